@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+
+# Passed through the environment, so that any file name stays one argument.
+export YAT_BOOK := $(value BOOK)
+
+.PHONY: run test lint bench constraints
+
+run: .venv/.run
+	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
+
+test: .venv/.dev
+	$(BIN)/python -m pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	@$(BIN)/python evals/benchmarks/spine.py $${YAT_BOOK:+"$$YAT_BOOK"}
+
+# Pins the newest versions that pyproject.toml allows.
+constraints:
+	rm -rf .venv
+	$(MAKE) .venv/pyvenv.cfg
+	$(PIP) install --quiet --editable '.[dev]'
+	$(PIP) list --format=freeze --exclude yat --exclude pip --exclude setuptools > constraints.txt
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "yat needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	@echo "Installing yat into .venv. This takes a few minutes, once." >&2
+	@$(PIP) install --constraint constraints.txt --editable . > .venv/install.log 2>&1 || { tail -n 20 .venv/install.log >&2; exit 1; }
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	@echo "Installing yat and its test tools into .venv." >&2
+	@$(PIP) install --constraint constraints.txt --editable '.[dev]' > .venv/install.log 2>&1 || { tail -n 20 .venv/install.log >&2; exit 1; }
+	@touch .venv/.run $@

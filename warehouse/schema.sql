@@ -1,0 +1,182 @@
+-- The warehouse, described in docs/warehouse.md. Everything here is derived.
+-- Any edit to this file makes yat rebuild from scratch, so raise this number
+-- when extraction, tokens or the fold change what they produce: 1
+
+CREATE TABLE records (
+    id VARCHAR PRIMARY KEY,
+    kind VARCHAR NOT NULL,
+    actor VARCHAR NOT NULL CHECK (actor IN ('learner', 'tutor', 'engine', 'flow')),
+    written_at TIMESTAMP NOT NULL,
+    day DATE NOT NULL,
+    env VARCHAR,
+    lesson VARCHAR,
+    cites VARCHAR[] NOT NULL,
+    data JSON NOT NULL,
+    retracted BOOLEAN NOT NULL DEFAULT false,
+    file VARCHAR NOT NULL,
+    line INTEGER NOT NULL
+);
+
+CREATE TABLE quarantine (
+    file VARCHAR NOT NULL,
+    line INTEGER NOT NULL,
+    reason VARCHAR NOT NULL,
+    ids VARCHAR[] NOT NULL
+);
+
+CREATE TABLE sources (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    sha256 VARCHAR NOT NULL CHECK (length(sha256) = 64),
+    file VARCHAR NOT NULL,
+    title VARCHAR NOT NULL,
+    paged BOOLEAN NOT NULL,
+    page_count INTEGER NOT NULL CHECK (page_count > 0),
+    PRIMARY KEY (env, stem)
+);
+
+CREATE TABLE pages (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    location VARCHAR NOT NULL,
+    page_label VARCHAR NOT NULL,
+    text VARCHAR NOT NULL,
+    page INTEGER NOT NULL CHECK (page > 0),
+    role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank')),
+    PRIMARY KEY (env, location)
+);
+
+CREATE TABLE sections (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    location VARCHAR NOT NULL,
+    title VARCHAR NOT NULL,
+    level INTEGER NOT NULL CHECK (level > 0),
+    number VARCHAR NOT NULL,
+    page INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    PRIMARY KEY (env, stem, seq)
+);
+
+CREATE TABLE lessons (
+    lesson VARCHAR NOT NULL,
+    env VARCHAR,
+    day DATE NOT NULL,
+    unit VARCHAR NOT NULL,
+    model VARCHAR,
+    correct INTEGER NOT NULL,
+    wrong INTEGER NOT NULL,
+    closed BOOLEAN NOT NULL
+);
+
+CREATE TABLE attempts (
+    record_id VARCHAR NOT NULL,
+    env VARCHAR,
+    lesson VARCHAR,
+    day DATE NOT NULL,
+    prompt VARCHAR,
+    answer VARCHAR,
+    verdict VARCHAR NOT NULL,
+    grader VARCHAR NOT NULL,
+    aided BOOLEAN NOT NULL,
+    review BOOLEAN,
+    location VARCHAR,
+    sha256 VARCHAR
+);
+
+CREATE TABLE points (
+    env VARCHAR NOT NULL,
+    point VARCHAR NOT NULL,
+    title VARCHAR NOT NULL,
+    state VARCHAR NOT NULL,
+    next_review DATE,
+    PRIMARY KEY (env, point)
+);
+
+CREATE TABLE facts (
+    id VARCHAR PRIMARY KEY,
+    env VARCHAR,
+    type VARCHAR NOT NULL,
+    text VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    cites VARCHAR[] NOT NULL CHECK (len(cites) > 0)
+);
+
+CREATE TABLE edges (
+    source VARCHAR NOT NULL,
+    relation VARCHAR NOT NULL,
+    target VARCHAR NOT NULL
+);
+
+CREATE TABLE profile_lines (
+    id VARCHAR PRIMARY KEY,
+    text VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    cites VARCHAR[] NOT NULL
+);
+
+CREATE TABLE flow_runs (
+    run VARCHAR NOT NULL,
+    flow VARCHAR NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    finished_at TIMESTAMP,
+    status VARCHAR NOT NULL CHECK (status IN ('completed', 'failed', 'unfinished')),
+    summary VARCHAR[],
+    problems VARCHAR[]
+);
+
+CREATE TABLE model_calls (
+    record_id VARCHAR NOT NULL,
+    env VARCHAR,
+    lesson VARCHAR,
+    day DATE NOT NULL,
+    purpose VARCHAR NOT NULL,
+    model VARCHAR NOT NULL,
+    prompt_version VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    latency_ms BIGINT NOT NULL,
+    input_tokens BIGINT NOT NULL,
+    output_tokens BIGINT NOT NULL,
+    cache_read_tokens BIGINT NOT NULL,
+    cache_write_tokens BIGINT NOT NULL
+);
+
+-- yat's own working tables, which may change in any release.
+CREATE SCHEMA internal;
+
+CREATE TABLE internal.build (format VARCHAR NOT NULL, published_at TIMESTAMP);
+
+CREATE TABLE internal.bookmarks (
+    file VARCHAR NOT NULL,
+    byte_offset BIGINT NOT NULL,
+    modified_ns BIGINT NOT NULL,
+    sha256 VARCHAR NOT NULL
+);
+
+-- The fold of each env up to the bookmarks. Records of no env are under ''.
+CREATE TABLE internal.progress (env VARCHAR PRIMARY KEY, progress VARCHAR NOT NULL);
+
+CREATE TABLE internal.source_files (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    size BIGINT NOT NULL,
+    modified_ns BIGINT NOT NULL
+);
+
+-- `blocks` cuts pages.text into [kind, length, stressed terms, section]. `length` counts search terms.
+CREATE TABLE internal.layouts (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    page INTEGER NOT NULL,
+    blocks VARCHAR NOT NULL,
+    length INTEGER NOT NULL
+);
+
+CREATE TABLE internal.postings (
+    term VARCHAR NOT NULL,
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    page INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    length INTEGER NOT NULL
+);

@@ -1,0 +1,8 @@
+"""yat, your AI tutor.
+
+Programs rely on the `yat` command, its JSON and the documented tables (docs/commands.md).
+The Python API is `__version__` alone: every subpackage is private and may change.
+"""
+
+__all__ = ["__version__"]
+__version__ = "0.1.0"

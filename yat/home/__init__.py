@@ -1,0 +1,1 @@
+"""The learner's home: paths, settings, env specs and harness files."""

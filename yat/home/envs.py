@@ -1,0 +1,143 @@
+"""Envs: one folder each, described by its env.toml."""
+
+import re
+import shutil
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from yat.errors import YatError
+from yat.home.paths import Home, bundled
+from yat.home.typed_files import AnyCase, Typed, Words, read_text, read_toml, validate
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_TEMPLATE = "_template"
+_NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+_RESERVED = "out"  # media/out/ holds the index files
+
+
+def _weekday(typed: object) -> str:
+    word = str(typed).strip().lower().rstrip(".")
+    for day in WEEKDAYS:
+        if len(word) >= 2 and day.startswith(word):
+            return day
+    raise ValueError(f'{typed!r} is not a weekday. Write them as in ["mon", "thursday"].')
+
+
+def _date(typed: object) -> object:
+    # pydantic would read a bare number as seconds since 1970.
+    return f"{typed}?" if isinstance(typed, int) else typed.strip() if isinstance(typed, str) else typed
+
+
+_Day = Annotated[date, BeforeValidator(_date)]
+
+
+class Unit(Typed):
+    title: Words
+    done: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_title(cls, typed: Any) -> Any:
+        return {"title": typed} if isinstance(typed, str) else typed
+
+
+class EnvSpec(Typed):
+    title: Words = Field(min_length=1)
+    status: Annotated[Literal["active", "paused", "archived"], AnyCase] = "active"
+    cadence: tuple[Annotated[str, BeforeValidator(_weekday)], ...] = WEEKDAYS
+    tier: int = Field(default=2, ge=0)
+    sprint_ends: _Day | None = None
+    mode: Annotated[Literal["socratic", "project"], AnyCase] = "socratic"
+    terminal_rule: Annotated[Literal["forbidden", "plumbing", "allowed"], AnyCase] = "forbidden"
+    goal: Words | None = None
+    goal_date: _Day | None = None
+    units: tuple[Unit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Env:
+    name: str
+    folder: Path
+    spec: EnvSpec
+
+    def tutor_notes(self) -> str:
+        """tutor.md without its comments, which are addressed to the learner."""
+        path = self.folder / "tutor.md"
+        return re.sub(r"<!--.*?-->", "", read_text(path), flags=re.DOTALL).strip() if path.exists() else ""
+
+
+def env_names(home: Home) -> list[str]:
+    folders = [folder for folder in home.envs.glob("[!._]*") if folder.is_dir()]
+    return sorted(folder.name for folder in folders)
+
+
+def load_env(home: Home, name: str) -> Env:
+    names = env_names(home)
+    if name not in names:
+        near = get_close_matches(name.lower(), names, n=1)
+        known = f"Did you mean {near[0]}? " if near else f"Yours are: {', '.join(names)}. " if names else ""
+        raise YatError(f"There is no env named {name!r}. {known}`yat env new NAME` makes one.")
+    path = home.envs / name / "env.toml"
+    if name.lower() == _RESERVED:
+        raise YatError(f"{path.parent}: yat keeps the name {_RESERVED!r} for itself. Rename the folder.")
+    if not path.exists():
+        raise YatError(f'{path} is missing. Create it with at least a line such as: title = "My topic"')
+    return Env(name, path.parent, validate(EnvSpec, read_toml(path), path))
+
+
+def load_envs(home: Home) -> tuple[list[Env], list[str]]:
+    """The envs that load, and a message for each that does not: one typo must not cancel the others."""
+    envs, problems = [], []
+    for name in env_names(home):
+        try:
+            envs.append(load_env(home, name))
+        except YatError as error:
+            problems.append(str(error))
+    return envs, problems
+
+
+def name_for(text: str) -> str:
+    """An env name made from any text, such as a book's file name."""
+    name = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", text).lower()).strip("-")[:48].strip("-")
+    return name if name and name != _RESERVED else "my-book"
+
+
+def create_env(home: Home, name: str, title: str | None = None) -> Env:
+    import tomlkit  # only set-up writes env.toml
+
+    if not _NAME.fullmatch(name) or name.lower() == _RESERVED:
+        raise YatError(
+            f"{name!r} cannot name an env. Use letters, digits and dashes, as in {name_for(name)!r}."
+        )
+    if name.lower() in map(str.lower, env_names(home)):
+        raise YatError(f"The env {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
+    path = _copy_shipped(home, _TEMPLATE, name) / "env.toml"
+    document = tomlkit.parse(read_text(path))
+    document["title"] = (title or "").strip() or name
+    path.write_text(tomlkit.dumps(document), encoding="utf-8")
+    return load_env(home, name)
+
+
+def install_starter(home: Home) -> tuple[Env, list[Path]]:
+    """The starter env, copied into the home if it is not there yet, and the sources that go with it."""
+    shipped = min(path.parent for path in (bundled() / "envs").glob("[!_]*/env.toml"))
+    if shipped.name not in env_names(home):
+        _copy_shipped(home, shipped.name, shipped.name)
+    return load_env(home, shipped.name), sorted((shipped / "media").iterdir())
+
+
+def _copy_shipped(home: Home, shipped: str, name: str) -> Path:
+    home.create()
+    folder = home.envs / name
+    folder.mkdir(parents=True)
+    for path in (bundled() / "envs" / shipped).iterdir():
+        if path.is_file():
+            shutil.copyfile(path, folder / path.name)
+    home.media(name).mkdir(parents=True, exist_ok=True)
+    return folder

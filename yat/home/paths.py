@@ -1,0 +1,73 @@
+"""Where things live: in the learner's home, and in the folders that ship with yat."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def bundled() -> Path:
+    """The folder that holds `envs/`, `evals/`, `flows/`, `harness/` and `warehouse/`."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls, flag: Path | None = None) -> "Home":
+        chosen = flag or os.environ.get("YAT_HOME")
+        if not chosen:
+            from platformdirs import user_data_path  # 30 ms that a named home need not pay
+
+            chosen = user_data_path("yat", appauthor=False)
+        return cls(Path(chosen).expanduser().resolve())
+
+    def create(self) -> None:
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config.toml"
+
+    @property
+    def envs(self) -> Path:
+        return self.root / "envs"
+
+    @property
+    def tracker(self) -> Path:
+        return self.root / "tracker"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse" / "yat.duckdb"
+
+    @property
+    def prefect(self) -> Path:
+        return self.root / ".prefect"
+
+    def media(self, env: str) -> Path:
+        return self.root / "media" / env
+
+    def index_file(self, env: str, stem: str) -> Path:
+        return self.root / "media" / "out" / env / f"{stem}.index.md"
+
+    def version(self, sha256: str, file: str) -> Path:
+        """The bytes of one version of a source, which outlive any change to the source itself."""
+        return self.root / "media" / ".versions" / (sha256 + Path(file).suffix.lower())
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a scratch path that takes the place of `path` only if the block finishes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{secrets.token_hex(4)}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,85 @@
+"""Settings from flags, then the environment, then config.toml; and the clock that they fix."""
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, tzinfo
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, field_validator
+
+from yat.errors import YatError
+from yat.home.paths import Home, replacing
+from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate
+
+KEY_VARIABLE = "ANTHROPIC_API_KEY"
+_VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
+
+
+class Settings(Typed):
+    provider: Annotated[Literal["none", "anthropic"], AnyCase] = "none"
+    model: str = "claude-sonnet-5-6"
+    base_url: str | None = None
+    timeout_seconds: float = Field(default=120, gt=0)
+    timezone: ZoneInfo | None = None
+
+    @field_validator("base_url")
+    @classmethod
+    def _server_address(cls, url: str | None) -> str | None:
+        if not url:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError(f"{url!r} is not an address such as http://127.0.0.1:8080.")
+        # Local servers advertise ".../v1", and the SDK adds that part itself.
+        return url.rstrip("/").removesuffix("/v1")
+
+
+def load_settings(home: Home, **flags: str | None) -> Settings:
+    table = read_toml(home.config) if home.config.exists() else {}
+    validate(Settings, table, home.config)
+    for key, variable in _VARIABLES.items():
+        if value := flags.get(key) or os.environ.get(variable):
+            validate(Settings, {key: value}, f"--{key.replace('_', '-')}" if flags.get(key) else variable)
+            table[key] = value
+    return Settings.model_validate(table)
+
+
+def save_settings(home: Home, **values: str) -> None:
+    """Sets keys in config.toml and keeps whatever else the learner wrote there."""
+    import tomlkit  # only set-up writes settings
+
+    validate(Settings, values, "That setting")
+    document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
+    document.update(values)
+    with replacing(home.config) as scratch:
+        scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Clock:
+    fixed: datetime | None = None
+    zone: tzinfo | None = None  # None is the machine's own
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Clock":
+        text = os.environ.get("YAT_NOW", "").strip()
+        if not text:
+            return cls(zone=settings.timezone)
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            raise YatError(f"YAT_NOW is {text!r}, but should be a time such as 2027-03-31T09:00.") from None
+        # An offset other than UTC's says where the learner is.
+        zone = settings.timezone or (moment.tzinfo if moment.utcoffset() else None)
+        return cls((moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC), zone)
+
+    def now(self) -> datetime:
+        return self.fixed or datetime.now(UTC)
+
+    def day(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+    def today(self) -> date:
+        return self.day(self.now())

@@ -1,0 +1,80 @@
+"""Reads the files that a learner types, with errors that name the file, the key and the cause."""
+
+import tomllib
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from yat.errors import YatError
+
+
+def _fold(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_fold)
+Words = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
+
+
+class Typed(BaseModel):
+    """A table in a hand-typed file. A misspelt key is an error, never a silent default."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        for key in table if isinstance(table, dict) else ():
+            if key not in cls.model_fields:
+                near = get_close_matches(key.lower(), cls.model_fields, n=1)
+                fix = (
+                    f"Did you mean `{near[0]}`?"
+                    if near
+                    else f"The keys here are: {', '.join(cls.model_fields)}."
+                )
+                raise ValueError(f"unknown key `{key}`. {fix}")
+        return table
+
+
+Shape = TypeVar("Shape", bound=Typed)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise YatError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise YatError(
+            f'{path} is not valid TOML: {error}. Fix that line; text goes in "straight quotes".'
+        ) from None
+
+
+def validate(shape: type[Shape], table: dict[str, Any], origin: object) -> Shape:
+    try:
+        return shape.model_validate(table)
+    except ValidationError as error:
+        raise YatError(f"{origin}: " + " ".join(map(_explain, error.errors()))) from None
+
+
+def _explain(error: ErrorDetails) -> str:
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(
+        "."
+    )
+    if error["type"] == "missing":
+        return f"`{key}` is missing. Add it."
+    if error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+        return f"in `{key}`, {cause}" if key else cause
+    if error["type"].startswith("date_"):
+        return f"`{key}` is {error['input']!r}, but should be a date such as 2027-03-31."
+    should = error["msg"].replace("Input ", "").replace("a valid tuple", "a list in [brackets]")
+    return f"`{key}` is {error['input']!r}, but {should}."

@@ -1,0 +1,1 @@
+"""The batch jobs, as the plain functions that the flows wrap."""

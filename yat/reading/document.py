@@ -1,0 +1,80 @@
+"""What reading a file gives: pages made of blocks, and the sections that those belong to."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Literal
+
+from yat.errors import YatError
+
+BlockKind = Literal["prose", "heading", "code", "other"]
+Role = Literal["body", "contents", "index", "licence", "blank"]
+BLOCK_GAP = "\n\n"
+
+# Escape codes and direction overrides would let a text take over the terminal that shows it.
+_CONTROLS = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_LIGATURES = re.compile("[\ufb00-\ufb06\xa0]")
+_LOCATION = re.compile(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
+
+
+@dataclass
+class Block:
+    kind: BlockKind
+    text: str
+    terms: tuple[str, ...] = ()  # what the author set in italics or bold
+    section: int = -1  # its place in Document.sections; -1 before the first
+
+
+@dataclass
+class Page:
+    """A physical page, or a section or fixed part of a source that has no pages."""
+
+    number: int
+    label: str
+    blocks: list[Block]
+    role: Role = "body"
+
+    @property
+    def text(self) -> str:
+        return BLOCK_GAP.join(block.text for block in self.blocks)
+
+
+@dataclass
+class Section:
+    title: str
+    level: int
+    page: int
+    number: str = ""  # as printed, such as "9" or "9.2"
+
+
+@dataclass
+class Document:
+    paged: bool
+    pages: list[Page]
+    sections: list[Section] = field(default_factory=list)
+    title: str = ""
+
+
+def location(stem: str, paged: bool, number: int) -> str:
+    return f"{stem}:{'p' if paged else 's'}{number}"
+
+
+def parse_location(text: str) -> tuple[str, bool, int]:
+    match = _LOCATION.fullmatch(unicodedata.normalize("NFC", text.strip()))
+    if not match:
+        raise YatError(f"{text!r} is not a location. Write STEM:p14 for a page, or STEM:s2 for a section.")
+    return match[1], match[2].lower() == "p", int(match[3])
+
+
+def cite(where: str, label: str) -> str:
+    """A location for people: the number printed on the page, then the address that commands take."""
+    return f"p. {label} ({where})" if parse_location(where)[1] else where
+
+
+def clean(text: str) -> str:
+    text = _CONTROLS.sub("", text)
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _LIGATURES.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text))

@@ -1,0 +1,167 @@
+"""Markdown and plain text: pages from form feeds, else sections from headings, else fixed parts."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from yat.reading.document import Block, Document, Page, Section, clean
+from yat.reading.roles import is_part, split_number
+from yat.reading.tokens import ends_sentence, sentences
+
+PART_CHARS = 2000  # about a printed page
+
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w[\w -]*:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+_TEX_LINE = re.compile(r"^\\(?:index|label|newpage|clearpage)\b.*$", re.MULTILINE)
+_UNDERLINED = re.compile(r"([^\n]{1,80})\n(?:(={3,})|-{3,})[ \t]*(?:\n|$)")
+_BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
+_HTML = re.compile(r"<!--.*?-->|</?[a-zA-Z][^<>]*>", re.DOTALL)
+_FORMATTING_TAG = re.compile(r"<!--|</?(?:a|b|i|em|strong|br|span|sub|sup|kbd|code|img|u|mark)\b")
+
+
+class _Piece(NamedTuple):
+    block: Block
+    level: int = 0  # of a heading
+
+
+def read_text(text: str, *, markdown: bool) -> Document:
+    sheets = re.sub(r"\r\n?", "\n", text).split("\f")
+    if len(sheets) > 1 and not sheets[-1].strip():
+        sheets.pop()  # a form feed ends a page, so the last one opens none
+    parse = _markdown if markdown else _plain
+    parsed = [[piece for piece in parse(clean(sheet)) if piece.block.text.strip()] for sheet in sheets]
+    paged = "\f" in text
+    document = Document(paged, [])
+    for number, pieces in enumerate(parsed if paged else _unpaged(parsed[0]), start=1):
+        for block, level in pieces:
+            if level:
+                document.sections.append(Section(block.text, level, number, split_number(block.text)[0]))
+            block.section = len(document.sections) - 1
+        document.pages.append(Page(number, str(number), [piece.block for piece in pieces]))
+    if [section.level for section in document.sections].count(1) == 1 and document.sections[0].level == 1:
+        document.title = document.sections[0].title
+    return document
+
+
+def _unpaged(pieces: list[_Piece]) -> list[list[_Piece]]:
+    has_headings = any(piece.level for piece in pieces)
+    parts: list[list[_Piece]] = []
+    size = 0
+    for piece in pieces if has_headings else (small for piece in pieces for small in _cut(piece)):
+        if not parts or piece.level or (not has_headings and size + len(piece.block.text) > PART_CHARS):
+            parts.append([])
+            size = 0
+        parts[-1].append(piece)
+        size += len(piece.block.text)
+    return parts
+
+
+def _cut(piece: _Piece) -> Iterator[_Piece]:
+    """A paragraph longer than a part, as in a transcript, is cut between sentences, or else between words."""
+    block = piece.block
+    if len(block.text) <= PART_CHARS or block.kind != "prose":
+        yield piece
+        return
+    text = ""
+    for sentence in sentences(block.text):
+        for bit in re.findall(rf".{{1,{PART_CHARS}}}(?:\s+|$)|.{{{PART_CHARS}}}", sentence, re.DOTALL):
+            if text and len(text) + len(bit) >= PART_CHARS:
+                yield _Piece(Block("prose", text, block.terms))
+                text = ""
+            text = f"{text} {bit.strip()}".lstrip()
+    yield _Piece(Block("prose", text, block.terms))
+
+
+def _markdown(text: str) -> Iterator[_Piece]:
+    tokens = MarkdownIt("commonmark").enable("table").parse(_FRONT_MATTER.sub("", text))
+    bullet = ""
+    rows: list[list[str]] = []
+    for previous, token in zip([None, *tokens], tokens, strict=False):
+        if token.type == "list_item_open":
+            bullet = f"{token.info}. " if token.info else "• "
+        elif token.type == "tr_open":
+            rows.append([])
+        elif token.type == "table_close":
+            yield _Piece(Block("other", "\n".join(" | ".join(row) for row in rows)))
+            rows = []
+        elif token.type in ("fence", "code_block"):
+            yield _Piece(Block("code", token.content.rstrip()))
+        elif token.type == "html_block":
+            yield _Piece(Block("other", _HTML.sub("", token.content).strip()))
+        elif token.type == "inline" and previous:
+            inline, terms = _inline(token)
+            if rows:
+                rows[-1].append(inline)
+            elif previous.type == "heading_open":
+                title = re.sub(r"\s*\{[#.-][^{}]*\}$", "", " ".join(inline.split()))
+                yield _Piece(Block("heading", title), int(previous.tag[1]))
+            else:
+                term, is_entry, meaning = inline.partition("\n:")  # a definition list
+                if is_entry:
+                    inline, terms = f"{term}: {meaning}", (term, *terms)
+                yield _Piece(Block("prose", " ".join((bullet + inline).split()) if inline else "", terms))
+                bullet = ""
+
+
+def _inline(token: Token) -> tuple[str, tuple[str, ...]]:
+    text, terms, opened = "", [], []
+    for child in token.children or ():
+        if child.type in ("em_open", "strong_open"):
+            opened.append(len(text))
+        elif child.type in ("em_close", "strong_close"):
+            terms.append(" ".join(text[opened.pop() :].split()))
+        elif child.type in ("softbreak", "hardbreak"):
+            text += "\n"
+        elif child.type != "html_inline" or not _FORMATTING_TAG.match(child.content):
+            text += child.content
+    # Entities such as &#27; are decoded here, after the text as a whole was cleaned.
+    return clean(_TEX_LINE.sub("", text)).strip(), tuple(map(clean, terms))
+
+
+def _plain(text: str) -> Iterator[_Piece]:
+    for chunk in re.split(r"\n\s*\n", text):
+        chunk = chunk.strip("\n").rstrip()
+        if underlined := _UNDERLINED.match(chunk):
+            yield _Piece(Block("heading", underlined[1].strip()), 1 if underlined[2] else 2)
+            chunk = chunk[underlined.end() :]
+        lines = [line.rstrip() for line in chunk.split("\n")]
+        if level := _heading_level(lines[0].strip(), alone=len(lines) == 1):
+            yield _Piece(Block("heading", lines.pop(0).strip().lstrip("# ")), level)
+        if len(lines) > 1 and all(line.startswith(("    ", "\t")) for line in lines):
+            yield _Piece(Block("code", "\n".join(lines)))
+        elif lines:
+            yield from (_Piece(Block("prose", paragraph)) for paragraph in _paragraphs(lines))
+
+
+def _heading_level(line: str, *, alone: bool) -> int:
+    if hashes := re.match(r"#{1,6}(?= \w)", line):
+        return hashes.end() if alone else 0
+    if not line or len(line) > 80 or line.endswith((",", ";", ":")) or ". ." in line or "..." in line:
+        return 0
+    number, rest = split_number(line)
+    if (number and not line.startswith(number)) or is_part(line):  # "Chapter 3"
+        return 1 if not rest[:1].islower() and (alone or not rest.endswith(".")) else 0
+    if not alone or line.endswith((".", "!", '"', "”")):
+        return 0
+    if number:
+        return number.count(".") + 1 if rest[:1].isupper() else 0
+    return 1 if line.isupper() and re.fullmatch(r"[^\W\d][\w ,'’&?-]{3,}", line) else 0
+
+
+def _paragraphs(lines: list[str]) -> Iterator[str]:
+    """Joins wrapped lines. A line that stops short of the margin, or was never wrapped, ends its paragraph."""
+    margin = max(60, *map(len, lines))
+    paragraph = ""
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        broken_word = re.search(r"[^\W\d]-$", paragraph[-2:]) and line.strip()[:1].islower()
+        paragraph = paragraph + line.strip() if broken_word else f"{paragraph} {line.strip()}".lstrip()
+        had_room = len(line) + 1 + len(following.strip().partition(" ")[0]) < 0.8 * margin
+        is_entry = re.match(r"[^.:]{1,40}: ", following) and following[0] != " "
+        if not following or _BULLET.match(following) or (had_room and is_entry):
+            yield paragraph
+            paragraph = ""
+        elif ends_sentence(line) and (had_room or is_entry or margin > 160):
+            yield paragraph
+            paragraph = ""

@@ -1,0 +1,58 @@
+"""The envelope that every record shares."""
+
+from datetime import date, datetime
+from typing import Any
+
+from pydantic import AwareDatetime, Field, SerializeAsAny, ValidationError, ValidationInfo, field_validator
+
+from yat.errors import YatError
+from yat.records.kinds import KINDS, Actor, Data, Frozen
+
+VERSION = 1
+
+
+class Record(Frozen):
+    v: int = Field(ge=1)
+    id: str = Field(min_length=1)
+    kind: str
+    actor: Actor
+    at: AwareDatetime
+    day: date
+    env: str | None
+    lesson: str | None
+    cites: tuple[str, ...]
+    data: SerializeAsAny[Data]
+
+    @field_validator("v")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version > VERSION:
+            raise ValueError(f"format {version} comes from a newer yat; upgrade to read it")
+        return version
+
+    @field_validator("kind")
+    @classmethod
+    def _known(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"{kind!r} is unknown; a newer yat may have written it")
+        return kind
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _of_its_kind(cls, data: Any, info: ValidationInfo) -> Any:
+        return KINDS[info.data["kind"]].model_validate(data) if "kind" in info.data else data
+
+    @property
+    def order(self) -> tuple[datetime, str]:
+        """Records are folded in this order."""
+        return self.at, self.id
+
+
+def parse_record(line: bytes | str) -> Record:
+    try:
+        return Record.model_validate_json(line)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        cause = first["msg"].removeprefix("Value error, ")
+        raise YatError(f"{key}: {cause}" if key else cause) from None

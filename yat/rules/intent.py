@@ -1,0 +1,50 @@
+"""What is a learner's message: an answer to grade, or something that must never count as a miss?"""
+
+import re
+from typing import Literal
+
+from yat.records.kinds import Question
+from yat.rules.grading import grade
+
+Intent = Literal["answer", "question", "help", "go_on"]
+
+_LEAD_IN = r"(?:(?:hm+|u[mh]+|er+|ok(?:ay)?|so|but|and|wait|sorry|well|please|honestly|hey|hi|actually)\W+)*"
+_QUESTION = re.compile(
+    _LEAD_IN
+    + r"(?:what|whats|why|how|where|who|which|define|describe|tell me|show me|look up|search for|remind me"
+    r"|when (?:is|are|do|does|did|should|would|can)|(?:can|could|would|will|do|did) (?:you|i|we)|should i"
+    r"|(?:is|are|does|isn't|doesn't) (?:it|that|this|there|they|these|a|an|the)|i (?:wonder|have a question)"
+    r"|explain \w+|was (?:ist|sind|bedeutet)|warum|wie)\b"
+)
+_HELP = re.compile(
+    r"\b(?:i ?dk|dunno|no (?:idea|clue)|(?:do not|don'?t|didn'?t|can'?t|cannot|can not) (?:really |quite |even )?"
+    r"(?:know|remember|recall|understand|get|follow|see|think|do|figure|work)|i(?:'?m| am) (?:\w+ )?"
+    r"(?:stuck|lost|confused|unsure|not sure)|i (?:forg[eo]t|give up|need|want|have forgotten)|help me|give me"
+    r"|(?:a|another|any|more|some) (?:hints?|clues?|help|nudge)|just tell|(?:makes no|doesn'?t make) sense"
+    r"|too hard|keine ahnung|weiß (?:es )?nicht)\b|不知道"
+    rf"|^{_LEAD_IN}(?:help|hint|clue|stuck|lost|confused|unsure|not sure|forgot|pass|explain|hilfe|\?+)"
+    r"(?:\W+please)?\W*$"
+)
+_GO_ON = re.compile(
+    r"(?:\W*(?:ok(?:ay)?|next|go on|continue|move on|ready|done|got it|read it|i see|thanks|thank you|cool|great"
+    r"|hi|hello|hey|good morning|hm+|let'?s (?:go|start|begin)|please)\b)*\W*"
+)
+
+
+def classify(text: str, question: Question | None) -> Intent:
+    said = " ".join(text.replace("’", "'").casefold().split())
+    has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
+    # "help", "next" and "while" are all terms in some book.
+    if (
+        question
+        and not has_question_mark
+        and grade(text, question.keys) == "correct"
+        and len(said.split()) <= 3
+    ):
+        return "answer"
+    if len(said) < 60 and not has_question_mark and _GO_ON.fullmatch(said):
+        return "go_on"
+    asks = has_question_mark or _QUESTION.match(said)
+    if _HELP.search(said):
+        return "question" if re.search(r"\b(?:what|why|how|understand) \w+ \w+", said) else "help"
+    return "question" if asks else "answer"

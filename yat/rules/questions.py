@@ -1,0 +1,226 @@
+"""Turns a chapter into exercises: a passage to read, and a question that the passage answers.
+
+Questions from the env's map come first. Without them, the questions are about the terms that the author
+defines, and in a text that defines none, about the words that it turns on.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from yat.home.point_map import Point
+from yat.reading.document import Page, location
+from yat.reading.quotes import quote
+from yat.reading.roles import is_glossary
+from yat.reading.tokens import content_terms, ends_sentence, sentences, whole_words, words
+from yat.records.kinds import Citation, Question
+from yat.rules.chapters import Chapter
+from yat.rules.definitions import Entry, entry_in, key_words, mentions_in, term_id, unbulleted
+from yat.rules.passages import Passage, passages_of
+
+GAP = "_____"
+_PER_PASSAGE = 2
+_ENOUGH = 3  # a chapter that yields fewer questions than this gets weaker ones too
+_KEY_WORD_QUESTIONS = 10  # to a chapter
+_CLUE_WORDS = 4  # what a sentence must say, besides the term, for the term to be inferred
+_SENTENCE_CHARS = 360
+_SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
+_OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
+_ALSO_CALLED = re.compile(r"[;,] also called [^.]*\.?")
+_APPARATUS = re.compile(
+    r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]"
+)
+_REFERS_BACK = re.compile(r"\W*(?:\w+ ){0,3}(?:this|these|that|those|such|it|they|them)\b", re.IGNORECASE)
+
+
+class Exercise(NamedTuple):
+    passage: Passage
+    page: int
+    question: Question
+
+
+class _Draft(NamedTuple):
+    strength: int
+    page: Page
+    prompt: str
+    keys: tuple[str, ...]
+    evidence: str
+
+
+def exercises_in(
+    chapter: Chapter, pages: Sequence[Page], glossary: Sequence[Entry], points: Sequence[Point]
+) -> list[Exercise]:
+    passages = list(passages_of(chapter, pages))
+    if written := [exercise for passage in passages for exercise in _written(chapter, passage, points)]:
+        return written
+    meanings = {term_id(entry.term): entry.meaning for entry in glossary}
+    found = [list(_definitions(passage, meanings)) for passage in passages]
+    drafts = _best_per_term([[draft for draft in some if draft.strength > 1] for some in found])
+    enough = min(_ENOUGH, math.ceil(len(passages) / 8))
+    if sum(map(len, drafts)) < enough:
+        drafts = _best_per_term(found)
+    if sum(map(len, drafts)) < enough:
+        drafts = _best_per_term(_with_key_words(chapter, passages, drafts))
+    return [
+        Exercise(passage, draft.page.number, _question(chapter, passage, draft, term_id(draft.keys[0])))
+        for passage, some in zip(passages, drafts, strict=True)
+        for draft in some
+    ]
+
+
+def glossary_in(pages: Sequence[Page], section: int) -> list[Entry]:
+    blocks = [
+        block for page in pages for block in page.blocks if block.section == section and block.kind == "prose"
+    ]
+    return [entry for block in blocks if (entry := entry_in(block, in_glossary=True))]
+
+
+def mask(text: str, keys: Sequence[str]) -> str:
+    """The text with a gap wherever a key stands, in the singular or the plural."""
+    for key in sorted(keys, key=len, reverse=True):
+        stem = re.sub(r"(?<=...)(?:ies|y|(?<=[sxh])es|(?<!s)s)$", "", key)
+        spelled = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", stem)))
+        for match in reversed(list(whole_words(f"{spelled}(?:ies|y|e?s)?", text))):
+            text = text[: match.start()] + GAP + text[match.end() :]
+    return text
+
+
+def _best_per_term(drafts: list[list[_Draft]]) -> list[list[_Draft]]:
+    """Each term is asked once, where it is defined best, and a passage is asked about twice at most."""
+    ranked = sorted(
+        ((place, draft) for place, found in enumerate(drafts) for draft in found),
+        key=lambda item: -item[1].strength,
+    )
+    kept: list[list[_Draft]] = [[] for _ in drafts]
+    asked: set[str] = set()
+    for place, draft in ranked:
+        is_list = draft.strength > 3
+        # Two gaps in one sentence would each give the other away.
+        has_room = all(other.evidence != draft.evidence for other in kept[place]) and (
+            is_list or len(kept[place]) < _PER_PASSAGE
+        )
+        if has_room and term_id(draft.keys[0]) not in asked:
+            asked.add(term_id(draft.keys[0]))
+            kept[place].append(draft)
+    return [sorted(found, key=drafts[place].index) for place, found in enumerate(kept)]
+
+
+def _question(chapter: Chapter, passage: Passage, draft: _Draft, identity: str) -> Question:
+    source = chapter.source
+    citation = Citation(
+        stem=source.stem,
+        sha256=source.sha256,
+        location=location(source.stem, source.paged, draft.page.number),
+        page_label=draft.page.label,
+        section=passage.section,
+    )
+    # The id outlives a new edition of the source, so the same term is not asked as new again.
+    question_id = sha256(f"{source.stem}\n{identity}".encode()).hexdigest()[:12]
+    return Question(
+        id=question_id, prompt=draft.prompt, keys=draft.keys, citation=citation, evidence=draft.evidence
+    )
+
+
+def _written(chapter: Chapter, passage: Passage, points: Sequence[Point]) -> Iterator[Exercise]:
+    for point in points:
+        for written in point.questions:
+            for page, block in passage.pieces:
+                if evidence := quote(block.text, written.quote):
+                    draft = _Draft(0, page, written.ask, written.answers, evidence)
+                    extras = {"hints": written.hints, "why": written.why, "point": point.id}
+                    question = _question(chapter, passage, draft, written.ask).model_copy(update=extras)
+                    yield Exercise(passage, page.number, question)
+                    break
+
+
+def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[_Draft]:
+    prose = [piece for piece in passage.pieces if piece.block.kind == "prose"]
+    in_glossary = is_glossary(passage.section)
+    entries = [entry_in(block, in_glossary=in_glossary) for _, block in prose]
+    for (page, block), entry in zip(prose, entries, strict=True):
+        # One line with a colon is just a sentence; several are a list of terms.
+        if entry and (in_glossary or entry.term in block.terms or len(list(filter(None, entries))) > 1):
+            keys = _with_synonyms(entry.term, entry.meaning)
+            if prompt := _by_meaning(entry.meaning, keys):
+                yield _Draft(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
+            continue
+        for context, sentence in _whole_sentences(block.text):
+            for term, strength in mentions_in(sentence, block.terms):
+                meaning = meanings.get(term_id(term), "")
+                keys = _with_synonyms(term, sentence)
+                if prompt := _by_meaning(meaning, keys):
+                    also = _with_synonyms(term, meaning)[1:]
+                    yield _Draft(
+                        min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context
+                    )
+                elif strength and (prompt := _by_gap("term", context, keys)):
+                    yield _Draft(strength, page, prompt, keys, context)
+
+
+def _with_key_words(
+    chapter: Chapter, passages: list[Passage], drafts: list[list[_Draft]]
+) -> list[list[_Draft]]:
+    """Adds a question on each of the words that the chapter comes back to most, where it first stands."""
+    blocks = [(place, *piece) for place, passage in enumerate(passages) for piece in passage.pieces]
+    counts = Counter(word for _, _, block in blocks for word in words(block.text))
+    on_screen = set(words(f"{chapter.source.title} {chapter.title}"))
+    candidates = [
+        (min(counts[part] for part in words(word)), word, place, page, context)
+        for place, page, block in blocks
+        if block.kind == "prose"
+        for context, sentence in _whole_sentences(block.text)
+        if not _APPARATUS.search(sentence)
+        for word in key_words(sentence)
+        if on_screen.isdisjoint(words(word))
+    ]
+    added: dict[int, list[_Draft]] = {}
+    asked: set[str] = set()
+    for _, word, place, page, context in sorted(candidates, key=lambda item: -item[0]):
+        is_free = len(added) < _KEY_WORD_QUESTIONS and place not in added and not drafts[place]
+        if is_free and term_id(word) not in asked and (prompt := _by_gap("word or name", context, (word,))):
+            added[place] = [_Draft(0, page, prompt, (word,), context)]
+            asked.add(term_id(word))
+    return [added.get(place, some) for place, some in enumerate(drafts)]
+
+
+def _whole_sentences(text: str) -> Iterator[tuple[str, str]]:
+    """Each sentence that can stand alone, after the same with the one before it where it refers back."""
+    parts = [" ".join(sentence.split()) for sentence in sentences(unbulleted(text))]
+    for before, sentence in zip(["", *parts], parts, strict=False):
+        is_cut = len(parts) > 1 and (sentence[0].islower() or not ends_sentence(sentence))
+        if is_cut or len(sentence) > _SENTENCE_CHARS or sentence.endswith("?"):
+            continue
+        if not _REFERS_BACK.match(sentence):
+            yield sentence, sentence
+        elif before and not before[0].islower() and len(before) <= _SENTENCE_CHARS:
+            yield f"{before} {sentence}", sentence
+        elif len(content_terms(sentence)) >= 3 * _CLUE_WORDS:
+            yield sentence, sentence
+
+
+def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
+    """The term, and what the text offers as another name for it: "(or CPU)", "or an item", "also called"."""
+    after = text.partition(term)[2]
+    found = [_SHORT_FORM.match(after), _OTHER_NAME.match(after) if "called" in text else None]
+    names = [group for match in found if match for group in match.groups() if group]
+    if also := _ALSO_CALLED.search(text):
+        names += re.findall(r"[“\"]([^”\".,]{2,30})", also[0])
+    return tuple(dict.fromkeys([term, *names]))
+
+
+def _by_meaning(meaning: str, keys: tuple[str, ...]) -> str | None:
+    parts = sentences(_ALSO_CALLED.sub(".", meaning))
+    needed = 1 if parts and len(content_terms(parts[0])) > _CLUE_WORDS else 2
+    masked = mask(" ".join(parts[:needed]), keys)
+    fits = len(content_terms(masked.replace(GAP, ""))) >= 2 and len(masked) <= _SENTENCE_CHARS
+    return f"Which term has this meaning?\n“{masked}”" if fits else None
+
+
+def _by_gap(what: str, context: str, keys: tuple[str, ...]) -> str | None:
+    masked = mask(context, keys)
+    clues = [term for term in content_terms(masked.replace(GAP, "")) if len(term) > 1 and term != "call"]
+    fits = GAP in masked and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")
+    return f"Which {what} fills the gap?\n“{masked}”" if fits else None

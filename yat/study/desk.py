@@ -1,0 +1,34 @@
+"""What is in front of the learner before a lesson: their envs, their state, and today's block."""
+
+from yat.errors import YatError
+from yat.home.envs import Env, load_env, load_envs
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.rules.block import todays_block
+from yat.study.state import State, load_state
+from yat.warehouse.connection import Warehouse
+
+
+class Desk:
+    def __init__(self, home: Home, clock: Clock, warehouse: Warehouse) -> None:
+        self.home, self.clock, self.warehouse = home, clock, warehouse
+        self.envs, self.problems = load_envs(home)
+        self.state = self.reload()
+        visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
+        self.block = todays_block(self.envs, visits, clock.today())
+
+    def reload(self) -> State:
+        self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs])
+        return self.state
+
+    def choose(self, name: str | None) -> Env | None:
+        """The named env, or else today's block. None is a rest day."""
+        if name is not None:
+            return load_env(self.home, name)
+        if self.problems and not self.block:  # the broken one may be the very one that is due
+            raise YatError(" ".join(self.problems))
+        if not self.envs:
+            raise YatError(
+                f"There is nothing to study in {self.home.root} yet. Begin with `yat start [FILE]`."
+            )
+        return self.block

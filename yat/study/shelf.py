@@ -1,0 +1,109 @@
+"""An env's sources as a lesson or a command sees them, with or without a warehouse."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+from datetime import timedelta
+
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.reading.document import Page, location
+from yat.records.kinds import SourceAdded
+from yat.rules.progress import Progress
+from yat.study.media import free_stem, has_hash, media_files, read_file
+from yat.study.state import State, load_state
+from yat.warehouse.connection import Warehouse, connect, create_schema
+from yat.warehouse.library import Library
+from yat.warehouse.load_sources import load_source
+
+_STALE_AFTER = timedelta(days=2)  # one missed night is nothing to mention
+_NAMED_FILES = 3
+
+
+@dataclass(frozen=True)
+class ShownPage:
+    location: str
+    page: Page
+    tables: list[list[list[str]]]
+
+
+def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, list[str]]:
+    """If the warehouse has none of the env's files, they are read into memory. Returns the failures too."""
+    library = Library(env, warehouse.read)
+    if library.sources() or not media_files(home, env):
+        return library, []
+    return _read_into_memory(home, env, load_state(home, warehouse, [env]).envs[env])
+
+
+def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Library, list[str]]:
+    connection, failures = connect(), []
+    create_schema(connection)
+    stems = set(progress.sources)
+    for path in media_files(home, env):
+        known = progress.source_in(path.name)
+        try:
+            reading = read_file(home, env, path, known.encoding if known else None)
+        except YatError as error:
+            failures.append(str(error))
+            continue
+        stems.add(stem := known.stem if known else free_stem(path.name, stems))
+        source = SourceAdded(stem=stem, file=path.name, sha256=reading.sha256)
+        load_source(connection, env, source, reading.document, path.stat())
+    return Library(env, lambda: nullcontext(connection)), failures
+
+
+def show_page(home: Home, library: Library, where: str) -> ShownPage:
+    source, page = library.locate(where)
+    copy = home.version(source.sha256, source.file)
+    tables = []
+    if copy.suffix == ".pdf" and copy.exists():
+        from yat.reading.pdf_details import read_tables  # pdfplumber is slow, so it reads only what is shown
+
+        tables = read_tables(copy, page.number)
+    return ShownPage(location(source.stem, source.paged, page.number), page, tables)
+
+
+def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:
+    """What the learner should know about the warehouse as a lesson opens."""
+    notices = [
+        f"The last {flow} run failed: {' '.join(run.problems)}"
+        for flow, run in state.shared.last_runs.items()
+        if run.status == "failed" and run.problems
+    ]
+    if state.newly_bad:
+        bad = state.newly_bad[0]
+        more = f" ({len(state.newly_bad) - 1} more too)" * (len(state.newly_bad) > 1)
+        notices.append(f"Skipped tracker/{bad.file} line {bad.line}{more}: {bad.reason}.")
+    if state.published_at is None:
+        if media_files(home, env) or home.warehouse.exists():
+            notices.append(
+                "There is no usable warehouse, so this lesson reads your files directly. `yat run nightly` builds it."
+            )
+    elif changed := _unindexed(home, Library(env, warehouse.read)):
+        names = ", ".join(changed[:_NAMED_FILES]) + ", …" * (len(changed) > _NAMED_FILES)
+        notices.append(
+            f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it."
+        )
+    elif (
+        clock.now() - state.published_at > _STALE_AFTER
+        or (state.oldest_unpublished_lesson or clock.today()) < clock.today()
+    ):
+        notices.append(
+            f"The warehouse is stale (published {clock.day(state.published_at)}). This lesson has your newer records "
+            "all the same; `yat run nightly` updates it."
+        )
+    return notices
+
+
+def _unindexed(home: Home, library: Library) -> list[str]:
+    indexed = {source.file: source for source in library.sources()}
+    changed = []
+    for path in media_files(home, library.env):
+        source = indexed.pop(path.name, None)
+        status = path.stat() if path.exists() else None
+        untouched = (
+            source and status and (status.st_size, status.st_mtime_ns) == (source.size, source.modified_ns)
+        )
+        if not untouched and not (source and has_hash(path, source.sha256)):
+            changed.append(path.name)
+    return changed + list(indexed)

@@ -1,0 +1,38 @@
+"""Loads where the learner stands right now, whatever the age of the warehouse."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from yat.home.paths import Home
+from yat.records.scan import BadLine
+from yat.rules.progress import Progress
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.tail import SHARED, fold, read_tail
+
+
+@dataclass(frozen=True)
+class State:
+    envs: dict[str, Progress]
+    shared: Progress
+    published_at: datetime | None  # None without a usable warehouse
+    oldest_unpublished_lesson: date | None
+    newly_bad: list[BadLine]
+
+
+def load_state(home: Home, warehouse: Warehouse, envs: Collection[str]) -> State:
+    with warehouse.read() as connection:
+        tail = read_tail(connection, home.tracker)
+        progress = fold(connection, tail, [*envs, SHARED])
+        built = (
+            connection.execute("SELECT published_at FROM internal.build").fetchone() if connection else None
+        )
+    return State(
+        envs={env: progress[env] for env in envs},
+        shared=progress[SHARED],
+        published_at=built[0].replace(tzinfo=UTC) if built else None,
+        oldest_unpublished_lesson=min(
+            (e.record.day for e in tail.new.entries if e.record.lesson), default=None
+        ),
+        newly_bad=tail.new.bad,
+    )

@@ -1,0 +1,1 @@
+"""Build, check, publish and read the DuckDB warehouse."""

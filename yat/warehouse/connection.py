@@ -1,0 +1,76 @@
+"""Opens the warehouse: read-only and briefly, so that a publish can always take its place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import duckdb
+
+from yat import __version__
+from yat.errors import YatError
+from yat.home.paths import bundled
+
+Connection = duckdb.DuckDBPyConnection
+
+
+@cache
+def sql_file(name: str) -> str:
+    return (bundled() / "warehouse" / name).read_text(encoding="utf-8")
+
+
+def _format() -> str:
+    return sha256((__version__ + sql_file("schema.sql")).encode()).hexdigest()
+
+
+def connect() -> Connection:
+    # DuckDB would otherwise fetch extensions from the internet when a query names one.
+    return duckdb.connect(config={"autoinstall_known_extensions": False, "autoload_known_extensions": False})
+
+
+def attach(connection: Connection, path: Path, options: str) -> None:
+    """Opening the file by ATTACH, not by connect(), is what lets a process see a newly published one."""
+    literal = str(path).replace("'", "''")  # ATTACH takes no parameters
+    connection.execute(f"ATTACH '{literal}' AS yat ({options}); USE yat")
+
+
+def create_schema(connection: Connection) -> None:
+    connection.execute(sql_file("schema.sql"))
+    connection.execute("INSERT INTO internal.build VALUES (?, NULL)", [_format()])
+
+
+class Warehouse:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connection = connect()
+        self._depth = 0
+        self._usable = False
+
+    @contextmanager
+    def read(self) -> Iterator[Connection | None]:
+        """None if there is no warehouse that this version can use. Nested reads see one and the same file."""
+        if not self._depth:
+            self._usable = self._attach()
+        self._depth += 1
+        try:
+            yield self._connection if self._usable else None
+        except (duckdb.IOException, duckdb.SerializationException) as error:
+            raise YatError(
+                f"{self.path} is damaged. Delete it and run `yat run nightly`: nothing is lost."
+            ) from error
+        finally:
+            self._depth -= 1
+            if not self._depth:
+                self._connection.execute("USE memory; DETACH DATABASE IF EXISTS yat")
+
+    def is_usable(self) -> bool:
+        with self.read() as connection:
+            return connection is not None
+
+    def _attach(self) -> bool:
+        try:
+            attach(self._connection, self.path, "READ_ONLY")
+            return self._connection.execute("SELECT format FROM internal.build").fetchall() == [(_format(),)]
+        except duckdb.Error:
+            return False

@@ -1,0 +1,113 @@
+"""Reads one env's sources: their outlines and pages, keyword lookup, and quotes."""
+
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from yat.errors import YatError
+from yat.reading.document import BLOCK_GAP, Block, Page, Section, location, parse_location
+from yat.reading.quotes import best_snippet
+from yat.reading.tokens import content_terms, search_terms
+from yat.rules.chapters import Outline
+from yat.warehouse.connection import Connection, sql_file
+
+MAX_QUERY_CHARS = 2000
+_PAGES = """
+    SELECT page, page_label, role, text, blocks FROM pages JOIN internal.layouts USING (env, stem, page)
+    WHERE env = ? AND stem = ? AND page BETWEEN ? AND ? ORDER BY page"""
+
+
+class Indexed(NamedTuple):
+    stem: str
+    file: str
+    sha256: str
+    title: str
+    paged: bool
+    page_count: int
+    size: int
+    modified_ns: int
+
+
+@dataclass(frozen=True)
+class Hit:
+    location: str
+    page_label: str
+    section: str
+    score: float
+    snippet: str
+
+
+class Library:
+    def __init__(self, env: str, read: Callable[[], AbstractContextManager[Connection | None]]) -> None:
+        self.env = env
+        self.read = read
+
+    def _rows(self, query: str, parameters: object) -> list[tuple[Any, ...]]:
+        with self.read() as connection:
+            return connection.execute(query, parameters).fetchall() if connection else []
+
+    def sources(self) -> list[Indexed]:
+        query = f"""SELECT {", ".join(Indexed._fields)} FROM sources JOIN internal.source_files USING (env, stem)
+                    WHERE env = ? ORDER BY stem"""
+        return [Indexed(*row) for row in self._rows(query, [self.env])]
+
+    def outline(self, source: Indexed) -> Outline:
+        query = "SELECT title, level, page, number FROM sections WHERE env = ? AND stem = ? ORDER BY seq"
+        sections = [Section(*row) for row in self._rows(query, [self.env, source.stem])]
+        return Outline(source.stem, source.sha256, source.title, source.paged, source.page_count, sections)
+
+    def pages(self, stem: str, numbers: range) -> list[Page]:
+        return [_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]
+
+    def page_labelled(self, stem: str, label: str) -> int | None:
+        query = "SELECT page FROM pages WHERE env = ? AND stem = ? AND page_label = ? ORDER BY role != 'body', page"
+        return next((int(page) for (page,) in self._rows(query, [self.env, stem, label])), None)
+
+    def locate(self, where: str) -> tuple[Indexed, Page]:
+        stem, paged, number = parse_location(where)
+        with self.read():
+            sources = self.sources()
+            source = next((source for source in sources if source.stem.casefold() == stem.casefold()), None)
+            if not source:
+                known = ", ".join(source.stem for source in sources) or "none yet; `yat add` adds one"
+                raise YatError(f"The env {self.env} has no source {stem!r}. Its sources: {known}.")
+            if paged != source.paged or not 1 <= number <= source.page_count:
+                first, last = (location(source.stem, source.paged, end) for end in (1, source.page_count))
+                raise YatError(f"There is no {where}. That source runs from {first} to {last}.")
+            return source, self.pages(source.stem, range(number, number + 1))[0]
+
+    def lookup(self, query: str, limit: int) -> list[Hit]:
+        if len(query) > MAX_QUERY_CHARS:
+            raise YatError(f"That query is too long. The limit is {MAX_QUERY_CHARS} characters.")
+        terms = search_terms(query)
+        if not terms:
+            return []
+        parameters = {
+            "env": self.env,
+            "terms": terms,
+            "content": content_terms(query) or terms,
+            "limit": limit,
+        }
+        with self.read():
+            ranked = self._rows(sql_file("lookup.sql"), parameters)
+            return [self._hit(*row) for row in ranked]
+
+    def _hit(self, stem: str, number: int, score: float, weights: dict[str, float]) -> Hit:
+        (page,) = self.pages(stem, range(number, number + 1))
+        # Prose makes the best snippet; the labels in a figure make the worst.
+        snippets = [(*best_snippet(block.text, weights), block) for block in page.blocks]
+        _, snippet, block = max(snippets, key=lambda item: item[0] * (1 if item[2].kind == "prose" else 0.5))
+        query = """SELECT paged, (SELECT title FROM sections WHERE env = $1 AND stem = $2 AND seq = $3)
+                   FROM sources WHERE env = $1 AND stem = $2"""
+        ((paged, title),) = self._rows(query, [self.env, stem, block.section])
+        return Hit(location(stem, paged, number), page.label, title or "", score, snippet)
+
+
+def _page(number: int, label: str, role: Any, text: str, layout: str) -> Page:
+    blocks, start = [], 0
+    for kind, length, terms, section in json.loads(layout):
+        blocks.append(Block(kind, text[start : start + length], tuple(terms), section))
+        start += length + len(BLOCK_GAP)
+    return Page(number, label, blocks, role)

@@ -1,0 +1,76 @@
+"""Publishing: under one lock, write a staging file, close it, and rename it into place."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import duckdb
+from filelock import FileLock, Timeout
+
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.records.journal import sync_folder
+from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema
+
+_LOCK_WAIT_SECONDS = 600
+
+
+@contextmanager
+def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
+    """Yields a staged copy of the warehouse. If the block raises, the last good one stays in place."""
+    target = home.warehouse
+    staging = target.with_name("staging.duckdb")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(target.with_name(".lock"), timeout=_LOCK_WAIT_SECONDS):
+            try:
+                with _staged(target, staging) as connection:
+                    yield connection
+                    now = clock.now().replace(tzinfo=None)
+                    connection.execute("UPDATE internal.build SET published_at = ?", [now])
+                with staging.open("r+b") as file:
+                    os.fsync(file.fileno())
+                _log_of(target).unlink(
+                    missing_ok=True
+                )  # another client's leftover would be replayed into ours
+                staging.replace(target)
+                sync_folder(target.parent)
+            finally:
+                _remove(staging)
+    except Timeout:
+        raise YatError(
+            "Another yat process has been publishing for ten minutes. Stop it, or try later."
+        ) from None
+    except (duckdb.ConstraintException, duckdb.IOException) as error:
+        raise YatError(
+            f"The warehouse could not be written, so the last good one stays: {error} "
+            f"If the disk has room, delete {target} and run `yat run nightly`."
+        ) from error
+
+
+@contextmanager
+def _staged(target: Path, staging: Path) -> Iterator[Connection]:
+    _remove(staging)
+    is_update = Warehouse(target).is_usable()
+    if is_update:
+        shutil.copyfile(target, staging)
+    with closing(connect()) as connection:
+        attach(connection, staging, "STORAGE_VERSION 'v1.5.0'")  # so that DuckDB 1.5 tools can open it
+        connection.begin()
+        if not is_update:
+            create_schema(connection)
+        yield connection
+        connection.commit()
+        connection.execute("CHECKPOINT")
+
+
+def _log_of(database: Path) -> Path:
+    return database.with_name(database.name + ".wal")
+
+
+def _remove(database: Path) -> None:
+    database.unlink(missing_ok=True)
+    _log_of(database).unlink(missing_ok=True)

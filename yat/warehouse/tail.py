@@ -1,0 +1,68 @@
+"""Fresh context: the warehouse's fold plus the records written since. It always equals a full replay."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from yat.records.record import VERSION, Record, parse_record
+from yat.records.scan import Bookmark, Scan, admit, scan
+from yat.rules.progress import Progress, extend, replay
+from yat.warehouse.connection import Connection
+
+SHARED = ""  # the scope of the records that belong to no env
+
+_STORED_RECORDS = f"""
+    SELECT to_json({{'v': {VERSION}, 'id': id, 'kind': kind, 'actor': actor, 'day': day, 'env': env, 'lesson': lesson,
+                     'at': strftime(written_at, '%Y-%m-%dT%H:%M:%S.%fZ'), 'cites': cites, 'data': data}})
+    FROM records WHERE coalesce(env, '') = ?"""
+
+
+@dataclass(frozen=True)
+class Tail:
+    new: Scan
+    from_scratch: bool  # `new` is the whole journal, and what the warehouse holds of it is void
+
+    def by_scope(self) -> dict[str, list[Record]]:
+        scopes = defaultdict(list)
+        for entry in self.new.entries:
+            scopes[entry.record.env or SHARED].append(entry.record)
+        return scopes
+
+
+def read_tail(connection: Connection | None, tracker: Path) -> Tail:
+    new = appended(connection, tracker) if connection else None
+    return Tail(new, from_scratch=False) if new else Tail(admit(scan(tracker, {})), from_scratch=True)
+
+
+def appended(connection: Connection, tracker: Path, only: str = "") -> Scan | None:
+    """The records past the bookmarks, or None if more than appending has happened to the journal."""
+    rows = connection.execute(
+        "SELECT file, byte_offset, modified_ns, sha256 FROM internal.bookmarks"
+    ).fetchall()
+    found = scan(tracker, {row[0]: Bookmark(*row[1:]) for row in rows}, only)
+    if found.rewritten:
+        return None
+    if not found.entries:
+        return found
+    ids = {entry.record.id for entry in found.entries}
+    cited = {cited for entry in found.entries for cited in entry.record.cites}
+    query = "SELECT id FROM records WHERE id IN (SELECT unnest(?::VARCHAR[]))"
+    known = {row[0] for row in connection.execute(query, [list(ids | cited)]).fetchall()}
+    disputed = {row[0] for row in connection.execute("SELECT unnest(ids) FROM quarantine").fetchall()}
+    return None if ids & (known | disputed) else admit(found, known)
+
+
+def fold(connection: Connection | None, tail: Tail, scopes: Iterable[str]) -> dict[str, Progress]:
+    new = tail.by_scope()
+    if connection is None or tail.from_scratch:
+        return {scope: replay(new.get(scope, [])) for scope in scopes}
+    return {scope: _fold_onto(connection, scope, new.get(scope, [])) for scope in scopes}
+
+
+def _fold_onto(connection: Connection, scope: str, new: list[Record]) -> Progress:
+    row = connection.execute("SELECT progress FROM internal.progress WHERE env = ?", [scope]).fetchone()
+    if extended := extend(Progress.model_validate_json(row[0]) if row else Progress(), new):
+        return extended
+    stored = [parse_record(line) for (line,) in connection.execute(_STORED_RECORDS, [scope]).fetchall()]
+    return replay(stored + new)
