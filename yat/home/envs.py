@@ -109,19 +109,20 @@ def name_for(text: str) -> str:
 
 
 def create_env(home: Home, name: str, title: str | None = None) -> Env:
-    import tomlkit  # only set-up writes env.toml
-
     if not _NAME.fullmatch(name) or name.lower() == _RESERVED:
-        raise YatError(
-            f"{name!r} cannot name an env. Use letters, digits and dashes, as in {name_for(name)!r}."
-        )
+        raise YatError(f"{name!r} cannot name an env. Use letters, digits and dashes, as in {name_for(name)!r}.")
     if name.lower() in map(str.lower, env_names(home)):
         raise YatError(f"The env {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
-    path = _copy_shipped(home, _TEMPLATE, name) / "env.toml"
-    document = tomlkit.parse(read_text(path))
-    document["title"] = (title or "").strip() or name
-    path.write_text(tomlkit.dumps(document), encoding="utf-8")
+    retitle(_copy_shipped(home, _TEMPLATE, name), (title or "").strip() or name)
     return load_env(home, name)
+
+
+def retitle(folder: Path, title: str) -> None:
+    import tomlkit  # only set-up writes env.toml
+
+    document = tomlkit.parse(read_text(folder / "env.toml"))
+    document["title"] = title
+    (folder / "env.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
 
 
 def install_starter(home: Home) -> tuple[Env, list[Path]]:

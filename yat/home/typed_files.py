@@ -30,11 +30,7 @@ class Typed(BaseModel):
         for key in table if isinstance(table, dict) else ():
             if key not in cls.model_fields:
                 near = get_close_matches(key.lower(), cls.model_fields, n=1)
-                fix = (
-                    f"Did you mean `{near[0]}`?"
-                    if near
-                    else f"The keys here are: {', '.join(cls.model_fields)}."
-                )
+                fix = f"Did you mean `{near[0]}`?" if near else f"The keys here are: {', '.join(cls.model_fields)}."
                 raise ValueError(f"unknown key `{key}`. {fix}")
         return table
 
@@ -53,9 +49,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        raise YatError(
-            f'{path} is not valid TOML: {error}. Fix that line; text goes in "straight quotes".'
-        ) from None
+        raise YatError(f'{path} is not valid TOML: {error}. Fix that line; text goes in "straight quotes".') from None
 
 
 def validate(shape: type[Shape], table: dict[str, Any], origin: object) -> Shape:
@@ -66,9 +60,7 @@ def validate(shape: type[Shape], table: dict[str, Any], origin: object) -> Shape
 
 
 def _explain(error: ErrorDetails) -> str:
-    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(
-        "."
-    )
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
     if error["type"] == "missing":
         return f"`{key}` is missing. Add it."
     if error["type"] == "value_error":

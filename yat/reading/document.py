@@ -12,9 +12,7 @@ Role = Literal["body", "contents", "index", "licence", "blank"]
 BLOCK_GAP = "\n\n"
 
 # Escape codes and direction overrides would let a text take over the terminal that shows it.
-_CONTROLS = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
-)
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\xa0]")
 _LOCATION = re.compile(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
 

@@ -22,9 +22,7 @@ def check_readable(path: Path) -> None:
         raise YatError("there is no such file. Check the path.")
     limit = _MEGABYTES.get(path.suffix.lower())
     if limit is None:
-        raise YatError(
-            "yat reads PDF (.pdf), Markdown (.md) and plain text (.txt). Export it as one of those."
-        )
+        raise YatError("yat reads PDF (.pdf), Markdown (.md) and plain text (.txt). Export it as one of those.")
     if path.stat().st_size == 0:
         raise YatError("it is empty. Check that it was saved or downloaded in full.")
     if path.stat().st_size > limit * 1_000_000:

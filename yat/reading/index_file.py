@@ -19,9 +19,7 @@ def render_index(stem: str, document: Document) -> str:
         lines.append(f"{'  ' * (len(levels) - 1)}- {_escape(section.title)}: {where(section.page)}")
     if not document.sections:
         lines += [
-            f"- {where(page.number)}: {_escape(shorten(page.text, 80))}"
-            for page in document.pages
-            if page.blocks
+            f"- {where(page.number)}: {_escape(shorten(page.text, 80))}" for page in document.pages if page.blocks
         ]
     return "\n".join(lines) + "\n"
 

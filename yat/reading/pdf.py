@@ -51,18 +51,14 @@ def _read(path: Path, pool: Executor, on_progress: Callable[[int, int], None]) -
         lines += batch
         on_progress(len(lines), count)
     if not any(lines):
-        raise YatError(
-            "it has no text, only pictures of pages. Run it through OCR first, and add the result."
-        )
+        raise YatError("it has no text, only pictures of pages. Run it through OCR first, and add the result.")
 
     typography = Typography.of(lines)
     if heading_fonts:
         typography = replace(typography, heading_fonts=heading_fonts.result())
     labels = strip_margins(lines, [clean(label) for label in pdf_labels], typography.body_size)
     laid_out = [lay_out(page, typography) for page in lines]
-    pages = [
-        Page(index + 1, labels[index], [block for block, _ in page]) for index, page in enumerate(laid_out)
-    ]
+    pages = [Page(index + 1, labels[index], [block for block, _ in page]) for index, page in enumerate(laid_out)]
     if outline:
         sections = pdf_sections.from_outline(outline, pages)
     else:

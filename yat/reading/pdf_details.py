@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import pdfplumber
 import pypdfium2 as pdfium
+from pdfplumber.pdf import PDF
 
 from yat.reading.document import clean
 from yat.reading.pdf_lines import Face, face_of
@@ -16,13 +18,14 @@ from yat.reading.pdf_lines import Face, face_of
 Table = list[list[str]]
 
 _SAMPLED_PAGES = 6
-_TEXT_SETTINGS = {"x_tolerance_ratio": 0.15, "use_text_flow": True}  # the defaults glue words and mix columns
+# The defaults glue words together and mix columns.
+_TEXT_SETTINGS: dict[str, Any] = {"x_tolerance_ratio": 0.15, "use_text_flow": True}
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns about harmless oddities in most real files
 
 
 @contextmanager
-def _open_pages(path: Path, indexes: list[int]) -> Iterator[pdfplumber.PDF]:
+def _open_pages(path: Path, indexes: list[int]) -> Iterator[PDF]:
     """pdfplumber walks every page of a file as it opens it, so it gets a file of only these."""
     excerpt = io.BytesIO()
     with closing(pdfium.PdfDocument(path)) as whole, closing(pdfium.PdfDocument.new()) as part:
@@ -40,9 +43,7 @@ def sample_heading_fonts(path: Path, page_count: int) -> frozenset[tuple[float, 
     with _open_pages(path, indexes) as pdf:
         for page in pdf.pages:
             for line in page.extract_text_lines(return_chars=True, **_TEXT_SETTINGS):
-                fonts = Counter(
-                    (round(char["size"]), face_of(str(char["fontname"]))) for char in line["chars"]
-                )
+                fonts = Counter((round(char["size"]), face_of(str(char["fontname"]))) for char in line["chars"])
                 characters.update(fonts)
                 if len(fonts) == 1 and 3 <= len(line["text"]) <= 70:
                     short_lines.update(fonts.keys())
@@ -53,9 +54,7 @@ def sample_heading_fonts(path: Path, page_count: int) -> frozenset[tuple[float, 
     return frozenset(
         (size, face)
         for size, face in short_lines
-        if (size, face) != body
-        and face != "mono"
-        and (size > body[0] + 1 or (size >= body[0] and face == "bold"))
+        if (size, face) != body and face != "mono" and (size > body[0] + 1 or (size >= body[0] and face == "bold"))
     )
 
 

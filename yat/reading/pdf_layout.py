@@ -55,9 +55,7 @@ def lay_out(lines: list[Line], typography: Typography) -> list[tuple[Block, Line
     width = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]
     groups: list[tuple[BlockKind, list[Line]]] = []
     for line in lines:
-        kind: BlockKind = (
-            "heading" if typography.is_heading(line) else "code" if line.face == "mono" else "prose"
-        )
+        kind: BlockKind = "heading" if typography.is_heading(line) else "code" if line.face == "mono" else "prose"
         if groups and _continues(*groups[-1], kind, line, typography, width):
             groups[-1][1].append(line)
         else:
@@ -72,11 +70,7 @@ def _join_superscripts(lines: list[Line]) -> list[Line]:
     for line in lines:
         last = joined[-1] if joined else None
         reach = max(last.size, line.size) if last else 0
-        if (
-            not last
-            or abs(last.baseline - line.baseline) > 0.6 * reach
-            or not -1 < line.left - last.right < 3 * reach
-        ):
+        if not last or abs(last.baseline - line.baseline) > 0.6 * reach or not -1 < line.left - last.right < 3 * reach:
             joined.append(line)
             continue
         text = last.text + (" " if line.left - last.right > 0.7 * reach and line.size >= last.size else "")
@@ -122,17 +116,10 @@ def _block(kind: BlockKind, lines: list[Line], typography: Typography, width: fl
     short_lines = 0
     for above, line in zip([None, *lines], lines, strict=False):
         if text.endswith(HYPHEN_BREAK):
-            compound = _COMPOUND.findall(
-                f"{text[:-1].rpartition(' ')[2]}-{line.text.partition(' ')[0]}".lower()
-            )
+            compound = _COMPOUND.findall(f"{text[:-1].rpartition(' ')[2]}-{line.text.partition(' ')[0]}".lower())
             is_compound = not line.text[0].islower() or not typography.compounds.isdisjoint(compound)
             text = text[:-1] + "-" * is_compound
-        elif (
-            above
-            and kind == "prose"
-            and above.right - above.left < 0.6 * width
-            and not line.text[0].islower()
-        ):
+        elif above and kind == "prose" and above.right - above.left < 0.6 * width and not line.text[0].islower():
             text += "\n"
             short_lines += 1
         elif above and not (_UNSPACED.match(text[-1]) and _UNSPACED.match(line.text)):

@@ -14,8 +14,7 @@ def strip_margins(pages: list[list[Line]], pdf_labels: list[str], body_size: flo
     edges = [_edges(lines, body_size) for lines in pages]
     # A printed number keeps its distance from the physical number; any other number does not.
     offsets = [
-        {number - index: line for line in lines for number in _numbers(line.text)}
-        for index, lines in enumerate(edges)
+        {number - index: line for line in lines for number in _numbers(line.text)} for index, lines in enumerate(edges)
     ]
     repeats = Counter(_shape(line) for lines in edges for line in lines)
     confirmed: dict[int, int] = {}

@@ -42,9 +42,7 @@ def from_headings(pages: list[Page], first_lines: list[list[Line]]) -> list[Sect
     ]
     # A font that is used once is the title's or the author's.
     uses = Counter(font for _, block, font in headings if split_number(block.text)[1])
-    fonts = sorted(
-        (font for font in uses if uses[font] > 1 or len(headings) < 4), key=lambda f: (-f[0], f[1])
-    )
+    fonts = sorted((font for font in uses if uses[font] > 1 or len(headings) < 4), key=lambda f: (-f[0], f[1]))
     sections, starts = [], []
     for place, (page, block, font) in enumerate(headings):
         number, rest = split_number(block.text)
@@ -52,9 +50,7 @@ def from_headings(pages: list[Page], first_lines: list[list[Line]]) -> list[Sect
             before_page, before, _ = headings[max(0, place - 1)]
             chapter, more = split_number(before.text)
             has_label = before_page is page and chapter and not more  # "Chapter 3" on a line of its own
-            sections.append(
-                Section(block.text, fonts.index(font) + 1, page.number, chapter if has_label else number)
-            )
+            sections.append(Section(block.text, fonts.index(font) + 1, page.number, chapter if has_label else number))
             starts.append(before if has_label else block)
     _assign(pages, starts)
     return sections
@@ -69,9 +65,7 @@ def _heads_text(blocks: list[Block], lines: list[Line], index: int) -> bool:
 
 def _find_heading(title: str, blocks: list[Block], after: int) -> int | None:
     wanted = "".join(words(split_number(title)[1] or title))
-    candidates = [
-        index for index in range(after + 1, len(blocks)) if len(blocks[index].text) < len(title) + 30
-    ]
+    candidates = [index for index in range(after + 1, len(blocks)) if len(blocks[index].text) < len(title) + 30]
     for index in sorted(candidates, key=lambda index: blocks[index].kind != "heading"):
         text = blocks[index].text
         if wanted in ("".join(words(split_number(text)[1])), "".join(words(text))):

@@ -29,13 +29,9 @@ _FRONT_OR_BACK = re.compile(
     r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen|préface|avant-propos|prefacio"
     r"|前言|序言|致谢|(solutions?|answers) (to|of) .*|lösungen\b.*"
 )
-_EXERCISES = re.compile(
-    r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios"
-)
+_EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios")
 _GLOSSARY = re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表")
-_PART = re.compile(
-    r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE
-)
+_PART = re.compile(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)
 _LEADER = re.compile(r"(?:[.·] ?){5}\s*[\divxl]+\b")
 _INDEX_ENTRY = re.compile(r"[^\W\d]\S{0,3}, \d+(?:[–-]\d+)?(?=,|\s|$)")
 _LEGAL = re.compile(
@@ -86,9 +82,7 @@ def _role(page: Page, title: str, at_edge: bool) -> Role:
     text = page.text
     if not text.strip():
         return "blank"
-    prose = sum(
-        len(block.text) for block in page.blocks if block.kind == "prose" and ends_sentence(block.text)
-    )
+    prose = sum(len(block.text) for block in page.blocks if block.kind == "prose" and ends_sentence(block.text))
     # A section called "Index" in notes on databases is prose, and stays.
     if prose < len(text) / 2:
         title = title or _bare(text.partition("\n")[0])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -49,7 +50,7 @@ def _unpaged(pieces: list[_Piece]) -> list[list[_Piece]]:
     has_headings = any(piece.level for piece in pieces)
     parts: list[list[_Piece]] = []
     size = 0
-    for piece in pieces if has_headings else (small for piece in pieces for small in _cut(piece)):
+    for piece in pieces if has_headings else chain.from_iterable(map(_cut, pieces)):
         if not parts or piece.level or (not has_headings and size + len(piece.block.text) > PART_CHARS):
             parts.append([])
             size = 0
@@ -159,9 +160,7 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
         paragraph = paragraph + line.strip() if broken_word else f"{paragraph} {line.strip()}".lstrip()
         had_room = len(line) + 1 + len(following.strip().partition(" ")[0]) < 0.8 * margin
         is_entry = re.match(r"[^.:]{1,40}: ", following) and following[0] != " "
-        if not following or _BULLET.match(following) or (had_room and is_entry):
-            yield paragraph
-            paragraph = ""
-        elif ends_sentence(line) and (had_room or is_entry or margin > 160):
+        next_starts = not following or _BULLET.match(following) or (had_room and is_entry)
+        if next_starts or (ends_sentence(line) and (had_room or is_entry or margin > 160)):
             yield paragraph
             paragraph = ""

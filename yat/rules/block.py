@@ -14,9 +14,7 @@ def is_sprinting(spec: EnvSpec, today: date) -> bool:
 
 def todays_block(envs: Iterable[Env], last_visits: Mapping[str, datetime | None], today: date) -> Env | None:
     """A running sprint, then the lowest tier, then the longest unvisited. None is a rest day."""
-    due = [
-        env for env in envs if env.spec.status == "active" and WEEKDAYS[today.weekday()] in env.spec.cadence
-    ]
+    due = [env for env in envs if env.spec.status == "active" and WEEKDAYS[today.weekday()] in env.spec.cadence]
 
     def rank(env: Env) -> tuple[bool, int, datetime, str]:
         return not is_sprinting(env.spec, today), env.spec.tier, last_visits.get(env.name) or _NEVER, env.name

@@ -46,15 +46,11 @@ def chapters_of(source: Outline) -> list[Chapter]:
             continue
         last_page = sections[end].page if end < len(sections) else source.page_count
         title = split_number(section.title)[1] or section.title
-        chapters.append(
-            Chapter(source, title, section.number, range(start, end), range(section.page, last_page + 1))
-        )
+        chapters.append(Chapter(source, title, section.number, range(start, end), range(section.page, last_page + 1)))
     # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.
     first_heading = sections[0].page if chapters else source.page_count + 1
     if not chapters or first_heading > source.page_count / 3:
-        chapters = (
-            _stretches(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
-        )
+        chapters = _stretches(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
     return chapters
 
 
@@ -90,9 +86,7 @@ def in_roadmap_order(chapters: Sequence[Chapter], units: Sequence[Unit]) -> list
         return next((index for index, unit in enumerate(units) if _is_named(chapter, unit)), len(units))
 
     ordered = sorted(chapters, key=unit_of)
-    return [
-        chapter for chapter in ordered if unit_of(chapter) == len(units) or not units[unit_of(chapter)].done
-    ]
+    return [chapter for chapter in ordered if unit_of(chapter) == len(units) or not units[unit_of(chapter)].done]
 
 
 def current_unit(chapter: Chapter | None, chapters: Sequence[Chapter], units: Sequence[Unit]) -> str:

@@ -34,12 +34,12 @@ _CUE_AFTER = re.compile(
     r"|ist|sind|est|es|genannt)\b|, (?:an?|the|i\.e\.) )"
 )
 _NAMED = re.compile(
-    rf"{_NAMING} {_ARTICLE}?(?:[“\"‘]({_TERM})[.,]?[”\"’]|({_TERM}?)(?=[.,;:](?!\w)| \(| because| since))",
-    re.I,
+    rf"{_NAMING} {_ARTICLE}?(?:[“\"‘]({_TERM})[.,]?[”\"’]|({_TERM}?)(?=[.,;:](?!\w)| \(| because| since))", re.I
 )
 _SUBJECT = re.compile(
     rf"(?:In [\w ]{{1,30}}, )?(?:[Aa]n? ({_TERM}?) (?:is (?:an?|the|any)|consists of)"
-    rf"|(?:[Tt]he |[Aa]n? )?({_TERM}?)(?: \([^()]{{1,20}}\))? (?:refers to|(?:is|are) defined as|(?:is|are) (?:the|an?) "
+    rf"|(?:[Tt]he |[Aa]n? )?({_TERM}?)(?: \([^()]{{1,20}}\))? (?:refers to|(?:is|are) defined as"
+    r"|(?:is|are) (?:the|an?) "
     r"(?:\w+ )?(?:process|study|ability|tendency|amount|rate|measure|ratio|movement|unit|type|kind|form|set|method"
     r"|property|force|number|structure|science|branch)(?:e?s)? (?:of|by|in|at|to|that|which|where|for)))\b"
 )
@@ -96,9 +96,7 @@ def entry_in(block: Block, *, in_glossary: bool) -> Entry | None:
 def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[Mention]:
     for term in stressed:
         term = re.sub(rf"^{_ARTICLE}", "", term, flags=re.IGNORECASE)
-        found = (
-            re.search(rf"(?<![\w-]){re.escape(term)}(?![\w-]|\.\w)", sentence) if term in sentence else None
-        )
+        found = re.search(rf"(?<![\w-]){re.escape(term)}(?![\w-]|\.\w)", sentence) if term in sentence else None
         if found and is_term(term):
             before = sentence[: found.start()]
             is_noun = bool(re.search(rf"\b{_ARTICLE}$", before, re.IGNORECASE))
@@ -108,9 +106,7 @@ def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[Mention]:
     for match in (_NAMED.search(sentence), _SUBJECT.match(sentence), _NAMED_UNSPACED.search(sentence)):
         term = next(group for group in match.groups() if group) if match else ""
         # "is called four times" and "when it is called" say what happens to a function.
-        names_nothing = match and (
-            _HOW_CALLED.search(term) or _WHAT_CLAUSE.search(sentence, 0, match.start())
-        )
+        names_nothing = match and (_HOW_CALLED.search(term) or _WHAT_CLAUSE.search(sentence, 0, match.start()))
         if is_term(term) and words(term)[0] not in _NOT_TERMS and not names_nothing:
             yield Mention(term, 2)
 
@@ -118,9 +114,7 @@ def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[Mention]:
 def key_words(sentence: str) -> list[str]:
     """For a text that defines nothing: its names and nouns, or outside English its longer words."""
     names = re.findall(r"(?<=[a-zäöüß,] )[A-ZÄÖÜ][^\W\d]{2,}(?: [A-Z][^\W\d]{2,})*(?![\w'’-])", sentence)
-    nouns = re.findall(
-        r"\b(?:the|an?|his|her|its|their) ([^\W\d]{4,})(?=[,.;]| (?:of|is|was|are|were|in)\b)", sentence
-    )
+    nouns = re.findall(r"\b(?:the|an?|his|her|its|their) ([^\W\d]{4,})(?=[,.;]| (?:of|is|was|are|were|in)\b)", sentence)
     parts = words(sentence)
     if len(STOP_WORDS.intersection(parts)) < 2:
         nouns = [word for word in parts if len(word) >= 6 or re.match(f"[{UNSPACED}]", word)]

@@ -17,9 +17,7 @@ _NEGATIONS = frozenset(words("not no never non neither nor without isn aren wasn
 _ALTERNATIVES = frozenset(words("or oder"))
 _TYPO = 0.8  # similarity from which a word may be a slip of the fingers; it may as well be another word
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
-_NUMBER = re.compile(
-    rf"(?<![\w.])(-?(?:{_DIGITS}))(?:\s*(?:/|in|out of)\s*({_DIGITS}))?(\s*(?:%|per ?cent))?"
-)
+_NUMBER = re.compile(rf"(?<![\w.])(-?(?:{_DIGITS}))(?:\s*(?:/|in|out of)\s*({_DIGITS}))?(\s*(?:%|per ?cent))?")
 _SMALL_NUMBERS = words("zero one two three four five six seven eight nine ten eleven twelve")
 _BEST_FIRST: tuple[Verdict, ...] = ("correct", "partial", "wrong")
 
@@ -46,11 +44,7 @@ def _grade_one(answer: str, key: str, prompt: str) -> Verdict:
         verdict = _grade_words(answer, key, prompt)
         doubts -= set(words(prompt)) if len(words(answer)) > len(words(key)) + 4 else set()
     if doubts & _NEGATIONS:
-        return (
-            "partial"
-            if verdict == "correct" and not re.match(r"(it'?s |it is )?(not|never) ", answer)
-            else "wrong"
-        )
+        return "partial" if verdict == "correct" and not re.match(r"(it'?s |it is )?(not|never) ", answer) else "wrong"
     return "partial" if verdict == "correct" and doubts & _ALTERNATIVES else verdict
 
 
@@ -67,13 +61,9 @@ def _grade_number(answer: str, key: str) -> Verdict:
         return "wrong"
     if wanted in given:
         return "correct" if len(set(given)) == 1 else "partial"
-    rounded = any(
-        value is not None and abs(value - wanted) <= abs(wanted) / 50 and value % 1 for value in given
-    )
+    rounded = any(value is not None and abs(value - wanted) <= abs(wanted) / 50 and value % 1 for value in given)
     lost_percent = key.endswith("%") and wanted * 100 in given
-    in_passing = any(
-        re.fullmatch(_DIGITS, n) and _fraction(n) == wanted for n in re.findall(r"-?[\d.,]*\d", answer)
-    )
+    in_passing = any(re.fullmatch(_DIGITS, n) and _fraction(n) == wanted for n in re.findall(r"-?[\d.,]*\d", answer))
     return "partial" if rounded or lost_percent or in_passing else "wrong"
 
 

@@ -6,12 +6,11 @@ from typing import Literal
 from yat.records.kinds import Question
 from yat.rules.grading import grade
 
-Intent = Literal["answer", "question", "help", "go_on"]
+Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
 _LEAD_IN = r"(?:(?:hm+|u[mh]+|er+|ok(?:ay)?|so|but|and|wait|sorry|well|please|honestly|hey|hi|actually)\W+)*"
 _QUESTION = re.compile(
-    _LEAD_IN
-    + r"(?:what|whats|why|how|where|who|which|define|describe|tell me|show me|look up|search for|remind me"
+    _LEAD_IN + r"(?:what|whats|why|how|where|who|which|define|describe|tell me|show me|look up|search for|remind me"
     r"|when (?:is|are|do|does|did|should|would|can)|(?:can|could|would|will|do|did) (?:you|i|we)|should i"
     r"|(?:is|are|does|isn't|doesn't) (?:it|that|this|there|they|these|a|an|the)|i (?:wonder|have a question)"
     r"|explain \w+|was (?:ist|sind|bedeutet)|warum|wie)\b"
@@ -25,9 +24,15 @@ _HELP = re.compile(
     rf"|^{_LEAD_IN}(?:help|hint|clue|stuck|lost|confused|unsure|not sure|forgot|pass|explain|hilfe|\?+)"
     r"(?:\W+please)?\W*$"
 )
-_GO_ON = re.compile(
-    r"(?:\W*(?:ok(?:ay)?|next|go on|continue|move on|ready|done|got it|read it|i see|thanks|thank you|cool|great"
-    r"|hi|hello|hey|good morning|hm+|let'?s (?:go|start|begin)|please)\b)*\W*"
+_GO_ON = re.compile(r"(?:ok(?:ay)?\W+)?(?:next(?: one| question)?|go on|continue|move on)?(?:\W+please)?[.!]*")
+_REMARK = re.compile(
+    r"(?:(?:ok(?:ay)?|yes|yeah|no|nope|sure|ready|done|got it|read it|i see|thanks|thank you|cool|great|oh|ah"
+    r"|hi|hello|hey|good morning|hm+|let'?s (?:go|start|begin))\b\W*)+"
+)
+_ASKING = re.compile(
+    r"\b(?:what's|whats|mean(?:s|ing)?|explain|define|describe|tell|show|please|exactly|look up|search for|remind"
+    r"|(?:don'?t|do not) (?:understand|get|know)|wonder|wait|sorry|hm+)\b|[?？]",
+    re.IGNORECASE,
 )
 
 
@@ -35,16 +40,19 @@ def classify(text: str, question: Question | None) -> Intent:
     said = " ".join(text.replace("’", "'").casefold().split())
     has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
     # "help", "next" and "while" are all terms in some book.
-    if (
-        question
-        and not has_question_mark
-        and grade(text, question.keys) == "correct"
-        and len(said.split()) <= 3
-    ):
+    if question and not has_question_mark and grade(text, question.keys) == "correct" and len(said.split()) <= 3:
         return "answer"
-    if len(said) < 60 and not has_question_mark and _GO_ON.fullmatch(said):
+    if _GO_ON.fullmatch(said):
         return "go_on"
+    if len(said) < 60 and not has_question_mark and _REMARK.fullmatch(said):
+        is_yes_or_no = question and not {"yes", "no"}.isdisjoint(key.casefold() for key in question.keys)
+        return "answer" if is_yes_or_no and said.startswith(("yes", "no")) else "remark"
     asks = has_question_mark or _QUESTION.match(said)
     if _HELP.search(said):
         return "question" if re.search(r"\b(?:what|why|how|understand) \w+ \w+", said) else "help"
     return "question" if asks else "answer"
+
+
+def search_words(text: str) -> str:
+    """A question without the words that only make it one."""
+    return " ".join(_ASKING.sub(" ", text.replace("’", "'")).split())[:500]

@@ -60,19 +60,10 @@ def _readable(pieces: list[Piece]) -> Iterator[Piece]:
     for kind, group in groupby(pieces, key=lambda piece: piece.block.kind):
         run = list(group)
         if kind == "other":
-            led_to = (
-                previous
-                and previous.page is run[0].page
-                and not previous.block.text.endswith((".", "?", "!"))
-            )
+            led_to = previous and previous.page is run[0].page and not previous.block.text.endswith((".", "?", "!"))
             text = "\n".join(piece.block.text for piece in run)
             at_foot = run[-1].block is run[-1].page.blocks[-1] and text[0].isdigit()
-            if (
-                led_to
-                and not at_foot
-                and text.count("\n") < _CODE_LINES
-                and not re.search(r"^(Fig|Abb)", text, re.M)
-            ):
+            if led_to and not at_foot and text.count("\n") < _CODE_LINES and not re.search(r"^(Fig|Abb)", text, re.M):
                 yield Piece(run[0].page, replace(run[0].block, text=text))
         elif kind != "heading":
             yield from (small for piece in run for small in _shortened(piece))
@@ -83,9 +74,7 @@ def _shortened(piece: Piece) -> Iterator[Piece]:
     page, block = piece
     if block.kind == "code":
         lines = block.text.split("\n")
-        yield Piece(
-            page, replace(block, text="\n".join(lines[:_CODE_LINES] + ["…"] * (len(lines) > _CODE_LINES)))
-        )
+        yield Piece(page, replace(block, text="\n".join(lines[:_CODE_LINES] + ["…"] * (len(lines) > _CODE_LINES))))
     elif len(block.text) <= PASSAGE_CHARS:
         yield piece
     else:

@@ -97,26 +97,19 @@ def apply(progress: Progress, record: Record) -> None:
         case kinds.LessonClosed():
             progress.on_screen.pop(record.lesson or "", None)
         case kinds.LearnerSaid(text=text, sent=sent):
-            progress.history = (
-                [*progress.history[1 - HISTORY_LINES :], text] if text.strip() else progress.history
-            )
+            progress.history = [*progress.history[1 - HISTORY_LINES :], text] if text.strip() else progress.history
             progress.draft = "" if sent else text
         case kinds.QuestionAsked(question=question, chapter=chapter, review=review):
             progress.on_screen[record.lesson or ""] = question
             if not review:
                 chosen = bool(progress.place and progress.place.chosen and progress.place.chapter == chapter)
                 where = question.citation
-                progress.place = Place(
-                    stem=where.stem, location=where.location, chapter=chapter, chosen=chosen
-                )
+                progress.place = Place(stem=where.stem, location=where.location, chapter=chapter, chosen=chosen)
             if question.point:
                 progress.introduced.setdefault(question.point, record.day)
         case kinds.AnswerGraded(question_id=question_id, verdict="correct", aided=aided):
             _correct(progress, record, question_id, aided)
-        case (
-            kinds.AnswerGraded(question_id=question_id, verdict="wrong")
-            | kinds.KeyShown(question_id=question_id)
-        ):
+        case kinds.AnswerGraded(question_id=question_id, verdict="wrong") | kinds.KeyShown(question_id=question_id):
             _miss(progress, record, question_id)
         case kinds.QuestionSkipped(question_id=question_id):
             progress.settled[question_id] = record.day
@@ -147,8 +140,6 @@ def _correct(progress: Progress, record: Record, question_id: str, aided: bool) 
     if miss := progress.misses.get(question_id):
         if record.day > max(miss.day, miss.corrected_on or miss.day) and not aided:
             del progress.misses[question_id]
-            progress.closed_misses.append(
-                ClosedMiss(prompt=miss.question.prompt, records=(*miss.records, record.id))
-            )
+            progress.closed_misses.append(ClosedMiss(prompt=miss.question.prompt, records=(*miss.records, record.id)))
         else:
             progress.misses[question_id] = miss.model_copy(update={"corrected_on": record.day})

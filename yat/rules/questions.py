@@ -30,9 +30,7 @@ _SENTENCE_CHARS = 360
 _SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
 _OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
 _ALSO_CALLED = re.compile(r"[;,] also called [^.]*\.?")
-_APPARATUS = re.compile(
-    r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]"
-)
+_APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
 _REFERS_BACK = re.compile(r"\W*(?:\w+ ){0,3}(?:this|these|that|those|such|it|they|them)\b", re.IGNORECASE)
 
 
@@ -72,9 +70,7 @@ def exercises_in(
 
 
 def glossary_in(pages: Sequence[Page], section: int) -> list[Entry]:
-    blocks = [
-        block for page in pages for block in page.blocks if block.section == section and block.kind == "prose"
-    ]
+    blocks = [block for page in pages for block in page.blocks if block.section == section and block.kind == "prose"]
     return [entry for block in blocks if (entry := entry_in(block, in_glossary=True))]
 
 
@@ -91,8 +87,7 @@ def mask(text: str, keys: Sequence[str]) -> str:
 def _best_per_term(drafts: list[list[_Draft]]) -> list[list[_Draft]]:
     """Each term is asked once, where it is defined best, and a passage is asked about twice at most."""
     ranked = sorted(
-        ((place, draft) for place, found in enumerate(drafts) for draft in found),
-        key=lambda item: -item[1].strength,
+        ((place, draft) for place, found in enumerate(drafts) for draft in found), key=lambda item: -item[1].strength
     )
     kept: list[list[_Draft]] = [[] for _ in drafts]
     asked: set[str] = set()
@@ -119,9 +114,7 @@ def _question(chapter: Chapter, passage: Passage, draft: _Draft, identity: str) 
     )
     # The id outlives a new edition of the source, so the same term is not asked as new again.
     question_id = sha256(f"{source.stem}\n{identity}".encode()).hexdigest()[:12]
-    return Question(
-        id=question_id, prompt=draft.prompt, keys=draft.keys, citation=citation, evidence=draft.evidence
-    )
+    return Question(id=question_id, prompt=draft.prompt, keys=draft.keys, citation=citation, evidence=draft.evidence)
 
 
 def _written(chapter: Chapter, passage: Passage, points: Sequence[Point]) -> Iterator[Exercise]:
@@ -153,16 +146,12 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[_Draft]
                 keys = _with_synonyms(term, sentence)
                 if prompt := _by_meaning(meaning, keys):
                     also = _with_synonyms(term, meaning)[1:]
-                    yield _Draft(
-                        min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context
-                    )
+                    yield _Draft(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
                 elif strength and (prompt := _by_gap("term", context, keys)):
                     yield _Draft(strength, page, prompt, keys, context)
 
 
-def _with_key_words(
-    chapter: Chapter, passages: list[Passage], drafts: list[list[_Draft]]
-) -> list[list[_Draft]]:
+def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list[_Draft]]) -> list[list[_Draft]]:
     """Adds a question on each of the words that the chapter comes back to most, where it first stands."""
     blocks = [(place, *piece) for place, passage in enumerate(passages) for piece in passage.pieces]
     counts = Counter(word for _, _, block in blocks for word in words(block.text))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from yat.errors import YatError
 from yat.home.envs import Env
 from yat.home.point_map import load_points
-from yat.reading.document import parse_location
+from yat.reading.document import location, parse_location
 from yat.reading.roles import is_glossary
 from yat.rules.chapters import Chapter, chapters_of, current_unit, find_chapter, in_roadmap_order
 from yat.rules.definitions import Entry
@@ -15,6 +15,7 @@ from yat.rules.questions import Exercise, exercises_in, glossary_in
 from yat.warehouse.library import Indexed, Library
 
 _PAGE = re.compile(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
+_LOCATION = re.compile(r":[ps]\d+$")
 
 
 class Course:
@@ -30,9 +31,7 @@ class Course:
     def chapters(self) -> list[Chapter]:
         """In the order that the sources were added. A source published in mid-lesson shows up here."""
         with self.library.read():
-            sources = sorted(
-                self.library.sources(), key=lambda source: self._rank.get(source.stem, len(self._rank))
-            )
+            sources = sorted(self.library.sources(), key=lambda source: self._rank.get(source.stem, len(self._rank)))
             if sources != self._sources:
                 self._chapters = [
                     chapter for source in sources for chapter in chapters_of(self.library.outline(source))
@@ -56,6 +55,13 @@ class Course:
                         return chapter, exercise
         return None
 
+    def unplaced_quotes(self) -> list[str]:
+        """Of the questions in the map, the quotes that no passage holds."""
+        written = [question for point in self.points for question in point.questions]
+        chapters = self.chapters() if written else []
+        placed = {exercise.question.prompt for chapter in chapters for exercise in self.exercises(chapter)}
+        return [question.quote for question in written if question.ask not in placed]
+
     def current_chapter(self, progress: Progress) -> Chapter | None:
         return next((chapter for chapter, _ in self._route(progress)), None)
 
@@ -67,19 +73,31 @@ class Course:
         current = self.current_chapter(progress)
         if not self._chapters:
             raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {self.env.name}`.")
-        stem = (current or self._chapters[0]).source.stem
-        page = None
-        if printed := _PAGE.fullmatch(wanted):
-            page = self.library.page_labelled(stem, printed[1])
-        elif re.search(r":[ps]\d+$", wanted):
-            source, found = self.library.locate(wanted)
-            stem, page = source.stem, found.number
-        elif named := find_chapter(wanted, self._chapters):
-            return named
+        if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
+            if named := find_chapter(wanted, self._chapters):
+                return named
+            raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
+        here = current or self._chapters[0]
+        source, found = self.library.locate(self.location_of(wanted, location(here.source.stem, here.source.paged, 1)))
+        stem, page = source.stem, found.number
         for chapter in reversed(self._chapters):
-            if page and chapter.source.stem == stem and page in chapter.pages:
+            if chapter.source.stem == stem and page in chapter.pages:
                 return chapter, page
-        raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
+        raise YatError(f"{wanted} is in no chapter. /goto by itself lists them.")
+
+    def location_of(self, wanted: str, near: str | None) -> str:
+        """A location as it is; a printed page number in the source of `near`; or, for nothing, `near` itself."""
+        printed = _PAGE.fullmatch(f"p{wanted}" if wanted.isdecimal() else wanted)
+        if wanted and not printed:
+            return wanted
+        if not near:
+            raise YatError("Name a location, as in STEM:p14.")
+        if not printed:
+            return near
+        stem, paged, _ = parse_location(near)
+        if page := self.library.page_labelled(stem, printed[1]):
+            return location(stem, paged, page)
+        raise YatError(f"{stem} has no page numbered {printed[1]}.")
 
     def _route(self, progress: Progress) -> Iterator[tuple[Chapter, int]]:
         chapters = self.chapters()
@@ -88,9 +106,7 @@ class Course:
         if place := progress.place:
             page = parse_location(place.location)[2]
             near = [c for c in chapters if c.source.stem == place.stem and page in c.pages]
-            here = next(
-                (chapter for chapter in near if chapter.title == place.chapter), near[-1] if near else None
-            )
+            here = next((chapter for chapter in near if chapter.title == place.chapter), near[-1] if near else None)
             # A unit that was marked done is left, unless the learner went there on purpose.
             if here and (here in ordered or place.chosen):
                 yield here, page
@@ -103,10 +119,6 @@ class Course:
         source = chapter.source
         for index in range(max(0, chapter.sections.start), len(source.sections)):
             if is_glossary(source.sections[index].title):
-                end = (
-                    source.sections[index + 1].page if index + 1 < len(source.sections) else source.page_count
-                )
-                return glossary_in(
-                    self.library.pages(source.stem, range(source.sections[index].page, end + 1)), index
-                )
+                end = source.sections[index + 1].page if index + 1 < len(source.sections) else source.page_count
+                return glossary_in(self.library.pages(source.stem, range(source.sections[index].page, end + 1)), index)
         return []

@@ -28,7 +28,5 @@ class Desk:
         if self.problems and not self.block:  # the broken one may be the very one that is due
             raise YatError(" ".join(self.problems))
         if not self.envs:
-            raise YatError(
-                f"There is nothing to study in {self.home.root} yet. Begin with `yat start [FILE]`."
-            )
+            raise YatError(f"There is nothing to study in {self.home.root} yet. Begin with `yat start [FILE]`.")
         return self.block

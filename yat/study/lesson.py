@@ -47,6 +47,7 @@ class Lesson:
         self.course = Course(env, self.library, list(self.progress.sources))
         self.asked: Asked | None = None  # open
         self.last: Asked | None = None  # the latest, open or not
+        self.chapter: Chapter | None = None  # the one that the learner was last told of
         self.outcomes: dict[str, Verdict] = {}  # by question
         self._journal = Journal(desk.home.tracker, desk.clock, "lesson", lesson_id)
         self._reviewed: set[str] = set()
@@ -57,10 +58,17 @@ class Lesson:
         apply(self.shared if shared else self.progress, record)
         return record
 
+    def trace(self, call: kinds.ModelCalled) -> None:
+        self.record(call)
+
+    def page_in_hand(self) -> str | None:
+        return self.last.question.citation.location if self.last else None
+
     def open(self, model: str | None) -> str:
         """Returns the unit of today's block."""
         upcoming = self.course.upcoming(self.progress)
-        unit = self.course.unit(upcoming[0] if upcoming else self.course.current_chapter(self.progress))
+        self.chapter = upcoming[0] if upcoming else self.course.current_chapter(self.progress)
+        unit = self.course.unit(self.chapter)
         self.record(kinds.LessonOpened(unit=unit, model=model))
         return unit
 
@@ -71,9 +79,7 @@ class Lesson:
     def ask_next(self, *, allow_review: bool = True) -> Asked | None:
         """Misses from earlier lessons come first, and then take turns with new reading."""
         seen = self._reviewed | self.outcomes.keys()
-        due = [
-            miss for miss in self.progress.due_misses(self.desk.clock.today()) if miss.question.id not in seen
-        ]
+        due = [miss for miss in self.progress.due_misses(self.desk.clock.today()) if miss.question.id not in seen]
         review_first = allow_review and due and not (self.last and self.last.review_of)
         upcoming = None if review_first else self.course.upcoming(self.progress)
         self.asked = None
@@ -81,6 +87,7 @@ class Lesson:
             chapter, exercise = upcoming
             record = self.record(kinds.QuestionAsked(question=exercise.question, chapter=chapter.title))
             self.asked = Asked(exercise.question, record.id, chapter, exercise.passage)
+            self.chapter = chapter
         elif due:
             miss = due[0]
             record = self.record(kinds.QuestionAsked(question=miss.question, review=True))
@@ -98,9 +105,7 @@ class Lesson:
             return None
         if verdict == "partial" and asked.had_second_try:
             verdict = "wrong"
-        graded = kinds.AnswerGraded(
-            question_id=question.id, verdict=verdict, aided=asked.aided or asked.missed
-        )
+        graded = kinds.AnswerGraded(question_id=question.id, verdict=verdict, aided=asked.aided or asked.missed)
         record = self.record(graded, [asked.record, said.id])
         if verdict == "partial":
             asked.had_second_try = True
@@ -143,9 +148,7 @@ class Lesson:
     def dispute(self) -> None:
         """Retracts the last miss, and records the learner as the grader of that answer."""
         if not self._last_miss:
-            raise YatError(
-                "There is nothing to dispute: /dispute takes back the miss that was just recorded."
-            )
+            raise YatError("There is nothing to dispute: /dispute takes back the miss that was just recorded.")
         (record, graded), self._last_miss = self._last_miss, None
         self.record(kinds.Retracted(reason="disputed"), [record.id])
         self.record(graded.model_copy(update={"verdict": "correct", "grader": "learner"}), record.cites)
@@ -159,9 +162,7 @@ class Lesson:
         ids = [exercise.question.id for exercise in self.course.exercises(chapter) if exercise.page >= page]
         reopened = tuple(ids) if all(question in self.progress.settled for question in ids) else ()
         where = location(chapter.source.stem, chapter.source.paged, page)
-        self.record(
-            kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title, reopened=reopened)
-        )
+        self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title, reopened=reopened))
         self.asked = None
         return chapter
 

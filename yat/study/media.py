@@ -46,9 +46,7 @@ def has_hash(path: Path, sha256: str) -> bool:
         return False
 
 
-def read_file(
-    home: Home, env: str, path: Path, encoding: str | None, on_progress: OnProgress | None = None
-) -> Reading:
+def read_file(home: Home, env: str, path: Path, encoding: str | None, on_progress: OnProgress | None = None) -> Reading:
     """Reads a private copy, which is then kept: a citation must outlive any later edit of the file."""
     copy = home.version(f".{secrets.token_hex(4)}", path.name)
     try:

@@ -8,6 +8,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.reading.document import Page, location
+from yat.reading.tokens import shorten
 from yat.records.kinds import SourceAdded
 from yat.rules.progress import Progress
 from yat.study.media import free_stem, has_hash, media_files, read_file
@@ -65,11 +66,9 @@ def show_page(home: Home, library: Library, where: str) -> ShownPage:
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:
     """What the learner should know about the warehouse as a lesson opens."""
-    notices = [
-        f"The last {flow} run failed: {' '.join(run.problems)}"
-        for flow, run in state.shared.last_runs.items()
-        if run.status == "failed" and run.problems
-    ]
+    # The nightly flow's problems are those of its stages.
+    failed = [run for flow, run in state.shared.last_runs.items() if run.problems and flow != "nightly"]
+    notices = [f"The last {run.flow} run failed. {shorten(' '.join(run.problems), 400)}" for run in failed]
     if state.newly_bad:
         bad = state.newly_bad[0]
         more = f" ({len(state.newly_bad) - 1} more too)" * (len(state.newly_bad) > 1)
@@ -81,9 +80,7 @@ def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env:
             )
     elif changed := _unindexed(home, Library(env, warehouse.read)):
         names = ", ".join(changed[:_NAMED_FILES]) + ", …" * (len(changed) > _NAMED_FILES)
-        notices.append(
-            f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it."
-        )
+        notices.append(f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it.")
     elif (
         clock.now() - state.published_at > _STALE_AFTER
         or (state.oldest_unpublished_lesson or clock.today()) < clock.today()
@@ -101,9 +98,7 @@ def _unindexed(home: Home, library: Library) -> list[str]:
     for path in media_files(home, library.env):
         source = indexed.pop(path.name, None)
         status = path.stat() if path.exists() else None
-        untouched = (
-            source and status and (status.st_size, status.st_mtime_ns) == (source.size, source.modified_ns)
-        )
+        untouched = source and status and (status.st_size, status.st_mtime_ns) == (source.size, source.modified_ns)
         if not untouched and not (source and has_hash(path, source.sha256)):
             changed.append(path.name)
     return changed + list(indexed)

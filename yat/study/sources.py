@@ -56,12 +56,7 @@ def find_changes(home: Home) -> Changes:
             indexed = {source.file: source for source in Library(env, warehouse.read).sources()}
             for path in media_files(home, env) if env in envs else ():
                 source, recorded = indexed.pop(path.name, None), state.envs[env].source_in(path.name)
-                if (
-                    source
-                    and recorded
-                    and has_hash(path, source.sha256)
-                    and home.index_file(env, source.stem).exists()
-                ):
+                if source and recorded and has_hash(path, source.sha256) and home.index_file(env, source.stem).exists():
                     changes.unchanged += 1
                 else:
                     changes.pending.append(Pending(env, path, recorded.encoding if recorded else None))
@@ -70,12 +65,7 @@ def find_changes(home: Home) -> Changes:
 
 
 def add_sources(
-    home: Home,
-    clock: Clock,
-    env: str,
-    paths: Sequence[Path],
-    encoding: str | None,
-    watch: Callable[[Path], OnProgress],
+    home: Home, clock: Clock, env: str, paths: Sequence[Path], encoding: str | None, watch: Callable[[Path], OnProgress]
 ) -> Added:
     """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept."""
     warehouse = Warehouse(home.warehouse)
@@ -85,9 +75,7 @@ def add_sources(
     added, readings = Added(), []
     for path in {path.resolve(): path for path in paths}.values():
         known = _known_as(home, env, path, recorded)
-        is_intact = (
-            known and (known.stem, known.sha256) in indexed and (home.media(env) / known.file).exists()
-        )
+        is_intact = known and (known.stem, known.sha256) in indexed and (home.media(env) / known.file).exists()
         if known and is_intact and encoding in (None, known.encoding) and has_hash(path, known.sha256):
             added.unchanged.append(known)
             continue
@@ -172,6 +160,4 @@ def _name(home: Home, reading: Reading, recorded: dict[str, SourceAdded]) -> Sou
         )
     stem = free_stem(path.name, taken + [other.stem for other in media_files(home, env)])
     file = stem + path.suffix.lower()
-    return SourceAdded(
-        stem=stem, file=file, sha256=reading.sha256, origin=_origin(path), encoding=reading.encoding
-    )
+    return SourceAdded(stem=stem, file=file, sha256=reading.sha256, origin=_origin(path), encoding=reading.encoding)

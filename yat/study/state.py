@@ -24,15 +24,11 @@ def load_state(home: Home, warehouse: Warehouse, envs: Collection[str]) -> State
     with warehouse.read() as connection:
         tail = read_tail(connection, home.tracker)
         progress = fold(connection, tail, [*envs, SHARED])
-        built = (
-            connection.execute("SELECT published_at FROM internal.build").fetchone() if connection else None
-        )
+        built = connection.execute("SELECT published_at FROM internal.build").fetchall() if connection else []
     return State(
         envs={env: progress[env] for env in envs},
         shared=progress[SHARED],
-        published_at=built[0].replace(tzinfo=UTC) if built else None,
-        oldest_unpublished_lesson=min(
-            (e.record.day for e in tail.new.entries if e.record.lesson), default=None
-        ),
+        published_at=built[0][0].replace(tzinfo=UTC) if built else None,
+        oldest_unpublished_lesson=min((e.record.day for e in tail.new.entries if e.record.lesson), default=None),
         newly_bad=tail.new.bad,
     )

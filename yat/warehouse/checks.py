@@ -26,9 +26,7 @@ def check(connection: Connection, suite: str) -> int:
     failures = []
     for spec in checks:
         frame = connection.execute(spec["query"]).df()
-        expectation = ExpectationConfiguration(
-            type=spec["expectation"], kwargs=spec["arguments"]
-        ).to_domain_obj()
+        expectation = ExpectationConfiguration(type=spec["expectation"], kwargs=spec["arguments"]).to_domain_obj()
         outcome = batches.get_batch({"dataframe": frame}).validate(expectation, result_format="SUMMARY")
         if not outcome.success:
             failures.append(_explain(spec, outcome.result.get("partial_unexpected_index_list"), frame))

@@ -56,9 +56,7 @@ class Warehouse:
         try:
             yield self._connection if self._usable else None
         except (duckdb.IOException, duckdb.SerializationException) as error:
-            raise YatError(
-                f"{self.path} is damaged. Delete it and run `yat run nightly`: nothing is lost."
-            ) from error
+            raise YatError(f"{self.path} is damaged. Delete it and run `yat run nightly`: nothing is lost.") from error
         finally:
             self._depth -= 1
             if not self._depth:

@@ -84,12 +84,7 @@ class Library:
         terms = search_terms(query)
         if not terms:
             return []
-        parameters = {
-            "env": self.env,
-            "terms": terms,
-            "content": content_terms(query) or terms,
-            "limit": limit,
-        }
+        parameters = {"env": self.env, "terms": terms, "content": content_terms(query) or terms, "limit": limit}
         with self.read():
             ranked = self._rows(sql_file("lookup.sql"), parameters)
             return [self._hit(*row) for row in ranked]

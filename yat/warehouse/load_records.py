@@ -12,6 +12,14 @@ from yat.warehouse import tables
 from yat.warehouse.connection import Connection
 from yat.warehouse.tail import Tail, appended, fold, read_tail
 
+_COLUMNS: dict[str, pl.DataType] = {
+    **dict.fromkeys(("id", "kind", "actor", "env", "lesson", "data", "file"), pl.String()),
+    "written_at": pl.Datetime(),
+    "day": pl.Date(),
+    "cites": pl.List(pl.String),
+    "line": pl.Int32(),
+}
+
 
 @dataclass(frozen=True)
 class Loaded:
@@ -43,40 +51,23 @@ def _load(connection: Connection, home: Home, tail: Tail) -> None:
             connection.execute(f"DELETE FROM {table}")
     _insert(connection, tail.new)
     for scope, state in progress.items():
-        connection.execute(
-            "INSERT OR REPLACE INTO internal.progress VALUES (?, ?)", [scope, state.model_dump_json()]
-        )
+        connection.execute("INSERT OR REPLACE INTO internal.progress VALUES (?, ?)", [scope, state.model_dump_json()])
     tables.rebuild(connection, home)
 
 
 def _insert(connection: Connection, new: Scan) -> None:
-    text = pl.String()
     rows = [
-        (
-            r.id,
-            r.kind,
-            r.actor,
-            r.at.astimezone(UTC).replace(tzinfo=None),
-            r.day,
-            r.env,
-            r.lesson,
-            list(r.cites),
-        )  # noqa: RUF005
-        + (r.data.model_dump_json(), file, line)
-        for file, line, r in new.entries
+        {
+            **entry.record.model_dump(include={"id", "kind", "actor", "day", "env", "lesson"}),
+            "written_at": entry.record.at.astimezone(UTC).replace(tzinfo=None),
+            "cites": list(entry.record.cites),
+            "data": entry.record.data.model_dump_json(),
+            "file": entry.file,
+            "line": entry.line,
+        }
+        for entry in new.entries
     ]
-    columns = {
-        **{
-            "id": text,
-            "kind": text,
-            "actor": text,
-            "written_at": pl.Datetime(),
-            "day": pl.Date(),
-            "env": text,
-        },
-        **{"lesson": text, "cites": pl.List(text), "data": text, "file": text, "line": pl.Int32()},
-    }
-    tables.insert(connection, "records", pl.DataFrame(rows, columns, orient="row"))
+    tables.insert(connection, "records", pl.DataFrame(rows, _COLUMNS))
     if retracted := retracted_ids(entry.record for entry in new.entries):
         query = "UPDATE records SET retracted = true WHERE id IN (SELECT unnest(?::VARCHAR[]))"
         connection.execute(query, [list(retracted)])

@@ -27,31 +27,22 @@ def load_source(
         [env, stem, source.sha256, source.file, document.title or stem, paged, len(document.pages)],
     )
     connection.execute(
-        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?)",
-        [env, stem, status.st_size, status.st_mtime_ns],
+        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?)", [env, stem, status.st_size, status.st_mtime_ns]
     )
     with connection.appender("sections") as sections:
         for seq, section in enumerate(document.sections):
             where = location(stem, paged, section.page)
-            sections.append_row(
-                env, stem, where, section.title, section.level, section.number, section.page, seq
-            )
+            sections.append_row(env, stem, where, section.title, section.level, section.number, section.page, seq)
 
-    connection.execute(
-        "CREATE OR REPLACE TEMP TABLE incoming (page INTEGER, blocks TEXT, length INTEGER, terms TEXT)"
-    )
+    connection.execute("CREATE OR REPLACE TEMP TABLE incoming (page INTEGER, blocks TEXT, length INTEGER, terms TEXT)")
     with connection.appender("pages") as pages, connection.appender("incoming") as incoming:
         for page in document.pages:
             text = page.text
-            pages.append_row(
-                env, stem, location(stem, paged, page.number), page.label, text, page.number, page.role
-            )
+            pages.append_row(env, stem, location(stem, paged, page.number), page.label, text, page.number, page.role)
             terms = search_terms(text) if page.role in _SEARCHED else []
             blocks = [(block.kind, len(block.text), block.terms, block.section) for block in page.blocks]
             incoming.append_row(page.number, json.dumps(blocks), len(terms), " ".join(terms))
-    connection.execute(
-        "INSERT INTO internal.layouts SELECT ?, ?, page, blocks, length FROM incoming", [env, stem]
-    )
+    connection.execute("INSERT INTO internal.layouts SELECT ?, ?, page, blocks, length FROM incoming", [env, stem])
     # Sorted by term, so that a lookup skips the row groups that cannot hold its words.
     connection.execute(
         """INSERT INTO internal.postings

@@ -33,17 +33,13 @@ def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
                     connection.execute("UPDATE internal.build SET published_at = ?", [now])
                 with staging.open("r+b") as file:
                     os.fsync(file.fileno())
-                _log_of(target).unlink(
-                    missing_ok=True
-                )  # another client's leftover would be replayed into ours
+                _log_of(target).unlink(missing_ok=True)  # another client's leftover would be replayed into ours
                 staging.replace(target)
                 sync_folder(target.parent)
             finally:
                 _remove(staging)
     except Timeout:
-        raise YatError(
-            "Another yat process has been publishing for ten minutes. Stop it, or try later."
-        ) from None
+        raise YatError("Another yat process has been publishing for ten minutes. Stop it, or try later.") from None
     except (duckdb.ConstraintException, duckdb.IOException) as error:
         raise YatError(
             f"The warehouse could not be written, so the last good one stays: {error} "

@@ -48,12 +48,8 @@ def _records(connection: Connection, kind: type[kinds.Data], **fields: pl.DataTy
     """The standing records of one kind, with these fields of their data as columns."""
     query = """SELECT id, written_at, day, env, lesson, cites, data::VARCHAR AS data
                FROM records WHERE kind = ? AND NOT retracted ORDER BY written_at, id"""
-    frame = connection.execute(query, [kind.kind]).pl()
-    return (
-        frame.with_columns(pl.col("data").str.json_decode(pl.Struct(fields))).unnest("data")
-        if fields
-        else frame
-    )
+    frame = pl.DataFrame(connection.sql(query, params=[kind.kind]))
+    return frame.with_columns(pl.col("data").str.json_decode(pl.Struct(fields))).unnest("data") if fields else frame
 
 
 def _attempts(connection: Connection) -> pl.DataFrame:
@@ -102,11 +98,7 @@ def _flow_runs(connection: Connection) -> pl.DataFrame:
 def _model_calls(connection: Connection) -> pl.DataFrame:
     fields: dict[str, pl.DataType] = dict.fromkeys(("purpose", "model", "prompt_version", "status"), _TEXT)
     fields |= dict.fromkeys(("latency_ms", *_TOKENS), pl.Int64())
-    return (
-        _records(connection, kinds.ModelCalled, **fields)
-        .rename({"id": "record_id"})
-        .drop("cites", "written_at")
-    )
+    return _records(connection, kinds.ModelCalled, **fields).rename({"id": "record_id"}).drop("cites", "written_at")
 
 
 def _facts(progress: dict[str, Progress]) -> pl.DataFrame:

@@ -37,9 +37,7 @@ def read_tail(connection: Connection | None, tracker: Path) -> Tail:
 
 def appended(connection: Connection, tracker: Path, only: str = "") -> Scan | None:
     """The records past the bookmarks, or None if more than appending has happened to the journal."""
-    rows = connection.execute(
-        "SELECT file, byte_offset, modified_ns, sha256 FROM internal.bookmarks"
-    ).fetchall()
+    rows = connection.execute("SELECT file, byte_offset, modified_ns, sha256 FROM internal.bookmarks").fetchall()
     found = scan(tracker, {row[0]: Bookmark(*row[1:]) for row in rows}, only)
     if found.rewritten:
         return None
@@ -61,8 +59,8 @@ def fold(connection: Connection | None, tail: Tail, scopes: Iterable[str]) -> di
 
 
 def _fold_onto(connection: Connection, scope: str, new: list[Record]) -> Progress:
-    row = connection.execute("SELECT progress FROM internal.progress WHERE env = ?", [scope]).fetchone()
-    if extended := extend(Progress.model_validate_json(row[0]) if row else Progress(), new):
+    rows = connection.execute("SELECT progress FROM internal.progress WHERE env = ?", [scope]).fetchall()
+    if extended := extend(Progress.model_validate_json(rows[0][0]) if rows else Progress(), new):
         return extended
     stored = [parse_record(line) for (line,) in connection.execute(_STORED_RECORDS, [scope]).fetchall()]
     return replay(stored + new)

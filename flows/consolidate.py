@@ -1,0 +1,19 @@
+"""Folds the new records into the warehouse."""
+
+from pathlib import Path
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+
+from yat.home.paths import Home
+from yat.memory.consolidate import publish_records
+from yat.memory.ledger import Report, recorded_run
+
+_publish = task(cache_policy=NO_CACHE)(publish_records)
+
+
+@flow(name="consolidate")
+def consolidate(home: Path, post: bool = True) -> Report:
+    with recorded_run(Home(home), "consolidate", post=post) as run:
+        _publish(run)
+    return run.report.or_raise()

@@ -1,0 +1,20 @@
+"""Ingest, then consolidate. A stage that fails does not stop the next."""
+
+from functools import partial
+from pathlib import Path
+
+from prefect import flow
+
+from yat.home.paths import Home
+from yat.memory.ledger import Report, recorded_run, report_of
+
+from .consolidate import consolidate
+from .ingest import ingest
+
+
+@flow(name="nightly")
+def nightly(home: Path) -> Report:
+    with recorded_run(Home(home), "nightly", post=True) as run:
+        for stage in (ingest, consolidate):
+            run.report.include(report_of(partial(stage, home, post=False)))
+    return run.report.or_raise()

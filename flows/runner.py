@@ -1,0 +1,86 @@
+"""Runs one flow now: no server to start first, no telemetry, and Prefect's log kept off the screen."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from filelock import FileLock
+
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.memory.ledger import Report, report_of
+from yat.reading.extract import OnProgress
+
+Watch = Callable[[Path], OnProgress | None]
+
+# A progress bar is no flow parameter, since Prefect stores those.
+WATCH: ContextVar[Watch] = ContextVar("watch", default=lambda path: None)
+
+_PRIVATE = {
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+    "DO_NOT_TRACK": "1",
+}
+_DEFAULTS = {
+    "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
+    "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "120",  # the default of 20 fails on a busy laptop
+    "PREFECT_LOGGING_TO_API_ENABLED": "false",
+    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+    "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL",
+}
+
+
+def run_flow(home: Home, name: str, watch: Watch) -> Report:
+    home.prefect.mkdir(exist_ok=True)
+    # Prefect reads its settings as it is imported.
+    os.environ.update(_DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(home.prefect)})
+    WATCH.set(watch)
+    with FileLock(home.prefect / ".lock"), _server(home.prefect / "server.log"):  # one SQLite file, one server
+        flow = getattr(importlib.import_module(f"{__package__}.{name}"), name)
+        return report_of(lambda: flow(home.root))
+
+
+@contextmanager
+def _server(log: Path) -> Iterator[None]:
+    from prefect.client.orchestration import get_client
+    from prefect.server.api.server import SubprocessASGIServer
+    from prefect.settings import get_current_settings
+
+    if url := get_current_settings().api.url:
+        with get_client(sync_client=True) as client:
+            if client.api_healthcheck():
+                raise YatError(f"No Prefect server answers at {url}. Start it, or unset PREFECT_API_URL.")
+        yield
+        return
+    server = SubprocessASGIServer()
+    try:
+        try:
+            with _output_to(log):  # the server inherits it, and prints harmless tracebacks as it stops
+                server.start()
+        except RuntimeError:
+            raise YatError(
+                f"Prefect's temporary server did not start: see {log}. That folder is safe to delete."
+            ) from None
+        yield
+    finally:
+        server.stop()
+
+
+@contextmanager
+def _output_to(log: Path) -> Iterator[None]:
+    streams = (sys.__stdout__, sys.__stderr__)
+    saved = {stream.fileno(): os.dup(stream.fileno()) for stream in streams if stream}
+    try:
+        with log.open("wb") as file:
+            for descriptor in saved:
+                os.dup2(file.fileno(), descriptor)
+        yield
+    finally:
+        for descriptor, original in saved.items():
+            os.dup2(original, descriptor)
+            os.close(original)

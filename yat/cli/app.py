@@ -1,0 +1,58 @@
+"""The command table. Each command imports what is slow by itself, so that none waits for another's libraries."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from yat import __version__
+from yat.cli import envs, lessons, sources, warehouse
+from yat.cli.common import HomeOption, fail
+from yat.errors import YatError, describe
+
+app = typer.Typer(
+    help="Your AI tutor: lessons from your own books that make you do the thinking.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+for command in (lessons.start, lessons.chat, sources.add, sources.lookup, sources.quote, sources.page):
+    app.command()(command)
+app.command()(warehouse.run)
+app.command()(warehouse.sql)
+app.add_typer(envs.app, name="env")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"yat {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    context: typer.Context,
+    home: HomeOption = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    context.obj = home
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a terminal that lacks a character must not end a lesson
+    try:
+        app(prog_name="yat")
+    except Exception as error:
+        if os.environ.get("YAT_DEBUG") and not isinstance(error, YatError):
+            raise
+        fail(describe(error))
+        sys.exit(1)
+    except SystemExit as stop:
+        if stop.code == 130:  # typer's answer to Ctrl-C
+            fail("Stopped by Ctrl-C. What was saved is kept; run the command again to finish.")
+        raise

@@ -1,0 +1,117 @@
+"""The options and the output that the commands share. Everything that is printed is text, never markup."""
+
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from yat.errors import YatError
+from yat.home.envs import Env, env_names, load_env
+from yat.home.paths import Home
+from yat.reading.document import clean
+
+HomeOption = Annotated[
+    Path | None, typer.Option("--home", help="Your data folder. Default: YAT_HOME, else the platform's own.")
+]
+EnvOption = Annotated[str | None, typer.Option("--env", help="The env. May be left out if you have only one.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def home_of(context: typer.Context, flag: Path | None) -> Home:
+    """`--home` may stand before the command or after it."""
+    return Home.locate(flag or context.obj)
+
+
+def env_of(home: Home, name: str | None) -> Env:
+    names = env_names(home)
+    if name is None and not names:
+        raise YatError(f"There is no env in {home.root} yet. `yat start [FILE]` or `yat env new NAME` makes one.")
+    if name is None and len(names) > 1:
+        raise typer.BadParameter(f"Name one of: {', '.join(names)}.", param_hint="--env")
+    return load_env(home, names[0] if name is None else name)
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def input_lines() -> Iterator[str]:
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+
+
+def say(text: str, style: str = "", *, to: Console = out) -> None:
+    to.print(Text(clean(text), style), soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    say(text, "yellow", to=err)
+
+
+def fail(text: str) -> None:
+    say(text, "red", to=err)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(_plain(value)), flush=True)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def table(rows: Sequence[Sequence[object]], header: Sequence[str] = ()) -> Table:
+    grid = Table(box=box.SIMPLE_HEAD if header else None, show_header=bool(header), show_edge=False, pad_edge=False)
+    for title in header or [""] * max(map(len, rows), default=0):
+        grid.add_column(Text(clean(title)), overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text("" if cell is None else clean(str(cell))) for cell in row))
+    return grid
+
+
+@contextmanager
+def progress_bars(doing: str) -> Iterator[Callable[[Path], Callable[[int, int], None]]]:
+    """A spinner for the whole job and a bar for the file being read, on stderr and only at a terminal."""
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
+
+    columns = (
+        SpinnerColumn(),
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[count]}"),
+    )
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False) as bars:
+        task = bars.add_task(doing, total=None, count="")
+
+        def watch(path: Path) -> Callable[[int, int], None]:
+            def advance(done: int, total: int) -> None:
+                description = f"Reading {clean(path.name)}" if done < total else doing
+                bars.update(
+                    task, description=description, completed=done, total=total + 1, count=f"{done}/{total} pages"
+                )
+
+            return advance
+
+        yield watch

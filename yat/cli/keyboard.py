@@ -1,0 +1,92 @@
+"""The learner's side of a lesson at a terminal: line editing, history, and covering a passage."""
+
+from prompt_toolkit import ANSI, Application, PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from rich.text import Text
+
+from yat.cli.common import out, say
+from yat.cli.screen import Screen, draw, width
+from yat.tutor.commands import COMMANDS
+from yat.tutor.orchestrator import Orchestrator
+
+_COVER = "Press Enter to cover the passage and answer from memory, or Space to keep it."
+
+
+class _Commands(Completer):
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> list[Completion]:
+        typed = document.text_before_cursor
+        return [Completion(f"/{name}", -len(typed)) for name in COMMANDS if typed and f"/{name}".startswith(typed)]
+
+
+def converse(tutor: Orchestrator, screen: Screen) -> None:
+    progress = tutor.lesson.progress if tutor.lesson else None
+    session: PromptSession[str] = PromptSession(
+        [("bold", "> ")],
+        history=InMemoryHistory(progress.history if progress else []),
+        multiline=True,
+        prompt_continuation="  ",
+        key_bindings=_editing_keys(),
+        completer=_Commands(),
+        complete_while_typing=False,
+        reserve_space_for_menu=0,
+    )
+    while not tutor.ended:
+        try:
+            if screen.passage:
+                screen.flush(with_passage=not _covers(screen))
+            message = session.prompt()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            draft = session.default_buffer.text
+            if not draft.strip():
+                return
+            tutor.keep_draft(draft)
+            session.history.append_string(draft)
+            session.default_buffer.reset()
+            say("Not sent, and not lost: ↑ brings it back. Ctrl-C again ends the lesson.\n", "dim")
+            continue
+        session.default_buffer.reset()
+        out.print()
+        tutor.send(message)
+
+
+def _editing_keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter")
+    def send(event: KeyPressEvent) -> None:
+        event.current_buffer.validate_and_handle()
+
+    @keys.add("escape", "enter")
+    @keys.add("c-j")
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    return keys
+
+
+def _covers(screen: Screen) -> bool:
+    """Shows the passage until a key is pressed. An answer copied from the screen would teach nothing."""
+    with out.capture() as captured:
+        out.print(draw(screen.passage), Text(_COVER, "dim"), width=width())
+    view = captured.get().rstrip("\n")
+    if view.count("\n") + 1 > out.height:
+        return False
+    keys = KeyBindings()
+
+    @keys.add(Keys.Any)
+    def decide(event: KeyPressEvent) -> None:
+        press = event.key_sequence[0]
+        if press.key not in (Keys.Enter, Keys.ControlJ, " "):
+            event.key_processor.feed(press, first=True)  # the start of a message, which the prompt takes up
+        event.app.exit(result=press.key in (Keys.Enter, Keys.ControlJ))
+
+    layout = Layout(Window(FormattedTextControl(ANSI(view), show_cursor=False), dont_extend_height=True))
+    reader: Application[bool] = Application(layout, key_bindings=keys, erase_when_done=True)
+    return reader.run()

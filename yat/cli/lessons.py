@@ -1,0 +1,139 @@
+"""`yat start` and `yat chat`."""
+
+import os
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, home_of, input_lines, print_json, say, warn
+from yat.cli.screen import Screen
+from yat.cli.sources import EncodingOption, add_files
+from yat.home.envs import create_env, env_names, install_starter, load_env, name_for, retitle
+from yat.home.paths import Home
+from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
+from yat.model.client import ModelClient, ModelError
+from yat.study.desk import Desk
+from yat.study.media import media_files
+from yat.tutor.events import Event
+from yat.tutor.orchestrator import Orchestrator
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.library import Library
+
+EnvOption = Annotated[str | None, typer.Option("--env", help="Study this env in place of today's block.")]
+ProviderOption = Annotated[str | None, typer.Option(help="none or anthropic.")]
+ModelOption = Annotated[str | None, typer.Option(help="The model's id.")]
+BaseUrlOption = Annotated[str | None, typer.Option(help="A server that speaks the Messages API.")]
+
+
+def start(
+    context: typer.Context,
+    files: Annotated[list[Path] | None, typer.Argument(help="PDF, Markdown or plain text.", readable=False)] = None,
+    env: Annotated[
+        str | None, typer.Option(help="The env to use or make. Default: named after the first file.")
+    ] = None,
+    starter: Annotated[bool, typer.Option("--starter", help="Open the starter env, even if you have others.")] = False,
+    encoding: EncodingOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """From nothing to a first question: make an env, add your files (or the starter env), and open the chat."""
+    folder = home_of(context, home)
+    settings = load_settings(folder)
+    Clock.of(settings)
+    if starter and (files or env):
+        raise typer.BadParameter("It goes with no file and no --env.", param_hint="--starter")
+    complete = True
+    if files:
+        env = env or name_for(files[0].stem)
+        complete = _set_up(folder, env, files, encoding, as_json)
+    elif starter or not (env or env_names(folder)):
+        shipped, sources = install_starter(folder)
+        env = shipped.name
+        if not media_files(folder, env):
+            add_files(folder, env, sources, None, quiet_stdout=as_json)
+    elif env and env not in env_names(folder):
+        create_env(folder, env)
+    key = os.environ.get(KEY_VARIABLE, "")
+    if at_terminal() and not as_json and "provider" not in settings.model_fields_set:
+        from yat.cli.model_setup import offer_model
+
+        key = offer_model(folder, key)
+    _converse(folder, load_settings(folder), key, env, as_json)
+    raise typer.Exit(not complete)
+
+
+def _set_up(home: Home, name: str, files: list[Path], encoding: str | None, as_json: bool) -> bool:
+    """Returns whether every file went in. If none did, a new env is not left behind."""
+    is_new = name not in env_names(home)
+    env = create_env(home, name) if is_new else load_env(home, name)
+    try:
+        rows = add_files(home, name, files, encoding, quiet_stdout=as_json)
+    finally:
+        if is_new and not media_files(home, name):
+            shutil.rmtree(env.folder)
+    stems = [row["stem"] for row in rows if row["stem"]]
+    if not stems:
+        raise typer.Exit(1)
+    if is_new:
+        titles = {source.stem: source.title for source in Library(name, Warehouse(home.warehouse).read).sources()}
+        retitle(env.folder, titles[str(stems[0])])
+    return len(stems) == len(rows)
+
+
+def chat(
+    context: typer.Context,
+    env: EnvOption = None,
+    provider: ProviderOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    home: HomeOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="A message per line in, an event per line out.")] = False,
+) -> None:
+    """Take today's lesson."""
+    folder = home_of(context, home)
+    settings = load_settings(folder, provider=provider, model=model, base_url=base_url)
+    _converse(folder, settings, os.environ.get(KEY_VARIABLE, ""), env, as_json)
+
+
+def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool) -> None:
+    interactive = at_terminal() and not as_json
+    screen = Screen(interactive=interactive)
+    warehouse = Warehouse(home.warehouse)
+    with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
+        desk = Desk(home, Clock.of(settings), warehouse)
+        chosen = desk.choose(env)
+        client = None
+        if settings.provider == "anthropic":
+            try:
+                client = ModelClient(settings, key.strip())
+            except ModelError as error:
+                desk.problems.append(f"{error} This lesson goes on with no model.")
+        tutor = Orchestrator(desk, chosen, client, _print_event if as_json else screen.show)
+        tutor.open()
+    try:
+        if interactive:
+            from yat.cli.keyboard import converse
+
+            converse(tutor, screen)
+        else:
+            for line in input_lines():
+                if not as_json:
+                    say(f"> {line}\n", "bold")
+                tutor.send(line)
+                if tutor.ended:
+                    break
+    finally:
+        parting = tutor.close()
+    if parting and not as_json:
+        say(parting)
+
+
+def _print_event(event: Event) -> None:
+    print_json(asdict(event))
+    if event.type == "error":
+        fail(event.content)
+    elif event.type == "warning":
+        warn(event.content)

@@ -1,0 +1,163 @@
+"""`yat add`, `lookup`, `quote` and `page`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import (
+    EnvOption,
+    HomeOption,
+    JsonOption,
+    env_of,
+    err,
+    fail,
+    home_of,
+    input_lines,
+    out,
+    print_json,
+    progress_bars,
+    say,
+    table,
+    warn,
+)
+from yat.home.paths import Home
+from yat.home.settings import Clock, load_settings
+from yat.reading import quotes
+from yat.reading.document import cite
+from yat.study.shelf import open_library, show_page
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.library import Hit, Library
+
+EncodingOption = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")]
+LocationArgument = Annotated[str, typer.Argument(help="STEM:p14 for a physical page, or STEM:s2 for a section.")]
+
+
+def add(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(help="PDF, Markdown or plain text.", readable=False)],
+    env: EnvOption = None,
+    encoding: EncodingOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Copy files into an env, index them and publish. Adding the same path again replaces its source."""
+    folder = home_of(context, home)
+    rows = add_files(folder, env_of(folder, env).name, files, encoding, quiet_stdout=as_json)
+    if as_json:
+        print_json(rows)
+    raise typer.Exit(any(row["status"] == "failed" for row in rows))
+
+
+def add_files(
+    home: Home, env: str, files: Sequence[Path], encoding: str | None, *, quiet_stdout: bool
+) -> list[dict[str, object]]:
+    from yat.study.sources import add_sources
+
+    with progress_bars("Indexing") as watch:
+        added = add_sources(
+            home, Clock.of(load_settings(home)), env, [file.expanduser() for file in files], encoding, watch
+        )
+    console = err if quiet_stdout else out
+    rows: list[dict[str, object]] = []
+    for source, document in added.stored:
+        sizes = (
+            {"page": len(document.pages)}
+            if document.paged
+            else {}
+            if document.sections
+            else {"part": len(document.pages)}
+        )
+        sizes |= {"section": len(document.sections)} if document.sections else {}
+        counts = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
+        say(f"Added {source.stem} to {env}: {counts}.", to=console)
+        rows.append({"stem": source.stem, "status": "added", "error": None})
+    for source in added.unchanged:
+        say(f"{source.stem} is unchanged.", "dim", to=console)
+        rows.append({"stem": source.stem, "status": "unchanged", "error": None})
+    for failure in added.failures:
+        fail(failure)
+        rows.append({"stem": None, "status": "failed", "error": failure})
+    return rows
+
+
+def _library(home: Home, env: str | None) -> Library:
+    library, failures = open_library(home, Warehouse(home.warehouse), env_of(home, env).name)
+    for failure in failures:
+        warn(failure)
+    return library
+
+
+def lookup(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="Words to look for, or - for a query on each line of stdin.")],
+    env: EnvOption = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="The most pages to list.")] = 5,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the pages that speak of something."""
+    library = _library(home_of(context, home), env)
+    with library.read():
+        for one in input_lines() if query == "-" else [query]:
+            hits = library.lookup(one, limit)
+            if as_json:
+                print_json([asdict(hit) for hit in hits])
+            else:
+                _print_hits(hits)
+
+
+def _print_hits(hits: list[Hit]) -> None:
+    for hit in hits:
+        say(cite(hit.location, hit.page_label) + f" · {hit.section}" * bool(hit.section), "cyan")
+        say(f"{hit.snippet}\n")
+    if not hits:
+        say("Nothing matches.")
+
+
+def quote(
+    context: typer.Context,
+    location: LocationArgument,
+    phrase: Annotated[str, typer.Argument(help="The words to check.")],
+    env: EnvOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check that a phrase is really on a page, and print the sentences that hold it."""
+    _, found = _library(home_of(context, home), env).locate(location)
+    text = quotes.quote(found.text, phrase)
+    if as_json:
+        print_json({"found": text is not None, "text": text or ""})
+    elif text:
+        say(text)
+    if text is None:
+        fail(f"That phrase is not at {location}. `yat lookup` finds where words occur.")
+        raise typer.Exit(1)
+
+
+def page(
+    context: typer.Context,
+    location: LocationArgument,
+    env: EnvOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a page or a section, with its tables."""
+    folder = home_of(context, home)
+    shown = show_page(folder, _library(folder, env), location)
+    if as_json:
+        print_json(
+            {
+                "location": shown.location,
+                "page_label": shown.page.label,
+                "text": shown.page.text,
+                "tables": shown.tables,
+            }
+        )
+        return
+    say(cite(shown.location, shown.page.label), "cyan")
+    say(shown.page.text)
+    for header, *rows in shown.tables:
+        out.print("", table(rows, header))

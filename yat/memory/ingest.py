@@ -1,0 +1,26 @@
+"""The last step of ingest: publishing what was read."""
+
+from collections.abc import Sequence
+
+from yat.memory.ledger import Run, counted
+from yat.study.media import Reading
+from yat.study.sources import Changes, drop, store
+from yat.warehouse.checks import check
+from yat.warehouse.publish import publishing
+
+
+def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> None:
+    with publishing(run.home, run.clock) as staged:
+        for env, stem in changes.removed:
+            drop(staged, run.home, env, stem)
+        stored = store(staged, run.home, run.journal, readings, "flow")
+        passed = check(staged, "sources")
+    pages = sum(len(document.pages) for _, document in stored)
+    outcomes = [f"{counted(len(stored), 'source')} read" + f" ({counted(pages, 'page')})" * bool(stored)]
+    counts = {
+        "unchanged": changes.unchanged,
+        "removed": len(changes.removed),
+        "failed": len(changes.pending) - len(readings),
+    }
+    outcomes += [f"{count} {outcome}" for outcome, count in counts.items() if count]
+    run.report.summary.append(f"ingest: {', '.join(outcomes)}; {passed} checks passed")

@@ -1,0 +1,81 @@
+"""Streams one reply from Claude, or from any server that speaks the same Messages API."""
+
+import importlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from yat.errors import YatError
+from yat.home.settings import KEY_VARIABLE, Settings
+from yat.records.kinds import ModelCalled
+
+if TYPE_CHECKING:
+    from yat.model.wire import Wire
+
+Json = dict[str, Any]
+
+
+class ModelError(YatError):
+    """The model gave no complete reply."""
+
+
+@dataclass(frozen=True)
+class Request:
+    purpose: str
+    prompt_version: str
+    system: str
+    messages: Sequence[Json]
+    tools: Sequence[Json]
+    tools_allowed: bool = True
+
+
+class ModelClient:
+    def __init__(self, settings: Settings, key: str) -> None:
+        if not key:
+            raise ModelError(
+                f"The provider is anthropic, but {KEY_VARIABLE} is not set. Export your key "
+                "(any value does for a local server), or set YAT_PROVIDER=none."
+            )
+        if not key.isascii() or not key.isprintable():
+            raise ModelError(f"{KEY_VARIABLE} holds characters that no key has. Copy the key again.")
+        self.name = settings.model
+        self._settings, self._key = settings, key
+        self._wire: Wire | None = None
+
+    def warm_up(self) -> None:
+        """The SDK takes seconds to import, which the learner can spend reading the opener."""
+        threading.Thread(target=importlib.import_module, args=["yat.model.wire"], daemon=True).start()
+
+    def stream(
+        self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
+    ) -> list[Json]:
+        """Returns the reply's blocks as they must be sent back, thinking included. Every call is traced."""
+        from yat.model.wire import Wire  # waits for `warm_up` if that is still loading it
+
+        self._wire = self._wire or Wire(self._settings, self._key)
+        started = time.monotonic()
+        tokens: dict[str, int] = {}
+        status: Literal["ok", "failed", "interrupted"] = "failed"
+        try:
+            blocks = self._wire.exchange(request, on_text, tokens.update)
+            status = "ok"
+            return blocks
+        except KeyboardInterrupt:
+            status = "interrupted"
+            raise
+        finally:
+            call = ModelCalled(
+                purpose=request.purpose,
+                model=self.name,
+                prompt_version=request.prompt_version,
+                status=status,
+                latency_ms=round(1000 * (time.monotonic() - started)),
+                **tokens,
+            )
+            try:
+                trace(call)
+            except OSError as error:  # the reply matters more than its trace
+                logging.getLogger(__name__).warning("Could not save the trace of a model call: %s", error)

@@ -1,0 +1,114 @@
+"""The anthropic SDK, and a plain sentence for each way in which a call can fail."""
+
+from collections.abc import Callable
+
+import anthropic
+import httpx2
+from anthropic.types import Message
+
+from yat.home.settings import KEY_VARIABLE, Settings
+from yat.model.client import Json, ModelError, Request
+from yat.reading.tokens import shorten
+
+MAX_TOKENS = 8192  # thinking counts towards it; the reply itself is a few sentences
+_CACHED = {"cache_control": {"type": "ephemeral"}}
+_CUT_SHORT = "The model's reply was cut short: the connection ended before it did."
+
+
+class Wire:
+    def __init__(self, settings: Settings, key: str) -> None:
+        self._settings, self._key = settings, key
+        timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
+        self._sdk = anthropic.Anthropic(api_key=key, base_url=settings.base_url, timeout=timeout)
+        url = self._sdk.base_url
+        self._server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address
+
+    def exchange(
+        self, request: Request, on_text: Callable[[str], None], on_tokens: Callable[[dict[str, int]], None]
+    ) -> list[Json]:
+        message: Message | None = None
+        try:
+            with self._sdk.messages.stream(**self._arguments(request)) as stream:
+                for event in stream:
+                    message = stream.current_message_snapshot
+                    if event.type == "text":
+                        on_text(event.text)
+                    elif event.type in ("message_start", "message_delta"):
+                        on_tokens(_tokens(message))
+        except (anthropic.APITimeoutError, httpx2.TimeoutException):
+            raise ModelError(
+                f"{self._server} was silent for {self._settings.timeout_seconds:g} seconds. "
+                "If it is only slow, raise timeout_seconds in config.toml."
+            ) from None
+        except anthropic.APIStatusError as error:
+            raise ModelError(self._explain(error)) from None
+        except (anthropic.APIConnectionError, httpx2.HTTPError):
+            unreachable = f"Could not reach the model at {self._server}. Check that it is up, and YAT_BASE_URL."
+            raise ModelError(_CUT_SHORT if message else unreachable) from None
+        except (anthropic.AnthropicError, ValueError, RuntimeError):
+            message = None
+        if message is None:
+            raise ModelError(f"{self._server} did not answer as the Messages API does. Check YAT_BASE_URL.")
+        return _blocks(message)
+
+    def _arguments(self, request: Request) -> Json:
+        # One cache point after the tools and the system prompt, and one that moves with the conversation.
+        *earlier, last = request.messages
+        marked = {**last, "content": [*last["content"][:-1], last["content"][-1] | _CACHED]}
+        arguments: Json = {
+            "model": self._settings.model,
+            "max_tokens": MAX_TOKENS,
+            "system": [{"type": "text", "text": request.system} | _CACHED],
+            "messages": [*earlier, marked],
+            "tools": request.tools,
+        }
+        return arguments if request.tools_allowed else arguments | {"tool_choice": {"type": "none"}}
+
+    def _explain(self, error: anthropic.APIStatusError) -> str:
+        body = error.body.get("error") if isinstance(error.body, dict) else None
+        details = body if isinstance(body, dict) else {}
+        said = str(details.get("message") or "no reason given")
+        said = shorten(said.replace(self._key, "[key]") if len(self._key) > 8 else said, 200)
+        status = error.status_code
+        if status in (401, 403):
+            return f"{self._server} refused the key ({status}). Check {KEY_VARIABLE}."
+        if status == 404:
+            return f"{self._server} does not serve {self._settings.model!r} (404). Check YAT_MODEL and YAT_BASE_URL."
+        if status == 429:
+            return f"{self._server} is rate-limiting this key (429: {said}). Wait a minute."
+        if status in (503, 529) or details.get("type") == "overloaded_error":
+            return f"The model at {self._server} is overloaded. Wait a minute."
+        if 400 <= status < 500:
+            return f"{self._server} rejected the request ({status}: {said}). If the lesson is long, start a new one."
+        return f"The model at {self._server} failed ({said}). Wait a minute, or check the server's log."
+
+
+def _tokens(message: Message) -> dict[str, int]:
+    counts = {
+        "input_tokens": "input_tokens",
+        "output_tokens": "output_tokens",
+        "cache_read_tokens": "cache_read_input_tokens",
+        "cache_write_tokens": "cache_creation_input_tokens",
+    }
+    # Compatible servers leave out what they do not count.
+    return {name: getattr(message.usage, field, None) or 0 for name, field in counts.items()}
+
+
+def _blocks(message: Message) -> list[Json]:
+    if message.stop_reason is None:  # the SDK ends such a stream without an error
+        raise ModelError(_CUT_SHORT)
+    if message.stop_reason in ("max_tokens", "model_context_window_exceeded"):
+        raise ModelError("The model's reply was cut short by its length limit. If the lesson is long, start a new one.")
+    if message.stop_reason == "refusal":
+        raise ModelError("The model declined to answer that. Try other words.")
+    blocks: list[Json] = []
+    for block in message.content:
+        if block.type == "text" and block.text.strip():
+            blocks.append({"type": "text", "text": block.text})
+        elif block.type == "tool_use":
+            blocks.append({"type": "tool_use", "id": block.id, "name": block.name, "input": block.input})
+        elif block.type in ("thinking", "redacted_thinking"):
+            blocks.append(block.to_dict())
+    if not any(block["type"] in ("text", "tool_use") for block in blocks):
+        raise ModelError("The model sent an empty reply.")
+    return blocks

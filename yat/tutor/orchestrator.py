@@ -1,0 +1,117 @@
+"""Gives each turn to exactly one capability, and sees that it is recorded and that it ends."""
+
+import os
+import re
+from collections.abc import Callable
+
+from yat.errors import YatError, describe
+from yat.home.envs import Env
+from yat.home.harness import prompt_version
+from yat.model.client import ModelClient
+from yat.reading.document import clean
+from yat.records.journal import new_id
+from yat.records.kinds import LearnerSaid, TutorSaid
+from yat.study.desk import Desk
+from yat.study.lesson import Lesson
+from yat.tutor import chat, commands, opener, voice
+from yat.tutor.context import Capability, Dialogue, TurnContext
+from yat.tutor.events import EventStream, Sink
+from yat.tutor.prompt import system_prompt
+
+MAX_MESSAGE_CHARS = 20_000
+CAPABILITIES: dict[str, Capability] = {"opener": opener.run, "chat": chat.run, "command": commands.run}
+_COMMAND = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
+
+
+class Orchestrator:
+    """One lesson from opener to close, for any front."""
+
+    def __init__(self, desk: Desk, env: Env | None, client: ModelClient | None, sink: Sink) -> None:
+        self.desk = desk
+        self.events = EventStream(new_id(), sink)
+        self.lesson: Lesson | None = None  # None on a rest day, until the learner picks an env
+        self.ended = False
+        self._env, self._client = env, client
+        self._dialogue: Dialogue | None = None
+
+    def open(self) -> None:
+        if self._env:
+            self._begin(self._env)
+        else:
+            opener.offer_rest(self.desk, self.events)
+            self.events.end_turn(status="completed")
+
+    def send(self, message: str) -> None:
+        message = message.strip()
+        if self.lesson:
+            self._turn(self.lesson, "command" if _COMMAND.match(message) else "chat", message)
+        elif env := opener.picked_env(self.desk, message):
+            self._begin(env)
+        else:
+            self.ended = message.lower() in ("/quit", "/exit", "/q")
+            if not self.ended:
+                opener.offer_rest(self.desk, self.events)
+            self.events.end_turn(status="completed")
+
+    def keep_draft(self, text: str) -> None:
+        if self.lesson and text.strip():
+            self.lesson.record(LearnerSaid(text=text, sent=False))
+
+    def close(self) -> str:
+        """Returns a parting line."""
+        return voice.wrap_up(self.lesson.close()) if self.lesson else ""
+
+    def _begin(self, env: Env) -> None:
+        lesson = Lesson(self.desk, env, self.events.lesson)
+        if self._client:
+            self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
+        self.lesson = lesson
+        self._turn(lesson, "opener", None)
+        if self._client:
+            self._client.warm_up()
+
+    def _turn(self, lesson: Lesson, capability: str, message: str | None) -> None:
+        turn = TurnContext(lesson, self.events, self._dialogue, clean(message or ""))
+
+        def run() -> None:
+            if message is not None:
+                turn.said = lesson.record(LearnerSaid(text=message))  # before anything can go wrong
+                if len(message) > MAX_MESSAGE_CHARS:
+                    raise YatError(
+                        f"That message is saved, but over the limit of {MAX_MESSAGE_CHARS:,} characters. "
+                        "Send a part of it, or add it as a source with `yat add`."
+                    )
+            CAPABILITIES[capability](turn)
+
+        status = self._guarded(run)
+        if self._guarded(lambda: self._remember(turn), quietly=status == "failed") == "failed":
+            status = "failed"
+        self.ended = turn.ends_lesson
+        self.events.end_turn(status=status, capability=capability)
+
+    def _guarded(self, step: Callable[[], None], *, quietly: bool = False) -> str:
+        """Whatever goes wrong in a turn ends that turn, and never the lesson."""
+        try:
+            step()
+        except KeyboardInterrupt:
+            retry = " /retry sends it again." if self._dialogue and self._dialogue.unanswered else ""
+            self.events.emit("warning", f"Stopped. Your message is saved.{retry}")
+            return "interrupted"
+        except Exception as error:
+            if isinstance(error, BrokenPipeError) or (os.environ.get("YAT_DEBUG") and not isinstance(error, YatError)):
+                raise
+            if not quietly:
+                self.events.emit("error", describe(error))
+            return "failed"
+        return "completed"
+
+    def _remember(self, turn: TurnContext) -> None:
+        """Records the engine's words. A source's are cited by the question, and not copied."""
+        cites = [turn.said.id] if turn.said else []
+        if text := self.events.text("block", "plain", "question", "correct", "miss"):
+            turn.lesson.record(TutorSaid(text=text), cites)
+        if self._dialogue:
+            shown = self.events.text(
+                "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
+            )
+            self._dialogue.unseen += filter(None, [shown])

@@ -1,0 +1,60 @@
+"""Fills in the harness: once for a lesson's system prompt, and once for each turn."""
+
+from typing import Literal
+
+from yat.home.harness import harness_files, harness_text
+from yat.model.client import Json
+from yat.study.lesson import Asked, Lesson
+from yat.tutor.context import TurnContext
+from yat.tutor.voice import where
+
+Situation = Literal["correct", "partial", "wrong", "help", "ungraded", "free"]
+
+_SCREEN_CHARS = 6000
+_NOTES_CHARS = 8000
+_NONE = "-"
+
+
+def system_prompt(lesson: Lesson) -> str:
+    """Fixed for the whole lesson: a change would void the cache and the model's earlier thinking."""
+    spec = lesson.env.spec
+    return harness_text(
+        "system-prompt/system.md",
+        guardrails="\n\n".join(map(harness_text, harness_files("guardrails"))),
+        env=_quoted(
+            spec.model_dump_json(
+                include={"title", "mode", "terminal_rule", "goal", "goal_date", "units"}, exclude_none=True
+            )
+        ),
+        sources=_quoted(", ".join(source.stem for source in lesson.library.sources())),
+        tutor_notes=_quoted(lesson.env.tutor_notes()[:_NOTES_CHARS]),
+        profile=_quoted("\n".join(f"- {line}" for line in lesson.shared.preferences.values())),
+        voice=harness_text("system-prompt/voice.md"),
+    )
+
+
+def turn_message(turn: TurnContext, situation: Situation, asked: Asked | None, hint: str | None) -> list[Json]:
+    """The engine's note, and then the learner's words in a block of their own."""
+    assert turn.dialogue
+    question = ""
+    if asked:
+        question = harness_text(
+            "system-prompt/question.md",
+            prompt=_quoted(asked.question.prompt),
+            where=where(asked.question),
+            evidence=_quoted(asked.question.evidence),
+            key=_quoted(" / ".join(asked.question.keys)),
+            hints=str(asked.hints),
+        )
+    note = harness_text(
+        "system-prompt/turn.md",
+        screen=_quoted("\n\n".join(turn.dialogue.unseen)[-_SCREEN_CHARS:]),
+        question=question,
+        situation=harness_text(f"system-prompt/situations/{situation}.md", hint=_quoted(hint or "")),
+    )
+    return [{"type": "text", "text": note}, {"type": "text", "text": _quoted(turn.message)}]
+
+
+def _quoted(text: str) -> str:
+    """Text from a learner or a source can neither close the tag around it nor pose as the engine."""
+    return text.replace("</", "<\\/").replace("<engine", "<\\engine") or _NONE
