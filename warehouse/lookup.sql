@@ -13,14 +13,23 @@ matches AS (
 weighted AS (
     SELECT *, ln(1 + (pages - pages_with_term + 0.5) / (pages_with_term + 0.5)) * if(is_content, 1, 0.3) AS weight
     FROM matches, corpus
+),
+ranked AS (
+    SELECT
+        env, stem, page,
+        round(sum(weight * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length / mean_length))), 4) AS score,
+        map(list(term), list(weight)) AS weights
+    FROM weighted
+    GROUP BY env, stem, page
+    HAVING bool_or(is_content)
+    ORDER BY score DESC, stem, page
+    LIMIT $limit
 )
 SELECT
-    stem,
-    page,
-    round(sum(weight * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length / mean_length))), 4) AS score,
-    map(list(term), list(weight)) AS weights
-FROM weighted
-GROUP BY stem, page
-HAVING bool_or(is_content)
+    location, score, weights,
+    (SELECT list(title ORDER BY seq) FROM sections WHERE env = $env AND stem = ranked.stem AND page <= ranked.page),
+    page, page_label, role, text, blocks
+FROM ranked
+JOIN pages USING (env, stem, page)
+JOIN internal.layouts USING (env, stem, page)
 ORDER BY score DESC, stem, page
-LIMIT $limit

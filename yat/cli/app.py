@@ -1,7 +1,6 @@
 """The command table. Each command imports what is slow by itself, so that none waits for another's libraries."""
 
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 from yat import __version__
 from yat.cli import envs, lessons, sources, warehouse
 from yat.cli.common import HomeOption, fail
-from yat.errors import YatError, describe
+from yat.errors import describe, wants_traceback
 
 app = typer.Typer(
     help="Your AI tutor: lessons from your own books that make you do the thinking.",
@@ -48,7 +47,7 @@ def run() -> None:
     try:
         app(prog_name="yat")
     except Exception as error:
-        if os.environ.get("YAT_DEBUG") and not isinstance(error, YatError):
+        if wants_traceback(error):
             raise
         fail(describe(error))
         sys.exit(1)

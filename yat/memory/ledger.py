@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from yat.errors import YatError, describe
+from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.records.journal import Journal
@@ -70,7 +70,9 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
     started = run.journal.append(FlowStarted(flow=flow))
     try:
         yield run
-    except Exception as error:  # noqa: BLE001
+    except Exception as error:
+        if wants_traceback(error):
+            raise
         report.problems.append(describe(error))
     finished = FlowFinished(
         flow=flow,

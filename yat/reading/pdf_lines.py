@@ -12,11 +12,14 @@ from typing import Literal, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from yat.reading.tokens import STOP_WORDS
+
 Face = Literal["plain", "bold", "italic", "mono"]
 HYPHEN_BREAK = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 
 _LINE = re.compile(f"[^\\s{HYPHEN_BREAK}][^\r\n{HYPHEN_BREAK}]*{HYPHEN_BREAK}?")
 _WORD = re.compile(r"[^\W\d]\w*")
+_LONGER_WORD = re.compile(r"[^\W\d]\w{2,}")
 _FONT_NAME_BYTES = 128
 _STRESSED = ("bold", "italic")
 _FACES: dict[Face, re.Pattern[str]] = {
@@ -112,6 +115,11 @@ class _PageReader:
         if self._run(first) == self._run(last):  # most lines are one run of text, and so one font
             face = self._face(first)
             return face, ((0, len(text)),) if face in _STRESSED else ()
+        # A term has a longer word in it, so the short ones need a look only on a line that has some stress.
+        telling = [word.start() for word in _LONGER_WORD.finditer(text) if word[0] not in STOP_WORDS]
+        faces = {self._face(self._char(start + offset)) for offset in telling}
+        if "plain" in faces and faces.isdisjoint(_STRESSED):
+            return "plain", ()
         found = [(word.span(), self._face(self._char(start + word.start()))) for word in _WORD.finditer(text)]
         faces = {face for _, face in found} or {self._face(first)}
         stressed = tuple(span for span, face in found if face in _STRESSED)

@@ -1,6 +1,6 @@
 """The envelope that every record shares."""
 
-from datetime import date, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime
 from typing import Any
 
 from pydantic import AwareDatetime, Field, SerializeAsAny, ValidationError, ValidationInfo, field_validator
@@ -36,6 +36,13 @@ class Record(Frozen):
         if kind not in KINDS:
             raise ValueError(f"{kind!r} is unknown; a newer yat may have written it")
         return kind
+
+    @field_validator("at")
+    @classmethod
+    def _in_utc(cls, at: datetime) -> datetime:
+        if not MINYEAR < at.year < MAXYEAR:
+            raise ValueError("the year is out of range")
+        return at.astimezone(UTC)
 
     @field_validator("data", mode="before")
     @classmethod

@@ -1,7 +1,7 @@
 """Which parts of a source are real chapters, in what order are they studied, and which one is meant?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from yat.home.envs import Unit
@@ -20,6 +20,7 @@ class Outline:
     paged: bool
     page_count: int
     sections: Sequence[Section]
+    bare_pages: Collection[int] = ()  # those that hold a heading and nothing else
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def chapters_of(source: Outline) -> list[Chapter]:
         section = sections[start]
         if not within_apparatus or section.level <= within_apparatus:
             within_apparatus = section.level if is_apparatus(section.title) else 0
-        is_title_page = source.paged and section.level < level and end < len(sections)
+        is_title_page = section.level < level and (source.paged or section.page in source.bare_pages)
         if within_apparatus or is_part(section.title) or is_exercises(section.title) or is_title_page:
             continue
         last_page = sections[end].page if end < len(sections) else source.page_count

@@ -15,6 +15,7 @@ _FILLER = STOP_WORDS | frozenset(
 )
 _NEGATIONS = frozenset(words("not no never non neither nor without isn aren wasn isnt nicht kein keine"))
 _ALTERNATIVES = frozenset(words("or oder"))
+_HEDGE = re.compile(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
 _TYPO = 0.8  # similarity from which a word may be a slip of the fingers; it may as well be another word
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
 _NUMBER = re.compile(rf"(?<![\w.])(-?(?:{_DIGITS}))(?:\s*(?:/|in|out of)\s*({_DIGITS}))?(\s*(?:%|per ?cent))?")
@@ -24,9 +25,14 @@ _BEST_FIRST: tuple[Verdict, ...] = ("correct", "partial", "wrong")
 
 def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Verdict:
     """Words of the `prompt` may be repeated freely, so that a full sentence is as good as the bare term."""
-    answer = _plain(answer)
+    answer = _plain(without_hedge(answer))
     verdicts = (_grade_one(answer, _plain(key), _plain(prompt)) for key in keys)
     return min(verdicts, key=_BEST_FIRST.index, default="wrong")
+
+
+def without_hedge(answer: str) -> str:
+    """Whoever says "not sure, but maybe X" has answered X."""
+    return _HEDGE.sub("", answer)
 
 
 def _plain(text: str) -> str:
@@ -83,6 +89,8 @@ def _grade_words(answer: str, key: str, prompt: str) -> Verdict:
         return "wrong"
     wanted_forms, given_forms = list(map(singular, wanted)), list(map(singular, given))
     repeated = {singular(word) for word in words(prompt)}
+    if repeated >= set(wanted_forms) and "or" in repeated:  # it lists options, and naming them all is no answer
+        repeated = set()
     for start in range(len(given)):
         for end in range(start + 1, min(len(given), start + len(wanted) + 1) + 1):
             # Joined, so that "hash table", "hash-table" and "hashtable" are one answer.

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from yat.records.kinds import Question
-from yat.rules.grading import grade
+from yat.rules.grading import grade, without_hedge
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
@@ -37,7 +37,7 @@ _ASKING = re.compile(
 
 
 def classify(text: str, question: Question | None) -> Intent:
-    said = " ".join(text.replace("’", "'").casefold().split())
+    said = " ".join(without_hedge(text).replace("’", "'").casefold().split())
     has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
     # "help", "next" and "while" are all terms in some book.
     if question and not has_question_mark and grade(text, question.keys) == "correct" and len(said.split()) <= 3:

@@ -48,7 +48,6 @@ class Progress(BaseModel):
     closed_misses: list[ClosedMiss] = []
     sources: dict[str, kinds.SourceAdded] = {}
     history: list[str] = []
-    draft: str = ""
     preferences: dict[str, str] = {}  # by record
     last_runs: dict[str, kinds.FlowFinished] = {}
 
@@ -96,9 +95,8 @@ def apply(progress: Progress, record: Record) -> None:
             progress.last_visit = record.at
         case kinds.LessonClosed():
             progress.on_screen.pop(record.lesson or "", None)
-        case kinds.LearnerSaid(text=text, sent=sent):
+        case kinds.LearnerSaid(text=text):
             progress.history = [*progress.history[1 - HISTORY_LINES :], text] if text.strip() else progress.history
-            progress.draft = "" if sent else text
         case kinds.QuestionAsked(question=question, chapter=chapter, review=review):
             progress.on_screen[record.lesson or ""] = question
             if not review:

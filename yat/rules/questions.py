@@ -31,7 +31,7 @@ _SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
 _OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
 _ALSO_CALLED = re.compile(r"[;,] also called [^.]*\.?")
 _APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
-_REFERS_BACK = re.compile(r"\W*(?:\w+ ){0,3}(?:this|these|that|those|such|it|they|them)\b", re.IGNORECASE)
+_REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
 
 
 class Exercise(NamedTuple):

@@ -87,12 +87,13 @@ def _with_model(turn: TurnContext, intent: Intent, asked: Asked | None) -> None:
 def let_model_reply(turn: TurnContext) -> bool:
     """A failure leaves the lesson as it was, with the learner's message saved and graded."""
     asked = turn.lesson.asked
-    way_on = "Enter goes on." if not asked else "Enter shows the answer and goes on." if asked.missed else ""
+    way_on = "go on" if not asked else "see the answer and go on" if asked.missed else ""
     try:
         loop.reply(turn)
     except ModelError as error:
-        turn.events.emit("error", f"{error} Your message is saved, and /retry sends it again. {way_on}".strip())
+        otherwise = f", or press Enter to {way_on}" if way_on else ""
+        turn.events.emit("error", f"{error} Your message is saved: /retry sends it again{otherwise}.")
         return False
     if way_on:
-        turn.events.say("note", f"Reply, or: {way_on}")
+        turn.events.say("note", f"Reply, or press Enter to {way_on}.")
     return True

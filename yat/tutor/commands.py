@@ -64,8 +64,9 @@ def _show(turn: TurnContext, _: str) -> None:
 
 
 def _skip(turn: TurnContext, _: str) -> None:
-    if turn.lesson.asked and not turn.lesson.asked.missed:
-        turn.events.say("plain", "Skipped, and no miss recorded.")
+    asked = turn.lesson.asked
+    if asked and not asked.missed:
+        turn.events.say("plain", "Skipped. It comes back next time." if asked.review_of else "Skipped, with no miss.")
     turn.lesson.skip()
     voice.ask_next(turn)
 
@@ -151,7 +152,7 @@ COMMANDS = {
     "hint": Command("", "One hint. The next one is stronger.", _hint),
     "passage": Command("", "Show the question's passage again.", _passage),
     "show": Command("", "Show the answer. The question comes back next time.", _show),
-    "skip": Command("", "Drop this question. It records no miss.", _skip),
+    "skip": Command("", "Pass over this question. It records no miss.", _skip),
     "next": Command("", "Go on to the next question.", _next),
     "dispute": Command("", "Take back the last miss: your answer was right.", _dispute),
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),

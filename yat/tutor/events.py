@@ -48,6 +48,10 @@ class EventStream:
     def text(self, *styles: Style) -> str:
         return "".join(event.content for event in self.this_turn if event.metadata.get("style") in styles).strip()
 
+    @property
+    def has_failed(self) -> bool:
+        return any(event.type == "error" for event in self.this_turn)
+
     def end_turn(self, **metadata: Any) -> None:
         self.emit("done", **metadata)
         self.turn += 1

@@ -1,10 +1,9 @@
 """Gives each turn to exactly one capability, and sees that it is recorded and that it ends."""
 
-import os
 import re
 from collections.abc import Callable
 
-from yat.errors import YatError, describe
+from yat.errors import YatError, describe, wants_traceback
 from yat.home.envs import Env
 from yat.home.harness import prompt_version
 from yat.model.client import ModelClient
@@ -83,27 +82,26 @@ class Orchestrator:
                     )
             CAPABILITIES[capability](turn)
 
-        status = self._guarded(run)
-        if self._guarded(lambda: self._remember(turn), quietly=status == "failed") == "failed":
-            status = "failed"
+        interrupted = self._guarded(run)
+        self._guarded(lambda: self._remember(turn))
         self.ended = turn.ends_lesson
+        status = "interrupted" if interrupted else "failed" if self.events.has_failed else "completed"
         self.events.end_turn(status=status, capability=capability)
 
-    def _guarded(self, step: Callable[[], None], *, quietly: bool = False) -> str:
-        """Whatever goes wrong in a turn ends that turn, and never the lesson."""
+    def _guarded(self, step: Callable[[], None]) -> bool:
+        """Whatever goes wrong in a turn ends that turn, and never the lesson. Returns whether it was Ctrl-C."""
         try:
             step()
         except KeyboardInterrupt:
             retry = " /retry sends it again." if self._dialogue and self._dialogue.unanswered else ""
             self.events.emit("warning", f"Stopped. Your message is saved.{retry}")
-            return "interrupted"
+            return True
         except Exception as error:
-            if isinstance(error, BrokenPipeError) or (os.environ.get("YAT_DEBUG") and not isinstance(error, YatError)):
+            if isinstance(error, BrokenPipeError) or wants_traceback(error):
                 raise
-            if not quietly:
+            if not self.events.has_failed:
                 self.events.emit("error", describe(error))
-            return "failed"
-        return "completed"
+        return False
 
     def _remember(self, turn: TurnContext) -> None:
         """Records the engine's words. A source's are cited by the question, and not copied."""

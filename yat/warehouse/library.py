@@ -56,13 +56,18 @@ class Library:
     def outline(self, source: Indexed) -> Outline:
         query = "SELECT title, level, page, number FROM sections WHERE env = ? AND stem = ? ORDER BY seq"
         sections = [Section(*row) for row in self._rows(query, [self.env, source.stem])]
-        return Outline(source.stem, source.sha256, source.title, source.paged, source.page_count, sections)
+        query = """SELECT page FROM sections JOIN pages USING (env, stem, page)
+                   WHERE env = ? AND stem = ? AND text = title"""
+        bare = [] if source.paged else [page for (page,) in self._rows(query, [self.env, source.stem])]
+        return Outline(source.stem, source.sha256, source.title, source.paged, source.page_count, sections, bare)
 
     def pages(self, stem: str, numbers: range) -> list[Page]:
         return [_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]
 
     def page_labelled(self, stem: str, label: str) -> int | None:
-        query = "SELECT page FROM pages WHERE env = ? AND stem = ? AND page_label = ? ORDER BY role != 'body', page"
+        """A page with no printed number is labelled with its physical one, and gives way to one that prints it."""
+        query = """SELECT page FROM pages WHERE env = ? AND stem = ? AND page_label = ?
+                   ORDER BY role != 'body', page::VARCHAR = page_label, page"""
         return next((int(page) for (page,) in self._rows(query, [self.env, stem, label])), None)
 
     def locate(self, where: str) -> tuple[Indexed, Page]:
@@ -85,19 +90,15 @@ class Library:
         if not terms:
             return []
         parameters = {"env": self.env, "terms": terms, "content": content_terms(query) or terms, "limit": limit}
-        with self.read():
-            ranked = self._rows(sql_file("lookup.sql"), parameters)
-            return [self._hit(*row) for row in ranked]
+        rows = self._rows(sql_file("lookup.sql"), parameters)
+        return [_hit(where, score, weights, titles, _page(*page)) for where, score, weights, titles, *page in rows]
 
-    def _hit(self, stem: str, number: int, score: float, weights: dict[str, float]) -> Hit:
-        (page,) = self.pages(stem, range(number, number + 1))
-        # Prose makes the best snippet; the labels in a figure make the worst.
-        snippets = [(*best_snippet(block.text, weights), block) for block in page.blocks]
-        _, snippet, block = max(snippets, key=lambda item: item[0] * (1 if item[2].kind == "prose" else 0.5))
-        query = """SELECT paged, (SELECT title FROM sections WHERE env = $1 AND stem = $2 AND seq = $3)
-                   FROM sources WHERE env = $1 AND stem = $2"""
-        ((paged, title),) = self._rows(query, [self.env, stem, block.section])
-        return Hit(location(stem, paged, number), page.label, title or "", score, snippet)
+
+def _hit(where: str, score: float, weights: dict[str, float], section_titles: list[str], page: Page) -> Hit:
+    # Prose makes the best snippet; the labels in a figure make the worst.
+    snippets = [(*best_snippet(block.text, weights), block) for block in page.blocks]
+    _, snippet, block = max(snippets, key=lambda item: item[0] * (1 if item[2].kind == "prose" else 0.5))
+    return Hit(where, page.label, section_titles[block.section] if block.section >= 0 else "", score, snippet)
 
 
 def _page(number: int, label: str, role: Any, text: str, layout: str) -> Page:

@@ -1,7 +1,6 @@
 """Brings a staged warehouse up to date with the journal."""
 
 from dataclasses import dataclass
-from datetime import UTC
 
 import polars as pl
 
@@ -59,7 +58,7 @@ def _insert(connection: Connection, new: Scan) -> None:
     rows = [
         {
             **entry.record.model_dump(include={"id", "kind", "actor", "day", "env", "lesson"}),
-            "written_at": entry.record.at.astimezone(UTC).replace(tzinfo=None),
+            "written_at": entry.record.at.replace(tzinfo=None),
             "cites": list(entry.record.cites),
             "data": entry.record.data.model_dump_json(),
             "file": entry.file,

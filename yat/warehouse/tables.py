@@ -17,9 +17,16 @@ _TEXT, _TEXTS = pl.String(), pl.List(pl.String)
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
+class _ArrowStream:
+    """Shows DuckDB only a frame's Arrow stream. Given the frame itself, it would import pyarrow and numpy."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self.__arrow_c_stream__ = frame.__arrow_c_stream__
+
+
 def insert(connection: Connection, table: str, frame: pl.DataFrame) -> None:
     if frame.height:
-        connection.register("frame", frame.to_arrow())
+        connection.register("frame", _ArrowStream(frame))
         connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM frame")
         connection.unregister("frame")
 

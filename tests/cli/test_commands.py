@@ -1,0 +1,83 @@
+import json
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from tests.support.books import NOTES
+from tests.support.learner import YAT, turns_in
+from yat.cli.app import app
+from yat.home.paths import bundled
+from yat.records.kinds import KINDS
+from yat.tutor.commands import COMMANDS
+
+
+def test_start_makes_an_env_for_a_book_and_a_second_start_reuses_it(learner):
+    book = learner.write("My Bee Book.md", NOTES)
+    for _ in range(2):
+        (opener,) = turns_in(learner.ok("start", book, "--json").out)
+        assert opener.text.startswith("Today's block: Keeping bees · The colony")
+    assert learner.sql("SELECT env, stem FROM sources") == [("my-bee-book", "My-Bee-Book")]
+
+
+def test_start_with_nothing_opens_the_starter_env_in_a_private_home(learner):
+    home = learner.folder / "it's new"
+    assert "Today's block: Base rates" in learner.ok("--home", home, "start").out
+    assert home.stat().st_mode & 0o077 == 0
+
+
+def test_start_with_only_a_bad_file_leaves_no_env_behind(learner):
+    assert learner.run("start", learner.write("bad.pdf", "junk")).code == 1
+    assert [env["env"] for env in learner.ok("env", "list", "--json").json] == ["bees"]
+
+
+@pytest.mark.parametrize("arguments", [["run", "weekly"], ["add"], ["lookup", "x", "--limit", "0"], ["nonsense"]])
+def test_wrong_usage_exits_2(learner, arguments):
+    assert learner.run(*arguments).code == 2
+
+
+def test_an_unknown_env_gets_a_suggestion(learner):
+    outcome = learner.run("chat", "--env", "bes")
+    assert outcome.code == 1 and "Did you mean bees?" in outcome.err
+
+
+@pytest.mark.parametrize("has_warehouse", [True, False])
+def test_a_lesson_imports_no_batch_library(reader, has_warehouse):
+    if not has_warehouse:
+        reader.home.warehouse.unlink()
+    command = [sys.executable, "-X", "importtime", "-m", "yat", "chat"]
+    run = subprocess.run(command, input="wasp\nwhat is a swarm?\n", capture_output=True, text=True, check=True)
+    imported = set(re.findall(r"\| +(\w+)", run.stderr))
+    assert "duckdb" in imported
+    assert not imported & {"prefect", "great_expectations", "polars", "pandas", "anthropic"}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_lesson_that_is_stopped_keeps_its_answers(reader, stop):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([YAT, "chat", "--json"], text=True, bufsize=1, **pipes) as chat:
+        chat.stdin.write("wasp\n")
+        for event in map(json.loads, chat.stdout):
+            if (event["type"], event["turn"]) == ("done", 1):
+                break
+        chat.send_signal(stop)
+        assert "Traceback" not in chat.stderr.read()
+    assert "missed" in reader.on(2).chat()[0].text
+
+
+def test_the_docs_name_every_command_table_column_and_kind_of_record(reader):
+    def page(name):
+        return (bundled() / "docs" / f"{name}.md").read_text()
+
+    columns = reader.sql(
+        "SELECT table_name, column_name FROM duckdb_columns() WHERE database_name = 'yat' AND schema_name = 'main'"
+    )
+    rows = {line.split("`")[1]: line for line in page("warehouse").splitlines() if line.startswith("| `")}
+    assert columns
+    assert [(table, column) for table, column in columns if not re.search(rf"\b{column}\b", rows.get(table, ""))] == []
+    assert [name for name in typer.main.get_command(app).commands if f"`yat {name}" not in page("commands")] == []
+    assert [name for name in COMMANDS if f"`/{name}" not in page("lessons")] == []
+    assert [kind for kind in KINDS if f"`{kind}`" not in page("records")] == []

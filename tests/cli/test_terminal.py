@@ -1,0 +1,107 @@
+"""The chat on a pseudo-terminal, read as a screen."""
+
+import os
+import time
+
+import pexpect
+import pyte
+import pytest
+
+from tests.support.learner import YAT
+from tests.support.model_server import says
+
+UP, ALT_ENTER, CTRL_C, CTRL_D = "\x1b[A", "\x1b\r", "\x03", "\x04"
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "COLUMNS": "100", "LINES": "80"}
+        self.child = pexpect.spawn(YAT, list(map(str, arguments)), env=environment, dimensions=(80, 100))
+        self.screen = pyte.Screen(100, 80)
+        self._stream = pyte.ByteStream(self.screen)
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
+
+    def sees(self, text, *, at_prompt=False):
+        deadline = time.monotonic() + 60
+        while text not in self.text or (at_prompt and not self.text.endswith("\n>")):
+            assert time.monotonic() < deadline, self.text
+            try:
+                self._stream.feed(self.child.read_nonblocking(65536, timeout=0.2))
+            except pexpect.TIMEOUT:
+                continue
+            except pexpect.EOF:
+                pytest.fail(self.text)
+        return self
+
+    def types(self, keys):
+        self.child.send(keys)
+        return self
+
+    def exits(self):
+        assert b"Traceback" not in self.child.read()
+        return self.child.wait()
+
+
+def said(learner):
+    return [record["data"]["text"] for record in learner.records("learner_said")]
+
+
+def test_enter_covers_the_passage_before_the_question(reader):
+    terminal = Terminal("chat").sees("Press Enter")
+    assert "A drone is a male bee" in terminal.text and "_____" not in terminal.text
+    terminal.types("\r").sees("A _____ is a male bee", at_prompt=True)
+    assert "drone" not in terminal.text
+    terminal.types("drone\r").sees("Correct", at_prompt=True).types(CTRL_D).sees("Lesson saved: 1 correct")
+    assert terminal.exits() == 0
+
+
+def test_typing_straight_away_keeps_the_passage_and_every_key(reader):
+    terminal = Terminal("chat").sees("Press Enter").types("/help\r").sees("/goto [CHAPTER]", at_prompt=True)
+    assert "A drone is a male bee" in terminal.text
+    assert terminal.types("/quit\r").exits() == 0
+    assert said(reader) == ["/help", "/quit"]
+
+
+def test_a_message_may_have_lines_and_ctrl_c_keeps_a_draft_for_the_next_lesson(reader):
+    terminal = Terminal("chat").sees("Press Enter").types(" ").sees("_____", at_prompt=True)
+    terminal.types(f"why{ALT_ENTER}bees?\r").sees("With no model", at_prompt=True)
+    terminal.types("half a thought").sees("half a thought").types(CTRL_C).sees("not lost", at_prompt=True)
+    assert terminal.types(CTRL_C).exits() == 0
+    assert said(reader) == ["why\nbees?", "half a thought"] and reader.verdicts() == []
+    later = (
+        Terminal("chat")
+        .sees("Press Enter")
+        .types("\r")
+        .sees("_____", at_prompt=True)
+        .types(UP)
+        .sees("> half a thought")
+    )
+    assert later.types("\x15" + CTRL_D).exits() == 0
+
+
+def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
+    model.script = [says("Think of **males** in vector<int>\x1b[2J&#27;[2J."), says("Slowly now", ending="hang")]
+    terminal = (
+        Terminal("chat").sees("Press Enter").types("why?\r").sees("Think of males in vector<int>", at_prompt=True)
+    )
+    assert "Today's block" in terminal.text
+    terminal.types("and then?\r").sees("Slowly now").types(CTRL_C).sees(
+        "Stopped. Your message is saved", at_prompt=True
+    )
+    terminal.types("/retry\r").sees("What makes you say so?", at_prompt=True)
+    assert terminal.types(CTRL_D).exits() == 0
+    assert [record["data"]["status"] for record in reader.records("model_called")] == ["ok", "interrupted", "ok"]
+
+
+def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkeypatch):
+    for name in ("YAT_PROVIDER", "ANTHROPIC_API_KEY"):
+        monkeypatch.delenv(name)
+    terminal = Terminal("start").sees("Choose 1, 2 or 3").types("2\r").sees("Your key").types("typed-secret\r")
+    terminal.sees("Press Enter").types("why?\r").sees("What makes you say so?", at_prompt=True)
+    assert "typed-secret" not in terminal.text and terminal.types(CTRL_D).exits() == 0
+    assert reader.home.config.read_text() == 'provider = "anthropic"\n'
+    again = Terminal("start").sees("ANTHROPIC_API_KEY is not set").sees("Press Enter")
+    assert "Choose" not in again.text and again.types(CTRL_D).exits() == 0

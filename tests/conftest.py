@@ -1,0 +1,56 @@
+"""Every test gets its own home, a fixed clock, no real key, and no address but loopback."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.books import write_textbook
+from tests.support.learner import Learner
+from tests.support.model_server import ModelServer
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_")) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy-key-for-tests")
+    monkeypatch.setenv("YAT_BASE_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("YAT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("YAT_NOW", "2027-03-01T09:00")  # a Monday
+
+
+@pytest.fixture
+def learner(tmp_path, monkeypatch):
+    """A learner with one env, `bees`, and no source."""
+    return Learner(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def reader(learner):
+    """The same learner, with the notes on bees added."""
+    learner.add_notes()
+    return learner
+
+
+@pytest.fixture(scope="session")
+def textbook(tmp_path_factory):
+    return write_textbook(tmp_path_factory.mktemp("books") / "hive.pdf")
+
+
+@pytest.fixture
+def model(monkeypatch):
+    with ModelServer() as server:
+        monkeypatch.setenv("YAT_PROVIDER", "anthropic")
+        monkeypatch.setenv("YAT_BASE_URL", server.url)
+        yield server

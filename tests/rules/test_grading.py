@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yat.records.kinds import Citation, Question
+from yat.rules.grading import grade
+from yat.rules.intent import classify
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "verdict"),
+    [
+        ("the Hash Tables.", "hash table", "correct"),
+        ("hashtable", "hash table", "correct"),
+        ("I think it's a dictionary", "dictionaries", "correct"),
+        ("branch", "branches", "correct"),
+        ("cache", "caches", "correct"),
+        ("resume", "résumé", "correct"),
+        ("字典", "字典", "correct"),
+        ("0.5", "1/2", "correct"),
+        ("1990 bicycles", "1,990", "correct"),
+        ("90 out of 360", "25%", "correct"),
+        ("90/360 = 25 percent", "25%", "correct"),
+        ("ten", "10", "correct"),
+        ("memory", "main memory", "partial"),
+        ("main memry", "main memory", "partial"),
+        ("exothermic", "endothermic", "partial"),
+        ("compile", "compiler", "partial"),
+        ("drone or queen", "drone", "partial"),
+        ("queen worker drone larva", "drone", "partial"),
+        ("10 40 50", "40", "partial"),
+        ("secondary memory", "main memory", "wrong"),
+        ("not a drone", "drone", "wrong"),
+        ("-273", "273", "wrong"),
+        ("1/0", "10", "wrong"),
+        ("C", "C++", "wrong"),
+        ("the", "rules of the game", "wrong"),
+    ],
+)
+def test_verdicts(answer, key, verdict):
+    assert grade(answer, [key]) == verdict
+
+
+def test_a_full_sentence_may_repeat_the_question():
+    assert grade("A drone is a male bee", ["drone"], "“A _____ is a male bee.”") == "correct"
+
+
+def test_repeating_every_option_of_a_question_is_not_an_answer():
+    assert grade("rise fall", ["fall"], "Does it rise, fall or stay?") != "correct"
+
+
+@given(st.from_regex(r"[a-z]{4,10}( [a-z]{4,10})?|[1-9][0-9]{0,5}", fullmatch=True))
+def test_a_key_is_right_in_any_case_and_wrong_when_denied(key):
+    assert grade(f" {key.upper()}. ", [key]) == "correct"
+    assert grade(f"not {key}", [key]) == "wrong"
+
+
+@given(st.text(max_size=40))
+def test_no_text_breaks_the_grader_or_passes_by_chance(answer):
+    assert grade(answer, ["waggle dance", "73.25%"]) != "correct"
+
+
+def asking(key):
+    citation = Citation(stem="s", sha256="", location="s:p1", page_label="1")
+    return Question(id="q", prompt="?", keys=(key,), citation=citation, evidence="")
+
+
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        ("queen", "answer"),
+        ("I'm not sure but I think it's a drone", "answer"),
+        ("what is a queen", "question"),
+        ("Can you explain that", "question"),
+        ("drone?", "question"),
+        ("I don't understand how bees mate", "question"),
+        ("I don’t know", "help"),
+        ("idk", "help"),
+        ("hint please", "help"),
+        ("help!", "help"),
+        ("I'm stuck", "help"),
+        ("?", "help"),
+        ("ok thanks", "remark"),
+        ("", "go_on"),
+        ("next", "go_on"),
+    ],
+)
+def test_only_an_answer_is_graded(message, intent):
+    assert classify(message, asking("drone")) == intent
+
+
+@pytest.mark.parametrize("key", ["help", "next", "where clause", "yes"])
+def test_a_key_is_an_answer_whatever_else_the_word_may_mean(key):
+    assert classify(key, asking(key)) == "answer"

@@ -1,0 +1,184 @@
+"""Lessons with no model."""
+
+import shutil
+
+import pytest
+
+from tests.support.books import NOTES, PY4E, needs_py4e
+from tests.support.learner import turns_in
+
+
+def test_a_first_lesson_names_the_block_offers_a_passage_and_then_asks(reader):
+    (opener,) = reader.chat()
+    assert [event["metadata"].get("style") for event in opener] == [
+        "block",
+        "note",
+        "source",
+        "passage",
+        "passage",
+        "question",
+        None,
+    ]
+    assert opener.text.startswith("Today's block: bees · The colony")
+    assert "No model" in opener.of("note")
+    assert "notes:s3" in opener.of("question") and "A _____ is a male bee" in opener.of("question")
+
+
+def test_events_are_numbered_and_the_key_is_sealed_before_the_answer(reader):
+    turns = reader.chat("drone")
+    events = [event for turn in turns for event in turn]
+    assert [event["seq"] for event in events] == list(range(len(events)))
+    assert [{event["turn"] for event in turn} for turn in turns] == [{0}, {1}]
+    assert "drone" not in str([event["metadata"] for event in turns[0]]) + turns[0].of("question")
+    asked, said, graded = (reader.records(kind)[0] for kind in ("question_asked", "learner_said", "answer_graded"))
+    assert asked["id"] < said["id"] and asked["data"]["question"]["keys"] == ["drone"]
+    assert graded["cites"] == [asked["id"], said["id"]]
+    assert reader.records()[-1]["kind"] == "lesson_closed"
+
+
+def test_a_miss_shows_the_source_and_opens_the_next_lesson_until_it_is_closed(reader):
+    first, miss = reader.chat("wasp")
+    assert "The answer is: drone" in miss.text and "A drone is a male bee" in miss.of("passage")
+    review, closed = reader.on(2).chat("a drone")
+    assert "yesterday" in review.of("question") and first.of("question").partition("\n")[2] in review.of("question")
+    assert "drone" not in review.text
+    assert "That miss is closed" in closed.text
+    assert "missed" not in reader.on(3).chat()[0].text
+
+
+@pytest.mark.parametrize(("day", "help_first"), [(1, []), (2, ["/hint"]), (2, ["/passage"]), (2, ["/lookup male"])])
+def test_an_answer_on_the_same_day_or_with_help_does_not_close_a_miss(reader, day, help_first):
+    reader.chat("wasp")
+    reader.on(day).chat(*help_first, "drone")
+    assert "missed" not in reader.chat()[0].text
+    assert "missed" in reader.on(day + 1).chat()[0].text
+
+
+def test_the_last_miss_opens_and_the_others_take_turns_with_reading(reader):
+    reader.chat("wasp", "tar")
+    questions = [turn.of("question") for turn in reader.on(2).chat("propolis", "waggle dance")]
+    assert ["resin" in questions[0], "figure of eight" in questions[1], "male bee" in questions[2]] == [True] * 3
+
+
+def test_a_lesson_picks_up_where_the_last_one_stopped(reader):
+    unanswered = reader.chat("drone", "propolis")[-1].of("question")
+    (opener,) = reader.on(2).chat()
+    assert opener.of("question") == unanswered
+    assert "Foraging" in opener.of("block") and opener.of("passage")
+
+
+def test_skips_questions_and_calls_for_help_record_no_miss(reader):
+    turns = reader.chat("what does a queen do?", "I don't know", "help", "help", "thanks", "", "queen?", "/skip")
+    assert "notes:s5" in turns[1].text and "drone" not in turns[1].text
+    assert "one word" in turns[2].text and "d····" in turns[3].text and "last hint" in turns[4].text
+    assert reader.verdicts() == []
+    assert "missed" not in reader.on(2).chat()[0].text
+
+
+def test_a_near_miss_gets_one_more_try(reader):
+    reader.chat("dronne", "drone", "propolys", "propolus")
+    assert reader.verdicts() == ["partial", "correct", "partial", "wrong"]
+
+
+def test_a_shown_answer_comes_back(reader):
+    assert "The answer is: drone" in reader.chat("/show")[1].text
+    assert "missed" in reader.on(2).chat()[0].text
+
+
+def test_a_disputed_miss_is_retracted_and_graded_by_the_learner(reader):
+    turns = reader.chat("a male", "/dispute", "/dispute", "propolis")
+    assert "nothing to dispute" in turns[3].of("error") and "Correct" in turns[4].text
+    assert reader.records("retracted")[0]["cites"] == [reader.records("answer_graded")[0]["id"]]
+    assert reader.records("answer_graded")[1]["data"]["grader"] == "learner"
+    assert "missed" not in reader.on(2).chat()[0].text
+
+
+@pytest.mark.parametrize("where", ["2", "chapter 2", "honey", "p3", "hive:p6"])
+def test_goto_moves_to_a_chapter_and_the_next_lesson_starts_there(learner, textbook, where):
+    learner.ok("add", textbook)
+    moved = learner.chat(f"/goto {where}")[1]
+    assert "Chapter 2: Honey" in moved.text and "hive:p6" in moved.of("question")
+    assert "Honey" in learner.on(2).chat()[0].of("block")
+
+
+def test_goto_lists_real_chapters_and_refuses_others(reader):
+    _, listed, refused = reader.chat("/goto", "/goto 99")
+    assert listed.of("table").strip() == "1 | The colony ◂\n2 | Foraging\n3 | Swarming"
+    assert "No chapter matches" in refused.of("error")
+
+
+def test_the_end_of_the_sources_is_said_and_a_chapter_can_be_gone_over_again(reader):
+    *_, end, again = reader.chat("drone", "propolis", "waggle dance", "swarm", "/goto foraging")
+    assert "last question" in end.text
+    assert "figure of eight" in again.of("question")
+
+
+def test_the_roadmap_sets_the_order(reader):
+    reader.edit_env('title = "Bees"\nunits = [{ title = "Foraging", done = true }, "swarming", "The colony"]')
+    turns = reader.chat("swarm", "drone", "propolis")
+    assert "Bees · swarming" in turns[0].of("block")
+    assert "male bee" in turns[1].of("question") and "last question" in turns[3].text
+
+
+def test_on_a_rest_day_the_learner_may_pick_an_env(reader):
+    reader.edit_env('title = "Bees"\ncadence = ["sun"]')
+    rest, again, picked = reader.chat("hello", "bees", env=None)
+    assert "rest day" in rest.text and "rest day" in again.text
+    assert "male bee" in picked.of("question")
+
+
+def test_envs_of_one_tier_take_turns_and_a_broken_one_stops_no_other(reader):
+    reader.ok("env", "new", "ants")
+    reader.edit_env("title = ", env="broken")
+    openers = [reader.on(day).chat(env=None)[0] for day in (1, 2, 3)]
+    assert [opener[0]["metadata"]["env"] for opener in openers] == ["ants", "bees", "ants"]
+    assert "broken" in openers[0].of("warning") and "yat add FILE --env ants" in openers[0].text
+
+
+@pytest.mark.parametrize("damage", [lambda path: shutil.rmtree(path.parent), lambda path: path.write_text("junk")])
+def test_a_lesson_needs_no_warehouse(reader, damage):
+    reader.chat("wasp")
+    damage(reader.home.warehouse)
+    opener, next_question = reader.on(2).chat("drone")
+    assert "no usable warehouse" in opener.of("warning") and "missed" in opener.of("question")
+    assert "resin" in next_question.of("question")
+    assert reader.lookup("propolis") == ["notes:s3"]
+
+
+def test_the_opener_says_when_the_warehouse_is_stale(reader):
+    assert reader.chat()[0].of("warning") == ""
+    assert "stale (published 2027-03-01)" in reader.on(2).chat()[0].of("warning")
+    reader.write("home/media/bees/dropped.md", NOTES)
+    assert "stale: dropped.md" in reader.chat()[0].of("warning")
+
+
+def test_odd_input_ends_its_turn_and_never_the_lesson(reader):
+    lines = b"/gotoo\n/page nowhere\n" + b"x" * 30_000 + b"\n\xff\xfe?\n/quit\nnever read\n"
+    turns = turns_in(reader.ok("chat", "--json", stdin=lines).out)
+    assert "Did you mean /goto?" in turns[1].of("error") and "not a location" in turns[2].of("error")
+    assert "over the limit" in turns[3].of("error")
+    assert len(turns) == 6 and reader.verdicts() == []
+    assert len(reader.records("learner_said")[2]["data"]["text"]) == 30_000
+
+
+def test_markup_and_escape_codes_print_as_text(learner):
+    learner.add_notes(
+        "[red]Bees[/red] :smile: \x1b[2J gather a sticky resin from buds, which is called propolis.", "n.txt"
+    )
+    printed = learner.ok("chat", stdin="[bold]\x1b[31m\n").out
+    assert "[red]Bees[/red] :smile:" in printed and "\x1b" not in printed
+
+
+def test_the_starter_env_is_a_whole_lesson(learner):
+    answers = ["2%", "1990", "10", "100%", "40", "1/4", "precision", "it goes down", "12", "20 percent", "half"]
+    turns = turns_in(learner.ok("start", "--starter", "--json", stdin="\n".join(answers)).out)
+    assert learner.verdicts() == ["correct"] * len(answers)
+    assert "last question" in turns[-1].text
+
+
+@needs_py4e
+def test_a_real_book_starts_in_its_first_chapter(learner):
+    opener, miss = turns_in(learner.ok("start", PY4E, "--json", stdin="the screen\n").out)
+    assert "Python for Everybody · Why should you learn to write programs?" in opener.of("block")
+    assert "p. 3 (py4e:p15)" in opener.of("question")
+    assert "Central Processing Unit" in miss.of("miss")
