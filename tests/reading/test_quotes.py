@@ -2,7 +2,10 @@ import pytest
 
 from yat.reading.quotes import quote
 
-PAGE = "One. The bee’s well-known dance is per-\nformed at -3 degrees, e.g. in winter. It is not able to fly. Four. Five. Six."
+PAGE = (
+    "One. The bee’s well-known dance is per-\nformed at -3 degrees, e.g. in winter. "
+    "It is not able to fly. Four. Five. Six."
+)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from yat.reading.tokens import shorten
 
 MAX_TOKENS = 8192  # thinking counts towards it; the reply itself is a few sentences
 _CACHED = {"cache_control": {"type": "ephemeral"}}
+# The SDK trusts the shape of a stream, and trips in all these ways over one that is not the Messages API's.
+_MALFORMED = (anthropic.AnthropicError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 _CUT_SHORT = "The model's reply was cut short: the connection ended before it did."
 
 
@@ -45,7 +47,7 @@ class Wire:
         except (anthropic.APIConnectionError, httpx2.HTTPError):
             unreachable = f"Could not reach the model at {self._server}. Check that it is up, and YAT_BASE_URL."
             raise ModelError(_CUT_SHORT if message else unreachable) from None
-        except (anthropic.AnthropicError, ValueError, RuntimeError):
+        except _MALFORMED:
             message = None
         if message is None:
             raise ModelError(f"{self._server} did not answer as the Messages API does. Check YAT_BASE_URL.")
