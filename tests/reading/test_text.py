@@ -20,6 +20,10 @@ def test_angle_brackets_in_markdown_stay_text():
     assert read_text("Use vector<int> <b>here</b>.", markdown=True).pages[0].text == "Use vector<int> here."
 
 
+def test_colour_codes_from_a_saved_terminal_leave_no_trace():
+    assert read_text("\x1b[1;32mbees\x1b[0m fly", markdown=False).pages[0].text == "bees fly"
+
+
 def test_form_feeds_make_pages_and_a_blank_one_keeps_its_number():
     document = read_text("first\f\fthird\f", markdown=False)
     assert document.paged

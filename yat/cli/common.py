@@ -55,7 +55,7 @@ def input_lines() -> Iterator[str]:
 
 
 def say(text: str, style: str = "", *, to: Console = out) -> None:
-    to.print(Text(clean(text), style), soft_wrap=True)
+    to.print(Text(clean(text), style), soft_wrap=not to.is_terminal)
 
 
 def warn(text: str) -> None:

@@ -68,5 +68,7 @@ def _explain(error: ErrorDetails) -> str:
         return f"in `{key}`, {cause}" if key else cause
     if error["type"].startswith("date_"):
         return f"`{key}` is {error['input']!r}, but should be a date such as 2027-03-31."
-    should = error["msg"].replace("Input ", "").replace("a valid tuple", "a list in [brackets]")
+    should = (
+        error["msg"].removeprefix("Input ").removeprefix("String ").replace("a valid tuple", "a list in [brackets]")
+    )
     return f"`{key}` is {error['input']!r}, but {should}."

@@ -13,6 +13,7 @@ BLOCK_GAP = "\n\n"
 
 # Escape codes and direction overrides would let a text take over the terminal that shows it.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+_ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\xa0]")
 _LOCATION = re.compile(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
 
@@ -72,7 +73,7 @@ def cite(where: str, label: str) -> str:
 
 
 def clean(text: str) -> str:
-    text = _CONTROLS.sub("", text)
+    text = _CONTROLS.sub("", _ESCAPE_CODES.sub("", text))
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _LIGATURES.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text))
