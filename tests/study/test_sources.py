@@ -30,6 +30,12 @@ def test_the_same_path_replaces_its_source_and_the_old_version_is_kept(reader):
     assert reader.home.version(hashlib.sha256(NOTES.encode()).hexdigest(), "notes.md").read_text() == NOTES
 
 
+def test_an_edit_of_the_copy_in_media_survives_a_replacement(reader):
+    reader.write("home/media/bees/notes.md", "My own additions.")
+    reader.add_notes("A new edition.")
+    assert reader.home.version(hashlib.sha256(b"My own additions.").hexdigest(), "notes.md").exists()
+
+
 def test_another_path_with_the_same_name_adds_a_source(reader):
     reader.add_notes("About wax.", "elsewhere/Notes.md")
     assert (reader.lookup("wax"), reader.lookup("propolis")) == (["Notes-2:s1"], ["notes:s3"])

@@ -102,15 +102,21 @@ def progress_bars(doing: str) -> Iterator[Callable[[Path], Callable[[int, int], 
         BarColumn(),
         TextColumn("{task.fields[count]}"),
     )
-    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False) as bars:
+    if not sys.stderr.isatty():
+        yield lambda path: lambda done, total: None
+        return
+    # A descriptor of its own, since a flow points stderr at a log file while Prefect's server starts.
+    with (
+        os.fdopen(os.dup(sys.stderr.fileno()), "w", errors="replace") as terminal,
+        Progress(*columns, console=Console(file=terminal), transient=True, redirect_stdout=False) as bars,
+    ):
         task = bars.add_task(doing, total=None, count="")
 
         def watch(path: Path) -> Callable[[int, int], None]:
             def advance(done: int, total: int) -> None:
                 description = f"Reading {clean(path.name)}" if done < total else doing
-                bars.update(
-                    task, description=description, completed=done, total=total + 1, count=f"{done}/{total} pages"
-                )
+                count = f"{done}/{total} pages"
+                bars.update(task, description=description, completed=done, total=total + 1, count=count)
 
             return advance
 

@@ -12,6 +12,8 @@ from yat.errors import YatError
 from yat.home.settings import Clock, load_settings
 from yat.warehouse.query import run_query
 
+_NARROWEST_COLUMN = 13  # below this, each row is printed as a list of its columns
+
 
 class Flow(StrEnum):
     INGEST = "ingest"
@@ -58,8 +60,13 @@ def sql(
     columns, rows = run_query(home_of(context, home), query)
     if as_json:
         print_json([dict(zip(_distinct(columns), row, strict=True)) for row in rows])
-    else:
+    elif not rows:
+        say("No rows.")
+    elif len(columns) * _NARROWEST_COLUMN <= out.width:
         out.print(table(rows, columns))
+    else:
+        for row in rows:
+            out.print(table(list(zip(columns, row, strict=True))), "")
 
 
 def _distinct(columns: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ import io
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import pdfplumber
 import pypdfium2 as pdfium
 from pdfplumber.page import Page
 from pdfplumber.pdf import PDF
+from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from yat.reading.document import clean
 from yat.reading.pdf_lines import Face, face_of
@@ -19,6 +20,8 @@ from yat.reading.pdf_lines import Face, face_of
 Table = list[list[str]]
 
 _SAMPLED_PAGES = 6
+# pdfplumber is stricter than PDFium. Where it gives up, the text is still there, without these details.
+_UNREADABLE = (MalformedPDFException, PdfminerException, pdfium.PdfiumError)
 # The defaults glue words together and mix columns.
 _TEXT_SETTINGS: dict[str, Any] = {"x_tolerance_ratio": 0.15, "use_text_flow": True}
 
@@ -41,7 +44,7 @@ def sample_heading_fonts(path: Path, page_count: int) -> frozenset[tuple[float, 
     characters: Counter[tuple[float, Face]] = Counter()
     short_lines: Counter[tuple[float, Face]] = Counter()
     indexes = sorted({page_count * (2 * step + 1) // (2 * _SAMPLED_PAGES) for step in range(_SAMPLED_PAGES)})
-    with _open_pages(path, indexes) as pdf:
+    with suppress(*_UNREADABLE), _open_pages(path, indexes) as pdf:
         for page in pdf.pages:
             for line in page.extract_text_lines(return_chars=True, **_TEXT_SETTINGS):
                 fonts = Counter((round(char["size"]), face_of(str(char["fontname"]))) for char in line["chars"])
@@ -60,7 +63,8 @@ def sample_heading_fonts(path: Path, page_count: int) -> frozenset[tuple[float, 
 
 
 def read_tables(path: Path, page_number: int) -> list[Table]:
-    with _open_pages(path, [page_number - 1]) as pdf:
+    found = []
+    with suppress(*_UNREADABLE), _open_pages(path, [page_number - 1]) as pdf:
         page = pdf.pages[0]
         gridded = page.extract_tables({f"text_{key}": value for key, value in _TEXT_SETTINGS.items()})
         found = gridded or list(_between_rules(page))

@@ -154,13 +154,13 @@ def _heading_level(line: str, *, alone: bool) -> int:
 def _paragraphs(lines: list[str]) -> Iterator[str]:
     """Joins wrapped lines. A line that stops short of the margin, or was never wrapped, ends its paragraph."""
     margin = max(60, *map(len, lines))
-    paragraph = ""
+    pieces: list[str] = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        broken_word = re.search(r"[^\W\d]-$", paragraph[-2:]) and line.strip()[:1].islower()
-        paragraph = paragraph + line.strip() if broken_word else f"{paragraph} {line.strip()}".lstrip()
+        broken_word = re.search(r"[^\W\d]-$", line[-2:]) and following.strip()[:1].islower()
+        pieces.append(line.strip() + ("" if broken_word else " "))
         had_room = len(line) + 1 + len(following.strip().partition(" ")[0]) < 0.8 * margin
         is_entry = re.match(r"[^.:]{1,40}: ", following) and following[0] != " "
         next_starts = not following or _BULLET.match(following) or (had_room and is_entry)
         if next_starts or (ends_sentence(line) and (had_room or is_entry or margin > 160)):
-            yield paragraph
-            paragraph = ""
+            yield "".join(pieces).strip()
+            pieces = []

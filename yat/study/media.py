@@ -9,8 +9,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from yat.errors import YatError, describe
-from yat.home.paths import Home
+from yat.errors import YatError, describe, wants_traceback
+from yat.home.paths import Home, replacing
 from yat.reading.document import Document
 from yat.reading.extract import OnProgress, check_readable, extract
 
@@ -56,11 +56,23 @@ def read_file(home: Home, env: str, path: Path, encoding: str | None, on_progres
         reading = Reading(env, path, _file_hash(copy), encoding, extract(copy, encoding, on_progress))
         copy.replace(home.version(reading.sha256, path.name))
         return reading
-    except (YatError, OSError) as error:
+    except Exception as error:  # whatever one file does to a parser, the other files go on
+        if wants_traceback(error):
+            raise
         raise YatError(f"Could not read {path}: {describe(error)}") from None
     finally:
         if copy.parent.is_dir():
             copy.unlink(missing_ok=True)
+
+
+def overwrite(home: Home, target: Path, sha256: str) -> None:
+    """Puts a version into media/, and keeps what was there: the learner may have edited it since it was read."""
+    if target.is_file():
+        kept = home.version(_file_hash(target), target.name)
+        if not kept.exists():
+            shutil.copyfile(target, kept)
+    with replacing(target) as scratch:
+        shutil.copyfile(home.version(sha256, target.name), scratch)
 
 
 def free_stem(file: str, taken: Collection[str]) -> str:

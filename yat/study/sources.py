@@ -1,6 +1,5 @@
 """Adding sources and keeping the warehouse in step with media/. `yat add` and the ingest flow share this."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,7 @@ from yat.reading.extract import OnProgress
 from yat.reading.index_file import render_index
 from yat.records.journal import Journal
 from yat.records.kinds import Actor, SourceAdded
-from yat.study.media import Reading, free_stem, has_hash, media_files, read_file
+from yat.study.media import Reading, free_stem, has_hash, media_files, overwrite, read_file
 from yat.study.state import load_state
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.library import Library
@@ -115,8 +114,7 @@ def store(
         source = _name(home, reading, recorded)
         target = home.media(reading.env) / source.file
         if not _is_in_media(home, reading.env, reading.path):
-            with replacing(target) as scratch:
-                shutil.copyfile(home.version(source.sha256, source.file), scratch)
+            overwrite(home, target, source.sha256)
         elif not has_hash(target, source.sha256):
             continue  # it changed again while it was being read, and the next run will see that
         if recorded.get(source.stem) != source:
