@@ -24,7 +24,7 @@ from yat.rules.intent import classify
         ("ten", "10", "correct"),
         ("memory", "main memory", "partial"),
         ("main memry", "main memory", "partial"),
-        ("exothermic", "endothermic", "partial"),
+        ("exothermic", "endothermic", "wrong"),
         ("compile", "compiler", "partial"),
         ("drone or queen", "drone", "partial"),
         ("queen worker drone larva", "drone", "partial"),
@@ -35,10 +35,70 @@ from yat.rules.intent import classify
         ("1/0", "10", "wrong"),
         ("C", "C++", "wrong"),
         ("the", "rules of the game", "wrong"),
+        ("wasp", "drone", "wrong"),
+        ("I think it is the queen bee", "drone", "wrong"),
+        ("hypotonic", "hypertonic", "wrong"),
+        ("abiotic", "biotic", "wrong"),
+        ("meiosis", "mitosis", "wrong"),
+        ("vitamin c", "vitamin A", "wrong"),
+        ("it isn't a drone", "drone", "wrong"),
+        ("not 1,990", "1990", "wrong"),
+        ("273 °C", "−273 °C", "wrong"),
+        ("!=", "==", "wrong"),
+        ("dictoinary", "dictionary", "partial"),
+        ("more than 40", "40", "partial"),
+        ("40", "40 metres", "partial"),
+        ("1000 metres", "1,000 metres", "correct"),
+        ("two hundred and five", "205", "correct"),
+        ("three quarters", "0.75", "correct"),
+        ("one in four", "25%", "correct"),
+        ("½", "0.5", "correct"),
+        ("$1990.00", "1,990", "correct"),
+        ("`x+=1`", "x += 1", "correct"),
+        ("The bee that mates is called a drone.", "drone", "correct"),
+        ("drone, because it has no sting", "drone", "unsure"),
+        ("a drone because it mates", "drone", "correct"),
+        ("The queen, since the drone only mates", "drone", "unsure"),
+        ("the male bee whose single job is mating", "drone", "unsure"),
+        ("x = x + 1", "x += 1", "unsure"),
+        ("x -= 1", "x += 1", "unsure"),
+        ("40 feet", "40 metres", "unsure"),
+        ("4 million", "4", "unsure"),
     ],
 )
 def test_verdicts(answer, key, verdict):
     assert grade(answer, [key]) == verdict
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "verdict"),
+    [
+        ("bees fan their wings to cool a hive", "The bees fan their wings to cool the hive.", "correct"),
+        ("They beat the air so it gets less hot", "The bees fan their wings to cool the hive.", "unsure"),
+        ("Bees do not fan their wings to cool the hive", "The bees fan their wings to cool the hive.", "wrong"),
+        ("Bees fan their wings to warm the hive", "The bees fan their wings to cool the hive.", "wrong"),
+        ("Bees fan their legs to cool the hive", "The bees fan their wings to cool the hive.", "unsure"),
+        ("The queen feeds the workers", "The workers feed the queen.", "unsure"),
+        ("Absolute zero lies at 273 degrees", "Absolute zero lies at -273 degrees.", "unsure"),
+        ("Yes, it can.", "No. A drone has no sting.", "wrong"),
+        ("No, it lacks the organ.", "No. A drone has no sting.", "unsure"),
+        ("B, because it is full.", "A. That hive has more room.", "wrong"),
+        ("It is magic.", "Scouts dance on the comb, and the angle shows the bearing of the food.", "wrong"),
+    ],
+)
+def test_a_sentence_is_graded_only_where_the_words_leave_no_doubt(answer, key, verdict):
+    assert grade(answer, [key]) == verdict
+
+
+@given(st.integers(-(10**9), 10**9), st.integers(1, 50))
+def test_a_number_is_right_however_it_is_written(number, times):
+    assert grade(f"{number:,}", [str(number)]) == grade(f"{number * times}/{times}", [f"{number:,}"]) == "correct"
+    assert grade(str(-number or 1), [str(number)]) == "wrong"
+
+
+@given(st.text(max_size=30), st.text(max_size=30), st.text(max_size=30))
+def test_no_key_or_prompt_breaks_the_grader(answer, key, prompt):
+    assert grade(answer, [key], prompt) in ("correct", "partial", "wrong", "unsure")
 
 
 def test_a_full_sentence_may_repeat_the_question():

@@ -1,33 +1,43 @@
-"""Grades a short answer against its keys. `partial` means close enough to deserve a second try."""
+"""Grades a short answer against its keys, where rules can be sure.
+
+`partial` means near enough to deserve a second try. `unsure` means that a model or the learner must judge.
+"""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from fractions import Fraction
+from typing import Literal
 
 from yat.reading.tokens import STOP_WORDS, singular, stems, words
-from yat.records.kinds import Verdict
+from yat.rules.numbers import Number, numbers_in, plain, quantity
+from yat.rules.polarity import denials, opposed_by_prefix
+from yat.rules.statements import grade_statement
 
+Ruling = Literal["correct", "partial", "wrong", "unsure"]
+
+_BEST_FIRST: tuple[Ruling, ...] = ("correct", "partial", "unsure", "wrong")
 _ARTICLES = frozenset(words("a an the der die das ein eine le la les el un une"))
 _FILLER = STOP_WORDS | frozenset(
     words("s d m think guess believe say maybe probably perhaps must called term word answer ist es ah oh um")
 )
-_NEGATIONS = frozenset(words("not no never non neither nor without isn aren wasn isnt nicht kein keine"))
 _ALTERNATIVES = frozenset(words("or oder"))
 _HEDGE = re.compile(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
-_TYPO = 0.8  # similarity from which a word may be a slip of the fingers; it may as well be another word
-_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
-_NUMBER = re.compile(rf"(?<![\w.])(-?(?:{_DIGITS}))(?:\s*(?:/|in|out of)\s*({_DIGITS}))?(\s*(?:%|per ?cent))?")
-_SMALL_NUMBERS = words("zero one two three four five six seven eight nine ten eleven twelve")
-_BEST_FIRST: tuple[Verdict, ...] = ("correct", "partial", "wrong")
+_OPENS_WITH_DENIAL = re.compile(r"(?:it'?s |it is |it )?(?:not|never|isn'?t)\b|non\b")
+_BOUND = re.compile(r"\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under|above|below) \W?\d|[<>≤≥≠]")
+_OPERATOR = re.compile(r"[=<>*\[\]{}^|]|(?<!\S)[-+/%]|\w\+\w|^\W+$")
+_NAMING = frozenset(words("is are was were be s called named as ist sind"))
+_WAVERING = frozenset(words("and but wrong false incorrect opposite unlike instead rather"))
+_TERM_WORDS = 4  # a key with more is a statement
+_UNSPACED_TERM = 12  # the same, in characters, for scripts without spaces
+_DESCRIPTION_WORDS = 5  # from so many words of its own, an answer may describe the term without naming it
+_LONGEST_ANSWER = 2000  # characters; an essay is no short answer
 
 
-def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Verdict:
+def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Ruling:
     """Words of the `prompt` may be repeated freely, so that a full sentence is as good as the bare term."""
-    answer = _plain(without_hedge(answer))
-    verdicts = (_grade_one(answer, _plain(key), _plain(prompt)) for key in keys)
-    return min(verdicts, key=_BEST_FIRST.index, default="wrong")
+    answer = " ".join(plain(without_hedge(answer)).split())
+    rulings = (_grade_one(answer, " ".join(plain(key).split()), plain(prompt)) for key in keys if key.strip())
+    return min(rulings, key=_BEST_FIRST.index, default="unsure")
 
 
 def without_hedge(answer: str) -> str:
@@ -35,70 +45,124 @@ def without_hedge(answer: str) -> str:
     return _HEDGE.sub("", answer)
 
 
-def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKD", text.replace("−", "-").replace("⁄", "/")).casefold().strip()
-    return re.sub("[\u0300-\u036f]", "", text)
+def is_statement(key: str) -> bool:
+    """Is the key a sentence, as against a term, a number or a piece of code?"""
+    parts = key.split()
+    if len(parts) == 1:
+        return len(words(key)) > _UNSPACED_TERM
+    is_long = sum(part.casefold() not in _ARTICLES for part in parts) > _TERM_WORDS
+    return is_long or (len(parts) > 2 and key.endswith("."))
 
 
-def _grade_one(answer: str, key: str, prompt: str) -> Verdict:
-    if answer.rstrip(".!") == key:
+def is_code(key: str) -> bool:
+    return bool(_OPERATOR.search(key)) and not quantity(plain(key)) and not re.search(r"[^\W\d]{2} \w+ \w+\.$", key)
+
+
+def _grade_one(answer: str, key: str, prompt: str) -> Ruling:
+    if key in (answer, answer.rstrip(".!"), answer + "."):
         return "correct"
-    doubts = set(words(answer)) - set(words(key))
-    if _NUMBER.fullmatch(key):
-        verdict = _grade_number(answer, key)
-    else:
-        verdict = _grade_words(answer, key, prompt)
-        doubts -= set(words(prompt)) if len(words(answer)) > len(words(key)) + 4 else set()
-    if doubts & _NEGATIONS:
-        return "partial" if verdict == "correct" and not re.match(r"(it'?s |it is )?(not|never) ", answer) else "wrong"
-    return "partial" if verdict == "correct" and doubts & _ALTERNATIVES else verdict
+    if len(answer) > _LONGEST_ANSWER:
+        return "unsure"
+    if is_code(key):
+        return _grade_code(answer, key)
+    if is_statement(key):
+        return grade_statement(answer, key, prompt)
+    amount = quantity(key)
+    ruling = _grade_number(answer, *amount, prompt) if amount else _grade_term(answer, key, prompt)
+    # A sentence that repeats the question also repeats its "not" and its "or".
+    echoed = prompt if not amount and len(words(answer)) > len(words(key)) + 4 else ""
+    if denials(answer) > denials(key) + denials(echoed):
+        if _OPENS_WITH_DENIAL.match(answer) and "," not in answer.replace(key, "").rstrip("0123456789,"):
+            return "wrong"
+        return "unsure" if ruling in ("correct", "unsure") else "wrong"
+    offers_more = (set(words(answer)) - set(words(f"{key} {echoed}"))) & _ALTERNATIVES
+    return "partial" if offers_more and ruling in ("correct", "unsure") else ruling
 
 
-def _grade_number(answer: str, key: str) -> Verdict:
-    answer = re.sub(r"\bhalf\b", "1/2", answer)
-    if not re.search(r"\d", answer):
-        answer = re.sub(
-            r"[a-z]+", lambda m: str(_SMALL_NUMBERS.index(m[0])) if m[0] in _SMALL_NUMBERS else m[0], answer
-        )
-    # Working may be shown: what follows the last "=" is the answer.
-    given = [_value(match) for match in _NUMBER.finditer(answer.rpartition("=")[2])]
-    (wanted,) = (_value(match) for match in _NUMBER.finditer(key))
-    if wanted is None:
-        return "wrong"
-    if wanted in given:
-        return "correct" if len(set(given)) == 1 else "partial"
-    rounded = any(value is not None and abs(value - wanted) <= abs(wanted) / 50 and value % 1 for value in given)
-    lost_percent = key.endswith("%") and wanted * 100 in given
-    in_passing = any(re.fullmatch(_DIGITS, n) and _fraction(n) == wanted for n in re.findall(r"-?[\d.,]*\d", answer))
-    return "partial" if rounded or lost_percent or in_passing else "wrong"
+def _grade_code(answer: str, key: str) -> Ruling:
+    """Other code may do the same thing, and only running it would tell."""
+    given, wanted = (re.sub(r"[\s`]", "", text).replace('"', "'") for text in (answer, key))
+    if given == wanted:
+        return "correct"
+    other_operator = not words(key) and not words(answer)
+    unrelated = words(key) and not is_code(answer) and not set(words(answer)) & set(words(key))
+    return "wrong" if other_operator or (unrelated and len(words(answer)) < _DESCRIPTION_WORDS) else "unsure"
 
 
-def _fraction(digits: str) -> Fraction:
-    return Fraction(digits.replace(",", ""))
+def _grade_number(answer: str, wanted: Number, unit: str, prompt: str) -> Ruling:
+    result = answer.rpartition("=")[2]  # working may be shown
+    found = numbers_in(result)
+    found = [number for number in found if not number.spelled] or found  # "the one I get is 4"
+    given = {number.value for number in found}
+    if wanted.value not in given:
+        rounded = any(abs(value - wanted.value) <= abs(wanted.value) / 50 and value % 1 for value in given)
+        in_passing = any(n.value == wanted.value for n in numbers_in(re.sub("/|out of| in ", " ; ", answer)))
+        return "partial" if rounded or in_passing or wanted.face in given else "wrong"
+    if len(given) > 1 or _BOUND.search(result):
+        return "partial"
+    after = [singular(word) for word in words(result[found[-1].end :])]
+    units = [singular(word) for word in words(unit)]
+    if after[:1] in (["hundred"], ["thousand"], ["million"], ["billion"]) and after[0] not in units:
+        return "unsure"
+    if after[: len(units)] == units:
+        return "correct"
+    if after:
+        return "unsure"  # another unit, or another way to write this one
+    return "correct" if set(units) <= set(map(singular, words(prompt))) else "partial"
 
 
-def _value(match: re.Match[str]) -> Fraction | None:
-    denominator = _fraction(match[2] or "1") * (100 if match[3] else 1)
-    return _fraction(match[1]) / denominator if denominator else None
-
-
-def _grade_words(answer: str, key: str, prompt: str) -> Verdict:
+def _grade_term(answer: str, key: str, prompt: str) -> Ruling:
     wanted = [word for word in words(key) if word not in _ARTICLES] or words(key)
+    if wanted and len(words(key)) > 1 and words(key)[-1] == "a":  # "vitamin A"
+        wanted.append("a")
     given = [word for word in words(answer) if word not in _ARTICLES or word in wanted]
     if not wanted or not given:
         return "wrong"
-    wanted_forms, given_forms = list(map(singular, wanted)), list(map(singular, given))
     repeated = {singular(word) for word in words(prompt)}
-    if repeated >= set(wanted_forms) and "or" in repeated:  # it lists options, and naming them all is no answer
+    if repeated >= set(map(singular, wanted)) and "or" in repeated:  # it lists options, and naming all is no answer
         repeated = set()
+    own = [word for word in given if word not in _FILLER and singular(word) not in repeated]
+    if span := _find(wanted, given):
+        if not {n.value for n in numbers_in(key) if not n.spelled} <= {n.value for n in numbers_in(answer)}:
+            return "wrong"  # words have no sign
+        before, after = given[: span[0]], given[span[1] :]
+        if not set(own) & {*before, *after} or _names_it(before, after, answer):
+            return "correct"
+        return "unsure" if _FILLER & {*before, *after} - {"and"} else "partial"
+    said = [word for word in given if word not in _FILLER] or given
+    if any(opposed_by_prefix(singular(a), singular(b)) for a in said for b in wanted):
+        return "wrong"
+    if set(stems(said)) <= set(stems(wanted)) or set(stems(wanted)) <= set(stems(said)) or _is_slip(said, wanted):
+        return "partial"
+    return "unsure" if len(own) >= _DESCRIPTION_WORDS else "wrong"
+
+
+def _find(wanted: list[str], given: list[str]) -> tuple[int, int] | None:
+    """Joined, so that "hash table", "hash-table" and "hashtable" are one answer."""
+    joined, forms = "".join(map(singular, wanted)), list(map(singular, given))
     for start in range(len(given)):
         for end in range(start + 1, min(len(given), start + len(wanted) + 1) + 1):
-            # Joined, so that "hash table", "hash-table" and "hashtable" are one answer.
-            if "".join(given_forms[start:end]) == "".join(wanted_forms):
-                others = [word for word in given[:start] + given[end:] if word not in _FILLER]
-                return "partial" if any(singular(word) not in repeated for word in others) else "correct"
-    said = [word for word in given if word not in _FILLER] or given
-    if set(stems(said)) <= set(stems(wanted)) or set(stems(wanted)) <= set(stems(said)):
-        return "partial"
-    is_slip = SequenceMatcher(None, "".join(said)[:200], "".join(wanted)).ratio() >= _TYPO
-    return "partial" if is_slip else "wrong"
+            if "".join(forms[start:end]) == joined:
+                return start, end
+    return None
+
+
+def _names_it(before: list[str], after: list[str], answer: str) -> bool:
+    """As in "the bee that mates is the drone", "a drone is the male" and "drone, because it mates"."""
+    opens = _FILLER.issuperset(before)
+    if opens and after[:1] in (["because"], ["since"]):
+        return True
+    if "," in answer or _WAVERING & {*before, *after}:
+        return False
+    return (opens and after[0] in _NAMING) if after else before[-1] in _NAMING
+
+
+def _is_slip(said: list[str], wanted: list[str]) -> bool:
+    """A letter off, or two in a long term. It may as well be another word, so it is never correct."""
+    if any(len(word) == 1 and word not in said for word in wanted):  # "type 1" is no slip for "type 2"
+        return False
+    one, other = "".join(said), "".join(wanted)
+    changes = [edit for edit in SequenceMatcher(None, one, other).get_opcodes() if edit[0] != "equal"]
+    distance = sum(max(end - start, other_end - other_start) for _, start, end, other_start, other_end in changes)
+    is_jumbled = sorted(one) == sorted(other)
+    return len(other) > 3 and distance <= (2 if len(other) > 8 or is_jumbled else 1)

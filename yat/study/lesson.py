@@ -100,7 +100,8 @@ class Lesson:
         """After a miss the question stays open for discussion, in which only a correct answer is graded."""
         asked = self._open_question()
         question = asked.question
-        verdict = grade(text, question.keys, question.prompt)
+        ruling = grade(text, question.keys, question.prompt)
+        verdict: Verdict = "partial" if ruling == "unsure" else ruling
         if asked.missed and verdict != "correct":
             return None
         if verdict == "partial" and asked.had_second_try:

@@ -1,0 +1,86 @@
+"""Reads the numbers in a text, so that 1/2, 0.5, 50% and "half" can be compared."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from fractions import Fraction
+
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NAMED = {name: value for value, name in enumerate(_UNITS.split())} | {
+    name: 10 * value for value, name in enumerate(_TENS.split(), start=2)
+}
+_SCALES = {"thousand": 10**3, "million": 10**6}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
+
+_DIGIT_NAME = "|".join(_UNITS.split()[1:10])
+_BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[ -](?:{_DIGIT_NAME}))?|{'|'.join(_UNITS.split())})\b"
+_BELOW_1000 = rf"(?:(?:a|{_BELOW_100}) hundred\b(?: (?:and )?{_BELOW_100})?|{_BELOW_100})"
+_SPELLED = rf"(?:(?:a|{_BELOW_1000}) (?:thousand|million)\b(?: (?:and )?{_BELOW_1000})?|{_BELOW_1000})"
+_DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
+_NUMBER = re.compile(
+    r"(?<![\w.])(?P<minus>(?<![)%])-[$€£]?|minus |negative )?"
+    rf"(?:(?P<part>half|(?:a|{_DIGIT_NAME})[ -](?:{'|'.join(_PARTS)})s?)\b"
+    rf"|(?P<top>{_DIGITS}|{_SPELLED})(?:(?: ?/ ?| in | out of )(?P<bottom>{_DIGITS}|{_SPELLED}))?)"
+    r"(?P<percent> ?(?:%|per ?cent\b))?"
+)
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Fraction
+    face: Fraction  # as written, without the percent sign: 25 for 25%
+    start: int
+    end: int
+    spelled: bool
+
+
+def plain(text: str) -> str:
+    """Lower case with no accents, and one way to write a minus, an apostrophe or a fraction."""
+    text = unicodedata.normalize("NFKD", text).casefold()
+    text = re.sub(r"−|(?<!\w)–(?=\d)", "-", text).replace("⁄", "/").replace("’", "'")
+    return re.sub("[\u0300-\u036f\u200b-\u200d\u2060]", "", text).strip()
+
+
+def numbers_in(text: str) -> list[Number]:
+    """`text` must be `plain`. A division by zero is no number."""
+    found: list[Number] = []
+    for match in _NUMBER.finditer(text):
+        if match["part"]:
+            count, _, name = match["part"].replace("-", " ").rpartition(" ")
+            top, bottom = _read(count or "1"), Fraction(_PARTS[name.removesuffix("s")])
+        else:
+            top, bottom = _read(match["top"]), _read(match["bottom"] or "1")
+        if bottom:
+            subtracts = match["minus"] == "minus " and found and match.start() - found[-1].end <= 1
+            face = top / bottom * (-1 if match["minus"] and not subtracts else 1)
+            spelled = not re.search(r"\d", match[0])
+            found.append(Number(face / 100 if match["percent"] else face, face, *match.span(), spelled))
+    return found
+
+
+def quantity(key: str) -> tuple[Number, str] | None:
+    """The number and the unit, which may be empty, of a `plain` key such as "$1,990" or "-273 °c"."""
+    key = key.lstrip("$€£").removesuffix(".")
+    found = numbers_in(key)
+    if len(found) != 1 or found[0].start:
+        return None
+    unit = key[found[0].end :]
+    # "two-phase commit" and "one way function" are terms.
+    is_unit = not found[0].spelled and re.fullmatch(r"(?: ?°| )[^\W\d]*(?:[ /][^\W\d]+)?", unit)
+    return (found[0], unit.strip()) if is_unit or not unit else None
+
+
+def _read(written: str) -> Fraction:
+    if not written[0].isalpha():
+        return Fraction(written.replace(",", ""))
+    total = group = 0
+    for name in re.split("[ -]", written):
+        if name in _SCALES:
+            total, group = total + group * _SCALES[name], 0
+        elif name == "hundred":
+            group *= 100
+        else:
+            group += _NAMED.get(name, name == "a")
+    return Fraction(total + group)
