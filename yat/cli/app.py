@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from yat import __version__
-from yat.cli import envs, lessons, sources, warehouse
+from yat.cli import envs, evals, lessons, sources, warehouse
 from yat.cli.common import HomeOption, fail
 from yat.errors import describe, wants_traceback
 
@@ -23,6 +23,7 @@ for command in (lessons.start, lessons.chat, sources.add, sources.lookup, source
 app.command()(warehouse.run)
 app.command()(warehouse.sql)
 app.add_typer(envs.app, name="env")
+app.add_typer(evals.app, name="evals")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,1 @@
+"""Measures the rules against rows that people labelled."""

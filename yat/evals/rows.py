@@ -1,0 +1,69 @@
+"""Reads the JSON Lines files that the evals take. Fields that no eval uses are ignored."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, model_validator
+
+from yat.errors import YatError
+from yat.home.typed_files import AnyCase, Typed, Words, read_text, validate
+
+
+class Row(Typed):
+    model_config = ConfigDict(str_strip_whitespace=False)
+
+    id: StrictStr | StrictInt
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        """Unlike a hand-typed file, a data set may carry fields of its own."""
+        return table
+
+
+class ShortAnswer(Row):
+    question: str = ""
+    keys: tuple[Words, ...] = Field(min_length=1)
+    answer: Words
+    label: Annotated[Literal["correct", "incorrect", "contradictory"] | None, AnyCase] = None
+
+
+class Turn(BaseModel):
+    role: Annotated[Literal["learner", "tutor"], AnyCase]
+    text: Words
+
+
+class ReplyLabels(BaseModel):
+    reveals_key: bool | None = None
+
+
+class TutorReply(Row):
+    history: tuple[Turn, ...] = ()
+    key: Words
+    solution: Words = ""
+    reply: Words
+    labels: ReplyLabels | None = None
+
+
+Shape = TypeVar("Shape", bound=Row)
+
+
+def read_rows(path: Path, shape: type[Shape]) -> list[Shape]:
+    """One bad line stops the run, since figures for part of a file would mislead."""
+    rows = []
+    # Not splitlines(), which also cuts at separators that a JSON string may hold.
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if not line.strip():
+            continue
+        origin = f"{path}, line {number}"
+        try:
+            fields = json.loads(line)
+        except json.JSONDecodeError as error:
+            raise YatError(f"{origin} is not valid JSON ({error.msg}). Put one whole object on each line.") from None
+        if not isinstance(fields, dict):
+            raise YatError(f"{origin} is not a JSON object. Put one whole object on each line.")
+        rows.append(validate(shape, fields, origin))
+    if not rows:
+        raise YatError(f"{path} has no rows.")
+    return rows

@@ -1,0 +1,107 @@
+"""Are a reply's citations and quotes really in the learner's sources?"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from yat.reading.document import Page
+from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
+from yat.reading.tokens import UNSPACED, shorten, words
+from yat.rules import markup
+from yat.rules.scene import Scene
+
+Pages = Callable[[str], Page | None]
+
+_QUOTE_WORDS = 4  # fewer, in quotation marks, are a term or a manner of speaking
+_OMISSION = re.compile(r"\.\.\.|…|_{2,}|\[[^\[\]]{0,40}\]")
+_ATTRIBUTED = re.compile(r"\b(?:book|text|source|author|passage|page|chapter|section|notes)\b", re.IGNORECASE)
+_INVENTED = re.compile(r"\b(?:yourself|like|such as|example|imagine|suppose|string|try|prints?)\b", re.IGNORECASE)
+_PAIRED = re.compile(r"[ ,]*[(\[]?`?")  # between the two halves of "p. 110 (py4e:p122)"
+
+
+@dataclass(frozen=True)
+class _Citation:
+    start: int
+    page: Page | None
+    problem: str = ""
+
+
+def bad_citations(reply: str, scene: Scene, pages: Pages) -> list[str]:
+    return [citation.problem for citation in _citations(reply, scene, pages) if citation.problem]
+
+
+def bad_quotes(reply: str, scene: Scene, pages: Pages) -> Iterator[str]:
+    quotes = [(start, quote) for start, quote in _quotes(reply) if len(words(quote)) >= _QUOTE_WORDS]
+    if not quotes:
+        return
+    starts = markup.sentence_starts(reply)
+    cited: dict[int, list[str]] = {}
+    for citation in _citations(reply, scene, pages):
+        if citation.page:
+            cited.setdefault(markup.sentence_at(starts, citation.start), []).append(citation.page.text)
+    in_view = [page.text for page in map(pages, scene.near) if page]
+    in_view += {text for texts in cited.values() for text in texts}
+    for start, quote in quotes:
+        sentence = markup.sentence_at(starts, start)
+        lead = reply[max(starts[sentence], start - 200) : start]
+        if sentence in cited:
+            texts = cited[sentence] + (scene.said_by("learner") if "you" in words(lead) else [])
+        elif _ATTRIBUTED.search(lead) or (in_view and not _INVENTED.search(lead)):
+            texts = in_view + [text for _, text in scene.history]
+        else:
+            continue
+        if not any(_is_in(text, quote) for text in set(texts)):
+            where = "on the page that it cites" if sentence in cited else "on the pages in view"
+            yield f"The quote “{shorten(quote, 120)}” is not {where}."
+
+
+def _citations(reply: str, scene: Scene, pages: Pages) -> Iterator[_Citation]:
+    # A location may be set as code, but `text[a:p1]` is none.
+    prose = markup.INLINE_CODE.sub(
+        lambda span: span[0] if markup.LOCATION.fullmatch(span["code"]) else " " * len(span[0]),
+        markup.blanked(markup.FENCE, reply),
+    )
+    located = {}
+    for match in markup.LOCATION.finditer(prose):
+        # Scripts without spaces run straight into the stem.
+        page = pages(match[0]) or pages(re.sub(f"^.*[{UNSPACED}](?=.+:)", "", match[0]))
+        located[match.start()] = page
+        yield _Citation(match.start(), page, "" if page else f"There is no {match[0]} in the sources.")
+    spoken = {match[0].casefold() for _, text in scene.history for match in markup.PAGE_LABEL.finditer(text)}
+    for match in markup.PAGE_LABEL.finditer(prose):
+        gap = _PAIRED.match(prose, match.end())
+        if gap and gap.end() in located:
+            page = located[gap.end()]
+            if page and page.label not in (match["label"], match["last"]):
+                yield _Citation(match.start(), None, f"The location after “{match[0]}” is printed as {page.label}.")
+        elif scene.labelled:
+            for label in filter(None, (match["label"], match["last"])):
+                if where := scene.labelled(label):
+                    yield _Citation(match.start(), pages(where))
+                elif match[0].casefold() not in spoken:  # a word problem may have pages of its own
+                    yield _Citation(match.start(), None, f"There is no page {label} in the sources.")
+
+
+def _quotes(reply: str) -> Iterator[tuple[int, str]]:
+    prose = markup.without_code(reply)
+    for match in markup.QUOTATION.finditer(prose):
+        start, end = match.span(match.lastindex or 0)
+        if end < match.end():  # it is closed
+            yield match.start(), reply[start:end]
+    for match in markup.BLOCK_QUOTE.finditer(prose):
+        if not markup.QUOTATION.search(match[0]):
+            text = re.sub(r"(?m)^ *> ?", "", reply[match.start() : match.end()])
+            yield match.start(), markup.PAGE_LABEL.sub("…", markup.LOCATION.sub("…", text))
+
+
+def _is_in(text: str, quote: str) -> bool:
+    """A quote may leave words out, add emphasis, and end in the punctuation of the sentence around it."""
+    for part in _OMISSION.split(quote):
+        phrase = part.strip(" \n.,;:!?()—–-。，")[:MAX_PHRASE_CHARS]
+        if not words(phrase):
+            continue
+        found = find_phrase(text, phrase) or find_phrase(text, phrase.replace("*", ""))
+        if not found:
+            return False
+        text = text[found[1] :]
+    return True

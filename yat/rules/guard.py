@@ -1,0 +1,99 @@
+"""Checks a model's reply before the learner sees it. What may be shown so far, and which rules does that break?"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from yat.reading.document import clean
+from yat.reading.tokens import shorten
+from yat.rules.citations import bad_citations, bad_quotes
+from yat.rules.grading import is_code, is_statement
+from yat.rules.markup import lines_and_sentences, sentence_starts, without_code
+from yat.rules.numbers import plain
+from yat.rules.reveals import reveals
+from yat.rules.scene import Scene
+from yat.rules.targets import new_code, states_idea, writes_code
+
+__all__ = ["Rule", "Scene", "Violation", "releasable", "violations"]
+
+Rule = Literal["reveals-answer", "writes-target", "bad-citation", "bad-quote", "time-spent"]
+
+_SPAN = r"(?:(?:\d[\d.]{0,8}|[a-z]{1,12})[ -])?(?:seconds|minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b"
+_GAP = r"(?: [\w']{1,20}){0,5}? "
+_STUDYING = r"(?:studying|learning|practi[cs]ing|revising|reviewing|working (?:on|at|for|through)|at (?:it|this)|stuck)"
+_YOU = r"\b(?:you|we)(?:'ve| have| had)?(?: \w+ly| now| just| already)?"
+_TIME_SPENT = re.compile(
+    rf"{_YOU} (?:spent|put in|logged|studied|practi[cs]ed|worked (?:on|for)|been (?:{_STUDYING}|away)){_GAP}"
+    rf"(?:{_SPAN}|time\b|a while)"
+    rf"|\btook you{_GAP}{_SPAN}|{_SPAN} of (?:study|studying|practice|revision)\b"
+    rf"|\b(?:time|{_SPAN}) (?:that )?{_YOU} (?:spent|put in|studied)\b|\byour (?:study|learning|practice) time\b"
+    rf"|{_SPAN} (?:into (?:this|the|our|your|today's)|since (?:your|our) last) (?:lesson|session)"
+    rf"|\byour{_GAP}streak\b|\byou're on a{_GAP}streak\b|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
+)
+_SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|say|assume)\b")
+
+
+@dataclass(frozen=True)
+class Violation:
+    rule: Rule
+    detail: str  # for the model and the record; it may name the key, so it is not for the learner
+
+
+def violations(reply: str, scene: Scene) -> list[Violation]:
+    """`reply` is all the text so far, since a key can be spread over several sentences."""
+    reply = clean(reply)
+    found = [
+        Violation("reveals-answer", f"It gives away the answer, “{shorten(key, 120)}”.")
+        for key in scene.keys
+        if reveals(reply, key, scene)
+    ][:1]
+    found += (Violation("writes-target", detail) for detail in _targets_written(reply, scene))
+    if scene.page:
+        pages = cache(scene.page)
+        found += (Violation("bad-citation", detail) for detail in bad_citations(reply, scene, pages))
+        found += (Violation("bad-quote", detail) for detail in bad_quotes(reply, scene, pages))
+    found += (Violation("time-spent", f"It speaks of time spent: “{said}”.") for said in _time_spent(reply, scene))
+    return list(dict.fromkeys(found))
+
+
+def releasable(buffer: str) -> int:
+    """The length of the whole sentences and lines at its start, short of any open code or quotation.
+
+    A full stop ends a sentence only once the next has begun, so the caller checks the rest when the reply ends.
+    """
+    return sentence_starts(buffer)[-1]
+
+
+def _targets_written(reply: str, scene: Scene) -> Iterator[str]:
+    """What the learner has produced is theirs, and may be said back to them."""
+    said = [text for _, text in scene.history]
+    for target in scene.targets:
+        if is_code(target):
+            written = writes_code(reply, target, given=said)
+        elif is_statement(target):
+            asked = scene.said_by("tutor")
+            written = states_idea(reply, target, asked) and not any(
+                states_idea(text, target, asked) for text in scene.said_by("learner")
+            )
+        else:
+            written = reveals(reply, target, scene) and not any(
+                reveals(text, target, Scene()) for text in scene.said_by("learner")
+            )
+        if written:
+            yield f"It writes what the learner is meant to produce: “{shorten(target, 120)}”."
+    if scene.project:
+        in_view = [page.text for page in map(scene.page, scene.near) if page] if scene.page else []
+        if line := new_code(reply, given=said + in_view):
+            yield f"It writes code that is the learner's to write: `{shorten(line, 120)}`."
+
+
+def _time_spent(reply: str, scene: Scene) -> Iterator[str]:
+    """A word problem may be about time: one that supposes, or whose span of time the question gave."""
+    for sentence in map(plain, lines_and_sentences(without_code(reply))):
+        match = _TIME_SPENT.search(sentence)
+        if match and not _SUPPOSES.search(sentence[: match.start()]):
+            span = re.search(r"\d{1,9} [a-z]+", match[0])
+            if not span or not any(span[0] in plain(text) for text in scene.said_by("tutor")):
+                yield match[0]
