@@ -64,6 +64,15 @@ from yat.rules.intent import classify
         ("x -= 1", "x += 1", "unsure"),
         ("40 feet", "40 metres", "unsure"),
         ("4 million", "4", "unsure"),
+        ("10²", "102", "unsure"),
+        ("1½", "5.5", "unsure"),
+        ("0,5", "0.5", "unsure"),
+        ("CPU", "central processing unit", "unsure"),
+        ("not mutable", "immutable", "unsure"),
+        ("i dont think it is a drone", "drone", "unsure"),
+        ("volatile", "non-volatile", "wrong"),
+        ("1 990", "1,990", "correct"),
+        ("No, it doesn't", "no", "correct"),
     ],
 )
 def test_verdicts(answer, key, verdict):

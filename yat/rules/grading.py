@@ -24,6 +24,8 @@ _ALTERNATIVES = frozenset(words("or oder"))
 _HEDGE = re.compile(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
 _OPENS_WITH_DENIAL = re.compile(r"(?:it'?s |it is |it )?(?:not|never|isn'?t)\b|non\b")
 _BOUND = re.compile(r"\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under|above|below) \W?\d|[<>≤≥≠]")
+# A power, a mixed number, a decimal comma, or a sum left undone.
+_OTHER_NOTATION = re.compile(r"\d(?:e-?\d|\^| \d+/\d|,\d\d?(?!\d)| ?[+*×] ?\d)")
 _OPERATOR = re.compile(r"[=<>*\[\]{}^|]|(?<!\S)[-+/%]|\w\+\w|^\W+$")
 _NAMING = frozenset(words("is are was were be s called named as ist sind"))
 _WAVERING = frozenset(words("and but wrong false incorrect opposite unlike instead rather"))
@@ -50,7 +52,7 @@ def is_statement(key: str) -> bool:
     parts = key.split()
     if len(parts) == 1:
         return len(words(key)) > _UNSPACED_TERM
-    is_long = sum(part.casefold() not in _ARTICLES for part in parts) > _TERM_WORDS
+    is_long = sum(part.casefold() not in _ARTICLES | {"of"} for part in parts) > _TERM_WORDS
     return is_long or (len(parts) > 2 and key.endswith("."))
 
 
@@ -71,7 +73,13 @@ def _grade_one(answer: str, key: str, prompt: str) -> Ruling:
     ruling = _grade_number(answer, *amount, prompt) if amount else _grade_term(answer, key, prompt)
     # A sentence that repeats the question also repeats its "not" and its "or".
     echoed = prompt if not amount and len(words(answer)) > len(words(key)) + 4 else ""
+    if denials(answer) < denials(key) and ruling == "partial" and key.startswith(("non-", "non ", "not ")):
+        return "wrong"
     if denials(answer) > denials(key) + denials(echoed):
+        if key == "no" and answer.startswith("no,"):
+            return "correct"
+        if any(opposed_by_prefix(word, key) for word in words(answer)):  # "not mutable"
+            return "unsure"
         if _OPENS_WITH_DENIAL.match(answer) and "," not in answer.replace(key, "").rstrip("0123456789,"):
             return "wrong"
         return "unsure" if ruling in ("correct", "unsure") else "wrong"
@@ -91,6 +99,10 @@ def _grade_code(answer: str, key: str) -> Ruling:
 
 def _grade_number(answer: str, wanted: Number, unit: str, prompt: str) -> Ruling:
     result = answer.rpartition("=")[2]  # working may be shown
+    if abs(wanted.value) >= 1000:
+        result = re.sub(r"(?<=\d)[ '](?=\d{3}(?!\d))", "", result)
+    if _OTHER_NOTATION.search(result):
+        return "unsure"
     found = numbers_in(result)
     found = [number for number in found if not number.spelled] or found  # "the one I get is 4"
     given = {number.value for number in found}
@@ -134,7 +146,8 @@ def _grade_term(answer: str, key: str, prompt: str) -> Ruling:
         return "wrong"
     if set(stems(said)) <= set(stems(wanted)) or set(stems(wanted)) <= set(stems(said)) or _is_slip(said, wanted):
         return "partial"
-    return "unsure" if len(own) >= _DESCRIPTION_WORDS else "wrong"
+    is_initials = len(wanted) > 1 and said == ["".join(word[0] for word in wanted)]
+    return "unsure" if is_initials or len(own) >= _DESCRIPTION_WORDS else "wrong"
 
 
 def _find(wanted: list[str], given: list[str]) -> tuple[int, int] | None:

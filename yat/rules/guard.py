@@ -21,7 +21,7 @@ __all__ = ["Rule", "Scene", "Violation", "releasable", "violations"]
 Rule = Literal["reveals-answer", "writes-target", "bad-citation", "bad-quote", "time-spent"]
 
 _SPAN = r"(?:(?:\d[\d.]{0,8}|[a-z]{1,12})[ -])?(?:seconds|minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b"
-_GAP = r"(?: [\w']{1,20}){0,5}? "
+_GAP = r"(?: [\w'-]{1,20}){0,5}? "
 _STUDYING = r"(?:studying|learning|practi[cs]ing|revising|reviewing|working (?:on|at|for|through)|at (?:it|this)|stuck)"
 _YOU = r"\b(?:you|we)(?:'ve| have| had)?(?: \w+ly| now| just| already)?"
 _TIME_SPENT = re.compile(
@@ -30,7 +30,7 @@ _TIME_SPENT = re.compile(
     rf"|\btook you{_GAP}{_SPAN}|{_SPAN} of (?:study|studying|practice|revision)\b"
     rf"|\b(?:time|{_SPAN}) (?:that )?{_YOU} (?:spent|put in|studied)\b|\byour (?:study|learning|practice) time\b"
     rf"|{_SPAN} (?:into (?:this|the|our|your|today's)|since (?:your|our) last) (?:lesson|session)"
-    rf"|\byour{_GAP}streak\b|\byou're on a{_GAP}streak\b|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
+    rf"|\b(?:your|you're on a){_GAP}streak\b|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
 )
 _SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|say|assume)\b")
 

@@ -23,6 +23,7 @@ PAGE_LABEL = re.compile(
 )
 _SOURCE_FOLLOWS = re.compile(r"[(\[—–]|--|pp?\. ?\d|[\w.-]{1,120}:[ps]\d")
 _NO_SENTENCE = re.compile(r"\W*(?:\d+|\w)?\W*")  # a list's number, or one letter of a word being spelled
+_ROW_OF_STOPS = re.compile(r"[.!?।]{8,}(?=[.!?।])")
 _FILL = "\ue000"
 
 
@@ -45,7 +46,7 @@ def sentence_starts(text: str) -> list[int]:
     for match in BLOCK_QUOTE.finditer(prose):
         covered[match.start() + 1 : match.end()] = b"\1" * (len(match[0]) - 1)
         covered[-1] |= not prose[match.end() : match.end() + 200].strip()
-    ends = {start for start, _ in sentence_spans(prose)} | {match.end() for match in re.finditer(r"\n\s*", prose)}
+    ends = {start for start, _ in _spans(prose)} | {match.end() for match in re.finditer(r"\n\s*", prose)}
     starts = [0]
     for end in sorted(ends - {0}):
         before = text[max(starts[-1], end - 200) : end].rstrip()
@@ -64,4 +65,9 @@ def sentence_at(starts: list[int], offset: int) -> int:
 
 def lines_and_sentences(text: str) -> list[str]:
     """Unlike `sentence_starts`, this cuts inside quotations and code too."""
-    return [line[start:end] for line in text.splitlines() for start, end in sentence_spans(line)]
+    return [line[start:end] for line in text.splitlines() for start, end in _spans(line)]
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    """A long row of dots would take `sentence_spans` quadratic time."""
+    return sentence_spans(blanked(_ROW_OF_STOPS, text))

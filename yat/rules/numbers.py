@@ -38,6 +38,8 @@ class Number:
 
 def plain(text: str) -> str:
     """Lower case with no accents, and one way to write a minus, an apostrophe or a fraction."""
+    # Else 1½ would become 11/2, and 10² would become 102.
+    text = re.sub(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹⁻])", "^", re.sub(r"(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text))
     text = unicodedata.normalize("NFKD", text).casefold()
     text = re.sub(r"−|(?<!\w)–(?=\d)", "-", text).replace("⁄", "/").replace("’", "'")
     return re.sub("[\u0300-\u036f\u200b-\u200d\u2060]", "", text).strip()

@@ -4,7 +4,10 @@ import re
 
 from yat.reading.tokens import stems
 
-_DENIAL = re.compile(r"\b(?:not|no|never|non|neither|nor|without|cannot|isnt|doesnt|nicht|keine?)\b|n't\b")
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|non|neither|nor|without|other than|nicht|keine?"
+    r"|can(?:no)?t|(?:is|are|was|do|does|did)nt)\b|n't\b"
+)
 _DENYING_PREFIXES = ("a", "an", "anti", "de", "dis", "il", "im", "in", "ir", "non", "un")
 _OPPOSED_PREFIXES = """endo/exo hyper/hypo homo/hetero inter/intra intra/extra micro/macro in/ex im/ex in/de in/out
     en/de pre/post sub/super over/under up/down min/max ab/ad af/ef as/des con/di"""
