@@ -1,4 +1,4 @@
-"""Folds the new records into the warehouse."""
+"""Drafts the points that lessons will need, and folds the new records into the warehouse."""
 
 from pathlib import Path
 
@@ -8,12 +8,15 @@ from prefect.cache_policies import NO_CACHE
 from yat.home.paths import Home
 from yat.memory.consolidate import publish_records
 from yat.memory.ledger import Report, recorded_run
+from yat.memory.maps import draft_maps
 
+_draft = task(cache_policy=NO_CACHE)(draft_maps)
 _publish = task(cache_policy=NO_CACHE)(publish_records)
 
 
 @flow(name="consolidate")
 def consolidate(home: Path, post: bool = True) -> Report:
     with recorded_run(Home(home), "consolidate", post=post) as run:
+        _draft(run)
         _publish(run)
     return run.report.or_raise()

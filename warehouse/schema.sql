@@ -1,6 +1,6 @@
 -- The warehouse, described in docs/warehouse.md. Everything here is derived.
 -- Any edit to this file makes yat rebuild from scratch, so raise this number
--- when extraction, tokens or the fold change what they produce: 1
+-- when extraction, tokens or the fold change what they produce: 2
 
 CREATE TABLE records (
     id VARCHAR PRIMARY KEY,
@@ -81,16 +81,56 @@ CREATE TABLE attempts (
     aided BOOLEAN NOT NULL,
     review BOOLEAN,
     location VARCHAR,
-    sha256 VARCHAR
+    sha256 VARCHAR,
+    point VARCHAR,
+    purpose VARCHAR
 );
 
 CREATE TABLE points (
     env VARCHAR NOT NULL,
     point VARCHAR NOT NULL,
     title VARCHAR NOT NULL,
-    state VARCHAR NOT NULL,
+    state VARCHAR NOT NULL CHECK (state IN ('new', 'introduced', 'explained', 'recalled')),
     next_review DATE,
+    unit VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    self_assessed BOOLEAN NOT NULL,
+    suspended BOOLEAN NOT NULL,
     PRIMARY KEY (env, point)
+);
+
+CREATE TABLE mastery_events (
+    env VARCHAR NOT NULL,
+    point VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    day DATE NOT NULL,
+    seq INTEGER NOT NULL,
+    correct BOOLEAN CHECK ((correct IS NOT NULL) = (kind = 'reviewed')),
+    record_id VARCHAR NOT NULL,
+    self_assessed BOOLEAN NOT NULL
+);
+
+CREATE TABLE mistakes (
+    id VARCHAR NOT NULL,
+    env VARCHAR NOT NULL,
+    point VARCHAR,
+    prompt VARCHAR NOT NULL,
+    answer VARCHAR NOT NULL,
+    correction VARCHAR NOT NULL,
+    opened DATE NOT NULL,
+    closed DATE,
+    self_assessed BOOLEAN NOT NULL
+);
+
+CREATE TABLE notes (
+    id VARCHAR NOT NULL,
+    env VARCHAR NOT NULL,
+    point VARCHAR NOT NULL,
+    day DATE NOT NULL,
+    origin VARCHAR NOT NULL CHECK (origin IN ('gate', 'revision', 'hand', 'spelling')),
+    status VARCHAR NOT NULL,
+    text VARCHAR NOT NULL,
+    self_assessed BOOLEAN NOT NULL
 );
 
 CREATE TABLE facts (

@@ -101,7 +101,7 @@ class Learner:
         return [record for record in records if kind in (None, record["kind"])]
 
     def verdicts(self):
-        return [record["data"]["verdict"] for record in self.records("answer_graded")]
+        return [record["data"]["verdict"] for record in self.records() if "verdict" in record["data"]]
 
     def lesson_file(self):
         return max(self.home.tracker.rglob("lesson-*.jsonl"))

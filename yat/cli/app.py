@@ -2,12 +2,13 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from yat import __version__
-from yat.cli import envs, evals, lessons, sources, warehouse
+from yat.cli import envs, evals, lessons, mastery, notebook, practice, sources, warehouse
 from yat.cli.common import HomeOption, fail
 from yat.errors import describe, wants_traceback
 
@@ -18,10 +19,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for command in (lessons.start, lessons.chat, sources.add, sources.lookup, sources.quote, sources.page):
-    app.command()(command)
-app.command()(warehouse.run)
-app.command()(warehouse.sql)
+_COMMANDS: list[Callable[..., None]] = [
+    *(lessons.start, lessons.chat, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
+    *(sources.add, sources.lookup, sources.quote, sources.page, warehouse.run, warehouse.sql),
+]
+for command in _COMMANDS:
+    # An answer may well be "-273".
+    app.command(context_settings={"ignore_unknown_options": command is practice.practice})(command)
 app.add_typer(envs.app, name="env")
 app.add_typer(evals.app, name="evals")
 

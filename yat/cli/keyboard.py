@@ -1,5 +1,7 @@
 """The learner's side of a lesson at a terminal: line editing, history, and covering a passage."""
 
+from typing import Literal
+
 from prompt_toolkit import ANSI, Application, PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -14,7 +16,7 @@ from yat.cli.screen import Screen, draw, width
 from yat.tutor.commands import COMMANDS
 from yat.tutor.orchestrator import Orchestrator
 
-_COVER = "Press Enter to cover the passage and answer from memory, or Space to keep it."
+_COVER = "Enter covers the passage and asks. Space keeps it, for practice with no credit."
 
 
 class _Commands(Completer):
@@ -38,7 +40,10 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
     while not tutor.ended:
         try:
             if screen.passage:
-                screen.flush(with_passage=not _covers(screen))
+                fate = _cover(screen)
+                if fate == "kept" and tutor.lesson:
+                    tutor.lesson.note_help("passage")
+                screen.flush(with_passage=fate != "covered")
             message = session.prompt()
         except EOFError:
             return
@@ -71,13 +76,13 @@ def _editing_keys() -> KeyBindings:
     return keys
 
 
-def _covers(screen: Screen) -> bool:
+def _cover(screen: Screen) -> Literal["covered", "kept", "too_tall"]:
     """Shows the passage until a key is pressed. An answer copied from the screen would teach nothing."""
     with out.capture() as captured:
         out.print(draw(screen.passage), Text(_COVER, "dim"), width=width())
     view = captured.get().rstrip("\n")
     if view.count("\n") + 1 > out.height:
-        return False
+        return "too_tall"
     keys = KeyBindings()
 
     @keys.add(Keys.Any)
@@ -85,8 +90,8 @@ def _covers(screen: Screen) -> bool:
         press = event.key_sequence[0]
         if press.key not in (Keys.Enter, Keys.ControlJ, " "):
             event.key_processor.feed(press, first=True)  # the start of a message, which the prompt takes up
-        event.app.exit(result=press.key in (Keys.Enter, Keys.ControlJ))
+        event.app.exit(result=press.key == " ")
 
     layout = Layout(Window(FormattedTextControl(ANSI(view), show_cursor=False), dont_extend_height=True))
     reader: Application[bool] = Application(layout, key_bindings=keys, erase_when_done=True)
-    return reader.run()
+    return "kept" if reader.run() else "covered"

@@ -58,6 +58,9 @@ class EnvSpec(Typed):
     goal: Words | None = None
     goal_date: _Day | None = None
     units: tuple[Unit, ...] = ()
+    scheduler: Annotated[Literal["ladder", "fsrs"], AnyCase] = "ladder"
+    reviews_per_day: int = Field(default=12, ge=1)
+    points_per_lesson: int = Field(default=8, ge=1)
 
 
 @dataclass(frozen=True)

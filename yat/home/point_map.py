@@ -1,49 +1,165 @@
-"""An env's optional map.toml: its points, their prerequisites, and questions written for them."""
+"""An env's map.toml: its points, their prerequisites, and what their gates ask. yat drafts it; the learner owns it."""
 
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from yat.errors import YatError
 from yat.home.envs import Env
-from yat.home.typed_files import AnyCase, Typed, Words, read_toml, validate
+from yat.home.paths import replacing
+from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, validate
+
+PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
+
+_HEADER = """\
+# The points behind this env's units. Edit, reorder, add or delete them: yat only ever appends drafts.
+# To have a chapter drafted again, delete its points and its [[drafted]] entry.
+"""
 
 
 class WrittenQuestion(Typed):
     ask: str = Field(min_length=1)
-    answers: tuple[Words, ...] = Field(min_length=1)
-    quote: str = Field(min_length=1)  # words from the source, which tie the question to its passage
+    answers: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(min_length=1)
+    quote: str = ""  # words from the source, which tie it to its passage; the point's own by default
     hints: tuple[str, ...] = ()
     why: str = ""
+    options: tuple[Words, ...] = ()
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if self.options and self.answers[0] not in self.options:
+            raise ValueError(f"the answer {self.answers[0]!r} is none of the options.")
+        if len(self.options) > 9:
+            raise ValueError("a question has nine options at most.")
+        return self
+
+
+class WrittenIdea(Typed):
+    about: Words = Field(min_length=1)
+    says: Words = Field(min_length=1)
 
 
 class Point(Typed):
     id: Words = Field(min_length=1)
     title: Words
     unit: Words = ""
-    kind: Annotated[Literal["fact", "concept", "procedure"], AnyCase] = "concept"
+    kind: PointKind = "concept"
     requires: tuple[Words, ...] = ()
+    was: tuple[Words, ...] = ()  # earlier ids, whose history it keeps
+    location: str = ""
+    quote: str = ""
+    example: str = ""
+    ideas: tuple[WrittenIdea, ...] = Field(default=(), max_length=9)
     questions: tuple[WrittenQuestion, ...] = ()
+
+    @field_validator("location")
+    @classmethod
+    def _is_a_location(cls, where: str) -> str:
+        if where and not re.fullmatch(r".+:[ps]\d{1,9}", where):
+            raise ValueError(f"{where!r} is not a location such as STEM:p14 or STEM:s2.")
+        return where
+
+    @property
+    def anchor(self) -> str:
+        """The words that tie the point to its passage."""
+        return self.quote or next((question.quote for question in self.questions if question.quote), "")
+
+
+class Drafted(Typed):
+    """A chapter that yat has drafted, and leaves alone even if its points are deleted."""
+
+    source: Words
+    chapter: Words
+    by: str = "outline"
 
 
 class PointMap(Typed):
     points: tuple[Point, ...] = ()
+    drafted: tuple[Drafted, ...] = ()
 
     @model_validator(mode="after")
     def _is_a_graph(self) -> Self:
-        ids = [point.id for point in self.points]
+        names = Counter(name for point in self.points for name in {point.id, *point.was})
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"two points have the id {twice[0]!r}, in `id` or `was`. Rename one.")
         for point in self.points:
-            if ids.count(point.id) > 1:
-                raise ValueError(f"two points have the id {point.id!r}. Rename one.")
-            if unknown := set(point.requires) - set(ids):
+            if unknown := set(point.requires) - names.keys():
                 raise ValueError(f"{point.id!r} requires {min(unknown)!r}, which is no point's id.")
         try:
-            TopologicalSorter({point.id: point.requires for point in self.points}).prepare()
+            TopologicalSorter(self.prerequisites()).prepare()
         except CycleError as error:
             raise ValueError(f"the prerequisites go in a circle: {' → '.join(error.args[1])}.") from None
         return self
 
+    def prerequisites(self) -> dict[str, tuple[str, ...]]:
+        """By today's ids, though `requires` may still use an earlier one."""
+        current = {name: point.id for point in self.points for name in (point.id, *point.was)}
+        return {point.id: tuple(dict.fromkeys(current[name] for name in point.requires)) for point in self.points}
 
-def load_points(env: Env) -> tuple[Point, ...]:
-    path = env.folder / "map.toml"
-    return validate(PointMap, read_toml(path), path).points if path.exists() else ()
+
+def map_path(env: Env) -> Path:
+    return env.folder / "map.toml"
+
+
+def load_map(env: Env) -> PointMap:
+    path = map_path(env)
+    return _parse(read_text(path), path) if path.exists() else PointMap()
+
+
+def _parse(text: str, path: Path) -> PointMap:
+    return validate(PointMap, parse_toml(text, path), path)
+
+
+def append_drafts(env: Env, draft: Callable[[PointMap], Sequence[tuple[Drafted, Sequence[Point]]]]) -> PointMap:
+    """`draft` sees the map as it is under the lock, so two processes never draft one chapter twice."""
+    import tomlkit  # only drafting writes the map
+
+    with _editing(env) as (text, save):
+        current = _parse(text, map_path(env))
+        parts = []
+        for mark, points in draft(current):
+            rows = [point.model_dump(mode="json", exclude_defaults=True) | {"kind": point.kind} for point in points]
+            parts += [{"drafted": [mark.model_dump()]}, *({"points": [row]} for row in rows)]
+        if not parts:
+            return current
+        if re.search(r"^\s*(points|drafted)\s*=", text, re.MULTILINE):
+            raise YatError(f"{map_path(env)}: yat cannot append to `points = [...]`. Give each a [[points]] header.")
+        return save("\n".join([text.rstrip() + "\n" if text.strip() else _HEADER, *map(tomlkit.dumps, parts)]))
+
+
+def rename_point(env: Env, old: str, new_id: str, title: str) -> None:
+    """Comments and layout stay as the learner left them."""
+    import tomlkit
+
+    with _editing(env) as (text, save):
+        document: Any = tomlkit.parse(text)
+        for point in document["points"]:
+            if str(point["id"]).strip() == old:
+                point["title"] = title or point["title"]
+                if new_id != old:
+                    point["id"], point["was"] = new_id, [*(n for n in point.get("was", []) if n != new_id), old]
+            elif old in point.get("requires", []):
+                point["requires"] = [new_id if name == old else name for name in point["requires"]]
+        save(tomlkit.dumps(document))
+
+
+@contextmanager
+def _editing(env: Env) -> Iterator[tuple[str, Callable[[str], PointMap]]]:
+    from filelock import FileLock
+
+    path = map_path(env)
+
+    def save(text: str) -> PointMap:
+        checked = _parse(text, path)
+        with replacing(path.resolve()) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+        return checked
+
+    with FileLock(env.folder / ".map.lock"):
+        yield read_text(path) if path.exists() else "", save

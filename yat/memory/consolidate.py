@@ -7,6 +7,7 @@ from yat.home.envs import load_envs
 from yat.home.paths import Home
 from yat.memory.ledger import Run, counted
 from yat.study.course import Course
+from yat.study.placing import unplaced_quotes
 from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
@@ -20,7 +21,7 @@ def publish_records(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
         loaded = load_records(staged, run.home)
         passed = check(staged, "records")
-        ((open_misses,),) = staged.execute("SELECT count(*) FROM facts WHERE status = 'open'").fetchall()
+        ((open_misses,),) = staged.execute("SELECT count(*) FROM mistakes WHERE closed IS NULL").fetchall()
     bad = loaded.quarantined
     outcomes = [counted(loaded.new_records, "new record"), counted(open_misses, "open mistake")]
     outcomes += [f"{counted(len(bad), 'line')} in quarantine"] * bool(bad)
@@ -30,7 +31,7 @@ def publish_records(run: Run) -> None:
     ]
     if len(bad) > _NAMED_LINES:
         run.report.warnings.append("`yat sql 'FROM quarantine'` lists the rest.")
-    run.report.warnings += _env_problems(run.home)
+    run.report.warnings += [line for line in _env_problems(run.home) if line not in run.report.warnings]
 
 
 def _env_problems(home: Home) -> Iterator[str]:
@@ -39,9 +40,9 @@ def _env_problems(home: Home) -> Iterator[str]:
     warehouse = Warehouse(home.warehouse)
     for env in envs:
         try:
-            unplaced = Course(env, Library(env.name, warehouse.read), []).unplaced_quotes()
+            unplaced = unplaced_quotes(Course(env, Library(env.name, warehouse.read), []))
         except YatError as error:
             yield str(error)
             continue
         for quote in unplaced:
-            yield f"{env.folder / 'map.toml'}: no passage has the quote {quote!r}, so its question is never asked."
+            yield f"{env.folder / 'map.toml'}: no passage has the quote {quote!r}, so its question cites no page."

@@ -32,6 +32,17 @@ class Request:
     tools_allowed: bool = True
 
 
+def client_for(settings: Settings, key: str, problems: list[str]) -> "ModelClient | None":
+    """None if no model is set up. An unusable key joins `problems`, since everything works without a model too."""
+    if settings.provider != "anthropic":
+        return None
+    try:
+        return ModelClient(settings, key.strip())
+    except ModelError as error:
+        problems.append(f"{error} For now, yat goes on with no model.")
+        return None
+
+
 class ModelClient:
     def __init__(self, settings: Settings, key: str) -> None:
         if not key:

@@ -62,8 +62,9 @@ class Wire:
             "max_tokens": MAX_TOKENS,
             "system": [{"type": "text", "text": request.system} | _CACHED],
             "messages": [*earlier, marked],
-            "tools": request.tools,
         }
+        if request.tools:
+            arguments["tools"] = request.tools
         return arguments if request.tools_allowed else arguments | {"tool_choice": {"type": "none"}}
 
     def _explain(self, error: anthropic.APIStatusError) -> str:

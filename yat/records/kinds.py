@@ -9,6 +9,11 @@ from pydantic import BaseModel, ConfigDict
 
 Actor = Literal["learner", "tutor", "engine", "flow"]
 Verdict = Literal["correct", "partial", "wrong"]
+GrillKind = Literal["quiz", "test", "assignment", "placement"]
+Purpose = Literal["check", "gate", "review"] | GrillKind  # a check earns nothing but the closing of a mistake
+Origin = Literal["gate", "revision", "hand", "spelling"]  # all the learner's: a tutor writes no note
+
+RULES, LEARNER, MODEL = "rules", "learner", "model:"  # graders; a model's name follows the colon
 
 
 class Frozen(BaseModel):
@@ -23,15 +28,25 @@ class Citation(Frozen):
     section: str = ""
 
 
+class Idea(Frozen):
+    about: str  # listed before the learner explains
+    says: str  # sealed until they have
+
+
 class Question(Frozen):
+    """It has keys, or else ideas that an explanation must hold."""
+
     id: str
     prompt: str
     keys: tuple[str, ...]
-    citation: Citation
+    citation: Citation | None
     evidence: str  # the source's own words, shown once the question is settled
     hints: tuple[str, ...] = ()
     why: str = ""
     point: str | None = None
+    options: tuple[str, ...] = ()
+    ideas: tuple[Idea, ...] = ()
+    example: str = ""  # a worked parallel case
 
 
 class Data(Frozen):
@@ -50,6 +65,8 @@ class LessonClosed(Data):
 
 
 class LearnerSaid(Data):
+    """Cites the question that was open."""
+
     kind = "learner_said"
     actor = "learner"
     text: str
@@ -65,22 +82,37 @@ class TutorSaid(Data):
 
 
 class QuestionAsked(Data):
-    """Seals the key before the learner answers. A review cites the miss that it brings back."""
+    """Seals the key before the learner answers. Cites its grill, if it has one."""
 
     kind = "question_asked"
     question: Question
     chapter: str = ""
-    review: bool = False
+    review: bool = False  # it comes back: as a review, or after a miss
+    purpose: Purpose = "check"
+
+
+class AnswerReferred(Data):
+    """The answer is in, and its verdict is left to the learner or to the end of the grill. Cites as a verdict does."""
+
+    kind = "answer_referred"
+    question_id: str
+    to: Literal["learner", "end"]
 
 
 class AnswerGraded(Data):
-    """Cites the question and the learner's words."""
+    """Cites the question, and then the learner's words."""
 
     kind = "answer_graded"
     question_id: str
     verdict: Verdict
     aided: bool = False
-    grader: str = "rules"
+    grader: str = RULES
+    met: tuple[bool, ...] = ()  # for each of the question's ideas
+    quotes: tuple[str, ...] = ()  # from a model: the learner's words for each idea
+
+
+class GateJudged(AnswerGraded):
+    kind = "gate_judged"
 
 
 class HintGiven(Data):
@@ -89,9 +121,26 @@ class HintGiven(Data):
     rung: int
 
 
+class HelpTaken(Data):
+    """An answer to this question is no test of memory for the rest of the day."""
+
+    kind = "help_taken"
+    question_id: str
+    how: str
+
+
 class KeyShown(Data):
     kind = "key_shown"
     question_id: str
+    after_miss: bool = False  # otherwise it stands in for an answer, and is a miss itself
+
+
+class CorrectionWritten(Data):
+    """Cites the miss."""
+
+    kind = "correction_written"
+    actor = "learner"
+    text: str
 
 
 class QuestionSkipped(Data):
@@ -106,7 +155,71 @@ class Moved(Data):
     stem: str
     location: str
     chapter: str
-    reopened: tuple[str, ...] = ()  # questions to ask again, on a return to a finished chapter
+    reopened: tuple[str, ...] = ()  # no longer written
+
+
+class PointSuspended(Data):
+    kind = "point_suspended"
+    actor = "learner"
+    point: str
+    suspended: bool = True
+
+
+class GrillStarted(Data):
+    """Seals every question, with its key or its criteria, and their order."""
+
+    kind = "grill_started"
+    grill: GrillKind
+    questions: tuple[Question, ...]
+    units: tuple[str, ...] = ()  # of a placement: the unit that each question stands for
+
+
+class GrillFinished(Data):
+    """Cites its start."""
+
+    kind = "grill_finished"
+    tested_out: tuple[str, ...] = ()  # units
+
+
+class NoteKept(Data):
+    """A version of a notebook page. One from a gate cites that gate."""
+
+    kind = "note_kept"
+    actor = "learner"
+    point: str
+    origin: Origin
+    text: str
+
+
+class NoteDropped(Data):
+    """Cites the gate whose explanation stays out of the notebook."""
+
+    kind = "note_dropped"
+    actor = "learner"
+
+
+class GuardBlocked(Data):
+    kind = "guard_blocked"
+    rules: tuple[str, ...]
+    text: str  # what the learner never saw
+    attempt: int
+
+
+class ModelAnswered(Data):
+    """A batch job's reply, kept so that it is never paid for twice."""
+
+    kind = "model_answered"
+    purpose: str
+    key: str  # a hash of the input, the prompt version and the model
+    text: str
+
+
+class Simulated(Data):
+    """Marks a home whose learner is a program."""
+
+    kind = "simulated"
+    days: int
+    seed: int
 
 
 class PreferenceStated(Data):
@@ -162,4 +275,4 @@ class FlowFinished(Data):
     problems: tuple[str, ...] = ()
 
 
-KINDS: dict[str, type[Data]] = {data.kind: data for data in Data.__subclasses__()}
+KINDS: dict[str, type[Data]] = {data.kind: data for data in Data.__subclasses__()} | {GateJudged.kind: GateJudged}

@@ -1,11 +1,10 @@
-"""Which parts of a source are real chapters, in what order are they studied, and which one is meant?"""
+"""Which parts of a source are real chapters, and which one is meant?"""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from yat.home.envs import Unit
-from yat.reading.document import Section
+from yat.reading.document import Section, parse_location
 from yat.reading.roles import is_apparatus, is_exercises, is_glossary, is_part, split_number
 from yat.reading.tokens import search_terms
 
@@ -30,6 +29,10 @@ class Chapter:
     number: str
     sections: range  # places in source.sections
     pages: range
+
+    def holds(self, where: str) -> bool:
+        stem, _, page = parse_location(where)
+        return stem == self.source.stem and page in self.pages
 
 
 def chapters_of(source: Outline) -> list[Chapter]:
@@ -75,26 +78,9 @@ def _stretches(source: Outline, last_page: int, sections: range) -> list[Chapter
     return stretches
 
 
-def _is_named(chapter: Chapter, unit: Unit) -> bool:
-    number, title = split_number(unit.title + " ")
+def is_named(chapter: Chapter, unit: str) -> bool:
+    number, title = split_number(unit + " ")
     return search_terms(title) == search_terms(chapter.title) if title else number == chapter.number
-
-
-def in_roadmap_order(chapters: Sequence[Chapter], units: Sequence[Unit]) -> list[Chapter]:
-    """The chapters that the roadmap names come first, in its order. Those that it marks done drop out."""
-
-    def unit_of(chapter: Chapter) -> int:
-        return next((index for index, unit in enumerate(units) if _is_named(chapter, unit)), len(units))
-
-    ordered = sorted(chapters, key=unit_of)
-    return [chapter for chapter in ordered if unit_of(chapter) == len(units) or not units[unit_of(chapter)].done]
-
-
-def current_unit(chapter: Chapter | None, chapters: Sequence[Chapter], units: Sequence[Unit]) -> str:
-    """The roadmap's unit for the chapter in hand, else its first open unit that is no chapter, else the chapter."""
-    named = [unit for unit in units if chapter and _is_named(chapter, unit)]
-    free = [unit for unit in units if not unit.done and not any(_is_named(other, unit) for other in chapters)]
-    return (named + free)[0].title if named or free else chapter.title if chapter else ""
 
 
 def numbered(chapters: Sequence[Chapter]) -> list[tuple[str, Chapter]]:

@@ -8,6 +8,8 @@ from yat.rules.grading import grade, without_hedge
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
+_EXPLANATION_WORDS = 8
+_GUESS = re.compile(r"^(?:is (?:it|that|the answer)|could it be|would it be|maybe)\s+", re.IGNORECASE)
 _LEAD_IN = r"(?:(?:hm+|u[mh]+|er+|ok(?:ay)?|so|but|and|wait|sorry|well|please|honestly|hey|hi|actually)\W+)*"
 _QUESTION = re.compile(
     _LEAD_IN + r"(?:what|whats|why|how|where|who|which|define|describe|tell me|show me|look up|search for|remind me"
@@ -40,8 +42,12 @@ def classify(text: str, question: Question | None) -> Intent:
     said = " ".join(without_hedge(text).replace("’", "'").casefold().split())
     has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
     # "help", "next" and "while" are all terms in some book.
-    if question and not has_question_mark and grade(text, question.keys) == "correct" and len(said.split()) <= 3:
+    if question and not has_question_mark and len(said.split()) <= 3 and is_key(text, question):
         return "answer"
+    # An explanation may well open with "When you" or hold "I need".
+    is_open_ended = question and (question.ideas or len(question.keys[0].split()) > 3)
+    if is_open_ended and len(said.split()) >= _EXPLANATION_WORDS and not said.endswith(("?", "？")):
+        return "help" if _HELP.match(said) else "answer"
     if _GO_ON.fullmatch(said):
         return "go_on"
     if len(said) < 60 and not has_question_mark and _REMARK.fullmatch(said):
@@ -51,6 +57,27 @@ def classify(text: str, question: Question | None) -> Intent:
     if _HELP.search(said):
         return "question" if re.search(r"\b(?:what|why|how|understand) \w+ \w+", said) else "help"
     return "question" if asks else "answer"
+
+
+def is_key(text: str, question: Question) -> bool:
+    return bool(question.keys) and grade(text, question.keys) == "correct"
+
+
+def is_a_guess(text: str) -> bool:
+    """An answer put as a question, such as "is it a list?"."""
+    bare = _GUESS.sub("", text).rstrip("?？ ")
+    return 0 < len(bare.split()) <= 3 and search_words(bare) == bare and not _QUESTION.match(bare.casefold())
+
+
+def chosen_numbers(text: str, count: int) -> set[int] | None:
+    """Of a numbered list: "all", "none", "yes", "no" or some numbers. None for anything else."""
+    said = text.strip().casefold().rstrip(".!")
+    if said in ("y", "yes", "yep", "yeah", "all", "both"):
+        return set(range(1, count + 1))
+    if said in ("n", "no", "nope", "none", "neither", "0"):
+        return set()
+    parts = re.split(r"(?:[\s,;&+]|and)+", said.removeprefix("only ").removeprefix("just "))
+    return set(map(int, parts)) if set(parts) <= set(map(str, range(1, count + 1))) else None
 
 
 def search_words(text: str) -> str:

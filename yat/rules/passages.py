@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from yat.reading.document import Block, Page
 from yat.reading.roles import is_apparatus, is_exercises
-from yat.reading.tokens import ends_sentence, sentences
+from yat.reading.tokens import content_terms, ends_sentence, sentences
 from yat.rules.chapters import Chapter
 
 PASSAGE_CHARS = 750  # with its question, this fits a terminal of 80 by 24
@@ -25,6 +26,10 @@ class Piece(NamedTuple):
 class Passage:
     section: str
     pieces: tuple[Piece, ...]
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(term for _, block in self.pieces for term in content_terms(block.text))
 
     def paragraphs(self) -> list[Block]:
         """The blocks, with a paragraph that runs over a page break made whole again."""

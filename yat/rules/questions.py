@@ -1,25 +1,20 @@
-"""Turns a chapter into exercises: a passage to read, and a question that the passage answers.
+"""Finds the terms of a chapter that are worth a question, each with the passage that answers it.
 
-Questions from the env's map come first. Without them, the questions are about the terms that the author
-defines, and in a text that defines none, about the words that it turns on.
+They are the terms that the author defines, and in a text that defines none, the words that it turns on.
 """
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from typing import NamedTuple
 
-from yat.home.point_map import Point
-from yat.reading.document import Page, location
-from yat.reading.quotes import quote
+from yat.reading.document import Page
 from yat.reading.roles import is_glossary
 from yat.reading.tokens import content_terms, ends_sentence, sentences, whole_words, words
-from yat.records.kinds import Citation, Question
 from yat.rules.chapters import Chapter
 from yat.rules.definitions import Entry, entry_in, key_words, mentions_in, term_id, unbulleted
-from yat.rules.passages import Passage, passages_of
+from yat.rules.passages import Passage
 
 GAP = "_____"
 _PER_PASSAGE = 2
@@ -30,17 +25,11 @@ _SENTENCE_CHARS = 360
 _SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
 _OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
 _ALSO_CALLED = re.compile(r"[;,] also called [^.]*\.?")
-_APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
+APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
 _REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
 
 
 class Exercise(NamedTuple):
-    passage: Passage
-    page: int
-    question: Question
-
-
-class _Draft(NamedTuple):
     strength: int
     page: Page
     prompt: str
@@ -48,12 +37,8 @@ class _Draft(NamedTuple):
     evidence: str
 
 
-def exercises_in(
-    chapter: Chapter, pages: Sequence[Page], glossary: Sequence[Entry], points: Sequence[Point]
-) -> list[Exercise]:
-    passages = list(passages_of(chapter, pages))
-    if written := [exercise for passage in passages for exercise in _written(chapter, passage, points)]:
-        return written
+def exercises_in(chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry]) -> list[list[Exercise]]:
+    """Those of each passage."""
     meanings = {term_id(entry.term): entry.meaning for entry in glossary}
     found = [list(_definitions(passage, meanings)) for passage in passages]
     drafts = _best_per_term([[draft for draft in some if draft.strength > 1] for some in found])
@@ -62,11 +47,7 @@ def exercises_in(
         drafts = _best_per_term(found)
     if sum(map(len, drafts)) < enough:
         drafts = _best_per_term(_with_key_words(chapter, passages, drafts))
-    return [
-        Exercise(passage, draft.page.number, _question(chapter, passage, draft, term_id(draft.keys[0])))
-        for passage, some in zip(passages, drafts, strict=True)
-        for draft in some
-    ]
+    return drafts
 
 
 def glossary_in(pages: Sequence[Page], section: int) -> list[Entry]:
@@ -84,12 +65,12 @@ def mask(text: str, keys: Sequence[str]) -> str:
     return text
 
 
-def _best_per_term(drafts: list[list[_Draft]]) -> list[list[_Draft]]:
+def _best_per_term(drafts: list[list[Exercise]]) -> list[list[Exercise]]:
     """Each term is asked once, where it is defined best, and a passage is asked about twice at most."""
     ranked = sorted(
         ((place, draft) for place, found in enumerate(drafts) for draft in found), key=lambda item: -item[1].strength
     )
-    kept: list[list[_Draft]] = [[] for _ in drafts]
+    kept: list[list[Exercise]] = [[] for _ in drafts]
     asked: set[str] = set()
     for place, draft in ranked:
         is_list = draft.strength > 3
@@ -103,33 +84,7 @@ def _best_per_term(drafts: list[list[_Draft]]) -> list[list[_Draft]]:
     return [sorted(found, key=drafts[place].index) for place, found in enumerate(kept)]
 
 
-def _question(chapter: Chapter, passage: Passage, draft: _Draft, identity: str) -> Question:
-    source = chapter.source
-    citation = Citation(
-        stem=source.stem,
-        sha256=source.sha256,
-        location=location(source.stem, source.paged, draft.page.number),
-        page_label=draft.page.label,
-        section=passage.section,
-    )
-    # The id outlives a new edition of the source, so the same term is not asked as new again.
-    question_id = sha256(f"{source.stem}\n{identity}".encode()).hexdigest()[:12]
-    return Question(id=question_id, prompt=draft.prompt, keys=draft.keys, citation=citation, evidence=draft.evidence)
-
-
-def _written(chapter: Chapter, passage: Passage, points: Sequence[Point]) -> Iterator[Exercise]:
-    for point in points:
-        for written in point.questions:
-            for page, block in passage.pieces:
-                if evidence := quote(block.text, written.quote):
-                    draft = _Draft(0, page, written.ask, written.answers, evidence)
-                    extras = {"hints": written.hints, "why": written.why, "point": point.id}
-                    question = _question(chapter, passage, draft, written.ask).model_copy(update=extras)
-                    yield Exercise(passage, page.number, question)
-                    break
-
-
-def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[_Draft]:
+def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercise]:
     prose = [piece for piece in passage.pieces if piece.block.kind == "prose"]
     in_glossary = is_glossary(passage.section)
     entries = [entry_in(block, in_glossary=in_glossary) for _, block in prose]
@@ -138,20 +93,20 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[_Draft]
         if entry and (in_glossary or entry.term in block.terms or len(list(filter(None, entries))) > 1):
             keys = _with_synonyms(entry.term, entry.meaning)
             if prompt := _by_meaning(entry.meaning, keys):
-                yield _Draft(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
+                yield Exercise(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
             continue
-        for context, sentence in _whole_sentences(block.text):
+        for context, sentence in whole_sentences(block.text):
             for term, strength in mentions_in(sentence, block.terms):
                 meaning = meanings.get(term_id(term), "")
                 keys = _with_synonyms(term, sentence)
-                if prompt := _by_meaning(meaning, keys):
+                if prompt := _by_meaning(meaning, keys, "Which term does the glossary define like this?"):
                     also = _with_synonyms(term, meaning)[1:]
-                    yield _Draft(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
+                    yield Exercise(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
                 elif strength and (prompt := _by_gap("term", context, keys)):
-                    yield _Draft(strength, page, prompt, keys, context)
+                    yield Exercise(strength, page, prompt, keys, context)
 
 
-def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list[_Draft]]) -> list[list[_Draft]]:
+def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list[Exercise]]) -> list[list[Exercise]]:
     """Adds a question on each of the words that the chapter comes back to most, where it first stands."""
     blocks = [(place, *piece) for place, passage in enumerate(passages) for piece in passage.pieces]
     counts = Counter(word for _, _, block in blocks for word in words(block.text))
@@ -160,22 +115,22 @@ def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list
         (min(counts[part] for part in words(word)), word, place, page, context)
         for place, page, block in blocks
         if block.kind == "prose"
-        for context, sentence in _whole_sentences(block.text)
-        if not _APPARATUS.search(sentence)
+        for context, sentence in whole_sentences(block.text)
+        if not APPARATUS.search(sentence)
         for word in key_words(sentence)
         if on_screen.isdisjoint(words(word))
     ]
-    added: dict[int, list[_Draft]] = {}
+    added: dict[int, list[Exercise]] = {}
     asked: set[str] = set()
     for _, word, place, page, context in sorted(candidates, key=lambda item: -item[0]):
         is_free = len(added) < _KEY_WORD_QUESTIONS and place not in added and not drafts[place]
         if is_free and term_id(word) not in asked and (prompt := _by_gap("word or name", context, (word,))):
-            added[place] = [_Draft(0, page, prompt, (word,), context)]
+            added[place] = [Exercise(0, page, prompt, (word,), context)]
             asked.add(term_id(word))
     return [added.get(place, some) for place, some in enumerate(drafts)]
 
 
-def _whole_sentences(text: str) -> Iterator[tuple[str, str]]:
+def whole_sentences(text: str) -> Iterator[tuple[str, str]]:
     """Each sentence that can stand alone, after the same with the one before it where it refers back."""
     parts = [" ".join(sentence.split()) for sentence in sentences(unbulleted(text))]
     for before, sentence in zip(["", *parts], parts, strict=False):
@@ -200,12 +155,12 @@ def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([term, *names]))
 
 
-def _by_meaning(meaning: str, keys: tuple[str, ...]) -> str | None:
+def _by_meaning(meaning: str, keys: tuple[str, ...], lead: str = "Which term has this meaning?") -> str | None:
     parts = sentences(_ALSO_CALLED.sub(".", meaning))
     needed = 1 if parts and len(content_terms(parts[0])) > _CLUE_WORDS else 2
     masked = mask(" ".join(parts[:needed]), keys)
     fits = len(content_terms(masked.replace(GAP, ""))) >= 2 and len(masked) <= _SENTENCE_CHARS
-    return f"Which term has this meaning?\n“{masked}”" if fits else None
+    return f"{lead}\n“{masked}”" if fits else None
 
 
 def _by_gap(what: str, context: str, keys: tuple[str, ...]) -> str | None:

@@ -1,17 +1,19 @@
-"""An env's chapters in study order, and the exercises in them."""
+"""An env's chapters, its map, and the roadmap that they make together."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from yat.errors import YatError
 from yat.home.envs import Env
-from yat.home.point_map import load_points
+from yat.home.point_map import Drafted, Point, PointMap, append_drafts, load_map, map_path
 from yat.reading.document import location, parse_location
 from yat.reading.roles import is_glossary
-from yat.rules.chapters import Chapter, chapters_of, current_unit, find_chapter, in_roadmap_order
+from yat.rules.chapters import Chapter, chapters_of, find_chapter
 from yat.rules.definitions import Entry
-from yat.rules.progress import Progress
-from yat.rules.questions import Exercise, exercises_in, glossary_in
+from yat.rules.outline_draft import draft_chapter
+from yat.rules.passages import Passage, passages_of
+from yat.rules.questions import glossary_in
+from yat.rules.roadmap import Step, steps_of
 from yat.warehouse.library import Indexed, Library
 
 _PAGE = re.compile(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
@@ -22,67 +24,91 @@ class Course:
     def __init__(self, env: Env, library: Library, added_order: Sequence[str]) -> None:
         self.env = env
         self.library = library
-        self.points = load_points(env)
         self._rank = {stem: place for place, stem in enumerate(added_order)}
         self._sources: list[Indexed] = []
         self._chapters: list[Chapter] = []
-        self._exercises: dict[tuple[str, range, range], list[Exercise]] = {}
+        self._passages: dict[tuple[str, range, range], list[Passage]] = {}
+        self._steps: list[Step] | None = None
+        self._edited = self._last_edit()
+        self.map = load_map(env)
 
-    def chapters(self) -> list[Chapter]:
-        """In the order that the sources were added. A source published in mid-lesson shows up here."""
+    def refresh(self) -> None:
+        """Takes in a source that was published, or a map that was edited, in mid-lesson."""
         with self.library.read():
             sources = sorted(self.library.sources(), key=lambda source: self._rank.get(source.stem, len(self._rank)))
             if sources != self._sources:
-                self._chapters = [
-                    chapter for source in sources for chapter in chapters_of(self.library.outline(source))
-                ]
-                self._sources, self._exercises = sources, {}
+                self._chapters = [c for source in sources for c in chapters_of(self.library.outline(source))]
+                self._sources, self._passages, self._steps = sources, {}, None
+        if (edited := self._last_edit()) != self._edited:
+            self.map, self._edited, self._steps = load_map(self.env), edited, None
+
+    def _last_edit(self) -> tuple[int, int] | None:
+        path = map_path(self.env)
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None
+
+    @property
+    def chapters(self) -> list[Chapter]:
+        """In the order that the sources were added."""
+        if not self._sources:
+            self.refresh()
         return self._chapters
 
-    def exercises(self, chapter: Chapter) -> list[Exercise]:
+    @property
+    def steps(self) -> list[Step]:
+        chapters = self.chapters
+        if self._steps is None:
+            self._steps = steps_of(self.env.spec.units, chapters, self.map)
+        return self._steps
+
+    def step_of(self, point: Point) -> Step:
+        return next(step for step in self.steps if any(other.id == point.id for other in step.points))
+
+    def passages(self, chapter: Chapter) -> list[Passage]:
         key = chapter.source.stem, chapter.sections, chapter.pages
-        if key not in self._exercises:
-            pages = self.library.pages(chapter.source.stem, chapter.pages)
-            self._exercises[key] = exercises_in(chapter, pages, self._glossary(chapter), self.points)
-        return self._exercises[key]
+        if key not in self._passages:
+            self._passages[key] = list(passages_of(chapter, self.library.pages(chapter.source.stem, chapter.pages)))
+        return self._passages[key]
 
-    def upcoming(self, progress: Progress) -> tuple[Chapter, Exercise] | None:
-        """The next question that is not behind the learner: from their place on, and then what they passed over."""
-        with self.library.read():
-            for chapter, first_page in self._route(progress):
-                for exercise in self.exercises(chapter):
-                    if exercise.page >= first_page and exercise.question.id not in progress.settled:
-                        return chapter, exercise
-        return None
+    def undrafted(self) -> list[Chapter]:
+        return [step.chapter for step in self.steps if step.chapter and not step.drafted]
 
-    def unplaced_quotes(self) -> list[str]:
-        """Of the questions in the map, the quotes that no passage holds."""
-        written = [question for point in self.points for question in point.questions]
-        chapters = self.chapters() if written else []
-        placed = {exercise.question.prompt for chapter in chapters for exercise in self.exercises(chapter)}
-        return [question.quote for question in written if question.ask not in placed]
+    def draft(self, chapters: Sequence[Chapter], points: Sequence[Point] | None = None, by: str = "outline") -> None:
+        """Appends the points of these chapters to the map: from the outline, unless they are given."""
 
-    def current_chapter(self, progress: Progress) -> Chapter | None:
-        return next((chapter for chapter, _ in self._route(progress)), None)
+        def drafts(current: PointMap) -> list[tuple[Drafted, Sequence[Point]]]:
+            steps = steps_of((), self.chapters, current)
+            wanted = [step.chapter for step in steps if step.chapter and step.chapter in chapters and not step.drafted]
+            marks = {(chapter.source.stem, chapter.title) for chapter in wanted}
+            known, made = list(current.points), []
+            # Chapters of one title share a mark, so they are drafted together.
+            for chapter in self.chapters:
+                if (chapter.source.stem, chapter.title) in marks:
+                    new = points if points and chapter in chapters else self._from_outline(chapter, known)
+                    made.append((Drafted(source=chapter.source.stem, chapter=chapter.title, by=by), new))
+                    known += new
+            return made
 
-    def unit(self, chapter: Chapter | None) -> str:
-        return current_unit(chapter, self._chapters, self.env.spec.units)
+        if chapters:
+            with self.library.read():
+                self.map = append_drafts(self.env, drafts)
+            self._edited, self._steps = self._last_edit(), None
 
-    def find(self, wanted: str, progress: Progress) -> tuple[Chapter, int]:
+    def _from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
+        return draft_chapter(chapter, self.passages(chapter), self._glossary(chapter), known)
+
+    def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int]:
         """A chapter and a page in it, from a number, a title, a printed page or a location."""
-        current = self.current_chapter(progress)
-        if not self._chapters:
+        if not self.chapters:
             raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {self.env.name}`.")
         if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
-            if named := find_chapter(wanted, self._chapters):
+            if named := find_chapter(wanted, self.chapters):
                 return named
             raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
-        here = current or self._chapters[0]
+        here = here or self.chapters[0]
         source, found = self.library.locate(self.location_of(wanted, location(here.source.stem, here.source.paged, 1)))
-        stem, page = source.stem, found.number
-        for chapter in reversed(self._chapters):
-            if chapter.source.stem == stem and page in chapter.pages:
-                return chapter, page
+        for chapter in reversed(self.chapters):
+            if chapter.source.stem == source.stem and found.number in chapter.pages:
+                return chapter, found.number
         raise YatError(f"{wanted} is in no chapter. /goto by itself lists them.")
 
     def location_of(self, wanted: str, near: str | None) -> str:
@@ -98,21 +124,6 @@ class Course:
         if page := self.library.page_labelled(stem, printed[1]):
             return location(stem, paged, page)
         raise YatError(f"{stem} has no page numbered {printed[1]}.")
-
-    def _route(self, progress: Progress) -> Iterator[tuple[Chapter, int]]:
-        chapters = self.chapters()
-        ordered = in_roadmap_order(chapters, self.env.spec.units)
-        start = 0
-        if place := progress.place:
-            page = parse_location(place.location)[2]
-            near = [c for c in chapters if c.source.stem == place.stem and page in c.pages]
-            here = next((chapter for chapter in near if chapter.title == place.chapter), near[-1] if near else None)
-            # A unit that was marked done is left, unless the learner went there on purpose.
-            if here and (here in ordered or place.chosen):
-                yield here, page
-                start = ordered.index(here) + 1 if here in ordered else 0
-        for chapter in ordered[start:] + ordered[:start]:
-            yield chapter, 1
 
     def _glossary(self, chapter: Chapter) -> list[Entry]:
         """The next glossary in the source: the chapter's own, or the one at the back of the book."""

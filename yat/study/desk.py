@@ -1,5 +1,7 @@
 """What is in front of the learner before a lesson: their envs, their state, and today's block."""
 
+from datetime import date
+
 from yat.errors import YatError
 from yat.home.envs import Env, load_env, load_envs
 from yat.home.paths import Home
@@ -10,15 +12,15 @@ from yat.warehouse.connection import Warehouse
 
 
 class Desk:
-    def __init__(self, home: Home, clock: Clock, warehouse: Warehouse) -> None:
-        self.home, self.clock, self.warehouse = home, clock, warehouse
+    def __init__(self, home: Home, clock: Clock, warehouse: Warehouse, as_of: date | None = None) -> None:
+        self.home, self.clock, self.warehouse, self.as_of = home, clock, warehouse, as_of
         self.envs, self.problems = load_envs(home)
         self.state = self.reload()
         visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
-        self.block = todays_block(self.envs, visits, clock.today())
+        self.block = todays_block(self.envs, visits, as_of or clock.today())
 
     def reload(self) -> State:
-        self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs])
+        self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
         return self.state
 
     def choose(self, name: str | None) -> Env | None:

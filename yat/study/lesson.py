@@ -1,192 +1,178 @@
-"""One sitting in one env. Each method applies a rule and appends a record."""
+"""One sitting in one env: which question comes next, and the help that the learner can take on it."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import Literal
 
 from yat.errors import YatError
 from yat.home.envs import Env
+from yat.model.client import ModelClient
 from yat.reading.document import location
 from yat.records import kinds
-from yat.records.journal import Journal
-from yat.records.kinds import Data, Question, Verdict
+from yat.records.kinds import Purpose, Question
 from yat.records.record import Record
+from yat.rules import bank, plan
+from yat.rules.board import Status
 from yat.rules.chapters import Chapter
-from yat.rules.grading import grade
-from yat.rules.hints import ladder
-from yat.rules.passages import Passage
-from yat.rules.progress import Miss, apply
-from yat.study.course import Course
+from yat.rules.hints import EXAMPLE, Hint, ladder
+from yat.rules.state import Asked, Mistake
+from yat.study import route
 from yat.study.desk import Desk
-from yat.study.shelf import open_library, staleness
+from yat.study.placing import place
+from yat.study.study import Study
 
-MAX_PREFERENCE_CHARS = 300
-
-
-@dataclass
-class Asked:
-    """A question on the table, and what has happened to it."""
-
-    question: Question
-    record: str
-    chapter: Chapter | None = None
-    passage: Passage | None = None
-    review_of: Miss | None = None
-    hints: int = 0
-    aided: bool = False
-    had_second_try: bool = False
-    missed: bool = False
+_REVIEWS_IN_A_ROW = 3  # then a new point, so that a lesson after a long break still moves forward
+_CLOSED_BOOK = ("test", "assignment", "placement")
 
 
-class Lesson:
-    def __init__(self, desk: Desk, env: Env, lesson_id: str) -> None:
-        self.desk, self.env, self.id = desk, env, lesson_id
-        self.progress, self.shared = desk.state.envs[env.name], desk.state.shared
-        self.library, failures = open_library(desk.home, desk.warehouse, env.name)
-        self.notices = failures + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
-        self.course = Course(env, self.library, list(self.progress.sources))
-        self.asked: Asked | None = None  # open
-        self.last: Asked | None = None  # the latest, open or not
-        self.chapter: Chapter | None = None  # the one that the learner was last told of
-        self.outcomes: dict[str, Verdict] = {}  # by question
-        self._journal = Journal(desk.home.tracker, desk.clock, "lesson", lesson_id)
-        self._reviewed: set[str] = set()
-        self._last_miss: tuple[Record, kinds.AnswerGraded] | None = None
+class Lesson(Study):
+    def __init__(self, desk: Desk, env: Env, lesson_id: str, client: ModelClient | None = None) -> None:
+        super().__init__(desk, env, client, lesson_id)
+        self.id = lesson_id
+        self.unit = ""  # the one that the learner was last told of
+        self.closing: Literal["offered", "meditating", "keeping"] | None = None
+        self.re_explaining: Mistake | None = None
+        self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
+        self._parked: Asked | None = None  # while its prerequisite is asked
 
-    def record(self, data: Data, cites: Iterable[str] = (), *, shared: bool = False) -> Record:
-        record = self._journal.append(data, env=None if shared else self.env.name, cites=cites)
-        apply(self.shared if shared else self.progress, record)
-        return record
+    @property
+    def asked(self) -> Asked | None:
+        return self.progress.open_question()
 
-    def trace(self, call: kinds.ModelCalled) -> None:
-        self.record(call)
-
-    def page_in_hand(self) -> str | None:
-        return self.last.question.citation.location if self.last else None
-
-    def open(self, model: str | None) -> str:
-        """Returns the unit of today's block."""
-        upcoming = self.course.upcoming(self.progress)
-        self.chapter = upcoming[0] if upcoming else self.course.current_chapter(self.progress)
-        unit = self.course.unit(self.chapter)
-        self.record(kinds.LessonOpened(unit=unit, model=model))
-        return unit
-
-    def close(self) -> Counter[Verdict]:
-        self.record(kinds.LessonClosed())
-        return Counter(self.outcomes.values())
-
-    def ask_next(self, *, allow_review: bool = True) -> Asked | None:
-        """Misses from earlier lessons come first, and then take turns with new reading."""
-        seen = self._reviewed | self.outcomes.keys()
-        due = [miss for miss in self.progress.due_misses(self.desk.clock.today()) if miss.question.id not in seen]
-        review_first = allow_review and due and not (self.last and self.last.review_of)
-        upcoming = None if review_first else self.course.upcoming(self.progress)
-        self.asked = None
-        if upcoming:
-            chapter, exercise = upcoming
-            record = self.record(kinds.QuestionAsked(question=exercise.question, chapter=chapter.title))
-            self.asked = Asked(exercise.question, record.id, chapter, exercise.passage)
-            self.chapter = chapter
-        elif due:
-            miss = due[0]
-            record = self.record(kinds.QuestionAsked(question=miss.question, review=True))
-            self._reviewed.add(miss.question.id)
-            self.asked = Asked(miss.question, record.id, review_of=miss)
-        self.last = self.asked or self.last
-        return self.asked
-
-    def answer(self, said: Record, text: str) -> Verdict | None:
-        """After a miss the question stays open for discussion, in which only a correct answer is graded."""
-        asked = self._open_question()
-        question = asked.question
-        ruling = grade(text, question.keys, question.prompt)
-        verdict: Verdict = "partial" if ruling == "unsure" else ruling
-        if asked.missed and verdict != "correct":
-            return None
-        if verdict == "partial" and asked.had_second_try:
-            verdict = "wrong"
-        graded = kinds.AnswerGraded(question_id=question.id, verdict=verdict, aided=asked.aided or asked.missed)
-        record = self.record(graded, [asked.record, said.id])
-        if verdict == "partial":
-            asked.had_second_try = True
-            return verdict
-        self.outcomes.setdefault(question.id, verdict)
-        asked.missed = verdict == "wrong"
-        self.asked = asked if asked.missed else None
-        self._last_miss = (record, graded) if asked.missed else None
-        return verdict
-
-    def hint(self) -> str | None:
-        """The next rung, or None past the last."""
-        asked = self._open_question()
-        rungs = ladder(asked.question)
-        asked.aided = True
-        if asked.hints >= len(rungs):
-            return None
-        asked.hints += 1
-        self.record(kinds.HintGiven(question_id=asked.question.id, rung=asked.hints), [asked.record])
-        return rungs[asked.hints - 1]
-
-    def note_help(self) -> None:
-        """The learner has looked something up, so an answer now is no test of memory."""
-        if self.asked:
-            self.asked.aided = True
-
-    def show_key(self) -> Asked:
-        asked = self._open_question()
-        if not asked.missed:
-            self.record(kinds.KeyShown(question_id=asked.question.id), [asked.record])
-            self.outcomes[asked.question.id] = "wrong"
-        self.asked = None
-        return asked
-
-    def skip(self) -> None:
-        if self.asked and not self.asked.missed:
-            self.record(kinds.QuestionSkipped(question_id=self.asked.question.id), [self.asked.record])
-        self.asked = None
-
-    def dispute(self) -> None:
-        """Retracts the last miss, and records the learner as the grader of that answer."""
-        if not self._last_miss:
-            raise YatError("There is nothing to dispute: /dispute takes back the miss that was just recorded.")
-        (record, graded), self._last_miss = self._last_miss, None
-        self.record(kinds.Retracted(reason="disputed"), [record.id])
-        self.record(graded.model_copy(update={"verdict": "correct", "grader": "learner"}), record.cites)
-        self.outcomes[graded.question_id] = "correct"
-        if self.asked and self.asked.missed:
-            self.asked = None
-        self._replay()
-
-    def go_to(self, wanted: str) -> Chapter:
-        chapter, page = self.course.find(wanted, self.progress)
-        ids = [exercise.question.id for exercise in self.course.exercises(chapter) if exercise.page >= page]
-        reopened = tuple(ids) if all(question in self.progress.settled for question in ids) else ()
-        where = location(chapter.source.stem, chapter.source.paged, page)
-        self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title, reopened=reopened))
-        self.asked = None
-        return chapter
-
-    def prefer(self, text: str) -> None:
-        if len(text) > MAX_PREFERENCE_CHARS:
-            raise YatError(
-                f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
-            )
-        if text not in self.shared.preferences.values():
-            self.record(kinds.PreferenceStated(text=text), shared=True)
-
-    def drop_preference(self, number: str) -> None:
-        ids = {str(place): record for place, record in enumerate(self.shared.preferences, start=1)}
-        if number not in ids:
-            raise YatError("Give the number of a preference, as in /unprefer 1. /prefer lists them.")
-        self.record(kinds.Retracted(), [ids[number]], shared=True)
-        self._replay()
-
-    def _replay(self) -> None:
-        state = self.desk.reload()
-        self.progress, self.shared = state.envs[self.env.name], state.shared
-
-    def _open_question(self) -> Asked:
+    def need_question(self) -> Asked:
         if not self.asked:
             raise YatError("No question is open. /next goes on.")
         return self.asked
+
+    def so_far(self) -> list[Asked]:
+        """The questions that this lesson settled."""
+        settled = (asked for asked in self.progress.asked.values() if asked.graded or asked.missed)
+        return [asked for asked in settled if asked.lesson == self.id or any(w.record > self.id for w in asked.said)]
+
+    def page_in_hand(self) -> str | None:
+        last = self.progress.last_question()
+        return last.question.citation.location if last and last.question.citation else None
+
+    def open(self) -> None:
+        step = route.current_step(self)
+        self.unit = step.title if step else ""
+        self.record(kinds.LessonOpened(unit=self.unit, model=self.client.name if self.client else None))
+
+    def close(self) -> None:
+        self.record(kinds.LessonClosed())
+
+    def hear(self, text: str, *, to_question: bool) -> Record:
+        asked = self.asked if to_question else None
+        return self.record(kinds.LearnerSaid(text=text), [asked.record] if asked else [])
+
+    def due(self) -> list[plan.Due]:
+        last = self.progress.last_question()
+        status = self.board.find(last.question.point) if last else None
+        return plan.due_today(
+            self.board, self.today, self.env.spec.reviews_per_day, status.point.unit if status else None
+        )
+
+    def has_had_enough(self) -> bool:
+        points = {asked.question.point for asked in self.so_far() if asked.purpose == "gate" and not asked.review}
+        return len(points) >= self.points_offered
+
+    def ask_next(self, *, reviews: bool = True) -> Asked | None:
+        """Reviews take turns with new points. None if neither is left, or only new points past the lesson's share."""
+        self.course.refresh()
+        if parked := self._parked:
+            self._parked = None
+            return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
+        due = self.due() if reviews else []
+        recent = [asked for asked in self.progress.asked.values() if asked.day == self.today][-_REVIEWS_IN_A_ROW:]
+        needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
+        wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
+        if wants_new and (upcoming := route.upcoming(self)):
+            warm_up = bank.warm_up(upcoming.status.point, self.progress)
+            return self.ask(upcoming.status, warm_up or upcoming.gate, "check" if warm_up else "gate")
+        return self._bring_back(due[0]) if due else None
+
+    def ask_first(self) -> Asked | None:
+        """A miss from earlier today opens a lesson too, though only another day can close it."""
+        due, latest = self.due(), next(reversed(self.progress.mistakes.values()), None)
+        status = self.board.find(latest.question.point) if latest else None
+        if latest and status and not status.suspended and latest.day == self.today and latest.question.keys:
+            tries = self.progress.tries_of(latest.question)
+            if tries.today == 1 and tries.skipped != self.today and len(due) < self.env.spec.reviews_per_day:
+                return self._seal(latest.question, "check", status.point.unit, review=True)
+        return self._bring_back(due[0]) if due else self.ask_next()
+
+    def _bring_back(self, due: plan.Due) -> Asked:
+        status = due.status
+        if not status:
+            assert due.mistake
+            return self._seal(due.mistake.question, "check", "", review=True)
+        if not status.standing.is_explained and (gate := bank.gate(status.point, self.progress, self.today)):
+            return self.ask(status, gate, "gate", review=True)
+        return self.ask(status, bank.review(status.point, self.progress, self.today), "review", review=True)
+
+    def learn(self, status: Status) -> Asked:
+        """The point's gate, whatever its prerequisites and its state."""
+        gate = bank.gate(status.point, self.progress, self.today)
+        if not gate:
+            raise YatError("That gate has had its tries for today. It opens again tomorrow.")
+        self._parked = None
+        return self.ask(status, gate, "gate")
+
+    def prepare(self, status: Status, question: Question) -> Question:
+        return place(self.course, status.point, question).model_copy(update={"point": status.name_to_seal})
+
+    def ask(self, status: Status, question: Question, purpose: Purpose, *, review: bool = False) -> Asked:
+        unit = self.course.step_of(status.point).title
+        return self._seal(self.prepare(status, question), purpose, unit, review=review)
+
+    def _seal(self, question: Question, purpose: Purpose, unit: str, *, review: bool) -> Asked:
+        record = self.record(kinds.QuestionAsked(question=question, chapter=unit, review=review, purpose=purpose))
+        return self.progress.asked[record.id]
+
+    def hint(self, *, example: bool = False) -> Hint | None:
+        """The next rung, or straight to the parallel example. None past the last."""
+        asked = self.need_question()
+        if asked.purpose in _CLOSED_BOOK:
+            raise YatError(f"This {asked.purpose} has no hints. /skip passes over the question, and /stop ends it.")
+        above = max(asked.rung, EXAMPLE - 1 if example else 0)
+        hint = next((hint for hint in ladder(asked.question) if hint.rung > above), None)
+        if hint:
+            self.take_rung(hint.rung)
+        return hint
+
+    def take_rung(self, rung: int) -> None:
+        asked = self.need_question()
+        self.record(kinds.HintGiven(question_id=asked.question.id, rung=rung), [asked.record])
+
+    def back_up(self) -> Asked | None:
+        """Past the last rung: a question on the shakiest prerequisite, after which this one returns."""
+        asked = self.need_question()
+        status = self.board.find(asked.question.point)
+        required = [self.board[name] for name in status.requires] if status else []
+        required = [other for other in required if not other.suspended]
+        if not required or asked.grill or asked.missed or asked.rung > EXAMPLE or self._parked:
+            return None
+        weakest = min(required, key=lambda other: (not other.mistake, other.standing.next_review or self.today))
+        self.take_rung(EXAMPLE + 1)
+        self._parked = asked
+        return self.ask(weakest, bank.review(weakest.point, self.progress, self.today), "check")
+
+    def note_help(self, how: str) -> None:
+        """The learner has looked something up, so an answer now is no test of memory."""
+        if (asked := self.asked) and not asked.aided and asked.stage == "answering":
+            self.record(kinds.HelpTaken(question_id=asked.question.id, how=how), [asked.record])
+
+    def show_key(self) -> Asked:
+        asked = self.need_question()
+        self.record(kinds.KeyShown(question_id=asked.question.id, after_miss=asked.missed), [asked.record])
+        return self.progress.asked[asked.record]
+
+    def skip(self) -> None:
+        if asked := self.asked:
+            self.record(kinds.QuestionSkipped(question_id=asked.question.id), [asked.record])
+
+    def go_to(self, wanted: str) -> Chapter:
+        step = route.current_step(self)
+        chapter, page = self.course.find(wanted, step.chapter if step else None)
+        where = location(chapter.source.stem, chapter.source.paged, page)
+        self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title))
+        self._parked = None
+        return chapter

@@ -10,7 +10,7 @@ from yat.home.settings import Clock
 from yat.reading.document import Page, location
 from yat.reading.tokens import shorten
 from yat.records.kinds import SourceAdded
-from yat.rules.progress import Progress
+from yat.rules.state import Progress
 from yat.study.media import free_stem, has_hash, media_files, read_file
 from yat.study.state import State, load_state
 from yat.warehouse.connection import Warehouse, connect, create_schema

@@ -1,99 +1,67 @@
 """The default capability. The engine grades and decides; then the model teaches, or the engine speaks for itself."""
 
-from yat.model.client import ModelError
-from yat.rules.intent import Intent, classify, search_words
-from yat.study.lesson import Asked
-from yat.tutor import loop, voice
+from yat.reading.tokens import content_terms
+from yat.rules.intent import classify, is_a_guess, search_words
+from yat.rules.state import Asked
+from yat.tutor import feedback, pacing, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
-from yat.tutor.prompt import Situation, turn_message
-
-_TRY_AGAIN = "Close, but not quite. Try once more, with just the answer."
 
 
 def run(turn: TurnContext) -> None:
-    asked = turn.lesson.asked
+    lesson, asked = turn.lesson, turn.lesson.asked
     intent = classify(turn.message, asked.question if asked else None)
-    if intent == "go_on" or (intent == "remark" and not turn.dialogue):
-        go_on(turn)
+    if lesson.closing in ("meditating", "keeping"):
+        wrap_up.take_reply(turn)
+    elif asked and asked.stage == "judging":
+        feedback.take_judgement(turn, asked)
+    elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
+        if lesson.closing == "offered" and not turn.message:
+            wrap_up.begin(turn)
+        else:
+            go_on(turn)
+    elif asked and asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
+        pacing.ask_next(turn) if intent == "remark" or _gives_up(turn, intent) else feedback.take_correction(
+            turn, asked
+        )
+    elif asked and intent == "answer":
+        feedback.take_answer(turn, asked)
+    elif asked and intent == "help" and asked.purpose == "placement":
+        lesson.skip()
+        pacing.ask_next(turn)
+    elif asked and intent == "help":
+        feedback.give_hint(turn, by_model=turn.dialogue is not None)
     elif turn.dialogue:
-        _with_model(turn, intent, asked)
-    elif intent == "answer" and asked:
-        _check_answer(turn, asked)
-    elif intent == "help" and asked:
-        voice.give_hint(turn)
+        is_sealed = asked and asked.stage != "correcting"
+        teaching.talk(turn, "ungraded" if is_sealed else "free", asked)
     else:
         _search_instead(turn, asked)
 
 
+def _gives_up(turn: TurnContext, intent: str) -> bool:
+    """ "I forgot that it counts from 0" is a correction, and "no idea" is none."""
+    return intent == "help" and len(turn.message.split()) <= 3
+
+
 def go_on(turn: TurnContext) -> None:
-    asked = turn.lesson.asked
-    if asked and not asked.missed:
+    lesson, asked = turn.lesson, turn.lesson.asked
+    if asked and asked.stage == "answering":
         voice.put_question(turn, asked)
         turn.events.say("note", "Type your answer, or /hint, /show or /skip.")
-        return
-    if asked:
-        voice.reveal(turn, turn.lesson.show_key().question)
-    voice.ask_next(turn)
-
-
-def _check_answer(turn: TurnContext, asked: Asked) -> None:
-    assert turn.said
-    verdict = turn.lesson.answer(turn.said, turn.message)
-    if verdict == "partial":
-        turn.events.say("plain", _TRY_AGAIN, verdict=verdict)
-        return
-    if verdict == "correct":
-        voice.confirm(turn, asked)
-        if asked.question.why or asked.review_of:  # otherwise the passage has only just been read
-            voice.show_evidence(turn, asked.question)
+    elif asked and asked.stage == "discussing":
+        feedback.reveal(turn)
     else:
-        voice.reveal(turn, turn.lesson.show_key().question, "✗ Not that. ", verdict="wrong")
-        turn.events.say("note", "If your answer means the same, /dispute takes the miss back.")
-    voice.ask_next(turn)
+        if lesson.closing == "offered":
+            lesson.points_offered += lesson.env.spec.points_per_lesson
+        pacing.ask_next(turn)
 
 
 def _search_instead(turn: TurnContext, asked: Asked | None) -> None:
-    if asked and len(turn.message.split()) <= 3 and search_words(turn.message) == turn.message.rstrip("?？ "):
-        turn.events.say(
-            "plain", "That is a question, so it is not graded. If it is your answer, send it without the “?”."
-        )
-        return
-    voice.show_hits(turn, search_words(turn.message), "With no model I can search, but not explain. ")
-    if asked:
-        voice.put_question(turn, asked)
-
-
-def _with_model(turn: TurnContext, intent: Intent, asked: Asked | None) -> None:
-    assert turn.said and turn.dialogue
-    lesson, events = turn.lesson, turn.events
-    situation: Situation = "ungraded" if asked else "free"
-    hint = None
-    if asked and intent == "answer":
-        situation = lesson.answer(turn.said, turn.message) or "ungraded"
-    elif asked and intent == "help":
-        situation, hint = "help", lesson.hint()
-    if asked and situation == "correct":
-        voice.confirm(turn, asked)
-    elif situation == "wrong":
-        events.say("miss", "✗ Not that. It comes back next time.", verdict="wrong")
-    elif situation == "partial":
-        events.say("plain", _TRY_AGAIN, verdict="partial")
-    lesson.note_help()
-    turn.dialogue.unanswered = turn_message(turn, situation, asked, hint)
-    if not let_model_reply(turn) and hint:
-        events.say("plain", f"Hint: {hint}")
-
-
-def let_model_reply(turn: TurnContext) -> bool:
-    """A failure leaves the lesson as it was, with the learner's message saved and graded."""
-    asked = turn.lesson.asked
-    way_on = "go on" if not asked else "see the answer and go on" if asked.missed else ""
-    try:
-        loop.reply(turn)
-    except ModelError as error:
-        otherwise = f", or press Enter to {way_on}" if way_on else ""
-        turn.events.emit("error", f"{error} Your message is saved: /retry sends it again{otherwise}.")
-        return False
-    if way_on:
-        turn.events.say("note", f"Reply, or press Enter to {way_on}.")
-    return True
+    is_open, query = asked and asked.stage == "answering", search_words(turn.message)
+    if is_open and is_a_guess(turn.message):
+        turn.events.say("plain", "That is a question, so it is not graded. If it is your answer, send just the answer.")
+    elif is_open and not content_terms(query):  # "what does this mean?"
+        feedback.give_hint(turn)
+    else:
+        voice.show_hits(turn, query, "With no model I can search, but not explain. ")
+        if asked and is_open:
+            voice.put_question(turn, asked)

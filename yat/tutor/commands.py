@@ -1,15 +1,24 @@
 """The capability that owns a /command. Commands work the same with and without a model."""
 
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import partial
 from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.reading.document import cite, parse_location
 from yat.rules.chapters import numbered
+from yat.rules.intent import is_key
+from yat.study import answers, grills, route
+from yat.study.lesson import Lesson
+from yat.study.placing import passage_of
 from yat.study.shelf import show_page
-from yat.tutor import chat, voice
+from yat.tutor import chat, feedback, pacing, progress_commands, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
+
+_SLASHED = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
+_BARE = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
 
 
 class Command(NamedTuple):
@@ -18,8 +27,14 @@ class Command(NamedTuple):
     run: Callable[[TurnContext, str], None]
 
 
+def is_command(message: str, lesson: Lesson) -> bool:
+    if message.lower() in _BARE:
+        return not (lesson.asked and is_key(message, lesson.asked.question))
+    return bool(_SLASHED.match(message))
+
+
 def run(turn: TurnContext) -> None:
-    word, *argument = turn.message[1:].split(maxsplit=1)
+    word, *argument = turn.message.removeprefix("/").split(maxsplit=1)
     name = _ALIASES.get(word.lower(), word.lower())
     if name not in COMMANDS:
         near = get_close_matches(name, COMMANDS, n=1)
@@ -31,7 +46,7 @@ def run(turn: TurnContext) -> None:
 
 def _help(turn: TurnContext, _: str) -> None:
     rows = [[f"/{name} {command.argument}".strip(), command.purpose] for name, command in COMMANDS.items()]
-    _table(turn, rows)
+    voice.table(turn.events, rows)
     turn.events.say(
         "note",
         "Anything else is an answer, unless it is a question or asks for help: those are never graded. "
@@ -39,36 +54,36 @@ def _help(turn: TurnContext, _: str) -> None:
     )
 
 
-def _table(turn: TurnContext, rows: list[list[str]], *, ruled: bool = False) -> None:
-    turn.events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled)
-
-
 def _hint(turn: TurnContext, _: str) -> None:
-    voice.give_hint(turn)
+    feedback.give_hint(turn)
 
 
 def _passage(turn: TurnContext, _: str) -> None:
-    asked = turn.lesson.asked or turn.lesson.last
-    if not asked:
-        raise YatError("There is no passage yet. /page shows any page.")
-    turn.lesson.note_help()
-    if asked.passage:
-        voice.show_passage(turn.events, asked, to_read=False)
-    else:
-        voice.show_evidence(turn, asked.question.model_copy(update={"why": ""}))
+    lesson = turn.lesson
+    asked = lesson.asked or lesson.progress.last_question()
+    passage = passage_of(lesson.course, asked.question) if asked else None
+    if not asked or not passage:
+        raise YatError("There is no passage to show. /page shows any page.")
+    lesson.note_help("passage")
+    voice.show_passage(turn.events, asked.question, passage, to_read=False)
 
 
 def _show(turn: TurnContext, _: str) -> None:
-    voice.reveal(turn, turn.lesson.show_key().question)
-    voice.ask_next(turn)
+    feedback.show(turn)
 
 
 def _skip(turn: TurnContext, _: str) -> None:
-    asked = turn.lesson.asked
+    lesson, asked = turn.lesson, turn.lesson.asked
+    if lesson.closing in ("meditating", "keeping"):
+        turn.message = ""
+        wrap_up.take_reply(turn)
+        return
     if asked and not asked.missed:
-        turn.events.say("plain", "Skipped. It comes back next time." if asked.review_of else "Skipped, with no miss.")
-    turn.lesson.skip()
-    voice.ask_next(turn)
+        turn.events.say("plain", "Skipped, with no miss." + " It comes back on another day." * (not asked.grill))
+        lesson.skip()
+    pacing.ask_next(
+        turn, stop_grill=bool(asked and asked.stage == "judging" and asked.purpose in ("test", "assignment"))
+    )
 
 
 def _next(turn: TurnContext, argument: str) -> None:
@@ -78,45 +93,52 @@ def _next(turn: TurnContext, argument: str) -> None:
         chat.go_on(turn)
 
 
-def _dispute(turn: TurnContext, _: str) -> None:
-    turn.lesson.dispute()
-    turn.events.say("correct", "The miss is taken back. That answer now counts as correct, graded by you.")
-    if turn.lesson.asked:
-        voice.put_question(turn, turn.lesson.asked)
+def _dispute(turn: TurnContext, number: str) -> None:
+    lesson = turn.lesson
+    if answers.dispute(lesson, answers.numbered_mistake(lesson, number) if number else None).missed:
+        turn.events.say("correct", "The miss is taken back. That answer now counts as correct, self-assessed.")
     else:
-        voice.ask_next(turn)
+        turn.events.say("plain", "The pass is taken back. The question comes back on another day.")
+    if lesson.asked:
+        pacing.present(turn, lesson.asked)
+    else:
+        pacing.ask_next(turn)
 
 
 def _goto(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
-    chapters = lesson.course.chapters()
+    lesson.course.refresh()
+    chapters = lesson.course.chapters
     if wanted or not chapters:
+        grills.need_none_open(lesson)
         chapter = lesson.go_to(wanted)
-        upcoming = lesson.course.upcoming(lesson.progress)
-        if upcoming and upcoming[0] != chapter:
-            turn.events.say("plain", f"I found nothing to ask from there in “{chapter.title}”, so we go on.")
-        voice.ask_next(turn, allow_review=False)
+        upcoming = route.upcoming(lesson)
+        if upcoming and upcoming.step.chapter != chapter:
+            turn.events.say(
+                "plain", f"Nothing new is left from there in “{chapter.title}”, so we go on. /quiz revisits it."
+            )
+        pacing.ask_next(turn, reviews=False)
         return
-    here = lesson.course.current_chapter(lesson.progress)
+    here = route.current_step(lesson)
     several = len({chapter.source.stem for chapter in chapters}) > 1
     rows = [
-        [label, chapter.title + " ◂" * (chapter == here), *[chapter.source.stem] * several]
+        [label, chapter.title + " ◂" * bool(here and chapter == here.chapter), *[chapter.source.stem] * several]
         for label, chapter in numbered(chapters)
     ]
-    _table(turn, rows)
+    voice.table(turn.events, rows)
     turn.events.say("note", "/goto takes a number, words of a title, or a page such as p110.")
 
 
 def _page(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     shown = show_page(lesson.desk.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
-    lesson.note_help()
+    lesson.note_help("page")
     turn.events.say("source", cite(shown.location, shown.page.label), location=shown.location)
     voice.show_blocks(turn.events, shown.page.blocks)
     if not shown.page.blocks:
         turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
     for rows in shown.tables:
-        _table(turn, rows, ruled=True)
+        voice.table(turn.events, rows, ruled=True)
 
 
 def _lookup(turn: TurnContext, query: str) -> None:
@@ -141,20 +163,47 @@ def _unprefer(turn: TurnContext, number: str) -> None:
 def _retry(turn: TurnContext, _: str) -> None:
     if not turn.dialogue or not turn.dialogue.unanswered:
         raise YatError("There is nothing to retry: no message is waiting for a model's reply.")
-    chat.let_model_reply(turn)
+    teaching.let_model_reply(turn)
+
+
+def _wrap(turn: TurnContext, _: str) -> None:
+    wrap_up.begin(turn)
 
 
 def _quit(turn: TurnContext, _: str) -> None:
-    turn.ends_lesson = True
+    if turn.lesson.closing == "keeping" or not any(asked.earned for asked in turn.lesson.so_far()):
+        turn.ends_lesson = True
+    else:
+        wrap_up.offer_notes(turn)
 
 
+_GRILL = "[COUNT] [UNIT]"
 COMMANDS = {
     "hint": Command("", "One hint. The next one is stronger.", _hint),
     "passage": Command("", "Show the question's passage again.", _passage),
-    "show": Command("", "Show the answer. The question comes back next time.", _show),
-    "skip": Command("", "Pass over this question. It records no miss.", _skip),
+    "show": Command("", "A worked parallel example, or else the answer. No credit.", _show),
+    "skip": Command("", "Pass over this question today. It records no miss.", _skip),
     "next": Command("", "Go on to the next question.", _next),
-    "dispute": Command("", "Take back the last miss: your answer was right.", _dispute),
+    "dispute": Command("[NUMBER]", "Take back the last verdict, or that of a mistake.", _dispute),
+    "today": Command("", "What is due today.", progress_commands.today),
+    "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", progress_commands.mastery),
+    "why": Command("[POINT]", "The records behind a point's state.", progress_commands.why),
+    "learn": Command("POINT", "Take that point's gate now.", progress_commands.learn),
+    "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", progress_commands.suspend),
+    "unsuspend": Command("POINT", "Bring it back.", progress_commands.unsuspend),
+    "draft": Command("", "Draft the points of the coming chapters.", progress_commands.draft),
+    "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(progress_commands.grill, "quiz")),
+    "test": Command(_GRILL, "The same, marked at the end.", partial(progress_commands.grill, "test")),
+    "assignment": Command(
+        _GRILL, "Written tasks, with their criteria first.", partial(progress_commands.grill, "assignment")
+    ),
+    "placement": Command("", "Test out of units that you know.", partial(progress_commands.grill, "placement")),
+    "stop": Command("", "End a quiz, test, assignment or placement early.", progress_commands.stop),
+    "mistakes": Command("", "Your open mistakes.", progress_commands.mistakes),
+    "correct": Command("NUMBER TEXT", "Write a mistake's correction line.", progress_commands.correct),
+    "notebook": Command(
+        "[ACTION] [POINT]", "show, keep, drop, revise, spell, review or compile.", progress_commands.notebook
+    ),
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
     "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
     "lookup": Command("WORDS", "Search your sources.", _lookup),
@@ -162,6 +211,7 @@ COMMANDS = {
     "unprefer": Command("NUMBER", "Remove such a line.", _unprefer),
     "retry": Command("", "Send your message again after the model failed.", _retry),
     "help": Command("", "This list.", _help),
-    "quit": Command("", "End the lesson. So does Ctrl-D.", _quit),
+    "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),
+    "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
 }
-_ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
+_ALIASES = {"?": "help", "exit": "quit", "q": "quit", "map": "mastery", "notes": "notebook"}

@@ -28,6 +28,7 @@ class TurnContext:
     dialogue: Dialogue | None  # None with no model
     message: str = ""
     said: Record | None = None  # the message as it was recorded; None in the opener
+    hint: str | None = None  # the rung that the model was asked to give
     ends_lesson: bool = False
 
 

@@ -2,8 +2,10 @@
 
 from yat.home.envs import Env
 from yat.rules.block import is_sprinting
+from yat.study import grills
 from yat.study.desk import Desk
-from yat.tutor import voice
+from yat.study.shelf import staleness
+from yat.tutor import pacing, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
@@ -13,18 +15,28 @@ def run(turn: TurnContext) -> None:
     desk, env = lesson.desk, lesson.env
     model = turn.dialogue.client.name if turn.dialogue else None
     with lesson.library.read():
-        unit = lesson.open(model)
+        grills.drop_if_stale(lesson)
+        resumed = lesson.asked if lesson.asked and not lesson.asked.missed else None
+        lesson.open()
+        unit = lesson.unit
         title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
-        events.say("note", " ".join([*_asides(desk, env), mode, "/help lists the commands."]))
-        for notice in desk.problems + lesson.notices:
-            events.emit("warning", notice)
-        voice.ask_next(turn)
+        due = [f"{voice.count(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
+        events.say("note", " ".join([*_asides(desk, env), *due, mode, "/help lists the commands."]))
+        lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
+        voice.warn(lesson, events)
+        if resumed:
+            events.say("note", "Your last lesson stopped on this question.")
+            pacing.present(turn, resumed)
+        elif not lesson.progress.grill and (first := lesson.ask_first()):
+            pacing.present(turn, first)
+        else:
+            pacing.ask_next(turn)
 
 
 def _asides(desk: Desk, env: Env) -> list[str]:
-    asides = []
+    asides = ["This home holds a simulated learner's history."] * desk.state.shared.simulated
     if desk.block is None:
         asides.append("This is your pick, on a rest day.")
     elif desk.block.name != env.name:

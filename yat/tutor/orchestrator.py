@@ -1,6 +1,5 @@
 """Gives each turn to exactly one capability, and sees that it is recorded and that it ends."""
 
-import re
 from collections.abc import Callable
 
 from yat.errors import YatError, describe, wants_traceback
@@ -12,14 +11,13 @@ from yat.records.journal import new_id
 from yat.records.kinds import LearnerSaid, TutorSaid
 from yat.study.desk import Desk
 from yat.study.lesson import Lesson
-from yat.tutor import chat, commands, opener, voice
+from yat.tutor import chat, commands, opener, wrap_up
 from yat.tutor.context import Capability, Dialogue, TurnContext
 from yat.tutor.events import EventStream, Sink
 from yat.tutor.prompt import system_prompt
 
 MAX_MESSAGE_CHARS = 20_000
 CAPABILITIES: dict[str, Capability] = {"opener": opener.run, "chat": chat.run, "command": commands.run}
-_COMMAND = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
 
 
 class Orchestrator:
@@ -43,7 +41,7 @@ class Orchestrator:
     def send(self, message: str) -> None:
         message = message.strip()
         if self.lesson:
-            self._turn(self.lesson, "command" if _COMMAND.match(message) else "chat", message)
+            self._turn(self.lesson, "command" if commands.is_command(message, self.lesson) else "chat", message)
         elif env := opener.picked_env(self.desk, message):
             self._begin(env)
         else:
@@ -58,14 +56,22 @@ class Orchestrator:
 
     def close(self) -> str:
         """Returns a parting line."""
-        return voice.wrap_up(self.lesson.close()) if self.lesson else ""
+        if not self.lesson:
+            return ""
+        self.lesson.close()
+        return wrap_up.parting(self.lesson)
 
-    def _begin(self, env: Env) -> None:
-        lesson = Lesson(self.desk, env, self.events.lesson)
+    def attach(self, env: Env) -> Lesson:
+        """Takes up the env where it stands, with no opener."""
+        lesson = Lesson(self.desk, env, self.events.lesson, self._client)
         if self._client:
             self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
-        self.lesson = lesson
-        self._turn(lesson, "opener", None)
+        last = lesson.progress.last_question()
+        self.lesson, lesson.unit = lesson, last.unit if last else ""
+        return lesson
+
+    def _begin(self, env: Env) -> None:
+        self._turn(self.attach(env), "opener", None)
         if self._client:
             self._client.warm_up()
 
@@ -74,7 +80,8 @@ class Orchestrator:
 
         def run() -> None:
             if message is not None:
-                turn.said = lesson.record(LearnerSaid(text=message))  # before anything can go wrong
+                is_to_question = capability == "chat" and lesson.closing is None
+                turn.said = lesson.hear(message, to_question=is_to_question)  # before anything can go wrong
                 if len(message) > MAX_MESSAGE_CHARS:
                     raise YatError(
                         f"That message is saved, but over the limit of {MAX_MESSAGE_CHARS:,} characters. "

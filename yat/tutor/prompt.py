@@ -4,11 +4,13 @@ from typing import Literal
 
 from yat.home.harness import harness_files, harness_text
 from yat.model.client import Json
-from yat.study.lesson import Asked, Lesson
+from yat.rules.guard import Violation
+from yat.rules.state import Asked
+from yat.study.lesson import Lesson
 from yat.tutor.context import TurnContext
 from yat.tutor.voice import where
 
-Situation = Literal["correct", "partial", "wrong", "help", "ungraded", "free"]
+Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free"]
 
 _SCREEN_CHARS = 6000
 _NOTES_CHARS = 8000
@@ -43,8 +45,8 @@ def turn_message(turn: TurnContext, situation: Situation, asked: Asked | None, h
             prompt=_quoted(asked.question.prompt),
             where=where(asked.question),
             evidence=_quoted(asked.question.evidence),
-            key=_quoted(" / ".join(asked.question.keys)),
-            hints=str(asked.hints),
+            key=_quoted(" / ".join(asked.question.keys) or " ".join(idea.says for idea in asked.question.ideas)),
+            hints=str(asked.rung),
         )
     note = harness_text(
         "system-prompt/turn.md",
@@ -53,6 +55,11 @@ def turn_message(turn: TurnContext, situation: Situation, asked: Asked | None, h
         situation=harness_text(f"system-prompt/situations/{situation}.md", hint=_quoted(hint or "")),
     )
     return [{"type": "text", "text": note}, {"type": "text", "text": _quoted(turn.message)}]
+
+
+def repair_message(found: list[Violation], shown: str) -> Json:
+    faults = _quoted("\n".join(f"- {violation.rule}: {violation.detail}" for violation in found))
+    return {"type": "text", "text": harness_text("system-prompt/repair.md", faults=faults, shown=_quoted(shown))}
 
 
 def _quoted(text: str) -> str:

@@ -1,13 +1,17 @@
-"""What the engine itself says. It states what it did, and never imitates a model."""
+"""How the engine puts a question, a passage and a key. It states what it did, and never imitates a model."""
 
-from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
 from yat.reading.document import Block, cite
-from yat.records.kinds import Question, Verdict
+from yat.records import kinds
+from yat.records.kinds import Question
+from yat.rules.passages import Passage
 from yat.rules.questions import mask
-from yat.study.lesson import Asked
+from yat.rules.state import Asked
+from yat.study.answers import mistake_of
+from yat.study.lesson import Lesson
+from yat.study.study import Study
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
@@ -15,40 +19,40 @@ _SEARCH_HITS = 3
 
 
 def where(question: Question) -> str:
-    return cite(question.citation.location, question.citation.page_label)
+    citation = question.citation
+    return cite(citation.location, citation.page_label) if citation else "your map"
 
 
-def ask_next(turn: TurnContext, *, allow_review: bool = True) -> None:
-    lesson, events = turn.lesson, turn.events
-    before, chapter = lesson.last, lesson.chapter
-    asked = lesson.ask_next(allow_review=allow_review)
-    if not asked:
-        events.say("plain", _nothing_to_ask(turn))
-        return
-    if asked.chapter and asked.chapter != chapter:
-        number = f"Chapter {asked.chapter.number}: " if asked.chapter.number else "Next: "
-        events.say("block", number + asked.chapter.title)
-    if asked.passage and not (before and before.passage == asked.passage):
-        show_passage(events, asked)
-    put_question(turn, asked)
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def _nothing_to_ask(turn: TurnContext) -> str:
-    lesson = turn.lesson
-    if not lesson.library.sources():
-        talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
-        return f"This env has no source yet. Add one with `yat add FILE --env {lesson.env.name}`.{talk}"
-    if not lesson.progress.settled:
-        return "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
-    return "That was the last question in your sources. /goto goes over a chapter again, and /quit ends the lesson."
+def when(day: date, today: date) -> str:
+    named = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
+    return named or f"on {day.day} {day:%B}{f' {day.year}' * (day.year != today.year)}"
 
 
-def show_passage(events: EventStream, asked: Asked, *, to_read: bool = True) -> None:
+def grader_of(grader: str) -> str:
+    return {kinds.RULES: "graded by rules", kinds.LEARNER: "self-assessed"}.get(
+        grader, f"graded by {grader.removeprefix(kinds.MODEL)}"
+    )
+
+
+def warn(study: Study, events: EventStream) -> None:
+    while study.notices:
+        events.emit("warning", study.notices.pop(0))
+
+
+def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False) -> None:
+    events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled)
+
+
+def show_passage(events: EventStream, question: Question, passage: Passage, *, to_read: bool) -> None:
     """`to_read` tells a front that a question on it follows, so that it may cover the passage first."""
-    assert asked.passage
-    section = f"{asked.passage.section} · " if asked.passage.section else ""
-    events.say("source", section + where(asked.question), location=asked.question.citation.location, to_read=to_read)
-    show_blocks(events, asked.passage.paragraphs())
+    assert question.citation
+    section = f"{passage.section} · " if passage.section else ""
+    events.say("source", section + where(question), location=question.citation.location, to_read=to_read)
+    show_blocks(events, passage.paragraphs())
 
 
 def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
@@ -57,49 +61,63 @@ def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
 
 
 def put_question(turn: TurnContext, asked: Asked) -> None:
-    question = asked.question
-    lead = f"From {where(question)}."
-    if asked.review_of:
-        when = _ago(asked.review_of.day, turn.lesson.desk.clock.today())
-        lead = f"You missed this one {when}. It is from {where(question)}."
+    question, citation = asked.question, asked.question.citation
+    lines = [_lead(turn.lesson, asked), question.prompt]
+    lines += [f"  {letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False)]
+    if question.ideas:
+        lines.append(criteria(question))
     turn.events.say(
         "question",
-        f"{lead}\n{question.prompt}",
-        location=question.citation.location,
-        page_label=question.citation.page_label,
-        review=asked.review_of is not None,
+        "\n".join(lines),
+        location=citation.location if citation else None,
+        page_label=citation.page_label if citation else None,
+        review=asked.review,
+        purpose=asked.purpose,
     )
 
 
-def _ago(day: date, today: date) -> str:
-    return {0: "earlier today", 1: "yesterday"}.get((today - day).days, f"on {day.day} {day:%B}")
+def criteria(question: Question) -> str:
+    if len(question.ideas) == 1:
+        return f"Cover {question.ideas[0].about}."
+    return "\n".join(["Cover:", *(f"  {n}. {idea.about}" for n, idea in enumerate(question.ideas, start=1))])
 
 
-def confirm(turn: TurnContext, asked: Asked) -> None:
-    question = asked.question
-    text = f"✓ Correct: {question.keys[0]}."
-    if asked.review_of or asked.missed:
-        still_open = question.id in turn.lesson.progress.misses
-        text += " It comes back on another day, for you to get unaided." if still_open else " That miss is closed."
-    turn.events.say("correct", text, verdict="correct")
+def _lead(lesson: Lesson, asked: Asked) -> str:
+    source, grill, mistake = where(asked.question), lesson.progress.grill, mistake_of(lesson, asked)
+    if grill and asked.grill:
+        total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
+        return f"{grill.kind.capitalize()}, {grill.put.index(asked.record) + 1}{total}. From {source}."
+    if asked.review and mistake:
+        day = when(mistake.day, lesson.today).replace("today", "earlier today")
+        what = "one" if mistake.question.id == asked.question.id else "point"
+        return f"You missed this {what} {day}. It is from {source}."
+    if asked.review:
+        return f"Review, from {source}."
+    return f"Another try, from {source}." if lesson.progress.tries_of(asked.question).times else f"From {source}."
 
 
-def reveal(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:
-    turn.events.say("miss", f"{lead}The answer is: {question.keys[0]}. It comes back next time.", **metadata)
-    show_evidence(turn, question)
+def show_key(events: EventStream, question: Question, lead: str = "", **metadata: str) -> None:
+    if question.ideas:
+        events.say("miss", f"{lead}Here is what it needs.", **metadata)
+        show_ideas(events, question)
+    else:
+        events.say("miss", f"{lead}The answer is: {question.keys[0].rstrip('.')}.", **metadata)
+        show_evidence(events, question)
 
 
-def show_evidence(turn: TurnContext, question: Question) -> None:
+def show_ideas(events: EventStream, question: Question) -> None:
+    citation = question.citation
+    events.say("source", f"From {where(question)}:", location=citation.location if citation else None)
+    for number, idea in enumerate(question.ideas, start=1):
+        events.say("passage", f"{number}. " * (len(question.ideas) > 1) + (idea.says or idea.about))
+
+
+def show_evidence(events: EventStream, question: Question) -> None:
     if question.why:
-        turn.events.say("plain", question.why)
-    turn.events.say("source", f"The source, {where(question)}:", location=question.citation.location)
-    turn.events.say("passage", question.evidence)
-
-
-def give_hint(turn: TurnContext) -> None:
-    hint = turn.lesson.hint()
-    out_of_hints = "That was the last hint. /passage shows the text, /show gives the answer, and /skip moves on."
-    turn.events.say("plain", f"Hint: {hint}" if hint else out_of_hints)
+        events.say("plain", question.why)
+    if question.citation:
+        events.say("source", f"The source, {where(question)}:", location=question.citation.location)
+        events.say("passage", question.evidence)
 
 
 def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
@@ -107,16 +125,11 @@ def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
     lesson, events = turn.lesson, turn.events
     hits = lesson.library.lookup(query, _SEARCH_HITS)
     events.say("plain", lead + ("Your sources have this:" if hits else "Nothing in your sources matches those words."))
-    keys = lesson.asked.question.keys if lesson.asked and not lesson.asked.question.point else ()
+    asked = lesson.asked
+    keys = [key for key in asked.question.keys if key[0].isalpha()] if asked and asked.stage == "answering" else []
     for hit in hits:
         section = f"{mask(hit.section, keys)} · " if hit.section else ""
         events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
         events.say("passage", mask(hit.snippet, keys))
     if hits:
-        lesson.note_help()
-
-
-def wrap_up(outcomes: Counter[Verdict]) -> str:
-    parts = [f"{outcomes['correct']} correct"] * bool(outcomes["correct"])
-    parts += [f"{outcomes['wrong']} to come back next time"] * bool(outcomes["wrong"])
-    return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."
+        lesson.note_help("lookup")

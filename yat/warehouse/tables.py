@@ -1,15 +1,12 @@
 """The tables that polars derives from the records and their fold. They join and count, and restate no rule."""
 
-from contextlib import suppress
-
 import polars as pl
 
-from yat.errors import YatError
-from yat.home.envs import load_envs
+from yat.home.graph_schema import load_schema
 from yat.home.paths import Home
-from yat.home.point_map import Point, load_points
 from yat.records import kinds
-from yat.rules.progress import Progress
+from yat.rules.state import Progress
+from yat.warehouse import graph
 from yat.warehouse.connection import Connection
 from yat.warehouse.tail import SHARED
 
@@ -34,16 +31,15 @@ def insert(connection: Connection, table: str, frame: pl.DataFrame) -> None:
 def rebuild(connection: Connection, home: Home) -> None:
     rows = connection.execute("SELECT env, progress FROM internal.progress ORDER BY env").fetchall()
     progress = {scope: Progress.model_validate_json(state) for scope, state in rows}
-    points = _maps(home)
-    attempts, facts = _attempts(connection), _facts(progress)
+    standing = dict(connection.execute("SELECT id, kind FROM records WHERE NOT retracted").fetchall())
+    graph_rows = graph.Graph(home, progress, load_schema(), standing).rows
+    attempts = _attempts(connection)
     frames = {
         "attempts": attempts,
         "lessons": _lessons(connection, attempts),
         "flow_runs": _flow_runs(connection),
         "model_calls": _model_calls(connection),
-        "facts": facts,
-        "edges": _edges(facts, points),
-        "points": _points(points, progress),
+        **{table: pl.DataFrame(graph_rows[table], infer_schema_length=None) for table in graph.TABLES},
         "profile_lines": _profile_lines(progress.get(SHARED) or Progress()),
     }
     for table, frame in frames.items():
@@ -51,22 +47,23 @@ def rebuild(connection: Connection, home: Home) -> None:
         insert(connection, table, frame)
 
 
-def _records(connection: Connection, kind: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
-    """The standing records of one kind, with these fields of their data as columns."""
+def _records(connection: Connection, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
+    """The standing records of these kinds, with these fields of their data as columns."""
     query = """SELECT id, written_at, day, env, lesson, cites, data::VARCHAR AS data
-               FROM records WHERE kind = ? AND NOT retracted ORDER BY written_at, id"""
-    frame = pl.DataFrame(connection.sql(query, params=[kind.kind]))
+               FROM records WHERE list_contains(?, kind) AND NOT retracted ORDER BY written_at, id"""
+    frame = pl.DataFrame(connection.sql(query, params=[[kind.kind for kind in wanted]]))
     return frame.with_columns(pl.col("data").str.json_decode(pl.Struct(fields))).unnest("data") if fields else frame
 
 
 def _attempts(connection: Connection) -> pl.DataFrame:
     citation = pl.Struct({"location": _TEXT, "sha256": _TEXT})
-    question = pl.Struct({"prompt": _TEXT, "citation": citation})
-    asked = _records(connection, kinds.QuestionAsked, question=question, review=pl.Boolean())
-    asked = asked.select("review", "question", asked="id").unnest("question").unnest("citation")
+    question = pl.Struct({"prompt": _TEXT, "point": _TEXT, "citation": citation})
+    asked = _records(connection, kinds.QuestionAsked, question=question, review=pl.Boolean(), purpose=_TEXT)
+    asked = asked.select("review", "question", pl.col("purpose").fill_null("check"), asked="id")
+    asked = asked.unnest("question").unnest("citation")
     said = _records(connection, kinds.LearnerSaid, text=_TEXT).select(said="id", answer="text")
     return (
-        _records(connection, kinds.AnswerGraded, verdict=_TEXT, grader=_TEXT, aided=pl.Boolean())
+        _records(connection, kinds.AnswerGraded, kinds.GateJudged, verdict=_TEXT, grader=_TEXT, aided=pl.Boolean())
         .with_columns(asked=pl.col("cites").list.first(), said=pl.col("cites").list.last())
         .join(asked, on="asked", how="left", maintain_order="left")
         .join(said, on="said", how="left", maintain_order="left")
@@ -106,43 +103,6 @@ def _model_calls(connection: Connection) -> pl.DataFrame:
     fields: dict[str, pl.DataType] = dict.fromkeys(("purpose", "model", "prompt_version", "status"), _TEXT)
     fields |= dict.fromkeys(("latency_ms", *_TOKENS), pl.Int64())
     return _records(connection, kinds.ModelCalled, **fields).rename({"id": "record_id"}).drop("cites", "written_at")
-
-
-def _facts(progress: dict[str, Progress]) -> pl.DataFrame:
-    rows = []
-    for env, state in progress.items():
-        rows += [(env, miss.prompt, "closed", list(miss.records)) for miss in state.closed_misses]
-        rows += [(env, miss.question.prompt, "open", list(miss.records)) for miss in state.misses.values()]
-    frame = pl.DataFrame(rows, {"env": _TEXT, "text": _TEXT, "status": _TEXT, "cites": _TEXTS}, orient="row")
-    return frame.with_columns(id="mistake/" + pl.col("cites").list.first(), type=pl.lit("mistake"))
-
-
-def _maps(home: Home) -> dict[str, tuple[Point, ...]]:
-    maps = {}
-    for env in load_envs(home)[0]:
-        with suppress(YatError):  # the chat and the consolidate flow both report a broken map
-            maps[env.name] = load_points(env)
-    return maps
-
-
-def _points(maps: dict[str, tuple[Point, ...]], progress: dict[str, Progress]) -> pl.DataFrame:
-    rows = [
-        (env, point.id, point.title, (progress.get(env) or Progress()).state_of(point.id))
-        for env, points in maps.items()
-        for point in points
-    ]
-    return pl.DataFrame(rows, dict.fromkeys(("env", "point", "title", "state"), _TEXT), orient="row")
-
-
-def _edges(facts: pl.DataFrame, maps: dict[str, tuple[Point, ...]]) -> pl.DataFrame:
-    cites = facts.select(source="id", relation=pl.lit("cites"), target="cites").explode("target")
-    requires = [
-        (f"{env}/{point.id}", "requires", f"{env}/{required}")
-        for env, points in maps.items()
-        for point in points
-        for required in point.requires
-    ]
-    return pl.concat([cites, pl.DataFrame(requires, cites.schema, orient="row")])
 
 
 def _profile_lines(shared: Progress) -> pl.DataFrame:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, scan
-from yat.rules.progress import Progress, extend, replay
+from yat.rules.progress import extend, replay
+from yat.rules.state import Progress
 from yat.warehouse.connection import Connection
 
 SHARED = ""  # the scope of the records that belong to no env
@@ -62,5 +63,13 @@ def _fold_onto(connection: Connection, scope: str, new: list[Record]) -> Progres
     rows = connection.execute("SELECT progress FROM internal.progress WHERE env = ?", [scope]).fetchall()
     if extended := extend(Progress.model_validate_json(rows[0][0]) if rows else Progress(), new):
         return extended
-    stored = [parse_record(line) for (line,) in connection.execute(_STORED_RECORDS, [scope]).fetchall()]
-    return replay(stored + new)
+    return replay(_stored(connection, scope) + new)
+
+
+def every_record(connection: Connection | None, tail: Tail, scope: str) -> list[Record]:
+    new = tail.by_scope().get(scope, [])
+    return new if connection is None or tail.from_scratch else _stored(connection, scope) + new
+
+
+def _stored(connection: Connection, scope: str) -> list[Record]:
+    return [parse_record(line) for (line,) in connection.execute(_STORED_RECORDS, [scope]).fetchall()]

@@ -1,0 +1,94 @@
+"""`yat practice`: a lesson's turns, one command at a time."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, fail, print_json, warn
+from yat.cli.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, show
+from yat.cli.screen import Screen
+from yat.home.envs import Env
+from yat.study import grills, reports
+from yat.study.desk import Desk
+from yat.study.study import Study
+from yat.tutor import views
+from yat.tutor.events import Event
+from yat.tutor.orchestrator import Orchestrator
+
+
+class Action(StrEnum):
+    STATUS = "status"
+    MISTAKES = "mistakes"
+    WHY = "why"
+    NEXT = "next"
+    ANSWER = "answer"
+    HINT = "hint"
+    SHOW = "show"
+    SKIP = "skip"
+    LEARN = "learn"
+    QUIZ = "quiz"
+    TEST = "test"
+    ASSIGNMENT = "assignment"
+    PLACEMENT = "placement"
+    STOP = "stop"
+    DISPUTE = "dispute"
+    CORRECT = "correct"
+
+
+def practice(
+    context: typer.Context,
+    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.STATUS,
+    words: WordsArgument = None,
+    env: EnvOption = None,
+    as_of: AsOfOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Reviews, grills and the mistake book, without opening the chat.
+
+    - `status`: what is due, and the open question
+    - `next`, `learn POINT`: put a question
+    - `answer TEXT`, `hint`, `show`, `skip`: act on the open one
+    - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end a grill
+    - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
+    - `why POINT`: the records behind its state
+    """
+    desk = open_desk(context, home, as_of)
+    chosen = env_on(desk, env)
+    if action == Action.STATUS:
+        study = Study(desk, chosen)
+        show(study, reports.practice(study), views.practice, as_json)
+    elif action == Action.MISTAKES:
+        study = Study(desk, chosen)
+        show(study, reports.mistakes(study, closed_too=words == ["all"]), views.mistakes, as_json)
+    elif action == Action.WHY:
+        study = Study(desk, chosen)
+        show(study, reports.why(study, study.point(" ".join(needs(words, "practice why POINT")))), views.why, as_json)
+    elif action == Action.ANSWER:
+        _take_turn(desk, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
+    else:
+        _take_turn(desk, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
+
+
+def _take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
+    events: list[Event] = []
+    tutor = Orchestrator(desk, env, model_for(desk), events.append)
+    lesson = tutor.attach(env)
+    lesson.need_present()
+    grills.drop_if_stale(lesson)
+    if is_answer:
+        lesson.need_question()
+    tutor.send(message)
+    screen = Screen(interactive=False)
+    for event in events:
+        if event.type in ("warning", "error"):
+            (warn if event.type == "warning" else fail)(event.content)
+        elif not as_json:
+            screen.show(event)
+    graded = next((event.metadata for event in events if "verdict" in event.metadata), {})
+    if as_json:
+        outcome = {"verdict": graded.get("verdict"), "grader": graded.get("grader")}
+        print_json(outcome | {"question": reports.open_question(lesson), "events": list(map(asdict, events))})
+    raise typer.Exit(events[-1].metadata["status"] != "completed")

@@ -1,0 +1,31 @@
+"""The types of the memory graph, from harness/memory/schema.toml."""
+
+from pathlib import Path
+
+from yat.home.paths import bundled
+from yat.home.typed_files import Typed, read_toml, validate
+
+
+class NodeType(Typed):
+    about: str
+    cites: tuple[str, ...] = ()  # kinds of record
+
+
+class EdgeType(Typed):
+    about: str
+    source: tuple[str, ...]
+    target: tuple[str, ...]
+
+
+class GraphSchema(Typed):
+    nodes: dict[str, NodeType]
+    edges: dict[str, EdgeType]
+    events: dict[str, NodeType]
+
+
+def schema_path() -> Path:
+    return bundled() / "harness" / "memory" / "schema.toml"
+
+
+def load_schema() -> GraphSchema:
+    return validate(GraphSchema, read_toml(schema_path()), schema_path())

@@ -1,0 +1,207 @@
+"""The part of the fold that follows each question from its sealing to its verdict.
+
+It takes no verdict on trust: one earns something only if it cites a sealed question and words that the learner
+said to it unaided, and, from a model, quotes those words.
+"""
+
+from typing import Any, Literal
+
+from yat.records import kinds
+from yat.records.record import Record
+from yat.rules.own_words import quotes_hold
+from yat.rules.state import Asked, Mistake, Note, Outcome, Progress, Words
+
+_REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
+_MESSAGES = 30  # to a question
+
+
+def apply(progress: Progress, record: Record) -> None:
+    data = record.data
+    if isinstance(data, kinds.QuestionAsked):
+        _ask(progress, record, data)
+    elif isinstance(data, kinds.LessonClosed | kinds.Moved | kinds.GrillStarted | kinds.GrillFinished):
+        _leave(progress, grills_too=isinstance(data, kinds.GrillStarted | kinds.GrillFinished))
+    elif isinstance(data, kinds.CorrectionWritten):
+        for asked in list(progress.asked.values()):
+            if asked.stage == "correcting" and not asked.left:
+                _change(progress, asked, stage="done")
+    elif record.cites and record.cites[0] in progress.asked:
+        _follow(progress, record, progress.asked[record.cites[0]])
+
+
+def _follow(progress: Progress, record: Record, asked: Asked) -> None:
+    match record.data:
+        case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
+            words = Words(record=record.id, text=text, day=record.day, aided=asked.aided or asked.missed)
+            _change(progress, asked, said=(*asked.said[1 - _MESSAGES :], words))
+        case kinds.HintGiven(rung=rung):
+            _change(progress, asked, aided=True, rung=rung)
+            _note(progress, asked, helped=record.day, rung=rung)
+        case kinds.HelpTaken():
+            _change(progress, asked, aided=True)
+            _note(progress, asked, helped=record.day, rung=asked.rung)
+        case kinds.AnswerReferred(to="end"):
+            _change(progress, asked, stage="handed_in", answer=_words(asked, record))
+        case kinds.AnswerReferred():
+            _change(progress, asked, stage="judging", answer=_words(asked, record), aided=True)
+            _note(progress, asked, helped=record.day)
+        case kinds.AnswerGraded() as graded:
+            _judge(progress, record, asked, graded)
+        case kinds.KeyShown(after_miss=after_miss):
+            _spoil(progress, record, asked)
+            if not after_miss and asked.stage == "answering":
+                asked = _miss(progress, record, asked, None)
+            _change(progress, asked, aided=True, **({"stage": "correcting"} if asked.stage == "discussing" else {}))
+        case kinds.QuestionSkipped():
+            _change(progress, asked, stage="done")
+            _note(progress, asked, skipped=record.day)
+
+
+def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
+    _leave(progress, grills_too=False)
+    question, grill = data.question, progress.grill
+    tries = progress.tries_of(question)
+    helped = tries.helped == record.day  # so that closing the lesson does not wash a hint away
+    asked = Asked(
+        record=record.id,
+        question=question,
+        purpose=data.purpose,
+        unit=data.chapter,
+        review=data.review,
+        day=record.day,
+        lesson=record.lesson,
+        grill=grill.record if grill and grill.record in record.cites else None,
+        rung=tries.rung if helped else 0,
+        aided=helped,
+    )
+    if grill and asked.grill:
+        progress.grill = grill.model_copy(update={"put": (*grill.put, record.id)})
+    progress.count += 1
+    progress.asked[record.id] = asked
+    spare = [old for old in progress.asked.values() if not (grill and old.grill == grill.record)]
+    for old in spare[:-_REMEMBERED]:
+        del progress.asked[old.record]
+    _note(progress, asked, points=tuple(sorted({*tries.points, question.point or ""} - {""})), last=progress.count)
+    if data.purpose != "placement" and question.point not in progress.outcomes:
+        _add_outcome(progress, record, asked, "met")
+
+
+def _leave(progress: Progress, *, grills_too: bool) -> None:
+    for asked in list(progress.asked.values()):
+        outlives = asked.grill and not grills_too and not asked.missed  # a grill goes on in the next lesson
+        if not asked.left and asked.stage != "done" and not outlives:
+            _change(progress, asked, left=True)
+
+
+def _judge(progress: Progress, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
+    words = _words(asked, record)
+    asked = _change(progress, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
+    if asked.stage in ("correcting", "done") or graded.verdict == "partial":
+        return
+    if asked.missed:  # put right in discussion, which earns nothing
+        _change(progress, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
+        _spoil(progress, record, asked)
+    elif graded.verdict == "wrong":
+        _change(progress, _miss(progress, record, asked, words), graded=graded)
+    else:
+        earned = _earns(record, asked, graded, words)
+        asked = _change(progress, _settle(progress, record, asked), stage="done", graded=graded, answer=words)
+        if earned:
+            _credit(progress, record, _change(progress, asked, earned=True), graded)
+
+
+def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Words | None) -> bool:
+    if graded.aided or asked.question.options:  # an option can be guessed
+        return False
+    if not words:
+        return asked.purpose == "check" and graded.grader in (kinds.RULES, kinds.LEARNER)
+    if words.aided or (words.day != record.day and not asked.is_gate):
+        return False
+    if graded.grader.startswith(kinds.MODEL):
+        return quotes_hold(graded.quotes, asked.question.ideas, words.text)
+    return graded.grader == kinds.LEARNER or (graded.grader == kinds.RULES and bool(asked.question.keys))
+
+
+def _credit(progress: Progress, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
+    question, words, by_learner = asked.question, asked.answer, graded.grader == kinds.LEARNER
+    if words:
+        is_gate = asked.is_gate and isinstance(graded, kinds.GateJudged)
+        _add_outcome(progress, record, asked, "passed_gate" if is_gate else "correct", graded.grader)
+        if is_gate and question.ideas and question.point:
+            progress.pending[question.point] = Note(
+                record=record.id,
+                point=question.point,
+                origin="gate",
+                text=words.text,
+                day=record.day,
+                self_assessed=by_learner,
+            )
+    for key in (question.point or "", question.id):
+        # On the day of the miss, the key was just on screen.
+        if (mistake := progress.mistakes.get(key)) and record.day > mistake.day:
+            del progress.mistakes[key]
+            update = {"closed": record.day, "records": (*mistake.records, record.id), "self_assessed": by_learner}
+            progress.closed_mistakes.append(mistake.model_copy(update=update))
+
+
+def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None) -> Asked:
+    question = asked.question
+    asked = _change(progress, _settle(progress, record, asked), missed=True, answer=words, stage="discussing")
+    if asked.purpose == "placement":  # not knowing what one has never studied is no mistake
+        return _change(progress, asked, stage="done")
+    grader = record.data.grader if isinstance(record.data, kinds.AnswerGraded) else kinds.RULES
+    _add_outcome(progress, record, asked, "miss", grader)
+    key = question.id if question.id in progress.mistakes else question.point or question.id
+    earlier = progress.mistakes.pop(key, None)
+    progress.mistakes[key] = Mistake(
+        question=question,
+        opened=earlier.opened if earlier else record.day,
+        day=record.day,
+        records=(*(earlier.records if earlier else ()), record.id),
+        answer=words.text if words else "",
+        correction=earlier.correction if earlier else "",
+    )
+    return asked
+
+
+def _settle(progress: Progress, record: Record, asked: Asked) -> Asked:
+    tries = progress.tries_of(asked.question)
+    _note(progress, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day))
+    if asked.question.ideas:
+        _note(progress, asked, helped=None)
+    if asked.review:
+        progress.reviews = record.day, progress.reviews_on(record.day) + 1
+    return asked
+
+
+def _spoil(progress: Progress, record: Record, asked: Asked) -> None:
+    """A key that was seen is known for the day. An explanation can be tried again, since it takes new words."""
+    if asked.question.keys:
+        _note(progress, asked, helped=record.day)
+
+
+def _words(asked: Asked, record: Record) -> Words | None:
+    known = (*asked.said, *filter(None, [asked.answer]))
+    return next((words for words in known if words.record in record.cites[1:2]), None)
+
+
+def _add_outcome(
+    progress: Progress,
+    record: Record,
+    asked: Asked,
+    kind: Literal["met", "passed_gate", "correct", "miss"],
+    grader: str = kinds.RULES,
+) -> None:
+    if point := asked.question.point:
+        progress.seq += 1
+        outcome = Outcome(kind=kind, record=record.id, day=record.day, seq=progress.seq, grader=grader)
+        progress.outcomes[point] = (*progress.outcomes.get(point, ()), outcome)
+
+
+def _change(progress: Progress, asked: Asked, **update: Any) -> Asked:
+    progress.asked[asked.record] = asked.model_copy(update=update)
+    return progress.asked[asked.record]
+
+
+def _note(progress: Progress, asked: Asked, **update: Any) -> None:
+    progress.tries[asked.question.id] = progress.tries_of(asked.question).model_copy(update=update)

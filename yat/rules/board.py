@@ -1,0 +1,76 @@
+"""Lays the records over the map: where does each point stand, whatever it used to be called?"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from yat.home.point_map import Point, PointMap
+from yat.rules.bank import question_ids
+from yat.rules.mastery import Scheduler, Standing, standing
+from yat.rules.state import Mistake, Progress
+
+
+@dataclass(frozen=True)
+class Status:
+    point: Point
+    names: tuple[str, ...]  # every id that its records go by
+    requires: tuple[str, ...]
+    standing: Standing
+    mistake: Mistake | None  # open
+    suspended: bool
+
+    @property
+    def name_to_seal(self) -> str:
+        """A mistake is closed under the id that opened it."""
+        return (self.mistake.question.point if self.mistake else None) or self.point.id
+
+
+class Board:
+    """A view of one moment: make a new one after a record is folded."""
+
+    def __init__(self, point_map: PointMap, progress: Progress, scheduler: Scheduler) -> None:
+        self.map, self.progress, self.scheduler = point_map, progress, scheduler
+        self._points = {point.id: point for point in point_map.points}
+        self._requires = point_map.prerequisites()
+        self._statuses: dict[str, Status] = {}
+
+    def __getitem__(self, point: str) -> Status:
+        if point not in self._statuses:
+            progress, names = self.progress, self._names[point]
+            outcomes = [outcome for name in names for outcome in progress.outcomes.get(name, ())]
+            self._statuses[point] = Status(
+                point=self._points[point],
+                names=names,
+                requires=self._requires[point],
+                standing=standing(outcomes, self.scheduler),
+                mistake=next((progress.mistakes[name] for name in names if name in progress.mistakes), None),
+                suspended=any(name in progress.suspended for name in names),
+            )
+        return self._statuses[point]
+
+    def all(self) -> list[Status]:
+        return [self[point] for point in self._points]
+
+    def covered(self) -> list[Status]:
+        met = self.progress.outcomes
+        return [self[point] for point, names in self._names.items() if any(name in met for name in names)]
+
+    def find(self, name: str | None) -> Status | None:
+        """By any id that it has had."""
+        point = self._current.get(name or "")
+        return self[point] if point else None
+
+    @cached_property
+    def _current(self) -> dict[str, str]:
+        return {name: point for point, names in self._names.items() for name in names}
+
+    @cached_property
+    def _names(self) -> dict[str, tuple[str, ...]]:
+        """An id that has left the map goes to the point that still has its questions, so `was` is seldom needed."""
+        names = {point.id: (point.id, *point.was) for point in self.map.points}
+        orphans = self.progress.outcomes.keys() - {name for some in names.values() for name in some}
+        for point in self.map.points if orphans else ():
+            tried = [self.progress.tries[q] for q in question_ids(point) if q in self.progress.tries]
+            heirs = sorted(orphans.intersection(name for tries in tried for name in tries.points))
+            names[point.id] += tuple(heirs)
+            orphans -= set(heirs)
+        return names

@@ -1,0 +1,132 @@
+"""Drafts a chapter's points with no model: a fact for each defined term, and a concept or procedure for a section."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from yat.home.point_map import Point, WrittenQuestion
+from yat.reading.document import location
+from yat.reading.roles import is_glossary, split_number
+from yat.reading.tokens import content_terms, words
+from yat.rules.chapters import Chapter
+from yat.rules.definitions import Entry, term_id
+from yat.rules.key_ideas import key_ideas
+from yat.rules.passages import Passage
+from yat.rules.questions import APPARATUS, GAP, Exercise, exercises_in, mask, whole_sentences
+
+_PREREQUISITES = 2  # more would let a single miss hold up half a chapter
+_ANCHOR_WORDS = 10
+_DOING = re.compile(r"(?!Strings?\b|\w*thing\b)[A-Z]\w+ing \w|How to ")
+
+
+def draft_chapter(
+    chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry], earlier: Sequence[Point]
+) -> list[Point]:
+    """`earlier` is the map so far. A term that it has is not drafted again."""
+    draft = _Draft(chapter, passages, earlier)
+    found = zip(passages, exercises_in(chapter, passages, glossary), strict=True)
+    for title, group in groupby(found, key=lambda pair: pair[0].section):
+        section = list(group)
+        facts = [fact for passage, exercises in section for fact in draft.add_facts(passage, exercises)]
+        if not is_glossary(title):
+            asked = [exercise.evidence for _, exercises in section for exercise in exercises]
+            draft.add_section(
+                split_number(title)[1] or chapter.title, [passage for passage, _ in section], facts, asked
+            )
+    # A term is an easier way into a chapter than an explanation, and what precedes the first is mostly a welcome.
+    first = next((place for place, point in enumerate(draft.points) if point.kind == "fact"), 0)
+    return draft.points[first:] + [point for point in draft.points[:first] if point.title != chapter.title]
+
+
+def free_id(title: str, taken: set[str]) -> str:
+    """Adds the new id to `taken`."""
+    base = re.sub(r"[^\w+#]+", "-", title.casefold()).strip("-")[:48].strip("-") or "point"
+    name = next(name for n in range(1, len(taken) + 2) if (name := base if n == 1 else f"{base}-{n}") not in taken)
+    taken.add(name)
+    return name
+
+
+class _Draft:
+    def __init__(self, chapter: Chapter, passages: list[Passage], earlier: Sequence[Point]) -> None:
+        self.chapter, self.passages = chapter, passages
+        self.points: list[Point] = []
+        self._taken = {name for point in earlier for name in (point.id, *point.was)}
+        self._titles = {point.title.casefold() for point in earlier if point.kind != "fact"}
+        self._known = {term_id(point.title) for point in earlier if point.kind == "fact"}
+        self._sentences = [
+            sentence
+            for passage in passages
+            for block in passage.paragraphs()
+            if block.kind == "prose" and not is_glossary(passage.section)
+            for context, sentence in whole_sentences(block.text)
+            if context == sentence and sentence.endswith(".") and not APPARATUS.search(sentence)
+        ]
+
+    def add_facts(self, passage: Passage, exercises: list[Exercise]) -> list[Point]:
+        before, facts = [point for point in self.points if point.kind == "fact"], []
+        for exercise in exercises:
+            term = exercise.keys[0]
+            if term_id(term) not in self._known:
+                self._known.add(term_id(term))
+                clue = f" {' '.join(content_terms(exercise.prompt.partition(chr(10))[2]))} "
+                needed = [point.id for point in before if f" {' '.join(content_terms(point.title))} " in clue]
+                question = WrittenQuestion(ask=exercise.prompt, answers=exercise.keys, hints=self._hints(exercise))
+                facts.append(
+                    Point(
+                        id=free_id(term, self._taken),
+                        title=term,
+                        unit=self.chapter.title,
+                        kind="fact",
+                        requires=tuple(needed[-_PREREQUISITES:]),
+                        location=self._at(exercise.page.number),
+                        quote=exercise.evidence,
+                        questions=(question,),
+                    )
+                )
+        self.points += facts
+        return facts
+
+    def add_section(self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]) -> None:
+        found = key_ideas(title, passages, self.passages, asked)
+        if not found:
+            return
+        page, ideas = found
+        has_code = sum(block.kind == "code" for passage in passages for _, block in passage.pieces) > 1
+        if title.casefold() in self._titles:  # every chapter may have its "Summary"
+            title = f"{title} ({self.chapter.title})"
+        self._titles.add(title.casefold())
+        said = set(content_terms(" ".join(idea.says for idea in ideas)))
+        needed = [fact.id for fact in facts if set(content_terms(fact.title)) <= said]
+        self.points.append(
+            Point(
+                id=free_id(title, self._taken),
+                title=title,
+                unit=self.chapter.title,
+                kind="procedure" if has_code and _DOING.match(title) else "concept",
+                requires=tuple(needed[:_PREREQUISITES]),
+                location=self._at(page),
+                quote=" ".join(ideas[0].says.split()[:_ANCHOR_WORDS]),
+                ideas=ideas,
+            )
+        )
+
+    def _hints(self, exercise: Exercise) -> tuple[str, ...]:
+        """Its length, and then the same term at work in another sentence."""
+        needle = exercise.keys[0].casefold()[:-1]
+        uses = [
+            masked
+            for sentence in self._sentences
+            if needle in sentence.casefold() and sentence not in exercise.evidence and len(words(sentence)) > 6
+            if GAP in (masked := mask(sentence, exercise.keys)) and masked not in exercise.prompt
+        ]
+        if not uses:
+            return ()
+        return length_hint(exercise.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”"
+
+    def _at(self, page: int) -> str:
+        return location(self.chapter.source.stem, self.chapter.source.paged, page)
+
+
+def length_hint(key: str) -> str:
+    count = len(key.split())
+    return f"The answer is {'one word' if count == 1 else f'{count} words'}."

@@ -1,0 +1,151 @@
+"""What the fold holds. It lives in the warehouse as a cache, and can always be replayed from the records."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from yat.records import kinds
+from yat.records.kinds import Frozen, GrillKind, Origin, Purpose, Question
+
+# A question is answered, may wait to be marked or judged, and after a miss is discussed and corrected.
+Stage = Literal["answering", "handed_in", "judging", "discussing", "correcting", "done"]
+
+
+class Place(Frozen):
+    stem: str
+    location: str
+    chapter: str
+
+
+class Words(Frozen):
+    record: str
+    text: str
+    day: date
+    aided: bool  # help had been taken before they were said
+
+
+class Asked(Frozen):
+    """A sealed question, and what has happened to it."""
+
+    record: str
+    question: Question
+    purpose: Purpose
+    unit: str
+    review: bool
+    day: date
+    lesson: str | None
+    grill: str | None = None
+    stage: Stage = "answering"
+    left: bool = False  # the learner moved on, so no lesson resumes here
+    said: tuple[Words, ...] = ()
+    answer: Words | None = None  # the one that was referred or judged
+    verdicts: tuple[str, ...] = ()  # records
+    met: tuple[bool, ...] = ()  # its ideas, by the latest verdict
+    graded: kinds.AnswerGraded | None = None  # the first verdict that settled it
+    earned: bool = False  # that verdict was a pass, unaided and on the learner's words
+    missed: bool = False
+    rung: int = 0
+    aided: bool = False
+
+    @property
+    def is_gate(self) -> bool:
+        return self.purpose in ("gate", "placement")
+
+
+class Tries(Frozen):
+    """One question, across all the times it was asked."""
+
+    points: tuple[str, ...] = ()  # the ids that it was asked under
+    times: int = 0  # on which it was answered or given up
+    last: int = 0  # the value of Progress.count when it was last put
+    day: date | None = None
+    today: int = 0  # times on `day`
+    helped: date | None = None
+    skipped: date | None = None
+    rung: int = 0  # reached on the day that help was taken
+
+
+class Outcome(Frozen):
+    """What the records say of a point, before the rules of mastery read anything into it."""
+
+    kind: Literal["met", "passed_gate", "correct", "miss"]
+    record: str
+    day: date
+    seq: int
+    grader: str = kinds.RULES
+
+
+class Mistake(Frozen):
+    question: Question
+    opened: date
+    day: date  # of the latest miss
+    records: tuple[str, ...]  # the evidence, oldest first
+    answer: str = ""
+    correction: str = ""
+    closed: date | None = None
+    self_assessed: bool = False  # of the answer that closed it
+
+
+class Grill(Frozen):
+    record: str
+    kind: GrillKind
+    questions: tuple[Question, ...]
+    units: tuple[str, ...]
+    day: date
+    put: tuple[str, ...] = ()  # the records of the questions that have been put
+
+
+class Note(Frozen):
+    record: str  # the gate of a pending note; the keeping of a kept one
+    point: str
+    origin: Origin
+    text: str
+    day: date
+    self_assessed: bool = False
+
+
+class Progress(BaseModel):
+    """What its containers hold is frozen, so a shallow copy of them is a snapshot."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    folded_to: tuple[datetime, str] | None = None
+    count: int = 0  # of the questions put
+    seq: int = 0  # of the outcomes
+    last_visit: datetime | None = None
+    place: Place | None = None
+    asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest
+    tries: dict[str, Tries] = {}  # by question
+    outcomes: dict[str, tuple[Outcome, ...]] = {}  # by point
+    reviews: tuple[date, int] | None = None  # how many were settled on the last day that had any
+    mistakes: dict[str, Mistake] = {}  # the open ones, by point or else by question; the latest last
+    closed_mistakes: list[Mistake] = []
+    suspended: dict[str, str] = {}  # point to record
+    tested_out: dict[str, str] = {}  # unit to record
+    grill: Grill | None = None
+    pending: dict[str, Note] = {}  # by point
+    notes: list[Note] = []
+    drafts: dict[str, str] = {}  # a model's replies, by their key
+    sources: dict[str, kinds.SourceAdded] = {}
+    history: list[str] = []
+    heard: list[str] = []  # a model's latest replies, which a gate must not echo
+    preferences: dict[str, str] = {}  # by record
+    last_runs: dict[str, kinds.FlowFinished] = {}
+    simulated: bool = False
+
+    def source_in(self, file: str) -> kinds.SourceAdded | None:
+        return next((source for source in self.sources.values() if source.file == file), None)
+
+    def tries_of(self, question: Question) -> Tries:
+        return self.tries.get(question.id) or Tries()
+
+    def open_question(self) -> Asked | None:
+        waiting = (a for a in reversed(self.asked.values()) if not a.left and a.stage not in ("handed_in", "done"))
+        return next(waiting, None)
+
+    def last_question(self) -> Asked | None:
+        return next(reversed(self.asked.values()), None)
+
+    def reviews_on(self, day: date) -> int:
+        return self.reviews[1] if self.reviews and self.reviews[0] == day else 0

@@ -1,0 +1,83 @@
+"""The notebook read back: as questions on one page, or as one book."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from yat.errors import YatError
+from yat.home.paths import replacing
+from yat.model.client import ModelError
+from yat.reading.tokens import content_terms, sentences
+from yat.records.kinds import Question
+from yat.rules import bank, pages
+from yat.rules.board import Status
+from yat.rules.guard import Scene, violations
+from yat.study.notebook import Notebook
+from yat.study.placing import place
+from yat.study.structured import structured
+
+_MARK = "<!-- Compiled by yat, which replaces this file each time. Edit the pages in notebook/. -->"
+
+
+class Review(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    questions: list[str] = Field(min_length=1, max_length=4)
+
+
+def review(notebook: Notebook, status: Status) -> list[str]:
+    """Questions only: whatever changes on the page, the learner writes."""
+    study, note = notebook.study, notebook.need_latest(status)
+    gate = place(study.course, status.point, bank.explanation(status.point))
+
+    def fault_in(reply: Review) -> str | None:
+        if not all(sentence.endswith(("?", "？")) for text in reply.questions for sentence in sentences(text) or [""]):
+            return "a sentence is not a question"
+        found = violations("\n".join(reply.questions), Scene(targets=[idea.says for idea in gate.ideas]))
+        return found[0].rule if found else None
+
+    if study.client:
+        task = {"point": status.point.title, "ideas": [idea.model_dump() for idea in gate.ideas], "note": note.text}
+        try:
+            return structured(study, "notebook-review", task, Review, fault_in).questions
+        except ModelError as error:
+            study.notices.append(f"{error} These questions come from rules.")
+    return _by_rules(notebook, status, gate, note.text)
+
+
+def _by_rules(notebook: Notebook, status: Status, gate: Question, text: str) -> list[str]:
+    said = set(content_terms(text))
+    faint = [idea for idea in gate.ideas if len(said & set(content_terms(idea.says))) < 2]
+    required = [notebook.study.board[name].point.title for name in status.requires]
+    return [
+        *(f"Where does your note cover {idea.about}?" for idea in faint),
+        *(f"How does this rest on “{title}”?" for title in required if not said & set(content_terms(title))),
+        "What is the smallest example of it, and would a reader find one in your note?",
+        "When does it not hold, or what is it easily mistaken for?",
+    ]
+
+
+def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
+    """In roadmap order. A point with no note is a gap, which nothing fills but the learner."""
+    study = notebook.study
+    target = target or study.env.folder / "book.md"
+    if target.exists() and not target.read_bytes().startswith(_MARK.encode()):
+        raise YatError(f"{target} exists, and yat did not write it. Move it, or name another file with --out.")
+    if notebook.folder.resolve() in target.resolve().parents:
+        raise YatError(f"The book cannot go among the pages in {notebook.folder}. Name another file with --out.")
+    parts, written, gaps = [_MARK, f"# {pages.one_line(study.env.spec.title)}"], 0, 0
+    for step in study.course.steps:
+        parts.append(f"## {pages.one_line(step.title) or 'Other points'}")
+        parts += ["*Gap: not studied yet.*"] * (not step.points)
+        for point in step.points:
+            status = study.board[point.id]
+            parts.append(f"### {pages.one_line(point.title)}")
+            state = status.standing.state + ", self-assessed" * status.standing.self_assessed
+            if note := notebook.latest(status):
+                parts += [pages.as_markdown(note.text, headings=note.origin == "hand"), f"*{note.day} · {state}*"]
+                written += 1
+            else:
+                parts.append(f"*Gap: nothing in your words yet ({state}).*")
+                gaps += 1
+    with replacing(target) as scratch:
+        scratch.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+    return {"path": str(target), "written": written, "gaps": gaps}

@@ -1,0 +1,147 @@
+"""Drafts chapters ahead of the lessons: by the model if there is one, and otherwise from the outline."""
+
+import json
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from yat.home.harness import prompt_version
+from yat.home.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
+from yat.model.client import Json, ModelError
+from yat.reading.document import location
+from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
+from yat.records import kinds
+from yat.rules.chapters import Chapter
+from yat.rules.guard import Scene, violations
+from yat.rules.outline_draft import free_id
+from yat.rules.passages import Passage
+from yat.rules.roadmap import step_at
+from yat.study.structured import structured
+from yat.study.study import Study
+
+AHEAD = 2  # chapters that a model drafts unasked: each costs money, and the learner may never get further
+_PART_CHARS = 14_000  # of source to a call, so that the reply fits its length limit
+_EARLIER = 80
+
+
+class DraftedPoint(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    title: str = Field(min_length=1, max_length=200)
+    kind: PointKind
+    quote: str = Field(min_length=1, max_length=MAX_PHRASE_CHARS)
+    requires: list[str] = []
+    ideas: list[WrittenIdea] = Field(default=[], max_length=4)
+    questions: list[WrittenQuestion] = []
+    example: str = ""
+
+
+class Draft(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    points: list[DraftedPoint]
+
+
+def draft_ahead(study: Study, *, everything: bool = False) -> list[dict[str, str]]:
+    """Returns each chapter that it drafted, and by what. After a model's failure the rest wait for another day."""
+    course = study.course
+    if not study.client:
+        chapters = course.undrafted()
+        course.draft(chapters)
+        return [{"unit": chapter.title, "by": "outline"} for chapter in chapters]
+    done = []
+    for chapter in course.undrafted() if everything else _coming_up(study):
+        try:
+            points = _by_model(study, chapter)
+        except ModelError as error:
+            study.notices.append(f"“{chapter.title}” was not drafted. {error} A lesson drafts it from the outline.")
+            break
+        by = study.client.name if points else "outline"
+        course.draft([chapter], points, by)
+        done.append({"unit": chapter.title, "by": by})
+    return done
+
+
+def _coming_up(study: Study) -> list[Chapter]:
+    steps = study.course.steps
+    here = step_at(steps, study.progress.place)
+    untouched = [
+        step
+        for step in steps[steps.index(here) if here else 0 :]
+        if not step.done and step.title not in study.progress.tested_out
+        if not (step.drafted and (not step.points or any(study.board[p.id].standing.events for p in step.points)))
+    ]
+    return [step.chapter for step in untouched[:AHEAD] if step.chapter and not step.drafted]
+
+
+def _by_model(study: Study, chapter: Chapter) -> list[Point]:
+    known, points = list(study.course.map.points), list[Point]()
+    taken = {name for point in known for name in (point.id, *point.was)}
+    for part in _parts(study.course.passages(chapter)):
+        task = {
+            "chapter": chapter.title,
+            "earlier_points": [point.title for point in (known + points)[-_EARLIER:]],
+            "passages": [{"section": p.section, "text": "\n\n".join(b.text for b in p.paragraphs())} for p in part],
+        }
+        for drafted in _reply(study, task, part).points:
+            if (page := _page_of(drafted.quote, part)) and _has_a_gate(drafted):
+                # Only earlier points can be required, so no draft can make a circle.
+                earlier = {point.title.casefold(): point.id for point in known + points}
+                points.append(
+                    Point(
+                        id=free_id(drafted.title, taken),
+                        title=drafted.title,
+                        unit=chapter.title,
+                        kind=drafted.kind,
+                        requires=tuple(earlier[t.casefold()] for t in drafted.requires if t.casefold() in earlier),
+                        location=location(chapter.source.stem, chapter.source.paged, page),
+                        quote=drafted.quote,
+                        example=drafted.example if _keeps_keys(drafted.example, drafted.questions) else "",
+                        ideas=tuple(drafted.ideas),
+                        questions=tuple(map(_without_leaks, drafted.questions)),
+                    )
+                )
+    return points
+
+
+def _reply(study: Study, task: Json, part: Sequence[Passage]) -> Draft:
+    assert study.client
+    key = sha256(json.dumps([task, prompt_version(), study.client.name]).encode()).hexdigest()
+
+    def fault_in(draft: Draft) -> str | None:
+        lost = [point.title for point in draft.points if not _page_of(point.quote, part) or not _has_a_gate(point)]
+        return f"no gate, or no such quote: {', '.join(lost)}" if len(lost) > len(draft.points) / 4 else None
+
+    if key not in study.progress.drafts:
+        text = structured(study, "map", task, Draft, fault_in).model_dump_json()
+        study.record(kinds.ModelAnswered(purpose="map", key=key, text=text))
+    return Draft.model_validate_json(study.progress.drafts[key])
+
+
+def _parts(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
+    part, size = list[Passage](), 0
+    for passage in passages:
+        if size > _PART_CHARS:
+            yield part
+            part, size = [], 0
+        part.append(passage)
+        size += sum(len(block.text) for _, block in passage.pieces)
+    if part:
+        yield part
+
+
+def _page_of(words: str, part: Sequence[Passage]) -> int | None:
+    return next((page.number for p in part for page, block in p.pieces if find_phrase(block.text, words)), None)
+
+
+def _has_a_gate(point: DraftedPoint) -> bool:
+    return bool(point.ideas if point.kind == "concept" else point.questions)
+
+
+def _keeps_keys(text: str, questions: Sequence[WrittenQuestion]) -> bool:
+    """The engine shows a drafted hint as its own, so it passes the guard here."""
+    return not any(violations(text, Scene(keys=q.answers, history=[("tutor", q.ask)])) for q in questions)
+
+
+def _without_leaks(question: WrittenQuestion) -> WrittenQuestion:
+    hints = tuple(hint for hint in question.hints if _keeps_keys(hint, [question]))
+    return question.model_copy(update={"hints": hints, "quote": ""})

@@ -1,0 +1,92 @@
+"""Runs a quiz, test, assignment or placement check, from its sealing to its results."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from yat.errors import YatError
+from yat.reading.tokens import search_terms
+from yat.records import kinds
+from yat.records.kinds import GrillKind
+from yat.rules import grills, plan
+from yat.rules.state import Asked, Grill
+from yat.study import answers, route
+from yat.study.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Results:
+    kind: GrillKind
+    asked: list[Asked]
+    tested_out: list[str]
+
+
+def need_none_open(lesson: Lesson) -> None:
+    if running := lesson.progress.grill:
+        raise YatError(f"Your {running.kind} is still open. Finish it, or /stop it.")
+
+
+def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str = "") -> Grill:
+    need_none_open(lesson)
+    if count is not None and not 1 <= count <= grills.MAX_LENGTH:
+        raise YatError(f"A {kind} has from 1 to {grills.MAX_LENGTH} questions.")
+    with lesson.library.read():
+        picks = _placement(lesson) if kind == "placement" else _on_covered(lesson, kind, count, unit)
+        questions = tuple(lesson.prepare(status, question) for status, question in picks)
+    units = tuple(lesson.course.step_of(status.point).title for status, _ in picks)
+    lesson.record(kinds.GrillStarted(grill=kind, questions=questions, units=units))
+    assert lesson.progress.grill
+    return lesson.progress.grill
+
+
+def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -> list[grills.Pick]:
+    covered = [status for status in lesson.board.covered() if not status.suspended]
+    # The point on screen has been met, but not yet covered.
+    covered = [status for status in covered if status.standing.is_explained or status.mistake]
+    covered = [status for status in covered if set(search_terms(unit)) <= set(search_terms(status.point.unit))]
+    if not covered:
+        where = f" in a unit that matches {unit!r}" if unit else ""
+        raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")
+    return grills.pick(lesson.board, covered, kind, count or grills.LENGTHS[kind], lesson.today)
+
+
+def _placement(lesson: Lesson) -> list[grills.Pick]:
+    units = (
+        grills.probes([s for p in step.points if plan.is_open(s := lesson.board[p.id])], lesson.progress, lesson.today)
+        for step in route.steps_ahead(lesson)
+    )
+    picks = [pick for unit in islice(filter(None, units), grills.PLACEMENT_UNITS) for pick in unit]
+    if not picks:
+        raise YatError("There is no unit left to test out of today.")
+    return picks
+
+
+def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
+    """The next question to answer or to judge, or else the results."""
+    grill, progress = lesson.progress.grill, lesson.progress
+    assert grill
+    is_over = stop or len(grill.put) == len(grill.questions) or grills.has_found_the_edge(grill, progress)
+    if not is_over and not _is_being_marked(lesson, grill):
+        place = len(grill.put)
+        asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
+        return progress.asked[lesson.record(asked, [grill.record]).id]
+    for record in grill.put:
+        handed_in = progress.asked[record]
+        if handed_in.stage == "handed_in" and handed_in.answer:
+            answers.mark(lesson, handed_in, handed_in.answer, last_try=True)
+            if progress.asked[record].stage == "judging":
+                return progress.asked[record]
+    passed = grills.tested_out(grill, progress) if grill.kind == "placement" else []
+    lesson.record(kinds.GrillFinished(tested_out=tuple(passed)), [grill.record])
+    return Results(grill.kind, [progress.asked[record] for record in grill.put], passed)
+
+
+def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
+    """A test that was stopped early stays stopped while the learner judges its answers."""
+    return grill.kind in ("test", "assignment") and any(lesson.progress.asked[record].graded for record in grill.put)
+
+
+def drop_if_stale(lesson: Lesson) -> None:
+    """A quiz or a placement check is for one day. A test or an assignment waits, since answers have been handed in."""
+    grill = lesson.progress.grill
+    if grill and grill.kind in ("quiz", "placement") and grill.day < lesson.today:
+        go_on(lesson, stop=True)

@@ -1,0 +1,132 @@
+"""The notebook: a Markdown page per point, in the learner's words alone. yat only ever appends to a page."""
+
+import os
+import re
+from pathlib import Path
+
+from yat.errors import YatError
+from yat.home.typed_files import read_text
+from yat.reading.document import clean
+from yat.reading.tokens import whole_words
+from yat.records import kinds
+from yat.records.kinds import Origin
+from yat.rules import bank, pages
+from yat.rules.board import Status
+from yat.rules.definitions import term_id
+from yat.rules.outline_draft import free_id
+from yat.rules.own_words import beyond_spelling
+from yat.rules.state import Note
+from yat.study.borrowing import is_borrowed
+from yat.study.placing import place
+from yat.study.study import Study
+
+MAX_NOTE_CHARS = 20_000
+MAX_PAGE_BYTES = 1_000_000
+
+
+class Notebook:
+    def __init__(self, study: Study) -> None:
+        """Picks up what was edited by hand since it was last opened."""
+        self.study, self.folder = study, study.env.folder / "notebook"
+        self.paths: dict[str, Path] = {}  # by point
+        self._on_page: dict[str, list[str]] = {}
+        for path in [] if study.desk.as_of else sorted(self.folder.rglob("*.md")):
+            if path.is_file() and not any(part.startswith(".") for part in path.relative_to(self.folder).parts):
+                try:
+                    self._pick_up(path)
+                except YatError as error:
+                    study.notices.append(f"{error} Until then, yat leaves that page alone.")
+
+    def _pick_up(self, path: Path) -> None:
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            raise YatError(f"{path} is over the limit of {MAX_PAGE_BYTES:,} bytes for a page. Shorten it.")
+        page, board = clean(read_text(path)), self.study.board
+        named = (board[p.id] for p in board.map.points if term_id(path.stem) in (term_id(p.id), term_id(p.title)))
+        status = board.find(name) if (name := pages.point_of(page)) else next(named, None)
+        if not status:
+            return
+        self.paths.setdefault(status.point.id, path)
+        for text in pages.bodies(page):
+            self._on_page.setdefault(status.point.id, []).append(text)
+            if not any(pages.is_same(text, pages.body(note)) for note in self.versions(status)):
+                self.study.record(kinds.NoteKept(point=status.point.id, origin="hand", text=text))
+
+    def versions(self, status: Status) -> list[Note]:
+        return [note for note in self.study.progress.notes if note.point in status.names]
+
+    def latest(self, status: Status) -> Note | None:
+        """The newest version that still stands on the page. The records hold on to one whose page is lost."""
+        versions, on_page = self.versions(status), self._on_page.get(status.point.id)
+        if status.point.id in self.paths:
+            versions = [note for note in versions if any(pages.is_same(t, pages.body(note)) for t in on_page or ())]
+        return versions[-1] if versions else None
+
+    def need_latest(self, status: Status) -> Note:
+        if not (note := self.latest(status)):
+            raise YatError(f"“{status.point.title}” has no note yet. Pass its gate and keep your words, or write one.")
+        return note
+
+    def pending(self) -> list[tuple[Status, Note]]:
+        notes = self.study.progress.pending.values()
+        return [(status, note) for note in notes if (status := self.study.board.find(note.point))]
+
+    def settle(self, status: Status, *, keep: bool) -> None:
+        notes = [note for other, note in self.pending() if other.point.id == status.point.id]
+        if not notes:
+            raise YatError(f"No explanation of “{status.point.title}” is pending.")
+        for note in notes:
+            if keep:
+                self._append(status, "gate", note.text, note.record)
+            else:
+                self.study.record(kinds.NoteDropped(), [note.record])
+
+    def revise(self, status: Status, text: str) -> None:
+        text, study = clean(text).strip(), self.study
+        if not 0 < len(text) <= MAX_NOTE_CHARS:
+            raise YatError(f"A revision is the whole note anew, in 1 to {MAX_NOTE_CHARS:,} characters.")
+        if is_borrowed(study, place(study.course, status.point, bank.explanation(status.point)), text):
+            raise YatError("Those are the source's words, or the tutor's. The notebook takes only your own.")
+        self._append(status, "revision", text)
+
+    def respell(self, status: Status, wrong: str, right: str) -> None:
+        note = self.need_latest(status)
+        text = note.text
+        for match in reversed(list(whole_words(re.escape(wrong), text)) if wrong else []):
+            text = text[: match.start()] + clean(right) + text[match.end() :]
+        if text == note.text:
+            raise YatError(f"That changes nothing: your note on “{status.point.title}” has no “{wrong}” to fix.")
+        if reason := beyond_spelling(note.text, text):
+            raise YatError(f"That is no spelling fix: {reason}. Make it a revision.")
+        self._append(status, "spelling", text, note.record)
+
+    def _append(self, status: Status, origin: Origin, text: str, *cites: str) -> None:
+        point = status.point
+        path = self.paths.get(point.id) or self._new_page(status)
+        self.study.record(kinds.NoteKept(point=point.id, origin=origin, text=text), cites)
+        note = self.study.progress.notes[-1]
+        self.folder.mkdir(exist_ok=True)
+        start = "" if path.exists() else self._header(status)
+        ends_line = not path.exists() or path.read_bytes().endswith(b"\n")
+        with path.open("a", encoding="utf-8") as file:
+            file.write(start + "\n" * (not ends_line) + pages.section(note))
+            file.flush()
+            os.fsync(file.fileno())
+        self.paths[point.id] = path
+        self._on_page.setdefault(point.id, []).append(pages.body(note))
+
+    def _new_page(self, status: Status) -> Path:
+        taken = {path.stem.casefold() for path in self.folder.glob("*.md")}
+        return self.folder / f"{free_id(status.point.id.replace('#', '-sharp'), taken)}.md"
+
+    def _header(self, status: Status) -> str:
+        point, board = status.point, self.study.board
+        links = [
+            f"[[{self.paths[name].stem}]]" if name in self.paths else pages.one_line(board[name].point.title)
+            for name in status.requires
+        ]
+        facts = {
+            "Unit": pages.one_line(point.unit),
+            "Source": pages.one_line(point.location),
+            "Builds on": ", ".join(links),
+        }
+        return pages.header(point.id, point.title, [f"{name}: {value}" for name, value in facts.items() if value])

@@ -1,0 +1,85 @@
+"""Ties a question of the map to its passage, by the words that it quotes. Pages may move in a new edition."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from yat.home.point_map import Point
+from yat.reading.document import Page, location
+from yat.reading.quotes import MAX_PHRASE_CHARS, quote
+from yat.records.kinds import Citation, Idea, Question
+from yat.rules.chapters import Chapter
+from yat.rules.passages import Passage
+from yat.study.course import Course
+
+_HITS = 5
+
+
+class Found(NamedTuple):
+    chapter: Chapter
+    passage: Passage
+    page: Page
+    evidence: str
+
+    @property
+    def citation(self) -> Citation:
+        source = self.chapter.source
+        where = location(source.stem, source.paged, self.page.number)
+        return Citation(
+            stem=source.stem,
+            sha256=source.sha256,
+            location=where,
+            page_label=self.page.label,
+            section=self.passage.section,
+        )
+
+
+def find_passage(course: Course, words: str, near: str) -> Found | None:
+    if not words or len(words) > MAX_PHRASE_CHARS:
+        return None
+    with course.library.read():
+        for where in _likely_pages(course, words, near):
+            for chapter in course.chapters:
+                if chapter.holds(where) and (found := _in_chapter(course, chapter, where, words)):
+                    return found
+    return None
+
+
+def _likely_pages(course: Course, words: str, near: str) -> Iterator[str]:
+    yield from filter(None, [near])
+    yield from (hit.location for hit in course.library.lookup(words, _HITS))
+
+
+def _in_chapter(course: Course, chapter: Chapter, where: str, words: str) -> Found | None:
+    source = chapter.source
+    for passage in course.passages(chapter):
+        for page, block in passage.pieces:
+            if location(source.stem, source.paged, page.number) == where and (evidence := quote(block.text, words)):
+                return Found(chapter, passage, page, evidence)
+    return None
+
+
+def place(course: Course, point: Point, question: Question) -> Question:
+    """A question whose words are in no source is still asked, with no citation."""
+    words = question.evidence
+    if not words and question.ideas:  # a point that is only a title
+        hits = course.library.lookup(point.title[:MAX_PHRASE_CHARS], 1)
+        words = " ".join(hits[0].snippet.rstrip("…").split()[:8]) if hits else ""
+    found = find_passage(course, words, point.location)
+    evidence = found.evidence if found else ""
+    ideas = tuple(Idea(about=idea.about, says=idea.says or evidence) for idea in question.ideas)
+    return question.model_copy(update={"citation": found and found.citation, "evidence": evidence, "ideas": ideas})
+
+
+def passage_of(course: Course, question: Question) -> Passage | None:
+    found = question.citation and find_passage(course, question.evidence, question.citation.location)
+    return found.passage if found else None
+
+
+def unplaced_quotes(course: Course) -> list[str]:
+    quotes = {
+        (words, point.location): None
+        for point in course.map.points
+        for words in (point.quote, *(question.quote for question in point.questions))
+    }
+    with course.library.read():
+        return [words for words, near in quotes if words and not find_passage(course, words, near)]

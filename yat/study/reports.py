@@ -1,0 +1,224 @@
+"""An env's state as plain data: what `--json` prints, and what the screens are drawn from."""
+
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from yat.errors import YatError
+from yat.reading.tokens import search_terms
+from yat.records import kinds
+from yat.records.record import Record
+from yat.rules import plan
+from yat.rules.board import Status
+from yat.rules.forecast import forecast
+from yat.rules.mastery import STATES
+from yat.rules.progress import retracted_ids
+from yat.rules.state import Mistake, Note
+from yat.study import route
+from yat.study.notebook import Notebook
+from yat.study.state import load_records
+from yat.study.study import Study
+
+Report = dict[str, Any]
+
+
+def _heading(study: Study) -> Report:
+    return {
+        "env": study.env.name,
+        "title": study.env.spec.title,
+        "day": study.today,
+        "simulated": study.shared.simulated,
+    }
+
+
+def point(status: Status) -> Report:
+    return {
+        "point": status.point.id,
+        "title": status.point.title,
+        "unit": status.point.unit,
+        "kind": status.point.kind,
+        "location": status.point.location or None,
+        "requires": list(status.requires),
+        "state": status.standing.state,
+        "self_assessed": status.standing.self_assessed,
+        "suspended": status.suspended,
+        "open_mistake": status.mistake is not None,
+        "next_review": status.standing.next_review,
+    }
+
+
+def mastery(study: Study, unit: str = "") -> Report:
+    """Of every unit, or of those that match a number or words of a title."""
+    upcoming, numbered = route.upcoming(study), list(enumerate(study.course.steps, start=1))
+    steps = [(number, step) for number, step in numbered if unit.strip() in ("", "all", str(number))]
+    steps = steps or [(n, step) for n, step in numbered if set(search_terms(unit)) <= set(search_terms(step.title))]
+    if unit and not steps:
+        raise YatError(f"No unit matches {unit!r}. Leave it out to list the units.")
+    units = [
+        {
+            "number": number,
+            "unit": step.title,
+            "drafted": step.drafted,
+            "done": step.done,
+            "tested_out": step.title in study.progress.tested_out,
+            "points": [p.id for p in step.points],
+        }
+        for number, step in steps
+    ]
+    points = [point(study.board[p.id]) for _, step in steps for p in step.points]
+    counts = Counter(row["state"] for row in points)
+    return _heading(study) | {
+        "scheduler": study.env.spec.scheduler,
+        "counts": {state: counts[state] for state in STATES},
+        "next_point": upcoming.status.point.id if upcoming else None,
+        "units": units,
+        "points": points,
+        "forecast": readiness(study),
+    }
+
+
+def readiness(study: Study) -> Report | None:
+    spec = study.env.spec
+    if not spec.goal_date:
+        return None
+    steps = [step for step in study.course.steps if not route.is_passed_over(study, step)]
+    statuses = [study.board[p.id] for step in steps for p in step.points]
+    sizes = [len(step.points) for step in study.course.steps if step.drafted and step.chapter]
+    undrafted = sum(not step.drafted for step in steps) * sum(sizes) // max(1, len(sizes))
+    standings = [status.standing for status in statuses if not status.suspended]
+    return asdict(forecast(standings, undrafted, spec.cadence, study.today, spec.goal_date))
+
+
+def today(study: Study) -> Report:
+    upcoming, board, grill = route.upcoming(study), study.board, study.progress.grill
+    due = plan.due_today(board, study.today, study.env.spec.reviews_per_day)
+    later = [s.standing.next_review for s in board.covered() if s.standing.next_review and not s.suspended]
+    return _heading(study) | {
+        "rest_day": study.desk.block is None,
+        "unit": upcoming.step.title if upcoming else None,
+        "next_point": point(upcoming.status) if upcoming else None,
+        "reviews": [
+            (point(d.status) if d.status else {"point": None}) | {"due": d.since, "open_mistake": bool(d.mistake)}
+            for d in due
+        ],
+        "reviews_waiting": len(plan.everything_due(board, study.today)) - len(due),
+        "reviews_done": study.progress.reviews_on(study.today),
+        "next_review": min((day for day in later if day > study.today), default=None),
+        "open_mistakes": len(study.progress.mistakes),
+        "pending_notes": len(study.progress.pending),
+        "grill": grill.kind if grill else None,
+        "forecast": readiness(study),
+    }
+
+
+def practice(study: Study) -> Report:
+    return today(study) | {"question": open_question(study), "mistakes": mistakes(study)}
+
+
+def open_question(study: Study) -> Report | None:
+    """Without its point, since a fact's title is its key."""
+    asked = study.progress.open_question()
+    if not asked:
+        return None
+    question = asked.question
+    return {
+        "prompt": question.prompt,
+        "options": list(question.options),
+        "ideas": [idea.about for idea in question.ideas],
+        "location": question.citation.location if question.citation else None,
+        "purpose": asked.purpose,
+        "stage": asked.stage,
+        "record_id": asked.record,
+    }
+
+
+def why(study: Study, status: Status) -> Report:
+    """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
+    every = load_records(study.desk.home, study.desk.warehouse, study.env.name)
+    records = {record.id: record for record in every if record.day <= study.today}
+    events = [
+        {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}
+        | _evidence(records[event.record], records)
+        for event in status.standing.events
+    ]
+    retracted = retracted_ids(records.values())
+    counted = {event.record for event in status.standing.events}
+    verdicts = [
+        evidence | {"verdict": record.data.verdict, "aided": record.data.aided, "retracted": record.id in retracted}
+        for record in records.values()
+        if isinstance(record.data, kinds.AnswerGraded) and record.id not in counted
+        if (evidence := _evidence(record, records))["asked_as"] in status.names
+    ]
+    blocked = [other.point.id for other in plan.unmet(study.board, status, ())] if plan.is_open(status) else []
+    details = {
+        "scheduler": study.env.spec.scheduler,
+        "waits_for": blocked,
+        "events": events,
+        "other_verdicts": verdicts,
+    }
+    return point(status) | details
+
+
+def _evidence(record: Record, records: dict[str, Record]) -> Report:
+    chain = [record.data, *(records[cited].data for cited in record.cites if cited in records)]
+    question = next((data.question for data in chain if isinstance(data, kinds.QuestionAsked)), None)
+    graded = record.data if isinstance(record.data, kinds.AnswerGraded) else None
+    return {
+        "day": record.day,
+        "record_id": record.id,
+        "record_kind": record.kind,
+        "cites": list(record.cites),
+        "asked_as": question.point if question else None,
+        "question": question.prompt if question else None,
+        "words": next((data.text for data in chain if isinstance(data, kinds.LearnerSaid)), None),
+        "grader": graded.grader if graded else None,
+        "quotes": list(graded.quotes) if graded else [],
+    }
+
+
+def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
+    """The open ones are numbered, for /correct and /dispute."""
+    rows = [_mistake(study, m) | {"number": n} for n, m in enumerate(study.progress.mistakes.values(), start=1)]
+    return rows + [_mistake(study, m) | {"number": None} for m in study.progress.closed_mistakes if closed_too]
+
+
+def _mistake(study: Study, mistake: Mistake) -> Report:
+    status, citation = study.board.find(mistake.question.point), mistake.question.citation
+    return {
+        "point": status.point.id if status else mistake.question.point,
+        "question": mistake.question.prompt,
+        "location": citation.location if citation else None,
+        "answer": mistake.answer,
+        "correction": mistake.correction,
+        "status": "closed" if mistake.closed else "open",
+        "opened": mistake.opened,
+        "closed": mistake.closed,
+        "self_assessed": mistake.self_assessed,
+        "cites": list(mistake.records),
+    }
+
+
+def notebook(book: Notebook) -> Report:
+    statuses = [book.study.board[p.id] for step in book.study.course.steps for p in step.points]
+    return _heading(book.study) | {
+        "folder": str(book.folder),
+        "pages": [page(book, status) for status in statuses if book.versions(status)],
+        "pending": [
+            {"point": status.point.id, "title": status.point.title} | _note(note) for status, note in book.pending()
+        ],
+    }
+
+
+def page(book: Notebook, status: Status) -> Report:
+    latest, path = book.latest(status), book.paths.get(status.point.id)
+    return {
+        "point": status.point.id,
+        "title": status.point.title,
+        "path": str(path) if path else None,
+        "text": latest.text if latest else None,
+        "versions": [_note(note) for note in book.versions(status)],
+    }
+
+
+def _note(note: Note) -> Report:
+    return note.model_dump(include={"day", "origin", "text", "self_assessed"}) | {"record_id": note.record}

@@ -1,0 +1,43 @@
+"""Asks the model for JSON of a given shape. Local servers ignore schemas, so it is stated, validated and repaired."""
+
+import json
+from collections.abc import Callable
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from yat.home.harness import harness_text, prompt_version
+from yat.model.client import Json, ModelError, Request
+from yat.study.study import Study
+
+Shape = TypeVar("Shape", bound=BaseModel)
+_ATTEMPTS = 2
+
+
+def structured(
+    study: Study, purpose: str, task: Json, shape: type[Shape], fault_in: Callable[[Shape], str | None]
+) -> Shape:
+    """The instructions are `harness/agents/<purpose>.md`. `fault_in` names what the engine cannot verify."""
+    assert study.client
+    system = harness_text(f"agents/{purpose}.md", schema=json.dumps(shape.model_json_schema()))
+    messages = [_user(json.dumps(task, ensure_ascii=False))]
+    for _ in range(_ATTEMPTS):
+        blocks = study.client.stream(Request(purpose, prompt_version(), system, messages, []), _unheard, study.trace)
+        text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        try:
+            reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+            fault = fault_in(reply)
+        except ValidationError as error:
+            fault = f"{'.'.join(map(str, error.errors()[0]['loc']))} {error.errors()[0]['msg']}".strip()
+        if not fault:
+            return reply
+        messages += [{"role": "assistant", "content": blocks}, _user(harness_text("agents/repair.md", fault=fault))]
+    raise ModelError(f"The model's reply could not be verified ({fault}).")
+
+
+def _user(text: str) -> Json:
+    return {"role": "user", "content": [{"type": "text", "text": text}]}
+
+
+def _unheard(text: str) -> None:
+    """It may hold a key, so none of it reaches the learner."""

@@ -1,0 +1,101 @@
+"""The one door to an env's state: it loads the fold, and appends each record to the journal and to the fold."""
+
+from collections.abc import Iterable
+from datetime import date
+from difflib import get_close_matches
+
+from yat.errors import YatError
+from yat.home.envs import Env
+from yat.home.point_map import rename_point
+from yat.model.client import ModelClient
+from yat.records import kinds
+from yat.records.journal import Journal
+from yat.records.kinds import Data
+from yat.records.record import Record
+from yat.rules.board import Board, Status
+from yat.rules.definitions import term_id
+from yat.rules.progress import apply
+from yat.study.course import Course
+from yat.study.desk import Desk
+from yat.study.shelf import open_library
+
+MAX_PREFERENCE_CHARS = 300
+
+
+class Study:
+    def __init__(self, desk: Desk, env: Env, client: ModelClient | None = None, lesson: str | None = None) -> None:
+        self.desk, self.env, self.client = desk, env, client
+        self.progress, self.shared = desk.state.envs[env.name], desk.state.shared
+        self.library, self.notices = open_library(desk.home, desk.warehouse, env.name)
+        self.course = Course(env, self.library, list(self.progress.sources))
+        self._journal = Journal(desk.home.tracker, desk.clock, "lesson" if lesson else "study", lesson)
+        self._board: Board | None = None
+
+    @property
+    def today(self) -> date:
+        return self.desk.as_of or self.desk.clock.today()
+
+    @property
+    def board(self) -> Board:
+        if not self._board or self._board.map is not self.course.map:
+            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler)
+        return self._board
+
+    def need_present(self) -> None:
+        if self.desk.as_of:
+            raise YatError("--as-of only looks at a day. Leave it out to change something.")
+
+    def record(self, data: Data, cites: Iterable[str] = (), *, shared: bool = False) -> Record:
+        self.need_present()
+        record = self._journal.append(data, env=None if shared else self.env.name, cites=cites)
+        apply(self.shared if shared else self.progress, record)
+        self._board = None
+        return record
+
+    def trace(self, call: kinds.ModelCalled) -> None:
+        self.record(call)
+
+    def retract(self, records: Iterable[str], reason: str = "", *, shared: bool = False) -> None:
+        self.record(kinds.Retracted(reason=reason), records, shared=shared)
+        state = self.desk.reload()
+        self.progress, self.shared = state.envs[self.env.name], state.shared
+        self._board = None
+
+    def point(self, wanted: str) -> Status:
+        """By its id, an earlier id, its title, or words that only its title has."""
+        points = self.course.map.points
+        if status := self.board.find(wanted.strip()):
+            return status
+        key = term_id(wanted)
+        matches = [point for point in points if key in (term_id(point.id), term_id(point.title))]
+        matches = matches or [point for point in points if key and key in term_id(point.title)]
+        if len(matches) == 1:
+            return self.board[matches[0].id]
+        near = [point.id for point in matches[:8]] or get_close_matches(wanted, [point.id for point in points])
+        choices = f"Did you mean {', '.join(near)}?" if near else "`yat mastery` lists them."
+        raise YatError(f"{'Several points match' if matches else 'No point matches'} {wanted!r}. {choices}")
+
+    def suspend(self, status: Status, *, suspended: bool = True) -> None:
+        for name in [status.point.id] if suspended else status.names:
+            if suspended != (name in self.progress.suspended):
+                self.record(kinds.PointSuspended(point=name, suspended=suspended))
+
+    def rename(self, status: Status, new_id: str, title: str) -> Status:
+        self.need_present()
+        rename_point(self.env, status.point.id, new_id.strip(), title.strip())
+        self.course.refresh()
+        return self.board[new_id.strip()]
+
+    def prefer(self, text: str) -> None:
+        if len(text) > MAX_PREFERENCE_CHARS:
+            raise YatError(
+                f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
+            )
+        if text not in self.shared.preferences.values():
+            self.record(kinds.PreferenceStated(text=text), shared=True)
+
+    def drop_preference(self, number: str) -> None:
+        ids = {str(place): record for place, record in enumerate(self.shared.preferences, start=1)}
+        if number not in ids:
+            raise YatError("Give the number of a preference, as in /unprefer 1. /prefer lists them.")
+        self.retract([ids[number]], shared=True)

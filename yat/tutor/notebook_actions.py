@@ -1,0 +1,54 @@
+"""What `/notebook` and `yat notebook` do."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from pathlib import Path
+
+from yat.errors import YatError
+from yat.study import book, reports
+from yat.study.notebook import Notebook
+from yat.study.reports import Report
+from yat.study.study import Study
+from yat.tutor import views
+from yat.tutor.events import EventStream
+
+
+class Action(StrEnum):
+    LIST = "list"
+    SHOW = "show"
+    WHY = "why"
+    KEEP = "keep"
+    DROP = "drop"
+    REVISE = "revise"
+    SPELL = "spell"
+    REVIEW = "review"
+    COMPILE = "compile"
+
+
+_TAKES = {Action.REVISE: "POINT TEXT", Action.SPELL: "POINT WRONG RIGHT"}
+
+
+def act(
+    study: Study, action: Action, words: Sequence[str], out: Path | None = None
+) -> tuple[Report, Callable[[EventStream, Report], None]]:
+    """Returns the report, and the view that draws it."""
+    notebook, usage = Notebook(study), _TAKES.get(action, "POINT")
+    if action == Action.LIST:
+        return reports.notebook(notebook), views.notebook
+    if action == Action.COMPILE:
+        return book.compile_book(notebook, out), views.compiled
+    if len(words) < len(usage.split()):
+        raise YatError(f"Write it as: notebook {action} {usage}")
+    if action in (Action.KEEP, Action.DROP):
+        is_all = list(words) == ["all"]
+        statuses = [status for status, _ in notebook.pending()] if is_all else [study.point(" ".join(words))]
+        for status in statuses:
+            notebook.settle(status, keep=action == Action.KEEP)
+        return reports.notebook(notebook), views.notebook
+    status = study.point(words[0] if action in _TAKES else " ".join(words))
+    if action == Action.REVISE:
+        notebook.revise(status, " ".join(words[1:]))
+    elif action == Action.SPELL:
+        notebook.respell(status, words[1], " ".join(words[2:]))
+    questions = {"questions": book.review(notebook, status)} if action == Action.REVIEW else {}
+    return reports.page(notebook, status) | questions, views.page

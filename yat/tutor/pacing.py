@@ -1,0 +1,115 @@
+"""Moves a lesson on: to the next question, to a grill's results, or to a good place to stop."""
+
+from yat.reading.tokens import shorten
+from yat.records import kinds
+from yat.rules.state import Asked
+from yat.study import grills, route
+from yat.study.placing import passage_of
+from yat.tutor import voice
+from yat.tutor.context import TurnContext
+
+
+def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
+    lesson = turn.lesson
+    before, lesson.closing = lesson.progress.last_question(), None
+    step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.grill else lesson.ask_next(reviews=reviews)
+    voice.warn(lesson, turn.events)
+    if isinstance(step, grills.Results):
+        _give_results(turn, step)
+    elif step:
+        present(turn, step, before)
+    else:
+        offer_to_stop(turn)
+
+
+def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> None:
+    """A point that the learner has never answered on comes with its passage."""
+    lesson, question = turn.lesson, asked.question
+    if asked.stage == "judging":
+        ask_for_judgement(turn, asked)
+        return
+    status = lesson.board.find(question.point)
+    if status and not (asked.review or asked.grill or status.standing.is_explained):
+        chapter = lesson.course.step_of(status.point).chapter
+        if asked.unit != lesson.unit:
+            lesson.unit, number = asked.unit, chapter.number if chapter else ""
+            turn.events.say(
+                "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
+            )
+        passage = None if lesson.progress.tries_of(question).times else passage_of(lesson.course, question)
+        follows_on = (
+            before and before.lesson == lesson.id and (question.keys or before.question.point == question.point)
+        )
+        if passage and not (before and follows_on and passage_of(lesson.course, before.question) == passage):
+            voice.show_passage(turn.events, question, passage, to_read=True)
+    voice.put_question(turn, asked)
+
+
+def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
+    question, events = asked.question, turn.events
+    assert asked.answer
+    if not turn.said or turn.said.id != asked.answer.record:
+        events.say("plain", f"{question.prompt}\nYou wrote: “{asked.answer.text}”")
+    if question.ideas:
+        events.say("plain", "Rules cannot judge an explanation, so compare yours with this.")
+        voice.show_ideas(events, question)
+    else:
+        events.say("plain", f"Rules cannot tell whether that means the same as the key: {question.keys[0]}")
+        voice.show_evidence(events, question)
+    asks = "Which of these did you say? Type all, none, or their numbers."
+    asks = asks if len(question.ideas) > 1 else "Did your answer say that? Type y or n."
+    events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
+
+
+def offer_to_stop(turn: TurnContext) -> None:
+    lesson = turn.lesson
+    if not lesson.library.sources() and not lesson.course.map.points:
+        talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
+        text = f"This env has no source yet. Add one with `yat add FILE --env {lesson.env.name}`.{talk}"
+    elif not lesson.course.map.points:
+        text = "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
+    else:
+        lesson.closing = "offered"
+        if route.upcoming(lesson):
+            text = "That is a lesson's worth. Press Enter to wrap up, or /next to go on."
+        elif any(route.open_points(lesson)):
+            text = (
+                "That is all for today: what is left comes back on another day, or builds on something that does. "
+                "Press Enter to wrap up. /learn POINT goes ahead anyway."
+            )
+        else:
+            text = "That was the last question on your map, and no review is due. Press Enter to wrap up, or try /quiz."
+    turn.events.say("plain", text)
+
+
+def _give_results(turn: TurnContext, results: grills.Results) -> None:
+    events = turn.events
+    passed = [asked for asked in results.asked if asked.graded and not asked.missed]
+    own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
+    score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
+    events.say("block", f"{results.kind.capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked))
+    if results.kind in ("test", "assignment"):
+        for number, asked in enumerate(results.asked, start=1):
+            _give_result(turn, number, asked)
+    if results.kind == "placement":
+        units = ", ".join(f"“{unit}”" for unit in results.tested_out)
+        told = f"You tested out of {units}. Lessons pass over that, and /goto still goes there."
+        events.say("plain", told if units else "No unit is tested out, and no mistake was recorded.")
+    elif results.kind != "quiz" and any(asked.missed for asked in results.asked):
+        events.say("note", "/mistakes numbers the misses, for /correct NUMBER TEXT and /dispute NUMBER.")
+    events.say("note", "Press Enter to go on with the lesson.")
+
+
+def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
+    question, graded = asked.question, asked.graded
+    mark = "✗" if asked.missed else "✓" if graded else "–"
+    lines = [f"{mark} {number}. {shorten(question.prompt, 200)}"]
+    if graded and asked.answer:
+        lines.append(f"You: {shorten(asked.answer.text, 200)} ({voice.grader_of(graded.grader)})")
+    if asked.missed:
+        missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
+        lines.append(
+            f"{'Missing' if missing else 'Key'}: {' '.join(missing or question.keys[:1])} See {voice.where(question)}."
+        )
+        turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
+    turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

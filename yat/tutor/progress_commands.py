@@ -1,0 +1,125 @@
+"""The /commands on the map, the grills, the mistake book and the notebook."""
+
+from yat.errors import YatError
+from yat.records.kinds import GrillKind
+from yat.rules.board import Status
+from yat.study import answers, grills, reports
+from yat.study.drafting import draft_ahead
+from yat.study.lesson import Lesson
+from yat.tutor import pacing, views, voice
+from yat.tutor.context import TurnContext
+from yat.tutor.notebook_actions import Action, act
+
+_RULES: dict[GrillKind, str] = {
+    "quiz": "Each answer is marked at once.",
+    "test": "Nothing is marked until the end.",
+    "assignment": "The criteria are fixed now, and nothing is marked until the end.",
+    "placement": "Two questions a unit, until one is not passed. A miss here is no mistake.",
+}
+
+
+def _point(lesson: Lesson, wanted: str) -> Status:
+    last = lesson.asked or lesson.progress.last_question()
+    status = lesson.point(wanted) if wanted else lesson.board.find(last.question.point if last else None)
+    if not status:
+        raise YatError("Name a point. /mastery UNIT lists a unit's.")
+    return status
+
+
+def _note_if_in_view(lesson: Lesson, points: list[str], how: str) -> None:
+    """A fact's title is its key, and an earlier answer is as good as one."""
+    status = lesson.board.find(lesson.asked.question.point) if lesson.asked else None
+    if status and status.point.id in points:
+        lesson.note_help(how)
+
+
+def today(turn: TurnContext, _: str) -> None:
+    views.today(turn.events, reports.today(turn.lesson))
+
+
+def mastery(turn: TurnContext, unit: str) -> None:
+    report = reports.mastery(turn.lesson, unit)
+    _note_if_in_view(turn.lesson, [row["point"] for row in report["points"] if unit and row["kind"] == "fact"], "map")
+    views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT")
+
+
+def why(turn: TurnContext, wanted: str) -> None:
+    status = _point(turn.lesson, wanted)
+    _note_if_in_view(turn.lesson, [status.point.id], "why")
+    views.why(turn.events, reports.why(turn.lesson, status))
+
+
+def learn(turn: TurnContext, wanted: str) -> None:
+    lesson = turn.lesson
+    grills.need_none_open(lesson)
+    if not wanted:
+        raise YatError("Name a point, as in /learn POINT. /mastery UNIT lists a unit's.")
+    lesson.closing = None
+    pacing.present(turn, lesson.learn(lesson.point(wanted)))
+
+
+def suspend(turn: TurnContext, wanted: str) -> None:
+    lesson = turn.lesson
+    status = _point(lesson, wanted)
+    lesson.suspend(status)
+    turn.events.say("plain", f"Suspended “{status.point.title}”. /unsuspend {status.point.id} brings it back.")
+    if lesson.asked and lesson.asked.question.point in status.names:
+        lesson.skip()
+        pacing.ask_next(turn)
+
+
+def unsuspend(turn: TurnContext, wanted: str) -> None:
+    status = _point(turn.lesson, wanted)
+    turn.lesson.suspend(status, suspended=False)
+    turn.events.say("plain", f"“{status.point.title}” is {'back on' if status.suspended else 'already on'} your map.")
+
+
+def draft(turn: TurnContext, _: str) -> None:
+    turn.events.emit("thinking")
+    drafted = draft_ahead(turn.lesson)
+    voice.warn(turn.lesson, turn.events)
+    views.drafted(turn.events, drafted)
+
+
+def grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
+    first, _, rest = argument.partition(" ")
+    count, unit = (int(first), rest) if first.isdecimal() and len(first) < 9 else (None, argument)
+    started = grills.start(turn.lesson, kind, count, unit)
+    size = "" if kind == "placement" else f": {voice.count(len(started.questions), 'question')}"
+    turn.events.say("block", f"{kind.capitalize()}{size}")
+    turn.events.say("note", f"{_RULES[kind]} /stop ends it early.")
+    for number, question in enumerate(started.questions if kind == "assignment" else (), start=1):
+        turn.events.say("plain", f"Task {number}. {question.prompt}\n{voice.criteria(question)}")
+    pacing.ask_next(turn)
+
+
+def stop(turn: TurnContext, _: str) -> None:
+    if not turn.lesson.progress.grill:
+        raise YatError("No quiz, test, assignment or placement is open. /wrap ends the lesson.")
+    if turn.lesson.asked and not turn.lesson.asked.missed:
+        turn.lesson.skip()
+    pacing.ask_next(turn, stop_grill=True)
+
+
+def mistakes(turn: TurnContext, _: str) -> None:
+    rows = reports.mistakes(turn.lesson)
+    _note_if_in_view(turn.lesson, [row["point"] for row in rows if row["correction"]], "mistakes")
+    views.mistakes(turn.events, rows)
+
+
+def correct(turn: TurnContext, argument: str) -> None:
+    number, _, text = argument.partition(" ")
+    mistake = answers.numbered_mistake(turn.lesson, number)
+    if not text.strip():
+        raise YatError("Write the line after the number, as in /correct 1 It counts from zero.")
+    answers.correct(turn.lesson, mistake, text.strip())
+    turn.events.say("plain", "Saved in your mistake book.")
+
+
+def notebook(turn: TurnContext, argument: str) -> None:
+    first, _, rest = (argument or "list").partition(" ")
+    action, rest = (Action(first), rest) if first in tuple(Action) else (Action.SHOW, argument)
+    report, view = act(turn.lesson, action, rest.strip().split(" ", 2) if rest.strip() else [])
+    _note_if_in_view(turn.lesson, [report.get("point", "")], "notebook")
+    voice.warn(turn.lesson, turn.events)
+    view(turn.events, report)
