@@ -23,7 +23,8 @@ class _ArrowStream:
 
 def insert(connection: Connection, table: str, frame: pl.DataFrame) -> None:
     if frame.height:
-        connection.register("frame", _ArrowStream(frame))
+        # DuckDB refuses a column of nothing but None, which polars gives no type. Left out, it is NULL anyway.
+        connection.register("frame", _ArrowStream(frame.select(pl.exclude(pl.Null))))
         connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM frame")
         connection.unregister("frame")
 
