@@ -1,6 +1,7 @@
 """Reads the files that a learner types, with errors that name the file, the key and the cause."""
 
 import tomllib
+from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -19,6 +20,14 @@ AnyCase = BeforeValidator(_fold)
 Words = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
 
 
+class UnknownKey(ValueError):
+    def __init__(self, key: object, known: Collection[str]) -> None:
+        self.key = key
+        self.meant = next(iter(get_close_matches(str(key).lower(), known, n=1)), None)
+        fix = f"Did you mean `{self.meant}`?" if self.meant else f"The keys here are: {', '.join(known)}."
+        super().__init__(f"unknown key `{key}`. {fix}")
+
+
 class Typed(BaseModel):
     """A table in a hand-typed file. A misspelt key is an error, never a silent default."""
 
@@ -29,9 +38,7 @@ class Typed(BaseModel):
     def _known_keys(cls, table: Any) -> Any:
         for key in table if isinstance(table, dict) else ():
             if key not in cls.model_fields:
-                near = get_close_matches(key.lower(), cls.model_fields, n=1)
-                fix = f"Did you mean `{near[0]}`?" if near else f"The keys here are: {', '.join(cls.model_fields)}."
-                raise ValueError(f"unknown key `{key}`. {fix}")
+                raise UnknownKey(key, cls.model_fields)
         return table
 
 
@@ -60,10 +67,10 @@ def validate(shape: type[Shape], table: dict[str, Any], origin: object) -> Shape
     try:
         return shape.model_validate(table)
     except ValidationError as error:
-        raise YatError(f"{origin}: " + " ".join(map(_explain, error.errors()))) from None
+        raise YatError(f"{origin}: " + " ".join(map(explain, error.errors()))) from None
 
 
-def _explain(error: ErrorDetails) -> str:
+def explain(error: ErrorDetails) -> str:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
     if error["type"] == "missing":
         return f"`{key}` is missing. Add it."

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from yat.home.harness import harness_files, harness_text
+from yat.home.skills import descriptions
 from yat.model.client import Json
 from yat.rules.guard import Violation
 from yat.rules.state import Asked
@@ -10,10 +11,10 @@ from yat.study.lesson import Lesson
 from yat.tutor.context import TurnContext
 from yat.tutor.voice import where
 
-Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free"]
+Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free", "skill"]
 
 _SCREEN_CHARS = 6000
-_NOTES_CHARS = 8000
+NOTES_CHARS = 8000
 _NONE = "-"
 
 
@@ -29,9 +30,10 @@ def system_prompt(lesson: Lesson) -> str:
             )
         ),
         sources=_quoted(", ".join(source.stem for source in lesson.library.sources())),
-        tutor_notes=_quoted(lesson.env.tutor_notes()[:_NOTES_CHARS]),
+        tutor_notes=_quoted(lesson.env.tutor_notes()[:NOTES_CHARS]),
         profile=_quoted("\n".join(f"- {line}" for line in lesson.shared.preferences.values())),
         voice=harness_text("system-prompt/voice.md"),
+        skills="\n".join(f"- {name}: {line}" for name, line in descriptions().items()) or _NONE,
     )
 
 

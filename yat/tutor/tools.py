@@ -1,4 +1,4 @@
-"""The tools that a model may call. They read the sources, and change nothing."""
+"""The tools that a model may call. They read the sources and the skills, and change nothing."""
 
 import json
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from yat.errors import YatError
 from yat.home.harness import harness_text
+from yat.home.skills import load_reference, load_skill
 from yat.model.client import Json
 from yat.reading.quotes import quote
 from yat.warehouse.library import Library
@@ -45,6 +46,12 @@ class Quote(BaseModel):
     phrase: str = Field(min_length=1)
 
 
+class Skill(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    name: str
+    reference: str = ""
+
+
 def _lookup(library: Library, arguments: Lookup) -> ToolResult:
     hits = library.lookup(arguments.query, _LOOKUP_HITS)
     return ToolResult(_json([asdict(hit) for hit in hits]), tuple(hit.location for hit in hits))
@@ -57,11 +64,20 @@ def _quote(library: Library, arguments: Quote) -> ToolResult:
     return ToolResult(_json(result), (arguments.location,) if text else ())
 
 
+def _skill(_: Library, arguments: Skill) -> ToolResult:
+    if arguments.reference:
+        return ToolResult(load_reference(arguments.name, arguments.reference))
+    return ToolResult(load_skill(arguments.name).body)
+
+
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-TOOLS = {tool.name: tool for tool in (Tool("lookup", Lookup, _lookup), Tool("quote", Quote, _quote))}
+TOOLS = {
+    tool.name: tool
+    for tool in (Tool("lookup", Lookup, _lookup), Tool("quote", Quote, _quote), Tool("skill", Skill, _skill))
+}
 
 
 def call_tool(library: Library, name: str, arguments: object) -> ToolResult:

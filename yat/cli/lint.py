@@ -1,0 +1,48 @@
+"""`yat lint`."""
+
+from enum import EnumType
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, say
+from yat.tutor.voice import count
+
+if TYPE_CHECKING:
+    from yat.lint.commands import ShellCommand
+
+HarnessOption = Annotated[
+    Path | None,
+    typer.Option(exists=True, file_okay=False, resolve_path=True, help="Check this folder in place of yat's harness."),
+]
+
+
+def lint(
+    context: typer.Context, harness: HarnessOption = None, home: HomeOption = None, as_json: JsonOption = False
+) -> None:
+    """Check the skills, the prompts and your envs, and name each problem by file and line."""
+    from yat.lint.everything import find_problems
+
+    problems = find_problems(home_of(context, home), _described(context.find_root().command), harness)
+    errors = sum(problem.severity == "error" for problem in problems)
+    if as_json:
+        print_json([problem._asdict() for problem in problems])
+    else:
+        for file, line, severity, message in problems:
+            is_error = severity == "error"
+            say(f"{file}:{line}: {'' if is_error else 'warning: '}{message}", "" if is_error else "yellow")
+        summary = f"{count(errors, 'error')}, {count(len(problems) - errors, 'warning')}."
+        say(summary if problems else "No problems.", to=err)
+    raise typer.Exit(bool(errors))
+
+
+def _described(command: Any) -> "ShellCommand":
+    from yat.lint.commands import ShellCommand
+
+    words = {name: _described(inner) for name, inner in getattr(command, "commands", {}).items()}
+    for first in [param for param in command.params if param.param_type_name == "argument"][:1]:
+        if isinstance(actions := get_type_hints(command.callback)[first.name], EnumType):
+            words |= {str(action): ShellCommand() for action in actions}
+    options = (name for param in command.params for name in (*param.opts, *param.secondary_opts))
+    return ShellCommand(frozenset(name for name in options if name.startswith("--")), words)

@@ -1,0 +1,51 @@
+"""Are the commands that the harness names really there?"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from yat.lint.problems import Problem, Text, suggestion
+from yat.tutor.commands import COMMANDS
+
+# Not a path, a closing tag, or the middle of "and/or".
+_IN_CHAT = re.compile(r"(?<![^\s(`])/[a-z]+(?![\w/-]|\.\w)")
+_IN_SHELL = re.compile(r"(?<=`)yat [^`\n]+(?=`)")
+
+
+@dataclass(frozen=True)
+class ShellCommand:
+    """A command as the front describes it, since the front lies above this package."""
+
+    options: frozenset[str] = frozenset()
+    words: Mapping[str, "ShellCommand"] = field(default_factory=dict)  # its subcommands or actions
+
+
+def chat_fault(command: str) -> str | None:
+    known = [f"/{name}" for name in COMMANDS]
+    return None if command in known else f"the chat has no command `{command}`.{suggestion(command, known)}"
+
+
+def shell_fault(line: str, root: ShellCommand) -> str | None:
+    program, *words = line.split() or [""]
+    if program != "yat":
+        return f"`{line}` is no command of yat's. Write it as in `yat today`."
+    command, path, options, takes_word = root, program, {"--help", *root.options}, True
+    for word in words:
+        if word.startswith("--"):
+            if (option := word.partition("=")[0]) not in options:
+                return f"`{path}` has no option `{option}`.{suggestion(option, options)}"
+            takes_word = False
+        elif takes_word and command.words and not word.isupper():  # capitals stand for any value
+            if word not in command.words:
+                return f"`{path}` has no `{word}`.{suggestion(word, command.words)}"
+            command, path = command.words[word], f"{path} {word}"
+            options |= command.options
+        else:
+            takes_word = False
+    return None
+
+
+def check_mentions(text: Text, shell: ShellCommand) -> Iterator[Problem]:
+    faults = [(found.start(), chat_fault(found[0])) for found in _IN_CHAT.finditer(text.content)]
+    faults += [(found.start(), shell_fault(found[0], shell)) for found in _IN_SHELL.finditer(text.content)]
+    yield from (text.problem(text.line_at(offset), fault) for offset, fault in faults if fault)

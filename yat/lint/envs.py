@@ -1,0 +1,80 @@
+"""Checks the envs of a home, and those that ship with yat."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from yat.errors import YatError
+from yat.home.envs import Env, EnvSpec, env_names, load_env
+from yat.home.paths import Home
+from yat.home.settings import Settings
+from yat.home.typed_files import Typed
+from yat.lint import maps
+from yat.lint.problems import Problem, Text, read
+from yat.lint.tables import Table, check_toml, parse
+from yat.study.course import Course
+from yat.study.shelf import open_library
+from yat.tutor.prompt import NOTES_CHARS
+from yat.warehouse.connection import Warehouse
+
+
+def check_home(home: Home) -> Iterator[Problem]:
+    if home.config.exists():
+        yield from _check_file(home.config, Settings)
+    for name in env_names(home):
+        found = list(_check_env(home.envs / name, home))
+        yield from found
+        if not any(problem.file.name == "env.toml" for problem in found):
+            try:
+                load_env(home, name)  # it has rules for the folder too
+            except YatError as error:
+                yield Problem(home.envs / name / "env.toml", 1, "error", str(error))
+
+
+def check_shipped(envs: Path) -> Iterator[Problem]:
+    """Each is given a scratch home, so that its sources are read as a lesson would read them."""
+    for folder in sorted(path for path in envs.glob("[!.]*") if path.is_dir()):
+        with TemporaryDirectory() as scratch:
+            home = Home(Path(scratch))
+            if (folder / "media").is_dir():
+                shutil.copytree(folder / "media", home.media(folder.name), copy_function=shutil.copyfile)
+            yield from _check_env(folder, home)
+
+
+def _check_env(folder: Path, home: Home) -> Iterator[Problem]:
+    yield from _check_file(folder / "env.toml", EnvSpec)
+    if (folder / "tutor.md").exists():
+        notes = read(folder / "tutor.md")
+        if isinstance(notes, Problem):
+            yield notes
+        elif (size := len(_blank_env(folder.name, folder).tutor_notes())) > NOTES_CHARS:
+            yield notes.problem(1, f"a model reads only {NOTES_CHARS:,} of these {size:,} characters.", "warning")
+    if (folder / "map.toml").exists():
+        text = read(folder / "map.toml")
+        table = parse(text) if isinstance(text, Text) else text
+        if isinstance(table, Problem):
+            yield table
+        else:
+            yield from maps.check_map(table)
+            yield from _check_against_sources(table, home, folder.name)
+
+
+def _check_file(path: Path, shape: type[Typed]) -> Iterator[Problem]:
+    text = read(path)
+    yield from [text] if isinstance(text, Problem) else check_toml(text, shape)
+
+
+def _check_against_sources(table: Table, home: Home, name: str) -> Iterator[Problem]:
+    try:
+        library, failures = open_library(home, Warehouse(home.warehouse), name)
+        yield from (table.problem((), failure, "warning") for failure in failures)
+        # A course loads its env's map, which may be the very thing that is broken.
+        with TemporaryDirectory() as empty, library.read():
+            yield from maps.check_ties(table, Course(_blank_env(name, Path(empty)), library, ()))
+    except YatError as error:
+        yield table.problem((), f"its locations could not be checked. {error}")
+
+
+def _blank_env(name: str, folder: Path) -> Env:
+    return Env(name, folder, EnvSpec(title="-"))

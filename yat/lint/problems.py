@@ -1,0 +1,46 @@
+"""A problem, and the text that it is found in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]  # with a warning, a lesson still runs
+
+
+class Problem(NamedTuple):
+    file: Path
+    line: int
+    severity: Severity
+    message: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file, or an example that begins some way down one."""
+
+    file: Path
+    content: str
+    first_line: int = 1
+
+    def problem(self, line: int, message: str, severity: Severity = "error") -> Problem:
+        return Problem(self.file, self.first_line + line - 1, severity, message)
+
+    def line_at(self, offset: int) -> int:
+        return self.content.count("\n", 0, offset) + 1
+
+
+def read(path: Path) -> Text | Problem:
+    try:
+        return Text(path, path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return Problem(path, line, "error", "this is not UTF-8 text. Save the file as UTF-8.")
+    except OSError as error:
+        return Problem(path, 1, "error", f"this file cannot be read: {error.strerror}.")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    near = get_close_matches(word, list(known), n=1)
+    return f" Did you mean `{near[0]}`?" if near else ""

@@ -1,0 +1,88 @@
+"""Holds a TOML or YAML table to the shape that its loader uses, and goes on where the loader would stop."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+from pydantic import ValidationError
+
+from yat.home.typed_files import Typed, UnknownKey, explain
+from yat.lint.key_lines import Key, line_of, toml_lines
+from yat.lint.problems import Problem, Severity, Text
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+
+
+@dataclass(frozen=True)
+class Table:
+    text: Text
+    values: dict[str, Any]
+    lines: dict[Key, int]
+
+    def problem(self, key: Key, message: str, severity: Severity = "error") -> Problem:
+        return self.text.problem(line_of(self.lines, key), message, severity)
+
+    def at(self, *key: str | int) -> Any:
+        """None where the file has nothing, so that a broken table can still be checked for more."""
+        try:
+            return reduce(getitem, key, self.values)  # type: ignore[arg-type]
+        except (LookupError, TypeError):
+            return None
+
+    def word(self, *key: str | int) -> str:
+        value = self.at(*key)
+        return str(value).strip() if type(value) in (str, int, float) else ""
+
+    def children(self, *key: str | int) -> list[Key]:
+        value = self.at(*key)
+        names = range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+        return [(*key, name) for name in names]
+
+    def words(self, *key: str | int) -> list[tuple[Key, str]]:
+        """The items of a list that are text."""
+        return [(item, self.word(*item)) for item in self.children(*key) if type(self.at(*item)) in (str, int, float)]
+
+
+def parse(text: Text) -> Table | Problem:
+    try:
+        return Table(text, tomllib.loads(text.content), toml_lines(text.content))
+    except tomllib.TOMLDecodeError as error:
+        at = _POSITION.search(str(error))
+        line = int(at[1]) if at and at[1] else text.line_at(len(text.content.rstrip()))
+        return text.problem(line, f"this is not valid TOML: {_POSITION.sub('', str(error))}.")
+
+
+def misfits(table: Table, shape: type[Typed]) -> Iterator[tuple[Key, Problem]]:
+    """An unknown key hides the rest of its table from the loader, so each is taken out and the table tried again."""
+    rest = Table(table.text, deepcopy(table.values), table.lines)
+    misspelt: set[Key] = set()
+    while True:
+        try:
+            shape.model_validate(rest.values)
+            return
+        except ValidationError as error:
+            errors = error.errors()
+        unknown = [(e, cause) for e in errors if isinstance(cause := e.get("ctx", {}).get("error"), UnknownKey)]
+        for found, cause in unknown:
+            rest.at(*found["loc"]).pop(cause.key, None)
+            misspelt.add((*found["loc"], cause.meant or ""))
+            key = (*found["loc"], str(cause.key))
+            yield key, table.problem(key, explain(found))
+        if not unknown:
+            break
+    inside = {found["loc"][:-1] for found in errors}
+    for found in errors:
+        key = found["loc"]
+        is_an_echo = key in {"missing": misspelt, "too_short": inside}.get(found["type"], ())
+        if not is_an_echo:
+            yield key, table.problem(key, explain(found))
+
+
+def check_toml(text: Text, shape: type[Typed]) -> Iterator[Problem]:
+    table = parse(text)
+    yield from [table] if isinstance(table, Problem) else (problem for _, problem in misfits(table, shape))
