@@ -14,7 +14,7 @@ from yat.study import answers, grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
 from yat.study.shelf import show_page
-from yat.tutor import chat, feedback, pacing, progress_commands, teaching, voice, wrap_up
+from yat.tutor import chat, feedback, pacing, progress_commands, skills, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
 
 _SLASHED = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
@@ -204,6 +204,7 @@ COMMANDS = {
     "notebook": Command(
         "[ACTION] [POINT]", "show, keep, drop, revise, spell, review or compile.", progress_commands.notebook
     ),
+    "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
     "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
     "lookup": Command("WORDS", "Search your sources.", _lookup),
