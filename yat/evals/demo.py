@@ -2,8 +2,9 @@
 
 import math
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -17,6 +18,7 @@ from yat.home.typed_files import read_toml, validate
 from yat.records.journal import Journal
 from yat.records.kinds import Simulated
 from yat.study.desk import Desk
+from yat.study.lesson import Lesson
 from yat.study.sources import add_sources
 from yat.tutor.events import Event
 from yat.tutor.orchestrator import Orchestrator
@@ -26,11 +28,11 @@ from yat.warehouse.publish import publishing
 
 ENV = "demo"
 
-_ATTENDANCE = 0.55
+_ATTENDANCE = 0.5
 _BREAK = (0.55, 0.65)  # where in the run it starts and ends
 _LONGEST_BREAK = 21  # days
 _PLAN_DAYS = 120  # a run of up to this long leaves the end of the map untouched, so that every state shows
-_PLAN_SHARE = 0.92
+_PLAN_SHARE = 0.85
 _LESSONS_PER_PUBLISH = 10  # each lesson replays the records since the last one
 _NOTICE = """\
 # A simulated learner
@@ -74,7 +76,8 @@ def _simulate(home: Home, clock: Clock, days: int, seed: int, on_day: Callable[[
     for number, day in enumerate(_study_days(days, chance), start=1):
         desk = Desk(home, clocks[day - 1], warehouse)
         with warehouse.read():  # no publish can come between, so one attachment serves the whole lesson
-            _sit(desk, learner, aim=math.ceil(pace * day), limit=math.ceil(pace * days), peek=day == days)
+            usual = partial(learner.usual_lesson, aim=math.ceil(pace * day), limit=math.ceil(pace * days))
+            _sit(desk, learner.last_lesson if day == days else usual)
         if day == days or number % _LESSONS_PER_PUBLISH == 0:
             with publishing(home, desk.clock) as staged:
                 load_records(staged, home)
@@ -107,11 +110,11 @@ def _study_days(days: int, chance: Random) -> list[int]:
     ]
 
 
-def _sit(desk: Desk, learner: SimulatedLearner, *, aim: int, limit: int, peek: bool) -> None:
+def _sit(desk: Desk, messages: Callable[[Lesson], Iterator[str]]) -> None:
     tutor = Orchestrator(desk, load_env(desk.home, ENV), None, _stop_at_trouble)
     tutor.open()
     assert tutor.lesson
-    for message in learner.messages(tutor.lesson, aim=aim, limit=limit, peek=peek):
+    for message in messages(tutor.lesson):
         tutor.send(message)
     tutor.close()
 

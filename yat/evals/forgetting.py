@@ -5,8 +5,8 @@ from datetime import date
 
 _AFTER_READING = 0.8  # the chance of getting a point right at its first try
 _AT_BEST = 0.97  # anyone slips
-_FIRST_STRENGTH = 3.0
-_GROWTH = 2.5  # days of strength gained for each day that a memory was shown to last
+_FIRST_STRENGTH = 2.0
+_GROWTH = 2.2  # days of strength gained for each day that a memory was shown to last
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A program that sits lessons. It looks at the open question and its key, and acts only by typing messages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from yat.evals.forgetting import Memory
@@ -37,25 +37,29 @@ class SimulatedLearner:
         self._memory = Memory()
         self._self_assessments: dict[str, str] = {}  # by the question's record: what it will honestly own up to
 
-    def messages(self, lesson: Lesson, *, aim: int, limit: int, peek: bool) -> Iterator[str]:
-        """One lesson's. It goes on until it has tried `aim` points in all, and never starts more than `limit`.
-
-        With `peek`, it has a look at one more before it stops.
-        """
+    def usual_lesson(self, lesson: Lesson, *, aim: int, limit: int) -> Iterator[str]:
+        """It goes on until it has tried `aim` points in all, and stops at a new one once it has tried `limit`."""
         aim = min(aim, limit, len(self._memory) + _MOST_NEW_POINTS)
-        yield from self._work(lesson, limit)
-        while len(self._memory) < aim:
-            before = len(self._memory)
-            yield "/next"
-            yield from self._work(lesson, limit)
-            if len(self._memory) == before:
-                break
+        yield from self._work_until(lesson, limit, lambda: len(self._memory) >= aim)
         if len(self._memory) >= _POINTS_BEFORE_A_GRILL and not lesson.asked and self._happens(_TAKES_A_GRILL):
             yield self._chance.choice(_GRILLS)
             yield from self._work(lesson, limit)
-        if peek and not lesson.asked:
-            yield "/next"
         yield from self._wrap_up(lesson)
+
+    def last_lesson(self, lesson: Lesson) -> Iterator[str]:
+        """It passes one more gate and looks at the point after, so that it leaves a point in each early state."""
+        limit = len(self._script.points)
+        yield from self._work_until(lesson, limit, lambda: any(a.is_gate and a.earned for a in lesson.so_far()))
+        yield "/next"
+        yield from self._wrap_up(lesson)
+
+    def _work_until(self, lesson: Lesson, limit: int, is_content: Callable[[], bool]) -> Iterator[str]:
+        yield from self._work(lesson, limit)
+        while not lesson.asked and not is_content():
+            yield "/next"
+            if not lesson.asked:  # the tutor has no more for today
+                return
+            yield from self._work(lesson, limit)
 
     def _work(self, lesson: Lesson, limit: int) -> Iterator[str]:
         while asked := lesson.asked:
