@@ -29,6 +29,17 @@ def connect() -> Connection:
     return duckdb.connect(config={"autoinstall_known_extensions": False, "autoload_known_extensions": False})
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """DuckDB turns a Ctrl-C in mid-query into a RuntimeError. This turns it back."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
+
+
 def attach(connection: Connection, path: Path, options: str) -> None:
     """Opening the file by ATTACH, not by connect(), is what lets a process see a newly published one."""
     literal = str(path).replace("'", "''")  # ATTACH takes no parameters
@@ -50,17 +61,19 @@ class Warehouse:
     @contextmanager
     def read(self) -> Iterator[Connection | None]:
         """None if there is no warehouse that this version can use. Nested reads see one and the same file."""
-        if not self._depth:
-            self._usable = self._attach()
         self._depth += 1
         try:
-            yield self._connection if self._usable else None
+            with interruptible():
+                if self._depth == 1:
+                    self._usable = self._attach()
+                yield self._connection if self._usable else None
         except (duckdb.IOException, duckdb.SerializationException) as error:
             raise YatError(f"{self.path} is damaged. Delete it and run `yat run nightly`: nothing is lost.") from error
         finally:
             self._depth -= 1
             if not self._depth:
-                self._connection.execute("USE memory; DETACH DATABASE IF EXISTS yat")
+                with interruptible():
+                    self._detach()
 
     def is_usable(self) -> bool:
         with self.read() as connection:
@@ -68,7 +81,11 @@ class Warehouse:
 
     def _attach(self) -> bool:
         try:
+            self._detach()  # Ctrl-C may have cut the last one short
             attach(self._connection, self.path, "READ_ONLY")
             return self._connection.execute("SELECT format FROM internal.build").fetchall() == [(_format(),)]
         except duckdb.Error:
             return False
+
+    def _detach(self) -> None:
+        self._connection.execute("USE memory; DETACH DATABASE IF EXISTS yat")
