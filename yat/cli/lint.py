@@ -43,6 +43,6 @@ def _described(command: Any) -> "ShellCommand":
     words = {name: _described(inner) for name, inner in getattr(command, "commands", {}).items()}
     for first in [param for param in command.params if param.param_type_name == "argument"][:1]:
         if isinstance(actions := get_type_hints(command.callback)[first.name], EnumType):
-            words |= {str(action): ShellCommand() for action in actions}
+            words |= dict.fromkeys(map(str, actions), ShellCommand())
     options = (name for param in command.params for name in (*param.opts, *param.secondary_opts))
     return ShellCommand(frozenset(name for name in options if name.startswith("--")), words)

@@ -1,9 +1,10 @@
 """Checks each skill: its manifest, what that names, and its references."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -15,6 +16,8 @@ from yat.lint.key_lines import yaml_lines
 from yat.lint.problems import Problem, Text, read, suggestion
 from yat.lint.tables import Table, misfits
 from yat.tutor.tools import TOOLS
+
+_URL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 
 
 def check_skills(harness: Path, shell: ShellCommand) -> Iterator[Problem]:
@@ -76,9 +79,9 @@ def _check_prose(text: Text, linked: set[Path]) -> Iterator[Problem]:
         if block.type == "fence":
             yield from check_example(text, block)
         for line, address in _links(block):
-            parts = urlsplit(address)
-            if parts.path and not parts.scheme and not parts.netloc:
-                linked.add(target := Path(os.path.normpath(text.file.parent / unquote(parts.path))))
+            file = unquote(address.partition("#")[0])
+            if file and not _URL.match(file):
+                linked.add(target := Path(os.path.normpath(text.file.parent / file)))
                 if not target.is_file():
                     yield text.problem(line, f"it links to `{address}`, and there is no such file.")
 
