@@ -43,6 +43,7 @@ def offer_model(home: Home, key: str) -> str:
 def _own_server(home: Home) -> None:
     while True:
         url = prompt("Its address [http://127.0.0.1:8080]: ").strip() or "http://127.0.0.1:8080"
+        url = url if "://" in url else f"http://{url}"
         model = prompt("Its model's name [local]: ").strip() or "local"
         try:
             save_settings(home, provider="anthropic", base_url=url, model=model)

@@ -3,6 +3,7 @@
 `partial` means near enough to deserve a second try. `unsure` means that a model or the learner must judge.
 """
 
+import ast
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -92,9 +93,20 @@ def _grade_code(answer: str, key: str) -> Ruling:
     given, wanted = (re.sub(r"[\s`]", "", text).replace('"', "'") for text in (answer, key))
     if given == wanted:
         return "correct"
+    if (value := _literal(key)) is not None and (other := _literal(answer)) is not None:
+        return "correct" if other == value else "wrong"
     other_operator = not words(key) and not words(answer)
     unrelated = words(key) and not is_code(answer) and not set(words(answer)) & set(words(key))
     return "wrong" if other_operator or (unrelated and len(words(answer)) < _DESCRIPTION_WORDS) else "unsure"
+
+
+def _literal(text: str) -> object:
+    """A list, tuple, set or dictionary that is written out, or else None."""
+    try:
+        value = ast.literal_eval(text.strip("` "))
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return None
+    return value if isinstance(value, list | tuple | set | dict) and text.strip("` ")[0] in "[({" else None
 
 
 def _grade_number(answer: str, wanted: Number, unit: str, prompt: str) -> Ruling:

@@ -47,7 +47,7 @@ def _location(question: Question) -> str:
 
 def _for_an_explanation(question: Question) -> tuple[str, str, str]:
     first = question.ideas[0]
-    opening = " ".join(first.says.split()[: len(first.says.split()) // 2])
+    opening = " ".join(first.says.split()[: len(first.says.split()) * 2 // 3])
     return (
         f"Start with one sentence, on {first.about}.",
         "Think of the smallest example that you can. What happens in it, and why?",

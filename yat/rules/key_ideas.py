@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from yat.home.point_map import WrittenIdea
-from yat.reading.tokens import STOP_WORDS, content_terms, stems, words
-from yat.rules.definitions import is_term
+from yat.reading.tokens import content_terms
 from yat.rules.passages import Passage
 from yat.rules.questions import APPARATUS, whole_sentences
 
@@ -23,13 +22,15 @@ _IN_PASSING = re.compile(
     r"\b(?:I|[Mm]y|[Ll]et['’]s|[Ww]e (?:will|have|saw|see|could|now)|[Yy]ou will|[Hh]ere|example|[Tt]his|[Tt]hese|our"
     r"|above|below|following|previous|earlier|later|next|now|book|again|so far|author|once|turns? out)\b"
     r"|\d{2}|>>>|\w\.py\b"
-    r"|^(?:So|But|And|Then|Also|However|Instead|Otherwise|Finally|First|Similarly|Second|Third|Another|Or)\b"
+    r"|^(?:So|But|And|Then|Also|However|Instead|Otherwise|Finally|First|Similarly|Second|Third|Another|Or|There)\b"
+    r"|^(?:When )?[Ww]e\b|\byou were\b|\b(?:might|probably|easiest|much like)\b"
 )
-_NOUN = re.compile(
-    r"\b(?:an?|the|of|each|every|any|its|their|your) ((?:[^\W\d]{3,}[ -])??[^\W\d]{3,})"
-    rf"(?=[,.;]| (?:{'|'.join(sorted(STOP_WORDS))})\b)",
-    re.IGNORECASE,
+_CONDITION = re.compile(r"(When(?:ever)?|If) ([^,“”]{12,90}), (?:\w+ ){4}")
+_SUBJECT = re.compile(
+    r"(?!(?:It|They|That|One|In|For|To|As|At|On|By|With|Since|Because|Before|After|While|Although|Even|What|All)\b)"
+    r"([^,“”()]{8,70}?) (?:is|are|was|were|can|cannot|will|must|may|has|have|does|do|means|allows?|lets)\b"
 )
+_STEM_WORDS = 7
 
 
 def key_ideas(
@@ -56,12 +57,9 @@ def key_ideas(
         if prose[item[1]][0] is prose[best[1]][0] and item[0] >= _RUNNER_UP * best[0] and item[3] != best[3]
     ]
     chosen = sorted([best, *sorted(others)[-1:]], key=lambda item: item[1:3])
-    ideas: list[WrittenIdea] = []
-    for *_, sentence in chosen:
-        if about := _about(sentence, weights, " ".join(idea.about for idea in ideas)):
-            ideas.append(WrittenIdea(about=about, says=sentence))
-    first = next((place for _, place, _, sentence in chosen if ideas and sentence == ideas[0].says), None)
-    return None if first is None else (prose[first][1].number, tuple(ideas))
+    page = prose[chosen[0][1]][1]
+    said = {_cue(sentence) or _stem(sentence): sentence for _, place, _, sentence in chosen if prose[place][1] is page}
+    return page.number, tuple(WrittenIdea(about=about, says=sentence) for about, sentence in said.items())
 
 
 def _weights(title: str, texts: list[str], chapter: Sequence[Passage]) -> dict[str, float]:
@@ -87,16 +85,25 @@ def _score(sentence: str, weights: dict[str, float]) -> float:
         sum(weights.get(term, 0) for term in terms)
         / math.pow(len(terms), 0.7)
         * (1.3 if _EXPLAINS.search(sentence) else 1)
+        * (1.3 if _cue(sentence) else 1)
     )
 
 
-def _about(sentence: str, weights: dict[str, float], listed: str) -> str:
-    """Names the sentence's weightiest noun, and leaves open what it says of it."""
-    nouns = [noun for noun in _NOUN.findall(sentence) if is_term(noun) and not noun.endswith("ed")]
-    others = [word for word in words(sentence) if len(word) > 3 and is_term(word)]
+def _cue(sentence: str) -> str:
+    """Says which idea is wanted, and leaves open what it is. A single word would not tell the learner enough."""
+    if condition := _CONDITION.match(sentence):
+        return f"what happens {condition[1].lower()} {condition[2]}"
+    subject = _SUBJECT.match(sentence)
+    if (
+        subject
+        and len(content_terms(subject[1])) > 1
+        and not re.search(r"\b(?:you|that|which|if|when)\b", subject[1], re.I)
+    ):
+        return f"what it says of “{subject[1]}”"
+    return ""
 
-    def weight(phrase: str) -> tuple[bool, float]:
-        return phrase in nouns, sum(weights.get(term, 0) for term in stems(words(phrase)))
 
-    unlisted = [phrase for phrase in nouns + others if not set(content_terms(phrase)) <= set(content_terms(listed))]
-    return f"what it says about “{max(unlisted, key=weight)}”" if unlisted else ""
+def _stem(sentence: str) -> str:
+    parts = sentence.split()
+    start = " ".join(parts[: min(_STEM_WORDS, len(parts) // 2)]) or sentence[: len(sentence) // 3]
+    return f"how this thought goes on: “{start} …”"

@@ -1,10 +1,11 @@
 """Drafts a chapter's points with no model: a fact for each defined term, and a concept or procedure for a section."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from yat.home.point_map import Point, WrittenQuestion
+from yat.home.point_map import Point, WrittenIdea, WrittenQuestion
 from yat.reading.document import location
 from yat.reading.roles import is_glossary, split_number
 from yat.reading.tokens import content_terms, words
@@ -12,11 +13,13 @@ from yat.rules.chapters import Chapter
 from yat.rules.definitions import Entry, term_id
 from yat.rules.key_ideas import key_ideas
 from yat.rules.passages import Passage
+from yat.rules.predictions import Problem, problems_in
 from yat.rules.questions import APPARATUS, GAP, Exercise, exercises_in, mask, whole_sentences
 
-_PREREQUISITES = 2  # more would let a single miss hold up half a chapter
+_PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
+_IDEAS = 3
 _ANCHOR_WORDS = 10
-_DOING = re.compile(r"(?!Strings?\b|\w*thing\b)[A-Z]\w+ing \w|How to ")
+_DEFINES_NOTHING = re.compile(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listing, or leans on the sentence before
 
 
 def draft_chapter(
@@ -87,28 +90,41 @@ class _Draft:
         return facts
 
     def add_section(self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]) -> None:
-        found = key_ideas(title, passages, self.passages, asked)
-        if not found:
+        """A section whose listings can be predicted is a procedure. Otherwise it needs something to explain."""
+        problems = sorted(problems_in(passages), key=lambda problem: _was_on_screen(problem, passages, asked))
+        where, ideas, needed = self._to_explain(title, passages, facts, asked)
+        if not ideas and not problems:
             return
-        page, ideas = found
-        has_code = sum(block.kind == "code" for passage in passages for _, block in passage.pieces) > 1
         if title.casefold() in self._titles:  # every chapter may have its "Summary"
             title = f"{title} ({self.chapter.title})"
         self._titles.add(title.casefold())
-        said = set(content_terms(" ".join(idea.says for idea in ideas)))
-        needed = [fact.id for fact in facts if set(content_terms(fact.title)) <= said]
         self.points.append(
             Point(
                 id=free_id(title, self._taken),
                 title=title,
                 unit=self.chapter.title,
-                kind="procedure" if has_code and _DOING.match(title) else "concept",
-                requires=tuple(needed[:_PREREQUISITES]),
-                location=self._at(page),
-                quote=" ".join(ideas[0].says.split()[:_ANCHOR_WORDS]),
+                kind="procedure" if problems else "concept",
+                requires=tuple(fact.id for fact in needed),
+                location=where or self._at(problems[0].page.number),
+                quote=" ".join(ideas[0].says.split()[:_ANCHOR_WORDS]) if ideas else "",
                 ideas=ideas,
+                questions=tuple(problem.question for problem in problems),
             )
         )
+
+    def _to_explain(
+        self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]
+    ) -> tuple[str, tuple[WrittenIdea, ...], list[Point]]:
+        """Its terms the other way round, if a page defines several; else its key sentences. All from one page."""
+        facts = [fact for fact in facts if not _DEFINES_NOTHING.search(fact.quote)]
+        pages = Counter(fact.location for fact in facts)
+        where = next((where for where, count in pages.most_common(1) if count > 1), "")
+        key_sentences: tuple[WrittenIdea, ...] = ()
+        if not where and (found := key_ideas(title, passages, self.passages, asked)):
+            where, key_sentences = self._at(found[0]), found[1]
+        terms = [fact for fact in facts if fact.location == where][:_IDEAS]
+        defined = tuple(WrittenIdea(about=f"what “{fact.title}” means", says=fact.quote) for fact in terms)
+        return where, (defined + key_sentences)[: _IDEAS if len(terms) > 1 else 2], terms
 
     def _hints(self, exercise: Exercise) -> tuple[str, ...]:
         """Its length, and then the same term at work in another sentence."""
@@ -125,6 +141,12 @@ class _Draft:
 
     def _at(self, page: int) -> str:
         return location(self.chapter.source.stem, self.chapter.source.paged, page)
+
+
+def _was_on_screen(problem: Problem, passages: list[Passage], asked: list[str]) -> bool:
+    """A term's passage is read first, listings and all, so another problem makes the better gate."""
+    texts = (" ".join(" ".join(block.text for _, block in passage.pieces).split()) for passage in passages)
+    return any(problem.question.quote in text and any(sentence in text for sentence in asked) for text in texts)
 
 
 def length_hint(key: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from yat.reading.document import Block, Page
@@ -30,6 +30,12 @@ class Passage:
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(term for _, block in self.pieces for term in content_terms(block.text))
+
+    def before(self, prompt: str) -> "Passage":
+        """It stops short of a listing that the question asks about, since the answer would stand in it."""
+        last_line = prompt.splitlines()[-1]
+        shown = takewhile(lambda piece: piece.block.kind != "code" or last_line not in piece.block.text, self.pieces)
+        return Passage(self.section, tuple(shown))
 
     def paragraphs(self) -> list[Block]:
         """The blocks, with a paragraph that runs over a page break made whole again."""

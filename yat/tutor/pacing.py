@@ -41,7 +41,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
             before and before.lesson == lesson.id and (question.keys or before.question.point == question.point)
         )
         if passage and not (before and follows_on and passage_of(lesson.course, before.question) == passage):
-            voice.show_passage(turn.events, question, passage, to_read=True)
+            voice.show_passage(turn.events, question, passage.before(question.prompt), to_read=True)
     voice.put_question(turn, asked)
 
 
