@@ -1,5 +1,7 @@
 """Draws a lesson's events in the terminal."""
 
+import re
+
 from markdown_it import MarkdownIt
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.constrain import Constrain
@@ -8,6 +10,7 @@ from rich.markdown import Markdown
 from rich.segment import Segment
 from rich.spinner import Spinner
 from rich.style import Style
+from rich.table import Table
 from rich.text import Text
 
 from yat.cli.common import out, table
@@ -17,6 +20,7 @@ from yat.tutor.events import Event
 _MAX_WIDTH = 96  # longer lines are hard to read
 _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green", "miss": "yellow"}
 _QUOTED = ("passage", "code")
+_LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
 _DOING = {"lookup": "Searching your sources", "quote": "Checking a quote"}
 
 
@@ -49,9 +53,21 @@ def _render(event: Event) -> RenderableType:
         rows = event.metadata["rows"]
         return table(rows[1:], rows[0]) if event.metadata["ruled"] else table(rows)
     if style == "question":
-        lead, _, prompt = text.partition("\n")
-        return Text.assemble((lead + "\n", "dim"), (prompt, "bold"))
+        lead, *lines = text.split("\n")
+        return Group(Text(lead, "dim"), *map(_question_line, lines))
     return Text(text, _COLOURS.get(style, ""))
+
+
+def _question_line(line: str) -> RenderableType:
+    """An option or an idea that wraps stays clear of its label."""
+    item = _LISTED.fullmatch(line)
+    if not item:
+        return Text(line, "bold")
+    grid = Table.grid()
+    grid.add_column(width=len(item[1]))
+    grid.add_column(overflow="fold")
+    grid.add_row(Text(item[1]), Text(item[2]), style="bold")
+    return grid
 
 
 def draw(events: list[Event]) -> Group:

@@ -16,6 +16,7 @@ RUNGS = (
     "parallel example",
 )
 EXAMPLE = len(RUNGS)
+_ONE_THING = "Never mind the wording. What is the one thing that you would tell a friend about it?"
 
 
 class Hint(NamedTuple):
@@ -49,7 +50,7 @@ def _for_an_explanation(question: Question) -> tuple[str, str, str]:
     first = question.ideas[0]
     opening = " ".join(first.says.split()[: len(first.says.split()) * 2 // 3])
     return (
-        f"Start with one sentence, on {first.about}.",
+        f"Start with one sentence, on {first.about}." if question.ideas[1:] else _ONE_THING,
         "Think of the smallest example that you can. What happens in it, and why?",
         opening and f"The idea begins: “{opening} …” How would you finish it?",
     )

@@ -93,7 +93,14 @@ class _Draft:
         """A section whose listings can be predicted is a procedure. Otherwise it needs something to explain."""
         problems = sorted(problems_in(passages), key=lambda problem: _was_on_screen(problem, passages, asked))
         where, ideas, needed = self._to_explain(title, passages, facts, asked)
-        if not ideas and not problems:
+        if problems:
+            page, first = problems[0]
+            worked = f"{first.ask.partition(chr(10))[2]}\n{first.answers[0]}"
+            where, quote = self._at(page.number), first.quote
+            ideas = (WrittenIdea(about="your own case, each step, and its result", says=worked),)
+        elif ideas:
+            quote = " ".join(ideas[-1].says.split()[:_ANCHOR_WORDS])  # its terms have been read by then
+        else:
             return
         if title.casefold() in self._titles:  # every chapter may have its "Summary"
             title = f"{title} ({self.chapter.title})"
@@ -105,8 +112,8 @@ class _Draft:
                 unit=self.chapter.title,
                 kind="procedure" if problems else "concept",
                 requires=tuple(fact.id for fact in needed),
-                location=where or self._at(problems[0].page.number),
-                quote=" ".join(ideas[0].says.split()[:_ANCHOR_WORDS]) if ideas else "",
+                location=where,
+                quote=quote,
                 ideas=ideas,
                 questions=tuple(problem.question for problem in problems),
             )

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from yat.records.kinds import Question
 from yat.rules import bank
 from yat.rules.board import Board, Status
-from yat.rules.state import Mistake
+from yat.rules.state import Mistake, Tries
 
 _RETRY_GAP = 3  # other questions, between a failed gate and its next try
 
@@ -83,6 +83,6 @@ def gate_now(board: Board, status: Status, today: date, *, spaced: bool) -> Ques
     if any(tries.skipped == today for tries in tried) or (status.mistake and status.mistake.day < today):
         return None  # an older mistake comes back under the day's cap
     question = bank.gate(status.point, progress, today)
-    if question and spaced and progress.tries_of(question).day == today:
-        return question if progress.count - progress.tries_of(question).last >= _RETRY_GAP else None
+    if question and spaced and (status.mistake or progress.tries_of(question).day == today):
+        return question if progress.count - max(tries.last for tries in tried or [Tries()]) >= _RETRY_GAP else None
     return question

@@ -85,6 +85,9 @@ class Lesson(Study):
         needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
         wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
         if wants_new and (upcoming := route.upcoming(self)):
+            # Its question may name what it builds on, which would spoil a review of that.
+            if first := next((d for d in due if d.status and d.status.point.id in upcoming.status.requires), None):
+                return self._bring_back(first)
             warm_up = bank.warm_up(upcoming.status.point, self.progress)
             return self.ask(upcoming.status, warm_up or upcoming.gate, "check" if warm_up else "gate")
         return self._bring_back(due[0]) if due else None

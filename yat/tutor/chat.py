@@ -20,9 +20,10 @@ def run(turn: TurnContext) -> None:
         else:
             go_on(turn)
     elif asked and asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
-        pacing.ask_next(turn) if intent == "remark" or _gives_up(turn, intent) else feedback.take_correction(
-            turn, asked
-        )
+        if intent == "remark" or _gives_up(turn, intent):
+            pacing.ask_next(turn)
+        else:
+            feedback.take_correction(turn, asked)
     elif asked and intent == "answer":
         feedback.take_answer(turn, asked)
     elif asked and intent == "help" and asked.purpose == "placement":

@@ -50,7 +50,7 @@ def _help(turn: TurnContext, _: str) -> None:
     turn.events.say(
         "note",
         "Anything else is an answer, unless it is a question or asks for help: those are never graded. "
-        "Alt-Enter or Ctrl-J starts a new line, and ↑ brings back what you typed.",
+        "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed.",
     )
 
 

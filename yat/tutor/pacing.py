@@ -2,8 +2,12 @@
 
 from yat.reading.tokens import shorten
 from yat.records import kinds
+from yat.records.kinds import Question
+from yat.rules.board import Status
+from yat.rules.passages import Passage
 from yat.rules.state import Asked
 from yat.study import grills, route
+from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
 from yat.tutor import voice
 from yat.tutor.context import TurnContext
@@ -36,13 +40,20 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
             turn.events.say(
                 "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
             )
-        passage = None if lesson.progress.tries_of(question).times else passage_of(lesson.course, question)
-        follows_on = (
-            before and before.lesson == lesson.id and (question.keys or before.question.point == question.point)
-        )
-        if passage and not (before and follows_on and passage_of(lesson.course, before.question) == passage):
+        if passage := _passage_to_read(lesson, status, question, before):
             voice.show_passage(turn.events, question, passage.before(question.prompt), to_read=True)
     voice.put_question(turn, asked)
+
+
+def _passage_to_read(lesson: Lesson, status: Status, question: Question, before: Asked | None) -> Passage | None:
+    """None if it has been read: for this question, for the terms that it asks about, or just now."""
+    learned = {lesson.board[name].point.quote for name in status.requires}
+    if lesson.progress.tries_of(question).times or (question.ideas and all(i.says in learned for i in question.ideas)):
+        return None
+    passage = passage_of(lesson.course, question)
+    if before and before.lesson == lesson.id and (question.keys or before.question.point == question.point):
+        return None if passage_of(lesson.course, before.question) == passage else passage
+    return passage
 
 
 def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
@@ -57,7 +68,10 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
         events.say("plain", f"Rules cannot tell whether that means the same as the key: {question.keys[0]}")
         voice.show_evidence(events, question)
     asks = "Which of these did you say? Type all, none, or their numbers."
-    asks = asks if len(question.ideas) > 1 else "Did your answer say that? Type y or n."
+    if len(question.ideas) <= 1:
+        status = turn.lesson.board.find(question.point)
+        is_worked = question.ideas and status and status.point.kind == "procedure"
+        asks = f"{'Does your case work the same way' if is_worked else 'Did your answer say that'}? Type y or n."
     events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
 
 

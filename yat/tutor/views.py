@@ -75,9 +75,14 @@ def mastery(events: EventStream, report: Report, *, listed: bool, how_to_list: s
     _title(events, report, f"mastery on {report['day']}")
     by_id = {row["point"]: row for row in report["points"]}
     if not listed:
-        rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in report["units"]]
-        table(events, [["", "unit", *STATES, "self-assessed"], *rows], ruled=True)
-        events.say("note", f"{how_to_list} lists the points of a unit, by its number or title, or of `all`.")
+        drafted = [unit for unit in report["units"] if unit["drafted"]]
+        rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in drafted]
+        table(events, [["", "unit", *STATES], *rows], ruled=True)
+        notes = ["* Of which self-assessed."] * any(row["self_assessed"] for row in report["points"])
+        if later := len(report["units"]) - len(drafted):
+            notes.append(f"Not drafted yet: {count(later, 'unit')}.")
+        notes.append(f"{how_to_list} lists the points of a unit, by its number or title, or of `all`.")
+        events.say("note", " ".join(notes))
         _forecast(events, report["forecast"])
         return
     for unit in report["units"]:
@@ -93,9 +98,10 @@ def mastery(events: EventStream, report: Report, *, listed: bool, how_to_list: s
 
 def _unit_row(unit: Report, points: list[Report]) -> list[str]:
     counts = Counter(row["state"] for row in points)
-    mark = "tested out" if unit["tested_out"] else "done" if unit["done"] else "" if unit["drafted"] else "not drafted"
-    figures = [*(counts[state] for state in STATES), sum(row["self_assessed"] for row in points)]
-    return [str(unit["number"]), unit["unit"] + f" ({mark})" * bool(mark), *(str(figure or "·") for figure in figures)]
+    own = Counter(row["state"] for row in points if row["self_assessed"])
+    mark = " (tested out)" if unit["tested_out"] else " (done)" if unit["done"] else ""
+    figures = [str(counts[state] or "·") + f" ({own[state]}*)" * bool(own[state]) for state in STATES]
+    return [str(unit["number"]), unit["unit"] + mark, *figures]
 
 
 def why(events: EventStream, report: Report) -> None:
