@@ -1,4 +1,4 @@
-"""Runs one flow now: no server to start first, no telemetry, and Prefect's log kept off the screen."""
+"""Runs one flow in this process: no server to start first, no telemetry, and Prefect's log kept off the screen."""
 
 import importlib
 import os
@@ -16,6 +16,7 @@ from yat.memory.ledger import Report, report_of
 from yat.reading.extract import OnProgress
 
 Watch = Callable[[Path], OnProgress | None]
+OnStart = Callable[[], Watch]  # called once Prefect is up
 
 # A progress bar is no flow parameter, since Prefect stores those.
 WATCH: ContextVar[Watch] = ContextVar("watch", default=lambda path: None)
@@ -35,13 +36,13 @@ _DEFAULTS = {
 }
 
 
-def run_flow(home: Home, name: str, watch: Watch) -> Report:
+def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
     home.prefect.mkdir(exist_ok=True)
     # Prefect reads its settings as it is imported.
     os.environ.update(_DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(home.prefect)})
-    WATCH.set(watch)
     with FileLock(home.prefect / ".lock"), _server(home.prefect / "server.log"):  # one SQLite file, one server
         flow = getattr(importlib.import_module(f"{__package__}.{name}"), name)
+        WATCH.set(on_start())
         return report_of(lambda: flow(home.root))
 
 
@@ -60,7 +61,8 @@ def _server(log: Path) -> Iterator[None]:
     server = SubprocessASGIServer()
     try:
         try:
-            with _output_to(log):  # the server inherits it, and prints harmless tracebacks as it stops
+            # The server inherits the output, and prints harmless tracebacks as it stops.
+            with _whole_database(log.parent), _output_to(log):
                 server.start()
         except RuntimeError:
             raise YatError(
@@ -69,6 +71,18 @@ def _server(log: Path) -> Iterator[None]:
         yield
     finally:
         server.stop()
+
+
+@contextmanager
+def _whole_database(folder: Path) -> Iterator[None]:
+    """A server that is killed in its first start leaves half a schema, on which no later one can start."""
+    unfinished = folder / "first-start"
+    if unfinished.exists() or not (folder / "prefect.db").exists():
+        unfinished.touch()
+        for path in folder.glob("prefect.db*"):
+            path.unlink()
+    yield
+    unfinished.unlink(missing_ok=True)
 
 
 @contextmanager

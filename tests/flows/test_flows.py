@@ -1,14 +1,21 @@
-"""The flows on a real Prefect server. One test starts its own, as a learner's `yat run` does."""
+"""The flows on a real Prefect server. Those without `served` start their own, as a learner's `yat run` does."""
 
 import json
 import os
 import shutil
+import signal
 import subprocess
+import sys
+import time
 
+import pexpect
 import pytest
+from filelock import FileLock
 
 from tests.support.books import NOTES
 from tests.support.learner import YAT
+from yat.flows import apart, runner
+from yat.warehouse.connection import Warehouse
 
 TABLES = ("sources", "pages", "sections", "attempts", "lessons", "facts", "edges", "points", "quarantine")
 
@@ -29,6 +36,7 @@ def prefect_url(tmp_path_factory):
 @pytest.fixture
 def served(prefect_url, reader, monkeypatch):
     monkeypatch.setattr(os, "environ", os.environ.copy())  # `yat run` sets Prefect's variables
+    monkeypatch.setattr(apart, "run_apart", runner.run_flow)  # a process for each run would import Prefect anew
     return reader
 
 
@@ -41,7 +49,7 @@ def test_a_miss_is_published_overnight_and_opens_the_next_day(learner, textbook)
         [YAT, "run", "nightly"], capture_output=True, text=True, check=True, env=os.environ | {"HOME": str(user)}
     )
     assert run.stderr == ""
-    assert [line.split()[0] for line in run.stdout.splitlines()] == ["ingest:", "consolidate:", "Published"]
+    assert [line.split()[0] for line in run.stdout.splitlines()] == ["ingest:", "map:", "consolidate:", "Published"]
     assert list(user.iterdir()) == []
     assert learner.sql("SELECT answer, verdict, location FROM attempts") == [("wasp", "wrong", "hive:p4")]
     assert learner.sql("SELECT type, status FROM facts") == [("mistake", "open")]
@@ -60,7 +68,7 @@ def test_one_bad_file_fails_its_own_task_and_nothing_else(served):
     served.write("home/media/bees/.DS_Store", "junk")
     outcome = served.run("run", "nightly", "--json")
     (problem,) = outcome.json["problems"]
-    assert outcome.code == 1 and "bad.pdf" in problem
+    assert outcome.code == 1 and "bad.pdf" in problem and outcome.json["published"]
     assert served.lookup("wax") == ["wax-facts:s1"]
     assert served.sql("SELECT count(*) FROM attempts") == [(1,)]
     assert dict(served.sql("SELECT flow, status FROM flow_runs")) == {
@@ -69,6 +77,7 @@ def test_one_bad_file_fails_its_own_task_and_nothing_else(served):
         "consolidate": "completed",
     }
     assert "The last ingest run failed" in served.chat()[0].of("warning")
+    assert served.run("run", "nightly").out.endswith(", without what failed\n")
 
 
 def test_ingest_follows_the_media_folder_by_hash(served):
@@ -100,7 +109,7 @@ def test_a_citation_that_does_not_resolve_keeps_its_records_unpublished(served):
     good = file.read_text()
     file.write_text(good.replace('"location":"notes:s3"', '"location":"notes:s77"'))
     outcome = served.run("run", "consolidate")
-    assert outcome.code == 1 and f"{file.name} line 2" in outcome.err
+    assert outcome.code == 1 and f"{file.name} line 2" in outcome.err and "Published" not in outcome.out
     assert served.sql("SELECT count(*) FROM attempts") == [(0,)]
     assert served.sql("SELECT status FROM flow_runs") == [("failed",)]
     file.write_text(good)
@@ -130,3 +139,65 @@ def test_a_question_that_can_never_be_asked_is_reported(served):
     question = '{ ask = "Why?", answers = [1], quote = "not in the notes" }'
     served.write("home/envs/bees/map.toml", f'points = [{{ id = "a", title = "A", questions = [{question}] }}]')
     assert "'not in the notes'" in json.dumps(served.ok("run", "consolidate", "--json").json["warnings"])
+
+
+def test_consolidate_drafts_the_coming_chapters_once(served, textbook):
+    served.ok("add", textbook)
+    assert "drafted" in served.ok("run", "consolidate").out
+    drafted = served.sql("SELECT point, state FROM points ORDER BY ALL")
+    assert drafted and {state for _, state in drafted} == {"new"}
+    assert "drafted" not in served.ok("run", "consolidate").out
+    assert served.sql("SELECT point, state FROM points ORDER BY ALL") == drafted
+
+
+def _living_in(session):
+    table = subprocess.run(["ps", "-o", "stat=", "-s", session], capture_output=True, text=True).stdout
+    return [status for status in table.split() if not status.startswith("Z")]
+
+
+def _eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.skipif(not (sys.platform == "linux" and shutil.which("ps")), reason="reads Linux's process table")
+def test_ctrl_c_ends_a_run_and_its_server_and_spoils_nothing(reader):
+    published = reader.home.warehouse.read_bytes()
+    # The first run is stopped as Prefect makes its database, and the second has to start on what that left.
+    for stage in ("Starting Prefect", "Running nightly"):
+        with FileLock(reader.home.warehouse.with_name(".lock")):  # so that the flow cannot finish first
+            run = pexpect.spawn(
+                YAT,
+                ["run", "nightly"],
+                encoding="utf-8",
+                timeout=180,
+                env=os.environ | {"TERM": "xterm"},
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+            )
+            run.expect(stage)
+            _eventually((reader.home.prefect / "prefect.db").exists)
+            session = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.pid)], text=True).strip()
+            assert len(_living_in(session)) >= 2  # the flow and its server
+            run.sendintr()
+            printed = run.read()
+            run.close()
+            _eventually(lambda session=session: not _living_in(session))
+        assert run.exitstatus == 130 and printed.count("Stopped by Ctrl-C") == 1 and "Traceback" not in printed
+        assert reader.home.warehouse.read_bytes() == published
+
+
+def test_a_server_that_does_not_answer_is_named(reader, monkeypatch):
+    monkeypatch.setenv("PREFECT_API_URL", "http://127.0.0.1:9/api")
+    outcome = reader.run("run", "ingest")
+    assert outcome.code == 1 and "No Prefect server answers at http://127.0.0.1:9/api" in outcome.err
+
+
+def test_ctrl_c_in_a_query_is_an_interrupt_and_the_warehouse_still_reads(reader):
+    warehouse = Warehouse(reader.home.warehouse)
+    with pytest.raises(KeyboardInterrupt), warehouse.read():
+        raise RuntimeError("Query interrupted")  # as DuckDB does
+    with pytest.raises(RuntimeError), warehouse.read():
+        raise RuntimeError("anything else")
+    assert warehouse.is_usable()

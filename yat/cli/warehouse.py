@@ -1,6 +1,7 @@
 """`yat run` and `yat sql`."""
 
 import importlib
+from contextlib import ExitStack
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
@@ -32,8 +33,14 @@ def run(
     if not folder.root.is_dir():
         raise YatError(f"There is no home at {folder.root} yet. `yat start [FILE]` makes one.")
     Clock.of(load_settings(folder))  # a wrong setting should not wait for Prefect to start
-    with progress_bars(f"Running {flow.value} (Prefect takes a while to start)") as watch:
-        report = importlib.import_module("yat.flows.runner").run_flow(folder, flow.value, watch)
+    with ExitStack() as spinner:
+        spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
+
+        def on_start() -> object:
+            spinner.close()
+            return spinner.enter_context(progress_bars(f"Running {flow.value}"))
+
+        report = importlib.import_module("yat.flows.apart").run_apart(folder, flow.value, on_start)
     status = "failed" if report.problems else "completed"
     if as_json:
         print_json({"flow": flow.value, "status": status, **asdict(report)})
@@ -44,10 +51,10 @@ def run(
         warn(line)
     for line in report.problems:
         fail(line)
+    if report.published and not as_json:
+        say(f"Published {folder.warehouse}" + ", without what failed" * bool(report.problems), "green")
     if report.problems:
         raise typer.Exit(1)
-    if not as_json:
-        say(f"Published {folder.warehouse}", "green")
 
 
 def sql(

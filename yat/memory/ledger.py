@@ -20,6 +20,7 @@ class Report:
     summary: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # any of these makes the run a failure
+    published: bool = False  # a run that failed may still have published the rest
 
     def include(self, other: "Report") -> None:
         self.summary += other.summary
@@ -68,12 +69,14 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
     run = Run(home, clock, Journal(home.tracker, clock, _FILE_LABEL), Report())
     report = run.report
     started = run.journal.append(FlowStarted(flow=flow))
+    before = _published_at(home)
     try:
         yield run
     except Exception as error:
         if wants_traceback(error):
             raise
         report.problems.append(describe(error))
+    report.published = _published_at(home) != before
     finished = FlowFinished(
         flow=flow,
         status="failed" if report.problems else "completed",
@@ -87,6 +90,11 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
                 load_appended(staged, home, only=f"{_FILE_LABEL}-")
         except (YatError, OSError) as error:
             report.warnings.append(f"This run is recorded, but not yet in `flow_runs`. {describe(error)}")
+
+
+def _published_at(home: Home) -> int | None:
+    """By the file, since YAT_NOW can give two publishes one time."""
+    return home.warehouse.stat().st_mtime_ns if home.warehouse.exists() else None
 
 
 def counted(number: int, noun: str) -> str:
