@@ -50,7 +50,7 @@ def said(learner):
 
 
 def test_enter_covers_the_passage_before_the_question(reader):
-    terminal = Terminal("chat").sees("Press Enter")
+    terminal = Terminal("chat").sees("Enter covers")
     assert "A drone is a male bee" in terminal.text and "_____" not in terminal.text
     terminal.types("\r").sees("A _____ is a male bee", at_prompt=True)
     assert "drone" not in terminal.text
@@ -59,21 +59,21 @@ def test_enter_covers_the_passage_before_the_question(reader):
 
 
 def test_typing_straight_away_keeps_the_passage_and_every_key(reader):
-    terminal = Terminal("chat").sees("Press Enter").types("/help\r").sees("/goto [CHAPTER]", at_prompt=True)
+    terminal = Terminal("chat").sees("Enter covers").types("/help\r").sees("/goto [CHAPTER]", at_prompt=True)
     assert "A drone is a male bee" in terminal.text
     assert terminal.types("/quit\r").exits() == 0
     assert said(reader) == ["/help", "/quit"]
 
 
 def test_a_message_may_have_lines_and_ctrl_c_keeps_a_draft_for_the_next_lesson(reader):
-    terminal = Terminal("chat").sees("Press Enter").types(" ").sees("_____", at_prompt=True)
+    terminal = Terminal("chat").sees("Enter covers").types(" ").sees("_____", at_prompt=True)
     terminal.types(f"why{ALT_ENTER}bees?\r").sees("With no model", at_prompt=True)
     terminal.types("half a thought").sees("half a thought").types(CTRL_C).sees("not lost", at_prompt=True)
     assert terminal.types(CTRL_C).exits() == 0
     assert said(reader) == ["why\nbees?", "half a thought"] and reader.verdicts() == []
     later = (
         Terminal("chat")
-        .sees("Press Enter")
+        .sees("Enter covers")
         .types("\r")
         .sees("_____", at_prompt=True)
         .types(UP)
@@ -83,9 +83,9 @@ def test_a_message_may_have_lines_and_ctrl_c_keeps_a_draft_for_the_next_lesson(r
 
 
 def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
-    model.script = [says("Think of **males** in vector<int>\x1b[2J&#27;[2J."), says("Slowly now", ending="hang")]
+    model.script = [says("Think of **males** in vector<int>\x1b[2J&#27;[2J."), says("Slowly now. And", ending="hang")]
     terminal = (
-        Terminal("chat").sees("Press Enter").types("why?\r").sees("Think of males in vector<int>", at_prompt=True)
+        Terminal("chat").sees("Enter covers").types("why?\r").sees("Think of males in vector<int>", at_prompt=True)
     )
     assert "Today's block" in terminal.text
     terminal.types("and then?\r").sees("Slowly now").types(CTRL_C).sees(
@@ -100,8 +100,8 @@ def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkey
     for name in ("YAT_PROVIDER", "ANTHROPIC_API_KEY"):
         monkeypatch.delenv(name)
     terminal = Terminal("start").sees("Choose 1, 2 or 3").types("2\r").sees("Your key").types("typed-secret\r")
-    terminal.sees("Press Enter").types("why?\r").sees("What makes you say so?", at_prompt=True)
+    terminal.sees("Enter covers").types("why?\r").sees("What makes you say so?", at_prompt=True)
     assert "typed-secret" not in terminal.text and terminal.types(CTRL_D).exits() == 0
     assert reader.home.config.read_text() == 'provider = "anthropic"\n'
-    again = Terminal("start").sees("ANTHROPIC_API_KEY is not set").sees("Press Enter")
+    again = Terminal("start").sees("ANTHROPIC_API_KEY is not set").sees("Enter covers")
     assert "Choose" not in again.text and again.types(CTRL_D).exits() == 0

@@ -1,29 +1,36 @@
 import pytest
 
-from tests.support.books import FILLER, PY4E, needs_py4e
+from tests.support.books import FILLER, NOTES, PY4E, needs_py4e
+from yat.reading.document import parse_location
 from yat.reading.extract import extract
 from yat.reading.quotes import quote
 from yat.reading.roles import assign_roles
 from yat.reading.text import read_text
+from yat.rules import bank
 from yat.rules.chapters import Outline, chapters_of
 from yat.rules.grading import grade
 from yat.rules.hints import ladder
-from yat.rules.questions import exercises_in, mask
+from yat.rules.outline_draft import draft_chapter
+from yat.rules.passages import passages_of
+from yat.rules.questions import mask
 
 
-def exercises(document):
-    outline = Outline("book", "0" * 64, "book", document.paged, len(document.pages), document.sections)
-    return [
-        exercise
-        for chapter in chapters_of(outline)
-        for exercise in exercises_in(chapter, document.pages[chapter.pages[0] - 1 : chapter.pages[-1]], [], [])
-    ]
+def points(document):
+    outline, drafted = Outline("book", "0" * 64, "book", document.paged, len(document.pages), document.sections), []
+    for chapter in chapters_of(outline):
+        passages = list(passages_of(chapter, document.pages[chapter.pages[0] - 1 : chapter.pages[-1]]))
+        drafted += draft_chapter(chapter, passages, [], drafted)
+    return drafted
+
+
+def drafted_from(text, markdown=True):
+    document = read_text(text, markdown=markdown)
+    assign_roles(document)
+    return points(document)
 
 
 def keys(text, markdown=True):
-    document = read_text(text, markdown=markdown)
-    assign_roles(document)
-    return [exercise.question.keys for exercise in exercises(document)]
+    return [question.answers for point in drafted_from(text, markdown) for question in point.questions]
 
 
 @pytest.mark.parametrize(
@@ -61,11 +68,44 @@ def test_a_story_that_defines_nothing_is_asked_about_its_names():
 
 
 def test_front_and_back_matter_is_never_asked_about(textbook):
-    assert [(e.page, e.question.keys[0]) for e in exercises(extract(textbook))] == [
-        (4, "drone"),
-        (5, "propolis"),
-        (6, "nectar"),
+    assert [(point.location, point.title) for point in points(extract(textbook))] == [
+        ("book:p4", "drone"),
+        ("book:p5", "propolis"),
+        ("book:p6", "nectar"),
     ]
+
+
+def test_a_section_of_several_terms_asks_for_them_to_be_explained_afterwards():
+    *terms, section = drafted_from(NOTES)[:3]
+    assert (section.title, section.kind, section.requires) == ("The colony", "concept", ("drone", "propolis"))
+    assert [idea.says for idea in section.ideas] == [term.quote for term in terms]
+
+
+def test_a_section_with_no_term_asks_for_its_key_sentence_by_its_subject():
+    idea = "The smoke from damp grass will calm a colony because it masks the scent of alarm."
+    text = (
+        f"# Bees\n\n## Tools\n\nA *smoker* is a can of fuel that burns slowly.\n\n## Smoke\n\n{idea} {FILLER} {FILLER}"
+    )
+    (wanted,) = drafted_from(text)[-1].ideas
+    assert (wanted.about, wanted.says) == ("what it says of “The smoke from damp grass”", idea)
+
+
+@pytest.mark.parametrize(
+    ("session", "expected"),
+    [
+        (">>> cells = [6, 4]\n>>> cells[1] * 2\n8", [("8",)]),
+        (">>> type(0.5)\n<class 'float'>", [("<class 'float'>", "float")]),
+        (">>> len('bee')\n3\n>>> len(hive)\n40", [("3",)]),
+        (">>> count = count + 1\n>>> count\n8", []),
+        (">>> name = input()\nAda\n>>> len(name)\n3", []),
+        (">>> word = 'bee'\n>>> word\n'bee'", []),
+        (">>> 1 / 0\nZeroDivisionError: division by zero", []),
+        (">>> 7 / 2\n3", []),
+        ("$ ls\nhive.txt", []),
+    ],
+)
+def test_a_listing_is_a_problem_only_if_its_output_can_be_worked_out_from_it(session, expected):
+    assert keys(f"## Counting\n\nTry it and see:\n\n```\n{session}\n```\n") == expected
 
 
 def test_parts_and_a_lone_title_are_not_chapters():
@@ -82,14 +122,13 @@ def test_masking_hides_plurals_and_spares_longer_words():
 @needs_py4e
 def test_every_question_on_a_real_book_is_located_answerable_and_keeps_its_secret():
     book = extract(PY4E)
-    found = exercises(book)
-    assert len(found) > 100
-    for _, page, question in found:
+    found = [(point, question) for point in points(book) for question in bank.keyed(point)]
+    assert len(found) > 150
+    for point, question in found:
+        page = parse_location(point.location)[2]
         assert 13 <= page <= 232
-        assert quote(book.pages[page - 1].text, question.evidence)
         assert grade(question.keys[0], question.keys, question.prompt) == "correct"
-        for shown in (
-            question.prompt.partition("\n")[2],
-            *(hint.partition("“")[2].partition("”")[0] for hint in ladder(question)),
-        ):
-            assert not quote(shown, question.keys[0])
+        if point.kind == "fact":
+            assert quote(book.pages[page - 1].text, question.evidence)
+            hints = [hint.text.partition("“")[2].partition("”")[0] for hint in ladder(question)]
+            assert not any(quote(shown, question.keys[0]) for shown in (question.prompt.partition("\n")[2], *hints))

@@ -30,7 +30,7 @@ def test_events_are_numbered_and_the_key_is_sealed_before_the_answer(reader):
     assert [event["seq"] for event in events] == list(range(len(events)))
     assert [{event["turn"] for event in turn} for turn in turns] == [{0}, {1}]
     assert "drone" not in str([event["metadata"] for event in turns[0]]) + turns[0].of("question")
-    asked, said, graded = (reader.records(kind)[0] for kind in ("question_asked", "learner_said", "answer_graded"))
+    asked, said, graded = (reader.records(kind)[0] for kind in ("question_asked", "learner_said", "gate_judged"))
     assert asked["id"] < said["id"] and asked["data"]["question"]["keys"] == ["drone"]
     assert graded["cites"] == [asked["id"], said["id"]]
     assert reader.records()[-1]["kind"] == "lesson_closed"

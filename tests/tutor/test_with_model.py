@@ -19,11 +19,11 @@ def test_a_miss_is_graded_by_the_engine_taught_by_the_model_and_comes_back(reade
     model.script = [
         uses("lookup", query="male bee"),
         uses("quote", location="notes:s3", phrase="has no sting"),
-        says("Which bees **cannot** sting?"),
+        says("Think again. Which bees **cannot** sting?"),
     ]
     opener, miss, aside, correct, onward = reader.chat("wasp", "the males, I suppose", "drone", "")
     assert "male bee" in opener.of("question")
-    assert miss.of("markdown").strip() == "Which bees **cannot** sting?"
+    assert miss.of("markdown").strip() == "Think again. Which bees **cannot** sting?"
     assert len([event for event in miss if event["metadata"].get("style") == "markdown"]) > 2
     assert "drone" not in json.dumps(miss) and "private thoughts" not in json.dumps(miss)
     assert aside.of("miss") == "" and "Correct" in correct.text and "resin" in onward.of("question")
@@ -41,7 +41,7 @@ def test_the_conversation_is_append_only_and_marked_for_caching(reader, model):
     reader.chat("why?", "/prefer Short replies.", "and why?")
     first, second, third = model.requests
     assert first["system"] == third["system"] and first["tools"] == third["tools"]
-    assert [tool["name"] for tool in first["tools"]] == ["lookup", "quote"]
+    assert [tool["name"] for tool in first["tools"]] == ["lookup", "quote", "skill"]
     assert without_cache_marks(third["messages"])[:3] == without_cache_marks(second["messages"])
     assert third["messages"][1]["content"][0] == {
         "type": "thinking",
@@ -145,9 +145,9 @@ def test_with_a_dead_server_the_lesson_still_moves_on(reader, model, monkeypatch
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         monkeypatch.setenv("YAT_BASE_URL", f"http://127.0.0.1:{unused.getsockname()[1]}")
-        _, failed, onward = reader.chat("wasp", "")
+        _, failed, shown, onward = reader.chat("wasp", "", "")
     assert "Could not reach the model at http://127.0.0.1" in failed.of("error")
-    assert "The answer is: drone" in onward.text and "resin" in onward.of("question")
+    assert "The answer is: drone" in shown.text and "resin" in onward.of("question")
 
 
 def test_a_missing_key_is_named_and_the_lesson_goes_on_with_no_model(reader, model, monkeypatch):

@@ -174,4 +174,4 @@ def show(turn: TurnContext) -> None:
         else:
             lesson.take_rung(EXAMPLE)
             teaching.talk(turn, "example", asked)
-        turn.events.say("note", "Now try yours. It earns no credit today. /show again gives the answer.")
+        turn.events.say("note", "Now try yours. This try earns no credit. /show again gives the answer.")
