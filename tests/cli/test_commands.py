@@ -55,15 +55,19 @@ def test_a_lesson_imports_no_batch_library(reader, has_warehouse):
     assert not imported & {"prefect", "great_expectations", "polars", "pandas", "anthropic"}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_lesson_that_is_stopped_keeps_its_answers(reader, stop):
+@pytest.mark.parametrize(
+    ("command", "stop"),
+    [("chat", signal.SIGINT), ("chat", signal.SIGKILL), ("start notes.md --env bees", signal.SIGINT)],
+)
+def test_a_lesson_that_is_stopped_keeps_its_answers(reader, command, stop):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([YAT, "chat", "--json"], text=True, bufsize=1, **pipes) as chat:
+    with subprocess.Popen([YAT, *command.split(), "--json"], cwd=reader.folder, text=True, bufsize=1, **pipes) as chat:
         chat.stdin.write("wasp\n")
         for event in map(json.loads, chat.stdout):
             if (event["type"], event["turn"]) == ("done", 1):
                 break
         chat.send_signal(stop)
+        chat.wait(timeout=30)
         assert "Traceback" not in chat.stderr.read()
     assert "missed" in reader.on(2).chat()[0].text
 

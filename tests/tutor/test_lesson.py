@@ -54,23 +54,28 @@ def test_an_answer_on_the_same_day_or_with_help_does_not_close_a_miss(reader, da
     assert "missed" in reader.on(day + 1).chat()[0].text
 
 
-def test_the_last_miss_opens_and_the_others_take_turns_with_reading(reader):
-    reader.chat("wasp", "tar")
-    questions = [turn.of("question") for turn in reader.on(2).chat("propolis", "waggle dance")]
-    assert ["resin" in questions[0], "figure of eight" in questions[1], "male bee" in questions[2]] == [True] * 3
+def test_the_last_miss_opens_and_the_others_follow(reader):
+    reader.chat("wasp", "", "tar", "")
+    questions = [turn.of("question") for turn in reader.on(2).chat("propolis")]
+    assert "resin" in questions[0] and "male bee" in questions[1]
 
 
-def test_a_lesson_picks_up_where_the_last_one_stopped(reader):
-    unanswered = reader.chat("drone", "propolis")[-1].of("question")
-    (opener,) = reader.on(2).chat()
-    assert opener.of("question") == unanswered
-    assert "Foraging" in opener.of("block") and opener.of("passage")
+def test_a_killed_lesson_resumes_on_its_open_question(reader):
+    unanswered = reader.chat("drone", "/hint")[1].of("question")
+    journal = reader.lesson_file()
+    *kept, closed = journal.read_text().splitlines(keepends=True)
+    assert "lesson_closed" in closed
+    journal.write_text("".join(kept))
+    opener, answered = reader.chat("propolis")
+    assert opener.of("question") == unanswered and "stopped on this question" in opener.text
+    assert "You had help" in answered.text
 
 
 def test_skips_questions_and_calls_for_help_record_no_miss(reader):
     turns = reader.chat("what does a queen do?", "I don't know", "help", "help", "thanks", "", "queen?", "/skip")
     assert "notes:s5" in turns[1].text and "drone" not in turns[1].text
-    assert "one word" in turns[2].text and "d····" in turns[3].text and "last hint" in turns[4].text
+    assert [record["data"]["rung"] for record in reader.records("hint_given")] == [2, 3, 4]
+    assert "notes:s3" in turns[2].text and "drone" not in "".join(turn.text for turn in turns[1:-1])
     assert reader.verdicts() == []
     assert "missed" not in reader.on(2).chat()[0].text
 
@@ -88,8 +93,8 @@ def test_a_shown_answer_comes_back(reader):
 def test_a_disputed_miss_is_retracted_and_graded_by_the_learner(reader):
     turns = reader.chat("a male", "/dispute", "/dispute", "propolis")
     assert "nothing to dispute" in turns[3].of("error") and "Correct" in turns[4].text
-    assert reader.records("retracted")[0]["cites"] == [reader.records("answer_graded")[0]["id"]]
-    assert reader.records("answer_graded")[1]["data"]["grader"] == "learner"
+    assert reader.records("retracted")[0]["cites"] == [reader.records("gate_judged")[0]["id"]]
+    assert reader.records("gate_judged")[1]["data"]["grader"] == "learner"
     assert "missed" not in reader.on(2).chat()[0].text
 
 

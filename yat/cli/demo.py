@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, say
-from yat.evals.demo import fill_home
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules.mastery import STATES
@@ -24,6 +23,8 @@ def demo(
 ) -> None:
     """Fill an empty home with a simulated learner's lessons, and publish them. It calls no model."""
     from rich.progress import Progress
+
+    from yat.evals.demo import fill_home
 
     folder = home_of(context, home)
     clock = Clock.of(load_settings(folder))

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -100,6 +101,8 @@ def chat(
 
 def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool) -> None:
     interactive = at_terminal() and not as_json
+    # Adding a book loads polars, whose own handler would leave Ctrl-C unheard until the next line of input.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     screen = Screen(interactive=interactive)
     warehouse = Warehouse(home.warehouse)
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
