@@ -59,10 +59,10 @@ def test_enter_covers_the_passage_before_the_question(reader):
 
 
 def test_typing_straight_away_keeps_the_passage_and_every_key(reader):
-    terminal = Terminal("chat").sees("Enter covers").types("/help\r").sees("/goto [CHAPTER]", at_prompt=True)
+    terminal = Terminal("chat").sees("Enter covers").types("/today\r").sees("> /today", at_prompt=True)
     assert "A drone is a male bee" in terminal.text
     assert terminal.types("/quit\r").exits() == 0
-    assert said(reader) == ["/help", "/quit"]
+    assert said(reader) == ["/today", "/quit"]
 
 
 def test_a_message_may_have_lines_and_ctrl_c_keeps_a_draft_for_the_next_lesson(reader):

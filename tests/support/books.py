@@ -37,6 +37,10 @@ A *swarm* is a cloud of bees that leaves with the old queen to found a new colon
 The *licensee* is the person who receives a copy of these notes under these terms.
 """
 
+EXPLANATION = "drones are the males that mate, and propolis is their glue for sealing gaps"
+COLONY = ("drone", "propolis", EXPLANATION, "all")  # passes the first chapter's three gates with no model
+WHOLE_BOOK = (*COLONY, "waggle dance", "swarm")
+
 FILLER = (
     "The keeper lifts each frame in turn and looks over both sides of it before setting it back in the same "
     "order, because the colony has arranged its stores and its young with some care and resents a change."

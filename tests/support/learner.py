@@ -100,6 +100,24 @@ class Learner:
         records = sorted(map(json.loads, lines), key=lambda record: record["id"])
         return [record for record in records if kind in (None, record["kind"])]
 
+    def point(self, name, *options):
+        return self.ok("mastery", "why", name, "--json", *options).json
+
+    def states(self):
+        return {point["point"]: point["state"] for point in self.ok("mastery", "--json").json["points"]}
+
+    def answer_all(self, opener, limit=40):
+        """Answers each question that has a key from its sealed record, until there is none. Returns the questions."""
+        answered, question = [], self.ok("practice", *opener.split(), "--json").json["question"]
+        while question and not question["ideas"] and len(answered) < limit:
+            sealed = next(r for r in self.records("question_asked") if r["id"] == question["record_id"])
+            answered.append(question)
+            question = self.ok("practice", "answer", sealed["data"]["question"]["keys"][0], "--json").json["question"]
+        return answered
+
+    def write_map(self, text):
+        self.write("home/envs/bees/map.toml", text)
+
     def verdicts(self):
         return [record["data"]["verdict"] for record in self.records() if "verdict" in record["data"]]
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.books import NOTES, PY4E, needs_py4e
+from tests.support.books import COLONY, EXPLANATION, NOTES, PY4E, WHOLE_BOOK, needs_py4e
 from tests.support.learner import turns_in
 
 
@@ -74,8 +74,8 @@ def test_a_killed_lesson_resumes_on_its_open_question(reader):
 def test_skips_questions_and_calls_for_help_record_no_miss(reader):
     turns = reader.chat("what does a queen do?", "I don't know", "help", "help", "thanks", "", "queen?", "/skip")
     assert "notes:s5" in turns[1].text and "drone" not in turns[1].text
-    assert [record["data"]["rung"] for record in reader.records("hint_given")] == [2, 3, 4]
-    assert "notes:s3" in turns[2].text and "drone" not in "".join(turn.text for turn in turns[1:-1])
+    assert [record["data"]["rung"] for record in reader.records("hint_given")] == [1, 2, 4]
+    assert "one word" in turns[2].text and "notes:s3" in turns[3].text and "d····" in turns[4].text
     assert reader.verdicts() == []
     assert "missed" not in reader.on(2).chat()[0].text
 
@@ -112,17 +112,24 @@ def test_goto_lists_real_chapters_and_refuses_others(reader):
     assert "No chapter matches" in refused.of("error")
 
 
-def test_the_end_of_the_sources_is_said_and_a_chapter_can_be_gone_over_again(reader):
-    *_, end, again = reader.chat("drone", "propolis", "waggle dance", "swarm", "/goto foraging")
-    assert "last question" in end.text
-    assert "figure of eight" in again.of("question")
+def test_a_lesson_ends_by_quoting_one_success_and_one_miss_to_explain_again(reader):
+    reader.chat(*COLONY, "the tango", "", "/wrap", "It is a waggle, run as a figure of eight.", "n")
+    (mistake,) = reader.ok("practice", "mistakes", "--json").json
+    assert mistake["correction"] == "It is a waggle, run as a figure of eight."
+    looked_back = next(r["data"]["text"] for r in reader.records("tutor_said") if "Looking back" in r["data"]["text"])
+    assert f"“{EXPLANATION}”" in looked_back and "self-assessed" in looked_back and "“the tango”" in looked_back
+
+
+def test_the_end_of_the_map_is_said(reader):
+    *_, end, again = reader.chat(*WHOLE_BOOK, "/goto foraging")
+    assert "last question" in end.text and "last question" in again.text
 
 
 def test_the_roadmap_sets_the_order(reader):
     reader.edit_env('title = "Bees"\nunits = [{ title = "Foraging", done = true }, "swarming", "The colony"]')
-    turns = reader.chat("swarm", "drone", "propolis")
+    turns = reader.chat("swarm", *COLONY)
     assert "Bees · swarming" in turns[0].of("block")
-    assert "male bee" in turns[1].of("question") and "last question" in turns[3].text
+    assert "male bee" in turns[1].of("question") and "last question" in turns[-1].text
 
 
 def test_on_a_rest_day_the_learner_may_pick_an_env(reader):
@@ -175,10 +182,12 @@ def test_markup_and_escape_codes_print_as_text(learner):
 
 
 def test_the_starter_env_is_a_whole_lesson(learner):
-    answers = ["2%", "1990", "10", "100%", "40", "1/4", "precision", "it goes down", "12", "20 percent", "half"]
-    turns = turns_in(learner.ok("start", "--starter", "--json", stdin="\n".join(answers)).out)
-    assert learner.verdicts() == ["correct"] * len(answers)
-    assert "last question" in turns[-1].text
+    explain = ("my own words, whose worth only I can judge here", "all")
+    answers = ["2%", *explain, "1990", "10", *explain, "40", *explain, "1/4", "precision", *explain, "12", *explain]
+    turns = turns_in(learner.ok("start", "--starter", "--json", stdin="\n".join([*answers, "20 percent"])).out)
+    assert set(learner.verdicts()) == {"correct"} and "last question" in turns[-1].text
+    counts = learner.ok("mastery", "--env", "base-rates", "--json").json["counts"]
+    assert counts == {"new": 0, "introduced": 0, "explained": 8, "recalled": 0}
 
 
 @needs_py4e

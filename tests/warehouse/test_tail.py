@@ -2,10 +2,13 @@
 
 import shutil
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.books import COLONY, EXPLANATION
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records import kinds
@@ -19,7 +22,18 @@ from yat.warehouse.publish import publishing
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 ENVS = ("a", "b")
-TABLES = ("records", "quarantine", "attempts", "lessons", "facts", "edges")
+TABLES = (
+    "records",
+    "quarantine",
+    "attempts",
+    "lessons",
+    "facts",
+    "edges",
+    "points",
+    "mastery_events",
+    "mistakes",
+    "notes",
+)
 ACTIONS = [
     "wrong",
     "wrong",
@@ -101,6 +115,50 @@ def test_fresh_context_and_incremental_publishes_equal_a_full_replay(tmp_path_fa
     home.warehouse.unlink()
     publish(home)
     assert rows(home) == incremental
+
+
+MOVES = st.sampled_from(
+    [
+        *([key] for key in ("drone", "propolis", "swarm", "waggle dance", "wasp", "")),
+        *([command] for command in ("/hint", "/show", "/skip", "/dispute", "/suspend", "/stop", "/placement")),
+        ["wasp", "I mixed them up."],
+        ["/quiz 2", "drone"],
+        ["/test 2", "propolis"],
+        ["/learn the-colony", EXPLANATION, "all"],
+        ["/notebook keep all"],
+    ]
+)
+
+
+@settings(max_examples=10)
+@given(
+    st.lists(st.tuples(st.integers(1, 9), st.lists(MOVES, min_size=2, max_size=5)), min_size=2, max_size=4), st.data()
+)
+def test_real_lessons_split_after_any_line_equal_a_full_replay(reader, lessons, data):
+    home = reader.home
+    for journal in [*home.tracker.rglob("lesson-*.jsonl"), *home.root.rglob("notebook/*.md")]:
+        journal.unlink()
+    reader.on(1).chat(*COLONY)
+    for day, moves in lessons:
+        reader.on(day).chat(*(message for move in moves for message in move))
+    whole = {path: path.read_bytes() for path in sorted(home.tracker.rglob("lesson-*.jsonl"))}
+    lines = [(path, line) for path, content in whole.items() for line in content.splitlines(keepends=True)]
+    before = lines[: data.draw(st.integers(0, len(lines)), "split")]
+    for path in whole:
+        path.write_bytes(b"".join(line for owner, line in before if owner == path))
+    publish(home)
+    for path, content in whole.items():
+        path.write_bytes(content)
+
+    records = [entry.record for entry in admit(scan(home.tracker, {})).entries if entry.record.env == "bees"]
+    assert load_state(home, Warehouse(home.warehouse), ["bees"]).envs["bees"] == replay(records)
+    publish(home)
+    incremental = rows(home)
+    assert incremental["mastery_events"] and incremental["notes"]
+    with TemporaryDirectory() as folder:
+        fresh = Home(shutil.copytree(home.root, Path(folder, "home"), ignore=shutil.ignore_patterns("warehouse")))
+        publish(fresh)
+        assert rows(fresh) == incremental
 
 
 def test_after_a_publish_only_the_new_lines_are_read(reader):

@@ -1,0 +1,86 @@
+"""Quizzes, tests, assignments and the mistake book."""
+
+import pytest
+
+from tests.support.books import COLONY, EXPLANATION
+from tests.support.maps import SUMS, facts
+
+
+@pytest.fixture
+def keeper(learner):
+    """Has passed four facts, and has a fifth to come."""
+    learner.write_map(facts(5))
+    learner.chat("100", "101", "102", "103")
+    return learner
+
+
+def mistakes(learner):
+    return learner.ok("practice", "mistakes", "all", "--json").json
+
+
+def test_a_quiz_asks_covered_points_and_repeats_none_while_others_remain(keeper):
+    asked = [question["prompt"] for _ in range(2) for question in keeper.answer_all("quiz 2")]
+    assert sorted(asked) == [f"How many frames has hive {n}?" for n in range(4)]
+
+
+def test_a_grill_needs_covered_points_and_a_sensible_length(learner):
+    learner.write_map(facts(1))
+    _, early, _, long = learner.chat("/quiz", "100", "/quiz 31")
+    assert "covered no point" in early.of("error") and "from 1 to 30" in long.of("error")
+
+
+def test_a_test_is_sealed_first_marked_at_the_end_and_outlives_the_lesson(keeper):
+    *_, first, hint = keeper.chat("/test 2", "7", "/hint")
+    assert "✗" not in first.text and "no hints" in hint.of("error") and mistakes(keeper) == []
+    (sealed,) = keeper.records("grill_started")
+    keys = [question["keys"][0] for question in sealed["data"]["questions"]]
+    _, results = keeper.on(2).chat(keys[1])
+    assert "1 of 2 correct" in results.text and f"Key: {keys[0]}" in results.text and "by rules" in results.text
+    assert [mistake["answer"] for mistake in mistakes(keeper)] == ["7"]
+
+
+def test_an_assignment_shows_its_criteria_first_and_its_pass_is_self_assessed(reader):
+    *_, begun, handed_in, results = reader.chat(*COLONY, "/assignment 1", EXPLANATION, "all")
+    assert "what “drone” means" in begun.text and "only work is to mate" not in begun.text
+    assert "only work is to mate" in handed_in.text and "1 of them self-assessed" in results.text
+
+
+def test_options_keep_their_order_and_a_pick_earns_nothing(learner):
+    choice = '{ ask = "Which is a box?", answers = ["super"], options = ["veil", "super", "smoker"] }, { ask'
+    learner.write_map(facts(1).replace("{ ask", choice))
+    learner.chat("100")
+    put = learner.on(2).ok("practice", "quiz", "1", "--json").json["question"]
+    assert put["options"] == ["veil", "super", "smoker"] == learner.ok("practice", "--json").json["question"]["options"]
+    assert learner.ok("practice", "answer", "b", "--json").json["verdict"] == "correct"
+    assert learner.states() == {"f0": "explained"}
+
+
+def test_show_gives_a_parallel_example_in_a_lesson_and_the_key_in_a_grill(learner):
+    learner.write_map(SUMS)
+    *_, example, tried = learner.chat("10", "/show", "70")
+    assert "Two boxes hold" in example.text and "70" not in example.text and "You had help" in tried.text
+    assert learner.states()["counting"] == "introduced"
+    assert "The answer is: 10" in learner.on(2).chat("/quiz 1", "/show")[-1].text
+
+
+def test_past_the_last_hint_the_lesson_backs_up_to_a_prerequisite_and_returns(learner):
+    learner.write_map(SUMS)
+    *hints, backed_up, returned = learner.chat("10", *["/hint"] * 5, "10")[2:]
+    assert [turn[0]["metadata"]["rung"] for turn in hints] == [1, 3, 4, 5]
+    assert "in a box?" in backed_up.of("question") and "7 boxes" in returned.of("question")
+
+
+def test_a_mistake_carries_the_learners_line_and_closes_on_a_later_day(learner):
+    learner.write_map(facts(1))
+    learner.chat("7", "It is a round number.", "/quiz", "100")
+    assert [(m["status"], m["correction"]) for m in mistakes(learner)] == [("open", "It is a round number.")]
+    assert "you told yourself: “It is a round number.”" in learner.on(2).chat("8")[1].text
+    learner.on(3).chat("100")
+    assert [(m["opened"], m["closed"]) for m in mistakes(learner)] == [("2027-03-01", "2027-03-03")]
+
+
+def test_a_disputed_pass_is_taken_back(learner):
+    learner.write_map(facts(1))
+    learner.chat("100", "/dispute")
+    point = learner.point("f0")
+    assert point["state"] == "introduced" and [verdict["retracted"] for verdict in point["other_verdicts"]] == [True]

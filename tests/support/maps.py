@@ -1,0 +1,35 @@
+"""Maps written for the tests."""
+
+
+def facts(count, units=1):
+    """Facts f0, f1 and so on, whose answers are 100, 101 and so on. Each unit has a run of them."""
+    return "".join(
+        f"""[[points]]
+id = "f{n}"
+title = "Hive {n}"
+unit = "Yard {"ABCDEFGH"[n * units // count]}"
+kind = "fact"
+questions = [{{ ask = "How many frames has hive {n}?", answers = ["{100 + n}"] }}]
+"""
+        for n in range(count)
+    )
+
+
+SUMS = """
+[[points]]
+id = "frames"
+title = "Frames in a box"
+kind = "fact"
+questions = [{ ask = "How many frames fit in a box?", answers = ["10"] }]
+
+[[points]]
+id = "counting"
+title = "Counting frames"
+kind = "procedure"
+requires = ["frames"]
+example = "Two boxes hold 2 times 10, or 20, frames."
+questions = [
+  { ask = "How many frames fit in 7 boxes?", answers = ["70"], hints = ["Start with one box.", "And in two?", "Multiply."] },
+  { ask = "How many frames fit in 9 boxes?", answers = ["90"] },
+]
+"""
