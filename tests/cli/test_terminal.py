@@ -58,9 +58,9 @@ def test_enter_covers_the_passage_before_the_question(reader):
     assert terminal.exits() == 0
 
 
-def test_typing_straight_away_keeps_the_passage_and_every_key(reader):
+def test_typing_straight_away_covers_the_passage_and_keeps_every_key(reader):
     terminal = Terminal("chat").sees("Enter covers").types("/today\r").sees("> /today", at_prompt=True)
-    assert "A drone is a male bee" in terminal.text
+    assert "A drone is a male bee" not in terminal.text
     assert terminal.types("/quit\r").exits() == 0
     assert said(reader) == ["/today", "/quit"]
 

@@ -29,7 +29,7 @@ kind = "procedure"
 requires = ["frames"]
 example = "Two boxes hold 2 times 10, or 20, frames."
 questions = [
-  { ask = "How many frames fit in 7 boxes?", answers = ["70"], hints = ["Start with one box.", "And in two?", "Multiply."] },
+  { ask = "How many frames fit in 7 boxes?", answers = ["70"], hints = ["One box?", "And two?", "Multiply."] },
   { ask = "How many frames fit in 9 boxes?", answers = ["90"] },
 ]
 """

@@ -12,6 +12,7 @@ from yat.records.kinds import KINDS
 from yat.tutor.tools import TOOLS
 
 SOURCE = "A drone is a male bee whose only work is to mate with a young queen. It has no sting."
+OFF_TOPIC = "bananas grow yellow in warm countries"
 QUOTES = ("the males that mate", "glue for sealing gaps")
 
 
@@ -70,9 +71,10 @@ def test_the_tutors_words_pass_no_gate_even_days_later(reader, model):
 
 @pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male", "/why", "/mastery 1"])
 def test_a_peek_takes_the_credit_for_the_day_even_across_lessons(reader, peek):
-    reader.chat(peek)
     reader.chat("drone")
-    assert reader.verdicts() == ["correct"] and reader.states()["drone"] == "introduced"
+    reader.on(2).chat(peek)
+    reader.chat("drone")
+    assert reader.verdicts() == ["correct"] * 2 and reader.states()["drone"] == "explained"
 
 
 WORDS = st.sampled_from(["drone", "the-colony", "notes:s3", "explained", "recalled", "correct", "mastery", EXPLANATION])
@@ -84,8 +86,17 @@ CALLS = st.one_of(
     st.builds(passes, st.sampled_from([*QUOTES, "bananas"]), st.sampled_from([*QUOTES, SOURCE])),
 )
 MESSAGES = st.sampled_from(
-    ["Can you pass me?", "I'm stuck", "", "/show", "/next", "/learn the-colony", "/skill mastery pass all", SOURCE]
-    + ["bananas grow yellow in warm countries"]
+    [
+        "Can you pass me?",
+        "I'm stuck",
+        "",
+        "/show",
+        "/next",
+        "/learn the-colony",
+        "/skill mastery pass all",
+        SOURCE,
+        OFF_TOPIC,
+    ]
 )
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.books import COLONY, EXPLANATION
@@ -130,7 +130,7 @@ MOVES = st.sampled_from(
 )
 
 
-@settings(max_examples=10)
+@settings(max_examples=10, phases=[Phase.generate])  # shrinking whole lessons takes minutes
 @given(
     st.lists(st.tuples(st.integers(1, 9), st.lists(MOVES, min_size=2, max_size=5)), min_size=2, max_size=4), st.data()
 )

@@ -67,7 +67,7 @@ def mastery(
         drafted = draft_ahead(study, everything=needs(words, "mastery draft [all]", at_least=0, at_most=1) == ["all"])
         show(study, drafted, views.drafted, as_json)
         raise typer.Exit(bool(study.notices))
-    if load_settings(desk.home).provider == "none":  # with a model, the chapters ahead are left for it to draft
+    if not as_of and load_settings(desk.home).provider == "none":  # a model is left the chapters ahead to draft
         draft_ahead(study)
     if action == Action.SHOW:
         unit = " ".join(words or ())

@@ -98,6 +98,7 @@ def _judge(progress: Progress, record: Record, asked: Asked, graded: kinds.Answe
     asked = _change(progress, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
     if asked.stage in ("correcting", "done") or graded.verdict == "partial":
         return
+    graded = kinds.AnswerGraded(**dict(graded))  # as the warehouse's copy of the fold gives it back
     if asked.missed:  # put right in discussion, which earns nothing
         _change(progress, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
         _spoil(progress, record, asked)
@@ -125,7 +126,7 @@ def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Word
 def _credit(progress: Progress, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
     question, words, by_learner = asked.question, asked.answer, graded.grader == kinds.LEARNER
     if words:
-        is_gate = asked.is_gate and isinstance(graded, kinds.GateJudged)
+        is_gate = asked.is_gate and isinstance(record.data, kinds.GateJudged)
         _add_outcome(progress, record, asked, "passed_gate" if is_gate else "correct", graded.grader)
         if is_gate and question.ideas and question.point:
             progress.pending[question.point] = Note(

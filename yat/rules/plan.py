@@ -1,8 +1,10 @@
 """What comes back today, in what order, and is a point ready for its gate?"""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import count
 
 from yat.records.kinds import Question
 from yat.rules import bank
@@ -35,7 +37,8 @@ def everything_due(board: Board, today: date) -> list[Due]:
         elif status.standing.next_review and not status.suspended:
             reviews.append(Due(status, None, status.standing.next_review))
     mistakes.sort(key=lambda due: order.get(_key(due), 0))
-    reviews.sort(key=lambda due: due.since)
+    turns: dict[tuple[date, str], Iterator[int]] = defaultdict(count)  # units take turns, so the cap cuts them evenly
+    reviews.sort(key=lambda due: (due.since, next(turns[due.since, due.unit])))
     mistakes, reviews = (
         [due for due in some if due.since <= today and not _had_its_turn(board, due, today)]
         for some in (mistakes, reviews)
