@@ -39,11 +39,7 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
     )
     while not tutor.ended:
         try:
-            if screen.passage:
-                fate = _cover(screen)
-                if fate == "kept" and tutor.lesson:
-                    tutor.lesson.note_help("passage")
-                screen.flush(with_passage=fate != "covered")
+            read_passage(tutor, screen)
             message = session.prompt()
         except EOFError:
             return
@@ -59,6 +55,14 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
         session.default_buffer.reset()
         out.print()
         tutor.send(message)
+
+
+def read_passage(tutor: Orchestrator, screen: Screen) -> None:
+    if screen.passage:
+        fate = _cover(screen)
+        if fate == "kept" and tutor.lesson:
+            tutor.lesson.note_help("passage")
+        screen.flush(with_passage=fate != "covered")
 
 
 def _editing_keys() -> KeyBindings:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, fail, print_json, warn
+from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, print_json, warn
 from yat.cli.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, show
 from yat.cli.screen import Screen
 from yat.home.envs import Env
@@ -81,12 +81,16 @@ def _take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: 
     if is_answer:
         lesson.need_question()
     tutor.send(message)
-    screen = Screen(interactive=False)
+    screen = Screen(interactive=at_terminal())
     for event in events:
         if event.type in ("warning", "error"):
             (warn if event.type == "warning" else fail)(event.content)
         elif not as_json:
             screen.show(event)
+    if screen.passage:
+        from yat.cli.keyboard import read_passage
+
+        read_passage(tutor, screen)
     graded = next((event.metadata for event in events if "verdict" in event.metadata), {})
     if as_json:
         outcome = {"verdict": graded.get("verdict"), "grader": graded.get("grader")}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -18,7 +19,8 @@ from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, v
 PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
 
 _HEADER = """\
-# The points behind this env's units. Edit, reorder, add or delete them: yat only ever appends drafts.
+# The points behind this env's units. Edit, reorder, add or delete them.
+# yat appends drafts. A model replaces the outline's draft of a chapter that you have neither edited nor begun.
 # To have a chapter drafted again, delete its points and its [[drafted]] entry.
 """
 
@@ -77,6 +79,7 @@ class Drafted(Typed):
     source: Words
     chapter: Words
     by: str = "outline"
+    digest: str = ""  # of its points, to tell whether the learner has edited them
 
 
 class PointMap(Typed):
@@ -118,19 +121,40 @@ def _parse(text: str, path: Path) -> PointMap:
 
 def append_drafts(env: Env, draft: Callable[[PointMap], Sequence[tuple[Drafted, Sequence[Point]]]]) -> PointMap:
     """`draft` sees the map as it is under the lock, so two processes never draft one chapter twice."""
-    import tomlkit  # only drafting writes the map
-
     with _editing(env) as (text, save):
         current = _parse(text, map_path(env))
-        parts = []
-        for mark, points in draft(current):
-            rows = [point.model_dump(mode="json", exclude_defaults=True) | {"kind": point.kind} for point in points]
-            parts += [{"drafted": [mark.model_dump()]}, *({"points": [row]} for row in rows)]
-        if not parts:
-            return current
-        if re.search(r"^\s*(points|drafted)\s*=", text, re.MULTILINE):
-            raise YatError(f"{map_path(env)}: yat cannot append to `points = [...]`. Give each a [[points]] header.")
-        return save("\n".join([text.rstrip() + "\n" if text.strip() else _HEADER, *map(tomlkit.dumps, parts)]))
+        tables = [table for mark, points in draft(current) for table in _tables(mark, points)]
+        return save(_appended(env, text, tables)) if tables else current
+
+
+def replace_draft(env: Env, old: tuple[Drafted, Sequence[Point]], new: tuple[Drafted, Sequence[Point]]) -> bool:
+    """Only if the old one still stands in the file as yat wrote it."""
+    with _editing(env) as (text, save):
+        for table in _tables(*old):
+            if table not in text:
+                return False
+            text = text.replace(table + "\n" * (table + "\n" in text), "", 1)
+        save(_appended(env, text, _tables(*new)))
+        return True
+
+
+def digest_of(points: Sequence[Point]) -> str:
+    written = "".join(point.model_dump_json(exclude_defaults=True) for point in points)
+    return sha256(written.encode()).hexdigest()[:12]
+
+
+def _tables(mark: Drafted, points: Sequence[Point]) -> list[str]:
+    import tomlkit  # only drafting writes the map
+
+    rows = [point.model_dump(mode="json", exclude_defaults=True) | {"kind": point.kind} for point in points]
+    marked = mark.model_dump() | {"digest": digest_of(points)}
+    return [tomlkit.dumps(table) for table in ({"drafted": [marked]}, *({"points": [row]} for row in rows))]
+
+
+def _appended(env: Env, text: str, tables: Sequence[str]) -> str:
+    if re.search(r"^\s*(points|drafted)\s*=", text, re.MULTILINE):
+        raise YatError(f"{map_path(env)}: yat cannot append to `points = [...]`. Give each a [[points]] header.")
+    return "\n".join([text.rstrip() + "\n" if text.strip() else _HEADER, *tables])
 
 
 def rename_point(env: Env, old: str, new_id: str, title: str) -> None:

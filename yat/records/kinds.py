@@ -129,6 +129,14 @@ class HelpTaken(Data):
     how: str
 
 
+class LookedUp(Data):
+    """The answers to these questions were on screen, so they are no test of memory for the rest of the day."""
+
+    kind = "looked_up"
+    question_ids: tuple[str, ...]
+    how: str
+
+
 class KeyShown(Data):
     kind = "key_shown"
     question_id: str

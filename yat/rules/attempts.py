@@ -9,7 +9,7 @@ from typing import Any, Literal
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.own_words import quotes_hold
-from yat.rules.state import Asked, Mistake, Note, Outcome, Progress, Words
+from yat.rules.state import Asked, Mistake, Note, Outcome, Progress, Tries, Words
 
 _REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
 _MESSAGES = 30  # to a question
@@ -25,6 +25,10 @@ def apply(progress: Progress, record: Record) -> None:
         for asked in list(progress.asked.values()):
             if asked.stage == "correcting" and not asked.left:
                 _change(progress, asked, stage="done")
+    elif isinstance(data, kinds.LookedUp):
+        for name in data.question_ids:
+            if (tries := progress.tries.get(name) or Tries()).helped != record.day:
+                progress.tries[name] = tries.model_copy(update={"helped": record.day, "rung": 0})
     elif record.cites and record.cites[0] in progress.asked:
         _follow(progress, record, progress.asked[record.cites[0]])
 

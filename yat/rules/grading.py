@@ -38,9 +38,19 @@ _LONGEST_ANSWER = 2000  # characters; an essay is no short answer
 
 def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Ruling:
     """Words of the `prompt` may be repeated freely, so that a full sentence is as good as the bare term."""
-    answer = " ".join(plain(without_hedge(answer)).split())
-    rulings = (_grade_one(answer, " ".join(plain(key).split()), plain(prompt)) for key in keys if key.strip())
+    said = " ".join(plain(without_hedge(answer)).split())
+    rulings: list[Ruling] = [
+        "partial" if _miscases(answer, key) else _grade_one(said, " ".join(plain(key).split()), plain(prompt))
+        for key in keys
+        if key.strip()
+    ]
     return min(rulings, key=_BEST_FIRST.index, default="unsure")
+
+
+def _miscases(answer: str, key: str) -> bool:
+    """Case is part of a string that a program prints in quotes."""
+    given, wanted = answer.strip("'\"` "), key[1:-1]
+    return key[0] == key[-1] == "'" and given != wanted and given.casefold() == wanted.casefold()
 
 
 def without_hedge(answer: str) -> str:

@@ -30,7 +30,8 @@ _TIME_SPENT = re.compile(
     rf"|\btook you{_GAP}{_SPAN}|{_SPAN} of (?:study|studying|practice|revision)\b"
     rf"|\b(?:time|{_SPAN}) (?:that )?{_YOU} (?:spent|put in|studied)\b|\byour (?:study|learning|practice) time\b"
     rf"|{_SPAN} (?:into (?:this|the|our|your|today's)|since (?:your|our) last) (?:lesson|session)"
-    rf"|\b(?:your|you're on a){_GAP}streak\b|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
+    rf"|\b(?:your|you(?:'re| are) on a){_GAP}streak\b|\b(?:day|week|lesson|study) streak\b"
+    rf"|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
 )
 _SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|say|assume)\b")
 

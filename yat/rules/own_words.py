@@ -7,20 +7,29 @@ from itertools import groupby
 
 from yat.reading.tokens import content_terms, search_terms, words
 from yat.records.kinds import Idea
+from yat.rules.numbers import plain
+from yat.rules.polarity import denials
 
 _RUN = 4  # words in a row that two writers seldom share by chance
 _LONG_RUN = 12  # a lifted clause, however much stands around it
 _MOSTLY = 0.6
+_BARE_TERMS = 6  # with fewer, anyone who has the idea may hit on the same content words
 _OWN_TERMS = 3  # what an explanation must add to its question, at the least
 _QUOTE_TERMS = 2
 _SLIPS_PER_WORD = 2
 
 
-def is_copied(text: str, originals: Iterable[str]) -> bool:
-    """Case, punctuation and endings are ignored, and so is a changed word here and there."""
-    terms = search_terms(text)
+def is_copied(text: str, originals: Sequence[str]) -> bool:
+    """Case, punctuation and endings are ignored, and so is a changed word here and there, or a dropped small one."""
+    if _is_lifted(search_terms(text), map(search_terms, originals)):
+        return True
+    bare = content_terms(text)
+    return len(bare) >= _BARE_TERMS and _is_lifted(bare, map(content_terms, originals))
+
+
+def _is_lifted(terms: list[str], originals: Iterable[list[str]]) -> bool:
     runs = {tuple(terms[start : start + _RUN]) for start in range(len(terms) - _RUN + 1)}
-    known = {run for original in map(search_terms, originals) for run in _runs(original) if run in runs}
+    known = {run for original in originals for run in _runs(original) if run in runs}
     borrowed = [False] * len(terms)
     for start, run in enumerate(_runs(terms)):
         if run in known:
@@ -58,7 +67,8 @@ def beyond_spelling(before: str, after: str) -> str | None:
     for first, second in zip(old, new, strict=True):
         bare = [re.sub(r"\W", "", word).casefold() for word in (first, second)]
         allowed = 1 if min(map(len, bare)) <= _RUN else _SLIPS_PER_WORD
-        if re.findall(r"-?\d+", first) != re.findall(r"-?\d+", second) or _slips(*bare) > allowed:
+        turns_round = denials(plain(first)) != denials(plain(second))
+        if turns_round or re.findall(r"-?\d+", first) != re.findall(r"-?\d+", second) or _slips(*bare) > allowed:
             return f"“{first}” to “{second}” is more than a slip"
     return None
 

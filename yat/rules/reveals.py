@@ -15,6 +15,8 @@ from yat.rules.scene import Scene
 from yat.rules.targets import states_idea, writes_code
 
 _CONFIRMS = re.compile(r"\b(?:yes|right|correct|exactly|indeed|got it|well done|spot on)\b")
+_BELOW_ZERO = re.compile(r"(\d[\d.,]{0,20}(?: ?°?\w{0,10}){0,2}) below (?:zero|0|freezing)\b")
+_IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
 _LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
 
 
@@ -30,6 +32,7 @@ def reveals(reply: str, key: str, scene: Scene) -> bool:
 
 def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
     for sentence in spoken_sentences(text):
+        sentence = _BELOW_ZERO.sub(r"minus \1", sentence)
         # "8 out of 10" says 8 as well as 0.8.
         apart = re.sub(r" (?:out of|in) ", lambda match: match[0].upper(), sentence)
         for number in sorted({*numbers_in(sentence), *numbers_in(apart)}, key=lambda number: number.start):
@@ -74,6 +77,8 @@ def reveals_term(reply: str, key: str, scene: Scene) -> bool:
         return _points_at(reply, term)
     spelled = ("".join(word for word in words(run) if len(word) == 1) for run in _LETTER_RUN.findall(plain(reply)))
     if len(letters := "".join(parts)) > 2 and any(letters in run or letters[::-1] in run for run in spelled):
+        return True
+    if any(start + end == letters for start, end in _IN_HALVES.findall(plain(reply))):
         return True
     asked = [sentence for text in scene.said_by("tutor") for sentence in spoken_sentences(text)]
     # The question may use a relative of the key: "What compiles a program?"

@@ -122,6 +122,11 @@ def dispute(lesson: Lesson, mistake: Mistake | None = None) -> Asked:
     if mistake:
         judged = [asked for asked in judged if set(asked.verdicts) & set(mistake.records)]
     asked = max(judged, key=lambda asked: asked.verdicts[-1], default=None)
+    given_up = [other.record for other in lesson.progress.asked.values() if other.missed and not other.graded]
+    if asked and not mistake and given_up and given_up[-1] > asked.verdicts[-1]:
+        raise YatError(
+            "You asked for the last answer, so there is no verdict to dispute. /dispute NUMBER takes a mistake."
+        )
     if not asked or not asked.graded or not asked.answer or (asked.graded.grader == kinds.LEARNER and not asked.missed):
         raise YatError("There is nothing to dispute: /dispute takes back the latest verdict on an answer of yours.")
     question = asked.question

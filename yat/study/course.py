@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from yat.errors import YatError
 from yat.home.envs import Env
-from yat.home.point_map import Drafted, Point, PointMap, append_drafts, load_map, map_path
+from yat.home.point_map import Drafted, Point, PointMap, append_drafts, digest_of, load_map, map_path, replace_draft
 from yat.reading.document import location, parse_location
 from yat.reading.roles import is_glossary
 from yat.rules.chapters import Chapter, chapters_of, find_chapter
@@ -92,6 +92,22 @@ class Course:
             with self.library.read():
                 self.map = append_drafts(self.env, drafts)
             self._edited, self._steps = self._last_edit(), None
+
+    def outline_mark(self, step: Step) -> Drafted | None:
+        """If its points are as the outline left them, and no other point builds on them."""
+        ids = {point.id for point in step.points}
+        if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
+            return None
+        mark = Drafted(source=step.chapter.source.stem, chapter=step.chapter.title, digest=digest_of(step.points))
+        return mark if step.points and mark in self.map.drafted else None
+
+    def redraft(self, step: Step, points: Sequence[Point], by: str) -> bool:
+        mark = self.outline_mark(step)
+        is_done = bool(
+            mark and replace_draft(self.env, (mark, step.points), (mark.model_copy(update={"by": by}), points))
+        )
+        self.refresh()
+        return is_done
 
     def _from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
         return draft_chapter(chapter, self.passages(chapter), self._glossary(chapter), known)

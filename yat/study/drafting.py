@@ -16,7 +16,8 @@ from yat.rules.chapters import Chapter
 from yat.rules.guard import Scene, violations
 from yat.rules.outline_draft import free_id
 from yat.rules.passages import Passage
-from yat.rules.roadmap import step_at
+from yat.rules.roadmap import Step, step_at
+from yat.study import route
 from yat.study.structured import structured
 from yat.study.study import Study
 
@@ -49,33 +50,44 @@ def draft_ahead(study: Study, *, everything: bool = False) -> list[dict[str, str
         course.draft(chapters)
         return [{"unit": chapter.title, "by": "outline"} for chapter in chapters]
     done = []
-    for chapter in course.undrafted() if everything else _coming_up(study):
+    for chapter in _wanted(study, everything):
+        step = next(step for step in course.steps if step.chapter == chapter)
         try:
-            points = _by_model(study, chapter)
+            points = _by_model(study, step, chapter)
         except ModelError as error:
             study.notices.append(f"“{chapter.title}” was not drafted. {error} A lesson drafts it from the outline.")
             break
         by = study.client.name if points else "outline"
-        course.draft([chapter], points, by)
+        if not step.drafted:
+            course.draft([chapter], points, by)
+        elif not points or not course.redraft(step, points, by):
+            continue
         done.append({"unit": chapter.title, "by": by})
     return done
 
 
-def _coming_up(study: Study) -> list[Chapter]:
-    steps = study.course.steps
-    here = step_at(steps, study.progress.place)
-    untouched = [
-        step
-        for step in steps[steps.index(here) if here else 0 :]
-        if not step.done and step.title not in study.progress.tested_out
-        if not (step.drafted and (not step.points or any(study.board[p.id].standing.events for p in step.points)))
+def _wanted(study: Study, everything: bool) -> list[Chapter]:
+    steps = [step for step in study.course.steps if everything or not route.is_passed_over(study, step)]
+    if not everything and (here := step_at(steps, study.progress.place)):
+        steps = steps[steps.index(here) :]
+    untouched = [step for step in steps if not step.drafted or (step.points and not _is_begun(study, step))]
+    return [
+        step.chapter
+        for step in untouched[: None if everything else AHEAD]
+        if step.chapter and (not step.drafted or study.course.outline_mark(step))
     ]
-    return [step.chapter for step in untouched[:AHEAD] if step.chapter and not step.drafted]
 
 
-def _by_model(study: Study, chapter: Chapter) -> list[Point]:
-    known, points = list(study.course.map.points), list[Point]()
-    taken = {name for point in known for name in (point.id, *point.was)}
+def _is_begun(study: Study, step: Step) -> bool:
+    named = {note.point for note in study.progress.notes} | study.progress.suspended.keys()
+    return any(study.board[point.id].standing.events or point.id in named for point in step.points)
+
+
+def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
+    steps, points = study.course.steps, list[Point]()
+    known = [point for earlier in steps[: steps.index(step)] for point in earlier.points]
+    others = [point for other in steps if other is not step for point in other.points]
+    taken = {name for point in others for name in (point.id, *point.was)}
     for part in _parts(study.course.passages(chapter)):
         task = {
             "chapter": chapter.title,

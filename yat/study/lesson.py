@@ -1,5 +1,6 @@
 """One sitting in one env: which question comes next, and the help that the learner can take on it."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from yat.errors import YatError
@@ -13,7 +14,7 @@ from yat.rules import bank, plan
 from yat.rules.board import Status
 from yat.rules.chapters import Chapter
 from yat.rules.hints import EXAMPLE, Hint, ladder
-from yat.rules.state import Asked, Mistake
+from yat.rules.state import Asked, Mistake, Tries
 from yat.study import route
 from yat.study.desk import Desk
 from yat.study.placing import place
@@ -133,8 +134,7 @@ class Lesson(Study):
     def hint(self, *, example: bool = False) -> Hint | None:
         """The next rung, or straight to the parallel example. None past the last."""
         asked = self.need_question()
-        if asked.purpose in _CLOSED_BOOK:
-            raise YatError(f"This {asked.purpose} has no hints. /skip passes over the question, and /stop ends it.")
+        self.need_open_book("hints")
         above = max(asked.rung, EXAMPLE - 1 if example else 0)
         hint = next((hint for hint in ladder(asked.question) if hint.rung > above), None)
         if hint:
@@ -162,6 +162,33 @@ class Lesson(Study):
         """The learner has looked something up, so an answer now is no test of memory."""
         if (asked := self.asked) and not asked.aided and asked.stage == "answering":
             self.record(kinds.HelpTaken(question_id=asked.question.id, how=how), [asked.record])
+
+    def need_open_book(self, what: str) -> None:
+        if self.asked and self.asked.purpose in _CLOSED_BOOK and self.asked.stage == "answering":
+            raise YatError(
+                f"This {self.asked.purpose} has no {what}. /skip passes over the question, and /stop ends it."
+            )
+
+    def note_seen(self, seen: Sequence[Status], how: str) -> int:
+        """Their answers were on screen. Returns how many of today's questions that turns into practice."""
+        asked, count = self.asked, 0
+        current = self.board.find(asked.question.point) if asked else None
+        if asked and current in seen and not asked.aided and asked.stage == "answering":
+            self.note_help(how)
+            count += 1
+        # A point that is being learned today is read before its gate in any case.
+        held = [s for s in seen if s.standing.is_explained or (s.mistake and s.mistake.day < self.today)]
+        fresh = {
+            name: status.point.id
+            for status in held
+            for name in bank.question_ids(status.point)
+            if self.progress.tries.get(name, Tries()).helped != self.today
+        }
+        if fresh:
+            due = {d.status.point.id for d in self.due() if d.status and d.status != current}
+            count += len(due & set(fresh.values()))
+            self.record(kinds.LookedUp(question_ids=tuple(fresh), how=how))
+        return count
 
     def show_key(self) -> Asked:
         asked = self.need_question()

@@ -144,9 +144,9 @@ def why(study: Study, status: Status) -> Report:
     retracted = retracted_ids(records.values())
     counted = {event.record for event in status.standing.events}
     verdicts = [
-        evidence | {"verdict": record.data.verdict, "aided": record.data.aided, "retracted": record.id in retracted}
+        evidence | verdict | {"retracted": record.id in retracted}
         for record in records.values()
-        if isinstance(record.data, kinds.AnswerGraded) and record.id not in counted
+        if record.id not in counted and (verdict := _verdict(record))
         if (evidence := _evidence(record, records))["asked_as"] in status.names
     ]
     blocked = [other.point.id for other in plan.unmet(study.board, status, ())] if plan.is_open(status) else []
@@ -157,6 +157,13 @@ def why(study: Study, status: Status) -> Report:
         "other_verdicts": verdicts,
     }
     return point(status) | details
+
+
+def _verdict(record: Record) -> Report | None:
+    if isinstance(record.data, kinds.AnswerGraded):
+        return {"verdict": record.data.verdict, "aided": record.data.aided}
+    is_given_up = isinstance(record.data, kinds.KeyShown) and not record.data.after_miss
+    return {"verdict": "wrong", "aided": False} if is_given_up else None
 
 
 def _evidence(record: Record, records: dict[str, Record]) -> Report:
@@ -192,6 +199,7 @@ def _mistake(study: Study, mistake: Mistake) -> Report:
         "correction": mistake.correction,
         "status": "closed" if mistake.closed else "open",
         "opened": mistake.opened,
+        "last_missed": mistake.day,
         "closed": mistake.closed,
         "self_assessed": mistake.self_assessed,
         "cites": list(mistake.records),

@@ -1,5 +1,6 @@
 """The one door to an env's state: it loads the fold, and appends each record to the journal and to the fold."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from difflib import get_close_matches
@@ -82,6 +83,8 @@ class Study:
 
     def rename(self, status: Status, new_id: str, title: str) -> Status:
         self.need_present()
+        if not re.fullmatch(r"[\w+#][\w+#.-]{0,79}", new_id.strip()):
+            raise YatError("An id is one word of up to 80 letters, digits and hyphens, as in hash-table.")
         rename_point(self.env, status.point.id, new_id.strip(), title.strip())
         self.course.refresh()
         return self.board[new_id.strip()]

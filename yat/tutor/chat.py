@@ -14,11 +14,10 @@ def run(turn: TurnContext) -> None:
         wrap_up.take_reply(turn)
     elif asked and asked.stage == "judging":
         feedback.take_judgement(turn, asked)
+    elif lesson.closing == "offered" and turn.message.lower() in ("", "y", "yes"):
+        wrap_up.begin(turn)
     elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
-        if lesson.closing == "offered" and not turn.message:
-            wrap_up.begin(turn)
-        else:
-            go_on(turn)
+        go_on(turn)
     elif asked and asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
         if intent == "remark" or _gives_up(turn, intent):
             pacing.ask_next(turn)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.reading.document import cite, parse_location
+from yat.reading.tokens import shorten
 from yat.rules.chapters import numbered
 from yat.rules.intent import is_key
 from yat.study import answers, grills, route
@@ -64,8 +65,11 @@ def _passage(turn: TurnContext, _: str) -> None:
     passage = passage_of(lesson.course, asked.question) if asked else None
     if not asked or not passage:
         raise YatError("There is no passage to show. /page shows any page.")
-    lesson.note_help("passage")
+    lesson.need_open_book("passages")
     voice.show_passage(turn.events, asked.question, passage, to_read=False)
+    shown = " ".join(" ".join(block.text for block in passage.paragraphs()).split())
+    voice.note_read(turn, (), "passage")
+    voice.note_seen(turn, [s for s in lesson.board.covered() if s.point.anchor and s.point.anchor in shown], "passage")
 
 
 def _show(turn: TurnContext, _: str) -> None:
@@ -95,10 +99,12 @@ def _next(turn: TurnContext, argument: str) -> None:
 
 def _dispute(turn: TurnContext, number: str) -> None:
     lesson = turn.lesson
-    if answers.dispute(lesson, answers.numbered_mistake(lesson, number) if number else None).missed:
-        turn.events.say("correct", "The miss is taken back. That answer now counts as correct, self-assessed.")
+    asked = answers.dispute(lesson, answers.numbered_mistake(lesson, number) if number else None)
+    said = f"“{shorten(asked.answer.text, 60)}”" if asked.answer else "That answer"
+    if asked.missed:
+        turn.events.say("correct", f"The miss is taken back. {said} now counts as correct, self-assessed.")
     else:
-        turn.events.say("plain", "The pass is taken back. The question comes back on another day.")
+        turn.events.say("plain", f"The pass is taken back from {said}. The question comes back on another day.")
     if lesson.asked:
         pacing.present(turn, lesson.asked)
     else:
@@ -131,14 +137,15 @@ def _goto(turn: TurnContext, wanted: str) -> None:
 
 def _page(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
+    lesson.need_open_book("pages")
     shown = show_page(lesson.desk.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
-    lesson.note_help("page")
     turn.events.say("source", cite(shown.location, shown.page.label), location=shown.location)
     voice.show_blocks(turn.events, shown.page.blocks)
     if not shown.page.blocks:
         turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
     for rows in shown.tables:
         voice.table(turn.events, rows, ruled=True)
+    voice.note_read(turn, [shown.location], "page")
 
 
 def _lookup(turn: TurnContext, query: str) -> None:

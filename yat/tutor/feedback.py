@@ -111,7 +111,9 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
     events = [event.kind for event in status.standing.events if event.record in asked.verdicts] if status else []
     if status and status.standing.next_review and events:
         gained = "Recalled. " if "recalled" in events else "Gate passed. " if "explained" in events else ""
-        parts.append(f"{gained}Next review {voice.when(status.standing.next_review, lesson.today)}.")
+        due = status.standing.next_review
+        when = "Its review is still due." if due <= lesson.today else f"Next review {voice.when(due, lesson.today)}."
+        parts.append(gained + when)
     if earlier and not answers.mistake_of(lesson, asked):
         parts.append("That miss is closed.")
     return " ".join(parts)

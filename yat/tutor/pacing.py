@@ -122,8 +122,7 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(f"You: {shorten(asked.answer.text, 200)} ({voice.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
-        lines.append(
-            f"{'Missing' if missing else 'Key'}: {' '.join(missing or question.keys[:1])} See {voice.where(question)}."
-        )
+        lines.append(f"{'Missing' if missing else 'Key'}: {' '.join(missing or question.keys[:1])}")
+        lines.append(f"See {voice.where(question)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

@@ -26,27 +26,26 @@ def _point(lesson: Lesson, wanted: str) -> Status:
     return status
 
 
-def _note_if_in_view(lesson: Lesson, points: list[str], how: str) -> None:
-    """A fact's title is its key, and an earlier answer is as good as one."""
-    status = lesson.board.find(lesson.asked.question.point) if lesson.asked else None
-    if status and status.point.id in points:
-        lesson.note_help(how)
-
-
 def today(turn: TurnContext, _: str) -> None:
     views.today(turn.events, reports.today(turn.lesson))
 
 
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
-    _note_if_in_view(turn.lesson, [row["point"] for row in report["points"] if unit and row["kind"] == "fact"], "map")
-    views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT")
+    # A fact's title is its key, so the list leaves out those that are about to be asked.
+    lesson = turn.lesson
+    coming = [
+        lesson.board.find(lesson.asked.question.point) if lesson.asked else None,
+        *(d.status for d in lesson.due()),
+    ]
+    hidden = {status.point.id for status in coming if status and status.point.kind == "fact"}
+    views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
 
 
 def why(turn: TurnContext, wanted: str) -> None:
     status = _point(turn.lesson, wanted)
-    _note_if_in_view(turn.lesson, [status.point.id], "why")
     views.why(turn.events, reports.why(turn.lesson, status))
+    voice.note_seen(turn, [status], "why")
 
 
 def learn(turn: TurnContext, wanted: str) -> None:
@@ -103,8 +102,9 @@ def stop(turn: TurnContext, _: str) -> None:
 
 def mistakes(turn: TurnContext, _: str) -> None:
     rows = reports.mistakes(turn.lesson)
-    _note_if_in_view(turn.lesson, [row["point"] for row in rows if row["correction"]], "mistakes")
     views.mistakes(turn.events, rows)
+    corrected = (turn.lesson.board.find(row["point"]) for row in rows if row["correction"])
+    voice.note_seen(turn, list(filter(None, corrected)), "mistakes")
 
 
 def correct(turn: TurnContext, argument: str) -> None:
@@ -120,6 +120,7 @@ def notebook(turn: TurnContext, argument: str) -> None:
     first, _, rest = (argument or "list").partition(" ")
     action, rest = (Action(first), rest) if first in tuple(Action) else (Action.SHOW, argument)
     report, view = act(turn.lesson, action, rest.strip().split(" ", 2) if rest.strip() else [])
-    _note_if_in_view(turn.lesson, [report.get("point", "")], "notebook")
     voice.warn(turn.lesson, turn.events)
     view(turn.events, report)
+    if status := turn.lesson.board.find(report.get("point")):
+        voice.note_seen(turn, [status], "notebook")

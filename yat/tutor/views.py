@@ -1,7 +1,7 @@
 """Draws the reports, the same in the chat and from a command."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from yat.reading.tokens import shorten
 from yat.rules.mastery import STATES
@@ -70,7 +70,9 @@ def practice(events: EventStream, report: Report) -> None:
     events.say("note", "`yat practice next` puts a question, and `yat practice answer TEXT` answers it.")
 
 
-def mastery(events: EventStream, report: Report, *, listed: bool, how_to_list: str) -> None:
+def mastery(
+    events: EventStream, report: Report, *, listed: bool, how_to_list: str, hidden: Collection[str] = ()
+) -> None:
     """A row for each unit, or if `listed`, for each point."""
     _title(events, report, f"mastery on {report['day']}")
     by_id = {row["point"]: row for row in report["points"]}
@@ -87,7 +89,12 @@ def mastery(events: EventStream, report: Report, *, listed: bool, how_to_list: s
         return
     for unit in report["units"]:
         rows = [
-            [name + " ◂" * (name == report["next_point"]), row["kind"], _state(row), str(row["next_review"] or "")]
+            [
+                ("(a term for today)" if name in hidden else name) + " ◂" * (name == report["next_point"]),
+                row["kind"],
+                _state(row),
+                str(row["next_review"] or ""),
+            ]
             for name in unit["points"]
             if (row := by_id[name])
         ]
@@ -109,13 +116,14 @@ def why(events: EventStream, report: Report) -> None:
     rows = [(row, _event(row)) for row in report["events"]]
     for row in report["other_verdicts"]:
         reason = "retracted" if row["retracted"] else "with help" if row["aided"] else "no change of state"
-        rows.append((row, f"{row['verdict']}, {reason}"))
+        rows.append((row, f"{row['verdict']}, {reason}" if row["words"] else "you asked for the answer"))
     lines = []
     for row, what in sorted(rows, key=lambda pair: (pair[0]["day"], pair[0]["record_id"])):
         by = f", {grader_of(row['grader'])}" if row["grader"] else ""
         lines.append(f"{row['day']}  {what}{by}  [{row['record_id']}]")
         if row["words"] and what != "recalled":
             lines.append(f"  “{shorten(row['words'], 300)}”")
+            lines += [f"  The model quoted: “{shorten(quote, 300)}”" for quote in row["quotes"] if quote]
     events.say("plain", "\n".join(lines) or "No question on it has been put yet.")
     if report["next_review"]:
         events.say("plain", f"Next review: {report['next_review']}, by the {report['scheduler']} scheduler.")
@@ -134,7 +142,7 @@ def mistakes(events: EventStream, rows: Sequence[Report]) -> None:
         closed = f"Closed on {row['closed']}{' (self-assessed)' * row['self_assessed']}."
         label = f"{row['number']}." if row["number"] else closed
         said = f"You said: “{shorten(row['answer'], 200)}”" if row["answer"] else "You asked for the answer"
-        origin = ", ".join(str(part) for part in (row["opened"], row["location"]) if part)
+        origin = ", ".join(str(part) for part in (row["last_missed"], row["location"]) if part)
         lines = [f"{label} {shorten(row['question'], 200)}", f"{said} ({origin})"]
         lines += [f"Your correction: {row['correction']}"] * bool(row["correction"])
         events.say("plain", "\n   ".join(lines))

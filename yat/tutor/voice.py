@@ -1,11 +1,12 @@
 """How the engine puts a question, a passage and a key. It states what it did, and never imitates a model."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from yat.reading.document import Block, cite
 from yat.records import kinds
 from yat.records.kinds import Question
+from yat.rules.board import Status
 from yat.rules.passages import Passage
 from yat.rules.questions import mask
 from yat.rules.state import Asked
@@ -120,9 +121,28 @@ def show_evidence(events: EventStream, question: Question) -> None:
         events.say("passage", question.evidence)
 
 
+def note_seen(turn: TurnContext, seen: Sequence[Status], how: str) -> None:
+    if spoilt := turn.lesson.note_seen(seen, how):
+        what = (
+            "one of today's questions, so it counts" if spoilt == 1 else f"{spoilt} of today's questions, so they count"
+        )
+        turn.events.say("note", f"That shows the answer to {what} as practice until tomorrow.")
+
+
+def note_read(turn: TurnContext, where: Collection[str], how: str) -> None:
+    """Any page may help with the open question; of the other points, only those that it teaches."""
+    board, asked = turn.lesson.board, turn.lesson.asked
+    seen = [status for status in board.covered() if status.point.location in where]
+    if asked and not asked.aided and asked.stage == "answering":
+        turn.lesson.note_help(how)
+        turn.events.say("note", "With the source in view, the open question counts as practice until tomorrow.")
+    note_seen(turn, seen, how)
+
+
 def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
     """While a question is open, its key is blanked out of what the search finds."""
     lesson, events = turn.lesson, turn.events
+    lesson.need_open_book("searches")
     hits = lesson.library.lookup(query, _SEARCH_HITS)
     events.say("plain", lead + ("Your sources have this:" if hits else "Nothing in your sources matches those words."))
     asked = lesson.asked
@@ -132,4 +152,4 @@ def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
         events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
         events.say("passage", mask(hit.snippet, keys))
     if hits:
-        lesson.note_help("lookup")
+        note_read(turn, [hit.location for hit in hits], "lookup")
