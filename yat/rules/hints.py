@@ -32,7 +32,7 @@ def ladder(question: Question) -> list[Hint]:
         _location(question),
         written[1] if written[1:] else tiny_case,
         " ".join(written[2:]) or principle,
-        question.example and f"Here is a parallel case, worked. {question.example}",
+        question.example and f"Here is a parallel case, worked.\n{question.example}",
     ]
     return [Hint(rung, text) for rung, text in enumerate(rungs, start=1) if text]
 

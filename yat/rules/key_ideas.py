@@ -24,6 +24,10 @@ _IN_PASSING = re.compile(
     r"|\d{2}|>>>|\w\.py\b"
     r"|^(?:So|But|And|Then|Also|However|Instead|Otherwise|Finally|First|Similarly|Second|Third|Another|Or|There)\b"
     r"|^(?:When )?[Ww]e\b|\byou were\b|\b(?:might|probably|easiest|much like)\b"
+    r"|^(?:Now|Note|Other|In a sense|In the real world|Once)\b|\b(?:we|install)\b"
+    r"|\b[Tt]he (?:first|second|third|last) (?:\w+ )?(?:program|part|line|method)s?\b"
+    # Nor does an opinion.
+    r"|\b(?:very|excellent|powerful|elegant|clever|amusement|[Cc]areless|unique|particularly|fun|beautiful)\b"
 )
 _CONDITION = re.compile(r"(When(?:ever)?|If) ([^,“”]{12,90}), (?:\w+ ){4}")
 _SUBJECT = re.compile(

@@ -13,7 +13,7 @@ from yat.rules.chapters import Chapter
 from yat.rules.definitions import Entry, term_id
 from yat.rules.key_ideas import key_ideas
 from yat.rules.passages import Passage
-from yat.rules.predictions import Problem, problems_in
+from yat.rules.predictions import Problem, example_in, problems_in
 from yat.rules.questions import APPARATUS, GAP, Exercise, exercises_in, mask, whole_sentences
 
 _PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
@@ -114,6 +114,7 @@ class _Draft:
                 requires=tuple(fact.id for fact in needed),
                 location=where,
                 quote=quote,
+                example=example_in(passages, problems) if problems else "",
                 ideas=ideas,
                 questions=tuple(problem.question for problem in problems),
             )

@@ -14,7 +14,12 @@ _QUOTE_CHARS = 300
 
 def begin(turn: TurnContext) -> None:
     lesson, events = turn.lesson, turn.events
-    answered = [(asked, asked.answer.text) for asked in lesson.so_far() if asked.answer]
+    # The whole day, so that a lesson which was killed and resumed loses nothing.
+    answered = [
+        (asked, asked.answer.text)
+        for asked in lesson.progress.asked.values()
+        if asked.answer and (asked.graded or asked.missed) and asked.answer.day == lesson.today
+    ]
     events.say("block", "Looking back")
     if passes := [(asked, text) for asked, text in answered if asked.earned]:
         asked, text = max(passes, key=lambda pair: (bool(pair[0].question.ideas), pair[0].review, len(pair[1])))
@@ -24,7 +29,7 @@ def begin(turn: TurnContext) -> None:
     misses = [(a, text, m) for a, text in answered if a.missed and (m := answers.mistake_of(lesson, a))]
     if not misses:
         if not passes:
-            events.say("plain", "There is no answer of yours to look back on in this lesson.")
+            events.say("plain", "There is no answer of yours to look back on today.")
         offer_notes(turn)
         return
     asked, text, lesson.re_explaining = min(misses, key=lambda miss: bool(miss[2].correction))
