@@ -32,6 +32,8 @@ from yat.rules.intent import classify
         ("secondary memory", "main memory", "wrong"),
         ("not a drone", "drone", "wrong"),
         ("-273", "273", "wrong"),
+        ("'ANA'", "'ana'", "partial"),
+        ("ana", "'ana'", "correct"),
         ("1/0", "10", "wrong"),
         ("C", "C++", "wrong"),
         ("the", "rules of the game", "wrong"),

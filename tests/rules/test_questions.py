@@ -107,6 +107,29 @@ def test_a_listing_is_a_problem_only_if_its_output_can_be_worked_out_from_it(ses
     assert keys(f"## Counting\n\nTry it and see:\n\n```\n{session}\n```\n") == expected
 
 
+LOOP = "total = 0\nfor cells in [6, 4]:\n    total += cells\n    print('So far', total)"
+
+
+@pytest.mark.parametrize(
+    ("script", "between", "printed", "expected"),
+    [
+        (LOOP, "It prints this:", "So far 6\nSo far 10", [("So far 10",)]),
+        (LOOP, "It prints this:", "So far 6\n```\n\n```\nSo far 10", [("So far 10",)]),
+        (LOOP, "Here is another way:", "total = sum([6, 4])", []),
+        (LOOP.replace("[6, 4]", "open('hive')"), "It prints this:", "So far 10", []),
+        ("print(list(range(3)))", "It prints this:", "[0, 1,\n2]", []),
+    ],
+)
+def test_a_script_is_a_problem_only_if_the_text_shows_its_whole_output(script, between, printed, expected):
+    assert keys(f"## Counting\n\nTry it:\n\n```\n{script}\n```\n\n{between}\n\n```\n{printed}\n```\n") == expected
+
+
+def test_a_listing_that_is_no_problem_becomes_the_worked_example():
+    example = ">>> word = 'bee'\n>>> word\n'bee'"
+    text = f"## Counting\n\nFirst:\n\n```\n{example}\n```\n\nThen:\n\n```\n>>> len('wasp')\n4\n```\n"
+    assert [point.example for point in drafted_from(text)] == [example]
+
+
 def test_parts_and_a_lone_title_are_not_chapters():
     text = f"# Part I\n\n## One\n\n{FILLER}\n\n## Two\n\n{FILLER}\n\n# Part II\n\n## Three\n\n{FILLER}"
     document = read_text(text, markdown=True)

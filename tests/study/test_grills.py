@@ -79,6 +79,13 @@ def test_a_mistake_carries_the_learners_line_and_closes_on_a_later_day(learner):
     assert [(m["opened"], m["closed"]) for m in mistakes(learner)] == [("2027-03-01", "2027-03-03")]
 
 
+def test_giving_up_leaves_no_verdict_to_dispute_and_shows_in_why(learner):
+    learner.write_map(facts(2))
+    assert "no verdict to dispute" in learner.chat("100", "/show", "/dispute")[-1].of("error")
+    assert learner.states()["f0"] == "explained"
+    assert [row["record_kind"] for row in learner.point("f1")["other_verdicts"]] == ["key_shown"]
+
+
 def test_a_disputed_pass_is_taken_back(learner):
     learner.write_map(facts(1))
     learner.chat("100", "/dispute")

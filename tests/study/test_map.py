@@ -60,3 +60,20 @@ def test_a_models_draft_is_checked_against_the_source_and_its_hints_against_the_
     assert reader.states() == {"males": "new", "waggle-dance": "new"}
     opener, hinted = reader.chat("/hint")
     assert "Which bee has no sting?" in opener.of("question") and "Hint: A male." in hinted.text
+
+
+DANCE = {"title": "Directions", "kind": "concept", "quote": "running a figure of eight"}
+DANCE["ideas"] = [{"about": "what it tells", "says": "Where the flowers are."}]
+
+
+def test_a_model_replaces_only_an_outline_draft_that_was_neither_begun_nor_edited(reader, model, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("YAT_PROVIDER", "none")
+        reader.ok("mastery", "draft")
+        reader.chat("drone")
+    path = reader.home.root / "envs/bees/map.toml"
+    path.write_text("# mine\n" + path.read_text().replace('title = "swarm"', 'title = "swarms"'))
+    model.script = [drafts(DANCE)]
+    assert reader.ok("mastery", "draft", "all", "--json").json == [{"unit": "Foraging", "by": "claude-sonnet-5-6"}]
+    assert list(reader.states()) == ["drone", "propolis", "the-colony", "directions", "swarm"]
+    assert path.read_text().startswith("# mine") and reader.ok("mastery", "draft", "all", "--json").json == []

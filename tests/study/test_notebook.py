@@ -49,6 +49,7 @@ def test_hand_edits_are_picked_up_once_and_the_page_is_only_appended_to(reader, 
     [
         ["spell", "the-colony", "males", "females only"],
         ["spell", "the-colony", "glue", "wax"],
+        ["spell", "the-colony", "for", "nor"],
         ["revise", "the-colony", "A drone is a male bee whose only work is to mate with a young queen."],
     ],
 )

@@ -56,6 +56,12 @@ def test_a_pass_by_the_learner_is_self_assessed_everywhere(reader):
         assert reader.sql(f"SELECT point FROM {table} WHERE self_assessed") == [("the-colony",)]
 
 
+def test_the_sources_words_with_the_small_ones_changed_are_not_graded(reader):
+    assert (
+        "source's words" in explain(reader, "Drone: male bee, its only work to mate, young queen, has no sting")[0].text
+    )
+
+
 @pytest.mark.parametrize("pasted", [SOURCE, SOURCE.upper(), f"I think that {SOURCE.replace('young', 'new')} So there."])
 def test_the_sources_words_are_not_graded(reader, pasted):
     assert "source's words" in explain(reader, pasted)[0].text
@@ -69,12 +75,33 @@ def test_the_tutors_words_pass_no_gate_even_days_later(reader, model):
     assert "or the tutor's" in explain(reader.on(3), EXPLANATION)[0].text and reader.verdicts() == []
 
 
-@pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male", "/why", "/mastery 1"])
+@pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male", "/why"])
 def test_a_peek_takes_the_credit_for_the_day_even_across_lessons(reader, peek):
     reader.chat("drone")
-    reader.on(2).chat(peek)
+    assert reader.on(2).chat(peek)[1].text.count("practice until tomorrow") == (peek != "/hint")
     reader.chat("drone")
     assert reader.verdicts() == ["correct"] * 2 and reader.states()["drone"] == "explained"
+
+
+@pytest.mark.parametrize("peek", ["/passage", "/page", "/lookup sticky resin", "/why propolis"])
+def test_a_peek_at_a_later_review_takes_its_credit_too(reader, peek):
+    reader.chat("drone", "propolis")
+    *_, answered = reader.on(2).chat(peek, "/skip", "propolis")
+    assert "You had help" in answered.text and reader.states()["propolis"] == "explained"
+    assert "Recalled" in reader.on(3).chat("/skip", "propolis")[-1].text
+
+
+def test_the_map_leaves_out_the_terms_that_are_due_and_costs_nothing(reader):
+    reader.chat("drone", "propolis")
+    _, listed, first, second = reader.on(2).chat("/mastery 1", "drone", "propolis")
+    assert "the-colony" in listed.text and "drone" not in listed.text and "propolis" not in listed.text
+    assert "Recalled" in first.text and "Recalled" in second.text
+
+
+@pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male"])
+def test_a_test_is_taken_with_the_book_closed(reader, peek):
+    reader.chat("drone")
+    assert "This test has no" in reader.on(2).chat("/test", peek)[-1].of("error")
 
 
 WORDS = st.sampled_from(["drone", "the-colony", "notes:s3", "explained", "recalled", "correct", "mastery", EXPLANATION])
