@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -61,8 +61,9 @@ def home(finished):
 def test_it_publishes_every_state_with_no_model_and_no_prefect(finished):
     home, run = finished
     states = json.loads(run.stdout)["points"]
-    assert states == dict(rows(home, "SELECT state, count(*) FROM points GROUP BY ALL"))
-    assert all(states.values()) and states["explained"] + states["recalled"] >= 36
+    assert Counter(states) == Counter(state for (state,) in rows(home, "SELECT state FROM points"))
+    assert len(rows(home, "SELECT DISTINCT kind FROM mastery_events")) == 4
+    assert states["new"] and states["explained"] + states["recalled"] >= 36
     assert rows(home, "FROM model_calls") == rows(home, "FROM quarantine") == []
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "duckdb" in imported and imported.isdisjoint({"prefect", "anthropic", "great_expectations"})

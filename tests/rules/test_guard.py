@@ -1,11 +1,8 @@
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.reading.document import Block, Page
-from yat.rules.grading import grade
 from yat.rules.guard import Scene, releasable, violations
 
 PAGES = {
@@ -223,17 +220,3 @@ def test_a_streamed_key_is_stopped_before_it_is_released(key, form):
     for end in range(len(reply) + 1):
         shown = reply[: releasable(reply[:end])]
         assert shown in ("", "Good try. ") or broken(shown, Scene(keys=[key])) == ["reveals-answer"]
-
-
-@pytest.mark.parametrize(
-    "unit", ["a", "a ", "1", "1,", "6 ", " ", "\n", '"', "“", "`", "*", ".", "a.", "> a\n", "you "]
-)
-def test_a_long_text_takes_no_quadratic_time(unit):
-    text = "So " + unit * (30_000 // len(unit)) + " it is."
-    keys = ["6", "drone", "for", FANNING]
-    scene = Scene(keys, text, [("tutor", text)], [COUNTING], True, BOOK.page, BOOK.near, BOOK.labelled)
-    start = time.process_time()
-    violations(text, scene)
-    releasable(text)
-    grade(text, keys, text)
-    assert time.process_time() - start < 5

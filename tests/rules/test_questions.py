@@ -85,7 +85,7 @@ def test_a_section_with_no_term_asks_for_its_key_sentence_by_its_subject():
     idea = "The smoke from damp grass will calm a colony because it masks the scent of alarm."
     tools = "### Tools\n\nA *smoker* is a metal can in which the keeper burns fuel very slowly."
     text = f"# Bees\n\n## Visits\n\n{tools}\n\n### Smoke\n\n{idea} {FILLER} {FILLER}\n\n## Winter\n\nRest."
-    wanted = drafted_from(text)[-1].ideas[-1]
+    wanted = drafted_from(text)[-1].ideas[0]
     assert (wanted.about, wanted.says) == ("what it says of “The smoke from damp grass”", idea)
 
 

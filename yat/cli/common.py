@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,6 +44,11 @@ def env_of(home: Home, name: str | None) -> Env:
     if name is None and len(names) > 1:
         raise typer.BadParameter(f"Name one of: {', '.join(names)}.", param_hint="--env")
     return load_env(home, names[0] if name is None else name)
+
+
+def hear_ctrl_c() -> None:
+    """Importing polars installs a handler under which Ctrl-C does not interrupt a read."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def at_terminal() -> bool:

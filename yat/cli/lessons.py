@@ -2,14 +2,24 @@
 
 import os
 import shutil
-import signal
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, home_of, input_lines, print_json, say, warn
+from yat.cli.common import (
+    HomeOption,
+    JsonOption,
+    at_terminal,
+    fail,
+    hear_ctrl_c,
+    home_of,
+    input_lines,
+    print_json,
+    say,
+    warn,
+)
 from yat.cli.screen import Screen
 from yat.cli.sources import EncodingOption, add_files
 from yat.home.envs import create_env, env_names, install_starter, load_env, name_for, retitle
@@ -101,8 +111,7 @@ def chat(
 
 def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool) -> None:
     interactive = at_terminal() and not as_json
-    # Adding a book loads polars, whose own handler would leave Ctrl-C unheard until the next line of input.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    hear_ctrl_c()
     screen = Screen(interactive=interactive)
     warehouse = Warehouse(home.warehouse)
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it

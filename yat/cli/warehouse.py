@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, fail, home_of, out, print_json, progress_bars, say, table, warn
+from yat.cli.common import (
+    HomeOption,
+    JsonOption,
+    fail,
+    hear_ctrl_c,
+    home_of,
+    out,
+    print_json,
+    progress_bars,
+    say,
+    table,
+    warn,
+)
 from yat.errors import YatError
 from yat.home.settings import Clock, load_settings
 from yat.warehouse.query import run_query
@@ -40,7 +52,9 @@ def run(
             spinner.close()
             return spinner.enter_context(progress_bars(f"Running {flow.value}"))
 
-        report = importlib.import_module("yat.flows.apart").run_apart(folder, flow.value, on_start)
+        apart = importlib.import_module("yat.flows.apart")
+        hear_ctrl_c()
+        report = apart.run_apart(folder, flow.value, on_start)
     status = "failed" if report.problems else "completed"
     if as_json:
         print_json({"flow": flow.value, "status": status, **asdict(report)})

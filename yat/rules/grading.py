@@ -5,6 +5,7 @@
 
 import ast
 import re
+import warnings
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Literal
@@ -113,7 +114,8 @@ def _grade_code(answer: str, key: str) -> Ruling:
 def _literal(text: str) -> object:
     """A list, tuple, set or dictionary that is written out, or else None."""
     try:
-        value = ast.literal_eval(text.strip("` "))
+        with warnings.catch_warnings(action="ignore"):  # Python's own, on the style of the text
+            value = ast.literal_eval(text.strip("` "))
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
         return None
     return value if isinstance(value, list | tuple | set | dict) and text.strip("` ")[0] in "[({" else None

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
@@ -148,7 +149,8 @@ def _code(step: re.Match[str]) -> str:
 def _stands_on(known: set[str], code: str) -> bool:
     """Does the code use only names that are `known`? Those that it binds are added."""
     try:
-        nodes = list(ast.walk(ast.parse(code)))
+        with warnings.catch_warnings(action="ignore"):  # about the book's code, as on "\S" in a string
+            nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError):
         return False
     names = [node for node in nodes if isinstance(node, ast.Name)]

@@ -15,7 +15,7 @@ from yat.rules.scene import Scene
 from yat.rules.targets import states_idea, writes_code
 
 _CONFIRMS = re.compile(r"\b(?:yes|right|correct|exactly|indeed|got it|well done|spot on)\b")
-_BELOW_ZERO = re.compile(r"(\d[\d.,]{0,20}(?: ?°?\w{0,10}){0,2}) below (?:zero|0|freezing)\b")
+_BELOW_ZERO = re.compile(r"(?<![\w.,])(\d[\d.,]*(?: ?°\w?| [a-z]+){0,2}) below (?:zero|0|freezing)\b")
 _IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
 _LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
 
