@@ -2,6 +2,7 @@
 
 import json
 
+from tests.support.books import NOTES
 from tests.support.maps import SUMS, facts
 from tests.support.model_server import says
 
@@ -77,3 +78,8 @@ def test_a_model_replaces_only_an_outline_draft_that_was_neither_begun_nor_edite
     assert reader.ok("mastery", "draft", "all", "--json").json == [{"unit": "Foraging", "by": "claude-sonnet-5-6"}]
     assert list(reader.states()) == ["drone", "propolis", "the-colony", "directions", "swarm"]
     assert path.read_text().startswith("# mine") and reader.ok("mastery", "draft", "all", "--json").json == []
+
+
+def test_a_point_of_a_chapter_that_is_not_drafted_yet_can_be_learned_by_its_heading(learner):
+    learner.add_notes(NOTES.replace("## Swarming", "## A swarm"))
+    assert "cloud of bees" in learner.chat("/learn swarm")[1].of("question")

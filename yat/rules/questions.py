@@ -99,7 +99,7 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercis
             for term, strength in mentions_in(sentence, block.terms):
                 meaning = meanings.get(term_id(term), "")
                 keys = _with_synonyms(term, sentence)
-                if prompt := _by_meaning(meaning, keys, "Which term from there does the glossary define like this?"):
+                if prompt := _by_meaning(meaning, keys, "Which term on that page does the glossary define like this?"):
                     also = _with_synonyms(term, meaning)[1:]
                     yield Exercise(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
                 elif strength and (prompt := _by_gap("term", context, keys)):

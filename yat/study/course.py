@@ -93,6 +93,11 @@ class Course:
                 self.map = append_drafts(self.env, drafts)
             self._edited, self._steps = self._last_edit(), None
 
+    def draft_around(self, title: str) -> None:
+        """So that a section can be named as a point before the lessons have reached it."""
+        if (found := find_chapter(title, self.chapters)) and found[0] in self.undrafted():
+            self.draft([found[0]])
+
     def outline_mark(self, step: Step) -> Drafted | None:
         """If its points are as the outline left them, and no other point builds on them."""
         ids = {point.id for point in step.points}

@@ -40,7 +40,7 @@ def take_answer(turn: TurnContext, asked: Asked) -> None:
 def _second_try(asked: Asked) -> str:
     ideas, met = asked.question.ideas, asked.met
     if not ideas:
-        return "Close, but not quite. Try once more, with just the answer."
+        return "Close, but not quite. Try once more, with the whole answer and nothing else."
     if not any(met):
         return "That is too little to judge. Try once more, in a sentence or two."
     missing = " and ".join(idea.about for idea, is_met in zip(ideas, met, strict=False) if not is_met)

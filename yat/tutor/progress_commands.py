@@ -54,6 +54,7 @@ def learn(turn: TurnContext, wanted: str) -> None:
     if not wanted:
         raise YatError("Name a point, as in /learn POINT. /mastery UNIT lists a unit's.")
     lesson.closing = None
+    lesson.course.draft_around(wanted)
     pacing.present(turn, lesson.learn(lesson.point(wanted)))
 
 
