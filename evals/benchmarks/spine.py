@@ -64,7 +64,7 @@ def opener_at_terminal(home: Path) -> float:
 
     started = time.perf_counter()
     chat = pexpect.spawn(YAT, ["chat", "--home", str(home)], env=ENVIRONMENT | {"TERM": "xterm"}, dimensions=(50, 100))
-    chat.expect("Press Enter")
+    chat.expect("Enter covers")
     elapsed = time.perf_counter() - started
     chat.sendeof()
     chat.expect(pexpect.EOF)
