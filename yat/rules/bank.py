@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from yat.home.point_map import Point, WrittenQuestion
 from yat.records.kinds import Idea, Question
-from yat.rules.questions import mask
+from yat.rules.questions import GAP, mask
 from yat.rules.state import Progress
 
 _EXPLANATIONS_A_DAY = 2
@@ -72,7 +72,7 @@ def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
     options = sorted((mask(clues[name], term) for name in (point.id, *others)), key=lambda o: _identity(point.id, o))
     return Question(
         id=_identity("choice", clues[point.id]),
-        prompt=f"Which of these is said of “{term[0]}”?",
+        prompt=f"Which of these is said of “{term[0]}”?" + " A gap stands for a term." * (GAP in "".join(options)),
         keys=(mask(clues[point.id], term),),
         citation=None,
         evidence=point.anchor,
