@@ -82,6 +82,7 @@ def test_a_mistake_carries_the_learners_line_and_closes_on_a_later_day(learner):
 def test_giving_up_leaves_no_verdict_to_dispute_and_shows_in_why(learner):
     learner.write_map(facts(2))
     assert "no verdict to dispute" in learner.chat("100", "/show", "/dispute")[-1].of("error")
+    assert "nothing to dispute" in learner.on(2).chat("/dispute")[-1].of("error")
     assert learner.states()["f0"] == "explained"
     assert [row["record_kind"] for row in learner.point("f1")["other_verdicts"]] == ["key_shown"]
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.books import NOTES
 from tests.support.maps import SUMS, facts
 from tests.support.model_server import says
@@ -67,13 +69,14 @@ DANCE = {"title": "Directions", "kind": "concept", "quote": "running a figure of
 DANCE["ideas"] = [{"about": "what it tells", "says": "Where the flowers are."}]
 
 
-def test_a_model_replaces_only_an_outline_draft_that_was_neither_begun_nor_edited(reader, model, monkeypatch):
+@pytest.mark.parametrize("edit", [('title = "swarm"', 'title = "swarms"'), ('id = "swarm"', '# exam\nid = "swarm"')])
+def test_a_model_replaces_only_an_outline_draft_that_was_neither_begun_nor_edited(reader, model, monkeypatch, edit):
     with monkeypatch.context() as patch:
         patch.setenv("YAT_PROVIDER", "none")
         reader.ok("mastery", "draft")
         reader.chat("drone")
     path = reader.home.root / "envs/bees/map.toml"
-    path.write_text("# mine\n" + path.read_text().replace('title = "swarm"', 'title = "swarms"'))
+    path.write_text("# mine\n" + path.read_text().replace(*edit))
     model.script = [drafts(DANCE)]
     assert reader.ok("mastery", "draft", "all", "--json").json == [{"unit": "Foraging", "by": "claude-sonnet-5-6"}]
     assert list(reader.states()) == ["drone", "propolis", "the-colony", "directions", "swarm"]

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.books import EXPLANATION
+from tests.support.books import EXPLANATION, NOTES
+from tests.support.maps import facts
 from tests.support.model_server import says, uses
 from yat.records.kinds import KINDS
 from yat.tutor.tools import TOOLS
@@ -91,6 +92,34 @@ def test_a_peek_at_a_later_review_takes_its_credit_too(reader, peek):
     assert "Recalled" in reader.on(3).chat("/skip", "propolis")[-1].text
 
 
+def test_a_models_reply_that_answers_a_later_review_takes_its_credit(reader, model, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("YAT_PROVIDER", "none")
+        reader.chat("drone", "propolis")
+    model.script = [says("Workers gather a sticky resin from buds, propolis, and seal the hive's cracks with it.")]
+    _, told, _, answered = reader.on(2).chat("What else is in a hive?", "/skip", "propolis")
+    assert "practice until tomorrow" in told.of("note") and "You had help" in answered.text
+
+
+def test_a_term_that_is_only_named_costs_nothing(reader):
+    reader.add_notes(NOTES.replace("found a new colony", "found a new colony, with no propolis"))
+    reader.chat("drone", "propolis")
+    assert "Recalled" in reader.on(2).chat("/lookup old cloud", "/skip", "propolis")[-1].text
+
+
+def test_a_correction_is_covered_while_its_question_is_due(reader):
+    assert "the males" in reader.chat("wasp", "the males", "/mistakes")[-1].text
+    _, listed, answered = reader.on(2).chat("/mistakes", "drone")
+    assert "the males" not in listed.text and "That miss is closed" in answered.text
+
+
+def test_a_model_gives_no_help_in_a_test(learner, model):
+    learner.write_map(facts(1))
+    learner.answer_all("placement")
+    refused = learner.on(2).chat("/test", "What is a frame for?")[-1]
+    assert "This test has no tutor" in refused.of("error") and model.requests == []
+
+
 def test_the_map_leaves_out_the_terms_that_are_due_and_costs_nothing(reader):
     reader.chat("drone", "propolis")
     _, listed, first, second = reader.on(2).chat("/mastery 1", "drone", "propolis")
@@ -98,7 +127,7 @@ def test_the_map_leaves_out_the_terms_that_are_due_and_costs_nothing(reader):
     assert "Recalled" in first.text and "Recalled" in second.text
 
 
-@pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male"])
+@pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male", "/why", "/notebook"])
 def test_a_test_is_taken_with_the_book_closed(reader, peek):
     reader.chat("drone")
     assert "This test has no" in reader.on(2).chat("/test", peek)[-1].of("error")

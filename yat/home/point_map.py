@@ -19,7 +19,7 @@ from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, v
 PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
 
 _HEADER = """\
-# The points behind this env's units. Edit, reorder, add or delete them.
+# The points behind this env's units. Edit, reorder, add or delete them; `yat lint` checks the result.
 # yat appends drafts. A model replaces the outline's draft of a chapter that you have neither edited nor begun.
 # To have a chapter drafted again, delete its points and its [[drafted]] entry.
 """
@@ -93,7 +93,10 @@ class PointMap(Typed):
             raise ValueError(f"two points have the id {twice[0]!r}, in `id` or `was`. Rename one.")
         for point in self.points:
             if unknown := set(point.requires) - names.keys():
-                raise ValueError(f"{point.id!r} requires {min(unknown)!r}, which is no point's id.")
+                raise ValueError(
+                    f"{point.id!r} requires {min(unknown)!r}, which is no point's id. "
+                    "Correct it or take it out of `requires`; `yat lint` gives the line."
+                )
         try:
             TopologicalSorter(self.prerequisites()).prepare()
         except CycleError as error:
@@ -127,15 +130,22 @@ def append_drafts(env: Env, draft: Callable[[PointMap], Sequence[tuple[Drafted, 
         return save(_appended(env, text, tables)) if tables else current
 
 
+def stands_as_drafted(env: Env, mark: Drafted, points: Sequence[Point]) -> bool:
+    return _without(read_text(map_path(env)), mark, points) is not None
+
+
 def replace_draft(env: Env, old: tuple[Drafted, Sequence[Point]], new: tuple[Drafted, Sequence[Point]]) -> bool:
-    """Only if the old one still stands in the file as yat wrote it."""
     with _editing(env) as (text, save):
-        for table in _tables(*old):
-            if table not in text:
-                return False
-            text = text.replace(table + "\n" * (table + "\n" in text), "", 1)
-        save(_appended(env, text, _tables(*new)))
-        return True
+        if (rest := _without(text, *old)) is not None:
+            save(_appended(env, rest, _tables(*new)))
+        return rest is not None
+
+
+def _without(text: str, mark: Drafted, points: Sequence[Point]) -> str | None:
+    """None unless the draft stands in the text as yat wrote it, with not so much as a comment added."""
+    before, found, after = text.partition("\n".join(_tables(mark, points)))
+    has_a_remark = after.lstrip().startswith("#") or before.endswith("\n") != before.endswith("\n\n")
+    return before + after.lstrip("\n") if found and not has_a_remark else None
 
 
 def digest_of(points: Sequence[Point]) -> str:

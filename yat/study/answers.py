@@ -121,14 +121,17 @@ def dispute(lesson: Lesson, mistake: Mistake | None = None) -> Asked:
     judged = [asked for asked in lesson.progress.asked.values() if asked.graded and asked.answer]
     if mistake:
         judged = [asked for asked in judged if set(asked.verdicts) & set(mistake.records)]
+    else:
+        judged = [asked for asked in judged if asked.answer and asked.answer.day == lesson.today]
     asked = max(judged, key=lambda asked: asked.verdicts[-1], default=None)
-    given_up = [other.record for other in lesson.progress.asked.values() if other.missed and not other.graded]
-    if asked and not mistake and given_up and given_up[-1] > asked.verdicts[-1]:
-        raise YatError(
-            "You asked for the last answer, so there is no verdict to dispute. /dispute NUMBER takes a mistake."
-        )
+    given_up = [a.record for a in lesson.progress.asked.values() if a.missed and not a.graded and a.day == lesson.today]
+    gave_up_last = bool(given_up) and (not asked or given_up[-1] > asked.verdicts[-1])
+    if (mistake and not mistake.answer) or (not mistake and gave_up_last):
+        raise YatError("You asked for that answer, so there is no verdict to dispute.")
     if not asked or not asked.graded or not asked.answer or (asked.graded.grader == kinds.LEARNER and not asked.missed):
-        raise YatError("There is nothing to dispute: /dispute takes back the latest verdict on an answer of yours.")
+        raise YatError(
+            "There is nothing to dispute: /dispute takes back today's last verdict, and /dispute NUMBER a miss."
+        )
     question = asked.question
     if asked.missed and question.ideas and not says_something(asked.answer.text, question.prompt):
         raise YatError("That answer is too short to count as an explanation, whoever grades it.")

@@ -59,6 +59,8 @@ def _by_rules(notebook: Notebook, status: Status, gate: Question, text: str) -> 
 def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
     """In roadmap order. A point with no note is a gap, which nothing fills but the learner."""
     study = notebook.study
+    if study.desk.as_of and not target:
+        raise YatError("A book of an earlier day needs a file of its own. Name one with --out.")
     target = target or study.env.folder / "book.md"
     if target.exists() and not target.read_bytes().startswith(_MARK.encode()):
         raise YatError(f"{target} exists, and yat did not write it. Move it, or name another file with --out.")

@@ -5,7 +5,17 @@ from collections.abc import Sequence
 
 from yat.errors import YatError
 from yat.home.envs import Env
-from yat.home.point_map import Drafted, Point, PointMap, append_drafts, digest_of, load_map, map_path, replace_draft
+from yat.home.point_map import (
+    Drafted,
+    Point,
+    PointMap,
+    append_drafts,
+    digest_of,
+    load_map,
+    map_path,
+    replace_draft,
+    stands_as_drafted,
+)
 from yat.reading.document import location, parse_location
 from yat.reading.roles import is_glossary
 from yat.rules.chapters import Chapter, chapters_of, find_chapter
@@ -104,7 +114,8 @@ class Course:
         if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
             return None
         mark = Drafted(source=step.chapter.source.stem, chapter=step.chapter.title, digest=digest_of(step.points))
-        return mark if step.points and mark in self.map.drafted else None
+        is_as_drafted = step.points and mark in self.map.drafted and stands_as_drafted(self.env, mark, step.points)
+        return mark if is_as_drafted else None
 
     def redraft(self, step: Step, points: Sequence[Point], by: str) -> bool:
         mark = self.outline_mark(step)

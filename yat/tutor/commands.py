@@ -67,9 +67,7 @@ def _passage(turn: TurnContext, _: str) -> None:
         raise YatError("There is no passage to show. /page shows any page.")
     lesson.need_open_book("passages")
     voice.show_passage(turn.events, asked.question, passage, to_read=False)
-    shown = " ".join(" ".join(block.text for block in passage.paragraphs()).split())
-    voice.note_read(turn, (), "passage")
-    voice.note_seen(turn, [s for s in lesson.board.covered() if s.point.anchor and s.point.anchor in shown], "passage")
+    voice.note_read(turn, "passage")
 
 
 def _show(turn: TurnContext, _: str) -> None:
@@ -145,7 +143,7 @@ def _page(turn: TurnContext, wanted: str) -> None:
         turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
     for rows in shown.tables:
         voice.table(turn.events, rows, ruled=True)
-    voice.note_read(turn, [shown.location], "page")
+    voice.note_read(turn, "page")
 
 
 def _lookup(turn: TurnContext, query: str) -> None:
@@ -170,6 +168,7 @@ def _unprefer(turn: TurnContext, number: str) -> None:
 def _retry(turn: TurnContext, _: str) -> None:
     if not turn.dialogue or not turn.dialogue.unanswered:
         raise YatError("There is nothing to retry: no message is waiting for a model's reply.")
+    turn.lesson.need_open_book("tutor")
     teaching.let_model_reply(turn)
 
 

@@ -26,23 +26,26 @@ def _point(lesson: Lesson, wanted: str) -> Status:
     return status
 
 
+def _coming(lesson: Lesson) -> list[Status]:
+    """The points that are about to be asked, whose answers a list leaves out."""
+    grill = lesson.progress.grill
+    questions = [*([lesson.asked.question] if lesson.asked else []), *(grill.questions if grill else ())]
+    return list(filter(None, [*(lesson.board.find(q.point) for q in questions), *(d.status for d in lesson.due())]))
+
+
 def today(turn: TurnContext, _: str) -> None:
     views.today(turn.events, reports.today(turn.lesson))
 
 
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
-    # A fact's title is its key, so the list leaves out those that are about to be asked.
-    lesson = turn.lesson
-    coming = [
-        lesson.board.find(lesson.asked.question.point) if lesson.asked else None,
-        *(d.status for d in lesson.due()),
-    ]
-    hidden = {status.point.id for status in coming if status and status.point.kind == "fact"}
+    # A fact's title is its key.
+    hidden = {status.point.id for status in _coming(turn.lesson) if status.point.kind == "fact"}
     views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
 
 
 def why(turn: TurnContext, wanted: str) -> None:
+    turn.lesson.need_open_book("looking back")
     status = _point(turn.lesson, wanted)
     views.why(turn.events, reports.why(turn.lesson, status))
     voice.note_seen(turn, [status], "why")
@@ -102,10 +105,10 @@ def stop(turn: TurnContext, _: str) -> None:
 
 
 def mistakes(turn: TurnContext, _: str) -> None:
-    rows = reports.mistakes(turn.lesson)
-    views.mistakes(turn.events, rows)
-    corrected = (turn.lesson.board.find(row["point"]) for row in rows if row["correction"])
-    voice.note_seen(turn, list(filter(None, corrected)), "mistakes")
+    rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in _coming(turn.lesson)}
+    asked = turn.lesson.asked
+    answered = turn.lesson.board.find(asked.question.point) if asked and asked.stage != "answering" else None
+    views.mistakes(turn.events, rows, hidden=coming - {answered.point.id if answered else ""})
 
 
 def correct(turn: TurnContext, argument: str) -> None:
@@ -118,10 +121,11 @@ def correct(turn: TurnContext, argument: str) -> None:
 
 
 def notebook(turn: TurnContext, argument: str) -> None:
+    turn.lesson.need_open_book("notes")
     first, _, rest = (argument or "list").partition(" ")
     action, rest = (Action(first), rest) if first in tuple(Action) else (Action.SHOW, argument)
     report, view = act(turn.lesson, action, rest.strip().split(" ", 2) if rest.strip() else [])
     voice.warn(turn.lesson, turn.events)
     view(turn.events, report)
-    if status := turn.lesson.board.find(report.get("point")):
+    if report.get("versions") and (status := turn.lesson.board.find(report["point"])):
         voice.note_seen(turn, [status], "notebook")

@@ -2,7 +2,7 @@
 
 from yat.model.client import ModelError
 from yat.rules.state import Asked
-from yat.tutor import loop
+from yat.tutor import loop, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.prompt import Situation, turn_message
 
@@ -10,6 +10,7 @@ from yat.tutor.prompt import Situation, turn_message
 def talk(turn: TurnContext, situation: Situation, asked: Asked | None, hint: str | None = None) -> bool:
     """Returns whether the model replied."""
     assert turn.dialogue
+    turn.lesson.need_open_book("tutor")
     turn.dialogue.unanswered = turn_message(turn, situation, asked, hint)
     turn.hint = hint
     return let_model_reply(turn)
@@ -25,6 +26,8 @@ def let_model_reply(turn: TurnContext) -> bool:
         otherwise = f", or press Enter to {way_on}" if way_on else ""
         turn.events.emit("error", f"{error} Your message is saved: /retry sends it again{otherwise}.")
         return False
+    finally:
+        voice.note_shown(turn, [turn.events.text("markdown")], "model")
     if way_on:
         turn.events.say("note", f"Reply, or press Enter to {way_on}.")
     return True

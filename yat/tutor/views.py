@@ -135,7 +135,7 @@ def _event(row: Report) -> str:
     return str(row["kind"]) + {True: ": correct", False: ": missed", None: ""}[row["correct"]]
 
 
-def mistakes(events: EventStream, rows: Sequence[Report]) -> None:
+def mistakes(events: EventStream, rows: Sequence[Report], hidden: Collection[str] = ()) -> None:
     if not rows:
         events.say("plain", "No mistake is open.")
     for row in rows:
@@ -144,13 +144,17 @@ def mistakes(events: EventStream, rows: Sequence[Report]) -> None:
         said = f"You said: “{shorten(row['answer'], 200)}”" if row["answer"] else "You asked for the answer"
         origin = ", ".join(str(part) for part in (row["last_missed"], row["location"]) if part)
         lines = [f"{label} {shorten(row['question'], 200)}", f"{said} ({origin})"]
-        lines += [f"Your correction: {row['correction']}"] * bool(row["correction"])
+        correction = "covered until you have tried it today" if row["point"] in hidden else row["correction"]
+        lines += [f"Your correction: {correction}"] * bool(row["correction"])
         events.say("plain", "\n   ".join(lines))
 
 
 def drafted(events: EventStream, rows: Sequence[Report]) -> None:
     lines = [f"Drafted “{row['unit']}”, by {'the outline' if row['by'] == 'outline' else row['by']}." for row in rows]
-    events.say("plain", "\n".join(lines) or "Nothing new was drafted.")
+    events.say(
+        "plain",
+        "\n".join(lines) or "Nothing new was drafted. A chapter that you have begun or edited is left as it is.",
+    )
 
 
 def notebook(events: EventStream, report: Report) -> None:

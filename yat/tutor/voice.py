@@ -1,6 +1,6 @@
 """How the engine puts a question, a passage and a key. It states what it did, and never imitates a model."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from yat.reading.document import Block, cite
@@ -8,6 +8,7 @@ from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.board import Status
 from yat.rules.passages import Passage
+from yat.rules.peeks import answered_by
 from yat.rules.questions import mask
 from yat.rules.state import Asked
 from yat.study.answers import mistake_of
@@ -129,14 +130,20 @@ def note_seen(turn: TurnContext, seen: Sequence[Status], how: str) -> None:
         turn.events.say("note", f"That shows the answer to {what} as practice until tomorrow.")
 
 
-def note_read(turn: TurnContext, where: Collection[str], how: str) -> None:
-    """Any page may help with the open question; of the other points, only those that it teaches."""
-    board, asked = turn.lesson.board, turn.lesson.asked
-    seen = [status for status in board.covered() if status.point.location in where]
+def note_shown(turn: TurnContext, paragraphs: Sequence[str], how: str) -> None:
+    board = turn.lesson.board
+    points = answered_by(paragraphs, (status.point for status in board.covered()))
+    note_seen(turn, [board[point.id] for point in points], how)
+
+
+def note_read(turn: TurnContext, how: str) -> None:
+    """After a turn has shown some of the source. Any of it may help with the open question."""
+    asked = turn.lesson.asked
     if asked and not asked.aided and asked.stage == "answering":
         turn.lesson.note_help(how)
         turn.events.say("note", "With the source in view, the open question counts as practice until tomorrow.")
-    note_seen(turn, seen, how)
+    shown = (event for event in turn.events.this_turn if event.metadata.get("style") in ("passage", "code", "table"))
+    note_shown(turn, [event.content for event in shown], how)
 
 
 def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
@@ -152,4 +159,4 @@ def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
         events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
         events.say("passage", mask(hit.snippet, keys))
     if hits:
-        note_read(turn, [hit.location for hit in hits], "lookup")
+        note_read(turn, "lookup")
