@@ -13,6 +13,7 @@ GrillKind = Literal["quiz", "test", "assignment", "placement"]
 Purpose = Literal["check", "gate", "review"] | GrillKind  # a check earns nothing but the closing of a mistake
 Origin = Literal["gate", "revision", "hand", "spelling"]  # all the learner's: a tutor writes no note
 
+MARKED_AT_THE_END: tuple[GrillKind, ...] = ("test", "assignment")
 RULES, LEARNER, MODEL = "rules", "learner", "model:"  # graders; a model's name follows the colon
 
 

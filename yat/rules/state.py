@@ -49,6 +49,10 @@ class Asked(Frozen):
     aided: bool = False
 
     @property
+    def is_settled(self) -> bool:
+        return self.graded is not None or self.missed
+
+    @property
     def is_gate(self) -> bool:
         return self.purpose in ("gate", "placement")
 

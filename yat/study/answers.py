@@ -1,7 +1,7 @@
 """From a learner's words to a verdict: by the rules if they are sure, else by the model, else by the learner."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from yat.errors import YatError
@@ -38,7 +38,7 @@ def answer(lesson: Lesson) -> Result:
         if question.keys:
             lesson.note_help("pasted")
         return "copied"
-    if asked.purpose in ("test", "assignment"):
+    if asked.purpose in kinds.MARKED_AT_THE_END:
         lesson.record(kinds.AnswerReferred(question_id=question.id, to="end"), [asked.record, said.record])
         return "handed_in"
     return mark(lesson, asked, said, last_try=bool(asked.verdicts))
@@ -118,15 +118,8 @@ def _record(
 
 def dispute(lesson: Lesson, mistake: Mistake | None = None) -> Asked:
     """Retracts the last verdict, or a mistake's. A miss becomes a pass graded by the learner; a pass just goes."""
-    judged = [asked for asked in lesson.progress.asked.values() if asked.graded and asked.answer]
-    if mistake:
-        judged = [asked for asked in judged if set(asked.verdicts) & set(mistake.records)]
-    else:
-        judged = [asked for asked in judged if asked.answer and asked.answer.day == lesson.today]
-    asked = max(judged, key=lambda asked: asked.verdicts[-1], default=None)
-    given_up = [a.record for a in lesson.progress.asked.values() if a.missed and not a.graded and a.day == lesson.today]
-    gave_up_last = bool(given_up) and (not asked or given_up[-1] > asked.verdicts[-1])
-    if (mistake and not mistake.answer) or (not mistake and gave_up_last):
+    asked, gave_up = _verdict_of(lesson, mistake) if mistake else _todays_last_verdict(lesson)
+    if gave_up:
         raise YatError("You asked for that answer, so there is no verdict to dispute.")
     if not asked or not asked.graded or not asked.answer or (asked.graded.grader == kinds.LEARNER and not asked.missed):
         raise YatError(
@@ -142,6 +135,24 @@ def dispute(lesson: Lesson, mistake: Mistake | None = None) -> Asked:
         lesson.note_help("verdict")
         lesson.record(kinds.QuestionSkipped(question_id=question.id), [asked.record])
     return asked
+
+
+def _latest_judged(among: Iterable[Asked]) -> Asked | None:
+    return max((a for a in among if a.graded and a.answer), key=lambda asked: asked.verdicts[-1], default=None)
+
+
+def _verdict_of(lesson: Lesson, mistake: Mistake) -> tuple[Asked | None, bool]:
+    """The question, and whether the learner gave up on it."""
+    asked = _latest_judged(a for a in lesson.progress.asked.values() if set(a.verdicts) & set(mistake.records))
+    return asked, not mistake.answer
+
+
+def _todays_last_verdict(lesson: Lesson) -> tuple[Asked | None, bool]:
+    """The question, and whether the learner has given up on another since."""
+    every, today = lesson.progress.asked.values(), lesson.today
+    asked = _latest_judged(a for a in every if a.answer and a.answer.day == today)
+    since = asked.verdicts[-1] if asked else ""
+    return asked, any(a.missed and not a.graded and a.day == today and a.record > since for a in every)
 
 
 def correct(study: Study, mistake: Mistake, text: str) -> None:

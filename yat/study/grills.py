@@ -82,7 +82,7 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
 
 def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
     """A test that was stopped early stays stopped while the learner judges its answers."""
-    return grill.kind in ("test", "assignment") and any(lesson.progress.asked[record].graded for record in grill.put)
+    return grill.kind in kinds.MARKED_AT_THE_END and any(lesson.progress.asked[record].graded for record in grill.put)
 
 
 def drop_if_stale(lesson: Lesson) -> None:

@@ -21,7 +21,7 @@ from yat.study.placing import place
 from yat.study.study import Study
 
 _REVIEWS_IN_A_ROW = 3  # then a new point, so that a lesson after a long break still moves forward
-_CLOSED_BOOK = ("test", "assignment", "placement")
+_CLOSED_BOOK = (*kinds.MARKED_AT_THE_END, "placement")
 
 
 class Lesson(Study):
@@ -45,7 +45,7 @@ class Lesson(Study):
 
     def so_far(self) -> list[Asked]:
         """The questions that this lesson settled."""
-        settled = (asked for asked in self.progress.asked.values() if asked.graded or asked.missed)
+        settled = (asked for asked in self.progress.asked.values() if asked.is_settled)
         return [asked for asked in settled if asked.lesson == self.id or any(w.record > self.id for w in asked.said)]
 
     def page_in_hand(self) -> str | None:
@@ -158,10 +158,13 @@ class Lesson(Study):
         self._parked = asked
         return self.ask(weakest, bank.review(weakest.point, self.progress, self.today), "check")
 
-    def note_help(self, how: str) -> None:
-        """The learner has looked something up, so an answer now is no test of memory."""
-        if (asked := self.asked) and not asked.aided and asked.stage == "answering":
-            self.record(kinds.HelpTaken(question_id=asked.question.id, how=how), [asked.record])
+    def note_help(self, how: str) -> bool:
+        """The learner has looked something up, so an answer now is no test of memory. Returns whether it was one."""
+        asked = self.asked
+        if not asked or asked.aided or asked.stage != "answering":
+            return False
+        self.record(kinds.HelpTaken(question_id=asked.question.id, how=how), [asked.record])
+        return True
 
     def need_open_book(self, what: str) -> None:
         if self.asked and self.asked.purpose in _CLOSED_BOOK and self.asked.stage == "answering":
@@ -171,11 +174,8 @@ class Lesson(Study):
 
     def note_seen(self, seen: Sequence[Status], how: str) -> int:
         """Their answers were on screen. Returns how many of today's questions that turns into practice."""
-        asked, count = self.asked, 0
-        current = self.board.find(asked.question.point) if asked else None
-        if asked and current in seen and not asked.aided and asked.stage == "answering":
-            self.note_help(how)
-            count += 1
+        current = self.board.find(self.asked.question.point) if self.asked else None
+        count = int(current in seen and self.note_help(how))
         # A point that is being learned today is read before its gate in any case.
         held = [s for s in seen if s.standing.is_explained or (s.mistake and s.mistake.day < self.today)]
         fresh = {

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.reading.document import cite, parse_location
 from yat.reading.tokens import shorten
+from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.chapters import numbered
 from yat.rules.intent import is_key
 from yat.study import answers, grills, route
@@ -83,9 +84,7 @@ def _skip(turn: TurnContext, _: str) -> None:
     if asked and not asked.missed:
         turn.events.say("plain", "Skipped, with no miss." + " It comes back on another day." * (not asked.grill))
         lesson.skip()
-    pacing.ask_next(
-        turn, stop_grill=bool(asked and asked.stage == "judging" and asked.purpose in ("test", "assignment"))
-    )
+    pacing.ask_next(turn, stop_grill=bool(asked and asked.stage == "judging" and asked.purpose in MARKED_AT_THE_END))
 
 
 def _next(turn: TurnContext, argument: str) -> None:

@@ -1,14 +1,12 @@
 """What follows an answer, a self-assessment or a call for help."""
 
-from yat.records.kinds import Verdict
+from yat.records.kinds import MARKED_AT_THE_END, Verdict
 from yat.rules.hints import EXAMPLE
 from yat.rules.intent import chosen_numbers
 from yat.rules.state import Asked, Mistake
 from yat.study import answers
 from yat.tutor import pacing, teaching, voice
 from yat.tutor.context import TurnContext
-
-_MARKED_AT_THE_END = ("test", "assignment")
 
 
 def take_answer(turn: TurnContext, asked: Asked) -> None:
@@ -58,7 +56,7 @@ def take_judgement(turn: TurnContext, asked: Asked) -> None:
         return
     earlier = answers.mistake_of(turn.lesson, asked)
     verdict = answers.self_assess(turn.lesson, [number in chosen for number in range(1, size + 1)])
-    if asked.purpose in _MARKED_AT_THE_END:
+    if asked.purpose in MARKED_AT_THE_END:
         pacing.ask_next(turn, stop_grill=True)
     else:
         _give_verdict(turn, turn.lesson.progress.asked[asked.record], verdict, earlier, has_seen_key=True)

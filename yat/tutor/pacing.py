@@ -102,7 +102,7 @@ def _give_results(turn: TurnContext, results: grills.Results) -> None:
     own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
     score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
     events.say("block", f"{results.kind.capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked))
-    if results.kind in ("test", "assignment"):
+    if results.kind in kinds.MARKED_AT_THE_END:
         for number, asked in enumerate(results.asked, start=1):
             _give_result(turn, number, asked)
     if results.kind == "placement":

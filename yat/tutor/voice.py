@@ -138,9 +138,7 @@ def note_shown(turn: TurnContext, paragraphs: Sequence[str], how: str) -> None:
 
 def note_read(turn: TurnContext, how: str) -> None:
     """After a turn has shown some of the source. Any of it may help with the open question."""
-    asked = turn.lesson.asked
-    if asked and not asked.aided and asked.stage == "answering":
-        turn.lesson.note_help(how)
+    if turn.lesson.note_help(how):
         turn.events.say("note", "With the source in view, the open question counts as practice until tomorrow.")
     shown = (event for event in turn.events.this_turn if event.metadata.get("style") in ("passage", "code", "table"))
     note_shown(turn, [event.content for event in shown], how)

@@ -18,7 +18,7 @@ def begin(turn: TurnContext) -> None:
     answered = [
         (asked, asked.answer.text)
         for asked in lesson.progress.asked.values()
-        if asked.answer and (asked.graded or asked.missed) and asked.answer.day == lesson.today
+        if asked.answer and asked.is_settled and asked.answer.day == lesson.today
     ]
     events.say("block", "Looking back")
     if passes := [(asked, text) for asked, text in answered if asked.earned]:
