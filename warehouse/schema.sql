@@ -1,6 +1,6 @@
 -- The warehouse, described in docs/warehouse.md. Everything here is derived.
 -- Any edit to this file makes yat rebuild from scratch, so raise this number
--- when extraction, tokens or the fold change what they produce: 2
+-- when extraction, tokens or the fold change what they produce: 3
 
 CREATE TABLE records (
     id VARCHAR PRIMARY KEY,
@@ -42,7 +42,7 @@ CREATE TABLE pages (
     page_label VARCHAR NOT NULL,
     text VARCHAR NOT NULL,
     page INTEGER NOT NULL CHECK (page > 0),
-    role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank')),
+    role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank', 'scanned')),
     PRIMARY KEY (env, location)
 );
 

@@ -8,13 +8,14 @@ from typing import Literal
 from yat.errors import YatError
 
 BlockKind = Literal["prose", "heading", "code", "other"]
-Role = Literal["body", "contents", "index", "licence", "blank"]
+Role = Literal["body", "contents", "index", "licence", "blank", "scanned"]  # scanned: a picture, still unread
 BLOCK_GAP = "\n\n"
 
 # Escape codes and direction overrides would let a text take over the terminal that shows it.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 _ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\xa0]")
+_TIMESTAMP = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
 _LOCATION = re.compile(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
 
 
@@ -54,6 +55,7 @@ class Document:
     pages: list[Page]
     sections: list[Section] = field(default_factory=list)
     title: str = ""
+    warnings: list[str] = field(default_factory=list)  # what was left unread; they read on from the file's name
 
 
 def location(stem: str, paged: bool, number: int) -> str:
@@ -68,8 +70,21 @@ def parse_location(text: str) -> tuple[str, bool, int]:
 
 
 def cite(where: str, label: str) -> str:
-    """A location for people: the number printed on the page, then the address that commands take."""
-    return f"p. {label} ({where})" if parse_location(where)[1] else where
+    """A location for people: the printed number or the time in a recording, then the address that commands take."""
+    if parse_location(where)[1]:
+        return f"p. {label} ({where})"
+    return f"{label} ({where})" if seconds_of(label) is not None else where
+
+
+def timestamp(seconds: float) -> str:
+    """The label of a part of a recording, as a player shows it: 4:05 or 1:04:05."""
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def seconds_of(label: str) -> int | None:
+    match = _TIMESTAMP.fullmatch(label)
+    return int(match[1] or 0) * 3600 + int(match[2]) * 60 + int(match[3]) if match else None
 
 
 def clean(text: str) -> str:

@@ -1,0 +1,18 @@
+"""The optional parts of yat, which are too large to install for everyone."""
+
+import shlex
+import sys
+from importlib.util import find_spec
+from typing import Literal
+
+Extra = Literal["ocr", "speech"]
+_MODULES: dict[Extra, str] = {"ocr": "rapidocr", "speech": "faster_whisper"}
+
+
+def is_installed(extra: Extra) -> bool:
+    return find_spec(_MODULES[extra]) is not None
+
+
+def install_command(extra: Extra) -> str:
+    """Names this interpreter, so that the extra lands beside the yat that is running."""
+    return f'{shlex.quote(sys.executable)} -m pip install "yat[{extra}]"'
