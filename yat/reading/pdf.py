@@ -26,7 +26,7 @@ _MAX_WORKERS = 8
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
-def read_pdf(path: Path, on_progress: Callable[[int, int], None]) -> Document:
+def read_pdf(path: Path, on_progress: Callable[[int, int], None], cache: Path | None = None) -> Document:
     workers = min(_MAX_WORKERS, os.cpu_count() or 1)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
     try:

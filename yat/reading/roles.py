@@ -73,6 +73,8 @@ def assign_roles(document: Document) -> None:
     titles = [_bare(section.title) for section in document.sections]
     edge = max(2, len(document.pages) // 20)
     for page in document.pages:
+        if page.role != "body":  # its reader knew better
+            continue
         at_edge = page.number <= edge or page.number > len(document.pages) - edge
         section = page.blocks[0].section if page.blocks else -1
         page.role = _role(page, titles[section] if section >= 0 else "", at_edge)
