@@ -14,6 +14,10 @@ _MARKDOWN = (".md", ".markdown")
 _MEGABYTES = {".pdf": 1000, ".txt": 50, ".text": 50} | dict.fromkeys(_MARKDOWN, 50)
 
 
+def is_supported(path: Path) -> bool:
+    return path.suffix.lower() in _MEGABYTES
+
+
 def check_readable(path: Path) -> None:
     """Refuses what can be refused without reading the file."""
     if path.is_dir():
@@ -29,13 +33,15 @@ def check_readable(path: Path) -> None:
         raise YatError(f"it is over the limit of {limit} MB for its format. Split it.")
 
 
-def extract(path: Path, encoding: str | None = None, on_progress: OnProgress | None = None) -> Document:
+def extract(
+    path: Path, encoding: str | None = None, on_progress: OnProgress | None = None, cache: Path | None = None
+) -> Document:
     """Raises YatError with a cause and a fix that read on from the file's name."""
     check_readable(path)
     if path.suffix.lower() == ".pdf":
         from yat.reading.pdf import read_pdf  # PDFium is not worth loading for a text file
 
-        document = read_pdf(path, on_progress or (lambda done, total: None))
+        document = read_pdf(path, on_progress or (lambda done, total: None), cache)
     else:
         document = read_text(_decode(path, encoding), markdown=path.suffix.lower() in _MARKDOWN)
     assign_roles(document)
