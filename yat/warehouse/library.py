@@ -1,17 +1,16 @@
 """Reads one env's sources: their outlines and pages, keyword lookup, and quotes."""
 
-import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
-from yat.reading.document import BLOCK_GAP, Block, Page, Section, location, parse_location
-from yat.reading.quotes import best_snippet
-from yat.reading.tokens import content_terms, search_terms
+from yat.reading.document import Page, Section, location, parse_location
 from yat.rules.chapters import Outline
-from yat.warehouse.connection import Connection, sql_file
+from yat.warehouse.connection import Connection
+from yat.warehouse.layouts import stored_page
+from yat.warehouse.search import Hit as Hit
+from yat.warehouse.search import Search
 
 MAX_QUERY_CHARS = 2000
 _PAGES = """
@@ -30,19 +29,11 @@ class Indexed(NamedTuple):
     modified_ns: int
 
 
-@dataclass(frozen=True)
-class Hit:
-    location: str
-    page_label: str
-    section: str
-    score: float
-    snippet: str
-
-
 class Library:
     def __init__(self, env: str, read: Callable[[], AbstractContextManager[Connection | None]]) -> None:
         self.env = env
         self.read = read
+        self._search = Search(env)
 
     def _rows(self, query: str, parameters: object) -> list[tuple[Any, ...]]:
         with self.read() as connection:
@@ -62,7 +53,7 @@ class Library:
         return Outline(source.stem, source.sha256, source.title, source.paged, source.page_count, sections, bare)
 
     def pages(self, stem: str, numbers: range) -> list[Page]:
-        return [_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]
+        return [stored_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]
 
     def page_labelled(self, stem: str, label: str) -> int | None:
         """A page with no printed number is labelled with its physical one, and gives way to one that prints it."""
@@ -86,24 +77,5 @@ class Library:
     def lookup(self, query: str, limit: int) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARS:
             raise YatError(f"That query is too long. The limit is {MAX_QUERY_CHARS} characters.")
-        terms = search_terms(query)
-        if not terms:
-            return []
-        parameters = {"env": self.env, "terms": terms, "content": content_terms(query) or terms, "limit": limit}
-        rows = self._rows(sql_file("lookup.sql"), parameters)
-        return [_hit(where, score, weights, titles, _page(*page)) for where, score, weights, titles, *page in rows]
-
-
-def _hit(where: str, score: float, weights: dict[str, float], section_titles: list[str], page: Page) -> Hit:
-    # Prose makes the best snippet; the labels in a figure make the worst.
-    snippets = [(*best_snippet(block.text, weights), block) for block in page.blocks]
-    _, snippet, block = max(snippets, key=lambda item: item[0] * (1 if item[2].kind == "prose" else 0.5))
-    return Hit(where, page.label, section_titles[block.section] if block.section >= 0 else "", score, snippet)
-
-
-def _page(number: int, label: str, role: Any, text: str, layout: str) -> Page:
-    blocks, start = [], 0
-    for kind, length, terms, section in json.loads(layout):
-        blocks.append(Block(kind, text[start : start + length], tuple(terms), section))
-        start += length + len(BLOCK_GAP)
-    return Page(number, label, blocks, role)
+        with self.read() as connection:
+            return self._search.hits(connection, query, limit) if connection else []
