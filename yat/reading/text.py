@@ -3,16 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from yat.reading.document import Block, Document, Page, Section, clean
+from yat.reading.assembly import PART_CHARS, Piece, assemble, check_part_count, cut_prose, table_block
+from yat.reading.document import Block, Document, clean
 from yat.reading.roles import is_part, split_number
-from yat.reading.tokens import ends_sentence, sentences
-
-PART_CHARS = 2000  # about a printed page
+from yat.reading.tokens import ends_sentence
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w[\w -]*:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _TEX_LINE = re.compile(r"^\\(?:index|label|newpage|clearpage)\b.*$", re.MULTILINE)
@@ -22,33 +20,21 @@ _HTML = re.compile(r"<!--.*?-->|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _FORMATTING_TAG = re.compile(r"<!--|</?(?:a|b|i|em|strong|br|span|sub|sup|kbd|code|img|u|mark)\b")
 
 
-class _Piece(NamedTuple):
-    block: Block
-    level: int = 0  # of a heading
-
-
 def read_text(text: str, *, markdown: bool) -> Document:
+    check_part_count(max(text.count("\f"), text.count("\n#")))  # before the slow work of parsing
     sheets = re.sub(r"\r\n?", "\n", text).split("\f")
     if len(sheets) > 1 and not sheets[-1].strip():
         sheets.pop()  # a form feed ends a page, so the last one opens none
-    parse = _markdown if markdown else _plain
+    parse = markdown_pieces if markdown else _plain
     parsed = [[piece for piece in parse(clean(sheet)) if piece.block.text.strip()] for sheet in sheets]
     paged = "\f" in text
-    document = Document(paged, [])
-    for number, pieces in enumerate(parsed if paged else _unpaged(parsed[0]), start=1):
-        for block, level in pieces:
-            if level:
-                document.sections.append(Section(block.text, level, number, split_number(block.text)[0]))
-            block.section = len(document.sections) - 1
-        document.pages.append(Page(number, str(number), [piece.block for piece in pieces]))
-    if [section.level for section in document.sections].count(1) == 1 and document.sections[0].level == 1:
-        document.title = document.sections[0].title
-    return document
+    return assemble(parsed if paged else _unpaged(parsed[0]), paged=paged)
 
 
-def _unpaged(pieces: list[_Piece]) -> list[list[_Piece]]:
+def _unpaged(pieces: list[Piece]) -> list[list[Piece]]:
+    """A section stays whole however long it is, because learners' records cite these numbers."""
     has_headings = any(piece.level for piece in pieces)
-    parts: list[list[_Piece]] = []
+    parts: list[list[Piece]] = []
     size = 0
     for piece in pieces if has_headings else chain.from_iterable(map(_cut, pieces)):
         if not parts or piece.level or (not has_headings and size + len(piece.block.text) > PART_CHARS):
@@ -59,23 +45,16 @@ def _unpaged(pieces: list[_Piece]) -> list[list[_Piece]]:
     return parts
 
 
-def _cut(piece: _Piece) -> Iterator[_Piece]:
-    """A paragraph longer than a part, as in a transcript, is cut between sentences, or else between words."""
+def _cut(piece: Piece) -> list[Piece]:
     block = piece.block
-    if len(block.text) <= PART_CHARS or block.kind != "prose":
-        yield piece
-        return
-    text = ""
-    for sentence in sentences(block.text):
-        for bit in re.findall(rf".{{1,{PART_CHARS}}}(?:\s+|$)|.{{{PART_CHARS}}}", sentence, re.DOTALL):
-            if text and len(text) + len(bit) >= PART_CHARS:
-                yield _Piece(Block("prose", text, block.terms))
-                text = ""
-            text = f"{text} {bit.strip()}".lstrip()
-    yield _Piece(Block("prose", text, block.terms))
+    return (
+        [Piece(Block("prose", text, block.terms)) for text in cut_prose(block.text)]
+        if block.kind == "prose"
+        else [piece]
+    )
 
 
-def _markdown(text: str) -> Iterator[_Piece]:
+def markdown_pieces(text: str) -> Iterator[Piece]:
     tokens = MarkdownIt("commonmark").enable("table").parse(_FRONT_MATTER.sub("", text))
     bullet = ""
     rows: list[list[str]] = []
@@ -85,24 +64,24 @@ def _markdown(text: str) -> Iterator[_Piece]:
         elif token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
-            yield _Piece(Block("other", "\n".join(" | ".join(row) for row in rows)))
+            yield Piece(table_block(rows))
             rows = []
         elif token.type in ("fence", "code_block"):
-            yield _Piece(Block("code", token.content.rstrip()))
+            yield Piece(Block("code", token.content.rstrip()))
         elif token.type == "html_block":
-            yield _Piece(Block("other", _HTML.sub("", token.content).strip()))
+            yield Piece(Block("other", _HTML.sub("", token.content).strip()))
         elif token.type == "inline" and previous:
             inline, terms = _inline(token)
             if rows:
                 rows[-1].append(inline)
             elif previous.type == "heading_open":
                 title = re.sub(r"\s*\{[#.-][^{}]*\}$", "", " ".join(inline.split()))
-                yield _Piece(Block("heading", title), int(previous.tag[1]))
+                yield Piece(Block("heading", title), int(previous.tag[1]))
             else:
                 term, is_entry, meaning = inline.partition("\n:")  # a definition list
                 if is_entry:
                     inline, terms = f"{term}: {meaning}", (term, *terms)
-                yield _Piece(Block("prose", " ".join((bullet + inline).split()) if inline else "", terms))
+                yield Piece(Block("prose", " ".join((bullet + inline).split()) if inline else "", terms))
                 bullet = ""
 
 
@@ -121,19 +100,19 @@ def _inline(token: Token) -> tuple[str, tuple[str, ...]]:
     return clean(_TEX_LINE.sub("", text)).strip(), tuple(map(clean, terms))
 
 
-def _plain(text: str) -> Iterator[_Piece]:
+def _plain(text: str) -> Iterator[Piece]:
     for chunk in re.split(r"\n\s*\n", text):
         chunk = chunk.strip("\n").rstrip()
         if underlined := _UNDERLINED.match(chunk):
-            yield _Piece(Block("heading", underlined[1].strip()), 1 if underlined[2] else 2)
+            yield Piece(Block("heading", underlined[1].strip()), 1 if underlined[2] else 2)
             chunk = chunk[underlined.end() :]
         lines = [line.rstrip() for line in chunk.split("\n")]
         if level := _heading_level(lines[0].strip(), alone=len(lines) == 1):
-            yield _Piece(Block("heading", lines.pop(0).strip().lstrip("# ")), level)
+            yield Piece(Block("heading", lines.pop(0).strip().lstrip("# ")), level)
         if len(lines) > 1 and all(line.startswith(("    ", "\t")) for line in lines):
-            yield _Piece(Block("code", "\n".join(lines)))
+            yield Piece(Block("code", "\n".join(lines)))
         elif lines:
-            yield from (_Piece(Block("prose", paragraph)) for paragraph in _paragraphs(lines))
+            yield from (Piece(Block("prose", paragraph)) for paragraph in _paragraphs(lines))
 
 
 def _heading_level(line: str, *, alone: bool) -> int:
