@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from yat import __version__
-from yat.cli import demo, envs, evals, lessons, lint, mastery, notebook, practice, sources, warehouse
+from yat.cli import demo, envs, evals, lessons, lint, mastery, notebook, practice, shelf, sources, warehouse
 from yat.cli.common import HomeOption, fail
 from yat.errors import describe, wants_traceback
 
@@ -20,8 +20,9 @@ app = typer.Typer(
     rich_markup_mode="markdown",
 )
 _COMMANDS: list[Callable[..., None]] = [
-    *(lessons.start, lessons.chat, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
-    *(sources.add, sources.lookup, sources.quote, sources.page, warehouse.run, warehouse.sql, demo.demo, lint.lint),
+    *(lessons.start, lessons.chat, lessons.read, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
+    *(sources.add, shelf.sources, sources.lookup, sources.quote, sources.page),
+    *(warehouse.run, warehouse.sql, demo.demo, lint.lint),
 ]
 for command in _COMMANDS:
     # An answer may well be "-273".

@@ -12,6 +12,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from rich.text import Text
 
 from yat.cli.common import out, say
+from yat.cli.pager import page_through
 from yat.cli.screen import Screen, draw, width
 from yat.tutor.commands import COMMANDS
 from yat.tutor.orchestrator import Orchestrator
@@ -39,7 +40,9 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
     )
     while not tutor.ended:
         try:
-            read_passage(tutor, screen)
+            if read_passage(tutor, screen):
+                tutor.send("")
+                continue
             message = session.prompt()
         except EOFError:
             return
@@ -57,12 +60,19 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
         tutor.send(message)
 
 
-def read_passage(tutor: Orchestrator, screen: Screen) -> None:
-    if screen.passage:
+def read_passage(tutor: Orchestrator, screen: Screen) -> bool:
+    """Returns whether a stretch was read to its end, so that its questions are due."""
+    if screen.passage and screen.passage[0].metadata.get("alone"):
+        if page_through(draw(screen.passage)):
+            screen.drop()
+            return True
+        screen.flush(with_passage=False)
+    elif screen.passage:
         fate = _cover(screen)
         if fate == "kept" and tutor.lesson:
             tutor.lesson.note_help("passage")
         screen.flush(with_passage=fate != "covered")
+    return False
 
 
 def _editing_keys() -> KeyBindings:

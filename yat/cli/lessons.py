@@ -1,4 +1,4 @@
-"""`yat start` and `yat chat`."""
+"""`yat start`, `yat chat` and `yat read`."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ from yat.cli.common import (
     warn,
 )
 from yat.cli.screen import Screen
-from yat.cli.sources import EncodingOption, add_files
+from yat.cli.sources import FORMATS, EncodingOption, add_files
 from yat.home.envs import create_env, env_names, install_starter, load_env, name_for, retitle
 from yat.home.paths import Home
 from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
@@ -41,7 +41,7 @@ BaseUrlOption = Annotated[str | None, typer.Option(help="A server that speaks th
 
 def start(
     context: typer.Context,
-    files: Annotated[list[Path] | None, typer.Argument(help="PDF, Markdown or plain text.", readable=False)] = None,
+    files: Annotated[list[Path] | None, typer.Argument(help=FORMATS, readable=False)] = None,
     env: Annotated[
         str | None, typer.Option(help="The env to use or make. Default: named after the first file.")
     ] = None,
@@ -58,7 +58,7 @@ def start(
         raise typer.BadParameter("It goes with no file and no --env.", param_hint="--starter")
     complete = True
     if files:
-        env = env or name_for(files[0].stem)
+        env = env or name_for(files[0].resolve().name if files[0].is_dir() else files[0].stem)
         complete = _set_up(folder, env, files, encoding, as_json)
     elif starter or not (env or env_names(folder)):
         shipped, sources = install_starter(folder)
@@ -88,7 +88,9 @@ def _set_up(home: Home, name: str, files: list[Path], encoding: str | None, as_j
     stems = [row["stem"] for row in rows if row["stem"]]
     if not stems:
         raise typer.Exit(1)
-    if is_new:
+    if is_new and files[0].is_dir():
+        retitle(env.folder, files[0].resolve().name)
+    elif is_new:
         titles = {source.stem: source.title for source in Library(name, Warehouse(home.warehouse).read).sources()}
         retitle(env.folder, titles[str(stems[0])])
     return len(stems) == len(rows)
@@ -109,7 +111,25 @@ def chat(
     _converse(folder, settings, os.environ.get(KEY_VARIABLE, ""), env, as_json)
 
 
-def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool) -> None:
+def read(
+    context: typer.Context,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SOURCE] [PLACE]", help="A stem; then a chapter, p110, 12:30 or start."),
+    ] = None,
+    env: EnvOption = None,
+    home: HomeOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="A message per line in, an event per line out.")] = False,
+) -> None:
+    """Read or watch along: predict, read a stretch, answer on it, and say it in your own words."""
+    folder = home_of(context, home)
+    if env is None and len(env_names(folder)) == 1:
+        env = env_names(folder)[0]
+    command = " ".join(["/read", *(words or ())])
+    _converse(folder, load_settings(folder), os.environ.get(KEY_VARIABLE, ""), env, as_json, command)
+
+
+def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool, command: str = "") -> None:
     interactive = at_terminal() and not as_json
     hear_ctrl_c()
     screen = Screen(interactive=interactive)
@@ -117,9 +137,14 @@ def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
         desk = Desk(home, Clock.of(settings), warehouse)
         chosen = desk.choose(env)
+        if command and not chosen:
+            raise typer.BadParameter("It is a rest day, so name an env.", param_hint="--env")
         client = client_for(settings, key, desk.problems)
         tutor = Orchestrator(desk, chosen, client, _print_event if as_json else screen.show)
-        tutor.open()
+        tutor.open(command)
+    if command and tutor.lesson and not tutor.lesson.progress.reading and not tutor.lesson.closing:
+        tutor.close()
+        raise typer.Exit(1)
     try:
         if interactive:
             from yat.cli.keyboard import converse

@@ -19,6 +19,7 @@ from yat.tutor.events import Event
 
 _MAX_WIDTH = 96  # longer lines are hard to read
 _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green", "miss": "yellow"}
+_PARTS = {"heading": "bold", "page": "dim cyan"}
 _QUOTED = ("passage", "code")
 _LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
 _DOING = {"lookup": "Searching your sources", "quote": "Checking a quote"}
@@ -48,7 +49,7 @@ def _markdown(text: str) -> Markdown:
 def _render(event: Event) -> RenderableType:
     text, style = clean(event.content).rstrip(), event.metadata["style"]
     if style in _QUOTED:
-        return _Quoted(Text(text, "magenta" if style == "code" else ""))
+        return _Quoted(Text(text, "magenta" if style == "code" else _PARTS.get(event.metadata.get("part", ""), "")))
     if style == "table":
         rows = event.metadata["rows"]
         return table(rows[1:], rows[0]) if event.metadata["ruled"] else table(rows)
@@ -128,6 +129,9 @@ class Screen:
     def flush(self, *, with_passage: bool = True) -> None:
         if events := self.passage * with_passage + self._waiting:
             out.print(draw(events), width=width())
+        self.drop()
+
+    def drop(self) -> None:
         self.passage, self._waiting = [], []
 
     def wait(self, doing: str) -> None:

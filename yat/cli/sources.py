@@ -31,13 +31,21 @@ from yat.study.shelf import open_library, show_page
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Hit, Library
 
+FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebooks, SRT, VTT, audio or video."
+_NAMED_FILES = 5
+
 EncodingOption = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")]
-LocationArgument = Annotated[str, typer.Argument(help="STEM:p14 for a physical page, or STEM:s2 for a section.")]
+LocationArgument = Annotated[
+    str,
+    typer.Argument(
+        help="STEM:p14 for a physical page, or STEM:s2 for a section. STEM@HASH:p14 is in an earlier version."
+    ),
+]
 
 
 def add(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(help="PDF, Markdown or plain text.", readable=False)],
+    files: Annotated[list[Path], typer.Argument(help=FORMATS, readable=False)],
     env: EnvOption = None,
     encoding: EncodingOption = None,
     home: HomeOption = None,
@@ -73,13 +81,19 @@ def add_files(
         sizes |= {"section": len(document.sections)} if document.sections else {}
         counts = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
         say(f"Added {source.stem} to {env}: {counts}.", to=console)
-        rows.append({"stem": source.stem, "status": "added", "error": None})
+        for warning in document.warnings:
+            warn(f"{source.file}: {warning}")
+        rows.append({"stem": source.stem, "status": "added", "error": None, "warnings": document.warnings})
     for source in added.unchanged:
         say(f"{source.stem} is unchanged.", "dim", to=console)
-        rows.append({"stem": source.stem, "status": "unchanged", "error": None})
+        rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
     for failure in added.failures:
         fail(failure)
-        rows.append({"stem": None, "status": "failed", "error": failure})
+        rows.append({"stem": None, "status": "failed", "error": failure, "warnings": []})
+    if added.skipped:
+        names = ", ".join(path.name for path in added.skipped[:_NAMED_FILES])
+        more = f" and {len(added.skipped) - _NAMED_FILES:,} more" * (len(added.skipped) > _NAMED_FILES)
+        say(f"Passed over, as yat does not read their formats: {names}{more}.", "dim", to=err)
     return rows
 
 

@@ -60,6 +60,10 @@ class Home:
         """The bytes of one version of a source, which outlive any change to the source itself."""
         return self.root / "media" / ".versions" / (sha256 + Path(file).suffix.lower())
 
+    def transcript(self, sha256: str) -> Path:
+        """What OCR or speech to text made of a version. It took minutes, so a rebuild reads it from here."""
+        return self.root / "media" / ".versions" / f"{sha256}.transcript"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

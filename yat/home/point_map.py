@@ -130,6 +130,11 @@ def append_drafts(env: Env, draft: Callable[[PointMap], Sequence[tuple[Drafted, 
         return save(_appended(env, text, tables)) if tables else current
 
 
+def append_point(env: Env, point: Point) -> PointMap:
+    with _editing(env) as (text, save):
+        return save(_appended(env, text, _point_tables([point])))
+
+
 def stands_as_drafted(env: Env, mark: Drafted, points: Sequence[Point]) -> bool:
     return _without(read_text(map_path(env)), mark, points) is not None
 
@@ -154,11 +159,17 @@ def digest_of(points: Sequence[Point]) -> str:
 
 
 def _tables(mark: Drafted, points: Sequence[Point]) -> list[str]:
+    return [_table("drafted", mark.model_dump() | {"digest": digest_of(points)}), *_point_tables(points)]
+
+
+def _point_tables(points: Sequence[Point]) -> list[str]:
+    return [_table("points", p.model_dump(mode="json", exclude_defaults=True) | {"kind": p.kind}) for p in points]
+
+
+def _table(name: str, row: dict[str, Any]) -> str:
     import tomlkit  # only drafting writes the map
 
-    rows = [point.model_dump(mode="json", exclude_defaults=True) | {"kind": point.kind} for point in points]
-    marked = mark.model_dump() | {"digest": digest_of(points)}
-    return [tomlkit.dumps(table) for table in ({"drafted": [marked]}, *({"points": [row]} for row in rows))]
+    return tomlkit.dumps({name: [row]})
 
 
 def _appended(env: Env, text: str, tables: Sequence[str]) -> str:

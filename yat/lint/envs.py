@@ -15,6 +15,7 @@ from yat.lint.problems import Problem, Text, read
 from yat.lint.tables import Table, check_toml, parse
 from yat.study.course import Course
 from yat.study.shelf import open_library
+from yat.study.state import load_state
 from yat.tutor.prompt import NOTES_CHARS
 from yat.warehouse.connection import Warehouse
 
@@ -69,9 +70,10 @@ def _check_against_sources(table: Table, home: Home, name: str) -> Iterator[Prob
     try:
         library, failures = open_library(home, Warehouse(home.warehouse), name)
         yield from (table.problem((), failure, "warning") for failure in failures)
+        removed = load_state(home, Warehouse(home.warehouse), [name]).envs[name].removed_stems()
         # A course loads its env's map, which may be the very thing that is broken.
         with TemporaryDirectory() as empty, library.read():
-            yield from maps.check_ties(table, Course(_blank_env(name, Path(empty)), library, ()))
+            yield from maps.check_ties(table, Course(_blank_env(name, Path(empty)), library, ()), removed)
     except YatError as error:
         yield table.problem((), f"its locations could not be checked. {error}")
 

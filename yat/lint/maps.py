@@ -1,6 +1,6 @@
 """Checks a map.toml: its shape, its prerequisites, and its ties to the sources."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from yat.errors import YatError
@@ -49,11 +49,14 @@ def _cycle(edges: dict[Key, dict[Key, Key]]) -> list[Key]:
     return []
 
 
-def check_ties(table: Table, course: Course) -> Iterator[Problem]:
+def check_ties(table: Table, course: Course, removed: Collection[str]) -> Iterator[Problem]:
+    """The points of a removed source wait for it to come back, and are no fault."""
     malformed = {key for key, _ in misfits(table, PointMap)}
     for point in table.children("points"):
         where = table.word(*point, "location")
         where = "" if (*point, "location") in malformed else where
+        if where.rpartition(":")[0] in removed:
+            continue
         try:
             if where:
                 course.library.locate(where)

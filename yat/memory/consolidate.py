@@ -8,6 +8,7 @@ from yat.home.paths import Home
 from yat.memory.ledger import Run, counted
 from yat.study.course import Course
 from yat.study.placing import unplaced_quotes
+from yat.study.state import load_state
 from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
@@ -38,9 +39,11 @@ def _env_problems(home: Home) -> Iterator[str]:
     envs, problems = load_envs(home)
     yield from problems
     warehouse = Warehouse(home.warehouse)
+    state = load_state(home, warehouse, [env.name for env in envs])
     for env in envs:
+        removed = state.envs[env.name].removed_stems()
         try:
-            unplaced = unplaced_quotes(Course(env, Library(env.name, warehouse.read), []))
+            unplaced = unplaced_quotes(Course(env, Library(env.name, warehouse.read), []), removed)
         except YatError as error:
             yield str(error)
             continue

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from yat.memory.ledger import Run, counted
 from yat.study.media import Reading
-from yat.study.sources import Changes, drop, store
+from yat.study.sources import Changes, note_removal, store
 from yat.warehouse.checks import check
+from yat.warehouse.load_sources import remove_source
 from yat.warehouse.publish import publishing
 
 
 def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> None:
     with publishing(run.home, run.clock) as staged:
         for env, stem in changes.removed:
-            drop(staged, run.home, env, stem)
+            note_removal(run.home, run.journal, env, stem, "flow")
+            remove_source(staged, env, stem)
         stored = store(staged, run.home, run.journal, readings, "flow")
         passed = check(staged, "sources")
+    run.report.warnings += [f"{source.file}: {warning}" for source, document in stored for warning in document.warnings]
     pages = sum(len(document.pages) for _, document in stored)
     outcomes = [f"{counted(len(stored), 'source')} read" + f" ({counted(pages, 'page')})" * bool(stored)]
     counts = {

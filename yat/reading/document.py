@@ -10,6 +10,7 @@ from yat.errors import YatError
 BlockKind = Literal["prose", "heading", "code", "other"]
 Role = Literal["body", "contents", "index", "licence", "blank", "scanned"]  # scanned: a picture, still unread
 BLOCK_GAP = "\n\n"
+SHORT_HASH = 8  # characters that name a version
 
 # Escape codes and direction overrides would let a text take over the terminal that shows it.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -67,6 +68,18 @@ def parse_location(text: str) -> tuple[str, bool, int]:
     if not match:
         raise YatError(f"{text!r} is not a location. Write STEM:p14 for a page, or STEM:s2 for a section.")
     return match[1], match[2].lower() == "p", int(match[3])
+
+
+def pinned(where: str, sha256: str) -> str:
+    """The location in one version of its source: `notes@1a2b3c4d:s2`."""
+    stem, paged, number = parse_location(where)
+    return location(f"{split_version(stem)[0]}@{sha256[:SHORT_HASH]}", paged, number)
+
+
+def split_version(stem: str) -> tuple[str, str]:
+    """The stem itself, and the start of a version's hash if it names one."""
+    name, _, version = stem.partition("@")
+    return name, version.lower()
 
 
 def cite(where: str, label: str) -> str:

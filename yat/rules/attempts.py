@@ -19,8 +19,10 @@ def apply(progress: Progress, record: Record) -> None:
     data = record.data
     if isinstance(data, kinds.QuestionAsked):
         _ask(progress, record, data)
-    elif isinstance(data, kinds.LessonClosed | kinds.Moved | kinds.GrillStarted | kinds.GrillFinished):
-        _leave(progress, grills_too=isinstance(data, kinds.GrillStarted | kinds.GrillFinished))
+    elif isinstance(data, kinds.LessonClosed | kinds.Moved | kinds.StretchOpened | kinds.ReadingStopped):
+        _leave(progress, grills_too=False)
+    elif isinstance(data, kinds.GrillStarted | kinds.GrillFinished):
+        _leave(progress, grills_too=True)
     elif isinstance(data, kinds.CorrectionWritten):
         for asked in list(progress.asked.values()):
             if asked.stage == "correcting" and not asked.left:
@@ -85,7 +87,8 @@ def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
     spare = [old for old in progress.asked.values() if not (grill and old.grill == grill.record)]
     for old in spare[:-_REMEMBERED]:
         del progress.asked[old.record]
-    _note(progress, asked, points=tuple(sorted({*tries.points, question.point or ""} - {""})), last=progress.count)
+    points = tuple(sorted({*tries.points, question.point or ""} - {""}))
+    _note(progress, asked, points=points, last=progress.count, cited=question.citation or tries.cited)
     if data.purpose != "placement" and question.point not in progress.outcomes:
         _add_outcome(progress, record, asked, "met")
 

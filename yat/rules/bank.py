@@ -13,7 +13,7 @@ _EXPLANATIONS_A_DAY = 2
 _OPTIONS = 4
 
 
-def _identity(*parts: str) -> str:
+def identity(*parts: str) -> str:
     """From the wording alone, so that it outlives a renamed point and a new edition of the source."""
     return sha256("\n".join(parts).encode()).hexdigest()[:12]
 
@@ -25,7 +25,7 @@ def keyed(point: Point) -> list[Question]:
 
 def _written(point: Point, written: WrittenQuestion) -> Question:
     return Question(
-        id=_identity(written.ask, written.answers[0]),
+        id=identity(written.ask, written.answers[0]),
         prompt=written.ask,
         keys=written.answers,
         citation=None,
@@ -45,7 +45,7 @@ def explanation(point: Point) -> Question:
     if point.kind == "procedure":
         prompt = f"Make up a small new case of “{point.title}”, and work it through step by step."
     return Question(
-        id=_identity(*(idea.says for idea in ideas)) if ideas else _identity(point.anchor or point.id),
+        id=identity(*(idea.says for idea in ideas)) if ideas else identity(point.anchor or point.id),
         prompt=prompt,
         keys=(),
         citation=None,
@@ -57,7 +57,7 @@ def explanation(point: Point) -> Question:
 
 
 def question_ids(point: Point) -> list[str]:
-    written = [_identity(question.ask, question.answers[0]) for question in point.questions]
+    written = [identity(question.ask, question.answers[0]) for question in point.questions]
     return [*written, explanation(point).id] if point.kind != "fact" or not written else written
 
 
@@ -65,13 +65,13 @@ def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
     """A drafted fact the other way round: its term is given, and its clue stands among those of its neighbours."""
     clues = {other.id: clue for other in (point, *siblings) if (clue := _clue(other))}
     # Ordered by hash, so the options never move and the right one has no favourite place.
-    others = sorted(clues.keys() - {point.id}, key=lambda other: _identity(point.id, other))[: _OPTIONS - 1]
+    others = sorted(clues.keys() - {point.id}, key=lambda other: identity(point.id, other))[: _OPTIONS - 1]
     if point.id not in clues or len(others) < _OPTIONS - 1:
         return None
     term = point.questions[0].answers
-    options = sorted((mask(clues[name], term) for name in (point.id, *others)), key=lambda o: _identity(point.id, o))
+    options = sorted((mask(clues[name], term) for name in (point.id, *others)), key=lambda o: identity(point.id, o))
     return Question(
-        id=_identity("choice", clues[point.id]),
+        id=identity("choice", clues[point.id]),
         prompt=f"Which of these is said of “{term[0]}”?" + " A gap stands for a term." * (GAP in "".join(options)),
         keys=(mask(clues[point.id], term),),
         citation=None,

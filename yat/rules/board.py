@@ -1,5 +1,6 @@
 """Lays the records over the map: where does each point stand, whatever it used to be called?"""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,7 +28,11 @@ class Status:
 class Board:
     """A view of one moment: make a new one after a record is folded."""
 
-    def __init__(self, point_map: PointMap, progress: Progress, scheduler: Scheduler) -> None:
+    def __init__(
+        self, point_map: PointMap, progress: Progress, scheduler: Scheduler, stranded: Collection[str] = ()
+    ) -> None:
+        """`stranded` are the points of a removed source. Those that were never answered on count as suspended."""
+        self._stranded = stranded
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = {point.id: point for point in point_map.points}
         self._requires = point_map.prerequisites()
@@ -43,7 +48,8 @@ class Board:
                 requires=self._requires[point],
                 standing=standing(outcomes, self.scheduler),
                 mistake=next((progress.mistakes[name] for name in names if name in progress.mistakes), None),
-                suspended=any(name in progress.suspended for name in names),
+                suspended=any(name in progress.suspended for name in names)
+                or (point in self._stranded and all(outcome.kind == "met" for outcome in outcomes)),
             )
         return self._statuses[point]
 

@@ -91,13 +91,16 @@ def numbered(chapters: Sequence[Chapter]) -> list[tuple[str, Chapter]]:
     return [(str(place), chapter) for place, chapter in enumerate(chapters, start=1)]
 
 
-def find_chapter(wanted: str, chapters: Sequence[Chapter]) -> tuple[Chapter, int] | None:
-    """The chapter and the page meant by a chapter's or a section's number, or by words of its title."""
+def find_chapter(wanted: str, chapters: Sequence[Chapter]) -> tuple[Chapter, int, int] | None:
+    """The chapter, page and section meant by a chapter's or a section's number, or by words of its title."""
     number = re.sub(r"^(?:chapter|ch|section)\b\.?\s*", "", wanted.strip().casefold()).rstrip(".")
-    places = [(label, chapter.title, chapter, chapter.pages[0]) for label, chapter in numbered(chapters)]
+    places = [
+        (label, chapter.title, chapter, chapter.pages[0], chapter.sections.start)
+        for label, chapter in numbered(chapters)
+    ]
     for chapter in chapters:
-        inside = [chapter.source.sections[index] for index in chapter.sections[1:]]
-        places += [(section.number, section.title, chapter, section.page) for section in inside]
+        inside = [(index, chapter.source.sections[index]) for index in chapter.sections[1:]]
+        places += [(section.number, section.title, chapter, section.page, index) for index, section in inside]
     terms = set(search_terms(wanted))
     matches = [place for place in places if number and place[0].casefold() == number]
     if not matches and terms and not number.replace(".", "").isdecimal():

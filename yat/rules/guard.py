@@ -14,11 +14,12 @@ from yat.rules.markup import lines_and_sentences, sentence_starts, without_code
 from yat.rules.numbers import plain
 from yat.rules.reveals import reveals
 from yat.rules.scene import Scene
+from yat.rules.summaries import summarises
 from yat.rules.targets import new_code, states_idea, writes_code
 
 __all__ = ["Rule", "Scene", "Violation", "releasable", "violations"]
 
-Rule = Literal["reveals-answer", "writes-target", "bad-citation", "bad-quote", "time-spent"]
+Rule = Literal["reveals-answer", "writes-target", "bad-citation", "bad-quote", "time-spent", "summarises"]
 
 _SPAN = r"(?:(?:\d[\d.]{0,8}|[a-z]{1,12})[ -])?(?:seconds|minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b"
 _GAP = r"(?: [\w'-]{1,20}){0,5}? "
@@ -51,6 +52,8 @@ def violations(reply: str, scene: Scene) -> list[Violation]:
         if reveals(reply, key, scene)
     ][:1]
     found += (Violation("writes-target", detail) for detail in _targets_written(reply, scene))
+    if summarises(reply, scene.stretch, [text for _, text in scene.history]):
+        found.append(Violation("summarises", "It sums up the stretch, which is the learner's to do."))
     if scene.page:
         pages = cache(scene.page)
         found += (Violation("bad-citation", detail) for detail in bad_citations(reply, scene, pages))

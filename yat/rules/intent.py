@@ -59,6 +59,11 @@ def classify(text: str, question: Question | None) -> Intent:
     return "question" if asks else "answer"
 
 
+def is_plain_question(text: str) -> bool:
+    """A prediction may open with "how", or end in a question mark. Only a question does both."""
+    return text.endswith(("?", "？")) and bool(_QUESTION.match(text.casefold()) or text.endswith("？"))
+
+
 def is_key(text: str, question: Question) -> bool:
     return bool(question.keys) and grade(text, question.keys) == "correct"
 

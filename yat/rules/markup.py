@@ -16,7 +16,7 @@ QUOTATION = re.compile(
     )
 )
 BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
-_STEM = rf"(?<![^\W{UNSPACED}])\w[\w.+\u0900-\u0dff-]{{0,120}}+"
+_STEM = rf"(?<![^\W{UNSPACED}])\w[\w.+\u0900-\u0dff-]{{0,120}}+(?:@[0-9a-f]{{4,64}})?"
 LOCATION = re.compile(rf"{_STEM}:[ps]\d{{1,9}}(?![0-9a-z])", re.IGNORECASE)
 PAGE_LABEL = re.compile(
     r"\b(?:[Pp]p?\. ?|[Pp]ages? )(?P<label>\d{1,9}|[ivx]{2,7})\b(?: ?[-–] ?(?P<last>\d{1,9})\b)?",

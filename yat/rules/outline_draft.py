@@ -49,6 +49,11 @@ def free_id(title: str, taken: set[str]) -> str:
     return name
 
 
+def anchor_in(ideas: Sequence[WrittenIdea]) -> str:
+    """From the last idea, since the terms of the others have been read by then."""
+    return " ".join(ideas[-1].says.split()[:_ANCHOR_WORDS])
+
+
 class _Draft:
     def __init__(self, chapter: Chapter, passages: list[Passage], earlier: Sequence[Point]) -> None:
         self.chapter, self.passages = chapter, passages
@@ -99,7 +104,7 @@ class _Draft:
             where, quote = self._at(page.number), first.quote
             ideas = (WrittenIdea(about="your own case, each step, and its result", says=worked),)
         elif ideas:
-            quote = " ".join(ideas[-1].says.split()[:_ANCHOR_WORDS])  # its terms have been read by then
+            quote = anchor_in(ideas)
         else:
             return
         if title.casefold() in self._titles:  # every chapter may have its "Summary"

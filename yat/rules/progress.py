@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts
+from yat.rules import attempts, bookmarks
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
@@ -41,6 +41,7 @@ def extend(progress: Progress, tail: Sequence[Record]) -> Progress | None:
 def apply(progress: Progress, record: Record) -> None:
     progress.folded_to = record.order
     attempts.apply(progress, record)
+    bookmarks.apply(progress, record)
     match record.data:
         case kinds.LessonOpened():
             progress.last_visit = record.at
@@ -72,6 +73,10 @@ def apply(progress: Progress, record: Record) -> None:
             progress.drafts[key] = text
         case kinds.SourceAdded() as source:
             progress.sources[source.stem] = source
+            others = [old for old in progress.versions if (old.stem, old.sha256) != (source.stem, source.sha256)]
+            progress.versions = [*others, source]
+        case kinds.SourceRemoved(stem=stem):
+            progress.sources.pop(stem, None)
         case kinds.PreferenceStated(text=text):
             progress.preferences[record.id] = text
         case kinds.FlowFinished() as run:

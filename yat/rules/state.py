@@ -1,12 +1,12 @@
 """What the fold holds. It lives in the warehouse as a cache, and can always be replayed from the records."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
 from yat.records import kinds
-from yat.records.kinds import Frozen, GrillKind, Origin, Purpose, Question
+from yat.records.kinds import Citation, Frozen, GrillKind, Origin, Purpose, Question
 
 # A question is answered, may wait to be marked or judged, and after a miss is discussed and corrected.
 Stage = Literal["answering", "handed_in", "judging", "discussing", "correcting", "done"]
@@ -68,6 +68,7 @@ class Tries(Frozen):
     helped: date | None = None
     skipped: date | None = None
     rung: int = 0  # reached on the day that help was taken
+    cited: Citation | None = None  # when it was last put
 
 
 class Outcome(Frozen):
@@ -109,6 +110,28 @@ class Note(Frozen):
     self_assessed: bool = False
 
 
+class Put(NamedTuple):
+    record: str
+    name: str  # of its point, or else of the question
+    is_explanation: bool
+
+
+class Bookmark(Frozen):
+    """A read-along's place in one source."""
+
+    record: str
+    spot: kinds.Spot
+    day: date
+    stage: Literal["predicting", "reading", "answering", "retelling", "told"] = "predicting"
+    prediction: str = ""
+    put: tuple[Put, ...] = ()
+    finished: bool = False
+
+    @property
+    def has_explanation(self) -> bool:
+        return any(put.is_explanation for put in self.put)
+
+
 class Progress(BaseModel):
     """What its containers hold is frozen, so a shallow copy of them is a snapshot."""
 
@@ -119,6 +142,8 @@ class Progress(BaseModel):
     seq: int = 0  # of the outcomes
     last_visit: datetime | None = None
     place: Place | None = None
+    bookmarks: dict[str, Bookmark] = {}  # by stem; the latest last
+    reading: str | None = None  # the stem of the read-along that is going on
     asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest
     tries: dict[str, Tries] = {}  # by question
     outcomes: dict[str, tuple[Outcome, ...]] = {}  # by point
@@ -131,7 +156,8 @@ class Progress(BaseModel):
     pending: dict[str, Note] = {}  # by point
     notes: list[Note] = []
     drafts: dict[str, str] = {}  # a model's replies, by their key
-    sources: dict[str, kinds.SourceAdded] = {}
+    sources: dict[str, kinds.SourceAdded] = {}  # the current ones, by stem
+    versions: list[kinds.SourceAdded] = []  # every one that there has been
     history: list[str] = []
     heard: list[str] = []  # a model's latest replies, which a gate must not echo
     preferences: dict[str, str] = {}  # by record
@@ -140,6 +166,12 @@ class Progress(BaseModel):
 
     def source_in(self, file: str) -> kinds.SourceAdded | None:
         return next((source for source in self.sources.values() if source.file == file), None)
+
+    def stretch_in_hand(self) -> Bookmark | None:
+        return self.bookmarks.get(self.reading or "")
+
+    def removed_stems(self) -> set[str]:
+        return {version.stem for version in self.versions} - self.sources.keys()
 
     def tries_of(self, question: Question) -> Tries:
         return self.tries.get(question.id) or Tries()

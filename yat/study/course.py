@@ -1,7 +1,7 @@
 """An env's chapters, its map, and the roadmap that they make together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from yat.errors import YatError
 from yat.home.envs import Env
@@ -10,14 +10,16 @@ from yat.home.point_map import (
     Point,
     PointMap,
     append_drafts,
+    append_point,
     digest_of,
     load_map,
     map_path,
     replace_draft,
     stands_as_drafted,
 )
-from yat.reading.document import location, parse_location
+from yat.reading.document import location, parse_location, split_version
 from yat.reading.roles import is_glossary
+from yat.records.kinds import Citation
 from yat.rules.chapters import Chapter, chapters_of, find_chapter
 from yat.rules.definitions import Entry
 from yat.rules.outline_draft import draft_chapter
@@ -70,8 +72,18 @@ class Course:
             self._steps = steps_of(self.env.spec.units, chapters, self.map)
         return self._steps
 
+    def stranded(self, removed: Collection[str]) -> set[str]:
+        """The points of removed sources, except where a renamed file or a new edition has a chapter for them."""
+        points = (point for step in (self.steps if removed else ()) if not step.chapter for point in step.points)
+        return {point.id for point in points if point.location and parse_location(point.location)[0] in removed}
+
     def step_of(self, point: Point) -> Step:
         return next(step for step in self.steps if any(other.id == point.id for other in step.points))
+
+    def is_current(self, citation: Citation) -> bool:
+        if not self._sources:
+            self.refresh()
+        return any((source.stem, source.sha256) == (citation.stem, citation.sha256) for source in self._sources)
 
     def passages(self, chapter: Chapter) -> list[Passage]:
         key = chapter.source.stem, chapter.sections, chapter.pages
@@ -102,6 +114,10 @@ class Course:
             with self.library.read():
                 self.map = append_drafts(self.env, drafts)
             self._edited, self._steps = self._last_edit(), None
+
+    def add_point(self, point: Point) -> None:
+        self.map = append_point(self.env, point)
+        self._edited, self._steps = self._last_edit(), None
 
     def draft_around(self, title: str) -> None:
         """So that a section can be named as a point before the lessons have reached it."""
@@ -134,7 +150,7 @@ class Course:
             raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {self.env.name}`.")
         if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
             if named := find_chapter(wanted, self.chapters):
-                return named
+                return named[:2]
             raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
         here = here or self.chapters[0]
         source, found = self.library.locate(self.location_of(wanted, location(here.source.stem, here.source.paged, 1)))
@@ -153,6 +169,7 @@ class Course:
         if not printed:
             return near
         stem, paged, _ = parse_location(near)
+        stem = split_version(stem)[0]
         if page := self.library.page_labelled(stem, printed[1]):
             return location(stem, paged, page)
         raise YatError(f"{stem} has no page numbered {printed[1]}.")

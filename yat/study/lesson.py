@@ -49,8 +49,10 @@ class Lesson(Study):
         return [asked for asked in settled if asked.lesson == self.id or any(w.record > self.id for w in asked.said)]
 
     def page_in_hand(self) -> str | None:
+        if not self.asked and (mark := self.progress.stretch_in_hand()):
+            return mark.spot.location
         last = self.progress.last_question()
-        return last.question.citation.location if last and last.question.citation else None
+        return self.address(last.question.citation) if last and last.question.citation else None
 
     def open(self) -> None:
         step = route.current_step(self)
@@ -121,7 +123,11 @@ class Lesson(Study):
         return self.ask(status, gate, "gate")
 
     def prepare(self, status: Status, question: Question) -> Question:
-        return place(self.course, status.point, question).model_copy(update={"point": status.name_to_seal})
+        placed = place(self.course, status.point, question)
+        # Its words have left the sources, but the version that had them is kept.
+        if not placed.citation and question.evidence and (cited := self.progress.tries_of(question).cited):
+            placed = placed.model_copy(update={"citation": cited, "evidence": question.evidence})
+        return placed.model_copy(update={"point": status.name_to_seal})
 
     def ask(self, status: Status, question: Question, purpose: Purpose, *, review: bool = False) -> Asked:
         unit = self.course.step_of(status.point).title
@@ -136,7 +142,7 @@ class Lesson(Study):
         asked = self.need_question()
         self.need_open_book("hints")
         above = max(asked.rung, EXAMPLE - 1 if example else 0)
-        hint = next((hint for hint in ladder(asked.question) if hint.rung > above), None)
+        hint = next((hint for hint in ladder(self.addressed(asked.question)) if hint.rung > above), None)
         if hint:
             self.take_rung(hint.rung)
         return hint

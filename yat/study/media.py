@@ -12,7 +12,8 @@ from pathlib import Path
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home, replacing
 from yat.reading.document import Document
-from yat.reading.extract import OnProgress, check_readable, extract
+from yat.reading.extract import OnProgress, check_readable, extract, is_supported
+from yat.study.folders import files_under
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,16 @@ class Reading:
     document: Document
 
 
-def media_files(home: Home, env: str) -> list[Path]:
-    """Without the hidden, lock and backup files that editors and desktops leave."""
-    files = home.media(env).glob("[!.~]*")
-    return sorted(path for path in files if not path.name.lower().endswith(("~", "thumbs.db", "desktop.ini")))
+def media_files(home: Home, env: str) -> dict[str, Path]:
+    """By their names in media/<env>/. A dropped folder may hold other things too, which are passed over."""
+    folder = home.media(env)
+    files = files_under(folder) if folder.is_dir() else ()
+    return {path.relative_to(folder).as_posix(): path for path in files if path.parent == folder or is_supported(path)}
+
+
+def name_in_media(home: Home, env: str, path: Path) -> str | None:
+    folder, parent = home.media(env).resolve(), path.parent.resolve()
+    return (parent / path.name).relative_to(folder).as_posix() if parent.is_relative_to(folder) else None
 
 
 def _file_hash(path: Path) -> str:
@@ -53,9 +60,10 @@ def read_file(home: Home, env: str, path: Path, encoding: str | None, on_progres
         check_readable(path)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
-        reading = Reading(env, path, _file_hash(copy), encoding, extract(copy, encoding, on_progress))
-        copy.replace(home.version(reading.sha256, path.name))
-        return reading
+        sha256 = _file_hash(copy)
+        document = extract(copy, encoding, on_progress, home.transcript(sha256))
+        copy.replace(home.version(sha256, path.name))
+        return Reading(env, path, sha256, encoding, document)
     except Exception as error:  # whatever one file does to a parser, the other files go on
         if wants_traceback(error):
             raise
@@ -65,12 +73,18 @@ def read_file(home: Home, env: str, path: Path, encoding: str | None, on_progres
             copy.unlink(missing_ok=True)
 
 
+def keep_copy(home: Home, path: Path) -> Path:
+    """Before a file in media/ is replaced or removed: the learner may have edited it since it was read."""
+    kept = home.version(_file_hash(path), path.name)
+    if not kept.exists():
+        with replacing(kept) as scratch:
+            shutil.copyfile(path, scratch)
+    return kept
+
+
 def overwrite(home: Home, target: Path, sha256: str) -> None:
-    """Puts a version into media/, and keeps what was there: the learner may have edited it since it was read."""
     if target.is_file():
-        kept = home.version(_file_hash(target), target.name)
-        if not kept.exists():
-            shutil.copyfile(target, kept)
+        keep_copy(home, target)
     with replacing(target) as scratch:
         shutil.copyfile(home.version(sha256, target.name), scratch)
 

@@ -1,6 +1,6 @@
 """Ties a question of the map to its passage, by the words that it quotes. Pages may move in a new edition."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from yat.home.point_map import Point
@@ -75,10 +75,13 @@ def passage_of(course: Course, question: Question) -> Passage | None:
     return found.passage if found else None
 
 
-def unplaced_quotes(course: Course) -> list[str]:
+def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
+    """Those of a removed source are no fault of the map."""
+    stranded = course.stranded(removed)
     quotes = {
         (words, point.location): None
         for point in course.map.points
+        if point.id not in stranded
         for words in (point.quote, *(question.quote for question in point.questions))
     }
     with course.library.read():

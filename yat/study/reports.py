@@ -125,7 +125,7 @@ def open_question(study: Study) -> Report | None:
         "prompt": question.prompt,
         "options": list(question.options),
         "ideas": [idea.about for idea in question.ideas],
-        "location": question.citation.location if question.citation else None,
+        "location": study.address(question.citation) if question.citation else None,
         "purpose": asked.purpose,
         "stage": asked.stage,
         "record_id": asked.record,
@@ -194,7 +194,7 @@ def _mistake(study: Study, mistake: Mistake) -> Report:
     return {
         "point": status.point.id if status else mistake.question.point,
         "question": mistake.question.prompt,
-        "location": citation.location if citation else None,
+        "location": study.address(citation) if citation else None,
         "answer": mistake.answer,
         "correction": mistake.correction,
         "status": "closed" if mistake.closed else "open",

@@ -7,13 +7,14 @@ from datetime import timedelta
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.reading.document import Page, location
+from yat.reading.document import Page, location, pinned
 from yat.reading.tokens import shorten
 from yat.records.kinds import SourceAdded
 from yat.rules.state import Progress
 from yat.study.media import free_stem, has_hash, media_files, read_file
 from yat.study.state import State, load_state
-from yat.warehouse.connection import Warehouse, connect, create_schema
+from yat.study.versions import Versions
+from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
 from yat.warehouse.library import Library
 from yat.warehouse.load_sources import load_source
 
@@ -30,27 +31,29 @@ class ShownPage:
 
 def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, list[str]]:
     """If the warehouse has none of the env's files, they are read into memory. Returns the failures too."""
-    library = Library(env, warehouse.read)
+    versions = Versions(home, warehouse, env)
+    library = Library(env, warehouse.read, versions.open)
     if library.sources() or not media_files(home, env):
         return library, []
-    return _read_into_memory(home, env, load_state(home, warehouse, [env]).envs[env])
+    connection, failures = _read_into_memory(home, env, load_state(home, warehouse, [env]).envs[env])
+    return Library(env, lambda: nullcontext(connection), versions.open), failures
 
 
-def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Library, list[str]]:
+def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connection, list[str]]:
     connection, failures = connect(), []
     create_schema(connection)
     stems = set(progress.sources)
-    for path in media_files(home, env):
-        known = progress.source_in(path.name)
+    for file, path in media_files(home, env).items():
+        known = progress.source_in(file)
         try:
             reading = read_file(home, env, path, known.encoding if known else None)
         except YatError as error:
             failures.append(str(error))
             continue
         stems.add(stem := known.stem if known else free_stem(path.name, stems))
-        source = SourceAdded(stem=stem, file=path.name, sha256=reading.sha256)
+        source = SourceAdded(stem=stem, file=file, sha256=reading.sha256)
         load_source(connection, env, source, reading.document, path.stat())
-    return Library(env, lambda: nullcontext(connection)), failures
+    return connection, failures
 
 
 def show_page(home: Home, library: Library, where: str) -> ShownPage:
@@ -61,7 +64,8 @@ def show_page(home: Home, library: Library, where: str) -> ShownPage:
         from yat.reading.pdf_details import read_tables  # pdfplumber is slow, so it reads only what is shown
 
         tables = read_tables(copy, page.number)
-    return ShownPage(location(source.stem, source.paged, page.number), page, tables)
+    found = location(source.stem, source.paged, page.number)
+    return ShownPage(pinned(found, source.sha256) if "@" in where else found, page, tables)
 
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:
@@ -95,10 +99,10 @@ def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env:
 def _unindexed(home: Home, library: Library) -> list[str]:
     indexed = {source.file: source for source in library.sources()}
     changed = []
-    for path in media_files(home, library.env):
-        source = indexed.pop(path.name, None)
+    for file, path in media_files(home, library.env).items():
+        source = indexed.pop(file, None)
         status = path.stat() if path.exists() else None
         untouched = source and status and (status.st_size, status.st_mtime_ns) == (source.size, source.modified_ns)
         if not untouched and not (source and has_hash(path, source.sha256)):
-            changed.append(path.name)
+            changed.append(file)
     return changed + list(indexed)

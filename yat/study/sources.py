@@ -1,19 +1,24 @@
-"""Adding sources and keeping the warehouse in step with media/. `yat add` and the ingest flow share this."""
+"""Adding and removing sources, and keeping the warehouse in step with media/. The commands and the flow share this."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from yat.errors import YatError
+from yat.errors import YatError, describe
 from yat.home.envs import env_names
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
 from yat.reading.document import Document
 from yat.reading.extract import OnProgress
+from yat.reading.extras import is_installed
 from yat.reading.index_file import render_index
 from yat.records.journal import Journal
-from yat.records.kinds import Actor, SourceAdded
-from yat.study.media import Reading, free_stem, has_hash, media_files, overwrite, read_file
+from yat.records.kinds import Actor, SourceAdded, SourceRemoved
+from yat.rules.state import Progress
+from yat.study.folders import Contents, contents_of
+from yat.study.media import Reading, free_stem, has_hash, keep_copy, media_files, name_in_media, overwrite, read_file
+from yat.study.shelf import open_library
 from yat.study.state import load_state
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.library import Library
@@ -43,6 +48,7 @@ class Added:
     stored: list[tuple[SourceAdded, Document]] = field(default_factory=list)
     unchanged: list[SourceAdded] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)  # found in a folder, in formats that yat does not read
 
 
 def find_changes(home: Home) -> Changes:
@@ -52,15 +58,26 @@ def find_changes(home: Home) -> Changes:
         envs = env_names(home)
         state = load_state(home, warehouse, envs)
         for env in sorted({*envs, *(env for (env,) in rows)}):
-            indexed = {source.file: source for source in Library(env, warehouse.read).sources()}
-            for path in media_files(home, env) if env in envs else ():
-                source, recorded = indexed.pop(path.name, None), state.envs[env].source_in(path.name)
-                if source and recorded and has_hash(path, source.sha256) and home.index_file(env, source.stem).exists():
+            library = Library(env, warehouse.read)
+            files, finished = media_files(home, env) if env in envs else {}, _finished(library)
+            for file, path in files.items():
+                known = state.envs[env].source_in(file)
+                is_intact = known and (known.stem, known.sha256) in finished and has_hash(path, known.sha256)
+                if known and is_intact and home.index_file(env, known.stem).exists():
                     changes.unchanged += 1
                 else:
-                    changes.pending.append(Pending(env, path, recorded.encoding if recorded else None))
-            changes.removed += [(env, source.stem) for source in indexed.values()]
+                    changes.pending.append(Pending(env, path, known.encoding if known else None))
+            recorded = state.envs[env].sources.values() if env in envs else ()
+            stems = {source.stem for source in library.sources() if source.file not in files}
+            stems |= {source.stem for source in recorded if source.file not in files}
+            changes.removed += [(env, stem) for stem in sorted(stems)]
     return changes
+
+
+def _finished(library: Library) -> set[tuple[str, str]]:
+    """Stem and hash. A source with scanned pages is read again once OCR has been installed."""
+    waiting = library.unread_scans() if is_installed("ocr") else {}
+    return {(source.stem, source.sha256) for source in library.sources() if source.stem not in waiting}
 
 
 def add_sources(
@@ -70,11 +87,11 @@ def add_sources(
     warehouse = Warehouse(home.warehouse)
     with warehouse.read() as connection:
         recorded = load_state(home, warehouse, [env]).envs[env].sources
-        indexed = {(source.stem, source.sha256) for source in Library(env, warehouse.read).sources()}
+        finished = _finished(Library(env, warehouse.read))
     added, readings = Added(), []
-    for path in {path.resolve(): path for path in paths}.values():
+    for path in {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values():
         known = _known_as(home, env, path, recorded)
-        is_intact = known and (known.stem, known.sha256) in indexed and (home.media(env) / known.file).exists()
+        is_intact = known and (known.stem, known.sha256) in finished and (home.media(env) / known.file).exists()
         if known and is_intact and encoding in (None, known.encoding) and has_hash(path, known.sha256):
             added.unchanged.append(known)
             continue
@@ -91,6 +108,37 @@ def add_sources(
             load_records(staged, home)
         added.stored = stored[-len(readings) :]
     return added
+
+
+def _with_folders_opened(home: Home, paths: Sequence[Path], added: Added) -> list[Path]:
+    files = []
+    for path in paths:
+        try:
+            contents = contents_of(path, leaving_out=home.root) if path.is_dir() else Contents([path], [])
+        except (YatError, OSError) as error:
+            added.failures.append(f"Could not read {path}: {describe(error)}")
+        else:
+            files += contents.sources
+            added.skipped += contents.others
+    return files
+
+
+def remove_sources(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> dict[str, Path]:
+    """Returns where the copy of each is kept. Nothing is removed unless every stem is known."""
+    warehouse, journal = Warehouse(home.warehouse), Journal(home.tracker, clock, "remove")
+    library, _ = open_library(home, warehouse, env)
+    kept = {}
+    for source in dict.fromkeys([library.source(stem) for stem in stems]):
+        path = home.media(env) / source.file
+        kept[source.stem] = keep_copy(home, path) if path.is_file() else home.version(source.sha256, source.file)
+        path.unlink(missing_ok=True)
+        note_removal(home, journal, env, source.stem, "learner")
+    if warehouse.is_usable():
+        with publishing(home, clock) as staged:
+            for stem in kept:
+                remove_source(staged, env, stem)
+            load_records(staged, home)
+    return kept
 
 
 def _read_what_can_be(home: Home, watch: Callable[[Path], OnProgress]) -> list[Reading]:
@@ -111,9 +159,9 @@ def store(
     stored = []
     for reading in readings:
         recorded = state.envs[reading.env].sources
-        source = _name(home, reading, recorded)
+        source = _name(home, reading, state.envs[reading.env])
         target = home.media(reading.env) / source.file
-        if not _is_in_media(home, reading.env, reading.path):
+        if not name_in_media(home, reading.env, reading.path):
             overwrite(home, target, source.sha256)
         elif not has_hash(target, source.sha256):
             continue  # it changed again while it was being read, and the next run will see that
@@ -127,13 +175,9 @@ def store(
     return stored
 
 
-def drop(staged: Connection, home: Home, env: str, stem: str) -> None:
-    remove_source(staged, env, stem)
+def note_removal(home: Home, journal: Journal, env: str, stem: str, actor: Actor) -> None:
+    journal.append(SourceRemoved(stem=stem), env=env, actor=actor)
     home.index_file(env, stem).unlink(missing_ok=True)
-
-
-def _is_in_media(home: Home, env: str, path: Path) -> bool:
-    return path.parent.resolve() == home.media(env).resolve()
 
 
 def _origin(path: Path) -> str:
@@ -141,21 +185,24 @@ def _origin(path: Path) -> str:
 
 
 def _known_as(home: Home, env: str, path: Path, recorded: dict[str, SourceAdded]) -> SourceAdded | None:
-    if _is_in_media(home, env, path):
-        return next((source for source in recorded.values() if source.file == path.name), None)
-    return next((source for source in recorded.values() if source.origin == _origin(path)), None)
+    if file := name_in_media(home, env, path):
+        return next((source for source in recorded.values() if source.file == file), None)
+    origin = _origin(path)
+    return next((source for source in recorded.values() if source.origin == origin), None)
 
 
-def _name(home: Home, reading: Reading, recorded: dict[str, SourceAdded]) -> SourceAdded:
+def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
     """The same original path replaces its source; another path adds one."""
-    env, path = reading.env, reading.path
+    env, path, recorded = reading.env, reading.path, progress.sources
+    version: dict[str, Any] = {"sha256": reading.sha256, "encoding": reading.encoding}
     if known := _known_as(home, env, path, recorded):
-        return known.model_copy(update={"sha256": reading.sha256, "encoding": reading.encoding})
-    taken = [source.stem for source in recorded.values() if (home.media(env) / source.file).exists()]
-    if _is_in_media(home, env, path):
-        return SourceAdded(
-            stem=free_stem(path.name, taken), file=path.name, sha256=reading.sha256, encoding=reading.encoding
-        )
-    stem = free_stem(path.name, taken + [other.stem for other in media_files(home, env)])
-    file = stem + path.suffix.lower()
-    return SourceAdded(stem=stem, file=file, sha256=reading.sha256, origin=_origin(path), encoding=reading.encoding)
+        return known.model_copy(update=version)
+    names = {entry.name: entry.stem for entry in home.media(env).glob("[!.]*")}
+    taken = [s.stem for s in recorded.values() if s.file in names or (home.media(env) / s.file).exists()]
+    if file := name_in_media(home, env, path):
+        return SourceAdded(stem=free_stem(path.name, taken), file=file, **version)
+    taken += names.values()
+    # A source that was removed comes back under the stem that its points and citations have.
+    former = (old.stem for old in progress.versions if old.origin == _origin(path) or old.sha256 == reading.sha256)
+    stem = next((stem for stem in former if free_stem(f"{stem}.x", taken) == stem), free_stem(path.name, taken))
+    return SourceAdded(stem=stem, file=stem + path.suffix.lower(), origin=_origin(path), **version)

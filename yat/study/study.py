@@ -9,9 +9,10 @@ from yat.errors import YatError
 from yat.home.envs import Env
 from yat.home.point_map import rename_point
 from yat.model.client import ModelClient
+from yat.reading.document import pinned
 from yat.records import kinds
 from yat.records.journal import Journal
-from yat.records.kinds import Data
+from yat.records.kinds import Citation, Data, Question
 from yat.records.record import Record
 from yat.rules.board import Board, Status
 from yat.rules.definitions import term_id
@@ -39,8 +40,20 @@ class Study:
     @property
     def board(self) -> Board:
         if not self._board or self._board.map is not self.course.map:
-            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler)
+            stranded = self.course.stranded(self.progress.removed_stems())
+            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, stranded)
         return self._board
+
+    def address(self, citation: Citation) -> str:
+        """The location that opens what was cited. It names the version, if that has been replaced or removed."""
+        return citation.location if self.course.is_current(citation) else pinned(citation.location, citation.sha256)
+
+    def addressed(self, question: Question) -> Question:
+        """For showing only: a record keeps the plain location, with the hash beside it."""
+        if not question.citation:
+            return question
+        citation = question.citation.model_copy(update={"location": self.address(question.citation)})
+        return question.model_copy(update={"citation": citation})
 
     def need_present(self) -> None:
         if self.desk.as_of:
@@ -80,6 +93,8 @@ class Study:
         for name in [status.point.id] if suspended else status.names:
             if suspended != (name in self.progress.suspended):
                 self.record(kinds.PointSuspended(point=name, suspended=suspended))
+        if not suspended and self.board[status.point.id].suspended:
+            raise YatError("That point's source was removed. Add the source again, and the point comes back with it.")
 
     def rename(self, status: Status, new_id: str, title: str) -> Status:
         self.need_present()

@@ -1,17 +1,23 @@
 """The default capability. The engine grades and decides; then the model teaches, or the engine speaks for itself."""
 
 from yat.reading.tokens import content_terms
-from yat.rules.intent import classify, is_a_guess, search_words
+from yat.rules.intent import classify, is_a_guess, is_key, search_words
 from yat.rules.state import Asked
-from yat.tutor import feedback, pacing, teaching, voice, wrap_up
+from yat.rules.summaries import asks_for_summary
+from yat.tutor import feedback, pacing, reader_replies, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
 
 
 def run(turn: TurnContext) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
     intent = classify(turn.message, asked.question if asked else None)
+    mark = lesson.progress.stretch_in_hand()
     if lesson.closing in ("meditating", "keeping"):
         wrap_up.take_reply(turn)
+    elif mark and asks_for_summary(turn.message) and not (asked and is_key(turn.message, asked.question)):
+        reader_replies.decline_summary(turn)
+    elif mark and not asked and reader_replies.take(turn, mark):
+        return
     elif asked and asked.stage == "judging":
         feedback.take_judgement(turn, asked)
     elif lesson.closing == "offered" and turn.message.lower() in ("", "y", "yes"):
@@ -32,7 +38,7 @@ def run(turn: TurnContext) -> None:
         feedback.give_hint(turn, by_model=turn.dialogue is not None)
     elif turn.dialogue:
         is_sealed = asked and asked.stage != "correcting"
-        teaching.talk(turn, "ungraded" if is_sealed else "free", asked)
+        teaching.talk(turn, "ungraded" if is_sealed else "reading" if mark else "free", asked)
     else:
         _search_instead(turn, asked)
 

@@ -16,7 +16,7 @@ from yat.study import answers, grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
 from yat.study.shelf import show_page
-from yat.tutor import chat, feedback, pacing, progress_commands, skills, teaching, voice, wrap_up
+from yat.tutor import chat, feedback, pacing, progress_commands, reading_commands, skills, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
 
 _SLASHED = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
@@ -62,12 +62,15 @@ def _hint(turn: TurnContext, _: str) -> None:
 
 def _passage(turn: TurnContext, _: str) -> None:
     lesson = turn.lesson
+    if lesson.progress.reading and not lesson.asked:
+        reading_commands.passage(turn)
+        return
     asked = lesson.asked or lesson.progress.last_question()
     passage = passage_of(lesson.course, asked.question) if asked else None
     if not asked or not passage:
         raise YatError("There is no passage to show. /page shows any page.")
     lesson.need_open_book("passages")
-    voice.show_passage(turn.events, asked.question, passage, to_read=False)
+    voice.show_passage(turn, asked.question, passage, to_read=False)
     voice.note_read(turn, "passage")
 
 
@@ -81,6 +84,9 @@ def _skip(turn: TurnContext, _: str) -> None:
         turn.message = ""
         wrap_up.take_reply(turn)
         return
+    if lesson.progress.reading and not asked:
+        reading_commands.skip(turn)
+        return
     if asked and not asked.missed:
         turn.events.say("plain", "Skipped, with no miss." + " It comes back on another day." * (not asked.grill))
         lesson.skip()
@@ -90,6 +96,8 @@ def _skip(turn: TurnContext, _: str) -> None:
 def _next(turn: TurnContext, argument: str) -> None:
     if turn.lesson.asked and not turn.lesson.asked.missed:
         _skip(turn, argument)
+    elif (mark := turn.lesson.progress.stretch_in_hand()) and not turn.lesson.asked:
+        reading_commands.next_step(turn, mark)
     else:
         chat.go_on(turn)
 
@@ -106,6 +114,10 @@ def _dispute(turn: TurnContext, number: str) -> None:
         pacing.present(turn, lesson.asked)
     else:
         pacing.ask_next(turn)
+
+
+def _stop(turn: TurnContext, argument: str) -> None:
+    (reading_commands.stop if turn.lesson.progress.reading else progress_commands.stop)(turn, argument)
 
 
 def _goto(turn: TurnContext, wanted: str) -> None:
@@ -203,13 +215,15 @@ COMMANDS = {
         _GRILL, "Written tasks, with their criteria first.", partial(progress_commands.grill, "assignment")
     ),
     "placement": Command("", "Test out of units that you know.", partial(progress_commands.grill, "placement")),
-    "stop": Command("", "End a quiz, test, assignment or placement early.", progress_commands.stop),
+    "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
     "mistakes": Command("", "Your open mistakes.", progress_commands.mistakes),
     "correct": Command("NUMBER TEXT", "Write a mistake's correction line.", progress_commands.correct),
     "notebook": Command(
         "[ACTION] [POINT]", "show, keep, drop, revise, spell, review or compile.", progress_commands.notebook
     ),
     "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
+    "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", reading_commands.read),
+    "sources": Command("", "Your sources, and how far you have read in each.", reading_commands.sources),
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
     "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
     "lookup": Command("WORDS", "Search your sources.", _lookup),
@@ -220,4 +234,4 @@ COMMANDS = {
     "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),
     "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
 }
-_ALIASES = {"?": "help", "exit": "quit", "q": "quit", "map": "mastery", "notes": "notebook"}
+_ALIASES = {"?": "help", "exit": "quit", "q": "quit", "map": "mastery", "notes": "notebook", "media": "read"}

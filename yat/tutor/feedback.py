@@ -97,7 +97,7 @@ def _give_verdict(
         if has_seen_key:
             events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
         else:
-            voice.show_key(events, question, f"✗ Not that ({by}). ", verdict=verdict, grader=grader)
+            voice.show_key(turn, question, f"✗ Not that ({by}). ", verdict=verdict, grader=grader)
         ask_for_correction(turn, asked, disputable=not has_seen_key)
 
 
@@ -119,7 +119,7 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
 
 def reveal(turn: TurnContext) -> None:
     asked = turn.lesson.show_key()
-    voice.show_key(turn.events, asked.question)
+    voice.show_key(turn, asked.question)
     if asked.stage == "correcting":
         ask_for_correction(turn, asked)
     else:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from yat.errors import YatError
 from yat.reading.document import Page
 from yat.rules.guard import Scene, Violation, releasable, violations
+from yat.study.read_along import ReadAlong
 from yat.tutor.context import TurnContext
 
 _HEARD = 6  # of the model's latest replies
@@ -29,14 +30,16 @@ def scene_of(turn: TurnContext) -> Scene:
     history = [("tutor", text) for text in lesson.progress.heard[-_HEARD:] if not sealed]
     if asked:
         history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
+    stretch = ReadAlong(lesson).stretch() if lesson.progress.reading else None
     return Scene(
+        stretch=stretch.texts if stretch else (),
         keys=sealed.question.keys if sealed else (),
         solution=sealed.question.why if sealed else "",
         history=history if asked else [*history, ("learner", turn.message)],
         targets=[idea.says for idea in sealed.question.ideas if idea.says] if sealed else (),
         project=lesson.env.spec.mode == "project",
         page=page,
-        near=[*filter(None, [in_hand]), *found],
+        near=[*filter(None, [in_hand]), *found, *{p.spot.location for p in (stretch.paragraphs if stretch else ())}],
         labelled=labelled,
     )
 

@@ -1,11 +1,12 @@
 """The first turn: today's block, then one question. It calls no model."""
 
 from yat.home.envs import Env
+from yat.reading.document import cite
 from yat.rules.block import is_sprinting
 from yat.study import grills
 from yat.study.desk import Desk
 from yat.study.shelf import staleness
-from yat.tutor import pacing, voice
+from yat.tutor import commands, pacing, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
@@ -23,10 +24,12 @@ def run(turn: TurnContext) -> None:
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
         due = [f"{voice.count(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
-        events.say("note", " ".join([*_asides(desk, env), *due, mode, "/help lists the commands."]))
+        events.say("note", " ".join([*_asides(desk, env), *due, *_bookmark(turn), mode, "/help lists the commands."]))
         lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
         voice.warn(lesson, events)
-        if resumed:
+        if turn.message:  # the lesson was opened for this command
+            commands.run(turn)
+        elif resumed:
             events.say("note", "Your last lesson stopped on this question.")
             pacing.present(turn, resumed)
         elif not lesson.progress.grill and (first := lesson.ask_first()):
@@ -47,6 +50,14 @@ def _asides(desk: Desk, env: Env) -> list[str]:
         by = f", by {env.spec.goal_date}" if env.spec.goal_date else ""
         asides.append(f"Goal: {env.spec.goal.rstrip('.')}{by}.")
     return asides
+
+
+def _bookmark(turn: TurnContext) -> list[str]:
+    progress = turn.lesson.progress
+    mark = next(reversed(progress.bookmarks.values()), None)
+    if turn.message or not mark or mark.finished or mark.spot.stem not in progress.sources:
+        return []
+    return [f"/read goes on from {cite(mark.spot.location, mark.spot.page_label)}."]
 
 
 def _choices(desk: Desk) -> dict[str, Env]:

@@ -31,9 +31,10 @@ class Orchestrator:
         self._env, self._client = env, client
         self._dialogue: Dialogue | None = None
 
-    def open(self) -> None:
+    def open(self, command: str = "") -> None:
+        """A `command` takes the place of the first question."""
         if self._env:
-            self._begin(self._env)
+            self._begin(self._env, command)
         else:
             opener.offer_rest(self.desk, self.events)
             self.events.end_turn(status="completed")
@@ -70,8 +71,8 @@ class Orchestrator:
         self.lesson, lesson.unit = lesson, last.unit if last else ""
         return lesson
 
-    def _begin(self, env: Env) -> None:
-        self._turn(self.attach(env), "opener", None)
+    def _begin(self, env: Env, command: str = "") -> None:
+        self._turn(self.attach(env), "opener", command or None)
         if self._client:
             self._client.warm_up()
 
@@ -79,7 +80,7 @@ class Orchestrator:
         turn = TurnContext(lesson, self.events, self._dialogue, clean(message or ""))
 
         def run() -> None:
-            if message is not None:
+            if message is not None and capability != "opener":
                 is_to_question = capability == "chat" and lesson.closing is None
                 turn.said = lesson.hear(message, to_question=is_to_question)  # before anything can go wrong
                 if len(message) > MAX_MESSAGE_CHARS:

@@ -9,13 +9,16 @@ from yat.rules.state import Asked
 from yat.study import grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
-from yat.tutor import voice
+from yat.tutor import read_along, voice
 from yat.tutor.context import TurnContext
 
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
     lesson = turn.lesson
     before, lesson.closing = lesson.progress.last_question(), None
+    if lesson.progress.reading:
+        read_along.go_on(turn)
+        return
     step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.grill else lesson.ask_next(reviews=reviews)
     voice.warn(lesson, turn.events)
     if isinstance(step, grills.Results):
@@ -33,7 +36,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
         ask_for_judgement(turn, asked)
         return
     status = lesson.board.find(question.point)
-    if status and not (asked.review or asked.grill or status.standing.is_explained):
+    if status and not (asked.review or asked.grill or lesson.progress.reading or status.standing.is_explained):
         chapter = lesson.course.step_of(status.point).chapter
         if asked.unit != lesson.unit:
             lesson.unit, number = asked.unit, chapter.number if chapter else ""
@@ -41,7 +44,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
                 "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
             )
         if passage := _passage_to_read(lesson, status, question, before):
-            voice.show_passage(turn.events, question, passage.before(question.prompt), to_read=True)
+            voice.show_passage(turn, question, passage.before(question.prompt), to_read=True)
     voice.put_question(turn, asked)
 
 
@@ -63,10 +66,10 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
         events.say("plain", f"{question.prompt}\nYou wrote: “{asked.answer.text}”")
     if question.ideas:
         events.say("plain", "Rules cannot judge an explanation, so compare yours with this.")
-        voice.show_ideas(events, question)
+        voice.show_ideas(turn, question)
     else:
         events.say("plain", f"Rules cannot tell whether that means the same as the key: {question.keys[0]}")
-        voice.show_evidence(events, question)
+        voice.show_evidence(turn, question)
     asks = "Which of these did you say? Type all, none, or their numbers."
     if len(question.ideas) <= 1:
         status = turn.lesson.board.find(question.point)
@@ -123,6 +126,6 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
         lines.append(f"{'Missing' if missing else 'Key'}: {' '.join(missing or question.keys[:1])}")
-        lines.append(f"See {voice.where(question)}.")
+        lines.append(f"See {voice.where(turn.lesson, question)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

@@ -11,7 +11,7 @@ from yat.study.lesson import Lesson
 from yat.tutor.context import TurnContext
 from yat.tutor.voice import where
 
-Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free", "skill"]
+Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free", "skill", "reading", "retold"]
 
 _SCREEN_CHARS = 6000
 NOTES_CHARS = 8000
@@ -45,16 +45,19 @@ def turn_message(turn: TurnContext, situation: Situation, asked: Asked | None, h
         question = harness_text(
             "system-prompt/question.md",
             prompt=_quoted(asked.question.prompt),
-            where=where(asked.question),
+            where=where(turn.lesson, asked.question),
             evidence=_quoted(asked.question.evidence),
             key=_quoted(" / ".join(asked.question.keys) or " ".join(idea.says for idea in asked.question.ideas)),
             hints=str(asked.rung),
         )
+    situations = dict.fromkeys([situation, *["reading"] * bool(turn.lesson.progress.reading)])
     note = harness_text(
         "system-prompt/turn.md",
         screen=_quoted("\n\n".join(turn.dialogue.unseen)[-_SCREEN_CHARS:]),
         question=question,
-        situation=harness_text(f"system-prompt/situations/{situation}.md", hint=_quoted(hint or "")),
+        situation="\n\n".join(
+            harness_text(f"system-prompt/situations/{name}.md", hint=_quoted(hint or "")) for name in situations
+        ),
     )
     return [{"type": "text", "text": note}, {"type": "text", "text": _quoted(turn.message)}]
 

@@ -20,9 +20,13 @@ from yat.tutor.events import EventStream
 _SEARCH_HITS = 3
 
 
-def where(question: Question) -> str:
+def where(study: Study, question: Question) -> str:
     citation = question.citation
-    return cite(citation.location, citation.page_label) if citation else "your map"
+    return cite(study.address(citation), citation.page_label) if citation else "your map"
+
+
+def _location(turn: TurnContext, question: Question) -> str | None:
+    return turn.lesson.address(question.citation) if question.citation else None
 
 
 def count(number: int, noun: str) -> str:
@@ -49,12 +53,11 @@ def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False) ->
     events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled)
 
 
-def show_passage(events: EventStream, question: Question, passage: Passage, *, to_read: bool) -> None:
+def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_read: bool) -> None:
     """`to_read` tells a front that a question on it follows, so that it may cover the passage first."""
-    assert question.citation
-    section = f"{passage.section} · " if passage.section else ""
-    events.say("source", section + where(question), location=question.citation.location, to_read=to_read)
-    show_blocks(events, passage.paragraphs())
+    heading = f"{passage.section} · " * bool(passage.section) + where(turn.lesson, question)
+    turn.events.say("source", heading, location=_location(turn, question), to_read=to_read)
+    show_blocks(turn.events, passage.paragraphs())
 
 
 def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
@@ -71,7 +74,7 @@ def put_question(turn: TurnContext, asked: Asked) -> None:
     turn.events.say(
         "question",
         "\n".join(lines),
-        location=citation.location if citation else None,
+        location=_location(turn, question),
         page_label=citation.page_label if citation else None,
         review=asked.review,
         purpose=asked.purpose,
@@ -85,7 +88,7 @@ def criteria(question: Question) -> str:
 
 
 def _lead(lesson: Lesson, asked: Asked) -> str:
-    source, grill, mistake = where(asked.question), lesson.progress.grill, mistake_of(lesson, asked)
+    source, grill, mistake = where(lesson, asked.question), lesson.progress.grill, mistake_of(lesson, asked)
     if grill and asked.grill:
         total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
         return f"{grill.kind.capitalize()}, {grill.put.index(asked.record) + 1}{total}. From {source}."
@@ -98,28 +101,27 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
     return f"Another try, from {source}." if lesson.progress.tries_of(asked.question).times else f"From {source}."
 
 
-def show_key(events: EventStream, question: Question, lead: str = "", **metadata: str) -> None:
+def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:
     if question.ideas:
-        events.say("miss", f"{lead}Here is what it needs.", **metadata)
-        show_ideas(events, question)
+        turn.events.say("miss", f"{lead}Here is what it needs.", **metadata)
+        show_ideas(turn, question)
     else:
-        events.say("miss", f"{lead}The answer is: {question.keys[0].rstrip('.')}.", **metadata)
-        show_evidence(events, question)
+        turn.events.say("miss", f"{lead}The answer is: {question.keys[0].rstrip('.')}.", **metadata)
+        show_evidence(turn, question)
 
 
-def show_ideas(events: EventStream, question: Question) -> None:
-    citation = question.citation
-    events.say("source", f"From {where(question)}:", location=citation.location if citation else None)
+def show_ideas(turn: TurnContext, question: Question) -> None:
+    turn.events.say("source", f"From {where(turn.lesson, question)}:", location=_location(turn, question))
     for number, idea in enumerate(question.ideas, start=1):
-        events.say("passage", f"{number}. " * (len(question.ideas) > 1) + (idea.says or idea.about))
+        turn.events.say("passage", f"{number}. " * (len(question.ideas) > 1) + (idea.says or idea.about))
 
 
-def show_evidence(events: EventStream, question: Question) -> None:
+def show_evidence(turn: TurnContext, question: Question) -> None:
     if question.why:
-        events.say("plain", question.why)
+        turn.events.say("plain", question.why)
     if question.citation:
-        events.say("source", f"The source, {where(question)}:", location=question.citation.location)
-        events.say("passage", question.evidence)
+        turn.events.say("source", f"The source, {where(turn.lesson, question)}:", location=_location(turn, question))
+        turn.events.say("passage", question.evidence)
 
 
 def note_seen(turn: TurnContext, seen: Sequence[Status], how: str) -> None:

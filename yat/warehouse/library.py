@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
-from yat.reading.document import Page, Section, location, parse_location
+from yat.reading.document import Document, Page, Section, location, parse_location, split_version
 from yat.rules.chapters import Outline
 from yat.warehouse.connection import Connection
 from yat.warehouse.layouts import stored_page
@@ -13,6 +13,7 @@ from yat.warehouse.search import Hit as Hit
 from yat.warehouse.search import Search
 
 MAX_QUERY_CHARS = 2000
+_NAMED_STEMS = 12
 _PAGES = """
     SELECT page, page_label, role, text, blocks FROM pages JOIN internal.layouts USING (env, stem, page)
     WHERE env = ? AND stem = ? AND page BETWEEN ? AND ? ORDER BY page"""
@@ -30,7 +31,14 @@ class Indexed(NamedTuple):
 
 
 class Library:
-    def __init__(self, env: str, read: Callable[[], AbstractContextManager[Connection | None]]) -> None:
+    def __init__(
+        self,
+        env: str,
+        read: Callable[[], AbstractContextManager[Connection | None]],
+        earlier: Callable[[str, str], tuple[Indexed, Document]] | None = None,
+    ) -> None:
+        """`earlier` opens a version that is no longer in the warehouse, by its stem and the start of its hash."""
+        self._earlier = earlier
         self.env = env
         self.read = read
         self._search = Search(env)
@@ -61,18 +69,32 @@ class Library:
                    ORDER BY role != 'body', page::VARCHAR = page_label, page"""
         return next((int(page) for (page,) in self._rows(query, [self.env, stem, label])), None)
 
+    def labels(self, stem: str) -> dict[int, str]:
+        return dict(self._rows("SELECT page, page_label FROM pages WHERE env = ? AND stem = ?", [self.env, stem]))
+
+    def unread_scans(self) -> dict[str, int]:
+        """By stem, the number of pages that wait for OCR."""
+        query = "SELECT stem, count(*) FROM pages WHERE env = ? AND role = 'scanned' GROUP BY stem"
+        return dict(self._rows(query, [self.env]))
+
+    def source(self, stem: str) -> Indexed:
+        sources = self.sources()
+        if source := next((source for source in sources if source.stem.casefold() == stem.casefold()), None):
+            return source
+        known = ", ".join(source.stem for source in sources[:_NAMED_STEMS]) or "none yet; `yat add` adds one"
+        more = ", and more that `yat sources` lists" * (len(sources) > _NAMED_STEMS)
+        raise YatError(f"The env {self.env} has no source {stem!r}. Its sources: {known}{more}.")
+
     def locate(self, where: str) -> tuple[Indexed, Page]:
-        stem, paged, number = parse_location(where)
+        name, paged, number = parse_location(where)
+        stem, version = split_version(name)
         with self.read():
-            sources = self.sources()
-            source = next((source for source in sources if source.stem.casefold() == stem.casefold()), None)
-            if not source:
-                known = ", ".join(source.stem for source in sources) or "none yet; `yat add` adds one"
-                raise YatError(f"The env {self.env} has no source {stem!r}. Its sources: {known}.")
+            is_earlier = version and not any(s.stem == stem and s.sha256.startswith(version) for s in self.sources())
+            source, old = self._earlier(stem, version) if is_earlier and self._earlier else (self.source(stem), None)
             if paged != source.paged or not 1 <= number <= source.page_count:
-                first, last = (location(source.stem, source.paged, end) for end in (1, source.page_count))
+                first, last = (location(name, source.paged, end) for end in (1, source.page_count))
                 raise YatError(f"There is no {where}. That source runs from {first} to {last}.")
-            return source, self.pages(source.stem, range(number, number + 1))[0]
+            return source, old.pages[number - 1] if old else self.pages(source.stem, range(number, number + 1))[0]
 
     def lookup(self, query: str, limit: int) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARS:

@@ -1,0 +1,54 @@
+"""Takes what the learner says in a read-along while none of its questions is open."""
+
+from yat.rules.intent import classify, is_plain_question
+from yat.rules.state import Bookmark
+from yat.study.read_along import ReadAlong
+from yat.tutor import read_along, teaching
+from yat.tutor.context import TurnContext
+
+_GIVING_UP_WORDS = 5
+
+
+def take(turn: TurnContext, mark: Bookmark) -> bool:
+    """Returns False for a message that the chat should handle as it would in any lesson."""
+    reader, message = ReadAlong(turn.lesson), turn.message
+    intent = classify(message, None)
+    says_nothing = intent in ("go_on", "remark") or (intent == "help" and len(message.split()) <= _GIVING_UP_WORDS)
+    if mark.stage in ("answering", "told") or is_plain_question(message):
+        return False
+    if mark.stage == "predicting":
+        reader.predict("" if says_nothing else message)
+    elif mark.stage == "reading" and intent in ("go_on", "remark"):
+        reader.advance("answering")
+    elif mark.stage == "reading":
+        return False
+    elif says_nothing:
+        turn.events.say("note", "One or two sentences will do. /passage shows the text again, and /skip moves on.")
+        return True
+    elif not _take_retelling(turn, reader):
+        return True
+    read_along.go_on(turn)
+    return True
+
+
+def _take_retelling(turn: TurnContext, reader: ReadAlong) -> bool:
+    """Returns whether the next stretch follows at once."""
+    stretch = reader.stretch()
+    outcome = reader.retell(stretch, turn.message) if stretch else "kept"
+    if outcome == "copied":
+        turn.events.say("plain", "Those are the source's words, or the tutor's. Say it as you would to a friend.")
+    elif outcome == "thin":
+        turn.events.say("plain", "That is too little to keep. Try a sentence or two, or /skip.")
+    else:
+        turn.events.say("note", "Saved.")
+        read_along.recall_prediction(turn)
+        return not (turn.dialogue and teaching.talk(turn, "retold", None))
+    return False
+
+
+def decline_summary(turn: TurnContext) -> None:
+    turn.events.say(
+        "plain",
+        "The summary is yours to write, since writing it is what makes it stay. Start with the one thing that you "
+        "remember best, or ask about a sentence that is unclear. /passage shows the text again.",
+    )

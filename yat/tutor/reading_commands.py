@@ -1,0 +1,56 @@
+"""The /commands of a read-along."""
+
+from yat.errors import YatError
+from yat.reading.document import cite
+from yat.rules.state import Bookmark
+from yat.study import source_reports
+from yat.study.read_along import ReadAlong
+from yat.tutor import pacing, read_along, voice
+from yat.tutor.context import TurnContext
+
+
+def read(turn: TurnContext, wanted: str) -> None:
+    ReadAlong(turn.lesson).begin(wanted)
+    pacing.ask_next(turn)
+
+
+def sources(turn: TurnContext, _: str) -> None:
+    rows = [source_reports.in_words(row) for row in source_reports.sources(turn.lesson)]
+    if not rows:
+        raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {turn.lesson.env.name}`.")
+    voice.table(turn.events, [list(source_reports.HEADER), *rows], ruled=True)
+    turn.events.say("note", "/read SOURCE reads along in one.")
+
+
+def passage(turn: TurnContext) -> None:
+    reader = ReadAlong(turn.lesson)
+    stretch = reader.stretch()
+    if reader.mark.stage == "predicting":
+        reader.predict("")
+    if stretch and reader.mark.stage != "reading":
+        read_along.show(turn, stretch, to_read=False)
+        voice.note_read(turn, "passage")
+    else:
+        pacing.ask_next(turn)
+
+
+def next_step(turn: TurnContext, mark: Bookmark) -> None:
+    reader = ReadAlong(turn.lesson)
+    if mark.stage == "predicting":
+        reader.predict("")
+    elif mark.stage != "answering":
+        reader.advance("answering" if mark.stage == "reading" else "told")
+    pacing.ask_next(turn)
+
+
+def skip(turn: TurnContext) -> None:
+    ReadAlong(turn.lesson).advance("told")
+    pacing.ask_next(turn)
+
+
+def stop(turn: TurnContext, _: str) -> None:
+    reader = ReadAlong(turn.lesson)
+    spot = reader.mark.spot
+    reader.stop()
+    turn.events.say("plain", f"Your place is kept: /read goes on from {cite(spot.location, spot.page_label)}.")
+    pacing.ask_next(turn)
