@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from yat.reading.archive import Archive, open_archive
@@ -10,9 +11,11 @@ from yat.reading.document import Document
 from yat.reading.epub_package import Link, Package, read_package
 from yat.reading.html_blocks import html_pieces
 from yat.reading.html_tree import hiding_selectors, parse_html, unseen
+from yat.reading.roles import is_apparatus
 from yat.reading.tokens import ends_sentence
 
 _UNNUMBERED = "front"  # the label of what stands ahead of the first listed page
+_TITLE_PAGE_CHARS = 300
 _LONGEST_PAGE = 3 * LONGEST_PART  # more than fits on paper, so the list skips pages there
 
 
@@ -20,6 +23,7 @@ def read_epub(path: Path) -> Document:
     with open_archive(path) as archive:
         package = read_package(archive)
         pieces = list(_outlined(list(_pieces(archive, package)), package.contents))
+        _unlist_front_pages(pieces, package.title)
         missing = [file for file in package.spine if file not in archive.names]
     labels = {_address(link): link.text for link in package.page_list if link.text}
     if sum(anchor in labels for piece in pieces for anchor in piece.anchors) > 1:
@@ -99,6 +103,19 @@ def _outlined(pieces: list[Piece], contents: list[Link]) -> Iterator[Piece]:
 def _repeats(heading: str, title: str) -> bool:
     """As the second half of "Chapter 3", "Loops" does."""
     return title.casefold().endswith(heading.casefold())
+
+
+def _unlist_front_pages(pieces: list[Piece], book_title: str) -> None:
+    """The title page and the contents have headings as large as a chapter's, whatever they are called."""
+    starts = [place for place, piece in enumerate(pieces) if piece.level]
+    for start, end in pairwise(starts):
+        first, rest = pieces[start], pieces[start + 1 : end]
+        title = first.title or first.block.text
+        is_contents = any(piece.role == "contents" for piece in rest)
+        is_bare = sum(len(piece.block.text) for piece in rest if piece.role == "body") < _TITLE_PAGE_CHARS
+        is_alone = pieces[end].level <= first.level
+        if is_bare and is_alone and (is_contents or title == book_title) and not is_apparatus(title):
+            pieces[start] = first._replace(level=0, role="contents" if is_contents else first.role)
 
 
 def _printed_pages(pieces: list[Piece], labels: dict[str, str]) -> list[tuple[str, list[Piece]]]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+EXPONENT = r"[-−+]?\d+|[a-z]"  # of raised text, as opposed to the end of "2nd"
+
 # By element. The numbers are the places of its children.
 _MATHML = {
-    "mfrac": "{0}/{1}",
+    "mfrac": "({0}/{1})",
     "msup": "{0}^{1}",
     "msub": "{0}_{1}",
     "msubsup": "{0}_{1}^{2} ",
@@ -34,6 +36,8 @@ def office_text(tag: str, children: Sequence[tuple[str, str]], signs: dict[str, 
         return _OFFICE_MARKS[tag] + _grouped(joined) if joined else ""
     if tag == "d":
         return signs.get("begChr", "(") + signs.get("sepChr", "|").join(texts) + signs.get("endChr", ")")
+    if tag == "f":
+        return f"({joined})"
     named = dict(children)
     if tag == "rad":
         base = _grouped(named.get("e", ""))

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from yat.reading.assembly import Piece
 from yat.reading.document import Block, Role
-from yat.reading.formulas import mathml_text
+from yat.reading.formulas import EXPONENT, mathml_text
 from yat.reading.html_draft import Draft, Setting
 from yat.reading.html_tree import attribute
 from yat.reading.tokens import ends_sentence
@@ -24,17 +24,12 @@ _MONOSPACE_TAGS = {"code", "tt", "samp", "kbd"}
 _STRESS = {"italic", "bold", "keyterm", "key-term", "glossterm", "firstterm"}
 _CODE = {"code", "code1", "codeline", "programlisting", "sourcecode", "source-code"}
 _NOTES = {"footnote", "footnotes", "endnote", "endnotes", "rearnote", "annotation", "caption"}
-_MARKS = {
-    "pagebreak",
-    "pagenum",
-    "noteref",
-    "annoref",
-    "backlink",
-    "footnote-ref",
-    "footnote-back",
-    "footnote-reference",
-}
-_ROLES: dict[str, Role] = dict.fromkeys(("toc", "loi", "lot", "landmarks"), "contents") | {
+_MARKS = {"pagebreak", "pagenum", "noteref", "annoref", "backlink", "footnote-ref", "footnote-back"}
+_ROLES: dict[str, Role] = {
+    "toc": "contents",
+    "loi": "contents",
+    "lot": "contents",
+    "landmarks": "contents",
     "index": "index",
     "copyright-page": "licence",
 }
@@ -113,7 +108,7 @@ class _Reader:
             self.draft.write_verbatim(" " if setting.kind == "table" else "\n", setting)
 
     def _inline(self, node: LexborNode, setting: Setting, is_stressed: bool) -> Iterator[_Step]:
-        if node.tag == "sup" and re.fullmatch(r"[-−+]?\d+|[a-z]", node.text()) and not node.css_first("a"):
+        if node.tag == "sup" and re.fullmatch(EXPONENT, node.text()) and not node.css_first("a"):
             self.draft.write("^", setting)
         if is_stressed:
             self.draft.open_stress()
@@ -206,6 +201,9 @@ def _is_first(cell: LexborNode) -> bool:
 
 
 def _is_note_link(node: LexborNode) -> bool:
+    """A footnote's number, or the sign that links to a heading."""
+    if node.tag == "a" and node.text(strip=True) in ("#", "¶", "§", "🔗", "↩", "↩\ufe0e"):
+        return True
     is_raised_link = (node.tag == "sup" and node.css_first("a[href]")) or (node.tag == "a" and node.css_first("sup"))
     return bool(is_raised_link and re.fullmatch(r"\[[^\]]{1,20}\]|\d{1,3}|[*†‡]", node.text(strip=True)))
 

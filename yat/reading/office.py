@@ -44,7 +44,7 @@ def replace_formulas(root: Element, tag: str, namespace: str) -> None:
 
 
 def local_name(element: Element) -> str:
-    return etree.QName(element).localname
+    return str(element.tag).rpartition("}")[2]
 
 
 def value_of(element: Element | None) -> str:

@@ -18,6 +18,7 @@ from pptx.text.text import TextFrame, _Paragraph
 from yat.reading.archive import Element, damaged, open_archive, parse_xml
 from yat.reading.assembly import Piece, assemble, table_block
 from yat.reading.document import Block, Document
+from yat.reading.formulas import EXPONENT
 from yat.reading.html_draft import listing, one_line
 from yat.reading.office import MISSHAPEN, is_monospace, replace_formulas, text_only
 from yat.reading.slide_order import in_reading_order
@@ -27,6 +28,7 @@ _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
 _FORMULA = "{http://schemas.microsoft.com/office/drawing/2010/main}m"
 _DIAGRAM_DATA = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}dm"
 _MARGINS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.SLIDE_NUMBER)
+_TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.VERTICAL_TITLE)
 _AGENDA = re.compile(r"agenda|outline|(table of )?contents|inhalt|gliederung|sommaire|目录", re.IGNORECASE)
 _LABEL_WORDS = 4  # a free text box with no more than this labels a drawing
 _TITLE_CHARS = 80
@@ -54,7 +56,11 @@ def read_slides(path: Path) -> Document:
 
 
 def _prepare(root: Element) -> None:
-    """python-pptx passes over a shape that holds a formula, with all its text."""
+    """python-pptx passes over a shape that holds a formula, with all its text, and it would make 103 of 10³."""
+    for raised in root.iterfind(".//{*}rPr[@baseline]/../{*}t"):
+        is_above = re.match("[1-9]", raised.findall("../{*}rPr")[0].get("baseline", ""))
+        if is_above and re.fullmatch(EXPONENT, raised.text or ""):
+            raised.text = f"^{raised.text}"
     for alternatives in root.findall(".//{*}AlternateContent"):
         if alternatives.find(f".//{_FORMULA}") is not None:
             for shape in alternatives.findall("{*}Choice/*"):
@@ -63,7 +69,7 @@ def _prepare(root: Element) -> None:
 
 
 def _slide_blocks(slide: Slide) -> list[Block]:
-    title_shape = slide.shapes.title
+    title_shape = next((shape for shape in slide.shapes if _placeholder(shape) in _TITLES), None)
     title = one_line(title_shape.text_frame.text) if isinstance(title_shape, Shape) else ""
     blocks = list(_blocks(shape for shape in slide.shapes if not title or shape != title_shape))
     if not title and len(blocks) == 1 and blocks[0].kind != "code" and _reads_as_title(blocks[0].text):
@@ -73,6 +79,10 @@ def _slide_blocks(slide: Slide) -> list[Block]:
     return [Block("heading", title), *blocks] if title else blocks
 
 
+def _placeholder(shape: BaseShape) -> PP_PLACEHOLDER | None:
+    return shape.placeholder_format.type if shape.is_placeholder else None
+
+
 def _reads_as_title(text: str) -> bool:
     return len(text) <= _TITLE_CHARS and not ends_sentence(text) and not re.search(r"[\n•/]", text)
 
@@ -80,7 +90,7 @@ def _reads_as_title(text: str) -> bool:
 def _blocks(shapes: Iterable[BaseShape]) -> Iterator[Block]:
     wordy = [shape for shape in shapes if isinstance(shape, GraphicFrame) or shape.element.find(".//{*}t") is not None]
     for shape in in_reading_order(wordy):
-        kind = shape.placeholder_format.type if shape.is_placeholder else None
+        kind = _placeholder(shape)
         if kind in _MARGINS or shape.element.find("*/{*}cNvPr[@hidden='1']") is not None:
             continue
         if isinstance(shape, GroupShape):
@@ -90,9 +100,12 @@ def _blocks(shapes: Iterable[BaseShape]) -> Iterator[Block]:
         elif isinstance(shape, Shape):
             is_list = kind in (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
             for block in _text_blocks(shape.text_frame, bullet="• " if is_list else ""):
-                is_label = len(words(block.text)) <= _LABEL_WORDS or block.text.startswith(("http", "{", "["))
-                is_loose = block.kind == "prose" and not block.text.startswith("•") and not ends_sentence(block.text)
-                yield Block("other", block.text) if is_loose and is_label else block
+                yield Block("other", block.text) if not is_list and _is_label(block) else block
+
+
+def _is_label(block: Block) -> bool:
+    is_loose = block.kind == "prose" and not block.text.startswith("•") and not ends_sentence(block.text)
+    return is_loose and (len(words(block.text)) <= _LABEL_WORDS or block.text.startswith(("http", "{", "[")))
 
 
 def _frame_blocks(frame: GraphicFrame) -> Iterator[Block]:
@@ -101,7 +114,7 @@ def _frame_blocks(frame: GraphicFrame) -> Iterator[Block]:
     elif frame.has_chart:
         yield Block("other", "\n".join(_drawn_lines(frame.chart.element)))
     for diagram in frame.element.iterfind(".//{*}relIds"):  # SmartArt
-        data = parse_xml(frame.part.related_part(diagram.get(_DIAGRAM_DATA)).blob)
+        data = parse_xml(frame.part.related_part(diagram.get(_DIAGRAM_DATA, "")).blob)
         yield from (Block("prose", f"• {line}") for line in _drawn_lines(data))
 
 

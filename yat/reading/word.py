@@ -15,7 +15,7 @@ from yat.reading.document import Document
 from yat.reading.html_blocks import html_pieces, with_bold_headings
 from yat.reading.html_draft import one_line
 from yat.reading.html_tree import attribute, parse_html
-from yat.reading.office import MISSHAPEN, is_monospace, replace_formulas, text_only, value_of
+from yat.reading.office import MISSHAPEN, is_monospace, local_name, replace_formulas, text_only, value_of
 
 # By the name of a style or of one that it is based on. Word keeps its built-in names in English in every language.
 _PURPOSES = {
@@ -79,6 +79,27 @@ def _prepare(styles: _Styles, root: Element) -> None:
             etree.strip_elements(paragraph, "{*}pPr")
             properties = etree.SubElement(paragraph, etree.QName(namespace, "pPr"))
             etree.SubElement(properties, etree.QName(namespace, "pStyle")).set(f"{{{namespace}}}val", f"yat-{purpose}")
+        if purpose == "code":
+            etree.strip_elements(paragraph, "{*}rStyle", "{*}color")
+        _join_runs(paragraph)
+
+
+def _join_runs(paragraph: Element) -> None:
+    """Editing and highlighting cut text into many like runs, and mammoth's time goes by their number."""
+    open_run, open_look = None, None
+    for child in list(paragraph):
+        content = [part for part in child if local_name(part) != "rPr"]
+        is_text = local_name(child) == "r" and all(local_name(part) in ("t", "br", "tab") for part in content)
+        look = [(setting.tag, setting.items()) for setting in child.iterfind("{*}rPr/*")] if is_text else None
+        if open_run is not None and is_text and look == open_look:
+            for part in content:
+                if len(open_run) and local_name(part) == local_name(open_run[-1]) == "t":
+                    open_run[-1].text = (open_run[-1].text or "") + (part.text or "")
+                else:
+                    open_run.append(part)
+            paragraph.remove(child)
+        else:
+            open_run, open_look = child, look
 
 
 def _purpose(paragraph: Element, styles: _Styles) -> str:
@@ -100,7 +121,7 @@ def _purpose(paragraph: Element, styles: _Styles) -> str:
 
 def _is_in_row(paragraph: Element) -> bool:
     cell = paragraph.getparent()
-    return cell is not None and cell.tag.endswith("}tc") and len(cell.findall("../{*}tc")) > 1
+    return cell is not None and local_name(cell) == "tc" and len(cell.findall("../{*}tc")) > 1
 
 
 def _lineage(style_id: str, styles: _Styles) -> Iterator[Element]:
