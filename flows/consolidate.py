@@ -8,7 +8,7 @@ from prefect.cache_policies import NO_CACHE
 from yat.home.paths import Home
 from yat.memory.consolidate import publish_records
 from yat.memory.ledger import Report, recorded_run
-from yat.memory.maps import draft_maps
+from yat.memory.preparation import draft_maps
 
 _draft = task(cache_policy=NO_CACHE)(draft_maps)
 _publish = task(cache_policy=NO_CACHE)(publish_records)

@@ -1,4 +1,4 @@
-"""Ingest, then consolidate. A stage that fails does not stop the next."""
+"""Ingest, consolidate, and then the question bank. A stage that fails does not stop the next."""
 
 from functools import partial
 from pathlib import Path
@@ -10,11 +10,12 @@ from yat.memory.ledger import Report, recorded_run, report_of
 
 from .consolidate import consolidate
 from .ingest import ingest
+from .question_bank import question_bank
 
 
 @flow(name="nightly")
 def nightly(home: Path) -> Report:
     with recorded_run(Home(home), "nightly", post=True) as run:
-        for stage in (ingest, consolidate):
+        for stage in (ingest, consolidate, question_bank):
             run.report.include(report_of(partial(stage, home, post=False)))
     return run.report.or_raise()

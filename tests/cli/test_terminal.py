@@ -7,8 +7,10 @@ import pexpect
 import pyte
 import pytest
 
+from tests.support.books import NOTES
 from tests.support.learner import YAT
 from tests.support.model_server import says
+from tests.support.readers import visits
 
 UP, ALT_ENTER, CTRL_C, CTRL_D = "\x1b[A", "\x1b\r", "\x03", "\x04"
 
@@ -56,6 +58,16 @@ def test_enter_covers_the_passage_before_the_question(reader):
     assert "drone" not in terminal.text
     terminal.types("drone\r").sees("Correct", at_prompt=True).types(CTRL_D).sees("Lesson saved: 1 correct")
     assert terminal.exits() == 0
+
+
+def test_a_stretch_is_paged_and_then_covered_for_its_questions(learner):
+    learner.add_notes(NOTES.replace("## Foraging", visits(1, 20) + "\n\n## Foraging"))
+    terminal = Terminal("read").sees("what do you expect", at_prompt=True).types("bees\r").sees("Enter: more")
+    assert "male bee" in terminal.text and "visit 20" not in terminal.text
+    terminal.types("\r").sees("Enter covers the text")
+    assert "visit 20" in terminal.text and "male bee" not in terminal.text
+    terminal.types("b").sees("male bee").types("q").sees("A _____ is a male bee", at_prompt=True)
+    assert "drone" not in terminal.text and terminal.types(CTRL_D).exits() == 0
 
 
 def test_typing_straight_away_covers_the_passage_and_keeps_every_key(reader):

@@ -49,12 +49,18 @@ def test_a_miss_is_published_overnight_and_opens_the_next_day(learner, textbook)
         [YAT, "run", "nightly"], capture_output=True, text=True, check=True, env=os.environ | {"HOME": str(user)}
     )
     assert run.stderr == ""
-    assert [line.split()[0] for line in run.stdout.splitlines()] == ["ingest:", "map:", "consolidate:", "Published"]
+    assert [line.split()[0] for line in run.stdout.splitlines()] == [
+        "ingest:",
+        "map:",
+        "consolidate:",
+        "question_bank:",
+        "Published",
+    ]
     assert list(user.iterdir()) == []
     assert learner.sql("SELECT answer, verdict, location FROM attempts") == [("wasp", "wrong", "hive:p4")]
     assert learner.sql("SELECT type, status FROM facts") == [("mistake", "open")]
     assert learner.sql("SELECT flow, status FROM flow_runs") == [
-        (flow, "completed") for flow in ("nightly", "ingest", "consolidate")
+        (flow, "completed") for flow in ("nightly", "ingest", "consolidate", "question_bank")
     ]
     assert learner.sql("SELECT count(*) FROM records") == [(len(learner.records()),)]
     (opener,) = learner.on(2).chat()
@@ -74,6 +80,7 @@ def test_one_bad_file_fails_its_own_task_and_nothing_else(served):
     assert dict(served.sql("SELECT flow, status FROM flow_runs")) == {
         "nightly": "failed",
         "ingest": "failed",
+        "question_bank": "completed",
         "consolidate": "completed",
     }
     assert "The last ingest run failed" in served.chat()[0].of("warning")

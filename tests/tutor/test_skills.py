@@ -15,7 +15,7 @@ from yat.home import skills
 from yat.home.harness import harness_folder
 from yat.home.paths import bundled
 
-NAMES = ["grill", "learn", "mastery", "memory", "new-env", "reverse-engineer", "session"]
+NAMES = ["grill", "learn", "mastery", "media", "memory", "new-env", "read", "reverse-engineer", "session"]
 BUDGET = 12_000
 
 

@@ -20,6 +20,7 @@ from yat.cli.common import (
     say,
     warn,
 )
+from yat.cli.reporting import env_on
 from yat.cli.screen import Screen
 from yat.cli.sources import FORMATS, EncodingOption, add_files
 from yat.home.envs import create_env, env_names, install_starter, load_env, name_for, retitle
@@ -28,6 +29,8 @@ from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
 from yat.model.client import client_for
 from yat.study.desk import Desk
 from yat.study.media import media_files
+from yat.study.stretch_finder import StretchFinder
+from yat.study.study import Study
 from yat.tutor.events import Event
 from yat.tutor.orchestrator import Orchestrator
 from yat.warehouse.connection import Warehouse
@@ -123,10 +126,11 @@ def read(
 ) -> None:
     """Read or watch along: predict, read a stretch, answer on it, and say it in your own words."""
     folder = home_of(context, home)
-    if env is None and len(env_names(folder)) == 1:
-        env = env_names(folder)[0]
-    command = " ".join(["/read", *(words or ())])
-    _converse(folder, load_settings(folder), os.environ.get(KEY_VARIABLE, ""), env, as_json, command)
+    settings, wanted = load_settings(folder), " ".join(words or ())
+    desk = Desk(folder, Clock.of(settings), Warehouse(folder.warehouse))
+    chosen = env_on(desk, env)
+    StretchFinder(Study(desk, chosen)).find(wanted)  # a wrong place should open no lesson
+    _converse(folder, settings, os.environ.get(KEY_VARIABLE, ""), chosen.name, as_json, f"/read {wanted}")
 
 
 def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool, command: str = "") -> None:
@@ -137,14 +141,9 @@ def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
         desk = Desk(home, Clock.of(settings), warehouse)
         chosen = desk.choose(env)
-        if command and not chosen:
-            raise typer.BadParameter("It is a rest day, so name an env.", param_hint="--env")
         client = client_for(settings, key, desk.problems)
         tutor = Orchestrator(desk, chosen, client, _print_event if as_json else screen.show)
         tutor.open(command)
-    if command and tutor.lesson and not tutor.lesson.progress.reading and not tutor.lesson.closing:
-        tutor.close()
-        raise typer.Exit(1)
     try:
         if interactive:
             from yat.cli.keyboard import converse

@@ -28,6 +28,7 @@ class Action(StrEnum):
     SHOW = "show"
     SKIP = "skip"
     LEARN = "learn"
+    READ = "read"
     QUIZ = "quiz"
     TEST = "test"
     ASSIGNMENT = "assignment"
@@ -50,6 +51,7 @@ def practice(
 
     - `status`: what is due, and the open question
     - `next`, `learn POINT`: put a question
+    - `read [SOURCE] [PLACE]`: start a read-along, which `answer` and `next` take through its steps
     - `answer TEXT`, `hint`, `show`, `skip`: act on the open one
     - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end a grill
     - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
@@ -78,7 +80,7 @@ def _take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: 
     lesson = tutor.attach(env)
     lesson.need_present()
     grills.drop_if_stale(lesson)
-    if is_answer:
+    if is_answer and not lesson.progress.reading:
         lesson.need_question()
     tutor.send(message)
     screen = Screen(interactive=at_terminal())

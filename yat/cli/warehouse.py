@@ -31,12 +31,13 @@ _NARROWEST_COLUMN = 13  # below this, each row is printed as a list of its colum
 class Flow(StrEnum):
     INGEST = "ingest"
     CONSOLIDATE = "consolidate"
+    QUESTION_BANK = "question_bank"
     NIGHTLY = "nightly"
 
 
 def run(
     context: typer.Context,
-    flow: Annotated[Flow, typer.Argument(help="nightly is ingest and then consolidate.")],
+    flow: Annotated[Flow, typer.Argument(help="nightly runs the other three in turn.")],
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -24,7 +24,7 @@ class Report:
 
     def include(self, other: "Report") -> None:
         self.summary += other.summary
-        self.warnings += other.warnings
+        self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
         self.problems += other.problems
 
     def or_raise(self) -> "Report":

@@ -267,6 +267,18 @@ class ModelAnswered(Data):
     text: str
 
 
+class QuestionsPrepared(Data):
+    """A point's entry in the question bank. Each question's `evidence` was found on the page that it cites."""
+
+    kind = "questions_prepared"
+    point: str
+    subject: str  # names the point by its title and quote, so that the entry outlives a new id
+    digest: str  # of the point and its source's version; when either changes, the entry is checked again
+    by: str  # who wrote `added`, named as a grader is
+    questions: tuple[Question, ...]  # the map's own
+    added: tuple[Question, ...] = ()
+
+
 class Simulated(Data):
     """Marks a home whose learner is a program."""
 

@@ -18,6 +18,24 @@ def identity(*parts: str) -> str:
     return sha256("\n".join(parts).encode()).hexdigest()[:12]
 
 
+def subject(point: Point) -> str:
+    return identity(point.kind, point.anchor, point.title)
+
+
+def as_written(questions: Sequence[Question]) -> tuple[WrittenQuestion, ...]:
+    return tuple(
+        WrittenQuestion(ask=q.prompt, answers=q.keys, quote=q.evidence, hints=q.hints, why=q.why) for q in questions
+    )
+
+
+def with_prepared(point: Point, progress: Progress) -> Point:
+    """The map's point, with the questions that the bank has added to it."""
+    banked = progress.bank.get(subject(point)) if progress.bank else None
+    if not banked or not banked.added:
+        return point
+    return point.model_copy(update={"questions": point.questions + as_written(banked.added)})
+
+
 def keyed(point: Point) -> list[Question]:
     """`evidence` holds the words that tie each to its passage, until the question is placed."""
     return [_written(point, written) for written in point.questions]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from yat.home.point_map import Point, PointMap
-from yat.rules.bank import question_ids
+from yat.rules.bank import question_ids, with_prepared
 from yat.rules.mastery import Scheduler, Standing, standing
 from yat.rules.state import Mistake, Progress
 
@@ -43,7 +43,7 @@ class Board:
             progress, names = self.progress, self._names[point]
             outcomes = [outcome for name in names for outcome in progress.outcomes.get(name, ())]
             self._statuses[point] = Status(
-                point=self._points[point],
+                point=with_prepared(self._points[point], progress),
                 names=names,
                 requires=self._requires[point],
                 standing=standing(outcomes, self.scheduler),

@@ -71,6 +71,8 @@ def apply(progress: Progress, record: Record) -> None:
             progress.pending = {key: note for key, note in progress.pending.items() if note.record not in record.cites}
         case kinds.ModelAnswered(key=key, text=text):
             progress.drafts[key] = text
+        case kinds.QuestionsPrepared() as prepared:
+            progress.bank[prepared.subject] = prepared.model_copy(update={"questions": ()})
         case kinds.SourceAdded() as source:
             progress.sources[source.stem] = source
             others = [old for old in progress.versions if (old.stem, old.sha256) != (source.stem, source.sha256)]

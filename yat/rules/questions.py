@@ -102,7 +102,7 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercis
                 if prompt := _by_meaning(meaning, keys, "Which term on that page does the glossary define like this?"):
                     also = _with_synonyms(term, meaning)[1:]
                     yield Exercise(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
-                elif strength and (prompt := _by_gap("term", context, keys)):
+                elif strength and (prompt := gap_in(context, keys)):
                     yield Exercise(strength, page, prompt, keys, context)
 
 
@@ -124,7 +124,7 @@ def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list
     asked: set[str] = set()
     for _, word, place, page, context in sorted(candidates, key=lambda item: -item[0]):
         is_free = len(added) < _KEY_WORD_QUESTIONS and place not in added and not drafts[place]
-        if is_free and term_id(word) not in asked and (prompt := _by_gap("word or name", context, (word,))):
+        if is_free and term_id(word) not in asked and (prompt := gap_in(context, (word,), "word or name")):
             added[place] = [Exercise(0, page, prompt, (word,), context)]
             asked.add(term_id(word))
     return [added.get(place, some) for place, some in enumerate(drafts)]
@@ -163,7 +163,7 @@ def _by_meaning(meaning: str, keys: tuple[str, ...], lead: str = "Which term has
     return f"{lead}\n“{masked}”" if fits else None
 
 
-def _by_gap(what: str, context: str, keys: tuple[str, ...]) -> str | None:
+def gap_in(context: str, keys: tuple[str, ...], what: str = "term") -> str | None:
     masked = mask(context, keys)
     clues = [term for term in content_terms(masked.replace(GAP, "")) if len(term) > 1 and term != "call"]
     fits = GAP in masked and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")

@@ -155,6 +155,7 @@ class Progress(BaseModel):
     grill: Grill | None = None
     pending: dict[str, Note] = {}  # by point
     notes: list[Note] = []
+    bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has
     drafts: dict[str, str] = {}  # a model's replies, by their key
     sources: dict[str, kinds.SourceAdded] = {}  # the current ones, by stem
     versions: list[kinds.SourceAdded] = []  # every one that there has been

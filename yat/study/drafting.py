@@ -109,7 +109,7 @@ def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
                         quote=drafted.quote,
                         example=drafted.example if _keeps_keys(drafted.example, drafted.questions) else "",
                         ideas=tuple(drafted.ideas),
-                        questions=tuple(map(_without_leaks, drafted.questions)),
+                        questions=tuple(without_leaks(q).model_copy(update={"quote": ""}) for q in drafted.questions),
                     )
                 )
     return points
@@ -154,6 +154,6 @@ def _keeps_keys(text: str, questions: Sequence[WrittenQuestion]) -> bool:
     return not any(violations(text, Scene(keys=q.answers, history=[("tutor", q.ask)])) for q in questions)
 
 
-def _without_leaks(question: WrittenQuestion) -> WrittenQuestion:
+def without_leaks(question: WrittenQuestion) -> WrittenQuestion:
     hints = tuple(hint for hint in question.hints if _keeps_keys(hint, [question]))
-    return question.model_copy(update={"hints": hints, "quote": ""})
+    return question.model_copy(update={"hints": hints})

@@ -19,7 +19,7 @@ def run(turn: TurnContext) -> None:
         grills.drop_if_stale(lesson)
         resumed = lesson.asked if lesson.asked and not lesson.asked.missed else None
         lesson.open()
-        unit = lesson.unit
+        unit = "" if turn.message else lesson.unit
         title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."

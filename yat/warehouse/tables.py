@@ -7,7 +7,7 @@ from yat.home.paths import Home
 from yat.records import kinds
 from yat.rules.state import Progress
 from yat.warehouse import graph
-from yat.warehouse.connection import Connection
+from yat.warehouse.connection import Connection, sql_file
 from yat.warehouse.tail import SHARED
 
 _TEXT, _TEXTS = pl.String(), pl.List(pl.String)
@@ -46,6 +46,7 @@ def rebuild(connection: Connection, home: Home) -> None:
     for table, frame in frames.items():
         connection.execute(f"DELETE FROM {table}")
         insert(connection, table, frame)
+    connection.execute(sql_file("views.sql"))
 
 
 def _records(connection: Connection, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
