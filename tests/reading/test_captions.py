@@ -57,6 +57,11 @@ def test_a_repeat_in_ordinary_captions_was_really_said(read):
     assert read(srt(cues)).pages[0].text == "Say it. Say it. Good. Now rest."
 
 
+def test_stray_spaces_and_blank_lines_do_not_matter(read):
+    text = srt({1: "Bees fly.", 2: "They land."})
+    assert read("\n" + text.replace("\n", "  \n")) == read(text)
+
+
 def test_a_caption_that_cannot_be_read_is_reported(read):
     document = read(srt({1: "Fine."}) + "2\n00:07 --> soon\nLost.\n")
     assert "1 of its captions" in document.warnings[0]

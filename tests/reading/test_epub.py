@@ -8,7 +8,7 @@ CHAPTERS = {
     "title.xhtml": "<h1>Bees</h1><p>A. Keeper</p>",
     "one%20a.xhtml": '<span epub:type="pagebreak" id="p7">7</span><h1>Chapter 1</h1><h2>Hives</h2>'
     '<p>A hive is <a id="p8"/>a home.</p><h3>Frames</h3><p>Frames hold comb.</p><div id="p9"/>',
-    "two.xhtml": '<h1 id="p10">Honey</h1><p>Honey is sweet.<span class="key"> It is 42.</span></p>',
+    "two.xhtml": '<h1 id="p10">Honey</h1><p>Honey is sweet.<span class="key"> It is <!-- not --> 42.</span></p>',
     "last.xhtml": '<section epub:type="index"><h1>Finder</h1><p>Honey is on page 10.</p></section>',
 }
 CONTENTS = {"Hives": "one%20a.xhtml", "Honey": "two.xhtml#p10"}

@@ -31,7 +31,7 @@ def test_a_slide_is_a_page_with_its_notes_and_titles_are_sections(tmp_path):
     deck = Presentation()
     add_slide(deck, DIVIDER, "Bees")
     slide = add_slide(deck, BULLETS, "Hives")
-    slide.placeholders[1].text = "One queen\nMany workers"
+    slide.placeholders[1].text = "One queen\nMany\vworkers\vNo king"
     slide.notes_slide.notes_text_frame.text = "Drones come in summer."
     add_slide(deck, BLANK)
     add_slide(deck, TITLE_ONLY, "Hives")
@@ -39,7 +39,7 @@ def test_a_slide_is_a_page_with_its_notes_and_titles_are_sections(tmp_path):
     assert document.paged
     assert [page.text for page in document.pages] == [
         "Bees",
-        "Hives\n\n• One queen\n\n• Many workers\n\nDrones come in summer.",
+        "Hives\n\n• One queen\n\n• Many workers\n\nNo king\n\nDrones come in summer.",
         "",
         "Hives",
     ]

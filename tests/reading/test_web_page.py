@@ -27,6 +27,14 @@ def test_the_site_around_the_text_and_what_is_hidden_are_left_out(read):
     assert blocks_of(document) == [("heading", "Bees"), ("prose", "Bees dance for the hive.")]
 
 
+def test_text_that_shows_is_not_taken_for_hidden(read):
+    document = read(
+        """<style>.tab {display: none} .tab.open {display: block}</style><div aria-hidden="true"><p>Behind a banner.</p>
+        <p class="tab open">An open tab.</p><p style="opacity:0; transform:scale(2)">Fading in.</p></div>"""
+    )
+    assert document.pages[0].text == "Behind a banner.\n\nAn open tab.\n\nFading in."
+
+
 def test_a_page_may_teach_about_cookies_and_menus(read):
     document = read(
         '<h1>HTTP</h1><p>A long introduction to the protocol.</p><section id="cookies"><p>Cookies hold state.</p>'

@@ -59,6 +59,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
         EOFError,
         KeyError,
         NotImplementedError,
+        OSError,
         UnicodeError,
         etree.XMLSyntaxError,
         zlib.error,

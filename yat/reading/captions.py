@@ -34,8 +34,10 @@ class _Spoken(NamedTuple):
 
 def read_captions(text: str) -> Document:
     text = text.lstrip()
+    is_vtt = text.startswith("WEBVTT")
+    lines = [line if is_vtt else line.rstrip() for line in text.split("\n")]  # in WebVTT a line of spaces is text
     try:
-        captions = WebVTT.from_buffer(text.split("\n"), "vtt" if text.startswith("WEBVTT") else "srt").captions
+        captions = WebVTT.from_buffer(lines, "vtt" if is_vtt else "srt").captions
     except (MalformedCaptionError, MalformedFileError):
         raise YatError(
             "it is damaged, or holds no SRT or WebVTT captions. Download it again, or name it .txt if it is plain text."

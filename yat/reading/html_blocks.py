@@ -95,7 +95,7 @@ class _Reader:
             yield from self._inline(node, setting, tag in _STRESS_TAGS or bool(names & _STRESS))
 
     def _note_anchor(self, node: LexborNode, setting: Setting) -> None:
-        for name in {attribute(node, "id"), attribute(node, "name")} if self._anchors else ():
+        for name in {attribute(node, "id"), attribute(node, "name")} if self._anchors and node.is_element_node else ():
             if name in self._anchors:
                 if setting.kind != "heading":
                     self.draft.end_block()

@@ -135,17 +135,19 @@ def _text_blocks(frame: TextFrame, bullet: str) -> Iterator[Block]:
     for is_code, group in groupby(marked, key=lambda item: item[0]):
         paragraphs = [paragraph for _, paragraph in group]
         if not is_code:
-            yield from (_prose(paragraph, bullet) for paragraph in paragraphs if one_line(paragraph.text))
+            yield from (block for paragraph in paragraphs for block in _prose(paragraph, bullet))
         elif code := listing("\n".join("    " * line.level + line.text.replace("\v", "\n") for line in paragraphs)):
             yield Block("code", code)
 
 
-def _prose(paragraph: _Paragraph, bullet: str) -> Block:
-    text = one_line(paragraph.text)
+def _prose(paragraph: _Paragraph, bullet: str) -> Iterator[Block]:
     stresses = groupby(paragraph.runs, key=lambda run: bool(run.font.bold or run.font.italic))
-    terms = (one_line("".join(run.text for run in runs)) for is_stressed, runs in stresses if is_stressed)
+    terms = [one_line("".join(run.text for run in runs)) for is_stressed, runs in stresses if is_stressed]
     if paragraph._p.find("{*}pPr/{*}buNone") is not None:
         bullet = ""
     elif paragraph._p.find("{*}pPr/{*}buChar") is not None:
         bullet = "• "
-    return Block("prose", bullet + text, tuple(term for term in terms if term and term != text))
+    # A line break ahead of a capital starts a new statement. Any other only wraps the line.
+    for text in filter(None, map(one_line, re.split(r"\v\s*(?=[A-Z])", paragraph.text))):
+        yield Block("prose", bullet + text, tuple(term for term in terms if term and term != text and term in text))
+        bullet = ""

@@ -15,7 +15,7 @@ from yat.reading.html_tree import attribute, parse_html, unseen
 
 _SURROUNDINGS = (
     "nav, :not(blockquote, figure) > footer, [role=navigation], [role=banner], [role=contentinfo],"
-    "[role=search], [role=dialog], [role=alertdialog], [role=menu], .mw-editsection"
+    "[role=search], [role=dialog], [role=alertdialog], [role=menu], header ul, header label, .mw-editsection"
 )
 _SURROUNDING_NAME = re.compile(
     r"(?:(?:site|page|main|top|global|left|right)[-_]?)?(?:nav(?:bar|igation|box|header|footer)?|menu|footer)"
@@ -41,7 +41,7 @@ def read_web_page(path: Path, encoding: str | None) -> Document:
     # A class name is only a hint, and may well be on the wrapper of everything.
     around = [node for node in _likely_surroundings(root) if _size(node) < whole / 2 or not node.css_first("h1, h2")]
     around += root.css(_SURROUNDINGS)
-    pieces = with_bold_headings(html_pieces(root, [*skipped, *around]))
+    pieces = with_bold_headings(html_pieces(root, [node for node in skipped + around if node.mem_id != root.mem_id]))
     document = assemble(by_section(pieces), paged=False)
     title = tree.css_first("head title")
     document.title = document.title or one_line(title.text() if title else "")
