@@ -35,15 +35,17 @@ CREATE TABLE sources (
     PRIMARY KEY (env, stem)
 );
 
+-- `pages` and `sections` have no key of their own: DuckDB does not reclaim the deleted rows of a table with an
+-- index, so each replacement of a source would grow the file. The key of `sources` admits a source once.
+-- Lookup reads single rows, and a compressed one costs ten times as much.
 CREATE TABLE pages (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
-    location VARCHAR NOT NULL,
-    page_label VARCHAR NOT NULL,
-    text VARCHAR NOT NULL,
+    location VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    page_label VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    text VARCHAR NOT NULL USING COMPRESSION uncompressed,
     page INTEGER NOT NULL CHECK (page > 0),
-    role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank', 'scanned')),
-    PRIMARY KEY (env, location)
+    role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank', 'scanned'))
 );
 
 CREATE TABLE sections (
@@ -54,8 +56,7 @@ CREATE TABLE sections (
     level INTEGER NOT NULL CHECK (level > 0),
     number VARCHAR NOT NULL,
     page INTEGER NOT NULL,
-    seq INTEGER NOT NULL,
-    PRIMARY KEY (env, stem, seq)
+    seq INTEGER NOT NULL
 );
 
 CREATE TABLE lessons (
@@ -184,7 +185,8 @@ CREATE TABLE model_calls (
 -- yat's own working tables, which may change in any release.
 CREATE SCHEMA internal;
 
-CREATE TABLE internal.build (format VARCHAR NOT NULL, published_at TIMESTAMP);
+-- `edition` is new with each publish, and tells a reader that the search index in its memory is out of date.
+CREATE TABLE internal.build (format VARCHAR NOT NULL, published_at TIMESTAMP, edition VARCHAR);
 
 CREATE TABLE internal.bookmarks (
     file VARCHAR NOT NULL,
@@ -203,20 +205,22 @@ CREATE TABLE internal.source_files (
     modified_ns BIGINT NOT NULL
 );
 
--- `blocks` cuts pages.text into [kind, length, stressed terms, section]. `length` counts search terms.
+-- `blocks` cuts pages.text into [kind, length, stressed terms, section], and `titles` names those sections.
+-- yat/warehouse/segments.py describes `word_order`.
 CREATE TABLE internal.layouts (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
     page INTEGER NOT NULL,
-    blocks VARCHAR NOT NULL,
-    length INTEGER NOT NULL
+    blocks VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    titles VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    word_order BLOB NOT NULL USING COMPRESSION uncompressed
 );
 
-CREATE TABLE internal.postings (
-    term VARCHAR NOT NULL,
+-- Each source's search index, in parts of a few kilobytes.
+CREATE TABLE internal.segments (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
-    page INTEGER NOT NULL,
-    count INTEGER NOT NULL,
-    length INTEGER NOT NULL
+    language VARCHAR NOT NULL,
+    part INTEGER NOT NULL,
+    bytes BLOB NOT NULL USING COMPRESSION uncompressed
 );

@@ -48,7 +48,7 @@ def attach(connection: Connection, path: Path, options: str) -> None:
 
 def create_schema(connection: Connection) -> None:
     connection.execute(sql_file("schema.sql"))
-    connection.execute("INSERT INTO internal.build VALUES (?, NULL)", [_format()])
+    connection.execute("INSERT INTO internal.build (format) VALUES (?)", [_format()])
 
 
 class Warehouse:

@@ -4,12 +4,13 @@ import json
 import os
 
 from yat.reading.document import Document, location
-from yat.reading.tokens import search_terms
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
+from yat.warehouse.layouts import layout_of
 
-_TABLES = ("sources", "pages", "sections", "internal.source_files", "internal.layouts", "internal.postings")
-_SEARCHED = ("body", "licence")  # contents and index pages name everything and teach nothing
+_TABLES = ("sources", "pages", "sections", "internal.source_files", "internal.layouts", "internal.segments")
+# DuckDB rewrites a whole group of rows to add to it. Small rows keep that to a few megabytes.
+_PART_BYTES = 4000
 
 
 def remove_source(connection: Connection, env: str, stem: str) -> None:
@@ -33,21 +34,24 @@ def load_source(
         for seq, section in enumerate(document.sections):
             where = location(stem, paged, section.page)
             sections.append_row(env, stem, where, section.title, section.level, section.number, section.page, seq)
-
-    connection.execute("CREATE OR REPLACE TEMP TABLE incoming (page INTEGER, blocks TEXT, length INTEGER, terms TEXT)")
-    with connection.appender("pages") as pages, connection.appender("incoming") as incoming:
+    with connection.appender("pages") as pages:
         for page in document.pages:
-            text = page.text
-            pages.append_row(env, stem, location(stem, paged, page.number), page.label, text, page.number, page.role)
-            terms = search_terms(text) if page.role in _SEARCHED else []
-            blocks = [(block.kind, len(block.text), block.terms, block.section) for block in page.blocks]
-            incoming.append_row(page.number, json.dumps(blocks), len(terms), " ".join(terms))
-    connection.execute("INSERT INTO internal.layouts SELECT ?, ?, page, blocks, length FROM incoming", [env, stem])
-    # Sorted by term, so that a lookup skips the row groups that cannot hold its words.
-    connection.execute(
-        """INSERT INTO internal.postings
-           SELECT term, ?, ?, page, count(*), length
-           FROM (SELECT page, length, unnest(string_split(terms, ' ')) AS term FROM incoming WHERE length > 0)
-           GROUP BY term, page, length ORDER BY term, page""",
-        [env, stem],
-    )
+            where = location(stem, paged, page.number)
+            pages.append_row(env, stem, where, page.label, page.text, page.number, page.role)
+    _index(connection, env, stem, document)
+
+
+def _index(connection: Connection, env: str, stem: str, document: Document) -> None:
+    from yat.warehouse.segments import build_segment  # a lesson opens without numpy
+
+    segment, word_orders = build_segment(document)
+    with connection.appender("internal.layouts") as layouts:
+        for page, word_order in zip(document.pages, word_orders, strict=True):
+            titles = {
+                block.section: document.sections[block.section].title for block in page.blocks if block.section >= 0
+            }
+            layouts.append_row(env, stem, page.number, layout_of(page), json.dumps(titles), word_order)
+    packed = segment.pack()
+    with connection.appender("internal.segments") as parts:
+        for part, start in enumerate(range(0, len(packed), _PART_BYTES)):
+            parts.append_row(env, stem, segment.language, part, packed[start : start + _PART_BYTES])

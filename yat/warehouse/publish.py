@@ -16,6 +16,9 @@ from yat.records.journal import sync_folder
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema
 
 _LOCK_WAIT_SECONDS = 600
+# The version lets DuckDB 1.5 tools open the file. A change rewrites its whole group of rows, and a group of the
+# default size would hold every page of a large library.
+_STORAGE = "STORAGE_VERSION 'v1.5.0', ROW_GROUP_SIZE 2048"
 
 
 @contextmanager
@@ -30,7 +33,7 @@ def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
                 with _staged(target, staging) as connection:
                     yield connection
                     now = clock.now().replace(tzinfo=None)
-                    connection.execute("UPDATE internal.build SET published_at = ?", [now])
+                    connection.execute("UPDATE internal.build SET published_at = ?, edition = uuid()", [now])
                 with staging.open("r+b") as file:
                     os.fsync(file.fileno())
                 _log_of(target).unlink(missing_ok=True)  # another client's leftover would be replayed into ours
@@ -54,7 +57,7 @@ def _staged(target: Path, staging: Path) -> Iterator[Connection]:
     if is_update:
         shutil.copyfile(target, staging)
     with closing(connect()) as connection:
-        attach(connection, staging, "STORAGE_VERSION 'v1.5.0'")  # so that DuckDB 1.5 tools can open it
+        attach(connection, staging, _STORAGE)
         connection.begin()
         if not is_update:
             create_schema(connection)

@@ -1,51 +1,26 @@
-"""Keyword lookup in one env."""
+"""Keyword lookup in one env. docs/lookup.md says how pages are ranked."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from yat.reading.document import Page
-from yat.reading.tokens import content_terms, search_terms, sentence_spans, shorten
-from yat.warehouse.connection import Connection, sql_file
-from yat.warehouse.layouts import stored_page
+from yat.warehouse.connection import Connection
+from yat.warehouse.hit import Hit as Hit
 
-_SNIPPET_CHARS = 280
-
-
-@dataclass(frozen=True)
-class Hit:
-    location: str
-    page_label: str
-    section: str
-    score: float
-    snippet: str
+if TYPE_CHECKING:
+    from yat.warehouse.search_index import SearchIndex
 
 
 class Search:
+    """Loads the index at the first lookup, and again after a publish."""
+
     def __init__(self, env: str) -> None:
         self.env = env
+        self._edition: object = None
+        self._index: SearchIndex | None = None
 
     def hits(self, connection: Connection, query: str, limit: int) -> list[Hit]:
-        terms = search_terms(query)
-        if not terms:
-            return []
-        parameters = {"env": self.env, "terms": terms, "content": content_terms(query) or terms, "limit": limit}
-        rows = connection.execute(sql_file("lookup.sql"), parameters).fetchall()
-        return [
-            _hit(where, score, weights, titles, stored_page(*page)) for where, score, weights, titles, *page in rows
-        ]
+        from yat.warehouse.search_index import SearchIndex  # a lesson opens without numpy
 
-
-def _hit(where: str, score: float, weights: dict[str, float], section_titles: list[str], page: Page) -> Hit:
-    # Prose makes the best snippet; the labels in a figure make the worst.
-    snippets = [(*best_snippet(block.text, weights), block) for block in page.blocks]
-    _, snippet, block = max(snippets, key=lambda item: item[0] * (1 if item[2].kind == "prose" else 0.5))
-    return Hit(where, page.label, section_titles[block.section] if block.section >= 0 else "", score, snippet)
-
-
-def best_snippet(text: str, weights: dict[str, float]) -> tuple[float, str]:
-    """The weight of the query terms in the best sentence, and the text from that sentence on."""
-    scored = [
-        (sum(weights.get(term, 0) for term in set(search_terms(text[start:end]))), start)
-        for start, end in sentence_spans(text)
-    ]
-    weight, start = max(scored, key=lambda item: item[0], default=(0, 0))
-    return weight, shorten(text[start : start + 2 * _SNIPPET_CHARS], _SNIPPET_CHARS)
+        edition = connection.execute("SELECT edition FROM internal.build").fetchall()
+        if not self._index or edition != self._edition:
+            self._index, self._edition = SearchIndex(connection, self.env), edition
+        return self._index.find(connection, query, limit)

@@ -1,0 +1,134 @@
+"""The second pass of a lookup: how the query's words stand on each candidate page, and around it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from yat.reading.search_query import Query
+from yat.reading.search_tokens import FORM_BITS
+from yat.warehouse.postings import Candidates, Postings
+from yat.warehouse.segments import OPENS_MARK, Array
+
+# What each signal adds to BM25. One set for every source and language; docs/lookup.md says how it was chosen.
+WEIGHTS = {"forms": 0.4, "pairs": 1.2, "phrase": 0.5, "first": 0.4, "window": 0.6, "marks": 1.2, "neighbours": 0.8}
+_WINDOW_WORDS = 12  # a clause
+_NEIGHBOUR_PAGES = 4  # on either side: about a section
+
+
+def score(postings: Postings, query: Query, found: Candidates, word_orders: Sequence[bytes]) -> Array:
+    total: Array = found.scores + sum(
+        WEIGHTS[name] * values for name, values in signals(postings, query, found, word_orders).items()
+    )
+    return total
+
+
+def signals(postings: Postings, query: Query, found: Candidates, word_orders: Sequence[bytes]) -> dict[str, Array]:
+    """Each is in the unit of BM25, the weight of the terms that it concerns."""
+    matches = _Matches(postings, found, word_orders)
+    phrase = matches.phrase(query.order)
+    return {
+        "forms": postings.saturated(matches.forms(), found.pages[:, None]) @ found.weights,
+        "pairs": matches.pairs(query.order),
+        "phrase": phrase,
+        "first": _first_of_each_source(phrase, found),
+        "window": matches.window(),
+        "marks": matches.marks(query.order),
+        "neighbours": _neighbours(postings, found),
+    }
+
+
+class _Matches:
+    """The words of all candidates, end to end, and the places among them of the query's terms."""
+
+    def __init__(self, postings: Postings, found: Candidates, word_orders: Sequence[bytes]) -> None:
+        self._weights, self._count = found.weights, len(found.pages)
+        segments = [postings.segments[number] for number in found.segments.tolist()]
+        by_page = [segment.keys_in(order) for segment, order in zip(segments, word_orders, strict=True)]
+        sizes = [len(keys) for keys in by_page]
+        keys = self._keys = np.concatenate(by_page)
+        self._page_starts = np.cumsum([0, *sizes[:-1]])
+        self._terms = np.full(len(keys), -1)  # the term that each word is, if any
+        is_exact = np.zeros(len(keys), bool)
+        for language, wanted in found.keys.items():
+            in_language = np.repeat([segment.language == language for segment in segments], sizes)
+            places = np.flatnonzero(np.isin(keys >> FORM_BITS, wanted >> FORM_BITS) & in_language)
+            ranked = np.argsort(wanted)
+            terms = ranked[np.searchsorted(wanted[ranked] >> FORM_BITS, keys[places] >> FORM_BITS)]
+            self._terms[places], is_exact[places] = terms, keys[places] == wanted[terms]
+        self._places = np.flatnonzero(self._terms >= 0)
+        self._term, self._is_exact = self._terms[self._places], is_exact[self._places]
+        self._page = self._page_at(self._places)
+
+    def _page_at(self, places: Array) -> Array:
+        return np.searchsorted(self._page_starts, places, "right") - 1
+
+    def forms(self) -> Array:
+        """By page and term, how often the term stands just as it was typed."""
+        cells = (self._page * len(self._weights) + self._term)[self._is_exact]
+        return np.bincount(cells, minlength=self._count * len(self._weights)).reshape(self._count, -1)
+
+    def pairs(self, order: list[int]) -> Array:
+        """Words that are neighbours in the query and on the page."""
+        base = len(self._weights)
+        asked = np.unique([first * base + second for first, second in pairwise(order)])
+        adjacent = np.flatnonzero(np.diff(self._places) == 1)
+        seen = self._term[adjacent] * base + self._term[adjacent + 1]
+        kept = np.isin(seen, asked)
+        present = np.zeros((self._count, len(asked)))
+        present[self._page[adjacent[kept]], np.searchsorted(asked, seen[kept])] = 1
+        first, second = np.divmod(asked.astype(int), base)
+        weight: Array = present @ (self._weights[first] + self._weights[second]) / 2
+        return weight
+
+    def phrase(self, order: list[int]) -> Array:
+        """All the words, in order."""
+        result = np.zeros(self._count)
+        if order:
+            starts = self._places[(self._term == order[0]) & (self._places <= len(self._terms) - len(order))]
+            for step, term in enumerate(order[1:], start=1):
+                starts = starts[self._terms[starts + step] == term]
+            result[self._page_at(starts)] = self._weights[list(set(order))].sum()
+        return result
+
+    def window(self) -> Array:
+        """The most that one stretch of words holds. A match counts for the starts that reach no earlier one like it."""
+        by_term = np.argsort(self._term, kind="stable")
+        places, terms = self._places[by_term], self._term[by_term]
+        after_last = np.where(np.diff(terms, prepend=-1) == 0, np.roll(places, 1) + 1, 0)
+        reach = np.maximum(np.maximum(places - _WINDOW_WORDS, after_last), self._page_starts[self._page[by_term]])
+        weights, size = self._weights[terms], len(self._terms) + 1
+        held = np.cumsum(np.bincount(reach, weights, size) - np.bincount(places + 1, weights, size))
+        return np.maximum.reduceat(held, self._page_starts)
+
+    def marks(self, order: list[int]) -> Array:
+        """The heading or stressed term that best fits the query: it has much of the query, and little else."""
+        openers = np.flatnonzero(self._keys <= OPENS_MARK)
+        spans = np.searchsorted(openers, self._places) - 1
+        marked = self._keys[openers[spans]] == OPENS_MARK
+        span, term = np.divmod(np.unique((spans * len(self._weights) + self._term)[marked]), len(self._weights))
+        shared = np.bincount(span, minlength=len(openers))
+        words = np.maximum(1, np.diff(openers, append=len(self._keys)) - 1)
+        fit = np.bincount(span, self._weights[term], len(openers)) * shared / words
+        best = np.zeros(self._count)
+        np.maximum.at(best, self._page_at(openers), fit)
+        return best**2 / self._weights[list(set(order))].sum() if order else best
+
+
+def _first_of_each_source(phrase: Array, found: Candidates) -> Array:
+    """A book tends to explain a term where it first uses it."""
+    having = np.flatnonzero(phrase)
+    first = having[np.unique(found.segments[having], return_index=True)[1]]
+    result = np.zeros(len(phrase))
+    result[first] = phrase[first]
+    return result
+
+
+def _neighbours(postings: Postings, found: Candidates) -> Array:
+    """A page may say "she" or "this method" for what the pages around it name."""
+    first = np.maximum(found.pages - _NEIGHBOUR_PAGES, postings.bounds[found.segments])
+    end = np.minimum(found.pages + _NEIGHBOUR_PAGES + 1, postings.bounds[found.segments + 1])
+    result = np.zeros(len(found.pages))
+    for place, pages in found.pages_with.items():
+        result += found.weights[place] * (pages.searchsorted(end) > pages.searchsorted(first))
+    return result
