@@ -19,8 +19,10 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
-	@$(BIN)/python evals/benchmarks/spine.py $${YAT_BOOK:+"$$YAT_BOOK"}
+bench: bench-ingest bench-opener bench-library
+
+bench-%: .venv/.dev
+	@$(BIN)/python evals/benchmarks/$*.py $${YAT_BOOK:+"$$YAT_BOOK"}
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

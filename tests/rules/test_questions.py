@@ -67,6 +67,24 @@ def test_a_story_that_defines_nothing_is_asked_about_its_names():
     assert keys(story) == [("Marta",)]
 
 
+def test_a_talk_is_asked_about_what_it_keeps_coming_back_to_and_not_its_asides():
+    aside = "Okay, so I give one to Chuck, and oh, Chuck has two, and then I go and, um, hand Chuck another. "
+    topic = (
+        "Every frame in a hive holds a sheet of wax on which the bees build their cells. ",
+        "You lift a frame, and look for eggs on both sides in good light. ",
+        "Old and blackened frames should be melted down after three summers of use. ",
+    )
+    talk = "\n\n".join(sentence + "Right. " * 90 + aside * (n == 0) for n, sentence in enumerate(topic))
+    assert keys(talk)[0] == ("frame",) and ("Chuck",) not in keys(talk)
+
+
+def test_a_word_that_is_never_defined_is_never_asked_for_its_meaning():
+    story = "Then old Marta walked to the river with young Tobias beside her. " + "So it went on. " * 50
+    sequel = "Late that evening Tobias rowed the heavy ferry back while Marta slept. " + "So it went on. " * 50
+    drafted = points(read_text(f"{story}\n\n{sequel}", markdown=False))
+    assert [point.kind for point in drafted] == ["fact", "fact"]
+
+
 def test_front_and_back_matter_is_never_asked_about(textbook):
     assert [(point.location, point.title) for point in points(extract(textbook))] == [
         ("book:p4", "drone"),

@@ -121,7 +121,7 @@ def progress_bars(doing: str) -> Iterator[Callable[[Path], Callable[[int, int], 
         def watch(path: Path) -> Callable[[int, int], None]:
             def advance(done: int, total: int) -> None:
                 description = f"Reading {clean(path.name)}" if done < total else doing
-                count = f"{done}/{total} pages"
+                count = f"{done}/{total} pages" if path.suffix.lower() == ".pdf" else f"{done / max(1, total):.0%}"
                 bars.update(task, description=description, completed=done, total=total + 1, count=count)
 
             return advance

@@ -20,6 +20,7 @@ class Outline:
     page_count: int
     sections: Sequence[Section]
     bare_pages: Collection[int] = ()  # those that hold a heading and nothing else
+    is_deck: bool = False  # of slides, each of which has a title and is no chapter
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Chapter:
 
 def chapters_of(source: Outline) -> list[Chapter]:
     sections = source.sections
+    if source.is_deck and len({section.level for section in sections}) < 2:
+        return _by_page_count(source, source.page_count, range(-1, len(sections)))
     level = _chapter_level(sections)
     starts = [index for index, section in enumerate(sections) if section.level <= level]
     chapters = []
@@ -54,7 +57,7 @@ def chapters_of(source: Outline) -> list[Chapter]:
     # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.
     first_heading = sections[0].page if chapters else source.page_count + 1
     if not chapters or first_heading > source.page_count / 3:
-        chapters = _stretches(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
+        chapters = _by_page_count(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
     return chapters
 
 
@@ -68,14 +71,14 @@ def _chapter_level(sections: Sequence[Section]) -> int:
     return levels[0] if levels else 0
 
 
-def _stretches(source: Outline, last_page: int, sections: range) -> list[Chapter]:
-    stretches = []
+def _by_page_count(source: Outline, last_page: int, sections: range) -> list[Chapter]:
+    chapters = []
     for first in range(1, last_page + 1, _PAGES_WITHOUT_HEADINGS):
         pages = range(first, min(last_page + 1, first + _PAGES_WITHOUT_HEADINGS))
         span = f", {'pages' if source.paged else 'parts'} {first}–{pages[-1]}"
         title = source.title + span * (last_page > _PAGES_WITHOUT_HEADINGS)
-        stretches.append(Chapter(source, title, "", sections, pages))
-    return stretches
+        chapters.append(Chapter(source, title, "", sections, pages))
+    return chapters
 
 
 def is_named(chapter: Chapter, unit: str) -> bool:

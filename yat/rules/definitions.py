@@ -45,7 +45,6 @@ _SUBJECT = re.compile(
 )
 _HOW_CALLED = re.compile(r"\b(?:twice|times|repeatedly|directly|indirectly|recursively|using|instead)\b")
 _WHAT_CLAUSE = re.compile(r"\b(?:what|whatever|how|when|whenever)(?: \w+){1,3} $")
-_PARTICLE = re.compile("[的了是在和也们这那有为与及のはをに]")
 _NAMED_UNSPACED = re.compile(rf"(?:称为|叫做|称作|叫作|稱為)“?([{UNSPACED}]{{2,8}})(?=[”，。（(；])")
 _SEPARATOR = r"(?:\s*:(?![=:/])|\s+[-–—]{1,2}|—)\s*"
 _LIST_MARK = re.compile(r"(?:[•◦▪●*-]|\d{1,2}[.)])\s+")
@@ -109,13 +108,3 @@ def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[Mention]:
         names_nothing = match and (_HOW_CALLED.search(term) or _WHAT_CLAUSE.search(sentence, 0, match.start()))
         if is_term(term) and words(term)[0] not in _NOT_TERMS and not names_nothing:
             yield Mention(term, 2)
-
-
-def key_words(sentence: str) -> list[str]:
-    """For a text that defines nothing: its names and nouns, or outside English its longer words."""
-    names = re.findall(r"(?<=[a-zäöüß,] )[A-ZÄÖÜ][^\W\d]{2,}(?: [A-Z][^\W\d]{2,})*(?![\w'’-])", sentence)
-    nouns = re.findall(r"\b(?:the|an?|his|her|its|their) ([^\W\d]{4,})(?=[,.;]| (?:of|is|was|are|were|in)\b)", sentence)
-    parts = words(sentence)
-    if len(STOP_WORDS.intersection(parts)) < 2:
-        nouns = [word for word in parts if len(word) >= 6 or re.match(f"[{UNSPACED}]", word)]
-    return [word for word in names + nouns if is_term(word) and not _PARTICLE.search(word)]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from yat.home.point_map import WrittenIdea
 from yat.reading.tokens import content_terms
+from yat.rules.key_words import CHATTER
 from yat.rules.passages import Passage
 from yat.rules.questions import APPARATUS, whole_sentences
 
@@ -79,7 +80,7 @@ def _weights(title: str, texts: list[str], chapter: Sequence[Passage]) -> dict[s
 
 def _stands_alone(sentence: str) -> bool:
     is_statement = sentence.endswith((".", "。")) and not sentence[0].islower() and sentence[0].isalpha()
-    is_general = not APPARATUS.search(sentence) and not _IN_PASSING.search(sentence)
+    is_general = not APPARATUS.search(sentence) and not _IN_PASSING.search(sentence) and not CHATTER.search(sentence)
     return is_statement and is_general and len(content_terms(sentence)) in _TERMS
 
 

@@ -14,7 +14,7 @@ from yat.rules.definitions import Entry, term_id
 from yat.rules.key_ideas import key_ideas
 from yat.rules.passages import Passage
 from yat.rules.predictions import Problem, example_in, problems_in
-from yat.rules.questions import APPARATUS, GAP, Exercise, exercises_in, mask, whole_sentences
+from yat.rules.questions import APPARATUS, GAP, KEY_WORD, Exercise, exercises_in, mask, whole_sentences
 
 _PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
 _IDEAS = 3
@@ -61,6 +61,7 @@ class _Draft:
         self._taken = {name for point in earlier for name in (point.id, *point.was)}
         self._titles = {point.title.casefold() for point in earlier if point.kind != "fact"}
         self._known = {term_id(point.title) for point in earlier if point.kind == "fact"}
+        self._undefined: set[str] = set()
         self._sentences = [
             sentence
             for passage in passages
@@ -76,6 +77,8 @@ class _Draft:
             term = exercise.keys[0]
             if term_id(term) not in self._known:
                 self._known.add(term_id(term))
+                if exercise.strength == KEY_WORD:
+                    self._undefined.add(term)
                 clue = f" {' '.join(content_terms(exercise.prompt.partition(chr(10))[2]))} "
                 needed = [point.id for point in before if f" {' '.join(content_terms(point.title))} " in clue]
                 question = WrittenQuestion(ask=exercise.prompt, answers=exercise.keys, hints=self._hints(exercise))
@@ -129,7 +132,9 @@ class _Draft:
         self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]
     ) -> tuple[str, tuple[WrittenIdea, ...], list[Point]]:
         """Its terms the other way round, if a page defines several; else its key sentences. All from one page."""
-        facts = [fact for fact in facts if not _DEFINES_NOTHING.search(fact.quote)]
+        facts = [
+            fact for fact in facts if fact.title not in self._undefined and not _DEFINES_NOTHING.search(fact.quote)
+        ]
         pages = Counter(fact.location for fact in facts)
         where = next((where for where, count in pages.most_common(1) if count > 1), "")
         key_sentences: tuple[WrittenIdea, ...] = ()

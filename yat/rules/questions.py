@@ -5,7 +5,6 @@ They are the terms that the author defines, and in a text that defines none, the
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,10 +12,12 @@ from yat.reading.document import Page
 from yat.reading.roles import is_glossary
 from yat.reading.tokens import content_terms, ends_sentence, sentences, whole_words, words
 from yat.rules.chapters import Chapter
-from yat.rules.definitions import Entry, entry_in, key_words, mentions_in, term_id, unbulleted
+from yat.rules.definitions import Entry, entry_in, mentions_in, term_id, unbulleted
+from yat.rules.key_words import key_words, telling
 from yat.rules.passages import Passage
 
 GAP = "_____"
+KEY_WORD = 0  # the strength of a question on a word that the text uses and does not define
 _PER_PASSAGE = 2
 _ENOUGH = 3  # a chapter that yields fewer questions than this gets weaker ones too
 _KEY_WORD_QUESTIONS = 10  # to a chapter
@@ -107,26 +108,30 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercis
 
 
 def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list[Exercise]]) -> list[list[Exercise]]:
-    """Adds a question on each of the words that the chapter comes back to most, where it first stands."""
-    blocks = [(place, *piece) for place, passage in enumerate(passages) for piece in passage.pieces]
-    counts = Counter(word for _, _, block in blocks for word in words(block.text))
-    on_screen = set(words(f"{chapter.source.title} {chapter.title}"))
-    candidates = [
-        (min(counts[part] for part in words(word)), word, place, page, context)
-        for place, page, block in blocks
-        if block.kind == "prose"
+    """Adds a question on each of the words that the chapter comes back to most, where it says most about them."""
+    prose = [[piece for piece in passage.pieces if piece.block.kind == "prose"] for passage in passages]
+    wanted = key_words(
+        [[sentence for _, block in pieces for sentence in sentences(block.text)] for pieces in prose],
+        on_screen=f"{chapter.source.title} {chapter.title}",
+    )[: 2 * _KEY_WORD_QUESTIONS]
+    usable = [
+        (place, page, context, {term_id(word) for word in words(sentence)})
+        for place, pieces in enumerate(prose)
+        for page, block in pieces
         for context, sentence in whole_sentences(block.text)
-        if not APPARATUS.search(sentence)
-        for word in key_words(sentence)
-        if on_screen.isdisjoint(words(word))
+        if not drafts[place] and not APPARATUS.search(sentence)
     ]
     added: dict[int, list[Exercise]] = {}
-    asked: set[str] = set()
-    for _, word, place, page, context in sorted(candidates, key=lambda item: -item[0]):
-        is_free = len(added) < _KEY_WORD_QUESTIONS and place not in added and not drafts[place]
-        if is_free and term_id(word) not in asked and (prompt := gap_in(context, (word,), "word or name")):
-            added[place] = [Exercise(0, page, prompt, (word,), context)]
-            asked.add(term_id(word))
+    for word in wanted:
+        options = [
+            (telling(context, word, wanted), place, Exercise(KEY_WORD, page, prompt, (word,), context))
+            for place, page, context, held in usable
+            if place not in added and held.issuperset(map(term_id, words(word)))
+            if (prompt := gap_in(context, (word,), "word or name"))
+        ]
+        score, place, exercise = max(options, key=lambda option: option[0], default=(0, 0, None))
+        if exercise and (score >= 0 or not added) and len(added) < _KEY_WORD_QUESTIONS:
+            added[place] = [exercise]
     return [added.get(place, some) for place, some in enumerate(drafts)]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from yat.reading.document import Block, Page, location, seconds_of
 from yat.reading.roles import is_apparatus, is_exercises
-from yat.reading.tokens import ends_sentence, sentences, shorten
+from yat.reading.tokens import content_terms, ends_sentence, sentences, shorten
 from yat.records.kinds import Spot
 from yat.rules.chapters import Chapter
 from yat.rules.passages import Passage, passages_of
@@ -18,7 +18,7 @@ LONGEST = 5000  # two pages, or five minutes of speech
 _SHORTEST = 1500  # a shorter section takes the next one along
 _SHORTEST_CHAPTER = 600
 _OPENING_CHARS = 60
-_CUE_CHARS = 140
+_CUE_CHARS, _CUE_TERMS = 140, 5
 
 
 class Paragraph(NamedTuple):
@@ -81,11 +81,12 @@ class Stretch:
 
     @property
     def cue(self) -> str:
-        """Its first sentence, where no heading says what is coming."""
+        """Its first sentence of substance, where no heading says what is coming."""
         if any(paragraph.block.kind == "heading" for paragraph in self.paragraphs[:2]):
             return ""
         prose = (paragraph.block.text for paragraph in self.paragraphs if paragraph.block.kind == "prose")
-        return shorten(next(iter(sentences(next(prose, ""))), ""), _CUE_CHARS)
+        telling = (line for text in prose for line in sentences(text) if len(content_terms(line)) >= _CUE_TERMS)
+        return shorten(next(telling, ""), _CUE_CHARS)
 
     @property
     def texts(self) -> list[str]:

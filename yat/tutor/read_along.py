@@ -68,7 +68,7 @@ def _ask_for_prediction(turn: TurnContext, stretch: Stretch) -> None:
     turn.events.say("block", f"{'Watch' if stretch.is_timed else 'Read'} along: {coming}, {_where(stretch)}")
     lines = [
         "Not graded. Enter skips it, /skip passes over the stretch, and /stop goes back to the lesson.",
-        *[f"It opens: “{stretch.cue}”"] * bool(stretch.cue),
+        *[f"Near its start: “{stretch.cue}”"] * bool(stretch.cue),
         f"Before you {'play' if stretch.is_timed else 'read'} it: what do you expect it to say?",
     ]
     turn.events.say("question", "\n".join(lines), purpose="prediction", location=stretch.start.spot.location)

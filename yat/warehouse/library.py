@@ -58,7 +58,10 @@ class Library:
         query = """SELECT page FROM sections JOIN pages USING (env, stem, page)
                    WHERE env = ? AND stem = ? AND text = title"""
         bare = [] if source.paged else [page for (page,) in self._rows(query, [self.env, source.stem])]
-        return Outline(source.stem, source.sha256, source.title, source.paged, source.page_count, sections, bare)
+        is_deck = source.file.lower().endswith(".pptx")
+        return Outline(
+            source.stem, source.sha256, source.title, source.paged, source.page_count, sections, bare, is_deck
+        )
 
     def pages(self, stem: str, numbers: range) -> list[Page]:
         return [stored_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]

@@ -1,0 +1,50 @@
+"""What the benchmarks share. docs/performance.md has their methods and figures."""
+
+import os
+import platform
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+DEBIAN_BOOK = Path("/usr/share/doc/c++-annotations/cplusplus.pdf")  # 1,151 pages, from c++-annotations-pdf
+YAT = str(Path(sys.executable).with_name("yat"))
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PYTHONDONTWRITEBYTECODE"))
+}
+
+
+def chosen_book() -> Path:
+    book = Path(sys.argv[1]) if len(sys.argv) > 1 else DEBIAN_BOOK
+    if not book.exists() or not shutil.which("pdftotext"):
+        sys.exit("This needs pdftotext and a long PDF. On Debian: apt-get install poppler-utils c++-annotations-pdf")
+    print(f"{book.name}; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    return book
+
+
+def timed(*command: str | Path, stdin: str = "") -> float:
+    started = time.perf_counter()
+    subprocess.run(command, input=stdin, text=True, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+def empty_home(home: Path) -> Path:
+    shutil.rmtree(home, ignore_errors=True)
+    timed(YAT, "env", "new", "book", "--home", home)
+    return home
+
+
+def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int, aim: float) -> None:
+    ours(), theirs()  # warms the disk and bytecode caches
+    pairs = [(ours(), theirs()) for _ in range(rounds)]  # in turns, so that a busy spell hits both
+    mine, baseline = (statistics.median(times) for times in zip(*pairs, strict=True))
+    report(name, f"{mine:.2f} s / {baseline:.2f} s = {mine / baseline:.2f}", f"{aim:g}", is_met=mine / baseline <= aim)
+
+
+def report(name: str, figure: str, aim: str, *, is_met: bool) -> None:
+    print(f"{name:<38}{figure:<28}aim {aim}: {'met' if is_met else 'missed'}", flush=True)
