@@ -28,3 +28,14 @@ JOIN points USING (env, point)
 JOIN sources ON sources.env = questions.env
     AND sources.stem = (question ->> '$.citation.stem')
     AND sources.sha256 = (question ->> '$.citation.sha256');
+
+CREATE OR REPLACE VIEW eval_scores AS
+SELECT
+    cites[1] AS run,
+    data ->> 'case_id' AS case_id,
+    data ->> 'tier' AS tier,
+    (data ->> 'score')::DOUBLE AS score,
+    data ->> 'status' AS status,
+    data ->> 'detail' AS detail
+FROM records
+WHERE kind = 'eval_scored' AND NOT retracted;

@@ -8,7 +8,23 @@ from typing import Annotated
 import typer
 
 from yat import __version__
-from yat.cli import demo, envs, evals, lessons, lint, mastery, notebook, practice, shelf, sources, warehouse
+from yat.cli import (
+    demo,
+    envs,
+    evals,
+    lessons,
+    lint,
+    mastery,
+    memory,
+    notebook,
+    ownership,
+    practice,
+    retro,
+    schedules,
+    shelf,
+    sources,
+    warehouse,
+)
 from yat.cli.common import HomeOption, fail
 from yat.errors import describe, wants_traceback
 
@@ -27,6 +43,8 @@ _COMMANDS: list[Callable[..., None]] = [
 for command in _COMMANDS:
     # An answer may well be "-273".
     app.command(context_settings={"ignore_unknown_options": command is practice.practice})(command)
+for name, command in (memory.COMMANDS | retro.COMMANDS | schedules.COMMANDS | ownership.COMMANDS).items():
+    app.command(name)(command)
 app.add_typer(envs.app, name="env")
 app.add_typer(evals.app, name="evals")
 

@@ -26,9 +26,9 @@ from yat.cli.sources import FORMATS, EncodingOption, add_files
 from yat.home.envs import create_env, env_names, install_starter, load_env, name_for, retitle
 from yat.home.paths import Home
 from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
-from yat.model.client import client_for
 from yat.study.desk import Desk
 from yat.study.media import media_files
+from yat.study.model_access import open_model
 from yat.study.stretch_finder import StretchFinder
 from yat.study.study import Study
 from yat.tutor.events import Event
@@ -141,7 +141,7 @@ def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
         desk = Desk(home, Clock.of(settings), warehouse)
         chosen = desk.choose(env)
-        client = client_for(settings, key, desk.problems)
+        client = open_model(desk, settings, desk.problems, key)
         tutor = Orchestrator(desk, chosen, client, _print_event if as_json else screen.show)
         tutor.open(command)
     try:

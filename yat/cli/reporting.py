@@ -1,6 +1,5 @@
 """What `today`, `mastery`, `practice` and `notebook` share: the env that they mean, and how a report is printed."""
 
-import os
 from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
@@ -11,9 +10,10 @@ import typer
 from yat.cli.common import env_of, home_of, print_json, warn
 from yat.cli.screen import Screen
 from yat.home.envs import Env
-from yat.home.settings import KEY_VARIABLE, Clock, load_settings
-from yat.model.client import ModelClient, client_for
+from yat.home.settings import Clock, load_settings
+from yat.model.client import ModelClient
 from yat.study.desk import Desk
+from yat.study.model_access import open_model
 from yat.study.study import Study
 from yat.tutor.events import EventStream
 from yat.warehouse.connection import Warehouse
@@ -44,7 +44,7 @@ def env_on(desk: Desk, name: str | None) -> Env:
 
 def model_for(desk: Desk) -> ModelClient | None:
     problems: list[str] = []
-    client = client_for(load_settings(desk.home), os.environ.get(KEY_VARIABLE, ""), problems)
+    client = open_model(desk, load_settings(desk.home), problems)
     for problem in problems:
         warn(problem)
     return client

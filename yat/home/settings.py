@@ -10,7 +10,9 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, field_validator
 
 from yat.errors import YatError
+from yat.home.budget import Budget
 from yat.home.paths import Home, replacing
+from yat.home.schedules import Schedules
 from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
@@ -23,6 +25,10 @@ class Settings(Typed):
     base_url: str | None = None
     timeout_seconds: float = Field(default=120, gt=0)
     timezone: ZoneInfo | None = None
+    key_command: str | None = None  # prints the key, for runs that inherit no shell environment
+    schedules: Schedules = Schedules()
+    batches: bool = False  # the flows send their calls as Message Batches
+    budget: Budget = Budget()
 
     @field_validator("base_url")
     @classmethod

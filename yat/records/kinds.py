@@ -3,6 +3,7 @@
 Learners keep these for years: a field may be added with a default, and never renamed or removed.
 """
 
+from datetime import date
 from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -12,6 +13,8 @@ Verdict = Literal["correct", "partial", "wrong"]
 GrillKind = Literal["quiz", "test", "assignment", "placement"]
 Purpose = Literal["check", "gate", "review"] | GrillKind  # a check earns nothing but the closing of a mistake
 Origin = Literal["gate", "revision", "hand", "spelling"]  # all the learner's: a tutor writes no note
+NotedType = Literal["concept", "learning", "mnemonic", "mistake"]
+Decision = Literal["accepted", "rejected", "deleted"]
 
 MARKED_AT_THE_END: tuple[GrillKind, ...] = ("test", "assignment")
 RULES, LEARNER, MODEL = "rules", "learner", "model:"  # graders; a model's name follows the colon
@@ -59,6 +62,13 @@ class Spot(Frozen):
     page_label: str
     block: int  # on that page, from 0
     opening: str  # the block's first words, by which it is found in a new edition
+
+
+class BatchRequest(Frozen):
+    key: str  # its custom_id
+    env: str | None
+    purpose: str
+    prompt_version: str
 
 
 class Data(Frozen):
@@ -293,6 +303,62 @@ class PreferenceStated(Data):
     text: str
 
 
+class FactNoted(Data):
+    """A model's extraction, checked by the engine. Cites the learner's words, one of which holds `quote`."""
+
+    kind = "fact_noted"
+    type: NotedType
+    text: str
+    quote: str
+    by: str
+    point: str | None = None
+    same_as: str | None = None  # facts, which are named here and not cited: evidence is never model output
+    supersedes: str | None = None
+
+
+class SummaryWritten(Data):
+    """Cites the learner's words behind the facts that the model was shown."""
+
+    kind = "summary_written"
+    text: str
+    by: str
+
+
+class LessonDigested(Data):
+    """A model has read these lessons, and is not paid to again. Cites the last words that it read."""
+
+    kind = "lesson_digested"
+    lessons: tuple[str, ...]
+
+
+class MemoryRetracted(Data):
+    """Takes a fact, a gap or a summary out of memory. Cites its evidence."""
+
+    kind = "memory_retracted"
+    actor = "learner"
+    item: str
+
+
+class ProfileProposed(Data):
+    """Cites the learner's own words and actions, in any env."""
+
+    kind = "profile_proposed"
+    actor = "flow"
+    text: str
+    why: str
+    by: str
+    habits: tuple[str, ...] = ()  # those that the rules see in its evidence
+    facts: tuple[str, ...] = ()  # the evidence nodes that led to its records
+
+
+class ProfileDecided(Data):
+    """Cites the proposal."""
+
+    kind = "profile_decided"
+    actor = "learner"
+    decision: Decision
+
+
 class Retracted(Data):
     """Takes back the records that it cites."""
 
@@ -328,6 +394,55 @@ class ModelCalled(Data):
     output_tokens: int = 0
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
+    batch: bool = False
+
+
+class BatchSubmitted(Data):
+    """Written so that a run which crashes can collect the replies later, and never pays for them twice."""
+
+    kind = "batch_submitted"
+    actor = "flow"
+    batch_id: str
+    model: str
+    requests: tuple[BatchRequest, ...]
+
+
+class BatchClosed(Data):
+    """Cites the submission."""
+
+    kind = "batch_closed"
+    actor = "flow"
+    outcome: str
+
+
+class Forgotten(Data):
+    """Says that `yat forget` erased something, and not what."""
+
+    kind = "forgotten"
+    actor = "learner"
+    what: Literal["lesson", "source", "env"]
+    records: int
+
+
+class RetroHeld(Data):
+    """The report is worked out from the records of these days, both included."""
+
+    kind = "retro_held"
+    actor = "flow"
+    first_day: date
+    last_day: date
+
+
+class EvalScored(Data):
+    """Cites the start of its run."""
+
+    kind = "eval_scored"
+    actor = "flow"
+    case_id: str
+    tier: str
+    score: float | None
+    status: str
+    detail: str = ""
 
 
 class FlowStarted(Data):

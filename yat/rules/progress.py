@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts, bookmarks
+from yat.rules import attempts, bookmarks, spending
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
@@ -42,6 +42,7 @@ def apply(progress: Progress, record: Record) -> None:
     progress.folded_to = record.order
     attempts.apply(progress, record)
     bookmarks.apply(progress, record)
+    spending.apply(progress, record)
     match record.data:
         case kinds.LessonOpened():
             progress.last_visit = record.at
@@ -83,6 +84,8 @@ def apply(progress: Progress, record: Record) -> None:
             progress.preferences[record.id] = text
         case kinds.FlowFinished() as run:
             progress.last_runs[run.flow] = run
+        case kinds.RetroHeld() as retro:
+            progress.retros.append(retro)
         case kinds.Simulated():
             progress.simulated = True
 

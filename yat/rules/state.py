@@ -163,6 +163,9 @@ class Progress(BaseModel):
     heard: list[str] = []  # a model's latest replies, which a gate must not echo
     preferences: dict[str, str] = {}  # by record
     last_runs: dict[str, kinds.FlowFinished] = {}
+    tokens: dict[str, tuple[int, ...]] = {}  # see rules/spending.py
+    open_batches: dict[str, kinds.BatchSubmitted] = {}  # by record
+    retros: list[kinds.RetroHeld] = []
     simulated: bool = False
 
     def source_in(self, file: str) -> kinds.SourceAdded | None:

@@ -15,14 +15,20 @@ _ATTEMPTS = 2
 
 
 def structured(
-    study: Study, purpose: str, task: Json, shape: type[Shape], fault_in: Callable[[Shape], str | None]
+    study: Study,
+    purpose: str,
+    task: Json,
+    shape: type[Shape],
+    fault_in: Callable[[Shape], str | None],
+    patience: float | None = None,
 ) -> Shape:
     """The instructions are `harness/agents/<purpose>.md`. `fault_in` names what the engine cannot verify."""
     assert study.client
     system = harness_text(f"agents/{purpose}.md", schema=json.dumps(shape.model_json_schema()))
     messages = [_user(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
-        blocks = study.client.stream(Request(purpose, prompt_version(), system, messages, []), _unheard, study.trace)
+        request = Request(purpose, prompt_version(), system, messages, [], patience=patience)
+        blocks = study.client.stream(request, _unheard, study.trace)
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         try:
             reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])

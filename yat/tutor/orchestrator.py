@@ -77,6 +77,9 @@ class Orchestrator:
             self._client.warm_up()
 
     def _turn(self, lesson: Lesson, capability: str, message: str | None) -> None:
+        if lesson.client and (reason := lesson.client.stop_reason()):
+            lesson.client = self._dialogue = None
+            self.events.emit("warning", f"{reason} This lesson goes on with no model.")
         turn = TurnContext(lesson, self.events, self._dialogue, clean(message or ""))
 
         def run() -> None:

@@ -1,0 +1,5 @@
+"""`yat stats` and `yat harness`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

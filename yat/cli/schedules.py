@@ -1,0 +1,5 @@
+"""`yat serve`, `schedule` and `doctor`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}
