@@ -1,84 +1,143 @@
-"""Reads a PDF. PDFium works in other processes: it is not thread-safe, and a crash then costs one file."""
+"""Reads a PDF in two passes on all cores: first the lines, then, once the book's habits are known, the layout."""
 
-import multiprocessing
-import os
-import signal
-import threading
+import math
+import pickle
 from collections.abc import Callable
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import replace
-from functools import partial
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import groupby, repeat
 from pathlib import Path
+from statistics import median_low
 
 import pypdfium2 as pdfium
 
 from yat.errors import YatError
 from yat.reading import pdf_sections
-from yat.reading.document import Document, Page, clean
-from yat.reading.pdf_layout import Typography, lay_out
-from yat.reading.pdf_lines import Face, Line, read_lines, survey
-from yat.reading.pdf_margins import strip_margins
+from yat.reading.document import Block, Document, Page, clean
+from yat.reading.extras import install_command
+from yat.reading.ocr import read_scans
+from yat.reading.ocr_lines import body_size, lines_of
+from yat.reading.pdf_edges import EdgeRow, edge_rows
+from yat.reading.pdf_file import count_pages, open_pdf, survey
+from yat.reading.pdf_hyphens import mend_hyphens
+from yat.reading.pdf_layout import Font, lay_out
+from yat.reading.pdf_lines import Line
+from yat.reading.pdf_margins import find_margins
+from yat.reading.pdf_numbers import find_numbers, page_labels
+from yat.reading.pdf_scans import Look, look_at, scanned_pages
+from yat.reading.pdf_text import read_lines
+from yat.reading.pdf_typography import LARGE, Tally, Typography
+from yat.reading.pdf_workers import count_cores, worker_pool
 
 MAX_PAGES = 20_000
 _PAGES_PER_JOB = 48
-_MAX_WORKERS = 8
+_PAGES_PER_WORKER = 24  # fewer are read in less time than a process takes to start
+_MAX_WORKERS = 12  # each takes some 60 MB
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
+@dataclass
+class _Sheet:
+    """A page between the two passes. Its lines stay pickled, since only the workers need them."""
+
+    lines: bytes
+    edges: list[EdgeRow]
+    look: Look
+
+    @classmethod
+    def of(cls, lines: list[Line], look: Look) -> "_Sheet":
+        return cls(pickle.dumps(list(map(tuple, lines))), edge_rows(lines, scanned=look != "text"), look)
+
+
 def read_pdf(path: Path, on_progress: Callable[[int, int], None], cache: Path | None = None) -> Document:
-    workers = min(_MAX_WORKERS, os.cpu_count() or 1)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    """`cache` is a file of this source's own, in which OCR keeps what it has read."""
+    workers = min(_MAX_WORKERS, count_cores())
     try:
-        return _read(path, pool, on_progress)
+        with worker_pool(workers) as pool:
+            return _read(path, pool, workers, on_progress, cache)
     except (pdfium.PdfiumError, BrokenProcessPool) as error:
         if getattr(error, "err_code", None) in _LOCKED:
             raise YatError("it is locked with a password. Save a copy without one, and add that.") from None
         raise YatError("it is damaged, or not a PDF. Download or export it again.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-def _read(path: Path, pool: Executor, on_progress: Callable[[int, int], None]) -> Document:
-    title, pdf_labels, outline = pool.submit(survey, path).result()
-    count = len(pdf_labels)
+def _read(
+    path: Path, pool: Executor, workers: int, on_progress: Callable[[int, int], None], cache: Path | None
+) -> Document:
+    count = pool.submit(count_pages, path).result()
     if count > MAX_PAGES:
         raise YatError(f"it has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
-    heading_fonts = None if outline else pool.submit(_heading_fonts, path, count)
-    jobs = [range(start, min(count, start + _PAGES_PER_JOB)) for start in range(0, count, _PAGES_PER_JOB)]
-    lines: list[list[Line]] = []
-    for batch in pool.map(partial(read_lines, path), jobs):
-        lines += batch
-        on_progress(len(lines), count)
-    if not any(lines):
-        raise YatError("it has no text, only pictures of pages. Run it through OCR first, and add the result.")
+    step = min(_PAGES_PER_JOB, max(_PAGES_PER_WORKER, math.ceil(count / workers)))
+    jobs = [range(start, min(count, start + step)) for start in range(0, count, step)]
+    sheets: list[_Sheet] = []
+    tally = Tally()
+    batches = pool.map(_read_sheets, repeat(path), jobs)
+    surveyed = pool.submit(survey, path) if len(jobs) > 1 else None  # fills the time in which the last job ends
+    for batch, batch_tally in batches:
+        sheets += batch
+        tally += batch_tally
+        on_progress(len(sheets), count)
+    title, pdf_labels, outline = (surveyed or pool.submit(survey, path)).result()
+    unread = _read_scanned_sheets(path, sheets, tally, on_progress, cache)
 
-    typography = Typography.of(lines)
-    if heading_fonts:
-        typography = replace(typography, heading_fonts=heading_fonts.result())
-    labels = strip_margins(lines, [clean(label) for label in pdf_labels], typography.body_size)
-    laid_out = [lay_out(page, typography) for page in lines]
+    typography = Typography.of(tally, has_outline=bool(outline))
+    edges = [sheet.edges for sheet in sheets]
+    numbers = find_numbers(edges, LARGE * typography.body_size)
+    margins = find_margins(edges, numbers, typography.body_size)
+    laid_out = list(pool.map(_lay_out, (sheet.lines for sheet in sheets), margins, repeat(typography), chunksize=step))
+    labels = page_labels(numbers, [clean(label) for label in pdf_labels])
     pages = [Page(index + 1, labels[index], [block for block, _ in page]) for index, page in enumerate(laid_out)]
+    mend_hyphens(pages)
     if outline:
         sections = pdf_sections.from_outline(outline, pages)
     else:
-        sections = pdf_sections.from_headings(pages, [[line for _, line in page] for page in laid_out])
-    return Document(True, pages, sections, " ".join(clean(title).split()))
+        sections = pdf_sections.from_headings(pages, {id(block): font for page in laid_out for block, font in page})
+    for index in unread:
+        pages[index].role = "scanned"
+    return Document(True, pages, sections, " ".join(clean(title).split()), [_unread_warning(unread)] if unread else [])
 
 
-def _heading_fonts(path: Path, count: int) -> frozenset[tuple[float, Face]]:
-    from yat.reading.pdf_details import sample_heading_fonts  # a PDF with an outline never needs pdfplumber
+def _read_sheets(path: Path, indexes: range) -> tuple[list[_Sheet], Tally]:
+    sheets, tally = [], Tally()
+    # PDFium drops a font with the last page that uses it, so pages of text close together at the end.
+    with ExitStack() as open_pages:
+        for index in indexes:
+            page = open_pages.enter_context(closing(open_pdf(path)[index]))
+            lines = read_lines(page)
+            sheets.append(_Sheet.of(lines, look_at(page, lines)))
+            tally.count(lines)
+            if sheets[-1].look != "text":
+                page.close()  # its picture is large
+    return sheets, tally
 
-    return sample_heading_fonts(path, count)
+
+def _read_scanned_sheets(
+    path: Path, sheets: list[_Sheet], tally: Tally, on_progress: Callable[[int, int], None], cache: Path | None
+) -> list[int]:
+    """Puts what OCR reads into `sheets` and `tally`, and returns the indexes of the scans that are left unread."""
+    scanned = scanned_pages([sheet.look for sheet in sheets])
+    read = read_scans(path, scanned, on_progress, cache)
+    unread = [index for index in scanned if index not in read]
+    if unread and not read and all(sheet.look != "text" for sheet in sheets):
+        raise YatError(f"it has no text, only pictures of pages. To read them by OCR, run: {install_command('ocr')}")
+    sizes = [body_size(boxes) for boxes in read.values() if boxes]
+    is_typeset = sum(sheet.look == "text" for sheet in sheets) >= len(sizes)
+    book_size = tally.body_size() if is_typeset else median_low(sizes)
+    for index in scanned:
+        lines = lines_of(read.get(index, []), book_size)
+        sheets[index] = _Sheet.of(lines, "print")
+        tally.count(lines)
+    return unread
 
 
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _lay_out(lines: bytes, margins: set[Line], typography: Typography) -> list[tuple[Block, Font]]:
+    return lay_out([line for line in map(Line._make, pickle.loads(lines)) if line not in margins], typography)
 
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
 
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+def _unread_warning(indexes: list[int]) -> str:
+    runs = [[index + 1 for _, index in run] for _, run in groupby(enumerate(indexes), lambda item: item[1] - item[0])]
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    pages = f"pages {ranges} are scans, and were" if len(indexes) > 1 else f"page {ranges} is a scan, and was"
+    return f"its {pages} not read. To read scans by OCR, run: {install_command('ocr')}"

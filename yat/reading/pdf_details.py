@@ -1,8 +1,8 @@
-"""The slow, close look at single pages that pdfplumber gives: heading fonts and tables."""
+"""The slow, close look at a single page that pdfplumber gives: its ruled tables, as grids."""
 
 import io
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -15,11 +15,9 @@ from pdfplumber.pdf import PDF
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from yat.reading.document import clean
-from yat.reading.pdf_lines import Face, face_of
 
 Table = list[list[str]]
 
-_SAMPLED_PAGES = 6
 # pdfplumber is stricter than PDFium. Where it gives up, the text is still there, without these details.
 _UNREADABLE = (MalformedPDFException, PdfminerException, pdfium.PdfiumError)
 # The defaults glue words together and mix columns.
@@ -37,29 +35,6 @@ def _open_pages(path: Path, indexes: list[int]) -> Iterator[PDF]:
         part.save(excerpt)
     with pdfplumber.open(excerpt) as pdf:
         yield pdf
-
-
-def sample_heading_fonts(path: Path, page_count: int) -> frozenset[tuple[float, Face]]:
-    """Bold or large fonts, no smaller than the body's, that fill short lines by themselves."""
-    characters: Counter[tuple[float, Face]] = Counter()
-    short_lines: Counter[tuple[float, Face]] = Counter()
-    indexes = sorted({page_count * (2 * step + 1) // (2 * _SAMPLED_PAGES) for step in range(_SAMPLED_PAGES)})
-    with suppress(*_UNREADABLE), _open_pages(path, indexes) as pdf:
-        for page in pdf.pages:
-            for line in page.extract_text_lines(return_chars=True, **_TEXT_SETTINGS):
-                fonts = Counter((round(char["size"]), face_of(str(char["fontname"]))) for char in line["chars"])
-                characters.update(fonts)
-                if len(fonts) == 1 and 3 <= len(line["text"]) <= 70:
-                    short_lines.update(fonts.keys())
-            page.close()
-    if not characters:
-        return frozenset()
-    body = max(characters, key=characters.__getitem__)
-    return frozenset(
-        (size, face)
-        for size, face in short_lines
-        if (size, face) != body and face != "mono" and (size > body[0] + 1 or (size >= body[0] and face == "bold"))
-    )
 
 
 def read_tables(path: Path, page_number: int) -> list[Table]:

@@ -1,86 +1,72 @@
-"""Groups a page's lines into paragraphs, headings and code."""
+"""Groups a page's lines into paragraphs, headings, code and tables."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
+from itertools import groupby
+from typing import cast
 
 from yat.reading.document import Block, BlockKind, clean
-from yat.reading.pdf_lines import HYPHEN_BREAK, Face, Line
+from yat.reading.pdf_lines import HYPHEN_BREAK, Face, Line, Row, joined, rows_of
+from yat.reading.pdf_order import in_reading_order
+from yat.reading.pdf_tables import Table, with_tables
+from yat.reading.pdf_typography import Typography
 from yat.reading.tokens import UNSPACED, ends_sentence
+
+Font = tuple[int, Face]
+CELL_GAP = " | "
 
 _LIST_ITEM = re.compile(r"[•◦▪●■–*-]\s|\(?(?:\d{1,2}|[a-z]|[ivx]+)\)\s|\d{1,2}\.\s")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Listing|Abbildung|Tabelle) \d[\d.-]*[:.] ")
-_COMPOUND = re.compile(r"(?<![^\W\d])[^\W\d]+-[^\W\d]+")
-_UNSPACED = re.compile(f"[{UNSPACED}，。]")
-_MONO_WIDTH = 0.55  # of a typewriter face's size
+_ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
+_STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
+_UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
+_HYPHENS = ("-", "‐", "\xad")
+_MONO_WIDTH = 0.6  # of a typewriter face's size
+_LONGEST_INDENT = 80
 
 
-@dataclass(frozen=True)
-class Typography:
-    body_size: float
-    leading: float  # from one baseline of a paragraph to the next
-    compounds: frozenset[str]  # words that this book hyphenates even in the middle of a line
-    heading_fonts: frozenset[tuple[float, Face]] = frozenset()
-
-    @classmethod
-    def of(cls, pages: list[list[Line]]) -> "Typography":
-        sizes: Counter[float] = Counter()
-        for lines in pages:
-            for line in lines:
-                sizes[line.size] += len(line.text) if line.face != "mono" else 1
-        body = max(sizes, key=sizes.__getitem__, default=10.0) or 10.0
-        steps = [
-            above.baseline - line.baseline
-            for lines in pages[:: max(1, len(pages) // 100)]
-            for above, line in pairwise(lines)
-            if above.size == body and above.baseline - line.baseline > body / 2 and line.text[0].islower()
-        ]
-        hyphenated = "\n".join(line.text for lines in pages for line in lines if "-" in line.text)
-        return cls(body, median(steps or [1.2 * body]), frozenset(_COMPOUND.findall(hyphenated.lower())))
-
-    def is_heading(self, line: Line) -> bool:
-        if not any(character.isalpha() for character in line.text) or len(line.text) > 120:
-            return False
-        in_heading_font = (round(line.size), line.face) in self.heading_fonts and not ends_sentence(line.text)
-        return line.size >= 1.15 * self.body_size or in_heading_font
-
-
-def lay_out(lines: list[Line], typography: Typography) -> list[tuple[Block, Line]]:
-    """The page's blocks, each with its first line."""
-    lines = _join_superscripts(lines)
-    if not lines:
+def lay_out(lines: list[Line], typography: Typography) -> list[tuple[Block, Font]]:
+    """The page's blocks, each with the font of its first line. Broken words keep their mark for `mend_hyphens`."""
+    lines = in_reading_order(lines)
+    rows, typography = rows_of(lines), typography.on_page(lines)
+    if not rows:
         return []
-    width = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]
-    groups: list[tuple[BlockKind, list[Line]]] = []
-    for line in lines:
-        kind: BlockKind = "heading" if typography.is_heading(line) else "code" if line.face == "mono" else "prose"
-        if groups and _continues(*groups[-1], kind, line, typography, width):
-            groups[-1][1].append(line)
+    width = sorted(row[-1].right - row[0].left for row in rows)[len(rows) * 9 // 10]
+    blocks: list[tuple[Block, Line]] = []
+    for are_rows, items in groupby(with_tables(rows), key=lambda item: isinstance(item[0], Line)):
+        if are_rows:
+            blocks += _text_blocks(cast(list[Row], list(items)), typography, width)
         else:
-            groups.append((kind, [line]))
-    blocks = [(_block(kind, group, typography, width), group[0]) for kind, group in groups]
-    return [(block, first) for block, first in blocks if block.text.strip()]
+            blocks += [(_table(table), next(filter(None, table[0]))[0]) for table in cast(list[Table], list(items))]
+    return [(block, (round(first.size), first.face)) for block, first in blocks if block.text.strip()]
 
 
-def _join_superscripts(lines: list[Line]) -> list[Line]:
-    """PDFium starts a new line wherever the baseline shifts."""
-    joined: list[Line] = []
-    for line in lines:
-        last = joined[-1] if joined else None
-        reach = max(last.size, line.size) if last else 0
-        if not last or abs(last.baseline - line.baseline) > 0.6 * reach or not -1 < line.left - last.right < 3 * reach:
-            joined.append(line)
-            continue
-        text = last.text + (" " if line.left - last.right > 0.7 * reach and line.size >= last.size else "")
-        shifted = tuple((start + len(text), end + len(text)) for start, end in line.stressed)
-        main = max(last, line, key=lambda part: part.size)
-        face = last.face if last.face == line.face else "plain"
-        joined[-1] = Line(
-            text + line.text, last.left, line.right, main.baseline, main.size, face, last.stressed + shifted
-        )
-    return joined
+def _text_blocks(rows: list[Row], typography: Typography, width: float) -> list[tuple[Block, Line]]:
+    groups: list[tuple[BlockKind, list[Line], list[Row]]] = []
+    for row in rows:
+        line = joined(row)
+        kind: BlockKind = "heading" if typography.is_heading(line) else "code" if _is_code(row, line) else "prose"
+        if kind != "code":
+            line = _with_break_marked(line)
+        if not groups or not _continues(groups[-1][0], groups[-1][1], kind, line, typography, width):
+            groups.append((kind, [], []))
+        groups[-1][1].append(line)
+        groups[-1][2].append(row)
+    return [
+        (_code(members, typography) if kind == "code" else _paragraph(kind, lines, typography, width), lines[0])
+        for kind, lines, members in groups
+    ]
+
+
+def _is_code(row: Row, line: Line) -> bool:
+    """A listing may have its line numbers or its comments in another face."""
+    return line.face == "mono" or (row[0].face == "mono" and row[-1].text.startswith(("#", "//", "/*", "%", "--")))
+
+
+def _with_break_marked(line: Line) -> Line:
+    """PDFium marks no hyphen at the foot of a page, or where the next line was not drawn next."""
+    if line.text.endswith(_HYPHENS) and line.text[-2:-1].isalnum():
+        return line._replace(text=line.text[:-1] + HYPHEN_BREAK)
+    return line
 
 
 def _continues(
@@ -93,13 +79,15 @@ def _continues(
         return kind == next_kind and last.size == line.size and 0 < step < 1.4 * leading
     if kind == next_kind == "code":
         return 0 < step < 3.2 * leading
-    if last.text.endswith(HYPHEN_BREAK):
-        return True
-    if abs(last.size - line.size) > 0.12 * last.size or _LIST_ITEM.match(line.text):
+    if abs(last.size - line.size) > 0.12 * last.size and not (line.face == "mono" and last.text[-1] == HYPHEN_BREAK):
+        return False
+    if last.text.endswith(HYPHEN_BREAK) and kind != "code":
+        return 0 < step < 2 * leading or (line.text[0].islower() and not _CAPTION.match(line.text))
+    if _LIST_ITEM.match(line.text):
         return False
     full = last.right - min(member.left for member in group[-2:]) > 0.85 * width
-    if step < 0:  # the top of the next column
-        return kind == "prose" and full and not ends_sentence(last.text) and line.text[0].islower()
+    if step < -leading:  # the top of the next column
+        return kind == "prose" and full and not ends_sentence(last.text) and not line.text[0].isupper()
     if step > 1.25 * leading or kind == "code":
         return False
     if not ends_sentence(last.text):
@@ -109,49 +97,89 @@ def _continues(
     return full and next_kind == "prose" and not indented and not is_entry
 
 
-def _block(kind: BlockKind, lines: list[Line], typography: Typography, width: float) -> Block:
-    if kind == "code":
-        return Block(kind, clean(_code(lines, typography)))
+def _paragraph(kind: BlockKind, lines: list[Line], typography: Typography, width: float) -> Block:
     text, stressed = "", list[tuple[int, int]]()
     short_lines = 0
     for above, line in zip([None, *lines], lines, strict=False):
-        if text.endswith(HYPHEN_BREAK):
-            compound = _COMPOUND.findall(f"{text[:-1].rpartition(' ')[2]}-{line.text.partition(' ')[0]}".lower())
-            is_compound = not line.text[0].islower() or not typography.compounds.isdisjoint(compound)
-            text = text[:-1] + "-" * is_compound
-        elif above and kind == "prose" and above.right - above.left < 0.6 * width and not line.text[0].islower():
+        if above and kind == "prose" and _stands_alone(above, line, width):
             text += "\n"
             short_lines += 1
-        elif above and not (_UNSPACED.match(text[-1]) and _UNSPACED.match(line.text)):
-            text += " "
+        else:
+            text += _space_between(text, line.text)
         stressed += [(start + len(text), end + len(text)) for start, end in line.stressed]
         text += line.text
     is_label = len(text) < 25 and not ends_sentence(text) and not _UNSPACED.search(text)
     is_small = lines[0].size < 0.88 * typography.body_size  # footnotes, and text inside figures
     if kind == "prose" and (is_label or is_small or _CAPTION.match(text) or short_lines >= len(lines) / 2):
         kind = "other"
-    terms = _terms(text, stressed) if kind == "prose" else ()
-    return Block(kind, clean(text.replace(HYPHEN_BREAK, "-")), terms)
+    return Block(kind, _cleaned(text), _terms(text, stressed) if kind == "prose" else ())
+
+
+def _stands_alone(line: Line, following: Line, width: float) -> bool:
+    if line.text.endswith(HYPHEN_BREAK):
+        return False
+    could_run_on = following.text[0].islower() and not _STATEMENT.search(line.text)
+    is_short = line.right - line.left < 0.6 * width and not could_run_on
+    return is_short or bool(_ENDS_LEADER.search(line.text[-30:]))
+
+
+def _space_between(text: str, following: str) -> str:
+    if not text or text[-1] == HYPHEN_BREAK or (text[-1] in "–—" and text[-2:-1].isalnum()):
+        return ""
+    return "" if _UNSPACED.match(text[-1]) and _UNSPACED.match(following) else " "
+
+
+def _cleaned(text: str) -> str:
+    return HYPHEN_BREAK.join(map(clean, text.split(HYPHEN_BREAK)))
 
 
 def _terms(text: str, stressed: list[tuple[int, int]]) -> tuple[str, ...]:
     runs: list[tuple[int, int]] = []
     for start, end in stressed:
-        if runs and text[runs[-1][1] : start] in ("", " ", "-", "’", "'", "/"):
+        if runs and text[runs[-1][1] : start] in ("", " ") and text[runs[-1][1] - 1] not in ",.;:":
             start = runs.pop()[0]
         runs.append((start, end))
-    return tuple(clean(text[start:end]).strip(" .,:;") for start, end in runs if 2 <= end - start <= 60)
+    terms = (_bare_term(_cleaned(text[start:end])) for start, end in runs)
+    return tuple(term for term in terms if 2 <= len(term) <= 60)
 
 
-def _code(lines: list[Line], typography: Typography) -> str:
-    """Puts back the indentation and the blank lines, which a PDF stores only as positions."""
-    margin = min(line.left for line in lines)
-    longest = max(lines, key=lambda line: len(line.text))
-    pitch = (longest.right - longest.left) / (len(longest.text) - 1) if len(longest.text) > 1 else 0
-    pitch = min(pitch, 0.62 * longest.size) if pitch > 1 else max(1, _MONO_WIDTH * longest.size)
+def _bare_term(words: str) -> str:
+    """A word is stressed as a whole, with the punctuation around it."""
+    term = words.strip(f" .,:;!?—\"'“”„‘’«»{HYPHEN_BREAK}")
+    is_bracketed = term.startswith(("(", "[")) or ("(" not in term and "[" not in term)
+    term = term.strip("()[].,“”") if is_bracketed else term
+    return term if any(map(str.isalpha, term)) else ""
+
+
+def _table(table: Table) -> Block:
     rows = []
-    for above, line in zip([lines[0], *lines], lines, strict=False):
-        if above.baseline - line.baseline > 1.6 * typography.leading:
-            rows.append("")
-        rows.append(" " * min(80, round((line.left - margin) / pitch)) + line.text.replace(HYPHEN_BREAK, "-"))
-    return "\n".join(rows)
+    for row in table:
+        cells = []
+        for cell in row:
+            text = ""
+            for line in cell:
+                text += _space_between(text, line.text) + _with_break_marked(line).text
+            cells.append(text[:-1] + text[-1:].replace(HYPHEN_BREAK, "-"))
+        rows.append(CELL_GAP.join(cells))
+    return Block("other", _cleaned("\n".join(rows)))
+
+
+def _code(rows: list[Row], typography: Typography) -> Block:
+    """Puts back the indentation, the alignment and the blank lines, which a PDF stores only as positions."""
+    margin = min(row[0].left for row in rows)
+    longest = max(
+        (line for row in rows for line in row if line.face == "mono"),
+        key=lambda line: len(line.text),
+        default=rows[0][0],
+    )
+    pitch = max(1, min((longest.right - longest.left) / len(longest.text), 1.05 * _MONO_WIDTH * longest.size))
+    texts = []
+    for above, row in zip([rows[0], *rows], rows, strict=False):
+        if above[0].baseline - row[0].baseline > 1.6 * typography.leading:
+            texts.append("")
+        text = ""
+        for line in row:
+            column = min(_LONGEST_INDENT, round((line.left - margin) / pitch))
+            text = text.ljust(max(column, len(text) + bool(text))) + line.text
+        texts.append(text)
+    return Block("code", clean("\n".join(texts).replace(HYPHEN_BREAK, "-")))

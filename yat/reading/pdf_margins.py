@@ -1,66 +1,68 @@
-"""Finds the number printed on each page, and takes running headers and footers out of the text."""
+"""Tells running headers and footers from the text, by what neighbouring pages have in the same place."""
 
 import re
-from collections import Counter
 
+from yat.reading.pdf_edges import EdgeRow
 from yat.reading.pdf_lines import Line
+from yat.reading.pdf_numbers import COUNTED, Printed
+from yat.reading.pdf_typography import LARGE
 
-_NEIGHBOURS = 4  # how far away another page may be and still confirm a page number
-_ROMAN = re.compile(r"^([ivx]{1,6})(?: [A-Z ]+)?$|^[A-Z ]+ ([ivx]{1,6})$")
-
-
-def strip_margins(pages: list[list[Line]], pdf_labels: list[str], body_size: float) -> list[str]:
-    """Removes the margins from `pages` and returns their labels. A PDF's own labels are often wrong."""
-    edges = [_edges(lines, body_size) for lines in pages]
-    # A printed number keeps its distance from the physical number; any other number does not.
-    offsets = [
-        {number - index: line for line in lines for number in _numbers(line.text)} for index, lines in enumerate(edges)
-    ]
-    repeats = Counter(_shape(line) for lines in edges for line in lines)
-    confirmed: dict[int, int] = {}
-    romans: dict[int, str] = {}
-    labels = [label or str(index + 1) for index, label in enumerate(pdf_labels)]
-    for index, lines in enumerate(edges):
-        nearby = offsets[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
-        votes = {offset: sum(offset in other for other in nearby) for offset in offsets[index]}
-        margins = {line for line in lines if repeats[_shape(line)] >= max(3, len(pages) / 4)}
-        if votes and max(votes.values()) >= min(3, max(2, len(pages))):
-            confirmed[index] = max(votes, key=votes.__getitem__)
-            margins.add(offsets[index][confirmed[index]])
-        else:
-            for line in lines:
-                if roman := _ROMAN.search(line.text):
-                    romans[index] = roman[1] or roman[2]
-                    margins.add(line)
-        if len(margins) < len(pages[index]) or all(line.text.isdigit() for line in margins):
-            pages[index] = [line for line in pages[index] if line not in margins]
-    _count_from(confirmed, labels)
-    return [romans.get(index, label) for index, label in enumerate(labels)]
+_NEIGHBOURS = 4  # pages; a header that alternates comes back after two
+_SURROUNDINGS = 12  # pages to either side that show what a place on the page is used for
+_SMALL = 0.95  # of the body size
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
-def _count_from(confirmed: dict[int, int], labels: list[str]) -> None:
-    """Chapter openings and blank pages print no number, and count on from a neighbour that does."""
-    for index in range(len(labels)):
-        near = (index + step * side for step in range(_NEIGHBOURS) for side in (1, -1))
-        offset = next((confirmed[other] for other in near if other in confirmed), None)
-        if offset is not None and index + offset > 0:
-            labels[index] = str(index + offset)
+def find_margins(edges: list[list[EdgeRow]], numbers: dict[int, Printed], body_size: float) -> list[set[Line]]:
+    """For each page, the lines that are no part of its text."""
+    numbered = {id(printed.row) for printed in numbers.values()}
+    rows = [[row for row in page if id(row) in numbered or row.size < LARGE * body_size] for page in edges]
+    shapes = [[(_shape(row), row) for row in page if row.is_apart and row.has_body] for page in rows]
+    repeated = {
+        id(row)
+        for index, page in enumerate(shapes)
+        for shape, row in page
+        if shape and _comes_back(shape, row, shapes[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1])
+    }
+    telling = {id(row) for page in rows for row in page if id(row) in repeated or _is_set_as_header(row, body_size)}
+    telling |= {id(printed.row) for printed in numbers.values() if printed.row.has_body}
+    margins = []
+    for index, page in enumerate(rows):
+        around = [row for other in edges[max(0, index - _SURROUNDINGS) : index + _SURROUNDINGS + 1] for row in other]
+        taken: list[EdgeRow] = []
+        for row in page:
+            if id(row) in numbered:
+                if row.has_body or _is_margin(row, around, telling) or not _shape(row):
+                    taken.append(row)
+            elif row.is_apart and sum(outer.is_top == row.is_top for outer in taken) == row.depth:
+                # At the foot, a row that says something new on each page is a footnote.
+                may_vary = (row.is_top and row.depth == 0) or not row.has_body
+                if (may_vary or id(row) in repeated) and _is_margin(row, around, telling):
+                    taken.append(row)
+        margins.append({line for row in taken for line in row.lines})
+    return margins
 
 
-def _edges(lines: list[Line], body_size: float) -> list[Line]:
-    """The top and bottom lines, where they stand apart from the rest and are no headings."""
-    heights = sorted({round(line.baseline) for line in lines})
-    apart = set(heights[:1])
-    if len(heights) > 1:
-        gaps = {heights[0]: heights[1] - heights[0], heights[-1]: heights[-1] - heights[-2]}
-        apart = {height for height, gap in gaps.items() if gap > 1.5 * body_size}
-    return [line for line in lines if round(line.baseline) in apart and line.size <= 1.15 * body_size]
+def _shape(row: EdgeRow) -> str:
+    """What stays the same from page to page. "Exercise 2" is not "Exercise 1" come back."""
+    if len(row.lines) == 1 and COUNTED.match(row.text):
+        return row.text
+    return _NOT_LETTERS.sub("", row.text).lower()
 
 
-def _numbers(text: str) -> list[int]:
-    parts = re.sub(r"(?i)^page |(?<=\d) ?(of|/) ?\d+$", "", text).strip("-–— ").split() or [""]
-    return [int(part) for part in {parts[0], parts[-1]} if part.isdecimal() and len(part) <= 4]
+def _comes_back(shape: str, row: EdgeRow, pages: list[list[tuple[str, EdgeRow]]]) -> bool:
+    return any(
+        shape == same and other is not row and row.is_level_with(other) for page in pages for same, other in page
+    )
 
 
-def _shape(line: Line) -> tuple[str, int]:
-    return re.sub(r"^\d+|\d+$", "", line.text), round(line.baseline)
+def _is_set_as_header(row: EdgeRow, body_size: float) -> bool:
+    is_set_off = row.size < _SMALL * body_size or all(line.face == "italic" for line in row.lines)
+    return row.is_top and row.depth == 0 and row.has_body and is_set_off and row.gap > 2 * body_size
+
+
+def _is_margin(row: EdgeRow, around: list[EdgeRow], telling: set[int]) -> bool:
+    """Most rows at its height are margins by their own evidence. Where the body starts, most are not."""
+    level = [other for other in around if other.has_body and row.is_level_with(other)]
+    alike = sum(id(other) in telling and abs(other.size - row.size) < 0.2 * row.size for other in level)
+    return alike >= 2 and alike >= len(level) / 2

@@ -1,9 +1,11 @@
 """A PDF's sections: from its outline, or else from its headings."""
 
 from collections import Counter
+from itertools import zip_longest
 
 from yat.reading.document import Block, Page, Section, clean
-from yat.reading.pdf_lines import Bookmark, Line
+from yat.reading.pdf_file import Bookmark
+from yat.reading.pdf_layout import Font
 from yat.reading.roles import split_number
 from yat.reading.tokens import words
 
@@ -33,12 +35,13 @@ def from_outline(outline: list[Bookmark], pages: list[Page]) -> list[Section]:
     return sections
 
 
-def from_headings(pages: list[Page], first_lines: list[list[Line]]) -> list[Section]:
+def from_headings(pages: list[Page], font_of: dict[int, Font]) -> list[Section]:
+    """`font_of` is keyed by the `id` of a block."""
     headings = [
-        (page, block, (round(line.size), line.face))
-        for page, lines in zip(pages, first_lines, strict=True)
-        for index, (block, line) in enumerate(zip(page.blocks, lines, strict=True))
-        if block.kind == "heading" and len(block.text) <= 120 and _heads_text(page.blocks, lines, index)
+        (page, block, font_of[id(block)])
+        for page in pages
+        for block, following in zip_longest(page.blocks, page.blocks[1:])
+        if block.kind == "heading" and len(block.text) <= 120 and _heads_text(block, following, font_of)
     ]
     # A font that is used once is the title's or the author's.
     uses = Counter(font for _, block, font in headings if split_number(block.text)[1])
@@ -56,11 +59,11 @@ def from_headings(pages: list[Page], first_lines: list[list[Line]]) -> list[Sect
     return sections
 
 
-def _heads_text(blocks: list[Block], lines: list[Line], index: int) -> bool:
+def _heads_text(block: Block, following: Block | None, font_of: dict[int, Font]) -> bool:
     """An author or a date in large type is followed by more large type, and heads nothing."""
-    if index + 1 == len(blocks) or blocks[index + 1].kind != "heading" or split_number(blocks[index].text)[0]:
+    if not following or following.kind != "heading" or split_number(block.text)[0]:
         return True
-    return lines[index + 1].size < lines[index].size
+    return font_of[id(following)][0] < font_of[id(block)][0]
 
 
 def _find_heading(title: str, blocks: list[Block], after: int) -> int | None:

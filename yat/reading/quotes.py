@@ -1,42 +1,53 @@
-"""Is a phrase really on a page? And which part of a page speaks of a query?"""
+"""Is a phrase really on a page?"""
 
 import re
+import unicodedata
+from functools import cache, lru_cache
 
 from yat.errors import YatError
 from yat.reading.document import clean
-from yat.reading.tokens import LETTER, search_terms, sentence_spans, shorten, whole_words
+from yat.reading.tokens import UNSPACED, sentence_spans
 
 MAX_PHRASE_CHARS = 2000
 MAX_SENTENCES = 3
 _SENTENCE_CHARS = 400  # code and tables have no full stops to end a "sentence"
-_SNIPPET_CHARS = 280
 
-_PIECE = re.compile(rf"(\s*)(?:({LETTER}+)|(\S))")
-_QUOTES = "\"'‘’“”„‚«»"
-_DASHES = "-‐‑–—−"
+_SAME = (
+    dict.fromkeys("\"'‘’‛“”‟„‚«»‹›「」『』ʼ´′", "'")
+    | dict.fromkeys("-‐‑‒–—―−", "-")
+    | dict.fromkeys("`\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\xad", "")
+    | {"ˆ": "^", "˜": "~", "∼": "~", "∗": "*", "İ": "i", "。": ".", "、": ",", "″": "'"}
+)
+_CELL_GAP = "\0"  # stands for the bar between two cells of a table, which is not printed in the book
+_GAP = f"[ {_CELL_GAP}]"
+_TABLE = re.compile(r"^.* \| .*(?:\n.* \| .*)+", re.MULTILINE)
+_LINE_END_HYPHEN = re.compile(r"(?<=\w)[-‐‑\xad][ \t]*\r?\n\s*|\ufffe")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_BROKEN = "(?:-{1,3} *)?"
+_PIECE = re.compile(r"( ?)(-+|'+|\d+(?:[.,]\d+)*|[^ ])")
+_INSIDE_NUMBER = re.compile(r"(?<=\d)[.,]\d|(?<=\d[.,])\d")
+_AFTER_MINUS = re.compile(r"(?<=-)(?<![\w)-]-)\d")
 
 
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
-    """Line breaks, case, the style of quotes and dashes, and hyphenation may differ. A word may not."""
+    """Line breaks, case, ligatures, hyphenation and the style of quotes and dashes may differ. A word may not."""
     if len(phrase) > MAX_PHRASE_CHARS:
         raise YatError(f"That phrase is too long to be a quote. The limit is {MAX_PHRASE_CHARS} characters.")
-    phrase = re.sub(r"(?<=\w)-[ \t]*\r?\n\s*", "-", phrase).replace("`", "")
-    pieces = _PIECE.findall(clean(phrase).strip())
-    if not any(character.isalnum() for character in phrase):
+    if not any(map(str.isalnum, phrase)):
         return None
-    pattern, after_word = "", False
-    for (space, word, mark), following in zip(pieces, [*pieces[1:], (" ", "", "")], strict=True):
-        if pattern:
-            pattern += r"[\s`]+" if word and after_word else r"[\s`]*"
-        if word:
-            pattern += (r"(?:-\s*)?" if word.isalpha() else "").join(map(re.escape, word))
-        elif mark in _DASHES:
-            inside_word = after_word and not space and not following[0] and following[1].isalpha()
-            pattern += f"[{_DASHES}]" + "?" * inside_word
-        else:
-            pattern += f"[{_QUOTES}]" if mark in _QUOTES else re.escape(mark)
-        after_word = bool(word)
-    return next((match.span() for match in whole_words(pattern, text)), None)
+    wanted = " ".join(
+        _folded(clean(_LINE_END_HYPHEN.sub("-", phrase).replace("\r", " ").replace("\f", " ")))[0].split()
+    )
+    page, places = _folded(text, cells=True)
+    if not wanted or _letters(wanted) not in _letters(page):  # far quicker than making the pattern
+        return None
+    pattern, position = re.compile(_pattern(wanted)), 0
+    while match := pattern.search(page, position):
+        start, end = match.span()
+        if not (_cuts_word(page, start) or _cuts_word(page, end) or _drops_sign(page, start)):
+            return places[start], places[end - 1] + 1
+        position = start + 1
+    return None
 
 
 def quote(text: str, phrase: str) -> str | None:
@@ -49,11 +60,65 @@ def quote(text: str, phrase: str) -> str | None:
     return text[max(start, found[0] - _SENTENCE_CHARS) : min(end, found[1] + _SENTENCE_CHARS)].strip()
 
 
-def best_snippet(text: str, weights: dict[str, float]) -> tuple[float, str]:
-    """The weight of the query terms in the best sentence, and the text from that sentence on."""
-    scored = [
-        (sum(weights.get(term, 0) for term in set(search_terms(text[start:end]))), start)
-        for start, end in sentence_spans(text)
-    ]
-    weight, start = max(scored, key=lambda item: item[0], default=(0, 0))
-    return weight, shorten(text[start : start + 2 * _SNIPPET_CHARS], _SNIPPET_CHARS)
+@lru_cache(maxsize=64)
+def _folded(text: str, *, cells: bool = False) -> tuple[str, list[int]]:
+    """The text without the differences that do not count, and the place in `text` of each character."""
+    if cells:
+        text = _TABLE.sub(lambda table: table[0].replace(" | ", f" {_CELL_GAP} "), text)
+    parts = list(map(_fold, text))
+    return "".join(parts), [place for place, part in enumerate(parts) for _ in part]
+
+
+@cache
+def _fold(character: str) -> str:
+    if character.isspace():
+        return " "
+    if character in _SAME:
+        return _SAME[character]
+    return "".join(_SAME.get(part, part) for part in unicodedata.normalize("NFKD", character).casefold())
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _is_letter(character: str) -> bool:
+    """Of a script that puts spaces between its words. Accents and the vowel signs of Indic scripts count."""
+    return bool(character) and unicodedata.category(character)[0] in "LM" and not _UNSPACED.match(character)
+
+
+def _is_wordy(character: str) -> bool:
+    return _is_letter(character) or character.isdigit() or character == "_"
+
+
+def _pattern(phrase: str) -> str:
+    """For a folded page. Spaces count between words and inside numbers, and nowhere else."""
+    pattern, before = "", ""
+    pieces = _PIECE.findall(phrase)
+    for (space, piece), (next_space, following) in zip(pieces, [*pieces[1:], ("", " ")], strict=True):
+        if piece == "-" and not space and _is_letter(before) and _is_letter(following[0]):
+            pattern, before = pattern + _BROKEN, ""  # the page may have the word whole, but not as two words
+            continue
+        if _is_wordy(before) and _is_wordy(piece[0]):
+            pattern += f"{_GAP}+" if space else _BROKEN * (_is_letter(before) and _is_letter(piece[0]))
+        elif before:
+            pattern += f"{_GAP}*"
+        if piece[0] == "-":
+            # "--" is a typed dash between words, but an operator or an option next to anything else.
+            is_dash = _is_letter(before) and _is_letter(following[0]) and bool(space) == bool(next_space)
+            pattern += "-{1,3}" if is_dash else piece
+        else:
+            pattern += {"'": "'{1,6}+", "|": f"[|{_CELL_GAP}]"}.get(piece[0], re.escape(piece))
+        before = piece[-1]
+    return pattern
+
+
+def _cuts_word(page: str, place: int) -> bool:
+    """Does a match that starts or ends here take only a part of a word or of a number?"""
+    if _is_wordy(page[max(0, place - 1) : place]) and _is_wordy(page[place : place + 1]):
+        return True
+    return bool(_INSIDE_NUMBER.match(page, place))
+
+
+def _drops_sign(page: str, start: int) -> bool:
+    return bool(_AFTER_MINUS.match(page, start))

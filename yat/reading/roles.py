@@ -2,20 +2,28 @@
 
 import re
 
-from yat.reading.document import Document, Page, Role
-from yat.reading.tokens import ends_sentence
+from yat.reading.document import Document, Page
+from yat.reading.listings import Listing, find_listings
 
 _NUMBER = re.compile(
     r"(?:(?:chapter|kapitel|chapitre|cap[ií]tulo|lecture|lesson|unit|appendix|anhang)\s+(\d+|[IVXL]+|[A-Z])\b[.:]?"
     r"|((?:\d{1,3}|(?-i:[A-Z])(?=\.\d))(?:\.\d{1,3})*)[.:]?(?=\s))\s*[-–—]?\s*",
     re.IGNORECASE,
 )
-_LISTINGS: dict[Role, re.Pattern[str]] = {
+_LISTINGS: dict[Listing, re.Pattern[str]] = {
     "contents": re.compile(
         r"(table of |brief |detailed )?contents|toc|list of \w+|inhalt(sverzeichnis)?|sommaire|table des matières"
-        r"|contenidos?|目录|目次"
+        r"|contenidos?|[ií]ndice general|tabla de contenidos?|sommario"
+        r"|sumário|conteúdo|inhoud(sopgave)?"
+        r"|(abbildungs|tabellen)verzeichnis|(table|liste) des (figures|tableaux)"
+        r"|innehåll|indhold|sisällys|spis treści|obsah|tartalom(jegyzék)?|içindekiler|содержание|оглавление|зміст"
+        r"|περιεχόμενα|目 ?[录錄次]|목 ?차|차 ?례|विषय[ -]सूची|المحتويات|الفهرس|תוכן העניינים"
     ),
-    "index": re.compile(r"([\w-]+ ){0,2}index|\w+verzeichnis|register|índice|索引"),
+    "index": re.compile(
+        r"([\w-]+ ){0,2}index|index (of|des?) \w+( \w+)?|(sach|personen|namens?|stichwort)?register|indeks|skorowidz"
+        r"|(stichwort|sach|sachwort|schlagwort|namens?|symbol)verzeichnis"
+        r"|[ií]ndice( (alfab[eé]tico|anal[ií]tico|remissivo))?|(предметный |алфавитный )?указатель|索 ?引|찾아보기|색인"
+    ),
 }
 _LICENCE = re.compile(
     r"(\w+ ){0,2}(gnu|mit|apache|bsd|creative commons|gutenberg\W?)\b.*licen[sc]e.*|licen[sc](e|ing)|lizenz"
@@ -26,18 +34,16 @@ _FRONT_OR_BACK = re.compile(
     r"|acknowledge?ments?|credits|contribut(ors?|ions)( list)?|about (the|this) \w+|praise for .*|also by .*"
     r"|(how to (use|read)|overview of|organi[sz]ation of|structure of) (the|this) (chapters|book|text)"
     r"|(a note )?to the (reader|student|instructor|teacher)s?|colophon|bibliography|references|further reading"
-    r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen|préface|avant-propos|prefacio"
+    r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen|\w*(literatur|quellen|abkürzungs)verzeichnis"
+    r"|préface|avant-propos|prefacio"
     r"|前言|序言|致谢|(solutions?|answers) (to|of) .*|lösungen\b.*"
 )
 _EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios")
 _GLOSSARY = re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表")
 _PART = re.compile(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)
-_LEADER = re.compile(r"(?:[.·] ?){5}\s*[\divxl]+\b")
-_INDEX_ENTRY = re.compile(r"[^\W\d]\S{0,3}, \d+(?:[–-]\d+)?(?=,|\s|$)")
 _LEGAL = re.compile(
     r"all rights reserved|creative commons|\bisbn\b|permission (?:is|to)|licen[sc]ed under|copyright|©"
-    r"|without (?:any )?warranty|this licen[sc]e|printed in|library of congress|project gutenberg",
-    re.IGNORECASE,
+    r"|without (?:any )?warranty|this licen[sc]e|printed in|library of congress|project gutenberg"
 )
 
 
@@ -70,31 +76,29 @@ def is_part(title: str) -> bool:
 
 
 def assign_roles(document: Document) -> None:
+    """A role that the reader has already set stays as it is."""
     titles = [_bare(section.title) for section in document.sections]
+    sections = [
+        titles[page.blocks[0].section] if page.blocks and page.blocks[0].section >= 0 else "" for page in document.pages
+    ]
+    named = (_named_listing(page, section) for page, section in zip(document.pages, sections, strict=True))
+    listings = find_listings(document, {index: kind for index, kind in enumerate(named) if kind})
     edge = max(2, len(document.pages) // 20)
-    for page in document.pages:
-        if page.role != "body":  # its reader knew better
+    for index, page in enumerate(document.pages):
+        if page.role != "body":
             continue
         at_edge = page.number <= edge or page.number > len(document.pages) - edge
-        section = page.blocks[0].section if page.blocks else -1
-        page.role = _role(page, titles[section] if section >= 0 else "", at_edge)
+        if not any(block.text.strip() for block in page.blocks):
+            page.role = "blank"
+        elif index in listings:
+            page.role = listings[index]
+        elif _LICENCE.fullmatch(sections[index]) or (at_edge and len(set(_LEGAL.findall(page.text.lower()))) >= 3):
+            page.role = "licence"
 
 
-def _role(page: Page, title: str, at_edge: bool) -> Role:
-    text = page.text
-    if not text.strip():
-        return "blank"
-    prose = sum(len(block.text) for block in page.blocks if block.kind == "prose" and ends_sentence(block.text))
-    # A section called "Index" in notes on databases is prose, and stays.
-    if prose < len(text) / 2:
-        title = title or _bare(text.partition("\n")[0])
-        for role, pattern in _LISTINGS.items():
-            if pattern.fullmatch(title):
-                return role
-        if len(_LEADER.findall(text)) >= 4:
-            return "contents"
-        if len(_INDEX_ENTRY.findall(text)) >= max(12, len(text) / 60):
-            return "index"
-    if _LICENCE.fullmatch(title) or (at_edge and len({m.lower() for m in _LEGAL.findall(text)}) >= 3):
-        return "licence"
-    return "body"
+def _named_listing(page: Page, section: str) -> Listing | None:
+    """Only a hint: a section called "Index" in notes on databases teaches."""
+    headings = [_bare(block.text[:80].partition("\n")[0]) for block in page.blocks[:2]]
+    return next(
+        (kind for title in (*headings, section) for kind, name in _LISTINGS.items() if name.fullmatch(title)), None
+    )
