@@ -15,15 +15,14 @@ from yat.home import skills
 from yat.home.harness import harness_folder
 from yat.home.paths import bundled
 
-NAMES = ["grill", "learn", "mastery", "media", "memory", "new-env", "read", "reverse-engineer", "session"]
+NAMES = ["grill", "learn", "mastery", "media", "memory", "new-env", "read", "retro", "reverse-engineer", "session"]
 BUDGET = 12_000
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path):
     """A copy of the skills, which the chat then loads."""
-    copy = shutil.copytree(harness_folder(), tmp_path / "harness")
-    monkeypatch.setattr(skills, "harness_folder", lambda: copy)
+    copy = shutil.copytree(harness_folder(), tmp_path / "home" / "harness")
     return copy / "skills"
 
 

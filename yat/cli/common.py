@@ -19,6 +19,7 @@ from rich.text import Text
 
 from yat.errors import YatError
 from yat.home.envs import Env, env_names, load_env
+from yat.home.harness import use_harness_of
 from yat.home.paths import Home
 from yat.reading.document import clean
 
@@ -33,8 +34,10 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def home_of(context: typer.Context, flag: Path | None) -> Home:
-    """`--home` may stand before the command or after it."""
-    return Home.locate(flag or context.obj)
+    """`--home` may stand before the command or after it. Its harness is used from here on."""
+    home = Home.locate(flag or context.obj)
+    use_harness_of(home)
+    return home
 
 
 def env_of(home: Home, name: str | None) -> Env:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 HarnessOption = Annotated[
     Path | None,
-    typer.Option(exists=True, file_okay=False, resolve_path=True, help="Check this folder in place of yat's harness."),
+    typer.Option(
+        exists=True, file_okay=False, resolve_path=True, help="Check this folder in place of the harness in use."
+    ),
 ]
 
 
@@ -24,7 +26,7 @@ def lint(
     """Check the skills, the prompts and your envs, and name each problem by file and line."""
     from yat.lint.everything import find_problems
 
-    problems = find_problems(home_of(context, home), _described(context.find_root().command), harness)
+    problems = find_problems(home_of(context, home), described(context.find_root().command), harness)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         print_json([problem._asdict() for problem in problems])
@@ -37,10 +39,10 @@ def lint(
     raise typer.Exit(bool(errors))
 
 
-def _described(command: Any) -> "ShellCommand":
+def described(command: Any) -> "ShellCommand":
     from yat.lint.commands import ShellCommand
 
-    words = {name: _described(inner) for name, inner in getattr(command, "commands", {}).items()}
+    words = {name: described(inner) for name, inner in getattr(command, "commands", {}).items()}
     for first in [param for param in command.params if param.param_type_name == "argument"][:1]:
         if isinstance(actions := get_type_hints(command.callback)[first.name], EnumType):
             words |= dict.fromkeys(map(str, actions), ShellCommand())

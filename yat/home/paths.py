@@ -14,6 +14,11 @@ def bundled() -> Path:
     return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
 
 
+def is_checkout() -> bool:
+    """False for an installed wheel, whose files an upgrade replaces."""
+    return bundled().name != "_bundled"
+
+
 @dataclass(frozen=True)
 class Home:
     root: Path
@@ -45,6 +50,15 @@ class Home:
     @property
     def warehouse(self) -> Path:
         return self.root / "warehouse" / "yat.duckdb"
+
+    @property
+    def retros(self) -> Path:
+        return self.root / "memory" / "retros"
+
+    @property
+    def harness(self) -> Path:
+        """The learner's own, if `yat harness init` has made one."""
+        return self.root / "harness"
 
     @property
     def prefect(self) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from yat.errors import YatError
-from yat.home.harness import harness_folder
+from yat.home.harness import harness_layers
 from yat.home.typed_files import Typed, read_text, validate
 
 MAX_FILE_BYTES = 8000  # whatever is loaded stays in the conversation for the rest of the lesson
@@ -102,8 +102,10 @@ def is_file_in(path: Path, folder: Path) -> bool:
 
 
 def _skill_files() -> dict[str, Path]:
-    folder = harness_folder() / "skills"
-    return {path.parent.name: path for path in sorted(folder.glob("[!.]*/SKILL.md")) if is_file_in(path, folder)}
+    """A skill comes whole from one harness, since its page and its references belong together."""
+    folders = [layer / "skills" for layer in harness_layers()]
+    paths = (path for folder in folders for path in folder.glob("[!.]*/SKILL.md") if is_file_in(path, folder))
+    return dict(sorted({path.parent.name: path for path in paths}.items()))
 
 
 def _find(name: str) -> Path:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from yat.home.harness import harness_folder
+from yat.home.graph_schema import schema_path
+from yat.home.harness import harness_folder, own_harness, shipped_harness
 from yat.home.paths import Home, bundled
 from yat.lint.commands import ShellCommand
 from yat.lint.envs import check_home, check_shipped
-from yat.lint.problems import Problem, Text, read
+from yat.lint.problems import UPDATE, Problem, Text, read
 from yat.lint.prompts import check_prompts
 from yat.lint.schema import check_complete, check_schema
 from yat.lint.skills import check_skills
@@ -15,16 +16,25 @@ from yat.lint.tables import parse
 
 
 def find_problems(home: Home, shell: ShellCommand, harness: Path | None = None) -> list[Problem]:
-    """By file and line. The home need not exist."""
-    harness = harness or harness_folder()
+    """By file and line. The home need not exist. A `harness` that is named must be complete in itself."""
+    is_own = not harness and own_harness() is not None
     found = [
-        *check_skills(harness, shell),
-        *check_prompts(harness, shell),
-        *_check_graph_schema(harness / "memory" / "schema.toml"),
+        *check_harness(harness or harness_folder(), shell, is_own=is_own),
         *check_shipped(bundled() / "envs"),
         *check_home(home),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: (problem.file, problem.line))
+
+
+def check_harness(harness: Path, shell: ShellCommand, *, is_own: bool) -> Iterator[Problem]:
+    """What a learner's own harness lacks is taken from yat's, and its graph schema is never read."""
+    beneath, schema = shipped_harness() if is_own else None, harness / "memory" / "schema.toml"
+    yield from check_skills(harness, shell, beneath)
+    yield from check_prompts(harness, shell, beneath)
+    if not is_own:
+        yield from _check_graph_schema(schema)
+    elif schema.is_file() and schema.read_bytes().split() != schema_path().read_bytes().split():
+        yield Problem(schema, 1, "warning", f"this differs from yat's graph schema, which is the one in use. {UPDATE}")
 
 
 def _check_graph_schema(path: Path) -> Iterator[Problem]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]  # with a warning, a lesson still runs
+UPDATE = "`yat harness update` merges in what a newer yat has changed."
 
 
 class Problem(NamedTuple):

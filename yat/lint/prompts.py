@@ -3,12 +3,13 @@
 import ast
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from string import Template
 from typing import get_args
 
 from yat.lint.commands import ShellCommand, check_mentions
-from yat.lint.problems import Problem, Text, read, suggestion
+from yat.lint.problems import UPDATE, Problem, Text, read, suggestion
 from yat.tutor.prompt import Situation
 from yat.tutor.tools import TOOLS
 
@@ -16,13 +17,17 @@ _TEMPLATED = ("system-prompt", "guardrails", "tool-guidance", "agents")
 _PACKAGE = Path(__file__).parents[1]
 
 
-def check_prompts(harness: Path, shell: ShellCommand) -> Iterator[Problem]:
+def check_prompts(harness: Path, shell: ShellCommand, beneath: Path | None = None) -> Iterator[Problem]:
+    """`beneath` is the harness that fills this one's gaps."""
     filled = _filled_in()
     needed = {file for file in filled if "*" not in file}
     needed |= {f"tool-guidance/{name}.md" for name in TOOLS}
     needed |= {f"system-prompt/situations/{name}.md" for name in get_args(Situation)}
     present = {path.relative_to(harness).as_posix() for name in _TEMPLATED for path in (harness / name).rglob("*.md")}
     for file in sorted(needed | present):
+        if file not in present and beneath and (beneath / file).is_file():
+            yield Problem(harness / file, 1, "warning", f"this file is missing, so yat's own is used. {UPDATE}")
+            continue
         text = read(harness / file)
         if isinstance(text, Problem):
             yield text
@@ -46,6 +51,7 @@ def _check_placeholders(text: Text, offered: set[str], *, must_use: bool) -> Ite
         yield text.problem(1, f"`${name}` is missing, so the model would never see it.")
 
 
+@cache
 def _filled_in() -> dict[str, set[str]]:
     """The names that yat passes for each file. A file whose name is computed is given as a pattern."""
     filled: dict[str, set[str]] = {}

@@ -20,12 +20,15 @@ from yat.tutor.tools import TOOLS
 _URL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 
 
-def check_skills(harness: Path, shell: ShellCommand) -> Iterator[Problem]:
+def check_skills(harness: Path, shell: ShellCommand, beneath: Path | None = None) -> Iterator[Problem]:
+    """`beneath` is the harness that fills this one's gaps."""
+    layers = filter(None, [harness, beneath])
+    parts = [path.relative_to(layer).as_posix() for layer in layers for path in layer.rglob("*")]
     for folder in sorted(path for path in harness.glob("skills/[!.]*") if path.is_dir()):
-        yield from _check_skill(folder, harness, shell)
+        yield from _check_skill(folder, parts, shell)
 
 
-def _check_skill(folder: Path, harness: Path, shell: ShellCommand) -> Iterator[Problem]:
+def _check_skill(folder: Path, parts: list[str], shell: ShellCommand) -> Iterator[Problem]:
     main, references = folder / "SKILL.md", sorted(folder.glob("references/*.md"))
     linked: set[Path] = set()
     for path in (main, *references):
@@ -45,7 +48,7 @@ def _check_skill(folder: Path, harness: Path, shell: ShellCommand) -> Iterator[P
             except skills.BadManifest as error:
                 yield text.problem(error.line, error.cause)
             else:
-                yield from _check_manifest(Table(Text(path, front, 2), values, yaml_lines(front)), text, harness, shell)
+                yield from _check_manifest(Table(Text(path, front, 2), values, yaml_lines(front)), text, parts, shell)
                 text = Text(path, body, text.line_at(len(text.content) - len(body)))
         yield from _check_prose(text, linked)
         yield from check_mentions(text, shell)
@@ -54,7 +57,7 @@ def _check_skill(folder: Path, harness: Path, shell: ShellCommand) -> Iterator[P
             yield Problem(path, 1, "warning", "nothing in this skill links here, so a model will not find it.")
 
 
-def _check_manifest(table: Table, whole: Text, harness: Path, shell: ShellCommand) -> Iterator[Problem]:
+def _check_manifest(table: Table, whole: Text, parts: list[str], shell: ShellCommand) -> Iterator[Problem]:
     yield from (problem for _, problem in misfits(table, skills.Manifest))
     name, description, folder = table.word("name"), table.word("description"), whole.file.parent.name
     if name and name != folder:
@@ -66,7 +69,6 @@ def _check_manifest(table: Table, whole: Text, harness: Path, shell: ShellComman
     for key, tool in table.words("api", "tools"):
         if tool not in TOOLS:
             faults.append((key, f"there is no tool `{tool}`.{suggestion(tool, TOOLS)}"))
-    parts = [path.relative_to(harness).as_posix() for path in harness.rglob("*")]
     for key, part in table.words("requires"):
         if part not in parts:
             faults.append((key, f"it requires `{part}`, which is not in the harness.{suggestion(part, parts)}"))

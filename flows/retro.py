@@ -1,0 +1,40 @@
+"""Looks back on the lessons since the last retro, proposes what could be better, and publishes."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+
+from yat.cli.harness_lint import harness_faults
+from yat.errors import describe, wants_traceback
+from yat.home.harness import use_harness_of
+from yat.home.paths import Home
+from yat.memory.ledger import Report, Run, recorded_run
+from yat.memory.profile_proposals import propose_profile
+from yat.memory.reflector import draft_proposals
+from yat.memory.retro import hold_retro, publish_retro
+
+
+def reflect(run: Run) -> None:
+    draft_proposals(run, harness_faults)
+
+
+# The profile comes first, so that the report can list what it proposes.
+_STAGES: list[Callable[[Run], None]] = [
+    task(cache_policy=NO_CACHE)(stage) for stage in (propose_profile, hold_retro, reflect, publish_retro)
+]
+
+
+@flow(name="retro")
+def retro(home: Path, post: bool = True) -> Report:
+    use_harness_of(Home(home))
+    with recorded_run(Home(home), "retro", post=post) as run:
+        for stage in _STAGES:
+            try:
+                stage(run)
+            except Exception as error:
+                if wants_traceback(error):
+                    raise
+                run.report.problems.append(describe(error))
+    return run.report.or_raise()

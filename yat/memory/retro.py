@@ -1,0 +1,49 @@
+"""The retro: a dated report on the lessons since the last one, and what it adds to the improvement queue."""
+
+from yat.memory.ledger import Run, counted
+from yat.memory.retro_files import RetroFiles, retro_files, write
+from yat.memory.retro_history import all_records, maps_in
+from yat.records.journal import new_id
+from yat.records.kinds import RetroHeld
+from yat.rules.improvement_queue import items_in, with_items
+from yat.rules.improvements import improvements
+from yat.rules.retro import Retro, look_back, span_due
+from yat.rules.retro_page import retro_page
+from yat.warehouse.checks import check
+from yat.warehouse.load_records import load_records
+from yat.warehouse.publish import publishing
+
+
+def hold_retro(run: Run) -> None:
+    """It is recorded last, so a run that fails half-way is done again in full."""
+    with retro_files(run.home) as files:
+        records, today = all_records(run.home), run.clock.today()
+        span = span_due(records, today, (run.clock.now(), new_id()))
+        if not span:
+            run.report.summary.append("retro: nothing new since the last one")
+            return
+        retro = look_back(records, maps_in(run.home, run.report.warnings), span)
+        write(files.report(today), retro_page(retro))
+        queued = _add_to_queue(files, retro)
+        run.journal.append(RetroHeld(first_day=span.first_day, last_day=span.last_day))
+    lessons = counted(sum(env.stats.lessons for env in retro.envs), "lesson")
+    run.report.summary.append(f"retro: {lessons} looked back on in {files.report(today)}")
+    run.report.summary.append(f"queue: {counted(queued, 'new item')} in {files.queue}")
+
+
+def _add_to_queue(files: RetroFiles, retro: Retro) -> int:
+    queue, queued = files.read_queue(), files.handled("queued")
+    listed = {item.id for item in items_in(queue)}
+    unseen = [item for item in improvements(retro) if item.id not in queued]
+    new = [item for item in unseen if item.id not in listed]
+    if new or not files.queue.exists():
+        write(files.queue, with_items(queue, new, retro.span.last_day))
+    files.mark("queued", (item.id for item in unseen))
+    return len(new)
+
+
+def publish_retro(run: Run) -> None:
+    with publishing(run.home, run.clock) as staged:
+        load_records(staged, run.home)
+        passed = check(staged, "records")
+    run.report.summary.append(f"publish: {passed} checks passed")

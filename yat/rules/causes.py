@@ -1,0 +1,119 @@
+"""How did each question end, and why did an attempt fail?
+
+The fold decides what a pass and a miss are. This watches it settle each question, and reads the circumstances.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from yat.home.point_map import PointMap
+from yat.records.kinds import LEARNER
+from yat.records.record import Record
+from yat.rules.board import Board
+from yat.rules.definitions import term_id
+from yat.rules.mastery import standing
+from yat.rules.progress import apply, retracted_ids
+from yat.rules.state import Asked, Progress
+
+Cause = Literal["forgot", "never_had", "gave_up", "half", "confused", "slipped", "helped"]
+CAUSES: dict[Cause, str] = {
+    "forgot": "Forgot after a gap",
+    "never_had": "Not learned yet",
+    "gave_up": "Asked to see the answer",
+    "half": "Part of an explanation",
+    "confused": "Gave another point's answer",
+    "slipped": "Missed on the day of a pass",
+    "helped": "Answered only with help",
+}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    record: Record  # the one that settled it
+    asked: Asked  # as it stood then
+    point: str  # by its present id; the question's, if it has no point
+    title: str
+    cause: Cause | None  # None for an unaided pass
+    last_pass: date | None
+    mistaken_for: str  # the title of the point whose answer was given
+
+    @property
+    def is_miss(self) -> bool:
+        return self.cause not in (None, "helped")
+
+    @property
+    def is_self_assessed(self) -> bool:
+        return self.asked.graded is not None and self.asked.graded.grader == LEARNER
+
+
+@dataclass(frozen=True)
+class EnvHistory:
+    env: str
+    records: Sequence[Record]  # retracted ones too, in the order of the fold
+    board: Board
+    attempts: Sequence[Attempt]
+
+
+def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvHistory:
+    """`records` are sorted. No review date is read, so the scheduler makes no difference."""
+    progress = Progress()
+    settled = list(_settled(progress, records))
+    board = Board(point_map, progress, "ladder")
+    terms: dict[str, str] = {}
+    attempts = []
+    for record, asked, seq in settled:
+        if asked.purpose != "placement" or not asked.missed:  # the fold holds that to be no mistake
+            attempts.append(_attempt(board, record, asked, seq, terms))
+        # Two sums with one result are no confusion.
+        words = (term_id(key) for key in asked.question.keys if any(map(str.isalpha, key)))
+        terms |= dict.fromkeys(filter(None, words), asked.question.point) if asked.question.point else {}
+    return EnvHistory(env, records, board, attempts)
+
+
+def _settled(progress: Progress, records: Sequence[Record]) -> Iterator[tuple[Record, Asked, int]]:
+    """Each with the number of outcomes that came before it."""
+    retracted = retracted_ids(records)
+    for record in records:
+        if record.id in retracted:
+            continue
+        before, seq = progress.asked.get(record.cites[0]) if record.cites else None, progress.seq
+        apply(progress, record)
+        after = progress.asked.get(before.record) if before and not before.is_settled else None
+        if after and after.is_settled:
+            yield record, after, seq
+
+
+def _attempt(board: Board, record: Record, asked: Asked, seq: int, terms: Mapping[str, str]) -> Attempt:
+    name = asked.question.point or asked.question.id
+    status = board.find(name)
+    names = status.names if status else (name,)
+    earlier = [outcome for old in names for outcome in board.progress.outcomes.get(old, ()) if outcome.seq <= seq]
+    events = standing(earlier, board.scheduler).events
+    last_pass = max((event.day for event in events if event.kind == "explained" or event.correct), default=None)
+    other = terms.get(term_id(asked.answer.text)) if asked.missed and asked.answer else None
+    mistaken_for = title_of(board, other) if other and other not in names and not asked.question.options else ""
+    title = title_of(board, name) if asked.question.point else asked.question.prompt
+    cause = _cause(asked, record.day, last_pass, is_confused=bool(mistaken_for))
+    return Attempt(record, asked, names[0], title, cause, last_pass, mistaken_for)
+
+
+def _cause(asked: Asked, day: date, last_pass: date | None, *, is_confused: bool) -> Cause | None:
+    """The most telling one, where several hold."""
+    if not asked.missed:
+        return "helped" if (asked.graded and asked.graded.aided) or (asked.answer and asked.answer.aided) else None
+    if not asked.graded:
+        return "gave_up"
+    if is_confused:
+        return "confused"
+    if asked.question.ideas and any(asked.met):
+        return "half"
+    if last_pass is None:
+        return "never_had"
+    return "forgot" if last_pass < day else "slipped"
+
+
+def title_of(board: Board, point: str) -> str:
+    status = board.find(point)
+    return status.point.title if status else point

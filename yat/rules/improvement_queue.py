@@ -1,0 +1,58 @@
+"""The text of improvement-queue.md. It is the person's file: yat appends, and keeps every byte that they wrote."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from hashlib import sha256
+
+HEADER = """# Improvement queue
+
+Things that the tutor could do better. With a model, a retro drafts a proposal in `proposals/` for each open item.
+Tick, edit or delete any item, or add your own: yat only appends, and never adds one twice.
+"""
+
+# A task, and the indented lines that carry it on.
+_ITEM = re.compile(
+    r"^\ufeff?[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[([^\]\n]?)\](?!\()(.*(?:\n[ \t]+(?![-*+][ \t]+\[.?\])\S.*)*)\n?",
+    re.MULTILINE,
+)
+_MARK = re.compile(r"<!--\s*item\s+([0-9a-f]{8})\s*-->")
+_EVIDENCE = re.compile(r"Evidence(?: of [\d-]+)?:((?:[\s,]*`[^`\s]+`)*)")
+_RECORD_ID = re.compile(r"\b[0-9a-f]{20}\b")
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    text: str
+    evidence: tuple[str, ...]  # records
+    is_open: bool = True
+
+
+def items_in(queue: str) -> list[Item]:
+    return [item for found in _ITEM.finditer(queue) if (item := _item(found)).text]
+
+
+def _item(found: re.Match[str]) -> Item:
+    body, mark = found[2], _MARK.search(found[2])
+    text = " ".join(_EVIDENCE.sub("", _MARK.sub("", body)).split())
+    listed = [name for ids in _EVIDENCE.findall(body) for name in re.findall(r"`([^`]+)`", ids)]
+    # An item that the person wrote is known by its words.
+    name = mark[1] if mark else sha256(text.encode(errors="replace")).hexdigest()[:8]
+    return Item(name, text, tuple(dict.fromkeys([*listed, *_RECORD_ID.findall(body)])), not found[1].strip())
+
+
+def with_items(queue: str, items: Sequence[Item], day: date) -> str:
+    """In the line endings that the file has."""
+    added = "" if queue.strip("\ufeff \r\n") else HEADER
+    if items:
+        added += "\n" * (not (queue + added).endswith("\n")) + "\n"
+    for item in items:
+        evidence = ", ".join(f"`{record}`" for record in item.evidence)
+        added += f"- [ ] {item.text} <!-- item {item.id} -->\n  Evidence of {day}: {evidence}\n"
+    return queue + (added.replace("\n", "\r\n") if "\r\n" in queue else added)
+
+
+def without_items(queue: str, ids: Collection[str]) -> str:
+    return _ITEM.sub(lambda found: "" if _item(found).id in ids else found[0], queue)
