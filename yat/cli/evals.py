@@ -1,16 +1,21 @@
 """`yat evals`."""
 
+import shlex
+import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, print_json, say
+from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table, warn
 
 if TYPE_CHECKING:
     from yat.evals.scores import Share
 
-app = typer.Typer(help="Measure the grader and the guard on a file of rows. No model is called.", no_args_is_help=True)
+app = typer.Typer(
+    help="Measure the grader, the guard and lookup on labelled rows. No model is called.", no_args_is_help=True
+)
 
 RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each line.", readable=False)]
 
@@ -41,6 +46,35 @@ def guard(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = Fal
             print_json({"id": row.id, "violations": rules_broken_by(row)})
     else:
         _summarise(score_guard(rows))
+
+
+@app.command()
+def lookup(
+    folder: Annotated[
+        Path, typer.Argument(help="Holds NAME.queries.jsonl files and their sources.", readable=False)
+    ] = Path(),
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score lookup on rows of `{query, relevant}` by nDCG@10, beside bm25s."""
+    from yat.evals.lookup import evaluate
+    from yat.evals.lookup_baseline import is_installed
+    from yat.evals.lookup_sets import read_sets
+
+    sets = read_sets(folder.expanduser())
+    if not is_installed():
+        warn(f"bm25s is missing, so there is no baseline. Get it: {shlex.quote(sys.executable)} -m pip install bm25s")
+    results = [evaluate(queries) for queries in sets]
+    if as_json:
+        print_json([asdict(result) for result in results])
+        return
+    rows = []
+    for result in results:
+        sides = (result.yat, result.bm25s)
+        scores = [f"{side.ndcg:.3f}" if side else "-" for side in sides]
+        times = [f"{side.median_ms:.1f}" if side else "-" for side in sides]
+        rows.append([result.name, f"{result.queries:,}", *scores, *times])
+    out.print(table(rows, ["set", "queries", "yat nDCG@10", "bm25s", "yat median ms", "bm25s"]))
 
 
 def _summarise(shares: "dict[str, Share]") -> None:

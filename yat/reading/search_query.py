@@ -42,7 +42,9 @@ class Query:
 
     @property
     def is_code(self) -> bool:
-        return len(set().union(*(literal.terms for literal in self.literals))) == len(self.terms)
+        """Is there nothing else in it but function words?"""
+        in_code = {place for literal in self.literals for place in literal.terms}
+        return all(term.weak or place in in_code for place, term in enumerate(self.terms))
 
 
 def parse_query(text: str, languages: Iterable[str]) -> Query:

@@ -28,7 +28,7 @@ _FIRST_SYLLABIC = "\u3040"  # below it a cluster says less than a character, so 
 
 OPERATOR = r"[-+*/%=<>!&|^~]"
 _SYMBOL = re.compile(rf"{OPERATOR}+|[^\w\s{_MARKS}]")
-_SYMBOL_PAIR = re.compile(rf"(?=([^\w\s{_MARKS}]{{2}}))")
+_SYMBOL_PAIR = re.compile(rf"(?!{OPERATOR}{{2}})(?=([^\w\s{_MARKS}]{{2}}))")  # [], ::; an operator is kept whole
 _LINK = re.compile(rf"\b(?=(\w+(?![-'’]\w)[^\w\s{_MARKS}]+\w+))")  # os.path, x[1; not well-known or isn't
 _SIGIL = re.compile(r"(?<!\w)[-%$#@&*\\]\w+")  # %d, #include, *args
 

@@ -1,8 +1,9 @@
 """Which part of a page speaks of a query?"""
 
+import re
 from collections.abc import Mapping, Sequence
 
-from yat.reading.document import Block, Page
+from yat.reading.document import Block
 from yat.reading.search_query import Query, Term
 from yat.reading.search_tokens import fold
 from yat.reading.tokens import sentence_spans, shorten
@@ -10,6 +11,7 @@ from yat.reading.tokens import sentence_spans, shorten
 _SNIPPET_CHARS = 280
 _LEAD_CHARS = 60  # shown before a match that lies deep in a listing or a table
 _SHORT_CLUE = 4  # up to this length, a clue inside a word is chance: "art" in "start"
+_SPACE = re.compile(r"\s")
 
 
 def clues_to(query: Query, weights: Sequence[float]) -> dict[str, float]:
@@ -25,24 +27,26 @@ def _clue(term: Term) -> str:
     return term.stem if term.stem in term.text else term.text[: len(term.stem)]
 
 
-def best_snippet(page: Page, clues: Mapping[str, float]) -> tuple[Block, str]:
+def best_snippet(blocks: Sequence[Block], clues: Mapping[str, float]) -> tuple[Block, str]:
     """The block with the greatest weight of clues, and its text from the best sentence on."""
+    folding = str.lower if all(map(str.isascii, clues)) else fold  # much quicker, where it is enough
+
+    def weight(text: str) -> float:
+        folded = folding(text)
+        return sum([clues[clue] for clue in clues if clue in folded and _find(folded, clue) >= 0])
+
     # Prose makes the best snippet; the labels in a figure make the worst.
-    block = max(page.blocks, key=lambda block: _weight(block.text, clues) * (1 if block.kind == "prose" else 0.5))
+    block = max(blocks, key=lambda block: weight(block.text) * (1 if block.kind == "prose" else 0.5))
     text = block.text
-    start, end = max(sentence_spans(text), key=lambda span: _weight(text[span[0] : span[1]], clues), default=(0, 0))
+    start, end = max(sentence_spans(text), key=lambda span: weight(text[span[0] : span[1]]), default=(0, 0))
     if end - start > _SNIPPET_CHARS:
         lowered = text[start:end].lower()
         found = [place for clue in sorted(clues, key=lambda clue: -clues[clue]) if (place := _find(lowered, clue)) >= 0]
         if found and found[0] > _SNIPPET_CHARS - _LEAD_CHARS:
             lead = start + found[0] - _LEAD_CHARS
-            start = max(lead, text.find(" ", lead, lead + _LEAD_CHARS) + 1)
+            space = _SPACE.search(text, lead, lead + _LEAD_CHARS)
+            start = space.end() if space else lead
     return block, shorten(text[start : start + 2 * _SNIPPET_CHARS], _SNIPPET_CHARS)
-
-
-def _weight(text: str, clues: Mapping[str, float]) -> float:
-    folded = text.casefold() if text.isascii() else fold(text)
-    return sum(weight for clue, weight in clues.items() if clue in folded and _find(folded, clue) >= 0)
 
 
 def _find(text: str, clue: str) -> int:

@@ -56,17 +56,20 @@ class Warehouse:
         self.path = path
         self._connection = connect()
         self._depth = 0
-        self._usable = False
+        self._reader: Connection | None = None
 
     @contextmanager
     def read(self) -> Iterator[Connection | None]:
-        """None if there is no warehouse that this version can use. Nested reads see one and the same file."""
+        """None if there is no warehouse that this version can use.
+
+        Nested reads see one and the same file, and only they get the same connection.
+        """
         self._depth += 1
         try:
             with interruptible():
                 if self._depth == 1:
-                    self._usable = self._attach()
-                yield self._connection if self._usable else None
+                    self._reader = self._attach()
+                yield self._reader
         except (duckdb.IOException, duckdb.SerializationException) as error:
             raise YatError(f"{self.path} is damaged. Delete it and run `yat run nightly`: nothing is lost.") from error
         finally:
@@ -79,13 +82,18 @@ class Warehouse:
         with self.read() as connection:
             return connection is not None
 
-    def _attach(self) -> bool:
+    def _attach(self) -> Connection | None:
         try:
             self._detach()  # Ctrl-C may have cut the last one short
             attach(self._connection, self.path, "READ_ONLY")
-            return self._connection.execute("SELECT format FROM internal.build").fetchall() == [(_format(),)]
+            if self._connection.execute("SELECT format FROM internal.build").fetchall() != [(_format(),)]:
+                return None
+            return self._connection.cursor().execute("USE yat")
         except duckdb.Error:
-            return False
+            return None
 
     def _detach(self) -> None:
+        if self._reader:
+            self._reader.close()
+            self._reader = None
         self._connection.execute("USE memory; DETACH DATABASE IF EXISTS yat")

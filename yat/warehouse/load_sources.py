@@ -1,6 +1,5 @@
 """Puts a source's pages, sections and search index into a database."""
 
-import json
 import os
 
 from yat.reading.document import Document, location
@@ -34,24 +33,18 @@ def load_source(
         for seq, section in enumerate(document.sections):
             where = location(stem, paged, section.page)
             sections.append_row(env, stem, where, section.title, section.level, section.number, section.page, seq)
-    with connection.appender("pages") as pages:
+    with connection.appender("pages") as pages, connection.appender("internal.layouts") as layouts:
         for page in document.pages:
             where = location(stem, paged, page.number)
             pages.append_row(env, stem, where, page.label, page.text, page.number, page.role)
+            layouts.append_row(env, stem, page.number, layout_of(page))
     _index(connection, env, stem, document)
 
 
 def _index(connection: Connection, env: str, stem: str, document: Document) -> None:
-    from yat.warehouse.segments import build_segment  # a lesson opens without numpy
+    from yat.warehouse.indexing import build_segment  # a lesson opens without numpy
 
-    segment, word_orders = build_segment(document)
-    with connection.appender("internal.layouts") as layouts:
-        for page, word_order in zip(document.pages, word_orders, strict=True):
-            titles = {
-                block.section: document.sections[block.section].title for block in page.blocks if block.section >= 0
-            }
-            layouts.append_row(env, stem, page.number, layout_of(page), json.dumps(titles), word_order)
-    packed = segment.pack()
+    packed = build_segment(document).pack()
     with connection.appender("internal.segments") as parts:
         for part, start in enumerate(range(0, len(packed), _PART_BYTES)):
-            parts.append_row(env, stem, segment.language, part, packed[start : start + _PART_BYTES])
+            parts.append_row(env, stem, part, packed[start : start + _PART_BYTES])

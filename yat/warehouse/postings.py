@@ -7,12 +7,11 @@ import numpy as np
 
 from yat.reading.search_query import Query
 from yat.reading.search_tokens import FAMILY_SHIFT, FORM_BITS, key_of
-from yat.warehouse.segments import Array, Segment
+from yat.warehouse.segments import IMPACT_BITS, IMPACT_UNIT, Array, Segment
 
-_K1, _B = 1.2, 0.75  # BM25's usual settings
-_FAMILY_WEIGHT = 0.8
 _WEAK_WEIGHT = 0.3
 _MAX_TERMS = 64  # a pasted paragraph is found by its rarest terms, and the others would only cost time
+_STRETCH_PAGES = 64
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Candidates:
     scores: Array
     keys: dict[str, Array]  # of the query's terms, in each language
     weights: Array  # of the query's terms
+    family_weights: Array
     pages_with: dict[int, Array]  # by the place of a term
 
 
@@ -31,67 +31,58 @@ class Postings:
     def __init__(self, segments: Sequence[Segment]) -> None:
         self.segments = segments
         self.languages = sorted({segment.language for segment in segments})
-        self.bounds = np.cumsum([0, *(len(segment.lengths) for segment in segments)])
-        lengths = np.concatenate([segment.lengths for segment in segments])
-        self._searched = max(1, int(np.count_nonzero(lengths)))
-        mean_length = max(1, lengths.sum() / self._searched)
-        self._damping = (_K1 * (1 - _B + _B * lengths / mean_length)).astype(np.float32)
-
-    def saturated(self, counts: Array, pages: Array) -> Array:
-        """Each repeat of a term adds less, and less still on a long page."""
-        counts = counts.astype(np.float32)
-        result: Array = counts * (_K1 + 1) / (counts + self._damping.take(pages))
-        return result
+        self.bounds = np.cumsum([0, *(len(segment.labels) for segment in segments)])
+        self.relative_lengths = np.concatenate([segment.relative_lengths for segment in segments])
+        self._searched = np.count_nonzero(self.relative_lengths)
+        self._views = [segment.postings.data for segment in segments]  # quicker to slice than an array
 
     def candidates(self, query: Query, count: int) -> Candidates:
         keys = {
             language: np.array([key_of(term.text, language) for term in query.terms], np.uint64)
             for language in self.languages
         }
-        stems, families = self._ranges(keys)
-        stem_sizes, family_sizes = ((ranges[:, 1] - ranges[:, 0]).sum(axis=1) for ranges in (stems, families))
-        weights = np.array([self._rarity(size) for size in stem_sizes.tolist()])
-        weights[[term.weak for term in query.terms]] *= _WEAK_WEIGHT
+        starts, ends, family_starts, family_ends = self._ranges(keys)
+        sizes = (ends - starts).sum(axis=1)
+        is_weak = np.array([term.weak for term in query.terms])
+        weights = self._rarity(sizes) * np.where(is_weak, _WEAK_WEIGHT, 1)
+        family_weights = self._rarity((family_ends - family_starts).sum(axis=1)) * ~is_weak
 
-        scores, is_hit = np.zeros(self.bounds[-1], np.float32), np.zeros(self.bounds[-1], bool)
-        pages_with = {}
-        strong = [place for place, term in enumerate(query.terms) if family_sizes[place] and not term.weak]
-        for place in sorted(strong, key=lambda place: family_sizes[place])[:_MAX_TERMS]:
-            pages, counts = self._postings(stems[place])
+        scores, pages_with = np.zeros(self.bounds[-1], np.float32), {}
+        strong = np.flatnonzero((sizes > 0) & ~is_weak).tolist()
+        for place in sorted(strong, key=lambda place: (not query.terms[place].makes_hit, sizes[place]))[:_MAX_TERMS]:
+            pages, impacts = self._postings(starts[place], ends[place])
             pages_with[place] = pages
-            if query.terms[place].makes_hit:
-                is_hit[pages] = True
-            has_kin = family_sizes[place] > stem_sizes[place]
-            weight = float(weights[place]) * (1 if has_kin else 1 + _FAMILY_WEIGHT)
-            np.add.at(scores, pages, weight * self.saturated(counts, pages))
-            if has_kin:
-                totals = np.bincount(*self._postings(families[place]))
-                pages = np.flatnonzero(totals > 0)
-                np.add.at(
-                    scores, pages, _FAMILY_WEIGHT * self._rarity(len(pages)) * self.saturated(totals[pages], pages)
-                )
-
-        pages = np.flatnonzero(is_hit)
-        if len(pages) > count:
-            pages = pages[scores[pages] >= np.partition(scores[pages], -count)[-count]]
-            pages = np.sort(pages[np.argsort(-scores[pages], kind="stable")[:count]])  # of equals, the earlier
+            if not query.terms[place].makes_hit:  # sorted last, so every hit has a score by now
+                impacts *= scores[pages] > 0
+            np.add.at(scores, pages, impacts * np.float32(weights[place] * IMPACT_UNIT))
+        pages = _best(scores, count)
         segments = np.searchsorted(self.bounds, pages, "right") - 1
-        return Candidates(pages, segments, scores[pages].astype(float), keys, weights, pages_with)
+        return Candidates(pages, segments, scores[pages].astype(float), keys, weights, family_weights, pages_with)
 
-    def _rarity(self, pages: int) -> float:
-        return float(np.log(1 + (max(0, self._searched - pages) + 0.5) / (pages + 0.5)))
+    def _rarity(self, pages: Array) -> Array:
+        rarity: Array = np.log1p((np.maximum(0, self._searched - pages) + 0.5) / (pages + 0.5))
+        return rarity
 
-    def _ranges(self, keys: dict[str, Array]) -> tuple[Array, Array]:
-        """Where the postings of each term's stem and family lie: by term, start or end, and segment."""
+    def _ranges(self, keys: dict[str, Array]) -> Array:
+        """Where the postings of the terms' stems start and end, and those of their families: by term and segment."""
         shifts = np.array([[FORM_BITS], [FORM_BITS], [FAMILY_SHIFT], [FAMILY_SHIFT]], np.uint64)
         ends = np.array([[0], [1], [0], [1]], np.uint64)
-        edges = {language: ((own >> shifts) + ends) << shifts for language, own in keys.items()}
-        found = [segment.starts.take(segment.keys.searchsorted(edges[segment.language])) for segment in self.segments]
-        ranges = np.array(found, np.int64).transpose()
-        return ranges[:, :2], ranges[:, 2:]
+        edges = {language: (((own >> shifts) + ends) << shifts).T.copy() for language, own in keys.items()}
+        found = [each.posting_starts.take(each.keys.searchsorted(edges[each.language])) for each in self.segments]
+        return np.array(found, np.int64).T
 
-    def _postings(self, ranges: Array) -> tuple[Array, Array]:
-        spans = list(zip(self.segments, *ranges.tolist(), strict=True))
-        pages = np.repeat(self.bounds[:-1], ranges[1] - ranges[0])
-        pages += np.concatenate([segment.pages[start:end] for segment, start, end in spans])
-        return pages, np.concatenate([segment.counts[start:end] for segment, start, end in spans])
+    def _postings(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        spans = zip(self._views, starts.tolist(), ends.tolist(), strict=True)
+        postings = np.frombuffer(b"".join([view[start:end] for view, start, end in spans]), np.uint32)
+        pages = np.repeat(self.bounds[:-1], ends - starts)
+        pages += postings >> IMPACT_BITS
+        return pages, postings.astype(np.uint8)
+
+
+def _best(scores: Array, count: int) -> Array:
+    """The pages with the highest scores above 0, in their own order. Of equals, the earlier."""
+    # The best page of each stretch sets a floor cheaply, which spares sorting a whole library.
+    tops = np.sort(np.maximum.reduceat(scores, np.arange(0, len(scores), _STRETCH_PAGES)))
+    floor = tops[-count] if len(tops) >= count else 0
+    pages = np.flatnonzero(scores >= floor if floor else scores > 0)
+    return np.sort(pages[np.argsort(-scores[pages], kind="stable")[:count]])

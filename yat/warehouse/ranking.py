@@ -1,34 +1,43 @@
 """The second pass of a lookup: how the query's words stand on each candidate page, and around it."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from yat.reading.search_query import Query
-from yat.reading.search_tokens import FORM_BITS
+from yat.reading.search_tokens import FAMILY_SHIFT, FORM_BITS
 from yat.warehouse.postings import Candidates, Postings
-from yat.warehouse.segments import OPENS_MARK, Array
+from yat.warehouse.segments import OPENS_MARK, Array, Segment, saturated
 
 # What each signal adds to BM25. One set for every source and language; docs/lookup.md says how it was chosen.
-WEIGHTS = {"forms": 0.4, "pairs": 1.2, "phrase": 0.5, "first": 0.4, "window": 0.6, "marks": 1.2, "neighbours": 0.8}
+WEIGHTS = {
+    "forms": 0.3,
+    "families": 0.35,
+    "pairs": 1.1,
+    "phrase": 0.5,
+    "first": 0.3,
+    "window": 0.4,
+    "marks": 0.7,
+    "neighbours": 0.45,
+}
 _WINDOW_WORDS = 12  # a clause
 _NEIGHBOUR_PAGES = 4  # on either side: about a section
+_SIEVE_SIZE = 1 << 16  # 16 bits of a hash rule out nearly all the words that match nothing
 
 
-def score(postings: Postings, query: Query, found: Candidates, word_orders: Sequence[bytes]) -> Array:
-    total: Array = found.scores + sum(
-        WEIGHTS[name] * values for name, values in signals(postings, query, found, word_orders).items()
-    )
+def score(postings: Postings, query: Query, found: Candidates) -> Array:
+    added = [WEIGHTS[name] * values for name, values in signals(postings, query, found).items()]
+    total: Array = found.scores + sum(added)
     return total
 
 
-def signals(postings: Postings, query: Query, found: Candidates, word_orders: Sequence[bytes]) -> dict[str, Array]:
+def signals(postings: Postings, query: Query, found: Candidates) -> dict[str, Array]:
     """Each is in the unit of BM25, the weight of the terms that it concerns."""
-    matches = _Matches(postings, found, word_orders)
-    phrase = matches.phrase(query.order)
+    matches = _Matches(postings, found)
+    phrase, lengths = matches.phrase(query.order), postings.relative_lengths[found.pages, None]
     return {
-        "forms": postings.saturated(matches.forms(), found.pages[:, None]) @ found.weights,
+        "forms": saturated(matches.form_counts, lengths) @ found.weights,
+        "families": saturated(matches.family_counts, lengths) @ found.family_weights,
         "pairs": matches.pairs(query.order),
         "phrase": phrase,
         "first": _first_of_each_source(phrase, found),
@@ -41,50 +50,53 @@ def signals(postings: Postings, query: Query, found: Candidates, word_orders: Se
 class _Matches:
     """The words of all candidates, end to end, and the places among them of the query's terms."""
 
-    def __init__(self, postings: Postings, found: Candidates, word_orders: Sequence[bytes]) -> None:
+    def __init__(self, postings: Postings, found: Candidates) -> None:
         self._weights, self._count = found.weights, len(found.pages)
         segments = [postings.segments[number] for number in found.segments.tolist()]
-        by_page = [segment.keys_in(order) for segment, order in zip(segments, word_orders, strict=True)]
-        sizes = [len(keys) for keys in by_page]
-        keys = self._keys = np.concatenate(by_page)
-        self._page_starts = np.cumsum([0, *sizes[:-1]])
-        self._terms = np.full(len(keys), -1)  # the term that each word is, if any
-        is_exact = np.zeros(len(keys), bool)
-        for language, wanted in found.keys.items():
-            in_language = np.repeat([segment.language == language for segment in segments], sizes)
-            places = np.flatnonzero(np.isin(keys >> FORM_BITS, wanted >> FORM_BITS) & in_language)
-            ranked = np.argsort(wanted)
-            terms = ranked[np.searchsorted(wanted[ranked] >> FORM_BITS, keys[places] >> FORM_BITS)]
-            self._terms[places], is_exact[places] = terms, keys[places] == wanted[terms]
-        self._places = np.flatnonzero(self._terms >= 0)
-        self._term, self._is_exact = self._terms[self._places], is_exact[self._places]
-        self._page = self._page_at(self._places)
+        own_pages = (found.pages - postings.bounds[found.segments]).tolist()
+        by_page = list(map(Segment.keys_on, segments, own_pages))
+        self._keys = np.concatenate(by_page)
+        self._page_starts = np.cumsum([0, *map(len, by_page[:-1])])
+
+        # A page's words were stemmed in its source's language, so they are compared with the query in that one.
+        wanted = np.array([found.keys[segment.language] for segment in segments])
+        may_match = np.zeros(_SIEVE_SIZE, bool)
+        may_match[(wanted >> FAMILY_SHIFT).astype(np.uint16)] = True
+        places = np.flatnonzero(may_match.take((self._keys >> FAMILY_SHIFT).astype(np.uint16)))
+        pages = self._page_at(places)
+        differences = self._keys[places, None] ^ wanted[pages]
+        kin, terms = np.nonzero(differences < 1 << FAMILY_SHIFT)
+        places, pages, differences = places[kin], pages[kin], differences[kin, terms]
+
+        cells = pages * len(self._weights) + terms
+        self.family_counts, self.form_counts = (
+            np.bincount(counted, minlength=wanted.size).reshape(wanted.shape)
+            for counted in (cells, cells[differences == 0])
+        )
+        same_stem = differences < 1 << FORM_BITS
+        self._places, self._page, self._term = places[same_stem], pages[same_stem], terms[same_stem]
+        self._terms = np.full(len(self._keys), -1)  # the term that each word is, if any
+        self._terms[self._places] = self._term
 
     def _page_at(self, places: Array) -> Array:
         return np.searchsorted(self._page_starts, places, "right") - 1
 
-    def forms(self) -> Array:
-        """By page and term, how often the term stands just as it was typed."""
-        cells = (self._page * len(self._weights) + self._term)[self._is_exact]
-        return np.bincount(cells, minlength=self._count * len(self._weights)).reshape(self._count, -1)
-
     def pairs(self, order: list[int]) -> Array:
         """Words that are neighbours in the query and on the page."""
         base = len(self._weights)
-        asked = np.unique([first * base + second for first, second in pairwise(order)])
+        asked = np.array(sorted({first * base + second for first, second in pairwise(order)}), int)
         adjacent = np.flatnonzero(np.diff(self._places) == 1)
         seen = self._term[adjacent] * base + self._term[adjacent + 1]
-        kept = np.isin(seen, asked)
+        at, pair = np.nonzero(seen[:, None] == asked)
         present = np.zeros((self._count, len(asked)))
-        present[self._page[adjacent[kept]], np.searchsorted(asked, seen[kept])] = 1
-        first, second = np.divmod(asked.astype(int), base)
-        weight: Array = present @ (self._weights[first] + self._weights[second]) / 2
+        present[self._page[adjacent[at]], pair] = 1
+        weight: Array = present @ (self._weights[asked // base] + self._weights[asked % base]) / 2
         return weight
 
     def phrase(self, order: list[int]) -> Array:
-        """All the words, in order."""
+        """All the words in order, if there are several."""
         result = np.zeros(self._count)
-        if order:
+        if len(order) > 1:
             starts = self._places[(self._term == order[0]) & (self._places <= len(self._terms) - len(order))]
             for step, term in enumerate(order[1:], start=1):
                 starts = starts[self._terms[starts + step] == term]

@@ -1,70 +1,62 @@
 """One env's search index, held in memory, and the way from a query to its pages."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from yat.reading.document import location
 from yat.reading.search_query import Query, parse_query
 from yat.reading.search_tokens import fold
 from yat.reading.snippets import best_snippet, clues_to
 from yat.warehouse import ranking
 from yat.warehouse.connection import Connection
 from yat.warehouse.hit import Hit
-from yat.warehouse.layouts import stored_page
 from yat.warehouse.postings import Postings
 from yat.warehouse.segments import Array, Segment
 
 _CANDIDATES = 30  # the second pass rarely lifts a page from further down into the first ten
 
 
-class _Rows:
-    """Fetches an env's pages from a table by row id, which within one published file needs no index."""
-
-    def __init__(self, connection: Connection, env: str, table: str, columns: str) -> None:
-        self._select = f"SELECT rowid, {columns} FROM {table}"
-        query = f"SELECT rowid AS id FROM {table} WHERE env = ? ORDER BY stem, page"
-        self._ids = connection.execute(query, [env]).fetchnumpy()["id"]
-
-    def fetch(self, connection: Connection, pages: Array) -> list[tuple[Any, ...]]:
-        ids = self._ids[pages].tolist()
-        rows = connection.execute(f"{self._select} WHERE rowid IN ({', '.join(map(str, ids))})").fetchall()
-        by_id = {row[0]: row[1:] for row in rows}
-        return [by_id[row_id] for row_id in ids]
-
-
 class SearchIndex:
     def __init__(self, connection: Connection, env: str) -> None:
-        segments = list(_segments(connection, env))
-        self._postings = Postings(segments) if segments else None
-        self._layouts = _Rows(connection, env, "internal.layouts", "word_order, blocks, titles")
-        self._pages = _Rows(connection, env, "pages", "text, page, page_label, location")
+        segments = dict(_segments(connection, env))
+        self._stems = list(segments)
+        self._postings = Postings(list(segments.values())) if segments else None
+        # Within one published file a row id finds a page with no index.
+        query = "SELECT rowid AS id FROM pages WHERE env = ? ORDER BY stem, page"
+        self._row_ids = connection.execute(query, [env]).fetchnumpy()["id"]
 
     def find(self, connection: Connection, text: str, limit: int) -> list[Hit]:
-        if not self._postings or not (query := parse_query(text, self._postings.languages)).terms:
+        postings = self._postings
+        if not postings or not (query := parse_query(text, postings.languages)).terms:
             return []
-        found = self._postings.candidates(query, max(limit, _CANDIDATES))
+        found = postings.candidates(query, max(limit, _CANDIDATES))
         if not len(found.pages):
             return []
-        layouts = self._layouts.fetch(connection, found.pages)
-        scores = ranking.score(self._postings, query, found, [word_order for word_order, _, _ in layouts])
+        scores = ranking.score(postings, query, found).round(4)
+        texts = self._texts(connection, found.pages if query.literals else found.pages[_best(scores, limit)])
         if query.literals:
-            texts = [fold(row[0]) for row in self._pages.fetch(connection, found.pages)]
-            scores = _with_literals(query, found.weights, scores, texts)
-        scores = scores.round(4)
-        best = np.argsort(-scores, kind="stable")[: min(limit, np.count_nonzero(scores >= 0))]
-        if not len(best):
-            return []
+            folded = [fold(texts[page]) for page in found.pages.tolist()]
+            scores = _with_literals(query, found.weights, scores, folded).round(4)
         clues, hits = clues_to(query, found.weights.tolist()), []
-        rows = self._pages.fetch(connection, found.pages[best])
-        for place, (body, number, label, where) in zip(best, rows, strict=True):
-            _, blocks, titles = layouts[place]
-            block, snippet = best_snippet(stored_page(number, label, "body", body, blocks), clues)
-            section = json.loads(titles).get(str(block.section), "")
-            hits.append(Hit(where, label, section, float(scores[place]), snippet))
+        for place in _best(scores, limit):
+            page, number = int(found.pages[place]), found.segments[place]
+            segment, own_page = postings.segments[number], page - int(postings.bounds[number])
+            block, snippet = best_snippet(segment.blocks_on(own_page, texts[page]), clues)
+            where = location(self._stems[number], segment.paged, own_page + 1)
+            section = segment.titles[block.section] if block.section >= 0 else ""
+            hits.append(Hit(where, segment.labels[own_page], section, float(scores[place]), snippet))
         return hits
+
+    def _texts(self, connection: Connection, pages: Array) -> dict[int, str]:
+        by_id = dict(zip(self._row_ids[pages].tolist(), pages.tolist(), strict=True))
+        query = f"SELECT rowid, text FROM pages WHERE rowid IN ({', '.join(map(str, by_id))})"
+        return {by_id[row_id]: text for row_id, text in connection.execute(query).fetchall()}
+
+
+def _best(scores: Array, limit: int) -> Array:
+    return np.argsort(-scores, kind="stable")[: min(limit, int(np.count_nonzero(scores >= 0)))]
 
 
 def _with_literals(query: Query, weights: Array, scores: Array, texts: list[str]) -> Array:
@@ -77,10 +69,10 @@ def _with_literals(query: Query, weights: Array, scores: Array, texts: list[str]
     return lifted
 
 
-def _segments(connection: Connection, env: str) -> Iterator[Segment]:
+def _segments(connection: Connection, env: str) -> Iterator[tuple[str, Segment]]:
     parts = defaultdict(list)
-    query = "SELECT stem, language, part, bytes FROM internal.segments WHERE env = ?"
-    for stem, language, part, packed in connection.execute(query, [env]).fetchall():
-        parts[stem, language].append((part, packed))
-    for stem, language in sorted(parts):
-        yield Segment.unpack(language, b"".join(packed for _, packed in sorted(parts.pop((stem, language)))))
+    query = "SELECT stem, part, bytes FROM internal.segments WHERE env = ?"
+    for stem, part, packed in connection.execute(query, [env]).fetchall():
+        parts[stem].append((part, packed))
+    for stem in sorted(parts):
+        yield stem, Segment.unpack(b"".join(packed for _, packed in sorted(parts.pop(stem))))
