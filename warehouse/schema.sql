@@ -37,12 +37,12 @@ CREATE TABLE sources (
 
 -- `pages` and `sections` have no key of their own: DuckDB does not reclaim the deleted rows of a table with an
 -- index, so each replacement of a source would grow the file. The key of `sources` admits a source once.
--- Lookup reads single rows, and a compressed one costs ten times as much.
+-- Lookup reads the text of single rows, and a compressed one costs ten times as much.
 CREATE TABLE pages (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
-    location VARCHAR NOT NULL USING COMPRESSION uncompressed,
-    page_label VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    location VARCHAR NOT NULL,
+    page_label VARCHAR NOT NULL,
     text VARCHAR NOT NULL USING COMPRESSION uncompressed,
     page INTEGER NOT NULL CHECK (page > 0),
     role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank', 'scanned'))
@@ -140,7 +140,24 @@ CREATE TABLE facts (
     type VARCHAR NOT NULL,
     text VARCHAR NOT NULL,
     status VARCHAR NOT NULL,
-    cites VARCHAR[] NOT NULL CHECK (len(cites) > 0)
+    cites VARCHAR[] NOT NULL CHECK (len(cites) > 0),
+    written_by VARCHAR NOT NULL
+);
+
+CREATE TABLE summaries (
+    id VARCHAR NOT NULL,
+    env VARCHAR PRIMARY KEY,
+    text VARCHAR NOT NULL,
+    cites VARCHAR[] NOT NULL,
+    written_by VARCHAR NOT NULL
+);
+
+CREATE TABLE gaps (
+    id VARCHAR NOT NULL,
+    env VARCHAR NOT NULL,
+    point VARCHAR,
+    text VARCHAR NOT NULL,
+    cites VARCHAR[] NOT NULL
 );
 
 CREATE TABLE edges (
@@ -205,22 +222,18 @@ CREATE TABLE internal.source_files (
     modified_ns BIGINT NOT NULL
 );
 
--- `blocks` cuts pages.text into [kind, length, stressed terms, section], and `titles` names those sections.
--- yat/warehouse/segments.py describes `word_order`.
+-- `blocks` cuts pages.text into [kind, length, stressed terms, section].
 CREATE TABLE internal.layouts (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
     page INTEGER NOT NULL,
-    blocks VARCHAR NOT NULL USING COMPRESSION uncompressed,
-    titles VARCHAR NOT NULL USING COMPRESSION uncompressed,
-    word_order BLOB NOT NULL USING COMPRESSION uncompressed
+    blocks VARCHAR NOT NULL
 );
 
--- Each source's search index, in parts of a few kilobytes.
+-- Each source's search index (yat/warehouse/segments.py), in parts of a few kilobytes.
 CREATE TABLE internal.segments (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
-    language VARCHAR NOT NULL,
     part INTEGER NOT NULL,
     bytes BLOB NOT NULL USING COMPRESSION uncompressed
 );

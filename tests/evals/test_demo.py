@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
@@ -10,13 +11,18 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.learner import YAT
+from tests.support.nights import run_jobs
 from yat.evals.demo import fill_home
 from yat.evals.forgetting import Memory
 from yat.home.paths import Home, bundled
 from yat.home.point_map import PointMap
 from yat.home.settings import Clock
 from yat.home.typed_files import read_toml
+from yat.memory.profile_proposals import propose_profile
 from yat.rules.grading import grade
+from yat.study.desk import Desk
+from yat.study.profile import Profile
+from yat.warehouse.connection import Warehouse
 from yat.warehouse.query import run_query
 
 TODAY = date(2027, 3, 1)
@@ -139,6 +145,17 @@ def test_the_habit_shows_in_the_records_and_only_when_planted(home, tmp_path):
     ((share, lessons),) = rows(home, HINTED_BEFORE_TRYING)
     assert share > 0.25 and lessons > 10
     assert rows(simulate(tmp_path, 4, hint_habit=0), HINTED_BEFORE_TRYING) == [(0, 0)]
+
+
+def test_the_retro_finds_the_planted_habit_on_the_right_evidence_and_no_other(home, tmp_path):
+    def proposals(home):
+        run_jobs(home, propose_profile)
+        return Profile(Desk(home, Clock(), Warehouse(home.warehouse))).why()
+
+    (line,) = proposals(Home(shutil.copytree(home.root, tmp_path / "planted")))
+    assert "hint" in line["text"] and len({row["lesson"] for row in line["evidence"]}) > 5
+    assert all("hint" in row["words"] and row["question"] for row in line["evidence"])
+    assert proposals(simulate(tmp_path / "control", 20, hint_habit=0)) == []
 
 
 def test_a_seed_fixes_the_history(tmp_path):

@@ -6,19 +6,14 @@ import pytest
 
 from tests.support.books import COLONY, NOTES
 from tests.support.model_server import Fails, says
-from yat.home.settings import Clock, load_settings
-from yat.memory.ledger import Report, Run
+from tests.support.nights import run_jobs
 from yat.memory.preparation import fill_banks
-from yat.records.journal import Journal
 
 RESIN = {"ask": "Where does the glue for cracks come from?", "answers": ["buds"], "quote": "workers gather from buds"}
 
 
 def night(learner):
-    clock = Clock.of(load_settings(learner.home))
-    run = Run(learner.home, clock, Journal(learner.home.tracker, clock, "run"), Report())
-    fill_banks(run)
-    return run.report
+    return run_jobs(learner.home, fill_banks)
 
 
 def writes(point, *questions):

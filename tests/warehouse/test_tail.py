@@ -33,6 +33,8 @@ TABLES = (
     "mastery_events",
     "mistakes",
     "notes",
+    "summaries",
+    "gaps",
 )
 ACTIONS = [
     "wrong",

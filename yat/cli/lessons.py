@@ -160,6 +160,10 @@ def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json
         parting = tutor.close()
     if parting and not as_json:
         say(parting)
+    problem = tutor.remember_lesson(lambda: screen.wait("Updating memory"))
+    screen.settle()
+    if problem:
+        warn(problem)
 
 
 def _print_event(event: Event) -> None:

@@ -103,13 +103,13 @@ class Screen:
             self._reply += event.content
             self._update(_markdown(self._reply))
         elif event.type == "tool_call":
-            self._settle()
+            self.settle()
             self.wait(_DOING.get(event.content, "Thinking"))
         elif event.type == "thinking":
             self.flush()
             self.wait("Thinking")
         elif event.type == "content":
-            self._settle()
+            self.settle()
             if self._interactive and event.metadata.get("to_read"):
                 self.flush()
                 self.passage = [event]
@@ -118,11 +118,11 @@ class Screen:
             else:
                 self._waiting.append(event)
         elif event.type in ("warning", "error"):
-            self._settle()
+            self.settle()
             self.flush()
             out.print(Text(clean(event.content) + "\n", "red" if event.type == "error" else "yellow"), width=width())
         elif event.type == "done":
-            self._settle()
+            self.settle()
             if not self.passage:
                 self.flush()
 
@@ -143,7 +143,7 @@ class Screen:
             self._live.update(Constrain(view, width()))
             self._live.start()
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Replaces the live view of a reply with the reply itself."""
         if self._live:
             self._live.stop()

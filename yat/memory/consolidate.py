@@ -6,7 +6,9 @@ from yat.errors import YatError
 from yat.home.envs import load_envs
 from yat.home.paths import Home
 from yat.memory.ledger import Run, counted
+from yat.memory.model_jobs import in_each_env
 from yat.study.course import Course
+from yat.study.digest import digest_unread
 from yat.study.placing import unplaced_quotes
 from yat.study.state import load_state
 from yat.warehouse.checks import check
@@ -16,6 +18,12 @@ from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
 
 _NAMED_LINES = 5
+
+
+def extract_facts(run: Run) -> None:
+    """Rules need no step of their own: their facts are part of the fold."""
+    if counts := in_each_env(run, digest_unread, active_only=False):
+        run.report.summary.append(f"memory: {counted(sum(counts), 'fact')} from {counted(len(counts), 'lesson')}")
 
 
 def publish_records(run: Run) -> None:

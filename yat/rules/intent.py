@@ -9,6 +9,7 @@ from yat.rules.grading import grade, without_hedge
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
 _EXPLANATION_WORDS = 8
+_PREFERENCE_CHARS = 200
 _GUESS = re.compile(r"^(?:is (?:it|that|the answer)|could it be|would it be|maybe)\s+", re.IGNORECASE)
 _LEAD_IN = r"(?:(?:hm+|u[mh]+|er+|ok(?:ay)?|so|but|and|wait|sorry|well|please|honestly|hey|hi|actually)\W+)*"
 _QUESTION = re.compile(
@@ -30,6 +31,16 @@ _GO_ON = re.compile(r"(?:ok(?:ay)?\W+)?(?:next(?: one| question)?|go on|continue
 _REMARK = re.compile(
     r"(?:(?:ok(?:ay)?|yes|yeah|no|nope|sure|ready|done|got it|read it|i see|thanks|thank you|cool|great|oh|ah"
     r"|hi|hello|hey|good morning|hm+|let'?s (?:go|start|begin))\b\W*)+"
+)
+_ABOUT_ME = re.compile(
+    r"^\W*(?:\w+\W+)?(?:why|how|what)\b.{0,40}\b(?:think|say|know|believe|assume|remember)\b.{0,40}\babout me\b"
+    r"|^\W*why\b.{0,40}\bmy profile\b",
+    re.IGNORECASE,
+)
+_PREFERENCE = re.compile(
+    r"^(?:please,? )?(?:remember|note|keep in mind)(?: that|:|,)? (I (?:\w+ )?(?:prefer|like|learn|want|need|hate)\b.+)"
+    r"|^(I (?:\w+ )?(?:prefer|learn (?:best|better))\b.+|from now on\b.{8,})",
+    re.IGNORECASE,
 )
 _ASKING = re.compile(
     r"\b(?:what's|whats|mean(?:s|ing)?|explain|define|describe|tell|show|please|exactly|look up|search for|remind"
@@ -57,6 +68,18 @@ def classify(text: str, question: Question | None) -> Intent:
     if _HELP.search(said):
         return "question" if re.search(r"\b(?:what|why|how|understand) \w+ \w+", said) else "help"
     return "question" if asks else "answer"
+
+
+def asks_about_profile(text: str) -> bool:
+    return bool(_ABOUT_ME.search(text))
+
+
+def stated_preference(text: str, question: Question | None) -> str | None:
+    """An explanation may open with "I prefer", so while one is wanted only "remember that" states a preference."""
+    match = _PREFERENCE.fullmatch(" ".join(text.split())) if len(text) <= _PREFERENCE_CHARS else None
+    if not match or text.endswith("?") or (question and is_key(text, question)):
+        return None
+    return match[1] or (None if question and question.ideas else match[2])
 
 
 def is_plain_question(text: str) -> bool:

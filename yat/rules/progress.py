@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts, bookmarks, spending
+from yat.rules import attempts, bookmarks, facts, habits, profile, spending
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
+_OPEN_AT_ONCE = 8  # chats
 
 
 def retracted_ids(records: Iterable[Record]) -> set[str]:
@@ -40,12 +41,23 @@ def extend(progress: Progress, tail: Sequence[Record]) -> Progress | None:
 
 def apply(progress: Progress, record: Record) -> None:
     progress.folded_to = record.order
-    attempts.apply(progress, record)
-    bookmarks.apply(progress, record)
-    spending.apply(progress, record)
+    for part in (
+        attempts.apply,
+        bookmarks.apply,
+        _apply_the_rest,
+        facts.apply,
+        habits.apply,
+        profile.apply,
+        spending.apply,
+    ):
+        part(progress, record)
+
+
+def _apply_the_rest(progress: Progress, record: Record) -> None:
     match record.data:
         case kinds.LessonOpened():
             progress.last_visit = record.at
+            progress.opened = [*progress.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
         case kinds.LearnerSaid(text=text) if text.strip():
             progress.history = [*progress.history[1 - HISTORY_LINES :], text]
         case kinds.TutorSaid(text=text, model=model) if model:
@@ -80,8 +92,6 @@ def apply(progress: Progress, record: Record) -> None:
             progress.versions = [*others, source]
         case kinds.SourceRemoved(stem=stem):
             progress.sources.pop(stem, None)
-        case kinds.PreferenceStated(text=text):
-            progress.preferences[record.id] = text
         case kinds.FlowFinished() as run:
             progress.last_runs[run.flow] = run
         case kinds.RetroHeld() as retro:

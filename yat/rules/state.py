@@ -132,6 +132,48 @@ class Bookmark(Frozen):
         return any(put.is_explanation for put in self.put)
 
 
+class Fact(Frozen):
+    id: str
+    type: kinds.NotedType
+    text: str
+    point: str | None
+    cites: tuple[str, ...]  # the learner's own records
+    day: date
+    by: str = kinds.RULES
+    superseded_by: str | None = None
+
+
+class Summary(Frozen):
+    record: str
+    text: str
+    by: str
+    cites: tuple[str, ...]
+
+
+FirstMove = Literal["answer", "hint", "show", "look", "skip"]
+
+
+class Move(NamedTuple):
+    """What the learner did first on a question."""
+
+    record: str  # their message
+    question: str  # its record
+    sitting: str
+    first: FirstMove
+    point: str | None
+    is_explanation: bool
+
+
+class Line(Frozen):
+    """A proposed line of the profile."""
+
+    record: str
+    proposal: kinds.ProfileProposed
+    cites: tuple[str, ...]
+    day: date
+    status: Literal["proposed"] | kinds.Decision = "proposed"
+
+
 class Progress(BaseModel):
     """What its containers hold is frozen, so a shallow copy of them is a snapshot."""
 
@@ -162,6 +204,14 @@ class Progress(BaseModel):
     history: list[str] = []
     heard: list[str] = []  # a model's latest replies, which a gate must not echo
     preferences: dict[str, str] = {}  # by record
+    lines: dict[str, Line] = {}  # by record
+    facts: dict[str, Fact] = {}
+    summary: Summary | None = None  # a model's
+    withdrawn: dict[str, str] = {}  # a memory item to the record that retracts it
+    unread: dict[str, tuple[str, ...]] = {}  # by sitting, the lessons that no model has read for memory
+    opened: list[str] = []  # the latest lessons
+    last_said: str | None = None
+    moves: list[Move] = []
     last_runs: dict[str, kinds.FlowFinished] = {}
     tokens: dict[str, tuple[int, ...]] = {}  # see rules/spending.py
     open_batches: dict[str, kinds.BatchSubmitted] = {}  # by record
@@ -170,6 +220,10 @@ class Progress(BaseModel):
 
     def source_in(self, file: str) -> kinds.SourceAdded | None:
         return next((source for source in self.sources.values() if source.file == file), None)
+
+    def sitting_of(self, lesson: str | None, day: date) -> str:
+        """A lesson. Each `yat practice` command has a lesson id of its own, so a day's commands count as one."""
+        return lesson if lesson and lesson in self.opened else str(day)
 
     def stretch_in_hand(self) -> Bookmark | None:
         return self.bookmarks.get(self.reading or "")

@@ -21,8 +21,6 @@ from yat.study.course import Course
 from yat.study.desk import Desk
 from yat.study.shelf import open_library
 
-MAX_PREFERENCE_CHARS = 300
-
 
 class Study:
     def __init__(self, desk: Desk, env: Env, client: ModelClient | None = None, lesson: str | None = None) -> None:
@@ -69,8 +67,8 @@ class Study:
     def trace(self, call: kinds.ModelCalled) -> None:
         self.record(call)
 
-    def retract(self, records: Iterable[str], reason: str = "", *, shared: bool = False) -> None:
-        self.record(kinds.Retracted(reason=reason), records, shared=shared)
+    def retract(self, records: Iterable[str], reason: str = "") -> None:
+        self.record(kinds.Retracted(reason=reason), records)
         state = self.desk.reload()
         self.progress, self.shared = state.envs[self.env.name], state.shared
         self._board = None
@@ -103,17 +101,3 @@ class Study:
         rename_point(self.env, status.point.id, new_id.strip(), title.strip())
         self.course.refresh()
         return self.board[new_id.strip()]
-
-    def prefer(self, text: str) -> None:
-        if len(text) > MAX_PREFERENCE_CHARS:
-            raise YatError(
-                f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
-            )
-        if text not in self.shared.preferences.values():
-            self.record(kinds.PreferenceStated(text=text), shared=True)
-
-    def drop_preference(self, number: str) -> None:
-        ids = {str(place): record for place, record in enumerate(self.shared.preferences, start=1)}
-        if number not in ids:
-            raise YatError("Give the number of a preference, as in /unprefer 1. /prefer lists them.")
-        self.retract([ids[number]], shared=True)

@@ -1,10 +1,10 @@
 """The default capability. The engine grades and decides; then the model teaches, or the engine speaks for itself."""
 
 from yat.reading.tokens import content_terms
-from yat.rules.intent import classify, is_a_guess, is_key, search_words
+from yat.rules.intent import asks_about_profile, classify, is_a_guess, is_key, search_words, stated_preference
 from yat.rules.state import Asked
 from yat.rules.summaries import asks_for_summary
-from yat.tutor import feedback, pacing, reader_replies, teaching, voice, wrap_up
+from yat.tutor import feedback, pacing, profile_commands, reader_replies, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
 
 
@@ -14,6 +14,10 @@ def run(turn: TurnContext) -> None:
     mark = lesson.progress.stretch_in_hand()
     if lesson.closing in ("meditating", "keeping"):
         wrap_up.take_reply(turn)
+    elif asks_about_profile(turn.message):
+        profile_commands.why(turn)
+    elif preference := stated_preference(turn.message, asked.question if asked else None):
+        profile_commands.take_preference(turn, preference)
     elif mark and asks_for_summary(turn.message) and not (asked and is_key(turn.message, asked.question)):
         reader_replies.decline_summary(turn)
     elif mark and not asked and reader_replies.take(turn, mark):

@@ -16,7 +16,18 @@ from yat.study import answers, grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
 from yat.study.shelf import show_page
-from yat.tutor import chat, feedback, pacing, progress_commands, reading_commands, skills, teaching, voice, wrap_up
+from yat.tutor import (
+    chat,
+    feedback,
+    pacing,
+    profile_commands,
+    progress_commands,
+    reading_commands,
+    skills,
+    teaching,
+    voice,
+    wrap_up,
+)
 from yat.tutor.context import TurnContext
 
 _SLASHED = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
@@ -163,19 +174,6 @@ def _lookup(turn: TurnContext, query: str) -> None:
     voice.show_hits(turn, query)
 
 
-def _prefer(turn: TurnContext, text: str) -> None:
-    if text:
-        turn.lesson.prefer(" ".join(text.split()))
-    lines = [f"{number}. {line}" for number, line in enumerate(turn.lesson.shared.preferences.values(), start=1)]
-    lead = "Your profile, which a model reads at the start of every lesson:"
-    turn.events.say("plain", "\n".join([lead, *lines]) if lines else "Your profile is empty. /prefer TEXT adds a line.")
-
-
-def _unprefer(turn: TurnContext, number: str) -> None:
-    turn.lesson.drop_preference(number)
-    _prefer(turn, "")
-
-
 def _retry(turn: TurnContext, _: str) -> None:
     if not turn.dialogue or not turn.dialogue.unanswered:
         raise YatError("There is nothing to retry: no message is waiting for a model's reply.")
@@ -227,8 +225,10 @@ COMMANDS = {
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
     "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
     "lookup": Command("WORDS", "Search your sources.", _lookup),
-    "prefer": Command("[TEXT]", "Tell the model how you like to learn, in every env.", _prefer),
-    "unprefer": Command("NUMBER", "Remove such a line.", _unprefer),
+    "prefer": Command("[TEXT]", "Tell the model how you like to learn, in every env.", profile_commands.prefer),
+    "unprefer": Command("NUMBER", "Remove such a line.", profile_commands.unprefer),
+    "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile_commands.profile),
+    "mnemonic": Command("TEXT", "Keep a trick of your own for remembering this.", profile_commands.mnemonic),
     "retry": Command("", "Send your message again after the model failed.", _retry),
     "help": Command("", "This list.", _help),
     "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),

@@ -40,6 +40,8 @@ def run(turn: TurnContext) -> None:
 
 def _asides(desk: Desk, env: Env) -> list[str]:
     asides = ["This home holds a simulated learner's history."] * desk.state.shared.simulated
+    if any(line.status == "proposed" for line in desk.state.shared.lines.values()):
+        asides.append("A retro has proposed a line for your profile: /profile shows it.")
     if desk.block is None:
         asides.append("This is your pick, on a rest day.")
     elif desk.block.name != env.name:

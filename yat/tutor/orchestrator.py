@@ -10,6 +10,7 @@ from yat.reading.document import clean
 from yat.records.journal import new_id
 from yat.records.kinds import LearnerSaid, TutorSaid
 from yat.study.desk import Desk
+from yat.study.digest import CLOSING_PATIENCE, digest
 from yat.study.lesson import Lesson
 from yat.tutor import chat, commands, opener, wrap_up
 from yat.tutor.context import Capability, Dialogue, TurnContext
@@ -17,6 +18,7 @@ from yat.tutor.events import EventStream, Sink
 from yat.tutor.prompt import system_prompt
 
 MAX_MESSAGE_CHARS = 20_000
+_READ_LATER = "The lesson is saved, and the nightly flow reads it for memory."
 CAPABILITIES: dict[str, Capability] = {"opener": opener.run, "chat": chat.run, "command": commands.run}
 
 
@@ -61,6 +63,23 @@ class Orchestrator:
             return ""
         self.lesson.close()
         return wrap_up.parting(self.lesson)
+
+    def remember_lesson(self, on_call: Callable[[], object]) -> str:
+        """After the close, and at best effort. Returns a warning, if there is one."""
+        lesson = self.lesson
+        unread = lesson.progress.unread.get(lesson.id) if lesson and lesson.client else None
+        if not lesson or not unread:
+            return ""
+        try:
+            on_call()
+            digest(lesson, unread, CLOSING_PATIENCE)
+        except KeyboardInterrupt:
+            return f"Stopped. {_READ_LATER}"
+        except Exception as error:  # the lesson is saved, and nothing here may take it down
+            if wants_traceback(error):
+                raise
+            return f"{describe(error)} {_READ_LATER}"
+        return ""
 
     def attach(self, env: Env) -> Lesson:
         """Takes up the env where it stands, with no opener."""

@@ -6,8 +6,10 @@ from yat.home.harness import harness_files, harness_text
 from yat.home.skills import descriptions
 from yat.model.client import Json
 from yat.rules.guard import Violation
+from yat.rules.profile import in_force
 from yat.rules.state import Asked
 from yat.study.lesson import Lesson
+from yat.study.remembered import for_the_model
 from yat.tutor.context import TurnContext
 from yat.tutor.voice import where
 
@@ -31,7 +33,8 @@ def system_prompt(lesson: Lesson) -> str:
         ),
         sources=_quoted(", ".join(source.stem for source in lesson.library.sources())),
         tutor_notes=_quoted(lesson.env.tutor_notes()[:NOTES_CHARS]),
-        profile=_quoted("\n".join(f"- {line}" for line in lesson.shared.preferences.values())),
+        profile=_quoted("\n".join(f"- {line}" for line in in_force(lesson.shared))),
+        memory=_quoted(for_the_model(lesson)),
         voice=harness_text("system-prompt/voice.md"),
         skills="\n".join(f"- {name}: {line}" for name, line in descriptions().items()) or _NONE,
     )

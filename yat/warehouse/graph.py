@@ -9,11 +9,19 @@ from yat.home.envs import load_envs
 from yat.home.graph_schema import GraphSchema, schema_path
 from yat.home.paths import Home
 from yat.home.point_map import PointMap, load_map
+from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
+from yat.rules import memory
 from yat.rules.board import Board, Status
 from yat.rules.state import Mistake, Note, Progress
 from yat.warehouse.tail import SHARED
 
-TABLES = ("points", "mastery_events", "mistakes", "notes", "facts", "edges")
+TABLES = ("points", "mastery_events", "mistakes", "notes", "facts", "edges", "summaries", "gaps", "profile_lines")
+_VERDICTS = (AnswerGraded.kind, GateJudged.kind)
+
+
+class Stored(NamedTuple):
+    kind: str
+    cites: list[str]
 
 
 class Node(NamedTuple):
@@ -22,16 +30,22 @@ class Node(NamedTuple):
 
 
 class Graph:
-    def __init__(self, home: Home, progress: dict[str, Progress], schema: GraphSchema, kinds: dict[str, str]) -> None:
-        """`kinds` gives the kind of each record that stands."""
+    def __init__(
+        self, home: Home, progress: dict[str, Progress], schema: GraphSchema, records: dict[str, Stored]
+    ) -> None:
+        """`records` are those that stand."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        self._schema, self._kinds = schema, kinds
+        self._schema, self._records = schema, records
         boards = {env: Board(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
         for env in load_envs(home)[0]:
             with suppress(YatError):  # the chat and the consolidate flow both report a broken map
                 boards[env.name] = Board(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
         for name, board in sorted(boards.items()):
             self._add_env(name, board)
+        shared = progress.get(SHARED) or Progress()
+        for pattern in memory.patterns({name: board.progress for name, board in boards.items()}, shared):
+            self._add_fact(None, pattern)
+        self._add_profile(shared)
 
     def _add_env(self, env: str, board: Board) -> None:
         statuses, progress = board.all(), board.progress
@@ -49,6 +63,12 @@ class Graph:
         for state, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
             for note in notes:
                 self._add_note(env, board.find(note.point), note, state)
+        for fact in memory.facts_of(board):
+            self._add_fact(env, fact)
+        for gap in memory.gaps_of(board):
+            self.rows["gaps"].append(self._row(env, gap) | {"point": gap.point})
+        if summary := memory.summary_of(env, board):
+            self.rows["summaries"].append(self._row(env, summary) | {"written_by": summary.by})
 
     def _add_point(self, env: str, status: Status) -> None:
         point, standing = status.point, status.standing
@@ -64,32 +84,57 @@ class Graph:
             self._link(node, "requires", Node("point", f"{env}/{required}"))
 
     def _add_mistake(self, env: str, status: Status | None, mistake: Mistake) -> None:
-        node, state = Node("mistake", f"mistake/{mistake.records[0]}"), "closed" if mistake.closed else "open"
-        self._add_fact(node, env, status, mistake.question.prompt, state, mistake.records)
         self.rows["mistakes"].append(
             mistake.model_dump(include={"opened", "closed", "answer", "correction", "self_assessed"})
-            | {"id": node.id, "env": env, "prompt": mistake.question.prompt}
+            | {"id": f"mistake/{mistake.records[0]}", "env": env, "prompt": mistake.question.prompt}
             | {"point": status.point.id if status else mistake.question.point}
         )
 
     def _add_note(self, env: str, status: Status | None, note: Note, state: str) -> None:
-        node = Node("note", f"note/{note.record}")
-        self._add_fact(node, env, status, note.text, state, (note.record,))
         self.rows["notes"].append(
             note.model_dump(include={"day", "origin", "text", "self_assessed"})
-            | {"id": node.id, "env": env, "point": status.point.id if status else note.point, "status": state}
+            | {"id": f"note/{note.record}", "env": env, "point": status.point.id if status else note.point}
+            | {"status": state}
         )
 
-    def _add_fact(
-        self, node: Node, env: str, about: Status | None, text: str, state: str, cites: tuple[str, ...]
-    ) -> None:
-        row = {"id": node.id, "env": env, "type": node.type, "text": text, "status": state, "cites": list(cites)}
-        self.rows["facts"].append(row)
-        for record in cites:
+    def _add_fact(self, env: str | None, fact: memory.Item) -> None:
+        node, row = Node(fact.type, fact.id), self._row(env, fact)
+        if not row["cites"]:
+            return
+        self.rows["facts"].append(row | {"type": fact.type, "status": fact.status, "written_by": fact.by})
+        self._link_evidence(node, row["cites"])
+        if fact.point:
+            self._link(node, "about", Node("point", f"{env}/{fact.point}"))
+        if fact.superseded_by:
+            self._link(Node(fact.superseded_by.partition("/")[0], fact.superseded_by), "supersedes", node)
+
+    def _add_profile(self, shared: Progress) -> None:
+        rows = self.rows["profile_lines"]
+        rows += [
+            {"id": name, "text": text, "status": "stated", "cites": [name]} for name, text in shared.preferences.items()
+        ]
+        for line in shared.lines.values():
+            rows.append(
+                {"id": line.record, "text": line.proposal.text, "status": line.status, "cites": list(line.cites)}
+            )
+            self._link_evidence(
+                Node("profile_line", line.record), [name for name in line.cites if name in self._records]
+            )
+
+    def _row(self, env: str | None, item: memory.Item) -> dict[str, Any]:
+        """A verdict is cited together with the words that it judged. A retracted record is no evidence."""
+        standing = [name for name in item.cites if name in self._records]
+        verdicts = [self._records[name] for name in standing if self._records[name].kind in _VERDICTS]
+        judged = [cited for verdict in verdicts for cited in verdict.cites if cited in self._records]
+        words = [name for name in judged if self._records[name].kind == LearnerSaid.kind]
+        return {"id": item.id, "env": env, "text": item.text, "cites": list(dict.fromkeys(standing + words))}
+
+    def _link_evidence(self, node: Node, records: list[str]) -> None:
+        if node.type not in self._schema.nodes:
+            raise YatError(f"{schema_path()} has no type of node `{node.type}`.")
+        for record in records:
             self._check_evidence(node.type, self._schema.nodes[node.type].cites, record)
             self._link(node, "cites", Node("record", record))
-        if about:
-            self._link(node, "about", Node("point", f"{env}/{about.point.id}"))
 
     def _link(self, source: Node, relation: str, target: Node) -> None:
         edge = self._schema.edges.get(relation)
@@ -98,5 +143,6 @@ class Graph:
         self.rows["edges"].append({"source": source.id, "relation": relation, "target": target.id})
 
     def _check_evidence(self, what: str, allowed: tuple[str, ...], record: str) -> None:
-        if (kind := self._kinds.get(record, "missing or retracted")) not in allowed:
+        kind = self._records[record].kind if record in self._records else "missing or retracted"
+        if kind not in allowed:
             raise YatError(f"By {schema_path()}, no {what} may rest on the record {record}, which is {kind}.")

@@ -8,7 +8,6 @@ from yat.records import kinds
 from yat.rules.state import Progress
 from yat.warehouse import graph
 from yat.warehouse.connection import Connection, sql_file
-from yat.warehouse.tail import SHARED
 
 _TEXT, _TEXTS = pl.String(), pl.List(pl.String)
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
@@ -32,7 +31,8 @@ def insert(connection: Connection, table: str, frame: pl.DataFrame) -> None:
 def rebuild(connection: Connection, home: Home) -> None:
     rows = connection.execute("SELECT env, progress FROM internal.progress ORDER BY env").fetchall()
     progress = {scope: Progress.model_validate_json(state) for scope, state in rows}
-    standing = dict(connection.execute("SELECT id, kind FROM records WHERE NOT retracted").fetchall())
+    records = connection.execute("SELECT id, kind, cites FROM records WHERE NOT retracted").fetchall()
+    standing = {name: graph.Stored(kind, cites) for name, kind, cites in records}
     graph_rows = graph.Graph(home, progress, load_schema(), standing).rows
     attempts = _attempts(connection)
     frames = {
@@ -41,7 +41,6 @@ def rebuild(connection: Connection, home: Home) -> None:
         "flow_runs": _flow_runs(connection),
         "model_calls": _model_calls(connection),
         **{table: pl.DataFrame(graph_rows[table], infer_schema_length=None) for table in graph.TABLES},
-        "profile_lines": _profile_lines(progress.get(SHARED) or Progress()),
     }
     for table, frame in frames.items():
         connection.execute(f"DELETE FROM {table}")
@@ -105,8 +104,3 @@ def _model_calls(connection: Connection) -> pl.DataFrame:
     fields: dict[str, pl.DataType] = dict.fromkeys(("purpose", "model", "prompt_version", "status"), _TEXT)
     fields |= dict.fromkeys(("latency_ms", *_TOKENS), pl.Int64())
     return _records(connection, kinds.ModelCalled, **fields).rename({"id": "record_id"}).drop("cites", "written_at")
-
-
-def _profile_lines(shared: Progress) -> pl.DataFrame:
-    frame = pl.DataFrame(list(shared.preferences.items()), {"id": _TEXT, "text": _TEXT}, orient="row")
-    return frame.with_columns(status=pl.lit("stated"), cites=pl.concat_list("id"))

@@ -1,9 +1,10 @@
 """Fresh context: the warehouse's fold plus the records written since. It always equals a full replay."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, scan
@@ -16,7 +17,7 @@ SHARED = ""  # the scope of the records that belong to no env
 _STORED_RECORDS = f"""
     SELECT to_json({{'v': {VERSION}, 'id': id, 'kind': kind, 'actor': actor, 'day': day, 'env': env, 'lesson': lesson,
                      'at': strftime(written_at, '%Y-%m-%dT%H:%M:%S.%fZ'), 'cites': cites, 'data': data}})
-    FROM records WHERE coalesce(env, '') = ?"""
+    FROM records"""
 
 
 @dataclass(frozen=True)
@@ -72,4 +73,16 @@ def every_record(connection: Connection | None, tail: Tail, scope: str) -> list[
 
 
 def _stored(connection: Connection, scope: str) -> list[Record]:
-    return [parse_record(line) for (line,) in connection.execute(_STORED_RECORDS, [scope]).fetchall()]
+    query = f"{_STORED_RECORDS} WHERE coalesce(env, '') = ?"
+    return [parse_record(line) for (line,) in connection.execute(query, [scope]).fetchall()]
+
+
+def records_with(
+    connection: Connection | None, tail: Tail, field: Literal["id", "lesson"], values: Collection[str]
+) -> list[Record]:
+    """From any env, in the order of the fold."""
+    records = [entry.record for entry in tail.new.entries if getattr(entry.record, field) in values]
+    if connection and values and not tail.from_scratch:
+        query = f"{_STORED_RECORDS} WHERE {field} IN (SELECT unnest(?::VARCHAR[]))"
+        records += [parse_record(line) for (line,) in connection.execute(query, [list(values)]).fetchall()]
+    return sorted(records, key=lambda record: record.order)
