@@ -58,8 +58,8 @@ def test_a_days_practice_commands_are_one_lesson(learner):
 
 def test_a_model_reads_a_line_only_while_it_is_accepted(learner, model):
     def is_told():
-        learner.chat("why?")
-        return HINTS in model.requests[-1]["system"][0]["text"]
+        learner.chat("/profile", "/profile why", "why?")
+        return HINTS in json.dumps(model.requests[-1])
 
     hinted_lessons(learner, 1, 2)
     retro(learner)

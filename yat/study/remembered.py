@@ -29,16 +29,16 @@ def report(study: Study, *, everything: bool = False) -> Report:
         "env": study.env.name,
         "title": study.env.spec.title,
         "simulated": study.shared.simulated,
-        "summary": _row(summary, evidence) if summary else None,
-        "gaps": [_row(item, evidence) for item in gaps],
-        "facts": [_row(item, evidence) for item in facts],
-        "patterns": [_row(item, evidence) for item in patterns],
+        "summary": _row(study, summary, evidence) if summary else None,
+        "gaps": [_row(study, item, evidence) for item in gaps],
+        "facts": [_row(study, item, evidence) for item in facts],
+        "patterns": [_row(study, item, evidence) for item in patterns],
     }
 
 
 def why(study: Study, name: str) -> Report:
     item = _find(study, name)
-    return _row(item, Evidence(study.desk, item.cites))
+    return _row(study, item, Evidence(study.desk, item.cites))
 
 
 def retract(study: Study, name: str) -> Report:
@@ -47,7 +47,7 @@ def retract(study: Study, name: str) -> Report:
         # A summary is taken back for as long as nothing new has happened, whoever wrote it.
         name = f"summary/{study.env.name}/{study.progress.seq}" if item.type == "summary" else item.id
         study.record(kinds.MemoryRetracted(item=name), item.cites[:1], shared=item.type == "pattern")
-    return _row(item, Evidence(study.desk, item.cites)) | {"status": "retracted"}
+    return _row(study, item, Evidence(study.desk, item.cites)) | {"status": "retracted"}
 
 
 def for_the_model(study: Study) -> str:
@@ -74,8 +74,9 @@ def _find(study: Study, name: str) -> Item:
     raise YatError(f"{study.env.name} remembers nothing called {name!r}. `yat memory all` lists each item's name.")
 
 
-def _row(item: Item, evidence: Evidence) -> Report:
+def _row(study: Study, item: Item, evidence: Evidence) -> Report:
     fields = {name: getattr(item, name) for name in ("id", "handle", "type", "text", "status", "point", "by")}
+    fields["title"] = study.board[item.point].point.title if item.point else None
     return fields | {
         "superseded_by": item.superseded_by,
         "cites": list(item.cites),

@@ -46,7 +46,9 @@ class EventStream:
         self.emit("content", text + "\n\n", style=style, **metadata)
 
     def text(self, *styles: Style) -> str:
-        return "".join(event.content for event in self.this_turn if event.metadata.get("style") in styles).strip()
+        """Without what is marked `private`, which is neither recorded nor shown to a model."""
+        shared = (event for event in self.this_turn if not event.metadata.get("private"))
+        return "".join(event.content for event in shared if event.metadata.get("style") in styles).strip()
 
     @property
     def has_failed(self) -> bool:

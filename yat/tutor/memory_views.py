@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from yat.reading.tokens import shorten
 from yat.study.evidence import Report
-from yat.tutor.events import EventStream, Style
+from yat.tutor.events import EventStream
 from yat.tutor.voice import count, table
 
 _LATEST = 8  # of each type of fact
+_OF_MANY = ("summary", "gap", "mistake")  # their latest record does not stand for the rest
 _HEADINGS = {
     "mnemonic": "Your mnemonics",
     "learning": "What you worked out",
@@ -40,52 +41,57 @@ def memory(events: EventStream, report: Report, *, everything: bool) -> None:
 def _cells(row: Report) -> list[str]:
     marks = [row["status"]] * (row["status"] in ("closed", "superseded", "retracted"))
     marks += [f"by {row['by'].removeprefix('model:')}"] * (row["by"] != "rules")
-    lines = [shorten(row["text"], 700 if row["type"] == "summary" else 240) + f" ({', '.join(marks)})" * bool(marks)]
+    about = f"{row['title']}: " if row["title"] and row["title"] not in row["text"] else ""
+    lines = [
+        about + shorten(row["text"], 700 if row["type"] == "summary" else 240) + f" ({', '.join(marks)})" * bool(marks)
+    ]
     if evidence := row["evidence"]:
         words = evidence[-1]["words"]
-        is_quoted = words and shorten(words, 40).rstrip("…") not in row["text"] and row["type"] != "summary"
-        latest = f", you said “{shorten(words, 100)}”" if is_quoted else ""
-        lines.append(f"↳ {count(len(evidence), 'record')}; {evidence[-1]['day']}{latest}")
+        is_quoted = words and shorten(words, 40).rstrip("…") not in row["text"] and row["type"] not in _OF_MANY
+        said = f": “{shorten(words, 100)}”" if is_quoted else ""
+        lines.append(
+            f"↳ {count(len(evidence), 'record')}, {'the latest ' * (len(evidence) > 1)}on {evidence[-1]['day']}{said}"
+        )
     return [row["handle"], "\n".join(lines)]
 
 
 def item(events: EventStream, row: Report) -> None:
     events.say("block", f"{row['type'].capitalize()} {row['handle']}, {row['status']}")
     events.say("plain", row["text"])
-    _evidence(events, row["evidence"], "plain")
+    _evidence(events, row["evidence"])
 
 
 def profile(events: EventStream, rows: Sequence[Report], command: str) -> None:
     if not rows:
         events.say("plain", f"Your profile is empty. A retro may propose lines, and {command} prefer TEXT states one.")
         return
-    table(events, [[str(row["number"] or row["id"]), row["text"], row["status"]] for row in rows])
+    table(events, [[str(row["number"] or row["id"]), row["text"], row["status"]] for row in rows], private=True)
     waiting = "accept or reject NUMBER decides on a proposal, which no model reads until then; "
     how = waiting * any(row["status"] == "proposed" for row in rows)
     events.say("note", f"{command} {how}why NUMBER shows the evidence; delete NUMBER removes a line.")
 
 
 def profile_why(events: EventStream, rows: Sequence[Report], latest: int | None = None) -> None:
-    """As notes, which are neither recorded nor shown to a model: the evidence may be from another env."""
+    """Private, since a line may be only proposed, and its evidence from another env."""
     if not rows:
         events.say("plain", "Your profile is empty, so yat holds no view of how you learn.")
     for row in rows:
         number = f"{row['number']}. " if row["number"] else ""
-        events.say("block", f"{number}{row['text']} ({row['status']})")
+        events.say("block", f"{number}{row['text']} ({row['status']})", private=True)
         shown = row["evidence"][-(latest or 0) :]
         rest = f" These are the latest; `yat profile why {row['number']}` lists all {len(row['evidence'])}."
         events.say("note", row["why"] + rest * (len(shown) < len(row["evidence"])))
-        _evidence(events, shown, "note")
+        _evidence(events, shown)
 
 
-def _evidence(events: EventStream, evidence: Sequence[Report], style: Style) -> None:
+def _evidence(events: EventStream, evidence: Sequence[Report]) -> None:
     for row in evidence:
         lines = [" · ".join(filter(None, (str(row["day"]), row["env"], f"record {row['record_id']}")))]
         lines += [f"  Asked: {shorten(row['question'], 150)}"] if row["question"] else []
         verdict = f" ({row['verdict']})" if row["verdict"] else ""
         lines += [f"  You: “{shorten(row['words'], 300)}”{verdict}"] if row["words"] else []
         lines += ["  You asked for the answer."] * (row["record_kind"] == "key_shown" and not row["words"])
-        events.say(style, "\n".join(lines))
+        events.say("plain", "\n".join(lines), private=True)
 
 
 def decided(row: Report) -> str:

@@ -18,7 +18,8 @@ def profile(turn: TurnContext, argument: str) -> None:
     elif action == "prefer":
         prefer(turn, name)
     elif action in ("accept", "reject", "delete"):
-        turn.events.say("plain", memory_views.decided(lines.accept(name) if action == "accept" else lines.refuse(name)))
+        row = lines.accept(name) if action == "accept" else lines.refuse(name)
+        turn.events.say("plain", memory_views.decided(row), private=True)
     else:
         raise YatError("/profile takes why, accept, reject or delete, and then a line's number.")
 

@@ -49,8 +49,8 @@ def warn(study: Study, events: EventStream) -> None:
         events.emit("warning", study.notices.pop(0))
 
 
-def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False) -> None:
-    events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled)
+def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, private: bool = False) -> None:
+    events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled, private=private)
 
 
 def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_read: bool) -> None:
