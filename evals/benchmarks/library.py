@@ -1,6 +1,6 @@
 """Times lookup beside bm25s in a library of 100,000 pages, and adding one small file to it.
 
-Usage: python evals/benchmarks/library.py [BOOK.pdf]. docs/lookup.md has the method and the figures.
+Usage: python evals/benchmarks/library.py [BOOK.pdf]. docs/lookup.md has the method.
 """
 
 import json
