@@ -7,13 +7,12 @@ from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
 from yat.cli.harness_lint import harness_faults
-from yat.errors import describe, wants_traceback
 from yat.home.harness import use_harness_of
 from yat.home.paths import Home
 from yat.memory.ledger import Report, Run, recorded_run
 from yat.memory.profile_proposals import propose_profile
 from yat.memory.reflector import draft_proposals
-from yat.memory.retro import hold_retro, publish_retro
+from yat.memory.retro import hold_retro, publish_retro, run_stages
 
 
 def reflect(run: Run) -> None:
@@ -30,11 +29,5 @@ _STAGES: list[Callable[[Run], None]] = [
 def retro(home: Path, post: bool = True) -> Report:
     use_harness_of(Home(home))
     with recorded_run(Home(home), "retro", post=post) as run:
-        for stage in _STAGES:
-            try:
-                stage(run)
-            except Exception as error:
-                if wants_traceback(error):
-                    raise
-                run.report.problems.append(describe(error))
+        run_stages(run, _STAGES)
     return run.report.or_raise()

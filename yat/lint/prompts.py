@@ -35,7 +35,8 @@ def check_prompts(harness: Path, shell: ShellCommand, beneath: Path | None = Non
         shared = (names for pattern, names in filled.items() if fnmatchcase(file, pattern))
         # What a whole folder is offered, one of its files may have no use for.
         offered = filled[file] if file in filled else next(shared, set())
-        yield from _check_placeholders(text, offered, must_use=file in filled)
+        for problem in _check_placeholders(text, offered, must_use=file in filled):
+            yield problem._replace(message=f"{problem.message} {UPDATE}") if beneath else problem
         yield from check_mentions(text, shell)
 
 

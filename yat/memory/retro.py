@@ -1,5 +1,8 @@
 """The retro: a dated report on the lessons since the last one, and what it adds to the improvement queue."""
 
+from collections.abc import Callable, Iterable
+
+from yat.errors import describe, wants_traceback
 from yat.memory.ledger import Run, counted
 from yat.memory.retro_files import RetroFiles, retro_files, write
 from yat.memory.retro_history import all_records, maps_in
@@ -12,6 +15,17 @@ from yat.rules.retro_page import retro_page
 from yat.warehouse.checks import check
 from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
+
+
+def run_stages(run: Run, stages: Iterable[Callable[[Run], None]]) -> None:
+    """One that fails becomes a problem of the run, and the next still runs."""
+    for stage in stages:
+        try:
+            stage(run)
+        except Exception as error:
+            if wants_traceback(error):
+                raise
+            run.report.problems += [describe(error)] * (describe(error) not in run.report.problems)
 
 
 def hold_retro(run: Run) -> None:

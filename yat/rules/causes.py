@@ -6,13 +6,14 @@ The fold decides what a pass and a miss are. This watches it settle each questio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from yat.home.point_map import PointMap
 from yat.records.kinds import LEARNER
 from yat.records.record import Record
 from yat.rules.board import Board
 from yat.rules.definitions import term_id
+from yat.rules.grading import grade
 from yat.rules.mastery import standing
 from yat.rules.progress import apply, retracted_ids
 from yat.rules.state import Asked, Progress
@@ -48,6 +49,11 @@ class Attempt:
         return self.asked.graded is not None and self.asked.graded.grader == LEARNER
 
 
+class _Term(NamedTuple):
+    letters: str
+    point: str
+
+
 @dataclass(frozen=True)
 class EnvHistory:
     env: str
@@ -61,14 +67,14 @@ def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvH
     progress = Progress()
     settled = list(_settled(progress, records))
     board = Board(point_map, progress, "ladder")
-    terms: dict[str, str] = {}
+    terms: dict[str, _Term] = {}  # by key
     attempts = []
     for record, asked, seq in settled:
         if asked.purpose != "placement" or not asked.missed:  # the fold holds that to be no mistake
             attempts.append(_attempt(board, record, asked, seq, terms))
-        # Two sums with one result are no confusion.
-        words = (term_id(key) for key in asked.question.keys if any(map(str.isalpha, key)))
-        terms |= dict.fromkeys(filter(None, words), asked.question.point) if asked.question.point else {}
+        for key in asked.question.keys:
+            if asked.question.point and any(map(str.isalpha, key)):  # two sums with one result are no confusion
+                terms[key] = _Term(term_id(key), asked.question.point)
     return EnvHistory(env, records, board, attempts)
 
 
@@ -85,18 +91,26 @@ def _settled(progress: Progress, records: Sequence[Record]) -> Iterator[tuple[Re
             yield record, after, seq
 
 
-def _attempt(board: Board, record: Record, asked: Asked, seq: int, terms: Mapping[str, str]) -> Attempt:
+def _attempt(board: Board, record: Record, asked: Asked, seq: int, terms: Mapping[str, _Term]) -> Attempt:
     name = asked.question.point or asked.question.id
     status = board.find(name)
     names = status.names if status else (name,)
     earlier = [outcome for old in names for outcome in board.progress.outcomes.get(old, ()) if outcome.seq <= seq]
     events = standing(earlier, board.scheduler).events
     last_pass = max((event.day for event in events if event.kind == "explained" or event.correct), default=None)
-    other = terms.get(term_id(asked.answer.text)) if asked.missed and asked.answer else None
-    mistaken_for = title_of(board, other) if other and other not in names and not asked.question.options else ""
-    title = title_of(board, name) if asked.question.point else asked.question.prompt
+    other = next((point for point in _answered_instead(asked, terms) if point not in names), None)
+    mistaken_for = _title_of(board, other) if other else ""
+    title = _title_of(board, name) if asked.question.point else asked.question.prompt
     cause = _cause(asked, record.day, last_pass, is_confused=bool(mistaken_for))
     return Attempt(record, asked, names[0], title, cause, last_pass, mistaken_for)
+
+
+def _answered_instead(asked: Asked, terms: Mapping[str, _Term]) -> Iterator[str]:
+    """The points met so far for which a wrong answer would have been right."""
+    if asked.missed and asked.answer and asked.question.keys and not asked.question.options:
+        answer, letters = asked.answer.text, term_id(asked.answer.text)
+        # The letters are only a quick way to leave most keys ungraded.
+        yield from (t.point for key, t in terms.items() if t.letters in letters and grade(answer, [key]) == "correct")
 
 
 def _cause(asked: Asked, day: date, last_pass: date | None, *, is_confused: bool) -> Cause | None:
@@ -114,6 +128,6 @@ def _cause(asked: Asked, day: date, last_pass: date | None, *, is_confused: bool
     return "forgot" if last_pass < day else "slipped"
 
 
-def title_of(board: Board, point: str) -> str:
+def _title_of(board: Board, point: str) -> str:
     status = board.find(point)
     return status.point.title if status else point

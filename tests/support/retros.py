@@ -1,0 +1,29 @@
+"""Runs the retro's stages as plain functions, with no Prefect."""
+
+from yat.cli.harness_lint import harness_faults
+from yat.memory.ledger import recorded_run
+from yat.memory.reflector import draft_proposals
+from yat.memory.retro import hold_retro
+
+QUEUE = "improvement-queue.md"
+
+
+def retro(learner):
+    with recorded_run(learner.home, "retro", post=False) as run:
+        hold_retro(run)
+        draft_proposals(run, harness_faults)
+    return run.report.or_raise()
+
+
+def report(learner, day):
+    return (learner.home.retros / f"2027-03-{day:02}.md").read_text()
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def miss_on(learner, *days, answer="wasp"):
+    """The first question, which comes back after each miss. Two days of that make a stuck point."""
+    for day in days:
+        learner.on(day).chat(answer)
