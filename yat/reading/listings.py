@@ -60,7 +60,9 @@ class _Book:
         in_front, in_back = index < max(4, _FRONT * len(pages)), index >= (1 - _BACK) * len(pages) - 1
         if not (leaders or title or (self._document.paged and (in_front or in_back))) or _teaches(pages[index]):
             return _Evidence(None, False)
-        bare = _LEADER.sub(lambda leader: f"  {leader[1] or ''}", text)
+        if not (leaders or title) and sum(map(text.count, "0123456789")) < len(text) / _ENTRY_CHARS:
+            return _Evidence(None, False)
+        bare = _LEADER.sub(lambda leader: f"  {leader[1] or ''}", text) if leaders else text
         numbers = [int(number) for number in leaders if number.isdigit()]
         # Leaders also stand in forms, price lists and printouts, but do not lead to pages there.
         pointers = max(sum(map(bool, leaders)), min(len(leaders), len(_LAST_NUMBER.findall(text))))
@@ -94,7 +96,7 @@ class _Book:
         entries = [(_letters(title), int(page)) for title, page in _ENTRY.findall(text) if int(page) < _HIGHEST_PAGE]
         if len(entries) < _ENTRIES or len(text) > _ENTRY_CHARS * len(entries):
             return False
-        if _share_in_order([page for _, page in entries]) < _IN_ORDER:
+        if _share_in_order([page for _, page in entries]) < _IN_ORDER or len({page for _, page in entries}) < 3:
             return False
         # Each title then stands on the page that it names, but for the pages before page 1.
         offsets: list[int] = []
@@ -105,10 +107,7 @@ class _Book:
                 for other in range(len(self._document.pages))
                 if other != index and title[-30:] in self._letters_of(other)
             }
-        return (
-            max(map(offsets.count, set(offsets)), default=0) >= max(3, len(sample) / 2)
-            and entries[0][1] != entries[-1][1]
-        )
+        return max(map(offsets.count, set(offsets)), default=0) >= max(3, len(sample) / 2)
 
     def _lists_sections(self, text: str) -> bool:
         """Contents with no page numbers, as in an e-book."""

@@ -1,12 +1,9 @@
 """Reads a PDF in two passes on all cores: first the lines, then, once the book's habits are known, the layout."""
 
 import math
-import pickle
 from collections.abc import Callable
 from concurrent.futures import Executor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from itertools import groupby, repeat
 from pathlib import Path
 from statistics import median_low
@@ -15,19 +12,16 @@ import pypdfium2 as pdfium
 
 from yat.errors import YatError
 from yat.reading import pdf_sections
-from yat.reading.document import Block, Document, Page, clean
+from yat.reading.document import Document, Page, clean
 from yat.reading.extras import install_command
 from yat.reading.ocr import read_scans
 from yat.reading.ocr_lines import body_size, lines_of
-from yat.reading.pdf_edges import EdgeRow, edge_rows
-from yat.reading.pdf_file import count_pages, open_pdf, survey
+from yat.reading.pdf_file import count_pages, survey
 from yat.reading.pdf_hyphens import mend_hyphens
-from yat.reading.pdf_layout import Font, lay_out
-from yat.reading.pdf_lines import Line
 from yat.reading.pdf_margins import find_margins
 from yat.reading.pdf_numbers import find_numbers, page_labels
-from yat.reading.pdf_scans import Look, look_at, scanned_pages
-from yat.reading.pdf_text import read_lines
+from yat.reading.pdf_scans import scanned_pages
+from yat.reading.pdf_sheets import Sheet, lay_out_sheet, read_sheets
 from yat.reading.pdf_typography import LARGE, Tally, Typography
 from yat.reading.pdf_workers import count_cores, worker_pool
 
@@ -35,20 +29,8 @@ MAX_PAGES = 20_000
 _PAGES_PER_JOB = 48
 _PAGES_PER_WORKER = 24  # fewer are read in less time than a process takes to start
 _MAX_WORKERS = 12  # each takes some 60 MB
+_LARGE_FILE_BYTES = 1_000_000
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
-
-
-@dataclass
-class _Sheet:
-    """A page between the two passes. Its lines stay pickled, since only the workers need them."""
-
-    lines: bytes
-    edges: list[EdgeRow]
-    look: Look
-
-    @classmethod
-    def of(cls, lines: list[Line], look: Look) -> "_Sheet":
-        return cls(pickle.dumps(list(map(tuple, lines))), edge_rows(lines, scanned=look != "text"), look)
 
 
 def read_pdf(path: Path, on_progress: Callable[[int, int], None], cache: Path | None = None) -> Document:
@@ -66,15 +48,17 @@ def read_pdf(path: Path, on_progress: Callable[[int, int], None], cache: Path | 
 def _read(
     path: Path, pool: Executor, workers: int, on_progress: Callable[[int, int], None], cache: Path | None
 ) -> Document:
-    count = pool.submit(count_pages, path).result()
+    # A worker starts with its first job, so those that a large file will need all start now.
+    starters = workers if path.stat().st_size > _LARGE_FILE_BYTES else 1
+    count = [pool.submit(count_pages, path) for _ in range(starters)].pop().result()
     if count > MAX_PAGES:
         raise YatError(f"it has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
     step = min(_PAGES_PER_JOB, max(_PAGES_PER_WORKER, math.ceil(count / workers)))
     jobs = [range(start, min(count, start + step)) for start in range(0, count, step)]
-    sheets: list[_Sheet] = []
+    sheets: list[Sheet] = []
     tally = Tally()
-    batches = pool.map(_read_sheets, repeat(path), jobs)
-    surveyed = pool.submit(survey, path) if len(jobs) > 1 else None  # fills the time in which the last job ends
+    batches = pool.map(read_sheets, repeat(path), jobs)
+    surveyed = pool.submit(survey, path) if len(jobs) > 1 else None  # for the worker that runs out of pages first
     for batch, batch_tally in batches:
         sheets += batch
         tally += batch_tally
@@ -86,7 +70,10 @@ def _read(
     edges = [sheet.edges for sheet in sheets]
     numbers = find_numbers(edges, LARGE * typography.body_size)
     margins = find_margins(edges, numbers, typography.body_size)
-    laid_out = list(pool.map(_lay_out, (sheet.lines for sheet in sheets), margins, repeat(typography), chunksize=step))
+    laid_out = list(
+        pool.map(lay_out_sheet, (sheet.lines for sheet in sheets), margins, repeat(typography), chunksize=step)
+    )
+    pool.shutdown(wait=False)  # the workers end while the rest is done
     labels = page_labels(numbers, [clean(label) for label in pdf_labels])
     pages = [Page(index + 1, labels[index], [block for block, _ in page]) for index, page in enumerate(laid_out)]
     mend_hyphens(pages)
@@ -99,22 +86,8 @@ def _read(
     return Document(True, pages, sections, " ".join(clean(title).split()), [_unread_warning(unread)] if unread else [])
 
 
-def _read_sheets(path: Path, indexes: range) -> tuple[list[_Sheet], Tally]:
-    sheets, tally = [], Tally()
-    # PDFium drops a font with the last page that uses it, so pages of text close together at the end.
-    with ExitStack() as open_pages:
-        for index in indexes:
-            page = open_pages.enter_context(closing(open_pdf(path)[index]))
-            lines = read_lines(page)
-            sheets.append(_Sheet.of(lines, look_at(page, lines)))
-            tally.count(lines)
-            if sheets[-1].look != "text":
-                page.close()  # its picture is large
-    return sheets, tally
-
-
 def _read_scanned_sheets(
-    path: Path, sheets: list[_Sheet], tally: Tally, on_progress: Callable[[int, int], None], cache: Path | None
+    path: Path, sheets: list[Sheet], tally: Tally, on_progress: Callable[[int, int], None], cache: Path | None
 ) -> list[int]:
     """Puts what OCR reads into `sheets` and `tally`, and returns the indexes of the scans that are left unread."""
     scanned = scanned_pages([sheet.look for sheet in sheets])
@@ -127,13 +100,9 @@ def _read_scanned_sheets(
     book_size = tally.body_size() if is_typeset else median_low(sizes)
     for index in scanned:
         lines = lines_of(read.get(index, []), book_size)
-        sheets[index] = _Sheet.of(lines, "print")
+        sheets[index] = Sheet.of(lines, "print")
         tally.count(lines)
     return unread
-
-
-def _lay_out(lines: bytes, margins: set[Line], typography: Typography) -> list[tuple[Block, Font]]:
-    return lay_out([line for line in map(Line._make, pickle.loads(lines)) if line not in margins], typography)
 
 
 def _unread_warning(indexes: list[int]) -> str:

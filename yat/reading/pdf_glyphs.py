@@ -12,7 +12,8 @@ _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
 _DOTTED = {"ı": "i", "ȷ": "j"}  # TeX takes the dot off to make room for the accent
-_ACCENT_REACH = 8  # characters; PDFium may list an accent a little away from its letter
+_ACCENT_REACH = 100  # characters; PDFium may list an accent anywhere in the line of its letter
+_ALSO_SIGNS, _SIGN_REACH = "`ˆ˜", 4  # these mostly stand alone, in code
 # TeX overprints a relation with a slash, and an arrow with a bar, which stand at the places of "6" and "7" in its font.
 _OVERPRINTED = {"6=": "≠", "6∈": "∉", "∈/": "∉", "/∈": "∉", "6⊂": "⊄", "6⊆": "⊈", "6≡": "≢", "7→": "↦"}
 # The places of ligatures in TeX's two text encodings, which show through where a font has no Unicode map.
@@ -88,7 +89,8 @@ def _compositions(text_page: pdfium.PdfTextPage, text: str, indexes: Sequence[in
             if is_over(start, end - 1):
                 edits |= dict.fromkeys(range(start, end), "") | {end - 1: _OVERPRINTED[match[0].replace(" ", "")]}
             continue
-        near = (start + step * side for step in range(1, _ACCENT_REACH) for side in (1, -1))
+        reach = _SIGN_REACH if match[0] in _ALSO_SIGNS else _ACCENT_REACH
+        near = (start + step * side for step in range(1, reach) for side in (1, -1))
         letters = (place for place in near if 0 <= place < len(text) and text[place] not in _ACCENTS)
         base = next((place for place in letters if text[place].isalpha() and is_over(start, place)), None)
         if base is not None:

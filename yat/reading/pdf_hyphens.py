@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from yat.reading.document import Block, Page
 from yat.reading.pdf_lines import HYPHEN_BREAK
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(rf"(?<![^\W_])([^\W_]*){HYPHEN_BREAK}(?=([^\W_]*))")
+_PUNCTUATION = ".,;:!?()[]\"'“”„‘’«»"
 _FIRST_WORD = re.compile(r"(\S+)\s*")
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie"})  # "pre- and post-war", "Ein- und Ausgabe"
 # Parts of English compounds, for a text too short to show its own.
@@ -47,17 +48,13 @@ def _pull_back_endings(page: Page, following: Page | None) -> None:
 
 class _Spelling:
     def __init__(self, blocks: list[Block], breaks: Iterable[tuple[str, str]]) -> None:
-        self._words: Counter[str] = Counter()
+        tokens = " ".join(block.text for block in blocks if block.kind != "code").lower().split()
+        self._words = Counter(map(str.strip, tokens, repeat(_PUNCTUATION)))
         self._compounds: Counter[tuple[str, str]] = Counter()
-        for token, count in Counter(" ".join(block.text for block in blocks).lower().split()).items():
-            if token.isalpha():
-                self._words[token] += count
-            elif HYPHEN_BREAK not in token:
-                for word in _WORD.findall(token):
-                    for part in (parts := word.split("-")):
-                        self._words[part] += count
-                    for pair in pairwise(parts):
-                        self._compounds[pair] += count
+        for token, count in [item for item in self._words.items() if "-" in item[0] and HYPHEN_BREAK not in item[0]]:
+            for parts in (word.split("-") for word in _WORD.findall(token)):
+                self._words.update(dict.fromkeys(parts, count))
+                self._compounds.update(dict.fromkeys(pairwise(parts), count))
         self._heads = Counter(head for head, _ in self._compounds)
         self._tails = Counter(tail for _, tail in self._compounds)
         pairs = [(head.lower(), tail.lower()) for head, tail in breaks]

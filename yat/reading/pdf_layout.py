@@ -85,7 +85,7 @@ def _continues(
         return 0 < step < 2 * leading or (line.text[0].islower() and not _CAPTION.match(line.text))
     if _LIST_ITEM.match(line.text):
         return False
-    full = last.right - min(member.left for member in group[-2:]) > 0.85 * width
+    full = last.right - min(last.left, group[-2:][0].left) > 0.85 * width
     if step < -leading:  # the top of the next column
         return kind == "prose" and full and not ends_sentence(last.text) and not line.text[0].isupper()
     if step > 1.25 * leading or kind == "code":
@@ -106,25 +106,28 @@ def _paragraph(kind: BlockKind, lines: list[Line], typography: Typography, width
             short_lines += 1
         else:
             text += _space_between(text, line.text)
-        stressed += [(start + len(text), end + len(text)) for start, end in line.stressed]
+        if line.stressed:
+            stressed += [(start + len(text), end + len(text)) for start, end in line.stressed]
         text += line.text
     is_label = len(text) < 25 and not ends_sentence(text) and not _UNSPACED.search(text)
     is_small = lines[0].size < 0.88 * typography.body_size  # footnotes, and text inside figures
     if kind == "prose" and (is_label or is_small or _CAPTION.match(text) or short_lines >= len(lines) / 2):
         kind = "other"
-    return Block(kind, _cleaned(text), _terms(text, stressed) if kind == "prose" else ())
+    return Block(kind, _cleaned(text), _terms(text, stressed) if stressed and kind == "prose" else ())
 
 
 def _stands_alone(line: Line, following: Line, width: float) -> bool:
     if line.text.endswith(HYPHEN_BREAK):
         return False
-    could_run_on = following.text[0].islower() and not _STATEMENT.search(line.text)
-    is_short = line.right - line.left < 0.6 * width and not could_run_on
-    return is_short or bool(_ENDS_LEADER.search(line.text[-30:]))
+    if line.right - line.left < 0.6 * width:
+        return not following.text[0].islower() or bool(_STATEMENT.search(line.text))
+    return (".." in line.text or ". ." in line.text) and bool(_ENDS_LEADER.search(line.text[-30:]))
 
 
 def _space_between(text: str, following: str) -> str:
-    if not text or text[-1] == HYPHEN_BREAK or (text[-1] in "–—" and text[-2:-1].isalnum()):
+    if text[-1:].isascii():
+        return " " if text else ""
+    if text[-1] == HYPHEN_BREAK or (text[-1] in "–—" and text[-2:-1].isalnum()):
         return ""
     return "" if _UNSPACED.match(text[-1]) and _UNSPACED.match(following) else " "
 

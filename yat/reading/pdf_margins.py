@@ -1,6 +1,7 @@
 """Tells running headers and footers from the text, by what neighbouring pages have in the same place."""
 
 import re
+from collections import defaultdict
 
 from yat.reading.pdf_edges import EdgeRow
 from yat.reading.pdf_lines import Line
@@ -17,18 +18,12 @@ def find_margins(edges: list[list[EdgeRow]], numbers: dict[int, Printed], body_s
     """For each page, the lines that are no part of its text."""
     numbered = {id(printed.row) for printed in numbers.values()}
     rows = [[row for row in page if id(row) in numbered or row.size < LARGE * body_size] for page in edges]
-    shapes = [[(_shape(row), row) for row in page if row.is_apart and row.has_body] for page in rows]
-    repeated = {
-        id(row)
-        for index, page in enumerate(shapes)
-        for shape, row in page
-        if shape and _comes_back(shape, row, shapes[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1])
-    }
+    repeated = _repeated(rows)
     telling = {id(row) for page in rows for row in page if id(row) in repeated or _is_set_as_header(row, body_size)}
     telling |= {id(printed.row) for printed in numbers.values() if printed.row.has_body}
     margins = []
     for index, page in enumerate(rows):
-        around = [row for other in edges[max(0, index - _SURROUNDINGS) : index + _SURROUNDINGS + 1] for row in other]
+        around = edges[max(0, index - _SURROUNDINGS) : index + _SURROUNDINGS + 1]
         taken: list[EdgeRow] = []
         for row in page:
             if id(row) in numbered:
@@ -50,10 +45,18 @@ def _shape(row: EdgeRow) -> str:
     return _NOT_LETTERS.sub("", row.text).lower()
 
 
-def _comes_back(shape: str, row: EdgeRow, pages: list[list[tuple[str, EdgeRow]]]) -> bool:
-    return any(
-        shape == same and other is not row and row.is_level_with(other) for page in pages for same, other in page
-    )
+def _repeated(pages: list[list[EdgeRow]]) -> set[int]:
+    """The ids of the rows that come back at the same height on a page nearby."""
+    repeated = set()
+    earlier: dict[str, list[tuple[int, EdgeRow]]] = defaultdict(list)
+    for index, page in enumerate(pages):
+        for row in page:
+            if row.is_apart and row.has_body and (shape := _shape(row)):
+                for other_index, other in earlier[shape][-_NEIGHBOURS:]:
+                    if index - other_index <= _NEIGHBOURS and row.is_level_with(other):
+                        repeated |= {id(row), id(other)}
+                earlier[shape].append((index, row))
+    return repeated
 
 
 def _is_set_as_header(row: EdgeRow, body_size: float) -> bool:
@@ -61,8 +64,8 @@ def _is_set_as_header(row: EdgeRow, body_size: float) -> bool:
     return row.is_top and row.depth == 0 and row.has_body and is_set_off and row.gap > 2 * body_size
 
 
-def _is_margin(row: EdgeRow, around: list[EdgeRow], telling: set[int]) -> bool:
+def _is_margin(row: EdgeRow, around: list[list[EdgeRow]], telling: set[int]) -> bool:
     """Most rows at its height are margins by their own evidence. Where the body starts, most are not."""
-    level = [other for other in around if other.has_body and row.is_level_with(other)]
+    level = [other for page in around for other in page if other.has_body and row.is_level_with(other)]
     alike = sum(id(other) in telling and abs(other.size - row.size) < 0.2 * row.size for other in level)
     return alike >= 2 and alike >= len(level) / 2

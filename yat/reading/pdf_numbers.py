@@ -12,6 +12,7 @@ _NEIGHBOURS = 6  # how far away another page may be and still confirm a page num
 _UNNUMBERED_RUN = 3  # pages in a row that a book counts without printing their numbers
 _FIRST_YEAR = 1800  # a lone number this high, on a single page, is a date
 _ROMAN_DIGITS = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+_MAY_HOLD_NUMBER = re.compile(r"\d|\b[ivxlcIVXLC]+\b")
 _NUMBER = re.compile(r"([A-Z][-–]?|\d{1,2}[-–])??(\d{1,4})")  # 12, or 3-12 and A-12 where each chapter counts anew
 _PAGE_WORD = r"(?:page|seite|p[aá]g(?:ina|\.)?|[ps]\.|slide|folie|стр(?:аница|\.)?|第)"
 _DRESSED = re.compile(
@@ -62,7 +63,7 @@ def find_numbers(edges: list[list[EdgeRow]], large: float) -> dict[int, Printed]
     """By page index. Words in type of the size `large` are a heading, and hold no page number."""
     candidates = [[printed for row in rows for printed in _candidates(row, large)] for rows in edges]
     found = _in_step(candidates)
-    return _rising(candidates, found) | found
+    return found if len(found) > 0.8 * len(edges) else _rising(candidates, found) | found
 
 
 def page_labels(found: dict[int, Printed], pdf_labels: list[str]) -> list[str]:
@@ -87,7 +88,9 @@ def page_labels(found: dict[int, Printed], pdf_labels: list[str]) -> list[str]:
 
 
 def _candidates(row: EdgeRow, large: float) -> list[Printed]:
-    found = []
+    found: list[Printed] = []
+    if not _MAY_HOLD_NUMBER.search(row.text):
+        return found
     for place, line in enumerate(row.lines):
         dressed = _DRESSED.fullmatch(line.text)
         if dressed and (number := _parse(dressed["number"])):
@@ -123,7 +126,7 @@ def _in_step(candidates: list[list[Printed]]) -> dict[int, Printed]:
         for printed in page:
             pages = by_origin[printed.number.plus(-index)]
             near = [pages[other] for other in range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1) if other in pages]
-            level = sum(any(printed.row.is_level_with(other.row) for other in others) for others in near)
+            level = len({id(others) for others in near for other in others if printed.row.is_level_with(other.row)})
             # A chapter's first page has its number alone, at the foot, wherever the others have theirs.
             votes = len(near) if printed.is_alone else level
             is_plain = printed.is_alone or printed.number.series in ("i", "I") or len(candidates) <= 3
@@ -139,6 +142,8 @@ def _is_passed_by(
     index: int, printed: Printed, by_origin: dict[Number, dict[int, list[Printed]]], found: dict[int, Printed]
 ) -> bool:
     own = by_origin[printed.number.plus(-index)]
+    if len(own) > 2 * _NEIGHBOURS:
+        return False
     before = {found[other].number.plus(-other) for other in range(index - _NEIGHBOURS, index) if other in found}
     after = {found[other].number.plus(-other) for other in range(index + 1, index + _NEIGHBOURS) if other in found}
     return any(len(by_origin[origin]) > len(own) for origin in before & after)

@@ -18,11 +18,14 @@ from yat.reading.pdf_lines import HYPHEN_BREAK, WIDE_GAP, Face, face_of
 
 _LINE = re.compile(f"[^\\s{HYPHEN_BREAK}](?:[^\r\n{HYPHEN_BREAK}]*[^\\s{HYPHEN_BREAK}])?{HYPHEN_BREAK}?")
 _WORD = re.compile(r"[^\s—]+—?|—")
+_WORD_OR_DIGIT = re.compile(r"[^\s—0-9]+—?|[0-9—]")  # any digit may be an exponent
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _NARROW_AND_WIDE = re.compile(r"(?:[il][a-emn-pu]|[a-emn-pu][il])[a-z]")
 _FONT_NAME_BYTES = 128
 _SMALLEST_TYPE = 2.0  # points; a bitmap font states a size below this, whatever it prints
 _LETTER_WIDTH = 0.47  # of the type size, on average
+_TIGHT = 0.4  # the same, in tight text
+_MONO_WIDTH = 0.602  # the same, at most, in a typewriter face
 _WIDTH_VARIES = 1.06  # with the letters of a run, and with justification
 _ROW_REACH = 3  # runs; next to a row with a wide gap, even a run that looks tight may have one
 
@@ -54,11 +57,18 @@ Run = tuple[int, int, float, float, float, Style]
 
 class RunReader:
     def __init__(self, text_page: pdfium.PdfTextPage, text: str, indexes: Sequence[int]) -> None:
-        self._page, self._text, self._indexes = text_page.raw, text, indexes
+        self._text, self._indexes = text, indexes
         self._x, self._y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
         self._sides = (ctypes.c_float * 4)()  # left, top, right, bottom
         self._transform = (ctypes.c_float * 6)()
-        self._font, self._font_bytes = ctypes.create_string_buffer(_FONT_NAME_BYTES), ctypes.c_ulong(_FONT_NAME_BYTES)
+        self._font = ctypes.create_string_buffer(_FONT_NAME_BYTES)
+        # Arguments made ready once, since ctypes would make them anew for each call.
+        self._page = ctypes.byref(text_page.raw.contents)
+        results: list[Any] = [self._x, self._y, self._sides, self._transform, self._font]
+        self._to_x, self._to_y, self._to_sides, self._to_transform, self._to_font = (
+            ctypes.byref(result) for result in results
+        )
+        self._font_bytes = ctypes.c_ulong.from_param(_FONT_NAME_BYTES)
         self._styles: dict[tuple[bytes | int, float, bytes], Style] = {}
         self._spans = [(start, end, self._style(inside)) for start, end, inside in self._one_style_spans()]
         angles: Counter[int] = Counter()
@@ -81,11 +91,14 @@ class RunReader:
         pending = _loose(runs)
         parts: dict[int, list[Run]] = {}
         while pending:
-            if (place := pending.pop()) not in parts:
+            place = pending.pop()
+            if place not in parts and " " in self._text[runs[place][0] : runs[place][1]]:
                 parts[place] = self._split_at_gaps(runs[place])
-                if len(parts[place]) > 1:
+                if len(parts[place]) > 1 and runs[place][5].face != "mono":  # whose width tells exactly
                     pending += range(max(0, place - _ROW_REACH), min(len(runs), place + _ROW_REACH + 1))
-        return [part for place, run in enumerate(runs) for part in parts.get(place, (run,))]
+        for place in sorted(parts, reverse=True):
+            runs[place : place + 1] = parts[place]
+        return runs
 
     def _one_style_spans(self) -> Iterator[tuple[int, int, int]]:
         """The stretches that one text object draws, each with PDFium's index of a character in it."""
@@ -97,37 +110,32 @@ class RunReader:
                 yield start, end, indexes[start]
                 continue
             current, inside, stop = -1, 0, start
-            for word in _WORD.finditer(text, start, end):
+            for word in _WORD_OR_DIGIT.finditer(text, start, end):
                 first, after = word.span()
                 middle = indexes[(first + after - 1) // 2]  # clear of brackets and quotes
                 if (text_object := _text_object(page, middle)) != current:
                     if stop > start:
                         yield start, stop, inside
                     start, current, inside = first, text_object, middle
-                stop = end if text_object == last else after
-                if text_object == last:
-                    break
-            if current != last and text[end - 1].isdigit():  # PDFium ends a line after an exponent
-                while stop > start + 1 and _text_object(page, indexes[stop - 1]) == last:
-                    stop -= 1
-            yield start, stop, inside
-            if stop < end:
-                yield stop, end, indexes[end - 1]
+                    if current == last:
+                        break
+                stop = after
+            yield start, end, inside
 
     def _style(self, character: int) -> Style:
         self._font[0] = b"\0"
-        _font_info(self._page, character, self._font, self._font_bytes, None)
-        _matrix(self._page, character, self._transform)
+        _font_info(self._page, character, self._to_font, self._font_bytes, None)
+        _matrix(self._page, character, self._to_transform)
         name, unnamed = self._font.value, 0
         if _is_unnamed(name):
             unnamed = _font_of(ctypes.c_void_p(_text_object(self._page, character))) or 0
         key = unnamed or name, _font_size(self._page, character), bytes(self._transform)[:16]  # without its place
-        if key not in self._styles:
+        if (style := self._styles.get(key)) is None:
             a, b, c, d = self._transform[:4]
             size = abs(key[1] * (a * d - b * c)) / (math.hypot(a, b) or 1)  # a slant adds nothing
             angle = round(math.degrees(math.atan2(b, a)))
-            self._styles[key] = Style(round(size, 1), face_of(name.decode("latin-1")), angle, unnamed)
-        return self._styles[key]
+            style = self._styles[key] = Style(round(size, 1), face_of(name.decode("latin-1")), angle, unnamed)
+        return style
 
     def _unnamed_typewriters(self) -> set[int]:
         """The fonts in which a narrow letter takes as much room as a wide one."""
@@ -141,8 +149,8 @@ class RunReader:
 
     def _measure(self, start: int, end: int, style: Style) -> Run:
         x, y, sides = self._x, self._y, self._sides
-        _origin(self._page, self._indexes[start], x, y)
-        _box(self._page, self._indexes[end - 1], sides)
+        _origin(self._page, self._indexes[start], self._to_x, self._to_y)
+        _box(self._page, self._indexes[end - 1], self._to_sides)
         if not self._quarter_turns:
             if self._is_mirrored:
                 return start, end, -max(x[0], sides[2]), -min(x[0], sides[0]), y[0], style
@@ -157,11 +165,14 @@ class RunReader:
         start, end, left, right, baseline, style = run
         parts: list[Run] = []
         before = None
+        narrowest = _TIGHT * style.size
         for match in _WORD.finditer(self._text, start, end):
             word = self._measure(*match.span(), style)
             if before and word[2] - before[3] > WIDE_GAP * style.size:
                 parts.append((start, before[1], left, before[3], baseline, style))
                 start, left = word[0], word[2]
+            if right - word[3] < (end - word[1]) * narrowest + style.size / 3:
+                break  # the rest is too tight to hold a gap
             before = word
         return [*parts, (start, end, left, right, baseline, style)]
 
@@ -179,7 +190,7 @@ def _loose(runs: list[Run]) -> list[int]:
         if end - start > 10 or style.face == "mono":
             widths[style].append((right - left) / (end - start))
     usual = {
-        style: min(found)
+        style: min(*found, _MONO_WIDTH * style.size)
         if style.face == "mono"
         else _WIDTH_VARIES * min(sorted(found)[len(found) // 2], _LETTER_WIDTH * style.size)
         for style, found in widths.items()
@@ -187,7 +198,7 @@ def _loose(runs: list[Run]) -> list[int]:
     return [
         place
         for place, (start, end, left, right, _, style) in enumerate(runs)
-        if right - left > (end - start) * min(usual.get(style, 0.5 * style.size), 0.61 * style.size) + style.size / 2
+        if right - left > (end - start) * usual.get(style, style.size / 2) + style.size / 2
     ]
 
 

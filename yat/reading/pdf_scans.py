@@ -59,7 +59,6 @@ def _glance(page: pdfium.PdfPage, least_bands: int) -> Look:
     if paper < 128:
         return "picture"
     ink = picture.point(lambda shade: 255 * (shade < _INK * paper))
-    marked = 0
     for turned in (ink, ink.transpose(Image.Transpose.ROTATE_90)):
         strips = turned.resize((_STRIPS, turned.height), Image.Resampling.BOX).point(lambda share: int(share > 12))
         rows = strips.transpose(Image.Transpose.TRANSPOSE).tobytes()
@@ -67,5 +66,4 @@ def _glance(page: pdfium.PdfPage, least_bands: int) -> Look:
         bands = [height for height in heights if 3 <= height <= _TALLEST_LINE * _GLANCE_PIXELS]
         if len(bands) >= least_bands and sum(bands) > sum(heights) / 2:
             return "print"
-        marked += sum(height for height in heights if height >= 3)
-    return "picture" if marked else "blank"
+    return "picture" if ink.getbbox() else "blank"

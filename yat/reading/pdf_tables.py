@@ -24,8 +24,9 @@ _LEADER = re.compile(r"(?:\. ?){4}")
 def with_tables(rows: list[Row]) -> Iterator[Row | Table]:
     """The rows in their order, with each table in the place of those that it takes up."""
     place = 0
+    gapped = sum(len(row) > 1 and not row[0].face == row[-1].face == "mono" for row in rows)
     # Every row of a table has a gap, or a leap up to its next cell, which rules out most pages at once.
-    if sum(len(row) > 1 for row in rows) + sum(a[0].baseline < b[0].baseline for a, b in pairwise(rows)) < 2:
+    if gapped + sum(a[0].baseline < b[0].baseline for a, b in pairwise(rows)) < 2:
         yield from rows
         return
     while place < len(rows):

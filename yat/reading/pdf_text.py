@@ -31,13 +31,14 @@ def read_lines(page: pdfium.PdfPage) -> list[Line]:
         words, gap, rise = text[start:end], left - right, height - baseline
         reach = size if size > run_size else run_size
         is_near = bool(lines) and gap < WIDE_GAP * reach
-        if is_near and text[after:start] == " " and (abs(rise) < reach or angle != reader.angle):
+        is_raised = is_near and run_size < size and size / 5 < rise < SAME_ROW * size and abs(gap) < size / 5
+        if is_raised and _is_power(lines[-1][-1][0], words):
+            words = words.translate(_RAISED)
+        elif is_near and text[after:start] == " " and (abs(rise) < reach or angle != reader.angle):
             words = " " + words
         elif is_near and abs(rise) < SAME_ROW * reach and gap > -reach:  # PDFium ends a line where the baseline shifts
             if gap > _SPACE * reach:
                 words = " " + words
-            elif run_size < size and rise > size / 5 and _is_power(lines[-1][-1][0], words):
-                words = words.translate(_RAISED)
         else:
             lines.append([])
             right, size = run_right, 0.0
@@ -69,7 +70,10 @@ def _line(parts: list[tuple[str, Run]]) -> Line:
         if (rank := (has_letters and len(words) > 2, run_size)) > best:
             best, baseline, size = rank, run_baseline, run_size
         text += words
-        left, right = min(left, run_left), max(right, run_right)
+        if run_right > right:
+            right = run_right
+        if run_left < left:
+            left = run_left
     if faces:
         face = faces.pop() if len(faces) == 1 else "plain"
     return Line(text[:-1].replace(HYPHEN_BREAK, "-") + text[-1], left, right, baseline, size, face, tuple(stressed))

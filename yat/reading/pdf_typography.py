@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 
 from yat.reading.pdf_lines import Line
@@ -51,6 +51,10 @@ class Typography:
 
     def on_page(self, lines: list[Line]) -> "Typography":
         """A preface, an appendix or a scan may be set more openly than the rest of the book."""
+        drops = (above.baseline - line.baseline for above, line in pairwise(lines))
+        usual = (drop for drop in drops if 0.9 < drop / self.leading < 1.1)
+        if len(list(islice(usual, _FEW_LINES))) == _FEW_LINES:
+            return self
         steps = [step for size, step in _steps(lines) if size == self.body_size]
         return (
             replace(self, leading=max(self.leading, sorted(steps)[len(steps) // 4]))

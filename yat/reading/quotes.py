@@ -23,9 +23,9 @@ _GAP = f"[ {_CELL_GAP}]"
 _TABLE = re.compile(r"^.* \| .*(?:\n.* \| .*)+", re.MULTILINE)
 _LINE_END_HYPHEN = re.compile(r"(?<=\w)[-‐‑\xad][ \t]*\r?\n\s*|\ufffe")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_BROKEN = "(?:-{1,3} *)?"
+_BROKEN = "(?:- *)?"
 _PIECE = re.compile(r"( ?)(-+|'+|\d+(?:[.,]\d+)*|[^ ])")
-_INSIDE_NUMBER = re.compile(r"(?<=\d)[.,]\d|(?<=\d[.,])\d")
+_INSIDE_TOKEN = re.compile(r"(?<=\+)\+|(?<=[^\W\d]-)-(?= |$)|(?<=\d)[.,]\d|(?<=\d[.,])\d")
 _AFTER_MINUS = re.compile(r"(?<=-)(?<![\w)-]-)\d")
 
 
@@ -97,7 +97,7 @@ def _pattern(phrase: str) -> str:
     pieces = _PIECE.findall(phrase)
     for (space, piece), (next_space, following) in zip(pieces, [*pieces[1:], ("", " ")], strict=True):
         if piece == "-" and not space and _is_letter(before) and _is_letter(following[0]):
-            pattern, before = pattern + _BROKEN, ""  # the page may have the word whole, but not as two words
+            pattern, before = pattern + "(?:- *|---?)?", ""  # the page may have one word, but not two
             continue
         if _is_wordy(before) and _is_wordy(piece[0]):
             pattern += f"{_GAP}+" if space else _BROKEN * (_is_letter(before) and _is_letter(piece[0]))
@@ -114,10 +114,10 @@ def _pattern(phrase: str) -> str:
 
 
 def _cuts_word(page: str, place: int) -> bool:
-    """Does a match that starts or ends here take only a part of a word or of a number?"""
+    """Does a match that starts or ends here take only a part of a word, a number or an operator?"""
     if _is_wordy(page[max(0, place - 1) : place]) and _is_wordy(page[place : place + 1]):
         return True
-    return bool(_INSIDE_NUMBER.match(page, place))
+    return bool(_INSIDE_TOKEN.match(page, place))
 
 
 def _drops_sign(page: str, start: int) -> bool:

@@ -34,8 +34,8 @@ _FRONT_OR_BACK = re.compile(
     r"|acknowledge?ments?|credits|contribut(ors?|ions)( list)?|about (the|this) \w+|praise for .*|also by .*"
     r"|(how to (use|read)|overview of|organi[sz]ation of|structure of) (the|this) (chapters|book|text)"
     r"|(a note )?to the (reader|student|instructor|teacher)s?|colophon|bibliography|references|further reading"
-    r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen|\w*(literatur|quellen|abkürzungs)verzeichnis"
-    r"|préface|avant-propos|prefacio"
+    r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen"
+    r"|(literatur|quellen|abkürzungs)verzeichnis|préface|avant-propos|prefacio"
     r"|前言|序言|致谢|(solutions?|answers) (to|of) .*|lösungen\b.*"
 )
 _EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios")
