@@ -6,7 +6,7 @@ from pathlib import Path
 from prefect import flow
 
 from yat.home.paths import Home
-from yat.memory.ledger import Report, recorded_run, report_of
+from yat.memory.ledger import Report, recorded_run, report_despite
 
 from .consolidate import consolidate
 from .ingest import ingest
@@ -17,5 +17,5 @@ from .question_bank import question_bank
 def nightly(home: Path) -> Report:
     with recorded_run(Home(home), "nightly", post=True) as run:
         for stage in (ingest, consolidate, question_bank):
-            run.report.include(report_of(partial(stage, home, post=False)))
+            run.report.include(report_despite(partial(stage, home, post=False)))
     return run.report.or_raise()

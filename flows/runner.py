@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.memory.ledger import Report, report_of
 from yat.reading.extract import OnProgress
+from yat.upkeep.servers import LOOPBACK, prefect_answers, served_at, without_login
 
 Watch = Callable[[Path], OnProgress | None]
 OnStart = Callable[[], Watch]  # called once Prefect is up
@@ -37,32 +38,63 @@ _DEFAULTS = {
 
 
 def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
-    home.prefect.mkdir(exist_ok=True)
-    # Prefect reads its settings as it is imported.
-    os.environ.update(_DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(home.prefect)})
-    with FileLock(home.prefect / ".lock"), _server(home.prefect / "server.log"):  # one SQLite file, one server
-        flow = getattr(importlib.import_module(f"{__package__}.{name}"), name)
+    served = None if os.environ.get("PREFECT_API_URL") else served_at(home)
+    # On the server of `yat serve`, a run starts sooner and shows in the UI.
+    configure(home.prefect, served if served and prefect_answers(served) else None)
+    with _server(home.prefect):
+        flow = flow_named(name)
         WATCH.set(on_start())
         return report_of(lambda: flow(home.root))
 
 
-@contextmanager
-def _server(log: Path) -> Iterator[None]:
+def flow_named(name: str) -> Callable[[Path], Report]:
+    flow: Callable[[Path], Report] = getattr(importlib.import_module(f"{__package__}.{name}"), name)
+    return flow
+
+
+def configure(folder: Path, api_url: str | None) -> None:
+    """Prefect reads its settings as it is imported, so this comes first."""
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ.update(_DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(folder)})
+    if api_url:
+        os.environ["PREFECT_API_URL"] = api_url
+    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    if direct != "*":  # Prefect's client would send even a loopback call through a proxy
+        os.environ.update(no_proxy=",".join(filter(None, [direct, *LOOPBACK[:2]])))
+
+
+def require_answer(url: str) -> None:
     from prefect.client.orchestration import get_client
-    from prefect.server.api.server import SubprocessASGIServer
+
+    with get_client(sync_client=True) as client:
+        if client.api_healthcheck():
+            raise YatError(f"No Prefect server answers at {without_login(url)}. Start it, or unset PREFECT_API_URL.")
+
+
+def _server(folder: Path) -> AbstractContextManager[None]:
     from prefect.settings import get_current_settings
 
     if url := get_current_settings().api.url:
-        with get_client(sync_client=True) as client:
-            if client.api_healthcheck():
-                raise YatError(f"No Prefect server answers at {url}. Start it, or unset PREFECT_API_URL.")
+        require_answer(url)
+        return nullcontext()
+    return _temporary_server(folder / "server.log")
+
+
+@contextmanager
+def _temporary_server(log: Path) -> Iterator[None]:
+    with FileLock(log.with_name(".lock")), _started(log):  # one SQLite file, one server
         yield
-        return
+
+
+@contextmanager
+def _started(log: Path) -> Iterator[None]:
+    from prefect.server.api.server import SubprocessASGIServer
+
     server = SubprocessASGIServer()
     try:
         try:
             # The server inherits the output, and prints harmless tracebacks as it stops.
-            with _whole_database(log.parent), _output_to(log):
+            with whole_database(log.parent), _output_to(log):
                 server.start()
         except RuntimeError:
             raise YatError(
@@ -74,7 +106,7 @@ def _server(log: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _whole_database(folder: Path) -> Iterator[None]:
+def whole_database(folder: Path) -> Iterator[None]:
     """A server that is killed in its first start leaves half a schema, on which no later one can start."""
     unfinished = folder / "first-start"
     if unfinished.exists() or not (folder / "prefect.db").exists():

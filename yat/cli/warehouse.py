@@ -4,7 +4,7 @@ import importlib
 from contextlib import ExitStack
 from dataclasses import asdict
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,8 +22,13 @@ from yat.cli.common import (
     warn,
 )
 from yat.errors import YatError
-from yat.home.settings import Clock, load_settings
+from yat.home.paths import Home
+from yat.home.settings import Clock, Settings, load_settings
+from yat.study.runs import is_locked, lock_if_free
 from yat.warehouse.query import run_query
+
+if TYPE_CHECKING:
+    from yat.memory.ledger import Report
 
 _NARROWEST_COLUMN = 13  # below this, each row is printed as a list of its columns
 
@@ -33,19 +38,59 @@ class Flow(StrEnum):
     CONSOLIDATE = "consolidate"
     QUESTION_BANK = "question_bank"
     NIGHTLY = "nightly"
+    RETRO = "retro"
+    EVALS = "evals"
+    DUE = "due"
 
 
 def run(
     context: typer.Context,
-    flow: Annotated[Flow, typer.Argument(help="nightly runs the other three in turn.")],
+    flow: Annotated[
+        Flow, typer.Argument(help="nightly runs the first three; due runs the schedules that were missed.")
+    ],
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run a flow now: read new files, fold new records, check, and publish the warehouse."""
     folder = home_of(context, home)
-    if not folder.root.is_dir():
-        raise YatError(f"There is no home at {folder.root} yet. `yat start [FILE]` makes one.")
-    Clock.of(load_settings(folder))  # a wrong setting should not wait for Prefect to start
+    settings = settings_for_a_run(folder)
+    if flow is Flow.DUE:
+        _run_due(folder, settings, as_json)
+    else:
+        _show(_run_apart(folder, flow), folder, {"flow": flow.value}, as_json)
+
+
+def settings_for_a_run(home: Home) -> Settings:
+    """A wrong setting should not wait for Prefect to start."""
+    if not home.root.is_dir():
+        raise YatError(f"There is no home at {home.root} yet. `yat start [FILE]` makes one.")
+    settings = load_settings(home)
+    Clock.of(settings)
+    return settings
+
+
+def _run_due(home: Home, settings: Settings, as_json: bool) -> None:
+    from yat.memory.ledger import Report
+    from yat.upkeep.due import due_flows, on_the_wall, slots
+
+    with lock_if_free(home, Flow.DUE) as is_alone:
+        due = due_flows(home, settings) if is_alone else []
+        if due:
+            report = _run_apart(home, Flow.DUE)
+        elif not is_alone:
+            report = Report(["Another `yat run due` is at work, so this one has nothing to do."])
+        else:
+            report = Report(["Nothing is due."])
+            if first := min(slots(home, settings), key=lambda slot: slot.next_time, default=None):
+                report.summary.append(f"Next is {first.flow}, on {on_the_wall(first.next_time, Clock.of(settings))}.")
+    _show(report, home, {"flow": Flow.DUE.value, "due": due}, as_json)
+
+
+def _run_apart(home: Home, flow: Flow) -> "Report":
+    from yat.memory.ledger import ANY_RUN
+
+    if is_locked(home, ANY_RUN):
+        warn("Another run is going in this home. This one waits for it.")
     with ExitStack() as spinner:
         spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
 
@@ -55,10 +100,14 @@ def run(
 
         apart = importlib.import_module("yat.flows.apart")
         hear_ctrl_c()
-        report = apart.run_apart(folder, flow.value, on_start)
+        report: Report = apart.run_apart(home, flow.value, on_start)
+    return report
+
+
+def _show(report: "Report", home: Home, heading: dict[str, object], as_json: bool) -> None:
     status = "failed" if report.problems else "completed"
     if as_json:
-        print_json({"flow": flow.value, "status": status, **asdict(report)})
+        print_json({**heading, "status": status, **asdict(report)})
     else:
         for line in report.summary:
             say(line)
@@ -67,7 +116,7 @@ def run(
     for line in report.problems:
         fail(line)
     if report.published and not as_json:
-        say(f"Published {folder.warehouse}" + ", without what failed" * bool(report.problems), "green")
+        say(f"Published {home.warehouse}" + ", without what failed" * bool(report.problems), "green")
     if report.problems:
         raise typer.Exit(1)
 

@@ -1,10 +1,80 @@
 """Finds the API key, which is never written to disk."""
 
 import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
+from yat.errors import YatError
 from yat.home.settings import KEY_VARIABLE, Settings
+
+TIMEOUT_SECONDS = 30.0  # long enough to unlock a password manager
 
 
 def find_key(settings: Settings) -> str:
     """Empty if there is none. Raises YatError if it could not be fetched."""
-    return os.environ.get(KEY_VARIABLE, "")
+    if key := os.environ.get(KEY_VARIABLE, "").strip():
+        return key
+    return _fetched_once(settings.key_command) if settings.key_command else ""
+
+
+@cache
+def _fetched_once(command: str) -> str:
+    """Each stage of a run opens the model, and a password manager may ask every time."""
+    return fetch_key(command, os.environ)
+
+
+def fetch_key(command: str, environment: Mapping[str, str]) -> str:
+    """The first line that the shell command prints.
+
+    Messages end up in the records, so none repeats the command or its output: either may hold the key.
+    """
+    user = Path.home()
+    with subprocess.Popen(
+        command,
+        shell=True,
+        env=environment,
+        cwd=user if user.is_dir() else None,  # as under cron
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as process:
+        try:
+            printed = _printed_in_time(process)
+        finally:
+            if process.returncode is None:
+                _kill_with_children(process)
+    if printed is None:
+        raise _failure(f"gave no answer in {TIMEOUT_SECONDS:g} seconds")
+    if process.returncode:
+        raise _failure(f"ended with status {process.returncode}" + " (not found)" * (process.returncode == 127))
+    key = printed.decode("utf-8-sig", errors="replace").strip().partition("\n")[0].strip()
+    if not key:
+        raise _failure("printed nothing")
+    if not (key.isascii() and key.isprintable()) or " " in key:
+        raise _failure("printed something other than a key on its first line")
+    return key
+
+
+def _printed_in_time(process: subprocess.Popen[bytes]) -> bytes | None:
+    try:
+        return process.communicate(timeout=TIMEOUT_SECONDS)[0]
+    except subprocess.TimeoutExpired:  # it carries the command and the output, so it must not be any error's context
+        return None
+
+
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):  # it has ended already
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def _failure(what: str) -> YatError:
+    return YatError(f"`key_command` in config.toml {what}. Run it in a shell to see why.")

@@ -2,17 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from filelock import FileLock
+
 from yat.errors import YatError, describe, wants_traceback
+from yat.home.harness import use_harness_of
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.records.journal import Journal
 from yat.records.kinds import FlowFinished, FlowStarted
-from yat.warehouse.load_records import load_appended
+from yat.study.runs import RUN_FILES, lock_file
 from yat.warehouse.publish import publishing
 
-_FILE_LABEL = "run"
+ANY_RUN = "any-run"  # the name of the lock
+
+_HOLDING: ContextVar[Home | None] = ContextVar("holding", default=None)
 
 
 @dataclass
@@ -51,12 +57,37 @@ def report_of(flow: Callable[[], Report]) -> Report:
         return failure.report
 
 
+def report_despite(flow: Callable[[], Report]) -> Report:
+    """The same, even if it broke before its run was recorded: for a flow that others come after."""
+    try:
+        return report_of(flow)
+    except Exception as error:
+        if wants_traceback(error):
+            raise
+        return Report(problems=[describe(error)])
+
+
 @dataclass(frozen=True)
 class Run:
     home: Home
     clock: Clock
     journal: Journal
     report: Report
+    id: str = ""  # of the record of its start
+
+
+@contextmanager
+def one_run_at_a_time(home: Home) -> Iterator[None]:
+    """Waits for any other run in this home, so that no two find the same work undone and both pay a model for it."""
+    if _HOLDING.get() == home:  # a stage of the run that holds it
+        yield
+        return
+    with FileLock(lock_file(home, ANY_RUN)):
+        token = _HOLDING.set(home)
+        try:
+            yield
+        finally:
+            _HOLDING.reset(token)
 
 
 @contextmanager
@@ -65,13 +96,24 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
 
     A run cannot publish its own end, so `post` adds the ledger to the warehouse afterwards, and nothing else.
     """
-    clock = Clock.of(load_settings(home))
-    run = Run(home, clock, Journal(home.tracker, clock, _FILE_LABEL), Report())
-    report = run.report
-    started = run.journal.append(FlowStarted(flow=flow))
+    use_harness_of(home)
+    # The flow's own lock is what tells others that this run is alive.
+    with one_run_at_a_time(home), FileLock(lock_file(home, flow)):
+        clock = Clock.of(load_settings(home))
+        journal = Journal(home.tracker, clock, RUN_FILES)
+        run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id)
+        with _finishing(run, flow):
+            yield run
+        if post:
+            _post_ledger(run)
+
+
+@contextmanager
+def _finishing(run: Run, flow: str) -> Iterator[None]:
+    home, report = run.home, run.report
     before = _published_at(home)
     try:
-        yield run
+        yield
     except Exception as error:
         if wants_traceback(error):
             raise
@@ -83,13 +125,17 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
         summary=tuple(report.summary + report.warnings),
         problems=tuple(report.problems),
     )
-    run.journal.append(finished, cites=[started.id])
-    if post:
-        try:
-            with publishing(home, clock) as staged:
-                load_appended(staged, home, only=f"{_FILE_LABEL}-")
-        except (YatError, OSError) as error:
-            report.warnings.append(f"This run is recorded, but not yet in `flow_runs`. {describe(error)}")
+    run.journal.append(finished, cites=[run.id])
+
+
+def _post_ledger(run: Run) -> None:
+    from yat.warehouse.load_records import load_appended  # it brings polars, which an idle `yat run due` never needs
+
+    try:
+        with publishing(run.home, run.clock) as staged:
+            load_appended(staged, run.home, only=f"{RUN_FILES}-")
+    except (YatError, OSError) as error:
+        run.report.warnings.append(f"This run is recorded, but not yet in `flow_runs`. {describe(error)}")
 
 
 def _published_at(home: Home) -> int | None:

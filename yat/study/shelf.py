@@ -12,6 +12,7 @@ from yat.reading.tokens import shorten
 from yat.records.kinds import SourceAdded
 from yat.rules.state import Progress
 from yat.study.media import free_stem, has_hash, media_files, read_file
+from yat.study.runs import latest_runs, setbacks
 from yat.study.state import State, load_state
 from yat.study.versions import Versions
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
@@ -70,30 +71,32 @@ def show_page(home: Home, library: Library, where: str) -> ShownPage:
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:
     """What the learner should know about the warehouse as a lesson opens."""
-    # The nightly flow's problems are those of its stages.
-    failed = [run for flow, run in state.shared.last_runs.items() if run.problems and flow != "nightly"]
-    notices = [f"The last {run.flow} run failed. {shorten(' '.join(run.problems), 400)}" for run in failed]
+    notices = [shorten(setback, 440) for setback in setbacks(latest_runs(home, warehouse)).values()]
     if state.newly_bad:
         bad = state.newly_bad[0]
         more = f" ({len(state.newly_bad) - 1} more too)" * (len(state.newly_bad) > 1)
         notices.append(f"Skipped tracker/{bad.file} line {bad.line}{more}: {bad.reason}.")
+    stale = warehouse_notice(home, clock, warehouse, state, env)
+    return [*notices, stale] if stale else notices
+
+
+def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> str | None:
     if state.published_at is None:
-        if media_files(home, env) or home.warehouse.exists():
-            notices.append(
-                "There is no usable warehouse, so this lesson reads your files directly. `yat run nightly` builds it."
-            )
-    elif changed := _unindexed(home, Library(env, warehouse.read)):
+        if not media_files(home, env) and not home.warehouse.exists():
+            return None
+        return "There is no usable warehouse, so this lesson reads your files directly. `yat run nightly` builds it."
+    if changed := _unindexed(home, Library(env, warehouse.read)):
         names = ", ".join(changed[:_NAMED_FILES]) + ", …" * (len(changed) > _NAMED_FILES)
-        notices.append(f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it.")
-    elif (
+        return f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it."
+    if (
         clock.now() - state.published_at > _STALE_AFTER
         or (state.oldest_unpublished_lesson or clock.today()) < clock.today()
     ):
-        notices.append(
+        return (
             f"The warehouse is stale (published {clock.day(state.published_at)}). This lesson has your newer records "
             "all the same; `yat run nightly` updates it."
         )
-    return notices
+    return None
 
 
 def _unindexed(home: Home, library: Library) -> list[str]:

@@ -1,0 +1,26 @@
+"""Runs each flow that missed its time, once, on one start of Prefect. It is no flow itself, and records no run."""
+
+from functools import partial
+from pathlib import Path
+
+from yat.home.paths import Home
+from yat.home.settings import load_settings
+from yat.memory.ledger import Report, one_run_at_a_time, report_despite
+from yat.upkeep.due import due_flows
+
+from .runner import flow_named
+
+
+def due(home: Path) -> Report:
+    report = Report()
+    with one_run_at_a_time(Home(home)):
+        # Judged again under the lock, since the run that was waited for may have been one of these.
+        for name in due_flows(Home(home), load_settings(Home(home))):
+            done = report_despite(partial(_run, name, home))
+            report.include(done)
+            report.published |= done.published
+    return report
+
+
+def _run(name: str, home: Path) -> Report:
+    return flow_named(name)(home)

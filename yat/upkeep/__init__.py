@@ -1,0 +1,1 @@
+"""Keeps a home running unattended: what is due, the entry for a scheduler, and the doctor."""
