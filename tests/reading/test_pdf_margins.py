@@ -83,3 +83,8 @@ def test_footnotes_that_keep_step_are_not_page_numbers():
     pages = [[top(str(20 + n)), foot(f"{n + 1} See the chapter on {topic}.", size=8)] for n, topic in enumerate(TOPICS)]
     labels, kept = read(pages)
     assert (labels[0], len(kept)) == ("20", len(TOPICS))
+
+
+def test_a_number_out_of_step_counts_where_the_others_have_theirs():
+    printed = ["7", "8", "9", "xii", "11", "12"]
+    assert read([[foot(label)] for label in printed]) == (printed, [])

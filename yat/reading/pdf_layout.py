@@ -19,6 +19,7 @@ _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Listing|Abbildung|Tabelle) \d[\d.-
 _ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
 _STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
 _UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
+_ITS_NUMBER = re.compile(r" \d[\d.]*$")  # as in "Exercise 4"
 _HYPHENS = ("-", "‐", "\xad")
 _MONO_WIDTH = 0.6  # of a typewriter face's size
 _LONGEST_INDENT = 80
@@ -151,6 +152,7 @@ def _bare_term(words: str) -> str:
     term = words.strip(f" .,:;!?—\"'“”„‘’«»{HYPHEN_BREAK}")
     is_bracketed = term.startswith(("(", "[")) or ("(" not in term and "[" not in term)
     term = term.strip("()[].,“”") if is_bracketed else term
+    term = _ITS_NUMBER.sub("", term)
     return term if any(map(str.isalpha, term)) else ""
 
 

@@ -10,6 +10,7 @@ from yat.reading.pdf_edges import EdgeRow
 
 _NEIGHBOURS = 6  # how far away another page may be and still confirm a page number
 _UNNUMBERED_RUN = 3  # pages in a row that a book counts without printing their numbers
+_MOST = 0.8  # of the pages; with so many in step, the book numbers them one by one
 _FIRST_YEAR = 1800  # a lone number this high, on a single page, is a date
 _ROMAN_DIGITS = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 _MAY_HOLD_NUMBER = re.compile(r"\d|\b[ivxlcIVXLC]+\b")
@@ -63,7 +64,7 @@ def find_numbers(edges: list[list[EdgeRow]], large: float) -> dict[int, Printed]
     """By page index. Words in type of the size `large` are a heading, and hold no page number."""
     candidates = [[printed for row in rows for printed in _candidates(row, large)] for rows in edges]
     found = _in_step(candidates)
-    return found if len(found) > 0.8 * len(edges) else _rising(candidates, found) | found
+    return _in_usual_place(candidates, found) | _rising(candidates, found) | found
 
 
 def page_labels(found: dict[int, Printed], pdf_labels: list[str]) -> list[str]:
@@ -149,8 +150,22 @@ def _is_passed_by(
     return any(len(by_origin[origin]) > len(own) for origin in before & after)
 
 
+def _in_usual_place(candidates: list[list[Printed]], found: dict[int, Printed]) -> dict[int, Printed]:
+    """A number that is out of step, but stands alone where the pages nearby have theirs."""
+    return {
+        index: printed
+        for index, page in enumerate(candidates)
+        if index not in found
+        for printed in page
+        for other in range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
+        if printed.is_alone and other in found and printed.row.is_level_with(found[other].row)
+    }
+
+
 def _rising(candidates: list[list[Printed]], in_step: dict[int, Printed]) -> dict[int, Printed]:
     """Numbers that only never fall: slides shown in steps, an excerpt with gaps, or one page by itself."""
+    if len(in_step) > _MOST * len(candidates):
+        return {}
     slots: list[dict[int, Printed]] = []
     for index, page in enumerate(candidates):
         for printed in page:
