@@ -70,7 +70,7 @@ def huge(path):
         ("latin.txt", lambda path: path.write_bytes("café".encode("cp1252")), "--encoding"),
         ("wide.txt", lambda path: path.write_bytes("bee".encode("utf-16-le")), "--encoding"),
         ("huge.txt", huge, "limit of 50 MB"),
-        ("slides.key", lambda path: path.write_text("x"), "PDF (.pdf), Markdown"),
+        ("slides.key", lambda path: path.write_text("x"), "yat reads PDF, EPUB"),
         ("folder", lambda path: path.mkdir(), "folder"),
         ("missing.pdf", lambda path: None, "no such file"),
     ],

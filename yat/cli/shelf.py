@@ -11,6 +11,7 @@ from yat.home.settings import Clock, load_settings
 from yat.reading.document import SHORT_HASH
 from yat.study import source_reports
 from yat.study.desk import Desk
+from yat.study.shelf import unread_scan
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
 
@@ -57,5 +58,7 @@ def sources(
         out.print(table([[f"{row['stem']}@{row['sha256'][:SHORT_HASH]}", row["status"], row["kept"]] for row in rows]))
     elif rows:
         out.print(table(list(map(source_reports.in_words, rows)), source_reports.HEADER))
+        if any(row["unread_scans"] for row in rows):
+            warn(unread_scan())
     else:
         say(f"{chosen.name} has no source yet. `yat add FILE --env {chosen.name}` adds one.")

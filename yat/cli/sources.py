@@ -26,8 +26,8 @@ from yat.cli.common import (
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.reading import quotes
-from yat.reading.document import cite
-from yat.study.shelf import open_library, show_page
+from yat.reading.document import BLOCK_GAP, cite
+from yat.study.shelf import open_library, show_page, unread_scan
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Hit, Library
 
@@ -161,6 +161,8 @@ def page(
     """Show a page or a section, with its tables."""
     folder = home_of(context, home)
     shown = show_page(folder, _library(folder, env), location)
+    if shown.page.role == "scanned":
+        warn(unread_scan())
     if as_json:
         print_json(
             {
@@ -172,6 +174,6 @@ def page(
         )
         return
     say(cite(shown.location, shown.page.label), "cyan")
-    say(shown.page.text)
+    say(BLOCK_GAP.join(block.text for block in shown.blocks_beside_tables()))
     for header, *rows in shown.tables:
         out.print("", table(rows, header))

@@ -59,6 +59,8 @@ def _check_sound(path: Path) -> None:
 
 
 def _load_model() -> "WhisperModel":
+    # Its voice detector runs on onnxruntime, and it downloads through the hub's client. Both report use by default.
+    os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
     from faster_whisper import WhisperModel
 
     name = os.environ.get("YAT_WHISPER_MODEL") or _DEFAULT_MODEL

@@ -7,8 +7,9 @@ from datetime import timedelta
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.reading.document import Page, location, pinned
-from yat.reading.tokens import shorten
+from yat.reading.document import Block, Page, location, pinned
+from yat.reading.extras import install_command
+from yat.reading.tokens import shorten, words
 from yat.records.kinds import SourceAdded
 from yat.rules.state import Progress
 from yat.study.media import free_stem, has_hash, media_files, read_file
@@ -28,6 +29,15 @@ class ShownPage:
     location: str
     page: Page
     tables: list[list[list[str]]]
+
+    def blocks_beside_tables(self) -> list[Block]:
+        """A ruled table is drawn as one, so its rows need not show in the text as well."""
+        rows = {"".join(words(" ".join(row))) for table in self.tables for row in table}
+        return [
+            block
+            for block in self.page.blocks
+            if not all("".join(words(line)) in rows for line in block.text.split("\n")) or " | " not in block.text
+        ]
 
 
 def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, list[str]]:
@@ -67,6 +77,10 @@ def show_page(home: Home, library: Library, where: str) -> ShownPage:
         tables = read_tables(copy, page.number)
     found = location(source.stem, source.paged, page.number)
     return ShownPage(pinned(found, source.sha256) if "@" in where else found, page, tables)
+
+
+def unread_scan() -> str:
+    return f"A scanned page is unread until you run `{install_command('ocr')}` and then `yat run ingest`."
 
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:

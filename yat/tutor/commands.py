@@ -15,7 +15,7 @@ from yat.rules.intent import is_key
 from yat.study import answers, grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
-from yat.study.shelf import show_page
+from yat.study.shelf import show_page, unread_scan
 from yat.tutor import (
     chat,
     feedback,
@@ -160,8 +160,10 @@ def _page(turn: TurnContext, wanted: str) -> None:
     lesson.need_open_book("pages")
     shown = show_page(lesson.desk.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
     turn.events.say("source", cite(shown.location, shown.page.label), location=shown.location)
-    voice.show_blocks(turn.events, shown.page.blocks)
-    if not shown.page.blocks:
+    voice.show_blocks(turn.events, shown.blocks_beside_tables())
+    if shown.page.role == "scanned":
+        turn.events.say("note", unread_scan())
+    elif not shown.page.blocks:
         turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
     for rows in shown.tables:
         voice.table(turn.events, rows, ruled=True)
