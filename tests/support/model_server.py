@@ -1,9 +1,12 @@
 """A scripted server that speaks the Messages API on loopback. It proves wiring, never teaching quality."""
 
 import json
+import re
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+_BATCHES = "/v1/messages/batches"
 
 
 @dataclass
@@ -17,6 +20,20 @@ class Streams:
 class Fails:
     status: int
     body: str = '{"type": "error", "error": {"type": "api_error", "message": "scripted"}}'
+
+
+@dataclass
+class Unanswered:
+    """A step for a request in a batch."""
+
+    why: str  # expired or canceled
+
+
+@dataclass
+class Batch:
+    id: str
+    results: list
+    polls_left: int
 
 
 def says(text, **options):
@@ -54,13 +71,30 @@ def _events(step):
         yield {"type": "message_stop"}
 
 
+def _error(kind):
+    return {"type": "error", "error": {"type": kind, "message": "scripted"}}
+
+
+def _result(step):
+    if isinstance(step, Unanswered):
+        return {"type": step.why}
+    if isinstance(step, Fails):
+        return {"type": "errored", "error": json.loads(step.body)}
+    usage = {"input_tokens": 100, "output_tokens": 20, "cache_read_input_tokens": 40}
+    message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": step.blocks, "usage": usage}
+    return {"type": "succeeded", "message": message | {"stop_reason": step.stop_reason}}
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
     def do_POST(self):
         server = self.server
-        server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        step = server.script.pop(0) if server.script else says("What makes you say so?")
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.startswith(_BATCHES):
+            self._create_batch(body["requests"])
+            return
+        step = server.answer(body)
         self.close_connection = True
         self.send_response(step.status if isinstance(step, Fails) else 200)
         self.send_header("Connection", "close")
@@ -81,6 +115,59 @@ class _Handler(BaseHTTPRequestHandler):
         elif step.ending != "torn":
             self.wfile.write(b"0\r\n\r\n")
 
+    def do_GET(self):
+        server = self.server
+        name, _, part = self.path.partition("?")[0].removeprefix(_BATCHES).strip("/").partition("/")
+        batch = next((batch for batch in server.batches if batch.id == name), None)
+        for polled in server.batches:
+            polled.polls_left -= 1
+        if not server.has_batches or (name and not batch):
+            self._send(404, _error("not_found_error"))
+        elif not batch:
+            self._send(200, {"data": [self._described(batch) for batch in server.batches[::-1]], "has_more": False})
+        elif part == "results":
+            self._send(200, *batch.results[::-1])  # the API promises no order
+        else:
+            self._send(200, self._described(batch))
+
+    def _create_batch(self, requests):
+        server, ids = self.server, [request["custom_id"] for request in requests]
+        is_valid = ids and len(set(ids)) == len(ids) and all(re.fullmatch(r"[\w-]{1,64}", name) for name in ids)
+        if not server.has_batches:
+            self._send(404, _error("not_found_error"))
+        elif not is_valid or any(request["params"].get("stream") for request in requests):
+            self._send(400, _error("invalid_request_error"))
+        elif server.batch_refusal:
+            self._send(server.batch_refusal, _error("api_error"))
+        else:
+            results = [{"custom_id": r["custom_id"], "result": _result(server.answer(r["params"]))} for r in requests]
+            server.batches.append(Batch(f"msgbatch_{len(server.batches)}", results, server.polls_to_end))
+            self._send(200, self._described(server.batches[-1]))
+
+    def _described(self, batch):
+        has_ended = batch.polls_left <= 0
+        outcomes = [line["result"]["type"] if has_ended else "processing" for line in batch.results]
+        names = ("processing", "succeeded", "errored", "canceled", "expired")
+        return {
+            "id": batch.id,
+            "type": "message_batch",
+            "processing_status": "ended" if has_ended else "in_progress",
+            "request_counts": {name: outcomes.count(name) for name in names},
+            "created_at": "2027-03-01T09:00:00Z",
+            "expires_at": "2027-03-02T09:00:00Z",
+            "results_url": f"{self.server.url}{_BATCHES}/{batch.id}/results" if has_ended else None,
+        }
+
+    def _send(self, status, *objects):
+        body = "".join(json.dumps(one) + "\n" for one in objects).encode()
+        self.close_connection = True
+        self.send_response(status)
+        self.send_header("Connection", "close")
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
     def log_message(self, *arguments):
         pass
 
@@ -90,6 +177,12 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.closing = [], [], threading.Event()
+        self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
+
+    def answer(self, request):
+        """A request in a batch takes the script's next step too."""
+        self.requests.append(request)
+        return self.script.pop(0) if self.script else says("What makes you say so?")
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

@@ -1,6 +1,5 @@
 """Gets each active env ready for its next lessons, so that none waits: the coming chapters, and their questions."""
 
-
 from yat.memory.ledger import Run, counted
 from yat.memory.model_jobs import in_each_env
 from yat.records.kinds import RULES
@@ -24,6 +23,9 @@ def fill_banks(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
         load_records(staged, run.home)
         passed = check(staged, "records")
+    # The rules stand in for the model while its batch is under way.
+    answered = {point.subject for point in prepared if point.by != RULES}
+    prepared = [point for point in prepared if point.by != RULES or point.subject not in answered]
     questions = sum(len(point.questions + point.added) for point in prepared)
     by_model = sum(len(point.added) for point in prepared if point.by != RULES)
     made = counted(questions, "question") + f" ({by_model} by the model)" * bool(by_model)

@@ -16,10 +16,15 @@ if TYPE_CHECKING:
     from yat.model.wire import Wire
 
 Json = dict[str, Any]
+MAX_TOKENS = 8192  # thinking counts towards it; the reply itself is a few sentences
 
 
 class ModelError(YatError):
     """The model gave no complete reply."""
+
+
+class Deferred(ModelError):
+    """The request waits in a batch. The job goes on to its next request, and is run again once the replies are in."""
 
 
 @dataclass(frozen=True)
@@ -30,21 +35,12 @@ class Request:
     messages: Sequence[Json]
     tools: Sequence[Json]
     tools_allowed: bool = True
-
-
-def client_for(settings: Settings, key: str, problems: list[str]) -> "ModelClient | None":
-    """None if no model is set up. An unusable key joins `problems`, since everything works without a model too."""
-    if settings.provider != "anthropic":
-        return None
-    try:
-        return ModelClient(settings, key.strip())
-    except ModelError as error:
-        problems.append(f"{error} For now, yat goes on with no model.")
-        return None
+    patience: float | None = None  # seconds of silence, with no second try, where someone is waiting to leave
+    identity: str = ""  # the part of its first message that no earlier reply can change, so it need not wait for one
 
 
 class ModelClient:
-    def __init__(self, settings: Settings, key: str) -> None:
+    def __init__(self, settings: Settings, key: str, stop_reason: Callable[[], str | None] = lambda: None) -> None:
         if not key:
             raise ModelError(
                 f"The provider is anthropic, but {KEY_VARIABLE} is not set. Export your key "
@@ -53,8 +49,18 @@ class ModelClient:
         if not key.isascii() or not key.isprintable():
             raise ModelError(f"{KEY_VARIABLE} holds characters that no key has. Copy the key again.")
         self.name = settings.model
-        self._settings, self._key = settings, key
+        self._settings, self._key, self._stop_reason = settings, key, stop_reason
         self._wire: Wire | None = None
+
+    def stop_reason(self) -> str | None:
+        """Why it may make no further call, in words for the learner."""
+        return self._stop_reason()
+
+    def wire(self) -> "Wire":
+        from yat.model.wire import Wire  # waits for `warm_up` if that is still loading it
+
+        self._wire = self._wire or Wire(self._settings, self._key)
+        return self._wire
 
     def warm_up(self) -> None:
         """The SDK takes seconds to import, which the learner can spend reading the opener."""
@@ -64,14 +70,14 @@ class ModelClient:
         self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
     ) -> list[Json]:
         """Returns the reply's blocks as they must be sent back, thinking included. Every call is traced."""
-        from yat.model.wire import Wire  # waits for `warm_up` if that is still loading it
-
-        self._wire = self._wire or Wire(self._settings, self._key)
+        if reason := self.stop_reason():
+            raise ModelError(reason)
+        wire = self.wire()
         started = time.monotonic()
         tokens: dict[str, int] = {}
         status: Literal["ok", "failed", "interrupted"] = "failed"
         try:
-            blocks = self._wire.exchange(request, on_text, tokens.update)
+            blocks = wire.exchange(request, on_text, tokens.update)
             status = "ok"
             return blocks
         except KeyboardInterrupt:

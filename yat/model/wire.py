@@ -7,13 +7,12 @@ import httpx2
 from anthropic.types import Message
 
 from yat.home.settings import KEY_VARIABLE, Settings
-from yat.model.client import Json, ModelError, Request
+from yat.model.client import MAX_TOKENS, Json, ModelError, Request
 from yat.reading.tokens import shorten
 
-MAX_TOKENS = 8192  # thinking counts towards it; the reply itself is a few sentences
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 # The SDK trusts the shape of a stream, and trips in all these ways over one that is not the Messages API's.
-_MALFORMED = (anthropic.AnthropicError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+MALFORMED = (anthropic.AnthropicError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 _CUT_SHORT = "The model's reply was cut short: the connection ended before it did."
 
 
@@ -21,39 +20,41 @@ class Wire:
     def __init__(self, settings: Settings, key: str) -> None:
         self._settings, self._key = settings, key
         timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
-        self._sdk = anthropic.Anthropic(api_key=key, base_url=settings.base_url, timeout=timeout)
-        url = self._sdk.base_url
-        self._server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address
+        self.sdk = anthropic.Anthropic(api_key=key, base_url=settings.base_url, timeout=timeout)
+        url = self.sdk.base_url
+        self.server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address
 
     def exchange(
         self, request: Request, on_text: Callable[[str], None], on_tokens: Callable[[dict[str, int]], None]
     ) -> list[Json]:
         message: Message | None = None
+        timeout = min(request.patience or self._settings.timeout_seconds, self._settings.timeout_seconds)
+        sdk = self.sdk.with_options(timeout=timeout, max_retries=0) if request.patience else self.sdk
         try:
-            with self._sdk.messages.stream(**self._arguments(request)) as stream:
+            with sdk.messages.stream(**self.arguments(request)) as stream:
                 for event in stream:
                     message = stream.current_message_snapshot
                     if event.type == "text":
                         on_text(event.text)
                     elif event.type in ("message_start", "message_delta"):
-                        on_tokens(_tokens(message))
+                        on_tokens(tokens_of(message))
         except (anthropic.APITimeoutError, httpx2.TimeoutException):
             raise ModelError(
-                f"{self._server} was silent for {self._settings.timeout_seconds:g} seconds. "
+                f"{self.server} was silent for {timeout:g} seconds. "
                 "If it is only slow, raise timeout_seconds in config.toml."
             ) from None
         except anthropic.APIStatusError as error:
-            raise ModelError(self._explain(error)) from None
+            raise ModelError(self.explain(error)) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
-            unreachable = f"Could not reach the model at {self._server}. Check that it is up, and YAT_BASE_URL."
+            unreachable = f"Could not reach the model at {self.server}. Check that it is up, and YAT_BASE_URL."
             raise ModelError(_CUT_SHORT if message else unreachable) from None
-        except _MALFORMED:
+        except MALFORMED:
             message = None
         if message is None:
-            raise ModelError(f"{self._server} did not answer as the Messages API does. Check YAT_BASE_URL.")
-        return _blocks(message)
+            raise ModelError(f"{self.server} did not answer as the Messages API does. Check YAT_BASE_URL.")
+        return blocks_of(message)
 
-    def _arguments(self, request: Request) -> Json:
+    def arguments(self, request: Request) -> Json:
         # One cache point after the tools and the system prompt, and one that moves with the conversation.
         *earlier, last = request.messages
         marked = {**last, "content": [*last["content"][:-1], last["content"][-1] | _CACHED]}
@@ -67,26 +68,26 @@ class Wire:
             arguments["tools"] = request.tools
         return arguments if request.tools_allowed else arguments | {"tool_choice": {"type": "none"}}
 
-    def _explain(self, error: anthropic.APIStatusError) -> str:
+    def explain(self, error: anthropic.APIStatusError) -> str:
         body = error.body.get("error") if isinstance(error.body, dict) else None
         details = body if isinstance(body, dict) else {}
         said = str(details.get("message") or "no reason given")
         said = shorten(said.replace(self._key, "[key]") if len(self._key) > 8 else said, 200)
         status = error.status_code
         if status in (401, 403):
-            return f"{self._server} refused the key ({status}). Check {KEY_VARIABLE}."
+            return f"{self.server} refused the key ({status}). Check {KEY_VARIABLE}."
         if status == 404:
-            return f"{self._server} does not serve {self._settings.model!r} (404). Check YAT_MODEL and YAT_BASE_URL."
+            return f"{self.server} does not serve {self._settings.model!r} (404). Check YAT_MODEL and YAT_BASE_URL."
         if status == 429:
-            return f"{self._server} is rate-limiting this key (429: {said}). Wait a minute."
+            return f"{self.server} is rate-limiting this key (429: {said}). Wait a minute."
         if status in (503, 529) or details.get("type") == "overloaded_error":
-            return f"The model at {self._server} is overloaded. Wait a minute."
+            return f"The model at {self.server} is overloaded. Wait a minute."
         if 400 <= status < 500:
-            return f"{self._server} rejected the request ({status}: {said}). If the lesson is long, start a new one."
-        return f"The model at {self._server} failed ({said}). Wait a minute, or check the server's log."
+            return f"{self.server} rejected the request ({status}: {said}). If the lesson is long, start a new one."
+        return f"The model at {self.server} failed ({said}). Wait a minute, or check the server's log."
 
 
-def _tokens(message: Message) -> dict[str, int]:
+def tokens_of(message: Message) -> dict[str, int]:
     counts = {
         "input_tokens": "input_tokens",
         "output_tokens": "output_tokens",
@@ -97,7 +98,7 @@ def _tokens(message: Message) -> dict[str, int]:
     return {name: getattr(message.usage, field, None) or 0 for name, field in counts.items()}
 
 
-def _blocks(message: Message) -> list[Json]:
+def blocks_of(message: Message) -> list[Json]:
     if message.stop_reason is None:  # the SDK ends such a stream without an error
         raise ModelError(_CUT_SHORT)
     if message.stop_reason in ("max_tokens", "model_context_window_exceeded"):

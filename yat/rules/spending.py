@@ -1,19 +1,83 @@
-"""The part of the fold that counts tokens by month and model, for the monthly cap."""
+"""What model calls cost, whether the monthly cap allows another, and which batches are still open."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
+from yat.home.budget import Budget
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.state import Progress
 
 TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+_CACHE_READ, _CACHE_WRITE = 0.1, 1.25  # Anthropic's standard multiples of the input price, for the 5-minute cache
+
+
+class Use(NamedTuple):
+    """Calls of one purpose, model and way of sending, added up."""
+
+    purpose: str
+    model: str
+    batch: bool
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+def cost(use: Use, budget: Budget) -> float | None:
+    """None if tokens were used and the model has no price."""
+    price = budget.price_of(use.model)
+    if not price:
+        return None if any(getattr(use, name) for name in TOKENS) else 0.0
+    read = price.input * _CACHE_READ if price.cache_read is None else price.cache_read
+    write = price.input * _CACHE_WRITE if price.cache_write is None else price.cache_write
+    plain = use.input_tokens * price.input + use.output_tokens * price.output
+    cached = use.cache_read_tokens * read + use.cache_write_tokens * write
+    return round((plain + cached) / 1_000_000 * (1 - budget.batch_discount * use.batch), 9)
+
+
+def spent(uses: Collection[Use], budget: Budget) -> float:
+    """On the models that have a price."""
+    return round(sum(cost(use, budget) or 0.0 for use in uses), 9)
+
+
+def unpriced(uses: Collection[Use], budget: Budget) -> list[str]:
+    return sorted({use.model for use in uses if cost(use, budget) is None})
+
+
+def stop_reason(this_month: Collection[Use], budget: Budget, model: str) -> str | None:
+    """Why `model` may not be called. A cap that cannot be checked stops calls too."""
+    if budget.monthly_cap is None:
+        return None
+    cap, total = dollars(budget.monthly_cap), spent(this_month, budget)
+    if total >= budget.monthly_cap:
+        return (
+            f"The monthly cap of {cap} is reached ({dollars(total)} spent), so model calls are stopped. "
+            "They start again next month, or when you raise monthly_cap in config.toml."
+        )
+    if unknown := unpriced(this_month, budget) if budget.price_of(model) else [model]:
+        return (
+            f"The monthly cap of {cap} cannot be enforced, since {unknown[0]} has no price, so model calls are "
+            f'stopped. Give its input and output prices under [budget.prices."{unknown[0]}"] in config.toml.'
+        )
+    return None
+
+
+def dollars(amount: float) -> str:
+    if 0 < amount < 0.0001:
+        return "under $0.0001"
+    return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"
 
 
 def apply(progress: Progress, record: Record) -> None:
+    """An open batch holds the requests that are yet to be collected: each trace, in their order, takes one off."""
+    cited = record.cites[0] if record.cites else ""
     match record.data:
-        case kinds.ModelCalled() as call:
-            key = f"{record.day:%Y-%m} {'batch' if call.batch else 'live'} {call.model}"
-            before = progress.tokens.get(key, (0,) * len(TOKENS))
-            progress.tokens[key] = tuple(old + getattr(call, name) for old, name in zip(before, TOKENS, strict=True))
         case kinds.BatchSubmitted() as batch:
+            progress.open_batches.pop(cited, None)  # the same batch, as recorded before it had an id
             progress.open_batches[record.id] = batch
-        case kinds.BatchClosed() if record.cites:
-            progress.open_batches.pop(record.cites[0], None)
+        case kinds.ModelCalled() if open_batch := progress.open_batches.get(cited):
+            progress.open_batches[cited] = open_batch.model_copy(update={"requests": open_batch.requests[1:]})
+        case kinds.BatchClosed():
+            progress.open_batches.pop(cited, None)

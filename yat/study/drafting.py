@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.harness import prompt_version
 from yat.home.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
-from yat.model.client import Json, ModelError
+from yat.model.client import Deferred, Json, ModelError
 from yat.reading.document import location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -49,14 +49,19 @@ def draft_ahead(study: Study, *, everything: bool = False) -> list[dict[str, str
         chapters = course.undrafted()
         course.draft(chapters)
         return [{"unit": chapter.title, "by": "outline"} for chapter in chapters]
-    done = []
+    done, is_waiting = [], False
     for chapter in _wanted(study, everything):
         step = next(step for step in course.steps if step.chapter == chapter)
         try:
             points = _by_model(study, step, chapter)
+        except Deferred:
+            is_waiting = True
+            continue
         except ModelError as error:
             study.notices.append(f"“{chapter.title}” was not drafted. {error} A lesson drafts it from the outline.")
             break
+        if is_waiting:  # chapters go in in order, since a point may require one of an earlier chapter
+            continue
         by = study.client.name if points else "outline"
         if not step.drafted:
             course.draft([chapter], points, by)
@@ -88,13 +93,19 @@ def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
     known = [point for earlier in steps[: steps.index(step)] for point in earlier.points]
     others = [point for other in steps if other is not step for point in other.points]
     taken = {name for point in others for name in (point.id, *point.was)}
+    deferred = None
     for part in _parts(study.course.passages(chapter)):
         task = {
             "chapter": chapter.title,
             "earlier_points": [point.title for point in (known + points)[-_EARLIER:]],
             "passages": [{"section": p.section, "text": "\n\n".join(b.text for b in p.paragraphs())} for p in part],
         }
-        for drafted in _reply(study, task, part).points:
+        try:
+            reply = _reply(study, task, part)
+        except Deferred as error:  # the other parts join the same batch
+            deferred = error
+            continue
+        for drafted in reply.points:
             if (page := _page_of(drafted.quote, part)) and _has_a_gate(drafted):
                 # Only earlier points can be required, so no draft can make a circle.
                 earlier = {point.title.casefold(): point.id for point in known + points}
@@ -112,6 +123,8 @@ def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
                         questions=tuple(without_leaks(q).model_copy(update={"quote": ""}) for q in drafted.questions),
                     )
                 )
+    if deferred:
+        raise deferred
     return points
 
 
@@ -124,7 +137,9 @@ def _reply(study: Study, task: Json, part: Sequence[Passage]) -> Draft:
         return f"no gate, or no such quote: {', '.join(lost)}" if len(lost) > len(draft.points) / 4 else None
 
     if key not in study.progress.drafts:
-        text = structured(study, "map", task, Draft, fault_in).model_dump_json()
+        # The earlier points change as a batch's other replies go in, and that must not make this a new request.
+        identity = json.dumps([task["chapter"], task["passages"]])
+        text = structured(study, "map", task, Draft, fault_in, identity=identity).model_dump_json()
         study.record(kinds.ModelAnswered(purpose="map", key=key, text=text))
     return Draft.model_validate_json(study.progress.drafts[key])
 

@@ -1,18 +1,33 @@
 """The one way to a model client, for lessons, commands and flows."""
 
+from functools import partial
+
 from yat.errors import YatError
 from yat.home.keys import find_key
+from yat.home.occupancy import occupy
 from yat.home.settings import Settings
-from yat.model.client import ModelClient, client_for
+from yat.model.client import ModelClient
 from yat.study.desk import Desk
+from yat.study.usage import Meter
 
 
-def open_model(desk: Desk, settings: Settings, problems: list[str], key: str = "") -> ModelClient | None:
-    """None if no model is set up, or it cannot be used now; the reason then joins `problems`."""
+def open_model(
+    desk: Desk, settings: Settings, problems: list[str], key: str = "", *, even_if_stopped: bool = False
+) -> ModelClient | None:
+    """None if no model is set up, or it cannot be used now; the reason then joins `problems`.
+
+    A client that the cap has stopped makes no call, but can still collect a batch that is paid for.
+    """
+    occupy(desk.home, desk)
     if settings.provider == "none":
         return None
+    meter = Meter(desk.home, desk.warehouse, desk.clock, settings.budget)
     try:
-        return client_for(settings, key or find_key(settings), problems)
+        client = ModelClient(settings, (key or find_key(settings)).strip(), partial(meter.stop_reason, settings.model))
+        reason = None if even_if_stopped else client.stop_reason()
     except YatError as error:
-        problems.append(f"{error} For now, yat goes on with no model.")
+        reason = str(error)
+    if reason:
+        problems.append(f"{reason} For now, yat goes on with no model.")
         return None
+    return client

@@ -1,5 +1,6 @@
 """Fills the question bank for the coming points. A question goes in only with a key and a quote found on its page."""
 
+import json
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.point_map import Point, WrittenQuestion, digest_of
-from yat.model.client import ModelError
+from yat.model.client import Deferred, ModelError
 from yat.reading.document import location, parse_location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -58,6 +59,8 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
         assert study.client
         try:
             written = _by_model(study, for_model[start : start + _PER_CALL])
+        except Deferred:
+            continue
         except ModelError as error:
             study.notices.append(f"The model did not finish the question bank of {study.env.name}. {error}")
             break
@@ -124,7 +127,7 @@ def _by_model(study: Study, some: Sequence[_Coming]) -> list[tuple[_Coming, list
         kept = sum(len(questions) for _, questions in sifted(reply))
         return "most quotes are not in their passage, or most answers are not new" if kept < offered / 2 else None
 
-    return sifted(structured(study, "questions", {"points": task}, Reply, fault_in))
+    return sifted(structured(study, "questions", {"points": task}, Reply, fault_in, identity=json.dumps(task)))
 
 
 def _verified(one: _Coming, offered: Sequence[WrittenQuestion]) -> list[WrittenQuestion]:

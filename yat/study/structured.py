@@ -21,13 +21,14 @@ def structured(
     shape: type[Shape],
     fault_in: Callable[[Shape], str | None],
     patience: float | None = None,
+    identity: str = "",
 ) -> Shape:
     """The instructions are `harness/agents/<purpose>.md`. `fault_in` names what the engine cannot verify."""
     assert study.client
     system = harness_text(f"agents/{purpose}.md", schema=json.dumps(shape.model_json_schema()))
     messages = [_user(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
-        request = Request(purpose, prompt_version(), system, messages, [], patience=patience)
+        request = Request(purpose, prompt_version(), system, tuple(messages), [], patience=patience, identity=identity)
         blocks = study.client.stream(request, _unheard, study.trace)
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         try:

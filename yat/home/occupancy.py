@@ -1,0 +1,72 @@
+"""Keeps `yat forget` apart from lessons and flows, which would go on to cite and quote what it had erased.
+
+They share a lock on the home's folder, and forgetting takes it alone. The system frees it however a process ends.
+"""
+
+import os
+import sys
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from yat.errors import YatError
+from yat.home.paths import Home
+
+
+class _Lock:
+    """One to a process and home, so that a process never waits for itself."""
+
+    def __init__(self, folder: Path) -> None:
+        self.is_sole = False
+        self._descriptor = None
+        if sys.platform != "win32" and folder.is_dir():
+            self._descriptor = os.open(folder, os.O_RDONLY)
+            weakref.finalize(self, os.close, self._descriptor)
+
+    def take(self, *, sole: bool) -> bool:
+        if sys.platform != "win32" and self._descriptor is not None:
+            import fcntl
+
+            try:
+                fcntl.flock(self._descriptor, (fcntl.LOCK_EX if sole else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+            except OSError as error:  # any other error is a file system with no such locks, which must still work
+                if isinstance(error, BlockingIOError):
+                    return False
+        self.is_sole = sole
+        return True
+
+    def release(self) -> None:
+        self.is_sole = False
+        if sys.platform != "win32" and self._descriptor is not None:
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+
+
+_locks = weakref.WeakValueDictionary[Path, _Lock]()
+_occupants = weakref.WeakKeyDictionary[object, _Lock]()
+
+
+def _lock_of(home: Home) -> _Lock:
+    return _locks.get(home.root) or _locks.setdefault(home.root, _Lock(home.root))
+
+
+def occupy(home: Home, occupant: object) -> None:
+    """The home is in use for as long as `occupant` lives."""
+    lock = _lock_of(home)
+    if not lock.is_sole and not lock.take(sole=False):
+        raise YatError("`yat forget` is at work in this home. Try again when it has finished.")
+    _occupants[occupant] = lock
+
+
+@contextmanager
+def alone_in(home: Home) -> Iterator[None]:
+    lock = _lock_of(home)
+    if not lock.take(sole=True):
+        raise YatError("A lesson or a flow is open in this home, so nothing was erased. Let it end, and try again.")
+    try:
+        yield
+    finally:
+        lock.release()

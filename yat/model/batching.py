@@ -1,0 +1,60 @@
+"""A client for the flows' jobs: it answers from collected replies, and queues the other requests for a batch."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from yat.model.client import Deferred, Json, ModelClient, ModelError, Request
+from yat.records.kinds import ModelCalled
+
+
+class NoSuchBatchError(ModelError):
+    """The server does not know this batch, or has no batches at all."""
+
+
+class BatchRefusedError(ModelError):
+    """The server turned the call down, so it made no batch."""
+
+
+@dataclass(frozen=True)
+class Result:
+    blocks: list[Json] = field(default_factory=list)
+    tokens: dict[str, int] = field(default_factory=dict)
+    failure: str = ""
+
+
+class BatchingClient(ModelClient):
+    def __init__(self, live: ModelClient, stored: Callable[[str], list[Json] | None], *, queues: bool) -> None:
+        """If it `queues` nothing, a request that no batch holds is made at once."""
+        super().__init__(live._settings, live._key, live.stop_reason)
+        self.queues, self._stored = queues, stored
+        self.env = ""  # of the job at work
+        self.under_way: set[str] = set()
+        self.failures: dict[str, str] = {}
+        self.served: set[str] = set()
+        self.deferred: dict[str, tuple[str, Request]] = {}  # each with its env
+
+    def stream(
+        self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
+    ) -> list[Json]:
+        key = self._key_of(request)
+        if blocks := self._stored(key):
+            self.served.add(key)
+            on_text("".join(block["text"] for block in blocks if block["type"] == "text"))
+            return blocks
+        if key not in self.under_way:
+            if reason := self.failures.get(key) or self.stop_reason():
+                raise ModelError(reason)
+            if not self.queues:
+                return super().stream(request, on_text, trace)
+        # A job's next request may hold what it makes of the last reply. Sent now, it would be paid for again then.
+        if request.identity or all(env != self.env for env, _ in self.deferred.values()):
+            self.deferred.setdefault(key, (self.env, request))
+        raise Deferred("The request waits in a batch.")
+
+    def _key_of(self, request: Request) -> str:
+        """64 characters, which is as long as a `custom_id` may be."""
+        first, *later = request.messages
+        parts = [self.name, request.system, request.tools, request.identity or first, later]
+        return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
