@@ -20,6 +20,22 @@ from yat.records.kinds import ProfileDecided, ProfileProposed
 from yat.rules.improvement_queue import items_in
 
 
+@pytest.fixture(scope="module")
+def first_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("retro") / "home"
+
+
+@pytest.fixture
+def reader(learner, first_home):
+    """As the usual one, but the notes are indexed once and then copied."""
+    if first_home.exists():
+        shutil.copytree(first_home, learner.home.root, dirs_exist_ok=True)
+    else:
+        learner.add_notes()
+        shutil.copytree(learner.home.root, first_home)
+    return learner
+
+
 def causes(learner, *options):
     return learner.ok("stats", "--json", *options).json["envs"][0]["causes"]
 
