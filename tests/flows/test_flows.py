@@ -208,3 +208,29 @@ def test_ctrl_c_in_a_query_is_an_interrupt_and_the_warehouse_still_reads(reader)
     with pytest.raises(RuntimeError), warehouse.read():
         raise RuntimeError("anything else")
     assert warehouse.is_usable()
+
+
+def test_due_runs_what_was_missed_once_and_a_failure_stops_no_other_flow(served):
+    served.write("home/media/bees/bad.pdf", "junk")
+    outcome = served.run("run", "due", "--json")
+    assert outcome.code == 1 and outcome.json["due"] == ["nightly", "retro", "evals"] and outcome.json["published"]
+    runs = dict(served.sql("SELECT flow, status FROM flow_runs"))
+    assert (runs["nightly"], runs["retro"], runs["evals"]) == ("failed", "completed", "completed"), outcome.err
+    assert served.sql(
+        "SELECT DISTINCT flow, tier, s.status FROM eval_scores s JOIN flow_runs USING (run) ORDER BY 2"
+    ) == [
+        ("evals", "rules", "passed"),
+        ("evals", "structure", "passed"),
+    ]
+    assert served.ok("run", "due", "--json").json["due"] == []
+    doctor = served.run("doctor")
+    assert doctor.code == 1 and "bad.pdf" in doctor.out
+
+
+def test_evals_fails_on_a_broken_guard_or_harness_and_still_publishes(served, monkeypatch):
+    monkeypatch.setattr("yat.rules.guard.reveals", lambda *arguments: False)
+    served.write("home/harness/skills/torn/SKILL.md", "No front matter.")
+    outcome = served.run("run", "evals")
+    assert outcome.code == 1 and "guard/states-it failed" in outcome.err and "torn/SKILL.md" in outcome.err
+    scores = dict(served.sql("SELECT case_id, score FROM eval_scores"))
+    assert (scores["lint/harness"], scores["guard/states-it"], scores["grade/exact"]) == (0, 0, 1)
