@@ -1,0 +1,94 @@
+"""Packs a home's inputs into one zip file. What can be rebuilt from them stays out."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from pydantic import BaseModel
+
+from yat import __version__
+from yat.errors import YatError
+from yat.home.occupancy import occupy
+from yat.home.paths import Home, replacing
+from yat.home.settings import KEY_VARIABLE
+
+MANIFEST, FORMAT = "yat-export.json", 1
+# The records come before the media, so that a source which is added meanwhile cannot be named and missing.
+INPUTS = ("config.toml", "SIMULATED.md", "tracker", "envs", "media", "memory", "harness")
+_LEFT_OUT = ("media/out", "media/.versions/.*", "*/.????????.part", "*/.lock", "*/.*.lock")
+
+
+class Manifest(BaseModel):
+    format: int
+    yat: str
+    entries: list[str]  # a folder's name ends in a slash
+
+
+@dataclass(eq=False)
+class Exported:
+    files: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def export_home(home: Home, target: Path, *, overwrite: bool) -> Exported:
+    if not any((home.root / name).exists() for name in INPUTS):
+        raise YatError(f"There is nothing to export in {home.root}.")
+    if target.resolve().is_relative_to(home.root):
+        raise YatError(f"{target} is inside the home that it would hold. Name a file somewhere else.")
+    if target.is_dir():
+        raise YatError(f"{target} is a folder. Name a file, as in {target / 'yat.zip'}.")
+    if target.exists() and not overwrite:
+        raise YatError(f"{target} exists. Name another file, or pass --force to replace it.")
+    exported = Exported()
+    occupy(home, exported)
+    with replacing(target) as scratch:
+        scratch.touch(mode=0o600)
+        with ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            for name in INPUTS:
+                for path in _walk(home, home.root / name, (), exported.warnings):
+                    _add(archive, home, path, exported)
+            manifest = Manifest(format=FORMAT, yat=__version__, entries=archive.namelist())
+            archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())
+    return exported
+
+
+def _walk(home: Home, path: Path, above: tuple[Path, ...], warnings: list[str]) -> Iterator[Path]:
+    """Follows links, as to a notebook that lives in a vault; but not those to folders among the sources."""
+    name = path.relative_to(home.root).as_posix()
+    if any(fnmatch(name, pattern) for pattern in _LEFT_OUT) or not os.path.lexists(path):
+        return
+    is_passed_over = path.is_symlink() and fnmatch(name, "media/*/*")
+    if path.is_file():
+        yield path
+    elif path.is_dir() and not is_passed_over and path.resolve() not in above:
+        yield path
+        for child in sorted(path.iterdir()):
+            yield from _walk(home, child, (*above, path.resolve()), warnings)
+    else:
+        warnings.append(f"{name} was left out: it is a link that yat does not follow, or no ordinary file.")
+
+
+def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
+    name = path.relative_to(home.root).as_posix()
+    if path == home.config and (config := _without_key(path)) is not None:
+        archive.writestr(name, config)
+        exported.warnings.append("config.toml holds a key. The lines that hold it were left out.")
+    else:
+        try:
+            archive.write(path, name)
+        except UnicodeEncodeError:
+            raise YatError(f"The name of {path} is not UTF-8. Rename it, and export again.") from None
+    exported.files += path.is_file()
+
+
+def _without_key(config: Path) -> bytes | None:
+    """None unless a key was pasted into it, as in `key_command = "echo KEY"`."""
+    key = os.environ.get(KEY_VARIABLE, "").strip().encode()
+    lines = config.read_bytes().splitlines(keepends=True)
+    kept = [line for line in lines if b"sk-ant-" not in line and not (len(key) > 8 and key in line)]
+    return None if kept == lines else b"".join(kept)

@@ -1,0 +1,48 @@
+"""The journal line by line, bad lines too, and the one place where a line is ever changed."""
+
+import codecs
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from yat.errors import YatError
+from yat.home.paths import Home, replacing
+from yat.records.journal import sync_folder
+from yat.records.record import Record, parse_record
+
+
+class Line(NamedTuple):
+    raw: bytes
+    record: Record | None  # None if it cannot be read
+
+
+Lines = dict[Path, list[Line]]
+
+
+def read_lines(home: Home) -> Lines:
+    paths = (path for path in sorted(home.tracker.rglob("*.jsonl")) if path.is_file())
+    return {path: [_line(raw) for raw in path.read_bytes().split(b"\n") if raw.strip()] for path in paths}
+
+
+def _line(raw: bytes) -> Line:
+    try:
+        return Line(raw, parse_record(raw.removeprefix(codecs.BOM_UTF8).strip()))
+    except YatError:
+        return Line(raw, None)
+
+
+def records_in(lines: Lines) -> list[Record]:
+    """In the order of the fold, with those that are quarantined for their id or their citations."""
+    return sorted((line.record for some in lines.values() for line in some if line.record), key=lambda r: r.order)
+
+
+def write_lines(path: Path, lines: Iterable[bytes]) -> None:
+    if content := b"".join(line + b"\n" for line in lines):
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    else:
+        path.unlink(missing_ok=True)
+    sync_folder(path.parent)
