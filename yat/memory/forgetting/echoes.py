@@ -24,7 +24,7 @@ def echoes_of(
 ) -> Echoes:
     """`source` is the wording of a source that goes, and `remaining` the text of those that stay."""
     quoted, borrowed = set(source.quoted.phrases), set(source.borrowed.phrases)
-    first_said: dict[str, int] = {}
+    first_said = dict.fromkeys(quoted | borrowed, -1)  # a source's words were there before any record
     for place, record in enumerate(records):
         data = record.data
         if record.id in erased and isinstance(data, _LEARNERS + _REMEMBERED):
