@@ -1,9 +1,13 @@
 """Folders, removing a source, and the citations of versions that are gone."""
 
 import hashlib
+import json
 
-from tests.support.books import NOTES
-from yat.study import folders
+from tests.reading.test_pdf_scans import box
+from tests.support.books import FILLER, NOTES
+from tests.support.pdfs import body, column, scan_of, write_pdf
+from yat.reading import ocr
+from yat.study import folders, sources
 
 OLD = hashlib.sha256(NOTES.encode()).hexdigest()[:8]
 
@@ -89,3 +93,19 @@ def test_a_source_is_removed_with_no_warehouse_too(reader):
     reader.home.warehouse.unlink()
     reader.ok("sources", "remove", "notes")
     assert stems(reader) == ["wax"]
+
+
+def test_a_scanned_page_is_reported_and_read_once_ocr_is_there(learner, monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda extra: False)
+    scan = scan_of(column(" ".join([FILLER] * 8)), learner.folder, scale=1)
+    book = write_pdf(learner.folder / "mixed.pdf", [body(), body(), [scan], body()])
+    outcome = learner.ok("add", book)
+    assert "page 3 is a scan" in outcome.err and "yat[ocr]" in outcome.err
+    assert learner.sql("SELECT role FROM pages WHERE page = 3") == [("scanned",)]
+    (source,) = learner.ok("sources", "--json").json
+    assert source["unread_scans"] == 1 and "yat[ocr]" in learner.ok("page", "mixed:p3").err
+    monkeypatch.setattr(sources, "is_installed", lambda extra: True)
+    line = box("The queen leaves with half of the colony.", 72, 700, 190)
+    learner.home.transcript(source["sha256"]).write_text(json.dumps({"pages": {2: [line]}}))
+    learner.ok("add", book)
+    assert learner.lookup("queen") == ["mixed:p3"]

@@ -1,6 +1,6 @@
 """The one fold: where a learner stands in an env, as a function of its records.
 
-Records of no env fold the same way, into preferences and the last flow runs.
+Records of no env fold the same way, into the profile and the list of retros.
 """
 
 from collections.abc import Iterable, Sequence
@@ -92,8 +92,6 @@ def _apply_the_rest(progress: Progress, record: Record) -> None:
             progress.versions = [*others, source]
         case kinds.SourceRemoved(stem=stem):
             progress.sources.pop(stem, None)
-        case kinds.FlowFinished() as run:
-            progress.last_runs[run.flow] = run
         case kinds.RetroHeld() as retro:
             progress.retros.append(retro)
         case kinds.Simulated():
