@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from yat.home.harness import harness_files, harness_text
 from yat.home.settings import load_settings
 from yat.memory.ledger import Run, counted
-from yat.model.client import ModelError
+from yat.model.client import ModelError, Unverified
 from yat.reading.tokens import shorten
 from yat.records import kinds
 from yat.records.record import Record
@@ -83,12 +83,14 @@ def propose_profile(run: Run) -> None:
         propose(candidate, why, kinds.RULES)
     client = open_model(desk, load_settings(run.home), run.report.warnings)
     if client and desk.envs:
+        study = Study(desk, desk.envs[0], client)
         try:
-            for candidate in _by_model(Study(desk, desk.envs[0], client), dropped):
+            for candidate in _by_model(study, dropped):
                 lessons = counted(len(set(candidate.sittings.values())), "lesson")
                 propose(candidate, f"{client.name} saw it in your words from {lessons}.", kinds.MODEL + client.name)
         except ModelError as error:
-            run.report.warnings.append(f"The model proposed no profile line. {error}")
+            study.notices.append(f"The model proposed no profile line. {error}")
+        run.report.warnings += study.notices
     new = len(shared.lines) - before
     outcome = f"{counted(new, 'line')} proposed; `yat profile` shows it" if new else "nothing new to propose"
     run.report.summary.append(f"profile: {outcome}")
@@ -125,7 +127,17 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
         {"number": n, "lessons": sorted({lessons[s] + 1 for s in p.sittings.values()}), "text": p.text}
         for n, p in pieces.items()
     ]
-    offer = structured(study, "profile", {"earlier_lines": earlier, "evidence": shown}, Offer, lambda reply: None)
+    try:
+        offer = structured(study, "profile", {"earlier_lines": earlier, "evidence": shown}, Offer, lambda reply: None)
+        yield from _vetted(study, offer, pieces, earlier, dropped)
+    except Unverified as error:
+        study.notices.append(f"The model proposed no profile line. {error}")
+    study.record(kinds.ModelAnswered(purpose="profile", key=key, text=""), shared=True)
+
+
+def _vetted(
+    study: Study, offer: Offer, pieces: dict[int, _Piece], earlier: Sequence[str], dropped: Sequence[str]
+) -> Iterator[Candidate]:
     for line in offer.lines:
         cited = [
             pieces[s.number] for s in line.evidence if s.number in pieces and is_quoted(s.quote, pieces[s.number].text)
@@ -134,9 +146,8 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
         facts = tuple(piece.fact for piece in cited if piece.fact)
         text = " ".join(line.text.split())
         candidate = Candidate(text, sittings, facts, habits_behind(set(sittings), study.desk.state.envs))
-        if not profile.objection(candidate, shared, dropped) and _passes(study, text, cited, earlier):
+        if not profile.objection(candidate, study.shared, dropped) and _passes(study, text, cited, earlier):
             yield candidate
-    study.record(kinds.ModelAnswered(purpose="profile", key=key, text=""), shared=True)
 
 
 def _passes(study: Study, text: str, cited: Sequence[_Piece], earlier: Sequence[str]) -> bool:

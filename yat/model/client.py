@@ -23,6 +23,10 @@ class ModelError(YatError):
     """The model gave no complete reply."""
 
 
+class Unverified(ModelError):
+    """The model replied, and was paid, but not as it was asked to. Asking again is unlikely to help."""
+
+
 class Deferred(ModelError):
     """The request waits in a batch. The job goes on to its next request, and is run again once the replies are in."""
 

@@ -212,7 +212,6 @@ class Progress(BaseModel):
     opened: list[str] = []  # the latest lessons
     last_said: str | None = None
     moves: list[Move] = []
-    tokens: dict[str, tuple[int, ...]] = {}  # see rules/spending.py
     open_batches: dict[str, kinds.BatchSubmitted] = {}  # by record
     retros: list[kinds.RetroHeld] = []
     simulated: bool = False

@@ -4,6 +4,7 @@ from datetime import date
 
 from yat.errors import YatError
 from yat.home.envs import Env, load_env, load_envs
+from yat.home.occupancy import occupy
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.rules.block import todays_block
@@ -13,6 +14,7 @@ from yat.warehouse.connection import Warehouse
 
 class Desk:
     def __init__(self, home: Home, clock: Clock, warehouse: Warehouse, as_of: date | None = None) -> None:
+        occupy(home, self)
         self.home, self.clock, self.warehouse, self.as_of = home, clock, warehouse, as_of
         self.envs, self.problems = load_envs(home)
         self.state = self.reload()

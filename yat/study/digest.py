@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from yat.model.client import Deferred, ModelError
+from yat.model.client import Deferred, ModelError, Unverified
 from yat.reading.tokens import content_terms, shorten
 from yat.records import kinds
 from yat.records.record import Record
@@ -48,7 +48,7 @@ class _Said(NamedTuple):
 
 
 def digest_unread(study: Study) -> list[int]:
-    """The number of facts from each lesson that it read. What fails stays unread, and is tried again."""
+    """The number of facts from each lesson that it read. One that the model was not there for stays unread."""
     counts, failures = [], 0
     for lessons in list(study.progress.unread.values()) if study.client else ():
         try:
@@ -56,6 +56,9 @@ def digest_unread(study: Study) -> list[int]:
             failures = 0
         except Deferred:
             continue
+        except Unverified as error:
+            study.notices.append(f"A lesson in {study.env.name} was passed over for memory. {error}")
+            study.record(kinds.LessonDigested(lessons=lessons))
         except ModelError as error:
             study.notices.append(f"A lesson in {study.env.name} was not read for memory, and waits. {error}")
             if (failures := failures + 1) == _FAILURES:

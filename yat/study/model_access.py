@@ -4,7 +4,6 @@ from functools import partial
 
 from yat.errors import YatError
 from yat.home.keys import find_key
-from yat.home.occupancy import occupy
 from yat.home.settings import Settings
 from yat.model.client import ModelClient
 from yat.study.desk import Desk
@@ -18,7 +17,6 @@ def open_model(
 
     A client that the cap has stopped makes no call, but can still collect a batch that is paid for.
     """
-    occupy(desk.home, desk)
     if settings.provider == "none":
         return None
     meter = Meter(desk.home, desk.warehouse, desk.clock, settings.budget)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from yat.home.harness import harness_text, prompt_version
-from yat.model.client import Json, ModelError, Request
+from yat.model.client import Json, Request, Unverified
 from yat.study.study import Study
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -39,7 +39,7 @@ def structured(
         if not fault:
             return reply
         messages += [{"role": "assistant", "content": blocks}, _user(harness_text("agents/repair.md", fault=fault))]
-    raise ModelError(f"The model's reply could not be verified ({fault}).")
+    raise Unverified(f"The model's reply could not be verified ({fault}).")
 
 
 def _user(text: str) -> Json:
