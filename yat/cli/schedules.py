@@ -32,6 +32,7 @@ def serve(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=1, max=65535, help="On loopback. Not used with PREFECT_API_URL.")] = 4200,
     home: HomeOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Run the schedules on a Prefect server with its UI, until Ctrl-C."""
     from yat.upkeep.servers import SERVING, address_file, served_at, without_login
@@ -48,6 +49,9 @@ def serve(
 
         def hear(kind: str, text: str) -> None:
             spinner.close()
+            if as_json:
+                print_json({"type": kind, "content": text})
+                return
             (warn if kind == "warning" else say)(text)
             if kind == "ready":
                 _show_schedules(folder, settings)
@@ -58,7 +62,8 @@ def serve(
                 signal.signal(stop, signal.default_int_handler)
             spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
             apart.serve_apart(folder, port, hear)
-    say("Stopped.")
+    if not as_json:
+        say("Stopped.")
 
 
 def _require_free(port: int) -> None:
