@@ -1,5 +1,6 @@
 """Every test gets its own home, a fixed clock, no real key, and no address but loopback."""
 
+import gc
 import os
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from tests.support.books import write_textbook
 from tests.support.learner import Learner
 from tests.support.model_server import ModelServer
+
+gc.set_threshold(50_000)  # as the command does; with Prefect loaded, a full collection takes a second
 
 settings.register_profile(
     "seeded",

@@ -40,23 +40,20 @@ def served(prefect_url, reader, monkeypatch):
     return reader
 
 
-def test_a_miss_is_published_overnight_and_opens_the_next_day(learner, textbook):
+def test_a_miss_is_published_overnight_and_opens_the_next_day(served, textbook):
+    learner = served
+    learner.ok("sources", "remove", "notes")
     learner.ok("add", textbook)
     learner.chat("wasp")
-    user = learner.folder / "user"
-    user.mkdir()
-    run = subprocess.run(
-        [YAT, "run", "nightly"], capture_output=True, text=True, check=True, env=os.environ | {"HOME": str(user)}
-    )
-    assert run.stderr == ""
-    assert [line.split()[0] for line in run.stdout.splitlines()] == [
+    run = learner.ok("run", "nightly")
+    assert run.err == ""
+    assert [line.split()[0] for line in run.out.splitlines()] == [
         "ingest:",
         "map:",
         "consolidate:",
         "question_bank:",
         "Published",
     ]
-    assert list(user.iterdir()) == []
     assert learner.sql("SELECT answer, verdict, location FROM attempts") == [("wasp", "wrong", "hive:p4")]
     assert learner.sql("SELECT type, status FROM facts") == [("mistake", "open")]
     assert learner.sql("SELECT flow, status FROM flow_runs") == [

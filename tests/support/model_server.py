@@ -184,6 +184,11 @@ class ModelServer(ThreadingHTTPServer):
         self.requests.append(request)
         return self.script.pop(0) if self.script else says("What makes you say so?")
 
+    @property
+    def turns(self):
+        """The requests of a lesson's turns, without the engine's structured calls."""
+        return [request for request in self.requests if "tools" in request]
+
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
         return self

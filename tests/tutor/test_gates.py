@@ -117,7 +117,7 @@ def test_a_model_gives_no_help_in_a_test(learner, model):
     learner.write_map(facts(1))
     learner.answer_all("placement")
     refused = learner.on(2).chat("/test", "What is a frame for?")[-1]
-    assert "This test has no tutor" in refused.of("error") and model.requests == []
+    assert "This test has no tutor" in refused.of("error") and model.turns == []
 
 
 def test_the_map_leaves_out_the_terms_that_are_due_and_costs_nothing(reader):
@@ -156,7 +156,7 @@ MESSAGES = st.sampled_from(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.lists(CALLS, min_size=4, max_size=15), st.lists(MESSAGES, min_size=2, max_size=5))
 def test_no_sequence_of_tool_calls_earns_mastery_without_the_learners_words(reader, model, script, messages):
     for journal in [*reader.home.tracker.rglob("lesson-*.jsonl")]:

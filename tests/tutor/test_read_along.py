@@ -118,7 +118,7 @@ def test_a_place_that_is_not_there_is_named(reader, place, cause):
 
 def test_a_request_for_a_summary_never_reaches_the_model(reader, model):
     turns = read(reader, "can you summarise it for me?", "", "tl;dr please")
-    assert all("yours to write" in turn.text for turn in turns[1::2]) and model.requests == []
+    assert all("yours to write" in turn.text for turn in turns[1::2]) and model.turns == []
 
 
 def test_a_models_summary_is_blocked_and_its_question_is_shown(reader, model):

@@ -62,7 +62,7 @@ def test_the_model_loads_a_skill_and_then_a_reference(reader, model):
         says("Which point would you split?"),
     ]
     turn = reader.chat("how do I edit my map?")[1]
-    body, reference = (result_in(request)["content"] for request in model.requests[1:])
+    body, reference = (result_in(request)["content"] for request in model.turns[1:])
     assert body.startswith("# Read the mastery map") and reference.startswith("# map.toml")
     assert "Which point" in turn.text and "Read the mastery map" not in json.dumps(turn)
 
@@ -85,7 +85,7 @@ def test_with_no_open_question_a_plain_reply_goes_on_with_the_skill(learner, mod
     model.script = [loads(name="reverse-engineer"), says("What do you expect?"), says("How would you check?")]
     _, first, second = learner.chat("/skill reverse-engineer my editor", "it saves on a timer")
     assert "open question" not in first.text and "How would you check?" in second.text
-    assert "Take it apart" in json.dumps(model.requests[-1]["messages"])
+    assert "Take it apart" in json.dumps(model.turns[-1]["messages"])
 
 
 def test_a_reply_that_never_read_the_skill_is_named_as_such(reader, model):
@@ -179,7 +179,7 @@ def test_the_tables_and_the_query_in_the_memory_skill_are_real(reader):
     reader.add_notes("Publishes the records too.", "more.txt")
     text = skills.load_reference("memory", "graph.md")
     tables = re.findall(r"^\| `(\w+)` \| (.+) \|$", text, re.MULTILINE)
-    assert len(tables) == 7
+    assert len(tables) == 8
     for table, columns in tables:
         assert reader.sql(f"SELECT {columns} FROM {table} LIMIT 0") == []
     assert reader.sql(re.search(r"```sql\n(.*?)```", text, re.DOTALL)[1]) == [("bees", "drone", 1)]

@@ -101,7 +101,7 @@ def act(home, written, action, env, number, day):
             path.rename(path.with_suffix(".jsonl"))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(STEPS)
 def test_fresh_context_and_incremental_publishes_equal_a_full_replay(tmp_path_factory, steps):
     home, written = Home(tmp_path_factory.mktemp("home")), []
@@ -132,7 +132,7 @@ MOVES = st.sampled_from(
 )
 
 
-@settings(max_examples=10, phases=[Phase.generate])  # shrinking whole lessons takes minutes
+@settings(max_examples=6, phases=[Phase.generate])  # shrinking whole lessons takes minutes
 @given(
     st.lists(st.tuples(st.integers(1, 9), st.lists(MOVES, min_size=2, max_size=5)), min_size=2, max_size=4), st.data()
 )

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -64,12 +65,17 @@ def _options(
     context.obj = home
 
 
+@cache
+def _command() -> Callable[..., object]:
+    return typer.main.get_command(app)
+
+
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character must not end a lesson
     try:
-        app(prog_name="yat")
+        _command()(prog_name="yat")
     except Exception as error:
         if wants_traceback(error):
             raise

@@ -13,10 +13,10 @@ class Scene:
     history: Sequence[tuple[str, str]] = ()  # ("learner" or "tutor", text); the question's prompt is tutor text
     targets: Sequence[str] = ()  # sentences or code that the learner is meant to produce
     project: bool = False  # all code is the learner's to write
-    stretch: Sequence[str] = ()  # the paragraphs of a read-along, which are the learner's to sum up
     page: Callable[[str], Page | None] | None = None  # by location; None skips citations and quotes
     near: Sequence[str] = ()  # the locations in view, for quotes that cite none
     labelled: Callable[[str], str | None] | None = None  # the location of a printed page number
+    stretch: Sequence[str] = ()  # the paragraphs of a read-along, which are the learner's to sum up
 
     def said_by(self, role: str) -> list[str]:
         return [text for speaker, text in self.history if speaker == role]
