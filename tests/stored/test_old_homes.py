@@ -20,3 +20,21 @@ def test_format_1(learner):
     opener, onward = learner.chat("drone")
     assert "Foraging" in opener.of("block") and "male bee" in opener.of("question")
     assert "figure of eight" in onward.of("question")
+
+
+def test_format_1_with_a_read_along_memory_and_a_profile(learner):
+    shutil.rmtree(learner.home.root)
+    shutil.copytree(Path(__file__).with_name("format-1-with-memory"), learner.home.root)
+    learner.on(3).add_notes("Publishes the warehouse.", "new.txt")
+    assert learner.sql("FROM quarantine") == []
+    assert learner.sql("SELECT text FROM facts WHERE type IN ('mnemonic', 'mistake') ORDER BY type") == [
+        ("Thinks that drones sting.",),
+        ("drones drone on",),
+    ]
+    assert learner.sql("SELECT status, len(cites) FROM profile_lines") == [("rejected", 3)]
+    assert learner.sql("SELECT count(*) > 0 FROM question_bank") == [(True,)]
+    assert {row["stem"]: row["position"] for row in learner.ok("sources", "--json").json} == {
+        "new": None,
+        "notes": "notes:s4",
+    }
+    assert learner.ok("quote", "old@dae8ad8c:s1", "About wax").out == "About wax.\n"

@@ -1,5 +1,7 @@
 """An env's memory as the learner audits it, and as a model is told it."""
 
+from itertools import accumulate
+
 from yat.errors import YatError
 from yat.reading.tokens import shorten
 from yat.records import kinds
@@ -8,8 +10,8 @@ from yat.rules.memory import STANDING, Item
 from yat.study.evidence import Evidence, Report
 from yat.study.study import Study
 
-_TOLD = {"gap": 4, "mnemonic": 2}  # the latest of each; a model's first request is kept small
-_LINE_CHARS, _SUMMARY_CHARS = 120, 500
+_GAPS, _MNEMONICS = 3, 2  # the latest
+_LINE_CHARS, _SUMMARY_CHARS, _ALL_CHARS = 100, 400, 850  # so that a first request stays under 12 KB
 
 
 def _patterns(study: Study) -> list[Item]:
@@ -57,11 +59,13 @@ def for_the_model(study: Study) -> str:
     mnemonics = [item for item in memory.facts_of(board) if (item.type, item.status) == ("mnemonic", "active")]
     labelled = [
         *(("pattern", item) for item in _patterns(study) if item.status == "active"),
-        *(("gap", item) for item in memory.gaps_of(board)[: _TOLD["gap"]]),
-        *(("mnemonic", item) for item in mnemonics[-_TOLD["mnemonic"] :]),
+        *(("gap", item) for item in memory.gaps_of(board)[:_GAPS]),
+        *(("mnemonic", item) for item in mnemonics[-_MNEMONICS:]),
     ]
     lines = [f"summary: {shorten(summary.text, _SUMMARY_CHARS)}"] if summary else []
-    return "\n".join(lines + [f"{label}: {shorten(item.text, _LINE_CHARS)}" for label, item in labelled])
+    lines += [f"{label}: {shorten(item.text, _LINE_CHARS)}" for label, item in labelled]
+    sizes = accumulate(len(line) + 1 for line in lines)
+    return "\n".join(line for line, size in zip(lines, sizes, strict=True) if size <= _ALL_CHARS)
 
 
 def _find(study: Study, name: str) -> Item:
