@@ -6,7 +6,9 @@ import pytest
 
 from tests.support.books import COLONY, EXPLANATION, NOTES
 from tests.support.model_server import Fails, says
-from tests.support.nights import consolidate, rows_of
+from tests.support.nights import consolidate, rows_of, run_jobs
+from yat.memory.consolidate import extract_facts
+from yat.memory.preparation import draft_maps, fill_banks
 
 BELIEF = "so is it true that drones sting anyone who opens the hive?"
 CHANGED = "what I had wrong is that drones cannot sting at all, right?"
@@ -173,3 +175,30 @@ def test_one_envs_memory_never_reaches_another_but_a_shared_habit_does(reader, m
     assert "pattern: Often asks for a hint" in told("bees") and "walrus" not in told("bees")
     consolidate(reader)
     assert reader.sql("SELECT type FROM facts WHERE env IS NULL") == [("pattern",)]
+
+
+def test_neither_a_retracted_fact_nor_a_preference_is_read_for_memory(reader, model, monkeypatch):
+    with monkeypatch.context() as offline:
+        offline.setenv("YAT_PROVIDER", "none")
+        reader.chat("I prefer stories about football teams", "I realised that drones are idle males", BELIEF)
+    (learning,) = [fact for fact in memory(reader)["facts"] if fact["type"] == "learning"]
+    memory(reader, "retract", learning["handle"])
+    model.script = [digest()]
+    run_jobs(reader.home, extract_facts)
+    task = json.loads(model.requests[0]["messages"][0]["content"][0]["text"])
+    assert [message["learner"] for message in task["messages"]] == [BELIEF]
+
+
+def test_a_model_that_cannot_be_verified_is_paid_on_one_night_only(reader, model):
+    run_jobs(reader.home, draft_maps, fill_banks)
+    calls = len(model.requests)
+    run_jobs(reader.home, draft_maps, fill_banks)
+    assert 0 < calls == len(model.requests)
+
+
+def test_a_retracted_gap_stays_so_when_its_first_lesson_is_forgotten(reader):
+    for day in (1, 2, 3):
+        reader.on(day).chat("/hint")
+    memory(reader, "retract", memory(reader)["gaps"][0]["handle"])
+    reader.ok("forget", "lesson", reader.records("lesson_opened")[0]["lesson"], "--yes")
+    assert memory(reader)["gaps"] == []

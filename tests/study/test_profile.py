@@ -116,6 +116,10 @@ def test_a_rejected_line_stays_away_in_any_wording(learner, model):
     thoughtful_lessons(learner, 4)
     model.script = [offer("Checks new rules against small cases.", (3, 4)), says(json.dumps(PASSED))]
     assert retro(learner) == [(CASES, "rejected")]
+    learner.ok("forget", "lesson", learner.records("lesson_opened")[0]["lesson"], "--yes")
+    thoughtful_lessons(learner, 5)
+    model.script = [offer(CASES, (3, 4)), says(json.dumps(PASSED))]
+    assert retro(learner) == [("[forgotten]", "rejected")] and len(model.script) == 1
 
 
 @pytest.mark.parametrize(

@@ -68,3 +68,9 @@ def test_servers_that_do_not_answer_are_errors(reader, monkeypatch):
     monkeypatch.setenv("PREFECT_API_URL", "http://me:secret@127.0.0.1:9/api")
     found = troubles(reader, 1)
     assert "http://127.0.0.1:9" in found["model"] and "at http://127.0.0.1:9/api" in found["prefect"]
+
+
+def test_a_cap_that_has_stopped_the_model_is_named(reader, model):
+    reader.write("home/config.toml", "model = 'unknown'\n[budget]\nmonthly_cap = 5\n")
+    findings = reader.run("doctor", "--json").json
+    assert any(row["check"] == "model" and "cannot be enforced" in row["message"] for row in findings)

@@ -1,5 +1,7 @@
 """Gets each active env ready for its next lessons, so that none waits: the coming chapters, and their questions."""
 
+from functools import partial
+
 from yat.memory.ledger import Run, counted
 from yat.memory.model_jobs import in_each_env
 from yat.records.kinds import RULES
@@ -11,7 +13,7 @@ from yat.warehouse.publish import publishing
 
 
 def draft_maps(run: Run) -> None:
-    if drafted := in_each_env(run, draft_ahead):
+    if drafted := in_each_env(run, partial(draft_ahead, unasked=True)):
         run.report.summary.append(f"map: {counted(len(drafted), 'chapter')} drafted")
 
 

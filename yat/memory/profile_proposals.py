@@ -16,7 +16,7 @@ from yat.reading.tokens import shorten
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import profile
-from yat.rules.facts import is_telling
+from yat.rules.facts import is_taken_back, is_telling
 from yat.rules.habits import habits_behind, sightings
 from yat.rules.own_words import is_quoted
 from yat.rules.profile import Candidate
@@ -170,9 +170,9 @@ def _evidence(desk: Desk) -> list[_Piece]:
         own = {r.id: r for r in records if r.actor == "learner" and r.lesson and hasattr(r.data, "text")}
         sitting = {name: str(r.lesson if r.lesson in opened else r.day) for name, r in own.items()}
         words = {name: shorten(str(getattr(r.data, "text", "")), _CHARS) for name, r in own.items()}
-        withdrawn = {name for fact in progress.facts.values() if fact.id in progress.withdrawn for name in fact.cites}
         for name, record in own.items():
-            if isinstance(record.data, kinds.LearnerSaid) and is_telling(words[name]) and name not in withdrawn:
+            is_message = isinstance(record.data, kinds.LearnerSaid) and is_telling(words[name])
+            if is_message and not is_taken_back(name, words[name], progress):
                 messages.append(_Piece(words[name], {name: sitting[name]}))
         for fact in progress.facts.values():
             cites = [name for name in fact.cites if name in own][-3:]

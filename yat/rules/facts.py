@@ -8,6 +8,7 @@ import re
 from yat.reading.tokens import content_terms, words
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.intent import asks_about_profile, stated_preference
 from yat.rules.numbers import plain
 from yat.rules.polarity import denials, reversals
 from yat.rules.state import Fact, Progress, Summary
@@ -54,7 +55,15 @@ def apply(progress: Progress, record: Record) -> None:
 
 
 def is_telling(text: str) -> bool:
-    return not text.startswith("/") and len(words(text)) >= _TELLING_WORDS
+    """A preference is saved once, in the profile, and is no evidence of anything else."""
+    is_long = not text.startswith("/") and len(words(text)) >= _TELLING_WORDS
+    return is_long and not stated_preference(text, None) and not asks_about_profile(text)
+
+
+def is_taken_back(record: str, text: str, progress: Progress) -> bool:
+    """Is this message the evidence of a retracted fact, or the same words again?"""
+    facts = (fact for name in progress.withdrawn if (fact := progress.facts.get(name)))
+    return any(record in fact.cites or is_alike(fact.text, text) for fact in facts)
 
 
 def is_alike(one: str, other: str) -> bool:

@@ -66,7 +66,7 @@ def gaps_of(board: Board) -> list[Item]:
         status = board[point]
         if len(records) >= _HINTED and not status.standing.is_explained and not status.mistake:
             text = f"“{status.point.title}” has taken hints {len(records)} times, and is not yet passed unaided."
-            gaps.append(Item(f"gap/{records[0]}", "gap", text, "open", tuple(records), point))
+            gaps.append(Item(f"gap/{handle_of(point)}", "gap", text, "open", tuple(records), point))
     gaps = [gap for gap in _with_retractions(gaps, progress) if gap.status == "open"]
     return sorted(
         (gap for gap in gaps if not (gap.point and board[gap.point].suspended)), key=lambda g: g.cites[-1], reverse=True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from hashlib import sha256
 from typing import NamedTuple
 
 from yat.reading.tokens import content_terms, words
@@ -89,9 +90,9 @@ def objection(candidate: Candidate, shared: Progress, dropped_preferences: Colle
         return "the learner has refused a line on that evidence"
     if refused_habits(shared).intersection(candidate.habits):
         return "the learner has refused a line on that habit"
-    if any(set(line.proposal.habits) & set(candidate.habits) for line in lines) or _is_among(
-        text, [*(line.proposal.text for line in lines), *shared.preferences.values(), *dropped_preferences]
-    ):
+    earlier = [line.proposal.fingerprint or fingerprint(line.proposal.text) for line in lines]
+    earlier += map(fingerprint, (*shared.preferences.values(), *dropped_preferences))
+    if any(set(line.proposal.habits) & set(candidate.habits) for line in lines) or _is_among(text, earlier):
         return "it repeats an earlier line"
     if len(text) > MAX_LINE_CHARS or "\n" in text:
         return f"it is not one line of {MAX_LINE_CHARS} characters"
@@ -113,9 +114,11 @@ def is_stated(text: str, shared: Progress) -> bool:
     return words(text) in map(words, in_force(shared))
 
 
-def _is_among(text: str, others: Iterable[str]) -> bool:
-    terms = set(content_terms(text))
-    return any(
-        len(terms & other) >= _SAME_LINE * max(len(terms), len(other)) > 0
-        for other in (set(content_terms(line)) for line in others)
-    )
+def fingerprint(text: str) -> tuple[str, ...]:
+    """Twelve bits of each content word: enough to know the line again, and too few to get its words back."""
+    return tuple(sorted({sha256(term.encode()).hexdigest()[:3] for term in content_terms(text)}))
+
+
+def _is_among(text: str, fingerprints: Iterable[Collection[str]]) -> bool:
+    own = set(fingerprint(text))
+    return any(len(own.intersection(other)) >= _SAME_LINE * max(len(own), len(other)) > 0 for other in fingerprints)

@@ -10,7 +10,7 @@ from yat.reading.tokens import content_terms, shorten
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import memory
-from yat.rules.facts import is_alike, is_telling
+from yat.rules.facts import is_taken_back, is_telling
 from yat.rules.own_words import is_copied, is_quoted
 from yat.rules.profile import unkindness
 from yat.rules.progress import retracted_ids
@@ -69,7 +69,8 @@ def digest_unread(study: Study) -> list[int]:
 def digest(study: Study, lessons: Sequence[str], patience: float | None = None) -> int:
     assert study.client
     by, records = kinds.MODEL + study.client.name, lessons_records(study.desk, lessons)
-    said, noted = _own_words(records)[-_MESSAGES:], 0
+    standing = [one for one in _own_words(records) if not is_taken_back(one.record.id, one.text, study.progress)]
+    said, noted = standing[-_MESSAGES:], 0
     if said:
         known = _known(study, said)
         task = {
@@ -139,9 +140,8 @@ def _fault(found: Found, said: Sequence[_Said], known: dict[str, Fact]) -> str |
 
 
 def _note(study: Study, found: Found, said: Sequence[_Said], known: dict[str, Fact], by: str) -> bool:
-    progress, source = study.progress, said[found.message - 1]
-    taken_back = (fact for fact in progress.facts.values() if fact.id in progress.withdrawn)
-    if any(source.record.id in fact.cites or is_alike(fact.text, found.text) for fact in taken_back):
+    source = said[found.message - 1]
+    if is_taken_back(source.record.id, found.text, study.progress):
         return False
     # Rules may have kept this very message, in the learner's own wording.
     kept = next((f for f in known.values() if f.type == found.type and source.record.id in f.cites), None)

@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.harness import prompt_version
 from yat.home.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
-from yat.model.client import Deferred, Json, ModelError
+from yat.model.client import Deferred, Json, ModelError, Unverified
 from yat.reading.document import location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
+from yat.rules.bank import identity
 from yat.rules.chapters import Chapter
 from yat.rules.guard import Scene, violations
 from yat.rules.outline_draft import free_id
@@ -42,8 +43,11 @@ class Draft(BaseModel):
     points: list[DraftedPoint]
 
 
-def draft_ahead(study: Study, *, everything: bool = False) -> list[dict[str, str]]:
-    """Returns each chapter that it drafted, and by what. After a model's failure the rest wait for another day."""
+def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False) -> list[dict[str, str]]:
+    """Returns each chapter that it drafted, and by what. After a model's failure the rest wait for another day.
+
+    A flow drafts `unasked`, and does not pay again for a chapter whose draft could not be verified.
+    """
     course = study.course
     if not study.client:
         chapters = course.undrafted()
@@ -52,6 +56,9 @@ def draft_ahead(study: Study, *, everything: bool = False) -> list[dict[str, str
     done, is_waiting = [], False
     for chapter in _wanted(study, everything):
         step = next(step for step in course.steps if step.chapter == chapter)
+        attempt = identity(chapter.source.sha256, chapter.title, prompt_version(), study.client.name)
+        if unasked and attempt in study.progress.drafts:
+            continue
         try:
             points = _by_model(study, step, chapter)
         except Deferred:
@@ -59,7 +66,10 @@ def draft_ahead(study: Study, *, everything: bool = False) -> list[dict[str, str
             continue
         except ModelError as error:
             study.notices.append(f"“{chapter.title}” was not drafted. {error} A lesson drafts it from the outline.")
-            break
+            if not (unasked and isinstance(error, Unverified)):
+                break
+            study.record(kinds.ModelAnswered(purpose="map", key=attempt, text=""))
+            continue
         if is_waiting:  # chapters go in in order, since a point may require one of an earlier chapter
             continue
         by = study.client.name if points else "outline"
@@ -138,8 +148,8 @@ def _reply(study: Study, task: Json, part: Sequence[Passage]) -> Draft:
 
     if key not in study.progress.drafts:
         # The earlier points change as a batch's other replies go in, and that must not make this a new request.
-        identity = json.dumps([task["chapter"], task["passages"]])
-        text = structured(study, "map", task, Draft, fault_in, identity=identity).model_dump_json()
+        name = json.dumps([task["chapter"], task["passages"]])
+        text = structured(study, "map", task, Draft, fault_in, identity=name).model_dump_json()
         study.record(kinds.ModelAnswered(purpose="map", key=key, text=text))
     return Draft.model_validate_json(study.progress.drafts[key])
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.point_map import Point, WrittenQuestion, digest_of
-from yat.model.client import Deferred, ModelError
+from yat.model.client import Deferred, ModelError, Unverified
 from yat.reading.document import location, parse_location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -61,6 +61,9 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
             written = _by_model(study, for_model[start : start + _PER_CALL])
         except Deferred:
             continue
+        except Unverified as error:  # paid for, so it is not asked again
+            study.notices.append(f"The model added no question to some points of {study.env.name}. {error}")
+            written = [(one, []) for one in for_model[start : start + _PER_CALL]]
         except ModelError as error:
             study.notices.append(f"The model did not finish the question bank of {study.env.name}. {error}")
             break

@@ -48,7 +48,8 @@ def retract(study: Study, name: str) -> Report:
     if item.status != "retracted":
         # A summary is taken back for as long as nothing new has happened, whoever wrote it.
         name = f"summary/{study.env.name}/{study.progress.seq}" if item.type == "summary" else item.id
-        study.record(kinds.MemoryRetracted(item=name), item.cites[:1], shared=item.type == "pattern")
+        cites = () if item.type == "gap" else item.cites[:1]  # a gap is named by its point, and outlives any one record
+        study.record(kinds.MemoryRetracted(item=name), cites, shared=item.type == "pattern")
     return _row(study, item, Evidence(study.desk, item.cites)) | {"status": "retracted"}
 
 

@@ -66,7 +66,7 @@ def profile(events: EventStream, rows: Sequence[Report], command: str) -> None:
         events.say("plain", f"Your profile is empty. A retro may propose lines, and {command} prefer TEXT states one.")
         return
     table(events, [[str(row["number"] or row["id"]), row["text"], row["status"]] for row in rows], private=True)
-    waiting = "accept or reject NUMBER decides on a proposal, which no model reads until then; "
+    waiting = "accept or reject NUMBER decides on a proposal; "
     how = waiting * any(row["status"] == "proposed" for row in rows)
     events.say("note", f"{command} {how}why NUMBER shows the evidence; delete NUMBER removes a line.")
 

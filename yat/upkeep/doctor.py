@@ -17,6 +17,7 @@ from yat.reading.extras import Extra, install_command, is_installed
 from yat.study.runs import latest_runs, setbacks
 from yat.study.shelf import warehouse_notice
 from yat.study.state import State, load_state
+from yat.study.usage import Meter
 from yat.upkeep.due import on_the_wall, slots
 from yat.upkeep.entries import usual_scheduler
 from yat.upkeep.servers import prefect_answers, served_at, status_of, without_login
@@ -167,6 +168,9 @@ class _Doctor:
             yield "ok", f"{settings.model} at {without_login(settings.base_url)}, which answers."
         else:
             yield "error", f"No model server answers at {without_login(settings.base_url)}. Start it."
+        meter = Meter(self.home, Warehouse(self.home.warehouse), Clock.of(settings), settings.budget)
+        if stopped := meter.stop_reason(settings.model):
+            yield "warning", stopped
         if not find_key(settings):
             yield "error", f"There is no key. Export {KEY_VARIABLE}, or set `key_command` in {self.home.config}."
 

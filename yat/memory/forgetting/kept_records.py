@@ -10,6 +10,7 @@ from yat.memory.forgetting.target import Target
 from yat.memory.forgetting.wording import Wording
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.profile import fingerprint
 from yat.rules.progress import replay
 from yat.rules.state import Progress
 
@@ -67,9 +68,10 @@ class Redaction:
                 return links | {
                     "text": fact.quote if self._wording(record, by_model=True).is_in(fact.text) else fact.text
                 }
-            case kinds.ProfileProposed(facts=facts):
+            case kinds.ProfileProposed(facts=facts) as line:
                 # One that stays without part of its evidence was refused, and stands only so that it stays away.
-                husk = {} if self.erased.isdisjoint(record.cites) else {"text": MARK, "why": ""}
+                bare = {"text": MARK, "why": "", "fingerprint": line.fingerprint or fingerprint(line.text)}
+                husk = {} if self.erased.isdisjoint(record.cites) else bare
                 return {"facts": tuple(fact for fact in facts if not self._is_gone(fact)), **husk}
             case kinds.Retracted() if record.lesson in self.lessons or not self.erased.isdisjoint(record.cites):
                 return {"reason": ""}

@@ -31,6 +31,7 @@ class Plan:
     kinds: dict[str, int]  # how many records of each go
     points: list[str]
     elsewhere: list[str]  # copies that it knows of and leaves
+    profile_lines: list[str]  # in force or proposed, which go with any part of their evidence
 
 
 def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
@@ -61,7 +62,10 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
         files[map_file] = edit.text.encode()
     files |= dict.fromkeys(path for path in _own_files(home, target, copies) if path.exists() or path.is_symlink())
     counts = Counter(record.kind for record in _one_per_id(records) if record.id in erased)
-    return Plan(intent, lines, files, dict(counts), [point.id for point in edit.points], _elsewhere(files, copies))
+    gone = (record.data for record in _one_per_id(records) if record.id in erased)
+    profile = [data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)]
+    points = [point.id for point in edit.points]
+    return Plan(intent, lines, files, dict(counts), points, _elsewhere(files, copies), profile)
 
 
 def line_hash(raw: bytes) -> str:

@@ -36,7 +36,8 @@ def lessons_in(records: Sequence[Record], env: str | None) -> list[dict[str, obj
     for lesson, own in lessons.items():
         its_env = next((record.env for record in own if record.env), None)
         unit = next((r.data.unit for r in own if isinstance(r.data, kinds.LessonOpened)), "")
-        said = next((r.data.text for r in own if isinstance(r.data, kinds.LearnerSaid)), "")
+        messages = (r.data.text for r in own if isinstance(r.data, kinds.LearnerSaid) and r.data.text)
+        said = " / ".join(sorted(messages, key=lambda text: text.startswith("/"))[:5])
         if env in (None, its_env):
             row = {"lesson": lesson, "day": own[0].day, "env": its_env, "unit": unit, "records": len(own)}
             rows.append(row | {"first_words": shorten(said, 60)})
