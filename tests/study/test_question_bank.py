@@ -7,6 +7,7 @@ import pytest
 from tests.support.books import COLONY, NOTES
 from tests.support.model_server import Fails, says
 from tests.support.nights import run_jobs
+from tests.support.readers import LONG_NOTES
 from yat.memory.preparation import fill_banks
 
 RESIN = {"ask": "Where does the glue for cracks come from?", "answers": ["buds"], "quote": "workers gather from buds"}
@@ -87,3 +88,11 @@ def test_a_question_whose_quote_left_the_source_leaves_the_bank(reader, model):
     reader.add_notes(NOTES.replace(" It has no sting.", ""))
     night(reader)
     assert reader.sql("SELECT count(*), count(*) FILTER (prepared_by != 'map') FROM question_bank") == [(5, 0)]
+
+
+def test_the_bank_follows_a_reader_who_is_ahead_of_the_lessons(learner):
+    learner.add_notes(LONG_NOTES)
+    learner.edit_env('title = "Bees"\npoints_per_lesson = 1\n')
+    learner.chat("/read foraging")
+    night(learner)
+    assert ("waggle-dance",) in learner.sql("SELECT point FROM question_bank")

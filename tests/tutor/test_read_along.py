@@ -62,6 +62,19 @@ def test_a_stretch_that_defines_nothing_gets_a_located_check_and_a_retelling(rea
     assert reader.ok("sources", "--json").json[0]["finished"]
 
 
+def test_a_retelling_after_a_miss_is_no_correction_and_can_go_in_the_notebook(reader):
+    read(reader, "", "", "zebra", "", RETOLD, "/keep The heather trip", at=["s5"])
+    assert reader.records("correction_written") == [] and len(reader.records("retold")) == 1
+    assert reader.ok("notebook", "show", "The heather trip", "--json").json["text"] == RETOLD
+    assert reader.point("the-heather-trip")["state"] == "new"
+    assert "There is none" in reader.chat("/keep")[1].of("error")
+
+
+def test_a_chapter_is_found_by_its_chinese_number_and_a_source_by_part_of_its_name(learner):
+    learner.add_notes("# 介绍\n\n你好。\n\n# 第1章 蜂群\n\n蜂群很大。\n\n# 第2章 蜂蜜\n\n蜂蜜很甜。\n", "bee-book.md")
+    assert "蜂蜜" in read(learner, at=["book", "2"])[0].text
+
+
 def test_each_env_keeps_its_own_place_in_each_source(reader):
     reader.add_notes(captions(12), "talk.srt")
     reader.ok("env", "new", "other")
@@ -91,6 +104,7 @@ def test_a_read_along_resumes_on_the_question_that_was_left_and_after_a_night_on
 def test_the_place_follows_its_words_into_a_new_edition(reader):
     read(reader, "/skip")
     reader.add_notes(LONG_NOTES.replace("## The colony", f"## Tools\n\n{visits(20, 4)}\n\n## The colony"))
+    assert positions(reader) == {"notes": "notes:s5"}
     assert "Read along: Foraging, part 5" in read(reader)[0].text
 
 
@@ -109,7 +123,12 @@ def test_stop_goes_back_to_the_lesson_and_practice_takes_the_same_steps(reader):
 
 @pytest.mark.parametrize(
     ("place", "cause"),
-    [("nonsense", "No source is called"), ("p99", "no page numbered"), ("3:10", "no recording"), ("x:s1", "no source")],
+    [
+        ("nonsense", "is called 'nonsense'"),
+        ("p99", "no page numbered"),
+        ("3:10", "no recording"),
+        ("x:s1", "no source"),
+    ],
 )
 def test_a_place_that_is_not_there_is_named(reader, place, cause):
     outcome = reader.run("read", place)

@@ -15,7 +15,7 @@ _DOTTED = {"ı": "i", "ȷ": "j"}  # TeX takes the dot off to make room for the a
 _ACCENT_REACH = 100  # characters; PDFium may list an accent anywhere in the line of its letter
 _ALSO_SIGNS, _SIGN_REACH = "`ˆ˜", 4  # these mostly stand alone, in code
 # TeX overprints a relation with a slash, and an arrow with a bar, which stand at the places of "6" and "7" in its font.
-_OVERPRINTED = {"6=": "≠", "6∈": "∉", "∈/": "∉", "/∈": "∉", "6⊂": "⊄", "6⊆": "⊈", "6≡": "≢", "7→": "↦"}
+_OVERPRINTED = {"6=": "≠", "=6": "≠", "6∈": "∉", "∈/": "∉", "/∈": "∉", "6⊂": "⊄", "6⊆": "⊈", "6≡": "≢", "7→": "↦"}
 # The places of ligatures in TeX's two text encodings, which show through where a font has no Unicode map.
 _LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
 _LOOK_ALIKES = {"ˆ": "^", "˜": "~", "\x88": "•", "\uf0b7": "•", "\uf0a7": "•", "\x02": "-"}
@@ -38,7 +38,7 @@ _MATHEMATICS = re.compile("[∈→−≤≥∞⊆⊂×·α-ω]")
 _MAYBE_SYMBOL = re.compile(
     r"[\0-\t\x0c\x10-\x1b]|(?<![0-9a-z]{2})[0hikP-TX-Z\[\\](?![a-zäöü]{2})|(?<!\S)[()fgjnop-s](?![a-z])"
 )
-_SUSPECT = re.compile(f"[{''.join(_ACCENTS)}]|6 ?[=∈⊂⊆≡]|∈ ?/|/ ?∈|7→")
+_SUSPECT = re.compile(f"[{''.join(_ACCENTS)}]|=6|6 ?[=∈⊂⊆≡]|∈ ?/|/ ?∈|7→")
 _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x88ˆ˜\uf0a7\uf0b7\uf8e5-\uf8fe]")
 _INSIDE_WORD = re.compile(r"(?<=[a-z]{2}).|.(?=[a-z]{2})|(?<=[A-Za-z]).(?=[a-z])", re.DOTALL)
 

@@ -7,7 +7,7 @@ from yat.reading.listings import Listing, find_listings
 
 _NUMBER = re.compile(
     r"(?:(?:chapter|kapitel|chapitre|cap[ií]tulo|lecture|lesson|unit|appendix|anhang)\s+(\d+|[IVXL]+|[A-Z])\b[.:]?"
-    r"|((?:\d{1,3}|(?-i:[A-Z])(?=\.\d))(?:\.\d{1,3})*)[.:]?(?=\s))\s*[-–—]?\s*",
+    r"|((?:\d{1,3}|(?-i:[A-Z])(?=\.\d))(?:\.\d{1,3})*)[.:]?(?=\s)|第 ?(\d{1,3}) ?[章课課讲])\s*[-–—]?\s*",
     re.IGNORECASE,
 )
 _LISTINGS: dict[Listing, re.Pattern[str]] = {
@@ -36,10 +36,10 @@ _FRONT_OR_BACK = re.compile(
     r"|(a note )?to the (reader|student|instructor|teacher)s?|colophon|bibliography|references|further reading"
     r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen"
     r"|(literatur|quellen|abkürzungs)verzeichnis|préface|avant-propos|prefacio"
-    r"|前言|序言|致谢|(solutions?|answers) (to|of) .*|lösungen\b.*"
+    r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢|(solutions?|answers) (to|of) .*|lösungen\b.*"
 )
-_EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios")
-_GLOSSARY = re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表")
+_EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios|练习")
+_GLOSSARY = re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?")
 _PART = re.compile(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)
 _LEGAL = re.compile(
     r"all rights reserved|creative commons|\bisbn\b|permission (?:is|to)|licen[sc]ed under|copyright|©"
@@ -50,7 +50,7 @@ _LEGAL = re.compile(
 def split_number(title: str) -> tuple[str, str]:
     """("9.2", "Dictionaries and files") from "9.2 Dictionaries and files"; the number may be empty."""
     match = _NUMBER.match(title)
-    return (match[1] or match[2], title[match.end() :]) if match else ("", title)
+    return (match[1] or match[2] or match[3], title[match.end() :]) if match else ("", title)
 
 
 def _bare(title: str) -> str:

@@ -13,13 +13,14 @@ from yat.rules.state import Asked, Mistake, Note, Outcome, Progress, Tries, Word
 
 _REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
 _MESSAGES = 30  # to a question
+_MOVING_ON = (kinds.LessonClosed, kinds.Moved, kinds.StretchOpened, kinds.StretchAdvanced, kinds.ReadingStopped)
 
 
 def apply(progress: Progress, record: Record) -> None:
     data = record.data
     if isinstance(data, kinds.QuestionAsked):
         _ask(progress, record, data)
-    elif isinstance(data, kinds.LessonClosed | kinds.Moved | kinds.StretchOpened | kinds.ReadingStopped):
+    elif isinstance(data, _MOVING_ON):
         _leave(progress, grills_too=False)
     elif isinstance(data, kinds.GrillStarted | kinds.GrillFinished):
         _leave(progress, grills_too=True)

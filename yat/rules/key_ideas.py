@@ -110,5 +110,7 @@ def _cue(sentence: str) -> str:
 
 def _stem(sentence: str) -> str:
     parts = sentence.split()
-    start = " ".join(parts[: min(_STEM_WORDS, len(parts) // 2)]) or sentence[: len(sentence) // 3]
+    start = " ".join(parts[: min(_STEM_WORDS, len(parts) // 2)])
+    if len(start) < len(sentence) / 4 and len(parts) < _STEM_WORDS:  # a script without spaces
+        start = re.sub(r"[A-Za-z]+$", "", sentence[: len(sentence) // 2])
     return f"how this thought goes on: “{start} …”"

@@ -76,7 +76,7 @@ def _best_per_term(drafts: list[list[Exercise]]) -> list[list[Exercise]]:
     for place, draft in ranked:
         is_list = draft.strength > 3
         # Two gaps in one sentence would each give the other away.
-        has_room = all(other.evidence != draft.evidence for other in kept[place]) and (
+        has_room = all(other.evidence != draft.evidence for some in kept for other in some) and (
             is_list or len(kept[place]) < _PER_PASSAGE
         )
         if has_room and term_id(draft.keys[0]) not in asked:
@@ -122,16 +122,18 @@ def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list
         if not drafts[place] and not APPARATUS.search(sentence)
     ]
     added: dict[int, list[Exercise]] = {}
+    used = {exercise.evidence for some in drafts for exercise in some}  # slides repeat their sentences
     for word in wanted:
         options = [
             (telling(context, word, wanted), place, Exercise(KEY_WORD, page, prompt, (word,), context))
             for place, page, context, held in usable
-            if place not in added and held.issuperset(map(term_id, words(word)))
+            if place not in added and context not in used and held.issuperset(map(term_id, words(word)))
             if (prompt := gap_in(context, (word,), "word or name"))
         ]
         score, place, exercise = max(options, key=lambda option: option[0], default=(0, 0, None))
         if exercise and (score >= 0 or not added) and len(added) < _KEY_WORD_QUESTIONS:
             added[place] = [exercise]
+            used.add(exercise.evidence)
     return [added.get(place, some) for place, some in enumerate(drafts)]
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from yat.home.point_map import Point
+from yat.home.point_map import Point, WrittenIdea
 from yat.reading.document import location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.reading.roles import is_glossary, split_number
+from yat.reading.tokens import content_terms, sentences
 from yat.records.kinds import Citation, Purpose, Question
 from yat.rules import bank, plan
 from yat.rules.board import Board, Status
-from yat.rules.definitions import term_id
+from yat.rules.definitions import term_id, unbulleted
 from yat.rules.key_ideas import key_ideas
 from yat.rules.outline_draft import anchor_in, free_id
 from yat.rules.questions import exercises_in
@@ -52,12 +53,15 @@ def short_question(stretch: Stretch, here: Sequence[Status], board: Board, mark:
     return next((Pick(None, question, "check") for question in checks if question.id not in put), None)
 
 
-def explanation(here: Sequence[Status], board: Board, mark: Bookmark, today: date) -> Pick | None:
-    """A concept before a procedure, for which the learner makes up a case."""
-    for status in sorted(here, key=lambda status: status.point.kind != "concept"):
-        is_ready = plan.is_open(status) and plan.gate_now(board, status, today, spaced=False)
-        if is_ready and status.point.kind != "fact" and not mark.has_explanation:
-            return Pick(status, bank.explanation(status.point), "gate")
+def explanation(stretch: Stretch, here: Sequence[Status], board: Board, mark: Bookmark, today: date) -> Pick | None:
+    for status in here if not mark.has_explanation else ():
+        point = status.point
+        if point.kind == "concept" and plan.is_open(status) and plan.gate_now(board, status, today, spaced=False):
+            gate, source = bank.explanation(point), stretch.start.chapter.source
+            if point.title.startswith(source.title):  # a text with no headings, whose title may be a file's name
+                prompt = f"Say in your own words what {source.stem} tells you here, {stretch.span}."
+                gate = gate.model_copy(update={"prompt": prompt})
+            return Pick(status, gate, "gate")
     return None
 
 
@@ -106,7 +110,7 @@ def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point])
     """For a stretch that has nothing to explain on the map, if it has a sentence that states an idea."""
     chapter = stretch.chapters[-1]
     passages = [passage for passage in stretch.passages(chapter) if not is_glossary(passage.section)]
-    if any(point.kind != "fact" for point in here) or not passages:
+    if any(point.kind == "concept" for point in here) or not passages:
         return None
     title = split_number(passages[0].section)[1] or chapter.source.title
     found = key_ideas(title, passages, passages, [point.anchor for point in here])
@@ -121,4 +125,25 @@ def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point])
         location=location(chapter.source.stem, chapter.source.paged, found[0]),
         quote=anchor_in(found[1]),
         ideas=found[1],
+    )
+
+
+def point_for_retelling(stretch: Stretch, retelling: str, title: str, every: Sequence[Point]) -> Point | None:
+    """A concept on the sentence that the learner's words come closest to, which is then what its gate asks for."""
+    said, source = set(content_terms(retelling)), stretch.start.chapter.source
+    prose = [
+        (p, sentence) for p in stretch.paragraphs if p.block.kind == "prose" for sentence in sentences(p.block.text)
+    ]
+    if not prose:
+        return None
+    paragraph, sentence = max(prose, key=lambda pair: len(said.intersection(content_terms(pair[1]))))
+    ideas = (WrittenIdea(about="its main point", says=unbulleted(sentence)),)
+    title = title or f"{split_number(stretch.title)[1] or source.title}, {stretch.span}"
+    return Point(
+        id=free_id(title, {name for point in every for name in (point.id, *point.was)}),
+        title=title,
+        unit=paragraph.chapter.title,
+        location=paragraph.spot.location,
+        quote=anchor_in(ideas),
+        ideas=ideas,
     )

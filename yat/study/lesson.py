@@ -15,6 +15,7 @@ from yat.rules.board import Status
 from yat.rules.chapters import Chapter
 from yat.rules.hints import EXAMPLE, Hint, ladder
 from yat.rules.state import Asked, Mistake, Tries
+from yat.rules.stretches import Stretch
 from yat.study import route
 from yat.study.desk import Desk
 from yat.study.placing import place
@@ -31,6 +32,7 @@ class Lesson(Study):
         self.unit = ""  # the one that the learner was last told of
         self.closing: Literal["offered", "meditating", "keeping"] | None = None
         self.re_explaining: Mistake | None = None
+        self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
         self._parked: Asked | None = None  # while its prerequisite is asked
 

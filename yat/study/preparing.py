@@ -22,10 +22,12 @@ from yat.rules.questions import gap_in, whole_sentences
 from yat.study import route
 from yat.study.drafting import without_leaks
 from yat.study.placing import passage_of, place
+from yat.study.stretch_finder import StretchFinder
 from yat.study.structured import structured
 from yat.study.study import Study
 
 _LESSONS_AHEAD = 3
+_STRETCHES_AHEAD = 4
 _DAYS_AHEAD = 3  # of reviews
 _ENOUGH = 3  # questions to a point; a model is not paid for more
 _PER_CALL = 6  # points, so that the reply fits its length limit
@@ -84,6 +86,8 @@ def _coming(study: Study) -> Iterator[_Coming]:
         new = [status for _, status, _ in islice(route.open_points(study), _LESSONS_AHEAD * spec.points_per_lesson)]
     due = plan.everything_due(study.board, study.today + timedelta(_DAYS_AHEAD))[: _DAYS_AHEAD * spec.reviews_per_day]
     wanted = {status.point.id for status in (*new, *(one.status for one in due)) if status}
+    finder = StretchFinder(study)
+    wanted |= {point.id for stretch in islice(finder.ahead(), _STRETCHES_AHEAD) for point in finder.points_in(stretch)}
     for point in study.course.map.points:
         gate = place(study.course, point, bank.explanation(point)) if point.id in wanted else None
         if gate and gate.citation and (passage := passage_of(study.course, gate)):

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from yat.errors import YatError
 from yat.home.point_map import Point
+from yat.reading.tokens import shorten
 from yat.records import kinds
 from yat.rules import stretch_questions
 from yat.rules.own_words import is_copied, says_something
@@ -10,7 +12,10 @@ from yat.rules.state import Asked, Bookmark
 from yat.rules.stretches import Stretch
 from yat.study import grills
 from yat.study.lesson import Lesson
+from yat.study.notebook import Notebook
 from yat.study.stretch_finder import StretchFinder
+
+_TITLE_CHARS = 120
 
 
 class ReadAlong:
@@ -40,14 +45,13 @@ class ReadAlong:
     def ask(self, stretch: Stretch) -> Asked | None:
         """None once the stretch has had its questions."""
         lesson, course, mark = self.lesson, self.lesson.course, self.mark
-        course.draft([chapter for chapter in stretch.chapters if chapter in course.undrafted()])
-        here = [lesson.board[point.id] for point in self._points_in(stretch)]
+        here = [lesson.board[point.id] for point in self._finder.points_in(stretch)]
         pick = stretch_questions.short_question(stretch, here, lesson.board, mark, lesson.today)
         if not pick and not mark.has_explanation:
             if concept := stretch_questions.concept_for(stretch, [s.point for s in here], course.map.points):
                 course.add_point(concept)
                 here.append(lesson.board[concept.id])
-            pick = stretch_questions.explanation(here, lesson.board, mark, lesson.today)
+            pick = stretch_questions.explanation(stretch, here, lesson.board, mark, lesson.today)
         if not pick:
             return None
         question = lesson.prepare(pick.status, pick.question) if pick.status else pick.question
@@ -61,7 +65,23 @@ class ReadAlong:
         if not says_something(text, ""):
             return "thin"
         self.lesson.record(kinds.Retold(text=text), [self.mark.record])
+        self.lesson.retold = stretch, text
         return "kept"
+
+    def keep_retelling(self, title: str) -> Point:
+        """As a notebook page on a new point. It earns no state: a lesson puts that point's gate later."""
+        lesson = self.lesson
+        if not lesson.retold:
+            raise YatError("/keep takes the retelling that you have just written in a read-along. There is none.")
+        stretch, text = lesson.retold
+        title = shorten(title, _TITLE_CHARS)
+        point = stretch_questions.point_for_retelling(stretch, text, title, lesson.course.map.points)
+        if not point:
+            raise YatError("That stretch has no sentence for a point to rest on, so its retelling has no page.")
+        lesson.course.add_point(point)
+        Notebook(lesson).revise(lesson.board[point.id], text)
+        lesson.retold = None
+        return point
 
     def read_on(self, stretch: Stretch | None) -> Stretch | None:
         """Opens the next stretch. None at the end of the source."""
@@ -77,7 +97,3 @@ class ReadAlong:
 
     def _open(self, stretch: Stretch) -> None:
         self.lesson.record(kinds.StretchOpened(spot=stretch.start.spot, title=stretch.title, span=stretch.span))
-
-    def _points_in(self, stretch: Stretch) -> list[Point]:
-        steps = [step for step in self.lesson.course.steps if not step.chapter or step.chapter in stretch.chapters]
-        return stretch_questions.points_in(stretch, [point for step in steps for point in step.points])

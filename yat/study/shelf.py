@@ -32,11 +32,11 @@ class ShownPage:
 
     def blocks_beside_tables(self) -> list[Block]:
         """A ruled table is drawn as one, so its rows need not show in the text as well."""
-        rows = {"".join(words(" ".join(row))) for table in self.tables for row in table}
+        rows = {_letters(" ".join(row)) for table in self.tables for row in table}
         return [
             block
             for block in self.page.blocks
-            if not all("".join(words(line)) in rows for line in block.text.split("\n")) or " | " not in block.text
+            if not all(_letters(line) in rows for line in block.text.split("\n")) or " | " not in block.text
         ]
 
 
@@ -74,9 +74,19 @@ def show_page(home: Home, library: Library, where: str) -> ShownPage:
     if copy.suffix == ".pdf" and copy.exists():
         from yat.reading.pdf_details import read_tables  # pdfplumber is slow, so it reads only what is shown
 
-        tables = read_tables(copy, page.number)
+        # pdfplumber sets a footnote mark level, as one more digit of its number. The page's own cells do not.
+        cells = {_letters(cell): cell for line in page.text.split("\n") if " | " in line for cell in line.split(" | ")}
+        raised = {letters: cell for letters, cell in cells.items() if not set(cell).isdisjoint("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+        tables = [
+            [[raised.get(_letters(cell), cell) for cell in row] for row in table]
+            for table in read_tables(copy, page.number)
+        ]
     found = location(source.stem, source.paged, page.number)
     return ShownPage(pinned(found, source.sha256) if "@" in where else found, page, tables)
+
+
+def _letters(text: str) -> str:
+    return "".join(words(text))
 
 
 def unread_scan() -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from yat.errors import YatError
 from yat.reading.document import cite
 from yat.reading.tokens import shorten
+from yat.study.stretch_finder import StretchFinder
 from yat.study.study import Study
 
 Report = dict[str, Any]
@@ -17,7 +18,7 @@ def sources(study: Study) -> list[Report]:
     rows = []
     for source in indexed:
         added, mark = study.progress.sources.get(source.stem), study.progress.bookmarks.get(source.stem)
-        place = mark.spot if mark and not mark.finished else None
+        place = StretchFinder(study).place_of(mark) if mark and not mark.finished else None
         rows.append(
             {
                 "stem": source.stem,

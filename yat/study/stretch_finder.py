@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from yat.errors import YatError
+from yat.home.point_map import Point
 from yat.reading.document import Page, parse_location, seconds_of
 from yat.reading.tokens import search_terms
 from yat.records.kinds import Spot
+from yat.rules import stretch_questions
 from yat.rules.chapters import Chapter, find_chapter
+from yat.rules.state import Bookmark
 from yat.rules.stretches import Paragraph, Stretch, first_stretch, opening_of, paragraphs_of
 from yat.study import route
 from yat.study.study import Study
@@ -47,6 +50,27 @@ class StretchFinder:
                     return first_stretch(self._from(spot.stem, page.number, nearest))
             return first_stretch(self._from(spot.stem, number))
 
+    def points_in(self, stretch: Stretch) -> list[Point]:
+        """Its chapters are drafted first, if they have not been."""
+        course = self.study.course
+        course.draft([chapter for chapter in stretch.chapters if chapter in course.undrafted()])
+        steps = [step for step in course.steps if not step.chapter or step.chapter in stretch.chapters]
+        return stretch_questions.points_in(stretch, [point for step in steps for point in step.points])
+
+    def ahead(self) -> Iterator[Stretch]:
+        """From where the learner last read, if they have not finished."""
+        mark = next(reversed(self.study.progress.bookmarks.values()), None)
+        stretch = self.at(mark.spot) if mark and not mark.finished else None
+        while stretch:
+            yield stretch
+            stretch = self.at(stretch.following.spot) if stretch.following else None
+
+    def place_of(self, mark: Bookmark) -> Spot:
+        """In the source's current version."""
+        current = self.study.progress.sources.get(mark.spot.stem)
+        moved = self.at(mark.spot) if current and current.sha256 != mark.spot.sha256 else None
+        return moved.start.spot if moved else mark.spot
+
     def _chapters(self, stem: str) -> list[Chapter]:
         return [chapter for chapter in self.study.course.chapters if chapter.source.stem == stem]
 
@@ -73,10 +97,13 @@ class StretchFinder:
         first, _, rest = wanted.partition(" ")
         if named := [s.stem for s in sources if first.casefold() in (s.stem.casefold(), s.file.casefold())]:
             return named[0], rest.strip()
-        terms = set(search_terms(wanted))
-        titled = [s.stem for s in sources if terms and terms <= set(search_terms(f"{s.stem} {s.title}"))]
-        if len(titled) == 1 and len(sources) > 1 and not wanted[0].isdigit():
-            return titled[0], ""
+        parts = wanted.split()
+        for size in range(len(parts), 0, -1) if wanted[:1].isalpha() else ():
+            terms, place = set(search_terms(" ".join(parts[:size]))), " ".join(parts[size:])
+            titled = [s.stem for s in sources if terms and terms <= set(search_terms(f"{s.stem} {s.title}"))]
+            is_place = _PAGE.fullmatch(place) or place[:1].isdigit() or place.casefold() == "start"
+            if len(titled) == 1 and (is_place or (not place and len(sources) > 1)):
+                return titled[0], place
         stems = {source.stem for source in sources}
         in_hand = next((stem for stem in reversed(study.progress.bookmarks) if stem in stems), None)
         step = None if in_hand else route.current_step(study)
@@ -102,6 +129,9 @@ class StretchFinder:
             )
         found = find_chapter(place, self._chapters(stem))
         if not found:
-            raise YatError(f"No source is called {place!r}, nor is a chapter of {stem}. /sources and /goto list them.")
+            raise YatError(
+                f"No source of {self.study.env.name} is called {place!r}, nor is a chapter of {stem}. "
+                "`yat sources` lists the sources, and /goto in the chat the chapters."
+            )
         _, page, section = found
         return first_stretch(dropwhile(lambda p: p.block.section < section, self._from(stem, page)))

@@ -78,6 +78,9 @@ def _passage(turn: TurnContext, _: str) -> None:
         return
     asked = lesson.asked or lesson.progress.last_question()
     passage = passage_of(lesson.course, asked.question) if asked else None
+    if asked and not passage and asked.question.citation:  # its words are only in an earlier version
+        _page(turn, lesson.address(asked.question.citation))
+        return
     if not asked or not passage:
         raise YatError("There is no passage to show. /page shows any page.")
     lesson.need_open_book("passages")
@@ -223,6 +226,7 @@ COMMANDS = {
     ),
     "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
     "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", reading_commands.read),
+    "keep": Command("[TITLE]", "Put your last retelling in your notebook.", reading_commands.keep),
     "sources": Command("", "Your sources, and how far you have read in each.", reading_commands.sources),
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
     "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),

@@ -6,6 +6,7 @@ from yat.rules.block import is_sprinting
 from yat.study import grills
 from yat.study.desk import Desk
 from yat.study.shelf import staleness
+from yat.study.stretch_finder import StretchFinder
 from yat.tutor import commands, pacing, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
@@ -59,7 +60,8 @@ def _bookmark(turn: TurnContext) -> list[str]:
     mark = next(reversed(progress.bookmarks.values()), None)
     if turn.message or not mark or mark.finished or mark.spot.stem not in progress.sources:
         return []
-    return [f"/read goes on from {cite(mark.spot.location, mark.spot.page_label)}."]
+    spot = StretchFinder(turn.lesson).place_of(mark)
+    return [f"/read goes on from {cite(spot.location, spot.page_label)}."]
 
 
 def _choices(desk: Desk) -> dict[str, Env]:

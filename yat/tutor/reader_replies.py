@@ -40,7 +40,7 @@ def _take_retelling(turn: TurnContext, reader: ReadAlong) -> bool:
     elif outcome == "thin":
         turn.events.say("plain", "That is too little to keep. Try a sentence or two, or /skip.")
     else:
-        turn.events.say("note", "Saved.")
+        turn.events.say("note", "Saved. /keep TITLE makes it a page of your notebook, and a point on your map.")
         read_along.recall_prediction(turn)
         return not (turn.dialogue and teaching.talk(turn, "retold", None))
     return False

@@ -14,6 +14,13 @@ def read(turn: TurnContext, wanted: str) -> None:
     pacing.ask_next(turn)
 
 
+def keep(turn: TurnContext, title: str) -> None:
+    point = ReadAlong(turn.lesson).keep_retelling(title)
+    turn.events.say("plain", f"Kept as “{point.title}”. A lesson will ask you to explain it.")
+    if turn.lesson.progress.reading and not turn.lesson.asked:
+        pacing.ask_next(turn)
+
+
 def sources(turn: TurnContext, _: str) -> None:
     rows = [source_reports.in_words(row) for row in source_reports.sources(turn.lesson)]
     if not rows:
@@ -30,6 +37,8 @@ def passage(turn: TurnContext) -> None:
     if stretch and reader.mark.stage != "reading":
         read_along.show(turn, stretch, to_read=False)
         voice.note_read(turn, "passage")
+        if reader.mark.stage == "retelling":
+            pacing.ask_next(turn)
     else:
         pacing.ask_next(turn)
 
