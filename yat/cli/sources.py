@@ -1,7 +1,6 @@
 """`yat add`, `lookup`, `quote` and `page`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -118,7 +117,7 @@ def lookup(
         for one in input_lines() if query == "-" else [query]:
             hits = library.lookup(one, limit)
             if as_json:
-                print_json([asdict(hit) for hit in hits])
+                print_json([vars(hit) for hit in hits])
             else:
                 _print_hits(hits)
 

@@ -24,9 +24,10 @@ def _format() -> str:
     return sha256((__version__ + sql_file("schema.sql")).encode()).hexdigest()
 
 
-def connect() -> Connection:
+def connect(**settings: str) -> Connection:
     # DuckDB would otherwise fetch extensions from the internet when a query names one.
-    return duckdb.connect(config={"autoinstall_known_extensions": False, "autoload_known_extensions": False})
+    offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    return duckdb.connect(config={**offline, **settings})
 
 
 @contextmanager
@@ -54,7 +55,8 @@ def create_schema(connection: Connection) -> None:
 class Warehouse:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._connection = connect()
+        # Its queries are small. Threads, and making a join of a short IN list, would double the time of a lookup's.
+        self._connection = connect(threads="1", disabled_optimizers="in_clause")
         self._depth = 0
         self._reader: Connection | None = None
 
