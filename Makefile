@@ -1,17 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+# Real Prefect servers, months of simulated lessons, and a publish after every record.
+SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py
 
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run test lint bench constraints
+.PHONY: run test test-slow lint bench constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
 
 test: .venv/.dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS))
+
+test-slow: .venv/.dev
+	$(PYTEST) $(SLOW_TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
