@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from yat.reading.pdf_lines import SAME_ROW, Line
+from yat.reading.pdf_lines import Line, rows_from_top
 
 Point = tuple[float, float]
 
@@ -77,13 +77,7 @@ def lines_of(boxes: list[Box], book_size: float) -> list[Line]:
         )
         padding = min(_PADDING * box.height, box.width / 3) * scale
         lines.append(Line(box.text, min(xs) + padding, max(xs) - padding, sum(ys) / 4 - size / 4, size, "plain"))
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: -line.baseline):
-        if rows and rows[-1][0].baseline - line.baseline < SAME_ROW * line.size:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    return [line for row in rows for line in sorted(row, key=lambda line: line.left)]
+    return [line for row in rows_from_top(lines) for line in sorted(row, key=lambda line: line.left)]
 
 
 def _relative_size(height: float, letter_width: float) -> float:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from yat.reading.pdf_lines import SAME_ROW, Line
+from yat.reading.pdf_lines import Line, rows_from_top
 
 _DEEPEST = 3  # rows in a header or a footer
 _APART = 1.6  # type sizes between baselines: more than between the lines of a paragraph
@@ -30,12 +30,7 @@ class EdgeRow(NamedTuple):
 
 def edge_rows(lines: list[Line], *, scanned: bool = False) -> list[EdgeRow]:
     """The top rows from the edge inwards, then those of the foot."""
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: -line.baseline):
-        if rows and rows[-1][0].baseline - line.baseline < SAME_ROW * line.size:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
+    rows = rows_from_top(lines)
     edges, characters = [], sum(len(line.text) for line in lines)
     half = (len(rows) + 1) // 2
     for is_top, inwards, most in ((True, rows, half), (False, rows[::-1], len(rows) - half)):

@@ -65,3 +65,13 @@ def joined(row: Row) -> Line:
     faces = {line.face for line in row if any(map(str.isalpha, line.text))} or {main.face}
     face = faces.pop() if len(faces) == 1 else "plain"
     return Line(text, row[0].left, row[-1].right, main.baseline, main.size, face, tuple(stressed))
+
+
+def rows_from_top(lines: list[Line]) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: -line.baseline):
+        if rows and rows[-1][0].baseline - line.baseline < SAME_ROW * line.size:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return rows
