@@ -1,0 +1,63 @@
+"""What is said and done in a lesson."""
+
+
+from yat.records.kinds.base import Data
+
+
+class LessonOpened(Data):
+    kind = "lesson_opened"
+    unit: str = ""
+    model: str | None = None
+
+
+class LessonClosed(Data):
+    kind = "lesson_closed"
+
+
+class LearnerSaid(Data):
+    """Cites the question that was open."""
+
+    kind = "learner_said"
+    actor = "learner"
+    text: str
+    sent: bool = True
+
+
+class TutorSaid(Data):
+    kind = "tutor_said"
+    actor = "tutor"
+    text: str
+    model: str | None = None  # None when the words are the engine's
+    complete: bool = True
+
+
+class GuardBlocked(Data):
+    kind = "guard_blocked"
+    rules: tuple[str, ...]
+    text: str  # what the learner never saw
+    attempt: int
+
+
+class Moved(Data):
+    kind = "moved"
+    actor = "learner"
+    stem: str
+    location: str
+    chapter: str
+    reopened: tuple[str, ...] = ()
+
+
+class Retracted(Data):
+    """Takes back the records that it cites."""
+
+    kind = "retracted"
+    actor = "learner"
+    reason: str = ""
+
+
+class Simulated(Data):
+    """Marks a home whose learner is a program."""
+
+    kind = "simulated"
+    days: int
+    seed: int

@@ -1,0 +1,151 @@
+"""Questions, and what becomes of them."""
+
+from typing import Literal
+
+from yat.records.kinds.base import RULES, Data, Frozen
+
+Verdict = Literal["correct", "partial", "wrong"]
+GrillKind = Literal["quiz", "test", "assignment", "placement"]
+Purpose = Literal["check", "gate", "review"] | GrillKind  # a check earns nothing but the closing of a mistake
+
+MARKED_AT_THE_END: tuple[GrillKind, ...] = ("test", "assignment")
+
+
+class Citation(Frozen):
+    stem: str
+    sha256: str
+    location: str
+    page_label: str
+    section: str = ""
+
+
+class Idea(Frozen):
+    about: str  # listed before the learner explains
+    says: str
+
+
+class Question(Frozen):
+    """It has keys, or else ideas that an explanation must hold."""
+
+    id: str
+    prompt: str
+    keys: tuple[str, ...]
+    citation: Citation | None
+    evidence: str  # the source's own words, shown once the question is settled
+    hints: tuple[str, ...] = ()
+    why: str = ""
+    point: str | None = None
+    options: tuple[str, ...] = ()
+    ideas: tuple[Idea, ...] = ()
+    example: str = ""
+
+
+class QuestionAsked(Data):
+    """Seals the key before the learner answers. Cites its grill, if it has one."""
+
+    kind = "question_asked"
+    question: Question
+    chapter: str = ""
+    review: bool = False  # it comes back: as a review, or after a miss
+    purpose: Purpose = "check"
+
+
+class AnswerReferred(Data):
+    """The answer is in, and its verdict is left to the learner or to the end of the grill. Cites as a verdict does."""
+
+    kind = "answer_referred"
+    question_id: str
+    to: Literal["learner", "end"]
+
+
+class AnswerGraded(Data):
+    """Cites the question, and then the learner's words."""
+
+    kind = "answer_graded"
+    question_id: str
+    verdict: Verdict
+    aided: bool = False
+    grader: str = RULES
+    met: tuple[bool, ...] = ()  # for each of the question's ideas
+    quotes: tuple[str, ...] = ()
+
+
+class GateJudged(AnswerGraded):
+    kind = "gate_judged"
+
+
+class HintGiven(Data):
+    kind = "hint_given"
+    question_id: str
+    rung: int
+
+
+class HelpTaken(Data):
+    """An answer to this question is no test of memory for the rest of the day."""
+
+    kind = "help_taken"
+    question_id: str
+    how: str
+
+
+class LookedUp(Data):
+    """The answers to these questions were on screen, so they are no test of memory for the rest of the day."""
+
+    kind = "looked_up"
+    question_ids: tuple[str, ...]
+    how: str
+
+
+class KeyShown(Data):
+    kind = "key_shown"
+    question_id: str
+    after_miss: bool = False
+
+
+class CorrectionWritten(Data):
+    """Cites the miss."""
+
+    kind = "correction_written"
+    actor = "learner"
+    text: str
+
+
+class QuestionSkipped(Data):
+    kind = "question_skipped"
+    actor = "learner"
+    question_id: str
+
+
+class PointSuspended(Data):
+    kind = "point_suspended"
+    actor = "learner"
+    point: str
+    suspended: bool = True
+
+
+class GrillStarted(Data):
+    """Seals every question, with its key or its criteria, and their order."""
+
+    kind = "grill_started"
+    grill: GrillKind
+    questions: tuple[Question, ...]
+    units: tuple[str, ...] = ()
+
+
+class GrillFinished(Data):
+    """Cites its start."""
+
+    kind = "grill_finished"
+    tested_out: tuple[str, ...] = ()
+
+
+class QuestionsPrepared(Data):
+    """A point's entry in the question bank. Each question's `evidence` was found on the page that it cites."""
+
+    kind = "questions_prepared"
+    point: str
+    subject: str  # names the point by its title and quote, so that the entry outlives a new id
+    digest: str  # of the point and its source's version; when either changes, the entry is checked again
+    by: str  # who wrote `added`, named as a grader is
+    questions: tuple[Question, ...]  # the map's own
+    added: tuple[Question, ...] = ()
