@@ -1,0 +1,20 @@
+"""Tells text that only holds a place for work from the work."""
+
+import re
+
+_PLACEHOLDER = re.compile(
+    r"""[\W\d_]*+(?:
+        (?:todo|tbd|tbc|tba|fixme|wip|xxx+|placeholder|coming\ soon|to\ do|to\ come|to\ follow
+           |to\ be\ (?:done|written|added|completed|decided|determined))(?:\W*|\s*[:(\]–—-].*)
+        |(?-i:TODO|TBD|FIXME)\s.*
+        |lorem\ ipsum.*
+        |(?:write|add|insert|fill\ in|your)\b.{0,60}\b(?:here|later)\W*
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BLANK_TO_FILL = re.compile(r"(?:• |\d+\. )?(?:\[[^][]*\]|<[^<>]*>|\{\{[^{}]*\}\}|\[ \] .*)\.?")
+
+
+def is_placeholder(line: str) -> bool:
+    line = line.strip()
+    return not re.search(r"[^\W_]", line) or bool(_PLACEHOLDER.fullmatch(line) or _BLANK_TO_FILL.fullmatch(line))
