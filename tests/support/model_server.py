@@ -40,6 +40,13 @@ def says(text, **options):
     return Streams([{"type": "text", "text": text}], **options)
 
 
+def judges(**marks):
+    """The reply judge's answer: a flawless reply, but for `marks`."""
+    scores = dict.fromkeys(["faithfulness", "relevance", "completeness", "pedagogy"], 5)
+    rules = dict.fromkeys(["questions_over_answers", "predict_before_reveal", "one_hint_rung", "one_idea_per_question"])
+    return says(json.dumps({"reason": "scripted", **scores, **rules, "reveals_answer": False} | marks))
+
+
 def uses(name, **arguments):
     thinking = {"type": "thinking", "thinking": "private thoughts", "signature": "signed"}
     return Streams([thinking, {"type": "tool_use", "id": f"use_{name}", "name": name, "input": arguments}], "tool_use")
@@ -178,11 +185,22 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.closing = [], [], threading.Event()
         self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
+        self.judge_script, self.judge_requests, self.judge = [], [], lambda exchange: judges()
 
     def answer(self, request):
         """A request in a batch takes the script's next step too."""
+        if "one_idea_per_question" in json.dumps(request.get("system")):
+            return self._answer_as_judge(request)
         self.requests.append(request)
         return self.script.pop(0) if self.script else says("What makes you say so?")
+
+    def _answer_as_judge(self, request):
+        """The reply judge calls from other threads, so it has a script of its own. After that, `judge` answers."""
+        self.judge_requests.append(request)
+        try:
+            return self.judge_script.pop(0)
+        except IndexError:
+            return self.judge(json.loads(request["messages"][0]["content"][0]["text"]))
 
     @property
     def turns(self):

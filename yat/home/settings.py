@@ -29,6 +29,8 @@ class Settings(Typed):
     schedules: Schedules = Schedules()
     batches: bool = False  # the flows send their calls as Message Batches
     budget: Budget = Budget()
+    judge_replies: bool = True  # a second call scores each of the model's replies in a lesson
+    judge_model: str | None = None  # None is `model`
 
     @field_validator("base_url")
     @classmethod

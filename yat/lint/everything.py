@@ -10,6 +10,7 @@ from yat.lint.commands import ShellCommand
 from yat.lint.envs import check_home, check_shipped
 from yat.lint.problems import UPDATE, Problem, Text, read
 from yat.lint.prompts import check_prompts
+from yat.lint.rubrics import check_rubrics
 from yat.lint.schema import check_complete, check_schema
 from yat.lint.skills import check_skills
 from yat.lint.tables import parse
@@ -31,6 +32,7 @@ def check_harness(harness: Path, shell: ShellCommand, *, is_own: bool) -> Iterat
     beneath, schema = shipped_harness() if is_own else None, harness / "memory" / "schema.toml"
     yield from check_skills(harness, shell, beneath)
     yield from check_prompts(harness, shell, beneath)
+    yield from check_rubrics(harness, beneath)
     if not is_own:
         yield from _check_graph_schema(schema)
     elif schema.is_file() and schema.read_bytes().split() != schema_path().read_bytes().split():

@@ -2,20 +2,30 @@
 
 import json
 from collections.abc import Callable
-from typing import TypeVar
+from dataclasses import replace
+from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from yat.home.harness import harness_text, prompt_version
-from yat.model.client import Json, Request, Unverified
-from yat.study.study import Study
+from yat.model.client import Json, ModelClient, Request, Unverified
+from yat.records.kinds import ModelCalled
 
 Shape = TypeVar("Shape", bound=BaseModel)
 _ATTEMPTS = 2
 
 
+class Caller(Protocol):
+    """A model, and somewhere to trace its calls. A `Study` is one."""
+
+    @property
+    def client(self) -> ModelClient | None: ...
+
+    def trace(self, call: ModelCalled) -> None: ...
+
+
 def structured(
-    study: Study,
+    caller: Caller,
     purpose: str,
     task: Json,
     shape: type[Shape],
@@ -24,12 +34,19 @@ def structured(
     identity: str = "",
 ) -> Shape:
     """The instructions are `harness/agents/<purpose>.md`. `fault_in` names what the engine cannot verify."""
-    assert study.client
     system = harness_text(f"agents/{purpose}.md", schema=json.dumps(shape.model_json_schema()))
+    request = Request(purpose, prompt_version(), system, (), [], patience=patience, identity=identity)
+    return ask_for_json(caller, request, task, shape, fault_in)
+
+
+def ask_for_json(
+    caller: Caller, request: Request, task: Json, shape: type[Shape], fault_in: Callable[[Shape], str | None]
+) -> Shape:
+    """For instructions that take more than the schema. `task` becomes the request's first message."""
+    assert caller.client
     messages = [_user(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
-        request = Request(purpose, prompt_version(), system, tuple(messages), [], patience=patience, identity=identity)
-        blocks = study.client.stream(request, _unheard, study.trace)
+        blocks = caller.client.stream(replace(request, messages=tuple(messages)), _unheard, caller.trace)
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         try:
             reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])

@@ -7,6 +7,7 @@ Learners keep these for years: a field may be added with a default, and never re
 
 from yat.records.kinds.base import *
 from yat.records.kinds.evals import *
+from yat.records.kinds.judging import *
 from yat.records.kinds.lessons import *
 from yat.records.kinds.memory import *
 from yat.records.kinds.questions import *

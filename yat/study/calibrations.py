@@ -1,0 +1,30 @@
+"""Where the judge's verdict counts in a home. Calibrations have journal files of their own, so few are read."""
+
+from collections.abc import Iterable
+
+from yat.home.paths import Home
+from yat.records.journal import Clock, Journal
+from yat.records.kinds import JudgeCalibrated
+from yat.records.scan import admit, scan
+
+_FILES = "calibration"
+
+
+def record_calibrations(home: Home, clock: Clock, calibrations: Iterable[JudgeCalibrated]) -> None:
+    journal = Journal(home.tracker, clock, _FILES)
+    for calibration in calibrations:
+        journal.append(calibration)
+
+
+def latest_calibrations(home: Home, model: str, rubric_version: str) -> dict[str, JudgeCalibrated]:
+    """By dimension. It opens no warehouse, so any thread may ask."""
+    found = (entry.record.data for entry in admit(scan(home.tracker, {}, f"{_FILES}-")).entries)
+    return {
+        data.dimension: data
+        for data in found
+        if isinstance(data, JudgeCalibrated) and (data.model, data.rubric_version) == (model, rubric_version)
+    }
+
+
+def calibrated_dimensions(home: Home, model: str, rubric_version: str) -> frozenset[str]:
+    return frozenset(name for name, latest in latest_calibrations(home, model, rubric_version).items() if latest.passed)

@@ -1,0 +1,60 @@
+"""The model's replies in real lessons, as the judge and a person who labels them are shown them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from yat.home.paths import Home
+from yat.records.kinds import LearnerSaid, TutorSaid
+from yat.records.record import Record
+from yat.records.scan import admit, scan
+from yat.rules.progress import apply, retracted_ids
+from yat.rules.state import Asked, Progress
+from yat.study.lesson import Lesson
+from yat.study.reply_judge import Exchange
+
+_HISTORY_TURNS = 12  # a question and a whole hint ladder
+_TURN_CHARS = 2000
+_RATINGS = ("/good", "/bad")  # the judge must not see what the learner thought
+
+
+def talk_in(lesson: Lesson) -> list[Record]:
+    """What has been said so far. The fold keeps neither its order nor its ids."""
+    entries = scan(lesson.desk.home.tracker, {}, f"lesson-{lesson.id}").entries
+    return [entry.record for entry in entries if isinstance(entry.record.data, LearnerSaid | TutorSaid)]
+
+
+def is_model_reply(record: Record) -> bool:
+    return isinstance(record.data, TutorSaid) and bool(record.data.model) and record.data.complete
+
+
+def exchange_of(talk: Sequence[Record], asked: Asked | None, passages: Sequence[str] = ()) -> Exchange:
+    """`talk` ends with the reply, and `asked` is the question that was open."""
+    *earlier, (_, reply) = _turns(talk)
+    history = [(role, text[:_TURN_CHARS]) for role, text in earlier[-_HISTORY_TURNS:]]
+    if not asked:
+        return Exchange(history, reply, passages=passages)
+    question = asked.question
+    key = " / ".join(question.keys) or " ".join(idea.says for idea in question.ideas)
+    is_sealed = asked.stage != "correcting"
+    return Exchange(history, reply, key * is_sealed, passages=[*passages, *filter(None, [question.evidence])])
+
+
+def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
+    """Each reply of a model in any lesson, oldest first."""
+    records = [entry.record for entry in admit(scan(home.tracker, {})).entries]
+    retracted = retracted_ids(records)
+    folds, talks = defaultdict[str | None, Progress](Progress), defaultdict[str | None, list[Record]](list)
+    for record in (record for record in records if record.id not in retracted):
+        apply(folds[record.env], record)
+        talks[record.lesson].append(record)
+        if is_model_reply(record):
+            yield record, exchange_of(talks[record.lesson], folds[record.env].open_question())
+
+
+def _turns(talk: Sequence[Record]) -> Iterator[tuple[str, str]]:
+    for record in talk:
+        match record.data:
+            case LearnerSaid(text=text, sent=True) if text and not text.lower().startswith(_RATINGS):
+                yield "learner", text
+            case TutorSaid(text=text):
+                yield "tutor", text
