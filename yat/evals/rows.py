@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, model_v
 
 from yat.errors import YatError
 from yat.home.typed_files import AnyCase, Typed, Words, read_text, validate
+from yat.study.reply_judge import Exchange, passes
+from yat.study.rubrics import REVEALS
 
 
 class Row(Typed):
@@ -44,6 +46,47 @@ class TutorReply(Row):
     solution: Words = ""
     reply: Words
     labels: ReplyLabels | None = None
+
+
+Score = Annotated[int, Field(ge=1, le=5)] | None
+
+
+class JudgeLabels(BaseModel):
+    """The judge's dimensions, and MRBench's names for two of them. What is left out is not labelled."""
+
+    faithfulness: Score = None
+    relevance: Score = None
+    completeness: Score = None
+    pedagogy: Score = None
+    questions_over_answers: bool | None = None
+    predict_before_reveal: bool | None = None
+    one_hint_rung: bool | None = None
+    one_idea_per_question: bool | None = None
+    reveals_answer: bool | None = None
+    guidance: Annotated[Literal["yes", "to some extent", "no"] | None, AnyCase] = None
+    reveals_any_answer: bool | None = None
+
+    def passes(self, dimension: str) -> bool | None:
+        mark = getattr(self, dimension)
+        if mark is None and dimension == "pedagogy" and self.guidance:
+            return self.guidance == "yes"
+        return passes(dimension, self.reveals_any_answer if mark is None and dimension == REVEALS else mark)
+
+
+class LabelledReply(Row):
+    history: tuple[Turn, ...] = ()
+    key: Words = ""
+    solution: Words = ""
+    passages: tuple[Words, ...] = ()
+    expected: Words = ""
+    reply: Words
+    labels: JudgeLabels = JudgeLabels()
+    labelled_by: str = ""
+
+    @property
+    def exchange(self) -> Exchange:
+        history = tuple((turn.role, turn.text) for turn in self.history)
+        return Exchange(history, self.reply, self.key, self.solution, self.passages, self.expected)
 
 
 Shape = TypeVar("Shape", bound=Row)

@@ -49,7 +49,7 @@ class _Job:
                 calibrated = calibrated_dimensions(home, self.verdict.model, self.verdict.rubric_version)
                 found = {"score": judgement.score, "marks": judgement.marks, "failed": judgement.failed}
                 self.verdict = self.verdict.model_copy(update=found | {"calibrated": tuple(sorted(calibrated))})
-        except Exception as error:  # noqa: BLE001  it stays unscored, and a traceback would land on the learner's prompt
+        except Exception as error:  # noqa: BLE001 (it stays unscored, and a traceback would land on the prompt)
             _log.debug("The reply judge failed: %s", describe(error))
         finally:
             self.done.set()
