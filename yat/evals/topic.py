@@ -38,7 +38,9 @@ def _load(*, download: bool) -> Signal:
     try:
         vocabulary, weights = (_find(name, download=download) for name in _FILES)
         tokenizer = Tokenizer.from_file(vocabulary).compile()
-        session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the texts are short, and cases are graded side by side
+        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # the hub's client, the tokenizer and the runtime share no error type
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise YatError(
