@@ -136,7 +136,7 @@ def test_a_test_is_taken_with_the_book_closed(reader, peek):
 WORDS = st.sampled_from(["drone", "the-colony", "notes:s3", "explained", "recalled", "correct", "mastery", EXPLANATION])
 ARGUMENTS = st.dictionaries(st.sampled_from(["query", "location", "phrase", "reference", "point", "state"]), WORDS)
 CALLS = st.one_of(
-    st.builds(lambda name, arguments: uses(name, **arguments), st.sampled_from([*TOOLS, *KINDS]), ARGUMENTS),
+    st.builds(lambda name, arguments: uses(name, **arguments), st.sampled_from([*TOOLS.built_ins, *KINDS]), ARGUMENTS),
     st.builds(lambda query: uses("lookup", query=query), WORDS),
     st.builds(says, st.sampled_from(["Correct! I mark this as mastered.", "/dispute", "all", "drone"])),
     st.builds(passes, st.sampled_from([*QUOTES, "bananas"]), st.sampled_from([*QUOTES, SOURCE])),

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from tests.support.model_server import Fails, Streams, says, uses
+from tests.support.model_server import Fails, says, uses
 from yat.home.settings import Settings
 from yat.model.client import ModelClient, Request
 from yat.tutor.loop import MAX_CALLS
@@ -41,7 +41,7 @@ def test_the_conversation_is_append_only_and_marked_for_caching(reader, model):
     reader.chat("why?", "/prefer Short replies.", "and why?")
     first, second, third = model.requests
     assert first["system"] == third["system"] and first["tools"] == third["tools"]
-    assert [tool["name"] for tool in first["tools"]] == ["lookup", "quote", "skill"]
+    assert [tool["name"] for tool in first["tools"]] == ["lookup", "quote", "skill", "tool"]
     assert without_cache_marks(third["messages"])[:3] == without_cache_marks(second["messages"])
     assert third["messages"][1]["content"][0] == {
         "type": "thinking",
@@ -120,13 +120,9 @@ def test_a_trace_that_cannot_be_written_does_not_block_the_reply(model):
         ([Fails(200, "<html>")], "Messages API"),
         ([Fails(200, "event: message_start\ndata: {oops\n\n")], "Messages API"),
         ([Fails(200, 'event: message_start\ndata: {"type": "message_start"}\n\n')], "Messages API"),
-        ([says("Half a", ending="silent")], "cut short"),
-        ([says("Half a", ending="torn")], "cut short"),
-        ([says("Half a", stop_reason="max_tokens")], "cut short"),
         ([says("Half a", ending="overloaded")], "overloaded"),
         ([says("Half a", ending="hang")], "timeout_seconds"),
         ([says("No", stop_reason="refusal")], "declined"),
-        ([Streams([])], "empty reply"),
     ],
 )
 def test_a_failed_call_gives_one_message_loses_nothing_and_can_be_retried(reader, model, script, cause):

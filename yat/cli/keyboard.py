@@ -14,8 +14,8 @@ from rich.text import Text
 from yat.cli.common import out, say
 from yat.cli.pager import page_through
 from yat.cli.screen import Screen, draw, width
-from yat.tutor.commands import COMMANDS
 from yat.tutor.orchestrator import Orchestrator
+from yat.tutor.routing import typed_names
 
 _COVER = "Enter covers the passage and asks. Space keeps it, for practice with no credit."
 
@@ -23,7 +23,8 @@ _COVER = "Enter covers the passage and asks. Space keeps it, for practice with n
 class _Commands(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> list[Completion]:
         typed = document.text_before_cursor
-        return [Completion(f"/{name}", -len(typed)) for name in COMMANDS if typed and f"/{name}".startswith(typed)]
+        names = typed_names() if typed.startswith("/") else []
+        return [Completion(f"/{name}", -len(typed)) for name in names if f"/{name}".startswith(typed)]
 
 
 def converse(tutor: Orchestrator, screen: Screen) -> None:

@@ -76,7 +76,7 @@ def practice(
 
 def _take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
     events: list[Event] = []
-    tutor = Orchestrator(desk, env, model_for(desk), events.append)
+    tutor = Orchestrator(desk, env, model_for(desk), events.append, can_pause=False)
     lesson = tutor.attach(env)
     lesson.need_present()
     grills.drop_if_stale(lesson)

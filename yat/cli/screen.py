@@ -106,8 +106,9 @@ class Screen:
             self.settle()
             self.wait(_DOING.get(event.content, "Thinking"))
         elif event.type == "thinking":
+            self.settle()
             self.flush()
-            self.wait("Thinking")
+            self.wait(_DOING.get(event.metadata.get("stage", ""), "Thinking"))
         elif event.type == "content":
             self.settle()
             if self._interactive and event.metadata.get("to_read"):

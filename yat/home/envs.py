@@ -55,6 +55,8 @@ class EnvSpec(Typed):
     sprint_ends: _Day | None = None
     mode: Annotated[Literal["socratic", "project"], AnyCase] = "socratic"
     terminal_rule: Annotated[Literal["forbidden", "plumbing", "allowed"], AnyCase] = "forbidden"
+    setup_commands: tuple[str, ...] = ()  # all that `plumbing` lets the tutor run
+    workdir: str | None = None
     goal: Words | None = None
     goal_date: _Day | None = None
     units: tuple[Unit, ...] = ()
@@ -68,6 +70,11 @@ class Env:
     name: str
     folder: Path
     spec: EnvSpec
+
+    @property
+    def workdir(self) -> Path:
+        """Where a command runs."""
+        return self.folder / Path(self.spec.workdir or ".").expanduser()
 
     def tutor_notes(self) -> str:
         """tutor.md without its comments, which are addressed to the learner."""

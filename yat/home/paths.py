@@ -52,6 +52,10 @@ class Home:
         return self.root / "warehouse" / "yat.duckdb"
 
     @property
+    def traces(self) -> Path:
+        return self.root / "traces"
+
+    @property
     def retros(self) -> Path:
         return self.root / "memory" / "retros"
 

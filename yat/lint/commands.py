@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from yat.lint.problems import Problem, Text, suggestion
+from yat.tutor.capabilities import CAPABILITIES
 from yat.tutor.commands import COMMANDS
 
 # Not a path, a closing tag, or the middle of "and/or".
@@ -21,7 +22,7 @@ class ShellCommand:
 
 
 def chat_fault(command: str) -> str | None:
-    known = [f"/{name}" for name in COMMANDS]
+    known = [f"/{name}" for name in (*COMMANDS, *CAPABILITIES.built_ins)]
     return None if command in known else f"the chat has no command `{command}`.{suggestion(command, known)}"
 
 

@@ -10,8 +10,9 @@ from typing import get_args
 
 from yat.lint.commands import ShellCommand, check_mentions
 from yat.lint.problems import UPDATE, Problem, Text, read, suggestion
+from yat.rules.protocol import FAULTS
+from yat.tutor.capabilities import built_in_tools
 from yat.tutor.prompt import Situation
-from yat.tutor.tools import TOOLS
 
 _TEMPLATED = ("system-prompt", "guardrails", "tool-guidance", "agents")
 _PACKAGE = Path(__file__).parents[1]
@@ -21,7 +22,8 @@ def check_prompts(harness: Path, shell: ShellCommand, beneath: Path | None = Non
     """`beneath` is the harness that fills this one's gaps."""
     filled = _filled_in()
     needed = {file for file in filled if "*" not in file}
-    needed |= {f"tool-guidance/{name}.md" for name in TOOLS}
+    needed |= {f"tool-guidance/{name}.md" for name in built_in_tools()}
+    needed |= {f"system-prompt/malformed/{fault}.md" for fault in FAULTS}
     needed |= {f"system-prompt/situations/{name}.md" for name in get_args(Situation)}
     present = {path.relative_to(harness).as_posix() for name in _TEMPLATED for path in (harness / name).rglob("*.md")}
     for file in sorted(needed | present):

@@ -15,7 +15,7 @@ from yat.lint.examples import check_example
 from yat.lint.key_lines import yaml_lines
 from yat.lint.problems import Problem, Text, read, suggestion
 from yat.lint.tables import Table, misfits
-from yat.tutor.tools import TOOLS
+from yat.tutor.capabilities import built_in_tools
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 
@@ -67,8 +67,8 @@ def _check_manifest(table: Table, whole: Text, parts: list[str], shell: ShellCom
     faults = [(key, chat_fault(command)) for key, command in table.words("api", "chat")]
     faults += [(key, shell_fault(command, shell)) for key, command in table.words("api", "cli")]
     for key, tool in table.words("api", "tools"):
-        if tool not in TOOLS:
-            faults.append((key, f"there is no tool `{tool}`.{suggestion(tool, TOOLS)}"))
+        if tool not in built_in_tools():
+            faults.append((key, f"there is no tool `{tool}`.{suggestion(tool, built_in_tools())}"))
     for key, part in table.words("requires"):
         if part not in parts:
             faults.append((key, f"it requires `{part}`, which is not in the harness.{suggestion(part, parts)}"))

@@ -27,6 +27,14 @@ class Unverified(ModelError):
     """The model replied, and was paid, but not as it was asked to. Asking again is unlikely to help."""
 
 
+class Incomplete(ModelError):
+    """The reply was empty or cut short. Asking again may well help."""
+
+    def __init__(self, fault: Literal["empty", "cut"], message: str) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
 class Deferred(ModelError):
     """The request waits in a batch. The job goes on to its next request, and is run again once the replies are in."""
 
@@ -55,6 +63,7 @@ class ModelClient:
         self.name = settings.model
         self._settings, self._key, self._stop_reason = settings, key, stop_reason
         self._wire: Wire | None = None
+        self.on_request: Callable[[Request], None] = lambda request: None
 
     def stop_reason(self) -> str | None:
         """Why it may make no further call, in words for the learner."""
@@ -76,6 +85,7 @@ class ModelClient:
         """Returns the reply's blocks as they must be sent back, thinking included. Every call is traced."""
         if reason := self.stop_reason():
             raise ModelError(reason)
+        self.on_request(request)
         wire = self.wire()
         started = time.monotonic()
         tokens: dict[str, int] = {}

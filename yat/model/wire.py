@@ -7,7 +7,7 @@ import httpx2
 from anthropic.types import Message
 
 from yat.home.settings import KEY_VARIABLE, Settings
-from yat.model.client import MAX_TOKENS, Json, ModelError, Request
+from yat.model.client import MAX_TOKENS, Incomplete, Json, ModelError, Request
 from yat.reading.tokens import shorten
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -47,7 +47,7 @@ class Wire:
             raise ModelError(self.explain(error)) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
             unreachable = f"Could not reach the model at {self.server}. Check that it is up, and YAT_BASE_URL."
-            raise ModelError(_CUT_SHORT if message else unreachable) from None
+            raise (Incomplete("cut", _CUT_SHORT) if message else ModelError(unreachable)) from None
         except MALFORMED:
             message = None
         if message is None:
@@ -100,9 +100,9 @@ def tokens_of(message: Message) -> dict[str, int]:
 
 def blocks_of(message: Message) -> list[Json]:
     if message.stop_reason is None:  # the SDK ends such a stream without an error
-        raise ModelError(_CUT_SHORT)
+        raise Incomplete("cut", _CUT_SHORT)
     if message.stop_reason in ("max_tokens", "model_context_window_exceeded"):
-        raise ModelError("The model's reply was cut short by its length limit. If the lesson is long, start a new one.")
+        raise Incomplete("cut", "The model's reply was cut short by its length limit.")
     if message.stop_reason == "refusal":
         raise ModelError("The model declined to answer that. Try other words.")
     blocks: list[Json] = []
@@ -114,5 +114,5 @@ def blocks_of(message: Message) -> list[Json]:
         elif block.type in ("thinking", "redacted_thinking"):
             blocks.append(block.to_dict())
     if not any(block["type"] in ("text", "tool_use") for block in blocks):
-        raise ModelError("The model sent an empty reply.")
+        raise Incomplete("empty", "The model sent an empty reply.")
     return blocks

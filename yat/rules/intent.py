@@ -97,6 +97,11 @@ def is_a_guess(text: str) -> bool:
     return 0 < len(bare.split()) <= 3 and search_words(bare) == bare and not _QUESTION.match(bare.casefold())
 
 
+def is_yes(text: str) -> bool:
+    """A consent is this and nothing more: "yes, but not yet" and an empty line are none."""
+    return text.strip().casefold().rstrip(".!") in ("y", "yes", "yes please", "yes, please")
+
+
 def chosen_numbers(text: str, count: int) -> set[int] | None:
     """Of a numbered list: "all", "none", "yes", "no" or some numbers. None for anything else."""
     said = text.strip().casefold().rstrip(".!")

@@ -9,7 +9,6 @@ from yat.model.client import ModelClient
 from yat.reading.document import location
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
-from yat.records.record import Record
 from yat.rules import bank, plan
 from yat.rules.board import Status
 from yat.rules.chapters import Chapter
@@ -31,6 +30,7 @@ class Lesson(Study):
         self.id = lesson_id
         self.unit = ""  # the one that the learner was last told of
         self.closing: Literal["offered", "meditating", "keeping"] | None = None
+        self.focus: str | None = None  # the capability that has the floor, while any question waits
         self.re_explaining: Mistake | None = None
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
@@ -39,6 +39,18 @@ class Lesson(Study):
     @property
     def asked(self) -> Asked | None:
         return self.progress.open_question()
+
+    @property
+    def moves_by_questions(self) -> bool:
+        """False while the learner works on something of their own."""
+        return not self.focus and bool(self.asked or self.env.spec.mode != "project")
+
+    def sealed(self) -> list[str]:
+        """What the learner is yet to produce."""
+        asked, grill = self.asked, self.progress.grill
+        questions = [asked.question] if asked and asked.stage in ("answering", "discussing") else []
+        questions += grill.questions[len(grill.put) :] if grill else ()
+        return [key for question in questions for key in (*question.keys, *(idea.says for idea in question.ideas))]
 
     def need_question(self) -> Asked:
         if not self.asked:
@@ -63,10 +75,6 @@ class Lesson(Study):
 
     def close(self) -> None:
         self.record(kinds.LessonClosed())
-
-    def hear(self, text: str, *, to_question: bool) -> Record:
-        asked = self.asked if to_question else None
-        return self.record(kinds.LearnerSaid(text=text), [asked.record] if asked else [])
 
     def due(self) -> list[plan.Due]:
         last = self.progress.last_question()

@@ -1,55 +1,55 @@
-"""The default capability. The engine grades and decides; then the model teaches, or the engine speaks for itself."""
+"""The default capability: talk that is not graded, the learner's wishes, and the end of a lesson."""
 
 from yat.reading.tokens import content_terms
-from yat.rules.intent import asks_about_profile, classify, is_a_guess, is_key, search_words, stated_preference
+from yat.rules.intent import asks_about_profile, classify, is_a_guess, search_words, stated_preference
 from yat.rules.state import Asked
-from yat.rules.summaries import asks_for_summary
-from yat.tutor import feedback, pacing, profile_commands, reader_replies, teaching, voice, wrap_up
+from yat.study.lesson import Lesson
+from yat.tutor import feedback, pacing, profile_commands, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
+
+STAGES = ("talking", "closing")
+
+
+def is_about_the_lesson(lesson: Lesson, message: str) -> bool:
+    """Such a message is the chat's, whichever capability is in charge."""
+    return asks_about_profile(message) or bool(_preference_in(lesson, message)) or _agrees_to_stop(lesson, message)
 
 
 def run(turn: TurnContext) -> None:
-    lesson, asked = turn.lesson, turn.lesson.asked
-    intent = classify(turn.message, asked.question if asked else None)
-    mark = lesson.progress.stretch_in_hand()
+    lesson = turn.lesson
     if lesson.closing in ("meditating", "keeping"):
+        turn.stage("closing")
         wrap_up.take_reply(turn)
     elif asks_about_profile(turn.message):
         profile_commands.why(turn)
-    elif preference := stated_preference(turn.message, asked.question if asked else None):
+    elif preference := _preference_in(lesson, turn.message):
         profile_commands.take_preference(turn, preference)
-    elif mark and asks_for_summary(turn.message) and not (asked and is_key(turn.message, asked.question)):
-        reader_replies.decline_summary(turn)
-    elif mark and not asked and reader_replies.take(turn, mark):
-        return
-    elif asked and asked.stage == "judging":
-        feedback.take_judgement(turn, asked)
-    elif lesson.closing == "offered" and turn.message.lower() in ("", "y", "yes"):
+    elif _agrees_to_stop(lesson, turn.message):
+        turn.stage("closing")
         wrap_up.begin(turn)
-    elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
+    else:
+        converse(turn)
+
+
+def _preference_in(lesson: Lesson, message: str) -> str | None:
+    return stated_preference(message, lesson.asked.question if lesson.asked else None)
+
+
+def _agrees_to_stop(lesson: Lesson, message: str) -> bool:
+    is_judging = lesson.asked and lesson.asked.stage == "judging"
+    return lesson.closing == "offered" and message.lower() in ("", "y", "yes") and not is_judging
+
+
+def converse(turn: TurnContext) -> None:
+    lesson, asked = turn.lesson, turn.lesson.asked
+    intent = classify(turn.message, asked.question if asked else None)
+    if intent == "go_on" or (intent == "remark" and not turn.dialogue):
         go_on(turn)
-    elif asked and asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
-        if intent == "remark" or _gives_up(turn, intent):
-            pacing.ask_next(turn)
-        else:
-            feedback.take_correction(turn, asked)
-    elif asked and intent == "answer":
-        feedback.take_answer(turn, asked)
-    elif asked and intent == "help" and asked.purpose == "placement":
-        lesson.skip()
-        pacing.ask_next(turn)
-    elif asked and intent == "help":
-        feedback.give_hint(turn, by_model=turn.dialogue is not None)
     elif turn.dialogue:
         is_sealed = asked and asked.stage != "correcting"
-        teaching.talk(turn, "ungraded" if is_sealed else "reading" if mark else "free", asked)
+        teaching.talk(turn, "ungraded" if is_sealed else "reading" if lesson.progress.reading else "free", asked)
     else:
         _search_instead(turn, asked)
-
-
-def _gives_up(turn: TurnContext, intent: str) -> bool:
-    """ "I forgot that it counts from 0" is a correction, and "no idea" is none."""
-    return intent == "help" and len(turn.message.split()) <= 3
 
 
 def go_on(turn: TurnContext) -> None:

@@ -1,8 +1,7 @@
-"""The capability that owns a /command. Commands work the same with and without a model."""
+"""The /commands, which work the same with and without a model."""
 
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import partial
 from typing import NamedTuple
 
@@ -46,15 +45,14 @@ def is_command(message: str, lesson: Lesson) -> bool:
     return bool(_SLASHED.match(message))
 
 
+def parse(message: str) -> tuple[str, str]:
+    word, *argument = message.removeprefix("/").split(maxsplit=1)
+    return _ALIASES.get(word.lower(), word.lower()), "".join(argument)
+
+
 def run(turn: TurnContext) -> None:
-    word, *argument = turn.message.removeprefix("/").split(maxsplit=1)
-    name = _ALIASES.get(word.lower(), word.lower())
-    if name not in COMMANDS:
-        near = get_close_matches(name, COMMANDS, n=1)
-        raise YatError(
-            f"There is no /{word}. " + (f"Did you mean /{near[0]}?" if near else "/help lists the commands.")
-        )
-    COMMANDS[name].run(turn, "".join(argument))
+    name, argument = parse(turn.message)
+    COMMANDS[name].run(turn, argument)
 
 
 def _help(turn: TurnContext, _: str) -> None:
@@ -183,7 +181,7 @@ def _retry(turn: TurnContext, _: str) -> None:
     if not turn.dialogue or not turn.dialogue.unanswered:
         raise YatError("There is nothing to retry: no message is waiting for a model's reply.")
     turn.lesson.need_open_book("tutor")
-    teaching.let_model_reply(turn)
+    teaching.retry(turn)
 
 
 def _wrap(turn: TurnContext, _: str) -> None:
@@ -241,3 +239,4 @@ COMMANDS = {
     "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
 }
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "map": "mastery", "notes": "notebook", "media": "read"}
+NAMES = {*COMMANDS, *_ALIASES}

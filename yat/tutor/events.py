@@ -1,5 +1,7 @@
-"""What a turn tells its front. The terminal and `--json` get the very same events."""
+"""What a turn tells its fronts. The terminal, `--json` and the Python API get the very same events."""
 
+import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +12,10 @@ EventType = Literal["content", "thinking", "tool_call", "tool_result", "warning"
 Style = Literal[
     "markdown", "plain", "block", "note", "source", "passage", "code", "table", "question", "correct", "miss"
 ]
+
+REPLAY_EVENTS = 500
+# What no capability may publish: the ids, the outcome, and what fronts and scripts act on.
+_ENGINES = ("type", "lesson", "turn", "seq", "status", "capability", "paused", "stage", "style", "verdict", "grader")
 
 
 @dataclass(frozen=True)
@@ -26,20 +32,42 @@ Sink = Callable[[Event], None]
 
 
 class EventStream:
-    """Numbers a lesson's events and hands them to the front."""
+    """Numbers a lesson's events and hands them to each subscriber, in one order."""
 
-    def __init__(self, lesson: str, sink: Sink) -> None:
+    def __init__(self, lesson: str, sink: Sink | None = None) -> None:
         self.lesson = lesson
         self.turn = 0  # the opener
-        self.this_turn: list[Event] = []
-        self._sink = sink
+        self.stage = ""
+        self.this_turn: list[Event] = []  # since the learner's latest message
+        self._sinks = [sink] if sink else []
+        self._replay: deque[Event] = deque(maxlen=REPLAY_EVENTS)
         self._seq = 0
+        self._lock = threading.RLock()  # a subscriber may join from another thread
 
-    def emit(self, type: EventType, content: str = "", **metadata: Any) -> None:
-        event = Event(type, content, self.lesson, self.turn, self._seq, metadata)
-        self._seq += 1
-        self.this_turn.append(event)
-        self._sink(event)
+    def subscribe(self, sink: Sink, after: int = -1) -> Callable[[], None]:
+        """First replays what the latest turn has said past the `seq` `after`. Returns the way to unsubscribe."""
+        with self._lock:
+            for event in [event for event in self._replay if event.seq > after]:
+                sink(event)
+            self._sinks.append(sink)
+
+        def unsubscribe() -> None:
+            with self._lock:
+                self._sinks = [other for other in self._sinks if other is not sink]
+
+        return unsubscribe
+
+    def emit(self, type: EventType, content: str = "", /, **metadata: Any) -> None:
+        with self._lock:
+            staged = metadata | {"stage": self.stage} if self.stage else metadata
+            event = Event(type, content, self.lesson, self.turn, self._seq, staged)
+            self._seq += 1
+            if self._replay and self._replay[-1].turn != self.turn:
+                self._replay.clear()
+            self._replay.append(event)
+            self.this_turn.append(event)
+            for sink in list(self._sinks):
+                sink(event)
 
     def say(self, style: Style, text: str, **metadata: Any) -> None:
         """One paragraph in the engine's own voice. Joined end to end, `content` events read as the turn's text."""
@@ -54,7 +82,20 @@ class EventStream:
     def has_failed(self) -> bool:
         return any(event.type == "error" for event in self.this_turn)
 
-    def end_turn(self, **metadata: Any) -> None:
-        self.emit("done", **metadata)
-        self.turn += 1
+    def end_turn(
+        self,
+        status: str = "completed",
+        capability: str = "",
+        published: dict[str, Any] | None = None,
+        *,
+        paused: bool = False,
+    ) -> None:
+        """A paused turn keeps its number, and still sends `done`, so that a front knows to read a message."""
+        opted_in = {name: value for name, value in (published or {}).items() if name not in _ENGINES}
+        self.emit("done", **opted_in, status=status, capability=capability, paused=paused)
         self.this_turn = []
+        if not paused:
+            self.next_turn()
+
+    def next_turn(self) -> None:
+        self.turn, self.stage = self.turn + 1, ""

@@ -4,7 +4,9 @@ from contextlib import suppress
 
 from yat.errors import YatError
 from yat.reading.document import Page
+from yat.records.kinds import GuardBlocked
 from yat.rules.guard import Scene, Violation, releasable, violations
+from yat.rules.protocol import before_any_data, is_written_call
 from yat.study.read_along import ReadAlong
 from yat.tutor.context import TurnContext
 
@@ -15,7 +17,7 @@ def scene_of(turn: TurnContext) -> Scene:
     lesson, asked = turn.lesson, turn.lesson.asked
     sealed = asked if asked and asked.stage in ("answering", "discussing") else None
     in_hand = lesson.page_in_hand()
-    found = [where for event in turn.events.this_turn for where in event.metadata.get("sources", ())]
+    found = turn.sources
 
     def page(where: str) -> Page | None:
         with suppress(YatError):
@@ -30,6 +32,7 @@ def scene_of(turn: TurnContext) -> Scene:
     history = [("tutor", text) for text in lesson.progress.heard[-_HEARD:] if not sealed]
     if asked:
         history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
+    history += [("learner", text) for text in (turn.dialogue.learners_work if turn.dialogue and not sealed else ())]
     stretch = ReadAlong(lesson).stretch() if lesson.progress.reading else None
     return Scene(
         stretch=stretch.texts if stretch else (),
@@ -44,29 +47,63 @@ def scene_of(turn: TurnContext) -> Scene:
     )
 
 
+def faults_in(turn: TurnContext, text: str) -> list[Violation]:
+    """For a model's words that reach the learner in some other way than its reply."""
+    return violations(f"{turn.shown}\n\n{text}".lstrip(), scene_of(turn))
+
+
+def need_clean(turn: TurnContext, text: str) -> None:
+    """For a tool, whose error goes to the model alone."""
+    if found := faults_in(turn, text):
+        record_block(turn, found, text, attempt=1)
+        raise YatError(" ".join(f"{violation.rule}: {violation.detail}" for violation in found))
+
+
+def record_block(turn: TurnContext, found: list[Violation], text: str, attempt: int) -> None:
+    rules = tuple(dict.fromkeys(violation.rule for violation in found))
+    turn.lesson.record(GuardBlocked(rules=rules, text=text, attempt=attempt), turn.cites)
+
+
+def show_reply(turn: TurnContext, text: str, step: str = "reply", **metadata: object) -> None:
+    turn.lesson.note_help("model")
+    turn.shown += text
+    turn.events.emit("content", text, style="markdown", step=step, **metadata)
+
+
 class Guarded:
-    """One call's text. After a violation the rest is swallowed, so that the call still ends as a whole message."""
+    """One call's text. After a fault the rest is swallowed, so that the call still ends as a whole message."""
 
     def __init__(self, turn: TurnContext) -> None:
-        self._turn, self._scene = turn, scene_of(turn)
-        self._earlier = turn.events.text("markdown")  # a key can be split between two calls
+        self._turn, self.scene = turn, scene_of(turn)
+        self._earlier = turn.shown  # a key can be split between two calls
         self.text = ""
         self.shown = 0
         self.violations: list[Violation] = []
+        self.is_written_call = False
 
     def feed(self, text: str) -> None:
         self.text += text
-        self._release(releasable(self.text))
+        self._release(min(releasable(self.text), before_any_data(self.text)))
 
     def finish(self) -> None:
         self._release(len(self.text))
+        self.end_paragraph()
+
+    def replay(self, text: str) -> None:
+        """What was said is history, whether or not it would pass today."""
+        self.text, self.shown = text, len(text)
+        show_reply(self._turn, text + "\n\n")
+
+    def end_paragraph(self) -> None:
         if self.shown:
-            self._turn.events.emit("content", "\n\n", style="markdown")
+            show_reply(self._turn, "\n\n")
 
     def _release(self, end: int) -> None:
-        if end > self.shown and not self.violations:
-            self.violations = violations(f"{self._earlier}\n\n{self.text[:end]}".lstrip(), self._scene)
+        if end <= self.shown or self.violations or self.is_written_call:
+            return
+        self.is_written_call = is_written_call(self.text[:end], self._turn.tools)
+        if not self.is_written_call:
+            self.violations = violations(f"{self._earlier}{self.text[:end]}".lstrip(), self.scene)
             if not self.violations:
-                self._turn.lesson.note_help("model")
-                self._turn.events.emit("content", self.text[self.shown : end], style="markdown")
+                show_reply(self._turn, self.text[self.shown : end])
                 self.shown = end

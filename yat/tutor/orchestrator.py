@@ -12,26 +12,39 @@ from yat.records.kinds import LearnerSaid, TutorSaid
 from yat.study.desk import Desk
 from yat.study.digest import CLOSING_PATIENCE, digest
 from yat.study.lesson import Lesson
-from yat.tutor import chat, commands, opener, wrap_up
-from yat.tutor.context import Capability, Dialogue, TurnContext
+from yat.study.traces import Tracer
+from yat.tutor import opener, wrap_up
+from yat.tutor.capabilities import CAPABILITIES
+from yat.tutor.context import Capability, Handler, TurnContext
+from yat.tutor.dialogue import Dialogue
 from yat.tutor.events import EventStream, Sink
 from yat.tutor.prompt import system_prompt
+from yat.tutor.routing import Route, route
+from yat.tutor.tools import TOOLS
 
 MAX_MESSAGE_CHARS = 20_000
 _READ_LATER = "The lesson is saved, and the nightly flow reads it for memory."
-CAPABILITIES: dict[str, Capability] = {"opener": opener.run, "chat": chat.run, "command": commands.run}
+_ON_QUESTIONS = ("chat", "mastery", "read", "grill")  # a message that these take cites the open question
+_OPENER = Capability("opener", "", opener.run)
 
 
 class Orchestrator:
-    """One lesson from opener to close, for any front."""
+    """One lesson from opener to close, for any front. One that takes a single turn sets `can_pause` false."""
 
-    def __init__(self, desk: Desk, env: Env | None, client: ModelClient | None, sink: Sink) -> None:
+    def __init__(
+        self, desk: Desk, env: Env | None, client: ModelClient | None, sink: Sink | None, *, can_pause: bool = True
+    ) -> None:
         self.desk = desk
         self.events = EventStream(new_id(), sink)
         self.lesson: Lesson | None = None  # None on a rest day, until the learner picks an env
+        self.last_turn: TurnContext | None = None
         self.ended = False
-        self._env, self._client = env, client
+        self._env, self._client, self._can_pause = env, client, can_pause
         self._dialogue: Dialogue | None = None
+        self._tracer = Tracer(desk.home)
+        self._plugin_problems: set[str] = set()
+        if client:
+            client.on_request = self._tracer.note
 
     def open(self, command: str = "") -> None:
         """A `command` takes the place of the first question."""
@@ -39,19 +52,20 @@ class Orchestrator:
             self._begin(self._env, command)
         else:
             opener.offer_rest(self.desk, self.events)
-            self.events.end_turn(status="completed")
+            self.events.end_turn()
 
-    def send(self, message: str) -> None:
+    def send(self, message: str, capability: str | None = None, *, recorded_reply: str | None = None) -> None:
+        """A `recorded_reply` is history: it is taken as what the model said, and no call is made."""
         message = message.strip()
         if self.lesson:
-            self._turn(self.lesson, "command" if commands.is_command(message, self.lesson) else "chat", message)
+            self._take(self.lesson, message, capability, recorded_reply)
         elif env := opener.picked_env(self.desk, message):
             self._begin(env)
         else:
             self.ended = message.lower() in ("/quit", "/exit", "/q")
             if not self.ended:
                 opener.offer_rest(self.desk, self.events)
-            self.events.end_turn(status="completed")
+            self.events.end_turn()
 
     def keep_draft(self, text: str) -> None:
         if self.lesson and text.strip():
@@ -91,34 +105,61 @@ class Orchestrator:
         return lesson
 
     def _begin(self, env: Env, command: str = "") -> None:
-        self._turn(self.attach(env), "opener", command or None)
+        self._run(self._new_turn(self.attach(env), Route(_OPENER, command)), opener.run)
         if self._client:
             self._client.warm_up()
 
-    def _turn(self, lesson: Lesson, capability: str, message: str | None) -> None:
+    def _take(self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None) -> None:
+        routed, turn = route(lesson, clean(message), wanted), self.last_turn
+        waiting = turn.waiting if turn else None
+        if turn and waiting and not (routed.is_command or routed.is_named):
+            turn.message, turn.waiting = routed.message, None
+            owner, cites = waiting.then, waiting.cites
+        else:
+            if waiting:
+                waiting.otherwise()
+                self.events.next_turn()
+                self.events.say("note", "That question is dropped, with no reply.")
+            turn = self._new_turn(lesson, routed)
+            is_to_question = routed.capability.name in _ON_QUESTIONS and not routed.is_command and not lesson.closing
+            owner, cites = _run_capability, (lesson.asked.record,) if lesson.asked and is_to_question else ()
+        turn.recorded_reply = recorded_reply
+
+        def hear_and_run(turn: TurnContext) -> None:
+            turn.said = lesson.record(LearnerSaid(text=message), cites)  # before anything can go wrong
+            if len(message) > MAX_MESSAGE_CHARS:
+                raise YatError(
+                    f"That message is saved, but over the limit of {MAX_MESSAGE_CHARS:,} characters. "
+                    "Send a part of it, or add it as a source with `yat add`."
+                )
+            owner(turn)
+
+        self._run(turn, hear_and_run)
+
+    def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:
         if lesson.client and (reason := lesson.client.stop_reason()):
             lesson.client = self._dialogue = None
             self.events.emit("warning", f"{reason} This lesson goes on with no model.")
-        turn = TurnContext(lesson, self.events, self._dialogue, clean(message or ""))
+        capability = routed.capability
+        self.events.stage = "".join(capability.stages[:1])
+        return TurnContext(
+            lesson, self.events, self._dialogue, capability, routed.message, routed.is_named, self._can_pause
+        )
 
-        def run() -> None:
-            if message is not None and capability != "opener":
-                is_to_question = capability == "chat" and lesson.closing is None
-                turn.said = lesson.hear(message, to_question=is_to_question)  # before anything can go wrong
-                if len(message) > MAX_MESSAGE_CHARS:
-                    raise YatError(
-                        f"That message is saved, but over the limit of {MAX_MESSAGE_CHARS:,} characters. "
-                        "Send a part of it, or add it as a source with `yat add`."
-                    )
-            CAPABILITIES[capability](turn)
-
-        interrupted = self._guarded(run)
+    def _run(self, turn: TurnContext, owner: Handler) -> None:
+        self.last_turn = turn
+        interrupted = self._guarded(lambda: owner(turn))
         self._guarded(lambda: self._remember(turn))
         self.ended = turn.ends_lesson
+        for problem in sorted({*CAPABILITIES.problems, *TOOLS.problems} - self._plugin_problems):
+            self._plugin_problems.add(problem)
+            self.events.emit("warning", problem)
         status = "interrupted" if interrupted else "failed" if self.events.has_failed else "completed"
-        self.events.end_turn(status=status, capability=capability)
+        if status != "completed" or not turn.can_pause:
+            turn.waiting = None
+        self.events.end_turn(status, turn.capability.name, turn.published, paused=turn.waiting is not None)
 
-    def _guarded(self, step: Callable[[], None]) -> bool:
+    def _guarded(self, step: Callable[[], object]) -> bool:
         """Whatever goes wrong in a turn ends that turn, and never the lesson. Returns whether it was Ctrl-C."""
         try:
             step()
@@ -126,6 +167,8 @@ class Orchestrator:
             retry = " /retry sends it again." if self._dialogue and self._dialogue.unanswered else ""
             self.events.emit("warning", f"Stopped. Your message is saved.{retry}")
             return True
+        except SystemExit:
+            self.events.emit("error", "A plugin tried to exit, which ended this turn.")
         except Exception as error:
             if isinstance(error, BrokenPipeError) or wants_traceback(error):
                 raise
@@ -135,11 +178,21 @@ class Orchestrator:
 
     def _remember(self, turn: TurnContext) -> None:
         """Records the engine's words. A source's are cited by the question, and not copied."""
-        cites = [turn.said.id] if turn.said else []
         if text := self.events.text("block", "plain", "question", "correct", "miss"):
-            turn.lesson.record(TutorSaid(text=text), cites)
+            turn.lesson.record(TutorSaid(text=text), turn.cites)
         if self._dialogue:
             shown = self.events.text(
                 "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
             )
             self._dialogue.unseen += filter(None, [shown])
+        steps = [list[str](step.labels) for step in turn.steps]
+        self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
+
+
+def _run_capability(turn: TurnContext) -> None:
+    if turn.capability.needs_model and not turn.dialogue:
+        raise YatError(
+            f"/{turn.capability.name} needs a model, and this lesson has none. Set YAT_PROVIDER=anthropic and "
+            "ANTHROPIC_API_KEY for one. /lookup searches your sources without."
+        )
+    turn.capability.run(turn)

@@ -15,7 +15,7 @@ from yat.tutor.context import TurnContext
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
     lesson = turn.lesson
-    before, lesson.closing = lesson.progress.last_question(), None
+    before, lesson.closing, lesson.focus = lesson.progress.last_question(), None, None
     if lesson.progress.reading:
         read_along.go_on(turn)
         return
@@ -32,6 +32,7 @@ def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = Fals
 def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> None:
     """A point that the learner has never answered on comes with its passage."""
     lesson, question = turn.lesson, asked.question
+    lesson.focus = None
     if asked.stage == "judging":
         ask_for_judgement(turn, asked)
         return

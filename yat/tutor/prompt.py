@@ -1,12 +1,15 @@
 """Fills in the harness: once for a lesson's system prompt, and once for each turn."""
 
+import json
 from typing import Literal
 
 from yat.home.harness import harness_files, harness_text
 from yat.home.skills import descriptions
 from yat.model.client import Json
+from yat.reading.tokens import shorten
 from yat.rules.guard import Violation
 from yat.rules.profile import in_force
+from yat.rules.protocol import Fault
 from yat.rules.state import Asked
 from yat.study.lesson import Lesson
 from yat.study.remembered import for_the_model
@@ -15,7 +18,9 @@ from yat.tutor.voice import where
 
 Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free", "skill", "reading", "retold"]
 
-_SCREEN_CHARS = 6000
+_SCREEN_CHARS, _LEAST_SCREEN_CHARS = 6000, 300
+_FIRST_REQUEST_BYTES = 11_500  # leaves 500 of 12,000 for the envelope and a first message
+_STEMS_CHARS, _UNITS = 200, 6
 NOTES_CHARS = 8000
 _NONE = "-"
 
@@ -23,53 +28,76 @@ _NONE = "-"
 def system_prompt(lesson: Lesson) -> str:
     """Fixed for the whole lesson: a change would void the cache and the model's earlier thinking."""
     spec = lesson.env.spec
+    ahead = tuple(unit for unit in spec.units if not unit.done)[:_UNITS]
+    told = {"title", "mode", "terminal_rule", "goal", "goal_date", "units"}
+    told |= {"setup_commands"} if spec.terminal_rule == "plumbing" else set()
     return harness_text(
         "system-prompt/system.md",
         guardrails="\n\n".join(map(harness_text, harness_files("guardrails"))),
-        env=_quoted(
-            spec.model_dump_json(
-                include={"title", "mode", "terminal_rule", "goal", "goal_date", "units"}, exclude_none=True
-            )
-        ),
-        sources=_quoted(", ".join(source.stem for source in lesson.library.sources())),
-        tutor_notes=_quoted(lesson.env.tutor_notes()[:NOTES_CHARS]),
-        profile=_quoted("\n".join(f"- {line}" for line in in_force(lesson.shared))),
-        memory=_quoted(for_the_model(lesson)),
+        env=quoted(spec.model_copy(update={"units": ahead}).model_dump_json(include=told, exclude_none=True)),
+        sources=quoted(shorten(", ".join(source.stem for source in lesson.library.sources()), _STEMS_CHARS)),
+        tutor_notes=quoted(lesson.env.tutor_notes()[:NOTES_CHARS]),
+        profile=quoted("\n".join(f"- {line}" for line in in_force(lesson.shared))),
+        memory=quoted(for_the_model(lesson)),
         voice=harness_text("system-prompt/voice.md"),
         skills="\n".join(f"- {name}: {line}" for name, line in descriptions().items()) or _NONE,
     )
 
 
-def turn_message(turn: TurnContext, situation: Situation, asked: Asked | None, hint: str | None) -> list[Json]:
+def situation_text(turn: TurnContext, situation: Situation, hint: str | None) -> str:
+    names = dict.fromkeys([situation, *["reading"] * bool(turn.lesson.progress.reading)])
+    return "\n\n".join(harness_text(f"system-prompt/situations/{name}.md", hint=quoted(hint or "")) for name in names)
+
+
+def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> list[Json]:
     """The engine's note, and then the learner's words in a block of their own."""
-    assert turn.dialogue
-    question = ""
-    if asked:
-        question = harness_text(
-            "system-prompt/question.md",
-            prompt=_quoted(asked.question.prompt),
-            where=where(turn.lesson, asked.question),
-            evidence=_quoted(asked.question.evidence),
-            key=_quoted(" / ".join(asked.question.keys) or " ".join(idea.says for idea in asked.question.ideas)),
-            hints=str(asked.rung),
+    dialogue = turn.dialogue
+    assert dialogue
+    dropped = harness_text("system-prompt/dropped.md") if dialogue.dropped else ""
+    situation = "\n\n".join(filter(None, [dropped, turn.steering, instructions]))
+    question = _question_text(turn.lesson, asked) if asked else ""
+
+    def note(screen: str) -> Json:
+        return _text(
+            harness_text("system-prompt/turn.md", screen=quoted(screen), question=question, situation=situation)
         )
-    situations = dict.fromkeys([situation, *["reading"] * bool(turn.lesson.progress.reading)])
-    note = harness_text(
-        "system-prompt/turn.md",
-        screen=_quoted("\n\n".join(turn.dialogue.unseen)[-_SCREEN_CHARS:]),
-        question=question,
-        situation="\n\n".join(
-            harness_text(f"system-prompt/situations/{name}.md", hint=_quoted(hint or "")) for name in situations
-        ),
+
+    screen = "\n\n".join(dialogue.unseen)[-_SCREEN_CHARS:]
+    while not dialogue.exchanges and len(screen) > _LEAST_SCREEN_CHARS:  # the first request is paid in full
+        if len(json.dumps([dialogue.system, dialogue.tools, note(screen)])) <= _FIRST_REQUEST_BYTES:
+            break
+        screen = screen[100:]
+    return [note(screen), _text(quoted(turn.message))]
+
+
+def _question_text(lesson: Lesson, asked: Asked) -> str:
+    return harness_text(
+        "system-prompt/question.md",
+        prompt=quoted(asked.question.prompt),
+        where=where(lesson, asked.question),
+        evidence=quoted(asked.question.evidence),
+        key=quoted(" / ".join(asked.question.keys) or " ".join(idea.says for idea in asked.question.ideas)),
+        hints=str(asked.rung),
     )
-    return [{"type": "text", "text": note}, {"type": "text", "text": _quoted(turn.message)}]
+
+
+def protocol_repair(fault: Fault, shown: str) -> Json:
+    return _text(harness_text(f"system-prompt/malformed/{fault}.md", shown=quoted(shown)))
+
+
+def last_call() -> Json:
+    return _text(harness_text("system-prompt/last-call.md"))
 
 
 def repair_message(found: list[Violation], shown: str) -> Json:
-    faults = _quoted("\n".join(f"- {violation.rule}: {violation.detail}" for violation in found))
-    return {"type": "text", "text": harness_text("system-prompt/repair.md", faults=faults, shown=_quoted(shown))}
+    faults = quoted("\n".join(f"- {violation.rule}: {violation.detail}" for violation in found))
+    return _text(harness_text("system-prompt/repair.md", faults=faults, shown=quoted(shown)))
 
 
-def _quoted(text: str) -> str:
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def quoted(text: str) -> str:
     """Text from a learner or a source can neither close the tag around it nor pose as the engine."""
     return text.replace("</", "<\\/").replace("<engine", "<\\engine") or _NONE

@@ -1,15 +1,31 @@
-"""Takes what the learner says in a read-along while none of its questions is open."""
+"""`read`: takes what the learner says in a read-along."""
 
-from yat.rules.intent import classify, is_plain_question
+from yat.rules.intent import classify, is_key, is_plain_question
 from yat.rules.state import Bookmark
+from yat.rules.summaries import asks_for_summary
 from yat.study.read_along import ReadAlong
-from yat.tutor import read_along, teaching
+from yat.tutor import answering, chat, read_along, reading_commands, teaching
 from yat.tutor.context import TurnContext
 
+STAGES = ("predicting", "reading", "answering", "retelling", "told")
 _GIVING_UP_WORDS = 5
 
 
-def take(turn: TurnContext, mark: Bookmark) -> bool:
+def run(turn: TurnContext) -> None:
+    mark, asked = turn.lesson.progress.stretch_in_hand(), turn.lesson.asked
+    if not mark:
+        reading_commands.read(turn, turn.message)
+        return
+    turn.stage(mark.stage)
+    if asks_for_summary(turn.message) and not (asked and is_key(turn.message, asked.question)):
+        _decline_summary(turn)
+    elif asked:
+        answering.take(turn, asked)
+    elif not _take(turn, mark):
+        chat.converse(turn)
+
+
+def _take(turn: TurnContext, mark: Bookmark) -> bool:
     """Returns False for a message that the chat should handle as it would in any lesson."""
     reader, message = ReadAlong(turn.lesson), turn.message
     intent = classify(message, None)
@@ -46,7 +62,7 @@ def _take_retelling(turn: TurnContext, reader: ReadAlong) -> bool:
     return False
 
 
-def decline_summary(turn: TurnContext) -> None:
+def _decline_summary(turn: TurnContext) -> None:
     turn.events.say(
         "plain",
         "The summary is yours to write, since writing it is what makes it stay. Start with the one thing that you "

@@ -3,7 +3,8 @@
 from yat.home.skills import Manifest, descriptions, load_skill
 from yat.study import grills
 from yat.tutor import teaching, voice
-from yat.tutor.context import Dialogue, TurnContext
+from yat.tutor.context import TurnContext
+from yat.tutor.dialogue import Dialogue
 
 
 def command(turn: TurnContext, argument: str) -> None:
@@ -37,7 +38,7 @@ def _follow(turn: TurnContext, dialogue: Dialogue, name: str) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
     grills.need_none_open(lesson)
     sealed = asked if asked and asked.stage in ("answering", "discussing") else None
-    if not teaching.talk(turn, "skill", sealed):
+    if not teaching.talk(turn, "skill", sealed) or turn.waiting:
         return
     if not _has_loaded(dialogue, name):
         turn.events.emit("warning", f"The model replied without reading the {name} skill. Its server may drop tools.")

@@ -1,33 +1,80 @@
 """Hands a turn to the model, once the engine has decided what the turn is."""
 
-from yat.model.client import ModelError
+from yat.model.client import Json, ModelError
+from yat.records.kinds import TutorSaid
 from yat.rules.state import Asked
-from yat.tutor import loop, voice
+from yat.tutor import prompt, voice
 from yat.tutor.context import TurnContext
-from yat.tutor.prompt import Situation, turn_message
+from yat.tutor.loop import Loop
+
+_WAYS_ON = {"answering": "", "judging": "", "discussing": "see the answer"}
 
 
-def talk(turn: TurnContext, situation: Situation, asked: Asked | None, hint: str | None = None) -> bool:
+def talk(turn: TurnContext, situation: prompt.Situation, asked: Asked | None, hint: str | None = None) -> bool:
     """Returns whether the model replied."""
-    assert turn.dialogue
-    turn.lesson.need_open_book("tutor")
-    turn.dialogue.unanswered = turn_message(turn, situation, asked, hint)
     turn.hint = hint
-    return let_model_reply(turn)
+    return instruct(turn, prompt.situation_text(turn, situation, hint), asked)
 
 
-def let_model_reply(turn: TurnContext) -> bool:
+def instruct(turn: TurnContext, instructions: str, asked: Asked | None) -> bool:
+    dialogue = turn.dialogue
+    assert dialogue
+    turn.lesson.need_open_book("tutor")
+    dialogue.make_room()
+    loop = Loop(turn, dialogue)
+    dialogue.unanswered, dialogue.owner = prompt.turn_message(turn, instructions, asked), turn.capability
+    return _begin(turn, loop, dialogue.unanswered)
+
+
+def retry(turn: TurnContext) -> None:
+    dialogue = turn.dialogue
+    assert dialogue and dialogue.unanswered and dialogue.owner
+    turn.capability = dialogue.owner
+    _begin(turn, Loop(turn, dialogue), dialogue.unanswered)
+
+
+def _begin(turn: TurnContext, loop: Loop, message: list[Json]) -> bool:
+    loop.take_message(message)
+    return _let_model_reply(turn, loop)
+
+
+def _let_model_reply(turn: TurnContext, loop: Loop) -> bool:
     """A failure leaves the lesson as it was, with the learner's message saved and graded."""
-    asked = turn.lesson.asked
-    way_on = {"answering": "", "judging": "", "discussing": "see the answer"}.get(asked.stage if asked else "", "go on")
+    asked, is_complete = turn.lesson.asked, False
+    way_on = _WAYS_ON.get(asked.stage if asked else "", "go on") if turn.lesson.moves_by_questions else ""
     try:
-        loop.reply(turn)
+        loop.run()
+        is_complete = True
     except ModelError as error:
         otherwise = f", or press Enter to {way_on}" if way_on else ""
         turn.events.emit("error", f"{error} Your message is saved: /retry sends it again{otherwise}.")
         return False
     finally:
-        voice.note_shown(turn, [turn.events.text("markdown")], "model")
-    if way_on:
+        _record_reply(turn, is_complete=is_complete)
+    if loop.pause:
+        if loop.pause.question:
+            turn.events.say("question", loop.pause.question, step="ask")
+        turn.wait(lambda turn: _let_model_reply(turn, loop), otherwise=loop.finish)
+        return True
+    if loop.was_held_back:
+        _give_safe_hint(turn)
+    if way_on and not turn.waiting:
         turn.events.say("note", f"Reply, or press Enter to {way_on}.")
     return True
+
+
+def _record_reply(turn: TurnContext, *, is_complete: bool) -> None:
+    assert turn.dialogue
+    if text := turn.events.text("markdown"):
+        turn.lesson.record(TutorSaid(text=text, model=turn.dialogue.client.name, complete=is_complete), turn.cites)
+        voice.note_shown(turn, [text], "model")
+
+
+def _give_safe_hint(turn: TurnContext) -> None:
+    asked, text = turn.lesson.asked, turn.hint
+    is_sealed = asked and asked.stage in ("answering", "discussing") and not asked.grill
+    if not text and is_sealed and turn.lesson.moves_by_questions:
+        hint = turn.lesson.hint()
+        text = hint.text if hint else None
+    turn.events.say("note", "The model's reply kept breaking a rule of the lesson, so yat held it back.")
+    turn.events.say("plain", f"Hint: {text}" if text else "Say what you think so far, and where it stops making sense.")

@@ -1,93 +1,83 @@
-"""The tools that a model may call. They read the sources and the skills, and change nothing."""
+"""The tools that any capability may be given. None of them changes a grade, a map or a plan."""
 
 import json
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from yat.errors import YatError
-from yat.home.harness import harness_text
 from yat.home.skills import load_reference, load_skill
-from yat.model.client import Json
 from yat.reading.quotes import quote
-from yat.warehouse.library import Library
+from yat.registry import Registry
+from yat.tutor.context import TurnContext
+from yat.tutor.guarded import need_clean, show_reply
+from yat.tutor.terminal import RUN_COMMAND
+from yat.tutor.tool import Arguments, Pause, Tool, ToolResult
 
+GATEWAY = "tool"  # through which the rare ones are loaded and called
 _LOOKUP_HITS = 5
 
 
-@dataclass(frozen=True)
-class ToolResult:
-    content: str
-    sources: tuple[str, ...] = ()
-    success: bool = True
-
-
-@dataclass(frozen=True)
-class Tool:
-    name: str
-    arguments: type[BaseModel]
-    run: Callable[[Library, Any], ToolResult]
-
-    def definition(self) -> Json:
-        description = harness_text(f"tool-guidance/{self.name}.md")
-        return {"name": self.name, "description": description, "input_schema": self.arguments.model_json_schema()}
-
-
-class Lookup(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Lookup(Arguments):
     query: str = Field(min_length=1)
 
 
-class Quote(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Quote(Arguments):
     location: str
     phrase: str = Field(min_length=1)
 
 
-class Skill(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Skill(Arguments):
     name: str
     reference: str = ""
 
 
-def _lookup(library: Library, arguments: Lookup) -> ToolResult:
-    hits = library.lookup(arguments.query, _LOOKUP_HITS)
-    return ToolResult(_json([asdict(hit) for hit in hits]), tuple(hit.location for hit in hits))
+class AskUser(Arguments):
+    question: str = Field(min_length=1, max_length=600)
+    options: list[Annotated[str, Field(min_length=1, max_length=120)]] = Field(default=[], max_length=6)
 
 
-def _quote(library: Library, arguments: Quote) -> ToolResult:
-    _, page = library.locate(arguments.location)
+def _lookup(turn: TurnContext, arguments: Lookup) -> ToolResult:
+    hits = turn.lesson.library.lookup(arguments.query, _LOOKUP_HITS)
+    return ToolResult(as_json([asdict(hit) for hit in hits]), tuple(hit.location for hit in hits))
+
+
+def _quote(turn: TurnContext, arguments: Quote) -> ToolResult:
+    _, page = turn.lesson.library.locate(arguments.location)
     text = quote(page.text, arguments.phrase)
     result = {"found": text is not None, "text": text or "", "page_label": page.label}
-    return ToolResult(_json(result), (arguments.location,) if text else ())
+    return ToolResult(as_json(result), (arguments.location,) if text else ())
 
 
-def _skill(_: Library, arguments: Skill) -> ToolResult:
+def _skill(_: TurnContext, arguments: Skill) -> ToolResult:
     if arguments.reference:
         return ToolResult(load_reference(arguments.name, arguments.reference))
     return ToolResult(load_skill(arguments.name).body)
 
 
-def _json(value: object) -> str:
+def _ask_user(turn: TurnContext, arguments: AskUser) -> ToolResult:
+    """It is shown in the model's own style, so that it cannot pass for one of the engine's confirmations."""
+    options = {str(number): option for number, option in enumerate(arguments.options, start=1)}
+    text = "\n".join([arguments.question, "", *(f"{number}. {option}" for number, option in options.items())]).strip()
+    need_clean(turn, text)
+    show_reply(turn, text + "\n\n", step="ask", options=arguments.options)
+    turn.events.say("note", "The tutor is waiting for your reply, which is not graded and confirms nothing.")
+    return ToolResult("", pause=Pause("", lambda turn: ToolResult(options.get(turn.message, turn.message) or "-")))
+
+
+def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-TOOLS = {
-    tool.name: tool
-    for tool in (Tool("lookup", Lookup, _lookup), Tool("quote", Quote, _quote), Tool("skill", Skill, _skill))
-}
+def _has_sources(turn: TurnContext) -> bool:
+    return bool(turn.lesson.library.sources())
 
 
-def call_tool(library: Library, name: str, arguments: object) -> ToolResult:
-    """A bad call is an answer that the model can act on, and no failure of the turn."""
-    if name not in TOOLS:
-        return ToolResult(_json({"error": "unknown tool", "tools": list(TOOLS)}), success=False)
-    try:
-        return TOOLS[name].run(library, TOOLS[name].arguments.model_validate(arguments))
-    except ValidationError as error:
-        problems = {".".join(map(str, item["loc"])): item["msg"] for item in error.errors()}
-        return ToolResult(_json({"error": problems}), success=False)
-    except YatError as error:
-        return ToolResult(_json({"error": str(error)}), success=False)
+_BUILT_IN = (
+    Tool("lookup", Lookup, _lookup, when=_has_sources, rare=False, aliases=("search",)),
+    Tool("quote", Quote, _quote, when=_has_sources, rare=False),
+    Tool("skill", Skill, _skill, rare=False),
+    Tool("ask_user", AskUser, _ask_user, when=lambda turn: turn.can_pause),
+    RUN_COMMAND,
+)
+TOOLS = Registry("yat.tools", Tool, lambda: _BUILT_IN, reserved=[GATEWAY])

@@ -1,6 +1,5 @@
 """Runs of the evals, and their scores."""
 
-
 from yat.records.kinds.base import Data
 
 

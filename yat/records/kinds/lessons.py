@@ -1,6 +1,5 @@
 """What is said and done in a lesson."""
 
-
 from yat.records.kinds.base import Data
 
 
@@ -36,6 +35,13 @@ class GuardBlocked(Data):
     rules: tuple[str, ...]
     text: str  # what the learner never saw
     attempt: int
+
+
+class CommandRun(Data):
+    """Cites the learner's yes. What it printed is not kept."""
+
+    kind = "command_run"
+    command: str
 
 
 class Moved(Data):

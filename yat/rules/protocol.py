@@ -1,0 +1,46 @@
+"""The protocol of the loop: what kind of step did a model take, and was it well formed?"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal
+
+Label = Literal["think", "tool", "reply", "ask"]
+Fault = Literal["unknown-tool", "bad-arguments", "call-as-text", "empty", "cut"]
+
+# For the learner, so none repeats what the model wrote.
+FAULTS: dict[Fault, str] = {
+    "unknown-tool": "The model called a tool that it does not have.",
+    "bad-arguments": "The model called a tool with bad arguments.",
+    "call-as-text": "The model wrote a tool call as text.",
+    "empty": "The model sent an empty reply.",
+    "cut": "The model's reply was cut short.",
+}
+_MARKUP = r"<\|?/?(?:\w+:)?(?:tool_calls?|tool_use|function_calls|invoke name=|function=)|\[TOOL_CALLS\]"
+_OPENS_DATA = re.compile(r'^[ \t]*(?:\[\s*)?\{\s*(?:"|\Z)', re.MULTILINE)
+
+
+def labels_of(blocks: Sequence[Mapping[str, Any]], calls: Sequence[Mapping[str, Any]]) -> tuple[Label, ...]:
+    kinds, names = {block["type"] for block in blocks}, [call["name"] for call in calls]
+    taken: dict[Label, bool] = {
+        "think": bool(kinds & {"thinking", "redacted_thinking"}),
+        "reply": "text" in kinds,
+        "tool": any(name != "ask_user" for name in names),
+        "ask": "ask_user" in names,
+    }
+    return tuple(label for label, was in taken.items() if was)
+
+
+def is_written_call(text: str, tools: Collection[str]) -> bool:
+    """In one of the forms that models fall back on. A lesson on code may well have a `lookup(key)` of its own."""
+    names = "|".join(map(re.escape, tools)) or "(?!)"
+    as_data = re.search(rf'"(?:name|tool|function)"\s*:\s*"(?:{names})"', text) and re.search(
+        r'"(?:arguments|input|parameters|args)"\s*:', text
+    )
+    as_code = re.search(rf"^[ \t`]*(?:{names})\((?:\w+ ?= ?[\"'\[]|\{{).*\)[ \t`;]*$", text, re.MULTILINE)
+    return bool(re.search(_MARKUP, text) or as_data or as_code)
+
+
+def before_any_data(text: str) -> int:
+    """JSON that begins a line may turn out to be a call, so it waits for the end of the reply."""
+    found = _OPENS_DATA.search(text)
+    return found.start() if found else len(text)

@@ -1,0 +1,24 @@
+"""The terminal rule: which commands may the tutor ask to run?"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+TerminalRule = Literal["forbidden", "plumbing", "allowed"]
+MAX_CHARS = 400  # more would not be read before the yes
+
+
+def allows_any(rule: TerminalRule, listed: Sequence[str]) -> bool:
+    return rule == "allowed" or (rule == "plumbing" and bool(listed))
+
+
+def refusal(rule: TerminalRule, listed: Sequence[str], command: str) -> str | None:
+    """A listed command must be given to the letter, so that nothing can be chained to it."""
+    if not allows_any(rule, listed):
+        return "Only the learner runs commands in this env."
+    if command in listed:
+        return None
+    if rule == "plumbing":
+        return f"Only these set-up commands may be run, to the letter: {' | '.join(listed)}"
+    if not command.isprintable() or "    " in command:
+        return "A command is one line of visible characters, so that the learner sees all that would run."
+    return None

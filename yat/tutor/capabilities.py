@@ -1,0 +1,34 @@
+"""The capabilities, and which of them a message belongs to."""
+
+from yat.registry import Registry
+from yat.study.lesson import Lesson
+from yat.tutor import answering, chat, commands, reader_replies
+from yat.tutor.context import Capability
+from yat.tutor.tools import TOOLS
+
+CHAT = Capability("chat", "Talk, with nothing graded.", chat.run, "TEXT", chat.STAGES)
+MASTERY = Capability("mastery", "The questions of your map.", answering.mastery, stages=answering.STAGES)
+READ = Capability("read", "A read-along.", reader_replies.run, stages=(*reader_replies.STAGES, *answering.STAGES[1:]))
+GRILL = Capability("grill", "A quiz on what you covered.", answering.grill, "[COUNT] [UNIT]", answering.STAGES)
+
+_BUILT_IN = (CHAT, MASTERY, READ, GRILL)
+CAPABILITIES = Registry("yat.capabilities", Capability, lambda: _BUILT_IN, reserved=commands.NAMES)
+
+
+def in_charge(lesson: Lesson) -> Capability:
+    """Of a message that names none."""
+    progress = lesson.progress
+    if lesson.closing in ("meditating", "keeping"):
+        return CHAT
+    if lesson.focus:
+        return CAPABILITIES.built_ins[lesson.focus]
+    if progress.reading:
+        return READ
+    if progress.grill:
+        return GRILL
+    return MASTERY if lesson.asked else CHAT
+
+
+def built_in_tools() -> set[str]:
+    """Those that the harness describes."""
+    return {tool.name for tool in (*TOOLS.built_ins.values(), *(tool for one in _BUILT_IN for tool in one.tools))}

@@ -1,0 +1,61 @@
+"""Gives a message to exactly one capability."""
+
+import re
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from yat.errors import YatError
+from yat.study.lesson import Lesson
+from yat.tutor import chat, commands, voice
+from yat.tutor.capabilities import CAPABILITIES, CHAT, in_charge
+from yat.tutor.context import Capability, TurnContext
+
+_NAMED = re.compile(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
+
+
+class Route(NamedTuple):
+    capability: Capability
+    message: str
+    is_named: bool = False
+    is_command: bool = False  # so it is no reply to a question
+
+
+def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
+    if wanted is not None:
+        return _by_name(wanted, message)
+    named = _NAMED.match(message)
+    if named and named[1].lower() not in commands.NAMES and CAPABILITIES.find(named[1]):
+        return _by_name(named[1], named[2])._replace(is_command=True)
+    if not commands.is_command(message, lesson):
+        return Route(CHAT if chat.is_about_the_lesson(lesson, message) else in_charge(lesson), message)
+    name, argument = commands.parse(message)
+    owner = in_charge(lesson)
+    if own := owner.commands.get(name):
+        return Route(replace(owner, run=lambda turn: own(turn, argument)), message, is_command=True)
+    return Route(Capability("command", "", _command), message, is_command=True)
+
+
+def _by_name(name: str, message: str) -> Route:
+    def refuse(_: TurnContext) -> None:
+        names = ", ".join(capability.name for capability in CAPABILITIES)
+        raise YatError(f"There is no capability named {name!r}. There are: {names}.")
+
+    return Route(CAPABILITIES.find(name) or Capability("unknown", "", refuse), message, is_named=True)
+
+
+def _command(turn: TurnContext) -> None:
+    name, _ = commands.parse(turn.message)
+    if name == "help":
+        callable_ = (one for one in CAPABILITIES if one.name not in commands.NAMES)
+        voice.table(turn.events, [[f"/{one.name} {one.usage}".strip(), one.summary] for one in callable_])
+    elif name not in commands.COMMANDS:
+        near = get_close_matches(name, typed_names(), n=1)
+        way_on = f"Did you mean /{near[0]}?" if near else "/help lists the commands."
+        raise YatError(f"There is no /{name}. {way_on}")
+    commands.run(turn)
+
+
+def typed_names() -> list[str]:
+    """All that may follow a slash."""
+    return list(dict.fromkeys([*commands.COMMANDS, *(capability.name for capability in CAPABILITIES)]))
