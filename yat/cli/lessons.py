@@ -28,11 +28,10 @@ from yat.home.paths import Home
 from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
 from yat.study.desk import Desk
 from yat.study.media import media_files
-from yat.study.model_access import open_model
 from yat.study.stretch_finder import StretchFinder
 from yat.study.study import Study
 from yat.tutor.events import Event
-from yat.tutor.orchestrator import Orchestrator
+from yat.tutor.opening import open_lesson
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
 
@@ -137,13 +136,7 @@ def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json
     interactive = at_terminal() and not as_json
     hear_ctrl_c()
     screen = Screen(interactive=interactive)
-    warehouse = Warehouse(home.warehouse)
-    with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
-        desk = Desk(home, Clock.of(settings), warehouse)
-        chosen = desk.choose(env)
-        client = open_model(desk, settings, desk.problems, key)
-        tutor = Orchestrator(desk, chosen, client, _print_event if as_json else screen.show)
-        tutor.open(command)
+    tutor = open_lesson(home, settings, key, env, _print_event if as_json else screen.show, command)
     try:
         if interactive:
             from yat.cli.keyboard import converse

@@ -19,6 +19,7 @@ from yat.tutor.context import Capability, Handler, TurnContext
 from yat.tutor.dialogue import Dialogue
 from yat.tutor.events import EventStream, Sink
 from yat.tutor.prompt import system_prompt
+from yat.tutor.reply_watch import ReplyWatch
 from yat.tutor.routing import Route, route
 from yat.tutor.tools import TOOLS
 
@@ -32,7 +33,14 @@ class Orchestrator:
     """One lesson from opener to close, for any front. One that takes a single turn sets `can_pause` false."""
 
     def __init__(
-        self, desk: Desk, env: Env | None, client: ModelClient | None, sink: Sink | None, *, can_pause: bool = True
+        self,
+        desk: Desk,
+        env: Env | None,
+        client: ModelClient | None,
+        sink: Sink | None,
+        *,
+        can_pause: bool = True,
+        make_judge: Callable[[], ModelClient | None] = lambda: None,
     ) -> None:
         self.desk = desk
         self.events = EventStream(new_id(), sink)
@@ -41,6 +49,8 @@ class Orchestrator:
         self.ended = False
         self._env, self._client, self._can_pause = env, client, can_pause
         self._dialogue: Dialogue | None = None
+        self._make_judge = make_judge
+        self._watch: ReplyWatch | None = None
         self._tracer = Tracer(desk.home)
         self._plugin_problems: set[str] = set()
         if client:
@@ -75,6 +85,8 @@ class Orchestrator:
         """Returns a parting line."""
         if not self.lesson:
             return ""
+        if self._watch:
+            self._watch.close()
         self.lesson.close()
         return wrap_up.parting(self.lesson)
 
@@ -100,6 +112,7 @@ class Orchestrator:
         lesson = Lesson(self.desk, env, self.events.lesson, self._client)
         if self._client:
             self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
+            self._watch = ReplyWatch(lesson, self._make_judge)
         last = lesson.progress.last_question()
         self.lesson, lesson.unit = lesson, last.unit if last else ""
         return lesson
@@ -140,10 +153,11 @@ class Orchestrator:
         if lesson.client and (reason := lesson.client.stop_reason()):
             lesson.client = self._dialogue = None
             self.events.emit("warning", f"{reason} This lesson goes on with no model.")
-        capability = routed.capability
+        capability, message, is_named, _ = routed
         self.events.stage = "".join(capability.stages[:1])
+        steering = self._watch.steering() if self._watch else ""
         return TurnContext(
-            lesson, self.events, self._dialogue, capability, routed.message, routed.is_named, self._can_pause
+            lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, steering
         )
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
@@ -185,6 +199,8 @@ class Orchestrator:
                 "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
             )
             self._dialogue.unseen += filter(None, [shown])
+        if self._watch and turn.dialogue:
+            self._watch.after_turn(turn)
         steps = [list[str](step.labels) for step in turn.steps]
         self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
 

@@ -1,5 +1,6 @@
 """Runs of the evals, and their scores."""
 
+
 from yat.records.kinds.base import Data
 
 
