@@ -10,11 +10,16 @@ class Repo:
         path.mkdir(parents=True, exist_ok=True)
         self.git("init", "--quiet", "--initial-branch=main")
 
-    def git(self, *arguments):
+    def git(self, *arguments, given=""):
+        return self.output(*arguments, given=given).decode().strip()
+
+    def output(self, *arguments, given=""):
         env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         command = ["git", "-c", "user.name=Learner", "-c", "user.email=learner@example.com", *map(str, arguments)]
-        return subprocess.run(command, cwd=self.path, env=env, check=True, capture_output=True).stdout.decode().strip()
+        return subprocess.run(
+            command, cwd=self.path, env=env, input=given.encode(), check=True, capture_output=True
+        ).stdout
 
     def write(self, files):
         """`files` maps a path to its text or bytes, or to None to delete it."""

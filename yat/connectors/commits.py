@@ -33,6 +33,7 @@ class History:
     changes: Sequence[Change]
     starts_at_marker: bool
     is_cut: bool  # at MAX_COMMITS
+    lacks_files: bool = False  # the service listed only some
 
 
 def findings_of(history: History, after: str, deadline: Deadline) -> Findings:
@@ -49,18 +50,22 @@ def findings_of(history: History, after: str, deadline: Deadline) -> Findings:
     items += [Item(name, is_empty=True) for name in not_code[:MAX_FILES]]
 
     notes = []
-    if after and not history.starts_at_marker:
-        why = "There is no new commit since" if after == history.head else "This branch lacks the commit that closed"
-        notes.append(f"{why} the last sub-task, so the whole history was read.")
+    if after == history.head:
+        notes.append("There is no new commit since the last sub-task, so earlier commits were read.")
+    elif after and not (history.starts_at_marker or history.is_cut):
+        notes.append("This branch lacks the commit that closed the last sub-task, so its whole history was read.")
     if history.is_cut:
         notes.append(f"Only the last {MAX_COMMITS} commits were read.")
+    if history.lacks_files:
+        notes.append("The commits touch more files than the service lists.")
     if not_code:
         notes.append(f"Not counted as code: {some_of(not_code)}.")
     if unread:
         notes.append(f"Too large or too many to read: {some_of(unread)}.")
     verb = "touches" if history.commits == 1 else "touch"
     summary = f"{counted(history.commits, 'commit')} {verb} {counted(len(history.changes), 'file')}."
-    return Findings(summary, tuple(items), tuple(notes), not (history.is_cut or unread), history.head)
+    is_complete = not (history.is_cut or history.lacks_files or unread)
+    return Findings(summary, tuple(items), tuple(notes), is_complete, history.head)
 
 
 def as_text(content: bytes) -> str:

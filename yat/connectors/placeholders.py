@@ -5,7 +5,7 @@ import re
 _PLACEHOLDER = re.compile(
     r"""[\W\d_]*+(?:
         (?:todo|tbd|tbc|tba|fixme|wip|xxx+|placeholder|coming\ soon|to\ do|to\ come|to\ follow
-           |to\ be\ (?:done|written|added|completed|decided|determined))(?:\W*|\s*[:(\]–—-].*)
+           |to\ be\ (?:done|written|added|completed|decided|determined))(?:\W*|\s*[:(\]–—].*|\ -\ .*)
         |(?-i:TODO|TBD|FIXME)\s.*
         |lorem\ ipsum.*
         |(?:write|add|insert|fill\ in|your)\b.{0,60}\b(?:here|later)\W*
@@ -16,5 +16,6 @@ _BLANK_TO_FILL = re.compile(r"(?:• |\d+\. )?(?:\[[^][]*\]|<[^<>]*>|\{\{[^{}]*\
 
 
 def is_placeholder(line: str) -> bool:
-    line = line.strip()
-    return not re.search(r"[^\W_]", line) or bool(_PLACEHOLDER.fullmatch(line) or _BLANK_TO_FILL.fullmatch(line))
+    """A row of a table is one if all its cells are."""
+    cells = (cell.strip() for cell in line.split("|") if re.search(r"[^\W_]", cell))
+    return all(_PLACEHOLDER.fullmatch(cell) or _BLANK_TO_FILL.fullmatch(cell) for cell in cells)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from ipaddress import ip_address
 from typing import Self
 
@@ -14,6 +15,7 @@ from yat.connectors.base import CouldNotCheck
 from yat.connectors.limits import Deadline
 
 _MAX_REDIRECTS = 5
+_certificates = cache(httpx2.create_ssl_context)  # slow to load
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,12 @@ class Site:
     may_leave: bool = False  # follow a redirect to another origin, without the credentials
 
     def __enter__(self) -> Self:
-        # A proxy would read what is sent to loopback in the clear.
-        direct = httpx2.HTTPTransport() if is_loopback(self.home) else None
         try:
-            self._client = httpx2.Client(headers={"User-Agent": f"yat/{__version__}"}, transport=direct)
+            # A proxy would read what is sent to loopback in the clear.
+            direct = httpx2.HTTPTransport(verify=_certificates()) if is_loopback(self.home) else None
+            self._client = httpx2.Client(
+                headers={"User-Agent": f"yat/{__version__}"}, verify=_certificates(), transport=direct
+            )
         except (ImportError, OSError, ValueError, httpx2.InvalidURL):
             raise CouldNotCheck(
                 "The proxy or certificates cannot be used. Check HTTPS_PROXY and SSL_CERT_FILE."
