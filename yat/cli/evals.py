@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from yat.cli import calibration
 from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table, warn
 
 if TYPE_CHECKING:
     from yat.evals.scores import Share
 
 app = typer.Typer(
-    help="Measure the grader, the guard and lookup on labelled rows. No model is called.", no_args_is_help=True
+    help="Know when the tutor got worse: golden cases, the judge, and labelled rows.", no_args_is_help=True
 )
+for name, command in calibration.COMMANDS.items():
+    app.command(name)(command)
 
 RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each line.", readable=False)]
 

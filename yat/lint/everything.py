@@ -6,6 +6,7 @@ from pathlib import Path
 from yat.home.graph_schema import schema_path
 from yat.home.harness import harness_folder, own_harness, shipped_harness
 from yat.home.paths import Home, bundled
+from yat.lint.cases import check_cases
 from yat.lint.commands import ShellCommand
 from yat.lint.envs import check_home, check_shipped
 from yat.lint.problems import UPDATE, Problem, Text, read
@@ -23,6 +24,7 @@ def find_problems(home: Home, shell: ShellCommand, harness: Path | None = None) 
         *check_harness(harness or harness_folder(), shell, is_own=is_own),
         *check_shipped(bundled() / "envs"),
         *check_home(home),
+        *check_cases(home),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: (problem.file, problem.line))
 

@@ -1,0 +1,30 @@
+"""Checks the golden cases: those that ship, and the learner's accepted ones."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from yat.home.cases import Case, case_files
+from yat.home.paths import Home
+from yat.lint.problems import Problem, Text, read
+from yat.lint.tables import misfits, parse
+from yat.rules.hard_rules import pattern_faults
+
+
+def check_cases(home: Home) -> Iterator[Problem]:
+    for path in case_files(home).values():
+        yield from check_case(path)
+
+
+def check_case(path: Path) -> Iterator[Problem]:
+    text = read(path)
+    table = parse(text) if isinstance(text, Text) else text
+    if isinstance(table, Problem):
+        yield table
+    elif problems := [problem for _, problem in misfits(table, Case)]:
+        yield from problems
+    else:
+        expect = Case.model_validate(table.values).expect
+        if expect.guard_blocks and not expect.bad_reply:
+            yield table.problem(("expect", "guard_blocks"), "there is no `bad_reply` for the guard to block.")
+        elif expect.bad_reply and not any(pattern_faults(expect.bad_reply, expect)):
+            yield table.problem(("expect", "bad_reply"), "none of this case's patterns catches its `bad_reply`.")
