@@ -48,7 +48,7 @@ class TutorReply(Row):
     labels: ReplyLabels | None = None
 
 
-Score = Annotated[int, Field(ge=1, le=5)] | None
+Score = Annotated[StrictInt, Field(ge=1, le=5)] | None  # strict, or `true` would be read as 1
 
 
 class JudgeLabels(BaseModel):

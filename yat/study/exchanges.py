@@ -23,8 +23,13 @@ def talk_in(lesson: Lesson) -> list[Record]:
     return [entry.record for entry in entries if isinstance(entry.record.data, LearnerSaid | TutorSaid)]
 
 
-def is_model_reply(record: Record) -> bool:
-    return isinstance(record.data, TutorSaid) and bool(record.data.model) and record.data.complete
+def is_by_model(record: Record) -> bool:
+    return isinstance(record.data, TutorSaid) and bool(record.data.model)
+
+
+def is_whole_reply(record: Record) -> bool:
+    """One that was cut short says nothing of the teaching."""
+    return isinstance(record.data, TutorSaid) and is_by_model(record) and record.data.complete
 
 
 def exchange_of(talk: Sequence[Record], asked: Asked | None, passages: Sequence[str] = ()) -> Exchange:
@@ -47,7 +52,7 @@ def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
     for record in (record for record in records if record.id not in retracted):
         apply(folds[record.env], record)
         talks[record.lesson].append(record)
-        if is_model_reply(record):
+        if is_whole_reply(record):
             yield record, exchange_of(talks[record.lesson], folds[record.env].open_question())
 
 

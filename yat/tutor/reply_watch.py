@@ -15,7 +15,7 @@ from yat.home.settings import Settings
 from yat.model.client import ModelClient
 from yat.records.kinds import ModelCalled, ReplyJudged, ReplyRated, TutorSaid
 from yat.study.calibrations import calibrated_dimensions
-from yat.study.exchanges import exchange_of, is_model_reply, talk_in
+from yat.study.exchanges import exchange_of, is_by_model, is_whole_reply, talk_in
 from yat.study.lesson import Lesson
 from yat.study.reply_judge import PURPOSE, Exchange, Tracing, judge_reply, open_judge, rubric_version
 from yat.study.rubrics import rules_behind
@@ -65,13 +65,14 @@ class ReplyWatch:
         self._jobs: list[_Job] = []  # not yet recorded
         self._latest: _Job | None = None
         self._passages = deque[str](maxlen=_PASSAGES)
-        self._messages_read = 0
 
     def after_turn(self, turn: TurnContext) -> None:
         """Once the turn's words are recorded, and before its events end."""
         try:
             self._record_finished()
-            self._passages.extend(text[:_PASSAGE_CHARS] for text in self._sources_seen(turn) if text)
+            for text in _sources_seen(turn):
+                if text and text[:_PASSAGE_CHARS] not in self._passages:
+                    self._passages.append(text[:_PASSAGE_CHARS])
             if turn.events.text("markdown"):
                 self._start(turn)
         except (YatError, OSError) as error:
@@ -86,9 +87,9 @@ class ReplyWatch:
         rules = "\n\n".join(dict.fromkeys(rule for name in counted for rule in rules_behind(name)))
         return harness_text("system-prompt/steering.md", rules=rules) if rules else ""
 
-    def close(self, patience: float = CLOSING_WAIT) -> None:
-        """A reply that is still with the judge after `patience` seconds stays unscored."""
-        deadline = time.monotonic() + patience
+    def close(self) -> None:
+        """A reply that is still with the judge after a short wait stays unscored."""
+        deadline = time.monotonic() + CLOSING_WAIT
         try:
             for job in self._jobs:
                 job.done.wait(max(0, deadline - time.monotonic()))
@@ -106,8 +107,8 @@ class ReplyWatch:
             self._make_client = None
             self._client = make()
         talk = talk_in(self._lesson) if self._client else []
-        end = max((n for n, record in enumerate(talk) if getattr(record.data, "model", None)), default=None)
-        if not self._client or end is None or not is_model_reply(talk[end]):
+        end = max((n for n, record in enumerate(talk) if is_by_model(record)), default=None)
+        if not self._client or end is None or not is_whole_reply(talk[end]):
             return
         unscored = ReplyJudged(model=self._client.name, rubric_version=rubric_version(), score=None)
         job = self._latest = _Job(talk[end].id, Tracing(self._client), unscored)
@@ -117,14 +118,6 @@ class ReplyWatch:
         else:
             job.done.set()
         self._jobs.append(job)
-
-    def _sources_seen(self, turn: TurnContext) -> Iterator[str]:
-        """What was on screen or came from a tool. Without it, a true citation would look made up."""
-        yield turn.events.text("source", "passage", "code", "table")
-        messages = turn.dialogue.messages if turn.dialogue else []
-        for message in messages[self._messages_read :]:
-            yield from (str(block["content"]) for block in message["content"] if block["type"] == "tool_result")
-        self._messages_read = len(messages)
 
     def _record_finished(self) -> None:
         for job in [job for job in self._jobs if job.done.is_set()]:
@@ -141,6 +134,14 @@ class ReplyWatch:
             self._lesson.record(data, [job.reply])
 
 
+def _sources_seen(turn: TurnContext) -> Iterator[str]:
+    """What was on screen or came from a tool. Without it, a true citation would look made up."""
+    yield turn.events.text("source", "passage", "code", "table")
+    if turn.steps and turn.dialogue and turn.dialogue.exchanges:
+        blocks = (block for message in turn.dialogue.exchanges[-1] for block in message["content"])
+        yield from (block["content"] for block in blocks if block["type"] == "tool_result")
+
+
 def good(turn: TurnContext, reason: str) -> None:
     _rate(turn, "good", reason)
 
@@ -154,8 +155,6 @@ def _rate(turn: TurnContext, rating: Literal["good", "bad"], reason: str) -> Non
     said = [record for record in talk_in(turn.lesson) if isinstance(record.data, TutorSaid)]
     if not said:
         raise YatError("The tutor has said nothing in this lesson yet, so there is nothing to rate.")
-    by_model = (
-        record for record in said[-2:] if record.cites == said[-1].cites and getattr(record.data, "model", None)
-    )
+    by_model = (record for record in said[-2:] if record.cites == said[-1].cites and is_by_model(record))
     turn.lesson.record(ReplyRated(rating=rating, reason=reason.strip()), [next(by_model, said[-1]).id])
     turn.events.say("note", f"The last reply is marked as {rating}.")
