@@ -27,7 +27,7 @@ class Found:
 
 def decompose(lesson: Lesson, question: str, guard: Guard) -> Report:
     titles = [source.title for source in lesson.library.sources()[:_NAMED_SOURCES]]
-    task = {"question": question, "sources": titles, "sealed": _sealed(lesson)}
+    task = {"question": question, "sources": titles, "sealed": lesson.sealed()}
     return _what_stands(
         lambda fault_in: structured(lesson, "research-outline", task, Outline, fault_in), partial(outlined, guard=guard)
     )
@@ -46,7 +46,7 @@ def search(lesson: Lesson, outline: Report) -> Found:
 
 def write(lesson: Lesson, question: str, outline: Report, found: Found, guard: Guard) -> Report:
     numbered = {number: part.question for number, part in enumerate(outline.parts, start=1)}
-    task = {"question": question, "sub_questions": numbered, "pages": found.excerpts, "sealed": _sealed(lesson)}
+    task = {"question": question, "sub_questions": numbered, "pages": found.excerpts, "sealed": lesson.sealed()}
     report = _what_stands(
         lambda fault_in: structured(lesson, "research-report", task, Draft, fault_in),
         partial(verified, outline=outline, pages=found.pages, guard=guard),
@@ -62,14 +62,6 @@ def save(lesson: Lesson, question: str, report: Report) -> Path:
     page = report_page.markdown(question, report, lesson.today, lesson.client.name, versions)
     text = f"{page}\n<!-- {saved_files.origin(lesson, locations)} -->\n"
     return saved_files.save(lesson, saved_files.REPORTS, question, ".md", text)
-
-
-def _sealed(lesson: Lesson) -> list[str]:
-    """What the guard would hold back. A model that knows it can write around it."""
-    asked = lesson.asked
-    if not asked or asked.stage not in ("answering", "discussing"):
-        return []
-    return [*asked.question.keys, *(idea.says for idea in asked.question.ideas if idea.says)]
 
 
 def _what_stands(ask: Callable[[Callable[[Reply], str | None]], Reply], check: Callable[[Reply], Report]) -> Report:

@@ -4,14 +4,16 @@ from yat.registry import Registry
 from yat.study.lesson import Lesson
 from yat.tutor import answering, chat, commands, reader_replies
 from yat.tutor.context import Capability
+from yat.tutor.research import RESEARCH
 from yat.tutor.tools import TOOLS
+from yat.tutor.visualize import VISUALIZE
 
 CHAT = Capability("chat", "Talk, with nothing graded.", chat.run, "TEXT", chat.STAGES)
 MASTERY = Capability("mastery", "The questions of your map.", answering.mastery, stages=answering.STAGES)
 READ = Capability("read", "A read-along.", reader_replies.run, stages=(*reader_replies.STAGES, *answering.STAGES[1:]))
 GRILL = Capability("grill", "A quiz on what you covered.", answering.grill, "[COUNT] [UNIT]", answering.STAGES)
 
-_BUILT_IN = (CHAT, MASTERY, READ, GRILL)
+_BUILT_IN = (CHAT, MASTERY, READ, GRILL, RESEARCH, VISUALIZE)
 CAPABILITIES = Registry("yat.capabilities", Capability, lambda: _BUILT_IN, reserved=commands.NAMES)
 
 
