@@ -62,10 +62,11 @@ def test_a_chart_is_shown_as_a_table_and_says_how_to_get_its_picture(reader, mod
 
 def test_no_part_of_a_diagram_may_give_the_key_away(reader, model):
     specs = ["digraph { drone }", 'digraph { a -> b [label="&#100;rones"] }', 'digraph { a [color="dro" + "ne"] }']
+    specs += ["digraph { drone_bee }", "digraph { DroneBee }"]
     model.script = [*map(saves, specs), saves(SOUND, title="The drone"), says("I cannot draw that yet.")]
     turn = reader.chat("/visualize the males")[1]
     assert "drone" not in json.dumps(turn).lower() and not saved(reader)
-    assert len(reader.records("guard_blocked")) == 4 and "saved no diagram" in turn.of("warning")
+    assert len(reader.records("guard_blocked")) == 6 and "saved no diagram" in turn.of("warning")
 
 
 def test_a_turn_saves_only_so_many_and_none_replaces_another(reader, model, nothing_to_draw_with):

@@ -1,5 +1,6 @@
 """What a graph and a chart have in common, once their spec has passed."""
 
+import re
 from dataclasses import dataclass
 
 MAX_SPEC_CHARS = 8000
@@ -12,3 +13,8 @@ class Diagram:
     text: str  # how it reads in a terminal
     wording: str  # every word of the model's that is in the spec, for the guard
     rows: list[list[str]] | None = None  # a chart's table, with its header
+
+    @property
+    def readings(self) -> list[str]:
+        """A label is often an identifier, and a reader sees the words in `queen_cell` or `QueenCell`."""
+        return list(dict.fromkeys([self.wording, re.sub("_|(?<=[a-z])(?=[A-Z])", " ", self.wording)]))

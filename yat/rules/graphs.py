@@ -33,7 +33,6 @@ _ALLOWED = {
 _DROPPED = re.compile("font(?:name|size)|width|height|margin|pad|(?:node|rank)sep|penwidth|splines|bgcolor|labelloc")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TOKEN = re.compile(rf"{_QUOTED}|/\*.*?\*/|(?://|#)[^\n]*|[\w.]+|[<\[{{}}]", re.DOTALL)
-_HIDDEN = re.compile("[\u200b\u2060\ufeff\xad]")
 
 
 def checked_graph(title: str, spec: str) -> Diagram:
@@ -175,7 +174,7 @@ def _text(token: str) -> str:
     """A name or a value as Graphviz would show it."""
     if token.startswith('"'):
         token = re.sub(r'\\([nlr"\\])', lambda match: "\n" if match[1] in "nlr" else match[1], token[1:-1])
-    text = _HIDDEN.sub("", clean(re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), token))).strip()
+    text = clean(re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), token)).strip()
     if len(text) > MAX_LABEL_CHARS:
         raise YatError(f"The limit for a name or a label is {MAX_LABEL_CHARS} characters.")
     return text

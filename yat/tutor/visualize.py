@@ -56,7 +56,8 @@ def _save_diagram(turn: TurnContext, given: SaveDiagram) -> ToolResult:
         raise YatError(f"The limit is {MAX_DIAGRAMS} diagrams in a turn.")
     title = one_line(given.title)
     diagram = diagrams.checked(given.format, title, given.spec)
-    need_clean(turn, diagram.wording)
+    for reading in diagram.readings:
+        need_clean(turn, reading)
     path = diagrams.save(lesson, given.format, title, diagram, [*turn.sources, *filter(None, [lesson.page_in_hand()])])
     saved.append(str(path))
     turn.publish(diagrams=saved)
