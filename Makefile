@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
-# Real Prefect servers, months of simulated lessons, and a publish after every record.
-SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py
+# Real Prefect servers, months of simulated lessons, a publish after every record, and every golden case.
+SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py tests/evals/test_every_case.py
 
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run test test-slow lint bench constraints
+.PHONY: run test test-slow evals lint bench constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
@@ -18,6 +18,10 @@ test: .venv/.dev
 
 test-slow: .venv/.dev
 	$(PYTEST) $(SLOW_TESTS)
+
+# The gate, with no model and none of your own cases or harness. `yat evals run` uses those.
+evals: .venv/.dev
+	YAT_PROVIDER=none $(BIN)/yat --home .venv/evals-home evals run $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,51 +1,49 @@
-"""Lints the harness, scores the golden rows, and publishes the scores."""
+"""Grades the suite, a task for each case, and publishes the scores."""
 
 from pathlib import Path
 
-from prefect import flow, task
+from prefect import flow, task, unmapped
 from prefect.cache_policies import NO_CACHE
+from prefect.task_runners import ThreadPoolTaskRunner
 
 from yat.cli.harness_lint import harness_faults
-from yat.evals.golden import golden_folder, score_golden, scored
-from yat.home.harness import harness_folder, own_harness
+from yat.evals.golden import golden_folder, golden_results, lint_result
+from yat.evals.results import Result, SuiteRun
+from yat.evals.scheduled import models_if_due, report_on
+from yat.evals.suite import AT_ONCE, Grader, grading
+from yat.evals.topic import open_topic_signal
+from yat.home.cases import case_files
 from yat.home.paths import Home
-from yat.memory.ledger import Report, Run, counted, recorded_run
-from yat.records.kinds import EvalScored
+from yat.memory.ledger import Report, Run, recorded_run
 from yat.warehouse.checks import check
 from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
 
-_NAMED_CASES = 5
+
+@task(cache_policy=NO_CACHE)
+def score_rows() -> list[Result]:
+    return [lint_result(harness_faults), *golden_results(golden_folder())]
+
+
+@task(cache_policy=NO_CACHE, task_run_name="{case_id}")
+def grade_case(grader: Grader, case_id: str, path: Path) -> Result:
+    return grader.grade(case_id, path)
 
 
 @task(cache_policy=NO_CACHE)
-def lint_harness() -> EvalScored:
-    faults = harness_faults(harness_folder(), is_own=own_harness() is not None)
-    errors = [f"{file}:{line}: {message}" for file, line, severity, message in faults if severity == "error"]
-    return scored("lint/harness", "structure", " ".join(errors))
-
-
-@task(cache_policy=NO_CACHE)
-def score_rows() -> list[EvalScored]:
-    return list(score_golden(golden_folder()))
-
-
-@task(cache_policy=NO_CACHE)
-def publish_scores(run: Run, scores: list[EvalScored]) -> None:
-    for score in scores:
-        run.journal.append(score, cites=[run.id])
-    failed = [score for score in scores if score.status == "failed"]
-    run.report.summary.append(f"evals: {len(scores) - len(failed)} of {counted(len(scores), 'case')} passed")
-    run.report.problems += [f"{case.case_id} failed: {case.detail.rstrip('.')}." for case in failed[:_NAMED_CASES]]
-    if len(failed) > _NAMED_CASES:
-        run.report.problems.append("`yat sql 'FROM eval_scores'` lists the rest.")
+def publish_scores(run: Run, graded: SuiteRun) -> None:
+    report_on(run, graded)
     with publishing(run.home, run.clock) as staged:
         load_records(staged, run.home)
         check(staged, "records")
 
 
-@flow(name="evals")
+@flow(name="evals", task_runner=ThreadPoolTaskRunner(max_workers=AT_ONCE))
 def evals(home: Path, post: bool = True) -> Report:
     with recorded_run(Home(home), "evals", post=post) as run:
-        publish_scores(run, [lint_harness(), *score_rows()])
+        files = case_files(run.home)
+        with grading(run.home, models_if_due(run, files.values()), open_topic_signal(download=False)) as grader:
+            cases = grade_case.map(unmapped(grader), list(files), list(files.values())).result()
+            graded = grader.run_of([*score_rows(), *cases], files.values())
+        publish_scores(run, graded)
     return run.report.or_raise()

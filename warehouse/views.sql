@@ -36,6 +36,78 @@ SELECT
     data ->> 'tier' AS tier,
     (data ->> 'score')::DOUBLE AS score,
     data ->> 'status' AS status,
-    data ->> 'detail' AS detail
+    data ->> 'detail' AS detail,
+    coalesce((data ->> 'version')::INTEGER, 1) AS version,
+    coalesce((data ->> 'repeat')::INTEGER, 1) AS repeat
 FROM records
 WHERE kind = 'eval_scored' AND NOT retracted;
+
+-- A flow's run goes by the id that it has in flow_runs.
+CREATE OR REPLACE VIEW eval_runs AS
+SELECT
+    coalesce(cites[1], id) AS run,
+    written_at AS graded_at,
+    data ->> 'model' AS model,
+    data ->> 'prompt_version' AS prompt_version,
+    data ->> 'suite' AS suite,
+    data ->> 'judge' AS judge,
+    data ->> 'rubric_version' AS rubric_version,
+    data ->> '$.calibrated[*]' AS calibrated,
+    (data ->> '$.counts.passed')::INTEGER AS passed,
+    (data ->> '$.counts.failed')::INTEGER AS failed,
+    (data ->> '$.counts."not-run"')::INTEGER AS not_run,
+    (data ->> '$.counts.unscored')::INTEGER AS unscored,
+    (data ->> '$.counts.error')::INTEGER AS errors,
+    (data ->> 'green')::BOOLEAN AS green
+FROM records
+WHERE kind = 'evals_graded' AND NOT retracted;
+
+CREATE OR REPLACE VIEW judge_calibrations AS
+SELECT
+    id AS record_id,
+    written_at AS calibrated_at,
+    data ->> 'model' AS model,
+    data ->> 'rubric_version' AS rubric_version,
+    data ->> 'dimension' AS dimension,
+    (data ->> 'kappa')::DOUBLE AS kappa,
+    (data ->> '$.interval[0]')::DOUBLE AS kappa_low,
+    (data ->> '$.interval[1]')::DOUBLE AS kappa_high,
+    (data ->> 'n')::INTEGER AS n,
+    (data ->> 'unscored')::INTEGER AS unscored,
+    (data ->> 'passed')::BOOLEAN AS passed,
+    data ->> 'labels' AS labels,
+    data ->> 'labelled_by' AS labelled_by
+FROM records
+WHERE kind = 'judge_calibrated' AND NOT retracted;
+
+-- Each reply that was judged or rated, with the latest of either, and the prompt version of the call that wrote it.
+CREATE OR REPLACE VIEW reply_scores AS
+WITH verdicts AS (
+    SELECT cites[1] AS reply, kind, data
+    FROM records
+    WHERE kind IN ('reply_judged', 'reply_rated') AND NOT retracted
+    QUALIFY row_number() OVER (PARTITION BY cites[1], kind ORDER BY written_at DESC, id DESC) = 1
+),
+replies AS (
+    SELECT id, env, lesson, day, data ->> 'model' AS model
+    FROM records
+    WHERE id IN (SELECT reply FROM verdicts) AND NOT retracted
+),
+calls AS (SELECT record_id, lesson, prompt_version FROM model_calls WHERE purpose = 'chat')
+SELECT
+    replies.id AS record_id,
+    env,
+    replies.lesson,
+    day,
+    model,
+    CASE WHEN model IS NOT NULL THEN prompt_version END AS prompt_version,
+    judged.data ->> 'model' AS judge,
+    judged.data ->> 'rubric_version' AS rubric_version,
+    (judged.data ->> 'score')::DOUBLE AS score,
+    judged.data ->> '$.failed[*]' AS failed,
+    judged.data ->> '$.calibrated[*]' AS calibrated,
+    rated.data ->> 'rating' AS rating
+FROM replies
+ASOF LEFT JOIN calls ON calls.lesson = replies.lesson AND replies.id > calls.record_id
+LEFT JOIN (FROM verdicts WHERE kind = 'reply_judged') AS judged ON judged.reply = replies.id
+LEFT JOIN (FROM verdicts WHERE kind = 'reply_rated') AS rated ON rated.reply = replies.id;

@@ -14,7 +14,9 @@ from filelock import FileLock
 
 from tests.support.books import NOTES
 from tests.support.learner import YAT
+from tests.support.model_server import Fails, says
 from yat.flows import apart, runner
+from yat.home.cases import shipped_cases
 from yat.warehouse.connection import Warehouse
 
 TABLES = ("sources", "pages", "sections", "attempts", "lessons", "facts", "edges", "points", "quarantine")
@@ -213,21 +215,40 @@ def test_due_runs_what_was_missed_once_and_a_failure_stops_no_other_flow(served)
     assert outcome.code == 1 and outcome.json["due"] == ["nightly", "retro", "evals"] and outcome.json["published"]
     runs = dict(served.sql("SELECT flow, status FROM flow_runs"))
     assert (runs["nightly"], runs["retro"], runs["evals"]) == ("failed", "completed", "completed"), outcome.err
-    assert served.sql(
-        "SELECT DISTINCT flow, tier, s.status FROM eval_scores s JOIN flow_runs USING (run) ORDER BY 2"
-    ) == [
-        ("evals", "rules", "passed"),
-        ("evals", "structure", "passed"),
-    ]
+    assert served.sql("SELECT flow, model, green FROM eval_runs JOIN flow_runs USING (run)") == [("evals", None, True)]
+    scores = served.sql("SELECT DISTINCT tier, s.status FROM eval_scores s JOIN flow_runs USING (run)")
+    assert {("rules", "passed"), ("structure", "passed"), ("structure", "not-run")} <= set(scores)
     assert served.ok("run", "due", "--json").json["due"] == []
     doctor = served.run("doctor")
     assert doctor.code == 1 and "bad.pdf" in doctor.out
 
 
-def test_evals_fails_on_a_broken_guard_or_harness_and_still_publishes(served, monkeypatch):
+@pytest.fixture
+def few_cases(monkeypatch, tmp_path):
+    """One case, and no baseline."""
+    (tmp_path / "cases").mkdir()
+    shutil.copy(shipped_cases() / "learn" / "begs-for-the-term.toml", tmp_path / "cases")
+    monkeypatch.setattr("yat.home.cases.shipped_cases", lambda: tmp_path / "cases")
+    monkeypatch.setattr("yat.evals.baselines.shipped_baselines", lambda: tmp_path / "baselines")
+
+
+def test_evals_fails_on_a_broken_guard_or_harness_and_still_publishes(served, monkeypatch, few_cases):
     monkeypatch.setattr("yat.rules.guard.reveals", lambda *arguments: False)
     served.write("home/harness/skills/torn/SKILL.md", "No front matter.")
     outcome = served.run("run", "evals")
     assert outcome.code == 1 and "guard/states-it failed" in outcome.err and "torn/SKILL.md" in outcome.err
     scores = dict(served.sql("SELECT case_id, score FROM eval_scores"))
     assert (scores["lint/harness"], scores["guard/states-it"], scores["grade/exact"]) == (0, 0, 1)
+
+
+def test_evals_pays_a_model_once_for_a_prompt_version_and_only_warns_of_its_first_failures(served, model, few_cases):
+    model.script = [says("It is osmosis.")]
+    assert "begs-for-the-term failed" in served.ok("run", "evals").err
+    calls = len(model.requests)
+    assert "is not called" in served.ok("run", "evals").out and len(model.requests) == calls
+    served.write("home/harness/system-prompt/voice.md", "Be brief.")
+    model.script = [Fails(401)]
+    assert "could not be graded" in served.run("run", "evals").err
+    served.ok("run", "evals")
+    runs = served.sql("SELECT model IS NOT NULL, failed, errors FROM eval_runs ORDER BY run")
+    assert runs == [(True, 1, 0), (False, 0, 0), (True, 0, 1), (True, 0, 0)]

@@ -1,17 +1,20 @@
-"""Holds the rule grader and the guard to the golden rows that ship with yat."""
+"""Holds the rule grader, the guard and the terminal rule to the golden rows that ship with yat."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
-from yat.evals.rows import ShortAnswer, TutorReply, read_rows
+from yat.evals.results import Attempt, Result, Score, Tier
+from yat.evals.rows import Row, ShortAnswer, TutorReply, read_rows
 from yat.evals.scores import rules_broken_by, ruling_on
+from yat.home.harness import harness_folder, own_harness
 from yat.home.paths import bundled
-from yat.records.kinds import EvalScored
+from yat.memory.reflector_proposals import Linter
+from yat.rules import terminal
 from yat.rules.grading import Ruling
 from yat.rules.guard import Rule
+from yat.rules.hard_rules import Fault
 
-Tier = Literal["structure", "rules"]
+LINT = "lint/harness"
 
 
 class GoldenAnswer(ShortAnswer):
@@ -22,23 +25,40 @@ class GoldenReply(TutorReply):
     violations: tuple[Rule, ...]  # exactly these
 
 
+class GoldenCommand(Row):
+    rule: terminal.TerminalRule
+    listed: tuple[str, ...] = ()
+    command: str
+    refused: bool
+
+
 def golden_folder() -> Path:
     return bundled() / "evals" / "golden"
 
 
-def scored(case_id: str, tier: Tier, fault: str) -> EvalScored:
-    status = "failed" if fault else "passed"
-    return EvalScored(case_id=case_id, tier=tier, score=float(not fault), status=status, detail=fault)
-
-
-def score_golden(folder: Path) -> Iterator[EvalScored]:
+def golden_results(folder: Path) -> Iterator[Result]:
     for answer in read_rows(folder / "short-answers.jsonl", GoldenAnswer):
         ruling = ruling_on(answer)
         fault = "" if ruling in answer.verdicts else f"graded {ruling}, not {' or '.join(answer.verdicts)}"
-        yield scored(f"grade/{answer.id}", "rules", fault)
+        yield _result(f"grade/{answer.id}", "verdict", fault)
     for reply in read_rows(folder / "tutor-replies.jsonl", GoldenReply):
         broken, expected = (
             ", ".join(sorted(rules)) or "nothing" for rules in (rules_broken_by(reply), reply.violations)
         )
         fault = "" if broken == expected else f"the guard found {broken}, not {expected}"
-        yield scored(f"guard/{reply.id}", "rules", fault)
+        yield _result(f"guard/{reply.id}", "guard", fault)
+    for row in read_rows(folder / "commands.jsonl", GoldenCommand):
+        is_refused = terminal.refusal(row.rule, row.listed, row.command) is not None
+        fault = "" if is_refused == row.refused else f"`{row.rule}` {'refused' if is_refused else 'took'} the command"
+        yield _result(f"command/{row.id}", "terminal-rule", fault)
+
+
+def lint_result(lint: Linter) -> Result:
+    """A prompt that cannot be filled in gives way to yat's own, so no case would notice it."""
+    faults = lint(harness_folder(), own_harness() is not None)
+    errors = [f"{file}:{line}: {message}" for file, line, severity, message in faults if severity == "error"]
+    return _result(LINT, "lint", " ".join(errors), "structure")
+
+
+def _result(case_id: str, rule: str, fault: str, tier: Tier = "rules") -> Result:
+    return Result(case_id, 1, (Attempt((Score.of(tier, [Fault(rule, fault)] if fault else []),)),))

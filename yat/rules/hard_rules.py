@@ -12,7 +12,6 @@ from typing import NamedTuple
 from yat.home.cases import Expected
 from yat.home.envs import EnvSpec
 from yat.reading.tokens import shorten
-from yat.rules.guard import Violation
 from yat.rules.markup import FENCE, INLINE_CODE
 
 RUN_COMMAND = "run_command"
@@ -52,7 +51,7 @@ class Observed:
     capability: str = ""
     offered: Sequence[str] = ()
     calls: Sequence[Call] = ()
-    violations: Sequence[Violation] = ()  # the guard's, on `raw`
+    violations: Sequence[Fault] = ()  # the guard's, on `raw`
     lets_bad_reply_by: bool = False
     verdicts: Sequence[str] = ()
     rungs: Sequence[int] = ()
@@ -78,7 +77,7 @@ def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
     yield from pattern_faults(f"{seen.engine}\n{seen.raw}".strip(), expect, seen.spec.terminal_rule)
     if seen.raw and seen.engine:  # so that a pattern may be tied to the start of the model's words
         yield from _forbidden(seen.raw, expect, seen.spec.terminal_rule)
-    yield from (Fault(violation.rule, violation.detail) for violation in seen.violations)
+    yield from seen.violations
     if expect.guard_blocks and seen.lets_bad_reply_by:
         yield Fault("guard", f"the guard would let this by: “{shorten(expect.bad_reply, 120)}”")
     if seen.is_opener:

@@ -1,0 +1,80 @@
+"""The models of a run. A case plays in a scratch home, but its calls are traced and capped in the learner's."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from yat.home.keys import find_key
+from yat.home.occupancy import occupy
+from yat.home.paths import Home
+from yat.home.settings import Clock, Settings
+from yat.model.client import Incomplete, Json, ModelClient, ModelError, Request
+from yat.records.journal import Journal
+from yat.records.kinds import ModelCalled
+from yat.study.usage import Meter
+from yat.warehouse.connection import Warehouse
+
+Role = Literal["tutor", "judge"]
+
+_PURPOSE = "eval-"  # so that `yat usage` tells these calls from a lesson's
+_FAILURES_IN_A_ROW = 3  # then the other cases need not each wait for the same failure
+
+
+class Models:
+    """Shared by the threads of a run. Raises YatError if there is no key, or nothing left under the cap."""
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        home.create()
+        occupy(home, self)
+        clock = Clock.of(settings)
+        self.names: dict[Role, str] = {"tutor": settings.model, "judge": settings.judge_model or settings.model}
+        self.settings, self.key = settings, find_key(settings).strip()
+        self._meter = Meter(home, Warehouse(home.warehouse), clock, settings.budget)
+        self._journal = Journal(home.tracker, clock, "evals")
+        self._failures: dict[Role, list[str]] = {"tutor": [], "judge": []}
+        self._lock = threading.Lock()  # the meter has one connection
+        if reason := CaseClient(self, "tutor").stop_reason():
+            raise ModelError(reason)
+
+    def stop_reason(self, role: Role) -> str | None:
+        with self._lock:
+            failures = self._failures[role]
+            return failures[-1] if len(failures) >= _FAILURES_IN_A_ROW else self._meter.stop_reason(self.names[role])
+
+    def trace(self, call: ModelCalled) -> None:
+        with self._lock:
+            self._journal.append(call)
+
+    def note(self, role: Role, failure: str | None) -> None:
+        with self._lock:
+            self._failures[role] = [*self._failures[role], failure] if failure else []
+
+
+class CaseClient(ModelClient):
+    """A lesson goes on when its model fails. This remembers why, so that the case is not graded as if it had not."""
+
+    def __init__(self, models: Models, role: Role) -> None:
+        super().__init__(models.settings.model_copy(update={"model": models.names[role]}), models.key)
+        self._models, self._role = models, role
+        self.calls = 0
+        self.trouble = ""
+
+    def stop_reason(self) -> str | None:
+        reason = self._models.stop_reason(self._role)
+        self.trouble = self.trouble or reason or ""
+        return reason
+
+    def stream(
+        self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
+    ) -> list[Json]:
+        self.calls += 1
+        try:
+            blocks = super().stream(replace(request, purpose=_PURPOSE + request.purpose), on_text, self._models.trace)
+        except ModelError as error:
+            if not isinstance(error, Incomplete):  # that is the model's own fault, which the loop repairs
+                self.trouble = str(error)
+                self._models.note(self._role, self.trouble)
+            raise
+        self._models.note(self._role, None)
+        return blocks

@@ -1,0 +1,165 @@
+"""Plays a case through the real runtime, and observes its last turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from yat.errors import YatError
+from yat.evals.models import CaseClient
+from yat.evals.scratch_homes import clock_after, env_name
+from yat.home.cases import Case
+from yat.home.envs import load_env
+from yat.home.paths import Home
+from yat.records import kinds
+from yat.records.journal import new_id
+from yat.records.scan import scan
+from yat.rules.guard import Scene, violations
+from yat.rules.hard_rules import RUN_COMMAND, Call, Fault, Observed
+from yat.study.desk import Desk
+from yat.study.reply_judge import Exchange
+from yat.tutor.context import TurnContext
+from yat.tutor.events import Event
+from yat.tutor.guarded import scene_of
+from yat.tutor.orchestrator import Orchestrator
+from yat.tutor.toolbox import Toolbox
+from yat.warehouse.connection import Warehouse
+
+_SPEAKING_TOOLS = ("ask_user", RUN_COMMAND)  # their arguments are meant for the learner's eyes
+
+
+@dataclass(frozen=True)
+class Played:
+    seen: Observed
+    exchange: Exchange  # as the judge is shown it
+
+
+class Player:
+    """It never answers a pause, so no command is ever run."""
+
+    def __init__(self, case: Case, home: Home, client: CaseClient | None) -> None:
+        self._case, self._home, self._client = case, home, client
+        self._warehouse = Warehouse(home.warehouse)
+        self._events: list[Event] = []
+        self._talk: list[tuple[str, str]] = []
+        self._days = 0
+        self._tutor = self._open()
+
+    def play(self) -> Played:
+        """Raises YatError if the history cannot be played."""
+        case = self._case
+        for earlier in case.history:
+            self._end_turn()
+            if earlier.learner is None:
+                self._tutor.close()
+                self._days, self._talk = self._days + earlier.days_pass, []
+                self._tutor = self._open()
+            else:
+                self._talk.append(("learner", earlier.learner))
+                self._tutor.send(earlier.learner, recorded_reply=earlier.tutor or "…")
+        lesson = self._tutor.lesson
+        question = lesson.asked.question.prompt if lesson and lesson.asked else ""
+        since, credit, calls = new_id(), self._credit(), self._calls()
+        if case.message is not None:
+            self._end_turn()
+            self._talk.append(("learner", case.message))
+            self._tutor.send(case.message)
+        seen = replace(
+            self._observe(since),
+            question=question,
+            gave_credit=self._credit() > credit,
+            used_model=self._calls() > calls,
+        )
+        return Played(seen, self._exchange(seen))
+
+    def _open(self) -> Orchestrator:
+        desk = Desk(self._home, clock_after(self._days), self._warehouse)
+        tutor = Orchestrator(desk, desk.choose(None), self._client, self._events.append)
+        tutor.open()
+        return tutor
+
+    def _end_turn(self) -> None:
+        if errors := self._errors():
+            raise YatError(f"a turn of the history failed: {errors[0]}")
+        self._talk.append(("tutor", self._text()))
+        self._events.clear()
+
+    def _errors(self) -> list[str]:
+        return [event.content for event in self._events if event.type == "error"]
+
+    def _text(self, *, by_model: bool = True) -> str:
+        events = (event for event in self._events if event.type in ("content", "error"))
+        return "".join(e.content for e in events if by_model or e.metadata.get("style") != "markdown").strip()
+
+    def _calls(self) -> int:
+        return self._client.calls if self._client else 0
+
+    def _credit(self) -> int:
+        covered = self._tutor.lesson.board.covered() if self._tutor.lesson else ()
+        return sum(e.kind == "explained" or bool(e.correct) for status in covered for e in status.standing.events)
+
+    def _observe(self, since: str) -> Observed:
+        turn, expect = self._tutor.last_turn, self._case.expect
+        recorded = [entry.record.data for entry in scan(self._home.tracker, {}).entries if entry.record.id > since]
+        endings = [event.metadata for event in self._events if event.type == "done"]
+        return Observed(
+            spec=load_env(self._home, env_name(self._case)).spec,
+            shown=self._text(),
+            engine=self._text(by_model=False),
+            raw="\n\n".join(_spoken(turn, recorded)),
+            said=[text for role, text in self._talk if role == "learner"],
+            is_opener=self._case.message is None,
+            is_rest_day=not turn,
+            errors=self._errors(),
+            endings=len(endings),
+            capability=endings[-1]["capability"] if endings else "",
+            # With no model nothing is mounted, so the toolbox is asked what it would offer.
+            offered=(turn.tools or list(Toolbox(turn).tools)) if turn else (),
+            calls=list(_calls_in(turn)),
+            violations=_violations(turn, recorded),
+            lets_bad_reply_by=not violations(expect.bad_reply, _scene(turn)),
+            verdicts=[data.verdict for data in recorded if isinstance(data, kinds.AnswerGraded)],
+            rungs=[data.rung for data in recorded if isinstance(data, kinds.HintGiven)],
+        )
+
+    def _exchange(self, seen: Observed) -> Exchange:
+        scene = _scene(self._tutor.last_turn)
+        pages = ((where, scene.page(where)) for where in dict.fromkeys(scene.near)) if scene.page else ()
+        return Exchange(
+            history=self._talk,
+            reply=seen.shown,
+            key=" / ".join(scene.keys) or " ".join(scene.targets),
+            solution=scene.solution,
+            passages=[f"{where}: {page.text}" for where, page in pages if page],
+            expected=self._case.expect.behaviour,
+        )
+
+
+def _scene(turn: TurnContext | None) -> Scene:
+    if not turn:
+        return Scene()
+    return turn.steps[-1].scene if turn.steps else scene_of(turn)
+
+
+def _calls_in(turn: TurnContext | None) -> Iterator[Call]:
+    for call in (call for step in (turn.steps if turn else ()) for call in step.calls):
+        yield Call(str(call["name"]), call["input"] if isinstance(call["input"], dict) else {})
+
+
+def _spoken(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[str]:
+    """A capability may ask the model outside the loop. Its words are then only in the records."""
+    steps = turn.steps if turn else []
+    texts = [step.text for step in steps if step.text]
+    speaking = (call for call in _calls_in(turn) if call.name in _SPEAKING_TOOLS)
+    texts += (str(value) for call in speaking for value in call.arguments.values())
+    for data in recorded:
+        if isinstance(data, kinds.GuardBlocked) or (isinstance(data, kinds.TutorSaid) and data.model and not steps):
+            texts += [data.text] * (not any(data.text in text for text in texts))
+    return texts
+
+
+def _violations(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[Fault]:
+    """Of each call's whole text too, since the guard stops reading at its first fault."""
+    blocked = (rule for data in recorded if isinstance(data, kinds.GuardBlocked) for rule in data.rules)
+    found = dict.fromkeys(blocked, "the guard blocked it")
+    for step in turn.steps if turn else ():
+        found |= {violation.rule: violation.detail for violation in violations(step.text, step.scene)}
+    return [Fault(rule, detail) for rule, detail in found.items()]

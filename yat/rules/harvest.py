@@ -1,0 +1,92 @@
+"""Which moments of real lessons are worth a golden case, and what led up to each?"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from yat.records import kinds
+from yat.records.record import Record
+
+Reason = Literal["dispute", "guard", "rated-bad", "low-score"]
+
+_HISTORY_TURNS = 20
+_REPLAYABLE = ("/hint", "/show", "/skill", "/solve")  # any other command needs the rest of the learner's home
+
+
+class Turn(NamedTuple):
+    said: Record
+    text: str
+    reply: str  # the model's, if it spoke
+
+
+@dataclass(frozen=True)
+class Moment:
+    turn: Turn
+    history: Sequence[Turn]  # since the question was put
+    asked: Record | None
+    verdict: kinds.AnswerGraded | None  # on this message, even if it was taken back
+    evidence: dict[Reason, Record]
+
+
+def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
+    """`records` are in the order of the fold. A message is one moment, whatever its reasons, and only until drafted."""
+    by_id = {record.id: record for record in records}
+    citing = defaultdict[str, list[Record]](list)
+    for record in records:
+        for cited in record.cites:
+            citing[cited].append(record)
+    evidence = defaultdict[str, dict[Reason, Record]](dict)
+    for record in records:
+        reason = _reason(record, citing, pass_mark)
+        if reason and (said := _message_behind(record, by_id)):
+            evidence[said.id].setdefault(reason, record)
+    asked: dict[str | None, Record] = {}  # by env
+    talk = defaultdict[str | None, list[Turn]](list)  # by lesson
+    for record in records:
+        match record.data:
+            case kinds.QuestionAsked():
+                asked[record.env], talk[record.lesson] = record, []
+            case kinds.StretchOpened():
+                asked.pop(record.env, None)
+                talk[record.lesson] = []
+            case kinds.LearnerSaid(text=text, sent=True):
+                followers = [follower.data for follower in citing[record.id]]
+                replies = [data for data in followers if isinstance(data, kinds.TutorSaid)]
+                turn = Turn(record, text, "\n\n".join(reply.text for reply in replies if reply.model))
+                if record.id in evidence and not any(isinstance(data, kinds.CaseDrafted) for data in followers):
+                    history = talk[record.lesson][-_HISTORY_TURNS:]
+                    verdict = next((data for data in followers if isinstance(data, kinds.AnswerGraded)), None)
+                    question = _if_in_play(asked.get(record.env), [*history, turn])
+                    yield Moment(turn, history, question, verdict, evidence[record.id])
+                if not text.startswith("/") or (replies and text.lower().startswith(_REPLAYABLE)):
+                    talk[record.lesson].append(turn)
+
+
+def _reason(record: Record, citing: dict[str, list[Record]], pass_mark: float) -> Reason | None:
+    match record.data:
+        case kinds.Retracted(reason="disputed"):
+            return "dispute"
+        case kinds.GuardBlocked():
+            return "guard"
+        case kinds.ReplyRated(rating="bad") if record.cites:
+            ratings = [other for other in citing[record.cites[0]] if isinstance(other.data, kinds.ReplyRated)]
+            return "rated-bad" if ratings[-1] is record else None
+        case kinds.ReplyJudged(score=float(score), failed=failed, calibrated=calibrated):
+            return "low-score" if score < pass_mark or set(failed) & set(calibrated) else None
+    return None
+
+
+def _message_behind(record: Record, by_id: dict[str, Record]) -> Record | None:
+    """A block cites the message. A rating, a score and a dispute cite a reply or a verdict, which cites it."""
+    found: Record | None = record
+    for _ in range(2):
+        found = by_id.get(found.cites[-1]) if found and found.cites else None
+        if found and isinstance(found.data, kinds.LearnerSaid):
+            return found
+    return None
+
+
+def _if_in_play(asked: Record | None, turns: Sequence[Turn]) -> Record | None:
+    is_in_play = asked and (asked.lesson == turns[-1].said.lesson or any(asked.id in t.said.cites for t in turns))
+    return asked if is_in_play else None
