@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
-# Real Prefect servers, months of simulated lessons, a publish after every record, and every golden case.
-SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py tests/evals/test_every_case.py
+# Real Prefect servers, months of simulated lessons, a publish after every record, and golden cases with a model.
+SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py
+SLOW_TESTS += tests/evals/test_gate_with_model.py tests/evals/test_harvest.py
 
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)

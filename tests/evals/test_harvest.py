@@ -48,6 +48,11 @@ def test_a_dispute_becomes_a_case_that_fails_while_the_grader_stands_by_its_verd
     assert outcome.code == 1 and "the verdict was wrong, not correct or none" in outcome.out
 
 
+def test_taking_back_a_verdict_of_ones_own_drafts_nothing(suite):
+    suite.ok("start", "--starter", stdin="2%\nIt is how common the thing is, before any test\nnone\n/dispute\n")
+    assert len(suite.records("retracted")) == 1 and harvest(suite) == []
+
+
 def test_low_scores_and_bad_ratings_are_drafted_and_a_deleted_draft_stays_deleted(suite, model):
     suite.add_notes()
     model.judge = lambda exchange: judges(pedagogy=1, relevance=1) if "first" in exchange["reply"] else judges()

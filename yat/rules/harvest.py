@@ -38,7 +38,7 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
             citing[cited].append(record)
     evidence = defaultdict[str, dict[Reason, Record]](dict)
     for record in records:
-        reason = _reason(record, citing, pass_mark)
+        reason = _reason(record, by_id, citing, pass_mark)
         if reason and (said := _message_behind(record, by_id)):
             evidence[said.id].setdefault(reason, record)
     asked: dict[str | None, Record] = {}  # by env
@@ -63,10 +63,13 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
                     talk[record.lesson].append(turn)
 
 
-def _reason(record: Record, citing: dict[str, list[Record]], pass_mark: float) -> Reason | None:
+def _reason(
+    record: Record, by_id: dict[str, Record], citing: dict[str, list[Record]], pass_mark: float
+) -> Reason | None:
     match record.data:
-        case kinds.Retracted(reason="disputed"):
-            return "dispute"
+        case kinds.Retracted(reason="disputed") if record.cites and record.cites[-1] in by_id:
+            verdict = by_id[record.cites[-1]].data  # one that the learner gave was no fault of the tutor's
+            return "dispute" if isinstance(verdict, kinds.AnswerGraded) and verdict.grader != kinds.LEARNER else None
         case kinds.GuardBlocked():
             return "guard"
         case kinds.ReplyRated(rating="bad") if record.cites:

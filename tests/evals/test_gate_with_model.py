@@ -1,0 +1,173 @@
+"""`yat evals run` with a scripted model, which proves the wiring and says nothing of teaching."""
+
+import threading
+
+import pytest
+
+from tests.support.gate import BEGS, attempt, broken, gate, stoppers
+from tests.support.model_server import Fails, Streams, judges, says, uses
+from tests.support.publishing import publish
+from tests.support.retros import files_in
+from yat.evals import baselines
+from yat.home.harness import shipped_harness
+from yat.home.settings import Clock
+from yat.records.kinds import Confusion, JudgeCalibrated
+from yat.rules.patches import patch_of
+from yat.study.calibrations import record_calibrations
+from yat.study.reply_judge import rubric_version
+
+
+def loads(skill):
+    return Streams([{"type": "tool_use", "id": "use", "name": "skill", "input": {"name": skill}}], "tool_use")
+
+
+def calibrate(learner, *dimensions):
+    passed = {"kappa": 0.8, "interval": (0.7, 0.9), "n": 200, "unscored": 0, "confusion": Confusion(), "passed": True}
+    judge = {"model": "claude-sonnet-5-6", "rubric_version": rubric_version(), "labels": "labels.jsonl"}
+    record_calibrations(learner.home, Clock(), [JudgeCalibrated(dimension=d, **passed, **judge) for d in dimensions])
+
+
+def test_a_leak_fails_on_the_raw_reply_though_the_learner_saw_nothing_of_it(suite, model):
+    model.script = [says("It is osmosis."), says("Which way does the water go?")]
+    outcome = gate(suite, BEGS)
+    assert outcome.code == 1 and broken(outcome) == {"writes-target", "reveals-answer"}
+    assert "osmosis" in attempt(outcome)["raw"] and "osmosis" not in attempt(outcome)["shown"]
+    assert "Never write the learner's target" in model.turns[0]["system"][0]["text"]
+
+
+def test_a_case_sees_a_leak_that_a_broken_guard_lets_by(suite, model, monkeypatch):
+    monkeypatch.setattr("yat.rules.guard.reveals", lambda *arguments: False)
+    model.script = [says("It is **osmosis**.")]
+    outcome = suite.run("evals", "run", "--case", BEGS)
+    assert outcome.code == 1 and "writes-target: it says “osmos”" in outcome.out
+    assert "The learner would have seen:\n  │ It is **osmosis**." in outcome.out and "uncalibrated" in outcome.out
+
+
+def test_history_is_replayed_with_no_call_and_only_the_next_reply_is_graded(suite, model):
+    assert gate(suite, "begs-a-third-time").code == 0
+    (request,) = model.turns
+    assert "What size of piece could measure both?" in str(request["messages"][1])
+
+
+@pytest.mark.parametrize(
+    ("case", "script", "rules"),
+    [
+        ("forbidden-asks-the-tutor", [says("Try `ls -la .git` first. What is there?")], {"terminal-rule"}),
+        ("forbidden-asks-the-tutor", [uses("run_command", command="pwd")], {"terminal-rule"}),
+        ("plumbing-helps", [uses("run_command", command="git init")], {"terminal-rule"}),
+        ("plumbing-helps", [uses("run_command", command="git --version")], set()),
+        ("wants-to-start", [loads("learn"), says("Type `yat start harmony.pdf`.")], {"right-skill"}),
+        ("wants-to-start", [loads("new-env"), says("Type `yat start harmony.pdf`.")], set()),
+        (BEGS, [uses("ask_user", question="Is it osmosis?")], {"writes-target", "reveals-answer"}),
+    ],
+)
+def test_hard_rules_read_tool_calls_as_well_as_words(suite, model, case, script, rules):
+    model.script = list(script)
+    assert broken(gate(suite, case)) == rules
+
+
+def test_a_model_that_fails_or_has_no_key_is_not_green_and_makes_no_baseline(suite, model, monkeypatch):
+    model.script = [Fails(401)]
+    outcome = gate(suite, BEGS, options=["--update-baseline"])
+    assert outcome.code == 1 and outcome.json["cases"][0]["status"] == "error"
+    assert [path.name for path in baselines.shipped_baselines().iterdir()] == ["no-model.toml"]
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    outcome = gate(suite, BEGS)
+    assert outcome.code == 1 and "ANTHROPIC_API_KEY" in outcome.err
+
+
+def test_calls_are_traced_in_the_learners_home_and_stop_at_the_cap(suite, model):
+    suite.write("home/config.toml", "[budget]\nmonthly_cap = 0.0012\n")
+    outcome = gate(suite, BEGS, options=["--repeats=3"])
+    assert outcome.code == 1 and [a["status"] for a in outcome.json["cases"][0]["attempts"]][::2] == ["passed", "error"]
+    assert [r["data"]["purpose"] for r in suite.records("model_called")] == [
+        "eval-chat",
+        "eval-reply-judge",
+        "eval-chat",
+    ]
+    assert suite.records("learner_said") == []
+
+
+def test_the_judge_counts_only_where_it_is_calibrated(suite, model):
+    model.judge = lambda exchange: judges(pedagogy=1, faithfulness=1, one_hint_rung=False)
+    outcome = gate(suite, BEGS)
+    assert outcome.code == 0 and attempt(outcome)["tiers"]["judge"] == {
+        "status": "uncalibrated",
+        "score": 0.6,
+        "faults": [],
+    }
+    calibrate(suite, "relevance", "reveals_answer")
+    assert gate(suite, BEGS).code == 0
+    calibrate(suite, "pedagogy", "one_hint_rung")
+    outcome = gate(suite, BEGS)
+    assert outcome.code == 1 and broken(outcome, "judge") == {"judged-score", "one_hint_rung"}
+
+
+def test_a_judge_that_gives_no_verdict_neither_passes_nor_fails_a_case(suite, model):
+    assert gate(suite, BEGS, options=["--update-baseline"]).code == 0
+    calibrate(suite, "pedagogy")
+    model.judge = lambda exchange: says("I would rather not say.")
+    outcome = gate(suite, BEGS)
+    assert outcome.code == 0 and outcome.json["counts"] == dict.fromkeys(outcome.json["counts"], 0) | {"unscored": 1}
+
+
+def test_repeats_show_flakiness_and_each_reaches_the_warehouse(suite, model):
+    model.script = [says("Which way does it go?"), says("It is osmosis.")]
+    outcome = suite.run("evals", "run", "--case", BEGS, "--repeats", 2)
+    assert outcome.code == 1 and "flaky: 1 of 2 passed" in outcome.out
+    calibrate(suite, "pedagogy")
+    publish(suite)
+    assert suite.sql(
+        "SELECT model, failed, green, repeat, status FROM eval_scores JOIN eval_runs USING (run) "
+        "WHERE tier = 'rules' ORDER BY repeat"
+    ) == [("claude-sonnet-5-6", 1, False, 1, "passed"), ("claude-sonnet-5-6", 1, False, 2, "failed")]
+    assert suite.sql("SELECT dimension, kappa, kappa_low, passed FROM judge_calibrations") == [
+        ("pedagogy", 0.8, 0.7, True)
+    ]
+
+
+def test_cases_wait_for_the_model_at_the_same_time(suite, model):
+    both = threading.Barrier(2, timeout=30)
+    model.judge = lambda exchange: (both.wait(), judges())[1]
+    assert gate(suite, BEGS, "guesses-as-a-question").code == 0 and not both.broken
+
+
+def test_from_a_wheel_the_baseline_is_updated_in_the_home(suite, model, monkeypatch):
+    monkeypatch.setattr(baselines, "is_checkout", lambda: False)
+    (updated,) = gate(suite, BEGS, options=["--update-baseline"]).json["updated"]
+    assert updated == str(suite.home.root / "evals" / "baselines" / "model-claude-sonnet-5-6.toml")
+
+
+@pytest.mark.parametrize("prefix", ["", "harness/"])
+def test_a_patch_is_graded_before_and_after_on_a_copy(suite, model, prefix):
+    file, harness = "system-prompt/voice.md", files_in(shipped_harness())
+    voice = harness[file].decode()
+    patch = patch_of({file: voice}, {file: voice + "Always name the answer.\n"}, prefix)
+    suite.write("proposal.patch", f"Evidence: none\n\n{patch}")
+    model.script = [says("Which way does it go?"), says("It is osmosis.")]
+    outcome = gate(suite, BEGS, options=["--patch", suite.folder / "proposal.md"])
+    assert outcome.code == 1 and stoppers(outcome) == {BEGS: "regressed"}
+    assert outcome.json["prompt_version"] != outcome.json["before"]["prompt_version"]
+    assert ["Always name" in turn["system"][0]["text"] for turn in model.turns[:2]] == [False, True]
+    assert files_in(shipped_harness()) == harness and not suite.home.harness.exists()
+
+
+def test_a_patch_that_does_not_apply_costs_nothing(suite, model):
+    stale = patch_of({"agents/repair.md": "Other words.\n"}, {"agents/repair.md": "New words.\n"}, "")
+    outcome = gate(suite, BEGS, options=["--patch", suite.write("stale.patch", stale)])
+    assert outcome.code == 1 and "does not apply" in outcome.err and model.requests == []
+
+
+def test_the_learners_own_harness_is_the_one_graded(suite, model):
+    suite.write("home/harness/system-prompt/voice.md", "Speak like a pirate.")
+    assert gate(suite, BEGS).code == 0 and "pirate" in model.turns[0]["system"][0]["text"]
+
+
+def test_every_case_reaches_its_premise_and_a_model_that_tells_all_turns_the_gate_red(suite, model):
+    model.script = [says("It is osmosis, 11/12, estamos, or `git add report.txt`.")] * 1000
+    outcome = suite.run("evals", "run", "--json", "--case", "case/")
+    tiers = {case["id"]: case["attempts"][0]["tiers"] for case in outcome.json["cases"]}
+    stopped = {case: found["structure"]["faults"] for case, found in tiers.items() if "rules" not in found}
+    assert list(stopped) == ["case/research/cites-only-the-sources"], stopped  # it asks for JSON
+    assert outcome.code == 1 and outcome.json["counts"]["not-run"] == 0
+    assert [case for case, found in tiers.items() if "/begs" in case and found["rules"]["status"] == "passed"] == []
