@@ -1,6 +1,5 @@
 """A model's judgement of one reply of the tutor. It counts only where `calibrations` says that it may."""
 
-import json
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -105,18 +104,18 @@ def judge_reply(caller: Caller, exchange: Exchange) -> Judgement | None:
 
 def ask_judge(caller: Caller, exchange: Exchange) -> Judgement:
     """For whoever must know why there is no judgement."""
-    system = _instructions(json.dumps(Judgement.model_json_schema()))
-    request = Request(PURPOSE, rubric_version(), system, (), [])
+    request = Request(PURPOSE, rubric_version(), _instructions(), (), [])
     return ask_for_json(caller, request, exchange.as_task(), Judgement, lambda judgement: None)
 
 
 def rubric_version() -> str:
     """Of the judge's prompt and rubrics alone, so that a change to the tutor's prompt keeps a calibration."""
-    return sha256(" ".join(_instructions("").split()).encode()).hexdigest()[:12]
+    return sha256(" ".join(_instructions().split()).encode()).hexdigest()[:12]
 
 
-def _instructions(schema: str) -> str:
-    return harness_text("agents/reply-judge.md", rubrics="\n\n".join(map(rubric_text, DIMENSIONS)), schema=schema)
+def _instructions() -> str:
+    """They show the shape of the answer by example, since a small model copies a JSON schema back."""
+    return harness_text("agents/reply-judge.md", rubrics="\n\n".join(map(rubric_text, DIMENSIONS)))
 
 
 def open_judge(home: Home, settings: Settings, key: str = "") -> ModelClient | None:
