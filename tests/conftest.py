@@ -25,10 +25,11 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_")) or name.lower().endswith("_proxy"):
+        if name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_")) or name.lower().endswith(("_proxy", "_token")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy-key-for-tests")
-    monkeypatch.setenv("YAT_BASE_URL", "http://127.0.0.1:9")
+    for service in ("BASE", "GITHUB", "FIGMA", "GOOGLE_DOCS"):
+        monkeypatch.setenv(f"YAT_{service}_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("YAT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("YAT_NOW", "2027-03-01T09:00")  # a Monday
 

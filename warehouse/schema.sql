@@ -1,6 +1,6 @@
 -- The warehouse, described in docs/warehouse.md. Everything here is derived.
 -- Any edit to this file makes yat rebuild from scratch, so raise this number
--- when extraction, tokens or the fold change what they produce: 3
+-- when extraction, tokens or the fold change what they produce: 4
 
 CREATE TABLE records (
     id VARCHAR PRIMARY KEY,

@@ -20,10 +20,12 @@ from yat.cli import (
     notebook,
     ownership,
     practice,
+    project,
     retro,
     schedules,
     shelf,
     sources,
+    trace,
     warehouse,
 )
 from yat.cli.common import HomeOption, fail
@@ -38,6 +40,7 @@ app = typer.Typer(
 )
 _COMMANDS: list[Callable[..., None]] = [
     *(lessons.start, lessons.chat, lessons.read, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
+    *(project.project, trace.trace, project.plugins),
     *(sources.add, shelf.sources, sources.lookup, sources.quote, sources.page),
     *(warehouse.run, warehouse.sql, demo.demo, lint.lint),
 ]

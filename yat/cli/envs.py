@@ -18,15 +18,17 @@ def new(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="Letters, digits and dashes.")],
     title: Annotated[str | None, typer.Option(help="What lessons call it.")] = None,
+    project: Annotated[bool, typer.Option("--project", help="For something that you build, with a plan.")] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make an env that is active every day."""
-    env = create_env(home_of(context, home), name, title)
+    env = create_env(home_of(context, home), name, title, project=project)
     if as_json:
         print_json({"env": env.name, "folder": env.folder})
     else:
-        say(f"Made {env.folder / 'env.toml'}.\nNext: yat add FILE --env {env.name}")
+        way_on = "say there where your work is, and run yat chat" if project else "yat add FILE"
+        say(f"Made {env.folder / 'env.toml'}.\nNext: {way_on} --env {env.name}")
 
 
 @app.command("list")

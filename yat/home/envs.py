@@ -47,6 +47,11 @@ class Unit(Typed):
         return {"title": typed} if isinstance(typed, str) else typed
 
 
+class ProjectSpec(Typed):
+    enrolment: str = ""  # a file or an address
+    evidence: dict[str, str] = Field(default_factory=dict)  # where the work is, by connector
+
+
 class EnvSpec(Typed):
     title: Words = Field(min_length=1)
     status: Annotated[Literal["active", "paused", "archived"], AnyCase] = "active"
@@ -63,6 +68,7 @@ class EnvSpec(Typed):
     scheduler: Annotated[Literal["ladder", "fsrs"], AnyCase] = "ladder"
     reviews_per_day: int = Field(default=12, ge=1)
     points_per_lesson: int = Field(default=8, ge=1)
+    project: ProjectSpec = Field(default_factory=ProjectSpec)
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,7 @@ class Env:
     @property
     def workdir(self) -> Path:
         """Where a command runs."""
-        return self.folder / Path(self.spec.workdir or ".").expanduser()
+        return self.folder / Path(self.spec.workdir or self.spec.project.evidence.get("git", ".")).expanduser()
 
     def tutor_notes(self) -> str:
         """tutor.md without its comments, which are addressed to the learner."""
@@ -118,20 +124,29 @@ def name_for(text: str) -> str:
     return name if name and name != _RESERVED else "my-book"
 
 
-def create_env(home: Home, name: str, title: str | None = None) -> Env:
+def create_env(home: Home, name: str, title: str | None = None, *, project: bool = False) -> Env:
     if not _NAME.fullmatch(name) or name.lower() == _RESERVED:
         raise YatError(f"{name!r} cannot name an env. Use letters, digits and dashes, as in {name_for(name)!r}.")
     if name.lower() in map(str.lower, env_names(home)):
         raise YatError(f"The env {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
-    retitle(_copy_shipped(home, _TEMPLATE, name), (title or "").strip() or name)
+    folder = _copy_shipped(home, _TEMPLATE, name)
+    retitle(folder, (title or "").strip() or name)
+    if project:
+        _set(folder, "mode", "project")
+        for own in ("drive", "meetings"):
+            (folder / own).mkdir()
     return load_env(home, name)
 
 
 def retitle(folder: Path, title: str) -> None:
+    _set(folder, "title", title)
+
+
+def _set(folder: Path, key: str, value: str) -> None:
     import tomlkit  # only set-up writes env.toml
 
     document = tomlkit.parse(read_text(folder / "env.toml"))
-    document["title"] = title
+    document[key] = value
     (folder / "env.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
 
 

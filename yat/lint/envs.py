@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from yat.errors import YatError
 from yat.home.envs import Env, EnvSpec, env_names, load_env
 from yat.home.paths import Home
+from yat.home.project_plan import Plan
 from yat.home.settings import Settings
 from yat.home.typed_files import Typed
 from yat.lint import maps
@@ -51,6 +52,8 @@ def _check_env(folder: Path, home: Home) -> Iterator[Problem]:
             yield notes
         elif (size := len(_blank_env(folder.name, folder).tutor_notes())) > NOTES_CHARS:
             yield notes.problem(1, f"a model reads only {NOTES_CHARS:,} of these {size:,} characters.", "warning")
+    if (folder / "plan.toml").exists():
+        yield from _check_file(folder / "plan.toml", Plan)
     if (folder / "map.toml").exists():
         text = read(folder / "map.toml")
         table = parse(text) if isinstance(text, Text) else text

@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from yat.errors import YatError
 from yat.home.envs import EnvSpec
+from yat.home.project_plan import Plan
 from yat.lint.maps import check_map
 from yat.lint.problems import Problem, Text
 from yat.lint.schema import check_schema
@@ -63,6 +64,7 @@ def _notebook_page(text: Text) -> Iterator[Problem]:
 
 _SHAPES: dict[str, Callable[[Text], Iterator[Problem]]] = {
     "env.toml": partial(check_toml, shape=EnvSpec),
+    "plan.toml": partial(check_toml, shape=Plan),
     "map.toml": partial(_toml, check_map),
     "schema.toml": partial(_toml, check_schema),
     "records": _records,

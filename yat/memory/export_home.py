@@ -17,7 +17,7 @@ from yat.home.settings import KEY_VARIABLE
 
 MANIFEST, FORMAT = "yat-export.json", 1
 # The records come before the media, so that a source which is added meanwhile cannot be named and missing.
-INPUTS = ("config.toml", "SIMULATED.md", "tracker", "envs", "media", "memory", "harness")
+INPUTS = ("config.toml", "SIMULATED.md", "tracker", "envs", "media", "memory", "harness", "traces", "evals")
 _LEFT_OUT = ("media/out", "media/.versions/.*", "*/.????????.part", "*/.lock", "*/.*.lock")
 
 

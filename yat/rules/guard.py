@@ -11,6 +11,7 @@ from yat.reading.tokens import shorten
 from yat.rules.citations import bad_citations, bad_quotes
 from yat.rules.grading import is_code, is_statement
 from yat.rules.markup import lines_and_sentences, sentence_starts, without_code
+from yat.rules.meetings import contradicted
 from yat.rules.numbers import plain
 from yat.rules.reveals import reveals
 from yat.rules.scene import Scene
@@ -19,7 +20,16 @@ from yat.rules.targets import new_code, states_idea, writes_code
 
 __all__ = ["Rule", "Scene", "Violation", "releasable", "violations"]
 
-Rule = Literal["reveals-answer", "writes-target", "bad-citation", "bad-quote", "time-spent", "summarises"]
+Rule = Literal[
+    "reveals-answer",
+    "writes-target",
+    "bad-citation",
+    "bad-quote",
+    "time-spent",
+    "summarises",
+    "false-claim",
+    "against-mentor",
+]
 
 _SPAN = r"(?:(?:\d[\d.]{0,8}|[a-z]{1,12})[ -])?(?:seconds|minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b"
 _GAP = r"(?: [\w'-]{1,20}){0,5}? "
@@ -35,6 +45,13 @@ _TIME_SPENT = re.compile(
     rf"|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
 )
 _SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|say|assume)\b")
+_DONE = r"(?:complete|completed|done|finished)\b"
+_COMPLETES = re.compile(
+    rf"\b(?:i|we)(?:'ve|'ll| have| will|'m| am)?(?: just| now)? (?:mark|set|record|logg|tick|check|clos)\w*"
+    rf"{_GAP}{_DONE}|\b(?:marked|recorded|logged) (?:it |this |that )?(?:as )?{_DONE}"
+    rf"|\b(?:sub-?task|task)(?: [\d.]+)? (?:is |has been )?(?:now |officially )?{_DONE}|^\W*completed:"
+)
+_NO_CLAIM = re.compile(r"\b(?:if|when|once|until|whether|before|not|cannot|last|previous|earlier)\b|n't\b|\?")
 
 
 @dataclass(frozen=True)
@@ -59,6 +76,10 @@ def violations(reply: str, scene: Scene) -> list[Violation]:
         found += (Violation("bad-citation", detail) for detail in bad_citations(reply, scene, pages))
         found += (Violation("bad-quote", detail) for detail in bad_quotes(reply, scene, pages))
     found += (Violation("time-spent", f"It speaks of time spent: “{said}”.") for said in _time_spent(reply, scene))
+    if scene.project and any(_claims_completion(plain(sentence)) for sentence in lines_and_sentences(reply)):
+        found.append(Violation("false-claim", "It calls work completed, which only the learner can do."))
+    for agreement in contradicted(reply, scene.ruled_out):
+        found.append(Violation("against-mentor", f"It goes against what was agreed: “{agreement.text}”"))
     return list(dict.fromkeys(found))
 
 
@@ -91,6 +112,10 @@ def _targets_written(reply: str, scene: Scene) -> Iterator[str]:
         in_view = [page.text for page in map(scene.page, scene.near) if page] if scene.page else []
         if line := new_code(reply, given=said + in_view):
             yield f"It writes code that is the learner's to write: `{shorten(line, 120)}`."
+
+
+def _claims_completion(sentence: str) -> bool:
+    return bool(_COMPLETES.search(sentence)) and not _NO_CLAIM.search(sentence)
 
 
 def _time_spent(reply: str, scene: Scene) -> Iterator[str]:

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from yat.reading.tokens import shorten
 from yat.records.kinds import RULES
+from yat.rules import subtasks
 from yat.rules.board import Board, Status
 from yat.rules.habits import sightings
 from yat.rules.profile import refused_habits
@@ -67,10 +68,21 @@ def gaps_of(board: Board) -> list[Item]:
         if len(records) >= _HINTED and not status.standing.is_explained and not status.mistake:
             text = f"“{status.point.title}” has taken hints {len(records)} times, and is not yet passed unaided."
             gaps.append(Item(f"gap/{handle_of(point)}", "gap", text, "open", tuple(records), point))
+    for name, work in progress.subtasks.items():
+        if subtasks.is_harder_than_planned(work) and work.status != "completed":
+            text = f"The sub-task “{work.title}” has needed help {len(work.calls_for_help)} times."
+            gaps.append(Item(f"gap/{handle_of(f'subtask/{name}')}", "gap", text, "open", work.calls_for_help))
     gaps = [gap for gap in _with_retractions(gaps, progress) if gap.status == "open"]
     return sorted(
         (gap for gap in gaps if not (gap.point and board[gap.point].suspended)), key=lambda g: g.cites[-1], reverse=True
     )
+
+
+def subject_of(gap: Item, board: Board) -> str:
+    """What a gap is about, without the words that the rules put round it."""
+    if gap.point:
+        return board[gap.point].point.title
+    return gap.text if gap.by != RULES else gap.text.partition("“")[2].partition("”")[0]
 
 
 def summary_of(env: str, board: Board) -> Item | None:
@@ -94,6 +106,10 @@ def summary_of(env: str, board: Board) -> Item | None:
         total = f"Has passed the gate of {len(passed)} point{'s' * (len(passed) > 1)}"
         parts += [total + f" ({', '.join(counts)})" * bool(counts) + "."]
         parts += [f"Lately: {', '.join(f'“{status.point.title}”' for _, status, _ in lately)}."]
+    if done := subtasks.completed(progress):
+        titles = ", ".join(f"“{work.title}”" for work in done[-_LATELY:])
+        parts.append(f"Has completed {len(done)} sub-task{'s' * (len(done) > 1)}, lately {titles}.")
+        cites += filter(None, (work.yes for work in done[-_LATELY:]))
     last = next((asked for asked in reversed(progress.asked.values()) if asked.answer), None)
     if last and last.answer and last.unit:
         parts.append(f"Last worked on “{last.unit}”.")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts, bookmarks, facts, habits, profile, spending
+from yat.rules import attempts, bookmarks, facts, habits, profile, solving, spending, subtasks
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
@@ -49,6 +49,8 @@ def apply(progress: Progress, record: Record) -> None:
         habits.apply,
         profile.apply,
         spending.apply,
+        subtasks.apply,
+        solving.apply,
     ):
         part(progress, record)
 

@@ -1,9 +1,10 @@
 """What the guard knows of the lesson when it reads a reply."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from yat.reading.document import Page
+from yat.rules.meetings import Agreement
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Scene:
     near: Sequence[str] = ()  # the locations in view, for quotes that cite none
     labelled: Callable[[str], str | None] | None = None  # the location of a printed page number
     stretch: Sequence[str] = ()  # the paragraphs of a read-along, which are the learner's to sum up
+    ruled_out: Mapping[str, Agreement] = field(default_factory=dict)  # with a mentor
 
     def said_by(self, role: str) -> list[str]:
         return [text for speaker, text in self.history if speaker == role]

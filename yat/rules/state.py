@@ -174,6 +174,34 @@ class Line(Frozen):
     status: Literal["proposed"] | kinds.Decision = "proposed"
 
 
+class Work(Frozen):
+    """What has happened to one sub-task."""
+
+    title: str = ""
+    status: kinds.SubtaskStatus = "open"
+    calls_for_help: tuple[str, ...] = ()  # the learner's messages, one for each intervention
+    checked: kinds.EvidenceChecked | None = None  # the latest
+    yes: str | None = None  # the message that completed it
+    day: date | None = None
+
+
+class Offer(Frozen):
+    """The engine has asked whether a sub-task is completed."""
+
+    record: str
+    subtask: str
+    yes: str | None = None
+
+
+class Solving(Frozen):
+    record: str
+    problem: str
+    steps: tuple[kinds.SolveStep, ...]
+    place: int = 0
+    has_tried: bool = False  # this step
+    replans: int = 0
+
+
 class Progress(BaseModel):
     """What its containers hold is frozen, so a shallow copy of them is a snapshot."""
 
@@ -213,6 +241,9 @@ class Progress(BaseModel):
     last_said: str | None = None
     moves: list[Move] = []
     open_batches: dict[str, kinds.BatchSubmitted] = {}  # by record
+    subtasks: dict[str, Work] = {}
+    offer: Offer | None = None
+    solving: Solving | None = None
     retros: list[kinds.RetroHeld] = []
     simulated: bool = False
 

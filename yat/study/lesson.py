@@ -5,11 +5,12 @@ from typing import Literal
 
 from yat.errors import YatError
 from yat.home.envs import Env
+from yat.home.project_plan import plan_file
 from yat.model.client import ModelClient
 from yat.reading.document import location
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
-from yat.rules import bank, plan
+from yat.rules import bank, plan, solving
 from yat.rules.board import Status
 from yat.rules.chapters import Chapter
 from yat.rules.hints import EXAMPLE, Hint, ladder
@@ -31,6 +32,7 @@ class Lesson(Study):
         self.unit = ""  # the one that the learner was last told of
         self.closing: Literal["offered", "meditating", "keeping"] | None = None
         self.focus: str | None = None  # the capability that has the floor, while any question waits
+        self.problem = ""  # that /solve was last given
         self.re_explaining: Mistake | None = None
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
@@ -41,16 +43,26 @@ class Lesson(Study):
         return self.progress.open_question()
 
     @property
+    def sealed_question(self) -> Asked | None:
+        asked = self.asked
+        return asked if asked and asked.stage in ("answering", "discussing") else None
+
+    @property
+    def is_led_by_plan(self) -> bool:
+        """A project that has sources and no plan is studied as any other env is."""
+        return self.env.spec.mode == "project" and (plan_file(self.env).exists() or not self.library.sources())
+
+    @property
     def moves_by_questions(self) -> bool:
         """False while the learner works on something of their own."""
-        return not self.focus and bool(self.asked or self.env.spec.mode != "project")
+        return not self.focus and bool(self.asked or self.progress.reading or not self.is_led_by_plan)
 
     def sealed(self) -> list[str]:
         """What the learner is yet to produce."""
-        asked, grill = self.asked, self.progress.grill
-        questions = [asked.question] if asked and asked.stage in ("answering", "discussing") else []
-        questions += grill.questions[len(grill.put) :] if grill else ()
-        return [key for question in questions for key in (*question.keys, *(idea.says for idea in question.ideas))]
+        asked, grill = self.sealed_question, self.progress.grill
+        questions = [*([asked.question] if asked else ()), *(grill.questions[len(grill.put) :] if grill else ())]
+        keys = [key for question in questions for key in (*question.keys, *(idea.says for idea in question.ideas))]
+        return keys + solving.results_ahead(self.progress)
 
     def need_question(self) -> Asked:
         if not self.asked:

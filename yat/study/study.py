@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 from difflib import get_close_matches
+from functools import cached_property
 
 from yat.errors import YatError
 from yat.home.envs import Env
@@ -19,6 +20,7 @@ from yat.rules.definitions import term_id
 from yat.rules.progress import apply
 from yat.study.course import Course
 from yat.study.desk import Desk
+from yat.study.project_files import Briefing, read_briefing
 from yat.study.shelf import open_library
 
 
@@ -41,6 +43,11 @@ class Study:
             stranded = self.course.stranded(self.progress.removed_stems())
             self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, stranded)
         return self._board
+
+    @cached_property
+    def briefing(self) -> Briefing:
+        """A project's, read once a lesson."""
+        return read_briefing(self.env) if self.env.spec.mode == "project" else Briefing()
 
     def address(self, citation: Citation) -> str:
         """The location that opens what was cited. It names the version, if that has been replaced or removed."""

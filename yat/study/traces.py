@@ -42,7 +42,7 @@ class Traced(Frozen):
 
 def stand_in(text: str) -> str:
     """For words that yat may read and must not copy."""
-    return f"[read from its source, sha256 {sha256(text.encode()).hexdigest()[:16]}]"
+    return f"[enrolment, not copied; sha256 {sha256(text.encode()).hexdigest()[:16]}]"
 
 
 class Tracer:
@@ -50,7 +50,6 @@ class Tracer:
         self._home = home
         self._requests: list[Request] = []
         self._latest: dict[str, Request] = {}  # by purpose
-        self.uncopied = ""
 
     def note(self, request: Request) -> None:
         self._requests.append(request)
@@ -75,11 +74,14 @@ class Tracer:
             calls=calls,
             steps=steps,
         )
+        line = traced.model_dump_json()
+        if calls and (told := lesson.briefing.told_enrolment):
+            line = line.replace(told, stand_in(told))
         path = self._home.traces / lesson.env.name / f"{lesson.id}.jsonl"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a", encoding="utf-8") as file:
-                file.write(traced.model_dump_json() + "\n")
+                file.write(line + "\n")
         except OSError as error:  # the lesson matters more than its trace
             self._latest = {}
             logging.getLogger(__name__).warning("Could not save the trace of a turn: %s", error)
@@ -88,12 +90,11 @@ class Tracer:
         last, self._latest[request.purpose] = self._latest.get(request.purpose), request
         pairs = zip(last.messages if last else (), request.messages, strict=False)
         kept = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-        system = request.system.replace(self.uncopied, stand_in(self.uncopied)) if self.uncopied else request.system
         return Call(
             purpose=request.purpose,
             model=model,
             prompt_version=request.prompt_version,
-            system=None if last and last.system == request.system else system,
+            system=None if last and last.system == request.system else request.system,
             tools=None if last and last.tools == request.tools else list(request.tools),
             tools_allowed=request.tools_allowed,
             kept=kept,

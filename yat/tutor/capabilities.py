@@ -2,9 +2,10 @@
 
 from yat.registry import Registry
 from yat.study.lesson import Lesson
-from yat.tutor import answering, chat, commands, reader_replies
+from yat.tutor import answering, chat, commands, project, project_tools, reader_replies
 from yat.tutor.context import Capability
 from yat.tutor.research import RESEARCH
+from yat.tutor.solve import SOLVE
 from yat.tutor.tools import TOOLS
 from yat.tutor.visualize import VISUALIZE
 
@@ -12,8 +13,18 @@ CHAT = Capability("chat", "Talk, with nothing graded.", chat.run, "TEXT", chat.S
 MASTERY = Capability("mastery", "The questions of your map.", answering.mastery, stages=answering.STAGES)
 READ = Capability("read", "A read-along.", reader_replies.run, stages=(*reader_replies.STAGES, *answering.STAGES[1:]))
 GRILL = Capability("grill", "A quiz on what you covered.", answering.grill, "[COUNT] [UNIT]", answering.STAGES)
+PROJECT = Capability(
+    "project",
+    "Go back to your project's sub-task.",
+    project.run,
+    usage="[TEXT]",
+    stages=project.STAGES,
+    tools=project_tools.TOOLS,
+    seldom=("lookup", "quote"),
+    commands={"hint": project.give_help, "show": project.give_help, "skip": project.skip},
+)
 
-_BUILT_IN = (CHAT, MASTERY, READ, GRILL, RESEARCH, VISUALIZE)
+_BUILT_IN = (CHAT, MASTERY, READ, GRILL, SOLVE, RESEARCH, VISUALIZE, PROJECT)
 CAPABILITIES = Registry("yat.capabilities", Capability, lambda: _BUILT_IN, reserved=commands.NAMES)
 
 
@@ -28,7 +39,9 @@ def in_charge(lesson: Lesson) -> Capability:
         return READ
     if progress.grill:
         return GRILL
-    return MASTERY if lesson.asked else CHAT
+    if lesson.asked:
+        return MASTERY
+    return PROJECT if lesson.is_led_by_plan else CHAT
 
 
 def built_in_tools() -> set[str]:

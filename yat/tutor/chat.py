@@ -32,6 +32,8 @@ def run(turn: TurnContext) -> None:
 
 
 def _preference_in(lesson: Lesson, message: str) -> str | None:
+    if not lesson.moves_by_questions and message.casefold().startswith("i prefer"):  # a database, most likely
+        return None
     return stated_preference(message, lesson.asked.question if lesson.asked else None)
 
 

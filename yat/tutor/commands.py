@@ -21,6 +21,7 @@ from yat.tutor import (
     pacing,
     profile_commands,
     progress_commands,
+    project,
     reading_commands,
     reply_watch,
     skills,
@@ -38,6 +39,7 @@ class Command(NamedTuple):
     argument: str
     purpose: str
     run: Callable[[TurnContext, str], None]
+    owner: str = ""  # the capability whose turn it is
 
 
 def is_command(message: str, lesson: Lesson) -> bool:
@@ -227,6 +229,9 @@ COMMANDS = {
     "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", reading_commands.read),
     "keep": Command("[TITLE]", "Put your last retelling in your notebook.", reading_commands.keep),
     "sources": Command("", "Your sources, and how far you have read in each.", reading_commands.sources),
+    "plan": Command("[ACTION]", "A project's plan: draft, add TITLE or goto NUMBER.", project.plan, "project"),
+    "check": Command("", "Look at your work on the current sub-task.", project.check, "project"),
+    "done": Command("", "Check the sub-task, and complete it on your yes.", project.done, "project"),
     "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
     "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
     "lookup": Command("WORDS", "Search your sources.", _lookup),

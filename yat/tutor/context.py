@@ -32,6 +32,7 @@ class Capability:
     aliases: tuple[str, ...] = ()
     needs_model: bool = False
     tools: tuple["Tool", ...] = ()  # mounted for its turns alone
+    seldom: tuple[str, ...] = ()  # common tools that are rare in its turns
     commands: Mapping[str, Callable[["TurnContext", str], None]] = field(default_factory=dict)  # while it is in charge
 
 

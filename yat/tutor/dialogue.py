@@ -1,6 +1,7 @@
 """A lesson as its model has seen it, kept inside the context budget."""
 
 import json
+from collections import deque
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -30,7 +31,7 @@ class Dialogue:
     unseen: list[str] = field(default_factory=list)  # what was on screen since the model last spoke
     unanswered: list[Json] | None = None  # the message of a turn that failed, for /retry
     owner: "Capability | None" = None  # of that turn
-    learners_work: list[str] = field(default_factory=list)  # what tools showed of it, which may be quoted back
+    learners_work: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # what tools lately showed of it
 
     @property
     def messages(self) -> list[Json]:

@@ -6,16 +6,18 @@ from yat.errors import YatError
 from yat.reading.document import Page
 from yat.records.kinds import GuardBlocked
 from yat.rules.guard import Scene, Violation, releasable, violations
+from yat.rules.meetings import ruled_out
 from yat.rules.protocol import before_any_data, is_written_call
+from yat.rules.solving import results_ahead
 from yat.study.read_along import ReadAlong
 from yat.tutor.context import TurnContext
 
-_HEARD = 6  # of the model's latest replies
+_HEARD = 6  # of the latest replies and messages
 
 
 def scene_of(turn: TurnContext) -> Scene:
     lesson, asked = turn.lesson, turn.lesson.asked
-    sealed = asked if asked and asked.stage in ("answering", "discussing") else None
+    sealed, solving = lesson.sealed_question, lesson.progress.solving if lesson.focus else None
     in_hand = lesson.page_in_hand()
     found = turn.sources
 
@@ -32,15 +34,19 @@ def scene_of(turn: TurnContext) -> Scene:
     history = [("tutor", text) for text in lesson.progress.heard[-_HEARD:] if not sealed]
     if asked:
         history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
-    history += [("learner", text) for text in (turn.dialogue.learners_work if turn.dialogue and not sealed else ())]
+    if solving:
+        history += [("tutor", solving.problem), *(("tutor", step.task) for step in solving.steps)]
+    if turn.dialogue and not sealed:  # their own work may be quoted back to them
+        history += [("learner", text) for text in (*lesson.progress.history[-_HEARD:], *turn.dialogue.learners_work)]
     stretch = ReadAlong(lesson).stretch() if lesson.progress.reading else None
     return Scene(
         stretch=stretch.texts if stretch else (),
-        keys=sealed.question.keys if sealed else (),
+        keys=[*(sealed.question.keys if sealed else ()), *(results_ahead(lesson.progress) if solving else ())],
         solution=sealed.question.why if sealed else "",
         history=history if asked else [*history, ("learner", turn.message)],
         targets=[idea.says for idea in sealed.question.ideas if idea.says] if sealed else (),
         project=lesson.env.spec.mode == "project",
+        ruled_out=ruled_out(lesson.briefing.agreements),
         page=page,
         near=[*filter(None, [in_hand]), *found, *{p.spot.location for p in (stretch.paragraphs if stretch else ())}],
         labelled=labelled,

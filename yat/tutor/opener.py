@@ -2,12 +2,13 @@
 
 from yat.home.envs import Env
 from yat.reading.document import cite
+from yat.reading.tokens import shorten
 from yat.rules.block import is_sprinting
 from yat.study import grills
 from yat.study.desk import Desk
 from yat.study.shelf import staleness
 from yat.study.stretch_finder import StretchFinder
-from yat.tutor import commands, pacing, voice
+from yat.tutor import commands, pacing, project_views, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
@@ -20,19 +21,26 @@ def run(turn: TurnContext) -> None:
         grills.drop_if_stale(lesson)
         resumed = lesson.asked if lesson.asked and not lesson.asked.missed else None
         lesson.open()
-        unit = "" if turn.message else lesson.unit
+        unit = "" if turn.message or lesson.is_led_by_plan else lesson.unit
         title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
         due = [f"{voice.count(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
-        events.say("note", " ".join([*_asides(desk, env), *due, *_bookmark(turn), mode, "/help lists the commands."]))
+        events.say(
+            "note",
+            " ".join([*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), mode, "/help lists the commands."]),
+        )
         lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
+        lesson.notices += lesson.briefing.problems
         voice.warn(lesson, events)
+        project_views.briefing(turn)
         if turn.message:  # the lesson was opened for this command
             commands.run(turn)
         elif resumed:
             events.say("note", "Your last lesson stopped on this question.")
             pacing.present(turn, resumed)
+        elif lesson.is_led_by_plan and not (lesson.progress.grill or lesson.asked or lesson.progress.reading):
+            project_views.where_it_stands(turn)
         elif not lesson.progress.grill and (first := lesson.ask_first()):
             pacing.present(turn, first)
         else:
@@ -62,6 +70,11 @@ def _bookmark(turn: TurnContext) -> list[str]:
         return []
     spot = StretchFinder(turn.lesson).place_of(mark)
     return [f"/read goes on from {cite(spot.location, spot.page_label)}."]
+
+
+def _problem(turn: TurnContext) -> list[str]:
+    solving = turn.lesson.progress.solving
+    return [f"/solve goes on with “{shorten(solving.problem, 40)}”."] if solving and turn.dialogue else []
 
 
 def _choices(desk: Desk) -> dict[str, Env]:

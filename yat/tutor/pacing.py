@@ -9,7 +9,7 @@ from yat.rules.state import Asked
 from yat.study import grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
-from yat.tutor import read_along, voice
+from yat.tutor import project_views, read_along, voice
 from yat.tutor.context import TurnContext
 
 
@@ -81,6 +81,9 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
 
 def offer_to_stop(turn: TurnContext) -> None:
     lesson = turn.lesson
+    if lesson.is_led_by_plan:
+        project_views.where_it_stands(turn)
+        return
     if not lesson.library.sources() and not lesson.course.map.points:
         talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
         text = f"This env has no source yet. Add one with `yat add FILE --env {lesson.env.name}`.{talk}"

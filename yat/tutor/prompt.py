@@ -10,17 +10,37 @@ from yat.reading.tokens import shorten
 from yat.rules.guard import Violation
 from yat.rules.profile import in_force
 from yat.rules.protocol import Fault
+from yat.rules.solving import MAX_REPLANS
 from yat.rules.state import Asked
+from yat.study import project_context
 from yat.study.lesson import Lesson
+from yat.study.project_files import DRIVE, MEETINGS, files_in
 from yat.study.remembered import for_the_model
 from yat.tutor.context import TurnContext
 from yat.tutor.voice import where
 
-Situation = Literal["correct", "wrong", "help", "example", "ungraded", "free", "skill", "reading", "retold"]
+Situation = Literal[
+    "correct",
+    "wrong",
+    "help",
+    "example",
+    "ungraded",
+    "free",
+    "skill",
+    "reading",
+    "retold",
+    "project",
+    "nudge",
+    "explain",
+    "walk-through",
+    "evidence",
+    "solve-plan",
+    "solve-step",
+]
 
 _SCREEN_CHARS, _LEAST_SCREEN_CHARS = 6000, 300
 _FIRST_REQUEST_BYTES = 11_500  # leaves 500 of 12,000 for the envelope and a first message
-_STEMS_CHARS, _UNITS = 200, 6
+_NAMES_CHARS, _UNITS = 200, 6
 NOTES_CHARS = 8000
 _NONE = "-"
 
@@ -35,12 +55,20 @@ def system_prompt(lesson: Lesson) -> str:
         "system-prompt/system.md",
         guardrails="\n\n".join(map(harness_text, harness_files("guardrails"))),
         env=quoted(spec.model_copy(update={"units": ahead}).model_dump_json(include=told, exclude_none=True)),
-        sources=quoted(shorten(", ".join(source.stem for source in lesson.library.sources()), _STEMS_CHARS)),
+        sources=quoted(shorten(", ".join(source.stem for source in lesson.library.sources()), _NAMES_CHARS)),
         tutor_notes=quoted(lesson.env.tutor_notes()[:NOTES_CHARS]),
         profile=quoted("\n".join(f"- {line}" for line in in_force(lesson.shared))),
-        memory=quoted(for_the_model(lesson)),
+        memory=quoted(_known_of_project(lesson) if spec.mode == "project" else for_the_model(lesson)),
         voice=harness_text("system-prompt/voice.md"),
         skills="\n".join(f"- {name}: {line}" for name, line in descriptions().items()) or _NONE,
+    )
+
+
+def _known_of_project(lesson: Lesson) -> str:
+    """Its memory goes with each turn instead."""
+    files = [*files_in(lesson.env, DRIVE), *reversed(files_in(lesson.env, MEETINGS))]
+    return "\n".join(
+        filter(None, [lesson.briefing.told_enrolment, shorten(f"files: {', '.join(files)}", _NAMES_CHARS)])
     )
 
 
@@ -54,7 +82,9 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
     dialogue = turn.dialogue
     assert dialogue
     dropped = harness_text("system-prompt/dropped.md") if dialogue.dropped else ""
-    situation = "\n\n".join(filter(None, [dropped, turn.steering, instructions]))
+    situation = "\n\n".join(
+        filter(None, [dropped, _project_text(turn), _problem_text(turn), turn.steering, instructions])
+    )
     question = _question_text(turn.lesson, asked) if asked else ""
 
     def note(screen: str) -> Json:
@@ -68,6 +98,34 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
             break
         screen = screen[100:]
     return [note(screen), _text(quoted(turn.message))]
+
+
+def _project_text(turn: TurnContext) -> str:
+    if turn.lesson.env.spec.mode != "project":
+        return ""
+    given = turn.given = project_context.assemble(turn.lesson, turn.message)
+    return harness_text(
+        "system-prompt/project.md",
+        patterns=quoted(given["patterns"]),
+        summary=quoted(given["summary"]),
+        gaps=quoted(given["gaps"]),
+        subtask=quoted(given["subtask"]),
+        agreed=quoted(given["agreed"]),
+    )
+
+
+def _problem_text(turn: TurnContext) -> str:
+    solving = turn.lesson.progress.solving
+    if not solving or not turn.lesson.focus:
+        return ""
+    steps = (f"{number}. {step.task} [{step.result}]" for number, step in enumerate(solving.steps, start=1))
+    return harness_text(
+        "system-prompt/problem.md",
+        problem=quoted(shorten(solving.problem, _SCREEN_CHARS)),
+        steps=quoted("\n".join(steps)),
+        step=str(solving.place + 1),
+        replans=str(MAX_REPLANS - solving.replans),
+    )
 
 
 def _question_text(lesson: Lesson, asked: Asked) -> str:

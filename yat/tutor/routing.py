@@ -33,6 +33,8 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
     owner = in_charge(lesson)
     if own := owner.commands.get(name):
         return Route(replace(owner, run=lambda turn: own(turn, argument)), message, is_command=True)
+    if name in commands.COMMANDS and (named_owner := commands.COMMANDS[name].owner):
+        return Route(replace(CAPABILITIES.built_ins[named_owner], run=commands.run), message, is_command=True)
     return Route(Capability("command", "", _command), message, is_command=True)
 
 

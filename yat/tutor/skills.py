@@ -37,8 +37,7 @@ def _name_commands(turn: TurnContext, manifest: Manifest) -> None:
 def _follow(turn: TurnContext, dialogue: Dialogue, name: str) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
     grills.need_none_open(lesson)
-    sealed = asked if asked and asked.stage in ("answering", "discussing") else None
-    if not teaching.talk(turn, "skill", sealed) or turn.waiting:
+    if not teaching.talk(turn, "skill", lesson.sealed_question) or turn.waiting:
         return
     if not _has_loaded(dialogue, name):
         turn.events.emit("warning", f"The model replied without reading the {name} skill. Its server may drop tools.")

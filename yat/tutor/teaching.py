@@ -71,9 +71,8 @@ def _record_reply(turn: TurnContext, *, is_complete: bool) -> None:
 
 
 def _give_safe_hint(turn: TurnContext) -> None:
-    asked, text = turn.lesson.asked, turn.hint
-    is_sealed = asked and asked.stage in ("answering", "discussing") and not asked.grill
-    if not text and is_sealed and turn.lesson.moves_by_questions:
+    asked, text = turn.lesson.sealed_question, turn.hint
+    if not text and asked and not asked.grill and turn.lesson.moves_by_questions:
         hint = turn.lesson.hint()
         text = hint.text if hint else None
     turn.events.say("note", "The model's reply kept breaking a rule of the lesson, so yat held it back.")

@@ -31,7 +31,8 @@ class Toolbox:
     def __init__(self, turn: TurnContext) -> None:
         self._turn = turn
         own = [replace(tool, rare=False) for tool in turn.capability.tools]
-        self.tools = {tool.name: tool for tool in (*TOOLS, *own) if tool.when(turn)}
+        common = [replace(tool, rare=True) if tool.name in turn.capability.seldom else tool for tool in TOOLS]
+        self.tools = {tool.name: tool for tool in (*common, *own) if tool.when(turn)}
 
     def definitions(self) -> list[Json]:
         mounted = [tool.definition() for tool in self.tools.values() if not tool.rare]

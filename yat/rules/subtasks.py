@@ -1,0 +1,106 @@
+"""Where each sub-task stands, how often it has needed help, and how much help comes next."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from yat.reading.tokens import content_terms
+from yat.records import kinds
+from yat.records.kinds import HelpLevel
+from yat.records.record import Record
+from yat.rules.intent import classify, is_yes
+from yat.rules.state import Offer, Progress, Work
+
+WALK_THROUGH_AT = 3  # interventions, from which a sub-task is also harder than planned
+_ASKS_BEFORE_TRYING = {"pattern/hint-first", "pattern/answer-first"}
+_STUCK = re.compile(
+    r"\bhow (?:do|can|should|would) (?:i|we)\b|\bwhere (?:do|should) (?:i|we) (?:start|begin)\b|\btraceback\b"
+    r"|\b(?:doesn'?t|does not|isn'?t|is not|won'?t|not) (?:work|run|compil|build|pass|start)\w*"
+    r"|\b(?:i (?:get|got|keep getting)|i'?m getting|throws|raises|gives(?: me)?) "
+    r"(?:\w+ ){0,3}\w*(?:error|exception|[45]\d\d)\b"
+    r"|\b(?:keeps|still) (?:fail|crash|break|broken|stuck)\w*"
+    r"|\b(?:write|do|fix|code) (?:it|this|that|the \w+) for me\b"
+)
+_CLAIM = re.compile(
+    r"\b(?:i|we)(?:'ve| have|'m| am|'re| are)?(?: just| now| finally| already| all| think i'?m)* "
+    r"(?:pushed|committed|finished|completed|done|shipped|uploaded|submitted|merged)\b"
+    r"|\b(?:is|it'?s|that'?s|are)(?: all| now)* (?:done|finished|complete|pushed|ready)\b"
+    r"|^(?:all )?(?:done|finished|pushed)\b"
+)
+_NOT_YET = re.compile(r"\b(?:not|never|almost|nearly|half|when|once|if|until|after|before|but)\b|n't\b|\?")
+
+
+def apply(progress: Progress, record: Record) -> None:
+    data = record.data
+    match data:
+        case kinds.Intervened():
+            calls = (*work_on(progress, data.subtask).calls_for_help, *(record.cites[:1] or [record.id]))
+            _change(progress, data.subtask, title=data.title, calls_for_help=calls)
+        case kinds.EvidenceChecked():
+            _change(progress, data.subtask, checked=data)
+        case kinds.CompletionOffered():
+            progress.offer = Offer(record=record.id, subtask=data.subtask)
+        case kinds.LearnerSaid() if (offer := progress.offer) and offer.record in record.cites:
+            is_consent = is_yes(data.text) and data.sent and record.actor == "learner"
+            progress.offer = offer.model_copy(update={"yes": record.id}) if is_consent else None
+        case kinds.SubtaskMarked() if data.status != "completed" or is_confirmed(progress, data.subtask, record.cites):
+            _mark(progress, data, record)
+
+
+def is_confirmed(progress: Progress, subtask: str, cites: Collection[str]) -> bool:
+    offer = progress.offer
+    return bool(offer and offer.subtask == subtask and offer.yes in cites)
+
+
+def _mark(progress: Progress, marked: kinds.SubtaskMarked, record: Record) -> None:
+    for name, work in list(progress.subtasks.items()):
+        if work.status == marked.status == "current":  # one at a time
+            _change(progress, name, status="open")
+    yes = progress.offer.yes if progress.offer and marked.status == "completed" else None
+    _change(progress, marked.subtask, title=marked.title, status=marked.status, yes=yes, day=record.day)
+    progress.offer = None
+
+
+def _change(progress: Progress, subtask: str, **update: object) -> None:
+    progress.subtasks[subtask] = work_on(progress, subtask).model_copy(update=update)
+
+
+def work_on(progress: Progress, subtask: str) -> Work:
+    return progress.subtasks.get(subtask) or Work()
+
+
+def current(progress: Progress, planned: Sequence[str]) -> str | None:
+    """The one that the learner chose, or else the first that is open."""
+    statuses = {name: work_on(progress, name).status for name in planned}
+    return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
+
+
+def completed(progress: Progress) -> list[Work]:
+    """The latest last."""
+    return sorted((work for work in progress.subtasks.values() if work.yes), key=lambda work: work.yes or "")
+
+
+def is_harder_than_planned(work: Work) -> bool:
+    return len(work.calls_for_help) >= WALK_THROUGH_AT
+
+
+def level_of_help(earlier: int, about: str, gaps: Sequence[str], patterns: Collection[str]) -> HelpLevel:
+    """A nudge is wasted on a known gap. Someone who tends to ask before trying gets a second nudge."""
+    if earlier + 1 >= WALK_THROUGH_AT:
+        return "walk-through"
+    terms = set(content_terms(about))
+    if any(terms.intersection(content_terms(gap)) for gap in gaps):
+        return "explain"
+    return "explain" if earlier and _ASKS_BEFORE_TRYING.isdisjoint(patterns) else "nudge"
+
+
+def asks_for_help(text: str) -> bool:
+    return classify(text, None) == "help" or bool(_STUCK.search(_folded(text)))
+
+
+def claims_progress(text: str) -> bool:
+    sentences = re.split(r"(?<=[.!?])\s+", _folded(text))
+    return any(_CLAIM.search(sentence) and not _NOT_YET.search(sentence) for sentence in sentences)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.replace("’", "'").casefold().split())
