@@ -6,9 +6,11 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import projects
 from tests.support.books import write_textbook
 from tests.support.learner import Learner
 from tests.support.model_server import ModelServer
+from tests.support.repos import Repo
 
 gc.set_threshold(50_000)  # as the command does; with Prefect loaded, a full collection takes a second
 
@@ -44,6 +46,15 @@ def learner(tmp_path, monkeypatch):
 def reader(learner):
     """The same learner, with the notes on bees added."""
     learner.add_notes()
+    return learner
+
+
+@pytest.fixture
+def builder(learner):
+    """The same learner, with a project, its plan and an empty repository."""
+    projects.set_up(learner)
+    learner.write("home/envs/bees/plan.toml", projects.PLAN)
+    learner.repo = Repo(learner.folder / "shop")
     return learner
 
 

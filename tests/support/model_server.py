@@ -47,7 +47,7 @@ def judges(**marks):
     return says(json.dumps({"reason": "scripted", **scores, **rules, "reveals_answer": False} | marks))
 
 
-def uses(name, **arguments):
+def uses(name, /, **arguments):
     thinking = {"type": "thinking", "thinking": "private thoughts", "signature": "signed"}
     return Streams([thinking, {"type": "tool_use", "id": f"use_{name}", "name": name, "input": arguments}], "tool_use")
 

@@ -22,7 +22,14 @@ _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green"
 _PARTS = {"heading": "bold", "page": "dim cyan"}
 _QUOTED = ("passage", "code")
 _LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
-_DOING = {"lookup": "Searching your sources", "quote": "Checking a quote", "decompose": "Breaking the question down", "write": "Writing the report", "save_diagram": "Checking the diagram", "evidence": "Looking at your work"}
+_DOING = {
+    "lookup": "Searching your sources",
+    "quote": "Checking a quote",
+    "decompose": "Breaking the question down",
+    "write": "Writing the report",
+    "save_diagram": "Checking the diagram",
+    "evidence": "Looking at your work",
+}
 
 
 class _Quoted:

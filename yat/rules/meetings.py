@@ -8,8 +8,10 @@ from yat.reading.tokens import STOP_WORDS, content_terms, sentences, shorten, si
 from yat.rules.markup import lines_and_sentences
 
 _LABELS = r"action items?|actions?|decisions?|decided|agreed|agreements?|next steps|to-?dos?|homework"
-_HEADING = re.compile(rf"[#*\s]*(?:{_LABELS})\b[^:.]{{0,30}}[:*\s]*", re.IGNORECASE)
-_OTHER_HEADING = re.compile(r"#+ .*|[*\s]*[\w ]{1,30}:[*\s]*")
+_LABEL = re.compile(rf"\b(?:{_LABELS})\b", re.IGNORECASE)
+_HEADING = re.compile(
+    rf"#+ .*|\*\*[^*]+\*\*:?|[\w ]{{1,30}}:|{_LABELS}|notes|discussion|summary|transcript", re.IGNORECASE
+)
 _LABELLED = re.compile(rf"\W*(?:{_LABELS})\W{{0,2}}:[*\s]*(.+)|\s*[-*]\s*\[ ?\]\s*(.+)", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s*")
 _SETTLES = re.compile(
@@ -41,11 +43,11 @@ class Agreement(NamedTuple):
 def agreed_in(text: str, file: str) -> Iterator[Agreement]:
     """Items under a heading such as "Action items", labelled lines, and a transcript's sentences that settle things."""
     is_listed = False
-    for line in filter(str.strip, text.splitlines()):
-        if labelled := _LABELLED.fullmatch(line):
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if _HEADING.fullmatch(line):
+            is_listed, found = bool(_LABEL.search(line)), []
+        elif labelled := _LABELLED.fullmatch(line):
             found = [labelled[1] or labelled[2]]
-        elif _HEADING.fullmatch(line) or _OTHER_HEADING.fullmatch(line):
-            is_listed, found = bool(_HEADING.fullmatch(line)), []
         elif is_listed:
             found = [_BULLET.sub("", line)]
         else:

@@ -27,7 +27,8 @@ def reveals(reply: str, key: str, scene: Scene) -> bool:
         return states_idea(reply, key, given=scene.said_by("tutor"))
     if amount := quantity(plain(key)):
         return _reveals_number(reply, amount[0], scene)
-    return reveals_term(reply, key, scene)
+    is_in_a_name = "_" in reply and "_" not in key and reveals_term(reply.replace("_", " "), key, scene)
+    return is_in_a_name or reveals_term(reply, key, scene)
 
 
 def _number_mentions(text: str, key: Number) -> Iterator[Mention]:

@@ -20,6 +20,7 @@ _STUCK = re.compile(
     r"|\b(?:keeps|still) (?:fail|crash|break|broken|stuck)\w*"
     r"|\b(?:write|do|fix|code) (?:it|this|that|the \w+) for me\b"
 )
+_WISH = re.compile(r"\bi (?:want|need)\b")
 _CLAIM = re.compile(
     r"\b(?:i|we)(?:'ve| have|'m| am|'re| are)?(?: just| now| finally| already| all| think i'?m)* "
     r"(?:pushed|committed|finished|completed|done|shipped|uploaded|submitted|merged)\b"
@@ -94,7 +95,8 @@ def level_of_help(earlier: int, about: str, gaps: Sequence[str], patterns: Colle
 
 
 def asks_for_help(text: str) -> bool:
-    return classify(text, None) == "help" or bool(_STUCK.search(_folded(text)))
+    """In a project, "I want" and "I need" mostly begin a plan, and no plea."""
+    return classify(_WISH.sub("", _folded(text)), None) == "help" or bool(_STUCK.search(_folded(text)))
 
 
 def claims_progress(text: str) -> bool:

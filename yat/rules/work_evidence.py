@@ -9,11 +9,13 @@ from yat.records.kinds import EvidenceVerdict
 
 _ITEM = r"[\w/'’-]+(?: (?!and\b)[\w/'’-]+){0,2}"
 _LIST = re.compile(rf"{_ITEM}(?:, {_ITEM})*,? and {_ITEM}")
+_ARTICLE = re.compile(r"\b(?:an?|the) ", re.IGNORECASE)
 _NAMED = re.compile(r"`([^`]+)`|[“\"]([^”\"]+)[”\"]|(?<![\w/])(/[\w/-]+)")
 _ABOUT_ROUTES = re.compile(r"\b(?:routes?|endpoints?)\b", re.IGNORECASE)
 _SERVES_A_PATH = re.compile(r"""["'`][^"'`\s]*/""")
 _JOINTS = re.compile(r"_|(?<=[a-z0-9])(?=[A-Z])")
-_KINDS_OF_WORK = set(search_terms("route endpoint page screen frame section chapter function file work exist"))
+# Words that the work itself need not hold. GET is what a route serves unless it says otherwise.
+_KINDS_OF_WORK = set(search_terms("get route endpoint page screen frame section chapter function file work exist"))
 
 
 class Piece(NamedTuple):
@@ -37,9 +39,7 @@ def expected_by(wording: str) -> list[str]:
 
 def _items_of(listed: str) -> list[str]:
     """The first and last items run into the sentence around them, so they are cut to the length of the others."""
-    first, *between, last = (
-        [word for word in item.split() if content_terms(word)] for item in re.split(r",? and |, ", listed)
-    )
+    first, *between, last = (_ARTICLE.sub("", item).split() for item in re.split(r",? and |, ", listed))
     size = min(map(len, between), default=1) or 1
     items = [" ".join(item) for item in (first[-size:], *between, last[:size]) if item]
     is_of_things = between or all(item.endswith("s") for item in items)  # and not "written and pushed"
@@ -64,14 +64,12 @@ def _sighting(thing: str, pieces: Sequence[Piece], *, needs_path: bool) -> Sight
     terms = set(content_terms(_JOINTS.sub(" ", thing)))
     wanted = terms - _KINDS_OF_WORK or terms or _terms(thing)
     nearest = ""
-    for piece in sorted(pieces, key=lambda piece: not wanted <= _terms(piece.name)) if wanted else ():
+    for piece in sorted(pieces, key=lambda piece: (not wanted <= _terms(piece.name), piece.is_empty)) if wanted else ():
         rest = wanted - _terms(piece.name)
-        if not rest and not piece.is_empty:
-            return Sighting(thing, True, piece.name)
         if not rest:
-            nearest = nearest or f"{piece.name} is empty"
+            return Sighting(thing, not piece.is_empty, piece.name + " is empty" * piece.is_empty)
         starts = [term[:3] for term in rest]  # spares the stemmer nearly every line
-        for line in piece.text.splitlines() if rest and not piece.is_empty else ():
+        for line in piece.text.splitlines() if not piece.is_empty else ():
             if all(start in line.casefold() for start in starts) and rest <= _terms(line):
                 if not needs_path or _SERVES_A_PATH.search(line):
                     return Sighting(thing, True, f"{piece.name}: {shorten(line, 60)}")

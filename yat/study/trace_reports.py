@@ -7,8 +7,8 @@ from typing import Any
 from yat.errors import YatError
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.sealing import masked
 from yat.records.scan import scan
+from yat.rules.sealing import masked
 from yat.study.lesson import Lesson
 from yat.study.traces import Traced, read_trace, stand_in
 
@@ -31,7 +31,9 @@ def turns(now: Lesson, path: Path) -> list[Report]:
     found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
     told = now.briefing.told_enrolment
     whole = _replaced(found, stand_in(told), told) if told else found
-    return [_sealed(turn, now.sealed()) for turn in whole]
+    last = now.progress.last_question()
+    comes_back = last.question.secrets if last and not last.is_settled else ()  # it was left open
+    return [_sealed(turn, [*now.sealed(), *comes_back]) for turn in whole]
 
 
 def turn(now: Lesson, path: Path, number: int) -> Report:

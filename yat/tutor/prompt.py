@@ -36,6 +36,7 @@ Situation = Literal[
     "evidence",
     "solve-plan",
     "solve-step",
+    "visualize",
 ]
 
 _SCREEN_CHARS, _LEAST_SCREEN_CHARS = 6000, 300

@@ -6,7 +6,6 @@ from pathlib import Path
 from pydantic import Field
 
 from yat.errors import YatError
-from yat.home.harness import harness_text
 from yat.rules.diagrams import MAX_LABEL_CHARS, MAX_SPEC_CHARS, Diagram
 from yat.rules.research import one_line
 from yat.study import diagrams
@@ -28,10 +27,8 @@ class SaveDiagram(Arguments):
 def run(turn: TurnContext) -> None:
     if not turn.message:
         raise YatError("Say what to draw, as in /visualize the steps of a binary search.")
-    asked = turn.lesson.asked
     turn.lesson.need_open_book("diagrams")
-    sealed = asked if asked and asked.stage in ("answering", "discussing") else None
-    teaching.instruct(turn, harness_text("system-prompt/situations/visualize.md"), sealed)
+    teaching.talk(turn, "visualize", turn.lesson.sealed_question)
     _finish(turn)
 
 

@@ -12,6 +12,7 @@ from yat.memory.forgetting.echoes import Echoes, echoes_of
 from yat.memory.forgetting.erased_records import lessons_of, own_records, with_dependants
 from yat.memory.forgetting.journal_lines import Lines, read_lines, records_in
 from yat.memory.forgetting.kept_records import Redaction, moved_retractions
+from yat.memory.forgetting.made_files import made_from
 from yat.memory.forgetting.map_edits import MapEdit, map_without
 from yat.memory.forgetting.notebook_edits import notebook_edits, wording_of
 from yat.memory.forgetting.source_copies import SourceCopies
@@ -61,6 +62,7 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
     if edit.text is not None:
         files[map_file] = edit.text.encode()
     files |= dict.fromkeys(path for path in _own_files(home, target, copies) if path.exists() or path.is_symlink())
+    files |= dict.fromkeys(made_from(home, target, [record for record in records if record.id in erased]))
     counts = Counter(record.kind for record in _one_per_id(records) if record.id in erased)
     gone = (record.data for record in _one_per_id(records) if record.id in erased)
     profile = [data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)]
