@@ -96,7 +96,7 @@ def test_an_unknown_capability_ends_its_turn_and_not_the_lesson(reader):
 
 
 def test_a_late_subscriber_gets_a_bounded_replay_of_the_turn_and_then_follows(reader, monkeypatch):
-    monkeypatch.setattr(events, "REPLAY_EVENTS", 3)
+    monkeypatch.setattr(events, "REPLAY_EVENTS", 2)
     with api.Lesson("bees") as lesson:
         late, later = [], []
         first = lesson.send("drone")
@@ -105,7 +105,7 @@ def test_a_late_subscriber_gets_a_bounded_replay_of_the_turn_and_then_follows(re
         second = lesson.send("/hint")
         stop()
         third = lesson.send("/hint")
-    assert len(first) > 3 and late == first[-3:] + second and later == first[-1:] + second + third
+    assert len(first) > 2 and late == first[-2:] + second and later == first[-1:] + second + third
 
 
 def test_the_examples_in_the_docs_run_and_name_the_whole_api(reader):

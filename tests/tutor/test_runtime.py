@@ -123,7 +123,7 @@ def test_trace_gives_back_each_request_and_keeps_an_open_key_sealed(reader, mode
     assert "drone" not in reader.ok("trace", "1").out + reader.ok("trace", "3", "--json").out
     (lesson,) = reader.ok("trace", "all", "--json").json
     requests = list(map(sent, model.turns))
-    reader.chat("/skip")
+    reader.chat("drone")
     calls = [call for n in (1, 3) for call in reader.ok("trace", lesson["lesson"], n, "--json").json["calls"]]
     assert [(call["system"], call["tools"], call["messages"]) for call in calls] == [
         (request["system"][0]["text"], request["tools"], request["messages"]) for request in requests

@@ -61,8 +61,7 @@ class Lesson(Study):
         """What the learner is yet to produce."""
         asked, grill = self.sealed_question, self.progress.grill
         questions = [*([asked.question] if asked else ()), *(grill.questions[len(grill.put) :] if grill else ())]
-        keys = [key for question in questions for key in (*question.keys, *(idea.says for idea in question.ideas))]
-        return keys + solving.results_ahead(self.progress)
+        return [key for question in questions for key in question.secrets] + solving.results_ahead(self.progress)
 
     def need_question(self) -> Asked:
         if not self.asked:

@@ -19,7 +19,7 @@ class LearnerSaid(Data):
     kind = "learner_said"
     actor = "learner"
     text: str
-    sent: bool = True
+    sent: bool = True  # False for a draft that Ctrl-C cut off
 
 
 class TutorSaid(Data):
@@ -50,7 +50,7 @@ class Moved(Data):
     stem: str
     location: str
     chapter: str
-    reopened: tuple[str, ...] = ()
+    reopened: tuple[str, ...] = ()  # no longer written
 
 
 class Retracted(Data):

@@ -78,7 +78,7 @@ class ProfileProposed(Data):
     by: str
     habits: tuple[str, ...] = ()  # those that the rules see in its evidence
     facts: tuple[str, ...] = ()  # the evidence nodes that led to its records
-    fingerprint: tuple[str, ...] = ()
+    fingerprint: tuple[str, ...] = ()  # in place of the words of a refused line, once `yat forget` has erased those
 
 
 class ProfileDecided(Data):

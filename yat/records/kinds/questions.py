@@ -21,7 +21,7 @@ class Citation(Frozen):
 
 class Idea(Frozen):
     about: str  # listed before the learner explains
-    says: str
+    says: str  # sealed until they have
 
 
 class Question(Frozen):
@@ -37,7 +37,11 @@ class Question(Frozen):
     point: str | None = None
     options: tuple[str, ...] = ()
     ideas: tuple[Idea, ...] = ()
-    example: str = ""
+    example: str = ""  # a worked parallel case
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return *self.keys, *(idea.says for idea in self.ideas)
 
 
 class QuestionAsked(Data):
@@ -67,7 +71,7 @@ class AnswerGraded(Data):
     aided: bool = False
     grader: str = RULES
     met: tuple[bool, ...] = ()  # for each of the question's ideas
-    quotes: tuple[str, ...] = ()
+    quotes: tuple[str, ...] = ()  # from a model: the learner's words for each idea
 
 
 class GateJudged(AnswerGraded):
@@ -99,7 +103,7 @@ class LookedUp(Data):
 class KeyShown(Data):
     kind = "key_shown"
     question_id: str
-    after_miss: bool = False
+    after_miss: bool = False  # otherwise it stands in for an answer, and is a miss itself
 
 
 class CorrectionWritten(Data):
@@ -129,14 +133,14 @@ class GrillStarted(Data):
     kind = "grill_started"
     grill: GrillKind
     questions: tuple[Question, ...]
-    units: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()  # of a placement: the unit that each question stands for
 
 
 class GrillFinished(Data):
     """Cites its start."""
 
     kind = "grill_finished"
-    tested_out: tuple[str, ...] = ()
+    tested_out: tuple[str, ...] = ()  # units
 
 
 class QuestionsPrepared(Data):

@@ -13,7 +13,7 @@ class Spot(Frozen):
     location: str
     page_label: str
     block: int  # on that page, from 0
-    opening: str
+    opening: str  # the block's first words, by which it is found in a new edition
 
 
 class SourceAdded(Data):
@@ -44,7 +44,7 @@ class StretchOpened(Data):
 class Predicted(Data):
     kind = "predicted"
     actor = "learner"
-    text: str
+    text: str  # empty if they had no guess
 
 
 class StretchAdvanced(Data):
@@ -62,4 +62,4 @@ class Retold(Data):
 
 class ReadingStopped(Data):
     kind = "reading_stopped"
-    finished: bool = False
+    finished: bool = False  # at the end of the source
