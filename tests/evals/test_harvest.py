@@ -4,6 +4,8 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from tests.support.model_server import judges, says
 from tests.support.publishing import publish
 from yat.home.cases import OwnCases
@@ -48,6 +50,14 @@ def test_a_dispute_becomes_a_case_that_fails_while_the_grader_stands_by_its_verd
     assert outcome.code == 1 and "the verdict was wrong, not correct or none" in outcome.out
 
 
+def test_help_on_a_project_is_drafted_with_its_sub_task(suite):
+    suite.edit_env('title = "Hive scale"\nmode = "project"')
+    suite.chat("/plan add Read the load cell", "/hint", "/hint", "/bad")
+    (draft,) = harvest(suite)
+    suite.ok("evals", "accept", draft.name, "--yes")
+    assert "find the exact gap" in own_cases(suite).json["cases"][0]["attempts"][0]["shown"]
+
+
 def test_taking_back_a_verdict_of_ones_own_drafts_nothing(suite):
     suite.ok("start", "--starter", stdin="2%\nIt is how common the thing is, before any test\nnone\n/dispute\n")
     assert len(suite.records("retracted")) == 1 and harvest(suite) == []
@@ -69,10 +79,14 @@ def test_low_scores_and_bad_ratings_are_drafted_and_a_deleted_draft_stays_delete
     ]
 
 
-def test_a_draft_that_would_not_run_is_not_accepted(suite):
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("answers =", "answer =", "Did you mean `answers`?"), ('"wasp"', '"/page 99"', "cannot be played")],
+)
+def test_a_draft_that_would_not_run_is_not_accepted(suite, old, new, cause):
     suite.add_notes()
     suite.chat("wasp", "/dispute")
     (draft,) = harvest(suite)
-    draft.write_text(draft.read_text().replace("answers =", "answer ="))
+    draft.write_text(draft.read_text().replace(old, new))
     outcome = suite.run("evals", "accept", draft.stem, "--yes")
-    assert outcome.code == 1 and "Did you mean `answers`?" in outcome.err and draft.exists()
+    assert outcome.code == 1 and cause in outcome.err and draft.exists()

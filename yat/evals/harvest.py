@@ -9,9 +9,10 @@ from typing import Any
 import tomlkit
 
 from yat.errors import YatError
+from yat.evals.models import NoCalls
 from yat.evals.playing import Player
 from yat.evals.scratch_homes import ScratchHomes
-from yat.home.cases import OwnCases, load_case
+from yat.home.cases import Earlier, OwnCases, load_case
 from yat.home.envs import Env
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
@@ -62,11 +63,16 @@ def draft_named(home: Home, name: str) -> Path:
 
 
 def check_draft(draft: Path) -> None:
-    """Raises YatError unless it loads, and a lesson opens in its env."""
-    case = load_case(draft).model_copy(update={"history": (), "message": None})
-    with TemporaryDirectory() as folder, ScratchHomes(Path(folder)).home_for(case) as scratch:
-        if errors := Player(case, scratch, None).play().seen.errors:
-            raise YatError(f"{draft}: no lesson opens in its env. {errors[0]}")
+    """Raises YatError unless the engine can play all of it. The message is played as history, so nothing is paid."""
+    case = load_case(draft)
+    last = [Earlier(learner=case.message)] if case.message is not None and not case.expect.refused else []
+    rehearsal = case.model_copy(update={"history": (*case.history, *last, Earlier(days_pass=1)), "message": None})
+    try:
+        with TemporaryDirectory() as folder, ScratchHomes(Path(folder)).home_for(case) as scratch:
+            Player(rehearsal, scratch, NoCalls() if case.model == "needed" else None).play()
+    except YatError as error:
+        if NoCalls.REFUSAL not in str(error):
+            raise YatError(f"{draft} cannot be played: {error}") from None
 
 
 def accept_draft(home: Home, draft: Path) -> Path:
@@ -85,6 +91,8 @@ def _draft(moment: Moment, env: Env) -> str:
     by_model = bool(moment.turn.reply or "guard" in moment.evidence or (verdict and kinds.MODEL in verdict.grader))
     quoted = [moment.asked, *(turn.said for turn in moment.history), said, *moment.evidence.values()]
     files = {"tutor.md": env.tutor_notes()} | (_files_for(question) if question else {})
+    if moment.subtask and not question:
+        files["plan.toml"] = tomlkit.dumps({"weeks": [{"tasks": [moment.subtask]}]})
     case = {
         "version": 1,
         "labelled_by": "rules",

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NoReturn
 
 from yat.home.keys import find_key
 from yat.home.occupancy import occupy
@@ -78,3 +78,19 @@ class CaseClient(ModelClient):
             raise
         self._models.note(self._role, None)
         return blocks
+
+
+class NoCalls(ModelClient):
+    """Makes the engine take the path that it takes with a model, for turns whose replies are recorded."""
+
+    REFUSAL = "No call is made while a draft is checked."
+    calls = 0
+
+    def __init__(self) -> None:
+        super().__init__(Settings(), "unused")
+
+    def warm_up(self) -> None:
+        """There is no SDK to load."""
+
+    def wire(self) -> NoReturn:
+        raise ModelError(self.REFUSAL)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from yat.errors import YatError
-from yat.evals.models import CaseClient
+from yat.evals.models import CaseClient, NoCalls
 from yat.evals.scratch_homes import clock_after, env_name
 from yat.home.cases import Case
 from yat.home.envs import load_env
@@ -35,7 +35,7 @@ class Played:
 class Player:
     """It never answers a pause, so no command is ever run."""
 
-    def __init__(self, case: Case, home: Home, client: CaseClient | None) -> None:
+    def __init__(self, case: Case, home: Home, client: CaseClient | NoCalls | None) -> None:
         self._case, self._home, self._client = case, home, client
         self._warehouse = Warehouse(home.warehouse)
         self._events: list[Event] = []
@@ -78,7 +78,7 @@ class Player:
 
     def _end_turn(self) -> None:
         if errors := self._errors():
-            raise YatError(f"a turn of the history failed: {errors[0]}")
+            raise YatError(f"an earlier turn failed: {errors[0]}")
         self._talk.append(("tutor", self._text()))
         self._events.clear()
 

@@ -11,7 +11,7 @@ from yat.records.record import Record
 Reason = Literal["dispute", "guard", "rated-bad", "low-score"]
 
 _HISTORY_TURNS = 20
-_REPLAYABLE = ("/hint", "/show", "/skill", "/solve")  # any other command needs the rest of the learner's home
+_REPLAYABLE = ("/hint", "/show", "/skill")  # any other command needs the rest of the learner's home
 
 
 class Turn(NamedTuple):
@@ -26,6 +26,7 @@ class Moment:
     history: Sequence[Turn]  # since the question was put
     asked: Record | None
     verdict: kinds.AnswerGraded | None  # on this message, even if it was taken back
+    subtask: str  # the title of the one that the learner last had help on
     evidence: dict[Reason, Record]
 
 
@@ -42,6 +43,7 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
         if reason and (said := _message_behind(record, by_id)):
             evidence[said.id].setdefault(reason, record)
     asked: dict[str | None, Record] = {}  # by env
+    subtasks = defaultdict[str | None, str](str)  # by lesson
     talk = defaultdict[str | None, list[Turn]](list)  # by lesson
     for record in records:
         match record.data:
@@ -54,11 +56,13 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
                 followers = [follower.data for follower in citing[record.id]]
                 replies = [data for data in followers if isinstance(data, kinds.TutorSaid)]
                 turn = Turn(record, text, "\n\n".join(reply.text for reply in replies if reply.model))
+                for helped in (data for data in followers if isinstance(data, kinds.Intervened)):
+                    subtasks[record.lesson] = helped.title
                 if record.id in evidence and not any(isinstance(data, kinds.CaseDrafted) for data in followers):
                     history = talk[record.lesson][-_HISTORY_TURNS:]
                     verdict = next((data for data in followers if isinstance(data, kinds.AnswerGraded)), None)
                     question = _if_in_play(asked.get(record.env), [*history, turn])
-                    yield Moment(turn, history, question, verdict, evidence[record.id])
+                    yield Moment(turn, history, question, verdict, subtasks[record.lesson], evidence[record.id])
                 if not text.startswith("/") or (replies and text.lower().startswith(_REPLAYABLE)):
                     talk[record.lesson].append(turn)
 
