@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.books import NOTES
 from tests.support.learner import YAT
-from tests.support.model_server import says
+from tests.support.model_server import says, uses
 from tests.support.readers import visits
 
 UP, ALT_ENTER, CTRL_C, CTRL_D = "\x1b[A", "\x1b\r", "\x03", "\x04"
@@ -117,3 +117,11 @@ def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkey
     assert reader.home.config.read_text() == 'provider = "anthropic"\n'
     again = Terminal("start").sees("ANTHROPIC_API_KEY is not set").sees("Enter covers")
     assert "Choose" not in again.text and again.types(CTRL_D).exits() == 0
+
+
+def test_a_yes_that_was_typed_ahead_runs_no_command(learner, model):
+    learner.edit_env('title = "Bees"\nterminal_rule = "allowed"')
+    model.script = [uses("run_command", command="touch made"), says("Very well.")]
+    terminal = Terminal("chat").sees("no source yet", at_prompt=True).types("Can you help?\ryes\r")
+    terminal.sees("Run it?", at_prompt=True).types("no\r").sees("Very well.")
+    assert said(learner) == ["Can you help?", "no"] and not (learner.home.envs / "bees" / "made").exists()

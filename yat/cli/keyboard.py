@@ -6,6 +6,7 @@ from prompt_toolkit import ANSI, Application, PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
@@ -59,6 +60,17 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
         session.default_buffer.reset()
         out.print()
         tutor.send(message)
+        if tutor.last_turn and tutor.last_turn.waiting:
+            _drop_typed_ahead(session)
+
+
+def _drop_typed_ahead(session: PromptSession[str]) -> None:
+    """A "yes" that was typed before the question appeared is no consent to it."""
+    clear_typeahead(session.input)
+    with session.input.raw_mode():
+        while session.input.read_keys():
+            pass
+        session.input.flush_keys()
 
 
 def read_passage(tutor: Orchestrator, screen: Screen) -> bool:

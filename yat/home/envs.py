@@ -82,6 +82,10 @@ class Env:
         """Where a command runs."""
         return self.folder / Path(self.spec.workdir or self.spec.project.evidence.get("git", ".")).expanduser()
 
+    @property
+    def no_source_yet(self) -> str:
+        return f"This env has no source yet. Add one with `yat add FILE --env {self.name}`."
+
     def tutor_notes(self) -> str:
         """tutor.md without its comments, which are addressed to the learner."""
         path = self.folder / "tutor.md"

@@ -147,7 +147,7 @@ class Course:
     def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int]:
         """A chapter and a page in it, from a number, a title, a printed page or a location."""
         if not self.chapters:
-            raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {self.env.name}`.")
+            raise YatError(self.env.no_source_yet)
         if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
             if named := find_chapter(wanted, self.chapters):
                 return named[:2]

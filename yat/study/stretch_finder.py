@@ -91,7 +91,7 @@ class StretchFinder:
         study = self.study
         sources = study.library.sources()
         if not sources:
-            raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {study.env.name}`.")
+            raise YatError(study.env.no_source_yet)
         if _LOCATION.fullmatch(wanted):
             return study.library.locate(wanted)[0].stem, wanted
         first, _, rest = wanted.partition(" ")

@@ -86,7 +86,7 @@ def offer_to_stop(turn: TurnContext) -> None:
         return
     if not lesson.library.sources() and not lesson.course.map.points:
         talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
-        text = f"This env has no source yet. Add one with `yat add FILE --env {lesson.env.name}`.{talk}"
+        text = lesson.env.no_source_yet + talk
     elif not lesson.course.map.points:
         text = "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
     else:

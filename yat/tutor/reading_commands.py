@@ -24,7 +24,7 @@ def keep(turn: TurnContext, title: str) -> None:
 def sources(turn: TurnContext, _: str) -> None:
     rows = [source_reports.in_words(row) for row in source_reports.sources(turn.lesson)]
     if not rows:
-        raise YatError(f"This env has no source yet. Add one with `yat add FILE --env {turn.lesson.env.name}`.")
+        raise YatError(turn.lesson.env.no_source_yet)
     voice.table(turn.events, [list(source_reports.HEADER), *rows], ruled=True)
     turn.events.say("note", "/read SOURCE reads along in one.")
 

@@ -23,7 +23,7 @@ def run(turn: TurnContext) -> None:
         raise YatError(f"That question is too long. The limit is {MAX_QUESTION_CHARS} characters.")
     turn.lesson.need_open_book("research")
     if not turn.lesson.library.sources():
-        raise YatError("There is nothing to research: this env has no source. `yat add FILE` adds one.")
+        raise YatError(f"There is nothing to research. {turn.lesson.env.no_source_yet}")
     try:
         report = _researched(turn, question)
     except ModelError as error:
