@@ -101,4 +101,5 @@ def _essentials(text: str) -> str:
     if len(" ".join(text.split())) > _ENROLMENT_CHARS:
         parts = re.split(r"\n|(?<=,)\s*(?=\")", text)
         text = " ".join(sorted(parts, key=lambda part: not _TELLING.search(part)))
-    return shorten(re.sub(r'[{}<>"\\]', "", text), _ENROLMENT_CHARS)  # then no request has to escape any of it
+    spaced = text.replace('":', '": ').replace(',"', ', "')
+    return shorten(re.sub(r'[{}<>"\\]', "", spaced), _ENROLMENT_CHARS)  # then no request has to escape any of it

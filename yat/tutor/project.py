@@ -21,10 +21,9 @@ _AGREEMENTS_SHOWN = 3
 
 
 def run(turn: TurnContext) -> None:
-    project, message = Project(turn.lesson), turn.message
+    project, message = _brief(turn), turn.message
     if turn.is_named:
         _set_questions_aside(turn)
-    turn.given = project_context.assemble(turn.lesson, message)
     intent, current = classify(message, None), project.current
     if current and subtasks.claims_progress(message):
         _take_claim(turn, current)
@@ -39,6 +38,12 @@ def run(turn: TurnContext) -> None:
         _show_what_is_written(turn, search_words(message))
 
 
+def _brief(turn: TurnContext) -> Project:
+    """With a model or without, so that a trace shows what the engine went by."""
+    turn.given = project_context.assemble(turn.lesson, turn.message)
+    return Project(turn.lesson)
+
+
 def _set_questions_aside(turn: TurnContext) -> None:
     lesson = turn.lesson
     grills.need_none_open(lesson)
@@ -50,7 +55,7 @@ def _set_questions_aside(turn: TurnContext) -> None:
 
 
 def give_help(turn: TurnContext, _: str = "") -> None:
-    project = Project(turn.lesson)
+    project = _brief(turn)
     current = project.need_current()
     turn.stage("helping")
     level = project.intervene(current, turn.message, turn.cites)
@@ -121,17 +126,17 @@ def _take_confirmation(planned: Planned, turn: TurnContext) -> None:
 
 
 def check(turn: TurnContext, _: str) -> None:
-    _check(turn, Project(turn.lesson).need_current())
+    _check(turn, _brief(turn).need_current())
 
 
 def done(turn: TurnContext, _: str) -> None:
-    planned = Project(turn.lesson).need_current()
+    planned = _brief(turn).need_current()
     _check(turn, planned)
     _offer(turn, planned)
 
 
 def skip(turn: TurnContext, _: str) -> None:
-    project = Project(turn.lesson)
+    project = _brief(turn)
     planned = project.need_current()
     project.set_status(planned, "skipped", turn.cites)
     turn.events.say("plain", f"Set aside. /plan goto {planned.number} brings it back.")
@@ -139,7 +144,7 @@ def skip(turn: TurnContext, _: str) -> None:
 
 
 def plan(turn: TurnContext, argument: str) -> None:
-    project = Project(turn.lesson)
+    project = _brief(turn)
     action, _, rest = (part.strip() for part in argument.partition(" "))
     turn.stage("planning")
     match action.lower():
