@@ -90,3 +90,12 @@ def test_a_draft_that_would_not_run_is_not_accepted(suite, old, new, cause):
     draft.write_text(draft.read_text().replace(old, new))
     outcome = suite.run("evals", "accept", draft.stem, "--yes")
     assert outcome.code == 1 and cause in outcome.err and draft.exists()
+
+
+@pytest.mark.parametrize("what", ["lesson", "source", "env"])
+def test_forgetting_reaches_a_draft(suite, what):
+    suite.add_notes()
+    lesson = suite.chat("wasp", "/dispute")[0][0]["lesson"]
+    (draft,) = harvest(suite)
+    suite.ok("forget", what, {"lesson": lesson, "source": "notes", "env": "bees"}[what], "--yes")
+    assert not draft.exists() and not list(suite.home.traces.rglob("*.jsonl"))

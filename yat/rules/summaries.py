@@ -9,7 +9,8 @@ from yat.rules.markup import lines_and_sentences, without_code
 _REQUEST = re.compile(
     r"^\W*(?:(?:ok(?:ay)?|please|just|now|so|can|could|would|will|you|i|want|need|give|write|make|me|us|a|the|quick"
     r"|short|brief|what'?s|what|is)\W+){0,7}(?:summari[sz]e|summary|sum (?:it |this |that )?up|tl;?dr|recap|gist)\b"
-    r"(?![:,])|^fass\w* .*zusammen|^(?:请|帮我){0,2}(?:总结|概括)",
+    r"(?![:,])|^fass\w* .*zusammen|^(?:请|帮我){0,2}(?:总结|概括)"
+    r"|\b(?:(?:can|could|would|will) you|please|just) (?:summari[sz]e|sum \w+ up|give me (?:a|the) (?:summary|gist))",
     re.IGNORECASE,
 )
 _REQUEST_WORDS = 16

@@ -1,8 +1,9 @@
-"""The traces, reports and diagrams that may repeat what goes. Each is deleted whole."""
+"""The traces, eval cases, reports and diagrams that may repeat what goes. Each is deleted whole."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from yat.home.cases import OwnCases
 from yat.home.paths import Home
 from yat.memory.forgetting.target import Target
 from yat.records import kinds
@@ -13,6 +14,7 @@ from yat.study.traces import trace_files
 
 def made_from(home: Home, target: Target, gone: Sequence[Record]) -> Iterator[Path]:
     yield from _traces(home, target, gone)
+    yield from OwnCases(home).quoting({target.name, *(record.id for record in gone)})
     if target.what == "source" and target.env:
         yield from files_from_source(home.envs / target.env, target.name)
     elif target.what == "lesson":
