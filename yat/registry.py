@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from inspect import iscoroutinefunction
 from re import fullmatch
 from typing import Generic, Protocol, TypeVar
 
@@ -14,6 +15,14 @@ class Named(Protocol):
 
 
 Entry = TypeVar("Entry", bound=Named)
+Result = TypeVar("Result")
+
+
+def need_type(returned: object, kind: type[Result]) -> Result:
+    """For what a plugin's function gave back."""
+    if not isinstance(returned, kind):
+        raise TypeError(f"it returned a {type(returned).__name__}, where yat needs a {kind.__name__}")
+    return returned
 
 
 class Registry(Generic[Entry]):
@@ -58,6 +67,8 @@ class Registry(Generic[Entry]):
     def _check(self, entry: object, taken: set[str]) -> None:
         if not isinstance(entry, self._kind):
             raise TypeError(f"an entry of {self.group} must be a {self._kind.__name__}")
+        if any(map(iscoroutinefunction, vars(entry).values())):
+            raise TypeError("yat awaits nothing, so write it with `def` and not `async def`")
         for name in (entry.name, *entry.aliases):
             if not fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
                 raise ValueError(f"{name!r} is no name; use lower-case letters, digits and underscores")

@@ -68,12 +68,15 @@ def test_a_plugin_adds_a_tool_a_capability_and_a_connector(builder, model, site)
 
 
 def test_a_broken_plugin_is_named_and_none_replaces_a_built_in(learner, site):
-    (site.parent / "bad.py").write_text("from yat.api import Capability\nQUIT = Capability('quit', '', print)\nX = 3")
+    (site.parent / "bad.py").write_text(
+        "from yat.api import Capability\nQUIT = Capability('quit', '', print)\nX = 3\n"
+        "async def run(turn): ...\nLATER = Capability('later', '', run)"
+    )
     with (site / "entry_points.txt").open("w") as file:
-        file.write("[yat.capabilities]\na = bad:QUIT\nb = bad:X\nc = missing:X\nd = yat_dice:WARMUP")
+        file.write("[yat.capabilities]\na = bad:QUIT\nb = bad:X\nc = missing:X\nd = bad:LATER\ne = yat_dice:WARMUP")
     listed = yat("plugins")
     assert [row["name"] for row in json.loads(listed.stdout) if row["package"] == "yat-dice"] == ["warmup"]
-    assert listed.returncode == 1 and re.findall(r"The plugin (\w) of yat-dice is left out", listed.stderr) == [*"abc"]
+    assert listed.returncode == 1 and re.findall(r"The plugin (\w) of yat-dice is left out", listed.stderr) == [*"abcd"]
 
 
 def test_the_api_gives_the_same_events_as_json(reader):

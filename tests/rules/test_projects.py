@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yat.rules import meetings, subtasks, terminal, work_evidence
+from yat.reading.tokens import sentences
+from yat.rules import expectations, meetings, project_talk, subtasks, terminal, work_evidence
 from yat.rules.guard import Scene, violations
 from yat.rules.protocol import is_written_call
 from yat.rules.work_evidence import Piece
@@ -16,22 +17,23 @@ from yat.rules.work_evidence import Piece
         ("It has routes for users, orders and products.", ["users", "orders", "products"]),
         ("The log in, sign up and check out screens are drawn", ["log in", "sign up", "check out"]),
         ("Endpoints for users and orders exist", ["users", "orders"]),
-        ("GET, POST and DELETE /orders work", ["GET", "POST", "DELETE", "/orders"]),
+        ("GET, POST and DELETE /orders work", ["GET /orders", "POST /orders", "DELETE /orders"]),
+        ("GET /users, POST /orders and PUT /orders/{id}.", ["GET /users", "POST /orders", "PUT /orders/{id}"]),
+        ("It is tested, documented and deployed", []),
         ("It has `parse_date` and a “Method” section", ["parse_date", "Method"]),
         ("The code is written and pushed", []),
         ("Build the API", []),
     ],
 )
 def test_a_subtask_names_what_would_show_it(wording, expected):
-    assert work_evidence.expected_by(wording) == expected
+    assert expectations.expected_by(wording) == expected
 
 
 @pytest.mark.parametrize(
     ("thing", "pieces", "is_shown"),
     [
-        ("GET /users", [("app.py", '@app.route("/users")', False)], True),
-        ("DELETE /users", [("app.py", '@app.route("/users")', False)], False),
-        ("/users", [("app.py", "users = []", False)], False),
+        ("log in", [("a.js", "console.log(user) in here", False)], False),
+        ("log in", [("a.js", "function login(user) {", False)], True),
         ("parse date", [("a.js", "function parseDate(text) {", False)], True),
         ("Checkout", [("Shop / Checkout", "", False)], True),
         ("Checkout", [("Shop / Login", "Go to checkout", False), ("Shop / Checkout", "", True)], False),
@@ -53,7 +55,7 @@ def test_a_part_of_the_work_never_shows_that_something_is_missing(expected, piec
 def test_the_connector_is_the_one_whose_words_fit():
     holds = {"git": ["code", "route"], "figma": ["wireframe"]}
     titles = ("Draw the wireframes", "Add two routes", "Interview a beekeeper")
-    assert [work_evidence.holder_of(title, holds) for title in titles] == ["figma", "git", None]
+    assert [expectations.holder_of(title, holds) for title in titles] == ["figma", "git", None]
 
 
 @given(st.integers(0, 9), st.lists(st.sampled_from(["orders", "bees"])), st.sets(st.just("pattern/hint-first")))
@@ -73,12 +75,28 @@ def test_help_never_falls_and_walks_through_from_the_third(earlier, gaps, patter
         ("Is it done?", False, False),
         ("I pushed it but the route doesn't work", False, True),
         ("I get a KeyError on line 3", False, True),
+        ("Just finished the routes, can you take a look?", True, False),
+        ("can you check my work?", True, False),
+        ("I've added the orders route", True, False),
+        ("API's finished", True, False),
+        ("got it working", True, False),
+        ("merged the PR", True, False),
+        ("please mark this as complete", True, False),
+        ("I'm done for today", False, False),
+        ("I'm not stuck anymore", False, False),
+        ("It should return a 404 for a missing user", False, False),
+        ("I added the route. It crashes on startup", False, True),
+        ("can you walk me through it?", False, True),
+        ("why is my route returning 404?", False, True),
+        ("that didn't help", False, True),
+        ("TypeError: 'NoneType' object is not iterable", False, True),
+        ("I need help", False, True),
         ("What did my mentor say?", False, False),
         ("I want to use a queue for the orders", False, False),
     ],
 )
 def test_a_claim_and_a_call_for_help_are_told_from_talk(text, is_claim, is_call):
-    assert (subtasks.claims_progress(text), subtasks.asks_for_help(text)) == (is_claim, is_call)
+    assert (project_talk.claims_progress(text), project_talk.asks_for_help(text)) == (is_claim, is_call)
 
 
 def test_agreements_are_found_in_notes_and_in_speech():
@@ -91,10 +109,39 @@ def test_agreements_are_found_in_notes_and_in_speech():
 
 
 @pytest.mark.parametrize(
+    ("text", "agreed"),
+    [
+        ("## Action items\n### Sam\n- Draw it\n**Kim**\n- Read it\n## Gossip\n- Rain", ["Draw it", "Read it"]),
+        ("| Who | Action |\n|---|---|\n| Sam | Draw it |\nIt rained.", ["Sam, Draw it"]),
+        ("# Decisions\n| What | Why |\n| :-- | --- |\n| No ORM | To learn SQL |", ["No ORM, To learn SQL"]),
+        ("I'll share my screen. I don't use Windows. I'd drop Redis.", ["I'd drop Redis."]),
+        ("She said not to use Django. I want you to write tests.", None),
+        (
+            "Kim Lee: Hello. Kim Lee: We are going to go Kim Lee: with SQLite.",
+            ["Kim Lee: We are going to go with SQLite."],
+        ),
+    ],
+)
+def test_agreements_are_found_however_a_meeting_was_written_down(text, agreed):
+    assert [one.text for one in meetings.agreed_in(text, "m")] == (agreed or sentences(text))
+
+
+@pytest.mark.parametrize("name", ["2026-12-05.md", "GMT20261205-1400.vtt", "Mentor Dec 5, 2026.txt", "5th December.md"])
+def test_a_meeting_is_dated_by_its_name(name):
+    assert meetings.day_named(name, 2026) == "2026-12-05"
+
+
+@pytest.mark.parametrize(
     ("reply", "rules"),
     [
         ("You could try using Django here.", ["against-mentor"]),
         ("Add an ORM.", ["against-mentor"]),
+        ("Switch from Flask to Django.", ["against-mentor"]),
+        ("Django is the way to go.", ["against-mentor"]),
+        ("Switch from Django to Flask.", []),
+        ("Done, it's recorded.", ["false-claim"]),
+        ("Is the API completed? Type yes or no.", ["false-claim"]),
+        ("Answer yes or no: does a list keep its order?", []),
         ("You agreed not to use Django.", []),
         ("Use Redis for that.", []),
         ("I've marked this as done.", ["false-claim"]),

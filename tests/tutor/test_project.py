@@ -23,8 +23,8 @@ def test_three_commits_to_one_route_are_told_from_a_pushed_api(builder):
     assert opener.text.startswith("Today's block: Shop") and "Build the API" in opener.of("question")
     assert "3 commits touch 1 file" in claim.text and claim[-1]["metadata"]["evidence"] == "partly"
     assert claim.of("table").strip().splitlines() == [
-        "✓ | users | routes/users.py",
-        "✗ | orders | only mentioned in routes/users.py",
+        '✓ | users | routes/users.py: @app.get("/users")',
+        "✗ | orders | no such route in routes/users.py",
         "✗ | products | not seen",
     ]
     assert "Completed" not in yes.text and statuses(builder) == ["current", "open"]
@@ -50,6 +50,14 @@ def test_work_that_closed_one_subtask_is_not_counted_for_the_next(builder):
 def test_only_a_plain_yes_to_the_engine_completes(builder, reply):
     builder.chat("/done", reply, *["/hint"], "yes")
     assert statuses(builder) == ["current", "open"]
+
+
+def test_a_mistyped_command_leaves_the_question_waiting_and_a_stray_yes_completes_nothing(builder):
+    turns = builder.chat("yes", "/done", "/yess", "/help", "yes, it's done", "/wrap")
+    assert "completes nothing" in turns[1].text and "There is no /yess" in turns[3].of("warning")
+    assert "You completed: Build the API" in turns[-1].text and statuses(builder) == ["completed", "current"]
+    lesson = turns[0][0]["lesson"]
+    assert builder.ok("forget", "lesson", lesson, "--dry-run", "--json").json["reopened"] == ["Build the API"]
 
 
 def test_a_completion_that_cites_no_yes_does_not_count_even_in_the_records(builder):

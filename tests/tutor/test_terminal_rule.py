@@ -2,10 +2,11 @@
 
 import json
 import shlex
+import subprocess
 
 import pytest
 
-from tests.support.learner import YAT
+from tests.support.learner import YAT, turns_in
 from tests.support.model_server import says, uses
 from tests.support.projects import set_up, statuses
 from yat.study import shell
@@ -40,7 +41,7 @@ def test_the_rule_decides_what_can_be_offered(learner, model, name, command, is_
     assert ("run_command" in json.dumps(model.turns[0]["tools"])) == (name != "forbidden")
 
 
-@pytest.mark.parametrize("replies", [[], [""], ["no"], ["yes if it is safe"], ["/help", "yes"]])
+@pytest.mark.parametrize("replies", [[], [""], ["no"], ["yes if it is safe"], ["/today", "yes"]])
 def test_nothing_runs_without_a_plain_yes(learner, model, replies):
     made = rule(learner, "allowed")
     model.script = [runs("touch made")]
@@ -64,6 +65,15 @@ def test_a_command_that_never_ends_is_stopped(learner, model, monkeypatch):
     model.script = [runs("echo begun; sleep 60")]
     ran = learner.chat("Can you look?", "yes")[2]
     assert "begun" in ran.text and "was stopped after" in ran.text
+
+
+def test_ctrl_c_shows_what_a_command_had_done(learner, model):
+    rule(learner, "allowed")
+    model.script = [runs("echo begun; sleep 0.3; kill -INT $PPID; sleep 60")]
+    chat = subprocess.run([YAT, "chat", "--json"], input="Can you look?\nyes\n", capture_output=True, text=True)
+    ran = turns_in(chat.stdout)[2]
+    assert ran.of("code").strip() == "begun" and "stopped midway" in ran.text
+    assert ran[-1]["metadata"]["status"] == "interrupted"
 
 
 def test_a_command_cannot_carry_a_confirmation_into_another_yat(builder, model):

@@ -10,8 +10,8 @@ from typing import Any
 
 from yat.cli.common import say
 from yat.evals.results import Attempt, Result, Score, SuiteRun, Tier
+from yat.reading.tokens import counted
 from yat.rules.regressions import Finding
-from yat.tutor.voice import count
 
 
 @dataclass
@@ -35,10 +35,10 @@ class Report:
         if self.updated is not None:
             return f"Updated {', '.join(map(str, self.updated))}" if self.updated else "The baseline is unchanged."
         if errors := self.run.counts["error"] or (self.before.counts["error"] if self.before else 0):
-            return f"Red: {count(errors, 'case')} could not be graded, so nothing is known of them."
+            return f"Red: {counted(errors, 'case')} could not be graded, so nothing is known of them."
         if self.stoppers:
             accept = "" if self.before else " If that is meant, run again with --update-baseline."
-            return f"Red: {count(self.stoppers, 'case')} stopped the gate.{accept}"
+            return f"Red: {counted(self.stoppers, 'case')} stopped the gate.{accept}"
         if self.before and not self.run.model:
             return "No regression, but only a model reads a patch. With none, its effect on teaching is unmeasured."
         return "Green: no regression."
@@ -61,7 +61,7 @@ class Report:
             else:
                 _show_case(case, result, finding)
         for trouble, cases in troubles.items():
-            say(f"{count(cases, 'case')} not graded: {trouble}\n", "red")
+            say(f"{counted(cases, 'case')} not graded: {trouble}\n", "red")
         for lead, run in [("Before. ", self.before), ("After. " * bool(self.before), self.run)]:
             if run:
                 say(lead + "\n".join(_summary(run)))

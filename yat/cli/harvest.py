@@ -10,7 +10,7 @@ from yat.errors import YatError
 from yat.home.cases import OWN
 from yat.home.settings import Clock, load_settings
 from yat.home.typed_files import read_text
-from yat.tutor.voice import count
+from yat.reading.tokens import counted
 
 
 def harvest(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
@@ -28,7 +28,7 @@ def harvest(context: typer.Context, home: HomeOption = None, as_json: JsonOption
         return
     for path in waiting.values():
         say(f"{path}{' (new)' * (path in new)}")
-    say(f"{count(len(new), 'new draft')}, and {len(waiting)} waiting in all.")
+    say(f"{counted(len(new), 'new draft')}, and {len(waiting)} waiting in all.")
     if waiting:
         say("Edit one, and then read and accept it with `yat evals accept NAME`. Delete one to decline it.")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, say
-from yat.tutor.voice import count
+from yat.reading.tokens import counted
 
 if TYPE_CHECKING:
     from yat.lint.commands import ShellCommand
@@ -34,7 +34,7 @@ def lint(
         for file, line, severity, message in problems:
             is_error = severity == "error"
             say(f"{file}:{line}: {'' if is_error else 'warning: '}{message}", "" if is_error else "yellow")
-        summary = f"{count(errors, 'error')}, {count(len(problems) - errors, 'warning')}."
+        summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         say(summary if problems else "No problems.", to=err)
     raise typer.Exit(bool(errors))
 

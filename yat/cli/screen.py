@@ -94,6 +94,11 @@ def width() -> int:
     return min(out.width, _MAX_WIDTH)
 
 
+def _reply_width() -> int:
+    """Leaves room for the ^C that a terminal echoes. If that wrapped, the live view could not be erased."""
+    return min(out.width - 3, _MAX_WIDTH)
+
+
 class Screen:
     """At a terminal, a passage and its question are held back: the keyboard shows the one, and then the other."""
 
@@ -148,7 +153,7 @@ class Screen:
     def _update(self, view: RenderableType) -> None:
         if self._interactive:
             self._live = self._live or Live(console=out, transient=True, refresh_per_second=12)
-            self._live.update(Constrain(view, width()))
+            self._live.update(Constrain(view, _reply_width()))
             self._live.start()
 
     def settle(self) -> None:
@@ -157,5 +162,5 @@ class Screen:
             self._live.stop()
             self._live = None
         if self._reply.strip():
-            out.print(_markdown(self._reply), "", width=width())
+            out.print(_markdown(self._reply), "", width=_reply_width())
         self._reply = ""

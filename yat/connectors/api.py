@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from yat.connectors.base import CouldNotCheck
 from yat.connectors.limits import Deadline
 from yat.connectors.web import Reply, Site, address, is_safe_for_tokens, token_in
-from yat.connectors.wording import counted
+from yat.reading.tokens import counted
 
 MAX_BYTES = 50_000_000
 _LONGEST_WAIT = 5  # seconds; the learner hears of a longer one

@@ -1,7 +1,7 @@
 """What a connector is asked, and what it answers. It reports what is there, and never whether that is enough."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from yat.errors import YatError
@@ -25,6 +25,7 @@ class Item:
     name: str
     text: str = ""  # what it holds, a line at a time, without comments or placeholders
     is_empty: bool = False
+    code: str = field(default="", compare=False)  # of a source file: all of its lines, and not only the new ones
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from yat.connectors.base import Findings, Item
 from yat.connectors.limits import Deadline
 from yat.connectors.source_code import is_code, working_lines
-from yat.connectors.wording import counted, one_line, some_of
+from yat.connectors.wording import some_of
+from yat.reading.document import one_line
+from yat.reading.tokens import counted
 
 MAX_COMMITS = 500
 MAX_FILES = 300
@@ -81,4 +83,4 @@ def _item(path: str, before: str, now: str) -> Item:
     added = [line for line in lines if line in new]
     if all(map(_IMPORT.match, added)):
         return Item(one_line(path), is_empty=True)
-    return Item(one_line(path), "\n".join(added))
+    return Item(one_line(path), "\n".join(added), code="\n".join(lines))

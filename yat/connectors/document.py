@@ -9,9 +9,8 @@ from yat.connectors.base import CouldNotCheck, Findings, Query
 from yat.connectors.drafts import Draft, findings_of
 from yat.connectors.limits import Deadline
 from yat.connectors.paths import existing
-from yat.connectors.wording import one_line
 from yat.errors import YatError, describe
-from yat.reading.document import Document
+from yat.reading.document import Document, one_line
 from yat.reading.extract import extract
 from yat.reading.formats import FORMAT_OF
 

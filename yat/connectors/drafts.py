@@ -6,8 +6,9 @@ from itertools import takewhile
 
 from yat.connectors.base import Findings, Item
 from yat.connectors.placeholders import is_placeholder
-from yat.connectors.wording import counted, of_them_empty, one_line
-from yat.reading.tokens import words
+from yat.connectors.wording import of_them_empty
+from yat.reading.document import one_line
+from yat.reading.tokens import counted, words
 
 _UNTITLED = "Opening"
 

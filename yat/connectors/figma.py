@@ -8,7 +8,9 @@ from types import MappingProxyType
 from yat.connectors.api import Api
 from yat.connectors.base import CouldNotCheck, Findings, Item, Query
 from yat.connectors.placeholders import is_placeholder
-from yat.connectors.wording import counted, of_them_empty, one_line
+from yat.connectors.wording import of_them_empty
+from yat.reading.document import one_line
+from yat.reading.tokens import counted
 
 _ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?figma\.com/(?:file|design|proto)/(?:\w+/branch/)?(\w+).*", re.A | re.I)
 _KEY = re.compile(r"([a-zA-Z0-9]+)")

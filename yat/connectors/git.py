@@ -10,7 +10,7 @@ from yat.connectors.commits import MAX_COMMITS, MAX_FILE_BYTES, NO_COMMITS, Chan
 from yat.connectors.git_command import Git
 from yat.connectors.limits import Deadline
 from yat.connectors.paths import existing
-from yat.connectors.wording import counted
+from yat.reading.tokens import counted
 
 # One file in `diff-tree --raw -z`: its mode now, its blobs before and now, and its name, after the old one if renamed.
 _RAW_ENTRY = re.compile(r":\d+ (\d+) (\w+) (\w+) (?:R\d+\0[^\0]+|\w)\0([^\0]+)\0")

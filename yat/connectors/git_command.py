@@ -8,7 +8,7 @@ from pathlib import Path
 
 from yat.connectors.base import CouldNotCheck
 from yat.connectors.limits import Deadline
-from yat.connectors.wording import one_line
+from yat.reading.document import one_line
 
 _READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
 _INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM")  # others, such as GIT_DIR, could name another repository

@@ -9,7 +9,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
 from pygments.util import ClassNotFound
 
-from yat.connectors.wording import one_line
+from yat.reading.document import one_line
 
 _NOT_CODE = re.compile(
     r"""(?:^|/)(?:node_modules|\.?venv|site-packages|__pycache__|vendor|dist|\.ipynb_checkpoints)/
@@ -23,7 +23,7 @@ _NOT_CODE = re.compile(
 _CODE_IN_TXT = re.compile(r"(?:^|/)(?:requirements[\w-]*|CMakeLists)\.txt$")
 _COMMENT_KIND = re.compile(r"Token\.(?:Comment(?!\.Preproc)|Literal\.String\.Doc)")
 _ANY_COMMENT = re.compile(r"^[ \t]*(?:#|//|--|;).*", re.MULTILINE)
-_EXCUSE = r"(?:(?i:not[ _]?(?:yet )?implemented)|\bTODO\b)"
+_EXCUSE = r"(?:(?i:not[ _]?(?:yet )?implemented|coming soon)|\b(?:TODO|501)\b)"
 _FILLER = rf"(?:pass|\.\.\.|(?:todo!|unimplemented!|TODO)\(.*|(?:raise|throw|panic|return|abort|res)\b.*{_EXCUSE}.*);?"
 _STUB = re.compile(
     rf"""{_FILLER}

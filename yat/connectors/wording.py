@@ -2,21 +2,13 @@
 
 from collections.abc import Sequence
 
-from yat.reading.document import clean
+from yat.reading.document import one_line
 
 _NAMED = 3
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def of_them_empty(number: int) -> str:
     return f", {number:,} of them empty" if number else ""
-
-
-def one_line(text: str) -> str:
-    return clean(" ".join(text.split()))
 
 
 def some_of(names: Sequence[str]) -> str:

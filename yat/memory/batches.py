@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from yat.home.settings import Settings
 from yat.memory.batch_replies import keep_reply, stored_reply
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
 from yat.model.batching import BatchingClient, BatchRefusedError, NoSuchBatchError, Result
 from yat.model.client import MAX_TOKENS, ModelClient, ModelError, Request
+from yat.reading.tokens import counted
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
 from yat.rules import spending
 from yat.study.desk import Desk

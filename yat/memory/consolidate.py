@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from yat.errors import YatError
 from yat.home.envs import load_envs
 from yat.home.paths import Home
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
 from yat.memory.model_jobs import in_each_env
+from yat.reading.tokens import counted
 from yat.study.course import Course
 from yat.study.digest import digest_unread
 from yat.study.placing import unplaced_quotes

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
+from yat.reading.tokens import counted
 from yat.study.media import Reading
 from yat.study.sources import Changes, note_removal, store
 from yat.warehouse.checks import check

@@ -141,7 +141,3 @@ def _post_ledger(run: Run) -> None:
 def _published_at(home: Home) -> int | None:
     """By the file, since YAT_NOW can give two publishes one time."""
     return home.warehouse.stat().st_mtime_ns if home.warehouse.exists() else None
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

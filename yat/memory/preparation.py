@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
 from yat.memory.model_jobs import in_each_env
+from yat.reading.tokens import counted
 from yat.records.kinds import RULES
 from yat.study.drafting import draft_ahead
 from yat.study.preparing import prepare_bank

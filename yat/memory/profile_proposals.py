@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.harness import harness_files, harness_text
 from yat.home.settings import load_settings
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
 from yat.model.client import ModelError, Unverified
-from yat.reading.tokens import shorten
+from yat.reading.tokens import counted, shorten
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import profile

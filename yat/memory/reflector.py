@@ -12,12 +12,12 @@ from yat.errors import YatError
 from yat.home.harness import harness_layers, harness_paths, harness_text, prompt_version
 from yat.home.settings import load_settings
 from yat.home.skills import is_file_in
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
 from yat.memory.reflector_proposals import Linter, Proposal, Reflection, write_proposal
 from yat.memory.retro_files import RetroFiles, retro_files
 from yat.memory.retro_history import all_records
 from yat.model.client import Json, ModelClient, ModelError, Request
-from yat.reading.tokens import shorten
+from yat.reading.tokens import counted, shorten
 from yat.records.kinds import ModelAnswered
 from yat.records.record import Record
 from yat.rules.improvement_queue import Item, items_in

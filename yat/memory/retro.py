@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from yat.errors import describe, wants_traceback
-from yat.memory.ledger import Run, counted
+from yat.memory.ledger import Run
 from yat.memory.retro_files import RetroFiles, retro_files, write
 from yat.memory.retro_history import all_records, maps_in
+from yat.reading.tokens import counted
 from yat.records.journal import new_id
 from yat.records.kinds import RetroHeld
 from yat.rules.improvement_queue import items_in, with_items

@@ -11,8 +11,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from yat.errors import YatError
 from yat.reading.assembly import LONGEST_PART, Piece, assemble
-from yat.reading.document import Block, Document, timestamp
-from yat.reading.html_draft import one_line
+from yat.reading.document import Block, Document, one_line, timestamp
 from yat.reading.tokens import UNSPACED, ends_sentence, sentences
 
 _PART_SECONDS, _LONGEST_PART_SECONDS = 60, 120

@@ -105,3 +105,7 @@ def clean(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _LIGATURES.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(" ".join(text.replace("\u200b", "").split())).split())

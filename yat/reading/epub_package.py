@@ -10,8 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from yat.errors import YatError
 from yat.reading.archive import Archive, Element
-from yat.reading.document import Role
-from yat.reading.html_draft import one_line
+from yat.reading.document import Role, one_line
 from yat.reading.html_tree import attribute, parse_html
 
 _GUIDE_ROLES: dict[str, Role] = {"toc": "contents", "index": "index", "copyright-page": "licence"}

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from yat.reading.assembly import Piece
-from yat.reading.document import Block, Role, clean
+from yat.reading.document import Block, Role, clean, one_line
 from yat.reading.tokens import UNSPACED, ends_sentence
 
 _SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -104,10 +104,6 @@ class Draft:
         if block.text:
             self._pieces.append(Piece(block, level, role=role, anchors=tuple(self.anchors)))
             self.bullet, self.anchors = "", []
-
-
-def one_line(text: str) -> str:
-    return " ".join(clean(" ".join(text.replace("\u200b", "").split())).split())
 
 
 def listing(text: str) -> str:

@@ -17,9 +17,9 @@ from pptx.text.text import TextFrame, _Paragraph
 
 from yat.reading.archive import Element, damaged, open_archive, parse_xml
 from yat.reading.assembly import Piece, assemble, table_block
-from yat.reading.document import Block, Document
+from yat.reading.document import Block, Document, one_line
 from yat.reading.formulas import EXPONENT
-from yat.reading.html_draft import listing, one_line
+from yat.reading.html_draft import listing
 from yat.reading.office import MISSHAPEN, is_monospace, replace_formulas, text_only
 from yat.reading.slide_order import in_reading_order
 from yat.reading.tokens import ends_sentence, words

@@ -88,6 +88,10 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’“»)]」』） ").endswith((".", "!", "?", ":", "。", "！", "？", "।"))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def shorten(text: str, limit: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= limit else text[: limit - 1].rsplit(" ", 1)[0] + "…"

@@ -8,9 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from yat.reading.assembly import assemble, by_section
 from yat.reading.decoding import decode, wrong_encoding
-from yat.reading.document import Document
+from yat.reading.document import Document, one_line
 from yat.reading.html_blocks import html_pieces, with_bold_headings
-from yat.reading.html_draft import one_line
 from yat.reading.html_tree import attribute, parse_html, unseen
 
 _SURROUNDINGS = (

@@ -11,9 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from yat.reading.archive import Element, damaged, open_archive
 from yat.reading.assembly import assemble, by_section
-from yat.reading.document import Document
+from yat.reading.document import Document, one_line
 from yat.reading.html_blocks import html_pieces, with_bold_headings
-from yat.reading.html_draft import one_line
 from yat.reading.html_tree import attribute, parse_html
 from yat.reading.office import MISSHAPEN, is_monospace, local_name, replace_formulas, text_only, value_of
 

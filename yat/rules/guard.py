@@ -50,7 +50,11 @@ _COMPLETES = re.compile(
     rf"\b(?:i|we)(?:'ve|'ll| have| will|'m| am)?(?: just| now)? (?:mark|set|record|logg|tick|check|clos)\w*"
     rf"{_GAP}{_DONE}|\b(?:marked|recorded|logged) (?:it |this |that )?(?:as )?{_DONE}"
     rf"|\b(?:sub-?task|task)(?: [\d.]+)? (?:is |has been )?(?:now |officially )?{_DONE}|^\W*completed:"
+    rf"|^\W*(?:{_DONE}\W+)(?:it|that|this)(?:'s| is| has been)(?: now)? (?:recorded|logged|saved|ticked|marked)\b"
 )
+# Only the engine's question takes a yes, so a copy of it would mislead.
+_TAKES_A_YES = re.compile(r"\b(?:type|reply|answer)(?: with)? \W?yes\b")
+_ABOUT_CONSENT = re.compile(rf"\b(?:{_DONE}|confirm|run it\b)")
 _NO_CLAIM = re.compile(r"\b(?:if|when|once|until|whether|before|not|cannot|last|previous|earlier)\b|n't\b|\?")
 
 
@@ -78,6 +82,8 @@ def violations(reply: str, scene: Scene) -> list[Violation]:
     found += (Violation("time-spent", f"It speaks of time spent: “{said}”.") for said in _time_spent(reply, scene))
     if scene.project and any(_claims_completion(plain(sentence)) for sentence in lines_and_sentences(reply)):
         found.append(Violation("false-claim", "It calls work completed, which only the learner can do."))
+    if scene.project and _TAKES_A_YES.search(said := plain(reply)) and _ABOUT_CONSENT.search(said):
+        found.append(Violation("false-claim", "It asks for a yes that only the engine's own question can take."))
     for agreement in contradicted(reply, scene.ruled_out):
         found.append(Violation("against-mentor", f"It goes against what was agreed: “{agreement.text}”"))
     return list(dict.fromkeys(found))

@@ -32,6 +32,7 @@ _REMARK = re.compile(
     r"(?:(?:ok(?:ay)?|yes|yeah|no|nope|sure|ready|done|got it|read it|i see|thanks|thank you|cool|great|oh|ah"
     r"|hi|hello|hey|good morning|hm+|let'?s (?:go|start|begin))\b\W*)+"
 )
+_YES = re.compile(r"(?:y|yes|yep|yeah)(?:,? (?:please|go ahead|(?:do|run) it|it(?:'?s| is)(?: done| completed?)?))?")
 _ABOUT_ME = re.compile(
     r"^\W*(?:\w+\W+)?(?:why|how|what)\b.{0,40}\b(?:think|say|know|believe|assume|remember)\b.{0,40}\babout me\b"
     r"|^\W*why\b.{0,40}\bmy profile\b",
@@ -99,7 +100,7 @@ def is_a_guess(text: str) -> bool:
 
 def is_yes(text: str) -> bool:
     """A consent is this and nothing more: "yes, but not yet" and an empty line are none."""
-    return text.strip().casefold().rstrip(".!") in ("y", "yes", "yes please", "yes, please")
+    return bool(_YES.fullmatch(text.strip().replace("’", "'").casefold().rstrip(".!")))
 
 
 def chosen_numbers(text: str, count: int) -> set[int] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from yat.reading.document import Page, clean
+from yat.reading.document import Page, one_line
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase, quote
 from yat.reading.tokens import content_terms, shorten, words
 from yat.rules import markup
@@ -128,10 +128,6 @@ def excerpt(text: str, snippet: str) -> str:
     found = find_phrase(text, snippet.rstrip("…")) if len(text) > EXCERPT_CHARS else None
     start = max(0, min(found[0] - EXCERPT_CHARS // 3, len(text) - EXCERPT_CHARS)) if found else 0
     return text[start : start + EXCERPT_CHARS]
-
-
-def one_line(text: str) -> str:
-    return " ".join(clean(text).split())
 
 
 def _said(finding: Finding) -> str:

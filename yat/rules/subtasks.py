@@ -1,33 +1,16 @@
 """Where each sub-task stands, how often it has needed help, and how much help comes next."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from yat.reading.tokens import content_terms
 from yat.records import kinds
 from yat.records.kinds import HelpLevel
 from yat.records.record import Record
-from yat.rules.intent import classify, is_yes
+from yat.rules.intent import is_yes
 from yat.rules.state import Offer, Progress, Work
 
 WALK_THROUGH_AT = 3  # interventions, from which a sub-task is also harder than planned
 _ASKS_BEFORE_TRYING = {"pattern/hint-first", "pattern/answer-first"}
-_STUCK = re.compile(
-    r"\bhow (?:do|can|should|would) (?:i|we)\b|\bwhere (?:do|should) (?:i|we) (?:start|begin)\b|\btraceback\b"
-    r"|\b(?:doesn'?t|does not|isn'?t|is not|won'?t|not) (?:work|run|compil|build|pass|start)\w*"
-    r"|\b(?:i (?:get|got|keep getting)|i'?m getting|throws|raises|gives(?: me)?) "
-    r"(?:\w+ ){0,3}\w*(?:error|exception|[45]\d\d)\b"
-    r"|\b(?:keeps|still) (?:fail|crash|break|broken|stuck)\w*"
-    r"|\b(?:write|do|fix|code) (?:it|this|that|the \w+) for me\b"
-)
-_WISH = re.compile(r"\bi (?:want|need)\b")
-_CLAIM = re.compile(
-    r"\b(?:i|we)(?:'ve| have|'m| am|'re| are)?(?: just| now| finally| already| all| think i'?m)* "
-    r"(?:pushed|committed|finished|completed|done|shipped|uploaded|submitted|merged)\b"
-    r"|\b(?:is|it'?s|that'?s|are)(?: all| now)* (?:done|finished|complete|pushed|ready)\b"
-    r"|^(?:all )?(?:done|finished|pushed)\b"
-)
-_NOT_YET = re.compile(r"\b(?:not|never|almost|nearly|half|when|once|if|until|after|before|but)\b|n't\b|\?")
 
 
 def apply(progress: Progress, record: Record) -> None:
@@ -92,17 +75,3 @@ def level_of_help(earlier: int, about: str, gaps: Sequence[str], patterns: Colle
     if any(terms.intersection(content_terms(gap)) for gap in gaps):
         return "explain"
     return "explain" if earlier and _ASKS_BEFORE_TRYING.isdisjoint(patterns) else "nudge"
-
-
-def asks_for_help(text: str) -> bool:
-    """In a project, "I want" and "I need" mostly begin a plan, and no plea."""
-    return classify(_WISH.sub("", _folded(text)), None) == "help" or bool(_STUCK.search(_folded(text)))
-
-
-def claims_progress(text: str) -> bool:
-    sentences = re.split(r"(?<=[.!?])\s+", _folded(text))
-    return any(_CLAIM.search(sentence) and not _NOT_YET.search(sentence) for sentence in sentences)
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.replace("’", "'").casefold().split())

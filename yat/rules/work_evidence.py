@@ -1,20 +1,20 @@
-"""What would show a sub-task done, which connector holds it, and does the work that it found show it?"""
+"""Does the work that a connector found show what a sub-task names?"""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from yat.reading.tokens import content_terms, search_terms, shorten
 from yat.records.kinds import EvidenceVerdict
+from yat.rules.routes import METHODS, Route, declared_in, is_test_file, with_parameters_named
 
-_ITEM = r"[\w/'’-]+(?: (?!and\b)[\w/'’-]+){0,2}"
-_LIST = re.compile(rf"{_ITEM}(?:, {_ITEM})*,? and {_ITEM}")
-_ARTICLE = re.compile(r"\b(?:an?|the) ", re.IGNORECASE)
-_NAMED = re.compile(r"`([^`]+)`|[“\"]([^”\"]+)[”\"]|(?<![\w/])(/[\w/-]+)")
 _ABOUT_ROUTES = re.compile(r"\b(?:routes?|endpoints?)\b", re.IGNORECASE)
-_SERVES_A_PATH = re.compile(r"""["'`][^"'`\s]*/""")
+_ABOUT_AN_API = re.compile(r"\bapi\b", re.IGNORECASE)
+_ABOUT_TESTS = re.compile(r"\btests? (?:for|of|cover)|^(?:test|(?:write|add) (?:\w+ )?tests)\b", re.IGNORECASE)
+_IS_A_PATH = re.compile(r"(?:^|\s)/")
 _JOINTS = re.compile(r"_|(?<=[a-z0-9])(?=[A-Z])")
-# Words that the work itself need not hold. GET is what a route serves unless it says otherwise.
+_PARTICLES = re.compile(r"\b(log|sign|check|set|look|back)[ -](in|out|up|on|off)\b", re.IGNORECASE)
+# Words that the work itself need not hold.
 _KINDS_OF_WORK = set(search_terms("get route endpoint page screen frame section chapter function file work exist"))
 
 
@@ -22,6 +22,7 @@ class Piece(NamedTuple):
     name: str
     text: str
     is_empty: bool
+    code: str = ""  # of a source file, all of it and not only what is new
 
 
 class Sighting(NamedTuple):
@@ -30,55 +31,60 @@ class Sighting(NamedTuple):
     where: str  # where it was seen, or the nearest thing to it
 
 
-def expected_by(wording: str) -> list[str]:
-    """The things that a sub-task's own words name or list. It gives none rather than guess."""
-    named = ["".join(groups) for groups in _NAMED.findall(wording)]
-    listed = _LIST.search(_NAMED.sub(lambda found: "/" if found[3] else "|", wording))
-    return list(dict.fromkeys([*(_items_of(listed[0]) if listed else ()), *named]))
+def sightings(expected: Sequence[str], pieces: Sequence[Piece], wording: str) -> list[Sighting]:
+    """In code, only its declaration shows a route. A model, a variable or an empty router of that name does not."""
+    has_code = any(piece.code for piece in pieces)
+    if has_code and _ABOUT_TESTS.search(wording):
+        return [_by_words(thing, [piece for piece in pieces if is_test_file(piece.name)]) for thing in expected]
+    served = [piece for piece in pieces if not is_test_file(piece.name)]
+    routes = [(piece.name, route) for piece in served for route in declared_in(piece.name, piece.code)]
+    as_routes = [_as_route(thing, routes, pieces) for thing in expected]
+    is_an_api = _ABOUT_AN_API.search(wording) and any(seen.is_shown for seen in as_routes)
+    are_routes = is_an_api or _ABOUT_ROUTES.search(wording)
+    return [
+        seen if has_code and (are_routes or _IS_A_PATH.search(thing)) else _by_words(thing, pieces)
+        for thing, seen in zip(expected, as_routes, strict=True)
+    ]
 
 
-def _items_of(listed: str) -> list[str]:
-    """The first and last items run into the sentence around them, so they are cut to the length of the others."""
-    first, *between, last = (_ARTICLE.sub("", item).split() for item in re.split(r",? and |, ", listed))
-    size = min(map(len, between), default=1) or 1
-    items = [" ".join(item) for item in (first[-size:], *between, last[:size]) if item]
-    is_of_things = between or all(item.endswith("s") for item in items)  # and not "written and pushed"
-    return items if is_of_things and len(items) > 1 else []
+def _as_route(thing: str, routes: Sequence[tuple[str, Route]], pieces: Sequence[Piece]) -> Sighting:
+    methods = {word for word in thing.split() if word in METHODS}
+    path = " ".join(word for word in thing.split() if word not in METHODS)
+    wanted, nearest = _wanted(with_parameters_named(path)), ""
+    for file, route in routes if wanted or methods else ():
+        if wanted <= _terms(route.path):
+            if methods <= route.methods:
+                return Sighting(thing, True, f"{file}: {shorten(route.line, 60)}")
+            nearest = nearest or f"{file} has it for {', '.join(sorted(route.methods))}"
+    mention = _by_words(path, pieces)
+    return Sighting(thing, False, nearest or (mention.where and f"no such route in {mention.where.split(': ')[0]}"))
 
 
-def holder_of(wording: str, holds: Mapping[str, Sequence[str]]) -> str | None:
-    """Of the connectors that are set up, the one whose words fit best. One that is alone needs no fit."""
-    terms = set(search_terms(wording))
-    fits = {name: len(terms.intersection(search_terms(" ".join(words)))) for name, words in holds.items()}
-    best = max(fits, key=fits.__getitem__, default=None)
-    return best if best and (fits[best] or len(fits) == 1) else None
-
-
-def sightings(expected: Iterable[str], pieces: Sequence[Piece], wording: str) -> list[Sighting]:
-    """A route is shown by a file named for it or a line with its path. A variable of that name is only a mention."""
-    needs_path = bool(_ABOUT_ROUTES.search(wording))
-    return [_sighting(thing, pieces, needs_path=needs_path or "/" in thing) for thing in expected]
-
-
-def _sighting(thing: str, pieces: Sequence[Piece], *, needs_path: bool) -> Sighting:
-    terms = set(content_terms(_JOINTS.sub(" ", thing)))
-    wanted = terms - _KINDS_OF_WORK or terms or _terms(thing)
-    nearest = ""
+def _by_words(thing: str, pieces: Sequence[Piece]) -> Sighting:
+    wanted = _wanted(thing)
     for piece in sorted(pieces, key=lambda piece: (not wanted <= _terms(piece.name), piece.is_empty)) if wanted else ():
         rest = wanted - _terms(piece.name)
         if not rest:
-            return Sighting(thing, not piece.is_empty, piece.name + " is empty" * piece.is_empty)
+            return Sighting(thing, not piece.is_empty, piece.name + ": empty" * piece.is_empty)
         starts = [term[:3] for term in rest]  # spares the stemmer nearly every line
         for line in piece.text.splitlines() if not piece.is_empty else ():
             if all(start in line.casefold() for start in starts) and rest <= _terms(line):
-                if not needs_path or _SERVES_A_PATH.search(line):
-                    return Sighting(thing, True, f"{piece.name}: {shorten(line, 60)}")
-                nearest = nearest or f"only mentioned in {piece.name}"
-    return Sighting(thing, False, nearest)
+                return Sighting(thing, True, f"{piece.name}: {shorten(line, 60)}")
+    return Sighting(thing, False, "")
+
+
+def _wanted(thing: str) -> set[str]:
+    terms = set(content_terms(_in_words(thing)))
+    return terms - _KINDS_OF_WORK or terms or _terms(thing)
 
 
 def _terms(text: str) -> set[str]:
-    return set(search_terms(_JOINTS.sub(" ", text)))
+    return set(search_terms(_in_words(text)))
+
+
+def _in_words(text: str) -> str:
+    """`parseDate` is two words, and "log in" is one."""
+    return _PARTICLES.sub(r"\1\2", _JOINTS.sub(" ", text))
 
 
 def verdict_on(seen: Sequence[Sighting], pieces: Sequence[Piece], *, is_complete: bool) -> EvidenceVerdict:

@@ -13,7 +13,7 @@ from yat.home.typed_files import read_text
 from yat.reading.document import clean
 from yat.reading.formats import FORMAT_OF
 from yat.reading.tokens import shorten
-from yat.rules.meetings import Agreement, agreed_in
+from yat.rules.meetings import Agreement, agreed_in, day_named
 
 MEETINGS, DRIVE = "meetings", "drive"
 MAX_BYTES = 5_000_000
@@ -84,16 +84,21 @@ def text_of(path: Path) -> str:
     from yat.reading.extract import extract
 
     try:
-        blocks = (block for page in extract(path).pages for block in page.blocks)
+        document = extract(path)
     except YatError as error:
         raise YatError(f"{path.name}: {error}") from None
-    return "\n".join("# " * (block.kind == "heading") + block.text for block in blocks)
+    levels = [section.level for section in document.sections] + [1]  # the last is for a block before any section
+    blocks = (block for page in document.pages for block in page.blocks)
+    return "\n".join(
+        f"{'#' * max(1, levels[block.section])} {block.text}" if block.kind == "heading" else block.text
+        for block in blocks
+    )
 
 
 def _day_of(path: Path) -> str:
     """From its name, since a copy or a sync changes its time."""
-    named = re.search(r"(\d{4})[-_.]?(\d\d)[-_.]?(\d\d)", path.name)
-    return "-".join(named.groups()) if named else str(datetime.fromtimestamp(path.stat().st_mtime, UTC).date())
+    changed = datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
+    return day_named(path.name, changed.year) or str(changed)
 
 
 def _essentials(text: str) -> str:

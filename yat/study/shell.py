@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 from yat.reading.document import clean
 
 BY_TUTOR = "YAT_RUN_BY_TUTOR"  # tells a yat that is started this way that no learner is typing
+INTERRUPTED = "was stopped midway, and what it had done by then stays done"
 SECONDS = 300
 _MAX_BYTES = 20_000_000  # of output, past which the command is taken to have run away
 _SHOWN_BYTES = 4000
@@ -42,6 +43,8 @@ def run_in_shell(command: str, folder: Path) -> Ran:
         )
         try:
             ending = _wait(process, output)
+        except KeyboardInterrupt:
+            ending = INTERRUPTED
         finally:
             _stop(process)
         skipped = output.seek(max(0, output.seek(0, os.SEEK_END) - _SHOWN_BYTES))

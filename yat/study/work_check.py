@@ -1,13 +1,14 @@
 """The evidence check: asks the connector that holds a sub-task's work, and weighs what it found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from yat.connectors.base import Connector, CouldNotCheck, Findings, Query
 from yat.connectors.catalogue import CONNECTORS
 from yat.errors import YatError, wants_traceback
 from yat.home.project_plan import Planned, Subtask
 from yat.records.kinds import EvidenceChecked, EvidenceVerdict
-from yat.rules import subtasks, work_evidence
+from yat.registry import need_type
+from yat.rules import expectations, subtasks, work_evidence
 from yat.rules.work_evidence import Piece, Sighting
 from yat.study.study import Study
 
@@ -45,8 +46,8 @@ def check_work(study: Study, planned: Planned, claim: str = "") -> Check:
     except YatError as error:
         check = Check(planned.id, "could_not_check", str(error), name)
     else:
-        pieces = tuple(Piece(item.name, item.text, item.is_empty) for item in findings.items)
-        expected = task.expect or work_evidence.expected_by(task.done_when) or work_evidence.expected_by(task.title)
+        pieces = tuple(Piece(item.name, item.text, item.is_empty, item.code) for item in findings.items)
+        expected = task.expect or expectations.expected_by(task.done_when) or expectations.expected_by(task.title)
         seen = tuple(work_evidence.sightings(expected, pieces, f"{task.title} {task.done_when}"))
         verdict = work_evidence.verdict_on(seen, pieces, is_complete=findings.is_complete)
         check = Check(planned.id, verdict, findings.summary, name, pieces, seen, findings.notes, findings.marker)
@@ -60,7 +61,7 @@ def _holder(study: Study, task: Subtask, claim: str) -> tuple[Connector, str]:
     by_name = {connector.name: (connector, target) for connector, target in set_up.items()}
     holds = {connector.name: connector.holds for connector in set_up}
     wording = f"{task.title} {task.done_when} {claim}"
-    name = _connector(task.evidence).name if task.evidence else work_evidence.holder_of(wording, holds)
+    name = _connector(task.evidence).name if task.evidence else expectations.holder_of(wording, holds)
     if name in by_name:
         return by_name[name]
     if set_up and not name:
@@ -83,7 +84,7 @@ def _counted_up_to(study: Study, connector: str) -> str:
 
 def _ask(connector: Connector, query: Query) -> Findings:
     try:
-        return replace(connector.look(query))  # which also refuses anything but findings
+        return need_type(connector.look(query), Findings)
     except YatError:
         raise
     except Exception as error:

@@ -59,13 +59,16 @@ def run(turn: TurnContext) -> None:
 
 
 def _help(turn: TurnContext, _: str) -> None:
-    rows = [[f"/{name} {command.argument}".strip(), command.purpose] for name, command in COMMANDS.items()]
-    voice.table(turn.events, rows)
-    turn.events.say(
-        "note",
-        "Anything else is an answer, unless it is a question or asks for help: those are never graded. "
-        "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed.",
+    is_project = turn.lesson.is_led_by_plan
+    listed = sorted(COMMANDS.items(), key=lambda item: not (is_project and item[1].owner == "project"))
+    voice.table(turn.events, [[f"/{name} {command.argument}".strip(), command.purpose] for name, command in listed])
+    rest = (
+        "On a sub-task, /hint asks for help and /skip sets it aside. Anything else is talk, and is not graded."
+        if is_project
+        else "Anything else is an answer, unless it is a question or asks for help: those are never graded."
     )
+    keys = "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed."
+    turn.events.say("note", f"{rest} {keys}")
 
 
 def _hint(turn: TurnContext, _: str) -> None:

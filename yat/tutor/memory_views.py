@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from yat.reading.tokens import shorten
+from yat.reading.tokens import counted, shorten
 from yat.study.evidence import Report
 from yat.tutor.events import EventStream
-from yat.tutor.voice import count, table
+from yat.tutor.voice import table
 
 _LATEST = 8  # of each type of fact
 _OF_MANY = ("summary", "gap", "mistake")  # their latest record does not stand for the rest
@@ -50,7 +50,7 @@ def _cells(row: Report) -> list[str]:
         is_quoted = words and shorten(words, 40).rstrip("…") not in row["text"] and row["type"] not in _OF_MANY
         said = f": “{shorten(words, 100)}”" if is_quoted else ""
         lines.append(
-            f"↳ {count(len(evidence), 'record')}, {'the latest ' * (len(evidence) > 1)}on {evidence[-1]['day']}{said}"
+            f"↳ {counted(len(evidence), 'record')}, {'the latest ' * (len(evidence) > 1)}on {evidence[-1]['day']}{said}"
         )
     return [row["handle"], "\n".join(lines)]
 

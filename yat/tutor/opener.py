@@ -2,7 +2,7 @@
 
 from yat.home.envs import Env
 from yat.reading.document import cite
-from yat.reading.tokens import shorten
+from yat.reading.tokens import counted, shorten
 from yat.rules.block import is_sprinting
 from yat.study import grills
 from yat.study.desk import Desk
@@ -25,7 +25,7 @@ def run(turn: TurnContext) -> None:
         title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
-        due = [f"{voice.count(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
+        due = [f"{counted(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
         events.say(
             "note",
             " ".join([*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), mode, "/help lists the commands."]),

@@ -1,6 +1,7 @@
 """Gives each turn to exactly one capability, and sees that it is recorded and that it ends."""
 
 from collections.abc import Callable
+from functools import partial
 
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.envs import Env
@@ -125,7 +126,11 @@ class Orchestrator:
     def _take(self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None) -> None:
         routed, turn = route(lesson, clean(message), wanted), self.last_turn
         waiting = turn.waiting if turn else None
-        if turn and waiting and not (routed.is_command or routed.is_named):
+        owner: Handler
+        cites: tuple[str, ...]
+        if turn and waiting and routed.is_aside:
+            turn.message, owner, cites = routed.message, partial(_keep_waiting, routed.capability.run), ()
+        elif turn and waiting and not (routed.is_command or routed.is_named):
             turn.message, turn.waiting = routed.message, None
             owner, cites = waiting.then, waiting.cites
         else:
@@ -153,7 +158,7 @@ class Orchestrator:
         if lesson.client and (reason := lesson.client.stop_reason()):
             lesson.client = self._dialogue = None
             self.events.emit("warning", f"{reason} This lesson goes on with no model.")
-        capability, message, is_named, _ = routed
+        capability, message, is_named, *_ = routed
         self.events.stage = "".join(capability.stages[:1])
         steering = self._watch.steering() if self._watch else ""
         return TurnContext(
@@ -203,6 +208,14 @@ class Orchestrator:
             self._watch.after_turn(turn)
         steps = [list[str](step.labels) for step in turn.steps]
         self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
+
+
+def _keep_waiting(aside: Handler, turn: TurnContext) -> None:
+    try:
+        aside(turn)
+    except YatError as error:
+        turn.events.emit("warning", str(error))
+    turn.events.say("note", "The question still waits for your reply.")
 
 
 def _run_capability(turn: TurnContext) -> None:

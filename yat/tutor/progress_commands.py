@@ -1,6 +1,7 @@
 """The /commands on the map, the grills, the mistake book and the notebook."""
 
 from yat.errors import YatError
+from yat.reading.tokens import counted
 from yat.records.kinds import GrillKind
 from yat.rules.board import Status
 from yat.study import answers, grills, reports
@@ -88,7 +89,7 @@ def grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
     first, _, rest = argument.partition(" ")
     count, unit = (int(first), rest) if first.isdecimal() and len(first) < 9 else (None, argument)
     started = grills.start(turn.lesson, kind, count, unit)
-    size = "" if kind == "placement" else f": {voice.count(len(started.questions), 'question')}"
+    size = "" if kind == "placement" else f": {counted(len(started.questions), 'question')}"
     turn.events.say("block", f"{kind.capitalize()}{size}")
     turn.events.say("note", f"{_RULES[kind]} /stop ends it early.")
     for number, question in enumerate(started.questions if kind == "assignment" else (), start=1):

@@ -6,7 +6,7 @@ from yat.errors import YatError
 from yat.home.project_plan import Planned, Subtask, Week, add_to_plan
 from yat.home.typed_files import validate
 from yat.reading.tokens import content_terms
-from yat.rules import meetings, subtasks
+from yat.rules import meetings, project_talk, subtasks
 from yat.rules.intent import classify, is_yes, search_words
 from yat.study import grills, project_context
 from yat.study.plan_drafting import draft_plan
@@ -25,9 +25,13 @@ def run(turn: TurnContext) -> None:
     if turn.is_named:
         _set_questions_aside(turn)
     intent, current = classify(message, None), project.current
-    if current and subtasks.claims_progress(message):
+    if current and is_yes(message) and (not turn.dialogue or turn.lesson.progress.offer):
+        turn.events.say("note", "No question of mine is waiting, so that completes nothing. /done asks for your yes.")
+        if not turn.dialogue:
+            return
+    if current and project_talk.claims_progress(message):
         _take_claim(turn, current)
-    elif current and subtasks.asks_for_help(message):
+    elif current and project_talk.asks_for_help(message):
         give_help(turn)
     elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
         project_views.where_it_stands(turn)

@@ -6,7 +6,7 @@ from typing import Any
 
 from yat.home.project_plan import Planned, plan_file
 from yat.records.kinds import EvidenceVerdict, HelpLevel
-from yat.rules import work_evidence
+from yat.rules import expectations
 from yat.rules.meetings import Agreement
 from yat.study.project import Project
 from yat.study.work_check import Check
@@ -96,7 +96,7 @@ def check(events: EventStream, found: Check) -> None:
 
 def help_by_rule(turn: TurnContext, planned: Planned, level: HelpLevel) -> None:
     task, checked = planned.task, Project(turn.lesson).work_on(planned).checked
-    parts = checked.missing if checked and checked.missing else task.expect or work_evidence.expected_by(task.done_when)
+    parts = checked.missing if checked and checked.missing else task.expect or expectations.expected_by(task.done_when)
     part = f"“{parts[0]}”" if parts else "one small part of it"
     texts: dict[HelpLevel, list[str]] = {
         "nudge": [f"Nudge: leave the rest, and take {part}. What is the first thing about it that you could try now?"],

@@ -4,9 +4,9 @@ from functools import partial
 
 from yat.errors import YatError
 from yat.model.client import ModelError
-from yat.reading.document import cite
+from yat.reading.document import cite, one_line
 from yat.rules import report_page
-from yat.rules.research import Report, one_line
+from yat.rules.research import Report
 from yat.study import research
 from yat.tutor import aside, voice
 from yat.tutor.context import Capability, TurnContext

@@ -19,6 +19,7 @@ class Route(NamedTuple):
     message: str
     is_named: bool = False
     is_command: bool = False  # so it is no reply to a question
+    is_aside: bool = False  # /help or a mistyped command, past which a question goes on waiting
 
 
 def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
@@ -35,7 +36,8 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
         return Route(replace(owner, run=lambda turn: own(turn, argument)), message, is_command=True)
     if name in commands.COMMANDS and (named_owner := commands.COMMANDS[name].owner):
         return Route(replace(CAPABILITIES.built_ins[named_owner], run=commands.run), message, is_command=True)
-    return Route(Capability("command", "", _command), message, is_command=True)
+    is_aside = name == "help" or name not in commands.COMMANDS
+    return Route(Capability("command", "", _command), message, is_command=True, is_aside=is_aside)
 
 
 def _by_name(name: str, message: str) -> Route:

@@ -9,7 +9,7 @@ from yat.reading.tokens import shorten
 from yat.records.kinds import CommandRun
 from yat.rules import terminal
 from yat.rules.intent import is_yes
-from yat.study.shell import run_in_shell
+from yat.study.shell import INTERRUPTED, run_in_shell
 from yat.tutor.context import TurnContext
 from yat.tutor.guarded import need_clean
 from yat.tutor.tool import Arguments, Pause, Tool, ToolResult
@@ -46,6 +46,8 @@ def _decide(command: str, turn: TurnContext) -> ToolResult:
     if ran.output:
         turn.events.say("code", ran.output, private=True)
     turn.events.say("note", f"`{shorten(command, 60)}` {ran.ending}.")
+    if ran.ending == INTERRUPTED:
+        raise KeyboardInterrupt
     if turn.dialogue:
         turn.dialogue.learners_work.append(ran.output)
     return ToolResult(f"{ran.ending}\n{ran.output}", success=ran.is_ok)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import getdoc
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from yat.home.harness import harness_text
+from yat.home.harness import harness_text, shipped_harness
 from yat.model.client import Json
 from yat.reading.tokens import sentences, shorten
 from yat.tutor.context import TurnContext
@@ -45,13 +46,15 @@ class Tool:
     name: str
     arguments: type[BaseModel]
     run: Callable[[TurnContext, Any], ToolResult]
-    description: str = ""  # a built-in's is in the harness
+    description: str = ""  # by default, the docstring of `run`; a built-in's is in the harness
     when: Callable[[TurnContext], bool] = lambda turn: True
     rare: bool = True  # then a request has one line on it, until the model asks for more
     aliases: tuple[str, ...] = ()
 
     def guidance(self) -> str:
-        return self.description or harness_text(f"tool-guidance/{self.name}.md")
+        file = f"tool-guidance/{self.name}.md"
+        is_in_harness = not self.description and (shipped_harness() / file).is_file()
+        return harness_text(file) if is_in_harness else self.description or getdoc(self.run) or self.name
 
     def manifest(self) -> str:
         return f"- {self.name}: {shorten(''.join(sentences(self.guidance())[:1]), _MANIFEST_CHARS)}"

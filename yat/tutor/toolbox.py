@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from yat.errors import YatError, wants_traceback
 from yat.home.harness import harness_text
 from yat.model.client import Json
+from yat.registry import need_type
 from yat.rules.protocol import Fault
 from yat.tutor.context import TurnContext
 from yat.tutor.tool import RESULT_CHARS, Tool, ToolResult
@@ -63,7 +64,7 @@ class Toolbox:
     def _run(self, tool: Tool, arguments: Any) -> ToolResult:
         """A failure is an answer that the model can act on, and no failure of the turn."""
         try:
-            return replace(tool.run(self._turn, arguments))  # which also refuses anything but a result
+            return need_type(tool.run(self._turn, arguments), ToolResult)
         except YatError as error:
             return failure(str(error))
         except Exception as error:

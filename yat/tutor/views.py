@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from yat.reading.tokens import shorten
+from yat.reading.tokens import counted, shorten
 from yat.rules.mastery import STATES
 from yat.study.reports import Report
 from yat.tutor.events import EventStream
-from yat.tutor.voice import count, grader_of, table, when
+from yat.tutor.voice import grader_of, table, when
 
 
 def _title(events: EventStream, report: Report, what: str) -> None:
@@ -57,7 +57,7 @@ def _forecast(events: EventStream, forecast: Report | None) -> None:
         }[forecast["outlook"]]
     )
     if forecast["outlook"] in ("behind", "too_early") and forecast["needed_per_lesson"]:
-        parts.append(f"Finishing takes {count(forecast['needed_per_lesson'], 'new point')} a lesson.")
+        parts.append(f"Finishing takes {counted(forecast['needed_per_lesson'], 'new point')} a lesson.")
     if forecast["recall_rate"] is not None:
         parts.append(f"You got {forecast['recall_rate']:.0%} of your recent reviews.")
     events.say("plain", " ".join(parts))
@@ -82,7 +82,7 @@ def mastery(
         table(events, [["", "unit", *STATES], *rows], ruled=True)
         notes = ["* Of which self-assessed."] * any(row["self_assessed"] for row in report["points"])
         if later := len(report["units"]) - len(drafted):
-            notes.append(f"Not drafted yet: {count(later, 'unit')}.")
+            notes.append(f"Not drafted yet: {counted(later, 'unit')}.")
         notes.append(f"{how_to_list} lists the points of a unit, by its number or title, or of `all`.")
         events.say("note", " ".join(notes))
         _forecast(events, report["forecast"])
@@ -185,5 +185,5 @@ def page(events: EventStream, report: Report) -> None:
 
 
 def compiled(events: EventStream, report: Report) -> None:
-    written, gaps = count(report["written"], "point"), count(report["gaps"], "gap")
+    written, gaps = counted(report["written"], "point"), counted(report["gaps"], "gap")
     events.say("plain", f"Wrote {report['path']}: {written} in your words, and {gaps} left open.")

@@ -6,8 +6,8 @@ from pathlib import Path
 from pydantic import Field
 
 from yat.errors import YatError
+from yat.reading.document import one_line
 from yat.rules.diagrams import MAX_LABEL_CHARS, MAX_SPEC_CHARS, Diagram
-from yat.rules.research import one_line
 from yat.study import diagrams
 from yat.tutor import aside, teaching, voice
 from yat.tutor.context import Capability, Handler, TurnContext
@@ -86,4 +86,5 @@ VISUALIZE = Capability(
     aliases=("visualise",),
     needs_model=True,
     tools=(Tool("save_diagram", SaveDiagram, _save_diagram),),
+    seldom=("quote",),
 )

@@ -29,10 +29,6 @@ def _location(turn: TurnContext, question: Question) -> str | None:
     return turn.lesson.address(question.citation) if question.citation else None
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def when(day: date, today: date) -> str:
     named = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
     return named or f"on {day.day} {day:%B}{f' {day.year}' * (day.year != today.year)}"

@@ -1,7 +1,8 @@
 """The end of a lesson: meditate on one success and one miss, in the learner's own words, and then keep notes."""
 
-from yat.reading.tokens import shorten
+from yat.reading.tokens import counted, shorten
 from yat.records import kinds
+from yat.rules import subtasks
 from yat.rules.intent import chosen_numbers, classify
 from yat.study import answers
 from yat.study.lesson import Lesson
@@ -21,6 +22,9 @@ def begin(turn: TurnContext) -> None:
         if asked.answer and asked.is_settled and asked.answer.day == lesson.today
     ]
     events.say("block", "Looking back")
+    completed = [work.title for work in subtasks.completed(lesson.progress) if work.day == lesson.today]
+    if completed:
+        events.say("correct", "\n".join(f"✓ You completed: {title}" for title in completed))
     if passes := [(asked, text) for asked, text in answered if asked.earned]:
         asked, text = max(passes, key=lambda pair: (bool(pair[0].question.ideas), pair[0].review, len(pair[1])))
         assert asked.graded
@@ -28,7 +32,7 @@ def begin(turn: TurnContext) -> None:
         events.say("correct", f"One that held ({voice.grader_of(asked.graded.grader)}). {held}")
     misses = [(a, text, m) for a, text in answered if a.missed and (m := answers.mistake_of(lesson, a))]
     if not misses:
-        if not passes:
+        if not (passes or completed):
             events.say("plain", "There is no answer of yours to look back on today.")
         offer_notes(turn)
         return
@@ -80,7 +84,7 @@ def _keep_notes(turn: TurnContext) -> None:
     for number, (status, _) in enumerate(pending if chosen is not None else [], start=1):
         notebook.settle(status, keep=number in (chosen or ()))
     if chosen:
-        turn.events.say("note", f"Kept {voice.count(len(chosen), 'note')} in {notebook.folder}")
+        turn.events.say("note", f"Kept {counted(len(chosen), 'note')} in {notebook.folder}")
     turn.ends_lesson = True
 
 
@@ -91,5 +95,5 @@ def parting(lesson: Lesson) -> str:
     misses = {id(mistake) for asked in settled if (mistake := answers.mistake_of(lesson, asked))}
     parts = [f"{len(passed)} correct" + f" ({own} self-assessed)" * bool(own)] * bool(passed)
     parts += [f"{len(misses)} to come back"] * bool(misses)
-    parts += [f"{voice.count(len(lesson.progress.pending), 'note')} pending"] * bool(lesson.progress.pending)
+    parts += [f"{counted(len(lesson.progress.pending), 'note')} pending"] * bool(lesson.progress.pending)
     return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

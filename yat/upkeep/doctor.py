@@ -12,8 +12,8 @@ from yat.home.keys import find_key
 from yat.home.paths import Home
 from yat.home.point_map import load_map
 from yat.home.settings import KEY_VARIABLE, Clock, load_settings
-from yat.memory.ledger import counted
 from yat.reading.extras import Extra, install_command, is_installed
+from yat.reading.tokens import counted
 from yat.study.runs import latest_runs, setbacks
 from yat.study.shelf import warehouse_notice
 from yat.study.state import State, load_state

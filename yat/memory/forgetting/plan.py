@@ -33,6 +33,7 @@ class Plan:
     points: list[str]
     elsewhere: list[str]  # copies that it knows of and leaves
     profile_lines: list[str]  # in force or proposed, which go with any part of their evidence
+    reopened: list[str]  # sub-tasks whose completion goes
 
 
 def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
@@ -64,10 +65,12 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
     files |= dict.fromkeys(path for path in _own_files(home, target, copies) if path.exists() or path.is_symlink())
     files |= dict.fromkeys(made_from(home, target, [record for record in records if record.id in erased]))
     counts = Counter(record.kind for record in _one_per_id(records) if record.id in erased)
-    gone = (record.data for record in _one_per_id(records) if record.id in erased)
+    gone = [record.data for record in _one_per_id(records) if record.id in erased]
     profile = [data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)]
     points = [point.id for point in edit.points]
-    return Plan(intent, lines, files, dict(counts), points, _elsewhere(files, copies), profile)
+    done = [data.title for data in gone if isinstance(data, kinds.SubtaskMarked) and data.status == "completed"]
+    reopened = [] if what == "env" else done
+    return Plan(intent, lines, files, dict(counts), points, _elsewhere(files, copies), profile, reopened)
 
 
 def line_hash(raw: bytes) -> str:
