@@ -6,19 +6,27 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto -
 SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py
 SLOW_TESTS += tests/evals/test_gate_with_model.py tests/evals/test_harvest.py
 
+PEER_deeptutor := deeptutor==1.6.15
+PEER_anki := anki==26.9.3
+PEER_claude := @anthropic-ai/claude-code@2.1
+
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run test test-slow evals lint bench constraints
+.PHONY: run test test-slow test-peers evals lint bench constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
 
 test: .venv/.dev
-	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS))
+	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS) tests/peers)
 
 test-slow: .venv/.dev
 	$(PYTEST) $(SLOW_TESTS)
+
+# Against the real DeepTutor, Claude Code and Anki, each installed apart from yat. It needs npm, and 2 GB.
+test-peers: .venv/.dev .peers/deeptutor/.done .peers/anki/.done .peers/claude/.done
+	$(PYTEST) --dist loadfile tests/peers
 
 # The gate, with no model and none of your own cases or harness. `yat evals run` uses those.
 evals: .venv/.dev
@@ -55,3 +63,12 @@ constraints:
 	@echo "Installing yat and its test tools into .venv." >&2
 	@$(PIP) install --constraint constraints.txt --editable '.[dev]' > .venv/install.log 2>&1 || { tail -n 20 .venv/install.log >&2; exit 1; }
 	@touch .venv/.run $@
+
+.peers/claude/.done:
+	npm install --silent --no-audit --no-fund --prefix $(@D) $(PEER_claude)
+	@touch $@
+
+.peers/%/.done:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip --disable-pip-version-check install --quiet $(PEER_$*)
+	@touch $@
