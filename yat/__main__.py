@@ -1,7 +1,8 @@
-"""The `yat` command."""
+"""The `yat` command, and the three that stand for one of its own."""
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
@@ -11,6 +12,23 @@ def main() -> None:
     from yat.cli.app import run
 
     run()
+
+
+def install() -> None:
+    _run_as("install")
+
+
+def lint() -> None:
+    _run_as("lint")
+
+
+def evals() -> None:
+    _run_as("evals")
+
+
+def _run_as(command: str) -> None:
+    sys.argv.insert(1, command)
+    main()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """The command table. Each command imports what is slow by itself, so that none waits for another's libraries."""
 
-import io
-import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Annotated
@@ -10,6 +8,7 @@ import typer
 
 from yat import __version__
 from yat.cli import (
+    claude_code,
     demo,
     envs,
     evals,
@@ -19,6 +18,7 @@ from yat.cli import (
     memory,
     notebook,
     ownership,
+    peers,
     practice,
     project,
     retro,
@@ -28,8 +28,8 @@ from yat.cli import (
     trace,
     warehouse,
 )
-from yat.cli.common import HomeOption, fail
-from yat.errors import describe, wants_traceback
+from yat.cli.common import HomeOption
+from yat.cli.running import run_command
 
 app = typer.Typer(
     help="Your AI tutor: lessons from your own books that make you do the thinking.",
@@ -47,10 +47,13 @@ _COMMANDS: list[Callable[..., None]] = [
 for command in _COMMANDS:
     # An answer may well be "-273".
     app.command(context_settings={"ignore_unknown_options": command is practice.practice})(command)
-for name, command in (memory.COMMANDS | retro.COMMANDS | schedules.COMMANDS | ownership.COMMANDS).items():
-    app.command(name)(command)
+for module in (memory, retro, schedules, ownership, peers, claude_code):
+    for name, command in module.COMMANDS.items():
+        app.command(name)(command)
 app.add_typer(envs.app, name="env")
 app.add_typer(evals.app, name="evals")
+app.add_typer(peers.kb_app, name="kb")
+app.add_typer(peers.anki_app, name="anki")
 
 
 def _print_version(asked: bool) -> None:
@@ -74,17 +77,4 @@ def _command() -> Callable[..., object]:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal that lacks a character must not end a lesson
-    try:
-        _command()(prog_name="yat")
-    except Exception as error:
-        if wants_traceback(error):
-            raise
-        fail(describe(error))
-        sys.exit(1)
-    except SystemExit as stop:
-        if stop.code == 130:  # typer's answer to Ctrl-C
-            fail("Stopped by Ctrl-C. What was saved is kept; run the command again to finish.")
-        raise
+    run_command(_command(), "yat")

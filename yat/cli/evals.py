@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yat.cli import calibration, gate, harvest
+from yat.cli import calibration, claude_code, gate, harvest
 from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table, warn
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 app = typer.Typer(
     help="Know when the tutor got worse: golden cases, the judge, and labelled rows.", no_args_is_help=True
 )
-for name, command in (gate.COMMANDS | harvest.COMMANDS | calibration.COMMANDS).items():
+for name, command in (gate.COMMANDS | harvest.COMMANDS | calibration.COMMANDS | {"build": claude_code.build}).items():
     app.command(name)(command)
 
 RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each line.", readable=False)]

@@ -1,5 +1,6 @@
 """`yat lint`."""
 
+from dataclasses import replace
 from enum import EnumType
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
@@ -26,7 +27,7 @@ def lint(
     """Check the skills, the prompts and your envs, and name each problem by file and line."""
     from yat.lint.everything import find_problems
 
-    problems = find_problems(home_of(context, home), described(context.find_root().command), harness)
+    problems = find_problems(home_of(context, home), with_scripts(context.find_root().command), harness)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         print_json([problem._asdict() for problem in problems])
@@ -37,6 +38,13 @@ def lint(
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         say(summary if problems else "No problems.", to=err)
     raise typer.Exit(bool(errors))
+
+
+def with_scripts(root: Any) -> "ShellCommand":
+    from yat.cli.doors import SCRIPTS
+
+    scripts = {name: described(typer.main.get_command(script)) for name, script in SCRIPTS.items()}
+    return replace(described(root), scripts=scripts)
 
 
 def described(command: Any) -> "ShellCommand":

@@ -5,6 +5,7 @@ A home's own harness lies over the one that ships, file by file, so that an upgr
 
 import logging
 import os
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -13,6 +14,7 @@ from string import Template
 from yat.home.paths import Home, bundled
 
 _IN_USE = "YAT_HARNESS_IN_USE"  # in the environment, so that a flow's process and its workers inherit it
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---\n")  # an agent's, which only Claude Code reads
 
 
 def use_harness_of(home: Home) -> None:
@@ -62,7 +64,7 @@ def harness_text(file: str, /, **values: str) -> str:
 
 
 def _filled(path: Path, values: dict[str, str]) -> str:
-    return Template(path.read_text(encoding="utf-8-sig")).substitute(values).strip()
+    return Template(_FRONT_MATTER.sub("", path.read_text(encoding="utf-8-sig"))).substitute(values).strip()
 
 
 @cache

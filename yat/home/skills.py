@@ -17,6 +17,8 @@ MAX_DESCRIPTION_CHARS = 120  # every request carries every description
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
 _DESCRIPTION = re.compile(r"""^description:[ \t]*(["']?)(.*?)\1[ \t]*$""", re.MULTILINE)
+# Claude Code reads the file itself. This section would send the model of yat's own chat after scripts that it lacks.
+_FOR_CLAUDE_CODE = re.compile(r"^## In Claude Code\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 
 
 class Api(Typed):
@@ -46,7 +48,7 @@ class Skill:
 
 def descriptions() -> dict[str, str]:
     """By name. Read without YAML, whose import the opener would wait for; `yat lint` sees that the two agree."""
-    texts = {name: path.read_text("utf-8-sig", errors="replace") for name, path in _skill_files().items()}
+    texts = {name: path.read_text("utf-8-sig", errors="replace") for name, path in skill_files().items()}
     return {name: line[:MAX_DESCRIPTION_CHARS] for name, text in texts.items() if (line := description_in(text))}
 
 
@@ -78,7 +80,7 @@ def split_manifest(text: str, path: Path) -> tuple[dict[str, Any], str, str]:
 def load_skill(name: str) -> Skill:
     path = _find(name)
     table, _, body = split_manifest(_read(path), path)
-    return Skill(validate(Manifest, table, path), body.strip())
+    return Skill(validate(Manifest, table, path), _FOR_CLAUDE_CODE.sub("", body).strip())
 
 
 def load_reference(name: str, reference: str) -> str:
@@ -101,7 +103,7 @@ def is_file_in(path: Path, folder: Path) -> bool:
     return path.is_file() and path.resolve().is_relative_to(folder.resolve())
 
 
-def _skill_files() -> dict[str, Path]:
+def skill_files() -> dict[str, Path]:
     """A skill comes whole from one harness, since its page and its references belong together."""
     folders = [layer / "skills" for layer in harness_layers()]
     paths = (path for folder in folders for path in folder.glob("[!.]*/SKILL.md") if is_file_in(path, folder))
@@ -109,7 +111,7 @@ def _skill_files() -> dict[str, Path]:
 
 
 def _find(name: str) -> Path:
-    files = _skill_files()
+    files = skill_files()
     if name.lower() not in files:
         near = get_close_matches(name.lower(), files, n=1)
         known = f"Did you mean {near[0]}?" if near else f"The skills are: {', '.join(files)}."

@@ -10,7 +10,7 @@ from yat.tutor.commands import COMMANDS
 
 # Not a path, a closing tag, or the middle of "and/or".
 _IN_CHAT = re.compile(r"(?<![^\s(`])/[a-z]+(?![\w/-]|\.\w)")
-_IN_SHELL = re.compile(r"(?<=`)yat [^`\n]+(?=`)")
+_IN_SHELL = re.compile(r"(?<=`)(?:yat|ontology\.py|interaction-stats\.py) [^`\n]+(?=`)")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class ShellCommand:
 
     options: frozenset[str] = frozenset()
     words: Mapping[str, "ShellCommand"] = field(default_factory=dict)  # its subcommands or actions
+    scripts: Mapping[str, "ShellCommand"] = field(default_factory=dict)  # beside yat itself, by file name
 
 
 def chat_fault(command: str) -> str | None:
@@ -28,7 +29,9 @@ def chat_fault(command: str) -> str | None:
 
 def shell_fault(line: str, root: ShellCommand) -> str | None:
     program, *words = line.split() or [""]
-    if program != "yat":
+    if program in root.scripts:
+        root = root.scripts[program]
+    elif program != "yat":
         return f"`{line}` is no command of yat's. Write it as in `yat today`."
     command, path, options, takes_word = root, program, {"--help", *root.options}, True
     for word in words:

@@ -7,6 +7,7 @@ from yat.home.graph_schema import schema_path
 from yat.home.harness import harness_folder, own_harness, shipped_harness
 from yat.home.paths import Home, bundled
 from yat.lint.cases import check_cases
+from yat.lint.claude_code import check_plugin
 from yat.lint.commands import ShellCommand
 from yat.lint.envs import check_home, check_shipped
 from yat.lint.problems import UPDATE, Problem, Text, read
@@ -34,6 +35,7 @@ def check_harness(harness: Path, shell: ShellCommand, *, is_own: bool) -> Iterat
     beneath, schema = shipped_harness() if is_own else None, harness / "memory" / "schema.toml"
     yield from check_skills(harness, shell, beneath)
     yield from check_prompts(harness, shell, beneath)
+    yield from check_plugin(harness, beneath)
     yield from check_rubrics(harness, beneath)
     if not is_own:
         yield from _check_graph_schema(schema)

@@ -14,7 +14,7 @@ from yat.rules.protocol import FAULTS
 from yat.tutor.capabilities import built_in_tools
 from yat.tutor.prompt import Situation
 
-_TEMPLATED = ("system-prompt", "guardrails", "tool-guidance", "agents")
+_TEMPLATED = ("system-prompt", "guardrails", "tool-guidance", "agents", "plugins", "claude-code")
 _PACKAGE = Path(__file__).parents[1]
 
 

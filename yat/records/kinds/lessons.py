@@ -33,8 +33,9 @@ class TutorSaid(Data):
 class GuardBlocked(Data):
     kind = "guard_blocked"
     rules: tuple[str, ...]
-    text: str  # what the learner never saw
+    text: str  # what the learner never saw, unless `shown`
     attempt: int
+    shown: bool = False  # in Claude Code, which shows a reply before it can be checked
 
 
 class CommandRun(Data):
