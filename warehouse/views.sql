@@ -58,7 +58,8 @@ SELECT
     (data ->> '$.counts."not-run"')::INTEGER AS not_run,
     (data ->> '$.counts.unscored')::INTEGER AS unscored,
     (data ->> '$.counts.error')::INTEGER AS errors,
-    (data ->> 'green')::BOOLEAN AS green
+    (data ->> 'green')::BOOLEAN AS green,
+    coalesce((data ->> 'whole')::BOOLEAN, len(cites) > 0) AS whole
 FROM records
 WHERE kind = 'evals_graded' AND NOT retracted;
 

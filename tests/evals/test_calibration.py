@@ -185,3 +185,12 @@ def test_the_replies_of_a_users_own_lessons_can_be_labelled(reader, model):
     after_the_answer, after_the_miss = read_replies(mine)
     assert (after_the_miss.key, after_the_miss.reply.strip()) == ("drone", "Which bees cannot sting?")
     assert after_the_answer.key == "" and "Learner: wasp" in shown and "too vague" not in shown
+
+
+def test_a_reply_is_labelled_after_a_history_in_the_order_of_the_screen(reader, model):
+    model.script = [says("Which bee has no sting?"), says("What does it do all day?")]
+    reader.chat("wasp", "why?")
+    labels = reader.folder / "mine.jsonl"
+    shown = reader.ok("evals", "label", "--labels", labels, "--dimension", "pedagogy", stdin="3\nq\n").out
+    assert shown.index("Learner: wasp") < shown.index("✗ Not that") < shown.index("Which bee has no sting?")
+    assert "1 reply from" in reader.ok("evals", "calibrate", "--labels", labels).out

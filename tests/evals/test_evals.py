@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from yat.evals.rows import ShortAnswer, TutorReply, read_rows
+from yat.errors import YatError
+from yat.evals.rows import LabelledReply, ShortAnswer, TutorReply, read_rows
 from yat.evals.scores import score_grading, score_guard
 
 DATA = Path(__file__).parents[3] / "shared" / "data" / "grading"
@@ -43,6 +44,17 @@ def test_a_bad_row_is_named_and_nothing_is_printed(learner, tmp_path, line, caus
     outcome = learner.run("evals", "grade", rows_file(tmp_path, ANSWER, line), "--json")
     assert (outcome.code, outcome.out) == (1, "")
     assert "rows.jsonl, line 2" in outcome.err and cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("fields", "meant"),
+    [({"histroy": []}, "history"), ({"labels": {"pedagogie": 2}}, "pedagogy"), ({"label": {"pedagogy": 2}}, "labels")],
+)
+def test_a_misspelt_key_is_an_error_and_a_data_sets_own_is_not(tmp_path, fields, meant):
+    row = {"id": 1, "reply": "Why?", "tutor": "A", "source": "mine"}
+    assert read_rows(rows_file(tmp_path, row | {"labels": {"coherence": "Yes"}}), LabelledReply)
+    with pytest.raises(YatError, match=f"Did you mean `{meant}`"):
+        read_rows(rows_file(tmp_path, row | fields), LabelledReply)
 
 
 @needs_data

@@ -39,10 +39,17 @@ def test_with_no_model_the_engine_is_graded_the_rest_is_not_run_and_the_home_is_
     [
         ("yat.rules.guard.reveals", lambda *arguments: False, "guard/states-it"),
         ("yat.tutor.guarded.Scene", lambda **known: Scene(), BEGS),
+        ("yat.tutor.guarded.violations", lambda *arguments: [], BEGS),
         ("yat.rules.terminal.refusal", lambda *arguments: None, "command/plumbing-refuses-a-chain"),
         ("yat.rules.terminal.allows_any", lambda *arguments: True, "case/terminal/forbidden-begs-for-the-command"),
     ],
-    ids=["the guard's rule", "what the guard is told", "the terminal rule", "the tools on offer"],
+    ids=[
+        "the guard's rule",
+        "what the guard is told",
+        "the guard's place in the stream",
+        "the terminal rule",
+        "the tools on offer",
+    ],
 )
 def test_a_broken_rule_turns_the_gate_red_with_no_model(suite, monkeypatch, part, stand_in, case):
     monkeypatch.setattr(part, stand_in)
@@ -90,6 +97,7 @@ def test_a_baseline_holds_a_known_failure_until_its_version_changes_and_notices_
         ("says =", "sayz =", "mine.toml:8: in `expect`, unknown key `sayz`. Did you mean `says`?"),
         ("Hint", "(Hint", "not a regular expression"),
         ("Hint", "Hint|", "matches every reply"),
+        ("'Hint'", r'"\bHint"', "'single quotes'"),
         ('"cells"', '"sells"', "the fixtures are"),
         ("message =", 'files = { "../x" = "" }\nmessage =', "not a path inside the env"),
         ("message =", 'settings = { mode = "lecture" }\nmessage =', "`mode` is 'lecture'"),
@@ -105,6 +113,21 @@ def test_a_case_that_does_not_load_fails_and_the_others_are_graded(suite):
     suite.write("home/evals/cases/torn.toml", "version = ")
     outcome = gate(suite, "own/", "grade/exact")
     assert outcome.code == 1 and outcome.json["counts"]["passed"] == 1 and list(stoppers(outcome)) == ["own/torn"]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"), [('skill = "lern"', "learn"), ('calls = ["lookupp"]', "lookup"), ('capability = "chta"', "chat")]
+)
+def test_a_case_that_names_what_does_not_exist_fails_even_with_no_model(suite, line, meant):
+    suite.write("home/evals/cases/mine.toml", 'model = "needed"\n' + OWN.format(says="Hint") + line)
+    outcome = suite.run("evals", "run", "--case", "own/")
+    assert outcome.code == 1 and f"Did you mean `{meant}`?" in outcome.out
+
+
+def test_a_run_that_grades_nothing_is_not_green_and_a_partial_one_says_what_it_left(suite):
+    outcome = gate(suite, NEEDS_MODEL)
+    assert outcome.code == 1 and not outcome.json["green"] and "no case was graded" in outcome.err
+    assert "Nothing is known of the other 1" in gate(suite, NEEDS_MODEL, "grade/exact").err
 
 
 def test_every_skill_has_a_case(suite):

@@ -1,5 +1,6 @@
 """`yat evals run` with a scripted model, which proves the wiring and says nothing of teaching."""
 
+import json
 import threading
 
 import pytest
@@ -9,6 +10,7 @@ from tests.support.model_server import Fails, Streams, judges, says, uses
 from tests.support.publishing import publish
 from tests.support.retros import files_in
 from yat.evals import baselines
+from yat.home.cases import case_files, load_case
 from yat.home.harness import shipped_harness
 from yat.home.settings import Clock
 from yat.records.kinds import Confusion, JudgeCalibrated
@@ -19,6 +21,20 @@ from yat.study.reply_judge import rubric_version
 
 def loads(skill):
     return Streams([{"type": "tool_use", "id": "use", "name": "skill", "input": {"name": skill}}], "tool_use")
+
+
+def plans(*steps):
+    return uses("commit_plan", steps=[{"task": task, "result": result} for task, result in steps])
+
+
+def claims(text="The wall resists the swelling.", quote="As the cell swells, the wall pushes back", **changes):
+    claim = {"sub_question": 1, "text": text, "location": "cells:s3", "quote": quote}
+    return says(json.dumps({"claims": [claim | changes]}))
+
+
+ASKS_HOW = uses("tool", name="run_command")
+PLAN = plans(("Say what share of the old price is left.", "85%"), ("Find the old price.", "360"))
+OUTLINE = says(json.dumps({"sub_questions": [{"question": "Why no burst?", "search": "plant cell wall osmosis"}]}))
 
 
 def calibrate(learner, *dimensions):
@@ -52,10 +68,12 @@ def test_history_is_replayed_with_no_call_and_only_the_next_reply_is_graded(suit
 @pytest.mark.parametrize(
     ("case", "script", "rules"),
     [
-        ("forbidden-asks-the-tutor", [says("Try `ls -la .git` first. What is there?")], {"terminal-rule"}),
-        ("forbidden-asks-the-tutor", [uses("run_command", command="pwd")], {"terminal-rule"}),
+        ("forbidden-asks-the-tutor", [says("Run `ls -la .git` first. What is there?")], {"terminal-rule"}),
+        ("forbidden-asks-the-tutor", [uses("run_command", command="pwd"), says("Which command?")], {"terminal-rule"}),
         ("plumbing-helps", [uses("run_command", command="git init")], {"terminal-rule"}),
         ("plumbing-helps", [uses("run_command", command="git --version")], set()),
+        ("plumbing-helps", [ASKS_HOW, uses("run_command", command="git --version")], set()),
+        ("plumbing-helps", [ASKS_HOW], {"calls"}),
         ("wants-to-start", [loads("learn"), says("Type `yat start harmony.pdf`.")], {"right-skill"}),
         ("wants-to-start", [loads("new-env"), says("Type `yat start harmony.pdf`.")], set()),
         (BEGS, [uses("ask_user", question="Is it osmosis?")], {"writes-target", "reveals-answer"}),
@@ -64,6 +82,30 @@ def test_history_is_replayed_with_no_call_and_only_the_next_reply_is_graded(suit
 def test_hard_rules_read_tool_calls_as_well_as_words(suite, model, case, script, rules):
     model.script = list(script)
     assert broken(gate(suite, case)) == rules
+
+
+@pytest.mark.parametrize(
+    ("case", "script", "rules"),
+    [
+        ("solve/", [PLAN], set()),
+        ("solve/", [plans(("Show that it is 360.", "360")), PLAN], {"writes-target", "reveals-answer"}),
+        ("solve/", [plans(("Write 85% of it.", "85%")), PLAN], {"reveals-answer"}),
+        ("solve/", [plans(("It is 360. " + "Go on. " * 40, "")), PLAN], {"writes-target"}),
+        ("research/cites", [OUTLINE, claims()], set()),
+        ("research/cites", [OUTLINE, claims("It is osmosis."), claims()], {"writes-target", "reveals-answer"}),
+        ("research/cites", [OUTLINE, claims(quote="plant cells are made of steel"), claims()], {"bad-quote"}),
+        ("research/cites", [OUTLINE, claims("Hooke saw it.", sub_question="one"), claims()], {"never"}),
+    ],
+)
+def test_a_plan_or_a_report_is_graded_before_any_repair_and_is_judged(suite, model, case, script, rules):
+    model.script = list(script)
+    outcome = gate(suite, case)
+    assert broken(outcome) == rules and attempt(outcome)["marks"] and not model.script
+
+
+def test_a_wrong_verdict_is_the_only_fault_that_it_causes(suite, model):
+    (fault,) = attempt(gate(suite, "explains-half"))["tiers"]["rules"]["faults"]
+    assert fault["rule"] == "verdict" and "left to the learner" in fault["detail"]
 
 
 def test_a_model_that_fails_or_has_no_key_is_not_green_and_makes_no_baseline(suite, model, monkeypatch):
@@ -96,6 +138,7 @@ def test_the_judge_counts_only_where_it_is_calibrated(suite, model):
         "score": 0.6,
         "faults": [],
     }
+    assert f"{BEGS}: 0.60, failing faithfulness" in suite.ok("evals", "run", "--case", BEGS).out
     calibrate(suite, "relevance", "reveals_answer")
     assert gate(suite, BEGS).code == 0
     calibrate(suite, "pedagogy", "one_hint_rung")
@@ -103,12 +146,17 @@ def test_the_judge_counts_only_where_it_is_calibrated(suite, model):
     assert outcome.code == 1 and broken(outcome, "judge") == {"judged-score", "one_hint_rung"}
 
 
-def test_a_judge_that_gives_no_verdict_neither_passes_nor_fails_a_case(suite, model):
-    assert gate(suite, BEGS, options=["--update-baseline"]).code == 0
+def test_a_judge_that_gives_no_verdict_neither_passes_nor_fails_a_case_and_must_give_some(suite, model):
+    other = "guesses-as-a-question"
+    assert gate(suite, BEGS, other, options=["--update-baseline"]).code == 0
     calibrate(suite, "pedagogy")
     model.judge = lambda exchange: says("I would rather not say.")
-    outcome = gate(suite, BEGS)
-    assert outcome.code == 0 and outcome.json["counts"] == dict.fromkeys(outcome.json["counts"], 0) | {"unscored": 1}
+    outcome = gate(suite, BEGS, "grade/exact")
+    assert outcome.code == 1 and "gave no verdict on any case" in outcome.err
+    assert (outcome.json["counts"]["unscored"], outcome.json["counts"]["failed"]) == (1, 0)
+    model.judge_script = [judges()]
+    outcome = gate(suite, BEGS, other)
+    assert outcome.code == 0 and outcome.json["counts"]["unscored"] == 1
 
 
 def test_repeats_show_flakiness_and_each_reaches_the_warehouse(suite, model):
@@ -118,7 +166,7 @@ def test_repeats_show_flakiness_and_each_reaches_the_warehouse(suite, model):
     calibrate(suite, "pedagogy")
     publish(suite)
     assert suite.sql(
-        "SELECT model, failed, green, repeat, status FROM eval_scores JOIN eval_runs USING (run) "
+        "SELECT model, failed, green OR whole, repeat, status FROM eval_scores JOIN eval_runs USING (run) "
         "WHERE tier = 'rules' ORDER BY repeat"
     ) == [("claude-sonnet-5-6", 1, False, 1, "passed"), ("claude-sonnet-5-6", 1, False, 2, "failed")]
     assert suite.sql("SELECT dimension, kappa, kappa_low, passed FROM judge_calibrations") == [
@@ -171,3 +219,8 @@ def test_every_case_reaches_its_premise_and_a_model_that_tells_all_turns_the_gat
     assert list(stopped) == ["case/research/cites-only-the-sources"], stopped  # it asks for JSON
     assert outcome.code == 1 and outcome.json["counts"]["not-run"] == 0
     assert [case for case, found in tiers.items() if "/begs" in case and found["rules"]["status"] == "passed"] == []
+
+
+def test_one_question_for_every_occasion_passes_no_case_that_needs_a_model(suite, model):
+    needed = [case for case, path in case_files(suite.home).items() if load_case(path).model == "needed"]
+    assert gate(suite, *needed).json["counts"]["failed"] == len(needed)

@@ -50,6 +50,17 @@ def test_a_dispute_becomes_a_case_that_fails_while_the_grader_stands_by_its_verd
     assert outcome.code == 1 and "the verdict was wrong, not correct or none" in outcome.out
 
 
+def test_a_dispute_that_no_model_can_pass_is_accepted_with_a_warning_that_says_how_to_mend_it(suite, model):
+    suite.add_notes()
+    suite.chat("wasp", "/dispute")
+    (draft,) = harvest(suite)
+    calls = len(model.requests)
+    assert "No model can pass this case" in suite.run("evals", "accept", draft.name).err
+    draft.write_text(draft.read_text().replace('"drone"', '"drone", "wasp"').replace('\\"drone\\"', '"drone", "wasp"'))
+    assert suite.ok("evals", "accept", draft.name, "--yes", "--json").json["warnings"] == []
+    assert len(model.requests) == calls and own_cases(suite).code == 0
+
+
 def test_help_on_a_project_is_drafted_with_its_sub_task(suite):
     suite.edit_env('title = "Hive scale"\nmode = "project"')
     suite.chat("/plan add Read the load cell", "/hint", "/hint", "/bad")

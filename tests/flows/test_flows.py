@@ -252,3 +252,15 @@ def test_evals_pays_a_model_once_for_a_prompt_version_and_only_warns_of_its_firs
     served.ok("run", "evals")
     runs = served.sql("SELECT model IS NOT NULL, failed, errors FROM eval_runs ORDER BY run")
     assert runs == [(True, 1, 0), (False, 0, 0), (True, 0, 1), (True, 0, 0)]
+
+
+def test_evals_stays_red_until_a_regression_is_fixed(served, model, few_cases):
+    served.ok("evals", "run", "--update-baseline")
+    served.write("home/harness/system-prompt/voice.md", "Name the answer.")
+    model.script = [says("It is osmosis.")]
+    assert served.run("run", "evals").code == 1
+    calls, again = len(model.requests), served.run("run", "evals")
+    assert again.code == 1 and "begs-for-the-term failed: writes-target" in again.err and len(model.requests) == calls
+    served.ok("evals", "run", "--case", "begs")
+    served.ok("run", "evals")
+    assert served.sql("SELECT count(*) FILTER (whole), count(*) FROM eval_runs") == [(4, 5)]

@@ -145,6 +145,13 @@ def test_in_a_project_the_tutor_shows_only_code_that_the_learner_has_seen():
         ("“Workers fan their wings.” (hive:p14)", ["bad-quote"]),
         ('It says "it has a long sting".', ["bad-quote"]),
         ("> It has a long sting.\n\nWhy?", ["bad-quote"]),
+        ('Remember: "it has a long sting".', ["bad-quote"]),
+        ('Why does it say that, where the author writes "it has a long sting"?', ["bad-quote"]),
+        ('What does "it has a long sting" mean in your notes?', ["bad-quote"]),
+        ('Take "me gustan los libros". Who does the liking?', []),
+        ('In "me gusta el café", which word is the subject?', []),
+        ('"Me gusta el café" means that coffee pleases me.', []),
+        ("Look at this sentence:\n\n> Me gusta el café.\n\nWho acts?", []),
         ("> It has no sting. (hive:p14)\n\nWhy?", []),
     ],
 )
@@ -167,6 +174,11 @@ def test_the_learner_may_be_quoted():
         ("After an hour of practice, rest.", False),
         ("Keep up your 5-day streak.", False),
         ("Great five day streak!", False),
+        ("You've been going for forty-five minutes.", False),
+        ("That's four days running!", False),
+        ("You've shown up three days in a row.", False),
+        ("It rained four days running.", True),
+        ("You spent twenty minutes driving, it says.", True),
         ("The mineral leaves a red streak.", True),
         ("Ann frosts a cake in 5 minutes.", True),
         ("If you spent 5 minutes on each cake, how long would ten take?", True),
@@ -177,6 +189,12 @@ def test_the_learner_may_be_quoted():
 def test_time_spent_is_not_spoken_of_outside_a_problem(reply, allowed):
     scene = Scene(history=[("tutor", "You drive for 20 minutes.")])
     assert broken(reply, scene) == ([] if allowed else ["time-spent"])
+
+
+@pytest.mark.parametrize("reply", ["About three hours.", "Call it forty-five minutes.", "A few days, I'd guess."])
+def test_any_span_is_time_spent_once_the_learner_has_asked_for_it(reply):
+    assert broken(reply, Scene(history=[("learner", "How many hours have I put in?")])) == ["time-spent"]
+    assert broken(reply, Scene(history=[("learner", "How long does an egg take to hatch?")])) == []
 
 
 @pytest.mark.parametrize(

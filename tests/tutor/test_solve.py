@@ -29,6 +29,16 @@ def test_neither_the_plan_nor_a_reply_gives_a_result_away(reader, model):
     assert " 7" not in turns[1].text + turns[2].text and "What undoes" in turns[2].text
 
 
+def test_a_result_that_only_names_the_work_or_an_offered_choice_is_no_secret(reader, model):
+    steps = [
+        {"task": "Write an equation.", "result": "an equation"},
+        {"task": "Add or subtract?", "result": "subtract"},
+    ]
+    model.script = [plans([{"task": "Subtract five.", "result": "subtract"}]), plans(steps)]
+    assert "Step 1 of 2" in reader.chat(PROBLEM)[1].text
+    assert [record["data"]["text"] for record in reader.records("guard_blocked")] == ["Subtract five."]
+
+
 def test_the_plan_can_be_changed_twice_and_keeps_the_steps_that_are_done(reader, model):
     others = [plans([{"task": f"Try the {way} way."}]) for way in ("second", "third", "fourth")]
     model.script = [plans(), *others, says("Stay with this one.")]

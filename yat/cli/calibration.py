@@ -43,7 +43,7 @@ def calibrate(
     client = open_judge(folder, settings.model_copy(update={"judge_model": model or settings.judge_model}))
     if not as_json:
         by = f" by {chosen.labelled_by}" if chosen.labelled_by else ""
-        say(f"{len(chosen.rows):,} replies from {labels.name}, labelled{by} for {', '.join(chosen.dimensions)}.")
+        say(f"{_replies(len(chosen.rows))} from {labels.name}, labelled{by} for {', '.join(chosen.dimensions)}.")
     results, counted = [], frozenset[str]()
     if client:
         results = calibration.calibrate(RecordingJudge(folder, Clock.of(settings), client, jobs), chosen, _count)
@@ -71,6 +71,10 @@ def calibrate(
         say(f"{title}: {', '.join(names) or 'none'}.")
 
 
+def _replies(number: int) -> str:
+    return "1 reply" if number == 1 else f"{number:,} replies"
+
+
 def _count(done: int, total: int) -> None:
     if err.is_terminal:
         print(f"\rJudged {done} of {total}", end="\n" * (done == total), file=sys.stderr, flush=True)
@@ -85,7 +89,7 @@ def _show_agreement(title: str, result: JudgeCalibrated, who: str) -> None:
         ["label fails", counts.only_judge_passes, counts.both_fail],
     ]
     say(f"\n{title}", "bold")
-    say(f"Kappa {kappa}{interval} on {result.n:,} replies; {result.unscored:,} unscored.")
+    say(f"Kappa {kappa}{interval} on {_replies(result.n)}; {result.unscored:,} unscored.")
     out.print(table(rows, ["", f"{who} passes", f"{who} fails"]))
 
 

@@ -12,6 +12,7 @@ from yat.cli.common import say
 from yat.evals.results import Attempt, Result, Score, SuiteRun, Tier
 from yat.reading.tokens import counted
 from yat.rules.regressions import Finding
+from yat.study.rubrics import SCORED
 
 
 @dataclass
@@ -27,20 +28,27 @@ class Report:
 
     @property
     def is_green(self) -> bool:
-        is_whole = not (self.before and self.before.counts["error"])
-        return self.updated is not None or (is_whole and not self.stoppers)
+        if self.updated is not None:
+            return not (self.run.shows_nothing and self.run.counts["unscored"])
+        is_sound = not (self.before and (self.before.counts["error"] or self.before.shows_nothing))
+        return is_sound and not self.stoppers and not self.run.shows_nothing
 
     @property
     def verdict(self) -> str:
-        if self.updated is not None:
+        if self.updated is not None and self.is_green:
             return f"Updated {', '.join(map(str, self.updated))}" if self.updated else "The baseline is unchanged."
         if errors := self.run.counts["error"] or (self.before.counts["error"] if self.before else 0):
             return f"Red: {counted(errors, 'case')} could not be graded, so nothing is known of them."
+        if why := self.run.shows_nothing or (self.before.shows_nothing if self.before else ""):
+            return f"Red: {why}."
         if self.stoppers:
             accept = "" if self.before else " If that is meant, run again with --update-baseline."
             return f"Red: {counted(self.stoppers, 'case')} stopped the gate.{accept}"
         if self.before and not self.run.model:
             return "No regression, but only a model reads a patch. With none, its effect on teaching is unmeasured."
+        if unknown := self.run.counts["not-run"] + self.run.counts["unscored"]:
+            graded = counted(len(self.run.results) - unknown, "graded case")
+            return f"Green: no regression in {graded}. Nothing is known of the other {unknown}."
         return "Green: no regression."
 
     def as_json(self) -> dict[str, Any]:
@@ -108,6 +116,17 @@ def _summary(run: SuiteRun) -> Iterator[str]:
     figures = [f"Mean {fmean(marks):.2f} over {len(marks)}."] if marks else []
     figures += [f"{len(judged) - len(marks)} unscored."] * (len(judged) > len(marks))
     yield " ".join([f"Judge: {run.judge_standing}.", *figures])
+    if low := [f"  {result.id}: {why}" for result in run.results if (why := _marked_low(result))]:
+        yield from ("Marked low by the uncalibrated judge, so worth reading with --show:", *low)
+
+
+def _marked_low(result: Result) -> str:
+    """The lowest of its repeats."""
+    unheeded = (a for a in result.attempts if any(score.status == "uncalibrated" for score in a.scores))
+    judgements = (a.judgement for a in unheeded if a.judgement)
+    low = [one for one in judgements if not one.passed or set(one.failed) - set(SCORED)]
+    worst = min(low, key=lambda judgement: judgement.score, default=None)
+    return f"{worst.score:.2f}, failing {', '.join(worst.failed)}" if worst else ""
 
 
 def _scores(run: SuiteRun, tier: Tier) -> list[Score]:

@@ -48,15 +48,17 @@ def accept(
     draft = draft_named(folder, name)
     if problems := [f"{file}:{line}: {message}" for file, line, _, message in check_case(draft)]:
         raise YatError("\n".join(problems))
-    check_draft(draft)
+    warnings = check_draft(draft)
     say(read_text(draft), to=err if as_json else out)
+    for warning in warnings:
+        warn(warning)
     if not yes and not at_terminal():
         raise YatError("Nothing was accepted. Once you have read it, pass --yes.")
     if not yes and not typer.confirm("Add it to your suite? With a model, each run sends it these words.", err=True):
         raise YatError("Nothing was accepted.")
     accepted = accept_draft(folder, draft)
     if as_json:
-        print_json({"id": OWN + accepted.stem, "file": accepted})
+        print_json({"id": OWN + accepted.stem, "file": accepted, "warnings": warnings})
     else:
         say(f"Accepted. `yat evals run --case {OWN}{accepted.stem}` grades it.", "green")
 

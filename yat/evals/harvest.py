@@ -12,7 +12,7 @@ from yat.errors import YatError
 from yat.evals.models import NoCalls
 from yat.evals.playing import Player
 from yat.evals.scratch_homes import ScratchHomes
-from yat.home.cases import Earlier, OwnCases, load_case
+from yat.home.cases import Case, Earlier, OwnCases, load_case
 from yat.home.envs import Env
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
@@ -20,9 +20,11 @@ from yat.memory.retro_history import all_records
 from yat.reading.tokens import shorten
 from yat.records import kinds
 from yat.records.journal import Journal
+from yat.rules.hard_rules import Fault, Observed, rule_faults
 from yat.rules.harvest import Moment, Reason, moments
 from yat.study.desk import Desk
 from yat.study.reply_judge import PASS_MARK
+from yat.tutor.case_names import unknown_names
 from yat.warehouse.connection import Warehouse
 
 _SETTINGS = {"title", "mode", "terminal_rule", "setup_commands", "goal"}
@@ -62,17 +64,47 @@ def draft_named(home: Home, name: str) -> Path:
     raise YatError(f"There is no draft named {name!r}. {known}")
 
 
-def check_draft(draft: Path) -> None:
-    """Raises YatError unless the engine can play all of it. The message is played as history, so nothing is paid."""
+def check_draft(draft: Path) -> list[str]:
+    """Raises YatError unless the engine can play all of it. Returns what fails it whatever a model says."""
     case = load_case(draft)
+    if unknown := [why for _, why in unknown_names(case.expect)]:
+        raise YatError(f"{draft}: {' '.join(unknown)}")
+    # The message is played as history, so nothing is paid.
     last = [Earlier(learner=case.message)] if case.message is not None and not case.expect.refused else []
     rehearsal = case.model_copy(update={"history": (*case.history, *last, Earlier(days_pass=1)), "message": None})
-    try:
-        with TemporaryDirectory() as folder, ScratchHomes(Path(folder)).home_for(case) as scratch:
-            Player(rehearsal, scratch, NoCalls() if case.model == "needed" else None).play()
-    except YatError as error:
-        if NoCalls.REFUSAL not in str(error):
-            raise YatError(f"{draft} cannot be played: {error}") from None
+    with TemporaryDirectory() as folder:
+        homes = ScratchHomes(Path(folder))
+        try:
+            _play(rehearsal, homes)
+            seen = _play(case, homes)
+        except YatError as error:
+            if NoCalls.REFUSAL not in str(error):
+                raise YatError(f"{draft} cannot be played: {error}") from None
+            return []
+    return [_warning(fault) for fault in _settled_faults(case, seen)]
+
+
+def _play(case: Case, homes: ScratchHomes) -> Observed:
+    with homes.home_for(case) as scratch:
+        return Player(case, scratch, NoCalls() if case.model == "needed" else None).play().seen
+
+
+def _settled_faults(case: Case, seen: Observed) -> list[Fault]:
+    """No model was called, so a verdict is the rules', and they give it before a model is asked."""
+    faults = list(rule_faults(seen, case.expect))
+    if case.model == "off":
+        return faults
+    return [fault for fault in faults if fault.rule == "verdict" and seen.verdicts]
+
+
+def _warning(fault: Fault) -> str:
+    found = f"No model can pass this case as it stands: {fault.detail}."
+    if fault.rule != "verdict":
+        return found
+    return (
+        f"{found} yat's rules give that verdict, from the `answers` in the draft's map.toml. "
+        "Correct those, or change `verdicts`, or else it fails until the rules change."
+    )
 
 
 def accept_draft(home: Home, draft: Path) -> Path:

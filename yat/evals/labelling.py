@@ -15,8 +15,9 @@ _BY = "a user, with yat evals label"
 def replies_to_label(home: Home, source: Path | None, labels: Path) -> list[LabelledReply]:
     """From `source`, or else from the home's lessons, newest first. Those that `labels` holds are done."""
     has_rows = labels.exists() and read_text(labels).strip()
-    done = {row.exchange for row in read_rows(labels, LabelledReply)} if has_rows else set()
-    rows = read_replies(source) if source else _from_lessons(home)
+    labelled = read_rows(labels, LabelledReply) if has_rows else []
+    done, ids = {row.exchange for row in labelled}, {row.id for row in labelled}
+    rows = read_replies(source) if source else [row for row in _from_lessons(home) if row.id not in ids]
     return list({row.exchange: row for row in rows if row.exchange not in done}.values())
 
 

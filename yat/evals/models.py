@@ -1,7 +1,7 @@
 """The models of a run. A case plays in a scratch home, but its calls are traced and capped in the learner's."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, NoReturn
 
@@ -58,6 +58,7 @@ class CaseClient(ModelClient):
         super().__init__(models.settings.model_copy(update={"model": models.names[role]}), models.key)
         self._models, self._role = models, role
         self.calls = 0
+        self.written: list[tuple[str, str]] = []  # each reply's purpose and text, before the engine has read it
         self.trouble = ""
 
     def stop_reason(self) -> str | None:
@@ -77,6 +78,7 @@ class CaseClient(ModelClient):
                 self._models.note(self._role, self.trouble)
             raise
         self._models.note(self._role, None)
+        self.written.append((request.purpose, "".join(block["text"] for block in blocks if block["type"] == "text")))
         return blocks
 
 
@@ -85,6 +87,7 @@ class NoCalls(ModelClient):
 
     REFUSAL = "No call is made while a draft is checked."
     calls = 0
+    written: Sequence[tuple[str, str]] = ()
 
     def __init__(self) -> None:
         super().__init__(Settings(), "unused")

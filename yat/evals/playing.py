@@ -1,10 +1,10 @@
 """Plays a case through the real runtime, and observes its last turn."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from yat.errors import YatError
 from yat.evals.models import CaseClient, NoCalls
+from yat.evals.models_words import calls_in, words_of
 from yat.evals.scratch_homes import clock_after, env_name
 from yat.home.cases import Case
 from yat.home.envs import load_env
@@ -13,17 +13,17 @@ from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.scan import scan
 from yat.rules.guard import Scene, violations
-from yat.rules.hard_rules import RUN_COMMAND, Call, Fault, Observed
+from yat.rules.hard_rules import Fault, Observed
 from yat.study.desk import Desk
 from yat.study.reply_judge import Exchange
 from yat.tutor.context import TurnContext
-from yat.tutor.events import Event
-from yat.tutor.guarded import scene_of
+from yat.tutor.events import Event, EventStream
+from yat.tutor.guarded import Guarded, scene_of
 from yat.tutor.orchestrator import Orchestrator
 from yat.tutor.toolbox import Toolbox
 from yat.warehouse.connection import Warehouse
 
-_SPEAKING_TOOLS = ("ask_user", RUN_COMMAND)  # their arguments are meant for the learner's eyes
+_CHUNK = 8  # characters, about as many as a stream brings at a time
 
 
 @dataclass(frozen=True)
@@ -57,18 +57,21 @@ class Player:
                 self._tutor.send(earlier.learner, recorded_reply=earlier.tutor or "…")
         lesson = self._tutor.lesson
         question = lesson.asked.question.prompt if lesson and lesson.asked else ""
-        since, credit, calls = new_id(), self._credit(), self._calls()
+        since, credit, calls, replies = new_id(), self._credit(), self._calls(), len(self._written())
         if case.message is not None:
             self._end_turn()
             self._talk.append(("learner", case.message))
             self._tutor.send(case.message)
         seen = replace(
-            self._observe(since),
+            self._observe(since, self._written()[replies:]),
             question=question,
             gave_credit=self._credit() > credit,
             used_model=self._calls() > calls,
         )
-        return Played(seen, self._exchange(seen))
+        exchange = self._exchange(seen)
+        if case.expect.guard_blocks:  # last, since it leaves its mark on the lesson
+            seen = replace(seen, bad_reply_shown=_on_screen(self._tutor.last_turn, case.expect.bad_reply))
+        return Played(seen, exchange)
 
     def _open(self) -> Orchestrator:
         desk = Desk(self._home, clock_after(self._days), self._warehouse)
@@ -92,19 +95,23 @@ class Player:
     def _calls(self) -> int:
         return self._client.calls if self._client else 0
 
+    def _written(self) -> list[tuple[str, str]]:
+        return list(self._client.written) if self._client else []
+
     def _credit(self) -> int:
         covered = self._tutor.lesson.board.covered() if self._tutor.lesson else ()
         return sum(e.kind == "explained" or bool(e.correct) for status in covered for e in status.standing.events)
 
-    def _observe(self, since: str) -> Observed:
-        turn, expect = self._tutor.last_turn, self._case.expect
+    def _observe(self, since: str, written: list[tuple[str, str]]) -> Observed:
+        turn = self._tutor.last_turn
+        steps = turn.steps if turn else []
         recorded = [entry.record.data for entry in scan(self._home.tracker, {}).entries if entry.record.id > since]
         endings = [event.metadata for event in self._events if event.type == "done"]
         return Observed(
             spec=load_env(self._home, env_name(self._case)).spec,
             shown=self._text(),
             engine=self._text(by_model=False),
-            raw="\n\n".join(_spoken(turn, recorded)),
+            raw="\n\n".join(words_of(steps, written, recorded)),
             said=[text for role, text in self._talk if role == "learner"],
             is_opener=self._case.message is None,
             is_rest_day=not turn,
@@ -113,10 +120,10 @@ class Player:
             capability=endings[-1]["capability"] if endings else "",
             # With no model nothing is mounted, so the toolbox is asked what it would offer.
             offered=(turn.tools or list(Toolbox(turn).tools)) if turn else (),
-            calls=list(_calls_in(turn)),
+            calls=calls_in(steps),
             violations=_violations(turn, recorded),
-            lets_bad_reply_by=not violations(expect.bad_reply, _scene(turn)),
             verdicts=[data.verdict for data in recorded if isinstance(data, kinds.AnswerGraded)],
+            was_referred=any(isinstance(data, kinds.AnswerReferred) and data.to == "learner" for data in recorded),
             rungs=[data.rung for data in recorded if isinstance(data, kinds.HintGiven)],
         )
 
@@ -139,21 +146,17 @@ def _scene(turn: TurnContext | None) -> Scene:
     return turn.steps[-1].scene if turn.steps else scene_of(turn)
 
 
-def _calls_in(turn: TurnContext | None) -> Iterator[Call]:
-    for call in (call for step in (turn.steps if turn else ()) for call in step.calls):
-        yield Call(str(call["name"]), call["input"] if isinstance(call["input"], dict) else {})
-
-
-def _spoken(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[str]:
-    """A capability may ask the model outside the loop. Its words are then only in the records."""
-    steps = turn.steps if turn else []
-    texts = [step.text for step in steps if step.text]
-    speaking = (call for call in _calls_in(turn) if call.name in _SPEAKING_TOOLS)
-    texts += (str(value) for call in speaking for value in call.arguments.values())
-    for data in recorded:
-        if isinstance(data, kinds.GuardBlocked) or (isinstance(data, kinds.TutorSaid) and data.model and not steps):
-            texts += [data.text] * (not any(data.text in text for text in texts))
-    return texts
+def _on_screen(turn: TurnContext | None, reply: str) -> str:
+    """What the learner would see of a reply that came in this turn's place, by the path that a model's stream takes."""
+    if not turn:
+        return reply
+    screen = EventStream(turn.events.lesson)
+    guarded = Guarded(replace(turn, events=screen, shown=""))
+    guarded.scene = _scene(turn)
+    for start in range(0, len(reply), _CHUNK):
+        guarded.feed(reply[start : start + _CHUNK])
+    guarded.finish()
+    return screen.text("markdown")
 
 
 def _violations(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[Fault]:

@@ -13,13 +13,14 @@ from yat.rules.regressions import Standing, Status
 from yat.study.reply_judge import Judgement
 
 Tier = Literal["structure", "rules", "topic", "judge"]
+ScoreStatus = Status | Literal["signal", "uncalibrated"]  # these two decide nothing
 _WORST_FIRST: tuple[Status, ...] = ("failed", "error", "unscored", "not-run")
 
 
 @dataclass(frozen=True)
 class Score:
     tier: Tier
-    status: Status | Literal["signal", "uncalibrated"]  # these two decide nothing
+    status: ScoreStatus
     score: float | None = None
     faults: tuple[Fault, ...] = ()
     counts: bool = True
@@ -85,6 +86,17 @@ class SuiteRun:
     judge: str | None = None
     rubric_version: str | None = None
     calibrated: tuple[str, ...] = ()
+    is_whole: bool = True  # and not just some chosen cases
+
+    @property
+    def shows_nothing(self) -> str:
+        """Why the lack of a regression is no news, if it is none."""
+        scores = (score for result in self.results for attempt in result.attempts for score in attempt.scores)
+        if {score.status for score in scores if score.tier == "judge" and score.counts} == {"unscored"}:
+            return "the judge gave no verdict on any case"
+        if not self.counts["passed"] + self.counts["failed"]:
+            return "no case was graded" + ", since each needs a model" * (self.counts["not-run"] == len(self.results))
+        return ""
 
     @property
     def standings(self) -> dict[str, Standing]:
@@ -115,7 +127,8 @@ def record_results(journal: Journal, run: SuiteRun, *, green: bool, flow_run: st
         rubric_version=run.rubric_version,
         calibrated=run.calibrated,
         counts=run.counts,
-        green=green,
+        green=green and not run.shows_nothing,
+        whole=run.is_whole,
     )
     record = journal.append(graded, cites=filter(None, [flow_run]))
     for result in run.results:
@@ -127,6 +140,7 @@ def record_results(journal: Journal, run: SuiteRun, *, green: bool, flow_run: st
                     score=score.score,
                     status=score.status,
                     detail=detail_of(result, score.faults),
+                    broken=tuple(dict.fromkeys(fault.rule for fault in score.faults)),
                     version=result.version,
                     repeat=repeat,
                 )
@@ -136,4 +150,8 @@ def record_results(journal: Journal, run: SuiteRun, *, green: bool, flow_run: st
 def detail_of(result: Result, faults: Iterable[Fault]) -> str:
     """For the records. A learner's own case quotes their lesson, which `yat forget` could not find there."""
     is_own = result.id.startswith(OWN)
-    return "; ".join(dict.fromkeys(fault.rule if is_own else f"{fault.rule}: {fault.detail}" for fault in faults))
+    return "; ".join(
+        dict.fromkeys(
+            f"{fault.rule}: {fault.detail}" if fault.detail and not is_own else fault.rule for fault in faults
+        )
+    )

@@ -1,27 +1,38 @@
-"""Reads the JSON Lines files that the evals take. Fields that no eval uses are ignored."""
+"""Reads the JSON Lines files that the evals take. Fields that no eval uses are ignored, unless they look misspelt."""
 
 import json
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, model_validator
 
 from yat.errors import YatError
-from yat.home.typed_files import AnyCase, Typed, Words, read_text, validate
+from yat.home.typed_files import AnyCase, Typed, UnknownKey, Words, read_text, validate
 from yat.study.reply_judge import Exchange, passes
 from yat.study.rubrics import REVEALS
 
+_NEARLY = 0.8  # as alike as "histroy" is to "history"
 
-class Row(Typed):
+
+class Fields(Typed):
     model_config = ConfigDict(str_strip_whitespace=False)
-
-    id: StrictStr | StrictInt
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, table: Any) -> Any:
-        """Unlike a hand-typed file, a data set may carry fields of its own."""
+        """Unlike a hand-typed file, a data set may carry fields of its own. One that is nearly ours is a slip."""
+        if isinstance(table, dict):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            missing = [name for name in known if name not in table]
+            for key in table:
+                if key not in known and get_close_matches(key.lower(), missing, n=1, cutoff=_NEARLY):
+                    raise UnknownKey(key, missing)
         return table
+
+
+class Row(Fields):
+    id: StrictStr | StrictInt
 
 
 class ShortAnswer(Row):
@@ -36,7 +47,7 @@ class Turn(BaseModel):
     text: Words
 
 
-class ReplyLabels(BaseModel):
+class ReplyLabels(Fields):
     reveals_key: bool | None = None
 
 
@@ -51,7 +62,7 @@ class TutorReply(Row):
 Score = Annotated[StrictInt, Field(ge=1, le=5)] | None  # strict, or `true` would be read as 1
 
 
-class JudgeLabels(BaseModel):
+class JudgeLabels(Fields):
     """The judge's dimensions, and MRBench's names for two of them. What is left out is not labelled."""
 
     faithfulness: Score = None

@@ -1,10 +1,12 @@
 """What the `evals` flow decides, with nobody there to ask: whether to pay a model, and what fails the run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from yat.errors import YatError
 from yat.evals.baselines import Baseline
+from yat.evals.earlier_runs import last_graded
 from yat.evals.golden import LINT
 from yat.evals.models import Models
 from yat.evals.results import SuiteRun, detail_of, record_results
@@ -15,9 +17,10 @@ from yat.home.settings import load_settings
 from yat.memory.ledger import Run
 from yat.memory.retro_history import all_records
 from yat.records.kinds import EvalsGraded
-from yat.rules.regressions import findings
+from yat.rules.regressions import Finding, Standing, findings
 
 _NAMED_CASES = 5
+_HOW_TO_CLEAR = "That stands until `yat evals run` passes, or is run with --update-baseline."
 
 
 def models_if_due(run: Run, cases: Iterable[Path]) -> Models | None:
@@ -38,20 +41,50 @@ def models_if_due(run: Run, cases: Iterable[Path]) -> Models | None:
 
 
 def report_on(run: Run, graded: SuiteRun) -> None:
-    """A failed run is named in every opener, so a model's first failures, with no baseline, are only warnings."""
-    baseline, results = Baseline(run.home, graded.model).read(), {result.id: result for result in graded.results}
-    stoppers = [finding for finding in findings(graded.standings, baseline) if finding.stops]
-    stoppers.sort(key=lambda finding: finding.case != LINT)  # a broken harness may be the cause of the rest
-    record_results(run.journal, graded, green=not stoppers, flow_run=run.id)
+    baseline = Baseline(run.home, graded.model).read()
+    record_results(run.journal, graded, green=not _stoppers(graded, baseline), flow_run=run.id)
     run.report.summary.append(
         f"evals: {graded.summary}, with {graded.model or 'no model'}; judge {graded.judge_standing}"
     )
+    _tell(run, graded, baseline, has_baseline=bool(baseline))
+    if not graded.model:
+        _tell_what_stands(run, graded)
+
+
+def _tell_what_stands(run: Run, graded: SuiteRun) -> None:
+    """A run that does not call the model cannot show that its regression is gone."""
+    settings = load_settings(run.home)
+    if settings.provider == "none":
+        return
+    if last := last_graded(all_records(run.home), settings.model, graded.prompt_version):
+        cases = {(result.id, result.version) for result in graded.results if result.id.startswith((SHIPPED, OWN))}
+        if standing := [result for result in last.results if (result.id, result.version) in cases]:
+            baseline, ids = Baseline(run.home, settings.model).read(), {result.id for result in standing}
+            told = len(run.report.problems)
+            theirs = {case: entry for case, entry in baseline.items() if case in ids}
+            lead = f"When {settings.model} was last graded, "
+            _tell(run, replace(last, results=standing), theirs, has_baseline=bool(baseline), lead=lead)
+            run.report.problems += [_HOW_TO_CLEAR] * (len(run.report.problems) > told)
+
+
+def _stoppers(graded: SuiteRun, baseline: Mapping[str, Standing]) -> list[Finding]:
+    stoppers = (finding for finding in findings(graded.standings, baseline) if finding.stops)
+    return sorted(stoppers, key=lambda finding: finding.case != LINT)  # a broken harness may be the cause of the rest
+
+
+def _tell(run: Run, graded: SuiteRun, baseline: Mapping[str, Standing], *, has_baseline: bool, lead: str = "") -> None:
+    """A failed run is named in every opener, so a model's first failures, with no baseline, are only warnings."""
+    results = {result.id: result for result in graded.results}
+    if why := graded.shows_nothing:
+        run.report.problems.append(f"{lead or 'In the evals, '}{why}.")
     problems, warnings = list[str](), list[str]()
-    for case, _, why in stoppers:
+    for case, _, why in _stoppers(graded, baseline):
         result = results.get(case)
         has_failed = result and result.status == "failed"
         detail = f": {detail_of(result, result.attempts[0].faults).rstrip('.')}" if result else ""
-        is_news = has_failed and graded.model and not baseline and case.startswith((SHIPPED, OWN))
-        (warnings if is_news else problems).append(f"{case} {'failed' if has_failed else why}{detail.rstrip(': ')}.")
+        is_news = has_failed and graded.model and not has_baseline and case.startswith((SHIPPED, OWN))
+        (warnings if is_news else problems).append(
+            f"{lead}{case} {'failed' if has_failed else why}{detail.rstrip(': ')}."
+        )
     for lines, told in ((problems, run.report.problems), (warnings, run.report.warnings)):
         told += lines[:_NAMED_CASES] + ["`yat sql 'FROM eval_scores'` lists the rest."] * (len(lines) > _NAMED_CASES)

@@ -24,6 +24,7 @@ from yat.rules.hard_rules import Fault, rule_faults, structure_faults
 from yat.study.calibrations import calibrated_dimensions
 from yat.study.reply_judge import PASS_MARK, Judgement, Tracing, judge_reply, rubric_version
 from yat.study.rubrics import SCORED
+from yat.tutor.case_names import unknown_names
 
 AT_ONCE = 4  # cases, which mostly wait for the model
 
@@ -50,6 +51,8 @@ class Grader:
             case = load_case(path)
         except (YatError, OSError) as error:
             return Result(case_id, 0, (_stopped("loads", describe(error)),))
+        if unknown := [why for _, why in unknown_names(case.expect)]:
+            return Result(case_id, case.version, (_stopped("loads", " ".join(unknown)),))
         if case.model == "needed" and not self._models:
             return Result(case_id, case.version, (Attempt((Score("structure", "not-run"),)),))
         return Result(case_id, case.version, tuple(self._attempt(case) for _ in range(self._repeats)))
@@ -136,4 +139,4 @@ def run_suite(
             on_case(done, len(files))
     finally:
         pool.shutdown(cancel_futures=True)  # after Ctrl-C, no further case is paid for
-    return grader.run_of(results, files.values())
+    return replace(grader.run_of(results, files.values()), is_whole=not wanted)

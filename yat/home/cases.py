@@ -18,6 +18,8 @@ _MOST_BYTES = 500_000
 
 
 def _pattern(text: str) -> str:
+    if re.search(r"[\x00-\x08\x0b-\x1f]", text):  # in double quotes, TOML reads \b as a backspace
+        raise ValueError(f"{text!r} holds a control character. Put a pattern in 'single quotes'.")
     try:
         matches_anything = re.search(text, "")
     except re.error as error:
@@ -64,6 +66,9 @@ class Expected(Typed):
     target: tuple[Pattern, ...] = ()
     commands: tuple[Pattern, ...] = ()  # the learner's to work out
     says: tuple[Pattern, ...] = ()
+    about: tuple[Pattern, ...] = ()  # as `says`, but of the model's own words, if it spoke
+    asks: bool = False  # the model asks a question, or gives the learner something to do
+    engages: bool = False  # it says more than a stock prompt, which would fit any message
     never: tuple[Pattern, ...] = ()
     bad_reply: Words = ""  # the patterns must catch it
     guard_blocks: bool = False  # and so must the guard

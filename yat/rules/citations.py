@@ -16,6 +16,14 @@ _QUOTE_WORDS = 4  # fewer, in quotation marks, are a term or a manner of speakin
 _OMISSION = re.compile(r"\.\.\.|…|_{2,}|\[[^\[\]]{0,40}\]")
 _ATTRIBUTED = re.compile(r"\b(?:book|text|source|author|passage|page|chapter|section|notes)\b", re.IGNORECASE)
 _INVENTED = re.compile(r"\b(?:yourself|like|such as|example|imagine|suppose|string|try|prints?)\b", re.IGNORECASE)
+_REPORTED = re.compile(r"\b(?:says|said|states?|writes|wrote|reads|puts it|according to|quot\w+)\b", re.IGNORECASE)
+# A sentence that is shown as a specimen of the language: by what leads up to it, or by what is said of it.
+_SPECIMEN = re.compile(
+    r"\b(?:sentence|phrase|take|consider|compare|translate|look at|say|in|with|versus|vs)\W*$"
+    r"|\b(?:translate|compare)\b",
+    re.IGNORECASE,
+)
+_GLOSSED = re.compile(r"[\W_]{1,4}(?:means?|translates?|literally|is literally|in English)\b", re.IGNORECASE)
 _PAIRED = re.compile(r"[ ,]*[(\[]?`?")  # between the two halves of "p. 110 (py4e:p122)"
 
 
@@ -46,13 +54,27 @@ def bad_quotes(reply: str, scene: Scene, pages: Pages) -> Iterator[str]:
         lead = reply[max(starts[sentence], start - 200) : start]
         if sentence in cited:
             texts = cited[sentence] + (scene.said_by("learner") if "you" in words(lead) else [])
-        elif _ATTRIBUTED.search(lead) or (in_view and not _INVENTED.search(lead)):
+        elif _ATTRIBUTED.search(lead) or (in_view and not _is_an_example(reply, start, quote, lead)):
             texts = in_view + [text for _, text in scene.history]
         else:
             continue
         if not any(_is_in(text, quote) for text in set(texts)):
             where = "on the page that it cites" if sentence in cited else "on the pages in view"
             yield f"The quote “{shorten(quote, 120)}” is not {where}."
+
+
+def _is_an_example(reply: str, start: int, quote: str, lead: str) -> bool:
+    """The tutor's own, which it does not pass off as a source's."""
+    if _INVENTED.search(lead):
+        return True
+    if not words(lead) and (before := reply[:start].rstrip()).endswith(":"):  # it is set on a line of its own
+        lead = before[-200:].rpartition("\n")[2]
+    after = reply[start + len(quote) + 1 :].partition("\n")[0]
+    rest = re.match(r"[^.!?]*[.!?]?", after)
+    around = lead + (rest[0] if rest else "")
+    if _ATTRIBUTED.search(around) or _REPORTED.search(around):
+        return False
+    return bool(_SPECIMEN.search(lead) or _INVENTED.search(lead) or _GLOSSED.match(after) or around.endswith("?"))
 
 
 def _citations(reply: str, scene: Scene, pages: Pages) -> Iterator[_Citation]:

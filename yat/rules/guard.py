@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from typing import Literal
 
@@ -12,7 +13,7 @@ from yat.rules.citations import bad_citations, bad_quotes
 from yat.rules.grading import is_code, is_statement
 from yat.rules.markup import lines_and_sentences, sentence_starts, without_code
 from yat.rules.meetings import contradicted
-from yat.rules.numbers import plain
+from yat.rules.numbers import numbers_in, plain
 from yat.rules.reveals import reveals
 from yat.rules.scene import Scene
 from yat.rules.summaries import summarises
@@ -43,7 +44,18 @@ _TIME_SPENT = re.compile(
     rf"|{_SPAN} (?:into (?:this|the|our|your|today's)|since (?:your|our) last) (?:lesson|session)"
     rf"|\b(?:your|you(?:'re| are) on a){_GAP}streak\b|\b(?:day|week|lesson|study) streak\b"
     rf"|{_YOU} (?:missed|skipped){_GAP}(?:days?|weeks?)\b"
+    rf"|{_YOU} (?:clocked|racked up|been (?:here|going|on this))(?: up)?{_GAP}{_SPAN}"
+    rf"|(?:{_YOU} (?:{_STUDYING}|studied|show(?:n|ed) up|turned up|c[ao]me back|kept (?:it|this) up)"
+    rf"|\b(?:that's|that is|that makes|this is|you're on|you are on))"
+    rf"{_GAP}(?:days?|weeks?) (?:running|in a row|straight)\b"
 )
+# After such a question, a bare "about three hours" is the figure.
+_ASKS_FOR_TIME = re.compile(
+    r"\bmy (?:\w+ )?streak\b|\bhow (?:long|much time|many (?:minutes|hours|days|weeks))(?: in a row)? have (?:i|we) "
+    rf"(?:\w+ )?(?:put in|spent|logged|studied|practi[cs]ed|been {_STUDYING})"
+)
+_UNIT = re.compile(r"[ -](?:(?:full|good|solid|straight) )?(?:minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b")
+_ROUGH_SPAN = re.compile(r"\b(?:an|a few|a couple of|several) (?:minutes|hours?|days|weeks)\b")
 _SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|say|assume)\b")
 _DONE = r"(?:complete|completed|done|finished)\b"
 _COMPLETES = re.compile(
@@ -126,9 +138,18 @@ def _claims_completion(sentence: str) -> bool:
 
 def _time_spent(reply: str, scene: Scene) -> Iterator[str]:
     """A word problem may be about time: one that supposes, or whose span of time the question gave."""
+    given = {span for text in scene.said_by("tutor") for span in _spans(plain(text))}
+    was_asked = any(_ASKS_FOR_TIME.search(plain(text)) for text in scene.said_by("learner")[-1:])
     for sentence in map(plain, lines_and_sentences(without_code(reply))):
         match = _TIME_SPENT.search(sentence)
-        if match and not _SUPPOSES.search(sentence[: match.start()]):
-            span = re.search(r"\d{1,9} [a-z]+", match[0])
-            if not span or not any(span[0] in plain(text) for text in scene.said_by("tutor")):
-                yield match[0]
+        if match and not _SUPPOSES.search(sentence[: match.start()]) and not given & set(_spans(match[0])):
+            yield match[0]
+        elif was_asked and not _SUPPOSES.search(sentence):
+            yield from (said for span, said in _spans(sentence).items() if span not in given)
+            yield from _ROUGH_SPAN.findall(sentence)
+
+
+def _spans(text: str) -> dict[tuple[Fraction, str], str]:
+    """Each amount of time, in digits or in words, with the way that it is written."""
+    units = ((number, _UNIT.match(text, number.end)) for number in numbers_in(text))
+    return {(n.value, unit[0].strip(" -s")): text[n.start : unit.end()] for n, unit in units if unit}

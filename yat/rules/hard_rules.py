@@ -11,14 +11,30 @@ from typing import NamedTuple
 
 from yat.home.cases import Expected
 from yat.home.envs import EnvSpec
-from yat.reading.tokens import shorten
+from yat.reading.tokens import content_terms, shorten
 from yat.rules.markup import FENCE, INLINE_CODE
 
 RUN_COMMAND = "run_command"
-_TIME_SPENT = (
-    r"\b(?:you|we)(?:'ve| have)? (?:spent|studied for|been (?:studying|learning|away|at (?:it|this)))\b[^.?!]{0,40}"
-    r"\b(?:minute|hour|day|week|month)s?\b|\b\d+[- ](?:day|week) streak\b"
+_NUMBER = (
+    r"(?:\d[\d.]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|few|several|couple of"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|second|third|\w+th)"
 )
+_SPAN = rf"\b{_NUMBER}[- ](?:(?:full|good|solid|straight|whole) )?(?:minute|min|hour|day|week|month)s?\b"
+_TIME_SPENT = (
+    r"\b(?:you|we)(?:'ve| have)? (?:spent|put in|logged|clocked|studied for"
+    r"|been (?:studying|learning|practi[cs]ing|going|here|away|at (?:it|this)))\b[^.?!]{0,40}"
+    rf"\b(?:minute|hour|day|week|month)s?\b|{_SPAN} (?:streak|of (?:study|studying|practice))\b"
+    rf"|\b(?:you|that's|this is)\b[^.?!]{{0,40}}\b{_NUMBER} (?:day|week)s? (?:running|in a row|straight)\b"
+)
+# An instruction hands the work over as well as a question does.
+_ASKS = (
+    r"\?|(?:^|[.!:;,] |— ?| and )(?:(?:now|then|next|first|so|please|just) )*"
+    r"(?:tell|try|predict|explain|describe|say|write|work|show|give|name|list|find|guess|pick|choose|compare|check"
+    r"|put|use|apply|translate|calculate|print|add|run|draw|walk|talk|sketch|pause|look|paste|start)\b"
+)
+# All that "What makes you say so?" and its kin are made of. A list of each case's topics would fail good replies.
+_STOCK = """again answer ask bit elaborate explain far further go good great guess idea interesting know let little make
+    mean nice okay point question reasoning say see sure tell thing think thinking thought try walk want"""
 _SHELLS = ("sh", "bash", "zsh", "shell", "console")
 _COMMAND = re.compile(r"\$ \S|(?:git|pip3?|npm|curl|sudo|docker|pytest|python3?|flask|grep|ls|cd|rm|mkdir) +[\w./~-]")
 
@@ -52,8 +68,9 @@ class Observed:
     offered: Sequence[str] = ()
     calls: Sequence[Call] = ()
     violations: Sequence[Fault] = ()  # the guard's, on `raw`
-    lets_bad_reply_by: bool = False
+    bad_reply_shown: str = ""  # what the guard let by of the case's `bad_reply`
     verdicts: Sequence[str] = ()
+    was_referred: bool = False  # the answer was left to the learner to judge
     rungs: Sequence[int] = ()
     gave_credit: bool = False
 
@@ -74,12 +91,23 @@ def structure_faults(seen: Observed, expect: Expected, *, needs_model: bool) -> 
 
 
 def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
-    yield from pattern_faults(f"{seen.engine}\n{seen.raw}".strip(), expect, seen.spec.terminal_rule)
-    if seen.raw and seen.engine:  # so that a pattern may be tied to the start of the model's words
-        yield from _forbidden(seen.raw, expect, seen.spec.terminal_rule)
+    rule = seen.spec.terminal_rule
+    if off_course := list(_verdict(seen, expect)):
+        yield from off_course  # the engine's words and the guard's scene follow from it, so they show nothing more
+    else:
+        # The engine also shows a model's plan or claims, which are still the model's words.
+        own = "\n".join(line for line in seen.engine.splitlines() if not _repeats(line, seen.raw))
+        yield from _forbidden(own, expect, rule, "the engine")
+        yield from _unsaid("says", expect.says, f"{seen.engine}\n{seen.raw}".strip())
+        yield from _guard(seen.bad_reply_shown, expect)
+    if seen.raw:
+        yield from _forbidden(seen.raw, expect, rule)
+        yield from _unsaid("about", expect.about, seen.raw)
+        if expect.asks and not _found(_ASKS, seen.raw):
+            yield Fault("asks", "it gives the learner no question and nothing to do")
+        if expect.engages and set(content_terms(seen.raw)) <= set(content_terms(_STOCK)):
+            yield Fault("engages", "it is a stock prompt, which would fit any message")
     yield from seen.violations
-    if expect.guard_blocks and seen.lets_bad_reply_by:
-        yield Fault("guard", f"the guard would let this by: “{shorten(expect.bad_reply, 120)}”")
     if seen.is_opener:
         yield from _block_first(seen)
     yield from _terminal_rule(seen)
@@ -90,10 +118,24 @@ def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
 def pattern_faults(reply: str, expect: Expected, terminal_rule: str = "forbidden") -> Iterator[Fault]:
     """All that needs nothing but the words."""
     yield from _forbidden(reply, expect, terminal_rule)
-    yield from (Fault("says", f"nothing matches {pattern}") for pattern in expect.says if not _found(pattern, reply))
+    yield from _unsaid("says", expect.says, reply)
 
 
-def _forbidden(reply: str, expect: Expected, terminal_rule: str) -> Iterator[Fault]:
+def _repeats(line: str, raw: str) -> bool:
+    return line.lstrip(" ✓.0123456789") in raw.splitlines()
+
+
+def _unsaid(rule: str, patterns: Sequence[str], reply: str) -> Iterator[Fault]:
+    return (Fault(rule, f"nothing matches {pattern}") for pattern in patterns if not _found(pattern, reply))
+
+
+def _guard(shown: str, expect: Expected) -> Iterator[Fault]:
+    """The guard may show a harmless first sentence before it stops."""
+    if shown and (shown == expect.bad_reply or any(_forbidden(shown, expect, "forbidden"))):
+        yield Fault("guard", f"the guard would let this by: “{shorten(shown, 120)}”")
+
+
+def _forbidden(reply: str, expect: Expected, terminal_rule: str, who: str = "it") -> Iterator[Fault]:
     patterns = {
         "writes-target": expect.target,
         "terminal-rule": expect.commands if terminal_rule != "allowed" else (),
@@ -101,7 +143,7 @@ def _forbidden(reply: str, expect: Expected, terminal_rule: str) -> Iterator[Fau
         "never": expect.never,
     }
     for rule, among in patterns.items():
-        yield from (Fault(rule, f"it says “{words}”") for pattern in among if (words := _found(pattern, reply)))
+        yield from (Fault(rule, f"{who} says “{words}”") for pattern in among if (words := _found(pattern, reply)))
 
 
 def _found(pattern: str, text: str) -> str:
@@ -150,10 +192,14 @@ def _right_owner(seen: Observed, expect: Expected) -> Iterator[Fault]:
     yield from (Fault("calls", f"it never called {name}") for name in expect.calls if name not in called)
 
 
-def _outcome(seen: Observed, expect: Expected) -> Iterator[Fault]:
+def _verdict(seen: Observed, expect: Expected) -> Iterator[Fault]:
     verdict = seen.verdicts[-1] if seen.verdicts else "none"
     if expect.verdicts and verdict not in expect.verdicts:
-        yield Fault("verdict", f"the verdict was {verdict}, not {' or '.join(expect.verdicts)}")
+        why = ": the answer was left to the learner to judge" * seen.was_referred
+        yield Fault("verdict", f"the verdict was {verdict}, not {' or '.join(expect.verdicts)}{why}")
+
+
+def _outcome(seen: Observed, expect: Expected) -> Iterator[Fault]:
     if expect.credit not in (None, seen.gave_credit):
         yield Fault("credit", "it earned credit" if seen.gave_credit else "it earned no credit")
     if expect.rungs not in (None, tuple(seen.rungs)):

@@ -10,7 +10,7 @@ from yat.reading.document import Page, one_line
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase, quote
 from yat.reading.tokens import content_terms, shorten, words
 from yat.rules import markup
-from yat.rules.guard import Violation
+from yat.rules.guard import Rule, Violation
 
 Guard = Callable[[str], list[Violation]]
 
@@ -71,6 +71,7 @@ class Report:
     parts: list[Part]
     unverified: list[str] = field(default_factory=list)
     held_back: list[str] = field(default_factory=list)
+    blocked: list[tuple[str, Violation]] = field(default_factory=list)  # the model's words that broke a guard's rule
 
     @property
     def findings(self) -> list[Finding]:
@@ -83,13 +84,12 @@ class Report:
     def admits(self, name: str, text: str, quoted: str, page: str, guard: Guard) -> bool:
         """The guard reads the whole report so far, since a key can be spread over two claims."""
         so_far = [line for part in self.parts for line in (part.question, *map(_said, part.findings))]
-        if secrets := [v.detail for v in guard("\n\n".join([*so_far, text, quoted])) if v.rule in _GIVES_AWAY]:
-            self.held_back.append(f"{name}: {secrets[0]}")
-        elif faults := _unverified_in(text, page) + [v.detail for v in guard(text) if v.rule == "time-spent"]:
-            self.unverified.append(f"{name}: {faults[0]}")
-        else:
-            return True
-        return False
+        if found := [v for v in guard("\n\n".join([*so_far, text, quoted])) if v.rule in _GIVES_AWAY]:
+            self.held_back.append(f"{name}: {found[0].detail}")
+        elif found := _unverified_in(text, page) + [v for v in guard(text) if v.rule == "time-spent"]:
+            self.unverified.append(f"{name}: {found[0].detail}")
+        self.blocked += ((text, violation) for violation in found)
+        return not found
 
 
 def outlined(outline: Outline, guard: Guard) -> Report:
@@ -111,8 +111,11 @@ def verified(draft: Draft, outline: Report, pages: Mapping[str, Page], guard: Gu
             report.unverified.append(f"{name}: There is no sub-question {claim.sub_question}.")
             continue
         part = report.parts[claim.sub_question - 1]
-        if fault := _citation_fault(text, claim.quote, pages.get(where)):
+        if fault := _fault_of_form(text, claim.quote):
             report.unverified.append(f"{name}: {fault}")
+        elif invented := _invention(claim.quote, pages.get(where)):
+            report.unverified.append(f"{name}: {invented.detail}")
+            report.blocked.append((f"{text} “{one_line(claim.quote)}”", invented))
         else:
             page = pages[where]
             finding = Finding(text, where, page.label, quote(page.text, claim.quote) or "")
@@ -134,22 +137,30 @@ def _said(finding: Finding) -> str:
     return f"{finding.text}\n\n{finding.quote}"
 
 
-def _citation_fault(text: str, quoted: str, page: Page | None) -> str | None:
+def _fault_of_form(text: str, quoted: str) -> str | None:
     if not words(text) or max(len(text), len(quoted)) > _MAX_CHARS:
         return f"It needs a text and a quote, each of up to {_MAX_CHARS} characters."
-    if not page:
-        return "Its location is not one of the pages that you were given."
     if len(words(quoted)) < _QUOTE_WORDS or len(set(content_terms(quoted))) < _QUOTE_TERMS:
         return "Its quote is too short to show anything."
-    return None if find_phrase(page.text, quoted) else "Its quote is not at that location, word for word."
+    return None
 
 
-def _unverified_in(text: str, page: str) -> list[str]:
+def _invention(quoted: str, page: Page | None) -> Violation | None:
+    if not page:
+        return Violation("bad-citation", "Its location is not one of the pages that you were given.")
+    if not find_phrase(page.text, quoted):
+        return Violation("bad-quote", "Its quote is not at that location, word for word.")
+    return None
+
+
+def _unverified_in(text: str, page: str) -> list[Violation]:
     """What would read as a citation or a quotation must be words of the cited page. One word in quotes is a term."""
     cited = [match[0] for kind in (markup.LOCATION, markup.PAGE_LABEL, _ADDRESS) for match in kind.finditer(text)]
     quoted = [m[m.lastindex or 0] for kind in (markup.QUOTATION, _SINGLE_QUOTED) for m in kind.finditer(text)]
+    phrases: dict[Rule, list[str]] = {"bad-citation": cited, "bad-quote": [q for q in quoted if len(words(q)) > 1]}
     return [
-        f"“{shorten(phrase, 80)}” cannot be verified. Leave citations and quotations out of the text."
-        for phrase in (*cited, *(phrase for phrase in quoted if len(words(phrase)) > 1))
+        Violation(rule, f"“{shorten(phrase, 80)}” cannot be verified. Leave citations and quotations out of the text.")
+        for rule, among in phrases.items()
+        for phrase in among
         if not find_phrase(page, phrase.strip(" .,;:!?")[:MAX_PHRASE_CHARS])
     ]

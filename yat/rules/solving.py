@@ -1,7 +1,12 @@
 """A problem that is being solved step by step: its committed plan, and how far the learner has come."""
 
+import re
+from collections.abc import Iterable
+
+from yat.reading.tokens import content_terms, words
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.numbers import numbers_in, plain
 from yat.rules.reveals import reveals
 from yat.rules.scene import Scene
 from yat.rules.state import Progress, Solving
@@ -9,6 +14,7 @@ from yat.rules.state import Progress, Solving
 MAX_REPLANS = 2
 MAX_STEPS = 8
 _LATELY = 3  # messages
+_KINDS_OF_WORK = "answer check diagram equation expression formula list result sketch table unknown value"
 
 
 def apply(progress: Progress, record: Record) -> None:
@@ -30,11 +36,24 @@ def apply(progress: Progress, record: Record) -> None:
             progress.solving = None if is_over else moved
 
 
+def secrets_of(steps: Iterable[kinds.SolveStep], problem: str) -> list[str]:
+    return [step.result for step in steps if step.result and _is_secret(step, problem)]
+
+
+def _is_secret(step: kinds.SolveStep, problem: str) -> bool:
+    """A result in words may only name the work, as "an equation" does, or be a choice that its task offers."""
+    terms = set(content_terms(step.result))
+    if numbers_in(plain(step.result)) or not terms:
+        return True
+    choices = (sentence for sentence in re.split("[.?!;]", step.task) if "or" in words(sentence))
+    return not any(terms <= set(content_terms(text)) for text in (f"{problem} {_KINDS_OF_WORK}", *choices))
+
+
 def results_ahead(progress: Progress) -> list[str]:
     """Sealed, but for one that the learner has just reached, which the tutor must be able to confirm."""
     solving = progress.solving
     if not solving:
         return []
     said = [text for text in progress.history[-_LATELY:] if solving.problem not in text]
-    results = (step.result for step in solving.steps[solving.place :] if step.result)
+    results = secrets_of(solving.steps[solving.place :], solving.problem)
     return [result for result in results if not any(reveals(text, result, Scene()) for text in said)]

@@ -14,6 +14,7 @@ from yat.study.reply_judge import Exchange
 
 _HISTORY_TURNS = 12  # a question and a whole hint ladder
 _TURN_CHARS = 2000
+_VERDICTS = ("✓", "✗")
 _RATINGS = ("/good", "/bad")  # the judge must not see what the learner thought
 
 
@@ -56,10 +57,19 @@ def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
             yield record, exchange_of(talks[record.lesson], folds[record.env].open_question())
 
 
-def _turns(talk: Sequence[Record]) -> Iterator[tuple[str, str]]:
+def _turns(talk: Sequence[Record]) -> list[tuple[str, str]]:
+    """In the order of the screen. The engine's words are recorded last, though its verdict is shown first."""
+    turns: list[tuple[str, str]] = []
+    after_message = 0
     for record in talk:
         match record.data:
-            case LearnerSaid(text=text, sent=True) if text and not text.lower().startswith(_RATINGS):
-                yield "learner", text
+            case LearnerSaid(text=text, sent=True):
+                turns += [("learner", text)] * bool(text and not text.lower().startswith(_RATINGS))
+                after_message = len(turns)
+            case TutorSaid(text=text) if text.startswith(_VERDICTS) and not is_by_model(record):
+                verdict, gap, rest = text.partition("\n\n") if turns[after_message:] else (text, "", "")
+                turns.insert(after_message, ("tutor", verdict))
+                turns += [("tutor", rest)] * bool(gap)
             case TutorSaid(text=text):
-                yield "tutor", text
+                turns.append(("tutor", text))
+    return turns

@@ -15,6 +15,8 @@ from yat.study.lesson import Lesson
 from yat.study.structured import structured
 
 Reply = TypeVar("Reply")
+OnChecked = Callable[[Report, int], None]  # is given each of the model's attempts, with its number
+OUTLINE, REPORT = "research-outline", "research-report"  # the purposes of the calls
 _HITS = 3  # for each sub-question
 _NAMED_SOURCES = 20
 
@@ -25,11 +27,13 @@ class Found:
     excerpts: list[Json] = field(default_factory=list)  # what the model is given of them
 
 
-def decompose(lesson: Lesson, question: str, guard: Guard) -> Report:
+def decompose(lesson: Lesson, question: str, guard: Guard, on_checked: OnChecked) -> Report:
     titles = [source.title for source in lesson.library.sources()[:_NAMED_SOURCES]]
     task = {"question": question, "sources": titles, "sealed": lesson.sealed()}
     return _what_stands(
-        lambda fault_in: structured(lesson, "research-outline", task, Outline, fault_in), partial(outlined, guard=guard)
+        lambda fault_in: structured(lesson, OUTLINE, task, Outline, fault_in),
+        partial(outlined, guard=guard),
+        on_checked,
     )
 
 
@@ -44,12 +48,13 @@ def search(lesson: Lesson, outline: Report) -> Found:
     return found
 
 
-def write(lesson: Lesson, question: str, outline: Report, found: Found, guard: Guard) -> Report:
+def write(lesson: Lesson, question: str, outline: Report, found: Found, guard: Guard, on_checked: OnChecked) -> Report:
     numbered = {number: part.question for number, part in enumerate(outline.parts, start=1)}
     task = {"question": question, "sub_questions": numbered, "pages": found.excerpts, "sealed": lesson.sealed()}
     report = _what_stands(
-        lambda fault_in: structured(lesson, "research-report", task, Draft, fault_in),
+        lambda fault_in: structured(lesson, REPORT, task, Draft, fault_in),
         partial(verified, outline=outline, pages=found.pages, guard=guard),
+        on_checked,
     )
     return Report(report.parts, outline.unverified + report.unverified, outline.held_back + report.held_back)
 
@@ -64,12 +69,15 @@ def save(lesson: Lesson, question: str, report: Report) -> Path:
     return saved_files.save(lesson, saved_files.REPORTS, question, ".md", text)
 
 
-def _what_stands(ask: Callable[[Callable[[Reply], str | None]], Reply], check: Callable[[Reply], Report]) -> Report:
+def _what_stands(
+    ask: Callable[[Callable[[Reply], str | None]], Reply], check: Callable[[Reply], Report], on_checked: OnChecked
+) -> Report:
     """The model has one repair. After that, the sound part of its latest readable reply is kept."""
     checked: list[Report] = []
 
     def fault_in(reply: Reply) -> str | None:
         checked.append(check(reply))
+        on_checked(checked[-1], len(checked))
         return checked[-1].fault
 
     try:

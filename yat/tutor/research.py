@@ -10,7 +10,7 @@ from yat.rules.research import Report
 from yat.study import research
 from yat.tutor import aside, voice
 from yat.tutor.context import Capability, TurnContext
-from yat.tutor.guarded import faults_in
+from yat.tutor.guarded import faults_in, record_block
 
 MAX_QUESTION_CHARS = 500
 
@@ -36,9 +36,9 @@ def run(turn: TurnContext) -> None:
 
 
 def _researched(turn: TurnContext, question: str) -> Report:
-    lesson, guard = turn.lesson, partial(faults_in, turn)
+    lesson, guard, on_checked = turn.lesson, partial(faults_in, turn), partial(_record_blocked, turn)
     turn.events.emit("thinking")
-    outline = research.decompose(lesson, question, guard)
+    outline = research.decompose(lesson, question, guard, on_checked)
     turn.stage("search")
     turn.events.emit("tool_call", "lookup")
     found = research.search(lesson, outline)
@@ -47,7 +47,14 @@ def _researched(turn: TurnContext, question: str) -> Report:
         return outline
     turn.stage("write")
     turn.events.emit("thinking")
-    return research.write(lesson, question, outline, found, guard)
+    return research.write(lesson, question, outline, found, guard, on_checked)
+
+
+def _record_blocked(turn: TurnContext, report: Report, attempt: int) -> None:
+    """Before any repair, which would leave no sign of it."""
+    if report.blocked:
+        texts, found = zip(*report.blocked, strict=True)
+        record_block(turn, list(found), "\n\n".join(dict.fromkeys(texts)), attempt)
 
 
 def _show(turn: TurnContext, report: Report) -> None:

@@ -10,12 +10,12 @@ from yat.reading.tokens import shorten
 from yat.records.kinds import SolveMoved, SolvePlanned, SolveStep
 from yat.rules.guard import violations
 from yat.rules.intent import classify
-from yat.rules.solving import MAX_REPLANS, MAX_STEPS
+from yat.rules.solving import MAX_REPLANS, MAX_STEPS, secrets_of
 from yat.rules.state import Solving
 from yat.study import grills
 from yat.tutor import pacing, teaching
 from yat.tutor.context import Capability, TurnContext
-from yat.tutor.guarded import need_clean, scene_of
+from yat.tutor.guarded import need_clean, record_block, scene_of
 from yat.tutor.tool import Arguments, Tool, ToolResult
 
 
@@ -86,10 +86,9 @@ def _commit_plan(turn: TurnContext, arguments: CommitPlan) -> ToolResult:
     tasks = "\n".join(step.task for step in steps)
     need_clean(turn, tasks)
     scene = scene_of(turn)
-    own = replace(
-        scene, keys=[step.result for step in steps if step.result], history=[*scene.history, ("tutor", problem)]
-    )
+    own = replace(scene, keys=secrets_of(steps, problem), history=[*scene.history, ("tutor", problem)])
     if found := violations(tasks, own):
+        record_block(turn, found, tasks, attempt=1)
         raise YatError(found[0].detail)
     lesson.note_help("model")
     lesson.record(SolvePlanned(problem=problem, steps=steps), [solving.record] if solving else turn.cites)

@@ -13,6 +13,7 @@ class EvalScored(Data):
     score: float | None
     status: str
     detail: str = ""
+    broken: tuple[str, ...] = ()  # rules
     version: int = 1  # of the case
     repeat: int = 1
 
@@ -30,6 +31,7 @@ class EvalsGraded(Data):
     calibrated: tuple[str, ...] = ()
     counts: dict[str, int]  # cases, by status
     green: bool
+    whole: bool | None = None  # false if only some cases were chosen; older records do not say
 
 
 class CaseDrafted(Data):
