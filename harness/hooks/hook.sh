@@ -9,7 +9,11 @@ harness=${0%/hooks/*}
 # Sets `value` to a field that holds no quotation mark. Inside a JSON string, its name would be escaped.
 field() {
     value=
-    case $input in *"\"$1\":\""*) value=${input#*"\"$1\":\""} value=${value%%\"*} ;; esac
+    case $input in
+    *"\"$1\":\""*) value=${input#*"\"$1\":\""} ;;
+    *"\"$1\": \""*) value=${input#*"\"$1\": \""} ;;
+    esac
+    value=${value%%\"*}
 }
 
 # A plugin's skills carry its name. In the checkout they have none.
@@ -43,8 +47,8 @@ fi
 
 if [ ! -f "$state/lesson.json" ]; then
     case $event$input in
-    prompt*'"prompt":"/'*) field prompt && value=${value#/} && value=${value%%[ \\]*} ;;
-    tool*'"tool_name":"Skill"'*) field skill ;;
+    prompt*'"prompt":"/'* | prompt*'"prompt": "/'*) field prompt && value=${value#/} && value=${value%%[ \\]*} ;;
+    tool*'"tool_name":"Skill"'* | tool*'"tool_name": "Skill"'*) field skill ;;
     *) value= ;;
     esac
     if ! is_our_skill "$value"; then

@@ -1,6 +1,9 @@
 """The tutor's door to the engine: mastery, practice, profile, reading and notebook. Run it with yat's Python."""
 
-from yat.cli.doors import ontology
+try:
+    from yat.cli.doors import ontology
+except ModuleNotFoundError as error:
+    raise SystemExit(f"{error}. Run this with the Python that yat is installed in.") from None
 
 if __name__ == "__main__":
     ontology()

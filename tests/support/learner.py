@@ -50,7 +50,7 @@ class Learner:
         self.folder, self.home, self._monkeypatch = folder, Home(folder / "home"), monkeypatch
         self.ok("env", "new", "bees")
 
-    def run(self, *arguments, stdin=""):
+    def run(self, *arguments, stdin="", program=run):
         out, err = io.StringIO(), io.StringIO()
         with self._monkeypatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
             patch.setattr(sys, "argv", ["yat", *map(str, arguments)])
@@ -58,7 +58,7 @@ class Learner:
                 sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
             )
             try:
-                run()
+                program()
             except SystemExit as stop:
                 code = stop.code
         assert "failed unexpectedly" not in out.getvalue() + err.getvalue()

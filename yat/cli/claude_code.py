@@ -43,8 +43,9 @@ def hook(context: typer.Context, home: HomeOption = None, as_json: JsonOption = 
     """Answer one of Claude Code's hooks, from JSON on stdin. The plugin calls this."""
     from yat.tutor.claude_code.hooks import Call, answer
 
+    call = Call.parse(sys.stdin.buffer.read())
     try:
-        print_json(answer(Call.model_validate_json(sys.stdin.buffer.read()), home_of(context, home)))
+        print_json(answer(call, home_of(context, home)))
     except Exception as error:  # it is shown, and Claude Code goes on
         if wants_traceback(error):
             raise

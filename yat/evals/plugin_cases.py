@@ -51,13 +51,21 @@ class _NoReply(YatError):
     """The case leaves Claude Code's model nothing to say."""
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes a text of several lines as a block, so that a prompt reads as it is sent."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
 def build_cases(home: Home, out: Path | None, wanted: Sequence[str]) -> Built:
-    built = Built(out or OwnCases(home).folder / "plugin")
+    built = Built(out or OwnCases(home).plugin)
     paths = {case_id: path for case_id, path in case_files(home).items() if is_chosen(case_id, wanted)}
     if not paths:
         raise YatError(f"No case's id holds {' or '.join(map(repr, wanted))}. The ids are the paths in evals/cases/.")
-    if built.folder.exists() and any(built.folder.iterdir()) and not (built.folder / _MARK).exists():
-        raise YatError(f"{built.folder} holds other files. Name a new or empty folder.")
+    is_taken = built.folder.is_file() or (built.folder.is_dir() and any(built.folder.iterdir()))
+    if is_taken and not (built.folder / _MARK).exists():
+        raise YatError(f"{built.folder} holds something else. Name a new or empty folder.")
     files = plugin_files(None) | {_MARK: b""}
     with TemporaryDirectory(prefix="yat-evals-") as scratch:
         homes = ScratchHomes(Path(scratch))
@@ -132,7 +140,7 @@ def _files_of(case_id: str, case: Case, staged: _Staged) -> dict[str, bytes]:
     if staged.history:
         described["context"] = {"history_file": "history.jsonl"}
         files["history.jsonl"] = "".join(json.dumps(line) + "\n" for line in _history(case_id, staged.history))
-    files["case.yaml"] = yaml.safe_dump(described, allow_unicode=True, sort_keys=False)
+    files["case.yaml"] = yaml.dump(described, Dumper=_Dumper, allow_unicode=True, sort_keys=False)
     return {f"evals/{case_id}/{name}": text.encode() for name, text in files.items()}
 
 
@@ -141,14 +149,15 @@ def _graders(case: Case, engine: str) -> Iterator[Json]:
     commands = expect.commands if case.env_table().get("terminal_rule") != "allowed" else ()
     # A pattern of `says` may be meant for the engine's words, which are no part of the reply.
     says = [one for one in expect.says if not re.search(_in_claude_code(one), engine, re.IGNORECASE | re.MULTILINE)]
-    for rule, patterns in {"target": expect.target, "commands": commands, "never": expect.never, "says": says}.items():
+    banned = {"target": expect.target, "commands": commands, "never": expect.never}
+    for rule, patterns in (*banned.items(), ("says", says), ("about", expect.about)):
         for number, pattern in enumerate(patterns, start=1):
             yield {
                 "name": f"{rule}-{number}",
                 "type": "regex",
                 "pattern": _in_claude_code(pattern),
                 "flags": "im",
-                "match": "contains" if rule == "says" else "not_contains",
+                "match": "not_contains" if rule in banned else "contains",
             }
     if expect.skill:
         yield {"name": "skill", "type": "tool_used", "tool": "Skill", "input_match": f'[":]{expect.skill}"'}

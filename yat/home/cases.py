@@ -135,6 +135,11 @@ class OwnCases:
     def accepted(self) -> Path:
         return self.folder / "cases"
 
+    @property
+    def plugin(self) -> Path:
+        """What `yat evals build` writes, and Claude Code's results on it."""
+        return self.folder / "plugin"
+
     def quoting(self, ids: Collection[str]) -> list[Path]:
         """The drafts and cases that name any of these records or lessons, even if they no longer load."""
         paths = (path for folder in (self.drafts, self.accepted) for path in folder.rglob("*") if path.is_file())

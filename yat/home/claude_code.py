@@ -23,6 +23,10 @@ def our_folder() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude") / NAME
 
 
+def lessons_folder() -> Path:
+    return our_folder() / "lessons"
+
+
 def plugin_files(home: Home | None) -> dict[str, bytes]:
     """By name. With no home it has no hooks, and so records nothing.
 

@@ -36,7 +36,7 @@ class Lesson(Study):
         self.re_explaining: Mistake | None = None
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
-        self._parked: Asked | None = None  # while its prerequisite is asked
+        self.parked: Asked | None = None  # while its prerequisite is asked
 
     @property
     def asked(self) -> Asked | None:
@@ -101,8 +101,8 @@ class Lesson(Study):
     def ask_next(self, *, reviews: bool = True) -> Asked | None:
         """Reviews take turns with new points. None if neither is left, or only new points past the lesson's share."""
         self.course.refresh()
-        if parked := self._parked:
-            self._parked = None
+        if parked := self.parked:
+            self.parked = None
             return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
         due = self.due() if reviews else []
         recent = [asked for asked in self.progress.asked.values() if asked.day == self.today][-_REVIEWS_IN_A_ROW:]
@@ -140,7 +140,7 @@ class Lesson(Study):
         gate = bank.gate(status.point, self.progress, self.today)
         if not gate:
             raise YatError("That gate has had its tries for today. It opens again tomorrow.")
-        self._parked = None
+        self.parked = None
         return self.ask(status, gate, "gate")
 
     def prepare(self, status: Status, question: Question) -> Question:
@@ -178,11 +178,11 @@ class Lesson(Study):
         status = self.board.find(asked.question.point)
         required = [self.board[name] for name in status.requires] if status else []
         required = [other for other in required if not other.suspended]
-        if not required or asked.grill or asked.missed or asked.rung > EXAMPLE or self._parked:
+        if not required or asked.grill or asked.missed or asked.rung > EXAMPLE or self.parked:
             return None
         weakest = min(required, key=lambda other: (not other.mistake, other.standing.next_review or self.today))
         self.take_rung(EXAMPLE + 1)
-        self._parked = asked
+        self.parked = asked
         return self.ask(weakest, bank.review(weakest.point, self.progress, self.today), "check")
 
     def note_help(self, how: str) -> bool:
@@ -231,5 +231,5 @@ class Lesson(Study):
         chapter, page = self.course.find(wanted, step.chapter if step else None)
         where = location(chapter.source.stem, chapter.source.paged, page)
         self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title))
-        self._parked = None
+        self.parked = None
         return chapter

@@ -32,6 +32,7 @@ class Dialogue:
     unanswered: list[Json] | None = None  # the message of a turn that failed, for /retry
     owner: "Capability | None" = None  # of that turn
     learners_work: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # what tools lately showed of it
+    is_relayed: bool = False  # Claude Code holds the messages, so the model's calls are not among these
 
     @property
     def messages(self) -> list[Json]:

@@ -116,10 +116,10 @@ def _offer(turn: TurnContext, planned: Planned) -> None:
     offer = Project(turn.lesson).offer_completion(planned)
     question = f"Only you can complete a sub-task.\nIs “{planned.task.title}” completed? Type yes or no."
     turn.events.say("question", question, purpose="completion", step="ask")
-    turn.wait(partial(_take_confirmation, planned), cites=(offer,))
+    turn.wait(partial(take_confirmation, planned), cites=(offer,))
 
 
-def _take_confirmation(planned: Planned, turn: TurnContext) -> None:
+def take_confirmation(planned: Planned, turn: TurnContext) -> None:
     if not is_yes(turn.message):
         turn.events.say("plain", "It stays open. Only a plain yes completes it, and /done asks again.")
         return

@@ -3,12 +3,13 @@
 import json
 import shutil
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from yat.errors import YatError
-from yat.home.claude_code import MANIFEST, NAME, our_folder, plugin_files, write_files
+from yat.home.claude_code import MANIFEST, NAME, lessons_folder, our_folder, plugin_files, write_files
 from yat.home.paths import Home
 
 PLUGIN = f"{NAME}@{NAME}"
@@ -55,7 +56,10 @@ def uninstall() -> Outcome:
         _claude("uninstall", PLUGIN, "--scope", "user")
     if _registered():
         _claude("marketplace", "remove", NAME)
-    shutil.rmtree(our_folder(), ignore_errors=True)
+    for folder in (_marketplace(), lessons_folder()):
+        shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # whatever else is in it is not ours to delete
+        our_folder().rmdir()
     return Outcome("removed" if before else "absent", PLUGIN, (before or {}).get("version"), _marketplace())
 
 

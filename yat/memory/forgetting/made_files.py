@@ -14,7 +14,11 @@ from yat.study.traces import trace_files
 
 def made_from(home: Home, target: Target, gone: Sequence[Record]) -> Iterator[Path]:
     yield from _traces(home, target, gone)
-    yield from OwnCases(home).quoting({target.name, *(record.id for record in gone)})
+    cases = OwnCases(home)
+    quoting = cases.quoting({target.name, *(record.id for record in gone)})
+    yield from quoting
+    if quoting and cases.plugin.is_dir():
+        yield cases.plugin
     if target.what == "source" and target.env:
         yield from files_from_source(home.envs / target.env, target.name)
     elif target.what == "lesson":

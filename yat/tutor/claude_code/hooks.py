@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from yat.errors import YatError
 from yat.home.claude_code import is_stale
@@ -14,6 +15,7 @@ from yat.home.harness import harness_files, harness_paths, harness_text, use_har
 from yat.home.paths import Home
 from yat.home.skills import descriptions, load_skill
 from yat.model.client import Json
+from yat.reading.document import clean
 from yat.rules.guard import Violation
 from yat.rules.sealing import masked
 from yat.tutor.claude_code import transcript, wording
@@ -26,6 +28,7 @@ from yat.tutor.claude_code.tutor import HostedTutor, Step
 _LAPSES_AFTER = timedelta(hours=4)  # whoever comes back later may well have other work in mind
 _NAMES_A_KEY = ("reveals-answer", "writes-target")
 _OPENS = "session"
+_SHADOWING = "memory"  # with no prefix, it hides a command of Claude Code's
 
 
 class Call(BaseModel):
@@ -44,6 +47,15 @@ class Call(BaseModel):
     tool_input: Json = {}
     last_assistant_message: str | None = None
     stop_hook_active: bool = False
+
+    @classmethod
+    def parse(cls, text: bytes) -> Self:
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = ": ".join([*map(str, first["loc"]), first["msg"]])
+            raise YatError(f"That is not the input of a hook of Claude Code ({cause}).") from None
 
 
 def answer(call: Call, home: Home) -> Json:
@@ -73,12 +85,12 @@ def _start_command() -> str:
 
 def _output(call: Call, screen: str = "", context: str = "") -> Json:
     told = {"hookSpecificOutput": {"hookEventName": call.hook_event_name, "additionalContext": context}}
-    return ({"systemMessage": screen} if screen else {}) | (told if context else {})
+    return ({"systemMessage": clean(screen)} if screen else {}) | (told if context else {})
 
 
 def _alone(screen: str) -> Json:
     """The model is not called: whatever it said over a fresh question would count as help."""
-    return {"continue": False, "stopReason": f"yat\n\n{screen}".strip()}
+    return {"continue": False, "stopReason": f"yat\n\n{clean(screen)}".strip()}
 
 
 def _on_prompt(call: Call, conversation: Conversation, home: Home) -> Json:
@@ -102,6 +114,8 @@ def _on_prompt(call: Call, conversation: Conversation, home: Home) -> Json:
 
 
 def _open(call: Call, conversation: Conversation, home: Home, skill: str, words: str) -> Json:
+    if skill == _SHADOWING and not _plugin():  # a developer who meant Claude Code's own must not be recorded
+        return _alone(f"In this checkout /{skill} is the tutor's skill, and needs a lesson. /{_OPENS} opens one.")
     is_plain = skill == _OPENS and not words.split()[1:]
     try:
         tutor = new_tutor(desk_in(home), words if is_plain and words else None, _start_command())
@@ -146,6 +160,8 @@ def _take(
         return _alone(f"{screen}\n\n{_close(conversation, tutor)} Nothing more is recorded.".strip())
     conversation.save(carried)
     if not step.note:
+        if not skill:  # the briefing stays in the conversation with a plain message, though the model is not called
+            conversation.drop_briefing()
         return _alone(screen)
     return _output(call, screen, "\n\n".join(filter(None, [step.note, _integrations(skill[0]) if skill else ""])))
 

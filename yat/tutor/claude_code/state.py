@@ -13,7 +13,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from yat.errors import YatError
-from yat.home.claude_code import our_folder
+from yat.home.claude_code import lessons_folder
 from yat.home.harness import harness_text, shipped_harness
 from yat.home.paths import replacing
 from yat.records.journal import new_id
@@ -65,7 +65,7 @@ class Conversation:
     def __init__(self, session: str) -> None:
         if not re.fullmatch(r"[\w-]+", session, re.ASCII):
             raise YatError(f"{session!r} is not the id of a conversation in Claude Code.")
-        self.folder = our_folder() / "lessons" / session
+        self.folder = lessons_folder() / session
         self._lesson = self.folder / "lesson.json"
 
     def load(self) -> Carried | None:
@@ -75,7 +75,7 @@ class Conversation:
         self._write("lesson.json", carried.model_dump_json())
 
     def owe_briefing(self, text: str) -> None:
-        """It goes with each message until the model has had a turn, since the engine answers some alone."""
+        """It goes with each message until it is dropped, since Claude Code discards one that the learner takes back."""
         self.drop_briefing()
         parts = _in_parts(text)
         for number, part in enumerate(parts, start=1):

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from yat.errors import YatError
+from yat.home.envs import Env
 from yat.home.harness import harness_text
 from yat.records.kinds import MARKED_AT_THE_END, GuardBlocked, LearnerSaid, TutorSaid
 from yat.rules.guard import Violation
@@ -52,6 +53,13 @@ class HostedTutor(Orchestrator):
         assert self.lesson
         return self.lesson
 
+    def attach(self, env: Env) -> Lesson:
+        lesson = super().attach(env)
+        assert self._dialogue
+        self._dialogue.is_relayed = True
+        self._dialogue.exchanges.append([])  # or each note would be trimmed as a first request is
+        return lesson
+
     def resume(self) -> None:
         assert self._env
         lesson = self.attach(self._env)
@@ -59,15 +67,14 @@ class HostedTutor(Orchestrator):
         carried, progress = self.carried, lesson.progress
         lesson.unit, lesson.closing, lesson.points_offered = carried.unit, carried.closing, carried.points_offered
         lesson.re_explaining = progress.mistakes.get(carried.re_explaining or "")
-        lesson._parked = progress.asked.get(carried.parked or "")
+        lesson.parked = progress.asked.get(carried.parked or "")
         if carried.retold and (stretch := StretchFinder(lesson).at(carried.retold[0])):
             lesson.retold = stretch, carried.retold[1]
         self._dialogue.unseen = [carried.unseen] * bool(carried.unseen)
-        self._dialogue.exchanges.append([])  # Claude Code holds them, and only a first request is trimmed
         offer = progress.offer if carried.awaits_yes else None
         if offer and (planned := Project(lesson).current) and planned.id == offer.subtask:
             self.last_turn = self._new_turn(lesson, Route(PROJECT, ""))
-            self.last_turn.wait(partial(project._take_confirmation, planned), cites=(offer.record,))
+            self.last_turn.wait(partial(project.take_confirmation, planned), cites=(offer.record,))
 
     def briefing(self) -> str:
         carried = self.carried
@@ -81,8 +88,8 @@ class HostedTutor(Orchestrator):
         self.carried.awaits_judgement = False
         # The model can judge one fresh answer. For all else that needs a call, the engine does as it does with none.
         lesson.client = self._relay if asked and asked.purpose not in MARKED_AT_THE_END and not is_command else None
-        if asked and asked.record != self.carried.question and not is_command:
-            self._run(self._new_turn(lesson, Route(CHAT, message)), _put_newer_question)
+        if (asked.record if asked else None) != self.carried.question and not is_command:
+            self._run(self._new_turn(lesson, Route(CHAT, message)), _catch_up_with_others)
         else:
             self.send(message)
         assert self.last_turn
@@ -135,7 +142,7 @@ class HostedTutor(Orchestrator):
         carried.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
         mistakes = lesson.progress.mistakes.items()
         carried.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
-        carried.parked = lesson._parked.record if lesson._parked else None
+        carried.parked = lesson.parked.record if lesson.parked else None
         carried.retold = (lesson.retold[0].start.spot, lesson.retold[1]) if lesson.retold else None
 
     def _keep_note(self, note: str) -> None:
@@ -173,7 +180,10 @@ def _refuse(turn: TurnContext) -> None:
     raise YatError("That works only in yat's own chat, with a model: run `yat chat` in a shell.")
 
 
-def _put_newer_question(turn: TurnContext) -> None:
+def _catch_up_with_others(turn: TurnContext) -> None:
     turn.said = turn.lesson.record(LearnerSaid(text=turn.message))
-    turn.events.say("note", "Another lesson has moved on since, so that was not graded. This question is open now.")
-    pacing.present(turn, turn.lesson.need_question())
+    asked = turn.lesson.asked
+    way_on = "This question is open now." if asked else "/next goes on."
+    turn.events.say("note", f"Another lesson has moved on since, so that was not graded. {way_on}")
+    if asked:
+        pacing.present(turn, asked)
