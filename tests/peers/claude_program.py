@@ -11,7 +11,7 @@ from tests.support.model_server import ModelServer, Streams, says
 
 CHECKOUT = Path(__file__).parents[2]
 BIN = CHECKOUT / ".peers" / "claude" / "node_modules" / ".bin"
-_PATIENCE = 180  # seconds
+_PATIENCE = 600  # seconds; a flow starts a Prefect server, which is slow on a busy machine
 _IDS = count()
 
 
