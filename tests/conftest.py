@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import projects
 from tests.support.books import write_textbook
+from tests.support.deeptutor import StandIn
 from tests.support.learner import Learner
 from tests.support.model_server import ModelServer
 from tests.support.repos import Repo
@@ -27,7 +28,9 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_")) or name.lower().endswith(("_proxy", "_token")):
+        if name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_", "DEEPTUTOR_")) or name.lower().endswith(
+            ("_proxy", "_token")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy-key-for-tests")
     for service in ("BASE", "GITHUB", "FIGMA", "GOOGLE_DOCS"):
@@ -69,3 +72,8 @@ def model(monkeypatch):
         monkeypatch.setenv("YAT_PROVIDER", "anthropic")
         monkeypatch.setenv("YAT_BASE_URL", server.url)
         yield server
+
+
+@pytest.fixture
+def deeptutor(tmp_path, monkeypatch):
+    return StandIn(tmp_path, monkeypatch)

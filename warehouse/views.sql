@@ -112,3 +112,40 @@ FROM replies
 ASOF LEFT JOIN calls ON calls.lesson = replies.lesson AND replies.id > calls.record_id
 LEFT JOIN (FROM verdicts WHERE kind = 'reply_judged') AS judged ON judged.reply = replies.id
 LEFT JOIN (FROM verdicts WHERE kind = 'reply_rated') AS rated ON rated.reply = replies.id;
+
+-- The registry: each env that is connected to DeepTutor, with its latest sync since it was connected.
+CREATE OR REPLACE VIEW knowledge_bases AS
+WITH steps AS (
+    SELECT *, count(*) FILTER (kind = 'kb_disconnected') OVER (PARTITION BY env ORDER BY written_at DESC, id DESC) AS later
+    FROM records
+    WHERE kind IN ('kb_connected', 'kb_disconnected', 'kb_synced') AND NOT retracted
+),
+latest AS (
+    FROM steps WHERE later = 0
+    QUALIFY row_number() OVER (PARTITION BY env, kind ORDER BY written_at DESC, id DESC) = 1
+)
+SELECT
+    env,
+    connected.data ->> 'provider' AS provider,
+    synced.data ->> 'name' AS name,
+    synced.written_at AS synced_at,
+    from_json(synced.data -> 'sources', '[{"kind": "TEXT", "name": "TEXT", "sha256": "TEXT", "left_out": "TEXT"}]') AS sources
+FROM (FROM latest WHERE kind = 'kb_connected') AS connected
+LEFT JOIN (FROM latest WHERE kind = 'kb_synced') AS synced USING (env);
+
+CREATE OR REPLACE VIEW concepts_studied AS
+SELECT
+    id AS record_id,
+    env,
+    lesson,
+    day,
+    data ->> 'concept' AS concept,
+    data ->> 'mode' AS mode,
+    data ->> 'scope' AS scope,
+    data ->> 'tool' AS tool,
+    data ->> 'session_id' AS session_id,
+    data ->> 'knowledge_base' AS knowledge_base,
+    data ->> '$.sources[*]' AS sources,
+    data ->> 'fallback' AS fallback
+FROM records
+WHERE kind = 'concept_studied' AND NOT retracted;

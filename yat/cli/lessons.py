@@ -74,7 +74,7 @@ def start(
         from yat.cli.model_setup import offer_model
 
         key = offer_model(folder, key)
-    _converse(folder, load_settings(folder), key, env, as_json)
+    hold_lesson(folder, load_settings(folder), key, env, as_json)
     raise typer.Exit(not complete)
 
 
@@ -110,7 +110,7 @@ def chat(
     """Take today's lesson."""
     folder = home_of(context, home)
     settings = load_settings(folder, provider=provider, model=model, base_url=base_url)
-    _converse(folder, settings, os.environ.get(KEY_VARIABLE, ""), env, as_json)
+    hold_lesson(folder, settings, os.environ.get(KEY_VARIABLE, ""), env, as_json)
 
 
 def read(
@@ -129,10 +129,10 @@ def read(
     desk = Desk(folder, Clock.of(settings), Warehouse(folder.warehouse))
     chosen = env_on(desk, env)
     StretchFinder(Study(desk, chosen)).find(wanted)  # a wrong place should open no lesson
-    _converse(folder, settings, os.environ.get(KEY_VARIABLE, ""), chosen.name, as_json, f"/read {wanted}")
+    hold_lesson(folder, settings, os.environ.get(KEY_VARIABLE, ""), chosen.name, as_json, f"/read {wanted}")
 
 
-def _converse(home: Home, settings: Settings, key: str, env: str | None, as_json: bool, command: str = "") -> None:
+def hold_lesson(home: Home, settings: Settings, key: str, env: str | None, as_json: bool, command: str = "") -> None:
     interactive = at_terminal() and not as_json
     hear_ctrl_c()
     screen = Screen(interactive=interactive)

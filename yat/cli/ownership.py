@@ -39,6 +39,7 @@ _OUT_OF_REACH = (
     "what a model provider has already been sent",
     "what you wrote in env.toml, tutor.md or your own harness",
 )
+_LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
 
 
 class Forgettable(StrEnum):
@@ -205,7 +206,9 @@ def _report_of(home: Home, plan: "Plan") -> dict[str, Any]:
         "reopened": plan.reopened,
         "deleted": sorted(name for name, content in files.items() if content is None),
         "edited": sorted(name for name, content in files.items() if content is not None),
-        "out_of_reach": [*plan.elsewhere, *_OUT_OF_REACH],
+        "knowledge_bases": [held.env for held in plan.in_deeptutor if held.knowledge_bases],
+        "deeptutor_runs": sum(len(held.runs) for held in plan.in_deeptutor),
+        "out_of_reach": [*plan.elsewhere, *[_LEFT_IN_DEEPTUTOR] * bool(plan.in_deeptutor), *_OUT_OF_REACH],
         "warnings": [],
     }
 
@@ -222,6 +225,8 @@ def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
         "Sub-tasks that reopen": "\n".join(report["reopened"]),
         "Deleted": "\n".join(report["deleted"]),
         "Edited": "\n".join(report["edited"]),
+        "Knowledge base deleted in DeepTutor": ", ".join(report["knowledge_bases"]),
+        "Runs deleted in DeepTutor": report["deeptutor_runs"],
         "Made anew without it": "the warehouse, Prefect's history, and retro reports with their queue and proposals",
         "Out of reach": "\n".join(report["out_of_reach"]),
     }

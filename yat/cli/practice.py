@@ -69,12 +69,17 @@ def practice(
         study = Study(desk, chosen)
         show(study, reports.why(study, study.point(" ".join(needs(words, "practice why POINT")))), views.why, as_json)
     elif action == Action.ANSWER:
-        _take_turn(desk, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
+        take_turn(desk, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
     else:
-        _take_turn(desk, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
+        if action == Action.LEARN and words:  # it takes only a point, where /learn takes any concept
+            study = Study(desk, chosen)
+            study.need_present()
+            study.course.draft_around(" ".join(words))
+            study.point(" ".join(words))
+        take_turn(desk, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
 
 
-def _take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
+def take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
     events: list[Event] = []
     tutor = Orchestrator(desk, env, model_for(desk), events.append, can_pause=False)
     lesson = tutor.attach(env)
@@ -96,5 +101,6 @@ def _take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: 
     graded = next((event.metadata for event in events if "verdict" in event.metadata), {})
     if as_json:
         outcome = {"verdict": graded.get("verdict"), "grader": graded.get("grader")}
+        outcome |= {"learned": learned} if (learned := events[-1].metadata.get("learned")) else {}
         print_json(outcome | {"question": reports.open_question(lesson), "events": list(map(asdict, events))})
     raise typer.Exit(events[-1].metadata["status"] != "completed")

@@ -29,6 +29,7 @@ _DOING = {
     "write": "Writing the report",
     "save_diagram": "Checking the diagram",
     "evidence": "Looking at your work",
+    "deeptutor": "Asking DeepTutor",
 }
 
 

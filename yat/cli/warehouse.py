@@ -37,6 +37,7 @@ class Flow(StrEnum):
     INGEST = "ingest"
     CONSOLIDATE = "consolidate"
     QUESTION_BANK = "question_bank"
+    KNOWLEDGE_BASE = "knowledge_base"
     NIGHTLY = "nightly"
     RETRO = "retro"
     EVALS = "evals"

@@ -52,6 +52,15 @@ class ProjectSpec(Typed):
     evidence: dict[str, str] = Field(default_factory=dict)  # where the work is, by connector
 
 
+class KnowledgeBaseSpec(Typed):
+    documents: tuple[Words, ...] = (
+        *(f"epics/*/{name}.md" for name in ("epic", "architecture", "contract", "ui-design", "stories")),
+        "epics/*/stories/*.md",
+        ".sdlc/code-context/*/code-map.md",
+    )
+    no_secrets_in: tuple[Words, ...] = ()  # the learner's word that what the scan finds there is a sample
+
+
 class EnvSpec(Typed):
     title: Words = Field(min_length=1)
     status: Annotated[Literal["active", "paused", "archived"], AnyCase] = "active"
@@ -69,6 +78,7 @@ class EnvSpec(Typed):
     reviews_per_day: int = Field(default=12, ge=1)
     points_per_lesson: int = Field(default=8, ge=1)
     project: ProjectSpec = Field(default_factory=ProjectSpec)
+    knowledge_base: KnowledgeBaseSpec = Field(default_factory=KnowledgeBaseSpec)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 
 from yat.errors import YatError
 from yat.home.budget import Budget
+from yat.home.deeptutor import DeepTutorSettings
 from yat.home.paths import Home, replacing
 from yat.home.schedules import Schedules
 from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate
@@ -31,6 +32,7 @@ class Settings(Typed):
     budget: Budget = Budget()
     judge_replies: bool = True  # a second call scores each of the model's replies in a lesson
     judge_model: str | None = None  # None is `model`
+    deeptutor: DeepTutorSettings = Field(default_factory=DeepTutorSettings)
 
     @field_validator("base_url")
     @classmethod

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts, bookmarks, facts, habits, profile, solving, spending, subtasks
+from yat.rules import attempts, bookmarks, facts, grounding, habits, profile, solving, spending, subtasks
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
@@ -51,6 +51,7 @@ def apply(progress: Progress, record: Record) -> None:
         spending.apply,
         subtasks.apply,
         solving.apply,
+        grounding.apply,
     ):
         part(progress, record)
 

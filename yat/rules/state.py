@@ -202,6 +202,18 @@ class Solving(Frozen):
     replans: int = 0
 
 
+class Grounding(Frozen):
+    """The registry of an env that is connected to DeepTutor."""
+
+    connected: kinds.KbConnected
+    synced: kinds.KbSynced | None = None
+    synced_at: datetime | None = None
+
+    @property
+    def name(self) -> str | None:
+        return self.synced.name if self.synced else None
+
+
 class Progress(BaseModel):
     """What its containers hold is frozen, so a shallow copy of them is a snapshot."""
 
@@ -244,6 +256,7 @@ class Progress(BaseModel):
     subtasks: dict[str, Work] = {}
     offer: Offer | None = None
     solving: Solving | None = None
+    grounding: Grounding | None = None
     retros: list[kinds.RetroHeld] = []
     simulated: bool = False
 

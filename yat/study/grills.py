@@ -1,12 +1,13 @@
 """Runs a quiz, test, assignment or placement check, from its sealing to its results."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from yat.errors import YatError
 from yat.reading.tokens import search_terms
 from yat.records import kinds
-from yat.records.kinds import GrillKind
+from yat.records.kinds import GrillKind, Question
 from yat.rules import grills, plan
 from yat.rules.state import Asked, Grill
 from yat.study import answers, route
@@ -36,6 +37,10 @@ def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str =
     lesson.record(kinds.GrillStarted(grill=kind, questions=questions, units=units))
     assert lesson.progress.grill
     return lesson.progress.grill
+
+
+def start_quiz_of(lesson: Lesson, questions: Sequence[Question], unit: str, cites: Iterable[str]) -> None:
+    lesson.record(kinds.GrillStarted(grill="quiz", questions=tuple(questions), units=(unit,) * len(questions)), cites)
 
 
 def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -> list[grills.Pick]:

@@ -15,7 +15,7 @@ from yat.warehouse.tail import appended
 
 RUN_FILES = "run"  # the label of a run's journal file
 NIGHTLY = "nightly"
-STAGES = ("ingest", "consolidate", "question_bank")
+STAGES = ("ingest", "consolidate", "question_bank", "knowledge_base")
 
 _LATEST = """
     SELECT run, flow, started_at, status, problems FROM flow_runs WHERE started_at <= ?

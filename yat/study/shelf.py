@@ -109,7 +109,7 @@ def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: Stat
         if not media_files(home, env) and not home.warehouse.exists():
             return None
         return "There is no usable warehouse, so this lesson reads your files directly. `yat run nightly` builds it."
-    if changed := _unindexed(home, Library(env, warehouse.read)):
+    if changed := unindexed(home, Library(env, warehouse.read)):
         names = ", ".join(changed[:_NAMED_FILES]) + ", …" * (len(changed) > _NAMED_FILES)
         return f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it."
     if (
@@ -123,7 +123,7 @@ def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: Stat
     return None
 
 
-def _unindexed(home: Home, library: Library) -> list[str]:
+def unindexed(home: Home, library: Library) -> list[str]:
     indexed = {source.file: source for source in library.sources()}
     changed = []
     for file, path in media_files(home, library.env).items():

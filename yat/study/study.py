@@ -8,7 +8,7 @@ from functools import cached_property
 
 from yat.errors import YatError
 from yat.home.envs import Env
-from yat.home.point_map import rename_point
+from yat.home.point_map import Point, rename_point
 from yat.model.client import ModelClient
 from yat.reading.document import pinned
 from yat.records import kinds
@@ -80,14 +80,16 @@ class Study:
         self.progress, self.shared = state.envs[self.env.name], state.shared
         self._board = None
 
-    def point(self, wanted: str) -> Status:
-        """By its id, an earlier id, its title, or words that only its title has."""
-        points = self.course.map.points
+    def points_named(self, wanted: str) -> list[Point]:
+        """By its id, an earlier id, its title, or words of its title."""
         if status := self.board.find(wanted.strip()):
-            return status
-        key = term_id(wanted)
+            return [status.point]
+        key, points = term_id(wanted), self.course.map.points
         matches = [point for point in points if key in (term_id(point.id), term_id(point.title))]
-        matches = matches or [point for point in points if key and key in term_id(point.title)]
+        return matches or [point for point in points if key and key in term_id(point.title)]
+
+    def point(self, wanted: str) -> Status:
+        points, matches = self.course.map.points, self.points_named(wanted)
         if len(matches) == 1:
             return self.board[matches[0].id]
         near = [point.id for point in matches[:8]] or get_close_matches(wanted, [point.id for point in points])

@@ -18,6 +18,7 @@ from yat.study.shelf import show_page, unread_scan
 from yat.tutor import (
     chat,
     feedback,
+    learn,
     pacing,
     profile_commands,
     progress_commands,
@@ -212,7 +213,7 @@ COMMANDS = {
     "today": Command("", "What is due today.", progress_commands.today),
     "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", progress_commands.mastery),
     "why": Command("[POINT]", "The records behind a point's state.", progress_commands.why),
-    "learn": Command("POINT", "Take that point's gate now.", progress_commands.learn),
+    "learn": Command("CONCEPT", "A point's gate, or any concept. --mode explain, deep or quiz; --scope.", learn.run),
     "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", progress_commands.suspend),
     "unsuspend": Command("POINT", "Bring it back.", progress_commands.unsuspend),
     "draft": Command("", "Draft the points of the coming chapters.", progress_commands.draft),

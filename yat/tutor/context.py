@@ -65,6 +65,7 @@ class TurnContext:
     steering: str = ""  # for the model, from the judge of its last reply
     recorded_reply: str | None = None  # history, which stands in for a call
     said: Record | None = None  # the message as it was recorded; None in the opener
+    rests_on: list[str] = field(default_factory=list)  # other records that what it says derives from
     hint: str | None = None  # the rung that the model was asked to give
     given: dict[str, str] = field(default_factory=dict)  # the context that was assembled for it, in order
     tools: list[str] = field(default_factory=list)  # on offer to the model
@@ -82,7 +83,7 @@ class TurnContext:
 
     @property
     def cites(self) -> list[str]:
-        return [self.said.id] if self.said else []
+        return [*([self.said.id] if self.said else []), *self.rests_on]
 
     def stage(self, name: str) -> None:
         if name not in self.capability.stages:

@@ -52,16 +52,6 @@ def why(turn: TurnContext, wanted: str) -> None:
     voice.note_seen(turn, [status], "why")
 
 
-def learn(turn: TurnContext, wanted: str) -> None:
-    lesson = turn.lesson
-    grills.need_none_open(lesson)
-    if not wanted:
-        raise YatError("Name a point, as in /learn POINT. /mastery UNIT lists a unit's.")
-    lesson.closing = None
-    lesson.course.draft_around(wanted)
-    pacing.present(turn, lesson.learn(lesson.point(wanted)))
-
-
 def suspend(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     status = _point(lesson, wanted)

@@ -78,6 +78,12 @@ def situation_text(turn: TurnContext, situation: Situation, hint: str | None) ->
     return "\n\n".join(harness_text(f"system-prompt/situations/{name}.md", hint=quoted(hint or "")) for name in names)
 
 
+def concept_text(concept: str, mode: str, excerpts: list[str]) -> str:
+    return harness_text(
+        "system-prompt/concept.md", concept=quoted(concept), mode=mode, excerpts=quoted("\n\n".join(excerpts))
+    )
+
+
 def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> list[Json]:
     """The engine's note, and then the learner's words in a block of their own."""
     dialogue = turn.dialogue

@@ -22,7 +22,7 @@ _SEARCH_HITS = 3
 
 def where(study: Study, question: Question) -> str:
     citation = question.citation
-    return cite(study.address(citation), citation.page_label) if citation else "your map"
+    return cite(study.address(citation), citation.page_label) if citation else question.author or "your map"
 
 
 def _location(turn: TurnContext, question: Question) -> str | None:

@@ -14,6 +14,7 @@ from yat.home.point_map import load_map
 from yat.home.settings import KEY_VARIABLE, Clock, load_settings
 from yat.reading.extras import Extra, install_command, is_installed
 from yat.reading.tokens import counted
+from yat.study.knowledge_base import open_deeptutor
 from yat.study.runs import latest_runs, setbacks
 from yat.study.shelf import warehouse_notice
 from yat.study.state import State, load_state
@@ -52,6 +53,7 @@ def examine(home: Home) -> list[Finding]:
         "model": doctor.model,
         "scheduled key": doctor.unattended,
         "prefect": doctor.prefect,
+        "deeptutor": doctor.deeptutor,
         "extras": doctor.extras,
     }
     findings: list[Finding] = []
@@ -77,7 +79,7 @@ class _Doctor:
 
     @cached_property
     def state(self) -> State:
-        return load_state(self.home, self.warehouse, [])
+        return load_state(self.home, self.warehouse, env_names(self.home))
 
     def folder(self) -> Results:
         if os.access(self.home.root, os.W_OK):
@@ -193,6 +195,21 @@ class _Doctor:
         else:
             fix = "Restart `yat serve`." if url == served else "Start it, or unset PREFECT_API_URL."
             yield "error", f"No Prefect server answers at {without_login(url)}. {fix}"
+
+    def deeptutor(self) -> Results:
+        for env, progress in self.state.envs.items():
+            if grounding := progress.grounding:
+                try:
+                    found = open_deeptutor(self.home, grounding.connected)
+                    found.probe()
+                    is_ready = found.is_ready(grounding.name)
+                except YatError as error:
+                    yield "warning", f"{env}: {error} Meanwhile yat teaches by itself."
+                    continue
+                if grounding.synced and is_ready:
+                    yield "ok", f"{env}: {grounding.name or 'no source to put in a knowledge base yet'}"
+                else:
+                    yield "warning", f"{env} has no knowledge base there. `yat kb refresh --env {env}` builds it."
 
     def extras(self) -> Results:
         for extra in get_args(Extra):

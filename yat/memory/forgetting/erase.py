@@ -13,6 +13,7 @@ from yat.home.occupancy import alone_in
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
 from yat.memory.batch_replies import replies_folder
+from yat.memory.forgetting.in_deeptutor import erase_held
 from yat.memory.forgetting.journal_lines import Line, write_lines
 from yat.memory.forgetting.plan import Plan, line_hash
 from yat.memory.forgetting.unfinished import Intent, drop_intent, keep_intent
@@ -22,6 +23,7 @@ from yat.memory.rebuild import Watch, rebuild_warehouse
 from yat.memory.retro_files import scrub
 from yat.records.journal import Journal, new_id
 from yat.records.kinds import Forgotten
+from yat.study.knowledge_base import STAGING
 from yat.study.runs import lock_file
 
 _LOCK = ".lock"
@@ -48,6 +50,7 @@ def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
         # Files before records: it is the records that say which files to look for.
         for path, content in plan.files.items():
             _delete(path) if content is None else _write(path, content)
+        warnings = [warning for held in plan.in_deeptutor for warning in erase_held(home, held)]
         _rewrite_journal(home, plan)
         scrub(home, set(intent.erased))
         if not intent.is_recorded:
@@ -56,9 +59,9 @@ def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
             )
             keep_intent(home, intent.model_copy(update={"is_recorded": True}))
     try:
-        warnings = rebuild_warehouse(home, clock, watch)
+        warnings += rebuild_warehouse(home, clock, watch)
     except YatError as error:
-        warnings = [f"It is erased, but the warehouse was not rebuilt. {error}"]
+        warnings.append(f"It is erased, but the warehouse was not rebuilt. {error}")
     drop_intent(home, intent.target)
     return warnings
 
@@ -79,7 +82,7 @@ def _at_once(lock: Path) -> Iterator[None]:
 def _caches(home: Home) -> list[Path]:
     """Whole files, since a database keeps deleted rows in its free blocks; and what killed commands left behind."""
     databases = [path for folder in (home.warehouse.parent, home.prefect) for path in folder.glob("*")]
-    scratch = [*home.root.glob(f"{SCRATCH}*"), *home.root.rglob(".????????.part")]
+    scratch = [*home.root.glob(f"{SCRATCH}*"), *home.root.glob(f"{STAGING}*"), *home.root.rglob(".????????.part")]
     scratch += (home.root / "media" / ".versions").glob(".*")
     return [
         *(path for path in databases if path.name != _LOCK),

@@ -97,6 +97,8 @@ def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) ->
                 goes = point in points or any(is_from(question, stem, points) for question in questions + added)
             case kinds.NoteKept(point=name) | kinds.PointSuspended(point=name) | kinds.FactNoted(point=str(name)):
                 goes = name in points
+            case kinds.ConceptStudied(sources=sources):
+                goes = stem in sources
             case kinds.ModelAnswered():  # a draft may name the points of any earlier source, and the map has the rest
                 goes = True
             case _:

@@ -10,6 +10,7 @@ from yat.home.envs import load_envs
 from yat.home.paths import Home
 from yat.memory.forgetting.echoes import Echoes, echoes_of
 from yat.memory.forgetting.erased_records import lessons_of, own_records, with_dependants
+from yat.memory.forgetting.in_deeptutor import Held, held_of, syncs_in
 from yat.memory.forgetting.journal_lines import Lines, read_lines, records_in
 from yat.memory.forgetting.kept_records import Redaction, moved_retractions
 from yat.memory.forgetting.made_files import made_from
@@ -34,6 +35,7 @@ class Plan:
     elsewhere: list[str]  # copies that it knows of and leaves
     profile_lines: list[str]  # in force or proposed, which go with any part of their evidence
     reopened: list[str]  # sub-tasks whose completion goes
+    in_deeptutor: list[Held]
 
 
 def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
@@ -70,7 +72,17 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
     points = [point.id for point in edit.points]
     done = [data.title for data in gone if isinstance(data, kinds.SubtaskMarked) and data.status == "completed"]
     reopened = [] if what == "env" else done
-    return Plan(intent, lines, files, dict(counts), points, _elsewhere(files, copies), profile, reopened)
+    return Plan(
+        intent,
+        lines,
+        files,
+        dict(counts),
+        points,
+        _elsewhere(files, copies),
+        profile,
+        reopened,
+        held_of(records, erased),
+    )
 
 
 def line_hash(raw: bytes) -> str:
@@ -104,6 +116,7 @@ def _redaction(
         since=gone[0] if gone and target.what == "lesson" else None,
     )
     own |= {record.id for record in records if record.id not in erased and redaction.must_go(record)}
+    own |= syncs_in(records, {target.env} if target.what == "source" else {env for env, _ in redaction.noted})
     redaction.erased = with_dependants(records, own, target)
     return redaction
 

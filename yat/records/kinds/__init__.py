@@ -10,6 +10,7 @@ from yat.records.kinds.evals import *
 from yat.records.kinds.judging import *
 from yat.records.kinds.lessons import *
 from yat.records.kinds.memory import *
+from yat.records.kinds.peers import *
 from yat.records.kinds.projects import *
 from yat.records.kinds.questions import *
 from yat.records.kinds.runs import *

@@ -1,0 +1,62 @@
+"""Writes a deck that Anki imports. It knows a note by its id, so a second import updates and never repeats."""
+
+import html
+import re
+import sqlite3
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from yat.reading.document import clean
+
+# Anki ties each note to its type's id and fields. Changing either would strand every earlier import.
+_NOTE_TYPE, _FIELDS = 1_749_210_388, ("Front", "Back", "Extra", "Location")
+_FRONT = "<div>{{Front}}</div>"
+_BACK = (
+    '{{FrontSide}}<hr id="answer"><div>{{Back}}</div><p class="aside">{{Extra}}</p><p class="aside">{{Location}}</p>'
+)
+_CSS = """.card { font: 20px/1.4 sans-serif; text-align: left; white-space: pre-wrap }
+.aside { font-size: 15px; opacity: .7 }"""
+# Anki acts on [sound:…], [latex], [$], {{…}} and MathJax's \( in a field, as a browser does on a tag.
+_ACTIVE = re.compile(r"[\[{\\]")
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str  # within its env, for good
+    front: str
+    back: str
+    extra: str
+    location: str
+    kind: str
+
+
+def write_package(path: Path, decks: Mapping[str, Sequence[Card]], now: datetime) -> None:
+    """`decks` is by env."""
+    import genanki
+
+    templates = [{"name": "Card", "qfmt": _FRONT, "afmt": _BACK}]
+    model = genanki.Model(_NOTE_TYPE, "yat", [{"name": name} for name in _FIELDS], templates, css=_CSS)
+    package = genanki.Package([])
+    for env, cards in decks.items():
+        deck = genanki.Deck(int(sha256(env.encode()).hexdigest()[:10], 16) + 2, f"yat::{env}")
+        for place, card in enumerate(cards):
+            fields = [_as_html(text) for text in (card.front, card.back, card.extra, card.location)]
+            guid = genanki.guid_for("yat", env, card.id)
+            deck.add_note(genanki.Note(model, fields, tags=[f"yat::{card.kind}"], guid=guid, due=place))
+        package.decks.append(deck)
+    # genanki's own writer would leave a copy of the notes in the temporary folder.
+    with closing(sqlite3.connect(":memory:")) as database, ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        package.write_to_db(database.cursor(), now.timestamp(), count(int(now.timestamp() * 1000)))
+        database.commit()
+        archive.writestr("collection.anki2", database.serialize())
+        archive.writestr("media", "{}")
+
+
+def _as_html(text: str) -> str:
+    return _ACTIVE.sub(lambda found: f"&#{ord(found[0])};", html.escape(clean(text))).replace("\n", "<br>")

@@ -1,0 +1,37 @@
+"""Keeps the knowledge base of each connected env current."""
+
+from yat.connectors.deeptutor import Unavailable
+from yat.errors import YatError
+from yat.memory.ledger import Run
+from yat.study.desk import Desk
+from yat.study.knowledge_base import refresh
+from yat.study.study import Study
+from yat.warehouse.checks import check
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.load_records import load_records
+from yat.warehouse.publish import publishing
+
+
+def refresh_all(run: Run) -> None:
+    """A DeepTutor that is not there is a warning, since lessons go on without it. A failed build fails the run."""
+    warehouse, report, has_switched = Warehouse(run.home.warehouse), run.report, False
+    desk = Desk(run.home, run.clock, warehouse) if any(run.home.envs.glob("*")) else None
+    for env in desk.envs if desk else ():
+        assert desk
+        before = desk.state.envs[env.name].grounding
+        if not before or env.spec.status == "archived":
+            continue
+        try:
+            study = Study(desk, env)
+            report.summary.append(f"knowledge_base: {env.name}: {refresh(study, unattended=True)}")
+        except YatError as error:
+            (report.warnings if isinstance(error, Unavailable) else report.problems).append(f"{env.name}: {error}")
+        else:
+            report.warnings += (f"{env.name}: {notice}" for notice in study.notices)
+            has_switched |= study.progress.grounding != before
+    if not (report.summary or report.warnings or report.problems):
+        report.summary.append("knowledge_base: no env is connected to DeepTutor")
+    if has_switched and warehouse.is_usable():
+        with publishing(run.home, run.clock) as staged:
+            load_records(staged, run.home)
+            check(staged, "records")

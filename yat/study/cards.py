@@ -1,0 +1,72 @@
+"""The learner's own notes, mistakes and answered questions, as flash cards."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from yat.connectors.anki import Card
+from yat.reading.document import cite
+from yat.records import kinds
+from yat.records.kinds import Question
+from yat.records.scan import admit, scan
+from yat.rules.progress import retracted_ids
+from yat.rules.state import Mistake
+from yat.study.notebook import Notebook
+from yat.study.study import Study
+
+
+def cards_of(study: Study) -> list[Card]:
+    """A question has one card, whether it was missed or not, so that closing a mistake adds none."""
+    progress = study.progress
+    cards = {question.id: _question_card(study, question) for question in _answered(study)}
+    for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
+        cards[mistake.question.id] = _mistake_card(study, mistake)
+    # An export must not be a way to look up the answers to a test that is under way.
+    grill, asked = progress.grill, progress.open_question()
+    sealed = {q.id for q in grill.questions} if grill else set()
+    sealed |= {asked.question.id} if asked and asked.stage == "answering" else set()
+    if held := len(sealed & cards.keys()):
+        study.notices.append(f"{held} left out for now, since a lesson or a grill is waiting for your answer.")
+    return [*_note_cards(study), *(card for name, card in cards.items() if name not in sealed)]
+
+
+def _answered(study: Study) -> Iterator[Question]:
+    """From the records, since the fold keeps only the latest questions."""
+    entries = admit(scan(study.desk.home.tracker, {})).entries
+    records = [record for _, _, record in entries if record.env == study.env.name]
+    retracted = retracted_ids(records)
+    asked = {r.id: r.data.question for r in records if isinstance(r.data, kinds.QuestionAsked)}
+    for record in sorted(records, key=lambda record: record.order):
+        is_settled = isinstance(record.data, kinds.AnswerGraded) and record.data.verdict != "partial"
+        if is_settled and record.id not in retracted and (question := asked.get("".join(record.cites[:1]))):
+            status = study.board.find(question.point)
+            if not (status and status.suspended):
+                yield question
+
+
+def _question_card(study: Study, question: Question) -> Card:
+    citation = question.citation
+    options = (f"{letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False))
+    return Card(
+        id=f"question/{question.id}",
+        front="\n".join([question.prompt, *options]),
+        back="".join(question.keys[:1]) or "\n".join(idea.says or idea.about for idea in question.ideas),
+        extra=question.why or (question.evidence if question.keys else ""),
+        location=cite(study.address(citation), citation.page_label) if citation else question.author,
+        kind="question",
+    )
+
+
+def _mistake_card(study: Study, mistake: Mistake) -> Card:
+    card = _question_card(study, mistake.question)
+    said = {"You once said": mistake.answer, "Your correction": mistake.correction}
+    own = [f"{label}: {text}" for label, text in said.items() if text]
+    return replace(card, extra="\n\n".join(filter(None, [*own, card.extra])), kind="mistake")
+
+
+def _note_cards(study: Study) -> Iterator[Card]:
+    notebook = Notebook(study)
+    statuses = {status.point.id: status for note in study.progress.notes if (status := study.board.find(note.point))}
+    for status in statuses.values():
+        if (note := notebook.latest(status)) and not status.suspended:
+            first = notebook.versions(status)[0].point  # so that the card outlives a rename
+            yield Card(f"note/{first}", f"Explain: {status.point.title}", note.text, "", status.point.location, "note")

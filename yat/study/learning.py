@@ -1,0 +1,143 @@
+"""Has DeepTutor teach a concept, judges whether its run can be used, and records who taught."""
+
+from dataclasses import replace
+from hashlib import sha256
+
+from yat.connectors.deeptutor_events import Pair, Run
+from yat.errors import YatError
+from yat.home.harness import harness_text
+from yat.reading.document import one_line
+from yat.reading.tokens import content_terms, sentences
+from yat.records import kinds
+from yat.records.kinds import Idea, LearnMode, Question
+from yat.rules import grills
+from yat.rules.questions import mask
+from yat.study.concepts import Concept
+from yat.study.curated import file_name
+from yat.study.knowledge_base import open_deeptutor
+from yat.study.lesson import Lesson
+from yat.study.placing import find_passage
+
+QUESTIONS = grills.LENGTHS["quiz"]
+_KEY_WORDS = 5  # a longer answer is an explanation
+_SHARED_TERMS = 3  # between a question and the sentence that it is taken to come from
+
+
+def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.ConceptStudied]:
+    """The run's `fault` says why yat has to teach instead, and the record then says that it did."""
+    grounding, capability = concept.lesson.progress.grounding, ""
+    try:
+        run, capability = _run(concept, mode)
+    except YatError as error:
+        run = Run(fault=str(error))
+    if not run.fault:
+        run = replace(run, fault=_fault_in(run, concept, mode))
+    synced = grounding.synced.sources if grounding and grounding.synced else ()
+    studied = kinds.ConceptStudied(
+        concept=concept.name,
+        mode=mode,
+        scope=concept.scope.label,
+        tool=kinds.NATIVE if run.fault else kinds.DEEPTUTOR,
+        capability=capability,
+        session_id=run.session_id,
+        knowledge_base=grounding.name if grounding and capability else None,
+        sources=tuple(source.name for source in synced if file_name(source) in run.files),
+        fallback=run.fault,
+    )
+    return run, studied
+
+
+def _run(concept: Concept, mode: LearnMode) -> tuple[Run, str]:
+    lesson, grounding = concept.lesson, concept.lesson.progress.grounding
+    if not grounding:
+        raise YatError("This env is not connected to DeepTutor.")
+    deeptutor = open_deeptutor(lesson.desk.home, grounding.connected)
+    within = ", ".join(filter(None, [concept.scope.label, lesson.env.spec.title]))
+    message = harness_text(f"system-prompt/deeptutor/{mode}.md", concept=concept.name, within=within)
+    if not grounding.name:
+        if concept.excerpts and not grounding.synced:
+            raise YatError("Its knowledge base is not built yet: `yat kb refresh` builds it.")
+        deeptutor.probe()
+        spec = lesson.env.spec
+        about = spec.model_dump_json(include={"title", "goal", "units"}, exclude_none=True)
+        message += "\n\n" + harness_text("system-prompt/deeptutor/inline.md", env=about)
+    capability = getattr(deeptutor.settings.modes, mode)
+    configs: dict[str, dict[str, object]] = {
+        "deep_question": {"num_questions": QUESTIONS, "question_types": ["fill_in_blank", "short_answer", "choice"]},
+        # With no outline it would only propose one.
+        "deep_research": {
+            "mode": "notes",
+            "depth": "quick",
+            "confirmed_outline": [{"title": concept.name, "overview": message}],
+        },
+    }
+    return deeptutor.run(capability, message, grounding.name, configs.get(capability, {})), capability
+
+
+def _fault_in(run: Run, concept: Concept, mode: LearnMode) -> str:
+    grounding = concept.lesson.progress.grounding
+    if grounding and grounding.name and not run.files:
+        return "DeepTutor's answer drew on nothing in the knowledge base, which `yat kb refresh` checks."
+    if mode == "quiz":
+        return "" if any(map(_as_question, run.pairs)) else "DeepTutor gave no question that can be asked."
+    return "" if run.text else "DeepTutor gave an empty answer."
+
+
+def questions_of(run: Run, concept: Concept) -> list[Question]:
+    questions = {question.id: question for pair in run.pairs if (question := _as_question(pair))}
+    return [_cited(question, concept.lesson) for question in list(questions.values())[: grills.MAX_LENGTH]]
+
+
+def _as_question(pair: Pair) -> Question | None:
+    """None for one that has no answer, or that gives it away."""
+    options = tuple(filter(None, pair.options.values()))[:9] or ("true", "false") * (pair.kind == "concept")
+    key = one_line(pair.options.get(pair.answer.upper().rstrip("."), pair.answer))
+    key = next((option for option in options if one_line(option).casefold() == key.casefold()), key)
+    if not (pair.question and key) or (key not in options if options else mask(pair.question, [key]) != pair.question):
+        return None
+    is_keyed = options or len(key.split()) <= _KEY_WORDS
+    return Question(
+        id=f"deeptutor-{sha256(pair.question.encode()).hexdigest()[:12]}",
+        prompt=pair.question,
+        keys=(key,) if is_keyed else (),
+        ideas=() if is_keyed else (Idea(about="the main point", says=key),),
+        options=options,
+        why=pair.explanation,
+        citation=None,
+        evidence="",
+        author="DeepTutor",
+    )
+
+
+def _cited(question: Question, lesson: Lesson) -> Question:
+    """DeepTutor names no page. One is cited only where a sentence holds the key and the question's own words."""
+    asked = set(content_terms(question.prompt))
+    for hit in lesson.library.lookup(f"{question.prompt} {question.keys[0]}"[:500], 3) if question.keys else ():
+        for sentence in sentences(lesson.library.locate(hit.location)[1].text):
+            is_it = len(asked.intersection(content_terms(sentence))) >= min(_SHARED_TERMS, len(asked)) > 0
+            is_it = is_it and mask(sentence, question.keys) != sentence
+            if is_it and (found := find_passage(lesson.course, sentence, hit.location)):
+                return question.model_copy(update={"citation": found.citation, "evidence": found.evidence})
+    return question
+
+
+def own_questions(concept: Concept) -> list[Question]:
+    """The map's. Where it has none on the concept, one explanation of the best excerpt."""
+    lesson = concept.lesson
+    if points := concept.points()[:QUESTIONS]:
+        picks = grills.pick(lesson.board, points, "quiz", len(points), lesson.today)
+        return [lesson.prepare(status, question) for status, question in picks]
+    if not concept.excerpts:
+        return []
+    best = concept.excerpts[0]
+    found = find_passage(lesson.course, sentences(best.text)[0], best.location) if best.location else None
+    question = Question(
+        id=f"concept-{sha256(f'{concept.name} {best.heading}'.encode()).hexdigest()[:12]}",
+        prompt=f"In your own words: what does it say of “{concept.name}”?",
+        keys=(),
+        ideas=(Idea(about="the main point", says=best.text),),
+        citation=found.citation if found else None,
+        evidence=found.evidence if found else "",
+        author=best.heading,
+    )
+    return [question]

@@ -1,0 +1,174 @@
+"""`/learn CONCEPT`: DeepTutor teaches it if it can. Otherwise yat does, from the same sources, and says so."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple, cast, get_args
+
+from yat.errors import YatError
+from yat.reading.document import one_line
+from yat.records import kinds
+from yat.records.kinds import LearnMode, Question
+from yat.rules.grounding import may_be_stale
+from yat.rules.markup import FENCE, blanked
+from yat.rules.questions import mask
+from yat.study import grills, saved_files
+from yat.study.concepts import Concept
+from yat.study.lesson import Lesson
+from yat.tutor import aside, pacing, prompt, research, teaching, voice
+from yat.tutor.context import TurnContext
+from yat.tutor.guarded import faults_in, record_block, show_reply
+
+MAX_CONCEPT_CHARS = 300
+_OPTION = re.compile(r"(?:^|\s)(?:--|—)(mode|scope)(?:=|\s+|$)")
+_EXCERPTS: dict[LearnMode, int] = {"explain": 2, "deep": 6, "quiz": 3}
+
+
+class Request(NamedTuple):
+    concept: str
+    mode: LearnMode = "explain"
+    scope: str = ""
+
+
+def run(turn: TurnContext, argument: str) -> None:
+    """A point of the map, named with no option, takes its gate."""
+    lesson = turn.lesson
+    grills.need_none_open(lesson)
+    if not argument:
+        raise YatError("Name a point or a concept, as in /learn hash table. /mastery UNIT lists a unit's points.")
+    if not _OPTION.search(argument):
+        lesson.course.draft_around(argument)
+        # What no source has either is most likely a misspelt point, and its error names the nearest.
+        if lesson.points_named(argument) or not (lesson.progress.grounding or Concept(lesson, argument, "").excerpts):
+            lesson.closing = None
+            pacing.present(turn, lesson.learn(lesson.point(argument)))
+            return
+    teach(turn, _parsed(argument))
+
+
+def _parsed(argument: str) -> Request:
+    concept, *rest = (one_line(part).strip("\"'“”") for part in _OPTION.split(argument))
+    options = dict(zip(rest[::2], rest[1::2], strict=True))
+    mode, _, after = options.get("mode", "explain").partition(" ")
+    if mode.lower() not in get_args(LearnMode):
+        raise YatError("--mode is explain, deep or quiz.")
+    return Request(f"{concept} {after}".strip(), cast(LearnMode, mode.lower()), options.get("scope", ""))
+
+
+def teach(turn: TurnContext, request: Request) -> None:
+    from yat.study import learning
+
+    lesson, events, mode = turn.lesson, turn.events, request.mode
+    if not 0 < len(request.concept) <= MAX_CONCEPT_CHARS:
+        raise YatError(f"Name the concept in 1 to {MAX_CONCEPT_CHARS} characters, as in /learn hash table --mode quiz.")
+    concept = Concept(lesson, request.concept, request.scope)
+    if lesson.progress.grounding:
+        events.emit("tool_call", "deeptutor", step="tool")
+    ran, studied = learning.ask_deeptutor(concept, mode)
+    if lesson.progress.grounding:
+        events.emit("tool_result", "deeptutor", success=not ran.fault, sources=list(studied.sources))
+    if ran.fault:
+        drawn_on = (excerpt.source for excerpt in concept.excerpts[: _EXCERPTS[mode]])
+        studied = studied.model_copy(update={"sources": tuple(dict.fromkeys([*drawn_on, *studied.sources]))})
+    record = lesson.record(studied, turn.cites)
+    turn.rests_on.append(record.id)
+    turn.publish(learned=studied.model_dump(mode="json") | {"record_id": record.id})
+    voice.warn(lesson, events)
+    if ran.fault:
+        told = f"{ran.fault} yat teaches it from your sources."
+        events.emit("warning", told) if lesson.progress.grounding else events.say("note", told)
+    else:
+        drew_on = f"It drew on {', '.join(studied.sources)}." if studied.sources else "It had no source of yours."
+        events.say("note", " ".join([f"From DeepTutor. {drew_on}", *staleness(lesson)]))
+    if mode == "quiz":
+        _quiz(turn, concept, learning.own_questions(concept) if ran.fault else learning.questions_of(ran, concept))
+    elif ran.fault:
+        _teach_natively(turn, concept, mode)
+    else:
+        _show_answer(turn, concept, ran.text, studied)
+
+
+def staleness(lesson: Lesson) -> list[str]:
+    media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.grounding else {}
+    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(lesson.progress, media)
+
+
+def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.ConceptStudied) -> None:
+    """It passes the guard as any model's words do, a paragraph at a time, since DeepTutor cannot be asked to repair."""
+    lesson, events, shown = turn.lesson, turn.events, []
+    cuts = [0, *(gap.end() for gap in re.finditer(r"\n\s*\n", blanked(FENCE, text))), len(text)]
+    paragraphs = [text[start:end].strip() for start, end in pairwise(cuts)]
+    for paragraph in paragraphs:
+        if found := faults_in(turn, paragraph):
+            record_block(turn, found, paragraph, attempt=1)
+        else:
+            show_reply(turn, paragraph + "\n\n")
+            shown.append(paragraph)
+    if held := len(paragraphs) - len(shown):
+        why = "would give away your open question, or break another rule of the lesson"
+        events.say("note", f"yat held back {held} of its {len(paragraphs)} paragraphs, which {why}.")
+    if shown:
+        lesson.record(kinds.TutorSaid(text="\n\n".join(shown), model=kinds.DEEPTUTOR), turn.cites)
+        voice.note_shown(turn, shown, "model")
+    if turn.dialogue:
+        turn.dialogue.unseen += shown
+    pages = [one for one in concept.excerpts if one.location and one.source in studied.sources][:3]
+    if pages:
+        where = "; ".join(mask(one.heading, lesson.sealed()) for one in pages)
+        events.say("note", f"yat has not checked its claims. Compare them with: {where}.")
+    if shown and studied.mode == "deep":
+        origin = saved_files.origin(
+            lesson, [f"{stem}:s1" for stem in studied.sources if stem in lesson.progress.sources]
+        )
+        page = "\n\n".join([*shown, "Written by DeepTutor, and not checked by yat.", f"<!-- {origin} -->\n"])
+        events.say("note", f"Saved as {saved_files.save(lesson, saved_files.REPORTS, concept.name, '.md', page)}")
+    _hand_over(turn, concept)
+
+
+def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> None:
+    lesson, excerpts = turn.lesson, concept.excerpts[: _EXCERPTS[mode]]
+    if (
+        turn.dialogue
+        and mode == "deep"
+        and excerpts
+        and all(one.location for one in excerpts)
+        and not concept.scope.label
+    ):
+        research.run(replace(turn, capability=research.RESEARCH, message=concept.name))
+        return
+    if turn.dialogue:
+        turn.sources += (one.location for one in excerpts if one.location)
+        instructions = prompt.concept_text(concept.name, mode, [f"{one.heading}\n{one.text}" for one in excerpts])
+        teaching.instruct(turn, instructions, lesson.sealed_question)
+        return
+    if not excerpts:
+        turn.events.say("plain", _nothing_on(concept))
+        aside.hand_back(turn)
+        return
+    for excerpt in excerpts:
+        turn.events.say("source", mask(excerpt.heading, lesson.sealed()), location=excerpt.location or None)
+        turn.events.say("passage", mask(excerpt.text, lesson.sealed()))
+    voice.note_read(turn, "lookup")
+    _hand_over(turn, concept)
+
+
+def _hand_over(turn: TurnContext, concept: Concept) -> None:
+    if not turn.lesson.asked:
+        turn.events.say("note", f"Reading it earns nothing. To test yourself: /learn {concept.name} --mode quiz")
+    aside.hand_back(turn)
+
+
+def _quiz(turn: TurnContext, concept: Concept, questions: list[Question]) -> None:
+    if not questions:
+        turn.events.say("plain", _nothing_on(concept))
+        aside.hand_back(turn)
+        return
+    grills.start_quiz_of(turn.lesson, questions, concept.name, turn.cites)
+    turn.events.say("block", f"Quiz on {concept.name}")
+    turn.events.say("note", "Each answer is marked at once. /dispute overrules a key, and /stop ends it early.")
+    pacing.ask_next(turn)
+
+
+def _nothing_on(concept: Concept) -> str:
+    within = f" in {concept.scope.label}" * bool(concept.scope.label)
+    return f"Your sources have nothing on “{concept.name}”{within}."
