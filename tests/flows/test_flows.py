@@ -54,12 +54,13 @@ def test_a_miss_is_published_overnight_and_opens_the_next_day(served, textbook):
         "map:",
         "consolidate:",
         "question_bank:",
+        "knowledge_base:",
         "Published",
     ]
     assert learner.sql("SELECT answer, verdict, location FROM attempts") == [("wasp", "wrong", "hive:p4")]
     assert learner.sql("SELECT type, status FROM facts") == [("mistake", "open")]
     assert learner.sql("SELECT flow, status FROM flow_runs") == [
-        (flow, "completed") for flow in ("nightly", "ingest", "consolidate", "question_bank")
+        (flow, "completed") for flow in ("nightly", "ingest", "consolidate", "question_bank", "knowledge_base")
     ]
     assert learner.sql("SELECT count(*) FROM records") == [(len(learner.records()),)]
     (opener,) = learner.on(2).chat()
@@ -80,6 +81,7 @@ def test_one_bad_file_fails_its_own_task_and_nothing_else(served):
         "nightly": "failed",
         "ingest": "failed",
         "question_bank": "completed",
+        "knowledge_base": "completed",
         "consolidate": "completed",
     }
     assert "The last ingest run failed" in served.chat()[0].of("warning")

@@ -38,7 +38,7 @@ def _reply(request, query):
         return "``OUTLINE``\n" + json.dumps({"title": "The hive", "sections": [section]}), []
     for label in ("INTRO", "SECTION", "CONCLUSION"):
         if f"``{label}``" in system:
-            return f"``{label}``\n## {label.title()}\n\n{ANSWER} It does so every autumn, before the cold comes.", []
+            return f"``{label}``\n## 1. {label.title()}\n\n{ANSWER} It does so every autumn, before the cold comes.", []
     is_labelled = "``FINISH``" in system
     base = re.search(r"yat-[\w-]+-[0-9a-f]{20}", json.dumps(request))
     has_searched = any(message["role"] == "tool" for message in messages)

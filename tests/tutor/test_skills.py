@@ -15,7 +15,19 @@ from yat.home import skills
 from yat.home.harness import harness_folder
 from yat.home.paths import bundled
 
-NAMES = ["grill", "learn", "mastery", "media", "memory", "new-env", "read", "retro", "reverse-engineer", "session"]
+NAMES = [
+    "anki",
+    "grill",
+    "learn",
+    "mastery",
+    "media",
+    "memory",
+    "new-env",
+    "read",
+    "retro",
+    "reverse-engineer",
+    "session",
+]
 BUDGET = 12_000
 
 

@@ -139,7 +139,7 @@ def _show_status(events: EventStream, report: dict[str, Any]) -> None:
         events.say("plain", f"{env} is connected. `yat kb refresh` or the nightly flow builds its knowledge base.")
     else:
         held = f"is grounded in {report['name']}" if report["name"] else "has no source to put in a knowledge base"
-        events.say("plain", f"{env} {held}, as of {report['synced_at'][:16].replace('T', ' ')} UTC.")
+        events.say("plain", f"{env} {held}, as of {report['synced_at'][:16].replace('T', ' ')}.")
         if rows := report["sources"]:
             voice.table(events, [["✗" if row["left_out"] else "✓", row["name"], row["left_out"]] for row in rows])
         events.say("note", f"Changed since: {', '.join(changed)}." if changed else "It is up to date.")

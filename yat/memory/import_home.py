@@ -123,6 +123,8 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
             f"The imported {scratch.config} has key_command = {settings.key_command!r}. yat has not run it, but will "
             "whenever it needs a key. Delete that line unless you trust it."
         )
+    if "command" in settings.deeptutor.model_fields_set:
+        warnings.append(f"The imported {scratch.config} has yat run {settings.deeptutor.command!r} as DeepTutor.")
     if settings.base_url:
         warnings.append(f"The imported {scratch.config} sends model calls, with your key, to {settings.base_url}.")
     if (scratch.harness / ".git").exists():

@@ -49,11 +49,12 @@ class Concept:
         if within := {path for path in paths if f"/{folded}/" in f"/{path.casefold()}/"}:
             return Scope(wanted, within.__contains__)
         step = next((step for step in course.steps if step.title.casefold() == folded), None)
-        if chapter := step.chapter if step else next(iter(find_chapter(wanted, course.chapters) or ()), None):
+        found = find_chapter(wanted, course.chapters)
+        if chapter := step.chapter if step else found and found[0]:
             return Scope(chapter.title, lambda where: where not in paths and self._is_in(chapter, where))
         if step:  # of the roadmap, with no chapter of its own
             return Scope(step.title, lambda _: True)
-        epics = [found[1] for path in paths if (found := re.match(r"epics/([^/]+)/", path))]
+        epics = [epic[1] for path in paths if (epic := re.match(r"epics/([^/]+)/", path))]
         known = [*dict.fromkeys([*(s.stem for s in sources), *epics, *(step.title for step in course.steps)])]
         near = ", ".join(get_close_matches(wanted, known) or known[:8])
         raise YatError(f"No source, epic or unit is named {wanted!r}." + f" Try: {near}." * bool(near))

@@ -29,7 +29,7 @@ def open_deeptutor(home: Home, connected: kinds.KbConnected | None, *, unattende
     if not settings.enabled:
         raise Unavailable("DeepTutor is switched off in config.toml.")
     program = shutil.which(Path(settings.command).expanduser() if "~" in settings.command else settings.command)
-    if unattended and connected and not program:
+    if unattended and connected and not program and Path(connected.program).name == settings.command:
         program = shutil.which(connected.program)
     if not program:
         raise Unavailable(f"DeepTutor is not installed: there is no `{settings.command}` on the PATH.")
@@ -131,14 +131,14 @@ def _ours(home: Home, env: str, listed: Iterable[str], known: Sequence[str | Non
 
 def status(study: Study) -> dict[str, Any]:
     grounding = study.progress.grounding
-    synced = grounding.synced if grounding else None
+    synced, synced_at = (grounding.synced, grounding.synced_at) if grounding else (None, None)
     then = {(one.kind, one.name): one.sha256 for one in (synced.sources if synced else ())}
     now = {(one.source.kind, one.source.name): one.source.sha256 for one in (curated(study) if grounding else ())}
     return {
         "env": study.env.name,
         "provider": grounding.connected.provider if grounding else None,
         "name": synced.name if synced else None,
-        "synced_at": grounding.synced_at.isoformat() if grounding and grounding.synced_at else None,
+        "synced_at": synced_at.astimezone(study.desk.clock.zone).isoformat() if synced_at else None,
         "sources": [one.model_dump() for one in (synced.sources if synced else ())],
         "changed": sorted(name for kind, name in then.keys() | now if then.get((kind, name)) != now.get((kind, name))),
     }
