@@ -38,3 +38,20 @@ def test_format_1_with_a_read_along_memory_and_a_profile(learner):
         "notes": "notes:s4",
     }
     assert learner.ok("quote", "old@dae8ad8c:s1", "About wax").out == "About wax.\n"
+
+
+def test_format_1_with_a_project_a_problem_evals_and_a_knowledge_base(learner):
+    shutil.rmtree(learner.home.root)
+    shutil.copytree(Path(__file__).with_name("format-1-with-projects"), learner.home.root)
+    stored = len(learner.records())
+    learner.on(3).add_notes("Publishes the warehouse.", "new.txt")
+    assert learner.sql("FROM quarantine") == []
+    assert learner.sql("SELECT count(*) FROM records WHERE day < '2027-03-03'") == [(stored,)]
+    subtasks = learner.ok("project", "--env", "bees", "--json").json["subtasks"]
+    assert [(one["status"], one["interventions"]) for one in subtasks] == [("completed", 1), ("current", 0)]
+    assert "Get the term with x alone" in str(learner.sql("SELECT data FROM records WHERE kind = 'solve_planned'"))
+    assert learner.sql("SELECT count(*) FROM reply_scores WHERE rating = 'good'") == [(1,)]
+    assert learner.sql("SELECT count(DISTINCT case_id) FROM eval_runs JOIN eval_scores USING (run)") == [(1,)]
+    assert learner.sql("SELECT env, len(sources) FROM knowledge_bases") == [("hive", 1)]
+    assert learner.sql("SELECT concept, tool FROM concepts_studied") == [("sealing", "deeptutor")]
+    assert learner.sql("SELECT answer, verdict FROM attempts") == [("propolis", "correct")]

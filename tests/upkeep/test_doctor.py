@@ -40,6 +40,7 @@ def test_a_failed_stage_is_told_once_until_it_runs_well(reader):
         record_run(reader.home, "ingest", "bad.pdf is no PDF.")
         record_run(reader.home, "consolidate")
         record_run(reader.home, "question_bank")
+        record_run(reader.home, "knowledge_base")
         night.report.problems.append("bad.pdf is no PDF.")
     assert troubles(reader, 1)["runs"].count("bad.pdf") == 1
     assert reader.chat()[0].of("warning").count("bad.pdf") == 1
