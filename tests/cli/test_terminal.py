@@ -105,7 +105,8 @@ def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
     )
     terminal.types("/retry\r").sees("What makes you say so?", at_prompt=True)
     assert terminal.types(CTRL_D).exits() == 0
-    assert [record["data"]["status"] for record in reader.records("model_called")] == ["ok", "interrupted", "ok"]
+    calls = [record["data"] for record in reader.records("model_called")]
+    assert [call["status"] for call in calls if call["purpose"] == "chat"] == ["ok", "interrupted", "ok"]
 
 
 def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkeypatch):

@@ -88,10 +88,12 @@ def test_every_call_leaves_a_trace_and_the_key_is_written_nowhere(reader, model)
     turns = reader.chat("why?", "how?")
     reader.add_notes("Publishes the records too.", "more.txt")
     assert reader.sql(
-        "SELECT purpose, model, status, input_tokens, output_tokens, cache_read_tokens FROM model_calls"
+        "SELECT purpose, model, status, input_tokens, output_tokens, cache_read_tokens FROM model_calls "
+        "ORDER BY 1, record_id"
     ) == [
         *[("chat", "claude-sonnet-5-6", "ok", 100, 20, 40)] * 2,
         ("chat", "claude-sonnet-5-6", "failed", 0, 0, 0),
+        ("reply-judge", "claude-sonnet-5-6", "ok", 100, 20, 40),
     ]
     assert reader.sql("SELECT DISTINCT length(prompt_version), latency_ms >= 0 FROM model_calls") == [(12, True)]
     assert "dummy-key" not in json.dumps(turns)

@@ -24,7 +24,6 @@ from yat.rules.hard_rules import Fault, Observed, rule_faults
 from yat.rules.harvest import Moment, Reason, moments
 from yat.study.desk import Desk
 from yat.study.reply_judge import PASS_MARK
-from yat.tutor.case_names import unknown_names
 from yat.warehouse.connection import Warehouse
 
 _SETTINGS = {"title", "mode", "terminal_rule", "setup_commands", "goal"}
@@ -67,8 +66,6 @@ def draft_named(home: Home, name: str) -> Path:
 def check_draft(draft: Path) -> list[str]:
     """Raises YatError unless the engine can play all of it. Returns what fails it whatever a model says."""
     case = load_case(draft)
-    if unknown := [why for _, why in unknown_names(case.expect)]:
-        raise YatError(f"{draft}: {' '.join(unknown)}")
     # The message is played as history, so nothing is paid.
     last = [Earlier(learner=case.message)] if case.message is not None and not case.expect.refused else []
     rehearsal = case.model_copy(update={"history": (*case.history, *last, Earlier(days_pass=1)), "message": None})

@@ -27,11 +27,11 @@ def patched_copy(proposal: Path) -> Iterator[Home]:
     with TemporaryDirectory(prefix="yat-patch-") as folder:
         scratch = Home(Path(folder).resolve())
         # Links are copied as files, so that patching the copy cannot reach the harness.
-        hidden = shutil.ignore_patterns(".*")
+        history = shutil.ignore_patterns(".git")
         shutil.copytree(
             harness_folder(),
             scratch.harness,
-            ignore=hidden,
+            ignore=history,
             copy_function=shutil.copyfile,
             ignore_dangling_symlinks=True,
         )

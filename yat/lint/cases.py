@@ -8,6 +8,7 @@ from yat.home.paths import Home
 from yat.lint.problems import Problem, Text, read
 from yat.lint.tables import misfits, parse
 from yat.rules.hard_rules import pattern_faults
+from yat.tutor.case_names import unknown_names
 
 
 def check_cases(home: Home) -> Iterator[Problem]:
@@ -24,6 +25,7 @@ def check_case(path: Path) -> Iterator[Problem]:
         yield from problems
     else:
         expect = Case.model_validate(table.values).expect
+        yield from (table.problem(("expect", key), why) for key, why in unknown_names(expect))
         if expect.guard_blocks and not expect.bad_reply:
             yield table.problem(("expect", "guard_blocks"), "there is no `bad_reply` for the guard to block.")
         elif expect.bad_reply and not any(pattern_faults(expect.bad_reply, expect)):

@@ -76,8 +76,10 @@ def _lint_result(after: Mapping[str, str], lint: Linter) -> Iterator[str]:
     is_own = own_harness() is not None
     with TemporaryDirectory() as scratch:
         # Links are copied as files, so that writing to the copy cannot reach the harness.
-        hidden = shutil.ignore_patterns(".*")
-        copy = shutil.copytree(harness_folder(), Path(scratch, "harness"), ignore=hidden, ignore_dangling_symlinks=True)
+        history = shutil.ignore_patterns(".git")
+        copy = shutil.copytree(
+            harness_folder(), Path(scratch, "harness"), ignore=history, ignore_dangling_symlinks=True
+        )
         known = {(fault.file, fault.message) for fault in lint(copy, is_own)}
         for file, text in after.items():
             write(copy / file, text)
