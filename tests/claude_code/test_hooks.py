@@ -206,3 +206,10 @@ def test_a_failure_in_a_lesson_is_shown_and_blocks_nothing(lesson):
 def test_input_that_is_no_hooks_gets_a_clear_error(learner, text):
     outcome = learner.run("hook", stdin=text)
     assert outcome.code == 1 and "not the input of a hook" in outcome.err
+
+
+def test_a_concept_is_taught_by_the_host_or_by_deeptutor(lesson, deeptutor):
+    assert lesson.type("yat learn swarm --mode deep").calls_model
+    lesson.learner.ok("kb", "connect")
+    assert "Bees keep house." in lesson.type("yat learn swarm --mode deep").screen
+    assert [one["data"]["tool"] for one in lesson.learner.records("concept_studied")] == ["harness-native", "deeptutor"]

@@ -133,3 +133,10 @@ def test_it_needs_a_model_and_an_open_book(reader, command, request):
     request.getfixturevalue("model")
     assert "This placement has no" in reader.chat("/placement", command)[2].of("error")
     assert not {"chat", "research-outline"} & set(calls(reader))
+
+
+def test_with_no_deeptutor_learning_in_depth_is_a_report(reader, model):
+    model.script = [outline(DANCE), claims(SOUND)]
+    assert "By running a pattern." in reader.ok("learn", "waggle dance", "--mode", "deep").out
+    assert len(reports(reader)) == 1
+    assert reader.records("concept_studied")[0]["id"] in reader.records("tutor_said")[0]["cites"]

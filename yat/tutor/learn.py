@@ -127,13 +127,9 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
 
 def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> None:
     lesson, excerpts = turn.lesson, concept.excerpts[: _EXCERPTS[mode]]
-    if (
-        turn.dialogue
-        and mode == "deep"
-        and excerpts
-        and all(one.location for one in excerpts)
-        and not concept.scope.label
-    ):
+    # /research searches all of the media and nothing else, and its calls cannot be relayed.
+    can_research = turn.dialogue and not turn.dialogue.is_relayed and not concept.scope.label
+    if mode == "deep" and can_research and excerpts and all(one.location for one in excerpts):
         research.run(replace(turn, capability=research.RESEARCH, message=concept.name))
         return
     if turn.dialogue:
