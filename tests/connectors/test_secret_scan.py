@@ -28,6 +28,7 @@ def test_a_secret_is_found_by_its_line(line):
     [
         "password: the one that you chose",
         "api_key = ${API_KEY}",
+        "postgres://user:password@localhost/db",
         "The key of a dictionary is hashed.",
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 at 93.184.216.34",
     ],

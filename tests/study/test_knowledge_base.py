@@ -115,10 +115,28 @@ def test_a_file_with_a_secret_is_named_and_left_out(builder, deeptutor):
     builder.add_notes(NOTES.replace("It has no sting.", f"Its token is {SECRET}."))
     outcome = builder.ok("kb", "connect")
     assert deeptutor.text() == "Orders."
-    assert "epics/a/contract.md is left out" in outcome.err
-    assert "line 3" in outcome.err
-    assert "notes is left out" in outcome.err
+    contract, notes = sorted(run_jobs(builder.home, refresh_all).warnings)
+    assert "epics/a/contract.md is left out" in contract
+    assert "line 3" in contract
+    assert "notes is left out" in notes
+    assert "epics/a/contract.md" in outcome.out
     assert SECRET not in outcome.out + outcome.err + str(builder.records("kb_synced"))
+
+    env = builder.home.envs / "bees" / "env.toml"
+    env.write_text(env.read_text() + '\n[knowledge_base]\ndocuments = ["doc/*"]\nno_secrets_in = ["notes", "nots"]')
+    warnings = builder.ok("kb", "refresh").err
+    assert "'doc/*', which matches no" in warnings
+    assert "'nots', which is no source" in warnings
+    assert SECRET in deeptutor.text()
+
+
+def test_a_repository_that_is_out_of_reach_leaves_the_base_as_it_was(builder, deeptutor):
+    builder.repo.commit({"epics/a/epic.md": "Orders."})
+    builder.ok("kb", "connect")
+    builder.repo.path.rename(builder.folder / "away")
+    assert "stays as it was" in builder.run("kb", "refresh").err
+    assert deeptutor.text() == "Orders."
+    assert builder.ok("learn", "orders", "--json").json["learned"]["tool"] == "deeptutor"
 
 
 def test_deeptutor_is_given_none_of_yats_keys(reader, deeptutor, monkeypatch):
@@ -142,12 +160,14 @@ def test_forget_reaches_it(reader, deeptutor, what):
     reader.add_notes("# Wasps\n\nA *gall* is a growth that a wasp makes on an oak.", "wasps.md")
     reader.ok("kb", "connect")
     reader.ok("learn", "drone")
+    reader.write("home/config.toml", "[deeptutor]\nenabled = false")
     report = reader.ok("forget", what, {"source": "notes", "env": "bees"}[what], "--yes", "--json").json
     assert (report["knowledge_bases"], report["deeptutor_runs"], report["warnings"]) == (["bees"], 1, [])
     assert not deeptutor.bases()
     assert deeptutor.calls("session", "delete")[0]["words"][-1] == "run-1"
     assert not reader.records("concept_studied") + reader.records("kb_synced")
     assert "Bees keep house" not in str(reader.records())
+    reader.write("home/config.toml", "")
     run_jobs(reader.home, refresh_all)
     assert ("gall" in deeptutor.text(), "drone" in deeptutor.text()) == (what == "source", False)
 

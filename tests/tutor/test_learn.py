@@ -13,6 +13,8 @@ PAIRS = [
     {"question": "Who leaves with a swarm?", "correct_answer": "B", "options": {"A": "a wasp", "B": "the old queen"}},
     {"question": "What is a drone called, if not a drone?", "correct_answer": "drone"},
     {"question": "This one has no answer."},
+    {"question": "[Generation failed] Wax", "correct_answer": "N/A"},
+    {"question": "Where do bees live?", "correct_answer": "hive"},
 ]
 
 
@@ -49,6 +51,7 @@ def test_a_quiz_is_sealed_and_goes_through_the_grill(grounded, deeptutor):
     deeptutor.script(pairs=PAIRS, answer="Answers: propolis, the old queen")
     report = grounded.ok("learn", "the hive", "--mode", "quiz", "--json")
     assert "propolis" not in report.out
+    assert "4 of its questions were broken" in report.out
     questions = grounded.records("grill_started")[0]["data"]["questions"]
     assert [question["keys"] for question in questions] == [["propolis"], ["the old queen"]]
     assert questions[0]["citation"]["stem"] == "notes"
@@ -64,7 +67,7 @@ def test_deeptutors_words_pass_the_guard(grounded, deeptutor):
     turn = grounded.chat("/learn castes of bees --mode explain")[1]
     assert "Colonies have castes." in turn.text
     assert "drone" not in turn.text
-    assert "held back 1 of its 2" in turn.text
+    assert "held back a paragraph here: it would give away your open question" in turn.text
 
 
 @pytest.mark.parametrize(
@@ -86,7 +89,7 @@ def test_yat_teaches_it_when_deeptutor_cannot(grounded, deeptutor, trouble, told
     assert (record["tool"], record["sources"]) == ("harness-native", ["notes"])
     assert told in record["fallback"]
     assert f"{record['fallback']} yat teaches it from your sources." in text
-    assert "figure of eight" in text
+    assert "notes:s4" in text
     assert "Bees keep house" not in text
     assert bool(grounded.records("grill_started")) == (mode == "quiz")
 
@@ -139,3 +142,32 @@ def test_events_are_read_as_deeptutor_prints_them():
     run = read_run("\n".join(["[1, 2]", "{", *(json.dumps(event, ensure_ascii=False) for event in events)]))
     assert (run.text, run.files, run.session_id, run.fault) == ("Write items[a:b:c].", ("a.md",), "s", "")
     assert read_run('{"type": "content", "content": "Half an ans"}').fault
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("no", "correct"), ("No, they do not", "correct"), ("F", "correct"), ("b", "correct"), ("yes", "wrong")],
+)
+def test_true_or_false_takes_what_people_type(grounded, deeptutor, typed, verdict):
+    deeptutor.script(pairs=[{"question": "True or false: drones sting.", "correct_answer": "false"}])
+    assert "b) False" in grounded.chat("/learn stings --mode quiz", typed)[1].of("question")
+    assert grounded.verdicts() == [verdict]
+
+
+def test_one_answer_does_not_show_the_next(grounded, deeptutor):
+    first = {"question": "Who lays?", "correct_answer": "A", "options": {"A": "She", "B": "a"}}
+    deeptutor.script(pairs=[first | {"explanation": "She also keeps propolis."}, PAIRS[0]])
+    answered = grounded.chat("/learn duties --mode quiz", "a")[2]
+    assert "She also keeps" in answered.text
+    assert "propolis" not in answered.text
+
+
+def test_yats_own_quiz_neither_asks_for_the_name_just_typed_nor_rests_on_a_stray_word(reader):
+    assert "nothing on" in learned(reader, "quantum cloud computing", "--mode", "quiz")[1]
+    assert "own words" in learned(reader, "propolis", "--mode", "quiz")[1]
+
+
+def test_an_answer_on_what_the_sources_lack_is_not_said_to_draw_on_them(grounded):
+    text = learned(grounded, "photosynthesis")[1]
+    assert "may not come from them" in text
+    assert "has not checked its claims" in text

@@ -225,8 +225,8 @@ def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
         "Sub-tasks that reopen": "\n".join(report["reopened"]),
         "Deleted": "\n".join(report["deleted"]),
         "Edited": "\n".join(report["edited"]),
-        "Knowledge base deleted in DeepTutor": ", ".join(report["knowledge_bases"]),
-        "Runs deleted in DeepTutor": report["deeptutor_runs"],
+        "Knowledge base to delete in DeepTutor": ", ".join(report["knowledge_bases"]),
+        "Runs to delete in DeepTutor": report["deeptutor_runs"],
         "Made anew without it": "the warehouse, Prefect's history, and retro reports with their queue and proposals",
         "Out of reach": "\n".join(report["out_of_reach"]),
     }

@@ -12,7 +12,7 @@ import typer
 from yat.cli.common import HomeOption, JsonOption, at_terminal, print_json, progress_bars, say, warn
 from yat.cli.lessons import hold_lesson
 from yat.cli.practice import take_turn
-from yat.cli.reporting import EnvOption, env_on, open_desk, show
+from yat.cli.reporting import EnvOption, env_on, open_desk, saying, show
 from yat.errors import YatError
 from yat.home.envs import load_env
 from yat.home.paths import replacing
@@ -128,7 +128,8 @@ def disconnect(
     with one_run_at_a_time(_study(context, home, env).desk.home):
         study = _study(context, home, env)
         knowledge_base.disconnect(study)
-    show(study, knowledge_base.status(study), _show_status, as_json)
+    deleted = "" if study.notices else ", and its knowledge base is deleted"
+    show(study, knowledge_base.status(study), saying(f"{study.env.name} is disconnected{deleted}."), as_json)
 
 
 def _show_status(events: EventStream, report: dict[str, Any]) -> None:
@@ -137,12 +138,19 @@ def _show_status(events: EventStream, report: dict[str, Any]) -> None:
         events.say("plain", f"{env} is not connected to DeepTutor. `yat kb connect` connects it.")
     elif not report["synced_at"]:
         events.say("plain", f"{env} is connected. `yat kb refresh` or the nightly flow builds its knowledge base.")
+        if changed:
+            events.say("note", f"After a scan for secrets, these go to DeepTutor's providers: {', '.join(changed)}.")
     else:
         held = f"is grounded in {report['name']}" if report["name"] else "has no source to put in a knowledge base"
         events.say("plain", f"{env} {held}, as of {report['synced_at'][:16].replace('T', ' ')}.")
         if rows := report["sources"]:
             voice.table(events, [["✗" if row["left_out"] else "✓", row["name"], row["left_out"]] for row in rows])
-        events.say("note", f"Changed since: {', '.join(changed)}." if changed else "It is up to date.")
+        if any("secret" in row["left_out"] for row in rows):
+            events.say(
+                "note", "If a secret is only a sample, name its file in env.toml: [knowledge_base] no_secrets_in."
+            )
+        stale = f"Added, changed or removed since: {', '.join(changed)}. `yat kb refresh` builds it anew."
+        events.say("note", stale if changed else "It is up to date.")
 
 
 @anki_app.command()

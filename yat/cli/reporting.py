@@ -58,7 +58,7 @@ def needs(words: Sequence[str] | None, usage: str, *, at_least: int = 1, at_most
 
 
 def show(study: Study, report: Shown, view: Callable[[EventStream, Shown], object], as_json: bool) -> None:
-    for notice in study.notices:
+    for notice in dict.fromkeys(study.notices):
         warn(notice)
     if as_json:
         print_json(report)

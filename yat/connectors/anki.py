@@ -16,10 +16,8 @@ from yat.reading.document import clean
 
 # Anki ties each note to its type's id and fields. Changing either would strand every earlier import.
 _NOTE_TYPE, _FIELDS = 1_749_210_388, ("Front", "Back", "Extra", "Location")
-_FRONT = "<div>{{Front}}</div>"
-_BACK = (
-    '{{FrontSide}}<hr id="answer"><div>{{Back}}</div><p class="aside">{{Extra}}</p><p class="aside">{{Location}}</p>'
-)
+_FRONT = '<div>{{Front}}</div><p class="aside">{{Location}}</p>'  # a question may speak of "that page"
+_BACK = '{{FrontSide}}<hr id="answer"><div>{{Back}}</div><p class="aside">{{Extra}}</p>'
 _CSS = """.card { font: 20px/1.4 sans-serif; text-align: left; white-space: pre-wrap }
 .aside { font-size: 15px; opacity: .7 }"""
 # Anki acts on [sound:…], [latex], [$], {{…}} and MathJax's \( in a field, as a browser does on a tag.

@@ -13,6 +13,7 @@ from yat.reading.tokens import shorten
 # Its report ends in HTML, and links into it.
 _REFERENCES = re.compile(r'<details id="references".*?</details>| ?\[\d+\]\(#ref-[^)]*\)', re.DOTALL)
 _INSIDE_CODE = re.compile(r"(?<=[A-Za-z0-9\[])[^\x00-\x7f]\ufe0f?(?=[A-Za-z0-9\]-])")
+_LIKELY_IN_CODE = "a b m o v x ab id ok on up end key new one two top back date link zero 100"
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _text(value: object) -> str:
 def _as_typed(symbol: str) -> str:
     from rich.emoji import Emoji
 
-    codes = (f":{name}:" for name in ("a", "b", "m", "o", "v", "x", "ab", "id", "ok", "on", "up", "end", "new", "100"))
+    codes = (f":{name}:" for name in _LIKELY_IN_CODE.split())
     return next((code for code in codes if Emoji.replace(code) == symbol), symbol)
 
 

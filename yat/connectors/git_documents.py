@@ -18,13 +18,17 @@ def committed_documents(target: str, folder: Path, patterns: Sequence[str], max_
     git = Git(existing(target, folder), Deadline("Git"))
     if not (head := git.commit("HEAD")):
         return {}
-    wanted = re.compile("|".join(map(_as_regex, patterns)), re.IGNORECASE)
+    wanted = matcher(patterns)
     listed = _DOCUMENT.findall(git.run("ls-tree", "-r", "-z", head).decode(errors="replace"))
     blobs = {path: blob for blob, path in listed if wanted.fullmatch(path)}
     sizes = git.sizes(blobs.values())
     return {
         path: git.run("cat-file", "blob", blob) if sizes[blob] <= max_bytes else None for path, blob in blobs.items()
     }
+
+
+def matcher(patterns: Sequence[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(_as_regex, patterns)), re.IGNORECASE)
 
 
 def _as_regex(pattern: str) -> str:

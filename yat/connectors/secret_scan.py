@@ -13,6 +13,7 @@ _NO_SECRET = ("Public IP (ipv4)",)
 _KEYWORD = re.compile(DENYLIST_REGEX, re.IGNORECASE)
 _KEYWORD_HINT = re.compile(r"key|pass|pwd|secret|contrase", re.IGNORECASE)
 _VALUE = re.compile(r"(?=\S*\d)(?=\S*[A-Za-z])[^\s(\[{<]{8,}")  # so that "password: the one you chose" is prose
+_STAND_IN = re.compile(r"(?:my|your)?[_-]?(?:pass(?:word)?|pwd|secret)|x+|\*+", re.IGNORECASE)
 _LONGEST_LINE = 2000  # its patterns take quadratic time
 
 
@@ -50,7 +51,7 @@ def _kinds_in(line: str) -> Iterator[str]:
 
 def _is_a_sample(value: str) -> bool:
     checks = (heuristic.is_templated_secret, heuristic.is_prefixed_with_dollar_sign, heuristic.is_sequential_string)
-    return any(check(value) for check in checks)
+    return bool(_STAND_IN.fullmatch(value)) or any(check(value) for check in checks)
 
 
 @cache

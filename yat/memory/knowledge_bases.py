@@ -4,7 +4,7 @@ from yat.connectors.deeptutor import Unavailable
 from yat.errors import YatError
 from yat.memory.ledger import Run
 from yat.study.desk import Desk
-from yat.study.knowledge_base import refresh
+from yat.study.knowledge_base import left_out, refresh
 from yat.study.study import Study
 from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
@@ -27,7 +27,7 @@ def refresh_all(run: Run) -> None:
         except YatError as error:
             (report.warnings if isinstance(error, Unavailable) else report.problems).append(f"{env.name}: {error}")
         else:
-            report.warnings += (f"{env.name}: {notice}" for notice in study.notices)
+            report.warnings += (f"{env.name}: {notice}" for notice in (*study.notices, *left_out(study)))
             has_switched |= study.progress.grounding != before
     if not (report.summary or report.warnings or report.problems):
         report.summary.append("knowledge_base: no env is connected to DeepTutor")

@@ -48,6 +48,8 @@ _ASKING = re.compile(
     r"|(?:don'?t|do not) (?:understand|get|know)|wonder|wait|sorry|hm+)\b|[?？]",
     re.IGNORECASE,
 )
+TRUE_OR_FALSE = ("True", "False")
+_TRUTH = re.compile(r"(?:true|yes|[ty]|(?P<false>false|no|[fn]))(?:[,.!:;]|$)", re.IGNORECASE)
 
 
 def classify(text: str, question: Question | None) -> Intent:
@@ -55,6 +57,8 @@ def classify(text: str, question: Question | None) -> Intent:
     has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
     # "help", "next" and "while" are all terms in some book.
     if question and not has_question_mark and len(said.split()) <= 3 and is_key(text, question):
+        return "answer"
+    if question and not has_question_mark and truth_chosen(text, question):
         return "answer"
     # An explanation may well open with "When you" or hold "I need".
     is_open_ended = question and (question.ideas or len(question.keys[0].split()) > 3)
@@ -90,6 +94,12 @@ def is_plain_question(text: str) -> bool:
 
 def is_key(text: str, question: Question) -> bool:
     return bool(question.keys) and grade(text, question.keys) == "correct"
+
+
+def truth_chosen(text: str, question: Question) -> str | None:
+    """Of a true-or-false question's options, the one that "yes", "No, they are not" or "T" means."""
+    said = _TRUTH.match(text.strip()) if question.options == TRUE_OR_FALSE else None
+    return TRUE_OR_FALSE[bool(said["false"])] if said else None
 
 
 def is_a_guess(text: str) -> bool:

@@ -10,6 +10,7 @@ from yat.reading.tokens import words
 from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.grading import grade
+from yat.rules.intent import truth_chosen
 from yat.rules.own_words import is_copied, says_something
 from yat.rules.state import Asked, Mistake, Words
 from yat.study.borrowing import is_borrowed
@@ -70,7 +71,10 @@ def self_assess(lesson: Lesson, met: Sequence[bool]) -> Verdict:
 
 
 def chosen_option(question: Question, text: str) -> str | None:
-    if same := [option for option in question.options if words(option) == words(text) and words(text)]:
+    if truth := truth_chosen(text, question):
+        return truth
+    is_letter = text.strip().lower() in tuple("abcdefghi"[: len(question.options)])  # an option may itself be "a"
+    if same := [option for option in question.options if words(option) == words(text) != [] and not is_letter]:
         return same[0]
     if picked := _OPTION.fullmatch(text.strip()):
         place = "abcdefghi".find(picked[1].lower()) if picked[1].isalpha() else int(picked[1]) - 1

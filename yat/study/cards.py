@@ -8,9 +8,11 @@ from yat.reading.document import cite
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.records.scan import admit, scan
+from yat.rules.bank import explanation
 from yat.rules.progress import retracted_ids
 from yat.rules.state import Mistake
 from yat.study.notebook import Notebook
+from yat.study.placing import place
 from yat.study.study import Study
 
 
@@ -69,4 +71,6 @@ def _note_cards(study: Study) -> Iterator[Card]:
     for status in statuses.values():
         if (note := notebook.latest(status)) and not status.suspended:
             first = notebook.versions(status)[0].point  # so that the card outlives a rename
-            yield Card(f"note/{first}", f"Explain: {status.point.title}", note.text, "", status.point.location, "note")
+            cited = place(study.course, status.point, explanation(status.point)).citation
+            where = cite(study.address(cited), cited.page_label) if cited else status.point.location
+            yield Card(f"note/{first}", f"Explain: {status.point.title}", note.text, "", where, "note")

@@ -38,7 +38,12 @@ class Concept:
 
     @cached_property
     def _documents(self) -> list[Curated]:
-        return [*project_documents(self.lesson), *notebook_pages(self.lesson)]
+        documents = list(notebook_pages(self.lesson))
+        try:
+            return [*project_documents(self.lesson), *documents]
+        except YatError as error:
+            self.lesson.notices.append(str(error))
+            return documents
 
     def _scope(self, wanted: str) -> Scope:
         course, folded = self.lesson.course, wanted.casefold().strip("/")
@@ -56,7 +61,7 @@ class Concept:
             return Scope(step.title, lambda _: True)
         epics = [epic[1] for path in paths if (epic := re.match(r"epics/([^/]+)/", path))]
         known = [*dict.fromkeys([*(s.stem for s in sources), *epics, *(step.title for step in course.steps)])]
-        near = ", ".join(get_close_matches(wanted, known) or known[:8])
+        near = ", ".join(get_close_matches(wanted, known) or [*known[:8], *["and others"] * (len(known) > 8)])
         raise YatError(f"No source, epic or unit is named {wanted!r}." + f" Try: {near}." * bool(near))
 
     def _is_in(self, chapter: Chapter, where: str) -> bool:
@@ -80,8 +85,9 @@ class Concept:
             paragraphs = re.split(r"\n\s*\n", re.sub(r"(?ms)^#[^\n]*|\A---\n.*?\n---$|<!--.*?-->", "", text))
             if self._fit(best := max(paragraphs, key=self._fit))[0]:
                 found.append(Excerpt(source.name, source.name, best.strip()))
-        found.sort(key=lambda excerpt: -self._fit(f"{excerpt.heading} {excerpt.text}")[0])
-        return [one._replace(text=_cut(one.text)) for one in found]
+        shares = {one: self._fit(f"{one.heading} {one.text}")[0] for one in found}
+        on_it = [one for one in found if 2 * shares[one] > len(self._terms) or not self._terms]  # no stray word will do
+        return [one._replace(text=_cut(one.text)) for one in sorted(on_it, key=lambda one: -shares[one])]
 
     def _fit(self, text: str) -> tuple[int, bool]:
         """Of those with as many of its words, the first that says enough."""

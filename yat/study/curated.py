@@ -1,13 +1,14 @@
 """What may go into a knowledge base: an env's media and notebook, and its project's committed documents."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Literal
 
+from yat.connectors.git_documents import committed_documents, matcher
 from yat.errors import YatError
 from yat.reading.document import clean, location, one_line
 from yat.reading.tokens import UNSPACED
@@ -52,12 +53,32 @@ def file_name(source: KbSource) -> str:
 
 
 def curated(study: Study) -> list[Curated]:
+    """A repository that is out of reach is an error once its documents are in, so that they are not dropped."""
     media = [
         Curated(KbSource(kind="media", name=source.stem, sha256=source.sha256), partial(_pages, study, source))
         for source in study.library.sources()
         if PurePosixPath(source.file).name.lower() != _NEVER
     ]
-    return [*media, *notebook_pages(study), *project_documents(study)]
+    found, grounding = [*media, *notebook_pages(study)], study.progress.grounding
+    try:
+        found += project_documents(study)
+    except YatError as error:
+        if grounding and grounding.synced and any(one.kind == "project" for one in grounding.synced.sources):
+            raise YatError(f"{error} The knowledge base stays as it was.") from None
+        study.notices.append(str(error))
+    return found
+
+
+def idle_settings(study: Study, sources: Sequence[KbSource]) -> Iterator[str]:
+    """What the learner wrote under [knowledge_base] that applies to nothing, and so may be a typo."""
+    spec, names = study.env.spec.knowledge_base, [source.name for source in sources]
+    paths = [source.name for source in sources if source.kind == "project"]
+    for pattern in spec.documents if "documents" in spec.model_fields_set else ():
+        if not any(map(matcher([pattern]).fullmatch, paths)):
+            yield f"`documents` has {pattern!r}, which matches no committed text document."
+    yield from (
+        f"`no_secrets_in` has {name!r}, which is no source." for name in spec.no_secrets_in if name not in names
+    )
 
 
 def notebook_pages(study: Study) -> Iterator[Curated]:
@@ -68,7 +89,6 @@ def notebook_pages(study: Study) -> Iterator[Curated]:
 
 def project_documents(study: Study) -> list[Curated]:
     from yat.connectors.catalogue import CONNECTORS
-    from yat.connectors.git_documents import committed_documents
 
     spec, git = study.env.spec, CONNECTORS.built_ins["git"]
     target = next((at for name, at in spec.project.evidence.items() if CONNECTORS.find(name) is git), None)
@@ -77,8 +97,7 @@ def project_documents(study: Study) -> list[Curated]:
             committed_documents(target, study.env.folder, spec.knowledge_base.documents, MAX_BYTES) if target else {}
         )
     except YatError as error:
-        study.notices.append(f"The project's documents are left out. {error}")
-        return []
+        raise YatError(f"The project's documents cannot be read. {error}") from None
     return [
         _written("project", path, data) for path, data in found.items() if PurePosixPath(path).name.lower() != _NEVER
     ]

@@ -18,18 +18,20 @@ from yat.reading.tokens import counted
 from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.kinds import KbSource
-from yat.study.curated import curated, file_name
+from yat.study.curated import curated, file_name, idle_settings
 from yat.study.study import Study
 
 STAGING = ".kb-"  # in the home, which is private, and which `yat forget` clears
 
 
-def open_deeptutor(home: Home, connected: kinds.KbConnected | None, *, unattended: bool = False) -> DeepTutor:
+def open_deeptutor(
+    home: Home, connected: kinds.KbConnected | None, *, unattended: bool = False, to_erase: bool = False
+) -> DeepTutor:
     settings = load_settings(home).deeptutor
-    if not settings.enabled:
+    if not (settings.enabled or to_erase):
         raise Unavailable("DeepTutor is switched off in config.toml.")
     program = shutil.which(Path(settings.command).expanduser() if "~" in settings.command else settings.command)
-    if unattended and connected and not program and Path(connected.program).name == settings.command:
+    if (unattended or to_erase) and connected and not program and Path(connected.program).name == settings.command:
         program = shutil.which(connected.program)
     if not program:
         raise Unavailable(f"DeepTutor is not installed: there is no `{settings.command}` on the PATH.")
@@ -63,7 +65,7 @@ def delete_all(home: Home, env: str, connected: kinds.KbConnected, known: Iterab
     """Returns a warning, if any may be left."""
     names = list(known)
     try:
-        deeptutor = open_deeptutor(home, connected, unattended=True)
+        deeptutor = open_deeptutor(home, connected, to_erase=True)
         for name in _ours(home, env, deeptutor.knowledge_bases(), names):
             deeptutor.delete(name)
     except YatError as error:
@@ -79,7 +81,7 @@ def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> s
     deeptutor = open_deeptutor(home, grounding.connected, unattended=unattended)
     vetted = [one.vetted(env.spec.knowledge_base.no_secrets_in) for one in curated(study)]
     sources, texts = tuple(source for source, _ in vetted), {source: text for source, text in vetted if text}
-    study.notices += (f"{source.name} is left out, since {source.left_out}." for source in sources if source.left_out)
+    study.notices += idle_settings(study, sources)
     listed = deeptutor.knowledge_bases()
     is_whole = not grounding.name or listed.get(grounding.name, {}).get("status") == "ready"
     if grounding.synced and grounding.synced.sources == sources and is_whole and not force:
@@ -127,6 +129,12 @@ def _prefix(home: Home, env: str) -> str:
 
 def _ours(home: Home, env: str, listed: Iterable[str], known: Sequence[str | None]) -> set[str]:
     return {name for name in listed if name.startswith(_prefix(home, env)) or name in known}
+
+
+def left_out(study: Study) -> list[str]:
+    grounding = study.progress.grounding
+    sources = grounding.synced.sources if grounding and grounding.synced else ()
+    return [f"{source.name} is left out, since {source.left_out}." for source in sources if source.left_out]
 
 
 def status(study: Study) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Has DeepTutor teach a concept, judges whether its run can be used, and records who taught."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
@@ -11,6 +12,9 @@ from yat.reading.tokens import content_terms, sentences
 from yat.records import kinds
 from yat.records.kinds import Idea, LearnMode, Question
 from yat.rules import grills
+from yat.rules.bank import explanation
+from yat.rules.grading import is_code
+from yat.rules.intent import TRUE_OR_FALSE
 from yat.rules.questions import mask
 from yat.study.concepts import Concept
 from yat.study.curated import file_name
@@ -20,6 +24,7 @@ from yat.study.placing import find_passage
 
 QUESTIONS = grills.LENGTHS["quiz"]
 _KEY_WORDS = 5  # a longer answer is an explanation
+_PLACEHOLDER = "[Generation failed]"
 _SHARED_TERMS = 3  # between a question and the sentence that it is taken to come from
 
 
@@ -79,23 +84,31 @@ def _fault_in(run: Run, concept: Concept, mode: LearnMode) -> str:
     if grounding and grounding.name and not run.files:
         return "DeepTutor's answer drew on nothing in the knowledge base, which `yat kb refresh` checks."
     if mode == "quiz":
-        return "" if any(map(_as_question, run.pairs)) else "DeepTutor gave no question that can be asked."
+        is_usable = any(_as_question(pair, concept.name) for pair in run.pairs)
+        return "" if is_usable else "DeepTutor gave no question that can be asked."
     return "" if run.text else "DeepTutor gave an empty answer."
 
 
 def questions_of(run: Run, concept: Concept) -> list[Question]:
-    questions = {question.id: question for pair in run.pairs if (question := _as_question(pair))}
-    return [_cited(question, concept.lesson) for question in list(questions.values())[: grills.MAX_LENGTH]]
+    """What is shown after one question holds no key of a later one."""
+    usable = {question.id: question for pair in run.pairs if (question := _as_question(pair, concept.name))}
+    questions, sealed = list(usable.values())[: grills.MAX_LENGTH], []
+    for place, question in enumerate(questions, start=1):
+        later = [key for other in questions[place:] if not other.options for key in other.keys]
+        sealed.append(_cited(question, concept.lesson, later).model_copy(update={"why": mask(question.why, later)}))
+    return sealed
 
 
-def _as_question(pair: Pair) -> Question | None:
-    """None for one that has no answer, or that gives it away."""
-    options = tuple(filter(None, pair.options.values()))[:9] or ("true", "false") * (pair.kind == "concept")
-    key = one_line(pair.options.get(pair.answer.upper().rstrip("."), pair.answer))
-    key = next((option for option in options if one_line(option).casefold() == key.casefold()), key)
-    if not (pair.question and key) or (key not in options if options else mask(pair.question, [key]) != pair.question):
+def _as_question(pair: Pair, heading: str) -> Question | None:
+    """None for one that DeepTutor failed to write, or whose answer is in its own words or in the quiz's heading."""
+    if not (pair.question and pair.answer) or pair.question.startswith(_PLACEHOLDER):
         return None
-    is_keyed = options or len(key.split()) <= _KEY_WORDS
+    key = one_line(pair.options.get(pair.answer.upper().rstrip("."), pair.answer))
+    options = tuple(filter(None, pair.options.values()))[:9] or TRUE_OR_FALSE * (key.capitalize() in TRUE_OR_FALSE)
+    key = next((option for option in options if one_line(option).casefold() == key.casefold()), key)
+    if key not in options if options else _gives_away(f"{heading}\n{pair.question}", [key]):
+        return None
+    is_keyed = options or len(key.split()) <= _KEY_WORDS or is_code(key)
     return Question(
         id=f"deeptutor-{sha256(pair.question.encode()).hexdigest()[:12]}",
         prompt=pair.question,
@@ -109,13 +122,17 @@ def _as_question(pair: Pair) -> Question | None:
     )
 
 
-def _cited(question: Question, lesson: Lesson) -> Question:
+def _gives_away(text: str, keys: Sequence[str]) -> bool:
+    return mask(text, keys) != text
+
+
+def _cited(question: Question, lesson: Lesson, later_keys: Sequence[str]) -> Question:
     """DeepTutor names no page. One is cited only where a sentence holds the key and the question's own words."""
     asked = set(content_terms(question.prompt))
     for hit in lesson.library.lookup(f"{question.prompt} {question.keys[0]}"[:500], 3) if question.keys else ():
         for sentence in sentences(lesson.library.locate(hit.location)[1].text):
             is_it = len(asked.intersection(content_terms(sentence))) >= min(_SHARED_TERMS, len(asked)) > 0
-            is_it = is_it and mask(sentence, question.keys) != sentence
+            is_it = is_it and _gives_away(sentence, question.keys) and not _gives_away(sentence, later_keys)
             if is_it and (found := find_passage(lesson.course, sentence, hit.location)):
                 return question.model_copy(update={"citation": found.citation, "evidence": found.evidence})
     return question
@@ -126,14 +143,18 @@ def own_questions(concept: Concept) -> list[Question]:
     lesson = concept.lesson
     if points := concept.points()[:QUESTIONS]:
         picks = grills.pick(lesson.board, points, "quiz", len(points), lesson.today)
-        return [lesson.prepare(status, question) for status, question in picks]
+        # The learner has just typed the concept's name, so they explain it and are not asked for it.
+        return [
+            lesson.prepare(status, explanation(status.point) if _gives_away(concept.name, asked.keys) else asked)
+            for status, asked in picks
+        ]
     if not concept.excerpts:
         return []
     best = concept.excerpts[0]
     found = find_passage(lesson.course, sentences(best.text)[0], best.location) if best.location else None
     question = Question(
         id=f"concept-{sha256(f'{concept.name} {best.heading}'.encode()).hexdigest()[:12]}",
-        prompt=f"In your own words: what does it say of “{concept.name}”?",
+        prompt=f"In your own words: what do your sources say of “{concept.name}”?",
         keys=(),
         ideas=(Idea(about="the main point", says=best.text),),
         citation=found.citation if found else None,

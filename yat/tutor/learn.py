@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple, cast, get_args
 
 from yat.errors import YatError
-from yat.reading.document import one_line
+from yat.reading.document import location, one_line
 from yat.records import kinds
 from yat.records.kinds import LearnMode, Question
 from yat.rules.grounding import may_be_stale
@@ -22,6 +22,13 @@ from yat.tutor.guarded import faults_in, record_block, show_reply
 MAX_CONCEPT_CHARS = 300
 _OPTION = re.compile(r"(?:^|\s)(?:--|—)(mode|scope)(?:=|\s+|$)")
 _EXCERPTS: dict[LearnMode, int] = {"explain": 2, "deep": 6, "quiz": 3}
+_HELD_BACK = {
+    "reveals-answer": "would give away your open question",
+    "writes-target": "writes what is yours to write",
+    "bad-citation": "cites a page that your sources do not have",
+    "bad-quote": "quotes words that are not on the page that it names",
+}
+_BREAKS_A_RULE = "breaks a rule of the lesson"
 
 
 class Request(NamedTuple):
@@ -78,14 +85,25 @@ def teach(turn: TurnContext, request: Request) -> None:
         told = f"{ran.fault} yat teaches it from your sources."
         events.emit("warning", told) if lesson.progress.grounding else events.say("note", told)
     else:
-        drew_on = f"It drew on {', '.join(studied.sources)}." if studied.sources else "It had no source of yours."
-        events.say("note", " ".join([f"From DeepTutor. {drew_on}", *staleness(lesson)]))
+        events.say("note", " ".join(["From DeepTutor.", _basis(concept, studied), *staleness(lesson)]))
     if mode == "quiz":
-        _quiz(turn, concept, learning.own_questions(concept) if ran.fault else learning.questions_of(ran, concept))
+        questions = learning.own_questions(concept) if ran.fault else learning.questions_of(ran, concept)
+        if not ran.fault and (dropped := len(ran.pairs) - len(questions)):
+            events.say("note", f"{dropped} of its questions were broken, repeated or gave their answers away.")
+        _quiz(turn, concept, questions)
     elif ran.fault:
         _teach_natively(turn, concept, mode)
     else:
         _show_answer(turn, concept, ran.text, studied)
+
+
+def _basis(concept: Concept, studied: kinds.ConceptStudied) -> str:
+    """Its search returns the nearest passages however far they are, so that alone shows no grounding."""
+    if not studied.sources:
+        return "It had no source of yours."
+    if not concept.excerpts:
+        return f"yat's own search finds nothing on “{concept.name}” in your sources, so this may not come from them."
+    return f"It drew on {', '.join(studied.sources)}."
 
 
 def staleness(lesson: Lesson) -> list[str]:
@@ -95,33 +113,29 @@ def staleness(lesson: Lesson) -> list[str]:
 
 def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.ConceptStudied) -> None:
     """It passes the guard as any model's words do, a paragraph at a time, since DeepTutor cannot be asked to repair."""
-    lesson, events, shown = turn.lesson, turn.events, []
+    lesson, events, shown, page = turn.lesson, turn.events, [], []
     cuts = [0, *(gap.end() for gap in re.finditer(r"\n\s*\n", blanked(FENCE, text))), len(text)]
-    paragraphs = [text[start:end].strip() for start, end in pairwise(cuts)]
-    for paragraph in paragraphs:
+    for paragraph in (text[start:end].strip() for start, end in pairwise(cuts)):
         if found := faults_in(turn, paragraph):
             record_block(turn, found, paragraph, attempt=1)
+            page.append(f"[yat held back a paragraph here: it {_HELD_BACK.get(found[0].rule, _BREAKS_A_RULE)}.]")
+            events.say("note", page[-1])
         else:
             show_reply(turn, paragraph + "\n\n")
             shown.append(paragraph)
-    if held := len(paragraphs) - len(shown):
-        why = "would give away your open question, or break another rule of the lesson"
-        events.say("note", f"yat held back {held} of its {len(paragraphs)} paragraphs, which {why}.")
+            page.append(paragraph)
     if shown:
         lesson.record(kinds.TutorSaid(text="\n\n".join(shown), model=kinds.DEEPTUTOR), turn.cites)
         voice.note_shown(turn, shown, "model")
+        where = "; ".join(mask(one.heading, lesson.sealed()) for one in concept.excerpts[:3])
+        events.say("note", "yat has not checked its claims." + f" Compare them with: {where}." * bool(where))
     if turn.dialogue:
         turn.dialogue.unseen += shown
-    pages = [one for one in concept.excerpts if one.location and one.source in studied.sources][:3]
-    if pages:
-        where = "; ".join(mask(one.heading, lesson.sealed()) for one in pages)
-        events.say("note", f"yat has not checked its claims. Compare them with: {where}.")
     if shown and studied.mode == "deep":
-        origin = saved_files.origin(
-            lesson, [f"{stem}:s1" for stem in studied.sources if stem in lesson.progress.sources]
-        )
-        page = "\n\n".join([*shown, "Written by DeepTutor, and not checked by yat.", f"<!-- {origin} -->\n"])
-        events.say("note", f"Saved as {saved_files.save(lesson, saved_files.REPORTS, concept.name, '.md', page)}")
+        stems = [stem for stem in studied.sources if stem in lesson.progress.sources]
+        origin = saved_files.origin(lesson, [location(stem, True, 1) for stem in stems])
+        report = "\n\n".join([*page, "Written by DeepTutor, and not checked by yat.", f"<!-- {origin} -->\n"])
+        events.say("note", f"Saved as {saved_files.save(lesson, saved_files.REPORTS, concept.name, '.md', report)}")
     _hand_over(turn, concept)
 
 

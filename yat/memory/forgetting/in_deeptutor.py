@@ -38,7 +38,7 @@ def erase_held(home: Home, held: Held) -> list[str]:
     left = list(held.runs)
     try:
         while left:
-            open_deeptutor(home, held.connected, unattended=True).delete_run(left[-1])
+            open_deeptutor(home, held.connected, to_erase=True).delete_run(left[-1])
             left.pop()
     except YatError as error:
         warnings.append(f"{error} Run `deeptutor session delete` on each of: {', '.join(left)}")
