@@ -58,6 +58,12 @@ if [ ! -f "$state/lesson.json" ]; then
     fi
 fi
 
+# On its way out Claude Code may not wait for Python. It gives "other" after each `claude -p`, which may be resumed.
+if [ "$event" = end ]; then
+    field reason
+    [ "$value" = other ] || : > "$state/left"
+fi
+
 # `yat install` writes this file, which names its Python and its home.
 python=$harness/../.venv/bin/python
 [ -r "$harness/hooks/installed.sh" ] && . "$harness/hooks/installed.sh"

@@ -77,3 +77,13 @@ def test_the_model_is_told_once_that_the_lesson_is_over(lesson, plugin):
     call = lesson.call("UserPromptSubmit", prompt="fix my tests")
     assert "lesson is over" in run(plugin, call, "prompt").context
     assert run(plugin, call, "prompt") == {}
+
+
+def test_leaving_ends_the_lesson_even_if_python_was_not_waited_for(lesson, plugin):
+    break_python(plugin)
+    run(plugin, lesson.call("SessionEnd", reason="prompt_input_exit"), "end")
+    assert "has ended" in lesson.hook("SessionStart", source="resume").screen
+    assert (
+        "neither graded nor recorded" in run(plugin, lesson.call("UserPromptSubmit", prompt="drone"), "prompt").screen
+    )
+    assert lesson.said() == []

@@ -213,3 +213,31 @@ def test_a_concept_is_taught_by_the_host_or_by_deeptutor(lesson, deeptutor):
     lesson.learner.ok("kb", "connect")
     assert "Bees keep house." in lesson.type("yat learn swarm --mode deep").screen
     assert [one["data"]["tool"] for one in lesson.learner.records("concept_studied")] == ["harness-native", "deeptutor"]
+
+
+def test_a_passage_that_cannot_be_covered_is_shown_only_for_practice(host):
+    assert "drone" not in host.type("/yat:session").screen
+    assert "drone" in host.type("yat passage").screen
+    host.type("drone")
+    assert host.learner.states()["drone"] != "explained"
+
+
+def test_a_read_alongs_questions_are_practice(lesson):
+    lesson.type("yat skip", "yat read notes", "males, I expect", "yat")
+    assert lesson.learner.records("help_taken")[-1]["cites"] == [lesson.learner.records("question_asked")[-1]["id"]]
+
+
+def test_a_paste_is_recorded_without_claude_codes_marks(lesson):
+    lesson.type('<pasted_content id="d5e7">\ndrone\n\n</pasted_content id="d5e7">')
+    assert (lesson.said(), lesson.learner.verdicts()) == (["drone"], ["correct"])
+
+
+def test_a_command_that_is_meant_for_a_shell_is_not_graded(lesson):
+    assert "another terminal" in lesson.type("yat anki export").screen
+    assert lesson.learner.verdicts() == []
+
+
+def test_a_reply_that_no_hook_asked_for_is_help(lesson):
+    lesson.reply("I see that you ran a command. Think of the males.")
+    lesson.type("drone")
+    assert lesson.learner.records("gate_judged")[0]["data"]["aided"]

@@ -13,7 +13,9 @@ from yat.cli.common import HomeOption, JsonOption, home_of, print_json, say
 from yat.errors import describe, wants_traceback
 from yat.reading.tokens import counted
 
-_BEGIN = "Start Claude Code anew, and type /yat:session for a lesson. Until you do, nothing is recorded."
+_BEGIN = (
+    "Start Claude Code anew, and type /yat:session for a lesson in one of your envs. Until you do, nothing is recorded."
+)
 _TOLD = {
     "installed": f"The plugin is installed. {_BEGIN}",
     "updated": f"The plugin is refreshed. {_BEGIN}",

@@ -27,7 +27,9 @@ def cards_of(study: Study) -> list[Card]:
     sealed = {q.id for q in grill.questions} if grill else set()
     sealed |= {asked.question.id} if asked and asked.stage == "answering" else set()
     if held := len(sealed & cards.keys()):
-        study.notices.append(f"{held} left out for now, since a lesson or a grill is waiting for your answer.")
+        study.notices.append(
+            f"{study.env.name}: {held} left out for now, since a lesson or a grill is waiting for your answer."
+        )
     return [*_note_cards(study), *(card for name, card in cards.items() if name not in sealed)]
 
 

@@ -45,7 +45,10 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
                 "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
             )
         if passage := _passage_to_read(lesson, status, question, before):
-            voice.show_passage(turn, question, passage.before(question.prompt), to_read=True)
+            if turn.dialogue and turn.dialogue.is_relayed:  # Claude Code cannot take text off its screen
+                voice.send_to_read(turn, question, passage)
+            else:
+                voice.show_passage(turn, question, passage.before(question.prompt), to_read=True)
     voice.put_question(turn, asked)
 
 

@@ -56,6 +56,12 @@ def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_
     show_blocks(turn.events, passage.paragraphs())
 
 
+def send_to_read(turn: TurnContext, question: Question, passage: Passage) -> None:
+    place = f"{mask(passage.section, question.keys)} · " * bool(passage.section) + where(turn.lesson, question)
+    how = "Read it in your own copy, and close that to answer. /passage shows it here, for practice with no credit."
+    turn.events.say("note", f"A new point, from {place}. {how}")
+
+
 def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
     for block in blocks:
         events.say("code" if block.kind == "code" else "passage", block.text)

@@ -101,7 +101,7 @@ def _on_prompt(call: Call, conversation: Conversation, home: Home) -> Json:
         if tutor:
             _catch_up(call, tutor, complete=False)
             reopens = skill and skill[0] == _OPENS and not skill[1].split()[1:]
-            if not (reopens or _has_lapsed(tutor)):
+            if not (reopens or _has_lapsed(conversation, tutor)):
                 return _take(call, conversation, tutor, skill, is_typed=is_typed)
             _close(conversation, tutor)
     if skill:
@@ -155,9 +155,13 @@ def _take(
     carried.last_heard, carried.after_script = tutor.desk.clock.now(), ""
     tutor.take(message)
     step = tutor.step()
-    screen, carried.after_reply = "\n\n".join(filter(None, [lead, step.screen])), step.after
+    screen, carried.after_reply = (
+        "\n\n".join(filter(None, [lead, step.screen, wording.shell_hint(message)])),
+        step.after,
+    )
     if tutor.ended:
         return _alone(f"{screen}\n\n{_close(conversation, tutor)} Nothing more is recorded.".strip())
+    carried.reply_is_due = bool(step.note)
     conversation.save(carried)
     if not step.note:
         if not skill:  # the briefing stays in the conversation with a plain message, though the model is not called
@@ -166,8 +170,8 @@ def _take(
     return _output(call, screen, "\n\n".join(filter(None, [step.note, _integrations(skill[0]) if skill else ""])))
 
 
-def _has_lapsed(tutor: HostedTutor) -> bool:
-    return tutor.desk.clock.now() - tutor.carried.last_heard > _LAPSES_AFTER
+def _has_lapsed(conversation: Conversation, tutor: HostedTutor) -> bool:
+    return conversation.was_left() or tutor.desk.clock.now() - tutor.carried.last_heard > _LAPSES_AFTER
 
 
 def _close(conversation: Conversation, tutor: HostedTutor) -> str:
@@ -190,6 +194,10 @@ def _catch_up(call: Call, tutor: HostedTutor, *, complete: bool = True) -> list[
 def _on_stop(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
     conversation.drop_briefing()
     carried, found = tutor.carried, _catch_up(call, tutor)
+    was_asked_for = carried.reply_is_due or call.stop_hook_active
+    if call.last_assistant_message and not was_asked_for:  # as after a `!` command, which no hook hears of
+        tutor.hosted.note_help("model")
+    carried.reply_is_due = False
     if found and not call.stop_hook_active:  # once: each further try would be shown too
         conversation.save(carried)
         # The learner sees this as well, so it must not finish what the reply began.
@@ -221,9 +229,9 @@ def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[
 
 
 def _on_start(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
-    if _has_lapsed(tutor):
+    if _has_lapsed(conversation, tutor):
         _close(conversation, tutor)
-        return {}
+        return _output(call, f"The yat lesson in this conversation has ended. {_start_command()} opens a new one.")
     if call.source != "compact":
         return _output(call, "A yat lesson is open in this conversation. Type `yat` to go on, or `yat quit` to end it.")
     conversation.owe_briefing(tutor.briefing())  # with the next message; the guardrails cannot wait for it

@@ -42,7 +42,7 @@ class Relay(ModelClient):
         if request.messages[1:]:  # the engine has found fault with it
             raise YatError(
                 "Nothing was recorded. Give each idea its own phrase of the learner's message, "
-                f"letter for letter, or {NOT_MET}."
+                f"letter for letter and long enough to say the idea by itself, or {NOT_MET}. Try longer phrases."
             )
         ideas = [{"met": quote != NOT_MET, "quote": quote} for quote in self.quotes]
         return [{"type": "text", "text": json.dumps({"ideas": ideas})}]

@@ -20,6 +20,7 @@ from yat.records.journal import new_id
 from yat.records.kinds import Spot
 
 _PARTS, _PART_CHARS = 3, 9500  # hooks.json has a hook for each part, and Claude Code cuts one at 10,000
+_OVER = "The yat lesson has ended, so this is neither graded nor recorded. Its `session` skill opens a new one."
 _KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a conversation that could be resumed
 
 
@@ -38,6 +39,7 @@ class Carried(BaseModel):
     turn: int = 0
     question: str | None = None  # the record of the one that the learner has in front of them
     said: str | None = None  # the record of the message that the model is replying to
+    reply_is_due: bool = False  # the engine has asked the model for one
     awaits_judgement: bool = False
     awaits_yes: bool = False  # to an offer of completion
     unseen: str = ""  # by the model
@@ -86,12 +88,17 @@ class Conversation:
         for path in (*self.folder.glob("brief-*"), self.folder / "over"):
             path.unlink(missing_ok=True)
 
+    def was_left(self) -> bool:
+        """hook.sh marks that by itself, since Claude Code may exit before Python has closed the lesson."""
+        return (self.folder / "left").exists()
+
     def leave(self, *, tell_model: bool) -> None:
         self._lesson.unlink(missing_ok=True)
+        (self.folder / "left").unlink(missing_ok=True)
         self.drop_briefing()
         if tell_model:
             shutil.rmtree(self.folder / "claims" / "over", ignore_errors=True)
-            self._write("over", _context(harness_text("claude-code/over.md")))
+            self._write("over", _context(harness_text("claude-code/over.md"), systemMessage=_OVER))
 
     def sweep_others(self) -> None:
         for folder in self.folder.parent.glob("*"):
@@ -104,9 +111,9 @@ class Conversation:
             scratch.write_text(text, encoding="utf-8")
 
 
-def _context(text: str) -> str:
+def _context(text: str, **beside: str) -> str:
     """hook.sh puts in the name of the event that it is answering."""
-    return json.dumps({"hookSpecificOutput": {"hookEventName": "EVENT", "additionalContext": text}})
+    return json.dumps({"hookSpecificOutput": {"hookEventName": "EVENT", "additionalContext": text}} | beside)
 
 
 def _in_parts(text: str) -> list[str]:

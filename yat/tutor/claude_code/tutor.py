@@ -130,6 +130,8 @@ class HostedTutor(Orchestrator):
         step = Step(on_screen(self._said[:split]), self._note, on_screen(self._said[split:]))
         self._said.clear()
         self._note = ""
+        if self.hosted.progress.reading:  # the stretch is still on the screen
+            self.hosted.note_help("passage")
         self._carry()
         return step
 

@@ -10,6 +10,7 @@ from yat.tutor.routing import typed_names
 
 # Claude Code puts these through the same hook as what is typed.
 _NOT_TYPED = re.compile(r"\s*<(?:task-notification|system-reminder|channel|[a-z-]+-message)[\s>]")
+_PASTE_MARKS = re.compile(r'<pasted_content id="\w+">\n?|\n?</pasted_content id="\w+">')
 _COMMAND = re.compile(r"yat(?:\s+/?(\w+)(.*))?", re.DOTALL | re.IGNORECASE)
 _SLASHED = re.compile(r"/(yat:)?([\w:-]+)(?:\s+(.*))?", re.DOTALL)
 _MENTION = re.compile(r"(?<![^\s(])/([a-z]+)(?![\w/-]|\.\w)")
@@ -17,6 +18,7 @@ _KEYS = {
     "Press Enter": "Type `yat`",
     "press Enter": "type `yat`",
     "Enter skips": "`yat` alone skips",
+    " So does Ctrl-D.": "",
     "Enter leaves": "`yat` alone leaves",
     " Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed.": "",
 }
@@ -36,14 +38,17 @@ def skill_called(prompt: str, *, bare_too: bool) -> tuple[str, str] | None:
 
 def as_message(prompt: str) -> str | None:
     """As it would be typed in yat's own chat. None for a command of Claude Code's or of another plugin's."""
-    prompt, names = prompt.strip(), {*NAMES, *typed_names()}
-    if command := _COMMAND.fullmatch(prompt):
-        if not command[1]:
-            return ""
-        if command[1].lower() in names or not command[2]:  # a mistyped command must not be graded
-            return f"/{command[1]}{command[2]}"
+    prompt, names = _PASTE_MARKS.sub("", prompt).strip(), {*NAMES, *typed_names()}
+    if command := _COMMAND.fullmatch(prompt):  # a mistyped one, or one that is meant for a shell, must not be graded
+        return f"/{command[1]}{command[2]}" if command[1] else ""
     slashed = _SLASHED.fullmatch(prompt)
     return None if slashed and slashed[2] not in names else prompt
+
+
+def shell_hint(message: str) -> str:
+    command = _SLASHED.fullmatch(message)
+    is_unknown = command and command[3] and command[2].lower() not in {*NAMES, *typed_names()}
+    return "If that is one of yat's shell commands, run it in another terminal." * bool(is_unknown)
 
 
 def on_screen(events: Iterable[Event]) -> str:
