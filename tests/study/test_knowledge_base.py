@@ -91,6 +91,16 @@ def test_a_scheduled_run_finds_deeptutor_where_it_was(reader, deeptutor, monkeyp
     assert not report.problems
 
 
+def test_a_refresh_notes_a_deeptutor_that_was_installed_after_connecting(reader, deeptutor, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setenv("PATH", "/usr/bin:/bin")
+        assert "not installed" in reader.ok("kb", "connect").err
+    reader.ok("kb", "refresh")
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    monkeypatch.delenv("DEEPTUTOR_HOME")
+    assert run_jobs(reader.home, refresh_all).summary == ["knowledge_base: bees: up to date"]
+
+
 def test_only_curated_and_committed_text_goes_in(builder, deeptutor):
     builder.write("home/envs/bees/notebook/hives.md", "\ufeffIn notebook.\r\n")
     builder.write("home/envs/bees/drive/draft.md", "Out: a working file.")

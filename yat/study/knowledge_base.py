@@ -79,6 +79,8 @@ def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> s
     if not grounding:
         raise YatError(f"{env.name} is not connected to DeepTutor. `yat kb connect --env {env.name}` connects it.")
     deeptutor = open_deeptutor(home, grounding.connected, unattended=unattended)
+    if not unattended:  # it may have been installed or moved since, and the nightly flow must find it
+        connect(study)
     vetted = [one.vetted(env.spec.knowledge_base.no_secrets_in) for one in curated(study)]
     sources, texts = tuple(source for source, _ in vetted), {source: text for source, text in vetted if text}
     study.notices += idle_settings(study, sources)
