@@ -18,7 +18,6 @@ from yat.study.shelf import show_page, unread_scan
 from yat.tutor import (
     chat,
     feedback,
-    learn,
     pacing,
     profile_commands,
     progress_commands,
@@ -184,6 +183,12 @@ def _lookup(turn: TurnContext, query: str) -> None:
     voice.show_hits(turn, query)
 
 
+def _learn(turn: TurnContext, argument: str) -> None:
+    from yat.tutor import learn  # the opener must not wait for the connectors
+
+    learn.run(turn, argument)
+
+
 def _retry(turn: TurnContext, _: str) -> None:
     if not turn.dialogue or not turn.dialogue.unanswered:
         raise YatError("There is nothing to retry: no message is waiting for a model's reply.")
@@ -213,7 +218,7 @@ COMMANDS = {
     "today": Command("", "What is due today.", progress_commands.today),
     "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", progress_commands.mastery),
     "why": Command("[POINT]", "The records behind a point's state.", progress_commands.why),
-    "learn": Command("CONCEPT", "A point's gate, or any concept. --mode explain, deep or quiz; --scope.", learn.run),
+    "learn": Command("CONCEPT", "A point's gate, or any concept. --mode explain, deep or quiz; --scope.", _learn),
     "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", progress_commands.suspend),
     "unsuspend": Command("POINT", "Bring it back.", progress_commands.unsuspend),
     "draft": Command("", "Draft the points of the coming chapters.", progress_commands.draft),

@@ -9,12 +9,10 @@ from yat.errors import YatError
 from yat.reading.document import location, one_line
 from yat.records import kinds
 from yat.records.kinds import LearnMode, Question
-from yat.rules.grounding import may_be_stale
 from yat.rules.markup import FENCE, blanked
 from yat.rules.questions import mask
-from yat.study import grills, saved_files
+from yat.study import grills, learning, saved_files
 from yat.study.concepts import Concept
-from yat.study.lesson import Lesson
 from yat.tutor import aside, pacing, prompt, research, teaching, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.guarded import faults_in, record_block, show_reply
@@ -63,8 +61,6 @@ def _parsed(argument: str) -> Request:
 
 
 def teach(turn: TurnContext, request: Request) -> None:
-    from yat.study import learning
-
     lesson, events, mode = turn.lesson, turn.events, request.mode
     if not 0 < len(request.concept) <= MAX_CONCEPT_CHARS:
         raise YatError(f"Name the concept in 1 to {MAX_CONCEPT_CHARS} characters, as in /learn hash table --mode quiz.")
@@ -85,7 +81,7 @@ def teach(turn: TurnContext, request: Request) -> None:
         told = f"{ran.fault} yat teaches it from your sources."
         events.emit("warning", told) if lesson.progress.grounding else events.say("note", told)
     else:
-        events.say("note", " ".join(["From DeepTutor.", _basis(concept, studied), *staleness(lesson)]))
+        events.say("note", " ".join(["From DeepTutor.", _basis(concept, studied), *voice.stale_knowledge_base(lesson)]))
     if mode == "quiz":
         questions = learning.own_questions(concept) if ran.fault else learning.questions_of(ran, concept)
         if not ran.fault and (dropped := len(ran.pairs) - len(questions)):
@@ -104,11 +100,6 @@ def _basis(concept: Concept, studied: kinds.ConceptStudied) -> str:
     if not concept.excerpts:
         return f"yat's own search finds nothing on “{concept.name}” in your sources, so this may not come from them."
     return f"It drew on {', '.join(studied.sources)}."
-
-
-def staleness(lesson: Lesson) -> list[str]:
-    media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.grounding else {}
-    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(lesson.progress, media)
 
 
 def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.ConceptStudied) -> None:

@@ -8,7 +8,7 @@ from yat.study import grills
 from yat.study.desk import Desk
 from yat.study.shelf import staleness
 from yat.study.stretch_finder import StretchFinder
-from yat.tutor import commands, learn, pacing, project_views, voice
+from yat.tutor import commands, pacing, project_views, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
@@ -26,7 +26,7 @@ def run(turn: TurnContext) -> None:
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
         due = [f"{counted(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
-        asides = [*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), *learn.staleness(lesson)]
+        asides = [*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), *voice.stale_knowledge_base(lesson)]
         events.say("note", " ".join([*asides, mode, "/help lists the commands."]))
         lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
         lesson.notices += lesson.briefing.problems

@@ -7,6 +7,7 @@ from yat.reading.document import Block, cite
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.board import Status
+from yat.rules.grounding import may_be_stale
 from yat.rules.passages import Passage
 from yat.rules.peeks import answered_by
 from yat.rules.questions import mask
@@ -43,6 +44,11 @@ def grader_of(grader: str) -> str:
 def warn(study: Study, events: EventStream) -> None:
     while study.notices:
         events.emit("warning", study.notices.pop(0))
+
+
+def stale_knowledge_base(lesson: Lesson) -> list[str]:
+    media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.grounding else {}
+    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(lesson.progress, media)
 
 
 def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, private: bool = False) -> None:
