@@ -4,9 +4,13 @@ import shutil
 from pathlib import Path
 
 
-def test_format_1(learner):
+def restore(learner, name):
     shutil.rmtree(learner.home.root)
-    shutil.copytree(Path(__file__).with_name("format-1"), learner.home.root)
+    shutil.copytree(Path(__file__).with_name(name), learner.home.root)
+
+
+def test_format_1(learner):
+    restore(learner, "format-1")
     stored = len(learner.records())
     learner.on(3).add_notes("Publishes the warehouse.", "new.txt")
     assert learner.sql("FROM quarantine") == []
@@ -23,8 +27,7 @@ def test_format_1(learner):
 
 
 def test_format_1_with_a_read_along_memory_and_a_profile(learner):
-    shutil.rmtree(learner.home.root)
-    shutil.copytree(Path(__file__).with_name("format-1-with-memory"), learner.home.root)
+    restore(learner, "format-1-with-memory")
     learner.on(3).add_notes("Publishes the warehouse.", "new.txt")
     assert learner.sql("FROM quarantine") == []
     assert learner.sql("SELECT text FROM facts WHERE type IN ('mnemonic', 'mistake') ORDER BY type") == [
@@ -41,8 +44,7 @@ def test_format_1_with_a_read_along_memory_and_a_profile(learner):
 
 
 def test_format_1_with_a_project_a_problem_evals_and_a_knowledge_base(learner):
-    shutil.rmtree(learner.home.root)
-    shutil.copytree(Path(__file__).with_name("format-1-with-projects"), learner.home.root)
+    restore(learner, "format-1-with-projects")
     stored = len(learner.records())
     learner.on(3).add_notes("Publishes the warehouse.", "new.txt")
     assert learner.sql("FROM quarantine") == []

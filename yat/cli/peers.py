@@ -94,6 +94,7 @@ def refresh(
 
 
 def _refreshed(reopen: Callable[[], Study], before: Study, *, force: bool) -> Study:
+    """`before` has shown that the home and the env exist, which taking the lock would not."""
     from yat.memory.ledger import one_run_at_a_time
     from yat.study import knowledge_base
     from yat.study.shelf import unindexed

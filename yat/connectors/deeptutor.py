@@ -47,11 +47,10 @@ class DeepTutor:
     home: Path
     settings: DeepTutorSettings
 
-    def probe(self) -> str:
-        """Its version, if it tells one. Some releases have no `--version`."""
-        asked = self._call("--version")
-        if asked.code == 0:
-            return one_line(asked.output)[:80]
+    def probe(self) -> None:
+        """Raises Unavailable unless it answers. Some releases have no `--version`."""
+        if self._call("--version").code == 0:
+            return
         shown = self._call("config", "show")
         if shown.code != 0:
             raise Unavailable(f"`deeptutor config show` {_ending(shown)}.")
@@ -60,7 +59,6 @@ class DeepTutor:
                 f"DeepTutor has no embedding model in {self.home}. Set it up with `deeptutor init`, and set "
                 f"{HOME_VARIABLE} to the folder where you did."
             )
-        return ""
 
     def knowledge_bases(self) -> dict[str, dict[str, Any]]:
         output = self._need("kb", "list", "--format", "json")
@@ -69,9 +67,6 @@ class DeepTutor:
             return {row["name"]: row for row in json.JSONDecoder().raw_decode(output, start.start() if start else 0)[0]}
         except (ValueError, LookupError, TypeError):
             raise YatError("`deeptutor kb list` printed no list that yat can read.") from None
-
-    def is_ready(self, name: str | None) -> bool:
-        return not name or self.knowledge_bases().get(name, {}).get("status") == "ready"
 
     def create(self, name: str, folder: Path) -> None:
         self._need("kb", "create", name, "--docs-dir", str(folder), seconds=self.settings.build_timeout_seconds)
@@ -123,6 +118,10 @@ class DeepTutor:
                     os.killpg(process.pid, signal.SIGKILL) if is_apart else process.kill()
                 process.wait()
             return _Ended(code, _text_in(output), _text_in(errors))
+
+
+def is_ready(listed: Mapping[str, Mapping[str, Any]], name: str) -> bool:
+    return listed.get(name, {}).get("status") == "ready"
 
 
 def _wait(process: subprocess.Popen[bytes], output: IO[bytes], seconds: float, silence: float) -> int | None:

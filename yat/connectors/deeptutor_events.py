@@ -19,7 +19,6 @@ _LIKELY_IN_CODE = "a b m o v x ab id ok on up end key new one two top back date 
 @dataclass(frozen=True)
 class Pair:
     question: str
-    kind: str
     answer: str
     options: dict[str, str]
     explanation: str
@@ -74,7 +73,6 @@ def _pair(pair: dict[str, Any]) -> Pair:
     options = pair.get("options")
     return Pair(
         _text(pair.get("question")),
-        _text(pair.get("question_type")),
         _text(pair.get("correct_answer")),
         {letter: _text(option) for letter, option in options.items()} if isinstance(options, dict) else {},
         _text(pair.get("explanation")),

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
-from yat.home.harness import harness_folder, use_harness_of
+from yat.home.harness import copy_harness, harness_folder, use_harness_of
 from yat.home.paths import Home
 from yat.home.typed_files import read_text
 
@@ -26,16 +26,7 @@ def patched_copy(proposal: Path) -> Iterator[Home]:
         raise YatError(f"{patch} is over the limit of {_MOST_BYTES:,} bytes for a patch.")
     with TemporaryDirectory(prefix="yat-patch-") as folder:
         scratch = Home(Path(folder).resolve())
-        # Links are copied as files, so that patching the copy cannot reach the harness.
-        history = shutil.ignore_patterns(".git")
-        shutil.copytree(
-            harness_folder(),
-            scratch.harness,
-            ignore=history,
-            copy_function=shutil.copyfile,
-            ignore_dangling_symlinks=True,
-        )
-        _apply(patch, scratch.harness)
+        _apply(patch, copy_harness(scratch.harness))
         yield scratch
 
 

@@ -6,6 +6,7 @@ A home's own harness lies over the one that ships, file by file, so that an upgr
 import logging
 import os
 import re
+import shutil
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -48,6 +49,13 @@ def harness_paths(pattern: str = "**/*.md") -> dict[str, Path]:
         if path.is_file()
     }
     return {name: found[name] for name in sorted(found) if "/." not in f"/{name}"}
+
+
+def copy_harness(to: Path) -> Path:
+    """The one in use, to try a patch on. Links are copied as files, so that writing to the copy cannot reach it."""
+    history = shutil.ignore_patterns(".git")
+    shutil.copytree(harness_folder(), to, ignore=history, copy_function=shutil.copyfile, ignore_dangling_symlinks=True)
+    return to
 
 
 def harness_text(file: str, /, **values: str) -> str:

@@ -2,14 +2,13 @@
 
 import re
 import shlex
-import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from yat.home.harness import harness_folder, own_harness
+from yat.home.harness import copy_harness, harness_folder, own_harness
 from yat.home.paths import Home, bundled, is_checkout
 from yat.memory.retro_files import write
 from yat.records.kinds import Frozen
@@ -75,11 +74,7 @@ def _is_for_checkout() -> bool:
 def _lint_result(after: Mapping[str, str], lint: Linter) -> Iterator[str]:
     is_own = own_harness() is not None
     with TemporaryDirectory() as scratch:
-        # Links are copied as files, so that writing to the copy cannot reach the harness.
-        history = shutil.ignore_patterns(".git")
-        copy = shutil.copytree(
-            harness_folder(), Path(scratch, "harness"), ignore=history, ignore_dangling_symlinks=True
-        )
+        copy = copy_harness(Path(scratch, "harness"))
         known = {(fault.file, fault.message) for fault in lint(copy, is_own)}
         for file, text in after.items():
             write(copy / file, text)

@@ -22,7 +22,7 @@ def apply(progress: Progress, record: Record) -> None:
 def may_be_stale(progress: Progress, media: Mapping[str, str]) -> bool:
     """By what a lesson already knows: each source's hash, and the notes that were kept. It opens no file."""
     grounding = progress.grounding
-    if not grounding or not grounding.synced or not grounding.synced_at:
+    if not grounding or not grounding.synced_at:
         return bool(grounding and media)
-    built_from = {source.name: source.sha256 for source in grounding.synced.sources if source.kind == "media"}
+    built_from = {source.name: source.sha256 for source in grounding.sources if source.kind == "media"}
     return built_from != media or any(note.day > grounding.synced_at.date() for note in progress.notes[-1:])

@@ -213,6 +213,10 @@ class Grounding(Frozen):
     def name(self) -> str | None:
         return self.synced.name if self.synced else None
 
+    @property
+    def sources(self) -> tuple[kinds.KbSource, ...]:
+        return self.synced.sources if self.synced else ()
+
 
 class Progress(BaseModel):
     """What its containers hold is frozen, so a shallow copy of them is a snapshot."""

@@ -7,12 +7,12 @@ from yat.connectors.anki import Card
 from yat.reading.document import cite
 from yat.records import kinds
 from yat.records.kinds import Question
-from yat.records.scan import admit, scan
 from yat.rules.bank import explanation
 from yat.rules.progress import retracted_ids
 from yat.rules.state import Mistake
 from yat.study.notebook import Notebook
 from yat.study.placing import place
+from yat.study.state import load_records
 from yat.study.study import Study
 
 
@@ -35,11 +35,10 @@ def cards_of(study: Study) -> list[Card]:
 
 def _answered(study: Study) -> Iterator[Question]:
     """From the records, since the fold keeps only the latest questions."""
-    entries = admit(scan(study.desk.home.tracker, {})).entries
-    records = [record for _, _, record in entries if record.env == study.env.name]
+    records = load_records(study.desk.home, study.desk.warehouse, study.env.name)
     retracted = retracted_ids(records)
     asked = {r.id: r.data.question for r in records if isinstance(r.data, kinds.QuestionAsked)}
-    for record in sorted(records, key=lambda record: record.order):
+    for record in records:
         is_settled = isinstance(record.data, kinds.AnswerGraded) and record.data.verdict != "partial"
         if is_settled and record.id not in retracted and (question := asked.get("".join(record.cites[:1]))):
             status = study.board.find(question.point)

@@ -63,7 +63,7 @@ def curated(study: Study) -> list[Curated]:
     try:
         found += project_documents(study)
     except YatError as error:
-        if grounding and grounding.synced and any(one.kind == "project" for one in grounding.synced.sources):
+        if grounding and any(one.kind == "project" for one in grounding.sources):
             raise YatError(f"{error} The knowledge base stays as it was.") from None
         study.notices.append(str(error))
     return found

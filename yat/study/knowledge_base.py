@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from yat.connectors.deeptutor import HOME_VARIABLE, DeepTutor, Unavailable
+from yat.connectors.deeptutor import HOME_VARIABLE, DeepTutor, Unavailable, is_ready
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import load_settings
@@ -85,7 +85,7 @@ def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> s
     sources, texts = tuple(source for source, _ in vetted), {source: text for source, text in vetted if text}
     study.notices += idle_settings(study, sources)
     listed = deeptutor.knowledge_bases()
-    is_whole = not grounding.name or listed.get(grounding.name, {}).get("status") == "ready"
+    is_whole = not grounding.name or is_ready(listed, grounding.name)
     if grounding.synced and grounding.synced.sources == sources and is_whole and not force:
         name, done = grounding.name, "up to date"
     else:
@@ -135,20 +135,20 @@ def _ours(home: Home, env: str, listed: Iterable[str], known: Sequence[str | Non
 
 def left_out(study: Study) -> list[str]:
     grounding = study.progress.grounding
-    sources = grounding.synced.sources if grounding and grounding.synced else ()
+    sources = grounding.sources if grounding else ()
     return [f"{source.name} is left out, since {source.left_out}." for source in sources if source.left_out]
 
 
 def status(study: Study) -> dict[str, Any]:
     grounding = study.progress.grounding
-    synced, synced_at = (grounding.synced, grounding.synced_at) if grounding else (None, None)
-    then = {(one.kind, one.name): one.sha256 for one in (synced.sources if synced else ())}
+    sources, synced_at = (grounding.sources, grounding.synced_at) if grounding else ((), None)
+    then = {(one.kind, one.name): one.sha256 for one in sources}
     now = {(one.source.kind, one.source.name): one.source.sha256 for one in (curated(study) if grounding else ())}
     return {
         "env": study.env.name,
         "provider": grounding.connected.provider if grounding else None,
-        "name": synced.name if synced else None,
+        "name": grounding.name if grounding else None,
         "synced_at": synced_at.astimezone(study.desk.clock.zone).isoformat() if synced_at else None,
-        "sources": [one.model_dump() for one in (synced.sources if synced else ())],
+        "sources": [one.model_dump() for one in sources],
         "changed": sorted(name for kind, name in then.keys() | now if then.get((kind, name)) != now.get((kind, name))),
     }

@@ -37,7 +37,7 @@ def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.Concept
         run = Run(fault=str(error))
     if not run.fault:
         run = replace(run, fault=_fault_in(run, concept, mode))
-    synced = grounding.synced.sources if grounding and grounding.synced else ()
+    synced = grounding.sources if grounding else ()
     studied = kinds.ConceptStudied(
         concept=concept.name,
         mode=mode,

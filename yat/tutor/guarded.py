@@ -65,9 +65,9 @@ def need_clean(turn: TurnContext, text: str) -> None:
         raise YatError(" ".join(f"{violation.rule}: {violation.detail}" for violation in found))
 
 
-def record_block(turn: TurnContext, found: list[Violation], text: str, attempt: int) -> None:
+def record_block(turn: TurnContext, found: list[Violation], text: str, attempt: int, *, shown: bool = False) -> None:
     rules = tuple(dict.fromkeys(violation.rule for violation in found))
-    turn.lesson.record(GuardBlocked(rules=rules, text=text, attempt=attempt), turn.cites)
+    turn.lesson.record(GuardBlocked(rules=rules, text=text, attempt=attempt, shown=shown), turn.cites)
 
 
 def show_reply(turn: TurnContext, text: str, step: str = "reply", **metadata: object) -> None:

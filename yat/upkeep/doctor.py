@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
+from yat.connectors.deeptutor import is_ready
 from yat.errors import YatError, describe
 from yat.home.envs import env_names, load_envs
 from yat.home.keys import find_key
@@ -202,11 +203,11 @@ class _Doctor:
                 try:
                     found = open_deeptutor(self.home, grounding.connected)
                     found.probe()
-                    is_ready = found.is_ready(grounding.name)
+                    is_whole = not grounding.name or is_ready(found.knowledge_bases(), grounding.name)
                 except YatError as error:
                     yield "warning", f"{env}: {error} Meanwhile yat teaches by itself."
                     continue
-                if grounding.synced and is_ready:
+                if grounding.synced and is_whole:
                     yield "ok", f"{env}: {grounding.name or 'no source to put in a knowledge base yet'}"
                 else:
                     yield "warning", f"{env} has no knowledge base there. `yat kb refresh --env {env}` builds it."

@@ -175,7 +175,7 @@ def _has_lapsed(conversation: Conversation, tutor: HostedTutor) -> bool:
 
 
 def _close(conversation: Conversation, tutor: HostedTutor) -> str:
-    conversation.leave(tell_model=True)
+    conversation.leave()
     return tutor.close()
 
 

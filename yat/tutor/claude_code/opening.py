@@ -49,5 +49,5 @@ def open_tutor(conversation: Conversation) -> Iterator[HostedTutor | None]:
             return
         if carried and desk and carried.env in env_names(desk.home):
             desk.choose(carried.env)  # raises if its env.toml is broken, which the learner can mend
-        conversation.leave(tell_model=True)  # it was forgotten, so nothing may cite it
+        conversation.leave()  # it was forgotten, so nothing may cite it
         yield None

@@ -92,13 +92,12 @@ class Conversation:
         """hook.sh marks that by itself, since Claude Code may exit before Python has closed the lesson."""
         return (self.folder / "left").exists()
 
-    def leave(self, *, tell_model: bool) -> None:
+    def leave(self) -> None:
         self._lesson.unlink(missing_ok=True)
         (self.folder / "left").unlink(missing_ok=True)
         self.drop_briefing()
-        if tell_model:
-            shutil.rmtree(self.folder / "claims" / "over", ignore_errors=True)
-            self._write("over", _context(harness_text("claude-code/over.md"), systemMessage=_OVER))
+        shutil.rmtree(self.folder / "claims" / "over", ignore_errors=True)
+        self._write("over", _context(harness_text("claude-code/over.md"), systemMessage=_OVER))
 
     def sweep_others(self) -> None:
         for folder in self.folder.parent.glob("*"):

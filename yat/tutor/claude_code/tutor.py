@@ -10,7 +10,7 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.home.envs import Env
 from yat.home.harness import harness_text
-from yat.records.kinds import MARKED_AT_THE_END, GuardBlocked, LearnerSaid, TutorSaid
+from yat.records.kinds import MARKED_AT_THE_END, LearnerSaid, TutorSaid
 from yat.rules.guard import Violation
 from yat.rules.questions import GAP
 from yat.rules.sealing import masked
@@ -26,7 +26,7 @@ from yat.tutor.claude_code.state import Carried
 from yat.tutor.claude_code.wording import on_screen
 from yat.tutor.context import TurnContext
 from yat.tutor.events import Event
-from yat.tutor.guarded import faults_in
+from yat.tutor.guarded import faults_in, record_block
 from yat.tutor.orchestrator import Orchestrator
 from yat.tutor.routing import Route
 
@@ -113,13 +113,13 @@ class HostedTutor(Orchestrator):
 
     def hear(self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1) -> list[Violation]:
         """Records a reply that the learner has seen, and returns what the guard finds in it."""
-        lesson, cites = self.hosted, list(filter(None, [self.carried.said]))
+        lesson = self.hosted
         turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.history[-1:])))
+        turn.rests_on += filter(None, [self.carried.said])
         found = faults_in(turn, text)
-        lesson.record(TutorSaid(text=text, model=model, complete=complete), cites)
+        lesson.record(TutorSaid(text=text, model=model, complete=complete), turn.cites)
         if found:
-            rules = tuple(dict.fromkeys(violation.rule for violation in found))
-            lesson.record(GuardBlocked(rules=rules, text=text, attempt=attempt, shown=True), cites)
+            record_block(turn, found, text, attempt, shown=True)
             lesson.note_help("model")
         voice.note_shown(turn, [text], "model")
         return found
