@@ -35,7 +35,7 @@ def publish_scores(run: Run, graded: SuiteRun) -> None:
     report_on(run, graded)
     with publishing(run.home, run.clock) as staged:
         load_records(staged, run.home)
-        check(staged, "records")
+        check(staged, "records", run.checks)
 
 
 @flow(name="evals", task_runner=ThreadPoolTaskRunner(max_workers=AT_ONCE))

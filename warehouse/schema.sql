@@ -1,5 +1,5 @@
 -- The warehouse, described in docs/warehouse.md. Everything here is derived.
--- Any edit to this file makes yat rebuild from scratch, so raise this number
+-- Any edit to this file or to the views makes yat rebuild from scratch, so raise this number
 -- when extraction, tokens or the fold change what they produce: 4
 
 CREATE TABLE records (
@@ -32,6 +32,7 @@ CREATE TABLE sources (
     title VARCHAR NOT NULL,
     paged BOOLEAN NOT NULL,
     page_count INTEGER NOT NULL CHECK (page_count > 0),
+    warnings VARCHAR[] NOT NULL,
     PRIMARY KEY (env, stem)
 );
 
@@ -97,6 +98,7 @@ CREATE TABLE points (
     kind VARCHAR NOT NULL,
     self_assessed BOOLEAN NOT NULL,
     suspended BOOLEAN NOT NULL,
+    seq INTEGER NOT NULL,
     PRIMARY KEY (env, point)
 );
 
@@ -108,7 +110,31 @@ CREATE TABLE mastery_events (
     seq INTEGER NOT NULL,
     correct BOOLEAN CHECK ((correct IS NOT NULL) = (kind = 'reviewed')),
     record_id VARCHAR NOT NULL,
-    self_assessed BOOLEAN NOT NULL
+    self_assessed BOOLEAN NOT NULL,
+    state VARCHAR NOT NULL
+);
+
+CREATE TABLE question_outcomes (
+    record_id VARCHAR NOT NULL,
+    env VARCHAR NOT NULL,
+    day DATE NOT NULL,
+    point VARCHAR,
+    cause VARCHAR
+);
+
+CREATE TABLE subtasks (
+    env VARCHAR NOT NULL,
+    id VARCHAR NOT NULL,
+    seq INTEGER NOT NULL,
+    number VARCHAR NOT NULL,
+    week VARCHAR NOT NULL,
+    title VARCHAR NOT NULL,
+    done_when VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    interventions INTEGER NOT NULL,
+    harder_than_planned BOOLEAN NOT NULL,
+    evidence VARCHAR,
+    confirmed_by VARCHAR
 );
 
 CREATE TABLE mistakes (
@@ -214,6 +240,15 @@ CREATE TABLE internal.bookmarks (
 
 -- The fold of each env up to the bookmarks. Records of no env are under ''.
 CREATE TABLE internal.progress (env VARCHAR PRIMARY KEY, progress VARCHAR NOT NULL);
+
+-- Each question as it stood when the fold settled it, so that finding its cause needs no replay.
+CREATE TABLE internal.settled (
+    env VARCHAR NOT NULL,
+    record_id VARCHAR NOT NULL,
+    day DATE NOT NULL,
+    asked VARCHAR NOT NULL,
+    seq INTEGER NOT NULL
+);
 
 CREATE TABLE internal.source_files (
     env VARCHAR NOT NULL,

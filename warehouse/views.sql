@@ -1,7 +1,7 @@
 -- Views on the tables of schema.sql, described in docs/warehouse.md.
 
 -- The latest entry of each point that is still on a map, while the version that it cites is current.
-CREATE OR REPLACE VIEW question_bank AS
+CREATE VIEW question_bank AS
 WITH entries AS (
     SELECT id, env, data ->> 'point' AS point, data
     FROM records
@@ -29,7 +29,7 @@ JOIN sources ON sources.env = questions.env
     AND sources.stem = (question ->> '$.citation.stem')
     AND sources.sha256 = (question ->> '$.citation.sha256');
 
-CREATE OR REPLACE VIEW eval_scores AS
+CREATE VIEW eval_scores AS
 SELECT
     cites[1] AS run,
     data ->> 'case_id' AS case_id,
@@ -43,7 +43,7 @@ FROM records
 WHERE kind = 'eval_scored' AND NOT retracted;
 
 -- A flow's run goes by the id that it has in flow_runs.
-CREATE OR REPLACE VIEW eval_runs AS
+CREATE VIEW eval_runs AS
 SELECT
     coalesce(cites[1], id) AS run,
     written_at AS graded_at,
@@ -63,7 +63,7 @@ SELECT
 FROM records
 WHERE kind = 'evals_graded' AND NOT retracted;
 
-CREATE OR REPLACE VIEW judge_calibrations AS
+CREATE VIEW judge_calibrations AS
 SELECT
     id AS record_id,
     written_at AS calibrated_at,
@@ -82,7 +82,7 @@ FROM records
 WHERE kind = 'judge_calibrated' AND NOT retracted;
 
 -- Each reply that was judged or rated, with the latest of either, and the prompt version of the call that wrote it.
-CREATE OR REPLACE VIEW reply_scores AS
+CREATE VIEW reply_scores AS
 WITH verdicts AS (
     SELECT cites[1] AS reply, kind, data
     FROM records
@@ -114,7 +114,7 @@ LEFT JOIN (FROM verdicts WHERE kind = 'reply_judged') AS judged ON judged.reply 
 LEFT JOIN (FROM verdicts WHERE kind = 'reply_rated') AS rated ON rated.reply = replies.id;
 
 -- The registry: each env that is connected to DeepTutor, with its latest sync since it was connected.
-CREATE OR REPLACE VIEW knowledge_bases AS
+CREATE VIEW knowledge_bases AS
 WITH steps AS (
     SELECT *, count(*) FILTER (kind = 'kb_disconnected') OVER (PARTITION BY env ORDER BY written_at DESC, id DESC) AS later
     FROM records
@@ -133,7 +133,7 @@ SELECT
 FROM (FROM latest WHERE kind = 'kb_connected') AS connected
 LEFT JOIN (FROM latest WHERE kind = 'kb_synced') AS synced USING (env);
 
-CREATE OR REPLACE VIEW concepts_studied AS
+CREATE VIEW concepts_studied AS
 SELECT
     id AS record_id,
     env,

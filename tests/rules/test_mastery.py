@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.rules.forecast import forecast
-from yat.rules.mastery import standing
+from yat.rules.mastery import standing, states_after
 from yat.rules.state import Outcome
 
 START = date(2027, 3, 1)
@@ -39,6 +39,13 @@ def test_punctual_reviews_climb_the_ladder_and_stay_on_its_top():
         gaps.append((after(*steps).next_review - last_day(steps)).days)
         steps.append(("correct", gaps[-1]))
     assert gaps == [1, 3, 7, 14, 30, 60, 60, 60]
+
+
+@given(STEPS)
+def test_each_event_leaves_the_state_that_a_replay_up_to_it_gives(steps):
+    events = after(*steps).events
+    left = {event.record: state for event, state in zip(events, states_after(events), strict=True)}
+    assert left == {record: after(*steps[: int(record) + 1]).state for record in left}
 
 
 def test_a_late_review_climbs_one_rung_from_its_own_day():

@@ -32,9 +32,9 @@ def test_each_check_can_fail_and_leaves_the_last_good_warehouse(reader, suite, d
     before = reader.home.warehouse.read_bytes()
     with pytest.raises(YatError, match=rule), publishing(reader.home, Clock()) as staged:
         load_records(staged, reader.home)
-        assert check(staged, suite) == 4
+        assert check(staged, suite, []) == 4
         staged.execute(damage).fetchall()
-        check(staged, suite)
+        check(staged, suite, [])
     assert reader.home.warehouse.read_bytes() == before
     assert [path.name for path in reader.home.warehouse.parent.glob("[!.]*")] == ["yat.duckdb"]
 

@@ -26,6 +26,7 @@ TABLES = (
     "records",
     "quarantine",
     "attempts",
+    "question_outcomes",
     "lessons",
     "facts",
     "edges",

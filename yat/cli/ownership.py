@@ -39,6 +39,7 @@ _OUT_OF_REACH = (
     "what a model provider has already been sent",
     "what you wrote in env.toml, tutor.md or your own harness",
 )
+_PARQUET = Path("yat-parquet")
 _LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
 
 
@@ -95,7 +96,10 @@ def _show_usage(report: dict[str, Any]) -> None:
 
 def export(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="The zip file to write.", readable=False)],
+    file: Annotated[
+        Path | None, typer.Argument(help=f"The zip file, or for --parquet a folder ({_PARQUET}).", readable=False)
+    ] = None,
+    parquet: Annotated[bool, typer.Option("--parquet", help="Write the warehouse's tables and views instead.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
@@ -103,6 +107,11 @@ def export(
     """Pack your settings, envs, sources, records and memory into one file. It holds no key."""
     from yat.memory.export_home import export_home
 
+    if parquet:
+        _export_parquet(home_of(context, home), file or _PARQUET, force, as_json)
+        return
+    if not file:
+        raise typer.BadParameter("Name the zip file to write.", param_hint="FILE")
     with progress_bars("Exporting"):
         exported = export_home(home_of(context, home), file, overwrite=force)
     size = file.stat().st_size
@@ -112,6 +121,17 @@ def export(
         print_json({"file": file.resolve(), "bytes": size, **asdict(exported)})
     else:
         say(f"Exported {exported.files:,} files to {file} ({size / 1e6:,.1f} MB). It is not encrypted.", "green")
+
+
+def _export_parquet(home: Home, folder: Path, force: bool, as_json: bool) -> None:
+    from yat.warehouse.parquet import export_parquet
+
+    with progress_bars("Exporting"):
+        files = export_parquet(home, folder, overwrite=force)
+    if as_json:
+        print_json({"folder": folder.resolve(), "files": [file.name for file in files]})
+    else:
+        say(f"Wrote {len(files)} Parquet files to {folder}, from the last publish. They are not encrypted.", "green")
 
 
 def import_(

@@ -30,7 +30,7 @@ def extract_facts(run: Run) -> None:
 def publish_records(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
         loaded = load_records(staged, run.home)
-        passed = check(staged, "records")
+        passed = check(staged, "records", run.checks)
         ((open_misses,),) = staged.execute("SELECT count(*) FROM mistakes WHERE closed IS NULL").fetchall()
     bad = loaded.quarantined
     outcomes = [counted(loaded.new_records, "new record"), counted(open_misses, "open mistake")]

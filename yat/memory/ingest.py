@@ -17,7 +17,7 @@ def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> 
             note_removal(run.home, run.journal, env, stem, "flow")
             remove_source(staged, env, stem)
         stored = store(staged, run.home, run.journal, readings, "flow")
-        passed = check(staged, "sources")
+        passed = check(staged, "sources", run.checks)
     run.report.warnings += [f"{source.file}: {warning}" for source, document in stored for warning in document.warnings]
     pages = sum(len(document.pages) for _, document in stored)
     outcomes = [f"{counted(len(stored), 'source')} read" + f" ({counted(pages, 'page')})" * bool(stored)]

@@ -34,4 +34,4 @@ def refresh_all(run: Run) -> None:
     if has_switched and warehouse.is_usable():
         with publishing(run.home, run.clock) as staged:
             load_records(staged, run.home)
-            check(staged, "records")
+            check(staged, "records", run.checks)

@@ -12,7 +12,7 @@ from yat.home.harness import use_harness_of
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.records.journal import Journal
-from yat.records.kinds import FlowFinished, FlowStarted
+from yat.records.kinds import DataCheck, FlowFinished, FlowStarted
 from yat.study.runs import RUN_FILES, lock_file
 from yat.warehouse.publish import publishing
 
@@ -74,6 +74,7 @@ class Run:
     journal: Journal
     report: Report
     id: str = ""  # of the record of its start
+    checks: list[DataCheck] = field(default_factory=list)
 
 
 @contextmanager
@@ -124,6 +125,7 @@ def _finishing(run: Run, flow: str) -> Iterator[None]:
         status="failed" if report.problems else "completed",
         summary=tuple(report.summary + report.warnings),
         problems=tuple(report.problems),
+        checks=tuple(run.checks),
     )
     run.journal.append(finished, cites=[run.id])
 

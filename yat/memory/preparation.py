@@ -25,7 +25,7 @@ def fill_banks(run: Run) -> None:
         return
     with publishing(run.home, run.clock) as staged:
         load_records(staged, run.home)
-        passed = check(staged, "records")
+        passed = check(staged, "records", run.checks)
     # The rules stand in for the model while its batch is under way.
     answered = {point.subject for point in prepared if point.by != RULES}
     prepared = [point for point in prepared if point.by != RULES or point.subject not in answered]

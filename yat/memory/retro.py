@@ -60,5 +60,5 @@ def _add_to_queue(files: RetroFiles, retro: Retro) -> int:
 def publish_retro(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
         load_records(staged, run.home)
-        passed = check(staged, "records")
+        passed = check(staged, "records", run.checks)
     run.report.summary.append(f"publish: {passed} checks passed")

@@ -3,7 +3,7 @@
 The fold decides what a pass and a miss are. This watches it settle each question, and reads the circumstances.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
@@ -14,8 +14,8 @@ from yat.records.record import Record
 from yat.rules.board import Board
 from yat.rules.definitions import term_id
 from yat.rules.grading import grade
-from yat.rules.mastery import standing
-from yat.rules.progress import apply, retracted_ids
+from yat.rules.mastery import events_of
+from yat.rules.progress import apply, to_apply
 from yat.rules.state import Asked, Progress
 
 Cause = Literal["forgot", "never_had", "gave_up", "half", "confused", "slipped", "helped"]
@@ -30,15 +30,28 @@ CAUSES: dict[Cause, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Attempt:
-    record: Record  # the one that settled it
+class Settled(NamedTuple):
+    """All that the records say of how a question ended. Its cause depends on the map too."""
+
+    record: str  # the one that settled it
+    day: date
     asked: Asked  # as it stood then
+    seq: int  # the number of outcomes that came before it
+
+
+@dataclass(frozen=True)
+class Ending:
     point: str  # by its present id; the question's, if it has no point
     title: str
     cause: Cause | None  # None for an unaided pass
     last_pass: date | None
     mistaken_for: str  # the title of the point whose answer was given
+
+
+@dataclass(frozen=True)
+class Attempt(Ending):
+    record: Record
+    asked: Asked
 
     @property
     def is_miss(self) -> bool:
@@ -65,44 +78,47 @@ class EnvHistory:
 def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvHistory:
     """`records` are sorted. No review date is read, so the scheduler makes no difference."""
     progress = Progress()
-    settled = list(_settled(progress, records))
-    board = Board(point_map, progress, "ladder")
-    terms: dict[str, _Term] = {}  # by key
-    attempts = []
-    for record, asked, seq in settled:
-        if asked.purpose != "placement" or not asked.missed:  # the fold holds that to be no mistake
-            attempts.append(_attempt(board, record, asked, seq, terms))
-        for key in asked.question.keys:
-            if asked.question.point and any(map(str.isalpha, key)):  # two sums with one result are no confusion
-                terms[key] = _Term(term_id(key), asked.question.point)
+    settled = list(settle(progress, records))
+    board, by_id = Board(point_map, progress, "ladder"), {record.id: record for record in records}
+    attempts = [Attempt(**vars(end), record=by_id[one.record], asked=one.asked) for one, end in endings(board, settled)]
     return EnvHistory(env, records, board, attempts)
 
 
-def _settled(progress: Progress, records: Sequence[Record]) -> Iterator[tuple[Record, Asked, int]]:
-    """Each with the number of outcomes that came before it."""
-    retracted = retracted_ids(records)
-    for record in records:
-        if record.id in retracted:
-            continue
+def settle(progress: Progress, records: Sequence[Record]) -> Iterator[Settled]:
+    """Folds the sorted `records` into `progress`, and yields each question as it is settled."""
+    for record in to_apply(progress, records):
         before, seq = progress.asked.get(record.cites[0]) if record.cites else None, progress.seq
         apply(progress, record)
         after = progress.asked.get(before.record) if before and not before.is_settled else None
         if after and after.is_settled:
-            yield record, after, seq
+            yield Settled(record.id, record.day, after, seq)
 
 
-def _attempt(board: Board, record: Record, asked: Asked, seq: int, terms: Mapping[str, _Term]) -> Attempt:
+def endings(board: Board, settled: Iterable[Settled]) -> Iterator[tuple[Settled, Ending]]:
+    """`settled` is all of an env's, in order."""
+    terms: dict[str, _Term] = {}  # by key
+    for one in settled:
+        question = one.asked.question
+        if one.asked.purpose != "placement" or not one.asked.missed:  # the fold holds that to be no mistake
+            yield one, _ending(board, one, terms)
+        for key in question.keys:
+            if question.point and any(map(str.isalpha, key)):  # two sums with one result are no confusion
+                terms[key] = _Term(term_id(key), question.point)
+
+
+def _ending(board: Board, settled: Settled, terms: Mapping[str, _Term]) -> Ending:
+    _, day, asked, seq = settled
     name = asked.question.point or asked.question.id
     status = board.find(name)
     names = status.names if status else (name,)
     earlier = [outcome for old in names for outcome in board.progress.outcomes.get(old, ()) if outcome.seq <= seq]
-    events = standing(earlier, board.scheduler).events
+    events = list(events_of(earlier))
     last_pass = max((event.day for event in events if event.kind == "explained" or event.correct), default=None)
     other = next((point for point in _answered_instead(asked, terms) if point not in names), None)
     mistaken_for = _title_of(board, other) if other else ""
     title = _title_of(board, name) if asked.question.point else asked.question.prompt
-    cause = _cause(asked, record.day, last_pass, is_confused=bool(mistaken_for))
-    return Attempt(record, asked, names[0], title, cause, last_pass, mistaken_for)
+    cause = _cause(asked, day, last_pass, is_confused=bool(mistaken_for))
+    return Ending(names[0], title, cause, last_pass, mistaken_for)
 
 
 def _answered_instead(asked: Asked, terms: Mapping[str, _Term]) -> Iterator[str]:

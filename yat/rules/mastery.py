@@ -36,7 +36,7 @@ class Standing:
 
 
 def standing(outcomes: Iterable[Outcome], scheduler: Scheduler) -> Standing:
-    events = tuple(_events(sorted(outcomes, key=lambda outcome: outcome.seq)))
+    events = tuple(events_of(outcomes))
     gates = [event for event in events if event.kind == "explained"]
     if not gates:
         return Standing(events, "introduced" if events else "new")
@@ -47,14 +47,25 @@ def standing(outcomes: Iterable[Outcome], scheduler: Scheduler) -> Standing:
     return Standing(events, "recalled" if is_recalled else "explained", self_assessed, next_review(events, scheduler))
 
 
+def states_after(events: Iterable[Event]) -> Iterator[State]:
+    """The state that each of a point's events left it in."""
+    state: State = "introduced"
+    for event in events:
+        if event.kind == "recalled":
+            state = "recalled"
+        elif event.correct is False or (event.kind == "explained" and state == "introduced"):
+            state = "explained"
+        yield state
+
+
 def _moves_recall(event: Event) -> bool:
     return event.kind == "recalled" or event.correct is False
 
 
-def _events(outcomes: Sequence[Outcome]) -> Iterator[Event]:
+def events_of(outcomes: Iterable[Outcome]) -> Iterator[Event]:
     shown_on: date | None = None  # the day of the first gate, or of the last miss since
     is_recalled = False
-    for index, outcome in enumerate(outcomes):
+    for index, outcome in enumerate(sorted(outcomes, key=lambda outcome: outcome.seq)):
         day, order = outcome.day, 3 * outcome.seq
         if index == 0:
             yield Event("introduced", day, outcome.record, order=order)

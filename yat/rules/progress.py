@@ -3,7 +3,7 @@
 Records of no env fold the same way, into the profile and the list of retros.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from yat.records import kinds
 from yat.records.record import Record
@@ -19,24 +19,28 @@ def retracted_ids(records: Iterable[Record]) -> set[str]:
 
 
 def replay(records: Sequence[Record]) -> Progress:
-    progress, retracted = Progress(), retracted_ids(records)
-    for record in sorted(records, key=lambda record: record.order):
-        if record.id not in retracted:
-            apply(progress, record)
-        progress.folded_to = record.order
+    return extend(Progress(), sorted(records, key=lambda record: record.order))
+
+
+def can_extend(progress: Progress, tail: Sequence[Record]) -> bool:
+    """False if a late or retracting record in the sorted `tail` calls for a replay."""
+    return not (retracted_ids(tail) or (tail and progress.folded_to and tail[0].order <= progress.folded_to))
+
+
+def extend(progress: Progress, records: Sequence[Record]) -> Progress:
+    """Folds the sorted `records` into `progress`, and returns it."""
+    for record in to_apply(progress, records):
+        apply(progress, record)
     return progress
 
 
-def extend(progress: Progress, tail: Sequence[Record]) -> Progress | None:
-    """`progress` after the sorted `tail`, or None if a late or retracting record calls for a replay."""
-    if retracted_ids(tail) or (tail and progress.folded_to and tail[0].order <= progress.folded_to):
-        return None
-    extended = progress.model_copy(
-        update={name: value.copy() for name, value in progress if isinstance(value, dict | list)}
-    )
-    for record in tail:
-        apply(extended, record)
-    return extended
+def to_apply(progress: Progress, records: Sequence[Record]) -> Iterator[Record]:
+    """Those that are not retracted. The fold's place moves past the others too."""
+    retracted = retracted_ids(records)
+    for record in records:
+        progress.folded_to = record.order
+        if record.id not in retracted:
+            yield record
 
 
 def apply(progress: Progress, record: Record) -> None:

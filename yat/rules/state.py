@@ -219,7 +219,7 @@ class Grounding(Frozen):
 
 
 class Progress(BaseModel):
-    """What its containers hold is frozen, so a shallow copy of them is a snapshot."""
+    """What its containers hold is frozen, and is replaced when it changes."""
 
     model_config = ConfigDict(defer_build=True)
 

@@ -1,7 +1,9 @@
 """Where each sub-task stands, how often it has needed help, and how much help comes next."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
+from yat.home.project_plan import Planned
 from yat.reading.tokens import content_terms
 from yat.records import kinds
 from yat.records.kinds import HelpLevel
@@ -56,6 +58,27 @@ def current(progress: Progress, planned: Sequence[str]) -> str | None:
     """The one that the learner chose, or else the first that is open."""
     statuses = {name: work_on(progress, name).status for name in planned}
     return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
+
+
+def laid_over(plan: Sequence[Planned], progress: Progress) -> list[dict[str, Any]]:
+    """A row for each sub-task of the plan, with what its records say."""
+    now = current(progress, [planned.id for planned in plan])
+    return [
+        {
+            "id": planned.id,
+            "number": planned.number,
+            "week": planned.week,
+            "title": planned.task.title,
+            "done_when": planned.task.done_when,
+            "status": "current" if planned.id == now else work.status,
+            "interventions": len(work.calls_for_help),
+            "harder_than_planned": is_harder_than_planned(work),
+            "evidence": work.checked.verdict if work.checked else None,
+            "confirmed_by": work.yes,
+        }
+        for planned in plan
+        for work in [work_on(progress, planned.id)]
+    ]
 
 
 def completed(progress: Progress) -> list[Work]:

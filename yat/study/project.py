@@ -70,27 +70,12 @@ class Project:
         self._study.record(kinds.SubtaskMarked(subtask=planned.id, title=planned.task.title, status=status), cites)
 
     def report(self) -> dict[str, Any]:
-        study, current = self._study, self.current
+        study = self._study
         known = {planned.id for planned in self.plan}
         return {
             "env": study.env.name,
             "title": study.env.spec.title,
             "file": str(plan_file(study.env)),
-            "subtasks": [self._row(planned, is_current=planned == current) for planned in self.plan],
+            "subtasks": subtasks.laid_over(self.plan, study.progress),
             "not_in_plan": [name for name, work in study.progress.subtasks.items() if work.yes and name not in known],
-        }
-
-    def _row(self, planned: Planned, *, is_current: bool) -> dict[str, Any]:
-        work = self.work_on(planned)
-        return {
-            "id": planned.id,
-            "number": planned.number,
-            "week": planned.week,
-            "title": planned.task.title,
-            "done_when": planned.task.done_when,
-            "status": "current" if is_current else work.status,
-            "interventions": len(work.calls_for_help),
-            "harder_than_planned": subtasks.is_harder_than_planned(work),
-            "evidence": work.checked.verdict if work.checked else None,
-            "confirmed_by": work.yes,
         }

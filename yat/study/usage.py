@@ -14,11 +14,7 @@ from yat.rules.spending import TOKENS, Use
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.tail import read_tail
 
-# Retracted calls count too: they were paid for.
-_STORED = f"""
-    SELECT data->>'purpose', data->>'model', coalesce((data->>'batch')::BOOLEAN, false), count(*),
-           {", ".join(f"sum((data->>'{name}')::BIGINT)" for name in TOKENS)}
-    FROM records WHERE kind = '{ModelCalled.kind}' AND date_trunc('month', day) = ? GROUP BY ALL"""
+_STORED = f"SELECT {', '.join(Use._fields)} FROM model_usage WHERE month = ?"
 
 
 def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[Use]:

@@ -5,14 +5,15 @@ import tomllib
 from typing import Any
 
 from yat.errors import YatError
+from yat.records.kinds import DataCheck
 from yat.warehouse.connection import Connection, sql_file
 
 _EXAMPLES = 3
 _REBUILD = "Delete warehouse/yat.duckdb in your home and run `yat run nightly`, which rebuilds it."
 
 
-def check(connection: Connection, suite: str) -> int:
-    """Returns how many checks passed, or raises with each one that failed."""
+def check(connection: Connection, suite: str, log: list[DataCheck]) -> int:
+    """Adds each outcome to `log`. Returns how many checks passed, or raises with each one that failed."""
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx  # after the line above, and only in flows: it takes seconds to load
     from great_expectations.data_context.types.base import ProgressBarsConfig
@@ -28,6 +29,7 @@ def check(connection: Connection, suite: str) -> int:
         frame = connection.execute(spec["query"]).df()
         expectation = ExpectationConfiguration(type=spec["expectation"], kwargs=spec["arguments"]).to_domain_obj()
         outcome = batches.get_batch({"dataframe": frame}).validate(expectation, result_format="SUMMARY")
+        log.append(DataCheck(suite=suite, rule=spec["rule"], passed=bool(outcome.success)))
         if not outcome.success:
             failures.append(_explain(spec, outcome.result.get("partial_unexpected_index_list"), frame))
     if failures:

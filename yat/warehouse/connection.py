@@ -14,6 +14,8 @@ from yat.home.paths import bundled
 
 Connection = duckdb.DuckDBPyConnection
 
+_VIEWS = ("views.sql", "charts.sql")
+
 
 @cache
 def sql_file(name: str) -> str:
@@ -21,7 +23,7 @@ def sql_file(name: str) -> str:
 
 
 def _format() -> str:
-    return sha256((__version__ + sql_file("schema.sql")).encode()).hexdigest()
+    return sha256((__version__ + "".join(map(sql_file, ("schema.sql", *_VIEWS)))).encode()).hexdigest()
 
 
 def connect(**settings: str) -> Connection:
@@ -52,6 +54,11 @@ def create_schema(connection: Connection) -> None:
     connection.execute("INSERT INTO internal.build (format) VALUES (?)", [_format()])
 
 
+def create_views(connection: Connection) -> None:
+    for name in _VIEWS:
+        connection.execute(sql_file(name))
+
+
 class Warehouse:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -79,6 +86,13 @@ class Warehouse:
             if not self._depth:
                 with interruptible():
                     self._detach()
+
+    @contextmanager
+    def need(self) -> Iterator[Connection]:
+        with self.read() as connection:
+            if connection is None:
+                raise YatError(f"There is no readable warehouse at {self.path}. `yat run nightly` builds it.")
+            yield connection
 
     def is_usable(self) -> bool:
         with self.read() as connection:

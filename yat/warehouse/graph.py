@@ -1,19 +1,15 @@
 """Lays the fold out as the tables of the typed graph, and holds them to its schema."""
 
 from collections import defaultdict
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
-from yat.home.envs import load_envs
 from yat.home.graph_schema import GraphSchema, schema_path
-from yat.home.paths import Home
-from yat.home.point_map import PointMap, load_map
 from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
 from yat.rules import memory
 from yat.rules.board import Board, Status
+from yat.rules.mastery import states_after
 from yat.rules.state import Mistake, Note, Progress
-from yat.warehouse.tail import SHARED
 
 TABLES = ("points", "mastery_events", "mistakes", "notes", "facts", "edges", "summaries", "gaps", "profile_lines")
 _VERDICTS = (AnswerGraded.kind, GateJudged.kind)
@@ -31,38 +27,37 @@ class Node(NamedTuple):
 
 class Graph:
     def __init__(
-        self, home: Home, progress: dict[str, Progress], schema: GraphSchema, records: dict[str, Stored]
+        self, boards: dict[str, Board], shared: Progress, schema: GraphSchema, records: dict[str, Stored]
     ) -> None:
         """`records` are those that stand."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._schema, self._records = schema, records
-        boards = {env: Board(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
-        for env in load_envs(home)[0]:
-            with suppress(YatError):  # the chat and the consolidate flow both report a broken map
-                boards[env.name] = Board(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
         for name, board in sorted(boards.items()):
             self._add_env(name, board)
-        shared = progress.get(SHARED) or Progress()
         for pattern in memory.patterns({name: board.progress for name, board in boards.items()}, shared):
             self._add_fact(None, pattern)
         self._add_profile(shared)
 
     def _add_env(self, env: str, board: Board) -> None:
         statuses, progress = board.all(), board.progress
-        for status in statuses:
-            self._add_point(env, status)
-        events = sorted(((e, s.point.id) for s in statuses for e in s.standing.events), key=lambda pair: pair[0].order)
-        for seq, (event, point) in enumerate(events, start=1):
+        for seq, status in enumerate(statuses, start=1):
+            self._add_point(env, seq, status)
+        events = [
+            (event, status.point.id, state)
+            for status in statuses
+            for event, state in zip(status.standing.events, states_after(status.standing.events), strict=True)
+        ]
+        for seq, (event, point, state) in enumerate(sorted(events, key=lambda each: each[0].order), start=1):
             self._check_evidence(f"{event.kind} event", self._schema.events[event.kind].cites, event.record)
             row = {"kind": event.kind, "day": event.day, "correct": event.correct, "self_assessed": event.self_assessed}
             self.rows["mastery_events"].append(
-                {"env": env, "point": point, "seq": seq, "record_id": event.record} | row
+                {"env": env, "point": point, "seq": seq, "record_id": event.record, "state": state} | row
             )
         for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
             self._add_mistake(env, board.find(mistake.question.point), mistake)
-        for state, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
+        for fate, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
             for note in notes:
-                self._add_note(env, board.find(note.point), note, state)
+                self._add_note(env, board.find(note.point), note, fate)
         for fact in memory.facts_of(board):
             self._add_fact(env, fact)
         for gap in memory.gaps_of(board):
@@ -70,12 +65,12 @@ class Graph:
         if summary := memory.summary_of(env, board):
             self.rows["summaries"].append(self._row(env, summary) | {"written_by": summary.by})
 
-    def _add_point(self, env: str, status: Status) -> None:
+    def _add_point(self, env: str, seq: int, status: Status) -> None:
         point, standing = status.point, status.standing
         self.rows["points"].append(
             point.model_dump(include={"title", "unit", "kind"})
             | {"env": env, "point": point.id, "state": standing.state, "next_review": standing.next_review}
-            | {"self_assessed": standing.self_assessed, "suspended": status.suspended}
+            | {"self_assessed": standing.self_assessed, "suspended": status.suspended, "seq": seq}
         )
         node = Node("point", f"{env}/{point.id}")
         if point.unit:

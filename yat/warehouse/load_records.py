@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from yat.home.paths import Home
+from yat.records.record import Record
 from yat.records.scan import BadLine, Scan
+from yat.rules.causes import settle
 from yat.rules.progress import retracted_ids
+from yat.rules.state import Progress
 from yat.warehouse import tables
 from yat.warehouse.connection import Connection
-from yat.warehouse.tail import Tail, appended, fold, read_tail
+from yat.warehouse.tail import Tail, appended, fold_from, read_tail
 
 _COLUMNS: dict[str, pl.DataType] = {
     **dict.fromkeys(("id", "kind", "actor", "env", "lesson", "data", "file"), pl.String()),
@@ -44,14 +47,22 @@ def _count(connection: Connection) -> int:
 
 
 def _load(connection: Connection, home: Home, tail: Tail) -> None:
-    progress = fold(connection, tail, tail.by_scope())
     if tail.from_scratch:
-        for table in ("records", "quarantine", "internal.bookmarks", "internal.progress"):
+        for table in ("records", "quarantine", "internal.bookmarks", "internal.progress", "internal.settled"):
             connection.execute(f"DELETE FROM {table}")
+    for scope, new in tail.by_scope().items():
+        _fold(connection, scope, *fold_from(connection, tail, scope, new))
     _insert(connection, tail.new)
-    for scope, state in progress.items():
-        connection.execute("INSERT OR REPLACE INTO internal.progress VALUES (?, ?)", [scope, state.model_dump_json()])
     tables.rebuild(connection, home)
+
+
+def _fold(connection: Connection, scope: str, progress: Progress, records: list[Record]) -> None:
+    if not progress.folded_to:
+        connection.execute("DELETE FROM internal.settled WHERE env = ?", [scope])
+    with connection.appender("internal.settled") as settled:
+        for record, day, asked, seq in settle(progress, records):
+            settled.append_row(scope, record, day, asked.model_dump_json(exclude={"said"}), seq)
+    connection.execute("INSERT OR REPLACE INTO internal.progress VALUES (?, ?)", [scope, progress.model_dump_json()])
 
 
 def _insert(connection: Connection, new: Scan) -> None:

@@ -23,8 +23,8 @@ def load_source(
     stem, paged = source.stem, document.paged
     remove_source(connection, env, stem)
     connection.execute(
-        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [env, stem, source.sha256, source.file, document.title or stem, paged, len(document.pages)],
+        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [env, stem, source.sha256, source.file, document.title or stem, paged, len(document.pages), document.warnings],
     )
     connection.execute(
         "INSERT INTO internal.source_files VALUES (?, ?, ?, ?)", [env, stem, status.st_size, status.st_mtime_ns]

@@ -13,7 +13,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
-from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema
+from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
 
 _LOCK_WAIT_SECONDS = 600
 # The version lets DuckDB 1.5 tools open the file. A change rewrites its whole group of rows, and a group of the
@@ -61,6 +61,7 @@ def _staged(target: Path, staging: Path) -> Iterator[Connection]:
         connection.begin()
         if not is_update:
             create_schema(connection)
+            create_views(connection)
         yield connection
         connection.commit()
         connection.execute("CHECKPOINT")

@@ -12,9 +12,7 @@ _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 
 def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-    with Warehouse(home.warehouse).read() as connection:
-        if connection is None:
-            raise YatError(f"There is no readable warehouse at {home.warehouse}. `yat run nightly` builds it.")
+    with Warehouse(home.warehouse).need() as connection:
         connection.execute("SET enable_external_access = false")
         try:
             statements = connection.extract_statements(query)

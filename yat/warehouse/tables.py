@@ -1,13 +1,23 @@
 """The tables that polars derives from the records and their fold. They join and count, and restate no rule."""
 
+from contextlib import suppress
+
 import polars as pl
 
+from yat.errors import YatError
+from yat.home.envs import Env, load_envs
 from yat.home.graph_schema import load_schema
 from yat.home.paths import Home
+from yat.home.point_map import PointMap, load_map
+from yat.home.project_plan import load_plan
 from yat.records import kinds
-from yat.rules.state import Progress
+from yat.rules import subtasks
+from yat.rules.board import Board
+from yat.rules.causes import Settled, endings
+from yat.rules.state import Asked, Progress
 from yat.warehouse import graph
-from yat.warehouse.connection import Connection, sql_file
+from yat.warehouse.connection import Connection
+from yat.warehouse.tail import SHARED
 
 _TEXT, _TEXTS = pl.String(), pl.List(pl.String)
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
@@ -33,11 +43,15 @@ def rebuild(connection: Connection, home: Home) -> None:
     progress = {scope: Progress.model_validate_json(state) for scope, state in rows}
     records = connection.execute("SELECT id, kind, cites FROM records WHERE NOT retracted").fetchall()
     standing = {name: graph.Stored(kind, cites) for name, kind, cites in records}
-    graph_rows = graph.Graph(home, progress, load_schema(), standing).rows
+    envs = load_envs(home)[0]
+    boards = _boards(envs, progress)
+    graph_rows = graph.Graph(boards, progress.get(SHARED) or Progress(), load_schema(), standing).rows
     attempts = _attempts(connection)
     frames = {
         "attempts": attempts,
         "lessons": _lessons(connection, attempts),
+        "question_outcomes": _question_outcomes(connection, boards),
+        "subtasks": _subtasks(envs, progress),
         "flow_runs": _flow_runs(connection),
         "model_calls": _model_calls(connection),
         **{table: pl.DataFrame(graph_rows[table], infer_schema_length=None) for table in graph.TABLES},
@@ -45,7 +59,38 @@ def rebuild(connection: Connection, home: Home) -> None:
     for table, frame in frames.items():
         connection.execute(f"DELETE FROM {table}")
         insert(connection, table, frame)
-    connection.execute(sql_file("views.sql"))
+
+
+def _boards(envs: list[Env], progress: dict[str, Progress]) -> dict[str, Board]:
+    boards = {env: Board(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
+    for env in envs:
+        with suppress(YatError):  # the chat and the consolidate flow both report a broken map
+            boards[env.name] = Board(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
+    return boards
+
+
+def _question_outcomes(connection: Connection, boards: dict[str, Board]) -> pl.DataFrame:
+    query = """SELECT record_id, settled.day, asked, seq FROM internal.settled JOIN records ON id = record_id
+               WHERE settled.env = ? ORDER BY written_at, id"""
+    rows = []
+    for env, board in sorted(boards.items()):
+        stored = connection.execute(query, [env]).fetchall()
+        settled = (Settled(record, day, Asked.model_validate_json(asked), seq) for record, day, asked, seq in stored)
+        rows += [
+            (one.record, env, one.day, one.asked.question.point and ending.point, ending.cause)
+            for one, ending in endings(board, settled)
+        ]
+    columns = {"record_id": _TEXT, "env": _TEXT, "day": pl.Date(), "point": _TEXT, "cause": _TEXT}
+    return pl.DataFrame(rows, pl.Schema(columns), orient="row")
+
+
+def _subtasks(envs: list[Env], progress: dict[str, Progress]) -> pl.DataFrame:
+    rows = []
+    for env in (env for env in envs if env.spec.mode == "project"):
+        with suppress(YatError):  # a lesson and `yat lint` report a broken plan
+            plan = subtasks.laid_over(load_plan(env).in_order(), progress.get(env.name) or Progress())
+            rows += [row | {"env": env.name, "seq": seq} for seq, row in enumerate(plan, start=1)]
+    return pl.DataFrame(rows, infer_schema_length=None)
 
 
 def _records(connection: Connection, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, scan
-from yat.rules.progress import extend, replay
+from yat.rules.progress import can_extend, extend
 from yat.rules.state import Progress
 from yat.warehouse.connection import Connection
 
@@ -55,16 +55,20 @@ def appended(connection: Connection, tracker: Path, only: str = "") -> Scan | No
 
 def fold(connection: Connection | None, tail: Tail, scopes: Iterable[str]) -> dict[str, Progress]:
     new = tail.by_scope()
+    return {scope: extend(*fold_from(connection, tail, scope, new.get(scope, []))) for scope in scopes}
+
+
+def fold_from(
+    connection: Connection | None, tail: Tail, scope: str, new: list[Record]
+) -> tuple[Progress, list[Record]]:
+    """Where a scope's fold starts, and the records to fold onto that. `new` are its records in the tail."""
     if connection is None or tail.from_scratch:
-        return {scope: replay(new.get(scope, [])) for scope in scopes}
-    return {scope: _fold_onto(connection, scope, new.get(scope, [])) for scope in scopes}
-
-
-def _fold_onto(connection: Connection, scope: str, new: list[Record]) -> Progress:
+        return Progress(), new
     rows = connection.execute("SELECT progress FROM internal.progress WHERE env = ?", [scope]).fetchall()
-    if extended := extend(Progress.model_validate_json(rows[0][0]) if rows else Progress(), new):
-        return extended
-    return replay(_stored(connection, scope) + new)
+    stored = Progress.model_validate_json(rows[0][0]) if rows else Progress()
+    if can_extend(stored, new):
+        return stored, new
+    return Progress(), sorted(_stored(connection, scope) + new, key=lambda record: record.order)
 
 
 def every_record(connection: Connection | None, tail: Tail, scope: str) -> list[Record]:

@@ -69,6 +69,12 @@ class FlowStarted(Data):
     flow: str
 
 
+class DataCheck(Frozen):
+    suite: str
+    rule: str
+    passed: bool
+
+
 class FlowFinished(Data):
     """Cites the start of its run."""
 
@@ -78,3 +84,4 @@ class FlowFinished(Data):
     status: Literal["completed", "failed"]
     summary: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
+    checks: tuple[DataCheck, ...] = ()
