@@ -27,6 +27,7 @@ from yat.cli import (
     sources,
     trace,
     warehouse,
+    web,
 )
 from yat.cli.common import HomeOption
 from yat.cli.running import run_command
@@ -40,7 +41,7 @@ app = typer.Typer(
 )
 _COMMANDS: list[Callable[..., None]] = [
     *(lessons.start, lessons.chat, lessons.read, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
-    *(project.project, trace.trace, project.plugins),
+    *(web.web, project.project, trace.trace, project.plugins),
     *(sources.add, shelf.sources, sources.lookup, sources.quote, sources.page),
     *(warehouse.run, warehouse.sql, demo.demo, lint.lint),
 ]

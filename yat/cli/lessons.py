@@ -1,7 +1,6 @@
 """`yat start`, `yat chat` and `yat read`."""
 
 import os
-import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -23,17 +22,17 @@ from yat.cli.common import (
 from yat.cli.reporting import env_on
 from yat.cli.screen import Screen
 from yat.cli.sources import FORMATS, EncodingOption, add_files
-from yat.home.envs import create_env, env_names, install_starter, load_env, name_for, retitle
+from yat.home.envs import create_env, env_names, install_starter
 from yat.home.paths import Home
 from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
 from yat.study.desk import Desk
 from yat.study.media import media_files
+from yat.study.starting import env_for, env_name_for
 from yat.study.stretch_finder import StretchFinder
 from yat.study.study import Study
 from yat.tutor.events import Event
 from yat.tutor.opening import open_lesson
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.library import Library
 
 EnvOption = Annotated[str | None, typer.Option("--env", help="Study this env in place of today's block.")]
 ProviderOption = Annotated[str | None, typer.Option(help="none or anthropic.")]
@@ -60,7 +59,7 @@ def start(
         raise typer.BadParameter("It goes with no file and no --env.", param_hint="--starter")
     complete = True
     if files:
-        env = env or name_for(files[0].resolve().name if files[0].is_dir() else files[0].stem)
+        env = env or env_name_for(files[0])
         complete = _set_up(folder, env, files, encoding, as_json)
     elif starter or not (env or env_names(folder)):
         shipped, sources = install_starter(folder)
@@ -79,22 +78,12 @@ def start(
 
 
 def _set_up(home: Home, name: str, files: list[Path], encoding: str | None, as_json: bool) -> bool:
-    """Returns whether every file went in. If none did, a new env is not left behind."""
-    is_new = name not in env_names(home)
-    env = create_env(home, name) if is_new else load_env(home, name)
-    try:
+    """Returns whether every file went in."""
+    with env_for(home, name, files[0]) as stems:
         rows = add_files(home, name, files, encoding, quiet_stdout=as_json)
-    finally:
-        if is_new and not media_files(home, name):
-            shutil.rmtree(env.folder)
-    stems = [row["stem"] for row in rows if row["stem"]]
+        stems += [str(row["stem"]) for row in rows if row["stem"]]
     if not stems:
         raise typer.Exit(1)
-    if is_new and files[0].is_dir():
-        retitle(env.folder, files[0].resolve().name)
-    elif is_new:
-        titles = {source.stem: source.title for source in Library(name, Warehouse(home.warehouse).read).sources()}
-        retitle(env.folder, titles[str(stems[0])])
     return len(stems) == len(rows)
 
 

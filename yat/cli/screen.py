@@ -16,21 +16,13 @@ from rich.text import Text
 from yat.cli.common import out, table
 from yat.reading.document import clean
 from yat.tutor.events import Event
+from yat.tutor.waiting import doing
 
 _MAX_WIDTH = 96  # longer lines are hard to read
 _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green", "miss": "yellow"}
 _PARTS = {"heading": "bold", "page": "dim cyan"}
 _QUOTED = ("passage", "code")
 _LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
-_DOING = {
-    "lookup": "Searching your sources",
-    "quote": "Checking a quote",
-    "decompose": "Breaking the question down",
-    "write": "Writing the report",
-    "save_diagram": "Checking the diagram",
-    "evidence": "Looking at your work",
-    "deeptutor": "Asking DeepTutor",
-}
 
 
 class _Quoted:
@@ -117,11 +109,11 @@ class Screen:
             self._update(_markdown(self._reply))
         elif event.type == "tool_call":
             self.settle()
-            self.wait(_DOING.get(event.content, "Thinking"))
+            self.wait(doing(event))
         elif event.type == "thinking":
             self.settle()
             self.flush()
-            self.wait(_DOING.get(event.metadata.get("stage", ""), "Thinking"))
+            self.wait(doing(event))
         elif event.type == "content":
             self.settle()
             if self._interactive and event.metadata.get("to_read"):
@@ -148,8 +140,8 @@ class Screen:
     def drop(self) -> None:
         self.passage, self._waiting = [], []
 
-    def wait(self, doing: str) -> None:
-        self._update(Spinner("dots", Text(f"{doing}… Ctrl-C stops it.", "dim")))
+    def wait(self, what: str) -> None:
+        self._update(Spinner("dots", Text(f"{what}… Ctrl-C stops it.", "dim")))
 
     def _update(self, view: RenderableType) -> None:
         if self._interactive:

@@ -1,4 +1,4 @@
-"""Builds the warehouse of a home that has none, with no model and no Prefect."""
+"""Publishes with no model and no Prefect: for a home that has no warehouse, or whose records have run ahead of it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +10,7 @@ from yat.reading.extract import OnProgress
 from yat.records.journal import Journal
 from yat.study.media import read_file
 from yat.study.sources import find_changes, store
+from yat.warehouse.connection import Warehouse
 from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
 
@@ -28,3 +29,12 @@ def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
         store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
         load_records(staged, home)
     return failures
+
+
+def catch_up(home: Home, clock: Clock) -> list[str]:
+    """Publishes the new records, and leaves changed media to the flows. Returns what `rebuild_warehouse` does."""
+    if not Warehouse(home.warehouse).is_usable():
+        return rebuild_warehouse(home, clock, lambda path: lambda done, total: None)
+    with publishing(home, clock) as staged:
+        load_records(staged, home)
+    return []

@@ -29,6 +29,10 @@ class RetroFiles:
     def report(self, day: date) -> Path:
         return self.folder / f"{day}.md"
 
+    def reports(self) -> list[Path]:
+        """The oldest first."""
+        return sorted(self.folder.glob(_REPORTS))
+
     def read_queue(self) -> str:
         text = _read(self.queue)
         if "\0" in text:
@@ -92,7 +96,7 @@ def _rewrite_reports(home: Home, files: RetroFiles, erased_ids: set[str]) -> Non
     # From the journal alone, since the warehouse may still hold what was erased.
     records = [entry.record for entry in admit(scan(home.tracker, {})).entries if entry.record.id not in erased_ids]
     spans, maps = {files.report(span.last_day): span for span in spans_held(records)}, maps_in(home, [])
-    for report in sorted(files.folder.glob(_REPORTS)):
+    for report in files.reports():
         if report in spans:
             write(report, retro_page(look_back(records, maps, spans[report])))
         else:

@@ -14,6 +14,7 @@ from yat.rules import bank, plan, solving
 from yat.rules.board import Status
 from yat.rules.chapters import Chapter
 from yat.rules.hints import EXAMPLE, Hint, ladder
+from yat.rules.peeks import answered_by
 from yat.rules.state import Asked, Mistake, Tries
 from yat.rules.stretches import Stretch
 from yat.study import route
@@ -216,6 +217,10 @@ class Lesson(Study):
             count += len(due & set(fresh.values()))
             self.record(kinds.LookedUp(question_ids=tuple(fresh), how=how))
         return count
+
+    def answered_in(self, paragraphs: Sequence[str]) -> list[Status]:
+        points = answered_by(paragraphs, (status.point for status in self.board.covered()))
+        return [self.board[point.id] for point in points]
 
     def show_key(self) -> Asked:
         asked = self.need_question()

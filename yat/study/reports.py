@@ -16,8 +16,8 @@ from yat.rules.progress import retracted_ids
 from yat.rules.state import Mistake, Note
 from yat.study import route
 from yat.study.notebook import Notebook
-from yat.study.state import load_records
 from yat.study.study import Study
+from yat.warehouse.tail import read_tail, records_on
 
 Report = dict[str, Any]
 
@@ -134,7 +134,8 @@ def open_question(study: Study) -> Report | None:
 
 def why(study: Study, status: Status) -> Report:
     """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
-    every = load_records(study.desk.home, study.desk.warehouse, study.env.name)
+    with study.desk.warehouse.read() as connection:
+        every = records_on(connection, read_tail(connection, study.desk.home.tracker), study.env.name, status.names)
     records = {record.id: record for record in every if record.day <= study.today}
     events = [
         {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}

@@ -17,7 +17,7 @@ from yat.study.runs import latest_runs, setbacks
 from yat.study.state import State, load_state
 from yat.study.versions import Versions
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
-from yat.warehouse.library import Library
+from yat.warehouse.library import Indexed, Library
 from yat.warehouse.load_sources import load_source
 
 _STALE_AFTER = timedelta(days=2)  # one missed night is nothing to mention
@@ -29,6 +29,7 @@ class ShownPage:
     location: str
     page: Page
     tables: list[list[list[str]]]
+    source: Indexed
 
     def blocks_beside_tables(self) -> list[Block]:
         """A ruled table is drawn as one, so its rows need not show in the text as well."""
@@ -67,11 +68,11 @@ def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connect
     return connection, failures
 
 
-def show_page(home: Home, library: Library, where: str) -> ShownPage:
+def show_page(home: Home, library: Library, where: str, *, with_tables: bool = True) -> ShownPage:
     source, page = library.locate(where)
     copy = home.version(source.sha256, source.file)
     tables = []
-    if copy.suffix == ".pdf" and copy.exists():
+    if with_tables and copy.suffix == ".pdf" and copy.exists():
         from yat.reading.pdf_details import read_tables  # pdfplumber is slow, so it reads only what is shown
 
         # pdfplumber sets a footnote mark level, as one more digit of its number. The page's own cells do not.
@@ -82,7 +83,7 @@ def show_page(home: Home, library: Library, where: str) -> ShownPage:
             for table in read_tables(copy, page.number)
         ]
     found = location(source.stem, source.paged, page.number)
-    return ShownPage(pinned(found, source.sha256) if "@" in where else found, page, tables)
+    return ShownPage(pinned(found, source.sha256) if "@" in where else found, page, tables, source)
 
 
 def _letters(text: str) -> str:

@@ -20,6 +20,7 @@ class State:
     published_at: datetime | None  # None without a usable warehouse
     oldest_unpublished_lesson: date | None
     newly_bad: list[BadLine]
+    unpublished: int  # records
 
 
 def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: date | None = None) -> State:
@@ -37,6 +38,7 @@ def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: d
         published_at=built[0][0].replace(tzinfo=UTC) if built else None,
         oldest_unpublished_lesson=min((e.record.day for e in tail.new.entries if e.record.lesson), default=None),
         newly_bad=tail.new.bad,
+        unpublished=len(tail.new.entries),
     )
 
 

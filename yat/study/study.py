@@ -15,6 +15,7 @@ from yat.records import kinds
 from yat.records.journal import Journal
 from yat.records.kinds import Citation, Data, Question
 from yat.records.record import Record
+from yat.rules import plan
 from yat.rules.board import Board, Status
 from yat.rules.definitions import term_id
 from yat.rules.progress import apply
@@ -49,6 +50,13 @@ class Study:
         """A project's, read once a lesson."""
         return read_briefing(self.env) if self.env.spec.mode == "project" else Briefing()
 
+    def coming(self) -> list[Status]:
+        """The points that are about to be asked, whose answers a list leaves out."""
+        asked, grill = self.progress.open_question(), self.progress.grill
+        questions = [*([asked.question] if asked else []), *(grill.questions if grill else ())]
+        due = plan.due_today(self.board, self.today, self.env.spec.reviews_per_day)
+        return list(filter(None, [*(self.board.find(q.point) for q in questions), *(d.status for d in due)]))
+
     def address(self, citation: Citation) -> str:
         """The location that opens what was cited. It names the version, if that has been replaced or removed."""
         return citation.location if self.course.is_current(citation) else pinned(citation.location, citation.sha256)
@@ -76,6 +84,10 @@ class Study:
 
     def retract(self, records: Iterable[str], reason: str = "") -> None:
         self.record(kinds.Retracted(reason=reason), records)
+        self.reload()
+
+    def reload(self) -> None:
+        """Takes in what was recorded by other hands."""
         state = self.desk.reload()
         self.progress, self.shared = state.envs[self.env.name], state.shared
         self._board = None

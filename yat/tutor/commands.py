@@ -68,7 +68,8 @@ def _help(turn: TurnContext, _: str) -> None:
         else "Anything else is an answer, unless it is a question or asks for help: those are never graded."
     )
     keys = "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed."
-    turn.events.say("note", f"{rest} {keys}")
+    turn.events.say("note", rest)
+    turn.events.say("note", keys, at_terminal=True)
 
 
 def _hint(turn: TurnContext, _: str) -> None:

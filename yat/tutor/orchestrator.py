@@ -86,10 +86,14 @@ class Orchestrator:
         """Returns a parting line."""
         if not self.lesson:
             return ""
-        if self._watch:
-            self._watch.close()
+        self.let_go()
         self.lesson.close()
         return wrap_up.parting(self.lesson)
+
+    def let_go(self) -> None:
+        """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
+        if self._watch:
+            self._watch.close()
 
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
         """After the close, and at best effort. Returns a warning, if there is one."""

@@ -27,13 +27,6 @@ def _point(lesson: Lesson, wanted: str) -> Status:
     return status
 
 
-def _coming(lesson: Lesson) -> list[Status]:
-    """The points that are about to be asked, whose answers a list leaves out."""
-    grill = lesson.progress.grill
-    questions = [*([lesson.asked.question] if lesson.asked else []), *(grill.questions if grill else ())]
-    return list(filter(None, [*(lesson.board.find(q.point) for q in questions), *(d.status for d in lesson.due())]))
-
-
 def today(turn: TurnContext, _: str) -> None:
     views.today(turn.events, reports.today(turn.lesson))
 
@@ -41,7 +34,7 @@ def today(turn: TurnContext, _: str) -> None:
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
     # A fact's title is its key.
-    hidden = {status.point.id for status in _coming(turn.lesson) if status.point.kind == "fact"}
+    hidden = {status.point.id for status in turn.lesson.coming() if status.point.kind == "fact"}
     views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
 
 
@@ -96,7 +89,7 @@ def stop(turn: TurnContext, _: str) -> None:
 
 
 def mistakes(turn: TurnContext, _: str) -> None:
-    rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in _coming(turn.lesson)}
+    rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in turn.lesson.coming()}
     asked = turn.lesson.asked
     answered = turn.lesson.board.find(asked.question.point) if asked and asked.stage != "answering" else None
     views.mistakes(turn.events, rows, hidden=coming - {answered.point.id if answered else ""})

@@ -22,17 +22,8 @@ def _state(row: Report) -> str:
 def today(events: EventStream, report: Report) -> None:
     """It names no point that is due, since a fact's title is its key."""
     _title(events, report, f"{report['day']:%A} {report['day']}" + ", a rest day" * report["rest_day"])
-    due, point = report["reviews"], report["next_point"]
-    missed = sum(row["open_mistake"] for row in due)
-    reviews = f"{len(due)} due" + f", {missed} of them after a miss" * bool(missed) if due else "None due"
-    if report["reviews_waiting"]:
-        reviews += f". {report['reviews_waiting']} more will be spread over the coming days"
-    elif not due and report["next_review"]:
-        reviews += f". The next is {when(report['next_review'], report['day'])}"
-    rows = [["Reviews", reviews]]
-    if point:
-        what = "a term" if point["kind"] == "fact" else f"“{point['title']}”"
-        rows.append(["Next point", what + f" in {report['unit']}" * bool(report["unit"])])
+    rows = [["Reviews", reviews_in_words(report)]]
+    rows += [["Next point", next_in_words(report)]] if report["next_point"] else []
     rows += [["Open mistakes", str(report["open_mistakes"])]] * bool(report["open_mistakes"])
     rows += [["Pending notes", str(report["pending_notes"])]] * bool(report["pending_notes"])
     rows += [["Unfinished", f"your {report['grill']}"]] * bool(report["grill"])
@@ -40,9 +31,29 @@ def today(events: EventStream, report: Report) -> None:
     _forecast(events, report["forecast"])
 
 
+def reviews_in_words(report: Report) -> str:
+    due = report["reviews"]
+    missed = sum(row["open_mistake"] for row in due)
+    reviews = f"{len(due)} due" + f", {missed} of them after a miss" * bool(missed) if due else "None due"
+    if report["reviews_waiting"]:
+        reviews += f". {report['reviews_waiting']} more will be spread over the coming days"
+    elif not due and report["next_review"]:
+        reviews += f". The next is {when(report['next_review'], report['day'])}"
+    return reviews
+
+
+def next_in_words(report: Report) -> str:
+    point = report["next_point"]
+    what = "a term" if point["kind"] == "fact" else f"“{point['title']}”"
+    return what + f" in {report['unit']}" * bool(report["unit"])
+
+
 def _forecast(events: EventStream, forecast: Report | None) -> None:
-    if not forecast:
-        return
+    if forecast:
+        events.say("plain", forecast_in_words(forecast))
+
+
+def forecast_in_words(forecast: Report) -> str:
     own = f" ({forecast['self_assessed']} self-assessed)" * bool(forecast["self_assessed"])
     parts = [
         f"Goal date {forecast['goal_date']}: {forecast['explained']} of {forecast['points']} points explained{own}."
@@ -60,7 +71,7 @@ def _forecast(events: EventStream, forecast: Report | None) -> None:
         parts.append(f"Finishing takes {counted(forecast['needed_per_lesson'], 'new point')} a lesson.")
     if forecast["recall_rate"] is not None:
         parts.append(f"You got {forecast['recall_rate']:.0%} of your recent reviews.")
-    events.say("plain", " ".join(parts))
+    return " ".join(parts)
 
 
 def practice(events: EventStream, report: Report) -> None:
@@ -113,12 +124,8 @@ def _unit_row(unit: Report, points: list[Report]) -> list[str]:
 
 def why(events: EventStream, report: Report) -> None:
     events.say("block", f"{report['title']} ({report['kind']}): {_state(report)}")
-    rows = [(row, _event(row)) for row in report["events"]]
-    for row in report["other_verdicts"]:
-        reason = "retracted" if row["retracted"] else "with help" if row["aided"] else "no change of state"
-        rows.append((row, f"{row['verdict']}, {reason}" if row["words"] else "you asked for the answer"))
     lines = []
-    for row, what in sorted(rows, key=lambda pair: (pair[0]["day"], pair[0]["record_id"])):
+    for row, what in story(report):
         by = f", {grader_of(row['grader'])}" if row["grader"] else ""
         lines.append(f"{row['day']}  {what}{by}  [{row['record_id']}]")
         if row["words"] and what != "recalled":
@@ -129,6 +136,15 @@ def why(events: EventStream, report: Report) -> None:
         events.say("plain", f"Next review: {report['next_review']}, by the {report['scheduler']} scheduler.")
     if report["waits_for"]:
         events.say("plain", f"It builds on {', '.join(report['waits_for'])}, which you have yet to explain.")
+
+
+def story(report: Report) -> list[tuple[Report, str]]:
+    """The records behind a point, the oldest first, each with what it came to."""
+    rows = [(row, _event(row)) for row in report["events"]]
+    for row in report["other_verdicts"]:
+        reason = "retracted" if row["retracted"] else "with help" if row["aided"] else "no change of state"
+        rows.append((row, f"{row['verdict']}, {reason}" if row["words"] else "you asked for the answer"))
+    return sorted(rows, key=lambda pair: (pair[0]["day"], pair[0]["record_id"]))
 
 
 def _event(row: Report) -> str:

@@ -9,7 +9,6 @@ from yat.records.kinds import Question
 from yat.rules.board import Status
 from yat.rules.grounding import may_be_stale
 from yat.rules.passages import Passage
-from yat.rules.peeks import answered_by
 from yat.rules.questions import mask
 from yat.rules.state import Asked
 from yat.study.answers import mistake_of
@@ -18,6 +17,7 @@ from yat.study.study import Study
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
+IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
 _SEARCH_HITS = 3
 
 
@@ -133,23 +133,23 @@ def show_evidence(turn: TurnContext, question: Question) -> None:
 
 
 def note_seen(turn: TurnContext, seen: Sequence[Status], how: str) -> None:
-    if spoilt := turn.lesson.note_seen(seen, how):
-        what = (
-            "one of today's questions, so it counts" if spoilt == 1 else f"{spoilt} of today's questions, so they count"
-        )
-        turn.events.say("note", f"That shows the answer to {what} as practice until tomorrow.")
+    if count := turn.lesson.note_seen(seen, how):
+        turn.events.say("note", spoilt(count))
+
+
+def spoilt(count: int) -> str:
+    what = "one of today's questions, so it counts" if count == 1 else f"{count} of today's questions, so they count"
+    return f"That shows the answer to {what} as practice until tomorrow."
 
 
 def note_shown(turn: TurnContext, paragraphs: Sequence[str], how: str) -> None:
-    board = turn.lesson.board
-    points = answered_by(paragraphs, (status.point for status in board.covered()))
-    note_seen(turn, [board[point.id] for point in points], how)
+    note_seen(turn, turn.lesson.answered_in(paragraphs), how)
 
 
 def note_read(turn: TurnContext, how: str) -> None:
     """After a turn has shown some of the source. Any of it may help with the open question."""
     if turn.lesson.note_help(how):
-        turn.events.say("note", "With the source in view, the open question counts as practice until tomorrow.")
+        turn.events.say("note", IN_VIEW)
     shown = (event for event in turn.events.this_turn if event.metadata.get("style") in ("passage", "code", "table"))
     note_shown(turn, [event.content for event in shown], how)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from yat.records.kinds import QuestionAsked, Retracted
 from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, scan
 from yat.rules.progress import can_extend, extend
@@ -89,4 +90,19 @@ def records_with(
     if connection and values and not tail.from_scratch:
         query = f"{_STORED_RECORDS} WHERE {field} IN (SELECT unnest(?::VARCHAR[]))"
         records += [parse_record(line) for (line,) in connection.execute(query, [list(values)]).fetchall()]
+    return sorted(records, key=lambda record: record.order)
+
+
+def records_on(connection: Connection | None, tail: Tail, env: str, names: Collection[str]) -> list[Record]:
+    """The questions asked under these ids of a point, and all that cites them or retracts that. It may hold more."""
+    records = tail.by_scope().get(env, [])
+    if connection and not tail.from_scratch:
+        query = f"""
+            WITH asked AS (
+                SELECT id FROM records
+                WHERE env = $env AND kind = $asked AND list_contains($names, data ->> '$.question.point')
+            )
+            {_STORED_RECORDS} WHERE env = $env AND (id IN (FROM asked) OR cites[1] IN (FROM asked) OR kind = $undo)"""
+        values = {"env": env, "names": list(names), "asked": QuestionAsked.kind, "undo": Retracted.kind}
+        records += [parse_record(line) for (line,) in connection.execute(query, values).fetchall()]
     return sorted(records, key=lambda record: record.order)

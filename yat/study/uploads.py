@@ -1,0 +1,52 @@
+"""Adds files that arrive as bytes. Uploading a name again replaces its source, as adding a path again does."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.reading.document import one_line
+from yat.reading.extract import OnProgress
+from yat.study.runs import lock_file
+from yat.study.sources import Added, add_sources
+from yat.study.starting import env_for, env_name_for
+
+_FOLDER = ".uploads"
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
+def add_uploads(
+    home: Home,
+    clock: Clock,
+    env: str | None,
+    uploads: Sequence[Upload],
+    encoding: str | None,
+    watch: Callable[[Path], OnProgress],
+) -> tuple[str, Added]:
+    """With no `env`, it makes one named after the first file. Returns the env too."""
+    folder = home.root / _FOLDER
+    paths = [folder / (Path(one_line(upload.name)).name.lstrip(".") or "upload") for upload in uploads]
+    if twice := next((path for path in paths if paths.count(path) > 1), None):
+        raise YatError(f"Two of those files are named {twice.name}. Rename one, or it would replace the other.")
+    env = env or env_name_for(paths[0])
+    home.create()
+    with FileLock(lock_file(home, "uploads")), env_for(home, env, paths[0]) as stems:
+        try:
+            folder.mkdir(exist_ok=True)
+            for path, upload in zip(paths, uploads, strict=True):
+                path.write_bytes(upload.content)
+            added = add_sources(home, clock, env, paths, encoding, watch)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+        stems += [source.stem for source, _ in added.stored]
+    added.failures = [failure.replace(str(folder / "_")[:-1], "") for failure in added.failures]
+    return env, added

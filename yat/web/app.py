@@ -1,0 +1,89 @@
+"""The frame around every page: navigation, the choice of env, and noticing a new publish."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from yat.home.envs import Env
+from yat.home.harness import use_harness_of
+from yat.study.desk import Desk
+from yat.warehouse.connection import Warehouse
+from yat.web import look, moving, parts
+from yat.web.pages import history, lesson, library, notebook, operations, point_map, today
+from yat.web.site import Site
+from yat.web.visit import Visit
+
+_WATCH_SECONDS = 1.5
+
+
+def draw(site: Site) -> None:
+    st.set_page_config(layout="wide", page_icon=look.ICON)
+    st.html(look.STYLE)
+    pages = {
+        "today": st.Page(partial(_framed, site, today.draw), title="Today", url_path="today", default=True),
+        "lesson": st.Page(partial(_lesson, site), title="Lesson", url_path="lesson"),
+        **{
+            path: st.Page(partial(_framed, site, page), title=title, url_path=path)
+            for path, title, page in (
+                ("map", "Map", point_map.draw),
+                ("history", "History", history.draw),
+                ("library", "Library", library.draw),
+                ("notebook", "Notebook and profile", notebook.draw),
+                ("operations", "Operations", operations.draw),
+            )
+        },
+    }
+    chosen = st.navigation(list(pages.values()), position="top")
+    st.set_page_config(page_title=f"{chosen.title} · yat")
+    moving.follow(pages)
+    with parts.reporting():
+        use_harness_of(site.home)
+        chosen.run()
+
+
+def _lesson(site: Site) -> None:
+    if sitting := site.sitting or lesson.last_seen():
+        lesson.draw(site, sitting)
+    else:
+        _framed(site, lesson.draw_unopened)
+
+
+def _framed(site: Site, page: Callable[[Visit], None]) -> None:
+    edition, warehouse = site.edition, Warehouse(site.home.warehouse)
+    with warehouse.read():
+        desk = Desk(site.home, site.clock, warehouse)
+        with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+            if desk.state.shared.simulated:
+                st.html('<span class="simulated">Simulated learner</span>', width="content")
+            env = _choose_env(site, desk)
+        with st.container(key="page"):
+            parts.told()
+            for problem in desk.problems:
+                parts.notice(problem)
+            page(Visit(site, desk, env))
+    _redraw_after(site, edition)
+
+
+def _choose_env(site: Site, desk: Desk) -> Env | None:
+    envs = {env.name: env for env in sorted(desk.envs, key=lambda env: env.spec.status == "archived")}
+    likely = (moving.chosen_env(), site.sitting and site.sitting.env, desk.block and desk.block.name, *envs)
+    name = next((name for name in likely if name in envs), None)
+    if len(envs) > 1:
+        st.session_state["env_picker"] = name
+        st.selectbox(
+            "Env",
+            envs,
+            format_func=lambda name: f"{envs[name].spec.title} ({name})",
+            key="env_picker",
+            on_change=lambda: moving.choose_env(st.session_state["env_picker"]),
+            label_visibility="collapsed",
+            width=320,
+        )
+    return envs[name] if isinstance(name, str) else None
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def _redraw_after(site: Site, edition: object) -> None:
+    if site.edition != edition:
+        st.rerun()

@@ -1,0 +1,113 @@
+"""The charts of History and Operations. Each is drawn from the rows of one documented view."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import Any
+
+import altair as alt
+import streamlit as st
+
+from yat.web import look
+from yat.web.visit import Row
+
+Chart = Any  # to a type checker, that is what Altair's methods return
+_HEIGHT = 220
+_BAR = 30  # pixels for each row of bars
+_WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+
+
+def show(chart: Chart, alt_text: str, **options: Any) -> Any:
+    """Altair's check of a spec takes longer than all the rest of a page, so the tests do it instead."""
+    spec = chart.to_dict(validate=False) | {"usermeta": {"embedOptions": {"renderer": "svg", "actions": False}}}
+    return st.vega_lite_chart(spec | {"background": "transparent"}, width="stretch", alt=alt_text, **options)
+
+
+def of(rows: Sequence[Row]) -> alt.Chart:
+    """A browser reads a bare date as UTC's, which west of Greenwich is the day before."""
+    values = [{name: f"{v}T00:00:00" if type(v) is date else v for name, v in row.items()} for row in rows]
+    return alt.Chart({"values": values})
+
+
+def _whole(field: str, title: str | None = None) -> dict[str, Any]:
+    return {"field": field, "type": "quantitative", "title": title, "axis": {"tickMinStep": 1, "tickCount": 4}}
+
+
+_DAY = alt.Tooltip("day:T", format="%a %-d %b %Y")
+
+
+def mastery_over_time(rows: Sequence[Row]) -> Chart:
+    states = ["recalled", "explained"]
+    return (
+        of(rows)
+        .transform_fold([*states], ["state", "points"])
+        .mark_area(interpolate="step-after", opacity=0.9)
+        .encode(
+            x=alt.X("day:T", title=None, axis=alt.Axis(tickCount=6, grid=False)),
+            y=_whole("points"),
+            color=alt.Color(
+                "state:N", scale=alt.Scale(domain=states, range=[look.RECALLED, look.EXPLAINED]), legend=None
+            ),
+            order=alt.Order("state:N", sort="descending"),
+            tooltip=[_DAY, "recalled:Q", "explained:Q"],
+        )
+        .properties(height=_HEIGHT)
+    )
+
+
+def calendar(rows: Sequence[Row], first: date, last: date) -> Chart:
+    """A day with no lesson is only paler: there are no streaks to break."""
+    known, monday = {row["day"]: row for row in rows}, first - timedelta(first.weekday())
+    days: list[Row] = [
+        {"lessons": 0, "unaided": 0, "helped": 0, "missed": 0, "studied": day in known}
+        | known.get(day, {})
+        | {"day": day, "week": (day - monday).days // 7, "weekday": _WEEKDAYS[day.weekday()]}
+        for day in (first + timedelta(number) for number in range((last - first).days + 1))
+    ]
+    months = {day["week"]: f"{day['day']:%b}" for day in days if day["day"].day == 1}
+    names = "{" + ", ".join(f"'{week}': '{name}'" for week, name in months.items()) + "}[datum.value]"
+    weeks = alt.Axis(
+        values=list(months), labelExpr=names, labelAngle=0, labelAlign="left", orient="top", labelOverlap=True
+    )
+    shade = alt.Opacity("unaided:Q", scale=alt.Scale(domain=[0, 12], range=[0.35, 1], clamp=True), legend=None)
+    return (
+        of(days)
+        .mark_rect(cornerRadius=2)
+        .encode(
+            x=alt.X("week:O", title=None, axis=weeks, scale=alt.Scale(paddingInner=0.18)),
+            y=alt.Y(
+                "weekday:O",
+                title=None,
+                axis=alt.Axis(values=_WEEKDAYS[::2]),
+                scale=alt.Scale(domain=_WEEKDAYS, paddingInner=0.18),
+            ),
+            color=alt.when("datum.studied").then(alt.value(look.RIGHT)).otherwise(alt.value(look.NEUTRAL)),
+            opacity=alt.when("datum.studied").then(shade).otherwise(alt.value(0.15)),
+            tooltip=[_DAY, "lessons:Q", alt.Tooltip("unaided:Q", title="right, unaided"), "helped:Q", "missed:Q"],
+        )
+        .properties(height=160)
+    )
+
+
+def review_load(rows: Sequence[Row]) -> Chart:
+    return (
+        of(rows)
+        .mark_bar(color=look.NEUTRAL, cornerRadiusEnd=2)
+        .encode(
+            x=alt.X(
+                "label:O", title=None, sort=None, axis=alt.Axis(labelAngle=0, values=[r["label"] for r in rows[::7]])
+            ),
+            y=_whole("reviews"),
+            tooltip=[_DAY, "reviews:Q"],
+        )
+        .properties(height=_HEIGHT)
+    )
+
+
+def bars(rows: Sequence[Row], *, most: float | None = None) -> Chart:
+    """A row has a `label`, a `value`, a `colour`, and the `figure` that is written beside its bar."""
+    limit = most or max(row["value"] for row in rows) or 1
+    base = of(rows).encode(y=alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=170)))
+    x = alt.X("value:Q", title=None, axis=None, scale=alt.Scale(domain=[0, limit]))
+    drawn = base.mark_bar(cornerRadiusEnd=3, size=18).encode(x=x, color=alt.Color("colour:N", scale=None))
+    figures = base.mark_text(align="left", dx=6, color=look.INK).encode(x=x, text="figure:N")
+    return alt.layer(drawn, figures).properties(height=alt.Step(_BAR))

@@ -1,0 +1,30 @@
+"""How far the warehouse is behind the records and the media, and the button that publishes."""
+
+import streamlit as st
+
+from yat.reading.tokens import counted
+from yat.study.media import media_files
+from yat.web import parts
+from yat.web.visit import Visit
+
+
+def draw(visit: Visit, *, only_if_behind: bool = False) -> None:
+    site, state = visit.site, visit.desk.state
+    is_behind = state.unpublished > 0
+    if site.is_publishing:
+        words = "Publishing your latest records. This page will redraw itself."
+    elif state.published_at:
+        words = f"The warehouse was published {parts.moment_of(state.published_at, visit.desk.clock)}"
+        words += (
+            f". The charts lack {counted(state.unpublished, 'newer record')}." if is_behind else ", and is current."
+        )
+    else:
+        is_behind = is_behind or any(media_files(site.home, env.name) for env in visit.desk.envs)
+        words = "There is no warehouse that this version can read" + ", so the charts are empty" * is_behind + "."
+    with st.container(horizontal=True, vertical_alignment="center", key="freshness"):
+        if is_behind or not only_if_behind:
+            parts.quiet(words)
+        if is_behind and not site.is_publishing:
+            st.button("Publish now", on_click=site.publish, size="small")
+    for problem in site.publishing_problems:
+        parts.notice(problem)

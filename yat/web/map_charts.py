@@ -1,0 +1,122 @@
+"""The map as two graphs: every point by unit, and one unit's points by name. A click on a point picks it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from textwrap import wrap
+from typing import Any
+
+import altair as alt
+
+from yat.web import charts, look
+from yat.web.visit import Row
+
+PICK = "pick"
+Edge = tuple[str, str]  # a prerequisite, and what builds on it
+Places = dict[str, tuple[float, float]]  # across from 0 to 1, and down in pixels
+
+_DOTS_IN_A_ROW, _DOT_ROW, _UNIT_TITLE = 16, 22, 30
+_NAMES_IN_A_ROW, _NAME_ROW, _NAME_CHARS = 3, 84, 20
+
+
+def whole_map(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> charts.Chart:
+    units = defaultdict(list)
+    for point in points:
+        units[point["unit"]].append(point["point"])
+    across = min(_DOTS_IN_A_ROW, max(map(len, units.values())))
+    places: Places = {}
+    titles, top = [], 0
+    for unit, names in units.items():
+        titles.append({"x": 0, "y": top + 8, "label": unit or "Your own points"})
+        top += _UNIT_TITLE
+        for number, name in enumerate(names):
+            places[name] = ((number % across + 0.5) / across, top + number // across * _DOT_ROW)
+        top += -(-len(names) // across) * _DOT_ROW
+    headings = _placed(titles, top).mark_text(align="left", color=look.INK, limit={"expr": "width"}, **_HALO)
+    lines, nodes = _lines(edges, places, picked, top, faint=0.18), _nodes(points, places, picked, top, size=190)
+    return alt.layer(lines, headings.encode(text="label:N"), nodes).properties(height=top + 10)
+
+
+def one_unit(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> charts.Chart:
+    """`points` holds the unit's own, and their prerequisites from other units, which are marked `elsewhere`."""
+    places = layered([point["point"] for point in points], edges)
+    height = int(max(y for _, y in places.values())) + 56
+    names = [
+        {"x": places[point["point"]][0], "y": places[point["point"]][1], "is_picked": point["point"] == picked}
+        | {"label": "\n".join(wrap(point["title"], _NAME_CHARS, max_lines=2, placeholder="…"))}
+        | {"opacity": 0.6 if point["elsewhere"] else 1}
+        for point in points
+    ]
+    labels = _placed(names, height).mark_text(baseline="top", dy=14, lineBreak="\n", color=look.INK, **_HALO)
+    return alt.layer(
+        _lines(edges, places, picked, height, faint=0.45),
+        labels.encode(text="label:N"),
+        _nodes(points, places, picked, height, size=380),
+    ).properties(height=height + 10)
+
+
+def layered(names: Sequence[str], edges: Sequence[Edge]) -> Places:
+    """Each point stands below all that it builds on, and near to it. The map has no cycle."""
+    needs: dict[str, list[str]] = {name: [first for first, then in edges if then == name] for name in names}
+    places: Places = {}
+    row = 0
+    while ready := [name for name in names if name not in places and all(need in places for need in needs[name])]:
+        # What follows from the latest row comes first, which keeps a point near those that it builds on.
+        ready.sort(key=lambda name: -max((places[need][1] for need in needs[name]), default=0))
+        chosen = sorted(ready[:_NAMES_IN_A_ROW], key=lambda name: _pull(needs[name], places))
+        places |= {name: ((number + 0.5) / len(chosen), 16 + row * _NAME_ROW) for number, name in enumerate(chosen)}
+        row += 1
+    return places
+
+
+def _pull(needs: Sequence[str], places: Places) -> float:
+    return fmean(places[need][0] for need in needs) if needs else 0.5
+
+
+_HALO: dict[str, Any] = {"fontSize": 12, "stroke": look.PAPER, "strokeWidth": 4, "strokeJoin": "round"}
+
+
+def _placed(rows: Sequence[Row], height: int) -> charts.Chart:
+    return charts.of(rows).encode(
+        x=alt.X("x:Q", axis=None, scale=alt.Scale(domain=[0, 1], nice=False)),
+        y=alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[height, 0], nice=False)),
+    )
+
+
+def _lines(
+    edges: Sequence[Edge], places: Mapping[str, tuple[float, float]], picked: str, height: int, *, faint: float
+) -> charts.Chart:
+    rows = [
+        {"x": places[first][0], "y": places[first][1], "x2": places[then][0], "y2": places[then][1]}
+        | {"opacity": 0.9 if picked in (first, then) else faint, "width": 2 if picked in (first, then) else 1}
+        for first, then in edges
+    ]
+    return (
+        _placed(rows, height)
+        .mark_rule(color=look.NEUTRAL, aria=False)
+        .encode(x2="x2:Q", y2="y2:Q", opacity=alt.Opacity("opacity:Q", scale=None))
+        .encode(strokeWidth=alt.StrokeWidth("width:Q", scale=None))
+    )
+
+
+def _nodes(points: Sequence[Row], places: Places, picked: str, height: int, *, size: int) -> charts.Chart:
+    rows = [
+        {"seq": point["seq"], "point": point["title"], "state": point["state"], "fill": look.STATES[point["state"]]}
+        | {"x": places[point["point"]][0], "y": places[point["point"]][1], "ring": 3 if is_picked else 1.2}
+        | {"rim": look.INK if is_picked else look.NEUTRAL if point["state"] == "new" else look.PAPER}
+        | {"description": f"{point['title']}: {point['state']}"}
+        for point in points
+        for is_picked in [point["point"] == picked]
+    ]
+    return (
+        _placed(rows, height)
+        .mark_point(size=size, opacity=1, cursor="pointer")
+        .encode(
+            fill=alt.Fill("fill:N", scale=None),
+            stroke=alt.Stroke("rim:N", scale=None),
+            strokeWidth=alt.StrokeWidth("ring:Q", scale=None),
+            tooltip=["point:N", "state:N"],
+            description="description:N",
+        )
+        .add_params(alt.selection_point(PICK, fields=["seq"], toggle=False))
+    )

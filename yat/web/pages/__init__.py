@@ -1,0 +1,1 @@
+"""A module for each page, with one function that draws it."""

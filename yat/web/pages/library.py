@@ -1,0 +1,139 @@
+"""The Library page: adding files, searching them, and where the learner is in each."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from yat.reading.document import cite
+from yat.reading.tokens import counted
+from yat.study import source_reports
+from yat.study.shelf import unindexed, unread_scan
+from yat.study.uploads import Upload, add_uploads
+from yat.web import markup, moving, parts, peeking, source_page
+from yat.web.markup import tag
+from yat.web.visit import Visit
+
+_PAGE, _UPLOADS = "library_page", "uploads"
+_HITS, _SOURCES_IN_VIEW = 8, 12
+_FORMATS = "PDF, EPUB, Word, slides, web pages, Markdown, text, notebooks, captions, audio or video."
+_ENCODINGS = ("utf-8", "cp1252", "utf-16", "cp1251", "gb18030", "shift_jis")
+
+
+def draw(visit: Visit) -> None:
+    parts.title("Library")
+    rows = source_reports.sources(visit.study) if visit.env else []
+    if rows:
+        _search(visit)
+    with st.grid(2, min_column_width=340):
+        _sources(visit, rows)
+        _upload(visit)
+
+
+def _search(visit: Visit) -> None:
+    study = visit.study
+    query = st.text_input(
+        "Search", placeholder="Search your sources", icon=":material/search:", label_visibility="collapsed"
+    ).strip()
+    if not query:
+        return
+    with parts.reporting():
+        if not peeking.may_look(visit.site, study.env.name, "your sources"):
+            return
+        search = study.env.name, query
+
+        def open_page(where: str) -> None:
+            st.session_state[_PAGE] = search, source_page.open_page(visit.site.home, library, where)
+
+        library, (opened_from, opened) = study.library, st.session_state.get(_PAGE, (None, None))
+        hits = library.lookup(query, _HITS)
+        with st.container(key="results", horizontal=True, gap="large"):
+            with st.container(key="hits"):
+                if not hits:
+                    parts.empty("Nothing matches.", "Lookup goes by words, so try those that the book would use.")
+                for hit in hits:
+                    with st.container(gap=None):
+                        st.button(
+                            markup.label(cite(hit.location, hit.page_label) + f" · {hit.section}" * bool(hit.section)),
+                            key=f"cite-{hit.location}",
+                            on_click=parts.action(partial(open_page, hit.location)),
+                            icon=":material/menu_book:",
+                            type="tertiary",
+                        )
+                        parts.show(tag("div.prose", hit.snippet))
+            if opened_from == search:
+                source_page.draw(opened, open_page, lambda: st.session_state.pop(_PAGE))
+
+
+def _sources(visit: Visit, rows: list[source_reports.Report]) -> None:
+    with parts.section("Sources"):
+        if not rows:
+            parts.empty("There is none yet.", "Add a book, your notes or a lecture, and yat asks you about it.")
+        if not visit.env:
+            return
+        study = visit.study
+        for notice in study.notices:
+            parts.notice(notice)
+        if visit.desk.state.published_at and (changed := unindexed(visit.site.home, study.library)):
+            parts.notice(f"Changed in media/, and not yet read: {', '.join(changed[:8])}. `yat run ingest` reads them.")
+        warnings = {row["stem"]: row["warnings"] for row in visit.rows("FROM sources WHERE env = $env")}
+        start = 0
+        if len(rows) > _SOURCES_IN_VIEW:
+            start = (st.pagination(-(-len(rows) // _SOURCES_IN_VIEW)) - 1) * _SOURCES_IN_VIEW
+        for row in rows[start : start + _SOURCES_IN_VIEW]:
+            _source(visit, row, warnings.get(row["stem"], []))
+
+
+def _source(visit: Visit, row: source_reports.Report, warnings: list[str]) -> None:
+    stem, _, size, position = source_reports.in_words(row)
+    place = f"read up to {position}" if position else "not read along yet"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        parts.show(tag("strong", row["title"]), tag("p.quiet", f"{stem} · {size} · {place}"))
+        words = "Read on" if row["position"] else "Read along"
+        moving.lesson_button(words, visit.site, visit.study.env.name, f"/read {stem}", key=f"read-{stem}", size="small")
+    for warning in [f"{row['file']}: {warning}" for warning in warnings] or [unread_scan()] * bool(row["unread_scans"]):
+        parts.notice(warning)
+
+
+def _upload(visit: Visit) -> None:
+    with parts.section("Add files", _FORMATS):
+        round_ = st.session_state.setdefault(_UPLOADS, 0)  # a new key empties the uploader
+        files = st.file_uploader(
+            "Files", accept_multiple_files=True, key=f"files-{round_}", label_visibility="collapsed"
+        )
+        if not files:
+            parts.quiet("A file with the name of an earlier upload replaces it. Its old version is kept.")
+            return
+        here = visit.env.name if visit.env else None
+        if here:
+            places = {here: f"{visit.study.env.spec.title} ({here})", None: "A new env, named after the first file"}
+            here = st.selectbox("Add to", places, format_func=places.__getitem__)
+        with st.expander("Text that is not UTF-8"):
+            encoding = st.selectbox("Encoding", _ENCODINGS, accept_new_options=True)
+        if st.button(f"Add {counted(len(files), 'file')}", type="primary"):
+            uploads = [Upload(file.name, file.getvalue()) for file in files]
+            with st.spinner("Reading and indexing. A long book takes a minute."):
+                _add(visit, here, uploads, None if encoding == _ENCODINGS[0] else encoding)
+            st.rerun()
+
+
+def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | None) -> None:
+    """It draws nothing, since Streamlit may stop a page wherever it draws."""
+    site, before = visit.site, set(visit.study.progress.sources) if env else set()
+    env, added = add_uploads(site.home, site.clock, env, uploads, encoding, _unwatched)
+    for source, document in added.stored:
+        size = counted(len(document.pages), "page" if document.paged else "part")
+        parts.tell_next(f"{'Replaced' if source.stem in before else 'Added'} {source.stem} in {env}: {size}.", "good")
+    for source in added.unchanged:
+        parts.tell_next(f"{source.stem} is unchanged.", "plain")
+    for failure in added.failures:
+        parts.tell_next(failure)
+    if added.stored:
+        moving.choose_env(env)
+        site.note_change()
+    st.session_state[_UPLOADS] += 1
+
+
+def _unwatched(_: Path) -> Callable[[int, int], None]:
+    return lambda done, total: None

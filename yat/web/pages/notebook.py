@@ -1,0 +1,138 @@
+"""The Notebook and profile page: what the learner has to decide, and what they have kept."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from yat.home.typed_files import read_text
+from yat.memory.retro_files import RetroFiles
+from yat.reading.tokens import shorten
+from yat.study import reports
+from yat.study.desk import Desk
+from yat.study.evidence import Evidence
+from yat.study.notebook import Notebook
+from yat.study.profile import Profile
+from yat.study.reports import Report
+from yat.study.study import Study
+from yat.tutor import memory_views
+from yat.warehouse.connection import Warehouse
+from yat.web import markup, parts, peeking
+from yat.web.markup import Html, tag
+from yat.web.site import Site
+from yat.web.visit import Visit
+
+_PENDING_IN_VIEW, _LATEST_RECORDS = 6, 3
+
+
+def draw(visit: Visit) -> None:
+    parts.title("Notebook and profile")
+    with st.container():
+        may_look = not visit.env or peeking.may_look(visit.site, visit.env.name, "your notes")
+    if not may_look:
+        return
+    with st.grid(2, min_column_width=360):
+        with parts.section("Notebook", "Your own explanations, and no one else's words."):
+            _notebook(visit)
+        with parts.section("Profile", "How you learn. A model is told only the lines that you state or accept."):
+            _profile(visit)
+    with parts.section("Retro reports"):
+        _retros(visit)
+
+
+def _deciding(site: Site, decide: Callable[[Desk], str]) -> Callable[[], None]:
+    """On the state as it is at the click, which may be long after the page was drawn."""
+
+    def run() -> str:
+        told = decide(Desk(site.home, site.clock, Warehouse(site.home.warehouse)))
+        site.note_change()
+        return told
+
+    return parts.action(run)
+
+
+def _notebook(visit: Visit) -> None:
+    report = reports.notebook(Notebook(visit.study)) if visit.env else {"pending": [], "pages": []}
+    for notice in visit.study.notices if visit.env else ():
+        parts.notice(notice)
+    for note in report["pending"][:_PENDING_IN_VIEW]:
+        with st.container(key=f"pending-{note['record_id']}"):
+            about = f"Pending since {parts.day_of(note['day'])}" + ", self-assessed" * note["self_assessed"]
+            parts.show(tag("strong", note["title"]), tag("p.quiet", about), _own_words(note["text"]))
+            with st.container(horizontal=True):
+                for words, keep in (("Keep", True), ("Drop", False)):
+                    settle = _deciding(visit.site, partial(_settle, visit.study.env.name, note["point"], keep))
+                    st.button(words, key=f"{words}-{note['record_id']}", on_click=settle, size="small")
+    if len(report["pending"]) > _PENDING_IN_VIEW:
+        parts.quiet(f"{len(report['pending']) - _PENDING_IN_VIEW} more follow as you settle these.")
+    if pages := {page["point"]: page for page in report["pages"] if page["text"]}:
+        chosen = st.selectbox(
+            f"Kept notes ({len(pages)})", pages, index=None, format_func=lambda point: pages[point]["title"]
+        )
+        if chosen:
+            parts.show(_own_words(pages[chosen]["text"]), tag("p.record", pages[chosen]["path"] or ""))
+    elif not report["pending"]:
+        parts.empty("It is empty.", "When an explanation of yours passes its gate in a lesson, you can keep it here.")
+
+
+def _own_words(words: str) -> Html:
+    return tag("blockquote", tag("div.prose", markup.with_maths(words)))
+
+
+def _settle(env: str, point: str, keep: bool, desk: Desk) -> str:
+    chosen = desk.choose(env)
+    assert chosen
+    notebook = Notebook(Study(desk, chosen))
+    status = notebook.study.point(point)
+    notebook.settle(status, keep=keep)
+    return f"{'Kept' if keep else 'Dropped'} your note on “{status.point.title}”."
+
+
+def _profile(visit: Visit) -> None:
+    lines = sorted(Profile(visit.desk).lines(), key=lambda line: line["status"] != "proposed")
+    if not lines:
+        parts.empty(
+            "It has no lines yet.", "`yat run retro` proposes some from your lessons, and `/prefer` states one."
+        )
+    for line in lines:
+        is_proposed = line["status"] == "proposed"
+        with st.container(key=f"line-{line['id']}"):
+            parts.show(tag("strong", line["text"]), tag("p.quiet", f"{line['status'].capitalize()}. {line['why']}"))
+            if line["status"] != "stated":
+                _evidence(visit, line, is_open=is_proposed)
+            with st.container(horizontal=True):
+                for words in ("Accept", "Reject") if is_proposed else ("Delete",):
+                    decide = _deciding(visit.site, partial(_decide, line["id"], words == "Accept"))
+                    st.button(words, key=f"{words}-{line['id']}", on_click=decide, size="small")
+
+
+def _decide(line: str, accept: bool, desk: Desk) -> str:
+    return memory_views.decided(Profile(desk).accept(line) if accept else Profile(desk).refuse(line))
+
+
+def _evidence(visit: Visit, line: Report, *, is_open: bool) -> None:
+    cites = sorted(line["cites"])
+    box = st.expander(f"Evidence ({len(cites)})", is_open, key=f"evidence-{line['id']}", on_change="rerun")
+    if box.open:
+        with box:
+            if len(cites) > _LATEST_RECORDS and not st.toggle("Show all", key=f"all-{line['id']}"):
+                cites = cites[-_LATEST_RECORDS:]
+            parts.show(tag("ul.items", *map(_record, Evidence(visit.desk, cites).of(cites)[::-1])))
+
+
+def _record(row: Report) -> Html:
+    return tag(
+        "li",
+        tag("p.quiet", " · ".join(filter(None, [parts.day_of(row["day"]), row["env"], row["verdict"]]))),
+        tag("div.prose.quiet", shorten(row["question"], 160)) if row["question"] else None,
+        tag("div.prose", f"“{shorten(row['words'], 400)}”") if row["words"] else None,
+        tag("p.record", row["record_id"]),
+    )
+
+
+def _retros(visit: Visit) -> None:
+    if not (paths := RetroFiles(visit.site.home).reports()[::-1]):
+        parts.empty("There is none yet.", "`yat run retro` writes one on your lessons since the last.")
+        return
+    path = st.selectbox("Report", paths, format_func=lambda path: path.stem, label_visibility="collapsed", width=200)
+    parts.show(tag("div.reply.report", markup.markdown(read_text(path), maths=False)))

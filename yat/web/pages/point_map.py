@@ -1,0 +1,130 @@
+"""The Map page: the prerequisite graph on any day, and the records behind a point."""
+
+from collections import Counter
+from datetime import date
+
+import streamlit as st
+
+from yat.reading.tokens import counted, shorten
+from yat.rules.board import Status
+from yat.rules.mastery import STATES
+from yat.study import reports
+from yat.study.reports import Report
+from yat.tutor import views
+from yat.tutor.voice import grader_of, when
+from yat.web import charts, freshness, map_charts, markup, moving, parts, peeking
+from yat.web.markup import Html, tag
+from yat.web.visit import Row, Visit
+
+_POINTS = """
+    SELECT points.point, title, unit, kind, seq, coalesce(point_states.state, 'new') AS state
+    FROM points
+    LEFT JOIN point_states ON (points.env, points.point) = (point_states.env, point_states.point)
+        AND since <= $day AND coalesce(until > $day, true)
+    WHERE points.env = $env ORDER BY seq"""
+_HIDDEN = "(a term for today)"
+_LATEST_RECORDS = 8
+
+
+def draw(visit: Visit) -> None:
+    parts.title("Map")
+    freshness.draw(visit, only_if_behind=True)
+    if not visit.rows("SELECT 1 FROM points WHERE env = $env LIMIT 1"):
+        parts.empty("The map has no points yet.", "Your first lesson drafts them from your book, a chapter at a time.")
+        moving.link("Go to Today", "today", type="primary")
+        return
+    day = _choose_day(visit)
+    hidden = {s.point.id for s in visit.study.coming() if s.point.kind == "fact"}  # a fact's title is its key
+    points = [row | {"title": _HIDDEN} if row["point"] in hidden else row for row in visit.rows(_POINTS, day=day)]
+    edges = [(row["requires"], row["point"]) for row in visit.rows("FROM prerequisites WHERE env = $env")]
+    key = f"point-{visit.study.env.name}"
+    picked = _picked(points, key)
+    counts = Counter(point["state"] for point in points)
+    parts.show(tag("p.marks", *(parts.mark(f"{counts[state]} {state}", state) for state in STATES)))
+
+    def clickable(chart: charts.Chart, name: str) -> None:
+        def pick() -> None:
+            for chosen in st.session_state[name]["selection"].get(map_charts.PICK, ()):
+                st.session_state[key] = next(point["point"] for point in points if point["seq"] == chosen["seq"])
+
+        charts.show(chart, name, key=name, on_select=pick)
+
+    with st.grid(3, min_column_width=330, key="map"):
+        with parts.section("All units", "A line joins a point to one that it builds on. Click a point."):
+            clickable(map_charts.whole_map(points, edges, picked["point"]), "The whole map")
+        with parts.section(picked["unit"] or "Your own points", "Each point stands below those that it builds on."):
+            own = {point["point"] for point in points if point["unit"] == picked["unit"]}
+            within = [(first, then) for first, then in edges if then in own]
+            names = own.union(*within)
+            unit = [point | {"elsewhere": point["point"] not in own} for point in points if point["point"] in names]
+            clickable(map_charts.one_unit(unit, within, picked["point"]), "The points of one unit")
+        with parts.section("The records behind a point"):
+            titles = {point["point"]: point["title"] for point in points}
+            st.selectbox("Point", titles, format_func=titles.__getitem__, key=key, label_visibility="collapsed")
+            _records(visit, picked, day, is_hidden=picked["point"] in hidden)
+
+
+def _choose_day(visit: Visit) -> date:
+    (span,) = visit.rows("SELECT min(since) AS first, max(since) AS last FROM point_states WHERE env = $env")
+    last = max(visit.today, span["last"] or visit.today)
+    if not span["first"] or span["first"] >= last:
+        return last
+    return st.slider("As it stood on", span["first"], last, last, format="D MMM YYYY")
+
+
+def _picked(points: list[Row], key: str) -> Row:
+    """At first, the furthest point that has been begun."""
+    begun = [point for point in points if point["state"] != "new" and point["title"] != _HIDDEN] or points[:1]
+    picked = next((point for point in points if point["point"] == st.session_state.get(key)), begun[-1])
+    st.session_state[key] = picked["point"]
+    return picked
+
+
+def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
+    study, status = visit.study, visit.study.board.find(picked["point"])
+    if not status:
+        parts.quiet("This point has left map.toml since the last publish.")
+        return
+    parts.show(
+        tag("p.marks", parts.mark(picked["state"], picked["state"]), tag("span.quiet", _remarks(visit, status, day)))
+    )
+    if is_hidden:
+        parts.quiet("Its name and its records would answer a question of today's. They show once you have had it.")
+        return
+    report = reports.why(study, status)
+    story = [(row, what) for row, what in views.story(report) if row["day"] <= day][::-1]
+    if report["waits_for"] and day >= visit.today:
+        parts.quiet(f"It builds on {counted(len(report['waits_for']), 'point')} that you have yet to explain.")
+    if not story:
+        parts.quiet(
+            "No question on it had been put by then." if day < visit.today else "No question on it has been put."
+        )
+    elif peeking.may_look(visit.site, study.env.name, "your records"):
+        is_whole = len(story) <= _LATEST_RECORDS or st.toggle(f"Show all {len(story)}")
+        parts.show(tag("ul.items", *map(_record, story if is_whole else story[:_LATEST_RECORDS])))
+
+
+def _remarks(visit: Visit, status: Status, day: date) -> str:
+    remarks: list[str] = [status.point.kind]
+    if day >= visit.today:
+        review = status.standing.next_review
+        remarks += ["self-assessed"] * status.standing.self_assessed + ["suspended"] * status.suspended
+        remarks += [f"next review {when(max(review, visit.today), visit.today)}"] if review else []
+    return ", ".join(remarks)
+
+
+def _record(entry: tuple[Report, str]) -> Html:
+    row, what = entry
+    is_miss = row.get("correct") is False or (row.get("verdict") == "wrong" and not row["retracted"])
+    colour = "attention" if is_miss else "recalled" if row.get("correct") else row.get("kind", "introduced")
+    by = f" · {grader_of(row['grader'])}" if row["grader"] else ""
+    is_told = what != "recalled"  # the review beside it has the same words
+    return tag(
+        "li",
+        tag("p.marks", parts.mark(what, colour), tag("span.quiet", parts.day_of(row["day"]) + by)),
+        tag("div.prose.quiet", markup.with_maths(shorten(row["question"], 200)))
+        if row["question"] and is_told
+        else None,
+        tag("div.prose", f"“{shorten(row['words'], 600)}”") if row["words"] and is_told else None,
+        tag("p.record", row["record_id"]),
+    )

@@ -1,0 +1,158 @@
+"""The Today page. It reads the warehouse plus the newer records, as a lesson does, so it is never behind."""
+
+from collections import Counter
+
+import streamlit as st
+
+from yat.errors import YatError
+from yat.home.envs import install_starter
+from yat.reading.tokens import counted, shorten
+from yat.rules.mastery import STATES
+from yat.study import reports
+from yat.study.media import media_files
+from yat.study.project import Project
+from yat.study.reports import Report
+from yat.study.runs import latest_runs, setbacks
+from yat.study.shelf import unindexed
+from yat.study.sources import add_sources
+from yat.tutor import views
+from yat.web import freshness, markup, moving, parts
+from yat.web.markup import Html, tag
+from yat.web.visit import Visit
+
+_LISTED_MISTAKES = 4
+
+
+def draw(visit: Visit) -> None:
+    parts.title(f"{visit.today:%A} {visit.today.day} {visit.today:%B}")
+    if not visit.env:
+        welcome(visit)
+        return
+    with parts.reporting():
+        report = reports.today(visit.study)
+        _block(visit, report)
+        with st.grid(3, min_column_width=220):
+            _reviews(report)
+            _standing(visit)
+            _goal(visit, report)
+        with st.grid(2, min_column_width=320):
+            _mistakes(visit)
+            _waiting(visit, report)
+    freshness.draw(visit)
+
+
+def welcome(visit: Visit) -> None:
+    def try_starter() -> None:
+        home = visit.site.home
+        env, sources = install_starter(home)
+        if not media_files(home, env.name):
+            added = add_sources(home, visit.site.clock, env.name, sources, None, lambda path: lambda done, total: None)
+            if added.failures:
+                raise YatError(" ".join(added.failures))
+        visit.site.open_lesson(env.name)
+        moving.go_to("lesson")
+
+    with st.container(border=True, key="hero"):
+        words = "yat shows you a passage, covers it, and has you recall or explain it. What you miss comes back."
+        parts.show(tag("p.eyebrow", "Welcome"), tag("h2.big", "Bring something that you want to know"), tag("p", words))
+        with st.container(horizontal=True):
+            moving.link("Add a book", "library", type="primary")
+            st.button("Try the starter lesson", on_click=parts.action(try_starter))
+
+
+def _block(visit: Visit, report: Report) -> None:
+    study, block, sitting = visit.study, visit.desk.block, visit.site.sitting
+    env = study.env
+    if block and block.name == env.name:
+        eyebrow = "Today's block"
+    else:
+        eyebrow = f"Your pick. Today's block is {block.spec.title}" if block else "A rest day. Study anyway if you like"
+    is_bare = env.spec.mode != "project" and not study.library.sources() and not study.course.map.points
+    plan = "This env has no source yet." if is_bare else _plan(visit, report)
+    with st.container(border=True, key="hero"):
+        parts.show(tag("p.eyebrow", eyebrow), tag("h2.big", env.spec.title), tag("p", plan))
+        if sitting and sitting.env == env.name:
+            moving.link("Back to your lesson", "lesson", type="primary")
+        elif is_bare:
+            moving.link("Add a book", "library", type="primary")
+        else:
+            moving.lesson_button("Start the lesson", visit.site, env.name, type="primary")
+
+
+def _plan(visit: Visit, report: Report) -> str:
+    steps = [f"your unfinished {report['grill']}"] * bool(report["grill"])
+    steps += [counted(len(report["reviews"]), "review")] * bool(report["reviews"])
+    if visit.study.env.spec.mode == "project":
+        current = Project(visit.study).current
+        steps.append(f"sub-task {current.number}, {current.task.title}" if current else "the plan of your project")
+    elif report["next_point"]:
+        steps.append(views.next_in_words(report))
+    return f"Next: {', then '.join(steps)}." if steps else "Nothing is due, and no new point is open. A quiz is."
+
+
+def _figure(number: object, of: str = "") -> Html:
+    return tag("p.figure", number, tag("small", f" {of}") if of else None)
+
+
+def _reviews(report: Report) -> None:
+    with parts.section("Reviews"):
+        done = f" You have done {report['reviews_done']} today." * bool(report["reviews_done"])
+        parts.show(_figure(len(report["reviews"]), "due"), tag("p.quiet", f"{views.reviews_in_words(report)}.{done}"))
+
+
+def _standing(visit: Visit) -> None:
+    with parts.section("Points explained"):
+        statuses = [status for status in visit.study.board.all() if not status.suspended]
+        counts = Counter(status.standing.state for status in statuses)
+        shown = [state for state in reversed(STATES) if counts[state]]
+        own = sum(status.standing.self_assessed for status in statuses)
+        parts.show(
+            _figure(counts["explained"] + counts["recalled"], f"of {len(statuses)} on the map"),
+            tag("div.bar", *(tag(f"span.{state}", style=f"flex-grow:{counts[state]}") for state in shown)),
+            tag("p.marks.quiet", *(parts.mark(f"{counts[state]} {state}", state) for state in shown)),
+            tag("p.quiet", f"{own} self-assessed.") if own else None,
+        )
+
+
+def _goal(visit: Visit, report: Report) -> None:
+    spec, forecast = visit.study.env.spec, report["forecast"]
+    with parts.section("Goal"):
+        parts.show(tag("p", spec.goal) if spec.goal else None)
+        if forecast:
+            parts.quiet(views.forecast_in_words(forecast))
+        else:
+            parts.quiet(f"For a forecast, set `goal_date` in `envs/{visit.study.env.name}/env.toml`.")
+
+
+def _mistakes(visit: Visit) -> None:
+    """With no correction, which would answer the question that is about to come back."""
+    rows = reports.mistakes(visit.study)[::-1]
+    with parts.section("Open mistakes", "Each closes when you get it right on a later day." * bool(rows)):
+        items = [
+            tag(
+                "li",
+                tag("div.prose", markup.with_maths(shorten(row["question"], 180))),
+                tag("p.quiet", f"You said “{shorten(row['answer'], 120)}”" if row["answer"] else "You asked to see it"),
+            )
+            for row in rows[:_LISTED_MISTAKES]
+        ]
+        parts.show(tag("ul.items.attention", *items) if items else tag("p.quiet", "None is open."))
+        if len(rows) > _LISTED_MISTAKES:
+            parts.quiet(f"And {len(rows) - _LISTED_MISTAKES} more. `/mistakes` in a lesson lists them.")
+
+
+def _waiting(visit: Visit, report: Report) -> None:
+    desk, study = visit.desk, visit.study
+    proposed = sum(line.status == "proposed" for line in desk.state.shared.lines.values())
+    troubles = [*study.notices, *setbacks(latest_runs(desk.home, desk.warehouse)).values()]
+    with parts.section("For you to decide"):
+        if report["pending_notes"]:
+            moving.link(f"Keep or drop {counted(report['pending_notes'], 'note')}", "notebook")
+        if proposed:
+            moving.link(f"Look at {counted(proposed, 'proposed profile line')}", "notebook")
+        if not (report["pending_notes"] or proposed):
+            parts.quiet("Nothing. Notes to keep and lines for your profile will show up here.")
+    if desk.state.published_at and (changed := unindexed(desk.home, study.library)):
+        troubles.append(f"{counted(len(changed), 'file')} changed in media/. `yat run ingest` reads them.")
+    for trouble in troubles:
+        parts.notice(shorten(trouble, 400))

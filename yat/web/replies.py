@@ -1,0 +1,62 @@
+"""What a turn leaves to click: the places that it cited, and the replies that need no typing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from yat.errors import YatError
+from yat.reading.document import cite
+from yat.records.kinds import MARKED_AT_THE_END
+from yat.rules.markup import LOCATION
+from yat.tutor.events import Event
+from yat.tutor.orchestrator import Orchestrator
+from yat.warehouse.library import Library
+
+_MOST_CITATIONS = 8
+
+
+class Reply(NamedTuple):
+    label: str
+    message: str
+
+
+GO_ON = Reply("Continue", "")
+
+
+def citations_in(events: Sequence[Event], library: Library) -> dict[str, str]:
+    """By location, with the printed page. Only a place that can be opened counts."""
+    said = [event for event in events if event.type == "content"]
+    named = [event.metadata["location"] for event in said if event.metadata.get("location")]
+    written = "".join(event.content for event in said if event.metadata.get("style") not in ("passage", "code"))
+    found = {}
+    with library.read():
+        for where in list(dict.fromkeys([*named, *LOCATION.findall(written)]))[:_MOST_CITATIONS]:
+            with suppress(YatError):
+                found[where] = cite(where, library.locate(where)[1].label)
+    return found
+
+
+def replies_for(tutor: Orchestrator) -> list[Reply]:
+    """None to a question that waits for consent, which has to be typed."""
+    lesson = tutor.lesson
+    if not lesson or (tutor.last_turn and tutor.last_turn.waiting):
+        return []
+    asked = lesson.asked
+    if lesson.closing == "keeping":
+        return [Reply("Keep", "all"), Reply("Drop", "none"), Reply("Decide later", "")]
+    if lesson.closing == "meditating":
+        return [GO_ON]
+    if lesson.closing == "offered" and not asked:
+        return [Reply("Wrap up", ""), Reply("Go on", "/next")]
+    wrap = Reply("Wrap up", "/wrap")
+    if lesson.focus:
+        return [wrap]
+    if asked and asked.stage == "judging":
+        is_one = len(asked.question.ideas) <= 1
+        return [Reply("Yes", "y"), Reply("No", "n")] if is_one else [Reply("All", "all"), Reply("None", "none")]
+    if asked and asked.stage in ("answering", "discussing"):
+        helps = [Reply("Hint", "/hint"), Reply("Show me", "/show")]
+        return [*helps * (asked.purpose not in (*MARKED_AT_THE_END, "placement")), Reply("Skip", "/skip"), wrap]
+    if not lesson.moves_by_questions:
+        return [Reply("Hint", "/hint"), Reply("Check my work", "/check"), Reply("Done", "/done"), wrap]
+    return [GO_ON, wrap]

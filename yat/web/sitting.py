@@ -1,0 +1,176 @@
+"""A lesson for the browser. Turns run on a thread of their own, so that no click or reload can cut one short."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+
+from yat.errors import YatError, describe, wants_traceback
+from yat.home.paths import Home
+from yat.home.settings import Clock, load_settings
+from yat.study.lesson import Lesson
+from yat.tutor.events import Event
+from yat.tutor.opening import open_lesson
+from yat.tutor.orchestrator import Orchestrator
+from yat.web.replies import Reply, citations_in, replies_for
+
+_IDLE_SECONDS = 3 * 3600
+_QUICK_SECONDS = 0.4  # a turn with no model is over by then, and is drawn whole
+_STOPPABLE = ("thinking", "tool_call")
+
+
+@dataclass
+class Exchange:
+    said: str | None  # None in the opener
+    events: list[Event] = field(default_factory=list)
+    citations: dict[str, str] = field(default_factory=dict)  # by location, as people write it
+    is_covered: bool = False  # its passage, which the learner had to read
+    is_kept: bool = False
+
+    @property
+    def passage(self) -> Event | None:
+        """The heading of a passage that comes ahead of its question."""
+        return next((event for event in self.events if event.metadata.get("to_read")), None)
+
+    @property
+    def is_being_read(self) -> bool:
+        return self.passage is not None and not (self.is_covered or self.is_kept)
+
+
+class Sitting:
+    def __init__(self, home: Home, key: str, env: str, command: str, on_end: Callable[[], None]) -> None:
+        self.env, self.exchanges = env, [Exchange(None)]
+        self.replies: list[Reply] = []
+        self.parting = ""
+        self.is_behind = False  # of records that other pages have written
+        self._home, self._on_end = home, on_end
+        self._tutor: Orchestrator | None = None
+        self.is_over = self._wants_stop = False
+        self._turn, self._resting = threading.Lock(), threading.Event()
+        self._idle: threading.Timer | None = None
+        self._clock = Clock.of(load_settings(home))
+        self._last_turn_at = self._clock.now()
+        self._turn.acquire()
+        self._begin(partial(self._open, key, command))
+
+    @property
+    def is_busy(self) -> bool:
+        return not self._resting.is_set()
+
+    def wait(self, seconds: float) -> bool:
+        """Returns whether the turn is over."""
+        return self._resting.wait(seconds)
+
+    def send(self, message: str) -> None:
+        tutor = self._take_turn()
+        self.exchanges[-1].is_covered = not self.exchanges[-1].is_kept
+        self.exchanges.append(Exchange(message))
+        self._begin(partial(tutor.send, message))
+
+    def stop(self) -> None:
+        """As Ctrl-C does at a terminal, when the model next sends something."""
+        self._wants_stop = self.is_busy
+
+    def cover_passage(self) -> None:
+        self.exchanges[-1].is_covered = True
+
+    def keep_passage(self) -> None:
+        with self.lesson() as lesson:
+            lesson.note_help("passage")
+        self.exchanges[-1].is_kept = True
+
+    @contextmanager
+    def lesson(self) -> Iterator[Lesson]:
+        """Between turns."""
+        tutor = self._take_turn()
+        try:
+            assert tutor.lesson
+            yield tutor.lesson
+        finally:
+            self._turn.release()
+
+    def shut(self) -> None:
+        """As the server stops. A turn that is still running is left as a killed chat would leave it."""
+        if self._turn.acquire(timeout=2) and self._tutor:
+            self._tutor.close()
+
+    def _take_turn(self) -> Orchestrator:
+        if not self._turn.acquire(timeout=_QUICK_SECONDS):
+            raise YatError("The tutor is still answering. Try again when it has finished.")
+        try:
+            if not self._tutor or self.is_over:
+                raise YatError("That lesson has ended.")
+            if self.is_behind and self._tutor.lesson:
+                self.is_behind = False
+                self._tutor.lesson.reload()
+        except BaseException:
+            self._turn.release()
+            raise
+        return self._tutor
+
+    def _open(self, key: str, command: str) -> None:
+        self._tutor = open_lesson(self._home, load_settings(self._home), key, self.env, self._hear, command)
+
+    def _hear(self, event: Event) -> None:
+        self.exchanges[-1].events.append(event)
+        if self._wants_stop and (event.type in _STOPPABLE or event.metadata.get("style") == "markdown"):
+            self._wants_stop = False
+            raise KeyboardInterrupt
+
+    def _begin(self, work: Callable[[], None]) -> None:
+        self._resting.clear()
+        self._wants_stop, self._last_turn_at = False, self._clock.now()
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+        self.wait(_QUICK_SECONDS)
+
+    def _run(self, work: Callable[[], None]) -> None:
+        exchange = self.exchanges[-1]
+        try:
+            work()
+            assert self._tutor and self._tutor.lesson
+            exchange.citations = citations_in(exchange.events, self._tutor.lesson.library)
+            self.replies = replies_for(self._tutor)
+            if self._tutor.ended:
+                self._end(self._tutor)
+        except Exception as error:
+            if wants_traceback(error):
+                raise
+            exchange.events.append(Event("error", describe(error), "", 0, 0))
+            self.is_over = not self._tutor or self._tutor.ended
+        finally:
+            self._watch_for_idling()
+            self._resting.set()
+            self._turn.release()
+
+    def _end(self, tutor: Orchestrator) -> None:
+        self.parting = tutor.close()
+        self.is_over = True
+        self._resting.set()  # a model may take a while over its memory of the lesson
+        self.parting += f" {tutor.remember_lesson(lambda: None)}"
+        self._tutor = None
+        self._on_end()
+
+    def _watch_for_idling(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        if self._tutor:
+            self._idle = threading.Timer(_IDLE_SECONDS, self.set_aside)
+            self._idle.daemon = True
+            self._idle.start()
+
+    def set_aside(self) -> None:
+        """It writes no close, which would put away the open question of a lesson begun elsewhere since."""
+        with self._turn:
+            if self._tutor:
+                self._tutor.let_go()
+                self.parting = "This lesson was left open, and has been put away. Your answers are saved."
+                self._tutor, self.is_over = None, True
+                self._on_end()
+
+    @property
+    def is_from_an_earlier_day(self) -> bool:
+        """One that runs across midnight goes on. A computer that slept through the night has stopped the timer."""
+        last, now = self._last_turn_at, self._clock.now()
+        return not self.is_busy and self._clock.day(last) != self._clock.day(now) and now - last > timedelta(hours=1)
