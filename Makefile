@@ -13,16 +13,23 @@ PEER_claude := @anthropic-ai/claude-code@2.1
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run test test-slow test-peers evals lint bench constraints
+.PHONY: run web test test-slow test-browser test-peers evals lint bench constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
 
+web: .venv/.run
+	@$(BIN)/yat web
+
 test: .venv/.dev
-	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS) tests/peers)
+	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS) tests/browser tests/peers)
 
 test-slow: .venv/.dev
 	$(PYTEST) $(SLOW_TESTS)
+
+# `yat web` in a real headless Chromium, which it looks for on the PATH. CHROMIUM names another.
+test-browser: .venv/.dev
+	$(PYTEST) tests/browser
 
 # Against the real DeepTutor, Claude Code and Anki, each installed apart from yat. It needs npm, and 2 GB.
 test-peers: .venv/.dev .peers/deeptutor/.done .peers/anki/.done .peers/claude/.done
@@ -38,7 +45,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: bench-ingest bench-opener bench-library
+bench: bench-ingest bench-opener bench-library bench-web
 
 bench-%: .venv/.dev
 	@$(BIN)/python evals/benchmarks/$*.py $${YAT_BOOK:+"$$YAT_BOOK"}

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
 from yat.evals.simulated_learner import HINT_HABIT, Script, SimulatedLearner
-from yat.home.envs import load_env
+from yat.home.envs import load_env, set_key
 from yat.home.paths import Home, bundled
 from yat.home.settings import Clock
 from yat.home.typed_files import read_toml, validate
@@ -33,6 +33,7 @@ _BREAK = (0.55, 0.65)  # where in the run it starts and ends
 _LONGEST_BREAK = 21  # days
 _PLAN_DAYS = 120  # a run of up to this long leaves the end of the map untouched, so that every state shows
 _PLAN_SHARE = 0.85
+_DAYS_TO_THE_GOAL = 28  # from the last day
 _LESSONS_PER_PUBLISH = 10  # each lesson replays the records since the last one
 _NOTICE = """\
 # A simulated learner
@@ -71,6 +72,7 @@ def _simulate(home: Home, clock: Clock, days: int, seed: int, on_day: Callable[[
     learner = SimulatedLearner(script, chance, hint_habit)
     clocks = [_earlier(clock, now, days - day) for day in range(1, days + 1)]
     _set_up(home, clocks[0], shipped, Simulated(days=days, seed=seed))
+    set_key(home.envs / ENV, "goal_date", str(clock.today() + timedelta(_DAYS_TO_THE_GOAL)))
     pace = len(script.points) * _PLAN_SHARE / min(days, _PLAN_DAYS)  # new points a day
     warehouse = Warehouse(home.warehouse)
     for number, day in enumerate(_study_days(days, chance), start=1):

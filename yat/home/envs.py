@@ -146,17 +146,17 @@ def create_env(home: Home, name: str, title: str | None = None, *, project: bool
     folder = _copy_shipped(home, _TEMPLATE, name)
     retitle(folder, (title or "").strip() or name)
     if project:
-        _set(folder, "mode", "project")
+        set_key(folder, "mode", "project")
         for own in ("drive", "meetings"):
             (folder / own).mkdir()
     return load_env(home, name)
 
 
 def retitle(folder: Path, title: str) -> None:
-    _set(folder, "title", title)
+    set_key(folder, "title", title)
 
 
-def _set(folder: Path, key: str, value: str) -> None:
+def set_key(folder: Path, key: str, value: str) -> None:
     import tomlkit  # only set-up writes env.toml
 
     document = tomlkit.parse(read_text(folder / "env.toml"))

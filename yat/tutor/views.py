@@ -22,7 +22,9 @@ def _state(row: Report) -> str:
 def today(events: EventStream, report: Report) -> None:
     """It names no point that is due, since a fact's title is its key."""
     _title(events, report, f"{report['day']:%A} {report['day']}" + ", a rest day" * report["rest_day"])
-    rows = [["Reviews", reviews_in_words(report)]]
+    due, missed = len(report["reviews"]), sum(row["open_mistake"] for row in report["reviews"])
+    reviews = f"{due} due" + f", {missed} of them after a miss" * bool(missed) if due else "None due"
+    rows = [["Reviews", ". ".join(filter(None, [reviews, later_in_words(report)]))]]
     rows += [["Next point", next_in_words(report)]] if report["next_point"] else []
     rows += [["Open mistakes", str(report["open_mistakes"])]] * bool(report["open_mistakes"])
     rows += [["Pending notes", str(report["pending_notes"])]] * bool(report["pending_notes"])
@@ -31,15 +33,15 @@ def today(events: EventStream, report: Report) -> None:
     _forecast(events, report["forecast"])
 
 
-def reviews_in_words(report: Report) -> str:
-    due = report["reviews"]
-    missed = sum(row["open_mistake"] for row in due)
-    reviews = f"{len(due)} due" + f", {missed} of them after a miss" * bool(missed) if due else "None due"
+def later_in_words(report: Report) -> str:
+    """Of the reviews that are not for today."""
     if report["reviews_waiting"]:
-        reviews += f". {report['reviews_waiting']} more will be spread over the coming days"
-    elif not due and report["next_review"]:
-        reviews += f". The next is {when(report['next_review'], report['day'])}"
-    return reviews
+        return f"{report['reviews_waiting']} more will be spread over the coming days"
+    return (
+        f"The next is {when(report['next_review'], report['day'])}"
+        if report["next_review"] and not report["reviews"]
+        else ""
+    )
 
 
 def next_in_words(report: Report) -> str:

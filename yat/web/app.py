@@ -20,6 +20,7 @@ _WATCH_SECONDS = 1.5
 def draw(site: Site) -> None:
     st.set_page_config(layout="wide", page_icon=look.ICON)
     st.html(look.STYLE)
+    st.logo(look.LOGO)
     pages = {
         "today": st.Page(partial(_framed, site, today.draw), title="Today", url_path="today", default=True),
         "lesson": st.Page(partial(_lesson, site), title="Lesson", url_path="lesson"),
@@ -51,17 +52,17 @@ def _lesson(site: Site) -> None:
 
 def _framed(site: Site, page: Callable[[Visit], None]) -> None:
     edition, warehouse = site.edition, Warehouse(site.home.warehouse)
-    with warehouse.read():
+    with st.container(), parts.reporting(), warehouse.read():
         desk = Desk(site.home, site.clock, warehouse)
         with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
             if desk.state.shared.simulated:
                 st.html('<span class="simulated">Simulated learner</span>', width="content")
             env = _choose_env(site, desk)
-        with st.container(key="page"):
-            parts.told()
+        parts.told()
+        with st.container():
             for problem in desk.problems:
                 parts.notice(problem)
-            page(Visit(site, desk, env))
+        page(Visit(site, desk, env))
     _redraw_after(site, edition)
 
 

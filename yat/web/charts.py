@@ -12,8 +12,8 @@ from yat.web.visit import Row
 
 Chart = Any  # to a type checker, that is what Altair's methods return
 _HEIGHT = 220
-_BAR = 30  # pixels for each row of bars
-_WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+_BAR, _CELL, _MARGIN = 30, 18, 20  # pixels
+_WEEKS_IN_A_BAND = 27
 
 
 def show(chart: Chart, alt_text: str, **options: Any) -> Any:
@@ -55,37 +55,38 @@ def mastery_over_time(rows: Sequence[Row]) -> Chart:
 
 
 def calendar(rows: Sequence[Row], first: date, last: date) -> Chart:
-    """A day with no lesson is only paler: there are no streaks to break."""
+    """In bands of half a year. A day with no lesson is only paler: there are no streaks to break."""
     known, monday = {row["day"]: row for row in rows}, first - timedelta(first.weekday())
-    days: list[Row] = [
-        {"lessons": 0, "unaided": 0, "helped": 0, "missed": 0, "studied": day in known}
-        | known.get(day, {})
-        | {"day": day, "week": (day - monday).days // 7, "weekday": _WEEKDAYS[day.weekday()]}
-        for day in (first + timedelta(number) for number in range((last - first).days + 1))
+    days: list[Row] = []
+    for day in (first + timedelta(number) for number in range((last - first).days + 1)):
+        band, week = divmod((day - monday).days // 7, _WEEKS_IN_A_BAND)
+        counts = known.get(day, dict.fromkeys(("lessons", "unaided", "helped", "missed"), 0))
+        days.append(counts | {"day": day, "studied": day in known, "week": week, "line": band * 9 + 1 + day.weekday()})
+    months = [
+        {"week": day["week"], "line": day["line"] // 9 * 9, "month": f"{day['day']:%b}"}
+        for day in days
+        if day["day"].day == 1 or (day["day"] == first and first.day < 15)
     ]
-    months = {day["week"]: f"{day['day']:%b}" for day in days if day["day"].day == 1}
-    names = "{" + ", ".join(f"'{week}': '{name}'" for week, name in months.items()) + "}[datum.value]"
-    weeks = alt.Axis(
-        values=list(months), labelExpr=names, labelAngle=0, labelAlign="left", orient="top", labelOverlap=True
+    lines = list(range(days[-1]["line"] // 9 * 9 + 8))
+    names = alt.Axis(
+        values=[line for line in lines if line % 9 in (1, 5)], labelExpr="datum.value % 9 == 1 ? 'Mon' : 'Fri'"
     )
-    shade = alt.Opacity("unaided:Q", scale=alt.Scale(domain=[0, 12], range=[0.35, 1], clamp=True), legend=None)
-    return (
+    x = alt.X("week:O", axis=None, scale=alt.Scale(domain=list(range(_WEEKS_IN_A_BAND)), paddingInner=0.18))
+    y = alt.Y("line:O", title=None, axis=names, scale=alt.Scale(domain=lines, paddingInner=0.18))
+    shade = alt.Opacity("unaided:Q", scale=alt.Scale(domain=[0, 12], range=[0.4, 1], clamp=True), legend=None)
+    cells = (
         of(days)
-        .mark_rect(cornerRadius=2)
+        .mark_rect(cornerRadius=2, aria=False)
         .encode(
-            x=alt.X("week:O", title=None, axis=weeks, scale=alt.Scale(paddingInner=0.18)),
-            y=alt.Y(
-                "weekday:O",
-                title=None,
-                axis=alt.Axis(values=_WEEKDAYS[::2]),
-                scale=alt.Scale(domain=_WEEKDAYS, paddingInner=0.18),
-            ),
+            x=x,
+            y=y,
             color=alt.when("datum.studied").then(alt.value(look.RIGHT)).otherwise(alt.value(look.NEUTRAL)),
             opacity=alt.when("datum.studied").then(shade).otherwise(alt.value(0.15)),
             tooltip=[_DAY, "lessons:Q", alt.Tooltip("unaided:Q", title="right, unaided"), "helped:Q", "missed:Q"],
         )
-        .properties(height=160)
     )
+    titles = of(months).mark_text(align="left", dx=-5, color=look.INK).encode(x=x, y=y, text="month:N")
+    return alt.layer(cells, titles).properties(height=_CELL * len(lines) + _MARGIN)
 
 
 def review_load(rows: Sequence[Row]) -> Chart:
@@ -94,12 +95,15 @@ def review_load(rows: Sequence[Row]) -> Chart:
         .mark_bar(color=look.NEUTRAL, cornerRadiusEnd=2)
         .encode(
             x=alt.X(
-                "label:O", title=None, sort=None, axis=alt.Axis(labelAngle=0, values=[r["label"] for r in rows[::7]])
+                "label:O",
+                title=None,
+                sort=None,
+                axis=alt.Axis(labelAngle=0, labelFlush=False, values=[r["label"] for r in rows[::7]]),
             ),
             y=_whole("reviews"),
             tooltip=[_DAY, "reviews:Q"],
         )
-        .properties(height=_HEIGHT)
+        .properties(height=170)
     )
 
 
@@ -110,4 +114,4 @@ def bars(rows: Sequence[Row], *, most: float | None = None) -> Chart:
     x = alt.X("value:Q", title=None, axis=None, scale=alt.Scale(domain=[0, limit]))
     drawn = base.mark_bar(cornerRadiusEnd=3, size=18).encode(x=x, color=alt.Color("colour:N", scale=None))
     figures = base.mark_text(align="left", dx=6, color=look.INK).encode(x=x, text="figure:N")
-    return alt.layer(drawn, figures).properties(height=alt.Step(_BAR))
+    return alt.layer(drawn, figures).properties(height=_BAR * len(rows) + _MARGIN)

@@ -20,7 +20,9 @@ def draw(visit: Visit, *, only_if_behind: bool = False) -> None:
         )
     else:
         is_behind = is_behind or any(media_files(site.home, env.name) for env in visit.desk.envs)
-        words = "There is no warehouse that this version can read" + ", so the charts are empty" * is_behind + "."
+        words = (
+            "The warehouse has yet to be built, so the charts are empty." if is_behind else "Nothing is published yet."
+        )
     with st.container(horizontal=True, vertical_alignment="center", key="freshness"):
         if is_behind or not only_if_behind:
             parts.quiet(words)

@@ -1,4 +1,4 @@
-// Streamlit's chat box sends no empty message, loses the focus to a button, and follows only the foot of the page.
+// Streamlit's chat box sends no empty message, loses the focus to a button, and leaves the scrolling to us.
 if (!window.yatKeys) {
   window.yatKeys = true;
   const box = () => document.querySelector('[data-testid="stChatInputTextArea"]');
@@ -10,15 +10,19 @@ if (!window.yatKeys) {
     }
   }, true);
 
-  let seen = "";
+  let seen = { text: "", hasPage: false };
   new MutationObserver(() => {
     const latest = document.querySelector(".st-key-latest");
     const page = document.querySelector(".st-key-source_page");
-    const now = `${latest?.textContent}|${Boolean(page)}`;
-    if (!latest || now === seen) return;
-    seen = now;
+    const before = seen;
+    seen = { text: latest?.textContent ?? "", hasPage: Boolean(page) };
+    if (!latest || (seen.text === before.text && seen.hasPage === before.hasPage)) return;
     if (matchMedia("(pointer: fine)").matches) box()?.focus({ preventScroll: true });
-    const isStacked = page && page.getBoundingClientRect().left <= latest.getBoundingClientRect().left;
-    (isStacked ? page : latest).scrollIntoView({ block: "start" });
+    const place = latest.getBoundingClientRect();
+    if (page && page.getBoundingClientRect().left <= place.left) {
+      page.scrollIntoView(); // in a narrow window, it stands below the chat
+    } else if (place.top > 0 || seen.text.slice(0, 40) !== before.text.slice(0, 40) || before.hasPage) {
+      latest.scrollIntoView(); // but a learner who has scrolled down a long reply is left there
+    }
   }).observe(document.body, { childList: true, characterData: true, subtree: true });
 }

@@ -7,10 +7,10 @@ RIGHT, ATTENTION, NEUTRAL = RECALLED, "#e07d1c", INTRODUCED
 PAPER, INK = "var(--paper)", "currentColor"
 STATES = {"new": PAPER, "introduced": INTRODUCED, "explained": EXPLAINED, "recalled": RECALLED}
 
-ICON = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
-    f'<circle cx="10" cy="21" r="8" fill="{EXPLAINED}"/><circle cx="22" cy="11" r="8" fill="{RECALLED}"/></svg>'
-)
+_DOTS = f'<circle cx="9" cy="20" r="7" fill="{EXPLAINED}"/><circle cx="22" cy="12" r="7" fill="{RECALLED}"/>'
+_NAME = '<text x="35" y="23" font-family="sans-serif" font-size="22" font-weight="600" fill="#76808f">yat</text>'
+ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{_DOTS}</svg>'
+LOGO = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 80 32">{_DOTS}{_NAME}</svg>'
 
 _LIGHT = {
     "primaryColor": "#26303f",

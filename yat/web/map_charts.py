@@ -42,9 +42,8 @@ def one_unit(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> chart
     places = layered([point["point"] for point in points], edges)
     height = int(max(y for _, y in places.values())) + 56
     names = [
-        {"x": places[point["point"]][0], "y": places[point["point"]][1], "is_picked": point["point"] == picked}
+        {"x": places[point["point"]][0], "y": places[point["point"]][1]}
         | {"label": "\n".join(wrap(point["title"], _NAME_CHARS, max_lines=2, placeholder="…"))}
-        | {"opacity": 0.6 if point["elsewhere"] else 1}
         for point in points
     ]
     labels = _placed(names, height).mark_text(baseline="top", dy=14, lineBreak="\n", color=look.INK, **_HALO)
@@ -104,17 +103,18 @@ def _nodes(points: Sequence[Row], places: Places, picked: str, height: int, *, s
         {"seq": point["seq"], "point": point["title"], "state": point["state"], "fill": look.STATES[point["state"]]}
         | {"x": places[point["point"]][0], "y": places[point["point"]][1], "ring": 3 if is_picked else 1.2}
         | {"rim": look.INK if is_picked else look.NEUTRAL if point["state"] == "new" else look.PAPER}
-        | {"description": f"{point['title']}: {point['state']}"}
+        | {"description": f"{point['title']}: {point['state']}", "size": size / 3 if point.get("elsewhere") else size}
         for point in points
         for is_picked in [point["point"] == picked]
     ]
     return (
         _placed(rows, height)
-        .mark_point(size=size, opacity=1, cursor="pointer")
+        .mark_point(opacity=1, cursor="pointer")
         .encode(
             fill=alt.Fill("fill:N", scale=None),
             stroke=alt.Stroke("rim:N", scale=None),
             strokeWidth=alt.StrokeWidth("ring:Q", scale=None),
+            size=alt.Size("size:Q", scale=None),
             tooltip=["point:N", "state:N"],
             description="description:N",
         )

@@ -128,5 +128,5 @@ def _token(token: Token) -> object:
         case "text":
             return token.content
     start = f' start="{escape(str(token.attrs["start"]))}"' if "start" in token.attrs else ""
-    element = "h4" if token.type.startswith("heading") else token.tag
+    element = ("h3" if token.tag in ("h1", "h2") else "h4") if token.type.startswith("heading") else token.tag
     return Html(f"</{element}>" if token.nesting < 0 else f"<{element}{start}>")

@@ -13,24 +13,20 @@ from yat.web.site import Site
 def may_look(site: Site, env: str, what: str) -> bool:
     """If it would cost the open question its credit, this asks first."""
     sitting = site.sitting
-    if not sitting or sitting.env != env or sitting.exchanges[-1].is_being_read:
+    if not sitting or sitting.env != env:
         return True
     with sitting.lesson() as lesson:
-        lesson.need_open_book(what)
-        if not is_unaided(lesson):
-            return True
+        lesson.need_open_book(f"look at {what}")
+    if not sitting.has_credit_at_stake:
+        return True
 
     def look() -> None:
         with sitting.lesson() as lesson:
-            lesson.note_help(what)
+            lesson.note_help("dashboard")
 
     parts.notice(f"A question is open in your lesson. If you look at {what} now, it counts as practice until tomorrow.")
     st.button("Look anyway", on_click=parts.action(look), key=f"look-{what}")
     return False
-
-
-def is_unaided(lesson: Lesson) -> bool:
-    return bool(lesson.asked and lesson.asked.stage == "answering" and not lesson.asked.aided)
 
 
 def note_page(lesson: Lesson, paragraphs: Sequence[str], *, is_set_reading: bool) -> list[str]:

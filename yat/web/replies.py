@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.reading.document import cite
+from yat.reading.tokens import shorten
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.markup import LOCATION
 from yat.tutor.events import Event
@@ -36,11 +37,12 @@ def citations_in(events: Sequence[Event], library: Library) -> dict[str, str]:
     return found
 
 
-def replies_for(tutor: Orchestrator) -> list[Reply]:
-    """None to a question that waits for consent, which has to be typed."""
+def replies_for(tutor: Orchestrator, events: Sequence[Event]) -> list[Reply]:
+    """A paused turn has only the options of `ask_user`. Consent has to be typed."""
     lesson = tutor.lesson
     if not lesson or (tutor.last_turn and tutor.last_turn.waiting):
-        return []
+        options = next((event.metadata["options"] for event in reversed(events) if "options" in event.metadata), ())
+        return [Reply(f"{number}. {shorten(option, 40)}", str(number)) for number, option in enumerate(options, 1)]
     asked = lesson.asked
     if lesson.closing == "keeping":
         return [Reply("Keep", "all"), Reply("Drop", "none"), Reply("Decide later", "")]

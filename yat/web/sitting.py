@@ -59,6 +59,12 @@ class Sitting:
     def is_busy(self) -> bool:
         return not self._resting.is_set()
 
+    @property
+    def has_credit_at_stake(self) -> bool:
+        """A question is in view, and has had no help."""
+        asked = self._tutor.lesson.asked if self._tutor and self._tutor.lesson and not self.is_busy else None
+        return bool(asked and asked.stage == "answering" and not asked.aided and not self.exchanges[-1].is_being_read)
+
     def wait(self, seconds: float) -> bool:
         """Returns whether the turn is over."""
         return self._resting.wait(seconds)
@@ -131,7 +137,7 @@ class Sitting:
             work()
             assert self._tutor and self._tutor.lesson
             exchange.citations = citations_in(exchange.events, self._tutor.lesson.library)
-            self.replies = replies_for(self._tutor)
+            self.replies = replies_for(self._tutor, exchange.events)
             if self._tutor.ended:
                 self._end(self._tutor)
         except Exception as error:

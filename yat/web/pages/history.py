@@ -11,7 +11,7 @@ from yat.web.markup import tag
 from yat.web.visit import Visit
 
 _DAYS_AHEAD = 29
-_CALENDAR_DAYS = 364
+_YEAR = 365  # days
 _ALL, _RECENT = "All time", "The last 90 days"
 
 
@@ -25,17 +25,17 @@ def draw(visit: Visit) -> None:
         return
     first, last = _period(span["first"], max(span["last"], visit.today))
     _mastery(visit, first, last)
-    _calendar(visit, first, last)
     with st.grid(2, min_column_width=340):
+        _calendar(visit, first, last)
+        _load(visit)
         _recall(visit)
         _causes(visit, first, last)
-        _load(visit)
-        _stuck(visit)
+    _stuck(visit)
 
 
 def _period(first: date, last: date) -> tuple[date, date]:
     periods = {_ALL: (first, last), _RECENT: (max(first, last - timedelta(89)), last)}
-    if (last - first).days > _CALENDAR_DAYS:
+    if (last - first).days > _YEAR:
         years = range(last.year, first.year - 1, -1)
         periods |= {str(year): (date(year, 1, 1), min(last, date(year, 12, 31))) for year in years}
     if (last - first).days < 90:
@@ -58,11 +58,11 @@ def _mastery(visit: Visit, first: date, last: date) -> None:
 
 
 def _calendar(visit: Visit, first: date, last: date) -> None:
-    start = last - timedelta(_CALENDAR_DAYS)
+    start = max(first, last - timedelta(_YEAR))
     query = "SELECT * EXCLUDE env FROM lesson_days WHERE env = $env AND day BETWEEN $first AND $last"
-    rows = visit.rows(query, first=max(first, start), last=last)
+    rows = visit.rows(query, first=start, last=last)
     lessons = counted(sum(row["lessons"] for row in rows), "lesson")
-    aside = f"{lessons} since {parts.day_of(max(first, start))}. A deeper green is more right answers with no help."
+    aside = f"{lessons} since {parts.day_of(start)}. A deeper green is more right answers with no help."
     with parts.section("Lessons", aside):
         charts.show(charts.calendar(rows, start, last), "A calendar of lessons")
 

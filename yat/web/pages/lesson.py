@@ -49,7 +49,9 @@ def draw(site: Site, sitting: Sitting) -> None:
         return parts.action(run)
 
     if not sitting.is_over:
-        st.chat_input("Your answer, a question, or /help", key=_MESSAGE, on_submit=partial(_submit, sitting, guarded))
+        st.bottom.chat_input(
+            "Your answer, a question, or /help", key=_MESSAGE, on_submit=partial(_submit, sitting, guarded)
+        )
     with st.container(key="lesson", horizontal=True, gap="large"):
         with st.container(key="chat"):
             _draw_earlier(site, sitting, exchanges[:-1])
@@ -110,10 +112,8 @@ def _draw_citations(site: Site, sitting: Sitting, exchange: Exchange, number: in
                 type="tertiary",
                 size="small",
             )
-        if exchange is sitting.exchanges[-1] and not exchange.is_being_read:
-            with sitting.lesson() as lesson:
-                if peeking.is_unaided(lesson):
-                    parts.quiet("A look at the page makes this question practice.")
+        if exchange is sitting.exchanges[-1] and sitting.has_credit_at_stake:
+            parts.quiet("A look at the page makes this question practice.")
 
 
 def _open(site: Site, sitting: Sitting, where: str) -> None:
@@ -144,8 +144,8 @@ def _draw_replies(
         st.button("Keep it open, for no credit", on_click=guarded(sitting.keep_passage))
     else:
         for words, message in sitting.replies:
-            key = f"reply-{turn}-{words}" if message else f"enter-{turn}"
-            st.button(words, key=key, on_click=guarded(partial(sitting.send, message)))
+            key = f"reply-{turn}-{message}" if message else f"enter-{turn}"
+            st.button(markup.label(words), key=key, on_click=guarded(partial(sitting.send, message)))
 
 
 def _leave() -> None:

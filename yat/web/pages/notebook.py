@@ -65,12 +65,10 @@ def _notebook(visit: Visit) -> None:
                     st.button(words, key=f"{words}-{note['record_id']}", on_click=settle, size="small")
     if len(report["pending"]) > _PENDING_IN_VIEW:
         parts.quiet(f"{len(report['pending']) - _PENDING_IN_VIEW} more follow as you settle these.")
-    if pages := {page["point"]: page for page in report["pages"] if page["text"]}:
-        chosen = st.selectbox(
-            f"Kept notes ({len(pages)})", pages, index=None, format_func=lambda point: pages[point]["title"]
-        )
-        if chosen:
-            parts.show(_own_words(pages[chosen]["text"]), tag("p.record", pages[chosen]["path"] or ""))
+    latest_first = sorted(report["pages"], key=lambda page: page["versions"][-1]["record_id"], reverse=True)
+    if pages := {page["point"]: page for page in latest_first if page["text"]}:
+        chosen = st.selectbox(f"Kept notes ({len(pages)})", pages, format_func=lambda point: pages[point]["title"])
+        parts.show(_own_words(pages[chosen]["text"]), tag("p.record", pages[chosen]["path"] or ""))
     elif not report["pending"]:
         parts.empty("It is empty.", "When an explanation of yours passes its gate in a lesson, you can keep it here.")
 

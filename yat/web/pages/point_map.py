@@ -52,7 +52,9 @@ def draw(visit: Visit) -> None:
     with st.grid(3, min_column_width=330, key="map"):
         with parts.section("All units", "A line joins a point to one that it builds on. Click a point."):
             clickable(map_charts.whole_map(points, edges, picked["point"]), "The whole map")
-        with parts.section(picked["unit"] or "Your own points", "Each point stands below those that it builds on."):
+        with parts.section(
+            picked["unit"] or "Your own points", "Each builds on those above it. Small ones are from other units."
+        ):
             own = {point["point"] for point in points if point["unit"] == picked["unit"]}
             within = [(first, then) for first, then in edges if then in own]
             names = own.union(*within)

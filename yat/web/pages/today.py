@@ -87,7 +87,11 @@ def _plan(visit: Visit, report: Report) -> str:
         steps.append(f"sub-task {current.number}, {current.task.title}" if current else "the plan of your project")
     elif report["next_point"]:
         steps.append(views.next_in_words(report))
-    return f"Next: {', then '.join(steps)}." if steps else "Nothing is due, and no new point is open. A quiz is."
+    return (
+        f"Next: {', then '.join(steps)}."
+        if steps
+        else "Nothing is due, and no new point is open. A quiz can go over what you know."
+    )
 
 
 def _figure(number: object, of: str = "") -> Html:
@@ -96,8 +100,14 @@ def _figure(number: object, of: str = "") -> Html:
 
 def _reviews(report: Report) -> None:
     with parts.section("Reviews"):
-        done = f" You have done {report['reviews_done']} today." * bool(report["reviews_done"])
-        parts.show(_figure(len(report["reviews"]), "due"), tag("p.quiet", f"{views.reviews_in_words(report)}.{done}"))
+        missed, done = sum(row["open_mistake"] for row in report["reviews"]), report["reviews_done"]
+        remarks = [
+            f"{missed} after a miss" * bool(missed),
+            views.later_in_words(report),
+            f"{done} done today" * bool(done),
+        ]
+        words = ". ".join(filter(None, remarks)) or "A point comes back the day after you explain it"
+        parts.show(_figure(len(report["reviews"]), "due"), tag("p.quiet", f"{words}."))
 
 
 def _standing(visit: Visit) -> None:
@@ -106,11 +116,11 @@ def _standing(visit: Visit) -> None:
         counts = Counter(status.standing.state for status in statuses)
         shown = [state for state in reversed(STATES) if counts[state]]
         own = sum(status.standing.self_assessed for status in statuses)
+        marks = [parts.mark(f"{counts[state]} {state}", state) for state in shown]
         parts.show(
             _figure(counts["explained"] + counts["recalled"], f"of {len(statuses)} on the map"),
             tag("div.bar", *(tag(f"span.{state}", style=f"flex-grow:{counts[state]}") for state in shown)),
-            tag("p.marks.quiet", *(parts.mark(f"{counts[state]} {state}", state) for state in shown)),
-            tag("p.quiet", f"{own} self-assessed.") if own else None,
+            tag("p.marks.quiet", *marks, tag("span", f"{own} self-assessed") if own else None),
         )
 
 

@@ -1,0 +1,189 @@
+"""The pages around the lesson, in a real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.books import COLONY, NOTES
+from tests.support.maps import facts
+from tests.support.nights import run_jobs
+from tests.support.publishing import publish
+from tests.support.retros import retro
+from tests.support.runs import kill_run, record_run
+from yat.home.settings import Clock
+from yat.memory.profile_proposals import propose_profile
+from yat.records import kinds
+from yat.records.journal import Journal
+
+PAGES = ("Today", "Lesson", "Map", "History", "Library", "Notebook and profile", "Operations")
+HOSTILE = '<img src="http://127.0.0.1:9/a.png" onerror="window.ran=1"> ![b](http://127.0.0.1:9/b.png) **c**'
+
+
+def test_a_browser_without_the_token_is_refused(reader, open_tab, browser):
+    root = open_tab().server.root
+    with browser.new_context() as stranger:
+        page = stranger.new_page()
+        for address in (root, f"{root}history?token=guess"):
+            assert page.goto(address).status == 403
+            assert "needs its token" in page.content() and "bees" not in page.content()
+
+
+def test_every_page_of_an_empty_home_says_what_to_do_and_writes_nothing(open_tab, tmp_path):
+    tab = open_tab()
+    steps = (
+        "Add a book",
+        "Try the starter",
+        "first lesson",
+        "After your first",
+        "Add a book",
+        "keep it here",
+        "yat run",
+    )
+    for name, step in zip(PAGES, steps, strict=True):
+        tab.go(name)
+        tab.sees(step)
+    assert not (tmp_path / "home").exists()
+    tab.go("Today")
+    tab.press("Try the starter lesson")
+    tab.sees("Today's block: Base rates")
+
+
+def test_a_new_publish_appears_unasked_and_the_open_app_blocks_neither_a_run_nor_forgetting(reader, open_tab):
+    tab = open_tab()
+    tab.go("History")
+    tab.sees("No lesson is in the charts yet.")
+    reader.chat(*COLONY)
+    record_run(reader.home, "ingest", post=True)
+    publish(reader)
+    tab.sees("3 explained")
+    reader.ok("forget", "env", "bees", "--yes")
+    tab.sees("No lesson is in the charts yet.")
+
+
+def test_today_is_never_behind_and_says_when_the_charts_are(reader, open_tab):
+    reader.edit_env('title = "Bees"\ngoal_date = 2027-04-01')
+    reader.chat("drone", "wasp")
+    reader.on(2)
+    tab = open_tab()
+    for words in ("Tuesday 2 March", "Next: 2 reviews", "You said “wasp”", "Goal date 2027-04-01", "The charts lack"):
+        tab.sees(words)
+    assert "propolis" not in tab.page.content()
+    tab.press("Publish now")
+    tab.sees("and is current")
+    assert reader.sql("SELECT count(*) FROM attempts") == [(2,)]
+
+
+def test_the_map_replays_a_day_and_a_click_shows_a_points_records(reader, open_tab):
+    reader.chat(*COLONY)
+    reader.on(2).chat("drone", "propolis")
+    publish(reader)
+    tab = open_tab(timezone_id="America/Los_Angeles")
+    tab.go("Map")
+    tab.page.get_by_label("drone: recalled").first.click()
+    tab.sees("reviewed: correct")
+    tab.sees("“drone”")
+    tab.page.get_by_role("slider").press("ArrowLeft")
+    expect(tab.page.get_by_label("drone: explained")).to_have_count(2)
+    expect(tab.main).not_to_contain_text("reviewed: correct")
+    tab.go("History")
+    tab.page.locator(".mark-rect path").first.hover()
+    expect(tab.page.locator("#vg-tooltip-element")).to_contain_text("Mon 1 Mar 2027")
+
+
+def test_the_map_does_not_name_a_term_that_is_due(reader, open_tab):
+    reader.chat("drone")
+    publish(reader)
+    reader.on(2)
+    tab = open_tab()
+    tab.go("Map")
+    tab.page.get_by_label("(a term for today): explained").first.click()
+    tab.sees("would answer a question of today's")
+    assert "drone" not in tab.page.content()
+
+
+def test_a_profile_line_is_accepted_on_its_evidence_and_then_deleted(learner, open_tab):
+    learner.write_map(facts(30))
+    for day in (1, 2):
+        learner.on(day).chat("/hint", "/skip", "give me a hint", "/skip")
+    run_jobs(learner.home, propose_profile)
+    tab = open_tab()
+    tab.press("Look at 1 proposed profile line")
+    tab.sees("“give me a hint”")
+    for button, then, status in (("Accept", "Accepted.", "accepted"), ("Delete", "It has no lines yet.", "deleted")):
+        tab.press(button)
+        tab.sees(then)
+        assert [line["status"] for line in learner.ok("profile", "all", "--json").json] == [status]
+
+
+@pytest.mark.parametrize(("button", "pages"), [("Keep", 1), ("Drop", 0)])
+def test_a_pending_note_is_settled_and_an_open_lesson_does_not_offer_it_again(reader, open_tab, button, pages):
+    reader.chat(*COLONY)
+    tab = open_tab()
+    tab.press("Start the lesson")
+    tab.sees("Cover it and ask me")
+    tab.go("Notebook and profile")
+    tab.press(button)
+    tab.sees("your note on “The colony”")
+    tab.go("Lesson")
+    tab.say("/wrap")
+    tab.sees("Lesson saved.")
+    notebook = reader.ok("notebook", "--json").json
+    assert (len(notebook["pages"]), notebook["pending"]) == (pages, [])
+
+
+def test_a_bad_upload_is_named_and_the_others_are_kept(reader, open_tab):
+    tab = open_tab()
+    tab.go("Library")
+    tab.upload(reader.write("up/wax.md", "# Wax\n\nWax is made by young workers."), reader.write("up/bad.pdf", "junk"))
+    tab.sees("Added wax in bees")
+    tab.sees("Could not read bad.pdf")
+    tab.upload(reader.write("up/wax.md", "# Wax\n\nWax melts when it is warm."))
+    tab.sees("Replaced wax in bees")
+    assert reader.lookup("melts") == ["wax:s1"] and reader.lookup("young workers wax")[0] != "wax-2:s1"
+    assert reader.sql("SELECT stem FROM sources ORDER BY 1") == [("notes",), ("wax",)]
+
+
+def test_operations_shows_what_went_wrong_and_what_was_paid(reader, open_tab):
+    journal = Journal(reader.home.tracker, Clock(), "test")
+    call = {"purpose": "chat", "model": "m", "prompt_version": "v", "status": "ok", "latency_ms": 1}
+    journal.append(kinds.ModelCalled(**call, input_tokens=2_000_000, output_tokens=1_000), env="bees")
+    for version, failed in (("aaaa1111", 0), ("bbbb2222", 3)):
+        counts = {"passed": 10 - failed, "failed": failed, "not-run": 2, "unscored": 0, "error": 0}
+        graded = {"prompt_version": version, "suite": "s", "counts": counts, "green": not failed, "whole": True}
+        journal.append(kinds.EvalsGraded(model="m", **graded))
+    confusion = dict.fromkeys(kinds.Confusion.model_fields, 10)
+    calibrated = {"model": "m", "rubric_version": "r", "dimension": "pedagogy", "labels": "l.jsonl", "passed": False}
+    journal.append(
+        kinds.JudgeCalibrated(kappa=0.05, interval=(-0.1, 0.3), n=40, unscored=0, confusion=confusion, **calibrated)
+    )
+    journal.append(kinds.KbConnected(), env="bees")
+    reader.write("home/config.toml", "[budget.prices.m]\ninput = 3\noutput = 10")
+    reader.write("home/tracker/torn.jsonl", '{"v": 1, "id')
+    record_run(reader.home, "ingest", "The disk is full.")
+    publish(reader)
+    kill_run(reader.home, "retro")
+    tab = open_tab()
+    tab.go("Operations")
+    for words in ("The disk is full.", "killed", "torn.jsonl", "7 of 10", "10 of 10", "0.05 (-0.10 to 0.30)", "$6.01"):
+        tab.sees(words)
+    tab.sees("may be stale")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_stays_text_on_every_page_and_fits_a_narrow_window(learner, open_tab, scheme):
+    learner.edit_env(f"title = '{HOSTILE}'\ngoal = '{HOSTILE}'")
+    learner.add_notes(NOTES.replace("The colony", f"`{HOSTILE}`").replace("It has no sting.", f"`{HOSTILE}`"))
+    for day in (1, 2):
+        learner.on(day).chat("<img src=x>", HOSTILE, f"/prefer {HOSTILE}")
+    retro(learner)
+    learner.ok("env", "new", "other", "--title", HOSTILE)
+    tab = open_tab(viewport={"width": 380, "height": 800}, color_scheme=scheme)
+    tab.page.get_by_role("combobox").click()
+    tab.page.get_by_role("option", name="(bees)").click()
+    tab.sees("You said “<img src=x>”")
+    tab.sees(HOSTILE)
+    for path in ("map", "history", "library", "notebook", "operations", "lesson"):
+        tab.page.goto(tab.server.root + path)
+        tab.settle()
+        assert tab.main.locator("img").count() == 0 and tab.page.evaluate("window.ran") is None
+        assert tab.main.evaluate("main => main.scrollWidth <= main.clientWidth"), path
+        assert "failed unexpectedly" not in tab.main.inner_text()
