@@ -138,7 +138,7 @@ def test_a_bad_upload_is_named_and_the_others_are_kept(reader, open_tab):
     tab.sees("Could not read bad.pdf")
     tab.upload(reader.write("up/wax.md", "# Wax\n\nWax melts when it is warm."))
     tab.sees("Replaced wax in bees")
-    assert reader.lookup("melts") == ["wax:s1"] and reader.lookup("young workers wax")[0] != "wax-2:s1"
+    assert reader.lookup("melts") == ["wax:s1"] and "wax:s1" not in reader.lookup("young")
     assert reader.sql("SELECT stem FROM sources ORDER BY 1") == [("notes",), ("wax",)]
 
 

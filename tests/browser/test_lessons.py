@@ -88,7 +88,7 @@ def test_a_models_reply_has_mathematics_code_diagrams_and_questions_and_runs_not
     model.script = [
         says(
             "Take $a<b_1$ and\n\n$$\\frac{x}{y}$$\n\n```python\nv = [a -> b]\n```\n\n"
-            f"{HOSTILE} and $x$, see notes:s4."
+            f"{HOSTILE} and $x$.\n\nSee notes:s4."
         ),
         uses("ask_user", question="Which hive?", options=["Old", "New"]),
         says("What lives in it?"),

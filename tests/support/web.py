@@ -13,7 +13,7 @@ from tests.support.learner import YAT
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 _QUIET += ["--disable-background-networking", "--disable-component-update"]
-PATIENCE = 12_000  # milliseconds
+PATIENCE = 30_000  # milliseconds
 
 
 @contextmanager

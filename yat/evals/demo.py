@@ -98,7 +98,7 @@ def _set_up(home: Home, clock: Clock, shipped: Path, mark: Simulated) -> None:
     (home.envs / ENV).mkdir(parents=True)
     for path in (shipped / "env").iterdir():
         shutil.copyfile(path, home.envs / ENV / path.name)
-    added = add_sources(home, clock, ENV, [shipped / "bits.md"], None, lambda path: lambda done, total: None)
+    added = add_sources(home, clock, ENV, [shipped / "bits.md"])
     if added.failures:
         raise YatError(" ".join(added.failures))
 

@@ -48,7 +48,7 @@ def evaluate(queries: QuerySet) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         create_env(home, _ENV)
-        added = add_sources(home, Clock(), _ENV, [queries.source], None, lambda path: lambda done, total: None)
+        added = add_sources(home, Clock(), _ENV, [queries.source])
         if added.failures:
             raise YatError(" ".join(added.failures))
         ((source, document),) = added.stored

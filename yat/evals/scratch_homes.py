@@ -66,7 +66,7 @@ def _index(case: Case, home: Home) -> None:
             shutil.copyfile(path, copy)
     _write(env, case.sources())
     sources = sorted(env.glob("media/*"))
-    added = add_sources(home, clock_after(0), env.name, sources, None, lambda path: lambda done, total: None)
+    added = add_sources(home, clock_after(0), env.name, sources)
     if added.failures:
         raise YatError(" ".join(added.failures))
 

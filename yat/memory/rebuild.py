@@ -6,7 +6,7 @@ from pathlib import Path
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.reading.extract import OnProgress
+from yat.reading.extract import OnProgress, unwatched
 from yat.records.journal import Journal
 from yat.study.media import read_file
 from yat.study.sources import find_changes, store
@@ -34,7 +34,7 @@ def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
 def catch_up(home: Home, clock: Clock) -> list[str]:
     """Publishes the new records, and leaves changed media to the flows. Returns what `rebuild_warehouse` does."""
     if not Warehouse(home.warehouse).is_usable():
-        return rebuild_warehouse(home, clock, lambda path: lambda done, total: None)
+        return rebuild_warehouse(home, clock, unwatched)
     with publishing(home, clock) as staged:
         load_records(staged, home)
     return []

@@ -14,6 +14,10 @@ __all__ = ["OnProgress", "check_readable", "extract", "is_supported"]
 OnProgress = Callable[[int, int], None]  # pages read and pages in all, or seconds of a recording
 
 
+def unwatched(_: Path) -> OnProgress:
+    return lambda done, total: None
+
+
 def is_supported(path: Path) -> bool:
     return path.suffix.lower() in FORMAT_OF
 
@@ -26,7 +30,7 @@ def extract(
     `cache` is a file for this source alone. It keeps what a model heard or saw, so that a second reading needs none.
     """
     check_readable(path)
-    document = _read(path, encoding, on_progress or (lambda done, total: None), cache)
+    document = _read(path, encoding, on_progress or unwatched(path), cache)
     assign_roles(document)
     if all(page.role == "blank" for page in document.pages):
         raise YatError("it is empty: there is no text in it. Check that it was saved in full.")

@@ -10,7 +10,7 @@ from yat.home.envs import env_names
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
 from yat.reading.document import Document
-from yat.reading.extract import OnProgress
+from yat.reading.extract import OnProgress, unwatched
 from yat.reading.extras import is_installed
 from yat.reading.index_file import render_index
 from yat.records.journal import Journal
@@ -81,7 +81,12 @@ def _finished(library: Library) -> set[tuple[str, str]]:
 
 
 def add_sources(
-    home: Home, clock: Clock, env: str, paths: Sequence[Path], encoding: str | None, watch: Callable[[Path], OnProgress]
+    home: Home,
+    clock: Clock,
+    env: str,
+    paths: Sequence[Path],
+    encoding: str | None = None,
+    watch: Callable[[Path], OnProgress] = unwatched,
 ) -> Added:
     """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept."""
     warehouse = Warehouse(home.warehouse)

@@ -1,7 +1,7 @@
 """Adds files that arrive as bytes. Uploading a name again replaces its source, as adding a path again does."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.reading.document import one_line
-from yat.reading.extract import OnProgress
 from yat.study.runs import lock_file
 from yat.study.sources import Added, add_sources
 from yat.study.starting import env_for, env_name_for
@@ -25,12 +24,7 @@ class Upload(NamedTuple):
 
 
 def add_uploads(
-    home: Home,
-    clock: Clock,
-    env: str | None,
-    uploads: Sequence[Upload],
-    encoding: str | None,
-    watch: Callable[[Path], OnProgress],
+    home: Home, clock: Clock, env: str | None, uploads: Sequence[Upload], encoding: str | None
 ) -> tuple[str, Added]:
     """With no `env`, it makes one named after the first file. Returns the env too."""
     folder = home.root / _FOLDER
@@ -44,7 +38,7 @@ def add_uploads(
             folder.mkdir(exist_ok=True)
             for path, upload in zip(paths, uploads, strict=True):
                 path.write_bytes(upload.content)
-            added = add_sources(home, clock, env, paths, encoding, watch)
+            added = add_sources(home, clock, env, paths, encoding)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
         stems += [source.stem for source, _ in added.stored]

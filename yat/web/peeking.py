@@ -16,7 +16,7 @@ def may_look(site: Site, env: str, what: str) -> bool:
     if not sitting or sitting.env != env:
         return True
     with sitting.lesson() as lesson:
-        lesson.need_open_book(f"look at {what}")
+        lesson.need_open_book("looking things up")
     if not sitting.has_credit_at_stake:
         return True
 

@@ -27,7 +27,7 @@ class Site:
     def sitting(self) -> Sitting | None:
         """The lesson that is open. It outlives a reload of the page."""
         sitting = self._sitting
-        if sitting and sitting.is_from_an_earlier_day:
+        if sitting and sitting.is_from_an_earlier_day(self.clock):
             sitting.set_aside()
         return sitting if sitting and not sitting.is_over else None
 

@@ -47,7 +47,7 @@ class Sitting:
         self.is_behind = False  # of records that other pages have written
         self._home, self._on_end = home, on_end
         self._tutor: Orchestrator | None = None
-        self.is_over = self._wants_stop = False
+        self.is_over = self.is_stopping = False
         self._turn, self._resting = threading.Lock(), threading.Event()
         self._idle: threading.Timer | None = None
         self._clock = Clock.of(load_settings(home))
@@ -77,7 +77,7 @@ class Sitting:
 
     def stop(self) -> None:
         """As Ctrl-C does at a terminal, when the model next sends something."""
-        self._wants_stop = self.is_busy
+        self.is_stopping = self.is_busy
 
     def cover_passage(self) -> None:
         self.exchanges[-1].is_covered = True
@@ -121,13 +121,13 @@ class Sitting:
 
     def _hear(self, event: Event) -> None:
         self.exchanges[-1].events.append(event)
-        if self._wants_stop and (event.type in _STOPPABLE or event.metadata.get("style") == "markdown"):
-            self._wants_stop = False
+        if self.is_stopping and (event.type in _STOPPABLE or event.metadata.get("style") == "markdown"):
+            self.is_stopping = False
             raise KeyboardInterrupt
 
     def _begin(self, work: Callable[[], None]) -> None:
         self._resting.clear()
-        self._wants_stop, self._last_turn_at = False, self._clock.now()
+        self.is_stopping, self._last_turn_at = False, self._clock.now()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
         self.wait(_QUICK_SECONDS)
 
@@ -175,8 +175,7 @@ class Sitting:
                 self._tutor, self.is_over = None, True
                 self._on_end()
 
-    @property
-    def is_from_an_earlier_day(self) -> bool:
+    def is_from_an_earlier_day(self, clock: Clock) -> bool:
         """One that runs across midnight goes on. A computer that slept through the night has stopped the timer."""
-        last, now = self._last_turn_at, self._clock.now()
-        return not self.is_busy and self._clock.day(last) != self._clock.day(now) and now - last > timedelta(hours=1)
+        last, now = self._last_turn_at, clock.now()
+        return not self.is_busy and clock.day(last) != clock.day(now) and now - last > timedelta(hours=1)

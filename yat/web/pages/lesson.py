@@ -77,7 +77,7 @@ def draw(site: Site, sitting: Sitting) -> None:
                     transcript.draw(exchanges[-1])
             drawn = len(events)
             with status:  # on every pass, since Streamlit notices a click only when something is drawn
-                parts.quiet(f"{doing(events[-1]) if events else 'Working'}…")
+                parts.quiet(f"{'Stopping' if sitting.is_stopping else doing(events[-1]) if events else 'Working'}…")
         st.rerun()
 
 

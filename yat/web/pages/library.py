@@ -1,8 +1,6 @@
 """The Library page: adding files, searching them, and where the learner is in each."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -121,7 +119,7 @@ def _upload(visit: Visit) -> None:
 def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | None) -> None:
     """It draws nothing, since Streamlit may stop a page wherever it draws."""
     site, before = visit.site, set(visit.study.progress.sources) if env else set()
-    env, added = add_uploads(site.home, site.clock, env, uploads, encoding, _unwatched)
+    env, added = add_uploads(site.home, site.clock, env, uploads, encoding)
     for source, document in added.stored:
         size = counted(len(document.pages), "page" if document.paged else "part")
         parts.tell_next(f"{'Replaced' if source.stem in before else 'Added'} {source.stem} in {env}: {size}.", "good")
@@ -133,7 +131,3 @@ def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | N
         moving.choose_env(env)
         site.note_change()
     st.session_state[_UPLOADS] += 1
-
-
-def _unwatched(_: Path) -> Callable[[int, int], None]:
-    return lambda done, total: None

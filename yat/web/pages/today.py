@@ -46,7 +46,7 @@ def welcome(visit: Visit) -> None:
         home = visit.site.home
         env, sources = install_starter(home)
         if not media_files(home, env.name):
-            added = add_sources(home, visit.site.clock, env.name, sources, None, lambda path: lambda done, total: None)
+            added = add_sources(home, visit.site.clock, env.name, sources)
             if added.failures:
                 raise YatError(" ".join(added.failures))
         visit.site.open_lesson(env.name)

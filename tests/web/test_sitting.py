@@ -1,0 +1,54 @@
+"""A browser's lesson, on the thread that outlives its page."""
+
+import pytest
+
+from tests.support.model_server import says
+from yat.errors import YatError
+from yat.web.site import Site
+
+
+@pytest.fixture
+def site(reader):
+    opened = Site(reader.home, "dummy")
+    opened.publish = lambda: None  # it would outlive the test
+    yield opened
+    opened.close()
+
+
+def rested(sitting):
+    assert sitting.wait(30)
+    return sitting
+
+
+def test_stop_ends_a_reply_and_the_lesson_goes_on(reader, model, site):
+    model.script = [says("Think of the hive. Who lives there? And wh", ending="hang"), says("Never shown. Is it?")]
+    sitting = rested(site.open_lesson("bees"))
+    sitting.send("why is that?")
+    sitting.stop()
+    model.closing.set()
+    events = rested(sitting).exchanges[-1].events
+    assert events[-1].metadata["status"] == "interrupted"
+    assert "Never shown" not in "".join(event.content for event in events)
+    sitting.send("drone")
+    assert rested(sitting) is site.sitting and reader.verdicts() == ["correct"]
+
+
+def test_a_tab_left_open_overnight_starts_a_new_lesson_and_keeps_its_answers(reader, site):
+    old = rested(site.open_lesson("bees"))
+    old.send("wasp")
+    rested(old)
+    reader.on(2)
+    assert site.sitting is None and "put away" in old.parting
+    with pytest.raises(YatError, match="has ended"):
+        old.send("drone")
+    new = rested(site.open_lesson("bees"))
+    assert new is not old and reader.verdicts() == ["wrong"]
+    assert [record["day"] for record in reader.records("lesson_opened")] == ["2027-03-01", "2027-03-02"]
+
+
+def test_a_second_env_waits_for_the_open_lesson(reader, site):
+    reader.ok("env", "new", "other")
+    sitting = rested(site.open_lesson("bees"))
+    with pytest.raises(YatError, match="lesson in bees is still open"):
+        site.open_lesson("other")
+    assert site.open_lesson("bees") is sitting
