@@ -1,4 +1,7 @@
-"""The charts of History and Operations. Each is drawn from the rows of one documented view."""
+"""The charts of History and Operations. Each is drawn from the rows of one documented view.
+
+A channel is always given as its class, since Altair checks a bare string against the whole schema.
+"""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -22,14 +25,20 @@ def show(chart: Chart, alt_text: str, **options: Any) -> Any:
     return st.vega_lite_chart(spec | {"background": "transparent"}, width="stretch", alt=alt_text, **options)
 
 
+def preload() -> None:
+    """An unseen chart, so that the browser loads Vega while the learner reads a page that has none."""
+    with st.container(key="preload"):
+        st.vega_lite_chart({"data": {"values": [{}]}, "mark": "point"})
+
+
 def of(rows: Sequence[Row]) -> alt.Chart:
     """A browser reads a bare date as UTC's, which west of Greenwich is the day before."""
     values = [{name: f"{v}T00:00:00" if type(v) is date else v for name, v in row.items()} for row in rows]
-    return alt.Chart({"values": values})
+    return alt.Chart({"values": tuple(values)})  # Altair would copy a list at every step
 
 
-def _whole(field: str, title: str | None = None) -> dict[str, Any]:
-    return {"field": field, "type": "quantitative", "title": title, "axis": {"tickMinStep": 1, "tickCount": 4}}
+def _whole(field: str) -> alt.Y:
+    return alt.Y(f"{field}:Q", title=None, axis=alt.Axis(tickMinStep=1, tickCount=4))
 
 
 _DAY = alt.Tooltip("day:T", format="%a %-d %b %Y")
@@ -48,7 +57,7 @@ def mastery_over_time(rows: Sequence[Row]) -> Chart:
                 "state:N", scale=alt.Scale(domain=states, range=[look.RECALLED, look.EXPLAINED]), legend=None
             ),
             order=alt.Order("state:N", sort="descending"),
-            tooltip=[_DAY, "recalled:Q", "explained:Q"],
+            tooltip=[_DAY, alt.Tooltip("recalled:Q"), alt.Tooltip("explained:Q")],
         )
         .properties(height=_HEIGHT)
     )
@@ -61,7 +70,9 @@ def calendar(rows: Sequence[Row], first: date, last: date) -> Chart:
     for day in (first + timedelta(number) for number in range((last - first).days + 1)):
         band, week = divmod((day - monday).days // 7, _WEEKS_IN_A_BAND)
         counts = known.get(day, dict.fromkeys(("lessons", "unaided", "helped", "missed"), 0))
-        days.append(counts | {"day": day, "studied": day in known, "week": week, "line": band * 9 + 1 + day.weekday()})
+        colour, shade = (look.RIGHT, min(1, 0.4 + counts["unaided"] / 20)) if day in known else (look.NEUTRAL, 0.15)
+        place = {"week": week, "line": band * 9 + 1 + day.weekday()}
+        days.append(counts | place | {"day": day, "colour": colour, "shade": shade})
     months = [
         {"week": day["week"], "line": day["line"] // 9 * 9, "month": f"{day['day']:%b}"}
         for day in days
@@ -73,19 +84,24 @@ def calendar(rows: Sequence[Row], first: date, last: date) -> Chart:
     )
     x = alt.X("week:O", axis=None, scale=alt.Scale(domain=list(range(_WEEKS_IN_A_BAND)), paddingInner=0.18))
     y = alt.Y("line:O", title=None, axis=names, scale=alt.Scale(domain=lines, paddingInner=0.18))
-    shade = alt.Opacity("unaided:Q", scale=alt.Scale(domain=[0, 12], range=[0.4, 1], clamp=True), legend=None)
     cells = (
         of(days)
         .mark_rect(cornerRadius=2, aria=False)
         .encode(
             x=x,
             y=y,
-            color=alt.when("datum.studied").then(alt.value(look.RIGHT)).otherwise(alt.value(look.NEUTRAL)),
-            opacity=alt.when("datum.studied").then(shade).otherwise(alt.value(0.15)),
-            tooltip=[_DAY, "lessons:Q", alt.Tooltip("unaided:Q", title="right, unaided"), "helped:Q", "missed:Q"],
+            color=alt.Color("colour:N", scale=None),
+            opacity=alt.Opacity("shade:Q", scale=None),
+            tooltip=[
+                _DAY,
+                alt.Tooltip("lessons:Q"),
+                alt.Tooltip("unaided:Q", title="right, unaided"),
+                alt.Tooltip("helped:Q"),
+                alt.Tooltip("missed:Q"),
+            ],
         )
     )
-    titles = of(months).mark_text(align="left", dx=-5, color=look.INK).encode(x=x, y=y, text="month:N")
+    titles = of(months).mark_text(align="left", dx=-5, color=look.INK).encode(x=x, y=y, text=alt.Text("month:N"))
     return alt.layer(cells, titles).properties(height=_CELL * len(lines) + _MARGIN)
 
 
@@ -101,7 +117,7 @@ def review_load(rows: Sequence[Row]) -> Chart:
                 axis=alt.Axis(labelAngle=0, labelFlush=False, values=[r["label"] for r in rows[::7]]),
             ),
             y=_whole("reviews"),
-            tooltip=[_DAY, "reviews:Q"],
+            tooltip=[_DAY, alt.Tooltip("reviews:Q")],
         )
         .properties(height=170)
     )
@@ -113,5 +129,5 @@ def bars(rows: Sequence[Row], *, most: float | None = None) -> Chart:
     base = of(rows).encode(y=alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=170)))
     x = alt.X("value:Q", title=None, axis=None, scale=alt.Scale(domain=[0, limit]))
     drawn = base.mark_bar(cornerRadiusEnd=3, size=18).encode(x=x, color=alt.Color("colour:N", scale=None))
-    figures = base.mark_text(align="left", dx=6, color=look.INK).encode(x=x, text="figure:N")
+    figures = base.mark_text(align="left", dx=6, color=look.INK).encode(x=x, text=alt.Text("figure:N"))
     return alt.layer(drawn, figures).properties(height=_BAR * len(rows) + _MARGIN)

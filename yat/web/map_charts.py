@@ -34,7 +34,7 @@ def whole_map(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> char
         top += -(-len(names) // across) * _DOT_ROW
     headings = _placed(titles, top).mark_text(align="left", color=look.INK, limit={"expr": "width"}, **_HALO)
     lines, nodes = _lines(edges, places, picked, top, faint=0.18), _nodes(points, places, picked, top, size=190)
-    return alt.layer(lines, headings.encode(text="label:N"), nodes).properties(height=top + 10)
+    return alt.layer(lines, headings.encode(text=alt.Text("label:N")), nodes).properties(height=top + 10)
 
 
 def one_unit(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> charts.Chart:
@@ -49,7 +49,7 @@ def one_unit(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> chart
     labels = _placed(names, height).mark_text(baseline="top", dy=14, lineBreak="\n", color=look.INK, **_HALO)
     return alt.layer(
         _lines(edges, places, picked, height, faint=0.45),
-        labels.encode(text="label:N"),
+        labels.encode(text=alt.Text("label:N")),
         _nodes(points, places, picked, height, size=380),
     ).properties(height=height + 10)
 
@@ -93,7 +93,7 @@ def _lines(
     return (
         _placed(rows, height)
         .mark_rule(color=look.NEUTRAL, aria=False)
-        .encode(x2="x2:Q", y2="y2:Q", opacity=alt.Opacity("opacity:Q", scale=None))
+        .encode(x2=alt.X2("x2:Q"), y2=alt.Y2("y2:Q"), opacity=alt.Opacity("opacity:Q", scale=None))
         .encode(strokeWidth=alt.StrokeWidth("width:Q", scale=None))
     )
 
@@ -115,8 +115,8 @@ def _nodes(points: Sequence[Row], places: Places, picked: str, height: int, *, s
             stroke=alt.Stroke("rim:N", scale=None),
             strokeWidth=alt.StrokeWidth("ring:Q", scale=None),
             size=alt.Size("size:Q", scale=None),
-            tooltip=["point:N", "state:N"],
-            description="description:N",
+            tooltip=[alt.Tooltip("point:N"), alt.Tooltip("state:N")],
+            description=alt.Description("description:N"),
         )
         .add_params(alt.selection_point(PICK, fields=["seq"], toggle=False))
     )

@@ -1,6 +1,7 @@
 """Serves the app on loopback, behind the gate."""
 
 import gc
+import importlib
 import os
 import secrets
 import socket
@@ -51,6 +52,7 @@ def serve(home: Home, key: str, port: int | None, on_ready: Callable[[str], None
 
         @asynccontextmanager
         async def lifespan(_: st.App) -> AsyncIterator[None]:
+            importlib.import_module("pandas")  # Streamlit would load it in the middle of the first chart
             gc.freeze()  # Streamlit collects after every draw, and need not walk the libraries each time
             url = f"http://{_LOOPBACK}:{port}/?token={token}"
             threading.Thread(target=on_ready, args=[url], daemon=True).start()  # a browser may not return

@@ -16,7 +16,7 @@ from yat.study.runs import latest_runs, setbacks
 from yat.study.shelf import unindexed
 from yat.study.sources import add_sources
 from yat.tutor import views
-from yat.web import freshness, markup, moving, parts
+from yat.web import charts, freshness, markup, moving, parts
 from yat.web.markup import Html, tag
 from yat.web.visit import Visit
 
@@ -39,6 +39,7 @@ def draw(visit: Visit) -> None:
             _mistakes(visit)
             _waiting(visit, report)
     freshness.draw(visit)
+    charts.preload()
 
 
 def welcome(visit: Visit) -> None:
