@@ -1,10 +1,12 @@
 """The History page: outcomes over time, and never time spent."""
 
+from collections import Counter
 from datetime import date, timedelta
 
 import streamlit as st
 
 from yat.reading.tokens import counted
+from yat.rules import plan
 from yat.rules.causes import CAUSES
 from yat.web import charts, freshness, look, moving, parts
 from yat.web.markup import tag
@@ -108,10 +110,13 @@ def _load(visit: Visit) -> None:
         query = (
             "SELECT greatest(day, $today) AS day, sum(reviews) AS reviews FROM review_load WHERE env = $env GROUP BY 1"
         )
-        due = {row["day"]: row["reviews"] for row in visit.rows(query, today=visit.today)}
+        due = Counter({row["day"]: row["reviews"] for row in visit.rows(query, today=visit.today)})
         days = [visit.today + timedelta(number) for number in range(_DAYS_AHEAD)]
-        rows = [{"day": day, "label": f"{day.day} {day:%b}", "reviews": due.get(day, 0)} for day in days]
-        if any(day in due for day in days):
+        had_their_turn = due[days[0]] - len(plan.everything_due(visit.study.board, visit.today))
+        if had_their_turn > 0:  # skipped or helped today, so they come back tomorrow
+            due.update({days[0]: -had_their_turn, days[1]: had_their_turn})
+        rows = [{"day": day, "label": f"{day.day} {day:%b}", "reviews": due[day]} for day in days]
+        if any(due[day] for day in days):
             charts.show(charts.review_load([rows[0] | {"label": "Today"}, *rows[1:]]), "Reviews due, by day")
         else:
             parts.quiet("None falls in the next four weeks.")

@@ -15,7 +15,7 @@ from yat.web import charts, freshness, look, markup, parts
 from yat.web.markup import Html, tag
 from yat.web.visit import Row, Visit
 
-_RUNS, _BAD_LINES, _VERSIONS, _MONTHS = 6, 20, 12, 12
+_BAD_LINES, _VERSIONS, _MONTHS = 20, 12, 12
 
 
 def draw(visit: Visit) -> None:
@@ -53,14 +53,14 @@ def _runs(visit: Visit) -> None:
             return
         if not (len(rows) > len(latest) and st.toggle("Show earlier runs")):
             rows = [row for row in rows if row["run"] in latest]
-        parts.table([_run(visit, row) for row in rows], ["Flow", "Started", "Status", "Report"])
+        parts.show(tag("ul.items.runs", *(_run(visit, row) for row in rows)))
 
 
-def _run(visit: Visit, row: Row) -> list[object]:
+def _run(visit: Visit, row: Row) -> Html:
     colour = {"completed": "recalled", "running": "introduced"}.get(row["status"], "attention")
     report = markup.sentence(shorten(" · ".join(row["problems"] or row["summary"] or ()), 400))
-    started = tag("span.together", parts.moment_of(row["started_at"], visit.desk.clock))
-    return [tag("span.together", row["flow"]), started, parts.mark(row["status"], colour), tag("span.quiet", report)]
+    started = tag("span", parts.moment_of(row["started_at"], visit.desk.clock))
+    return tag("li", tag("strong", row["flow"]), parts.mark(row["status"], colour), started, tag("p.quiet", report))
 
 
 def _checks(visit: Visit) -> None:
