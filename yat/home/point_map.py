@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from pathlib import Path
@@ -118,6 +119,7 @@ def load_map(env: Env) -> PointMap:
     return _parse(read_text(path), path) if path.exists() else PointMap()
 
 
+@lru_cache(maxsize=8)  # the dashboard reads the map at every click
 def _parse(text: str, path: Path) -> PointMap:
     return validate(PointMap, parse_toml(text, path), path)
 

@@ -50,9 +50,11 @@ def draw(visit: Visit) -> None:
         charts.show(chart, name, key=name, on_select=pick)
 
     with st.grid(3, min_column_width=330, key="map"):
-        with parts.section("All units", "A line joins a point to one that it builds on. Click a point."):
-            with st.container(key="whole_map"):
-                clickable(map_charts.whole_map(points, edges, picked["point"]), "The whole map")
+        with (
+            parts.section("All units", "A line joins a point to one that it builds on. Click a point."),
+            st.container(key="whole_map"),
+        ):
+            clickable(map_charts.whole_map(points, edges, picked["point"]), "The whole map")
         with parts.section(
             picked["unit"] or "Your own points", "Each builds on those above it. Small ones are from other units."
         ):
