@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.books import COLONY, NOTES
+from tests.support import projects
+from tests.support.books import COLONY, EXPLANATION, NOTES
 from tests.support.maps import facts
 from tests.support.nights import run_jobs
 from tests.support.publishing import publish
@@ -64,7 +65,13 @@ def test_today_is_never_behind_and_says_when_the_charts_are(reader, open_tab):
     reader.chat("drone", "wasp")
     reader.on(2)
     tab = open_tab()
-    for words in ("Tuesday 2 March", "Next: 2 reviews", "You said “wasp”", "Goal date 2027-04-01", "The charts lack"):
+    for words in (
+        "Tuesday 2 March",
+        "Coming up: 2 reviews",
+        "You said “wasp”",
+        "Goal date 2027-04-01",
+        "The charts lack",
+    ):
         tab.sees(words)
     assert "propolis" not in tab.page.content()
     tab.press("Publish now")
@@ -95,9 +102,43 @@ def test_the_map_does_not_name_a_term_that_is_due(reader, open_tab):
     reader.on(2)
     tab = open_tab()
     tab.go("Map")
-    tab.page.get_by_label("(a term for today): explained").first.click()
-    tab.sees("would answer a question of today's")
+    tab.page.get_by_label("(a term to recall): explained").first.click()
+    tab.sees("would answer a question that is coming")
     assert "drone" not in tab.page.content()
+
+
+def test_in_a_lesson_a_note_or_a_search_that_answers_another_review_makes_it_practice(reader, open_tab):
+    reader.chat(*COLONY)
+    reader.on(2)
+    tab = open_tab()
+    tab.go("Notebook and profile")
+    tab.sees("Show this note")
+    assert EXPLANATION not in tab.main.inner_text()
+    tab.go("Today")
+    tab.press("Start the lesson")
+    tab.sees("_____ is a male bee")
+    tab.go("Library")
+    tab.page.get_by_placeholder("Search your sources").fill("sticky resin")
+    tab.page.keyboard.press("Enter")
+    tab.press("Look anyway")
+    tab.sees("That shows the answer to 2 of today's questions")
+    tab.go("Lesson")
+    tab.press("Skip")
+    tab.sees("is called _____", tab.latest)
+    tab.say("propolis")
+    tab.sees("Correct", tab.latest)
+    assert "recalled" not in reader.states().values()
+
+
+def test_today_shows_a_projects_plan_and_leads_to_reviews_in_another_env(reader, open_tab):
+    reader.chat("drone")
+    reader.ok("env", "new", "shop", "--project")
+    reader.write("home/envs/shop/plan.toml", projects.PLAN)
+    reader.on(2)
+    tab = open_tab()
+    tab.sees("in the plan")
+    tab.press("1 more in bees")
+    tab.sees("Coming up: 1 review")
 
 
 def test_a_profile_line_is_accepted_on_its_evidence_and_then_deleted(learner, open_tab):
@@ -108,7 +149,12 @@ def test_a_profile_line_is_accepted_on_its_evidence_and_then_deleted(learner, op
     tab = open_tab()
     tab.press("Look at 1 proposed profile line")
     tab.sees("“give me a hint”")
-    for button, then, status in (("Accept", "Accepted.", "accepted"), ("Delete", "It has no lines yet.", "deleted")):
+    steps = (
+        ("Accept", "Accepted.", "accepted"),
+        ("Delete", "Accepted.", "accepted"),
+        ("for good", "no lines", "deleted"),
+    )
+    for button, then, status in steps:
         tab.press(button)
         tab.sees(then)
         assert [line["status"] for line in learner.ok("profile", "all", "--json").json] == [status]
@@ -134,10 +180,10 @@ def test_a_bad_upload_is_named_and_the_others_are_kept(reader, open_tab):
     tab = open_tab()
     tab.go("Library")
     tab.upload(reader.write("up/wax.md", "# Wax\n\nWax is made by young workers."), reader.write("up/bad.pdf", "junk"))
-    tab.sees("Added wax in bees")
+    tab.sees("Added wax to the env bees")
     tab.sees("Could not read bad.pdf")
     tab.upload(reader.write("up/wax.md", "# Wax\n\nWax melts when it is warm."))
-    tab.sees("Replaced wax in bees")
+    tab.sees("Replaced wax in the env bees")
     assert reader.lookup("melts") == ["wax:s1"] and "wax:s1" not in reader.lookup("young")
     assert reader.sql("SELECT stem FROM sources ORDER BY 1") == [("notes",), ("wax",)]
 

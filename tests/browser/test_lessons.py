@@ -14,7 +14,7 @@ def test_from_an_empty_home_to_a_cited_page_of_an_uploaded_book(open_tab, textbo
     tab = open_tab()
     tab.press("Add a book")
     tab.upload(textbook)
-    tab.sees("Added hive in hive: 9 pages.")
+    tab.sees("Added hive to the env hive: 9 pages.")
     tab.go("Today")
     tab.sees("The Hive")
     tab.begin()
@@ -55,6 +55,34 @@ def test_a_lesson_by_keyboard_earns_what_it_would_at_a_terminal_and_reaches_the_
     assert list(reader.states().values())[:3] == ["explained"] * 3
     assert reader.sql("SELECT text, status FROM notes") == [(EXPLANATION, "kept")]
     assert reader.sql("SELECT closed FROM lessons") == [(True,)]
+
+
+def test_no_answer_is_graded_while_its_passage_is_in_view(reader, open_tab):
+    tab = open_tab()
+    tab.press("Start the lesson")
+    tab.sees("A drone is a male bee", tab.latest)
+    box = tab.page.get_by_test_id("stChatInputTextArea")
+    box.press_sequentially("dr")
+    tab.sees("The passage is covered.")
+    expect(box).to_have_value("dr")
+    tab.say("/goto foraging")
+    tab.sees("Cover it and ask me", tab.latest)
+    tab.page.evaluate("window.addEventListener('click', (event) => event.isTrusted || event.stopPropagation(), true)")
+    tab.say("pasted too fast")
+    tab.sees("The passage is covered.", tab.latest)
+    expect(box).to_have_value("pasted too fast")
+    assert reader.verdicts() == []
+
+
+def test_an_option_is_chosen_with_a_click(learner, open_tab):
+    choice = '{ ask = "Which is it?", answers = ["blue"], options = ["red", "blue"] }'
+    learner.write_map(
+        f'[[points]]\nid = "sky"\ntitle = "Sky"\nkind = "concept"\nideas = ["It scatters"]\nquestions = [{choice}]'
+    )
+    tab = open_tab()
+    tab.press("Start the lesson")
+    tab.press("b)")
+    tab.sees("Correct", tab.latest)
 
 
 def test_a_look_at_the_answer_costs_the_credit_wherever_it_is_taken(reader, open_tab):
@@ -144,3 +172,6 @@ def test_a_tab_that_is_behind_answers_nothing_and_ctrl_c_closes_the_lesson(reade
     second.sees("moved on in another tab")
     assert first.server.stop() == "" and first.server.process.returncode == 0
     assert reader.verdicts() == ["correct"] and len(reader.records("lesson_closed")) == 1
+    said = "getComputedStyle(document.querySelector('[role=dialog] > div'), '::after').content"
+    first.page.get_by_role("dialog").wait_for()
+    assert "yat has stopped" in first.page.evaluate(said)

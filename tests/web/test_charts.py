@@ -33,3 +33,11 @@ def test_each_point_has_a_place_of_its_own_below_all_that_it_builds_on(names, pa
     places = map_charts.layered(names, edges)
     assert len(set(places.values())) == len(names)
     assert all(places[first][1] < places[then][1] for first, then in edges)
+
+
+@given(st.sampled_from([1 / 6, 1 / 2, 5 / 6]), st.integers(2, 8))
+def test_a_line_down_a_column_bends_around_the_points_in_it(x, rows):
+    column = [(x, 84 * row) for row in range(rows + 1)]
+    bend, _ = map_charts.around(column, column[0], column[-1])
+    assert abs(bend) * 4 * (rows - 1) / rows**2 >= 0.05 and 0 < x + bend < 1
+    assert map_charts.around(column, column[0], column[1]) == (0, 0)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.model_server import says
+from tests.support.model_server import Fails, says
 from yat.errors import YatError
 from yat.web.site import Site
 
@@ -52,3 +52,13 @@ def test_a_second_env_waits_for_the_open_lesson(reader, site):
     with pytest.raises(YatError, match="lesson in bees is still open"):
         site.open_lesson("other")
     assert site.open_lesson("bees") is sitting
+
+
+def test_a_failed_call_offers_a_retry_and_a_test_offers_no_help(reader, model, site):
+    model.script = [Fails(400)]
+    sitting = rested(site.open_lesson("bees"))
+    offered = []
+    for message in ("why is that?", "/skip", "propolis", "/test"):
+        sitting.send(message)
+        offered.append({reply.label for reply in rested(sitting).replies})
+    assert {"Retry", "Hint"} <= offered[0] and not {"Retry", "Hint"} & offered[-1] and sitting.is_closed_book

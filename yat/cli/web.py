@@ -34,3 +34,4 @@ def web(
 
     hear_ctrl_c()
     serve(folder, os.environ.get(KEY_VARIABLE, ""), port, announce)
+    os._exit(0)  # a page may still be drawing, and DuckDB aborts if Python winds down under it

@@ -5,7 +5,8 @@ import secrets
 import threading
 import time
 from collections.abc import Iterable
-from datetime import date, datetime
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Protocol
 
@@ -66,6 +67,15 @@ class Journal:
             )
             self._write(record.model_dump_json().encode() + b"\n")
         return record
+
+    def neighbours(self) -> set[tuple[str, int]]:
+        """The names and sizes of the other files that may be growing: those begun today or yesterday."""
+        today, tracker = self._clock.day(self._clock.now()), self._path.parent.parent
+        found = set()
+        for day in (today, today - timedelta(1)):
+            with suppress(FileNotFoundError), os.scandir(tracker / str(day)) as files:
+                found |= {(file.name, file.stat().st_size) for file in files if file.name != self._path.name}
+        return found
 
     def _write(self, line: bytes) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)

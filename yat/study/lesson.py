@@ -38,6 +38,7 @@ class Lesson(Study):
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
         self.parked: Asked | None = None  # while its prerequisite is asked
+        self._neighbours = self._journal.neighbours()
 
     @property
     def asked(self) -> Asked | None:
@@ -57,6 +58,19 @@ class Lesson(Study):
     def moves_by_questions(self) -> bool:
         """False while the learner works on something of their own."""
         return not self.focus and bool(self.asked or self.progress.reading or not self.is_led_by_plan)
+
+    @property
+    def is_closed_book(self) -> bool:
+        return bool(self.asked and self.asked.purpose in _CLOSED_BOOK and self.asked.stage == "answering")
+
+    def catch_up(self) -> bool:
+        """Takes in what another window has recorded. Returns whether the question on this screen is out of date."""
+        seen, self._neighbours = self._neighbours, self._journal.neighbours()
+        if seen == self._neighbours:
+            return False
+        on_screen = self.asked and (self.asked.record, self.asked.stage)
+        self.reload()
+        return on_screen != (self.asked and (self.asked.record, self.asked.stage)) and not (self.focus or self.closing)
 
     def sealed(self) -> list[str]:
         """What the learner is yet to produce."""
@@ -195,7 +209,7 @@ class Lesson(Study):
         return True
 
     def need_open_book(self, what: str) -> None:
-        if self.asked and self.asked.purpose in _CLOSED_BOOK and self.asked.stage == "answering":
+        if self.asked and self.is_closed_book:
             raise YatError(
                 f"This {self.asked.purpose} has no {what}. /skip passes over the question, and /stop ends it."
             )

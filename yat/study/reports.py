@@ -91,7 +91,7 @@ def readiness(study: Study) -> Report | None:
 
 def today(study: Study) -> Report:
     upcoming, board, grill = route.upcoming(study), study.board, study.progress.grill
-    due = plan.due_today(board, study.today, study.env.spec.reviews_per_day)
+    due = study.due_today()
     later = [s.standing.next_review for s in board.covered() if s.standing.next_review and not s.suspended]
     return _heading(study) | {
         "rest_day": study.desk.block is None,

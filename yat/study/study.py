@@ -50,11 +50,14 @@ class Study:
         """A project's, read once a lesson."""
         return read_briefing(self.env) if self.env.spec.mode == "project" else Briefing()
 
+    def due_today(self) -> list[plan.Due]:
+        return plan.due_today(self.board, self.today, self.env.spec.reviews_per_day)
+
     def coming(self) -> list[Status]:
         """The points that are about to be asked, whose answers a list leaves out."""
         asked, grill = self.progress.open_question(), self.progress.grill
         questions = [*([asked.question] if asked else []), *(grill.questions if grill else ())]
-        due = plan.due_today(self.board, self.today, self.env.spec.reviews_per_day)
+        due = self.due_today()
         return list(filter(None, [*(self.board.find(q.point) for q in questions), *(d.status for d in due)]))
 
     def address(self, citation: Citation) -> str:

@@ -21,7 +21,7 @@ from yat.tutor.dialogue import Dialogue
 from yat.tutor.events import EventStream, Sink
 from yat.tutor.prompt import system_prompt
 from yat.tutor.reply_watch import ReplyWatch
-from yat.tutor.routing import Route, route
+from yat.tutor.routing import Route, rerouted, route
 from yat.tutor.tools import TOOLS
 
 MAX_MESSAGE_CHARS = 20_000
@@ -128,7 +128,7 @@ class Orchestrator:
             self._client.warm_up()
 
     def _take(self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None) -> None:
-        routed, turn = route(lesson, clean(message), wanted), self.last_turn
+        routed, turn = self._route(lesson, clean(message), wanted), self.last_turn
         waiting = turn.waiting if turn else None
         owner: Handler
         cites: tuple[str, ...]
@@ -157,6 +157,13 @@ class Orchestrator:
             owner(turn)
 
         self._run(turn, hear_and_run)
+
+    def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
+        moved_on: list[bool] = []
+        self._guarded(lambda: moved_on.append(lesson.catch_up()))
+        routed = route(lesson, message, wanted)
+        is_paused = self.last_turn and self.last_turn.waiting
+        return rerouted(routed) if any(moved_on) and not is_paused else routed
 
     def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:
         if lesson.client and (reason := lesson.client.stop_reason()):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.study.lesson import Lesson
-from yat.tutor import chat, commands, voice
+from yat.tutor import chat, commands, pacing, voice
 from yat.tutor.capabilities import CAPABILITIES, CHAT, in_charge
 from yat.tutor.context import Capability, TurnContext
 
@@ -38,6 +38,21 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
         return Route(replace(CAPABILITIES.built_ins[named_owner], run=commands.run), message, is_command=True)
     is_aside = name == "help" or name not in commands.COMMANDS
     return Route(Capability("command", "", _command), message, is_command=True, is_aside=is_aside)
+
+
+def rerouted(routed: Route) -> Route:
+    """For a message to a question that another window has settled or replaced. It may have shown the key."""
+    if routed.is_named or (routed.is_command and commands.parse(routed.message)[0] not in ("hint", "show", "skip")):
+        return routed
+    return Route(Capability("command", "", _rejoin), routed.message, is_command=True)
+
+
+def _rejoin(turn: TurnContext) -> None:
+    turn.events.emit("warning", "This env has moved on in another window. Your message is saved, and was not graded.")
+    if turn.lesson.asked:
+        pacing.present(turn, turn.lesson.asked)
+    elif turn.lesson.moves_by_questions:
+        pacing.ask_next(turn)
 
 
 def _by_name(name: str, message: str) -> Route:

@@ -54,15 +54,16 @@ def _framed(site: Site, page: Callable[[Visit], None]) -> None:
     edition, warehouse = site.edition, Warehouse(site.home.warehouse)
     with st.container(), parts.reporting(), warehouse.read():
         desk = Desk(site.home, site.clock, warehouse)
-        with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-            if desk.state.shared.simulated:
-                st.html('<span class="simulated">Simulated learner</span>', width="content")
-            env = _choose_env(site, desk)
         parts.told()
         with st.container():
             for problem in desk.problems:
                 parts.notice(problem)
-        page(Visit(site, desk, env))
+        with st.container(key="page"):
+            with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+                if desk.state.shared.simulated:
+                    st.html('<span class="simulated">Simulated learner</span>', width="content")
+                env = _choose_env(site, desk)
+            page(Visit(site, desk, env))
     _redraw_after(site, edition)
 
 
@@ -75,7 +76,7 @@ def _choose_env(site: Site, desk: Desk) -> Env | None:
         st.selectbox(
             "Env",
             envs,
-            format_func=lambda name: f"{envs[name].spec.title} ({name})",
+            format_func=lambda name: parts.name_of(envs[name]),
             key="env_picker",
             on_change=lambda: moving.choose_env(st.session_state["env_picker"]),
             label_visibility="collapsed",

@@ -45,13 +45,14 @@ _DAY = alt.Tooltip("day:T", format="%a %-d %b %Y")
 
 
 def mastery_over_time(rows: Sequence[Row]) -> Chart:
-    states = ["recalled", "explained"]
+    states, span = ["recalled", "explained"], (rows[-1]["day"] - rows[0]["day"]).days
+    days = alt.Axis(tickCount=6, grid=False, format="%b %Y" if span > 365 else "%-d %b")
     return (
         of(rows)
         .transform_fold([*states], ["state", "points"])
         .mark_area(interpolate="step-after", opacity=0.9)
         .encode(
-            x=alt.X("day:T", title=None, axis=alt.Axis(tickCount=6, grid=False)),
+            x=alt.X("day:T", title=None, axis=days),
             y=_whole("points"),
             color=alt.Color(
                 "state:N", scale=alt.Scale(domain=states, range=[look.RECALLED, look.EXPLAINED]), legend=None

@@ -10,6 +10,15 @@ if (!window.yatKeys) {
     }
   }, true);
 
+  // As at a terminal, starting an answer covers the passage.
+  document.addEventListener("input", (event) => {
+    const cover = document.querySelector('[class*="st-key-enter-cover-"] button:not([data-pressed-once])');
+    if (cover && event.target === box() && /^\s*[^\s/]/.test(box().value)) {
+      cover.dataset.pressedOnce = "";
+      cover.click();
+    }
+  }, true);
+
   let seen = { text: "", hasPage: false };
   new MutationObserver(() => {
     const latest = document.querySelector(".st-key-latest");

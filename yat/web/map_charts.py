@@ -1,7 +1,8 @@
 """The map as two graphs: every point by unit, and one unit's points by name. A click on a point picks it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from statistics import fmean
 from textwrap import wrap
 from typing import Any
@@ -13,10 +14,12 @@ from yat.web.visit import Row
 
 PICK = "pick"
 Edge = tuple[str, str]  # a prerequisite, and what builds on it
-Places = dict[str, tuple[float, float]]  # across from 0 to 1, and down in pixels
+Place = tuple[float, float]  # across from 0 to 1, and down in pixels
+Places = dict[str, Place]
 
 _DOTS_IN_A_ROW, _DOT_ROW, _UNIT_TITLE = 16, 22, 30
 _NAMES_IN_A_ROW, _NAME_ROW, _NAME_CHARS = 3, 84, 20
+_BENDS, _CLEARANCE = (0, 0.06, -0.06, 0.1, -0.1, 0.15, -0.15), 0.05  # of the width
 
 
 def whole_map(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> charts.Chart:
@@ -33,7 +36,10 @@ def whole_map(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> char
             places[name] = ((number % across + 0.5) / across, top + number // across * _DOT_ROW)
         top += -(-len(names) // across) * _DOT_ROW
     headings = _placed(titles, top).mark_text(align="left", color=look.INK, limit={"expr": "width"}, **_HALO)
-    lines, nodes = _lines(edges, places, picked, top, faint=0.18), _nodes(points, places, picked, top, size=190)
+    lines, nodes = (
+        _lines(edges, places, picked, top, _over_its_row, 0.25),
+        _nodes(points, places, picked, top, size=190),
+    )
     return alt.layer(lines, headings.encode(text=alt.Text("label:N")), nodes).properties(height=top + 10)
 
 
@@ -48,7 +54,7 @@ def one_unit(points: Sequence[Row], edges: Sequence[Edge], picked: str) -> chart
     ]
     labels = _placed(names, height).mark_text(baseline="top", dy=14, lineBreak="\n", color=look.INK, **_HALO)
     return alt.layer(
-        _lines(edges, places, picked, height, faint=0.45),
+        _lines(edges, places, picked, height, partial(around, places.values()), 0.55),
         labels.encode(text=alt.Text("label:N")),
         _nodes(points, places, picked, height, size=380),
     ).properties(height=height + 10)
@@ -82,18 +88,37 @@ def _placed(rows: Sequence[Row], height: int) -> charts.Chart:
     )
 
 
+def _over_its_row(start: Place, end: Place) -> Place:
+    """A straight line along a row would seem to join every dot in it."""
+    return (0, -min(16, 6 + 20 * abs(start[0] - end[0]))) if start[1] == end[1] else (0.04, 0)
+
+
+def around(others: Collection[Place], start: Place, end: Place) -> Place:
+    """The least bend that takes a line clear of the points between its ends, which it would seem to join."""
+    between = [(x, (y - start[1]) / (end[1] - start[1])) for x, y in others if start[1] < y < end[1]]
+
+    def clearance(bend: float) -> float:
+        gaps = (abs(start[0] + (end[0] - start[0]) * t + bend * 4 * t * (1 - t) - x) for x, t in between)
+        return min([_CLEARANCE, *gaps])
+
+    return max(_BENDS, key=clearance), 0
+
+
 def _lines(
-    edges: Sequence[Edge], places: Mapping[str, tuple[float, float]], picked: str, height: int, *, faint: float
+    edges: Sequence[Edge], places: Places, picked: str, height: int, bend: Callable[[Place, Place], Place], faint: float
 ) -> charts.Chart:
-    rows = [
-        {"x": places[first][0], "y": places[first][1], "x2": places[then][0], "y2": places[then][1]}
-        | {"opacity": 0.9 if picked in (first, then) else faint, "width": 2 if picked in (first, then) else 1}
-        for first, then in edges
-    ]
+    """They are two broken paths, the picked point's and the rest, which draws faster than a mark for each."""
+    rows: list[Row] = []
+    for edge in edges:
+        start, end = places[edge[0]], places[edge[1]]
+        middle = [(one + other) / 2 + by for one, other, by in zip(start, end, bend(start, end), strict=True)]
+        style = {"opacity": 0.9, "width": 2} if picked in edge else {"opacity": faint, "width": 1}
+        for x, y in (start, middle, end, (None, None)):
+            rows.append(style | {"x": x, "y": y, "step": len(rows)})
     return (
         _placed(rows, height)
-        .mark_rule(color=look.NEUTRAL, aria=False)
-        .encode(x2=alt.X2("x2:Q"), y2=alt.Y2("y2:Q"), opacity=alt.Opacity("opacity:Q", scale=None))
+        .mark_line(color=look.NEUTRAL, aria=False, interpolate="natural", invalid="break-paths-show-domains")
+        .encode(order=alt.Order("step:Q"), detail=alt.Detail("width:N"), opacity=alt.Opacity("opacity:Q", scale=None))
         .encode(strokeWidth=alt.StrokeWidth("width:Q", scale=None))
     )
 

@@ -8,6 +8,7 @@ from typing import Literal
 import streamlit as st
 
 from yat.errors import describe, wants_traceback
+from yat.home.envs import Env
 from yat.home.settings import Clock
 from yat.tutor.voice import when
 from yat.web import markup
@@ -89,6 +90,10 @@ def action(act: Callable[[], str | None]) -> Callable[[], None]:
                 tell_next(done, "good")
 
     return run
+
+
+def name_of(env: Env) -> str:
+    return env.name if env.spec.title == env.name else f"{env.spec.title} ({env.name})"
 
 
 def day_of(day: date) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from yat.rules.board import Status
 from yat.study.lesson import Lesson
 from yat.tutor import voice
 from yat.web import parts
 from yat.web.site import Site
+from yat.web.visit import Visit
 
 
 def may_look(site: Site, env: str, what: str) -> bool:
@@ -27,6 +29,29 @@ def may_look(site: Site, env: str, what: str) -> bool:
     parts.notice(f"A question is open in your lesson. If you look at {what} now, it counts as practice until tomorrow.")
     st.button("Look anyway", on_click=parts.action(look), key=f"look-{what}")
     return False
+
+
+def unfold(visit: Visit, what: str, answers: Sequence[Status], key: str) -> bool:
+    """What answers a question of today's is shown only on request. In a lesson, that makes the question practice."""
+    if not answers:
+        return True
+    if not st.toggle(f"Show {what}, which would help with today's questions", key=f"unfold-{key}"):
+        return False
+    if (sitting := visit.site.sitting) and sitting.env == visit.study.env.name:
+        with sitting.lesson() as lesson:
+            seen = filter(None, (lesson.board.find(status.point.id) for status in answers))
+            count = lesson.note_seen(list(seen), "dashboard")
+        if count:
+            parts.notice(voice.spoilt(count))
+    return True
+
+
+def note_found(site: Site, env: str, paragraphs: Sequence[str]) -> list[str]:
+    """Returns what a search's hits, or a page opened from them, have cost the open lesson."""
+    if not (sitting := site.sitting) or sitting.env != env or not paragraphs:
+        return []
+    with sitting.lesson() as lesson:
+        return note_page(lesson, paragraphs, is_set_reading=sitting.exchanges[-1].is_being_read)
 
 
 def note_page(lesson: Lesson, paragraphs: Sequence[str], *, is_set_reading: bool) -> list[str]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.reading.document import cite
 from yat.reading.tokens import shorten
-from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.markup import LOCATION
+from yat.study.lesson import Lesson
 from yat.tutor.events import Event
 from yat.tutor.orchestrator import Orchestrator
 from yat.warehouse.library import Library
 
 _MOST_CITATIONS = 8
+_NO_CITING = ("passage", "code", "note")  # a note may name the place where a read-along stopped
 
 
 class Reply(NamedTuple):
@@ -28,7 +30,7 @@ def citations_in(events: Sequence[Event], library: Library) -> dict[str, str]:
     """By location, with the printed page. Only a place that can be opened counts."""
     said = [event for event in events if event.type == "content"]
     named = [event.metadata["location"] for event in said if event.metadata.get("location")]
-    written = "".join(event.content for event in said if event.metadata.get("style") not in ("passage", "code"))
+    written = "".join(event.content for event in said if event.metadata.get("style") not in _NO_CITING)
     found = {}
     with library.read():
         for where in list(dict.fromkeys([*named, *LOCATION.findall(written)]))[:_MOST_CITATIONS]:
@@ -43,6 +45,11 @@ def replies_for(tutor: Orchestrator, events: Sequence[Event]) -> list[Reply]:
     if not lesson or (tutor.last_turn and tutor.last_turn.waiting):
         options = next((event.metadata["options"] for event in reversed(events) if "options" in event.metadata), ())
         return [Reply(f"{number}. {shorten(option, 40)}", str(number)) for number, option in enumerate(options, 1)]
+    dialogue = tutor.last_turn.dialogue if tutor.last_turn else None
+    return [Reply("Retry", "/retry")] * bool(dialogue and dialogue.unanswered) + _ways_on(lesson)
+
+
+def _ways_on(lesson: Lesson) -> list[Reply]:
     asked = lesson.asked
     if lesson.closing == "keeping":
         return [Reply("Keep", "all"), Reply("Drop", "none"), Reply("Decide later", "")]
@@ -57,8 +64,9 @@ def replies_for(tutor: Orchestrator, events: Sequence[Event]) -> list[Reply]:
         is_one = len(asked.question.ideas) <= 1
         return [Reply("Yes", "y"), Reply("No", "n")] if is_one else [Reply("All", "all"), Reply("None", "none")]
     if asked and asked.stage in ("answering", "discussing"):
-        helps = [Reply("Hint", "/hint"), Reply("Show me", "/show")]
-        return [*helps * (asked.purpose not in (*MARKED_AT_THE_END, "placement")), Reply("Skip", "/skip"), wrap]
+        letters = ascii_lowercase[: len(asked.question.options)] * (asked.stage == "answering")
+        helps = [Reply("Hint", "/hint"), Reply("Show me", "/show")] * (not lesson.is_closed_book)
+        return [*(Reply(f"{letter})", letter) for letter in letters), *helps, Reply("Skip", "/skip"), wrap]
     if not lesson.moves_by_questions:
         return [Reply("Hint", "/hint"), Reply("Check my work", "/check"), Reply("Done", "/done"), wrap]
     return [GO_ON, wrap]

@@ -42,11 +42,6 @@ class Site:
                 sitting.send(command)
             return sitting
 
-    def note_change(self) -> None:
-        """A page has recorded something that the open lesson should know."""
-        if self.sitting:
-            self.sitting.is_behind = True
-
     @property
     def is_publishing(self) -> bool:
         return self._publishes > 0

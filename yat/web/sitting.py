@@ -38,13 +38,18 @@ class Exchange:
     def is_being_read(self) -> bool:
         return self.passage is not None and not (self.is_covered or self.is_kept)
 
+    @property
+    def hides_a_question(self) -> bool:
+        """A stretch of a read-along has none behind it."""
+        return self.is_being_read and bool(self.passage and not self.passage.metadata.get("alone"))
+
 
 class Sitting:
     def __init__(self, home: Home, key: str, env: str, command: str, on_end: Callable[[], None]) -> None:
         self.env, self.exchanges = env, [Exchange(None)]
         self.replies: list[Reply] = []
+        self.is_closed_book = False
         self.parting = ""
-        self.is_behind = False  # of records that other pages have written
         self._home, self._on_end = home, on_end
         self._tutor: Orchestrator | None = None
         self.is_over = self.is_stopping = False
@@ -105,15 +110,9 @@ class Sitting:
     def _take_turn(self) -> Orchestrator:
         if not self._turn.acquire(timeout=_QUICK_SECONDS):
             raise YatError("The tutor is still answering. Try again when it has finished.")
-        try:
-            if not self._tutor or self.is_over:
-                raise YatError("That lesson has ended.")
-            if self.is_behind and self._tutor.lesson:
-                self.is_behind = False
-                self._tutor.lesson.reload()
-        except BaseException:
+        if not self._tutor or self.is_over:
             self._turn.release()
-            raise
+            raise YatError("That lesson has ended.")
         return self._tutor
 
     def _open(self, key: str, command: str) -> None:
@@ -138,6 +137,7 @@ class Sitting:
             assert self._tutor and self._tutor.lesson
             exchange.citations = citations_in(exchange.events, self._tutor.lesson.library)
             self.replies = replies_for(self._tutor, exchange.events)
+            self.is_closed_book = self._tutor.lesson.is_closed_book
             if self._tutor.ended:
                 self._end(self._tutor)
         except Exception as error:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from yat.home.envs import Env
+from yat.rules.board import Status
 from yat.study.desk import Desk
 from yat.study.study import Study
 from yat.web.site import Site
@@ -27,6 +28,11 @@ class Visit:
     def study(self) -> Study:
         assert self.env
         return Study(self.desk, self.env)
+
+    @cached_property
+    def coming(self) -> dict[str, Status]:
+        """By id, the points that today's lesson is yet to ask."""
+        return {status.point.id: status for status in self.study.coming()} if self.env else {}
 
     def rows(self, query: str, **parameters: object) -> list[Row]:
         """No rows without a warehouse. `$env` is the chosen env."""

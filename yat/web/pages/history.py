@@ -13,7 +13,7 @@ from yat.web.markup import tag
 from yat.web.visit import Visit
 
 _DAYS_AHEAD = 29
-_YEAR = 365  # days
+_YEAR, _LEAST_SPAN = 365, 13  # days
 _ALL, _RECENT = "All time", "The last 90 days"
 
 
@@ -49,6 +49,7 @@ def _mastery(visit: Visit, first: date, last: date) -> None:
     with parts.section("Points explained and recalled", "Recalled means that you got it again on a later day."):
         query = "SELECT day, explained, recalled FROM mastery_by_day WHERE env = $env AND day <= $last ORDER BY day"
         rows = [{"day": date.min, "explained": 0, "recalled": 0}, *visit.rows(query, last=last)]
+        first = min(first, last - timedelta(_LEAST_SPAN))
         start = [row for row in rows if row["day"] <= first][-1] | {"day": first}
         now = rows[-1] | {"day": last + timedelta(1)}  # so that the last day has a width
         parts.show(tag("p.marks", *(parts.mark(f"{now[state]} {state}", state) for state in ("recalled", "explained"))))
@@ -64,7 +65,7 @@ def _calendar(visit: Visit, first: date, last: date) -> None:
     query = "SELECT * EXCLUDE env FROM lesson_days WHERE env = $env AND day BETWEEN $first AND $last"
     rows = visit.rows(query, first=start, last=last)
     lessons = counted(sum(row["lessons"] for row in rows), "lesson")
-    aside = f"{lessons} since {parts.day_of(start)}. A deeper green is more right answers with no help."
+    aside = f"{lessons} since {parts.day_of(start)}. A stronger green is more right answers with no help."
     with parts.section("Lessons", aside):
         charts.show(charts.calendar(rows, start, last), "A calendar of lessons")
 

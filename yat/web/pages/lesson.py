@@ -83,7 +83,10 @@ def draw(site: Site, sitting: Sitting) -> None:
 
 def _submit(sitting: Sitting, guarded: Callable[[Callable[[], object]], Callable[[], None]]) -> None:
     message, before = st.session_state[_MESSAGE], len(sitting.exchanges)
-    guarded(partial(sitting.send, message))()
+    if sitting.exchanges[-1].hides_a_question and not message.lstrip().startswith("/"):
+        guarded(sitting.cover_passage)()  # keys.js does so at the first key, but a paste can outrun it
+    else:
+        guarded(partial(sitting.send, message))()
     if len(sitting.exchanges) == before:
         st.session_state[_MESSAGE] = message  # not sent, and not lost
 
@@ -100,7 +103,7 @@ def _draw_earlier(site: Site, sitting: Sitting, exchanges: list[Exchange]) -> No
 
 
 def _draw_citations(site: Site, sitting: Sitting, exchange: Exchange, number: int) -> None:
-    if sitting.is_over or not exchange.citations:
+    if sitting.is_over or sitting.is_closed_book or not exchange.citations:
         return
     with st.container(horizontal=True, key=f"citations-{number}"):
         for where, words in exchange.citations.items():
@@ -136,12 +139,14 @@ def _draw_replies(
             parts.notice(sitting.parting, "good")
         st.button("Back to Today", on_click=_leave, type="primary")
         moving.lesson_button("Start another lesson", site, sitting.env)
-    elif latest.is_being_read and latest.passage and latest.passage.metadata.get("alone"):
+    elif latest.hides_a_question:
+        cover = guarded(sitting.cover_passage)
+        st.button("Cover it and ask me", key=f"enter-cover-{turn}", on_click=cover, type="primary")
+        st.button("Keep it open, for no credit", on_click=guarded(sitting.keep_passage))
+        st.button("Wrap up", on_click=guarded(partial(sitting.send, "/wrap")))
+    elif latest.is_being_read:
         st.button("I have read it", key=f"enter-{turn}", on_click=guarded(partial(sitting.send, "")), type="primary")
         st.button("Stop reading", on_click=guarded(partial(sitting.send, "/stop")))
-    elif latest.is_being_read:
-        st.button("Cover it and ask me", key=f"enter-{turn}", on_click=guarded(sitting.cover_passage), type="primary")
-        st.button("Keep it open, for no credit", on_click=guarded(sitting.keep_passage))
     else:
         for words, message in sitting.replies:
             key = f"reply-{turn}-{message}" if message else f"enter-{turn}"

@@ -16,6 +16,7 @@ from yat.web.visit import Visit
 _PAGE, _UPLOADS = "library_page", "uploads"
 _HITS, _SOURCES_IN_VIEW = 8, 12
 _FORMATS = "PDF, EPUB, Word, slides, web pages, Markdown, text, notebooks, captions, audio or video."
+_NOT_UTF_8 = "Text that is not UTF-8"
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "cp1251", "gb18030", "shift_jis")
 
 
@@ -46,6 +47,10 @@ def _search(visit: Visit) -> None:
 
         library, (opened_from, opened) = study.library, st.session_state.get(_PAGE, (None, None))
         hits = library.lookup(query, _HITS)
+        in_view = [hit.snippet for hit in hits] + (opened.paragraphs if opened_from == search else [])
+        with st.container():
+            for cost in peeking.note_found(visit.site, study.env.name, in_view):
+                parts.notice(cost)
         with st.container(key="results", horizontal=True, gap="large"):
             with st.container(key="hits"):
                 if not hits:
@@ -105,9 +110,9 @@ def _upload(visit: Visit) -> None:
             return
         here = visit.env.name if visit.env else None
         if here:
-            places = {here: f"{visit.study.env.spec.title} ({here})", None: "A new env, named after the first file"}
+            places = {here: parts.name_of(visit.study.env), None: "A new env, named after the first file"}
             here = st.selectbox("Add to", places, format_func=places.__getitem__)
-        with st.expander("Text that is not UTF-8"):
+        with st.expander(_NOT_UTF_8):
             encoding = st.selectbox("Encoding", _ENCODINGS, accept_new_options=True)
         if st.button(f"Add {counted(len(files), 'file')}", type="primary"):
             uploads = [Upload(file.name, file.getvalue()) for file in files]
@@ -122,12 +127,12 @@ def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | N
     env, added = add_uploads(site.home, site.clock, env, uploads, encoding)
     for source, document in added.stored:
         size = counted(len(document.pages), "page" if document.paged else "part")
-        parts.tell_next(f"{'Replaced' if source.stem in before else 'Added'} {source.stem} in {env}: {size}.", "good")
+        done = f"Replaced {source.stem} in" if source.stem in before else f"Added {source.stem} to"
+        parts.tell_next(f"{done} the env {env}: {size}." + " Its first lesson is on Today." * (not before), "good")
     for source in added.unchanged:
         parts.tell_next(f"{source.stem} is unchanged.", "plain")
     for failure in added.failures:
-        parts.tell_next(failure)
+        parts.tell_next(failure + f" Here, choose it under “{_NOT_UTF_8}”." * ("--encoding" in failure))
     if added.stored:
         moving.choose_env(env)
-        site.note_change()
     st.session_state[_UPLOADS] += 1

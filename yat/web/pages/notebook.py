@@ -42,13 +42,7 @@ def draw(visit: Visit) -> None:
 
 def _deciding(site: Site, decide: Callable[[Desk], str]) -> Callable[[], None]:
     """On the state as it is at the click, which may be long after the page was drawn."""
-
-    def run() -> str:
-        told = decide(Desk(site.home, site.clock, Warehouse(site.home.warehouse)))
-        site.note_change()
-        return told
-
-    return parts.action(run)
+    return parts.action(lambda: decide(Desk(site.home, site.clock, Warehouse(site.home.warehouse))))
 
 
 def _notebook(visit: Visit) -> None:
@@ -58,7 +52,8 @@ def _notebook(visit: Visit) -> None:
     for note in report["pending"][:_PENDING_IN_VIEW]:
         with st.container(key=f"pending-{note['record_id']}"):
             about = f"Pending since {parts.day_of(note['day'])}" + ", self-assessed" * note["self_assessed"]
-            parts.show(tag("strong", note["title"]), tag("p.quiet", about), _own_words(note["text"]))
+            parts.show(tag("strong", note["title"]), tag("p.quiet", about))
+            _own_words(visit, note, note["record_id"])
             with st.container(horizontal=True):
                 for words, keep in (("Keep", True), ("Drop", False)):
                     settle = _deciding(visit.site, partial(_settle, visit.study.env.name, note["point"], keep))
@@ -68,13 +63,17 @@ def _notebook(visit: Visit) -> None:
     latest_first = sorted(report["pages"], key=lambda page: page["versions"][-1]["record_id"], reverse=True)
     if pages := {page["point"]: page for page in latest_first if page["text"]}:
         chosen = st.selectbox(f"Kept notes ({len(pages)})", pages, format_func=lambda point: pages[point]["title"])
-        parts.show(_own_words(pages[chosen]["text"]), tag("p.record", pages[chosen]["path"] or ""))
+        _own_words(visit, pages[chosen], chosen)
+        parts.show(tag("p.record", pages[chosen]["path"] or ""))
     elif not report["pending"]:
         parts.empty("It is empty.", "When an explanation of yours passes its gate in a lesson, you can keep it here.")
 
 
-def _own_words(words: str) -> Html:
-    return tag("blockquote", tag("div.prose", markup.with_maths(words)))
+def _own_words(visit: Visit, note: Report, key: str) -> None:
+    answers = [status for point, status in visit.coming.items() if point == note["point"]]
+    with st.container():
+        if peeking.unfold(visit, "this note", answers, key):
+            parts.show(tag("blockquote", tag("div.prose", markup.with_maths(note["text"]))))
 
 
 def _settle(env: str, point: str, keep: bool, desk: Desk) -> str:
@@ -98,8 +97,8 @@ def _profile(visit: Visit) -> None:
             parts.show(tag("strong", line["text"]), tag("p.quiet", f"{line['status'].capitalize()}. {line['why']}"))
             if line["status"] != "stated":
                 _evidence(visit, line, is_open=is_proposed)
-            with st.container(horizontal=True):
-                for words in ("Accept", "Reject") if is_proposed else ("Delete",):
+            with st.container(horizontal=True) if is_proposed else st.popover("Delete", key=f"delete-{line['id']}"):
+                for words in ("Accept", "Reject") if is_proposed else ("Delete it for good",):
                     decide = _deciding(visit.site, partial(_decide, line["id"], words == "Accept"))
                     st.button(words, key=f"{words}-{line['id']}", on_click=decide, size="small")
 
@@ -133,4 +132,7 @@ def _retros(visit: Visit) -> None:
         parts.empty("There is none yet.", "`yat run retro` writes one on your lessons since the last.")
         return
     path = st.selectbox("Report", paths, format_func=lambda path: path.stem, label_visibility="collapsed", width=200)
-    parts.show(tag("div.reply.report", markup.markdown(read_text(path), maths=False)))
+    report = read_text(path)
+    named = [s for s in visit.coming.values() if s.point.kind == "fact" and s.point.title in report]  # a title is a key
+    if peeking.unfold(visit, "this report", named, path.stem):
+        parts.show(tag("div.reply.report", markup.markdown(report, maths=False)))

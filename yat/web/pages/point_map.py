@@ -22,7 +22,7 @@ _POINTS = """
     LEFT JOIN point_states ON (points.env, points.point) = (point_states.env, point_states.point)
         AND since <= $day AND coalesce(until > $day, true)
     WHERE points.env = $env ORDER BY seq"""
-_HIDDEN = "(a term for today)"
+_HIDDEN = "(a term to recall)"
 _LATEST_RECORDS = 8
 
 
@@ -30,11 +30,12 @@ def draw(visit: Visit) -> None:
     parts.title("Map")
     freshness.draw(visit, only_if_behind=True)
     if not visit.rows("SELECT 1 FROM points WHERE env = $env LIMIT 1"):
-        parts.empty("The map has no points yet.", "Your first lesson drafts them from your book, a chapter at a time.")
+        parts.empty(*_why_empty(visit))
         moving.link("Go to Today", "today", type="primary")
         return
     day = _choose_day(visit)
-    hidden = {s.point.id for s in visit.study.coming() if s.point.kind == "fact"}  # a fact's title is its key
+    begun = [status for status in visit.study.board.covered() if status.standing.state == "introduced"]
+    hidden = {s.point.id for s in (*visit.coming.values(), *begun) if s.point.kind == "fact"}  # its title is its key
     points = [row | {"title": _HIDDEN} if row["point"] in hidden else row for row in visit.rows(_POINTS, day=day)]
     edges = [(row["requires"], row["point"]) for row in visit.rows("FROM prerequisites WHERE env = $env")]
     key = f"point-{visit.study.env.name}"
@@ -56,7 +57,8 @@ def draw(visit: Visit) -> None:
         ):
             clickable(map_charts.whole_map(points, edges, picked["point"]), "The whole map")
         with parts.section(
-            picked["unit"] or "Your own points", "Each builds on those above it. Small ones are from other units."
+            picked["unit"] or "Your own points",
+            "Lines lead down to what builds on a point. Small ones are from other units.",
         ):
             own = {point["point"] for point in points if point["unit"] == picked["unit"]}
             within = [(first, then) for first, then in edges if then in own]
@@ -67,6 +69,14 @@ def draw(visit: Visit) -> None:
             titles = {point["point"]: point["title"] for point in points}
             st.selectbox("Point", titles, format_func=titles.__getitem__, key=key, label_visibility="collapsed")
             _records(visit, picked, day, is_hidden=picked["point"] in hidden)
+
+
+def _why_empty(visit: Visit) -> tuple[str, str]:
+    if visit.env and visit.study.course.map.points:
+        return "The map is not published yet.", "It will be when you end a lesson, or run `yat run nightly`."
+    if visit.env and visit.env.spec.mode == "project":
+        return "This project has a plan, and no map.", "Add a book to it, and its points show up here."
+    return "The map has no points yet.", "Your first lesson drafts them from your book, a chapter at a time."
 
 
 def _choose_day(visit: Visit) -> date:
@@ -94,7 +104,7 @@ def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
         tag("p.marks", parts.mark(picked["state"], picked["state"]), tag("span.quiet", _remarks(visit, status, day)))
     )
     if is_hidden:
-        parts.quiet("Its name and its records would answer a question of today's. They show once you have had it.")
+        parts.quiet("Its name and its records would answer a question that is coming. They show once you have had it.")
         return
     report = reports.why(study, status)
     story = [(row, what) for row, what in views.story(report) if row["day"] <= day][::-1]
@@ -104,7 +114,9 @@ def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
         parts.quiet(
             "No question on it had been put by then." if day < visit.today else "No question on it has been put."
         )
-    elif peeking.may_look(visit.site, study.env.name, "your records"):
+    elif peeking.may_look(visit.site, study.env.name, "your records") and peeking.unfold(
+        visit, "its records", [status] * (status.point.id in visit.coming), status.point.id
+    ):
         is_whole = len(story) <= _LATEST_RECORDS or st.toggle(f"Show all {len(story)}")
         parts.show(tag("ul.items", *map(_record, story if is_whole else story[:_LATEST_RECORDS])))
 

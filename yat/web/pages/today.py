@@ -1,6 +1,8 @@
 """The Today page. It reads the warehouse plus the newer records, as a lesson does, so it is never behind."""
 
 from collections import Counter
+from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
@@ -15,6 +17,7 @@ from yat.study.reports import Report
 from yat.study.runs import latest_runs, setbacks
 from yat.study.shelf import unindexed
 from yat.study.sources import add_sources
+from yat.study.study import Study
 from yat.tutor import views
 from yat.web import charts, freshness, markup, moving, parts
 from yat.web.markup import Html, tag
@@ -32,8 +35,8 @@ def draw(visit: Visit) -> None:
         report = reports.today(visit.study)
         _block(visit, report)
         with st.grid(3, min_column_width=220):
-            _reviews(report)
-            _standing(visit)
+            _reviews(visit, report)
+            (_plan_done if _has_only_a_plan(visit) else _standing)(visit)
             _goal(visit, report)
         with st.grid(2, min_column_width=320):
             _mistakes(visit)
@@ -72,8 +75,9 @@ def _block(visit: Visit, report: Report) -> None:
     plan = "This env has no source yet." if is_bare else _plan(visit, report)
     with st.container(border=True, key="hero"):
         parts.show(tag("p.eyebrow", eyebrow), tag("h2.big", env.spec.title), tag("p", plan))
-        if sitting and sitting.env == env.name:
-            moving.link("Back to your lesson", "lesson", type="primary")
+        if sitting:
+            elsewhere = f" in {sitting.env}" * (sitting.env != env.name)
+            moving.link(markup.label(f"Back to your lesson{elsewhere}"), "lesson", type="primary")
         elif is_bare:
             moving.link("Add a book", "library", type="primary")
         else:
@@ -88,18 +92,16 @@ def _plan(visit: Visit, report: Report) -> str:
         steps.append(f"sub-task {current.number}, {current.task.title}" if current else "the plan of your project")
     elif report["next_point"]:
         steps.append(views.next_in_words(report))
-    return (
-        f"Next: {', then '.join(steps)}."
-        if steps
-        else "Nothing is due, and no new point is open. A quiz can go over what you know."
-    )
+    if not steps:
+        return "Nothing is due, and no new point is open. A quiz can go over what you know."
+    return f"Coming up: {', then '.join(steps)}" + "." * (not steps[-1].endswith((".", "?", "!")))
 
 
 def _figure(number: object, of: str = "") -> Html:
     return tag("p.figure", number, tag("small", f" {of}") if of else None)
 
 
-def _reviews(report: Report) -> None:
+def _reviews(visit: Visit, report: Report) -> None:
     with parts.section("Reviews"):
         missed, done = sum(row["open_mistake"] for row in report["reviews"]), report["reviews_done"]
         remarks = [
@@ -109,6 +111,30 @@ def _reviews(report: Report) -> None:
         ]
         words = ". ".join(filter(None, remarks)) or "A point comes back the day after you explain it"
         parts.show(_figure(len(report["reviews"]), "due"), tag("p.quiet", f"{words}."))
+        for env in visit.desk.envs:
+            if (
+                env is not visit.env
+                and env.spec.status == "active"
+                and (due := len(Study(visit.desk, env).due_today()))
+            ):
+                label, choose = markup.label(f"{due} more in {env.spec.title}"), partial(moving.choose_env, env.name)
+                st.button(label, key=f"due-{env.name}", on_click=choose, size="small")
+
+
+def _has_only_a_plan(visit: Visit) -> bool:
+    return visit.study.env.spec.mode == "project" and not visit.study.course.map.points
+
+
+def _plan_done(visit: Visit) -> None:
+    with parts.section("Sub-tasks completed"):
+        project = Project(visit.study)
+        done = sum(project.work_on(planned).status == "completed" for planned in project.plan)
+        bar = _bar({"recalled": done, "new": len(project.plan) - done})
+        parts.show(_figure(done, f"of {len(project.plan)} in the plan"), bar)
+
+
+def _bar(counts: Mapping[str, int]) -> Html:
+    return tag("div.bar", *(tag(f"span.{state}", style=f"flex-grow:{n}") for state, n in counts.items() if n))
 
 
 def _standing(visit: Visit) -> None:
@@ -120,7 +146,7 @@ def _standing(visit: Visit) -> None:
         marks = [parts.mark(f"{counts[state]} {state}", state) for state in shown]
         parts.show(
             _figure(counts["explained"] + counts["recalled"], f"of {len(statuses)} on the map"),
-            tag("div.bar", *(tag(f"span.{state}", style=f"flex-grow:{counts[state]}") for state in shown)),
+            _bar({state: counts[state] for state in shown}),
             tag("p.marks.quiet", *marks, tag("span", f"{own} self-assessed") if own else None),
         )
 

@@ -1,0 +1,41 @@
+"""Two lessons that are open in one env at once."""
+
+import pytest
+
+from yat.home.settings import load_settings
+from yat.tutor.opening import open_lesson
+
+
+def window(learner):
+    events = []
+    tutor = open_lesson(learner.home, load_settings(learner.home), "", "bees", events.append)
+
+    def send(message):
+        events.clear()
+        tutor.send(message)
+        return "\n".join(event.content for event in events)
+
+    return send
+
+
+@pytest.mark.parametrize("message", ["drone", "/show", "/skip"])
+def test_a_key_that_one_window_showed_earns_nothing_in_the_other(reader, message):
+    reader.chat("drone")
+    send = window(reader.on(2))
+    assert "The answer is: drone" in reader.chat("wasp")[1].text
+    told = send(message)
+    assert "moved on in another window" in told and "_____" in told
+    assert reader.verdicts() == ["correct", "wrong"] and "recalled" not in reader.states().values()
+    assert reader.records("question_skipped") == [] and "moved on" not in send("/hint")
+
+
+def test_a_hint_in_one_window_counts_in_the_other(reader):
+    first, second = window(reader), window(reader)
+    second("/hint")
+    assert "You had help" in first("drone")
+
+
+def test_records_of_another_env_or_a_command_leave_the_question_alone(reader):
+    send = window(reader)
+    reader.ok("profile", "prefer", "Short questions, please")
+    assert "Gate passed" in send("drone")
