@@ -92,7 +92,7 @@ def test_the_map_replays_a_day_and_a_click_shows_a_points_records(reader, open_t
     expect(tab.page.get_by_label("drone: explained")).to_have_count(2)
     expect(tab.main).not_to_contain_text("reviewed: correct")
     tab.go("History")
-    tab.page.locator(".mark-rect path").first.hover()
+    tab.page.locator(".mark-rect path").nth(28).hover()  # the calendar begins with February
     expect(tab.page.locator("#vg-tooltip-element")).to_contain_text("Mon 1 Mar 2027")
 
 

@@ -67,7 +67,10 @@ def _calendar(visit: Visit, first: date, last: date) -> None:
     lessons = counted(sum(row["lessons"] for row in rows), "lesson")
     aside = f"{lessons} since {parts.day_of(start)}. A stronger green is more right answers with no help."
     with parts.section("Lessons", aside):
-        charts.show(charts.calendar(rows, start, last), "A calendar of lessons")
+        charts.show(
+            charts.calendar(rows, min(start, (last - timedelta(_LEAST_SPAN)).replace(day=1)), last),
+            "A calendar of lessons",
+        )
 
 
 def _recall(visit: Visit) -> None:
@@ -113,9 +116,9 @@ def _load(visit: Visit) -> None:
         )
         due = Counter({row["day"]: row["reviews"] for row in visit.rows(query, today=visit.today)})
         days = [visit.today + timedelta(number) for number in range(_DAYS_AHEAD)]
-        had_their_turn = due[days[0]] - len(plan.everything_due(visit.study.board, visit.today))
-        if had_their_turn > 0:  # skipped or helped today, so they come back tomorrow
-            due.update({days[0]: -had_their_turn, days[1]: had_their_turn})
+        owed = len(plan.everything_due(visit.study.board, visit.today))  # with open mistakes, as on Today
+        due[days[1]] += max(0, due[days[0]] - owed)  # skipped or helped today, so they come back tomorrow
+        due[days[0]] = owed
         rows = [{"day": day, "label": f"{day.day} {day:%b}", "reviews": due[day]} for day in days]
         if any(due[day] for day in days):
             charts.show(charts.review_load([rows[0] | {"label": "Today"}, *rows[1:]]), "Reviews due, by day")

@@ -154,7 +154,8 @@ def _standing(visit: Visit) -> None:
 def _goal(visit: Visit, report: Report) -> None:
     spec, forecast = visit.study.env.spec, report["forecast"]
     with parts.section("Goal"):
-        parts.show(tag("p", spec.goal) if spec.goal else None)
+        if spec.goal:
+            parts.show(tag("p", spec.goal))
         if forecast:
             parts.quiet(views.forecast_in_words(forecast))
         else:
