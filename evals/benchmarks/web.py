@@ -20,6 +20,7 @@ from playwright.sync_api import Page, sync_playwright
 from timing import ENVIRONMENT, YAT, report, timed
 
 DAYS, ROUNDS, AIM = 1825, 7, 1.0
+_READING = 2  # seconds on the first page
 # Words from the last part of each page, and the number of charts on it.
 PAGES = {
     "Lesson": ("Wrap up", 0),
@@ -60,6 +61,7 @@ def measure(page: Page, url: str) -> None:
     page.goto(url)
     page.get_by_text(PAGES["Today"][0]).wait_for()
     print(f"{'a new browser, up to Today':<38}{time.perf_counter() - started:.2f} s")
+    time.sleep(_READING)
     page.get_by_role("button", name="Start the lesson").click()
     page.get_by_role("button", name="Wrap up").wait_for()
     page.get_by_role("link", name="Today").click()
@@ -67,7 +69,7 @@ def measure(page: Page, url: str) -> None:
     times: dict[str, list[float]] = {name: [] for name in PAGES}
     for _ in range(1 + ROUNDS):
         for name, drawn in PAGES.items():
-            time.sleep(0.5)  # as a reader would
+            time.sleep(_READING / 4)
             times[name].append(page.evaluate(_TIME_A_CLICK, [name, *drawn]))
     for name, (first, *later) in times.items():
         usual = statistics.median(later)

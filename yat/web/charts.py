@@ -26,9 +26,13 @@ def show(chart: Chart, alt_text: str, **options: Any) -> Any:
 
 
 def preload() -> None:
-    """An unseen chart, so that the browser loads Vega while the learner reads a page that has none."""
-    with st.container(key="preload"):
-        st.vega_lite_chart({"data": {"values": [{}]}, "mark": "point"})
+    """Unseen and once, so that the charts' libraries load, here and in the browser, while the learner reads Today."""
+    if "has_preloaded" not in st.session_state:
+        st.session_state["has_preloaded"] = True
+        with st.container(key="preload"):
+            show(bars([{"label": "", "value": 1, "figure": "", "colour": look.NEUTRAL}]), "Unseen")
+            st.slider("Unseen")
+            st.selectbox("Unseen", ())
 
 
 def of(rows: Sequence[Row]) -> alt.Chart:
