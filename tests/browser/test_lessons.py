@@ -76,9 +76,8 @@ def test_no_answer_is_graded_while_its_passage_is_in_view(reader, open_tab):
 
 def test_an_option_is_chosen_with_a_click(learner, open_tab):
     choice = '{ ask = "Which is it?", answers = ["blue"], options = ["red", "blue"] }'
-    learner.write_map(
-        f'[[points]]\nid = "sky"\ntitle = "Sky"\nkind = "concept"\nideas = ["It scatters"]\nquestions = [{choice}]'
-    )
+    idea = '{ about = "its colour", says = "Air scatters blue light." }'
+    learner.write_map(f'[[points]]\nid = "sky"\ntitle = "Sky"\nideas = [{idea}]\nquestions = [{choice}]')
     tab = open_tab()
     tab.press("Start the lesson")
     tab.press("b)")

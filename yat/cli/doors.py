@@ -18,7 +18,6 @@ from yat.home.harness import harness_text
 from yat.home.paths import Home
 from yat.reading.quotes import quote
 from yat.records.journal import new_id
-from yat.rules.peeks import answered_by
 from yat.rules.sealing import masked
 from yat.study import reports, source_reports
 from yat.study.lesson import Lesson
@@ -59,8 +58,7 @@ def _lesson(env: str | None) -> Iterator[Lesson]:
 
 def _print(lesson: Lesson, report: object, *texts: str) -> None:
     """`texts` are shown from the sources, and may answer a question that is still to come today."""
-    points = answered_by(texts, (status.point for status in lesson.board.covered()))
-    lesson.note_seen([lesson.board[point.id] for point in points], "model")
+    lesson.note_seen(lesson.answered_in(texts), "model")
     print_json(masked(json.loads(json.dumps(report, default=str)), lesson.sealed()))
 
 
