@@ -14,8 +14,8 @@ from yat.web.visit import Visit
 
 def may_look(site: Site, env: str, what: str) -> bool:
     """If it would cost the open question its credit, this asks first."""
-    sitting = site.sitting
-    if not sitting or sitting.env != env:
+    sitting = site.sitting_in(env)
+    if not sitting:
         return True
     with sitting.lesson() as lesson:
         lesson.need_open_book("looking things up")
@@ -37,7 +37,7 @@ def unfold(visit: Visit, what: str, answers: Sequence[Status], key: str) -> bool
         return True
     if not st.toggle(f"Show {what}, which would help with today's questions", key=f"unfold-{key}"):
         return False
-    if (sitting := visit.site.sitting) and sitting.env == visit.study.env.name:
+    if sitting := visit.site.sitting_in(visit.study.env.name):
         with sitting.lesson() as lesson:
             seen = filter(None, (lesson.board.find(status.point.id) for status in answers))
             count = lesson.note_seen(list(seen), "dashboard")
@@ -48,7 +48,7 @@ def unfold(visit: Visit, what: str, answers: Sequence[Status], key: str) -> bool
 
 def note_found(site: Site, env: str, paragraphs: Sequence[str]) -> list[str]:
     """Returns what a search's hits, or a page opened from them, have cost the open lesson."""
-    if not (sitting := site.sitting) or sitting.env != env or not paragraphs:
+    if not (sitting := site.sitting_in(env)) or not paragraphs:
         return []
     with sitting.lesson() as lesson:
         return note_page(lesson, paragraphs, is_set_reading=sitting.exchanges[-1].is_being_read)

@@ -27,9 +27,13 @@ class Site:
     def sitting(self) -> Sitting | None:
         """The lesson that is open. It outlives a reload of the page."""
         sitting = self._sitting
-        if sitting and sitting.is_from_an_earlier_day(self.clock):
+        if sitting and sitting.is_from_an_earlier_day:
             sitting.set_aside()
         return sitting if sitting and not sitting.is_over else None
+
+    def sitting_in(self, env: str) -> Sitting | None:
+        sitting = self.sitting
+        return sitting if sitting and sitting.env == env else None
 
     def open_lesson(self, env: str, command: str = "") -> Sitting:
         """One at a time. A `command` goes to the one that is open, if that is in this env."""

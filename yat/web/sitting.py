@@ -55,8 +55,7 @@ class Sitting:
         self.is_over = self.is_stopping = False
         self._turn, self._resting = threading.Lock(), threading.Event()
         self._idle: threading.Timer | None = None
-        self._clock = Clock.of(load_settings(home))
-        self._last_turn_at = self._clock.now()
+        self._settings = load_settings(home)
         self._turn.acquire()
         self._begin(partial(self._open, key, command))
 
@@ -116,7 +115,7 @@ class Sitting:
         return self._tutor
 
     def _open(self, key: str, command: str) -> None:
-        self._tutor = open_lesson(self._home, load_settings(self._home), key, self.env, self._hear, command)
+        self._tutor = open_lesson(self._home, self._settings, key, self.env, self._hear, command)
 
     def _hear(self, event: Event) -> None:
         self.exchanges[-1].events.append(event)
@@ -126,7 +125,7 @@ class Sitting:
 
     def _begin(self, work: Callable[[], None]) -> None:
         self._resting.clear()
-        self.is_stopping, self._last_turn_at = False, self._clock.now()
+        self.is_stopping, self._last_turn_at = False, Clock.of(self._settings).now()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
         self.wait(_QUICK_SECONDS)
 
@@ -175,7 +174,9 @@ class Sitting:
                 self._tutor, self.is_over = None, True
                 self._on_end()
 
-    def is_from_an_earlier_day(self, clock: Clock) -> bool:
+    @property
+    def is_from_an_earlier_day(self) -> bool:
         """One that runs across midnight goes on. A computer that slept through the night has stopped the timer."""
+        clock = Clock.of(self._settings)
         last, now = self._last_turn_at, clock.now()
         return not self.is_busy and clock.day(last) != clock.day(now) and now - last > timedelta(hours=1)
