@@ -1,14 +1,29 @@
-"""The last step of ingest: publishing what was read."""
+"""Ingest: reads the new and changed files in media/, and publishes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from yat.errors import YatError
+from yat.home.paths import Home
 from yat.memory.ledger import Run
 from yat.reading.tokens import counted
 from yat.study.media import Reading
-from yat.study.sources import Changes, note_removal, store
+from yat.study.sources import Changes, find_changes, note_removal, store
 from yat.warehouse.checks import check
 from yat.warehouse.load_sources import remove_source
 from yat.warehouse.publish import publishing
+
+Reader = Callable[[Home, str, Path, str | None], Reading]  # takes the env, the file and its encoding
+
+
+def ingest_media(run: Run, read: Reader) -> None:
+    changes, readings = find_changes(run.home), []
+    for file in changes.pending:
+        try:
+            readings.append(read(run.home, file.env, file.path, file.encoding))
+        except YatError as error:
+            run.report.problems.append(str(error))
+    publish_sources(run, changes, readings)
 
 
 def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> None:
