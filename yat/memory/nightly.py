@@ -23,7 +23,7 @@ STEPS: dict[str, tuple[Step, ...]] = {
 
 def run_nightly(home: Home, read: Reader = read_file) -> Report:
     """With no Prefect, for a task that does a whole home. A failure is in the report."""
-    steps = {"ingest": (partial(ingest_media, read=read),), **STEPS}
+    steps: dict[str, tuple[Step, ...]] = {"ingest": (partial(ingest_media, read=read),), **STEPS}
     return run_night(home, lambda stage: run_stage(home, stage, *steps[stage], post=False))
 
 
