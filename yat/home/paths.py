@@ -3,9 +3,12 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+SCRATCH_FILES = ".????????.part"
+_OTHERS = 0o077
 
 
 def bundled() -> Path:
@@ -33,7 +36,14 @@ class Home:
         return cls(Path(chosen).expanduser().resolve())
 
     def create(self) -> None:
+        """Private to its user, even if the folder was there before."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.is_open_to_others():
+            with suppress(PermissionError):  # it is someone else's, or its disk has no modes; the doctor says so
+                self.root.chmod(self.root.stat().st_mode & ~_OTHERS)
+
+    def is_open_to_others(self) -> bool:
+        return os.name == "posix" and bool(self.root.stat().st_mode & _OTHERS)
 
     @property
     def config(self) -> Path:
@@ -85,11 +95,13 @@ class Home:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a scratch path that takes the place of `path` only if the block finishes."""
+    """Yields a scratch path that takes the place of `path` only if the block finishes, and is on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{secrets.token_hex(4)}.part")
     try:
         yield scratch
+        with scratch.open("r+b") as file:  # or a power cut could leave the new name on an empty file
+            os.fsync(file.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

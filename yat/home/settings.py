@@ -63,6 +63,7 @@ def save_settings(home: Home, **values: str) -> None:
     validate(Settings, values, "That setting")
     document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
     document.update(values)
+    home.create()
     with replacing(home.config) as scratch:
         scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
 

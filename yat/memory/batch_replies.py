@@ -4,7 +4,6 @@ They are files and not records: a job records what it has checked, and the raw r
 """
 
 import json
-import os
 import time
 from collections.abc import Collection
 from pathlib import Path
@@ -21,10 +20,8 @@ def replies_folder(home: Home) -> Path:
 
 
 def keep_reply(home: Home, key: str, blocks: list[Json]) -> None:
-    with replacing(replies_folder(home) / f"{key}.json") as scratch, scratch.open("w", encoding="utf-8") as file:
-        json.dump(blocks, file)
-        file.flush()
-        os.fsync(file.fileno())
+    with replacing(replies_folder(home) / f"{key}.json") as scratch:
+        scratch.write_text(json.dumps(blocks), encoding="utf-8")
     sync_folder(replies_folder(home))
 
 

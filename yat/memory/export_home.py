@@ -12,13 +12,15 @@ from pydantic import BaseModel
 from yat import __version__
 from yat.errors import YatError
 from yat.home.occupancy import occupy
-from yat.home.paths import Home, replacing
+from yat.home.paths import SCRATCH_FILES, Home, replacing
 from yat.home.settings import KEY_VARIABLE
+from yat.records.redaction import STRUCK, without_keys
 
 MANIFEST, FORMAT = "yat-export.json", 1
 # The records come before the media, so that a source which is added meanwhile cannot be named and missing.
 INPUTS = ("config.toml", "SIMULATED.md", "tracker", "envs", "media", "memory", "harness", "traces", "evals")
-_LEFT_OUT = ("media/out", "media/.versions/.*", "*/.????????.part", "*/.lock", "*/.*.lock")
+_LEFT_OUT = ("media/out", "media/.versions/.*", f"*/{SCRATCH_FILES}", "*/.lock", "*/.*.lock")
+_TEXTS = (".jsonl", ".json", ".toml", ".yaml", ".md", ".txt")
 
 
 class Manifest(BaseModel):
@@ -52,8 +54,6 @@ def export_home(home: Home, target: Path, *, overwrite: bool) -> Exported:
                     _add(archive, home, path, exported)
             manifest = Manifest(format=FORMAT, yat=__version__, entries=archive.namelist())
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
-        with scratch.open("r+b") as file:
-            os.fsync(file.fileno())
     return exported
 
 
@@ -80,7 +80,11 @@ def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
         exported.warnings.append("config.toml holds a key. The lines that hold it were left out.")
     else:
         try:
-            archive.write(path, name)
+            if (struck := _with_keys_struck(path, name)) is not None:
+                archive.writestr(name, struck)
+                exported.warnings.append(f"{name} holds a key. The export has {STRUCK} in its place.")
+            else:
+                archive.write(path, name)
         except UnicodeEncodeError:
             raise YatError(f"The name of {path} is not UTF-8. Rename it, and export again.") from None
     exported.files += path.is_file()
@@ -92,3 +96,11 @@ def _without_key(config: Path) -> bytes | None:
     lines = config.read_bytes().splitlines(keepends=True)
     kept = [line for line in lines if b"sk-ant-" not in line and not (len(key) > 8 and key in line)]
     return None if kept == lines else b"".join(kept)
+
+
+def _with_keys_struck(path: Path, name: str) -> bytes | None:
+    """None unless it holds one. A source stays as it is, since its citations carry its hash."""
+    if name.startswith("media/") or path.suffix not in _TEXTS or not path.is_file():
+        return None
+    text = path.read_bytes().decode(errors="surrogateescape")
+    return None if (struck := without_keys(text)) == text else struck.encode(errors="surrogateescape")

@@ -19,9 +19,10 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.home.typed_files import read_toml, validate
 from yat.memory.export_home import FORMAT, INPUTS, MANIFEST, Manifest
+from yat.memory.mending import IMPORT_SCRATCH
 from yat.memory.rebuild import Watch, rebuild_warehouse
+from yat.warehouse.connection import Warehouse
 
-SCRATCH = ".import-"
 _MAX_MANIFEST_BYTES = 100_000_000
 # zipfile raises the last two for an encrypted entry and for an unknown compression.
 _DAMAGED = (BadZipFile, zlib.error, EOFError, UnicodeDecodeError, RuntimeError, NotImplementedError)
@@ -39,9 +40,9 @@ def import_home(home: Home, source: Path, watch: Watch) -> Imported:
     is_new = not home.root.exists()
     home.create()
     try:
-        for leftover in home.root.glob(f"{SCRATCH}*"):  # of an import that was killed
+        for leftover in home.root.glob(f"{IMPORT_SCRATCH}*"):  # of an import that was killed
             shutil.rmtree(leftover)
-        with TemporaryDirectory(prefix=SCRATCH, dir=home.root) as folder:
+        with TemporaryDirectory(prefix=IMPORT_SCRATCH, dir=home.root) as folder:
             scratch = Home(Path(folder))
             imported = Imported(_unpack(source, scratch), env_names(scratch))
             warnings = _build(scratch, watch)
@@ -133,4 +134,10 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
             "Delete it unless you trust the archive."
         )
     use_harness_of(scratch)
-    return warnings + rebuild_warehouse(scratch, Clock.of(settings), watch)
+    warnings += rebuild_warehouse(scratch, Clock.of(settings), watch)
+    with Warehouse(scratch.warehouse).need() as connection:
+        bad = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY ALL").fetchall()
+    for file, line, reason in bad[:1]:
+        more = f" ({len(bad) - 1} more too)" * (len(bad) > 1)
+        warnings.append(f"Kept, but in quarantine: tracker/{file} line {line}{more}: {reason}.")
+    return warnings

@@ -33,14 +33,16 @@ def hold_retro(run: Run) -> None:
     """It is recorded last, so a run that fails half-way is done again in full."""
     with retro_files(run.home) as files:
         records, today = all_records(run.home), run.clock.today()
-        span = span_due(records, today, (run.clock.now(), new_id()))
+        # Records that follow one from a clock that ran ahead are timed after it, though their days are true.
+        now = max([(run.clock.now(), new_id()), *(record.order for record in records if record.day <= today)])
+        span = span_due(records, today, now)
         if not span:
             run.report.summary.append("retro: nothing new since the last one")
             return
         retro = look_back(records, maps_in(run.home, run.report.warnings), span)
         write(files.report(today), retro_page(retro))
         queued = _add_to_queue(files, retro)
-        run.journal.append(RetroHeld(first_day=span.first_day, last_day=span.last_day))
+        run.journal.append(RetroHeld(first_day=span.first_day, last_day=span.last_day), after=now)
     lessons = counted(sum(env.stats.lessons for env in retro.envs), "lesson")
     run.report.summary.append(f"retro: {lessons} looked back on in {files.report(today)}")
     run.report.summary.append(f"queue: {counted(queued, 'new item')} in {files.queue}")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from yat.errors import YatError
 from yat.home.settings import KEY_VARIABLE, Settings
 from yat.records.kinds import ModelCalled
+from yat.records.redaction import note_key
 
 if TYPE_CHECKING:
     from yat.model.wire import Wire
@@ -60,6 +61,7 @@ class ModelClient:
             )
         if not key.isascii() or not key.isprintable():
             raise ModelError(f"{KEY_VARIABLE} holds characters that no key has. Copy the key again.")
+        note_key(key)
         self.name = settings.model
         self._settings, self._key, self._stop_reason = settings, key, stop_reason
         self._wire: Wire | None = None

@@ -7,11 +7,15 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from io import FileIO
 from pathlib import Path
 from typing import Protocol
 
 from yat.records.kinds import Actor, Data
 from yat.records.record import VERSION, Record
+from yat.records.redaction import without_keys
+
+_TICK = timedelta(microseconds=1)
 
 
 class Clock(Protocol):
@@ -44,22 +48,37 @@ class Journal:
         self._clock = clock
         self._lesson = lesson
         self._latest: datetime | None = None
+        self._lines: list[bytes] = []
+        self._left_as: tuple[int, int] | None = None  # the file's inode and size
         self._lock = threading.Lock()
 
     def append(
-        self, data: Data, *, env: str | None = None, cites: Iterable[str] = (), actor: Actor | None = None
+        self,
+        data: Data,
+        *,
+        env: str | None = None,
+        cites: Iterable[str] = (),
+        actor: Actor | None = None,
+        after: tuple[datetime, str] | None = None,
     ) -> Record:
+        """`after` is the order of the last record that the writer knows of. This one is folded later."""
+        text = data.model_dump_json()
+        if (struck := without_keys(text)) != text:
+            data = data.model_validate_json(struck)
         with self._lock:
-            # A clock that steps back must not put an answer before its question.
-            now = self._clock.now()
-            at = self._latest = max(now, self._latest or now)
+            # A clock that was set back must not put an answer before its question. The day is still the clock's.
+            now, name = self._clock.now(), new_id()
+            at = max(now, self._latest or now)
+            if after and (at, name) <= after:
+                at = after[0] + _TICK
+            self._latest = at
             record = Record(
                 v=VERSION,
-                id=new_id(),
+                id=name,
                 kind=data.kind,
                 actor=actor or data.actor,
                 at=at,
-                day=self._clock.day(at),
+                day=self._clock.day(now),
                 env=env,
                 lesson=self._lesson,
                 cites=tuple(cites),
@@ -79,18 +98,30 @@ class Journal:
 
     def _write(self, line: bytes) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("a+b") as file:
-            is_new = file.tell() == 0
-            if not is_new:
-                file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":  # a full disk tore the last line: keep this one apart from it
-                    line = b"\n" + line
-            file.write(line)
-            file.flush()
-            os.fsync(file.fileno())
-        if is_new:
+        with self._path.open("a+b", buffering=0) as file:
+            status = os.fstat(file.fileno())
+            is_as_left = (status.st_ino, status.st_size) == self._left_as
+            rest = memoryview(line if is_as_left else self._mending(file) + line)
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+                os.fsync(file.fileno())
+            except OSError as error:
+                file.truncate(status.st_size)  # what was reported as not saved must not count later
+                error.filename = str(self._path)
+                raise
+            self._lines.append(line)
+            self._left_as = status.st_ino, file.tell()
+        if not is_as_left:
             sync_folder(self._path.parent)
             sync_folder(self._path.parent.parent)
+
+    def _mending(self, file: FileIO) -> bytes:
+        """Another program may have torn the last line, or put an older copy in the file's place."""
+        file.seek(0)
+        content = file.readall()
+        lost = (line for line in self._lines if line.rstrip() not in content)
+        return b"\n" * (content[-1:] not in (b"", b"\n")) + b"".join(lost)
 
 
 def sync_folder(folder: Path) -> None:

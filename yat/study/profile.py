@@ -71,7 +71,8 @@ class Profile:
         return row | {"status": decision}
 
     def _record(self, data: kinds.Data, *cites: str) -> None:
-        apply(self.desk.state.shared, self._journal.append(data, cites=cites))
+        shared = self.desk.state.shared
+        apply(shared, self._journal.append(data, cites=cites, after=shared.folded_to))
 
     def _find(self, name: str) -> Report:
         if row := next((r for r in self.lines(everything=True) if name in (str(r["number"] or ""), r["id"])), None):

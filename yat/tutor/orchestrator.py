@@ -10,11 +10,12 @@ from yat.model.client import ModelClient
 from yat.reading.document import clean
 from yat.records.journal import new_id
 from yat.records.kinds import LearnerSaid, TutorSaid
+from yat.records.redaction import without_keys
 from yat.study.desk import Desk
 from yat.study.digest import CLOSING_PATIENCE, digest
 from yat.study.lesson import Lesson
 from yat.study.traces import Tracer
-from yat.tutor import opener, wrap_up
+from yat.tutor import chat, opener, wrap_up
 from yat.tutor.capabilities import CAPABILITIES
 from yat.tutor.context import Capability, Handler, TurnContext
 from yat.tutor.dialogue import Dialogue
@@ -23,6 +24,7 @@ from yat.tutor.prompt import system_prompt
 from yat.tutor.reply_watch import ReplyWatch
 from yat.tutor.routing import Route, rerouted, route
 from yat.tutor.tools import TOOLS
+from yat.warehouse.seal import DamagedError, discarded
 
 MAX_MESSAGE_CHARS = 20_000
 _READ_LATER = "The lesson is saved, and the nightly flow reads it for memory."
@@ -68,6 +70,9 @@ class Orchestrator:
     def send(self, message: str, capability: str | None = None, *, recorded_reply: str | None = None) -> None:
         """A `recorded_reply` is history: it is taken as what the model said, and no call is made."""
         message = message.strip()
+        if (struck := without_keys(message)) != message:
+            self.events.emit("warning", "That message held a key, which was neither saved nor sent.")
+            message = struck
         if self.lesson:
             self._take(self.lesson, message, capability, recorded_reply)
         elif env := opener.picked_env(self.desk, message):
@@ -129,6 +134,7 @@ class Orchestrator:
 
     def _take(self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None) -> None:
         routed, turn = self._route(lesson, clean(message), wanted), self.last_turn
+        lesson = self.lesson or lesson  # catching up may have found the warehouse damaged
         waiting = turn.waiting if turn else None
         owner: Handler
         cites: tuple[str, ...]
@@ -148,7 +154,10 @@ class Orchestrator:
         turn.recorded_reply = recorded_reply
 
         def hear_and_run(turn: TurnContext) -> None:
-            turn.said = lesson.record(LearnerSaid(text=message), cites)  # before anything can go wrong
+            try:
+                turn.said = lesson.record(LearnerSaid(text=message), cites)  # before anything can go wrong
+            except OSError as error:
+                raise YatError(f"{describe(error)} That message was not saved: send it again afterwards.") from error
             if len(message) > MAX_MESSAGE_CHARS:
                 raise YatError(
                     f"That message is saved, but over the limit of {MAX_MESSAGE_CHARS:,} characters. "
@@ -197,6 +206,9 @@ class Orchestrator:
             retry = " /retry sends it again." if self._dialogue and self._dialogue.unanswered else ""
             self.events.emit("warning", f"Stopped. Your message is saved.{retry}")
             return True
+        except DamagedError as damage:
+            self.events.emit("warning", f"{discarded(damage.warehouse)} This lesson goes on from your files.")
+            return self._guarded(self._go_on_from_the_records)
         except SystemExit:
             self.events.emit("error", "A plugin tried to exit, which ended this turn.")
         except Exception as error:
@@ -205,6 +217,13 @@ class Orchestrator:
             if not self.events.has_failed:
                 self.events.emit("error", describe(error))
         return False
+
+    def _go_on_from_the_records(self) -> None:
+        if self.lesson and (turn := self.last_turn):
+            self.let_go()
+            self.desk.reload()
+            turn.lesson, turn.dialogue, turn.waiting = self.attach(self.lesson.env), self._dialogue, None
+            chat.go_on(turn)
 
     def _remember(self, turn: TurnContext) -> None:
         """Records the engine's words. A source's are cited by the question, and not copied."""

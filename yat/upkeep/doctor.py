@@ -25,6 +25,7 @@ from yat.upkeep.entries import usual_scheduler
 from yat.upkeep.servers import prefect_answers, served_at, status_of, without_login
 from yat.upkeep.unattended import settings_on_file, unattended_warnings
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.seal import is_damaged
 from yat.warehouse.tail import read_tail
 
 Status = Literal["ok", "warning", "error"]
@@ -72,7 +73,9 @@ def examine(home: Home) -> list[Finding]:
 class _Doctor:
     def __init__(self, home: Home) -> None:
         self.home = home
-        self.warehouse = Warehouse(home.warehouse)
+        self.is_damaged = is_damaged(home.warehouse)
+        # Reading a damaged one would delete it.
+        self.warehouse = Warehouse(home.warehouse / "unread" if self.is_damaged else home.warehouse)
 
     @cached_property
     def clock(self) -> Clock:
@@ -87,6 +90,8 @@ class _Doctor:
             yield "ok", str(self.home.root)
         else:
             yield "error", f"{self.home.root} cannot be written to. Check its owner and permissions."
+        if self.home.is_open_to_others():
+            yield "warning", f"Other users may be able to read it. `chmod 700 {self.home.root}` makes it private."
 
     def settings(self) -> Results:
         zone = self.clock.zone or "the machine's time zone"
@@ -114,6 +119,7 @@ class _Doctor:
     def freshness(self) -> Results:
         if self.state.published_at is None:
             what = "cannot be read by this version of yat" if self.home.warehouse.exists() else "is not built yet"
+            what = "is damaged, or was changed by another program" if self.is_damaged else what
             yield "warning", f"The warehouse {what}. `yat run nightly` builds it; lessons work without it."
             return
         notices = (warehouse_notice(self.home, self.clock, self.warehouse, self.state, e) for e in env_names(self.home))
@@ -148,7 +154,7 @@ class _Doctor:
             yield "ok", "No flow has run yet."
 
     def schedules(self) -> Results:
-        found = slots(self.home, load_settings(self.home))
+        found = slots(self.home, load_settings(self.home), self.warehouse)
         first_day = min((day.name for day in self.home.tracker.glob("????-??-??")), default=str(date.max))
         for slot in found:
             # A home that is younger than the flow's last time has missed nothing.
@@ -171,7 +177,7 @@ class _Doctor:
             yield "ok", f"{settings.model} at {without_login(settings.base_url)}, which answers."
         else:
             yield "error", f"No model server answers at {without_login(settings.base_url)}. Start it."
-        meter = Meter(self.home, Warehouse(self.home.warehouse), Clock.of(settings), settings.budget)
+        meter = Meter(self.home, self.warehouse, Clock.of(settings), settings.budget)
         if stopped := meter.stop_reason(settings.model):
             yield "warning", stopped
         if not find_key(settings):

@@ -8,6 +8,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.study.runs import PastRun, latest_runs
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.seal import despite_damage
 
 # Not at the next call: a fault that lasts would then be paid for every hour.
 _RETRY_AFTER = timedelta(days=1)
@@ -24,11 +25,11 @@ class Slot:
     is_due: bool
 
 
-def slots(home: Home, settings: Settings) -> list[Slot]:
+def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) -> list[Slot]:
     """One for each schedule that is on. A home with no env has nothing to do."""
     clock = Clock.of(settings)
     now = clock.now()
-    runs = latest_runs(home, Warehouse(home.warehouse), until=now + _CLOCK_SLACK)
+    runs = latest_runs(home, warehouse or Warehouse(home.warehouse), until=now + _CLOCK_SLACK)
     has_work = bool(env_names(home))
     found = []
     for flow, cron in settings.schedules.crons(clock.zone).items():
@@ -38,7 +39,7 @@ def slots(home: Home, settings: Settings) -> list[Slot]:
 
 
 def due_flows(home: Home, settings: Settings) -> list[str]:
-    return [slot.flow for slot in slots(home, settings) if slot.is_due]
+    return [slot.flow for slot in despite_damage(lambda: slots(home, settings)) if slot.is_due]
 
 
 def _is_due(run: PastRun | None, last_time: datetime, now: datetime) -> bool:

@@ -11,6 +11,7 @@ import duckdb
 from yat import __version__
 from yat.errors import YatError
 from yat.home.paths import bundled
+from yat.warehouse.seal import DamagedError, discard_if_damaged
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -80,7 +81,10 @@ class Warehouse:
                     self._reader = self._attach()
                 yield self._reader
         except (duckdb.IOException, duckdb.SerializationException) as error:
-            raise YatError(f"{self.path} is damaged. Delete it and run `yat run nightly`: nothing is lost.") from error
+            self._reader = None  # so that a read which is still open around this one goes on without it
+            if discard_if_damaged(self.path) or not self.path.exists():
+                raise DamagedError(self.path) from error
+            raise YatError(f"{self.path} could not be read: {error}") from error
         finally:
             self._depth -= 1
             if not self._depth:

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
+from yat.warehouse.rescue import rescue_records
+from yat.warehouse.seal import DamagedError, discard_if_damaged, seal_of, sealing
 
 _LOCK_WAIT_SECONDS = 600
 # The version lets DuckDB 1.5 tools open the file. A change rewrites its whole group of rows, and a group of the
@@ -29,21 +32,18 @@ def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(target.with_name(".lock"), timeout=_LOCK_WAIT_SECONDS):
+            rescue_records(home)
             try:
                 with _staged(target, staging) as connection:
                     yield connection
                     now = clock.now().replace(tzinfo=None)
                     connection.execute("UPDATE internal.build SET published_at = ?, edition = uuid()", [now])
-                with staging.open("r+b") as file:
-                    os.fsync(file.fileno())
-                _log_of(target).unlink(missing_ok=True)  # another client's leftover would be replayed into ours
-                staging.replace(target)
-                sync_folder(target.parent)
+                _put_in_place(staging, target)
             finally:
                 _remove(staging)
     except Timeout:
         raise YatError("Another yat process has been publishing for ten minutes. Stop it, or try later.") from None
-    except (duckdb.ConstraintException, duckdb.IOException) as error:
+    except (duckdb.ConstraintException, duckdb.OperationalError, duckdb.FatalException) as error:
         raise YatError(
             f"The warehouse could not be written, so the last good one stays: {error} "
             f"If the disk has room, delete {target} and run `yat run nightly`."
@@ -55,7 +55,7 @@ def _staged(target: Path, staging: Path) -> Iterator[Connection]:
     _remove(staging)
     is_update = Warehouse(target).is_usable()
     if is_update:
-        shutil.copyfile(target, staging)
+        _copy_if_sound(target, staging)
     with closing(connect()) as connection:
         attach(connection, staging, _STORAGE)
         connection.begin()
@@ -65,6 +65,25 @@ def _staged(target: Path, staging: Path) -> Iterator[Connection]:
         yield connection
         connection.commit()
         connection.execute("CHECKPOINT")
+
+
+def _copy_if_sound(target: Path, staging: Path) -> None:
+    # The checksum is taken while the disk is busy, here and below.
+    with ThreadPoolExecutor(1) as beside:
+        copied = beside.submit(shutil.copyfile, target, staging)
+        if discard_if_damaged(target):
+            raise DamagedError(target)  # not a new one, since the caller counts on the sources in the old
+        copied.result()
+
+
+def _put_in_place(staging: Path, target: Path) -> None:
+    with ThreadPoolExecutor(1) as beside, staging.open("r+b") as file:
+        seal = beside.submit(seal_of, staging)
+        os.fsync(file.fileno())
+    _log_of(target).unlink(missing_ok=True)  # another client's leftover would be replayed into ours
+    with sealing(seal.result()):
+        staging.replace(target)
+        sync_folder(target.parent)
 
 
 def _log_of(database: Path) -> Path:

@@ -17,13 +17,12 @@ from yat.memory.forgetting.in_deeptutor import erase_held
 from yat.memory.forgetting.journal_lines import Line, write_lines
 from yat.memory.forgetting.plan import Plan, line_hash
 from yat.memory.forgetting.unfinished import Intent, drop_intent, keep_intent
-from yat.memory.import_home import SCRATCH
 from yat.memory.ledger import ANY_RUN
+from yat.memory.mending import delete, scratch_in
 from yat.memory.rebuild import Watch, rebuild_warehouse
 from yat.memory.retro_files import scrub
 from yat.records.journal import Journal, new_id
 from yat.records.kinds import Forgotten
-from yat.study.knowledge_base import STAGING
 from yat.study.runs import lock_file
 
 _LOCK = ".lock"
@@ -46,10 +45,10 @@ def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
     with _at_once(home.warehouse.with_name(_LOCK)):
         keep_intent(home, intent)
         for path in _caches(home):
-            _delete(path)
+            delete(path)
         # Files before records: it is the records that say which files to look for.
         for path, content in plan.files.items():
-            _delete(path) if content is None else _write(path, content)
+            delete(path) if content is None else _write(path, content)
         warnings = [warning for held in plan.in_deeptutor for warning in erase_held(home, held)]
         _rewrite_journal(home, plan)
         scrub(home, set(intent.erased))
@@ -82,21 +81,12 @@ def _at_once(lock: Path) -> Iterator[None]:
 def _caches(home: Home) -> list[Path]:
     """Whole files, since a database keeps deleted rows in its free blocks; and what killed commands left behind."""
     databases = [path for folder in (home.warehouse.parent, home.prefect) for path in folder.glob("*")]
-    scratch = [*home.root.glob(f"{SCRATCH}*"), *home.root.glob(f"{STAGING}*"), *home.root.rglob(".????????.part")]
-    scratch += (home.root / "media" / ".versions").glob(".*")
     return [
         *(path for path in databases if path.name != _LOCK),
         *home.root.glob("due.log"),
         replies_folder(home),
-        *scratch,
+        *scratch_in(home),
     ]
-
-
-def _delete(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -1,7 +1,6 @@
 """The journal line by line, bad lines too, and the one place where a line is ever changed."""
 
 import codecs
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -39,10 +38,8 @@ def records_in(lines: Lines) -> list[Record]:
 
 def write_lines(path: Path, lines: Iterable[bytes]) -> None:
     if content := b"".join(line + b"\n" for line in lines):
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
     else:
         path.unlink(missing_ok=True)
     sync_folder(path.parent)

@@ -1,6 +1,5 @@
 """What a forgetting has settled on, kept until it is done. Once some records are gone, it could not be found again."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
 
@@ -40,10 +39,8 @@ def unfinished(home: Home) -> dict[Target, Intent]:
 
 
 def keep_intent(home: Home, intent: Intent) -> None:
-    with replacing(_path(home, intent.target)) as scratch, scratch.open("wb") as file:
-        file.write(intent.model_dump_json().encode())
-        file.flush()
-        os.fsync(file.fileno())
+    with replacing(_path(home, intent.target)) as scratch:
+        scratch.write_bytes(intent.model_dump_json().encode())
     sync_folder(home.root)
 
 

@@ -18,6 +18,7 @@ from yat.home.harness import harness_text, shipped_harness
 from yat.home.paths import replacing
 from yat.records.journal import new_id
 from yat.records.kinds import Spot
+from yat.records.redaction import without_keys
 
 _PARTS, _PART_CHARS = 3, 9500  # hooks.json has a hook for each part, and Claude Code cuts one at 10,000
 _OVER = "The yat lesson has ended, so this is neither graded nor recorded. Its `session` skill opens a new one."
@@ -107,7 +108,7 @@ class Conversation:
     def _write(self, name: str, text: str) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(self.folder / name) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+            scratch.write_text(without_keys(text), encoding="utf-8")
 
 
 def _context(text: str, **beside: str) -> str:

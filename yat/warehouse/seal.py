@@ -1,0 +1,77 @@
+"""Tells a warehouse that is as it was published from one that has been damaged or changed since.
+
+DuckDB checks a block only as it reads it, so a publish would copy the damage along. Each publish therefore leaves an
+empty file that is named for the checksum of its warehouse.
+"""
+
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from yat.errors import YatError
+
+_PREFIX = ".seal-"
+_CHUNK_BYTES = 1 << 20
+
+T = TypeVar("T")
+
+
+class DamagedError(YatError):
+    def __init__(self, warehouse: Path) -> None:
+        super().__init__(warehouse)
+        self.warehouse = warehouse
+
+    def __str__(self) -> str:
+        return f"{discarded(self.warehouse)} Try again; `yat run nightly` builds it anew."
+
+
+def discarded(warehouse: Path) -> str:
+    return f"{warehouse} was damaged, or changed by another program, so yat has deleted it. No record is lost."
+
+
+def seal_of(warehouse: Path) -> Path:
+    with warehouse.open("rb") as file:
+        return _seal_of(file, warehouse.parent)
+
+
+def _seal_of(file: BinaryIO, folder: Path) -> Path:
+    checksum = 0
+    while chunk := file.read(_CHUNK_BYTES):
+        checksum = zlib.crc32(chunk, checksum)
+    return folder / f"{_PREFIX}{checksum:08x}"
+
+
+@contextmanager
+def sealing(seal: Path) -> Iterator[None]:
+    """Both seals hold while the block puts the new warehouse in place, so a kill leaves either one sealed."""
+    seal.touch()
+    yield
+    for old in set(seal.parent.glob(f"{_PREFIX}*")) - {seal}:
+        old.unlink()
+
+
+def is_damaged(warehouse: Path) -> bool:
+    """It reads the whole file, and needs no lock."""
+    with suppress(FileNotFoundError), warehouse.open("rb") as file:
+        is_sealed = _seal_of(file, warehouse.parent).exists()
+        # A publish in the meantime takes the old seal away, with the old file.
+        return not is_sealed and os.path.samestat(os.fstat(file.fileno()), warehouse.stat())
+    return False
+
+
+def discard_if_damaged(warehouse: Path) -> bool:
+    """Everything works without a warehouse, and nothing is in it alone."""
+    if found := is_damaged(warehouse):
+        warehouse.unlink(missing_ok=True)
+    return found
+
+
+def despite_damage(load: Callable[[], T]) -> T:
+    """For work that writes nothing: its second try finds no warehouse, and reads the records."""
+    try:
+        return load()
+    except DamagedError:
+        return load()
