@@ -104,6 +104,8 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
         journal = Journal(home.tracker, clock, RUN_FILES)
         run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id)
         with _finishing(run, flow):
+            if post:  # no stage of another run
+                _mend(run)
             yield run
         if post:
             _post_ledger(run)
@@ -128,6 +130,15 @@ def _finishing(run: Run, flow: str) -> Iterator[None]:
         checks=tuple(run.checks),
     )
     run.journal.append(finished, cites=[run.id])
+
+
+def _mend(run: Run) -> None:
+    from yat.memory.mending import mend  # an idle `yat run due` needs none of what it imports
+
+    try:
+        run.report.warnings += mend(run.home)
+    except (YatError, OSError) as error:
+        run.report.warnings.append(describe(error))
 
 
 def _post_ledger(run: Run) -> None:

@@ -13,6 +13,7 @@ from yat.study.sources import find_changes, store
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
+from yat.warehouse.seal import discard_if_damaged
 
 Watch = Callable[[Path], OnProgress]
 
@@ -33,7 +34,7 @@ def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
 
 def catch_up(home: Home, clock: Clock) -> list[str]:
     """Publishes the new records, and leaves changed media to the flows. Returns what `rebuild_warehouse` does."""
-    if not Warehouse(home.warehouse).is_usable():
+    if discard_if_damaged(home.warehouse) or not Warehouse(home.warehouse).is_usable():
         return rebuild_warehouse(home, clock, unwatched)
     with publishing(home, clock) as staged:
         load_records(staged, home)

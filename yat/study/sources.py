@@ -25,6 +25,7 @@ from yat.warehouse.library import Library
 from yat.warehouse.load_records import load_records
 from yat.warehouse.load_sources import load_source, remove_source
 from yat.warehouse.publish import publishing
+from yat.warehouse.seal import discard_if_damaged
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def add_sources(
     watch: Callable[[Path], OnProgress] = unwatched,
 ) -> Added:
     """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept."""
+    discard_if_damaged(home.warehouse)
     warehouse = Warehouse(home.warehouse)
     with warehouse.read() as connection:
         recorded = load_state(home, warehouse, [env]).envs[env].sources
@@ -171,7 +173,7 @@ def store(
         elif not has_hash(target, source.sha256):
             continue  # it changed again while it was being read, and the next run will see that
         if recorded.get(source.stem) != source:
-            journal.append(source, env=reading.env, actor=actor)
+            journal.append(source, env=reading.env, actor=actor, after=state.envs[reading.env].folded_to)
             recorded[source.stem] = source
         load_source(staged, reading.env, source, reading.document, target.stat())
         with replacing(home.index_file(reading.env, source.stem)) as scratch:
@@ -181,7 +183,8 @@ def store(
 
 
 def note_removal(home: Home, journal: Journal, env: str, stem: str, actor: Actor) -> None:
-    journal.append(SourceRemoved(stem=stem), env=env, actor=actor)
+    known = load_state(home, Warehouse(home.warehouse), [env]).envs[env].folded_to
+    journal.append(SourceRemoved(stem=stem), env=env, actor=actor, after=known)
     home.index_file(env, stem).unlink(missing_ok=True)
 
 

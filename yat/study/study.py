@@ -77,8 +77,11 @@ class Study:
 
     def record(self, data: Data, cites: Iterable[str] = (), *, shared: bool = False) -> Record:
         self.need_present()
-        record = self._journal.append(data, env=None if shared else self.env.name, cites=cites)
-        apply(self.shared if shared else self.progress, record)
+        progress = self.shared if shared else self.progress
+        record = self._journal.append(
+            data, env=None if shared else self.env.name, cites=cites, after=progress.folded_to
+        )
+        apply(progress, record)
         self._board = None
         return record
 

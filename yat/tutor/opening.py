@@ -10,12 +10,17 @@ from yat.tutor.events import Sink
 from yat.tutor.orchestrator import Orchestrator
 from yat.tutor.reply_watch import lesson_judge
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.seal import despite_damage
 
 
 def open_lesson(
     home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str = ""
 ) -> Orchestrator:
     """A `command` takes the place of the first question."""
+    return despite_damage(partial(_open, home, settings, key, env, sink, command))
+
+
+def _open(home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str) -> Orchestrator:
     warehouse = Warehouse(home.warehouse)
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
         desk = Desk(home, Clock.of(settings), warehouse)
