@@ -6,7 +6,6 @@ server and any extraction workers. Records and publishes are built to survive th
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -15,23 +14,24 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
-from yat.errors import YatError, describe, wants_traceback
+from yat.errors import YatError
 from yat.home.paths import Home
+from yat.home.school import School
 from yat.memory.ledger import Report
+from yat.memory.school_run import Outcome, SchoolReport, clear_up, school_run
 
-from .runner import OnStart, Watch, run_flow
+from .children import kill_group, open_channel, start_child
+from .cluster import try_cluster
+from .runner import OnStart, Watch, _server, configure, run_flow
 from .serving import serve
 
 _GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
 
-Send = Callable[..., None]
-
 
 def run_apart(home: Home, name: str, on_start: OnStart) -> Report:
-    with _apart("child", [str(home.root), name], grace=0) as process:
+    with _apart(child, [str(home.root), name], grace=0) as process:
         report = _listen(_messages(process), on_start)
         process.wait()
     if not report:
@@ -39,9 +39,33 @@ def run_apart(home: Home, name: str, on_start: OnStart) -> Report:
     return report
 
 
+def run_homes_apart(
+    school: School, options: dict[str, Any], on_start: Callable[[], None], hear: Callable[[Outcome], None]
+) -> SchoolReport:
+    """`options` are the other parameters of the flow. Each home is heard of as it ends."""
+    outcomes, extracted = [], None
+    try:
+        with _apart(homes_child, [str(school.root), json.dumps(options)], grace=0) as process:
+            for message in _messages(process):
+                match message:
+                    case ["started"]:
+                        on_start()
+                    case ["home", fields]:
+                        outcomes.append(Outcome(**fields))
+                        hear(outcomes[-1])
+                    case ["extracted", count]:
+                        extracted = count
+            process.wait()
+    finally:
+        clear_up(school)
+    if extracted is None:
+        raise YatError(f"The run died with status {process.returncode}. What was saved is kept; run it again.")
+    return SchoolReport(sorted(outcomes, key=lambda outcome: outcome.home), extracted)
+
+
 def serve_apart(home: Home, port: int, hear: Callable[[str, str], None]) -> None:
     """Passes on the scheduler's news, each with its kind, until an exception such as Ctrl-C ends it."""
-    with _apart("serving_child", [str(home.root), str(port)], grace=_GRACE_SECONDS) as process:
+    with _apart(serving_child, [str(home.root), str(port)], grace=_GRACE_SECONDS) as process:
         for kind, text in _messages(process):
             hear(kind, text)
         process.wait()
@@ -49,10 +73,8 @@ def serve_apart(home: Home, port: int, hear: Callable[[str, str], None]) -> None
 
 
 @contextmanager
-def _apart(function: str, arguments: list[str], grace: float) -> Iterator[subprocess.Popen[bytes]]:
-    # -P keeps the working directory's files from shadowing a library.
-    command = [sys.executable, "-P", "-c", f"from {__name__} import {function}; {function}()", *arguments]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as process:
+def _apart(function: Callable[[], None], arguments: list[str], grace: float) -> Iterator[subprocess.Popen[bytes]]:
+    with start_child(function, arguments) as process:
         assert process.stdin
         try:
             yield process
@@ -62,7 +84,7 @@ def _apart(function: str, arguments: list[str], grace: float) -> Iterator[subpro
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(grace)
             finally:  # a second Ctrl-C cuts the grace short
-                _kill_group(process.pid)
+                kill_group(process.pid)
 
 
 def _messages(process: subprocess.Popen[bytes]) -> Iterator[list[Any]]:
@@ -86,17 +108,9 @@ def _listen(messages: Iterable[list[Any]], on_start: OnStart) -> Report | None:
     return None
 
 
-def _kill_group(leader: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):  # it has ended already
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True, check=False)
-        else:
-            os.killpg(leader, signal.SIGKILL)
-
-
 def child() -> None:
     """Takes the home and the flow's name as arguments."""
-    send = _channel()
+    send = open_channel()
 
     def on_start() -> Watch:
         send("started")
@@ -106,9 +120,29 @@ def child() -> None:
     send("report", asdict(run_flow(Home(Path(sys.argv[1])), sys.argv[2], on_start)))
 
 
+def homes_child() -> None:
+    """Takes the folder of homes and the flow's other parameters, as JSON, as arguments."""
+    send, school, options = open_channel(), School(Path(sys.argv[1])), json.loads(sys.argv[2])
+    _end_with_parent(lambda: None)
+    with school_run(school) as trial:  # what is wrong should not wait for Prefect to start
+        configure(school.prefect, None)
+        if options["dask"]:
+            try_cluster(options["dask"], trial)
+    with _server(school.prefect):
+        from .homes import HEAR, HomesFailedError, nightly_homes
+
+        send("started")
+        HEAR.set(lambda outcome: send("home", asdict(outcome)))
+        try:
+            report = nightly_homes(school.root, **options)
+        except HomesFailedError as failure:
+            report = failure.report
+        send("extracted", report.extracted)
+
+
 def serving_child() -> None:
     """Takes the home and the port as arguments."""
-    send, ready, stop = _channel(), threading.Event(), threading.Event()
+    send, ready, stop = open_channel(), threading.Event(), threading.Event()
 
     def wind_down() -> None:
         stop.set()
@@ -117,32 +151,13 @@ def serving_child() -> None:
 
     _end_with_parent(wind_down)
     serve(Home(Path(sys.argv[1])), int(sys.argv[2]), send, ready, stop)
-    _kill_group(os.getpid())
-
-
-def _channel() -> Send:
-    """Reports to the parent on stdout, a JSON list to a line. A crash is reported there too."""
-    channel = os.fdopen(os.dup(1), "wb", buffering=0)
-    os.dup2(2, 1)  # so that a stray print is no message
-
-    def send(*message: object) -> None:
-        with suppress(BrokenPipeError):  # the parent is gone, and this group is about to follow
-            channel.write(json.dumps(message).encode() + b"\n")
-
-    def on_crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if isinstance(error, Exception) and not wants_traceback(error):
-            send("failed", describe(error))
-        else:
-            sys.__excepthook__(kind, error, trace)
-
-    sys.excepthook = on_crash
-    return send
+    kill_group(os.getpid())
 
 
 def _end_with_parent(wind_down: Callable[[], None]) -> None:
     def watch() -> None:
         os.read(0, 1)  # nothing is ever written, so this returns only when the parent is gone, however it went
         wind_down()
-        _kill_group(os.getpid())
+        kill_group(os.getpid())
 
     threading.Thread(target=watch, daemon=True).start()

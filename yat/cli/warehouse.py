@@ -4,6 +4,7 @@ import importlib
 from contextlib import ExitStack
 from dataclasses import asdict
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -49,16 +50,44 @@ def run(
     flow: Annotated[
         Flow, typer.Argument(help="nightly runs the first three; due runs the schedules that were missed.")
     ],
+    homes: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="With nightly: run it for every home in this folder.")
+    ] = None,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="With --homes: use the cluster of this Dask scheduler.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="With --homes: processes on this machine. Default: one for each core.")
+    ] = None,
+    timeout: Annotated[
+        int | None, typer.Option(min=1, max=604_800, help="With --homes: seconds for one home. Default: two hours.")
+    ] = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run a flow now: read new files, fold new records, check, and publish the warehouse."""
+    if homes is not None:
+        from yat.cli.school import run_school
+
+        _refuse(flow is not Flow.NIGHTLY, "--homes", "Only nightly runs over many homes.")
+        _refuse(bool(home or context.obj), "--homes", "Give either this or --home.")
+        _refuse(dask is not None and not dask.strip(), "--dask", "It takes an address, such as tcp://10.0.0.5:8786.")
+        _refuse(bool(dask and workers), "--workers", "With --dask, the cluster's own workers are used.")
+        run_school(homes, dask and dask.strip(), workers, timeout, as_json)
+        return
+    for option, value in {"--dask": dask, "--workers": workers, "--timeout": timeout}.items():
+        _refuse(value is not None, option, "It needs --homes.")
     folder = home_of(context, home)
     settings = settings_for_a_run(folder)
     if flow is Flow.DUE:
         _run_due(folder, settings, as_json)
     else:
         _show(_run_apart(folder, flow), folder, {"flow": flow.value}, as_json)
+
+
+def _refuse(is_wrong: bool, option: str, reason: str) -> None:
+    if is_wrong:
+        raise typer.BadParameter(reason, param_hint=option)
 
 
 def settings_for_a_run(home: Home) -> Settings:

@@ -5,8 +5,8 @@ import sys
 from importlib.util import find_spec
 from typing import Literal
 
-Extra = Literal["ocr", "speech"]
-_MODULES: dict[Extra, str] = {"ocr": "rapidocr", "speech": "faster_whisper"}
+Extra = Literal["ocr", "speech", "dask"]
+_MODULES: dict[Extra, str] = {"ocr": "rapidocr", "speech": "faster_whisper", "dask": "prefect_dask"}
 
 
 def is_installed(extra: Extra) -> bool:

@@ -8,12 +8,16 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home, replacing
 from yat.reading.document import Document
 from yat.reading.extract import OnProgress, check_readable, extract, is_supported
 from yat.study.folders import files_under
+
+if TYPE_CHECKING:
+    from yat.study.shared_extractions import SharedExtractions
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,14 @@ def has_hash(path: Path, sha256: str) -> bool:
         return False
 
 
-def read_file(home: Home, env: str, path: Path, encoding: str | None, on_progress: OnProgress | None = None) -> Reading:
+def read_file(
+    home: Home,
+    env: str,
+    path: Path,
+    encoding: str | None,
+    on_progress: OnProgress | None = None,
+    shared: "SharedExtractions | None" = None,
+) -> Reading:
     """Reads a private copy, which is then kept: a citation must outlive any later edit of the file."""
     copy = home.version(f".{secrets.token_hex(4)}", path.name)
     try:
@@ -61,7 +72,10 @@ def read_file(home: Home, env: str, path: Path, encoding: str | None, on_progres
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
         sha256 = _file_hash(copy)
-        document = extract(copy, encoding, on_progress, home.transcript(sha256))
+        if shared:
+            document = shared.extract(copy, sha256, encoding, home.transcript(sha256))
+        else:
+            document = extract(copy, encoding, on_progress, home.transcript(sha256))
         copy.replace(home.version(sha256, path.name))
         return Reading(env, path, sha256, encoding, document)
     except Exception as error:  # whatever one file does to a parser, the other files go on

@@ -1,0 +1,156 @@
+"""The nightly run of every home in a folder: a task for each, on this machine or on a Dask cluster."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from prefect import flow, get_client, get_run_logger, task
+from prefect.cache_policies import NO_CACHE
+from prefect.futures import PrefectFuture
+from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
+
+from yat.errors import YatError, wants_traceback
+from yat.home.school import School
+from yat.memory.school_run import DEFAULT_TIMEOUT_SECONDS, Outcome, SchoolReport, SchoolRun, school_run
+from yat.reading.pdf_workers import count_cores
+
+from .cluster import CONNECT_SECONDS, try_cluster
+from .home_process import run_in_process
+
+# Hears of each home as it ends. It is no flow parameter, since Prefect stores those.
+HEAR: ContextVar[Callable[[Outcome], None]] = ContextVar("hear", default=lambda outcome: None)
+
+_IN_FLIGHT = 2000  # tasks; each carries Prefect's context, which a scheduler would otherwise hold for every home
+_PATIENCE_SECONDS = (2.0, 30.0)  # for another run in a home, at the first try and at the last
+_POLL_SECONDS = 2
+_DESERTED_SECONDS = 60  # Dask itself would wait for a worker for ever
+
+
+class HomeFailedError(YatError):
+    """Raising is how a task tells Prefect that it failed."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome)
+        self.outcome = outcome
+
+    def __str__(self) -> str:
+        return " ".join(self.outcome.problems)
+
+
+class HomesFailedError(YatError):
+    def __init__(self, report: SchoolReport) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return self.report.failure()
+
+
+@task(task_run_name="nightly {name}", cache_policy=NO_CACHE, persist_result=False)
+def nightly_home(homes: Path, run: str, name: str, patience: float, timeout: float) -> Outcome:
+    outcome = run_in_process(SchoolRun(School(homes), run), name, patience, timeout)
+    if outcome.problems:
+        raise HomeFailedError(outcome)
+    return outcome
+
+
+@flow(name="nightly-homes", persist_result=False)
+def nightly_homes(
+    homes: Path, dask: str | None = None, workers: int | None = None, timeout: float = DEFAULT_TIMEOUT_SECONDS
+) -> SchoolReport:
+    """`dask` is a scheduler's address. Without it, `workers` homes are done at once. `timeout` is for each."""
+    school, log, outcomes = School.locate(homes), get_run_logger(), []
+    roll = school.roll()
+    for reason in roll.skipped:
+        log.warning("%s", reason)
+    with school_run(school) as run, _runner(run, dask, workers) as (runner, has_workers):
+        for outcome in _fan_out(runner, has_workers, run, roll.homes, timeout):
+            if outcome.problems:
+                log.error("%s failed: %s", outcome.home, " ".join(outcome.problems))
+            outcomes.append(outcome)
+            HEAR.get()(outcome)
+        report = SchoolReport(sorted(outcomes, key=lambda outcome: outcome.home), run.count_extractions())
+    log.info("Homes: %d. Failed: %d. Files extracted: %d.", len(outcomes), len(report.failed), report.extracted)
+    if report.failed:
+        raise HomesFailedError(report)
+    return report
+
+
+@contextmanager
+def _runner(
+    run: SchoolRun, dask: str | None, workers: int | None
+) -> Iterator[tuple[TaskRunner[Any], Callable[[], bool]]]:
+    if not dask:
+        # Each thread only waits for its process. In Prefect's process pool, one death would fail every home.
+        with ThreadPoolTaskRunner[Any](max_workers=workers or count_cores()) as threads:
+            yield threads, lambda: True
+        return
+    api_url = str(get_client(sync_client=True).api_url)
+    try_cluster(dask, run, api_url)
+    from prefect_dask.task_runners import DaskTaskRunner
+
+    cluster = DaskTaskRunner(address=dask, client_kwargs={"timeout": CONNECT_SECONDS})
+    # A temporary server is in no setting, and each worker would start one of its own.
+    with temporary_settings({PREFECT_API_URL: api_url}), cluster:
+        yield cluster, lambda: _has_workers(cluster.client)
+
+
+def _has_workers(client: Any) -> bool:
+    try:
+        return client.status == "running" and bool(client.nthreads())
+    except OSError:
+        return False
+
+
+def _fan_out(
+    runner: TaskRunner[Any], has_workers: Callable[[], bool], run: SchoolRun, names: list[str], timeout: float
+) -> Iterator[Outcome]:
+    """A home that was cut short has one more try, after the others. Dask itself moves a dead worker's homes."""
+    waiting, ended = deque(names), queue.SimpleQueue[str]()
+    going: dict[str, PrefectFuture[Outcome]] = {}
+    first_tries: dict[str, Outcome] = {}
+    last_sign = time.monotonic()
+    while waiting or going:
+        if time.monotonic() - last_sign > _DESERTED_SECONDS:
+            cause = "The Dask cluster was lost, or had no workers left."
+            yield from (Outcome(name, problems=[cause]) for name in [*going, *waiting])
+            return
+        if waiting and len(going) < _IN_FLIGHT and ended.empty():
+            name = waiting.popleft()
+            patience = min(_PATIENCE_SECONDS[name in first_tries], timeout / 2)
+            parameters = {"homes": run.school.root, "run": run.id, "name": name}
+            going[name] = runner.submit(nightly_home, parameters | {"patience": patience, "timeout": timeout})
+            going[name].add_done_callback(lambda _, name=name: ended.put(name))  # type: ignore[misc]
+            last_sign = time.monotonic()
+            continue
+        try:
+            name = ended.get(timeout=_POLL_SECONDS)
+        except queue.Empty:
+            last_sign = time.monotonic() if has_workers() else last_sign
+            continue
+        outcome, last_sign = _outcome_of(name, going.pop(name)), time.monotonic()
+        if outcome.was_cut_short and name not in first_tries and has_workers():
+            first_tries[name] = outcome
+            waiting.append(name)
+            continue
+        if name in first_tries and not outcome.problems:
+            outcome.warnings.append(f"This was its second try. At the first: {' '.join(first_tries[name].problems)}")
+        yield outcome
+
+
+def _outcome_of(name: str, future: PrefectFuture[Outcome]) -> Outcome:
+    try:
+        return future.result()
+    except HomeFailedError as failure:
+        return failure.outcome
+    except Exception as error:  # whatever befell one task, such as the loss of its workers, the others go on
+        if wants_traceback(error):
+            raise
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        return Outcome(name, problems=[f"Its task was lost ({cause})."], was_cut_short=True)
