@@ -134,10 +134,9 @@ def homes_child() -> None:
         send("started")
         HEAR.set(lambda outcome: send("home", asdict(outcome)))
         try:
-            report = nightly_homes(school.root, **options)
+            send("extracted", nightly_homes(school.root, **options).extracted)
         except HomesFailedError as failure:
-            report = failure.report
-        send("extracted", report.extracted)
+            send("extracted", failure.extracted)
 
 
 def serving_child() -> None:

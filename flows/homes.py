@@ -44,12 +44,14 @@ class HomeFailedError(YatError):
 
 
 class HomesFailedError(YatError):
-    def __init__(self, report: SchoolReport) -> None:
-        super().__init__(report)
-        self.report = report
+    """Prefect keeps a flow's error on disk, so this one holds nothing from inside a home."""
+
+    def __init__(self, failure: str, extracted: int) -> None:
+        super().__init__(failure, extracted)
+        self.extracted = extracted
 
     def __str__(self) -> str:
-        return self.report.failure()
+        return str(self.args[0])
 
 
 @task(task_run_name="nightly {name}", cache_policy=NO_CACHE, persist_result=False)
@@ -71,15 +73,20 @@ def nightly_homes(
         log.warning("%s", reason)
     with school_run(school) as run, _runner(run, dask, workers) as (runner, has_workers):
         for outcome in _fan_out(runner, has_workers, run, roll.homes, timeout):
-            if outcome.problems:
-                log.error("%s failed: %s", outcome.home, " ".join(outcome.problems))
             outcomes.append(outcome)
-            HEAR.get()(outcome)
+            _tell(outcome)
         report = SchoolReport(sorted(outcomes, key=lambda outcome: outcome.home), run.count_extractions())
     log.info("Homes: %d. Failed: %d. Files extracted: %d.", len(outcomes), len(report.failed), report.extracted)
     if report.failed:
-        raise HomesFailedError(report)
+        raise HomesFailedError(report.failure(), report.extracted)
     return report
+
+
+def _tell(outcome: Outcome) -> None:
+    """Apart from the flow, which is pickled for Dask with all that it names, as a ContextVar cannot be."""
+    if outcome.problems:
+        get_run_logger().error("%s failed: %s", outcome.home, " ".join(outcome.problems))
+    HEAR.get()(outcome)
 
 
 @contextmanager

@@ -1,0 +1,99 @@
+"""`yat run nightly --homes --dask` on a real scheduler and real workers.
+
+docs/schools.md has the figures of the first test at full size: LEARNERS=200, with pytest's -s.
+"""
+
+import json
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import time
+
+import pytest
+
+from tests.support.learner import YAT
+from tests.support.schools import Cluster, enrol, eventually, has_ended, home_in_stage, home_processes, rows_in, runs_in
+from yat.home.paths import Home
+from yat.memory.nightly import run_nightly
+
+LEARNERS = int(os.environ.get("LEARNERS", "6"))
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with Cluster(tmp_path / "cluster") as started:
+        yield started
+
+
+def _cpu_seconds():
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+
+def _run_serially(homes):
+    """Returns the CPU seconds of each."""
+    seconds = []
+    for home in homes:
+        before = _cpu_seconds()
+        assert not run_nightly(home).problems
+        seconds.append(_cpu_seconds() - before)
+    return seconds
+
+
+def _megabytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
+def test_with_a_worker_killed_midway_the_rows_equal_those_of_a_serial_run(cluster, tmp_path):
+    school, serial = tmp_path / "school", tmp_path / "serial"
+    files = enrol(school, LEARNERS)
+    names = sorted(path.name for path in school.glob("learner-*"))
+    shutil.copytree(school, serial)
+    (school / "broken").mkdir()
+    (school / "broken" / "config.toml").write_text("provider =")
+    seconds = _run_serially(Home(serial / name) for name in names)
+
+    doomed, survivor = cluster.add_worker(), cluster.add_worker()
+    command = [YAT, "run", "nightly", "--homes", school, "--dask", cluster.address, "--json"]
+    started = time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            folders = [school / name / "media" / "out" / "demo" for name in names]
+            while sum(any(folder.glob("hive*")) for folder in folders) < LEARNERS // 2 - 2:
+                assert run.poll() is None, run.stderr.read()
+                time.sleep(0.2)
+            interrupted = eventually(lambda: home_in_stage(doomed, "consolidate"))
+            left_behind = home_processes(doomed) + home_processes(survivor)
+            cluster.kill(doomed)
+            out, err = run.communicate(timeout=300 + 20 * LEARNERS)
+        finally:
+            run.kill()
+    took, report = time.monotonic() - started, json.loads(out)
+
+    assert (run.returncode, report["failed"]) == (1, ["broken"]), err
+    assert "broken/config.toml is not valid TOML" in err and "Traceback" not in err
+    assert [home["home"] for home in report["homes"]] == ["broken", *names]
+    assert report["extracted"] == files
+    assert ("nightly", "unfinished") in runs_in(Home(school / interrupted))
+    rows, repeated = 0, []
+    for name in names:
+        runs = runs_in(Home(school / name))
+        assert runs[-5:] == runs_in(Home(serial / name))
+        # The ledger tells the truth: a home that was begun twice has both runs in it.
+        repeated += [name] * (len(runs) > 5)
+        expected = rows_in(Home(serial / name), with_ledger=name not in repeated)
+        assert rows_in(Home(school / name), with_ledger=name not in repeated) == expected, name
+        rows += sum(map(len, expected.values()))
+    assert 1 <= len(repeated) <= 2  # the worker may die before it has told of the home before
+    assert rows_in(Home(school / names[0])) != rows_in(Home(school / names[1]))
+    eventually(lambda: all(map(has_ended, left_behind)))
+    assert not list((school / ".yat").glob("run-*"))
+    assert not (tmp_path / "home").exists() and not list(cluster.folder.rglob("yat"))
+    assert not list(cluster.folder.rglob("prefect.db"))
+
+    workers = [home["worker"] for home in report["homes"]]
+    print(f"\n{LEARNERS} learners in {took:.0f} s; homes by worker: {sorted(map(workers.count, set(workers)))}")
+    print(f"{rows:,} rows equal; begun twice: {repeated}; extracted {report['extracted']}, reused {report['reused']}")
+    print(f"Serial: {statistics.median(seconds):.2f} CPU s a home at the median, {sum(seconds):.0f} in all")
+    print(f"A home holds {_megabytes(serial) / LEARNERS:.1f} MB")
