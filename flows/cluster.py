@@ -26,12 +26,15 @@ def try_cluster(address: str, run: SchoolRun, api_url: str | None = None) -> Non
                 f"The Dask scheduler at {address} has no workers. Start one: dask worker {address}"
             ) from None
         try:
-            lacks = {"scheduler": client.run_on_scheduler(_lacks_extra)}
-            lacks |= client.run(_lacks, run, api_url)
-        except (ImportError, AttributeError) as error:  # it could not even load the question
-            raise YatError(f"The Dask cluster at {address} cannot run yat ({error}). {_SAME_INSTALL}") from None
+            lacks = {"scheduler": client.run_on_scheduler(_lacks_extra)}  # it unpickles each task
+        except (ImportError, AttributeError) as error:
+            lacks = {"scheduler": error}
+        answers = client.run(_lacks, run, api_url, on_error="return")
+    lacks |= {f"worker {worker}": answer for worker, answer in answers.items()}
     unfit = [
-        f"The Dask {'' if name == 'scheduler' else 'worker '}{name} {lack}" for name, lack in lacks.items() if lack
+        f"The Dask {name} {lack if isinstance(lack, str) else f'cannot run yat ({lack}). {_SAME_INSTALL}'}"
+        for name, lack in lacks.items()
+        if lack
     ]
     if unfit:
         others = len(unfit) - _NAMED_WORKERS

@@ -119,5 +119,6 @@ def child() -> None:
     for follow in (follow_worker, follow_run):
         threading.Thread(target=follow, daemon=True).start()
     while True:
-        send("outcome", asdict(run_home(run, *json.loads(requests.get()))))
+        outcome = run_home(run, *json.loads(requests.get()))
         gc.collect()  # a home counts as in use for as long as any of its objects lives
+        send("outcome", asdict(outcome))

@@ -15,8 +15,12 @@ import pytest
 
 from tests.support.learner import YAT
 from tests.support.schools import Cluster, enrol, eventually, has_ended, home_in_stage, home_processes, rows_in, runs_in
-from yat.home.paths import Home
+from yat.errors import YatError
+from yat.flows import cluster as cluster_checks
+from yat.home.paths import Home, bundled
+from yat.home.school import School
 from yat.memory.nightly import run_nightly
+from yat.memory.school_run import SchoolRun, school_run
 
 LEARNERS = int(os.environ.get("LEARNERS", "6"))
 
@@ -97,3 +101,42 @@ def test_with_a_worker_killed_midway_the_rows_equal_those_of_a_serial_run(cluste
     print(f"{rows:,} rows equal; begun twice: {repeated}; extracted {report['extracted']}, reused {report['reused']}")
     print(f"Serial: {statistics.median(seconds):.2f} CPU s a home at the median, {sum(seconds):.0f} in all")
     print(f"A home holds {_megabytes(serial) / LEARNERS:.1f} MB")
+
+
+def _refusal(learner, address):
+    outcome = learner.run("run", "nightly", "--homes", learner.folder, "--dask", address)
+    assert outcome.code == 1 and not (learner.folder / ".yat" / "prefect" / "prefect.db").exists()
+    return outcome.err
+
+
+def test_a_cluster_that_cannot_do_the_work_is_named_before_prefect_starts(learner, cluster, tmp_path, monkeypatch):
+    school = School(tmp_path)
+    monkeypatch.setattr(cluster_checks, "CONNECT_SECONDS", 2)
+    with school_run(school) as run:
+        with pytest.raises(YatError, match=r"No Dask scheduler answers at tcp://127\.0\.0\.1:9"):
+            cluster_checks.try_cluster("tcp://127.0.0.1:9", run)
+        with pytest.raises(YatError, match="has no workers"):
+            cluster_checks.try_cluster(cluster.address, run)
+        monkeypatch.setattr(cluster_checks, "CONNECT_SECONDS", 60)
+        cluster.add_worker()
+        cluster_checks.try_cluster(cluster.address, run)
+        with pytest.raises(YatError, match=r"worker tcp://\S+ cannot reach Prefect at http://127\.0\.0\.1:9/api"):
+            cluster_checks.try_cluster(cluster.address, run, "http://127.0.0.1:9/api")
+        with pytest.raises(YatError, match=r"cannot read .* at that same path"):
+            cluster_checks.try_cluster(cluster.address, SchoolRun(School(tmp_path / "not-mounted"), run.id))
+        copy = School(tmp_path / "copy")  # as a sync tool would make it: the files are there, and the lock is not held
+        shutil.copytree(school.own, copy.own)
+        with pytest.raises(YatError, match="does not see this machine's lock"):
+            cluster_checks.try_cluster(cluster.address, SchoolRun(copy, run.id))
+    assert "is no Dask scheduler's address" in _refusal(learner, "http://127.0.0.1:9")
+
+    other = tmp_path / "other-install"
+    for folder in ("yat", "flows"):
+        shutil.copytree(bundled() / folder, other / folder)
+    (other / "yat" / "__init__.py").write_text('__version__ = "0.0.1"')
+    cluster.add_worker(PYTHONPATH=str(other))
+    assert "has yat 0.0.1, and this run has" in _refusal(learner, cluster.address)
+    (other / "flows" / "cluster.py").unlink()
+    cluster.add_worker(PYTHONPATH=str(other))
+    refusal = _refusal(learner, cluster.address)
+    assert "cannot run yat" in refusal and "No module named 'yat.flows.cluster'" in refusal

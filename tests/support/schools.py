@@ -62,9 +62,13 @@ def rows_in(home, *, with_ledger=True):
         def renamed(value):
             return _ID.sub(lambda found: names.get(found[0], "id"), str(value).replace(str(home.root), "HOME"))
 
-        for id_, *content in connection.execute("SELECT id, kind, env, cites, data FROM records ORDER BY id").fetchall():
+        for id_, *content in connection.execute(
+            "SELECT id, kind, env, cites, data FROM records ORDER BY id"
+        ).fetchall():
             names[id_] = sha256(renamed(content).encode()).hexdigest()[:12]
-        tables = "SELECT table_name FROM information_schema.tables WHERE table_catalog = 'yat' AND table_schema = 'main'"
+        tables = (
+            "SELECT table_name FROM information_schema.tables WHERE table_catalog = 'yat' AND table_schema = 'main'"
+        )
         queries = {name: f"FROM {name}" for (name,) in connection.execute(tables).fetchall()}
         queries |= {name: f"FROM internal.{name}" for name in ("layouts", "segments")}
         queries["records"] += f" WHERE {kept}"
