@@ -27,6 +27,7 @@ from yat.home.settings import Clock, load_settings
 from yat.reading import quotes
 from yat.reading.document import BLOCK_GAP, cite
 from yat.study.shelf import open_library, show_page, unread_scan
+from yat.study.typed_problems import typed_problems
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Hit, Library
 
@@ -52,7 +53,10 @@ def add(
 ) -> None:
     """Copy files into an env, index them and publish. Adding the same path again replaces its source."""
     folder = home_of(context, home)
-    rows = add_files(folder, env_of(folder, env).name, files, encoding, quiet_stdout=as_json)
+    chosen = env_of(folder, env)
+    rows = add_files(folder, chosen.name, files, encoding, quiet_stdout=as_json)
+    for problem in typed_problems(folder, [chosen]):
+        warn(problem)
     if as_json:
         print_json(rows)
     raise typer.Exit(any(row["status"] == "failed" for row in rows))

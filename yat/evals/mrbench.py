@@ -41,6 +41,8 @@ def read_replies(path: Path) -> list[LabelledReply]:
         items = json.loads(text)
     except json.JSONDecodeError as error:
         raise YatError(f"{path}, line {error.lineno} is not valid JSON ({error.msg}). Download it again.") from None
+    except (RecursionError, ValueError):
+        raise YatError(f"{path} has a value that is too long, or nested too deeply.") from None
     if not items or not all(isinstance(item, dict) and "anno_llm_responses" in item for item in items):
         raise YatError(f"{path} is a JSON list, but not MRBench V1 or V2. Put one whole object on each line.")
     conversations = (

@@ -26,7 +26,9 @@ class Fields(Typed):
             known = [field.alias or name for name, field in cls.model_fields.items()]
             missing = [name for name in known if name not in table]
             for key in table:
-                if key not in known and get_close_matches(key.lower(), missing, n=1, cutoff=_NEARLY):
+                typed = key.strip().lower()
+                is_shuffled = sorted(typed) in map(sorted, missing)  # too short a word, such as "kye", is not "alike"
+                if key not in known and (is_shuffled or get_close_matches(typed, missing, n=1, cutoff=_NEARLY)):
                     raise UnknownKey(key, missing)
         return table
 
@@ -115,6 +117,8 @@ def read_rows(path: Path, shape: type[Shape]) -> list[Shape]:
             fields = json.loads(line)
         except json.JSONDecodeError as error:
             raise YatError(f"{origin} is not valid JSON ({error.msg}). Put one whole object on each line.") from None
+        except (RecursionError, ValueError):
+            raise YatError(f"{origin} has a value that is too long, or nested too deeply.") from None
         if not isinstance(fields, dict):
             raise YatError(f"{origin} is not a JSON object. Put one whole object on each line.")
         rows.append(validate(shape, fields, origin))

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from yat.home.typed_files import Typed
+from yat.home.typed_files import Place, Typed
 
 
 class Modes(Typed):
@@ -15,8 +15,8 @@ class Modes(Typed):
 
 class DeepTutorSettings(Typed):
     enabled: bool = True
-    command: str = Field(default="deeptutor", min_length=1)
-    home: str = ""
+    command: Place = Field(default="deeptutor", min_length=1)
+    home: Place = ""
     modes: Modes = Field(default_factory=Modes)
     timeout_seconds: float = Field(default=180, gt=0)  # of silence, after which a run has hung
     build_timeout_seconds: float = Field(default=3600, gt=0)

@@ -9,11 +9,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from yat.errors import YatError
 from yat.home.paths import Home, bundled
-from yat.home.typed_files import AnyCase, Typed, Words, read_text, read_toml, validate
+from yat.home.typed_files import AnyCase, Place, Typed, Words, as_words, read_text, read_toml, validate, write_text
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TEMPLATE = "_template"
@@ -30,8 +30,10 @@ def _weekday(typed: object) -> str:
 
 
 def _date(typed: object) -> object:
-    # pydantic would read a bare number as seconds since 1970.
-    return f"{typed}?" if isinstance(typed, int) else typed.strip() if isinstance(typed, str) else typed
+    # pydantic would read a number as seconds since 1970.
+    if re.fullmatch(r"[-+]?[\d.]+", text := str(typed).strip()):
+        raise ValueError(f"{typed!r} should be a date such as 2027-03-31.")
+    return text if isinstance(typed, str) else typed
 
 
 _Day = Annotated[date, BeforeValidator(_date)]
@@ -44,12 +46,22 @@ class Unit(Typed):
     @model_validator(mode="before")
     @classmethod
     def _from_title(cls, typed: Any) -> Any:
-        return {"title": typed} if isinstance(typed, str) else typed
+        return {"title": typed} if isinstance(as_words(typed), str) else typed
 
 
 class ProjectSpec(Typed):
-    enrolment: str = ""  # a file or an address
-    evidence: dict[str, str] = Field(default_factory=dict)  # where the work is, by connector
+    enrolment: Place = ""  # a file or an address
+    evidence: dict[str, Place] = Field(default_factory=dict)  # where the work is, by connector
+
+    @field_validator("evidence", mode="before")
+    @classmethod
+    def _none_astray(cls, typed: Any) -> Any:
+        """A line that is added at the end of env.toml lands in this table, whose keys are otherwise free."""
+        for key in typed if isinstance(typed, dict) else ():
+            if key in EnvSpec.model_fields or key in cls.model_fields:
+                above = "[project.evidence]" if key in cls.model_fields else "the first [table]"
+                raise ValueError(f"`{key}` is out of place. Move its line above {above}.")
+        return typed
 
 
 class KnowledgeBaseSpec(Typed):
@@ -70,7 +82,7 @@ class EnvSpec(Typed):
     mode: Annotated[Literal["socratic", "project"], AnyCase] = "socratic"
     terminal_rule: Annotated[Literal["forbidden", "plumbing", "allowed"], AnyCase] = "forbidden"
     setup_commands: tuple[str, ...] = ()  # all that `plumbing` lets the tutor run
-    workdir: str | None = None
+    workdir: Place | None = None
     goal: Words | None = None
     goal_date: _Day | None = None
     units: tuple[Unit, ...] = ()
@@ -161,7 +173,7 @@ def set_key(folder: Path, key: str, value: str) -> None:
 
     document = tomlkit.parse(read_text(folder / "env.toml"))
     document[key] = value
-    (folder / "env.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
+    write_text(folder / "env.toml", tomlkit.dumps(document))
 
 
 def install_starter(home: Home) -> tuple[Env, list[Path]]:

@@ -12,10 +12,12 @@ from hashlib import sha256
 from pathlib import Path
 from string import Template
 
+from yat.errors import YatError
 from yat.home.paths import Home, bundled
+from yat.home.typed_files import read_text
 
 _IN_USE = "YAT_HARNESS_IN_USE"  # in the environment, so that a flow's process and its workers inherit it
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---\n")  # an agent's, which only Claude Code reads
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n)+---[ \t]*\n")  # an agent's, which only Claude Code reads
 
 
 def use_harness_of(home: Home) -> None:
@@ -64,7 +66,7 @@ def harness_text(file: str, /, **values: str) -> str:
     if own != shipped and own.is_file():
         try:
             return _filled(own, values)
-        except (KeyError, ValueError, OSError):  # a name that this yat no longer fills, a lone $, or not UTF-8
+        except (KeyError, ValueError, OSError, YatError):  # a name that yat no longer fills, a lone $, or not UTF-8
             _warn_once(own, has_fallback=shipped.is_file())
             if not shipped.is_file():
                 return Template(own.read_text("utf-8-sig", errors="replace")).safe_substitute(values).strip()
@@ -72,7 +74,7 @@ def harness_text(file: str, /, **values: str) -> str:
 
 
 def _filled(path: Path, values: dict[str, str]) -> str:
-    return Template(_FRONT_MATTER.sub("", path.read_text(encoding="utf-8-sig"))).substitute(values).strip()
+    return Template(_FRONT_MATTER.sub("", read_text(path))).substitute(values).strip()
 
 
 @cache

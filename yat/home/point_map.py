@@ -14,8 +14,7 @@ from pydantic import Field, field_validator, model_validator
 
 from yat.errors import YatError
 from yat.home.envs import Env
-from yat.home.paths import replacing
-from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, validate
+from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, validate, write_text
 
 PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
 
@@ -30,7 +29,7 @@ class WrittenQuestion(Typed):
     ask: str = Field(min_length=1)
     answers: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(min_length=1)
     quote: str = ""  # words from the source, which tie it to its passage; the point's own by default
-    hints: tuple[str, ...] = ()
+    hints: tuple[Words, ...] = ()
     why: str = ""
     options: tuple[Words, ...] = ()
 
@@ -191,8 +190,9 @@ def rename_point(env: Env, old: str, new_id: str, title: str) -> None:
                 point["title"] = title or point["title"]
                 if new_id != old:
                     point["id"], point["was"] = new_id, [*(n for n in point.get("was", []) if n != new_id), old]
-            elif old in point.get("requires", []):
-                point["requires"] = [new_id if name == old else name for name in point["requires"]]
+            for place, name in enumerate(point.get("requires", [])):
+                if str(name).strip() == old:
+                    point["requires"][place] = new_id
         save(tomlkit.dumps(document))
 
 
@@ -204,8 +204,7 @@ def _editing(env: Env) -> Iterator[tuple[str, Callable[[str], PointMap]]]:
 
     def save(text: str) -> PointMap:
         checked = _parse(text, path)
-        with replacing(path.resolve()) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+        write_text(path, text)
         return checked
 
     with FileLock(env.folder / ".map.lock"):

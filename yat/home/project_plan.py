@@ -8,11 +8,10 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from yat.errors import YatError
 from yat.home.envs import Env, name_for
-from yat.home.paths import replacing
-from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, validate
+from yat.home.typed_files import AnyCase, Typed, Words, as_words, parse_toml, read_text, validate, write_text
 
 MAX_BYTES = 200_000
-_Listed = BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else typed)
+_Listed = BeforeValidator(lambda typed: [typed] if isinstance(as_words(typed), str) else typed)
 
 
 class Subtask(Typed):
@@ -87,8 +86,7 @@ def add_to_plan(env: Env, weeks: list[Week]) -> None:
             tasks.append(task.model_dump(mode="json", exclude_defaults=True))
     text = tomlkit.dumps(document)
     _parse(text, path)
-    with replacing(path.resolve()) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+    write_text(path, text)
 
 
 def _parse(text: str, path: Path) -> Plan:

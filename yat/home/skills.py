@@ -18,7 +18,7 @@ MAX_DESCRIPTION_CHARS = 120  # every request carries every description
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
 _DESCRIPTION = re.compile(r"""^description:[ \t]*(["']?)(.*?)\1[ \t]*$""", re.MULTILINE)
 # Claude Code reads the file itself. This section would send the model of yat's own chat after scripts that it lacks.
-_FOR_CLAUDE_CODE = re.compile(r"^## In Claude Code\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+_FOR_CLAUDE_CODE = re.compile(r"^## In Claude Code[ \t]*\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 
 
 class Api(Typed):
@@ -65,8 +65,9 @@ def split_manifest(text: str, path: Path) -> tuple[dict[str, Any], str, str]:
     front = _FRONT_MATTER.match(text)
     if not front:
         raise BadManifest(path, 1, "there is no front matter. Begin the file with YAML between two lines of ---.")
+    written = "\n".join(line.rstrip() for line in front[1].split("\n"))  # YAML refuses a tab at the end of a line
     try:
-        table = yaml.safe_load(front[1])
+        table = yaml.safe_load(written)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 2 if error.problem_mark else 1
         raise BadManifest(path, line, f"the front matter is not valid YAML: {error.problem}.") from None
@@ -74,7 +75,7 @@ def split_manifest(text: str, path: Path) -> tuple[dict[str, Any], str, str]:
         raise BadManifest(path, 1, f"the front matter is not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(table, dict):
         raise BadManifest(path, 2, "the front matter should be keys and values, as in `name: grill`.")
-    return table, front[1], text[front.end() :]
+    return table, written, text[front.end() :]
 
 
 def load_skill(name: str) -> Skill:

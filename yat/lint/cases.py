@@ -5,8 +5,8 @@ from pathlib import Path
 
 from yat.home.cases import Case, case_files
 from yat.home.paths import Home
-from yat.lint.problems import Problem, Text, read
-from yat.lint.tables import misfits, parse
+from yat.lint.problems import Problem
+from yat.lint.tables import misfits, read_table
 from yat.rules.hard_rules import pattern_faults
 from yat.tutor.case_names import unknown_names
 
@@ -17,8 +17,7 @@ def check_cases(home: Home) -> Iterator[Problem]:
 
 
 def check_case(path: Path) -> Iterator[Problem]:
-    text = read(path)
-    table = parse(text) if isinstance(text, Text) else text
+    table = read_table(path)
     if isinstance(table, Problem):
         yield table
     elif problems := [problem for _, problem in misfits(table, Case)]:

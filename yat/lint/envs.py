@@ -1,7 +1,7 @@
 """Checks the envs of a home, and those that ship with yat."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,16 +12,18 @@ from yat.home.project_plan import Plan
 from yat.home.settings import Settings
 from yat.home.typed_files import Typed
 from yat.lint import maps
-from yat.lint.problems import Problem, Text, read
-from yat.lint.tables import Table, check_toml, parse
+from yat.lint.problems import Problem, read
+from yat.lint.tables import Table, misfits, read_table
 from yat.study.course import Course
 from yat.study.shelf import open_library
 from yat.study.state import load_state
+from yat.study.typed_problems import IN_AN_ENV, misnamed, no_connector
 from yat.tutor.prompt import NOTES_CHARS
 from yat.warehouse.connection import Warehouse
 
 
 def check_home(home: Home) -> Iterator[Problem]:
+    yield from _check_names(home.root, [home.config.name])
     if home.config.exists():
         yield from _check_file(home.config, Settings)
     for name in env_names(home):
@@ -46,6 +48,7 @@ def check_shipped(envs: Path) -> Iterator[Problem]:
 
 def _check_env(folder: Path, home: Home) -> Iterator[Problem]:
     yield from _check_file(folder / "env.toml", EnvSpec)
+    yield from _check_names(folder, IN_AN_ENV)
     if (folder / "tutor.md").exists():
         notes = read(folder / "tutor.md")
         if isinstance(notes, Problem):
@@ -55,8 +58,7 @@ def _check_env(folder: Path, home: Home) -> Iterator[Problem]:
     if (folder / "plan.toml").exists():
         yield from _check_file(folder / "plan.toml", Plan)
     if (folder / "map.toml").exists():
-        text = read(folder / "map.toml")
-        table = parse(text) if isinstance(text, Text) else text
+        table = read_table(folder / "map.toml")
         if isinstance(table, Problem):
             yield table
         else:
@@ -65,8 +67,19 @@ def _check_env(folder: Path, home: Home) -> Iterator[Problem]:
 
 
 def _check_file(path: Path, shape: type[Typed]) -> Iterator[Problem]:
-    text = read(path)
-    yield from [text] if isinstance(text, Problem) else check_toml(text, shape)
+    table = read_table(path)
+    if isinstance(table, Problem):
+        yield table
+        return
+    yield from (problem for _, problem in misfits(table, shape))
+    named = {key: str(key[-1]) for key in table.children("project", "evidence")}
+    for task in (task for week in table.children("weeks") for task in table.children(*week, "tasks")):
+        named[(*task, "evidence")] = table.word(*task, "evidence")
+    yield from (table.problem(key, fault) for key, name in named.items() if name and (fault := no_connector(name)))
+
+
+def _check_names(folder: Path, known: Collection[str]) -> Iterator[Problem]:
+    return (Problem(path, 1, "warning", fault) for path, fault in misnamed(folder, known))
 
 
 def _check_against_sources(table: Table, home: Home, name: str) -> Iterator[Problem]:

@@ -10,12 +10,12 @@ from yat.lint.cases import check_cases
 from yat.lint.claude_code import check_plugin
 from yat.lint.commands import ShellCommand
 from yat.lint.envs import check_home, check_shipped
-from yat.lint.problems import UPDATE, Problem, Text, read
+from yat.lint.problems import UPDATE, Problem
 from yat.lint.prompts import check_prompts
 from yat.lint.rubrics import check_rubrics
 from yat.lint.schema import check_complete, check_schema
 from yat.lint.skills import check_skills
-from yat.lint.tables import parse
+from yat.lint.tables import read_table
 
 
 def find_problems(home: Home, shell: ShellCommand, harness: Path | None = None) -> list[Problem]:
@@ -44,6 +44,5 @@ def check_harness(harness: Path, shell: ShellCommand, *, is_own: bool) -> Iterat
 
 
 def _check_graph_schema(path: Path) -> Iterator[Problem]:
-    text = read(path)
-    table = parse(text) if isinstance(text, Text) else text
+    table = read_table(path)
     yield from [table] if isinstance(table, Problem) else (*check_schema(table), *check_complete(table))

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from yat.home.typed_files import Unreadable, read_text
+
 Severity = Literal["error", "warning"]  # with a warning, a lesson still runs
 UPDATE = "`yat harness update` merges in what a newer yat has changed."
 
@@ -34,10 +36,9 @@ class Text:
 
 def read(path: Path) -> Text | Problem:
     try:
-        return Text(path, path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        return Problem(path, line, "error", "this is not UTF-8 text. Save the file as UTF-8.")
+        return Text(path, read_text(path))
+    except Unreadable as error:
+        return Problem(path, error.line, "error", error.cause)
     except OSError as error:
         return Problem(path, 1, "error", f"this file cannot be read: {error.strerror}.")
 

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from yat.lint.problems import Problem, Severity, Text, read
 from yat.study.rubrics import DIMENSIONS, QUOTATION, quoted_rule, rubric_path
+from yat.study.typed_problems import misnamed
 
 
 def check_rubrics(harness: Path, beneath: Path | None = None) -> Iterator[Problem]:
     """Drift in a learner's own harness, which has one `beneath` it, is only a warning: their lessons still run."""
+    known = [f"{dimension}.md" for dimension in DIMENSIONS]
+    yield from (Problem(path, 1, "warning", fault) for path, fault in misnamed(harness / "rubrics", known))
     for dimension in DIMENSIONS:
         rubric = read(rubric_path(dimension, harness))
         if isinstance(rubric, Problem):

@@ -1,21 +1,18 @@
 """Holds a TOML or YAML table to the shape that its loader uses, and goes on where the loader would stop."""
 
-import re
-import tomllib
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from yat.home.typed_files import Typed, UnknownKey, explain
+from yat.home.typed_files import Typed, UnknownKey, Unreadable, as_words, explain, parse_toml
 from yat.lint.key_lines import Key, line_of, toml_lines
-from yat.lint.problems import Problem, Severity, Text
-
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+from yat.lint.problems import Problem, Severity, Text, read
 
 
 @dataclass(frozen=True)
@@ -35,8 +32,8 @@ class Table:
             return None
 
     def word(self, *key: str | int) -> str:
-        value = self.at(*key)
-        return str(value).strip() if type(value) in (str, int, float) else ""
+        value = as_words(self.at(*key))
+        return value.strip() if isinstance(value, str) else ""
 
     def children(self, *key: str | int) -> list[Key]:
         value = self.at(*key)
@@ -45,16 +42,19 @@ class Table:
 
     def words(self, *key: str | int) -> list[tuple[Key, str]]:
         """The items of a list that are text."""
-        return [(item, self.word(*item)) for item in self.children(*key) if type(self.at(*item)) in (str, int, float)]
+        return [(item, self.word(*item)) for item in self.children(*key) if isinstance(as_words(self.at(*item)), str)]
 
 
 def parse(text: Text) -> Table | Problem:
     try:
-        return Table(text, tomllib.loads(text.content), toml_lines(text.content))
-    except tomllib.TOMLDecodeError as error:
-        at = _POSITION.search(str(error))
-        line = int(at[1]) if at and at[1] else text.line_at(len(text.content.rstrip()))
-        return text.problem(line, f"this is not valid TOML: {_POSITION.sub('', str(error))}.")
+        return Table(text, parse_toml(text.content, text.file), toml_lines(text.content))
+    except Unreadable as error:
+        return text.problem(error.line, error.cause)
+
+
+def read_table(path: Path) -> Table | Problem:
+    text = read(path)
+    return parse(text) if isinstance(text, Text) else text
 
 
 def misfits(table: Table, shape: type[Typed]) -> Iterator[tuple[Key, Problem]]:

@@ -49,8 +49,20 @@ def as_markdown(text: str, *, headings: bool = False) -> str:
 
 def point_of(page: str) -> str | None:
     front = _FRONT_MATTER.match(page)
-    found = re.search(r"^point:[ \t]*(.+?)[ \t]*$", front[1], re.MULTILINE) if front else None
-    return found[1].strip("\"'") if found else None
+    found = re.search(r"^point[ \t]*:(.*)$", front[1], re.MULTILINE | re.IGNORECASE) if front else None
+    if not found:
+        return None
+    try:
+        name = json.loads(found[1]) if found[1].strip().startswith('"') else found[1].strip().strip("'")
+    except ValueError:
+        name = found[1].strip().strip('"')
+    return str(name).strip() or None
+
+
+def keys_of(page: str) -> list[str]:
+    """In its front matter."""
+    front = _FRONT_MATTER.match(page)
+    return re.findall(r"^([\w-]+)[ \t]*:", front[1], re.MULTILINE) if front else []
 
 
 def bodies(page: str) -> list[str]:

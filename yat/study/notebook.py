@@ -2,10 +2,11 @@
 
 import os
 import re
+from difflib import get_close_matches
 from pathlib import Path
 
 from yat.errors import YatError
-from yat.home.typed_files import read_text
+from yat.home.typed_files import UnknownKey, line_ending, read_text
 from yat.reading.document import clean
 from yat.reading.tokens import whole_words
 from yat.records import kinds
@@ -44,12 +45,22 @@ class Notebook:
         named = (board[p.id] for p in board.map.points if term_id(path.stem) in (term_id(p.id), term_id(p.title)))
         status = board.find(name) if (name := pages.point_of(page)) else next(named, None)
         if not status:
+            self._need_no_slip(path, page, name)
             return
         self.paths.setdefault(status.point.id, path)
         for text in pages.bodies(page):
             self._on_page.setdefault(status.point.id, []).append(text)
             if not any(pages.is_same(text, pages.body(note)) for note in self.versions(status)):
                 self.study.record(kinds.NoteKept(point=status.point.id, origin="hand", text=text))
+
+    def _need_no_slip(self, path: Path, page: str, name: str | None) -> None:
+        """A page of the learner's own is none of yat's business, nor is one whose point has left the map."""
+        if name and all(note.point != name for note in self.study.progress.notes):
+            near = get_close_matches(name, [point.id for point in self.study.board.map.points], n=1)
+            fix = f"Did you mean {near[0]!r}?" if near else "Correct it."
+            raise YatError(f"{path}: `point` is {name!r}, which is no point's id. {fix}")
+        if not name and (slips := get_close_matches("point", pages.keys_of(page), n=1, cutoff=0.8)):
+            raise YatError(f"{path}: {UnknownKey(slips[0], ['point'])}")
 
     def versions(self, status: Status) -> list[Note]:
         return [note for note in self.study.progress.notes if note.point in status.names]
@@ -106,9 +117,9 @@ class Notebook:
         note = self.study.progress.notes[-1]
         self.folder.mkdir(exist_ok=True)
         start = "" if path.exists() else self._header(status)
-        ends_line = not path.exists() or path.read_bytes().endswith(b"\n")
-        with path.open("a", encoding="utf-8") as file:
-            file.write(start + "\n" * (not ends_line) + pages.section(note))
+        before = path.read_bytes() if path.exists() else b"\n"
+        with path.open("a", encoding="utf-8", newline=line_ending(before)) as file:
+            file.write(start + "\n" * (not before.endswith(b"\n")) + pages.section(note))
             file.flush()
             os.fsync(file.fileno())
         self.paths[point.id] = path
