@@ -80,11 +80,11 @@ class Warehouse:
                 if self._depth == 1:
                     self._reader = self._attach()
                 yield self._reader
-        except (duckdb.IOException, duckdb.SerializationException) as error:
+        except duckdb.Error as error:  # damage has no class of its own, so the seal decides
+            if not (self._reader and (discard_if_damaged(self.path) or not self.path.exists())):
+                raise
             self._reader = None  # so that a read which is still open around this one goes on without it
-            if discard_if_damaged(self.path) or not self.path.exists():
-                raise DamagedError(self.path) from error
-            raise YatError(f"{self.path} could not be read: {error}") from error
+            raise DamagedError(self.path) from error
         finally:
             self._depth -= 1
             if not self._depth:
