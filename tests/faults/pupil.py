@@ -31,7 +31,10 @@ def glossary(rng, chapters=3):
 
 
 def take_lesson(seed, turns, before_turn=lambda turn: None):
-    """The real command. Each message is printed ahead of its events, as {"sent": ...}."""
+    """The real command. Each message is printed ahead of its events, as {"sent": ...}.
+
+    `before_turn` may cause a fault, and may return the message.
+    """
     sys.argv = ["yat", "chat", "--json", "--env", "bees"]
     sys.stdin = SimpleNamespace(buffer=_messages(random.Random(seed), turns, before_turn), isatty=lambda: False)
     run()
@@ -39,14 +42,17 @@ def take_lesson(seed, turns, before_turn=lambda turn: None):
 
 def _messages(rng, turns, before_turn):
     for turn in range(turns):
-        before_turn(turn)
-        message = next_message(rng, Home.locate())
+        chosen = before_turn(turn)
+        message = chosen if isinstance(chosen, str) else next_message(rng, Home.locate())
         print(json.dumps({"sent": message}), flush=True)
         yield message.encode()
 
 
 def next_message(rng, home):
-    right, wrong = latest_key(home) or "all", f"wasp {rng.randrange(10**6)}"
+    right, wrong = (
+        latest_key(home) or "all",
+        f"the keeper hangs {rng.randrange(10**6)} wasps upon the garden gate at night",
+    )
     return rng.choices([right, wrong, "/hint", "/skip", "/next"], [10, 5, 1, 1, 1])[0]
 
 

@@ -98,7 +98,9 @@ def test_what_is_undone_under_a_clock_that_was_set_back_stays_undone(witness, cl
 def test_one_lesson_under_a_clock_years_ahead_holds_up_no_later_day(witness, clock, counts):
     clock.move(days=3000)
     witness.lesson(3)
+    run_jobs(witness.home, hold_retro)
     clock.move(days=-3000)
+    assert "in the future" in witness.learner.run("doctor", "--json").out
     for _ in range(2):
         clock.move(days=1)
         turns = witness.lesson()

@@ -39,12 +39,16 @@ def test_no_answer_is_lost_to_a_failing_model_and_no_failure_is_kept_as_a_reply(
 
     model.answer = failing
     for kind in list(FAULTS) * size(1, 4):
-        rows = rows_of(witness.home)
-        turns = witness.lesson(6)
+        rows, read = rows_of(witness.home), witness.learner.records("lesson_digested")
+        turns = witness.lesson(
+            6, lambda turn: "why would a keeper of bees ever need such a thing?" if turn == 4 else None
+        )
         assert all(turn.events[-1]["type"] == "done" for turn in turns) and any(turn.verdicts for turn in turns)
         report = run_nightly(witness.home)
         assert "failed unexpectedly" not in str(report) and (report.problems or report.warnings), kind
         assert len(rows_of(witness.home)["lessons"]) == len(rows["lessons"]) + 1  # the night still publishes it
+        # Only a reply that was paid for, and is no use, ends a lesson's wait to be read for memory.
+        assert kind == "nonsense" or witness.learner.records("lesson_digested") == read
         witness.move_clock(days=1)
     assert not witness.learner.records("summary_written") and not witness.learner.records("fact_noted")
 
@@ -54,4 +58,5 @@ def test_no_answer_is_lost_to_a_failing_model_and_no_failure_is_kept_as_a_reply(
 
     model.answer = lambda request: working(request) if "tools" in request else answering(request)
     witness.heals()
-    assert witness.learner.records("lesson_digested")
+    read = {lesson for record in witness.learner.records("lesson_digested") for lesson in record["data"]["lessons"]}
+    assert read == set(witness.lessons)

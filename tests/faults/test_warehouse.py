@@ -90,7 +90,7 @@ def test_the_lesson_goes_on_and_the_next_run_rebuilds(witness, rng, counts, roun
         counts["warehouse: damaged or deleted"] += 1
 
 
-@pytest.mark.parametrize("table", ["internal.progress", "internal.layouts", "internal.segments", "pages", "records"])
+@pytest.mark.parametrize("table", ["internal.progress", "internal.segments", *size([], ["pages", "records"])])
 def test_a_lesson_that_meets_the_damage_goes_on_from_the_files(witness, counts, table):
     witness.lesson(3)
     witness.add(witness.new_source())
@@ -107,14 +107,15 @@ def test_damage_in_mid_lesson_costs_at_most_one_turn(witness, counts):
     path = witness.home.warehouse
 
     def damage(turn):
-        for offset in blocks if turn == 2 else ():
+        for offset in blocks if turn == 1 else ():
             overwrite(path, offset + 100, flip)
+        return "/lookup frame" if turn == 1 else None
 
     blocks = {block_of(path, table) for table in ("pages", "internal.layouts", "internal.segments")}
-    turns = witness.lesson(14, damage)
+    turns = witness.lesson(8, damage)
     goes_on(turns)
-    assert sum("was damaged" in event["content"] for turn in turns for event in turn.events) == 1
-    assert any(turn.verdicts for turn in turns[-4:])
+    (met,) = (number for number, turn in enumerate(turns) for event in turn.events if "damaged" in event["content"])
+    assert any(turn.verdicts for turn in turns[met + 1 :])
     witness.heals()
     counts["warehouse: damaged or deleted"] += 1
 

@@ -1,6 +1,7 @@
 """The retro: a dated report on the lessons since the last one, and what it adds to the improvement queue."""
 
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 
 from yat.errors import describe, wants_traceback
 from yat.memory.ledger import Run
@@ -16,6 +17,8 @@ from yat.rules.retro_page import retro_page
 from yat.warehouse.checks import check
 from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
+
+_FAR_AHEAD = timedelta(days=7)
 
 
 def run_stages(run: Run, stages: Iterable[Callable[[Run], None]]) -> None:
@@ -33,6 +36,8 @@ def hold_retro(run: Run) -> None:
     """It is recorded last, so a run that fails half-way is done again in full."""
     with retro_files(run.home) as files:
         records, today = all_records(run.home), run.clock.today()
+        # A retro that was held on a clock far ahead must not hold up the next one until then.
+        records = [r for r in records if not (isinstance(r.data, RetroHeld) and r.day > today + _FAR_AHEAD)]
         # Records that follow one from a clock that ran ahead are timed after it, though their days are true.
         now = max([(run.clock.now(), new_id()), *(record.order for record in records if record.day <= today)])
         span = span_due(records, today, now)

@@ -88,10 +88,10 @@ class Journal:
         return record
 
     def neighbours(self) -> set[tuple[str, int]]:
-        """The names and sizes of the other files that may be growing: those begun today or yesterday."""
+        """The names and sizes of the other files that may be growing: those begun within a day of today."""
         today, tracker = self._clock.day(self._clock.now()), self._path.parent.parent
         found = set()
-        for day in (today, today - timedelta(1)):
+        for day in (today, today - timedelta(1), today + timedelta(1)):  # tomorrow, in another time zone
             with suppress(FileNotFoundError), os.scandir(tracker / str(day)) as files:
                 found |= {(file.name, file.stat().st_size) for file in files if file.name != self._path.name}
         return found

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
@@ -99,6 +99,10 @@ class _Doctor:
         yield "ok", f"{source}. Days and schedules follow {zone}."
         if self.clock.fixed:
             yield "warning", f"YAT_NOW fixes the clock at {on_the_wall(self.clock.fixed, self.clock)}."
+        last_day = max((day.name for day in self.home.tracker.glob("????-??-??")), default="")
+        if last_day > str(self.clock.today() + timedelta(1)):  # a day's lead may be another time zone's
+            advice = "If it is right, reviews from then are put off: `yat forget lesson` lists the lessons."
+            yield "warning", f"Some records are dated {last_day}, which is in the future. Check the clock. {advice}"
 
     def envs(self) -> Results:
         envs, problems = load_envs(self.home)
