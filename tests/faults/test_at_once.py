@@ -21,7 +21,7 @@ def dashboard_lesson(witness, site, turns):
     assert sitting.wait(120)
     opener, *rest = (Turn(one.said, list(map(asdict, one.events))) for one in sitting.exchanges)
     witness.lessons[opener.events[0]["lesson"]] = rest
-    return rest
+    return list(rest)
 
 
 def crowd(witness, counts):

@@ -97,7 +97,7 @@ class Journal:
         return found
 
     def _write(self, line: bytes) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # private even in a home that is not
         with self._path.open("a+b", buffering=0) as file:
             status = os.fstat(file.fileno())
             is_as_left = (status.st_ino, status.st_size) == self._left_as

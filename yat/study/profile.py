@@ -71,6 +71,7 @@ class Profile:
         return row | {"status": decision}
 
     def _record(self, data: kinds.Data, *cites: str) -> None:
+        self.desk.home.create()  # a preference needs no env, so it may be the first thing in a home
         shared = self.desk.state.shared
         apply(shared, self._journal.append(data, cites=cites, after=shared.folded_to))
 

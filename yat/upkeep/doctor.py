@@ -121,9 +121,11 @@ class _Doctor:
             yield "warning", "There is no env yet. `yat start [FILE]` makes one."
 
     def freshness(self) -> Results:
+        if self.is_damaged:
+            yield "error", "The warehouse is damaged, or another program changed it. `yat run nightly` builds it anew."
+            return
         if self.state.published_at is None:
             what = "cannot be read by this version of yat" if self.home.warehouse.exists() else "is not built yet"
-            what = "is damaged, or was changed by another program" if self.is_damaged else what
             yield "warning", f"The warehouse {what}. `yat run nightly` builds it; lessons work without it."
             return
         notices = (warehouse_notice(self.home, self.clock, self.warehouse, self.state, e) for e in env_names(self.home))
