@@ -39,3 +39,15 @@ def test_records_of_another_env_or_a_command_leave_the_question_alone(reader):
     send = window(reader)
     reader.ok("profile", "prefer", "Short questions, please")
     assert "Gate passed" in send("drone")
+
+
+def test_after_an_offer_to_wrap_up_the_other_windows_words_are_not_graded_again(reader):
+    first = window(reader)
+    assert any("wrap up" in first("/skip") for _ in range(8))
+    second = window(reader)
+    second("/learn drone")
+    second("/hint")
+    second("what is a swarm?")
+    assert "moved on in another window" in first("wasp")
+    assert reader.verdicts() == []
+    assert "Correct" in first("drone")

@@ -16,7 +16,7 @@ from yat.study.digest import CLOSING_PATIENCE, digest
 from yat.study.lesson import Lesson
 from yat.study.traces import Tracer
 from yat.tutor import chat, opener, wrap_up
-from yat.tutor.capabilities import CAPABILITIES
+from yat.tutor.capabilities import CAPABILITIES, CHAT
 from yat.tutor.context import Capability, Handler, TurnContext
 from yat.tutor.dialogue import Dialogue
 from yat.tutor.events import EventStream, Sink
@@ -169,8 +169,14 @@ class Orchestrator:
 
     def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
         moved_on: list[bool] = []
+        on_screen = lesson.asked
         self._guarded(lambda: moved_on.append(lesson.catch_up()))
+        lesson = self.lesson or lesson
         routed = route(lesson, message, wanted)
+        # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
+        if lesson.closing == "offered" and lesson.asked and not on_screen and routed.capability is not CHAT:
+            lesson.closing = None
+            moved_on.append(True)
         is_paused = self.last_turn and self.last_turn.waiting
         return rerouted(routed) if any(moved_on) and not is_paused else routed
 
