@@ -12,9 +12,9 @@ from pydantic import Field, field_validator
 from yat.errors import YatError
 from yat.home.budget import Budget
 from yat.home.deeptutor import DeepTutorSettings
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home
 from yat.home.schedules import Schedules
-from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate
+from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate, write_text
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 _VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
@@ -64,8 +64,7 @@ def save_settings(home: Home, **values: str) -> None:
     document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
     document.update(values)
     home.create()
-    with replacing(home.config) as scratch:
-        scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
+    write_text(home.config, tomlkit.dumps(document))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from yat.errors import YatError, describe
 from yat.home.envs import env_names, load_envs
 from yat.home.keys import find_key
 from yat.home.paths import Home
-from yat.home.point_map import load_map
 from yat.home.settings import KEY_VARIABLE, Clock, load_settings
 from yat.reading.extras import Extra, install_command, is_installed
 from yat.reading.tokens import counted
@@ -19,6 +18,7 @@ from yat.study.knowledge_base import open_deeptutor
 from yat.study.runs import latest_runs, setbacks
 from yat.study.shelf import warehouse_notice
 from yat.study.state import State, load_state
+from yat.study.typed_problems import typed_problems
 from yat.study.usage import Meter
 from yat.upkeep.due import on_the_wall, slots
 from yat.upkeep.entries import usual_scheduler
@@ -106,14 +106,9 @@ class _Doctor:
 
     def envs(self) -> Results:
         envs, problems = load_envs(self.home)
-        sound = []
-        for env in envs:
-            try:
-                load_map(env)
-            except YatError as error:
-                problems.append(str(error))
-            else:
-                sound.append(env.name)
+        slips = {env.name: typed_problems(self.home, [env]) for env in envs}
+        problems += dict.fromkeys(slip for some in slips.values() for slip in some)
+        sound = [name for name, some in slips.items() if not some]
         yield from (("error", problem) for problem in problems)
         if sound:
             yield "ok", ", ".join(sound)

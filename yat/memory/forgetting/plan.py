@@ -8,6 +8,7 @@ from pathlib import Path
 
 from yat.home.envs import load_envs
 from yat.home.paths import Home
+from yat.home.typed_files import as_saved
 from yat.memory.forgetting.echoes import Echoes, echoes_of
 from yat.memory.forgetting.erased_records import lessons_of, own_records, with_dependants
 from yat.memory.forgetting.in_deeptutor import Held, held_of, syncs_in
@@ -63,7 +64,7 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
 
     files = {} if what == "env" else _notebooks(home, records, erased, target, edit)
     if edit.text is not None:
-        files[map_file] = edit.text.encode()
+        files[map_file] = as_saved(map_file, edit.text)
     files |= dict.fromkeys(path for path in _own_files(home, target, copies) if path.exists() or path.is_symlink())
     files |= dict.fromkeys(made_from(home, target, [record for record in records if record.id in erased]))
     counts = Counter(record.kind for record in _one_per_id(records) if record.id in erased)
