@@ -1,10 +1,11 @@
 """Finds out whether a Dask cluster can do a school's run, before any home is sent to it. It needs no Prefect."""
 
+import asyncio
 import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from yat.errors import YatError
 from yat.memory.school_run import SchoolRun, is_going
@@ -48,15 +49,23 @@ def _connected(address: str) -> Iterator[Any]:
     import distributed
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure is told once, in yat's words
-    client: Any = distributed.Client
     try:
-        client = client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        asyncio.run(asyncio.wait_for(_greet(distributed, address), CONNECT_SECONDS))
+        client = cast(Any, distributed).Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except OSError:
-        raise YatError(f"No Dask scheduler answers at {address}. Start it, or check the address.") from None
+        raise YatError(
+            f"No Dask scheduler answers at {address}. Start it, or check the address: it is not the dashboard's."
+        ) from None
     except (ValueError, TypeError, RuntimeError) as error:
         raise YatError(f"{address!r} is no Dask scheduler's address, such as tcp://10.0.0.5:8786: {error}") from None
     with client:
         yield client
+
+
+async def _greet(distributed: Any, address: str) -> None:
+    """A client would wait for ever at a port that is open and silent, as that of Dask's dashboard is."""
+    async with distributed.rpc(address, connection_args=distributed.Security().get_connection_args("client")) as peer:
+        await peer.identity()
 
 
 def _lacks_extra() -> str | None:

@@ -7,6 +7,7 @@ import json
 import os
 import resource
 import shutil
+import socket
 import statistics
 import subprocess
 import time
@@ -115,6 +116,8 @@ def test_a_cluster_that_cannot_do_the_work_is_named_before_prefect_starts(learne
     with school_run(school) as run:
         with pytest.raises(YatError, match=r"No Dask scheduler answers at tcp://127\.0\.0\.1:9"):
             cluster_checks.try_cluster("tcp://127.0.0.1:9", run)
+        with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(YatError, match="No Dask scheduler"):
+            cluster_checks.try_cluster(f"127.0.0.1:{silent.getsockname()[1]}", run)
         with pytest.raises(YatError, match="has no workers"):
             cluster_checks.try_cluster(cluster.address, run)
         monkeypatch.setattr(cluster_checks, "CONNECT_SECONDS", 60)
