@@ -8,17 +8,19 @@ import typer
 
 from yat import __version__
 from yat.cli import (
+    anki,
     claude_code,
     demo,
     envs,
     evals,
+    forget,
+    knowledge_base,
+    learn,
     lessons,
     lint,
     mastery,
     memory,
     notebook,
-    ownership,
-    peers,
     practice,
     project,
     retro,
@@ -26,6 +28,8 @@ from yat.cli import (
     shelf,
     sources,
     trace,
+    transfer,
+    usage,
     warehouse,
     web,
 )
@@ -48,13 +52,23 @@ _COMMANDS: list[Callable[..., None]] = [
 for command in _COMMANDS:
     # An answer may well be "-273".
     app.command(context_settings={"ignore_unknown_options": command is practice.practice})(command)
-for module in (memory, retro, schedules, ownership, peers, claude_code):
-    for name, command in module.COMMANDS.items():
-        app.command(name)(command)
+_BY_NAME: dict[str, Callable[..., None]] = {
+    **memory.COMMANDS,
+    **retro.COMMANDS,
+    **schedules.COMMANDS,
+    "usage": usage.usage,
+    "export": transfer.export,
+    "import": transfer.import_,
+    "forget": forget.forget,
+    "learn": learn.learn,
+    **claude_code.COMMANDS,
+}
+for name, command in _BY_NAME.items():
+    app.command(name)(command)
 app.add_typer(envs.app, name="env")
 app.add_typer(evals.app, name="evals")
-app.add_typer(peers.kb_app, name="kb")
-app.add_typer(peers.anki_app, name="anki")
+app.add_typer(knowledge_base.app, name="kb")
+app.add_typer(anki.app, name="anki")
 
 
 def _print_version(asked: bool) -> None:

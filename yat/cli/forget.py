@@ -1,12 +1,8 @@
-"""`yat usage`, `export`, `import` and `forget`."""
+"""`yat forget`."""
 
 import sys
-from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import asdict
-from datetime import date
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -27,9 +23,6 @@ from yat.cli.common import (
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.rules.spending import TOKENS, dollars
-from yat.study.usage import usage_report
-from yat.warehouse.connection import Warehouse
 
 if TYPE_CHECKING:
     from yat.memory.forgetting.plan import Plan
@@ -39,7 +32,6 @@ _OUT_OF_REACH = (
     "what a model provider has already been sent",
     "what you wrote in env.toml, tutor.md or your own harness",
 )
-_PARQUET = Path("yat-parquet")
 _LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
 
 
@@ -47,115 +39,6 @@ class Forgettable(StrEnum):
     LESSON = "lesson"
     SOURCE = "source"
     ENV = "env"
-
-
-def usage(
-    context: typer.Context,
-    month: Annotated[str | None, typer.Option(metavar="YYYY-MM", help="Default: this month.")] = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Show a month's tokens and cost by purpose, and what is left under the cap."""
-    folder = home_of(context, home)
-    settings = load_settings(folder)
-    today = Clock.of(settings).today()
-    try:
-        first = date.fromisoformat(f"{month}-01") if month is not None else today
-    except ValueError:
-        raise typer.BadParameter(f"Write it as in {today:%Y-%m}.", param_hint="--month") from None
-    report = usage_report(folder, Warehouse(folder.warehouse), settings, first, today)
-    if as_json:
-        print_json(report)
-    else:
-        _show_usage(report)
-
-
-def _show_usage(report: dict[str, Any]) -> None:
-    rows = [
-        [
-            row["purpose"],
-            row["model"] + " (batch)" * row["batch"],
-            *(f"{row[name]:,}" for name in ("calls", *TOKENS)),
-            "unpriced" if row["cost"] is None else dollars(row["cost"]),
-        ]
-        for row in report["rows"]
-    ]
-    if rows:
-        out.print(table(rows, ["Purpose", "Model", "Calls", "In", "Out", "Cache\nread", "Cache\nwrite", "Cost"]))
-    cap = "" if report["monthly_cap"] is None else f" The monthly cap is {dollars(report['monthly_cap'])}."
-    rest = ", without what is unpriced" * bool(report["unpriced"])
-    total = (
-        f"{dollars(report['cost'])} in {report['month']}{rest}." if rows else f"No model calls in {report['month']}."
-    )
-    say(total + cap, "bold")
-    for model in report["unpriced"]:
-        say(f'{model} has no price. Give its input and output prices under [budget.prices."{model}"] in config.toml.')
-    if report["stopped"]:
-        say(report["stopped"], "yellow")
-
-
-def export(
-    context: typer.Context,
-    file: Annotated[
-        Path | None, typer.Argument(help=f"The zip file, or for --parquet a folder ({_PARQUET}).", readable=False)
-    ] = None,
-    parquet: Annotated[bool, typer.Option("--parquet", help="Write the warehouse's tables and views instead.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Pack your settings, envs, sources, records and memory into one file. It holds no key."""
-    from yat.memory.export_home import export_home
-
-    if parquet:
-        _export_parquet(home_of(context, home), file or _PARQUET, force, as_json)
-        return
-    if not file:
-        raise typer.BadParameter("Name the zip file to write.", param_hint="FILE")
-    with progress_bars("Exporting"):
-        exported = export_home(home_of(context, home), file, overwrite=force)
-    size = file.stat().st_size
-    for warning in exported.warnings:
-        warn(warning)
-    if as_json:
-        print_json({"file": file.resolve(), "bytes": size, **asdict(exported)})
-    else:
-        say(f"Exported {exported.files:,} files to {file} ({size / 1e6:,.1f} MB). It is not encrypted.", "green")
-
-
-def _export_parquet(home: Home, folder: Path, force: bool, as_json: bool) -> None:
-    from yat.warehouse.parquet import export_parquet
-
-    with progress_bars("Exporting"):
-        files = export_parquet(home, folder, overwrite=force)
-    if as_json:
-        print_json({"folder": folder.resolve(), "files": [file.name for file in files]})
-    else:
-        say(f"Wrote {len(files)} Parquet files to {folder}, from the last publish. They are not encrypted.", "green")
-
-
-def import_(
-    context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A file that `yat export` wrote.", readable=False)],
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Unpack an export into an empty home, and rebuild its warehouse. It calls no model."""
-    from yat.memory.import_home import import_home
-
-    folder = home_of(context, home)
-    hear_ctrl_c()
-    with progress_bars("Importing") as watch:
-        imported = import_home(folder, file, watch)
-    for warning in imported.warnings:
-        warn(warning)
-    if as_json:
-        print_json({"home": folder.root, **asdict(imported)})
-    else:
-        say(
-            f"Imported {imported.files:,} files into {folder.root}. Envs: {', '.join(imported.envs) or 'none'}.",
-            "green",
-        )
 
 
 def forget(
@@ -280,6 +163,3 @@ def _list_choices(home: Home, what: Forgettable, env: str | None, as_json: bool)
         out.print(grid)
     else:
         say(f"There is no {what.value} to forget.")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"usage": usage, "export": export, "import": import_, "forget": forget}

@@ -1,54 +1,18 @@
-"""`yat learn`, `yat kb` and `yat anki`: the commands that reach DeepTutor and Anki."""
+"""`yat kb`."""
 
-import os
-from collections import Counter
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, at_terminal, print_json, progress_bars, say, warn
-from yat.cli.lessons import hold_lesson
-from yat.cli.practice import take_turn
+from yat.cli.common import HomeOption, JsonOption, progress_bars
 from yat.cli.reporting import EnvOption, env_on, open_desk, saying, show
-from yat.errors import YatError
-from yat.home.envs import load_env
-from yat.home.paths import replacing
-from yat.home.settings import KEY_VARIABLE, load_settings
-from yat.reading.tokens import counted
 from yat.study.study import Study
 from yat.tutor import voice
 from yat.tutor.events import EventStream
 
-kb_app = typer.Typer(help="Ground an env in a DeepTutor knowledge base.", no_args_is_help=True)
-anki_app = typer.Typer(help="Take your own work to Anki.", no_args_is_help=True)
-
-
-class Mode(StrEnum):
-    EXPLAIN = "explain"
-    DEEP = "deep"
-    QUIZ = "quiz"
-
-
-def learn(
-    context: typer.Context,
-    concept: Annotated[list[str], typer.Argument(metavar="CONCEPT", help="What to learn.")],
-    mode: Annotated[Mode, typer.Option(case_sensitive=False, help="How to learn it.")] = Mode.EXPLAIN,
-    scope: Annotated[str, typer.Option(help="The source, epic or unit that it comes up in.")] = "",
-    env: EnvOption = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Have one concept explained, researched or quizzed: by DeepTutor if the env is connected, and else by yat."""
-    desk = open_desk(context, home, None)
-    message = f"/learn {' '.join(concept)} --mode {mode}" + f" --scope {scope}" * bool(scope.strip())
-    chosen = env_on(desk, env)
-    if mode == Mode.QUIZ and at_terminal() and not as_json:
-        hold_lesson(desk.home, load_settings(desk.home), os.environ.get(KEY_VARIABLE, ""), chosen.name, False, message)
-    else:
-        take_turn(desk, chosen, message, as_json)
+app = typer.Typer(help="Ground an env in a DeepTutor knowledge base.", no_args_is_help=True)
 
 
 def _study(context: typer.Context, home: Path | None, env: str | None) -> Study:
@@ -56,7 +20,7 @@ def _study(context: typer.Context, home: Path | None, env: str | None) -> Study:
     return Study(desk, env_on(desk, env))
 
 
-@kb_app.command()
+@app.command()
 def connect(
     context: typer.Context,
     later: Annotated[bool, typer.Option("--later", help="Leave the first build to the nightly flow.")] = False,
@@ -78,7 +42,7 @@ def connect(
     show(study, knowledge_base.status(study), _show_status, as_json)
 
 
-@kb_app.command()
+@app.command()
 def refresh(
     context: typer.Context,
     force: Annotated[bool, typer.Option("--force", help="Build it even if no source has changed.")] = False,
@@ -109,7 +73,7 @@ def _refreshed(reopen: Callable[[], Study], before: Study, *, force: bool) -> St
     return study
 
 
-@kb_app.command()
+@app.command()
 def status(context: typer.Context, env: EnvOption = None, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Show the knowledge base's name and sources, and what has changed since it was built."""
     from yat.study import knowledge_base
@@ -118,7 +82,7 @@ def status(context: typer.Context, env: EnvOption = None, home: HomeOption = Non
     show(study, knowledge_base.status(study), _show_status, as_json)
 
 
-@kb_app.command()
+@app.command()
 def disconnect(
     context: typer.Context, env: EnvOption = None, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
@@ -152,38 +116,3 @@ def _show_status(events: EventStream, report: dict[str, Any]) -> None:
             )
         stale = f"Added, changed or removed since: {', '.join(changed)}. `yat kb refresh` builds it anew."
         events.say("note", stale if changed else "It is up to date.")
-
-
-@anki_app.command()
-def export(
-    context: typer.Context,
-    file: Annotated[Path | None, typer.Argument(help="Default: yat.apkg, or ENV.apkg with --env.")] = None,
-    env: Annotated[str | None, typer.Option("--env", help="Default: every env, a deck for each.")] = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Write your notes, mistakes and answered questions as an Anki deck. Importing it again adds no duplicate."""
-    from yat.connectors.anki import write_package
-    from yat.study.cards import cards_of
-
-    desk, file = open_desk(context, home, None), (file or Path(f"{env or 'yat'}.apkg")).expanduser()
-    if file.suffix.lower() != ".apkg" or file.is_dir():
-        raise typer.BadParameter("Anki needs a file whose name ends in .apkg.", param_hint="FILE")
-    studies = [Study(desk, one) for one in ([load_env(desk.home, env)] if env else desk.envs)]
-    decks = {study.env.name: cards for study in studies if (cards := cards_of(study))}
-    for notice in (*desk.problems, *(notice for study in studies for notice in study.notices)):
-        warn(notice)
-    if not decks:
-        raise YatError("There is no card to export yet. Answer a question or keep a note first.")
-    with replacing(file) as scratch:
-        write_package(scratch, decks, desk.clock.now())
-    made = Counter(card.kind for cards in decks.values() for card in cards)
-    by_kind = {kind: made[kind] for kind in ("note", "mistake", "question")}
-    if as_json:
-        print_json({"file": str(file.resolve()), "cards": made.total(), "kinds": by_kind, "envs": list(decks)})
-    else:
-        parts = ", ".join(counted(number, kind) for kind, number in by_kind.items() if number)
-        say(f"Wrote {file}: {parts}. In Anki, choose File, then Import.")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"learn": learn}
