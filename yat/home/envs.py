@@ -3,6 +3,8 @@
 import re
 import shutil
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
@@ -155,12 +157,12 @@ def create_env(home: Home, name: str, title: str | None = None, *, project: bool
         raise YatError(f"{name!r} cannot name an env. Use letters, digits and dashes, as in {name_for(name)!r}.")
     if name.lower() in map(str.lower, env_names(home)):
         raise YatError(f"The env {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
-    folder = _copy_shipped(home, _TEMPLATE, name)
-    retitle(folder, (title or "").strip() or name)
-    if project:
-        set_key(folder, "mode", "project")
-        for own in ("drive", "meetings"):
-            (folder / own).mkdir()
+    with _from_shipped(home, _TEMPLATE, name) as folder:
+        retitle(folder, (title or "").strip() or name)
+        if project:
+            set_key(folder, "mode", "project")
+            for own in ("drive", "meetings"):
+                (folder / own).mkdir()
     return load_env(home, name)
 
 
@@ -180,16 +182,24 @@ def install_starter(home: Home) -> tuple[Env, list[Path]]:
     """The starter env, copied into the home if it is not there yet, and the sources that go with it."""
     shipped = min(path.parent for path in (bundled() / "envs").glob("[!_]*/env.toml"))
     if shipped.name not in env_names(home):
-        _copy_shipped(home, shipped.name, shipped.name)
+        with _from_shipped(home, shipped.name, shipped.name):
+            pass
     return load_env(home, shipped.name), sorted((shipped / "media").iterdir())
 
 
-def _copy_shipped(home: Home, shipped: str, name: str) -> Path:
+@contextmanager
+def _from_shipped(home: Home, shipped: str, name: str) -> Iterator[Path]:
+    """A copy that becomes the env only if the block finishes, so that a full disk leaves no half of one."""
+    from tempfile import TemporaryDirectory  # only set-up makes an env
+
     home.create()
-    folder = home.envs / name
-    folder.mkdir(parents=True)
-    for path in (bundled() / "envs" / shipped).iterdir():
-        if path.is_file():
-            shutil.copyfile(path, folder / path.name)
-    home.media(name).mkdir(parents=True, exist_ok=True)
-    return folder
+    with TemporaryDirectory(dir=home.root, prefix=".import-") as scratch:  # a run sweeps up those that a kill leaves
+        folder = Path(scratch, name)
+        folder.mkdir()
+        for path in (bundled() / "envs" / shipped).iterdir():
+            if path.is_file():
+                shutil.copyfile(path, folder / path.name)
+        yield folder
+        home.media(name).mkdir(parents=True, exist_ok=True)
+        home.envs.mkdir(exist_ok=True)
+        folder.rename(home.envs / name)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -116,12 +117,7 @@ class Notebook:
         self.study.record(kinds.NoteKept(point=point.id, origin=origin, text=text), cites)
         note = self.study.progress.notes[-1]
         self.folder.mkdir(exist_ok=True)
-        start = "" if path.exists() else self._header(status)
-        before = path.read_bytes() if path.exists() else b"\n"
-        with path.open("a", encoding="utf-8", newline=line_ending(before)) as file:
-            file.write(start + "\n" * (not before.endswith(b"\n")) + pages.section(note))
-            file.flush()
-            os.fsync(file.fileno())
+        _add_to(path, ("" if path.exists() else self._header(status)) + pages.section(note))
         self.paths[point.id] = path
         self._on_page.setdefault(point.id, []).append(pages.body(note))
 
@@ -141,3 +137,17 @@ class Notebook:
             "Builds on": ", ".join(links),
         }
         return pages.header(point.id, point.title, [f"{name}: {value}" for name, value in facts.items() if value])
+
+
+def _add_to(path: Path, text: str) -> None:
+    """In the page's own line endings, and whole or not at all: half a note would be picked up as a hand edit."""
+    before = path.read_bytes() if path.exists() else None
+    try:
+        with path.open("a", encoding="utf-8", newline=line_ending(before or b"")) as file:
+            file.write("\n" * (before is not None and not before.endswith(b"\n")) + text)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        with suppress(OSError):
+            path.unlink() if before is None else os.truncate(path, len(before))
+        raise
