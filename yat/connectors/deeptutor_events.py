@@ -46,7 +46,7 @@ def read_run(output: str) -> Run:
     narrated = "".join(str(event.get("content") or "") for event in events if event.get("type") == "content")
     rows = _dig(result, "metadata", "summary", "results")
     return Run(
-        session_id=next((str(event["session_id"]) for event in events if event.get("session_id")), None),
+        session_id=next((clean(str(event["session_id"])) for event in events if event.get("session_id")), None),
         text=_REFERENCES.sub("", _text(answer if isinstance(answer, str) and answer.strip() else narrated)).strip(),
         files=tuple(dict.fromkeys(file for event in events for file in _retrieved(event))),
         pairs=tuple(_pair(pair) for row in _listed(rows) if isinstance(pair := _dig(row, "qa_pair"), dict)),
@@ -56,7 +56,7 @@ def read_run(output: str) -> Run:
 
 def _events(output: str) -> Iterator[dict[str, Any]]:
     for line in output.split("\n"):
-        with suppress(ValueError):  # a log line, or a torn one
+        with suppress(ValueError, RecursionError):  # a log line, or a torn one
             if isinstance(event := json.loads(line, strict=False), dict):
                 yield event
 
@@ -66,7 +66,7 @@ def _retrieved(event: dict[str, Any]) -> list[str]:
     is_search = event.get("type") == "tool_result" and _dig(event, "metadata", "tool") == "rag"
     holder = _dig(event, "metadata", "tool_metadata") if is_search else event.get("metadata")
     sources = _listed(_dig(holder, "sources")) if is_search or event.get("type") == "sources" else []
-    return [str(_dig(one, "title") or "?") for one in sources if _dig(one, "type") in (None, "rag")]
+    return [clean(str(_dig(one, "title") or "?")) for one in sources if _dig(one, "type") in (None, "rag")]
 
 
 def _pair(pair: dict[str, Any]) -> Pair:

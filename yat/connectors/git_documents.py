@@ -32,5 +32,7 @@ def matcher(patterns: Sequence[str]) -> re.Pattern[str]:
 
 
 def _as_regex(pattern: str) -> str:
-    parts = re.split(r"(\*\*/?|[*?])", pattern.replace("\\", "/").removeprefix("./").lstrip("/"))
+    path = re.sub(r"\*{3,}", "**", pattern.replace("\\", "/").removeprefix("./").lstrip("/"))
+    path = re.sub(r"(?:\*\*/){2,}", "**/", path)  # each repeat would multiply the ways to match
+    parts = re.split(r"(\*\*/?|[*?])", path)
     return "".join(_WILDCARDS.get(part) or re.escape(part) for part in parts) + ".*" * pattern.endswith("/")

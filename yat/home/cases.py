@@ -22,7 +22,7 @@ def _pattern(text: str) -> str:
         raise ValueError(f"{text!r} holds a control character. Put a pattern in 'single quotes'.")
     try:
         matches_anything = re.search(text, "")
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise ValueError(f"{text!r} is not a regular expression: {error}.") from None
     if matches_anything:
         raise ValueError(f"{text!r} matches every reply, even an empty one.")

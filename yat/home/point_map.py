@@ -174,7 +174,7 @@ def _table(name: str, row: dict[str, Any]) -> str:
 
 
 def _appended(env: Env, text: str, tables: Sequence[str]) -> str:
-    if re.search(r"^\s*(points|drafted)\s*=", text, re.MULTILINE):
+    if re.search(r"^[ \t]*(points|drafted)[ \t]*=", text, re.MULTILINE):
         raise YatError(f"{map_path(env)}: yat cannot append to `points = [...]`. Give each a [[points]] header.")
     return "\n".join([text.rstrip() + "\n" if text.strip() else _HEADER, *tables])
 

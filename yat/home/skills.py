@@ -71,7 +71,7 @@ def split_manifest(text: str, path: Path) -> tuple[dict[str, Any], str, str]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 2 if error.problem_mark else 1
         raise BadManifest(path, line, f"the front matter is not valid YAML: {error.problem}.") from None
-    except (yaml.YAMLError, ValueError) as error:  # a control character, or a date that does not exist
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # a control character, or a date that does not exist
         raise BadManifest(path, 1, f"the front matter is not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(table, dict):
         raise BadManifest(path, 2, "the front matter should be keys and values, as in `name: grill`.")

@@ -16,6 +16,7 @@ from yat.errors import YatError
 from yat.home.paths import replacing
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_MAX_DEPTH = 20
 _KEY = re.compile(r"\s*([\w.-]+)\s*=")
 _BACKSLASH = "Put text that has a backslash in 'single quotes'."
 # By what stands where the parser stopped.
@@ -120,11 +121,23 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _invalid_toml(text, path, str(error)) from None
     except (RecursionError, ValueError):
-        raise Unreadable(path, 1, "this is not valid TOML: a value is too long, or nested too deeply.") from None
+        table = None
+    if table is None or _is_too_deep(table):
+        raise Unreadable(path, 1, "this is not valid TOML: a value is too long, or nested too deeply.")
+    return table
+
+
+def _is_too_deep(table: dict[str, Any]) -> bool:
+    """A dotted key nests without limit, and whatever then copies or prints the table would overflow the stack."""
+    level: list[Any] = [table]
+    for _ in range(_MAX_DEPTH):
+        inside = (item for holder in level for item in (holder.values() if isinstance(holder, dict) else holder))
+        level = [item for item in inside if isinstance(item, dict | list)]
+    return bool(level)
 
 
 def _invalid_toml(text: str, path: Path, error: str) -> Unreadable:

@@ -21,7 +21,7 @@ _OVERLAP_WORDS = 60
 
 _TAG = re.compile(r"<rt>[^<]*|</?(?:[biucv]|font|lang|ruby|rt|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}", re.I)
 _SOUND = re.compile(r"[\[(](?:\w+ )?(?:music|applause|laugh\w*|silence|noise|blank_audio)(?: \w+)?[\])]|[♪♫]", re.I)
-_SPEAKER_MARK = re.compile(r"^\s*(?:-(?!\d)|>>(?!>))\s*", re.MULTILINE)
+_SPEAKER_MARK = re.compile(r"^[^\S\n]*(?:-(?!\d)|>>(?!>))\s*", re.MULTILINE)
 _TIMING = re.compile(r"^[\d:., ]+-->", re.MULTILINE)
 _UNSPACED_GAP = re.compile(rf"(?<=[{UNSPACED}，。！？]) (?=[{UNSPACED}])")
 

@@ -20,7 +20,7 @@ _SAME = (
 )
 _CELL_GAP = "\0"  # stands for the bar between two cells of a table, which is not printed in the book
 _GAP = f"[ {_CELL_GAP}]"
-_TABLE = re.compile(r"^.* \| .*(?:\n.* \| .*)+", re.MULTILINE)
+_TABLE = re.compile(r"^(?=.* \| ).*+(?:\n(?=.* \| ).*+)+", re.MULTILINE)
 _LINE_END_HYPHEN = re.compile(r"(?<=\w)[-‐‑\xad][ \t]*\r?\n\s*|\ufffe")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _BROKEN = "(?:- *)?"

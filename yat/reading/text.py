@@ -75,7 +75,7 @@ def markdown_pieces(text: str) -> Iterator[Piece]:
             if rows:
                 rows[-1].append(inline)
             elif previous.type == "heading_open":
-                title = re.sub(r"\s*\{[#.-][^{}]*\}$", "", " ".join(inline.split()))
+                title = re.sub(r" ?\{[#.-][^{}]*\}$", "", " ".join(inline.split()))
                 yield Piece(Block("heading", title), int(previous.tag[1]))
             else:
                 term, is_entry, meaning = inline.partition("\n:")  # a definition list

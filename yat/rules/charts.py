@@ -56,6 +56,8 @@ def chart_spec(title: str, text: str) -> Spec:
     if isinstance(spec["mark"], str):
         spec["mark"] = {"type": spec["mark"]}
     _check(spec, _ALLOWED, "spec")
+    if "type" not in spec["mark"]:
+        raise YatError(f"spec.mark needs a type: one of {_MARKS.replace('|', ', ')}.")
     if not spec["encoding"] or not all("field" in channel for channel in spec["encoding"].values()):
         raise YatError("The encoding needs a channel, and each channel a field.")
     if not re.fullmatch(_WORDS, title):

@@ -7,7 +7,7 @@ from yat.reading.tokens import search_terms
 from yat.rules.routes import METHODS
 
 _ITEM = r"[\w/'’-]+(?: (?!and\b)[\w/'’-]+){0,2}"
-_LIST = re.compile(rf"{_ITEM}(?:, {_ITEM})*,? and {_ITEM}")
+_LIST = re.compile(rf"(?<![\w/'’-]){_ITEM}(?:, {_ITEM})*,? and {_ITEM}")
 _ARTICLE = re.compile(r"\b(?:an?|the) ", re.IGNORECASE)
 _METHOD = re.compile(rf"\b(?:{'|'.join(METHODS)})\b")
 _METHODS = rf"(?:{_METHOD.pattern}(?:,? (?:and|or|on|to|for) |, |/(?=[A-Z])| ))*"

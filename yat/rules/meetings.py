@@ -30,7 +30,7 @@ _SMALL_TALK = re.compile(
 )
 _SPEAKER = re.compile(r"\b[A-Z][\w'’-]*(?: [A-Z][\w'’-]*){0,2}: ")
 _TABLE_RULE = re.compile(r"\|?(?: ?:?-+:? ?\|)+(?: ?:?-+:?)?")
-_THING = r"(?:(?:an?|the|any|some) )?[`*]*(\w[\w+#-]*(?:\.\w+)?)"
+_THING = r"(?:(?:an?|the|any|some) )?[`*]*(\w[\w+#-]{0,60}(?:\.\w+)?)"
 _RULES_OUT = re.compile(
     r"(?:\b(?:(?:instead of|rather than|avoid|skip|drop|stop|no|without|(?:switch|move|migrate|away) from)"
     rf"(?: using| adding)?|(?:not(?: to)?|never|don'?t|won'?t) (?:use|add|touch))|(?:,|\band) not) {_THING}",

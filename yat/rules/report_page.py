@@ -13,7 +13,7 @@ CAVEAT = (
 
 # Viewers turn a bare address into a link even if it is escaped, but never one that is set as code.
 _ADDRESS_OR_MARKUP = re.compile(
-    r"(?P<address>(?:\w+://|www\.|\w[\w.+-]*@\w)[^\s`<>]*)|[\\`*_\[\]<>&#|~$]|%(?=%)|=(?==)|^[-+=]|(?P<number>^\d+)[.)]",
+    r"(?P<address>(?:\w{1,64}://|www\.|\w[\w.+-]{0,63}@\w)[^\s`<>]*)|[\\`*_\[\]<>&#|~$]|%(?=%)|=(?==)|^[-+=]|(?P<number>^\d+)[.)]",
     re.IGNORECASE,
 )
 
