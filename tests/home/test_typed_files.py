@@ -14,8 +14,9 @@ from yat.home.envs import load_env, retitle
 from yat.home.harness import harness_text, shipped_harness, use_harness_of
 from yat.home.point_map import Point, append_point, load_map, rename_point
 from yat.home.project_plan import Subtask, Week, add_to_plan, load_plan
-from yat.home.settings import load_settings
+from yat.home.settings import load_settings, save_settings
 from yat.home.skills import load_skill
+from yat.lint.envs import check_home
 from yat.study.project_files import read_briefing
 
 ENV = 'title = "Bées"\ncadence = ["mon"]\ngoal_date = 2027-06-15\nmode = "project"\n[project.evidence]\ngit = "shop"\n'
@@ -143,18 +144,16 @@ SLIPS = [
 
 
 def told_by(learner, command):
-    if command == "add":
-        outcome = learner.run("add", learner.folder / "notes.md")
-    elif command == "lint":
-        from yat.lint.envs import check_home  # the command would check the harness too, each time
-
+    if command == "lint":  # the command would check the harness too, each time
         return "\n".join(f"{problem.file} {problem.message}" for problem in check_home(learner.home))
-    else:
-        outcome = learner.run(command)
+    outcome = learner.run(command, *[learner.folder / "notes.md"] * (command == "add"), "--json")
     return outcome.out + outcome.err
 
 
-@pytest.mark.parametrize("command", ["add", "lint"])
+COMMANDS = ["add", "lint", "doctor"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
 def test_a_misspelt_key_at_any_depth_reaches_the_learner(reader, command):
     for name, text, right, wrong in SLIPS:
         reader.edit_env(ENV)
@@ -164,7 +163,7 @@ def test_a_misspelt_key_at_any_depth_reaches_the_learner(reader, command):
         path.unlink()
 
 
-@pytest.mark.parametrize("command", ["add", "lint"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_a_file_under_a_name_that_is_never_read_is_named(reader, command):
     strays = ["config.toml.txt", "envs/bees/tutor.md.txt", "envs/bees/plans.toml", "envs/bees/meeting/first.md"]
     for name in (*strays, "envs/bees/plan.toml.bak", "envs/bees/plan.toml~", "envs/bees/todo.md"):
@@ -176,6 +175,7 @@ def test_a_file_under_a_name_that_is_never_read_is_named(reader, command):
 @pytest.mark.parametrize(
     ("name", "text", "rewrite", "added"),
     [
+        ("config.toml", CONFIG, lambda home: save_settings(home, model="mine"), 'model = "mine"'),
         ("envs/bees/env.toml", ENV, lambda home: retitle(bees(home).folder, "Wasps"), "Wasps"),
         ("envs/bees/map.toml", SUMS, lambda home: append_point(bees(home), Point(id="wax", title="Wax")), "Wax"),
         (
