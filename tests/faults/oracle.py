@@ -102,20 +102,22 @@ class Witness:
         assert _indexes(self.home) == _indexes(rebuilt)
 
     def _check_lessons(self, tables):
-        said, verdicts = defaultdict(list), defaultdict(list)
-        records = {row["id"]: row for row in tables["records"]}
+        said, verdicts, graded = defaultdict(list), defaultdict(list), []
+        attempts = {row["record_id"]: row for row in tables["attempts"]}
         for row in sorted(tables["records"], key=lambda row: (row["written_at"], row["id"])):
             if row["kind"] == "learner_said":
                 said[row["lesson"]].append(row)
-        for attempt in tables["attempts"]:
-            verdicts[records[attempt["record_id"]]["cites"][-1]].append(attempt["verdict"])
+            elif row["id"] in attempts:
+                verdicts[row["lesson"]].append(attempts[row["id"]]["verdict"])
+                graded.append(row["cites"][-1])
+        assert len(set(graded)) == len(graded) == len(tables["attempts"]), "an answer counts twice"
         for lesson, turns in self.lessons.items():
             sent = [turn for turn in turns if not turn.is_refused]
             texts = [json.loads(row["data"])["text"] for row in said[lesson]]
             assert texts == [turn.message for turn in sent][: len(texts)], "a message is lost, or counts twice"
             assert len(texts) >= sum(turn.is_acknowledged for turn in sent), "an acknowledged message is lost"
             shown = [verdict for turn in sent for verdict in turn.verdicts]
-            counted = [verdict for row in said[lesson] for verdict in verdicts[row["id"]]]
+            counted = verdicts[lesson]
             if all(turn.is_whole for turn in sent):
                 assert counted == shown, "a verdict is lost, or counts twice"
             else:  # a turn that was cut short may have saved a verdict that it never showed

@@ -57,9 +57,11 @@ def next_message(rng, home):
 
 
 def latest_key(home):
-    """Of the question that was written last, whatever the clock said."""
+    """Of the question that was written last, whatever the clock said. None if it is the pupil's to judge."""
     for path in sorted(home.tracker.rglob("lesson-*.jsonl"), key=lambda path: path.stat().st_mtime_ns, reverse=True):
         for line in reversed(path.read_bytes().splitlines()):
+            if b'"answer_referred"' in line:
+                return None
             with suppress(ValueError, KeyError):
                 return next(iter(json.loads(line)["data"]["question"]["keys"]), None)
     return None

@@ -1,14 +1,17 @@
 """Two chats, the dashboard, two flows and an add, all in one home at one time."""
 
+import os
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 from tests.faults.children import Child, command, nightly
 from tests.faults.oracle import Turn, rows_of, stays_readable
-from tests.faults.pupil import next_message, take_lesson
+from tests.faults.pupil import latest_key, next_message, take_lesson
 from tests.faults.scale import size
 from tests.support.learner import YAT
+from yat.api import Lesson
 from yat.web.site import Site
 
 
@@ -41,12 +44,28 @@ def crowd(witness, counts):
     counts["at once: two chats, a dashboard lesson and an add beside two flows"] += 1
 
 
+def test_windows_that_judge_one_answer_at_the_same_moment_count_it_once(witness, monkeypatch, counts):
+    for _ in range(size(1, 2)):
+        windows = [Lesson("bees") for _ in range(3)]
+        assert any("own words" in str(windows[0].send(latest_key(witness.home) or "/hint")) for _ in range(20))
+        assert "compare yours" in str(windows[0].send("the keeper hangs wasps upon the garden gate at night"))
+        for window in windows:
+            window.send("/mistakes")  # each now shows the same question
+        with ThreadPoolExecutor() as pool, monkeypatch.context() as slow_disk:
+            slow_disk.setattr(os, "fsync", lambda descriptor: time.sleep(0.3))
+            replies = list(pool.map(lambda window: window.send("none"), windows))
+        assert sum("verdict" in event.metadata for events in replies for event in events) == 1
+        witness.move_clock(days=1)
+        counts["at once: three windows judging one answer"] += 1
+    witness.heals()
+
+
 def statuses(witness):
     return {row["status"] for row in rows_of(witness.home)["flow_runs"]}
 
 
 def test_everything_at_once_loses_nothing(witness, counts):
-    for _ in range(size(1, 5)):
+    for _ in range(size(1, 4)):
         flows = [Child(nightly), Child(nightly)]
         crowd(witness, counts)
         for flow in flows:

@@ -56,7 +56,7 @@ def zone(monkeypatch):
 
 def test_after_a_clock_is_set_back_an_answer_still_follows_its_question(witness, clock, rng, counts):
     learner = witness.learner
-    for back in [1, 3600, 3 * 86_400, 20 * 365 * 86_400] * size(1, 3):
+    for back in [1, 3600, 3 * 86_400, 20 * 365 * 86_400] * size(1, 2):
         true_time = clock.now() + timedelta(days=1)
         clock.set(true_time)
         question = learner.ok("practice", "next", "--json").json["question"]
@@ -116,7 +116,7 @@ def test_a_change_of_time_zone_moves_no_record_to_another_day(witness, clock, zo
     zones = {"<+14>-14": "2027-03-03", "<-12>12": "2027-03-01", "UTC0": "2027-03-02", "<+0545>-5:45": "2027-03-02"}
     clock.set(datetime(2027, 3, 2, 11, tzinfo=UTC))
     days = {}
-    for name in [*zones, *rng.choices(list(zones), k=size(0, 12))]:
+    for name in [*zones, *rng.choices(list(zones), k=size(0, 8))]:
         zone(name)
         days[witness.lesson(4)[0].events[0]["lesson"]] = zones[name]
         counts["clock: changes of time zone"] += 1

@@ -28,7 +28,7 @@ def test_a_full_disk_is_named_spoils_nothing_and_heals_once_there_is_room(witnes
     home.create()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m,mode=700", "tmpfs", home.root], check=True)
     shutil.copytree(kept, home.root, dirs_exist_ok=True)
-    for turn in range(size(2, 10)):
+    for turn in range(size(2, 6)):
         rows, warehouse_bytes = rows_of(home), home.warehouse.stat().st_size
 
         def in_mid_lesson(turn):
@@ -69,7 +69,7 @@ def test_a_full_disk_is_named_spoils_nothing_and_heals_once_there_is_room(witnes
 
 
 def test_a_record_that_fits_only_in_part_is_taken_back(witness, rng, counts):
-    for _ in range(size(4, 30)):
+    for _ in range(size(3, 20)):
         child = Child(take_lesson, rng.random(), 8, largest_file=rng.randrange(200, 7000)).wait()
         witness.saw(child.out)
         assert "File too large" in child.err

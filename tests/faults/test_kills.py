@@ -1,4 +1,4 @@
-"""kill -9 at random moments. One to four kills in a row, so that some land in the healing of the last."""
+"""kill -9 at random moments. One to six kills in a row, so that some land in the healing of the last."""
 
 import os
 import signal
@@ -72,7 +72,7 @@ def test_a_kill_at_any_moment_loses_nothing_and_the_next_run_heals(witness, rng,
         counts[f"kill -9: in {work}, after its first write"] += 1
         counts["kill -9: of those, with a staging file open"] += staging.exists() and staging.stat() != left_before
         unhealed.append(source)
-        if len(unhealed) == 4 or rng.random() < 0.3 or kills == KILLS_IN_A_HOME:
+        if len(unhealed) == 6 or rng.random() < 0.2 or kills == KILLS_IN_A_HOME:
             witness.heals()
             assert not staging.exists()
             for again in filter(None, unhealed):  # as the learner would; it must not become a second source

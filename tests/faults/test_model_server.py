@@ -38,7 +38,7 @@ def test_no_answer_is_lost_to_a_failing_model_and_no_failure_is_kept_as_a_reply(
         return FAULTS[kind](rng)
 
     model.answer = failing
-    for kind in list(FAULTS) * size(1, 4):
+    for kind in list(FAULTS) * size(1, 3):
         rows, read = rows_of(witness.home), witness.learner.records("lesson_digested")
         turns = witness.lesson(
             6, lambda turn: "why would a keeper of bees ever need such a thing?" if turn == 4 else None

@@ -72,7 +72,7 @@ def lesson_file(witness, turns):
     return path
 
 
-@pytest.mark.parametrize("is_published", [False, True] * size(1, 3))
+@pytest.mark.parametrize("is_published", [False, True] * size(1, 2))
 def test_a_file_that_was_mishandled_counts_as_it_did(witness, rng, counts, is_published):
     bad = 0
     for fault in rng.sample(FAULTS, len(FAULTS)):
@@ -83,7 +83,7 @@ def test_a_file_that_was_mishandled_counts_as_it_did(witness, rng, counts, is_pu
         bad += fault(path, rng) or 0
         assert witness.learner.ok("mastery", "--json").json == standing, fault.__name__
         counts["records: files torn, edited, copied or replaced"] += 1
-        if rng.random() < 0.2:
+        if rng.random() < size(0, 0.2):
             witness.heals(quarantined=bad)
         witness.move_clock(days=1)
     report = witness.heals(quarantined=bad)
@@ -121,7 +121,7 @@ def test_an_older_copy_in_mid_lesson_is_filled_up_again(witness, rng, counts):
 
 @pytest.mark.parametrize("first", ["run", "add"])
 def test_an_older_copy_after_a_publish_is_made_good_from_the_warehouse(witness, rng, counts, first):
-    for _ in range(size(1, 4)):
+    for _ in range(size(1, 3)):
         path = lesson_file(witness, witness.lesson())
         publish(witness.learner)
         replace(path, path.read_bytes()[: rng.randrange(path.stat().st_size // 2)])

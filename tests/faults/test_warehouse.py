@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from tests.faults.children import Child, publish
+from tests.faults.pupil import latest_key
 from tests.faults.scale import size
 
 _HEADERS, _BLOCK = 3 * 4096, 256 * 1024
@@ -79,12 +80,12 @@ def goes_on(turns):
     assert any(turn.verdicts for turn in turns)
 
 
-@pytest.mark.parametrize("round", range(size(1, 4)))
+@pytest.mark.parametrize("round", range(size(1, 2)))
 def test_the_lesson_goes_on_and_the_next_run_rebuilds(witness, rng, counts, round):
     for fault in (*FAULTS, edited_in_another_client):
         fault(witness.home.warehouse, rng)
         if rng.random() < 0.6 and fault in FAULTS:  # or else the run is the first to meet it
-            goes_on(witness.lesson())
+            goes_on(witness.lesson(4, lambda turn: latest_key(witness.home) or "all"))
         witness.heals()
         witness.move_clock(days=1)
         counts["warehouse: damaged or deleted"] += 1

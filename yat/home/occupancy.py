@@ -1,10 +1,12 @@
 """Keeps `yat forget` apart from lessons and flows, which would go on to cite and quote what it had erased.
 
 They share a lock on the home's folder, and forgetting takes it alone. The system frees it however a process ends.
+A lock on an env's folder keeps the turns of two windows apart.
 """
 
 import os
 import sys
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,9 +15,11 @@ from pathlib import Path
 from yat.errors import YatError
 from yat.home.paths import Home
 
+_TURN_WAIT_SECONDS = 5  # a turn that takes longer is waiting for a model
+
 
 class _Lock:
-    """One to a process and home, so that a process never waits for itself."""
+    """A home has one to a process, so that a process never waits for itself."""
 
     def __init__(self, folder: Path) -> None:
         self.is_sole = False
@@ -66,6 +70,18 @@ def alone_in(home: Home) -> Iterator[None]:
     lock = _lock_of(home)
     if not lock.take(sole=True):
         raise YatError("A lesson or a flow is open in this home, so nothing was erased. Let it end, and try again.")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def turn_in(env_folder: Path) -> Iterator[None]:
+    """Or two windows could both find an answer ungraded, and both grade it."""
+    lock, deadline = _Lock(env_folder), time.monotonic() + _TURN_WAIT_SECONDS
+    while not lock.take(sole=True) and time.monotonic() < deadline:
+        time.sleep(0.005)
     try:
         yield
     finally:

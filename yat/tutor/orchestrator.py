@@ -6,6 +6,7 @@ from functools import partial
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.envs import Env
 from yat.home.harness import prompt_version
+from yat.home.occupancy import turn_in
 from yat.model.client import ModelClient
 from yat.reading.document import clean
 from yat.records.journal import new_id
@@ -74,7 +75,8 @@ class Orchestrator:
             self.events.emit("warning", "That message held a key, which was neither saved nor sent.")
             message = struck
         if self.lesson:
-            self._take(self.lesson, message, capability, recorded_reply)
+            with turn_in(self.lesson.env.folder):
+                self._take(self.lesson, message, capability, recorded_reply)
         elif env := opener.picked_env(self.desk, message):
             self._begin(env)
         else:
