@@ -1,11 +1,13 @@
 """Unpacks an export into an empty home. It works in a scratch folder, so a failure leaves the home as it was."""
 
+import errno
 import re
 import shutil
 import stat
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
+from lzma import LZMAError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -25,7 +27,7 @@ from yat.warehouse.connection import Warehouse
 
 _MAX_MANIFEST_BYTES = 100_000_000
 # zipfile raises the last two for an encrypted entry and for an unknown compression.
-_DAMAGED = (BadZipFile, zlib.error, EOFError, UnicodeDecodeError, RuntimeError, NotImplementedError)
+_DAMAGED = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, UnicodeDecodeError, RuntimeError, NotImplementedError)
 
 
 @dataclass
@@ -74,6 +76,8 @@ def _unpack(source: Path, scratch: Home) -> int:
             for entry in entries:
                 _extract(archive, entry, scratch.root / entry.filename)
     except _DAMAGED as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # which a bad offset or stream gives
+            raise
         raise YatError(f"{source} is damaged, or is no export of yat's ({error}). Nothing was imported.") from None
     return sum(not entry.is_dir() for entry in entries)
 

@@ -23,7 +23,7 @@ def replies_since(path: Path | None, offset: int) -> tuple[list[str], int]:
 def _texts_in(line: bytes) -> Iterator[str]:
     try:
         entry = json.loads(line)
-    except ValueError:
+    except (ValueError, RecursionError):
         return
     match entry:
         case {"isSidechain": True} | {"message": {"model": "<synthetic>"}}:  # an agent's, or Claude Code's own
