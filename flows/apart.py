@@ -24,7 +24,7 @@ from yat.memory.school_run import Outcome, SchoolReport, clear_up, school_run
 
 from .children import kill_group, open_channel, start_child
 from .cluster import try_cluster
-from .runner import OnStart, Watch, _server, configure, run_flow
+from .runner import OnStart, Watch, configure, prefect_server, run_flow
 from .serving import serve
 
 _GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
@@ -128,7 +128,7 @@ def homes_child() -> None:
         configure(school.prefect, None)
         if options["dask"]:
             try_cluster(options["dask"], trial)
-    with _server(school.prefect):
+    with prefect_server(school.prefect):
         from .homes import HEAR, HomesFailedError, nightly_homes
 
         send("started")

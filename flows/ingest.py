@@ -1,34 +1,25 @@
 """Reads new and changed files in media/, a task for each, and publishes them."""
 
+from functools import partial
 from pathlib import Path
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from yat.errors import describe
 from yat.home.paths import Home
-from yat.memory.ingest import publish_sources
-from yat.memory.ledger import Report, recorded_run
-from yat.study.media import read_file
-from yat.study.sources import find_changes
+from yat.memory.ingest import ingest_media
+from yat.memory.ledger import Report
+from yat.memory.nightly import run_stage
+from yat.study.media import Reading, read_file
 
 from .runner import WATCH
 
-_read = task(task_run_name="read {path.name}", cache_policy=NO_CACHE)(read_file)
-_publish = task(cache_policy=NO_CACHE)(publish_sources)
+
+@task(task_run_name="read {path.name}", cache_policy=NO_CACHE)
+def _read(home: Home, env: str, path: Path, encoding: str | None) -> Reading:
+    return read_file(home, env, path, encoding, WATCH.get()(path))
 
 
 @flow(name="ingest")
 def ingest(home: Path, post: bool = True) -> Report:
-    with recorded_run(Home(home), "ingest", post=post) as run:
-        changes = find_changes(run.home)
-        readings = []
-        for file in changes.pending:
-            state = _read(run.home, file.env, file.path, file.encoding, WATCH.get()(file.path), return_state=True)
-            outcome = state.result(raise_on_failure=False)
-            if isinstance(outcome, Exception):
-                run.report.problems.append(describe(outcome))
-            else:
-                readings.append(outcome)
-        _publish(run, changes, readings)
-    return run.report.or_raise()
+    return run_stage(Home(home), "ingest", partial(ingest_media, read=_read), post=post).or_raise()

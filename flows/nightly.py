@@ -1,22 +1,21 @@
 """Ingest, consolidate, the question bank, and the knowledge bases. A stage that fails does not stop the next."""
 
-from functools import partial
 from pathlib import Path
 
 from prefect import flow
 
 from yat.home.paths import Home
-from yat.memory.ledger import Report, recorded_run, report_despite
+from yat.memory.ledger import Report
+from yat.memory.nightly import run_night
 
 from .consolidate import consolidate
 from .ingest import ingest
 from .knowledge_base import knowledge_base
 from .question_bank import question_bank
 
+_STAGES = {stage.name: stage for stage in (ingest, consolidate, question_bank, knowledge_base)}
+
 
 @flow(name="nightly")
 def nightly(home: Path) -> Report:
-    with recorded_run(Home(home), "nightly", post=True) as run:
-        for stage in (ingest, consolidate, question_bank, knowledge_base):
-            run.report.include(report_despite(partial(stage, home, post=False)))
-    return run.report.or_raise()
+    return run_night(Home(home), lambda stage: _STAGES[stage](home, post=False)).or_raise()

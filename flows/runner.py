@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
@@ -15,6 +16,7 @@ from yat.home.paths import Home
 from yat.memory.ledger import Report, report_of
 from yat.reading.extract import OnProgress
 from yat.upkeep.servers import LOOPBACK, prefect_answers, served_at, without_login
+from yat.warehouse.checks import load_great_expectations
 
 Watch = Callable[[Path], OnProgress | None]
 OnStart = Callable[[], Watch]  # called once Prefect is up
@@ -27,6 +29,7 @@ _PRIVATE = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
     "DO_NOT_TRACK": "1",
+    "GX_ANALYTICS_ENABLED": "false",
 }
 _DEFAULTS = {
     "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
@@ -41,10 +44,15 @@ def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
     served = None if os.environ.get("PREFECT_API_URL") else served_at(home)
     # On the server of `yat serve`, a run starts sooner and shows in the UI.
     configure(home.prefect, served if served and prefect_answers(served) else None)
-    with _server(home.prefect):
+    with prefect_server(home.prefect, meanwhile=_load_libraries):
         flow = flow_named(name)
         WATCH.set(on_start())
         return report_of(lambda: flow(home.root))
+
+
+def _load_libraries() -> None:
+    importlib.import_module("yat.memory.nightly")
+    load_great_expectations()
 
 
 def flow_named(name: str) -> Callable[[Path], Report]:
@@ -71,30 +79,32 @@ def require_answer(url: str) -> None:
             raise YatError(f"No Prefect server answers at {without_login(url)}. Start it, or unset PREFECT_API_URL.")
 
 
-def _server(folder: Path) -> AbstractContextManager[None]:
+def prefect_server(folder: Path, meanwhile: Callable[[], None] = lambda: None) -> AbstractContextManager[None]:
+    """`meanwhile` may be called on a thread while a temporary server starts, which keeps one core busy for long."""
     from prefect.settings import get_current_settings
 
     if url := get_current_settings().api.url:
         require_answer(url)
         return nullcontext()
-    return _temporary_server(folder / "server.log")
+    return _temporary_server(folder / "server.log", meanwhile)
 
 
 @contextmanager
-def _temporary_server(log: Path) -> Iterator[None]:
-    with FileLock(log.with_name(".lock")), _started(log):  # one SQLite file, one server
+def _temporary_server(log: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
+    with FileLock(log.with_name(".lock")), _started(log, meanwhile):  # one SQLite file, one server
         yield
 
 
 @contextmanager
-def _started(log: Path) -> Iterator[None]:
+def _started(log: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
     from prefect.server.api.server import SubprocessASGIServer
 
     server = SubprocessASGIServer()
     try:
         try:
             # The server inherits the output, and prints harmless tracebacks as it stops.
-            with whole_database(log.parent), _output_to(log):
+            with whole_database(log.parent), _output_to(log), ThreadPoolExecutor(1) as beside:
+                beside.submit(meanwhile)  # if it fails, the flow meets the same failure and reports it
                 server.start()
         except RuntimeError:
             raise YatError(

@@ -1,6 +1,6 @@
 -- The warehouse, described in docs/warehouse.md. Everything here is derived.
 -- Any edit to this file or to the views makes yat rebuild from scratch, so raise this number
--- when extraction, tokens or the fold change what they produce: 4
+-- when extraction, tokens or the fold change what they produce: 5
 
 CREATE TABLE records (
     id VARCHAR PRIMARY KEY,
@@ -239,16 +239,24 @@ CREATE TABLE internal.bookmarks (
 );
 
 -- The fold of each env up to the bookmarks. Records of no env are under ''.
-CREATE TABLE internal.progress (env VARCHAR PRIMARY KEY, progress VARCHAR NOT NULL);
+CREATE TABLE internal.progress (env VARCHAR NOT NULL, progress VARCHAR NOT NULL USING COMPRESSION uncompressed);
 
--- Each question as it stood when the fold settled it, so that finding its cause needs no replay.
+-- How the fold settled each question, in its order, so that finding a cause needs no replay.
 CREATE TABLE internal.settled (
     env VARCHAR NOT NULL,
-    record_id VARCHAR NOT NULL,
+    place INTEGER NOT NULL,
+    record VARCHAR NOT NULL,
     day DATE NOT NULL,
-    asked VARCHAR NOT NULL,
-    seq INTEGER NOT NULL
+    seq INTEGER NOT NULL,
+    question VARCHAR NOT NULL,
+    point VARCHAR,
+    keys VARCHAR[] NOT NULL,
+    how VARCHAR NOT NULL,
+    wrong_answer VARCHAR NOT NULL
 );
+
+-- How many of those are in question_outcomes, and which ids then stood for one point.
+CREATE TABLE internal.explained (env VARCHAR NOT NULL, places INTEGER NOT NULL, aliases VARCHAR NOT NULL);
 
 CREATE TABLE internal.source_files (
     env VARCHAR NOT NULL,
@@ -256,6 +264,9 @@ CREATE TABLE internal.source_files (
     size BIGINT NOT NULL,
     modified_ns BIGINT NOT NULL
 );
+
+-- What yat/rules/chapters.py makes of each outline, so that a lesson need not read those of a whole library.
+CREATE TABLE internal.chapters (env VARCHAR NOT NULL, stem VARCHAR NOT NULL, chapters JSON NOT NULL);
 
 -- `blocks` cuts pages.text into [kind, length, stressed terms, section].
 CREATE TABLE internal.layouts (

@@ -13,7 +13,11 @@ from yat.warehouse.connection import Warehouse
 
 
 def files_in(root):
-    paths = (path for path in root.rglob("*") if path.is_file() and not path.name.startswith(".seal") and not path.name.endswith(".lock"))
+    paths = (
+        path
+        for path in root.rglob("*")
+        if path.is_file() and not path.name.startswith(".seal") and not path.name.endswith(".lock")
+    )
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
 
 

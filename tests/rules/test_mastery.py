@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.rules.forecast import forecast
-from yat.rules.mastery import standing, states_after
-from yat.rules.state import Outcome
+from yat.rules.mastery import Outcome, standing, states_after, track_of
 
 START = date(2027, 3, 1)
 STEPS = st.lists(
@@ -26,7 +25,7 @@ def after(*steps, scheduler="ladder", graders=()):
         Outcome(kind=kind, record=str(n), day=START + timedelta(day), seq=n, grader=[*graders, *["rules"] * 20][n])
         for n, ((kind, _), day) in enumerate(zip(steps, days, strict=True))
     ]
-    return standing(outcomes, scheduler)
+    return standing((track_of(outcomes),), scheduler)
 
 
 def last_day(steps):

@@ -5,25 +5,40 @@ from collections.abc import Iterator
 from yat.errors import YatError
 from yat.home.envs import load_envs
 from yat.home.paths import Home
+from yat.home.settings import load_settings
 from yat.memory.ledger import Run
 from yat.memory.model_jobs import in_each_env
 from yat.reading.tokens import counted
 from yat.study.course import Course
 from yat.study.digest import digest_unread
 from yat.study.placing import unplaced_quotes
-from yat.study.state import load_state
+from yat.study.state import load_sources
+from yat.study.typed_problems import typed_problems
 from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
 from yat.warehouse.load_records import load_records
 from yat.warehouse.publish import publishing
+from yat.warehouse.tail import appended
 
 _NAMED_LINES = 5
 
 
+def reload_journal(run: Run) -> None:
+    """Comes first where the whole journal must be read again, or each of the later steps would replay it."""
+    with Warehouse(run.home.warehouse).read() as connection:
+        if not connection or appended(connection, run.home.tracker):
+            return
+    with publishing(run.home, run.clock) as staged:
+        run.new_records.append(load_records(staged, run.home).new_records)
+        check(staged, "records", run.checks)
+    run.checks.clear()  # they passed, and the last step runs them again
+
+
 def extract_facts(run: Run) -> None:
     """Rules need no step of their own: their facts are part of the fold."""
-    if counts := in_each_env(run, digest_unread, active_only=False):
+    has_model = load_settings(run.home).provider != "none"
+    if has_model and (counts := in_each_env(run, digest_unread, active_only=False)):
         run.report.summary.append(f"memory: {counted(sum(counts), 'fact')} from {counted(len(counts), 'lesson')}")
 
 
@@ -33,7 +48,7 @@ def publish_records(run: Run) -> None:
         passed = check(staged, "records", run.checks)
         ((open_misses,),) = staged.execute("SELECT count(*) FROM mistakes WHERE closed IS NULL").fetchall()
     bad = loaded.quarantined
-    outcomes = [counted(loaded.new_records, "new record"), counted(open_misses, "open mistake")]
+    outcomes = [counted(loaded.new_records + sum(run.new_records), "new record"), counted(open_misses, "open mistake")]
     outcomes += [f"{counted(len(bad), 'line')} in quarantine"] * bool(bad)
     run.report.summary.append(f"consolidate: {', '.join(outcomes)}; {passed} checks passed")
     run.report.warnings += [
@@ -41,16 +56,17 @@ def publish_records(run: Run) -> None:
     ]
     if len(bad) > _NAMED_LINES:
         run.report.warnings.append("`yat sql 'FROM quarantine'` lists the rest.")
-    run.report.warnings += [line for line in _env_problems(run.home) if line not in run.report.warnings]
+    run.report.warnings += [line for line in dict.fromkeys(_env_problems(run.home)) if line not in run.report.warnings]
 
 
 def _env_problems(home: Home) -> Iterator[str]:
     envs, problems = load_envs(home)
     yield from problems
+    yield from typed_problems(home, envs)
     warehouse = Warehouse(home.warehouse)
-    state = load_state(home, warehouse, [env.name for env in envs])
+    folds = load_sources(home, warehouse, [env.name for env in envs])
     for env in envs:
-        removed = state.envs[env.name].removed_stems()
+        removed = folds[env.name].removed_stems()
         try:
             unplaced = unplaced_quotes(Course(env, Library(env.name, warehouse.read), []), removed)
         except YatError as error:

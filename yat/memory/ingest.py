@@ -1,6 +1,7 @@
 """Ingest: reads the new and changed files in media/, and publishes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from yat.errors import YatError
@@ -10,6 +11,7 @@ from yat.reading.tokens import counted
 from yat.study.media import Reading
 from yat.study.sources import Changes, find_changes, note_removal, store
 from yat.warehouse.checks import check
+from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.load_sources import remove_source
 from yat.warehouse.publish import publishing
 
@@ -27,7 +29,7 @@ def ingest_media(run: Run, read: Reader) -> None:
 
 
 def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> None:
-    with publishing(run.home, run.clock) as staged:
+    with publishing(run.home, run.clock) if changes.pending or changes.removed else _to_check(run) as staged:
         for env, stem in changes.removed:
             note_removal(run.home, run.journal, env, stem, "flow")
             remove_source(staged, env, stem)
@@ -43,3 +45,14 @@ def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> 
     }
     outcomes += [f"{count} {outcome}" for outcome, count in counts.items() if count]
     run.report.summary.append(f"ingest: {', '.join(outcomes)}; {passed} checks passed")
+
+
+@contextmanager
+def _to_check(run: Run) -> Iterator[Connection]:
+    """With nothing to change, the published warehouse is checked where it lies, which saves copying it."""
+    with Warehouse(run.home.warehouse).read() as published:
+        if published:
+            yield published
+            return
+    with publishing(run.home, run.clock) as staged:
+        yield staged

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from filelock import FileLock
 
@@ -18,7 +19,10 @@ from yat.warehouse.publish import publishing
 
 ANY_RUN = "any-run"  # the name of the lock
 
+T = TypeVar("T")
+
 _HOLDING: ContextVar[Home | None] = ContextVar("holding", default=None)
+_JOURNAL: ContextVar[Journal | None] = ContextVar("journal", default=None)
 
 
 @dataclass
@@ -75,6 +79,7 @@ class Run:
     report: Report
     id: str = ""  # of the record of its start
     checks: list[DataCheck] = field(default_factory=list)
+    new_records: list[int] = field(default_factory=list)  # in each of its earlier publishes
 
 
 @contextmanager
@@ -83,12 +88,17 @@ def one_run_at_a_time(home: Home) -> Iterator[None]:
     if _HOLDING.get() == home:  # a stage of the run that holds it
         yield
         return
-    with FileLock(lock_file(home, ANY_RUN)):
-        token = _HOLDING.set(home)
-        try:
-            yield
-        finally:
-            _HOLDING.reset(token)
+    with FileLock(lock_file(home, ANY_RUN)), _setting(_HOLDING, home):
+        yield
+
+
+@contextmanager
+def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 @contextmanager
@@ -101,9 +111,10 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
     # The flow's own lock is what tells others that this run is alive.
     with one_run_at_a_time(home), FileLock(lock_file(home, flow)):
         clock = Clock.of(load_settings(home))
-        journal = Journal(home.tracker, clock, RUN_FILES)
+        # Its stages write to the night's file, since every lesson lists all the files as it opens.
+        journal = (None if post else _JOURNAL.get()) or Journal(home.tracker, clock, RUN_FILES)
         run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id)
-        with _finishing(run, flow):
+        with _finishing(run, flow), _setting(_JOURNAL, journal):
             if post:  # no stage of another run
                 _mend(run)
             yield run

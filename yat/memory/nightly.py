@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from yat.home.paths import Home
-from yat.memory.consolidate import extract_facts, publish_records
+from yat.memory.consolidate import extract_facts, publish_records, reload_journal
 from yat.memory.ingest import Reader, ingest_media
 from yat.memory.knowledge_bases import refresh_all
 from yat.memory.ledger import Report, Run, recorded_run, report_despite
@@ -15,7 +15,7 @@ from yat.study.runs import NIGHTLY, STAGES
 Step = Callable[[Run], None]
 
 STEPS: dict[str, tuple[Step, ...]] = {
-    "consolidate": (draft_maps, extract_facts, publish_records),
+    "consolidate": (reload_journal, draft_maps, extract_facts, publish_records),
     "question_bank": (fill_banks,),
     "knowledge_base": (refresh_all,),
 }

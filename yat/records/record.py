@@ -47,7 +47,7 @@ class Record(Frozen):
     @field_validator("data", mode="before")
     @classmethod
     def _of_its_kind(cls, data: Any, info: ValidationInfo) -> Any:
-        return KINDS[info.data["kind"]].model_validate(data) if "kind" in info.data else data
+        return KINDS[kind].model_validate(data) if (kind := info.data.get("kind")) else data
 
     @property
     def order(self) -> tuple[datetime, str]:

@@ -3,14 +3,18 @@
 import codecs
 import os
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 from yat.errors import YatError
+from yat.records.kinds import Data
 from yat.records.record import Record, parse_record
+
+Stamp = tuple[int, int]  # a file's size, and its time of change in nanoseconds
 
 
 class Bookmark(NamedTuple):
@@ -44,27 +48,37 @@ class Scan:
 
 def scan(tracker: Path, since: Mapping[str, Bookmark], only: str = "") -> Scan:
     """What is new since the bookmarks, in the files whose names start with `only`."""
-    files = _journal_files(tracker)
-    found = Scan(rewritten=not since.keys() <= files.keys())
-    for file, status in sorted(files.items()):
-        bookmark = since.get(file)
-        unchanged = bookmark and (status.st_size, status.st_mtime_ns) == bookmark[:2]
-        if unchanged or not file.rpartition("/")[2].startswith(only):
-            continue
-        content = (tracker / file).read_bytes()
+    return scan_files(tracker, journal_files(tracker, only), since)
+
+
+def scan_files(tracker: Path, files: Mapping[str, Stamp], since: Mapping[str, Bookmark]) -> Scan:
+    found = Scan()
+    for file, (_, modified_ns) in sorted(files.items()):
+        bookmark, content = since.get(file), (tracker / file).read_bytes()
         seen = content[: bookmark.byte_offset] if bookmark else b""
         half_read = bool(seen) and not seen.endswith(b"\n") and len(content) > len(seen)
         if bookmark and (half_read or sha256(seen).hexdigest() != bookmark.sha256):
-            found.rewritten = True
-            continue
-        found.bookmarks[file] = Bookmark(len(content), status.st_mtime_ns, sha256(content).hexdigest())
-        for number, line in enumerate(content[len(seen) :].split(b"\n"), start=seen.count(b"\n") + 1):
-            if line := line.removeprefix(codecs.BOM_UTF8).strip():
-                try:
-                    found.entries.append(Entry(file, number, parse_record(line)))
-                except YatError as error:
-                    found.bad.append(BadLine(file, number, str(error)))
+            return Scan(rewritten=True)
+        found.bookmarks[file] = Bookmark(len(content), modified_ns, sha256(content).hexdigest())
+        found.entries += entries_in(file, content[len(seen) :], found.bad, first_line=seen.count(b"\n") + 1)
     return found
+
+
+def entries_in(file: str, content: bytes, bad: list[BadLine], first_line: int = 1) -> Iterator[Entry]:
+    """Adds to `bad` as it goes."""
+    for number, line in enumerate(BytesIO(content), start=first_line):
+        if line := line.removeprefix(codecs.BOM_UTF8).strip():
+            try:
+                yield Entry(file, number, parse_record(line))
+            except YatError as error:
+                bad.append(BadLine(file, number, str(error)))
+
+
+def mentioning(file: str, content: bytes, *kinds: type[Data]) -> Iterator[Entry]:
+    """The records of these kinds, and any other that names one. It parses no other line, and numbers none."""
+    names = [kind.kind.encode() for kind in kinds]
+    lines = content.split(b"\n") if any(name in content for name in names) else ()
+    return entries_in(file, b"\n".join(line for line in lines if any(name in line for name in names)), [])
 
 
 def admit(found: Scan, known_ids: Collection[str] = ()) -> Scan:
@@ -85,18 +99,25 @@ def admit(found: Scan, known_ids: Collection[str] = ()) -> Scan:
     while missing:
         for orphan_id in cited_by[missing.pop()]:
             if orphan := kept.pop(orphan_id, None):
-                reason = "cites a record that is missing or quarantined"
-                bad.append(BadLine(orphan.file, orphan.line, reason, (orphan_id, *orphan.record.cites)))
+                bad.append(orphaned(orphan))
                 missing.append(orphan_id)
     return Scan(sorted(kept.values(), key=lambda entry: entry.record.order), sorted(bad), found.bookmarks)
 
 
-def _journal_files(tracker: Path) -> dict[str, os.stat_result]:
+def orphaned(entry: Entry) -> BadLine:
+    reason = "cites a record that is missing or quarantined"
+    return BadLine(entry.file, entry.line, reason, (entry.record.id, *entry.record.cites))
+
+
+def journal_files(tracker: Path, only: str = "") -> dict[str, Stamp]:
     # Plain strings: years of lessons are thousands of files, and every chat lists them as it opens.
-    files = {}
-    for folder, _, names in os.walk(tracker):
-        prefix = folder[len(str(tracker)) + 1 :].replace(os.sep, "/")
-        for name in names:
-            if name.endswith(".jsonl") and not name.startswith("."):
-                files[f"{prefix}/{name}".lstrip("/")] = os.stat(f"{folder}/{name}")  # noqa: PTH116
+    files, folders = {}, [(str(tracker), "")] if tracker.is_dir() else []
+    for folder, prefix in folders:
+        with os.scandir(folder) as found:
+            for item in found:
+                if item.is_dir(follow_symlinks=False):
+                    folders.append((item.path, f"{prefix}{item.name}/"))
+                elif (name := item.name).endswith(".jsonl") and name.startswith(only) and name[0] != ".":
+                    status = item.stat()
+                    files[prefix + name] = status.st_size, status.st_mtime_ns
     return files

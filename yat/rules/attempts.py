@@ -8,17 +8,40 @@ from typing import Any, Literal
 
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.mastery import Outcome, Track
 from yat.rules.own_words import quotes_hold
-from yat.rules.state import Asked, Mistake, Note, Outcome, Progress, Tries, Words
+from yat.rules.state import Asked, Mistake, Note, Progress, Tries, Words
 
 _REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
 _MESSAGES = 30  # to a question
 _MOVING_ON = (kinds.LessonClosed, kinds.Moved, kinds.StretchOpened, kinds.StretchAdvanced, kinds.ReadingStopped)
 
+_FOLLOWING = (
+    kinds.LearnerSaid,
+    kinds.AnswerGraded,
+    kinds.HintGiven,
+    kinds.HelpTaken,
+    kinds.AnswerReferred,
+    kinds.KeyShown,
+    kinds.QuestionSkipped,
+)
+KINDS = (
+    *_MOVING_ON,
+    *_FOLLOWING,
+    kinds.QuestionAsked,
+    kinds.GrillStarted,
+    kinds.GrillFinished,
+    kinds.CorrectionWritten,
+    kinds.LookedUp,
+)
+
 
 def apply(progress: Progress, record: Record) -> None:
     data = record.data
-    if isinstance(data, kinds.QuestionAsked):
+    if isinstance(data, _FOLLOWING):
+        if record.cites and (asked := progress.asked.get(record.cites[0])):
+            _follow(progress, record, asked)
+    elif isinstance(data, kinds.QuestionAsked):
         _ask(progress, record, data)
     elif isinstance(data, _MOVING_ON):
         _leave(progress, grills_too=False)
@@ -31,9 +54,7 @@ def apply(progress: Progress, record: Record) -> None:
     elif isinstance(data, kinds.LookedUp):
         for name in data.question_ids:
             if (tries := progress.tries.get(name) or Tries()).helped != record.day:
-                progress.tries[name] = tries.model_copy(update={"helped": record.day, "rung": 0})
-    elif record.cites and record.cites[0] in progress.asked:
-        _follow(progress, record, progress.asked[record.cites[0]])
+                progress.tries[name] = tries._replace(helped=record.day, rung=0)
 
 
 def _follow(progress: Progress, record: Record, asked: Asked) -> None:
@@ -85,9 +106,9 @@ def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
         progress.grill = grill.model_copy(update={"put": (*grill.put, record.id)})
     progress.count += 1
     progress.asked[record.id] = asked
-    spare = [old for old in progress.asked.values() if not (grill and old.grill == grill.record)]
-    for old in spare[:-_REMEMBERED]:
-        del progress.asked[old.record]
+    spare = [name for name, old in progress.asked.items() if old.grill != grill.record] if grill else [*progress.asked]
+    for name in spare[:-_REMEMBERED]:
+        del progress.asked[name]
     points = tuple(sorted({*tries.points, question.point or ""} - {""}))
     _note(progress, asked, points=points, last=progress.count, cited=question.citation or tries.cited)
     if data.purpose != "placement" and question.point not in progress.outcomes:
@@ -95,9 +116,9 @@ def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
 
 
 def _leave(progress: Progress, *, grills_too: bool) -> None:
-    for asked in list(progress.asked.values()):
+    for asked in [asked for asked in progress.asked.values() if asked.stage != "done" and not asked.left]:
         outlives = asked.grill and not grills_too and not asked.missed  # a grill goes on in the next lesson
-        if not asked.left and asked.stage != "done" and not outlives:
+        if not outlives:
             _change(progress, asked, left=True)
 
 
@@ -106,7 +127,8 @@ def _judge(progress: Progress, record: Record, asked: Asked, graded: kinds.Answe
     asked = _change(progress, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
     if asked.stage in ("correcting", "done") or graded.verdict == "partial":
         return
-    graded = kinds.AnswerGraded(**dict(graded))  # as the warehouse's copy of the fold gives it back
+    if type(graded) is not kinds.AnswerGraded:  # as the warehouse's copy of the fold gives it back
+        graded = kinds.AnswerGraded(**dict(graded))
     if asked.missed:  # put right in discussion, which earns nothing
         _change(progress, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
         _spoil(progress, record, asked)
@@ -114,9 +136,10 @@ def _judge(progress: Progress, record: Record, asked: Asked, graded: kinds.Answe
         _change(progress, _miss(progress, record, asked, words), graded=graded)
     else:
         earned = _earns(record, asked, graded, words)
-        asked = _change(progress, _settle(progress, record, asked), stage="done", graded=graded, answer=words)
+        _settle(progress, record, asked)
+        asked = _change(progress, asked, stage="done", graded=graded, answer=words, earned=earned)
         if earned:
-            _credit(progress, record, _change(progress, asked, earned=True), graded)
+            _credit(progress, record, asked, graded)
 
 
 def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Words | None) -> bool:
@@ -150,12 +173,13 @@ def _credit(progress: Progress, record: Record, asked: Asked, graded: kinds.Answ
         if (mistake := progress.mistakes.get(key)) and record.day > mistake.day:
             del progress.mistakes[key]
             update = {"closed": record.day, "records": (*mistake.records, record.id), "self_assessed": by_learner}
-            progress.closed_mistakes.append(mistake.model_copy(update=update))
+            progress.closed.append(mistake.model_copy(update=update).model_dump_json())
 
 
 def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None) -> Asked:
     question = asked.question
-    asked = _change(progress, _settle(progress, record, asked), missed=True, answer=words, stage="discussing")
+    _settle(progress, record, asked)
+    asked = _change(progress, asked, missed=True, answer=words, stage="discussing")
     if asked.purpose == "placement":  # not knowing what one has never studied is no mistake
         return _change(progress, asked, stage="done")
     grader = record.data.grader if isinstance(record.data, kinds.AnswerGraded) else kinds.RULES
@@ -173,14 +197,13 @@ def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None)
     return asked
 
 
-def _settle(progress: Progress, record: Record, asked: Asked) -> Asked:
+def _settle(progress: Progress, record: Record, asked: Asked) -> None:
     tries = progress.tries_of(asked.question)
     _note(progress, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day))
     if asked.question.ideas:
         _note(progress, asked, helped=None)
     if asked.review:
         progress.reviews = record.day, progress.reviews_on(record.day) + 1
-    return asked
 
 
 def _spoil(progress: Progress, record: Record, asked: Asked) -> None:
@@ -203,14 +226,14 @@ def _add_outcome(
 ) -> None:
     if point := asked.question.point:
         progress.seq += 1
-        outcome = Outcome(kind=kind, record=record.id, day=record.day, seq=progress.seq, grader=grader)
-        progress.outcomes[point] = (*progress.outcomes.get(point, ()), outcome)
+        outcome = Outcome(kind, record.id, record.day, progress.seq, grader)
+        progress.outcomes[point] = progress.outcomes.get(point, Track()).after(outcome)
 
 
 def _change(progress: Progress, asked: Asked, **update: Any) -> Asked:
-    progress.asked[asked.record] = asked.model_copy(update=update)
-    return progress.asked[asked.record]
+    changed = progress.asked[asked.record] = asked._replace(**update)
+    return changed
 
 
 def _note(progress: Progress, asked: Asked, **update: Any) -> None:
-    progress.tries[asked.question.id] = progress.tries_of(asked.question).model_copy(update=update)
+    progress.tries[asked.question.id] = progress.tries_of(asked.question)._replace(**update)

@@ -41,15 +41,15 @@ class Board:
     def __getitem__(self, point: str) -> Status:
         if point not in self._statuses:
             progress, names = self.progress, self._names[point]
-            outcomes = [outcome for name in names for outcome in progress.outcomes.get(name, ())]
+            tracks = tuple(progress.outcomes[name] for name in names if name in progress.outcomes)
             self._statuses[point] = Status(
                 point=with_prepared(self._points[point], progress),
                 names=names,
                 requires=self._requires[point],
-                standing=standing(outcomes, self.scheduler),
+                standing=standing(tracks, self.scheduler),
                 mistake=next((progress.mistakes[name] for name in names if name in progress.mistakes), None),
                 suspended=any(name in progress.suspended for name in names)
-                or (point in self._stranded and all(outcome.kind == "met" for outcome in outcomes)),
+                or (point in self._stranded and not any(track.tally.is_answered for track in tracks)),
             )
         return self._statuses[point]
 
@@ -64,6 +64,10 @@ class Board:
         """By any id that it has had."""
         point = self._current.get(name or "")
         return self[point] if point else None
+
+    def aliases(self) -> list[tuple[str, ...]]:
+        """The ids of each point that has had more than one."""
+        return [names for names in self._names.values() if len(names) > 1]
 
     @cached_property
     def _current(self) -> dict[str, str]:

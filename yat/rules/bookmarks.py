@@ -8,6 +8,17 @@ from yat.rules.state import Bookmark, Progress, Put
 
 _ENDINGS = (kinds.LessonOpened, kinds.LessonClosed, kinds.Moved, kinds.GrillStarted)
 
+KINDS = (
+    *_ENDINGS,
+    kinds.StretchOpened,
+    kinds.SourceRemoved,
+    kinds.Predicted,
+    kinds.StretchAdvanced,
+    kinds.QuestionAsked,
+    kinds.Retold,
+    kinds.ReadingStopped,
+)
+
 
 def apply(progress: Progress, record: Record) -> None:
     data = record.data

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from yat.reading.document import Section, parse_location
 from yat.reading.roles import is_apparatus, is_exercises, is_glossary, is_part, split_number
 from yat.reading.tokens import search_terms
 
+Name = tuple[str, ...] | str
+
 _PAGES_WITHOUT_HEADINGS = 20  # to a chapter, in a source that has none
+_parsed = lru_cache(maxsize=8192)(parse_location)  # one location is held against every chapter
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,8 @@ class Outline:
     title: str
     paged: bool
     page_count: int
-    sections: Sequence[Section]
-    bare_pages: Collection[int] = ()  # those that hold a heading and nothing else
+    sections: Sequence[Section] = field(compare=False, repr=False)  # which may be read only when they are needed
+    bare_pages: Collection[int] = field(default=(), compare=False)  # those that hold a heading and nothing else
     is_deck: bool = False  # of slides, each of which has a title and is no chapter
 
 
@@ -32,7 +36,7 @@ class Chapter:
     pages: range
 
     def holds(self, where: str) -> bool:
-        stem, _, page = parse_location(where)
+        stem, _, page = _parsed(where)
         return stem == self.source.stem and page in self.pages
 
 
@@ -81,9 +85,19 @@ def _by_page_count(source: Outline, last_page: int, sections: range) -> list[Cha
     return chapters
 
 
-def is_named(chapter: Chapter, unit: str) -> bool:
+def names_of(chapter: Chapter) -> tuple[Name, Name]:
+    """A unit stands for a chapter by its title, or by its number alone."""
+    return _terms(chapter.title), chapter.number
+
+
+def name_in(unit: str) -> Name:
     number, title = split_number(unit + " ")
-    return search_terms(title) == search_terms(chapter.title) if title else number == chapter.number
+    return _terms(title) if title else number
+
+
+@lru_cache(maxsize=8192)
+def _terms(title: str) -> tuple[str, ...]:
+    return tuple(search_terms(title))
 
 
 def numbered(chapters: Sequence[Chapter]) -> list[tuple[str, Chapter]]:

@@ -4,6 +4,7 @@ Rules note what they can recognise. A model's notes come in as records, and merg
 """
 
 import re
+from functools import lru_cache
 
 from yat.reading.tokens import content_terms, words
 from yat.records import kinds
@@ -17,7 +18,8 @@ UNREAD_LESSONS = 30  # kept for a model to read; one that is set up after years 
 _TELLING_WORDS = 5  # a shorter message is an answer, which the verdict already accounts for
 _ALIKE = 0.75  # of two texts' content words
 _MNEMONIC = re.compile(
-    r"^/mnemonic\s+|(?=.*\b(?:my mnemonic|mnemonic:|I(?:'ll| will)? remember (?:it|this|that|them|\w+) (?:as|by|with)\b"
+    r"^/mnemonic\s+"
+    r"|^(?=.*\b(?:my mnemonic|mnemonic:|I(?:'ll| will)? remember (?:it|this|that|them|\w+) (?:as|by|with)\b"
     r"|to remember (?:it|this|that)\b|Eselsbrücke))",
     re.IGNORECASE,
 )
@@ -25,6 +27,17 @@ _REALISED = re.compile(
     r"\b(?:I(?: just| now|'ve| have)? reali[sz]ed?|now I (?:see|get|understand)"
     r"|I (?:now|finally) (?:see|get|understand)) (?:that|why|how)\b",
     re.IGNORECASE,
+)
+
+KINDS = (
+    kinds.LearnerSaid,
+    kinds.AnswerGraded,
+    kinds.CorrectionWritten,
+    kinds.Retold,
+    kinds.FactNoted,
+    kinds.SummaryWritten,
+    kinds.LessonDigested,
+    kinds.MemoryRetracted,
 )
 
 
@@ -67,18 +80,26 @@ def is_taken_back(record: str, text: str, progress: Progress) -> bool:
 
 
 def is_alike(one: str, other: str) -> bool:
-    first, second = set(content_terms(one)), set(content_terms(other))
+    first, second = _terms_of(one), _terms_of(other)
+    shared = len(first & second)
+    if not shared >= _ALIKE * (len(first) + len(second) - shared) > 0:
+        return False
     turned = denials(plain(one)) != denials(plain(other)) or reversals(first, second)
-    same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
-    return len(first & second) >= _ALIKE * len(first | second) > 0 and same_numbers and not turned
+    return re.findall(r"\d+", one) == re.findall(r"\d+", other) and not turned
+
+
+@lru_cache(maxsize=20_000)  # each new fact is held against the standing ones
+def _terms_of(text: str) -> set[str]:
+    return set(content_terms(text))
 
 
 def _hear(progress: Progress, record: Record, text: str) -> None:
-    if is_telling(text) and record.lesson:
+    telling = is_telling(text)
+    if telling and record.lesson:
         sitting = progress.sitting_of(record.lesson, record.day)
         lessons = tuple(sorted({*progress.unread.pop(sitting, ()), record.lesson}))
         progress.unread = dict([*progress.unread.items(), (sitting, lessons)][-UNREAD_LESSONS:])
-    if (kind := _cued(text)) and (is_telling(text) or text.lower().startswith("/mnemonic")):
+    if (telling or text.lower().startswith("/mnemonic")) and (kind := _cued(text)):
         last = progress.last_question()
         _note(progress, record, kind, _MNEMONIC.sub("", text, 1), last.question.point if last else None, (record.id,))
 

@@ -6,6 +6,8 @@ from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.state import Grounding, Progress
 
+KINDS = (kinds.KbConnected, kinds.KbSynced, kinds.KbDisconnected)
+
 
 def apply(progress: Progress, record: Record) -> None:
     match record.data, progress.grounding:

@@ -35,16 +35,28 @@ class Sighting(NamedTuple):
     chances: int
 
 
+KINDS = (
+    kinds.LearnerSaid,
+    kinds.AnswerGraded,
+    kinds.AnswerReferred,
+    kinds.HintGiven,
+    kinds.KeyShown,
+    kinds.HelpTaken,
+    kinds.QuestionSkipped,
+)
+
+
 def apply(progress: Progress, record: Record) -> None:
     if isinstance(record.data, kinds.LearnerSaid):
         progress.last_said = record.id
     elif (first := _move_in(record.data)) and record.cites and (asked := progress.asked.get(record.cites[0])):
-        is_first = all(move.question != asked.record for move in progress.moves[-5:])
+        is_first = asked.record not in [move.question for move in progress.moves[-5:]]
         # The evidence is the learner's own message, so a move that came without one is not counted.
         if is_first and not asked.grill and progress.last_said and progress.last_said > asked.record:
             sitting, question = progress.sitting_of(record.lesson, record.day), asked.question
             move = Move(progress.last_said, asked.record, sitting, first, question.point, bool(question.ideas))
-            progress.moves = [*progress.moves[1 - WINDOW :], move]
+            progress.moves.append(move)
+            del progress.moves[:-WINDOW]
 
 
 def _move_in(data: kinds.Data) -> FirstMove | None:

@@ -3,15 +3,56 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property, lru_cache, reduce
 from typing import Literal, NamedTuple
 
-from yat.records.kinds import LEARNER
-from yat.rules.state import Outcome
+from pydantic_core import from_json, to_json
+
+from yat.records.kinds import LEARNER, RULES
 
 State = Literal["new", "introduced", "explained", "recalled"]
 Scheduler = Literal["ladder", "fsrs"]
 STATES: tuple[State, ...] = ("new", "introduced", "explained", "recalled")
 LADDER = (1, 3, 7, 14, 30, 60)  # days
+_CACHED_POINTS = 8192
+
+
+class Outcome(NamedTuple):
+    """What the records say of a point, before the rules of mastery read anything into it."""
+
+    kind: Literal["met", "passed_gate", "correct", "miss"]
+    record: str
+    day: date
+    seq: int
+    grader: str = RULES
+
+
+class Tally(NamedTuple):
+    """All that the rules remember of a point's outcomes."""
+
+    state: State = "new"
+    is_answered: bool = False
+    shown_on: date | None = None  # the day of the first gate, or of the last miss since
+    recalled_on: date | None = None
+    own_gates: bool = True  # the learner graded every one
+    own_recall: bool = False  # and every pass since the recall
+    rung: int = 0
+    due: date | None = None  # by the ladder
+
+
+class Track(NamedTuple):
+    """A point's outcomes and their tally. The outcomes stay packed, since a lesson seldom reads years of them."""
+
+    packed: str = ""
+    tally: Tally = Tally()
+
+    def after(self, outcome: Outcome) -> "Track":
+        row = to_json((outcome.kind, outcome.record, outcome.day.toordinal(), outcome.seq, outcome.grader)).decode()
+        return Track(f"{self.packed},{row}", advance(self.tally, outcome))
+
+    def outcomes(self) -> list[Outcome]:
+        rows = from_json(f"[{self.packed[1:]}]")
+        return [Outcome(kind, record, date.fromordinal(day), seq, grader) for kind, record, day, seq, grader in rows]
 
 
 class Event(NamedTuple):
@@ -20,31 +61,85 @@ class Event(NamedTuple):
     record: str
     correct: bool | None = None  # of a review
     self_assessed: bool = False
-    order: int = 0  # among the events of all points
+    seq: int = 0  # of its outcome
 
 
 @dataclass(frozen=True)
 class Standing:
-    events: tuple[Event, ...] = ()
-    state: State = "new"
-    self_assessed: bool = False  # the state rests on a pass that the learner graded
-    next_review: date | None = None
+    track: Track
+    scheduler: Scheduler
+
+    @property
+    def state(self) -> State:
+        return self.track.tally.state
 
     @property
     def is_explained(self) -> bool:
-        return self.state in ("explained", "recalled")
+        return self.track.tally.shown_on is not None
+
+    @property
+    def self_assessed(self) -> bool:
+        """The state rests on a pass that the learner graded."""
+        tally = self.track.tally
+        return self.is_explained and (tally.own_gates or (tally.state == "recalled" and tally.own_recall))
+
+    @cached_property
+    def next_review(self) -> date | None:
+        return _by_fsrs(self.events) if self.scheduler == "fsrs" and self.is_explained else self.track.tally.due
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(_events_of(self.track.outcomes()))
 
 
-def standing(outcomes: Iterable[Outcome], scheduler: Scheduler) -> Standing:
-    events = tuple(events_of(outcomes))
-    gates = [event for event in events if event.kind == "explained"]
-    if not gates:
-        return Standing(events, "introduced" if events else "new")
-    latest = next(event for event in reversed(events) if event is gates[0] or _moves_recall(event))
-    is_recalled = latest.kind == "recalled"
-    since = [event for event in events if event.correct and event.day >= latest.day and event.order >= latest.order - 1]
-    self_assessed = all(gate.self_assessed for gate in gates) or (is_recalled and all(e.self_assessed for e in since))
-    return Standing(events, "recalled" if is_recalled else "explained", self_assessed, next_review(events, scheduler))
+@lru_cache(maxsize=_CACHED_POINTS)  # a turn changes one point, and asks after them all
+def standing(tracks: tuple[Track, ...], scheduler: Scheduler) -> Standing:
+    """A point has a track under each id that it has had."""
+    if len(tracks) == 1:
+        return Standing(tracks[0], scheduler)
+    return Standing(track_of(outcome for track in tracks for outcome in track.outcomes()), scheduler)
+
+
+def track_of(outcomes: Iterable[Outcome]) -> Track:
+    return reduce(Track.after, sorted(outcomes, key=lambda outcome: outcome.seq), Track())
+
+
+def advance(tally: Tally, outcome: Outcome) -> Tally:
+    state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due = tally
+    kind, day, is_own = outcome.kind, outcome.day, outcome.grader == LEARNER
+    if kind == "passed_gate":
+        if not shown_on:
+            state, shown_on, due = "explained", day, day + timedelta(LADDER[0])
+        own_gates = own_gates and is_own
+    elif not shown_on or not due:
+        state = "introduced"
+    elif kind == "miss":
+        state, shown_on, recalled_on = "explained", max(shown_on, day), None
+        rung, due = 0, day + timedelta(LADDER[0])
+    elif kind == "correct":
+        if not recalled_on and day > shown_on:
+            state, recalled_on, own_recall = "recalled", day, is_own
+        elif recalled_on and day >= recalled_on:
+            own_recall = own_recall and is_own
+        if day >= due:  # an early review moves nothing
+            rung = min(rung + 1, len(LADDER) - 1)
+            due = day + timedelta(LADDER[rung])
+    return Tally(state, is_answered or kind != "met", shown_on, recalled_on, own_gates, own_recall, rung, due)
+
+
+def _events_of(outcomes: Iterable[Outcome]) -> Iterator[Event]:
+    after = Tally()
+    for outcome in outcomes:
+        before, after = after, advance(after, outcome)
+        kind, record, day, seq, grader = outcome
+        if before.state == "new":
+            yield Event("introduced", day, record, seq=seq)
+        if kind == "passed_gate":
+            yield Event("explained", day, record, None, grader == LEARNER, seq)
+        elif before.shown_on and kind != "met":
+            yield Event("reviewed", day, record, kind == "correct", grader == LEARNER, seq)
+        if after.recalled_on and not before.recalled_on:
+            yield Event("recalled", day, record, None, grader == LEARNER, seq)
 
 
 def states_after(events: Iterable[Event]) -> Iterator[State]:
@@ -58,50 +153,12 @@ def states_after(events: Iterable[Event]) -> Iterator[State]:
         yield state
 
 
-def _moves_recall(event: Event) -> bool:
-    return event.kind == "recalled" or event.correct is False
-
-
-def events_of(outcomes: Iterable[Outcome]) -> Iterator[Event]:
-    shown_on: date | None = None  # the day of the first gate, or of the last miss since
-    is_recalled = False
-    for index, outcome in enumerate(sorted(outcomes, key=lambda outcome: outcome.seq)):
-        day, order = outcome.day, 3 * outcome.seq
-        if index == 0:
-            yield Event("introduced", day, outcome.record, order=order)
-        event = Event("explained", day, outcome.record, None, outcome.grader == LEARNER, order + 1)
-        if outcome.kind == "passed_gate":
-            shown_on = shown_on or day
-            yield event
-        elif shown_on and outcome.kind == "miss":
-            shown_on, is_recalled = max(shown_on, day), False
-            yield event._replace(kind="reviewed", correct=False)
-        elif shown_on and outcome.kind == "correct":
-            yield event._replace(kind="reviewed", correct=True)
-            if day > shown_on and not is_recalled:
-                is_recalled = True
-                yield event._replace(kind="recalled", order=order + 2)
-
-
-def next_review(events: Sequence[Event], scheduler: Scheduler) -> date:
-    """For a point that has passed a gate. Only its first gate and its reviews count."""
-    gate = next(event.day for event in events if event.kind == "explained")
-    reviews = [(event.day, bool(event.correct)) for event in events if event.kind == "reviewed"]
-    return _by_fsrs(gate, reviews) if scheduler == "fsrs" else _by_ladder(gate, reviews)
-
-
-def _by_ladder(gate: date, reviews: list[tuple[date, bool]]) -> date:
-    rung, due = 0, gate + timedelta(LADDER[0])
-    for day, correct in reviews:
-        if not correct or day >= due:
-            rung = min(rung + 1, len(LADDER) - 1) if correct else 0
-            due = day + timedelta(LADDER[rung])
-    return due
-
-
-def _by_fsrs(gate: date, reviews: list[tuple[date, bool]]) -> date:
+def _by_fsrs(events: Sequence[Event]) -> date:
+    """Only a point's first gate and its reviews count, as on the ladder."""
     from fsrs import Card, Rating, Scheduler  # only an env that asks for it pays for the import
 
+    gate = next(event.day for event in events if event.kind == "explained")
+    reviews = [(event.day, event.correct) for event in events if event.kind == "reviewed"]
     # Steps of minutes mean nothing to events that are known by their day.
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
     card = Card(card_id=1, due=datetime.combine(gate, time(), UTC))

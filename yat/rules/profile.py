@@ -54,6 +54,9 @@ class Candidate(NamedTuple):
     habits: tuple[str, ...] = ()
 
 
+KINDS = (kinds.PreferenceStated, kinds.ProfileProposed, kinds.ProfileDecided)
+
+
 def apply(progress: Progress, record: Record) -> None:
     match record.data:
         case kinds.PreferenceStated(text=text):

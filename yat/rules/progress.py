@@ -3,7 +3,8 @@
 Records of no env fold the same way, into the profile and the list of retros.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import cache
 
 from yat.records import kinds
 from yat.records.record import Record
@@ -12,6 +13,21 @@ from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
 _OPEN_AT_ONCE = 8  # chats
+_THE_REST = (
+    kinds.Moved,
+    kinds.CorrectionWritten,
+    kinds.PointSuspended,
+    kinds.GrillStarted,
+    kinds.GrillFinished,
+    kinds.NoteKept,
+    kinds.NoteDropped,
+    kinds.ModelAnswered,
+    kinds.QuestionsPrepared,
+    kinds.SourceAdded,
+    kinds.SourceRemoved,
+    kinds.RetroHeld,
+    kinds.Simulated,
+)
 
 
 def retracted_ids(records: Iterable[Record]) -> set[str]:
@@ -23,52 +39,46 @@ def replay(records: Sequence[Record]) -> Progress:
 
 
 def can_extend(progress: Progress, tail: Sequence[Record]) -> bool:
-    """False if a late or retracting record in the sorted `tail` calls for a replay."""
-    return not (retracted_ids(tail) or (tail and progress.folded_to and tail[0].order <= progress.folded_to))
+    """False if the sorted `tail` has a late record, or retracts one that is folded already."""
+    is_late = tail and progress.folded_to and tail[0].order <= progress.folded_to
+    return not is_late and retracted_ids(tail) <= {record.id for record in tail}
 
 
 def extend(progress: Progress, records: Sequence[Record]) -> Progress:
     """Folds the sorted `records` into `progress`, and returns it."""
-    for record in to_apply(progress, records):
-        apply(progress, record)
+    retracted = retracted_ids(records)
+    for record in records:
+        apply(progress, record, retracted)
     return progress
 
 
-def to_apply(progress: Progress, records: Sequence[Record]) -> Iterator[Record]:
-    """Those that are not retracted. The fold's place moves past the others too."""
-    retracted = retracted_ids(records)
-    for record in records:
-        progress.folded_to = record.order
-        if record.id not in retracted:
-            yield record
-
-
-def apply(progress: Progress, record: Record) -> None:
+def apply(progress: Progress, record: Record, retracted: Container[str] = ()) -> None:
+    """The fold's place moves past a retracted record too."""
     progress.folded_to = record.order
-    for part in (
-        attempts.apply,
-        bookmarks.apply,
-        _apply_the_rest,
-        facts.apply,
-        habits.apply,
-        profile.apply,
-        spending.apply,
-        subtasks.apply,
-        solving.apply,
-        grounding.apply,
-    ):
-        part(progress, record)
+    if record.id not in retracted:
+        for part in _parts_for(type(record.data)):
+            part(progress, record)
 
 
-def _apply_the_rest(progress: Progress, record: Record) -> None:
+@cache
+def _parts_for(kind: type[kinds.Data]) -> list[Callable[[Progress, Record], None]]:
+    return [part for part, its_kinds in PARTS if issubclass(kind, its_kinds)]
+
+
+def _apply_talk(progress: Progress, record: Record) -> None:
     match record.data:
         case kinds.LessonOpened():
             progress.last_visit = record.at
             progress.opened = [*progress.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
         case kinds.LearnerSaid(text=text) if text.strip():
-            progress.history = [*progress.history[1 - HISTORY_LINES :], text]
+            progress.history.append(text)
+            del progress.history[:-HISTORY_LINES]
         case kinds.TutorSaid(text=text, model=model) if model:
             progress.heard = [*progress.heard[1 - HISTORY_LINES :], text]
+
+
+def _apply_the_rest(progress: Progress, record: Record) -> None:
+    match record.data:
         case kinds.Moved(stem=stem, location=location, chapter=chapter):
             progress.place = Place(stem=stem, location=location, chapter=chapter)
         case kinds.CorrectionWritten(text=text):
@@ -112,3 +122,20 @@ def _keep(progress: Progress, record: Record, kept: kinds.NoteKept) -> None:
         del progress.pending[gate.point]
     note = Note(record=record.id, point=kept.point, origin=kept.origin, text=kept.text, day=record.day)
     progress.notes.append(note.model_copy(update={"self_assessed": bool(gate and gate.self_assessed)}))
+
+
+# Each part, in the order that they act, with the kinds that it acts on. Showing every record to every part would
+# treble the time of a replay.
+PARTS: tuple[tuple[Callable[[Progress, Record], None], tuple[type[kinds.Data], ...]], ...] = (
+    (attempts.apply, attempts.KINDS),
+    (bookmarks.apply, bookmarks.KINDS),
+    (_apply_talk, (kinds.LessonOpened, kinds.LearnerSaid, kinds.TutorSaid)),
+    (_apply_the_rest, _THE_REST),
+    (facts.apply, facts.KINDS),
+    (habits.apply, habits.KINDS),
+    (profile.apply, profile.KINDS),
+    (spending.apply, spending.KINDS),
+    (subtasks.apply, subtasks.KINDS),
+    (solving.apply, solving.KINDS),
+    (grounding.apply, grounding.KINDS),
+)

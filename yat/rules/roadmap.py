@@ -1,5 +1,6 @@
 """In what order are an env's units studied, and which points and chapter does each have?"""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ from yat.home.envs import Unit
 from yat.home.point_map import Point, PointMap
 from yat.reading.document import parse_location
 from yat.reading.tokens import search_terms
-from yat.rules.chapters import Chapter, is_named
+from yat.rules.chapters import Chapter, Name, name_in, names_of
 from yat.rules.state import Place
 
 
@@ -27,9 +28,12 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
     marked = {(mark.source, mark.chapter) for mark in point_map.drafted}
     by_chapter = [Step(c.title, c, drafted=(c.source.stem, c.title) in marked) for c in chapters]
     own: dict[tuple[str, ...], Step] = {}
+    by_name = defaultdict[Name, list[Step]](list)
+    for step, chapter in zip(by_chapter, chapters, strict=True):
+        for name in names_of(chapter):
+            by_name[name].append(step)
     named = {
-        unit: [step for step in by_chapter if step.chapter and is_named(step.chapter, unit)] if unit else by_chapter
-        for unit in {point.unit for point in point_map.points}
+        unit: by_name[name_in(unit)] if unit else by_chapter for unit in {point.unit for point in point_map.points}
     }
     for point in point_map.points:
         holding = [s for s in named[point.unit] if s.chapter and point.location and s.chapter.holds(point.location)]
@@ -40,7 +44,7 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
             own.setdefault(tuple(search_terms(point.unit)), Step(point.unit)).points.append(point)
     ordered: list[Step] = []
     for unit in units:
-        matches = [step for step in by_chapter if step.chapter and is_named(step.chapter, unit.title)]
+        matches = [*by_name[name_in(unit.title)]]
         matches += filter(None, [own.get(tuple(search_terms(unit.title)))])
         for step in matches or [Step(unit.title)]:
             if step not in ordered:

@@ -16,6 +16,8 @@ MAX_STEPS = 8
 _LATELY = 3  # messages
 _KINDS_OF_WORK = "answer check diagram equation expression formula list result sketch table unknown value"
 
+KINDS = (kinds.SolvePlanned, kinds.SolveMoved)
+
 
 def apply(progress: Progress, record: Record) -> None:
     solving = progress.solving

@@ -70,6 +70,9 @@ def dollars(amount: float) -> str:
     return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"
 
 
+KINDS = (kinds.BatchSubmitted, kinds.ModelCalled, kinds.BatchClosed)
+
+
 def apply(progress: Progress, record: Record) -> None:
     """An open batch holds the requests that are yet to be collected: each trace, in their order, takes one off."""
     cited = record.cites[0] if record.cites else ""

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from yat.records import kinds
 from yat.records.kinds import Citation, Frozen, GrillKind, Origin, Purpose, Question
+from yat.rules.mastery import Track
 
 # A question is answered, may wait to be marked or judged, and after a miss is discussed and corrected.
 Stage = Literal["answering", "handed_in", "judging", "discussing", "correcting", "done"]
@@ -18,14 +19,15 @@ class Place(Frozen):
     chapter: str
 
 
-class Words(Frozen):
+# What changes with nearly every record is a named tuple, which is copied several times as fast as a model.
+class Words(NamedTuple):
     record: str
     text: str
     day: date
     aided: bool  # help had been taken before they were said
 
 
-class Asked(Frozen):
+class Asked(NamedTuple):
     """A sealed question, and what has happened to it."""
 
     record: str
@@ -57,7 +59,7 @@ class Asked(Frozen):
         return self.purpose in ("gate", "placement")
 
 
-class Tries(Frozen):
+class Tries(NamedTuple):
     """One question, across all the times it was asked."""
 
     points: tuple[str, ...] = ()  # the ids that it was asked under
@@ -69,16 +71,6 @@ class Tries(Frozen):
     skipped: date | None = None
     rung: int = 0  # reached on the day that help was taken
     cited: Citation | None = None  # when it was last put
-
-
-class Outcome(Frozen):
-    """What the records say of a point, before the rules of mastery read anything into it."""
-
-    kind: Literal["met", "passed_gate", "correct", "miss"]
-    record: str
-    day: date
-    seq: int
-    grader: str = kinds.RULES
 
 
 class Mistake(Frozen):
@@ -222,6 +214,7 @@ class Progress(BaseModel):
     """What its containers hold is frozen, and is replaced when it changes."""
 
     model_config = ConfigDict(defer_build=True)
+    __setattr__ = object.__setattr__  # pydantic's own checks nothing here, and slows a replay
 
     folded_to: tuple[datetime, str] | None = None
     count: int = 0  # of the questions put
@@ -232,10 +225,10 @@ class Progress(BaseModel):
     reading: str | None = None  # the stem of the read-along that is going on
     asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest
     tries: dict[str, Tries] = {}  # by question
-    outcomes: dict[str, tuple[Outcome, ...]] = {}  # by point
+    outcomes: dict[str, Track] = {}  # by point
     reviews: tuple[date, int] | None = None  # how many were settled on the last day that had any
     mistakes: dict[str, Mistake] = {}  # the open ones, by point or else by question; the latest last
-    closed_mistakes: list[Mistake] = []
+    closed: list[str] = []  # mistakes, left as JSON until they are asked for
     suspended: dict[str, str] = {}  # point to record
     tested_out: dict[str, str] = {}  # unit to record
     grill: Grill | None = None
@@ -263,6 +256,10 @@ class Progress(BaseModel):
     grounding: Grounding | None = None
     retros: list[kinds.RetroHeld] = []
     simulated: bool = False
+
+    @property
+    def closed_mistakes(self) -> list[Mistake]:
+        return list(map(Mistake.model_validate_json, self.closed))
 
     def source_in(self, file: str) -> kinds.SourceAdded | None:
         return next((source for source in self.sources.values() if source.file == file), None)

@@ -34,7 +34,9 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
     attempts = [attempt for attempt in history.attempts if attempt.record.id in counted]
     causes = Counter(attempt.cause for attempt in attempts)
     standings = [status.standing for status in board.covered()]
-    standings += [standing(each, board.scheduler) for name, each in progress.outcomes.items() if not board.find(name)]
+    standings += [
+        standing((each,), board.scheduler) for name, each in progress.outcomes.items() if not board.find(name)
+    ]
     events = [[event for event in point.events if event.record in counted] for point in standings]
     points = Counter(kind for of_point in events for kind in {event.kind for event in of_point})
     reviews = [event for of_point in events for event in of_point if event.kind == "reviewed"]

@@ -14,6 +14,8 @@ from yat.rules.state import Offer, Progress, Work
 WALK_THROUGH_AT = 3  # interventions, from which a sub-task is also harder than planned
 _ASKS_BEFORE_TRYING = {"pattern/hint-first", "pattern/answer-first"}
 
+KINDS = (kinds.Intervened, kinds.EvidenceChecked, kinds.CompletionOffered, kinds.LearnerSaid, kinds.SubtaskMarked)
+
 
 def apply(progress: Progress, record: Record) -> None:
     data = record.data

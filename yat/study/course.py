@@ -20,7 +20,7 @@ from yat.home.point_map import (
 from yat.reading.document import location, parse_location, split_version
 from yat.reading.roles import is_glossary
 from yat.records.kinds import Citation
-from yat.rules.chapters import Chapter, chapters_of, find_chapter
+from yat.rules.chapters import Chapter, find_chapter
 from yat.rules.definitions import Entry
 from yat.rules.outline_draft import draft_chapter
 from yat.rules.passages import Passage, passages_of
@@ -49,7 +49,8 @@ class Course:
         with self.library.read():
             sources = sorted(self.library.sources(), key=lambda source: self._rank.get(source.stem, len(self._rank)))
             if sources != self._sources:
-                self._chapters = [c for source in sources for c in chapters_of(self.library.outline(source))]
+                by_stem = self.library.chapters()
+                self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
                 self._sources, self._passages, self._steps = sources, {}, None
         if (edited := self._last_edit()) != self._edited:
             self.map, self._edited, self._steps = load_map(self.env), edited, None

@@ -22,6 +22,7 @@ from yat.study import route
 from yat.study.structured import structured
 from yat.study.study import Study
 
+_PAGES_AHEAD = 500  # that a flow drafts from the outline
 AHEAD = 2  # chapters that a model drafts unasked: each costs money, and the learner may never get further
 _PART_CHARS = 14_000  # of source to a call, so that the reply fits its length limit
 _EARLIER = 80
@@ -50,7 +51,7 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
     """
     course = study.course
     if not study.client:
-        chapters = course.undrafted()
+        chapters = _within_reach(study) if unasked else course.undrafted()
         course.draft(chapters)
         return [{"unit": chapter.title, "by": "outline"} for chapter in chapters]
     done, is_waiting = [], False
@@ -81,6 +82,18 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
     return done
 
 
+def _within_reach(study: Study) -> list[Chapter]:
+    """A whole book of ordinary length, but not a library, whose map every lesson would have to read."""
+    steps = [step for step in study.course.steps if step.chapter]
+    start = steps.index(here) if (here := step_at(steps, study.progress.place)) else 0
+    chapters, pages = [], 0
+    for step in steps[start:] + steps[:start]:
+        if step.chapter and pages < _PAGES_AHEAD and not _is_begun(study, step):
+            pages += len(step.chapter.pages) * (not step.drafted or bool(step.points))
+            chapters += [step.chapter] * (not step.drafted)
+    return sorted(chapters, key=study.course.chapters.index)
+
+
 def _wanted(study: Study, everything: bool) -> list[Chapter]:
     steps = [step for step in study.course.steps if everything or not route.is_passed_over(study, step)]
     if not everything and (here := step_at(steps, study.progress.place)):
@@ -95,7 +108,7 @@ def _wanted(study: Study, everything: bool) -> list[Chapter]:
 
 def _is_begun(study: Study, step: Step) -> bool:
     named = {note.point for note in study.progress.notes} | study.progress.suspended.keys()
-    return any(study.board[point.id].standing.events or point.id in named for point in step.points)
+    return any(study.board[point.id].standing.state != "new" or point.id in named for point in step.points)
 
 
 def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:

@@ -159,9 +159,11 @@ class Lesson(Study):
         return self.ask(status, gate, "gate")
 
     def prepare(self, status: Status, question: Question) -> Question:
-        placed = place(self.course, status.point, question)
+        point, cited = status.point, self.progress.tries_of(question).cited
+        near = point.location or (cited.location if cited else "")
+        placed = place(self.course, point.model_copy(update={"location": near}), question)
         # Its words have left the sources, but the version that had them is kept.
-        if not placed.citation and question.evidence and (cited := self.progress.tries_of(question).cited):
+        if not placed.citation and question.evidence and cited:
             placed = placed.model_copy(update={"citation": cited, "evidence": question.evidence})
         return placed.model_copy(update={"point": status.name_to_seal})
 

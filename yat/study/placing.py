@@ -1,13 +1,14 @@
 """Ties a question of the map to its passage, by the words that it quotes. Pages may move in a new edition."""
 
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from yat.home.point_map import Point
-from yat.reading.document import Page, location
+from yat.reading.document import Page, location, parse_location
 from yat.reading.quotes import MAX_PHRASE_CHARS, quote
 from yat.records.kinds import Citation, Idea, Question
-from yat.rules.chapters import Chapter
+from yat.rules.chapters import Chapter, name_in, names_of
 from yat.rules.passages import Passage
 from yat.study.course import Course
 
@@ -33,27 +34,30 @@ class Found(NamedTuple):
         )
 
 
-def find_passage(course: Course, words: str, near: str) -> Found | None:
+def find_passage(course: Course, words: str, near: str, unit: str = "") -> Found | None:
     if not words or len(words) > MAX_PHRASE_CHARS:
         return None
     with course.library.read():
-        for where in _likely_pages(course, words, near):
-            for chapter in course.chapters:
-                if chapter.holds(where) and (found := _in_chapter(course, chapter, where, words)):
-                    return found
-    return None
+        found = (_in_chapter(course, chapter, where, words) for chapter, where in _likely(course, words, near, unit))
+        return next(filter(None, found), None)
 
 
-def _likely_pages(course: Course, words: str, near: str) -> Iterator[str]:
-    yield from filter(None, [near])
-    yield from (hit.location for hit in course.library.lookup(words, _HITS))
+def _likely(course: Course, words: str, near: str, unit: str) -> Iterator[tuple[Chapter, str | None]]:
+    """Chapters, each with a page or with None for any. A lookup comes last: a large library's index is slow to load."""
+    if near:
+        yield from ((chapter, near) for chapter in course.chapters if chapter.holds(near))
+    elif unit:
+        name = name_in(unit)
+        yield from islice(((chapter, None) for chapter in course.chapters if name in names_of(chapter)), _HITS)
+    for hit in course.library.lookup(words, _HITS):
+        yield from ((chapter, hit.location) for chapter in course.chapters if chapter.holds(hit.location))
 
 
-def _in_chapter(course: Course, chapter: Chapter, where: str, words: str) -> Found | None:
-    source = chapter.source
+def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str) -> Found | None:
+    number = parse_location(where)[2] if where else None
     for passage in course.passages(chapter):
         for page, block in passage.pieces:
-            if location(source.stem, source.paged, page.number) == where and (evidence := quote(block.text, words)):
+            if number in (None, page.number) and (evidence := quote(block.text, words)):
                 return Found(chapter, passage, page, evidence)
     return None
 
@@ -64,7 +68,7 @@ def place(course: Course, point: Point, question: Question) -> Question:
     if not words and question.ideas:  # a point that is only a title
         hits = course.library.lookup(point.title[:MAX_PHRASE_CHARS], 1)
         words = " ".join(hits[0].snippet.rstrip("…").split()[:8]) if hits else ""
-    found = find_passage(course, words, point.location)
+    found = find_passage(course, words, point.location, point.unit)
     evidence = found.evidence if found else ""
     ideas = tuple(Idea(about=idea.about, says=idea.says or evidence) for idea in question.ideas)
     return question.model_copy(update={"citation": found and found.citation, "evidence": evidence, "ideas": ideas})
@@ -79,10 +83,10 @@ def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
     """Those of a removed source are no fault of the map."""
     stranded = course.stranded(removed)
     quotes = {
-        (words, point.location): None
+        (words, point.location, point.unit): None
         for point in course.map.points
         if point.id not in stranded
         for words in (point.quote, *(question.quote for question in point.questions))
     }
     with course.library.read():
-        return [words for words, near in quotes if words and not find_passage(course, words, near)]
+        return [words for words, *near in quotes if words and not find_passage(course, words, *near)]

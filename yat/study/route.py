@@ -38,9 +38,11 @@ def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
     """Each point that has yet to pass its gate, in order, with the prerequisites that hold it up."""
     place, later = study.progress.place, []
     for step in steps_ahead(study):
+        if not any(plan.is_open(study.board[point.id]) for point in step.points):
+            continue
         steps = study.course.steps
         here = step_at(steps, place)
-        behind = steps[: steps.index(here)] if here and steps.index(step) >= steps.index(here) else []
+        behind = set(steps[: steps.index(here)] if here and steps.index(step) >= steps.index(here) else ())
         waived = {p.id for other in steps if other in behind or is_passed_over(study, other) for p in other.points}
         skipped = {point.id for point in step.points if place and step is here and is_before(point, place)}
         for point in step.points:

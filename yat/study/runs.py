@@ -9,7 +9,7 @@ from typing import Literal
 
 from yat.home.paths import Home
 from yat.records.kinds import FlowFinished, FlowStarted
-from yat.records.scan import admit, scan
+from yat.records.scan import Scan, admit, scan
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.tail import appended
 
@@ -62,9 +62,11 @@ def lock_if_free(home: Home, name: str, patience: float = 0.5) -> Iterator[bool]
         lock.release()
 
 
-def latest_runs(home: Home, warehouse: Warehouse, until: datetime = _END_OF_TIME) -> dict[str, PastRun]:
-    """Each flow's last run that began by then, whatever the age of the warehouse."""
-    runs = _recorded(home, warehouse, until)
+def latest_runs(
+    home: Home, warehouse: Warehouse, until: datetime = _END_OF_TIME, tail: Scan | None = None
+) -> dict[str, PastRun]:
+    """Each flow's last run that began by then, whatever the age of the warehouse. Its `tail` saves reading that."""
+    runs = _recorded(home, warehouse, until, tail)
     dead = {run.id for run in runs.values() if run.status == "unfinished" and not is_locked(home, run.flow)}
     if dead:
         runs = _recorded(home, warehouse, until)  # one may have ended well between the reading and the try
@@ -74,10 +76,10 @@ def latest_runs(home: Home, warehouse: Warehouse, until: datetime = _END_OF_TIME
     }
 
 
-def _recorded(home: Home, warehouse: Warehouse, until: datetime) -> dict[str, PastRun]:
+def _recorded(home: Home, warehouse: Warehouse, until: datetime, tail: Scan | None = None) -> dict[str, PastRun]:
     runs: dict[str, PastRun] = {}
     with warehouse.read() as connection:
-        new = appended(connection, home.tracker, f"{RUN_FILES}-") if connection else None
+        new = (tail or appended(connection, home.tracker, f"{RUN_FILES}-")) if connection else None
         if connection and new:
             rows = connection.execute(_LATEST, [until.replace(tzinfo=None).isoformat()]).fetchall()
             for run, flow, started_at, status, problems in rows:

@@ -14,7 +14,7 @@ from yat.records.kinds import SourceAdded
 from yat.rules.state import Progress
 from yat.study.media import free_stem, has_hash, media_files, read_file
 from yat.study.runs import latest_runs, setbacks
-from yat.study.state import State, load_state
+from yat.study.state import State, load_sources
 from yat.study.versions import Versions
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
 from yat.warehouse.library import Indexed, Library
@@ -47,7 +47,7 @@ def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, l
     library = Library(env, warehouse.read, versions.open)
     if library.sources() or not media_files(home, env):
         return library, []
-    connection, failures = _read_into_memory(home, env, load_state(home, warehouse, [env]).envs[env])
+    connection, failures = _read_into_memory(home, env, load_sources(home, warehouse, [env])[env])
     return Library(env, lambda: nullcontext(connection), versions.open), failures
 
 
@@ -96,7 +96,7 @@ def unread_scan() -> str:
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:
     """What the learner should know about the warehouse as a lesson opens."""
-    notices = [shorten(setback, 440) for setback in setbacks(latest_runs(home, warehouse)).values()]
+    notices = [shorten(setback, 440) for setback in setbacks(latest_runs(home, warehouse, tail=state.tail)).values()]
     if state.newly_bad:
         bad = state.newly_bad[0]
         more = f" ({len(state.newly_bad) - 1} more too)" * (len(state.newly_bad) > 1)

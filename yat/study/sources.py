@@ -19,7 +19,7 @@ from yat.rules.state import Progress
 from yat.study.folders import Contents, contents_of
 from yat.study.media import Reading, free_stem, has_hash, keep_copy, media_files, name_in_media, overwrite, read_file
 from yat.study.shelf import open_library
-from yat.study.state import load_state
+from yat.study.state import load_sources
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.library import Library
 from yat.warehouse.load_records import load_records
@@ -57,18 +57,18 @@ def find_changes(home: Home) -> Changes:
     with warehouse.read() as connection:
         rows = connection.execute("SELECT DISTINCT env FROM sources").fetchall() if connection else []
         envs = env_names(home)
-        state = load_state(home, warehouse, envs)
+        folds = load_sources(home, warehouse, envs)
         for env in sorted({*envs, *(env for (env,) in rows)}):
             library = Library(env, warehouse.read)
             files, finished = media_files(home, env) if env in envs else {}, _finished(library)
             for file, path in files.items():
-                known = state.envs[env].source_in(file)
+                known = folds[env].source_in(file)
                 is_intact = known and (known.stem, known.sha256) in finished and has_hash(path, known.sha256)
                 if known and is_intact and home.index_file(env, known.stem).exists():
                     changes.unchanged += 1
                 else:
                     changes.pending.append(Pending(env, path, known.encoding if known else None))
-            recorded = state.envs[env].sources.values() if env in envs else ()
+            recorded = folds[env].sources.values() if env in envs else ()
             stems = {source.stem for source in library.sources() if source.file not in files}
             stems |= {source.stem for source in recorded if source.file not in files}
             changes.removed += [(env, stem) for stem in sorted(stems)]
@@ -93,7 +93,7 @@ def add_sources(
     discard_if_damaged(home.warehouse)
     warehouse = Warehouse(home.warehouse)
     with warehouse.read() as connection:
-        recorded = load_state(home, warehouse, [env]).envs[env].sources
+        recorded = load_sources(home, warehouse, [env])[env].sources
         finished = _finished(Library(env, warehouse.read))
     added, readings = Added(), []
     for path in {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values():
@@ -162,18 +162,19 @@ def store(
     staged: Connection, home: Home, journal: Journal, readings: Sequence[Reading], actor: Actor
 ) -> list[tuple[SourceAdded, Document]]:
     """Names, records and loads each reading. The publish lock keeps two writers from choosing one stem."""
-    state = load_state(home, Warehouse(home.warehouse), {reading.env for reading in readings})
+    envs = {reading.env for reading in readings}
+    folds = load_sources(home, Warehouse(home.warehouse), envs) if envs else {}
     stored = []
     for reading in readings:
-        recorded = state.envs[reading.env].sources
-        source = _name(home, reading, state.envs[reading.env])
+        recorded = folds[reading.env].sources
+        source = _name(home, reading, folds[reading.env])
         target = home.media(reading.env) / source.file
         if not name_in_media(home, reading.env, reading.path):
             overwrite(home, target, source.sha256)
         elif not has_hash(target, source.sha256):
             continue  # it changed again while it was being read, and the next run will see that
         if recorded.get(source.stem) != source:
-            journal.append(source, env=reading.env, actor=actor, after=state.envs[reading.env].folded_to)
+            journal.append(source, env=reading.env, actor=actor, after=folds[reading.env].folded_to)
             recorded[source.stem] = source
         load_source(staged, reading.env, source, reading.document, target.stat())
         with replacing(home.index_file(reading.env, source.stem)) as scratch:
@@ -183,7 +184,7 @@ def store(
 
 
 def note_removal(home: Home, journal: Journal, env: str, stem: str, actor: Actor) -> None:
-    known = load_state(home, Warehouse(home.warehouse), [env]).envs[env].folded_to
+    known = load_sources(home, Warehouse(home.warehouse), [env])[env].folded_to
     journal.append(SourceRemoved(stem=stem), env=env, actor=actor, after=known)
     home.index_file(env, stem).unlink(missing_ok=True)
 

@@ -8,6 +8,7 @@ from yat.study import grills
 from yat.study.desk import Desk
 from yat.study.shelf import staleness
 from yat.study.stretch_finder import StretchFinder
+from yat.study.typed_problems import typed_problems
 from yat.tutor import commands, pacing, project_views, voice
 from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
@@ -29,7 +30,7 @@ def run(turn: TurnContext) -> None:
         asides = [*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), *voice.stale_knowledge_base(lesson)]
         events.say("note", " ".join([*asides, mode, "/help lists the commands."]))
         lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
-        lesson.notices += lesson.briefing.problems
+        lesson.notices += [*lesson.briefing.problems, *typed_problems(desk.home, [env])]
         voice.warn(lesson, events)
         project_views.briefing(turn)
         if turn.message:  # the lesson was opened for this command

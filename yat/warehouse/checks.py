@@ -2,6 +2,8 @@
 
 import os
 import tomllib
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from yat.errors import YatError
@@ -12,10 +14,15 @@ _EXAMPLES = 3
 _REBUILD = "Delete warehouse/yat.duckdb in your home and run `yat run nightly`, which rebuilds it."
 
 
+def load_great_expectations() -> ModuleType:
+    """Only in flows: it takes seconds."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    return import_module("great_expectations")
+
+
 def check(connection: Connection, suite: str, log: list[DataCheck]) -> int:
     """Adds each outcome to `log`. Returns how many checks passed, or raises with each one that failed."""
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx  # after the line above, and only in flows: it takes seconds to load
+    gx = load_great_expectations()
     from great_expectations.data_context.types.base import ProgressBarsConfig
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 

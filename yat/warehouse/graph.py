@@ -1,6 +1,7 @@
 """Lays the fold out as the tables of the typed graph, and holds them to its schema."""
 
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
@@ -12,6 +13,7 @@ from yat.rules.mastery import states_after
 from yat.rules.state import Mistake, Note, Progress
 
 TABLES = ("points", "mastery_events", "mistakes", "notes", "facts", "edges", "summaries", "gaps", "profile_lines")
+MISSING = "missing or retracted"
 _VERDICTS = (AnswerGraded.kind, GateJudged.kind)
 
 
@@ -25,18 +27,43 @@ class Node(NamedTuple):
     id: str
 
 
+class _Remembered(NamedTuple):
+    facts: list[memory.Item]
+    gaps: list[memory.Item]
+    summaries: list[memory.Item]
+
+    @classmethod
+    def of(cls, env: str, board: Board) -> "_Remembered":
+        return cls(memory.facts_of(board), memory.gaps_of(board), [*filter(None, [memory.summary_of(env, board)])])
+
+
 class Graph:
     def __init__(
-        self, boards: dict[str, Board], shared: Progress, schema: GraphSchema, records: dict[str, Stored]
+        self,
+        boards: dict[str, Board],
+        shared: Progress,
+        schema: GraphSchema,
+        look_up: Callable[[Collection[str]], dict[str, Stored]],
     ) -> None:
-        """`records` are those that stand."""
+        """`look_up` gives those of the named records that stand."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        self._schema, self._records = schema, records
-        for name, board in sorted(boards.items()):
-            self._add_env(name, board)
-        for pattern in memory.patterns({name: board.progress for name, board in boards.items()}, shared):
+        self._schema = schema
+        remembered = {env: _Remembered.of(env, board) for env, board in boards.items()}
+        patterns = memory.patterns({name: board.progress for name, board in boards.items()}, shared)
+        items = [*patterns, *(item for of_env in remembered.values() for some in of_env for item in some)]
+        evidence = [*(item.cites for item in items), *(line.cites for line in shared.lines.values())]
+        records = look_up({name for cites in evidence for name in cites})
+        judged = {name for record in records.values() if record.kind in _VERDICTS for name in record.cites}
+        self._records = records | look_up(judged)
+        for env, board in sorted(boards.items()):
+            self._add_env(env, board)
+            self._add_memory(env, remembered[env])
+        for pattern in patterns:
             self._add_fact(None, pattern)
         self._add_profile(shared)
+
+    def check_event(self, kind: str, record: str, record_kind: str) -> None:
+        self._check_evidence(f"{kind} event", self._schema.events[kind].cites, record, record_kind)
 
     def _add_env(self, env: str, board: Board) -> None:
         statuses, progress = board.all(), board.progress
@@ -47,8 +74,7 @@ class Graph:
             for status in statuses
             for event, state in zip(status.standing.events, states_after(status.standing.events), strict=True)
         ]
-        for seq, (event, point, state) in enumerate(sorted(events, key=lambda each: each[0].order), start=1):
-            self._check_evidence(f"{event.kind} event", self._schema.events[event.kind].cites, event.record)
+        for seq, (event, point, state) in enumerate(sorted(events, key=lambda each: each[0].seq), start=1):
             row = {"kind": event.kind, "day": event.day, "correct": event.correct, "self_assessed": event.self_assessed}
             self.rows["mastery_events"].append(
                 {"env": env, "point": point, "seq": seq, "record_id": event.record, "state": state} | row
@@ -58,11 +84,13 @@ class Graph:
         for fate, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
             for note in notes:
                 self._add_note(env, board.find(note.point), note, fate)
-        for fact in memory.facts_of(board):
+
+    def _add_memory(self, env: str, remembered: _Remembered) -> None:
+        for fact in remembered.facts:
             self._add_fact(env, fact)
-        for gap in memory.gaps_of(board):
+        for gap in remembered.gaps:
             self.rows["gaps"].append(self._row(env, gap) | {"point": gap.point})
-        if summary := memory.summary_of(env, board):
+        for summary in remembered.summaries:
             self.rows["summaries"].append(self._row(env, summary) | {"written_by": summary.by})
 
     def _add_point(self, env: str, seq: int, status: Status) -> None:
@@ -128,7 +156,7 @@ class Graph:
         if node.type not in self._schema.nodes:
             raise YatError(f"{schema_path()} has no type of node `{node.type}`.")
         for record in records:
-            self._check_evidence(node.type, self._schema.nodes[node.type].cites, record)
+            self._check_evidence(node.type, self._schema.nodes[node.type].cites, record, self._records[record].kind)
             self._link(node, "cites", Node("record", record))
 
     def _link(self, source: Node, relation: str, target: Node) -> None:
@@ -137,7 +165,6 @@ class Graph:
             raise YatError(f"{schema_path()} has no edge `{relation}` from a {source.type} to a {target.type}.")
         self.rows["edges"].append({"source": source.id, "relation": relation, "target": target.id})
 
-    def _check_evidence(self, what: str, allowed: tuple[str, ...], record: str) -> None:
-        kind = self._records[record].kind if record in self._records else "missing or retracted"
+    def _check_evidence(self, what: str, allowed: tuple[str, ...], record: str, kind: str) -> None:
         if kind not in allowed:
             raise YatError(f"By {schema_path()}, no {what} may rest on the record {record}, which is {kind}.")

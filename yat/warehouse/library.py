@@ -5,10 +5,11 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
-from yat.reading.document import Document, Page, Section, location, parse_location, split_version
-from yat.rules.chapters import Outline
+from yat.reading.document import Document, Page, location, parse_location, split_version
+from yat.rules.chapters import Chapter
 from yat.warehouse.connection import Connection
 from yat.warehouse.layouts import stored_page
+from yat.warehouse.outlines import stored_chapters
 from yat.warehouse.search import Hit as Hit
 from yat.warehouse.search import Search
 
@@ -52,16 +53,8 @@ class Library:
                     WHERE env = ? ORDER BY stem"""
         return [Indexed(*row) for row in self._rows(query, [self.env])]
 
-    def outline(self, source: Indexed) -> Outline:
-        query = "SELECT title, level, page, number FROM sections WHERE env = ? AND stem = ? ORDER BY seq"
-        sections = [Section(*row) for row in self._rows(query, [self.env, source.stem])]
-        query = """SELECT page FROM sections JOIN pages USING (env, stem, page)
-                   WHERE env = ? AND stem = ? AND text = title"""
-        bare = [] if source.paged else [page for (page,) in self._rows(query, [self.env, source.stem])]
-        is_deck = source.file.lower().endswith(".pptx")
-        return Outline(
-            source.stem, source.sha256, source.title, source.paged, source.page_count, sections, bare, is_deck
-        )
+    def chapters(self) -> dict[str, list[Chapter]]:
+        return stored_chapters(self._rows, self.env)
 
     def pages(self, stem: str, numbers: range) -> list[Page]:
         return [stored_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]

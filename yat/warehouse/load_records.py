@@ -1,26 +1,40 @@
 """Brings a staged warehouse up to date with the journal."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import islice
 
 import polars as pl
 
 from yat.home.paths import Home
+from yat.records.kinds import FlowFinished, FlowStarted
 from yat.records.record import Record
-from yat.records.scan import BadLine, Scan
-from yat.rules.causes import settle
+from yat.records.scan import BadLine, Bookmark, Entry, Scan
+from yat.records.stream import Stream, read_whole
+from yat.rules.causes import Settled, settle
 from yat.rules.progress import retracted_ids
 from yat.rules.state import Progress
-from yat.warehouse import tables
+from yat.warehouse import fold_tables, outcomes, record_tables
 from yat.warehouse.connection import Connection
-from yat.warehouse.tail import Tail, appended, fold_from, read_tail
+from yat.warehouse.frames import TEXT, TEXTS, empty, frame_of, insert
+from yat.warehouse.lists import ONE_OF, listed
+from yat.warehouse.tail import SHARED, Tail, appended, fold_from
 
-_COLUMNS: dict[str, pl.DataType] = {
-    **dict.fromkeys(("id", "kind", "actor", "env", "lesson", "data", "file"), pl.String()),
-    "written_at": pl.Datetime(),
-    "day": pl.Date(),
-    "cites": pl.List(pl.String),
+_ROWS_AT_ONCE = 10_000
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+_COLUMNS = {
+    **dict.fromkeys(("id", "kind", "actor", "env", "lesson", "data", "file"), TEXT),
     "line": pl.Int32(),
+    "written_at": pl.Datetime("us"),
+    "day": pl.Date(),
+    "cites": TEXTS,
+    "retracted": pl.Boolean(),
 }
+_BOOKMARKS = {"file": TEXT, "byte_offset": pl.Int64(), "modified_ns": pl.Int64(), "sha256": TEXT}
 
 
 @dataclass(frozen=True)
@@ -29,9 +43,23 @@ class Loaded:
     quarantined: list[BadLine]
 
 
+@dataclass
+class _Fold:
+    progress: Progress = field(default_factory=Progress)
+    settled: list[Settled] = field(default_factory=list)
+
+    def take(self, record: Record, retracted: Container[str]) -> None:
+        if found := settle(self.progress, record, retracted):
+            self.settled.append(found[1])
+
+
 def load_records(connection: Connection, home: Home) -> Loaded:
     before = _count(connection)
-    _load(connection, home, read_tail(connection, home.tracker))
+    if new := appended(connection, home.tracker):
+        _load_tail(connection, new)
+    else:
+        read_whole(home.tracker, partial(_load_whole, connection))
+    fold_tables.rebuild(connection, home)
     rows = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY file, line").fetchall()
     return Loaded(max(0, _count(connection) - before), [BadLine(*row) for row in rows])
 
@@ -39,53 +67,76 @@ def load_records(connection: Connection, home: Home) -> Loaded:
 def load_appended(connection: Connection, home: Home, only: str) -> None:
     """Loads the files whose names start with `only`, unless the journal needs a full reload."""
     if new := appended(connection, home.tracker, only):
-        _load(connection, home, Tail(new, from_scratch=False))
+        _load_tail(connection, new)
+        if not all(isinstance(entry.record.data, FlowStarted | FlowFinished) for entry in new.entries):
+            fold_tables.rebuild(connection, home)
 
 
 def _count(connection: Connection) -> int:
     return int(connection.execute("SELECT count(*) FROM records").fetchall()[0][0])
 
 
-def _load(connection: Connection, home: Home, tail: Tail) -> None:
-    if tail.from_scratch:
-        for table in ("records", "quarantine", "internal.bookmarks", "internal.progress", "internal.settled"):
-            connection.execute(f"DELETE FROM {table}")
-    for scope, new in tail.by_scope().items():
-        _fold(connection, scope, *fold_from(connection, tail, scope, new))
-    _insert(connection, tail.new)
-    tables.rebuild(connection, home)
+def _load_tail(connection: Connection, new: Scan) -> None:
+    for scope, records in Tail(new, from_scratch=False).by_scope().items():
+        progress, to_fold, retracted = fold_from(connection, scope, records)
+        fold, is_replay = _Fold(progress), not progress.folded_to
+        for record in to_fold:
+            fold.take(record, retracted)
+        _store_fold(connection, scope, fold, is_replay=is_replay)
+    records = [entry.record for entry in new.entries]
+    retracted = retracted_ids(records)
+    _insert(connection, [_row(entry, retracted) for entry in new.entries])
+    if stored := retracted - {record.id for record in records}:
+        connection.execute(f"UPDATE records SET retracted = true WHERE id {ONE_OF}", [listed(stored)])
+    _note_reading(connection, new.bad, new.bookmarks)
+    record_tables.update(connection, None if stored else records)
 
 
-def _fold(connection: Connection, scope: str, progress: Progress, records: list[Record]) -> None:
-    if not progress.folded_to:
-        connection.execute("DELETE FROM internal.settled WHERE env = ?", [scope])
-    with connection.appender("internal.settled") as settled:
-        for record, day, asked, seq in settle(progress, records):
-            settled.append_row(scope, record, day, asked.model_dump_json(exclude={"said"}), seq)
-    connection.execute("INSERT OR REPLACE INTO internal.progress VALUES (?, ?)", [scope, progress.model_dump_json()])
+def _load_whole(connection: Connection, stream: Stream) -> None:
+    for table in ("records", "quarantine", "question_outcomes"):
+        empty(connection, table)
+    for table in ("bookmarks", "progress", "settled", "explained"):
+        connection.execute(f"DELETE FROM internal.{table}")
+    folds, retracted = defaultdict[str, _Fold](_Fold), set[str]().union(*stream.retracted.values())
+    entries = iter(stream.entries)
+    inserting: Future[None] | None = None
+    with ThreadPoolExecutor(1) as beside:  # DuckDB takes one batch while the next is folded
+        while batch := list(islice(entries, _ROWS_AT_ONCE)):
+            for _, _, record in batch:
+                folds[record.env or SHARED].take(record, stream.retracted[record.env or None])
+            rows = [_row(entry, retracted) for entry in batch]
+            if inserting:
+                inserting.result()
+            inserting = beside.submit(_insert, connection, rows)
+    if inserting:
+        inserting.result()
+    for scope, fold in folds.items():
+        _store_fold(connection, scope, fold, is_replay=True)
+    _note_reading(connection, stream.bad, stream.bookmarks)
+    record_tables.update(connection, None)
 
 
-def _insert(connection: Connection, new: Scan) -> None:
-    rows = [
-        {
-            **entry.record.model_dump(include={"id", "kind", "actor", "day", "env", "lesson"}),
-            "written_at": entry.record.at.replace(tzinfo=None),
-            "cites": list(entry.record.cites),
-            "data": entry.record.data.model_dump_json(),
-            "file": entry.file,
-            "line": entry.line,
-        }
-        for entry in new.entries
-    ]
-    tables.insert(connection, "records", pl.DataFrame(rows, _COLUMNS))
-    if retracted := retracted_ids(entry.record for entry in new.entries):
-        query = "UPDATE records SET retracted = true WHERE id IN (SELECT unnest(?::VARCHAR[]))"
-        connection.execute(query, [list(retracted)])
+def _store_fold(connection: Connection, scope: str, fold: _Fold, *, is_replay: bool) -> None:
+    connection.execute("DELETE FROM internal.progress WHERE env = ?", [scope])
+    connection.execute("INSERT INTO internal.progress VALUES (?, ?)", [scope, fold.progress.model_dump_json()])
+    outcomes.store_settled(connection, scope, fold.settled, is_replay=is_replay)
+
+
+def _row(entry: Entry, retracted: Container[str]) -> tuple[object, ...]:
+    file, line, record = entry
+    data = record.data.__pydantic_serializer__.to_json(record.data).decode()
+    text = record.id, record.kind, record.actor, record.env, record.lesson, data, file
+    return *text, line, (record.at - _EPOCH) // _MICROSECOND, record.day, record.cites, record.id in retracted
+
+
+def _insert(connection: Connection, rows: list[tuple[object, ...]]) -> None:
+    insert(connection, "records", frame_of(rows, _COLUMNS))
+
+
+def _note_reading(connection: Connection, bad: Iterable[BadLine], bookmarks: dict[str, Bookmark]) -> None:
     with connection.appender("quarantine") as quarantine:
-        for file, line, reason, ids in new.bad:
+        for file, line, reason, ids in bad:
             quarantine.append_row(file, line, reason, list(ids))
-    query = "DELETE FROM internal.bookmarks WHERE file IN (SELECT unnest(?::VARCHAR[]))"
-    connection.execute(query, [list(new.bookmarks)])
-    with connection.appender("internal.bookmarks") as bookmarks:
-        for file, bookmark in new.bookmarks.items():
-            bookmarks.append_row(file, *bookmark)
+    frame = frame_of([(file, *bookmark) for file, bookmark in bookmarks.items()], _BOOKMARKS)
+    connection.execute(f"DELETE FROM internal.bookmarks WHERE file {ONE_OF}", [listed(bookmarks)])
+    insert(connection, "internal.bookmarks", frame)

@@ -6,8 +6,14 @@ from yat.reading.document import Document, location
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
 from yat.warehouse.layouts import layout_of
+from yat.warehouse.outlines import store_chapters
 
-_TABLES = ("sources", "pages", "sections", "internal.source_files", "internal.layouts", "internal.segments")
+_TABLES = (
+    "sources",
+    "pages",
+    "sections",
+    *(f"internal.{name}" for name in ("source_files", "chapters", "layouts", "segments")),
+)
 # DuckDB rewrites a whole group of rows to add to it. Small rows keep that to a few megabytes.
 _PART_BYTES = 4000
 
@@ -38,6 +44,7 @@ def load_source(
             where = location(stem, paged, page.number)
             pages.append_row(env, stem, where, page.label, page.text, page.number, page.role)
             layouts.append_row(env, stem, page.number, layout_of(page))
+    store_chapters(connection, env, source, document)
     _index(connection, env, stem, document)
 
 

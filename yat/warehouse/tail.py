@@ -1,20 +1,28 @@
 """Fresh context: the warehouse's fold plus the records written since. It always equals a full replay."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
+from heapq import merge
+from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
 from yat.records.kinds import QuestionAsked, Retracted
 from yat.records.record import VERSION, Record, parse_record
-from yat.records.scan import Bookmark, Scan, admit, scan
-from yat.rules.progress import can_extend, extend
+from yat.records.scan import Bookmark, Scan, admit, journal_files, scan, scan_files
+from yat.rules.progress import can_extend, retracted_ids
 from yat.rules.state import Progress
 from yat.warehouse.connection import Connection
+from yat.warehouse.lists import ONE_OF, listed
 
 SHARED = ""  # the scope of the records that belong to no env
+MAX_TAIL_BYTES = 30_000_000  # some 50,000 records
 
+_ORDER = attrgetter("order")
+_ROWS_AT_ONCE = 50_000
 _STORED_RECORDS = f"""
     SELECT to_json({{'v': {VERSION}, 'id': id, 'kind': kind, 'actor': actor, 'day': day, 'env': env, 'lesson': lesson,
                      'at': strftime(written_at, '%Y-%m-%dT%H:%M:%S.%fZ'), 'cites': cites, 'data': data}})
@@ -39,47 +47,63 @@ def read_tail(connection: Connection | None, tracker: Path) -> Tail:
 
 
 def appended(connection: Connection, tracker: Path, only: str = "") -> Scan | None:
-    """The records past the bookmarks, or None if more than appending has happened to the journal."""
-    rows = connection.execute("SELECT file, byte_offset, modified_ns, sha256 FROM internal.bookmarks").fetchall()
-    found = scan(tracker, {row[0]: Bookmark(*row[1:]) for row in rows}, only)
+    """The records past the bookmarks. None if more than appending has happened, or they are too many to hold."""
+    files = journal_files(tracker, only)
+    query = "SELECT file, byte_offset, modified_ns FROM internal.bookmarks WHERE starts_with(parse_filename(file), ?)"
+    stamps = connection.execute(query, [only]).fetchall()
+    grown = {}
+    for file, size, modified_ns in stamps:
+        if file not in files:
+            return None
+        if files[file] == (size, modified_ns):
+            del files[file]
+        else:
+            grown[file] = size
+    if sum(size for size, _ in files.values()) - sum(grown.values()) > MAX_TAIL_BYTES:
+        return None
+    query = "SELECT file, byte_offset, modified_ns, sha256 FROM internal.bookmarks WHERE list_contains(?, file)"
+    rows = connection.execute(query, [list(grown)]).fetchall() if grown else []
+    found = scan_files(tracker, files, {row[0]: Bookmark(*row[1:]) for row in rows})
     if found.rewritten:
         return None
     if not found.entries:
         return found
     ids = {entry.record.id for entry in found.entries}
     cited = {cited for entry in found.entries for cited in entry.record.cites}
-    query = "SELECT id FROM records WHERE id IN (SELECT unnest(?::VARCHAR[]))"
-    known = {row[0] for row in connection.execute(query, [list(ids | cited)]).fetchall()}
+    query = f"SELECT id FROM records WHERE id {ONE_OF}"
+    known = {row[0] for row in connection.execute(query, [listed(ids | cited)]).fetchall()}
     disputed = {row[0] for row in connection.execute("SELECT unnest(ids) FROM quarantine").fetchall()}
     return None if ids & (known | disputed) else admit(found, known)
 
 
-def fold(connection: Connection | None, tail: Tail, scopes: Iterable[str]) -> dict[str, Progress]:
-    new = tail.by_scope()
-    return {scope: extend(*fold_from(connection, tail, scope, new.get(scope, []))) for scope in scopes}
+def fold_from(connection: Connection, scope: str, new: list[Record]) -> tuple[Progress, Iterable[Record], set[str]]:
+    """Where a scope's fold starts, the records to fold onto that, and those of them that are retracted.
 
-
-def fold_from(
-    connection: Connection | None, tail: Tail, scope: str, new: list[Record]
-) -> tuple[Progress, list[Record]]:
-    """Where a scope's fold starts, and the records to fold onto that. `new` are its records in the tail."""
-    if connection is None or tail.from_scratch:
-        return Progress(), new
+    `new` are its records in the tail.
+    """
     rows = connection.execute("SELECT progress FROM internal.progress WHERE env = ?", [scope]).fetchall()
-    stored = Progress.model_validate_json(rows[0][0]) if rows else Progress()
-    if can_extend(stored, new):
-        return stored, new
-    return Progress(), sorted(_stored(connection, scope) + new, key=lambda record: record.order)
+    progress = Progress.model_validate_json(rows[0][0]) if rows else Progress()
+    if can_extend(progress, new):
+        return progress, new, retracted_ids(new)
+    query = "SELECT unnest(cites) FROM records WHERE coalesce(env, '') = ? AND kind = ?"
+    retracted = {cited for (cited,) in connection.execute(query, [scope, Retracted.kind]).fetchall()}
+    return Progress(), merge(_stored(connection, scope), new, key=_ORDER), retracted | retracted_ids(new)
 
 
 def every_record(connection: Connection | None, tail: Tail, scope: str) -> list[Record]:
     new = tail.by_scope().get(scope, [])
-    return new if connection is None or tail.from_scratch else _stored(connection, scope) + new
+    return new if connection is None or tail.from_scratch else [*_stored(connection, scope), *new]
 
 
-def _stored(connection: Connection, scope: str) -> list[Record]:
-    query = f"{_STORED_RECORDS} WHERE coalesce(env, '') = ?"
-    return [parse_record(line) for (line,) in connection.execute(query, [scope]).fetchall()]
+def _stored(connection: Connection, scope: str) -> Iterator[Record]:
+    """In the order of the fold, and a span of time at once, which bounds the memory of the sort."""
+    query = """SELECT written_at FROM records WHERE coalesce(env, '') = ?
+               QUALIFY row_number() OVER (ORDER BY written_at) % ? = 0 ORDER BY ALL"""
+    ends = [end for (end,) in connection.execute(query, [scope, _ROWS_AT_ONCE]).fetchall()]
+    query = f"""{_STORED_RECORDS} WHERE coalesce(env, '') = ? AND written_at >= ? AND written_at < ?
+                ORDER BY written_at, id"""
+    for start, end in pairwise([datetime(2, 1, 1), *ends, datetime(9999, 1, 2)]):  # noqa: DTZ001
+        yield from (parse_record(line) for (line,) in connection.execute(query, [scope, start, end]).fetchall())
 
 
 def records_with(
@@ -88,9 +112,9 @@ def records_with(
     """From any env, in the order of the fold."""
     records = [entry.record for entry in tail.new.entries if getattr(entry.record, field) in values]
     if connection and values and not tail.from_scratch:
-        query = f"{_STORED_RECORDS} WHERE {field} IN (SELECT unnest(?::VARCHAR[]))"
-        records += [parse_record(line) for (line,) in connection.execute(query, [list(values)]).fetchall()]
-    return sorted(records, key=lambda record: record.order)
+        query = f"{_STORED_RECORDS} WHERE {field} {ONE_OF}"
+        records += [parse_record(line) for (line,) in connection.execute(query, [listed(values)]).fetchall()]
+    return sorted(records, key=_ORDER)
 
 
 def records_on(connection: Connection | None, tail: Tail, env: str, names: Collection[str]) -> list[Record]:
@@ -105,4 +129,4 @@ def records_on(connection: Connection | None, tail: Tail, env: str, names: Colle
             {_STORED_RECORDS} WHERE env = $env AND (id IN (FROM asked) OR cites[1] IN (FROM asked) OR kind = $undo)"""
         values = {"env": env, "names": list(names), "asked": QuestionAsked.kind, "undo": Retracted.kind}
         records += [parse_record(line) for (line,) in connection.execute(query, values).fetchall()]
-    return sorted(records, key=lambda record: record.order)
+    return sorted(records, key=_ORDER)

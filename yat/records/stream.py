@@ -1,0 +1,122 @@
+"""Reads the whole journal in the order of the fold, without holding it in memory.
+
+It merges the files, each of which its writer kept in order, and decides on each line as it comes. Where that could
+differ from `admit`, which sees all the lines at once, it gives way to it.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from yat.records.kinds import Retracted
+from yat.records.scan import BadLine, Bookmark, Entry, admit, entries_in, journal_files, mentioning, orphaned, scan
+
+T = TypeVar("T")
+_Order = tuple[datetime, str]
+_Start = tuple[_Order, str, int]  # the order of a file's first record, its name, and its time of change
+
+
+@dataclass
+class Stream:
+    """`bad` and `bookmarks` are whole only once the entries have all been taken."""
+
+    entries: Iterable[Entry]
+    retracted: defaultdict[str | None, set[str]]  # by the env of the retracting record
+    bad: list[BadLine] = field(default_factory=list)
+    bookmarks: dict[str, Bookmark] = field(default_factory=dict)
+
+
+class _UnsureError(Exception):
+    pass
+
+
+def read_whole(tracker: Path, consume: Callable[[Stream], T]) -> T:
+    """`consume` may be stopped part of the way, and called again from the start."""
+    try:
+        return consume(_stream(tracker))
+    except _UnsureError:
+        found = admit(scan(tracker, {}))
+        return consume(Stream(found.entries, retractions(found.entries), found.bad, found.bookmarks))
+
+
+def retractions(entries: Iterable[Entry]) -> defaultdict[str | None, set[str]]:
+    retracted = defaultdict[str | None, set[str]](set)
+    for _, _, record in entries:
+        if isinstance(record.data, Retracted):
+            retracted[record.env or None].update(record.cites)
+    return retracted
+
+
+def _stream(tracker: Path) -> Stream:
+    """A first look finds where each file starts, and what is retracted, since the fold must know that ahead."""
+    starts, suspects, empty = list[_Start](), list[Entry](), {}
+    for file, (_, modified_ns) in journal_files(tracker).items():
+        content = (tracker / file).read_bytes()
+        if first := next(entries_in(file, content, []), None):
+            starts.append((first.record.order, file, modified_ns))
+        else:
+            empty[file] = modified_ns
+        suspects += mentioning(file, content, Retracted)
+    stream = Stream((), retractions(suspects))
+    for file, modified_ns in empty.items():
+        if any(_open(tracker, file, modified_ns, stream)):
+            raise _UnsureError
+    stream.entries = _admitted(_merged(tracker, starts, stream), stream)
+    return stream
+
+
+def _open(tracker: Path, file: str, modified_ns: int, stream: Stream) -> Iterator[Entry]:
+    content = (tracker / file).read_bytes()
+    stream.bookmarks[file] = Bookmark(len(content), modified_ns, sha256(content).hexdigest())
+    return entries_in(file, content, stream.bad)
+
+
+def _merged(tracker: Path, starts: list[_Start], stream: Stream) -> Iterator[Entry]:
+    """A file is opened only when its first record is the next."""
+    waiting = sorted(starts, reverse=True)
+    heads: list[tuple[_Order, str, Entry, Iterator[Entry]]] = []
+    latest: _Order | tuple[()] = ()
+    while heads or waiting:
+        if waiting and (not heads or waiting[-1][0] <= heads[0][0]):
+            _, file, modified_ns = waiting.pop()
+            rest = _open(tracker, file, modified_ns, stream)
+        else:
+            order, file, entry, rest = heapq.heappop(heads)
+            if order < latest:
+                raise _UnsureError
+            latest = order
+            yield entry
+        if following := next(rest, None):
+            heapq.heappush(heads, (following.record.order, file, following, rest))
+
+
+def _admitted(entries: Iterable[Entry], stream: Stream) -> Iterator[Entry]:
+    admitted, orphans, awaited = set[str](), set[str](), set[str]()
+    last, undoing = None, []
+    for entry in entries:
+        record = entry.record
+        if last and record.id == last.id and record == last:
+            continue
+        if record.id in admitted or record.id in orphans:
+            raise _UnsureError
+        last, is_whole = record, admitted.issuperset(record.cites)
+        if not is_whole:
+            awaited.update(cited for cited in record.cites if cited not in admitted and cited not in orphans)
+            orphans.add(record.id)
+            stream.bad.append(orphaned(entry))
+        if record.id in awaited:
+            raise _UnsureError
+        if is_whole:
+            admitted.add(record.id)
+            if record.kind == Retracted.kind:
+                undoing.append(entry)
+            yield entry
+    undone = retractions(undoing)
+    if any(undone[env] != stream.retracted[env] & admitted for env in {*undone, *stream.retracted}):
+        raise _UnsureError
+    stream.bad.sort()
