@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from lzma import LZMAError
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -25,7 +26,7 @@ Element = etree._Element
 class Archive:
     def __init__(self, zip_file: ZipFile) -> None:
         self._zip = zip_file
-        self.names = dict.fromkeys(zip_file.namelist())
+        self.names = dict.fromkeys(filter(None, zip_file.namelist()))
         self._bytes_read = 0
 
     def read(self, name: str) -> bytes:
@@ -58,6 +59,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
         BadZipFile,
         EOFError,
         KeyError,
+        LZMAError,
         NotImplementedError,
         OSError,
         UnicodeError,

@@ -19,7 +19,8 @@ def header(point: str, title: str, lines: Sequence[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    return as_markdown(" ".join(text.split()))
+    line = " ".join(text.split())
+    return as_markdown(f"\\{line}" if _FENCE.match(line) else line)  # a fence would be closed on a second line
 
 
 def section(note: Note) -> str:
