@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -26,13 +27,17 @@ _AT = re.compile(rb'"at":"([^"]+)"')
 
 
 def five_years(root: Path) -> Home:
-    """The demo's lessons, and the ledger of a run on every night."""
-    timed(YAT, "demo", "--days", str(DAYS), "--home", root)
-    add_nights(Home(root))
-    return Home(root)
+    """The demo's lessons, and the ledger of a run on every night. They take minutes, so they are made once."""
+    kept = Path(sys.prefix, "five-years")
+    if not kept.exists():
+        print(f"Simulating five years of lessons in {kept}. This takes minutes.", file=sys.stderr)
+        timed(YAT, "demo", "--days", str(DAYS), "--home", root)
+        _add_nights(Home(root))
+        shutil.move(root, kept)
+    return Home(shutil.copytree(kept, root))
 
 
-def add_nights(home: Home) -> None:
+def _add_nights(home: Home) -> None:
     for days in range(DAYS, 0, -1):
         journal = Journal(home.tracker, Clock(datetime.now(UTC) - timedelta(days)), RUN_FILES)
         for flow in (NIGHTLY, *STAGES):

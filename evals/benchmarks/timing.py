@@ -7,10 +7,14 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 DEBIAN_BOOK = Path("/usr/share/doc/c++-annotations/cplusplus.pdf")  # 1,151 pages, from c++-annotations-pdf
+_SAMPLE_SECONDS = 0.02
 YAT = str(Path(sys.executable).with_name("yat"))
 ENVIRONMENT = {
     name: value
@@ -27,9 +31,11 @@ def chosen_book() -> Path:
     return book
 
 
-def timed(*command: str | Path, stdin: str = "") -> float:
+def timed(*command: str | Path, stdin: str = "", settings: Mapping[str, str] = {}) -> float:
     started = time.perf_counter()
-    subprocess.run(command, input=stdin, text=True, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        command, input=stdin, text=True, env={**ENVIRONMENT, **settings}, check=True, stdout=subprocess.DEVNULL
+    )
     return time.perf_counter() - started
 
 
@@ -47,4 +53,22 @@ def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float], r
 
 
 def report(name: str, figure: str, aim: str, *, is_met: bool) -> None:
-    print(f"{name:<38}{figure:<28}aim {aim}: {'met' if is_met else 'missed'}", flush=True)
+    print(f"{name:<50}{figure:<32}aim {aim}: {'met' if is_met else 'missed'}", flush=True)
+
+
+def peak_megabytes(*command: str | Path) -> float:
+    return time_and_peak(*command)[1]
+
+
+def time_and_peak(*command: str | Path) -> tuple[float, float]:
+    """Seconds, and the megabytes resident in all its processes together. Pages that they share count for each."""
+    peak, started = 0, time.perf_counter()
+    with subprocess.Popen(command, env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as running:
+        root = psutil.Process(running.pid)
+        while running.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(process.memory_info().rss for process in (root, *root.children(recursive=True))))
+            time.sleep(_SAMPLE_SECONDS * (1 + time.perf_counter() - started) ** 0.5)  # a long run is sampled less
+    if running.returncode:
+        raise subprocess.CalledProcessError(running.returncode, command)
+    return time.perf_counter() - started, peak / 1e6

@@ -1,11 +1,8 @@
 """Times each page of `yat web` in Chromium, on five years of simulated history.
 
-Usage: python evals/benchmarks/web.py [--home HOME]
-
-Simulating the history takes minutes, so `--home` names a folder in which it is made once and then kept.
+Usage: python evals/benchmarks/web.py
 """
 
-import argparse
 import json
 import os
 import shutil
@@ -16,10 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from long_history import five_years
 from playwright.sync_api import Page, sync_playwright
 from timing import ENVIRONMENT, YAT, report, timed
 
-DAYS, ROUNDS, AIM = 1825, 7, 1.0
+ROUNDS, AIM = 7, 1.0
 _READING = 2  # seconds on the first page
 # Words from the last part of each page, and the number of charts on it.
 PAGES = {
@@ -49,18 +47,11 @@ _TIME_A_CLICK = """async ([name, words, charts]) => {
 }"""
 
 
-def simulate(home: Path) -> None:
-    print("Simulating five years of lessons. This takes minutes.", file=sys.stderr)
-    timed(YAT, "demo", "--days", str(DAYS), "--home", home)
-    for flow in ("nightly", "retro", "evals"):
-        timed(YAT, "run", flow, "--home", home)
-
-
 def measure(page: Page, url: str) -> None:
     started = time.perf_counter()
     page.goto(url)
     page.get_by_text(PAGES["Today"][0]).wait_for()
-    print(f"{'a new browser, up to Today':<38}{time.perf_counter() - started:.2f} s")
+    print(f"{'a new browser, up to Today':<50}{time.perf_counter() - started:.2f} s")
     time.sleep(_READING)
     page.get_by_role("button", name="Start the lesson").click()
     page.get_by_role("button", name="Wrap up").wait_for()
@@ -77,16 +68,12 @@ def measure(page: Page, url: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--home", type=Path)
-    kept = parser.parse_known_args()[0].home  # `make bench` passes a book to every benchmark
     if not (chromium := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
         sys.exit("This needs Chromium. Install it, or set CHROMIUM to a browser of its family.")
     with tempfile.TemporaryDirectory() as folder:
-        history = kept or Path(folder, "history")
-        if not history.exists():
-            simulate(history)
-        home = shutil.copytree(history, Path(folder, "copy"))
+        home = five_years(Path(folder, "home")).root
+        for flow in ("nightly", "retro", "evals"):
+            timed(YAT, "run", flow, "--home", home)
         command = [YAT, "web", "--port", "0", "--no-browser", "--json", "--home", str(home)]
         with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE) as server, sync_playwright() as driver:
             try:

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -109,14 +110,16 @@ def orphaned(entry: Entry) -> BadLine:
     return BadLine(entry.file, entry.line, reason, (entry.record.id, *entry.record.cites))
 
 
-def journal_files(tracker: Path, only: str = "") -> dict[str, Stamp]:
+def journal_files(tracker: Path, only: str = "", since: date | None = None) -> dict[str, Stamp]:
+    """With `since`, the folders of earlier days are left out."""
     # Plain strings: years of lessons are thousands of files, and every chat lists them as it opens.
     files, folders = {}, [(str(tracker), "")] if tracker.is_dir() else []
     for folder, prefix in folders:
         with os.scandir(folder) as found:
             for item in found:
                 if item.is_dir(follow_symlinks=False):
-                    folders.append((item.path, f"{prefix}{item.name}/"))
+                    if not since or prefix or item.name >= str(since):
+                        folders.append((item.path, f"{prefix}{item.name}/"))
                 elif (name := item.name).endswith(".jsonl") and name.startswith(only) and name[0] != ".":
                     status = item.stat()
                     files[prefix + name] = status.st_size, status.st_mtime_ns

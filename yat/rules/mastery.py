@@ -38,6 +38,8 @@ class Tally(NamedTuple):
     own_recall: bool = False  # and every pass since the recall
     rung: int = 0
     due: date | None = None  # by the ladder
+    gate: str = ""  # the records of its latest gate and its latest recall
+    recall: str = ""
 
 
 class Track(NamedTuple):
@@ -83,6 +85,11 @@ class Standing:
         tally = self.track.tally
         return self.is_explained and (tally.own_gates or (tally.state == "recalled" and tally.own_recall))
 
+    @property
+    def rests_on(self) -> str:
+        """The record of the pass that its state rests on, if any: a later miss supersedes a recall."""
+        return self.track.tally.recall if self.state == "recalled" else self.track.tally.gate
+
     @cached_property
     def next_review(self) -> date | None:
         return _by_fsrs(self.events) if self.scheduler == "fsrs" and self.is_explained else self.track.tally.due
@@ -105,12 +112,12 @@ def track_of(outcomes: Iterable[Outcome]) -> Track:
 
 
 def advance(tally: Tally, outcome: Outcome) -> Tally:
-    state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due = tally
+    state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall = tally
     kind, day, is_own = outcome.kind, outcome.day, outcome.grader == LEARNER
     if kind == "passed_gate":
         if not shown_on:
             state, shown_on, due = "explained", day, day + timedelta(LADDER[0])
-        own_gates = own_gates and is_own
+        own_gates, gate = own_gates and is_own, outcome.record
     elif not shown_on or not due:
         state = "introduced"
     elif kind == "miss":
@@ -118,13 +125,14 @@ def advance(tally: Tally, outcome: Outcome) -> Tally:
         rung, due = 0, day + timedelta(LADDER[0])
     elif kind == "correct":
         if not recalled_on and day > shown_on:
-            state, recalled_on, own_recall = "recalled", day, is_own
+            state, recalled_on, own_recall, recall = "recalled", day, is_own, outcome.record
         elif recalled_on and day >= recalled_on:
             own_recall = own_recall and is_own
         if day >= due:  # an early review moves nothing
             rung = min(rung + 1, len(LADDER) - 1)
             due = day + timedelta(LADDER[rung])
-    return Tally(state, is_answered or kind != "met", shown_on, recalled_on, own_gates, own_recall, rung, due)
+    is_answered = is_answered or kind != "met"
+    return Tally(state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall)
 
 
 def _events_of(outcomes: Iterable[Outcome]) -> Iterator[Event]:

@@ -51,6 +51,11 @@ def facts_of(board: Board) -> list[Item]:
     return _with_retractions(items, progress)
 
 
+def mnemonics_of(board: Board) -> list[Item]:
+    items = [_noted(board, fact) for fact in board.progress.facts.values() if fact.type == "mnemonic"]
+    return [item for item in _with_retractions(items, board.progress) if item.status == "active"]
+
+
 def gaps_of(board: Board) -> list[Item]:
     """The latest first: misses that are open, wrong beliefs that the learner voiced, and points that took hints."""
     progress = board.progress
@@ -92,20 +97,19 @@ def summary_of(env: str, board: Board) -> Item | None:
     if f"summary/{env}/{progress.seq}" in progress.withdrawn and not progress.summary:
         return None
     passed = [
-        (item.cites[0], status, item)
+        (record, status)
         for status in statuses
-        for item in _mastery(status)
-        if item.status == "active" and item.id not in progress.withdrawn
+        if (record := status.standing.rests_on) and f"mastery/{record}" not in progress.withdrawn
     ]
     lately = sorted(passed, key=lambda entry: entry[0])[-_LATELY:]
-    parts, cites = [], [record for record, _, _ in lately]
+    parts, cites = [], [record for record, _ in lately]
     if lately:
-        recalled = sum(status.standing.state == "recalled" for _, status, _ in passed)
-        own = sum(status.standing.self_assessed for _, status, _ in passed)
+        recalled = sum(status.standing.state == "recalled" for _, status in passed)
+        own = sum(status.standing.self_assessed for _, status in passed)
         counts = [f"{recalled} recalled on a later day"] * bool(recalled) + [f"{own} self-assessed"] * bool(own)
         total = f"Has passed the gate of {len(passed)} point{'s' * (len(passed) > 1)}"
         parts += [total + f" ({', '.join(counts)})" * bool(counts) + "."]
-        parts += [f"Lately: {', '.join(f'“{status.point.title}”' for _, status, _ in lately)}."]
+        parts += [f"Lately: {', '.join(f'“{status.point.title}”' for _, status in lately)}."]
     if done := subtasks.completed(progress):
         titles = ", ".join(f"“{work.title}”" for work in done[-_LATELY:])
         parts.append(f"Has completed {len(done)} sub-task{'s' * (len(done) > 1)}, lately {titles}.")
@@ -133,13 +137,10 @@ def patterns(envs: Mapping[str, Progress], shared: Progress) -> list[Item]:
 
 
 def _mastery(status: Status) -> Iterator[Item]:
-    """Only the event that its state now rests on is active: a later miss supersedes a recall."""
-    events = [event for event in status.standing.events if event.kind in ("explained", "recalled")]
-    current = [event for event in events if event.kind == status.standing.state][-1:]
-    for event in events:
+    for event in (event for event in status.standing.events if event.kind in ("explained", "recalled")):
         how = "Passed the gate of" if event.kind == "explained" else "Recalled"
         text = f"{how} “{status.point.title}” on {event.day}" + ", self-assessed" * event.self_assessed + "."
-        state = "active" if event in current else "superseded"
+        state = "active" if event.record == status.standing.rests_on else "superseded"
         yield Item(f"mastery/{event.record}", "mastery", text, state, (event.record,), status.point.id)
 
 

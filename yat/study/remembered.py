@@ -57,7 +57,7 @@ def for_the_model(study: Study) -> str:
     """This env's alone, but for the patterns, which name no subject."""
     board = study.board
     summary = memory.summary_of(study.env.name, board)
-    mnemonics = [item for item in memory.facts_of(board) if (item.type, item.status) == ("mnemonic", "active")]
+    mnemonics = memory.mnemonics_of(board)
     labelled = [
         *(("pattern", item) for item in _patterns(study) if item.status == "active"),
         *(("gap", item) for item in memory.gaps_of(board)[:_GAPS]),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from yat.home.budget import Budget
@@ -14,6 +14,7 @@ from yat.rules.spending import TOKENS, Use
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.tail import read_tail
 
+_LONGEST_LESSON = timedelta(31)  # the cap is checked before every call, which must not list years of files
 _STORED = f"SELECT {', '.join(Use._fields)} FROM model_usage WHERE month = ?"
 
 
@@ -21,7 +22,7 @@ def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[Use]:
     """Of the month that `day` is in."""
     month = day.replace(day=1)
     with warehouse.read() as connection:
-        tail = read_tail(connection, home.tracker)
+        tail = read_tail(connection, home.tracker, since=month - _LONGEST_LESSON)
         rows = connection.execute(_STORED, [month]).fetchall() if connection and not tail.from_scratch else []
     for _, _, record in tail.new.entries:
         if isinstance(call := record.data, ModelCalled) and record.day.replace(day=1) == month:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from heapq import merge
 from itertools import pairwise
 from operator import attrgetter
@@ -41,16 +41,18 @@ class Tail:
         return scopes
 
 
-def read_tail(connection: Connection | None, tracker: Path) -> Tail:
-    new = appended(connection, tracker) if connection else None
+def read_tail(connection: Connection | None, tracker: Path, since: date | None = None) -> Tail:
+    """With `since`, it may leave out the files that were begun before that day."""
+    new = appended(connection, tracker, since=since) if connection else None
     return Tail(new, from_scratch=False) if new else Tail(admit(scan(tracker, {})), from_scratch=True)
 
 
-def appended(connection: Connection, tracker: Path, only: str = "") -> Scan | None:
+def appended(connection: Connection, tracker: Path, only: str = "", since: date | None = None) -> Scan | None:
     """The records past the bookmarks. None if more than appending has happened, or they are too many to hold."""
-    files = journal_files(tracker, only)
-    query = "SELECT file, byte_offset, modified_ns FROM internal.bookmarks WHERE starts_with(parse_filename(file), ?)"
-    stamps = connection.execute(query, [only]).fetchall()
+    files = journal_files(tracker, only, since)
+    query = """SELECT file, byte_offset, modified_ns FROM internal.bookmarks
+               WHERE starts_with(parse_filename(file), ?) AND (file >= ? OR '/' NOT IN file)"""
+    stamps = connection.execute(query, [only, str(since or "")]).fetchall()
     grown = {}
     for file, size, modified_ns in stamps:
         if file not in files:
