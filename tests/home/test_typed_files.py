@@ -147,10 +147,10 @@ def told_by(learner, command):
     if command == "lint":  # the command would check the harness too, each time
         return "\n".join(f"{problem.file} {problem.message}" for problem in check_home(learner.home))
     outcome = learner.run(command, *[learner.folder / "notes.md"] * (command == "add"), "--json")
-    return outcome.out + outcome.err
+    return outcome.out if command == "doctor" else outcome.err
 
 
-COMMANDS = ["add", "lint", "doctor"]
+COMMANDS = ["add", "lint", "doctor", "chat"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
