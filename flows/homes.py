@@ -3,14 +3,15 @@
 import queue
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from prefect import flow, get_client, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
+from prefect.events.worker import EventsWorker
 from prefect.futures import PrefectFuture
 from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
@@ -105,7 +106,13 @@ def _runner(
     cluster = DaskTaskRunner(address=dask, client_kwargs={"timeout": CONNECT_SECONDS})
     # A temporary server is in no setting, and each worker would start one of its own.
     with temporary_settings({PREFECT_API_URL: api_url}), cluster:
+        cast(Any, cluster.client).run(_forget_last_server)
         yield cluster, lambda: _has_workers(cluster.client)
+
+
+async def _forget_last_server() -> None:
+    """A worker would go on telling of its tasks to the first server that it knew, which may have been temporary."""
+    await cast(Awaitable[object], EventsWorker.drain_all(timeout=1))
 
 
 def _has_workers(client: Any) -> bool:

@@ -5,11 +5,11 @@ docs/schools.md has the figures of the first test at full size: LEARNERS=200, wi
 
 import json
 import os
-import resource
 import shutil
 import socket
 import statistics
 import subprocess
+import sys
 import time
 
 import pytest
@@ -20,7 +20,6 @@ from yat.errors import YatError
 from yat.flows import cluster as cluster_checks
 from yat.home.paths import Home, bundled
 from yat.home.school import School
-from yat.memory.nightly import run_nightly
 from yat.memory.school_run import SchoolRun, school_run
 
 LEARNERS = int(os.environ.get("LEARNERS", "6"))
@@ -32,32 +31,30 @@ def cluster(tmp_path):
         yield started
 
 
-def _cpu_seconds():
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-
-
-def _run_serially(homes):
-    """Returns the CPU seconds of each."""
-    seconds = []
-    for home in homes:
-        before = _cpu_seconds()
-        assert not run_nightly(home).problems
-        seconds.append(_cpu_seconds() - before)
-    return seconds
+@pytest.fixture
+def serial_run():
+    """It works beside the test, which halves the wait."""
+    command = [sys.executable, "-c", "from tests.support.schools import run_serially; run_serially()"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=bundled(), text=True, start_new_session=True, **pipes) as process:
+        yield process
+        process.kill()
 
 
 def _megabytes(folder):
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
 
-def test_with_a_worker_killed_midway_the_rows_equal_those_of_a_serial_run(cluster, tmp_path):
+def test_with_a_worker_killed_midway_the_rows_equal_those_of_a_serial_run(cluster, serial_run, tmp_path):
     school, serial = tmp_path / "school", tmp_path / "serial"
-    files = enrol(school, LEARNERS)
+
+    def run_a_copy(home):
+        print(shutil.copytree(home.root, serial / home.root.name), file=serial_run.stdin, flush=True)
+
+    files = enrol(school, LEARNERS, run_a_copy)
     names = sorted(path.name for path in school.glob("learner-*"))
-    shutil.copytree(school, serial)
     (school / "broken").mkdir()
     (school / "broken" / "config.toml").write_text("provider =")
-    seconds = _run_serially(Home(serial / name) for name in names)
 
     doomed, survivor = cluster.add_worker(), cluster.add_worker()
     command = [YAT, "run", "nightly", "--homes", school, "--dask", cluster.address, "--json"]
@@ -70,11 +67,13 @@ def test_with_a_worker_killed_midway_the_rows_equal_those_of_a_serial_run(cluste
                 time.sleep(0.2)
             interrupted = eventually(lambda: home_in_stage(doomed, "consolidate"))
             left_behind = home_processes(doomed) + home_processes(survivor)
-            cluster.kill(doomed)
+            home_processes(doomed)[0].parent().kill()  # Dask's nanny then starts another worker
             out, err = run.communicate(timeout=300 + 20 * LEARNERS)
         finally:
             run.kill()
     took, report = time.monotonic() - started, json.loads(out)
+    seconds = list(map(float, serial_run.communicate()[0].split()))
+    assert len(seconds) == LEARNERS
 
     assert (run.returncode, report["failed"]) == (1, ["broken"]), err
     assert "broken/config.toml is not valid TOML" in err and "Traceback" not in err

@@ -18,6 +18,7 @@ from tests.support.books import NOTES, write_textbook
 from yat.evals.demo import ENV, fill_home
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
+from yat.memory.nightly import run_nightly
 from yat.warehouse.connection import Warehouse
 
 _ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{20}(?![0-9a-f])")
@@ -33,7 +34,7 @@ def eventually(condition, seconds=180):
     return found
 
 
-def enrol(folder, learners):
+def enrol(folder, learners, on_home=lambda home: None):
     """Each has studied for a few days, and has a PDF that all share, under a name of their own, still to be read.
 
     Every second one also has the same notes, and every tenth a file that nobody else has. Returns the count of files.
@@ -50,7 +51,16 @@ def enrol(folder, learners):
         if not number % 10:
             (home.media(ENV) / "mine.txt").write_text(f"Hive {number} has a queen with a blue mark on her back.")
             distinct.add(number)
+        on_home(home)
     return len(distinct)
+
+
+def run_serially():
+    """As a program: runs each home that is named on stdin, with nothing shared, and prints its CPU seconds."""
+    for line in sys.stdin:
+        before = sum(os.times()[:4])
+        assert not run_nightly(Home(Path(line.strip()))).problems
+        print(sum(os.times()[:4]) - before)
 
 
 def rows_in(home, *, with_ledger=True):
