@@ -20,7 +20,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.school import School
 from yat.memory.ledger import Report
-from yat.memory.school_run import Outcome, SchoolReport, clear_up, school_run
+from yat.memory.school_run import Outcome, SchoolReport, abandon, clear_up, school_run
 
 from .children import kill_group, open_channel, start_child
 from .cluster import try_cluster
@@ -123,7 +123,7 @@ def child() -> None:
 def homes_child() -> None:
     """Takes the folder of homes and the flow's other parameters, as JSON, as arguments."""
     send, school, options = open_channel(), School(Path(sys.argv[1])), json.loads(sys.argv[2])
-    _end_with_parent(lambda: None)
+    _end_with_parent(lambda: abandon(school))
     with school_run(school) as trial:  # what is wrong should not wait for Prefect to start
         configure(school.prefect, None)
         if options["dask"]:

@@ -20,12 +20,12 @@ from pathlib import Path
 
 from yat.errors import YatError
 from yat.home.school import School
-from yat.memory.school_run import Outcome, SchoolRun, run_home
+from yat.memory.school_run import Outcome, SchoolRun, is_going, run_home
 
 from .children import kill_group, open_channel, start_child
 
 _HOMES_PER_PROCESS = 250  # then it gives its memory back
-_WATCH_SECONDS = 0.5
+_WATCH_SECONDS = 2
 # The run has a process for each core, so no library needs a thread for each.
 _FEW_THREADS = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1"}
 
@@ -111,7 +111,7 @@ def child() -> None:
         kill_group(os.getpid())  # the worker is gone, and its home is given to another
 
     def follow_run() -> None:
-        while run.plan.exists():
+        while run.plan.exists() and is_going(run.school):
             time.sleep(_WATCH_SECONDS)
         shutil.rmtree(run.folder, ignore_errors=True)
         kill_group(os.getpid())

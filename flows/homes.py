@@ -1,11 +1,11 @@
 """The nightly run of every home in a folder: a task for each, on this machine or on a Dask cluster."""
 
 import queue
-import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -129,33 +129,35 @@ def _fan_out(
     waiting, ended = deque(names), queue.SimpleQueue[str]()
     going: dict[str, PrefectFuture[Outcome]] = {}
     first_tries: dict[str, Outcome] = {}
-    last_sign = time.monotonic()
-    while waiting or going:
-        if time.monotonic() - last_sign > _DESERTED_SECONDS:
-            cause = "The Dask cluster was lost, or had no workers left."
-            yield from (Outcome(name, problems=[cause]) for name in [*going, *waiting])
-            return
-        if waiting and len(going) < _IN_FLIGHT and ended.empty():
+    deserted_for = 0  # seconds
+
+    def note_end(name: str, _: object) -> None:
+        ended.put(name)
+
+    while (waiting or going) and deserted_for < _DESERTED_SECONDS:
+        if waiting and len(going) < _IN_FLIGHT and ended.empty() and not deserted_for:
             name = waiting.popleft()
             patience = min(_PATIENCE_SECONDS[name in first_tries], timeout / 2)
             parameters = {"homes": run.school.root, "run": run.id, "name": name}
             going[name] = runner.submit(nightly_home, parameters | {"patience": patience, "timeout": timeout})
-            going[name].add_done_callback(lambda _, name=name: ended.put(name))  # type: ignore[misc]
-            last_sign = time.monotonic()
+            going[name].add_done_callback(partial(note_end, name))
             continue
         try:
             name = ended.get(timeout=_POLL_SECONDS)
         except queue.Empty:
-            last_sign = time.monotonic() if has_workers() else last_sign
+            deserted_for = 0 if has_workers() else deserted_for + _POLL_SECONDS
             continue
-        outcome, last_sign = _outcome_of(name, going.pop(name)), time.monotonic()
-        if outcome.was_cut_short and name not in first_tries and has_workers():
+        outcome = _outcome_of(name, going.pop(name))
+        if outcome.was_cut_short and name not in first_tries:
             first_tries[name] = outcome
             waiting.append(name)
+            deserted_for = deserted_for or (0 if has_workers() else _POLL_SECONDS)
             continue
         if name in first_tries and not outcome.problems:
             outcome.warnings.append(f"This was its second try. At the first: {' '.join(first_tries[name].problems)}")
         yield outcome
+    for name in [*going, *waiting]:
+        yield Outcome(name, problems=["The Dask cluster was lost, or had no workers left."])
 
 
 def _outcome_of(name: str, future: PrefectFuture[Outcome]) -> Outcome:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from filelock import FileLock
 from yat.flows.home_process import run_in_process
@@ -96,6 +97,19 @@ def test_ctrl_c_ends_every_process_and_leaves_nothing_of_a_learner_behind(school
     assert run.returncode == 130 and "Stopped by Ctrl-C" in printed and "Traceback" not in printed
     eventually(lambda: all(map(has_ended, processes)))
     assert not list(school.own.glob("run-*")) and not is_locked(stuck, ANY_RUN)
+
+
+def test_a_worker_clears_up_after_a_run_whose_machine_is_lost(school):
+    with school_run(school) as run:
+        plan = run.plan.read_text()
+    run.folder.mkdir()
+    run.plan.write_text(plan)
+    with FileLock(school.lock):
+        run_in_process(run, "learner-000", 0.1, 300)
+        processes = home_processes(psutil.Process())
+        assert processes and list(run.extractions.glob("*.json"))
+    eventually(lambda: all(map(has_ended, processes)))
+    assert not run.folder.exists()
 
 
 def test_a_home_that_hangs_or_is_busy_holds_up_no_other(school):

@@ -106,7 +106,7 @@ def school_run(school: School) -> Iterator[SchoolRun]:
         raise YatError(f"Another run over {school.root} is going. Let it end, or stop it.") from None
     try:
         _remove_runs(school)  # of one that was killed
-        run = SchoolRun(school, secrets.token_hex(6))
+        run = SchoolRun(school, f"{os.getpid()}-{secrets.token_hex(4)}")
         run.folder.mkdir(mode=0o700)
         variables = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         run.plan.write_text(json.dumps({"version": __version__, "variables": variables}), encoding="utf-8")
@@ -133,8 +133,13 @@ def clear_up(school: School) -> None:
         return
 
 
-def _remove_runs(school: School) -> None:
-    for folder in school.own.glob(f"{_RUN}*"):
+def abandon(school: School) -> None:
+    """Removes the run of this process, which is about to be killed."""
+    _remove_runs(school, f"{os.getpid()}-*")
+
+
+def _remove_runs(school: School, ids: str = "*") -> None:
+    for folder in school.own.glob(_RUN + ids):
         (folder / "plan.json").unlink(missing_ok=True)  # which tells the workers' processes to end
         shutil.rmtree(folder, ignore_errors=True)  # one that is still writing removes the rest
 
