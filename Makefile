@@ -5,6 +5,7 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto -
 # Real Prefect servers, months of simulated lessons, a publish after every record, and golden cases with a model.
 SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py
 SLOW_TESTS += tests/evals/test_gate_with_model.py tests/evals/test_harvest.py
+FAULT_TESTS := tests/faults tests/fuzz
 
 PEER_deeptutor := deeptutor==1.6.15
 PEER_anki := anki==26.9.3
@@ -13,7 +14,7 @@ PEER_claude := @anthropic-ai/claude-code@2.1
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run web test test-slow test-browser test-peers evals lint bench constraints
+.PHONY: run web test test-slow test-faults soak test-browser test-peers evals lint bench constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
@@ -22,10 +23,17 @@ web: .venv/.run
 	@$(BIN)/yat web
 
 test: .venv/.dev
-	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS) tests/browser tests/peers)
+	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS) $(FAULT_TESTS) tests/browser tests/peers)
 
 test-slow: .venv/.dev
 	$(PYTEST) $(SLOW_TESTS)
+
+test-faults: .venv/.dev
+	$(PYTEST) $(FAULT_TESTS)
+
+# The same faults and fuzzers, for longer. YAT_SEED picks other faults.
+soak: .venv/.dev
+	YAT_SOAK=1 $(PYTEST) $(FAULT_TESTS)
 
 # `yat web` in a real headless Chromium, which it looks for on the PATH. CHROMIUM names another.
 test-browser: .venv/.dev
@@ -45,7 +53,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: bench-ingest bench-opener bench-library bench-web
+bench: bench-ingest bench-opener bench-library bench-history bench-web
 
 bench-%: .venv/.dev
 	@$(BIN)/python evals/benchmarks/$*.py $${YAT_BOOK:+"$$YAT_BOOK"}

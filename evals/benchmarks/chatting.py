@@ -6,16 +6,18 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import cycle, islice
+from itertools import cycle
 from pathlib import Path
 from subprocess import PIPE
+from typing import Any
 
 from timing import ENVIRONMENT, YAT
 
 from yat.home.paths import Home, bundled
 
 _KEY = "the key"  # stands for the right answer
-_MOVES = (_KEY, _KEY, "/hint", _KEY, "a wrong answer", "/show", "I mixed them up.", _KEY, "/next")
+_ANSWERS = (_KEY, _KEY, "/hint", _KEY, "a wrong answer", _KEY)
+_EXPLANATION = "As I see it, one thing is handed to the other, which keeps it until the work has been done."
 _SCRIPTED_MODEL = """
 import sys, threading
 from tests.support.model_server import ModelServer, says
@@ -33,14 +35,17 @@ def seconds_by_turn(home: Home, turns: int, settings: Mapping[str, str] = {}) ->
     command, started = [YAT, "chat", "--json", "--home", str(home.root)], time.perf_counter()
     with subprocess.Popen(command, env={**ENVIRONMENT, **settings}, stdin=PIPE, stdout=PIPE, text=True) as chat:
         assert chat.stdin and chat.stdout
-        for move in (*islice(cycle(_MOVES), turns), None):
-            while json.loads(chat.stdout.readline())["type"] != "done":
+        answers = cycle(_ANSWERS)
+        for turn in range(turns + 1):
+            while (event := json.loads(chat.stdout.readline()))["type"] != "done":
                 pass
             times.append(time.perf_counter() - started)
-            if len(times) == 1:
+            if event["metadata"]["status"] != "completed":
+                sys.exit(f"Turn {turn} failed, so its time would mean nothing.")
+            if not turn:
                 (lesson,) = set(home.tracker.rglob("*.jsonl")) - before
-            if move:
-                message, started = _key_in(lesson) if move == _KEY else move, time.perf_counter()
+            if turn < turns:
+                message, started = _next_message(lesson, answers), time.perf_counter()
                 print(message, file=chat.stdin, flush=True)
         chat.communicate()
     if turns and lesson.read_text(encoding="utf-8").count('"kind":"answer_graded"') < turns / 6:
@@ -48,10 +53,22 @@ def seconds_by_turn(home: Home, turns: int, settings: Mapping[str, str] = {}) ->
     return times
 
 
-def _key_in(lesson: Path) -> str:
-    records = map(json.loads, lesson.read_bytes().splitlines())
-    questions = [record["data"]["question"] for record in records if record["kind"] == "question_asked"]
-    return str(questions[-1]["keys"][0]) if questions and questions[-1]["keys"] else "/skip"
+def _next_message(lesson: Path, answers: Iterator[str]) -> str:
+    """An answer while a question is open, by the lesson's records, and otherwise what moves the lesson on."""
+    question: dict[str, Any] | None = None
+    is_referred = False
+    for record in map(json.loads, lesson.read_bytes().splitlines()):
+        if record["kind"] == "question_asked":
+            question, is_referred = record["data"]["question"], False
+        elif record["kind"] in ("answer_graded", "gate_judged", "question_skipped"):
+            question = None
+        is_referred |= record["kind"] == "answer_referred"
+    if not question:
+        return "/next"
+    if is_referred:
+        return "all"
+    answer = next(answers)
+    return str((question["keys"] or [_EXPLANATION])[0]) if answer == _KEY else answer
 
 
 @contextmanager

@@ -40,7 +40,9 @@ def crowd(witness, counts):
     add.succeeds()
     witness.saw_added(source)
     assert not site.publishing_problems
-    assert not [event for turn in turns for event in turn.events if event["type"] == "error"]
+    errors = {(turn.message, event["content"]) for turn in turns for event in turn.events if event["type"] == "error"}
+    # Another window may have settled the question first.
+    assert errors <= {(command, "No question is open. /next goes on.") for command in ("/hint", "/skip")}
     counts["at once: two chats, a dashboard lesson and an add beside two flows"] += 1
 
 

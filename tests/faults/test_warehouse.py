@@ -9,6 +9,7 @@ import pytest
 from tests.faults.children import Child, publish
 from tests.faults.pupil import latest_key
 from tests.faults.scale import size
+from yat.memory.nightly import run_nightly
 
 _HEADERS, _BLOCK = 3 * 4096, 256 * 1024
 
@@ -131,3 +132,15 @@ def test_no_publish_copies_damage_along_and_the_doctor_only_looks(witness, rng, 
         publisher()
         witness.check()
         counts["warehouse: damaged or deleted"] += 1
+
+
+def test_an_earlier_version_s_warehouse_is_rebuilt_and_not_called_damaged(witness):
+    path = witness.home.warehouse
+    with duckdb.connect(path) as connection:
+        connection.execute("UPDATE internal.build SET format = 'earlier'")
+    for seal in path.parent.glob(".seal-*"):
+        seal.unlink()
+    told = witness.learner.run("doctor", "--json").out
+    assert "cannot be read by this version" in told and "damaged" not in told
+    assert not run_nightly(witness.home).warnings
+    witness.check()

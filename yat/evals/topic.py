@@ -1,13 +1,11 @@
 """How near two texts are in topic, by a small embedding model. A negation scores high, so it is never a verdict."""
 
 import os
-import shlex
-import sys
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 from yat.errors import YatError
+from yat.reading.extras import install_command, is_installed
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 FOLDER_VARIABLE = "YAT_EMBEDDING_MODEL"
@@ -27,9 +25,8 @@ def open_topic_signal(problems: list[str] | None = None, *, download: bool = Tru
 
 
 def _load(*, download: bool) -> Signal:
-    if not all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
-        install = f'{shlex.quote(sys.executable)} -m pip install "yat[embeddings]"'
-        raise YatError(f"the embeddings extra is not installed. Run `{install}`.")
+    if not is_installed("embeddings"):
+        raise YatError(f"the embeddings extra is not installed. Run `{install_command('embeddings')}`.")
     os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
     import numpy as np
     import onnxruntime

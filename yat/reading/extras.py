@@ -5,12 +5,18 @@ import sys
 from importlib.util import find_spec
 from typing import Literal
 
-Extra = Literal["ocr", "speech", "dask"]
-_MODULES: dict[Extra, str] = {"ocr": "rapidocr", "speech": "faster_whisper", "dask": "prefect_dask"}
+Extra = Literal["ocr", "speech", "dask", "charts", "embeddings"]
+_MODULES: dict[Extra, tuple[str, ...]] = {
+    "ocr": ("rapidocr",),
+    "speech": ("faster_whisper",),
+    "dask": ("prefect_dask",),
+    "charts": ("vl_convert",),
+    "embeddings": ("huggingface_hub", "onnxruntime", "tokenizers"),
+}
 
 
 def is_installed(extra: Extra) -> bool:
-    return find_spec(_MODULES[extra]) is not None
+    return all(map(find_spec, _MODULES[extra]))
 
 
 def install_command(extra: Extra) -> str:

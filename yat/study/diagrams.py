@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from yat.errors import YatError
+from yat.reading.extras import install_command, is_installed
 from yat.reading.tokens import shorten
 from yat.rules.charts import Spec, chart_diagram, chart_spec
 from yat.rules.diagrams import Diagram
@@ -67,11 +68,11 @@ def _drawing_command(format: Format, path: Path) -> list[str]:
         if dot := shutil.which("dot"):
             return [dot, "-Tsvg"]
         raise YatError(f"For a picture, install Graphviz and run: dot -Tsvg -O {shlex.quote(str(path))}")
-    if find_spec("vl_convert"):
+    if is_installed("charts"):
         return [sys.executable, "-P", "-c", _VL_CONVERT]
     raise YatError(
         "For a picture, open the file in a Vega-Lite viewer. To have later charts drawn, run: "
-        f'{shlex.quote(sys.executable)} -m pip install "yat[charts]"'
+        + install_command("charts")
     )
 
 

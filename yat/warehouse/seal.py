@@ -54,7 +54,9 @@ def sealing(seal: Path) -> Iterator[None]:
 
 
 def is_damaged(warehouse: Path) -> bool:
-    """It reads the whole file, and needs no lock."""
+    """It reads the whole file, and needs no lock. One from a yat that left no seals is only out of date."""
+    if not any(warehouse.parent.glob(f"{_PREFIX}*")):
+        return False
     with suppress(FileNotFoundError), warehouse.open("rb") as file:
         is_sealed = _seal_of(file, warehouse.parent).exists()
         # A publish in the meantime takes the old seal away, with the old file.
