@@ -18,6 +18,7 @@ from yat.home.paths import Home, bundled
 _KEY = "the key"  # stands for the right answer
 _ANSWERS = (_KEY, _KEY, "/hint", _KEY, "a wrong answer", _KEY)
 _EXPLANATION = "As I see it, one thing is handed to the other, which keeps it until the work has been done."
+_VERDICTS = ("answer_graded", "gate_judged")
 _SCRIPTED_MODEL = """
 import sys, threading
 from tests.support.model_server import ModelServer, says
@@ -48,19 +49,23 @@ def seconds_by_turn(home: Home, turns: int, settings: Mapping[str, str] = {}) ->
                 message, started = _next_message(lesson, answers), time.perf_counter()
                 print(message, file=chat.stdin, flush=True)
         chat.communicate()
-    if turns and lesson.read_text(encoding="utf-8").count('"kind":"answer_graded"') < turns / 6:
+    if sum(record["kind"] in _VERDICTS for record in _records(lesson)) < turns / 4:
         sys.exit("Few answers were graded, so the times of these turns would mean nothing.")
     return times
+
+
+def _records(lesson: Path) -> Iterator[dict[str, Any]]:
+    return map(json.loads, lesson.read_bytes().splitlines())
 
 
 def _next_message(lesson: Path, answers: Iterator[str]) -> str:
     """An answer while a question is open, by the lesson's records, and otherwise what moves the lesson on."""
     question: dict[str, Any] | None = None
     is_referred = False
-    for record in map(json.loads, lesson.read_bytes().splitlines()):
+    for record in _records(lesson):
         if record["kind"] == "question_asked":
             question, is_referred = record["data"]["question"], False
-        elif record["kind"] in ("answer_graded", "gate_judged", "question_skipped"):
+        elif record["kind"] in (*_VERDICTS, "question_skipped"):
             question = None
         is_referred |= record["kind"] == "answer_referred"
     if not question:
