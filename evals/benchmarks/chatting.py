@@ -61,15 +61,17 @@ def _records(lesson: Path) -> Iterator[dict[str, Any]]:
 def _next_message(lesson: Path, answers: Iterator[str]) -> str:
     """An answer while a question is open, by the lesson's records, and otherwise what moves the lesson on."""
     question: dict[str, Any] | None = None
-    is_referred = False
+    is_referred, said = False, ""
     for record in _records(lesson):
         if record["kind"] == "question_asked":
             question, is_referred = record["data"]["question"], False
         elif record["kind"] in (*_VERDICTS, "question_skipped"):
             question = None
+        elif record["kind"] == "learner_said":
+            said = record["data"]["text"]
         is_referred |= record["kind"] == "answer_referred"
     if not question:
-        return "/next"
+        return "/quiz" if said == "/next" else "/next"
     if is_referred:
         return "all"
     answer = next(answers)

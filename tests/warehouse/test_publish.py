@@ -1,9 +1,11 @@
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from tests.support.learner import YAT
+from yat.api import Lesson
 from yat.errors import YatError
 from yat.home.settings import Clock
 from yat.warehouse.checks import check
@@ -68,3 +70,16 @@ def test_writers_at_the_same_time_lose_nothing(learner):
     adds = [subprocess.Popen([YAT, "add", learner.write(f"{n}/same.txt", f"Text {n}.")]) for n in range(3)]
     assert [add.wait() for add in adds] == [0, 0, 0]
     assert learner.sql("SELECT text FROM pages ORDER BY text") == [("Text 0.",), ("Text 1.",), ("Text 2.",)]
+
+
+def test_a_lesson_sees_each_publish_and_lets_go_of_the_file_as_it_closes(reader):
+    def open_warehouses():
+        return [file for file in psutil.Process().open_files() if file.path.startswith(str(reader.home.warehouse))]
+
+    with Lesson() as lesson:
+        assert "smoker:s1" not in str(lesson.send("/lookup bellows"))
+        assert len(open_warehouses()) == 1
+        (reader.folder / "smoker.md").write_text("# Smokers\n\nThe bellows blow cool smoke over the frames.")
+        reader.ok("add", reader.folder / "smoker.md")
+        assert "smoker:s1" in str(lesson.send("/lookup bellows"))
+    assert not open_warehouses()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from yat.errors import YatError
@@ -41,13 +42,20 @@ def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
     page, places = _folded(text, cells=True)
     if not wanted or _letters(wanted) not in _letters(page):  # far quicker than making the pattern
         return None
-    pattern, position = re.compile(_pattern(wanted)), 0
-    while match := pattern.search(page, position):
-        start, end = match.span()
+    for start, end in _matches(page, wanted):
         if not (_cuts_word(page, start) or _cuts_word(page, end) or _drops_sign(page, start)):
             return places[start], places[end - 1] + 1
-        position = start + 1
     return None
+
+
+def _matches(page: str, wanted: str) -> Iterator[tuple[int, int]]:
+    """Most quotes are there to the letter, and need no pattern, which takes milliseconds to make."""
+    if (start := page.find(wanted)) >= 0:
+        yield start, start + len(wanted)
+    pattern, position = re.compile(_pattern(wanted)), 0
+    while match := pattern.search(page, position):
+        yield match.span()
+        position = match.start() + 1
 
 
 def quote(text: str, phrase: str) -> str | None:

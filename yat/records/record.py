@@ -47,7 +47,7 @@ class Record(Frozen):
     @field_validator("data", mode="before")
     @classmethod
     def _of_its_kind(cls, data: Any, info: ValidationInfo) -> Any:
-        return KINDS[kind].model_validate(data) if (kind := info.data.get("kind")) else data
+        return KINDS[kind].__pydantic_validator__.validate_python(data) if (kind := info.data.get("kind")) else data
 
     @property
     def order(self) -> tuple[datetime, str]:
@@ -57,9 +57,10 @@ class Record(Frozen):
 
 def parse_record(line: bytes | str) -> Record:
     try:
-        return Record.model_validate_json(line)
+        record: Record = Record.__pydantic_validator__.validate_json(line)  # the methods' wrappers add a tenth
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
         raise YatError(f"{key}: {cause}" if key else cause) from None
+    return record

@@ -75,6 +75,7 @@ class Orchestrator:
             self.events.emit("warning", "That message held a key, which was neither saved nor sent.")
             message = struck
         if self.lesson:
+            self.desk.warehouse.stay_open()
             with turn_in(self.lesson.env.folder):
                 self._take(self.lesson, message, capability, recorded_reply)
         elif env := opener.picked_env(self.desk, message):
@@ -101,6 +102,7 @@ class Orchestrator:
         """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
         if self._watch:
             self._watch.close()
+        self.desk.warehouse.let_go()
 
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
         """After the close, and at best effort. Returns a warning, if there is one."""

@@ -1,5 +1,6 @@
-"""Opens the warehouse: read-only and briefly, so that a publish can always take its place."""
+"""Opens the warehouse: read-only, and so that a publish can always take its place."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -67,6 +68,17 @@ class Warehouse:
         self._connection = connect(threads="1", disabled_optimizers="in_clause")
         self._depth = 0
         self._reader: Connection | None = None
+        self._stays_open = False
+        self._opened: tuple[int, ...] | None = None  # the stamp of the reader's file
+
+    def stay_open(self) -> None:
+        """Until `let_go`, a read opens the file only if it has changed. That halves the time of a lesson's turn."""
+        self._stays_open = os.name != "nt"  # where an open file cannot be replaced
+
+    def let_go(self) -> None:
+        self._stays_open = False
+        if not self._depth:
+            self._detach()
 
     @contextmanager
     def read(self) -> Iterator[Connection | None]:
@@ -77,8 +89,8 @@ class Warehouse:
         self._depth += 1
         try:
             with interruptible():
-                if self._depth == 1:
-                    self._reader = self._attach()
+                if self._depth == 1 and ((stamp := self._stamp()) != self._opened or not self._reader):
+                    self._reader, self._opened = self._attach(), stamp
                 yield self._reader
         except duckdb.Error as error:  # damage has no class of its own, so the seal decides
             if not (self._reader and (discard_if_damaged(self.path) or not self.path.exists())):
@@ -87,7 +99,7 @@ class Warehouse:
             raise DamagedError(self.path) from error
         finally:
             self._depth -= 1
-            if not self._depth:
+            if not self._depth and not (self._stays_open and self._reader):
                 with interruptible():
                     self._detach()
 
@@ -102,6 +114,13 @@ class Warehouse:
         with self.read() as connection:
             return connection is not None
 
+    def _stamp(self) -> tuple[int, ...] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_ctime_ns
+
     def _attach(self) -> Connection | None:
         try:
             self._detach()  # Ctrl-C may have cut the last one short
@@ -113,6 +132,7 @@ class Warehouse:
             return None
 
     def _detach(self) -> None:
+        self._opened = None
         if self._reader:
             self._reader.close()
             self._reader = None

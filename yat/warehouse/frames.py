@@ -32,9 +32,11 @@ def _column(values: Sequence[Any], kind: pl.DataType) -> pl.Series:
 def insert(connection: Connection, table: str, frame: pl.DataFrame) -> None:
     if frame.height:
         # DuckDB refuses a column of nothing but None, which polars gives no type. Left out, it is NULL anyway.
-        connection.register("frame", _ArrowStream(frame.select(pl.exclude(pl.Null))))
+        stream = _ArrowStream(frame.select(pl.exclude(pl.Null)))
+        connection.register("frame", stream)
         connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM frame")
         connection.unregister("frame")
+        del stream.__arrow_c_stream__  # DuckDB holds on to what was registered until the transaction ends
 
 
 def empty(connection: Connection, table: str) -> None:

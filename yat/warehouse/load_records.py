@@ -1,7 +1,7 @@
 """Brings a staged warehouse up to date with the journal."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -25,6 +25,7 @@ from yat.warehouse.lists import ONE_OF, listed
 from yat.warehouse.tail import SHARED, Tail, appended, fold_from
 
 _ROWS_AT_ONCE = 10_000
+_RECORDS_AT_ONCE = 250  # so that one step's code and its records both stay in the processor's cache
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _COLUMNS = {
     **dict.fromkeys(("id", "kind", "actor", "env", "lesson", "data", "file"), TEXT),
@@ -85,7 +86,7 @@ def _load_tail(connection: Connection, new: Scan) -> None:
         _store_fold(connection, scope, fold, is_replay=is_replay)
     records = [entry.record for entry in new.entries]
     retracted = retracted_ids(records)
-    _insert(connection, [_row(entry, retracted) for entry in new.entries])
+    insert(connection, "records", frame_of([_row(entry, retracted) for entry in new.entries], _COLUMNS))
     if stored := retracted - {record.id for record in records}:
         connection.execute(f"UPDATE records SET retracted = true WHERE id {ONE_OF}", [listed(stored)])
     _note_reading(connection, new.bad, new.bookmarks)
@@ -97,23 +98,29 @@ def _load_whole(connection: Connection, stream: Stream) -> None:
         empty(connection, table)
     for table in ("bookmarks", "progress", "settled", "explained"):
         connection.execute(f"DELETE FROM internal.{table}")
-    folds, retracted = defaultdict[str, _Fold](_Fold), set[str]().union(*stream.retracted.values())
-    entries = iter(stream.entries)
+    folds = defaultdict[str, _Fold](_Fold)
+    rows = _rows_folded_into(folds, stream)
     inserting: Future[None] | None = None
     with ThreadPoolExecutor(1) as beside:  # DuckDB takes one batch while the next is folded
-        while batch := list(islice(entries, _ROWS_AT_ONCE)):
-            for _, _, record in batch:
-                folds[record.env or SHARED].take(record, stream.retracted[record.env or None])
-            rows = [_row(entry, retracted) for entry in batch]
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            frame = frame_of(batch, _COLUMNS)  # here, since on the thread it would hold this one up at every read
             if inserting:
                 inserting.result()
-            inserting = beside.submit(_insert, connection, rows)
+            inserting = beside.submit(insert, connection, "records", frame)
     if inserting:
         inserting.result()
     for scope, fold in folds.items():
         _store_fold(connection, scope, fold, is_replay=True)
     _note_reading(connection, stream.bad, stream.bookmarks)
     record_tables.update(connection, None)
+
+
+def _rows_folded_into(folds: defaultdict[str, _Fold], stream: Stream) -> Iterator[tuple[object, ...]]:
+    entries, retracted = iter(stream.entries), set[str]().union(*stream.retracted.values())
+    while batch := list(islice(entries, _RECORDS_AT_ONCE)):
+        for _, _, record in batch:
+            folds[record.env or SHARED].take(record, stream.retracted[record.env or None])
+        yield from [_row(entry, retracted) for entry in batch]
 
 
 def _store_fold(connection: Connection, scope: str, fold: _Fold, *, is_replay: bool) -> None:
@@ -127,10 +134,6 @@ def _row(entry: Entry, retracted: Container[str]) -> tuple[object, ...]:
     data = record.data.__pydantic_serializer__.to_json(record.data).decode()
     text = record.id, record.kind, record.actor, record.env, record.lesson, data, file
     return *text, line, (record.at - _EPOCH) // _MICROSECOND, record.day, record.cites, record.id in retracted
-
-
-def _insert(connection: Connection, rows: list[tuple[object, ...]]) -> None:
-    insert(connection, "records", frame_of(rows, _COLUMNS))
 
 
 def _note_reading(connection: Connection, bad: Iterable[BadLine], bookmarks: dict[str, Bookmark]) -> None:

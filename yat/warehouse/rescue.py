@@ -1,5 +1,6 @@
 """Writes back the records that a journal file lost when an older copy of it took its place, as a sync tool may do."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -43,9 +44,11 @@ def rescue_records(home: Home) -> list[str]:
 
 def _shrunk(connection: Connection, tracker: Path) -> Iterator[str]:
     for file, size in connection.execute("SELECT file, byte_offset FROM internal.bookmarks").fetchall():
-        with suppress(FileNotFoundError):
-            if (tracker / file).stat().st_size < size:
+        try:
+            if os.stat(f"{tracker}/{file}").st_size < size:  # noqa: PTH116 - a Path for each trebles the time
                 yield file
+        except FileNotFoundError:
+            continue
 
 
 def _lost_end(connection: Connection, path: Path, file: str) -> list[str]:
