@@ -18,8 +18,10 @@ def start_child(
     function: Callable[[], None], arguments: Sequence[str], environment: Mapping[str, str] | None = None
 ) -> subprocess.Popen[bytes]:
     name = function.__name__
+    # As in the command, the collector runs seldom: Prefect's objects make each of its passes slow.
+    program = f"import gc; gc.set_threshold(50_000); from {function.__module__} import {name}; {name}()"
     # -P keeps the working directory's files from shadowing a library.
-    command = [sys.executable, "-P", "-c", f"from {function.__module__} import {name}; {name}()", *arguments]
+    command = [sys.executable, "-P", "-c", program, *arguments]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
 

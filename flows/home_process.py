@@ -100,7 +100,6 @@ def _ending(status: int) -> str:
 
 def child() -> None:
     """Takes the folder of homes and the run's id as arguments, and a home to a line on stdin."""
-    gc.set_threshold(50_000)  # as the command does
     send, run = open_channel(), SchoolRun(School(Path(sys.argv[1])), sys.argv[2])
     requests, lines = queue.SimpleQueue[bytes](), os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # so that nothing that it starts can take a request

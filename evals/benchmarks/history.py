@@ -21,7 +21,8 @@ OPENER_AIM, OPENER_MEGABYTES, TURN_MS = 1.3, 200, 50
 REBUILD_SECONDS, REBUILD_MEGABYTES, GROWTH_AIM, NIGHT_AIM = 60, 1500, 12, 1.5
 
 _REBUILD = """
-import sys, pathlib
+import gc, sys, pathlib
+gc.set_threshold(50_000)  # as the command does
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.memory.rebuild import catch_up
@@ -31,7 +32,8 @@ sys.exit(" ".join(catch_up(Home(pathlib.Path(sys.argv[1])), Clock())) or 0)
 _EMPTY_FLOW = """
 import subprocess, sys, yat.cli.app
 subprocess.run([sys.executable, "-c", '''
-import pathlib, sys
+import gc, pathlib, sys
+gc.set_threshold(50_000)
 from yat.flows.runner import configure, prefect_server
 folder = pathlib.Path(sys.argv[1])
 configure(folder, None)
