@@ -2,18 +2,16 @@ import pytest
 
 from tests.fuzz.mutation import Fuzz
 
-_FUZZERS = []
-
 
 @pytest.fixture
 def fuzz(request):
-    _FUZZERS.append(Fuzz(request.node.name))
-    return _FUZZERS[-1]
+    fuzzer = Fuzz(request.node.name)
+    yield fuzzer
+    request.node.user_properties.append(("fuzz", (fuzzer.read, fuzzer.refused)))
 
 
 def pytest_terminal_summary(terminalreporter):
-    if _FUZZERS:
-        read, refused = sum(one.read for one in _FUZZERS), sum(one.refused for one in _FUZZERS)
-        terminalreporter.write_line(
-            f"{len(_FUZZERS)} fuzzers: {read:,} inputs read, {refused:,} refused with a message"
-        )
+    properties = (dict(report.user_properties) for report in terminalreporter.stats.get("", ()))
+    if counts := [found["fuzz"] for found in properties if "fuzz" in found]:
+        read, refused = map(sum, zip(*counts, strict=True))
+        terminalreporter.write_line(f"{len(counts)} fuzzers: {read:,} inputs read, {refused:,} refused with a message")
