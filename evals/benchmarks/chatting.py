@@ -20,13 +20,19 @@ _ANSWERS = (_KEY, _KEY, "/hint", _KEY, "a wrong answer", _KEY)
 _EXPLANATION = "As I see it, one thing is handed to the other, which keeps it until the work has been done."
 _VERDICTS = ("answer_graded", "gate_judged")
 _SCRIPTED_MODEL = """
-import sys, threading
+import json, sys
 from tests.support.model_server import ModelServer, says
-server = ModelServer()
-server.script += [says("Look at the passage again. What does it say of this case?")] * 10_000
-threading.Thread(target=server.serve_forever, daemon=True).start()
-print(server.url, flush=True)
-sys.stdin.read()
+
+class Server(ModelServer):
+    def answer(self, request):
+        if "tools" in request or "one_idea_per_question" in json.dumps(request["system"]):
+            return super().answer(request)
+        ideas = json.loads(request["messages"][0]["content"][0]["text"]).get("ideas")
+        return says(json.dumps({"ideas": [{"met": False}] * len(ideas)} if ideas else {"facts": []}))
+
+with Server() as server:
+    print(server.url, flush=True)
+    sys.stdin.read()
 """
 
 

@@ -122,6 +122,23 @@ def test_damage_in_mid_lesson_costs_at_most_one_turn(witness, counts):
     counts["warehouse: damaged or deleted"] += 1
 
 
+@pytest.mark.parametrize("fault", [deleted, header])
+def test_a_lesson_whose_warehouse_goes_says_so_once_and_still_cites_its_pages(witness, rng, counts, fault):
+    def befall(turn):
+        if turn == 1:
+            fault(witness.home.warehouse, rng)
+        return "/lookup frame" if turn == 1 else "/next"
+
+    turns = witness.lesson(4, befall)
+    events = [event for turn in turns for event in turn.events]
+    assert sum("no usable warehouse" in event["content"] for event in events) == 1
+    assert "Nothing in your sources" not in str(events)
+    questions = [event["metadata"] for event in events if event["metadata"].get("style") == "question"]
+    assert len(questions) >= 4 and all(question["location"] for question in questions)
+    witness.heals()
+    counts["warehouse: damaged or deleted"] += 1
+
+
 def test_no_publish_copies_damage_along_and_the_doctor_only_looks(witness, rng, counts):
     learner, path = witness.learner, witness.home.warehouse
     for publisher in (lambda: witness.add(witness.new_source()), lambda: Child(publish).succeeds()):

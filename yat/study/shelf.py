@@ -20,6 +20,8 @@ from yat.warehouse.connection import Connection, Warehouse, connect, create_sche
 from yat.warehouse.library import Indexed, Library
 from yat.warehouse.load_sources import load_source
 
+NO_WAREHOUSE = "There is no usable warehouse, so this lesson reads your files directly. `yat run nightly` builds it."
+
 _STALE_AFTER = timedelta(days=2)  # one missed night is nothing to mention
 _NAMED_FILES = 3
 
@@ -109,7 +111,7 @@ def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: Stat
     if state.published_at is None:
         if not media_files(home, env) and not home.warehouse.exists():
             return None
-        return "There is no usable warehouse, so this lesson reads your files directly. `yat run nightly` builds it."
+        return NO_WAREHOUSE
     if changed := unindexed(home, Library(env, warehouse.read)):
         names = ", ".join(changed[:_NAMED_FILES]) + ", …" * (len(changed) > _NAMED_FILES)
         return f"The warehouse is stale: {names} changed in media/{env}/. `yat run nightly` updates it."

@@ -21,6 +21,7 @@ from yat.rules.definitions import term_id
 from yat.rules.progress import apply
 from yat.study.course import Course
 from yat.study.desk import Desk
+from yat.study.media import media_files
 from yat.study.project_files import Briefing, read_briefing
 from yat.study.shelf import open_library
 
@@ -97,6 +98,16 @@ class Study:
         state = self.desk.reload()
         self.progress, self.shared = state.envs[self.env.name], state.shared
         self._board = None
+
+    def outlive_warehouse(self) -> bool:
+        """Turns to the files if the warehouse has gone since the library was opened. Returns whether it did."""
+        with self.library.read() as connection:
+            if connection or not media_files(self.desk.home, self.env.name):
+                return False
+        self.library, failures = open_library(self.desk.home, self.desk.warehouse, self.env.name)
+        self.course = Course(self.env, self.library, list(self.progress.sources))
+        self.notices += failures
+        return True
 
     def points_named(self, wanted: str) -> list[Point]:
         """By its id, an earlier id, its title, or words of its title."""

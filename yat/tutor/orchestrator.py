@@ -15,6 +15,7 @@ from yat.records.redaction import without_keys
 from yat.study.desk import Desk
 from yat.study.digest import CLOSING_PATIENCE, digest
 from yat.study.lesson import Lesson
+from yat.study.shelf import NO_WAREHOUSE
 from yat.study.traces import Tracer
 from yat.tutor import chat, opener, wrap_up
 from yat.tutor.capabilities import CAPABILITIES, CHAT
@@ -174,7 +175,7 @@ class Orchestrator:
     def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
         moved_on: list[bool] = []
         on_screen = lesson.asked
-        self._guarded(lambda: moved_on.append(lesson.catch_up()))
+        self._guarded(lambda: moved_on.append(self._catch_up(lesson)))
         lesson = self.lesson or lesson
         routed = route(lesson, message, wanted)
         # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
@@ -183,6 +184,11 @@ class Orchestrator:
             moved_on.append(True)
         is_paused = self.last_turn and self.last_turn.waiting
         return rerouted(routed) if any(moved_on) and not is_paused else routed
+
+    def _catch_up(self, lesson: Lesson) -> bool:
+        if lesson.outlive_warehouse():
+            self.events.emit("warning", NO_WAREHOUSE)
+        return lesson.catch_up()
 
     def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:
         if lesson.client and (reason := lesson.client.stop_reason()):
