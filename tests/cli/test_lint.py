@@ -315,3 +315,8 @@ def test_every_key_of_awkward_toml_is_found_on_its_line():
     }
     lines = toml_lines(text)
     assert {key: lines.get(key) for key in expected} == expected and ("x",) not in lines
+
+
+def test_a_case_that_notepad_gave_a_second_extension_is_named(learner):
+    learner.write("home/evals/cases/mine.toml.txt", "version = 1")
+    assert "Rename it to mine.toml" in learner.run("lint", "--json").out

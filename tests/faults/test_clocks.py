@@ -141,3 +141,12 @@ def test_a_lesson_across_midnight_is_one_lesson_whose_answers_have_their_own_day
         counts["clock: lessons across midnight"] += 1
     witness.heals()
     assert len(rows_of(witness.home)["lessons"]) == len(witness.lessons)
+
+
+def test_a_point_keeps_its_evidence_when_today_is_before_the_day_of_its_lesson(witness, clock, counts):
+    witness.lesson()
+    point = next(point for point, state in witness.learner.states().items() if state == "explained")
+    events = witness.learner.point(point)["events"]
+    clock.move(days=-1)
+    assert events and witness.learner.point(point)["events"] == events
+    counts["clock: set back, by a second to twenty years"] += 1

@@ -60,3 +60,9 @@ def test_no_answer_is_lost_to_a_failing_model_and_no_failure_is_kept_as_a_reply(
     witness.heals()
     read = {lesson for record in witness.learner.records("lesson_digested") for lesson in record["data"]["lessons"]}
     assert read == set(witness.lessons)
+
+
+def test_half_a_surrogate_pair_in_a_reply_is_shown_and_kept_as_a_replacement(reader, model):
+    model.script = [says("Half a pair: \ud83d. Or?")]
+    assert "Half a pair: \ufffd. Or?" in reader.chat("why would a keeper care?", "and why is that?")[1].text
+    assert "Half a pair: \ufffd" in str(reader.records("tutor_said")) and len(model.turns) == 2

@@ -107,6 +107,29 @@ def test_a_line_edited_by_hand_is_reported_if_broken_and_counts_again_once_mende
     witness.heals()
 
 
+@pytest.mark.parametrize("command", [("forget", "env", "wasps", "--yes"), ("export",), ("mastery",)])
+def test_lost_records_are_put_back_before_a_command_relies_on_the_journal(witness, counts, command):
+    learner, path = witness.learner, lesson_file(witness, witness.lesson())
+    publish(learner)
+    whole = path.read_bytes().splitlines(keepends=True)
+    replace(path, b"".join(whole[:3]))
+    if "forget" in command:
+        learner.ok("env", "new", "wasps")
+    told = learner.ok(*command, *[learner.folder / "all.zip"] * ("export" in command)).err
+    assert "forget" in command or "had lost its end" in told
+    (rescued,) = path.parent.glob("*-rescued-*")
+    assert rescued.read_bytes() == b"".join(whole[3:])
+    witness.heals()
+    counts["records: files replaced by an older copy"] += 1
+
+
+@pytest.mark.parametrize("suffix", [" (copy)", " 2", "-LAPTOP", ".sync-conflict-1"])
+def test_a_copy_that_differs_gives_way_to_its_original(witness, suffix):
+    path = lesson_file(witness, witness.lesson())
+    path.with_stem(path.stem + suffix).write_text(path.read_text().replace('"verdict":"correct"', '"verdict":"wrong"'))
+    assert f"{suffix}.jsonl line" in str(witness.heals(quarantined=None).warnings)
+
+
 def test_an_older_copy_in_mid_lesson_is_filled_up_again(witness, rng, counts):
     def sync(turn):
         if turn % 3 == 2:

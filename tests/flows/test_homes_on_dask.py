@@ -76,7 +76,7 @@ def test_with_a_worker_killed_midway_the_rows_equal_those_of_a_serial_run(cluste
     assert len(seconds) == LEARNERS
 
     assert (run.returncode, report["failed"]) == (1, ["broken"]), err
-    assert "broken/config.toml is not valid TOML" in err and "Traceback" not in err
+    assert "broken/config.toml, line 1" in err and "Traceback" not in err
     assert [home["home"] for home in report["homes"]] == ["broken", *names]
     assert report["extracted"] == files
     assert ("nightly", "unfinished") in runs_in(Home(school / interrupted))

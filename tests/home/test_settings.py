@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from yat.errors import YatError
 from yat.home.settings import Clock, load_settings, save_settings
 
 
@@ -38,3 +39,23 @@ def test_a_wrong_variable_is_named(learner, monkeypatch, variable, value):
     outcome = learner.run("chat")
     assert outcome.code == 1
     assert variable in outcome.err and value in outcome.err
+
+
+@pytest.mark.parametrize("typed", ["America/New_York ", " america/new york"])
+def test_a_time_zone_is_known_however_it_is_typed(learner, typed):
+    learner.write("home/config.toml", f'timezone = "{typed}"')
+    assert str(load_settings(learner.home).timezone) == "America/New_York"
+
+
+@pytest.mark.parametrize(
+    ("config", "fix"),
+    [
+        ('timezone = "Berlin"', "Did you mean 'Europe/Berlin'"),
+        ('timezone = "../x"', "Write one as in"),
+        ('[schedules]\ntimezone = "UTC"', r"move its line above \[schedules\]"),
+    ],
+)
+def test_a_wrong_or_misplaced_time_zone_comes_with_its_fix(learner, config, fix):
+    learner.write("home/config.toml", config)
+    with pytest.raises(YatError, match=fix):
+        load_settings(learner.home)

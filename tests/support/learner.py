@@ -61,7 +61,8 @@ class Learner:
                 program()
             except SystemExit as stop:
                 code = stop.code
-        assert "failed unexpectedly" not in out.getvalue() + err.getvalue()
+        printed = out.getvalue() + err.getvalue()
+        assert "failed unexpectedly" not in printed, printed[printed.find("failed unexpectedly") :][:300]
         return Outcome(int(code or 0), out.getvalue(), err.getvalue())
 
     def ok(self, *arguments, **options):

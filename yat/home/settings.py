@@ -1,11 +1,13 @@
 """Settings from flags, then the environment, then config.toml; and the clock that they fix."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
+from difflib import get_close_matches
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, field_validator
 
@@ -33,6 +35,21 @@ class Settings(Typed):
     judge_replies: bool = True  # a second call scores each of the model's replies in a lesson
     judge_model: str | None = None  # None is `model`
     deeptutor: DeepTutorSettings = Field(default_factory=DeepTutorSettings)
+
+    @field_validator("timezone", mode="before")
+    @classmethod
+    def _zone_named(cls, name: object) -> object:
+        if not isinstance(name, str):
+            return name
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(name.strip())
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        if zone := zones.get(wanted := name.strip().lower().replace(" ", "_")):
+            return zone
+        near = [zone for key, zone in zones.items() if key.endswith(f"/{wanted}")]
+        near += [zones[key] for key in get_close_matches(wanted, zones, n=1)]
+        fix = f"Did you mean {near[0]!r}?" if near else "Write one as in 'Europe/Lisbon'."
+        raise ValueError(f"{name!r} is no time zone. {fix}")
 
     @field_validator("base_url")
     @classmethod

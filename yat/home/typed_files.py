@@ -169,7 +169,9 @@ def explain(error: ErrorDetails) -> str:
     if error["type"] == "missing":
         return f"`{key}` is missing. Add it."
     if error["type"] == "value_error":
-        cause = str(error["ctx"]["error"])
+        cause = str(fault := error["ctx"]["error"])
+        if isinstance(fault, UnknownKey) and not fault.meant and len(error["loc"]) == 1:
+            cause += f" If it is meant for the whole file, move its line above [{key}] and any other [table]."
         return f"in `{key}`, {cause}" if key else cause
     if error["type"].startswith("date_"):
         return f"`{key}` is {error['input']!r}, but should be a date such as 2027-03-31."

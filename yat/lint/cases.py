@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from yat.home.cases import Case, case_files
+from yat.home.cases import Case, OwnCases, case_files
 from yat.home.paths import Home
 from yat.lint.problems import Problem
 from yat.lint.tables import misfits, read_table
@@ -14,6 +14,8 @@ from yat.tutor.case_names import unknown_names
 def check_cases(home: Home) -> Iterator[Problem]:
     for path in case_files(home).values():
         yield from check_case(path)
+    for path in sorted(OwnCases(home).accepted.rglob("*.toml.txt")):
+        yield Problem(path, 1, "warning", f"yat does not read this. Rename it to {path.stem}.")
 
 
 def check_case(path: Path) -> Iterator[Problem]:

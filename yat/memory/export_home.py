@@ -15,6 +15,8 @@ from yat.home.occupancy import occupy
 from yat.home.paths import SCRATCH_FILES, Home, replacing
 from yat.home.settings import KEY_VARIABLE
 from yat.records.redaction import STRUCK, without_keys
+from yat.warehouse.rescue import rescue_records
+from yat.warehouse.seal import despite_damage
 
 MANIFEST, FORMAT = "yat-export.json", 1
 # The records come before the media, so that a source which is added meanwhile cannot be named and missing.
@@ -46,6 +48,7 @@ def export_home(home: Home, target: Path, *, overwrite: bool) -> Exported:
         raise YatError(f"{target} exists. Name another file, or pass --force to replace it.")
     exported = Exported()
     occupy(home, exported)
+    exported.warnings += despite_damage(lambda: rescue_records(home))
     with replacing(target) as scratch:
         scratch.touch(mode=0o600)
         with ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:

@@ -1,5 +1,6 @@
 """The anthropic SDK, and a plain sentence for each way in which a call can fail."""
 
+import json
 from collections.abc import Callable
 
 import anthropic
@@ -35,7 +36,7 @@ class Wire:
                 for event in stream:
                     message = stream.current_message_snapshot
                     if event.type == "text":
-                        on_text(event.text)
+                        on_text(_encodable(event.text))
                     elif event.type in ("message_start", "message_delta"):
                         on_tokens(tokens_of(message))
         except (anthropic.APITimeoutError, httpx2.TimeoutException):
@@ -71,7 +72,7 @@ class Wire:
     def explain(self, error: anthropic.APIStatusError) -> str:
         body = error.body.get("error") if isinstance(error.body, dict) else None
         details = body if isinstance(body, dict) else {}
-        said = str(details.get("message") or "no reason given")
+        said = _encodable(str(details.get("message") or "no reason given"))
         said = shorten(said.replace(self._key, "[key]") if len(self._key) > 8 else said, 200)
         status = error.status_code
         if status in (401, 403):
@@ -115,4 +116,9 @@ def blocks_of(message: Message) -> list[Json]:
             blocks.append(block.to_dict())
     if not any(block["type"] in ("text", "tool_use") for block in blocks):
         raise Incomplete("empty", "The model sent an empty reply.")
-    return blocks
+    return list(json.loads(_encodable(json.dumps(blocks, ensure_ascii=False))))
+
+
+def _encodable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which no record and no later request could hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -54,7 +54,7 @@ def scan(tracker: Path, since: Mapping[str, Bookmark], only: str = "") -> Scan:
 
 def scan_files(tracker: Path, files: Mapping[str, Stamp], since: Mapping[str, Bookmark]) -> Scan:
     found = Scan()
-    for file, (_, modified_ns) in sorted(files.items()):
+    for file, (_, modified_ns) in sorted(files.items(), key=lambda item: precedence(item[0])):
         bookmark, content = since.get(file), (tracker / file).read_bytes()
         seen = content[: bookmark.byte_offset] if bookmark else b""
         half_read = bool(seen) and not seen.endswith(b"\n") and len(content) > len(seen)
@@ -63,6 +63,11 @@ def scan_files(tracker: Path, files: Mapping[str, Stamp], since: Mapping[str, Bo
         found.bookmarks[file] = Bookmark(len(content), modified_ns, sha256(content).hexdigest())
         found.entries += entries_in(file, content[len(seen) :], found.bad, first_line=seen.count(b"\n") + 1)
     return found
+
+
+def precedence(file: str) -> str:
+    """Where two files hold one id, the first by this wins. A copy's name is its original's with something added."""
+    return file.removesuffix(".jsonl")
 
 
 def entries_in(file: str, content: bytes, bad: list[BadLine], first_line: int = 1) -> Iterator[Entry]:

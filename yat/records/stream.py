@@ -14,7 +14,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from yat.records.kinds import Retracted
-from yat.records.scan import BadLine, Bookmark, Entry, admit, entries_in, journal_files, mentioning, orphaned, scan
+from yat.records.scan import (
+    BadLine,
+    Bookmark,
+    Entry,
+    admit,
+    entries_in,
+    journal_files,
+    mentioning,
+    orphaned,
+    precedence,
+    scan,
+)
 
 T = TypeVar("T")
 _Order = tuple[datetime, str]
@@ -84,15 +95,15 @@ def _merged(tracker: Path, starts: list[_Start], stream: Stream) -> Iterator[Ent
     while heads or waiting:
         if waiting and (not heads or waiting[-1][0] <= heads[0][0]):
             _, file, modified_ns = waiting.pop()
-            rest = _open(tracker, file, modified_ns, stream)
+            rank, rest = precedence(file), _open(tracker, file, modified_ns, stream)
         else:
-            order, file, entry, rest = heapq.heappop(heads)
+            order, rank, entry, rest = heapq.heappop(heads)
             if order < latest:
                 raise _UnsureError
             latest = order
             yield entry
         if following := next(rest, None):
-            heapq.heappush(heads, (following.record.order, file, following, rest))
+            heapq.heappush(heads, (following.record.order, rank, following, rest))
 
 
 def _admitted(entries: Iterable[Entry], stream: Stream) -> Iterator[Entry]:

@@ -10,6 +10,7 @@ from yat.home.settings import Clock
 from yat.rules.block import todays_block
 from yat.study.state import State, load_state
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.rescue import rescue_records
 
 
 class Desk:
@@ -18,6 +19,10 @@ class Desk:
         self.home, self.clock, self.warehouse, self.as_of = home, clock, warehouse, as_of
         self.envs, self.problems = load_envs(home)
         self.state = self.reload()
+        # A file that lost its end is one cause of a full replay, and the only one that calls for action.
+        self.rescued = rescue_records(home) if self.state.published_at and not (self.state.tail or as_of) else []
+        if self.rescued:
+            self.reload()
         visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
         self.block = todays_block(self.envs, visits, as_of or clock.today())
 

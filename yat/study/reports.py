@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 from yat.errors import YatError
@@ -136,7 +137,7 @@ def why(study: Study, status: Status) -> Report:
     """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
     with study.desk.warehouse.read() as connection:
         every = records_on(connection, read_tail(connection, study.desk.home.tracker), study.env.name, status.names)
-    records = {record.id: record for record in every if record.day <= study.today}
+    records = {record.id: record for record in every if record.day <= (study.desk.as_of or date.max)}
     events = [
         {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}
         | _evidence(records[event.record], records)

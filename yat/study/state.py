@@ -9,7 +9,7 @@ from functools import partial
 from yat.home.paths import Home
 from yat.records.kinds import Retracted, SourceAdded, SourceRemoved
 from yat.records.record import Record
-from yat.records.scan import BadLine, Entry, Scan, admit, journal_files, mentioning
+from yat.records.scan import BadLine, Entry, Scan, admit, journal_files, mentioning, precedence
 from yat.records.stream import Stream, read_whole
 from yat.rules.progress import apply, replay
 from yat.rules.state import Progress
@@ -60,7 +60,7 @@ def load_sources(home: Home, warehouse: Warehouse, envs: Collection[str]) -> dic
         if connection and (new := appended(connection, home.tracker)):
             return _onto_stored(connection, new, envs)
     found = Scan()
-    for file in sorted(journal_files(home.tracker)):
+    for file in sorted(journal_files(home.tracker), key=precedence):
         found.entries += mentioning(file, (home.tracker / file).read_bytes(), SourceAdded, SourceRemoved, Retracted)
     records = Tail(admit(found), from_scratch=True).by_scope()
     return {env: replay(records.get(env, [])) for env in envs}

@@ -143,7 +143,7 @@ def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> Non
         teaching.instruct(turn, instructions, lesson.sealed_question)
         return
     if not excerpts:
-        turn.events.say("plain", _nothing_on(concept))
+        turn.events.say("plain", _nothing_on(concept, turn.lesson.env.name))
         aside.hand_back(turn)
         return
     for excerpt in excerpts:
@@ -161,7 +161,7 @@ def _hand_over(turn: TurnContext, concept: Concept) -> None:
 
 def _quiz(turn: TurnContext, concept: Concept, questions: list[Question]) -> None:
     if not questions:
-        turn.events.say("plain", _nothing_on(concept))
+        turn.events.say("plain", _nothing_on(concept, turn.lesson.env.name))
         aside.hand_back(turn)
         return
     grills.start_quiz_of(turn.lesson, questions, concept.name, turn.cites)
@@ -170,6 +170,6 @@ def _quiz(turn: TurnContext, concept: Concept, questions: list[Question]) -> Non
     pacing.ask_next(turn)
 
 
-def _nothing_on(concept: Concept) -> str:
+def _nothing_on(concept: Concept, env: str) -> str:
     within = f" in {concept.scope.label}" * bool(concept.scope.label)
-    return f"Your sources have nothing on “{concept.name}”{within}."
+    return f"The sources of {env} have nothing on “{concept.name}”{within}."

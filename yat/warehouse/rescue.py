@@ -17,9 +17,10 @@ from yat.warehouse.tail import Tail, records_with
 
 
 def rescue_records(home: Home) -> list[str]:
-    """Before a publish, which would drop the last copy of them. Returns a message for each file.
+    """Before a publish, which would drop the last copy of them, or any use of the journal.
 
-    Only a lost end is put back. A file that was deleted, or a line taken from its middle, is someone's own doing.
+    Returns a message for each file. Only a lost end is put back: a file that was deleted, or a line taken from its
+    middle, is someone's own doing.
     """
     told: list[str] = []
     with Warehouse(home.warehouse).read() as connection:

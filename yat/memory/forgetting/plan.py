@@ -24,6 +24,8 @@ from yat.memory.forgetting.wording import Wording, as_name, runs_of, telling_wor
 from yat.records import kinds
 from yat.records.record import Record
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.rescue import rescue_records
+from yat.warehouse.seal import despite_damage
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Plan:
 
 
 def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
+    despite_damage(lambda: rescue_records(home))  # erasing deletes the warehouse, which may hold their last copy
     lines, earlier = read_lines(home), unfinished(home)
     found = records_in(lines)
     target = find_target(home, found, earlier, what, name, env)
