@@ -49,8 +49,10 @@ def test_a_full_disk_is_named_spoils_nothing_and_heals_once_there_is_room(witnes
         ballast, source = fill(home, leaving), witness.new_source()
         for work in ((command, "add", source, "--env", "bees"), (nightly,)):
             ended = Child(*work).wait()
-            assert ended.code == 1 and NO_SPACE in ended.err and "Added" not in ended.out, ended.err
             rows = stays_readable(home, rows)
+            if ended.code == 0 and leaving > warehouse_bytes:  # the copy had free blocks enough
+                continue
+            assert ended.code == 1 and NO_SPACE in ended.err and "Added" not in ended.out, ended.err
             counts["full disk: adds and runs that failed"] += 1
         ballast.unlink()
         witness.add(source)
