@@ -19,6 +19,7 @@ _KEY = "the key"  # stands for the right answer
 _ANSWERS = (_KEY, _KEY, "/hint", _KEY, "a wrong answer", _KEY)
 _EXPLANATION = "As I see it, one thing is handed to the other, which keeps it until the work has been done."
 _VERDICTS = ("answer_graded", "gate_judged")
+_NOTHING_LEFT = 3  # times that /next has brought no question
 _SCRIPTED_MODEL = """
 import json, sys
 from tests.support.model_server import ModelServer, says
@@ -67,17 +68,17 @@ def _records(lesson: Path) -> Iterator[dict[str, Any]]:
 def _next_message(lesson: Path, answers: Iterator[str]) -> str:
     """An answer while a question is open, by the lesson's records, and otherwise what moves the lesson on."""
     question: dict[str, Any] | None = None
-    is_referred, said = False, ""
+    is_referred, idle = False, 0  # messages since the last question was settled
     for record in _records(lesson):
         if record["kind"] == "question_asked":
             question, is_referred = record["data"]["question"], False
         elif record["kind"] in (*_VERDICTS, "question_skipped"):
-            question = None
+            question, idle = None, 0
         elif record["kind"] == "learner_said":
-            said = record["data"]["text"]
+            idle += 1
         is_referred |= record["kind"] == "answer_referred"
     if not question:
-        return "/quiz" if said == "/next" else "/next"
+        return "/quiz" if idle == _NOTHING_LEFT else "/next"
     if is_referred:
         return "all"
     answer = next(answers)
