@@ -1,6 +1,7 @@
 """kill -9 at random moments. One to six kills in a row, so that some land in the healing of the last."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -85,6 +86,17 @@ def test_a_kill_at_any_moment_loses_nothing_and_the_next_run_heals(witness, rng,
     counts["kill -9: answers acknowledged meanwhile"] += sum(
         turn.is_acknowledged for turns in witness.lessons.values() for turn in turns
     )
+
+
+@pytest.mark.parametrize("after_a_night", [False, True])
+def test_adding_again_takes_up_the_copy_that_a_killed_add_left_unrecorded(witness, after_a_night):
+    source = witness.new_source()
+    shutil.copy(source, witness.home.media("bees"))
+    if after_a_night:
+        witness.heals()
+    witness.add(source)
+    witness.heals()
+    assert len(rows_of(witness.home)["sources"]) == 2
 
 
 def test_what_a_kill_leaves_behind_is_swept_once_it_is_old(witness):

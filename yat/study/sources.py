@@ -210,6 +210,12 @@ def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
     taken = [s.stem for s in recorded.values() if s.file in names or (home.media(env) / s.file).exists()]
     if file := name_in_media(home, env, path):
         return SourceAdded(stem=free_stem(path.name, taken), file=file, **version)
+    # An add that was killed can leave its copy with no record, or with one from the ingest flow.
+    for file in sorted(name for name in names if name.startswith(free_stem(path.name, []))):
+        adopted = progress.source_in(file)
+        if not (adopted and adopted.origin) and has_hash(home.media(env) / file, reading.sha256):
+            stem = adopted.stem if adopted else free_stem(file, taken)
+            return SourceAdded(stem=stem, file=file, origin=_origin(path), **version)
     taken += names.values()
     # A source that was removed comes back under the stem that its points and citations have.
     former = (old.stem for old in progress.versions if old.origin == _origin(path) or old.sha256 == reading.sha256)
