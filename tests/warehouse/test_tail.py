@@ -36,6 +36,7 @@ TABLES = (
     "notes",
     "summaries",
     "gaps",
+    "flow_runs",
 )
 ACTIONS = [
     "wrong",
@@ -44,6 +45,8 @@ ACTIONS = [
     "correct",
     "skip",
     "retract",
+    "start",
+    "finish",
     "publish",
     "publish",
     "tear",
@@ -87,6 +90,10 @@ def act(home, written, action, env, number, day):
     elif action == "retract" and written:
         target = written[number % len(written)]
         journal.append(kinds.Retracted(), env=target.env, cites=[target.id])
+    elif action == "start":
+        written.append(journal.append(kinds.FlowStarted(flow="ingest")))
+    elif action == "finish" and written:
+        journal.append(kinds.FlowFinished(flow="ingest", status="completed"), cites=[written[-1].id])
     elif action == "publish":
         publish(home)
     elif action == "tear" and file:

@@ -1,7 +1,7 @@
 """The run ledger. It lives in the records, since Prefect's temporary server forgets its runs."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -16,6 +16,7 @@ from yat.records.journal import Journal
 from yat.records.kinds import DataCheck, FlowFinished, FlowStarted
 from yat.study.runs import RUN_FILES, lock_file
 from yat.warehouse.publish import publishing
+from yat.warehouse.tail import looking_back_once
 
 ANY_RUN = "any-run"  # the name of the lock
 
@@ -111,15 +112,17 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
     # The flow's own lock is what tells others that this run is alive.
     with one_run_at_a_time(home), FileLock(lock_file(home, flow)):
         clock = Clock.of(load_settings(home))
+        today = clock.today()
         # Its stages write to the night's file, since every lesson lists all the files as it opens.
         journal = (None if post else _JOURNAL.get()) or Journal(home.tracker, clock, RUN_FILES)
         run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id)
-        with _finishing(run, flow), _setting(_JOURNAL, journal):
-            if post:  # no stage of another run
-                _mend(run)
-            yield run
-        if post:
-            _post_ledger(run)
+        with looking_back_once(home.tracker, today) if post else nullcontext():
+            with _finishing(run, flow), _setting(_JOURNAL, journal):
+                if post:  # no stage of another run
+                    _mend(run)
+                yield run
+            if post:
+                _post_ledger(run)
 
 
 @contextmanager

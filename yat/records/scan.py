@@ -5,7 +5,6 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import date
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -115,15 +114,15 @@ def orphaned(entry: Entry) -> BadLine:
     return BadLine(entry.file, entry.line, reason, (entry.record.id, *entry.record.cites))
 
 
-def journal_files(tracker: Path, only: str = "", since: date | None = None) -> dict[str, Stamp]:
-    """With `since`, the folders of earlier days are left out."""
+def journal_files(tracker: Path, only: str = "", first_folder: str = "") -> dict[str, Stamp]:
+    """The folders of days before `first_folder` are left out."""
     # Plain strings: years of lessons are thousands of files, and every chat lists them as it opens.
     files, folders = {}, [(str(tracker), "")] if tracker.is_dir() else []
     for folder, prefix in folders:
         with os.scandir(folder) as found:
             for item in found:
                 if item.is_dir(follow_symlinks=False):
-                    if not since or prefix or item.name >= str(since):
+                    if prefix or item.name >= first_folder:
                         folders.append((item.path, f"{prefix}{item.name}/"))
                 elif (name := item.name).endswith(".jsonl") and name.startswith(only) and name[0] != ".":
                     status = item.stat()

@@ -4,13 +4,17 @@ import hashlib
 import re
 import secrets
 import shutil
+import time
 import unicodedata
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from yat.errors import YatError, describe, wants_traceback
+from yat.home.envs import env_names
 from yat.home.paths import Home, replacing
 from yat.reading.document import Document
 from yat.reading.extract import OnProgress, check_readable, extract, is_supported
@@ -18,6 +22,8 @@ from yat.study.folders import files_under
 
 if TYPE_CHECKING:
     from yat.study.shared_extractions import SharedExtractions
+
+_COARSEST_TICK_SECONDS = 2  # of a file system's clock
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,27 @@ def name_in_media(home: Home, env: str, path: Path) -> str | None:
     return (parent / path.name).relative_to(folder).as_posix() if parent.is_relative_to(folder) else None
 
 
+def hash_ahead(home: Home) -> None:
+    """For a run to call while it waits, so that its ingest finds the hashes ready."""
+    with suppress(YatError, OSError):  # which the ingest will meet, and report
+        for env in env_names(home):
+            for path in media_files(home, env).values():
+                has_hash(path, "")
+
+
 def _file_hash(path: Path) -> str:
+    status = path.stat()
+    if time.time() - status.st_ctime < _COARSEST_TICK_SECONDS:  # one more edit could leave its times as they are
+        return _read_hash(path)
+    return _hash_as_of(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=10_000)
+def _hash_as_of(path: Path, *_stamp: int) -> str:
+    return _read_hash(path)
+
+
+def _read_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -1,31 +1,33 @@
 """Brings a staged warehouse up to date with the journal."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 import polars as pl
 
 from yat.home.paths import Home
-from yat.records.kinds import FlowFinished, FlowStarted
-from yat.records.record import Record
-from yat.records.scan import BadLine, Bookmark, Entry, Scan
+from yat.reading.pdf_workers import count_cores
+from yat.records.kinds import FlowFinished, FlowStarted, ModelCalled, QuestionsPrepared
+from yat.records.scan import BadLine, Entry, Scan, journal_files
 from yat.records.stream import Stream, read_whole
-from yat.rules.causes import Settled, settle
 from yat.rules.progress import retracted_ids
-from yat.rules.state import Progress
 from yat.warehouse import fold_tables, outcomes, record_tables
 from yat.warehouse.connection import Connection
+from yat.warehouse.folding import Bookmarks, Fold, Folds, folded_into, folding_apart
 from yat.warehouse.frames import TEXT, TEXTS, empty, frame_of, insert
 from yat.warehouse.lists import ONE_OF, listed
-from yat.warehouse.tail import SHARED, Tail, appended, fold_from
+from yat.warehouse.rescue import rescue_records
+from yat.warehouse.tail import Tail, appended, fold_from
 
+FOLD_APART_BYTES = 20_000_000  # of journal; a shorter one hardly repays the start of a process
+
+_OUTSIDE_THE_GRAPH = (FlowStarted, FlowFinished, ModelCalled, QuestionsPrepared)
 _ROWS_AT_ONCE = 10_000
-_RECORDS_AT_ONCE = 250  # so that one step's code and its records both stay in the processor's cache
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _COLUMNS = {
     **dict.fromkeys(("id", "kind", "actor", "env", "lesson", "data", "file"), TEXT),
@@ -44,23 +46,16 @@ class Loaded:
     quarantined: list[BadLine]
 
 
-@dataclass
-class _Fold:
-    progress: Progress = field(default_factory=Progress)
-    settled: list[Settled] = field(default_factory=list)
-
-    def take(self, record: Record, retracted: Container[str]) -> None:
-        if found := settle(self.progress, record, retracted):
-            self.settled.append(found[1])
-
-
-def load_records(connection: Connection, home: Home) -> Loaded:
+def load_records(connection: Connection, home: Home, *, maps_too: bool = True) -> Loaded:
+    """Without `maps_too`, an edit to a map or a plan waits for a record that could change the graph."""
     before = _count(connection)
     if new := appended(connection, home.tracker):
         _load_tail(connection, new)
     else:
-        read_whole(home.tracker, partial(_load_whole, connection))
-    fold_tables.rebuild(connection, home)
+        rescue_records(home)
+        _reload(connection, home.tracker)
+    if maps_too or not new or _bears_on_the_graph(new):
+        fold_tables.rebuild(connection, home)
     rows = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY file, line").fetchall()
     return Loaded(max(0, _count(connection) - before), [BadLine(*row) for row in rows])
 
@@ -69,8 +64,12 @@ def load_appended(connection: Connection, home: Home, only: str) -> None:
     """Loads the files whose names start with `only`, unless the journal needs a full reload."""
     if new := appended(connection, home.tracker, only):
         _load_tail(connection, new)
-        if not all(isinstance(entry.record.data, FlowStarted | FlowFinished) for entry in new.entries):
+        if _bears_on_the_graph(new):
             fold_tables.rebuild(connection, home)
+
+
+def _bears_on_the_graph(new: Scan) -> bool:
+    return not all(isinstance(entry.record.data, _OUTSIDE_THE_GRAPH) for entry in new.entries)
 
 
 def _count(connection: Connection) -> int:
@@ -80,7 +79,7 @@ def _count(connection: Connection) -> int:
 def _load_tail(connection: Connection, new: Scan) -> None:
     for scope, records in Tail(new, from_scratch=False).by_scope().items():
         progress, to_fold, retracted = fold_from(connection, scope, records)
-        fold, is_replay = _Fold(progress), not progress.folded_to
+        fold, is_replay = Fold(progress), not progress.folded_to
         for record in to_fold:
             fold.take(record, retracted)
         _store_fold(connection, scope, fold, is_replay=is_replay)
@@ -93,15 +92,32 @@ def _load_tail(connection: Connection, new: Scan) -> None:
     record_tables.update(connection, None if stored else records)
 
 
-def _load_whole(connection: Connection, stream: Stream) -> None:
+def _reload(connection: Connection, tracker: Path) -> None:
+    folds = None
+    if count_cores() > 1 and sum(size for size, _ in journal_files(tracker).values()) > FOLD_APART_BYTES:
+        with folding_apart(tracker) as folds_of:
+            folds = folds_of(read_whole(tracker, partial(_load_rows, connection)))
+    if folds is None:
+        folds = read_whole(tracker, partial(_load_and_fold, connection))
+    for scope, fold in folds.items():
+        _store_fold(connection, scope, fold, is_replay=True)
+
+
+def _load_and_fold(connection: Connection, stream: Stream) -> Folds:
+    folds = Folds(Fold)
+    _load_rows(connection, replace(stream, entries=folded_into(folds, stream)))
+    return folds
+
+
+def _load_rows(connection: Connection, stream: Stream) -> Bookmarks:
     for table in ("records", "quarantine", "question_outcomes"):
         empty(connection, table)
     for table in ("bookmarks", "progress", "settled", "explained"):
         connection.execute(f"DELETE FROM internal.{table}")
-    folds = defaultdict[str, _Fold](_Fold)
-    rows = _rows_folded_into(folds, stream)
+    retracted = set[str]().union(*stream.retracted.values())
+    rows = (_row(entry, retracted) for entry in stream.entries)
     inserting: Future[None] | None = None
-    with ThreadPoolExecutor(1) as beside:  # DuckDB takes one batch while the next is folded
+    with ThreadPoolExecutor(1) as beside:  # DuckDB takes one batch while the next is read
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             frame = frame_of(batch, _COLUMNS)  # here, since on the thread it would hold this one up at every read
             if inserting:
@@ -109,21 +125,12 @@ def _load_whole(connection: Connection, stream: Stream) -> None:
             inserting = beside.submit(insert, connection, "records", frame)
     if inserting:
         inserting.result()
-    for scope, fold in folds.items():
-        _store_fold(connection, scope, fold, is_replay=True)
     _note_reading(connection, stream.bad, stream.bookmarks)
     record_tables.update(connection, None)
+    return stream.bookmarks
 
 
-def _rows_folded_into(folds: defaultdict[str, _Fold], stream: Stream) -> Iterator[tuple[object, ...]]:
-    entries, retracted = iter(stream.entries), set[str]().union(*stream.retracted.values())
-    while batch := list(islice(entries, _RECORDS_AT_ONCE)):
-        for _, _, record in batch:
-            folds[record.env or SHARED].take(record, stream.retracted[record.env or None])
-        yield from [_row(entry, retracted) for entry in batch]
-
-
-def _store_fold(connection: Connection, scope: str, fold: _Fold, *, is_replay: bool) -> None:
+def _store_fold(connection: Connection, scope: str, fold: Fold, *, is_replay: bool) -> None:
     connection.execute("DELETE FROM internal.progress WHERE env = ?", [scope])
     connection.execute("INSERT INTO internal.progress VALUES (?, ?)", [scope, fold.progress.model_dump_json()])
     outcomes.store_settled(connection, scope, fold.settled, is_replay=is_replay)
@@ -136,7 +143,7 @@ def _row(entry: Entry, retracted: Container[str]) -> tuple[object, ...]:
     return *text, line, (record.at - _EPOCH) // _MICROSECOND, record.day, record.cites, record.id in retracted
 
 
-def _note_reading(connection: Connection, bad: Iterable[BadLine], bookmarks: dict[str, Bookmark]) -> None:
+def _note_reading(connection: Connection, bad: Iterable[BadLine], bookmarks: Bookmarks) -> None:
     with connection.appender("quarantine") as quarantine:
         for file, line, reason, ids in bad:
             quarantine.append_row(file, line, reason, list(ids))

@@ -15,7 +15,6 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
-from yat.warehouse.rescue import rescue_records
 from yat.warehouse.seal import DamagedError, discard_if_damaged, seal_of, sealing
 
 _LOCK_WAIT_SECONDS = 600
@@ -32,7 +31,6 @@ def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(target.with_name(".lock"), timeout=_LOCK_WAIT_SECONDS):
-            rescue_records(home)
             try:
                 with _staged(target, staging) as connection:
                     yield connection

@@ -17,7 +17,7 @@ from yat.warehouse.tail import Tail, records_with
 
 
 def rescue_records(home: Home) -> list[str]:
-    """Before a publish, which would drop the last copy of them, or any use of the journal.
+    """Before a reload of the journal, which would drop the last copy of them, or any other use of it.
 
     Returns a message for each file. Only a lost end is put back: a file that was deleted, or a line taken from its
     middle, is someone's own doing.

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date, datetime
 from heapq import merge
@@ -41,6 +43,29 @@ class Tail:
         return scopes
 
 
+@dataclass
+class _Horizon:
+    tracker: Path
+    today: str
+    first_folder: str = ""  # that had news; unknown until the whole journal has been listed
+
+
+_HORIZON: ContextVar[_Horizon | None] = ContextVar("horizon", default=None)
+
+
+@contextmanager
+def looking_back_once(tracker: Path, today: date) -> Iterator[None]:
+    """For a run, whose steps would each list years of files. After the first, they skip the days that had no news.
+
+    A change to one of those in the meantime is found by the next run, as if it had come after this one.
+    """
+    token = _HORIZON.set(_Horizon(tracker, str(today)))
+    try:
+        yield
+    finally:
+        _HORIZON.reset(token)
+
+
 def read_tail(connection: Connection | None, tracker: Path, since: date | None = None) -> Tail:
     """With `since`, it may leave out the files that were begun before that day."""
     new = appended(connection, tracker, since=since) if connection else None
@@ -49,10 +74,20 @@ def read_tail(connection: Connection | None, tracker: Path, since: date | None =
 
 def appended(connection: Connection, tracker: Path, only: str = "", since: date | None = None) -> Scan | None:
     """The records past the bookmarks. None if more than appending has happened, or they are too many to hold."""
-    files = journal_files(tracker, only, since)
+    horizon = _HORIZON.get()
+    if since or not horizon or horizon.tracker != tracker:
+        return _appended(connection, tracker, only, str(since or ""))
+    found = _appended(connection, tracker, only, horizon.first_folder)
+    if found and not (only or horizon.first_folder):
+        horizon.first_folder = min([horizon.today, *(file.partition("/")[0] for file in found.bookmarks)])
+    return found
+
+
+def _appended(connection: Connection, tracker: Path, only: str, first_folder: str) -> Scan | None:
+    files = journal_files(tracker, only, first_folder)
     query = """SELECT file, byte_offset, modified_ns FROM internal.bookmarks
                WHERE starts_with(parse_filename(file), ?) AND (file >= ? OR '/' NOT IN file)"""
-    stamps = connection.execute(query, [only, str(since or "")]).fetchall()
+    stamps = connection.execute(query, [only, first_folder]).fetchall()
     grown = {}
     for file, size, modified_ns in stamps:
         if file not in files:
