@@ -24,7 +24,7 @@ from yat.memory.school_run import Outcome, SchoolReport, abandon, clear_up, scho
 
 from .children import kill_group, open_channel, start_child
 from .cluster import try_cluster
-from .runner import OnStart, Watch, configure, prefect_server, run_flow
+from .runner import OnStart, Watch, configure, exit_if_server_stopped, prefect_server, run_flow
 from .serving import serve
 
 _GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
@@ -118,6 +118,7 @@ def child() -> None:
 
     _end_with_parent(lambda: None)
     send("report", asdict(run_flow(Home(Path(sys.argv[1])), sys.argv[2], on_start)))
+    exit_if_server_stopped()
 
 
 def homes_child() -> None:
@@ -137,6 +138,7 @@ def homes_child() -> None:
             send("extracted", nightly_homes(school.root, **options).extracted)
         except HomesFailedError as failure:
             send("extracted", failure.extracted)
+    exit_if_server_stopped()
 
 
 def serving_child() -> None:

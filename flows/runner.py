@@ -1,8 +1,10 @@
 """Runs one flow in this process: no server to start first, no telemetry, and Prefect's log kept off the screen."""
 
+import gc
 import importlib
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -15,6 +17,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.memory.ledger import Report, report_of
 from yat.reading.extract import OnProgress
+from yat.study.media import hash_ahead
 from yat.upkeep.servers import LOOPBACK, prefect_answers, served_at, without_login
 from yat.warehouse.checks import load_great_expectations
 
@@ -24,6 +27,7 @@ OnStart = Callable[[], Watch]  # called once Prefect is up
 # A progress bar is no flow parameter, since Prefect stores those.
 WATCH: ContextVar[Watch] = ContextVar("watch", default=lambda path: None)
 
+_FLOWS_THAT_INGEST = ("nightly", "ingest")
 _PRIVATE = {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
@@ -41,6 +45,8 @@ _DEFAULTS = {
 
 
 def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
+    if name in _FLOWS_THAT_INGEST:
+        threading.Thread(target=hash_ahead, args=[home], daemon=True).start()
     served = None if os.environ.get("PREFECT_API_URL") else served_at(home)
     # On the server of `yat serve`, a run starts sooner and shows in the UI.
     configure(home.prefect, served if served and prefect_answers(served) else None)
@@ -53,6 +59,7 @@ def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
 def _load_libraries() -> None:
     importlib.import_module("yat.memory.nightly")
     load_great_expectations()
+    gc.freeze()  # or the collector goes through all that they hold, for half a second each time
 
 
 def flow_named(name: str) -> Callable[[Path], Report]:
@@ -69,6 +76,14 @@ def configure(folder: Path, api_url: str | None) -> None:
     direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if direct != "*":  # Prefect's client would send even a loopback call through a proxy
         os.environ.update(no_proxy=",".join(filter(None, [direct, *LOOPBACK[:2]])))
+
+
+def exit_if_server_stopped() -> None:
+    """As Python exits, Prefect may try for eight seconds to send its last events to a temporary server that is gone."""
+    from prefect.settings import get_current_settings
+
+    if not get_current_settings().api.url:
+        os._exit(0)
 
 
 def require_answer(url: str) -> None:

@@ -32,15 +32,15 @@ sys.exit(" ".join(catch_up(Home(pathlib.Path(sys.argv[1])), Clock())) or 0)
 _EMPTY_FLOW = """
 import subprocess, sys, yat.cli.app
 subprocess.run([sys.executable, "-c", '''
-import gc, os, pathlib, sys
+import gc, pathlib, sys
 gc.set_threshold(50_000)
-from yat.flows.runner import configure, prefect_server
+from yat.flows.runner import configure, exit_if_server_stopped, prefect_server
 folder = pathlib.Path(sys.argv[1])
 configure(folder, None)
 with prefect_server(folder):
     from prefect import flow
     flow(lambda: None, name="empty")()
-os._exit(0)  # after so short a flow, Prefect may wait eight seconds for the server that has stopped
+exit_if_server_stopped()
 ''', sys.argv[1]], check=True)
 """
 
