@@ -107,16 +107,20 @@ def test_a_line_edited_by_hand_is_reported_if_broken_and_counts_again_once_mende
     witness.heals()
 
 
-@pytest.mark.parametrize("command", [("forget", "env", "wasps", "--yes"), ("export",), ("mastery",)])
+@pytest.mark.parametrize(
+    "command", [("forget", "env", "wasps", "--yes"), ("export",), ("mastery",), ("stats",), ("profile",)]
+)
 def test_lost_records_are_put_back_before_a_command_relies_on_the_journal(witness, counts, command):
     learner, path = witness.learner, lesson_file(witness, witness.lesson())
     publish(learner)
     whole = path.read_bytes().splitlines(keepends=True)
     replace(path, b"".join(whole[:3]))
+    assert "has lost its end" in learner.run("doctor", "--json").out
     if "forget" in command:
         learner.ok("env", "new", "wasps")
     told = learner.ok(*command, *[learner.folder / "all.zip"] * ("export" in command)).err
-    assert "forget" in command or "had lost its end" in told
+    assert "forget" in command or " ".join(told.split()).count("had lost its end") == 1
+    assert "has lost its end" not in learner.run("doctor", "--json").out
     (rescued,) = path.parent.glob("*-rescued-*")
     assert rescued.read_bytes() == b"".join(whole[3:])
     witness.heals()

@@ -10,7 +10,7 @@ from tests.support.books import COLONY
 from tests.warehouse.test_tail import publish, rows
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.memory.nightly import run_nightly
+from yat.memory.nightly import run_nightly, run_stage
 from yat.records import kinds
 from yat.records.journal import Journal
 from yat.records.scan import scan
@@ -95,6 +95,32 @@ def test_a_run_follows_the_days_that_had_news_and_leaves_the_others_to_the_next(
         assert news(home) == ["before the run", "to a new file", "today"]
         publish(home)
     assert news(home) == ["to an old file"]
+
+
+def test_a_warehouse_that_goes_in_mid_run_is_built_from_every_day(home):
+    said(journal_on(home, 1), "long ago")
+    publish(home)
+    with looking_back_once(home.tracker, date(2027, 3, 9)):
+        assert news(home) == []
+        home.warehouse.unlink()
+        publish(home)
+    assert len(rows(home)["records"]) == 1
+
+
+def test_old_days_filed_under_their_year_are_not_taken_for_deleted(home):
+    said(journal_on(home, 1), "filed away")
+    (home.tracker / "2027").mkdir()
+    (home.tracker / "2027-03-01").rename(home.tracker / "2027" / "2027-03-01")
+    publish(home)
+    with looking_back_once(home.tracker, date(2027, 3, 9)):
+        assert news(home) == news(home) == []
+
+
+def test_a_flow_that_begins_a_warehouse_says_that_it_lacks_the_lessons(reader):
+    reader.on(1).chat(*COLONY)
+    reader.home.warehouse.unlink()
+    assert "holds none of your lessons" in str(run_stage(reader.home, "knowledge_base", post=True).warnings)
+    assert "holds none of your lessons" not in str(run_nightly(reader.home).warnings)
 
 
 def test_a_night_that_fills_the_bank_leaves_the_rows_of_a_whole_publish(reader):

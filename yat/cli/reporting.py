@@ -35,7 +35,10 @@ Shown = TypeVar("Shown")
 
 def open_desk(context: typer.Context, home: Path | None, as_of: date | None) -> Desk:
     folder = home_of(context, home)
-    return Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
+    desk = Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
+    while desk.rescued:  # here, since not every command shows an env's notices
+        warn(desk.rescued.pop(0))
+    return desk
 
 
 def env_on(desk: Desk, name: str | None) -> Env:

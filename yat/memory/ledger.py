@@ -19,6 +19,7 @@ from yat.warehouse.publish import publishing
 from yat.warehouse.tail import looking_back_once
 
 ANY_RUN = "any-run"  # the name of the lock
+_HAS_LESSONS = "SELECT count(*) > 0 FROM internal.bookmarks WHERE starts_with(parse_filename(file), 'lesson-')"
 
 T = TypeVar("T")
 
@@ -79,6 +80,7 @@ class Run:
     journal: Journal
     report: Report
     id: str = ""  # of the record of its start
+    is_stage: bool = False  # of a night
     checks: list[DataCheck] = field(default_factory=list)
     new_records: list[int] = field(default_factory=list)  # in each of its earlier publishes
 
@@ -115,7 +117,7 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
         today = clock.today()
         # Its stages write to the night's file, since every lesson lists all the files as it opens.
         journal = (None if post else _JOURNAL.get()) or Journal(home.tracker, clock, RUN_FILES)
-        run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id)
+        run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id, is_stage=not post)
         with looking_back_once(home.tracker, today) if post else nullcontext():
             with _finishing(run, flow), _setting(_JOURNAL, journal):
                 if post:  # no stage of another run
@@ -161,6 +163,9 @@ def _post_ledger(run: Run) -> None:
     try:
         with publishing(run.home, run.clock) as staged:
             load_appended(staged, run.home, only=f"{RUN_FILES}-")
+            ((has_lessons,),) = staged.execute(_HAS_LESSONS).fetchall()
+        if not has_lessons and not run.report.problems and any(run.home.tracker.glob("*/lesson-*.jsonl")):
+            run.report.warnings.append("The warehouse holds none of your lessons yet. `yat run nightly` adds them.")
     except (YatError, OSError) as error:
         run.report.warnings.append(f"This run is recorded, but not yet in `flow_runs`. {describe(error)}")
 

@@ -23,7 +23,7 @@ def mend(home: Home) -> list[str]:
     with suppress(DamagedError):
         if not discard_if_damaged(home.warehouse):
             return rescue_records(home)
-    return [f"{discarded(home.warehouse)} This run builds it anew."]
+    return [f"{discarded(home.warehouse)} A nightly run builds it anew."]
 
 
 def scratch_in(home: Home) -> list[Path]:

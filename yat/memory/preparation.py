@@ -24,7 +24,7 @@ def fill_banks(run: Run) -> None:
         run.report.summary.append("question_bank: nothing new to prepare")
         return
     with publishing(run.home, run.clock) as staged:
-        load_records(staged, run.home, maps_too=False)
+        load_records(staged, run.home, maps_too=not run.is_stage)  # the stage before has just read them
         passed = check(staged, "records", run.checks)
     # The rules stand in for the model while its batch is under way.
     answered = {point.subject for point in prepared if point.by != RULES}

@@ -1,4 +1,4 @@
-"""The retro's counts on demand, for `yat stats`. Nothing is written."""
+"""The retro's counts on demand, for `yat stats`."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +11,7 @@ from yat.memory.retro_history import all_records, maps_in
 from yat.records.kinds import Simulated
 from yat.rules.causes import history_of
 from yat.rules.stats import Stats, stats_of
+from yat.warehouse.rescue import rescue_records
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Overview:
 def current_stats(home: Home, env: str | None, days: int | None, problems: list[str]) -> Overview:
     names = env_names(home) if env is None else [load_env(home, env).name]
     today = Clock.of(load_settings(home)).today()
+    problems += rescue_records(home)
     records, maps = all_records(home), maps_in(home, problems)
     studied = [record.day for record in records if record.lesson and record.env in names]
     first_day = date.fromordinal(max(1, today.toordinal() + 1 - days)) if days else min([today, *studied])

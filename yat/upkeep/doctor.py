@@ -25,6 +25,7 @@ from yat.upkeep.entries import usual_scheduler
 from yat.upkeep.servers import prefect_answers, served_at, status_of, without_login
 from yat.upkeep.unattended import settings_on_file, unattended_warnings
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.rescue import files_cut_short
 from yat.warehouse.seal import is_damaged
 from yat.warehouse.tail import read_tail
 
@@ -139,6 +140,8 @@ class _Doctor:
             yield "warning", f"Quarantined tracker/{file} line {line}: {reason}."
         if len(bad) > _NAMED_LINES:
             yield "warning", f"{counted(len(bad), 'line')} in all. After a run, `yat sql 'FROM quarantine'` lists them."
+        for file in files_cut_short(self.home):
+            yield "warning", f"tracker/{file} has lost its end. `yat run nightly` puts it back from the warehouse."
         if not bad:
             yield "ok", "No line is in quarantine."
 

@@ -1,9 +1,11 @@
 """Folds the whole journal for a reload: beside the making of its rows, or on another core if it is long."""
 
 import gc
+import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
@@ -52,11 +54,12 @@ def folding_apart(tracker: Path) -> Iterator[Callable[[Bookmarks], Folds | None]
     """
     command = [sys.executable, "-P", "-c", f"from {__name__} import _report; _report()", str(tracker)]
     quiet = subprocess.DEVNULL  # a fault of the fold's own shows when the caller folds for itself
-    with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=quiet) as process:
 
         def folds_of(bookmarks: Bookmarks) -> Folds | None:
-            report, _ = process.communicate()
-            folds, read = (None, None) if process.returncode else pickle.loads(report)
+            assert process.stdout
+            report = process.stdout.read()
+            folds, read = (None, None) if process.wait() else pickle.loads(report)
             return folds if read == bookmarks else None
 
         try:
@@ -71,5 +74,10 @@ def _report() -> None:
         deque(folded_into(folds, stream), maxlen=0)
         return folds, stream.bookmarks
 
+    def end_with_parent() -> None:
+        os.read(0, 1)  # nothing is ever written, so this returns only when the parent is gone
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
     gc.disable()  # a fold makes no cycles
     pickle.dump(read_whole(Path(sys.argv[1]), fold), sys.stdout.buffer)

@@ -22,7 +22,25 @@ def rescue_records(home: Home) -> list[str]:
     Returns a message for each file. Only a lost end is put back: a file that was deleted, or a line taken from its
     middle, is someone's own doing.
     """
-    told: list[str] = []
+    told = []
+    for file, copy, lines in _to_rescue(home):
+        with replacing(copy) as scratch:
+            scratch.write_bytes(lines)
+        sync_folder(copy.parent)
+        told.append(
+            f"tracker/{file} had lost its end, as if an older copy had replaced it. The records are back, "
+            f"from the warehouse, in {copy.name}. To erase a lesson, use `yat forget`."
+        )
+    return told
+
+
+def files_cut_short(home: Home) -> list[str]:
+    """Those that `rescue_records` would make good."""
+    return [file for file, _, _ in _to_rescue(home)]
+
+
+def _to_rescue(home: Home) -> list[tuple[str, Path, bytes]]:
+    found = []
     with Warehouse(home.warehouse).read() as connection:
         if not connection:
             return []
@@ -33,14 +51,8 @@ def rescue_records(home: Home) -> list[str]:
             # A file of its own, since the first one's writer may still be at work.
             copy = path.with_stem(f"{path.stem}-rescued-{sha256(lines).hexdigest()[:8]}")
             if lost and not copy.exists():
-                with replacing(copy) as scratch:
-                    scratch.write_bytes(lines)
-                sync_folder(copy.parent)
-                told.append(
-                    f"tracker/{file} had lost its end, as if an older copy had replaced it. The records are back, "
-                    f"from the warehouse, in {copy.name}. To erase a lesson, use `yat forget`."
-                )
-    return told
+                found.append((file, copy, lines))
+    return found
 
 
 def _shrunk(connection: Connection, tracker: Path) -> Iterator[str]:

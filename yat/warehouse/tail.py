@@ -25,6 +25,7 @@ MAX_TAIL_BYTES = 30_000_000  # some 50,000 records
 
 _ORDER = attrgetter("order")
 _ROWS_AT_ONCE = 50_000
+_IN_FOLDER_BEFORE = "('/' IN file AND split_part(file, '/', 1) < ?)"
 _STORED_RECORDS = f"""
     SELECT to_json({{'v': {VERSION}, 'id': id, 'kind': kind, 'actor': actor, 'day': day, 'env': env, 'lesson': lesson,
                      'at': strftime(written_at, '%Y-%m-%dT%H:%M:%S.%fZ'), 'cites': cites, 'data': data}})
@@ -48,6 +49,7 @@ class _Horizon:
     tracker: Path
     today: str
     first_folder: str = ""  # that had news; unknown until the whole journal has been listed
+    passed_over: int = 0  # files; a warehouse that knows another number of them is not the one that was compared
 
 
 _HORIZON: ContextVar[_Horizon | None] = ContextVar("horizon", default=None)
@@ -77,16 +79,24 @@ def appended(connection: Connection, tracker: Path, only: str = "", since: date 
     horizon = _HORIZON.get()
     if since or not horizon or horizon.tracker != tracker:
         return _appended(connection, tracker, only, str(since or ""))
+    if horizon.passed_over != _files_before(connection, horizon.first_folder):
+        horizon.first_folder, horizon.passed_over = "", 0
     found = _appended(connection, tracker, only, horizon.first_folder)
     if found and not (only or horizon.first_folder):
         horizon.first_folder = min([horizon.today, *(file.partition("/")[0] for file in found.bookmarks)])
+        horizon.passed_over = _files_before(connection, horizon.first_folder)
     return found
+
+
+def _files_before(connection: Connection, folder: str) -> int:
+    query = f"SELECT count(*) FROM internal.bookmarks WHERE {_IN_FOLDER_BEFORE}"
+    return int(connection.execute(query, [folder]).fetchall()[0][0])
 
 
 def _appended(connection: Connection, tracker: Path, only: str, first_folder: str) -> Scan | None:
     files = journal_files(tracker, only, first_folder)
-    query = """SELECT file, byte_offset, modified_ns FROM internal.bookmarks
-               WHERE starts_with(parse_filename(file), ?) AND (file >= ? OR '/' NOT IN file)"""
+    query = f"""SELECT file, byte_offset, modified_ns FROM internal.bookmarks
+               WHERE starts_with(parse_filename(file), ?) AND NOT {_IN_FOLDER_BEFORE}"""
     stamps = connection.execute(query, [only, first_folder]).fetchall()
     grown = {}
     for file, size, modified_ns in stamps:
