@@ -21,7 +21,7 @@ class _Among(NamedTuple):
     values: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, column: Literal["id", "lesson", "run", "cites[1]"], values: Iterable[str | None]) -> "_Among":
+    def of(cls, column: Literal["id", "lesson"], values: Iterable[str | None]) -> "_Among":
         return cls(f"{column} {ONE_OF}", (listed(set(filter(None, values))),))
 
 
@@ -38,7 +38,8 @@ def update(connection: Connection, new: Sequence[Record] | None) -> None:
     connection.execute(f"DELETE FROM lessons WHERE {lessons.condition}", lessons.values)
     insert(connection, "lessons", _lessons(connection, lessons))
     insert(connection, "model_calls", _model_calls(connection, records))
-    _update_flow_runs(connection, new)
+    connection.execute("DELETE FROM flow_runs")
+    insert(connection, "flow_runs", _flow_runs(connection, _Among()))
 
 
 def _records(connection: Connection, among: _Among, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
@@ -84,22 +85,12 @@ def _lessons(connection: Connection, among: _Among) -> pl.DataFrame:
     )
 
 
-def _update_flow_runs(connection: Connection, new: Sequence[Record] | None) -> None:
-    rows = starts = ends = _Among()
-    if new is not None:
-        runs = [record.id for record in new if isinstance(record.data, kinds.FlowStarted)]
-        runs += [run for record in new if isinstance(record.data, kinds.FlowFinished) for run in record.cites[:1]]
-        rows, starts, ends = _Among.of("run", runs), _Among.of("id", runs), _Among.of("cites[1]", runs)
-    connection.execute(f"DELETE FROM flow_runs WHERE {rows.condition}", rows.values)
-    insert(connection, "flow_runs", _flow_runs(connection, starts, ends))
-
-
-def _flow_runs(connection: Connection, starts: _Among, ends: _Among) -> pl.DataFrame:
-    finished = _records(connection, ends, kinds.FlowFinished, status=TEXT, summary=TEXTS, problems=TEXTS).select(
+def _flow_runs(connection: Connection, among: _Among) -> pl.DataFrame:
+    finished = _records(connection, among, kinds.FlowFinished, status=TEXT, summary=TEXTS, problems=TEXTS).select(
         "status", "summary", "problems", run=pl.col("cites").list.first(), finished_at="written_at"
     )
     return (
-        _records(connection, starts, kinds.FlowStarted, flow=TEXT)
+        _records(connection, among, kinds.FlowStarted, flow=TEXT)
         .select("flow", run="id", started_at="written_at")
         .join(finished, on="run", how="left", maintain_order="left")
         .with_columns(pl.col("status").fill_null("unfinished"))
