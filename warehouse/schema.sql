@@ -262,7 +262,8 @@ CREATE TABLE internal.source_files (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
     size BIGINT NOT NULL,
-    modified_ns BIGINT NOT NULL
+    modified_ns BIGINT NOT NULL,
+    text_checksum VARCHAR NOT NULL
 );
 
 -- What yat/rules/chapters.py makes of each outline, so that a lesson need not read those of a whole library.

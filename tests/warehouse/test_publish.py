@@ -25,7 +25,7 @@ from yat.warehouse.publish import publishing
         ("records", "INSERT INTO attempts FROM attempts", "an answer is one attempt"),
         ("records", "DELETE FROM records WHERE kind = 'learner_said'", "cites records that exist"),
         ("records", "UPDATE facts SET cites = ['nothing']", "cites records that exist"),
-        ("records", "DELETE FROM pages WHERE page = 3", "cites a page that its source has"),
+        ("records", "DELETE FROM points WHERE point = 'drone'", "belongs to a point of the map"),
         ("records", "INSERT INTO records FROM records LIMIT 1", "Constraint Error"),
     ],
 )

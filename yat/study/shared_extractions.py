@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import TypeAdapter
 
-from yat import __version__
+from yat.home.code_version import code_checksum
 from yat.home.paths import replacing
 from yat.reading.document import Document
 from yat.reading.extract import extract
@@ -38,7 +38,7 @@ class SharedExtractions:
     def extract(self, path: Path, digest: str, encoding: str | None, transcript: Path) -> Document:
         own = _text_of(transcript)
         # A home's own transcript is an input, and one learner's edit of it must not reach another.
-        inputs = [digest, path.suffix.lower(), encoding, own, __version__]
+        inputs = [digest, path.suffix.lower(), encoding, own, code_checksum("reading")]
         inputs += [str(is_installed("ocr")), os.environ.get("YAT_WHISPER_MODEL")]
         file = self._folder / f"{sha256(json.dumps(inputs).encode()).hexdigest()}.json"
         # The system frees the lock of a worker that is killed, and an entry appears whole or not at all.

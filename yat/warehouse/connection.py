@@ -9,14 +9,16 @@ from pathlib import Path
 
 import duckdb
 
-from yat import __version__
 from yat.errors import YatError
+from yat.home.code_version import code_checksum
 from yat.home.paths import bundled
 from yat.warehouse.seal import DamagedError, discard_if_damaged
 
 Connection = duckdb.DuckDBPyConnection
 
 _VIEWS = ("views.sql", "charts.sql")
+# All the code that decides what a warehouse holds. It is read now, since an upgrade may replace it under a server.
+_CODE = code_checksum("home", "reading", "records", "rules", "warehouse")
 
 
 @cache
@@ -25,7 +27,7 @@ def sql_file(name: str) -> str:
 
 
 def _format() -> str:
-    return sha256((__version__ + "".join(map(sql_file, ("schema.sql", *_VIEWS)))).encode()).hexdigest()
+    return sha256((_CODE + "".join(map(sql_file, ("schema.sql", *_VIEWS)))).encode()).hexdigest()
 
 
 def connect(**settings: str) -> Connection:

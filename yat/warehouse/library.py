@@ -29,6 +29,7 @@ class Indexed(NamedTuple):
     page_count: int
     size: int
     modified_ns: int
+    text_checksum: str = ""  # of what was read, which a new format, encoding or release changes as an edit does
 
 
 class Library:
@@ -91,6 +92,12 @@ class Library:
                 first, last = (location(name, source.paged, end) for end in (1, source.page_count))
                 raise YatError(f"There is no {where}. That source runs from {first} to {last}.")
             return source, old.pages[number - 1] if old else self.pages(source.stem, range(number, number + 1))[0]
+
+    def version(self, stem: str, hash_start: str) -> Document:
+        """Read anew from its kept copy."""
+        if not self._earlier:
+            raise YatError(f"{stem} has no version {hash_start}.")
+        return self._earlier(stem, hash_start)[1]
 
     def lookup(self, query: str, limit: int) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARS:

@@ -1,6 +1,7 @@
 """Puts a source's pages, sections and search index into a database."""
 
 import os
+from hashlib import sha256
 
 from yat.reading.document import Document, location
 from yat.records.kinds import SourceAdded
@@ -32,9 +33,7 @@ def load_source(
         "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [env, stem, source.sha256, source.file, document.title or stem, paged, len(document.pages), document.warnings],
     )
-    connection.execute(
-        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?)", [env, stem, status.st_size, status.st_mtime_ns]
-    )
+    checksum = sha256(f"{paged}{store_chapters(connection, env, source, document)}".encode())
     with connection.appender("sections") as sections:
         for seq, section in enumerate(document.sections):
             where = location(stem, paged, section.page)
@@ -42,9 +41,14 @@ def load_source(
     with connection.appender("pages") as pages, connection.appender("internal.layouts") as layouts:
         for page in document.pages:
             where = location(stem, paged, page.number)
-            pages.append_row(env, stem, where, page.label, page.text, page.number, page.role)
-            layouts.append_row(env, stem, page.number, layout_of(page))
-    store_chapters(connection, env, source, document)
+            text, layout = page.text, layout_of(page)
+            pages.append_row(env, stem, where, page.label, text, page.number, page.role)
+            layouts.append_row(env, stem, page.number, layout)
+            checksum.update(f"{page.role}{layout}{text}".encode())
+    connection.execute(
+        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?, ?)",
+        [env, stem, status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12]],
+    )
     _index(connection, env, stem, document)
 
 

@@ -40,16 +40,21 @@ class _StoredSections(Sequence[Section]):
         return self._all[place]
 
 
-def store_chapters(connection: Connection, env: str, source: SourceAdded, document: Document) -> None:
+def store_chapters(connection: Connection, env: str, source: SourceAdded, document: Document) -> str:
+    """Returns them as they are stored."""
+    chapters = chapters_of(outline_of(source, document))
+    rows = json.dumps(
+        [(c.title, c.number, c.sections.start, c.sections.stop, c.pages.start, c.pages.stop) for c in chapters]
+    )
+    connection.execute("INSERT INTO internal.chapters VALUES (?, ?, ?)", [env, source.stem, rows])
+    return rows
+
+
+def outline_of(source: SourceAdded, document: Document) -> Outline:
     pages = document.pages
     bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
     is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.stem
-    outline = Outline(source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck)
-    rows = [
-        (c.title, c.number, c.sections.start, c.sections.stop, c.pages.start, c.pages.stop)
-        for c in chapters_of(outline)
-    ]
-    connection.execute("INSERT INTO internal.chapters VALUES (?, ?, ?)", [env, source.stem, json.dumps(rows)])
+    return Outline(source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck)
 
 
 def stored_chapters(rows: Rows, env: str) -> dict[str, list[Chapter]]:

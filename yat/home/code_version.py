@@ -1,0 +1,16 @@
+"""Tells one state of yat's code from another, so that nothing derived by older rules is taken for current."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+@cache
+def code_checksum(*packages: str) -> str:
+    """Of the Python files in these packages of yat. A version number would have to be raised by hand."""
+    checksum = sha256()
+    for path in sorted(path for package in packages for path in (_PACKAGE / package).rglob("*.py")):
+        checksum.update(path.relative_to(_PACKAGE).as_posix().encode() + b"\0" + path.read_bytes())
+    return checksum.hexdigest()
