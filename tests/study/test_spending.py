@@ -64,6 +64,13 @@ def test_a_flow_that_reaches_the_cap_goes_on_with_no_model(reader, model):
     assert report.summary == ["map: 3 chapters drafted"]
 
 
+def test_haiku_has_a_price_and_counts_towards_the_cap(reader, model, monkeypatch):
+    monkeypatch.setenv("YAT_MODEL", "claude-haiku-5-5")
+    configure(reader, cap=0.6)
+    spend(reader, model="claude-haiku-5-5", input_tokens=1_000_000, output_tokens=1_000_000)
+    assert "is reached ($0.60 spent)" in reader.chat(QUESTION)[0].of("warning") and not model.requests
+
+
 @pytest.mark.parametrize("in_use", [True, False])
 def test_a_cap_that_lacks_a_price_stops_calls_and_says_so(reader, model, monkeypatch, in_use):
     configure(reader, cap=100)

@@ -20,6 +20,7 @@ class Streams:
 class Fails:
     status: int
     body: str = '{"type": "error", "error": {"type": "api_error", "message": "scripted"}}'
+    location: str = ""
 
 
 @dataclass
@@ -97,6 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server = self.server
+        server.headers.append(self.headers)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path.startswith(_BATCHES):
             self._create_batch(body["requests"])
@@ -108,6 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(step, Fails):
             self.send_header("Content-Length", str(len(step.body)))
             self.send_header("retry-after-ms", "1")
+            if step.location:
+                self.send_header("Location", step.location)
             self.end_headers()
             self.wfile.write(step.body.encode())
             return
@@ -124,6 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         server = self.server
+        server.headers.append(self.headers)
         name, _, part = self.path.partition("?")[0].removeprefix(_BATCHES).strip("/").partition("/")
         batch = next((batch for batch in server.batches if batch.id == name), None)
         for polled in server.batches:
@@ -162,7 +167,7 @@ class _Handler(BaseHTTPRequestHandler):
             "request_counts": {name: outcomes.count(name) for name in names},
             "created_at": "2027-03-01T09:00:00Z",
             "expires_at": "2027-03-02T09:00:00Z",
-            "results_url": f"{self.server.url}{_BATCHES}/{batch.id}/results" if has_ended else None,
+            "results_url": f"{self.server.results_host}{_BATCHES}/{batch.id}/results" if has_ended else None,
         }
 
     def _send(self, status, *objects):
@@ -183,6 +188,7 @@ class ModelServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.headers, self.results_host = [], self.url
         self.script, self.requests, self.closing = [], [], threading.Event()
         self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
         self.judge_script, self.judge_requests, self.judge = [], [], lambda exchange: judges()

@@ -72,7 +72,7 @@ def start(
     if at_terminal() and not as_json and "provider" not in settings.model_fields_set:
         from yat.cli.model_setup import offer_model
 
-        key = offer_model(folder, key)
+        key = offer_model(folder, settings.base_url, key)
     hold_lesson(folder, load_settings(folder), key, env, as_json)
     raise typer.Exit(not complete)
 

@@ -5,21 +5,22 @@ from prompt_toolkit import prompt
 from yat.cli.common import say, warn
 from yat.errors import YatError
 from yat.home.paths import Home
-from yat.home.settings import KEY_VARIABLE, save_settings
+from yat.home.settings import KEY_VARIABLE, Settings, load_settings, save_settings
+from yat.upkeep.servers import without_login
 
 _MENU = """
 yat works with no model: it asks about your source and checks your answers.
 A model can also discuss, explain and coach. Set one up?
 
   1  Not now
-  2  Claude, with an Anthropic API key. Your messages and passages go to Anthropic.
+  2  Claude, with an Anthropic API key. Your messages and passages go to {server}.
   3  A server of your own that speaks the same API, such as llama.cpp
 """
 
 
-def offer_model(home: Home, key: str) -> str:
+def offer_model(home: Home, base_url: str | None, key: str) -> str:
     """Saves the choice in config.toml, and returns the key for this run. A key is never written down."""
-    say(_MENU)
+    say(_MENU.format(server=without_login(base_url) if base_url else "Anthropic"))
     try:
         choice = ""
         while choice not in ("1", "2", "3", "n", "no", "y", "yes"):
@@ -47,6 +48,8 @@ def _own_server(home: Home) -> None:
         model = prompt("Its model's name [local]: ").strip() or "local"
         try:
             save_settings(home, provider="anthropic", base_url=url, model=model)
+            if (used := load_settings(home).base_url) != Settings(base_url=url).base_url:
+                warn(f"YAT_BASE_URL overrides that, so calls go to {without_login(used or '')} while it is set.")
             return
         except YatError as error:
             warn(str(error))

@@ -8,7 +8,7 @@ from hashlib import sha256
 from yat.errors import YatError
 from yat.home.occupancy import occupy
 from yat.home.paths import Home
-from yat.model.client import ModelClient, ModelError, Unverified
+from yat.model.client import ModelClient, ModelError, Unusable
 from yat.records.journal import Clock, Journal
 from yat.records.kinds import Marks, ModelCalled, RowJudged
 from yat.records.scan import admit, scan
@@ -54,7 +54,7 @@ class RecordingJudge:
     def _judge(self, key: str, exchange: Exchange) -> RowJudged:
         try:
             judged = RowJudged(key=key, marks=ask_judge(self, exchange).marks)
-        except Unverified:
+        except Unusable:
             judged = RowJudged(key=key, marks=None)
         self._journal.append(judged)
         return judged

@@ -9,7 +9,7 @@ from yat.home.keys import find_key
 from yat.home.occupancy import occupy
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
-from yat.model.client import Incomplete, Json, ModelClient, ModelError, Request
+from yat.model.client import Incomplete, Json, ModelClient, ModelError, Request, Unusable
 from yat.records.journal import Journal
 from yat.records.kinds import ModelCalled
 from yat.study.usage import Meter
@@ -73,7 +73,7 @@ class CaseClient(ModelClient):
         try:
             blocks = super().stream(replace(request, purpose=_PURPOSE + request.purpose), on_text, self._models.trace)
         except ModelError as error:
-            if not isinstance(error, Incomplete):  # that is the model's own fault, which the loop repairs
+            if not isinstance(error, Incomplete | Unusable):  # those are the model's own faults, and are graded
                 self.trouble = str(error)
                 self._models.note(self._role, self.trouble)
             raise

@@ -22,6 +22,8 @@ _LIST_PRICES = {
     "claude-opus-5-6": {"input": 4, "output": 20},
     "claude-sonnet-5-5": {"input": 2, "output": 10, "cache_read": 0.2, "cache_write": 2.5},
     "claude-opus-5-5": {"input": 4, "output": 20, "cache_read": 0.2, "cache_write": 5},
+    # For prompts of up to 100,000 tokens, which yat's limits on history and sources keep to.
+    "claude-haiku-5-5": {"input": 0.1, "output": 0.5, "cache_write": 0.125},
 }
 
 

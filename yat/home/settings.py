@@ -19,6 +19,7 @@ from yat.home.schedules import Schedules
 from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate, write_text
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
+ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set
 _VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
 
 

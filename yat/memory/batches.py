@@ -10,7 +10,7 @@ from yat.home.settings import Settings
 from yat.memory.batch_replies import keep_reply, stored_reply
 from yat.memory.ledger import Run
 from yat.model.batching import BatchingClient, BatchRefusedError, NoSuchBatchError, Result
-from yat.model.client import MAX_TOKENS, ModelClient, ModelError, Request
+from yat.model.client import ModelClient, ModelError, Request, Unusable
 from yat.reading.tokens import counted
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
 from yat.rules import spending
@@ -79,7 +79,7 @@ class Batches:
         for key in keys:
             request = self.client.deferred[key][1]
             size = len(json.dumps([request.system, request.messages])) // _CHARS_PER_TOKEN
-            dearest = spending.Use(request.purpose, self.client.name, True, 1, 0, MAX_TOKENS, 0, size)
+            dearest = spending.Use(request.purpose, self.client.name, True, 1, 0, request.max_tokens, 0, size)
             left -= spending.cost(dearest, self._meter.budget) or 0
             if requests and (left < 0 or len(requests) == _MAX_REQUESTS):
                 break
@@ -105,7 +105,7 @@ class Batches:
         except ModelError as error:
             if isinstance(error, BatchRefusedError):
                 self._record(BatchClosed(outcome="unsent"), intent)
-            client.failures |= dict.fromkeys(client.deferred, str(error))
+            client.failures |= dict.fromkeys(client.deferred, error)
         self._note_what_is_under_way()
 
     def _collect(self, record: str, batch: BatchSubmitted) -> None:
@@ -118,11 +118,12 @@ class Batches:
             return
         results = self._wire.results(batch.batch_id)
         for request in batch.requests:
-            result = results.get(request.key) or Result(failure="The batch gave no result for a request.")
-            if result.failure and request.key in self._sent:
+            result = results.get(request.key) or Result(failure=ModelError("The batch gave no result for a request."))
+            paid_for = str(result.failure) if isinstance(result.failure, Unusable) else result.blocks
+            if paid_for and request.env:  # it has no env if `yat forget` ran meanwhile
+                keep_reply(self._run.home, request.key, paid_for)
+            elif result.failure and request.key in self._sent:
                 self.client.failures[request.key] = result.failure
-            elif result.blocks and request.env:  # it has no env if `yat forget` ran meanwhile
-                keep_reply(self._run.home, request.key, result.blocks)
             call = ModelCalled(
                 purpose=request.purpose,
                 model=batch.model,

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from yat.home.harness import harness_files, harness_text
 from yat.home.settings import load_settings
 from yat.memory.ledger import Run
-from yat.model.client import ModelError, Unverified
+from yat.model.client import ModelError, Unusable
 from yat.reading.tokens import counted, shorten
 from yat.records import kinds
 from yat.records.record import Record
@@ -67,7 +67,7 @@ class _Piece(NamedTuple):
 
 
 def propose_profile(run: Run) -> None:
-    """A model's failure is only a warning: the next retro asks again."""
+    """A model's failure is only a warning. The next retro asks again, unless the reply was paid for."""
     desk = Desk(run.home, run.clock, Warehouse(run.home.warehouse))
     shared, before = desk.state.shared, len(desk.state.shared.lines)
     dropped = _dropped_preferences(load_records(run.home, desk.warehouse, SHARED))
@@ -130,7 +130,7 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
     try:
         offer = structured(study, "profile", {"earlier_lines": earlier, "evidence": shown}, Offer, lambda reply: None)
         yield from _vetted(study, offer, pieces, earlier, dropped)
-    except Unverified as error:
+    except Unusable as error:
         study.notices.append(f"The model proposed no profile line. {error}")
     study.record(kinds.ModelAnswered(purpose="profile", key=key, text=""), shared=True)
 
@@ -158,7 +158,11 @@ def _passes(study: Study, text: str, cited: Sequence[_Piece], earlier: Sequence[
         "earlier_lines": earlier,
         "guardrails": [harness_text(file) for file in harness_files("guardrails")],
     }
-    return all(structured(study, "profile-vet", task, Vetted, lambda reply: None).model_dump().values())
+    try:
+        return all(structured(study, "profile-vet", task, Vetted, lambda reply: None).model_dump().values())
+    except Unusable as error:
+        study.notices.append(f"A profile line that the model offered could not be vetted, and is left out. {error}")
+        return False
 
 
 def _evidence(desk: Desk) -> list[_Piece]:

@@ -16,7 +16,7 @@ from yat.memory.ledger import Run
 from yat.memory.reflector_proposals import Linter, Proposal, Reflection, write_proposal
 from yat.memory.retro_files import RetroFiles, retro_files
 from yat.memory.retro_history import all_records
-from yat.model.client import Json, ModelClient, ModelError, Request
+from yat.model.client import JSON_TOKENS, Json, ModelClient, ModelError, Rejected, Request, Unusable
 from yat.reading.tokens import counted, shorten
 from yat.records.kinds import ModelAnswered
 from yat.records.record import Record
@@ -24,6 +24,7 @@ from yat.rules.improvement_queue import Item, items_in
 from yat.rules.patches import as_shown, edited
 from yat.study.desk import Desk
 from yat.study.model_access import open_model
+from yat.study.structured import whole_reply
 from yat.warehouse.connection import Warehouse
 
 PURPOSE = "retro-reflector"
@@ -60,24 +61,30 @@ class _Reflector:
         chosen = [item for item in items if _key(item) in self._paid]
         chosen += [item for item in items if item not in chosen][: max(0, self._allowance)]
         pages: list[Path | None] = []
-        try:
-            for item in chosen:
+        for item in chosen:
+            try:
                 pages.append(self._draft(client, item))
-        except ModelError as error:
-            run.report.warnings.append(f"{error} The reflector goes on from there at the next retro.")
+            except ModelError as error:
+                run.report.warnings.append(f"{error} The reflector goes on from there at the next retro.")
+                if not isinstance(error, Rejected):
+                    break
         written, waiting = sum(map(bool, pages)), len(items) - len(pages)
         outcome = counted(written, "proposal") + f" in {self._files.proposals}" * bool(written)
         return outcome + f"; {counted(waiting, 'item')} left for a later retro" * bool(waiting)
 
     def _draft(self, client: ModelClient, item: Item) -> Path | None:
         evidence, texts = self._evidence(item), dict(_editable(item))
+        fault = None
         if (reply := self._paid.get(_key(item))) is None:
-            reply = self._ask(client, _task(item, evidence, texts), texts)
+            try:
+                reply = self._ask(client, _task(item, evidence, texts), texts)
+            except Unusable as error:
+                reply, fault = "", str(error).rstrip(".")
             # Even one that is of no use, so that the item is not paid for again.
             answer = ModelAnswered(purpose=PURPOSE, key=_key(item), text=reply)
             self._run.journal.append(answer, cites=[record.id for record in evidence])
         page = None
-        if fault := _fault_in(reply, texts):
+        if fault := fault or _fault_in(reply, texts):
             warning = f"The reflector's reply on item {item.id} could not be used ({fault}). To try again, add it anew."
             self._run.report.warnings.append(warning)
         else:
@@ -98,8 +105,8 @@ class _Reflector:
         system = harness_text("agents/retro-reflector.md", schema=json.dumps(Reflection.model_json_schema()))
         messages = [_user(json.dumps(task, ensure_ascii=False))]
         for _ in range(_ATTEMPTS):
-            request = Request(PURPOSE, prompt_version(), system, messages, [])
-            blocks = client.stream(request, lambda text: None, self._run.journal.append)
+            request = Request(PURPOSE, prompt_version(), system, messages, [], max_tokens=JSON_TOKENS)
+            blocks = whole_reply(client, request, self._run.journal.append)
             text = "".join(block["text"] for block in blocks if block["type"] == "text")
             reply = text[text.find("{") : text.rfind("}") + 1]
             if not (fault := _fault_in(reply, texts)):

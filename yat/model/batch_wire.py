@@ -1,15 +1,17 @@
 """The Message Batches API, through the anthropic SDK."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import quote
 
 import anthropic
 import httpx2
-from anthropic.types.messages import MessageBatchResult
+from anthropic.types.messages import MessageBatchIndividualResponse, MessageBatchResult
 
 from yat.model.batching import BatchRefusedError, NoSuchBatchError, Result
-from yat.model.client import ModelError, Request
+from yat.model.client import ModelError, Rejected, Request, Unusable
 from yat.model.wire import MALFORMED, Wire, blocks_of, tokens_of
 
 _SEARCHED = 100  # of the newest batches, for one whose id was lost
@@ -30,8 +32,12 @@ class BatchWire:
             return self._batches.retrieve(batch_id).processing_status == "ended"
 
     def results(self, batch_id: str) -> dict[str, Result]:
+        # The SDK's own method sends the key to whatever address the batch names. A redirect elsewhere drops the key.
+        path = f"/v1/messages/batches/{quote(batch_id, safe='')}/results"
         with self._explained():
-            return {line.custom_id: _result(line.result) for line in self._batches.results(batch_id)}
+            body = self._wire.sdk.get(path, cast_to=httpx2.Response, options={"follow_redirects": True}).content
+            lines = (MessageBatchIndividualResponse.construct(**json.loads(line)) for line in body.splitlines() if line)
+            return {line.custom_id: _result(line.result) for line in lines}
 
     def find(self, keys: Collection[str]) -> str | None:
         """The id of the batch of just these requests. None while a batch that may be it has not ended."""
@@ -63,10 +69,12 @@ class BatchWire:
 
 def _result(result: MessageBatchResult) -> Result:
     if result.type == "errored":
-        return Result(failure=f"The batch could not answer a request ({result.error.error.type}).")
+        why = result.error.error.type
+        kind = Rejected if why == "invalid_request_error" else ModelError
+        return Result(failure=kind(f"The batch could not answer a request ({why})."))
     if result.type != "succeeded":
-        return Result(failure=f"A request in the batch was not answered ({result.type}).")
+        return Result(failure=ModelError(f"A request in the batch was not answered ({result.type})."))
     try:
         return Result(blocks_of(result.message), tokens_of(result.message))
     except ModelError as error:  # paid for all the same
-        return Result(tokens=tokens_of(result.message), failure=str(error))
+        return Result(tokens=tokens_of(result.message), failure=Unusable(str(error)))

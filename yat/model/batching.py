@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from yat.model.client import Deferred, Json, ModelClient, ModelError, Request
+from yat.model.client import Deferred, Json, ModelClient, ModelError, Request, Unusable
 from yat.records.kinds import ModelCalled
+
+Reply = list[Json] | str  # its blocks, or why it is of no use
 
 
 class NoSuchBatchError(ModelError):
@@ -21,17 +23,17 @@ class BatchRefusedError(ModelError):
 class Result:
     blocks: list[Json] = field(default_factory=list)
     tokens: dict[str, int] = field(default_factory=dict)
-    failure: str = ""
+    failure: ModelError | None = None
 
 
 class BatchingClient(ModelClient):
-    def __init__(self, live: ModelClient, stored: Callable[[str], list[Json] | None], *, queues: bool) -> None:
+    def __init__(self, live: ModelClient, stored: Callable[[str], Reply | None], *, queues: bool) -> None:
         """If it `queues` nothing, a request that no batch holds is made at once."""
         super().__init__(live._settings, live._key, live.stop_reason)
         self.queues, self._stored = queues, stored
         self.env = ""  # of the job at work
         self.under_way: set[str] = set()
-        self.failures: dict[str, str] = {}
+        self.failures: dict[str, ModelError] = {}
         self.served: set[str] = set()
         self.deferred: dict[str, tuple[str, Request]] = {}  # each with its env
 
@@ -41,10 +43,14 @@ class BatchingClient(ModelClient):
         key = self._key_of(request)
         if blocks := self._stored(key):
             self.served.add(key)
+            if isinstance(blocks, str):
+                raise Unusable(blocks)
             on_text("".join(block["text"] for block in blocks if block["type"] == "text"))
             return blocks
         if key not in self.under_way:
-            if reason := self.failures.get(key) or self.stop_reason():
+            if key in self.failures:
+                raise self.failures[key]
+            if reason := self.stop_reason():
                 raise ModelError(reason)
             if not self.queues:
                 return super().stream(request, on_text, trace)

@@ -17,23 +17,33 @@ if TYPE_CHECKING:
     from yat.model.wire import Wire
 
 Json = dict[str, Any]
-MAX_TOKENS = 8192  # thinking counts towards it; the reply itself is a few sentences
+# Thinking counts towards both limits.
+TURN_TOKENS = 8192  # the reply itself is a few sentences
+JSON_TOKENS = 16_384  # a chapter's points run to several thousand
 
 
 class ModelError(YatError):
     """The model gave no complete reply."""
 
 
-class Unverified(ModelError):
-    """The model replied, and was paid, but not as it was asked to. Asking again is unlikely to help."""
+class Unusable(ModelError):
+    """The model was paid, but refused, ran out of room or did not reply as asked. A flow never sends that again."""
+
+
+class Rejected(ModelError):
+    """The server would not take this request, and charged nothing. It may well take the job's other requests."""
 
 
 class Incomplete(ModelError):
-    """The reply was empty or cut short. Asking again may well help."""
+    """The reply was empty or cut short. A lesson asks again, and says what was wrong."""
 
     def __init__(self, fault: Literal["empty", "cut"], message: str) -> None:
         super().__init__(message)
         self.fault = fault
+
+
+class Unfinished(Incomplete, Unusable):
+    """The model itself left the reply incomplete, and not the connection, so the same request would end the same."""
 
 
 class Deferred(ModelError):
@@ -50,6 +60,7 @@ class Request:
     tools_allowed: bool = True
     patience: float | None = None  # seconds of silence, with no second try, where someone is waiting to leave
     identity: str = ""  # the part of its first message that no earlier reply can change, so it need not wait for one
+    max_tokens: int = TURN_TOKENS
 
 
 class ModelClient:

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 import anthropic
 import httpx2
 from anthropic.types import Message
 
-from yat.home.settings import KEY_VARIABLE, Settings
-from yat.model.client import MAX_TOKENS, Incomplete, Json, ModelError, Request
+from yat.home.settings import ANTHROPIC_URL, KEY_VARIABLE, Settings
+from yat.model.client import Incomplete, Json, ModelError, Rejected, Request, Unfinished, Unusable
 from yat.reading.tokens import shorten
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -17,11 +18,30 @@ MALFORMED = (anthropic.AnthropicError, AttributeError, LookupError, RuntimeError
 _CUT_SHORT = "The model's reply was cut short: the connection ended before it did."
 
 
+_WORKSPACE = "anthropic-workspace-id"
+
+
+class _Sdk(anthropic.Anthropic):
+    """Drops the headers in ANTHROPIC_CUSTOM_HEADERS, which are another program's and may hold its credentials.
+
+    The SDK has no switch for this, and reads the variable again for each copy that it makes of itself.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Anthropic refuses a personal key that names no workspace.
+        wanted = [_WORKSPACE] if str(self.base_url).rstrip("/") == ANTHROPIC_URL else []
+        self._custom_headers = {name: value for name, value in self._custom_headers.items() if name.lower() in wanted}
+
+
 class Wire:
     def __init__(self, settings: Settings, key: str) -> None:
         self._settings, self._key = settings, key
         timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
-        self.sdk = anthropic.Anthropic(api_key=key, base_url=settings.base_url, timeout=timeout)
+        address = settings.base_url or ANTHROPIC_URL
+        # A proxy only tunnels HTTPS, but would read plain HTTP. A redirect would take the text to another server.
+        http = anthropic.DefaultHttpxClient(trust_env=address.lower().startswith("https:"), follow_redirects=False)
+        self.sdk = _Sdk(api_key=key, base_url=address, timeout=timeout, http_client=http, open_telemetry=False)
         url = self.sdk.base_url
         self.server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address
 
@@ -45,7 +65,7 @@ class Wire:
                 "If it is only slow, raise timeout_seconds in config.toml."
             ) from None
         except anthropic.APIStatusError as error:
-            raise ModelError(self.explain(error)) from None
+            raise (Rejected if error.status_code in (400, 413, 422) else ModelError)(self.explain(error)) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
             unreachable = f"Could not reach the model at {self.server}. Check that it is up, and YAT_BASE_URL."
             raise (Incomplete("cut", _CUT_SHORT) if message else ModelError(unreachable)) from None
@@ -61,7 +81,7 @@ class Wire:
         marked = {**last, "content": [*last["content"][:-1], last["content"][-1] | _CACHED]}
         arguments: Json = {
             "model": self._settings.model,
-            "max_tokens": MAX_TOKENS,
+            "max_tokens": request.max_tokens,
             "system": [{"type": "text", "text": request.system} | _CACHED],
             "messages": [*earlier, marked],
         }
@@ -75,6 +95,8 @@ class Wire:
         said = _encodable(str(details.get("message") or "no reason given"))
         said = shorten(said.replace(self._key, "[key]") if len(self._key) > 8 else said, 200)
         status = error.status_code
+        if 300 <= status < 400:
+            return f"{self.server} redirects to another address ({status}), which yat does not follow. Check base_url."
         if status in (401, 403):
             return f"{self.server} refused the key ({status}). Check {KEY_VARIABLE}."
         if status == 404:
@@ -103,9 +125,9 @@ def blocks_of(message: Message) -> list[Json]:
     if message.stop_reason is None:  # the SDK ends such a stream without an error
         raise Incomplete("cut", _CUT_SHORT)
     if message.stop_reason in ("max_tokens", "model_context_window_exceeded"):
-        raise Incomplete("cut", "The model's reply was cut short by its length limit.")
+        raise Unfinished("cut", "The model's reply was cut short by its length limit.")
     if message.stop_reason == "refusal":
-        raise ModelError("The model declined to answer that. Try other words.")
+        raise Unusable("The model declined to answer that.")
     blocks: list[Json] = []
     for block in message.content:
         if block.type == "text" and block.text.strip():
@@ -115,7 +137,7 @@ def blocks_of(message: Message) -> list[Json]:
         elif block.type in ("thinking", "redacted_thinking"):
             blocks.append(block.to_dict())
     if not any(block["type"] in ("text", "tool_use") for block in blocks):
-        raise Incomplete("empty", "The model sent an empty reply.")
+        raise Unfinished("empty", "The model sent an empty reply.")
     return list(json.loads(_encodable(json.dumps(blocks, ensure_ascii=False))))
 
 

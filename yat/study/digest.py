@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from yat.model.client import Deferred, ModelError, Unverified
+from yat.model.client import Deferred, ModelError, Rejected, Unusable
 from yat.reading.tokens import content_terms, shorten
 from yat.records import kinds
 from yat.records.record import Record
@@ -56,12 +56,12 @@ def digest_unread(study: Study) -> list[int]:
             failures = 0
         except Deferred:
             continue
-        except Unverified as error:
+        except Unusable as error:
             study.notices.append(f"A lesson in {study.env.name} was passed over for memory. {error}")
             study.record(kinds.LessonDigested(lessons=lessons))
         except ModelError as error:
             study.notices.append(f"A lesson in {study.env.name} was not read for memory, and waits. {error}")
-            if (failures := failures + 1) == _FAILURES:
+            if (failures := failures + (not isinstance(error, Rejected))) == _FAILURES:
                 break
     return counts
 

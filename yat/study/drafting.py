@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.harness import prompt_version
 from yat.home.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
-from yat.model.client import Deferred, Json, ModelError, Unverified
+from yat.model.client import Deferred, Json, ModelError, Rejected, Unusable
 from yat.reading.document import location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -45,9 +45,9 @@ class Draft(BaseModel):
 
 
 def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False) -> list[dict[str, str]]:
-    """Returns each chapter that it drafted, and by what. After a model's failure the rest wait for another day.
+    """Returns each chapter that it drafted, and by what. If the server fails, the rest wait for another day.
 
-    A flow drafts `unasked`, and does not pay again for a chapter whose draft could not be verified.
+    A flow drafts `unasked`, and does not pay again for a text whose draft was refused, cut off or unverifiable.
     """
     course = study.course
     if not study.client:
@@ -57,7 +57,8 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
     done, is_waiting = [], False
     for chapter in _wanted(study, everything):
         step = next(step for step in course.steps if step.chapter == chapter)
-        attempt = identity(chapter.source.sha256, chapter.title, prompt_version(), study.client.name)
+        texts = (block.text for passage in course.passages(chapter) for _, block in passage.pieces)
+        attempt = identity(*texts, chapter.title, prompt_version(), study.client.name)
         if unasked and attempt in study.progress.drafts:
             continue
         try:
@@ -67,9 +68,10 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
             continue
         except ModelError as error:
             study.notices.append(f"“{chapter.title}” was not drafted. {error} A lesson drafts it from the outline.")
-            if not (unasked and isinstance(error, Unverified)):
+            if isinstance(error, Unusable):
+                study.record(kinds.ModelAnswered(purpose="map", key=attempt, text=""))
+            elif not isinstance(error, Rejected):
                 break
-            study.record(kinds.ModelAnswered(purpose="map", key=attempt, text=""))
             continue
         if is_waiting:  # chapters go in in order, since a point may require one of an earlier chapter
             continue

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.point_map import Point, WrittenQuestion, digest_of
-from yat.model.client import Deferred, ModelError, Unverified
+from yat.model.client import Deferred, ModelError, Rejected, Unusable
 from yat.reading.document import location, parse_location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -53,7 +53,7 @@ class _Coming(NamedTuple):
 
 
 def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
-    """Returns what is new. If the model fails, the rules prepare those points, and it is asked again next time."""
+    """Returns what is new. Where the model fails, the rules prepare those points. It is asked again only if unpaid."""
     coming = list(_coming(study))
     for_model = [one for one in coming if study.client and _wants_the_model(study, one)]
     prepared = []
@@ -63,11 +63,15 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
             written = _by_model(study, for_model[start : start + _PER_CALL])
         except Deferred:
             continue
-        except Unverified as error:  # paid for, so it is not asked again
+        except Unusable as error:
             study.notices.append(f"The model added no question to some points of {study.env.name}. {error}")
-            written = [(one, []) for one in for_model[start : start + _PER_CALL]]
+            for one in for_model[start : start + _PER_CALL]:
+                study.record(kinds.ModelAnswered(purpose="questions", key=_attempt(study, one), text=""))
+            continue
         except ModelError as error:
             study.notices.append(f"The model did not finish the question bank of {study.env.name}. {error}")
+            if isinstance(error, Rejected):
+                continue
             break
         by = kinds.MODEL + study.client.name
         prepared += [_record(study, one, questions, by) for one, questions in written]
@@ -97,7 +101,13 @@ def _coming(study: Study) -> Iterator[_Coming]:
 
 def _wants_the_model(study: Study, one: _Coming) -> bool:
     banked = study.progress.bank.get(bank.subject(one.point))
-    return len(one.point.questions) < _ENOUGH and not (banked and banked.by.startswith(kinds.MODEL))
+    is_paid_for = (banked and banked.by.startswith(kinds.MODEL)) or _attempt(study, one) in study.progress.drafts
+    return len(one.point.questions) < _ENOUGH and not is_paid_for
+
+
+def _attempt(study: Study, one: _Coming) -> str:
+    assert study.client
+    return bank.identity("questions", bank.subject(one.point), study.client.name)
 
 
 def _by_rules(one: _Coming) -> list[WrittenQuestion]:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from yat.model.client import Json, Unverified
+from yat.model.client import Json, Unusable
 from yat.reading.document import SHORT_HASH, Page, parse_location
 from yat.rules import report_page
 from yat.rules.research import Draft, Guard, Outline, Report, excerpt, outlined, verified
@@ -82,7 +82,7 @@ def _what_stands(
 
     try:
         ask(fault_in)
-    except Unverified:  # its message may name a key only if a reply was checked, and then it goes no further
+    except Unusable:  # its message may name a key only if a reply was checked, and then it goes no further
         if not checked:
             raise
     return checked[-1]

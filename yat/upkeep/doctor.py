@@ -177,6 +177,11 @@ class _Doctor:
             return
         if settings.base_url is None:
             yield "ok", f"{settings.model} at Anthropic, which was not contacted."
+            if os.environ.get("ANTHROPIC_BASE_URL"):
+                yield (
+                    "warning",
+                    "yat does not follow ANTHROPIC_BASE_URL. To use that server, set `base_url` in config.toml.",
+                )
         elif status_of(settings.base_url):
             yield "ok", f"{settings.model} at {without_login(settings.base_url)}, which answers."
         else:
