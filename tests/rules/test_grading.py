@@ -1,10 +1,11 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from yat.records.kinds import Citation, Question
 from yat.rules.grading import grade
 from yat.rules.intent import classify
+from yat.rules.symbols import is_cased
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,7 @@ from yat.rules.intent import classify
         ("I think it's a dictionary", "dictionaries", "correct"),
         ("branch", "branches", "correct"),
         ("cache", "caches", "correct"),
-        ("resume", "résumé", "correct"),
+        ("resume", "résumé", "unsure"),
         ("字典", "字典", "correct"),
         ("0.5", "1/2", "correct"),
         ("1990 bicycles", "1,990", "correct"),
@@ -122,6 +123,7 @@ def test_repeating_every_option_of_a_question_is_not_an_answer():
 
 @given(st.from_regex(r"[a-z]{4,10}( [a-z]{4,10})?|[1-9][0-9]{0,5}", fullmatch=True))
 def test_a_key_is_right_in_any_case_and_wrong_when_denied(key):
+    assume(not any(map(is_cased, key.split())))  # the genotype aabb is not AABB
     assert grade(f" {key.upper()}. ", [key]) == "correct"
     assert grade(f"not {key}", [key]) == "wrong"
 

@@ -3,22 +3,21 @@
 `partial` means near enough to deserve a second try. `unsure` means that a model or the learner must judge.
 """
 
-import ast
 import re
-import warnings
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
 from yat.reading.tokens import STOP_WORDS, singular, stems, words
+from yat.rules.code_answers import match_code
 from yat.rules.numbers import Number, numbers_in, plain, quantity
 from yat.rules.polarity import denials, opposed_by_prefix
+from yat.rules.spelling import ARTICLES, match_amount, match_statement, match_term
 from yat.rules.statements import grade_statement
 
 Ruling = Literal["correct", "partial", "wrong", "unsure"]
 
 _BEST_FIRST: tuple[Ruling, ...] = ("correct", "partial", "unsure", "wrong")
-_ARTICLES = frozenset(words("a an the der die das ein eine le la les el un une"))
 _FILLER = STOP_WORDS | frozenset(
     words("s d m think guess believe say maybe probably perhaps must called term word answer ist es ah oh um")
 )
@@ -39,13 +38,36 @@ _LONGEST_ANSWER = 2000  # characters; an essay is no short answer
 
 def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Ruling:
     """Words of the `prompt` may be repeated freely, so that a full sentence is as good as the bare term."""
-    said = " ".join(plain(without_hedge(answer)).split())
-    rulings: list[Ruling] = [
-        "partial" if _miscases(answer, key) else _grade_one(said, " ".join(plain(key).split()), plain(prompt))
-        for key in keys
-        if key.strip()
-    ]
+    rulings = [_ruling(without_hedge(answer).strip(), key.strip(), prompt) for key in keys if key.strip()]
     return min(rulings, key=_BEST_FIRST.index, default="unsure")
+
+
+def option_named(text: str, options: Sequence[str]) -> str | None:
+    """The one option that the text is, to the letter or else as `grade` sees it."""
+    named = [option for option in options if option.strip() == text.strip()]
+    named = named or [option for option in options if grade(text, [option]) == "correct"]
+    return named[0] if len(named) == 1 else None
+
+
+def _ruling(answer: str, key: str, prompt: str) -> Ruling:
+    """The bare letters can show that an answer is wrong. To be correct, it must also be the key as written."""
+    if answer == key:
+        return "correct"
+    if len(answer) > _LONGEST_ANSWER:
+        return "unsure"
+    if _miscases(answer, key):
+        return "partial"
+    said, wanted = (" ".join(plain(text).split()) for text in (answer, key))
+    if is_code(wanted):
+        return match_code(answer, key) or _grade_other_code(said, wanted)
+    if (ruling := _grade_letters(said, wanted, plain(prompt))) != "correct":
+        is_term = not is_statement(wanted) and not quantity(wanted)
+        return "correct" if is_term and match_term(answer, key, prompt, alone=True) == "correct" else ruling
+    if is_statement(wanted):
+        return match_statement(answer, key, prompt)
+    if amount := quantity(wanted):
+        return match_amount(answer, key, amount[1], prompt)
+    return match_term(answer, key, prompt)
 
 
 def _miscases(answer: str, key: str) -> bool:
@@ -64,7 +86,7 @@ def is_statement(key: str) -> bool:
     parts = key.split()
     if len(parts) == 1:
         return len(words(key)) > _UNSPACED_TERM
-    is_long = sum(part.casefold() not in _ARTICLES | {"of"} for part in parts) > _TERM_WORDS
+    is_long = sum(part.casefold() not in ARTICLES | {"of"} for part in parts) > _TERM_WORDS
     return is_long or (len(parts) > 2 and key.endswith("."))
 
 
@@ -72,13 +94,10 @@ def is_code(key: str) -> bool:
     return bool(_OPERATOR.search(key)) and not quantity(plain(key)) and not re.search(r"[^\W\d]{2} \w+ \w+\.$", key)
 
 
-def _grade_one(answer: str, key: str, prompt: str) -> Ruling:
+def _grade_letters(answer: str, key: str, prompt: str) -> Ruling:
+    """All three texts are `plain`."""
     if key in (answer, answer.rstrip(".!"), answer + "."):
         return "correct"
-    if len(answer) > _LONGEST_ANSWER:
-        return "unsure"
-    if is_code(key):
-        return _grade_code(answer, key)
     if is_statement(key):
         return grade_statement(answer, key, prompt)
     amount = quantity(key)
@@ -99,26 +118,11 @@ def _grade_one(answer: str, key: str, prompt: str) -> Ruling:
     return "partial" if offers_more and ruling in ("correct", "unsure") else ruling
 
 
-def _grade_code(answer: str, key: str) -> Ruling:
+def _grade_other_code(answer: str, key: str) -> Ruling:
     """Other code may do the same thing, and only running it would tell."""
-    given, wanted = (re.sub(r"[\s`]", "", text).replace('"', "'") for text in (answer, key))
-    if given == wanted:
-        return "correct"
-    if (value := _literal(key)) is not None and (other := _literal(answer)) is not None:
-        return "correct" if other == value else "wrong"
     other_operator = not words(key) and not words(answer)
     unrelated = words(key) and not is_code(answer) and not set(words(answer)) & set(words(key))
     return "wrong" if other_operator or (unrelated and len(words(answer)) < _DESCRIPTION_WORDS) else "unsure"
-
-
-def _literal(text: str) -> object:
-    """A list, tuple, set or dictionary that is written out, or else None."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Python's own, on the style of the text
-            value = ast.literal_eval(text.strip("` "))
-    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
-        return None
-    return value if isinstance(value, list | tuple | set | dict) and text.strip("` ")[0] in "[({" else None
 
 
 def _grade_number(answer: str, wanted: Number, unit: str, prompt: str) -> Ruling:
@@ -148,10 +152,10 @@ def _grade_number(answer: str, wanted: Number, unit: str, prompt: str) -> Ruling
 
 
 def _grade_term(answer: str, key: str, prompt: str) -> Ruling:
-    wanted = [word for word in words(key) if word not in _ARTICLES] or words(key)
+    wanted = [word for word in words(key) if word not in ARTICLES] or words(key)
     if wanted and len(words(key)) > 1 and words(key)[-1] == "a":  # "vitamin A"
         wanted.append("a")
-    given = [word for word in words(answer) if word not in _ARTICLES or word in wanted]
+    given = [word for word in words(answer) if word not in ARTICLES or word in wanted]
     if not wanted or not given:
         return "wrong"
     repeated = {singular(word) for word in words(prompt)}
