@@ -66,7 +66,7 @@ constraints:
 	$(PIP) list --format=freeze --exclude yat --exclude pip --exclude setuptools > constraints.txt
 
 .venv/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "yat needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "yat needs Python 3.11 to 3.14. Try: make PYTHON=python3.11")'
 	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/.run: pyproject.toml constraints.txt | .venv/pyvenv.cfg

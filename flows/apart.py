@@ -126,7 +126,7 @@ def homes_child() -> None:
     send, school, options = open_channel(), School(Path(sys.argv[1])), json.loads(sys.argv[2])
     _end_with_parent(lambda: abandon(school))
     with school_run(school) as trial:  # what is wrong should not wait for Prefect to start
-        configure(school.prefect, None)
+        configure(school.prefect)
         if options["dask"]:
             try_cluster(options["dask"], trial)
     with prefect_server(school.prefect):

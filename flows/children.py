@@ -10,6 +10,7 @@ from contextlib import suppress
 from types import TracebackType
 
 from yat.errors import describe, wants_traceback
+from yat.home.file_modes import CHILD_UMASK
 
 Send = Callable[..., None]
 
@@ -23,7 +24,9 @@ def start_child(
     # -P keeps the working directory's files from shadowing a library.
     command = [sys.executable, "-P", "-c", program, *arguments]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
+    return subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True, umask=CHILD_UMASK
+    )
 
 
 def kill_group(leader: int) -> None:

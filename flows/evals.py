@@ -15,8 +15,7 @@ from yat.evals.topic import open_topic_signal
 from yat.home.cases import case_files
 from yat.home.paths import Home
 from yat.memory.ledger import Report, Run, recorded_run
-from yat.warehouse.checks import check
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load_records import load_and_check
 from yat.warehouse.publish import publishing
 
 
@@ -34,8 +33,7 @@ def grade_case(grader: Grader, case_id: str, path: Path) -> Result:
 def publish_scores(run: Run, graded: SuiteRun) -> None:
     report_on(run, graded)
     with publishing(run.home, run.clock) as staged:
-        load_records(staged, run.home)
-        check(staged, "records", run.checks)
+        load_and_check(staged, run.home, run.checks)
 
 
 @flow(name="evals", task_runner=ThreadPoolTaskRunner(max_workers=AT_ONCE))

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
+from urllib.parse import quote
 
 from filelock import FileLock
 
@@ -18,7 +19,7 @@ from yat.home.paths import Home
 from yat.memory.ledger import Report, report_of
 from yat.reading.extract import OnProgress
 from yat.study.media import hash_ahead
-from yat.upkeep.servers import LOOPBACK, prefect_answers, served_at, without_login
+from yat.upkeep.servers import LOOPBACK, login_file, new_login, prefect_answers, served_at, served_login, without_login
 from yat.warehouse.checks import load_great_expectations
 
 Watch = Callable[[Path], OnProgress | None]
@@ -47,9 +48,12 @@ _DEFAULTS = {
 def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
     if name in _FLOWS_THAT_INGEST:
         threading.Thread(target=hash_ahead, args=[home], daemon=True).start()
-    served = None if os.environ.get("PREFECT_API_URL") else served_at(home)
+    served, given = served_at(home), os.environ.get("PREFECT_API_URL")
     # On the server of `yat serve`, a run starts sooner and shows in the UI.
-    configure(home.prefect, served if served and prefect_answers(served) else None)
+    if served and (given or served).rstrip("/") == served and prefect_answers(served):
+        configure(home.prefect, served, served_login(home) if login_file(home).exists() else None)
+    else:
+        configure(home.prefect)
     with prefect_server(home.prefect, meanwhile=_load_libraries):
         flow = flow_named(name)
         WATCH.set(on_start())
@@ -67,15 +71,36 @@ def flow_named(name: str) -> Callable[[Path], Report]:
     return flow
 
 
-def configure(folder: Path, api_url: str | None) -> None:
-    """Prefect reads its settings as it is imported, so this comes first."""
-    folder.mkdir(parents=True, exist_ok=True)
-    os.environ.update(_DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(folder)})
-    if api_url:
-        os.environ["PREFECT_API_URL"] = api_url
+def configure(folder: Path, api_url: str | None = None, login: str | None = None) -> None:
+    """Prefect reads its settings as it is imported, so this comes first.
+
+    With no `api_url`, here or in the environment, the server will be a temporary one. `login` is for a server of yat's.
+    """
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Set even if it is empty, or Prefect would take an address from a file in the working directory.
+    api_url = api_url or os.environ.get("PREFECT_API_URL", "")
+    os.environ.update(
+        _DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(folder), "PREFECT_API_URL": api_url}
+    )
+    if login or not api_url:
+        os.environ.update(_own_server(folder, login or new_login()))
     direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if direct != "*":  # Prefect's client would send even a loopback call through a proxy
         os.environ.update(no_proxy=",".join(filter(None, [direct, *LOOPBACK[:2]])))
+
+
+def _own_server(folder: Path, login: str) -> dict[str, str]:
+    """By default any user or web page may call Prefect's API, and a deployment can run any code."""
+    database = f"sqlite+aiosqlite:///{quote(str(folder / 'prefect.db'))}"  # Prefect would cut the path at a ?
+    databases = ("PREFECT_SERVER_DATABASE_CONNECTION_URL", "PREFECT_API_DATABASE_CONNECTION_URL")
+    origins = ("PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS", "PREFECT_SERVER_CORS_ALLOWED_ORIGINS")
+    return {
+        "PREFECT_API_AUTH_STRING": login,
+        "PREFECT_SERVER_API_AUTH_STRING": login,
+        "PYTHONSAFEPATH": "1",  # the server must not import modules from the working directory
+        **dict.fromkeys(origins, "none"),  # no page has this origin, and the UI's own needs no leave
+        **dict.fromkeys(databases, next(filter(None, map(os.environ.get, databases)), database)),
+    }
 
 
 def exit_if_server_stopped() -> None:

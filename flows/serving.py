@@ -12,7 +12,7 @@ from threading import Event
 from yat.errors import YatError
 from yat.home.paths import Home, replacing
 from yat.home.settings import KEY_VARIABLE, load_settings
-from yat.upkeep.servers import address_file, prefect_answers, serve_folder, without_login
+from yat.upkeep.servers import address_file, login_file, prefect_answers, serve_folder, served_login, without_login
 
 from .runner import configure, require_answer, whole_database
 
@@ -26,7 +26,10 @@ def serve(home: Home, port: int, tell: Tell, ready: Event, stop: Event) -> None:
     """Returns once `stop` is set. The caller ends the processes that are left."""
     folder, given = serve_folder(home), os.environ.get("PREFECT_API_URL")
     url = given or f"http://127.0.0.1:{port}/api"
-    configure(folder, url)
+    if given:
+        login_file(home).unlink(missing_ok=True)  # so that no run sends it to that server
+    login = None if given else served_login(home)
+    configure(folder, url, login)
     os.chdir(folder)  # Prefect would take settings, and Python modules, from wherever it was started
     with ExitStack() as starting:
         server = None if given else starting.enter_context(_starting_server(folder, port))
@@ -36,8 +39,8 @@ def serve(home: Home, port: int, tell: Tell, ready: Event, stop: Event) -> None:
     with replacing(address_file(home)) as scratch:
         scratch.write_text(url, encoding="utf-8")
     ready.set()
-    where = f"Using the Prefect server at {without_login(url)}" if given else f"Prefect's UI: http://127.0.0.1:{port}"
-    tell("ready", where)
+    own = f"Prefect's UI: http://127.0.0.1:{port}\nIts password: {login}"
+    tell("ready", f"Using the Prefect server at {without_login(url)}" if given else own)
     while not stop.wait(_POLL_SECONDS):
         if server and server.poll() is not None:
             raise YatError(f"Prefect's server stopped: see {folder / 'server.log'}. Start `yat serve` again.")
@@ -57,8 +60,6 @@ def _starting_server(folder: Path, port: int) -> Iterator[subprocess.Popen[bytes
         "PREFECT_SERVER_UI_API_URL": "/api",
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),  # by default it writes into the installed package
-        # By default any web page may call the API, and a deployment can run any code.
-        "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": f"http://127.0.0.1:{port}",
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
     }
     environment = {name: value for name, value in os.environ.items() if name != KEY_VARIABLE} | settings

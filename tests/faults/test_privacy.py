@@ -89,7 +89,7 @@ def is_private(path):
 
 
 @pytest.mark.parametrize("exists", [False, True])
-def test_whatever_makes_a_home_makes_it_private(reader, careless_umask, exists):
+def test_what_yat_stores_is_private_and_a_folder_that_was_there_keeps_its_mode(reader, careless_umask, exists):
     archive = reader.folder / "yat.zip"
     reader.ok("export", archive)
     makers = (["start"], ["start", reader.folder / "notes.md"], ["env", "new", "x"], ["import", archive])
@@ -97,11 +97,15 @@ def test_whatever_makes_a_home_makes_it_private(reader, careless_umask, exists):
     for number, arguments in enumerate((*makers, *others)):
         home = reader.folder / f"home-{number}"
         if exists:
-            home.mkdir(0o777)
+            home.mkdir()
+            home.chmod(0o775)
         reader.run(*arguments, "--home", home)
         has_data = any(path.is_file() and path.stat().st_size for path in home.rglob("*"))
         assert has_data or arguments in others
-        assert is_private(home) if has_data else exists or not home.exists() or is_private(home), arguments
+        if exists:
+            assert stat.S_IMODE(home.stat().st_mode) == 0o775 and all(map(is_private, home.iterdir())), arguments
+        else:
+            assert not home.exists() or is_private(home), arguments
 
 
 def test_exports_are_private_and_the_doctor_names_a_home_that_is_not(reader, careless_umask):
@@ -110,4 +114,6 @@ def test_exports_are_private_and_the_doctor_names_a_home_that_is_not(reader, car
     assert is_private(reader.folder / "yat.zip") and is_private(reader.folder / "tables")
     assert "chmod 700" not in reader.run("doctor", "--json").out
     reader.home.root.chmod(0o755)
+    assert "chmod 700" not in reader.run("doctor", "--json").out
+    reader.home.tracker.chmod(0o755)
     assert "chmod 700" in reader.run("doctor", "--json").out

@@ -13,6 +13,7 @@ import psutil
 
 from tests.support.learner import YAT
 from tests.support.model_server import Fails
+from tests.support.prefect_server import assert_closed
 
 KEY = "sk-only-in-the-vault"
 
@@ -43,10 +44,15 @@ def test_a_scheduled_run_fires_on_a_real_server_and_publishes(reader, model, mon
     assert reader.sql("SELECT count(*) FROM attempts") == [(0,)]
     serve = pexpect.spawn(YAT, ["serve", "--port", str(port)], encoding="utf-8", timeout=400, cwd=reader.folder)
     try:
+        serve.expect(r"Its password: (yat:[\w-]+)\s")
+        login = serve.match[1]
         serve.expect("Ready")
         web = httpx.Client(base_url=f"http://127.0.0.1:{port}", follow_redirects=True, timeout=60)
         page = web.get("/", headers={"accept": "text/html"}).text
         assert "javascript" in web.get(re.search(r'<script[^>]* src="([^"]+)"', page)[1]).headers["content-type"]
+        assert_closed(f"http://127.0.0.1:{port}/api")
+        assert web.get("/ui-settings").json()["auth"] == "BASIC"  # so the UI asks for the password
+        web.auth = tuple(login.split(":"))
         assert web.get("/api/admin/settings").json()["server"]["analytics_enabled"] is False
         assert "access-control-allow-origin" not in web.get("/api/health", headers={"origin": "null"}).headers
         deployed = {row["entrypoint"]: row["schedules"] for row in web.post("/api/deployments/filter").json()}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from yat.cli.common import fail
 from yat.errors import describe, wants_traceback
+from yat.home.file_modes import creating_privately
 
 
 def run_command(command: Callable[..., object], name: str) -> None:
@@ -13,7 +14,8 @@ def run_command(command: Callable[..., object], name: str) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character must not end a lesson
     try:
-        command(prog_name=name)
+        with creating_privately():
+            command(prog_name=name)
     except Exception as error:
         if wants_traceback(error):
             raise

@@ -2,7 +2,6 @@
 
 import re
 
-from markdown_it import MarkdownIt
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.constrain import Constrain
 from rich.live import Live
@@ -15,6 +14,7 @@ from rich.text import Text
 
 from yat.cli.common import out, table
 from yat.reading.document import clean
+from yat.reading.markdown_parser import markdown_parser, tokens_to_show
 from yat.tutor.events import Event
 from yat.tutor.waiting import doing
 
@@ -39,7 +39,7 @@ class _Quoted:
 def _markdown(text: str) -> Markdown:
     markdown = Markdown("", hyperlinks=False, code_theme="ansi_light")
     # With HTML on, rich would swallow `vector<int>`. Entities are decoded by the parser, so clean what it gives.
-    markdown.parsed = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(clean(text))
+    markdown.parsed = tokens_to_show(markdown_parser(html=False).enable("strikethrough"), clean(text))
     for token in markdown.parsed:
         for child in token.children or ():
             child.content = clean(child.content)

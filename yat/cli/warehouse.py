@@ -25,7 +25,7 @@ from yat.cli.common import (
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings, load_settings
-from yat.study.runs import is_locked, lock_if_free
+from yat.study.runs import STAGES, is_locked, lock_if_free
 from yat.warehouse.query import run_query
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Flow(StrEnum):
 def run(
     context: typer.Context,
     flow: Annotated[
-        Flow, typer.Argument(help="nightly runs the first three; due runs the schedules that were missed.")
+        Flow, typer.Argument(help=f"nightly runs {', '.join(STAGES)}; due runs the schedules that were missed.")
     ],
     homes: Annotated[
         Path | None, typer.Option(metavar="DIR", help="With nightly: run it for every home in this folder.")

@@ -10,7 +10,7 @@ from datetime import datetime
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from yat.reading.document import clean
 
@@ -34,8 +34,8 @@ class Card:
     kind: str
 
 
-def write_package(path: Path, decks: Mapping[str, Sequence[Card]], now: datetime) -> None:
-    """`decks` is by env."""
+def write_package(path: Path, decks: Mapping[str, Sequence[Card]], now: datetime, mark: bytes) -> None:
+    """`decks` is by env. `mark` is for `has_mark` to find, and Anki does not read it."""
     import genanki
 
     templates = [{"name": "Card", "qfmt": _FRONT, "afmt": _BACK}]
@@ -54,6 +54,15 @@ def write_package(path: Path, decks: Mapping[str, Sequence[Card]], now: datetime
         database.commit()
         archive.writestr("collection.anki2", database.serialize())
         archive.writestr("media", "{}")
+        archive.comment = mark
+
+
+def has_mark(path: Path, mark: bytes) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return archive.comment == mark
+    except (BadZipFile, OSError):
+        return False
 
 
 def _as_html(text: str) -> str:

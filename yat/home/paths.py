@@ -3,12 +3,14 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from yat.home.file_modes import OTHERS
+
 SCRATCH_FILES = ".????????.part"
-_OTHERS = 0o077
+_PERSONAL = ("config.toml", "envs", "media", "tracker", "warehouse", "traces", "memory", "harness", "evals", ".prefect")
 
 
 def bundled() -> Path:
@@ -36,14 +38,14 @@ class Home:
         return cls(Path(chosen).expanduser().resolve())
 
     def create(self) -> None:
-        """Private to its user, even if the folder was there before."""
+        """A folder that is there keeps its mode, since others may rely on it. What yat puts in it is private."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self.is_open_to_others():
-            with suppress(PermissionError):  # it is someone else's, or its disk has no modes; the doctor says so
-                self.root.chmod(self.root.stat().st_mode & ~_OTHERS)
 
     def is_open_to_others(self) -> bool:
-        return os.name == "posix" and bool(self.root.stat().st_mode & _OTHERS)
+        """Whether another user of the machine could open any of the learner's data."""
+        if os.name != "posix" or not self.root.stat().st_mode & OTHERS:
+            return False
+        return any(path.exists() and path.stat().st_mode & OTHERS for path in map(self.root.joinpath, _PERSONAL))
 
     @property
     def config(self) -> Path:
@@ -96,7 +98,7 @@ class Home:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path that takes the place of `path` only if the block finishes, and is on disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     scratch = path.with_name(f".{secrets.token_hex(4)}.part")
     try:
         yield scratch

@@ -14,10 +14,9 @@ from yat.study.digest import digest_unread
 from yat.study.placing import unplaced_quotes
 from yat.study.state import load_sources
 from yat.study.typed_problems import typed_problems
-from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load_records import load_and_check
 from yat.warehouse.publish import publishing
 from yat.warehouse.tail import appended
 
@@ -30,8 +29,7 @@ def reload_journal(run: Run) -> None:
         if not connection or appended(connection, run.home.tracker):
             return
     with publishing(run.home, run.clock) as staged:
-        run.new_records.append(load_records(staged, run.home).new_records)
-        check(staged, "records", run.checks)
+        run.new_records.append(load_and_check(staged, run.home, run.checks).new_records)
     run.checks.clear()  # they passed, and the last step runs them again
 
 
@@ -44,13 +42,12 @@ def extract_facts(run: Run) -> None:
 
 def publish_records(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
-        loaded = load_records(staged, run.home)
-        passed = check(staged, "records", run.checks)
+        loaded = load_and_check(staged, run.home, run.checks)
         ((open_misses,),) = staged.execute("SELECT count(*) FROM mistakes WHERE closed IS NULL").fetchall()
     bad = loaded.quarantined
     outcomes = [counted(loaded.new_records + sum(run.new_records), "new record"), counted(open_misses, "open mistake")]
     outcomes += [f"{counted(len(bad), 'line')} in quarantine"] * bool(bad)
-    run.report.summary.append(f"consolidate: {', '.join(outcomes)}; {passed} checks passed")
+    run.report.summary.append(f"consolidate: {', '.join(outcomes)}; {loaded.checks_passed} checks passed")
     run.report.warnings += [
         f"Quarantined tracker/{line.file} line {line.line}: {line.reason}" for line in bad[:_NAMED_LINES]
     ]

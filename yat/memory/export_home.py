@@ -61,12 +61,16 @@ def export_home(home: Home, target: Path, *, overwrite: bool) -> Exported:
 
 
 def _walk(home: Home, path: Path, above: tuple[Path, ...], warnings: list[str]) -> Iterator[Path]:
-    """Follows links, as to a notebook that lives in a vault; but not those to folders among the sources."""
+    """Follows a link only to something that is exported anyway, and none to a folder among the sources."""
     name = path.relative_to(home.root).as_posix()
     if any(fnmatch(name, pattern) for pattern in _LEFT_OUT) or not os.path.lexists(path):
         return
     is_passed_over = path.is_symlink() and fnmatch(name, "media/*/*")
-    if path.is_file():
+    if path.is_symlink() and not _is_exported(home, target := Path(os.path.realpath(path))):
+        warnings.append(
+            f"{name} was left out: it is a link to {target}, which an export does not hold. Copy that yourself."
+        )
+    elif path.is_file():
         yield path
     elif path.is_dir() and not is_passed_over and path.resolve() not in above:
         yield path
@@ -74,6 +78,14 @@ def _walk(home: Home, path: Path, above: tuple[Path, ...], warnings: list[str]) 
             yield from _walk(home, child, (*above, path.resolve()), warnings)
     else:
         warnings.append(f"{name} was left out: it is a link that yat does not follow, or no ordinary file.")
+
+
+def _is_exported(home: Home, path: Path) -> bool:
+    if not path.is_relative_to(home.root) or path in (home.root, home.config):  # which may hold a key
+        return False
+    inside = path.relative_to(home.root)
+    names = (part.as_posix() for part in (inside, *inside.parents))
+    return inside.parts[0] in INPUTS and not any(fnmatch(name, pattern) for name in names for pattern in _LEFT_OUT)
 
 
 def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:

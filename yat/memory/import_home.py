@@ -23,6 +23,7 @@ from yat.home.typed_files import read_toml, validate
 from yat.memory.export_home import FORMAT, INPUTS, MANIFEST, Manifest
 from yat.memory.mending import IMPORT_SCRATCH
 from yat.memory.rebuild import Watch, rebuild_warehouse
+from yat.warehouse.checks import CheckFailedError
 from yat.warehouse.connection import Warehouse
 
 _MAX_MANIFEST_BYTES = 100_000_000
@@ -138,7 +139,10 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
             "Delete it unless you trust the archive."
         )
     use_harness_of(scratch)
-    warnings += rebuild_warehouse(scratch, Clock.of(settings), watch)
+    try:
+        warnings += rebuild_warehouse(scratch, Clock.of(settings), watch)
+    except CheckFailedError as error:
+        return [*warnings, f"Everything is imported, but there is no warehouse yet. {error}"]
     with Warehouse(scratch.warehouse).need() as connection:
         bad = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY ALL").fetchall()
     for file, line, reason in bad[:1]:

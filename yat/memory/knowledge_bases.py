@@ -6,9 +6,8 @@ from yat.memory.ledger import Run
 from yat.study.desk import Desk
 from yat.study.knowledge_base import left_out, refresh
 from yat.study.study import Study
-from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load_records import load_and_check
 from yat.warehouse.publish import publishing
 
 
@@ -33,5 +32,4 @@ def refresh_all(run: Run) -> None:
         report.summary.append("knowledge_base: no env is connected to DeepTutor")
     if has_switched and warehouse.is_usable():
         with publishing(run.home, run.clock) as staged:
-            load_records(staged, run.home)
-            check(staged, "records", run.checks)
+            load_and_check(staged, run.home, run.checks)

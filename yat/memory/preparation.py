@@ -8,8 +8,7 @@ from yat.reading.tokens import counted
 from yat.records.kinds import RULES
 from yat.study.drafting import draft_ahead
 from yat.study.preparing import prepare_bank
-from yat.warehouse.checks import check
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load_records import load_and_check
 from yat.warehouse.publish import publishing
 
 
@@ -24,8 +23,8 @@ def fill_banks(run: Run) -> None:
         run.report.summary.append("question_bank: nothing new to prepare")
         return
     with publishing(run.home, run.clock) as staged:
-        load_records(staged, run.home, maps_too=not run.is_stage)  # the stage before has just read them
-        passed = check(staged, "records", run.checks)
+        # As a stage of a night, the one before has just read the maps.
+        passed = load_and_check(staged, run.home, run.checks, maps_too=not run.is_stage).checks_passed
     # The rules stand in for the model while its batch is under way.
     answered = {point.subject for point in prepared if point.by != RULES}
     prepared = [point for point in prepared if point.by != RULES or point.subject not in answered]

@@ -19,7 +19,7 @@ Watch = Callable[[Path], OnProgress]
 
 
 def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
-    """Returns a message for each source that could not be read."""
+    """Returns a message for each source that could not be read, and one if the records failed a check."""
     readings, failures = [], []
     for pending in find_changes(home).pending:
         try:
@@ -28,14 +28,16 @@ def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
             failures.append(str(error))
     with publishing(home, clock) as staged:
         store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
-        load_records(staged, home)
+        if refused := load_records(staged, home).refused:
+            failures.append(refused)
     return failures
 
 
 def catch_up(home: Home, clock: Clock) -> list[str]:
-    """Publishes the new records, and leaves changed media to the flows. Returns what `rebuild_warehouse` does."""
+    """Publishes the new records, and leaves changed media to the flows. Raises YatError if they fail a check."""
     if discard_if_damaged(home.warehouse) or not Warehouse(home.warehouse).is_usable():
         return rebuild_warehouse(home, clock, unwatched)
     with publishing(home, clock) as staged:
-        load_records(staged, home)
+        if refused := load_records(staged, home).refused:
+            raise YatError(refused)
     return []

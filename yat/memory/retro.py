@@ -14,8 +14,7 @@ from yat.rules.improvement_queue import items_in, with_items
 from yat.rules.improvements import improvements
 from yat.rules.retro import Retro, look_back, span_due
 from yat.rules.retro_page import retro_page
-from yat.warehouse.checks import check
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load_records import load_and_check
 from yat.warehouse.publish import publishing
 
 _FAR_AHEAD = timedelta(days=7)
@@ -66,6 +65,5 @@ def _add_to_queue(files: RetroFiles, retro: Retro) -> int:
 
 def publish_retro(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
-        load_records(staged, run.home)
-        passed = check(staged, "records", run.checks)
+        passed = load_and_check(staged, run.home, run.checks).checks_passed
     run.report.summary.append(f"publish: {passed} checks passed")

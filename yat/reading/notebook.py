@@ -12,6 +12,7 @@ from yat.reading.html_blocks import html_pieces
 from yat.reading.html_draft import listing
 from yat.reading.html_tree import parse_html, unseen
 from yat.reading.text import markdown_pieces
+from yat.reading.tokens import counted
 
 _OUTPUT_LINES, _LINE_CHARS = 40, 300  # a training log or a dump of data teaches nothing
 _EMBEDDED_DATA = re.compile(r"data:[\w/+.-]+;base64,[\w+/=]+")
@@ -44,7 +45,14 @@ def read_notebook(text: str) -> Document:
     except ValidationError:
         raise YatError("it is damaged, or is no notebook of format 4. Open it in Jupyter and save it again.") from None
     pieces = (piece for cell in cells for piece in _pieces(cell) if piece.block.text.strip())
-    return assemble(by_section(pieces), paged=False)
+    document = assemble(by_section(pieces), paged=False)
+    outputs = (_output_text(output) for cell in cells for output in cell.outputs)
+    if cut := sum(_shortened(text) != "\n".join(_lines_of(text)) for text in outputs):
+        document.warnings.append(
+            f"{counted(cut, 'long output')} of its cells had to be cut to {_OUTPUT_LINES} lines of {_LINE_CHARS} "
+            "characters. Put what you want to study in a Markdown cell."
+        )
+    return document
 
 
 def _pieces(cell: _Cell) -> Iterator[Piece]:
@@ -62,14 +70,21 @@ def _pieces(cell: _Cell) -> Iterator[Piece]:
 def _output_text(output: _Output) -> str:
     if output.ename:
         return f"{output.ename}: {output.evalue}"
+    # Beside Markdown or LaTeX, the plain text only names the object that displayed it.
     shown = output.data.get("text/plain", "")
+    if "<IPython." in str(shown):
+        shown = output.data.get("text/markdown") or output.data.get("text/latex") or shown
     text = "".join(output.text) or ("".join(map(str, shown)) if isinstance(shown, list) else str(shown))
     is_picture = any(kind.startswith("image/") for kind in output.data) and "text/latex" not in output.data
     return "" if is_picture or _PLACEHOLDER.fullmatch(text) else _EMBEDDED_DATA.sub("", text)
 
 
-def _shortened(output: str) -> str:
+def _lines_of(output: str) -> list[str]:
     # A progress bar writes over its own line.
-    lines = listing("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in output.split("\n"))).split("\n")
+    return listing("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in output.split("\n"))).split("\n")
+
+
+def _shortened(output: str) -> str:
+    lines = _lines_of(output)
     kept = [line if len(line) <= _LINE_CHARS else f"{line[:_LINE_CHARS]}…" for line in lines[:_OUTPUT_LINES]]
     return "\n".join(kept + ["…"] * (len(lines) > _OUTPUT_LINES))

@@ -4,16 +4,25 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
+from yat.errors import YatError
 from yat.reading.assembly import PART_CHARS, Piece, assemble, check_part_count, cut_prose, table_block
 from yat.reading.document import Block, Document, clean
+from yat.reading.markdown_parser import MAX_LIST_LEVELS, is_cut_short, markdown_parser
 from yat.reading.roles import is_part, split_number
 from yat.reading.tokens import ends_sentence
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w[\w -]*:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
-_TEX_LINE = re.compile(r"^\\(?:index|label|newpage|clearpage)\b.*$", re.MULTILINE)
+# Every line must look like YAML, since a text may as well open with a rule and have another further down.
+_FRONT_MATTER = re.compile(
+    r"\A---[ \t]*\n\w[\w -]*:.*\n(?:(?:[\w\"'][^:\n]{0,60}:(?:[ \t].*)?|[ \t].*|-(?: .*)?|(?<!\n\n)#.*|[\]}]|)\n)*?"
+    r"(?:---|\.\.\.)[ \t]*\n"
+)
+_TEX_COMMANDS = re.compile(
+    r"^(?:\\(?:index|label|newpage|clearpage)\b(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\})?[ \t]*)+", re.MULTILINE
+)
+_ADDRESS = re.compile(r"[/:#]|\.\w")
 _UNDERLINED = re.compile(r"([^\n]{1,80})\n(?:(={3,})|-{3,})[ \t]*(?:\n|$)")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 _HTML = re.compile(r"<!--.*?-->|</?[a-zA-Z][^<>]*>", re.DOTALL)
@@ -55,14 +64,22 @@ def _cut(piece: Piece) -> list[Piece]:
 
 
 def markdown_pieces(text: str) -> Iterator[Piece]:
-    tokens = MarkdownIt("commonmark").enable("table").parse(_FRONT_MATTER.sub("", text))
-    bullet = ""
+    text = _FRONT_MATTER.sub("", text)
+    tokens, lines = markdown_parser(inline_definitions=True).parse(text), re.split(r"\r\n?|\n", text)
+    if is_cut_short(tokens):
+        raise YatError(f"its lists or quotations are nested over the limit of {MAX_LIST_LEVELS} levels. Flatten them.")
+    bullet = row_line = ""
     rows: list[list[str]] = []
     for previous, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "list_item_open":
             bullet = f"{token.info}. " if token.info else "• "
         elif token.type == "tr_open":
             rows.append([])
+            row_line = lines[token.map[0]] if token.map else ""
+        elif token.type == "tr_close" and len(rows) > 1:
+            rows[-1] += _cells_in(row_line)[len(rows[-1]) :]  # the parser drops those that have no heading
+        elif token.type == "definition" and token.map and not _is_a_link(token):
+            yield Piece(Block("other", " ".join(" ".join(lines[slice(*token.map)]).split())))
         elif token.type == "table_close":
             yield Piece(table_block(rows))
             rows = []
@@ -85,6 +102,15 @@ def markdown_pieces(text: str) -> Iterator[Piece]:
                 bullet = ""
 
 
+def _cells_in(row: str) -> list[str]:
+    return [cell.strip() for cell in escapedSplit(row.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|"))]
+
+
+def _is_a_link(definition: Token) -> bool:
+    """To the parser, a footnote or a glossary entry of one word looks like a link's address."""
+    return not definition.meta["label"].startswith("^") and bool(_ADDRESS.search(definition.meta["url"]))
+
+
 def _inline(token: Token) -> tuple[str, tuple[str, ...]]:
     text, terms, opened = "", [], []
     for child in token.children or ():
@@ -97,7 +123,7 @@ def _inline(token: Token) -> tuple[str, tuple[str, ...]]:
         elif child.type != "html_inline" or not _FORMATTING_TAG.match(child.content):
             text += child.content
     # Entities such as &#27; are decoded here, after the text as a whole was cleaned.
-    return clean(_TEX_LINE.sub("", text)).strip(), tuple(map(clean, terms))
+    return clean(_TEX_COMMANDS.sub("", text)).strip(), tuple(map(clean, terms))
 
 
 def _plain(text: str) -> Iterator[Piece]:

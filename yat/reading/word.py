@@ -51,16 +51,20 @@ def read_word(path: Path) -> Document:
         styles = {_word_attribute(style, "styleId"): style for style in listed}
         copy = text_only(archive, partial(_prepare, styles))
     try:
-        html = mammoth.convert_to_html(
+        converted = mammoth.convert_to_html(
             copy, style_map=_STYLE_MAP, include_embedded_style_map=False, convert_image=lambda image: []
-        ).value
+        )
     except MISSHAPEN as error:
         raise damaged(path) from error
-    tree = parse_html(html.encode())
+    tree = parse_html(converted.value.encode())
     _place_notes(tree)
     pieces = html_pieces(tree.body, tree.css("del")) if tree.body else []
     title = tree.css_first("p.title")
-    return assemble(by_section(with_bold_headings(pieces)), paged=False, title=one_line(title.text() if title else ""))
+    name = one_line(title.text() if title else "")
+    document = assemble(by_section(with_bold_headings(pieces)), paged=False, title=name)
+    if any(message.message.endswith(("w:altChunk", "w:subDoc")) for message in converted.messages):
+        document.warnings.append("another document is embedded in it, and was not read. Save it again from Word.")
+    return document
 
 
 def _prepare(styles: _Styles, root: Element) -> None:
@@ -70,6 +74,11 @@ def _prepare(styles: _Styles, root: Element) -> None:
         return
     for tag in ("{*}oMathPara", "{*}oMath"):
         replace_formulas(root, tag, namespace)
+    # mammoth skips these with all the text in them: a field's result, right-to-left text, and annotated characters.
+    etree.strip_elements(root, *(f"{{{namespace}}}{tag}" for tag in ("rt", "rubyPr")))
+    etree.strip_tags(root, *(f"{{{namespace}}}{tag}" for tag in ("fldSimple", "dir", "bdo", "ruby", "rubyBase")))
+    for line_break in root.iter(f"{{{namespace}}}cr"):
+        line_break.tag = f"{{{namespace}}}br"
     for run in root.iterfind(".//{*}r/{*}rPr/{*}vanish/../.."):
         if value_of(run.find("{*}rPr/{*}vanish")) not in ("0", "false"):
             etree.strip_elements(run, "{*}t")

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
+from yat.home.file_modes import learners_umask
 from yat.reading.document import clean
 
 BY_TUTOR = "YAT_RUN_BY_TUTOR"  # tells a yat that is started this way that no learner is typing
@@ -40,6 +41,7 @@ def run_in_shell(command: str, folder: Path) -> Ran:
             stdout=output,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            umask=learners_umask(),
         )
         try:
             ending = _wait(process, output)

@@ -80,7 +80,7 @@ class Tracer:
             line = line.replace(told, stand_in(told))
         path = self._home.traces / lesson.env.name / f"{lesson.id}.jsonl"
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with path.open("a", encoding="utf-8") as file:
                 file.write(line + "\n")
         except OSError as error:  # the lesson matters more than its trace

@@ -86,6 +86,7 @@ def _launchd(command: list[str], home: Home) -> Entry:
         "ProgramArguments": command,
         "StartCalendarInterval": {"Minute": 0},  # unlike an interval, it fires on waking
         "RunAtLoad": True,
+        "Umask": 0o077,  # for the log
         "StandardErrorPath": str(home.root / "due.log"),
     }
     install = f"Save it as {path}, then run `launchctl bootstrap gui/$(id -u) {path}`."

@@ -1,12 +1,13 @@
 """Finds out whether a server answers, with neither Prefect's client nor the model's SDK."""
 
 import http.client
+import secrets
 import urllib.error
 import urllib.request
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from yat.home.paths import Home
+from yat.home.paths import Home, replacing
 from yat.study.runs import is_locked
 
 SERVING = "serve"  # the name of the lock that `yat serve` holds
@@ -21,6 +22,24 @@ def serve_folder(home: Home) -> Path:
 
 def address_file(home: Home) -> Path:
     return serve_folder(home) / "api-url"
+
+
+def new_login() -> str:
+    return f"yat:{secrets.token_urlsafe(24)}"
+
+
+def login_file(home: Home) -> Path:
+    return serve_folder(home) / "login"
+
+
+def served_login(home: Home) -> str:
+    """The password of `yat serve`'s own server. It outlasts a restart, so that a browser stays logged in."""
+    path = login_file(home)
+    if not (path.exists() and path.read_text(encoding="utf-8").strip()):
+        with replacing(path) as scratch:
+            scratch.touch(mode=0o600)
+            scratch.write_text(new_login(), encoding="utf-8")
+    return path.read_text(encoding="utf-8").strip()
 
 
 def served_at(home: Home) -> str | None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -49,8 +50,20 @@ def interruptible() -> Iterator[None]:
 
 def attach(connection: Connection, path: Path, options: str) -> None:
     """Opening the file by ATTACH, not by connect(), is what lets a process see a newly published one."""
-    literal = str(path).replace("'", "''")  # ATTACH takes no parameters
-    connection.execute(f"ATTACH '{literal}' AS yat ({options}); USE yat")
+    with spelled_for_duckdb(path) as name:
+        literal = name.replace("'", "''")  # ATTACH takes no parameters
+        connection.execute(f"ATTACH '{literal}' AS yat ({options}); USE yat")
+
+
+@contextmanager
+def spelled_for_duckdb(path: Path) -> Iterator[str]:
+    """DuckDB takes a backslash for a slash on every system, so a folder that has one is reached through a link."""
+    if os.name == "nt" or "\\" not in str(path):
+        yield str(path)
+        return
+    with TemporaryDirectory(prefix="yat-link-") as folder:
+        Path(folder, "to").symlink_to(path.parent.absolute())
+        yield f"{folder}/to/{path.name}"
 
 
 def create_schema(connection: Connection) -> None:

@@ -12,11 +12,12 @@ import polars as pl
 
 from yat.home.paths import Home
 from yat.reading.pdf_workers import count_cores
-from yat.records.kinds import FlowFinished, FlowStarted, ModelCalled, QuestionsPrepared
+from yat.records.kinds import DataCheck, FlowFinished, FlowStarted, ModelCalled, QuestionsPrepared
 from yat.records.scan import BadLine, Entry, Scan, journal_files
 from yat.records.stream import Stream, read_whole
 from yat.rules.progress import retracted_ids
 from yat.warehouse import fold_tables, outcomes, record_tables
+from yat.warehouse.checks import CheckFailedError, check, refusal
 from yat.warehouse.connection import Connection
 from yat.warehouse.folding import Bookmarks, Fold, Folds, folded_into, folding_apart
 from yat.warehouse.frames import TEXT, TEXTS, empty, frame_of, insert
@@ -44,10 +45,30 @@ _BOOKMARKS = {"file": TEXT, "byte_offset": pl.Int64(), "modified_ns": pl.Int64()
 class Loaded:
     new_records: int
     quarantined: list[BadLine]
+    checks_passed: int = 0
+    refused: str | None = None  # why the new records were left out, if they were
 
 
-def load_records(connection: Connection, home: Home, *, maps_too: bool = True) -> Loaded:
-    """Without `maps_too`, an edit to a map or a plan waits for a record that could change the graph."""
+def load_records(connection: Connection, home: Home) -> Loaded:
+    """For a command that someone waits for. Records that fail a check stay out, and the rest of the publish stands."""
+    connection.commit().begin()
+    loaded = _load(connection, home, maps_too=True)
+    if why := refusal(connection, "records"):
+        connection.rollback().begin()
+        return Loaded(0, loaded.quarantined, refused=why)
+    return loaded
+
+
+def load_and_check(connection: Connection, home: Home, log: list[DataCheck], *, maps_too: bool = True) -> Loaded:
+    """For a flow, which logs each check and fails with one.
+
+    Without `maps_too`, an edit to a map or a plan waits for a record that could change the graph.
+    """
+    loaded = _load(connection, home, maps_too=maps_too)
+    return replace(loaded, checks_passed=check(connection, "records", log))
+
+
+def _load(connection: Connection, home: Home, *, maps_too: bool) -> Loaded:
     before = _count(connection)
     if new := appended(connection, home.tracker):
         _load_tail(connection, new)
@@ -66,6 +87,8 @@ def load_appended(connection: Connection, home: Home, only: str) -> None:
         _load_tail(connection, new)
         if _bears_on_the_graph(new):
             fold_tables.rebuild(connection, home)
+            if why := refusal(connection, "records"):
+                raise CheckFailedError(why)
 
 
 def _bears_on_the_graph(new: Scan) -> bool:

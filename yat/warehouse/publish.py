@@ -5,7 +5,9 @@ import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -14,10 +16,12 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
+from yat.warehouse.checks import CheckFailedError, refusal
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
 from yat.warehouse.seal import DamagedError, discard_if_damaged, seal_of, sealing
 
 _LOCK_WAIT_SECONDS = 600
+_SOURCES = "FROM sources ORDER BY ALL"
 # The version lets DuckDB 1.5 tools open the file. A change rewrites its whole group of rows, and a group of the
 # default size would hold every page of a large library.
 _STORAGE = "STORAGE_VERSION 'v1.5.0', ROW_GROUP_SIZE 2048"
@@ -25,15 +29,21 @@ _STORAGE = "STORAGE_VERSION 'v1.5.0', ROW_GROUP_SIZE 2048"
 
 @contextmanager
 def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
-    """Yields a staged copy of the warehouse. If the block raises, the last good one stays in place."""
+    """Yields a staged copy of the warehouse. If the block raises, the last good one stays in place.
+
+    So it does if the block changes the sources and they fail a check. `load_records` sees to the records' checks.
+    """
     target = home.warehouse
     staging = target.with_name("staging.duckdb")
-    target.parent.mkdir(parents=True, exist_ok=True)
+    target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         with FileLock(target.with_name(".lock"), timeout=_LOCK_WAIT_SECONDS):
             try:
-                with _staged(target, staging) as connection:
+                with _writable(staging) as draft, _staged(target, draft) as connection:
+                    sources = connection.execute(_SOURCES).fetchall()
                     yield connection
+                    if connection.execute(_SOURCES).fetchall() != sources and (why := refusal(connection, "sources")):
+                        raise CheckFailedError(why)
                     now = clock.now().replace(tzinfo=None)
                     connection.execute("UPDATE internal.build SET published_at = ?, edition = uuid()", [now])
                 _put_in_place(staging, target)
@@ -46,6 +56,20 @@ def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
             f"The warehouse could not be written, so the last good one stays: {error} "
             f"If the disk has room, delete {target} and run `yat run nightly`."
         ) from error
+
+
+@contextmanager
+def _writable(staging: Path) -> Iterator[Path]:
+    """Yields where DuckDB can write the file. It misplaces its log if the path has a ?, even behind a link."""
+    if os.name == "nt" or "?" not in str(staging.resolve()):
+        yield staging
+        return
+    prefix = f"yat-staging-{sha256(os.fsencode(staging)).hexdigest()[:12]}-"
+    for left_by_a_kill in Path(gettempdir()).glob(f"{prefix}*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    with TemporaryDirectory(prefix=prefix) as folder:
+        yield Path(folder, staging.name)
+        shutil.move(Path(folder, staging.name), staging)
 
 
 @contextmanager

@@ -80,7 +80,10 @@ def _at_once(lock: Path) -> Iterator[None]:
 
 def _caches(home: Home) -> list[Path]:
     """Whole files, since a database keeps deleted rows in its free blocks; and what killed commands left behind."""
-    databases = [path for folder in (home.warehouse.parent, home.prefect) for path in folder.glob("*")]
+    folder = home.warehouse.parent
+    # A link may lead to a folder, as on a larger disk, that holds other things too.
+    patterns = ("yat.duckdb*", "staging.duckdb*", ".seal-*") if folder.is_symlink() else ("*",)
+    databases = [*(path for pattern in patterns for path in folder.glob(pattern)), *home.prefect.glob("*")]
     return [
         *(path for path in databases if path.name != _LOCK),
         *home.root.glob("due.log"),

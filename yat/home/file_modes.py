@@ -1,0 +1,26 @@
+"""Keeps what yat creates private to its user, wherever that is, without changing the mode of anything that exists."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+OTHERS = 0o077
+_INHERITED = -1  # as `subprocess` takes it
+CHILD_UMASK = OTHERS if os.name == "posix" else _INHERITED
+
+_set_aside: list[int] = []
+
+
+@contextmanager
+def creating_privately() -> Iterator[None]:
+    """For a whole command, since DuckDB, Prefect and git create files in the home too."""
+    _set_aside.append(os.umask(OTHERS))
+    try:
+        yield
+    finally:
+        os.umask(_set_aside.pop())
+
+
+def learners_umask() -> int:
+    """For a command that is run on their behalf, whose files are not yat's."""
+    return _set_aside[0] if _set_aside and os.name == "posix" else _INHERITED
