@@ -108,6 +108,13 @@ def test_a_batch_takes_only_what_the_cap_allows_and_its_replies_are_used_past_th
     assert sizes(model) == [1] and "males" in batcher.states()
 
 
+def test_a_batch_leaves_room_under_the_cap_for_one_that_is_under_way(batcher, model):
+    configure(batcher, "monthly_cap = 0.2\nbatch_wait_minutes = 0")  # room for two of the longest replies
+    model.polls_to_end = 100
+    run_jobs(batcher.home, fill_banks, draft_maps)
+    assert sizes(model) == [1, 1]
+
+
 def test_a_request_that_builds_on_an_earlier_reply_waits_for_it(batcher, model):
     model.script, replies = [says("one"), says("two")], {}
 

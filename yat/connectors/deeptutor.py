@@ -28,7 +28,9 @@ _NO_TELEMETRY = {
 }
 _PLAIN_OUTPUT = {"NO_COLOR": "1", "TTY_COMPATIBLE": "0", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
 # It has an interpreter and keys of its own.
-_NOT_FOR_IT = re.compile(r"YAT_.*|PYTHON(?:PATH|HOME)|ANTHROPIC_API_KEY|(?:GITHUB|GH|FIGMA|GOOGLE_DOCS)_TOKEN")
+_NOT_FOR_IT = re.compile(
+    r"YAT_.*|PREFECT_.*AUTH_STRING|PYTHON(?:PATH|HOME)|ANTHROPIC_API_KEY|(?:GITHUB|GH|FIGMA|GOOGLE_DOCS)_TOKEN"
+)
 
 
 class Unavailable(YatError):

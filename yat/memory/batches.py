@@ -10,7 +10,7 @@ from yat.home.settings import Settings
 from yat.memory.batch_replies import keep_reply, stored_reply
 from yat.memory.ledger import Run
 from yat.model.batching import BatchingClient, BatchRefusedError, NoSuchBatchError, Result
-from yat.model.client import ModelClient, ModelError, Request, Unusable
+from yat.model.client import JSON_TOKENS, ModelClient, ModelError, Request, Unusable
 from yat.reading.tokens import counted
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
 from yat.rules import spending
@@ -76,6 +76,12 @@ class Batches:
     def _affordable(self, keys: Iterable[str]) -> dict[str, Request]:
         """A batch is priced only afterwards, so it takes no more than the cap allows at the longest replies."""
         left, requests = self._meter.dollars_left(), dict[str, Request]()
+        for batch in self._open.values():  # these will be charged too
+            count = len(batch.requests)
+            left -= (
+                spending.cost(spending.Use("", batch.model, True, count, 0, count * JSON_TOKENS), self._meter.budget)
+                or 0
+            )
         for key in keys:
             request = self.client.deferred[key][1]
             size = len(json.dumps([request.system, request.messages])) // _CHARS_PER_TOKEN
