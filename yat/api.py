@@ -46,8 +46,11 @@ class Lesson:
         self._tutor = open_lesson(
             folder, load_settings(folder), os.environ.get(KEY_VARIABLE, ""), env, self._heard.append
         )
-        self._turn = threading.Lock()
-        self._is_closed = False
+        self._change = threading.Condition()  # guards the rest, and is never held while other code runs
+        self._busy: int | None = None  # the thread that is taking a turn, or closing
+        self._listening: list[int] = []  # the threads that are inside a listener
+        self._is_closed = self._is_saved = False
+        self._raised: list[Exception] = []
         self.opener = list(self._heard)
 
     @property
@@ -56,27 +59,68 @@ class Lesson:
 
     def send(self, message: str, *, capability: str | None = None) -> list[Event]:
         """Takes one turn, and returns its events. The last is `done`."""
-        if not self._turn.acquire(blocking=False):
-            raise YatError("A turn is still running. Wait for its `done` event.")
-        try:
+        with self._change:
+            if threading.get_ident() in self._listening:
+                raise YatError("A listener cannot take a turn. Send the message after `send` has returned.")
             if self.ended:
                 raise YatError("This lesson has ended. Open another.")
+            if self._busy:
+                raise YatError("A turn is still running. Wait for its `done` event.")
+            self._busy = threading.get_ident()
+        try:
+            self._raised.clear()
             self._heard.clear()
             self._tutor.send(message, capability)
+            if self._raised:
+                raise self._raised[0]
             return list(self._heard)
         finally:
-            self._turn.release()
+            self._finish()
 
     def subscribe(self, listener: Callable[[Event], None], *, after: int = -1) -> Callable[[], None]:
         """Replays the latest turn's events past the `seq` `after`, then follows live. Returns the way to stop."""
-        return self._tutor.events.subscribe(listener, after)
+        is_replaying = True
+
+        def hear(event: Event) -> None:
+            with self._change:
+                self._listening.append(threading.get_ident())
+            try:
+                listener(event)
+            except Exception as error:  # `send` raises it, once the turn is whole
+                if is_replaying:
+                    raise
+                self._raised.append(error)
+            finally:
+                with self._change:
+                    self._listening.remove(threading.get_ident())
+
+        stop = self._tutor.events.subscribe(hear, after)
+        is_replaying = False
+        return stop
 
     def close(self) -> None:
-        with self._turn:
-            if not self._is_closed:
-                self._is_closed = True
-                self._tutor.close()
-                self._tutor.remember_lesson(lambda: None)
+        """Waits for a turn that is running, unless that turn may be waiting for the caller: then its end closes."""
+        with self._change:
+            self._is_closed = True
+            self._change.wait_for(lambda: self._busy in (None, threading.get_ident()) or self._listening)
+            if self._busy:
+                return
+            self._busy = threading.get_ident()
+        self._finish()
+
+    def _finish(self) -> None:
+        """Ends the work of the busy thread, with the close if one was asked for meanwhile."""
+        with self._change:
+            if not self._is_closed or self._is_saved:
+                self._busy = None
+                self._change.notify_all()
+                return
+            self._is_saved = True
+        try:
+            self._tutor.close()
+            self._tutor.remember_lesson(lambda: None)
+        finally:
+            self._finish()
 
     def __enter__(self) -> Self:
         return self

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
@@ -116,3 +117,29 @@ def test_the_examples_in_the_docs_run_and_name_the_whole_api(reader):
     assert [name for name in api.__all__ if f"`{name}" not in page] == []
     script = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     assert "Today's block" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("on", ["content", "done"])
+@pytest.mark.parametrize("through_a_thread", [False, True])
+def test_a_listener_may_close_the_lesson_and_the_turn_is_still_whole(reader, on, through_a_thread):
+    lesson = api.Lesson("bees")
+    with ThreadPoolExecutor(1) as other:
+        close = (lambda: other.submit(lesson.close).result()) if through_a_thread else lesson.close
+        lesson.subscribe(lambda event: close() if event.type == on else None, after=lesson.opener[-1].seq)
+        heard = lesson.send("drone")
+    assert "Correct" in heard[0].content and heard[-1].metadata["status"] == "completed" and lesson.ended
+    lesson.close()
+    assert [record["kind"] for record in reader.records()].count("lesson_closed") == 1
+    assert reader.records()[-1]["kind"] == "lesson_closed"
+
+
+def test_a_listener_that_sends_is_refused_and_spoils_no_turn(reader):
+    with api.Lesson("bees") as lesson:
+        with pytest.raises(api.YatError, match="A listener cannot take a turn"):
+            lesson.subscribe(lambda _: lesson.send("wasp"))
+        stop = lesson.subscribe(lambda _: lesson.send("wasp"), after=lesson.opener[-1].seq)
+        with pytest.raises(api.YatError, match="A listener cannot take a turn"):
+            lesson.send("drone")
+        stop()
+        assert "Correct" in lesson.send("propolis")[0].content
+    assert reader.verdicts() == ["correct", "correct"]

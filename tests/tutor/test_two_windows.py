@@ -1,5 +1,7 @@
 """Two lessons that are open in one env at once."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from yat.home.settings import load_settings
@@ -51,3 +53,29 @@ def test_after_an_offer_to_wrap_up_the_other_windows_words_are_not_graded_again(
     assert "moved on in another window" in first("wasp")
     assert reader.verdicts() == []
     assert "Correct" in first("drone")
+
+
+def test_a_window_that_closes_leaves_the_question_to_the_other(reader):
+    send = window(reader)
+    reader.chat()
+    assert "Gate passed" in send("drone")
+
+
+def test_a_question_that_another_window_sealed_anew_is_still_graded(reader):
+    first = window(reader)
+    reader.chat()
+    second = window(reader)
+    assert "Gate passed" in first("drone") and "moved on" in second("drone")
+    assert reader.verdicts() == ["correct"]
+
+
+def test_windows_that_open_at_once_share_one_question(reader):
+    with ThreadPoolExecutor(4) as pool:
+        first, *_ = pool.map(window, [reader] * 4)
+    assert len(reader.records("question_asked")) == 1 and "Gate passed" in first("drone")
+
+
+def test_a_dispute_leaves_the_other_windows_verdict_alone(reader):
+    first, second = window(reader), window(reader)
+    first("drone")
+    assert "moved on" in second("/dispute") and reader.records("retracted") == []

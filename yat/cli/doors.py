@@ -19,7 +19,7 @@ from yat.home.paths import Home
 from yat.reading.quotes import quote
 from yat.records.journal import new_id
 from yat.rules.sealing import masked
-from yat.study import reports, source_reports
+from yat.study import numbering, reports, source_reports
 from yat.study.lesson import Lesson
 from yat.study.notebook import Notebook
 from yat.study.profile import Profile
@@ -102,6 +102,7 @@ def practice(
 ) -> None:
     """status: what is due, and the open question. mistakes: the open ones."""
     with _lesson(env) as lesson:
+        numbering.note_mistakes_listed(lesson)
         _print(lesson, reports.practice(lesson) if action == PracticeAction.status else reports.mistakes(lesson))
 
 

@@ -10,7 +10,7 @@ from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, print_json
 from yat.cli.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, show
 from yat.cli.screen import Screen
 from yat.home.envs import Env
-from yat.study import grills, reports
+from yat.study import grills, numbering, reports
 from yat.study.desk import Desk
 from yat.study.study import Study
 from yat.tutor import views
@@ -61,9 +61,12 @@ def practice(
     chosen = env_on(desk, env)
     if action == Action.STATUS:
         study = Study(desk, chosen)
+        if as_json:  # only that lists the mistakes
+            numbering.note_mistakes_listed(study)
         show(study, reports.practice(study), views.practice, as_json)
     elif action == Action.MISTAKES:
         study = Study(desk, chosen)
+        numbering.note_mistakes_listed(study)
         show(study, reports.mistakes(study, closed_too=words == ["all"]), views.mistakes, as_json)
     elif action == Action.WHY:
         study = Study(desk, chosen)

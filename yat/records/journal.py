@@ -17,6 +17,8 @@ from yat.records.redaction import without_keys
 
 _TICK = timedelta(microseconds=1)
 
+Files = set[tuple[str, int]]  # names and sizes
+
 
 class Clock(Protocol):
     def now(self) -> datetime: ...
@@ -87,14 +89,11 @@ class Journal:
             self._write(record.model_dump_json().encode() + b"\n")
         return record
 
-    def neighbours(self) -> set[tuple[str, int]]:
-        """The names and sizes of the other files that may be growing: those begun within a day of today."""
-        today, tracker = self._clock.day(self._clock.now()), self._path.parent.parent
-        found = set()
-        for day in (today, today - timedelta(1), today + timedelta(1)):  # tomorrow, in another time zone
-            with suppress(FileNotFoundError), os.scandir(tracker / str(day)) as files:
-                found |= {(file.name, file.stat().st_size) for file in files if file.name != self._path.name}
-        return found
+    def neighbours(self, among: Files | None = None) -> Files:
+        """The other writers' files that may be growing, or else those of `among`."""
+        if among is None:
+            among = growing_files(self._path.parent.parent, self._clock.day(self._clock.now()))
+        return {(name, size) for name, size in among if name != self._path.name}
 
     def _write(self, line: bytes) -> None:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # private even in a home that is not
@@ -122,6 +121,15 @@ class Journal:
         content = file.readall()
         lost = (line for line in self._lines if line.rstrip() not in content)
         return b"\n" * (content[-1:] not in (b"", b"\n")) + b"".join(lost)
+
+
+def growing_files(tracker: Path, today: date) -> Files:
+    """Those begun within a day of today."""
+    found = set()
+    for day in (today, today - timedelta(1), today + timedelta(1)):  # tomorrow, in another time zone
+        with suppress(FileNotFoundError), os.scandir(tracker / str(day)) as files:
+            found |= {(file.name, file.stat().st_size) for file in files}
+    return found
 
 
 def sync_folder(folder: Path) -> None:

@@ -4,6 +4,7 @@ It takes no verdict on trust: one earns something only if it cites a sealed ques
 said to it unaided, and, from a model, quotes those words.
 """
 
+from datetime import date, datetime
 from typing import Any, Literal
 
 from yat.records import kinds
@@ -54,13 +55,13 @@ def apply(progress: Progress, record: Record) -> None:
     elif isinstance(data, kinds.LookedUp):
         for name in data.question_ids:
             if (tries := progress.tries.get(name) or Tries()).helped != record.day:
-                progress.tries[name] = tries._replace(helped=record.day, rung=0)
+                progress.tries[name] = tries._replace(helped=record.day, rung=0, seen=_seen(progress, tries, record))
 
 
 def _follow(progress: Progress, record: Record, asked: Asked) -> None:
     match record.data:
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
-            words = Words(record=record.id, text=text, day=record.day, aided=asked.aided or asked.missed)
+            words = Words(record.id, text, record.day, aided=asked.aided or asked.missed, lesson=record.lesson)
             _change(progress, asked, said=(*asked.said[1 - _MESSAGES :], words))
         case kinds.HintGiven(rung=rung):
             _change(progress, asked, aided=True, rung=rung)
@@ -83,6 +84,13 @@ def _follow(progress: Progress, record: Record, asked: Asked) -> None:
         case kinds.QuestionSkipped():
             _change(progress, asked, stage="done")
             _note(progress, asked, skipped=record.day)
+    if not isinstance(record.data, kinds.LearnerSaid | kinds.QuestionSkipped):
+        _note(progress, asked, seen=_seen(progress, progress.tries_of(asked.question), record))
+
+
+def _seen(progress: Progress, tries: Tries, record: Record) -> tuple[tuple[date, datetime], ...]:
+    earlier = [seen for seen in tries.seen if seen[0] != record.day]
+    return *earlier[-1:], (record.day, record.at - progress.clock_behind)
 
 
 def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
@@ -125,7 +133,10 @@ def _leave(progress: Progress, *, grills_too: bool) -> None:
 def _judge(progress: Progress, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
     words = _words(asked, record)
     asked = _change(progress, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
-    if asked.stage in ("correcting", "done") or graded.verdict == "partial":
+    if asked.stage in ("correcting", "done"):
+        return
+    if graded.verdict == "partial":
+        _change(progress, asked, answer=asked.answer if asked.missed else words)
         return
     if type(graded) is not kinds.AnswerGraded:  # as the warehouse's copy of the fold gives it back
         graded = kinds.AnswerGraded(**dict(graded))
@@ -185,7 +196,7 @@ def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None)
     grader = record.data.grader if isinstance(record.data, kinds.AnswerGraded) else kinds.RULES
     _add_outcome(progress, record, asked, "miss", grader)
     key = question.id if question.id in progress.mistakes else question.point or question.id
-    earlier = progress.mistakes.pop(key, None)
+    earlier, today = progress.mistakes.pop(key, None), len(progress.days) - 1
     progress.mistakes[key] = Mistake(
         question=question,
         opened=earlier.opened if earlier else record.day,
@@ -193,6 +204,7 @@ def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None)
         records=(*(earlier.records if earlier else ()), record.id),
         answer=words.text if words else "",
         correction=earlier.correction if earlier else "",
+        study_days=(earlier.study_days[0] if earlier else today, today),
     )
     return asked
 

@@ -1,7 +1,7 @@
 """Which env is today's block?"""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from yat.home.envs import WEEKDAYS, Env, EnvSpec
 
@@ -17,6 +17,8 @@ def todays_block(envs: Iterable[Env], last_visits: Mapping[str, datetime | None]
     due = [env for env in envs if env.spec.status == "active" and WEEKDAYS[today.weekday()] in env.spec.cadence]
 
     def rank(env: Env) -> tuple[bool, int, datetime, str]:
-        return not is_sprinting(env.spec, today), env.spec.tier, last_visits.get(env.name) or _NEVER, env.name
+        visit = last_visits.get(env.name) or _NEVER
+        is_misdated = visit.date() - today > timedelta(2)  # the env must not wait for that day
+        return not is_sprinting(env.spec, today), env.spec.tier, _NEVER if is_misdated else visit, env.name
 
     return min(due, key=rank, default=None)

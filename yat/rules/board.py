@@ -1,13 +1,16 @@
 """Lays the records over the map: where does each point stand, whatever it used to be called?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from yat.home.point_map import Point, PointMap
 from yat.rules.bank import question_ids, with_prepared
 from yat.rules.mastery import Scheduler, Standing, standing
 from yat.rules.state import Mistake, Progress
+
+REST = timedelta(hours=6)  # the least that lies between an answer and its review, however the day's end falls
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,15 @@ class Board:
     """A view of one moment: make a new one after a record is folded."""
 
     def __init__(
-        self, point_map: PointMap, progress: Progress, scheduler: Scheduler, stranded: Collection[str] = ()
+        self,
+        point_map: PointMap,
+        progress: Progress,
+        scheduler: Scheduler,
+        stranded: Collection[str] = (),
+        now: datetime | None = None,
     ) -> None:
         """`stranded` are the points of a removed source. Those that were never answered on count as suspended."""
-        self._stranded = stranded
+        self._stranded, self._now = stranded, now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = {point.id: point for point in point_map.points}
         self._requires = point_map.prerequisites()
@@ -64,6 +72,12 @@ class Board:
         """By any id that it has had."""
         point = self._current.get(name or "")
         return self[point] if point else None
+
+    def is_too_soon(self, question_ids: Iterable[str], today: date) -> bool:
+        """One of them was answered or helped with on an earlier day, and yet only a short while ago."""
+        tries, now = self.progress.tries, self._now
+        seen = (moment for name in question_ids if name in tries for day, moment in tries[name].seen if day < today)
+        return now is not None and any(timedelta(0) <= now - moment < REST for moment in seen)
 
     def aliases(self) -> list[tuple[str, ...]]:
         """The ids of each point that has had more than one."""

@@ -63,10 +63,10 @@ def _key(due: Due) -> str:
 
 
 def _had_its_turn(board: Board, due: Due, today: date) -> bool:
-    """Skipped, or answered with help: it stays due, and is not put twice in a day."""
+    """Skipped, or answered with help: it stays due, and is not put twice in a day, nor soon after the day's end."""
     ids = bank.question_ids(due.status.point) if due.status else [_key(due)]
     tried = [board.progress.tries[name] for name in ids if name in board.progress.tries]
-    return any(today in (tries.day, tries.skipped) for tries in tried)
+    return any(today in (tries.day, tries.skipped) for tries in tried) or board.is_too_soon(ids, today)
 
 
 def unmet(board: Board, status: Status, waived: Collection[str]) -> list[Status]:

@@ -4,11 +4,12 @@ Records of no env fold the same way, into the profile and the list of retros.
 """
 
 from collections.abc import Callable, Container, Iterable, Sequence
+from datetime import UTC, datetime, time
 from functools import cache
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts, bookmarks, facts, grounding, habits, profile, solving, spending, subtasks
+from yat.rules import attempts, bookmarks, facts, grounding, habits, misdating, profile, solving, spending, subtasks
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
@@ -55,6 +56,8 @@ def extend(progress: Progress, records: Sequence[Record]) -> Progress:
 def apply(progress: Progress, record: Record, retracted: Container[str] = ()) -> None:
     """The fold's place moves past a retracted record too."""
     progress.folded_to = record.order
+    if record.env and (not progress.days or progress.days[-1].written != record.day):
+        misdating.begin_day(progress, record.day)
     if record.id not in retracted:
         for part in _parts_for(type(record.data)):
             part(progress, record)
@@ -68,10 +71,12 @@ def _parts_for(kind: type[kinds.Data]) -> list[Callable[[Progress, Record], None
 def _apply_talk(progress: Progress, record: Record) -> None:
     match record.data:
         case kinds.LessonOpened():
-            progress.last_visit = record.at
+            is_on_time = abs((record.at.date() - record.day).days) <= 1  # not if it follows a clock that ran ahead
+            progress.last_visit = record.at if is_on_time else datetime.combine(record.day, time(), UTC)
             progress.opened = [*progress.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
-        case kinds.LearnerSaid(text=text) if text.strip():
-            progress.history.append(text)
+        case kinds.LearnerSaid(text=text, clock=clock):
+            progress.clock_behind = record.at - (clock or record.at)
+            progress.history += [text] * bool(text.strip())
             del progress.history[:-HISTORY_LINES]
         case kinds.TutorSaid(text=text, model=model) if model:
             progress.heard = [*progress.heard[1 - HISTORY_LINES :], text]

@@ -1,6 +1,6 @@
 """What the fold holds. It lives in the warehouse as a cache, and can always be replayed from the records."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -25,6 +25,7 @@ class Words(NamedTuple):
     text: str
     day: date
     aided: bool  # help had been taken before they were said
+    lesson: str | None = None
 
 
 class Asked(NamedTuple):
@@ -71,6 +72,16 @@ class Tries(NamedTuple):
     skipped: date | None = None
     rung: int = 0  # reached on the day that help was taken
     cited: Citation | None = None  # when it was last put
+    seen: tuple[tuple[date, datetime], ...] = ()  # when it was last answered or helped with, on its last two days
+
+
+class StudyDay(NamedTuple):
+    """Records in a row that were written with one day."""
+
+    written: date
+    reached: date  # the same, unless a change of time zone took the date back
+    counted: date  # the same, unless the clock was wrong
+    seq: int  # the number of outcomes that came before it
 
 
 class Mistake(Frozen):
@@ -82,6 +93,7 @@ class Mistake(Frozen):
     correction: str = ""
     closed: date | None = None
     self_assessed: bool = False  # of the answer that closed it
+    study_days: tuple[int, int] = (0, 0)  # the places of `opened` and `day` in Progress.days
 
 
 class Grill(Frozen):
@@ -219,6 +231,8 @@ class Progress(BaseModel):
     folded_to: tuple[datetime, str] | None = None
     count: int = 0  # of the questions put
     seq: int = 0  # of the outcomes
+    days: list[StudyDay] = []
+    clock_behind: timedelta = timedelta(0)  # the records' `at`, by the latest message
     last_visit: datetime | None = None
     place: Place | None = None
     bookmarks: dict[str, Bookmark] = {}  # by stem; the latest last

@@ -1,7 +1,7 @@
 """From a learner's words to a verdict: by the rules if they are sure, else by the model, else by the learner."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from yat.errors import YatError
@@ -32,7 +32,7 @@ def answer(lesson: Lesson) -> Result:
     question, said = asked.question, asked.said[-1]
     if asked.missed:
         is_right = question.keys and _by_rules(question, said.text) == "correct"
-        return _record(lesson, asked, said, "correct") if is_right else "ungraded"
+        return record_verdict(lesson, asked, said, "correct") if is_right else "ungraded"
     if question.options and chosen_option(question, said.text) is None:
         return "no_option"
     if _is_pasted(lesson, question, said.text):
@@ -51,7 +51,7 @@ def mark(lesson: Lesson, asked: Asked, said: Words, *, last_try: bool) -> Result
     if ruling == "partial" and last_try:
         ruling = "wrong"
     if ruling != "unsure":
-        return _record(lesson, asked, said, ruling)
+        return record_verdict(lesson, asked, said, ruling)
     if lesson.client:
         try:
             quotes = ask_model(lesson, question, said.text)
@@ -59,7 +59,7 @@ def mark(lesson: Lesson, asked: Asked, said: Words, *, last_try: bool) -> Result
             lesson.notices.append(f"{error} So this one is yours to judge.")
         else:
             verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
-            return _record(lesson, asked, said, verdict, kinds.MODEL + lesson.client.name, quotes=quotes)
+            return record_verdict(lesson, asked, said, verdict, kinds.MODEL + lesson.client.name, quotes=quotes)
     lesson.record(kinds.AnswerReferred(question_id=question.id, to="learner"), [asked.record, said.record])
     return "referred"
 
@@ -67,7 +67,7 @@ def mark(lesson: Lesson, asked: Asked, said: Words, *, last_try: bool) -> Result
 def self_assess(lesson: Lesson, met: Sequence[bool]) -> Verdict:
     asked = lesson.need_question()
     assert asked.answer
-    return _record(lesson, asked, asked.answer, "correct" if all(met) else "wrong", kinds.LEARNER, met=met)
+    return record_verdict(lesson, asked, asked.answer, "correct" if all(met) else "wrong", kinds.LEARNER, met=met)
 
 
 def chosen_option(question: Question, text: str) -> str | None:
@@ -97,7 +97,7 @@ def _is_pasted(lesson: Lesson, question: Question, text: str) -> bool:
     return is_borrowed(lesson, question, text)
 
 
-def _record(
+def record_verdict(
     lesson: Lesson,
     asked: Asked,
     said: Words,
@@ -107,56 +107,20 @@ def _record(
     met: Sequence[bool] = (),
     quotes: Sequence[str] = (),
 ) -> Verdict:
+    # "Close" and "still missing" say something of the key, and "too little to judge" does not.
+    if verdict == "partial" and (asked.question.keys or any(quotes)):
+        lesson.note_help("second try")  # first, so that no crash leaves the verdict without it
     kind = kinds.GateJudged if asked.is_gate else kinds.AnswerGraded
     graded = kind(
         question_id=asked.question.id,
         verdict=verdict,
-        aided=said.aided,
+        aided=said.aided or lesson.is_too_soon(asked),
         grader=grader,
         met=tuple(met or map(bool, quotes)),
         quotes=tuple(quotes),
     )
     lesson.record(graded, [asked.record, said.record])
     return verdict
-
-
-def dispute(lesson: Lesson, mistake: Mistake | None = None) -> Asked:
-    """Retracts the last verdict, or a mistake's. A miss becomes a pass graded by the learner; a pass just goes."""
-    asked, gave_up = _verdict_of(lesson, mistake) if mistake else _todays_last_verdict(lesson)
-    if gave_up:
-        raise YatError("You asked for that answer, so there is no verdict to dispute.")
-    if not asked or not asked.graded or not asked.answer or (asked.graded.grader == kinds.LEARNER and not asked.missed):
-        raise YatError(
-            "There is nothing to dispute: /dispute takes back today's last verdict, and /dispute NUMBER a miss."
-        )
-    question = asked.question
-    if asked.missed and question.ideas and not says_something(asked.answer.text, question.prompt):
-        raise YatError("That answer is too short to count as an explanation, whoever grades it.")
-    lesson.retract(asked.verdicts, "disputed")
-    if asked.missed:
-        _record(lesson, asked, asked.answer, "correct", kinds.LEARNER)
-    else:
-        lesson.note_help("verdict")
-        lesson.record(kinds.QuestionSkipped(question_id=question.id), [asked.record])
-    return asked
-
-
-def _latest_judged(among: Iterable[Asked]) -> Asked | None:
-    return max((a for a in among if a.graded and a.answer), key=lambda asked: asked.verdicts[-1], default=None)
-
-
-def _verdict_of(lesson: Lesson, mistake: Mistake) -> tuple[Asked | None, bool]:
-    """The question, and whether the learner gave up on it."""
-    asked = _latest_judged(a for a in lesson.progress.asked.values() if set(a.verdicts) & set(mistake.records))
-    return asked, not mistake.answer
-
-
-def _todays_last_verdict(lesson: Lesson) -> tuple[Asked | None, bool]:
-    """The question, and whether the learner has given up on another since."""
-    every, today = lesson.progress.asked.values(), lesson.today
-    asked = _latest_judged(a for a in every if a.answer and a.answer.day == today)
-    since = asked.verdicts[-1] if asked else ""
-    return asked, any(a.missed and not a.graded and a.day == today and a.record > since for a in every)
 
 
 def correct(study: Study, mistake: Mistake, text: str) -> None:
@@ -167,13 +131,6 @@ def correct(study: Study, mistake: Mistake, text: str) -> None:
     if is_copied(text, [question.evidence, question.why, *(idea.says for idea in question.ideas)]):
         raise YatError("That is the source's wording. Put it in your own, or press Enter to go on.")
     study.record(kinds.CorrectionWritten(text=text), mistake.records[-1:])
-
-
-def numbered_mistake(study: Study, number: str) -> Mistake:
-    mistakes = {str(place): mistake for place, mistake in enumerate(study.progress.mistakes.values(), start=1)}
-    if number not in mistakes:
-        raise YatError("Give the number of an open mistake. /mistakes lists them, as does `yat practice mistakes`.")
-    return mistakes[number]
 
 
 def mistake_of(lesson: Lesson, asked: Asked) -> Mistake | None:

@@ -7,6 +7,8 @@ from yat.home.envs import Env, load_env, load_envs
 from yat.home.occupancy import occupy
 from yat.home.paths import Home
 from yat.home.settings import Clock
+from yat.records.journal import growing_files
+from yat.rules import misdating
 from yat.rules.block import todays_block
 from yat.study.state import State, load_state
 from yat.warehouse.connection import Warehouse
@@ -27,7 +29,11 @@ class Desk:
         self.block = todays_block(self.envs, visits, as_of or clock.today())
 
     def reload(self) -> State:
+        today = self.clock.today()
+        self.files = growing_files(self.home.tracker, today)  # first, so that what is written meanwhile shows as news
         self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
+        for progress in self.state.envs.values():
+            misdating.look_from(progress, self.as_of or today)
         return self.state
 
     def choose(self, name: str | None) -> Env | None:

@@ -10,7 +10,7 @@ from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
 from yat.rules import grills, plan
 from yat.rules.state import Asked, Grill
-from yat.study import answers, route
+from yat.study import answers, numbering, route
 from yat.study.lesson import Lesson
 
 
@@ -73,7 +73,10 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
     if not is_over and not _is_being_marked(lesson, grill):
         place = len(grill.put)
         asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
-        return progress.asked[lesson.record(asked, [grill.record]).id]
+        put = lesson.record(asked, [grill.record]).id
+        numbering.note_listed(lesson, [*grill.put, put])
+        return progress.asked[put]
+    numbering.note_listed(lesson, grill.put)
     for record in grill.put:
         handed_in = progress.asked[record]
         if handed_in.stage == "handed_in" and handed_in.answer:
@@ -93,5 +96,5 @@ def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
 def drop_if_stale(lesson: Lesson) -> None:
     """A quiz or a placement check is for one day. A test or an assignment waits, since answers have been handed in."""
     grill = lesson.progress.grill
-    if grill and grill.kind in ("quiz", "placement") and grill.day < lesson.today:
+    if grill and grill.kind in ("quiz", "placement") and grill.day != lesson.today:
         go_on(lesson, stop=True)

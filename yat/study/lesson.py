@@ -38,7 +38,8 @@ class Lesson(Study):
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
         self.parked: Asked | None = None  # while its prerequisite is asked
-        self._neighbours = self._journal.neighbours()
+        self._neighbours = self._journal.neighbours(desk.files)
+        self.numbered: list[str] | None = None  # what this window last listed: see `numbering`
 
     @property
     def asked(self) -> Asked | None:
@@ -63,14 +64,24 @@ class Lesson(Study):
     def is_closed_book(self) -> bool:
         return bool(self.asked and self.asked.purpose in _CLOSED_BOOK and self.asked.stage == "answering")
 
-    def catch_up(self) -> bool:
-        """Takes in what another window has recorded. Returns whether the question on this screen is out of date."""
-        seen, self._neighbours = self._neighbours, self._journal.neighbours()
-        if seen == self._neighbours:
+    def catch_up(self) -> None:
+        """Takes in what another window has recorded, and the time that has passed."""
+        seen, self._neighbours, self._board = self._neighbours, self._journal.neighbours(), None
+        if seen != self._neighbours:
+            self.reload()
+
+    def keep_open(self, record: str) -> bool:
+        """For an answer to a question on screen. Returns whether that question, or its twin, still waits for one.
+
+        Another window that closed has put it away unanswered, and one that opened after that has sealed it anew.
+        """
+        shown, every = self.progress.asked.get(record), list(self.progress.asked.values())
+        since = every[every.index(shown) :] if shown else []
+        if not shown or any(a.stage != "answering" or a.question.id != shown.question.id for a in since):
             return False
-        on_screen = self.asked and (self.asked.record, self.asked.stage)
-        self.reload()
-        return on_screen != (self.asked and (self.asked.record, self.asked.stage)) and not (self.focus or self.closing)
+        if not self.asked and not (shown.grill or self.progress.grill or self.progress.reading):
+            self._seal(shown.question, shown.purpose, shown.unit, review=shown.review)
+        return bool(self.asked and self.asked.question.id == shown.question.id)
 
     def sealed(self) -> list[str]:
         """What the learner is yet to produce."""
@@ -86,7 +97,7 @@ class Lesson(Study):
     def so_far(self) -> list[Asked]:
         """The questions that this lesson settled."""
         settled = (asked for asked in self.progress.asked.values() if asked.is_settled)
-        return [asked for asked in settled if asked.lesson == self.id or any(w.record > self.id for w in asked.said)]
+        return [asked for asked in settled if asked.lesson == self.id or any(w.lesson == self.id for w in asked.said)]
 
     def page_in_hand(self) -> str | None:
         if not self.asked and (mark := self.progress.stretch_in_hand()):
@@ -209,6 +220,13 @@ class Lesson(Study):
             return False
         self.record(kinds.HelpTaken(question_id=asked.question.id, how=how), [asked.record])
         return True
+
+    def is_too_soon(self, asked: Asked) -> bool:
+        """The day has turned since the learner had its answer in mind, but too little time has passed for a review."""
+        question, status = asked.question, self.board.find(asked.question.point)
+        if status and (status.standing.is_explained or status.mistake):
+            return self.board.is_too_soon([question.id, *bank.question_ids(status.point)], self.today)
+        return bool(question.keys) and self.board.is_too_soon([question.id], self.today)
 
     def need_open_book(self, what: str) -> None:
         if self.asked and self.is_closed_book:

@@ -141,6 +141,7 @@ def why(study: Study, status: Status) -> Report:
     events = [
         {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}
         | _evidence(records[event.record], records)
+        | {"day": event.day}
         for event in status.standing.events
     ]
     retracted = retracted_ids(records.values())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -25,6 +25,8 @@ from yat.study.media import media_files
 from yat.study.project_files import Briefing, read_briefing
 from yat.study.shelf import open_library
 
+_CLOCK_SLACK = timedelta(minutes=1)
+
 
 class Study:
     def __init__(self, desk: Desk, env: Env, client: ModelClient | None = None, lesson: str | None = None) -> None:
@@ -44,7 +46,8 @@ class Study:
     def board(self) -> Board:
         if not self._board or self._board.map is not self.course.map:
             stranded = self.course.stranded(self.progress.removed_stems())
-            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, stranded)
+            now = None if self.desk.as_of else self.desk.clock.now()
+            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, stranded, now)
         return self._board
 
     @cached_property
@@ -80,6 +83,9 @@ class Study:
     def record(self, data: Data, cites: Iterable[str] = (), *, shared: bool = False) -> Record:
         self.need_present()
         progress = self.shared if shared else self.progress
+        now = self.desk.clock.now()
+        if isinstance(data, kinds.LearnerSaid) and progress.folded_to and progress.folded_to[0] - now > _CLOCK_SLACK:
+            data = data.model_copy(update={"clock": now})
         record = self._journal.append(
             data, env=None if shared else self.env.name, cites=cites, after=progress.folded_to
         )

@@ -11,7 +11,7 @@ from yat.reading.tokens import shorten
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.chapters import numbered
 from yat.rules.intent import is_key
-from yat.study import answers, grills, route
+from yat.study import disputes, grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
 from yat.study.shelf import show_page, unread_scan
@@ -123,12 +123,16 @@ def _next(turn: TurnContext, argument: str) -> None:
 
 def _dispute(turn: TurnContext, number: str) -> None:
     lesson = turn.lesson
-    asked = answers.dispute(lesson, answers.numbered_mistake(lesson, number) if number else None)
-    said = f"“{shorten(asked.answer.text, 60)}”" if asked.answer else "That answer"
+    asked = disputes.dispute(lesson, number)
+    assert asked.answer
+    said, on = f"“{shorten(asked.answer.text, 60)}”", f"The question was: {shorten(asked.question.prompt, 200)}"
     if asked.missed:
-        turn.events.say("correct", f"The miss is taken back. {said} now counts as correct, self-assessed.")
+        helped = ", with help" * asked.answer.aided
+        turn.events.say("correct", f"The miss is taken back. {said} now counts as correct{helped}, self-assessed. {on}")
+    elif asked.graded:
+        turn.events.say("plain", f"The pass is taken back from {said}, and it comes back on another day. {on}")
     else:
-        turn.events.say("plain", f"The pass is taken back from {said}. The question comes back on another day.")
+        turn.events.say("plain", f"The verdict is taken back from {said}.")
     if lesson.asked:
         pacing.present(turn, lesson.asked)
     else:
@@ -215,7 +219,7 @@ COMMANDS = {
     "show": Command("", "A worked parallel example, or else the answer. No credit.", _show),
     "skip": Command("", "Pass over this question today. It records no miss.", _skip),
     "next": Command("", "Go on to the next question.", _next),
-    "dispute": Command("[NUMBER]", "Take back the last verdict, or that of a mistake.", _dispute),
+    "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
     "today": Command("", "What is due today.", progress_commands.today),
     "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", progress_commands.mastery),
     "why": Command("[POINT]", "The records behind a point's state.", progress_commands.why),

@@ -8,6 +8,8 @@ from yat.study import answers
 from yat.tutor import pacing, teaching, voice
 from yat.tutor.context import TurnContext
 
+_STEERED = "That try counts as practice. If you were right already, /dispute lets you judge."
+
 
 def take_answer(turn: TurnContext, asked: Asked) -> None:
     lesson, events = turn.lesson, turn.events
@@ -38,13 +40,12 @@ def take_answer(turn: TurnContext, asked: Asked) -> None:
 def _second_try(asked: Asked) -> str:
     ideas, met = asked.question.ideas, asked.met
     if not ideas:
-        return "Close, but not quite. Try once more, with the whole answer and nothing else."
+        return "Close, but not quite. Try once more, with the whole answer and nothing else. " + _STEERED
     if not any(met):
         return "That is too little to judge. Try once more, in a sentence or two."
     missing = " and ".join(idea.about for idea, is_met in zip(ideas, met, strict=False) if not is_met)
-    return (
-        f"Part of it is there. Still missing: {missing}. Try once more, with the whole explanation (↑ brings it back)."
-    )
+    again = "Try once more, with the whole explanation (↑ brings it back)."
+    return f"Part of it is there. Still missing: {missing}. {again} {_STEERED}"
 
 
 def take_judgement(turn: TurnContext, asked: Asked) -> None:
@@ -105,6 +106,8 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
     lesson = turn.lesson
     status, parts = lesson.board.find(asked.question.point), []
     if not asked.earned and not asked.question.options:
+        if asked.answer and not asked.answer.aided and lesson.is_too_soon(asked):
+            return "You had it in mind only a few hours ago at most, so this is practice, and it comes back."
         return "You had help, so it comes back for you to get unaided."
     events = [event.kind for event in status.standing.events if event.record in asked.verdicts] if status else []
     if status and status.standing.next_review and events:

@@ -24,7 +24,7 @@ from yat.tutor.dialogue import Dialogue
 from yat.tutor.events import EventStream, Sink
 from yat.tutor.prompt import system_prompt
 from yat.tutor.reply_watch import ReplyWatch
-from yat.tutor.routing import Route, rerouted, route
+from yat.tutor.routing import Route, is_to_question, rerouted, route
 from yat.tutor.tools import TOOLS
 from yat.warehouse.seal import DamagedError, discarded
 
@@ -133,7 +133,10 @@ class Orchestrator:
         return lesson
 
     def _begin(self, env: Env, command: str = "") -> None:
-        self._run(self._new_turn(self.attach(env), Route(_OPENER, command)), opener.run)
+        lesson = self.attach(env)
+        with turn_in(env.folder):  # or two windows that open at once would each seal a question
+            lesson.catch_up()
+            self._run(self._new_turn(lesson, Route(_OPENER, command)), opener.run)
         if self._client:
             self._client.warm_up()
 
@@ -154,8 +157,8 @@ class Orchestrator:
                 self.events.next_turn()
                 self.events.say("note", "That question is dropped, with no reply.")
             turn = self._new_turn(lesson, routed)
-            is_to_question = routed.capability.name in _ON_QUESTIONS and not routed.is_command and not lesson.closing
-            owner, cites = _run_capability, (lesson.asked.record,) if lesson.asked and is_to_question else ()
+            is_reply = routed.capability.name in _ON_QUESTIONS and not routed.is_command and not lesson.closing
+            owner, cites = _run_capability, (lesson.asked.record,) if lesson.asked and is_reply else ()
         turn.recorded_reply = recorded_reply
 
         def hear_and_run(turn: TurnContext) -> None:
@@ -175,7 +178,7 @@ class Orchestrator:
     def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
         moved_on: list[bool] = []
         on_screen = lesson.asked
-        self._guarded(lambda: moved_on.append(self._catch_up(lesson)))
+        self._guarded(lambda: moved_on.append(self._catch_up(lesson, message)))
         lesson = self.lesson or lesson
         routed = route(lesson, message, wanted)
         # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
@@ -185,10 +188,17 @@ class Orchestrator:
         is_paused = self.last_turn and self.last_turn.waiting
         return rerouted(routed) if any(moved_on) and not is_paused else routed
 
-    def _catch_up(self, lesson: Lesson) -> bool:
+    def _catch_up(self, lesson: Lesson, message: str) -> bool:
+        """Returns whether the question on this screen is out of date."""
         if lesson.outlive_warehouse():
             self.events.emit("warning", NO_WAREHOUSE)
-        return lesson.catch_up()
+        shown = lesson.asked
+        lesson.catch_up()
+        if lesson.focus or lesson.closing:
+            return False
+        if shown and shown.stage == "answering" and (lesson.asked or is_to_question(lesson, message)):
+            return not lesson.keep_open(shown.record)
+        return (shown and (shown.record, shown.stage)) != (lesson.asked and (lesson.asked.record, lesson.asked.stage))
 
     def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:
         if lesson.client and (reason := lesson.client.stop_reason()):

@@ -120,7 +120,7 @@ def _give_results(turn: TurnContext, results: grills.Results) -> None:
         told = f"You tested out of {units}. Lessons pass over that, and /goto still goes there."
         events.say("plain", told if units else "No unit is tested out, and no mistake was recorded.")
     elif results.kind != "quiz" and any(asked.missed for asked in results.asked):
-        events.say("note", "/mistakes numbers the misses, for /correct NUMBER TEXT and /dispute NUMBER.")
+        events.say("note", "/correct NUMBER TEXT and /dispute NUMBER take the numbers above.")
     events.say("note", "Press Enter to go on with the lesson.")
 
 

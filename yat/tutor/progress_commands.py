@@ -4,7 +4,7 @@ from yat.errors import YatError
 from yat.reading.tokens import counted
 from yat.records.kinds import GrillKind
 from yat.rules.board import Status
-from yat.study import answers, grills, reports
+from yat.study import answers, grills, numbering, reports
 from yat.study.drafting import draft_ahead
 from yat.study.lesson import Lesson
 from yat.tutor import pacing, views, voice
@@ -57,6 +57,8 @@ def suspend(turn: TurnContext, wanted: str) -> None:
 
 def unsuspend(turn: TurnContext, wanted: str) -> None:
     status = _point(turn.lesson, wanted)
+    if not (wanted or status.suspended):  # the open question's, whose title may be its key
+        raise YatError("Name the point to bring back, as in /unsuspend hash-table.")
     turn.lesson.suspend(status, suspended=False)
     turn.events.say("plain", f"“{status.point.title}” is {'back on' if status.suspended else 'already on'} your map.")
 
@@ -89,6 +91,8 @@ def stop(turn: TurnContext, _: str) -> None:
 
 
 def mistakes(turn: TurnContext, _: str) -> None:
+    turn.lesson.need_open_book("mistake book")
+    numbering.note_mistakes_listed(turn.lesson)
     rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in turn.lesson.coming()}
     asked = turn.lesson.asked
     answered = turn.lesson.board.find(asked.question.point) if asked and asked.stage != "answering" else None
@@ -97,7 +101,7 @@ def mistakes(turn: TurnContext, _: str) -> None:
 
 def correct(turn: TurnContext, argument: str) -> None:
     number, _, text = argument.partition(" ")
-    mistake = answers.numbered_mistake(turn.lesson, number)
+    mistake = numbering.mistake_numbered(turn.lesson, number)
     if not text.strip():
         raise YatError("Write the line after the number, as in /correct 1 It counts from zero.")
     answers.correct(turn.lesson, mistake, text.strip())

@@ -42,9 +42,19 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
 
 def rerouted(routed: Route) -> Route:
     """For a message to a question that another window has settled or replaced. It may have shown the key."""
-    if routed.is_named or (routed.is_command and commands.parse(routed.message)[0] not in ("hint", "show", "skip")):
+    if routed.is_named or (routed.is_command and not _acts_on_screen(routed.message)):
         return routed
     return Route(Capability("command", "", _rejoin), routed.message, is_command=True)
+
+
+def is_to_question(lesson: Lesson, message: str) -> bool:
+    """It answers or acts on what is on screen, so it means nothing once another window has moved on."""
+    return not commands.is_command(message, lesson) or _acts_on_screen(message)
+
+
+def _acts_on_screen(command: str) -> bool:
+    name, argument = commands.parse(command)
+    return name in ("hint", "show", "skip") or (name in ("dispute", "suspend") and not argument)
 
 
 def _rejoin(turn: TurnContext) -> None:

@@ -12,7 +12,8 @@ from yat.home.graph_schema import load_schema
 from yat.home.paths import Home
 from yat.home.point_map import PointMap, load_map
 from yat.home.project_plan import load_plan
-from yat.rules import subtasks
+from yat.home.settings import Clock, load_settings
+from yat.rules import misdating, subtasks
 from yat.rules.board import Board
 from yat.rules.state import Progress
 from yat.warehouse import graph, outcomes
@@ -30,7 +31,9 @@ _EVIDENCE = """
 def rebuild(connection: Connection, home: Home) -> None:
     rows = connection.execute("SELECT env, progress FROM internal.progress").fetchall()
     progress = {scope: Progress.model_validate_json(state) for scope, state in rows}
-    envs = load_envs(home)[0]
+    envs, today = load_envs(home)[0], Clock.of(load_settings(home)).today()
+    for fold in progress.values():
+        misdating.look_from(fold, today)
     boards = _boards(envs, progress)
     laid_out = graph.Graph(boards, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection))
     frames = {table: pl.DataFrame(laid_out.rows[table], infer_schema_length=None) for table in graph.TABLES}

@@ -24,8 +24,12 @@ def store_settled(connection: Connection, env: str, settled: Sequence[Settled], 
 
 
 def update(connection: Connection, env: str, board: Board) -> None:
-    """A cause depends on the map only through which ids stand for one point. If that changes, all are found anew."""
-    aliases = json.dumps(sorted(board.aliases()))
+    """A cause depends on the map only through which ids stand for one point. If that changes, all are found anew.
+
+    So they are if a day turns out to be misdated.
+    """
+    misdated = [(day.seq, str(day.counted)) for day in board.progress.days if day.counted != day.written]
+    aliases = json.dumps([sorted(board.aliases()), misdated])
     query = "SELECT coalesce(max(places), 0) FROM internal.explained WHERE env = ? AND aliases = ?"
     ((done,),) = connection.execute(query, [env, aliases]).fetchall()
     if not done:

@@ -102,4 +102,4 @@ def day_of(day: date) -> str:
 
 def moment_of(utc: datetime, clock: Clock) -> str:
     local = utc.replace(tzinfo=UTC).astimezone(clock.zone)
-    return f"{when(local.date(), clock.today()).removeprefix('on ')} at {local:%H:%M}"
+    return f"{when(local.date(), clock.now().astimezone(clock.zone).date()).removeprefix('on ')} at {local:%H:%M}"

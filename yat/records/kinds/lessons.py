@@ -1,5 +1,7 @@
 """What is said and done in a lesson."""
 
+from pydantic import AwareDatetime
+
 from yat.records.kinds.base import Data
 
 
@@ -20,6 +22,7 @@ class LearnerSaid(Data):
     actor = "learner"
     text: str
     sent: bool = True  # False for a draft that Ctrl-C cut off
+    clock: AwareDatetime | None = None  # what it showed, if the record had to be timed later than that
 
 
 class TutorSaid(Data):

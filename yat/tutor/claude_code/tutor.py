@@ -28,7 +28,7 @@ from yat.tutor.context import TurnContext
 from yat.tutor.events import Event
 from yat.tutor.guarded import faults_in, record_block
 from yat.tutor.orchestrator import Orchestrator
-from yat.tutor.routing import Route
+from yat.tutor.routing import Route, is_to_question
 
 _SEALED = re.compile(r"<(key|evidence)>.*?</\1>", re.DOTALL)
 _UNSEEN_CHARS = 4000  # so that a note stays under Claude Code's limit
@@ -83,12 +83,14 @@ class HostedTutor(Orchestrator):
 
     def take(self, message: str) -> None:
         """The learner's words, as the hook was given them."""
-        lesson, asked = self.hosted, self.hosted.asked
-        is_command = commands.is_command(message, lesson)
+        lesson, shown = self.hosted, self.carried.question
+        is_stale = (lesson.asked.record if lesson.asked else None) != shown and is_to_question(lesson, message)
+        is_stale = is_stale and not (shown and lesson.keep_open(shown))
+        asked, is_command = lesson.asked, commands.is_command(message, lesson)
         self.carried.awaits_judgement = False
         # The model can judge one fresh answer. For all else that needs a call, the engine does as it does with none.
         lesson.client = self._relay if asked and asked.purpose not in MARKED_AT_THE_END and not is_command else None
-        if (asked.record if asked else None) != self.carried.question and not is_command:
+        if is_stale:
             self._run(self._new_turn(lesson, Route(CHAT, message)), _catch_up_with_others)
         else:
             self.send(message)
