@@ -1,4 +1,4 @@
-"""A clock that is set back, another time zone, and midnight in mid-lesson."""
+"""A clock that is set back, another time zone, and the day's end in mid-lesson."""
 
 import time
 from datetime import UTC, datetime, timedelta
@@ -9,7 +9,7 @@ from tests.faults.oracle import rows_of
 from tests.faults.pupil import latest_key
 from tests.faults.scale import size
 from tests.support.nights import run_jobs
-from yat.home.settings import Clock
+from yat.home.settings import DAY_ENDS, Clock
 from yat.memory.retro import hold_retro
 from yat.records import journal
 
@@ -114,7 +114,7 @@ def test_one_lesson_under_a_clock_years_ahead_holds_up_no_later_day(witness, clo
 
 def test_a_change_of_time_zone_moves_no_record_to_another_day(witness, clock, zone, rng, counts):
     zones = {"<+14>-14": "2027-03-03", "<-12>12": "2027-03-01", "UTC0": "2027-03-02", "<+0545>-5:45": "2027-03-02"}
-    clock.set(datetime(2027, 3, 2, 11, tzinfo=UTC))
+    clock.set(datetime(2027, 3, 2, 11, tzinfo=UTC) + DAY_ENDS)
     days = {}
     for name in [*zones, *rng.choices(list(zones), k=size(0, 8))]:
         zone(name)
@@ -127,10 +127,12 @@ def test_a_change_of_time_zone_moves_no_record_to_another_day(witness, clock, zo
     assert {row["lesson"]: str(row["day"]) for row in rows_of(witness.home)["lessons"]} == days
 
 
-def test_a_lesson_across_midnight_is_one_lesson_whose_answers_have_their_own_days(witness, clock, zone, rng, counts):
+def test_a_lesson_across_the_days_end_is_one_lesson_whose_answers_have_their_own_days(
+    witness, clock, zone, rng, counts
+):
     zone("UTC0")
     for night in range(size(2, 8)):
-        clock.set(evening := datetime(2027, 3, 2 + 2 * night, 23, 50, tzinfo=UTC))
+        clock.set((evening := datetime(2027, 3, 2 + 2 * night, 23, 50, tzinfo=UTC)) + DAY_ENDS)
         at = rng.randrange(2, 7)
         turns = witness.lesson(8, lambda turn, at=at: clock.move(minutes=15) if turn == at else None)
         assert all(turn.is_whole for turn in turns)
@@ -138,7 +140,7 @@ def test_a_lesson_across_midnight_is_one_lesson_whose_answers_have_their_own_day
             r["day"] for r in witness.learner.records("learner_said") if r["lesson"] == turns[0].events[0]["lesson"]
         ]
         assert days == [str(evening.date())] * at + [str(evening.date() + timedelta(1))] * (8 - at)
-        counts["clock: lessons across midnight"] += 1
+        counts["clock: lessons across the day's end"] += 1
     witness.heals()
     assert len(rows_of(witness.home)["lessons"]) == len(witness.lessons)
 

@@ -66,7 +66,7 @@ def test_looking_at_another_day_writes_nothing(reader, command):
 def test_a_later_day_is_a_later_local_day(learner, monkeypatch, zone, state):
     learner.write("home/config.toml", f'timezone = "{zone}"')
     learner.write_map(facts(1))
-    for now, messages in [("2027-03-01T14:00Z", ["100"]), ("2027-03-01T16:00Z", ["/quiz", "100"])]:
+    for now, messages in [("2027-03-01T12:00Z", ["100"]), ("2027-03-01T22:00Z", ["/quiz", "100"])]:
         monkeypatch.setenv("YAT_NOW", now)
         learner.chat(*messages)
     assert learner.states() == {"f0": state}

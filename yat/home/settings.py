@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from difflib import get_close_matches
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -20,6 +20,7 @@ from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate,
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set
+DAY_ENDS = timedelta(hours=4)  # after midnight
 _VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
 
 
@@ -99,6 +100,8 @@ class Clock:
             moment = datetime.fromisoformat(text)
         except ValueError:
             raise YatError(f"YAT_NOW is {text!r}, but should be a time such as 2027-03-31T09:00.") from None
+        if len(text) <= len("2027-03-31"):  # a date alone means that day, and its midnight is still the day before
+            moment += DAY_ENDS
         # An offset other than UTC's says where the learner is.
         zone = settings.timezone or (moment.tzinfo if moment.utcoffset() else None)
         return cls((moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC), zone)
@@ -107,7 +110,8 @@ class Clock:
         return self.fixed or datetime.now(UTC)
 
     def day(self, moment: datetime) -> date:
-        return moment.astimezone(self.zone).date()
+        """The learner's day, which runs on past midnight."""
+        return (moment.astimezone(self.zone) - DAY_ENDS).date()
 
     def today(self) -> date:
         return self.day(self.now())

@@ -23,6 +23,8 @@ def _file(study: Study) -> Path:
 
 def note_listed(study: Study, records: Iterable[str]) -> None:
     rows = list(records)
+    if study.desk.as_of:  # a look at another day writes nothing
+        return
     if isinstance(study, Lesson):
         study.numbered = rows
     with suppress(OSError):  # a list can be read on a full disk too; its numbers are then refused

@@ -102,7 +102,7 @@ class _Doctor:
             yield "warning", f"YAT_NOW fixes the clock at {on_the_wall(self.clock.fixed, self.clock)}."
         last_day = max((day.name for day in self.home.tracker.glob("????-??-??")), default="")
         if last_day > str(self.clock.today() + timedelta(1)):  # a day's lead may be another time zone's
-            advice = "If it is right, reviews from then are put off: `yat forget lesson` lists the lessons."
+            advice = "If it is right, those lessons are kept, and count on the day after the one before them."
             yield "warning", f"Some records are dated {last_day}, which is in the future. Check the clock. {advice}"
 
     def envs(self) -> Results:
