@@ -12,10 +12,11 @@ FROM points
 JOIN edges ON relation = 'requires' AND source = points.env || '/' || points.point;
 
 CREATE VIEW mastery_by_day AS
-WITH steps AS (
-    SELECT env, since AS day, state, 1 AS step FROM point_states
+WITH counted AS (SELECT point_states.* FROM point_states JOIN points USING (env, point) WHERE NOT suspended),
+steps AS (
+    SELECT env, since AS day, state, 1 AS step FROM counted
     UNION ALL
-    SELECT env, until, state, -1 FROM point_states WHERE until IS NOT NULL
+    SELECT env, until, state, -1 FROM counted WHERE until IS NOT NULL
 )
 SELECT
     env,
@@ -70,8 +71,12 @@ GROUP BY ALL;
 
 CREATE VIEW review_load AS
 SELECT env, next_review AS day, count(*) AS reviews
-FROM points
-WHERE next_review IS NOT NULL AND NOT suspended
+FROM (
+    SELECT env, next_review FROM points ANTI JOIN (FROM mistakes WHERE closed IS NULL) USING (env, point) WHERE NOT suspended
+    UNION ALL
+    SELECT env, next_review FROM mistakes
+)
+WHERE next_review IS NOT NULL
 GROUP BY ALL;
 
 CREATE VIEW failure_causes AS

@@ -146,7 +146,8 @@ CREATE TABLE mistakes (
     correction VARCHAR NOT NULL,
     opened DATE NOT NULL,
     closed DATE,
-    self_assessed BOOLEAN NOT NULL
+    self_assessed BOOLEAN NOT NULL,
+    next_review DATE
 );
 
 CREATE TABLE notes (

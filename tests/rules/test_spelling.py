@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
+from yat.records.kinds import Question
 from yat.rules.grading import grade, option_named
+from yat.study.answers import chosen_option
 
 TWO_ANSWERS = """
 B- ~ B+; Na- ~ Na+; Na ~ Na+; B ~ B+; AB- ~ AB+; Rh- ~ Rh+; Cl ~ Cl-; Ca+ ~ Ca2+; Ca2 ~ Ca2+; Fe2+ ~ Fe3+; Ca²⁻ ~ Ca²⁺
@@ -98,3 +100,8 @@ def test_options_that_differ_by_a_sign_or_a_capital_stay_apart():
 def test_a_symbol_keeps_its_signs(symbol, signs, data):
     others = data.draw(st.lists(st.sampled_from("+-#'!*"), max_size=2).filter(lambda some: some != signs))
     assert grade(symbol + "".join(others), [symbol + "".join(signs)]) != "correct"
+
+
+def test_a_choice_is_the_option_that_was_typed():
+    question = Question(id="q", prompt="?", keys=("B+",), citation=None, evidence="", options=("B+", "B-", "2", "1"))
+    assert [chosen_option(question, text) for text in ("B-", "B+", "b", "1", "d)")] == ["B-", "B+", "B-", "1", "1"]

@@ -1,10 +1,14 @@
 """What `yat anki export` puts in a deck. tests/peers imports it with Anki's own library."""
 
+import html
 import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
+import pytest
+
 from tests.support.books import COLONY, EXPLANATION
+from yat.connectors.anki_html import as_html
 
 
 def exported(learner):
@@ -48,3 +52,24 @@ def test_it_replaces_no_other_kind_of_file(reader):
     reader.chat("drone")
     assert reader.run("anki", "export", reader.folder / "notes.md").code == 2
     assert "# Keeping bees" in (reader.folder / "notes.md").read_text()
+
+
+def test_a_notes_markdown_is_formatted(reader):
+    reader.chat(*COLONY, "/notebook keep all")
+    reader.ok("notebook", "revise", "the-colony", "**Males** breed:\n\n- no `sting`\n- $x^2$ of them")
+    (back,) = [card[2] for card in exported(reader).values() if card[0] == "yat::note"]
+    assert back == (
+        r"<p><strong>Males</strong> breed:</p><ul><li>no <code>sting</code></li><li>\(x^2\) of them</li></ul>"
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["“_____, or _____.”", "__init__", "2*3*4", "2**3**2", "*args, **kwargs", r"\d\.\\", "a[i](x)", "$5 or $6"]
+)
+def test_what_only_looks_like_markdown_stays_as_typed(text):
+    assert html.unescape(as_html(text)) == text
+
+
+def test_a_card_fetches_and_plays_nothing():
+    shown = as_html("![a bee](http://127.0.0.1:9/b.png) <img src=x> [sound:a.mp3] $[sound:a.mp3]$ [b](https://b.test)")
+    assert "<img" not in shown and "[sound" not in shown and "a bee" in shown and "b (https://b.test)" in shown

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.books import COLONY, EXPLANATION
 from tests.support.model_server import says
+from yat.api import Lesson
 
 REVISION = "Males exist to breed, and tree glue keeps the draught out."
 
@@ -79,3 +80,53 @@ def test_the_book_follows_the_roadmap_leaves_gaps_and_replaces_no_other_file(rea
     assert text.index("## Swarming") < text.index(EXPLANATION) and "self-assessed" in text and "male bee" not in text
     book.write_text("Mine.")
     assert reader.run("notebook", "compile", "--out", book).code == 1 and book.read_text() == "Mine."
+
+
+@pytest.mark.parametrize("name", ["The colony", '"The colony"', "the colony:", "colony", "the-colony"])
+def test_a_revision_may_name_its_point_in_several_words(reader, page, name):
+    reader.chat(f"/notebook revise {name} {REVISION}", f"/notebook spell {name} draught draugh")
+    assert [text for _, text in versions(reader)] == [EXPLANATION, REVISION, REVISION.replace("draught", "draugh")]
+
+
+def test_a_name_that_could_end_in_two_places_is_refused(learner):
+    learner.write_map(
+        "".join(f'[[points]]\nid = "{t.lower().replace(" ", "-")}"\ntitle = "{t}"\n' for t in ("Hive", "Hive air"))
+    )
+    assert "in quotes" in learner.run("notebook", "revise", "hive", "air", "is", "kept", "warm").err
+    learner.ok("notebook", "revise", "hive", "air is kept warm")
+    learner.ok("notebook", "revise", "Hive", "air", "Fanning", "moves", "it")
+    assert versions(learner, "hive") == [("revision", "air is kept warm")]
+    assert versions(learner, "hive-air") == [("revision", "Fanning moves it")]
+
+
+def test_a_hand_edit_to_an_earlier_version_leaves_the_later_one_standing(reader, page):
+    def note():
+        return reader.ok("notebook", "show", "the-colony", "--json").json["text"]
+
+    reader.ok("notebook", "revise", "the-colony", REVISION)
+    page.write_text(page.read_text().replace("gaps", "cracks"))
+    assert note() == REVISION and versions(reader)[-1] == ("hand", EXPLANATION.replace("gaps", "cracks"))
+    edited = page.read_text()
+    page.unlink()
+    assert note() == REVISION
+    page.write_text(edited.replace("tree glue", "resin"))
+    assert note() == REVISION.replace("tree glue", "resin")
+    page.write_text(edited)
+    assert note() == REVISION
+
+
+def test_a_book_that_was_edited_is_not_replaced(reader, page):
+    book = page.parents[1] / "book.md"
+    reader.ok("notebook", "compile")
+    reader.ok("notebook", "compile")
+    book.write_text(book.read_text() + "My preface.\n")
+    assert "You have edited" in reader.run("notebook", "compile").err and "My preface." in book.read_text()
+
+
+def test_the_wrap_up_drops_no_note_that_it_did_not_show(reader):
+    reader.chat(*COLONY)
+    with Lesson("bees") as lesson:
+        lesson.send("/wrap")
+        reader.ok("notebook", "keep", "all")
+        assert "changed in another window" in "".join(event.content for event in lesson.send("n"))
+    assert reader.records("note_dropped") == []

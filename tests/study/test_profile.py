@@ -149,3 +149,31 @@ def test_a_stated_preference_is_a_direct_write_saved_once_and_never_a_miss(learn
     learner.ok("profile", "prefer", "i prefer SHORT replies!")
     assert "Saved in your profile" in saved.text and "already" in again.text and learner.verdicts() == []
     assert retro(learner) == [("I prefer short replies", "stated")]
+
+
+def test_rejecting_a_line_that_was_accepted_meanwhile_is_refused(learner):
+    hinted_lessons(learner, 1, 2)
+    retro(learner)
+    learner.ok("profile", "accept", 1)
+    assert "you have accepted it" in learner.run("profile", "reject", 1).err
+    assert "you have accepted it" in learner.chat("/profile reject 1")[1].of("error")
+    assert retro(learner) == [(HINTS, "accepted")]
+
+
+def test_a_number_never_comes_to_mean_another_line(learner):
+    hinted_lessons(learner, 1, 2)
+    retro(learner)
+    learner.chat("/prefer Draw pictures.", "/prefer Use metric units.", "/prefer Be blunt.", "/unprefer 2")
+    consolidate(learner)
+    assert "Line 2 has been" in learner.run("profile", "delete", 2).err
+    learner.ok("profile", "reject", 1)
+    assert "Line 1 has been" in learner.run("profile", "accept", 1).err
+    listed = [(line["number"], line["text"]) for line in learner.ok("profile", "--json").json]
+    assert listed == [(3, "Use metric units."), (4, "Be blunt.")]
+
+
+def test_one_wish_is_one_line_in_its_fullest_words(learner):
+    fuller = "I like to see worked examples before the theory"
+    learner.chat("I prefer examples before theory", f"/prefer {fuller}", "/prefer An example before the theory, please")
+    learner.chat("I prefer theory before examples")
+    assert retro(learner) == [(fuller, "stated"), ("I prefer theory before examples", "stated")]

@@ -10,6 +10,7 @@ from yat.cli.common import HomeOption, JsonOption, print_json, say
 from yat.cli.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, saying, show
 from yat.home.point_map import map_path
 from yat.home.settings import load_settings
+from yat.rules.hidden import hidden_terms, without_sealed_keys
 from yat.study import reports
 from yat.study.drafting import draft_ahead
 from yat.study.study import Study
@@ -71,7 +72,8 @@ def mastery(
         draft_ahead(study)
     if action == Action.SHOW:
         unit = " ".join(words or ())
-        view = partial(views.mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`")
+        hidden = hidden_terms(study.board, study.today)
+        view = partial(views.mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`", hidden=hidden)
         show(study, reports.mastery(study, unit), view, as_json)
     elif action == Action.RENAME:
         old, new, *title = needs(words, "mastery rename POINT NEW_ID [TITLE]", at_least=2)
@@ -80,7 +82,8 @@ def mastery(
     else:
         status = study.point(" ".join(needs(words, f"mastery {action} POINT")))
         if action == Action.WHY:
-            show(study, reports.why(study, status), views.why, as_json)
+            report = reports.why(study, status)
+            show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
         else:
             study.suspend(status, suspended=action == Action.SUSPEND)
             told = f"“{status.point.title}” is {'suspended' if action == Action.SUSPEND else 'on your map'}."

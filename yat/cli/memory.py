@@ -10,6 +10,7 @@ import typer
 from yat.cli.common import EnvOption, HomeOption, JsonOption, print_json
 from yat.cli.reporting import WordsArgument, env_on, needs, open_desk, saying, show
 from yat.cli.screen import Screen
+from yat.rules.hidden import without_sealed_keys
 from yat.study import remembered
 from yat.study.profile import Profile
 from yat.study.study import Study
@@ -59,7 +60,8 @@ def memory(
         return
     (name,) = needs(words, f"memory {action} NAME", at_most=1)
     if action == MemoryAction.WHY:
-        show(study, remembered.why(study, name), memory_views.item, as_json)
+        row = remembered.why(study, name)
+        show(study, row if as_json else without_sealed_keys(row, [study.progress]), memory_views.item, as_json)
     else:
         row = remembered.retract(study, name)
         stays = _MISTAKE_STAYS * (row["type"] == "mistake" and row["by"] == "rules")
@@ -92,10 +94,10 @@ def profile(
         memory_views.profile(events, report, "yat profile")
     elif action == ProfileAction.WHY:
         report = lines.why("".join(needs(words, "profile why [NUMBER]", at_least=0, at_most=1)))
-        memory_views.profile_why(events, report)
+        memory_views.profile_why(events, without_sealed_keys(report, lines.desk.state.envs.values()))
     else:
         (name,) = needs(words, f"profile {action} NUMBER", at_most=1)
-        report = lines.accept(name) if action == ProfileAction.ACCEPT else lines.refuse(name)
+        report = {"accept": lines.accept, "reject": lines.reject, "delete": lines.delete}[action](name)
         events.say("plain", memory_views.decided(report))
     events.end_turn()
     if as_json:

@@ -1,7 +1,5 @@
 """Writes a deck that Anki imports. It knows a note by its id, so a second import updates and never repeats."""
 
-import html
-import re
 import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -12,26 +10,27 @@ from itertools import count
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from yat.reading.document import clean
+from yat.connectors.anki_html import as_html, as_text
 
 # Anki ties each note to its type's id and fields. Changing either would strand every earlier import.
 _NOTE_TYPE, _FIELDS = 1_749_210_388, ("Front", "Back", "Extra", "Location")
 _FRONT = '<div>{{Front}}</div><p class="aside">{{Location}}</p>'  # a question may speak of "that page"
-_BACK = '{{FrontSide}}<hr id="answer"><div>{{Back}}</div><p class="aside">{{Extra}}</p>'
+_BACK = '{{FrontSide}}<hr id="answer"><div>{{Back}}</div><div class="aside">{{Extra}}</div>'
 _CSS = """.card { font: 20px/1.4 sans-serif; text-align: left; white-space: pre-wrap }
-.aside { font-size: 15px; opacity: .7 }"""
-# Anki acts on [sound:…], [latex], [$], {{…}} and MathJax's \( in a field, as a browser does on a tag.
-_ACTIVE = re.compile(r"[\[{\\]")
+.aside { font-size: 15px; opacity: .7; margin-top: 1em }"""
 
 
 @dataclass(frozen=True)
 class Card:
+    """Its texts are Markdown."""
+
     id: str  # within its env, for good
     front: str
     back: str
-    extra: str
+    extra: Sequence[str]
     location: str
     kind: str
+    is_keyed: bool = False  # the back is a key, and no explanation
 
 
 def write_package(path: Path, decks: Mapping[str, Sequence[Card]], now: datetime, mark: bytes) -> None:
@@ -44,7 +43,12 @@ def write_package(path: Path, decks: Mapping[str, Sequence[Card]], now: datetime
     for env, cards in decks.items():
         deck = genanki.Deck(int(sha256(env.encode()).hexdigest()[:10], 16) + 2, f"yat::{env}")
         for place, card in enumerate(cards):
-            fields = [_as_html(text) for text in (card.front, card.back, card.extra, card.location)]
+            fields = [
+                as_html(card.front),
+                as_html(card.back, is_key=card.is_keyed),
+                "<br><br>".join(map(as_html, card.extra)),
+                as_text(card.location),
+            ]
             guid = genanki.guid_for("yat", env, card.id)
             deck.add_note(genanki.Note(model, fields, tags=[f"yat::{card.kind}"], guid=guid, due=place))
         package.decks.append(deck)
@@ -63,7 +67,3 @@ def has_mark(path: Path, mark: bytes) -> bool:
             return archive.comment == mark
     except (BadZipFile, OSError):
         return False
-
-
-def _as_html(text: str) -> str:
-    return _ACTIVE.sub(lambda found: f"&#{ord(found[0])};", html.escape(clean(text))).replace("\n", "<br>")

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from yat.errors import describe, wants_traceback
 from yat.memory.ledger import Run
-from yat.memory.retro_files import RetroFiles, retro_files, write
+from yat.memory.retro_files import RetroFiles, retro_files, write, write_report
 from yat.memory.retro_history import all_records, maps_in
 from yat.reading.tokens import counted
 from yat.records.journal import new_id
@@ -44,7 +44,7 @@ def hold_retro(run: Run) -> None:
             run.report.summary.append("retro: nothing new since the last one")
             return
         retro = look_back(records, maps_in(run.home, run.report.warnings), span)
-        write(files.report(today), retro_page(retro))
+        write_report(files.report(today), retro_page(retro))
         queued = _add_to_queue(files, retro)
         run.journal.append(RetroHeld(first_day=span.first_day, last_day=span.last_day), after=now)
     lessons = counted(sum(env.stats.lessons for env in retro.envs), "lesson")

@@ -1,9 +1,10 @@
 """The files in memory/retros/, and how erased records leave them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,6 +18,7 @@ from yat.rules.retro import look_back, spans_held
 from yat.rules.retro_page import retro_page
 
 _REPORTS = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md"
+_OWN_NOTES = "## Your notes"
 
 
 class RetroFiles:
@@ -67,6 +69,31 @@ def write(path: Path, text: str) -> None:
         scratch.write_bytes(text.encode(errors="surrogateescape"))
 
 
+def write_report(path: Path, page: str, erased_ids: Collection[str] = ()) -> None:
+    """The lines that the learner added or changed stay, at its end. With none and no page, the file goes."""
+    ledger = path.with_name(f".{path.stem}.lines")  # the checksums of the lines that yat wrote
+    old, written = _parts(_read(path)), set(_read(ledger).split())
+    own = [line for line in old if written and _checksum(line) not in written]
+    own = [line for line in own if line != _OWN_NOTES and not _cites(line, set(erased_ids))]
+    if not (page or own):
+        path.unlink(missing_ok=True)
+        ledger.unlink(missing_ok=True)
+        return
+    checksums = [_checksum(line) for line in (*_parts(page), "")]
+    write(ledger, "\n".join([*written, *checksums]))  # both, in case the next write is the last
+    write(path, page + "".join(f"\n{part}\n" for part in (_OWN_NOTES, *own)) * bool(own))
+    write(ledger, "\n".join(checksums))
+
+
+def _parts(page: str) -> list[str]:
+    """Its paragraphs, items and rows. An item that an editor has wrapped still goes with the record that it names."""
+    return [part.strip() for part in re.split(r"\n\s*\n|\n(?=[-|#])", page) if part.strip()]
+
+
+def _checksum(line: str) -> str:
+    return sha256(" ".join(line.split()).encode(errors="surrogateescape")).hexdigest()[:8]
+
+
 def _read(path: Path) -> str:
     """With its line endings, its BOM and any stray bytes, so that it can be written back as it was."""
     return path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
@@ -98,9 +125,9 @@ def _rewrite_reports(home: Home, files: RetroFiles, erased_ids: set[str]) -> Non
     spans, maps = {files.report(span.last_day): span for span in spans_held(records)}, maps_in(home, [])
     for report in files.reports():
         if report in spans:
-            write(report, retro_page(look_back(records, maps, spans[report])))
+            write_report(report, retro_page(look_back(records, maps, spans[report])), erased_ids)
         else:
-            report.unlink()
+            write_report(report, "", erased_ids)
 
 
 def _drop_items(files: RetroFiles, erased_ids: set[str]) -> set[str]:

@@ -18,7 +18,8 @@ _ENOUGH_REVIEWS = 10
 class Forecast:
     goal_date: date
     outlook: Literal["ready", "on_track", "behind", "too_early", "past"]
-    points: int
+    points: int  # on the map
+    undrafted: int  # an estimate of those that are still to come
     explained: int
     self_assessed: int
     lessons_left: int
@@ -29,10 +30,10 @@ class Forecast:
 
 
 def forecast(
-    standings: Sequence[Standing], undrafted: int, cadence: Sequence[str], today: date, goal: date
+    standings: Sequence[Standing], undrafted: int, cadence: Sequence[str], today: date, goal: date, passed_over: int = 0
 ) -> Forecast:
-    """`undrafted` is an estimate of the points in chapters that are not on the map yet."""
-    total = len(standings) + undrafted
+    """`undrafted` estimates the points that are not on the map yet. No lesson will ask the `passed_over` ones."""
+    total = len(standings) + undrafted - passed_over
     gates = [next(e.day for e in s.events if e.kind == "explained") for s in standings if s.is_explained]
     first = min((event.day for standing in standings for event in standing.events), default=today)
     start = max(first, today - timedelta(_WINDOW - 1))
@@ -56,7 +57,8 @@ def forecast(
     return Forecast(
         goal_date=goal,
         outlook=outlook,
-        points=total,
+        points=len(standings),
+        undrafted=undrafted,
         explained=len(gates),
         self_assessed=sum(standing.self_assessed for standing in standings),
         lessons_left=lessons,

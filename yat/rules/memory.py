@@ -10,6 +10,7 @@ from yat.reading.tokens import shorten
 from yat.records.kinds import RULES
 from yat.rules import subtasks
 from yat.rules.board import Board, Status
+from yat.rules.counts import counting
 from yat.rules.habits import sightings
 from yat.rules.profile import refused_habits
 from yat.rules.state import Fact, Mistake, Progress
@@ -92,7 +93,7 @@ def subject_of(gap: Item, board: Board) -> str:
 
 def summary_of(env: str, board: Board) -> Item | None:
     """By rules, followed by a model's sentences if it has written any."""
-    progress, statuses = board.progress, board.covered()
+    progress, statuses = board.progress, counting(board.covered())
     name = f"summary/{env}/{progress.seq}/{progress.summary.record if progress.summary else ''}".rstrip("/")
     if f"summary/{env}/{progress.seq}" in progress.withdrawn and not progress.summary:
         return None

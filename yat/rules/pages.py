@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from yat.rules.state import Note
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
-_VERSION = re.compile(r"^## \d{4}-\d\d-\d\d · (?:gate|revision|spelling)(?: \(self-assessed\))?[ \t]*$", re.MULTILINE)
+_VERSION = re.compile(r"^## (\d{4}-\d\d-\d\d) · (?:gate|revision|spelling)(?: \(self-assessed\))?[ \t]*$", re.MULTILINE)
 _HEADER_LINE = re.compile(r"^(?:# |Unit: |Source: |Builds on: ).*$", re.MULTILINE)
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 _CODE_OR_MARKUP = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(<|(?<=!)\[)")
@@ -67,9 +67,10 @@ def keys_of(page: str) -> list[str]:
 
 
 def bodies(page: str) -> list[str]:
-    """What stands under each version's heading, and whatever the learner wrote above the first."""
-    top, *sections = _VERSION.split(_FRONT_MATTER.sub("", page))
-    return [text for part in (_HEADER_LINE.sub("", top), *sections) if (text := part.strip())]
+    """Whatever the learner wrote above the first heading, and then what stands under each, the oldest first."""
+    top, *parts = _VERSION.split(_FRONT_MATTER.sub("", page))
+    sections = sorted(zip(parts[::2], parts[1::2], strict=True), key=lambda section: section[0])
+    return [text for part in (_HEADER_LINE.sub("", top), *(body for _, body in sections)) if (text := part.strip())]
 
 
 def is_same(first: str, second: str) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
-from yat.reading.tokens import content_terms, words
+from yat.reading.tokens import content_terms
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.preferences import says_all_of
 from yat.rules.state import Line, Progress
 
 MAX_LINE_CHARS = 200
@@ -114,7 +115,7 @@ def unkindness(text: str) -> str | None:
 
 
 def is_stated(text: str, shared: Progress) -> bool:
-    return words(text) in map(words, in_force(shared))
+    return any(says_all_of(line, text) for line in in_force(shared))
 
 
 def fingerprint(text: str) -> tuple[str, ...]:

@@ -126,7 +126,9 @@ def _keep(progress: Progress, record: Record, kept: kinds.NoteKept) -> None:
     if gate:
         del progress.pending[gate.point]
     note = Note(record=record.id, point=kept.point, origin=kept.origin, text=kept.text, day=record.day)
-    progress.notes.append(note.model_copy(update={"self_assessed": bool(gate and gate.self_assessed)}))
+    progress.notes.append(
+        note.model_copy(update={"self_assessed": bool(gate and gate.self_assessed), "earlier": kept.earlier})
+    )
 
 
 # Each part, in the order that they act, with the kinds that it acts on. Showing every record to every part would

@@ -6,7 +6,7 @@ same day is in the next one, and no record is in two.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import takewhile
 
@@ -14,6 +14,8 @@ from yat.home.point_map import PointMap
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.causes import Attempt, EnvHistory, history_of
+from yat.rules.hidden import hidden_terms
+from yat.rules.questions import GAP, mask
 from yat.rules.stats import Stats, stats_of
 from yat.rules.tutor_findings import Finding, findings_in
 
@@ -21,6 +23,7 @@ Order = tuple[datetime, str]
 
 STUCK_DAYS = 2  # with a failure and no unaided pass since: one bad day is not being stuck
 SLIPPING_MISSES = 3  # in all, on different days, with passes between them
+_IN_VIEW = timedelta(days=7)  # a report is still read when that week's reviews are due
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ def look_back(records: Sequence[Record], maps: Mapping[str, PointMap], span: Spa
     within = [record for record in past if span.holds(record)]
     counted = {record.id for record in within}
     envs = [
-        _of_env(history_of(env, [r for r in past if r.env == env], maps.get(env) or PointMap()), counted)
+        _of_env(history_of(env, [r for r in past if r.env == env], maps.get(env) or PointMap()), counted, span.last_day)
         for env in sorted({record.env for record in within if record.env and record.lesson})
     ]
     decided = {cited for record in past if isinstance(record.data, kinds.ProfileDecided) for cited in record.cites}
@@ -104,7 +107,8 @@ def look_back(records: Sequence[Record], maps: Mapping[str, PointMap], span: Spa
     )
 
 
-def _of_env(history: EnvHistory, counted: set[str]) -> EnvRetro:
+def _of_env(history: EnvHistory, counted: set[str], day: date) -> EnvRetro:
+    history = _without_keys(history, day)
     # A verdict belongs to the retro in which it was disputed.
     noted = counted | {
         c for r in history.records if r.id in counted and r.kind == kinds.Retracted.kind for c in r.cites
@@ -116,6 +120,32 @@ def _of_env(history: EnvHistory, counted: set[str]) -> EnvRetro:
         stuck=sorted(stuck, key=lambda point: (point.has_passed_since, -len(point.failures))),
         findings=[finding for finding in findings_in(history.records) if finding.record.id in noted],
     )
+
+
+def _without_keys(history: EnvHistory, day: date) -> EnvHistory:
+    """A term that is still to be recalled goes by its question, and no quoted answer holds it."""
+    hidden = hidden_terms(history.board, day + _IN_VIEW)
+    # One that was given for another question stands beside no clue of its own, so only today's are kept back.
+    titles = {history.board[point].point.title for point in hidden_terms(history.board, day)}
+    attempts = []
+    for attempt in history.attempts:
+        asked, question = attempt.asked, attempt.asked.question
+        if asked.answer and attempt.cause:
+            keys = [key for key in question.keys if key.strip()]
+            said = GAP if attempt.mistaken_for in titles else mask(asked.answer.text, keys)
+            asked = asked._replace(answer=asked.answer._replace(text=said))
+        is_key = attempt.point in hidden or (not history.board.find(attempt.point) and question.keys)
+        title = _clue(history, attempt) if is_key else attempt.title
+        other = "another term" if attempt.mistaken_for in titles else attempt.mistaken_for
+        attempts.append(replace(attempt, title=title, asked=asked, mistaken_for=other))
+    return replace(history, attempts=attempts)
+
+
+def _clue(history: EnvHistory, attempt: Attempt) -> str:
+    """Of the point's own question, since a choice among clues names the term."""
+    status = history.board.find(attempt.point)
+    prompt = status.point.questions[0].ask if status else attempt.asked.question.prompt
+    return prompt.rpartition("\n")[2] if prompt.endswith("”") else prompt
 
 
 def _stuck(history: EnvHistory) -> Iterator[Stuck]:

@@ -112,6 +112,7 @@ class Note(Frozen):
     text: str
     day: date
     self_assessed: bool = False
+    earlier: bool = False  # a hand edit to a version that a later one has replaced
 
 
 class Put(NamedTuple):

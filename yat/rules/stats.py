@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from yat.records import kinds
 from yat.rules.causes import CAUSES, Cause, EnvHistory
-from yat.rules.mastery import standing
+from yat.rules.counts import counting
+from yat.rules.mastery import STATES, Standing, standing
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
         standing((each,), board.scheduler) for name, each in progress.outcomes.items() if not board.find(name)
     ]
     events = [[event for event in point.events if event.record in counted] for point in standings]
-    points = Counter(kind for of_point in events for kind in {event.kind for event in of_point})
+    points = Counter(kind for status in counting(board.covered()) for kind in _reached(status.standing, counted))
     reviews = [event for of_point in events for event in of_point if event.kind == "reviewed"]
     return Stats(
         env=history.env,
@@ -57,6 +58,14 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
         mistakes_open=len(progress.mistakes),
         causes={cause: causes[cause] for cause in CAUSES if causes[cause]},
     )
+
+
+def _reached(point: Standing, counted: Collection[str]) -> set[str]:
+    """The states that it came to in those records and still holds, so that all time adds up to the map's counts."""
+    held = STATES[: STATES.index(point.state) + 1]
+    firsts = {event.kind: event for event in reversed(point.events)}
+    latest = {event.kind: event for event in point.events if event.kind == "recalled"}
+    return {kind for kind, event in (firsts | latest).items() if kind in held and event.record in counted}
 
 
 def rows_of(stats: Stats) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ from yat.model.client import ModelError
 from yat.reading.tokens import words
 from yat.records import kinds
 from yat.records.kinds import Question, Verdict
-from yat.rules.grading import grade
+from yat.rules.grading import grade, option_named
 from yat.rules.intent import truth_chosen
 from yat.rules.own_words import is_copied, says_something
 from yat.rules.state import Asked, Mistake, Words
@@ -74,13 +74,11 @@ def chosen_option(question: Question, text: str) -> str | None:
     if truth := truth_chosen(text, question):
         return truth
     is_letter = text.strip().lower() in tuple("abcdefghi"[: len(question.options)])  # an option may itself be "a"
-    if same := [option for option in question.options if words(option) == words(text) != [] and not is_letter]:
-        return same[0]
-    if picked := _OPTION.fullmatch(text.strip()):
+    named, picked = option_named(text, question.options), _OPTION.fullmatch(text.strip())
+    if picked and (is_letter or not named or words(named) != words(text)):
         place = "abcdefghi".find(picked[1].lower()) if picked[1].isalpha() else int(picked[1]) - 1
         return question.options[place] if place < len(question.options) else None
-    near = [option for option in question.options if grade(text, [option]) == "correct"]
-    return near[0] if len(near) == 1 else None
+    return named
 
 
 def _by_rules(question: Question, text: str) -> Verdict | Literal["unsure"]:

@@ -1,5 +1,6 @@
 """The notebook read back: as questions on one page, or as one book."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -12,11 +13,12 @@ from yat.records.kinds import Question
 from yat.rules import bank, pages
 from yat.rules.board import Status
 from yat.rules.guard import Scene, violations
+from yat.rules.hidden import HIDDEN, hidden_terms
 from yat.study.notebook import Notebook
 from yat.study.placing import place
 from yat.study.structured import structured
 
-_MARK = "<!-- Compiled by yat, which replaces this file each time. Edit the pages in notebook/. -->"
+_MARK = "<!-- Compiled by yat, which replaces this file each time. Edit the pages in notebook/."
 
 
 class Review(BaseModel):
@@ -64,15 +66,20 @@ def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
     target = target or study.env.folder / "book.md"
     if target.exists() and not target.read_bytes().startswith(_MARK.encode()):
         raise YatError(f"{target} exists, and yat did not write it. Move it, or name another file with --out.")
+    if target.exists() and _is_edited(target.read_text(encoding="utf-8", errors="replace")):
+        raise YatError(f"You have edited {target} since yat wrote it. Move it, or name another file with --out.")
     if notebook.folder.resolve() in target.resolve().parents:
         raise YatError(f"The book cannot go among the pages in {notebook.folder}. Name another file with --out.")
-    parts, written, gaps = [_MARK, f"# {pages.one_line(study.env.spec.title)}"], 0, 0
+    parts, written, gaps = [f"# {pages.one_line(study.env.spec.title)}"], 0, 0
+    hidden = hidden_terms(study.board, study.today)
     for step in study.course.steps:
         parts.append(f"## {pages.one_line(step.title) or 'Other points'}")
         parts += ["*Gap: not studied yet.*"] * (not step.points)
         for point in step.points:
             status = study.board[point.id]
-            parts.append(f"### {pages.one_line(point.title)}")
+            parts.append(
+                f"### {HIDDEN if point.id in hidden and not notebook.latest(status) else pages.one_line(point.title)}"
+            )
             state = status.standing.state + ", self-assessed" * status.standing.self_assessed
             if note := notebook.latest(status):
                 parts += [pages.as_markdown(note.text, headings=note.origin == "hand"), f"*{note.day} · {state}*"]
@@ -81,5 +88,16 @@ def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
                 parts.append(f"*Gap: nothing in your words yet ({state}).*")
                 gaps += 1
     with replacing(target) as scratch:
-        scratch.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+        text = "\n\n".join(parts)
+        scratch.write_text(f"{_MARK} {_checksum(text)} -->\n\n{text}\n", encoding="utf-8")
     return {"path": str(target), "written": written, "gaps": gaps}
+
+
+def _checksum(text: str) -> str:
+    return sha256(" ".join(text.split()).encode()).hexdigest()[:12]
+
+
+def _is_edited(book: str) -> bool:
+    """A book whose first line has no checksum cannot tell."""
+    mark, _, text = book.removeprefix(_MARK).partition("-->")
+    return mark.strip() not in ("", _checksum(text))

@@ -8,6 +8,7 @@ from yat.reading.document import cite
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.bank import explanation
+from yat.rules.hidden import awaited
 from yat.rules.progress import retracted_ids
 from yat.rules.state import Mistake
 from yat.study.notebook import Notebook
@@ -18,19 +19,22 @@ from yat.study.study import Study
 
 def cards_of(study: Study) -> list[Card]:
     """A question has one card, whether it was missed or not, so that closing a mistake adds none."""
-    progress = study.progress
-    cards = {question.id: _question_card(study, question) for question in _answered(study)}
+    progress, board = study.progress, study.board
+    cards = {question.id: (question.point, _question_card(study, question)) for question in _answered(study)}
     for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
-        cards[mistake.question.id] = _mistake_card(study, mistake)
+        cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
+    about = [
+        (status.point.id if status else name, card)
+        for name, (point, card) in (dict(_note_cards(study)) | cards).items()
+        if not ((status := board.find(point)) and status.suspended)
+    ]
     # An export must not be a way to look up the answers to a test that is under way.
-    grill, asked = progress.grill, progress.open_question()
-    sealed = {q.id for q in grill.questions} if grill else set()
-    sealed |= {asked.question.id} if asked and asked.stage == "answering" else set()
-    if held := len(sealed & cards.keys()):
+    sealed = {status.point.id if (status := board.find(q.point)) else q.id for q in awaited(progress)}
+    if held := sum(name in sealed for name, _ in about):
         study.notices.append(
             f"{study.env.name}: {held} left out for now, since a lesson or a grill is waiting for your answer."
         )
-    return [*_note_cards(study), *(card for name, card in cards.items() if name not in sealed)]
+    return [card for name, card in about if name not in sealed]
 
 
 def _answered(study: Study) -> Iterator[Question]:
@@ -41,9 +45,7 @@ def _answered(study: Study) -> Iterator[Question]:
     for record in records:
         is_settled = isinstance(record.data, kinds.AnswerGraded) and record.data.verdict != "partial"
         if is_settled and record.id not in retracted and (question := asked.get("".join(record.cites[:1]))):
-            status = study.board.find(question.point)
-            if not (status and status.suspended):
-                yield question
+            yield question
 
 
 def _question_card(study: Study, question: Question) -> Card:
@@ -53,9 +55,10 @@ def _question_card(study: Study, question: Question) -> Card:
         id=f"question/{question.id}",
         front="\n".join([question.prompt, *options]),
         back="".join(question.keys[:1]) or "\n".join(idea.says or idea.about for idea in question.ideas),
-        extra=question.why or (question.evidence if question.keys else ""),
+        extra=tuple(filter(None, [question.why or (question.evidence if question.keys else "")])),
         location=cite(study.address(citation), citation.page_label) if citation else question.author,
         kind="question",
+        is_keyed=bool(question.keys),
     )
 
 
@@ -63,15 +66,16 @@ def _mistake_card(study: Study, mistake: Mistake) -> Card:
     card = _question_card(study, mistake.question)
     said = {"You once said": mistake.answer, "Your correction": mistake.correction}
     own = [f"{label}: {text}" for label, text in said.items() if text]
-    return replace(card, extra="\n\n".join(filter(None, [*own, card.extra])), kind="mistake")
+    return replace(card, extra=(*own, *card.extra), kind="mistake")
 
 
-def _note_cards(study: Study) -> Iterator[Card]:
+def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
     notebook = Notebook(study)
     statuses = {status.point.id: status for note in study.progress.notes if (status := study.board.find(note.point))}
     for status in statuses.values():
-        if (note := notebook.latest(status)) and not status.suspended:
+        if note := notebook.latest(status):
             first = notebook.versions(status)[0].point  # so that the card outlives a rename
             cited = place(study.course, status.point, explanation(status.point)).citation
             where = cite(study.address(cited), cited.page_label) if cited else status.point.location
-            yield Card(f"note/{first}", f"Explain: {status.point.title}", note.text, "", where, "note")
+            card = Card(f"note/{first}", f"Explain: {status.point.title}", note.text, (), where, "note")
+            yield card.id, (status.point.id, card)

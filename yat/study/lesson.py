@@ -35,6 +35,7 @@ class Lesson(Study):
         self.focus: str | None = None  # the capability that has the floor, while any question waits
         self.problem = ""  # that /solve was last given
         self.re_explaining: Mistake | None = None
+        self.notes_offered: list[str] = []  # the records of the pending notes, as they were numbered on screen
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
         self.parked: Asked | None = None  # while its prerequisite is asked

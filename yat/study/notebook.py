@@ -49,10 +49,13 @@ class Notebook:
             self._need_no_slip(path, page, name)
             return
         self.paths.setdefault(status.point.id, path)
-        for text in pages.bodies(page):
-            self._on_page.setdefault(status.point.id, []).append(text)
+        texts = pages.bodies(page)
+        # A second page on the point is a copy, and yat appends to the first.
+        self._on_page[status.point.id] = [*texts, *self._on_page.get(status.point.id, [])]
+        last = "".join(self._on_page[status.point.id][-1:])
+        for text in texts:
             if not any(pages.is_same(text, pages.body(note)) for note in self.versions(status)):
-                self.study.record(kinds.NoteKept(point=status.point.id, origin="hand", text=text))
+                self.study.record(kinds.NoteKept(point=status.point.id, origin="hand", text=text, earlier=text != last))
 
     def _need_no_slip(self, path: Path, page: str, name: str | None) -> None:
         """A page of the learner's own is none of yat's business, nor is one whose point has left the map."""
@@ -67,10 +70,13 @@ class Notebook:
         return [note for note in self.study.progress.notes if note.point in status.names]
 
     def latest(self, status: Status) -> Note | None:
-        """The newest version that still stands on the page. The records hold on to one whose page is lost."""
-        versions, on_page = self.versions(status), self._on_page.get(status.point.id)
+        """The page's last version, whichever was edited last. The records hold on to one whose page is lost."""
+        versions = self.versions(status)
         if status.point.id in self.paths:
-            versions = [note for note in versions if any(pages.is_same(t, pages.body(note)) for t in on_page or ())]
+            last = self._on_page[status.point.id][-1:]
+            versions = [note for note in versions if any(pages.is_same(text, pages.body(note)) for text in last)]
+        else:
+            versions = [note for note in versions if not note.earlier] or versions
         return versions[-1] if versions else None
 
     def need_latest(self, status: Status) -> Note:
@@ -82,10 +88,13 @@ class Notebook:
         notes = self.study.progress.pending.values()
         return [(status, note) for note in notes if (status := self.study.board.find(note.point))]
 
-    def settle(self, status: Status, *, keep: bool) -> None:
+    def settle(self, status: Status, *, keep: bool, seen: str | None = None) -> None:
+        """`seen` is the record of the explanation that the learner was shown."""
         notes = [note for other, note in self.pending() if other.point.id == status.point.id]
         if not notes:
             raise YatError(f"No explanation of “{status.point.title}” is pending.")
+        if seen and not (notes := [note for note in notes if note.record == seen]):
+            raise YatError(f"You have explained “{status.point.title}” anew since. Look at that one, and then decide.")
         for note in notes:
             if keep:
                 self._append(status, "gate", note.text, note.record)

@@ -4,12 +4,15 @@ from yat.errors import YatError
 from yat.records import kinds
 from yat.records.journal import Journal
 from yat.rules import profile
+from yat.rules.preferences import says_all_of
 from yat.rules.progress import apply
 from yat.study.desk import Desk
 from yat.study.evidence import Evidence, Report
+from yat.warehouse.tail import read_tail, records_with
 
 MAX_PREFERENCE_CHARS = 300
-_SHOWN = ("stated", "accepted", "proposed")
+_IN_FORCE = ("stated", "accepted")
+_SHOWN = (*_IN_FORCE, "proposed")
 
 
 class Profile:
@@ -18,7 +21,7 @@ class Profile:
         self._journal = Journal(desk.home.tracker, desk.clock, "profile")
 
     def lines(self, *, everything: bool = False) -> list[Report]:
-        """Those that can be acted on are numbered, the stated ones first."""
+        """Those that can be acted on are numbered, each for good, so that a number never comes to mean another line."""
         shared = self.desk.state.shared
         rows: list[Report] = [
             {"id": record, "text": text, "status": "stated", "why": "You said so.", "by": "learner", "cites": [record]}
@@ -29,8 +32,11 @@ class Profile:
             | line.proposal.model_dump(include={"text", "why", "by"})
             for line in shared.lines.values()
         ]
-        numbered = [row | {"number": n} for n, row in enumerate((r for r in rows if r["status"] in _SHOWN), start=1)]
-        return numbered + [row | {"number": None} for row in rows if everything and row["status"] not in _SHOWN]
+        numbers = self._numbers() if rows else {}
+        numbered = [row | {"number": numbers.get(row["id"])} for row in rows if row["status"] in _SHOWN]
+        return sorted(numbered, key=lambda row: row["number"] or 0) + [
+            row | {"number": None} for row in rows if everything and row["status"] not in _SHOWN
+        ]
 
     def why(self, name: str = "") -> list[Report]:
         """One line with its evidence, or with no name each that is in force or proposed."""
@@ -39,7 +45,7 @@ class Profile:
         return [row | {"evidence": evidence.of(row["cites"])} for row in rows]
 
     def state(self, text: str) -> bool:
-        """Returns whether it was new."""
+        """Returns whether it was new. It takes the place of a line that says the same with less detail."""
         text = " ".join(text.split())
         if not text or len(text) > MAX_PREFERENCE_CHARS:
             raise YatError(
@@ -47,24 +53,50 @@ class Profile:
             )
         is_new = not profile.is_stated(text, self.desk.state.shared)
         if is_new:
+            lesser = [name for name, line in self.desk.state.shared.preferences.items() if says_all_of(text, line)]
             self._record(kinds.PreferenceStated(text=text))
+            for name in lesser:
+                self._retract(name)
         return is_new
 
-    def accept(self, name: str) -> Report:
-        """A line that was refused can still be accepted by its id, by a learner who has thought again."""
+    def accept(self, name: str, seen: str | None = None) -> Report:
+        """`seen` is the status that was on screen. A refused line can be accepted after all, but only by its id."""
         row = self._find(name)
-        return row if row["status"] in ("stated", "accepted") else self._decide(row, "accepted")
+        if row["status"] in _IN_FORCE:
+            return row
+        if seen and row["status"] != seen:
+            raise YatError(f"That line has been {row['status']} since you saw it, so it stays out: “{row['text']}”")
+        return self._decide(row, "accepted")
 
-    def refuse(self, name: str) -> Report:
-        """Rejects a proposal, or deletes a line that is in force."""
+    def reject(self, name: str) -> Report:
+        """Of a proposal only: whoever rejects a line has not seen that it is in force."""
+        row = self._find(name)
+        if row["status"] in _IN_FORCE:
+            raise YatError(
+                f"That line is no proposal: you have {row['status']} it, so it stays. “{row['text']}” "
+                f"`yat profile delete {row['number']}` removes it."
+            )
+        return self.delete(name)
+
+    def delete(self, name: str) -> Report:
         row = self._find(name)
         if row["status"] == "stated":
-            self._record(kinds.Retracted(), row["id"])
-            del self.desk.state.shared.preferences[row["id"]]
+            self._retract(row["id"])
             return row | {"status": "deleted", "number": None}
         if row["status"] not in _SHOWN:
             return row
         return self._decide(row, "rejected" if row["status"] == "proposed" else "deleted") | {"number": None}
+
+    def _retract(self, preference: str) -> None:
+        self._record(kinds.Retracted(), preference)
+        del self.desk.state.shared.preferences[preference]
+
+    def _numbers(self) -> dict[str, int]:
+        """By the order in which the lines were made. The fold has lost those that were retracted."""
+        made = (kinds.PreferenceStated.kind, kinds.ProfileProposed.kind)
+        with self.desk.warehouse.read() as connection:
+            records = records_with(connection, read_tail(connection, self.desk.home.tracker), "kind", made)
+        return {record.id: number for number, record in enumerate(records, start=1)}
 
     def _decide(self, row: Report, decision: kinds.Decision) -> Report:
         self._record(kinds.ProfileDecided(decision=decision), row["id"])
@@ -78,4 +110,6 @@ class Profile:
     def _find(self, name: str) -> Report:
         if row := next((r for r in self.lines(everything=True) if name in (str(r["number"] or ""), r["id"])), None):
             return row
+        if name in map(str, self._numbers().values()):
+            raise YatError(f"Line {name} has been rejected or deleted. `yat profile all` lists such lines.")
         raise YatError("Give the number of a line. /profile lists them, as does `yat profile`.")

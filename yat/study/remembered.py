@@ -6,6 +6,7 @@ from yat.errors import YatError
 from yat.reading.tokens import shorten
 from yat.records import kinds
 from yat.rules import memory
+from yat.rules.hidden import hidden_terms
 from yat.rules.memory import STANDING, Item
 from yat.study.evidence import Evidence, Report
 from yat.study.study import Study
@@ -27,7 +28,9 @@ def report(study: Study, *, everything: bool = False) -> Report:
     )
     items = [*filter(None, [summary]), *gaps, *facts, *patterns]
     evidence = Evidence(study.desk, (record for item in items for record in item.cites))
+    hidden = hidden_terms(study.board, study.today)
     return {
+        "hidden": {point: study.board[point].point.title for point in sorted(hidden)},
         "env": study.env.name,
         "title": study.env.spec.title,
         "simulated": study.shared.simulated,

@@ -1,6 +1,5 @@
 """An env's state as plain data: what `--json` prints, and what the screens are drawn from."""
 
-from collections import Counter
 from dataclasses import asdict
 from datetime import date
 from typing import Any
@@ -11,8 +10,8 @@ from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import plan
 from yat.rules.board import Status
+from yat.rules.counts import counting, point_counts, review_days
 from yat.rules.forecast import forecast
-from yat.rules.mastery import STATES
 from yat.rules.progress import retracted_ids
 from yat.rules.state import Mistake, Note
 from yat.study import route
@@ -67,10 +66,11 @@ def mastery(study: Study, unit: str = "") -> Report:
         for number, step in steps
     ]
     points = [point(study.board[p.id]) for _, step in steps for p in step.points]
-    counts = Counter(row["state"] for row in points)
+    counts = point_counts(study.board[row["point"]] for row in points)
     return _heading(study) | {
         "scheduler": study.env.spec.scheduler,
-        "counts": {state: counts[state] for state in STATES},
+        "counts": counts.by_state,
+        "suspended": counts.suspended,
         "next_point": upcoming.status.point.id if upcoming else None,
         "units": units,
         "points": points,
@@ -83,17 +83,18 @@ def readiness(study: Study) -> Report | None:
     if not spec.goal_date:
         return None
     steps = [step for step in study.course.steps if not route.is_passed_over(study, step)]
-    statuses = [study.board[p.id] for step in steps for p in step.points]
+    statuses, ahead = counting(study.board.all()), {p.id for step in steps for p in step.points}
+    passed_over = sum(plan.is_open(status) and status.point.id not in ahead for status in statuses)
     sizes = [len(step.points) for step in study.course.steps if step.drafted and step.chapter]
     undrafted = sum(not step.drafted for step in steps) * sum(sizes) // max(1, len(sizes))
-    standings = [status.standing for status in statuses if not status.suspended]
-    return asdict(forecast(standings, undrafted, spec.cadence, study.today, spec.goal_date))
+    standings = [status.standing for status in statuses]
+    return asdict(forecast(standings, undrafted, spec.cadence, study.today, spec.goal_date, passed_over))
 
 
 def today(study: Study) -> Report:
     upcoming, board, grill = route.upcoming(study), study.board, study.progress.grill
     due = study.due_today()
-    later = [s.standing.next_review for s in board.covered() if s.standing.next_review and not s.suspended]
+    later = review_days(board, study.today, study.env.spec.reviews_per_day).values()
     return _heading(study) | {
         "rest_day": study.desk.block is None,
         "unit": upcoming.step.title if upcoming else None,

@@ -1,8 +1,10 @@
 """Draws memory and the profile, the same in the chat and from a command."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from yat.reading.tokens import counted, shorten
+from yat.rules.hidden import HIDDEN
+from yat.rules.questions import mask
 from yat.study.evidence import Report
 from yat.tutor.events import EventStream
 from yat.tutor.voice import table
@@ -31,11 +33,23 @@ def memory(events: EventStream, report: Report, *, everything: bool) -> None:
         shown = rows[::-1][: None if everything else _LATEST]
         if shown:
             events.say("source", heading + f", the latest {len(shown)} of {len(rows)}" * (len(shown) < len(rows)))
-            table(events, [_cells(row) for row in shown])
+            table(events, [_cells(_covered(row, report["hidden"])) for row in shown])
     if any(groups.values()):
         events.say("note", "`yat memory why NAME` shows all of an item's evidence, `retract NAME` takes it back.")
     else:
         events.say("plain", "Nothing yet. Memory fills from what you say in lessons.")
+
+
+def _covered(row: Report, hidden: Mapping[str, str]) -> Report:
+    """Without the name of a term that is to be recalled, nor the learner's words on it."""
+    text = row["text"]
+    for title in hidden.values():
+        text = text.replace(f"“{title}”", HIDDEN)
+    if row["point"] not in hidden:
+        return row | {"text": text}
+    is_own = row["type"] not in ("mastery", "mistake", "gap")
+    text = f"Your words on {HIDDEN}, covered until you have had it." if is_own else mask(text, [row["title"]])
+    return row | {"text": text, "title": None, "evidence": [one | {"words": None} for one in row["evidence"]]}
 
 
 def _cells(row: Report) -> list[str]:

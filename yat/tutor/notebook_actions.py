@@ -5,8 +5,10 @@ from enum import StrEnum
 from pathlib import Path
 
 from yat.errors import YatError
+from yat.rules.board import Status
 from yat.study import book, reports
 from yat.study.notebook import Notebook
+from yat.study.point_names import split_off_point
 from yat.study.reports import Report
 from yat.study.study import Study
 from yat.tutor import views
@@ -45,10 +47,20 @@ def act(
         for status in statuses:
             notebook.settle(status, keep=action == Action.KEEP)
         return reports.notebook(notebook), views.notebook
-    status = study.point(words[0] if action in _TAKES else " ".join(words))
+    status, rest = _point_and_rest(study, words) if action in _TAKES else (study.point(" ".join(words)), "")
+    if len(rest.split()) < len(usage.split()) - 1:
+        raise YatError(f"Write it as: notebook {action} {usage}")
     if action == Action.REVISE:
-        notebook.revise(status, " ".join(words[1:]))
+        notebook.revise(status, rest)
     elif action == Action.SPELL:
-        notebook.respell(status, words[1], " ".join(words[2:]))
+        is_quoted = len(words) == 3 and rest == " ".join(words[1:]) and " " not in words[2]
+        notebook.respell(status, *(words[1:] if is_quoted else rest.split(maxsplit=1)))
     questions = {"questions": book.review(notebook, status)} if action == Action.REVIEW else {}
     return reports.page(notebook, status) | questions, views.page
+
+
+def _point_and_rest(study: Study, words: Sequence[str]) -> tuple[Status, str]:
+    """A shell's quotes have already said where the name ends."""
+    if " " in words[0] or (len(words) == 2 and " " in words[1]):
+        return study.point(words[0]), " ".join(words[1:])
+    return split_off_point(study, " ".join(words))

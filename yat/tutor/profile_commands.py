@@ -18,7 +18,7 @@ def profile(turn: TurnContext, argument: str) -> None:
     elif action == "prefer":
         prefer(turn, name)
     elif action in ("accept", "reject", "delete"):
-        row = lines.accept(name) if action == "accept" else lines.refuse(name)
+        row = {"accept": lines.accept, "reject": lines.reject, "delete": lines.delete}[action](name)
         turn.events.say("plain", memory_views.decided(row), private=True)
     else:
         raise YatError("/profile takes why, accept, reject or delete, and then a line's number.")
@@ -35,15 +35,19 @@ def why(turn: TurnContext, name: str = "") -> None:
 def prefer(turn: TurnContext, text: str) -> None:
     if text:
         Profile(turn.lesson.desk).state(text)
-    lines = [f"{number}. {line}" for number, line in enumerate(turn.lesson.shared.preferences.values(), start=1)]
+    lines = [f"{number}. {line}" for number, line in _stated(turn).items()]
     lead = "Your preferences, which a model reads at the start of every lesson:"
     turn.events.say("plain", "\n".join([lead, *lines]) if lines else "You have stated none. /prefer TEXT adds one.")
 
 
+def _stated(turn: TurnContext) -> dict[str, str]:
+    return {str(row["number"]): row["text"] for row in Profile(turn.lesson.desk).lines() if row["status"] == "stated"}
+
+
 def unprefer(turn: TurnContext, number: str) -> None:
-    if number not in map(str, range(1, len(turn.lesson.shared.preferences) + 1)):
+    if number not in _stated(turn):
         raise YatError("Give the number of a preference, as in /unprefer 1. /prefer lists them.")
-    Profile(turn.lesson.desk).refuse(number)
+    Profile(turn.lesson.desk).delete(number)
     prefer(turn, "")
 
 

@@ -4,6 +4,7 @@ from yat.errors import YatError
 from yat.reading.tokens import counted
 from yat.records.kinds import GrillKind
 from yat.rules.board import Status
+from yat.rules.hidden import hidden_terms
 from yat.study import answers, grills, numbering, reports
 from yat.study.drafting import draft_ahead
 from yat.study.lesson import Lesson
@@ -33,8 +34,7 @@ def today(turn: TurnContext, _: str) -> None:
 
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
-    # A fact's title is its key.
-    hidden = {status.point.id for status in turn.lesson.coming() if status.point.kind == "fact"}
+    hidden = hidden_terms(turn.lesson.board, turn.lesson.today)
     views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
 
 

@@ -44,6 +44,10 @@ def later_in_words(report: Report) -> str:
     )
 
 
+def suspended_in_words(count: int) -> str:
+    return f"Not counted: {counted(count, 'suspended point')}."
+
+
 def next_in_words(report: Report) -> str:
     point = report["next_point"]
     what = "a term" if point["kind"] == "fact" else f"“{point['title']}”"
@@ -60,6 +64,8 @@ def forecast_in_words(forecast: Report) -> str:
     parts = [
         f"Goal date {forecast['goal_date']}: {forecast['explained']} of {forecast['points']} points explained{own}."
     ]
+    if forecast["undrafted"]:
+        parts.append(f"The chapters that are not drafted yet will add about {forecast['undrafted']}.")
     parts.append(
         {
             "ready": "What remains is to keep up the reviews.",
@@ -94,6 +100,8 @@ def mastery(
         rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in drafted]
         table(events, [["", "unit", *STATES], *rows], ruled=True)
         notes = ["* Of which self-assessed."] * any(row["self_assessed"] for row in report["points"])
+        if suspended := sum(row["suspended"] for row in report["points"]):
+            notes.append(suspended_in_words(suspended))
         if later := len(report["units"]) - len(drafted):
             notes.append(f"Not drafted yet: {counted(later, 'unit')}.")
         notes.append(f"{how_to_list} lists the points of a unit, by its number or title, or of `all`.")
@@ -106,7 +114,7 @@ def mastery(
                 ("(a term for today)" if name in hidden else name) + " ◂" * (name == report["next_point"]),
                 row["kind"],
                 _state(row),
-                str(row["next_review"] or ""),
+                "" if row["suspended"] else str(row["next_review"] or ""),
             ]
             for name in unit["points"]
             if (row := by_id[name])
@@ -117,6 +125,7 @@ def mastery(
 
 
 def _unit_row(unit: Report, points: list[Report]) -> list[str]:
+    points = [row for row in points if not row["suspended"]]
     counts = Counter(row["state"] for row in points)
     own = Counter(row["state"] for row in points if row["self_assessed"])
     mark = " (tested out)" if unit["tested_out"] else " (done)" if unit["done"] else ""
@@ -134,7 +143,7 @@ def why(events: EventStream, report: Report) -> None:
             lines.append(f"  “{shorten(row['words'], 300)}”")
             lines += [f"  The model quoted: “{shorten(quote, 300)}”" for quote in row["quotes"] if quote]
     events.say("plain", "\n".join(lines) or "No question on it has been put yet.")
-    if report["next_review"]:
+    if report["next_review"] and not report["suspended"]:
         events.say("plain", f"Next review: {report['next_review']}, by the {report['scheduler']} scheduler.")
     if report["waits_for"]:
         events.say("plain", f"It builds on {', '.join(report['waits_for'])}, which you have yet to explain.")
@@ -199,6 +208,9 @@ def page(events: EventStream, report: Report) -> None:
         origin = version["origin"] + " (self-assessed)" * version["self_assessed"]
         events.say("source", f"{version['day']} · {origin} [{version['record_id']}]")
         events.say("plain", version["text"])
+    if report["text"] and report["text"] != report["versions"][-1]["text"]:
+        events.say("source", "Your note as it stands")
+        events.say("plain", report["text"])
     events.say("note", report["path"] or "It has no page.")
 
 

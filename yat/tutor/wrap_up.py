@@ -62,7 +62,7 @@ def offer_notes(turn: TurnContext) -> None:
     if not pending:
         turn.ends_lesson = True
         return
-    lesson.closing = "keeping"
+    lesson.closing, lesson.notes_offered = "keeping", [note.record for _, note in pending]
     for number, (status, note) in enumerate(pending, start=1):
         label = status.point.title + " (self-assessed)" * note.self_assessed
         events.say("plain", f"{number}. {label}: “{shorten(note.text, _QUOTE_CHARS)}”")
@@ -77,6 +77,10 @@ def offer_notes(turn: TurnContext) -> None:
 def _keep_notes(turn: TurnContext) -> None:
     notebook = Notebook(turn.lesson)
     pending = notebook.pending()
+    if turn.message and [note.record for _, note in pending] != turn.lesson.notes_offered:
+        turn.events.say("note", "Your pending notes have changed in another window, so nothing was kept or dropped.")
+        offer_notes(turn)
+        return
     chosen = chosen_numbers(turn.message, len(pending))
     if chosen is None and turn.message:
         turn.events.say("plain", "Type all, none, or some of those numbers. Enter leaves them for another day.")

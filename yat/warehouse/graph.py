@@ -9,6 +9,7 @@ from yat.home.graph_schema import GraphSchema, schema_path
 from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
 from yat.rules import memory
 from yat.rules.board import Board, Status
+from yat.rules.counts import return_of
 from yat.rules.mastery import states_after
 from yat.rules.state import Mistake, Note, Progress
 
@@ -107,10 +108,12 @@ class Graph:
             self._link(node, "requires", Node("point", f"{env}/{required}"))
 
     def _add_mistake(self, env: str, status: Status | None, mistake: Mistake) -> None:
+        is_asked_again = not mistake.closed and (not status.suspended if status else not mistake.question.point)
         self.rows["mistakes"].append(
             mistake.model_dump(include={"opened", "closed", "answer", "correction", "self_assessed"})
             | {"id": f"mistake/{mistake.records[0]}", "env": env, "prompt": mistake.question.prompt}
             | {"point": status.point.id if status else mistake.question.point}
+            | {"next_review": return_of(mistake) if is_asked_again else None}
         )
 
     def _add_note(self, env: str, status: Status | None, note: Note, state: str) -> None:

@@ -154,7 +154,7 @@ def _stored(connection: Connection, scope: str) -> Iterator[Record]:
 
 
 def records_with(
-    connection: Connection | None, tail: Tail, field: Literal["id", "lesson"], values: Collection[str]
+    connection: Connection | None, tail: Tail, field: Literal["id", "lesson", "kind"], values: Collection[str]
 ) -> list[Record]:
     """From any env, in the order of the fold."""
     records = [entry.record for entry in tail.new.entries if getattr(entry.record, field) in values]

@@ -10,11 +10,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from yat.reading.document import clean
+from yat.reading.maths import DOLLARS
 
-# As pandoc reads dollars, and stricter at the close, so that prices and $HOME/$USER stay as they are.
-_DOLLARS = r"\$\$(?P<display>[^$]{1,2000})\$\$|(?<![\w$\\])\$(?P<inline>[^\s$](?:[^$\n]{0,500}[^\s$\\])?)\$(?![\w$({])"
-_IN_TEXT = re.compile(_DOLLARS)
-_IN_REPLY = re.compile(rf"{_DOLLARS}|\\\[(?P<wide>(?s:.{{1,2000}}?))\\\]|\\\((?P<narrow>.{{1,500}}?)\\\)")
+_IN_TEXT = re.compile(DOLLARS)
+_IN_REPLY = re.compile(rf"{DOLLARS}|\\\[(?P<wide>(?s:.{{1,2000}}?))\\\]|\\\((?P<narrow>.{{1,500}}?)\\\)")
 # Harmless in TeX, and no tag, image or link should Streamlit not take it for TeX.
 _TEX = {"<": r"\lt ", ">": r"\gt ", "[": "{}[", "$": "", "`": "'"}
 _BRACKET = re.compile(r"[<>$`]|(?<=[!\]])\[")

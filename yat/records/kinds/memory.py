@@ -17,6 +17,7 @@ class NoteKept(Data):
     point: str
     origin: Origin
     text: str
+    earlier: bool = False  # a hand edit to a version that a later one has replaced
 
 
 class NoteDropped(Data):

@@ -58,6 +58,7 @@ class Carried(BaseModel):
     closing: Literal["offered", "meditating", "keeping"] | None = None
     points_offered: int = 0
     re_explaining: str | None = None
+    notes_offered: list[str] = []
     parked: str | None = None
     retold: tuple[Spot, str] | None = None
 

@@ -66,6 +66,7 @@ class HostedTutor(Orchestrator):
         assert self._dialogue
         carried, progress = self.carried, lesson.progress
         lesson.unit, lesson.closing, lesson.points_offered = carried.unit, carried.closing, carried.points_offered
+        lesson.notes_offered = carried.notes_offered
         lesson.re_explaining = progress.mistakes.get(carried.re_explaining or "")
         lesson.parked = progress.asked.get(carried.parked or "")
         if carried.retold and (stretch := StretchFinder(lesson).at(carried.retold[0])):
@@ -145,6 +146,7 @@ class HostedTutor(Orchestrator):
         carried.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
         carried.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
         mistakes = lesson.progress.mistakes.items()
+        carried.notes_offered = lesson.notes_offered
         carried.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
         carried.parked = lesson.parked.record if lesson.parked else None
         carried.retold = (lesson.retold[0].start.spot, lesson.retold[1]) if lesson.retold else None

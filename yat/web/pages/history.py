@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import streamlit as st
 
 from yat.reading.tokens import counted
-from yat.rules import plan
 from yat.rules.causes import CAUSES
+from yat.rules.counts import point_counts, review_days
 from yat.web import charts, freshness, look, moving, parts
 from yat.web.markup import tag
 from yat.web.visit import Visit
@@ -49,6 +49,10 @@ def _mastery(visit: Visit, first: date, last: date) -> None:
     with parts.section("Points explained and recalled", "Recalled means that you got it again on a later day."):
         query = "SELECT day, explained, recalled FROM mastery_by_day WHERE env = $env AND day <= $last ORDER BY day"
         rows = [{"day": date.min, "explained": 0, "recalled": 0}, *visit.rows(query, last=last)]
+        if last >= visit.today:  # the warehouse may be behind, and Today is not
+            live = point_counts(visit.study.board.all()).by_state
+            rows = [row for row in rows if row["day"] < last]
+            rows.append({"day": last, "explained": live["explained"], "recalled": live["recalled"]})
         first = min(first, last - timedelta(_LEAST_SPAN))
         start = [row for row in rows if row["day"] <= first][-1] | {"day": first}
         now = rows[-1] | {"day": last + timedelta(1)}  # so that the last day has a width
@@ -110,15 +114,9 @@ def _causes(visit: Visit, first: date, last: date) -> None:
 
 
 def _load(visit: Visit) -> None:
-    with parts.section("Coming reviews", "Each point's next one. What is already due stands on today."):
-        query = (
-            "SELECT greatest(day, $today) AS day, sum(reviews) AS reviews FROM review_load WHERE env = $env GROUP BY 1"
-        )
-        due = Counter({row["day"]: row["reviews"] for row in visit.rows(query, today=visit.today)})
+    with parts.section("Coming reviews", "Each point's next one. What today has no room for stands on the days after."):
+        due = Counter(review_days(visit.study.board, visit.today, visit.study.env.spec.reviews_per_day).values())
         days = [visit.today + timedelta(number) for number in range(_DAYS_AHEAD)]
-        owed = len(plan.everything_due(visit.study.board, visit.today))  # with open mistakes, as on Today
-        due[days[1]] += max(0, due[days[0]] - owed)  # skipped or helped today, so they come back tomorrow
-        due[days[0]] = owed
         rows = [{"day": day, "label": f"{day.day} {day:%b}", "reviews": due[day]} for day in days]
         if any(due[day] for day in days):
             charts.show(charts.review_load([rows[0] | {"label": "Today"}, *rows[1:]]), "Reviews due, by day")

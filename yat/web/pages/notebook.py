@@ -8,6 +8,8 @@ import streamlit as st
 from yat.home.typed_files import read_text
 from yat.memory.retro_files import RetroFiles
 from yat.reading.tokens import shorten
+from yat.rules.hidden import is_named_by_its_key, without_sealed_keys
+from yat.rules.retro_page import as_text
 from yat.study import reports
 from yat.study.desk import Desk
 from yat.study.evidence import Evidence
@@ -56,7 +58,7 @@ def _notebook(visit: Visit) -> None:
             _own_words(visit, note, note["record_id"])
             with st.container(horizontal=True):
                 for words, keep in (("Keep", True), ("Drop", False)):
-                    settle = _deciding(visit.site, partial(_settle, visit.study.env.name, note["point"], keep))
+                    settle = _deciding(visit.site, partial(_settle, visit.study.env.name, note, keep))
                     st.button(words, key=f"{words}-{note['record_id']}", on_click=settle, size="small")
     if len(report["pending"]) > _PENDING_IN_VIEW:
         parts.quiet(f"{len(report['pending']) - _PENDING_IN_VIEW} more follow as you settle these.")
@@ -76,12 +78,12 @@ def _own_words(visit: Visit, note: Report, key: str) -> None:
             parts.show(tag("blockquote", tag("div.prose", markup.with_maths(note["text"]))))
 
 
-def _settle(env: str, point: str, keep: bool, desk: Desk) -> str:
+def _settle(env: str, note: Report, keep: bool, desk: Desk) -> str:
     chosen = desk.choose(env)
     assert chosen
     notebook = Notebook(Study(desk, chosen))
-    status = notebook.study.point(point)
-    notebook.settle(status, keep=keep)
+    status = notebook.study.point(note["point"])
+    notebook.settle(status, keep=keep, seen=note["record_id"])
     return f"{'Kept' if keep else 'Dropped'} your note on “{status.point.title}”."
 
 
@@ -99,12 +101,15 @@ def _profile(visit: Visit) -> None:
                 _evidence(visit, line, is_open=is_proposed)
             with st.container(horizontal=True) if is_proposed else st.popover("Delete", key=f"delete-{line['id']}"):
                 for words in ("Accept", "Reject") if is_proposed else ("Delete it for good",):
-                    decide = _deciding(visit.site, partial(_decide, line["id"], words == "Accept"))
+                    decide = _deciding(visit.site, partial(_decide, line, words))
                     st.button(words, key=f"{words}-{line['id']}", on_click=decide, size="small")
 
 
-def _decide(line: str, accept: bool, desk: Desk) -> str:
-    return memory_views.decided(Profile(desk).accept(line) if accept else Profile(desk).refuse(line))
+def _decide(line: Report, button: str, desk: Desk) -> str:
+    profile = Profile(desk)
+    if button == "Accept":
+        return memory_views.decided(profile.accept(line["id"], seen=line["status"]))
+    return memory_views.decided((profile.reject if button == "Reject" else profile.delete)(line["id"]))
 
 
 def _evidence(visit: Visit, line: Report, *, is_open: bool) -> None:
@@ -114,7 +119,8 @@ def _evidence(visit: Visit, line: Report, *, is_open: bool) -> None:
         with box:
             if len(cites) > _LATEST_RECORDS and not st.toggle("Show all", key=f"all-{line['id']}"):
                 cites = cites[-_LATEST_RECORDS:]
-            parts.show(tag("ul.items", *map(_record, Evidence(visit.desk, cites).of(cites)[::-1])))
+            rows = without_sealed_keys(Evidence(visit.desk, cites).of(cites), visit.desk.state.envs.values())
+            parts.show(tag("ul.items", *map(_record, rows[::-1])))
 
 
 def _record(row: Report) -> Html:
@@ -133,6 +139,6 @@ def _retros(visit: Visit) -> None:
         return
     path = st.selectbox("Report", paths, format_func=lambda path: path.stem, label_visibility="collapsed", width=200)
     report = read_text(path)
-    named = [s for s in visit.coming.values() if s.point.kind == "fact" and s.point.title in report]  # a title is a key
+    named = [s for s in visit.coming.values() if is_named_by_its_key(s.point) and as_text(s.point.title) in report]
     if peeking.unfold(visit, "this report", named, path.stem):
         parts.show(tag("div.reply.report", markup.markdown(report, maths=False)))

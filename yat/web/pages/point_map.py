@@ -7,6 +7,8 @@ import streamlit as st
 
 from yat.reading.tokens import counted, shorten
 from yat.rules.board import Status
+from yat.rules.counts import counting, point_counts, review_days
+from yat.rules.hidden import HIDDEN, hidden_terms
 from yat.rules.mastery import STATES
 from yat.study import reports
 from yat.study.reports import Report
@@ -16,32 +18,28 @@ from yat.web import charts, freshness, map_charts, markup, moving, parts, peekin
 from yat.web.markup import Html, tag
 from yat.web.visit import Row, Visit
 
-_POINTS = """
-    SELECT points.point, title, unit, kind, seq, coalesce(point_states.state, 'new') AS state
-    FROM points
-    LEFT JOIN point_states ON (points.env, points.point) = (point_states.env, point_states.point)
-        AND since <= $day AND coalesce(until > $day, true)
-    WHERE points.env = $env ORDER BY seq"""
-_HIDDEN = "(a term to recall)"
+_STATES_ON = "SELECT point, state FROM point_states WHERE env = $env AND since <= $day AND coalesce(until > $day, true)"
 _LATEST_RECORDS = 8
 
 
 def draw(visit: Visit) -> None:
     parts.title("Map")
     freshness.draw(visit, only_if_behind=True)
-    if not visit.rows("SELECT 1 FROM points WHERE env = $env LIMIT 1"):
+    if not visit.env or not visit.study.course.map.points:
         parts.empty(*_why_empty(visit))
         moving.link("Go to Today", "today", type="primary")
         return
     day = _choose_day(visit)
-    begun = [status for status in visit.study.board.covered() if status.standing.state == "introduced"]
-    hidden = {s.point.id for s in (*visit.coming.values(), *begun) if s.point.kind == "fact"}  # its title is its key
-    points = [row | {"title": _HIDDEN} if row["point"] in hidden else row for row in visit.rows(_POINTS, day=day)]
-    edges = [(row["requires"], row["point"]) for row in visit.rows("FROM prerequisites WHERE env = $env")]
+    statuses, hidden = visit.study.board.all(), hidden_terms(visit.study.board, visit.today)
+    points = _points_on(visit, day, hidden)
+    edges = [(required, status.point.id) for status in statuses for required in status.requires]
     key = f"point-{visit.study.env.name}"
     picked = _picked(points, key)
-    counts = Counter(point["state"] for point in points)
+    states = {point["point"]: point["state"] for point in points}
+    counts = Counter(states[status.point.id] for status in counting(statuses))
     parts.show(tag("p.marks", *(parts.mark(f"{counts[state]} {state}", state) for state in STATES)))
+    if suspended := point_counts(statuses).suspended:
+        parts.quiet(views.suspended_in_words(suspended))
 
     def clickable(chart: charts.Chart, name: str) -> None:
         def pick() -> None:
@@ -71,9 +69,18 @@ def draw(visit: Visit) -> None:
             _records(visit, picked, day, is_hidden=picked["point"] in hidden)
 
 
+def _points_on(visit: Visit, day: date, hidden: set[str]) -> list[Row]:
+    """The present is read as Today reads it. Only an earlier day comes from the warehouse."""
+    then = {row["point"]: row["state"] for row in visit.rows(_STATES_ON, day=day)} if day < visit.today else None
+    return [
+        status.point.model_dump(include={"unit", "kind"})
+        | {"point": status.point.id, "seq": seq, "title": HIDDEN if status.point.id in hidden else status.point.title}
+        | {"state": status.standing.state if then is None else then.get(status.point.id, "new")}
+        for seq, status in enumerate(visit.study.board.all(), start=1)
+    ]
+
+
 def _why_empty(visit: Visit) -> tuple[str, str]:
-    if visit.env and visit.study.course.map.points:
-        return "The map is not published yet.", "It will be when you end a lesson, or run `yat run nightly`."
     if visit.env and visit.env.spec.mode == "project":
         return "This project has a plan, and no map.", "Add a book to it, and its points show up here."
     return "The map has no points yet.", "Your first lesson drafts them from your book, a chapter at a time."
@@ -89,17 +96,14 @@ def _choose_day(visit: Visit) -> date:
 
 def _picked(points: list[Row], key: str) -> Row:
     """At first, the furthest point that has been begun."""
-    begun = [point for point in points if point["state"] != "new" and point["title"] != _HIDDEN] or points[:1]
+    begun = [point for point in points if point["state"] != "new" and point["title"] != HIDDEN] or points[:1]
     picked = next((point for point in points if point["point"] == st.session_state.get(key)), begun[-1])
     st.session_state[key] = picked["point"]
     return picked
 
 
 def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
-    study, status = visit.study, visit.study.board.find(picked["point"])
-    if not status:
-        parts.quiet("This point has left map.toml since the last publish.")
-        return
+    study, status = visit.study, visit.study.board[picked["point"]]
     parts.show(
         tag("p.marks", parts.mark(picked["state"], picked["state"]), tag("span.quiet", _remarks(visit, status, day)))
     )
@@ -124,9 +128,9 @@ def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
 def _remarks(visit: Visit, status: Status, day: date) -> str:
     remarks: list[str] = [status.point.kind]
     if day >= visit.today:
-        review = status.standing.next_review
+        review = review_days(visit.study.board, visit.today, visit.study.env.spec.reviews_per_day).get(status.point.id)
         remarks += ["self-assessed"] * status.standing.self_assessed + ["suspended"] * status.suspended
-        remarks += [f"next review {when(max(review, visit.today), visit.today)}"] if review else []
+        remarks += [f"next review {when(review, visit.today)}"] if review else []
     return ", ".join(remarks)
 
 

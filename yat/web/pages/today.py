@@ -1,6 +1,5 @@
 """The Today page. It reads the warehouse plus the newer records, as a lesson does, so it is never behind."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 
@@ -9,6 +8,7 @@ import streamlit as st
 from yat.errors import YatError
 from yat.home.envs import install_starter
 from yat.reading.tokens import counted, shorten
+from yat.rules.counts import point_counts
 from yat.rules.mastery import STATES
 from yat.study import reports
 from yat.study.media import media_files
@@ -139,16 +139,17 @@ def _bar(counts: Mapping[str, int]) -> Html:
 
 def _standing(visit: Visit) -> None:
     with parts.section("Points explained"):
-        statuses = [status for status in visit.study.board.all() if not status.suspended]
-        counts = Counter(status.standing.state for status in statuses)
+        points = point_counts(visit.study.board.all())
+        counts, own = points.by_state, points.self_assessed
         shown = [state for state in reversed(STATES) if counts[state]]
-        own = sum(status.standing.self_assessed for status in statuses)
         marks = [parts.mark(f"{counts[state]} {state}", state) for state in shown]
         parts.show(
-            _figure(counts["explained"] + counts["recalled"], f"of {len(statuses)} on the map"),
+            _figure(points.passed, f"of {points.total} on the map"),
             _bar({state: counts[state] for state in shown}),
             tag("p.marks.quiet", *marks, tag("span", f"{own} self-assessed") if own else None),
         )
+        if points.suspended:
+            parts.quiet(views.suspended_in_words(points.suspended))
 
 
 def _goal(visit: Visit, report: Report) -> None:
