@@ -8,8 +8,10 @@ from rich.console import Console
 
 from tests.support.documents import paragraph, write_docx, write_epub
 from yat.cli.screen import _markdown
+from yat.connectors.anki_html import as_html
 from yat.errors import YatError
 from yat.reading.extract import extract
+from yat.web import markup
 
 END = "Osmosis is the movement of water."
 
@@ -43,6 +45,8 @@ def test_a_deep_list_is_read_and_shown_whole(tmp_path, levels):
     files = saved(tmp_path, "a.md", outline(levels)), saved(tmp_path, "a.ipynb", notebook(cell))
     for text in (*map(text_of, files), at_the_terminal(outline(levels))):
         assert END in text and f"level{levels}" in text
+    for page in (str(markup.markdown(outline(levels))), as_html(outline(levels))):
+        assert "Osmosis" in page and f"level{levels}" in page
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,19 @@ def test_a_failed_build_leaves_the_old_one_in_use(reader, deeptutor, fault):
     assert not list(reader.home.root.glob(".kb-*"))
 
 
+@pytest.mark.parametrize("is_the_first", [True, False])
+def test_the_status_tells_of_a_failed_build_until_a_refresh_succeeds(reader, deeptutor, is_the_first):
+    reader.ok("kb", "connect", *["--later"] * is_the_first)
+    deeptutor.script(build="is not ready")
+    assert reader.run("kb", "refresh", "--force").code == 1
+    told = " ".join(reader.ok("kb", "status").out.split())
+    assert "The last build failed" in told and "up to date" not in told
+    assert "was not built" in reader.ok("kb", "status", "--json").json["failed"]
+    deeptutor.script()
+    run_jobs(reader.home, refresh_all)
+    assert reader.ok("kb", "status", "--json").json["failed"] is None
+
+
 def test_a_base_that_was_deleted_by_hand_is_built_again(reader, deeptutor):
     old = reader.ok("kb", "connect", "--json").json["name"]
     (deeptutor.home / "bases" / old).rename(deeptutor.home / "bases" / "their-own")

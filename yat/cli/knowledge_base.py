@@ -115,4 +115,7 @@ def _show_status(events: EventStream, report: dict[str, Any]) -> None:
                 "note", "If a secret is only a sample, name its file in env.toml: [knowledge_base] no_secrets_in."
             )
         stale = f"Added, changed or removed since: {', '.join(changed)}. `yat kb refresh` builds it anew."
-        events.say("note", stale if changed else "It is up to date.")
+        if changed or not report["failed"]:
+            events.say("note", stale if changed else "It is up to date.")
+    if report["failed"]:
+        events.say("plain", f"The last build failed. {report['failed']}")

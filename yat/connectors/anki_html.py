@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Sequence
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from yat.reading.document import clean
+from yat.reading.markdown_parser import markdown_parser, tokens_to_show
 from yat.reading.maths import DOLLARS
 
 # Anki acts on [sound:…], [latex], [$], {{…}} and MathJax's \( in a field, as a browser does on a tag.
@@ -21,13 +21,13 @@ _LITERAL = re.compile(r"_{2,}|(?<=[^\W_])\*+(?=[^\W_])|(?<=\d)\*+(?=\()|\\(?![*_
 
 def as_html(markdown: str, *, is_key: bool = False) -> str:
     """A key is a few words or some code, in which a leading `#` or `-` is itself."""
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = markdown_parser(html=False).enable("strikethrough")
     parser.disable(["autolink", "reference", "lheading", "hr", "entity"])
     parser.validateLink = lambda url: url.startswith(("http://", "https://"))  # type: ignore[method-assign]
     parser.inline.ruler.before("escape", "literal", _read_literal)
     if ">>>" in markdown:
         parser.disable("blockquote")
-    tokens = (parser.parseInline if is_key else parser.parse)(clean(markdown))
+    tokens = parser.parseInline(clean(markdown)) if is_key else tokens_to_show(parser, clean(markdown))
     is_one_paragraph = len(tokens) == 3 and tokens[0].type == "paragraph_open"
     return _rendered(tokens[1:2] if is_one_paragraph else tokens)
 

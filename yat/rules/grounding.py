@@ -6,7 +6,7 @@ from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.state import Grounding, Progress
 
-KINDS = (kinds.KbConnected, kinds.KbSynced, kinds.KbDisconnected)
+KINDS = (kinds.KbConnected, kinds.KbSynced, kinds.KbFailed, kinds.KbDisconnected)
 
 
 def apply(progress: Progress, record: Record) -> None:
@@ -16,7 +16,9 @@ def apply(progress: Progress, record: Record) -> None:
         case kinds.KbConnected() as decision, None:
             progress.grounding = Grounding(connected=decision)
         case kinds.KbSynced() as synced, Grounding() as known:
-            progress.grounding = known.model_copy(update={"synced": synced, "synced_at": record.at})
+            progress.grounding = known.model_copy(update={"synced": synced, "synced_at": record.at, "failure": None})
+        case kinds.KbFailed(problem=problem), Grounding() as known:
+            progress.grounding = known.model_copy(update={"failure": problem})
         case kinds.KbDisconnected(), _:
             progress.grounding = None
 

@@ -213,6 +213,7 @@ class Grounding(Frozen):
     connected: kinds.KbConnected
     synced: kinds.KbSynced | None = None
     synced_at: datetime | None = None
+    failure: str | None = None  # of the latest build
 
     @property
     def name(self) -> str | None:

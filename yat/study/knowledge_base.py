@@ -18,6 +18,7 @@ from yat.reading.tokens import counted
 from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.kinds import KbSource
+from yat.rules.state import Grounding
 from yat.study.curated import curated, file_name, idle_settings
 from yat.study.study import Study
 
@@ -75,9 +76,19 @@ def delete_all(home: Home, env: str, connected: kinds.KbConnected, known: Iterab
 
 def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> str:
     """DeepTutor cannot replace a document, so any change builds anew. Returns what was done."""
-    home, env, grounding = study.desk.home, study.env, study.progress.grounding
+    env, grounding = study.env, study.progress.grounding
     if not grounding:
         raise YatError(f"{env.name} is not connected to DeepTutor. `yat kb connect --env {env.name}` connects it.")
+    try:
+        return _refresh(study, grounding, force=force, unattended=unattended)
+    except YatError as error:
+        if str(error) != grounding.failure:
+            study.record(kinds.KbFailed(problem=str(error)))
+        raise
+
+
+def _refresh(study: Study, grounding: Grounding, *, force: bool, unattended: bool) -> str:
+    home, env = study.desk.home, study.env
     deeptutor = open_deeptutor(home, grounding.connected, unattended=unattended)
     if not unattended:  # it may have been installed or moved since, and the nightly flow must find it
         connect(study)
@@ -88,6 +99,8 @@ def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> s
     is_whole = not grounding.name or is_ready(listed, grounding.name)
     if grounding.synced and grounding.synced.sources == sources and is_whole and not force:
         name, done = grounding.name, "up to date"
+        if grounding.failure:
+            study.record(grounding.synced)
     else:
         name = _build(deeptutor, home, f"{_prefix(home, env.name)}{new_id()}", texts) if texts else None
         study.record(kinds.KbSynced(name=name, sources=sources))
@@ -149,6 +162,7 @@ def status(study: Study) -> dict[str, Any]:
         "provider": grounding.connected.provider if grounding else None,
         "name": grounding.name if grounding else None,
         "synced_at": synced_at.astimezone(study.desk.clock.zone).isoformat() if synced_at else None,
+        "failed": grounding.failure if grounding else None,
         "sources": [one.model_dump() for one in sources],
         "changed": sorted(name for kind, name in then.keys() | now if then.get((kind, name)) != now.get((kind, name))),
     }

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from string import punctuation
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from yat.reading.document import clean
+from yat.reading.markdown_parser import markdown_parser, tokens_to_show
 from yat.reading.maths import DOLLARS
 
 _IN_TEXT = re.compile(DOLLARS)
@@ -80,11 +80,11 @@ def code(source: str, language: str = "") -> Html:
 
 def markdown(source: str, *, maths: bool = True) -> Html:
     """Tags, links and images are shown as they were typed."""
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = markdown_parser(html=False).enable("strikethrough")
     parser.disable(["link", "image", "autolink", "reference", "lheading"])
     if maths:
         parser.inline.ruler.before("escape", "maths", _read_formula)
-    return _rendered(parser.parse(clean(source)))
+    return _rendered(tokens_to_show(parser, clean(source)))
 
 
 def _read_formula(state: StateInline, silent: bool) -> bool:

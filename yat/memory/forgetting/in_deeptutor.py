@@ -18,7 +18,8 @@ class Held(NamedTuple):
 
 
 def syncs_in(records: Sequence[Record], envs: Collection[str | None]) -> set[str]:
-    return {record.id for record in records if record.env in envs and isinstance(record.data, kinds.KbSynced)}
+    """With the failed builds, whose messages may name a source."""
+    return {r.id for r in records if r.env in envs and isinstance(r.data, kinds.KbSynced | kinds.KbFailed)}
 
 
 def held_of(records: Sequence[Record], erased: Collection[str]) -> list[Held]:

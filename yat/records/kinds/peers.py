@@ -40,6 +40,14 @@ class KbSynced(Data):
     sources: tuple[KbSource, ...] = ()
 
 
+class KbFailed(Data):
+    """A build that did not finish. Any earlier knowledge base stays in use."""
+
+    kind = "kb_failed"
+    actor = "flow"
+    problem: str
+
+
 class ConceptStudied(Data):
     """Cites the learner's request. What was said, and any quiz, cite this."""
 
