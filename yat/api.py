@@ -42,6 +42,7 @@ class Lesson:
     def __init__(self, env: str | None = None, *, home: str | Path | None = None) -> None:
         folder = Home.locate(Path(home) if home else None)
         use_harness_of(folder)
+        self._home = folder
         self._heard: list[Event] = []
         self._tutor = open_lesson(
             folder, load_settings(folder), os.environ.get(KEY_VARIABLE, ""), env, self._heard.append
@@ -68,6 +69,7 @@ class Lesson:
                 raise YatError("A turn is still running. Wait for its `done` event.")
             self._busy = threading.get_ident()
         try:
+            use_harness_of(self._home)
             self._raised.clear()
             self._heard.clear()
             self._tutor.send(message, capability)
@@ -117,6 +119,7 @@ class Lesson:
                 return
             self._is_saved = True
         try:
+            use_harness_of(self._home)
             self._tutor.close()
             self._tutor.remember_lesson(lambda: None)
         finally:

@@ -38,6 +38,7 @@ class Lesson(Study):
         self.notes_offered: list[str] = []  # the records of the pending notes, as they were numbered on screen
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
+        self.slash_is_command = False  # the front has told commands from answers already
         self.parked: Asked | None = None  # while its prerequisite is asked
         self._neighbours = self._journal.neighbours(desk.files)
         self.numbered: list[str] | None = None  # what this window last listed: see `numbering`

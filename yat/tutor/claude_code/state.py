@@ -112,6 +112,14 @@ class Conversation:
             scratch.write_text(without_keys(text), encoding="utf-8")
 
 
+def end_lessons_in(home: Path) -> None:
+    """For `yat forget`: what an open lesson carries between hooks may quote anything that is being erased."""
+    for path in lessons_folder().glob("*/lesson.json"):
+        conversation = Conversation(path.parent.name)
+        if (carried := conversation.load()) and carried.home == home:
+            conversation.leave()
+
+
 def _context(text: str, **beside: str) -> str:
     """hook.sh puts in the name of the event that it is answering."""
     return json.dumps({"hookSpecificOutput": {"hookEventName": "EVENT", "additionalContext": text}} | beside)
