@@ -92,3 +92,33 @@ def test_a_disputed_pass_is_taken_back(learner):
     learner.chat("100", "/dispute")
     point = learner.point("f0")
     assert point["state"] == "introduced" and [verdict["retracted"] for verdict in point["other_verdicts"]] == [True]
+
+
+CELLS = {
+    "nucleus": "Which part holds the chromosomes of a cell?",
+    "chromosome": "Which thread carries the genes?",
+    "ribosome": "Which part builds proteins?",
+    "lysosome": "Which part digests waste in a cell?",
+    "vacuole": "Which part of a cell stores water?",
+    "cell": "What is the unit of life?",
+}
+
+
+@pytest.mark.parametrize(("kind", "length"), [("test", 4), ("quiz", 3), ("placement", 2)])
+def test_no_question_of_a_grill_gives_away_another(learner, kind, length):
+    why = "Not the vacuole, and not the ribosome."
+    learner.write_map(
+        "".join(
+            f'[[points]]\nid = "{key}"\ntitle = "{key}"\nkind = "fact"\n'
+            f'questions = [{{ ask = "{ask}", answers = ["{key}"], why = "{why}" }}]\n'
+            for key, ask in CELLS.items()
+        )
+    )
+    if kind != "placement":
+        learner.chat(*(message for key in CELLS for message in (f"/learn {key}", key)))
+    learner.chat(f"/{kind}")
+    questions = learner.records("grill_started")[0]["data"]["questions"]
+    assert len(questions) >= length
+    for place, question in enumerate(questions):
+        shown = [other["prompt"] for other in questions] + [why] * (kind != "test" and place > 0)
+        assert question["keys"][0] not in " ".join(shown)

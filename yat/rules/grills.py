@@ -1,11 +1,12 @@
 """Which questions does a grill put, and which units has a placement check shown to be known?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from yat.records.kinds import GrillKind, Question
 from yat.rules import bank
 from yat.rules.board import Board, Status
+from yat.rules.giveaways import fits
 from yat.rules.state import Grill, Progress
 
 LENGTHS: dict[GrillKind, int] = {"quiz": 5, "test": 10, "assignment": 3}
@@ -16,7 +17,7 @@ _PER_UNIT = 2
 Pick = tuple[Status, Question]
 
 
-def pick(board: Board, covered: Sequence[Status], kind: GrillKind, count: int, today: date) -> list[Pick]:
+def candidates(board: Board, covered: Sequence[Status], kind: GrillKind, today: date) -> list[Pick]:
     """Unasked questions first, spread over the points; then those that were asked longest ago."""
     progress, ranked = board.progress, []
     for status in covered:
@@ -26,7 +27,7 @@ def pick(board: Board, covered: Sequence[Status], kind: GrillKind, count: int, t
             is_thin = kind == "assignment" and status.point.kind == "fact"
             rank = (bool(tries.last), is_thin, tries.helped == today, turn, not status.mistake, tries.last, question.id)
             ranked.append((rank, status, question))
-    return [(status, question) for _, status, question in sorted(ranked, key=lambda item: item[0])[:count]]
+    return [(status, question) for _, status, question in sorted(ranked, key=lambda item: item[0])]
 
 
 def _questions(board: Board, status: Status, kind: GrillKind) -> list[Question]:
@@ -37,12 +38,28 @@ def _questions(board: Board, status: Status, kind: GrillKind) -> list[Question]:
     return [*(bank.keyed(point) or [bank.explanation(point)]), *filter(None, [bank.choice(point, siblings)])]
 
 
-def probes(unit: Sequence[Status], progress: Progress, today: date) -> list[Pick]:
-    """Two gates that stand for a unit, from its middle and near its end. Those that rules can grade are preferred."""
+def probes(
+    unit: Sequence[Status],
+    progress: Progress,
+    today: date,
+    earlier: Sequence[Question],
+    prepare: Callable[[Status, Question], Question],
+) -> list[Pick]:
+    """Two gates that stand for a unit, from its middle and near its end. Those that rules can grade are preferred.
+
+    Where one would give an answer away, or has had its own given away by an `earlier` one, its neighbour stands in.
+    """
     gates = [(status, gate) for status in unit if (gate := bank.gate(status.point, progress, today))]
     keyed = [(status, gate) for status, gate in gates if gate.keys]
     gates = keyed if len(keyed) >= _PER_UNIT else gates
-    return [gates[place] for place in sorted({len(gates) * 2 // 5, len(gates) * 4 // 5})] if gates else []
+    picks: dict[int, Pick] = {}
+    for wanted in sorted({len(gates) * 2 // 5, len(gates) * 4 // 5}):
+        for _, place in sorted((abs(place - wanted), place) for place in range(len(gates)) if place not in picks):
+            status, question = gates[place][0], prepare(*gates[place])
+            if fits(question, [*earlier, *(picked for _, picked in picks.values())], with_feedback=True):
+                picks[place] = status, question
+                break
+    return list(picks.values())
 
 
 def tested_out(grill: Grill, progress: Progress) -> list[str]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from yat.errors import YatError
 from yat.reading.tokens import search_terms
 from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
 from yat.rules import grills, plan
+from yat.rules.giveaways import kept_apart
 from yat.rules.state import Asked, Grill
 from yat.study import answers, numbering, route
 from yat.study.lesson import Lesson
+
+_CANDIDATES = 6  # for each question of a grill
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str =
         raise YatError(f"A {kind} has from 1 to {grills.MAX_LENGTH} questions.")
     with lesson.library.read():
         picks = _placement(lesson) if kind == "placement" else _on_covered(lesson, kind, count, unit)
-        questions = tuple(lesson.prepare(status, question) for status, question in picks)
+    questions = tuple(question for _, question in picks)
     units = tuple(lesson.course.step_of(status.point).title for status, _ in picks)
     lesson.record(kinds.GrillStarted(grill=kind, questions=questions, units=units))
     assert lesson.progress.grill
@@ -40,6 +42,7 @@ def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str =
 
 
 def start_quiz_of(lesson: Lesson, questions: Sequence[Question], unit: str, cites: Iterable[str]) -> None:
+    questions = [questions[place] for place in kept_apart(questions, len(questions), with_feedback=True)]
     lesson.record(kinds.GrillStarted(grill="quiz", questions=tuple(questions), units=(unit,) * len(questions)), cites)
 
 
@@ -51,15 +54,26 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
     if not covered:
         where = f" in a unit that matches {unit!r}" if unit else ""
         raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")
-    return grills.pick(lesson.board, covered, kind, count or grills.LENGTHS[kind], lesson.today)
+    count = count or grills.LENGTHS[kind]
+    ranked = grills.candidates(lesson.board, covered, kind, lesson.today)[: count * _CANDIDATES]
+    picks: list[grills.Pick] = []
+    for start in range(0, len(ranked), count):  # finding a question's page is slow, so only as many as it takes
+        picks += [(status, lesson.prepare(status, question)) for status, question in ranked[start : start + count]]
+        places = kept_apart([q for _, q in picks], count, with_feedback=kind not in kinds.MARKED_AT_THE_END)
+        if len(places) == count:
+            break
+    return [picks[place] for place in places]
 
 
 def _placement(lesson: Lesson) -> list[grills.Pick]:
-    units = (
-        grills.probes([s for p in step.points if plan.is_open(s := lesson.board[p.id])], lesson.progress, lesson.today)
-        for step in route.steps_ahead(lesson)
-    )
-    picks = [pick for unit in islice(filter(None, units), grills.PLACEMENT_UNITS) for pick in unit]
+    picks: list[grills.Pick] = []
+    units = 0
+    for step in route.steps_ahead(lesson):
+        unit = [status for point in step.points if plan.is_open(status := lesson.board[point.id])]
+        found = grills.probes(unit, lesson.progress, lesson.today, [q for _, q in picks], lesson.prepare)
+        picks, units = picks + found, units + bool(found)
+        if units == grills.PLACEMENT_UNITS:
+            break
     if not picks:
         raise YatError("There is no unit left to test out of today.")
     return picks
