@@ -233,3 +233,14 @@ def test_text_stays_text_on_every_page_and_fits_a_narrow_window(learner, open_ta
         assert tab.main.locator("img").count() == 0 and tab.page.evaluate("window.ran") is None
         assert tab.main.evaluate("main => main.scrollWidth <= main.clientWidth"), path
         assert "failed unexpectedly" not in tab.main.inner_text()
+
+
+def test_today_map_and_history_give_one_count_even_before_a_publish(reader, open_tab):
+    reader.chat(*COLONY)
+    publish(reader)
+    reader.ok("mastery", "suspend", "propolis")
+    tab = open_tab()
+    tab.sees("2 of 4 on the map")
+    for page in ("Today", "Map", "History"):
+        tab.go(page)
+        tab.sees("2 explained")

@@ -64,3 +64,9 @@ def test_the_warehouse_too_leaves_out_the_unanswered_points_of_a_removed_source(
     consolidate(learner)
     suspended = learner.ok("mastery", "--json").json["suspended"]
     assert suspended > 0 and learner.sql("SELECT count(*) FROM points WHERE suspended") == [(suspended,)]
+
+
+def test_a_map_that_grows_as_it_is_listed_says_so(learner):
+    learner.add_notes()
+    assert "the map has grown from 7 to 12 points" in " ".join(learner.ok("mastery").err.split())
+    assert learner.ok("mastery").err == ""

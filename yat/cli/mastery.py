@@ -10,6 +10,7 @@ from yat.cli.common import HomeOption, JsonOption, print_json, say
 from yat.cli.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, saying, show
 from yat.home.point_map import map_path
 from yat.home.settings import load_settings
+from yat.rules.counts import point_counts
 from yat.rules.hidden import hidden_terms, without_sealed_keys
 from yat.study import reports
 from yat.study.drafting import draft_ahead
@@ -69,7 +70,11 @@ def mastery(
         show(study, drafted, views.drafted, as_json)
         raise typer.Exit(bool(study.notices))
     if not as_of and load_settings(desk.home).provider == "none":  # a model is left the chapters ahead to draft
-        draft_ahead(study)
+        before = point_counts(study.board.all()).total
+        if draft_ahead(study) and before and (after := point_counts(study.board.all()).total) != before:
+            study.notices.append(
+                f"The coming chapters were drafted, so the map has grown from {before} to {after} points."
+            )
     if action == Action.SHOW:
         unit = " ".join(words or ())
         hidden = hidden_terms(study.board, study.today)
