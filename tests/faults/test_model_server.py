@@ -38,7 +38,7 @@ def test_no_answer_is_lost_to_a_failing_model_and_no_failure_is_kept_as_a_reply(
         return FAULTS[kind](rng)
 
     model.answer = failing
-    for kind in list(FAULTS) * size(1, 3):
+    for number, kind in enumerate(list(FAULTS) * size(1, 3)):
         rows, read = rows_of(witness.home), witness.learner.records("lesson_digested")
         turns = witness.lesson(
             6, lambda turn: "why would a keeper of bees ever need such a thing?" if turn == 4 else None
@@ -48,7 +48,8 @@ def test_no_answer_is_lost_to_a_failing_model_and_no_failure_is_kept_as_a_reply(
         assert "failed unexpectedly" not in str(report) and (report.problems or report.warnings), kind
         assert len(rows_of(witness.home)["lessons"]) == len(rows["lessons"]) + 1  # the night still publishes it
         # Only a reply that was paid for, and is no use, ends a lesson's wait to be read for memory.
-        assert kind == "nonsense" or witness.learner.records("lesson_digested") == read
+        is_paid_for = kind == "nonsense" or (kind == "nothing" and number >= len(FAULTS))  # nothing, for a second time
+        assert is_paid_for or witness.learner.records("lesson_digested") == read
         witness.move_clock(days=1)
     assert not witness.learner.records("summary_written") and not witness.learner.records("fact_noted")
 

@@ -1,4 +1,4 @@
-"""A reply that is cut off, refused or empty is paid for on one night, and holds up nothing after it."""
+"""A reply that is cut off or refused is paid for on one night, and holds up nothing after it."""
 
 import json
 
@@ -15,9 +15,7 @@ from yat.memory.profile_proposals import propose_profile
 POINT = {"title": "Directions", "kind": "concept", "quote": "running a figure of eight"}
 DANCE = says(json.dumps({"points": [POINT | {"ideas": [{"about": "it", "says": "So it is."}]}]}))
 CUT = says('{"points": [', stop_reason="max_tokens")
-useless = pytest.mark.parametrize(
-    "bad", [CUT, says("No", stop_reason="refusal"), says(" ")], ids=["cut", "no", "empty"]
-)
+useless = pytest.mark.parametrize("bad", [CUT, says("No", stop_reason="refusal")], ids=["cut", "refused"])
 either_way = pytest.mark.parametrize("batches", ["false", "true"])
 
 
@@ -46,11 +44,21 @@ def test_a_batch_that_a_later_night_collects_is_not_sent_again(reader, model):
     assert len(model.requests) == 2 and "directions" in reader.states()
 
 
-def test_a_connection_that_keeps_cutting_one_reply_off_is_tried_twice_in_all(reader, model):
-    model.script = [says("{", ending="torn"), says("{", ending="silent"), DANCE]
-    for day in (1, 2):
-        run_jobs(reader.on(day).home, draft_maps)
-    assert len(model.requests) == 3 and "directions" in reader.states()
+@pytest.mark.parametrize("bad", [says("{", ending="torn"), says(" ")], ids=["torn", "empty"])
+def test_a_reply_that_may_be_the_servers_fault_is_tried_on_one_more_night(reader, model, monkeypatch, bad):
+    with monkeypatch.context() as offline:
+        offline.setenv("YAT_PROVIDER", "none")
+        for day in (1, 2):
+            reader.on(day).chat("I realised that a small example makes the rule clear to me")
+    reader.write(f"home/memory/retros/{QUEUE}", "- [ ] Repairs are vague\n")
+    model.script, paid = [bad] * 50, []
+    for _ in range(3):
+        before = len(reader.records("model_called"))
+        run_jobs(reader.home, draft_maps, fill_banks, extract_facts, propose_profile)
+        retro(reader)
+        paid.append({record["data"]["purpose"] for record in reader.records("model_called")[before:]})
+    every = {"map", "questions", "memory", "profile", "retro-reflector"}
+    assert paid == [every, every, set()]
 
 
 def test_a_chapter_that_the_server_rejects_does_not_hold_up_the_next(reader, model):

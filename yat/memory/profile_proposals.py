@@ -22,6 +22,7 @@ from yat.rules.own_words import is_quoted
 from yat.rules.profile import Candidate
 from yat.rules.progress import apply, retracted_ids
 from yat.study.desk import Desk
+from yat.study.giving_up import gives_up
 from yat.study.model_access import open_model
 from yat.study.state import load_records
 from yat.study.structured import structured
@@ -130,7 +131,9 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
     try:
         offer = structured(study, "profile", {"earlier_lines": earlier, "evidence": shown}, Offer, lambda reply: None)
         yield from _vetted(study, offer, pieces, earlier, dropped)
-    except Unusable as error:
+    except ModelError as error:
+        if not gives_up(study, error, key, shared=True):
+            raise
         study.notices.append(f"The model proposed no profile line. {error}")
     study.record(kinds.ModelAnswered(purpose="profile", key=key, text=""), shared=True)
 

@@ -16,15 +16,15 @@ from yat.memory.ledger import Run
 from yat.memory.reflector_proposals import Linter, Proposal, Reflection, write_proposal
 from yat.memory.retro_files import RetroFiles, retro_files
 from yat.memory.retro_history import all_records
-from yat.model.client import JSON_TOKENS, Json, ModelClient, ModelError, Rejected, Request, Unusable
+from yat.model.client import JSON_TOKENS, Incomplete, Json, ModelClient, ModelError, Request, Unusable, is_general
 from yat.reading.tokens import counted, shorten
 from yat.records.kinds import ModelAnswered
 from yat.records.record import Record
 from yat.rules.improvement_queue import Item, items_in
 from yat.rules.patches import as_shown, edited
 from yat.study.desk import Desk
+from yat.study.giving_up import first_failure
 from yat.study.model_access import open_model
-from yat.study.structured import whole_reply
 from yat.warehouse.connection import Warehouse
 
 PURPOSE = "retro-reflector"
@@ -50,6 +50,7 @@ class _Reflector:
         self._records = {record.id: record for record in all_records(run.home)}
         answers = [(r.day, r.data) for r in self._records.values() if isinstance(r.data, ModelAnswered)]
         self._paid = {answer.key: answer.text for _, answer in answers if answer.purpose == PURPOSE}
+        self._answered = {answer.key for _, answer in answers}
         self._allowance = ITEMS_A_DAY - sum(day == run.clock.today() and a.purpose == PURPOSE for day, a in answers)
 
     def draft(self, items: Sequence[Item]) -> str:
@@ -66,7 +67,7 @@ class _Reflector:
                 pages.append(self._draft(client, item))
             except ModelError as error:
                 run.report.warnings.append(f"{error} The reflector goes on from there at the next retro.")
-                if not isinstance(error, Rejected):
+                if is_general(error):
                     break
         written, waiting = sum(map(bool, pages)), len(items) - len(pages)
         outcome = counted(written, "proposal") + f" in {self._files.proposals}" * bool(written)
@@ -78,7 +79,10 @@ class _Reflector:
         if (reply := self._paid.get(_key(item))) is None:
             try:
                 reply = self._ask(client, _task(item, evidence, texts), texts)
-            except Unusable as error:
+            except (Unusable, Incomplete) as error:
+                if not isinstance(error, Unusable) and (note := first_failure(_key(item))).key not in self._answered:
+                    self._run.journal.append(note)
+                    raise
                 reply, fault = "", str(error).rstrip(".")
             # Even one that is of no use, so that the item is not paid for again.
             answer = ModelAnswered(purpose=PURPOSE, key=_key(item), text=reply)
@@ -106,7 +110,7 @@ class _Reflector:
         messages = [_user(json.dumps(task, ensure_ascii=False))]
         for _ in range(_ATTEMPTS):
             request = Request(PURPOSE, prompt_version(), system, messages, [], max_tokens=JSON_TOKENS)
-            blocks = whole_reply(client, request, self._run.journal.append)
+            blocks = client.stream(request, lambda text: None, self._run.journal.append)
             text = "".join(block["text"] for block in blocks if block["type"] == "text")
             reply = text[text.find("{") : text.rfind("}") + 1]
             if not (fault := _fault_in(reply, texts)):

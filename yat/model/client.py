@@ -42,8 +42,13 @@ class Incomplete(ModelError):
         self.fault = fault
 
 
-class Unfinished(Incomplete, Unusable):
-    """The model itself left the reply incomplete, and not the connection, so the same request would end the same."""
+class TooLong(Incomplete, Unusable):
+    """The reply reached its length limit, as it would again."""
+
+
+def is_general(error: ModelError) -> bool:
+    """Whether a job's other requests would fail too, as they do when the server is down."""
+    return not isinstance(error, Unusable | Incomplete | Rejected)
 
 
 class Deferred(ModelError):

@@ -9,7 +9,7 @@ import httpx2
 from anthropic.types import Message
 
 from yat.home.settings import ANTHROPIC_URL, KEY_VARIABLE, Settings
-from yat.model.client import Incomplete, Json, ModelError, Rejected, Request, Unfinished, Unusable
+from yat.model.client import Incomplete, Json, ModelError, Rejected, Request, TooLong, Unusable
 from yat.reading.tokens import shorten
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -125,7 +125,7 @@ def blocks_of(message: Message) -> list[Json]:
     if message.stop_reason is None:  # the SDK ends such a stream without an error
         raise Incomplete("cut", _CUT_SHORT)
     if message.stop_reason in ("max_tokens", "model_context_window_exceeded"):
-        raise Unfinished("cut", "The model's reply was cut short by its length limit.")
+        raise TooLong("cut", "The model's reply was cut short by its length limit.")
     if message.stop_reason == "refusal":
         raise Unusable("The model declined to answer that.")
     blocks: list[Json] = []
@@ -137,7 +137,7 @@ def blocks_of(message: Message) -> list[Json]:
         elif block.type in ("thinking", "redacted_thinking"):
             blocks.append(block.to_dict())
     if not any(block["type"] in ("text", "tool_use") for block in blocks):
-        raise Unfinished("empty", "The model sent an empty reply.")
+        raise Incomplete("empty", "The model sent an empty reply.")
     return list(json.loads(_encodable(json.dumps(blocks, ensure_ascii=False))))
 
 

@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from yat.model.client import Deferred, ModelError, Rejected, Unusable
+from yat.model.client import Deferred, ModelError, is_general
 from yat.reading.tokens import content_terms, shorten
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import memory
+from yat.rules.bank import identity
 from yat.rules.facts import is_taken_back, is_telling
 from yat.rules.own_words import is_copied, is_quoted
 from yat.rules.profile import unkindness
 from yat.rules.progress import retracted_ids
 from yat.rules.state import Fact
 from yat.study.evidence import lessons_records
+from yat.study.giving_up import gives_up
 from yat.study.structured import structured
 from yat.study.study import Study
 
@@ -56,12 +58,13 @@ def digest_unread(study: Study) -> list[int]:
             failures = 0
         except Deferred:
             continue
-        except Unusable as error:
-            study.notices.append(f"A lesson in {study.env.name} was passed over for memory. {error}")
-            study.record(kinds.LessonDigested(lessons=lessons))
         except ModelError as error:
+            if gives_up(study, error, identity(*lessons)):
+                study.notices.append(f"A lesson in {study.env.name} was passed over for memory. {error}")
+                study.record(kinds.LessonDigested(lessons=lessons))
+                continue
             study.notices.append(f"A lesson in {study.env.name} was not read for memory, and waits. {error}")
-            if (failures := failures + (not isinstance(error, Rejected))) == _FAILURES:
+            if (failures := failures + is_general(error)) == _FAILURES:
                 break
     return counts
 

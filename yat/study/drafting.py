@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.harness import prompt_version
 from yat.home.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
-from yat.model.client import Deferred, Json, ModelError, Rejected, Unusable
+from yat.model.client import Deferred, Json, ModelError, is_general
 from yat.reading.document import location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -19,6 +19,7 @@ from yat.rules.outline_draft import free_id
 from yat.rules.passages import Passage
 from yat.rules.roadmap import Step, step_at
 from yat.study import route
+from yat.study.giving_up import gives_up
 from yat.study.structured import structured
 from yat.study.study import Study
 
@@ -68,9 +69,9 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
             continue
         except ModelError as error:
             study.notices.append(f"“{chapter.title}” was not drafted. {error} A lesson drafts it from the outline.")
-            if isinstance(error, Unusable):
+            if gives_up(study, error, attempt):
                 study.record(kinds.ModelAnswered(purpose="map", key=attempt, text=""))
-            elif not isinstance(error, Rejected):
+            elif is_general(error):
                 break
             continue
         if is_waiting:  # chapters go in in order, since a point may require one of an earlier chapter

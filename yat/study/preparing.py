@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from yat.home.point_map import Point, WrittenQuestion, digest_of
-from yat.model.client import Deferred, ModelError, Rejected, Unusable
+from yat.model.client import Deferred, ModelError, is_general
 from yat.reading.document import location, parse_location
 from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
@@ -21,6 +21,7 @@ from yat.rules.passages import Passage
 from yat.rules.questions import gap_in, whole_sentences
 from yat.study import route
 from yat.study.drafting import without_leaks
+from yat.study.giving_up import gives_up
 from yat.study.placing import passage_of, place
 from yat.study.stretch_finder import StretchFinder
 from yat.study.structured import structured
@@ -53,7 +54,7 @@ class _Coming(NamedTuple):
 
 
 def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
-    """Returns what is new. Where the model fails, the rules prepare those points. It is asked again only if unpaid."""
+    """Returns what is new. Where the model fails, the rules prepare those points. `gives_up` ends its tries."""
     coming = list(_coming(study))
     for_model = [one for one in coming if study.client and _wants_the_model(study, one)]
     prepared = []
@@ -63,16 +64,14 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
             written = _by_model(study, for_model[start : start + _PER_CALL])
         except Deferred:
             continue
-        except Unusable as error:
-            study.notices.append(f"The model added no question to some points of {study.env.name}. {error}")
-            for one in for_model[start : start + _PER_CALL]:
-                study.record(kinds.ModelAnswered(purpose="questions", key=_attempt(study, one), text=""))
-            continue
         except ModelError as error:
             study.notices.append(f"The model did not finish the question bank of {study.env.name}. {error}")
-            if isinstance(error, Rejected):
-                continue
-            break
+            if is_general(error):
+                break
+            for attempt in [_attempt(study, one) for one in for_model[start : start + _PER_CALL]]:
+                if gives_up(study, error, attempt):
+                    study.record(kinds.ModelAnswered(purpose="questions", key=attempt, text=""))
+            continue
         by = kinds.MODEL + study.client.name
         prepared += [_record(study, one, questions, by) for one, questions in written]
     for one in coming:

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from yat.home.harness import harness_text, prompt_version
-from yat.model.client import JSON_TOKENS, Incomplete, Json, ModelClient, Request, Unusable
+from yat.model.client import JSON_TOKENS, Json, ModelClient, Request, Unusable
 from yat.records.kinds import ModelCalled
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -48,7 +48,7 @@ def ask_for_json(
     assert caller.client
     messages = [_user(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
-        blocks = whole_reply(caller.client, replace(request, messages=tuple(messages)), caller.trace)
+        blocks = caller.client.stream(replace(request, messages=tuple(messages)), _unheard, caller.trace)
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         try:
             reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
@@ -59,19 +59,6 @@ def ask_for_json(
             return reply
         messages += [{"role": "assistant", "content": blocks}, _user(harness_text("agents/repair.md", fault=fault))]
     raise Unusable(f"The model's reply could not be verified ({fault}).")
-
-
-def whole_reply(client: ModelClient, request: Request, trace: Callable[[ModelCalled], object]) -> list[Json]:
-    """A reply that the connection cuts off is asked for once more. Twice is no accident, and both were paid for."""
-    try:
-        return client.stream(request, _unheard, trace)
-    except Incomplete as error:
-        if isinstance(error, Unusable) or request.patience:
-            raise
-    try:
-        return client.stream(request, _unheard, trace)
-    except Incomplete as error:
-        raise Unusable(str(error)) from None
 
 
 def _user(text: str) -> Json:
