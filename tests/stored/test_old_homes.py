@@ -21,6 +21,7 @@ from yat.home.settings import Clock, load_settings
 from yat.lint.envs import check_home
 from yat.memory.batch_replies import replies_folder, stored_reply
 from yat.memory.export_home import INPUTS
+from yat.memory.nightly import run_nightly
 from yat.memory.rebuild import rebuild_warehouse
 from yat.memory.retro_files import RetroFiles
 from yat.reading.extract import unwatched
@@ -167,3 +168,23 @@ def test_format_1_with_every_file(learner):
     assert [case.origin.env for case in cases] == ["bees"] * 2
     assert len(Baseline(home, None, lambda case: case.startswith("own/")).read()) == 1
     assert harness_text("agents/repair.md", fault="it is cut short").endswith("Be brief.")
+
+
+def test_format_1_with_lessons_a_mistake_a_note_and_a_profile_line(learner):
+    """Commit adbedf3 wrote it. In `bio`, the source was corrected after the lesson, and one key was edited by hand."""
+    restore(learner, "format-1-with-lessons")
+    stored = learner.on(3).records()
+    (mistake,) = learner.ok("practice", "mistakes", "--env", "bees", "--json").json
+    assert (mistake["answer"], mistake["correction"]) == ("glue", "Resin, called propolis.")
+    assert "tree sap" in learner.ok("notebook", "--env", "bees", "--json").json["pages"][0]["text"]
+    assert "Keep your replies short." in learner.ok("profile").out
+    opener, closed = learner.chat("propolis")
+    assert "follows" not in opener.of("warning") and "That miss is closed" in closed.text
+
+    opener, *_ = learner.chat("water diffusion", "ribosome", env="bio")
+    assert "1 point with a new answer" in opener.of("warning") and learner.verdicts()[-2:] == ["correct"] * 2
+    text = (learner.home.envs / "bio/map.toml").read_text()
+    assert '"water diffusion"]  # as in class' in text and "The lysosome" not in text
+
+    assert run_nightly(learner.home).problems == [] and learner.sql("FROM quarantine") == []
+    assert [record for record in stored if record not in learner.records()] == []

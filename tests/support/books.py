@@ -7,6 +7,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Table
 
+FAULTS = Path(__file__).parents[1] / "data" / "faults"
 PY4E = Path(__file__).parents[3] / "shared" / "data" / "media" / "py4e.pdf"
 needs_py4e = pytest.mark.skipif(not PY4E.exists(), reason="py4e.pdf is not beside the checkout")
 

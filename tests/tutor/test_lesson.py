@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.books import COLONY, EXPLANATION, NOTES, PY4E, WHOLE_BOOK, needs_py4e
+from tests.support.books import COLONY, EXPLANATION, PY4E, WHOLE_BOOK, needs_py4e
 from tests.support.learner import turns_in
 
 
@@ -160,7 +160,7 @@ def test_a_lesson_needs_no_warehouse(reader, damage):
 def test_the_opener_says_when_the_warehouse_is_stale(reader):
     assert reader.chat()[0].of("warning") == ""
     assert "stale (published 2027-03-01)" in reader.on(2).chat()[0].of("warning")
-    reader.write("home/media/bees/dropped.md", NOTES)
+    reader.write("home/media/bees/dropped.md", "About wax.")
     assert "stale: dropped.md" in reader.chat()[0].of("warning")
 
 

@@ -59,7 +59,7 @@ def start(
         raise typer.BadParameter("It goes with no file and no --env.", param_hint="--starter")
     complete = True
     if files:
-        env = env or env_name_for(files[0])
+        env = env or env_name_for(folder, files[0].expanduser())
         complete = _set_up(folder, env, files, encoding, as_json)
     elif starter or not (env or env_names(folder)):
         shipped, sources = install_starter(folder)

@@ -22,11 +22,13 @@ from yat.cli.common import (
     table,
     warn,
 )
+from yat.home.envs import env_names, load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.reading import quotes
 from yat.reading.document import BLOCK_GAP, cite
 from yat.study.shelf import open_library, show_page, unread_scan
+from yat.study.starting import env_for, env_name_for, own_envs
 from yat.study.typed_problems import typed_problems
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Hit, Library
@@ -46,16 +48,29 @@ LocationArgument = Annotated[
 def add(
     context: typer.Context,
     files: Annotated[list[Path], typer.Argument(help=FORMATS, readable=False)],
-    env: EnvOption = None,
+    env: Annotated[
+        str | None, typer.Option(help="May be left out if you have only one of your own. With none, one is made.")
+    ] = None,
     encoding: EncodingOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Copy files into an env, index them and publish. Adding the same path again replaces its source."""
     folder = home_of(context, home)
-    chosen = env_of(folder, env)
-    rows = add_files(folder, chosen.name, files, encoding, quiet_stdout=as_json)
-    for problem in typed_problems(folder, [chosen]):
+    own, first = own_envs(folder), files[0].expanduser()
+    if env is None and len(own) < 2:
+        name = own[0] if own else env_name_for(folder, first)
+    else:
+        name = env_of(folder, env).name
+    is_new = name not in env_names(folder)
+    if not is_new:
+        load_env(folder, name)  # a slip in its settings is told before anything is copied
+    with env_for(folder, name, first) as stems:
+        rows = add_files(folder, name, files, encoding, quiet_stdout=as_json)
+        stems += [str(row["stem"]) for row in rows if row["stem"]]
+    if stems and is_new:
+        say(f"{name} is a new env. Next: yat chat --env {name}", to=err if as_json else out)
+    for problem in typed_problems(folder, [load_env(folder, name)] if stems or not is_new else []):
         warn(problem)
     if as_json:
         print_json(rows)
@@ -83,13 +98,19 @@ def add_files(
         )
         sizes |= {"section": len(document.sections)} if document.sections else {}
         counts = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
-        say(f"Added {source.stem} to {env}: {counts}.", to=console)
+        done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
+        say(f"{done} {env}: {counts}.", to=console)
         for warning in document.warnings:
             warn(f"{source.file}: {warning}")
         rows.append({"stem": source.stem, "status": "added", "error": None, "warnings": document.warnings})
     for source in added.unchanged:
         say(f"{source.stem} is unchanged.", "dim", to=console)
         rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
+    for path, source in added.copies:
+        say(f"{path.name} is the same file as {source.stem}, which {env} has already.", "dim", to=console)
+        rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
+    for line in added.revised:
+        say(line, to=console)
     for failure in added.failures:
         fail(failure)
         rows.append({"stem": None, "status": "failed", "error": failure, "warnings": []})

@@ -178,9 +178,13 @@ def set_key(folder: Path, key: str, value: str) -> None:
     write_text(folder / "env.toml", tomlkit.dumps(document))
 
 
+def starter_name() -> str:
+    return min(path.parent.name for path in (bundled() / "envs").glob("[!_]*/env.toml"))
+
+
 def install_starter(home: Home) -> tuple[Env, list[Path]]:
     """The starter env, copied into the home if it is not there yet, and the sources that go with it."""
-    shipped = min(path.parent for path in (bundled() / "envs").glob("[!_]*/env.toml"))
+    shipped = bundled() / "envs" / starter_name()
     if shipped.name not in env_names(home):
         with _from_shipped(home, shipped.name, shipped.name):
             pass

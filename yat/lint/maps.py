@@ -50,12 +50,20 @@ def _cycle(edges: dict[Key, dict[Key, Key]]) -> list[Key]:
 
 
 def check_ties(table: Table, course: Course, removed: Collection[str]) -> Iterator[Problem]:
-    """The points of a removed source wait for it to come back, and are no fault."""
+    """A point that has lost its source is no fault, nor is a draft that has yet to follow a change to its source."""
+    read = {source.stem: source.text_checksum for source in course.library.sources()}
+    waiting = {
+        (stem, table.word(*mark, "chapter"))
+        for mark in table.children("drafted")
+        if table.word(*mark, "digest")
+        and table.word(*mark, "text_checksum") != read.get(stem := table.word(*mark, "source"))
+    }
     malformed = {key for key, _ in misfits(table, PointMap)}
     for point in table.children("points"):
         where = table.word(*point, "location")
         where = "" if (*point, "location") in malformed else where
-        if where.rpartition(":")[0] in removed:
+        stem = where.rpartition(":")[0]
+        if stem in removed or (stem, table.word(*point, "unit")) in waiting or table.at(*point, "lost") is True:
             continue
         try:
             if where:

@@ -9,7 +9,7 @@ from yat.home.paths import Home
 from yat.memory.ledger import Run
 from yat.reading.tokens import counted
 from yat.study.media import Reading
-from yat.study.sources import Changes, find_changes, note_removal, store
+from yat.study.sources import Changes, find_changes, note_removal, revise_courses, store
 from yat.warehouse.checks import check
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.load_sources import remove_source
@@ -36,6 +36,7 @@ def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> 
         stored = store(staged, run.home, run.journal, readings, "flow")
         passed = check(staged, "sources", run.checks)
     run.report.warnings += [f"{source.file}: {warning}" for source, document in stored for warning in document.warnings]
+    run.report.warnings += changes.copies
     pages = sum(len(document.pages) for _, document in stored)
     outcomes = [f"{counted(len(stored), 'source')} read" + f" ({counted(pages, 'page')})" * bool(stored)]
     counts = {
@@ -45,6 +46,8 @@ def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> 
     }
     outcomes += [f"{count} {outcome}" for outcome, count in counts.items() if count]
     run.report.summary.append(f"ingest: {', '.join(outcomes)}; {passed} checks passed")
+    changed = {*(reading.env for reading in readings), *(env for env, _ in changes.removed)}
+    run.report.summary += revise_courses(run.home, run.clock, changed)
 
 
 @contextmanager

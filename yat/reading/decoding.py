@@ -1,13 +1,15 @@
 """From bytes to text, or to a message that names the option to use."""
 
+import re
 from pathlib import Path
 
 from yat.errors import YatError
 
 
 def decode(path: Path, encoding: str | None) -> str:
+    """`encoding` is for a file that is not UTF-8. One option covers a whole folder, and must garble none of it."""
     try:
-        text = path.read_text(encoding=encoding or "utf-8-sig")
+        text = path.read_text(encoding=encoding if encoding and not _is_utf_8(path) else "utf-8-sig")
     except UnicodeError:
         raise wrong_encoding(encoding) from None
     except LookupError:
@@ -15,6 +17,14 @@ def decode(path: Path, encoding: str | None) -> str:
     if "\0" in text:
         raise wrong_encoding(encoding)
     return text.removeprefix("\ufeff")
+
+
+def _is_utf_8(path: Path) -> bool:
+    """UTF-16 and ISO-2022 would pass for it too, but for their NULs and escapes."""
+    try:
+        return not re.search(r"\0|\x1b[$(]", path.read_text(encoding="utf-8"))
+    except UnicodeError:
+        return False
 
 
 def wrong_encoding(encoding: str | None = None) -> YatError:

@@ -31,9 +31,14 @@ def as_written(questions: Sequence[Question]) -> tuple[WrittenQuestion, ...]:
 def with_prepared(point: Point, progress: Progress) -> Point:
     """The map's point, with the questions that the bank has added to it."""
     banked = progress.bank.get(subject(point)) if progress.bank else None
-    if not banked or not banked.added:
-        return point
-    return point.model_copy(update={"questions": point.questions + as_written(banked.added)})
+    added = [question for question in banked.added if _is_checked(question, progress)] if banked else []
+    return point.model_copy(update={"questions": point.questions + as_written(added)}) if added else point
+
+
+def _is_checked(question: Question, progress: Progress) -> bool:
+    """After its source has changed, it waits until the bank has found its words in the new version."""
+    cited = question.citation
+    return not cited or progress.sources.get(cited.stem, cited).sha256 == cited.sha256
 
 
 def keyed(point: Point) -> list[Question]:
@@ -77,6 +82,13 @@ def explanation(point: Point) -> Question:
 def question_ids(point: Point) -> list[str]:
     written = [identity(question.ask, question.answers[0]) for question in point.questions]
     return [*written, explanation(point).id] if point.kind != "fact" or not written else written
+
+
+def is_of(point: Point, question: Question) -> bool:
+    """As the point is worded now."""
+    if question.id == identity("choice", _clue(point)):
+        return bool(point.questions) and f"“{point.questions[0].answers[0]}”" in question.prompt
+    return question.id in question_ids(point)
 
 
 def choice(point: Point, siblings: Sequence[Point]) -> Question | None:

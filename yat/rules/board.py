@@ -1,12 +1,13 @@
 """Lays the records over the map: where does each point stand, whatever it used to be called?"""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from yat.home.point_map import Point, PointMap
-from yat.rules.bank import question_ids, with_prepared
+from yat.records.kinds import Question
+from yat.rules.bank import is_of, question_ids, with_prepared
 from yat.rules.mastery import Scheduler, Standing, standing
 from yat.rules.state import Mistake, Progress
 
@@ -20,7 +21,8 @@ class Status:
     requires: tuple[str, ...]
     standing: Standing
     mistake: Mistake | None  # open
-    suspended: bool
+    suspended: bool  # so is a point of a removed source that was never answered on
+    lost_source: bool
 
     @property
     def name_to_seal(self) -> str:
@@ -36,11 +38,9 @@ class Board:
         point_map: PointMap,
         progress: Progress,
         scheduler: Scheduler,
-        stranded: Collection[str] = (),
         now: datetime | None = None,
     ) -> None:
-        """`stranded` are the points of a removed source. Those that were never answered on count as suspended."""
-        self._stranded, self._now = stranded, now
+        self._removed, self._now = progress.removed_stems(), now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = {point.id: point for point in point_map.points}
         self._requires = point_map.prerequisites()
@@ -50,6 +50,7 @@ class Board:
         if point not in self._statuses:
             progress, names = self.progress, self._names[point]
             tracks = tuple(progress.outcomes[name] for name in names if name in progress.outcomes)
+            is_removed = self._points[point].stem in self._removed
             self._statuses[point] = Status(
                 point=with_prepared(self._points[point], progress),
                 names=names,
@@ -57,7 +58,8 @@ class Board:
                 standing=standing(tracks, self.scheduler),
                 mistake=next((progress.mistakes[name] for name in names if name in progress.mistakes), None),
                 suspended=any(name in progress.suspended for name in names)
-                or (point in self._stranded and not any(track.tally.is_answered for track in tracks)),
+                or (is_removed and not any(track.tally.is_answered for track in tracks)),
+                lost_source=is_removed or self._points[point].lost,
             )
         return self._statuses[point]
 
@@ -72,6 +74,11 @@ class Board:
         """By any id that it has had."""
         point = self._current.get(name or "")
         return self[point] if point else None
+
+    def still_asks(self, question: Question) -> bool:
+        """False once its point asks something else, after an edit or a change to its source."""
+        status = self.find(question.point)
+        return not status or is_of(status.point, question)
 
     def is_too_soon(self, question_ids: Iterable[str], today: date) -> bool:
         """One of them was answered or helped with on an earlier day, and yet only a short while ago."""

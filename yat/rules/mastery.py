@@ -20,7 +20,7 @@ _CACHED_POINTS = 8192
 class Outcome(NamedTuple):
     """What the records say of a point, before the rules of mastery read anything into it."""
 
-    kind: Literal["met", "passed_gate", "correct", "miss"]
+    kind: Literal["met", "passed_gate", "correct", "miss", "changed"]
     record: str
     day: date
     seq: int
@@ -58,7 +58,7 @@ class Track(NamedTuple):
 
 
 class Event(NamedTuple):
-    kind: Literal["introduced", "explained", "recalled", "reviewed"]
+    kind: Literal["introduced", "explained", "recalled", "reviewed", "changed"]
     day: date
     record: str
     correct: bool | None = None  # of a review
@@ -114,6 +114,8 @@ def track_of(outcomes: Iterable[Outcome]) -> Track:
 def advance(tally: Tally, outcome: Outcome) -> Tally:
     state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall = tally
     kind, day, is_own = outcome.kind, outcome.day, outcome.grader == LEARNER
+    if kind == "changed":  # what was learned is no longer the answer, so it comes back as a gate
+        return Tally("introduced", is_answered, due=due and min(due, day + timedelta(LADDER[0])))
     if kind == "passed_gate":
         if not shown_on:
             state, shown_on, due = "explained", day, day + timedelta(LADDER[0])
@@ -142,7 +144,9 @@ def _events_of(outcomes: Iterable[Outcome]) -> Iterator[Event]:
         kind, record, day, seq, grader = outcome
         if before.state == "new":
             yield Event("introduced", day, record, seq=seq)
-        if kind == "passed_gate":
+        if kind == "changed":
+            yield Event("changed", day, record, seq=seq)
+        elif kind == "passed_gate":
             yield Event("explained", day, record, None, grader == LEARNER, seq)
         elif before.shown_on and kind != "met":
             yield Event("reviewed", day, record, kind == "correct", grader == LEARNER, seq)
@@ -156,15 +160,18 @@ def states_after(events: Iterable[Event]) -> Iterator[State]:
     for event in events:
         if event.kind == "recalled":
             state = "recalled"
+        elif event.kind == "changed":
+            state = "introduced"
         elif event.correct is False or (event.kind == "explained" and state == "introduced"):
             state = "explained"
         yield state
 
 
 def _by_fsrs(events: Sequence[Event]) -> date:
-    """Only a point's first gate and its reviews count, as on the ladder."""
+    """Only a point's first gate on its present answer counts, and the reviews since, as on the ladder."""
     from fsrs import Card, Rating, Scheduler  # only an env that asks for it pays for the import
 
+    events = events[max((place for place, event in enumerate(events) if event.kind == "changed"), default=0) :]
     gate = next(event.day for event in events if event.kind == "explained")
     reviews = [(event.day, event.correct) for event in events if event.kind == "reviewed"]
     # Steps of minutes mean nothing to events that are known by their day.

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from yat.home.point_map import Point, WrittenIdea, WrittenQuestion
-from yat.reading.document import location
+from yat.reading.document import Page, location
 from yat.reading.roles import is_glossary, split_number
 from yat.reading.tokens import content_terms, words
 from yat.rules.chapters import Chapter
@@ -14,7 +14,7 @@ from yat.rules.definitions import Entry, term_id
 from yat.rules.key_ideas import key_ideas
 from yat.rules.passages import Passage
 from yat.rules.predictions import Problem, example_in, problems_in
-from yat.rules.questions import APPARATUS, GAP, KEY_WORD, Exercise, exercises_in, mask, whole_sentences
+from yat.rules.questions import APPARATUS, GAP, KEY_WORD, Exercise, exercises_in, glossary_in, mask, whole_sentences
 
 _PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
 _IDEAS = 3
@@ -41,6 +41,16 @@ def draft_chapter(
     return draft.points[first:] + [point for point in draft.points[:first] if point.title != chapter.title]
 
 
+def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> list[Entry]:
+    """The next glossary in the source: the chapter's own, or the one at the back of the book."""
+    source = chapter.source
+    for index in range(max(0, chapter.sections.start), len(source.sections)):
+        if is_glossary(source.sections[index].title):
+            end = source.sections[index + 1].page if index + 1 < len(source.sections) else source.page_count
+            return glossary_in(pages(range(source.sections[index].page, end + 1)), index)
+    return []
+
+
 def free_id(title: str, taken: set[str]) -> str:
     """Adds the new id to `taken`."""
     base = re.sub(r"[^\w+#]+", "-", title.casefold()).strip("-")[:48].strip("-") or "point"
@@ -60,7 +70,7 @@ class _Draft:
         self.points: list[Point] = []
         self._taken = {name for point in earlier for name in (point.id, *point.was)}
         self._titles = {point.title.casefold() for point in earlier if point.kind != "fact"}
-        self._known = {term_id(point.title) for point in earlier if point.kind == "fact"}
+        self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}
         self._undefined: set[str] = set()
         self._sentences = [
             sentence

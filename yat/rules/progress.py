@@ -9,7 +9,19 @@ from functools import cache
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules import attempts, bookmarks, facts, grounding, habits, misdating, profile, solving, spending, subtasks
+from yat.rules import (
+    attempts,
+    bookmarks,
+    facts,
+    grounding,
+    habits,
+    misdating,
+    profile,
+    revisions,
+    solving,
+    spending,
+    subtasks,
+)
 from yat.rules.state import Grill, Note, Place, Progress
 
 HISTORY_LINES = 100
@@ -73,6 +85,7 @@ def _apply_talk(progress: Progress, record: Record) -> None:
         case kinds.LessonOpened():
             is_on_time = abs((record.at.date() - record.day).days) <= 1  # not if it follows a clock that ran ahead
             progress.last_visit = record.at if is_on_time else datetime.combine(record.day, time(), UTC)
+            progress.revisions = []
             progress.opened = [*progress.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
         case kinds.LearnerSaid(text=text, clock=clock):
             progress.clock_behind = record.at - (clock or record.at)
@@ -139,6 +152,7 @@ PARTS: tuple[tuple[Callable[[Progress, Record], None], tuple[type[kinds.Data], .
     (_apply_talk, (kinds.LessonOpened, kinds.LearnerSaid, kinds.TutorSaid)),
     (_apply_the_rest, _THE_REST),
     (facts.apply, facts.KINDS),
+    (revisions.apply, revisions.KINDS),
     (habits.apply, habits.KINDS),
     (profile.apply, profile.KINDS),
     (spending.apply, spending.KINDS),

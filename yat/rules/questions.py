@@ -67,17 +67,17 @@ def mask(text: str, keys: Sequence[str]) -> str:
 
 
 def _best_per_term(drafts: list[list[Exercise]]) -> list[list[Exercise]]:
-    """Each term is asked once, where it is defined best, and a passage is asked about twice at most."""
+    """Each term is asked once, where it is defined best, and weaker ones only while their passage has room."""
     ranked = sorted(
         ((place, draft) for place, found in enumerate(drafts) for draft in found), key=lambda item: -item[1].strength
     )
     kept: list[list[Exercise]] = [[] for _ in drafts]
     asked: set[str] = set()
     for place, draft in ranked:
-        is_list = draft.strength > 3
+        is_plainly_defined = draft.strength >= 3
         # Two gaps in one sentence would each give the other away.
         has_room = all(other.evidence != draft.evidence for some in kept for other in some) and (
-            is_list or len(kept[place]) < _PER_PASSAGE
+            is_plainly_defined or len(kept[place]) < _PER_PASSAGE
         )
         if has_room and term_id(draft.keys[0]) not in asked:
             asked.add(term_id(draft.keys[0]))

@@ -27,6 +27,7 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
     """The roadmap's units in its order, then the map's other units, then the other chapters."""
     marked = {(mark.source, mark.chapter) for mark in point_map.drafted}
     by_chapter = [Step(c.title, c, drafted=(c.source.stem, c.title) in marked) for c in chapters]
+    stems = {chapter.source.stem for chapter in chapters}
     own: dict[tuple[str, ...], Step] = {}
     by_name = defaultdict[Name, list[Step]](list)
     for step, chapter in zip(by_chapter, chapters, strict=True):
@@ -39,7 +40,8 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
         holding = [s for s in named[point.unit] if s.chapter and point.location and s.chapter.holds(point.location)]
         if steps := holding or (named[point.unit] if point.unit else []):
             steps[-1].points.append(point)
-            steps[-1].drafted = True  # by the learner, if not by yat
+            # By the learner, if not by yat. What is left of a chapter that went is no draft of its namesake.
+            steps[-1].drafted |= not point.lost and (not point.location or point.stem in stems)
         else:
             own.setdefault(tuple(search_terms(point.unit)), Step(point.unit)).points.append(point)
     ordered: list[Step] = []
@@ -57,7 +59,13 @@ def step_at(steps: Sequence[Step], place: Place | None) -> Step | None:
     if not place:
         return None
     near = [step for step in steps if step.chapter and step.chapter.holds(place.location)]
-    return next((s for s in near if s.chapter and s.chapter.title == place.chapter), near[-1] if near else None)
+    # The chapter's title counts for more than its page, which moves when the source changes.
+    named = (
+        s
+        for s in (*near, *steps)
+        if s.chapter and (s.chapter.source.stem, s.chapter.title) == (place.stem, place.chapter)
+    )
+    return next(named, near[-1] if near else None)
 
 
 def is_before(point: Point, place: Place) -> bool:

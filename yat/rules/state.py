@@ -246,6 +246,8 @@ class Progress(BaseModel):
     mistakes: dict[str, Mistake] = {}  # the open ones, by point or else by question; the latest last
     closed: list[str] = []  # mistakes, left as JSON until they are asked for
     suspended: dict[str, str] = {}  # point to record
+    set_aside: dict[str, str] = {}  # those of them that a revision suspended
+    revisions: list[kinds.CourseRevised] = []  # since a lesson last opened
     tested_out: dict[str, str] = {}  # unit to record
     grill: Grill | None = None
     pending: dict[str, Note] = {}  # by point

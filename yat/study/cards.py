@@ -20,9 +20,11 @@ from yat.study.study import Study
 def cards_of(study: Study) -> list[Card]:
     """A question has one card, whether it was missed or not, so that closing a mistake adds none."""
     progress, board = study.progress, study.board
-    cards = {question.id: (question.point, _question_card(study, question)) for question in _answered(study)}
+    current = filter(board.still_asks, _answered(study))
+    cards = {question.id: (question.point, _question_card(study, question)) for question in current}
     for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
-        cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
+        if board.still_asks(mistake.question):
+            cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
     about = [
         (status.point.id if status else name, card)
         for name, (point, card) in (dict(_note_cards(study)) | cards).items()
@@ -49,14 +51,14 @@ def _answered(study: Study) -> Iterator[Question]:
 
 
 def _question_card(study: Study, question: Question) -> Card:
-    citation = question.citation
+    citation = study.addressed(question).citation
     options = (f"{letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False))
     return Card(
         id=f"question/{question.id}",
         front="\n".join([question.prompt, *options]),
         back="".join(question.keys[:1]) or "\n".join(idea.says or idea.about for idea in question.ideas),
         extra=tuple(filter(None, [question.why or (question.evidence if question.keys else "")])),
-        location=cite(study.address(citation), citation.page_label) if citation else question.author,
+        location=cite(citation.location, citation.page_label) if citation else question.author,
         kind="question",
         is_keyed=bool(question.keys),
     )
@@ -76,6 +78,6 @@ def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
         if note := notebook.latest(status):
             first = notebook.versions(status)[0].point  # so that the card outlives a rename
             cited = place(study.course, status.point, explanation(status.point)).citation
-            where = cite(study.address(cited), cited.page_label) if cited else status.point.location
+            where = cite(cited.location, cited.page_label) if cited else status.point.location
             card = Card(f"note/{first}", f"Explain: {status.point.title}", note.text, (), where, "note")
             yield card.id, (status.point.id, card)

@@ -1,7 +1,8 @@
 """An env's chapters, its map, and the roadmap that they make together."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from yat.errors import YatError
 from yat.home.envs import Env
@@ -17,14 +18,11 @@ from yat.home.point_map import (
     replace_draft,
     stands_as_drafted,
 )
-from yat.reading.document import location, parse_location, split_version
-from yat.reading.roles import is_glossary
+from yat.reading.document import SHORT_HASH, location, parse_location, split_version
 from yat.records.kinds import Citation
 from yat.rules.chapters import Chapter, find_chapter
-from yat.rules.definitions import Entry
-from yat.rules.outline_draft import draft_chapter
+from yat.rules.outline_draft import draft_chapter, glossary_for
 from yat.rules.passages import Passage, passages_of
-from yat.rules.questions import glossary_in
 from yat.rules.roadmap import Step, steps_of
 from yat.warehouse.library import Indexed, Library
 
@@ -73,11 +71,6 @@ class Course:
             self._steps = steps_of(self.env.spec.units, chapters, self.map)
         return self._steps
 
-    def stranded(self, removed: Collection[str]) -> set[str]:
-        """The points of removed sources, except where a renamed file or a new edition has a chapter for them."""
-        points = (point for step in (self.steps if removed else ()) if not step.chapter for point in step.points)
-        return {point.id for point in points if point.location and parse_location(point.location)[0] in removed}
-
     def step_of(self, point: Point) -> Step:
         return next(step for step in self.steps if any(other.id == point.id for other in step.points))
 
@@ -106,8 +99,8 @@ class Course:
             # Chapters of one title share a mark, so they are drafted together.
             for chapter in self.chapters:
                 if (chapter.source.stem, chapter.title) in marks:
-                    new = points if points and chapter in chapters else self._from_outline(chapter, known)
-                    made.append((Drafted(source=chapter.source.stem, chapter=chapter.title, by=by), new))
+                    new = points if points and chapter in chapters else self.from_outline(chapter, known)
+                    made.append((self.mark(chapter, by), new))
                     known += new
             return made
 
@@ -125,25 +118,29 @@ class Course:
         if (found := find_chapter(title, self.chapters)) and found[0] in self.undrafted():
             self.draft([found[0]])
 
+    def mark(self, chapter: Chapter, by: str) -> Drafted:
+        source = next(source for source in self._sources if source.stem == chapter.source.stem)
+        version = {"version": source.sha256[:SHORT_HASH], "text_checksum": source.text_checksum}
+        return Drafted(source=source.stem, chapter=chapter.title, by=by).model_copy(update=version)
+
     def outline_mark(self, step: Step) -> Drafted | None:
         """If its points are as the outline left them, and no other point builds on them."""
         ids = {point.id for point in step.points}
         if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
             return None
-        mark = Drafted(source=step.chapter.source.stem, chapter=step.chapter.title, digest=digest_of(step.points))
-        is_as_drafted = step.points and mark in self.map.drafted and stands_as_drafted(self.env, mark, step.points)
-        return mark if is_as_drafted else None
+        wanted = step.chapter.source.stem, step.chapter.title, "outline", digest_of(step.points)
+        mark = next((m for m in self.map.drafted if (m.source, m.chapter, m.by, m.digest) == wanted), None)
+        return mark if mark and step.points and stands_as_drafted(self.env, mark, step.points) else None
 
     def redraft(self, step: Step, points: Sequence[Point], by: str) -> bool:
-        mark = self.outline_mark(step)
-        is_done = bool(
-            mark and replace_draft(self.env, (mark, step.points), (mark.model_copy(update={"by": by}), points))
-        )
+        mark, chapter = self.outline_mark(step), step.chapter
+        is_done = mark and chapter and replace_draft(self.env, (mark, step.points), (self.mark(chapter, by), points))
         self.refresh()
-        return is_done
+        return bool(is_done)
 
-    def _from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
-        return draft_chapter(chapter, self.passages(chapter), self._glossary(chapter), known)
+    def from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
+        glossary = glossary_for(chapter, partial(self.library.pages, chapter.source.stem))
+        return draft_chapter(chapter, self.passages(chapter), glossary, known)
 
     def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int]:
         """A chapter and a page in it, from a number, a title, a printed page or a location."""
@@ -174,12 +171,3 @@ class Course:
         if page := self.library.page_labelled(stem, printed[1]):
             return location(stem, paged, page)
         raise YatError(f"{stem} has no page numbered {printed[1]}.")
-
-    def _glossary(self, chapter: Chapter) -> list[Entry]:
-        """The next glossary in the source: the chapter's own, or the one at the back of the book."""
-        source = chapter.source
-        for index in range(max(0, chapter.sections.start), len(source.sections)):
-            if is_glossary(source.sections[index].title):
-                end = source.sections[index + 1].page if index + 1 < len(source.sections) else source.page_count
-                return glossary_in(self.library.pages(source.stem, range(source.sections[index].page, end + 1)), index)
-        return []

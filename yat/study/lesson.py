@@ -10,7 +10,7 @@ from yat.model.client import ModelClient
 from yat.reading.document import location
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
-from yat.rules import bank, plan, solving
+from yat.rules import bank, plan, revisions, solving
 from yat.rules.board import Status
 from yat.rules.chapters import Chapter
 from yat.rules.hints import EXAMPLE, Hint, ladder
@@ -40,6 +40,7 @@ class Lesson(Study):
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
         self.slash_is_command = False  # the front has told commands from answers already
         self.parked: Asked | None = None  # while its prerequisite is asked
+        self._told: list[kinds.CourseRevised] = []
         self._neighbours = self._journal.neighbours(desk.files)
         self.numbered: list[str] | None = None  # what this window last listed: see `numbering`
 
@@ -105,9 +106,16 @@ class Lesson(Study):
         if not self.asked and (mark := self.progress.stretch_in_hand()):
             return mark.spot.location
         last = self.progress.last_question()
-        return self.address(last.question.citation) if last and last.question.citation else None
+        return self.address(last.question) if last else None
+
+    def tell_of_revisions(self) -> None:
+        untold = [revised for revised in self.progress.revisions if revised not in self._told]
+        self.notices += revisions.in_words(untold)
+        self._told += untold
 
     def open(self) -> None:
+        self.tell_of_revisions()
+        self._told = []  # opening clears the fold's list
         step = route.current_step(self)
         self.unit = step.title if step else ""
         self.record(kinds.LessonOpened(unit=self.unit, model=self.client.name if self.client else None))
@@ -129,8 +137,10 @@ class Lesson(Study):
     def ask_next(self, *, reviews: bool = True) -> Asked | None:
         """Reviews take turns with new points. None if neither is left, or only new points past the lesson's share."""
         self.course.refresh()
-        if parked := self.parked:
-            self.parked = None
+        self.follow_sources()
+        self.tell_of_revisions()
+        parked, self.parked = self.parked, None
+        if parked and self.board.still_asks(parked.question):
             return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
         due = self.due() if reviews else []
         recent = [asked for asked in self.progress.asked.values() if asked.day == self.today][-_REVIEWS_IN_A_ROW:]
@@ -150,7 +160,12 @@ class Lesson(Study):
         status = self.board.find(latest.question.point) if latest else None
         if latest and status and not status.suspended and latest.day == self.today and latest.question.keys:
             tries = self.progress.tries_of(latest.question)
-            if tries.today == 1 and tries.skipped != self.today and len(due) < self.env.spec.reviews_per_day:
+            if (
+                self.board.still_asks(latest.question)
+                and tries.today == 1
+                and tries.skipped != self.today
+                and len(due) < self.env.spec.reviews_per_day
+            ):
                 return self._seal(latest.question, "check", status.point.unit, review=True)
         return self._bring_back(due[0]) if due else self.ask_next()
 

@@ -6,7 +6,8 @@ import secrets
 import shutil
 import time
 import unicodedata
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -54,7 +55,7 @@ def hash_ahead(home: Home) -> None:
     with suppress(YatError, OSError):  # which the ingest will meet, and report
         for env in env_names(home):
             for path in media_files(home, env).values():
-                has_hash(path, "")
+                checksum_of(path)
 
 
 def _file_hash(path: Path) -> str:
@@ -74,13 +75,32 @@ def _read_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def has_hash(path: Path, sha256: str) -> bool:
-    """False for a file that cannot be read, which `read_file` then reports."""
+def checksum_of(path: Path) -> str:
+    """Empty for a file that cannot be read, which `read_file` then reports."""
     try:
         check_readable(path)
-        return _file_hash(path) == sha256
+        return _file_hash(path)
     except (YatError, OSError):
-        return False
+        return ""
+
+
+def has_hash(path: Path, sha256: str) -> bool:
+    return checksum_of(path) == sha256
+
+
+def copies_among(files: Mapping[str, Path], sources: Collection[str]) -> dict[str, str]:
+    """Each file that is no source yet and has another's bytes, with the name of that other."""
+    new, first, copies = [file for file in files if file not in sources], dict[str, str](), dict[str, str]()
+    sizes = Counter(_size(path) for path in files.values()) if new else Counter()
+    for file in [*(file for file in files if file in sources), *sorted(new, key=len)] if new else ():
+        checksum = checksum_of(files[file]) if sizes[_size(files[file])] > 1 else ""
+        if checksum and first.setdefault(checksum, file) != file and file not in sources:
+            copies[file] = first[checksum]
+    return copies
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.exists() else None
 
 
 def read_file(

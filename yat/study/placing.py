@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from yat.home.point_map import Point
-from yat.reading.document import Page, location, parse_location
-from yat.reading.quotes import MAX_PHRASE_CHARS, quote
+from yat.reading.document import Page, location, parse_location, pinned
+from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase, quote
 from yat.records.kinds import Citation, Idea, Question
 from yat.rules.chapters import Chapter, name_in, names_of
 from yat.rules.passages import Passage
@@ -79,13 +79,33 @@ def passage_of(course: Course, question: Question) -> Passage | None:
     return found.passage if found else None
 
 
+def cited_now(course: Course, question: Question) -> Citation | None:
+    """Its citation names the version, if that was replaced or removed. If the same file was cut anew, it moves."""
+    citation, words = question.citation, question.evidence[:MAX_PHRASE_CHARS]
+    if not citation:
+        return None
+    if not course.is_current(citation):
+        return citation.model_copy(update={"location": pinned(citation.location, citation.sha256)})
+    number = parse_location(citation.location)[2]
+    with course.library.read():
+        pages = course.library.pages(citation.stem, range(number, number + 1))
+        is_there = pages and course.library.source(citation.stem).paged == parse_location(citation.location)[1]
+        if is_there and (not words or find_phrase(pages[0].text, words)):
+            return citation
+        hits = [hit for hit in course.library.lookup(words, _HITS) if parse_location(hit.location)[0] == citation.stem]
+    return (
+        citation.model_copy(update={"location": hits[0].location, "page_label": hits[0].page_label})
+        if hits
+        else citation
+    )
+
+
 def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
-    """Those of a removed source are no fault of the map."""
-    stranded = course.stranded(removed)
+    """Those of a point that has lost its source are no fault of the map."""
     quotes = {
         (words, point.location, point.unit): None
         for point in course.map.points
-        if point.id not in stranded
+        if not point.lost and point.stem not in removed
         for words in (point.quote, *(question.quote for question in point.questions))
     }
     with course.library.read():

@@ -42,6 +42,7 @@ def point(status: Status) -> Report:
         "state": status.standing.state,
         "self_assessed": status.standing.self_assessed,
         "suspended": status.suspended,
+        "lost_source": status.lost_source,
         "open_mistake": status.mistake is not None,
         "next_review": status.standing.next_review,
     }
@@ -127,7 +128,7 @@ def open_question(study: Study) -> Report | None:
         "prompt": question.prompt,
         "options": list(question.options),
         "ideas": [idea.about for idea in question.ideas],
-        "location": study.address(question.citation) if question.citation else None,
+        "location": study.address(question),
         "purpose": asked.purpose,
         "stage": asked.stage,
         "record_id": asked.record,
@@ -194,11 +195,11 @@ def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
 
 
 def _mistake(study: Study, mistake: Mistake) -> Report:
-    status, citation = study.board.find(mistake.question.point), mistake.question.citation
+    status = study.board.find(mistake.question.point)
     return {
         "point": status.point.id if status else mistake.question.point,
         "question": mistake.question.prompt,
-        "location": study.address(citation) if citation else None,
+        "location": study.address(mistake.question),
         "answer": mistake.answer,
         "correction": mistake.correction,
         "status": "closed" if mistake.closed else "open",

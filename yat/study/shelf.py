@@ -12,7 +12,7 @@ from yat.reading.extras import install_command
 from yat.reading.tokens import shorten, words
 from yat.records.kinds import SourceAdded
 from yat.rules.state import Progress
-from yat.study.media import free_stem, has_hash, media_files, read_file
+from yat.study.media import copies_among, free_stem, has_hash, media_files, read_file
 from yat.study.runs import latest_runs, setbacks
 from yat.study.state import State, load_sources
 from yat.study.versions import Versions
@@ -56,9 +56,13 @@ def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, l
 def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connection, list[str]]:
     connection, failures = connect(), []
     create_schema(connection)
-    stems = set(progress.sources)
-    for file, path in media_files(home, env).items():
-        known = progress.source_in(file)
+    stems, files = set(progress.sources), media_files(home, env)
+    copies = copies_among(files, {source.file for source in progress.sources.values()})
+    gone = [source for source in progress.sources.values() if source.file not in files]
+    for file, path in files.items():
+        if file in copies:
+            continue
+        known = progress.source_in(file) or next((source for source in gone if has_hash(path, source.sha256)), None)
         try:
             reading = read_file(home, env, path, known.encoding if known else None)
         except YatError as error:
@@ -128,11 +132,12 @@ def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: Stat
 
 def unindexed(home: Home, library: Library) -> list[str]:
     indexed = {source.file: source for source in library.sources()}
-    changed = []
-    for file, path in media_files(home, library.env).items():
+    changed, files = [], media_files(home, library.env)
+    copies = copies_among(files, indexed)
+    for file, path in files.items():
         source = indexed.pop(file, None)
         status = path.stat() if path.exists() else None
         untouched = source and status and (status.st_size, status.st_mtime_ns) == (source.size, source.modified_ns)
-        if not untouched and not (source and has_hash(path, source.sha256)):
+        if not untouched and file not in copies and not (source and has_hash(path, source.sha256)):
             changed.append(file)
     return changed + list(indexed)

@@ -1,13 +1,15 @@
 """Adding and removing sources, and keeping the warehouse in step with media/. The commands and the flow share this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from yat.errors import YatError, describe
-from yat.home.envs import env_names
+from yat.home.envs import env_names, load_envs
 from yat.home.paths import Home, replacing
+from yat.home.point_map import map_path
 from yat.home.settings import Clock
 from yat.reading.document import Document
 from yat.reading.extract import OnProgress, unwatched
@@ -15,11 +17,25 @@ from yat.reading.extras import is_installed
 from yat.reading.index_file import render_index
 from yat.records.journal import Journal
 from yat.records.kinds import Actor, SourceAdded, SourceRemoved
+from yat.rules import revisions
 from yat.rules.state import Progress
+from yat.study.desk import Desk
 from yat.study.folders import Contents, contents_of
-from yat.study.media import Reading, free_stem, has_hash, keep_copy, media_files, name_in_media, overwrite, read_file
+from yat.study.media import (
+    Reading,
+    checksum_of,
+    copies_among,
+    free_stem,
+    has_hash,
+    keep_copy,
+    media_files,
+    name_in_media,
+    overwrite,
+    read_file,
+)
 from yat.study.shelf import open_library
 from yat.study.state import load_sources
+from yat.study.study import Study
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.library import Library
 from yat.warehouse.load_records import load_records
@@ -42,14 +58,18 @@ class Changes:
     pending: list[Pending] = field(default_factory=list)
     removed: list[tuple[str, str]] = field(default_factory=list)  # env and stem
     unchanged: int = 0
+    copies: list[str] = field(default_factory=list)  # a message for each file that only repeats another
 
 
 @dataclass
 class Added:
     stored: list[tuple[SourceAdded, Document]] = field(default_factory=list)
+    replaced: set[str] = field(default_factory=set)  # the stems of those that took an earlier version's place
     unchanged: list[SourceAdded] = field(default_factory=list)
+    copies: list[tuple[Path, SourceAdded]] = field(default_factory=list)  # of a source that the env has
     failures: list[str] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)  # found in a folder, in formats that yat does not read
+    revised: list[str] = field(default_factory=list)  # what that did to the course
 
 
 def find_changes(home: Home) -> Changes:
@@ -61,16 +81,22 @@ def find_changes(home: Home) -> Changes:
         for env in sorted({*envs, *(env for (env,) in rows)}):
             library = Library(env, warehouse.read)
             files, finished = media_files(home, env) if env in envs else {}, _finished(library)
+            recorded = list(folds[env].sources.values()) if env in envs else []
+            copies = copies_among(files, {source.file for source in recorded})
+            gone = {source.stem: source for source in recorded if source.file not in files}
             for file, path in files.items():
                 known = folds[env].source_in(file)
                 is_intact = known and (known.stem, known.sha256) in finished and has_hash(path, known.sha256)
-                if known and is_intact and home.index_file(env, known.stem).exists():
+                if file in copies:
+                    changes.copies.append(f"media/{env}/{file} is a copy of {copies[file]}, so it is passed over.")
+                elif known and is_intact and home.index_file(env, known.stem).exists():
                     changes.unchanged += 1
                 else:
+                    if not known and (known := next((s for s in gone.values() if has_hash(path, s.sha256)), None)):
+                        del gone[known.stem]  # it was renamed
                     changes.pending.append(Pending(env, path, known.encoding if known else None))
-            recorded = folds[env].sources.values() if env in envs else ()
             stems = {source.stem for source in library.sources() if source.file not in files}
-            stems |= {source.stem for source in recorded if source.file not in files}
+            stems = (stems - {source.stem for source in recorded}) | gone.keys()
             changes.removed += [(env, stem) for stem in sorted(stems)]
     return changes
 
@@ -93,28 +119,60 @@ def add_sources(
     discard_if_damaged(home.warehouse)
     warehouse = Warehouse(home.warehouse)
     with warehouse.read() as connection:
-        recorded = load_sources(home, warehouse, [env])[env].sources
-        finished = _finished(Library(env, warehouse.read))
-    added, readings = Added(), []
-    for path in {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values():
-        known = _known_as(home, env, path, recorded)
-        is_intact = known and (known.stem, known.sha256) in finished and (home.media(env) / known.file).exists()
-        if known and is_intact and encoding in (None, known.encoding) and has_hash(path, known.sha256):
+        progress = load_sources(home, warehouse, [env])[env]
+        recorded, finished = progress.sources, _finished(Library(env, warehouse.read))
+    added, readings = Added(), list[Reading]()
+    files = {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values()
+    # Naming one file is how a wrong encoding is put right. Among many, the option is for those that failed.
+    is_named_alone = len(paths) == 1 and not paths[0].is_dir()
+    known_as = {path: _known_as(home, env, path, recorded) for path in files}
+    changing = {known.stem for path, known in known_as.items() if known and not has_hash(path, known.sha256)}
+    held = {s.sha256: s for s in recorded.values() if s.stem not in changing and (home.media(env) / s.file).exists()}
+    repeated, moved = list[tuple[Path, str]](), list[SourceAdded]()
+    for path, known in known_as.items():
+        checksum = checksum_of(path)
+        if not known and (twin := held.get(checksum)) and twin.origin and not Path(twin.origin).exists():
+            moved.append(twin.model_copy(update={"origin": _origin(path)}))  # so that its next version replaces it
+        is_recoded = known and is_named_alone and encoding not in (None, known.encoding)
+        if known and checksum in held and (known.stem, checksum) in finished and not is_recoded:
             added.unchanged.append(known)
-            continue
-        try:
-            same_bytes = known.encoding if known and has_hash(path, known.sha256) else None
-            readings.append(read_file(home, env, path, encoding or same_bytes, watch(path)))
-        except YatError as error:
-            added.failures.append(str(error))
+        elif not known and ((twin and (twin.stem, checksum) in finished) or checksum in (r.sha256 for r in readings)):
+            repeated.append((path, checksum))
+        else:
+            try:
+                same_bytes = known.encoding if known and known.sha256 == checksum and not is_recoded else None
+                readings.append(read_file(home, env, path, same_bytes or encoding, watch(path)))
+            except YatError as error:
+                added.failures.append(str(error))
+    journal = Journal(home.tracker, clock, "add")
+    for source in moved:
+        if not name_in_media(home, env, Path(source.origin or "")):
+            journal.append(source, env=env, actor="learner", after=progress.folded_to)
     if readings:
         # A new warehouse must hold the other sources too, or publishing it would hide them.
         others = [] if connection else _read_what_can_be(home, watch)
         with publishing(home, clock) as staged:
-            stored = store(staged, home, Journal(home.tracker, clock, "add"), [*others, *readings], "learner")
+            stored = store(staged, home, journal, [*others, *readings], "learner")
             load_records(staged, home)
         added.stored = stored[-len(readings) :]
+        added.replaced = {source.stem for source, _ in added.stored} & changing
+        added.revised = revise_courses(home, clock, [env])
+    held |= {source.sha256: source for source, _ in added.stored}
+    added.copies = [(path, held[checksum]) for path, checksum in repeated if checksum in held]
     return added
+
+
+def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]:
+    """Once their sources have changed. Returns a line for each course that changed with them, or could not."""
+    mapped = [env for env in load_envs(home)[0] if env.name in envs and map_path(env).exists()]
+    if not mapped:
+        return []
+    desk, lines = Desk(home, clock, Warehouse(home.warehouse)), list[str]()
+    for env in mapped:
+        with suppress(YatError):  # a slip in the map is reported by whatever reads it next
+            study = Study(desk, env)
+            lines += revisions.in_words([*study.revised, *study.follow_sources(seek_lost=True)]) + study.notices
+    return lines
 
 
 def _with_folders_opened(home: Home, paths: Sequence[Path], added: Added) -> list[Path]:
@@ -145,6 +203,7 @@ def remove_sources(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> 
             for stem in kept:
                 remove_source(staged, env, stem)
             load_records(staged, home)
+        revise_courses(home, clock, [env])  # another source may have their text
     return kept
 
 
@@ -209,6 +268,9 @@ def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
     names = {entry.name: entry.stem for entry in home.media(env).glob("[!.]*")}
     taken = [s.stem for s in recorded.values() if s.file in names or (home.media(env) / s.file).exists()]
     if file := name_in_media(home, env, path):
+        for source in recorded.values():
+            if source.sha256 == reading.sha256 and source.stem not in taken:  # it was renamed
+                return source.model_copy(update=version | {"file": file})
         return SourceAdded(stem=free_stem(path.name, taken), file=file, **version)
     # An add that was killed can leave its copy with no record, or with one from the ingest flow.
     for file in sorted(name for name in names if name.startswith(free_stem(path.name, []))):

@@ -3,17 +3,45 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
-from yat.home.envs import create_env, env_names, name_for, retitle
+from yat.home.envs import create_env, env_names, name_for, retitle, starter_name
 from yat.home.paths import Home
-from yat.study.media import media_files
+from yat.study.media import checksum_of, media_files
+from yat.study.state import load_sources
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
 
 
-def env_name_for(first: Path) -> str:
-    return name_for(first.resolve().name if first.is_dir() else first.stem)
+def env_name_for(home: Home, first: Path, *, checksum: str = "") -> str:
+    """The env that has this file or folder already, or else a name that no env with sources has.
+
+    An upload has no path of its own, so it is known by its `checksum` alone.
+    """
+    names = env_names(home)
+    folds = load_sources(home, Warehouse(home.warehouse), names)
+    sources = [(env, source) for env, fold in folds.items() for source in fold.sources.values()]
+    place = first.resolve() if first.is_dir() else first.parent.resolve() / first.name
+    by_path = [env for env, s in sources if not checksum and s.origin and Path(s.origin).is_relative_to(place)]
+    by_path += [env for env in names if place.is_relative_to(home.media(env).resolve())]
+    checksum = checksum or checksum_of(first)
+    holding = by_path or [env for env, source in sources if source.sha256 == checksum]
+    base = name_for(first.resolve().name if first.is_dir() else first.stem)
+    if holding:
+        return base if base in holding else holding[0]
+    spelled = {name.lower(): name for name in names}
+    candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(spelled.get(c, c) for c in candidates if c not in spelled or _is_empty(home, spelled[c]))
+
+
+def _is_empty(home: Home, env: str) -> bool:
+    return env in own_envs(home) and not media_files(home, env)
+
+
+def own_envs(home: Home) -> list[str]:
+    """The starter is there to be tried, and is no place for a learner's own book."""
+    return [name for name in env_names(home) if name != starter_name()]
 
 
 @contextmanager

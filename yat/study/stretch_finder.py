@@ -67,8 +67,11 @@ class StretchFinder:
 
     def place_of(self, mark: Bookmark) -> Spot:
         """In the source's current version."""
-        current = self.study.progress.sources.get(mark.spot.stem)
-        moved = self.at(mark.spot) if current and current.sha256 != mark.spot.sha256 else None
+        spot, number = mark.spot, parse_location(mark.spot.location)[2]
+        blocks = [
+            block for page in self.study.library.pages(spot.stem, range(number, number + 1)) for block in page.blocks
+        ]
+        moved = None if spot.opening in map(opening_of, blocks) else self.at(spot)
         return moved.start.spot if moved else mark.spot
 
     def _chapters(self, stem: str) -> list[Chapter]:

@@ -6,14 +6,13 @@ from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import cached_property
 
-from yat.errors import YatError
+from yat.errors import YatError, describe
 from yat.home.envs import Env
 from yat.home.point_map import Point, rename_point
 from yat.model.client import ModelClient
-from yat.reading.document import pinned
 from yat.records import kinds
 from yat.records.journal import Journal
-from yat.records.kinds import Citation, Data, Question
+from yat.records.kinds import Data, Question
 from yat.records.record import Record
 from yat.rules import plan
 from yat.rules.board import Board, Status
@@ -21,7 +20,9 @@ from yat.rules.definitions import term_id
 from yat.rules.progress import apply
 from yat.study.course import Course
 from yat.study.desk import Desk
+from yat.study.following import follow_sources
 from yat.study.media import media_files
+from yat.study.placing import cited_now
 from yat.study.project_files import Briefing, read_briefing
 from yat.study.shelf import open_library
 
@@ -37,6 +38,7 @@ class Study:
         self.course = Course(env, self.library, list(self.progress.sources))
         self._journal = Journal(desk.home.tracker, desk.clock, "lesson" if lesson else "study", lesson)
         self._board: Board | None = None
+        self.revised = [] if desk.as_of else self.follow_sources()  # as it opened
 
     @property
     def today(self) -> date:
@@ -45,15 +47,23 @@ class Study:
     @property
     def board(self) -> Board:
         if not self._board or self._board.map is not self.course.map:
-            stranded = self.course.stranded(self.progress.removed_stems())
             now = None if self.desk.as_of else self.desk.clock.now()
-            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, stranded, now)
+            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, now)
         return self._board
 
     @cached_property
     def briefing(self) -> Briefing:
         """A project's, read once a lesson."""
         return read_briefing(self.env) if self.env.spec.mode == "project" else Briefing()
+
+    def follow_sources(self, *, seek_lost: bool = False) -> list[kinds.CourseRevised]:
+        """If the map cannot be changed, study goes on with it as it is."""
+        try:
+            return follow_sources(self.course, self.progress, self.record, seek_lost=seek_lost)
+        except (YatError, OSError) as error:
+            problem = f"The map of {self.env.name} could not follow its sources. {describe(error)}"
+            self.notices += [problem] * (problem not in self.notices)
+            return []
 
     def due_today(self) -> list[plan.Due]:
         return plan.due_today(self.board, self.today, self.env.spec.reviews_per_day)
@@ -65,16 +75,14 @@ class Study:
         due = self.due_today()
         return list(filter(None, [*(self.board.find(q.point) for q in questions), *(d.status for d in due)]))
 
-    def address(self, citation: Citation) -> str:
-        """The location that opens what was cited. It names the version, if that has been replaced or removed."""
-        return citation.location if self.course.is_current(citation) else pinned(citation.location, citation.sha256)
-
     def addressed(self, question: Question) -> Question:
-        """For showing only: a record keeps the plain location, with the hash beside it."""
-        if not question.citation:
-            return question
-        citation = question.citation.model_copy(update={"location": self.address(question.citation)})
-        return question.model_copy(update={"citation": citation})
+        """For showing only: a record keeps the citation as it was made, on the version that it was made on."""
+        return question.model_copy(update={"citation": cited_now(self.course, question)})
+
+    def address(self, question: Question) -> str | None:
+        """The location that opens what it cites."""
+        citation = cited_now(self.course, question)
+        return citation.location if citation else None
 
     def need_present(self) -> None:
         if self.desk.as_of:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,16 +32,17 @@ def add_uploads(
     paths = [folder / (Path(one_line(upload.name)).name.lstrip(".") or "upload") for upload in uploads]
     if twice := next((path for path in paths if paths.count(path) > 1), None):
         raise YatError(f"Two of those files are named {twice.name}. Rename one, or it would replace the other.")
-    env = env or env_name_for(paths[0])
     home.create()
-    with FileLock(lock_file(home, "uploads")), env_for(home, env, paths[0]) as stems:
+    with FileLock(lock_file(home, "uploads")):
+        env = env or env_name_for(home, paths[0], checksum=sha256(uploads[0].content).hexdigest())
         try:
             folder.mkdir(exist_ok=True)
             for path, upload in zip(paths, uploads, strict=True):
                 path.write_bytes(upload.content)
-            added = add_sources(home, clock, env, paths, encoding)
+            with env_for(home, env, paths[0]) as stems:
+                added = add_sources(home, clock, env, paths, encoding)
+                stems += [source.stem for source, _ in added.stored]
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-        stems += [source.stem for source, _ in added.stored]
     added.failures = [failure.replace(str(folder / "_")[:-1], "") for failure in added.failures]
     return env, added

@@ -83,8 +83,8 @@ def _passage(turn: TurnContext, _: str) -> None:
         return
     asked = lesson.asked or lesson.progress.last_question()
     passage = passage_of(lesson.course, asked.question) if asked else None
-    if asked and not passage and asked.question.citation:  # its words are only in an earlier version
-        _page(turn, lesson.address(asked.question.citation))
+    if asked and not passage and (where := lesson.address(asked.question)):  # its words are only in an earlier version
+        _page(turn, where)
         return
     if not asked or not passage:
         raise YatError("There is no passage to show. /page shows any page.")

@@ -37,7 +37,8 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
         ask_for_judgement(turn, asked)
         return
     status = lesson.board.find(question.point)
-    if status and not (asked.review or asked.grill or lesson.progress.reading or status.standing.is_explained):
+    is_retry = asked.review and status and status.mistake
+    if status and not (is_retry or asked.grill or lesson.progress.reading or status.standing.is_explained):
         chapter = lesson.course.step_of(status.point).chapter
         if asked.unit != lesson.unit:
             lesson.unit, number = asked.unit, chapter.number if chapter else ""
@@ -58,7 +59,8 @@ def _passage_to_read(lesson: Lesson, status: Status, question: Question, before:
     if lesson.progress.tries_of(question).times or (question.ideas and all(i.says in learned for i in question.ideas)):
         return None
     passage = passage_of(lesson.course, question)
-    if before and before.lesson == lesson.id and (question.keys or before.question.point == question.point):
+    was_just_read = before and before.lesson == lesson.id and not (before.review or before.grill)
+    if before and was_just_read and (question.keys or before.question.point == question.point):
         return None if passage_of(lesson.course, before.question) == passage else passage
     return passage
 

@@ -16,7 +16,7 @@ def _title(events: EventStream, report: Report, what: str) -> None:
 
 def _state(row: Report) -> str:
     marks = [row["state"], *["self-assessed"] * row["self_assessed"], *["suspended"] * row["suspended"]]
-    return ", ".join([*marks, *["open mistake"] * row["open_mistake"]])
+    return ", ".join([*marks, *["lost its source"] * row["lost_source"], *["open mistake"] * row["open_mistake"]])
 
 
 def today(events: EventStream, report: Report) -> None:
@@ -159,6 +159,8 @@ def story(report: Report) -> list[tuple[Report, str]]:
 
 
 def _event(row: Report) -> str:
+    if row["kind"] == "changed":
+        return "the source changed its answer"
     return str(row["kind"]) + {True: ": correct", False: ": missed", None: ""}[row["correct"]]
 
 

@@ -22,12 +22,12 @@ _SEARCH_HITS = 3
 
 
 def where(study: Study, question: Question) -> str:
-    citation = question.citation
-    return cite(study.address(citation), citation.page_label) if citation else question.author or "your map"
+    citation = study.addressed(question).citation
+    return cite(citation.location, citation.page_label) if citation else question.author or "your map"
 
 
 def _location(turn: TurnContext, question: Question) -> str | None:
-    return turn.lesson.address(question.citation) if question.citation else None
+    return turn.lesson.address(question)
 
 
 def when(day: date, today: date) -> str:
@@ -74,8 +74,10 @@ def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
 
 
 def put_question(turn: TurnContext, asked: Asked) -> None:
-    question, citation = asked.question, asked.question.citation
-    lines = [_lead(turn.lesson, asked), question.prompt]
+    question, citation = asked.question, turn.lesson.addressed(asked.question).citation
+    status = turn.lesson.board.find(question.point)
+    lost = " It has lost its source: /suspend stops asking it." * bool(status and status.lost_source)
+    lines = [_lead(turn.lesson, asked) + lost, question.prompt]
     lines += [f"  {letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False)]
     if question.ideas:
         lines.append(criteria(question))
@@ -104,6 +106,9 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
         day = when(mistake.day, lesson.today).replace("today", "earlier today")
         what = "one" if mistake.question.id == asked.question.id else "point"
         return f"You missed this {what} {day}. It is from {source}."
+    status = lesson.board.find(asked.question.point)
+    if asked.review and status and not status.standing.is_explained:
+        return f"This has changed since you learned it. From {source}."
     if asked.review:
         return f"Review, from {source}."
     return f"Another try, from {source}." if lesson.progress.tries_of(asked.question).times else f"From {source}."

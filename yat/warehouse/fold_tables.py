@@ -1,7 +1,7 @@
 """The tables that come of each env's fold, laid over its map and its plan."""
 
 from collections.abc import Collection
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 
 import polars as pl
@@ -15,13 +15,10 @@ from yat.home.project_plan import load_plan
 from yat.home.settings import Clock, load_settings
 from yat.rules import misdating, subtasks
 from yat.rules.board import Board
-from yat.rules.roadmap import steps_of
 from yat.rules.state import Progress
-from yat.rules.stranded import stranded_in
 from yat.warehouse import graph, outcomes
 from yat.warehouse.connection import Connection
 from yat.warehouse.frames import empty, insert
-from yat.warehouse.library import Library
 from yat.warehouse.lists import ONE_OF, listed
 from yat.warehouse.tail import SHARED
 
@@ -37,7 +34,7 @@ def rebuild(connection: Connection, home: Home) -> None:
     envs, today = load_envs(home)[0], Clock.of(load_settings(home)).today()
     for fold in progress.values():
         misdating.look_from(fold, today)
-    boards = _boards(connection, envs, progress)
+    boards = _boards(envs, progress)
     laid_out = graph.Graph(boards, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection))
     frames = {table: pl.DataFrame(laid_out.rows[table], infer_schema_length=None) for table in graph.TABLES}
     for table, frame in (frames | {"subtasks": _subtasks(envs, progress)}).items():
@@ -55,22 +52,12 @@ def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph.S
     return {name: graph.Stored(kind, cites) for name, kind, cites in rows}
 
 
-def _boards(connection: Connection, envs: list[Env], progress: dict[str, Progress]) -> dict[str, Board]:
+def _boards(envs: list[Env], progress: dict[str, Progress]) -> dict[str, Board]:
     boards = {env: Board(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
     for env in envs:
         with suppress(YatError):  # the chat and the consolidate flow both report a broken map
-            point_map, state = load_map(env), progress.get(env.name) or Progress()
-            stranded = _stranded(connection, env, point_map, state.removed_stems())
-            boards[env.name] = Board(point_map, state, env.spec.scheduler, stranded)
+            boards[env.name] = Board(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
     return boards
-
-
-def _stranded(connection: Connection, env: Env, point_map: PointMap, removed: set[str]) -> set[str]:
-    if not removed:
-        return set()
-    by_stem = Library(env.name, partial(nullcontext, connection)).chapters()
-    chapters = [chapter for stem, some in by_stem.items() if stem not in removed for chapter in some]
-    return stranded_in(steps_of((), chapters, point_map), removed)
 
 
 def _subtasks(envs: list[Env], progress: dict[str, Progress]) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
-from yat.records.kinds import QuestionAsked, Retracted
+from yat.records.kinds import CourseRevised, QuestionAsked, Retracted
 from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, journal_files, scan, scan_files
 from yat.rules.progress import can_extend, retracted_ids
@@ -173,7 +173,9 @@ def records_on(connection: Connection | None, tail: Tail, env: str, names: Colle
                 SELECT id FROM records
                 WHERE env = $env AND kind = $asked AND list_contains($names, data ->> '$.question.point')
             )
-            {_STORED_RECORDS} WHERE env = $env AND (id IN (FROM asked) OR cites[1] IN (FROM asked) OR kind = $undo)"""
-        values = {"env": env, "names": list(names), "asked": QuestionAsked.kind, "undo": Retracted.kind}
+            {_STORED_RECORDS}
+            WHERE env = $env AND (id IN (FROM asked) OR cites[1] IN (FROM asked) OR kind IN $others)"""
+        others = [Retracted.kind, CourseRevised.kind]
+        values = {"env": env, "names": list(names), "asked": QuestionAsked.kind, "others": others}
         records += [parse_record(line) for (line,) in connection.execute(query, values).fetchall()]
     return sorted(records, key=_ORDER)

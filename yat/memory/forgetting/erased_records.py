@@ -73,7 +73,7 @@ def _only_fell_in_a_lesson(data: kinds.Data) -> bool:
     match data:
         case kinds.NoteKept(origin="hand") | kinds.PointSuspended(suspended=False):
             return True
-    return isinstance(data, kinds.SourceAdded | kinds.SourceRemoved | kinds.QuestionsPrepared)
+    return isinstance(data, kinds.SourceAdded | kinds.SourceRemoved | kinds.CourseRevised | kinds.QuestionsPrepared)
 
 
 def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) -> Iterator[str]:
@@ -90,6 +90,8 @@ def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) ->
             case kinds.LearnerSaid() | kinds.TutorSaid() | kinds.GuardBlocked():
                 goes = in_hand
             case kinds.SourceAdded(stem=named) | kinds.SourceRemoved(stem=named):
+                goes = named == stem
+            case kinds.CourseRevised(stem=named):
                 goes = named == stem
             case kinds.GrillStarted(questions=questions):
                 goes = all(is_from(question, stem, points) for question in questions)

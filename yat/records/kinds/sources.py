@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from yat.records.kinds.base import Data, Frozen
 
 
@@ -30,6 +32,22 @@ class SourceRemoved(Data):
 
     kind = "source_removed"
     stem: str
+
+
+class CourseRevised(Data):
+    """The map has followed a change to a source. Each list holds ids, as the points had them before."""
+
+    kind = "course_revised"
+    stem: str
+    reworded: tuple[str, ...] = ()
+    relearn: tuple[str, ...] = ()  # their answer is another, so their gates open again
+    added: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # never begun, and their text is gone
+    lost: tuple[str, ...] = ()  # begun, and their text is gone
+    set_aside: tuple[str, ...] = ()  # the lost ones that are no longer asked
+    restored: tuple[str, ...] = ()  # their text is back
+    kept: tuple[str, ...] = ()  # as the learner edited them, though their text is gone
+    earlier_ids: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
 
 class StretchOpened(Data):

@@ -8,6 +8,7 @@ from yat.reading.document import cite
 from yat.reading.tokens import counted
 from yat.study import source_reports
 from yat.study.shelf import unindexed, unread_scan
+from yat.study.starting import own_envs
 from yat.study.uploads import Upload, add_uploads
 from yat.web import markup, moving, parts, peeking, source_page
 from yat.web.markup import tag
@@ -111,7 +112,8 @@ def _upload(visit: Visit) -> None:
         here = visit.env.name if visit.env else None
         if here:
             places = {here: parts.name_of(visit.study.env), None: "A new env, named after the first file"}
-            here = st.selectbox("Add to", places, format_func=places.__getitem__)
+            is_starter = here not in own_envs(visit.site.home)
+            here = st.selectbox("Add to", places, index=int(is_starter), format_func=places.__getitem__)
         with st.expander(_NOT_UTF_8):
             encoding = st.selectbox("Encoding", _ENCODINGS, accept_new_options=True)
         if st.button(f"Add {counted(len(files), 'file')}", type="primary"):
@@ -123,16 +125,20 @@ def _upload(visit: Visit) -> None:
 
 def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | None) -> None:
     """It draws nothing, since Streamlit may stop a page wherever it draws."""
-    site, before = visit.site, set(visit.study.progress.sources) if env else set()
+    site, before = visit.site, bool(env and visit.study.progress.sources)
     env, added = add_uploads(site.home, site.clock, env, uploads, encoding)
     for source, document in added.stored:
         size = counted(len(document.pages), "page" if document.paged else "part")
-        done = f"Replaced {source.stem} in" if source.stem in before else f"Added {source.stem} to"
+        done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
         parts.tell_next(f"{done} the env {env}: {size}." + " Its first lesson is on Today." * (not before), "good")
     for source in added.unchanged:
         parts.tell_next(f"{source.stem} is unchanged.", "plain")
+    for path, source in added.copies:
+        parts.tell_next(f"{path.name} is the same file as {source.stem}, which the env {env} has already.", "plain")
+    for line in added.revised:
+        parts.tell_next(line, "plain")
     for failure in added.failures:
         parts.tell_next(failure + f" Here, choose it under “{_NOT_UTF_8}”." * ("--encoding" in failure))
-    if added.stored:
+    if added.stored or added.unchanged or added.copies:
         moving.choose_env(env)
     st.session_state[_UPLOADS] += 1
