@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.claude_hooks import Host
-from tests.support.maps import facts
+from tests.support.maps import PATHS, facts
 from tests.support.model_server import says
 from tests.support.nights import consolidate
 from yat.home.harness import harness_files, harness_text
@@ -132,8 +132,28 @@ def test_a_test_runs_to_its_marks_with_no_model(learner, monkeypatch):
     assert "3 of 3" in turn.screen
 
 
+def test_a_chat_that_opens_and_closes_leaves_the_question_here(lesson):
+    lesson.learner.ok("chat")
+    assert "Gate passed" in lesson.type("drone").screen
+
+
+def test_an_answer_may_begin_with_a_slash(lesson):
+    lesson.learner.write_map(PATHS)
+    lesson.type("yat learn settings")
+    assert "There is no" in lesson.type("yat var").screen
+    assert "Gate passed" in lesson.type("/etc").screen and lesson.learner.verdicts() == ["correct"]
+
+
+@pytest.mark.parametrize(("reply", "aided"), [("Paris.", False), ("Paris. Think of a male that mates.", True)])
+def test_a_question_on_another_topic_is_help_only_if_the_reply_is(lesson, reply, aided):
+    lesson.type("What is the capital of France?")
+    assert ("counts as practice" in lesson.reply(reply).screen) == aided
+    lesson.type("drone")
+    assert lesson.learner.records("gate_judged")[0]["data"]["aided"] == aided
+
+
 @pytest.mark.parametrize(
-    ("elsewhere", "way_on"), [("chat", "yat next"), ("practice learn the-colony", "Explain “The colony”")]
+    ("elsewhere", "way_on"), [("practice skip", "sticky resin"), ("practice learn the-colony", "Explain “The colony”")]
 )
 def test_an_answer_to_a_question_that_was_left_elsewhere_is_not_graded(lesson, elsewhere, way_on):
     lesson.learner.ok(*elsewhere.split())
@@ -241,3 +261,10 @@ def test_a_reply_that_no_hook_asked_for_is_help(lesson):
     lesson.reply("I see that you ran a command. Think of the males.")
     lesson.type("drone")
     assert lesson.learner.records("gate_judged")[0]["data"]["aided"]
+
+
+def test_forgetting_leaves_none_of_the_lessons_words_in_yats_folder(lesson):
+    lesson.type("zebrafish", "yat mistakes")
+    assert "zebrafish" in (lesson.state / "lesson.json").read_text()
+    lesson.learner.ok("forget", "lesson", lesson.learner.records("learner_said")[0]["lesson"], "--yes")
+    assert not any("zebrafish" in path.read_text() for path in lesson.state.rglob("*") if path.is_file())

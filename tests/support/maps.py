@@ -33,3 +33,12 @@ questions = [
   { ask = "How many frames fit in 9 boxes?", answers = ["90"] },
 ]
 """
+
+
+PATHS = """
+[[points]]
+id = "settings"
+title = "Settings"
+kind = "fact"
+questions = [{ ask = "Which folder holds the system's settings?", answers = ["/etc"] }]
+"""

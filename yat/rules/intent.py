@@ -5,6 +5,7 @@ from typing import Literal
 
 from yat.records.kinds import Question
 from yat.rules.grading import grade, without_hedge
+from yat.rules.requests import is_order
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
@@ -69,7 +70,7 @@ def classify(text: str, question: Question | None) -> Intent:
     if len(said) < 60 and not has_question_mark and _REMARK.fullmatch(said):
         is_yes_or_no = question and not {"yes", "no"}.isdisjoint(key.casefold() for key in question.keys)
         return "answer" if is_yes_or_no and said.startswith(("yes", "no")) else "remark"
-    asks = has_question_mark or _QUESTION.match(said)
+    asks = has_question_mark or _QUESTION.match(said) or (question and is_order(said) and not is_key(text, question))
     if _HELP.search(said):
         return "question" if re.search(r"\b(?:what|why|how|understand) \w+ \w+", said) else "help"
     return "question" if asks else "answer"

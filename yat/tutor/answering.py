@@ -1,6 +1,7 @@
 """`mastery` and `grill`: a message to an open question. The engine grades and decides, and then the model teaches."""
 
 from yat.rules.intent import classify
+from yat.rules.requests import is_correction
 from yat.rules.state import Asked
 from yat.tutor import chat, feedback, pacing, progress_commands
 from yat.tutor.context import TurnContext
@@ -34,8 +35,10 @@ def take(turn: TurnContext, asked: Asked) -> None:
     elif asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
         if intent == "remark" or _gives_up(turn, intent):
             pacing.ask_next(turn)
+        elif is_correction(turn.message, asked.question, asked.answer.text if asked.answer else ""):
+            feedback.take_correction(turn, asked, turn.message)
         else:
-            feedback.take_correction(turn, asked)
+            chat.take_request(turn)
     elif intent == "answer":
         feedback.take_answer(turn, asked)
     elif intent == "help" and asked.purpose == "placement":

@@ -1,4 +1,4 @@
-"""What /research and /visualize share: they step aside from the open question, count as help, and hand it back."""
+"""What /research and /visualize share: they step aside from the open question, may count as help, and hand it back."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,8 @@ from yat.tutor.context import TurnContext
 def note_models_words(turn: TurnContext, paragraphs: Sequence[str]) -> None:
     """They are recorded as the model's, so that they cannot later pass as the learner's own."""
     assert turn.dialogue
-    if turn.lesson.note_help(turn.capability.name):
+    voice.notice_other_topic(turn)
+    if voice.note_models_help(turn, "\n\n".join(paragraphs), turn.capability.name):
         turn.events.say("note", "With this in view, the open question counts as practice until tomorrow.")
     if paragraphs:
         turn.lesson.record(TutorSaid(text="\n\n".join(paragraphs), model=turn.dialogue.client.name), turn.cites)

@@ -4,10 +4,11 @@ from yat.reading.tokens import content_terms
 from yat.rules.intent import asks_about_profile, classify, is_a_guess, search_words, stated_preference
 from yat.rules.state import Asked
 from yat.study.lesson import Lesson
-from yat.tutor import feedback, pacing, profile_commands, teaching, voice, wrap_up
+from yat.tutor import aside, feedback, pacing, profile_commands, teaching, voice, wrap_up
 from yat.tutor.context import TurnContext
 
 STAGES = ("talking", "closing")
+_NO_MODEL = "With no model I can search, but not explain. "
 
 
 def is_about_the_lesson(lesson: Lesson, message: str) -> bool:
@@ -19,7 +20,8 @@ def run(turn: TurnContext) -> None:
     lesson = turn.lesson
     if lesson.closing in ("meditating", "keeping"):
         turn.stage("closing")
-        wrap_up.take_reply(turn)
+        if not wrap_up.take_reply(turn):
+            take_request(turn)
     elif asks_about_profile(turn.message):
         profile_commands.why(turn)
     elif preference := _preference_in(lesson, turn.message):
@@ -42,6 +44,17 @@ def _agrees_to_stop(lesson: Lesson, message: str) -> bool:
     return lesson.closing == "offered" and message.lower() in ("", "y", "yes") and not is_judging
 
 
+def take_request(turn: TurnContext) -> None:
+    """In place of the correction line that was asked for, which goes on waiting."""
+    if turn.dialogue:
+        teaching.talk(turn, "free", turn.lesson.asked)
+    elif classify(turn.message, None) == "question" and content_terms(query := search_words(turn.message)):
+        voice.show_hits(turn, query, _NO_MODEL)
+    else:
+        turn.events.say("plain", "With no model I cannot act on that. /help lists what I can do.")
+    turn.events.say("note", "That is not saved as your correction. /correct TEXT saves any line, and Enter skips it.")
+
+
 def converse(turn: TurnContext) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
     intent = classify(turn.message, asked.question if asked else None)
@@ -49,6 +62,10 @@ def converse(turn: TurnContext) -> None:
         go_on(turn)
     elif turn.dialogue:
         is_sealed = asked and asked.stage != "correcting"
+        if voice.notice_other_topic(turn):
+            teaching.talk(turn, "other-topic", None)
+            aside.hand_back(turn)
+            return
         teaching.talk(turn, "ungraded" if is_sealed else "reading" if lesson.progress.reading else "free", asked)
     else:
         _search_instead(turn, asked)
@@ -74,6 +91,6 @@ def _search_instead(turn: TurnContext, asked: Asked | None) -> None:
     elif is_open and not content_terms(query):  # "what does this mean?"
         feedback.give_hint(turn)
     else:
-        voice.show_hits(turn, query, "With no model I can search, but not explain. ")
+        voice.show_hits(turn, query, _NO_MODEL, is_wanted_as_help=False)
         if asked and is_open:
             voice.put_question(turn, asked)

@@ -1,7 +1,6 @@
 """The /commands, which work the same with and without a model."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from yat.reading.tokens import shorten
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.chapters import numbered
 from yat.rules.intent import is_key
+from yat.rules.slashes import command_in
 from yat.study import disputes, grills, route
 from yat.study.lesson import Lesson
 from yat.study.placing import passage_of
@@ -31,7 +31,6 @@ from yat.tutor import (
 )
 from yat.tutor.context import TurnContext
 
-_SLASHED = re.compile(r"/(?:[a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin" and "/" may well be answers
 _BARE = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
 
 
@@ -42,14 +41,16 @@ class Command(NamedTuple):
     owner: str = ""  # the capability whose turn it is
 
 
-def is_command(message: str, lesson: Lesson) -> bool:
+def is_command(message: str, lesson: Lesson, names: Collection[str]) -> bool:
     if message.lower() in _BARE:
         return not (lesson.asked and is_key(message, lesson.asked.question))
-    return bool(_SLASHED.match(message))
+    if lesson.slash_is_command:
+        return message.startswith("/")
+    return command_in(message, names, lesson.asked.question if lesson.asked else None) is not None
 
 
 def parse(message: str) -> tuple[str, str]:
-    word, *argument = message.removeprefix("/").split(maxsplit=1)
+    word, *argument = message.lstrip("/ ").split(maxsplit=1)
     return _ALIASES.get(word.lower(), word.lower()), "".join(argument)
 
 
@@ -235,7 +236,7 @@ COMMANDS = {
     "placement": Command("", "Test out of units that you know.", partial(progress_commands.grill, "placement")),
     "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
     "mistakes": Command("", "Your open mistakes.", progress_commands.mistakes),
-    "correct": Command("NUMBER TEXT", "Write a mistake's correction line.", progress_commands.correct),
+    "correct": Command("[NUMBER] TEXT", "Write a mistake's correction line.", progress_commands.correct),
     "notebook": Command(
         "[ACTION] [POINT]", "show, keep, drop, revise, spell, review or compile.", progress_commands.notebook
     ),

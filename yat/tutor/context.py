@@ -66,6 +66,7 @@ class TurnContext:
     recorded_reply: str | None = None  # history, which stands in for a call
     said: Record | None = None  # the message as it was recorded; None in the opener
     rests_on: list[str] = field(default_factory=list)  # other records that what it says derives from
+    is_on_other_topic: bool = False  # than the open question, so what it shows is help only if it bears on that
     hint: str | None = None  # the rung that the model was asked to give
     given: dict[str, str] = field(default_factory=dict)  # the context that was assembled for it, in order
     tools: list[str] = field(default_factory=list)  # on offer to the model

@@ -138,9 +138,9 @@ def ask_for_correction(turn: TurnContext, asked: Asked, *, disputable: bool = Fa
     turn.events.say("question", prompt, purpose="correction")
 
 
-def take_correction(turn: TurnContext, asked: Asked) -> None:
+def take_correction(turn: TurnContext, asked: Asked, text: str) -> None:
     if mistake := answers.mistake_of(turn.lesson, asked):
-        answers.correct(turn.lesson, mistake, turn.message)
+        answers.correct(turn.lesson, mistake, text)
         turn.events.say("note", "Saved in your mistake book.")
     pacing.ask_next(turn)
 

@@ -10,6 +10,7 @@ from yat.rules.meetings import ruled_out
 from yat.rules.protocol import before_any_data, is_written_call
 from yat.rules.solving import results_ahead
 from yat.study.read_along import ReadAlong
+from yat.tutor import voice
 from yat.tutor.context import TurnContext
 
 _HEARD = 6  # of the latest replies and messages
@@ -71,8 +72,8 @@ def record_block(turn: TurnContext, found: list[Violation], text: str, attempt: 
 
 
 def show_reply(turn: TurnContext, text: str, step: str = "reply", **metadata: object) -> None:
-    turn.lesson.note_help("model")
     turn.shown += text
+    voice.note_models_help(turn, turn.shown)
     turn.events.emit("content", text, style="markdown", step=step, **metadata)
 
 

@@ -8,7 +8,7 @@ from yat.rules.hidden import hidden_terms
 from yat.study import answers, grills, numbering, reports
 from yat.study.drafting import draft_ahead
 from yat.study.lesson import Lesson
-from yat.tutor import pacing, views, voice
+from yat.tutor import feedback, pacing, views, voice, wrap_up
 from yat.tutor.context import TurnContext
 from yat.tutor.notebook_actions import Action, act
 
@@ -76,7 +76,9 @@ def grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
     started = grills.start(turn.lesson, kind, count, unit)
     size = "" if kind == "placement" else f": {counted(len(started.questions), 'question')}"
     turn.events.say("block", f"{kind.capitalize()}{size}")
-    turn.events.say("note", f"{_RULES[kind]} /stop ends it early.")
+    is_short = count and kind != "placement" and len(started.questions) < count
+    short = " No more can be asked together without one giving another away." * bool(is_short)
+    turn.events.say("note", f"{_RULES[kind]} /stop ends it early.{short}")
     for number, question in enumerate(started.questions if kind == "assignment" else (), start=1):
         turn.events.say("plain", f"Task {number}. {question.prompt}\n{voice.criteria(question)}")
     pacing.ask_next(turn)
@@ -101,6 +103,14 @@ def mistakes(turn: TurnContext, _: str) -> None:
 
 def correct(turn: TurnContext, argument: str) -> None:
     number, _, text = argument.partition(" ")
+    lesson, asked = turn.lesson, turn.lesson.asked
+    if argument and not number.strip("#.").isdecimal():  # the line that was just asked for
+        if lesson.closing == "meditating" and lesson.re_explaining:
+            wrap_up.take_correction(turn, lesson.re_explaining, argument)
+            return
+        if asked and asked.stage == "correcting":
+            feedback.take_correction(turn, asked, argument)
+            return
     mistake = numbering.mistake_numbered(turn.lesson, number)
     if not text.strip():
         raise YatError("Write the line after the number, as in /correct 1 It counts from zero.")

@@ -25,6 +25,7 @@ Situation = Literal[
     "help",
     "example",
     "ungraded",
+    "other-topic",
     "free",
     "skill",
     "reading",

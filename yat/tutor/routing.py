@@ -22,13 +22,18 @@ class Route(NamedTuple):
     is_aside: bool = False  # /help or a mistyped command, past which a question goes on waiting
 
 
+def is_command(lesson: Lesson, message: str) -> bool:
+    return commands.is_command(message, lesson, {*commands.NAMES, *typed_names()})
+
+
 def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
     if wanted is not None:
         return _by_name(wanted, message)
     named = _NAMED.match(message)
-    if named and named[1].lower() not in commands.NAMES and CAPABILITIES.find(named[1]):
+    is_the_key = lesson.asked and message in lesson.asked.question.keys
+    if named and named[1].lower() not in commands.NAMES and CAPABILITIES.find(named[1]) and not is_the_key:
         return _by_name(named[1], named[2])._replace(is_command=True)
-    if not commands.is_command(message, lesson):
+    if not is_command(lesson, message):
         return Route(CHAT if chat.is_about_the_lesson(lesson, message) else in_charge(lesson), message)
     name, argument = commands.parse(message)
     owner = in_charge(lesson)
@@ -49,7 +54,7 @@ def rerouted(routed: Route) -> Route:
 
 def is_to_question(lesson: Lesson, message: str) -> bool:
     """It answers or acts on what is on screen, so it means nothing once another window has moved on."""
-    return not commands.is_command(message, lesson) or _acts_on_screen(message)
+    return not is_command(lesson, message) or _acts_on_screen(message)
 
 
 def _acts_on_screen(command: str) -> bool:
@@ -81,7 +86,8 @@ def _command(turn: TurnContext) -> None:
     elif name not in commands.COMMANDS:
         near = get_close_matches(name, typed_names(), n=1)
         way_on = f"Did you mean /{near[0]}?" if near else "/help lists the commands."
-        raise YatError(f"There is no /{name}. {way_on}")
+        as_answer = " If it is your answer, put it in quotation marks." * bool(turn.lesson.sealed_question and not near)
+        raise YatError(f"There is no /{name}. {way_on}{as_answer}")
     commands.run(turn)
 
 

@@ -51,6 +51,9 @@ def _let_model_reply(turn: TurnContext, loop: Loop) -> bool:
         return False
     finally:
         _record_reply(turn, is_complete=is_complete)
+    now = turn.lesson.asked
+    if asked and now and now.aided and not asked.aided and not turn.events.text("note").endswith("until tomorrow."):
+        turn.events.say("note", voice.HEARD)
     if loop.pause:
         if loop.pause.question:
             turn.events.say("question", loop.pause.question, step="ask")

@@ -6,6 +6,7 @@ from datetime import date
 from yat.reading.document import Block, cite
 from yat.records import kinds
 from yat.records.kinds import Question
+from yat.rules import topics
 from yat.rules.board import Status
 from yat.rules.grounding import may_be_stale
 from yat.rules.passages import Passage
@@ -18,6 +19,7 @@ from yat.tutor.context import TurnContext
 from yat.tutor.events import EventStream
 
 IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
+HEARD = "After that word with the tutor, the open question counts as practice until tomorrow."
 _SEARCH_HITS = 3
 
 
@@ -159,17 +161,49 @@ def note_read(turn: TurnContext, how: str) -> None:
     note_shown(turn, [event.content for event in shown], how)
 
 
-def show_hits(turn: TurnContext, query: str, lead: str = "") -> None:
-    """While a question is open, its key is blanked out of what the search finds."""
+def notice_other_topic(turn: TurnContext) -> bool:
+    """Marks the turn if a question is open for credit, and the message is about something else."""
+    asked = turn.lesson.asked
+    is_open = asked and asked.stage == "answering" and not asked.aided
+    turn.is_on_other_topic = bool(asked and is_open and topics.is_on_another_topic(turn.message, asked.question))
+    return turn.is_on_other_topic
+
+
+def note_models_help(turn: TurnContext, text: str, how: str = "model") -> bool:
+    """Returns whether the model's `text` has cost the open question its credit."""
+    asked = turn.lesson.asked
+    is_harmless = asked and turn.is_on_other_topic and not topics.may_hint_at(text, asked.question)
+    return not is_harmless and turn.lesson.note_help(how)
+
+
+def show_hits(turn: TurnContext, query: str, lead: str = "", *, is_wanted_as_help: bool = True) -> None:
+    """While a question is open, its key is blanked out of what the search finds.
+
+    Unless the learner searches for help with it, all that would help is left out, and the question keeps its credit.
+    A search for the key itself is always help, since even what is left out would tell that the guess was right.
+    """
     lesson, events = turn.lesson, turn.events
     lesson.need_open_book("searches")
     hits = lesson.library.lookup(query, _SEARCH_HITS)
-    events.say("plain", lead + ("Your sources have this:" if hits else "Nothing in your sources matches those words."))
-    asked = lesson.asked
-    keys = [key for key in asked.question.keys if key[0].isalpha()] if asked and asked.stage == "answering" else []
-    for hit in hits:
-        section = f"{mask(hit.section, keys)} · " if hit.section else ""
-        events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
-        events.say("passage", mask(hit.snippet, keys))
-    if hits:
+    asked = lesson.asked if lesson.asked and lesson.asked.stage == "answering" else None
+    keys = [key for key in asked.question.keys if key[0].isalpha()] if asked else []
+    spared = asked.question if asked and not asked.aided and not topics.names_key(query, asked.question) else None
+    if spared and is_wanted_as_help and not topics.is_on_another_topic(query, spared):
+        spared = None
+    snippets = [topics.without_help(hit.snippet, spared) if spared else hit.snippet for hit in hits]
+    found = "Your sources have this:" if hits else "Nothing in your sources matches those words."
+    if any(snippets) or not hits:
+        events.say("plain", lead + found)
+    for hit, snippet in zip(hits, snippets, strict=True):
+        if snippet:
+            is_telling = spared and topics.helps_with(hit.section, spared)
+            section = f"{mask(hit.section, keys)} · " if hit.section and not is_telling else ""
+            events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
+            events.say("passage", mask(snippet, keys))
+    if snippets != [hit.snippet for hit in hits]:
+        way = "/passage shows its text, for practice with no credit."
+        events.say("note", f"What would help with the open question is left out. {way}")
+    if spared:
+        note_shown(turn, snippets, "lookup")
+    elif hits:
         note_read(turn, "lookup")

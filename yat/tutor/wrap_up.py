@@ -4,6 +4,8 @@ from yat.reading.tokens import counted, shorten
 from yat.records import kinds
 from yat.rules import subtasks
 from yat.rules.intent import chosen_numbers, classify
+from yat.rules.requests import is_correction
+from yat.rules.state import Mistake
 from yat.study import answers
 from yat.study.lesson import Lesson
 from yat.study.notebook import Notebook
@@ -11,6 +13,7 @@ from yat.tutor import voice
 from yat.tutor.context import TurnContext
 
 _QUOTE_CHARS = 300
+_NO_REPLY = ("go_on", "remark", "help")
 
 
 def begin(turn: TurnContext) -> None:
@@ -44,14 +47,23 @@ def begin(turn: TurnContext) -> None:
     events.say("question", prompt, purpose="meditation")
 
 
-def take_reply(turn: TurnContext) -> None:
-    lesson = turn.lesson
+def take_reply(turn: TurnContext) -> bool:
+    """Returns False for a request, which is no reply."""
+    lesson, mistake = turn.lesson, turn.lesson.re_explaining
     if lesson.closing == "keeping":
         _keep_notes(turn)
-        return
-    if lesson.re_explaining and (len(turn.message.split()) > 3 or classify(turn.message, None) == "answer"):
-        answers.correct(lesson, lesson.re_explaining, turn.message)
-        turn.events.say("note", "Saved in your mistake book.")
+    elif not mistake or (len(turn.message.split()) <= 3 and classify(turn.message, None) in _NO_REPLY):
+        offer_notes(turn)
+    elif is_correction(turn.message, mistake.question, mistake.answer):
+        take_correction(turn, mistake, turn.message)
+    else:
+        return False
+    return True
+
+
+def take_correction(turn: TurnContext, mistake: Mistake, text: str) -> None:
+    answers.correct(turn.lesson, mistake, text)
+    turn.events.say("note", "Saved in your mistake book.")
     offer_notes(turn)
 
 

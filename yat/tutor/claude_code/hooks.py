@@ -24,6 +24,7 @@ from yat.tutor.claude_code.permissions import Ruling, ruling_on
 from yat.tutor.claude_code.relay import MODEL
 from yat.tutor.claude_code.state import Conversation
 from yat.tutor.claude_code.tutor import HostedTutor, Step
+from yat.tutor.routing import is_command
 
 _LAPSES_AFTER = timedelta(hours=4)  # whoever comes back later may well have other work in mind
 _NAMES_A_KEY = ("reveals-answer", "writes-target")
@@ -148,12 +149,14 @@ def _take(
     message = wording.as_message(call.prompt) if is_typed else None
     if skill and (lead or message is None):
         message = f"/skill {' '.join(skill)}"
+    if message is None and is_typed and not is_command(tutor.hosted, call.prompt.strip()):
+        message = call.prompt.strip() if ":" not in call.prompt.split()[0] else None  # an answer such as /etc
     if message is None:  # not the learner's words to the tutor, but the model will speak all the same
         tutor.hosted.note_help("model")
         conversation.save(carried)
         return {}
     carried.last_heard, carried.after_script = tutor.desk.clock.now(), ""
-    tutor.take(message)
+    tutor.take(message, is_for_yat=wording.is_for_yat(call.prompt))
     step = tutor.step()
     screen, carried.after_reply = (
         "\n\n".join(filter(None, [lead, step.screen, wording.shell_hint(message)])),

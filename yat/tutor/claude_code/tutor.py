@@ -19,7 +19,7 @@ from yat.study.exchanges import talk_in
 from yat.study.lesson import Lesson
 from yat.study.project import Project
 from yat.study.stretch_finder import StretchFinder
-from yat.tutor import commands, feedback, pacing, project, prompt, voice
+from yat.tutor import feedback, pacing, project, prompt, voice
 from yat.tutor.capabilities import CHAT, PROJECT, in_charge
 from yat.tutor.claude_code.relay import MODEL, JudgementWanted, Relay
 from yat.tutor.claude_code.state import Carried
@@ -28,7 +28,7 @@ from yat.tutor.context import TurnContext
 from yat.tutor.events import Event
 from yat.tutor.guarded import faults_in, record_block
 from yat.tutor.orchestrator import Orchestrator
-from yat.tutor.routing import Route, is_to_question
+from yat.tutor.routing import Route, is_command, is_to_question
 
 _SEALED = re.compile(r"<(key|evidence)>.*?</\1>", re.DOTALL)
 _UNSEEN_CHARS = 4000  # so that a note stays under Claude Code's limit
@@ -82,15 +82,16 @@ class HostedTutor(Orchestrator):
         here = harness_text("claude-code/lesson.md", ontology=carried.ontology, stats=carried.stats)
         return f"{prompt.system_prompt(self.hosted)}\n\n{here}"
 
-    def take(self, message: str) -> None:
-        """The learner's words, as the hook was given them."""
+    def take(self, message: str, *, is_for_yat: bool = False) -> None:
+        """The learner's words, as the hook was given them. `is_for_yat`: they began with `yat`, as no answer does."""
+        self.hosted.slash_is_command = is_for_yat
         lesson, shown = self.hosted, self.carried.question
         is_stale = (lesson.asked.record if lesson.asked else None) != shown and is_to_question(lesson, message)
         is_stale = is_stale and not (shown and lesson.keep_open(shown))
-        asked, is_command = lesson.asked, commands.is_command(message, lesson)
-        self.carried.awaits_judgement = False
+        asked = lesson.asked
+        is_answer, self.carried.awaits_judgement = not is_command(lesson, message), False
         # The model can judge one fresh answer. For all else that needs a call, the engine does as it does with none.
-        lesson.client = self._relay if asked and asked.purpose not in MARKED_AT_THE_END and not is_command else None
+        lesson.client = self._relay if asked and asked.purpose not in MARKED_AT_THE_END and is_answer else None
         if is_stale:
             self._run(self._new_turn(lesson, Route(CHAT, message)), _catch_up_with_others)
         else:
@@ -123,7 +124,9 @@ class HostedTutor(Orchestrator):
         lesson.record(TutorSaid(text=text, model=model, complete=complete), turn.cites)
         if found:
             record_block(turn, found, text, attempt, shown=True)
-            lesson.note_help("model")
+        turn.is_on_other_topic = not found  # on any other, the note that asked for this reply was counted as help
+        if voice.note_models_help(turn, text):
+            self.events.say("note", voice.HEARD)
         voice.note_shown(turn, [text], "model")
         return found
 
@@ -156,7 +159,8 @@ class HostedTutor(Orchestrator):
         if lesson.sealed_question:  # the guard comes too late here, so the model does without the key
             note, count = _SEALED.subn(rf"<\1>{GAP}</\1>", note)
             note = note if count == 2 else masked(note, lesson.sealed())
-        lesson.note_help("model")  # now, since no hook hears of a reply that the learner cuts short
+        if not (self.last_turn and self.last_turn.is_on_other_topic):
+            lesson.note_help("model")  # now, since no hook hears of a reply that the learner cuts short
         self._note, self._before_note = note, len(self._said)
 
     def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:

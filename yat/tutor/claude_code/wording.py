@@ -36,6 +36,10 @@ def skill_called(prompt: str, *, bare_too: bool) -> tuple[str, str] | None:
     return None
 
 
+def is_for_yat(prompt: str) -> bool:
+    return bool(_COMMAND.fullmatch(_PASTE_MARKS.sub("", prompt).strip()))
+
+
 def as_message(prompt: str) -> str | None:
     """As it would be typed in yat's own chat. None for a command of Claude Code's or of another plugin's."""
     prompt, names = _PASTE_MARKS.sub("", prompt).strip(), {*NAMES, *typed_names()}
