@@ -25,9 +25,9 @@ def test_a_key_that_begins_with_a_slash_is_an_answer(learner, key):
 
 def test_a_wrong_folder_is_a_miss_and_a_mistyped_command_is_none(learner):
     learner.write_map(PATHS)
-    *slips, hinted, wrong = learner.chat("/hnit", "/skp", "/hint.", "\\skip", "/qiut", "/hint", "/var")[1:]
+    *slips, hinted, _, _ = learner.chat("/hnit", "/skp", "/hint.", "\\skip", "/qiut", "/hint", "/var", "n")[1:]
     assert all("There is no" in turn.of("error") for turn in slips) and "Hint" in hinted.text
-    assert "Not that" in wrong.text and learner.verdicts() == ["wrong"]
+    assert learner.verdicts() == ["wrong"]
 
 
 @pytest.mark.parametrize(

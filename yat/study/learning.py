@@ -142,7 +142,7 @@ def own_questions(concept: Concept) -> list[Question]:
     """The map's. Where it has none on the concept, one explanation of the best excerpt."""
     lesson = concept.lesson
     if points := concept.points()[:QUESTIONS]:
-        picks = grills.pick(lesson.board, points, "quiz", len(points), lesson.today)
+        picks = grills.candidates(lesson.board, points, "quiz", lesson.today)[: len(points)]
         # The learner has just typed the concept's name, so they explain it and are not asked for it.
         return [
             lesson.prepare(status, explanation(status.point) if _gives_away(concept.name, asked.keys) else asked)
