@@ -95,7 +95,9 @@ class Course:
             steps = steps_of((), self.chapters, current)
             wanted = [step.chapter for step in steps if step.chapter and step.chapter in chapters and not step.drafted]
             marks = {(chapter.source.stem, chapter.title) for chapter in wanted}
-            known, made = list(current.points), []
+            stems, made = {"", *(source.stem for source in self._sources)}, []
+            # A term that only a removed source has had is drafted again.
+            known = [p if p.stem in stems else p.model_copy(update={"lost": True}) for p in current.points]
             # Chapters of one title share a mark, so they are drafted together.
             for chapter in self.chapters:
                 if (chapter.source.stem, chapter.title) in marks:

@@ -49,7 +49,12 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
         for source in (course.library.sources() if marked else ())
         if progress.sources.get(source.stem, source).sha256 == source.sha256
     }
-    return {stem for stem, checksum in marked if checksums.get(stem, checksum) != checksum} - progress.removed_stems()
+    removed = progress.removed_stems()
+    return {
+        stem
+        for stem, checksum in marked
+        if (not checksum if stem in removed else checksums.get(stem, checksum) != checksum)
+    }
 
 
 class _Following:
