@@ -50,3 +50,10 @@ def test_lines_added_to_a_report_outlive_its_rewriting(missed):
         retros(missed)
     assert report.read_text().endswith("## Your notes\n\nAsk Ann about this.\n")
     assert report.read_text().count("Ask Ann") == report.read_text().count("Your notes") == 1
+
+
+def test_the_mistake_book_covers_an_answer_or_a_correction_that_holds_the_key(reader):
+    reader.chat("not a drone", "A drone is the male one")
+    assert "A drone is the male one" in reader.ok("practice", "mistakes").out
+    listed = reader.on(2).ok("practice", "mistakes").out
+    assert "not a _____" in listed and "drone" not in listed

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, print_json
 from yat.cli.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, show
 from yat.cli.screen import Screen
 from yat.home.envs import Env
+from yat.rules.hidden import without_sealed_keys
 from yat.study import grills, numbering, reports
 from yat.study.desk import Desk
 from yat.study.study import Study
@@ -67,10 +69,12 @@ def practice(
     elif action == Action.MISTAKES:
         study = Study(desk, chosen)
         numbering.note_mistakes_listed(study)
-        show(study, reports.mistakes(study, closed_too=words == ["all"]), views.mistakes, as_json)
+        view = partial(views.mistakes, hidden={status.point.id for status in study.coming()})
+        show(study, reports.mistakes(study, closed_too=words == ["all"]), view, as_json)
     elif action == Action.WHY:
         study = Study(desk, chosen)
-        show(study, reports.why(study, study.point(" ".join(needs(words, "practice why POINT")))), views.why, as_json)
+        report = reports.why(study, study.point(" ".join(needs(words, "practice why POINT"))))
+        show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
     elif action == Action.ANSWER:
         take_turn(desk, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
     else:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from yat.home.harness import copy_harness, harness_folder, own_harness
 from yat.home.paths import Home, bundled, is_checkout
 from yat.memory.retro_files import write
-from yat.records.kinds import Frozen
+from yat.records.kinds import Frozen, QuestionAsked
 from yat.records.record import Record
 from yat.rules.improvement_queue import Item
 from yat.rules.patches import Edit, edited, patch_of
 from yat.rules.retro_page import as_text
+from yat.rules.sealing import masked
 
 # Besides the guardrails themselves: the file that ranks them, and the one that follows a blocked reply.
 _GUARDING = ("guardrails/", "system-prompt/system.md", "system-prompt/repair.md")
@@ -52,7 +53,10 @@ def write_proposal(home: Home, page: Path, proposal: Proposal, files: Mapping[st
     after = edited(files, reflection.edits)
     if guarded := [f"`{file}`" for file in after if file.startswith(_GUARDING)]:
         parts.append(f"**This touches a guardrail** ({', '.join(guarded)}). Check that it weakens no rule.")
-    parts += ["A model drafted this, and nothing has been changed.", "## Why", as_text(reflection.why, _PROSE_CHARS)]
+    # The model read the questions with their keys, and those questions will be asked again.
+    keys = [key for r in proposal.evidence if isinstance(r.data, QuestionAsked) for key in r.data.question.keys]
+    why = as_text(masked(reflection.why, keys), _PROSE_CHARS)
+    parts += ["A model drafted this, and nothing has been changed.", "## Why", why]
     parts += ["## Evidence", f"Item {proposal.item.id} of the queue: {proposal.item.text}"]
     parts.append("\n".join(f"- `{r.id}` {r.day} {r.kind}" for r in proposal.evidence) or "It cites no record.")
     if after:

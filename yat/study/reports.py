@@ -13,6 +13,7 @@ from yat.rules.board import Status
 from yat.rules.counts import counting, point_counts, review_days
 from yat.rules.forecast import forecast
 from yat.rules.progress import retracted_ids
+from yat.rules.questions import mask
 from yat.rules.state import Mistake, Note
 from yat.study import route
 from yat.study.notebook import Notebook
@@ -201,6 +202,7 @@ def _mistake(study: Study, mistake: Mistake) -> Report:
         "question": mistake.question.prompt,
         "location": study.address(mistake.question),
         "answer": mistake.answer,
+        "answer_without_key": mask(mistake.answer, [key for key in mistake.question.keys if key.strip()]),
         "correction": mistake.correction,
         "status": "closed" if mistake.closed else "open",
         "opened": mistake.opened,

@@ -170,7 +170,8 @@ def mistakes(events: EventStream, rows: Sequence[Report], hidden: Collection[str
     for row in rows:
         closed = f"Closed on {row['closed']}{' (self-assessed)' * row['self_assessed']}."
         label = f"{row['number']}." if row["number"] else closed
-        said = f"You said: “{shorten(row['answer'], 200)}”" if row["answer"] else "You asked for the answer"
+        answer = row["answer_without_key" if row["point"] in hidden else "answer"]
+        said = f"You said: “{shorten(answer, 200)}”" if answer else "You asked for the answer"
         origin = ", ".join(str(part) for part in (row["last_missed"], row["location"]) if part)
         lines = [f"{label} {shorten(row['question'], 200)}", f"{said} ({origin})"]
         correction = "covered until you have tried it today" if row["point"] in hidden else row["correction"]

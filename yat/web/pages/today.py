@@ -171,9 +171,12 @@ def _mistakes(visit: Visit) -> None:
             tag(
                 "li",
                 tag("div.prose", markup.with_maths(shorten(row["question"], 180))),
-                tag("p.quiet", f"You said “{shorten(row['answer'], 120)}”" if row["answer"] else "You asked to see it"),
+                tag(
+                    "p.quiet",
+                    f"You said “{shorten(said, 120)}”" if said else "You asked to see it",
+                ),
             )
-            for row in rows[:_LISTED_MISTAKES]
+            for row, said in ((row, row["answer_without_key"]) for row in rows[:_LISTED_MISTAKES])
         ]
         parts.show(tag("ul.items.attention", *items) if items else tag("p.quiet", "None is open."))
         if len(rows) > _LISTED_MISTAKES:
