@@ -10,7 +10,9 @@ from tests.faults.oracle import rows_of
 from tests.faults.scale import size
 from tests.support.publishing import publish
 from yat.home.paths import Home
-from yat.records.journal import new_id
+from yat.home.settings import Clock
+from yat.records.journal import Journal, new_id
+from yat.records.kinds import LessonClosed
 
 
 def replace(path, content):
@@ -108,7 +110,8 @@ def test_a_line_edited_by_hand_is_reported_if_broken_and_counts_again_once_mende
 
 
 @pytest.mark.parametrize(
-    "command", [("forget", "env", "wasps", "--yes"), ("export",), ("mastery",), ("stats",), ("profile",)]
+    "command",
+    [("forget", "env", "wasps", "--yes"), ("export",), ("mastery",), ("stats",), ("profile",), ("env", "list")],
 )
 def test_lost_records_are_put_back_before_a_command_relies_on_the_journal(witness, counts, command):
     learner, path = witness.learner, lesson_file(witness, witness.lesson())
@@ -119,12 +122,31 @@ def test_lost_records_are_put_back_before_a_command_relies_on_the_journal(witnes
     if "forget" in command:
         learner.ok("env", "new", "wasps")
     told = learner.ok(*command, *[learner.folder / "all.zip"] * ("export" in command)).err
-    assert "forget" in command or " ".join(told.split()).count("had lost its end") == 1
+    assert " ".join(told.split()).count("had lost its end") == 1
     assert "has lost its end" not in learner.run("doctor", "--json").out
     (rescued,) = path.parent.glob("*-rescued-*")
     assert rescued.read_bytes() == b"".join(whole[3:])
     witness.heals()
     counts["records: files replaced by an older copy"] += 1
+
+
+def test_a_rescue_that_had_no_screen_is_told_once_by_whatever_comes_next(reader):
+    reader.chat("drone")
+    path = reader.lesson_file()
+    for kept, tell in ((3, lambda: reader.chat()[0].of("warning")), (2, lambda: reader.add_notes(name="b.md").err)):
+        publish(reader)
+        replace(path, b"".join(path.read_bytes().splitlines(keepends=True)[:kept]))
+        publish(reader)
+        assert "had lost its end" in " ".join(tell().split()) and "had lost" not in tell()
+
+
+def test_records_that_their_writer_puts_back_are_told_of(reader):
+    journal = Journal(reader.home.tracker, Clock(), "study")
+    journal.append(LessonClosed(), env="bees")
+    replace(reader.home.tracker / journal.file, b"")
+    journal.append(LessonClosed(), env="bees")
+    assert "has written them again" in " ".join(reader.ok("today").err.split())
+    assert len(reader.records("lesson_closed")) == 2
 
 
 @pytest.mark.parametrize("suffix", [" (copy)", " 2", "-LAPTOP", ".sync-conflict-1"])

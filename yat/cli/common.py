@@ -22,6 +22,7 @@ from yat.home.envs import Env, env_names, load_env
 from yat.home.harness import use_harness_of
 from yat.home.paths import Home
 from yat.reading.document import clean
+from yat.records.notices import take_notices
 
 HomeOption = Annotated[
     Path | None, typer.Option("--home", help="Your data folder. Default: YAT_HOME, else the platform's own.")
@@ -34,10 +35,19 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def home_of(context: typer.Context, flag: Path | None) -> Home:
-    """`--home` may stand before the command or after it. Its harness is used from here on."""
+    """`--home` may stand before the command or after it. Its harness is used from here on.
+
+    As the command ends, it tells of any lost records that nothing else has told of.
+    """
     home = Home.locate(flag or context.obj)
     use_harness_of(home)
+    context.call_on_close(lambda: _tell_notices(home))
     return home
+
+
+def _tell_notices(home: Home) -> None:
+    for notice in take_notices(home.tracker):
+        warn(notice)
 
 
 def env_of(home: Home, name: str | None) -> Env:

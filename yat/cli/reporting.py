@@ -35,10 +35,7 @@ Shown = TypeVar("Shown")
 
 def open_desk(context: typer.Context, home: Path | None, as_of: date | None) -> Desk:
     folder = home_of(context, home)
-    desk = Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
-    while desk.rescued:  # here, since not every command shows an env's notices
-        warn(desk.rescued.pop(0))
-    return desk
+    return Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
 
 
 def env_on(desk: Desk, name: str | None) -> Env:

@@ -14,6 +14,7 @@ from yat.errors import YatError
 from yat.home.occupancy import occupy
 from yat.home.paths import SCRATCH_FILES, Home, replacing
 from yat.home.settings import KEY_VARIABLE
+from yat.records.notices import take_notices
 from yat.records.redaction import STRUCK, without_keys
 from yat.warehouse.rescue import rescue_records
 from yat.warehouse.seal import despite_damage
@@ -48,7 +49,8 @@ def export_home(home: Home, target: Path, *, overwrite: bool) -> Exported:
         raise YatError(f"{target} exists. Name another file, or pass --force to replace it.")
     exported = Exported()
     occupy(home, exported)
-    exported.warnings += despite_damage(lambda: rescue_records(home))
+    despite_damage(lambda: rescue_records(home))
+    exported.warnings += take_notices(home.tracker)
     with replacing(target) as scratch:
         scratch.touch(mode=0o600)
         with ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:

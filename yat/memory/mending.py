@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from yat.home.paths import SCRATCH_FILES, Home
+from yat.records.notices import take_notices
 from yat.study.knowledge_base import STAGING
 from yat.warehouse.rescue import rescue_records
 from yat.warehouse.seal import DamagedError, discard_if_damaged, discarded
@@ -22,7 +23,8 @@ def mend(home: Home) -> list[str]:
                 delete(path)
     with suppress(DamagedError):
         if not discard_if_damaged(home.warehouse):
-            return rescue_records(home)
+            rescue_records(home)
+            return take_notices(home.tracker)
     return [f"{discarded(home.warehouse)} A nightly run builds it anew."]
 
 

@@ -9,6 +9,7 @@ from yat.home.point_map import PointMap
 from yat.home.settings import Clock, load_settings
 from yat.memory.retro_history import all_records, maps_in
 from yat.records.kinds import Simulated
+from yat.records.notices import take_notices
 from yat.rules.causes import history_of
 from yat.rules.stats import Stats, stats_of
 from yat.warehouse.rescue import rescue_records
@@ -25,7 +26,8 @@ class Overview:
 def current_stats(home: Home, env: str | None, days: int | None, problems: list[str]) -> Overview:
     names = env_names(home) if env is None else [load_env(home, env).name]
     today = Clock.of(load_settings(home)).today()
-    problems += rescue_records(home)
+    rescue_records(home)
+    problems += take_notices(home.tracker)
     records, maps = all_records(home), maps_in(home, problems)
     studied = [record.day for record in records if record.lesson and record.env in names]
     first_day = date.fromordinal(max(1, today.toordinal() + 1 - days)) if days else min([today, *studied])

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from yat.records.kinds import Actor, Data
+from yat.records.notices import leave_notice
 from yat.records.record import VERSION, Record
 from yat.records.redaction import without_keys
 
@@ -119,7 +120,14 @@ class Journal:
         """Another program may have torn the last line, or put an older copy in the file's place."""
         file.seek(0)
         content = file.readall()
-        lost = (line for line in self._lines if line.rstrip() not in content)
+        lost = [line for line in self._lines if line.rstrip() not in content]
+        if lost:
+            with suppress(OSError):  # the records matter more
+                leave_notice(
+                    self._path.parent.parent,
+                    f"tracker/{self.file} had lost records while it was in use, as if an older copy had replaced it. "
+                    "yat has written them again.",
+                )
         return b"\n" * (content[-1:] not in (b"", b"\n")) + b"".join(lost)
 
 

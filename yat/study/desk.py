@@ -22,8 +22,7 @@ class Desk:
         self.envs, self.problems = load_envs(home)
         self.state = self.reload()
         # A file that lost its end is one cause of a full replay, and the only one that calls for action.
-        self.rescued = rescue_records(home) if self.state.published_at and not (self.state.tail or as_of) else []
-        if self.rescued:
+        if self.state.published_at and not (self.state.tail or as_of) and rescue_records(home):
             self.reload()
         visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
         self.block = todays_block(self.envs, visits, as_of or clock.today())

@@ -34,7 +34,6 @@ class Study:
         self.desk, self.env, self.client = desk, env, client
         self.progress, self.shared = desk.state.envs[env.name], desk.state.shared
         self.library, self.notices = open_library(desk.home, desk.warehouse, env.name)
-        self.notices += desk.rescued
         self.course = Course(env, self.library, list(self.progress.sources))
         self._journal = Journal(desk.home.tracker, desk.clock, "lesson" if lesson else "study", lesson)
         self._board: Board | None = None

@@ -6,6 +6,7 @@ from datetime import date
 from yat.reading.document import Block, cite
 from yat.records import kinds
 from yat.records.kinds import Question
+from yat.records.notices import take_notices
 from yat.rules import topics
 from yat.rules.board import Status
 from yat.rules.grounding import may_be_stale
@@ -44,6 +45,7 @@ def grader_of(grader: str) -> str:
 
 
 def warn(study: Study, events: EventStream) -> None:
+    study.notices += take_notices(study.desk.home.tracker)
     while study.notices:
         events.emit("warning", study.notices.pop(0))
 

@@ -10,28 +10,30 @@ from pathlib import Path
 from yat.errors import YatError
 from yat.home.paths import Home, replacing
 from yat.records.journal import sync_folder
+from yat.records.notices import leave_notice
 from yat.records.record import parse_record
 from yat.records.scan import Scan
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.tail import Tail, records_with
 
 
-def rescue_records(home: Home) -> list[str]:
+def rescue_records(home: Home) -> bool:
     """Before a reload of the journal, which would drop the last copy of them, or any other use of it.
 
-    Returns a message for each file. Only a lost end is put back: a file that was deleted, or a line taken from its
-    middle, is someone's own doing.
+    Returns whether there were any, and leaves a notice for each file. Only a lost end is put back: a file that was
+    deleted, or a line taken from its middle, is someone's own doing.
     """
-    told = []
-    for file, copy, lines in _to_rescue(home):
+    found = _to_rescue(home)
+    for file, copy, lines in found:
         with replacing(copy) as scratch:
             scratch.write_bytes(lines)
         sync_folder(copy.parent)
-        told.append(
+        leave_notice(
+            home.tracker,
             f"tracker/{file} had lost its end, as if an older copy had replaced it. The records are back, "
-            f"from the warehouse, in {copy.name}. To erase a lesson, use `yat forget`."
+            f"from the warehouse, in {copy.name}. To erase a lesson, use `yat forget`.",
         )
-    return told
+    return bool(found)
 
 
 def files_cut_short(home: Home) -> list[str]:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from yat.home.envs import Env
 from yat.home.harness import use_harness_of
+from yat.records.notices import take_notices
 from yat.study.desk import Desk
 from yat.warehouse.connection import Warehouse
 from yat.web import look, moving, parts
@@ -56,7 +57,7 @@ def _framed(site: Site, page: Callable[[Visit], None]) -> None:
         desk = Desk(site.home, site.clock, warehouse)
         parts.told()
         with st.container():
-            for problem in desk.problems:
+            for problem in (*desk.problems, *take_notices(site.home.tracker)):
                 parts.notice(problem)
         with st.container(key="page"):
             with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
