@@ -15,6 +15,7 @@ from yat.reading.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules import bank, plan
+from yat.rules.board import Board
 from yat.rules.definitions import term_id
 from yat.rules.guard import Scene, violations
 from yat.rules.passages import Passage
@@ -87,7 +88,8 @@ def _coming(study: Study) -> Iterator[_Coming]:
     spec = study.env.spec
     with study.library.read():
         new = [status for _, status, _ in islice(route.open_points(study), _LESSONS_AHEAD * spec.points_per_lesson)]
-    due = plan.everything_due(study.board, study.today + timedelta(_DAYS_AHEAD))[: _DAYS_AHEAD * spec.reviews_per_day]
+    board = Board(study.course.map, study.progress, spec.scheduler)  # with no clock: a rest will be over by then
+    due = plan.everything_due(board, study.today + timedelta(_DAYS_AHEAD))[: _DAYS_AHEAD * spec.reviews_per_day]
     wanted = {status.point.id for status in (*new, *(one.status for one in due)) if status}
     finder = StretchFinder(study)
     wanted |= {point.id for stretch in islice(finder.ahead(), _STRETCHES_AHEAD) for point in finder.points_in(stretch)}
