@@ -17,7 +17,8 @@ from tests.support.learner import YAT
 from tests.support.model_server import Fails, says
 from yat.flows import apart, runner
 from yat.home.cases import shipped_cases
-from yat.warehouse.connection import Warehouse
+from yat.warehouse import checks
+from yat.warehouse.connection import Warehouse, sql_file
 
 TABLES = ("sources", "pages", "sections", "attempts", "lessons", "facts", "edges", "points", "quarantine")
 
@@ -111,16 +112,14 @@ def test_a_bad_line_is_reported_with_file_and_line_and_stops_nothing(served):
     assert served.sql("SELECT verdict FROM attempts") == [("wrong",)]
 
 
-def test_a_citation_that_does_not_resolve_keeps_its_records_unpublished(served):
+def test_a_failed_check_keeps_the_records_unpublished(served, monkeypatch):
     served.chat("wasp")
-    file = served.lesson_file()
-    good = file.read_text()
-    file.write_text(good.replace('"location":"notes:s3"', '"location":"notes:s77"'))
-    outcome = served.run("run", "consolidate")
-    assert outcome.code == 1 and f"{file.name} line 2" in outcome.err and "Published" not in outcome.out
+    with monkeypatch.context() as patch:
+        patch.setattr(checks, "sql_file", lambda name: sql_file(name).replace("max_value = 1", "max_value = 0"))
+        outcome = served.run("run", "consolidate")
+    assert outcome.code == 1 and f"{served.lesson_file().name} line" in outcome.err and "Published" not in outcome.out
     assert served.sql("SELECT count(*) FROM attempts") == [(0,)]
     assert served.sql("SELECT status FROM flow_runs") == [("failed",)]
-    file.write_text(good)
     served.ok("run", "consolidate")
     assert served.sql("SELECT count(*) FROM attempts") == [(1,)]
 

@@ -35,14 +35,20 @@ def calls(learner):
     return [call["data"]["purpose"] for call in learner.records("model_called") if call["data"]["purpose"] != "memory"]
 
 
-def test_a_report_is_shown_and_saved_and_the_question_comes_back_as_practice(reader, model):
+@pytest.mark.parametrize(("asked", "help_taken"), [("How do bees talk?", []), ("Which male mates?", ["research"])])
+def test_a_report_is_practice_only_for_a_question_that_it_bears_on(reader, model, asked, help_taken):
+    model.script = [outline(DANCE), claims(SOUND)]
+    reader.chat(f"/research {asked}")
+    assert [record["data"]["how"] for record in reader.records("help_taken")] == help_taken
+
+
+def test_a_report_is_shown_and_saved_and_the_question_comes_back(reader, model):
     model.script = [outline(DANCE, TAXES), claims(SOUND)]
     opener, turn, answer = reader.chat("/research How do bees talk?", "drone")
     assert "By running a pattern." in turn.text and turn.of("source").strip() == "notes:s4"
     assert turn.of("passage").startswith("A forager tells the others")
     assert "Any tariffs?\n\nUnanswered: nothing that was found" in turn.text
     assert turn.of("question") == opener.of("question") and "Correct" in answer.text
-    assert [record["data"]["how"] for record in reader.records("help_taken")] == ["research"]
     assert list(dict.fromkeys(event["metadata"]["stage"] for event in turn)) == [
         "decompose",
         "search",

@@ -56,7 +56,7 @@ def forget(
     """Erase a lesson, a source or an env for good, with everything that was derived from it."""
     from yat.memory.forgetting.erase import erase, undisturbed
     from yat.memory.forgetting.plan import plan_forgetting
-    from yat.tutor.claude_code.state import end_lessons_in
+    from yat.tutor.claude_code.state import erase_screens_of
 
     folder = home_of(context, home)
     clock = Clock.of(load_settings(folder))
@@ -73,7 +73,7 @@ def forget(
             _show_plan(report, to_stderr=as_json)
         is_agreed = not dry_run and (yes or _confirm())
         if is_agreed:
-            end_lessons_in(folder.root)
+            erase_screens_of(folder.root)
             with progress_bars("Erasing, and rebuilding the warehouse") as watch:
                 report |= {"erased": True, "warnings": erase(folder, clock, plan, watch)}
     for warning in report["warnings"]:

@@ -112,12 +112,14 @@ class Conversation:
             scratch.write_text(without_keys(text), encoding="utf-8")
 
 
-def end_lessons_in(home: Path) -> None:
+def erase_screens_of(home: Path) -> None:
     """For `yat forget`: what an open lesson carries between hooks may quote anything that is being erased."""
     for path in lessons_folder().glob("*/lesson.json"):
         conversation = Conversation(path.parent.name)
         if (carried := conversation.load()) and carried.home == home:
-            conversation.leave()
+            conversation.drop_briefing()
+            texts = dict.fromkeys(("unseen", "after_script", "after_reply", "last_reply"), "")
+            conversation.save(carried.model_copy(update={**texts, "retold": None}))
 
 
 def _context(text: str, **beside: str) -> str:
