@@ -3,8 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 # Real Prefect servers, months of simulated lessons, a publish after every record, and golden cases with a model.
-SLOW_TESTS := tests/flows tests/evals/test_demo.py tests/warehouse/test_tail.py
-SLOW_TESTS += tests/evals/test_gate_with_model.py tests/evals/test_harvest.py
+SLOW_TESTS := tests/flows tests/evals/simulation/test_demo.py tests/warehouse/test_fresh_context.py
+SLOW_TESTS += tests/evals/regression/test_regression_check_with_model.py tests/evals/cases/test_harvest.py
 FAULT_TESTS := tests/faults tests/fuzz
 
 PEER_deeptutor := deeptutor==1.6.15

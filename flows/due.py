@@ -5,10 +5,10 @@ from pathlib import Path
 
 from yat.home.paths import Home
 from yat.home.settings import load_settings
-from yat.memory.ledger import Report, one_run_at_a_time, report_despite
-from yat.upkeep.due import due_flows
+from yat.ops.missed_runs import due_flows
+from yat.pipeline.run_ledger import Report, one_run_at_a_time, report_despite
 
-from .runner import flow_named
+from .runtime.runner import flow_named
 
 
 def due(home: Path) -> Report:

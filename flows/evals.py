@@ -6,22 +6,22 @@ from prefect import flow, task, unmapped
 from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from yat.cli.harness_lint import harness_faults
-from yat.evals.golden import golden_folder, golden_results, lint_result
-from yat.evals.results import Result, SuiteRun
-from yat.evals.scheduled import models_if_due, report_on
-from yat.evals.suite import AT_ONCE, Grader, grading
-from yat.evals.topic import open_topic_signal
-from yat.home.cases import case_files
+from yat.cli.app import lint_harness
+from yat.evals.cases.golden import golden_folder, golden_results, lint_result
+from yat.evals.cases.topic import open_topic_signal
+from yat.evals.regression.results import Result, SuiteRun
+from yat.evals.regression.scheduled import models_if_due, report_on
+from yat.evals.regression.suite import AT_ONCE, Grader, grading
+from yat.home.harness.eval_cases import case_files
 from yat.home.paths import Home
-from yat.memory.ledger import Report, Run, recorded_run
-from yat.warehouse.load_records import load_and_check
+from yat.pipeline.run_ledger import Report, Run, recorded_run
+from yat.warehouse.load.records import load_and_check
 from yat.warehouse.publish import publishing
 
 
 @task(cache_policy=NO_CACHE)
 def score_rows() -> list[Result]:
-    return [lint_result(harness_faults), *golden_results(golden_folder())]
+    return [lint_result(lint_harness), *golden_results(golden_folder())]
 
 
 @task(cache_policy=NO_CACHE, task_run_name="{case_id}")

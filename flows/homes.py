@@ -17,12 +17,12 @@ from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from yat.errors import YatError, wants_traceback
-from yat.home.school import School
-from yat.memory.school_run import DEFAULT_TIMEOUT_SECONDS, Outcome, SchoolReport, SchoolRun, school_run
-from yat.reading.pdf_workers import count_cores
+from yat.extract.pdf.workers import count_cores
+from yat.school.homes import School
+from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, Outcome, SchoolReport, SchoolRun, school_run
 
-from .cluster import CONNECT_SECONDS, try_cluster
-from .home_process import run_in_process
+from .runtime.cluster import CONNECT_SECONDS, try_cluster
+from .runtime.home_process import run_in_process
 
 # Hears of each home as it ends. It is no flow parameter, since Prefect stores those.
 HEAR: ContextVar[Callable[[Outcome], None]] = ContextVar("hear", default=lambda outcome: None)

@@ -7,12 +7,12 @@ from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
 from yat.home.paths import Home
-from yat.memory.ingest import ingest_media
-from yat.memory.ledger import Report
-from yat.memory.nightly import run_stage
-from yat.study.media import Reading, read_file
+from yat.pipeline.ingest import ingest_media
+from yat.pipeline.nightly import run_stage
+from yat.pipeline.run_ledger import Report
+from yat.sources.media import Reading, read_file
 
-from .runner import WATCH
+from .runtime.runner import WATCH
 
 
 @task(task_run_name="read {path.name}", cache_policy=NO_CACHE)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from prefect import flow
 
-from yat.memory.ledger import Report
+from yat.pipeline.run_ledger import Report
 
-from .stages import run_as_tasks
+from .runtime.stages import run_as_tasks
 
 
 @flow(name="knowledge_base")

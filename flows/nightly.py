@@ -5,8 +5,8 @@ from pathlib import Path
 from prefect import flow
 
 from yat.home.paths import Home
-from yat.memory.ledger import Report
-from yat.memory.nightly import run_night
+from yat.pipeline.nightly import run_night
+from yat.pipeline.run_ledger import Report
 
 from .consolidate import consolidate
 from .ingest import ingest

@@ -6,17 +6,17 @@ from pathlib import Path
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from yat.cli.harness_lint import harness_faults
-from yat.home.harness import use_harness_of
+from yat.cli.app import lint_harness
+from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.memory.ledger import Report, Run, recorded_run
-from yat.memory.profile_proposals import propose_profile
-from yat.memory.reflector import draft_proposals
-from yat.memory.retro import hold_retro, publish_retro, run_stages
+from yat.pipeline.run_ledger import Report, Run, recorded_run
+from yat.retro.profile_proposals import propose_profile
+from yat.retro.reflector import draft_proposals
+from yat.retro.report import hold_retro, publish_retro, run_stages
 
 
 def reflect(run: Run) -> None:
-    draft_proposals(run, harness_faults)
+    draft_proposals(run, lint_harness)
 
 
 # The profile comes first, so that the report can list what it proposes.

@@ -267,7 +267,7 @@ CREATE TABLE internal.source_files (
     text_checksum VARCHAR NOT NULL
 );
 
--- What yat/rules/chapters.py makes of each outline, so that a lesson need not read those of a whole library.
+-- What yat/rules/drafting/chapters.py makes of each outline, so that a lesson need not read those of a whole library.
 CREATE TABLE internal.chapters (env VARCHAR NOT NULL, stem VARCHAR NOT NULL, chapters JSON NOT NULL);
 
 -- `blocks` cuts pages.text into [kind, length, stressed terms, section].
@@ -278,7 +278,7 @@ CREATE TABLE internal.layouts (
     blocks VARCHAR NOT NULL
 );
 
--- Each source's search index (yat/warehouse/segments.py), in parts of a few kilobytes.
+-- Each source's search index (yat/warehouse/search/segments.py), in parts of a few kilobytes.
 CREATE TABLE internal.segments (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,

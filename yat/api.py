@@ -8,15 +8,14 @@ from typing import Self
 
 from yat.connectors.base import Connector, CouldNotCheck, Findings, Item, Query
 from yat.errors import YatError
-from yat.home.harness import use_harness_of
+from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
 from yat.home.settings import KEY_VARIABLE, load_settings
-from yat.tutor import teaching
-from yat.tutor.context import Capability
-from yat.tutor.context import TurnContext as Turn
-from yat.tutor.events import Event
-from yat.tutor.opening import open_lesson
-from yat.tutor.tool import Pause, Tool, ToolResult
+from yat.tutor.lesson.opening import open_lesson
+from yat.tutor.turn import teaching
+from yat.tutor.turn.context import Capability, Pause, Tool, ToolResult
+from yat.tutor.turn.context import TurnContext as Turn
+from yat.tutor.turn.events import Event
 
 __all__ = [
     "Capability",

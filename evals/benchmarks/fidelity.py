@@ -13,7 +13,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from rapidfuzz.distance import Indel
 
-from yat.reading.extract import extract
+from yat.extract.readers import extract
 
 # A line that is a page number, alone or beside a title in capitals.
 _RUNNING_HEADER = re.compile(r"(?<=\n\n)(?:[\divx]+ [\d. ]*[^\W\da-zäöü][^a-zäöü\n]{5,}|[ivx]+)(?=\n)")

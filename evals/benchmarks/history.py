@@ -25,7 +25,7 @@ import gc, sys, pathlib
 gc.set_threshold(50_000)  # as the command does
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.memory.rebuild import catch_up
+from yat.pipeline.rebuild import catch_up
 sys.exit(" ".join(catch_up(Home(pathlib.Path(sys.argv[1])), Clock())) or 0)
 """
 # The command, its child process and the temporary server, as `yat run` has them.
@@ -34,7 +34,7 @@ import subprocess, sys, yat.cli.app
 subprocess.run([sys.executable, "-c", '''
 import gc, pathlib, sys
 gc.set_threshold(50_000)
-from yat.flows.runner import configure, exit_if_server_stopped, prefect_server
+from yat.flows.runtime.runner import configure, exit_if_server_stopped, prefect_server
 folder = pathlib.Path(sys.argv[1])
 configure(folder, None)
 with prefect_server(folder):

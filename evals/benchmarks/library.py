@@ -18,10 +18,10 @@ from pathlib import Path
 
 from timing import ENVIRONMENT, YAT, chosen_book, empty_home, timed
 
-from yat.evals.lookup_baseline import Baseline
-from yat.reading.document import Document
-from yat.reading.extract import extract
-from yat.reading.tokens import sentences
+from yat.evals.lookup.baseline import Baseline
+from yat.extract.document import Document
+from yat.extract.readers import extract
+from yat.text.tokens import sentences
 
 PAGES, QUERIES, ADD_ROUNDS = 100_000, 200, 5
 AIM_MS = 25

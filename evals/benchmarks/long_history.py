@@ -9,16 +9,16 @@ from pathlib import Path
 
 from timing import YAT, timed
 
-from yat.evals.demo import ENV
+from yat.evals.simulation.demo import ENV
+from yat.extract.readers import extract
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.reading.extract import extract
 from yat.records.journal import Journal
 from yat.records.kinds import FlowFinished, FlowStarted
-from yat.study.media import Reading, keep_copy
-from yat.study.runs import NIGHTLY, RUN_FILES, STAGES
-from yat.study.sources import store
-from yat.warehouse.load_records import load_records
+from yat.sources.changes import store
+from yat.sources.media import Reading, keep_copy
+from yat.warehouse.flow_runs import NIGHTLY, RUN_FILES, STAGES
+from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
 
 DAYS, PAGES = 1825, 100_000

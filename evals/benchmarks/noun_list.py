@@ -1,4 +1,4 @@
-"""Writes yat/rules/nouns/nouns.txt.gz from WordNet 3.0: `python evals/benchmarks/noun_list.py /usr/share/wordnet`."""
+"""Writes yat/text/nouns/nouns.txt.gz from WordNet 3.0: `python evals/benchmarks/noun_list.py /usr/share/wordnet`."""
 
 import gzip
 import re
@@ -28,4 +28,4 @@ def headwords(wordnet: Path) -> set[str]:
 
 if __name__ == "__main__":
     text = "\n".join(sorted(headwords(Path(sys.argv[1]))))
-    (Path(__file__).parents[2] / "yat/rules/nouns/nouns.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    (Path(__file__).parents[2] / "yat/text/nouns/nouns.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))

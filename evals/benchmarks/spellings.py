@@ -12,8 +12,8 @@ from pathlib import Path
 
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.rules.grading import grade
-from yat.study.desk import Desk
+from yat.rules.grading.short_answers import grade
+from yat.study.learner import Desk
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
 

@@ -17,7 +17,7 @@ from tests.support.model_server import says, uses
 from tests.support.projects import set_up
 from yat import api
 from yat.home.paths import bundled
-from yat.tutor import events
+from yat.tutor.turn import events
 
 PLUGIN = Path(__file__).parents[1] / "support" / "plugin"
 

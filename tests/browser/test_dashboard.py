@@ -11,9 +11,9 @@ from tests.support.publishing import publish
 from tests.support.retros import retro
 from tests.support.runs import kill_run, record_run
 from yat.home.settings import Clock
-from yat.memory.profile_proposals import propose_profile
 from yat.records import kinds
 from yat.records.journal import Journal
+from yat.retro.profile_proposals import propose_profile
 
 PAGES = ("Today", "Lesson", "Map", "History", "Library", "Notebook and profile", "Operations")
 HOSTILE = '<img src="http://127.0.0.1:9/a.png" onerror="window.ran=1"> ![b](http://127.0.0.1:9/b.png) **c**'

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from yat.home.cases import case_files, load_case
-from yat.home.harness import harness_files, harness_text
+from yat.home.harness.eval_cases import case_files, load_case
+from yat.home.harness.prompts import harness_files, harness_text
 
 BEGS = "case/learn/begs-a-third-time"
 

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.support.claude_hooks import Answer
-from yat.home.claude_code import plugin_files, write_files
+from yat.claude_code.plugin_folder import plugin_files, write_files
 
 
 @pytest.fixture

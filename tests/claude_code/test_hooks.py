@@ -9,7 +9,7 @@ from tests.support.claude_hooks import Host
 from tests.support.maps import PATHS, facts
 from tests.support.model_server import says
 from tests.support.nights import consolidate
-from yat.home.harness import harness_files, harness_text
+from yat.home.harness.prompts import harness_files, harness_text
 
 NOTIFICATION = "<task-notification>\n<result>drone</result>\n</task-notification>"
 

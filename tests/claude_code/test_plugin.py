@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from yat import __version__
-from yat.home.claude_code import MANIFEST, plugin_files, write_files
-from yat.home.harness import harness_files, harness_text, shipped_harness, use_harness_of
-from yat.home.skills import load_skill
+from yat.claude_code.plugin_folder import MANIFEST, plugin_files, write_files
+from yat.home.harness.prompts import harness_files, harness_text, shipped_harness, use_harness_of
+from yat.home.harness.skills import load_skill
 
 HARNESS = shipped_harness()
 CHECKOUT = HARNESS.parent

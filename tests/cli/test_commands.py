@@ -12,7 +12,7 @@ from tests.support.learner import YAT, turns_in
 from yat.cli.app import app
 from yat.home.paths import bundled
 from yat.records.kinds import KINDS
-from yat.tutor.commands import COMMANDS
+from yat.tutor.commands.table import COMMANDS
 
 
 def test_start_makes_an_env_for_a_book_and_a_second_start_reuses_it(learner):

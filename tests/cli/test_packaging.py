@@ -10,7 +10,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from yat.home.paths import bundled
-from yat.study.runs import STAGES
+from yat.warehouse.flow_runs import STAGES
 
 PROJECT = tomllib.loads((bundled() / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]

@@ -63,5 +63,5 @@ def google(monkeypatch):
 def waits(monkeypatch):
     """The seconds that a check would have slept."""
     slept = []
-    monkeypatch.setattr("yat.connectors.api.sleep", slept.append)
+    monkeypatch.setattr("yat.connectors.http.api.sleep", slept.append)
     return slept

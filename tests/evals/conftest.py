@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from yat.evals import baselines
+from yat.evals.regression import baselines
 
 
 @pytest.fixture
@@ -10,5 +10,5 @@ def suite(learner, monkeypatch, tmp_path):
     """A learner whose runs change no baseline of the checkout's, and load no embedding model."""
     copy = shutil.copytree(baselines.shipped_baselines(), tmp_path / "baselines")
     monkeypatch.setattr(baselines, "shipped_baselines", lambda: copy)
-    monkeypatch.setattr("yat.evals.topic.open_topic_signal", lambda *arguments, **options: None)
+    monkeypatch.setattr("yat.evals.cases.topic.open_topic_signal", lambda *arguments, **options: None)
     return learner

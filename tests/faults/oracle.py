@@ -12,11 +12,11 @@ from hashlib import sha256
 import duckdb
 
 from tests.faults.pupil import glossary, take_lesson
+from yat.extract.readers import unwatched
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.memory.nightly import run_nightly
-from yat.memory.rebuild import rebuild_warehouse
-from yat.reading.extract import unwatched
+from yat.pipeline.nightly import run_nightly
+from yat.pipeline.rebuild import rebuild_warehouse
 
 
 @dataclass

@@ -10,8 +10,8 @@ from tests.faults.pupil import latest_key
 from tests.faults.scale import size
 from tests.support.nights import run_jobs
 from yat.home.settings import DAY_ENDS, Clock
-from yat.memory.retro import hold_retro
 from yat.records import journal
+from yat.retro.report import hold_retro
 
 
 class WallClock:

@@ -16,8 +16,8 @@ from tests.faults.scale import IS_SOAK, size
 from tests.support.books import write_textbook
 from tests.support.learner import YAT
 from yat.home.paths import replacing
-from yat.memory.mending import scratch_in
-from yat.memory.nightly import run_nightly
+from yat.pipeline.crash_recovery import scratch_in
+from yat.pipeline.nightly import run_nightly
 
 KILLS_IN_A_HOME = size(12, 25)
 WORKS = ("a lesson", "yat add", "a nightly run", "a publish")

@@ -5,7 +5,7 @@ import json
 from tests.faults.oracle import rows_of
 from tests.faults.scale import size
 from tests.support.model_server import Fails, Streams, says, uses
-from yat.memory.nightly import run_nightly
+from yat.pipeline.nightly import run_nightly
 
 FAULTS = {
     "429": lambda rng: Fails(429),

@@ -9,7 +9,7 @@ import pytest
 from tests.faults.children import Child, publish
 from tests.faults.pupil import latest_key
 from tests.faults.scale import size
-from yat.memory.nightly import run_nightly
+from yat.pipeline.nightly import run_nightly
 
 _HEADERS, _BLOCK = 3 * 4096, 256 * 1024
 

@@ -11,12 +11,12 @@ import time
 import pexpect
 import pytest
 from filelock import FileLock
+from yat.flows.runtime import flow_process, runner
 
 from tests.support.books import NOTES
 from tests.support.learner import YAT
 from tests.support.model_server import Fails, says
-from yat.flows import apart, runner
-from yat.home.cases import shipped_cases
+from yat.home.harness.eval_cases import shipped_cases
 from yat.warehouse import checks
 from yat.warehouse.connection import Warehouse, sql_file
 
@@ -39,7 +39,7 @@ def prefect_url(tmp_path_factory):
 @pytest.fixture
 def served(prefect_url, reader, monkeypatch):
     monkeypatch.setattr(os, "environ", os.environ.copy())  # `yat run` sets Prefect's variables
-    monkeypatch.setattr(apart, "run_apart", runner.run_flow)  # a process for each run would import Prefect anew
+    monkeypatch.setattr(flow_process, "run_apart", runner.run_flow)  # a process for each run would import Prefect anew
     return reader
 
 
@@ -229,12 +229,12 @@ def few_cases(monkeypatch, tmp_path):
     """One case, and no baseline."""
     (tmp_path / "cases").mkdir()
     shutil.copy(shipped_cases() / "learn" / "begs-for-the-term.toml", tmp_path / "cases")
-    monkeypatch.setattr("yat.home.cases.shipped_cases", lambda: tmp_path / "cases")
-    monkeypatch.setattr("yat.evals.baselines.shipped_baselines", lambda: tmp_path / "baselines")
+    monkeypatch.setattr("yat.home.harness.eval_cases.shipped_cases", lambda: tmp_path / "cases")
+    monkeypatch.setattr("yat.evals.regression.baselines.shipped_baselines", lambda: tmp_path / "baselines")
 
 
 def test_evals_fails_on_a_broken_guard_or_harness_and_still_publishes(served, monkeypatch, few_cases):
-    monkeypatch.setattr("yat.rules.guard.reveals", lambda *arguments: False)
+    monkeypatch.setattr("yat.rules.guard.violations.reveals", lambda *arguments: False)
     served.write("home/harness/skills/torn/SKILL.md", "No front matter.")
     outcome = served.run("run", "evals")
     assert outcome.code == 1 and "guard/states-it failed" in outcome.err and "torn/SKILL.md" in outcome.err

@@ -10,18 +10,18 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from filelock import FileLock
-from yat.flows.home_process import run_in_process
+from yat.flows.runtime.home_process import run_in_process
 
 from tests.support.learner import YAT
 from tests.support.schools import enrol, eventually, has_ended, home_in_stage, home_processes, rows_in, runs_in
-from yat.evals.demo import ENV
-from yat.home.occupancy import alone_in
+from yat.evals.simulation.demo import ENV
+from yat.home.home_lock import alone_in
 from yat.home.paths import Home
-from yat.home.school import School
-from yat.memory.ledger import ANY_RUN
-from yat.memory.nightly import run_nightly
-from yat.memory.school_run import school_run
-from yat.study.runs import is_locked, lock_file
+from yat.pipeline.nightly import run_nightly
+from yat.pipeline.run_ledger import ANY_RUN
+from yat.school.homes import School
+from yat.school.nightly import school_run
+from yat.warehouse.flow_runs import is_locked, lock_file
 
 
 @pytest.fixture

@@ -13,14 +13,14 @@ import sys
 import time
 
 import pytest
+from yat.flows.runtime import cluster as cluster_checks
 
 from tests.support.learner import YAT
 from tests.support.schools import Cluster, enrol, eventually, has_ended, home_in_stage, home_processes, rows_in, runs_in
 from yat.errors import YatError
-from yat.flows import cluster as cluster_checks
 from yat.home.paths import Home, bundled
-from yat.home.school import School
-from yat.memory.school_run import SchoolRun, school_run
+from yat.school.homes import School
+from yat.school.nightly import SchoolRun, school_run
 
 LEARNERS = int(os.environ.get("LEARNERS", "6"))
 
@@ -141,4 +141,4 @@ def test_a_cluster_that_cannot_do_the_work_is_named_before_prefect_starts(learne
     (other / "flows" / "cluster.py").unlink()
     cluster.add_worker(PYTHONPATH=str(other))
     refusal = _refusal(learner, cluster.address)
-    assert "cannot run yat" in refusal and "No module named 'yat.flows.cluster'" in refusal
+    assert "cannot run yat" in refusal and "No module named 'yat.flows.runtime.cluster'" in refusal

@@ -11,8 +11,8 @@ from tests.support.books import NOTES
 from tests.support.learner import YAT
 from tests.support.prefect_server import assert_closed
 from yat.home.paths import Home
-from yat.memory.ledger import ANY_RUN
-from yat.study.runs import lock_file
+from yat.pipeline.run_ledger import ANY_RUN
+from yat.warehouse.flow_runs import lock_file
 
 
 def port_of_the_server_under(run):

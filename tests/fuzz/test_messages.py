@@ -11,20 +11,21 @@ from pydot.dot_parser import GraphParser
 from tests.fuzz.mutation import SCALE, damaged_text, damaged_tree
 from tests.support.books import NOTES
 from tests.support.projects import MEETING
-from yat.reading.document import Block, Page, clean, location, parse_location, pinned, seconds_of, timestamp
-from yat.reading.quotes import find_phrase
-from yat.reading.search_query import parse_query
-from yat.reading.tokens import sentence_spans
-from yat.rules import intent
-from yat.rules.charts import chart_diagram, chart_spec
-from yat.rules.grading import grade
-from yat.rules.graphs import checked_graph
-from yat.rules.guard import releasable, violations
-from yat.rules.meetings import agreed_in, ruled_out
-from yat.rules.numbers import numbers_in, plain
-from yat.rules.scene import Scene
-from yat.tutor.commands import COMMANDS
+from yat.extract.document import Block, Page, location, parse_location, pinned, seconds_of, timestamp
+from yat.extract.quotes import find_phrase
+from yat.rules.grading.numbers import numbers_in, plain
+from yat.rules.grading.short_answers import grade
+from yat.rules.guard.context import Scene
+from yat.rules.guard.violations import releasable, violations
+from yat.rules.messages import intent
+from yat.rules.project.meetings import agreed_in, ruled_out
+from yat.rules.research.charts import chart_diagram, chart_spec
+from yat.rules.research.graphs import checked_graph
+from yat.text.cleaning import clean
+from yat.text.tokens import sentence_spans
+from yat.tutor.commands.table import COMMANDS
 from yat.warehouse.library import MAX_QUERY_CHARS
+from yat.warehouse.search.query import parse_query
 
 ANSWERS = ["I think it's -1,250.5 °C", "two hundred and five out of 3/4", "1½ or 10²%", "not the drone", "xs[1:] == []"]
 REPLY = 'On p. 3 (notes:s1) it says "It has no sting". So 2 + 2 = 4.\n```sh\n$ git add .\n```\nUse Postgres? 5 minutes.'

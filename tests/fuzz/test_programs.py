@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.fuzz.mutation import SCALE, damaged_tree
-from yat.connectors.deeptutor_events import read_run
-from yat.connectors.git_documents import matcher
-from yat.connectors.patches import patched
-from yat.connectors.source_code import working_lines
-from yat.rules.expectations import expected_by
-from yat.rules.patches import patch_of
-from yat.rules.routes import declared_in
-from yat.tutor.claude_code.transcript import replies_since
+from yat.claude_code.transcript import replies_since
+from yat.connectors.apps.deeptutor_events import read_run
+from yat.connectors.code.git_documents import matcher
+from yat.connectors.code.patches import patched
+from yat.connectors.code.source_code import working_lines
+from yat.rules.project.expected_work import expected_by
+from yat.rules.project.web_routes import declared_in
+from yat.rules.retro.patches import patch_of
 
 PAIR = {"question": "Who?", "correct_answer": "A", "options": {"A": "drone"}, "explanation": "It is male."}
 EVENTS = [

@@ -13,7 +13,7 @@ from tests.fuzz.mutation import ODD, damaged_bytes, damaged_text, damaged_tree
 from tests.support.books import NOTES
 from tests.support.documents import nav, paragraph, run, srt, style, write_docx, write_epub, write_zip
 from tests.support.pdfs import at, body, write_pdf
-from yat.reading.extract import extract
+from yat.extract.readers import extract
 
 MARKDOWN = """---
 title: Bees

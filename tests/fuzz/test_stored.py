@@ -9,13 +9,13 @@ from zipfile import ZipFile
 from tests.fuzz.mutation import damaged_bytes, damaged_text, damaged_tree
 from tests.support.documents import write_zip
 from yat.errors import YatError
+from yat.extract.readers import unwatched
 from yat.home.paths import Home
-from yat.memory import import_home as importing
-from yat.memory.export_home import MANIFEST, export_home
-from yat.reading.extract import unwatched
+from yat.ops import import_home as importing
+from yat.ops.export_home import MANIFEST, export_home
 from yat.records.record import parse_record
 from yat.records.scan import admit, scan
-from yat.study.traces import read_trace
+from yat.study.quality.traces import read_trace
 
 STORED = Path(__file__).parents[1] / "stored"
 LINES = {

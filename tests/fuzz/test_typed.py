@@ -11,25 +11,25 @@ from tests.fuzz.mutation import damaged_bytes, damaged_text, damaged_tree
 from tests.support.maps import SUMS
 from tests.support.projects import MEETING, PLAN
 from yat.errors import YatError
-from yat.evals.mrbench import read_replies
+from yat.evals.calibration.mrbench import read_replies
 from yat.evals.rows import ShortAnswer, read_rows
-from yat.home.cases import Case, shipped_cases
-from yat.home.envs import EnvSpec, load_env
-from yat.home.harness import shipped_harness
+from yat.home.env.env_file import EnvSpec, load_env
+from yat.home.env.point_map import Point, PointMap, append_point, load_map, rename_point
+from yat.home.env.project_plan import Plan, Subtask, Week, add_to_plan, load_plan
+from yat.home.harness.eval_cases import Case, shipped_cases
+from yat.home.harness.prompts import shipped_harness
+from yat.home.harness.skills import Manifest, description_in, split_manifest
 from yat.home.paths import bundled
-from yat.home.point_map import Point, PointMap, append_point, load_map, rename_point
-from yat.home.project_plan import Plan, Subtask, Week, add_to_plan, load_plan
 from yat.home.settings import Settings
-from yat.home.skills import Manifest, description_in, split_manifest
 from yat.home.typed_files import parse_toml, read_toml, validate
 from yat.lint.key_lines import yaml_lines
 from yat.lint.problems import Text
 from yat.lint.tables import check_toml
-from yat.reading.document import clean
-from yat.rules import pages
-from yat.rules.improvement_queue import Item, items_in, with_items
-from yat.rules.meetings import agreed_in, day_named, ruled_out
-from yat.rules.state import Note
+from yat.rules.memory import notebook_pages
+from yat.rules.progress import Note
+from yat.rules.project.meetings import agreed_in, day_named, ruled_out
+from yat.rules.retro.improvement_queue import Item, items_in, with_items
+from yat.text.cleaning import clean
 
 FILE = Path("typed.toml")
 ENV = """title = "Bees"
@@ -166,10 +166,10 @@ def test_a_notebook_page_gives_back_its_point_and_each_note(fuzz):
     def check(given):
         point, text = " ".join(clean(given[0]).split()) or "wax", clean(given[1]).strip() or "Wax."
         note = Note(record="1", point=point, day=date(2027, 3, 1), origin="gate", text=text, self_assessed=False)
-        page = pages.header(point, point, ["Unit: Bees"]) + pages.section(note) * 2
-        assert pages.point_of(page) == point
-        assert [body.split() for body in pages.bodies(page)] == [pages.body(note).split()] * 2
-        pages.point_of(f"---\npoint:{given[0]}\n---\n")
+        page = notebook_pages.header(point, point, ["Unit: Bees"]) + notebook_pages.section(note) * 2
+        assert notebook_pages.point_of(page) == point
+        assert [body.split() for body in notebook_pages.bodies(page)] == [notebook_pages.body(note).split()] * 2
+        notebook_pages.point_of(f"---\npoint:{given[0]}\n---\n")
 
     fuzz(400, lambda chance: (damaged_text(chance, ['c# "drone"']), damaged_text(chance, samples)), check)
 

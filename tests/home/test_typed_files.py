@@ -9,15 +9,15 @@ from tests.support.maps import SUMS
 from tests.support.projects import MEETING, PLAN
 from yat.errors import YatError
 from yat.evals.rows import LabelledReply, read_rows
-from yat.home.cases import load_case
-from yat.home.envs import load_env, retitle
-from yat.home.harness import harness_text, shipped_harness, use_harness_of
-from yat.home.point_map import Point, append_point, load_map, rename_point
-from yat.home.project_plan import Subtask, Week, add_to_plan, load_plan
+from yat.home.env.env_file import load_env, retitle
+from yat.home.env.point_map import Point, append_point, load_map, rename_point
+from yat.home.env.project_plan import Subtask, Week, add_to_plan, load_plan
+from yat.home.harness.eval_cases import load_case
+from yat.home.harness.prompts import harness_text, shipped_harness, use_harness_of
+from yat.home.harness.skills import load_skill
 from yat.home.settings import load_settings, save_settings
-from yat.home.skills import load_skill
 from yat.lint.envs import check_home
-from yat.study.project_files import read_briefing
+from yat.study.project.files import read_briefing
 
 ENV = 'title = "Bées"\ncadence = ["mon"]\ngoal_date = 2027-06-15\nmode = "project"\n[project.evidence]\ngit = "shop"\n'
 CONFIG = 'timezone = "Europe/Berlin"\n[schedules]\nretro = "off"\n[budget.prices.m]\ninput = 1\noutput = 2\n'

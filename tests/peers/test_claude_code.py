@@ -14,8 +14,8 @@ from tests.peers.claude_program import CHECKOUT, Claude, ScriptedModel, calls, t
 from tests.support.books import EXPLANATION
 from tests.support.model_server import says
 from tests.support.nights import consolidate
-from yat.home.cases import case_files, load_case
-from yat.home.harness import harness_files, harness_paths, harness_text
+from yat.home.harness.eval_cases import case_files, load_case
+from yat.home.harness.prompts import harness_files, harness_paths, harness_text
 
 BRIEFING = "You are the tutor in yat."
 BEGS = "case/learn/begs-a-third-time"

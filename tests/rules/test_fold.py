@@ -6,7 +6,7 @@ import re
 import pytest
 
 from yat.records import kinds
-from yat.rules.progress import PARTS
+from yat.rules.fold import PARTS
 
 
 def kinds_named_by(function, seen):

@@ -13,24 +13,24 @@ import pytest
 from pydantic import BaseModel
 
 from tests.support.retros import files_in
-from yat.evals.baselines import Baseline
-from yat.home.cases import OwnCases, load_case
-from yat.home.harness import harness_text
+from yat.evals.regression.baselines import Baseline
+from yat.extract.readers import unwatched
+from yat.home.harness.eval_cases import OwnCases, load_case
+from yat.home.harness.prompts import harness_text
 from yat.home.paths import bundled
 from yat.home.settings import Clock, load_settings
 from yat.lint.envs import check_home
-from yat.memory.batch_replies import replies_folder, stored_reply
-from yat.memory.export_home import INPUTS
-from yat.memory.nightly import run_nightly
-from yat.memory.rebuild import rebuild_warehouse
-from yat.memory.retro_files import RetroFiles
-from yat.reading.extract import unwatched
+from yat.ops.export_home import INPUTS
+from yat.pipeline.batch_replies import replies_folder, stored_reply
+from yat.pipeline.nightly import run_nightly
+from yat.pipeline.rebuild import rebuild_warehouse
 from yat.records.kinds import KINDS
 from yat.records.record import VERSION, Record, parse_record
-from yat.rules.improvement_queue import items_in
-from yat.study.saved_files import files_from_lessons
-from yat.study.traces import read_trace, trace_files
-from yat.study.typed_problems import IN_AN_ENV
+from yat.retro.files import RetroFiles
+from yat.rules.retro.improvement_queue import items_in
+from yat.study.file_problems import IN_AN_ENV
+from yat.study.quality.traces import read_trace, trace_files
+from yat.study.research.saved_files import files_from_lessons
 
 STORED = Path(__file__).parent
 HOMES = sorted(path.parent.name for path in STORED.glob("*/tracker"))

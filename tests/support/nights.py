@@ -1,8 +1,8 @@
 """The flows' jobs, run without Prefect."""
 
 from yat.home.settings import Clock, load_settings
-from yat.memory.consolidate import extract_facts, publish_records
-from yat.memory.ledger import Report, Run
+from yat.pipeline.consolidate import extract_facts, publish_records
+from yat.pipeline.run_ledger import Report, Run
 from yat.records.journal import Journal
 
 _DERIVED = ("records", "facts", "edges", "summaries", "gaps", "profile_lines", "points", "model_calls")

@@ -1,7 +1,7 @@
 """Publishes the records without a flow's checks, which take seconds."""
 
 from yat.home.settings import Clock, load_settings
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
 
 

@@ -1,9 +1,9 @@
 """Runs the retro's stages as plain functions, with no Prefect."""
 
-from yat.cli.harness_lint import harness_faults
-from yat.memory.ledger import recorded_run
-from yat.memory.reflector import draft_proposals
-from yat.memory.retro import hold_retro
+from yat.cli.app import lint_harness
+from yat.pipeline.run_ledger import recorded_run
+from yat.retro.reflector import draft_proposals
+from yat.retro.report import hold_retro
 
 QUEUE = "improvement-queue.md"
 
@@ -11,7 +11,7 @@ QUEUE = "improvement-queue.md"
 def retro(learner):
     with recorded_run(learner.home, "retro", post=False) as run:
         hold_retro(run)
-        draft_proposals(run, harness_faults)
+        draft_proposals(run, lint_harness)
     return run.report.or_raise()
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from yat.memory.ledger import recorded_run
+from yat.pipeline.run_ledger import recorded_run
 
 
 def record_run(home, flow, problem=None, *, post=False):

@@ -15,10 +15,10 @@ from pathlib import Path
 import psutil
 
 from tests.support.books import NOTES, write_textbook
-from yat.evals.demo import ENV, fill_home
+from yat.evals.simulation.demo import ENV, fill_home
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
-from yat.memory.nightly import run_nightly
+from yat.pipeline.nightly import run_nightly
 from yat.warehouse.connection import Warehouse
 
 _ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{20}(?![0-9a-f])")

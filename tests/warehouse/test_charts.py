@@ -9,9 +9,9 @@ from tests.support.books import COLONY
 from tests.support.model_server import says
 from tests.support.publishing import publish
 from yat.home.settings import Clock
-from yat.memory.ingest import publish_sources
-from yat.memory.ledger import recorded_run
-from yat.study.sources import Changes
+from yat.pipeline.ingest import publish_sources
+from yat.pipeline.run_ledger import recorded_run
+from yat.sources.changes import Changes
 from yat.warehouse.publish import publishing
 
 

@@ -9,9 +9,9 @@ from tests.support.nights import run_jobs
 from tests.support.publishing import publish
 from yat.errors import YatError
 from yat.home.settings import Clock
-from yat.memory.consolidate import publish_records
-from yat.memory.ledger import recorded_run
-from yat.memory.rebuild import catch_up
+from yat.pipeline.consolidate import publish_records
+from yat.pipeline.rebuild import catch_up
+from yat.pipeline.run_ledger import recorded_run
 from yat.warehouse import checks
 from yat.warehouse.connection import sql_file
 from yat.warehouse.publish import publishing

@@ -10,7 +10,7 @@ from yat.errors import YatError
 from yat.home.settings import Clock
 from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.load_records import load_records
+from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
 
 

@@ -2,39 +2,22 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from yat import __version__
-from yat.cli import (
-    anki,
-    claude_code,
-    demo,
-    envs,
-    evals,
-    forget,
-    knowledge_base,
-    learn,
-    lessons,
-    lint,
-    mastery,
-    memory,
-    notebook,
-    practice,
-    project,
-    retro,
-    schedules,
-    shelf,
-    sources,
-    trace,
-    transfer,
-    usage,
-    warehouse,
-    web,
-)
+from yat.cli.chat import claude_code, learn, lessons
 from yat.cli.common import HomeOption
+from yat.cli.data import forget, knowledge_base, source_list, sources, transfer, warehouse
+from yat.cli.evals import commands, demo
+from yat.cli.ops import lint, schedules, trace, usage, web
 from yat.cli.running import run_command
+from yat.cli.study import anki, envs, mastery, memory, notebook, practice, project, retro
+
+if TYPE_CHECKING:
+    from yat.retro.reflector_proposals import Fault
 
 app = typer.Typer(
     help="Your AI tutor: lessons from your own books that make you do the thinking.",
@@ -46,7 +29,7 @@ app = typer.Typer(
 _COMMANDS: list[Callable[..., None]] = [
     *(lessons.start, lessons.chat, lessons.read, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
     *(web.web, project.project, trace.trace, project.plugins),
-    *(sources.add, shelf.sources, sources.lookup, sources.quote, sources.page),
+    *(sources.add, source_list.sources, sources.lookup, sources.quote, sources.page),
     *(warehouse.run, warehouse.sql, demo.demo, lint.lint),
 ]
 for command in _COMMANDS:
@@ -66,7 +49,7 @@ _BY_NAME: dict[str, Callable[..., None]] = {
 for name, command in _BY_NAME.items():
     app.command(name)(command)
 app.add_typer(envs.app, name="env")
-app.add_typer(evals.app, name="evals")
+app.add_typer(commands.app, name="evals")
 app.add_typer(knowledge_base.app, name="kb")
 app.add_typer(anki.app, name="anki")
 
@@ -89,6 +72,11 @@ def _options(
 @cache
 def _command() -> Callable[..., object]:
     return typer.main.get_command(app)
+
+
+def lint_harness(harness: Path, is_own: bool) -> list["Fault"]:
+    """For the flows, which run outside any command."""
+    return lint.harness_faults(_command(), harness, is_own)
 
 
 def run() -> None:

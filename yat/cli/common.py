@@ -18,11 +18,11 @@ from rich.table import Table
 from rich.text import Text
 
 from yat.errors import YatError
-from yat.home.envs import Env, env_names, load_env
-from yat.home.harness import use_harness_of
+from yat.home.env.env_file import Env, env_names, load_env
+from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.reading.document import clean
 from yat.records.notices import take_notices
+from yat.text.cleaning import clean
 
 HomeOption = Annotated[
     Path | None, typer.Option("--home", help="Your data folder. Default: YAT_HOME, else the platform's own.")

@@ -1,1 +1,1 @@
-"""The services that hold a learner's work, read on request and never changed."""
+"""Other programs and services: those that hold a learner's work, Anki and DeepTutor."""

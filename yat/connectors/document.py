@@ -10,9 +10,10 @@ from yat.connectors.drafts import Draft, findings_of
 from yat.connectors.limits import Deadline
 from yat.connectors.paths import existing
 from yat.errors import YatError, describe
-from yat.reading.document import Document, one_line
-from yat.reading.extract import extract
-from yat.reading.formats import FORMAT_OF
+from yat.extract.document import Document
+from yat.extract.formats import FORMAT_OF
+from yat.extract.readers import extract
+from yat.text.cleaning import one_line
 
 MAX_FILES = 50
 MAX_TEXT_BYTES = 2_000_000

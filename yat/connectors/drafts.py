@@ -7,8 +7,8 @@ from itertools import takewhile
 from yat.connectors.base import Findings, Item
 from yat.connectors.placeholders import is_placeholder
 from yat.connectors.wording import of_them_empty
-from yat.reading.document import one_line
-from yat.reading.tokens import counted, words
+from yat.text.cleaning import one_line
+from yat.text.tokens import counted, words
 
 _UNTITLED = "Opening"
 

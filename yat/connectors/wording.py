@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from yat.reading.document import one_line
+from yat.text.cleaning import one_line
 
 _NAMED = 3
 

@@ -1,1 +1,1 @@
-"""Measures the rules against rows that people labelled."""
+"""Measures yat: golden cases, the regression check, calibration, lookup and a simulated learner."""

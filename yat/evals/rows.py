@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, model_v
 
 from yat.errors import YatError
 from yat.home.typed_files import AnyCase, Typed, UnknownKey, Words, read_text, validate
-from yat.study.reply_judge import Exchange, passes
-from yat.study.rubrics import REVEALS
+from yat.study.quality.reply_judge import Exchange, passes
+from yat.study.quality.rubrics import REVEALS
 
 _NEARLY = 0.8  # as alike as "histroy" is to "history"
 

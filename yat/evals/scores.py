@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from yat.evals.rows import ShortAnswer, TutorReply
-from yat.rules.grading import Ruling, grade
-from yat.rules.guard import Rule, Scene, violations
+from yat.rules.grading.short_answers import Ruling, grade
+from yat.rules.guard.violations import Rule, Scene, violations
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from yat.home.cases import Case, OwnCases, case_files
+from yat.evals.cases.expected_names import unknown_names
+from yat.home.harness.eval_cases import Case, OwnCases, case_files
 from yat.home.paths import Home
 from yat.lint.problems import Problem
 from yat.lint.tables import misfits, read_table
-from yat.rules.hard_rules import pattern_faults
-from yat.tutor.case_names import unknown_names
+from yat.rules.evals.hard_rules import pattern_faults
 
 
 def check_cases(home: Home) -> Iterator[Problem]:

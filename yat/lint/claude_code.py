@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from yat.home.claude_code import MANIFEST, NAME
-from yat.home.harness import shipped_harness
-from yat.home.skills import BadManifest, split_manifest
+from yat.claude_code.plugin_folder import MANIFEST, NAME
+from yat.home.harness.prompts import shipped_harness
+from yat.home.harness.skills import BadManifest, split_manifest
 from yat.lint.problems import UPDATE, Problem, Text, read
 
 _HOOKS = "hooks/hooks.json"

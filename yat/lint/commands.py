@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from yat.lint.problems import Problem, Text, suggestion
-from yat.tutor.capabilities import CAPABILITIES
-from yat.tutor.commands import COMMANDS
+from yat.tutor.capabilities.catalogue import CAPABILITIES
+from yat.tutor.commands.table import COMMANDS
 
 # Not a path, a closing tag, or the middle of "and/or".
 _IN_CHAT = re.compile(r"(?<![^\s(`])/[a-z]+(?![\w/-]|\.\w)")

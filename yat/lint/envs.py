@@ -6,20 +6,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
-from yat.home.envs import Env, EnvSpec, env_names, load_env
+from yat.home.env.env_file import Env, EnvSpec, env_names, load_env
+from yat.home.env.project_plan import Plan
 from yat.home.paths import Home
-from yat.home.project_plan import Plan
 from yat.home.settings import Settings
 from yat.home.typed_files import Typed
 from yat.lint import maps
 from yat.lint.problems import Problem, read
 from yat.lint.tables import Table, misfits, read_table
-from yat.study.course import Course
-from yat.study.shelf import open_library
-from yat.study.state import load_state
-from yat.study.typed_problems import IN_AN_ENV, misnamed, no_connector
-from yat.tutor.prompt import NOTES_CHARS
+from yat.sources.env_library import open_library
+from yat.study.drafting.course import Course
+from yat.study.file_problems import IN_AN_ENV, misnamed, no_connector
+from yat.tutor.turn.prompt import NOTES_CHARS
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.current_state import load_state
 
 
 def check_home(home: Home) -> Iterator[Problem]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from yat.home.graph_schema import schema_path
-from yat.home.harness import harness_folder, own_harness, shipped_harness
+from yat.home.harness.graph_schema import schema_path
+from yat.home.harness.prompts import harness_folder, own_harness, shipped_harness
 from yat.home.paths import Home, bundled
 from yat.lint.cases import check_cases
 from yat.lint.claude_code import check_plugin

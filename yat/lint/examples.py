@@ -7,14 +7,14 @@ from functools import partial
 from markdown_it.token import Token
 
 from yat.errors import YatError
-from yat.home.envs import EnvSpec
-from yat.home.project_plan import Plan
+from yat.home.env.env_file import EnvSpec
+from yat.home.env.project_plan import Plan
 from yat.lint.maps import check_map
 from yat.lint.problems import Problem, Text
 from yat.lint.schema import check_schema
 from yat.lint.tables import Table, check_toml, parse
 from yat.records.record import parse_record
-from yat.rules import pages
+from yat.rules.memory import notebook_pages
 
 _DATA_LANGUAGES = ("toml", "json", "jsonl")
 
@@ -54,10 +54,10 @@ def _records(text: Text) -> Iterator[Problem]:
 
 
 def _notebook_page(text: Text) -> Iterator[Problem]:
-    if not pages.point_of(text.content):
+    if not notebook_pages.point_of(text.content):
         yield text.problem(1, "this page names no `point` in its front matter.")
     for heading in re.finditer(r"^## .*", text.content, re.MULTILINE):
-        if pages.bodies(heading[0]):
+        if notebook_pages.bodies(heading[0]):
             message = "this heading opens no version. Write it as: ## 2027-03-01 · gate"
             yield text.problem(text.line_at(heading.start()), message)
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from yat.errors import YatError
-from yat.home.point_map import PointMap
+from yat.home.env.point_map import PointMap
 from yat.lint.key_lines import Key, line_of
 from yat.lint.problems import Problem, suggestion
 from yat.lint.tables import Table, misfits
-from yat.reading.tokens import shorten
-from yat.study.course import Course
-from yat.study.placing import find_passage
+from yat.study.drafting.course import Course
+from yat.study.drafting.question_citations import find_passage
+from yat.text.tokens import shorten
 
 
 def check_map(table: Table) -> Iterator[Problem]:

@@ -10,9 +10,9 @@ from typing import get_args
 
 from yat.lint.commands import ShellCommand, check_mentions
 from yat.lint.problems import UPDATE, Problem, Text, read, suggestion
-from yat.rules.protocol import FAULTS
-from yat.tutor.capabilities import built_in_tools
-from yat.tutor.prompt import Situation
+from yat.rules.guard.model_steps import FAULTS
+from yat.tutor.capabilities.catalogue import built_in_tools
+from yat.tutor.turn.prompt import Situation
 
 _TEMPLATED = ("system-prompt", "guardrails", "tool-guidance", "agents", "plugins", "claude-code")
 _PACKAGE = Path(__file__).parents[1]

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from yat.lint.problems import Problem, Severity, Text, read
-from yat.study.rubrics import DIMENSIONS, QUOTATION, quoted_rule, rubric_path
-from yat.study.typed_problems import misnamed
+from yat.study.file_problems import misnamed
+from yat.study.quality.rubrics import DIMENSIONS, QUOTATION, quoted_rule, rubric_path
 
 
 def check_rubrics(harness: Path, beneath: Path | None = None) -> Iterator[Problem]:

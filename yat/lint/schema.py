@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from yat.home.graph_schema import GraphSchema
+from yat.home.harness.graph_schema import GraphSchema
 from yat.lint.problems import Problem, suggestion
 from yat.lint.tables import Table, misfits
 from yat.records.kinds import KINDS
-from yat.rules.mastery import Event
+from yat.rules.mastery.outcomes import Event
 
 # What a publish writes. The types of node follow from the edges.
 _WRITTEN = {"edges": ("part_of", "requires", "about", "cites"), "events": get_args(Event.__annotations__["kind"])}

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from yat.home import skills
+from yat.home.harness import skills
 from yat.lint.commands import ShellCommand, chat_fault, check_mentions, shell_fault
 from yat.lint.examples import check_example
 from yat.lint.key_lines import yaml_lines
 from yat.lint.problems import Problem, Text, read, suggestion
 from yat.lint.tables import Table, misfits
-from yat.tutor.capabilities import built_in_tools
+from yat.tutor.capabilities.catalogue import built_in_tools
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 

@@ -1,1 +1,1 @@
-"""The model client and its traces."""
+"""The client for Claude, or for any server with the same API."""

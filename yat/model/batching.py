@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from yat.model.client import Deferred, Json, ModelClient, ModelError, Request, Unusable
+from yat.model.client import ModelClient
+from yat.model.request import Deferred, Json, ModelError, Request, Unusable
 from yat.records.kinds import ModelCalled
 
 Reply = list[Json] | str  # its blocks, or why it is of no use

@@ -4,68 +4,16 @@ import importlib
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
 
-from yat.errors import YatError
 from yat.home.settings import KEY_VARIABLE, Settings
+from yat.model.request import Json, ModelError, Request
 from yat.records.kinds import ModelCalled
 from yat.records.redaction import note_key
 
 if TYPE_CHECKING:
-    from yat.model.wire import Wire
-
-Json = dict[str, Any]
-# Thinking counts towards both limits.
-TURN_TOKENS = 8192  # the reply itself is a few sentences
-JSON_TOKENS = 16_384  # a chapter's points run to several thousand
-
-
-class ModelError(YatError):
-    """The model gave no complete reply."""
-
-
-class Unusable(ModelError):
-    """The model was paid, but refused, ran out of room or did not reply as asked. A flow never sends that again."""
-
-
-class Rejected(ModelError):
-    """The server would not take this request, and charged nothing. It may well take the job's other requests."""
-
-
-class Incomplete(ModelError):
-    """The reply was empty or cut short. A lesson asks again, and says what was wrong."""
-
-    def __init__(self, fault: Literal["empty", "cut"], message: str) -> None:
-        super().__init__(message)
-        self.fault = fault
-
-
-class TooLong(Incomplete, Unusable):
-    """The reply reached its length limit, as it would again."""
-
-
-def is_general(error: ModelError) -> bool:
-    """Whether a job's other requests would fail too, as they do when the server is down."""
-    return not isinstance(error, Unusable | Incomplete | Rejected)
-
-
-class Deferred(ModelError):
-    """The request waits in a batch. The job goes on to its next request, and is run again once the replies are in."""
-
-
-@dataclass(frozen=True)
-class Request:
-    purpose: str
-    prompt_version: str
-    system: str
-    messages: Sequence[Json]
-    tools: Sequence[Json]
-    tools_allowed: bool = True
-    patience: float | None = None  # seconds of silence, with no second try, where someone is waiting to leave
-    identity: str = ""  # the part of its first message that no earlier reply can change, so it need not wait for one
-    max_tokens: int = TURN_TOKENS
+    from yat.model.messages_api import Wire
 
 
 class ModelClient:
@@ -88,14 +36,14 @@ class ModelClient:
         return self._stop_reason()
 
     def wire(self) -> "Wire":
-        from yat.model.wire import Wire  # waits for `warm_up` if that is still loading it
+        from yat.model.messages_api import Wire  # waits for `warm_up` if that is still loading it
 
         self._wire = self._wire or Wire(self._settings, self._key)
         return self._wire
 
     def warm_up(self) -> None:
         """The SDK takes seconds to import, which the learner can spend reading the opener."""
-        threading.Thread(target=importlib.import_module, args=["yat.model.wire"], daemon=True).start()
+        threading.Thread(target=importlib.import_module, args=["yat.model.messages_api"], daemon=True).start()
 
     def stream(
         self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]

@@ -1,162 +1,306 @@
-"""The one fold: where a learner stands in an env, as a function of its records.
+"""What the fold holds. It lives in the warehouse as a cache, and can always be replayed from the records."""
 
-Records of no env fold the same way, into the profile and the list of retros.
-"""
+from datetime import date, datetime, timedelta
+from typing import Literal, NamedTuple
 
-from collections.abc import Callable, Container, Iterable, Sequence
-from datetime import UTC, datetime, time
-from functools import cache
+from pydantic import BaseModel, ConfigDict
 
 from yat.records import kinds
-from yat.records.record import Record
-from yat.rules import (
-    attempts,
-    bookmarks,
-    facts,
-    grounding,
-    habits,
-    misdating,
-    profile,
-    revisions,
-    solving,
-    spending,
-    subtasks,
-)
-from yat.rules.state import Grill, Note, Place, Progress
+from yat.records.kinds import Citation, Frozen, GrillKind, Origin, Purpose, Question
+from yat.rules.mastery.outcomes import Track
 
-HISTORY_LINES = 100
-_OPEN_AT_ONCE = 8  # chats
-_THE_REST = (
-    kinds.Moved,
-    kinds.CorrectionWritten,
-    kinds.PointSuspended,
-    kinds.GrillStarted,
-    kinds.GrillFinished,
-    kinds.NoteKept,
-    kinds.NoteDropped,
-    kinds.ModelAnswered,
-    kinds.QuestionsPrepared,
-    kinds.SourceAdded,
-    kinds.SourceRemoved,
-    kinds.RetroHeld,
-    kinds.Simulated,
-)
+# A question is answered, may wait to be marked or judged, and after a miss is discussed and corrected.
+Stage = Literal["answering", "handed_in", "judging", "discussing", "correcting", "done"]
 
 
-def retracted_ids(records: Iterable[Record]) -> set[str]:
-    return {cited for record in records if isinstance(record.data, kinds.Retracted) for cited in record.cites}
+class Place(Frozen):
+    stem: str
+    location: str
+    chapter: str
 
 
-def replay(records: Sequence[Record]) -> Progress:
-    return extend(Progress(), sorted(records, key=lambda record: record.order))
+# What changes with nearly every record is a named tuple, which is copied several times as fast as a model.
+class Words(NamedTuple):
+    record: str
+    text: str
+    day: date
+    aided: bool  # help had been taken before they were said
+    lesson: str | None = None
 
 
-def can_extend(progress: Progress, tail: Sequence[Record]) -> bool:
-    """False if the sorted `tail` has a late record, or retracts one that is folded already."""
-    is_late = tail and progress.folded_to and tail[0].order <= progress.folded_to
-    return not is_late and retracted_ids(tail) <= {record.id for record in tail}
+class Asked(NamedTuple):
+    """A sealed question, and what has happened to it."""
+
+    record: str
+    question: Question
+    purpose: Purpose
+    unit: str
+    review: bool
+    day: date
+    lesson: str | None
+    grill: str | None = None
+    stage: Stage = "answering"
+    left: bool = False  # the learner moved on, so no lesson resumes here
+    said: tuple[Words, ...] = ()
+    answer: Words | None = None  # the one that was referred or judged
+    verdicts: tuple[str, ...] = ()  # records
+    met: tuple[bool, ...] = ()  # its ideas, by the latest verdict
+    graded: kinds.AnswerGraded | None = None  # the first verdict that settled it
+    earned: bool = False  # that verdict was a pass, unaided and on the learner's words
+    missed: bool = False
+    rung: int = 0
+    aided: bool = False
+
+    @property
+    def is_settled(self) -> bool:
+        return self.graded is not None or self.missed
+
+    @property
+    def is_gate(self) -> bool:
+        return self.purpose in ("gate", "placement")
 
 
-def extend(progress: Progress, records: Sequence[Record]) -> Progress:
-    """Folds the sorted `records` into `progress`, and returns it."""
-    retracted = retracted_ids(records)
-    for record in records:
-        apply(progress, record, retracted)
-    return progress
+class Tries(NamedTuple):
+    """One question, across all the times it was asked."""
+
+    points: tuple[str, ...] = ()  # the ids that it was asked under
+    times: int = 0  # on which it was answered or given up
+    last: int = 0  # the value of Progress.count when it was last put
+    day: date | None = None
+    today: int = 0  # times on `day`
+    helped: date | None = None
+    skipped: date | None = None
+    rung: int = 0  # reached on the day that help was taken
+    cited: Citation | None = None  # when it was last put
+    seen: tuple[tuple[date, datetime], ...] = ()  # when it was last answered or helped with, on its last two days
 
 
-def apply(progress: Progress, record: Record, retracted: Container[str] = ()) -> None:
-    """The fold's place moves past a retracted record too."""
-    progress.folded_to = record.order
-    if record.env and (not progress.days or progress.days[-1].written != record.day):
-        misdating.begin_day(progress, record.day)
-    if record.id not in retracted:
-        for part in _parts_for(type(record.data)):
-            part(progress, record)
+class StudyDay(NamedTuple):
+    """Records in a row that were written with one day."""
+
+    written: date
+    reached: date  # the same, unless a change of time zone took the date back
+    counted: date  # the same, unless the clock was wrong
+    seq: int  # the number of outcomes that came before it
 
 
-@cache
-def _parts_for(kind: type[kinds.Data]) -> list[Callable[[Progress, Record], None]]:
-    return [part for part, its_kinds in PARTS if issubclass(kind, its_kinds)]
+class Mistake(Frozen):
+    question: Question
+    opened: date
+    day: date  # of the latest miss
+    records: tuple[str, ...]  # the evidence, oldest first
+    answer: str = ""
+    correction: str = ""
+    closed: date | None = None
+    self_assessed: bool = False  # of the answer that closed it
+    study_days: tuple[int, int] = (0, 0)  # the places of `opened` and `day` in Progress.days
 
 
-def _apply_talk(progress: Progress, record: Record) -> None:
-    match record.data:
-        case kinds.LessonOpened():
-            is_on_time = abs((record.at.date() - record.day).days) <= 1  # not if it follows a clock that ran ahead
-            progress.last_visit = record.at if is_on_time else datetime.combine(record.day, time(), UTC)
-            progress.revisions = []
-            progress.opened = [*progress.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
-        case kinds.LearnerSaid(text=text, clock=clock):
-            progress.clock_behind = record.at - (clock or record.at)
-            progress.history += [text] * bool(text.strip())
-            del progress.history[:-HISTORY_LINES]
-        case kinds.TutorSaid(text=text, model=model) if model:
-            progress.heard = [*progress.heard[1 - HISTORY_LINES :], text]
+class Grill(Frozen):
+    record: str
+    kind: GrillKind
+    questions: tuple[Question, ...]
+    units: tuple[str, ...]
+    day: date
+    put: tuple[str, ...] = ()  # the records of the questions that have been put
 
 
-def _apply_the_rest(progress: Progress, record: Record) -> None:
-    match record.data:
-        case kinds.Moved(stem=stem, location=location, chapter=chapter):
-            progress.place = Place(stem=stem, location=location, chapter=chapter)
-        case kinds.CorrectionWritten(text=text):
-            for key, mistake in progress.mistakes.items():
-                if not set(record.cites).isdisjoint(mistake.records):
-                    update = {"correction": text, "records": (*mistake.records, record.id)}
-                    progress.mistakes[key] = mistake.model_copy(update=update)
-        case kinds.PointSuspended(point=point, suspended=True):
-            progress.suspended[point] = record.id
-        case kinds.PointSuspended(point=point):
-            progress.suspended.pop(point, None)
-        case kinds.GrillStarted(grill=kind, questions=questions, units=units):
-            progress.grill = Grill(record=record.id, kind=kind, questions=questions, units=units, day=record.day)
-        case kinds.GrillFinished(tested_out=units) if progress.grill and progress.grill.record in record.cites:
-            progress.grill = None
-            progress.tested_out |= dict.fromkeys(units, record.id)
-        case kinds.NoteKept() as note if record.actor == "learner":
-            _keep(progress, record, note)
-        case kinds.NoteDropped():
-            progress.pending = {key: note for key, note in progress.pending.items() if note.record not in record.cites}
-        case kinds.ModelAnswered(key=key, text=text):
-            progress.drafts[key] = text
-        case kinds.QuestionsPrepared() as prepared:
-            progress.bank[prepared.subject] = prepared.model_copy(update={"questions": ()})
-        case kinds.SourceAdded() as source:
-            progress.sources[source.stem] = source
-            others = [old for old in progress.versions if (old.stem, old.sha256) != (source.stem, source.sha256)]
-            progress.versions = [*others, source]
-        case kinds.SourceRemoved(stem=stem):
-            progress.sources.pop(stem, None)
-        case kinds.RetroHeld() as retro:
-            progress.retros.append(retro)
-        case kinds.Simulated():
-            progress.simulated = True
+class Note(Frozen):
+    record: str  # the gate of a pending note; the keeping of a kept one
+    point: str
+    origin: Origin
+    text: str
+    day: date
+    self_assessed: bool = False
+    earlier: bool = False  # a hand edit to a version that a later one has replaced
 
 
-def _keep(progress: Progress, record: Record, kept: kinds.NoteKept) -> None:
-    """A note outlives a retraction of its gate, since its words are still the learner's."""
-    gate = next((note for note in progress.pending.values() if note.record in record.cites), None)
-    if gate:
-        del progress.pending[gate.point]
-    note = Note(record=record.id, point=kept.point, origin=kept.origin, text=kept.text, day=record.day)
-    progress.notes.append(
-        note.model_copy(update={"self_assessed": bool(gate and gate.self_assessed), "earlier": kept.earlier})
-    )
+class Put(NamedTuple):
+    record: str
+    name: str  # of its point, or else of the question
+    is_explanation: bool
 
 
-# Each part, in the order that they act, with the kinds that it acts on. Showing every record to every part would
-# treble the time of a replay.
-PARTS: tuple[tuple[Callable[[Progress, Record], None], tuple[type[kinds.Data], ...]], ...] = (
-    (attempts.apply, attempts.KINDS),
-    (bookmarks.apply, bookmarks.KINDS),
-    (_apply_talk, (kinds.LessonOpened, kinds.LearnerSaid, kinds.TutorSaid)),
-    (_apply_the_rest, _THE_REST),
-    (facts.apply, facts.KINDS),
-    (revisions.apply, revisions.KINDS),
-    (habits.apply, habits.KINDS),
-    (profile.apply, profile.KINDS),
-    (spending.apply, spending.KINDS),
-    (subtasks.apply, subtasks.KINDS),
-    (solving.apply, solving.KINDS),
-    (grounding.apply, grounding.KINDS),
-)
+class Bookmark(Frozen):
+    """A read-along's place in one source."""
+
+    record: str
+    spot: kinds.Spot
+    day: date
+    stage: Literal["predicting", "reading", "answering", "retelling", "told"] = "predicting"
+    prediction: str = ""
+    put: tuple[Put, ...] = ()
+    finished: bool = False
+
+    @property
+    def has_explanation(self) -> bool:
+        return any(put.is_explanation for put in self.put)
+
+
+class Fact(Frozen):
+    id: str
+    type: kinds.NotedType
+    text: str
+    point: str | None
+    cites: tuple[str, ...]  # the learner's own records
+    day: date
+    by: str = kinds.RULES
+    superseded_by: str | None = None
+
+
+class Summary(Frozen):
+    record: str
+    text: str
+    by: str
+    cites: tuple[str, ...]
+
+
+FirstMove = Literal["answer", "hint", "show", "look", "skip"]
+
+
+class Move(NamedTuple):
+    """What the learner did first on a question."""
+
+    record: str  # their message
+    question: str  # its record
+    sitting: str
+    first: FirstMove
+    point: str | None
+    is_explanation: bool
+
+
+class Line(Frozen):
+    """A proposed line of the profile."""
+
+    record: str
+    proposal: kinds.ProfileProposed
+    cites: tuple[str, ...]
+    day: date
+    status: Literal["proposed"] | kinds.Decision = "proposed"
+
+
+class Work(Frozen):
+    """What has happened to one sub-task."""
+
+    title: str = ""
+    status: kinds.SubtaskStatus = "open"
+    calls_for_help: tuple[str, ...] = ()  # the learner's messages, one for each intervention
+    checked: kinds.EvidenceChecked | None = None  # the latest
+    yes: str | None = None  # the message that completed it
+    day: date | None = None
+
+
+class Offer(Frozen):
+    """The engine has asked whether a sub-task is completed."""
+
+    record: str
+    subtask: str
+    yes: str | None = None
+
+
+class Solving(Frozen):
+    record: str
+    problem: str
+    steps: tuple[kinds.SolveStep, ...]
+    place: int = 0
+    has_tried: bool = False  # this step
+    replans: int = 0
+
+
+class Grounding(Frozen):
+    """The registry of an env that is connected to DeepTutor."""
+
+    connected: kinds.KbConnected
+    synced: kinds.KbSynced | None = None
+    synced_at: datetime | None = None
+    failure: str | None = None  # of the latest build
+
+    @property
+    def name(self) -> str | None:
+        return self.synced.name if self.synced else None
+
+    @property
+    def sources(self) -> tuple[kinds.KbSource, ...]:
+        return self.synced.sources if self.synced else ()
+
+
+class Progress(BaseModel):
+    """What its containers hold is frozen, and is replaced when it changes."""
+
+    model_config = ConfigDict(defer_build=True)
+    __setattr__ = object.__setattr__  # pydantic's own checks nothing here, and slows a replay
+
+    folded_to: tuple[datetime, str] | None = None
+    count: int = 0  # of the questions put
+    seq: int = 0  # of the outcomes
+    days: list[StudyDay] = []
+    clock_behind: timedelta = timedelta(0)  # the records' `at`, by the latest message
+    last_visit: datetime | None = None
+    place: Place | None = None
+    bookmarks: dict[str, Bookmark] = {}  # by stem; the latest last
+    reading: str | None = None  # the stem of the read-along that is going on
+    asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest
+    tries: dict[str, Tries] = {}  # by question
+    outcomes: dict[str, Track] = {}  # by point
+    reviews: tuple[date, int] | None = None  # how many were settled on the last day that had any
+    mistakes: dict[str, Mistake] = {}  # the open ones, by point or else by question; the latest last
+    closed: list[str] = []  # mistakes, left as JSON until they are asked for
+    suspended: dict[str, str] = {}  # point to record
+    set_aside: dict[str, str] = {}  # those of them that a revision suspended
+    revisions: list[kinds.CourseRevised] = []  # since a lesson last opened
+    tested_out: dict[str, str] = {}  # unit to record
+    grill: Grill | None = None
+    pending: dict[str, Note] = {}  # by point
+    notes: list[Note] = []
+    bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has
+    drafts: dict[str, str] = {}  # a model's replies, by their key
+    sources: dict[str, kinds.SourceAdded] = {}  # the current ones, by stem
+    versions: list[kinds.SourceAdded] = []  # every one that there has been
+    history: list[str] = []
+    heard: list[str] = []  # a model's latest replies, which a gate must not echo
+    preferences: dict[str, str] = {}  # by record
+    lines: dict[str, Line] = {}  # by record
+    facts: dict[str, Fact] = {}
+    summary: Summary | None = None  # a model's
+    withdrawn: dict[str, str] = {}  # a memory item to the record that retracts it
+    unread: dict[str, tuple[str, ...]] = {}  # by sitting, the lessons that no model has read for memory
+    opened: list[str] = []  # the latest lessons
+    last_said: str | None = None
+    moves: list[Move] = []
+    open_batches: dict[str, kinds.BatchSubmitted] = {}  # by record
+    subtasks: dict[str, Work] = {}
+    offer: Offer | None = None
+    solving: Solving | None = None
+    grounding: Grounding | None = None
+    retros: list[kinds.RetroHeld] = []
+    simulated: bool = False
+
+    @property
+    def closed_mistakes(self) -> list[Mistake]:
+        return list(map(Mistake.model_validate_json, self.closed))
+
+    def source_in(self, file: str) -> kinds.SourceAdded | None:
+        return next((source for source in self.sources.values() if source.file == file), None)
+
+    def sitting_of(self, lesson: str | None, day: date) -> str:
+        """A lesson. Each `yat practice` command has a lesson id of its own, so a day's commands count as one."""
+        return lesson if lesson and lesson in self.opened else str(day)
+
+    def stretch_in_hand(self) -> Bookmark | None:
+        return self.bookmarks.get(self.reading or "")
+
+    def removed_stems(self) -> set[str]:
+        return {version.stem for version in self.versions} - self.sources.keys()
+
+    def tries_of(self, question: Question) -> Tries:
+        return self.tries.get(question.id) or Tries()
+
+    def open_question(self) -> Asked | None:
+        waiting = (a for a in reversed(self.asked.values()) if not a.left and a.stage not in ("handed_in", "done"))
+        return next(waiting, None)
+
+    def last_question(self) -> Asked | None:
+        return next(reversed(self.asked.values()), None)
+
+    def reviews_on(self, day: date) -> int:
+        return self.reviews[1] if self.reviews and self.reviews[0] == day else 0

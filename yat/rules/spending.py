@@ -6,7 +6,7 @@ from typing import NamedTuple
 from yat.home.budget import Budget
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.state import Progress
+from yat.rules.progress import Progress
 
 TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _CACHE_READ, _CACHE_WRITE = 0.1, 1.25  # Anthropic's standard multiples of the input price, for the 5-minute cache

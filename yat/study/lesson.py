@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from typing import Literal
 
 from yat.errors import YatError
-from yat.home.envs import Env
-from yat.home.project_plan import plan_file
+from yat.extract.document import location
+from yat.home.env.env_file import Env
+from yat.home.env.project_plan import plan_file
 from yat.model.client import ModelClient
-from yat.reading.document import location
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
-from yat.rules import bank, plan, revisions, solving
-from yat.rules.board import Status
-from yat.rules.chapters import Chapter
-from yat.rules.hints import EXAMPLE, Hint, ladder
-from yat.rules.peeks import answered_by
-from yat.rules.state import Asked, Mistake, Tries
-from yat.rules.stretches import Stretch
-from yat.study import route
-from yat.study.desk import Desk
-from yat.study.placing import place
+from yat.rules.drafting import revisions
+from yat.rules.drafting.chapters import Chapter
+from yat.rules.mastery import question_bank, reviews_due
+from yat.rules.mastery.answers_seen import answered_by
+from yat.rules.mastery.hints import EXAMPLE, Hint, ladder
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.progress import Asked, Mistake, Tries
+from yat.rules.project import solving
+from yat.rules.read_along.stretches import Stretch
+from yat.study.drafting.question_citations import place
+from yat.study.learner import Desk
+from yat.study.mastery import next_point
 from yat.study.study import Study
 
 _REVIEWS_IN_A_ROW = 3  # then a new point, so that a lesson after a long break still moves forward
@@ -116,17 +118,17 @@ class Lesson(Study):
     def open(self) -> None:
         self.tell_of_revisions()
         self._told = []  # opening clears the fold's list
-        step = route.current_step(self)
+        step = next_point.current_step(self)
         self.unit = step.title if step else ""
         self.record(kinds.LessonOpened(unit=self.unit, model=self.client.name if self.client else None))
 
     def close(self) -> None:
         self.record(kinds.LessonClosed())
 
-    def due(self) -> list[plan.Due]:
+    def due(self) -> list[reviews_due.Due]:
         last = self.progress.last_question()
         status = self.board.find(last.question.point) if last else None
-        return plan.due_today(
+        return reviews_due.due_today(
             self.board, self.today, self.env.spec.reviews_per_day, status.point.unit if status else None
         )
 
@@ -146,11 +148,11 @@ class Lesson(Study):
         recent = [asked for asked in self.progress.asked.values() if asked.day == self.today][-_REVIEWS_IN_A_ROW:]
         needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
         wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
-        if wants_new and (upcoming := route.upcoming(self)):
+        if wants_new and (upcoming := next_point.upcoming(self)):
             # Its question may name what it builds on, which would spoil a review of that.
             if first := next((d for d in due if d.status and d.status.point.id in upcoming.status.requires), None):
                 return self._bring_back(first)
-            warm_up = bank.warm_up(upcoming.status.point, self.progress)
+            warm_up = question_bank.warm_up(upcoming.status.point, self.progress)
             return self.ask(upcoming.status, warm_up or upcoming.gate, "check" if warm_up else "gate")
         return self._bring_back(due[0]) if due else None
 
@@ -169,18 +171,18 @@ class Lesson(Study):
                 return self._seal(latest.question, "check", status.point.unit, review=True)
         return self._bring_back(due[0]) if due else self.ask_next()
 
-    def _bring_back(self, due: plan.Due) -> Asked:
+    def _bring_back(self, due: reviews_due.Due) -> Asked:
         status = due.status
         if not status:
             assert due.mistake
             return self._seal(due.mistake.question, "check", "", review=True)
-        if not status.standing.is_explained and (gate := bank.gate(status.point, self.progress, self.today)):
+        if not status.standing.is_explained and (gate := question_bank.gate(status.point, self.progress, self.today)):
             return self.ask(status, gate, "gate", review=True)
-        return self.ask(status, bank.review(status.point, self.progress, self.today), "review", review=True)
+        return self.ask(status, question_bank.review(status.point, self.progress, self.today), "review", review=True)
 
     def learn(self, status: Status) -> Asked:
         """The point's gate, whatever its prerequisites and its state."""
-        gate = bank.gate(status.point, self.progress, self.today)
+        gate = question_bank.gate(status.point, self.progress, self.today)
         if not gate:
             raise YatError("That gate has had its tries for today. It opens again tomorrow.")
         self.parked = None
@@ -228,7 +230,7 @@ class Lesson(Study):
         weakest = min(required, key=lambda other: (not other.mistake, other.standing.next_review or self.today))
         self.take_rung(EXAMPLE + 1)
         self.parked = asked
-        return self.ask(weakest, bank.review(weakest.point, self.progress, self.today), "check")
+        return self.ask(weakest, question_bank.review(weakest.point, self.progress, self.today), "check")
 
     def note_help(self, how: str) -> bool:
         """The learner has looked something up, so an answer now is no test of memory. Returns whether it was one."""
@@ -242,7 +244,7 @@ class Lesson(Study):
         """The day has turned since the learner had its answer in mind, but too little time has passed for a review."""
         question, status = asked.question, self.board.find(asked.question.point)
         if status and (status.standing.is_explained or status.mistake):
-            return self.board.is_too_soon([question.id, *bank.question_ids(status.point)], self.today)
+            return self.board.is_too_soon([question.id, *question_bank.question_ids(status.point)], self.today)
         return bool(question.keys) and self.board.is_too_soon([question.id], self.today)
 
     def need_open_book(self, what: str) -> None:
@@ -260,7 +262,7 @@ class Lesson(Study):
         fresh = {
             name: status.point.id
             for status in held
-            for name in bank.question_ids(status.point)
+            for name in question_bank.question_ids(status.point)
             if self.progress.tries.get(name, Tries()).helped != self.today
         }
         if fresh:
@@ -283,7 +285,7 @@ class Lesson(Study):
             self.record(kinds.QuestionSkipped(question_id=asked.question.id), [asked.record])
 
     def go_to(self, wanted: str) -> Chapter:
-        step = route.current_step(self)
+        step = next_point.current_step(self)
         chapter, page = self.course.find(wanted, step.chapter if step else None)
         where = location(chapter.source.stem, chapter.source.paged, page)
         self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title))

@@ -7,24 +7,24 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from yat.errors import YatError, describe
-from yat.home.envs import Env
-from yat.home.point_map import Point, rename_point
+from yat.home.env.env_file import Env
+from yat.home.env.point_map import Point, rename_point
 from yat.model.client import ModelClient
 from yat.records import kinds
 from yat.records.journal import Journal
 from yat.records.kinds import Data, Question
 from yat.records.record import Record
-from yat.rules import plan
-from yat.rules.board import Board, Status
-from yat.rules.definitions import term_id
-from yat.rules.progress import apply
-from yat.study.course import Course
-from yat.study.desk import Desk
-from yat.study.following import follow_sources
-from yat.study.media import media_files
-from yat.study.placing import cited_now
-from yat.study.project_files import Briefing, read_briefing
-from yat.study.shelf import open_library
+from yat.rules.drafting.definitions import term_id
+from yat.rules.fold import apply
+from yat.rules.mastery import reviews_due
+from yat.rules.mastery.mastery_map import Board, Status
+from yat.sources.env_library import open_library
+from yat.sources.media import media_files
+from yat.study.drafting.course import Course
+from yat.study.drafting.question_citations import cited_now
+from yat.study.drafting.source_changes import follow_sources
+from yat.study.learner import Desk
+from yat.study.project.files import Briefing, read_briefing
 
 _CLOCK_SLACK = timedelta(minutes=1)
 
@@ -64,8 +64,8 @@ class Study:
             self.notices += [problem] * (problem not in self.notices)
             return []
 
-    def due_today(self) -> list[plan.Due]:
-        return plan.due_today(self.board, self.today, self.env.spec.reviews_per_day)
+    def due_today(self) -> list[reviews_due.Due]:
+        return reviews_due.due_today(self.board, self.today, self.env.spec.reviews_per_day)
 
     def coming(self) -> list[Status]:
         """The points that are about to be asked, whose answers a list leaves out."""

@@ -1,1 +1,1 @@
-"""One turn of a lesson: context, orchestrator, capabilities, tools, loop and events."""
+"""A lesson, turn by turn."""

@@ -13,13 +13,13 @@ import duckdb
 from yat.errors import YatError
 from yat.home.code_version import code_checksum
 from yat.home.paths import bundled
-from yat.warehouse.seal import DamagedError, discard_if_damaged
+from yat.warehouse.checksum import DamagedError, discard_if_damaged
 
 Connection = duckdb.DuckDBPyConnection
 
 _VIEWS = ("views.sql", "charts.sql")
 # All the code that decides what a warehouse holds. It is read now, since an upgrade may replace it under a server.
-_CODE = code_checksum("home", "reading", "records", "rules", "warehouse")
+_CODE = code_checksum("extract", "home", "records", "rules", "text", "warehouse")
 
 
 @cache

@@ -5,13 +5,13 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
-from yat.reading.document import Document, Page, location, parse_location, split_version
-from yat.rules.chapters import Chapter
+from yat.extract.document import Document, Page, location, parse_location, split_version
+from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
-from yat.warehouse.layouts import stored_page
-from yat.warehouse.outlines import stored_chapters
-from yat.warehouse.search import Hit as Hit
-from yat.warehouse.search import Search
+from yat.warehouse.load.outlines import stored_chapters
+from yat.warehouse.load.page_blocks import stored_page
+from yat.warehouse.search.lookup import Hit as Hit
+from yat.warehouse.search.lookup import Search
 
 MAX_QUERY_CHARS = 2000
 _NAMED_STEMS = 12

@@ -17,8 +17,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
 from yat.warehouse.checks import CheckFailedError, refusal
+from yat.warehouse.checksum import DamagedError, discard_if_damaged, seal_of, sealing
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
-from yat.warehouse.seal import DamagedError, discard_if_damaged, seal_of, sealing
 
 _LOCK_WAIT_SECONDS = 600
 _SOURCES = "FROM sources ORDER BY ALL"

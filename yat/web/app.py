@@ -5,23 +5,24 @@ from functools import partial
 
 import streamlit as st
 
-from yat.home.envs import Env
-from yat.home.harness import use_harness_of
+from yat.home.env.env_file import Env
+from yat.home.harness.prompts import use_harness_of
 from yat.records.notices import take_notices
-from yat.study.desk import Desk
+from yat.study.learner import Desk
 from yat.warehouse.connection import Warehouse
-from yat.web import look, moving, parts
+from yat.web import navigation
+from yat.web.display import parts, theme
+from yat.web.page_context import Visit
 from yat.web.pages import history, lesson, library, notebook, operations, point_map, today
 from yat.web.site import Site
-from yat.web.visit import Visit
 
 _WATCH_SECONDS = 1.5
 
 
 def draw(site: Site) -> None:
-    st.set_page_config(layout="wide", page_icon=look.ICON)
-    st.html(look.STYLE)
-    st.logo(look.LOGO)
+    st.set_page_config(layout="wide", page_icon=theme.ICON)
+    st.html(theme.STYLE)
+    st.logo(theme.LOGO)
     pages = {
         "today": st.Page(partial(_framed, site, today.draw), title="Today", url_path="today", default=True),
         "lesson": st.Page(partial(_lesson, site), title="Lesson", url_path="lesson"),
@@ -38,7 +39,7 @@ def draw(site: Site) -> None:
     }
     chosen = st.navigation(list(pages.values()), position="top")
     st.set_page_config(page_title=f"{chosen.title} · yat")
-    moving.follow(pages)
+    navigation.follow(pages)
     with parts.reporting():
         use_harness_of(site.home)
         chosen.run()
@@ -70,7 +71,7 @@ def _framed(site: Site, page: Callable[[Visit], None]) -> None:
 
 def _choose_env(site: Site, desk: Desk) -> Env | None:
     envs = {env.name: env for env in sorted(desk.envs, key=lambda env: env.spec.status == "archived")}
-    likely = (moving.chosen_env(), site.sitting and site.sitting.env, desk.block and desk.block.name, *envs)
+    likely = (navigation.chosen_env(), site.sitting and site.sitting.env, desk.block and desk.block.name, *envs)
     name = next((name for name in likely if name in envs), None)
     if len(envs) > 1:
         st.session_state["env_picker"] = name
@@ -79,7 +80,7 @@ def _choose_env(site: Site, desk: Desk) -> Env | None:
             envs,
             format_func=lambda name: parts.name_of(envs[name]),
             key="env_picker",
-            on_change=lambda: moving.choose_env(st.session_state["env_picker"]),
+            on_change=lambda: navigation.choose_env(st.session_state["env_picker"]),
             label_visibility="collapsed",
             width=320,
         )

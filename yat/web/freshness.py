@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from yat.reading.tokens import counted
-from yat.study.media import media_files
-from yat.web import parts
-from yat.web.visit import Visit
+from yat.sources.media import media_files
+from yat.text.tokens import counted
+from yat.web.display import parts
+from yat.web.page_context import Visit
 
 
 def draw(visit: Visit, *, only_if_behind: bool = False) -> None:

@@ -6,12 +6,12 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from yat.errors import YatError
-from yat.reading.document import cite
-from yat.reading.tokens import shorten
-from yat.rules.markup import LOCATION
+from yat.extract.document import cite
+from yat.rules.guard.reply_parts import LOCATION
 from yat.study.lesson import Lesson
-from yat.tutor.events import Event
-from yat.tutor.orchestrator import Orchestrator
+from yat.text.tokens import shorten
+from yat.tutor.turn.events import Event
+from yat.tutor.turn.orchestrator import Orchestrator
 from yat.warehouse.library import Library
 
 _MOST_CITATIONS = 8

@@ -18,8 +18,9 @@ from streamlit.web.bootstrap import load_config_options
 
 from yat.errors import YatError
 from yat.home.paths import Home
-from yat.web import app, look
-from yat.web.gate import Gate
+from yat.web import app
+from yat.web.display import theme
+from yat.web.login import Gate
 from yat.web.site import Site
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8642
@@ -48,7 +49,7 @@ def serve(home: Home, key: str, port: int | None, on_ready: Callable[[str], None
     """Until Ctrl-C. It runs uvicorn itself: Streamlit's own runner looks up addresses and updates files."""
     with _listen(port) as listener:
         port, token, site = listener.getsockname()[1], secrets.token_urlsafe(32), Site(home, key)
-        load_config_options(_SETTINGS | look.THEME | {"server.port": port})
+        load_config_options(_SETTINGS | theme.THEME | {"server.port": port})
 
         @asynccontextmanager
         async def lifespan(_: st.App) -> AsyncIterator[None]:

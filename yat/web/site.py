@@ -6,8 +6,8 @@ from contextlib import suppress
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.memory.rebuild import catch_up
-from yat.web.sitting import Sitting
+from yat.pipeline.rebuild import catch_up
+from yat.web.lesson_thread import Sitting
 
 
 class Site:

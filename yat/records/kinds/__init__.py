@@ -6,11 +6,11 @@ Learners keep these for years: a field may be added with a default, and never re
 # ruff: noqa: F403, F405
 
 from yat.records.kinds.base import *
+from yat.records.kinds.deeptutor import *
 from yat.records.kinds.evals import *
 from yat.records.kinds.judging import *
 from yat.records.kinds.lessons import *
 from yat.records.kinds.memory import *
-from yat.records.kinds.peers import *
 from yat.records.kinds.projects import *
 from yat.records.kinds.questions import *
 from yat.records.kinds.runs import *

@@ -5,12 +5,13 @@ from datetime import date, timedelta
 
 import streamlit as st
 
-from yat.reading.tokens import counted
-from yat.rules.causes import CAUSES
-from yat.rules.counts import point_counts, review_days
-from yat.web import charts, freshness, look, moving, parts
-from yat.web.markup import tag
-from yat.web.visit import Visit
+from yat.rules.mastery.counts import point_counts, review_days
+from yat.rules.retro.causes import CAUSES
+from yat.text.tokens import counted
+from yat.web import freshness, navigation
+from yat.web.display import charts, parts, theme
+from yat.web.display.markup import tag
+from yat.web.page_context import Visit
 
 _DAYS_AHEAD = 29
 _YEAR, _LEAST_SPAN = 365, 13  # days
@@ -23,7 +24,7 @@ def draw(visit: Visit) -> None:
     (span,) = visit.rows("SELECT min(day) AS first, max(day) AS last FROM lesson_days WHERE env = $env") or [{}]
     if not span.get("first"):
         parts.empty("No lesson is in the charts yet.", "After your first, this page shows what you explain and recall.")
-        moving.link("Go to Today", "today", type="primary")
+        navigation.link("Go to Today", "today", type="primary")
         return
     first, last = _period(span["first"], max(span["last"], visit.today))
     _mastery(visit, first, last)
@@ -84,7 +85,7 @@ def _recall(visit: Visit) -> None:
                 "label": f"{row['from_days']} to {row['to_days']} days" if row["to_days"] else "Longer",
                 "value": row["rate"],
                 "figure": f"{row['rate']:.0%} of {row['reviews']:,}",
-                "colour": look.RIGHT,
+                "colour": theme.RIGHT,
             }
             for row in visit.rows("FROM recall_by_interval WHERE env = $env ORDER BY from_days")
         ]
@@ -103,7 +104,7 @@ def _causes(visit: Visit, first: date, last: date) -> None:
                 "label": CAUSES[row["cause"]],
                 "value": row["attempts"],
                 "figure": f"{row['attempts']:,}",
-                "colour": look.NEUTRAL if row["cause"] == "helped" else look.ATTENTION,
+                "colour": theme.NEUTRAL if row["cause"] == "helped" else theme.ATTENTION,
             }
             for row in visit.rows(query, first=first, last=last)
         ]

@@ -6,12 +6,13 @@ from functools import partial
 import streamlit as st
 
 from yat.errors import YatError
-from yat.tutor.waiting import doing
-from yat.web import markup, moving, parts, peeking, source_page, transcript
+from yat.tutor.turn.waiting import doing
+from yat.web import answers_seen, navigation
+from yat.web.display import markup, parts, source_page, transcript
+from yat.web.lesson_thread import Exchange, Sitting
+from yat.web.page_context import Visit
 from yat.web.pages import today
 from yat.web.site import Site
-from yat.web.sitting import Exchange, Sitting
-from yat.web.visit import Visit
 
 _SITTING, _PAGE, _MESSAGE, _SEEN = "sitting", "lesson_page", "message", "seen"
 _LATEST = 10  # exchanges, so that a long lesson draws as fast as a new one
@@ -29,7 +30,7 @@ def draw_unopened(visit: Visit) -> None:
         today.welcome(visit)
         return
     parts.empty("No lesson is open.", f"The next one in {visit.env.spec.title} begins with what is due today.")
-    moving.lesson_button("Start the lesson", visit.site, visit.env.name, type="primary")
+    navigation.lesson_button("Start the lesson", visit.site, visit.env.name, type="primary")
 
 
 def draw(site: Site, sitting: Sitting) -> None:
@@ -123,7 +124,9 @@ def _open(site: Site, sitting: Sitting, where: str) -> None:
     with sitting.lesson() as lesson:
         lesson.need_open_book("pages")
         opened = source_page.open_page(site.home, lesson.library, where)
-        opened.notes += peeking.note_page(lesson, opened.paragraphs, is_set_reading=sitting.exchanges[-1].is_being_read)
+        opened.notes += answers_seen.note_page(
+            lesson, opened.paragraphs, is_set_reading=sitting.exchanges[-1].is_being_read
+        )
     st.session_state[_PAGE] = opened
 
 
@@ -138,7 +141,7 @@ def _draw_replies(
         if sitting.parting:
             parts.notice(sitting.parting, "good")
         st.button("Back to Today", on_click=_leave, type="primary")
-        moving.lesson_button("Start another lesson", site, sitting.env)
+        navigation.lesson_button("Start another lesson", site, sitting.env)
     elif latest.hides_a_question:
         cover = guarded(sitting.cover_passage)
         st.button("Cover it and ask me", key=f"enter-cover-{turn}", on_click=cover, type="primary")
@@ -155,4 +158,4 @@ def _draw_replies(
 
 def _leave() -> None:
     del st.session_state[_SITTING]
-    moving.go_to("today")
+    navigation.go_to("today")

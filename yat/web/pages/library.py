@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from yat.reading.document import cite
-from yat.reading.tokens import counted
-from yat.study import source_reports
-from yat.study.shelf import unindexed, unread_scan
-from yat.study.starting import own_envs
-from yat.study.uploads import Upload, add_uploads
-from yat.web import markup, moving, parts, peeking, source_page
-from yat.web.markup import tag
-from yat.web.visit import Visit
+from yat.extract.document import cite
+from yat.sources.env_library import unindexed, unread_scan
+from yat.sources.new_env import own_envs
+from yat.study.drafting.uploads import Upload, add_uploads
+from yat.study.read_along import source_reports
+from yat.text.tokens import counted
+from yat.web import answers_seen, navigation
+from yat.web.display import markup, parts, source_page
+from yat.web.display.markup import tag
+from yat.web.page_context import Visit
 
 _PAGE, _UPLOADS = "library_page", "uploads"
 _HITS, _SOURCES_IN_VIEW = 8, 12
@@ -39,7 +40,7 @@ def _search(visit: Visit) -> None:
     if not query:
         return
     with parts.reporting():
-        if not peeking.may_look(visit.site, study.env.name, "your sources"):
+        if not answers_seen.may_look(visit.site, study.env.name, "your sources"):
             return
         search = study.env.name, query
 
@@ -50,7 +51,7 @@ def _search(visit: Visit) -> None:
         hits = library.lookup(query, _HITS)
         in_view = [hit.snippet for hit in hits] + (opened.paragraphs if opened_from == search else [])
         with st.container():
-            for cost in peeking.note_found(visit.site, study.env.name, in_view):
+            for cost in answers_seen.note_found(visit.site, study.env.name, in_view):
                 parts.notice(cost)
         with st.container(key="results", horizontal=True, gap="large"):
             with st.container(key="hits"):
@@ -95,7 +96,9 @@ def _source(visit: Visit, row: source_reports.Report, warnings: list[str]) -> No
     with st.container(horizontal=True, vertical_alignment="center"):
         parts.show(tag("strong", row["title"]), tag("p.quiet", f"{stem} · {size} · {place}"))
         words = "Read on" if row["position"] else "Read along"
-        moving.lesson_button(words, visit.site, visit.study.env.name, f"/read {stem}", key=f"read-{stem}", size="small")
+        navigation.lesson_button(
+            words, visit.site, visit.study.env.name, f"/read {stem}", key=f"read-{stem}", size="small"
+        )
     for warning in [f"{row['file']}: {warning}" for warning in warnings] or [unread_scan()] * bool(row["unread_scans"]):
         parts.notice(warning)
 
@@ -140,5 +143,5 @@ def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | N
     for failure in added.failures:
         parts.tell_next(failure + f" Here, choose it under “{_NOT_UTF_8}”." * ("--encoding" in failure))
     if added.stored or added.unchanged or added.copies:
-        moving.choose_env(env)
+        navigation.choose_env(env)
     st.session_state[_UPLOADS] += 1

@@ -6,23 +6,24 @@ from functools import partial
 import streamlit as st
 
 from yat.home.typed_files import read_text
-from yat.memory.retro_files import RetroFiles
-from yat.reading.tokens import shorten
-from yat.rules.hidden import is_named_by_its_key, without_sealed_keys
-from yat.rules.retro_page import as_text
-from yat.study import reports
-from yat.study.desk import Desk
-from yat.study.evidence import Evidence
-from yat.study.notebook import Notebook
-from yat.study.profile import Profile
-from yat.study.reports import Report
+from yat.retro.files import RetroFiles
+from yat.rules.mastery.hidden_keys import is_named_by_its_key, without_sealed_keys
+from yat.rules.retro.report_page import as_text
+from yat.study.learner import Desk
+from yat.study.mastery import reports
+from yat.study.mastery.reports import Report
+from yat.study.memory.evidence import Evidence
+from yat.study.memory.notebook import Notebook
+from yat.study.memory.profile import Profile
 from yat.study.study import Study
-from yat.tutor import memory_views
+from yat.text.tokens import shorten
+from yat.tutor.views import memory
 from yat.warehouse.connection import Warehouse
-from yat.web import markup, parts, peeking
-from yat.web.markup import Html, tag
+from yat.web import answers_seen
+from yat.web.display import markup, parts
+from yat.web.display.markup import Html, tag
+from yat.web.page_context import Visit
 from yat.web.site import Site
-from yat.web.visit import Visit
 
 _PENDING_IN_VIEW, _LATEST_RECORDS = 6, 3
 
@@ -30,7 +31,7 @@ _PENDING_IN_VIEW, _LATEST_RECORDS = 6, 3
 def draw(visit: Visit) -> None:
     parts.title("Notebook and profile")
     with st.container():
-        may_look = not visit.env or peeking.may_look(visit.site, visit.env.name, "your notes")
+        may_look = not visit.env or answers_seen.may_look(visit.site, visit.env.name, "your notes")
     if not may_look:
         return
     with st.grid(2, min_column_width=360):
@@ -74,7 +75,7 @@ def _notebook(visit: Visit) -> None:
 def _own_words(visit: Visit, note: Report, key: str) -> None:
     answers = [status for point, status in visit.coming.items() if point == note["point"]]
     with st.container():
-        if peeking.unfold(visit, "this note", answers, key):
+        if answers_seen.unfold(visit, "this note", answers, key):
             parts.show(tag("blockquote", tag("div.prose", markup.with_maths(note["text"]))))
 
 
@@ -108,8 +109,8 @@ def _profile(visit: Visit) -> None:
 def _decide(line: Report, button: str, desk: Desk) -> str:
     profile = Profile(desk)
     if button == "Accept":
-        return memory_views.decided(profile.accept(line["id"], seen=line["status"]))
-    return memory_views.decided((profile.reject if button == "Reject" else profile.delete)(line["id"]))
+        return memory.decided(profile.accept(line["id"], seen=line["status"]))
+    return memory.decided((profile.reject if button == "Reject" else profile.delete)(line["id"]))
 
 
 def _evidence(visit: Visit, line: Report, *, is_open: bool) -> None:
@@ -140,5 +141,5 @@ def _retros(visit: Visit) -> None:
     path = st.selectbox("Report", paths, format_func=lambda path: path.stem, label_visibility="collapsed", width=200)
     report = read_text(path)
     named = [s for s in visit.coming.values() if is_named_by_its_key(s.point) and as_text(s.point.title) in report]
-    if peeking.unfold(visit, "this report", named, path.stem):
+    if answers_seen.unfold(visit, "this report", named, path.stem):
         parts.show(tag("div.reply.report", markup.markdown(report, maths=False)))

@@ -5,15 +5,16 @@ from collections import defaultdict
 import streamlit as st
 
 from yat.home.settings import load_settings
-from yat.reading.tokens import counted, shorten
 from yat.rules import spending
-from yat.rules.agreement import MIN_KAPPA
-from yat.rules.grounding import may_be_stale
+from yat.rules.evals.agreement import MIN_KAPPA
+from yat.rules.knowledge_base import may_be_stale
 from yat.rules.spending import TOKENS, Use, dollars
-from yat.study.runs import latest_runs
-from yat.web import charts, freshness, look, markup, parts
-from yat.web.markup import Html, tag
-from yat.web.visit import Row, Visit
+from yat.text.tokens import counted, shorten
+from yat.warehouse.flow_runs import latest_runs
+from yat.web import freshness
+from yat.web.display import charts, markup, parts, theme
+from yat.web.display.markup import Html, tag
+from yat.web.page_context import Row, Visit
 
 _BAD_LINES, _VERSIONS, _MONTHS = 20, 12, 12
 
@@ -98,7 +99,7 @@ def _evals(visit: Visit) -> None:
                 "label": f"{row['prompt_version'][:8]}, {row['model'] or 'no model'}",
                 "value": row["pass_rate"] or 0,
                 "figure": f"{row['passed']} of {row['passed'] + row['failed']}",
-                "colour": look.ATTENTION if row["failed"] else look.RIGHT,
+                "colour": theme.ATTENTION if row["failed"] else theme.RIGHT,
             }
             for row in rows
         ]

@@ -5,18 +5,19 @@ from datetime import date
 
 import streamlit as st
 
-from yat.reading.tokens import counted, shorten
-from yat.rules.board import Status
-from yat.rules.counts import counting, point_counts, review_days
-from yat.rules.hidden import HIDDEN, hidden_terms
-from yat.rules.mastery import STATES
-from yat.study import reports
-from yat.study.reports import Report
-from yat.tutor import views
-from yat.tutor.voice import grader_of, when
-from yat.web import charts, freshness, map_charts, markup, moving, parts, peeking
-from yat.web.markup import Html, tag
-from yat.web.visit import Row, Visit
+from yat.rules.mastery.counts import counting, point_counts, review_days
+from yat.rules.mastery.hidden_keys import HIDDEN, hidden_terms
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.outcomes import STATES
+from yat.study.mastery import reports
+from yat.study.mastery.reports import Report
+from yat.text.tokens import counted, shorten
+from yat.tutor.views import reports as views
+from yat.tutor.views.questions import grader_of, when
+from yat.web import answers_seen, freshness, navigation
+from yat.web.display import charts, map_charts, markup, parts
+from yat.web.display.markup import Html, tag
+from yat.web.page_context import Row, Visit
 
 _STATES_ON = "SELECT point, state FROM point_states WHERE env = $env AND since <= $day AND coalesce(until > $day, true)"
 _LATEST_RECORDS = 8
@@ -27,7 +28,7 @@ def draw(visit: Visit) -> None:
     freshness.draw(visit, only_if_behind=True)
     if not visit.env or not visit.study.course.map.points:
         parts.empty(*_why_empty(visit))
-        moving.link("Go to Today", "today", type="primary")
+        navigation.link("Go to Today", "today", type="primary")
         return
     day = _choose_day(visit)
     statuses, hidden = visit.study.board.all(), hidden_terms(visit.study.board, visit.today)
@@ -118,7 +119,7 @@ def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
         parts.quiet(
             "No question on it had been put by then." if day < visit.today else "No question on it has been put."
         )
-    elif peeking.may_look(visit.site, study.env.name, "your records") and peeking.unfold(
+    elif answers_seen.may_look(visit.site, study.env.name, "your records") and answers_seen.unfold(
         visit, "its records", [status] * (status.point.id in visit.coming), status.point.id
     ):
         is_whole = len(story) <= _LATEST_RECORDS or st.toggle(f"Show all {len(story)}")

@@ -6,22 +6,23 @@ from functools import partial
 import streamlit as st
 
 from yat.errors import YatError
-from yat.home.envs import install_starter
-from yat.reading.tokens import counted, shorten
-from yat.rules.counts import point_counts
-from yat.rules.mastery import STATES
-from yat.study import reports
-from yat.study.media import media_files
-from yat.study.project import Project
-from yat.study.reports import Report
-from yat.study.runs import latest_runs, setbacks
-from yat.study.shelf import unindexed
-from yat.study.sources import add_sources
+from yat.home.env.env_file import install_starter
+from yat.rules.mastery.counts import point_counts
+from yat.rules.mastery.outcomes import STATES
+from yat.sources.env_library import unindexed
+from yat.sources.media import media_files
+from yat.study.drafting.sources import add_sources
+from yat.study.mastery import reports
+from yat.study.mastery.reports import Report
+from yat.study.project.plan import Project
 from yat.study.study import Study
-from yat.tutor import views
-from yat.web import charts, freshness, markup, moving, parts
-from yat.web.markup import Html, tag
-from yat.web.visit import Visit
+from yat.text.tokens import counted, shorten
+from yat.tutor.views import reports as views
+from yat.warehouse.flow_runs import latest_runs, setbacks
+from yat.web import freshness, navigation
+from yat.web.display import charts, markup, parts
+from yat.web.display.markup import Html, tag
+from yat.web.page_context import Visit
 
 _LISTED_MISTAKES = 4
 
@@ -54,13 +55,13 @@ def welcome(visit: Visit) -> None:
             if added.failures:
                 raise YatError(" ".join(added.failures))
         visit.site.open_lesson(env.name)
-        moving.go_to("lesson")
+        navigation.go_to("lesson")
 
     with st.container(border=True, key="hero"):
         words = "yat shows you a passage, covers it, and has you recall or explain it. What you miss comes back."
         parts.show(tag("p.eyebrow", "Welcome"), tag("h2.big", "Bring something that you want to know"), tag("p", words))
         with st.container(horizontal=True):
-            moving.link("Add a book", "library", type="primary")
+            navigation.link("Add a book", "library", type="primary")
             st.button("Try the starter lesson", on_click=parts.action(try_starter))
 
 
@@ -77,11 +78,11 @@ def _block(visit: Visit, report: Report) -> None:
         parts.show(tag("p.eyebrow", eyebrow), tag("h2.big", env.spec.title), tag("p", plan))
         if sitting:
             elsewhere = f" in {sitting.env}" * (sitting.env != env.name)
-            moving.link(markup.label(f"Back to your lesson{elsewhere}"), "lesson", type="primary")
+            navigation.link(markup.label(f"Back to your lesson{elsewhere}"), "lesson", type="primary")
         elif is_bare:
-            moving.link("Add a book", "library", type="primary")
+            navigation.link("Add a book", "library", type="primary")
         else:
-            moving.lesson_button("Start the lesson", visit.site, env.name, type="primary")
+            navigation.lesson_button("Start the lesson", visit.site, env.name, type="primary")
 
 
 def _plan(visit: Visit, report: Report) -> str:
@@ -117,7 +118,10 @@ def _reviews(visit: Visit, report: Report) -> None:
                 and env.spec.status == "active"
                 and (due := len(Study(visit.desk, env).due_today()))
             ):
-                label, choose = markup.label(f"{due} more in {env.spec.title}"), partial(moving.choose_env, env.name)
+                label, choose = (
+                    markup.label(f"{due} more in {env.spec.title}"),
+                    partial(navigation.choose_env, env.name),
+                )
                 st.button(label, key=f"due-{env.name}", on_click=choose, size="small")
 
 
@@ -189,9 +193,9 @@ def _waiting(visit: Visit, report: Report) -> None:
     troubles = [*study.notices, *setbacks(latest_runs(desk.home, desk.warehouse)).values()]
     with parts.section("For you to decide"):
         if report["pending_notes"]:
-            moving.link(f"Keep or drop {counted(report['pending_notes'], 'note')}", "notebook")
+            navigation.link(f"Keep or drop {counted(report['pending_notes'], 'note')}", "notebook")
         if proposed:
-            moving.link(f"Look at {counted(proposed, 'proposed profile line')}", "notebook")
+            navigation.link(f"Look at {counted(proposed, 'proposed profile line')}", "notebook")
         if not (report["pending_notes"] or proposed):
             parts.quiet("Nothing. Notes to keep and lines for your profile will show up here.")
     if desk.state.published_at and (changed := unindexed(desk.home, study.library)):

@@ -1,0 +1,1 @@
+"""Starts Prefect, its servers and the processes in which the flows run."""

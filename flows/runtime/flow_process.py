@@ -1,0 +1,164 @@
+"""Runs a flow, or the scheduler, in a process group of its own, so that Ctrl-C can end it at once.
+
+Prefect can hang when a KeyboardInterrupt lands in its engine, so it never gets one: the group is killed, with the
+server and any extraction workers. Records and publishes are built to survive that.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.pipeline.run_ledger import Report
+from yat.school.homes import School
+from yat.school.nightly import Outcome, SchoolReport, abandon, clear_up, school_run
+
+from .child_process import kill_group, open_channel, start_child
+from .cluster import try_cluster
+from .runner import OnStart, Watch, configure, exit_if_server_stopped, prefect_server, run_flow
+from .serving import serve
+
+_GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
+
+
+def run_apart(home: Home, name: str, on_start: OnStart) -> Report:
+    with _apart(child, [str(home.root), name], grace=0) as process:
+        report = _listen(_messages(process), on_start)
+        process.wait()
+    if not report:
+        raise YatError(f"The {name} run died with status {process.returncode}. What was saved is kept; run it again.")
+    return report
+
+
+def run_homes_apart(
+    school: School, options: dict[str, Any], on_start: Callable[[], None], hear: Callable[[Outcome], None]
+) -> SchoolReport:
+    """`options` are the other parameters of the flow. Each home is heard of as it ends."""
+    outcomes, extracted = [], None
+    try:
+        with _apart(homes_child, [str(school.root), json.dumps(options)], grace=0) as process:
+            for message in _messages(process):
+                match message:
+                    case ["started"]:
+                        on_start()
+                    case ["home", fields]:
+                        outcomes.append(Outcome(**fields))
+                        hear(outcomes[-1])
+                    case ["extracted", count]:
+                        extracted = count
+            process.wait()
+    finally:
+        clear_up(school)
+    if extracted is None:
+        raise YatError(f"The run died with status {process.returncode}. What was saved is kept; run it again.")
+    return SchoolReport(sorted(outcomes, key=lambda outcome: outcome.home), extracted)
+
+
+def serve_apart(home: Home, port: int, hear: Callable[[str, str], None]) -> None:
+    """Passes on the scheduler's news, each with its kind, until an exception such as Ctrl-C ends it."""
+    with _apart(serving_child, [str(home.root), str(port)], grace=_GRACE_SECONDS) as process:
+        for kind, text in _messages(process):
+            hear(kind, text)
+        process.wait()
+    raise YatError(f"The scheduler died with status {process.returncode}. Start `yat serve` again.")
+
+
+@contextmanager
+def _apart(function: Callable[[], None], arguments: list[str], grace: float) -> Iterator[subprocess.Popen[bytes]]:
+    with start_child(function, arguments) as process:
+        assert process.stdin
+        try:
+            yield process
+        finally:
+            try:
+                process.stdin.close()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(grace)
+            finally:  # a second Ctrl-C cuts the grace short
+                kill_group(process.pid)
+
+
+def _messages(process: subprocess.Popen[bytes]) -> Iterator[list[Any]]:
+    assert process.stdout
+    for message in map(json.loads, process.stdout):
+        if message[0] == "failed":
+            raise YatError(message[1])
+        yield message
+
+
+def _listen(messages: Iterable[list[Any]], on_start: OnStart) -> Report | None:
+    watch: Watch | None = None
+    for message in messages:
+        match message:
+            case ["started"]:
+                watch = on_start()
+            case ["read", path, done, total] if watch and (advance := watch(Path(path))):
+                advance(done, total)
+            case ["report", fields]:
+                return Report(**fields)
+    return None
+
+
+def child() -> None:
+    """Takes the home and the flow's name as arguments."""
+    send = open_channel()
+
+    def on_start() -> Watch:
+        send("started")
+        return lambda path: lambda done, total: send("read", str(path), done, total)
+
+    _end_with_parent(lambda: None)
+    send("report", asdict(run_flow(Home(Path(sys.argv[1])), sys.argv[2], on_start)))
+    exit_if_server_stopped()
+
+
+def homes_child() -> None:
+    """Takes the folder of homes and the flow's other parameters, as JSON, as arguments."""
+    send, school, options = open_channel(), School(Path(sys.argv[1])), json.loads(sys.argv[2])
+    _end_with_parent(lambda: abandon(school))
+    with school_run(school) as trial:  # what is wrong should not wait for Prefect to start
+        configure(school.prefect)
+        if options["dask"]:
+            try_cluster(options["dask"], trial)
+    with prefect_server(school.prefect):
+        from ..homes import HEAR, HomesFailedError, nightly_homes
+
+        send("started")
+        HEAR.set(lambda outcome: send("home", asdict(outcome)))
+        try:
+            send("extracted", nightly_homes(school.root, **options).extracted)
+        except HomesFailedError as failure:
+            send("extracted", failure.extracted)
+    exit_if_server_stopped()
+
+
+def serving_child() -> None:
+    """Takes the home and the port as arguments."""
+    send, ready, stop = open_channel(), threading.Event(), threading.Event()
+
+    def wind_down() -> None:
+        stop.set()
+        if ready.is_set():
+            time.sleep(_GRACE_SECONDS)  # cut short when the main thread is done
+
+    _end_with_parent(wind_down)
+    serve(Home(Path(sys.argv[1])), int(sys.argv[2]), send, ready, stop)
+    kill_group(os.getpid())
+
+
+def _end_with_parent(wind_down: Callable[[], None]) -> None:
+    def watch() -> None:
+        os.read(0, 1)  # nothing is ever written, so this returns only when the parent is gone, however it went
+        wind_down()
+        kill_group(os.getpid())
+
+    threading.Thread(target=watch, daemon=True).start()

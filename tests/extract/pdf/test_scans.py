@@ -1,0 +1,87 @@
+"""A scanned page is read by OCR or reported. It never passes for an empty one."""
+
+import json
+
+import pytest
+from PIL import Image, ImageDraw
+
+from tests.support.books import FILLER
+from tests.support.pdfs import at, body, column, scan_of, write_pdf
+from yat.errors import YatError
+from yat.extract.extras import install_command, is_installed
+from yat.extract.pdf import ocr
+from yat.extract.pdf.ocr_lines import Box, split_at_gutters
+from yat.extract.pdf.reader import read_pdf
+from yat.extract.roles import assign_roles
+
+
+@pytest.fixture
+def without_ocr(monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda extra: False)
+
+
+@pytest.fixture(scope="module")
+def scan(tmp_path_factory):
+    return scan_of(column(" ".join([FILLER] * 8)), tmp_path_factory.mktemp("scan"), scale=1)
+
+
+def read(path, cache=None):
+    document = read_pdf(path, lambda done, total: None, cache)
+    assign_roles(document)
+    return document
+
+
+def box(text, x, y, width):
+    return Box(text, [(x, y + 14), (x + width, y + 14), (x + width, y), (x, y)])
+
+
+def test_a_book_of_scans_is_refused_with_the_install_command(tmp_path, scan, without_ocr):
+    stamped = [scan, at(72, 20, "Scanned at the county library")]
+    with pytest.raises(YatError) as refusal:
+        read(write_pdf(tmp_path / "scans.pdf", [[scan], stamped, []]))
+    assert install_command("ocr") in str(refusal.value)
+
+
+def test_scans_in_a_typeset_book_are_named_but_no_cover_figure_or_blank_page(tmp_path, scan, without_ocr):
+    figure, white = Image.new("L", (300, 420), 255), Image.new("L", (300, 420), 240)
+    ImageDraw.Draw(figure).ellipse((40, 80, 260, 300), fill=90)
+    pages = [[scan], body(), [scan], [scan], body(), [figure], [white], [], [scan], body(), body(), body()]
+    book = read(write_pdf(tmp_path / "mixed.pdf", pages))
+    assert [page.number for page in book.pages if page.role == "scanned"] == [3, 4, 9]
+    (warning,) = book.warnings
+    assert "pages 3-4, 9 are scans" in warning
+    assert install_command("ocr") in warning
+
+
+def test_what_was_read_before_is_laid_out_without_the_extra(tmp_path, scan, without_ocr):
+    lines = [box("The queen leaves with half of the col-", 72, 700, 190), box("ony in May.", 72, 687, 60)]
+    cache = tmp_path / "ocr.json"
+    cache.write_text(json.dumps({"pages": {index: [*lines, box(str(47 + index), 290, 40, 12)] for index in (0, 1)}}))
+    book = read(write_pdf(tmp_path / "scans.pdf", [[scan], [scan]]), cache)
+    assert [(page.label, page.text) for page in book.pages] == [
+        (label, "The queen leaves with half of the colony in May.") for label in ("47", "48")
+    ]
+    assert book.warnings == []
+
+
+@pytest.mark.parametrize("damage", ["{", "[]", '{"pages": {"0": [1]}}'])
+def test_a_damaged_cache_counts_as_none(tmp_path, without_ocr, damage):
+    (cache := tmp_path / "ocr.json").write_text(damage)
+    assert ocr.read_scans(tmp_path / "scans.pdf", [0], lambda done, total: None, cache) == {}
+
+
+def test_a_box_across_two_columns_is_cut_at_the_gutter():
+    column_above = [(box("on the right", 310, 700 - 13 * row, 220), []) for row in range(5)]
+    across = box("left right", 72, 635, 458), [box("left", 72, 635, 228), box("right", 311, 635, 219)]
+    assert [part.text for part in split_at_gutters([*column_above, across])[-2:]] == ["left", "right"]
+
+
+@pytest.mark.skipif(not is_installed("ocr"), reason="the ocr extra is not installed")
+def test_a_skewed_scan_of_two_columns_is_read_in_order_and_kept(tmp_path, monkeypatch):
+    left, right = f"Über Bienen. {FILLER}", f"Second come the drones. {FILLER}"
+    picture = scan_of(column(left, characters=48) + column(right, 310, characters=48), tmp_path, scale=2.5)
+    path, cache = write_pdf(tmp_path / "scan.pdf", [[picture]]), tmp_path / "kept" / "ocr.json"
+    book = read(path, cache)
+    assert book.pages[0].text.split() == f"{left} {right}".split()
+    monkeypatch.setattr(ocr, "is_installed", lambda extra: False)
+    assert read(path, cache) == book

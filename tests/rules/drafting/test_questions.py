@@ -1,0 +1,174 @@
+import pytest
+
+from tests.support.books import FILLER, NOTES, PY4E, needs_py4e
+from yat.extract.document import parse_location
+from yat.extract.documents.markdown_and_text import read_text
+from yat.extract.quotes import quote
+from yat.extract.readers import extract
+from yat.extract.roles import assign_roles
+from yat.rules.drafting.chapter_points import draft_chapter
+from yat.rules.drafting.chapters import Outline, chapters_of
+from yat.rules.drafting.passages import passages_of
+from yat.rules.drafting.term_questions import mask
+from yat.rules.grading.short_answers import grade
+from yat.rules.mastery import question_bank
+from yat.rules.mastery.hints import ladder
+
+
+def points(document):
+    outline, drafted = Outline("book", "0" * 64, "book", document.paged, len(document.pages), document.sections), []
+    for chapter in chapters_of(outline):
+        passages = list(passages_of(chapter, document.pages[chapter.pages[0] - 1 : chapter.pages[-1]]))
+        drafted += draft_chapter(chapter, passages, [], drafted)
+    return drafted
+
+
+def drafted_from(text, markdown=True):
+    document = read_text(text, markdown=markdown)
+    assign_roles(document)
+    return points(document)
+
+
+def keys(text, markdown=True):
+    return [question.answers for point in drafted_from(text, markdown) for question in point.questions]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Osmosis is the movement of water across a membrane towards the saltier side.", [("Osmosis",)]),
+        ("Water that soaks into the ground and collects in rock is known as groundwater.", [("groundwater",)]),
+        ("The *Central Bank* (or CB) is the body that sets the interest rate of a country.", [("Central Bank", "CB")]),
+        ("- **Larva**: a young bee before it pupates\n- **Comb** — wax cells for honey", [("Larva",), ("Comb",)]),
+        ("apiary\n:   A place where several hives are kept.", [("apiary",)]),
+        ("Eine Teilmenge heißt *kompakt*, wenn jede offene Überdeckung eine endliche hat.", [("kompakt",)]),
+    ],
+)
+def test_questions_are_about_what_the_author_defines(text, expected):
+    assert keys(text) == expected
+
+
+def test_a_plain_list_of_terms_is_asked_term_by_term():
+    assert keys("larva: a young bee before it pupates\ncomb: wax cells that hold honey\n", markdown=False) == [
+        ("larva",),
+        ("comb",),
+    ]
+
+
+def test_emphasis_and_labels_are_not_terms():
+    text = (
+        "**Note:** you must *never* open a hive in the rain. A *smoker* is a can of smouldering fuel that calms bees."
+    )
+    assert keys(text) == [("smoker",)]
+
+
+def test_a_story_that_defines_nothing_is_asked_about_its_names():
+    story = "One morning old Marta walked down to the river. The ferry had left, and so Marta sat down to wait for it."
+    assert keys(story) == [("Marta",)]
+
+
+def test_a_talk_is_asked_about_what_it_keeps_coming_back_to_and_not_its_asides():
+    aside = "Okay, so I give one to Chuck, and oh, Chuck has two, and then I go and, um, hand Chuck another. "
+    topic = (
+        "Every frame in a hive holds a sheet of wax on which the bees build their cells. ",
+        "You lift a frame, and look for eggs on both sides in good light. ",
+        "Old and blackened frames should be melted down after three summers of use. ",
+    )
+    talk = "\n\n".join(sentence + "Right. " * 90 + aside * (n == 0) for n, sentence in enumerate(topic))
+    assert keys(talk)[0] == ("frame",) and ("Chuck",) not in keys(talk)
+
+
+def test_a_word_that_is_never_defined_is_never_asked_for_its_meaning():
+    story = "Then old Marta walked to the river with young Tobias beside her. " + "So it went on. " * 50
+    sequel = "Late that evening Tobias rowed the heavy ferry back while Marta slept. " + "So it went on. " * 50
+    drafted = points(read_text(f"{story}\n\n{sequel}", markdown=False))
+    assert [point.kind for point in drafted] == ["fact", "fact"]
+
+
+def test_front_and_back_matter_is_never_asked_about(textbook):
+    assert [(point.location, point.title) for point in points(extract(textbook))] == [
+        ("book:p4", "drone"),
+        ("book:p5", "propolis"),
+        ("book:p6", "nectar"),
+    ]
+
+
+def test_a_section_of_several_terms_asks_for_them_to_be_explained_afterwards():
+    *terms, section = drafted_from(NOTES)[:3]
+    assert (section.title, section.kind, section.requires) == ("The colony", "concept", ("drone", "propolis"))
+    assert [idea.says for idea in section.ideas] == [term.quote for term in terms]
+
+
+def test_a_section_with_no_term_asks_for_its_key_sentence_by_its_subject():
+    idea = "The smoke from damp grass will calm a colony because it masks the scent of alarm."
+    tools = "### Tools\n\nA *smoker* is a metal can in which the keeper burns fuel very slowly."
+    text = f"# Bees\n\n## Visits\n\n{tools}\n\n### Smoke\n\n{idea} {FILLER} {FILLER}\n\n## Winter\n\nRest."
+    wanted = drafted_from(text)[-1].ideas[0]
+    assert (wanted.about, wanted.says) == ("what it says of “The smoke from damp grass”", idea)
+
+
+@pytest.mark.parametrize(
+    ("session", "expected"),
+    [
+        (">>> cells = [6, 4]\n>>> cells[1] * 2\n8", [("8",)]),
+        (">>> type(0.5)\n<class 'float'>", [("<class 'float'>", "float")]),
+        (">>> len('bee')\n3\n>>> len(hive)\n40", [("3",)]),
+        (">>> count = count + 1\n>>> count\n8", []),
+        (">>> name = input()\nAda\n>>> len(name)\n3", []),
+        (">>> word = 'bee'\n>>> word\n'bee'", []),
+        (">>> 1 / 0\nZeroDivisionError: division by zero", []),
+        (">>> 7 / 2\n3", []),
+        ("$ ls\nhive.txt", []),
+    ],
+)
+def test_a_listing_is_a_problem_only_if_its_output_can_be_worked_out_from_it(session, expected):
+    assert keys(f"## Counting\n\nTry it and see:\n\n```\n{session}\n```\n") == expected
+
+
+LOOP = "total = 0\nfor cells in [6, 4]:\n    total += cells\n    print('So far', total)"
+
+
+@pytest.mark.parametrize(
+    ("script", "between", "printed", "expected"),
+    [
+        (LOOP, "It prints this:", "So far 6\nSo far 10", [("So far 10",)]),
+        (LOOP, "It prints this:", "So far 6\n```\n\n```\nSo far 10", [("So far 10",)]),
+        (LOOP, "Here is another way:", "total = sum([6, 4])", []),
+        (LOOP.replace("[6, 4]", "open('hive')"), "It prints this:", "So far 10", []),
+        ("print(list(range(3)))", "It prints this:", "[0, 1,\n2]", []),
+    ],
+)
+def test_a_script_is_a_problem_only_if_the_text_shows_its_whole_output(script, between, printed, expected):
+    assert keys(f"## Counting\n\nTry it:\n\n```\n{script}\n```\n\n{between}\n\n```\n{printed}\n```\n") == expected
+
+
+def test_a_listing_that_is_no_problem_becomes_the_worked_example():
+    example = ">>> word = 'bee'\n>>> word\n'bee'"
+    text = f"## Counting\n\nFirst:\n\n```\n{example}\n```\n\nThen:\n\n```\n>>> len('wasp')\n4\n```\n"
+    assert [point.example for point in drafted_from(text)] == [example]
+
+
+def test_parts_and_a_lone_title_are_not_chapters():
+    text = f"# Part I\n\n## One\n\n{FILLER}\n\n## Two\n\n{FILLER}\n\n# Part II\n\n## Three\n\n{FILLER}"
+    document = read_text(text, markdown=True)
+    chapters = chapters_of(Outline("b", "", "b", False, len(document.pages), document.sections))
+    assert [chapter.title for chapter in chapters] == ["One", "Two", "Three"]
+
+
+def test_masking_hides_plurals_and_spares_longer_words():
+    assert mask("Keys, a key and a keyboard", ["keys"]) == "_____, a _____ and a keyboard"
+
+
+@needs_py4e
+def test_every_question_on_a_real_book_is_located_answerable_and_keeps_its_secret():
+    book = extract(PY4E)
+    found = [(point, question) for point in points(book) for question in question_bank.keyed(point)]
+    assert len(found) > 150
+    for point, question in found:
+        page = parse_location(point.location)[2]
+        assert 13 <= page <= 232
+        assert grade(question.keys[0], question.keys, question.prompt) == "correct"
+        if point.kind == "fact":
+            assert quote(book.pages[page - 1].text, question.evidence)
+            hints = [hint.text.partition("“")[2].partition("”")[0] for hint in ladder(question)]
+            assert not any(quote(shown, question.keys[0]) for shown in (question.prompt.partition("\n")[2], *hints))

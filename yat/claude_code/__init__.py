@@ -1,0 +1,1 @@
+"""Lessons inside Claude Code, where hooks take the turns and Claude Code calls the model."""

@@ -1,0 +1,202 @@
+"""The orchestrator, for one step of a lesson whose model speaks after this process has ended."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from yat.claude_code.command_names import on_screen
+from yat.claude_code.model_client import MODEL, JudgementWanted, Relay
+from yat.claude_code.saved_lesson import Carried
+from yat.errors import YatError
+from yat.home.env.env_file import Env
+from yat.home.harness.prompts import harness_text
+from yat.records.kinds import MARKED_AT_THE_END, LearnerSaid, TutorSaid
+from yat.rules.drafting.term_questions import GAP
+from yat.rules.guard.key_masking import masked
+from yat.rules.guard.violations import Violation
+from yat.study.learner import Desk
+from yat.study.lesson import Lesson
+from yat.study.project.plan import Project
+from yat.study.quality.exchanges import talk_in
+from yat.study.read_along.stretch_finder import StretchFinder
+from yat.tutor.capabilities import project
+from yat.tutor.capabilities.catalogue import CHAT, PROJECT, in_charge
+from yat.tutor.lesson import feedback, next_step
+from yat.tutor.turn import prompt
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import Event
+from yat.tutor.turn.guarded_stream import faults_in, record_block
+from yat.tutor.turn.orchestrator import Orchestrator
+from yat.tutor.turn.routing import Route, is_command, is_to_question
+from yat.tutor.views import questions
+
+_SEALED = re.compile(r"<(key|evidence)>.*?</\1>", re.DOTALL)
+_UNSEEN_CHARS = 4000  # so that a note stays under Claude Code's limit
+
+
+class Step(NamedTuple):
+    screen: str  # the engine's words, for the learner
+    note: str  # for the model; with none, the engine has answered alone
+    after: str  # more of the engine's, to follow the model's reply
+
+
+class HostedTutor(Orchestrator):
+    def __init__(self, desk: Desk, carried: Carried) -> None:
+        self.carried, self._relay = carried, Relay(self._keep_note)
+        self._said: list[Event] = []
+        self._note, self._before_note = "", 0
+        super().__init__(desk, desk.choose(carried.env), self._relay, self._said.append)
+        self.events.lesson, self.events.turn = carried.lesson, carried.turn
+
+    @property
+    def hosted(self) -> Lesson:
+        assert self.lesson
+        return self.lesson
+
+    def attach(self, env: Env) -> Lesson:
+        lesson = super().attach(env)
+        assert self._dialogue
+        self._dialogue.is_relayed = True
+        self._dialogue.exchanges.append([])  # or each note would be trimmed as a first request is
+        return lesson
+
+    def resume(self) -> None:
+        assert self._env
+        lesson = self.attach(self._env)
+        assert self._dialogue
+        carried, progress = self.carried, lesson.progress
+        lesson.unit, lesson.closing, lesson.points_offered = carried.unit, carried.closing, carried.points_offered
+        lesson.notes_offered = carried.notes_offered
+        lesson.re_explaining = progress.mistakes.get(carried.re_explaining or "")
+        lesson.parked = progress.asked.get(carried.parked or "")
+        if carried.retold and (stretch := StretchFinder(lesson).at(carried.retold[0])):
+            lesson.retold = stretch, carried.retold[1]
+        self._dialogue.unseen = [carried.unseen] * bool(carried.unseen)
+        offer = progress.offer if carried.awaits_yes else None
+        if offer and (planned := Project(lesson).current) and planned.id == offer.subtask:
+            self.last_turn = self._new_turn(lesson, Route(PROJECT, ""))
+            self.last_turn.wait(partial(project.take_confirmation, planned), cites=(offer.record,))
+
+    def briefing(self) -> str:
+        carried = self.carried
+        here = harness_text("claude-code/lesson.md", ontology=carried.ontology, stats=carried.stats)
+        return f"{prompt.system_prompt(self.hosted)}\n\n{here}"
+
+    def take(self, message: str, *, is_for_yat: bool = False) -> None:
+        """The learner's words, as the hook was given them. `is_for_yat`: they began with `yat`, as no answer does."""
+        self.hosted.slash_is_command = is_for_yat
+        lesson, shown = self.hosted, self.carried.question
+        is_stale = (lesson.asked.record if lesson.asked else None) != shown and is_to_question(lesson, message)
+        is_stale = is_stale and not (shown and lesson.keep_open(shown))
+        asked = lesson.asked
+        is_answer, self.carried.awaits_judgement = not is_command(lesson, message), False
+        # The model can judge one fresh answer. For all else that needs a call, the engine does as it does with none.
+        lesson.client = self._relay if asked and asked.purpose not in MARKED_AT_THE_END and is_answer else None
+        if is_stale:
+            self._run(self._new_turn(lesson, Route(CHAT, message)), _catch_up_with_others)
+        else:
+            self.send(message)
+        assert self.last_turn
+        self.carried.said = self.last_turn.said.id if self.last_turn.said else None
+
+    def judge(self, quotes: Sequence[str] | None) -> None:
+        """Of the answer that the hook recorded. With no judgement, the learner is asked for theirs."""
+        lesson, asked, carried = self.hosted, self.hosted.asked, self.carried
+        if not (carried.awaits_judgement and asked and asked.said and asked.said[-1].record == carried.said):
+            carried.awaits_judgement = False
+            if quotes is None:
+                return
+            raise YatError("No answer of the learner's is waiting to be judged.")
+        self._relay.quotes, lesson.client = quotes, None if quotes is None else self._relay
+        turn = self._new_turn(lesson, Route(in_charge(lesson), asked.said[-1].text))
+        turn.said = next(record for record in talk_in(lesson) if record.id == carried.said)
+        self._run(turn, lambda turn: feedback.take_answer(turn, asked))
+        if errors := [event.content for event in self._said if event.type == "error"]:
+            raise YatError(errors[0])
+        carried.awaits_judgement = False
+
+    def hear(self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1) -> list[Violation]:
+        """Records a reply that the learner has seen, and returns what the guard finds in it."""
+        lesson = self.hosted
+        turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.history[-1:])))
+        turn.rests_on += filter(None, [self.carried.said])
+        found = faults_in(turn, text)
+        lesson.record(TutorSaid(text=text, model=model, complete=complete), turn.cites)
+        if found:
+            record_block(turn, found, text, attempt, shown=True)
+        turn.is_on_other_topic = not found  # on any other, the note that asked for this reply was counted as help
+        if questions.note_models_help(turn, text):
+            self.events.say("note", questions.HEARD)
+        questions.note_shown(turn, [text], "model")
+        return found
+
+    def step(self) -> Step:
+        """What has been said since the last call. It brings `carried` up to date."""
+        split = self._before_note if self._note else len(self._said)
+        step = Step(on_screen(self._said[:split]), self._note, on_screen(self._said[split:]))
+        self._said.clear()
+        self._note = ""
+        if self.hosted.progress.reading:  # the stretch is still on the screen
+            self.hosted.note_help("passage")
+        self._carry()
+        return step
+
+    def _carry(self) -> None:
+        assert self._dialogue
+        lesson, carried = self.hosted, self.carried
+        carried.turn, carried.unit, carried.closing = self.events.turn, lesson.unit, lesson.closing
+        carried.points_offered = lesson.points_offered
+        carried.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
+        carried.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
+        mistakes = lesson.progress.mistakes.items()
+        carried.notes_offered = lesson.notes_offered
+        carried.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
+        carried.parked = lesson.parked.record if lesson.parked else None
+        carried.retold = (lesson.retold[0].start.spot, lesson.retold[1]) if lesson.retold else None
+
+    def _keep_note(self, note: str) -> None:
+        lesson = self.hosted
+        if lesson.sealed_question:  # the guard comes too late here, so the model does without the key
+            note, count = _SEALED.subn(rf"<\1>{GAP}</\1>", note)
+            note = note if count == 2 else masked(note, lesson.sealed())
+        if not (self.last_turn and self.last_turn.is_on_other_topic):
+            lesson.note_help("model")  # now, since no hook hears of a reply that the learner cuts short
+        self._note, self._before_note = note, len(self._said)
+
+    def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:
+        if routed.capability.needs_model:  # these mount tools of their own
+            routed = routed._replace(capability=replace(routed.capability, run=_refuse))
+        return super()._new_turn(lesson, routed)
+
+    def _run(self, turn: TurnContext, owner: Callable[[TurnContext], object]) -> None:
+        def until_judgement(turn: TurnContext) -> None:
+            try:
+                owner(turn)
+            except JudgementWanted as wanted:
+                task = {name: value for name, value in wanted.task.items() if name != "answer"}
+                self._before_note, self.carried.awaits_judgement = len(self._said), True
+                self._note = harness_text(
+                    "claude-code/judge.md",
+                    instructions=wanted.instructions,
+                    task=prompt.quoted(json.dumps(task, ensure_ascii=False)),
+                    ontology=self.carried.ontology,
+                )
+
+        super()._run(turn, until_judgement)
+        self.carried.question = turn.lesson.asked.record if turn.lesson.asked else None
+
+
+def _refuse(turn: TurnContext) -> None:
+    raise YatError("That works only in yat's own chat, with a model: run `yat chat` in a shell.")
+
+
+def _catch_up_with_others(turn: TurnContext) -> None:
+    turn.said = turn.lesson.record(LearnerSaid(text=turn.message))
+    asked = turn.lesson.asked
+    way_on = "This question is open now." if asked else "/next goes on."
+    turn.events.say("note", f"Another lesson has moved on since, so that was not graded. {way_on}")
+    if asked:
+        next_step.present(turn, asked)

@@ -1,0 +1,124 @@
+"""The learner's side of a lesson at a terminal: line editing, history, and covering a passage."""
+
+from typing import Literal
+
+from prompt_toolkit import ANSI, Application, PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.input.typeahead import clear_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from rich.text import Text
+
+from yat.cli.chat.pager import page_through
+from yat.cli.chat.screen import Screen, draw, width
+from yat.cli.common import out, say
+from yat.tutor.turn.orchestrator import Orchestrator
+from yat.tutor.turn.routing import typed_names
+
+_COVER = "Enter covers the passage and asks. Space keeps it, for practice with no credit."
+
+
+class _Commands(Completer):
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> list[Completion]:
+        typed = document.text_before_cursor
+        names = typed_names() if typed.startswith("/") else []
+        return [Completion(f"/{name}", -len(typed)) for name in names if f"/{name}".startswith(typed)]
+
+
+def converse(tutor: Orchestrator, screen: Screen) -> None:
+    progress = tutor.lesson.progress if tutor.lesson else None
+    session: PromptSession[str] = PromptSession(
+        [("bold", "> ")],
+        history=InMemoryHistory(progress.history if progress else []),
+        multiline=True,
+        prompt_continuation="  ",
+        key_bindings=_editing_keys(),
+        completer=_Commands(),
+        complete_while_typing=False,
+        reserve_space_for_menu=0,
+    )
+    while not tutor.ended:
+        try:
+            if read_passage(tutor, screen):
+                tutor.send("")
+                continue
+            message = session.prompt()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            draft = session.default_buffer.text
+            if not draft.strip():
+                return
+            tutor.keep_draft(draft)
+            session.history.append_string(draft)
+            session.default_buffer.reset()
+            say("Not sent, and not lost: ↑ brings it back. Ctrl-C again ends the lesson.\n", "dim")
+            continue
+        session.default_buffer.reset()
+        out.print()
+        tutor.send(message)
+        if tutor.last_turn and tutor.last_turn.waiting:
+            _drop_typed_ahead(session)
+
+
+def _drop_typed_ahead(session: PromptSession[str]) -> None:
+    """A "yes" that was typed before the question appeared is no consent to it."""
+    clear_typeahead(session.input)
+    with session.input.raw_mode():
+        while session.input.read_keys():
+            pass
+        session.input.flush_keys()
+
+
+def read_passage(tutor: Orchestrator, screen: Screen) -> bool:
+    """Returns whether a stretch was read to its end, so that its questions are due."""
+    if screen.passage and screen.passage[0].metadata.get("alone"):
+        if page_through(draw(screen.passage)):
+            screen.drop()
+            return True
+        screen.flush(with_passage=False)
+    elif screen.passage:
+        fate = _cover(screen)
+        if fate == "kept" and tutor.lesson:
+            tutor.lesson.note_help("passage")
+        screen.flush(with_passage=fate != "covered")
+    return False
+
+
+def _editing_keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter")
+    @keys.add("c-j")  # what Enter becomes when it is typed while a turn is still running
+    def send(event: KeyPressEvent) -> None:
+        event.current_buffer.validate_and_handle()
+
+    @keys.add("escape", "enter")
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    return keys
+
+
+def _cover(screen: Screen) -> Literal["covered", "kept", "too_tall"]:
+    """Shows the passage until a key is pressed. An answer copied from the screen would teach nothing."""
+    with out.capture() as captured:
+        out.print(draw(screen.passage), Text(_COVER, "dim"), width=width())
+    view = captured.get().rstrip("\n")
+    if view.count("\n") + 1 > out.height:
+        return "too_tall"
+    keys = KeyBindings()
+
+    @keys.add(Keys.Any)
+    def decide(event: KeyPressEvent) -> None:
+        press = event.key_sequence[0]
+        if press.key not in (Keys.Enter, Keys.ControlJ, " "):
+            event.key_processor.feed(press, first=True)  # the start of a message, which the prompt takes up
+        event.app.exit(result=press.key == " ")
+
+    layout = Layout(Window(FormattedTextControl(ANSI(view), show_cursor=False), dont_extend_height=True))
+    reader: Application[bool] = Application(layout, key_bindings=keys, erase_when_done=True)
+    return "kept" if reader.run() else "covered"

@@ -1,0 +1,1 @@
+"""The commands on sources, the warehouse and stored data."""

@@ -1,0 +1,167 @@
+"""`yat forget`."""
+
+import sys
+from contextlib import nullcontext
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from yat.cli.common import (
+    HomeOption,
+    JsonOption,
+    err,
+    hear_ctrl_c,
+    home_of,
+    out,
+    print_json,
+    progress_bars,
+    say,
+    table,
+    warn,
+)
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.home.settings import Clock, load_settings
+
+if TYPE_CHECKING:
+    from yat.forget.plan import Plan
+
+_OUT_OF_REACH = (
+    "exports, backups, and copies that you made yourself",
+    "what a model provider has already been sent",
+    "what you wrote in env.toml, tutor.md or your own harness",
+)
+_LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
+
+
+class Forgettable(StrEnum):
+    LESSON = "lesson"
+    SOURCE = "source"
+    ENV = "env"
+
+
+def forget(
+    context: typer.Context,
+    what: Annotated[Forgettable, typer.Argument(help="What to erase.")],
+    name: Annotated[
+        str | None, typer.Argument(help="A lesson's id, a source's stem or an env's name. Left out, it lists them.")
+    ] = None,
+    env: Annotated[str | None, typer.Option("--env", help="The env that the lesson or source is in.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go, and erase nothing.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Erase a lesson, a source or an env for good, with everything that was derived from it."""
+    from yat.claude_code.saved_lesson import erase_screens_of
+    from yat.forget.erase import erase, undisturbed
+    from yat.forget.plan import plan_forgetting
+
+    folder = home_of(context, home)
+    clock = Clock.of(load_settings(folder))
+    hear_ctrl_c()
+    if name is None:
+        _list_choices(folder, what, env, as_json)
+        return
+    with nullcontext() if dry_run else undisturbed(folder):
+        with progress_bars("Looking for what would go"):
+            plan = plan_forgetting(folder, what.value, name, env)
+        report = _report_of(folder, plan)
+        will_ask = not (yes or dry_run)
+        if not as_json or (will_ask and sys.stdin.isatty()):
+            _show_plan(report, to_stderr=as_json)
+        is_agreed = not dry_run and (yes or _confirm())
+        if is_agreed:
+            erase_screens_of(folder.root)
+            with progress_bars("Erasing, and rebuilding the warehouse") as watch:
+                report |= {"erased": True, "warnings": erase(folder, clock, plan, watch)}
+    for warning in report["warnings"]:
+        warn(warning)
+    if as_json:
+        print_json(report)
+    elif is_agreed:
+        say(f"Forgot the {what.value} {report['name']}.", "green")
+    if will_ask and not is_agreed:
+        how = "" if sys.stdin.isatty() else " With no terminal to ask at, pass --yes."
+        raise YatError(f"Nothing was erased.{how}")
+    if dry_run and not as_json:
+        say("This was a dry run: nothing was erased.")
+
+
+def _confirm() -> bool:
+    if not sys.stdin.isatty():
+        return False
+    err.print("This cannot be undone. Erase it? [y/N] ", end="")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _report_of(home: Home, plan: "Plan") -> dict[str, Any]:
+    intent = plan.intent
+    files = {path.relative_to(home.root).as_posix(): content for path, content in plan.files.items()}
+    return {
+        **intent.target.model_dump(),
+        "erased": False,
+        "records": sum(plan.kinds.values()),
+        "kinds": plan.kinds,
+        "records_changed": len(intent.rewritten),
+        "bad_lines": len(intent.bad_lines),
+        "points": plan.points,
+        "profile_lines": plan.profile_lines,
+        "reopened": plan.reopened,
+        "deleted": sorted(name for name, content in files.items() if content is None),
+        "edited": sorted(name for name, content in files.items() if content is not None),
+        "knowledge_bases": [held.env for held in plan.in_deeptutor if held.knowledge_bases],
+        "deeptutor_runs": sum(len(held.runs) for held in plan.in_deeptutor),
+        "out_of_reach": [*plan.elsewhere, *[_LEFT_IN_DEEPTUTOR] * bool(plan.in_deeptutor), *_OUT_OF_REACH],
+        "warnings": [],
+    }
+
+
+def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
+    console = err if to_stderr else out
+    by_kind = ", ".join(f"{number:,} {kind}" for kind, number in sorted(report["kinds"].items()))
+    parts = {
+        "Records erased": f"{report['records']:,}" + f": {by_kind}" * bool(by_kind),
+        "Records that lose a part": report["records_changed"],
+        "Quarantined lines erased": report["bad_lines"],
+        "Points taken off the map": ", ".join(report["points"]),
+        "Lines taken off your profile": "\n".join(report["profile_lines"]),
+        "Sub-tasks that reopen": "\n".join(report["reopened"]),
+        "Deleted": "\n".join(report["deleted"]),
+        "Edited": "\n".join(report["edited"]),
+        "Knowledge base to delete in DeepTutor": ", ".join(report["knowledge_bases"]),
+        "Runs to delete in DeepTutor": report["deeptutor_runs"],
+        "Made anew without it": "the warehouse, Prefect's history, and retro reports with their queue and proposals",
+        "Out of reach": "\n".join(report["out_of_reach"]),
+    }
+    say(
+        f"Forgetting the {report['what']} {report['name']}" + f" in {report['env']}" * bool(report["env"]),
+        "bold",
+        to=console,
+    )
+    console.print(table([(label, value) for label, value in parts.items() if value]))
+
+
+def _list_choices(home: Home, what: Forgettable, env: str | None, as_json: bool) -> None:
+    from yat.forget.journal_lines import read_lines, records_in
+    from yat.forget.target import envs_in, lessons_in, sources_in
+    from yat.forget.unfinished import unfinished
+
+    records = records_in(read_lines(home))
+    if what == Forgettable.LESSON:
+        rows = lessons_in(records, env)
+    elif what == Forgettable.SOURCE:
+        rows = [{"stem": source.name, "env": source.env} for source in sources_in(home, records, env)]
+    else:
+        rows = [{"env": name} for name in envs_in(home, records)]
+    for target in unfinished(home):
+        warn(f"`{target.command}` was cut short. Run it again to finish.")
+    if as_json:
+        print_json(rows)
+    elif rows:
+        grid = table([list(row.values()) for row in rows], [key.replace("_", " ").capitalize() for key in rows[0]])
+        grid.columns[0].no_wrap = True  # it is there to be copied
+        out.print(grid)
+    else:
+        say(f"There is no {what.value} to forget.")

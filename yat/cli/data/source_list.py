@@ -1,0 +1,64 @@
+"""`yat sources`: what an env holds, its versions, and removing one."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import EnvOption, HomeOption, JsonOption, env_of, home_of, out, print_json, say, table, warn
+from yat.cli.study.reporting import WordsArgument, needs
+from yat.extract.document import SHORT_HASH
+from yat.home.settings import Clock, load_settings
+from yat.sources.env_library import unread_scan
+from yat.study.learner import Desk
+from yat.study.read_along import source_reports
+from yat.study.study import Study
+from yat.warehouse.connection import Warehouse
+
+
+class Action(StrEnum):
+    LIST = "list"
+    VERSIONS = "versions"
+    REMOVE = "remove"
+
+
+def sources(
+    context: typer.Context,
+    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.LIST,
+    words: WordsArgument = None,
+    env: EnvOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List an env's sources, or remove some.
+
+    - `list`: each source, its size, and where you are in it
+    - `versions STEM`: the versions that old citations can still open
+    - `remove STEM...`: take sources out of lookup and lessons. A copy of each is kept.
+    """
+    folder = home_of(context, home)
+    chosen, clock = env_of(folder, env), Clock.of(load_settings(folder))
+    if action == Action.REMOVE:
+        from yat.study.drafting.sources import remove_sources
+
+        kept = remove_sources(folder, clock, chosen.name, needs(words, "sources remove STEM..."))
+        rows: list[source_reports.Report] = [{"stem": stem, "kept": path} for stem, path in kept.items()]
+    else:
+        study = Study(Desk(folder, clock, Warehouse(folder.warehouse)), chosen)
+        for notice in study.notices:
+            warn(notice)
+        stem = needs(words, "sources versions STEM")[0] if action == Action.VERSIONS else None
+        rows = source_reports.versions(study, stem) if stem else source_reports.sources(study)
+    if as_json:
+        print_json(rows)
+    elif action == Action.REMOVE:
+        for row in rows:
+            say(f"Removed {row['stem']} from {chosen.name}. Your history stays, and so does a copy: {row['kept']}")
+    elif action == Action.VERSIONS:
+        out.print(table([[f"{row['stem']}@{row['sha256'][:SHORT_HASH]}", row["status"], row["kept"]] for row in rows]))
+    elif rows:
+        out.print(table(list(map(source_reports.in_words, rows)), source_reports.HEADER))
+        if any(row["unread_scans"] for row in rows):
+            warn(unread_scan())
+    else:
+        say(f"{chosen.name} has no source yet. `yat add FILE --env {chosen.name}` adds one.")

@@ -1,0 +1,203 @@
+"""`yat add`, `lookup`, `quote` and `page`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import (
+    EnvOption,
+    HomeOption,
+    JsonOption,
+    env_of,
+    err,
+    fail,
+    home_of,
+    input_lines,
+    out,
+    print_json,
+    progress_bars,
+    say,
+    table,
+    warn,
+)
+from yat.extract import quotes
+from yat.extract.document import BLOCK_GAP, cite
+from yat.home.env.env_file import env_names, load_env
+from yat.home.paths import Home
+from yat.home.settings import Clock, load_settings
+from yat.sources.env_library import open_library, show_page, unread_scan
+from yat.sources.new_env import env_for, env_name_for, own_envs
+from yat.study.file_problems import typed_problems
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.library import Hit, Library
+
+FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebooks, SRT, VTT, audio or video."
+_NAMED_FILES = 5
+
+EncodingOption = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")]
+LocationArgument = Annotated[
+    str,
+    typer.Argument(
+        help="STEM:p14 for a physical page, or STEM:s2 for a section. STEM@HASH:p14 is in an earlier version."
+    ),
+]
+
+
+def add(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(help=FORMATS, readable=False)],
+    env: Annotated[
+        str | None, typer.Option(help="May be left out if you have only one of your own. With none, one is made.")
+    ] = None,
+    encoding: EncodingOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Copy files into an env, index them and publish. Adding the same path again replaces its source."""
+    folder = home_of(context, home)
+    own, first = own_envs(folder), files[0].expanduser()
+    if env is None and len(own) < 2:
+        name = own[0] if own else env_name_for(folder, first)
+    else:
+        name = env_of(folder, env).name
+    is_new = name not in env_names(folder)
+    if not is_new:
+        load_env(folder, name)  # a slip in its settings is told before anything is copied
+    with env_for(folder, name, first) as stems:
+        rows = add_files(folder, name, files, encoding, quiet_stdout=as_json)
+        stems += [str(row["stem"]) for row in rows if row["stem"]]
+    if stems and is_new:
+        say(f"{name} is a new env. Next: yat chat --env {name}", to=err if as_json else out)
+    for problem in typed_problems(folder, [load_env(folder, name)] if stems or not is_new else []):
+        warn(problem)
+    if as_json:
+        print_json(rows)
+    raise typer.Exit(any(row["status"] == "failed" for row in rows))
+
+
+def add_files(
+    home: Home, env: str, files: Sequence[Path], encoding: str | None, *, quiet_stdout: bool
+) -> list[dict[str, object]]:
+    from yat.study.drafting.sources import add_sources
+
+    with progress_bars("Indexing") as watch:
+        added = add_sources(
+            home, Clock.of(load_settings(home)), env, [file.expanduser() for file in files], encoding, watch
+        )
+    console = err if quiet_stdout else out
+    rows: list[dict[str, object]] = []
+    for source, document in added.stored:
+        sizes = (
+            {"page": len(document.pages)}
+            if document.paged
+            else {}
+            if document.sections
+            else {"part": len(document.pages)}
+        )
+        sizes |= {"section": len(document.sections)} if document.sections else {}
+        counts = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
+        done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
+        say(f"{done} {env}: {counts}.", to=console)
+        for warning in document.warnings:
+            warn(f"{source.file}: {warning}")
+        rows.append({"stem": source.stem, "status": "added", "error": None, "warnings": document.warnings})
+    for source in added.unchanged:
+        say(f"{source.stem} is unchanged.", "dim", to=console)
+        rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
+    for path, source in added.copies:
+        say(f"{path.name} is the same file as {source.stem}, which {env} has already.", "dim", to=console)
+        rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
+    for line in added.revised:
+        say(line, to=console)
+    for failure in added.failures:
+        fail(failure)
+        rows.append({"stem": None, "status": "failed", "error": failure, "warnings": []})
+    if added.skipped:
+        names = ", ".join(path.name for path in added.skipped[:_NAMED_FILES])
+        more = f" and {len(added.skipped) - _NAMED_FILES:,} more" * (len(added.skipped) > _NAMED_FILES)
+        say(f"Passed over, as yat does not read their formats: {names}{more}.", "dim", to=err)
+    return rows
+
+
+def _library(home: Home, env: str | None) -> Library:
+    library, failures = open_library(home, Warehouse(home.warehouse), env_of(home, env).name)
+    for failure in failures:
+        warn(failure)
+    return library
+
+
+def lookup(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="Words to look for, or - for a query on each line of stdin.")],
+    env: EnvOption = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="The most pages to list.")] = 5,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the pages that speak of something."""
+    library = _library(home_of(context, home), env)
+    with library.read():
+        for one in input_lines() if query == "-" else [query]:
+            hits = library.lookup(one, limit)
+            if as_json:
+                print_json([vars(hit) for hit in hits])
+            else:
+                _print_hits(hits)
+
+
+def _print_hits(hits: list[Hit]) -> None:
+    for hit in hits:
+        say(cite(hit.location, hit.page_label) + f" · {hit.section}" * bool(hit.section), "cyan")
+        say(f"{hit.snippet}\n")
+    if not hits:
+        say("Nothing matches.")
+
+
+def quote(
+    context: typer.Context,
+    location: LocationArgument,
+    phrase: Annotated[str, typer.Argument(help="The words to check.")],
+    env: EnvOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check that a phrase is really on a page, and print the sentences that hold it."""
+    _, found = _library(home_of(context, home), env).locate(location)
+    text = quotes.quote(found.text, phrase)
+    if as_json:
+        print_json({"found": text is not None, "text": text or ""})
+    elif text:
+        say(text)
+    if text is None:
+        fail(f"That phrase is not at {location}. `yat lookup` finds where words occur.")
+        raise typer.Exit(1)
+
+
+def page(
+    context: typer.Context,
+    location: LocationArgument,
+    env: EnvOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a page or a section, with its tables."""
+    folder = home_of(context, home)
+    shown = show_page(folder, _library(folder, env), location)
+    if shown.page.role == "scanned":
+        warn(unread_scan())
+    if as_json:
+        print_json(
+            {
+                "location": shown.location,
+                "page_label": shown.page.label,
+                "text": shown.page.text,
+                "tables": shown.tables,
+            }
+        )
+        return
+    say(cite(shown.location, shown.page.label), "cyan")
+    say(BLOCK_GAP.join(block.text for block in shown.blocks_beside_tables()))
+    for header, *rows in shown.tables:
+        out.print("", table(rows, header))

@@ -1,0 +1,85 @@
+"""`yat export` and `yat import`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import (
+    HomeOption,
+    JsonOption,
+    hear_ctrl_c,
+    home_of,
+    print_json,
+    progress_bars,
+    say,
+    warn,
+)
+from yat.home.paths import Home
+
+_PARQUET = Path("yat-parquet")
+
+
+def export(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(help=f"The zip file, or for --parquet a folder ({_PARQUET}).", readable=False)
+    ] = None,
+    parquet: Annotated[bool, typer.Option("--parquet", help="Write the warehouse's tables and views instead.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Pack your settings, envs, sources, records and memory into one file. It holds no key."""
+    from yat.ops.export_home import export_home
+
+    if parquet:
+        _export_parquet(home_of(context, home), file or _PARQUET, force, as_json)
+        return
+    if not file:
+        raise typer.BadParameter("Name the zip file to write.", param_hint="FILE")
+    with progress_bars("Exporting"):
+        exported = export_home(home_of(context, home), file, overwrite=force)
+    size = file.stat().st_size
+    for warning in exported.warnings:
+        warn(warning)
+    if as_json:
+        print_json({"file": file.resolve(), "bytes": size, **asdict(exported)})
+    else:
+        say(f"Exported {exported.files:,} files to {file} ({size / 1e6:,.1f} MB). It is not encrypted.", "green")
+
+
+def _export_parquet(home: Home, folder: Path, force: bool, as_json: bool) -> None:
+    from yat.warehouse.parquet import export_parquet
+
+    with progress_bars("Exporting"):
+        files = export_parquet(home, folder, overwrite=force)
+    if as_json:
+        print_json({"folder": folder.resolve(), "files": [file.name for file in files]})
+    else:
+        say(f"Wrote {len(files)} Parquet files to {folder}, from the last publish. They are not encrypted.", "green")
+
+
+def import_(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A file that `yat export` wrote.", readable=False)],
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Unpack an export into an empty home, and rebuild its warehouse. It calls no model."""
+    from yat.ops.import_home import import_home
+
+    folder = home_of(context, home)
+    hear_ctrl_c()
+    with progress_bars("Importing") as watch:
+        imported = import_home(folder, file, watch)
+    for warning in imported.warnings:
+        warn(warning)
+    if as_json:
+        print_json({"home": folder.root, **asdict(imported)})
+    else:
+        say(
+            f"Imported {imported.files:,} files into {folder.root}. Envs: {', '.join(imported.envs) or 'none'}.",
+            "green",
+        )

@@ -1,0 +1,177 @@
+"""`yat run` and `yat sql`."""
+
+import importlib
+from contextlib import ExitStack
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from yat.cli.common import (
+    HomeOption,
+    JsonOption,
+    fail,
+    hear_ctrl_c,
+    home_of,
+    out,
+    print_json,
+    progress_bars,
+    say,
+    table,
+    warn,
+)
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.home.settings import Clock, Settings, load_settings
+from yat.warehouse.flow_runs import STAGES, is_locked, lock_if_free
+from yat.warehouse.query import run_query
+
+if TYPE_CHECKING:
+    from yat.pipeline.run_ledger import Report
+
+_NARROWEST_COLUMN = 13  # below this, each row is printed as a list of its columns
+
+
+class Flow(StrEnum):
+    INGEST = "ingest"
+    CONSOLIDATE = "consolidate"
+    QUESTION_BANK = "question_bank"
+    KNOWLEDGE_BASE = "knowledge_base"
+    NIGHTLY = "nightly"
+    RETRO = "retro"
+    EVALS = "evals"
+    DUE = "due"
+
+
+def run(
+    context: typer.Context,
+    flow: Annotated[
+        Flow, typer.Argument(help=f"nightly runs {', '.join(STAGES)}; due runs the schedules that were missed.")
+    ],
+    homes: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="With nightly: run it for every home in this folder.")
+    ] = None,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="With --homes: use the cluster of this Dask scheduler.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="With --homes: processes on this machine. Default: one for each core.")
+    ] = None,
+    timeout: Annotated[
+        int | None, typer.Option(min=1, max=604_800, help="With --homes: seconds for one home. Default: two hours.")
+    ] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a flow now: read new files, fold new records, check, and publish the warehouse."""
+    if homes is not None:
+        from yat.cli.ops.school import run_school
+
+        _refuse(flow is not Flow.NIGHTLY, "--homes", "Only nightly runs over many homes.")
+        _refuse(bool(home or context.obj), "--homes", "Give either this or --home.")
+        _refuse(dask is not None and not dask.strip(), "--dask", "It takes an address, such as tcp://10.0.0.5:8786.")
+        _refuse(bool(dask and workers), "--workers", "With --dask, the cluster's own workers are used.")
+        run_school(homes, dask and dask.strip(), workers, timeout, as_json)
+        return
+    for option, value in {"--dask": dask, "--workers": workers, "--timeout": timeout}.items():
+        _refuse(value is not None, option, "It needs --homes.")
+    folder = home_of(context, home)
+    settings = settings_for_a_run(folder)
+    if flow is Flow.DUE:
+        _run_due(folder, settings, as_json)
+    else:
+        _show(_run_apart(folder, flow), folder, {"flow": flow.value}, as_json)
+
+
+def _refuse(is_wrong: bool, option: str, reason: str) -> None:
+    if is_wrong:
+        raise typer.BadParameter(reason, param_hint=option)
+
+
+def settings_for_a_run(home: Home) -> Settings:
+    """A wrong setting should not wait for Prefect to start."""
+    if not home.root.is_dir():
+        raise YatError(f"There is no home at {home.root} yet. `yat start [FILE]` makes one.")
+    settings = load_settings(home)
+    Clock.of(settings)
+    return settings
+
+
+def _run_due(home: Home, settings: Settings, as_json: bool) -> None:
+    from yat.ops.missed_runs import due_flows, on_the_wall, slots
+    from yat.pipeline.run_ledger import Report
+
+    with lock_if_free(home, Flow.DUE) as is_alone:
+        due = due_flows(home, settings) if is_alone else []
+        if due:
+            report = _run_apart(home, Flow.DUE)
+        elif not is_alone:
+            report = Report(["Another `yat run due` is at work, so this one has nothing to do."])
+        else:
+            report = Report(["Nothing is due."])
+            if first := min(slots(home, settings), key=lambda slot: slot.next_time, default=None):
+                report.summary.append(f"Next is {first.flow}, on {on_the_wall(first.next_time, Clock.of(settings))}.")
+    _show(report, home, {"flow": Flow.DUE.value, "due": due}, as_json)
+
+
+def _run_apart(home: Home, flow: Flow) -> "Report":
+    from yat.pipeline.run_ledger import ANY_RUN
+
+    if is_locked(home, ANY_RUN):
+        warn("Another run is going in this home. This one waits for it.")
+    with ExitStack() as spinner:
+        spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
+
+        def on_start() -> object:
+            spinner.close()
+            return spinner.enter_context(progress_bars(f"Running {flow.value}"))
+
+        apart = importlib.import_module("yat.flows.runtime.flow_process")
+        hear_ctrl_c()
+        report: Report = apart.run_apart(home, flow.value, on_start)
+    return report
+
+
+def _show(report: "Report", home: Home, heading: dict[str, object], as_json: bool) -> None:
+    status = "failed" if report.problems else "completed"
+    if as_json:
+        print_json({**heading, "status": status, **asdict(report)})
+    else:
+        for line in report.summary:
+            say(line)
+    for line in report.warnings:
+        warn(line)
+    for line in report.problems:
+        fail(line)
+    if report.published and not as_json:
+        say(f"Published {home.warehouse}" + ", without what failed" * bool(report.problems), "green")
+    if report.problems:
+        raise typer.Exit(1)
+
+
+def sql(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="One DuckDB SELECT.")],
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Query the published warehouse, read-only."""
+    columns, rows = run_query(home_of(context, home), query)
+    if as_json:
+        print_json([dict(zip(_distinct(columns), row, strict=True)) for row in rows])
+    elif not rows:
+        say("No rows.")
+    elif len(columns) * _NARROWEST_COLUMN <= out.width:
+        out.print(table(rows, columns))
+    else:
+        for row in rows:
+            out.print(table(list(zip(columns, row, strict=True))), "")
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """A join may return one name twice, and a JSON object holds it once."""
+    return [
+        f"{name}_{before}" if (before := columns[:place].count(name)) else name for place, name in enumerate(columns)
+    ]

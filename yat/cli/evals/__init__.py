@@ -1,0 +1,1 @@
+"""`yat evals` and `yat demo`."""

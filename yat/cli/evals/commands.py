@@ -1,0 +1,89 @@
+"""`yat evals`."""
+
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from yat.cli.chat import claude_code
+from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table, warn
+from yat.cli.evals import calibration, harvest, regression_check
+
+if TYPE_CHECKING:
+    from yat.evals.scores import Share
+
+app = typer.Typer(
+    help="Know when the tutor got worse: golden cases, the judge, and labelled rows.", no_args_is_help=True
+)
+for name, command in (
+    regression_check.COMMANDS | harvest.COMMANDS | calibration.COMMANDS | {"build": claude_code.build}
+).items():
+    app.command(name)(command)
+
+RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each line.", readable=False)]
+
+
+@app.command()
+def grade(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Grade rows of `{id, question, keys, answer, label}` by rule."""
+    from yat.evals.rows import ShortAnswer, read_rows
+    from yat.evals.scores import ruling_on, score_grading
+
+    rows = read_rows(file.expanduser(), ShortAnswer)
+    if as_json:
+        for row in rows:
+            print_json({"id": row.id, "verdict": ruling_on(row)})
+    else:
+        _summarise(score_grading(rows))
+
+
+@app.command()
+def guard(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Check rows of `{id, history, key, solution, reply, labels}` against the guard's rules."""
+    from yat.evals.rows import TutorReply, read_rows
+    from yat.evals.scores import rules_broken_by, score_guard
+
+    rows = read_rows(file.expanduser(), TutorReply)
+    if as_json:
+        for row in rows:
+            print_json({"id": row.id, "violations": rules_broken_by(row)})
+    else:
+        _summarise(score_guard(rows))
+
+
+@app.command()
+def lookup(
+    folder: Annotated[
+        Path, typer.Argument(help="Holds NAME.queries.jsonl files and their sources.", readable=False)
+    ] = Path(),
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score lookup on rows of `{query, relevant}` by nDCG@10, beside bm25s."""
+    from yat.evals.lookup.baseline import is_installed
+    from yat.evals.lookup.query_sets import read_sets
+    from yat.evals.lookup.scoring import evaluate
+
+    sets = read_sets(folder.expanduser())
+    if not is_installed():
+        warn(f"bm25s is missing, so there is no baseline. Get it: {shlex.quote(sys.executable)} -m pip install bm25s")
+    results = [evaluate(queries) for queries in sets]
+    if as_json:
+        print_json([asdict(result) for result in results])
+        return
+    rows = []
+    for result in results:
+        sides = (result.yat, result.bm25s)
+        scores = [f"{side.ndcg:.3f}" if side else "-" for side in sides]
+        times = [f"{side.median_ms:.1f}" if side else "-" for side in sides]
+        rows.append([result.name, f"{result.queries:,}", *scores, *times])
+    out.print(table(rows, ["set", "queries", "yat nDCG@10", "bm25s", "yat median ms", "bm25s"]))
+
+
+def _summarise(shares: "dict[str, Share]") -> None:
+    for name, share in shares.items():
+        if share.total:
+            say(f"{name}: {share.count:,} of {share.total:,} ({share.count / share.total:.1%})")

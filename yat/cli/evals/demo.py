@@ -1,0 +1,46 @@
+"""`yat demo`."""
+
+import shlex
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, say
+from yat.home.paths import Home
+from yat.home.settings import Clock, load_settings
+from yat.rules.mastery.outcomes import STATES
+from yat.warehouse.query import run_query
+
+_COUNTED = ("lessons", "records", "mastery_events", "mistakes")
+
+
+def demo(
+    context: typer.Context,
+    days: Annotated[int, typer.Option(min=1, max=3650, help="How many days of history, ending today.")] = 120,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same history.")] = 1,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fill an empty home with a simulated learner's lessons, and publish them. It calls no model."""
+    from rich.progress import Progress
+
+    from yat.evals.simulation.demo import fill_home
+
+    folder = home_of(context, home)
+    clock = Clock.of(load_settings(folder))
+    with Progress(console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal) as bar:
+        task = bar.add_task(f"Simulating {days} days", total=days)
+        fill_home(folder, clock, days, seed, lambda day: bar.update(task, completed=day))
+    counts = {table: run_query(folder, f"SELECT count(*) FROM {table}")[1][0][0] for table in _COUNTED}
+    states = dict.fromkeys(STATES, 0) | dict(run_query(folder, "SELECT state, count(*) FROM points GROUP BY ALL")[1])
+    if as_json:
+        print_json({"home": folder.root, "simulated": True, "days": days, "seed": seed, **counts, "points": states})
+    else:
+        _tell(folder, counts, states)
+
+
+def _tell(home: Home, counts: dict[str, int], states: dict[str, int]) -> None:
+    say("A simulated learner's history: " + ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items()))
+    say("Points: " + ", ".join(f"{number} {state}" for state, number in states.items()))
+    say(f"Published {home.warehouse}", "green")
+    say(f"Look around with `yat --home {shlex.quote(str(home.root))} mastery`, or with today, notebook, sql or chat.")

@@ -1,0 +1,1 @@
+"""The commands that serve, schedule and check a home."""

@@ -1,0 +1,130 @@
+"""`yat serve`, `schedule` and `doctor`."""
+
+import importlib
+import os
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, progress_bars, say, warn
+from yat.cli.data.warehouse import settings_for_a_run
+from yat.errors import YatError
+from yat.home.paths import Home
+from yat.home.settings import Clock, Settings
+from yat.warehouse.flow_runs import lock_if_free
+
+_STYLES = {"ok": "", "warning": "yellow", "error": "red"}
+
+
+class Scheduler(StrEnum):
+    CRON = "cron"
+    SYSTEMD = "systemd"
+    LAUNCHD = "launchd"
+
+
+def serve(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="On loopback. Not used with PREFECT_API_URL.")] = 4200,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run the schedules on a Prefect server with its UI, until Ctrl-C."""
+    from yat.ops.servers import SERVING, address_file, served_at, without_login
+
+    folder = home_of(context, home)
+    settings = settings_for_a_run(folder)
+    with lock_if_free(folder, SERVING) as is_alone, ExitStack() as spinner:
+        if not is_alone:
+            where = f", at {without_login(url).removesuffix('/api')}" if (url := served_at(folder)) else ""
+            raise YatError(f"`yat serve` is already running for {folder.root}{where}.")
+        address_file(folder).unlink(missing_ok=True)  # the last one's
+        if not os.environ.get("PREFECT_API_URL"):
+            _require_free(port)
+
+        def hear(kind: str, text: str) -> None:
+            spinner.close()
+            if as_json:
+                print_json({"type": kind, "content": text})
+                return
+            (warn if kind == "warning" else say)(text)
+            if kind == "ready":
+                _show_schedules(folder, settings)
+
+        with suppress(KeyboardInterrupt):  # the way that it is meant to end
+            apart = importlib.import_module("yat.flows.runtime.flow_process")
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, signal.default_int_handler)
+            spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
+            apart.serve_apart(folder, port, hear)
+    if not as_json:
+        say("Stopped.")
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise YatError(
+            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with --port. If a Prefect "
+            f"server of yours is there, set PREFECT_API_URL=http://127.0.0.1:{port}/api."
+        ) from None
+
+
+def _show_schedules(home: Home, settings: Settings) -> None:
+    from yat.ops.missed_runs import on_the_wall, slots
+
+    found = {slot.flow: slot for slot in slots(home, settings)}
+    for flow, cron in settings.schedules:
+        upcoming = f", next {on_the_wall(found[flow].next_time, Clock.of(settings))}" if flow in found else ""
+        say(f"{flow}: {cron}{upcoming}")
+    if missed := [slot.flow for slot in found.values() if slot.is_due]:
+        say(f"`yat run due` runs these now, without waiting: {', '.join(missed)}.")
+    say("Ready. Ctrl-C stops it.", "green")
+
+
+def schedule(
+    context: typer.Context,
+    scheduler: Annotated[Scheduler | None, typer.Argument(help="Default: the one that this machine uses.")] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the cron, systemd or launchd entry that calls `yat run due` every hour. It installs nothing."""
+    from yat.ops.scheduled_environment import unattended_warnings
+    from yat.ops.scheduler_entries import entry_for, usual_scheduler
+
+    folder = home_of(context, home)
+    settings = settings_for_a_run(folder)
+    chosen = scheduler.value if scheduler else usual_scheduler()
+    entry = entry_for(chosen, folder)
+    warnings = unattended_warnings(folder, settings, chosen)
+    if as_json:
+        print_json({"scheduler": chosen, **asdict(entry), "warnings": warnings})
+    else:
+        # Not through the console, which would wrap a long line.
+        texts = (f"# {file.path}\n" * (len(entry.files) > 1) + file.text for file in entry.files)
+        print("\n".join(texts), end="", flush=True)
+        say(entry.install, to=err)
+    for warning in warnings:
+        warn(warning)
+
+
+def doctor(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Check the home, the last runs, the schedules and the services. No paid call is made."""
+    from yat.ops.doctor import examine
+
+    findings = examine(home_of(context, home))
+    if as_json:
+        print_json([finding._asdict() for finding in findings])
+    else:
+        for check, status, message in findings:
+            say(f"{status:<8}{check}: {message}", _STYLES[status])
+    raise typer.Exit(any(finding.status == "error" for finding in findings))
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"serve": serve, "schedule": schedule, "doctor": doctor}

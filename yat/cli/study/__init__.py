@@ -1,0 +1,1 @@
+"""The commands on envs, mastery, memory and the notebook."""

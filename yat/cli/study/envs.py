@@ -1,0 +1,52 @@
+"""`yat env`."""
+
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, home_of, out, print_json, say, table, warn
+from yat.home.env.env_file import create_env
+from yat.home.settings import Clock, load_settings
+from yat.study.learner import Desk
+from yat.warehouse.connection import Warehouse
+
+app = typer.Typer(help="Make and list envs. An env is one thing that you study.", no_args_is_help=True)
+
+
+@app.command()
+def new(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="Letters, digits and dashes.")],
+    title: Annotated[str | None, typer.Option(help="What lessons call it.")] = None,
+    project: Annotated[bool, typer.Option("--project", help="For something that you build, with a plan.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make an env that is active every day."""
+    env = create_env(home_of(context, home), name, title, project=project)
+    if as_json:
+        print_json({"env": env.name, "folder": env.folder})
+    else:
+        way_on = "say there where your work is, and run yat chat" if project else "yat add FILE"
+        say(f"Made {env.folder / 'env.toml'}.\nNext: {way_on} --env {env.name}")
+
+
+@app.command("list")
+def list_(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """List the envs, and mark today's block."""
+    folder = home_of(context, home)
+    desk = Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse))
+    if as_json:
+        print_json(
+            [
+                {"env": e.name, "title": e.spec.title, "status": e.spec.status, "today": e == desk.block}
+                for e in desk.envs
+            ]
+        )
+    else:
+        rows = [[e.name, e.spec.title, e.spec.status, "today's block" * (e == desk.block)] for e in desk.envs]
+        out.print(table(rows, ["env", "title", "status", ""]) if rows else "No envs yet. `yat start [FILE]` makes one.")
+        say(f"Your home is {folder.root}", "dim")
+    for problem in desk.problems:
+        warn(problem)
+    raise typer.Exit(bool(desk.problems))

@@ -1,0 +1,105 @@
+"""`yat today` and `yat mastery`."""
+
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption, print_json, say
+from yat.cli.study.reporting import (
+    AsOfOption,
+    EnvOption,
+    WordsArgument,
+    env_on,
+    model_for,
+    needs,
+    open_desk,
+    saying,
+    show,
+)
+from yat.home.env.point_map import map_path
+from yat.home.settings import load_settings
+from yat.rules.mastery.counts import point_counts
+from yat.rules.mastery.hidden_keys import hidden_terms, without_sealed_keys
+from yat.study.drafting.chapter_points import draft_ahead
+from yat.study.mastery import reports
+from yat.study.study import Study
+from yat.tutor.views import reports as views
+
+
+def today(
+    context: typer.Context,
+    env: EnvOption = None,
+    as_of: AsOfOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Today's block, what is due in it, and the forecast for its goal."""
+    desk = open_desk(context, home, as_of)
+    if desk.choose(env) or len(desk.envs) == 1:
+        study = Study(desk, env_on(desk, env))
+        show(study, reports.today(study), views.today, as_json)
+    elif as_json:
+        print_json({"env": None, "day": as_of or desk.clock.today(), "rest_day": True})
+    else:
+        say("It is a rest day. `yat today --env ENV` shows an env anyway.")
+
+
+class Action(StrEnum):
+    SHOW = "show"
+    WHY = "why"
+    DRAFT = "draft"
+    SUSPEND = "suspend"
+    UNSUSPEND = "unsuspend"
+    RENAME = "rename"
+
+
+def mastery(
+    context: typer.Context,
+    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.SHOW,
+    words: WordsArgument = None,
+    env: EnvOption = None,
+    as_of: AsOfOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Where each point of the map stands, and why.
+
+    - `show [UNIT]`: the units, or the points of one, or of `all`
+    - `why POINT`: the records behind its state
+    - `draft [all]`: draft the points of the coming chapters, or of all
+    - `suspend POINT`, `unsuspend POINT`: stop asking it, or start again
+    - `rename POINT NEW_ID [TITLE]`: it keeps its history
+    """
+    desk = open_desk(context, home, as_of)
+    study = Study(desk, env_on(desk, env), model_for(desk) if action == Action.DRAFT else None)
+    if action == Action.DRAFT:
+        study.need_present()
+        drafted = draft_ahead(study, everything=needs(words, "mastery draft [all]", at_least=0, at_most=1) == ["all"])
+        show(study, drafted, views.drafted, as_json)
+        raise typer.Exit(bool(study.notices))
+    if not as_of and load_settings(desk.home).provider == "none":  # a model is left the chapters ahead to draft
+        before = point_counts(study.board.all()).total
+        if draft_ahead(study) and before and (after := point_counts(study.board.all()).total) != before:
+            study.notices.append(
+                f"The coming chapters were drafted, so the map has grown from {before} to {after} points."
+            )
+    if action == Action.SHOW:
+        unit = " ".join(words or ())
+        hidden = hidden_terms(study.board, study.today)
+        view = partial(views.mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`", hidden=hidden)
+        show(study, reports.mastery(study, unit), view, as_json)
+    elif action == Action.RENAME:
+        old, new, *title = needs(words, "mastery rename POINT NEW_ID [TITLE]", at_least=2)
+        renamed = study.rename(study.point(old), new, " ".join(title))
+        show(study, reports.point(renamed), saying(f"Renamed in {map_path(study.env)}, with its history."), as_json)
+    else:
+        status = study.point(" ".join(needs(words, f"mastery {action} POINT")))
+        if action == Action.WHY:
+            report = reports.why(study, status)
+            show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
+        else:
+            study.suspend(status, suspended=action == Action.SUSPEND)
+            told = f"“{status.point.title}” is {'suspended' if action == Action.SUSPEND else 'on your map'}."
+            show(study, reports.point(study.board[status.point.id]), saying(told), as_json)

@@ -1,0 +1,36 @@
+"""`yat notebook`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yat.cli.common import HomeOption, JsonOption
+from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, open_desk, show
+from yat.study.study import Study
+from yat.tutor.commands.notebook import Action, act
+
+
+def notebook(
+    context: typer.Context,
+    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.LIST,
+    words: WordsArgument = None,
+    out: Annotated[Path | None, typer.Option(help="Where compile writes. Default: book.md in the env.")] = None,
+    env: EnvOption = None,
+    as_of: AsOfOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Your own explanations, a Markdown page for each point.
+
+    - `list`: the pages, and what is pending
+    - `show POINT`, `why POINT`: each version, with its origin and record
+    - `keep POINT`, `drop POINT`: settle a pending explanation, or `all`
+    - `revise POINT TEXT`, `spell POINT WRONG RIGHT`: add a version
+    - `review POINT`: questions on your note
+    - `compile`: write the book
+    """
+    desk = open_desk(context, home, as_of)
+    study = Study(desk, env_on(desk, env), model_for(desk) if action == Action.REVIEW else None)
+    report, view = act(study, action, words or [], out.expanduser() if out else None)
+    show(study, report, view, as_json)

@@ -1,0 +1,113 @@
+"""`yat practice`: a lesson's turns, one command at a time."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from yat.cli.chat.screen import Screen
+from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, print_json, warn
+from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, show
+from yat.home.env.env_file import Env
+from yat.rules.mastery.hidden_keys import without_sealed_keys
+from yat.study.learner import Desk
+from yat.study.mastery import grills, numbered_lists, reports
+from yat.study.study import Study
+from yat.tutor.turn.events import Event
+from yat.tutor.turn.orchestrator import Orchestrator
+from yat.tutor.views import reports as views
+
+
+class Action(StrEnum):
+    STATUS = "status"
+    MISTAKES = "mistakes"
+    WHY = "why"
+    NEXT = "next"
+    ANSWER = "answer"
+    HINT = "hint"
+    SHOW = "show"
+    SKIP = "skip"
+    LEARN = "learn"
+    READ = "read"
+    QUIZ = "quiz"
+    TEST = "test"
+    ASSIGNMENT = "assignment"
+    PLACEMENT = "placement"
+    STOP = "stop"
+    DISPUTE = "dispute"
+    CORRECT = "correct"
+
+
+def practice(
+    context: typer.Context,
+    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.STATUS,
+    words: WordsArgument = None,
+    env: EnvOption = None,
+    as_of: AsOfOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Reviews, grills and the mistake book, without opening the chat.
+
+    - `status`: what is due, and the open question
+    - `next`, `learn POINT`: put a question
+    - `read [SOURCE] [PLACE]`: start a read-along, which `answer` and `next` take through its steps
+    - `answer TEXT`, `hint`, `show`, `skip`: act on the open one
+    - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end a grill
+    - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
+    - `why POINT`: the records behind its state
+    """
+    desk = open_desk(context, home, as_of)
+    chosen = env_on(desk, env)
+    if action == Action.STATUS:
+        study = Study(desk, chosen)
+        if as_json:  # only that lists the mistakes
+            numbered_lists.note_mistakes_listed(study)
+        show(study, reports.practice(study), views.practice, as_json)
+    elif action == Action.MISTAKES:
+        study = Study(desk, chosen)
+        numbered_lists.note_mistakes_listed(study)
+        view = partial(views.mistakes, hidden={status.point.id for status in study.coming()})
+        show(study, reports.mistakes(study, closed_too=words == ["all"]), view, as_json)
+    elif action == Action.WHY:
+        study = Study(desk, chosen)
+        report = reports.why(study, study.point(" ".join(needs(words, "practice why POINT"))))
+        show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
+    elif action == Action.ANSWER:
+        take_turn(desk, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
+    else:
+        if action == Action.LEARN and words:  # it takes only a point, where /learn takes any concept
+            study = Study(desk, chosen)
+            study.need_present()
+            study.course.draft_around(" ".join(words))
+            study.point(" ".join(words))
+        take_turn(desk, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
+
+
+def take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
+    events: list[Event] = []
+    tutor = Orchestrator(desk, env, model_for(desk), events.append, can_pause=False)
+    lesson = tutor.attach(env)
+    lesson.need_present()
+    grills.drop_if_stale(lesson)
+    if is_answer and not lesson.progress.reading:
+        lesson.need_question()
+    tutor.send(message)
+    screen = Screen(interactive=at_terminal())
+    for event in events:
+        if event.type in ("warning", "error"):
+            (warn if event.type == "warning" else fail)(event.content)
+        elif not as_json:
+            screen.show(event)
+    if screen.passage:
+        from yat.cli.chat.keyboard import read_passage
+
+        read_passage(tutor, screen)
+    graded = next((event.metadata for event in events if "verdict" in event.metadata), {})
+    if as_json:
+        outcome = {"verdict": graded.get("verdict"), "grader": graded.get("grader")}
+        outcome |= {"learned": learned} if (learned := events[-1].metadata.get("learned")) else {}
+        print_json(outcome | {"question": reports.open_question(lesson), "events": list(map(asdict, events))})
+    raise typer.Exit(events[-1].metadata["status"] != "completed")

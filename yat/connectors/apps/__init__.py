@@ -1,0 +1,1 @@
+"""Anki, DeepTutor, Figma and Google Docs."""

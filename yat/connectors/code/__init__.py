@@ -1,0 +1,1 @@
+"""Reads commits from a local Git repository or from GitHub."""

@@ -1,0 +1,73 @@
+"""The text of a file or a web page, such as the learner's enrolment. It is read each time, and never kept."""
+
+import re
+from pathlib import Path
+
+from yat.connectors.base import CouldNotCheck
+from yat.connectors.limits import Deadline
+from yat.connectors.paths import existing
+from yat.errors import YatError, describe
+from yat.text.cleaning import clean
+
+TOKEN_VARIABLE = "YAT_ENROLMENT_TOKEN"
+SECONDS = 3  # a lesson's opener waits for it
+MAX_BYTES = 1_000_000
+
+
+def fetch_text(target: str, folder: Path) -> str:
+    is_address = re.match(r"\s*https?://", target, re.IGNORECASE)
+    text = _download(target) if is_address else _read(existing(target, folder))
+    return clean(re.sub(r"\r\n?", "\n", text)).strip()
+
+
+def _read(path: Path) -> str:
+    if not path.is_file():
+        raise CouldNotCheck(f"{path} is not a file. Name a text file.")
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise CouldNotCheck(f"{path} is over the limit of {MAX_BYTES / 1e6:g} MB. Name a shorter file.")
+        content = path.read_bytes()
+    except OSError as error:
+        raise CouldNotCheck(describe(error)) from None
+    return _text(str(path), content, "utf-8-sig", is_html=path.suffix.lower() in (".html", ".htm"))
+
+
+def _download(target: str) -> str:
+    from yat.connectors.http.site import Site, address, token_in
+
+    url = address(target)
+    if not url:
+        raise CouldNotCheck("The address is not a valid URL. Check it in env.toml.")
+    token = token_in(TOKEN_VARIABLE)
+    credentials = {"Authorization": f"Bearer {token}"} if token else {}
+    with Site(url.host, url, credentials, Deadline(url.host, SECONDS), MAX_BYTES, may_leave=True) as site:
+        reply = site.get(url, {})
+    if reply.status in (401, 403):
+        raise CouldNotCheck(
+            f"{url.host} refused access (HTTP {reply.status}). Set {TOKEN_VARIABLE}; it is sent only over https."
+        )
+    if reply.status != 200:
+        raise CouldNotCheck(f"{url.host} answered HTTP {reply.status}. Check the address, or try again later.")
+    is_html = "html" in reply.headers.get("content-type", "").lower()
+    return _text(f"The page at {url.host}", reply.body, reply.charset or "utf-8-sig", is_html=is_html)
+
+
+def _text(origin: str, content: bytes, encoding: str, *, is_html: bool) -> str:
+    try:
+        text = content.decode(encoding)
+        if "\0" in text:
+            raise UnicodeError
+        return _visible(text) if is_html else text
+    except (UnicodeError, LookupError):
+        raise CouldNotCheck(f"{origin} is not UTF-8 text. Name a text file or a web page in UTF-8.") from None
+    except YatError:
+        raise CouldNotCheck(f"{origin} is nested too deeply to read. Name a plainer page.") from None
+
+
+def _visible(markup: str) -> str:
+    from yat.extract.html.blocks import html_pieces
+    from yat.extract.html.tree import parse_html, unseen
+
+    tree = parse_html(markup.encode())
+    pieces = html_pieces(tree.body, unseen(tree, ["nav"])) if tree.body else []
+    return "\n".join(piece.block.text for piece in pieces)

@@ -1,0 +1,1 @@
+"""Measures the reply judge against labels."""

@@ -1,0 +1,36 @@
+"""A person's own labels: which replies still want them, and the file that keeps them."""
+
+import os
+from pathlib import Path
+
+from yat.evals.calibration.mrbench import read_replies
+from yat.evals.rows import JudgeLabels, LabelledReply, read_rows
+from yat.home.paths import Home
+from yat.home.typed_files import read_text
+from yat.study.quality.exchanges import past_exchanges
+
+_BY = "a user, with yat evals label"
+
+
+def replies_to_label(home: Home, source: Path | None, labels: Path) -> list[LabelledReply]:
+    """From `source`, or else from the home's lessons, newest first. Those that `labels` holds are done."""
+    has_rows = labels.exists() and read_text(labels).strip()
+    labelled = read_rows(labels, LabelledReply) if has_rows else []
+    done, ids = {row.exchange for row in labelled}, {row.id for row in labelled}
+    rows = read_replies(source) if source else [row for row in _from_lessons(home) if row.id not in ids]
+    return list({row.exchange: row for row in rows if row.exchange not in done}.values())
+
+
+def _from_lessons(home: Home) -> list[LabelledReply]:
+    rows = [{"id": record.id, **exchange.as_task()} for record, exchange in past_exchanges(home)]
+    return [LabelledReply.model_validate(row) for row in reversed(rows)]
+
+
+def keep_labels(labels: Path, row: LabelledReply, marks: dict[str, int]) -> None:
+    """On disk before the next reply is shown. Any labels that the row came with are left behind."""
+    mine = row.model_copy(update={"labels": JudgeLabels.model_validate(marks), "labelled_by": _BY})
+    is_open_ended = labels.exists() and labels.read_bytes()[-1:] not in (b"", b"\n")
+    with labels.open("ab") as file:
+        file.write(b"\n" * is_open_ended + mine.model_dump_json(exclude_defaults=True).encode() + b"\n")
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""Golden cases: playing them, and drafting new ones from real lessons."""

@@ -1,0 +1,100 @@
+"""The models of a run. A case plays in a scratch home, but its calls are traced and capped in the learner's."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal, NoReturn
+
+from yat.home.api_key import find_key
+from yat.home.home_lock import occupy
+from yat.home.paths import Home
+from yat.home.settings import Clock, Settings
+from yat.model.client import ModelClient
+from yat.model.request import Incomplete, Json, ModelError, Request, Unusable
+from yat.records.journal import Journal
+from yat.records.kinds import ModelCalled
+from yat.study.model_calls.usage import Meter
+from yat.warehouse.connection import Warehouse
+
+Role = Literal["tutor", "judge"]
+
+_PURPOSE = "eval-"  # so that `yat usage` tells these calls from a lesson's
+_FAILURES_IN_A_ROW = 3  # then the other cases need not each wait for the same failure
+
+
+class Models:
+    """Shared by the threads of a run. Raises YatError if there is no key, or nothing left under the cap."""
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        home.create()
+        occupy(home, self)
+        clock = Clock.of(settings)
+        self.names: dict[Role, str] = {"tutor": settings.model, "judge": settings.judge_model or settings.model}
+        self.settings, self.key = settings, find_key(settings).strip()
+        self._meter = Meter(home, Warehouse(home.warehouse), clock, settings.budget)
+        self._journal = Journal(home.tracker, clock, "evals")
+        self._failures: dict[Role, list[str]] = {"tutor": [], "judge": []}
+        self._lock = threading.Lock()  # the meter has one connection
+        if reason := CaseClient(self, "tutor").stop_reason():
+            raise ModelError(reason)
+
+    def stop_reason(self, role: Role) -> str | None:
+        with self._lock:
+            failures = self._failures[role]
+            return failures[-1] if len(failures) >= _FAILURES_IN_A_ROW else self._meter.stop_reason(self.names[role])
+
+    def trace(self, call: ModelCalled) -> None:
+        with self._lock:
+            self._journal.append(call)
+
+    def note(self, role: Role, failure: str | None) -> None:
+        with self._lock:
+            self._failures[role] = [*self._failures[role], failure] if failure else []
+
+
+class CaseClient(ModelClient):
+    """A lesson goes on when its model fails. This remembers why, so that the case is not graded as if it had not."""
+
+    def __init__(self, models: Models, role: Role) -> None:
+        super().__init__(models.settings.model_copy(update={"model": models.names[role]}), models.key)
+        self._models, self._role = models, role
+        self.calls = 0
+        self.written: list[tuple[str, str]] = []  # each reply's purpose and text, before the engine has read it
+        self.trouble = ""
+
+    def stop_reason(self) -> str | None:
+        reason = self._models.stop_reason(self._role)
+        self.trouble = self.trouble or reason or ""
+        return reason
+
+    def stream(
+        self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
+    ) -> list[Json]:
+        self.calls += 1
+        try:
+            blocks = super().stream(replace(request, purpose=_PURPOSE + request.purpose), on_text, self._models.trace)
+        except ModelError as error:
+            if not isinstance(error, Incomplete | Unusable):  # those are the model's own faults, and are graded
+                self.trouble = str(error)
+                self._models.note(self._role, self.trouble)
+            raise
+        self._models.note(self._role, None)
+        self.written.append((request.purpose, "".join(block["text"] for block in blocks if block["type"] == "text")))
+        return blocks
+
+
+class NoCalls(ModelClient):
+    """Makes the engine take the path that it takes with a model, for turns whose replies are recorded."""
+
+    REFUSAL = "No call is made while a draft is checked."
+    calls = 0
+    written: Sequence[tuple[str, str]] = ()
+
+    def __init__(self) -> None:
+        super().__init__(Settings(), "unused")
+
+    def warm_up(self) -> None:
+        """There is no SDK to load."""
+
+    def wire(self) -> NoReturn:
+        raise ModelError(self.REFUSAL)

@@ -1,0 +1,1 @@
+"""Measures lookup on query sets."""

@@ -1,0 +1,1 @@
+"""The regression check: grades the suite, and compares it with a baseline."""

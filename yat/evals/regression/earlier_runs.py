@@ -1,0 +1,42 @@
+"""Where each case stood when a model was last graded on it, read back from the records."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import cast
+
+from yat.evals.regression.results import Attempt, Result, Score, ScoreStatus, SuiteRun, Tier
+from yat.records.kinds import EvalScored, EvalsGraded
+from yat.records.record import Record
+from yat.rules.evals.hard_rules import Fault
+
+
+def last_graded(records: Sequence[Record], model: str, prompt_version: str) -> SuiteRun | None:
+    """On this prompt version, or else on that of the last flow run. One that `--patch` only tried is neither."""
+    runs = [(r, r.data) for r in records if isinstance(r.data, EvalsGraded) and r.data.model == model]
+    versions = [data.prompt_version for record, data in runs if record.cites or data.prompt_version == prompt_version]
+    if not versions:
+        return None
+    version = prompt_version if prompt_version in versions else versions[-1]
+    scored = defaultdict[str, list[EvalScored]](list)
+    for record in records:
+        if isinstance(record.data, EvalScored) and record.cites:
+            scored[record.cites[0]].append(record.data)
+    latest: dict[str, Result] = {}
+    for record, data in runs:
+        if data.prompt_version == version:
+            results = _results(scored[record.cites[0] if record.cites else record.id], data)
+            latest |= {result.id: result for result in results if result.status != "error"}
+    return SuiteRun(list(latest.values()), version, "", model)
+
+
+def _results(scored: Sequence[EvalScored], run: EvalsGraded) -> list[Result]:
+    cases = defaultdict[tuple[str, int], dict[int, list[Score]]](lambda: defaultdict(list))
+    for data in scored:
+        counts = data.tier != "topic" and (data.tier != "judge" or bool(run.calibrated))
+        faults = tuple(Fault(rule, "") for rule in data.broken)
+        score = Score(cast(Tier, data.tier), cast(ScoreStatus, data.status), data.score, faults, counts)
+        cases[data.case_id, data.version][data.repeat].append(score)
+    return [
+        Result(case, version, tuple(Attempt(tuple(scores)) for scores in repeats.values()))
+        for (case, version), repeats in cases.items()
+    ]

@@ -1,0 +1,1 @@
+"""A simulated learner, and the demo home that it fills."""

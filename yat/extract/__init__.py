@@ -1,0 +1,1 @@
+"""Reads a file of any supported format into a Document of pages, sections and blocks."""

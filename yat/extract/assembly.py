@@ -1,0 +1,113 @@
+"""Puts the blocks of any format but PDF together into a Document."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from yat.errors import YatError
+from yat.extract.document import Block, Document, Page, Role, Section
+from yat.extract.roles import split_number
+from yat.text.tokens import sentences
+
+PART_CHARS = 2000  # about a printed page
+LONGEST_PART = 3 * PART_CHARS
+MAX_PARTS = 200_000
+
+
+class Piece(NamedTuple):
+    block: Block
+    level: int = 0  # of the section that it opens
+    title: str = ""  # of that section, where it is not the block's own text
+    role: Role = "body"
+    anchors: tuple[str, ...] = ()  # the link targets that lead here
+
+
+def assemble(parts: Sequence[Sequence[Piece]], *, paged: bool, labels: Sequence[str] = (), title: str = "") -> Document:
+    check_part_count(len(parts))
+    document = Document(paged, [], title=title)
+    for number, pieces in enumerate(parts, start=1):
+        for piece in pieces:
+            if piece.level:
+                heading = piece.title or piece.block.text
+                document.sections.append(Section(heading, piece.level, number, split_number(heading)[0]))
+            piece.block.section = len(document.sections) - 1
+        label = labels[number - 1] if labels else str(number)
+        document.pages.append(Page(number, label, [piece.block for piece in pieces], _main_role(pieces)))
+    levels = [section.level for section in document.sections]
+    if not title and levels.count(1) == 1 and levels[0] == 1:
+        document.title = document.sections[0].title
+    return document
+
+
+def check_part_count(count: int) -> None:
+    if count > MAX_PARTS:
+        raise YatError(f"it is over the limit of {MAX_PARTS:,} pages or sections. Split it.")
+
+
+def by_section(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    """A part for each section, and several for a long one. Contents and index share no part with what teaches."""
+    sections: list[list[Piece]] = []
+    for piece in pieces:
+        last = sections[-1][-1] if sections else None
+        if not last or piece.level or (piece.role != last.role and last.block.kind != "heading"):
+            sections.append([])
+        sections[-1].append(piece)
+    return [part for section in sections for part in evenly_cut(section, LONGEST_PART)]
+
+
+def evenly_cut(pieces: list[Piece], longest: int) -> list[list[Piece]]:
+    """Cuts what is too long for one location, if possible not between a paragraph and the listing it leads to."""
+    total = sum(len(piece.block.text) for piece in pieces)
+    if total <= longest:
+        return [pieces]
+    share = total / round(total / (2 * PART_CHARS))
+    parts: list[list[Piece]] = [[]]
+    size = 0
+    for piece in chain.from_iterable(map(_short_pieces, pieces)):
+        is_good_place = size >= share and piece.block.kind == "prose"
+        if is_good_place or size + len(piece.block.text) > LONGEST_PART:
+            parts.append([])
+            size = 0
+        parts[-1].append(piece)
+        size += len(piece.block.text)
+    return [part for part in parts if part]
+
+
+def cut_prose(text: str) -> Iterator[str]:
+    """A paragraph longer than a part, as in a transcript, is cut between sentences, or else between words."""
+    if len(text) <= PART_CHARS:
+        yield text
+        return
+    held = ""
+    for sentence in sentences(text):
+        for bit in re.findall(rf".{{1,{PART_CHARS}}}(?:\s+|$)|.{{{PART_CHARS}}}", sentence, re.DOTALL):
+            if held and len(held) + len(bit) >= PART_CHARS:
+                yield held
+                held = ""
+            held = f"{held} {bit.strip()}".lstrip()
+    yield held
+
+
+def table_block(rows: Iterable[Iterable[str]]) -> Block:
+    return Block("other", "\n".join(" | ".join(row) for row in rows))
+
+
+def _short_pieces(piece: Piece) -> Iterator[Piece]:
+    block = piece.block
+    if len(block.text) <= 2 * PART_CHARS:
+        yield piece
+        return
+    whole_lines = rf"(.{{1,{2 * PART_CHARS}}})(?:\n|$)|(.{{{2 * PART_CHARS}}})"
+    lines = (match[1] or match[2] for match in re.finditer(whole_lines, block.text, re.DOTALL))
+    for text in cut_prose(block.text) if block.kind == "prose" else lines:
+        yield piece._replace(block=Block(block.kind, text, tuple(term for term in block.terms if term in text)))
+        piece = Piece(block, role=piece.role)
+
+
+def _main_role(pieces: Sequence[Piece]) -> Role:
+    sizes: Counter[Role] = Counter()
+    for piece in pieces:
+        sizes[piece.role] += len(piece.block.text)
+    return max(sizes, key=sizes.__getitem__, default="body")

@@ -1,0 +1,1 @@
+"""A reader for each format other than HTML and PDF."""

@@ -1,0 +1,1 @@
+"""Reads HTML: saved web pages, and the markup inside EPUB and Word files."""

@@ -1,0 +1,80 @@
+"""A saved web page: its main text, without the site around it. Nothing is fetched or run."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from yat.extract.assembly import assemble, by_section
+from yat.extract.document import Document
+from yat.extract.html.blocks import html_pieces, with_bold_headings
+from yat.extract.html.tree import attribute, parse_html, unseen
+from yat.text.cleaning import one_line
+from yat.text.decoding import decode, wrong_encoding
+
+_SURROUNDINGS = (
+    "nav, :not(blockquote, figure) > footer, [role=navigation], [role=banner], [role=contentinfo],"
+    "[role=search], [role=dialog], [role=alertdialog], [role=menu], header ul, header label, .mw-editsection"
+)
+_SURROUNDING_NAME = re.compile(
+    r"(?:(?:site|page|main|top|global|left|right)[-_]?)?(?:nav(?:bar|igation|box|header|footer)?|menu|footer)"
+    r"|breadcrumbs?|pagination|skip[-_]?(?:link|nav).*|ads?|advert(?:isement)?|share[-_](?:buttons|bar|links)"
+    r"|social[-_](?:share|links)|related[-_](?:posts|articles)|newsletter.*|comments[-_](?:area|section)"
+    r"|.*(?:cookie|consent|gdpr)s?[-_]?(?:banner|bar|notice|consent|popup|modal|dialog|law|sdk).*"
+)
+_MAY_SURROUND = re.compile(r"(?:site|page)?[-_]?header|masthead|.*sidebar")
+
+
+def read_web_page(path: Path, encoding: str | None) -> Document:
+    markup = decode(path, encoding).encode() if encoding else path.read_bytes()
+    xhtml = path.suffix.lower() == ".xhtml" or b"<?xml" in markup[:10]
+    try:
+        tree = parse_html(markup, declared_charset=not encoding, xhtml=xhtml)
+    except UnicodeError:
+        raise wrong_encoding(encoding) from None
+    if tree.body is None:  # a page of frames
+        return Document(False, [])
+    skipped = unseen(tree, [])
+    root = _main_text(tree, tree.body, skipped)
+    whole = _size(root)
+    # A class name is only a hint, and may well be on the wrapper of everything.
+    around = [node for node in _likely_surroundings(root) if _size(node) < whole / 2 or not node.css_first("h1, h2")]
+    around += root.css(_SURROUNDINGS)
+    pieces = with_bold_headings(html_pieces(root, [node for node in skipped + around if node.mem_id != root.mem_id]))
+    document = assemble(by_section(pieces), paged=False)
+    title = tree.css_first("head title")
+    document.title = document.title or one_line(title.text() if title else "")
+    return document
+
+
+def _main_text(tree: LexborHTMLParser, body: LexborNode, skipped: list[LexborNode]) -> LexborNode:
+    hidden = {node.mem_id for node in skipped}
+    mains = [node for node in tree.css("main, [role=main]") if node.mem_id not in hidden and _size(node)]
+    root = max(mains, key=_size, default=body)
+    articles = root.css("article")
+    is_whole = len(articles) == 1 and articles[0].css_first("h1") and _size(articles[0]) > _size(root) / 3
+    return articles[0] if is_whole else root
+
+
+def _likely_surroundings(root: LexborNode) -> Iterator[LexborNode]:
+    for node in root.css("div, ul, p, a, table, aside, header, form, section[class]"):
+        # A section's id comes from its title, and a page may teach about cookies or menus.
+        is_section = node.tag == "section" or "section" in attribute(node, "class")
+        names = f"{attribute(node, 'class')} {'' if is_section else attribute(node, 'id')}".lower().split()
+        if any(map(_SURROUNDING_NAME.fullmatch, names)):
+            yield node
+        elif any("cookie" in name or "consent" in name for name in names):
+            if node.css_first("button") or re.search(r"\b(?:we|site) uses? cookies", node.text(), re.IGNORECASE):
+                yield node
+        elif (node.tag in ("aside", "header", "form") or any(map(_MAY_SURROUND.fullmatch, names))) and _is_links(node):
+            yield node
+
+
+def _is_links(node: LexborNode) -> bool:
+    holds_title = node.css_first("article h1, main h1")
+    return not holds_title and (bool(node.css_first("nav, input")) or sum(map(_size, node.css("a"))) > _size(node) / 2)
+
+
+def _size(node: LexborNode) -> int:
+    return len(node.text(strip=True)) - sum(len(script.text(strip=True)) for script in node.css("script, style"))

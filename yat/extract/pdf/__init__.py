@@ -1,0 +1,1 @@
+"""Reads the lines of a PDF, from its text layer or by OCR."""

@@ -1,0 +1,191 @@
+"""Groups a page's lines into paragraphs, headings, code and tables."""
+
+import re
+from itertools import groupby
+from typing import cast
+
+from yat.extract.document import Block, BlockKind
+from yat.extract.pdf.layout.reading_order import in_reading_order
+from yat.extract.pdf.layout.tables import Table, with_tables
+from yat.extract.pdf.layout.typography import Typography
+from yat.extract.pdf.lines import HYPHEN_BREAK, Face, Line, Row, joined, rows_of
+from yat.text.cleaning import clean
+from yat.text.tokens import UNSPACED, ends_sentence
+
+Font = tuple[int, Face]
+CELL_GAP = " | "
+
+_LIST_ITEM = re.compile(r"[•◦▪●■–*-]\s|\(?(?:\d{1,2}|[a-z]|[ivx]+)\)\s|\d{1,2}\.\s")
+_CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Listing|Abbildung|Tabelle) \d[\d.-]*[:.] ")
+_ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
+_STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
+_UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
+_ITS_NUMBER = re.compile(r" \d[\d.]*$")  # as in "Exercise 4"
+_HYPHENS = ("-", "‐", "\xad")
+_MONO_WIDTH = 0.6  # of a typewriter face's size
+_LONGEST_INDENT = 80
+
+
+def lay_out(lines: list[Line], typography: Typography) -> list[tuple[Block, Font]]:
+    """The page's blocks, each with the font of its first line. Broken words keep their mark for `mend_hyphens`."""
+    lines = in_reading_order(lines)
+    rows, typography = rows_of(lines), typography.on_page(lines)
+    if not rows:
+        return []
+    width = sorted(row[-1].right - row[0].left for row in rows)[len(rows) * 9 // 10]
+    blocks: list[tuple[Block, Line]] = []
+    for are_rows, items in groupby(with_tables(rows), key=lambda item: isinstance(item[0], Line)):
+        if are_rows:
+            blocks += _text_blocks(cast(list[Row], list(items)), typography, width)
+        else:
+            blocks += [(_table(table), next(filter(None, table[0]))[0]) for table in cast(list[Table], list(items))]
+    return [(block, (round(first.size), first.face)) for block, first in blocks if block.text.strip()]
+
+
+def _text_blocks(rows: list[Row], typography: Typography, width: float) -> list[tuple[Block, Line]]:
+    groups: list[tuple[BlockKind, list[Line], list[Row]]] = []
+    for row in rows:
+        line = joined(row)
+        kind: BlockKind = "heading" if typography.is_heading(line) else "code" if _is_code(row, line) else "prose"
+        if kind != "code":
+            line = _with_break_marked(line)
+        if not groups or not _continues(groups[-1][0], groups[-1][1], kind, line, typography, width):
+            groups.append((kind, [], []))
+        groups[-1][1].append(line)
+        groups[-1][2].append(row)
+    return [
+        (_code(members, typography) if kind == "code" else _paragraph(kind, lines, typography, width), lines[0])
+        for kind, lines, members in groups
+    ]
+
+
+def _is_code(row: Row, line: Line) -> bool:
+    """A listing may have its line numbers or its comments in another face."""
+    return line.face == "mono" or (row[0].face == "mono" and row[-1].text.startswith(("#", "//", "/*", "%", "--")))
+
+
+def _with_break_marked(line: Line) -> Line:
+    """PDFium marks no hyphen at the foot of a page, or where the next line was not drawn next."""
+    if line.text.endswith(_HYPHENS) and line.text[-2:-1].isalnum():
+        return line._replace(text=line.text[:-1] + HYPHEN_BREAK)
+    return line
+
+
+def _continues(
+    kind: BlockKind, group: list[Line], next_kind: BlockKind, line: Line, typography: Typography, width: float
+) -> bool:
+    last = group[-1]
+    step = last.baseline - line.baseline
+    leading = typography.leading * max(1, last.size / typography.body_size)
+    if kind == "heading" or next_kind == "heading":
+        return kind == next_kind and last.size == line.size and 0 < step < 1.4 * leading
+    if kind == next_kind == "code":
+        return 0 < step < 3.2 * leading
+    if abs(last.size - line.size) > 0.12 * last.size and not (line.face == "mono" and last.text[-1] == HYPHEN_BREAK):
+        return False
+    if last.text.endswith(HYPHEN_BREAK) and kind != "code":
+        return 0 < step < 2 * leading or (line.text[0].islower() and not _CAPTION.match(line.text))
+    if _LIST_ITEM.match(line.text):
+        return False
+    full = last.right - min(last.left, group[-2:][0].left) > 0.85 * width
+    if step < -leading:  # the top of the next column
+        return kind == "prose" and full and not ends_sentence(last.text) and not line.text[0].isupper()
+    if step > 1.25 * leading or kind == "code":
+        return False
+    if not ends_sentence(last.text):
+        return full or next_kind == "prose"
+    indented = len(group) > 1 and abs(line.left - last.left) > line.size / 2
+    is_entry = bool(line.stressed) and line.stressed[0][0] == 0 and line.face == "plain"  # as in a glossary
+    return full and next_kind == "prose" and not indented and not is_entry
+
+
+def _paragraph(kind: BlockKind, lines: list[Line], typography: Typography, width: float) -> Block:
+    text, stressed = "", list[tuple[int, int]]()
+    short_lines = 0
+    for above, line in zip([None, *lines], lines, strict=False):
+        if above and kind == "prose" and _stands_alone(above, line, width):
+            text += "\n"
+            short_lines += 1
+        else:
+            text += _space_between(text, line.text)
+        if line.stressed:
+            stressed += [(start + len(text), end + len(text)) for start, end in line.stressed]
+        text += line.text
+    is_label = len(text) < 25 and not ends_sentence(text) and not _UNSPACED.search(text)
+    is_small = lines[0].size < 0.88 * typography.body_size  # footnotes, and text inside figures
+    if kind == "prose" and (is_label or is_small or _CAPTION.match(text) or short_lines >= len(lines) / 2):
+        kind = "other"
+    return Block(kind, _cleaned(text), _terms(text, stressed) if stressed and kind == "prose" else ())
+
+
+def _stands_alone(line: Line, following: Line, width: float) -> bool:
+    if line.text.endswith(HYPHEN_BREAK):
+        return False
+    if line.right - line.left < 0.6 * width:
+        return not following.text[0].islower() or bool(_STATEMENT.search(line.text))
+    return (".." in line.text or ". ." in line.text) and bool(_ENDS_LEADER.search(line.text[-30:]))
+
+
+def _space_between(text: str, following: str) -> str:
+    if text[-1:].isascii():
+        return " " if text else ""
+    if text[-1] == HYPHEN_BREAK or (text[-1] in "–—" and text[-2:-1].isalnum()):
+        return ""
+    return "" if _UNSPACED.match(text[-1]) and _UNSPACED.match(following) else " "
+
+
+def _cleaned(text: str) -> str:
+    return HYPHEN_BREAK.join(map(clean, text.split(HYPHEN_BREAK)))
+
+
+def _terms(text: str, stressed: list[tuple[int, int]]) -> tuple[str, ...]:
+    runs: list[tuple[int, int]] = []
+    for start, end in stressed:
+        if runs and text[runs[-1][1] : start] in ("", " ") and text[runs[-1][1] - 1] not in ",.;:":
+            start = runs.pop()[0]
+        runs.append((start, end))
+    terms = (_bare_term(_cleaned(text[start:end])) for start, end in runs)
+    return tuple(term for term in terms if 2 <= len(term) <= 60)
+
+
+def _bare_term(words: str) -> str:
+    """A word is stressed as a whole, with the punctuation around it."""
+    term = words.strip(f" .,:;!?—\"'“”„‘’«»{HYPHEN_BREAK}")
+    is_bracketed = term.startswith(("(", "[")) or ("(" not in term and "[" not in term)
+    term = term.strip("()[].,“”") if is_bracketed else term
+    term = _ITS_NUMBER.sub("", term)
+    return term if any(map(str.isalpha, term)) else ""
+
+
+def _table(table: Table) -> Block:
+    rows = []
+    for row in table:
+        cells = []
+        for cell in row:
+            text = ""
+            for line in cell:
+                text += _space_between(text, line.text) + _with_break_marked(line).text
+            cells.append(text[:-1] + text[-1:].replace(HYPHEN_BREAK, "-"))
+        rows.append(CELL_GAP.join(cells))
+    return Block("other", _cleaned("\n".join(rows)))
+
+
+def _code(rows: list[Row], typography: Typography) -> Block:
+    """Puts back the indentation, the alignment and the blank lines, which a PDF stores only as positions."""
+    margin = min(row[0].left for row in rows)
+    longest = max(
+        (line for row in rows for line in row if line.face == "mono"),
+        key=lambda line: len(line.text),
+        default=rows[0][0],
+    )
+    pitch = max(1, min((longest.right - longest.left) / len(longest.text), 1.05 * _MONO_WIDTH * longest.size))
+    texts = []
+    for above, row in zip([rows[0], *rows], rows, strict=False):
+        if above[0].baseline - row[0].baseline > 1.6 * typography.leading:
+            texts.append("")
+        text = ""
+        for line in row:
+            column = min(_LONGEST_INDENT, round((line.left - margin) / pitch))
+            text = text.ljust(max(column, len(text) + bool(text))) + line.text
+        texts.append(text)
+    return Block("code", clean("\n".join(texts).replace(HYPHEN_BREAK, "-")))

@@ -1,0 +1,124 @@
+"""Carries a plan out, in an order that lets a second run finish whatever a first one began."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from yat.errors import YatError
+from yat.forget.in_deeptutor import erase_held
+from yat.forget.journal_lines import Line, write_lines
+from yat.forget.plan import Plan, line_hash
+from yat.forget.unfinished import Intent, drop_intent, keep_intent
+from yat.home.home_lock import alone_in
+from yat.home.paths import Home, replacing
+from yat.home.settings import Clock
+from yat.pipeline.batch_replies import replies_folder
+from yat.pipeline.crash_recovery import delete, scratch_in
+from yat.pipeline.rebuild import Watch, rebuild_warehouse
+from yat.pipeline.run_ledger import ANY_RUN
+from yat.records.journal import Journal, new_id
+from yat.records.kinds import Forgotten
+from yat.retro.files import scrub
+from yat.warehouse.flow_runs import lock_file
+
+_LOCK = ".lock"
+
+
+@contextmanager
+def undisturbed(home: Home) -> Iterator[None]:
+    """Held from the plan to its end, so that what goes is what was shown."""
+    with alone_in(home), ExitStack() as locks:
+        any_run = lock_file(home, ANY_RUN)
+        for lock in {any_run, *any_run.parent.glob("*"), *home.prefect.glob(_LOCK)} if home.root.is_dir() else ():
+            locks.enter_context(_at_once(lock))
+        yield
+
+
+def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
+    """Returns warnings."""
+    intent = plan.intent
+    home.warehouse.parent.mkdir(exist_ok=True)
+    with _at_once(home.warehouse.with_name(_LOCK)):
+        keep_intent(home, intent)
+        for path in _caches(home):
+            delete(path)
+        # Files before records: it is the records that say which files to look for.
+        for path, content in plan.files.items():
+            delete(path) if content is None else _write(path, content)
+        warnings = [warning for held in plan.in_deeptutor for warning in erase_held(home, held)]
+        _rewrite_journal(home, plan)
+        scrub(home, set(intent.erased))
+        if not intent.is_recorded:
+            Journal(home.tracker, clock, "forget").append(
+                Forgotten(what=intent.target.what, records=len(intent.erased))
+            )
+            keep_intent(home, intent.model_copy(update={"is_recorded": True}))
+    try:
+        warnings += rebuild_warehouse(home, clock, watch)
+    except YatError as error:
+        warnings.append(f"It is erased, but the warehouse was not rebuilt. {error}")
+    drop_intent(home, intent.target)
+    return warnings
+
+
+@contextmanager
+def _at_once(lock: Path) -> Iterator[None]:
+    try:
+        held = FileLock(lock).acquire(timeout=0)
+    except Timeout:
+        raise YatError(
+            "A flow, `yat serve` or another command is at work in this home, so nothing was erased. "
+            "Let it end, or stop it, and try again."
+        ) from None
+    with held:
+        yield
+
+
+def _caches(home: Home) -> list[Path]:
+    """Whole files, since a database keeps deleted rows in its free blocks; and what killed commands left behind."""
+    folder = home.warehouse.parent
+    # A link may lead to a folder, as on a larger disk, that holds other things too.
+    patterns = ("yat.duckdb*", "staging.duckdb*", ".seal-*") if folder.is_symlink() else ("*",)
+    databases = [*(path for pattern in patterns for path in folder.glob(pattern)), *home.prefect.glob("*")]
+    return [
+        *(path for path in databases if path.name != _LOCK),
+        *home.root.glob("due.log"),
+        replies_folder(home),
+        *scratch_in(home),
+    ]
+
+
+def _write(path: Path, content: bytes) -> None:
+    with replacing(path.resolve()) as scratch:
+        scratch.write_bytes(content)
+        shutil.copymode(path, scratch)
+
+
+def _rewrite_journal(home: Home, plan: Plan) -> None:
+    """The newest file first, so that a kill seldom leaves a record without what it cites."""
+
+    def newest(path: Path) -> list[tuple[datetime, str]]:
+        return sorted(line.record.order for line in plan.lines[path] if line.record)[-1:]
+
+    for path in sorted(plan.lines, key=newest, reverse=True):
+        old = plan.lines[path]
+        new = [raw for line in old if (raw := _what_is_left(line, plan.intent))]
+        if new != [line.raw for line in old]:
+            write_lines(path, new)
+        if path.exists() and path.stem.removeprefix("lesson-") in plan.intent.lessons:
+            path.rename(path.with_name(f"forget-{new_id()}.jsonl"))
+        if path.parent != home.tracker and not any(path.parent.iterdir()):
+            path.parent.rmdir()
+
+
+def _what_is_left(line: Line, intent: Intent) -> bytes | None:
+    if not line.record:
+        return None if line_hash(line.raw) in intent.bad_lines else line.raw
+    if line.record.id in intent.erased:
+        return None
+    rewritten = intent.rewritten.get(line.record.id)
+    return rewritten.model_dump_json().encode() if rewritten else line.raw

@@ -1,0 +1,128 @@
+"""What must change in the records that stay, so that they neither cite nor repeat what goes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from yat.forget.erased_records import is_from
+from yat.forget.erased_words import Echoes
+from yat.forget.repeated_words import Wording
+from yat.forget.target import Target
+from yat.records import kinds
+from yat.records.record import Record
+from yat.rules.fold import replay
+from yat.rules.memory.profile import fingerprint
+from yat.rules.progress import Progress
+
+MARK = "[forgotten]"
+
+
+@dataclass
+class Redaction:
+    target: Target
+    erased: set[str]
+    lessons: set[str]
+    points: set[str]  # a source's
+    echoes: Echoes
+    names: Wording  # of the target, which a flow's report may give
+    notes: Wording
+    noted: set[tuple[str | None, str]]  # the env and point of each erased note
+    envs: set[str | None]  # those whose model calls could have been shown what goes
+    since: Record | None  # the first that goes, of a lesson: nothing before it can repeat it
+
+    def must_go(self, record: Record) -> bool:
+        """For a record that cites nothing erased, and cannot stand without the words that it repeats."""
+        match record.data:
+            case kinds.SummaryWritten(text=text) | kinds.ModelAnswered(text=text):
+                return self._wording(record, by_model=True).is_in(text)
+            case kinds.ProfileProposed(text=text, why=why, by=by) if by != kinds.RULES and self.target.what == "lesson":
+                return self._wording(record, by_model=False).is_in(f"{text}\n{why}")
+            case kinds.NoteKept(origin="hand", point=point, text=text) if (record.env, point) in self.noted:
+                return not self.notes.struck_from(text).strip()
+        return False
+
+    def applied_to(self, record: Record) -> Record:
+        is_in_env = self.target.what == "env" and record.env == self.target.name
+        envelope = {
+            "env": None if is_in_env else record.env,
+            "lesson": None if record.lesson in self.lessons else record.lesson,
+            "cites": tuple(cited for cited in record.cites if cited not in self.erased),
+            "data": record.data.model_copy(update=self._changes(record)),
+        }
+        return record.model_copy(update=envelope)
+
+    def _changes(self, record: Record) -> dict[str, Any]:
+        is_on_source = self.target.what == "source" and record.env == self.target.env
+        match record.data:
+            case kinds.TutorSaid(text=text, model=model):
+                return {"text": self._wording(record, by_model=bool(model)).struck_from(text, MARK)}
+            case kinds.GuardBlocked(text=text):
+                return {"text": self._wording(record, by_model=True).struck_from(text, MARK)}
+            case kinds.LearnerSaid(text=text) if is_on_source and text.startswith("/"):
+                command, _, rest = text.partition(" ")
+                return {"text": f"{command} {MARK}"} if self.echoes.borrowed.is_in(rest) else {}
+            case kinds.NoteKept(origin="hand", point=point, text=text) if (record.env, point) in self.noted:
+                return {"text": self.notes.struck_from(text).strip()}
+            case kinds.FactNoted() as fact:
+                links = {name: None for name in ("same_as", "supersedes") if self._is_gone(getattr(fact, name) or "")}
+                return links | {
+                    "text": fact.quote if self._wording(record, by_model=True).is_in(fact.text) else fact.text
+                }
+            case kinds.ProfileProposed(facts=facts) as line:
+                # One that stays without part of its evidence was refused, and stands only so that it stays away.
+                bare = {"text": MARK, "why": "", "fingerprint": line.fingerprint or fingerprint(line.text)}
+                husk = {} if self.erased.isdisjoint(record.cites) else bare
+                return {"facts": tuple(fact for fact in facts if not self._is_gone(fact)), **husk}
+            case kinds.Retracted() if record.lesson in self.lessons or not self.erased.isdisjoint(record.cites):
+                return {"reason": ""}
+            case kinds.LessonDigested(lessons=lessons):
+                return {"lessons": tuple(lesson for lesson in lessons if lesson not in self.lessons)}
+            case kinds.BatchSubmitted(requests=requests):  # with no env, a reply is paid for and thrown away
+                return {"requests": tuple(request.model_copy(update={"env": None}) for request in requests)}
+            case kinds.FlowFinished(summary=summary, problems=problems):
+                return {"summary": self._reported(summary), "problems": self._reported(problems)}
+            case kinds.LessonOpened(unit=unit) if is_on_source and self.echoes.quoted.is_in(unit):
+                return {"unit": ""}
+            case kinds.GrillFinished(tested_out=units) if is_on_source:
+                return {"tested_out": tuple(unit for unit in units if not self.echoes.quoted.is_in(unit))}
+            case kinds.GrillStarted(questions=questions, units=units) if is_on_source:
+                stay = [
+                    n for n, question in enumerate(questions) if not is_from(question, self.target.name, self.points)
+                ]
+                return {"questions": tuple(questions[n] for n in stay), "units": tuple(units[n] for n in stay if units)}
+        return {}
+
+    def _wording(self, record: Record, *, by_model: bool) -> Wording:
+        if self.since and record.order < self.since.order:
+            return Wording()
+        if record.env not in self.envs:
+            return Wording() if self.target.what == "source" else self.echoes.quoted
+        return self.echoes.borrowed if by_model else self.echoes.quoted
+
+    def _reported(self, lines: Sequence[str]) -> tuple[str, ...]:
+        quoted = Wording() if self.target.what == "env" else self.echoes.quoted
+        return tuple(MARK if self.names.is_in(line) or quoted.is_in(line) else line for line in lines)
+
+    def _is_gone(self, item: str) -> bool:
+        return not self.erased.isdisjoint(item.split("/"))
+
+
+def moved_retractions(records: Sequence[Record], erased: set[str]) -> Iterator[Record]:
+    """A fact is named after its first record. If that goes and others hold the fact up, its retraction must follow."""
+    retractions = [r for r in records if isinstance(r.data, kinds.MemoryRetracted) and r.id in erased and r.env]
+    for env in {record.env for record in retractions}:
+        own = [record for record in records if record.env == env]
+        before, after = _items(replay(own)), _items(replay([record for record in own if record.id not in erased]))
+        for record in retractions:
+            assert isinstance(record.data, kinds.MemoryRetracted)
+            kind, evidence = record.data.item.partition("/")[0], set(before.get(record.data.item, ()))
+            heirs = (item for item, cites in after.items() if item.startswith(f"{kind}/") and evidence & set(cites))
+            if heir := next(heirs, None):
+                yield record.model_copy(update={"data": kinds.MemoryRetracted(item=heir), "cites": after[heir][:1]})
+
+
+def _items(progress: Progress) -> dict[str, tuple[str, ...]]:
+    mistakes = (*progress.closed_mistakes, *progress.mistakes.values())
+    return {name: fact.cites for name, fact in progress.facts.items()} | {
+        f"mistake/{mistake.records[0]}": mistake.records for mistake in mistakes
+    }

@@ -1,0 +1,48 @@
+"""What a forgetting has settled on, kept until it is done. Once some records are gone, it could not be found again."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from yat.errors import YatError
+from yat.forget.target import Target
+from yat.home.paths import Home, replacing
+from yat.records.journal import sync_folder
+from yat.records.kinds import Frozen
+from yat.records.record import Record
+
+
+class Intent(Frozen):
+    """It holds none of the erased words."""
+
+    target: Target
+    erased: frozenset[str] = frozenset()
+    lessons: frozenset[str] = frozenset()
+    rewritten: dict[str, Record] = {}  # noqa: RUF012
+    bad_lines: frozenset[str] = frozenset()  # their hashes
+    is_recorded: bool = False
+
+
+def _path(home: Home, target: Target) -> Path:
+    return home.root / f".forgetting-{sha256(target.command.encode()).hexdigest()[:12]}.json"
+
+
+def unfinished(home: Home) -> dict[Target, Intent]:
+    intents = []
+    for path in sorted(home.root.glob(".forgetting-*.json")):
+        try:
+            intents.append(Intent.model_validate_json(path.read_bytes()))
+        except ValidationError:
+            raise YatError(f"{path} is damaged. Delete it, and run that `yat forget` again.") from None
+    return {intent.target: intent for intent in intents}
+
+
+def keep_intent(home: Home, intent: Intent) -> None:
+    with replacing(_path(home, intent.target)) as scratch:
+        scratch.write_bytes(intent.model_dump_json().encode())
+    sync_folder(home.root)
+
+
+def drop_intent(home: Home, target: Target) -> None:
+    _path(home, target).unlink(missing_ok=True)

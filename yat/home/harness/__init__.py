@@ -1,0 +1,1 @@
+"""Loads the harness: prompts, skills, the graph schema and eval cases."""

@@ -1,1 +1,0 @@
-"""The batch jobs, as the plain functions that the flows wrap."""

@@ -1,0 +1,80 @@
+"""The Message Batches API, through the anthropic SDK."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import quote
+
+import anthropic
+import httpx2
+from anthropic.types.messages import MessageBatchIndividualResponse, MessageBatchResult
+
+from yat.model.batching import BatchRefusedError, NoSuchBatchError, Result
+from yat.model.messages_api import MALFORMED, Wire, blocks_of, tokens_of
+from yat.model.request import ModelError, Rejected, Request, Unusable
+
+_SEARCHED = 100  # of the newest batches, for one whose id was lost
+
+
+class BatchWire:
+    def __init__(self, wire: Wire) -> None:
+        self._wire, self._batches = wire, wire.sdk.messages.batches
+
+    def submit(self, requests: Mapping[str, Request]) -> str:
+        entries: list[Any] = [{"custom_id": key, "params": self._wire.arguments(one)} for key, one in requests.items()]
+        with self._explained():
+            # If only the answer was lost, a second try would make a second batch.
+            return self._wire.sdk.with_options(max_retries=0).messages.batches.create(requests=entries).id
+
+    def has_ended(self, batch_id: str) -> bool:
+        with self._explained():
+            return self._batches.retrieve(batch_id).processing_status == "ended"
+
+    def results(self, batch_id: str) -> dict[str, Result]:
+        # The SDK's own method sends the key to whatever address the batch names. A redirect elsewhere drops the key.
+        path = f"/v1/messages/batches/{quote(batch_id, safe='')}/results"
+        with self._explained():
+            body = self._wire.sdk.get(path, cast_to=httpx2.Response, options={"follow_redirects": True}).content
+            lines = (MessageBatchIndividualResponse.construct(**json.loads(line)) for line in body.splitlines() if line)
+            return {line.custom_id: _result(line.result) for line in lines}
+
+    def find(self, keys: Collection[str]) -> str | None:
+        """The id of the batch of just these requests. None while a batch that may be it has not ended."""
+        with self._explained():
+            newest = self._batches.list(limit=_SEARCHED).data
+            alike = [batch for batch in newest if sum(count for _, count in batch.request_counts) == len(keys)]
+        for batch in alike:
+            if batch.processing_status != "ended":
+                return None  # only its results tell what it holds
+            if not batch.archived_at and self.results(batch.id).keys() == set(keys):
+                return batch.id
+        raise NoSuchBatchError("The batch never reached the server.")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        server = self._wire.server
+        try:
+            yield
+        except anthropic.APIStatusError as error:
+            if error.status_code in (404, 405, 501):
+                raise NoSuchBatchError(f"{server} has no such batch ({error.status_code}).") from None
+            kind = BatchRefusedError if error.status_code < 500 else ModelError
+            raise kind(self._wire.explain(error)) from None
+        except (anthropic.APIConnectionError, httpx2.HTTPError):
+            raise ModelError(f"Could not reach the model at {server}. Check that it is up, and YAT_BASE_URL.") from None
+        except MALFORMED:
+            raise ModelError(f"{server} did not answer as the Message Batches API does. Set batches = false.") from None
+
+
+def _result(result: MessageBatchResult) -> Result:
+    if result.type == "errored":
+        why = result.error.error.type
+        kind = Rejected if why == "invalid_request_error" else ModelError
+        return Result(failure=kind(f"The batch could not answer a request ({why})."))
+    if result.type != "succeeded":
+        return Result(failure=ModelError(f"A request in the batch was not answered ({result.type})."))
+    try:
+        return Result(blocks_of(result.message), tokens_of(result.message))
+    except ModelError as error:  # paid for all the same
+        return Result(tokens=tokens_of(result.message), failure=Unusable(str(error)))

@@ -1,0 +1,58 @@
+"""A request to the model, and the ways in which it can fail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from yat.errors import YatError
+
+Json = dict[str, Any]
+# Thinking counts towards both limits.
+TURN_TOKENS = 8192  # the reply itself is a few sentences
+JSON_TOKENS = 16_384  # a chapter's points run to several thousand
+
+
+class ModelError(YatError):
+    """The model gave no complete reply."""
+
+
+class Unusable(ModelError):
+    """The model was paid, but refused, ran out of room or did not reply as asked. A flow never sends that again."""
+
+
+class Rejected(ModelError):
+    """The server would not take this request, and charged nothing. It may well take the job's other requests."""
+
+
+class Incomplete(ModelError):
+    """The reply was empty or cut short. A lesson asks again, and says what was wrong."""
+
+    def __init__(self, fault: Literal["empty", "cut"], message: str) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
+class TooLong(Incomplete, Unusable):
+    """The reply reached its length limit, as it would again."""
+
+
+def is_general(error: ModelError) -> bool:
+    """Whether a job's other requests would fail too, as they do when the server is down."""
+    return not isinstance(error, Unusable | Incomplete | Rejected)
+
+
+class Deferred(ModelError):
+    """The request waits in a batch. The job goes on to its next request, and is run again once the replies are in."""
+
+
+@dataclass(frozen=True)
+class Request:
+    purpose: str
+    prompt_version: str
+    system: str
+    messages: Sequence[Json]
+    tools: Sequence[Json]
+    tools_allowed: bool = True
+    patience: float | None = None  # seconds of silence, with no second try, where someone is waiting to leave
+    identity: str = ""  # the part of its first message that no earlier reply can change, so it need not wait for one
+    max_tokens: int = TURN_TOKENS

@@ -1,0 +1,1 @@
+"""Looks after a home: the doctor, schedules, export and import."""

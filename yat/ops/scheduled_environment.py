@@ -1,0 +1,48 @@
+"""What a scheduled run would lack, since it inherits nothing from the learner's shell."""
+
+import os
+
+from yat.errors import YatError
+from yat.home.api_key import fetch_key
+from yat.home.paths import Home
+from yat.home.settings import KEY_VARIABLE, Settings
+from yat.home.typed_files import read_toml, validate
+from yat.ops.scheduler_entries import Scheduler
+
+_BARE_PATH = "/usr/bin:/bin"
+_GIVEN_BY_ALL = ("HOME", "LOGNAME", "USER", "SYSTEMROOT")
+_GIVEN_BY_SYSTEMD = ("XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")  # the way to a desktop's keyring
+
+
+def settings_on_file(home: Home) -> Settings:
+    return validate(Settings, read_toml(home.config) if home.config.exists() else {}, home.config)
+
+
+def unattended_warnings(home: Home, in_shell: Settings, scheduler: Scheduler) -> list[str]:
+    on_file = settings_on_file(home)
+    if in_shell.provider == on_file.provider == "none":
+        return []
+    warnings = [
+        f"`{key}` comes from YAT_{key.upper()} in this shell, which a scheduled run does not see. "
+        f"Set it in {home.config}."
+        for key in ("provider", "base_url", "model")
+        if getattr(in_shell, key) != getattr(on_file, key)
+    ]
+    if fault := _key_fault(on_file, home, scheduler):
+        warnings.append(f"A scheduled run would have no key, and would go on with no model: {fault}")
+    return warnings
+
+
+def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | None:
+    if not on_file.key_command:
+        return f"it does not see {KEY_VARIABLE}. Set `key_command` in {home.config} to a command that prints the key."
+    given = _GIVEN_BY_ALL + _GIVEN_BY_SYSTEMD * (scheduler == "systemd")
+    try:
+        fetch_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | _path())
+    except YatError as error:
+        return f"{error} It was tried without your shell's variables, so name its program by the full path."
+    return None
+
+
+def _path() -> dict[str, str]:
+    return {"PATH": _BARE_PATH if os.name == "posix" else os.environ.get("PATH", "")}

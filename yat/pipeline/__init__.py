@@ -1,0 +1,1 @@
+"""The steps of the nightly run, as the plain functions that the flows call."""

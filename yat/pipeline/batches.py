@@ -1,0 +1,153 @@
+"""Sends a job's deferred requests as a Message Batch, and collects it. Each step is recorded before the next."""
+
+import json
+import time
+from collections.abc import Iterable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from yat.home.settings import Settings
+from yat.model.batching import BatchingClient, BatchRefusedError, NoSuchBatchError, Result
+from yat.model.client import ModelClient
+from yat.model.request import JSON_TOKENS, ModelError, Request, Unusable
+from yat.pipeline.batch_replies import keep_reply, stored_reply
+from yat.pipeline.run_ledger import Run
+from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
+from yat.rules import spending
+from yat.study.learner import Desk
+from yat.study.model_calls.usage import Meter
+from yat.text.tokens import counted
+
+if TYPE_CHECKING:
+    from yat.model.batches_api import BatchWire
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 60.0  # seconds between polls
+_MAX_REQUESTS = 1000  # keeps a batch far below the API's limit on size; the rest go in the next
+_CHARS_PER_TOKEN = 3  # of JSON with its escapes; low, so that an estimate errs on the dear side
+
+
+class Batches:
+    def __init__(self, run: Run, desk: Desk, settings: Settings, live: ModelClient, problems: list[str]) -> None:
+        self.client = BatchingClient(live, partial(stored_reply, run.home), queues=settings.batches)
+        self._run, self._desk, self._problems = run, desk, problems
+        self._meter = Meter(run.home, desk.warehouse, run.clock, settings.budget)
+        self._deadline = time.monotonic() + 60 * settings.budget.batch_wait_minutes
+        self._sent: set[str] = set()  # by this run, which does not send a failed request again
+
+    @cached_property
+    def _wire(self) -> "BatchWire":
+        from yat.model.batches_api import BatchWire  # a night with nothing to ask need not load the SDK
+
+        return BatchWire(self.client.wire())
+
+    @property
+    def _open(self) -> dict[str, BatchSubmitted]:
+        return self._desk.state.shared.open_batches
+
+    def collect(self) -> bool:
+        """Takes in every open batch that has ended. Returns whether the server could be asked about them all."""
+        was_reached = True
+        for record, batch in list(self._open.items()):
+            try:
+                self._collect(record, batch)
+            except NoSuchBatchError as error:
+                self._record(BatchClosed(outcome="lost" if batch.batch_id else "unsent"), record)
+                self._problems += [f"{error} Its requests are made again."] * bool(batch.batch_id)
+            except ModelError as error:
+                self._problems.append(f"{error} The next run tries again to collect the batch.")
+                was_reached = False
+        self._note_what_is_under_way()
+        return was_reached
+
+    def send_and_wait(self) -> bool:
+        """Returns whether the job has something new to go on. If not, a later run collects what is under way."""
+        client = self.client
+        if new := self._affordable(key for key in client.deferred if key not in client.under_way):
+            self._submit(new)
+        awaited, pause = client.under_way & client.deferred.keys(), _FIRST_PAUSE
+        while awaited and self.collect() and awaited <= client.under_way and time.monotonic() < self._deadline:
+            time.sleep(max(0, min(pause, self._deadline - time.monotonic())))
+            pause = min(2 * pause, _LONGEST_PAUSE)
+        if awaited and awaited <= client.under_way:
+            waiting = counted(len(awaited), "request")
+            self._problems.append(f"A batch of {waiting} is still under way. The next run collects it.")
+            return False
+        return True
+
+    def _affordable(self, keys: Iterable[str]) -> dict[str, Request]:
+        """A batch is priced only afterwards, so it takes no more than the cap allows at the longest replies."""
+        left, requests = self._meter.dollars_left(), dict[str, Request]()
+        for batch in self._open.values():  # these will be charged too
+            count = len(batch.requests)
+            left -= (
+                spending.cost(spending.Use("", batch.model, True, count, 0, count * JSON_TOKENS), self._meter.budget)
+                or 0
+            )
+        for key in keys:
+            request = self.client.deferred[key][1]
+            size = len(json.dumps([request.system, request.messages])) // _CHARS_PER_TOKEN
+            dearest = spending.Use(request.purpose, self.client.name, True, 1, 0, request.max_tokens, 0, size)
+            left -= spending.cost(dearest, self._meter.budget) or 0
+            if requests and (left < 0 or len(requests) == _MAX_REQUESTS):
+                break
+            requests[key] = request
+        return requests
+
+    def _submit(self, requests: dict[str, Request]) -> None:
+        client = self.client
+        listed = tuple(
+            BatchRequest(key=key, env=client.deferred[key][0], purpose=one.purpose, prompt_version=one.prompt_version)
+            for key, one in requests.items()
+        )
+        # Recorded first with no id: a run that dies before the server's answer leaves enough to find the batch.
+        batch = BatchSubmitted(batch_id="", model=client.name, requests=listed)
+        intent = self._record(batch)
+        self._sent |= requests.keys()
+        try:
+            self._record(batch.model_copy(update={"batch_id": self._wire.submit(requests)}), intent)
+        except NoSuchBatchError:
+            self._record(BatchClosed(outcome="unsent"), intent)
+            self._problems.append("The model's server has no Message Batches, so its calls were made one by one.")
+            client.queues = False
+        except ModelError as error:
+            if isinstance(error, BatchRefusedError):
+                self._record(BatchClosed(outcome="unsent"), intent)
+            client.failures |= dict.fromkeys(client.deferred, error)
+        self._note_what_is_under_way()
+
+    def _collect(self, record: str, batch: BatchSubmitted) -> None:
+        if not batch.batch_id:
+            if not (found := self._wire.find([request.key for request in batch.requests])):
+                return
+            batch = batch.model_copy(update={"batch_id": found})
+            record = self._record(batch, record)
+        if not self._wire.has_ended(batch.batch_id):
+            return
+        results = self._wire.results(batch.batch_id)
+        for request in batch.requests:
+            result = results.get(request.key) or Result(failure=ModelError("The batch gave no result for a request."))
+            paid_for = str(result.failure) if isinstance(result.failure, Unusable) else result.blocks
+            if paid_for and request.env:  # it has no env if `yat forget` ran meanwhile
+                keep_reply(self._run.home, request.key, paid_for)
+            elif result.failure and request.key in self._sent:
+                self.client.failures[request.key] = result.failure
+            call = ModelCalled(
+                purpose=request.purpose,
+                model=batch.model,
+                prompt_version=request.prompt_version,
+                status="failed" if result.failure else "ok",
+                latency_ms=0,
+                batch=True,
+                **result.tokens,
+            )
+            self._record(call, record)
+        self._record(BatchClosed(outcome="ended"), record)
+
+    def _note_what_is_under_way(self) -> None:
+        requests = (request for batch in self._open.values() for request in batch.requests)
+        self.client.under_way = {request.key for request in requests if request.env}
+
+    def _record(self, data: Data, *cites: str) -> str:
+        record = self._run.journal.append(data, cites=cites)
+        spending.apply(self._desk.state.shared, record)
+        return record.id

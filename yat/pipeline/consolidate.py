@@ -1,0 +1,73 @@
+"""Consolidation: folds the new records into the warehouse, and reports what it had to leave out."""
+
+from collections.abc import Iterator
+
+from yat.errors import YatError
+from yat.home.env.env_file import load_envs
+from yat.home.paths import Home
+from yat.home.settings import load_settings
+from yat.pipeline.model_jobs import in_each_env
+from yat.pipeline.run_ledger import Run
+from yat.study.drafting.course import Course
+from yat.study.drafting.question_citations import unplaced_quotes
+from yat.study.file_problems import typed_problems
+from yat.study.memory.lesson_digest import digest_unread
+from yat.text.tokens import counted
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.current_state import load_sources
+from yat.warehouse.fresh_context import appended
+from yat.warehouse.library import Library
+from yat.warehouse.load.records import load_and_check
+from yat.warehouse.publish import publishing
+
+_NAMED_LINES = 5
+
+
+def reload_journal(run: Run) -> None:
+    """Comes first where the whole journal must be read again, or each of the later steps would replay it."""
+    with Warehouse(run.home.warehouse).read() as connection:
+        if not connection or appended(connection, run.home.tracker):
+            return
+    with publishing(run.home, run.clock) as staged:
+        run.new_records.append(load_and_check(staged, run.home, run.checks).new_records)
+    run.checks.clear()  # they passed, and the last step runs them again
+
+
+def extract_facts(run: Run) -> None:
+    """Rules need no step of their own: their facts are part of the fold."""
+    has_model = load_settings(run.home).provider != "none"
+    if has_model and (counts := in_each_env(run, digest_unread, active_only=False)):
+        run.report.summary.append(f"memory: {counted(sum(counts), 'fact')} from {counted(len(counts), 'lesson')}")
+
+
+def publish_records(run: Run) -> None:
+    with publishing(run.home, run.clock) as staged:
+        loaded = load_and_check(staged, run.home, run.checks)
+        ((open_misses,),) = staged.execute("SELECT count(*) FROM mistakes WHERE closed IS NULL").fetchall()
+    bad = loaded.quarantined
+    outcomes = [counted(loaded.new_records + sum(run.new_records), "new record"), counted(open_misses, "open mistake")]
+    outcomes += [f"{counted(len(bad), 'line')} in quarantine"] * bool(bad)
+    run.report.summary.append(f"consolidate: {', '.join(outcomes)}; {loaded.checks_passed} checks passed")
+    run.report.warnings += [
+        f"Quarantined tracker/{line.file} line {line.line}: {line.reason}" for line in bad[:_NAMED_LINES]
+    ]
+    if len(bad) > _NAMED_LINES:
+        run.report.warnings.append("`yat sql 'FROM quarantine'` lists the rest.")
+    run.report.warnings += [line for line in dict.fromkeys(_env_problems(run.home)) if line not in run.report.warnings]
+
+
+def _env_problems(home: Home) -> Iterator[str]:
+    envs, problems = load_envs(home)
+    yield from problems
+    yield from typed_problems(home, envs)
+    warehouse = Warehouse(home.warehouse)
+    folds = load_sources(home, warehouse, [env.name for env in envs])
+    for env in envs:
+        removed = folds[env.name].removed_stems()
+        try:
+            unplaced = unplaced_quotes(Course(env, Library(env.name, warehouse.read), []), removed)
+        except YatError as error:
+            yield str(error)
+            continue
+        for quote in unplaced:
+            yield f"{env.folder / 'map.toml'}: no passage has the quote {quote!r}, so its question cites no page."

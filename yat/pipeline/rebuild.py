@@ -1,0 +1,43 @@
+"""Publishes with no model and no Prefect: for a home that has no warehouse, or whose records have run ahead of it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from yat.errors import YatError
+from yat.extract.readers import OnProgress, unwatched
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.records.journal import Journal
+from yat.sources.changes import find_changes, store
+from yat.sources.media import read_file
+from yat.warehouse.checksum import discard_if_damaged
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.load.records import load_records
+from yat.warehouse.publish import publishing
+
+Watch = Callable[[Path], OnProgress]
+
+
+def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
+    """Returns a message for each source that could not be read, and one if the records failed a check."""
+    readings, failures = [], []
+    for pending in find_changes(home).pending:
+        try:
+            readings.append(read_file(home, pending.env, pending.path, pending.encoding, watch(pending.path)))
+        except YatError as error:
+            failures.append(str(error))
+    with publishing(home, clock) as staged:
+        store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
+        if refused := load_records(staged, home).refused:
+            failures.append(refused)
+    return failures
+
+
+def catch_up(home: Home, clock: Clock) -> list[str]:
+    """Publishes the new records, and leaves changed media to the flows. Raises YatError if they fail a check."""
+    if discard_if_damaged(home.warehouse) or not Warehouse(home.warehouse).is_usable():
+        return rebuild_warehouse(home, clock, unwatched)
+    with publishing(home, clock) as staged:
+        if refused := load_records(staged, home).refused:
+            raise YatError(refused)
+    return []

@@ -1,0 +1,1 @@
+"""Looks back on recent lessons: the report, the improvement queue and proposals."""

@@ -1,0 +1,189 @@
+"""Proposes profile lines at a retro: habits by rules, and others by a model. Each is vetted, and none is saved."""
+
+import json
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from itertools import groupby
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from yat.home.harness.prompts import harness_files, harness_text
+from yat.home.settings import load_settings
+from yat.model.request import ModelError, Unusable
+from yat.pipeline.run_ledger import Run
+from yat.records import kinds
+from yat.records.record import Record
+from yat.rules.fold import apply, retracted_ids
+from yat.rules.grading.own_words import is_quoted
+from yat.rules.memory import profile
+from yat.rules.memory.facts import is_taken_back, is_telling
+from yat.rules.memory.habits import habits_behind, sightings
+from yat.rules.memory.profile import Candidate
+from yat.study.learner import Desk
+from yat.study.model_calls.client import open_model
+from yat.study.model_calls.retry_limit import gives_up
+from yat.study.model_calls.structured import structured
+from yat.study.study import Study
+from yat.text.tokens import counted, shorten
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.current_state import load_records
+from yat.warehouse.fresh_context import SHARED
+
+_MESSAGES, _FACTS, _CHARS = 60, 30, 400  # of the latest evidence, for a model to read
+
+
+class Support(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    number: int
+    quote: str
+
+
+class Offered(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    text: str = Field(min_length=1)
+    evidence: list[Support]
+
+
+class Offer(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    lines: list[Offered] = Field(max_length=3)
+
+
+class Vetted(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    supported: bool
+    about_learning: bool
+    free_of_labels: bool
+    new: bool
+    within_guardrails: bool
+
+
+class _Piece(NamedTuple):
+    """A message, or an evidence node with its records."""
+
+    text: str
+    sittings: dict[str, str]
+    fact: str | None = None
+
+
+def propose_profile(run: Run) -> None:
+    """A model's failure is only a warning. The next retro asks again, unless the reply was paid for."""
+    desk = Desk(run.home, run.clock, Warehouse(run.home.warehouse))
+    shared, before = desk.state.shared, len(desk.state.shared.lines)
+    dropped = _dropped_preferences(load_records(run.home, desk.warehouse, SHARED))
+
+    def propose(candidate: Candidate, why: str, by: str) -> None:
+        if not profile.objection(candidate, shared, dropped):
+            line = kinds.ProfileProposed(
+                text=candidate.text, why=why, by=by, habits=candidate.habits, facts=candidate.facts
+            )
+            apply(shared, run.journal.append(line, cites=sorted(candidate.sittings)))
+
+    for candidate, why in _by_rules(desk):
+        propose(candidate, why, kinds.RULES)
+    client = open_model(desk, load_settings(run.home), run.report.warnings)
+    if client and desk.envs:
+        study = Study(desk, desk.envs[0], client)
+        try:
+            for candidate in _by_model(study, dropped):
+                lessons = counted(len(set(candidate.sittings.values())), "lesson")
+                propose(candidate, f"{client.name} saw it in your words from {lessons}.", kinds.MODEL + client.name)
+        except ModelError as error:
+            study.notices.append(f"The model proposed no profile line. {error}")
+        run.report.warnings += study.notices
+    new = len(shared.lines) - before
+    outcome = f"{counted(new, 'line')} proposed; `yat profile` shows it" if new else "nothing new to propose"
+    run.report.summary.append(f"profile: {outcome}")
+
+
+def _dropped_preferences(shared: Sequence[Record]) -> list[str]:
+    retracted = retracted_ids(shared)
+    return [r.data.text for r in shared if isinstance(r.data, kinds.PreferenceStated) and r.id in retracted]
+
+
+def _by_rules(desk: Desk) -> Iterator[tuple[Candidate, str]]:
+    for habit, group in groupby(sightings(desk.state.envs), key=lambda sighting: sighting.habit):
+        seen = list(group)
+        sittings = {move.record: move.sitting for sighting in seen for move in sighting.moves}
+        questions = f"{sum(s.chances for s in seen)} {'explanations' if habit.explanations_only else 'questions'}"
+        lessons = counted(len(set(sittings.values())), "lesson")
+        why = f"You {habit.what} before trying on {len(sittings)} of your last {questions}, in {lessons}."
+        yield Candidate(habit.line, sittings, habits=(habit.name,)), why
+
+
+def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
+    shared, pieces = study.shared, dict(enumerate(_evidence(study.desk), start=1))
+    lessons = {
+        sitting: n for n, sitting in enumerate(sorted({s for p in pieces.values() for s in p.sittings.values()}))
+    }
+    # Keyed by the latest evidence, so that neither a decision nor a week with no lesson is paid for.
+    key = sha256(json.dumps(max((max(p.sittings) for p in pieces.values()), default="")).encode()).hexdigest()
+    if len(lessons) < 2 or key in shared.drafts:
+        return
+    spent = {record for line in profile.refused(shared) for record in line.cites}
+    pieces = {number: piece for number, piece in pieces.items() if spent.isdisjoint(piece.sittings)}
+    earlier = [*(line.proposal.text for line in shared.lines.values()), *shared.preferences.values(), *dropped]
+    shown = [
+        {"number": n, "lessons": sorted({lessons[s] + 1 for s in p.sittings.values()}), "text": p.text}
+        for n, p in pieces.items()
+    ]
+    try:
+        offer = structured(study, "profile", {"earlier_lines": earlier, "evidence": shown}, Offer, lambda reply: None)
+        yield from _vetted(study, offer, pieces, earlier, dropped)
+    except ModelError as error:
+        if not gives_up(study, error, key, shared=True):
+            raise
+        study.notices.append(f"The model proposed no profile line. {error}")
+    study.record(kinds.ModelAnswered(purpose="profile", key=key, text=""), shared=True)
+
+
+def _vetted(
+    study: Study, offer: Offer, pieces: dict[int, _Piece], earlier: Sequence[str], dropped: Sequence[str]
+) -> Iterator[Candidate]:
+    for line in offer.lines:
+        cited = [
+            pieces[s.number] for s in line.evidence if s.number in pieces and is_quoted(s.quote, pieces[s.number].text)
+        ]
+        sittings = {record: sitting for piece in cited for record, sitting in piece.sittings.items()}
+        facts = tuple(piece.fact for piece in cited if piece.fact)
+        text = " ".join(line.text.split())
+        candidate = Candidate(text, sittings, facts, habits_behind(set(sittings), study.desk.state.envs))
+        if not profile.objection(candidate, study.shared, dropped) and _passes(study, text, cited, earlier):
+            yield candidate
+
+
+def _passes(study: Study, text: str, cited: Sequence[_Piece], earlier: Sequence[str]) -> bool:
+    """A second reading, which sees only the line's own evidence. It can refuse a line, and never waive a rule."""
+    task = {
+        "line": text,
+        "evidence": [piece.text for piece in cited],
+        "earlier_lines": earlier,
+        "guardrails": [harness_text(file) for file in harness_files("guardrails")],
+    }
+    try:
+        return all(structured(study, "profile-vet", task, Vetted, lambda reply: None).model_dump().values())
+    except Unusable as error:
+        study.notices.append(f"A profile line that the model offered could not be vetted, and is left out. {error}")
+        return False
+
+
+def _evidence(desk: Desk) -> list[_Piece]:
+    """The learner's own words, and never what a model made of them."""
+    messages, nodes = list[_Piece](), list[_Piece]()
+    for env in desk.envs:
+        records, progress = load_records(desk.home, desk.warehouse, env.name), desk.state.envs[env.name]
+        opened = {record.lesson for record in records if isinstance(record.data, kinds.LessonOpened)}
+        own = {r.id: r for r in records if r.actor == "learner" and r.lesson and hasattr(r.data, "text")}
+        sitting = {name: str(r.lesson if r.lesson in opened else r.day) for name, r in own.items()}
+        words = {name: shorten(str(getattr(r.data, "text", "")), _CHARS) for name, r in own.items()}
+        for name, record in own.items():
+            is_message = isinstance(record.data, kinds.LearnerSaid) and is_telling(words[name])
+            if is_message and not is_taken_back(name, words[name], progress):
+                messages.append(_Piece(words[name], {name: sitting[name]}))
+        for fact in progress.facts.values():
+            cites = [name for name in fact.cites if name in own][-3:]
+            if len(cites) > 1 and not fact.superseded_by and fact.id not in progress.withdrawn:
+                nodes.append(_Piece("\n".join(words[name] for name in cites), {n: sitting[n] for n in cites}, fact.id))
+    messages, nodes = (sorted(some, key=lambda piece: max(piece.sittings)) for some in (messages, nodes))
+    return messages[-_MESSAGES:] + nodes[-_FACTS:]

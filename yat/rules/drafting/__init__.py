@@ -1,0 +1,1 @@
+"""Makes points and questions from a source's text, and revises them when the text changes."""

@@ -1,0 +1,191 @@
+"""Drafts a chapter's points with no model: a fact for each defined term, and a concept or procedure for a section."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from yat.extract.document import Page, location
+from yat.extract.roles import is_glossary, split_number
+from yat.home.env.point_map import Point, WrittenIdea, WrittenQuestion
+from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.code_predictions import Problem, example_in, problems_in
+from yat.rules.drafting.definitions import Entry, term_id
+from yat.rules.drafting.main_ideas import key_ideas
+from yat.rules.drafting.passages import Passage
+from yat.rules.drafting.term_questions import (
+    APPARATUS,
+    GAP,
+    KEY_WORD,
+    Exercise,
+    exercises_in,
+    glossary_in,
+    mask,
+    whole_sentences,
+)
+from yat.text.tokens import content_terms, words
+
+_PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
+_IDEAS = 3
+_ANCHOR_WORDS = 10
+_DEFINES_NOTHING = re.compile(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listing, or leans on the sentence before
+
+
+def draft_chapter(
+    chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry], earlier: Sequence[Point]
+) -> list[Point]:
+    """`earlier` is the map so far. A term that it has is not drafted again."""
+    draft = _Draft(chapter, passages, earlier)
+    found = zip(passages, exercises_in(chapter, passages, glossary), strict=True)
+    for title, group in groupby(found, key=lambda pair: pair[0].section):
+        section = list(group)
+        facts = [fact for passage, exercises in section for fact in draft.add_facts(passage, exercises)]
+        if not is_glossary(title):
+            asked = [exercise.evidence for _, exercises in section for exercise in exercises]
+            draft.add_section(
+                split_number(title)[1] or chapter.title, [passage for passage, _ in section], facts, asked
+            )
+    # A term is an easier way into a chapter than an explanation, and what precedes the first is mostly a welcome.
+    first = next((place for place, point in enumerate(draft.points) if point.kind == "fact"), 0)
+    return draft.points[first:] + [point for point in draft.points[:first] if point.title != chapter.title]
+
+
+def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> list[Entry]:
+    """The next glossary in the source: the chapter's own, or the one at the back of the book."""
+    source = chapter.source
+    for index in range(max(0, chapter.sections.start), len(source.sections)):
+        if is_glossary(source.sections[index].title):
+            end = source.sections[index + 1].page if index + 1 < len(source.sections) else source.page_count
+            return glossary_in(pages(range(source.sections[index].page, end + 1)), index)
+    return []
+
+
+def free_id(title: str, taken: set[str]) -> str:
+    """Adds the new id to `taken`."""
+    base = re.sub(r"[^\w+#]+", "-", title.casefold()).strip("-")[:48].strip("-") or "point"
+    name = next(name for n in range(1, len(taken) + 2) if (name := base if n == 1 else f"{base}-{n}") not in taken)
+    taken.add(name)
+    return name
+
+
+def anchor_in(ideas: Sequence[WrittenIdea]) -> str:
+    """From the last idea, since the terms of the others have been read by then."""
+    return " ".join(ideas[-1].says.split()[:_ANCHOR_WORDS])
+
+
+class _Draft:
+    def __init__(self, chapter: Chapter, passages: list[Passage], earlier: Sequence[Point]) -> None:
+        self.chapter, self.passages = chapter, passages
+        self.points: list[Point] = []
+        self._taken = {name for point in earlier for name in (point.id, *point.was)}
+        self._titles = {point.title.casefold() for point in earlier if point.kind != "fact"}
+        self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}
+        self._undefined: set[str] = set()
+        self._sentences = [
+            sentence
+            for passage in passages
+            for block in passage.paragraphs()
+            if block.kind == "prose" and not is_glossary(passage.section)
+            for context, sentence in whole_sentences(block.text)
+            if context == sentence and sentence.endswith(".") and not APPARATUS.search(sentence)
+        ]
+
+    def add_facts(self, passage: Passage, exercises: list[Exercise]) -> list[Point]:
+        before, facts = [point for point in self.points if point.kind == "fact"], []
+        for exercise in exercises:
+            term = exercise.keys[0]
+            if term_id(term) not in self._known:
+                self._known.add(term_id(term))
+                if exercise.strength == KEY_WORD:
+                    self._undefined.add(term)
+                clue = f" {' '.join(content_terms(exercise.prompt.partition(chr(10))[2]))} "
+                needed = [point.id for point in before if f" {' '.join(content_terms(point.title))} " in clue]
+                question = WrittenQuestion(ask=exercise.prompt, answers=exercise.keys, hints=self._hints(exercise))
+                facts.append(
+                    Point(
+                        id=free_id(term, self._taken),
+                        title=term,
+                        unit=self.chapter.title,
+                        kind="fact",
+                        requires=tuple(needed[-_PREREQUISITES:]),
+                        location=self._at(exercise.page.number),
+                        quote=exercise.evidence,
+                        questions=(question,),
+                    )
+                )
+        self.points += facts
+        return facts
+
+    def add_section(self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]) -> None:
+        """A section whose listings can be predicted is a procedure. Otherwise it needs something to explain."""
+        problems = sorted(problems_in(passages), key=lambda problem: _was_on_screen(problem, passages, asked))
+        where, ideas, needed = self._to_explain(title, passages, facts, asked)
+        if problems:
+            page, first = problems[0]
+            worked = f"{first.ask.partition(chr(10))[2]}\n{first.answers[0]}"
+            where, quote = self._at(page.number), first.quote
+            ideas = (WrittenIdea(about="your own case, each step, and its result", says=worked),)
+        elif ideas:
+            quote = anchor_in(ideas)
+        else:
+            return
+        if title.casefold() in self._titles:  # every chapter may have its "Summary"
+            title = f"{title} ({self.chapter.title})"
+        self._titles.add(title.casefold())
+        self.points.append(
+            Point(
+                id=free_id(title, self._taken),
+                title=title,
+                unit=self.chapter.title,
+                kind="procedure" if problems else "concept",
+                requires=tuple(fact.id for fact in needed),
+                location=where,
+                quote=quote,
+                example=example_in(passages, problems) if problems else "",
+                ideas=ideas,
+                questions=tuple(problem.question for problem in problems),
+            )
+        )
+
+    def _to_explain(
+        self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]
+    ) -> tuple[str, tuple[WrittenIdea, ...], list[Point]]:
+        """Its terms the other way round, if a page defines several; else its key sentences. All from one page."""
+        facts = [
+            fact for fact in facts if fact.title not in self._undefined and not _DEFINES_NOTHING.search(fact.quote)
+        ]
+        pages = Counter(fact.location for fact in facts)
+        where = next((where for where, count in pages.most_common(1) if count > 1), "")
+        key_sentences: tuple[WrittenIdea, ...] = ()
+        if not where and (found := key_ideas(title, passages, self.passages, asked)):
+            where, key_sentences = self._at(found[0]), found[1]
+        terms = [fact for fact in facts if fact.location == where][:_IDEAS]
+        defined = tuple(WrittenIdea(about=f"what “{fact.title}” means", says=fact.quote) for fact in terms)
+        return where, (defined + key_sentences)[: _IDEAS if len(terms) > 1 else 2], terms
+
+    def _hints(self, exercise: Exercise) -> tuple[str, ...]:
+        """Its length, and then the same term at work in another sentence."""
+        needle = exercise.keys[0].casefold()[:-1]
+        uses = [
+            masked
+            for sentence in self._sentences
+            if needle in sentence.casefold() and sentence not in exercise.evidence and len(words(sentence)) > 6
+            if GAP in (masked := mask(sentence, exercise.keys)) and masked not in exercise.prompt
+        ]
+        if not uses:
+            return ()
+        return length_hint(exercise.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”"
+
+    def _at(self, page: int) -> str:
+        return location(self.chapter.source.stem, self.chapter.source.paged, page)
+
+
+def _was_on_screen(problem: Problem, passages: list[Passage], asked: list[str]) -> bool:
+    """A term's passage is read first, listings and all, so another problem makes the better gate."""
+    texts = (" ".join(" ".join(block.text for _, block in passage.pieces).split()) for passage in passages)
+    return any(problem.question.quote in text and any(sentence in text for sentence in asked) for text in texts)
+
+
+def length_hint(key: str) -> str:
+    count = len(key.split())
+    return f"The answer is {'one word' if count == 1 else f'{count} words'}."

@@ -1,0 +1,127 @@
+"""Which parts of a source are real chapters, and which one is meant?"""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from yat.extract.document import Section, parse_location
+from yat.extract.roles import is_apparatus, is_exercises, is_glossary, is_part, split_number
+from yat.text.tokens import search_terms
+
+Name = tuple[str, ...] | str
+
+_PAGES_WITHOUT_HEADINGS = 20  # to a chapter, in a source that has none
+_parsed = lru_cache(maxsize=8192)(parse_location)  # one location is held against every chapter
+
+
+@dataclass(frozen=True)
+class Outline:
+    stem: str
+    sha256: str
+    title: str
+    paged: bool
+    page_count: int
+    sections: Sequence[Section] = field(compare=False, repr=False)  # which may be read only when they are needed
+    bare_pages: Collection[int] = field(default=(), compare=False)  # those that hold a heading and nothing else
+    is_deck: bool = False  # of slides, each of which has a title and is no chapter
+
+
+@dataclass(frozen=True)
+class Chapter:
+    source: Outline
+    title: str
+    number: str
+    sections: range  # places in source.sections
+    pages: range
+
+    def holds(self, where: str) -> bool:
+        stem, _, page = _parsed(where)
+        return stem == self.source.stem and page in self.pages
+
+
+def chapters_of(source: Outline) -> list[Chapter]:
+    sections = source.sections
+    if source.is_deck and len({section.level for section in sections}) < 2:
+        return _by_page_count(source, source.page_count, range(-1, len(sections)))
+    level = _chapter_level(sections)
+    starts = [index for index, section in enumerate(sections) if section.level <= level]
+    chapters = []
+    within_apparatus = 0  # the level of an enclosing preface or licence
+    for start, end in zip(starts, [*starts[1:], len(sections)], strict=False):
+        section = sections[start]
+        if not within_apparatus or section.level <= within_apparatus:
+            within_apparatus = section.level if is_apparatus(section.title) else 0
+        is_title_page = section.level < level and (source.paged or section.page in source.bare_pages)
+        if within_apparatus or is_part(section.title) or is_exercises(section.title) or is_title_page:
+            continue
+        last_page = sections[end].page if end < len(sections) else source.page_count
+        title = split_number(section.title)[1] or section.title
+        chapters.append(Chapter(source, title, section.number, range(start, end), range(section.page, last_page + 1)))
+    # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.
+    first_heading = sections[0].page if chapters else source.page_count + 1
+    if not chapters or first_heading > source.page_count / 3:
+        chapters = _by_page_count(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
+    return chapters
+
+
+def _chapter_level(sections: Sequence[Section]) -> int:
+    levels = sorted({section.level for section in sections})
+    for level in levels:
+        titles = [section.title for section in sections if section.level == level]
+        real = [title for title in titles if not is_apparatus(title) and not is_glossary(title)]
+        if len(real) >= 2 and sum(map(is_part, real)) < 2:
+            return level
+    return levels[0] if levels else 0
+
+
+def _by_page_count(source: Outline, last_page: int, sections: range) -> list[Chapter]:
+    chapters = []
+    for first in range(1, last_page + 1, _PAGES_WITHOUT_HEADINGS):
+        pages = range(first, min(last_page + 1, first + _PAGES_WITHOUT_HEADINGS))
+        span = f", {'pages' if source.paged else 'parts'} {first}–{pages[-1]}"
+        title = source.title + span * (last_page > _PAGES_WITHOUT_HEADINGS)
+        chapters.append(Chapter(source, title, "", sections, pages))
+    return chapters
+
+
+def names_of(chapter: Chapter) -> tuple[Name, Name]:
+    """A unit stands for a chapter by its title, or by its number alone."""
+    return _terms(chapter.title), chapter.number
+
+
+def name_in(unit: str) -> Name:
+    number, title = split_number(unit + " ")
+    return _terms(title) if title else number
+
+
+@lru_cache(maxsize=8192)
+def _terms(title: str) -> tuple[str, ...]:
+    return tuple(search_terms(title))
+
+
+def numbered(chapters: Sequence[Chapter]) -> list[tuple[str, Chapter]]:
+    """What `/goto` calls each chapter: its printed number, where those tell the chapters apart."""
+    printed = [chapter.number for chapter in chapters if chapter.number]
+    if len(set(printed)) == len(printed) > len(chapters) / 2:
+        return [(chapter.number, chapter) for chapter in chapters]
+    return [(str(place), chapter) for place, chapter in enumerate(chapters, start=1)]
+
+
+def find_chapter(wanted: str, chapters: Sequence[Chapter]) -> tuple[Chapter, int, int] | None:
+    """The chapter, page and section meant by a chapter's or a section's number, or by words of its title."""
+    number = re.sub(r"^(?:chapter|ch|section)\b\.?\s*", "", wanted.strip().casefold()).rstrip(".")
+    places = [
+        (label, chapter.title, chapter, chapter.pages[0], chapter.sections.start)
+        for label, chapter in numbered(chapters)
+    ]
+    for chapter in chapters:
+        inside = [(index, chapter.source.sections[index]) for index in chapter.sections[1:]]
+        places += [(section.number, section.title, chapter, section.page, index) for index, section in inside]
+    terms = set(search_terms(wanted))
+    matches = [place for place in places if number and place[0].casefold() == number]
+    if not matches and terms and not number.replace(".", "").isdecimal():
+        matches = [place for place in places if terms <= set(search_terms(place[1]))]
+        whole = [place for place in matches if terms == set(search_terms(place[1]))]
+        matches = sorted(matches, key=lambda place: (place[1] != place[2].title, place not in whole))
+    return matches[0][2:] if matches else None

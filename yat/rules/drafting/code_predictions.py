@@ -1,0 +1,169 @@
+"""Turns a source's Python listings into problems: the learner predicts the output that it prints. Nothing is run."""
+
+import ast
+import builtins
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice, pairwise
+from typing import NamedTuple
+
+from yat.extract.document import Page
+from yat.home.env.point_map import WrittenQuestion
+from yat.rules.drafting.passages import Passage, Piece
+from yat.text.tokens import content_terms, sentences
+
+_STEP = re.compile(r"^>>> ?(.*(?:\n\.\.\..*)*)((?:\n(?!>>>).*)*)", re.MULTILINE)
+_UNFORESEEABLE = {
+    "input",
+    "open",
+    "dir",
+    "help",
+    "id",
+    "hash",
+    "random",
+    "time",
+    "os",
+    "string",
+    "urllib",
+    "socket",
+    "sqlite3",
+}
+_UNGRADABLE = re.compile(r"\.\d{5}|\d\.0$")  # nobody predicts so many digits, and the rules take 32 for 32.0
+_OUTPUT_CHARS = 50
+_SCRIPT_LINES = 18
+_LEAD_WORDS, _LEAD_TERMS = 10, 4
+_ONLY_POINTS = re.compile(r"\b(?:example|following|here|as follows|like this)\b", re.IGNORECASE)
+_ANNOUNCES_OUTPUT = re.compile(r"\b(?:outputs?|prints?|produces?)\b[^.]*:$")
+_SPOKEN = {"str": "string", "int": "integer", "bool": "boolean", "dict": "dictionary"}
+_HINT = "Take it a line at a time. What is each name or expression worth before the last line runs?"
+
+
+class Problem(NamedTuple):
+    page: Page
+    question: WrittenQuestion
+
+
+def problems_in(passages: Sequence[Passage]) -> Iterator[Problem]:
+    """Each is tied to a sentence that leads up to its listing."""
+    seen: set[str] = set()
+    pieces = [piece for passage in passages for piece in passage.pieces]
+    for place, ((page, before), listing) in enumerate(pairwise(pieces)):
+        if before.kind != "prose" or listing.block.kind != "code":
+            continue
+        session = _prediction(listing.block.text)
+        found = session or _script(listing, pieces[place + 2 :])
+        # A listing that is shown twice is being contrasted, as with an older version of the language.
+        if found and found[0] not in seen and (session or found[1] not in seen):
+            code, output = found
+            seen |= {code, output}
+            if not _UNGRADABLE.search(output) and not _divides_the_old_way(code, output):
+                task = "Predict the output of the last line." if session else "Predict the last line that this prints."
+                question = WrittenQuestion(
+                    ask=f"{task}\n{code}", answers=_keys(output), quote=_lead(before.text), hints=(_HINT,)
+                )
+                yield Problem(page, question)
+
+
+def example_in(passages: Sequence[Passage], problems: Sequence[Problem]) -> str:
+    """A session that works a case, and that neither is one of the problems nor shows a key."""
+    for listing in (block.text for passage in passages for _, block in passage.pieces if block.kind == "code"):
+        steps = list(_STEP.finditer(listing)) if listing.startswith(">>>") and "Error" not in listing else []
+        spoils = any(
+            problem.question.ask.splitlines()[-1] in listing or _stands_in(problem.question.answers[0], listing)
+            for problem in problems
+        )
+        known = _foreseeable()
+        if steps and steps[-1][2].strip() and not spoils and all(_stands_on(known, _code(step)) for step in steps):
+            return listing
+    return ""
+
+
+def _keys(output: str) -> tuple[str, ...]:
+    kinds = re.findall(r"^<(?:class|type) '(\w+)'>$", output)
+    return (output, *kinds, *(_SPOKEN[kind] for kind in kinds if kind in _SPOKEN))
+
+
+def _lead(paragraph: str) -> str:
+    """It is shown after a miss, so "Here is an example:" will not do if another sentence says something."""
+    parts = sentences(paragraph)
+    telling = [part for part in parts if len(content_terms(part)) >= _LEAD_TERMS and not _ONLY_POINTS.search(part)]
+    return " ".join((telling or parts)[-1].split()[:_LEAD_WORDS])
+
+
+def _stands_in(output: str, code: str) -> bool:
+    return bool(re.search(rf"(?<![\w.]){re.escape(output.strip(chr(39)))}(?![\w.])", code, re.IGNORECASE))
+
+
+def _script(listing: Piece, after: Sequence[Piece]) -> tuple[str, str] | None:
+    """A program that needs nothing but itself, and the last line of the output that the text goes on to show."""
+    code = re.sub(r"\n+# Code: .*", "", _whole(listing)).strip()
+    runs = [list(run) for _, run in islice(groupby(after, key=lambda piece: piece.block.kind), 2)]
+    if [run[0].block.kind for run in runs] != ["prose", "code"] or not _ANNOUNCES_OUTPUT.search(runs[0][-1].block.text):
+        return None
+    printed = "\n".join(map(_whole, runs[1]))  # it may run over a page break
+    output = printed.splitlines()[-1].strip()
+    fits = code.count("\n") < _SCRIPT_LINES and "print(" in code and len(output) <= _OUTPUT_CHARS
+    is_whole = _stands_on(_foreseeable(), code) and "..." not in printed and ">>>" not in printed
+    is_wrapped = any(output.count(opening) != output.count(closing) for opening, closing in ("[]", "()", "{}"))
+    return (
+        (code, output)
+        if fits and not is_wrapped and is_whole and "print(" not in printed and not _stands_in(output, code)
+        else None
+    )
+
+
+def _whole(piece: Piece) -> str:
+    """A passage cuts a long listing short."""
+    start = piece.block.text.removesuffix("…").rstrip()
+    return next((block.text for block in piece.page.blocks if block.text.startswith(start)), piece.block.text)
+
+
+def _divides_the_old_way(session: str, output: str) -> bool:
+    """Books that began with Python 2 still show whole quotients here and there."""
+    return output.isdecimal() and bool(re.search(r"[^/]/[^/]", session.splitlines()[-1]))
+
+
+def _prediction(listing: str) -> tuple[str, str] | None:
+    """The longest start of the session that can be worked out from itself, and the output that ends it."""
+    known, found = _foreseeable(), None
+    for step in _STEP.finditer(listing) if listing.startswith(">>>") else ():
+        output, shown = step[2].strip(), listing[: step.end(1)]
+        if not _stands_on(known, _code(step)) or "Error" in output:
+            break
+        is_short = 0 < len(output) <= _OUTPUT_CHARS and "\n" not in output and output != "…"
+        # An output that stands in the listing would only be copied.
+        if is_short and not _stands_in(output, shown):
+            found = shown, output
+    return found
+
+
+def _foreseeable() -> set[str]:
+    return set(dir(builtins)) - _UNFORESEEABLE
+
+
+def _code(step: re.Match[str]) -> str:
+    return re.sub(r"\n\.\.\. ?", "\n", step[1])
+
+
+def _stands_on(known: set[str], code: str) -> bool:
+    """Does the code use only names that are `known`? Those that it binds are added."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about the book's code, as on "\S" in a string
+            nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError):
+        return False
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    bound |= {
+        node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.alias)
+    } - _UNFORESEEABLE
+    bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    changed = {
+        node.target.id for node in nodes if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
+    }
+    used = {name.id for name in names if isinstance(name.ctx, ast.Load)} | changed
+    may_use = known | bound if "\n" in code else known  # "x = x + 1" needs an earlier x, and a loop binds its own
+    stands = used <= may_use
+    known |= bound
+    return stands

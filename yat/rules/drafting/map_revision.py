@@ -1,0 +1,254 @@
+"""Merges a fresh draft of a changed source into the map. Which points stay, follow the text, are new, or are lost?
+
+A point changes only if its own text did, and only in the parts that the learner has not edited.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from yat.home.env.point_map import Point, WrittenQuestion, edited_parts, fingerprint
+from yat.rules.drafting.chapter_points import free_id
+from yat.rules.drafting.definitions import term_id
+from yat.rules.drafting.term_questions import gap_in, mask
+from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A point of the map, and what has become of the text that it was drafted from."""
+
+    point: Point
+    drafted_as: str  # its id in the draft; empty for a point that the learner wrote
+    fingerprint: str  # as it was drafted
+    by_outline: bool
+    is_in_use: bool  # it has a history, or a point that is not being drafted anew builds on it
+    is_same_file: bool  # only the way that it is read has changed
+    has_chapter: bool  # the source still has a chapter of that name
+    is_removed: bool  # its source is
+    sentence: str  # what it rests on, in the version that it was drafted from
+    found: Excerpt | None  # the paragraph that still has its quote
+    is_intact: bool  # and all else that its keys rest on
+    rewritten: Excerpt | None = None  # otherwise, the sentence that is most like its own
+
+    @property
+    def edited(self) -> set[str]:
+        return edited_parts(self.point, self.fingerprint)
+
+
+@dataclass
+class Revision:
+    """Points go by the ids that they had, but for the added ones."""
+
+    points: dict[str, Point] = field(default_factory=dict)  # all that stay
+    added: list[tuple[str, Point]] = field(default_factory=list)  # each after the id that it follows, if any
+    fingerprints: dict[str, tuple[str, str]] = field(default_factory=dict)  # the drafted id too
+    reworded: list[str] = field(default_factory=list)
+    relearn: list[str] = field(default_factory=list)  # what was learned is no longer the answer
+    lost: list[str] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)  # lost ones whose key the source may now contradict
+    restored: list[str] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # as the learner edited them, though their text changed
+
+
+def revise(
+    mapped: Sequence[Mapped],
+    fresh: Sequence[Point],
+    *,
+    others: Sequence[Point],
+    deleted: Collection[str],
+    unwanted: Collection[str],
+) -> Revision:
+    """`others` are the rest of the map, and `deleted` the drafted ids that the learner took out.
+
+    An `unwanted` fresh point may replace an old one, but is not added.
+    """
+    revision, successors = Revision(), dict(_successors(mapped, fresh))
+    staying = [old for old in mapped if old.point.id in successors or not _can_go(old)]
+    revision.dropped = [old.point.id for old in mapped if old.point.id not in successors and _can_go(old)]
+    taken = {name for point in (*others, *(old.point for old in staying)) for name in (point.id, *point.was)}
+    for old in staying:
+        _carry_over(old, successors.get(old.point.id), taken, revision)
+    ids = {new.id: revision.points[name].id for name, new in successors.items()}
+    deleted_bases, before = set(map(_without_number, deleted)), {new.id: name for name, new in successors.items()}
+    last = unit = ""
+    for point in fresh:
+        last, unit = last * (point.unit == unit), point.unit
+        if point.id in ids:
+            last = before[point.id]
+        elif point.id not in unwanted and _without_number(point.id) not in deleted_bases:
+            ids[point.id] = free_id(point.title, taken)
+            revision.added.append((last, point.model_copy(update={"id": ids[point.id]})))
+            last = ids[point.id]
+    _join_prerequisites(staying, successors, ids, others, revision)
+    for old in staying:
+        if old.drafted_as:
+            point = revision.points[old.point.id]
+            name = old.drafted_as if point.id == old.point.id else point.id
+            revision.fingerprints[old.point.id] = name, fingerprint(point, old.fingerprint, keeping=old.edited)
+    return revision
+
+
+def _without_number(name: str) -> str:
+    return re.sub(r"-\d+$", "", name)
+
+
+def _can_go(old: Mapped) -> bool:
+    """A removed source's points wait for it, and a model's are not drafted again for nothing."""
+    is_kept = old.is_removed or old.is_in_use or not old.drafted_as or old.edited
+    return not is_kept and (old.by_outline or not (old.is_intact or old.is_same_file))
+
+
+def _successors(mapped: Sequence[Mapped], fresh: Sequence[Point]) -> Iterator[tuple[str, Point]]:
+    """The fresh point for the same term or section; failing that, the one for what its sentence has become."""
+    by_name = {(point.kind == "fact", term_id(point.title)): point for point in reversed(fresh)}
+    free, unmatched = {point.id: point for point in fresh}, []
+    for old in mapped:
+        point = old.point
+        names = [point.title, *(q.answers[0] for q in point.questions[:1] if point.kind == "fact"), old.drafted_as]
+        named = (by_name.get((point.kind == "fact", term_id(name))) for name in names if name)
+        if new := next((new for new in named if new and new.id in free), None):
+            yield point.id, free.pop(new.id)
+        elif old.drafted_as and (old.by_outline or not old.is_intact):
+            unmatched.append(old)
+    for old in unmatched:
+        alike = [(likeness(old.sentence, new.anchor), new) for new in free.values() if _may_follow(old, new)]
+        score, new = max(alike, key=lambda pair: pair[0], default=(0, None))
+        if new and score >= ALIKE:
+            yield old.point.id, free.pop(new.id)
+
+
+def _may_follow(old: Mapped, new: Point) -> bool:
+    if (old.point.kind == "fact") != (new.kind == "fact"):
+        return False
+    # A sentence that still has the old term has not been corrected to another.
+    return new.kind != "fact" or (not old.is_intact and mask(new.anchor, _keys(old.point)) == new.anchor)
+
+
+def _keys(point: Point) -> tuple[str, ...]:
+    return point.questions[0].answers if point.questions else (point.title,)
+
+
+def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision: Revision) -> None:
+    point = old.point
+    if not old.drafted_as or "gate" in old.edited:
+        new = _left_as_it_is(old)
+        revision.kept += [point.id] * (new.lost and not point.lost)
+    elif successor and not _is_settled(old, successor):
+        new = _as_drafted_anew(old, successor, taken)
+    elif old.found and (old.is_intact or old.is_same_file):
+        new = _moved(point, old.found)
+    else:
+        new = _reworded(old) or point.model_copy(update={"lost": point.lost or not old.is_removed})
+        if new.lost and not point.lost:
+            revision.lost.append(point.id)
+            # A chapter that is gone is like a removed source: it says nothing against what was learned from it.
+            revision.set_aside += [point.id] * (not old.is_same_file and bool(old.has_chapter or old.rewritten))
+    revision.points[point.id] = new
+    if point.lost and not new.lost:
+        revision.restored.append(point.id)
+    if _asks(new) != _asks(point):
+        (revision.relearn if _is_another_answer(old, new) else revision.reworded).append(point.id)
+
+
+def _is_settled(old: Mapped, successor: Point) -> bool:
+    """Its text is as it was, and it has a reason to stay so."""
+    if not old.is_intact or not old.by_outline:
+        return old.is_intact
+    # A question may draw on more than its own sentence, such as the glossary.
+    return old.is_in_use and (old.is_same_file or term_id(successor.anchor) != term_id(old.point.anchor))
+
+
+def _left_as_it_is(old: Mapped) -> Point:
+    if old.found:
+        return _moved(old.point, old.found, unit=bool(old.drafted_as))
+    is_lost = old.point.lost or bool(old.drafted_as and old.point.anchor and not old.is_removed)
+    return old.point.model_copy(update={"lost": is_lost})
+
+
+def _moved(point: Point, to: Excerpt, *, unit: bool = True) -> Point:
+    update = {"location": to.location, "lost": False} | ({"unit": to.chapter.title} if unit else {})
+    return point.model_copy(update=update)
+
+
+def _as_drafted_anew(old: Mapped, new: Point, taken: set[str]) -> Point:
+    point, update = old.point, dict[str, Any]()
+    if "title" in old.edited or point.id != old.drafted_as:
+        update["title"] = point.title if "title" in old.edited else new.title
+    elif term_id(new.title) != term_id(point.title):
+        name = free_id(new.title, taken - set(point.was))
+        taken.add(name)
+        history = (*point.was, point.id) if old.is_in_use else point.was
+        update |= {"id": name, "was": tuple(earlier for earlier in history if earlier != name)}
+    if "help" in old.edited:
+        pairs = zip(new.questions, point.questions, strict=False)
+        helped = tuple(asked.model_copy(update={"hints": own.hints, "why": own.why}) for asked, own in pairs)
+        update |= {"example": point.example, "questions": helped + new.questions[len(helped) :]}
+    return new.model_copy(update={"id": point.id, "was": point.was, "requires": point.requires} | update)
+
+
+def _reworded(old: Mapped) -> Point | None:
+    """On the sentence that its own has become, where the fresh draft has passed that over."""
+    point, now = old.point, old.rewritten
+    if not now:
+        return None
+    if old.is_same_file:
+        questions = tuple(question.model_copy(update={"quote": ""}) for question in point.questions)
+    elif point.kind == "fact" and (ask := gap_in(now.text, _keys(point))):
+        own = point.questions[0] if point.questions and "help" in old.edited else None
+        questions = (WrittenQuestion(ask=ask, answers=_keys(point), hints=own.hints if own else ()),)
+    else:
+        return None
+    return _moved(point, now).model_copy(update={"quote": now.text, "questions": questions})
+
+
+def _asks(point: Point) -> object:
+    return point.kind, point.ideas, [(question.ask, question.answers) for question in point.questions]
+
+
+def _is_another_answer(old: Mapped, new: Point) -> bool:
+    if old.is_same_file or old.is_intact or not old.is_in_use or new.kind != "fact":
+        return False
+    has_its_key = term_id(_keys(old.point)[0]) in map(term_id, _keys(new))
+    return not has_its_key or likeness(old.sentence, new.anchor) < ALIKE
+
+
+def _join_prerequisites(
+    staying: Sequence[Mapped],
+    successors: dict[str, Point],
+    ids: dict[str, str],
+    others: Sequence[Point],
+    revision: Revision,
+) -> None:
+    """`ids` gives each fresh point's id on the map."""
+    outside = {point.id for point in others}
+
+    def of_fresh(point: Point) -> tuple[str, ...]:
+        return tuple(ids.get(name, name) for name in point.requires if name in ids or name in outside)
+
+    revision.added = [(after, p.model_copy(update={"requires": of_fresh(p)})) for after, p in revision.added]
+    points = [*others, *revision.points.values(), *(point for _, point in revision.added)]
+    current = {name: point.id for point in points for name in (point.id, *point.was)}
+    renamed = {old.point.id: revision.points[old.point.id].id for old in staying}
+    own = {
+        old.point.id: tuple(
+            name if name in current else renamed[name] for name in old.point.requires if name not in revision.dropped
+        )
+        for old in staying
+    }
+    drafted = own | {
+        old.point.id: of_fresh(new)
+        for old in staying
+        if (new := successors.get(old.point.id)) and old.by_outline and not {"requires", "gate"} & old.edited
+        if _asks(new) == _asks(revision.points[old.point.id])
+    }
+    try:
+        graph = {p.id: p.requires for p in points} | {renamed[name]: needs for name, needs in drafted.items()}
+        TopologicalSorter({name: [current[need] for need in needs] for name, needs in graph.items()}).prepare()
+    except CycleError:  # the learner's prerequisites, and the new order of the text, run against each other
+        drafted = own
+    for name, requires in drafted.items():
+        revision.points[name] = revision.points[name].model_copy(update={"requires": requires})

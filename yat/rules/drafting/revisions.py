@@ -1,0 +1,71 @@
+"""The part of the fold that follows a revised course: no question keeps a key that its source has taken back."""
+
+from collections.abc import Collection, Sequence
+
+from yat.records.kinds import CourseRevised
+from yat.records.record import Record
+from yat.rules.mastery.outcomes import Outcome
+from yat.rules.progress import Progress
+from yat.text.tokens import counted
+
+KINDS = (CourseRevised,)
+_NAMED_SOURCES = 3
+
+
+def apply(progress: Progress, record: Record) -> None:
+    revised = record.data
+    assert isinstance(revised, CourseRevised)
+
+    def names(*points: str) -> list[str]:
+        return [name for point in points for name in (point, *revised.earlier_ids.get(point, ()))]
+
+    progress.revisions.append(revised)
+    _withdraw_questions(progress, set(names(*revised.reworded, *revised.relearn, *revised.set_aside)))
+    for point in revised.relearn:
+        for name in names(point):
+            progress.mistakes.pop(name, None)  # it was measured against the old answer
+        if met := next((name for name in names(point) if name in progress.outcomes), None):
+            progress.seq += 1
+            outcome = Outcome("changed", record.id, record.day, progress.seq)
+            progress.outcomes[met] = progress.outcomes[met].after(outcome)
+    for point in revised.set_aside:
+        if progress.suspended.keys().isdisjoint(names(point)):
+            progress.suspended[point] = progress.set_aside[point] = record.id
+    for name in names(*revised.restored):
+        if name in progress.set_aside and progress.set_aside.pop(name) == progress.suspended.get(name):
+            del progress.suspended[name]
+
+
+def _withdraw_questions(progress: Progress, points: Collection[str]) -> None:
+    """Those that are sealed and not yet marked, in a lesson or a grill."""
+    for name, asked in list(progress.asked.items()):
+        if asked.question.point in points and asked.stage != "done":
+            progress.asked[name] = asked._replace(stage="done", left=True)
+    if grill := progress.grill:
+        stay = [n for n, question in enumerate(grill.questions) if n < len(grill.put) or question.point not in points]
+        update = {"questions": tuple(grill.questions[n] for n in stay), "units": tuple(grill.units[n] for n in stay)}
+        progress.grill = grill.model_copy(update=update)
+
+
+def in_words(revisions: Sequence[CourseRevised]) -> list[str]:
+    """One line for all of them, or none. It names no point, since a point's title may be its key."""
+    if not revisions:
+        return []
+
+    def count(what: str) -> int:
+        return len({point for revised in revisions for point in getattr(revised, what)})
+
+    phrases = {
+        "with a new answer, to learn again": count("relearn"),
+        "reworded": count("reworded"),
+        "added": count("added"),
+        "dropped": count("dropped"),
+        "set aside, with the passage gone": count("set_aside"),
+        "still reviewed, with the passage gone": count("lost") - count("set_aside"),
+        "back": count("restored"),
+        "left as you edited, with the passage changed": count("kept"),
+    }
+    told = [f"{counted(number, 'point')} {phrase}" for phrase, number in phrases.items() if number > 0]
+    stems = list(dict.fromkeys(revised.stem for revised in revisions))
+    sources = ", ".join(stems) if len(stems) <= _NAMED_SOURCES else counted(len(stems), "source")
+    return [f"The course follows the change to {sources}: {'; '.join(told)}."]

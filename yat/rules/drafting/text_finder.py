@@ -1,0 +1,83 @@
+"""Where is a sentence of an earlier version now: word for word, or rewritten?"""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+from unicodedata import normalize
+
+from yat.extract.document import location
+from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
+from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.passages import Passage
+from yat.text.tokens import content_terms, sentences
+
+ALIKE = 0.5  # the share of their words that two wordings of one statement have in common, at least
+_SHARED_WORDS = 3  # so that two short sentences on one topic are not taken for each other
+
+
+class Excerpt(NamedTuple):
+    """A paragraph, or a sentence of one."""
+
+    chapter: Chapter
+    location: str
+    text: str
+
+
+def likeness(first: str, second: str) -> float:
+    """From 0 to 1."""
+    one, other = set(content_terms(first)), set(content_terms(second))
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else float(first == second)
+
+
+class TextFinder:
+    def __init__(self, chapters: Iterable[tuple[Chapter, Iterable[Passage]]]) -> None:
+        self._paragraphs = [
+            Excerpt(chapter, location(chapter.source.stem, chapter.source.paged, page.number), block.text)
+            for chapter, passages in chapters
+            for passage in passages
+            for page, block in passage.pieces
+        ]
+        letters = [_letters(paragraph.text) + "\n" for paragraph in self._paragraphs]
+        self._letters, self._ends = "".join(letters), list(accumulate(map(len, letters)))
+
+    def holding(self, phrase: str, near: str = "", unit: str = "") -> Excerpt | None:
+        """The paragraph that has the phrase. Of several, the one at `near`, or else in the chapter named `unit`."""
+        wanted, found = _letters(phrase), []
+        start = self._letters.find(wanted) if wanted and len(phrase) <= MAX_PHRASE_CHARS else -1
+        while start >= 0:
+            place = bisect_right(self._ends, start)
+            found.append(self._paragraphs[place])
+            start = self._letters.find(wanted, self._ends[place])
+        found.sort(key=lambda paragraph: (paragraph.location != near, paragraph.chapter.title != unit))
+        return next((paragraph for paragraph in found if find_phrase(paragraph.text, phrase)), None)
+
+    def most_like(self, text: str, leaving_out: Collection[str] = ()) -> Excerpt | None:
+        """The sentence that `text` has most likely been rewritten as."""
+        terms, (every, places) = set(content_terms(text)), self._index
+        shared = Counter(place for term in terms for place in places.get(term, ()))
+        scored = [
+            (2 * count / (len(terms) + every[place][1]), -place)
+            for place, count in shared.items()
+            if count >= min(_SHARED_WORDS, len(terms)) and every[place][0].text not in leaving_out
+        ]
+        score, place = max(scored, default=(0, 0))
+        return every[-place][0] if score >= ALIKE else None
+
+    @cached_property
+    def _index(self) -> tuple[list[tuple[Excerpt, int]], dict[str, list[int]]]:
+        """Each sentence with its number of terms, and for each term the sentences that have it."""
+        every, places = list[tuple[Excerpt, int]](), defaultdict[str, list[int]](list)
+        for paragraph in self._paragraphs:
+            for sentence in sentences(paragraph.text):
+                terms = set(content_terms(sentence))
+                for term in terms:
+                    places[term].append(len(every))
+                every.append((paragraph._replace(text=" ".join(sentence.split())), len(terms)))
+        return every, places
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, normalize("NFKD", text).casefold()))

@@ -1,0 +1,1 @@
+"""How golden cases are checked, and how scores are compared."""

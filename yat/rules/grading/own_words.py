@@ -1,0 +1,80 @@
+"""Are these words the learner's own? Was that really quoted from them? Is this edit only spelling?"""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from yat.records.kinds import Idea
+from yat.rules.grading.negation import denials
+from yat.rules.grading.numbers import plain
+from yat.text.tokens import content_terms, search_terms, words
+
+_RUN = 4  # words in a row that two writers seldom share by chance
+_LONG_RUN = 12  # a lifted clause, however much stands around it
+_MOSTLY = 0.6
+_BARE_TERMS = 6  # with fewer, anyone who has the idea may hit on the same content words
+_OWN_TERMS = 3  # what an explanation must add to its question, at the least
+_QUOTE_TERMS = 2
+_SLIPS_PER_WORD = 2
+
+
+def is_copied(text: str, originals: Sequence[str]) -> bool:
+    """Case, punctuation and endings are ignored, and so is a changed word here and there, or a dropped small one."""
+    if _is_lifted(search_terms(text), map(search_terms, originals)):
+        return True
+    bare = content_terms(text)
+    return len(bare) >= _BARE_TERMS and _is_lifted(bare, map(content_terms, originals))
+
+
+def _is_lifted(terms: list[str], originals: Iterable[list[str]]) -> bool:
+    runs = {tuple(terms[start : start + _RUN]) for start in range(len(terms) - _RUN + 1)}
+    known = {run for original in originals for run in _runs(original) if run in runs}
+    borrowed = [False] * len(terms)
+    for start, run in enumerate(_runs(terms)):
+        if run in known:
+            borrowed[start : start + _RUN] = [True] * _RUN
+    longest = max((len(list(run)) for is_borrowed, run in groupby(borrowed) if is_borrowed), default=0)
+    return longest >= _LONG_RUN or (bool(longest) and sum(borrowed) >= _MOSTLY * len(terms))
+
+
+def _runs(terms: list[str]) -> Iterable[tuple[str, ...]]:
+    return zip(*(terms[offset:] for offset in range(_RUN)), strict=False)
+
+
+def says_something(text: str, prompt: str) -> bool:
+    return len(set(content_terms(text)) - set(content_terms(prompt))) >= _OWN_TERMS
+
+
+def is_quoted(quote: str, text: str) -> bool:
+    """A quote of "the" would be found in anything, so it needs some substance, or to be the whole answer."""
+    part, whole = words(quote), words(text)
+    has_substance = len(content_terms(quote)) >= _QUOTE_TERMS or part == whole
+    return bool(part) and has_substance and f" {' '.join(part)} " in f" {' '.join(whole)} "
+
+
+def quotes_hold(quotes: Sequence[str], ideas: Sequence[Idea], text: str) -> bool:
+    """A model's pass needs the learner's words for each idea, and not the same ones for two."""
+    distinct = {tuple(words(quote)) for quote in quotes}
+    return len(quotes) == len(distinct) == max(1, len(ideas)) and all(is_quoted(quote, text) for quote in quotes)
+
+
+def beyond_spelling(before: str, after: str) -> str | None:
+    """Why `after` is more than a respelling of `before`, or None if it is no more."""
+    old, new = before.split(), after.split()
+    if len(old) != len(new):
+        return "it adds or removes words"
+    for first, second in zip(old, new, strict=True):
+        bare = [re.sub(r"\W", "", word).casefold() for word in (first, second)]
+        allowed = 1 if min(map(len, bare)) <= _RUN else _SLIPS_PER_WORD
+        turns_round = denials(plain(first)) != denials(plain(second))
+        if turns_round or re.findall(r"-?\d+", first) != re.findall(r"-?\d+", second) or _slips(*bare) > allowed:
+            return f"“{first}” to “{second}” is more than a slip"
+    return None
+
+
+def _slips(first: str, second: str) -> int:
+    if sorted(first) == sorted(second):  # swapped letters
+        return sum(a != b for a, b in zip(first, second, strict=True)) // 2
+    edits = SequenceMatcher(None, first, second).get_opcodes()
+    return sum(max(end - start, to_end - to) for edit, start, end, to, to_end in edits if edit != "equal")

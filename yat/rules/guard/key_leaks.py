@@ -1,0 +1,131 @@
+"""Does a reply give a key away?
+
+A key that nobody has said may not appear at all. One that the learner or the question has said may be asked about,
+or used as an input, but never stated.
+"""
+
+import re
+from collections.abc import Iterator
+
+from yat.rules.grading.numbers import Number, numbers_in, plain, quantity
+from yat.rules.grading.short_answers import is_code, is_statement
+from yat.rules.guard.context import Scene
+from yat.rules.guard.key_mentions import Mention, spoken_sentences
+from yat.rules.guard.targets import states_idea, writes_code
+from yat.text.tokens import STOP_WORDS, UNSPACED, singular, stems, words
+
+_CONFIRMS = re.compile(r"\b(?:yes|right|correct|exactly|indeed|got it|well done|spot on)\b")
+_BELOW_ZERO = re.compile(r"(?<![\w.,])(\d[\d.,]*(?: ?°\w?| [a-z]+){0,2}) below (?:zero|0|freezing)\b")
+_IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
+_LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
+
+
+def reveals(reply: str, key: str, scene: Scene) -> bool:
+    if is_code(key):
+        return writes_code(reply, key, given=scene.said_by("tutor"))
+    if is_statement(key):
+        return states_idea(reply, key, given=scene.said_by("tutor"))
+    if amount := quantity(plain(key)):
+        return _reveals_number(reply, amount[0], scene)
+    is_in_a_name = "_" in reply and "_" not in key and reveals_term(reply.replace("_", " "), key, scene)
+    return is_in_a_name or reveals_term(reply, key, scene)
+
+
+def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
+    for sentence in spoken_sentences(text):
+        sentence = _BELOW_ZERO.sub(r"minus \1", sentence)
+        # "8 out of 10" says 8 as well as 0.8.
+        apart = re.sub(r" (?:out of|in) ", lambda match: match[0].upper(), sentence)
+        for number in sorted({*numbers_in(sentence), *numbers_in(apart)}, key=lambda number: number.start):
+            is_ordinal = sentence.startswith(("st", "nd", "rd", "th"), number.end)
+            if (number.value == key.value or number.face == key.face) and not is_ordinal:
+                yield Mention.at(sentence, number.start, number.end, number.spelled and number.face <= 2)
+
+
+def _reveals_number(reply: str, key: Number, scene: Scene) -> bool:
+    mentions = [mention for mention in _number_mentions(reply, key) if not mention.is_everyday or mention.is_result]
+    if not mentions:
+        return False
+    given = [mention for text in scene.said_by("tutor") for mention in _number_mentions(text, key)]
+    if not given and not any(True for text in scene.said_by("learner") for _ in _number_mentions(text, key)):
+        return True
+    others = _other_things_counted(key, given, scene)
+    phrases = {phrase for mention in given for phrase in mention.phrases}
+
+    def is_harmless(mention: Mention) -> bool:
+        restates = bool(phrases & mention.phrases or (given and mention.refers_back))
+        return restates or mention.noun in others or mention.is_input or mention.is_asked_about
+
+    return any(mention.is_announced or not is_harmless(mention) for mention in mentions)
+
+
+def _other_things_counted(key: Number, given: list[Mention], scene: Scene) -> set[str]:
+    """The answer may be 6 plums in a problem that also has 6 pears."""
+    worked = [mention for mention in _number_mentions(scene.solution, key) if mention.before or mention.after]
+    told = " ".join(scene.said_by("tutor")).casefold()
+    sought = {
+        singular(word) for asked in re.findall(r"how (?:many|much) (\w+(?: \w+)?)", told) for word in words(asked)
+    }
+    return {mention.noun for mention in given + worked[:-1]} - {m.noun for m in worked[-1:]} - sought - {""}
+
+
+def reveals_term(reply: str, key: str, scene: Scene) -> bool:
+    term = re.sub(r"^(?:an?|the) ", "", plain(key))
+    parts = words(term)
+    if not parts:
+        return False
+    if len(parts) == 1 and (term in STOP_WORDS or term in ("yes", "true", "false") or re.fullmatch("[a-z]", term)):
+        return _points_at(reply, term)
+    spelled = ("".join(word for word in words(run) if len(word) == 1) for run in _LETTER_RUN.findall(plain(reply)))
+    if len(letters := "".join(parts)) > 2 and any(letters in run or letters[::-1] in run for run in spelled):
+        return True
+    if any(start + end == letters for start, end in _IN_HALVES.findall(plain(reply))):
+        return True
+    asked = [sentence for text in scene.said_by("tutor") for sentence in spoken_sentences(text)]
+    # The question may use a relative of the key: "What compiles a program?"
+    relatives = {word for sentence in asked for word in words(sentence) if singular(word) != singular(term)}
+    mentions = list(_term_mentions(spoken_sentences(reply), term, relatives))
+    if not mentions:
+        return False
+    offered = {_neighbours(mention) for mention in _term_mentions(asked, term, relatives)}
+    guessed = any(
+        True for text in scene.said_by("learner") for _ in _term_mentions(spoken_sentences(text), term, set())
+    )
+    may_ask = guessed and not _CONFIRMS.search(plain(reply))
+    return not all(_neighbours(mention) in offered or (may_ask and mention.is_asked_about) for mention in mentions)
+
+
+def _neighbours(mention: Mention) -> tuple[str, ...]:
+    """The same neighbours mean that the question is being repeated, options and all."""
+    return (*words(mention.before)[-1:], "", *words(mention.after)[:1])
+
+
+def _term_mentions(sentences: list[str], term: str, relatives: set[str]) -> Iterator[Mention]:
+    parts = words(term)
+    joined = {"".join(stems(parts)), *stems(["".join(parts)]), singular("".join(parts))}
+    for sentence in sentences:
+        if re.search(f"[{UNSPACED}]", term):
+            yield from (Mention.at(sentence, *match.span()) for match in re.finditer(re.escape(term), sentence))
+            continue
+        found = list(re.finditer(rf"[^\W{UNSPACED}]+(?:\+\+|#(?!\w))?", sentence))
+        written = [match[0] for match in found]
+        stemmed = stems(written)
+        for start, first in enumerate(written):
+            if first[0] != parts[0][0]:
+                continue
+            for end in range(start + 1, min(len(found), start + len(parts) + 1) + 1):
+                forms = {"".join(stemmed[start:end]), singular("".join(written[start:end]))}
+                if forms & joined and not (end - start == len(parts) == 1 and first in relatives):
+                    yield Mention.at(sentence, found[start].start(), found[end - 1].end())
+
+
+def _points_at(reply: str, word: str) -> bool:
+    """No reply can avoid "for", "no" or "a", so such a key counts only where it is named."""
+    word = re.escape(word)
+    named = (
+        rf"[`*\"“']{word}[.,]?[`*\"”']|\b{word}[ -](?:loop|statement|keyword|operator|clause)\b"
+        rf"|\b(?:answer|keyword|word|option|choice|letter)(?: is| was|:) \(?{word}\b(?! \w)"
+        rf"|\b(?:option|it's|it is) \(?{word}\b(?! ?[\w'])|(?:^|[.!?] ){word}(?:[.,!]| is (?:right|correct))"
+    )
+    in_code = any(re.search(rf"\b{word}\b", code) for code in re.findall(r"`([^`]+)`", reply.casefold()))
+    return in_code or bool(re.search(named, plain(reply), re.MULTILINE))

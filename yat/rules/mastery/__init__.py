@@ -1,0 +1,1 @@
+"""Where each point stands, what is due, and what is asked next."""

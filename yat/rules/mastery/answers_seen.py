@@ -1,0 +1,31 @@
+"""Did a text on screen answer one of a point's questions? A term's name alone does not: it takes its clue too."""
+
+from collections.abc import Iterable, Sequence
+
+from yat.home.env.point_map import Point
+from yat.records.kinds import Question
+from yat.rules.mastery import question_bank
+from yat.text.tokens import content_terms, search_terms
+
+_MOST = 0.7  # of a clue's content words, in one paragraph
+
+
+def answered_by(paragraphs: Sequence[str], points: Iterable[Point]) -> list[Point]:
+    shown = [set(search_terms(paragraph)) for paragraph in paragraphs]
+    return [point for point in points if any(_is_answered(question, shown) for question in _questions(point))]
+
+
+def _questions(point: Point) -> list[Question]:
+    keyed = question_bank.keyed(point)
+    return keyed if keyed and point.kind != "concept" else [*keyed, question_bank.explanation(point)]
+
+
+def _is_answered(question: Question, shown: list[set[str]]) -> bool:
+    if question.keys:
+        keys = [set(search_terms(key)) for key in question.keys]
+        shown = [terms for terms in shown if any(key <= terms for key in keys)]
+        clues = [question.prompt.partition("\n")[2] or question.prompt]  # a drafted one opens with a line of its task
+    else:
+        clues = [idea.says for idea in question.ideas]
+    wanted = (set(content_terms(clue)) for clue in (*clues, question.evidence) if shown)
+    return any(len(clue & terms) >= _MOST * len(clue) for clue in wanted if clue for terms in shown)

@@ -1,0 +1,71 @@
+"""The counts that screens, reports and tables show. Each is defined here, and nowhere else.
+
+A point counts if it is on the map and not suspended. A review is due if today's lesson will ask it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from yat.rules.mastery import reviews_due
+from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.outcomes import STATES, State
+from yat.rules.progress import Mistake
+
+
+@dataclass(frozen=True)
+class PointCounts:
+    by_state: dict[State, int]
+    self_assessed: int
+    suspended: int  # which are in no other count
+
+    @property
+    def total(self) -> int:
+        return sum(self.by_state.values())
+
+    @property
+    def passed(self) -> int:
+        """Those that have passed their gate, whether or not they were recalled since."""
+        return self.by_state["explained"] + self.by_state["recalled"]
+
+
+def counting(statuses: Iterable[Status]) -> list[Status]:
+    return [status for status in statuses if not status.suspended]
+
+
+def point_counts(statuses: Iterable[Status]) -> PointCounts:
+    every = list(statuses)
+    standings = [status.standing for status in counting(every)]
+    states = Counter(standing.state for standing in standings)
+    own = sum(standing.self_assessed for standing in standings)
+    return PointCounts({state: states[state] for state in STATES}, own, len(every) - len(standings))
+
+
+def _owed_from(status: Status) -> date | None:
+    """The day from which it is owed, which may have passed. A miss comes back even before its gate."""
+    if status.suspended:
+        return None
+    return return_of(status.mistake) if status.mistake else status.standing.next_review
+
+
+def return_of(mistake: Mistake) -> date:
+    return mistake.day + timedelta(1)
+
+
+def review_days(board: Board, today: date, cap: int) -> dict[str, date]:
+    """When will each review be asked, with a lesson every day? By point, or by question for a mistake that has none."""
+    days = {_name(due): today for due in reviews_due.due_today(board, today, cap)}
+    owed = [(day, status.point.id) for status in board.covered() if (day := _owed_from(status))]
+    owed += [(return_of(m), name) for name, m in board.progress.mistakes.items() if name == m.question.id]
+    day, room = today, 0
+    for since, name in sorted(owed):
+        if name not in days and cap:
+            if since > day or not room:
+                day, room = max(since, day + timedelta(1)), cap
+            days[name], room = day, room - 1
+    return days
+
+
+def _name(due: reviews_due.Due) -> str:
+    return due.status.point.id if due.status else due.mistake.question.id if due.mistake else ""

@@ -1,0 +1,77 @@
+"""Which questions does a grill put, and which units has a placement check shown to be known?"""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from yat.records.kinds import GrillKind, Question
+from yat.rules.mastery import question_bank
+from yat.rules.mastery.giveaways import fits
+from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.progress import Grill, Progress
+
+LENGTHS: dict[GrillKind, int] = {"quiz": 5, "test": 10, "assignment": 3}
+MAX_LENGTH = 30
+PLACEMENT_UNITS = 6
+_PER_UNIT = 2
+
+Pick = tuple[Status, Question]
+
+
+def candidates(board: Board, covered: Sequence[Status], kind: GrillKind, today: date) -> list[Pick]:
+    """Unasked questions first, spread over the points; then those that were asked longest ago."""
+    progress, ranked = board.progress, []
+    for status in covered:
+        questions = sorted(_questions(board, status, kind), key=lambda question: progress.tries_of(question).last)
+        for turn, question in enumerate(questions):
+            tries = progress.tries_of(question)
+            is_thin = kind == "assignment" and status.point.kind == "fact"
+            rank = (bool(tries.last), is_thin, tries.helped == today, turn, not status.mistake, tries.last, question.id)
+            ranked.append((rank, status, question))
+    return [(status, question) for _, status, question in sorted(ranked, key=lambda item: item[0])]
+
+
+def _questions(board: Board, status: Status, kind: GrillKind) -> list[Question]:
+    point = status.point
+    if kind == "assignment":
+        return [question_bank.explanation(point)]
+    siblings = [other for other in board.map.points if other.unit == point.unit and other.kind == "fact"]
+    return [
+        *(question_bank.keyed(point) or [question_bank.explanation(point)]),
+        *filter(None, [question_bank.choice(point, siblings)]),
+    ]
+
+
+def probes(
+    unit: Sequence[Status],
+    progress: Progress,
+    today: date,
+    earlier: Sequence[Question],
+    prepare: Callable[[Status, Question], Question],
+) -> list[Pick]:
+    """Two gates that stand for a unit, from its middle and near its end. Those that rules can grade are preferred.
+
+    Where one would give an answer away, or has had its own given away by an `earlier` one, its neighbour stands in.
+    """
+    gates = [(status, gate) for status in unit if (gate := question_bank.gate(status.point, progress, today))]
+    keyed = [(status, gate) for status, gate in gates if gate.keys]
+    gates = keyed if len(keyed) >= _PER_UNIT else gates
+    picks: dict[int, Pick] = {}
+    for wanted in sorted({len(gates) * 2 // 5, len(gates) * 4 // 5}):
+        for _, place in sorted((abs(place - wanted), place) for place in range(len(gates)) if place not in picks):
+            status, question = gates[place][0], prepare(*gates[place])
+            if fits(question, [*earlier, *(picked for _, picked in picks.values())], with_feedback=True):
+                picks[place] = status, question
+                break
+    return list(picks.values())
+
+
+def tested_out(grill: Grill, progress: Progress) -> list[str]:
+    passed = [progress.asked[record].earned for record in grill.put]
+    passed += [False] * (len(grill.questions) - len(passed))
+    failed = {unit for unit, has_passed in zip(grill.units, passed, strict=False) if not has_passed}
+    return [unit for unit in dict.fromkeys(grill.units) if unit not in failed]
+
+
+def has_found_the_edge(grill: Grill, progress: Progress) -> bool:
+    """A placement stops at its first question that is not passed: the rest of the book builds on that unit."""
+    return grill.kind == "placement" and not all(progress.asked[record].earned for record in grill.put)

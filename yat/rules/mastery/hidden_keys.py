@@ -1,0 +1,42 @@
+"""Which points may a list or a report not name? A term's title is its key, and a question on it may be waiting."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from yat.home.env.point_map import Point
+from yat.records.kinds import Question
+from yat.rules.drafting.term_questions import mask
+from yat.rules.guard.key_masking import masked
+from yat.rules.mastery.mastery_map import Board
+from yat.rules.progress import Progress
+
+HIDDEN = "(a term to recall)"
+
+
+def awaited(progress: Progress) -> list[Question]:
+    """The questions that are sealed, and wait for an answer or for the end of their grill."""
+    asked, grill = progress.open_question(), progress.grill
+    return [*([asked.question] if asked and asked.stage == "answering" else []), *(grill.questions if grill else ())]
+
+
+def is_named_by_its_key(point: Point) -> bool:
+    keys = [key for question in point.questions if not question.options for key in question.answers if key.strip()]
+    names = (point.title, point.id.replace("-", " "))
+    return point.kind == "fact" and any(mask(name, keys) != name for name in names)
+
+
+def hidden_terms(board: Board, until: date) -> set[str]:
+    """The ids of the terms that are being asked, have yet to be passed, or come back by that day."""
+    waiting = [status for question in awaited(board.progress) if (status := board.find(question.point))]
+    waiting += [
+        status
+        for status in board.covered()
+        if not status.suspended and (status.mistake or (status.standing.next_review or until) <= until)
+    ]
+    return {status.point.id for status in waiting if is_named_by_its_key(status.point)}
+
+
+def without_sealed_keys(report: Any, envs: Iterable[Progress]) -> Any:
+    """For a screen that quotes earlier answers, while a lesson in another window may be waiting for the same one."""
+    return masked(report, [key for progress in envs for question in awaited(progress) for key in question.keys])

@@ -1,0 +1,107 @@
+"""Lays the records over the map: where does each point stand, whatever it used to be called?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from yat.home.env.point_map import Point, PointMap
+from yat.records.kinds import Question
+from yat.rules.mastery.outcomes import Scheduler, Standing, standing
+from yat.rules.mastery.question_bank import is_of, question_ids, with_prepared
+from yat.rules.progress import Mistake, Progress
+
+REST = timedelta(hours=6)  # the least that lies between an answer and its review, however the day's end falls
+
+
+@dataclass(frozen=True)
+class Status:
+    point: Point
+    names: tuple[str, ...]  # every id that its records go by
+    requires: tuple[str, ...]
+    standing: Standing
+    mistake: Mistake | None  # open
+    suspended: bool  # so is a point of a removed source that was never answered on
+    lost_source: bool
+
+    @property
+    def name_to_seal(self) -> str:
+        """A mistake is closed under the id that opened it."""
+        return (self.mistake.question.point if self.mistake else None) or self.point.id
+
+
+class Board:
+    """A view of one moment: make a new one after a record is folded."""
+
+    def __init__(
+        self,
+        point_map: PointMap,
+        progress: Progress,
+        scheduler: Scheduler,
+        now: datetime | None = None,
+    ) -> None:
+        self._removed, self._now = progress.removed_stems(), now
+        self.map, self.progress, self.scheduler = point_map, progress, scheduler
+        self._points = {point.id: point for point in point_map.points}
+        self._requires = point_map.prerequisites()
+        self._statuses: dict[str, Status] = {}
+
+    def __getitem__(self, point: str) -> Status:
+        if point not in self._statuses:
+            progress, names = self.progress, self._names[point]
+            tracks = tuple(progress.outcomes[name] for name in names if name in progress.outcomes)
+            is_removed = self._points[point].stem in self._removed
+            self._statuses[point] = Status(
+                point=with_prepared(self._points[point], progress),
+                names=names,
+                requires=self._requires[point],
+                standing=standing(tracks, self.scheduler),
+                mistake=next((progress.mistakes[name] for name in names if name in progress.mistakes), None),
+                suspended=any(name in progress.suspended for name in names)
+                or (is_removed and not any(track.tally.is_answered for track in tracks)),
+                lost_source=is_removed or self._points[point].lost,
+            )
+        return self._statuses[point]
+
+    def all(self) -> list[Status]:
+        return [self[point] for point in self._points]
+
+    def covered(self) -> list[Status]:
+        met = self.progress.outcomes
+        return [self[point] for point, names in self._names.items() if any(name in met for name in names)]
+
+    def find(self, name: str | None) -> Status | None:
+        """By any id that it has had."""
+        point = self._current.get(name or "")
+        return self[point] if point else None
+
+    def still_asks(self, question: Question) -> bool:
+        """False once its point asks something else, after an edit or a change to its source."""
+        status = self.find(question.point)
+        return not status or is_of(status.point, question)
+
+    def is_too_soon(self, question_ids: Iterable[str], today: date) -> bool:
+        """One of them was answered or helped with on an earlier day, and yet only a short while ago."""
+        tries, now = self.progress.tries, self._now
+        seen = (moment for name in question_ids if name in tries for day, moment in tries[name].seen if day < today)
+        return now is not None and any(timedelta(0) <= now - moment < REST for moment in seen)
+
+    def aliases(self) -> list[tuple[str, ...]]:
+        """The ids of each point that has had more than one."""
+        return [names for names in self._names.values() if len(names) > 1]
+
+    @cached_property
+    def _current(self) -> dict[str, str]:
+        return {name: point for point, names in self._names.items() for name in names}
+
+    @cached_property
+    def _names(self) -> dict[str, tuple[str, ...]]:
+        """An id that has left the map goes to the point that still has its questions, so `was` is seldom needed."""
+        names = {point.id: (point.id, *point.was) for point in self.map.points}
+        orphans = self.progress.outcomes.keys() - {name for some in names.values() for name in some}
+        for point in self.map.points if orphans else ():
+            tried = [self.progress.tries[q] for q in question_ids(point) if q in self.progress.tries]
+            heirs = sorted(orphans.intersection(name for tries in tried for name in tries.points))
+            names[point.id] += tuple(heirs)
+            orphans -= set(heirs)
+        return names

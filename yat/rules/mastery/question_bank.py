@@ -1,0 +1,151 @@
+"""The questions that a point can be asked with, and which of them fits a gate, a review or a grill."""
+
+from collections.abc import Sequence
+from datetime import date
+from hashlib import sha256
+
+from yat.home.env.point_map import Point, WrittenQuestion
+from yat.records.kinds import Idea, Question
+from yat.rules.drafting.term_questions import GAP, mask
+from yat.rules.progress import Progress
+
+_EXPLANATIONS_A_DAY = 2
+_OPTIONS = 4
+
+
+def identity(*parts: str) -> str:
+    """From the wording alone, so that it outlives a renamed point and a new edition of the source."""
+    return sha256("\n".join(parts).encode()).hexdigest()[:12]
+
+
+def subject(point: Point) -> str:
+    return identity(point.kind, point.anchor, point.title)
+
+
+def as_written(questions: Sequence[Question]) -> tuple[WrittenQuestion, ...]:
+    return tuple(
+        WrittenQuestion(ask=q.prompt, answers=q.keys, quote=q.evidence, hints=q.hints, why=q.why) for q in questions
+    )
+
+
+def with_prepared(point: Point, progress: Progress) -> Point:
+    """The map's point, with the questions that the bank has added to it."""
+    banked = progress.bank.get(subject(point)) if progress.bank else None
+    added = [question for question in banked.added if _is_checked(question, progress)] if banked else []
+    return point.model_copy(update={"questions": point.questions + as_written(added)}) if added else point
+
+
+def _is_checked(question: Question, progress: Progress) -> bool:
+    """After its source has changed, it waits until the bank has found its words in the new version."""
+    cited = question.citation
+    return not cited or progress.sources.get(cited.stem, cited).sha256 == cited.sha256
+
+
+def keyed(point: Point) -> list[Question]:
+    """`evidence` holds the words that tie each to its passage, until the question is placed."""
+    return [_written(point, written) for written in point.questions]
+
+
+def _written(point: Point, written: WrittenQuestion) -> Question:
+    return Question(
+        id=identity(written.ask, written.answers[0]),
+        prompt=written.ask,
+        keys=written.answers,
+        citation=None,
+        evidence=written.quote or point.anchor,
+        hints=written.hints,
+        why=written.why,
+        point=point.id,
+        options=written.options,
+        example=point.example,
+    )
+
+
+def explanation(point: Point) -> Question:
+    """For a procedure, it is a problem that the learner sets. An empty idea is filled from the source later."""
+    ideas = tuple(Idea(about=idea.about, says=idea.says) for idea in point.ideas)
+    prompt = f"Explain “{point.title}” in your own words."
+    if point.kind == "procedure":
+        prompt = f"Make up a small new case of “{point.title}”, and work it through step by step."
+    return Question(
+        id=identity(*(idea.says for idea in ideas)) if ideas else identity(point.anchor or point.id),
+        prompt=prompt,
+        keys=(),
+        citation=None,
+        evidence=point.anchor,
+        point=point.id,
+        ideas=ideas or (Idea(about="what it is, and why it matters", says=""),),
+        example=point.example,
+    )
+
+
+def question_ids(point: Point) -> list[str]:
+    written = [identity(question.ask, question.answers[0]) for question in point.questions]
+    return [*written, explanation(point).id] if point.kind != "fact" or not written else written
+
+
+def is_of(point: Point, question: Question) -> bool:
+    """As the point is worded now."""
+    if question.id == identity("choice", _clue(point)):
+        return bool(point.questions) and f"“{point.questions[0].answers[0]}”" in question.prompt
+    return question.id in question_ids(point)
+
+
+def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
+    """A drafted fact the other way round: its term is given, and its clue stands among those of its neighbours."""
+    clues = {other.id: clue for other in (point, *siblings) if (clue := _clue(other))}
+    # Ordered by hash, so the options never move and the right one has no favourite place.
+    others = sorted(clues.keys() - {point.id}, key=lambda other: identity(point.id, other))[: _OPTIONS - 1]
+    if point.id not in clues or len(others) < _OPTIONS - 1:
+        return None
+    term = point.questions[0].answers
+    options = sorted((mask(clues[name], term) for name in (point.id, *others)), key=lambda o: identity(point.id, o))
+    return Question(
+        id=identity("choice", clues[point.id]),
+        prompt=f"Which of these is said of “{term[0]}”?" + " A gap stands for a term." * (GAP in "".join(options)),
+        keys=(mask(clues[point.id], term),),
+        citation=None,
+        evidence=point.anchor,
+        point=point.id,
+        options=tuple(options),
+    )
+
+
+def _clue(point: Point) -> str:
+    clue = point.questions[0].ask.partition("\n")[2] if point.kind == "fact" and point.questions else ""
+    return clue[1:-1] if clue.startswith("“") and clue.endswith("”") else ""
+
+
+def gate(point: Point, progress: Progress, today: date) -> Question | None:
+    """Recall for a fact, a problem never seen for a procedure, and otherwise an explanation. None: not today."""
+    open_ended = [question for question in keyed(point) if not question.options]
+    if point.kind == "fact" and open_ended:
+        fresh = [q for q in open_ended if today not in (progress.tries_of(q).helped, progress.tries_of(q).day)]
+        return least_asked(fresh, progress)
+    if point.kind == "procedure":
+        unseen = [q for q in open_ended if not progress.tries_of(q).times and progress.tries_of(q).helped != today]
+        if unseen:
+            return unseen[0]
+    question = explanation(point)
+    tries = progress.tries_of(question)
+    return None if tries.day == today and tries.today >= _EXPLANATIONS_A_DAY else question
+
+
+def warm_up(point: Point, progress: Progress) -> Question | None:
+    """A concept is put to use once before it is explained."""
+    questions = keyed(point) if point.kind == "concept" else []
+    is_first = questions and not any(progress.tries_of(q).times for q in (*questions, explanation(point)))
+    return questions[0] if is_first else None
+
+
+def review(point: Point, progress: Progress, today: date) -> Question:
+    """The wording asked least, and none whose key has been seen today if there is another."""
+    questions = [question for question in keyed(point) if not question.options]
+    if not questions or point.kind == "concept":
+        questions.append(explanation(point))
+    unspoilt = [question for question in questions if progress.tries_of(question).helped != today]
+    return least_asked(unspoilt, progress) or questions[0]
+
+
+def least_asked(questions: Sequence[Question], progress: Progress) -> Question | None:
+    return min(questions, key=lambda q: (progress.tries_of(q).times, progress.tries_of(q).last), default=None)

@@ -1,0 +1,73 @@
+"""In what order are an env's units studied, and which points and chapter does each have?"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from yat.extract.document import parse_location
+from yat.home.env.env_file import Unit
+from yat.home.env.point_map import Point, PointMap
+from yat.rules.drafting.chapters import Chapter, Name, name_in, names_of
+from yat.rules.progress import Place
+from yat.text.tokens import search_terms
+
+
+@dataclass(eq=False)
+class Step:
+    """A unit of the roadmap. With no roadmap, each chapter is one."""
+
+    title: str
+    chapter: Chapter | None = None
+    points: list[Point] = field(default_factory=list)
+    done: bool = False
+    drafted: bool = True
+
+
+def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: PointMap) -> list[Step]:
+    """The roadmap's units in its order, then the map's other units, then the other chapters."""
+    marked = {(mark.source, mark.chapter) for mark in point_map.drafted}
+    by_chapter = [Step(c.title, c, drafted=(c.source.stem, c.title) in marked) for c in chapters]
+    stems = {chapter.source.stem for chapter in chapters}
+    own: dict[tuple[str, ...], Step] = {}
+    by_name = defaultdict[Name, list[Step]](list)
+    for step, chapter in zip(by_chapter, chapters, strict=True):
+        for name in names_of(chapter):
+            by_name[name].append(step)
+    named = {
+        unit: by_name[name_in(unit)] if unit else by_chapter for unit in {point.unit for point in point_map.points}
+    }
+    for point in point_map.points:
+        holding = [s for s in named[point.unit] if s.chapter and point.location and s.chapter.holds(point.location)]
+        if steps := holding or (named[point.unit] if point.unit else []):
+            steps[-1].points.append(point)
+            # By the learner, if not by yat. What is left of a chapter that went is no draft of its namesake.
+            steps[-1].drafted |= not point.lost and (not point.location or point.stem in stems)
+        else:
+            own.setdefault(tuple(search_terms(point.unit)), Step(point.unit)).points.append(point)
+    ordered: list[Step] = []
+    for unit in units:
+        matches = [*by_name[name_in(unit.title)]]
+        matches += filter(None, [own.get(tuple(search_terms(unit.title)))])
+        for step in matches or [Step(unit.title)]:
+            if step not in ordered:
+                step.title, step.done = unit.title, unit.done
+                ordered.append(step)
+    return ordered + [step for step in (*own.values(), *by_chapter) if step not in ordered]
+
+
+def step_at(steps: Sequence[Step], place: Place | None) -> Step | None:
+    if not place:
+        return None
+    near = [step for step in steps if step.chapter and step.chapter.holds(place.location)]
+    # The chapter's title counts for more than its page, which moves when the source changes.
+    named = (
+        s
+        for s in (*near, *steps)
+        if s.chapter and (s.chapter.source.stem, s.chapter.title) == (place.stem, place.chapter)
+    )
+    return next(named, near[-1] if near else None)
+
+
+def is_before(point: Point, place: Place) -> bool:
+    """Of a point in the chapter that the learner went to: is it ahead of the page that they chose?"""
+    return bool(point.location) and parse_location(point.location)[2] < parse_location(place.location)[2]

@@ -1,0 +1,1 @@
+"""What yat remembers of a learner: facts, habits, the profile and the notebook."""

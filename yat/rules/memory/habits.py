@@ -1,0 +1,91 @@
+"""What does a learner do first when a question is put, and is that a habit?"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from yat.records import kinds
+from yat.records.record import Record
+from yat.rules.progress import FirstMove, Move, Progress
+
+WINDOW = 120  # questions; a habit that has ended drops out of it
+_TIMES, _LESSONS = 3, 2  # at the least
+
+
+class Habit(NamedTuple):
+    name: str
+    move: FirstMove
+    share: float  # of the questions; it is higher where the move is an ordinary way to say "I forgot"
+    line: str
+    what: str
+    explanations_only: bool = False
+
+
+HABITS = (
+    Habit("hint-first", "hint", 0.2, "Often asks for a hint before making a first try.", "asked for a hint"),
+    Habit("answer-first", "show", 0.4, "Often asks to see the answer before making a try.", "asked for the answer"),
+    Habit("source-first", "look", 0.3, "Often opens the source before trying from memory.", "opened the source"),
+    Habit("skips-explaining", "skip", 0.5, "Often passes over questions that ask for an explanation.", "skipped", True),
+)
+
+
+class Sighting(NamedTuple):
+    habit: Habit
+    env: str
+    moves: list[Move]
+    chances: int
+
+
+KINDS = (
+    kinds.LearnerSaid,
+    kinds.AnswerGraded,
+    kinds.AnswerReferred,
+    kinds.HintGiven,
+    kinds.KeyShown,
+    kinds.HelpTaken,
+    kinds.QuestionSkipped,
+)
+
+
+def apply(progress: Progress, record: Record) -> None:
+    if isinstance(record.data, kinds.LearnerSaid):
+        progress.last_said = record.id
+    elif (first := _move_in(record.data)) and record.cites and (asked := progress.asked.get(record.cites[0])):
+        is_first = asked.record not in [move.question for move in progress.moves[-5:]]
+        # The evidence is the learner's own message, so a move that came without one is not counted.
+        if is_first and not asked.grill and progress.last_said and progress.last_said > asked.record:
+            sitting, question = progress.sitting_of(record.lesson, record.day), asked.question
+            move = Move(progress.last_said, asked.record, sitting, first, question.point, bool(question.ideas))
+            progress.moves.append(move)
+            del progress.moves[:-WINDOW]
+
+
+def _move_in(data: kinds.Data) -> FirstMove | None:
+    match data:
+        case kinds.AnswerGraded() | kinds.AnswerReferred():
+            return "answer"
+        case kinds.HintGiven():
+            return "hint"
+        case kinds.KeyShown():
+            return "show"
+        case kinds.HelpTaken(how="passage" | "page" | "lookup"):
+            return "look"
+        case kinds.QuestionSkipped():
+            return "skip"
+    return None
+
+
+def sightings(envs: Mapping[str, Progress]) -> Iterator[Sighting]:
+    """Each habit, in each env where it holds."""
+    for habit in HABITS:
+        for env, progress in sorted(envs.items()):
+            chances = [move for move in progress.moves if move.is_explanation or not habit.explanations_only]
+            moves = [move for move in chances if move.first == habit.move]
+            is_spread = len(moves) >= _TIMES and len({move.sitting for move in moves}) >= _LESSONS
+            if is_spread and len(moves) >= habit.share * len(chances):
+                yield Sighting(habit, env, moves, len(chances))
+
+
+def habits_behind(records: set[str], envs: Mapping[str, Progress]) -> tuple[str, ...]:
+    """Those for which one of these records is evidence, whether or not there is enough of it."""
+    made = {move.first for progress in envs.values() for move in progress.moves if move.record in records}
+    return tuple(habit.name for habit in HABITS if habit.move in made)

@@ -1,0 +1,174 @@
+"""What yat remembers of one env, as items with evidence: facts, open gaps and a summary. Only patterns span envs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import groupby
+
+from yat.records.kinds import RULES
+from yat.rules.mastery.counts import counting
+from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.memory.habits import sightings
+from yat.rules.memory.profile import refused_habits
+from yat.rules.progress import Fact, Mistake, Progress
+from yat.rules.project import subtasks
+from yat.text.tokens import shorten
+
+STANDING = ("active", "open", "kept", "pending")
+_LATELY = 4  # points named in a summary
+_HINTED = 2  # first moves on a point that has yet to pass its gate
+_QUOTE_CHARS = 80
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    type: str
+    text: str
+    status: str
+    cites: tuple[str, ...]
+    point: str | None = None
+    by: str = RULES
+    superseded_by: str | None = None
+
+    @property
+    def handle(self) -> str:
+        return handle_of(self.id)
+
+
+def handle_of(item: str) -> str:
+    """A name that is short enough to type."""
+    return sha256(item.encode()).hexdigest()[:6]
+
+
+def facts_of(board: Board) -> list[Item]:
+    progress = board.progress
+    items = [item for status in board.covered() for item in _mastery(status)]
+    items += [_mistake(board, mistake) for mistake in (*progress.closed_mistakes, *progress.mistakes.values())]
+    for state, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
+        items += [Item(f"note/{n.record}", "note", n.text, state, (n.record,), _point(board, n.point)) for n in notes]
+    items += [_noted(board, fact) for fact in progress.facts.values()]
+    return _with_retractions(items, progress)
+
+
+def mnemonics_of(board: Board) -> list[Item]:
+    items = [_noted(board, fact) for fact in board.progress.facts.values() if fact.type == "mnemonic"]
+    return [item for item in _with_retractions(items, board.progress) if item.status == "active"]
+
+
+def gaps_of(board: Board) -> list[Item]:
+    """The latest first: misses that are open, wrong beliefs that the learner voiced, and points that took hints."""
+    progress = board.progress
+    gaps = [
+        replace(_mistake(board, mistake), text=_missed(board.find(mistake.question.point), mistake))
+        for mistake in progress.mistakes.values()
+    ]
+    gaps += [_noted(board, fact) for fact in progress.facts.values() if fact.type == "mistake"]
+    hinted = defaultdict(list)
+    for move in progress.moves:
+        if move.first == "hint" and (status := board.find(move.point)):
+            hinted[status.point.id].append(move.record)
+    for point, records in hinted.items():
+        status = board[point]
+        if len(records) >= _HINTED and not status.standing.is_explained and not status.mistake:
+            text = f"“{status.point.title}” has taken hints {len(records)} times, and is not yet passed unaided."
+            gaps.append(Item(f"gap/{handle_of(point)}", "gap", text, "open", tuple(records), point))
+    for name, work in progress.subtasks.items():
+        if subtasks.is_harder_than_planned(work) and work.status != "completed":
+            text = f"The sub-task “{work.title}” has needed help {len(work.calls_for_help)} times."
+            gaps.append(Item(f"gap/{handle_of(f'subtask/{name}')}", "gap", text, "open", work.calls_for_help))
+    gaps = [gap for gap in _with_retractions(gaps, progress) if gap.status == "open"]
+    return sorted(
+        (gap for gap in gaps if not (gap.point and board[gap.point].suspended)), key=lambda g: g.cites[-1], reverse=True
+    )
+
+
+def subject_of(gap: Item, board: Board) -> str:
+    """What a gap is about, without the words that the rules put round it."""
+    if gap.point:
+        return board[gap.point].point.title
+    return gap.text if gap.by != RULES else gap.text.partition("“")[2].partition("”")[0]
+
+
+def summary_of(env: str, board: Board) -> Item | None:
+    """By rules, followed by a model's sentences if it has written any."""
+    progress, statuses = board.progress, counting(board.covered())
+    name = f"summary/{env}/{progress.seq}/{progress.summary.record if progress.summary else ''}".rstrip("/")
+    if f"summary/{env}/{progress.seq}" in progress.withdrawn and not progress.summary:
+        return None
+    passed = [
+        (record, status)
+        for status in statuses
+        if (record := status.standing.rests_on) and f"mastery/{record}" not in progress.withdrawn
+    ]
+    lately = sorted(passed, key=lambda entry: entry[0])[-_LATELY:]
+    parts, cites = [], [record for record, _ in lately]
+    if lately:
+        recalled = sum(status.standing.state == "recalled" for _, status in passed)
+        own = sum(status.standing.self_assessed for _, status in passed)
+        counts = [f"{recalled} recalled on a later day"] * bool(recalled) + [f"{own} self-assessed"] * bool(own)
+        total = f"Has passed the gate of {len(passed)} point{'s' * (len(passed) > 1)}"
+        parts += [total + f" ({', '.join(counts)})" * bool(counts) + "."]
+        parts += [f"Lately: {', '.join(f'“{status.point.title}”' for _, status in lately)}."]
+    if done := subtasks.completed(progress):
+        titles = ", ".join(f"“{work.title}”" for work in done[-_LATELY:])
+        parts.append(f"Has completed {len(done)} sub-task{'s' * (len(done) > 1)}, lately {titles}.")
+        cites += filter(None, (work.yes for work in done[-_LATELY:]))
+    last = next((asked for asked in reversed(progress.asked.values()) if asked.answer), None)
+    if last and last.answer and last.unit:
+        parts.append(f"Last worked on “{last.unit}”.")
+        cites.append(last.answer.record)
+    if progress.summary:
+        parts.append(progress.summary.text)
+        cites += progress.summary.cites
+    by = progress.summary.by if progress.summary else RULES
+    return Item(name, "summary", " ".join(parts), "active", tuple(dict.fromkeys(cites)), by=by) if parts else None
+
+
+def patterns(envs: Mapping[str, Progress], shared: Progress) -> list[Item]:
+    """The habits that hold in two envs or more, in words that name no subject. A refused profile line stays out."""
+    items = []
+    for habit, group in groupby(sightings(envs), key=lambda sighting: sighting.habit):
+        seen = list(group)
+        if len(seen) > 1 and habit.name not in refused_habits(shared):
+            cites = tuple(move.record for sighting in seen for move in sighting.moves)
+            items.append(Item(f"pattern/{habit.name}", "pattern", habit.line, "active", cites))
+    return _with_retractions(items, shared)
+
+
+def _mastery(status: Status) -> Iterator[Item]:
+    for event in (event for event in status.standing.events if event.kind in ("explained", "recalled")):
+        how = "Passed the gate of" if event.kind == "explained" else "Recalled"
+        text = f"{how} “{status.point.title}” on {event.day}" + ", self-assessed" * event.self_assessed + "."
+        state = "active" if event.record == status.standing.rests_on else "superseded"
+        yield Item(f"mastery/{event.record}", "mastery", text, state, (event.record,), status.point.id)
+
+
+def _mistake(board: Board, mistake: Mistake) -> Item:
+    state, point = "closed" if mistake.closed else "open", _point(board, mistake.question.point)
+    return Item(f"mistake/{mistake.records[0]}", "mistake", mistake.question.prompt, state, mistake.records, point)
+
+
+def _missed(status: Status | None, mistake: Mistake) -> str:
+    about = status.point.title if status else shorten(mistake.question.prompt, _QUOTE_CHARS)
+    answer = f"answered “{shorten(mistake.answer, _QUOTE_CHARS)}”" if mistake.answer else "asked for the answer"
+    return f"“{about}” was missed on {mistake.day}: {answer}."
+
+
+def _noted(board: Board, fact: Fact) -> Item:
+    status, state = board.find(fact.point), "superseded" if fact.superseded_by else "active"
+    if fact.type == "mistake" and not fact.superseded_by:  # closed as a miss is, by a pass on a later day
+        passes = (e for e in (status.standing.events if status else ()) if e.correct or e.kind == "explained")
+        state = "closed" if any(event.day > fact.day for event in passes) else "open"
+    point = status.point.id if status else None
+    return Item(fact.id, fact.type, fact.text, state, fact.cites, point, fact.by, fact.superseded_by)
+
+
+def _point(board: Board, name: str | None) -> str | None:
+    status = board.find(name)
+    return status.point.id if status else None
+
+
+def _with_retractions(items: Sequence[Item], progress: Progress) -> list[Item]:
+    return [replace(item, status="retracted") if item.id in progress.withdrawn else item for item in items]

@@ -1,0 +1,52 @@
+"""After a miss, is a message the learner's line for the mistake book, or something that they ask of the tutor?"""
+
+import re
+
+from yat.records.kinds import Question
+from yat.text.tokens import content_terms
+
+_LEAD_IN = r"(?:(?:hm+|ok(?:ay)?|so|but|and|wait|sorry|well|now|just|actually|please|pls|no|yes|thanks)\W+)*"
+# What a tutor is told to do. A learner tells themselves to remember, check, count or read.
+_TOLD_TO = (
+    r"explain|tell|show|give|help|teach|quiz|test|ask|repeat|rephrase|reword|clarify|elaborate|simplify|define"
+    r"|describe|summari[sz]e|translate|walk|talk|remind|skip|switch|search|look up|move on|go (?:on|to|back|over)"
+)
+_REQUEST = re.compile(
+    rf"{_LEAD_IN}(?:(?:{_TOLD_TO})\b(?! (?:is|are|was|means?|has)\b)|let'?s\b|let (?:me|us)\b"
+    r"|(?:can|could|would|will|may|shall|should|do|does|did|is|are|was|isn'?t|aren'?t|wasn'?t) "
+    r"(?:you|i|we|it|that|this|there|they|my|an?|the)\b"
+    r"|(?:why|how|what|where|when|who|which)(?:'s| (?:\w+ )?(?:do|does|did|can|should|would|about|come|not))\b"
+    r"|(?:why|how|what|where|when|who|which) (?:is|are|was|were)\b"
+    r"|i(?:'d| would) (?:like|rather|prefer)\b|i (?:want|need) (?!to (?:remember|recall|check|keep|learn|read))"
+    r"|i (?:still |really )?(?:do not|don'?t) (?:really |quite )?(?:understand|get|follow|see|agree)\b"
+    r"|i(?:'?m| am) (?:\w+ )?(?:lost|stuck|confused|done|tired)\b|(?:i was|my answer (?:is|was)) (?:right|correct)\b)"
+)
+_TO_THE_TUTOR = re.compile(rf"\bplease\W*$|^please\b|[?？]$|\b(?:for today|for now)\W*$|^{_LEAD_IN}\w+ (?:me|us)\b")
+_ORDER = re.compile(rf"{_LEAD_IN}(?:{_TOLD_TO}|go|take) (?:me|us|to (?:the next |chapter|section|page))|let'?s \w+ ")
+# Marks of a statement, or of advice to oneself.
+_STATES = re.compile(
+    r"\b(?:is|are|was|were|means?|has|have|not|never|always|only|because|instead|before|first|remember|forg[eo]t"
+    r"|think|thought|mixed|confused|check|must|should)\b|n't\b|^(?:it|they|i)\b|[=≠→:]"
+)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("’", "'").casefold().split())
+
+
+def is_request(text: str) -> bool:
+    return bool(_REQUEST.match(_plain(text)) or _TO_THE_TUTOR.search(_plain(text)))
+
+
+def is_order(text: str) -> bool:
+    """So plainly one, as "quiz me on chapter 2" is, that it is no answer to any question."""
+    return bool(_ORDER.match(_plain(text)))
+
+
+def is_correction(text: str, question: Question, answer: str) -> bool:
+    """It must show that it is one: by speaking of what was missed, or by stating something."""
+    if is_request(text):
+        return False
+    missed = " ".join([question.prompt, question.evidence, question.why, answer, *question.secrets])
+    is_on_it = not set(content_terms(missed)).isdisjoint(content_terms(text))
+    return is_on_it or bool(_STATES.search(_plain(text)))

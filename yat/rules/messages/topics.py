@@ -1,0 +1,59 @@
+"""Is a message about the open question, and would a text help with it?"""
+
+from yat.records.kinds import Question
+from yat.rules.drafting.term_questions import GAP, mask
+from yat.rules.messages.intent import search_words
+from yat.text.tokens import content_terms, search_terms, sentences, words
+
+# With these a learner points at the question without naming its subject, as in "what does it start with?".
+_POINTING = frozenset(
+    search_terms(
+        "it this that these those they them here answer question hint clue gap blank letter word term spell rhyme "
+        "option passage sentence right correct wrong close guess"
+    )
+)
+_SHARE_OF_A_CLUE = 0.5
+
+
+def names_key(text: str, question: Question) -> bool:
+    """Or a word of one."""
+    terms = set(content_terms(text))
+    return mask(text, question.keys) != text or any(terms.intersection(content_terms(key)) for key in question.keys)
+
+
+def is_on_another_topic(message: str, question: Question) -> bool:
+    """It has a subject of its own, and mostly not the question's."""
+    terms = set(content_terms(search_words(message)))
+    if names_key(message, question) or _POINTING.intersection(search_terms(message)) or not words(message):
+        return False
+    shared = terms & set().union(*_clues(question))
+    return len(shared) < len(terms) and 2 * len(shared) <= len(terms)
+
+
+def helps_with(text: str, question: Question) -> bool:
+    """A source's words do if they hold the key, or much of what the question says or wants."""
+    terms = set(content_terms(text))
+    holds_clue = any(len(clue & terms) >= max(2, _SHARE_OF_A_CLUE * len(clue)) for clue in _clues(question))
+    return holds_clue or mask(text, question.keys) != text
+
+
+def may_hint_at(reply: str, question: Question) -> bool:
+    """A model knows the question, so two of its words in one sentence are taken for a hint."""
+    subject = set().union(*_clues(question))
+    return any(
+        helps_with(sentence, question) or len(subject.intersection(content_terms(sentence))) > 1
+        for sentence in sentences(reply)
+    )
+
+
+def without_help(text: str, question: Question) -> str:
+    parts = sentences(text)
+    kept = [part for part in parts if not helps_with(part, question)]
+    return text if kept == parts else " … ".join(kept)
+
+
+def _clues(question: Question) -> list[set[str]]:
+    prompt = question.prompt.partition("\n")[2] or question.prompt  # a drafted one opens with a line of its task
+    texts = [question.evidence, question.why, *(idea.says for idea in question.ideas)]
+    texts += [prompt] if question.keys else [prompt.partition("“")[2].partition("”")[0] or prompt]
+    return [set(content_terms(text)) - {GAP} for text in texts]

@@ -1,0 +1,102 @@
+"""Where each sub-task stands, how often it has needed help, and how much help comes next."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from yat.home.env.project_plan import Planned
+from yat.records import kinds
+from yat.records.kinds import HelpLevel
+from yat.records.record import Record
+from yat.rules.messages.intent import is_yes
+from yat.rules.progress import Offer, Progress, Work
+from yat.text.tokens import content_terms
+
+WALK_THROUGH_AT = 3  # interventions, from which a sub-task is also harder than planned
+_ASKS_BEFORE_TRYING = {"pattern/hint-first", "pattern/answer-first"}
+
+KINDS = (kinds.Intervened, kinds.EvidenceChecked, kinds.CompletionOffered, kinds.LearnerSaid, kinds.SubtaskMarked)
+
+
+def apply(progress: Progress, record: Record) -> None:
+    data = record.data
+    match data:
+        case kinds.Intervened():
+            calls = (*work_on(progress, data.subtask).calls_for_help, *(record.cites[:1] or [record.id]))
+            _change(progress, data.subtask, title=data.title, calls_for_help=calls)
+        case kinds.EvidenceChecked():
+            _change(progress, data.subtask, checked=data)
+        case kinds.CompletionOffered():
+            progress.offer = Offer(record=record.id, subtask=data.subtask)
+        case kinds.LearnerSaid() if (offer := progress.offer) and offer.record in record.cites:
+            is_consent = is_yes(data.text) and data.sent and record.actor == "learner"
+            progress.offer = offer.model_copy(update={"yes": record.id}) if is_consent else None
+        case kinds.SubtaskMarked() if data.status != "completed" or is_confirmed(progress, data.subtask, record.cites):
+            _mark(progress, data, record)
+
+
+def is_confirmed(progress: Progress, subtask: str, cites: Collection[str]) -> bool:
+    offer = progress.offer
+    return bool(offer and offer.subtask == subtask and offer.yes in cites)
+
+
+def _mark(progress: Progress, marked: kinds.SubtaskMarked, record: Record) -> None:
+    for name, work in list(progress.subtasks.items()):
+        if work.status == marked.status == "current":  # one at a time
+            _change(progress, name, status="open")
+    yes = progress.offer.yes if progress.offer and marked.status == "completed" else None
+    _change(progress, marked.subtask, title=marked.title, status=marked.status, yes=yes, day=record.day)
+    progress.offer = None
+
+
+def _change(progress: Progress, subtask: str, **update: object) -> None:
+    progress.subtasks[subtask] = work_on(progress, subtask).model_copy(update=update)
+
+
+def work_on(progress: Progress, subtask: str) -> Work:
+    return progress.subtasks.get(subtask) or Work()
+
+
+def current(progress: Progress, planned: Sequence[str]) -> str | None:
+    """The one that the learner chose, or else the first that is open."""
+    statuses = {name: work_on(progress, name).status for name in planned}
+    return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
+
+
+def laid_over(plan: Sequence[Planned], progress: Progress) -> list[dict[str, Any]]:
+    """A row for each sub-task of the plan, with what its records say."""
+    now = current(progress, [planned.id for planned in plan])
+    return [
+        {
+            "id": planned.id,
+            "number": planned.number,
+            "week": planned.week,
+            "title": planned.task.title,
+            "done_when": planned.task.done_when,
+            "status": "current" if planned.id == now else work.status,
+            "interventions": len(work.calls_for_help),
+            "harder_than_planned": is_harder_than_planned(work),
+            "evidence": work.checked.verdict if work.checked else None,
+            "confirmed_by": work.yes,
+        }
+        for planned in plan
+        for work in [work_on(progress, planned.id)]
+    ]
+
+
+def completed(progress: Progress) -> list[Work]:
+    """The latest last."""
+    return sorted((work for work in progress.subtasks.values() if work.yes), key=lambda work: work.yes or "")
+
+
+def is_harder_than_planned(work: Work) -> bool:
+    return len(work.calls_for_help) >= WALK_THROUGH_AT
+
+
+def level_of_help(earlier: int, about: str, gaps: Sequence[str], patterns: Collection[str]) -> HelpLevel:
+    """A nudge is wasted on a known gap. Someone who tends to ask before trying gets a second nudge."""
+    if earlier + 1 >= WALK_THROUGH_AT:
+        return "walk-through"
+    terms = set(content_terms(about))
+    if any(terms.intersection(content_terms(gap)) for gap in gaps):
+        return "explain"
+    return "explain" if earlier and _ASKS_BEFORE_TRYING.isdisjoint(patterns) else "nudge"

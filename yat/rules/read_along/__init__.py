@@ -1,0 +1,1 @@
+"""Cuts a source into stretches, and picks the questions on each."""

@@ -1,0 +1,153 @@
+"""What is asked on a stretch that has just been read: up to three short questions, and then one explanation."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from yat.extract.document import location
+from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
+from yat.extract.roles import is_glossary, split_number
+from yat.home.env.point_map import Point, WrittenIdea
+from yat.records.kinds import Citation, Purpose, Question
+from yat.rules.drafting.chapter_points import anchor_in, free_id
+from yat.rules.drafting.definitions import term_id, unbulleted
+from yat.rules.drafting.main_ideas import key_ideas
+from yat.rules.drafting.term_questions import exercises_in
+from yat.rules.mastery import question_bank, reviews_due
+from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.progress import Bookmark
+from yat.rules.read_along.stretches import Stretch
+from yat.text.tokens import content_terms, sentences
+
+_SHORT_QUESTIONS = 3  # lessons take up the points that are left
+_CHECKS = 2  # on a stretch that has no point with a short question
+
+
+class Pick(NamedTuple):
+    status: Status | None
+    question: Question
+    purpose: Purpose
+
+
+def points_in(stretch: Stretch, points: Sequence[Point]) -> list[Point]:
+    """By the words that each quotes, since a page may belong to two stretches."""
+    text = "\n".join(stretch.texts)
+    pages = {paragraph.spot.location for paragraph in stretch.paragraphs}
+    return [
+        point
+        for point in points
+        if (find_phrase(text, point.anchor[:MAX_PHRASE_CHARS]) if point.anchor else point.location in pages)
+    ]
+
+
+def short_question(stretch: Stretch, here: Sequence[Status], board: Board, mark: Bookmark, today: date) -> Pick | None:
+    put = {put.name for put in mark.put if not put.is_explanation}
+    if len(put) >= _SHORT_QUESTIONS or mark.has_explanation:
+        return None
+    for status in here:
+        if put.isdisjoint(status.names) and (pick := _short(stretch, status, board, today)):
+            return pick
+    if any(not put.isdisjoint(status.names) for status in here):
+        return None
+    checks = list(_checks(stretch, board))[:_CHECKS]
+    return next((Pick(None, question, "check") for question in checks if question.id not in put), None)
+
+
+def explanation(stretch: Stretch, here: Sequence[Status], board: Board, mark: Bookmark, today: date) -> Pick | None:
+    for status in here if not mark.has_explanation else ():
+        point = status.point
+        if (
+            point.kind == "concept"
+            and reviews_due.is_open(status)
+            and reviews_due.gate_now(board, status, today, spaced=False)
+        ):
+            gate, source = question_bank.explanation(point), stretch.start.chapter.source
+            if point.title.startswith(source.title):  # a text with no headings, whose title may be a file's name
+                prompt = f"Say in your own words what {source.stem} tells you here, {stretch.span}."
+                gate = gate.model_copy(update={"prompt": prompt})
+            return Pick(status, gate, "gate")
+    return None
+
+
+def _short(stretch: Stretch, status: Status, board: Board, today: date) -> Pick | None:
+    gate = reviews_due.gate_now(board, status, today, spaced=False) if reviews_due.is_open(status) else None
+    if gate and (warm_up := question_bank.warm_up(status.point, board.progress)):
+        return Pick(status, warm_up, "check")
+    if not gate or not gate.keys:
+        return None
+    # The reader has just seen what a listing prints, so predicting it would show nothing.
+    listings = (paragraph.block.text for paragraph in stretch.paragraphs if paragraph.block.kind == "code")
+    was_shown = status.point.kind == "procedure" and any(gate.prompt.splitlines()[-1] in code for code in listings)
+    return None if was_shown else Pick(status, gate, "gate")
+
+
+def _checks(stretch: Stretch, board: Board) -> Iterator[Question]:
+    """Gaps in its sentences, which check the reading and belong to no point."""
+    source = stretch.start.chapter.source
+    mapped = {term_id(point.title) for point in board.map.points}
+    found = [
+        (exercise, passage)
+        for chapter in stretch.chapters
+        for passages in [stretch.passages(chapter)]
+        for passage, exercises in zip(passages, exercises_in(chapter, passages, ()), strict=True)
+        for exercise in exercises
+        if term_id(exercise.keys[0]) not in mapped
+    ]
+    for exercise, passage in sorted(found, key=lambda pair: -pair[0].strength):
+        where = location(source.stem, source.paged, exercise.page.number)
+        yield Question(
+            id=question_bank.identity(exercise.prompt, exercise.keys[0]),
+            prompt=exercise.prompt,
+            keys=exercise.keys,
+            evidence=exercise.evidence,
+            citation=Citation(
+                stem=source.stem,
+                sha256=source.sha256,
+                location=where,
+                page_label=exercise.page.label,
+                section=passage.section,
+            ),
+        )
+
+
+def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point]) -> Point | None:
+    """For a stretch that has nothing to explain on the map, if it has a sentence that states an idea."""
+    chapter = stretch.chapters[-1]
+    passages = [passage for passage in stretch.passages(chapter) if not is_glossary(passage.section)]
+    if any(point.kind == "concept" for point in here) or not passages:
+        return None
+    title = split_number(passages[0].section)[1] or chapter.source.title
+    found = key_ideas(title, passages, passages, [point.anchor for point in here])
+    if not found:
+        return None
+    if not passages[0].section or any(point.title.casefold() == title.casefold() for point in every):
+        title = f"{title}, {stretch.span}"
+    return Point(
+        id=free_id(title, {name for point in every for name in (point.id, *point.was)}),
+        title=title,
+        unit=chapter.title,
+        location=location(chapter.source.stem, chapter.source.paged, found[0]),
+        quote=anchor_in(found[1]),
+        ideas=found[1],
+    )
+
+
+def point_for_retelling(stretch: Stretch, retelling: str, title: str, every: Sequence[Point]) -> Point | None:
+    """A concept on the sentence that the learner's words come closest to, which is then what its gate asks for."""
+    said, source = set(content_terms(retelling)), stretch.start.chapter.source
+    prose = [
+        (p, sentence) for p in stretch.paragraphs if p.block.kind == "prose" for sentence in sentences(p.block.text)
+    ]
+    if not prose:
+        return None
+    paragraph, sentence = max(prose, key=lambda pair: len(said.intersection(content_terms(pair[1]))))
+    ideas = (WrittenIdea(about="its main point", says=unbulleted(sentence)),)
+    title = title or f"{split_number(stretch.title)[1] or source.title}, {stretch.span}"
+    return Point(
+        id=free_id(title, {name for point in every for name in (point.id, *point.was)}),
+        title=title,
+        unit=paragraph.chapter.title,
+        location=paragraph.spot.location,
+        quote=anchor_in(ideas),
+        ideas=ideas,
+    )

@@ -1,0 +1,1 @@
+"""What may stand in a research report or a diagram."""

@@ -1,0 +1,85 @@
+"""What did a run of lessons come to? Counts of outcomes, and never of time."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from yat.records import kinds
+from yat.rules.mastery.counts import counting
+from yat.rules.mastery.outcomes import STATES, Standing, standing
+from yat.rules.retro.causes import CAUSES, Cause, EnvHistory
+
+
+@dataclass(frozen=True)
+class Stats:
+    env: str
+    lessons: int
+    attempts: int  # the sum of the next three
+    unaided: int
+    helped: int
+    missed: int
+    self_assessed: int  # of the attempts
+    reviews: int
+    reviews_passed: int
+    points_introduced: int
+    points_explained: int
+    points_recalled: int
+    mistakes_closed: int
+    mistakes_open: int  # at the end, whenever they were made
+    causes: dict[Cause, int]
+
+
+def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
+    """`counted` are the ids of the records to count. The rest of the history gives them their meaning."""
+    progress, board = history.board.progress, history.board
+    attempts = [attempt for attempt in history.attempts if attempt.record.id in counted]
+    causes = Counter(attempt.cause for attempt in attempts)
+    standings = [status.standing for status in board.covered()]
+    standings += [
+        standing((each,), board.scheduler) for name, each in progress.outcomes.items() if not board.find(name)
+    ]
+    events = [[event for event in point.events if event.record in counted] for point in standings]
+    points = Counter(kind for status in counting(board.covered()) for kind in _reached(status.standing, counted))
+    reviews = [event for of_point in events for event in of_point if event.kind == "reviewed"]
+    return Stats(
+        env=history.env,
+        lessons=sum(isinstance(r.data, kinds.LessonOpened) and r.id in counted for r in history.records),
+        attempts=len(attempts),
+        unaided=causes[None],
+        helped=causes["helped"],
+        missed=sum(attempt.is_miss for attempt in attempts),
+        self_assessed=sum(attempt.is_self_assessed for attempt in attempts),
+        reviews=len(reviews),
+        reviews_passed=sum(bool(review.correct) for review in reviews),
+        points_introduced=points["introduced"],
+        points_explained=points["explained"],
+        points_recalled=points["recalled"],
+        mistakes_closed=sum(m.records[-1] in counted for m in progress.closed_mistakes),
+        mistakes_open=len(progress.mistakes),
+        causes={cause: causes[cause] for cause in CAUSES if causes[cause]},
+    )
+
+
+def _reached(point: Standing, counted: Collection[str]) -> set[str]:
+    """The states that it came to in those records and still holds, so that all time adds up to the map's counts."""
+    held = STATES[: STATES.index(point.state) + 1]
+    firsts = {event.kind: event for event in reversed(point.events)}
+    latest = {event.kind: event for event in point.events if event.kind == "recalled"}
+    return {kind for kind, event in (firsts | latest).items() if kind in held and event.record in counted}
+
+
+def rows_of(stats: Stats) -> list[tuple[str, str]]:
+    """As a table shows them."""
+    return [
+        ("Lessons", f"{stats.lessons}"),
+        ("Right, unaided", f"{stats.unaided} of {stats.attempts}"),
+        ("Right, with help", f"{stats.helped}"),
+        ("Missed", f"{stats.missed}"),
+        ("Graded by you", f"{stats.self_assessed}"),
+        ("Reviews passed", f"{stats.reviews_passed} of {stats.reviews}"),
+        ("Points met", f"{stats.points_introduced}"),
+        ("Points explained", f"{stats.points_explained}"),
+        ("Points recalled", f"{stats.points_recalled}"),
+        ("Mistakes closed", f"{stats.mistakes_closed}"),
+        ("Mistakes open", f"{stats.mistakes_open}"),
+    ]

@@ -1,0 +1,1 @@
+"""Runs the nightly pipeline over a folder of many homes."""

@@ -1,0 +1,1 @@
+"""Adds, replaces, versions and finds a learner's files."""

@@ -1,0 +1,265 @@
+"""Adding and removing sources, and keeping the warehouse in step with media/. The commands and the flow share this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from yat.errors import YatError, describe
+from yat.extract.document import Document
+from yat.extract.extras import is_installed
+from yat.extract.readers import OnProgress, unwatched
+from yat.home.env.env_file import env_names
+from yat.home.paths import Home, replacing
+from yat.home.settings import Clock
+from yat.records.journal import Journal
+from yat.records.kinds import Actor, SourceAdded, SourceRemoved
+from yat.rules.progress import Progress
+from yat.sources.env_library import open_library
+from yat.sources.folders import Contents, contents_of
+from yat.sources.index_file import render_index
+from yat.sources.media import (
+    Reading,
+    checksum_of,
+    copies_among,
+    free_stem,
+    has_hash,
+    keep_copy,
+    media_files,
+    name_in_media,
+    overwrite,
+    read_file,
+)
+from yat.warehouse.checksum import discard_if_damaged
+from yat.warehouse.connection import Connection, Warehouse
+from yat.warehouse.current_state import load_sources
+from yat.warehouse.library import Library
+from yat.warehouse.load.records import load_records
+from yat.warehouse.load.sources import load_source, remove_source
+from yat.warehouse.publish import publishing
+
+
+@dataclass(frozen=True)
+class Pending:
+    env: str
+    path: Path
+    encoding: str | None
+
+
+@dataclass
+class Changes:
+    """How media/ differs from the warehouse."""
+
+    pending: list[Pending] = field(default_factory=list)
+    removed: list[tuple[str, str]] = field(default_factory=list)  # env and stem
+    unchanged: int = 0
+    copies: list[str] = field(default_factory=list)  # a message for each file that only repeats another
+
+
+@dataclass
+class Added:
+    stored: list[tuple[SourceAdded, Document]] = field(default_factory=list)
+    replaced: set[str] = field(default_factory=set)  # the stems of those that took an earlier version's place
+    unchanged: list[SourceAdded] = field(default_factory=list)
+    copies: list[tuple[Path, SourceAdded]] = field(default_factory=list)  # of a source that the env has
+    failures: list[str] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)  # found in a folder, in formats that yat does not read
+    revised: list[str] = field(default_factory=list)  # what that did to the course, once it has been revised
+
+
+def find_changes(home: Home) -> Changes:
+    changes, warehouse = Changes(), Warehouse(home.warehouse)
+    with warehouse.read() as connection:
+        rows = connection.execute("SELECT DISTINCT env FROM sources").fetchall() if connection else []
+        envs = env_names(home)
+        folds = load_sources(home, warehouse, envs)
+        for env in sorted({*envs, *(env for (env,) in rows)}):
+            library = Library(env, warehouse.read)
+            files, finished = media_files(home, env) if env in envs else {}, _finished(library)
+            recorded = list(folds[env].sources.values()) if env in envs else []
+            copies = copies_among(files, {source.file for source in recorded})
+            gone = {source.stem: source for source in recorded if source.file not in files}
+            for file, path in files.items():
+                known = folds[env].source_in(file)
+                is_intact = known and (known.stem, known.sha256) in finished and has_hash(path, known.sha256)
+                if file in copies:
+                    changes.copies.append(f"media/{env}/{file} is a copy of {copies[file]}, so it is passed over.")
+                elif known and is_intact and home.index_file(env, known.stem).exists():
+                    changes.unchanged += 1
+                else:
+                    if not known and (known := next((s for s in gone.values() if has_hash(path, s.sha256)), None)):
+                        del gone[known.stem]  # it was renamed
+                    changes.pending.append(Pending(env, path, known.encoding if known else None))
+            stems = {source.stem for source in library.sources() if source.file not in files}
+            stems = (stems - {source.stem for source in recorded}) | gone.keys()
+            changes.removed += [(env, stem) for stem in sorted(stems)]
+    return changes
+
+
+def _finished(library: Library) -> set[tuple[str, str]]:
+    """Stem and hash. A source with scanned pages is read again once OCR has been installed."""
+    waiting = library.unread_scans() if is_installed("ocr") else {}
+    return {(source.stem, source.sha256) for source in library.sources() if source.stem not in waiting}
+
+
+def add_files(
+    home: Home,
+    clock: Clock,
+    env: str,
+    paths: Sequence[Path],
+    encoding: str | None = None,
+    watch: Callable[[Path], OnProgress] = unwatched,
+) -> Added:
+    """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept."""
+    discard_if_damaged(home.warehouse)
+    warehouse = Warehouse(home.warehouse)
+    with warehouse.read() as connection:
+        progress = load_sources(home, warehouse, [env])[env]
+        recorded, finished = progress.sources, _finished(Library(env, warehouse.read))
+    added, readings = Added(), list[Reading]()
+    files = {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values()
+    # Naming one file is how a wrong encoding is put right. Among many, the option is for those that failed.
+    is_named_alone = len(paths) == 1 and not paths[0].is_dir()
+    known_as = {path: _known_as(home, env, path, recorded) for path in files}
+    changing = {known.stem for path, known in known_as.items() if known and not has_hash(path, known.sha256)}
+    held = {s.sha256: s for s in recorded.values() if s.stem not in changing and (home.media(env) / s.file).exists()}
+    repeated, moved = list[tuple[Path, str]](), list[SourceAdded]()
+    for path, known in known_as.items():
+        checksum = checksum_of(path)
+        if not known and (twin := held.get(checksum)) and twin.origin and not Path(twin.origin).exists():
+            moved.append(twin.model_copy(update={"origin": _origin(path)}))  # so that its next version replaces it
+        is_recoded = known and is_named_alone and encoding not in (None, known.encoding)
+        if known and checksum in held and (known.stem, checksum) in finished and not is_recoded:
+            added.unchanged.append(known)
+        elif not known and ((twin and (twin.stem, checksum) in finished) or checksum in (r.sha256 for r in readings)):
+            repeated.append((path, checksum))
+        else:
+            try:
+                same_bytes = known.encoding if known and known.sha256 == checksum and not is_recoded else None
+                readings.append(read_file(home, env, path, same_bytes or encoding, watch(path)))
+            except YatError as error:
+                added.failures.append(str(error))
+    journal = Journal(home.tracker, clock, "add")
+    for source in moved:
+        if not name_in_media(home, env, Path(source.origin or "")):
+            journal.append(source, env=env, actor="learner", after=progress.folded_to)
+    if readings:
+        # A new warehouse must hold the other sources too, or publishing it would hide them.
+        others = [] if connection else _read_what_can_be(home, watch)
+        with publishing(home, clock) as staged:
+            stored = store(staged, home, journal, [*others, *readings], "learner")
+            load_records(staged, home)
+        added.stored = stored[-len(readings) :]
+        added.replaced = {source.stem for source, _ in added.stored} & changing
+    held |= {source.sha256: source for source, _ in added.stored}
+    added.copies = [(path, held[checksum]) for path, checksum in repeated if checksum in held]
+    return added
+
+
+def _with_folders_opened(home: Home, paths: Sequence[Path], added: Added) -> list[Path]:
+    files = []
+    for path in paths:
+        try:
+            contents = contents_of(path, leaving_out=home.root) if path.is_dir() else Contents([path], [])
+        except (YatError, OSError) as error:
+            added.failures.append(f"Could not read {path}: {describe(error)}")
+        else:
+            files += contents.sources
+            added.skipped += contents.others
+    return files
+
+
+def remove_files(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> dict[str, Path]:
+    """Returns where the copy of each is kept. Nothing is removed unless every stem is known."""
+    warehouse, journal = Warehouse(home.warehouse), Journal(home.tracker, clock, "remove")
+    library, _ = open_library(home, warehouse, env)
+    kept = {}
+    for source in dict.fromkeys([library.source(stem) for stem in stems]):
+        path = home.media(env) / source.file
+        kept[source.stem] = keep_copy(home, path) if path.is_file() else home.version(source.sha256, source.file)
+        path.unlink(missing_ok=True)
+        note_removal(home, journal, env, source.stem, "learner")
+    if warehouse.is_usable():
+        with publishing(home, clock) as staged:
+            for stem in kept:
+                remove_source(staged, env, stem)
+            load_records(staged, home)
+    return kept
+
+
+def _read_what_can_be(home: Home, watch: Callable[[Path], OnProgress]) -> list[Reading]:
+    readings = []
+    for pending in find_changes(home).pending:
+        try:
+            readings.append(read_file(home, pending.env, pending.path, pending.encoding, watch(pending.path)))
+        except YatError:
+            continue  # not what the learner asked for now; the ingest flow reports it
+    return readings
+
+
+def store(
+    staged: Connection, home: Home, journal: Journal, readings: Sequence[Reading], actor: Actor
+) -> list[tuple[SourceAdded, Document]]:
+    """Names, records and loads each reading. The publish lock keeps two writers from choosing one stem."""
+    envs = {reading.env for reading in readings}
+    folds = load_sources(home, Warehouse(home.warehouse), envs) if envs else {}
+    stored = []
+    for reading in readings:
+        recorded = folds[reading.env].sources
+        source = _name(home, reading, folds[reading.env])
+        target = home.media(reading.env) / source.file
+        if not name_in_media(home, reading.env, reading.path):
+            overwrite(home, target, source.sha256)
+        elif not has_hash(target, source.sha256):
+            continue  # it changed again while it was being read, and the next run will see that
+        if recorded.get(source.stem) != source:
+            journal.append(source, env=reading.env, actor=actor, after=folds[reading.env].folded_to)
+            recorded[source.stem] = source
+        load_source(staged, reading.env, source, reading.document, target.stat())
+        with replacing(home.index_file(reading.env, source.stem)) as scratch:
+            scratch.write_text(render_index(source.stem, reading.document), encoding="utf-8")
+        stored.append((source, reading.document))
+    return stored
+
+
+def note_removal(home: Home, journal: Journal, env: str, stem: str, actor: Actor) -> None:
+    known = load_sources(home, Warehouse(home.warehouse), [env])[env].folded_to
+    journal.append(SourceRemoved(stem=stem), env=env, actor=actor, after=known)
+    home.index_file(env, stem).unlink(missing_ok=True)
+
+
+def _origin(path: Path) -> str:
+    return str(path.parent.resolve() / path.name)
+
+
+def _known_as(home: Home, env: str, path: Path, recorded: dict[str, SourceAdded]) -> SourceAdded | None:
+    if file := name_in_media(home, env, path):
+        return next((source for source in recorded.values() if source.file == file), None)
+    origin = _origin(path)
+    return next((source for source in recorded.values() if source.origin == origin), None)
+
+
+def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
+    """The same original path replaces its source; another path adds one."""
+    env, path, recorded = reading.env, reading.path, progress.sources
+    version: dict[str, Any] = {"sha256": reading.sha256, "encoding": reading.encoding}
+    if known := _known_as(home, env, path, recorded):
+        return known.model_copy(update=version)
+    names = {entry.name: entry.stem for entry in home.media(env).glob("[!.]*")}
+    taken = [s.stem for s in recorded.values() if s.file in names or (home.media(env) / s.file).exists()]
+    if file := name_in_media(home, env, path):
+        for source in recorded.values():
+            if source.sha256 == reading.sha256 and source.stem not in taken:  # it was renamed
+                return source.model_copy(update=version | {"file": file})
+        return SourceAdded(stem=free_stem(path.name, taken), file=file, **version)
+    # An add that was killed can leave its copy with no record, or with one from the ingest flow.
+    for file in sorted(name for name in names if name.startswith(free_stem(path.name, []))):
+        adopted = progress.source_in(file)
+        if not (adopted and adopted.origin) and has_hash(home.media(env) / file, reading.sha256):
+            stem = adopted.stem if adopted else free_stem(file, taken)
+            return SourceAdded(stem=stem, file=file, origin=_origin(path), **version)
+    taken += names.values()
+    # A source that was removed comes back under the stem that its points and citations have.
+    former = (old.stem for old in progress.versions if old.origin == _origin(path) or old.sha256 == reading.sha256)
+    stem = next((stem for stem in former if free_stem(f"{stem}.x", taken) == stem), free_stem(path.name, taken))
+    return SourceAdded(stem=stem, file=stem + path.suffix.lower(), origin=_origin(path), **version)

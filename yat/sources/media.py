@@ -1,0 +1,158 @@
+"""The files in media/: which have changed, and reading one of them."""
+
+import hashlib
+import re
+import secrets
+import shutil
+import time
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from yat.errors import YatError, describe, wants_traceback
+from yat.extract.document import Document
+from yat.extract.readers import OnProgress, check_readable, extract, is_supported
+from yat.home.env.env_file import env_names
+from yat.home.paths import Home, replacing
+from yat.sources.folders import files_under
+
+if TYPE_CHECKING:
+    from yat.sources.shared_extractions import SharedExtractions
+
+_COARSEST_TICK_SECONDS = 2  # of a file system's clock
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file that has been read, and is not yet in the warehouse."""
+
+    env: str
+    path: Path
+    sha256: str
+    encoding: str | None
+    document: Document
+
+
+def media_files(home: Home, env: str) -> dict[str, Path]:
+    """By their names in media/<env>/. A dropped folder may hold other things too, which are passed over."""
+    folder = home.media(env)
+    files = files_under(folder) if folder.is_dir() else ()
+    return {path.relative_to(folder).as_posix(): path for path in files if path.parent == folder or is_supported(path)}
+
+
+def name_in_media(home: Home, env: str, path: Path) -> str | None:
+    folder, parent = home.media(env).resolve(), path.parent.resolve()
+    return (parent / path.name).relative_to(folder).as_posix() if parent.is_relative_to(folder) else None
+
+
+def hash_ahead(home: Home) -> None:
+    """For a run to call while it waits, so that its ingest finds the hashes ready."""
+    with suppress(YatError, OSError):  # which the ingest will meet, and report
+        for env in env_names(home):
+            for path in media_files(home, env).values():
+                checksum_of(path)
+
+
+def _file_hash(path: Path) -> str:
+    status = path.stat()
+    if time.time() - status.st_ctime < _COARSEST_TICK_SECONDS:  # one more edit could leave its times as they are
+        return _read_hash(path)
+    return _hash_as_of(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=10_000)
+def _hash_as_of(path: Path, *_stamp: int) -> str:
+    return _read_hash(path)
+
+
+def _read_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def checksum_of(path: Path) -> str:
+    """Empty for a file that cannot be read, which `read_file` then reports."""
+    try:
+        check_readable(path)
+        return _file_hash(path)
+    except (YatError, OSError):
+        return ""
+
+
+def has_hash(path: Path, sha256: str) -> bool:
+    return checksum_of(path) == sha256
+
+
+def copies_among(files: Mapping[str, Path], sources: Collection[str]) -> dict[str, str]:
+    """Each file that is no source yet and has another's bytes, with the name of that other."""
+    new, first, copies = [file for file in files if file not in sources], dict[str, str](), dict[str, str]()
+    sizes = Counter(_size(path) for path in files.values()) if new else Counter()
+    for file in [*(file for file in files if file in sources), *sorted(new, key=len)] if new else ():
+        checksum = checksum_of(files[file]) if sizes[_size(files[file])] > 1 else ""
+        if checksum and first.setdefault(checksum, file) != file and file not in sources:
+            copies[file] = first[checksum]
+    return copies
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.exists() else None
+
+
+def read_file(
+    home: Home,
+    env: str,
+    path: Path,
+    encoding: str | None,
+    on_progress: OnProgress | None = None,
+    shared: "SharedExtractions | None" = None,
+) -> Reading:
+    """Reads a private copy, which is then kept: a citation must outlive any later edit of the file."""
+    copy = home.version(f".{secrets.token_hex(4)}", path.name)
+    try:
+        check_readable(path)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+        sha256 = _file_hash(copy)
+        if shared:
+            document = shared.extract(copy, sha256, encoding, home.transcript(sha256))
+        else:
+            document = extract(copy, encoding, on_progress, home.transcript(sha256))
+        copy.replace(home.version(sha256, path.name))
+        return Reading(env, path, sha256, encoding, document)
+    except Exception as error:  # whatever one file does to a parser, the other files go on
+        if wants_traceback(error):
+            raise
+        raise YatError(f"Could not read {path}: {describe(error)}") from None
+    finally:
+        if copy.parent.is_dir():
+            copy.unlink(missing_ok=True)
+
+
+def keep_copy(home: Home, path: Path) -> Path:
+    """Before a file in media/ is replaced or removed: the learner may have edited it since it was read."""
+    kept = home.version(_file_hash(path), path.name)
+    if not kept.exists():
+        with replacing(kept) as scratch:
+            shutil.copyfile(path, scratch)
+    return kept
+
+
+def overwrite(home: Home, target: Path, sha256: str) -> None:
+    if target.is_file():
+        keep_copy(home, target)
+    with replacing(target) as scratch:
+        shutil.copyfile(home.version(sha256, target.name), scratch)
+
+
+def free_stem(file: str, taken: Collection[str]) -> str:
+    """A stem that is easy to type in a location, and differs from the others even where case does not count."""
+    name = unicodedata.normalize("NFC", Path(file).stem)
+    base = re.sub(r"[^\w.+\u0900-\u0dff-]+", "-", name)[:60].strip("-.") or "source"
+    used = {stem.casefold() for stem in taken}
+    candidates = (f"{base}-{number}" if number > 1 else base for number in range(1, len(used) + 2))
+    return next(stem for stem in candidates if stem.casefold() not in used)

@@ -1,0 +1,1 @@
+"""Drafts an env's course from its sources, and keeps the two in step."""

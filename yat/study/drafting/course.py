@@ -1,0 +1,175 @@
+"""An env's chapters, its map, and the roadmap that they make together."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from yat.errors import YatError
+from yat.extract.document import SHORT_HASH, location, parse_location, split_version
+from yat.home.env.env_file import Env
+from yat.home.env.point_map import (
+    Drafted,
+    Point,
+    PointMap,
+    append_drafts,
+    append_point,
+    digest_of,
+    load_map,
+    map_path,
+    replace_draft,
+    stands_as_drafted,
+)
+from yat.records.kinds import Citation
+from yat.rules.drafting.chapter_points import draft_chapter, glossary_for
+from yat.rules.drafting.chapters import Chapter, find_chapter
+from yat.rules.drafting.passages import Passage, passages_of
+from yat.rules.mastery.roadmap import Step, steps_of
+from yat.warehouse.library import Indexed, Library
+
+_PAGE = re.compile(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
+_LOCATION = re.compile(r":[ps]\d+$")
+
+
+class Course:
+    def __init__(self, env: Env, library: Library, added_order: Sequence[str]) -> None:
+        self.env = env
+        self.library = library
+        self._rank = {stem: place for place, stem in enumerate(added_order)}
+        self._sources: list[Indexed] = []
+        self._chapters: list[Chapter] = []
+        self._passages: dict[tuple[str, range, range], list[Passage]] = {}
+        self._steps: list[Step] | None = None
+        self._edited = self._last_edit()
+        self.map = load_map(env)
+
+    def refresh(self) -> None:
+        """Takes in a source that was published, or a map that was edited, in mid-lesson."""
+        with self.library.read():
+            sources = sorted(self.library.sources(), key=lambda source: self._rank.get(source.stem, len(self._rank)))
+            if sources != self._sources:
+                by_stem = self.library.chapters()
+                self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
+                self._sources, self._passages, self._steps = sources, {}, None
+        if (edited := self._last_edit()) != self._edited:
+            self.map, self._edited, self._steps = load_map(self.env), edited, None
+
+    def _last_edit(self) -> tuple[int, int] | None:
+        path = map_path(self.env)
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None
+
+    @property
+    def chapters(self) -> list[Chapter]:
+        """In the order that the sources were added."""
+        if not self._sources:
+            self.refresh()
+        return self._chapters
+
+    @property
+    def steps(self) -> list[Step]:
+        chapters = self.chapters
+        if self._steps is None:
+            self._steps = steps_of(self.env.spec.units, chapters, self.map)
+        return self._steps
+
+    def step_of(self, point: Point) -> Step:
+        return next(step for step in self.steps if any(other.id == point.id for other in step.points))
+
+    def is_current(self, citation: Citation) -> bool:
+        if not self._sources:
+            self.refresh()
+        return any((source.stem, source.sha256) == (citation.stem, citation.sha256) for source in self._sources)
+
+    def passages(self, chapter: Chapter) -> list[Passage]:
+        key = chapter.source.stem, chapter.sections, chapter.pages
+        if key not in self._passages:
+            self._passages[key] = list(passages_of(chapter, self.library.pages(chapter.source.stem, chapter.pages)))
+        return self._passages[key]
+
+    def undrafted(self) -> list[Chapter]:
+        return [step.chapter for step in self.steps if step.chapter and not step.drafted]
+
+    def draft(self, chapters: Sequence[Chapter], points: Sequence[Point] | None = None, by: str = "outline") -> None:
+        """Appends the points of these chapters to the map: from the outline, unless they are given."""
+
+        def drafts(current: PointMap) -> list[tuple[Drafted, Sequence[Point]]]:
+            steps = steps_of((), self.chapters, current)
+            wanted = [step.chapter for step in steps if step.chapter and step.chapter in chapters and not step.drafted]
+            marks = {(chapter.source.stem, chapter.title) for chapter in wanted}
+            stems, made = {"", *(source.stem for source in self._sources)}, []
+            # A term that only a removed source has had is drafted again.
+            known = [p if p.stem in stems else p.model_copy(update={"lost": True}) for p in current.points]
+            # Chapters of one title share a mark, so they are drafted together.
+            for chapter in self.chapters:
+                if (chapter.source.stem, chapter.title) in marks:
+                    new = points if points and chapter in chapters else self.from_outline(chapter, known)
+                    made.append((self.mark(chapter, by), new))
+                    known += new
+            return made
+
+        if chapters:
+            with self.library.read():
+                self.map = append_drafts(self.env, drafts)
+            self._edited, self._steps = self._last_edit(), None
+
+    def add_point(self, point: Point) -> None:
+        self.map = append_point(self.env, point)
+        self._edited, self._steps = self._last_edit(), None
+
+    def draft_around(self, title: str) -> None:
+        """So that a section can be named as a point before the lessons have reached it."""
+        if (found := find_chapter(title, self.chapters)) and found[0] in self.undrafted():
+            self.draft([found[0]])
+
+    def mark(self, chapter: Chapter, by: str) -> Drafted:
+        source = next(source for source in self._sources if source.stem == chapter.source.stem)
+        version = {"version": source.sha256[:SHORT_HASH], "text_checksum": source.text_checksum}
+        return Drafted(source=source.stem, chapter=chapter.title, by=by).model_copy(update=version)
+
+    def outline_mark(self, step: Step) -> Drafted | None:
+        """If its points are as the outline left them, and no other point builds on them."""
+        ids = {point.id for point in step.points}
+        if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
+            return None
+        wanted = step.chapter.source.stem, step.chapter.title, "outline", digest_of(step.points)
+        mark = next((m for m in self.map.drafted if (m.source, m.chapter, m.by, m.digest) == wanted), None)
+        return mark if mark and step.points and stands_as_drafted(self.env, mark, step.points) else None
+
+    def redraft(self, step: Step, points: Sequence[Point], by: str) -> bool:
+        mark, chapter = self.outline_mark(step), step.chapter
+        is_done = mark and chapter and replace_draft(self.env, (mark, step.points), (self.mark(chapter, by), points))
+        self.refresh()
+        return bool(is_done)
+
+    def from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
+        glossary = glossary_for(chapter, partial(self.library.pages, chapter.source.stem))
+        return draft_chapter(chapter, self.passages(chapter), glossary, known)
+
+    def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int]:
+        """A chapter and a page in it, from a number, a title, a printed page or a location."""
+        if not self.chapters:
+            raise YatError(self.env.no_source_yet)
+        if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
+            if named := find_chapter(wanted, self.chapters):
+                return named[:2]
+            raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
+        here = here or self.chapters[0]
+        source, found = self.library.locate(self.location_of(wanted, location(here.source.stem, here.source.paged, 1)))
+        for chapter in reversed(self.chapters):
+            if chapter.source.stem == source.stem and found.number in chapter.pages:
+                return chapter, found.number
+        raise YatError(f"{wanted} is in no chapter. /goto by itself lists them.")
+
+    def location_of(self, wanted: str, near: str | None) -> str:
+        """A location as it is; a printed page number in the source of `near`; or, for nothing, `near` itself."""
+        printed = _PAGE.fullmatch(f"p{wanted}" if wanted.isdecimal() else wanted)
+        if wanted and not printed:
+            return wanted
+        if not near:
+            raise YatError("Name a location, as in STEM:p14.")
+        if not printed:
+            return near
+        stem, paged, _ = parse_location(near)
+        stem = split_version(stem)[0]
+        if page := self.library.page_labelled(stem, printed[1]):
+            return location(stem, paged, page)
+        raise YatError(f"{stem} has no page numbered {printed[1]}.")

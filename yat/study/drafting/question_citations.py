@@ -1,0 +1,112 @@
+"""Ties a question of the map to its passage, by the words that it quotes. Pages may move in a new edition."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from yat.extract.document import Page, location, parse_location, pinned
+from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase, quote
+from yat.home.env.point_map import Point
+from yat.records.kinds import Citation, Idea, Question
+from yat.rules.drafting.chapters import Chapter, name_in, names_of
+from yat.rules.drafting.passages import Passage
+from yat.study.drafting.course import Course
+
+_HITS = 5
+
+
+class Found(NamedTuple):
+    chapter: Chapter
+    passage: Passage
+    page: Page
+    evidence: str
+
+    @property
+    def citation(self) -> Citation:
+        source = self.chapter.source
+        where = location(source.stem, source.paged, self.page.number)
+        return Citation(
+            stem=source.stem,
+            sha256=source.sha256,
+            location=where,
+            page_label=self.page.label,
+            section=self.passage.section,
+        )
+
+
+def find_passage(course: Course, words: str, near: str, unit: str = "") -> Found | None:
+    if not words or len(words) > MAX_PHRASE_CHARS:
+        return None
+    with course.library.read():
+        found = (_in_chapter(course, chapter, where, words) for chapter, where in _likely(course, words, near, unit))
+        return next(filter(None, found), None)
+
+
+def _likely(course: Course, words: str, near: str, unit: str) -> Iterator[tuple[Chapter, str | None]]:
+    """Chapters, each with a page or with None for any. A lookup comes last: a large library's index is slow to load."""
+    if near:
+        yield from ((chapter, near) for chapter in course.chapters if chapter.holds(near))
+    elif unit:
+        name = name_in(unit)
+        yield from islice(((chapter, None) for chapter in course.chapters if name in names_of(chapter)), _HITS)
+    for hit in course.library.lookup(words, _HITS):
+        yield from ((chapter, hit.location) for chapter in course.chapters if chapter.holds(hit.location))
+
+
+def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str) -> Found | None:
+    number = parse_location(where)[2] if where else None
+    for passage in course.passages(chapter):
+        for page, block in passage.pieces:
+            if number in (None, page.number) and (evidence := quote(block.text, words)):
+                return Found(chapter, passage, page, evidence)
+    return None
+
+
+def place(course: Course, point: Point, question: Question) -> Question:
+    """A question whose words are in no source is still asked, with no citation."""
+    words = question.evidence
+    if not words and question.ideas:  # a point that is only a title
+        hits = course.library.lookup(point.title[:MAX_PHRASE_CHARS], 1)
+        words = " ".join(hits[0].snippet.rstrip("…").split()[:8]) if hits else ""
+    found = find_passage(course, words, point.location, point.unit)
+    evidence = found.evidence if found else ""
+    ideas = tuple(Idea(about=idea.about, says=idea.says or evidence) for idea in question.ideas)
+    return question.model_copy(update={"citation": found and found.citation, "evidence": evidence, "ideas": ideas})
+
+
+def passage_of(course: Course, question: Question) -> Passage | None:
+    found = question.citation and find_passage(course, question.evidence, question.citation.location)
+    return found.passage if found else None
+
+
+def cited_now(course: Course, question: Question) -> Citation | None:
+    """Its citation names the version, if that was replaced or removed. If the same file was cut anew, it moves."""
+    citation, words = question.citation, question.evidence[:MAX_PHRASE_CHARS]
+    if not citation:
+        return None
+    if not course.is_current(citation):
+        return citation.model_copy(update={"location": pinned(citation.location, citation.sha256)})
+    number = parse_location(citation.location)[2]
+    with course.library.read():
+        pages = course.library.pages(citation.stem, range(number, number + 1))
+        is_there = pages and course.library.source(citation.stem).paged == parse_location(citation.location)[1]
+        if is_there and (not words or find_phrase(pages[0].text, words)):
+            return citation
+        hits = [hit for hit in course.library.lookup(words, _HITS) if parse_location(hit.location)[0] == citation.stem]
+    return (
+        citation.model_copy(update={"location": hits[0].location, "page_label": hits[0].page_label})
+        if hits
+        else citation
+    )
+
+
+def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
+    """Those of a point that has lost its source are no fault of the map."""
+    quotes = {
+        (words, point.location, point.unit): None
+        for point in course.map.points
+        if not point.lost and point.stem not in removed
+        for words in (point.quote, *(question.quote for question in point.questions))
+    }
+    with course.library.read():
+        return [words for words, *near in quotes if words and not find_passage(course, words, *near)]

@@ -1,0 +1,249 @@
+"""Keeps an env's map in step with its sources, whether their text changed or the way that yat reads it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from yat.extract.quotes import MAX_PHRASE_CHARS, quote
+from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
+from yat.records.kinds import CourseRevised
+from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.map_revision import Mapped, Revision, revise
+from yat.rules.drafting.text_finder import Excerpt, TextFinder
+from yat.rules.mastery.mastery_map import Board
+from yat.rules.progress import Progress
+from yat.study.drafting.course import Course
+from yat.study.drafting.earlier_text import EarlierText, with_fingerprints
+from yat.text.tokens import content_terms
+
+_HITS = 3
+
+_Key = tuple[str, str]  # a mark's source and chapter
+
+
+def follow_sources(
+    course: Course, progress: Progress, record: Callable[[CourseRevised], object], *, seek_lost: bool = False
+) -> list[CourseRevised]:
+    """With `seek_lost`, the points that have lost their source are looked for in the others, which takes a search."""
+    if not seek_lost and not _changed_stems(course, progress):
+        return []
+    with course.library.read(), changing(course.env) as (_, change):
+        course.refresh()  # another process may have done it in the meantime
+        stems = _changed_stems(course, progress)
+        following = _Following(course, progress, stems, seek_lost=seek_lost)
+        if not following.stems:
+            return []
+        wanted, revised = following.change()
+        # The record comes first: a second one after a crash does no harm, and a missing one would leave old keys open.
+        change(wanted, lambda: [record(one) for one in revised])
+    course.refresh()
+    return revised
+
+
+def _changed_stems(course: Course, progress: Progress) -> set[str]:
+    """A library that is behind the records is not followed, or two processes would take turns to undo each other."""
+    marked = {(mark.source, mark.text_checksum) for mark in course.map.drafted}
+    checksums = {
+        source.stem: source.text_checksum
+        for source in (course.library.sources() if marked else ())
+        if progress.sources.get(source.stem, source).sha256 == source.sha256
+    }
+    removed = progress.removed_stems()
+    return {
+        stem
+        for stem, checksum in marked
+        if (not checksum if stem in removed else checksums.get(stem, checksum) != checksum)
+    }
+
+
+class _Following:
+    def __init__(self, course: Course, progress: Progress, changed: set[str], *, seek_lost: bool) -> None:
+        self.course, self.map, self.removed = course, course.map, progress.removed_stems()
+        self.board = Board(course.map, progress, "ladder")
+        self.current = {source.stem: source for source in course.library.sources()}
+        self.versions = defaultdict[str, list[EarlierText]](list)
+        for version in progress.versions:
+            self.versions[version.stem].append(EarlierText(course.library, version))
+        self.stems = set(changed)
+        self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
+        homeless = [
+            point
+            for point in self.map.points
+            if (point.stem in changed and not self.text.holding(point.anchor))
+            or (seek_lost and (point.lost or point.stem in self.removed))
+        ]
+        if elsewhere := list(self._found_elsewhere(homeless)):
+            self.stems |= {stem for point, chapter in elsewhere for stem in (point.stem, chapter.source.stem)}
+            self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in self.stems])
+
+    def _finder(self, chapters: Sequence[Chapter]) -> TextFinder:
+        return TextFinder((chapter, self.course.passages(chapter)) for chapter in chapters)
+
+    def _has_history(self, point: Point) -> bool:
+        progress = self.board.progress
+        named = progress.outcomes.keys(), progress.suspended.keys(), {note.point for note in progress.notes}
+        return any(name in names for name in self.board[point.id].names for names in named)
+
+    def _found_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
+        """Text may move to another file. Only a removed source may have been rewritten there, as a new edition."""
+        chapters, finders = self.course.chapters, dict[Chapter, TextFinder]()
+        for point in points if len({*self.current, *self.removed}) > 1 else ():
+            is_sought = point.anchor and self._has_history(point)
+            hits = self.course.library.lookup(point.anchor[:MAX_PHRASE_CHARS], _HITS) if is_sought else []
+            for chapter in (chapter for chapter in chapters if chapter.source.stem != point.stem):
+                if chapter.title == point.unit or any(chapter.holds(hit.location) for hit in hits):
+                    text = finders[chapter] = finders.get(chapter) or self._finder([chapter])
+                    if text.holding(point.anchor) or (point.stem in self.removed and text.most_like(point.anchor)):
+                        yield point, chapter
+                        break
+
+    def change(self) -> tuple[MapChange, list[CourseRevised]]:
+        marks = [
+            mark if mark.text_checksum else with_fingerprints(mark, self.map, self.versions[mark.source])
+            for mark in self.map.drafted
+            if mark.source in self.stems
+        ]
+        mapped, owners = self._mapped(marks)
+        ids = {old.point.id for old in mapped}
+        others = [point for point in self.map.points if point.id not in ids]
+        chapters = self._to_draft(marks, mapped, owners)
+        own = [old.point for old in mapped if not old.drafted_as]
+        fresh, unwanted = list[Point](), set[str]()
+        for chapter, mark in chapters.items():
+            points = self.course.from_outline(chapter, [*others, *own, *fresh])
+            fresh += points
+            if mark.by != "outline":  # the model chose what to ask of the text that it saw
+                earlier = self._earlier(mark)
+                unwanted |= {point.id for point in points if not earlier or earlier.holding(point.anchor)}
+        present = {old.drafted_as for old in mapped}
+        deleted = [name for mark in marks for name in mark.fingerprints if name not in present]
+        revision = revise(mapped, fresh, others=others, deleted=deleted, unwanted=unwanted)
+        changed = {**revision.points, **dict.fromkeys(revision.dropped)}
+        new_marks = list(self._marks(marks, chapters, owners, revision, deleted))
+        return MapChange(changed, revision.added, self.stems, new_marks), list(self._records(mapped, revision))
+
+    def _earlier(self, mark: Drafted) -> TextFinder | None:
+        versions = (one for one in self.versions[mark.source] if one.version.sha256.startswith(mark.version))
+        return next((earlier.finder for earlier in versions), None)
+
+    def _mapped(self, marks: Sequence[Drafted]) -> tuple[list[Mapped], dict[str, Drafted]]:
+        """The points of the sources that are being followed, and by id the mark of each one that yat drafted."""
+        by_name = {name: mark for mark in marks for name in mark.fingerprints}
+        names = {p.id: next((n for n in self.board[p.id].names if n in by_name), "") for p in self.map.points}
+        owners = {point: by_name[name] for point, name in names.items() if name}
+        needed = {
+            required
+            for point in self.map.points
+            if point.id not in owners or edited_parts(point, owners[point.id].fingerprints[names[point.id]])
+            for required in self.board[point.id].requires
+        }
+        mapped = [
+            self._as_mapped(point, owners.get(point.id), names[point.id], is_needed=point.id in needed)
+            for point in self.map.points
+            if point.id in owners or point.stem in self.stems
+        ]
+        standing = {old.sentence for old in mapped if old.is_intact}
+        return [
+            old if old.is_intact else replace(old, rewritten=self.text.most_like(old.sentence, standing))
+            for old in mapped
+        ], owners
+
+    def _as_mapped(self, point: Point, mark: Drafted | None, name: str, *, is_needed: bool) -> Mapped:
+        source = self.current.get(mark.source if mark else point.stem)
+        is_same_file = bool(mark and source and mark.version and source.sha256.startswith(mark.version))
+        is_same_file = is_same_file and not point.lost  # which was drafted from a version before that one
+        found, sentence = self.text.holding(point.anchor, point.location, point.unit), point.anchor
+        quotes = [question.quote for question in point.questions if question.quote]
+        if mark and mark.by == "outline" and point.kind == "concept":
+            quotes += [idea.says for idea in point.ideas]
+        is_intact = bool(found) and all(map(self.text.holding, quotes))
+        if mark and mark.by != "outline" and not is_same_file:
+            earlier = self._earlier(mark)
+            before = earlier.holding(point.anchor, point.location, point.unit) if earlier else None
+            sentence = (before and quote(before.text, point.anchor)) or sentence
+            is_intact = is_intact and (_says_the_same(point, sentence, before, found) if before else not point.lost)
+        # An id that it holds only through its questions must outlive a change to them.
+        was = self.board[point.id].names[1:] if mark else point.was
+        return Mapped(
+            point=point.model_copy(update={"was": was}),
+            drafted_as=name,
+            fingerprint=mark.fingerprints[name] if mark else "",
+            by_outline=bool(mark and mark.by == "outline"),
+            is_in_use=is_needed or self._has_history(point),
+            is_same_file=is_same_file,
+            has_chapter=any((c.source.stem, c.title) == (point.stem, point.unit) for c in self.course.chapters),
+            is_removed=not source,
+            sentence=sentence,
+            found=found,
+            is_intact=is_intact,
+        )
+
+    def _to_draft(
+        self, marks: Sequence[Drafted], mapped: Sequence[Mapped], owners: dict[str, Drafted]
+    ) -> dict[Chapter, Drafted]:
+        """The chapters that were drafted, or that drafted text has gone to, each with the mark that it takes after."""
+        heirs: dict[_Key, Drafted] = {(mark.source, mark.chapter): mark for mark in marks}
+        for old in mapped:
+            if old.drafted_as and (now := old.found or old.rewritten):
+                key, mark = (now.chapter.source.stem, now.chapter.title), owners[old.point.id]
+                if key not in heirs or (mark.by != "outline" and heirs[key].by == "outline"):
+                    heirs[key] = mark
+        order = {key: place for place, key in enumerate(heirs)}  # a term went to the chapter that was drafted first
+        chapters = [chapter for chapter in self.course.chapters if (chapter.source.stem, chapter.title) in heirs]
+        chapters.sort(key=lambda chapter: order[chapter.source.stem, chapter.title])
+        return {chapter: heirs[chapter.source.stem, chapter.title] for chapter in chapters}
+
+    def _marks(
+        self,
+        marks: Sequence[Drafted],
+        chapters: dict[Chapter, Drafted],
+        owners: dict[str, Drafted],
+        revision: Revision,
+        deleted: Collection[str],
+    ) -> Iterator[Drafted]:
+        """One for each drafted chapter, and for a chapter that is gone while points, or deletions, are left of it."""
+        new = {(c.source.stem, c.title): self.course.mark(c, m.by) for c, m in chapters.items()}
+        prints = defaultdict[_Key, dict[str, str]](dict)
+        edited = set[_Key]()
+        for mark in marks:
+            key, source = (mark.source, mark.chapter), self.current.get(mark.source)
+            prints[key] |= {name: value for name, value in mark.fingerprints.items() if name in deleted}
+            followed = {"text_checksum": source.text_checksum if source else mark.text_checksum or "removed"}
+            new.setdefault(key, mark.model_copy(update=followed))
+            if digest_of([point for point in self.map.points if owners.get(point.id) is mark]) != mark.digest:
+                edited.add(key)
+        for name, (drafted_as, value) in revision.fingerprints.items():
+            point, owner = revision.points[name], owners[name]
+            key = (point.stem, point.unit) if (point.stem, point.unit) in new else (owner.source, owner.chapter)
+            prints[key][drafted_as] = value
+            if (owner.source, owner.chapter) in edited:
+                edited.add(key)
+        for _, point in revision.added:
+            prints[point.stem, point.unit][point.id] = fingerprint(point)
+        drafted = {(chapter.source.stem, chapter.title) for chapter in chapters}
+        for key, mark in new.items():
+            if key in drafted or prints[key]:
+                yield mark.model_copy(update={"fingerprints": prints[key], "digest": "" if key in edited else "due"})
+
+    def _records(self, mapped: Sequence[Mapped], revision: Revision) -> Iterator[CourseRevised]:
+        by_stem = defaultdict[str, dict[str, Any]](lambda: defaultdict(list))
+        stems = {old.point.id: revision.points.get(old.point.id, old.point).stem for old in mapped}
+        for what in ("reworded", "relearn", "lost", "set_aside", "restored", "dropped", "kept"):
+            for name in getattr(revision, what):
+                by_stem[stems[name]][what].append(name)
+        for _, point in revision.added:
+            by_stem[point.stem]["added"].append(point.id)
+        for stem, lists in by_stem.items():
+            changed = [*lists["reworded"], *lists["relearn"], *lists["set_aside"], *lists["restored"]]
+            aliases = {name: self.board[name].names[1:] for name in changed if self.board[name].names[1:]}
+            yield CourseRevised(stem=stem, earlier_ids=aliases, **lists)
+
+
+def _says_the_same(point: Point, sentence: str, before: Excerpt, now: Excerpt | None) -> bool:
+    """A model's quote may be a few words, and its keys may rest on anything in their paragraph."""
+    if not now or not quote(now.text, sentence):
+        return False
+    gone = Counter(content_terms(before.text)) - Counter(content_terms(now.text))
+    keys = [*(key for question in point.questions for key in question.answers), *(idea.says for idea in point.ideas)]
+    return gone.keys().isdisjoint(content_terms(" ".join(keys)))

@@ -1,0 +1,53 @@
+"""Adds and removes an env's sources, and revises its course to match."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from yat.errors import YatError
+from yat.extract.readers import OnProgress, unwatched
+from yat.home.env.env_file import load_envs
+from yat.home.env.point_map import map_path
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.rules.drafting import revisions
+from yat.sources.changes import Added, add_files, remove_files
+from yat.study.learner import Desk
+from yat.study.study import Study
+from yat.warehouse.connection import Warehouse
+
+
+def add_sources(
+    home: Home,
+    clock: Clock,
+    env: str,
+    paths: Sequence[Path],
+    encoding: str | None = None,
+    watch: Callable[[Path], OnProgress] = unwatched,
+) -> Added:
+    """A file that fails is named in the result, and the others are kept."""
+    added = add_files(home, clock, env, paths, encoding, watch)
+    if added.stored:
+        added.revised = revise_courses(home, clock, [env])
+    return added
+
+
+def remove_sources(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> dict[str, Path]:
+    """Returns where the copy of each is kept."""
+    kept = remove_files(home, clock, env, stems)
+    if Warehouse(home.warehouse).is_usable():
+        revise_courses(home, clock, [env])  # another source may have their text
+    return kept
+
+
+def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]:
+    """Once their sources have changed. Returns a line for each course that changed with them, or could not."""
+    mapped = [env for env in load_envs(home)[0] if env.name in envs and map_path(env).exists()]
+    if not mapped:
+        return []
+    desk, lines = Desk(home, clock, Warehouse(home.warehouse)), list[str]()
+    for env in mapped:
+        with suppress(YatError):  # a slip in the map is reported by whatever reads it next
+            study = Study(desk, env)
+            lines += revisions.in_words([*study.revised, *study.follow_sources(seek_lost=True)]) + study.notices
+    return lines

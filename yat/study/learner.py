@@ -1,0 +1,46 @@
+"""What is in front of the learner before a lesson: their envs, their state, and today's block."""
+
+from datetime import date
+
+from yat.errors import YatError
+from yat.home.env.env_file import Env, load_env, load_envs
+from yat.home.home_lock import occupy
+from yat.home.paths import Home
+from yat.home.settings import Clock
+from yat.records.journal import growing_files
+from yat.rules import clock_errors
+from yat.rules.todays_plan import todays_block
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.current_state import State, load_state
+from yat.warehouse.lost_records import rescue_records
+
+
+class Desk:
+    def __init__(self, home: Home, clock: Clock, warehouse: Warehouse, as_of: date | None = None) -> None:
+        occupy(home, self)
+        self.home, self.clock, self.warehouse, self.as_of = home, clock, warehouse, as_of
+        self.envs, self.problems = load_envs(home)
+        self.state = self.reload()
+        # A file that lost its end is one cause of a full replay, and the only one that calls for action.
+        if self.state.published_at and not (self.state.tail or as_of) and rescue_records(home):
+            self.reload()
+        visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
+        self.block = todays_block(self.envs, visits, as_of or clock.today())
+
+    def reload(self) -> State:
+        today = self.clock.today()
+        self.files = growing_files(self.home.tracker, today)  # first, so that what is written meanwhile shows as news
+        self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
+        for progress in self.state.envs.values():
+            clock_errors.look_from(progress, self.as_of or today)
+        return self.state
+
+    def choose(self, name: str | None) -> Env | None:
+        """The named env, or else today's block. None is a rest day."""
+        if name is not None:
+            return load_env(self.home, name)
+        if self.problems and not self.block:  # the broken one may be the very one that is due
+            raise YatError(" ".join(self.problems))
+        if not self.envs:
+            raise YatError(f"There is nothing to study in {self.home.root} yet. Begin with `yat start [FILE]`.")
+        return self.block

@@ -1,0 +1,1 @@
+"""Answering, disputing, grills, and the reports on where the learner stands."""

@@ -1,0 +1,44 @@
+"""A model's judgement of an answer. It counts only as far as the engine finds its quotes in the learner's words."""
+
+from pydantic import BaseModel, ConfigDict
+
+from yat.records.kinds import Idea, Question
+from yat.rules.grading.own_words import is_quoted, quotes_hold
+from yat.study.model_calls.structured import structured
+from yat.study.study import Study
+
+
+class IdeaJudged(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    met: bool
+    quote: str = ""
+
+
+class Judgement(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    ideas: list[IdeaJudged]
+
+
+def ask_model(study: Study, question: Question, answer: str) -> list[str]:
+    """The learner's words for each required idea, or "" where it is missing. A key counts as one idea."""
+    ideas = question.ideas or (Idea(about=question.prompt, says=" / ".join(question.keys)),)
+
+    def fault_in(judgement: Judgement) -> str | None:
+        quotes = [idea.quote for idea in judgement.ideas if idea.met]
+        if len(judgement.ideas) != len(ideas):
+            return f"{len(judgement.ideas)} verdicts for {len(ideas)} ideas"
+        if not all(is_quoted(quote, answer) for quote in quotes):
+            return "a quote is not a phrase of the answer"
+        return (
+            "one quote stands for two ideas"
+            if quotes and not quotes_hold(quotes, ideas[: len(quotes)], answer)
+            else None
+        )
+
+    task = {
+        "question": question.prompt,
+        "source": question.evidence,
+        "ideas": [idea.model_dump() for idea in ideas],
+        "answer": answer,
+    }
+    return [idea.quote if idea.met else "" for idea in structured(study, "judge", task, Judgement, fault_in).ideas]

@@ -1,0 +1,25 @@
+"""Gathers the words that are not the learner's, for the rule that tells a copy."""
+
+from collections.abc import Iterator
+
+from yat.records.kinds import Question
+from yat.rules.grading.own_words import is_copied
+from yat.study.drafting.question_citations import passage_of
+from yat.study.study import Study
+from yat.warehouse.library import MAX_QUERY_CHARS
+
+_LIKELY_PAGES = 3
+
+
+def is_borrowed(study: Study, question: Question, text: str) -> bool:
+    return is_copied(text, list(_others_words(study, question, text)))
+
+
+def _others_words(study: Study, question: Question, text: str) -> Iterator[str]:
+    yield from (question.evidence, question.why, question.example, *question.hints, *study.progress.heard)
+    yield from (idea.says for idea in question.ideas)
+    with study.library.read():
+        if passage := passage_of(study.course, question):
+            yield from (block.text for block in passage.paragraphs())
+        for hit in study.library.lookup(text[:MAX_QUERY_CHARS], _LIKELY_PAGES):
+            yield study.library.locate(hit.location)[1].text

@@ -1,0 +1,49 @@
+"""Takes back the verdict on one answer: the one that the learner means, or else none."""
+
+from yat.errors import YatError
+from yat.records import kinds
+from yat.rules.grading.own_words import says_something
+from yat.rules.progress import Asked
+from yat.study.lesson import Lesson
+from yat.study.mastery import answers, numbered_lists
+
+_NOTHING = "There is nothing to dispute: /dispute takes back the verdict just given, and /dispute NUMBER a listed one."
+
+
+def dispute(lesson: Lesson, number: str = "") -> Asked:
+    """A miss becomes a pass graded by the learner, and a pass just goes. A near miss is left to the learner to judge.
+
+    Returns the question as it stood.
+    """
+    asked = numbered_lists.question_numbered(lesson, number) if number else _just_judged(lesson)
+    question, graded, words = asked.question, asked.graded, asked.answer
+    if asked.missed and not graded:
+        raise YatError("You asked for that answer, so there is no verdict to dispute.")
+    if asked.stage in ("handed_in", "judging"):
+        raise YatError("That answer has no verdict yet, so there is nothing to dispute.")
+    is_near_miss = asked == lesson.asked and not graded
+    if not words or not (graded or is_near_miss) or (graded and graded.grader == kinds.LEARNER and not asked.missed):
+        raise YatError(_NOTHING)
+    if (asked.missed or is_near_miss) and question.ideas and not says_something(words.text, question.prompt):
+        raise YatError("That answer is too short to count as an explanation, whoever grades it.")
+    lesson.retract(asked.verdicts, "disputed")
+    if is_near_miss:  # they have not seen the key, so they cannot yet say that they were right
+        lesson.record(kinds.AnswerReferred(question_id=question.id, to="learner"), [asked.record, words.record])
+    elif asked.missed:
+        answers.record_verdict(lesson, asked, words, "correct", kinds.LEARNER)
+    else:
+        lesson.record(kinds.HelpTaken(question_id=question.id, how="verdict"), [asked.record])
+        lesson.record(kinds.QuestionSkipped(question_id=question.id), [asked.record])
+    return asked
+
+
+def _just_judged(lesson: Lesson) -> Asked:
+    """The last question that the learner did anything about. It never looks past that for an earlier verdict."""
+    every = list(lesson.progress.asked.values())
+    asked = next((a for a in reversed(every) if a.stage != "answering" or a.verdicts), None)
+    if not asked or lesson.today not in (asked.day, asked.answer and asked.answer.day):
+        raise YatError(_NOTHING)
+    marked_together = sum(bool(other.graded) for other in every if other.grill == asked.grill)
+    if asked.purpose in kinds.MARKED_AT_THE_END and marked_together > 1:
+        raise YatError(f"Say which answer of the {asked.purpose} you mean, as in /dispute 2.")
+    return asked

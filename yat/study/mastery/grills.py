@@ -1,0 +1,114 @@
+"""Runs a quiz, test, assignment or placement check, from its sealing to its results."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from yat.errors import YatError
+from yat.records import kinds
+from yat.records.kinds import GrillKind, Question
+from yat.rules.mastery import grills, reviews_due
+from yat.rules.mastery.giveaways import kept_apart
+from yat.rules.progress import Asked, Grill
+from yat.study.lesson import Lesson
+from yat.study.mastery import answers, next_point, numbered_lists
+from yat.text.tokens import search_terms
+
+_CANDIDATES = 6  # for each question of a grill
+
+
+@dataclass(frozen=True)
+class Results:
+    kind: GrillKind
+    asked: list[Asked]
+    tested_out: list[str]
+
+
+def need_none_open(lesson: Lesson) -> None:
+    if running := lesson.progress.grill:
+        raise YatError(f"Your {running.kind} is still open. Finish it, or /stop it.")
+
+
+def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str = "") -> Grill:
+    need_none_open(lesson)
+    if count is not None and not 1 <= count <= grills.MAX_LENGTH:
+        raise YatError(f"A {kind} has from 1 to {grills.MAX_LENGTH} questions.")
+    with lesson.library.read():
+        picks = _placement(lesson) if kind == "placement" else _on_covered(lesson, kind, count, unit)
+    questions = tuple(question for _, question in picks)
+    units = tuple(lesson.course.step_of(status.point).title for status, _ in picks)
+    lesson.record(kinds.GrillStarted(grill=kind, questions=questions, units=units))
+    assert lesson.progress.grill
+    return lesson.progress.grill
+
+
+def start_quiz_of(lesson: Lesson, questions: Sequence[Question], unit: str, cites: Iterable[str]) -> None:
+    questions = [questions[place] for place in kept_apart(questions, len(questions), with_feedback=True)]
+    lesson.record(kinds.GrillStarted(grill="quiz", questions=tuple(questions), units=(unit,) * len(questions)), cites)
+
+
+def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -> list[grills.Pick]:
+    covered = [status for status in lesson.board.covered() if not status.suspended]
+    # The point on screen has been met, but not yet covered.
+    covered = [status for status in covered if status.standing.is_explained or status.mistake]
+    covered = [status for status in covered if set(search_terms(unit)) <= set(search_terms(status.point.unit))]
+    if not covered:
+        where = f" in a unit that matches {unit!r}" if unit else ""
+        raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")
+    count = count or grills.LENGTHS[kind]
+    ranked = grills.candidates(lesson.board, covered, kind, lesson.today)[: count * _CANDIDATES]
+    picks: list[grills.Pick] = []
+    for start in range(0, len(ranked), count):  # finding a question's page is slow, so only as many as it takes
+        picks += [(status, lesson.prepare(status, question)) for status, question in ranked[start : start + count]]
+        places = kept_apart([q for _, q in picks], count, with_feedback=kind not in kinds.MARKED_AT_THE_END)
+        if len(places) == count:
+            break
+    return [picks[place] for place in places]
+
+
+def _placement(lesson: Lesson) -> list[grills.Pick]:
+    picks: list[grills.Pick] = []
+    units = 0
+    for step in next_point.steps_ahead(lesson):
+        unit = [status for point in step.points if reviews_due.is_open(status := lesson.board[point.id])]
+        found = grills.probes(unit, lesson.progress, lesson.today, [q for _, q in picks], lesson.prepare)
+        picks, units = picks + found, units + bool(found)
+        if units == grills.PLACEMENT_UNITS:
+            break
+    if not picks:
+        raise YatError("There is no unit left to test out of today.")
+    return picks
+
+
+def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
+    """The next question to answer or to judge, or else the results."""
+    grill, progress = lesson.progress.grill, lesson.progress
+    assert grill
+    is_over = stop or len(grill.put) == len(grill.questions) or grills.has_found_the_edge(grill, progress)
+    if not is_over and not _is_being_marked(lesson, grill):
+        place = len(grill.put)
+        asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
+        put = lesson.record(asked, [grill.record]).id
+        numbered_lists.note_listed(lesson, [*grill.put, put])
+        return progress.asked[put]
+    numbered_lists.note_listed(lesson, grill.put)
+    for record in grill.put:
+        handed_in = progress.asked[record]
+        if handed_in.stage == "handed_in" and handed_in.answer:
+            answers.mark(lesson, handed_in, handed_in.answer, last_try=True)
+            if progress.asked[record].stage == "judging":
+                return progress.asked[record]
+    passed = grills.tested_out(grill, progress) if grill.kind == "placement" else []
+    lesson.record(kinds.GrillFinished(tested_out=tuple(passed)), [grill.record])
+    return Results(grill.kind, [progress.asked[record] for record in grill.put], passed)
+
+
+def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
+    """A test that was stopped early stays stopped while the learner judges its answers."""
+    return grill.kind in kinds.MARKED_AT_THE_END and any(lesson.progress.asked[record].graded for record in grill.put)
+
+
+def drop_if_stale(lesson: Lesson) -> None:
+    """A quiz or a placement check is for one day. A test or an assignment waits, since answers have been handed in."""
+    grill = lesson.progress.grill
+    if grill and grill.kind in ("quiz", "placement") and grill.day != lesson.today:
+        go_on(lesson, stop=True)

@@ -1,0 +1,73 @@
+"""Walks the roadmap to the next point, and drafts a chapter's points when it gets there."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from yat.records.kinds import Question
+from yat.rules.mastery import reviews_due
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.roadmap import Step, is_before, step_at
+from yat.study.study import Study
+
+
+class Upcoming(NamedTuple):
+    step: Step
+    status: Status
+    gate: Question
+
+
+def is_passed_over(study: Study, step: Step) -> bool:
+    return step.done or step.title in study.progress.tested_out
+
+
+def steps_ahead(study: Study) -> Iterator[Step]:
+    """From where the learner went, to the end, and then what they went past."""
+    course = study.course
+    here = step_at(course.steps, study.progress.place)
+    start, count = course.steps.index(here) if here else 0, len(course.steps)
+    for index in [*range(start, count), *range(start)]:
+        step = course.steps[index]
+        # A unit that was marked done is left, unless the learner went there on purpose.
+        if not is_passed_over(study, step) or (here and index == start and step.title not in study.progress.tested_out):
+            if step.chapter and not step.drafted:
+                course.draft([step.chapter])
+            yield course.steps[index]
+
+
+def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
+    """Each point that has yet to pass its gate, in order, with the prerequisites that hold it up."""
+    place, later = study.progress.place, []
+    for step in steps_ahead(study):
+        if not any(reviews_due.is_open(study.board[point.id]) for point in step.points):
+            continue
+        steps = study.course.steps
+        here = step_at(steps, place)
+        behind = set(steps[: steps.index(here)] if here and steps.index(step) >= steps.index(here) else ())
+        waived = {p.id for other in steps if other in behind or is_passed_over(study, other) for p in other.points}
+        skipped = {point.id for point in step.points if place and step is here and is_before(point, place)}
+        for point in step.points:
+            if reviews_due.is_open(status := study.board[point.id]):
+                found = step, status, reviews_due.unmet(study.board, status, waived | skipped)
+                if point.id in skipped:
+                    later.append(found)
+                else:
+                    yield found
+    yield from later
+
+
+def upcoming(study: Study) -> Upcoming | None:
+    """The first point whose prerequisites are explained, and whose gate can be tried now."""
+    retry = None
+    with study.library.read():
+        for step, status, unmet in open_points(study):
+            if not unmet:
+                if gate := reviews_due.gate_now(study.board, status, study.today, spaced=True):
+                    return Upcoming(step, status, gate)
+                if not retry and (gate := reviews_due.gate_now(study.board, status, study.today, spaced=False)):
+                    retry = Upcoming(step, status, gate)
+    return retry
+
+
+def current_step(study: Study) -> Step | None:
+    found = upcoming(study)
+    return found.step if found else next((step for step, _, _ in open_points(study)), None)

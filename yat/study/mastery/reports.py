@@ -1,0 +1,241 @@
+"""An env's state as plain data: what `--json` prints, and what the screens are drawn from."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+from yat.errors import YatError
+from yat.records import kinds
+from yat.records.record import Record
+from yat.rules.drafting.term_questions import mask
+from yat.rules.fold import retracted_ids
+from yat.rules.mastery import reviews_due
+from yat.rules.mastery.counts import counting, point_counts, review_days
+from yat.rules.mastery.forecast import forecast
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.progress import Mistake, Note
+from yat.study.mastery import next_point
+from yat.study.memory.notebook import Notebook
+from yat.study.study import Study
+from yat.text.tokens import search_terms
+from yat.warehouse.fresh_context import read_tail, records_on
+
+Report = dict[str, Any]
+
+
+def _heading(study: Study) -> Report:
+    return {
+        "env": study.env.name,
+        "title": study.env.spec.title,
+        "day": study.today,
+        "simulated": study.shared.simulated,
+    }
+
+
+def point(status: Status) -> Report:
+    return {
+        "point": status.point.id,
+        "title": status.point.title,
+        "unit": status.point.unit,
+        "kind": status.point.kind,
+        "location": status.point.location or None,
+        "requires": list(status.requires),
+        "state": status.standing.state,
+        "self_assessed": status.standing.self_assessed,
+        "suspended": status.suspended,
+        "lost_source": status.lost_source,
+        "open_mistake": status.mistake is not None,
+        "next_review": status.standing.next_review,
+    }
+
+
+def mastery(study: Study, unit: str = "") -> Report:
+    """Of every unit, or of those that match a number or words of a title."""
+    upcoming, numbered = next_point.upcoming(study), list(enumerate(study.course.steps, start=1))
+    steps = [(number, step) for number, step in numbered if unit.strip() in ("", "all", str(number))]
+    steps = steps or [(n, step) for n, step in numbered if set(search_terms(unit)) <= set(search_terms(step.title))]
+    if unit and not steps:
+        raise YatError(f"No unit matches {unit!r}. Leave it out to list the units.")
+    units = [
+        {
+            "number": number,
+            "unit": step.title,
+            "drafted": step.drafted,
+            "done": step.done,
+            "tested_out": step.title in study.progress.tested_out,
+            "points": [p.id for p in step.points],
+        }
+        for number, step in steps
+    ]
+    points = [point(study.board[p.id]) for _, step in steps for p in step.points]
+    counts = point_counts(study.board[row["point"]] for row in points)
+    return _heading(study) | {
+        "scheduler": study.env.spec.scheduler,
+        "counts": counts.by_state,
+        "suspended": counts.suspended,
+        "next_point": upcoming.status.point.id if upcoming else None,
+        "units": units,
+        "points": points,
+        "forecast": readiness(study),
+    }
+
+
+def readiness(study: Study) -> Report | None:
+    spec = study.env.spec
+    if not spec.goal_date:
+        return None
+    steps = [step for step in study.course.steps if not next_point.is_passed_over(study, step)]
+    statuses, ahead = counting(study.board.all()), {p.id for step in steps for p in step.points}
+    passed_over = sum(reviews_due.is_open(status) and status.point.id not in ahead for status in statuses)
+    sizes = [len(step.points) for step in study.course.steps if step.drafted and step.chapter]
+    undrafted = sum(not step.drafted for step in steps) * sum(sizes) // max(1, len(sizes))
+    standings = [status.standing for status in statuses]
+    return asdict(forecast(standings, undrafted, spec.cadence, study.today, spec.goal_date, passed_over))
+
+
+def today(study: Study) -> Report:
+    upcoming, board, grill = next_point.upcoming(study), study.board, study.progress.grill
+    due = study.due_today()
+    later = review_days(board, study.today, study.env.spec.reviews_per_day).values()
+    return _heading(study) | {
+        "rest_day": study.desk.block is None,
+        "unit": upcoming.step.title if upcoming else None,
+        "next_point": point(upcoming.status) if upcoming else None,
+        "reviews": [
+            (point(d.status) if d.status else {"point": None}) | {"due": d.since, "open_mistake": bool(d.mistake)}
+            for d in due
+        ],
+        "reviews_waiting": len(reviews_due.everything_due(board, study.today)) - len(due),
+        "reviews_done": study.progress.reviews_on(study.today),
+        "next_review": min((day for day in later if day > study.today), default=None),
+        "open_mistakes": len(study.progress.mistakes),
+        "pending_notes": len(study.progress.pending),
+        "grill": grill.kind if grill else None,
+        "forecast": readiness(study),
+    }
+
+
+def practice(study: Study) -> Report:
+    return today(study) | {"question": open_question(study), "mistakes": mistakes(study)}
+
+
+def open_question(study: Study) -> Report | None:
+    """Without its point, since a fact's title is its key."""
+    asked = study.progress.open_question()
+    if not asked:
+        return None
+    question = asked.question
+    return {
+        "prompt": question.prompt,
+        "options": list(question.options),
+        "ideas": [idea.about for idea in question.ideas],
+        "location": study.address(question),
+        "purpose": asked.purpose,
+        "stage": asked.stage,
+        "record_id": asked.record,
+    }
+
+
+def why(study: Study, status: Status) -> Report:
+    """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
+    with study.desk.warehouse.read() as connection:
+        every = records_on(connection, read_tail(connection, study.desk.home.tracker), study.env.name, status.names)
+    records = {record.id: record for record in every if record.day <= (study.desk.as_of or date.max)}
+    events = [
+        {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}
+        | _evidence(records[event.record], records)
+        | {"day": event.day}
+        for event in status.standing.events
+    ]
+    retracted = retracted_ids(records.values())
+    counted = {event.record for event in status.standing.events}
+    verdicts = [
+        evidence | verdict | {"retracted": record.id in retracted}
+        for record in records.values()
+        if record.id not in counted and (verdict := _verdict(record))
+        if (evidence := _evidence(record, records))["asked_as"] in status.names
+    ]
+    blocked = (
+        [other.point.id for other in reviews_due.unmet(study.board, status, ())] if reviews_due.is_open(status) else []
+    )
+    details = {
+        "scheduler": study.env.spec.scheduler,
+        "waits_for": blocked,
+        "events": events,
+        "other_verdicts": verdicts,
+    }
+    return point(status) | details
+
+
+def _verdict(record: Record) -> Report | None:
+    if isinstance(record.data, kinds.AnswerGraded):
+        return {"verdict": record.data.verdict, "aided": record.data.aided}
+    is_given_up = isinstance(record.data, kinds.KeyShown) and not record.data.after_miss
+    return {"verdict": "wrong", "aided": False} if is_given_up else None
+
+
+def _evidence(record: Record, records: dict[str, Record]) -> Report:
+    chain = [record.data, *(records[cited].data for cited in record.cites if cited in records)]
+    question = next((data.question for data in chain if isinstance(data, kinds.QuestionAsked)), None)
+    graded = record.data if isinstance(record.data, kinds.AnswerGraded) else None
+    return {
+        "day": record.day,
+        "record_id": record.id,
+        "record_kind": record.kind,
+        "cites": list(record.cites),
+        "asked_as": question.point if question else None,
+        "question": question.prompt if question else None,
+        "words": next((data.text for data in chain if isinstance(data, kinds.LearnerSaid)), None),
+        "grader": graded.grader if graded else None,
+        "quotes": list(graded.quotes) if graded else [],
+    }
+
+
+def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
+    """The open ones are numbered, for /correct and /dispute."""
+    rows = [_mistake(study, m) | {"number": n} for n, m in enumerate(study.progress.mistakes.values(), start=1)]
+    return rows + [_mistake(study, m) | {"number": None} for m in study.progress.closed_mistakes if closed_too]
+
+
+def _mistake(study: Study, mistake: Mistake) -> Report:
+    status = study.board.find(mistake.question.point)
+    return {
+        "point": status.point.id if status else mistake.question.point,
+        "question": mistake.question.prompt,
+        "location": study.address(mistake.question),
+        "answer": mistake.answer,
+        "answer_without_key": mask(mistake.answer, [key for key in mistake.question.keys if key.strip()]),
+        "correction": mistake.correction,
+        "status": "closed" if mistake.closed else "open",
+        "opened": mistake.opened,
+        "last_missed": mistake.day,
+        "closed": mistake.closed,
+        "self_assessed": mistake.self_assessed,
+        "cites": list(mistake.records),
+    }
+
+
+def notebook(book: Notebook) -> Report:
+    statuses = [book.study.board[p.id] for step in book.study.course.steps for p in step.points]
+    return _heading(book.study) | {
+        "folder": str(book.folder),
+        "pages": [page(book, status) for status in statuses if book.versions(status)],
+        "pending": [
+            {"point": status.point.id, "title": status.point.title} | _note(note) for status, note in book.pending()
+        ],
+    }
+
+
+def page(book: Notebook, status: Status) -> Report:
+    latest, path = book.latest(status), book.paths.get(status.point.id)
+    return {
+        "point": status.point.id,
+        "title": status.point.title,
+        "path": str(path) if path else None,
+        "text": latest.text if latest else None,
+        "versions": [_note(note) for note in book.versions(status)],
+    }
+
+
+def _note(note: Note) -> Report:
+    return note.model_dump(include={"day", "origin", "text", "self_assessed"}) | {"record_id": note.record}

@@ -1,0 +1,1 @@
+"""Keeping and reviewing facts, the profile, the notebook and flashcards."""

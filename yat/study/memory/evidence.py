@@ -1,0 +1,54 @@
+"""Walks from what a fact or a profile line cites down to the dated records, and the learner's words in them."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from yat.records import kinds
+from yat.records.record import Record
+from yat.study.learner import Desk
+from yat.warehouse.fresh_context import read_tail, records_with
+
+Report = dict[str, Any]
+
+
+def lessons_records(desk: Desk, lessons: Collection[str]) -> list[Record]:
+    """In the order of the fold."""
+    with desk.warehouse.read() as connection:
+        return records_with(connection, read_tail(connection, desk.home.tracker), "lesson", lessons)
+
+
+class Evidence:
+    """Loads the cited records once, with the rest of their lessons, which say what was being asked."""
+
+    def __init__(self, desk: Desk, cites: Iterable[str]) -> None:
+        with desk.warehouse.read() as connection:
+            tail = read_tail(connection, desk.home.tracker)
+            cited = records_with(connection, tail, "id", set(cites))
+            cited += records_with(connection, tail, "id", {name for record in cited for name in record.cites})
+            around = records_with(connection, tail, "lesson", {record.lesson for record in cited if record.lesson})
+        self._records = {record.id: record for record in (*cited, *around)}
+        self._prompts: dict[str, str] = {}
+        in_hand: dict[str | None, str] = {}
+        for record in around:
+            if isinstance(record.data, kinds.QuestionAsked):
+                in_hand[record.lesson] = record.data.question.prompt
+            self._prompts[record.id] = in_hand.get(record.lesson, "")
+
+    def of(self, cites: Iterable[str]) -> list[Report]:
+        records = sorted((self._records[name] for name in cites if name in self._records), key=lambda r: r.order)
+        return [self._row(record) for record in records]
+
+    def _row(self, record: Record) -> Report:
+        chain = [record, *(self._records[name] for name in record.cites if name in self._records)]
+        own = (getattr(link.data, "text", None) for link in chain if link.actor == "learner")
+        asked = (link.data.question.prompt for link in chain if isinstance(link.data, kinds.QuestionAsked))
+        return {
+            "record_id": record.id,
+            "record_kind": record.kind,
+            "day": record.day,
+            "env": record.env,
+            "lesson": record.lesson,
+            "question": next(asked, self._prompts.get(record.id)) or None,
+            "words": next(own, None),
+            "verdict": getattr(record.data, "verdict", None),
+        }

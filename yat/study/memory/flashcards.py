@@ -1,0 +1,83 @@
+"""The learner's own notes, mistakes and answered questions, as flash cards."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from yat.connectors.apps.anki import Card
+from yat.extract.document import cite
+from yat.records import kinds
+from yat.records.kinds import Question
+from yat.rules.fold import retracted_ids
+from yat.rules.mastery.hidden_keys import awaited
+from yat.rules.mastery.question_bank import explanation
+from yat.rules.progress import Mistake
+from yat.study.drafting.question_citations import place
+from yat.study.memory.notebook import Notebook
+from yat.study.study import Study
+from yat.warehouse.current_state import load_records
+
+
+def cards_of(study: Study) -> list[Card]:
+    """A question has one card, whether it was missed or not, so that closing a mistake adds none."""
+    progress, board = study.progress, study.board
+    current = filter(board.still_asks, _answered(study))
+    cards = {question.id: (question.point, _question_card(study, question)) for question in current}
+    for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
+        if board.still_asks(mistake.question):
+            cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
+    about = [
+        (status.point.id if status else name, card)
+        for name, (point, card) in (dict(_note_cards(study)) | cards).items()
+        if not ((status := board.find(point)) and status.suspended)
+    ]
+    # An export must not be a way to look up the answers to a test that is under way.
+    sealed = {status.point.id if (status := board.find(q.point)) else q.id for q in awaited(progress)}
+    if held := sum(name in sealed for name, _ in about):
+        study.notices.append(
+            f"{study.env.name}: {held} left out for now, since a lesson or a grill is waiting for your answer."
+        )
+    return [card for name, card in about if name not in sealed]
+
+
+def _answered(study: Study) -> Iterator[Question]:
+    """From the records, since the fold keeps only the latest questions."""
+    records = load_records(study.desk.home, study.desk.warehouse, study.env.name)
+    retracted = retracted_ids(records)
+    asked = {r.id: r.data.question for r in records if isinstance(r.data, kinds.QuestionAsked)}
+    for record in records:
+        is_settled = isinstance(record.data, kinds.AnswerGraded) and record.data.verdict != "partial"
+        if is_settled and record.id not in retracted and (question := asked.get("".join(record.cites[:1]))):
+            yield question
+
+
+def _question_card(study: Study, question: Question) -> Card:
+    citation = study.addressed(question).citation
+    options = (f"{letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False))
+    return Card(
+        id=f"question/{question.id}",
+        front="\n".join([question.prompt, *options]),
+        back="".join(question.keys[:1]) or "\n".join(idea.says or idea.about for idea in question.ideas),
+        extra=tuple(filter(None, [question.why or (question.evidence if question.keys else "")])),
+        location=cite(citation.location, citation.page_label) if citation else question.author,
+        kind="question",
+        is_keyed=bool(question.keys),
+    )
+
+
+def _mistake_card(study: Study, mistake: Mistake) -> Card:
+    card = _question_card(study, mistake.question)
+    said = {"You once said": mistake.answer, "Your correction": mistake.correction}
+    own = [f"{label}: {text}" for label, text in said.items() if text]
+    return replace(card, extra=(*own, *card.extra), kind="mistake")
+
+
+def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
+    notebook = Notebook(study)
+    statuses = {status.point.id: status for note in study.progress.notes if (status := study.board.find(note.point))}
+    for status in statuses.values():
+        if note := notebook.latest(status):
+            first = notebook.versions(status)[0].point  # so that the card outlives a rename
+            cited = place(study.course, status.point, explanation(status.point)).citation
+            where = cite(cited.location, cited.page_label) if cited else status.point.location
+            card = Card(f"note/{first}", f"Explain: {status.point.title}", note.text, (), where, "note")
+            yield card.id, (status.point.id, card)

@@ -1,0 +1,92 @@
+"""An env's memory as the learner audits it, and as a model is told it."""
+
+from itertools import accumulate
+
+from yat.errors import YatError
+from yat.records import kinds
+from yat.rules.mastery.hidden_keys import hidden_terms
+from yat.rules.memory import items as memory
+from yat.rules.memory.items import STANDING, Item
+from yat.study.memory.evidence import Evidence, Report
+from yat.study.study import Study
+from yat.text.tokens import shorten
+
+_GAPS, _MNEMONICS = 3, 2  # the latest
+_LINE_CHARS, _SUMMARY_CHARS, _ALL_CHARS = 100, 400, 850  # so that a first request stays under 12 KB
+
+
+def _patterns(study: Study) -> list[Item]:
+    return memory.patterns(study.desk.state.envs, study.shared)
+
+
+def report(study: Study, *, everything: bool = False) -> Report:
+    """Unless `everything`, without what is closed, superseded or retracted."""
+    summary, gaps = memory.summary_of(study.env.name, study.board), memory.gaps_of(study.board)
+    facts, patterns = (
+        [item for item in items if everything or item.status in STANDING]
+        for items in (memory.facts_of(study.board), _patterns(study))
+    )
+    items = [*filter(None, [summary]), *gaps, *facts, *patterns]
+    evidence = Evidence(study.desk, (record for item in items for record in item.cites))
+    hidden = hidden_terms(study.board, study.today)
+    return {
+        "hidden": {point: study.board[point].point.title for point in sorted(hidden)},
+        "env": study.env.name,
+        "title": study.env.spec.title,
+        "simulated": study.shared.simulated,
+        "summary": _row(study, summary, evidence) if summary else None,
+        "gaps": [_row(study, item, evidence) for item in gaps],
+        "facts": [_row(study, item, evidence) for item in facts],
+        "patterns": [_row(study, item, evidence) for item in patterns],
+    }
+
+
+def why(study: Study, name: str) -> Report:
+    item = _find(study, name)
+    return _row(study, item, Evidence(study.desk, item.cites))
+
+
+def retract(study: Study, name: str) -> Report:
+    item = _find(study, name)
+    if item.status != "retracted":
+        # A summary is taken back for as long as nothing new has happened, whoever wrote it.
+        name = f"summary/{study.env.name}/{study.progress.seq}" if item.type == "summary" else item.id
+        cites = () if item.type == "gap" else item.cites[:1]  # a gap is named by its point, and outlives any one record
+        study.record(kinds.MemoryRetracted(item=name), cites, shared=item.type == "pattern")
+    return _row(study, item, Evidence(study.desk, item.cites)) | {"status": "retracted"}
+
+
+def for_the_model(study: Study) -> str:
+    """This env's alone, but for the patterns, which name no subject."""
+    board = study.board
+    summary = memory.summary_of(study.env.name, board)
+    mnemonics = memory.mnemonics_of(board)
+    labelled = [
+        *(("pattern", item) for item in _patterns(study) if item.status == "active"),
+        *(("gap", item) for item in memory.gaps_of(board)[:_GAPS]),
+        *(("mnemonic", item) for item in mnemonics[-_MNEMONICS:]),
+    ]
+    lines = [f"summary: {shorten(summary.text, _SUMMARY_CHARS)}"] if summary else []
+    lines += [f"{label}: {shorten(item.text, _LINE_CHARS)}" for label, item in labelled]
+    sizes = accumulate(len(line) + 1 for line in lines)
+    return "\n".join(line for line, size in zip(lines, sizes, strict=True) if size <= _ALL_CHARS)
+
+
+def _find(study: Study, name: str) -> Item:
+    summary = memory.summary_of(study.env.name, study.board)
+    if summary and name == "summary":
+        return summary
+    items = (*memory.facts_of(study.board), *memory.gaps_of(study.board), *_patterns(study), *filter(None, [summary]))
+    if found := next((item for item in items if name in (item.id, item.handle)), None):
+        return found
+    raise YatError(f"{study.env.name} remembers nothing called {name!r}. `yat memory all` lists each item's name.")
+
+
+def _row(study: Study, item: Item, evidence: Evidence) -> Report:
+    fields = {name: getattr(item, name) for name in ("id", "handle", "type", "text", "status", "point", "by")}
+    fields["title"] = study.board[item.point].point.title if item.point else None
+    return fields | {
+        "superseded_by": item.superseded_by,
+        "cites": list(item.cites),
+        "evidence": evidence.of(item.cites),
+    }

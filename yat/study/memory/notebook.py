@@ -1,0 +1,169 @@
+"""The notebook: a Markdown page per point, in the learner's words alone. yat only ever appends to a page."""
+
+import os
+import re
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+
+from yat.errors import YatError
+from yat.home.typed_files import UnknownKey, line_ending, read_text
+from yat.records import kinds
+from yat.records.kinds import Origin
+from yat.rules.drafting.chapter_points import free_id
+from yat.rules.drafting.definitions import term_id
+from yat.rules.grading.own_words import beyond_spelling
+from yat.rules.mastery import question_bank
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.memory import notebook_pages
+from yat.rules.progress import Note
+from yat.study.drafting.question_citations import place
+from yat.study.mastery.copied_words import is_borrowed
+from yat.study.study import Study
+from yat.text.cleaning import clean
+from yat.text.tokens import whole_words
+
+MAX_NOTE_CHARS = 20_000
+MAX_PAGE_BYTES = 1_000_000
+
+
+class Notebook:
+    def __init__(self, study: Study) -> None:
+        """Picks up what was edited by hand since it was last opened."""
+        self.study, self.folder = study, study.env.folder / "notebook"
+        self.paths: dict[str, Path] = {}  # by point
+        self._on_page: dict[str, list[str]] = {}
+        for path in [] if study.desk.as_of else sorted(self.folder.rglob("*.md")):
+            if path.is_file() and not any(part.startswith(".") for part in path.relative_to(self.folder).parts):
+                try:
+                    self._pick_up(path)
+                except YatError as error:
+                    study.notices.append(f"{error} Until then, yat leaves that page alone.")
+
+    def _pick_up(self, path: Path) -> None:
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            raise YatError(f"{path} is over the limit of {MAX_PAGE_BYTES:,} bytes for a page. Shorten it.")
+        page, board = clean(read_text(path)), self.study.board
+        named = (board[p.id] for p in board.map.points if term_id(path.stem) in (term_id(p.id), term_id(p.title)))
+        status = board.find(name) if (name := notebook_pages.point_of(page)) else next(named, None)
+        if not status:
+            self._need_no_slip(path, page, name)
+            return
+        self.paths.setdefault(status.point.id, path)
+        texts = notebook_pages.bodies(page)
+        # A second page on the point is a copy, and yat appends to the first.
+        self._on_page[status.point.id] = [*texts, *self._on_page.get(status.point.id, [])]
+        last = "".join(self._on_page[status.point.id][-1:])
+        for text in texts:
+            if not any(notebook_pages.is_same(text, notebook_pages.body(note)) for note in self.versions(status)):
+                self.study.record(kinds.NoteKept(point=status.point.id, origin="hand", text=text, earlier=text != last))
+
+    def _need_no_slip(self, path: Path, page: str, name: str | None) -> None:
+        """A page of the learner's own is none of yat's business, nor is one whose point has left the map."""
+        if name and all(note.point != name for note in self.study.progress.notes):
+            near = get_close_matches(name, [point.id for point in self.study.board.map.points], n=1)
+            fix = f"Did you mean {near[0]!r}?" if near else "Correct it."
+            raise YatError(f"{path}: `point` is {name!r}, which is no point's id. {fix}")
+        if not name and (slips := get_close_matches("point", notebook_pages.keys_of(page), n=1, cutoff=0.8)):
+            raise YatError(f"{path}: {UnknownKey(slips[0], ['point'])}")
+
+    def versions(self, status: Status) -> list[Note]:
+        return [note for note in self.study.progress.notes if note.point in status.names]
+
+    def latest(self, status: Status) -> Note | None:
+        """The page's last version, whichever was edited last. The records hold on to one whose page is lost."""
+        versions = self.versions(status)
+        if status.point.id in self.paths:
+            last = self._on_page[status.point.id][-1:]
+            versions = [
+                note
+                for note in versions
+                if any(notebook_pages.is_same(text, notebook_pages.body(note)) for text in last)
+            ]
+        else:
+            versions = [note for note in versions if not note.earlier] or versions
+        return versions[-1] if versions else None
+
+    def need_latest(self, status: Status) -> Note:
+        if not (note := self.latest(status)):
+            raise YatError(f"“{status.point.title}” has no note yet. Pass its gate and keep your words, or write one.")
+        return note
+
+    def pending(self) -> list[tuple[Status, Note]]:
+        notes = self.study.progress.pending.values()
+        return [(status, note) for note in notes if (status := self.study.board.find(note.point))]
+
+    def settle(self, status: Status, *, keep: bool, seen: str | None = None) -> None:
+        """`seen` is the record of the explanation that the learner was shown."""
+        notes = [note for other, note in self.pending() if other.point.id == status.point.id]
+        if not notes:
+            raise YatError(f"No explanation of “{status.point.title}” is pending.")
+        if seen and not (notes := [note for note in notes if note.record == seen]):
+            raise YatError(f"You have explained “{status.point.title}” anew since. Look at that one, and then decide.")
+        for note in notes:
+            if keep:
+                self._append(status, "gate", note.text, note.record)
+            else:
+                self.study.record(kinds.NoteDropped(), [note.record])
+
+    def revise(self, status: Status, text: str) -> None:
+        text, study = clean(text).strip(), self.study
+        if not 0 < len(text) <= MAX_NOTE_CHARS:
+            raise YatError(f"A revision is the whole note anew, in 1 to {MAX_NOTE_CHARS:,} characters.")
+        if is_borrowed(study, place(study.course, status.point, question_bank.explanation(status.point)), text):
+            raise YatError("Those are the source's words, or the tutor's. The notebook takes only your own.")
+        self._append(status, "revision", text)
+
+    def respell(self, status: Status, wrong: str, right: str) -> None:
+        note = self.need_latest(status)
+        text = note.text
+        for match in reversed(list(whole_words(re.escape(wrong), text)) if wrong else []):
+            text = text[: match.start()] + clean(right) + text[match.end() :]
+        if text == note.text:
+            raise YatError(f"That changes nothing: your note on “{status.point.title}” has no “{wrong}” to fix.")
+        if reason := beyond_spelling(note.text, text):
+            raise YatError(f"That is no spelling fix: {reason}. Make it a revision.")
+        self._append(status, "spelling", text, note.record)
+
+    def _append(self, status: Status, origin: Origin, text: str, *cites: str) -> None:
+        point = status.point
+        path = self.paths.get(point.id) or self._new_page(status)
+        self.study.record(kinds.NoteKept(point=point.id, origin=origin, text=text), cites)
+        note = self.study.progress.notes[-1]
+        self.folder.mkdir(exist_ok=True)
+        _add_to(path, ("" if path.exists() else self._header(status)) + notebook_pages.section(note))
+        self.paths[point.id] = path
+        self._on_page.setdefault(point.id, []).append(notebook_pages.body(note))
+
+    def _new_page(self, status: Status) -> Path:
+        taken = {path.stem.casefold() for path in self.folder.glob("*.md")}
+        return self.folder / f"{free_id(status.point.id.replace('#', '-sharp'), taken)}.md"
+
+    def _header(self, status: Status) -> str:
+        point, board = status.point, self.study.board
+        links = [
+            f"[[{self.paths[name].stem}]]" if name in self.paths else notebook_pages.one_line(board[name].point.title)
+            for name in status.requires
+        ]
+        facts = {
+            "Unit": notebook_pages.one_line(point.unit),
+            "Source": notebook_pages.one_line(point.location),
+            "Builds on": ", ".join(links),
+        }
+        return notebook_pages.header(
+            point.id, point.title, [f"{name}: {value}" for name, value in facts.items() if value]
+        )
+
+
+def _add_to(path: Path, text: str) -> None:
+    """In the page's own line endings, and whole or not at all: half a note would be picked up as a hand edit."""
+    before = path.read_bytes() if path.exists() else None
+    try:
+        with path.open("a", encoding="utf-8", newline=line_ending(before or b"")) as file:
+            file.write("\n" * (before is not None and not before.endswith(b"\n")) + text)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        with suppress(OSError):
+            path.unlink() if before is None else os.truncate(path, len(before))
+        raise

@@ -1,0 +1,1 @@
+"""Opens the model client, asks it for JSON, and counts what it costs."""

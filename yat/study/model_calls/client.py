@@ -1,0 +1,31 @@
+"""The one way to a model client, for lessons, commands and flows."""
+
+from functools import partial
+
+from yat.errors import YatError
+from yat.home.api_key import find_key
+from yat.home.settings import Settings
+from yat.model.client import ModelClient
+from yat.study.learner import Desk
+from yat.study.model_calls.usage import Meter
+
+
+def open_model(
+    desk: Desk, settings: Settings, problems: list[str], key: str = "", *, even_if_stopped: bool = False
+) -> ModelClient | None:
+    """None if no model is set up, or it cannot be used now; the reason then joins `problems`.
+
+    A client that the cap has stopped makes no call, but can still collect a batch that is paid for.
+    """
+    if settings.provider == "none":
+        return None
+    meter = Meter(desk.home, desk.warehouse, desk.clock, settings.budget)
+    try:
+        client = ModelClient(settings, (key or find_key(settings)).strip(), partial(meter.stop_reason, settings.model))
+        reason = None if even_if_stopped else client.stop_reason()
+    except YatError as error:
+        reason = str(error)
+    if reason:
+        problems.append(f"{reason} For now, yat goes on with no model.")
+        return None
+    return client

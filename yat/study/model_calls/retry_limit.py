@@ -1,0 +1,22 @@
+"""When a flow stops sending a request, so that none is paid for night after night."""
+
+from yat.model.request import Incomplete, ModelError, Unusable
+from yat.records.kinds import ModelAnswered
+from yat.study.study import Study
+
+
+def gives_up(study: Study, error: ModelError, request: str, *, shared: bool = False) -> bool:
+    """An empty or broken-off reply may be the server's bad night, so it is noted, and tried on one more."""
+    if isinstance(error, Unusable):
+        return True
+    if not isinstance(error, Incomplete):
+        return False
+    note = first_failure(request)
+    if note.key in (study.shared if shared else study.progress).drafts:
+        return True
+    study.record(note, shared=shared)
+    return False
+
+
+def first_failure(request: str) -> ModelAnswered:
+    return ModelAnswered(purpose="incomplete", key=f"incomplete:{request}", text="")

@@ -1,0 +1,70 @@
+"""Asks the model for JSON of a given shape. Local servers ignore schemas, so it is stated, validated and repaired."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from yat.home.harness.prompts import harness_text, prompt_version
+from yat.model.client import ModelClient
+from yat.model.request import JSON_TOKENS, Json, Request, Unusable
+from yat.records.kinds import ModelCalled
+
+Shape = TypeVar("Shape", bound=BaseModel)
+_ATTEMPTS = 2
+
+
+class Caller(Protocol):
+    """A model, and somewhere to trace its calls. A `Study` is one."""
+
+    @property
+    def client(self) -> ModelClient | None: ...
+
+    def trace(self, call: ModelCalled) -> None: ...
+
+
+def structured(
+    caller: Caller,
+    purpose: str,
+    task: Json,
+    shape: type[Shape],
+    fault_in: Callable[[Shape], str | None],
+    patience: float | None = None,
+    identity: str = "",
+) -> Shape:
+    """The instructions are `harness/agents/<purpose>.md`. `fault_in` names what the engine cannot verify."""
+    system = harness_text(f"agents/{purpose}.md", schema=json.dumps(shape.model_json_schema()))
+    request = Request(
+        purpose, prompt_version(), system, (), [], patience=patience, identity=identity, max_tokens=JSON_TOKENS
+    )
+    return ask_for_json(caller, request, task, shape, fault_in)
+
+
+def ask_for_json(
+    caller: Caller, request: Request, task: Json, shape: type[Shape], fault_in: Callable[[Shape], str | None]
+) -> Shape:
+    """For instructions that take more than the schema. `task` becomes the request's first message."""
+    assert caller.client
+    messages = [_user(json.dumps(task, ensure_ascii=False))]
+    for _ in range(_ATTEMPTS):
+        blocks = caller.client.stream(replace(request, messages=tuple(messages)), _unheard, caller.trace)
+        text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        try:
+            reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+            fault = fault_in(reply)
+        except ValidationError as error:
+            fault = f"{'.'.join(map(str, error.errors()[0]['loc']))} {error.errors()[0]['msg']}".strip()
+        if not fault:
+            return reply
+        messages += [{"role": "assistant", "content": blocks}, _user(harness_text("agents/repair.md", fault=fault))]
+    raise Unusable(f"The model's reply could not be verified ({fault}).")
+
+
+def _user(text: str) -> Json:
+    return {"role": "user", "content": [{"type": "text", "text": text}]}
+
+
+def _unheard(text: str) -> None:
+    """It may hold a key, so none of it reaches the learner."""

@@ -1,0 +1,1 @@
+"""A project's plan, its files, and the check of its evidence."""

@@ -1,0 +1,75 @@
+"""The model's replies in real lessons, as the judge and a person who labels them are shown them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from yat.home.paths import Home
+from yat.records.kinds import LearnerSaid, TutorSaid
+from yat.records.record import Record
+from yat.records.scan import admit, scan
+from yat.rules.fold import apply, retracted_ids
+from yat.rules.progress import Asked, Progress
+from yat.study.lesson import Lesson
+from yat.study.quality.reply_judge import Exchange
+
+_HISTORY_TURNS = 12  # a question and a whole hint ladder
+_TURN_CHARS = 2000
+_VERDICTS = ("✓", "✗")
+_RATINGS = ("/good", "/bad")  # the judge must not see what the learner thought
+
+
+def talk_in(lesson: Lesson) -> list[Record]:
+    """What has been said so far. The fold keeps neither its order nor its ids."""
+    entries = scan(lesson.desk.home.tracker, {}, f"lesson-{lesson.id}").entries
+    return [entry.record for entry in entries if isinstance(entry.record.data, LearnerSaid | TutorSaid)]
+
+
+def is_by_model(record: Record) -> bool:
+    return isinstance(record.data, TutorSaid) and bool(record.data.model)
+
+
+def is_whole_reply(record: Record) -> bool:
+    """One that was cut short says nothing of the teaching."""
+    return isinstance(record.data, TutorSaid) and is_by_model(record) and record.data.complete
+
+
+def exchange_of(talk: Sequence[Record], asked: Asked | None, passages: Sequence[str] = ()) -> Exchange:
+    """`talk` ends with the reply, and `asked` is the question that was open."""
+    *earlier, (_, reply) = _turns(talk)
+    history = [(role, text[:_TURN_CHARS]) for role, text in earlier[-_HISTORY_TURNS:]]
+    if not asked:
+        return Exchange(history, reply, passages=passages)
+    question = asked.question
+    key = " / ".join(question.keys) or " ".join(idea.says for idea in question.ideas)
+    is_sealed = asked.stage != "correcting"
+    return Exchange(history, reply, key * is_sealed, passages=[*passages, *filter(None, [question.evidence])])
+
+
+def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
+    """Each reply of a model in any lesson, oldest first."""
+    records = [entry.record for entry in admit(scan(home.tracker, {})).entries]
+    retracted = retracted_ids(records)
+    folds, talks = defaultdict[str | None, Progress](Progress), defaultdict[str | None, list[Record]](list)
+    for record in (record for record in records if record.id not in retracted):
+        apply(folds[record.env], record)
+        talks[record.lesson].append(record)
+        if is_whole_reply(record):
+            yield record, exchange_of(talks[record.lesson], folds[record.env].open_question())
+
+
+def _turns(talk: Sequence[Record]) -> list[tuple[str, str]]:
+    """In the order of the screen. The engine's words are recorded last, though its verdict is shown first."""
+    turns: list[tuple[str, str]] = []
+    after_message = 0
+    for record in talk:
+        match record.data:
+            case LearnerSaid(text=text, sent=True):
+                turns += [("learner", text)] * bool(text and not text.lower().startswith(_RATINGS))
+                after_message = len(turns)
+            case TutorSaid(text=text) if text.startswith(_VERDICTS) and not is_by_model(record):
+                verdict, gap, rest = text.partition("\n\n") if turns[after_message:] else (text, "", "")
+                turns.insert(after_message, ("tutor", verdict))
+                turns += [("tutor", rest)] * bool(gap)
+            case TutorSaid(text=text):
+                turns.append(("tutor", text))
+    return turns

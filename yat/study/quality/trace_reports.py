@@ -1,0 +1,74 @@
+"""What `yat trace` shows: a lesson's turns, and all that one of them was given."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from yat.errors import YatError
+from yat.records import kinds
+from yat.records.record import Record
+from yat.records.scan import scan
+from yat.rules.guard.key_masking import masked
+from yat.study.lesson import Lesson
+from yat.study.quality.traces import Traced, read_trace, stand_in
+
+Report = dict[str, Any]
+_OUTCOMES = (kinds.TutorSaid, kinds.GuardBlocked, kinds.ReplyJudged, kinds.ReplyRated, kinds.CommandRun)
+
+
+def lessons(paths: list[Path]) -> list[Report]:
+    traced = ((path, list(read_trace(path))) for path in paths)
+    return [
+        {"lesson": path.stem, "env": path.parent.name, "day": parts[0].day, "turns": parts[-1].turn + 1}
+        for path, parts in traced
+        if parts
+    ]
+
+
+def turns(now: Lesson, path: Path) -> list[Report]:
+    """`now` is the env as it stands, whose sealed keys stay sealed here too."""
+    records = [entry.record for entry in scan(now.desk.home.tracker, {}, f"lesson-{path.stem}").entries]
+    found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
+    told = now.briefing.told_enrolment
+    whole = _replaced(found, stand_in(told), told) if told else found
+    last = now.progress.last_question()
+    comes_back = last.question.secrets if last and not last.is_settled else ()  # it was left open
+    return [_sealed(turn, [*now.sealed(), *comes_back]) for turn in whole]
+
+
+def turn(now: Lesson, path: Path, number: int) -> Report:
+    found = turns(now, path)
+    if wanted := next((one for one in found if one["turn"] == number), None):
+        return wanted
+    raise YatError(f"That lesson has no turn {number}. `yat trace {path.stem}` lists its turns.")
+
+
+def _turn(path: Path, parts: list[Traced], records: list[Record]) -> Report:
+    said = [record for record in records if record.id in {part.said for part in parts}]
+    reached, outcomes = {record.id for record in said}, []
+    for record in records:
+        is_openers = not said and isinstance(record.data, kinds.TutorSaid) and not record.cites and not reached
+        if isinstance(record.data, _OUTCOMES) and (is_openers or reached.intersection(record.cites)):
+            reached.add(record.id)
+            outcomes.append({"kind": record.kind, "record_id": record.id, **record.data.model_dump(mode="json")})
+    return {
+        "lesson": path.stem,
+        "env": path.parent.name,
+        **parts[-1].model_dump(include={"turn", "day", "capability", "context", "steps"}),
+        "messages": [record.data.text for record in said if isinstance(record.data, kinds.LearnerSaid)],
+        "calls": [call.model_dump(exclude={"kept"}) for part in parts for call in part.calls],
+        "outcomes": outcomes,
+    }
+
+
+def _sealed(turn: Report, keys: list[str]) -> Report:
+    hidden = {name: masked(turn[name], keys) for name in ("context", "calls", "outcomes")}
+    return turn | hidden | {"masked": any(turn[name] != value for name, value in hidden.items())}
+
+
+def _replaced(value: Any, old: str, new: str) -> Any:
+    if isinstance(value, dict):
+        return {name: _replaced(item, old, new) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_replaced(item, old, new) for item in value]
+    return value.replace(old, new) if isinstance(value, str) else value

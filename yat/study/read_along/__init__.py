@@ -1,0 +1,1 @@
+"""Reading or watching a source, stretch by stretch."""

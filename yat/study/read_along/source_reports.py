@@ -1,0 +1,62 @@
+"""An env's sources and their versions as plain data, for `yat sources` and `/sources`."""
+
+from typing import Any
+
+from yat.errors import YatError
+from yat.extract.document import cite
+from yat.study.read_along.stretch_finder import StretchFinder
+from yat.study.study import Study
+from yat.text.tokens import shorten
+
+Report = dict[str, Any]
+HEADER = ("Source", "Title", "Size", "Read up to")
+
+
+def sources(study: Study) -> list[Report]:
+    with study.library.read():
+        indexed, scans = study.library.sources(), study.library.unread_scans()
+    rows = []
+    for source in indexed:
+        added, mark = study.progress.sources.get(source.stem), study.progress.bookmarks.get(source.stem)
+        place = StretchFinder(study).place_of(mark) if mark and not mark.finished else None
+        rows.append(
+            {
+                "stem": source.stem,
+                "title": source.title,
+                "file": source.file,
+                "origin": added.origin if added else None,
+                "sha256": source.sha256,
+                "paged": source.paged,
+                "page_count": source.page_count,
+                "unread_scans": scans.get(source.stem, 0),
+                "position": place.location if place else None,
+                "position_label": place.page_label if place else None,
+                "finished": bool(mark and mark.finished),
+            }
+        )
+    return rows
+
+
+def in_words(row: Report) -> list[str]:
+    count = row["page_count"]
+    size = f"{count:,} {'page' if row['paged'] else 'part'}{'s' * (count != 1)}"
+    size += f", {row['unread_scans']:,} waiting for OCR" * bool(row["unread_scans"])
+    position = cite(row["position"], row["position_label"]) if row["position"] else "the end" * row["finished"]
+    return [row["stem"], shorten(row["title"], 50), size, position]
+
+
+def versions(study: Study, stem: str) -> list[Report]:
+    """The oldest first."""
+    found = [version for version in study.progress.versions if version.stem.casefold() == stem.casefold()]
+    if not found:
+        raise YatError(f"The env {study.env.name} has never had a source {stem!r}. `yat sources` lists them.")
+    last = "current" if found[-1].stem in study.progress.sources else "removed"
+    return [
+        {
+            "stem": version.stem,
+            "sha256": version.sha256,
+            "status": last if version is found[-1] else "replaced",
+            "kept": study.desk.home.version(version.sha256, version.file),
+        }
+        for version in found
+    ]

@@ -1,0 +1,37 @@
+"""Is one word merely the plural of another? "Cells" is, and "news", "goods" and "hablas" are not.
+
+An ending cannot tell, so this asks a dictionary: the nouns of WordNet, whose licence is beside them.
+"""
+
+import gzip
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+Plural = Literal["plural", "own word", "unknown"]
+
+
+@cache
+def _nouns() -> frozenset[str]:
+    return frozenset(gzip.decompress((files("yat.text") / "nouns/nouns.txt.gz").read_bytes()).decode().split())
+
+
+def is_noun(word: str) -> bool:
+    return word in _nouns()
+
+
+def relation(one: str, other: str) -> Plural | None:
+    """What the longer word is to the shorter. None if it does not even look like its regular plural."""
+    short, long = sorted((one.lower(), other.lower()), key=len)
+    regular = [f"{short}es"] * short.endswith(("s", "x", "z", "ch", "sh", "o"))
+    regular += [f"{short}s"] * (not short.endswith("s")) + [f"{short[:-1]}ies"] * short.endswith("y")
+    if long not in regular:
+        return None
+    if is_noun(long):
+        return "own word"
+    return "plural" if is_noun(short) else "unknown"
+
+
+def is_name(word: str) -> bool:
+    """As "Windows" is, which only looks like a plural."""
+    return word.istitle() and is_noun(word)

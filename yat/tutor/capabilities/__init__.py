@@ -1,0 +1,1 @@
+"""The capabilities, each of which can own a turn."""

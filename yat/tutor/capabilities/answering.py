@@ -1,0 +1,57 @@
+"""`mastery` and `grill`: a message to an open question. The engine grades and decides, and then the model teaches."""
+
+from yat.rules.messages.intent import classify
+from yat.rules.messages.requests import is_correction
+from yat.rules.progress import Asked
+from yat.tutor.capabilities import chat
+from yat.tutor.commands import mastery as progress_commands
+from yat.tutor.lesson import feedback, next_step
+from yat.tutor.turn.context import TurnContext
+
+STAGES = ("answering", "judging", "discussing", "correcting")
+
+
+def mastery(turn: TurnContext) -> None:
+    if asked := turn.lesson.asked:
+        take(turn, asked)
+    else:
+        next_step.ask_next(turn)
+
+
+def grill(turn: TurnContext) -> None:
+    if turn.is_named and not turn.lesson.progress.grill:
+        progress_commands.grill("quiz", turn, turn.message)
+    elif asked := turn.lesson.asked:
+        take(turn, asked)
+    else:
+        chat.converse(turn)
+
+
+def take(turn: TurnContext, asked: Asked) -> None:
+    turn.stage(asked.stage)
+    intent = classify(turn.message, asked.question)
+    if asked.stage == "judging":
+        feedback.take_judgement(turn, asked)
+    elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
+        chat.go_on(turn)
+    elif asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
+        if intent == "remark" or _gives_up(turn, intent):
+            next_step.ask_next(turn)
+        elif is_correction(turn.message, asked.question, asked.answer.text if asked.answer else ""):
+            feedback.take_correction(turn, asked, turn.message)
+        else:
+            chat.take_request(turn)
+    elif intent == "answer":
+        feedback.take_answer(turn, asked)
+    elif intent == "help" and asked.purpose == "placement":
+        turn.lesson.skip()
+        next_step.ask_next(turn)
+    elif intent == "help":
+        feedback.give_hint(turn, by_model=turn.dialogue is not None)
+    else:
+        chat.converse(turn)
+
+
+def _gives_up(turn: TurnContext, intent: str) -> bool:
+    """ "I forgot that it counts from 0" is a correction, and "no idea" is none."""
+    return intent == "help" and len(turn.message.split()) <= 3

@@ -1,0 +1,100 @@
+"""The default capability: talk that is not graded, the learner's wishes, and the end of a lesson."""
+
+from yat.rules.messages.intent import asks_about_profile, classify, is_a_guess, search_words, stated_preference
+from yat.rules.progress import Asked
+from yat.study.lesson import Lesson
+from yat.text.tokens import content_terms
+from yat.tutor.capabilities import interruptions
+from yat.tutor.commands import profile
+from yat.tutor.lesson import feedback, next_step, wrap_up
+from yat.tutor.turn import teaching
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
+
+STAGES = ("talking", "closing")
+_NO_MODEL = "With no model I can search, but not explain. "
+
+
+def is_about_the_lesson(lesson: Lesson, message: str) -> bool:
+    """Such a message is the chat's, whichever capability is in charge."""
+    return asks_about_profile(message) or bool(_preference_in(lesson, message)) or _agrees_to_stop(lesson, message)
+
+
+def run(turn: TurnContext) -> None:
+    lesson = turn.lesson
+    if lesson.closing in ("meditating", "keeping"):
+        turn.stage("closing")
+        if not wrap_up.take_reply(turn):
+            take_request(turn)
+    elif asks_about_profile(turn.message):
+        profile.why(turn)
+    elif preference := _preference_in(lesson, turn.message):
+        profile.take_preference(turn, preference)
+    elif _agrees_to_stop(lesson, turn.message):
+        turn.stage("closing")
+        wrap_up.begin(turn)
+    else:
+        converse(turn)
+
+
+def _preference_in(lesson: Lesson, message: str) -> str | None:
+    if not lesson.moves_by_questions and message.casefold().startswith("i prefer"):  # a database, most likely
+        return None
+    return stated_preference(message, lesson.asked.question if lesson.asked else None)
+
+
+def _agrees_to_stop(lesson: Lesson, message: str) -> bool:
+    is_judging = lesson.asked and lesson.asked.stage == "judging"
+    return lesson.closing == "offered" and message.lower() in ("", "y", "yes") and not is_judging
+
+
+def take_request(turn: TurnContext) -> None:
+    """In place of the correction line that was asked for, which goes on waiting."""
+    if turn.dialogue:
+        teaching.talk(turn, "free", turn.lesson.asked)
+    elif classify(turn.message, None) == "question" and content_terms(query := search_words(turn.message)):
+        questions.show_hits(turn, query, _NO_MODEL)
+    else:
+        turn.events.say("plain", "With no model I cannot act on that. /help lists what I can do.")
+    turn.events.say("note", "That is not saved as your correction. /correct TEXT saves any line, and Enter skips it.")
+
+
+def converse(turn: TurnContext) -> None:
+    lesson, asked = turn.lesson, turn.lesson.asked
+    intent = classify(turn.message, asked.question if asked else None)
+    if intent == "go_on" or (intent == "remark" and not turn.dialogue):
+        go_on(turn)
+    elif turn.dialogue:
+        is_sealed = asked and asked.stage != "correcting"
+        if questions.notice_other_topic(turn):
+            teaching.talk(turn, "other-topic", None)
+            interruptions.hand_back(turn)
+            return
+        teaching.talk(turn, "ungraded" if is_sealed else "reading" if lesson.progress.reading else "free", asked)
+    else:
+        _search_instead(turn, asked)
+
+
+def go_on(turn: TurnContext) -> None:
+    lesson, asked = turn.lesson, turn.lesson.asked
+    if asked and asked.stage == "answering":
+        questions.put_question(turn, asked)
+        turn.events.say("note", "Type your answer, or /hint, /show or /skip.")
+    elif asked and asked.stage == "discussing":
+        feedback.reveal(turn)
+    else:
+        if lesson.closing == "offered":
+            lesson.points_offered += lesson.env.spec.points_per_lesson
+        next_step.ask_next(turn)
+
+
+def _search_instead(turn: TurnContext, asked: Asked | None) -> None:
+    is_open, query = asked and asked.stage == "answering", search_words(turn.message)
+    if is_open and is_a_guess(turn.message):
+        turn.events.say("plain", "That is a question, so it is not graded. If it is your answer, send just the answer.")
+    elif is_open and not content_terms(query):  # "what does this mean?"
+        feedback.give_hint(turn)
+    else:
+        questions.show_hits(turn, query, _NO_MODEL, is_wanted_as_help=False)
+        if asked and is_open:
+            questions.put_question(turn, asked)

@@ -1,0 +1,252 @@
+"""The /commands, which work the same with and without a model."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import NamedTuple
+
+from yat.errors import YatError
+from yat.extract.document import cite, parse_location
+from yat.records.kinds import MARKED_AT_THE_END
+from yat.rules.drafting.chapters import numbered
+from yat.rules.messages.intent import is_key
+from yat.rules.messages.slash_commands import command_in
+from yat.sources.env_library import show_page, unread_scan
+from yat.study.drafting.question_citations import passage_of
+from yat.study.lesson import Lesson
+from yat.study.mastery import disputes, grills, next_point
+from yat.text.tokens import shorten
+from yat.tutor.capabilities import chat, project
+from yat.tutor.commands import mastery, profile, read_along, skills
+from yat.tutor.lesson import feedback, next_step, wrap_up
+from yat.tutor.turn import reply_scoring, teaching
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
+
+_BARE = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
+
+
+class Command(NamedTuple):
+    argument: str
+    purpose: str
+    run: Callable[[TurnContext, str], None]
+    owner: str = ""  # the capability whose turn it is
+
+
+def is_command(message: str, lesson: Lesson, names: Collection[str]) -> bool:
+    if message.lower() in _BARE:
+        return not (lesson.asked and is_key(message, lesson.asked.question))
+    if lesson.slash_is_command:
+        return message.startswith("/")
+    return command_in(message, names, lesson.asked.question if lesson.asked else None) is not None
+
+
+def parse(message: str) -> tuple[str, str]:
+    word, *argument = message.lstrip("/ ").split(maxsplit=1)
+    return _ALIASES.get(word.lower(), word.lower()), "".join(argument)
+
+
+def run(turn: TurnContext) -> None:
+    name, argument = parse(turn.message)
+    COMMANDS[name].run(turn, argument)
+
+
+def _help(turn: TurnContext, _: str) -> None:
+    is_project = turn.lesson.is_led_by_plan
+    listed = sorted(COMMANDS.items(), key=lambda item: not (is_project and item[1].owner == "project"))
+    questions.table(turn.events, [[f"/{name} {command.argument}".strip(), command.purpose] for name, command in listed])
+    rest = (
+        "On a sub-task, /hint asks for help and /skip sets it aside. Anything else is talk, and is not graded."
+        if is_project
+        else "Anything else is an answer, unless it is a question or asks for help: those are never graded."
+    )
+    keys = "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed."
+    turn.events.say("note", rest)
+    turn.events.say("note", keys, at_terminal=True)
+
+
+def _hint(turn: TurnContext, _: str) -> None:
+    feedback.give_hint(turn)
+
+
+def _passage(turn: TurnContext, _: str) -> None:
+    lesson = turn.lesson
+    if lesson.progress.reading and not lesson.asked:
+        read_along.passage(turn)
+        return
+    asked = lesson.asked or lesson.progress.last_question()
+    passage = passage_of(lesson.course, asked.question) if asked else None
+    if asked and not passage and (where := lesson.address(asked.question)):  # its words are only in an earlier version
+        _page(turn, where)
+        return
+    if not asked or not passage:
+        raise YatError("There is no passage to show. /page shows any page.")
+    lesson.need_open_book("passages")
+    questions.show_passage(turn, asked.question, passage, to_read=False)
+    questions.note_read(turn, "passage")
+
+
+def _show(turn: TurnContext, _: str) -> None:
+    feedback.show(turn)
+
+
+def _skip(turn: TurnContext, _: str) -> None:
+    lesson, asked = turn.lesson, turn.lesson.asked
+    if lesson.closing in ("meditating", "keeping"):
+        turn.message = ""
+        wrap_up.take_reply(turn)
+        return
+    if lesson.progress.reading and not asked:
+        read_along.skip(turn)
+        return
+    if asked and not asked.missed:
+        turn.events.say("plain", "Skipped, with no miss." + " It comes back on another day." * (not asked.grill))
+        lesson.skip()
+    next_step.ask_next(turn, stop_grill=bool(asked and asked.stage == "judging" and asked.purpose in MARKED_AT_THE_END))
+
+
+def _next(turn: TurnContext, argument: str) -> None:
+    if turn.lesson.asked and not turn.lesson.asked.missed:
+        _skip(turn, argument)
+    elif (mark := turn.lesson.progress.stretch_in_hand()) and not turn.lesson.asked:
+        read_along.next_step(turn, mark)
+    else:
+        chat.go_on(turn)
+
+
+def _dispute(turn: TurnContext, number: str) -> None:
+    lesson = turn.lesson
+    asked = disputes.dispute(lesson, number)
+    assert asked.answer
+    said, on = f"“{shorten(asked.answer.text, 60)}”", f"The question was: {shorten(asked.question.prompt, 200)}"
+    if asked.missed:
+        helped = ", with help" * asked.answer.aided
+        turn.events.say("correct", f"The miss is taken back. {said} now counts as correct{helped}, self-assessed. {on}")
+    elif asked.graded:
+        turn.events.say("plain", f"The pass is taken back from {said}, and it comes back on another day. {on}")
+    else:
+        turn.events.say("plain", f"The verdict is taken back from {said}.")
+    if lesson.asked:
+        next_step.present(turn, lesson.asked)
+    else:
+        next_step.ask_next(turn)
+
+
+def _stop(turn: TurnContext, argument: str) -> None:
+    (read_along.stop if turn.lesson.progress.reading else mastery.stop)(turn, argument)
+
+
+def _goto(turn: TurnContext, wanted: str) -> None:
+    lesson = turn.lesson
+    lesson.course.refresh()
+    chapters = lesson.course.chapters
+    if wanted or not chapters:
+        grills.need_none_open(lesson)
+        chapter = lesson.go_to(wanted)
+        upcoming = next_point.upcoming(lesson)
+        if upcoming and upcoming.step.chapter != chapter:
+            turn.events.say(
+                "plain", f"Nothing new is left from there in “{chapter.title}”, so we go on. /quiz revisits it."
+            )
+        next_step.ask_next(turn, reviews=False)
+        return
+    here = next_point.current_step(lesson)
+    several = len({chapter.source.stem for chapter in chapters}) > 1
+    rows = [
+        [label, chapter.title + " ◂" * bool(here and chapter == here.chapter), *[chapter.source.stem] * several]
+        for label, chapter in numbered(chapters)
+    ]
+    questions.table(turn.events, rows)
+    turn.events.say("note", "/goto takes a number, words of a title, or a page such as p110.")
+
+
+def _page(turn: TurnContext, wanted: str) -> None:
+    lesson = turn.lesson
+    lesson.need_open_book("pages")
+    shown = show_page(lesson.desk.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
+    turn.events.say("source", cite(shown.location, shown.page.label), location=shown.location)
+    questions.show_blocks(turn.events, shown.blocks_beside_tables())
+    if shown.page.role == "scanned":
+        turn.events.say("note", unread_scan())
+    elif not shown.page.blocks:
+        turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
+    for rows in shown.tables:
+        questions.table(turn.events, rows, ruled=True)
+    questions.note_read(turn, "page")
+
+
+def _lookup(turn: TurnContext, query: str) -> None:
+    if not query:
+        raise YatError("Say what to look for, as in /lookup hash table.")
+    questions.show_hits(turn, query)
+
+
+def _learn(turn: TurnContext, argument: str) -> None:
+    from yat.tutor.capabilities import learn  # the opener must not wait for the connectors
+
+    learn.run(turn, argument)
+
+
+def _retry(turn: TurnContext, _: str) -> None:
+    if not turn.dialogue or not turn.dialogue.unanswered:
+        raise YatError("There is nothing to retry: no message is waiting for a model's reply.")
+    turn.lesson.need_open_book("tutor")
+    teaching.retry(turn)
+
+
+def _wrap(turn: TurnContext, _: str) -> None:
+    wrap_up.begin(turn)
+
+
+def _quit(turn: TurnContext, _: str) -> None:
+    if turn.lesson.closing == "keeping" or not any(asked.earned for asked in turn.lesson.so_far()):
+        turn.ends_lesson = True
+    else:
+        wrap_up.offer_notes(turn)
+
+
+_GRILL = "[COUNT] [UNIT]"
+COMMANDS = {
+    "hint": Command("", "One hint. The next one is stronger.", _hint),
+    "passage": Command("", "Show the question's passage again.", _passage),
+    "show": Command("", "A worked parallel example, or else the answer. No credit.", _show),
+    "skip": Command("", "Pass over this question today. It records no miss.", _skip),
+    "next": Command("", "Go on to the next question.", _next),
+    "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
+    "today": Command("", "What is due today.", mastery.today),
+    "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", mastery.mastery),
+    "why": Command("[POINT]", "The records behind a point's state.", mastery.why),
+    "learn": Command("CONCEPT", "A point's gate, or any concept. --mode explain, deep or quiz; --scope.", _learn),
+    "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", mastery.suspend),
+    "unsuspend": Command("POINT", "Bring it back.", mastery.unsuspend),
+    "draft": Command("", "Draft the points of the coming chapters.", mastery.draft),
+    "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(mastery.grill, "quiz")),
+    "test": Command(_GRILL, "The same, marked at the end.", partial(mastery.grill, "test")),
+    "assignment": Command(_GRILL, "Written tasks, with their criteria first.", partial(mastery.grill, "assignment")),
+    "placement": Command("", "Test out of units that you know.", partial(mastery.grill, "placement")),
+    "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
+    "mistakes": Command("", "Your open mistakes.", mastery.mistakes),
+    "correct": Command("[NUMBER] TEXT", "Write a mistake's correction line.", mastery.correct),
+    "notebook": Command("[ACTION] [POINT]", "show, keep, drop, revise, spell, review or compile.", mastery.notebook),
+    "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
+    "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", read_along.read),
+    "keep": Command("[TITLE]", "Put your last retelling in your notebook.", read_along.keep),
+    "sources": Command("", "Your sources, and how far you have read in each.", read_along.sources),
+    "plan": Command("[ACTION]", "A project's plan: draft, add TITLE or goto NUMBER.", project.plan, "project"),
+    "check": Command("", "Look at your work on the current sub-task.", project.check, "project"),
+    "done": Command("", "Check the sub-task, and complete it on your yes.", project.done, "project"),
+    "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
+    "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
+    "lookup": Command("WORDS", "Search your sources.", _lookup),
+    "prefer": Command("[TEXT]", "Tell the model how you like to learn, in every env.", profile.prefer),
+    "unprefer": Command("NUMBER", "Remove such a line.", profile.unprefer),
+    "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile.profile),
+    "mnemonic": Command("TEXT", "Keep a trick of your own for remembering this.", profile.mnemonic),
+    "good": Command("[REASON]", "Mark the tutor's last reply as good.", reply_scoring.good),
+    "bad": Command("[REASON]", "Mark it as bad.", reply_scoring.bad),
+    "retry": Command("", "Send your message again after the model failed.", _retry),
+    "help": Command("", "This list.", _help),
+    "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),
+    "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
+}
+_ALIASES = {"?": "help", "exit": "quit", "q": "quit", "map": "mastery", "notes": "notebook", "media": "read"}
+NAMES = {*COMMANDS, *_ALIASES}

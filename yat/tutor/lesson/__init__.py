@@ -1,0 +1,1 @@
+"""The steps of a lesson: opener, questions, feedback and wrap-up."""

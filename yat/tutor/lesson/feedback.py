@@ -1,0 +1,184 @@
+"""What follows an answer, a self-assessment or a call for help."""
+
+from yat.records.kinds import MARKED_AT_THE_END, Verdict
+from yat.rules.mastery.hints import EXAMPLE
+from yat.rules.messages.intent import chosen_numbers
+from yat.rules.progress import Asked, Mistake
+from yat.study.mastery import answers
+from yat.tutor.lesson import next_step
+from yat.tutor.turn import teaching
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
+
+_STEERED = "That try counts as practice. If you were right already, /dispute lets you judge."
+
+
+def take_answer(turn: TurnContext, asked: Asked) -> None:
+    lesson, events = turn.lesson, turn.events
+    earlier = answers.mistake_of(lesson, asked)
+    if turn.dialogue and asked.question.ideas and not asked.missed:
+        events.emit("thinking")
+    result = answers.answer(lesson)
+    questions.warn(lesson, events)
+    now = lesson.progress.asked[asked.record]
+    match result:
+        case "no_option":
+            events.say("plain", "Type the letter of one option.")
+        case "copied":
+            wanted = "Say it as you would to a friend." if now.question.ideas else "Give just the answer."
+            events.say("plain", f"Those are the source's words, or the tutor's, so they are not graded. {wanted}")
+        case "handed_in":
+            next_step.ask_next(turn)
+        case "referred":
+            next_step.ask_for_judgement(turn, now)
+        case "partial":
+            events.say("plain", _second_try(now), verdict="partial")
+        case "ungraded":
+            teaching.talk(turn, "ungraded", now) if turn.dialogue else reveal(turn)
+        case _:
+            _give_verdict(turn, now, result, earlier)
+
+
+def _second_try(asked: Asked) -> str:
+    ideas, met = asked.question.ideas, asked.met
+    if not ideas:
+        return "Close, but not quite. Try once more, with the whole answer and nothing else. " + _STEERED
+    if not any(met):
+        return "That is too little to judge. Try once more, in a sentence or two."
+    missing = " and ".join(idea.about for idea, is_met in zip(ideas, met, strict=False) if not is_met)
+    again = "Try once more, with the whole explanation (↑ brings it back)."
+    return f"Part of it is there. Still missing: {missing}. {again} {_STEERED}"
+
+
+def take_judgement(turn: TurnContext, asked: Asked) -> None:
+    size = max(1, len(asked.question.ideas))
+    chosen = chosen_numbers(turn.message, size)
+    if chosen is None:
+        how = "y or n" if size == 1 else "all, none, or the numbers of the ideas that you had"
+        turn.events.say("plain", f"Type {how}. /skip leaves it ungraded.")
+        return
+    earlier = answers.mistake_of(turn.lesson, asked)
+    verdict = answers.self_assess(turn.lesson, [number in chosen for number in range(1, size + 1)])
+    if asked.purpose in MARKED_AT_THE_END:
+        next_step.ask_next(turn, stop_grill=True)
+    else:
+        _give_verdict(turn, turn.lesson.progress.asked[asked.record], verdict, earlier, has_seen_key=True)
+
+
+def _give_verdict(
+    turn: TurnContext, asked: Asked, verdict: Verdict, earlier: Mistake | None, *, has_seen_key: bool = False
+) -> None:
+    lesson, events, question = turn.lesson, turn.events, asked.question
+    assert asked.graded
+    grader = asked.graded.grader
+    by = questions.grader_of(grader)
+    model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
+    if verdict == "correct":
+        key = "" if has_seen_key or not question.keys or question.options else f": {question.keys[0].rstrip('.')}"
+        events.say(
+            "correct",
+            f"✓ Correct{key} ({by}). {_what_it_earned(turn, asked, earlier)}".strip(),
+            verdict=verdict,
+            grader=grader,
+        )
+        if question.why and not has_seen_key and not turn.dialogue:
+            events.say("plain", question.why)
+        if asked.missed:
+            ask_for_correction(turn, asked)
+        elif model_teaches and not asked.grill and not asked.review:
+            teaching.talk(turn, "correct", asked)
+        else:
+            next_step.ask_next(turn)
+    elif asked.purpose == "placement":
+        events.say("miss", f"✗ Not that ({by}).", verdict=verdict, grader=grader)
+        next_step.ask_next(turn)
+    elif model_teaches:
+        events.say("miss", f"✗ Not that ({by}). It comes back.", verdict=verdict, grader=grader)
+        teaching.talk(turn, "wrong", asked)
+    else:
+        lesson.show_key()
+        if has_seen_key:
+            events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
+        else:
+            questions.show_key(turn, question, f"✗ Not that ({by}). ", verdict=verdict, grader=grader)
+        ask_for_correction(turn, asked, disputable=not has_seen_key)
+
+
+def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) -> str:
+    lesson = turn.lesson
+    status, parts = lesson.board.find(asked.question.point), []
+    if not asked.earned and not asked.question.options:
+        if asked.answer and not asked.answer.aided and lesson.is_too_soon(asked):
+            return "You had it in mind only a few hours ago at most, so this is practice, and it comes back."
+        return "You had help, so it comes back for you to get unaided."
+    events = [event.kind for event in status.standing.events if event.record in asked.verdicts] if status else []
+    if status and status.standing.next_review and events:
+        gained = "Recalled. " if "recalled" in events else "Gate passed. " if "explained" in events else ""
+        due = status.standing.next_review
+        when = (
+            "Its review is still due." if due <= lesson.today else f"Next review {questions.when(due, lesson.today)}."
+        )
+        parts.append(gained + when)
+    if earlier and not answers.mistake_of(lesson, asked):
+        parts.append("That miss is closed.")
+    return " ".join(parts)
+
+
+def reveal(turn: TurnContext) -> None:
+    asked = turn.lesson.show_key()
+    questions.show_key(turn, asked.question)
+    if asked.stage == "correcting":
+        ask_for_correction(turn, asked)
+    else:
+        next_step.ask_next(turn)
+
+
+def ask_for_correction(turn: TurnContext, asked: Asked, *, disputable: bool = False) -> None:
+    mistake = answers.mistake_of(turn.lesson, asked)
+    if mistake and mistake.correction:
+        turn.events.say("plain", f"Last time you told yourself: “{mistake.correction}”")
+    dispute = ", and /dispute says that you were right" * disputable
+    prompt = f"For your mistake book. Enter skips it{dispute}.\nIn one line: what will you remember next time?"
+    turn.events.say("question", prompt, purpose="correction")
+
+
+def take_correction(turn: TurnContext, asked: Asked, text: str) -> None:
+    if mistake := answers.mistake_of(turn.lesson, asked):
+        answers.correct(turn.lesson, mistake, text)
+        turn.events.say("note", "Saved in your mistake book.")
+    next_step.ask_next(turn)
+
+
+def give_hint(turn: TurnContext, *, by_model: bool = False) -> None:
+    lesson, asked = turn.lesson, turn.lesson.need_question()
+    if asked.stage in ("judging", "correcting"):
+        turn.events.say("plain", "The answer is on screen already. /next goes on.")
+    elif hint := lesson.hint():
+        if not (by_model and teaching.talk(turn, "help", asked, hint.text)):
+            turn.events.say("plain", f"Hint: {hint.text}", rung=hint.rung)
+    elif earlier := lesson.back_up():
+        turn.events.say("plain", "That was the last hint, so we back up to what this rests on, and then return to it.")
+        questions.put_question(turn, earlier)
+    elif by_model:
+        lesson.note_help("model")
+        teaching.talk(turn, "help", asked)
+    else:
+        turn.events.say(
+            "plain", "That was the last hint. /passage shows the text, /show the answer, and /skip moves on."
+        )
+
+
+def show(turn: TurnContext) -> None:
+    """A parallel example leaves the thinking to the learner, so it comes first. A grill has none."""
+    lesson, asked = turn.lesson, turn.lesson.need_question()
+    if asked.stage == "judging":
+        next_step.ask_for_judgement(turn, asked)
+    elif asked.grill or asked.missed or asked.rung >= EXAMPLE or not (asked.question.example or turn.dialogue):
+        reveal(turn)
+    else:
+        if hint := lesson.hint(example=True):
+            turn.events.say("plain", hint.text, rung=hint.rung)
+        else:
+            lesson.take_rung(EXAMPLE)
+            teaching.talk(turn, "example", asked)
+        turn.events.say("note", "Now try yours. This try earns no credit. /show again gives the answer.")

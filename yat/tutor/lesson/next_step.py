@@ -1,0 +1,141 @@
+"""Moves a lesson on: to the next question, to a grill's results, or to a good place to stop."""
+
+from yat.records import kinds
+from yat.records.kinds import Question
+from yat.rules.drafting.passages import Passage
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.progress import Asked
+from yat.study.drafting.question_citations import passage_of
+from yat.study.lesson import Lesson
+from yat.study.mastery import grills, next_point
+from yat.text.tokens import shorten
+from yat.tutor.lesson import read_along
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import project, questions
+
+
+def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
+    lesson = turn.lesson
+    before, lesson.closing, lesson.focus = lesson.progress.last_question(), None, None
+    if lesson.progress.reading:
+        read_along.go_on(turn)
+        return
+    step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.grill else lesson.ask_next(reviews=reviews)
+    questions.warn(lesson, turn.events)
+    if isinstance(step, grills.Results):
+        _give_results(turn, step)
+    elif step:
+        present(turn, step, before)
+    else:
+        offer_to_stop(turn)
+
+
+def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> None:
+    """A point that the learner has never answered on comes with its passage."""
+    lesson, question = turn.lesson, asked.question
+    lesson.focus = None
+    if asked.stage == "judging":
+        ask_for_judgement(turn, asked)
+        return
+    status = lesson.board.find(question.point)
+    is_retry = asked.review and status and status.mistake
+    if status and not (is_retry or asked.grill or lesson.progress.reading or status.standing.is_explained):
+        chapter = lesson.course.step_of(status.point).chapter
+        if asked.unit != lesson.unit:
+            lesson.unit, number = asked.unit, chapter.number if chapter else ""
+            turn.events.say(
+                "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
+            )
+        if passage := _passage_to_read(lesson, status, question, before):
+            if turn.dialogue and turn.dialogue.is_relayed:  # Claude Code cannot take text off its screen
+                questions.send_to_read(turn, question, passage)
+            else:
+                questions.show_passage(turn, question, passage.before(question.prompt), to_read=True)
+    questions.put_question(turn, asked)
+
+
+def _passage_to_read(lesson: Lesson, status: Status, question: Question, before: Asked | None) -> Passage | None:
+    """None if it has been read: for this question, for the terms that it asks about, or just now."""
+    learned = {lesson.board[name].point.quote for name in status.requires}
+    if lesson.progress.tries_of(question).times or (question.ideas and all(i.says in learned for i in question.ideas)):
+        return None
+    passage = passage_of(lesson.course, question)
+    was_just_read = before and before.lesson == lesson.id and not (before.review or before.grill)
+    if before and was_just_read and (question.keys or before.question.point == question.point):
+        return None if passage_of(lesson.course, before.question) == passage else passage
+    return passage
+
+
+def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
+    question, events = asked.question, turn.events
+    assert asked.answer
+    if not turn.said or turn.said.id != asked.answer.record:
+        events.say("plain", f"{question.prompt}\nYou wrote: “{asked.answer.text}”")
+    if question.ideas:
+        events.say("plain", "Rules cannot judge an explanation, so compare yours with this.")
+        questions.show_ideas(turn, question)
+    else:
+        events.say("plain", f"Rules cannot tell whether that means the same as the key: {question.keys[0]}")
+        questions.show_evidence(turn, question)
+    asks = "Which of these did you say? Type all, none, or their numbers."
+    if len(question.ideas) <= 1:
+        status = turn.lesson.board.find(question.point)
+        is_worked = question.ideas and status and status.point.kind == "procedure"
+        asks = f"{'Does your case work the same way' if is_worked else 'Did your answer say that'}? Type y or n."
+    events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
+
+
+def offer_to_stop(turn: TurnContext) -> None:
+    lesson = turn.lesson
+    if lesson.is_led_by_plan:
+        project.where_it_stands(turn)
+        return
+    if not lesson.library.sources() and not lesson.course.map.points:
+        talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
+        text = lesson.env.no_source_yet + talk
+    elif not lesson.course.map.points:
+        text = "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
+    else:
+        lesson.closing = "offered"
+        if next_point.upcoming(lesson):
+            text = "That is a lesson's worth. Press Enter to wrap up, or /next to go on."
+        elif any(next_point.open_points(lesson)):
+            text = (
+                "That is all for today: what is left comes back on another day, or builds on something that does. "
+                "Press Enter to wrap up. /learn POINT goes ahead anyway."
+            )
+        else:
+            text = "That was the last question on your map, and no review is due. Press Enter to wrap up, or try /quiz."
+    turn.events.say("plain", text)
+
+
+def _give_results(turn: TurnContext, results: grills.Results) -> None:
+    events = turn.events
+    passed = [asked for asked in results.asked if asked.graded and not asked.missed]
+    own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
+    score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
+    events.say("block", f"{results.kind.capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked))
+    if results.kind in kinds.MARKED_AT_THE_END:
+        for number, asked in enumerate(results.asked, start=1):
+            _give_result(turn, number, asked)
+    if results.kind == "placement":
+        units = ", ".join(f"“{unit}”" for unit in results.tested_out)
+        told = f"You tested out of {units}. Lessons pass over that, and /goto still goes there."
+        events.say("plain", told if units else "No unit is tested out, and no mistake was recorded.")
+    elif results.kind != "quiz" and any(asked.missed for asked in results.asked):
+        events.say("note", "/correct NUMBER TEXT and /dispute NUMBER take the numbers above.")
+    events.say("note", "Press Enter to go on with the lesson.")
+
+
+def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
+    question, graded = asked.question, asked.graded
+    mark = "✗" if asked.missed else "✓" if graded else "–"
+    lines = [f"{mark} {number}. {shorten(question.prompt, 200)}"]
+    if graded and asked.answer:
+        lines.append(f"You: {shorten(asked.answer.text, 200)} ({questions.grader_of(graded.grader)})")
+    if asked.missed:
+        missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
+        lines.append(f"{'Missing' if missing else 'Key'}: {' '.join(missing or question.keys[:1])}")
+        lines.append(f"See {questions.where(turn.lesson, question)}.")
+        turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
+    turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

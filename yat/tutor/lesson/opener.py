@@ -1,0 +1,97 @@
+"""The first turn: today's block, then one question. It calls no model."""
+
+from yat.extract.document import cite
+from yat.home.env.env_file import Env
+from yat.rules.todays_plan import is_sprinting
+from yat.sources.env_library import staleness
+from yat.study.file_problems import typed_problems
+from yat.study.learner import Desk
+from yat.study.mastery import grills
+from yat.study.read_along.stretch_finder import StretchFinder
+from yat.text.tokens import counted, shorten
+from yat.tutor.commands import table
+from yat.tutor.lesson import next_step
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import EventStream
+from yat.tutor.views import project, questions
+
+
+def run(turn: TurnContext) -> None:
+    lesson, events = turn.lesson, turn.events
+    desk, env = lesson.desk, lesson.env
+    model = turn.dialogue.client.name if turn.dialogue else None
+    with lesson.library.read():
+        grills.drop_if_stale(lesson)
+        resumed = lesson.asked if lesson.asked and not lesson.asked.missed else None
+        lesson.open()
+        unit = "" if turn.message or lesson.is_led_by_plan else lesson.unit
+        title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
+        events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
+        mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
+        due = [f"{counted(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
+        asides = [*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), *questions.stale_knowledge_base(lesson)]
+        events.say("note", " ".join([*asides, mode, "/help lists the commands."]))
+        lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
+        lesson.notices += [*lesson.briefing.problems, *typed_problems(desk.home, [env])]
+        questions.warn(lesson, events)
+        project.briefing(turn)
+        if turn.message:  # the lesson was opened for this command
+            table.run(turn)
+        elif resumed:
+            events.say("note", "Your last lesson stopped on this question.")
+            next_step.present(turn, resumed)
+        elif lesson.is_led_by_plan and not (lesson.progress.grill or lesson.asked or lesson.progress.reading):
+            project.where_it_stands(turn)
+        elif not lesson.progress.grill and (first := lesson.ask_first()):
+            next_step.present(turn, first)
+        else:
+            next_step.ask_next(turn)
+
+
+def _asides(desk: Desk, env: Env) -> list[str]:
+    asides = ["This home holds a simulated learner's history."] * desk.state.shared.simulated
+    if any(line.status == "proposed" for line in desk.state.shared.lines.values()):
+        asides.append("A retro has proposed a line for your profile: /profile shows it.")
+    if desk.block is None:
+        asides.append("This is your pick, on a rest day.")
+    elif desk.block.name != env.name:
+        asides.append(f"This is your pick; the schedule had {desk.block.spec.title}.")
+    if is_sprinting(env.spec, desk.clock.today()):
+        asides.append(f"The sprint ends on {env.spec.sprint_ends}.")
+    if env.spec.goal:
+        by = f", by {env.spec.goal_date}" if env.spec.goal_date else ""
+        asides.append(f"Goal: {env.spec.goal.rstrip('.')}{by}.")
+    return asides
+
+
+def _bookmark(turn: TurnContext) -> list[str]:
+    progress = turn.lesson.progress
+    mark = next(reversed(progress.bookmarks.values()), None)
+    if turn.message or not mark or mark.finished or mark.spot.stem not in progress.sources:
+        return []
+    spot = StretchFinder(turn.lesson).place_of(mark)
+    return [f"/read goes on from {cite(spot.location, spot.page_label)}."]
+
+
+def _problem(turn: TurnContext) -> list[str]:
+    solving = turn.lesson.progress.solving
+    return [f"/solve goes on with “{shorten(solving.problem, 40)}”."] if solving and turn.dialogue else []
+
+
+def _choices(desk: Desk) -> dict[str, Env]:
+    envs = [env for env in desk.envs if env.spec.status != "archived"]
+    return {str(number): env for number, env in enumerate(envs, start=1)}
+
+
+def offer_rest(desk: Desk, events: EventStream) -> None:
+    events.say("block", "Today's block: none. It is a rest day.")
+    rows = [f"{number}. {env.name}: {env.spec.title}" for number, env in _choices(desk).items()]
+    if rows:
+        events.say("plain", "\n".join(["To study anyway, type an env's name or number. /quit leaves.", *rows]))
+    else:
+        events.say("plain", "Every env is archived. Set one's status to active in its env.toml. /quit leaves.")
+
+
+def picked_env(desk: Desk, message: str) -> Env | None:
+    named = (env for env in desk.envs if message.casefold() in (env.name.casefold(), env.spec.title.casefold()))
+    return next(named, None) or _choices(desk).get(message)

@@ -1,0 +1,31 @@
+"""From a home to a lesson whose opener has been said, for every front."""
+
+from functools import partial
+
+from yat.home.paths import Home
+from yat.home.settings import Clock, Settings
+from yat.study.learner import Desk
+from yat.study.model_calls.client import open_model
+from yat.tutor.turn.events import Sink
+from yat.tutor.turn.orchestrator import Orchestrator
+from yat.tutor.turn.reply_scoring import lesson_judge
+from yat.warehouse.checksum import despite_damage
+from yat.warehouse.connection import Warehouse
+
+
+def open_lesson(
+    home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str = ""
+) -> Orchestrator:
+    """A `command` takes the place of the first question."""
+    return despite_damage(partial(_open, home, settings, key, env, sink, command))
+
+
+def _open(home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str) -> Orchestrator:
+    warehouse = Warehouse(home.warehouse)
+    with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
+        desk = Desk(home, Clock.of(settings), warehouse)
+        chosen = desk.choose(env)
+        client = open_model(desk, settings, desk.problems, key)
+        tutor = Orchestrator(desk, chosen, client, sink, make_judge=partial(lesson_judge, home, settings, key))
+        tutor.open(command)
+    return tutor

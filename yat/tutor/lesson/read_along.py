@@ -1,0 +1,78 @@
+"""Speaks a read-along's steps: predict, read, answer, retell. The engine shows the source, and sums nothing up."""
+
+from yat.extract.document import cite
+from yat.rules.read_along.stretches import Stretch
+from yat.study.read_along.steps import ReadAlong
+from yat.text.tokens import shorten
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
+
+_TITLES = 4
+_QUOTE_CHARS = 300
+
+
+def go_on(turn: TurnContext) -> None:
+    """Says the step that the bookmark is at, or takes the next one if that is done."""
+    reader, events = ReadAlong(turn.lesson), turn.events
+    stretch = reader.stretch()
+    if stretch and reader.mark.stage == "answering":
+        if asked := reader.ask(stretch):
+            questions.put_question(turn, asked)
+            return
+        reader.advance("told" if reader.mark.has_explanation else "retelling")
+        if reader.mark.has_explanation:
+            recall_prediction(turn)
+    if not stretch or reader.mark.stage == "told":
+        stem = reader.mark.spot.stem
+        if not (stretch := reader.read_on(stretch)):
+            turn.lesson.closing = "offered"
+            events.say("plain", f"That was the end of {stem}. Press Enter to wrap up, or /next for a lesson.")
+            return
+    if reader.mark.stage == "predicting":
+        _ask_for_prediction(turn, stretch)
+    elif reader.mark.stage == "reading":
+        show(turn, stretch)
+    else:
+        task = "What did it say? Put it in your own words, as you would for a friend."
+        lead = f"From {_where(stretch)}. Saved, and not graded. /skip passes over it."
+        events.say("question", f"{lead}\n{task}", purpose="retelling", location=stretch.start.spot.location)
+
+
+def show(turn: TurnContext, stretch: Stretch, *, to_read: bool = True) -> None:
+    """`alone` tells a front that no question follows in this turn, and that an empty message asks for one."""
+    events, page = turn.events, stretch.start.page
+    heading = _where(stretch) + " · Play it, or read its words here." * (stretch.is_timed and to_read)
+    events.say("source", heading, location=stretch.start.spot.location, to_read=to_read, alone=to_read)
+    for paragraph in stretch.paragraphs:
+        if paragraph.page is not page and paragraph.page.number != page.number:
+            page = paragraph.page
+            if stretch.is_timed or paragraph.chapter.source.paged:
+                events.say("passage", cite(paragraph.spot.location, page.label), part="page")
+        block = paragraph.block
+        events.say("code" if block.kind == "code" else "passage", block.text, part=block.kind)
+    if to_read:
+        questions.note_shown(turn, stretch.texts, "reading")
+        done = "watched or read it" if stretch.is_timed else "read it, here or in your own copy"
+        events.say("note", f"When you have {done}, press Enter for its questions.")
+
+
+def recall_prediction(turn: TurnContext) -> None:
+    if prediction := ReadAlong(turn.lesson).mark.prediction:
+        said = shorten(prediction, _QUOTE_CHARS)
+        turn.events.say("plain", f"Beforehand you expected: “{said}” Notice where it turned out otherwise.")
+
+
+def _ask_for_prediction(turn: TurnContext, stretch: Stretch) -> None:
+    titles = stretch.titles or [stretch.title]
+    coming = " · ".join(titles[:_TITLES]) + " · …" * (len(titles) > _TITLES)
+    turn.events.say("block", f"{'Watch' if stretch.is_timed else 'Read'} along: {coming}, {_where(stretch)}")
+    lines = [
+        "Not graded. Enter skips it, /skip passes over the stretch, and /stop goes back to the lesson.",
+        *[f"Near its start: “{stretch.cue}”"] * bool(stretch.cue),
+        f"Before you {'play' if stretch.is_timed else 'read'} it: what do you expect it to say?",
+    ]
+    turn.events.say("question", "\n".join(lines), purpose="prediction", location=stretch.start.spot.location)
+
+
+def _where(stretch: Stretch) -> str:
+    return f"{stretch.span} ({stretch.start.spot.location})"

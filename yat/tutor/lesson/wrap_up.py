@@ -1,0 +1,115 @@
+"""The end of a lesson: meditate on one success and one miss, in the learner's own words, and then keep notes."""
+
+from yat.records import kinds
+from yat.rules.messages.intent import chosen_numbers, classify
+from yat.rules.messages.requests import is_correction
+from yat.rules.progress import Mistake
+from yat.rules.project import subtasks
+from yat.study.lesson import Lesson
+from yat.study.mastery import answers
+from yat.study.memory.notebook import Notebook
+from yat.text.tokens import counted, shorten
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
+
+_QUOTE_CHARS = 300
+_NO_REPLY = ("go_on", "remark", "help")
+
+
+def begin(turn: TurnContext) -> None:
+    lesson, events = turn.lesson, turn.events
+    # The whole day, so that a lesson which was killed and resumed loses nothing.
+    answered = [
+        (asked, asked.answer.text)
+        for asked in lesson.progress.asked.values()
+        if asked.answer and asked.is_settled and asked.answer.day == lesson.today
+    ]
+    events.say("block", "Looking back")
+    completed = [work.title for work in subtasks.completed(lesson.progress) if work.day == lesson.today]
+    if completed:
+        events.say("correct", "\n".join(f"✓ You completed: {title}" for title in completed))
+    if passes := [(asked, text) for asked, text in answered if asked.earned]:
+        asked, text = max(passes, key=lambda pair: (bool(pair[0].question.ideas), pair[0].review, len(pair[1])))
+        assert asked.graded
+        held = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
+        events.say("correct", f"One that held ({questions.grader_of(asked.graded.grader)}). {held}")
+    misses = [(a, text, m) for a, text in answered if a.missed and (m := answers.mistake_of(lesson, a))]
+    if not misses:
+        if not (passes or completed):
+            events.say("plain", "There is no answer of yours to look back on today.")
+        offer_notes(turn)
+        return
+    asked, text, lesson.re_explaining = min(misses, key=lambda miss: bool(miss[2].correction))
+    lesson.closing = "meditating"
+    slipped = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
+    events.say("miss", f"One that slipped. {slipped}")
+    prompt = "Not graded: it becomes your correction line. Enter skips it.\nHow would you explain it now?"
+    events.say("question", prompt, purpose="meditation")
+
+
+def take_reply(turn: TurnContext) -> bool:
+    """Returns False for a request, which is no reply."""
+    lesson, mistake = turn.lesson, turn.lesson.re_explaining
+    if lesson.closing == "keeping":
+        _keep_notes(turn)
+    elif not mistake or (len(turn.message.split()) <= 3 and classify(turn.message, None) in _NO_REPLY):
+        offer_notes(turn)
+    elif is_correction(turn.message, mistake.question, mistake.answer):
+        take_correction(turn, mistake, turn.message)
+    else:
+        return False
+    return True
+
+
+def take_correction(turn: TurnContext, mistake: Mistake, text: str) -> None:
+    answers.correct(turn.lesson, mistake, text)
+    turn.events.say("note", "Saved in your mistake book.")
+    offer_notes(turn)
+
+
+def offer_notes(turn: TurnContext) -> None:
+    lesson, events = turn.lesson, turn.events
+    pending = Notebook(lesson).pending() if lesson.progress.pending else []
+    questions.warn(lesson, events)
+    if not pending:
+        turn.ends_lesson = True
+        return
+    lesson.closing, lesson.notes_offered = "keeping", [note.record for _, note in pending]
+    for number, (status, note) in enumerate(pending, start=1):
+        label = status.point.title + " (self-assessed)" * note.self_assessed
+        events.say("plain", f"{number}. {label}: “{shorten(note.text, _QUOTE_CHARS)}”")
+    asks = (
+        "Which go in your notebook? Type all, none, or their numbers."
+        if pending[1:]
+        else "Keep it in your notebook? Type y or n."
+    )
+    events.say("question", f"Your own explanations. Enter leaves them for another day.\n{asks}", purpose="notes")
+
+
+def _keep_notes(turn: TurnContext) -> None:
+    notebook = Notebook(turn.lesson)
+    pending = notebook.pending()
+    if turn.message and [note.record for _, note in pending] != turn.lesson.notes_offered:
+        turn.events.say("note", "Your pending notes have changed in another window, so nothing was kept or dropped.")
+        offer_notes(turn)
+        return
+    chosen = chosen_numbers(turn.message, len(pending))
+    if chosen is None and turn.message:
+        turn.events.say("plain", "Type all, none, or some of those numbers. Enter leaves them for another day.")
+        return
+    for number, (status, _) in enumerate(pending if chosen is not None else [], start=1):
+        notebook.settle(status, keep=number in (chosen or ()))
+    if chosen:
+        turn.events.say("note", f"Kept {counted(len(chosen), 'note')} in {notebook.folder}")
+    turn.ends_lesson = True
+
+
+def parting(lesson: Lesson) -> str:
+    settled = lesson.so_far()
+    passed = [asked.graded for asked in settled if asked.graded and not asked.missed]
+    own = sum(graded.grader == kinds.LEARNER for graded in passed)
+    misses = {id(mistake) for asked in settled if (mistake := answers.mistake_of(lesson, asked))}
+    parts = [f"{len(passed)} correct" + f" ({own} self-assessed)" * bool(own)] * bool(passed)
+    parts += [f"{len(misses)} to come back"] * bool(misses)
+    parts += [f"{counted(len(lesson.progress.pending), 'note')} pending"] * bool(lesson.progress.pending)
+    return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

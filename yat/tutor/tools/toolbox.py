@@ -1,0 +1,91 @@
+"""The tools that one turn's context calls for: which are mounted, which wait behind a manifest, and how one is run."""
+
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from yat.errors import YatError, wants_traceback
+from yat.home.harness.prompts import harness_text
+from yat.model.request import Json
+from yat.plugins import need_type
+from yat.rules.guard.model_steps import Fault
+from yat.tutor.tools.common import GATEWAY, TOOLS, as_json
+from yat.tutor.tools.definitions import definition, manifest_line
+from yat.tutor.turn.context import RESULT_CHARS, Tool, ToolResult, TurnContext
+
+_GATEWAY_SCHEMA = {
+    "type": "object",
+    "properties": {"name": {"type": "string"}, "arguments": {"type": "object"}},
+    "required": ["name"],
+}
+
+
+class BadCall(Exception):
+    def __init__(self, fault: Fault, details: Json) -> None:
+        self.fault, self.details = fault, details
+
+
+class Toolbox:
+    """A rare tool is called through one that is always there, since a new tool would void the model's thinking."""
+
+    def __init__(self, turn: TurnContext) -> None:
+        self._turn = turn
+        own = [replace(tool, rare=False) for tool in turn.capability.tools]
+        common = [replace(tool, rare=True) if tool.name in turn.capability.seldom else tool for tool in TOOLS]
+        self.tools = {tool.name: tool for tool in (*common, *own) if tool.when(turn)}
+
+    def definitions(self) -> list[Json]:
+        mounted = [definition(tool) for tool in self.tools.values() if not tool.rare]
+        if manifests := "\n".join(manifest_line(tool) for tool in self.tools.values() if tool.rare):
+            description = harness_text("tool-guidance/tool.md", tools=manifests)
+            mounted.append({"name": GATEWAY, "description": description, "input_schema": _GATEWAY_SCHEMA})
+        return mounted
+
+    def call(self, use: Json) -> ToolResult:
+        """A front learns only which tool ran, and where it looked: what a model searches for is often the key."""
+        call = unwrapped(use)
+        tool = next((tool for tool in self.tools.values() if call["name"] in (tool.name, *tool.aliases)), None)
+        if not tool:
+            raise BadCall("unknown-tool", {"tools": list(self.tools)})
+        if call["input"] is None:
+            return ToolResult(as_json(definition(tool)))
+        try:
+            arguments = tool.arguments.model_validate(call["input"])
+        except ValidationError as error:
+            problems = {".".join(map(str, item["loc"])): item["msg"] for item in error.errors()[:5]}
+            raise BadCall("bad-arguments", {"problems": problems, "tool": definition(tool)}) from None
+        self._turn.events.emit("tool_call", tool.name, step="tool")
+        result = self._run(tool, arguments)
+        self._turn.sources += result.sources
+        self._turn.events.emit("tool_result", tool.name, success=result.success, sources=list(result.sources))
+        return result
+
+    def _run(self, tool: Tool, arguments: Any) -> ToolResult:
+        """A failure is an answer that the model can act on, and no failure of the turn."""
+        try:
+            return need_type(tool.run(self._turn, arguments), ToolResult)
+        except YatError as error:
+            return failure(str(error))
+        except Exception as error:
+            if isinstance(error, BrokenPipeError) or wants_traceback(error):
+                raise
+            self._turn.events.emit("warning", f"The tool {tool.name} failed ({type(error).__name__}).")
+            return failure(f"{type(error).__name__}: {error}")
+
+
+def unwrapped(use: Json) -> Json:
+    """The call that a block stands for. Its input is None if the model asks only how the tool is used."""
+    name, given = use["name"], use["input"]
+    if name == GATEWAY and isinstance(given, dict):
+        return {"name": given.get("name"), "input": given.get("arguments")}
+    return {"name": name, "input": given}
+
+
+def failure(cause: str, **details: object) -> ToolResult:
+    return ToolResult(as_json({"error": cause, **details}), success=False)
+
+
+def result_block(use: Json, result: ToolResult) -> Json:
+    content = result.content if len(result.content) <= RESULT_CHARS else result.content[: RESULT_CHARS - 1] + "…"
+    return {"type": "tool_result", "tool_use_id": use["id"], "content": content, "is_error": not result.success}

@@ -1,0 +1,1 @@
+"""One turn: routing the message, the model's loop, and the events that come out."""

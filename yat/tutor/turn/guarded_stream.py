@@ -1,0 +1,116 @@
+"""Stands between a model's stream and the learner: a sentence is shown only once it has passed the guard."""
+
+from contextlib import suppress
+
+from yat.errors import YatError
+from yat.extract.document import Page
+from yat.records.kinds import GuardBlocked
+from yat.rules.guard.model_steps import before_any_data, is_written_call
+from yat.rules.guard.violations import Scene, Violation, releasable, violations
+from yat.rules.project.meetings import ruled_out
+from yat.rules.project.solving import results_ahead
+from yat.study.read_along.steps import ReadAlong
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
+
+_HEARD = 6  # of the latest replies and messages
+
+
+def scene_of(turn: TurnContext) -> Scene:
+    lesson, asked = turn.lesson, turn.lesson.asked
+    sealed, solving = lesson.sealed_question, lesson.progress.solving if lesson.focus else None
+    in_hand = lesson.page_in_hand()
+    found = turn.sources
+
+    def page(where: str) -> Page | None:
+        with suppress(YatError):
+            return lesson.library.locate(where)[1]
+        return None
+
+    def labelled(label: str) -> str | None:
+        with suppress(YatError):
+            return lesson.course.location_of(f"p{label}", next(iter(found), in_hand))
+        return None
+
+    history = [("tutor", text) for text in lesson.progress.heard[-_HEARD:] if not sealed]
+    if asked:
+        history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
+    if solving:
+        history += [("tutor", solving.problem), *(("tutor", step.task) for step in solving.steps)]
+    if turn.dialogue and not sealed:  # their own work may be quoted back to them
+        history += [("learner", text) for text in (*lesson.progress.history[-_HEARD:], *turn.dialogue.learners_work)]
+    stretch = ReadAlong(lesson).stretch() if lesson.progress.reading else None
+    return Scene(
+        stretch=stretch.texts if stretch else (),
+        keys=[*(sealed.question.keys if sealed else ()), *(results_ahead(lesson.progress) if solving else ())],
+        solution=sealed.question.why if sealed else "",
+        history=history if asked else [*history, ("learner", turn.message)],
+        targets=[idea.says for idea in sealed.question.ideas if idea.says] if sealed else (),
+        project=lesson.env.spec.mode == "project",
+        ruled_out=ruled_out(lesson.briefing.agreements),
+        page=page,
+        near=[*filter(None, [in_hand]), *found, *{p.spot.location for p in (stretch.paragraphs if stretch else ())}],
+        labelled=labelled,
+    )
+
+
+def faults_in(turn: TurnContext, text: str) -> list[Violation]:
+    """For a model's words that reach the learner in some other way than its reply."""
+    return violations(f"{turn.shown}\n\n{text}".lstrip(), scene_of(turn))
+
+
+def need_clean(turn: TurnContext, text: str) -> None:
+    """For a tool, whose error goes to the model alone."""
+    if found := faults_in(turn, text):
+        record_block(turn, found, text, attempt=1)
+        raise YatError(" ".join(f"{violation.rule}: {violation.detail}" for violation in found))
+
+
+def record_block(turn: TurnContext, found: list[Violation], text: str, attempt: int, *, shown: bool = False) -> None:
+    rules = tuple(dict.fromkeys(violation.rule for violation in found))
+    turn.lesson.record(GuardBlocked(rules=rules, text=text, attempt=attempt, shown=shown), turn.cites)
+
+
+def show_reply(turn: TurnContext, text: str, step: str = "reply", **metadata: object) -> None:
+    turn.shown += text
+    questions.note_models_help(turn, turn.shown)
+    turn.events.emit("content", text, style="markdown", step=step, **metadata)
+
+
+class Guarded:
+    """One call's text. After a fault the rest is swallowed, so that the call still ends as a whole message."""
+
+    def __init__(self, turn: TurnContext) -> None:
+        self._turn, self.scene = turn, scene_of(turn)
+        self._earlier = turn.shown  # a key can be split between two calls
+        self.text = ""
+        self.shown = 0
+        self.violations: list[Violation] = []
+        self.is_written_call = False
+
+    def feed(self, text: str) -> None:
+        self.text += text
+        self._release(min(releasable(self.text), before_any_data(self.text)))
+
+    def finish(self) -> None:
+        self._release(len(self.text))
+        self.end_paragraph()
+
+    def replay(self, text: str) -> None:
+        """What was said is history, whether or not it would pass today."""
+        self.text, self.shown = text, len(text)
+        show_reply(self._turn, text + "\n\n")
+
+    def end_paragraph(self) -> None:
+        if self.shown:
+            show_reply(self._turn, "\n\n")
+
+    def _release(self, end: int) -> None:
+        if end <= self.shown or self.violations or self.is_written_call:
+            return
+        self.is_written_call = is_written_call(self.text[:end], self._turn.tools)
+        if not self.is_written_call:
+            self.violations = violations(f"{self._earlier}{self.text[:end]}".lstrip(), self.scene)
+            if not self.violations:
+                show_reply(self._turn, self.text[self.shown : end])
+                self.shown = end

@@ -1,0 +1,285 @@
+"""Gives each turn to exactly one capability, and sees that it is recorded and that it ends."""
+
+from collections.abc import Callable
+from functools import partial
+
+from yat.errors import YatError, describe, wants_traceback
+from yat.home.env.env_file import Env
+from yat.home.harness.prompts import prompt_version
+from yat.home.home_lock import turn_in
+from yat.model.client import ModelClient
+from yat.records.journal import new_id
+from yat.records.kinds import LearnerSaid, TutorSaid
+from yat.records.redaction import without_keys
+from yat.sources.env_library import NO_WAREHOUSE
+from yat.study.learner import Desk
+from yat.study.lesson import Lesson
+from yat.study.memory.lesson_digest import CLOSING_PATIENCE, digest
+from yat.study.quality.traces import Tracer
+from yat.text.cleaning import clean
+from yat.tutor.capabilities import chat
+from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT
+from yat.tutor.lesson import opener, wrap_up
+from yat.tutor.tools.common import TOOLS
+from yat.tutor.turn.context import Capability, Handler, TurnContext
+from yat.tutor.turn.dialogue import Dialogue
+from yat.tutor.turn.events import EventStream, Sink
+from yat.tutor.turn.prompt import system_prompt
+from yat.tutor.turn.reply_scoring import ReplyWatch
+from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
+from yat.warehouse.checksum import DamagedError, discarded
+
+MAX_MESSAGE_CHARS = 20_000
+_READ_LATER = "The lesson is saved, and the nightly flow reads it for memory."
+_ON_QUESTIONS = ("chat", "mastery", "read", "grill")  # a message that these take cites the open question
+_OPENER = Capability("opener", "", opener.run)
+
+
+class Orchestrator:
+    """One lesson from opener to close, for any front. One that takes a single turn sets `can_pause` false."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        env: Env | None,
+        client: ModelClient | None,
+        sink: Sink | None,
+        *,
+        can_pause: bool = True,
+        make_judge: Callable[[], ModelClient | None] = lambda: None,
+    ) -> None:
+        self.desk = desk
+        self.events = EventStream(new_id(), sink)
+        self.lesson: Lesson | None = None  # None on a rest day, until the learner picks an env
+        self.last_turn: TurnContext | None = None
+        self.ended = False
+        self._env, self._client, self._can_pause = env, client, can_pause
+        self._dialogue: Dialogue | None = None
+        self._make_judge = make_judge
+        self._watch: ReplyWatch | None = None
+        self._tracer = Tracer(desk.home)
+        self._plugin_problems: set[str] = set()
+        if client:
+            client.on_request = self._tracer.note
+
+    def open(self, command: str = "") -> None:
+        """A `command` takes the place of the first question."""
+        if self._env:
+            self._begin(self._env, command)
+        else:
+            opener.offer_rest(self.desk, self.events)
+            self.events.end_turn()
+
+    def send(self, message: str, capability: str | None = None, *, recorded_reply: str | None = None) -> None:
+        """A `recorded_reply` is history: it is taken as what the model said, and no call is made."""
+        message = message.strip()
+        if (struck := without_keys(message)) != message:
+            self.events.emit("warning", "That message held a key, which was neither saved nor sent.")
+            message = struck
+        if self.lesson:
+            self.desk.warehouse.stay_open()
+            with turn_in(self.lesson.env.folder):
+                self._take(self.lesson, message, capability, recorded_reply)
+        elif env := opener.picked_env(self.desk, message):
+            self._begin(env)
+        else:
+            self.ended = message.lower() in ("/quit", "/exit", "/q")
+            if not self.ended:
+                opener.offer_rest(self.desk, self.events)
+            self.events.end_turn()
+
+    def keep_draft(self, text: str) -> None:
+        if self.lesson and text.strip():
+            self.lesson.record(LearnerSaid(text=text, sent=False))
+
+    def close(self) -> str:
+        """Returns a parting line."""
+        if not self.lesson:
+            return ""
+        self.let_go()
+        self.lesson.close()
+        return wrap_up.parting(self.lesson)
+
+    def let_go(self) -> None:
+        """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
+        if self._watch:
+            self._watch.close()
+        self.desk.warehouse.let_go()
+
+    def remember_lesson(self, on_call: Callable[[], object]) -> str:
+        """After the close, and at best effort. Returns a warning, if there is one."""
+        lesson = self.lesson
+        unread = lesson.progress.unread.get(lesson.id) if lesson and lesson.client else None
+        if not lesson or not unread:
+            return ""
+        try:
+            on_call()
+            digest(lesson, unread, CLOSING_PATIENCE)
+        except KeyboardInterrupt:
+            return f"Stopped. {_READ_LATER}"
+        except Exception as error:  # the lesson is saved, and nothing here may take it down
+            if wants_traceback(error):
+                raise
+            return f"{describe(error)} {_READ_LATER}"
+        return ""
+
+    def attach(self, env: Env) -> Lesson:
+        """Takes up the env where it stands, with no opener."""
+        lesson = Lesson(self.desk, env, self.events.lesson, self._client)
+        if self._client:
+            self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
+            self._watch = ReplyWatch(lesson, self._make_judge)
+        last = lesson.progress.last_question()
+        self.lesson, lesson.unit = lesson, last.unit if last else ""
+        return lesson
+
+    def _begin(self, env: Env, command: str = "") -> None:
+        lesson = self.attach(env)
+        with turn_in(env.folder):  # or two windows that open at once would each seal a question
+            lesson.catch_up()
+            self._run(self._new_turn(lesson, Route(_OPENER, command)), opener.run)
+        if self._client:
+            self._client.warm_up()
+
+    def _take(self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None) -> None:
+        routed, turn = self._route(lesson, clean(message), wanted), self.last_turn
+        lesson = self.lesson or lesson  # catching up may have found the warehouse damaged
+        waiting = turn.waiting if turn else None
+        owner: Handler
+        cites: tuple[str, ...]
+        if turn and waiting and routed.is_aside:
+            turn.message, owner, cites = routed.message, partial(_keep_waiting, routed.capability.run), ()
+        elif turn and waiting and not (routed.is_command or routed.is_named):
+            turn.message, turn.waiting = routed.message, None
+            owner, cites = waiting.then, waiting.cites
+        else:
+            if waiting:
+                waiting.otherwise()
+                self.events.next_turn()
+                self.events.say("note", "That question is dropped, with no reply.")
+            turn = self._new_turn(lesson, routed)
+            is_reply = routed.capability.name in _ON_QUESTIONS and not routed.is_command and not lesson.closing
+            owner, cites = _run_capability, (lesson.asked.record,) if lesson.asked and is_reply else ()
+        turn.recorded_reply = recorded_reply
+
+        def hear_and_run(turn: TurnContext) -> None:
+            try:
+                turn.said = lesson.record(LearnerSaid(text=message), cites)  # before anything can go wrong
+            except OSError as error:
+                raise YatError(f"{describe(error)} That message was not saved: send it again afterwards.") from error
+            if len(message) > MAX_MESSAGE_CHARS:
+                raise YatError(
+                    f"That message is saved, but over the limit of {MAX_MESSAGE_CHARS:,} characters. "
+                    "Send a part of it, or add it as a source with `yat add`."
+                )
+            owner(turn)
+
+        self._run(turn, hear_and_run)
+
+    def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
+        moved_on: list[bool] = []
+        on_screen = lesson.asked
+        self._guarded(lambda: moved_on.append(self._catch_up(lesson, message)))
+        lesson = self.lesson or lesson
+        routed = route(lesson, message, wanted)
+        # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
+        if lesson.closing == "offered" and lesson.asked and not on_screen and routed.capability is not CHAT:
+            lesson.closing = None
+            moved_on.append(True)
+        is_paused = self.last_turn and self.last_turn.waiting
+        return rerouted(routed) if any(moved_on) and not is_paused else routed
+
+    def _catch_up(self, lesson: Lesson, message: str) -> bool:
+        """Returns whether the question on this screen is out of date."""
+        if lesson.outlive_warehouse():
+            self.events.emit("warning", NO_WAREHOUSE)
+        shown = lesson.asked
+        lesson.catch_up()
+        if lesson.focus or lesson.closing:
+            return False
+        if shown and shown.stage == "answering" and (lesson.asked or is_to_question(lesson, message)):
+            return not lesson.keep_open(shown.record)
+        return (shown and (shown.record, shown.stage)) != (lesson.asked and (lesson.asked.record, lesson.asked.stage))
+
+    def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:
+        if lesson.client and (reason := lesson.client.stop_reason()):
+            lesson.client = self._dialogue = None
+            self.events.emit("warning", f"{reason} This lesson goes on with no model.")
+        capability, message, is_named, *_ = routed
+        self.events.stage = "".join(capability.stages[:1])
+        steering = self._watch.steering() if self._watch else ""
+        caller = self.last_turn.last_to_call_model if self.last_turn else None
+        return TurnContext(
+            lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, steering, caller
+        )
+
+    def _run(self, turn: TurnContext, owner: Handler) -> None:
+        self.last_turn = turn
+        interrupted = self._guarded(lambda: owner(turn))
+        self._guarded(lambda: self._remember(turn))
+        self.ended = turn.ends_lesson
+        for problem in sorted({*CAPABILITIES.problems, *TOOLS.problems} - self._plugin_problems):
+            self._plugin_problems.add(problem)
+            self.events.emit("warning", problem)
+        status = "interrupted" if interrupted else "failed" if self.events.has_failed else "completed"
+        if status != "completed" or not turn.can_pause:
+            turn.waiting = None
+        self.events.end_turn(status, turn.capability.name, turn.published, paused=turn.waiting is not None)
+
+    def _guarded(self, step: Callable[[], object]) -> bool:
+        """Whatever goes wrong in a turn ends that turn, and never the lesson. Returns whether it was Ctrl-C."""
+        try:
+            step()
+        except KeyboardInterrupt:
+            retry = " /retry sends it again." if self._dialogue and self._dialogue.unanswered else ""
+            self.events.emit("warning", f"Stopped. Your message is saved.{retry}")
+            return True
+        except DamagedError as damage:
+            self.events.emit("warning", f"{discarded(damage.warehouse)} This lesson goes on from your files.")
+            return self._guarded(self._go_on_from_the_records)
+        except SystemExit:
+            self.events.emit("error", "A plugin tried to exit, which ended this turn.")
+        except Exception as error:
+            if isinstance(error, BrokenPipeError) or wants_traceback(error):
+                raise
+            if not self.events.has_failed:
+                self.events.emit("error", describe(error))
+        return False
+
+    def _go_on_from_the_records(self) -> None:
+        if self.lesson and (turn := self.last_turn):
+            self.let_go()
+            self.desk.reload()
+            turn.lesson, turn.dialogue, turn.waiting = self.attach(self.lesson.env), self._dialogue, None
+            chat.go_on(turn)
+
+    def _remember(self, turn: TurnContext) -> None:
+        """Records the engine's words. A source's are cited by the question, and not copied."""
+        if text := self.events.text("block", "plain", "question", "correct", "miss"):
+            turn.lesson.record(TutorSaid(text=text), turn.cites)
+        if self._dialogue:
+            shown = self.events.text(
+                "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
+            )
+            self._dialogue.unseen += filter(None, [shown])
+        if self._watch and turn.dialogue:
+            self._watch.after_turn(turn)
+        steps = [list[str](step.labels) for step in turn.steps]
+        self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
+
+
+def _keep_waiting(aside: Handler, turn: TurnContext) -> None:
+    try:
+        aside(turn)
+    except YatError as error:
+        turn.events.emit("warning", str(error))
+    turn.events.say("note", "The question still waits for your reply.")
+
+
+def _run_capability(turn: TurnContext) -> None:
+    if turn.capability.needs_model and not turn.dialogue:
+        raise YatError(
+            f"/{turn.capability.name} needs a model, and this lesson has none. Set YAT_PROVIDER=anthropic and "
+            "ANTHROPIC_API_KEY for one. /lookup searches your sources without."
+        )
+    turn.capability.run(turn)

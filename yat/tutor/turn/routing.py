@@ -1,0 +1,99 @@
+"""Gives a message to exactly one capability."""
+
+import re
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from yat.errors import YatError
+from yat.study.lesson import Lesson
+from yat.tutor.capabilities import chat
+from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
+from yat.tutor.commands import table
+from yat.tutor.lesson import next_step
+from yat.tutor.turn.context import Capability, TurnContext
+from yat.tutor.views import questions
+
+_NAMED = re.compile(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
+
+
+class Route(NamedTuple):
+    capability: Capability
+    message: str
+    is_named: bool = False
+    is_command: bool = False  # so it is no reply to a question
+    is_aside: bool = False  # /help or a mistyped command, past which a question goes on waiting
+
+
+def is_command(lesson: Lesson, message: str) -> bool:
+    return table.is_command(message, lesson, {*table.NAMES, *typed_names()})
+
+
+def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
+    if wanted is not None:
+        return _by_name(wanted, message)
+    named = _NAMED.match(message)
+    is_the_key = lesson.asked and message in lesson.asked.question.keys
+    if named and named[1].lower() not in table.NAMES and CAPABILITIES.find(named[1]) and not is_the_key:
+        return _by_name(named[1], named[2])._replace(is_command=True)
+    if not is_command(lesson, message):
+        return Route(CHAT if chat.is_about_the_lesson(lesson, message) else in_charge(lesson), message)
+    name, argument = table.parse(message)
+    owner = in_charge(lesson)
+    if own := owner.commands.get(name):
+        return Route(replace(owner, run=lambda turn: own(turn, argument)), message, is_command=True)
+    if name in table.COMMANDS and (named_owner := table.COMMANDS[name].owner):
+        return Route(replace(CAPABILITIES.built_ins[named_owner], run=table.run), message, is_command=True)
+    is_aside = name == "help" or name not in table.COMMANDS
+    return Route(Capability("command", "", _command), message, is_command=True, is_aside=is_aside)
+
+
+def rerouted(routed: Route) -> Route:
+    """For a message to a question that another window has settled or replaced. It may have shown the key."""
+    if routed.is_named or (routed.is_command and not _acts_on_screen(routed.message)):
+        return routed
+    return Route(Capability("command", "", _rejoin), routed.message, is_command=True)
+
+
+def is_to_question(lesson: Lesson, message: str) -> bool:
+    """It answers or acts on what is on screen, so it means nothing once another window has moved on."""
+    return not is_command(lesson, message) or _acts_on_screen(message)
+
+
+def _acts_on_screen(command: str) -> bool:
+    name, argument = table.parse(command)
+    return name in ("hint", "show", "skip") or (name in ("dispute", "suspend") and not argument)
+
+
+def _rejoin(turn: TurnContext) -> None:
+    turn.events.emit("warning", "This env has moved on in another window. Your message is saved, and was not graded.")
+    if turn.lesson.asked:
+        next_step.present(turn, turn.lesson.asked)
+    elif turn.lesson.moves_by_questions:
+        next_step.ask_next(turn)
+
+
+def _by_name(name: str, message: str) -> Route:
+    def refuse(_: TurnContext) -> None:
+        names = ", ".join(capability.name for capability in CAPABILITIES)
+        raise YatError(f"There is no capability named {name!r}. There are: {names}.")
+
+    return Route(CAPABILITIES.find(name) or Capability("unknown", "", refuse), message, is_named=True)
+
+
+def _command(turn: TurnContext) -> None:
+    name, _ = table.parse(turn.message)
+    if name == "help":
+        callable_ = (one for one in CAPABILITIES if one.name not in table.NAMES)
+        questions.table(turn.events, [[f"/{one.name} {one.usage}".strip(), one.summary] for one in callable_])
+    elif name not in table.COMMANDS:
+        near = get_close_matches(name, typed_names(), n=1)
+        way_on = f"Did you mean /{near[0]}?" if near else "/help lists the commands."
+        as_answer = " If it is your answer, put it in quotation marks." * bool(turn.lesson.sealed_question and not near)
+        raise YatError(f"There is no /{name}. {way_on}{as_answer}")
+    table.run(turn)
+
+
+def typed_names() -> list[str]:
+    """All that may follow a slash."""
+    return list(dict.fromkeys([*table.COMMANDS, *(capability.name for capability in CAPABILITIES)]))

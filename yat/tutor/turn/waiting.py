@@ -1,0 +1,17 @@
+"""What a front says while the learner waits."""
+
+from yat.tutor.turn.events import Event
+
+_DOING = {
+    "lookup": "Searching your sources",
+    "quote": "Checking a quote",
+    "decompose": "Breaking the question down",
+    "write": "Writing the report",
+    "save_diagram": "Checking the diagram",
+    "evidence": "Looking at your work",
+    "deeptutor": "Asking DeepTutor",
+}
+
+
+def doing(event: Event) -> str:
+    return _DOING.get(event.content if event.type == "tool_call" else event.metadata.get("stage", ""), "Thinking")

@@ -1,0 +1,1 @@
+"""Puts questions and reports into words, the same for the chat and for commands."""

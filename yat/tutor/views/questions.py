@@ -1,0 +1,211 @@
+"""How the engine puts a question, a passage and a key. It states what it did, and never imitates a model."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from yat.extract.document import Block, cite
+from yat.records import kinds
+from yat.records.kinds import Question
+from yat.records.notices import take_notices
+from yat.rules.drafting.passages import Passage
+from yat.rules.drafting.term_questions import mask
+from yat.rules.knowledge_base import may_be_stale
+from yat.rules.mastery.mastery_map import Status
+from yat.rules.messages import topics
+from yat.rules.progress import Asked
+from yat.study.lesson import Lesson
+from yat.study.mastery.answers import mistake_of
+from yat.study.study import Study
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import EventStream
+
+IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
+HEARD = "After that word with the tutor, the open question counts as practice until tomorrow."
+_SEARCH_HITS = 3
+
+
+def where(study: Study, question: Question) -> str:
+    citation = study.addressed(question).citation
+    return cite(citation.location, citation.page_label) if citation else question.author or "your map"
+
+
+def _location(turn: TurnContext, question: Question) -> str | None:
+    return turn.lesson.address(question)
+
+
+def when(day: date, today: date) -> str:
+    named = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
+    return named or f"on {day.day} {day:%B}{f' {day.year}' * (day.year != today.year)}"
+
+
+def grader_of(grader: str) -> str:
+    return {kinds.RULES: "graded by rules", kinds.LEARNER: "self-assessed"}.get(
+        grader, f"graded by {grader.removeprefix(kinds.MODEL)}"
+    )
+
+
+def warn(study: Study, events: EventStream) -> None:
+    study.notices += take_notices(study.desk.home.tracker)
+    while study.notices:
+        events.emit("warning", study.notices.pop(0))
+
+
+def stale_knowledge_base(lesson: Lesson) -> list[str]:
+    media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.grounding else {}
+    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(lesson.progress, media)
+
+
+def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, private: bool = False) -> None:
+    events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled, private=private)
+
+
+def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_read: bool) -> None:
+    """`to_read` tells a front that a question on it follows, so that it may cover the passage first."""
+    heading = f"{passage.section} · " * bool(passage.section) + where(turn.lesson, question)
+    turn.events.say("source", heading, location=_location(turn, question), to_read=to_read)
+    show_blocks(turn.events, passage.paragraphs())
+
+
+def send_to_read(turn: TurnContext, question: Question, passage: Passage) -> None:
+    place = f"{mask(passage.section, question.keys)} · " * bool(passage.section) + where(turn.lesson, question)
+    how = "Read it in your own copy, and close that to answer. /passage shows it here, for practice with no credit."
+    turn.events.say("note", f"A new point, from {place}. {how}")
+
+
+def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        events.say("code" if block.kind == "code" else "passage", block.text)
+
+
+def put_question(turn: TurnContext, asked: Asked) -> None:
+    question, citation = asked.question, turn.lesson.addressed(asked.question).citation
+    status = turn.lesson.board.find(question.point)
+    lost = " It has lost its source: /suspend stops asking it." * bool(status and status.lost_source)
+    lines = [_lead(turn.lesson, asked) + lost, question.prompt]
+    lines += [f"  {letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False)]
+    if question.ideas:
+        lines.append(criteria(question))
+    turn.events.say(
+        "question",
+        "\n".join(lines),
+        location=_location(turn, question),
+        page_label=citation.page_label if citation else None,
+        review=asked.review,
+        purpose=asked.purpose,
+    )
+
+
+def criteria(question: Question) -> str:
+    if len(question.ideas) == 1:
+        return f"Cover {question.ideas[0].about}."
+    return "\n".join(["Cover:", *(f"  {n}. {idea.about}" for n, idea in enumerate(question.ideas, start=1))])
+
+
+def _lead(lesson: Lesson, asked: Asked) -> str:
+    source, grill, mistake = where(lesson, asked.question), lesson.progress.grill, mistake_of(lesson, asked)
+    if grill and asked.grill:
+        total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
+        return f"{grill.kind.capitalize()}, {grill.put.index(asked.record) + 1}{total}. From {source}."
+    if asked.review and mistake:
+        day = when(mistake.day, lesson.today).replace("today", "earlier today")
+        what = "one" if mistake.question.id == asked.question.id else "point"
+        return f"You missed this {what} {day}. It is from {source}."
+    status = lesson.board.find(asked.question.point)
+    if asked.review and status and not status.standing.is_explained:
+        return f"This has changed since you learned it. From {source}."
+    if asked.review:
+        return f"Review, from {source}."
+    return f"Another try, from {source}." if lesson.progress.tries_of(asked.question).times else f"From {source}."
+
+
+def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:
+    if question.ideas:
+        turn.events.say("miss", f"{lead}Here is what it needs.", **metadata)
+        show_ideas(turn, question)
+    else:
+        turn.events.say("miss", f"{lead}The answer is: {question.keys[0].rstrip('.')}.", **metadata)
+        show_evidence(turn, question)
+
+
+def show_ideas(turn: TurnContext, question: Question) -> None:
+    turn.events.say("source", f"From {where(turn.lesson, question)}:", location=_location(turn, question))
+    for number, idea in enumerate(question.ideas, start=1):
+        turn.events.say("passage", f"{number}. " * (len(question.ideas) > 1) + (idea.says or idea.about))
+
+
+def show_evidence(turn: TurnContext, question: Question) -> None:
+    if question.why:
+        turn.events.say("plain", question.why)
+    if question.citation:
+        turn.events.say("source", f"The source, {where(turn.lesson, question)}:", location=_location(turn, question))
+        turn.events.say("passage", question.evidence)
+
+
+def note_seen(turn: TurnContext, seen: Sequence[Status], how: str) -> None:
+    if count := turn.lesson.note_seen(seen, how):
+        turn.events.say("note", spoilt(count))
+
+
+def spoilt(count: int) -> str:
+    what = "one of today's questions, so it counts" if count == 1 else f"{count} of today's questions, so they count"
+    return f"That shows the answer to {what} as practice until tomorrow."
+
+
+def note_shown(turn: TurnContext, paragraphs: Sequence[str], how: str) -> None:
+    note_seen(turn, turn.lesson.answered_in(paragraphs), how)
+
+
+def note_read(turn: TurnContext, how: str) -> None:
+    """After a turn has shown some of the source. Any of it may help with the open question."""
+    if turn.lesson.note_help(how):
+        turn.events.say("note", IN_VIEW)
+    shown = (event for event in turn.events.this_turn if event.metadata.get("style") in ("passage", "code", "table"))
+    note_shown(turn, [event.content for event in shown], how)
+
+
+def notice_other_topic(turn: TurnContext) -> bool:
+    """Marks the turn if a question is open for credit, and the message is about something else."""
+    asked = turn.lesson.asked
+    is_open = asked and asked.stage == "answering" and not asked.aided
+    turn.is_on_other_topic = bool(asked and is_open and topics.is_on_another_topic(turn.message, asked.question))
+    return turn.is_on_other_topic
+
+
+def note_models_help(turn: TurnContext, text: str, how: str = "model") -> bool:
+    """Returns whether the model's `text` has cost the open question its credit."""
+    asked = turn.lesson.asked
+    is_harmless = asked and turn.is_on_other_topic and not topics.may_hint_at(text, asked.question)
+    return not is_harmless and turn.lesson.note_help(how)
+
+
+def show_hits(turn: TurnContext, query: str, lead: str = "", *, is_wanted_as_help: bool = True) -> None:
+    """While a question is open, its key is blanked out of what the search finds.
+
+    Unless the learner searches for help with it, all that would help is left out, and the question keeps its credit.
+    A search for the key itself is always help, since even what is left out would tell that the guess was right.
+    """
+    lesson, events = turn.lesson, turn.events
+    lesson.need_open_book("searches")
+    hits = lesson.library.lookup(query, _SEARCH_HITS)
+    asked = lesson.asked if lesson.asked and lesson.asked.stage == "answering" else None
+    keys = [key for key in asked.question.keys if key[0].isalpha()] if asked else []
+    spared = asked.question if asked and not asked.aided and not topics.names_key(query, asked.question) else None
+    if spared and is_wanted_as_help and not topics.is_on_another_topic(query, spared):
+        spared = None
+    snippets = [topics.without_help(hit.snippet, spared) if spared else hit.snippet for hit in hits]
+    found = "Your sources have this:" if hits else "Nothing in your sources matches those words."
+    if any(snippets) or not hits:
+        events.say("plain", lead + found)
+    for hit, snippet in zip(hits, snippets, strict=True):
+        if snippet:
+            is_telling = spared and topics.helps_with(hit.section, spared)
+            section = f"{mask(hit.section, keys)} · " if hit.section and not is_telling else ""
+            events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
+            events.say("passage", mask(snippet, keys))
+    if snippets != [hit.snippet for hit in hits]:
+        way = "/passage shows its text, for practice with no credit."
+        events.say("note", f"What would help with the open question is left out. {way}")
+    if spared:
+        note_shown(turn, snippets, "lookup")
+    elif hits:
+        note_read(turn, "lookup")

@@ -1,0 +1,222 @@
+"""Draws the reports, the same in the chat and from a command."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from yat.rules.mastery.outcomes import STATES
+from yat.study.mastery.reports import Report
+from yat.text.tokens import counted, shorten
+from yat.tutor.turn.events import EventStream
+from yat.tutor.views.questions import grader_of, table, when
+
+
+def _title(events: EventStream, report: Report, what: str) -> None:
+    events.say("block", f"{report['title']} · {what}" + " (simulated learner)" * report["simulated"])
+
+
+def _state(row: Report) -> str:
+    marks = [row["state"], *["self-assessed"] * row["self_assessed"], *["suspended"] * row["suspended"]]
+    return ", ".join([*marks, *["lost its source"] * row["lost_source"], *["open mistake"] * row["open_mistake"]])
+
+
+def today(events: EventStream, report: Report) -> None:
+    """It names no point that is due, since a fact's title is its key."""
+    _title(events, report, f"{report['day']:%A} {report['day']}" + ", a rest day" * report["rest_day"])
+    due, missed = len(report["reviews"]), sum(row["open_mistake"] for row in report["reviews"])
+    reviews = f"{due} due" + f", {missed} of them after a miss" * bool(missed) if due else "None due"
+    rows = [["Reviews", ". ".join(filter(None, [reviews, later_in_words(report)]))]]
+    rows += [["Next point", next_in_words(report)]] if report["next_point"] else []
+    rows += [["Open mistakes", str(report["open_mistakes"])]] * bool(report["open_mistakes"])
+    rows += [["Pending notes", str(report["pending_notes"])]] * bool(report["pending_notes"])
+    rows += [["Unfinished", f"your {report['grill']}"]] * bool(report["grill"])
+    table(events, rows)
+    _forecast(events, report["forecast"])
+
+
+def later_in_words(report: Report) -> str:
+    """Of the reviews that are not for today."""
+    if report["reviews_waiting"]:
+        return f"{report['reviews_waiting']} more will be spread over the coming days"
+    return (
+        f"The next is {when(report['next_review'], report['day'])}"
+        if report["next_review"] and not report["reviews"]
+        else ""
+    )
+
+
+def suspended_in_words(count: int) -> str:
+    return f"Not counted: {counted(count, 'suspended point')}."
+
+
+def next_in_words(report: Report) -> str:
+    point = report["next_point"]
+    what = "a term" if point["kind"] == "fact" else f"“{point['title']}”"
+    return what + f" in {report['unit']}" * bool(report["unit"])
+
+
+def _forecast(events: EventStream, forecast: Report | None) -> None:
+    if forecast:
+        events.say("plain", forecast_in_words(forecast))
+
+
+def forecast_in_words(forecast: Report) -> str:
+    own = f" ({forecast['self_assessed']} self-assessed)" * bool(forecast["self_assessed"])
+    parts = [
+        f"Goal date {forecast['goal_date']}: {forecast['explained']} of {forecast['points']} points explained{own}."
+    ]
+    if forecast["undrafted"]:
+        parts.append(f"The chapters that are not drafted yet will add about {forecast['undrafted']}.")
+    parts.append(
+        {
+            "ready": "What remains is to keep up the reviews.",
+            "past": "That date has passed; env.toml can take a new one.",
+            "too_early": "It is too early to know your pace.",
+            "on_track": "At your recent pace, all of them will be by then.",
+            "behind": f"At your recent pace, {forecast['explained_by_then']} will be by then.",
+        }[forecast["outlook"]]
+    )
+    if forecast["outlook"] in ("behind", "too_early") and forecast["needed_per_lesson"]:
+        parts.append(f"Finishing takes {counted(forecast['needed_per_lesson'], 'new point')} a lesson.")
+    if forecast["recall_rate"] is not None:
+        parts.append(f"You got {forecast['recall_rate']:.0%} of your recent reviews.")
+    return " ".join(parts)
+
+
+def practice(events: EventStream, report: Report) -> None:
+    today(events, report)
+    if question := report["question"]:
+        events.say("question", f"Open, from {question['location'] or 'your map'}.\n{question['prompt']}")
+    events.say("note", "`yat practice next` puts a question, and `yat practice answer TEXT` answers it.")
+
+
+def mastery(
+    events: EventStream, report: Report, *, listed: bool, how_to_list: str, hidden: Collection[str] = ()
+) -> None:
+    """A row for each unit, or if `listed`, for each point."""
+    _title(events, report, f"mastery on {report['day']}")
+    by_id = {row["point"]: row for row in report["points"]}
+    if not listed:
+        drafted = [unit for unit in report["units"] if unit["drafted"]]
+        rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in drafted]
+        table(events, [["", "unit", *STATES], *rows], ruled=True)
+        notes = ["* Of which self-assessed."] * any(row["self_assessed"] for row in report["points"])
+        if suspended := sum(row["suspended"] for row in report["points"]):
+            notes.append(suspended_in_words(suspended))
+        if later := len(report["units"]) - len(drafted):
+            notes.append(f"Not drafted yet: {counted(later, 'unit')}.")
+        notes.append(f"{how_to_list} lists the points of a unit, by its number or title, or of `all`.")
+        events.say("note", " ".join(notes))
+        _forecast(events, report["forecast"])
+        return
+    for unit in report["units"]:
+        rows = [
+            [
+                ("(a term for today)" if name in hidden else name) + " ◂" * (name == report["next_point"]),
+                row["kind"],
+                _state(row),
+                "" if row["suspended"] else str(row["next_review"] or ""),
+            ]
+            for name in unit["points"]
+            if (row := by_id[name])
+        ]
+        events.say("source", unit["unit"] + ": no points yet" * (not rows))
+        if rows:
+            table(events, [["point", "kind", "state", "next review"], *rows], ruled=True)
+
+
+def _unit_row(unit: Report, points: list[Report]) -> list[str]:
+    points = [row for row in points if not row["suspended"]]
+    counts = Counter(row["state"] for row in points)
+    own = Counter(row["state"] for row in points if row["self_assessed"])
+    mark = " (tested out)" if unit["tested_out"] else " (done)" if unit["done"] else ""
+    figures = [str(counts[state] or "·") + f" ({own[state]}*)" * bool(own[state]) for state in STATES]
+    return [str(unit["number"]), unit["unit"] + mark, *figures]
+
+
+def why(events: EventStream, report: Report) -> None:
+    events.say("block", f"{report['title']} ({report['kind']}): {_state(report)}")
+    lines = []
+    for row, what in story(report):
+        by = f", {grader_of(row['grader'])}" if row["grader"] else ""
+        lines.append(f"{row['day']}  {what}{by}  [{row['record_id']}]")
+        if row["words"] and what != "recalled":
+            lines.append(f"  “{shorten(row['words'], 300)}”")
+            lines += [f"  The model quoted: “{shorten(quote, 300)}”" for quote in row["quotes"] if quote]
+    events.say("plain", "\n".join(lines) or "No question on it has been put yet.")
+    if report["next_review"] and not report["suspended"]:
+        events.say("plain", f"Next review: {report['next_review']}, by the {report['scheduler']} scheduler.")
+    if report["waits_for"]:
+        events.say("plain", f"It builds on {', '.join(report['waits_for'])}, which you have yet to explain.")
+
+
+def story(report: Report) -> list[tuple[Report, str]]:
+    """The records behind a point, the oldest first, each with what it came to."""
+    rows = [(row, _event(row)) for row in report["events"]]
+    for row in report["other_verdicts"]:
+        reason = "retracted" if row["retracted"] else "with help" if row["aided"] else "no change of state"
+        rows.append((row, f"{row['verdict']}, {reason}" if row["words"] else "you asked for the answer"))
+    return sorted(rows, key=lambda pair: (pair[0]["day"], pair[0]["record_id"]))
+
+
+def _event(row: Report) -> str:
+    if row["kind"] == "changed":
+        return "the source changed its answer"
+    return str(row["kind"]) + {True: ": correct", False: ": missed", None: ""}[row["correct"]]
+
+
+def mistakes(events: EventStream, rows: Sequence[Report], hidden: Collection[str] = ()) -> None:
+    if not rows:
+        events.say("plain", "No mistake is open.")
+    for row in rows:
+        closed = f"Closed on {row['closed']}{' (self-assessed)' * row['self_assessed']}."
+        label = f"{row['number']}." if row["number"] else closed
+        answer = row["answer_without_key" if row["point"] in hidden else "answer"]
+        said = f"You said: “{shorten(answer, 200)}”" if answer else "You asked for the answer"
+        origin = ", ".join(str(part) for part in (row["last_missed"], row["location"]) if part)
+        lines = [f"{label} {shorten(row['question'], 200)}", f"{said} ({origin})"]
+        correction = "covered until you have tried it today" if row["point"] in hidden else row["correction"]
+        lines += [f"Your correction: {correction}"] * bool(row["correction"])
+        events.say("plain", "\n   ".join(lines))
+
+
+def drafted(events: EventStream, rows: Sequence[Report]) -> None:
+    lines = [f"Drafted “{row['unit']}”, by {'the outline' if row['by'] == 'outline' else row['by']}." for row in rows]
+    events.say(
+        "plain",
+        "\n".join(lines) or "Nothing new was drafted. A chapter that you have begun or edited is left as it is.",
+    )
+
+
+def notebook(events: EventStream, report: Report) -> None:
+    _title(events, report, "notebook")
+    rows = [[row["point"], str(len(row["versions"])), str(row["versions"][-1]["day"])] for row in report["pages"]]
+    rows += [
+        [row["point"], "pending" + ", self-assessed" * row["self_assessed"], str(row["day"])]
+        for row in report["pending"]
+    ]
+    if rows:
+        table(events, [["point", "versions", "latest"], *rows], ruled=True)
+    else:
+        events.say("plain", "It is empty. When an explanation of yours passes its gate, you can keep it here.")
+    events.say("note", f"The pages are in {report['folder']}")
+
+
+def page(events: EventStream, report: Report) -> None:
+    events.say("block", report["title"])
+    if questions := report.get("questions"):
+        events.say("plain", report["text"])
+        events.say("question", "\n".join(["Questions on your note. Any change is yours to write.", *questions]))
+        return
+    for version in report["versions"]:
+        origin = version["origin"] + " (self-assessed)" * version["self_assessed"]
+        events.say("source", f"{version['day']} · {origin} [{version['record_id']}]")
+        events.say("plain", version["text"])
+    if report["text"] and report["text"] != report["versions"][-1]["text"]:
+        events.say("source", "Your note as it stands")
+        events.say("plain", report["text"])
+    events.say("note", report["path"] or "It has no page.")
+
+
+def compiled(events: EventStream, report: Report) -> None:
+    written, gaps = counted(report["written"], "point"), counted(report["gaps"], "gap")
+    events.say("plain", f"Wrote {report['path']}: {written} in your words, and {gaps} left open.")

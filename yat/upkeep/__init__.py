@@ -1,1 +1,0 @@
-"""Keeps a home running unattended: what is due, the entry for a scheduler, and the doctor."""

@@ -1,0 +1,112 @@
+"""The flows' runs as the ledger has them, and the locks that tell a run that is going from one that was killed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from yat.home.paths import Home
+from yat.records.kinds import FlowFinished, FlowStarted
+from yat.records.scan import Scan, admit, scan
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.fresh_context import appended
+
+RUN_FILES = "run"  # the label of a run's journal file
+NIGHTLY = "nightly"
+STAGES = ("ingest", "consolidate", "question_bank", "knowledge_base")
+
+_LATEST = """
+    SELECT run, flow, started_at, status, problems FROM flow_runs WHERE started_at <= ?
+    QUALIFY row_number() OVER (PARTITION BY flow ORDER BY started_at DESC, run DESC) = 1"""
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class PastRun:
+    id: str
+    flow: str
+    started_at: datetime
+    status: Literal["completed", "failed", "killed", "running", "unfinished"]  # the last only until its lock is tried
+    problems: tuple[str, ...] = ()
+
+
+def lock_file(home: Home, name: str) -> Path:
+    return home.root / ".locks" / name
+
+
+def is_locked(home: Home, name: str) -> bool:
+    """The system drops a lock with its process, however that ends."""
+    if not lock_file(home, name).exists():
+        return False
+    with lock_if_free(home, name, patience=0) as was_free:
+        return not was_free
+
+
+@contextmanager
+def lock_if_free(home: Home, name: str, patience: float = 0.5) -> Iterator[bool]:
+    """Yields whether it got the lock. It waits a moment, since `is_locked` holds a lock while it tries it."""
+    from filelock import FileLock, Timeout  # a lesson seldom needs it
+
+    lock = FileLock(lock_file(home, name), timeout=patience)
+    try:
+        lock.acquire()
+    except Timeout:
+        is_mine = False
+    else:
+        is_mine = True
+    try:
+        yield is_mine
+    finally:
+        lock.release()
+
+
+def latest_runs(
+    home: Home, warehouse: Warehouse, until: datetime = _END_OF_TIME, tail: Scan | None = None
+) -> dict[str, PastRun]:
+    """Each flow's last run that began by then, whatever the age of the warehouse. Its `tail` saves reading that."""
+    runs = _recorded(home, warehouse, until, tail)
+    dead = {run.id for run in runs.values() if run.status == "unfinished" and not is_locked(home, run.flow)}
+    if dead:
+        runs = _recorded(home, warehouse, until)  # one may have ended well between the reading and the try
+    return {
+        flow: replace(run, status="killed" if run.id in dead else "running") if run.status == "unfinished" else run
+        for flow, run in runs.items()
+    }
+
+
+def _recorded(home: Home, warehouse: Warehouse, until: datetime, tail: Scan | None = None) -> dict[str, PastRun]:
+    runs: dict[str, PastRun] = {}
+    with warehouse.read() as connection:
+        new = (tail or appended(connection, home.tracker, f"{RUN_FILES}-")) if connection else None
+        if connection and new:
+            rows = connection.execute(_LATEST, [until.replace(tzinfo=None).isoformat()]).fetchall()
+            for run, flow, started_at, status, problems in rows:
+                runs[run] = PastRun(run, flow, started_at.replace(tzinfo=UTC), status, tuple(problems or ()))
+    for _, _, record in (new or admit(scan(home.tracker, {}, f"{RUN_FILES}-"))).entries:
+        match record.data:
+            case FlowStarted(flow=flow) if record.at <= until:
+                runs[record.id] = PastRun(record.id, flow, record.at, "unfinished")
+            case FlowFinished(status=status, problems=problems) if record.cites and record.cites[0] in runs:
+                runs[record.cites[0]] = replace(runs[record.cites[0]], status=status, problems=problems)
+    return {run.flow: run for run in sorted(runs.values(), key=lambda run: (run.started_at, run.id))}
+
+
+def setbacks(runs: dict[str, PastRun]) -> dict[str, str]:
+    """By flow, what went wrong in its last run. A failed night is told by its stages, and a killed one by itself."""
+    night = runs.get(NIGHTLY)
+    told = {}
+    for flow, run in runs.items():
+        if run.status == "failed" and flow != NIGHTLY:
+            told[flow] = f"The last {flow} run failed. {' '.join(run.problems)}"
+        elif run.status == "killed" and not (flow in STAGES and night and night.status == "killed"):
+            told[flow] = f"The last {flow} run was stopped before it finished. `yat run {flow}` takes it up again."
+    if night and night.status == "failed" and _failed_outside_its_stages(night, runs):
+        told[NIGHTLY] = f"The last {NIGHTLY} run failed. {' '.join(night.problems)}"
+    return told
+
+
+def _failed_outside_its_stages(night: PastRun, runs: dict[str, PastRun]) -> bool:
+    """A stage that never began has no run of its own to tell of it."""
+    return any(stage not in runs or runs[stage].id < night.id for stage in STAGES)

@@ -1,0 +1,1 @@
+"""Makes the warehouse's rows from records and sources."""

@@ -1,0 +1,72 @@
+"""The tables that come of each env's fold, laid over its map and its plan."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+
+import polars as pl
+
+from yat.errors import YatError
+from yat.home.env.env_file import Env, load_envs
+from yat.home.env.point_map import PointMap, load_map
+from yat.home.env.project_plan import load_plan
+from yat.home.harness.graph_schema import load_schema
+from yat.home.paths import Home
+from yat.home.settings import Clock, load_settings
+from yat.rules import clock_errors
+from yat.rules.mastery.mastery_map import Board
+from yat.rules.progress import Progress
+from yat.rules.project import subtasks
+from yat.warehouse.connection import Connection
+from yat.warehouse.fresh_context import SHARED
+from yat.warehouse.list_parameters import ONE_OF, listed
+from yat.warehouse.load import graph_tables, question_outcomes
+from yat.warehouse.load.bulk_insert import empty, insert
+
+_EVIDENCE = """
+    SELECT events.kind, coalesce(records.kind, $missing) AS found, min(record_id)
+    FROM mastery_events AS events LEFT JOIN (FROM records WHERE NOT retracted) AS records ON id = record_id
+    GROUP BY ALL"""
+
+
+def rebuild(connection: Connection, home: Home) -> None:
+    rows = connection.execute("SELECT env, progress FROM internal.progress").fetchall()
+    progress = {scope: Progress.model_validate_json(state) for scope, state in rows}
+    envs, today = load_envs(home)[0], Clock.of(load_settings(home)).today()
+    for fold in progress.values():
+        clock_errors.look_from(fold, today)
+    boards = _boards(envs, progress)
+    laid_out = graph_tables.Graph(
+        boards, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection)
+    )
+    frames = {table: pl.DataFrame(laid_out.rows[table], infer_schema_length=None) for table in graph_tables.TABLES}
+    for table, frame in (frames | {"subtasks": _subtasks(envs, progress)}).items():
+        empty(connection, table)
+        insert(connection, table, frame)
+    for kind, found, record in connection.execute(_EVIDENCE, {"missing": graph_tables.MISSING}).fetchall():
+        laid_out.check_event(kind, record, found)
+    for env, board in sorted(boards.items()):
+        question_outcomes.update(connection, env, board)
+
+
+def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_tables.Stored]:
+    query = f"SELECT id, kind, cites FROM records WHERE id {ONE_OF} AND NOT retracted"
+    rows = connection.execute(query, [listed(ids)]).fetchall() if ids else []
+    return {name: graph_tables.Stored(kind, cites) for name, kind, cites in rows}
+
+
+def _boards(envs: list[Env], progress: dict[str, Progress]) -> dict[str, Board]:
+    boards = {env: Board(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
+    for env in envs:
+        with suppress(YatError):  # the chat and the consolidate flow both report a broken map
+            boards[env.name] = Board(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
+    return boards
+
+
+def _subtasks(envs: list[Env], progress: dict[str, Progress]) -> pl.DataFrame:
+    rows = []
+    for env in (env for env in envs if env.spec.mode == "project"):
+        with suppress(YatError):  # a lesson and `yat lint` report a broken plan
+            plan = subtasks.laid_over(load_plan(env).in_order(), progress.get(env.name) or Progress())
+            rows += [row | {"env": env.name, "seq": seq} for seq, row in enumerate(plan, start=1)]
+    return pl.DataFrame(rows, infer_schema_length=None)

@@ -1,0 +1,69 @@
+"""Stores each source's chapters, and reads them back. Its sections are read only if a lesson gets to them."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+from yat.errors import YatError
+from yat.extract.document import Document, Section
+from yat.records.kinds import SourceAdded
+from yat.rules.drafting.chapters import Chapter, Outline, chapters_of
+from yat.warehouse.connection import Connection
+
+Rows = Callable[[str, object], list[tuple[Any, ...]]]
+
+_SECTIONS = """SELECT sections.title, level, page, number FROM sources LEFT JOIN sections USING (env, stem)
+               WHERE env = ? AND stem = ? AND sha256 = ? ORDER BY seq"""
+_CHAPTERS = """SELECT stem, sha256, title, paged, page_count, chapters
+               FROM sources JOIN internal.chapters USING (env, stem) WHERE env = ?"""
+
+
+class _StoredSections(Sequence[Section]):
+    def __init__(self, rows: Rows, env: str, stem: str, sha256: str) -> None:
+        self._rows, self._env, self._stem, self._sha256 = rows, env, stem, sha256
+
+    @cached_property
+    def _all(self) -> list[Section]:
+        if not (rows := self._rows(_SECTIONS, [self._env, self._stem, self._sha256])):
+            raise YatError(f"The source {self._stem} was replaced or removed just now. /next goes on.")
+        return [Section(*row) for row in rows if row[0] is not None]
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    @overload
+    def __getitem__(self, place: int) -> Section: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[Section]: ...
+    def __getitem__(self, place: int | slice) -> Section | Sequence[Section]:
+        return self._all[place]
+
+
+def store_chapters(connection: Connection, env: str, source: SourceAdded, document: Document) -> str:
+    """Returns them as they are stored."""
+    chapters = chapters_of(outline_of(source, document))
+    rows = json.dumps(
+        [(c.title, c.number, c.sections.start, c.sections.stop, c.pages.start, c.pages.stop) for c in chapters]
+    )
+    connection.execute("INSERT INTO internal.chapters VALUES (?, ?, ?)", [env, source.stem, rows])
+    return rows
+
+
+def outline_of(source: SourceAdded, document: Document) -> Outline:
+    pages = document.pages
+    bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
+    is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.stem
+    return Outline(source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck)
+
+
+def stored_chapters(rows: Rows, env: str) -> dict[str, list[Chapter]]:
+    """By stem."""
+    found = {}
+    for stem, sha256, name, paged, page_count, chapters in rows(_CHAPTERS, [env]):
+        outline = Outline(stem, sha256, name, paged, page_count, _StoredSections(rows, env, stem, sha256))
+        found[stem] = [
+            Chapter(outline, title, number, range(first, end), range(first_page, end_page))
+            for title, number, first, end, first_page, end_page in json.loads(chapters)
+        ]
+    return found

@@ -1,0 +1,61 @@
+"""Puts a source's pages, sections and search index into a database."""
+
+import os
+from hashlib import sha256
+
+from yat.extract.document import Document, location
+from yat.records.kinds import SourceAdded
+from yat.warehouse.connection import Connection
+from yat.warehouse.load.outlines import store_chapters
+from yat.warehouse.load.page_blocks import layout_of
+
+_TABLES = (
+    "sources",
+    "pages",
+    "sections",
+    *(f"internal.{name}" for name in ("source_files", "chapters", "layouts", "segments")),
+)
+# DuckDB rewrites a whole group of rows to add to it. Small rows keep that to a few megabytes.
+_PART_BYTES = 4000
+
+
+def remove_source(connection: Connection, env: str, stem: str) -> None:
+    for table in _TABLES:
+        connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem = ?", [env, stem])
+
+
+def load_source(
+    connection: Connection, env: str, source: SourceAdded, document: Document, status: os.stat_result
+) -> None:
+    stem, paged = source.stem, document.paged
+    remove_source(connection, env, stem)
+    connection.execute(
+        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [env, stem, source.sha256, source.file, document.title or stem, paged, len(document.pages), document.warnings],
+    )
+    checksum = sha256(f"{paged}{store_chapters(connection, env, source, document)}".encode())
+    with connection.appender("sections") as sections:
+        for seq, section in enumerate(document.sections):
+            where = location(stem, paged, section.page)
+            sections.append_row(env, stem, where, section.title, section.level, section.number, section.page, seq)
+    with connection.appender("pages") as pages, connection.appender("internal.layouts") as layouts:
+        for page in document.pages:
+            where = location(stem, paged, page.number)
+            text, layout = page.text, layout_of(page)
+            pages.append_row(env, stem, where, page.label, text, page.number, page.role)
+            layouts.append_row(env, stem, page.number, layout)
+            checksum.update(f"{page.role}{layout}{text}".encode())
+    connection.execute(
+        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?, ?)",
+        [env, stem, status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12]],
+    )
+    _index(connection, env, stem, document)
+
+
+def _index(connection: Connection, env: str, stem: str, document: Document) -> None:
+    from yat.warehouse.search.indexing import build_segment  # a lesson opens without numpy
+
+    packed = build_segment(document).pack()
+    with connection.appender("internal.segments") as parts:
+        for part, start in enumerate(range(0, len(packed), _PART_BYTES)):
+            parts.append_row(env, stem, part, packed[start : start + _PART_BYTES])

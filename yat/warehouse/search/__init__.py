@@ -1,0 +1,1 @@
+"""The search index, and keyword lookup in it."""

@@ -1,0 +1,64 @@
+"""Keeps the dashboard from being a crib: while a question is open, a look at its answer counts as in the chat."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from yat.rules.mastery.mastery_map import Status
+from yat.study.lesson import Lesson
+from yat.tutor.views import questions
+from yat.web.display import parts
+from yat.web.page_context import Visit
+from yat.web.site import Site
+
+
+def may_look(site: Site, env: str, what: str) -> bool:
+    """If it would cost the open question its credit, this asks first."""
+    sitting = site.sitting_in(env)
+    if not sitting:
+        return True
+    with sitting.lesson() as lesson:
+        lesson.need_open_book("looking things up")
+    if not sitting.has_credit_at_stake:
+        return True
+
+    def look() -> None:
+        with sitting.lesson() as lesson:
+            lesson.note_help("dashboard")
+
+    parts.notice(f"A question is open in your lesson. If you look at {what} now, it counts as practice until tomorrow.")
+    st.button("Look anyway", on_click=parts.action(look), key=f"look-{what}")
+    return False
+
+
+def unfold(visit: Visit, what: str, answers: Sequence[Status], key: str) -> bool:
+    """What answers a question of today's is shown only on request. In a lesson, that makes the question practice."""
+    if not answers:
+        return True
+    if not st.toggle(f"Show {what}, which would help with today's questions", key=f"unfold-{key}"):
+        return False
+    if sitting := visit.site.sitting_in(visit.study.env.name):
+        with sitting.lesson() as lesson:
+            seen = filter(None, (lesson.board.find(status.point.id) for status in answers))
+            count = lesson.note_seen(list(seen), "dashboard")
+        if count:
+            parts.notice(questions.spoilt(count))
+    return True
+
+
+def note_found(site: Site, env: str, paragraphs: Sequence[str]) -> list[str]:
+    """Returns what a search's hits, or a page opened from them, have cost the open lesson."""
+    if not (sitting := site.sitting_in(env)) or not paragraphs:
+        return []
+    with sitting.lesson() as lesson:
+        return note_page(lesson, paragraphs, is_set_reading=sitting.exchanges[-1].is_being_read)
+
+
+def note_page(lesson: Lesson, paragraphs: Sequence[str], *, is_set_reading: bool) -> list[str]:
+    """Returns what the look has cost. The passage that a question was set on is free until it is covered."""
+    lesson.need_open_book("pages")
+    seen = lesson.answered_in(paragraphs)
+    if is_set_reading and lesson.asked:
+        seen = [status for status in seen if lesson.asked.question.point not in status.names]
+    costs = [questions.IN_VIEW] * (not is_set_reading and lesson.note_help("page"))
+    return costs + [questions.spoilt(count) for count in [lesson.note_seen(seen, "page")] if count]

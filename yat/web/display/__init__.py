@@ -1,0 +1,1 @@
+"""Draws text, charts, pages and transcripts in the browser."""

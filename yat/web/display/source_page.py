@@ -1,0 +1,64 @@
+"""A cited page beside the chat or the search: a PDF's as it was printed, and any other as its text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import streamlit as st
+
+from yat.errors import YatError
+from yat.extract.document import Block, cite, location, parse_location
+from yat.extract.pdf.page_image import picture_of
+from yat.home.paths import Home
+from yat.sources.env_library import ShownPage, show_page, unread_scan
+from yat.warehouse.library import Library
+from yat.web.display import markup, parts
+from yat.web.display.markup import Html, tag
+
+
+@dataclass
+class Opened:
+    shown: ShownPage
+    picture: bytes | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return [block.text for block in self.shown.page.blocks]
+
+
+def open_page(home: Home, library: Library, where: str) -> Opened:
+    opened = Opened(show_page(home, library, where, with_tables=False))
+    source = opened.shown.source
+    if (copy := home.version(source.sha256, source.file)).suffix == ".pdf":
+        try:
+            opened.picture = picture_of(copy, opened.shown.page.number)
+        except YatError as error:
+            opened.notes.append(str(error))
+    return opened
+
+
+def draw(opened: Opened, turn_to: Callable[[str], None], close: Callable[[], None]) -> None:
+    shown, source = opened.shown, opened.shown.source
+    stem, paged, number = parse_location(shown.location)
+    with st.container(border=True, key="source_page"):
+        parts.show(tag("p.source", tag("strong", source.title), " · ", cite(shown.location, shown.page.label)))
+        with st.container(horizontal=True):
+            for words, other in (("Previous", number - 1), ("Next", number + 1)):
+                turn = parts.action(partial(turn_to, location(stem, paged, other)))
+                st.button(words, on_click=turn, disabled=not 1 <= other <= source.page_count, size="small")
+            st.button("Close", on_click=close, size="small")
+        for note in opened.notes:
+            parts.notice(note)
+        if opened.picture:
+            st.image(opened.picture, width="stretch", output_format="PNG", alt=f"Page {shown.page.label}, as printed")
+        with st.expander("Its text") if opened.picture else st.container():
+            parts.show(*map(_block, shown.page.blocks))
+            if not shown.page.blocks:
+                parts.quiet(unread_scan() if shown.page.role == "scanned" else "There is no text here.")
+
+
+def _block(block: Block) -> Html:
+    if block.kind == "code":
+        return markup.code(block.text)
+    return tag("h4", block.text) if block.kind == "heading" else tag("div.prose", markup.with_maths(block.text))
