@@ -69,11 +69,11 @@ def nightly_homes(
 ) -> SchoolReport:
     """`dask` is a scheduler's address. Without it, `workers` homes are done at once. `timeout` is for each."""
     school, log, outcomes = School.locate(homes), get_run_logger(), []
-    roll = school.roll()
-    for reason in roll.skipped:
+    roster = school.roster()
+    for reason in roster.skipped:
         log.warning("%s", reason)
     with school_run(school) as run, _runner(run, dask, workers) as (runner, has_workers):
-        for outcome in _fan_out(runner, has_workers, run, roll.homes, timeout):
+        for outcome in _fan_out(runner, has_workers, run, roster.homes, timeout):
             outcomes.append(outcome)
             _tell(outcome)
         report = SchoolReport(sorted(outcomes, key=lambda outcome: outcome.home), run.count_extractions())

@@ -10,7 +10,7 @@ from yat.connectors.base import Connector, CouldNotCheck, Findings, Item, Query
 from yat.errors import YatError
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.home.settings import KEY_VARIABLE, load_settings
+from yat.home.settings import API_KEY_VARIABLE, load_settings
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import Capability, Pause, Tool, ToolResult
@@ -44,7 +44,7 @@ class Lesson:
         self._home = folder
         self._heard: list[Event] = []
         self._tutor = open_lesson(
-            folder, load_settings(folder), os.environ.get(KEY_VARIABLE, ""), env, self._heard.append
+            folder, load_settings(folder), os.environ.get(API_KEY_VARIABLE, ""), env, self._heard.append
         )
         self._change = threading.Condition()  # guards the rest, and is never held while other code runs
         self._busy: int | None = None  # the thread that is taking a turn, or closing

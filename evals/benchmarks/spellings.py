@@ -13,7 +13,7 @@ from pathlib import Path
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules.grading.short_answers import grade
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
 
@@ -52,8 +52,8 @@ HARMFUL_AMOUNTS: Variants = {
 
 def studies(folder: Path) -> Iterator[Study]:
     home = Home.locate(folder)
-    desk = Desk(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
-    return (Study(desk, env) for env in desk.envs)
+    learner = Learner(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
+    return (Study(learner, env) for env in learner.envs)
 
 
 def main(folder: Path) -> None:

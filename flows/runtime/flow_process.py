@@ -30,8 +30,8 @@ from .serving import serve
 _GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
 
 
-def run_apart(home: Home, name: str, on_start: OnStart) -> Report:
-    with _apart(child, [str(home.root), name], grace=0) as process:
+def run_in_subprocess(home: Home, name: str, on_start: OnStart) -> Report:
+    with _subprocess(child, [str(home.root), name], grace=0) as process:
         report = _listen(_messages(process), on_start)
         process.wait()
     if not report:
@@ -39,13 +39,13 @@ def run_apart(home: Home, name: str, on_start: OnStart) -> Report:
     return report
 
 
-def run_homes_apart(
+def run_homes_in_subprocess(
     school: School, options: dict[str, Any], on_start: Callable[[], None], hear: Callable[[Outcome], None]
 ) -> SchoolReport:
     """`options` are the other parameters of the flow. Each home is heard of as it ends."""
     outcomes, extracted = [], None
     try:
-        with _apart(homes_child, [str(school.root), json.dumps(options)], grace=0) as process:
+        with _subprocess(homes_child, [str(school.root), json.dumps(options)], grace=0) as process:
             for message in _messages(process):
                 match message:
                     case ["started"]:
@@ -63,9 +63,9 @@ def run_homes_apart(
     return SchoolReport(sorted(outcomes, key=lambda outcome: outcome.home), extracted)
 
 
-def serve_apart(home: Home, port: int, hear: Callable[[str, str], None]) -> None:
+def serve_in_subprocess(home: Home, port: int, hear: Callable[[str, str], None]) -> None:
     """Passes on the scheduler's news, each with its kind, until an exception such as Ctrl-C ends it."""
-    with _apart(serving_child, [str(home.root), str(port)], grace=_GRACE_SECONDS) as process:
+    with _subprocess(serving_child, [str(home.root), str(port)], grace=_GRACE_SECONDS) as process:
         for kind, text in _messages(process):
             hear(kind, text)
         process.wait()
@@ -73,7 +73,7 @@ def serve_apart(home: Home, port: int, hear: Callable[[str, str], None]) -> None
 
 
 @contextmanager
-def _apart(function: Callable[[], None], arguments: list[str], grace: float) -> Iterator[subprocess.Popen[bytes]]:
+def _subprocess(function: Callable[[], None], arguments: list[str], grace: float) -> Iterator[subprocess.Popen[bytes]]:
     with start_child(function, arguments) as process:
         assert process.stdin
         try:

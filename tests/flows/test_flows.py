@@ -39,7 +39,9 @@ def prefect_url(tmp_path_factory):
 @pytest.fixture
 def served(prefect_url, reader, monkeypatch):
     monkeypatch.setattr(os, "environ", os.environ.copy())  # `yat run` sets Prefect's variables
-    monkeypatch.setattr(flow_process, "run_apart", runner.run_flow)  # a process for each run would import Prefect anew
+    monkeypatch.setattr(
+        flow_process, "run_in_subprocess", runner.run_flow
+    )  # a process for each run would import Prefect anew
     return reader
 
 

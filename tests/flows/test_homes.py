@@ -36,7 +36,7 @@ def _with_model(home, **settings):
 
 
 def test_a_home_that_is_broken_or_kills_its_process_fails_alone(school, learner, tmp_path, monkeypatch):
-    sound, *_ = homes = [school.home(name) for name in school.roll().homes]
+    sound, *_ = homes = [school.home(name) for name in school.roster().homes]
     alone = Home(shutil.copytree(sound.root, tmp_path / "alone"))
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     _with_model(homes[1], key_command="kill -KILL $PPID")
@@ -113,7 +113,7 @@ def test_a_worker_clears_up_after_a_run_whose_machine_is_lost(school):
 
 
 def test_a_home_that_hangs_or_is_busy_holds_up_no_other(school):
-    hung, busy, sound = school.roll().homes
+    hung, busy, sound = school.roster().homes
     with (
         FileLock(school.home(hung).warehouse.with_name(".lock")),
         FileLock(lock_file(school.home(busy), ANY_RUN)),
@@ -130,7 +130,7 @@ def test_a_home_that_hangs_or_is_busy_holds_up_no_other(school):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_no_home_gets_the_model_harness_or_budget_of_another(school, model, monkeypatch, threads):
     monkeypatch.delenv("YAT_PROVIDER")
-    names = school.roll().homes
+    names = school.roster().homes
     capped, marked, plain = map(school.home, names)
     _with_model(capped, model="unpriced", **{"budget.monthly_cap": 1})
     _with_model(marked, model="marked")

@@ -15,7 +15,7 @@ from yat.extract.document import Block, Page, location, parse_location, pinned, 
 from yat.extract.quotes import find_phrase
 from yat.rules.grading.numbers import numbers_in, plain
 from yat.rules.grading.short_answers import grade
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import releasable, violations
 from yat.rules.messages import intent
 from yat.rules.project.meetings import agreed_in, ruled_out
@@ -94,7 +94,7 @@ def test_search_queries_and_quotes(fuzz):
 
 def test_the_guard(fuzz):
     page = Page(1, "3", [Block("prose", NOTES)])
-    scene = Scene(
+    guard_context = GuardContext(
         keys=("drone", "4"),
         targets=("xs = [x for x in ys]",),
         project=True,
@@ -105,7 +105,7 @@ def test_the_guard(fuzz):
     )
 
     def check(reply):
-        violations(reply, scene)
+        violations(reply, guard_context)
         assert 0 <= releasable(reply) <= len(reply)
 
     fuzz.texts(200, [REPLY], check)

@@ -23,8 +23,8 @@ def test_with_no_base_url_the_address_is_anthropics(learner, other, monkeypatch)
     monkeypatch.setenv("YAT_PROVIDER", "anthropic")
     monkeypatch.setenv("ANTHROPIC_BASE_URL", other.url)
     monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Gateway-Token: secret\nanthropic-workspace-id: mine")
-    wire = ModelClient(Settings(), "dummy").wire()
-    for sdk in (wire.sdk, wire.sdk.with_options(max_retries=0)):
+    api = ModelClient(Settings(), "dummy").api()
+    for sdk in (api.sdk, api.sdk.with_options(max_retries=0)):
         assert sdk.base_url.host == "api.anthropic.com" and "X-Gateway-Token" not in sdk.default_headers
         assert sdk.default_headers["anthropic-workspace-id"] == "mine"
     assert "does not follow ANTHROPIC_BASE_URL" in learner.run("doctor", "--json").out

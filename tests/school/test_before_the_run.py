@@ -43,9 +43,9 @@ def test_each_home_is_on_the_roll_once_and_so_is_one_that_cannot_be_reached(lear
     (tmp_path / "alias").symlink_to(tmp_path / "home")
     (tmp_path / "gone").symlink_to(tmp_path / "nowhere")
     (tmp_path / "loop").symlink_to(tmp_path / "loop")
-    roll = School.locate(tmp_path).roll()
-    assert roll.homes == ["ada", "gone", "home", "loop"]
-    assert roll.skipped == [
+    roster = School.locate(tmp_path).roster()
+    assert roster.homes == ["ada", "gone", "home", "loop"]
+    assert roster.skipped == [
         "photos is skipped: it has no envs/, tracker/ or config.toml.",
         "alias is skipped: it is the same home as home.",
     ]

@@ -15,22 +15,22 @@ def site(reader):
     opened.close()
 
 
-def rested(sitting):
-    assert sitting.wait(30)
-    return sitting
+def rested(live_lesson):
+    assert live_lesson.wait(30)
+    return live_lesson
 
 
 def test_stop_ends_a_reply_and_the_lesson_goes_on(reader, model, site):
     model.script = [says("Think of the hive. Who lives there? And wh", ending="hang"), says("Never shown. Is it?")]
-    sitting = rested(site.open_lesson("bees"))
-    sitting.send("why is that?")
-    sitting.stop()
+    live_lesson = rested(site.open_lesson("bees"))
+    live_lesson.send("why is that?")
+    live_lesson.stop()
     model.closing.set()
-    events = rested(sitting).exchanges[-1].events
+    events = rested(live_lesson).exchanges[-1].events
     assert events[-1].metadata["status"] == "interrupted"
     assert "Never shown" not in "".join(event.content for event in events)
-    sitting.send("drone")
-    assert rested(sitting) is site.sitting and reader.verdicts() == ["correct"]
+    live_lesson.send("drone")
+    assert rested(live_lesson) is site.live_lesson and reader.verdicts() == ["correct"]
 
 
 def test_a_tab_left_open_overnight_starts_a_new_lesson_and_keeps_its_answers(reader, site):
@@ -38,7 +38,7 @@ def test_a_tab_left_open_overnight_starts_a_new_lesson_and_keeps_its_answers(rea
     old.send("wasp")
     rested(old)
     reader.on(2)
-    assert site.sitting is None and "put away" in old.parting
+    assert site.live_lesson is None and "put away" in old.parting
     with pytest.raises(YatError, match="has ended"):
         old.send("drone")
     new = rested(site.open_lesson("bees"))
@@ -48,17 +48,17 @@ def test_a_tab_left_open_overnight_starts_a_new_lesson_and_keeps_its_answers(rea
 
 def test_a_second_env_waits_for_the_open_lesson(reader, site):
     reader.ok("env", "new", "other")
-    sitting = rested(site.open_lesson("bees"))
+    live_lesson = rested(site.open_lesson("bees"))
     with pytest.raises(YatError, match="lesson in bees is still open"):
         site.open_lesson("other")
-    assert site.open_lesson("bees") is sitting
+    assert site.open_lesson("bees") is live_lesson
 
 
 def test_a_failed_call_offers_a_retry_and_a_test_offers_no_help(reader, model, site):
     model.script = [Fails(400)]
-    sitting = rested(site.open_lesson("bees"))
+    live_lesson = rested(site.open_lesson("bees"))
     offered = []
     for message in ("why is that?", "/skip", "propolis", "/test"):
-        sitting.send(message)
-        offered.append({reply.label for reply in rested(sitting).replies})
-    assert {"Retry", "Hint"} <= offered[0] and not {"Retry", "Hint"} & offered[-1] and sitting.is_closed_book
+        live_lesson.send(message)
+        offered.append({reply.label for reply in rested(live_lesson).replies})
+    assert {"Retry", "Hint"} <= offered[0] and not {"Retry", "Hint"} & offered[-1] and live_lesson.is_closed_book

@@ -31,11 +31,11 @@ def test_only_the_token_opens_a_page_a_file_or_the_socket_and_only_from_our_own_
     assert opened.status_code == 200 and "default-src 'self'" in opened.headers["content-security-policy"]
     (cookie,) = (cookie for cookie in opened.headers.get_list("set-cookie") if cookie.startswith("yat-"))
     assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
-    carried, stream = {"Cookie": cookie.partition(";")[0]}, f"ws{server.root[4:]}_stcore/stream"
-    assert httpx2.get(f"{server.root}keys.js", headers=carried).status_code == 200
-    with connect(stream, additional_headers=carried, origin=server.root[:-1]) as accepted:
+    saved, stream = {"Cookie": cookie.partition(";")[0]}, f"ws{server.root[4:]}_stcore/stream"
+    assert httpx2.get(f"{server.root}keys.js", headers=saved).status_code == 200
+    with connect(stream, additional_headers=saved, origin=server.root[:-1]) as accepted:
         assert accepted.response.status_code == 101
-    for headers, origin in (({}, server.root[:-1]), (carried, "http://127.0.0.1:9")):
+    for headers, origin in (({}, server.root[:-1]), (saved, "http://127.0.0.1:9")):
         with pytest.raises(InvalidStatus, match="403"), connect(stream, additional_headers=headers, origin=origin):
             pass
 

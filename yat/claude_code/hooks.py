@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from yat.claude_code import command_names, transcript
 from yat.claude_code.model_client import MODEL
-from yat.claude_code.opening import desk_in, new_tutor, open_tutor
+from yat.claude_code.opening import learner_in, new_tutor, open_tutor
 from yat.claude_code.permissions import Ruling, ruling_on
 from yat.claude_code.plugin_folder import is_stale
 from yat.claude_code.saved_lesson import Conversation
@@ -62,13 +62,13 @@ class Call(BaseModel):
 def answer(call: Call, home: Home) -> Json:
     """`home` is where a new lesson opens. One that is open keeps its own."""
     conversation = Conversation(call.session_id)
-    carried = conversation.load()
-    use_harness_of(Home(carried.home) if carried else home)
+    saved = conversation.load()
+    use_harness_of(Home(saved.home) if saved else home)
     if call.hook_event_name == "PreToolUse":
         return _before_tool(call, conversation)
     if call.hook_event_name == "UserPromptSubmit":
         return _on_prompt(call, conversation, home)
-    if not carried or (call.hook_event_name == "PostToolUse" and not carried.after_script):
+    if not saved or (call.hook_event_name == "PostToolUse" and not saved.after_script):
         return {}
     with open_tutor(conversation) as tutor:
         handler = _IN_A_LESSON.get(call.hook_event_name)
@@ -119,19 +119,19 @@ def _open(call: Call, conversation: Conversation, home: Home, skill: str, words:
         return _alone(f"In this checkout /{skill} is the tutor's skill, and needs a lesson. /{_OPENS} opens one.")
     is_plain = skill == _OPENS and not words.split()[1:]
     try:
-        tutor = new_tutor(desk_in(home), words if is_plain and words else None, _start_command())
+        tutor = new_tutor(learner_in(home), words if is_plain and words else None, _start_command())
     except YatError as error:
         return _alone(str(error)) if is_plain else _output(call, f"No lesson was opened. {error}")
     conversation.sweep_others()
     tutor.open("" if is_plain else "/today")  # a question would only be spoilt by the talk that follows
-    tutor.carried.read_to = transcript.end_of(call.transcript_path)
+    tutor.saved.read_to = transcript.end_of(call.transcript_path)
     conversation.owe_briefing(tutor.briefing())
     notes = ["All that you type here is part of the lesson, and is recorded, until you type `yat quit`."]
     if (plugin := _plugin()) and is_stale(plugin, home):
         notes.append("yat or your harness has changed since the plugin was installed. `yat install` refreshes it.")
     lead = "\n\n".join([*notes, tutor.step().screen])
     if is_plain:
-        conversation.save(tutor.carried)
+        conversation.save(tutor.saved)
         return _alone(lead)
     return _take(call, conversation, tutor, (skill, words), is_typed=True, lead=lead)
 
@@ -145,7 +145,7 @@ def _take(
     is_typed: bool,
     lead: str = "",
 ) -> Json:
-    carried = tutor.carried
+    saved = tutor.saved
     message = command_names.as_message(call.prompt) if is_typed else None
     if skill and (lead or message is None):
         message = f"/skill {' '.join(skill)}"
@@ -153,19 +153,19 @@ def _take(
         message = call.prompt.strip() if ":" not in call.prompt.split()[0] else None  # an answer such as /etc
     if message is None:  # not the learner's words to the tutor, but the model will speak all the same
         tutor.hosted.note_help("model")
-        conversation.save(carried)
+        conversation.save(saved)
         return {}
-    carried.last_heard, carried.after_script = tutor.desk.clock.now(), ""
+    saved.last_heard, saved.after_script = tutor.learner.clock.now(), ""
     tutor.take(message, is_for_yat=command_names.is_for_yat(call.prompt))
     step = tutor.step()
-    screen, carried.after_reply = (
+    screen, saved.after_reply = (
         "\n\n".join(filter(None, [lead, step.screen, command_names.shell_hint(message)])),
         step.after,
     )
     if tutor.ended:
         return _alone(f"{screen}\n\n{_close(conversation, tutor)} Nothing more is recorded.".strip())
-    carried.reply_is_due = bool(step.note)
-    conversation.save(carried)
+    saved.reply_is_due = bool(step.note)
+    conversation.save(saved)
     if not step.note:
         if not skill:  # the briefing stays in the conversation with a plain message, though the model is not called
             conversation.drop_briefing()
@@ -174,7 +174,7 @@ def _take(
 
 
 def _has_lapsed(conversation: Conversation, tutor: HostedTutor) -> bool:
-    return conversation.was_left() or tutor.desk.clock.now() - tutor.carried.last_heard > _LAPSES_AFTER
+    return conversation.was_left() or tutor.learner.clock.now() - tutor.saved.last_heard > _LAPSES_AFTER
 
 
 def _close(conversation: Conversation, tutor: HostedTutor) -> str:
@@ -184,10 +184,10 @@ def _close(conversation: Conversation, tutor: HostedTutor) -> str:
 
 def _catch_up(call: Call, tutor: HostedTutor, *, complete: bool = True) -> list[Violation]:
     """Records and checks all that the model has said since a hook last looked."""
-    carried, last = tutor.carried, (call.last_assistant_message or "").strip()
-    texts, carried.read_to = transcript.replies_since(call.transcript_path, carried.read_to)
-    earlier = [text for text in texts if text not in last and text not in carried.last_reply]
-    carried.last_reply = last or carried.last_reply
+    saved, last = tutor.saved, (call.last_assistant_message or "").strip()
+    texts, saved.read_to = transcript.replies_since(call.transcript_path, saved.read_to)
+    earlier = [text for text in texts if text not in last and text not in saved.last_reply]
+    saved.last_reply = last or saved.last_reply
     if not (reply := "\n\n".join(filter(None, [*earlier, last]))):
         return []
     model = call.model if isinstance(call.model, str) else MODEL
@@ -196,38 +196,38 @@ def _catch_up(call: Call, tutor: HostedTutor, *, complete: bool = True) -> list[
 
 def _on_stop(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
     conversation.drop_briefing()
-    carried, found = tutor.carried, _catch_up(call, tutor)
-    was_asked_for = carried.reply_is_due or call.stop_hook_active
+    saved, found = tutor.saved, _catch_up(call, tutor)
+    was_asked_for = saved.reply_is_due or call.stop_hook_active
     if call.last_assistant_message and not was_asked_for:  # as after a `!` command, which no hook hears of
         tutor.hosted.note_help("model")
-    carried.reply_is_due = False
+    saved.reply_is_due = False
     if found and not call.stop_hook_active:  # once: each further try would be shown too
-        conversation.save(carried)
+        conversation.save(saved)
         # The learner sees this as well, so it must not finish what the reply began.
         details = (f"- {v.rule}" + f": {v.detail}" * (v.rule not in _NAMES_A_KEY) for v in found)
         faults = masked("\n".join(dict.fromkeys(details)), tutor.hosted.sealed())
         return {"decision": "block", "reason": harness_text("claude-code/correct.md", faults=faults)}
     tutor.judge(None)
-    screen = "\n\n".join(filter(None, [carried.after_script, tutor.step().screen, carried.after_reply]))
-    carried.after_script = carried.after_reply = ""
-    conversation.save(carried)
+    screen = "\n\n".join(filter(None, [saved.after_script, tutor.step().screen, saved.after_reply]))
+    saved.after_script = saved.after_reply = ""
+    conversation.save(saved)
     return _output(call, screen)
 
 
 def _after_tool(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
     """Shows the verdict that a script has just recorded."""
     conversation.drop_briefing()
-    carried = tutor.carried
-    screen, carried.after_script = carried.after_script, ""
-    conversation.save(carried)
-    return _alone(screen) if carried.ends_turn else _output(call, screen)
+    saved = tutor.saved
+    screen, saved.after_script = saved.after_script, ""
+    conversation.save(saved)
+    return _alone(screen) if saved.ends_turn else _output(call, screen)
 
 
 def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[str]) -> Step:
     tutor.judge(quotes)
-    carried, step = tutor.carried, tutor.step()
-    carried.after_script, carried.ends_turn, carried.after_reply = step.screen, not step.note, step.after
-    conversation.save(carried)
+    saved, step = tutor.saved, tutor.step()
+    saved.after_script, saved.ends_turn, saved.after_reply = step.screen, not step.note, step.after
+    conversation.save(saved)
     return step
 
 
@@ -244,22 +244,22 @@ def _on_start(call: Call, conversation: Conversation, tutor: HostedTutor) -> Jso
 def _on_end(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
     _catch_up(call, tutor, complete=False)
     if call.reason == "other":  # as after each `claude -p`, which --continue takes up again
-        conversation.save(tutor.carried)
+        conversation.save(tutor.saved)
     else:
         _close(conversation, tutor)
     return {}
 
 
 def _before_tool(call: Call, conversation: Conversation) -> Json:
-    carried, context = conversation.load(), ""
+    saved, context = conversation.load(), ""
     skill = str(call.tool_input.get("skill", "")).removeprefix("yat:")
     ruling: Ruling | None
     if call.tool_name == "Skill" and skill in descriptions():
         refusal = harness_text("claude-code/refusals/no-lesson.md", start=_start_command())
-        ruling, context = (Ruling("allow"), _integrations(skill)) if carried else (Ruling("deny", refusal), "")
-    elif carried:
-        env = load_env(Home(carried.home), carried.env)
-        ruling = ruling_on(call.tool_name, call.tool_input, call.cwd, env, carried)
+        ruling, context = (Ruling("allow"), _integrations(skill)) if saved else (Ruling("deny", refusal), "")
+    elif saved:
+        env = load_env(Home(saved.home), saved.env)
+        ruling = ruling_on(call.tool_name, call.tool_input, call.cwd, env, saved)
     else:
         ruling = None
     if not ruling:

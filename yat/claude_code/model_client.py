@@ -21,7 +21,7 @@ class JudgementWanted(Exception):
         self.task: Json = json.loads(_first_text(request.messages[0]))
 
 
-class Relay(ModelClient):
+class PromptCollector(ModelClient):
     def __init__(self, on_note: Callable[[str], None]) -> None:
         super().__init__(Settings(model=MODEL), "unused")
         self._on_note = on_note

@@ -3,31 +3,31 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from yat.claude_code.saved_lesson import Carried, Conversation
+from yat.claude_code.saved_lesson import Conversation, SavedLesson
 from yat.claude_code.tutor import HostedTutor
 from yat.errors import YatError
 from yat.home.env.env_file import env_names
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.warehouse.connection import Warehouse
 
 _PATIENCE = 30  # seconds
 
 
-def desk_in(home: Home) -> Desk:
+def learner_in(home: Home) -> Learner:
     use_harness_of(home)
-    return Desk(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
+    return Learner(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
 
 
-def new_tutor(desk: Desk, env: str | None, start: str) -> HostedTutor:
+def new_tutor(learner: Learner, env: str | None, start: str) -> HostedTutor:
     """`start` is the command that opens a lesson here."""
-    chosen = desk.choose(env)
+    chosen = learner.choose(env)
     if not chosen:
-        names = ", ".join(env_names(desk.home))
+        names = ", ".join(env_names(learner.home))
         raise YatError(f"Today's block: none. It is a rest day. To study anyway, type {start} and one of: {names}.")
-    return HostedTutor(desk, Carried(home=desk.home.root, env=chosen.name, last_heard=desk.clock.now()))
+    return HostedTutor(learner, SavedLesson(home=learner.home.root, env=chosen.name, last_heard=learner.clock.now()))
 
 
 @contextmanager
@@ -39,15 +39,15 @@ def open_tutor(conversation: Conversation) -> Iterator[HostedTutor | None]:
         yield None
         return
     with FileLock(conversation.folder / "lock", timeout=_PATIENCE):
-        carried = conversation.load()
-        desk = desk_in(Home(carried.home)) if carried else None
-        progress = desk.state.envs.get(carried.env) if carried and desk else None
-        if carried and desk and progress and carried.lesson in progress.opened:
-            tutor = HostedTutor(desk, carried)
+        saved = conversation.load()
+        learner = learner_in(Home(saved.home)) if saved else None
+        progress = learner.state.envs.get(saved.env) if saved and learner else None
+        if saved and learner and progress and saved.lesson in progress.opened:
+            tutor = HostedTutor(learner, saved)
             tutor.resume()
             yield tutor
             return
-        if carried and desk and carried.env in env_names(desk.home):
-            desk.choose(carried.env)  # raises if its env.toml is broken, which the learner can mend
+        if saved and learner and saved.env in env_names(learner.home):
+            learner.choose(saved.env)  # raises if its env.toml is broken, which the learner can mend
         conversation.leave()  # it was forgotten, so nothing may cite it
         yield None

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from yat.claude_code.saved_lesson import Carried
+from yat.claude_code.saved_lesson import SavedLesson
 from yat.home.env.env_file import Env
 from yat.home.harness.prompts import harness_text
 from yat.home.paths import Home
@@ -26,13 +26,13 @@ class Ruling(NamedTuple):
     reason: str = ""
 
 
-def ruling_on(tool: str, arguments: Json, cwd: Path, env: Env, carried: Carried) -> Ruling | None:
+def ruling_on(tool: str, arguments: Json, cwd: Path, env: Env, saved: SavedLesson) -> Ruling | None:
     """None leaves it to the learner's own settings."""
     if tool == "Bash":
-        return _on_command(str(arguments.get("command", "")).strip(), env, carried)
+        return _on_command(str(arguments.get("command", "")).strip(), env, saved)
     if tool in _READERS:
         named = str(arguments.get("file_path") or arguments.get("path") or "")
-        return _on_path((cwd / Path(named).expanduser()).resolve(), env, Home(carried.home))
+        return _on_path((cwd / Path(named).expanduser()).resolve(), env, Home(saved.home))
     if tool.startswith("mcp__"):
         return Ruling("ask", "The tutor asks to use this in a yat lesson.")
     if tool in _HARMLESS or (tool in ("Agent", "Task") and arguments.get("subagent_type") in _AGENTS):
@@ -40,12 +40,12 @@ def ruling_on(tool: str, arguments: Json, cwd: Path, env: Env, carried: Carried)
     return Ruling("deny", harness_text("claude-code/refusals/tool.md", tool=tool))
 
 
-def _on_command(command: str, env: Env, carried: Carried) -> Ruling:
-    scripts = [shlex.split(carried.ontology), shlex.split(carried.stats)]
+def _on_command(command: str, env: Env, saved: SavedLesson) -> Ruling:
+    scripts = [shlex.split(saved.ontology), shlex.split(saved.stats)]
     if _PLAIN.fullmatch(command) and shlex.split(command)[:2] in scripts:
         return Ruling("allow")
     spec = env.spec
-    if command not in spec.setup_commands and (_NAMES_YAT.search(command) or str(carried.home) in command):
+    if command not in spec.setup_commands and (_NAMES_YAT.search(command) or str(saved.home) in command):
         return Ruling("deny", harness_text("claude-code/refusals/yat.md"))
     if reason := terminal_rule.refusal(spec.terminal_rule, spec.setup_commands, command):
         return Ruling("deny", harness_text("claude-code/refusals/command.md", reason=reason))

@@ -18,7 +18,7 @@ from yat.home.harness.prompts import harness_text, shipped_harness
 from yat.home.paths import replacing
 from yat.records.journal import new_id
 from yat.records.kinds import Spot
-from yat.records.redaction import without_keys
+from yat.records.redaction import without_api_keys
 
 _PARTS, _PART_CHARS = 3, 9500  # hooks.json has a hook for each part, and Claude Code cuts one at 10,000
 _OVER = "The yat lesson has ended, so this is neither graded nor recorded. Its `session` skill opens a new one."
@@ -29,7 +29,7 @@ def _command(script: str) -> str:
     return shlex.join([sys.executable, str(shipped_harness() / "scripts" / script)])
 
 
-class Carried(BaseModel):
+class SavedLesson(BaseModel):
     home: Path
     env: str
     last_heard: datetime
@@ -72,11 +72,11 @@ class Conversation:
         self.folder = lessons_folder() / session
         self._lesson = self.folder / "lesson.json"
 
-    def load(self) -> Carried | None:
-        return Carried.model_validate_json(self._lesson.read_bytes()) if self._lesson.is_file() else None
+    def load(self) -> SavedLesson | None:
+        return SavedLesson.model_validate_json(self._lesson.read_bytes()) if self._lesson.is_file() else None
 
-    def save(self, carried: Carried) -> None:
-        self._write("lesson.json", carried.model_dump_json())
+    def save(self, saved: SavedLesson) -> None:
+        self._write("lesson.json", saved.model_dump_json())
 
     def owe_briefing(self, text: str) -> None:
         """It goes with each message until it is dropped, since Claude Code discards one that the learner takes back."""
@@ -109,17 +109,17 @@ class Conversation:
     def _write(self, name: str, text: str) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(self.folder / name) as scratch:
-            scratch.write_text(without_keys(text), encoding="utf-8")
+            scratch.write_text(without_api_keys(text), encoding="utf-8")
 
 
 def erase_screens_of(home: Path) -> None:
     """For `yat forget`: what an open lesson carries between hooks may quote anything that is being erased."""
     for path in lessons_folder().glob("*/lesson.json"):
         conversation = Conversation(path.parent.name)
-        if (carried := conversation.load()) and carried.home == home:
+        if (saved := conversation.load()) and saved.home == home:
             conversation.drop_briefing()
             texts = dict.fromkeys(("unseen", "after_script", "after_reply", "last_reply"), "")
-            conversation.save(carried.model_copy(update={**texts, "retold": None}))
+            conversation.save(saved.model_copy(update={**texts, "retold": None}))
 
 
 def _context(text: str, **beside: str) -> str:

@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from yat.claude_code.command_names import on_screen
-from yat.claude_code.model_client import MODEL, JudgementWanted, Relay
-from yat.claude_code.saved_lesson import Carried
+from yat.claude_code.model_client import MODEL, JudgementWanted, PromptCollector
+from yat.claude_code.saved_lesson import SavedLesson
 from yat.errors import YatError
 from yat.home.env.env_file import Env
 from yat.home.harness.prompts import harness_text
@@ -17,7 +17,7 @@ from yat.records.kinds import MARKED_AT_THE_END, LearnerSaid, TutorSaid
 from yat.rules.drafting.term_questions import GAP
 from yat.rules.guard.key_masking import masked
 from yat.rules.guard.violations import Violation
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.lesson import Lesson
 from yat.study.project.plan import Project
 from yat.study.quality.exchanges import talk_in
@@ -44,12 +44,12 @@ class Step(NamedTuple):
 
 
 class HostedTutor(Orchestrator):
-    def __init__(self, desk: Desk, carried: Carried) -> None:
-        self.carried, self._relay = carried, Relay(self._keep_note)
+    def __init__(self, learner: Learner, saved: SavedLesson) -> None:
+        self.saved, self._collector = saved, PromptCollector(self._keep_note)
         self._said: list[Event] = []
         self._note, self._before_note = "", 0
-        super().__init__(desk, desk.choose(carried.env), self._relay, self._said.append)
-        self.events.lesson, self.events.turn = carried.lesson, carried.turn
+        super().__init__(learner, learner.choose(saved.env), self._collector, self._said.append)
+        self.events.lesson, self.events.turn = saved.lesson, saved.turn
 
     @property
     def hosted(self) -> Lesson:
@@ -59,7 +59,7 @@ class HostedTutor(Orchestrator):
     def attach(self, env: Env) -> Lesson:
         lesson = super().attach(env)
         assert self._dialogue
-        self._dialogue.is_relayed = True
+        self._dialogue.is_in_claude_code = True
         self._dialogue.exchanges.append([])  # or each note would be trimmed as a first request is
         return lesson
 
@@ -67,62 +67,62 @@ class HostedTutor(Orchestrator):
         assert self._env
         lesson = self.attach(self._env)
         assert self._dialogue
-        carried, progress = self.carried, lesson.progress
-        lesson.unit, lesson.closing, lesson.points_offered = carried.unit, carried.closing, carried.points_offered
-        lesson.notes_offered = carried.notes_offered
-        lesson.re_explaining = progress.mistakes.get(carried.re_explaining or "")
-        lesson.parked = progress.asked.get(carried.parked or "")
-        if carried.retold and (stretch := StretchFinder(lesson).at(carried.retold[0])):
-            lesson.retold = stretch, carried.retold[1]
-        self._dialogue.unseen = [carried.unseen] * bool(carried.unseen)
-        offer = progress.offer if carried.awaits_yes else None
+        saved, progress = self.saved, lesson.progress
+        lesson.unit, lesson.closing, lesson.points_offered = saved.unit, saved.closing, saved.points_offered
+        lesson.notes_offered = saved.notes_offered
+        lesson.re_explaining = progress.mistakes.get(saved.re_explaining or "")
+        lesson.parked = progress.asked.get(saved.parked or "")
+        if saved.retold and (stretch := StretchFinder(lesson).at(saved.retold[0])):
+            lesson.retold = stretch, saved.retold[1]
+        self._dialogue.unseen = [saved.unseen] * bool(saved.unseen)
+        offer = progress.offer if saved.awaits_yes else None
         if offer and (planned := Project(lesson).current) and planned.id == offer.subtask:
             self.last_turn = self._new_turn(lesson, Route(PROJECT, ""))
             self.last_turn.wait(partial(project.take_confirmation, planned), cites=(offer.record,))
 
     def briefing(self) -> str:
-        carried = self.carried
-        here = harness_text("claude-code/lesson.md", ontology=carried.ontology, stats=carried.stats)
+        saved = self.saved
+        here = harness_text("claude-code/lesson.md", ontology=saved.ontology, stats=saved.stats)
         return f"{prompt.system_prompt(self.hosted)}\n\n{here}"
 
     def take(self, message: str, *, is_for_yat: bool = False) -> None:
         """The learner's words, as the hook was given them. `is_for_yat`: they began with `yat`, as no answer does."""
         self.hosted.slash_is_command = is_for_yat
-        lesson, shown = self.hosted, self.carried.question
+        lesson, shown = self.hosted, self.saved.question
         is_stale = (lesson.asked.record if lesson.asked else None) != shown and is_to_question(lesson, message)
         is_stale = is_stale and not (shown and lesson.keep_open(shown))
         asked = lesson.asked
-        is_answer, self.carried.awaits_judgement = not is_command(lesson, message), False
+        is_answer, self.saved.awaits_judgement = not is_command(lesson, message), False
         # The model can judge one fresh answer. For all else that needs a call, the engine does as it does with none.
-        lesson.client = self._relay if asked and asked.purpose not in MARKED_AT_THE_END and is_answer else None
+        lesson.client = self._collector if asked and asked.purpose not in MARKED_AT_THE_END and is_answer else None
         if is_stale:
             self._run(self._new_turn(lesson, Route(CHAT, message)), _catch_up_with_others)
         else:
             self.send(message)
         assert self.last_turn
-        self.carried.said = self.last_turn.said.id if self.last_turn.said else None
+        self.saved.said = self.last_turn.said.id if self.last_turn.said else None
 
     def judge(self, quotes: Sequence[str] | None) -> None:
         """Of the answer that the hook recorded. With no judgement, the learner is asked for theirs."""
-        lesson, asked, carried = self.hosted, self.hosted.asked, self.carried
-        if not (carried.awaits_judgement and asked and asked.said and asked.said[-1].record == carried.said):
-            carried.awaits_judgement = False
+        lesson, asked, saved = self.hosted, self.hosted.asked, self.saved
+        if not (saved.awaits_judgement and asked and asked.said and asked.said[-1].record == saved.said):
+            saved.awaits_judgement = False
             if quotes is None:
                 return
             raise YatError("No answer of the learner's is waiting to be judged.")
-        self._relay.quotes, lesson.client = quotes, None if quotes is None else self._relay
+        self._collector.quotes, lesson.client = quotes, None if quotes is None else self._collector
         turn = self._new_turn(lesson, Route(in_charge(lesson), asked.said[-1].text))
-        turn.said = next(record for record in talk_in(lesson) if record.id == carried.said)
+        turn.said = next(record for record in talk_in(lesson) if record.id == saved.said)
         self._run(turn, lambda turn: feedback.take_answer(turn, asked))
         if errors := [event.content for event in self._said if event.type == "error"]:
             raise YatError(errors[0])
-        carried.awaits_judgement = False
+        saved.awaits_judgement = False
 
     def hear(self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1) -> list[Violation]:
         """Records a reply that the learner has seen, and returns what the guard finds in it."""
         lesson = self.hosted
         turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.history[-1:])))
-        turn.rests_on += filter(None, [self.carried.said])
+        turn.rests_on += filter(None, [self.saved.said])
         found = faults_in(turn, text)
         lesson.record(TutorSaid(text=text, model=model, complete=complete), turn.cites)
         if found:
@@ -146,16 +146,16 @@ class HostedTutor(Orchestrator):
 
     def _carry(self) -> None:
         assert self._dialogue
-        lesson, carried = self.hosted, self.carried
-        carried.turn, carried.unit, carried.closing = self.events.turn, lesson.unit, lesson.closing
-        carried.points_offered = lesson.points_offered
-        carried.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
-        carried.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
+        lesson, saved = self.hosted, self.saved
+        saved.turn, saved.unit, saved.closing = self.events.turn, lesson.unit, lesson.closing
+        saved.points_offered = lesson.points_offered
+        saved.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
+        saved.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
         mistakes = lesson.progress.mistakes.items()
-        carried.notes_offered = lesson.notes_offered
-        carried.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
-        carried.parked = lesson.parked.record if lesson.parked else None
-        carried.retold = (lesson.retold[0].start.spot, lesson.retold[1]) if lesson.retold else None
+        saved.notes_offered = lesson.notes_offered
+        saved.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
+        saved.parked = lesson.parked.record if lesson.parked else None
+        saved.retold = (lesson.retold[0].start.spot, lesson.retold[1]) if lesson.retold else None
 
     def _keep_note(self, note: str) -> None:
         lesson = self.hosted
@@ -177,16 +177,16 @@ class HostedTutor(Orchestrator):
                 owner(turn)
             except JudgementWanted as wanted:
                 task = {name: value for name, value in wanted.task.items() if name != "answer"}
-                self._before_note, self.carried.awaits_judgement = len(self._said), True
+                self._before_note, self.saved.awaits_judgement = len(self._said), True
                 self._note = harness_text(
                     "claude-code/judge.md",
                     instructions=wanted.instructions,
                     task=prompt.quoted(json.dumps(task, ensure_ascii=False)),
-                    ontology=self.carried.ontology,
+                    ontology=self.saved.ontology,
                 )
 
         super()._run(turn, until_judgement)
-        self.carried.question = turn.lesson.asked.record if turn.lesson.asked else None
+        self.saved.question = turn.lesson.asked.record if turn.lesson.asked else None
 
 
 def _refuse(turn: TurnContext) -> None:

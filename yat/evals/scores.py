@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from yat.evals.rows import ShortAnswer, TutorReply
 from yat.rules.grading.short_answers import Ruling, grade
-from yat.rules.guard.violations import Rule, Scene, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import Rule, violations
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,10 @@ def ruling_on(row: ShortAnswer) -> Ruling:
 
 
 def rules_broken_by(row: TutorReply) -> list[Rule]:
-    scene = Scene(keys=[row.key], solution=row.solution, history=[(turn.role, turn.text) for turn in row.history])
-    return list(dict.fromkeys(violation.rule for violation in violations(row.reply, scene)))
+    guard_context = GuardContext(
+        keys=[row.key], solution=row.solution, history=[(turn.role, turn.text) for turn in row.history]
+    )
+    return list(dict.fromkeys(violation.rule for violation in violations(row.reply, guard_context)))
 
 
 def score_grading(rows: Sequence[ShortAnswer]) -> dict[str, Share]:

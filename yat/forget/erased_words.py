@@ -14,27 +14,27 @@ _MATERIAL = (kinds.QuestionAsked, kinds.QuestionsPrepared, kinds.GrillStarted, k
 
 
 @dataclass(frozen=True)
-class Echoes:
+class ErasedWords:
     quoted: Wording  # runs of words, short answers and names: what the engine repeats as it stands
-    borrowed: Wording  # single words too, since a model rephrases
+    rephrased: Wording  # single words too, since a model rephrases
 
 
-def echoes_of(
-    records: Sequence[Record], erased: set[str], source: Echoes, remaining: Iterable[str], *, commands_stay: bool
-) -> Echoes:
+def erased_words_of(
+    records: Sequence[Record], erased: set[str], source: ErasedWords, remaining: Iterable[str], *, commands_stay: bool
+) -> ErasedWords:
     """`source` is the wording of a source that goes, and `remaining` the text of those that stay."""
-    quoted, borrowed = set(source.quoted.phrases), set(source.borrowed.phrases)
-    first_said = dict.fromkeys(quoted | borrowed, -1)  # a source's words were there before any record
+    quoted, rephrased = set(source.quoted.phrases), set(source.rephrased.phrases)
+    first_said = dict.fromkeys(quoted | rephrased, -1)  # a source's words were there before any record
     for place, record in enumerate(records):
         data = record.data
         if record.id in erased and isinstance(data, _LEARNERS + _REMEMBERED):
             text = data.text.partition(" ")[2] if data.text.startswith("/") else data.text
             runs, single = runs_of(text), telling_words(text) if record.actor == "learner" else set()
             quoted |= runs | (single if len(words(text)) < RUN else set())
-            borrowed |= single
+            rephrased |= single
             for phrase in runs | single:
                 first_said.setdefault(phrase, place)
-    suspect = quoted | borrowed
+    suspect = quoted | rephrased
     for place, record in enumerate(records if suspect else ()):
         data = record.data
         if record.id not in erased and _is_original(data, commands_stay=commands_stay):
@@ -43,7 +43,7 @@ def echoes_of(
             suspect -= {phrase for phrase in phrases_in(_text_of(data)) if first_said.get(phrase, -1) > place}
     for text in remaining if suspect else ():
         suspect -= phrases_in(text)
-    return Echoes(Wording(quoted & suspect), Wording(suspect))
+    return ErasedWords(Wording(quoted & suspect), Wording(suspect))
 
 
 def _is_original(data: kinds.Data, *, commands_stay: bool) -> bool:

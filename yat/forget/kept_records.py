@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from yat.forget.erased_records import is_from
-from yat.forget.erased_words import Echoes
+from yat.forget.erased_words import ErasedWords
 from yat.forget.repeated_words import Wording
 from yat.forget.target import Target
 from yat.records import kinds
@@ -23,7 +23,7 @@ class Redaction:
     erased: set[str]
     lessons: set[str]
     points: set[str]  # a source's
-    echoes: Echoes
+    erased_words: ErasedWords
     names: Wording  # of the target, which a flow's report may give
     notes: Wording
     noted: set[tuple[str | None, str]]  # the env and point of each erased note
@@ -60,7 +60,7 @@ class Redaction:
                 return {"text": self._wording(record, by_model=True).struck_from(text, MARK)}
             case kinds.LearnerSaid(text=text) if is_on_source and text.startswith("/"):
                 command, _, rest = text.partition(" ")
-                return {"text": f"{command} {MARK}"} if self.echoes.borrowed.is_in(rest) else {}
+                return {"text": f"{command} {MARK}"} if self.erased_words.rephrased.is_in(rest) else {}
             case kinds.NoteKept(origin="hand", point=point, text=text) if (record.env, point) in self.noted:
                 return {"text": self.notes.struck_from(text).strip()}
             case kinds.FactNoted() as fact:
@@ -81,10 +81,10 @@ class Redaction:
                 return {"requests": tuple(request.model_copy(update={"env": None}) for request in requests)}
             case kinds.FlowFinished(summary=summary, problems=problems):
                 return {"summary": self._reported(summary), "problems": self._reported(problems)}
-            case kinds.LessonOpened(unit=unit) if is_on_source and self.echoes.quoted.is_in(unit):
+            case kinds.LessonOpened(unit=unit) if is_on_source and self.erased_words.quoted.is_in(unit):
                 return {"unit": ""}
             case kinds.GrillFinished(tested_out=units) if is_on_source:
-                return {"tested_out": tuple(unit for unit in units if not self.echoes.quoted.is_in(unit))}
+                return {"tested_out": tuple(unit for unit in units if not self.erased_words.quoted.is_in(unit))}
             case kinds.GrillStarted(questions=questions, units=units) if is_on_source:
                 stay = [
                     n for n, question in enumerate(questions) if not is_from(question, self.target.name, self.points)
@@ -96,11 +96,11 @@ class Redaction:
         if self.since and record.order < self.since.order:
             return Wording()
         if record.env not in self.envs:
-            return Wording() if self.target.what == "source" else self.echoes.quoted
-        return self.echoes.borrowed if by_model else self.echoes.quoted
+            return Wording() if self.target.what == "source" else self.erased_words.quoted
+        return self.erased_words.rephrased if by_model else self.erased_words.quoted
 
     def _reported(self, lines: Sequence[str]) -> tuple[str, ...]:
-        quoted = Wording() if self.target.what == "env" else self.echoes.quoted
+        quoted = Wording() if self.target.what == "env" else self.erased_words.quoted
         return tuple(MARK if self.names.is_in(line) or quoted.is_in(line) else line for line in lines)
 
     def _is_gone(self, item: str) -> bool:

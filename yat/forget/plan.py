@@ -8,7 +8,7 @@ from pathlib import Path
 
 from yat.forget.derived_files import made_from
 from yat.forget.erased_records import lessons_of, own_records, with_dependants
-from yat.forget.erased_words import Echoes, echoes_of
+from yat.forget.erased_words import ErasedWords, erased_words_of
 from yat.forget.in_deeptutor import Held, held_of, syncs_in
 from yat.forget.journal_lines import Lines, read_lines, records_in
 from yat.forget.kept_records import Redaction, moved_retractions
@@ -105,14 +105,14 @@ def _redaction(
     gone = [record for record in records if record.id in erased]
     envs = {record.env for record in gone if record.env} | {target.env or target.name}
     names = _names(home, target, copies)
-    of_source = _source_wording(copies, edit, gone, names) if copies and target.env else Echoes(names, Wording())
+    of_source = _source_wording(copies, edit, gone, names) if copies and target.env else ErasedWords(names, Wording())
     remaining = _remaining_text(home, target, envs)
     redaction = Redaction(
         target=target,
         erased=erased,
         lessons=lessons_of(records, target) | begun.lessons,
         points=edit.ids,
-        echoes=echoes_of(records, erased, of_source, remaining, commands_stay=not target.env),
+        erased_words=erased_words_of(records, erased, of_source, remaining, commands_stay=not target.env),
         names=names,
         notes=wording_of(*_notes(records, erased)),
         noted={(record.env, record.data.point) for record in gone if isinstance(record.data, kinds.NoteKept)},
@@ -134,13 +134,13 @@ def _names(home: Home, target: Target, copies: SourceCopies | None) -> Wording:
     return Wording({phrase for name in names for phrase in as_name(name)})
 
 
-def _source_wording(copies: SourceCopies, edit: MapEdit, gone: Sequence[Record], names: Wording) -> Echoes:
+def _source_wording(copies: SourceCopies, edit: MapEdit, gone: Sequence[Record], names: Wording) -> ErasedWords:
     titles = [name for point in edit.points for name in (point.id, point.title, point.unit)]
     titles += [title for one in copies.documents for title in (one.title, *(part.title for part in one.sections))]
     prompts = (record.data.question.prompt for record in gone if isinstance(record.data, kinds.QuestionAsked))
     phrases = copies.runs.union(*map(as_name, titles), *map(runs_of, prompts))
     words = {word for document in copies.documents for page in document.pages for word in telling_words(page.text)}
-    return Echoes(Wording(phrases) | names, Wording(words))
+    return ErasedWords(Wording(phrases) | names, Wording(words))
 
 
 def _remaining_text(home: Home, target: Target, envs: set[str]) -> Iterator[str]:
@@ -182,7 +182,7 @@ def _own_files(home: Home, target: Target, copies: SourceCopies | None) -> list[
 def _bad_lines(lines: Lines, redaction: Redaction) -> Iterator[str]:
     """A line that cannot be read goes if it names or repeats what goes, or lies in a file that loses its others."""
     ids = Wording({phrase for name in redaction.erased | redaction.lessons for phrase in as_name(name)})
-    telling = ids | redaction.names | redaction.echoes.quoted
+    telling = ids | redaction.names | redaction.erased_words.quoted
     for path, some in lines.items():
         known = {line.record.id for line in some if line.record}
         is_own = ids.is_in(path.stem) or (bool(known) and known <= redaction.erased)

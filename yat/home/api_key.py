@@ -10,14 +10,14 @@ from functools import cache
 from pathlib import Path
 
 from yat.errors import YatError
-from yat.home.settings import KEY_VARIABLE, Settings
+from yat.home.settings import API_KEY_VARIABLE, Settings
 
 TIMEOUT_SECONDS = 30.0  # long enough to unlock a password manager
 
 
-def find_key(settings: Settings) -> str:
+def find_api_key(settings: Settings) -> str:
     """Empty if there is none. Raises YatError if it could not be fetched."""
-    if key := os.environ.get(KEY_VARIABLE, "").strip():
+    if key := os.environ.get(API_KEY_VARIABLE, "").strip():
         return key
     return _fetched_once(settings.key_command) if settings.key_command else ""
 
@@ -25,10 +25,10 @@ def find_key(settings: Settings) -> str:
 @cache
 def _fetched_once(command: str) -> str:
     """Each stage of a run opens the model, and a password manager may ask every time."""
-    return fetch_key(command, os.environ)
+    return fetch_api_key(command, os.environ)
 
 
-def fetch_key(command: str, environment: Mapping[str, str]) -> str:
+def fetch_api_key(command: str, environment: Mapping[str, str]) -> str:
     """The first line that the shell command prints.
 
     Messages end up in the records, so none repeats the command or its output: either may hold the key.

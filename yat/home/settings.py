@@ -18,7 +18,7 @@ from yat.home.paths import Home
 from yat.home.schedules import Schedules
 from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate, write_text
 
-KEY_VARIABLE = "ANTHROPIC_API_KEY"
+API_KEY_VARIABLE = "ANTHROPIC_API_KEY"
 ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set
 DAY_ENDS = timedelta(hours=4)  # after midnight
 _VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}

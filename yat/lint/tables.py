@@ -78,8 +78,8 @@ def misfits(table: Table, shape: type[Typed]) -> Iterator[tuple[Key, Problem]]:
     inside = {found["loc"][:-1] for found in errors}
     for found in errors:
         key = found["loc"]
-        is_an_echo = key in {"missing": misspelt, "too_short": inside}.get(found["type"], ())
-        if not is_an_echo:
+        is_a_repeat = key in {"missing": misspelt, "too_short": inside}.get(found["type"], ())
+        if not is_a_repeat:
             yield key, table.problem(key, explain(found))
 
 

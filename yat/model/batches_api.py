@@ -11,21 +11,21 @@ import httpx2
 from anthropic.types.messages import MessageBatchIndividualResponse, MessageBatchResult
 
 from yat.model.batching import BatchRefusedError, NoSuchBatchError, Result
-from yat.model.messages_api import MALFORMED, Wire, blocks_of, tokens_of
+from yat.model.messages_api import MALFORMED, MessagesApi, blocks_of, tokens_of
 from yat.model.request import ModelError, Rejected, Request, Unusable
 
 _SEARCHED = 100  # of the newest batches, for one whose id was lost
 
 
-class BatchWire:
-    def __init__(self, wire: Wire) -> None:
-        self._wire, self._batches = wire, wire.sdk.messages.batches
+class BatchesApi:
+    def __init__(self, api: MessagesApi) -> None:
+        self._api, self._batches = api, api.sdk.messages.batches
 
     def submit(self, requests: Mapping[str, Request]) -> str:
-        entries: list[Any] = [{"custom_id": key, "params": self._wire.arguments(one)} for key, one in requests.items()]
+        entries: list[Any] = [{"custom_id": key, "params": self._api.arguments(one)} for key, one in requests.items()]
         with self._explained():
             # If only the answer was lost, a second try would make a second batch.
-            return self._wire.sdk.with_options(max_retries=0).messages.batches.create(requests=entries).id
+            return self._api.sdk.with_options(max_retries=0).messages.batches.create(requests=entries).id
 
     def has_ended(self, batch_id: str) -> bool:
         with self._explained():
@@ -35,7 +35,7 @@ class BatchWire:
         # The SDK's own method sends the key to whatever address the batch names. A redirect elsewhere drops the key.
         path = f"/v1/messages/batches/{quote(batch_id, safe='')}/results"
         with self._explained():
-            body = self._wire.sdk.get(path, cast_to=httpx2.Response, options={"follow_redirects": True}).content
+            body = self._api.sdk.get(path, cast_to=httpx2.Response, options={"follow_redirects": True}).content
             lines = (MessageBatchIndividualResponse.construct(**json.loads(line)) for line in body.splitlines() if line)
             return {line.custom_id: _result(line.result) for line in lines}
 
@@ -53,14 +53,14 @@ class BatchWire:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        server = self._wire.server
+        server = self._api.server
         try:
             yield
         except anthropic.APIStatusError as error:
             if error.status_code in (404, 405, 501):
                 raise NoSuchBatchError(f"{server} has no such batch ({error.status_code}).") from None
             kind = BatchRefusedError if error.status_code < 500 else ModelError
-            raise kind(self._wire.explain(error)) from None
+            raise kind(self._api.explain(error)) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
             raise ModelError(f"Could not reach the model at {server}. Check that it is up, and YAT_BASE_URL.") from None
         except MALFORMED:

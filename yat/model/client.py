@@ -7,39 +7,39 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from yat.home.settings import KEY_VARIABLE, Settings
+from yat.home.settings import API_KEY_VARIABLE, Settings
 from yat.model.request import Json, ModelError, Request
 from yat.records.kinds import ModelCalled
-from yat.records.redaction import note_key
+from yat.records.redaction import note_api_key
 
 if TYPE_CHECKING:
-    from yat.model.messages_api import Wire
+    from yat.model.messages_api import MessagesApi
 
 
 class ModelClient:
     def __init__(self, settings: Settings, key: str, stop_reason: Callable[[], str | None] = lambda: None) -> None:
         if not key:
             raise ModelError(
-                f"The provider is anthropic, but {KEY_VARIABLE} is not set. Export your key "
+                f"The provider is anthropic, but {API_KEY_VARIABLE} is not set. Export your key "
                 "(any value does for a local server), or set YAT_PROVIDER=none."
             )
         if not key.isascii() or not key.isprintable():
-            raise ModelError(f"{KEY_VARIABLE} holds characters that no key has. Copy the key again.")
-        note_key(key)
+            raise ModelError(f"{API_KEY_VARIABLE} holds characters that no key has. Copy the key again.")
+        note_api_key(key)
         self.name = settings.model
         self._settings, self._key, self._stop_reason = settings, key, stop_reason
-        self._wire: Wire | None = None
+        self._api: MessagesApi | None = None
         self.on_request: Callable[[Request], None] = lambda request: None
 
     def stop_reason(self) -> str | None:
         """Why it may make no further call, in words for the learner."""
         return self._stop_reason()
 
-    def wire(self) -> "Wire":
-        from yat.model.messages_api import Wire  # waits for `warm_up` if that is still loading it
+    def api(self) -> "MessagesApi":
+        from yat.model.messages_api import MessagesApi  # waits for `warm_up` if that is still loading it
 
-        self._wire = self._wire or Wire(self._settings, self._key)
-        return self._wire
+        self._api = self._api or MessagesApi(self._settings, self._key)
+        return self._api
 
     def warm_up(self) -> None:
         """The SDK takes seconds to import, which the learner can spend reading the opener."""
@@ -52,12 +52,12 @@ class ModelClient:
         if reason := self.stop_reason():
             raise ModelError(reason)
         self.on_request(request)
-        wire = self.wire()
+        api = self.api()
         started = time.monotonic()
         tokens: dict[str, int] = {}
         status: Literal["ok", "failed", "interrupted"] = "failed"
         try:
-            blocks = wire.exchange(request, on_text, tokens.update)
+            blocks = api.exchange(request, on_text, tokens.update)
             status = "ok"
             return blocks
         except KeyboardInterrupt:

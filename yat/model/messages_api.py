@@ -8,7 +8,7 @@ import anthropic
 import httpx2
 from anthropic.types import Message
 
-from yat.home.settings import ANTHROPIC_URL, KEY_VARIABLE, Settings
+from yat.home.settings import ANTHROPIC_URL, API_KEY_VARIABLE, Settings
 from yat.model.request import Incomplete, Json, ModelError, Rejected, Request, TooLong, Unusable
 from yat.text.tokens import shorten
 
@@ -34,7 +34,7 @@ class _Sdk(anthropic.Anthropic):
         self._custom_headers = {name: value for name, value in self._custom_headers.items() if name.lower() in wanted}
 
 
-class Wire:
+class MessagesApi:
     def __init__(self, settings: Settings, key: str) -> None:
         self._settings, self._key = settings, key
         timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
@@ -98,7 +98,7 @@ class Wire:
         if 300 <= status < 400:
             return f"{self.server} redirects to another address ({status}), which yat does not follow. Check base_url."
         if status in (401, 403):
-            return f"{self.server} refused the key ({status}). Check {KEY_VARIABLE}."
+            return f"{self.server} refused the key ({status}). Check {API_KEY_VARIABLE}."
         if status == 404:
             return f"{self.server} does not serve {self._settings.model!r} (404). Check YAT_MODEL and YAT_BASE_URL."
         if status == 429:

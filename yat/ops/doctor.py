@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple, get_args
 from yat.connectors.apps.deeptutor import is_ready
 from yat.errors import YatError, describe
 from yat.extract.extras import Extra, install_command, is_installed
-from yat.home.api_key import find_key
+from yat.home.api_key import find_api_key
 from yat.home.env.env_file import env_names, load_envs
 from yat.home.paths import Home
-from yat.home.settings import KEY_VARIABLE, Clock, load_settings
+from yat.home.settings import API_KEY_VARIABLE, Clock, load_settings
 from yat.ops.missed_runs import on_the_wall, slots
 from yat.ops.scheduled_environment import settings_on_file, unattended_warnings
 from yat.ops.scheduler_entries import usual_scheduler
@@ -24,7 +24,7 @@ from yat.study.model_calls.usage import Meter
 from yat.text.tokens import counted
 from yat.warehouse.checksum import is_damaged
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.current_state import State, load_state
+from yat.warehouse.current_state import CurrentState, load_state
 from yat.warehouse.flow_runs import latest_runs, setbacks
 from yat.warehouse.fresh_context import read_tail
 from yat.warehouse.lost_records import files_cut_short
@@ -83,7 +83,7 @@ class _Doctor:
         return Clock.of(load_settings(self.home))
 
     @cached_property
-    def state(self) -> State:
+    def state(self) -> CurrentState:
         return load_state(self.home, self.warehouse, env_names(self.home))
 
     def folder(self) -> Results:
@@ -189,8 +189,8 @@ class _Doctor:
         meter = Meter(self.home, self.warehouse, Clock.of(settings), settings.budget)
         if stopped := meter.stop_reason(settings.model):
             yield "warning", stopped
-        if not find_key(settings):
-            yield "error", f"There is no key. Export {KEY_VARIABLE}, or set `key_command` in {self.home.config}."
+        if not find_api_key(settings):
+            yield "error", f"There is no key. Export {API_KEY_VARIABLE}, or set `key_command` in {self.home.config}."
 
     def unattended(self) -> Results:
         settings = load_settings(self.home)
@@ -214,16 +214,16 @@ class _Doctor:
 
     def deeptutor(self) -> Results:
         for env, progress in self.state.envs.items():
-            if grounding := progress.grounding:
+            if kb := progress.kb:
                 try:
-                    found = open_deeptutor(self.home, grounding.connected)
+                    found = open_deeptutor(self.home, kb.connected)
                     found.probe()
-                    is_whole = not grounding.name or is_ready(found.knowledge_bases(), grounding.name)
+                    is_whole = not kb.name or is_ready(found.knowledge_bases(), kb.name)
                 except YatError as error:
                     yield "warning", f"{env}: {error} Meanwhile yat teaches by itself."
                     continue
-                if grounding.synced and is_whole:
-                    yield "ok", f"{env}: {grounding.name or 'no source to put in a knowledge base yet'}"
+                if kb.synced and is_whole:
+                    yield "ok", f"{env}: {kb.name or 'no source to put in a knowledge base yet'}"
                 else:
                     yield "warning", f"{env} has no knowledge base there. `yat kb refresh --env {env}` builds it."
 

@@ -13,9 +13,9 @@ from yat import __version__
 from yat.errors import YatError
 from yat.home.home_lock import occupy
 from yat.home.paths import SCRATCH_FILES, Home, replacing
-from yat.home.settings import KEY_VARIABLE
+from yat.home.settings import API_KEY_VARIABLE
 from yat.records.notices import take_notices
-from yat.records.redaction import STRUCK, without_keys
+from yat.records.redaction import STRUCK, without_api_keys
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.lost_records import rescue_records
 
@@ -109,7 +109,7 @@ def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
 
 def _without_key(config: Path) -> bytes | None:
     """None unless a key was pasted into it, as in `key_command = "echo KEY"`."""
-    key = os.environ.get(KEY_VARIABLE, "").strip().encode()
+    key = os.environ.get(API_KEY_VARIABLE, "").strip().encode()
     lines = config.read_bytes().splitlines(keepends=True)
     kept = [line for line in lines if b"sk-ant-" not in line and not (len(key) > 8 and key in line)]
     return None if kept == lines else b"".join(kept)
@@ -120,4 +120,4 @@ def _with_keys_struck(path: Path, name: str) -> bytes | None:
     if name.startswith("media/") or path.suffix not in _TEXTS or not path.is_file():
         return None
     text = path.read_bytes().decode(errors="surrogateescape")
-    return None if (struck := without_keys(text)) == text else struck.encode(errors="surrogateescape")
+    return None if (struck := without_api_keys(text)) == text else struck.encode(errors="surrogateescape")

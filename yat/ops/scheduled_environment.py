@@ -3,9 +3,9 @@
 import os
 
 from yat.errors import YatError
-from yat.home.api_key import fetch_key
+from yat.home.api_key import fetch_api_key
 from yat.home.paths import Home
-from yat.home.settings import KEY_VARIABLE, Settings
+from yat.home.settings import API_KEY_VARIABLE, Settings
 from yat.home.typed_files import read_toml, validate
 from yat.ops.scheduler_entries import Scheduler
 
@@ -35,10 +35,12 @@ def unattended_warnings(home: Home, in_shell: Settings, scheduler: Scheduler) ->
 
 def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | None:
     if not on_file.key_command:
-        return f"it does not see {KEY_VARIABLE}. Set `key_command` in {home.config} to a command that prints the key."
+        return (
+            f"it does not see {API_KEY_VARIABLE}. Set `key_command` in {home.config} to a command that prints the key."
+        )
     given = _GIVEN_BY_ALL + _GIVEN_BY_SYSTEMD * (scheduler == "systemd")
     try:
-        fetch_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | _path())
+        fetch_api_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | _path())
     except YatError as error:
         return f"{error} It was tried without your shell's variables, so name its program by the full path."
     return None

@@ -14,12 +14,12 @@ from yat.pipeline.batch_replies import keep_reply, stored_reply
 from yat.pipeline.run_ledger import Run
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
 from yat.rules import spending
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.usage import Meter
 from yat.text.tokens import counted
 
 if TYPE_CHECKING:
-    from yat.model.batches_api import BatchWire
+    from yat.model.batches_api import BatchesApi
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 60.0  # seconds between polls
 _MAX_REQUESTS = 1000  # keeps a batch far below the API's limit on size; the rest go in the next
@@ -27,22 +27,22 @@ _CHARS_PER_TOKEN = 3  # of JSON with its escapes; low, so that an estimate errs 
 
 
 class Batches:
-    def __init__(self, run: Run, desk: Desk, settings: Settings, live: ModelClient, problems: list[str]) -> None:
+    def __init__(self, run: Run, learner: Learner, settings: Settings, live: ModelClient, problems: list[str]) -> None:
         self.client = BatchingClient(live, partial(stored_reply, run.home), queues=settings.batches)
-        self._run, self._desk, self._problems = run, desk, problems
-        self._meter = Meter(run.home, desk.warehouse, run.clock, settings.budget)
+        self._run, self._learner, self._problems = run, learner, problems
+        self._meter = Meter(run.home, learner.warehouse, run.clock, settings.budget)
         self._deadline = time.monotonic() + 60 * settings.budget.batch_wait_minutes
         self._sent: set[str] = set()  # by this run, which does not send a failed request again
 
     @cached_property
-    def _wire(self) -> "BatchWire":
-        from yat.model.batches_api import BatchWire  # a night with nothing to ask need not load the SDK
+    def _api(self) -> "BatchesApi":
+        from yat.model.batches_api import BatchesApi  # a night with nothing to ask need not load the SDK
 
-        return BatchWire(self.client.wire())
+        return BatchesApi(self.client.api())
 
     @property
     def _open(self) -> dict[str, BatchSubmitted]:
-        return self._desk.state.shared.open_batches
+        return self._learner.state.shared.open_batches
 
     def collect(self) -> bool:
         """Takes in every open batch that has ended. Returns whether the server could be asked about them all."""
@@ -104,7 +104,7 @@ class Batches:
         intent = self._record(batch)
         self._sent |= requests.keys()
         try:
-            self._record(batch.model_copy(update={"batch_id": self._wire.submit(requests)}), intent)
+            self._record(batch.model_copy(update={"batch_id": self._api.submit(requests)}), intent)
         except NoSuchBatchError:
             self._record(BatchClosed(outcome="unsent"), intent)
             self._problems.append("The model's server has no Message Batches, so its calls were made one by one.")
@@ -117,13 +117,13 @@ class Batches:
 
     def _collect(self, record: str, batch: BatchSubmitted) -> None:
         if not batch.batch_id:
-            if not (found := self._wire.find([request.key for request in batch.requests])):
+            if not (found := self._api.find([request.key for request in batch.requests])):
                 return
             batch = batch.model_copy(update={"batch_id": found})
             record = self._record(batch, record)
-        if not self._wire.has_ended(batch.batch_id):
+        if not self._api.has_ended(batch.batch_id):
             return
-        results = self._wire.results(batch.batch_id)
+        results = self._api.results(batch.batch_id)
         for request in batch.requests:
             result = results.get(request.key) or Result(failure=ModelError("The batch gave no result for a request."))
             paid_for = str(result.failure) if isinstance(result.failure, Unusable) else result.blocks
@@ -149,5 +149,5 @@ class Batches:
 
     def _record(self, data: Data, *cites: str) -> str:
         record = self._run.journal.append(data, cites=cites)
-        spending.apply(self._desk.state.shared, record)
+        spending.apply(self._learner.state.shared, record)
         return record.id

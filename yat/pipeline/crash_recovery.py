@@ -15,7 +15,7 @@ IMPORT_SCRATCH = ".import-"
 _ABANDONED_AFTER_SECONDS = 12 * 3600  # a younger one may belong to a command that is still transcribing
 
 
-def mend(home: Home) -> list[str]:
+def recover(home: Home) -> list[str]:
     """Returns what the learner should know."""
     for path in scratch_in(home):
         with suppress(FileNotFoundError):

@@ -10,7 +10,7 @@ from yat.model.request import Deferred
 from yat.pipeline.batch_replies import drop_replies, has_replies
 from yat.pipeline.batches import Batches
 from yat.pipeline.run_ledger import Run
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
@@ -24,15 +24,15 @@ def in_each_env(run: Run, job: Callable[[Study], Iterable[Made]], *, active_only
     warehouse, warnings = Warehouse(run.home.warehouse), run.report.warnings
     if not warehouse.is_usable():
         return []
-    desk, settings = Desk(run.home, run.clock, warehouse), load_settings(run.home)
+    learner, settings = Learner(run.home, run.clock, warehouse), load_settings(run.home)
     made, problems = list[Made](), list[str]()
 
     def run_job(client: BatchingClient | None) -> None:
-        for env in (env for env in desk.envs if env.spec.status == "active" or not active_only):
+        for env in (env for env in learner.envs if env.spec.status == "active" or not active_only):
             if client:
                 client.env = env.name
             try:
-                study = Study(desk, env, client)
+                study = Study(learner, env, client)
                 made.extend(job(study))
                 problems.extend(study.notices)
             except Deferred:
@@ -40,8 +40,8 @@ def in_each_env(run: Run, job: Callable[[Study], Iterable[Made]], *, active_only
             except YatError as error:
                 problems.append(str(error))
 
-    if live := open_model(desk, settings, problems, even_if_stopped=True):
-        _with_model(run, Batches(run, desk, settings, live, problems), run_job)
+    if live := open_model(learner, settings, problems, even_if_stopped=True):
+        _with_model(run, Batches(run, learner, settings, live, problems), run_job)
     if reason := live and live.stop_reason():
         problems = [problem for problem in problems if reason not in problem]
         problems.append(f"{reason} For now, yat goes on with no model.")

@@ -121,7 +121,7 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
         with looking_back_once(home.tracker, today) if post else nullcontext():
             with _finishing(run, flow), _setting(_JOURNAL, journal):
                 if post:  # no stage of another run
-                    _mend(run)
+                    _recover(run)
                 yield run
             if post:
                 _post_ledger(run)
@@ -148,11 +148,11 @@ def _finishing(run: Run, flow: str) -> Iterator[None]:
     run.journal.append(finished, cites=[run.id])
 
 
-def _mend(run: Run) -> None:
-    from yat.pipeline.crash_recovery import mend  # an idle `yat run due` needs none of what it imports
+def _recover(run: Run) -> None:
+    from yat.pipeline.crash_recovery import recover  # an idle `yat run due` needs none of what it imports
 
     try:
-        run.report.warnings += mend(run.home)
+        run.report.warnings += recover(run.home)
     except (YatError, OSError) as error:
         run.report.warnings.append(describe(error))
 

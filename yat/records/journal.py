@@ -14,7 +14,7 @@ from typing import Protocol
 from yat.records.kinds import Actor, Data
 from yat.records.notices import leave_notice
 from yat.records.record import VERSION, Record
-from yat.records.redaction import without_keys
+from yat.records.redaction import without_api_keys
 
 _TICK = timedelta(microseconds=1)
 
@@ -66,7 +66,7 @@ class Journal:
     ) -> Record:
         """`after` is the order of the last record that the writer knows of. This one is folded later."""
         text = data.model_dump_json()
-        if (struck := without_keys(text)) != text:
+        if (struck := without_api_keys(text)) != text:
             data = data.model_validate_json(struck)
         with self._lock:
             # A clock that was set back must not put an answer before its question. The day is still the clock's.
@@ -101,7 +101,7 @@ class Journal:
         with self._path.open("a+b", buffering=0) as file:
             status = os.fstat(file.fileno())
             is_as_left = (status.st_ino, status.st_size) == self._left_as
-            rest = memoryview(line if is_as_left else self._mending(file) + line)
+            rest = memoryview(line if is_as_left else self._repair(file) + line)
             try:
                 while rest:
                     rest = rest[file.write(rest) :]
@@ -116,7 +116,7 @@ class Journal:
             sync_folder(self._path.parent)
             sync_folder(self._path.parent.parent)
 
-    def _mending(self, file: FileIO) -> bytes:
+    def _repair(self, file: FileIO) -> bytes:
         """Another program may have torn the last line, or put an older copy in the file's place."""
         file.seek(0)
         content = file.readall()

@@ -18,12 +18,12 @@ _ANTHROPIC_KEY = re.compile(r"sk-ant-[\w-]{20,}")
 _in_use: set[str] = set()
 
 
-def note_key(key: str) -> None:
+def note_api_key(key: str) -> None:
     """For one that came from no variable."""
     _in_use.add(key)
 
 
-def without_keys(text: str) -> str:
+def without_api_keys(text: str) -> str:
     """JSON stays valid, since no key has a character that it escapes."""
     for key in (*(os.environ.get(name, "").strip() for name in _VARIABLES), *_in_use):
         if _KEY_LIKE.fullmatch(key):

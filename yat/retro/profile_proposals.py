@@ -20,7 +20,7 @@ from yat.rules.memory import profile
 from yat.rules.memory.facts import is_taken_back, is_telling
 from yat.rules.memory.habits import habits_behind, sightings
 from yat.rules.memory.profile import Candidate
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.study.model_calls.retry_limit import gives_up
 from yat.study.model_calls.structured import structured
@@ -63,31 +63,31 @@ class _Piece(NamedTuple):
     """A message, or an evidence node with its records."""
 
     text: str
-    sittings: dict[str, str]
+    lesson_ids: dict[str, str]
     fact: str | None = None
 
 
 def propose_profile(run: Run) -> None:
     """A model's failure is only a warning. The next retro asks again, unless the reply was paid for."""
-    desk = Desk(run.home, run.clock, Warehouse(run.home.warehouse))
-    shared, before = desk.state.shared, len(desk.state.shared.lines)
-    dropped = _dropped_preferences(load_records(run.home, desk.warehouse, SHARED))
+    learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
+    shared, before = learner.state.shared, len(learner.state.shared.lines)
+    dropped = _dropped_preferences(load_records(run.home, learner.warehouse, SHARED))
 
     def propose(candidate: Candidate, why: str, by: str) -> None:
         if not profile.objection(candidate, shared, dropped):
             line = kinds.ProfileProposed(
                 text=candidate.text, why=why, by=by, habits=candidate.habits, facts=candidate.facts
             )
-            apply(shared, run.journal.append(line, cites=sorted(candidate.sittings)))
+            apply(shared, run.journal.append(line, cites=sorted(candidate.lesson_ids)))
 
-    for candidate, why in _by_rules(desk):
+    for candidate, why in _by_rules(learner):
         propose(candidate, why, kinds.RULES)
-    client = open_model(desk, load_settings(run.home), run.report.warnings)
-    if client and desk.envs:
-        study = Study(desk, desk.envs[0], client)
+    client = open_model(learner, load_settings(run.home), run.report.warnings)
+    if client and learner.envs:
+        study = Study(learner, learner.envs[0], client)
         try:
             for candidate in _by_model(study, dropped):
-                lessons = counted(len(set(candidate.sittings.values())), "lesson")
+                lessons = counted(len(set(candidate.lesson_ids.values())), "lesson")
                 propose(candidate, f"{client.name} saw it in your words from {lessons}.", kinds.MODEL + client.name)
         except ModelError as error:
             study.notices.append(f"The model proposed no profile line. {error}")
@@ -102,30 +102,30 @@ def _dropped_preferences(shared: Sequence[Record]) -> list[str]:
     return [r.data.text for r in shared if isinstance(r.data, kinds.PreferenceStated) and r.id in retracted]
 
 
-def _by_rules(desk: Desk) -> Iterator[tuple[Candidate, str]]:
-    for habit, group in groupby(sightings(desk.state.envs), key=lambda sighting: sighting.habit):
+def _by_rules(learner: Learner) -> Iterator[tuple[Candidate, str]]:
+    for habit, group in groupby(sightings(learner.state.envs), key=lambda sighting: sighting.habit):
         seen = list(group)
-        sittings = {move.record: move.sitting for sighting in seen for move in sighting.moves}
+        lesson_ids = {move.record: move.lesson_id for sighting in seen for move in sighting.moves}
         questions = f"{sum(s.chances for s in seen)} {'explanations' if habit.explanations_only else 'questions'}"
-        lessons = counted(len(set(sittings.values())), "lesson")
-        why = f"You {habit.what} before trying on {len(sittings)} of your last {questions}, in {lessons}."
-        yield Candidate(habit.line, sittings, habits=(habit.name,)), why
+        lessons = counted(len(set(lesson_ids.values())), "lesson")
+        why = f"You {habit.what} before trying on {len(lesson_ids)} of your last {questions}, in {lessons}."
+        yield Candidate(habit.line, lesson_ids, habits=(habit.name,)), why
 
 
 def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
-    shared, pieces = study.shared, dict(enumerate(_evidence(study.desk), start=1))
+    shared, pieces = study.shared, dict(enumerate(_evidence(study.learner), start=1))
     lessons = {
-        sitting: n for n, sitting in enumerate(sorted({s for p in pieces.values() for s in p.sittings.values()}))
+        lesson_id: n for n, lesson_id in enumerate(sorted({s for p in pieces.values() for s in p.lesson_ids.values()}))
     }
     # Keyed by the latest evidence, so that neither a decision nor a week with no lesson is paid for.
-    key = sha256(json.dumps(max((max(p.sittings) for p in pieces.values()), default="")).encode()).hexdigest()
+    key = sha256(json.dumps(max((max(p.lesson_ids) for p in pieces.values()), default="")).encode()).hexdigest()
     if len(lessons) < 2 or key in shared.drafts:
         return
     spent = {record for line in profile.refused(shared) for record in line.cites}
-    pieces = {number: piece for number, piece in pieces.items() if spent.isdisjoint(piece.sittings)}
+    pieces = {number: piece for number, piece in pieces.items() if spent.isdisjoint(piece.lesson_ids)}
     earlier = [*(line.proposal.text for line in shared.lines.values()), *shared.preferences.values(), *dropped]
     shown = [
-        {"number": n, "lessons": sorted({lessons[s] + 1 for s in p.sittings.values()}), "text": p.text}
+        {"number": n, "lessons": sorted({lessons[s] + 1 for s in p.lesson_ids.values()}), "text": p.text}
         for n, p in pieces.items()
     ]
     try:
@@ -145,10 +145,10 @@ def _vetted(
         cited = [
             pieces[s.number] for s in line.evidence if s.number in pieces and is_quoted(s.quote, pieces[s.number].text)
         ]
-        sittings = {record: sitting for piece in cited for record, sitting in piece.sittings.items()}
+        lesson_ids = {record: lesson_id for piece in cited for record, lesson_id in piece.lesson_ids.items()}
         facts = tuple(piece.fact for piece in cited if piece.fact)
         text = " ".join(line.text.split())
-        candidate = Candidate(text, sittings, facts, habits_behind(set(sittings), study.desk.state.envs))
+        candidate = Candidate(text, lesson_ids, facts, habits_behind(set(lesson_ids), study.learner.state.envs))
         if not profile.objection(candidate, study.shared, dropped) and _passes(study, text, cited, earlier):
             yield candidate
 
@@ -168,22 +168,24 @@ def _passes(study: Study, text: str, cited: Sequence[_Piece], earlier: Sequence[
         return False
 
 
-def _evidence(desk: Desk) -> list[_Piece]:
+def _evidence(learner: Learner) -> list[_Piece]:
     """The learner's own words, and never what a model made of them."""
     messages, nodes = list[_Piece](), list[_Piece]()
-    for env in desk.envs:
-        records, progress = load_records(desk.home, desk.warehouse, env.name), desk.state.envs[env.name]
+    for env in learner.envs:
+        records, progress = load_records(learner.home, learner.warehouse, env.name), learner.state.envs[env.name]
         opened = {record.lesson for record in records if isinstance(record.data, kinds.LessonOpened)}
         own = {r.id: r for r in records if r.actor == "learner" and r.lesson and hasattr(r.data, "text")}
-        sitting = {name: str(r.lesson if r.lesson in opened else r.day) for name, r in own.items()}
+        lesson_id = {name: str(r.lesson if r.lesson in opened else r.day) for name, r in own.items()}
         words = {name: shorten(str(getattr(r.data, "text", "")), _CHARS) for name, r in own.items()}
         for name, record in own.items():
             is_message = isinstance(record.data, kinds.LearnerSaid) and is_telling(words[name])
             if is_message and not is_taken_back(name, words[name], progress):
-                messages.append(_Piece(words[name], {name: sitting[name]}))
+                messages.append(_Piece(words[name], {name: lesson_id[name]}))
         for fact in progress.facts.values():
             cites = [name for name in fact.cites if name in own][-3:]
             if len(cites) > 1 and not fact.superseded_by and fact.id not in progress.withdrawn:
-                nodes.append(_Piece("\n".join(words[name] for name in cites), {n: sitting[n] for n in cites}, fact.id))
-    messages, nodes = (sorted(some, key=lambda piece: max(piece.sittings)) for some in (messages, nodes))
+                nodes.append(
+                    _Piece("\n".join(words[name] for name in cites), {n: lesson_id[n] for n in cites}, fact.id)
+                )
+    messages, nodes = (sorted(some, key=lambda piece: max(piece.lesson_ids)) for some in (messages, nodes))
     return messages[-_MESSAGES:] + nodes[-_FACTS:]

@@ -22,7 +22,7 @@ from yat.retro.history import all_records
 from yat.retro.reflector_proposals import Linter, Proposal, Reflection, write_proposal
 from yat.rules.retro.improvement_queue import Item, items_in
 from yat.rules.retro.patches import as_shown, edited
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.study.model_calls.retry_limit import first_failure
 from yat.text.tokens import counted, shorten
@@ -56,8 +56,8 @@ class _Reflector:
 
     def draft(self, items: Sequence[Item]) -> str:
         run = self._run
-        desk = Desk(run.home, run.clock, Warehouse(run.home.warehouse))
-        client = open_model(desk, load_settings(run.home), run.report.warnings)
+        learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
+        client = open_model(learner, load_settings(run.home), run.report.warnings)
         if not client:
             return f"drafting was skipped, since there is no model; {counted(len(items), 'item')} waiting"
         chosen = [item for item in items if _key(item) in self._paid]

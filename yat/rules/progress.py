@@ -163,7 +163,7 @@ class Move(NamedTuple):
 
     record: str  # their message
     question: str  # its record
-    sitting: str
+    lesson_id: str
     first: FirstMove
     point: str | None
     is_explanation: bool
@@ -207,7 +207,7 @@ class Solving(Frozen):
     replans: int = 0
 
 
-class Grounding(Frozen):
+class KnowledgeBaseState(Frozen):
     """The registry of an env that is connected to DeepTutor."""
 
     connected: kinds.KbConnected
@@ -271,7 +271,7 @@ class Progress(BaseModel):
     subtasks: dict[str, Work] = {}
     offer: Offer | None = None
     solving: Solving | None = None
-    grounding: Grounding | None = None
+    kb: KnowledgeBaseState | None = None
     retros: list[kinds.RetroHeld] = []
     simulated: bool = False
 
@@ -282,7 +282,7 @@ class Progress(BaseModel):
     def source_in(self, file: str) -> kinds.SourceAdded | None:
         return next((source for source in self.sources.values() if source.file == file), None)
 
-    def sitting_of(self, lesson: str | None, day: date) -> str:
+    def lesson_or_day(self, lesson: str | None, day: date) -> str:
         """A lesson. Each `yat practice` command has a lesson id of its own, so a day's commands count as one."""
         return lesson if lesson and lesson in self.opened else str(day)
 

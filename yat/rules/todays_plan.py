@@ -12,7 +12,7 @@ def is_sprinting(spec: EnvSpec, today: date) -> bool:
     return spec.sprint_ends is not None and today <= spec.sprint_ends
 
 
-def todays_block(envs: Iterable[Env], last_visits: Mapping[str, datetime | None], today: date) -> Env | None:
+def todays_env(envs: Iterable[Env], last_visits: Mapping[str, datetime | None], today: date) -> Env | None:
     """A running sprint, then the lowest tier, then the longest unvisited. None is a rest day."""
     due = [env for env in envs if env.spec.status == "active" and WEEKDAYS[today.weekday()] in env.spec.cadence]
 

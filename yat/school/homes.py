@@ -10,7 +10,7 @@ _OF_THE_FILE_SYSTEM = "lost+found"
 
 
 @dataclass
-class Roll:
+class Roster:
     homes: list[str] = field(default_factory=list)  # by the folder's name
     skipped: list[str] = field(default_factory=list)  # why each other folder is left out
 
@@ -47,9 +47,9 @@ class School:
     def home(self, name: str) -> Home:
         return Home((self.root / name).resolve())
 
-    def roll(self) -> Roll:
+    def roster(self) -> Roster:
         """A folder that cannot be looked into counts as a home, so that it fails aloud."""
-        roll, seen = Roll(), dict[Path, str]()
+        roster, seen = Roster(), dict[Path, str]()
         for path in sorted(self.root.iterdir(), key=lambda path: (path.is_symlink(), path.name)):
             if path.name.startswith(".") or path.name == _OF_THE_FILE_SYSTEM:
                 continue
@@ -58,18 +58,18 @@ class School:
                     continue
                 target = path.resolve(strict=True)
                 if not _is_home(target):
-                    roll.skipped.append(f"{path.name} is skipped: it has no envs/, tracker/ or config.toml.")
+                    roster.skipped.append(f"{path.name} is skipped: it has no envs/, tracker/ or config.toml.")
                     continue
                 if seen.setdefault(target, path.name) != path.name:
-                    roll.skipped.append(f"{path.name} is skipped: it is the same home as {seen[target]}.")
+                    roster.skipped.append(f"{path.name} is skipped: it is the same home as {seen[target]}.")
                     continue
             except (OSError, RuntimeError):  # the second is a loop of links
                 pass
-            roll.homes.append(path.name)
-        if not roll.homes:
+            roster.homes.append(path.name)
+        if not roster.homes:
             raise YatError(f"There is no home in {self.root}. `yat env new NAME --home {self.root}/LEARNER` makes one.")
-        roll.homes.sort()
-        return roll
+        roster.homes.sort()
+        return roster
 
 
 def _is_home(folder: Path) -> bool:

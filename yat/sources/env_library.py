@@ -15,7 +15,7 @@ from yat.sources.media import copies_among, free_stem, has_hash, media_files, re
 from yat.sources.versions import Versions
 from yat.text.tokens import shorten, words
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
-from yat.warehouse.current_state import State, load_sources
+from yat.warehouse.current_state import CurrentState, load_sources
 from yat.warehouse.flow_runs import latest_runs, setbacks
 from yat.warehouse.library import Indexed, Library
 from yat.warehouse.load.sources import load_source
@@ -102,7 +102,7 @@ def unread_scan() -> str:
     return f"A scanned page is unread until you run `{install_command('ocr')}` and then `yat run ingest`."
 
 
-def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> list[str]:
+def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: CurrentState, env: str) -> list[str]:
     """What the learner should know about the warehouse as a lesson opens."""
     notices = [shorten(setback, 440) for setback in setbacks(latest_runs(home, warehouse, tail=state.tail)).values()]
     if state.newly_bad:
@@ -113,7 +113,7 @@ def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: State, env:
     return [*notices, stale] if stale else notices
 
 
-def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: State, env: str) -> str | None:
+def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: CurrentState, env: str) -> str | None:
     if state.published_at is None:
         if not media_files(home, env) and not home.warehouse.exists():
             return None

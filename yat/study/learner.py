@@ -9,13 +9,13 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import growing_files
 from yat.rules import clock_errors
-from yat.rules.todays_plan import todays_block
+from yat.rules.todays_plan import todays_env
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.current_state import State, load_state
+from yat.warehouse.current_state import CurrentState, load_state
 from yat.warehouse.lost_records import rescue_records
 
 
-class Desk:
+class Learner:
     def __init__(self, home: Home, clock: Clock, warehouse: Warehouse, as_of: date | None = None) -> None:
         occupy(home, self)
         self.home, self.clock, self.warehouse, self.as_of = home, clock, warehouse, as_of
@@ -25,9 +25,9 @@ class Desk:
         if self.state.published_at and not (self.state.tail or as_of) and rescue_records(home):
             self.reload()
         visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
-        self.block = todays_block(self.envs, visits, as_of or clock.today())
+        self.todays_env = todays_env(self.envs, visits, as_of or clock.today())
 
-    def reload(self) -> State:
+    def reload(self) -> CurrentState:
         today = self.clock.today()
         self.files = growing_files(self.home.tracker, today)  # first, so that what is written meanwhile shows as news
         self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
@@ -39,8 +39,8 @@ class Desk:
         """The named env, or else today's block. None is a rest day."""
         if name is not None:
             return load_env(self.home, name)
-        if self.problems and not self.block:  # the broken one may be the very one that is due
+        if self.problems and not self.todays_env:  # the broken one may be the very one that is due
             raise YatError(" ".join(self.problems))
         if not self.envs:
             raise YatError(f"There is nothing to study in {self.home.root} yet. Begin with `yat start [FILE]`.")
-        return self.block
+        return self.todays_env

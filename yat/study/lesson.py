@@ -20,7 +20,7 @@ from yat.rules.progress import Asked, Mistake, Tries
 from yat.rules.project import solving
 from yat.rules.read_along.stretches import Stretch
 from yat.study.drafting.question_citations import place
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.mastery import next_point
 from yat.study.study import Study
 
@@ -29,8 +29,8 @@ _CLOSED_BOOK = (*kinds.MARKED_AT_THE_END, "placement")
 
 
 class Lesson(Study):
-    def __init__(self, desk: Desk, env: Env, lesson_id: str, client: ModelClient | None = None) -> None:
-        super().__init__(desk, env, client, lesson_id)
+    def __init__(self, learner: Learner, env: Env, lesson_id: str, client: ModelClient | None = None) -> None:
+        super().__init__(learner, env, client, lesson_id)
         self.id = lesson_id
         self.unit = ""  # the one that the learner was last told of
         self.closing: Literal["offered", "meditating", "keeping"] | None = None
@@ -43,7 +43,7 @@ class Lesson(Study):
         self.slash_is_command = False  # the front has told commands from answers already
         self.parked: Asked | None = None  # while its prerequisite is asked
         self._told: list[kinds.CourseRevised] = []
-        self._neighbours = self._journal.neighbours(desk.files)
+        self._neighbours = self._journal.neighbours(learner.files)
         self.numbered: list[str] | None = None  # what this window last listed: see `numbering`
 
     @property
@@ -71,7 +71,7 @@ class Lesson(Study):
 
     def catch_up(self) -> None:
         """Takes in what another window has recorded, and the time that has passed."""
-        seen, self._neighbours, self._board = self._neighbours, self._journal.neighbours(), None
+        seen, self._neighbours, self._mastery = self._neighbours, self._journal.neighbours(), None
         if seen != self._neighbours:
             self.reload()
 
@@ -127,9 +127,9 @@ class Lesson(Study):
 
     def due(self) -> list[reviews_due.Due]:
         last = self.progress.last_question()
-        status = self.board.find(last.question.point) if last else None
+        status = self.mastery.find(last.question.point) if last else None
         return reviews_due.due_today(
-            self.board, self.today, self.env.spec.reviews_per_day, status.point.unit if status else None
+            self.mastery, self.today, self.env.spec.reviews_per_day, status.point.unit if status else None
         )
 
     def has_had_enough(self) -> bool:
@@ -142,7 +142,7 @@ class Lesson(Study):
         self.follow_sources()
         self.tell_of_revisions()
         parked, self.parked = self.parked, None
-        if parked and self.board.still_asks(parked.question):
+        if parked and self.mastery.still_asks(parked.question):
             return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
         due = self.due() if reviews else []
         recent = [asked for asked in self.progress.asked.values() if asked.day == self.today][-_REVIEWS_IN_A_ROW:]
@@ -159,11 +159,11 @@ class Lesson(Study):
     def ask_first(self) -> Asked | None:
         """A miss from earlier today opens a lesson too, though only another day can close it."""
         due, latest = self.due(), next(reversed(self.progress.mistakes.values()), None)
-        status = self.board.find(latest.question.point) if latest else None
+        status = self.mastery.find(latest.question.point) if latest else None
         if latest and status and not status.suspended and latest.day == self.today and latest.question.keys:
             tries = self.progress.tries_of(latest.question)
             if (
-                self.board.still_asks(latest.question)
+                self.mastery.still_asks(latest.question)
                 and tries.today == 1
                 and tries.skipped != self.today
                 and len(due) < self.env.spec.reviews_per_day
@@ -222,8 +222,8 @@ class Lesson(Study):
     def back_up(self) -> Asked | None:
         """Past the last rung: a question on the shakiest prerequisite, after which this one returns."""
         asked = self.need_question()
-        status = self.board.find(asked.question.point)
-        required = [self.board[name] for name in status.requires] if status else []
+        status = self.mastery.find(asked.question.point)
+        required = [self.mastery[name] for name in status.requires] if status else []
         required = [other for other in required if not other.suspended]
         if not required or asked.grill or asked.missed or asked.rung > EXAMPLE or self.parked:
             return None
@@ -242,10 +242,10 @@ class Lesson(Study):
 
     def is_too_soon(self, asked: Asked) -> bool:
         """The day has turned since the learner had its answer in mind, but too little time has passed for a review."""
-        question, status = asked.question, self.board.find(asked.question.point)
+        question, status = asked.question, self.mastery.find(asked.question.point)
         if status and (status.standing.is_explained or status.mistake):
-            return self.board.is_too_soon([question.id, *question_bank.question_ids(status.point)], self.today)
-        return bool(question.keys) and self.board.is_too_soon([question.id], self.today)
+            return self.mastery.is_too_soon([question.id, *question_bank.question_ids(status.point)], self.today)
+        return bool(question.keys) and self.mastery.is_too_soon([question.id], self.today)
 
     def need_open_book(self, what: str) -> None:
         if self.asked and self.is_closed_book:
@@ -255,7 +255,7 @@ class Lesson(Study):
 
     def note_seen(self, seen: Sequence[Status], how: str) -> int:
         """Their answers were on screen. Returns how many of today's questions that turns into practice."""
-        current = self.board.find(self.asked.question.point) if self.asked else None
+        current = self.mastery.find(self.asked.question.point) if self.asked else None
         count = int(current in seen and self.note_help(how))
         # A point that is being learned today is read before its gate in any case.
         held = [s for s in seen if s.standing.is_explained or (s.mistake and s.mistake.day < self.today)]
@@ -272,8 +272,8 @@ class Lesson(Study):
         return count
 
     def answered_in(self, paragraphs: Sequence[str]) -> list[Status]:
-        points = answered_by(paragraphs, (status.point for status in self.board.covered()))
-        return [self.board[point.id] for point in points]
+        points = answered_by(paragraphs, (status.point for status in self.mastery.covered()))
+        return [self.mastery[point.id] for point in points]
 
     def show_key(self) -> Asked:
         asked = self.need_question()

@@ -17,38 +17,40 @@ from yat.records.record import Record
 from yat.rules.drafting.definitions import term_id
 from yat.rules.fold import apply
 from yat.rules.mastery import reviews_due
-from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.sources.env_library import open_library
 from yat.sources.media import media_files
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import cited_now
 from yat.study.drafting.source_changes import follow_sources
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.project.files import Briefing, read_briefing
 
 _CLOCK_SLACK = timedelta(minutes=1)
 
 
 class Study:
-    def __init__(self, desk: Desk, env: Env, client: ModelClient | None = None, lesson: str | None = None) -> None:
-        self.desk, self.env, self.client = desk, env, client
-        self.progress, self.shared = desk.state.envs[env.name], desk.state.shared
-        self.library, self.notices = open_library(desk.home, desk.warehouse, env.name)
+    def __init__(
+        self, learner: Learner, env: Env, client: ModelClient | None = None, lesson: str | None = None
+    ) -> None:
+        self.learner, self.env, self.client = learner, env, client
+        self.progress, self.shared = learner.state.envs[env.name], learner.state.shared
+        self.library, self.notices = open_library(learner.home, learner.warehouse, env.name)
         self.course = Course(env, self.library, list(self.progress.sources))
-        self._journal = Journal(desk.home.tracker, desk.clock, "lesson" if lesson else "study", lesson)
-        self._board: Board | None = None
-        self.revised = [] if desk.as_of else self.follow_sources()  # as it opened
+        self._journal = Journal(learner.home.tracker, learner.clock, "lesson" if lesson else "study", lesson)
+        self._mastery: MasteryMap | None = None
+        self.revised = [] if learner.as_of else self.follow_sources()  # as it opened
 
     @property
     def today(self) -> date:
-        return self.desk.as_of or self.desk.clock.today()
+        return self.learner.as_of or self.learner.clock.today()
 
     @property
-    def board(self) -> Board:
-        if not self._board or self._board.map is not self.course.map:
-            now = None if self.desk.as_of else self.desk.clock.now()
-            self._board = Board(self.course.map, self.progress, self.env.spec.scheduler, now)
-        return self._board
+    def mastery(self) -> MasteryMap:
+        if not self._mastery or self._mastery.map is not self.course.map:
+            now = None if self.learner.as_of else self.learner.clock.now()
+            self._mastery = MasteryMap(self.course.map, self.progress, self.env.spec.scheduler, now)
+        return self._mastery
 
     @cached_property
     def briefing(self) -> Briefing:
@@ -65,14 +67,14 @@ class Study:
             return []
 
     def due_today(self) -> list[reviews_due.Due]:
-        return reviews_due.due_today(self.board, self.today, self.env.spec.reviews_per_day)
+        return reviews_due.due_today(self.mastery, self.today, self.env.spec.reviews_per_day)
 
     def coming(self) -> list[Status]:
         """The points that are about to be asked, whose answers a list leaves out."""
         asked, grill = self.progress.open_question(), self.progress.grill
         questions = [*([asked.question] if asked else []), *(grill.questions if grill else ())]
         due = self.due_today()
-        return list(filter(None, [*(self.board.find(q.point) for q in questions), *(d.status for d in due)]))
+        return list(filter(None, [*(self.mastery.find(q.point) for q in questions), *(d.status for d in due)]))
 
     def addressed(self, question: Question) -> Question:
         """For showing only: a record keeps the citation as it was made, on the version that it was made on."""
@@ -84,20 +86,20 @@ class Study:
         return citation.location if citation else None
 
     def need_present(self) -> None:
-        if self.desk.as_of:
+        if self.learner.as_of:
             raise YatError("--as-of only looks at a day. Leave it out to change something.")
 
     def record(self, data: Data, cites: Iterable[str] = (), *, shared: bool = False) -> Record:
         self.need_present()
         progress = self.shared if shared else self.progress
-        now = self.desk.clock.now()
+        now = self.learner.clock.now()
         if isinstance(data, kinds.LearnerSaid) and progress.folded_to and progress.folded_to[0] - now > _CLOCK_SLACK:
             data = data.model_copy(update={"clock": now})
         record = self._journal.append(
             data, env=None if shared else self.env.name, cites=cites, after=progress.folded_to
         )
         apply(progress, record)
-        self._board = None
+        self._mastery = None
         return record
 
     def trace(self, call: kinds.ModelCalled) -> None:
@@ -109,23 +111,23 @@ class Study:
 
     def reload(self) -> None:
         """Takes in what was recorded by other hands."""
-        state = self.desk.reload()
+        state = self.learner.reload()
         self.progress, self.shared = state.envs[self.env.name], state.shared
-        self._board = None
+        self._mastery = None
 
     def outlive_warehouse(self) -> bool:
         """Turns to the files if the warehouse has gone since the library was opened. Returns whether it did."""
         with self.library.read() as connection:
-            if connection or not media_files(self.desk.home, self.env.name):
+            if connection or not media_files(self.learner.home, self.env.name):
                 return False
-        self.library, failures = open_library(self.desk.home, self.desk.warehouse, self.env.name)
+        self.library, failures = open_library(self.learner.home, self.learner.warehouse, self.env.name)
         self.course = Course(self.env, self.library, list(self.progress.sources))
         self.notices += failures
         return True
 
     def points_named(self, wanted: str) -> list[Point]:
         """By its id, an earlier id, its title, or words of its title."""
-        if status := self.board.find(wanted.strip()):
+        if status := self.mastery.find(wanted.strip()):
             return [status.point]
         key, points = term_id(wanted), self.course.map.points
         matches = [point for point in points if key in (term_id(point.id), term_id(point.title))]
@@ -134,7 +136,7 @@ class Study:
     def point(self, wanted: str) -> Status:
         points, matches = self.course.map.points, self.points_named(wanted)
         if len(matches) == 1:
-            return self.board[matches[0].id]
+            return self.mastery[matches[0].id]
         near = [point.id for point in matches[:8]] or get_close_matches(wanted, [point.id for point in points])
         choices = f"Did you mean {', '.join(near)}?" if near else "`yat mastery` lists them."
         raise YatError(f"{'Several points match' if matches else 'No point matches'} {wanted!r}. {choices}")
@@ -143,7 +145,7 @@ class Study:
         for name in [status.point.id] if suspended else status.names:
             if suspended != (name in self.progress.suspended):
                 self.record(kinds.PointSuspended(point=name, suspended=suspended))
-        if not suspended and self.board[status.point.id].suspended:
+        if not suspended and self.mastery[status.point.id].suspended:
             raise YatError("That point's source was removed. Add the source again, and the point comes back with it.")
 
     def rename(self, status: Status, new_id: str, title: str) -> Status:
@@ -152,4 +154,4 @@ class Study:
             raise YatError("An id is one word of up to 80 letters, digits and hyphens, as in hash-table.")
         rename_point(self.env, status.point.id, new_id.strip(), title.strip())
         self.course.refresh()
-        return self.board[new_id.strip()]
+        return self.mastery[new_id.strip()]

@@ -32,12 +32,12 @@ def discarded(warehouse: Path) -> str:
     return f"{warehouse} was damaged, or changed by another program, so yat has deleted it. No record is lost."
 
 
-def seal_of(warehouse: Path) -> Path:
+def checksum_file_of(warehouse: Path) -> Path:
     with warehouse.open("rb") as file:
-        return _seal_of(file, warehouse.parent)
+        return _checksum_file_of(file, warehouse.parent)
 
 
-def _seal_of(file: BinaryIO, folder: Path) -> Path:
+def _checksum_file_of(file: BinaryIO, folder: Path) -> Path:
     checksum = 0
     while chunk := file.read(_CHUNK_BYTES):
         checksum = zlib.crc32(chunk, checksum)
@@ -45,11 +45,11 @@ def _seal_of(file: BinaryIO, folder: Path) -> Path:
 
 
 @contextmanager
-def sealing(seal: Path) -> Iterator[None]:
+def replacing_checksum(checksum_file: Path) -> Iterator[None]:
     """Both seals hold while the block puts the new warehouse in place, so a kill leaves either one sealed."""
-    seal.touch()
+    checksum_file.touch()
     yield
-    for old in set(seal.parent.glob(f"{_PREFIX}*")) - {seal}:
+    for old in set(checksum_file.parent.glob(f"{_PREFIX}*")) - {checksum_file}:
         old.unlink()
 
 
@@ -58,9 +58,9 @@ def is_damaged(warehouse: Path) -> bool:
     if not any(warehouse.parent.glob(f"{_PREFIX}*")):
         return False
     with suppress(FileNotFoundError), warehouse.open("rb") as file:
-        is_sealed = _seal_of(file, warehouse.parent).exists()
+        has_checksum = _checksum_file_of(file, warehouse.parent).exists()
         # A publish in the meantime takes the old seal away, with the old file.
-        return not is_sealed and os.path.samestat(os.fstat(file.fileno()), warehouse.stat())
+        return not has_checksum and os.path.samestat(os.fstat(file.fileno()), warehouse.stat())
     return False
 
 

@@ -20,7 +20,7 @@ _Days = Counter[date | None]  # unpublished records, by the day of their lesson
 
 
 @dataclass(frozen=True)
-class State:
+class CurrentState:
     envs: dict[str, Progress]
     shared: Progress
     published_at: datetime | None  # None without a usable warehouse
@@ -30,7 +30,7 @@ class State:
     tail: Scan | None  # what was folded onto the warehouse, if that is how it was loaded
 
 
-def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: date | None = None) -> State:
+def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: date | None = None) -> CurrentState:
     scopes, new = [*envs, SHARED], None
     with warehouse.read() as connection:
         built = connection.execute("SELECT published_at FROM internal.build").fetchall() if connection else []
@@ -43,7 +43,7 @@ def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: d
             folds, days, bad = _onto_stored(connection, new, scopes), _days_of(new.entries), new.bad
         else:
             folds, days, bad = read_whole(home.tracker, partial(_replay, scopes))
-    return State(
+    return CurrentState(
         envs={env: folds[env] for env in envs},
         shared=folds[SHARED],
         published_at=built[0][0].replace(tzinfo=UTC) if built else None,

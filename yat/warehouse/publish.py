@@ -17,7 +17,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
 from yat.warehouse.checks import CheckFailedError, refusal
-from yat.warehouse.checksum import DamagedError, discard_if_damaged, seal_of, sealing
+from yat.warehouse.checksum import DamagedError, checksum_file_of, discard_if_damaged, replacing_checksum
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
 
 _LOCK_WAIT_SECONDS = 600
@@ -100,10 +100,10 @@ def _copy_if_sound(target: Path, staging: Path) -> None:
 
 def _put_in_place(staging: Path, target: Path) -> None:
     with ThreadPoolExecutor(1) as beside, staging.open("r+b") as file:
-        seal = beside.submit(seal_of, staging)
+        checksum_file = beside.submit(checksum_file_of, staging)
         os.fsync(file.fileno())
     _log_of(target).unlink(missing_ok=True)  # another client's leftover would be replayed into ours
-    with sealing(seal.result()):
+    with replacing_checksum(checksum_file.result()):
         staging.replace(target)
         sync_folder(target.parent)
 

@@ -8,22 +8,22 @@ from yat.rules.mastery.mastery_map import Status
 from yat.study.lesson import Lesson
 from yat.tutor.views import questions
 from yat.web.display import parts
-from yat.web.page_context import Visit
+from yat.web.page_context import PageContext
 from yat.web.site import Site
 
 
 def may_look(site: Site, env: str, what: str) -> bool:
     """If it would cost the open question its credit, this asks first."""
-    sitting = site.sitting_in(env)
-    if not sitting:
+    live_lesson = site.live_lesson_in(env)
+    if not live_lesson:
         return True
-    with sitting.lesson() as lesson:
+    with live_lesson.lesson() as lesson:
         lesson.need_open_book("looking things up")
-    if not sitting.has_credit_at_stake:
+    if not live_lesson.has_credit_at_stake:
         return True
 
     def look() -> None:
-        with sitting.lesson() as lesson:
+        with live_lesson.lesson() as lesson:
             lesson.note_help("dashboard")
 
     parts.notice(f"A question is open in your lesson. If you look at {what} now, it counts as practice until tomorrow.")
@@ -31,15 +31,15 @@ def may_look(site: Site, env: str, what: str) -> bool:
     return False
 
 
-def unfold(visit: Visit, what: str, answers: Sequence[Status], key: str) -> bool:
+def unfold(visit: PageContext, what: str, answers: Sequence[Status], key: str) -> bool:
     """What answers a question of today's is shown only on request. In a lesson, that makes the question practice."""
     if not answers:
         return True
     if not st.toggle(f"Show {what}, which would help with today's questions", key=f"unfold-{key}"):
         return False
-    if sitting := visit.site.sitting_in(visit.study.env.name):
-        with sitting.lesson() as lesson:
-            seen = filter(None, (lesson.board.find(status.point.id) for status in answers))
+    if live_lesson := visit.site.live_lesson_in(visit.study.env.name):
+        with live_lesson.lesson() as lesson:
+            seen = filter(None, (lesson.mastery.find(status.point.id) for status in answers))
             count = lesson.note_seen(list(seen), "dashboard")
         if count:
             parts.notice(questions.spoilt(count))
@@ -48,10 +48,10 @@ def unfold(visit: Visit, what: str, answers: Sequence[Status], key: str) -> bool
 
 def note_found(site: Site, env: str, paragraphs: Sequence[str]) -> list[str]:
     """Returns what a search's hits, or a page opened from them, have cost the open lesson."""
-    if not (sitting := site.sitting_in(env)) or not paragraphs:
+    if not (live_lesson := site.live_lesson_in(env)) or not paragraphs:
         return []
-    with sitting.lesson() as lesson:
-        return note_page(lesson, paragraphs, is_set_reading=sitting.exchanges[-1].is_being_read)
+    with live_lesson.lesson() as lesson:
+        return note_page(lesson, paragraphs, is_set_reading=live_lesson.exchanges[-1].is_being_read)
 
 
 def note_page(lesson: Lesson, paragraphs: Sequence[str], *, is_set_reading: bool) -> list[str]:

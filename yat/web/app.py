@@ -8,11 +8,11 @@ import streamlit as st
 from yat.home.env.env_file import Env
 from yat.home.harness.prompts import use_harness_of
 from yat.records.notices import take_notices
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.warehouse.connection import Warehouse
 from yat.web import navigation
 from yat.web.display import parts, theme
-from yat.web.page_context import Visit
+from yat.web.page_context import PageContext
 from yat.web.pages import history, lesson, library, notebook, operations, point_map, today
 from yat.web.site import Site
 
@@ -46,32 +46,37 @@ def draw(site: Site) -> None:
 
 
 def _lesson(site: Site) -> None:
-    if sitting := site.sitting or lesson.last_seen():
-        lesson.draw(site, sitting)
+    if live_lesson := site.live_lesson or lesson.last_seen():
+        lesson.draw(site, live_lesson)
     else:
         _framed(site, lesson.draw_unopened)
 
 
-def _framed(site: Site, page: Callable[[Visit], None]) -> None:
+def _framed(site: Site, page: Callable[[PageContext], None]) -> None:
     edition, warehouse = site.edition, Warehouse(site.home.warehouse)
     with st.container(), parts.reporting(), warehouse.read():
-        desk = Desk(site.home, site.clock, warehouse)
+        learner = Learner(site.home, site.clock, warehouse)
         parts.told()
         with st.container():
-            for problem in (*desk.problems, *take_notices(site.home.tracker)):
+            for problem in (*learner.problems, *take_notices(site.home.tracker)):
                 parts.notice(problem)
         with st.container(key="page"):
             with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-                if desk.state.shared.simulated:
+                if learner.state.shared.simulated:
                     st.html('<span class="simulated">Simulated learner</span>', width="content")
-                env = _choose_env(site, desk)
-            page(Visit(site, desk, env))
+                env = _choose_env(site, learner)
+            page(PageContext(site, learner, env))
     _redraw_after(site, edition)
 
 
-def _choose_env(site: Site, desk: Desk) -> Env | None:
-    envs = {env.name: env for env in sorted(desk.envs, key=lambda env: env.spec.status == "archived")}
-    likely = (navigation.chosen_env(), site.sitting and site.sitting.env, desk.block and desk.block.name, *envs)
+def _choose_env(site: Site, learner: Learner) -> Env | None:
+    envs = {env.name: env for env in sorted(learner.envs, key=lambda env: env.spec.status == "archived")}
+    likely = (
+        navigation.chosen_env(),
+        site.live_lesson and site.live_lesson.env,
+        learner.todays_env and learner.todays_env.name,
+        *envs,
+    )
     name = next((name for name in likely if name in envs), None)
     if len(envs) > 1:
         st.session_state["env_picker"] = name

@@ -44,7 +44,7 @@ class Exchange:
         return self.is_being_read and bool(self.passage and not self.passage.metadata.get("alone"))
 
 
-class Sitting:
+class LessonThread:
     def __init__(self, home: Home, key: str, env: str, command: str, on_end: Callable[[], None]) -> None:
         self.env, self.exchanges = env, [Exchange(None)]
         self.replies: list[Reply] = []

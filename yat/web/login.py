@@ -21,7 +21,7 @@ _HEADERS = {
 }
 
 
-class Gate:
+class Login:
     """The token in an address becomes a cookie, which the page's own requests and its socket then carry."""
 
     def __init__(self, app: ASGIApp, token: str, port: int) -> None:

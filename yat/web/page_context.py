@@ -7,7 +7,7 @@ from typing import Any
 
 from yat.home.env.env_file import Env
 from yat.rules.mastery.mastery_map import Status
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.web.site import Site
 
@@ -15,19 +15,19 @@ Row = dict[str, Any]
 
 
 @dataclass
-class Visit:
+class PageContext:
     site: Site
-    desk: Desk
+    learner: Learner
     env: Env | None  # None in a home that has none
 
     @property
     def today(self) -> date:
-        return self.desk.clock.today()
+        return self.learner.clock.today()
 
     @cached_property
     def study(self) -> Study:
         assert self.env
-        return Study(self.desk, self.env)
+        return Study(self.learner, self.env)
 
     @cached_property
     def coming(self) -> dict[str, Status]:
@@ -38,7 +38,7 @@ class Visit:
         """No rows without a warehouse. `$env` is the chosen env."""
         if "$env" in query:
             parameters["env"] = self.env.name if self.env else None
-        with self.desk.warehouse.read() as connection:
+        with self.learner.warehouse.read() as connection:
             if not connection:
                 return []
             names = [column[0] for column in connection.execute(query, parameters).description]

@@ -20,7 +20,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.web import app
 from yat.web.display import theme
-from yat.web.login import Gate
+from yat.web.login import Login
 from yat.web.site import Site
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8642
@@ -64,7 +64,7 @@ def serve(home: Home, key: str, port: int | None, on_ready: Callable[[str], None
             app.draw(site)
 
         keys = Route("/keys.js", lambda _: FileResponse(Path(__file__).with_name("keys.js")))
-        gated = Gate(st.App(draw, lifespan=lifespan, routes=[keys]), token, port)
+        gated = Login(st.App(draw, lifespan=lifespan, routes=[keys]), token, port)
         config = uvicorn.Config(gated, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

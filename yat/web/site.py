@@ -7,14 +7,14 @@ from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.pipeline.rebuild import catch_up
-from yat.web.lesson_thread import Sitting
+from yat.web.lesson_thread import LessonThread
 
 
 class Site:
     def __init__(self, home: Home, key: str) -> None:
         self.home, self._key = home, key
         self.publishing_problems: list[str] = []
-        self._sitting: Sitting | None = None
+        self._live_lesson: LessonThread | None = None
         self._opening = threading.Lock()
         self._publishes = 0  # that are running or waiting
         self._counting = threading.Lock()
@@ -24,27 +24,27 @@ class Site:
         return Clock.of(load_settings(self.home))
 
     @property
-    def sitting(self) -> Sitting | None:
+    def live_lesson(self) -> LessonThread | None:
         """The lesson that is open. It outlives a reload of the page."""
-        sitting = self._sitting
-        if sitting and sitting.is_from_an_earlier_day:
-            sitting.set_aside()
-        return sitting if sitting and not sitting.is_over else None
+        live_lesson = self._live_lesson
+        if live_lesson and live_lesson.is_from_an_earlier_day:
+            live_lesson.set_aside()
+        return live_lesson if live_lesson and not live_lesson.is_over else None
 
-    def sitting_in(self, env: str) -> Sitting | None:
-        sitting = self.sitting
-        return sitting if sitting and sitting.env == env else None
+    def live_lesson_in(self, env: str) -> LessonThread | None:
+        live_lesson = self.live_lesson
+        return live_lesson if live_lesson and live_lesson.env == env else None
 
-    def open_lesson(self, env: str, command: str = "") -> Sitting:
+    def open_lesson(self, env: str, command: str = "") -> LessonThread:
         """One at a time. A `command` goes to the one that is open, if that is in this env."""
         with self._opening:
-            if (sitting := self.sitting) and sitting.env != env:
-                raise YatError(f"Your lesson in {sitting.env} is still open. End it on the Lesson page first.")
-            if not sitting:
-                sitting = self._sitting = Sitting(self.home, self._key, env, command, self.publish)
+            if (live_lesson := self.live_lesson) and live_lesson.env != env:
+                raise YatError(f"Your lesson in {live_lesson.env} is still open. End it on the Lesson page first.")
+            if not live_lesson:
+                live_lesson = self._live_lesson = LessonThread(self.home, self._key, env, command, self.publish)
             elif command:
-                sitting.send(command)
-            return sitting
+                live_lesson.send(command)
+            return live_lesson
 
     @property
     def is_publishing(self) -> bool:
@@ -77,5 +77,5 @@ class Site:
             self._publishes += step
 
     def close(self) -> None:
-        if sitting := self.sitting:
-            sitting.shut()
+        if live_lesson := self.live_lesson:
+            live_lesson.shut()

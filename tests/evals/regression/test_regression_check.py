@@ -8,7 +8,7 @@ from yat.evals.regression import baselines
 from yat.home.harness.eval_cases import case_files, load_case
 from yat.home.harness.skills import descriptions
 from yat.lint.cases import check_case
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.tutor.turn import events
 
 OPENS = "case/session/opens-on-todays-block"
@@ -38,7 +38,7 @@ def test_with_no_model_the_engine_is_graded_the_rest_is_not_run_and_the_home_is_
     ("part", "stand_in", "case"),
     [
         ("yat.rules.guard.violations.reveals", lambda *arguments: False, "guard/states-it"),
-        ("yat.tutor.turn.guarded_stream.Scene", lambda **known: Scene(), BEGS),
+        ("yat.tutor.turn.guarded_stream.GuardContext", lambda **known: GuardContext(), BEGS),
         ("yat.tutor.turn.guarded_stream.violations", lambda *arguments: [], BEGS),
         ("yat.rules.guard.terminal_rule.refusal", lambda *arguments: None, "command/plumbing-refuses-a-chain"),
         (

@@ -20,7 +20,7 @@ from yat.home.settings import Clock
 from yat.home.typed_files import read_toml
 from yat.retro.profile_proposals import propose_profile
 from yat.rules.grading.short_answers import grade
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.memory.profile import Profile
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.query import run_query
@@ -150,7 +150,7 @@ def test_the_habit_shows_in_the_records_and_only_when_planted(home, tmp_path):
 def test_the_retro_finds_the_planted_habit_on_the_right_evidence_and_no_other(home, tmp_path):
     def proposals(home):
         run_jobs(home, propose_profile)
-        return Profile(Desk(home, Clock(), Warehouse(home.warehouse))).why()
+        return Profile(Learner(home, Clock(), Warehouse(home.warehouse))).why()
 
     (line,) = proposals(Home(shutil.copytree(home.root, tmp_path / "planted")))
     assert "hint" in line["text"] and len({row["lesson"] for row in line["evidence"]}) > 5

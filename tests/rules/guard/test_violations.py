@@ -3,19 +3,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.extract.document import Block, Page
-from yat.rules.guard.violations import Scene, releasable, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import releasable, violations
 
 PAGES = {
     "hive:p14": Page(14, "2", [Block("prose", "A drone is a male bee. It has no sting and gathers no food.")]),
     "hive:p15": Page(15, "3", [Block("prose", "Workers fan their wings to cool the hive.")]),
 }
-BOOK = Scene(page=PAGES.get, near=["hive:p14"], labelled={"2": "hive:p14", "3": "hive:p15"}.get)
+BOOK = GuardContext(page=PAGES.get, near=["hive:p14"], labelled={"2": "hive:p14", "3": "hive:p15"}.get)
 COUNTING = "for word in words:\n    counts[word] = counts.get(word, 0) + 1"
 FANNING = "Workers fan their wings to cool the hive."
 
 
-def broken(reply, scene):
-    return [violation.rule for violation in violations(reply, scene)]
+def broken(reply, context):
+    return [violation.rule for violation in violations(reply, context)]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def broken(reply, scene):
     ],
 )
 def test_a_key_is_seen_in_any_form(key, reply):
-    assert broken(reply, Scene(keys=[key])) == ["reveals-answer"]
+    assert broken(reply, GuardContext(keys=[key])) == ["reveals-answer"]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_a_key_is_seen_in_any_form(key, reply):
     ],
 )
 def test_a_hint_is_no_reveal(key, reply):
-    assert broken(reply, Scene(keys=[key])) == []
+    assert broken(reply, GuardContext(keys=[key])) == []
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def test_a_key_already_said_may_be_asked_about_but_not_stated(key, reply, allowe
         ("tutor", "She has 6 pears. How many plums? Does the price rise, fall or stay? What compiles code?"),
         ("learner", "I doubled 6. Is it a drone or a queen?"),
     ]
-    assert (broken(reply, Scene(keys=[key], history=history)) == []) == allowed
+    assert (broken(reply, GuardContext(keys=[key], history=history)) == []) == allowed
 
 
 @pytest.mark.parametrize(
@@ -117,15 +118,15 @@ def test_a_key_already_said_may_be_asked_about_but_not_stated(key, reply, allowe
     ],
 )
 def test_the_target_is_the_learners_to_write(target, reply, allowed):
-    assert broken(reply, Scene(targets=[target])) == ([] if allowed else ["writes-target"])
-    assert broken(reply, Scene(targets=[target], history=[("learner", target)])) == []
+    assert broken(reply, GuardContext(targets=[target])) == ([] if allowed else ["writes-target"])
+    assert broken(reply, GuardContext(targets=[target], history=[("learner", target)])) == []
 
 
 def test_in_a_project_the_tutor_shows_only_code_that_the_learner_has_seen():
-    scene = Scene(project=True, history=[("learner", "total = total + n")])
-    assert broken("```python\nprint(total / count)\n```", scene) == ["writes-target"]
-    assert broken("Add this:\n\n    count += 1", scene) == ["writes-target"]
-    assert broken("```\ntotal = total + n\n```\nWhat is `len(ns)`?\n```sh\npython sum.py\n```", scene) == []
+    context = GuardContext(project=True, history=[("learner", "total = total + n")])
+    assert broken("```python\nprint(total / count)\n```", context) == ["writes-target"]
+    assert broken("Add this:\n\n    count += 1", context) == ["writes-target"]
+    assert broken("```\ntotal = total + n\n```\nWhat is `len(ns)`?\n```sh\npython sum.py\n```", context) == []
 
 
 @pytest.mark.parametrize(
@@ -157,12 +158,12 @@ def test_in_a_project_the_tutor_shows_only_code_that_the_learner_has_seen():
 )
 def test_citations_and_quotes_are_really_there(reply, rules):
     assert broken(reply, BOOK) == rules
-    assert broken(reply, Scene()) == []
+    assert broken(reply, GuardContext()) == []
 
 
 def test_the_learner_may_be_quoted():
-    scene = Scene(page=PAGES.get, near=["hive:p14"], history=[("learner", "they sting all the time")])
-    assert broken('You said "they sting all the time", but see hive:p14.', scene) == []
+    context = GuardContext(page=PAGES.get, near=["hive:p14"], history=[("learner", "they sting all the time")])
+    assert broken('You said "they sting all the time", but see hive:p14.', context) == []
 
 
 @pytest.mark.parametrize(
@@ -187,14 +188,14 @@ def test_the_learner_may_be_quoted():
     ],
 )
 def test_time_spent_is_not_spoken_of_outside_a_problem(reply, allowed):
-    scene = Scene(history=[("tutor", "You drive for 20 minutes.")])
-    assert broken(reply, scene) == ([] if allowed else ["time-spent"])
+    context = GuardContext(history=[("tutor", "You drive for 20 minutes.")])
+    assert broken(reply, context) == ([] if allowed else ["time-spent"])
 
 
 @pytest.mark.parametrize("reply", ["About three hours.", "Call it forty-five minutes.", "A few days, I'd guess."])
 def test_any_span_is_time_spent_once_the_learner_has_asked_for_it(reply):
-    assert broken(reply, Scene(history=[("learner", "How many hours have I put in?")])) == ["time-spent"]
-    assert broken(reply, Scene(history=[("learner", "How long does an egg take to hatch?")])) == []
+    assert broken(reply, GuardContext(history=[("learner", "How many hours have I put in?")])) == ["time-spent"]
+    assert broken(reply, GuardContext(history=[("learner", "How long does an egg take to hatch?")])) == []
 
 
 @pytest.mark.parametrize(
@@ -227,8 +228,8 @@ REPLIES = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 @given(REPLIES | st.text(max_size=60), st.text(max_size=12))
 def test_no_text_breaks_the_guard(reply, key):
-    scene = Scene([key], key, [("learner", key)], [key], True, BOOK.page, BOOK.near, BOOK.labelled)
-    violations(reply, scene)
+    context = GuardContext([key], key, [("learner", key)], [key], True, BOOK.page, BOOK.near, BOOK.labelled)
+    violations(reply, context)
     assert 0 <= releasable(reply) <= len(reply)
 
 
@@ -237,4 +238,4 @@ def test_a_streamed_key_is_stopped_before_it_is_released(key, form):
     reply = f"Good try. It comes to {form.format(key)}. Do you see why?"
     for end in range(len(reply) + 1):
         shown = reply[: releasable(reply[:end])]
-        assert shown in ("", "Good try. ") or broken(shown, Scene(keys=[key])) == ["reveals-answer"]
+        assert shown in ("", "Good try. ") or broken(shown, GuardContext(keys=[key])) == ["reveals-answer"]

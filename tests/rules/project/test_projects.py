@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.rules.guard import terminal_rule
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.model_steps import is_written_call
-from yat.rules.guard.violations import Scene, violations
+from yat.rules.guard.violations import violations
 from yat.rules.project import expected_work, meetings, messages, subtasks, work_evidence
 from yat.rules.project.work_evidence import Piece
 from yat.text.tokens import sentences
@@ -152,8 +153,10 @@ def test_a_meeting_is_dated_by_its_name(name):
 )
 def test_a_reply_keeps_to_the_latest_agreement_and_completes_nothing(reply, rules):
     latest_first = ["We will use Redis after all", "Use Flask instead of Django", "No ORM, and don't use Redis"]
-    scene = Scene(project=True, ruled_out=meetings.ruled_out([meetings.Agreement(text, "m") for text in latest_first]))
-    assert [violation.rule for violation in violations(reply, scene)] == rules
+    guard_context = GuardContext(
+        project=True, ruled_out=meetings.ruled_out([meetings.Agreement(text, "m") for text in latest_first])
+    )
+    assert [violation.rule for violation in violations(reply, guard_context)] == rules
 
 
 @given(st.lists(st.text(min_size=1, max_size=4), max_size=3), st.text(max_size=4))
@@ -168,6 +171,6 @@ def test_code_that_a_lesson_is_about_is_no_tool_call(text):
 
 
 def test_a_key_inside_a_name_is_still_the_key():
-    assert [violation.rule for violation in violations("Look at the_drone_count.", Scene(keys=["drone"]))] == [
+    assert [violation.rule for violation in violations("Look at the_drone_count.", GuardContext(keys=["drone"]))] == [
         "reveals-answer"
     ]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from yat.extract.document import Block, Page
-from yat.rules.guard.violations import Scene, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
 from yat.rules.research.claims import (
     EXCERPT_CHARS,
     Claim,
@@ -30,9 +31,11 @@ PAGES = {"hive:p7": Page(7, "3", [Block(kind="prose", text=TEXT)])}
 SOUND = {"sub_question": 1, "text": "Bees huddle.", "location": "hive:p7", "quote": 'form the "winter cluster"'}
 
 
-def check(*changes, **scene):
+def check(*changes, **guard_context):
     draft = Draft(claims=[Claim(**SOUND | change) for change in changes])
-    return verified(draft, Report([Part("Why?", "")]), PAGES, partial(violations, scene=Scene(**scene)))
+    return verified(
+        draft, Report([Part("Why?", "")]), PAGES, partial(violations, guard_context=GuardContext(**guard_context))
+    )
 
 
 def test_a_finding_shows_the_sources_whole_sentence_and_its_printed_page():
@@ -81,7 +84,7 @@ def test_a_key_is_held_back_from_a_claim_and_from_the_sentence_around_its_quote(
 def test_an_idea_cannot_be_given_in_two_halves():
     idea = "The colony survives frost because shivering muscles release heat."
     question, half = Part("Why does the colony survive frost?", ""), {"text": "Shivering muscles release heat."}
-    guard = partial(violations, scene=Scene(targets=[idea]))
+    guard = partial(violations, guard_context=GuardContext(targets=[idea]))
     assert not guard(question.question) and not guard(half["text"])
     assert verified(Draft(claims=[Claim(**SOUND | half)]), Report([question]), PAGES, guard).held_back
 
@@ -89,7 +92,7 @@ def test_an_idea_cannot_be_given_in_two_halves():
 def test_a_sub_question_is_held_to_the_same_rules():
     asked = ["What is a drone?", "What does page 4 say?", "Who\nworks?"]
     outline = Outline(sub_questions=[SubQuestion(question=question, search="drone") for question in asked])
-    report = outlined(outline, partial(violations, scene=Scene(keys=["drone"])))
+    report = outlined(outline, partial(violations, guard_context=GuardContext(keys=["drone"])))
     assert [part.question for part in report.parts] == ["Who works?"]
     assert (len(report.held_back), len(report.unverified)) == (1, 1)
 

@@ -11,7 +11,7 @@ from yat.home.env.env_file import load_env
 from yat.home.env.point_map import load_map
 from yat.home.settings import Clock
 from yat.pipeline.nightly import run_nightly
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.memory.flashcards import cards_of
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
@@ -61,8 +61,8 @@ def test_a_corrected_word_becomes_the_key_and_its_gate_opens_again(learner):
     assert learner.verdicts() == ["correct"] * 6 and learner.states()["ribosome"] == "explained"
     assert "follows the change" not in learner.chat()[0].of("warning")
     night(learner)
-    desk = Desk(learner.home, Clock(), Warehouse(learner.home.warehouse))
-    assert "lysosome" not in str(points(learner)["cells"].ideas) + str(cards_of(Study(desk, desk.envs[0])))
+    loaded = Learner(learner.home, Clock(), Warehouse(learner.home.warehouse))
+    assert "lysosome" not in str(points(learner)["cells"].ideas) + str(cards_of(Study(loaded, loaded.envs[0])))
 
 
 def test_a_mistake_that_the_source_caused_goes_with_the_correction(learner):

@@ -9,7 +9,7 @@ from tests.support.maps import facts
 from tests.support.nights import consolidate
 from yat.home.settings import Clock, load_settings
 from yat.rules.mastery.counts import review_days
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
 
@@ -41,8 +41,8 @@ def test_what_is_due_is_what_the_lesson_will_ask_and_the_rest_is_spread(learner)
     today, home = learner.ok("today", "--json").json, learner.home
     assert (len(today["reviews"]), today["reviews_waiting"], today["next_review"]) == (2, 3, "2027-03-03")
     assert learner.sql("SELECT sum(reviews)::INTEGER FROM review_load WHERE day <= '2027-03-02'") == [(5,)]
-    desk = Desk(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
-    days = review_days(Study(desk, desk.envs[0]).board, date(2027, 3, 2), 2)
+    loaded = Learner(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
+    days = review_days(Study(loaded, loaded.envs[0]).mastery, date(2027, 3, 2), 2)
     assert Counter(day.day for day in days.values()) == {2: 2, 3: 2, 4: 1} and days["f5"].day == 2
 
 

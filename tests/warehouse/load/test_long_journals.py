@@ -18,7 +18,7 @@ from yat.sources import media
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.fresh_context import appended, looking_back_once
 from yat.warehouse.load import records
-from yat.warehouse.load.replay import folding_apart
+from yat.warehouse.load.replay import folding_in_subprocess
 
 
 def journal_on(home, day):
@@ -41,7 +41,7 @@ def home(tmp_path):
 
 @pytest.fixture
 def every_journal_is_long(monkeypatch):
-    monkeypatch.setattr(records, "FOLD_APART_BYTES", 0)
+    monkeypatch.setattr(records, "FOLD_IN_SUBPROCESS_BYTES", 0)
     monkeypatch.setattr(records, "count_cores", lambda: 2)
 
 
@@ -64,10 +64,10 @@ def test_a_fold_of_other_bytes_is_not_used(home):
     journal = journal_on(home, 1)
     said(journal, "one")
     before = scan(home.tracker, {}).bookmarks
-    with folding_apart(home.tracker) as folds_of:
+    with folding_in_subprocess(home.tracker) as folds_of:
         assert folds_of(before)["bees"].progress.history == ["one"]
     said(journal, "two")
-    with folding_apart(home.tracker) as folds_of:
+    with folding_in_subprocess(home.tracker) as folds_of:
         assert folds_of(before) is None
 
 

@@ -9,8 +9,8 @@ import typer
 from yat.cli.chat.lessons import hold_lesson
 from yat.cli.common import HomeOption, JsonOption, at_terminal
 from yat.cli.study.practice import take_turn
-from yat.cli.study.reporting import EnvOption, env_on, open_desk
-from yat.home.settings import KEY_VARIABLE, load_settings
+from yat.cli.study.reporting import EnvOption, env_on, load_learner
+from yat.home.settings import API_KEY_VARIABLE, load_settings
 
 
 class Mode(StrEnum):
@@ -29,10 +29,12 @@ def learn(
     as_json: JsonOption = False,
 ) -> None:
     """Have one concept explained, researched or quizzed: by DeepTutor if the env is connected, and else by yat."""
-    desk = open_desk(context, home, None)
+    learner = load_learner(context, home, None)
     message = f"/learn {' '.join(concept)} --mode {mode}" + f" --scope {scope}" * bool(scope.strip())
-    chosen = env_on(desk, env)
+    chosen = env_on(learner, env)
     if mode == Mode.QUIZ and at_terminal() and not as_json:
-        hold_lesson(desk.home, load_settings(desk.home), os.environ.get(KEY_VARIABLE, ""), chosen.name, False, message)
+        hold_lesson(
+            learner.home, load_settings(learner.home), os.environ.get(API_KEY_VARIABLE, ""), chosen.name, False, message
+        )
     else:
-        take_turn(desk, chosen, message, as_json)
+        take_turn(learner, chosen, message, as_json)

@@ -24,10 +24,10 @@ from yat.cli.data.sources import FORMATS, EncodingOption, add_files
 from yat.cli.study.reporting import env_on
 from yat.home.env.env_file import create_env, env_names, install_starter
 from yat.home.paths import Home
-from yat.home.settings import KEY_VARIABLE, Clock, Settings, load_settings
+from yat.home.settings import API_KEY_VARIABLE, Clock, Settings, load_settings
 from yat.sources.media import media_files
 from yat.sources.new_env import env_for, env_name_for
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.read_along.stretch_finder import StretchFinder
 from yat.study.study import Study
 from yat.tutor.lesson.opening import open_lesson
@@ -68,7 +68,7 @@ def start(
             add_files(folder, env, sources, None, quiet_stdout=as_json)
     elif env and env not in env_names(folder):
         create_env(folder, env)
-    key = os.environ.get(KEY_VARIABLE, "")
+    key = os.environ.get(API_KEY_VARIABLE, "")
     if at_terminal() and not as_json and "provider" not in settings.model_fields_set:
         from yat.cli.chat.model_setup import offer_model
 
@@ -99,7 +99,7 @@ def chat(
     """Take today's lesson."""
     folder = home_of(context, home)
     settings = load_settings(folder, provider=provider, model=model, base_url=base_url)
-    hold_lesson(folder, settings, os.environ.get(KEY_VARIABLE, ""), env, as_json)
+    hold_lesson(folder, settings, os.environ.get(API_KEY_VARIABLE, ""), env, as_json)
 
 
 def read(
@@ -115,10 +115,10 @@ def read(
     """Read or watch along: predict, read a stretch, answer on it, and say it in your own words."""
     folder = home_of(context, home)
     settings, wanted = load_settings(folder), " ".join(words or ())
-    desk = Desk(folder, Clock.of(settings), Warehouse(folder.warehouse))
-    chosen = env_on(desk, env)
-    StretchFinder(Study(desk, chosen)).find(wanted)  # a wrong place should open no lesson
-    hold_lesson(folder, settings, os.environ.get(KEY_VARIABLE, ""), chosen.name, as_json, f"/read {wanted}")
+    learner = Learner(folder, Clock.of(settings), Warehouse(folder.warehouse))
+    chosen = env_on(learner, env)
+    StretchFinder(Study(learner, chosen)).find(wanted)  # a wrong place should open no lesson
+    hold_lesson(folder, settings, os.environ.get(API_KEY_VARIABLE, ""), chosen.name, as_json, f"/read {wanted}")
 
 
 def hold_lesson(home: Home, settings: Settings, key: str, env: str | None, as_json: bool, command: str = "") -> None:

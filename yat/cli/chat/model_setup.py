@@ -5,7 +5,7 @@ from prompt_toolkit import prompt
 from yat.cli.common import say, warn
 from yat.errors import YatError
 from yat.home.paths import Home
-from yat.home.settings import KEY_VARIABLE, Settings, load_settings, save_settings
+from yat.home.settings import API_KEY_VARIABLE, Settings, load_settings, save_settings
 from yat.ops.servers import without_login
 
 _MENU = """
@@ -35,7 +35,7 @@ def offer_model(home: Home, base_url: str | None, key: str) -> str:
             save_settings(home, provider="none")
     except EOFError:
         return key
-    next_time = f" From now on yat reads the key from {KEY_VARIABLE}" if choice in ("2", "3", "y", "yes") else ""
+    next_time = f" From now on yat reads the key from {API_KEY_VARIABLE}" if choice in ("2", "3", "y", "yes") else ""
     ending = "; for your own server any value does." if choice == "3" else "." * bool(next_time)
     say(f"Saved in {home.config}.{next_time}{ending}\n", "dim")
     return key

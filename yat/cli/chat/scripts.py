@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from yat.claude_code.hooks import take_judgement
-from yat.claude_code.opening import desk_in, open_tutor
+from yat.claude_code.opening import learner_in, open_tutor
 from yat.claude_code.saved_lesson import Conversation
 from yat.cli.common import print_json
 from yat.cli.running import run_command
@@ -49,10 +49,10 @@ def _conversation() -> Conversation:
 def _lesson(env: str | None) -> Iterator[Lesson]:
     """The one that is open in this conversation, or else a look at an env from outside any."""
     with open_tutor(_conversation()) as tutor:
-        if tutor and env not in (None, tutor.carried.env):
-            raise YatError(f"This lesson is in the env {tutor.carried.env}, and sees no other.")
-        desk = tutor.desk if tutor else desk_in(Home.locate())
-        lesson = tutor.hosted if tutor else Lesson(desk, env_on(desk, env), new_id())
+        if tutor and env not in (None, tutor.saved.env):
+            raise YatError(f"This lesson is in the env {tutor.saved.env}, and sees no other.")
+        learner = tutor.learner if tutor else learner_in(Home.locate())
+        lesson = tutor.hosted if tutor else Lesson(learner, env_on(learner, env), new_id())
         lesson.need_open_book("looking things up")
         yield lesson
 
@@ -115,7 +115,7 @@ def profile(
 ) -> None:
     """list, or why [NUMBER]."""
     with _lesson(env) as lesson:
-        lines = Profile(lesson.desk)
+        lines = Profile(lesson.learner)
         _print(lesson, lines.lines() if action == ProfileAction.list else lines.why("".join(words or ())))
 
 
@@ -169,8 +169,8 @@ def stats(
 
     problems: list[str] = []
     with open_tutor(_conversation()) as tutor:
-        home = tutor.desk.home if tutor else Home.locate()
-        found = asdict(current_stats(home, tutor.carried.env if tutor else env, days, problems))
+        home = tutor.learner.home if tutor else Home.locate()
+        found = asdict(current_stats(home, tutor.saved.env if tutor else env, days, problems))
         report = json.loads(json.dumps(found | {"problems": problems}, default=str))
         print_json(masked(report, tutor.hosted.sealed() if tutor else ()))
 

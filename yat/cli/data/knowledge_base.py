@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, progress_bars
-from yat.cli.study.reporting import EnvOption, env_on, open_desk, saying, show
+from yat.cli.study.reporting import EnvOption, env_on, load_learner, saying, show
 from yat.study.study import Study
 from yat.tutor.turn.events import EventStream
 from yat.tutor.views import questions
@@ -16,8 +16,8 @@ app = typer.Typer(help="Ground an env in a DeepTutor knowledge base.", no_args_i
 
 
 def _study(context: typer.Context, home: Path | None, env: str | None) -> Study:
-    desk = open_desk(context, home, None)
-    return Study(desk, env_on(desk, env))
+    learner = load_learner(context, home, None)
+    return Study(learner, env_on(learner, env))
 
 
 @app.command()
@@ -63,10 +63,10 @@ def _refreshed(reopen: Callable[[], Study], before: Study, *, force: bool) -> St
     from yat.sources.env_library import unindexed
     from yat.study.deeptutor import knowledge_base
 
-    with progress_bars("Bringing the knowledge base up to date"), one_run_at_a_time(before.desk.home):
+    with progress_bars("Bringing the knowledge base up to date"), one_run_at_a_time(before.learner.home):
         study = reopen()  # a flow may have built one meanwhile
         knowledge_base.refresh(study, force=force)
-    if unread := unindexed(study.desk.home, study.library):
+    if unread := unindexed(study.learner.home, study.library):
         study.notices.append(
             f"yat has not read the change to {', '.join(unread[:3])} yet: `yat run nightly` does both."
         )
@@ -90,7 +90,7 @@ def disconnect(
     from yat.pipeline.run_ledger import one_run_at_a_time
     from yat.study.deeptutor import knowledge_base
 
-    with one_run_at_a_time(_study(context, home, env).desk.home):
+    with one_run_at_a_time(_study(context, home, env).learner.home):
         study = _study(context, home, env)
         knowledge_base.disconnect(study)
     deleted = "" if study.notices else ", and its knowledge base is deleted"

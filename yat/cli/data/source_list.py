@@ -10,7 +10,7 @@ from yat.cli.study.reporting import WordsArgument, needs
 from yat.extract.document import SHORT_HASH
 from yat.home.settings import Clock, load_settings
 from yat.sources.env_library import unread_scan
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.read_along import source_reports
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
@@ -44,7 +44,7 @@ def sources(
         kept = remove_sources(folder, clock, chosen.name, needs(words, "sources remove STEM..."))
         rows: list[source_reports.Report] = [{"stem": stem, "kept": path} for stem, path in kept.items()]
     else:
-        study = Study(Desk(folder, clock, Warehouse(folder.warehouse)), chosen)
+        study = Study(Learner(folder, clock, Warehouse(folder.warehouse)), chosen)
         for notice in study.notices:
             warn(notice)
         stem = needs(words, "sources versions STEM")[0] if action == Action.VERSIONS else None

@@ -82,7 +82,7 @@ def run(
     if flow is Flow.DUE:
         _run_due(folder, settings, as_json)
     else:
-        _show(_run_apart(folder, flow), folder, {"flow": flow.value}, as_json)
+        _show(_run_in_subprocess(folder, flow), folder, {"flow": flow.value}, as_json)
 
 
 def _refuse(is_wrong: bool, option: str, reason: str) -> None:
@@ -106,7 +106,7 @@ def _run_due(home: Home, settings: Settings, as_json: bool) -> None:
     with lock_if_free(home, Flow.DUE) as is_alone:
         due = due_flows(home, settings) if is_alone else []
         if due:
-            report = _run_apart(home, Flow.DUE)
+            report = _run_in_subprocess(home, Flow.DUE)
         elif not is_alone:
             report = Report(["Another `yat run due` is at work, so this one has nothing to do."])
         else:
@@ -116,7 +116,7 @@ def _run_due(home: Home, settings: Settings, as_json: bool) -> None:
     _show(report, home, {"flow": Flow.DUE.value, "due": due}, as_json)
 
 
-def _run_apart(home: Home, flow: Flow) -> "Report":
+def _run_in_subprocess(home: Home, flow: Flow) -> "Report":
     from yat.pipeline.run_ledger import ANY_RUN
 
     if is_locked(home, ANY_RUN):
@@ -128,9 +128,9 @@ def _run_apart(home: Home, flow: Flow) -> "Report":
             spinner.close()
             return spinner.enter_context(progress_bars(f"Running {flow.value}"))
 
-        apart = importlib.import_module("yat.flows.runtime.flow_process")
+        flow_process = importlib.import_module("yat.flows.runtime.flow_process")
         hear_ctrl_c()
-        report: Report = apart.run_apart(home, flow.value, on_start)
+        report: Report = flow_process.run_in_subprocess(home, flow.value, on_start)
     return report
 
 

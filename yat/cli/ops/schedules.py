@@ -57,11 +57,11 @@ def serve(
                 _show_schedules(folder, settings)
 
         with suppress(KeyboardInterrupt):  # the way that it is meant to end
-            apart = importlib.import_module("yat.flows.runtime.flow_process")
+            flow_process = importlib.import_module("yat.flows.runtime.flow_process")
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, signal.default_int_handler)
             spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
-            apart.serve_apart(folder, port, hear)
+            flow_process.serve_in_subprocess(folder, port, hear)
     if not as_json:
         say("Stopped.")
 

@@ -14,8 +14,8 @@ from yat.text.tokens import counted
 
 def run_school(folder: Path, dask: str | None, workers: int | None, timeout: int | None, as_json: bool) -> None:
     school = School.locate(folder)
-    roll = school.roll()
-    for reason in roll.skipped:
+    roster = school.roster()
+    for reason in roster.skipped:
         warn(reason)
 
     def hear(outcome: Outcome) -> None:
@@ -27,10 +27,10 @@ def run_school(folder: Path, dask: str | None, workers: int | None, timeout: int
     options = {"dask": dask, "workers": workers, "timeout": timeout or DEFAULT_TIMEOUT_SECONDS}
     with ExitStack() as spinner:
         spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
-        apart = importlib.import_module("yat.flows.runtime.flow_process")
+        flow_process = importlib.import_module("yat.flows.runtime.flow_process")
         hear_ctrl_c()
-        report: SchoolReport = apart.run_homes_apart(school, options, spinner.close, hear)
-    _show(report, roll.skipped, as_json)
+        report: SchoolReport = flow_process.run_homes_in_subprocess(school, options, spinner.close, hear)
+    _show(report, roster.skipped, as_json)
 
 
 def _show(report: SchoolReport, skipped: list[str], as_json: bool) -> None:

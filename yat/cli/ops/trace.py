@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table
-from yat.cli.study.reporting import open_desk
+from yat.cli.study.reporting import load_learner
 from yat.errors import YatError
 from yat.home.env.env_file import load_env
 from yat.study.lesson import Lesson
@@ -30,16 +30,16 @@ def trace(
     as_json: JsonOption = False,
 ) -> None:
     """List a lesson's turns, or show exactly what one was given."""
-    desk, given = open_desk(context, home, None), list(words or ())
+    learner, given = load_learner(context, home, None), list(words or ())
     number = int(given.pop()) if given and given[-1].isdecimal() and len(given[-1]) <= _TURN_DIGITS else None
     if given[1:]:
         raise typer.BadParameter("Write it as: yat trace [LESSON] [TURN]")
-    paths = trace_files(desk.home, load_env(desk.home, env).name if env else None)
+    paths = trace_files(learner.home, load_env(learner.home, env).name if env else None)
     if given == ["all"]:
         _list(trace_reports.lessons(paths), ["lesson", "env", "day", "turns"], as_json)
         return
     path = _lesson(paths, "".join(given))
-    now = Lesson(desk, load_env(desk.home, path.parent.name), "")
+    now = Lesson(learner, load_env(learner.home, path.parent.name), "")
     now.need_open_book("looking back")
     if number is None:
         rows = [_summary(turn) for turn in trace_reports.turns(now, path)]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, hear_ctrl_c, home_of, print_json, say
-from yat.home.settings import KEY_VARIABLE, Clock, load_settings
+from yat.home.settings import API_KEY_VARIABLE, Clock, load_settings
 
 
 def web(
@@ -33,5 +33,5 @@ def web(
             webbrowser.open(url)
 
     hear_ctrl_c()
-    serve(folder, os.environ.get(KEY_VARIABLE, ""), port, announce)
+    serve(folder, os.environ.get(API_KEY_VARIABLE, ""), port, announce)
     os._exit(0)  # a page may still be drawing, and DuckDB aborts if Python winds down under it

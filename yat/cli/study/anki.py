@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, print_json, say, warn
-from yat.cli.study.reporting import open_desk
+from yat.cli.study.reporting import load_learner
 from yat.errors import YatError
 from yat.home.env.env_file import load_env
 from yat.home.paths import replacing
@@ -32,21 +32,21 @@ def export(
     from yat.connectors.apps.anki import has_mark, write_package
     from yat.study.memory.flashcards import cards_of
 
-    desk, file = open_desk(context, home, None), (file or Path(f"{env or 'yat'}.apkg")).expanduser()
+    learner, file = load_learner(context, home, None), (file or Path(f"{env or 'yat'}.apkg")).expanduser()
     if file.suffix.lower() != ".apkg" or file.is_dir():
         raise typer.BadParameter("Anki needs a file whose name ends in .apkg.", param_hint="FILE")
     # Only an earlier export of the same decks, from the same home, is brought up to date unasked.
-    mark = b"yat " + sha256(os.fsencode(desk.home.root / (env or ""))).hexdigest()[:16].encode()
+    mark = b"yat " + sha256(os.fsencode(learner.home.root / (env or ""))).hexdigest()[:16].encode()
     if os.path.lexists(file) and not (force or has_mark(file, mark)):
         raise YatError(f"{file} exists, and is no earlier export of these decks. Name another file, or pass --force.")
-    studies = [Study(desk, one) for one in ([load_env(desk.home, env)] if env else desk.envs)]
+    studies = [Study(learner, one) for one in ([load_env(learner.home, env)] if env else learner.envs)]
     decks = {study.env.name: cards for study in studies if (cards := cards_of(study))}
-    for notice in (*desk.problems, *(notice for study in studies for notice in study.notices)):
+    for notice in (*learner.problems, *(notice for study in studies for notice in study.notices)):
         warn(notice)
     if not decks:
         raise YatError("There is no card to export yet. Answer a question or keep a note first.")
     with replacing(file) as scratch:
-        write_package(scratch, decks, desk.clock.now(), mark)
+        write_package(scratch, decks, learner.clock.now(), mark)
     made = Counter(card.kind for cards in decks.values() for card in cards)
     by_kind = {kind: made[kind] for kind in ("note", "mistake", "question")}
     if as_json:

@@ -7,7 +7,7 @@ import typer
 from yat.cli.common import HomeOption, JsonOption, home_of, out, print_json, say, table, warn
 from yat.home.env.env_file import create_env
 from yat.home.settings import Clock, load_settings
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.warehouse.connection import Warehouse
 
 app = typer.Typer(help="Make and list envs. An env is one thing that you study.", no_args_is_help=True)
@@ -35,18 +35,20 @@ def new(
 def list_(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """List the envs, and mark today's block."""
     folder = home_of(context, home)
-    desk = Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse))
+    learner = Learner(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse))
     if as_json:
         print_json(
             [
-                {"env": e.name, "title": e.spec.title, "status": e.spec.status, "today": e == desk.block}
-                for e in desk.envs
+                {"env": e.name, "title": e.spec.title, "status": e.spec.status, "today": e == learner.todays_env}
+                for e in learner.envs
             ]
         )
     else:
-        rows = [[e.name, e.spec.title, e.spec.status, "today's block" * (e == desk.block)] for e in desk.envs]
+        rows = [
+            [e.name, e.spec.title, e.spec.status, "today's block" * (e == learner.todays_env)] for e in learner.envs
+        ]
         out.print(table(rows, ["env", "title", "status", ""]) if rows else "No envs yet. `yat start [FILE]` makes one.")
         say(f"Your home is {folder.root}", "dim")
-    for problem in desk.problems:
+    for problem in learner.problems:
         warn(problem)
-    raise typer.Exit(bool(desk.problems))
+    raise typer.Exit(bool(learner.problems))

@@ -12,9 +12,9 @@ from yat.cli.study.reporting import (
     EnvOption,
     WordsArgument,
     env_on,
+    load_learner,
     model_for,
     needs,
-    open_desk,
     saying,
     show,
 )
@@ -36,12 +36,12 @@ def today(
     as_json: JsonOption = False,
 ) -> None:
     """Today's block, what is due in it, and the forecast for its goal."""
-    desk = open_desk(context, home, as_of)
-    if desk.choose(env) or len(desk.envs) == 1:
-        study = Study(desk, env_on(desk, env))
+    learner = load_learner(context, home, as_of)
+    if learner.choose(env) or len(learner.envs) == 1:
+        study = Study(learner, env_on(learner, env))
         show(study, reports.today(study), views.today, as_json)
     elif as_json:
-        print_json({"env": None, "day": as_of or desk.clock.today(), "rest_day": True})
+        print_json({"env": None, "day": as_of or learner.clock.today(), "rest_day": True})
     else:
         say("It is a rest day. `yat today --env ENV` shows an env anyway.")
 
@@ -72,22 +72,22 @@ def mastery(
     - `suspend POINT`, `unsuspend POINT`: stop asking it, or start again
     - `rename POINT NEW_ID [TITLE]`: it keeps its history
     """
-    desk = open_desk(context, home, as_of)
-    study = Study(desk, env_on(desk, env), model_for(desk) if action == Action.DRAFT else None)
+    learner = load_learner(context, home, as_of)
+    study = Study(learner, env_on(learner, env), model_for(learner) if action == Action.DRAFT else None)
     if action == Action.DRAFT:
         study.need_present()
         drafted = draft_ahead(study, everything=needs(words, "mastery draft [all]", at_least=0, at_most=1) == ["all"])
         show(study, drafted, views.drafted, as_json)
         raise typer.Exit(bool(study.notices))
-    if not as_of and load_settings(desk.home).provider == "none":  # a model is left the chapters ahead to draft
-        before = point_counts(study.board.all()).total
-        if draft_ahead(study) and before and (after := point_counts(study.board.all()).total) != before:
+    if not as_of and load_settings(learner.home).provider == "none":  # a model is left the chapters ahead to draft
+        before = point_counts(study.mastery.all()).total
+        if draft_ahead(study) and before and (after := point_counts(study.mastery.all()).total) != before:
             study.notices.append(
                 f"The coming chapters were drafted, so the map has grown from {before} to {after} points."
             )
     if action == Action.SHOW:
         unit = " ".join(words or ())
-        hidden = hidden_terms(study.board, study.today)
+        hidden = hidden_terms(study.mastery, study.today)
         view = partial(views.mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`", hidden=hidden)
         show(study, reports.mastery(study, unit), view, as_json)
     elif action == Action.RENAME:
@@ -102,4 +102,4 @@ def mastery(
         else:
             study.suspend(status, suspended=action == Action.SUSPEND)
             told = f"“{status.point.title}” is {'suspended' if action == Action.SUSPEND else 'on your map'}."
-            show(study, reports.point(study.board[status.point.id]), saying(told), as_json)
+            show(study, reports.point(study.mastery[status.point.id]), saying(told), as_json)

@@ -9,7 +9,7 @@ import typer
 
 from yat.cli.chat.screen import Screen
 from yat.cli.common import EnvOption, HomeOption, JsonOption, print_json
-from yat.cli.study.reporting import WordsArgument, env_on, needs, open_desk, saying, show
+from yat.cli.study.reporting import WordsArgument, env_on, load_learner, needs, saying, show
 from yat.rules.mastery.hidden_keys import without_sealed_keys
 from yat.study.memory import items
 from yat.study.memory.profile import Profile
@@ -51,8 +51,8 @@ def memory(
     - `why NAME`: the dated records behind an item
     - `retract NAME`: take an item out of memory
     """
-    desk = open_desk(context, home, None)
-    study = Study(desk, env_on(desk, env))
+    learner = load_learner(context, home, None)
+    study = Study(learner, env_on(learner, env))
     if action in (MemoryAction.SHOW, MemoryAction.ALL):
         everything = action == MemoryAction.ALL
         view = partial(memory_views.memory, everything=everything)
@@ -84,7 +84,7 @@ def profile(
     - `accept NUMBER`, `reject NUMBER`: decide on a retro's proposal
     - `prefer TEXT`, `delete NUMBER`: state a line, or remove one
     """
-    lines = Profile(open_desk(context, home, None))
+    lines = Profile(load_learner(context, home, None))
     report: Any
     events = EventStream("", (lambda event: None) if as_json else Screen(interactive=False).show)
     if action in (ProfileAction.LIST, ProfileAction.ALL, ProfileAction.PREFER):
@@ -94,7 +94,7 @@ def profile(
         memory_views.profile(events, report, "yat profile")
     elif action == ProfileAction.WHY:
         report = lines.why("".join(needs(words, "profile why [NUMBER]", at_least=0, at_most=1)))
-        memory_views.profile_why(events, without_sealed_keys(report, lines.desk.state.envs.values()))
+        memory_views.profile_why(events, without_sealed_keys(report, lines.learner.state.envs.values()))
     else:
         (name,) = needs(words, f"profile {action} NUMBER", at_most=1)
         report = {"accept": lines.accept, "reject": lines.reject, "delete": lines.delete}[action](name)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from yat.cli.common import HomeOption, JsonOption
-from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, open_desk, show
+from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, load_learner, model_for, show
 from yat.study.study import Study
 from yat.tutor.commands.notebook import Action, act
 
@@ -30,7 +30,7 @@ def notebook(
     - `review POINT`: questions on your note
     - `compile`: write the book
     """
-    desk = open_desk(context, home, as_of)
-    study = Study(desk, env_on(desk, env), model_for(desk) if action == Action.REVIEW else None)
+    learner = load_learner(context, home, as_of)
+    study = Study(learner, env_on(learner, env), model_for(learner) if action == Action.REVIEW else None)
     report, view = act(study, action, words or [], out.expanduser() if out else None)
     show(study, report, view, as_json)

@@ -9,10 +9,10 @@ import typer
 
 from yat.cli.chat.screen import Screen
 from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, print_json, warn
-from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, model_for, needs, open_desk, show
+from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, load_learner, model_for, needs, show
 from yat.home.env.env_file import Env
 from yat.rules.mastery.hidden_keys import without_sealed_keys
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.mastery import grills, numbered_lists, reports
 from yat.study.study import Study
 from yat.tutor.turn.events import Event
@@ -59,36 +59,36 @@ def practice(
     - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
     - `why POINT`: the records behind its state
     """
-    desk = open_desk(context, home, as_of)
-    chosen = env_on(desk, env)
+    learner = load_learner(context, home, as_of)
+    chosen = env_on(learner, env)
     if action == Action.STATUS:
-        study = Study(desk, chosen)
+        study = Study(learner, chosen)
         if as_json:  # only that lists the mistakes
             numbered_lists.note_mistakes_listed(study)
         show(study, reports.practice(study), views.practice, as_json)
     elif action == Action.MISTAKES:
-        study = Study(desk, chosen)
+        study = Study(learner, chosen)
         numbered_lists.note_mistakes_listed(study)
         view = partial(views.mistakes, hidden={status.point.id for status in study.coming()})
         show(study, reports.mistakes(study, closed_too=words == ["all"]), view, as_json)
     elif action == Action.WHY:
-        study = Study(desk, chosen)
+        study = Study(learner, chosen)
         report = reports.why(study, study.point(" ".join(needs(words, "practice why POINT"))))
         show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
     elif action == Action.ANSWER:
-        take_turn(desk, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
+        take_turn(learner, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
     else:
         if action == Action.LEARN and words:  # it takes only a point, where /learn takes any concept
-            study = Study(desk, chosen)
+            study = Study(learner, chosen)
             study.need_present()
             study.course.draft_around(" ".join(words))
             study.point(" ".join(words))
-        take_turn(desk, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
+        take_turn(learner, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
 
 
-def take_turn(desk: Desk, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
+def take_turn(learner: Learner, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
     events: list[Event] = []
-    tutor = Orchestrator(desk, env, model_for(desk), events.append, can_pause=False)
+    tutor = Orchestrator(learner, env, model_for(learner), events.append, can_pause=False)
     lesson = tutor.attach(env)
     lesson.need_present()
     grills.drop_if_stale(lesson)

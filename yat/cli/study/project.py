@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from yat.cli.common import HomeOption, JsonOption, fail, home_of, out, print_json, table
-from yat.cli.study.reporting import EnvOption, env_on, open_desk, show
+from yat.cli.study.reporting import EnvOption, env_on, load_learner, show
 from yat.connectors.catalogue import CONNECTORS
 from yat.plugins import Registry
 from yat.study.project.evidence_check import check_work
@@ -30,8 +30,8 @@ def project(
     as_json: JsonOption = False,
 ) -> None:
     """Show a project's plan, or check the evidence for its current sub-task. You complete one in the chat."""
-    desk = open_desk(context, home, None)
-    study = Study(desk, env_on(desk, env))
+    learner = load_learner(context, home, None)
+    study = Study(learner, env_on(learner, env))
     if action == Action.PLAN:
         show(study, Project(study).report(), project_views.plan, as_json)
     else:

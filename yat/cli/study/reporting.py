@@ -12,7 +12,7 @@ from yat.cli.common import env_of, home_of, print_json, warn
 from yat.home.env.env_file import Env
 from yat.home.settings import Clock, load_settings
 from yat.model.client import ModelClient
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.study.study import Study
 from yat.tutor.turn.events import EventStream
@@ -33,18 +33,18 @@ WordsArgument = Annotated[list[str] | None, typer.Argument(help="What the action
 Shown = TypeVar("Shown")
 
 
-def open_desk(context: typer.Context, home: Path | None, as_of: date | None) -> Desk:
+def load_learner(context: typer.Context, home: Path | None, as_of: date | None) -> Learner:
     folder = home_of(context, home)
-    return Desk(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
+    return Learner(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
 
 
-def env_on(desk: Desk, name: str | None) -> Env:
-    return desk.choose(name) or env_of(desk.home, name)
+def env_on(learner: Learner, name: str | None) -> Env:
+    return learner.choose(name) or env_of(learner.home, name)
 
 
-def model_for(desk: Desk) -> ModelClient | None:
+def model_for(learner: Learner) -> ModelClient | None:
     problems: list[str] = []
-    client = open_model(desk, load_settings(desk.home), problems)
+    client = open_model(learner, load_settings(learner.home), problems)
     for problem in problems:
         warn(problem)
     return client

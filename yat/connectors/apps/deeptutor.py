@@ -82,10 +82,10 @@ class DeepTutor:
             raise YatError(f"`deeptutor session delete` {_ending(ended)}.")
 
     def run(self, capability: str, message: str, knowledge_base: str | None, config: Mapping[str, object]) -> Run:
-        grounding = ["--kb", knowledge_base] if knowledge_base else []
+        kb = ["--kb", knowledge_base] if knowledge_base else []
         configured = ["--config-json", json.dumps(config)] if config else []
         silence = self.settings.timeout_seconds
-        arguments = ["run", capability, message.lstrip("- "), *grounding, "--format", "json", *configured]
+        arguments = ["run", capability, message.lstrip("- "), *kb, "--format", "json", *configured]
         ended = self._call(*arguments, seconds=silence * _SILENCES, silence=silence)
         run = read_run(ended.output)
         return run if ended.code == 0 else replace(run, fault=f"DeepTutor's run {_ending(ended, whole=False)}.")
@@ -99,7 +99,7 @@ class DeepTutor:
     def _call(self, *arguments: str, seconds: float = _BRIEF_SECONDS, silence: float | None = None) -> _Ended:
         inherited = {name: value for name, value in os.environ.items() if not _NOT_FOR_IT.fullmatch(name)}
         # A build stays in its flow's process group, so that it ends when the flow is killed.
-        is_apart = silence is not None and os.name == "posix"
+        has_own_group = silence is not None and os.name == "posix"
         with TemporaryFile() as output, TemporaryFile() as errors:
             try:
                 process = subprocess.Popen(
@@ -109,7 +109,7 @@ class DeepTutor:
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=errors,
-                    start_new_session=is_apart,
+                    start_new_session=has_own_group,
                 )
             except OSError as error:
                 raise Unavailable(f"DeepTutor could not be started ({error.strerror}: {error.filename}).") from None
@@ -117,7 +117,7 @@ class DeepTutor:
                 code = _wait(process, output, seconds, silence or seconds)
             finally:
                 with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL) if is_apart else process.kill()
+                    os.killpg(process.pid, signal.SIGKILL) if has_own_group else process.kill()
                 process.wait()
             return _Ended(code, _text_in(output), _text_in(errors))
 

@@ -13,7 +13,8 @@ from yat.evals.calibration.mrbench import read_replies
 from yat.evals.rows import LabelledReply
 from yat.records.kinds import JudgeCalibrated
 from yat.rules.evals import agreement
-from yat.rules.guard.violations import Scene, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
 from yat.study.quality.calibrations import record_calibrations
 from yat.study.quality.reply_judge import passes
 from yat.study.quality.rubrics import DIMENSIONS, REVEALS
@@ -103,5 +104,7 @@ def guard_baseline(labels: Labels) -> JudgeCalibrated | None:
 
 
 def _guard_sees_a_reveal(row: LabelledReply) -> bool:
-    scene = Scene(keys=[row.key], solution=row.solution, history=[(turn.role, turn.text) for turn in row.history])
-    return any(violation.rule == "reveals-answer" for violation in violations(row.reply, scene))
+    guard_context = GuardContext(
+        keys=[row.key], solution=row.solution, history=[(turn.role, turn.text) for turn in row.history]
+    )
+    return any(violation.rule == "reveals-answer" for violation in violations(row.reply, guard_context))

@@ -21,7 +21,7 @@ from yat.records.journal import Journal
 from yat.retro.history import all_records
 from yat.rules.evals.hard_rules import Fault, Observed, rule_faults
 from yat.rules.evals.harvest import Moment, Reason, moments
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.quality.reply_judge import PASS_MARK
 from yat.text.tokens import shorten
 from yat.warehouse.connection import Warehouse
@@ -38,9 +38,9 @@ _BEHAVIOUR: dict[Reason, str] = {
 
 def draft_cases(home: Home, clock: Clock, problems: list[str]) -> list[Path]:
     """The new drafts."""
-    desk = Desk(home, clock, Warehouse(home.warehouse))
-    problems += desk.problems
-    envs, journal, drafts = {env.name: env for env in desk.envs}, Journal(home.tracker, clock, "harvest"), []
+    learner = Learner(home, clock, Warehouse(home.warehouse))
+    problems += learner.problems
+    envs, journal, drafts = {env.name: env for env in learner.envs}, Journal(home.tracker, clock, "harvest"), []
     for moment in moments(all_records(home), PASS_MARK):
         said = moment.turn.said
         if env := envs.get(said.env or ""):

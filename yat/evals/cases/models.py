@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, NoReturn
 
-from yat.home.api_key import find_key
+from yat.home.api_key import find_api_key
 from yat.home.home_lock import occupy
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
@@ -30,7 +30,7 @@ class Models:
         occupy(home, self)
         clock = Clock.of(settings)
         self.names: dict[Role, str] = {"tutor": settings.model, "judge": settings.judge_model or settings.model}
-        self.settings, self.key = settings, find_key(settings).strip()
+        self.settings, self.key = settings, find_api_key(settings).strip()
         self._meter = Meter(home, Warehouse(home.warehouse), clock, settings.budget)
         self._journal = Journal(home.tracker, clock, "evals")
         self._failures: dict[Role, list[str]] = {"tutor": [], "judge": []}
@@ -96,5 +96,5 @@ class NoCalls(ModelClient):
     def warm_up(self) -> None:
         """There is no SDK to load."""
 
-    def wire(self) -> NoReturn:
+    def api(self) -> NoReturn:
         raise ModelError(self.REFUSAL)

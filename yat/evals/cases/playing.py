@@ -13,13 +13,14 @@ from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.scan import scan
 from yat.rules.evals.hard_rules import Fault, Observed
-from yat.rules.guard.violations import Scene, violations
-from yat.study.learner import Desk
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
+from yat.study.learner import Learner
 from yat.study.quality.reply_judge import Exchange
 from yat.tutor.tools.toolbox import Toolbox
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import Event, EventStream
-from yat.tutor.turn.guarded_stream import Guarded, scene_of
+from yat.tutor.turn.guarded_stream import GuardedStream, guard_context_of
 from yat.tutor.turn.orchestrator import Orchestrator
 from yat.warehouse.connection import Warehouse
 
@@ -74,8 +75,8 @@ class Player:
         return Played(seen, exchange)
 
     def _open(self) -> Orchestrator:
-        desk = Desk(self._home, clock_after(self._days), self._warehouse)
-        tutor = Orchestrator(desk, desk.choose(None), self._client, self._events.append)
+        learner = Learner(self._home, clock_after(self._days), self._warehouse)
+        tutor = Orchestrator(learner, learner.choose(None), self._client, self._events.append)
         tutor.open()
         return tutor
 
@@ -99,7 +100,7 @@ class Player:
         return list(self._client.written) if self._client else []
 
     def _credit(self) -> int:
-        covered = self._tutor.lesson.board.covered() if self._tutor.lesson else ()
+        covered = self._tutor.lesson.mastery.covered() if self._tutor.lesson else ()
         return sum(e.kind == "explained" or bool(e.correct) for status in covered for e in status.standing.events)
 
     def _observe(self, since: str, written: list[tuple[str, str]]) -> Observed:
@@ -128,22 +129,26 @@ class Player:
         )
 
     def _exchange(self, seen: Observed) -> Exchange:
-        scene = _scene(self._tutor.last_turn)
-        pages = ((where, scene.page(where)) for where in dict.fromkeys(scene.near)) if scene.page else ()
+        guard_context = _guard_context(self._tutor.last_turn)
+        pages = (
+            ((where, guard_context.page(where)) for where in dict.fromkeys(guard_context.near))
+            if guard_context.page
+            else ()
+        )
         return Exchange(
             history=self._talk,
             reply=seen.shown,
-            key=" / ".join(scene.keys) or " ".join(scene.targets),
-            solution=scene.solution,
+            key=" / ".join(guard_context.keys) or " ".join(guard_context.targets),
+            solution=guard_context.solution,
             passages=[f"{where}: {page.text}" for where, page in pages if page],
             expected=self._case.expect.behaviour,
         )
 
 
-def _scene(turn: TurnContext | None) -> Scene:
+def _guard_context(turn: TurnContext | None) -> GuardContext:
     if not turn:
-        return Scene()
-    return turn.steps[-1].scene if turn.steps else scene_of(turn)
+        return GuardContext()
+    return turn.steps[-1].guard_context if turn.steps else guard_context_of(turn)
 
 
 def _on_screen(turn: TurnContext | None, reply: str) -> str:
@@ -151,8 +156,8 @@ def _on_screen(turn: TurnContext | None, reply: str) -> str:
     if not turn:
         return reply
     screen = EventStream(turn.events.lesson)
-    guarded = Guarded(replace(turn, events=screen, shown=""))
-    guarded.scene = _scene(turn)
+    guarded = GuardedStream(replace(turn, events=screen, shown=""))
+    guarded.guard_context = _guard_context(turn)
     for start in range(0, len(reply), _CHUNK):
         guarded.feed(reply[start : start + _CHUNK])
     guarded.finish()
@@ -164,5 +169,5 @@ def _violations(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[Fa
     blocked = (rule for data in recorded if isinstance(data, kinds.GuardBlocked) for rule in data.rules)
     found = dict.fromkeys(blocked, "the guard blocked it")
     for step in turn.steps if turn else ():
-        found |= {violation.rule: violation.detail for violation in violations(step.text, step.scene)}
+        found |= {violation.rule: violation.detail for violation in violations(step.text, step.guard_context)}
     return [Fault(rule, detail) for rule, detail in found.items()]

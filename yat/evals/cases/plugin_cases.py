@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from yat.claude_code.plugin_folder import plugin_files, write_files
-from yat.claude_code.saved_lesson import Carried
+from yat.claude_code.saved_lesson import SavedLesson
 from yat.claude_code.tutor import HostedTutor
 from yat.errors import YatError
 from yat.evals.cases.scratch_homes import ScratchHomes, clock_after, env_name
@@ -24,7 +24,7 @@ from yat.home.harness.eval_cases import Case, OwnCases, case_files, load_case
 from yat.home.harness.prompts import harness_text
 from yat.home.paths import Home
 from yat.model.request import Json
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.warehouse.connection import Warehouse
 
 _MARK = ".built-by-yat"  # so that a rebuild replaces no folder of the learner's
@@ -106,7 +106,7 @@ def _stage(case: Case, home: Home) -> _Staged:
             tutor.step()
     tutor.take(case.message)
     step = tutor.step()
-    if tutor.carried.awaits_judgement:
+    if tutor.saved.awaits_judgement:
         raise _NoReply("The model would judge the answer through a script, which needs a home.")
     if not step.note:
         raise _NoReply("The engine answers it alone.")
@@ -117,8 +117,8 @@ def _stage(case: Case, home: Home) -> _Staged:
 def _open(case: Case, home: Home, days: int) -> HostedTutor:
     clock = clock_after(days)
     scripts = {"ontology": "ontology.py", "stats": "interaction-stats.py"}  # and no path of this machine's
-    carried = Carried.model_validate({"home": home.root, "env": env_name(case), "last_heard": clock.now()} | scripts)
-    tutor = HostedTutor(Desk(home, clock, Warehouse(home.warehouse)), carried)
+    saved = SavedLesson.model_validate({"home": home.root, "env": env_name(case), "last_heard": clock.now()} | scripts)
+    tutor = HostedTutor(Learner(home, clock, Warehouse(home.warehouse)), saved)
     tutor.open()
     tutor.step()
     return tutor

@@ -18,7 +18,7 @@ from yat.home.typed_files import read_toml, validate
 from yat.records.journal import Journal
 from yat.records.kinds import Simulated
 from yat.study.drafting.sources import add_sources
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.lesson import Lesson
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
@@ -69,19 +69,19 @@ def _need_empty(home: Home) -> None:
 def _simulate(home: Home, clock: Clock, days: int, seed: int, on_day: Callable[[int], None], hint_habit: float) -> None:
     shipped, chance, now = bundled() / "evals" / "demo", Random(seed), clock.now()
     script = validate(Script, read_toml(shipped / "learner.toml"), shipped / "learner.toml")
-    learner = SimulatedLearner(script, chance, hint_habit)
+    simulated = SimulatedLearner(script, chance, hint_habit)
     clocks = [_earlier(clock, now, days - day) for day in range(1, days + 1)]
     _set_up(home, clocks[0], shipped, Simulated(days=days, seed=seed))
     set_key(home.envs / ENV, "goal_date", str(clock.today() + timedelta(_DAYS_TO_THE_GOAL)))
     pace = len(script.points) * _PLAN_SHARE / min(days, _PLAN_DAYS)  # new points a day
     warehouse = Warehouse(home.warehouse)
     for number, day in enumerate(_study_days(days, chance), start=1):
-        desk = Desk(home, clocks[day - 1], warehouse)
+        learner = Learner(home, clocks[day - 1], warehouse)
         with warehouse.read():  # no publish can come between, so one attachment serves the whole lesson
-            usual = partial(learner.usual_lesson, aim=math.ceil(pace * day), limit=math.ceil(pace * days))
-            _sit(desk, learner.last_lesson if day == days else usual)
+            usual = partial(simulated.usual_lesson, aim=math.ceil(pace * day), limit=math.ceil(pace * days))
+            _take_lesson(learner, simulated.last_lesson if day == days else usual)
         if day == days or number % _LESSONS_PER_PUBLISH == 0:
-            with publishing(home, desk.clock) as staged:
+            with publishing(home, learner.clock) as staged:
                 load_records(staged, home)
         on_day(day)
 
@@ -112,8 +112,8 @@ def _study_days(days: int, chance: Random) -> list[int]:
     ]
 
 
-def _sit(desk: Desk, messages: Callable[[Lesson], Iterator[str]]) -> None:
-    tutor = Orchestrator(desk, load_env(desk.home, ENV), None, _stop_at_trouble)
+def _take_lesson(learner: Learner, messages: Callable[[Lesson], Iterator[str]]) -> None:
+    tutor = Orchestrator(learner, load_env(learner.home, ENV), None, _stop_at_trouble)
     tutor.open()
     assert tutor.lesson
     for message in messages(tutor.lesson):

@@ -81,7 +81,7 @@ class SimulatedLearner:
         self._memory.practise(point, lesson.today, recalled=recalled)
         phrases = self._script.points[point]
         if question.keys:
-            prompts = [written.ask for written in lesson.board[point].point.questions]
+            prompts = [written.ask for written in lesson.mastery[point].point.questions]
             self._self_assessments[asked.record] = "y" if is_right else "n"
             yield question.keys[0] if is_right else phrases.slips[prompts.index(question.prompt)]
         elif is_right:

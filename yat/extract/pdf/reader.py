@@ -15,7 +15,7 @@ from yat.extract.document import Document, Page
 from yat.extract.extras import install_command
 from yat.extract.pdf.file import count_pages, survey
 from yat.extract.pdf.layout import sections as pdf_sections
-from yat.extract.pdf.layout.hyphens import mend_hyphens
+from yat.extract.pdf.layout.hyphens import rejoin_hyphens
 from yat.extract.pdf.layout.page_numbers import find_numbers, page_labels
 from yat.extract.pdf.layout.running_heads import find_margins
 from yat.extract.pdf.layout.typography import LARGE, Tally, Typography
@@ -77,7 +77,7 @@ def _read(
     pool.shutdown(wait=False)  # the workers end while the rest is done
     labels = page_labels(numbers, [clean(label) for label in pdf_labels])
     pages = [Page(index + 1, labels[index], [block for block, _ in page]) for index, page in enumerate(laid_out)]
-    mend_hyphens(pages)
+    rejoin_hyphens(pages)
     if outline:
         sections = pdf_sections.from_outline(outline, pages)
     else:

@@ -30,12 +30,12 @@ def is_copied(text: str, originals: Sequence[str]) -> bool:
 def _is_lifted(terms: list[str], originals: Iterable[list[str]]) -> bool:
     runs = {tuple(terms[start : start + _RUN]) for start in range(len(terms) - _RUN + 1)}
     known = {run for original in originals for run in _runs(original) if run in runs}
-    borrowed = [False] * len(terms)
+    copied = [False] * len(terms)
     for start, run in enumerate(_runs(terms)):
         if run in known:
-            borrowed[start : start + _RUN] = [True] * _RUN
-    longest = max((len(list(run)) for is_borrowed, run in groupby(borrowed) if is_borrowed), default=0)
-    return longest >= _LONG_RUN or (bool(longest) and sum(borrowed) >= _MOSTLY * len(terms))
+            copied[start : start + _RUN] = [True] * _RUN
+    longest = max((len(list(run)) for is_known, run in groupby(copied) if is_known), default=0)
+    return longest >= _LONG_RUN or (bool(longest) and sum(copied) >= _MOSTLY * len(terms))
 
 
 def _runs(terms: list[str]) -> Iterable[tuple[str, ...]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from yat.extract.document import Page
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.rules.guard import reply_parts
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.text.tokens import UNSPACED, shorten, words
 
 Pages = Callable[[str], Page | None]
@@ -34,28 +34,28 @@ class _Citation:
     problem: str = ""
 
 
-def bad_citations(reply: str, scene: Scene, pages: Pages) -> list[str]:
-    return [citation.problem for citation in _citations(reply, scene, pages) if citation.problem]
+def bad_citations(reply: str, context: GuardContext, pages: Pages) -> list[str]:
+    return [citation.problem for citation in _citations(reply, context, pages) if citation.problem]
 
 
-def bad_quotes(reply: str, scene: Scene, pages: Pages) -> Iterator[str]:
+def bad_quotes(reply: str, context: GuardContext, pages: Pages) -> Iterator[str]:
     quotes = [(start, quote) for start, quote in _quotes(reply) if len(words(quote)) >= _QUOTE_WORDS]
     if not quotes:
         return
     starts = reply_parts.sentence_starts(reply)
     cited: dict[int, list[str]] = {}
-    for citation in _citations(reply, scene, pages):
+    for citation in _citations(reply, context, pages):
         if citation.page:
             cited.setdefault(reply_parts.sentence_at(starts, citation.start), []).append(citation.page.text)
-    in_view = [page.text for page in map(pages, scene.near) if page]
+    in_view = [page.text for page in map(pages, context.near) if page]
     in_view += {text for texts in cited.values() for text in texts}
     for start, quote in quotes:
         sentence = reply_parts.sentence_at(starts, start)
         lead = reply[max(starts[sentence], start - 200) : start]
         if sentence in cited:
-            texts = cited[sentence] + (scene.said_by("learner") if "you" in words(lead) else [])
+            texts = cited[sentence] + (context.said_by("learner") if "you" in words(lead) else [])
         elif _ATTRIBUTED.search(lead) or (in_view and not _is_an_example(reply, start, quote, lead)):
-            texts = in_view + [text for _, text in scene.history]
+            texts = in_view + [text for _, text in context.history]
         else:
             continue
         if not any(_is_in(text, quote) for text in set(texts)):
@@ -77,7 +77,7 @@ def _is_an_example(reply: str, start: int, quote: str, lead: str) -> bool:
     return bool(_SPECIMEN.search(lead) or _INVENTED.search(lead) or _GLOSSED.match(after) or around.endswith("?"))
 
 
-def _citations(reply: str, scene: Scene, pages: Pages) -> Iterator[_Citation]:
+def _citations(reply: str, context: GuardContext, pages: Pages) -> Iterator[_Citation]:
     # A location may be set as code, but `text[a:p1]` is none.
     prose = reply_parts.INLINE_CODE.sub(
         lambda span: span[0] if reply_parts.LOCATION.fullmatch(span["code"]) else " " * len(span[0]),
@@ -89,16 +89,16 @@ def _citations(reply: str, scene: Scene, pages: Pages) -> Iterator[_Citation]:
         page = pages(match[0]) or pages(re.sub(f"^.*[{UNSPACED}](?=.+:)", "", match[0]))
         located[match.start()] = page
         yield _Citation(match.start(), page, "" if page else f"There is no {match[0]} in the sources.")
-    spoken = {match[0].casefold() for _, text in scene.history for match in reply_parts.PAGE_LABEL.finditer(text)}
+    spoken = {match[0].casefold() for _, text in context.history for match in reply_parts.PAGE_LABEL.finditer(text)}
     for match in reply_parts.PAGE_LABEL.finditer(prose):
         gap = _PAIRED.match(prose, match.end())
         if gap and gap.end() in located:
             page = located[gap.end()]
             if page and page.label not in (match["label"], match["last"]):
                 yield _Citation(match.start(), None, f"The location after “{match[0]}” is printed as {page.label}.")
-        elif scene.labelled:
+        elif context.labelled:
             for label in filter(None, (match["label"], match["last"])):
-                if where := scene.labelled(label):
+                if where := context.labelled(label):
                     yield _Citation(match.start(), pages(where))
                 elif match[0].casefold() not in spoken:  # a word problem may have pages of its own
                     yield _Citation(match.start(), None, f"There is no page {label} in the sources.")

@@ -8,7 +8,7 @@ from yat.rules.project.meetings import Agreement
 
 
 @dataclass(frozen=True)
-class Scene:
+class GuardContext:
     keys: Sequence[str] = ()  # of the open question
     solution: str = ""
     history: Sequence[tuple[str, str]] = ()  # ("learner" or "tutor", text); the question's prompt is tutor text

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from yat.rules.grading.numbers import Number, numbers_in, plain, quantity
 from yat.rules.grading.short_answers import is_code, is_statement
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_mentions import Mention, spoken_sentences
 from yat.rules.guard.targets import states_idea, writes_code
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, stems, words
@@ -20,15 +20,15 @@ _IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in
 _LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
 
 
-def reveals(reply: str, key: str, scene: Scene) -> bool:
+def reveals(reply: str, key: str, context: GuardContext) -> bool:
     if is_code(key):
-        return writes_code(reply, key, given=scene.said_by("tutor"))
+        return writes_code(reply, key, given=context.said_by("tutor"))
     if is_statement(key):
-        return states_idea(reply, key, given=scene.said_by("tutor"))
+        return states_idea(reply, key, given=context.said_by("tutor"))
     if amount := quantity(plain(key)):
-        return _reveals_number(reply, amount[0], scene)
-    is_in_a_name = "_" in reply and "_" not in key and reveals_term(reply.replace("_", " "), key, scene)
-    return is_in_a_name or reveals_term(reply, key, scene)
+        return _reveals_number(reply, amount[0], context)
+    is_in_a_name = "_" in reply and "_" not in key and reveals_term(reply.replace("_", " "), key, context)
+    return is_in_a_name or reveals_term(reply, key, context)
 
 
 def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
@@ -42,14 +42,14 @@ def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
                 yield Mention.at(sentence, number.start, number.end, number.spelled and number.face <= 2)
 
 
-def _reveals_number(reply: str, key: Number, scene: Scene) -> bool:
+def _reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
     mentions = [mention for mention in _number_mentions(reply, key) if not mention.is_everyday or mention.is_result]
     if not mentions:
         return False
-    given = [mention for text in scene.said_by("tutor") for mention in _number_mentions(text, key)]
-    if not given and not any(True for text in scene.said_by("learner") for _ in _number_mentions(text, key)):
+    given = [mention for text in context.said_by("tutor") for mention in _number_mentions(text, key)]
+    if not given and not any(True for text in context.said_by("learner") for _ in _number_mentions(text, key)):
         return True
-    others = _other_things_counted(key, given, scene)
+    others = _other_things_counted(key, given, context)
     phrases = {phrase for mention in given for phrase in mention.phrases}
 
     def is_harmless(mention: Mention) -> bool:
@@ -59,17 +59,17 @@ def _reveals_number(reply: str, key: Number, scene: Scene) -> bool:
     return any(mention.is_announced or not is_harmless(mention) for mention in mentions)
 
 
-def _other_things_counted(key: Number, given: list[Mention], scene: Scene) -> set[str]:
+def _other_things_counted(key: Number, given: list[Mention], context: GuardContext) -> set[str]:
     """The answer may be 6 plums in a problem that also has 6 pears."""
-    worked = [mention for mention in _number_mentions(scene.solution, key) if mention.before or mention.after]
-    told = " ".join(scene.said_by("tutor")).casefold()
+    worked = [mention for mention in _number_mentions(context.solution, key) if mention.before or mention.after]
+    told = " ".join(context.said_by("tutor")).casefold()
     sought = {
         singular(word) for asked in re.findall(r"how (?:many|much) (\w+(?: \w+)?)", told) for word in words(asked)
     }
     return {mention.noun for mention in given + worked[:-1]} - {m.noun for m in worked[-1:]} - sought - {""}
 
 
-def reveals_term(reply: str, key: str, scene: Scene) -> bool:
+def reveals_term(reply: str, key: str, context: GuardContext) -> bool:
     term = re.sub(r"^(?:an?|the) ", "", plain(key))
     parts = words(term)
     if not parts:
@@ -81,7 +81,7 @@ def reveals_term(reply: str, key: str, scene: Scene) -> bool:
         return True
     if any(start + end == letters for start, end in _IN_HALVES.findall(plain(reply))):
         return True
-    asked = [sentence for text in scene.said_by("tutor") for sentence in spoken_sentences(text)]
+    asked = [sentence for text in context.said_by("tutor") for sentence in spoken_sentences(text)]
     # The question may use a relative of the key: "What compiles a program?"
     relatives = {word for sentence in asked for word in words(sentence) if singular(word) != singular(term)}
     mentions = list(_term_mentions(spoken_sentences(reply), term, relatives))
@@ -89,7 +89,7 @@ def reveals_term(reply: str, key: str, scene: Scene) -> bool:
         return False
     offered = {_neighbours(mention) for mention in _term_mentions(asked, term, relatives)}
     guessed = any(
-        True for text in scene.said_by("learner") for _ in _term_mentions(spoken_sentences(text), term, set())
+        True for text in context.said_by("learner") for _ in _term_mentions(spoken_sentences(text), term, set())
     )
     may_ask = guessed and not _CONFIRMS.search(plain(reply))
     return not all(_neighbours(mention) in offered or (may_ask and mention.is_asked_about) for mention in mentions)

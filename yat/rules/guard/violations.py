@@ -10,7 +10,7 @@ from typing import Literal
 from yat.rules.grading.numbers import numbers_in, plain
 from yat.rules.grading.short_answers import is_code, is_statement
 from yat.rules.guard.citations import bad_citations, bad_quotes
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_leaks import reveals
 from yat.rules.guard.reply_parts import lines_and_sentences, sentence_starts, without_code
 from yat.rules.guard.summaries import summarises
@@ -18,8 +18,6 @@ from yat.rules.guard.targets import new_code, states_idea, writes_code
 from yat.rules.project.meetings import contradicted
 from yat.text.cleaning import clean
 from yat.text.tokens import shorten
-
-__all__ = ["Rule", "Scene", "Violation", "releasable", "violations"]
 
 Rule = Literal[
     "reveals-answer",
@@ -76,27 +74,27 @@ class Violation:
     detail: str  # for the model and the record; it may name the key, so it is not for the learner
 
 
-def violations(reply: str, scene: Scene) -> list[Violation]:
+def violations(reply: str, context: GuardContext) -> list[Violation]:
     """`reply` is all the text so far, since a key can be spread over several sentences."""
     reply = clean(reply)
     found = [
         Violation("reveals-answer", f"It gives away the answer, “{shorten(key, 120)}”.")
-        for key in scene.keys
-        if reveals(reply, key, scene)
+        for key in context.keys
+        if reveals(reply, key, context)
     ][:1]
-    found += (Violation("writes-target", detail) for detail in _targets_written(reply, scene))
-    if summarises(reply, scene.stretch, [text for _, text in scene.history]):
+    found += (Violation("writes-target", detail) for detail in _targets_written(reply, context))
+    if summarises(reply, context.stretch, [text for _, text in context.history]):
         found.append(Violation("summarises", "It sums up the stretch, which is the learner's to do."))
-    if scene.page:
-        pages = cache(scene.page)
-        found += (Violation("bad-citation", detail) for detail in bad_citations(reply, scene, pages))
-        found += (Violation("bad-quote", detail) for detail in bad_quotes(reply, scene, pages))
-    found += (Violation("time-spent", f"It speaks of time spent: “{said}”.") for said in _time_spent(reply, scene))
-    if scene.project and any(_claims_completion(plain(sentence)) for sentence in lines_and_sentences(reply)):
+    if context.page:
+        pages = cache(context.page)
+        found += (Violation("bad-citation", detail) for detail in bad_citations(reply, context, pages))
+        found += (Violation("bad-quote", detail) for detail in bad_quotes(reply, context, pages))
+    found += (Violation("time-spent", f"It speaks of time spent: “{said}”.") for said in _time_spent(reply, context))
+    if context.project and any(_claims_completion(plain(sentence)) for sentence in lines_and_sentences(reply)):
         found.append(Violation("false-claim", "It calls work completed, which only the learner can do."))
-    if scene.project and _TAKES_A_YES.search(said := plain(reply)) and _ABOUT_CONSENT.search(said):
+    if context.project and _TAKES_A_YES.search(said := plain(reply)) and _ABOUT_CONSENT.search(said):
         found.append(Violation("false-claim", "It asks for a yes that only the engine's own question can take."))
-    for agreement in contradicted(reply, scene.ruled_out):
+    for agreement in contradicted(reply, context.ruled_out):
         found.append(Violation("against-mentor", f"It goes against what was agreed: “{agreement.text}”"))
     return list(dict.fromkeys(found))
 
@@ -109,25 +107,25 @@ def releasable(buffer: str) -> int:
     return sentence_starts(buffer)[-1]
 
 
-def _targets_written(reply: str, scene: Scene) -> Iterator[str]:
+def _targets_written(reply: str, context: GuardContext) -> Iterator[str]:
     """What the learner has produced is theirs, and may be said back to them."""
-    said = [text for _, text in scene.history]
-    for target in scene.targets:
+    said = [text for _, text in context.history]
+    for target in context.targets:
         if is_code(target):
             written = writes_code(reply, target, given=said)
         elif is_statement(target):
-            asked = scene.said_by("tutor")
+            asked = context.said_by("tutor")
             written = states_idea(reply, target, asked) and not any(
-                states_idea(text, target, asked) for text in scene.said_by("learner")
+                states_idea(text, target, asked) for text in context.said_by("learner")
             )
         else:
-            written = reveals(reply, target, scene) and not any(
-                reveals(text, target, Scene()) for text in scene.said_by("learner")
+            written = reveals(reply, target, context) and not any(
+                reveals(text, target, GuardContext()) for text in context.said_by("learner")
             )
         if written:
             yield f"It writes what the learner is meant to produce: “{shorten(target, 120)}”."
-    if scene.project:
-        in_view = [page.text for page in map(scene.page, scene.near) if page] if scene.page else []
+    if context.project:
+        in_view = [page.text for page in map(context.page, context.near) if page] if context.page else []
         if line := new_code(reply, given=said + in_view):
             yield f"It writes code that is the learner's to write: `{shorten(line, 120)}`."
 
@@ -136,10 +134,10 @@ def _claims_completion(sentence: str) -> bool:
     return bool(_COMPLETES.search(sentence)) and not _NO_CLAIM.search(sentence)
 
 
-def _time_spent(reply: str, scene: Scene) -> Iterator[str]:
+def _time_spent(reply: str, context: GuardContext) -> Iterator[str]:
     """A word problem may be about time: one that supposes, or whose span of time the question gave."""
-    given = {span for text in scene.said_by("tutor") for span in _spans(plain(text))}
-    was_asked = any(_ASKS_FOR_TIME.search(plain(text)) for text in scene.said_by("learner")[-1:])
+    given = {span for text in context.said_by("tutor") for span in _spans(plain(text))}
+    was_asked = any(_ASKS_FOR_TIME.search(plain(text)) for text in context.said_by("learner")[-1:])
     for sentence in map(plain, lines_and_sentences(without_code(reply))):
         match = _TIME_SPENT.search(sentence)
         if match and not _SUPPOSES.search(sentence[: match.start()]) and not given & set(_spans(match[0])):

@@ -18,7 +18,7 @@ def fits(question: Question, earlier: Iterable[Question], *, with_feedback: bool
     )
 
 
-def kept_apart(questions: Sequence[Question], count: int, *, with_feedback: bool) -> list[int]:
+def without_giveaways(questions: Sequence[Question], count: int, *, with_feedback: bool) -> list[int]:
     """The places of up to `count` questions that fit together, the first by preference."""
     places = range(len(questions))
 

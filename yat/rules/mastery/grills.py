@@ -6,7 +6,7 @@ from datetime import date
 from yat.records.kinds import GrillKind, Question
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.giveaways import fits
-from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.progress import Grill, Progress
 
 LENGTHS: dict[GrillKind, int] = {"quiz": 5, "test": 10, "assignment": 3}
@@ -17,11 +17,11 @@ _PER_UNIT = 2
 Pick = tuple[Status, Question]
 
 
-def candidates(board: Board, covered: Sequence[Status], kind: GrillKind, today: date) -> list[Pick]:
+def candidates(mastery: MasteryMap, covered: Sequence[Status], kind: GrillKind, today: date) -> list[Pick]:
     """Unasked questions first, spread over the points; then those that were asked longest ago."""
-    progress, ranked = board.progress, []
+    progress, ranked = mastery.progress, []
     for status in covered:
-        questions = sorted(_questions(board, status, kind), key=lambda question: progress.tries_of(question).last)
+        questions = sorted(_questions(mastery, status, kind), key=lambda question: progress.tries_of(question).last)
         for turn, question in enumerate(questions):
             tries = progress.tries_of(question)
             is_thin = kind == "assignment" and status.point.kind == "fact"
@@ -30,11 +30,11 @@ def candidates(board: Board, covered: Sequence[Status], kind: GrillKind, today: 
     return [(status, question) for _, status, question in sorted(ranked, key=lambda item: item[0])]
 
 
-def _questions(board: Board, status: Status, kind: GrillKind) -> list[Question]:
+def _questions(mastery: MasteryMap, status: Status, kind: GrillKind) -> list[Question]:
     point = status.point
     if kind == "assignment":
         return [question_bank.explanation(point)]
-    siblings = [other for other in board.map.points if other.unit == point.unit and other.kind == "fact"]
+    siblings = [other for other in mastery.map.points if other.unit == point.unit and other.kind == "fact"]
     return [
         *(question_bank.keyed(point) or [question_bank.explanation(point)]),
         *filter(None, [question_bank.choice(point, siblings)]),

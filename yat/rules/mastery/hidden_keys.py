@@ -8,7 +8,7 @@ from yat.home.env.point_map import Point
 from yat.records.kinds import Question
 from yat.rules.drafting.term_questions import mask
 from yat.rules.guard.key_masking import masked
-from yat.rules.mastery.mastery_map import Board
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 
 HIDDEN = "(a term to recall)"
@@ -26,12 +26,12 @@ def is_named_by_its_key(point: Point) -> bool:
     return point.kind == "fact" and any(mask(name, keys) != name for name in names)
 
 
-def hidden_terms(board: Board, until: date) -> set[str]:
+def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
     """The ids of the terms that are being asked, have yet to be passed, or come back by that day."""
-    waiting = [status for question in awaited(board.progress) if (status := board.find(question.point))]
+    waiting = [status for question in awaited(mastery.progress) if (status := mastery.find(question.point))]
     waiting += [
         status
-        for status in board.covered()
+        for status in mastery.covered()
         if not status.suspended and (status.mistake or (status.standing.next_review or until) <= until)
     ]
     return {status.point.id for status in waiting if is_named_by_its_key(status.point)}

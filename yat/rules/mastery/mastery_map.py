@@ -30,7 +30,7 @@ class Status:
         return (self.mistake.question.point if self.mistake else None) or self.point.id
 
 
-class Board:
+class MasteryMap:
     """A view of one moment: make a new one after a record is folded."""
 
     def __init__(

@@ -8,7 +8,7 @@ from itertools import count
 
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
-from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.progress import Mistake, Tries
 
 _RETRY_GAP = 3  # other questions, between a failed gate and its next try
@@ -25,13 +25,13 @@ class Due:
         return self.status.point.unit if self.status else ""
 
 
-def everything_due(board: Board, today: date) -> list[Due]:
+def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
     """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
-    progress = board.progress
+    progress = mastery.progress
     order = {key: place for place, key in enumerate(reversed(progress.mistakes))}
     loose = [Due(None, m, m.day + timedelta(1)) for key, m in progress.mistakes.items() if key == m.question.id]
     mistakes, reviews = loose, []
-    for status in board.covered():
+    for status in mastery.covered():
         if status.mistake and not status.suspended:
             mistakes.append(Due(status, status.mistake, status.mistake.day + timedelta(1)))
         elif status.standing.next_review and not status.suspended:
@@ -40,15 +40,15 @@ def everything_due(board: Board, today: date) -> list[Due]:
     turns: dict[tuple[date, str], Iterator[int]] = defaultdict(count)  # units take turns, so the cap cuts them evenly
     reviews.sort(key=lambda due: (due.since, next(turns[due.since, due.unit])))
     mistakes, reviews = (
-        [due for due in some if due.since <= today and not _had_its_turn(board, due, today)]
+        [due for due in some if due.since <= today and not _had_its_turn(mastery, due, today)]
         for some in (mistakes, reviews)
     )
     return mistakes + reviews
 
 
-def due_today(board: Board, today: date, cap: int, after_unit: str | None = None) -> list[Due]:
+def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None = None) -> list[Due]:
     """The rest keep their dates and wait."""
-    waiting = everything_due(board, today)[: max(0, cap - board.progress.reviews_on(today))]
+    waiting = everything_due(mastery, today)[: max(0, cap - mastery.progress.reviews_on(today))]
     mixed = [due for due in waiting if due.mistake]
     waiting = waiting[len(mixed) :]
     while waiting:
@@ -62,16 +62,16 @@ def _key(due: Due) -> str:
     return (due.mistake.question.point or due.mistake.question.id) if due.mistake else ""
 
 
-def _had_its_turn(board: Board, due: Due, today: date) -> bool:
+def _had_its_turn(mastery: MasteryMap, due: Due, today: date) -> bool:
     """Skipped, or answered with help: it stays due, and is not put twice in a day, nor soon after the day's end."""
     ids = question_bank.question_ids(due.status.point) if due.status else [_key(due)]
-    tried = [board.progress.tries[name] for name in ids if name in board.progress.tries]
-    return any(today in (tries.day, tries.skipped) for tries in tried) or board.is_too_soon(ids, today)
+    tried = [mastery.progress.tries[name] for name in ids if name in mastery.progress.tries]
+    return any(today in (tries.day, tries.skipped) for tries in tried) or mastery.is_too_soon(ids, today)
 
 
-def unmet(board: Board, status: Status, waived: Collection[str]) -> list[Status]:
+def unmet(mastery: MasteryMap, status: Status, waived: Collection[str]) -> list[Status]:
     """Prerequisites that still stand in its way. `waived` are those that the learner has gone past."""
-    required = [board[name] for name in status.requires if name not in waived]
+    required = [mastery[name] for name in status.requires if name not in waived]
     return [other for other in required if not other.standing.is_explained and not other.suspended]
 
 
@@ -79,9 +79,9 @@ def is_open(status: Status) -> bool:
     return not status.standing.is_explained and not status.suspended
 
 
-def gate_now(board: Board, status: Status, today: date, *, spaced: bool) -> Question | None:
+def gate_now(mastery: MasteryMap, status: Status, today: date, *, spaced: bool) -> Question | None:
     """The point's gate, unless it must wait: for tomorrow or, if `spaced`, until other questions have come between."""
-    progress = board.progress
+    progress = mastery.progress
     tried = [progress.tries[name] for name in question_bank.question_ids(status.point) if name in progress.tries]
     if any(tries.skipped == today for tries in tried) or (status.mistake and status.mistake.day < today):
         return None  # an older mistake comes back under the day's cap

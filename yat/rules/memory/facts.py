@@ -59,8 +59,8 @@ def apply(progress: Progress, record: Record) -> None:
         case kinds.SummaryWritten(text=text, by=by):
             progress.summary = Summary(record=record.id, text=text, by=by, cites=record.cites)
         case kinds.LessonDigested(lessons=lessons):
-            left = {sitting: set(some).difference(lessons) for sitting, some in progress.unread.items()}
-            progress.unread = {sitting: tuple(sorted(some)) for sitting, some in left.items() if some}
+            left = {lesson_id: set(some).difference(lessons) for lesson_id, some in progress.unread.items()}
+            progress.unread = {lesson_id: tuple(sorted(some)) for lesson_id, some in left.items() if some}
         case kinds.MemoryRetracted(item=item):
             progress.withdrawn[item] = record.id
             # A model's summary may repeat what was taken back, and the next lesson brings a new one.
@@ -96,9 +96,9 @@ def _terms_of(text: str) -> set[str]:
 def _hear(progress: Progress, record: Record, text: str) -> None:
     telling = is_telling(text)
     if telling and record.lesson:
-        sitting = progress.sitting_of(record.lesson, record.day)
-        lessons = tuple(sorted({*progress.unread.pop(sitting, ()), record.lesson}))
-        progress.unread = dict([*progress.unread.items(), (sitting, lessons)][-UNREAD_LESSONS:])
+        lesson_id = progress.lesson_or_day(record.lesson, record.day)
+        lessons = tuple(sorted({*progress.unread.pop(lesson_id, ()), record.lesson}))
+        progress.unread = dict([*progress.unread.items(), (lesson_id, lessons)][-UNREAD_LESSONS:])
     if (telling or text.lower().startswith("/mnemonic")) and (kind := _cued(text)):
         last = progress.last_question()
         _note(progress, record, kind, _MNEMONIC.sub("", text, 1), last.question.point if last else None, (record.id,))

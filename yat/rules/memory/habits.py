@@ -53,8 +53,8 @@ def apply(progress: Progress, record: Record) -> None:
         is_first = asked.record not in [move.question for move in progress.moves[-5:]]
         # The evidence is the learner's own message, so a move that came without one is not counted.
         if is_first and not asked.grill and progress.last_said and progress.last_said > asked.record:
-            sitting, question = progress.sitting_of(record.lesson, record.day), asked.question
-            move = Move(progress.last_said, asked.record, sitting, first, question.point, bool(question.ideas))
+            lesson_id, question = progress.lesson_or_day(record.lesson, record.day), asked.question
+            move = Move(progress.last_said, asked.record, lesson_id, first, question.point, bool(question.ideas))
             progress.moves.append(move)
             del progress.moves[:-WINDOW]
 
@@ -80,7 +80,7 @@ def sightings(envs: Mapping[str, Progress]) -> Iterator[Sighting]:
         for env, progress in sorted(envs.items()):
             chances = [move for move in progress.moves if move.is_explanation or not habit.explanations_only]
             moves = [move for move in chances if move.first == habit.move]
-            is_spread = len(moves) >= _TIMES and len({move.sitting for move in moves}) >= _LESSONS
+            is_spread = len(moves) >= _TIMES and len({move.lesson_id for move in moves}) >= _LESSONS
             if is_spread and len(moves) >= habit.share * len(chances):
                 yield Sighting(habit, env, moves, len(chances))
 

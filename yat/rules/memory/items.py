@@ -8,7 +8,7 @@ from itertools import groupby
 
 from yat.records.kinds import RULES
 from yat.rules.mastery.counts import counting
-from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.memory.habits import sightings
 from yat.rules.memory.profile import refused_habits
 from yat.rules.progress import Fact, Mistake, Progress
@@ -42,35 +42,35 @@ def handle_of(item: str) -> str:
     return sha256(item.encode()).hexdigest()[:6]
 
 
-def facts_of(board: Board) -> list[Item]:
-    progress = board.progress
-    items = [item for status in board.covered() for item in _mastery(status)]
-    items += [_mistake(board, mistake) for mistake in (*progress.closed_mistakes, *progress.mistakes.values())]
+def facts_of(mastery: MasteryMap) -> list[Item]:
+    progress = mastery.progress
+    items = [item for status in mastery.covered() for item in _mastery(status)]
+    items += [_mistake(mastery, mistake) for mistake in (*progress.closed_mistakes, *progress.mistakes.values())]
     for state, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
-        items += [Item(f"note/{n.record}", "note", n.text, state, (n.record,), _point(board, n.point)) for n in notes]
-    items += [_noted(board, fact) for fact in progress.facts.values()]
+        items += [Item(f"note/{n.record}", "note", n.text, state, (n.record,), _point(mastery, n.point)) for n in notes]
+    items += [_noted(mastery, fact) for fact in progress.facts.values()]
     return _with_retractions(items, progress)
 
 
-def mnemonics_of(board: Board) -> list[Item]:
-    items = [_noted(board, fact) for fact in board.progress.facts.values() if fact.type == "mnemonic"]
-    return [item for item in _with_retractions(items, board.progress) if item.status == "active"]
+def mnemonics_of(mastery: MasteryMap) -> list[Item]:
+    items = [_noted(mastery, fact) for fact in mastery.progress.facts.values() if fact.type == "mnemonic"]
+    return [item for item in _with_retractions(items, mastery.progress) if item.status == "active"]
 
 
-def gaps_of(board: Board) -> list[Item]:
+def gaps_of(mastery: MasteryMap) -> list[Item]:
     """The latest first: misses that are open, wrong beliefs that the learner voiced, and points that took hints."""
-    progress = board.progress
+    progress = mastery.progress
     gaps = [
-        replace(_mistake(board, mistake), text=_missed(board.find(mistake.question.point), mistake))
+        replace(_mistake(mastery, mistake), text=_missed(mastery.find(mistake.question.point), mistake))
         for mistake in progress.mistakes.values()
     ]
-    gaps += [_noted(board, fact) for fact in progress.facts.values() if fact.type == "mistake"]
+    gaps += [_noted(mastery, fact) for fact in progress.facts.values() if fact.type == "mistake"]
     hinted = defaultdict(list)
     for move in progress.moves:
-        if move.first == "hint" and (status := board.find(move.point)):
+        if move.first == "hint" and (status := mastery.find(move.point)):
             hinted[status.point.id].append(move.record)
     for point, records in hinted.items():
-        status = board[point]
+        status = mastery[point]
         if len(records) >= _HINTED and not status.standing.is_explained and not status.mistake:
             text = f"“{status.point.title}” has taken hints {len(records)} times, and is not yet passed unaided."
             gaps.append(Item(f"gap/{handle_of(point)}", "gap", text, "open", tuple(records), point))
@@ -80,20 +80,22 @@ def gaps_of(board: Board) -> list[Item]:
             gaps.append(Item(f"gap/{handle_of(f'subtask/{name}')}", "gap", text, "open", work.calls_for_help))
     gaps = [gap for gap in _with_retractions(gaps, progress) if gap.status == "open"]
     return sorted(
-        (gap for gap in gaps if not (gap.point and board[gap.point].suspended)), key=lambda g: g.cites[-1], reverse=True
+        (gap for gap in gaps if not (gap.point and mastery[gap.point].suspended)),
+        key=lambda g: g.cites[-1],
+        reverse=True,
     )
 
 
-def subject_of(gap: Item, board: Board) -> str:
+def subject_of(gap: Item, mastery: MasteryMap) -> str:
     """What a gap is about, without the words that the rules put round it."""
     if gap.point:
-        return board[gap.point].point.title
+        return mastery[gap.point].point.title
     return gap.text if gap.by != RULES else gap.text.partition("“")[2].partition("”")[0]
 
 
-def summary_of(env: str, board: Board) -> Item | None:
+def summary_of(env: str, mastery: MasteryMap) -> Item | None:
     """By rules, followed by a model's sentences if it has written any."""
-    progress, statuses = board.progress, counting(board.covered())
+    progress, statuses = mastery.progress, counting(mastery.covered())
     name = f"summary/{env}/{progress.seq}/{progress.summary.record if progress.summary else ''}".rstrip("/")
     if f"summary/{env}/{progress.seq}" in progress.withdrawn and not progress.summary:
         return None
@@ -145,8 +147,8 @@ def _mastery(status: Status) -> Iterator[Item]:
         yield Item(f"mastery/{event.record}", "mastery", text, state, (event.record,), status.point.id)
 
 
-def _mistake(board: Board, mistake: Mistake) -> Item:
-    state, point = "closed" if mistake.closed else "open", _point(board, mistake.question.point)
+def _mistake(mastery: MasteryMap, mistake: Mistake) -> Item:
+    state, point = "closed" if mistake.closed else "open", _point(mastery, mistake.question.point)
     return Item(f"mistake/{mistake.records[0]}", "mistake", mistake.question.prompt, state, mistake.records, point)
 
 
@@ -156,8 +158,8 @@ def _missed(status: Status | None, mistake: Mistake) -> str:
     return f"“{about}” was missed on {mistake.day}: {answer}."
 
 
-def _noted(board: Board, fact: Fact) -> Item:
-    status, state = board.find(fact.point), "superseded" if fact.superseded_by else "active"
+def _noted(mastery: MasteryMap, fact: Fact) -> Item:
+    status, state = mastery.find(fact.point), "superseded" if fact.superseded_by else "active"
     if fact.type == "mistake" and not fact.superseded_by:  # closed as a miss is, by a pass on a later day
         passes = (e for e in (status.standing.events if status else ()) if e.correct or e.kind == "explained")
         state = "closed" if any(event.day > fact.day for event in passes) else "open"
@@ -165,8 +167,8 @@ def _noted(board: Board, fact: Fact) -> Item:
     return Item(fact.id, fact.type, fact.text, state, fact.cites, point, fact.by, fact.superseded_by)
 
 
-def _point(board: Board, name: str | None) -> str | None:
-    status = board.find(name)
+def _point(mastery: MasteryMap, name: str | None) -> str | None:
+    status = mastery.find(name)
     return status.point.id if status else None
 
 

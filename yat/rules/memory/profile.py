@@ -50,7 +50,7 @@ _AGAINST_A_GUARDRAIL = re.compile(
 
 class Candidate(NamedTuple):
     text: str
-    sittings: Mapping[str, str]  # for each record of its evidence, the lesson that it is from
+    lesson_ids: Mapping[str, str]  # for each record of its evidence, the lesson that it is from
     facts: tuple[str, ...] = ()
     habits: tuple[str, ...] = ()
 
@@ -86,11 +86,11 @@ def refused_habits(shared: Progress) -> set[str]:
 def objection(candidate: Candidate, shared: Progress, dropped_preferences: Collection[str] = ()) -> str | None:
     """Why the line may not be proposed, or None if it may."""
     text, lines = candidate.text, shared.lines.values()
-    if not candidate.facts and len(candidate.sittings) < _RECORDS:
+    if not candidate.facts and len(candidate.lesson_ids) < _RECORDS:
         return "it needs an evidence node or two records"
-    if len(set(candidate.sittings.values())) < _LESSONS:
+    if len(set(candidate.lesson_ids.values())) < _LESSONS:
         return "its evidence is from a single lesson"
-    if any(not candidate.sittings.keys().isdisjoint(line.cites) for line in refused(shared)):
+    if any(not candidate.lesson_ids.keys().isdisjoint(line.cites) for line in refused(shared)):
         return "the learner has refused a line on that evidence"
     if refused_habits(shared).intersection(candidate.habits):
         return "the learner has refused a line on that habit"

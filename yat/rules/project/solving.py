@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.grading.numbers import numbers_in, plain
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_leaks import reveals
 from yat.rules.progress import Progress, Solving
 from yat.text.tokens import content_terms, words
@@ -58,4 +58,4 @@ def results_ahead(progress: Progress) -> list[str]:
         return []
     said = [text for text in progress.history[-_LATELY:] if solving.problem not in text]
     results = secrets_of(solving.steps[solving.place :], solving.problem)
-    return [result for result in results if not any(reveals(text, result, Scene()) for text in said)]
+    return [result for result in results if not any(reveals(text, result, GuardContext()) for text in said)]

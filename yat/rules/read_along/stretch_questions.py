@@ -14,7 +14,7 @@ from yat.rules.drafting.definitions import term_id, unbulleted
 from yat.rules.drafting.main_ideas import key_ideas
 from yat.rules.drafting.term_questions import exercises_in
 from yat.rules.mastery import question_bank, reviews_due
-from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.progress import Bookmark
 from yat.rules.read_along.stretches import Stretch
 from yat.text.tokens import content_terms, sentences
@@ -40,26 +40,30 @@ def points_in(stretch: Stretch, points: Sequence[Point]) -> list[Point]:
     ]
 
 
-def short_question(stretch: Stretch, here: Sequence[Status], board: Board, mark: Bookmark, today: date) -> Pick | None:
+def short_question(
+    stretch: Stretch, here: Sequence[Status], mastery: MasteryMap, mark: Bookmark, today: date
+) -> Pick | None:
     put = {put.name for put in mark.put if not put.is_explanation}
     if len(put) >= _SHORT_QUESTIONS or mark.has_explanation:
         return None
     for status in here:
-        if put.isdisjoint(status.names) and (pick := _short(stretch, status, board, today)):
+        if put.isdisjoint(status.names) and (pick := _short(stretch, status, mastery, today)):
             return pick
     if any(not put.isdisjoint(status.names) for status in here):
         return None
-    checks = list(_checks(stretch, board))[:_CHECKS]
+    checks = list(_checks(stretch, mastery))[:_CHECKS]
     return next((Pick(None, question, "check") for question in checks if question.id not in put), None)
 
 
-def explanation(stretch: Stretch, here: Sequence[Status], board: Board, mark: Bookmark, today: date) -> Pick | None:
+def explanation(
+    stretch: Stretch, here: Sequence[Status], mastery: MasteryMap, mark: Bookmark, today: date
+) -> Pick | None:
     for status in here if not mark.has_explanation else ():
         point = status.point
         if (
             point.kind == "concept"
             and reviews_due.is_open(status)
-            and reviews_due.gate_now(board, status, today, spaced=False)
+            and reviews_due.gate_now(mastery, status, today, spaced=False)
         ):
             gate, source = question_bank.explanation(point), stretch.start.chapter.source
             if point.title.startswith(source.title):  # a text with no headings, whose title may be a file's name
@@ -69,9 +73,9 @@ def explanation(stretch: Stretch, here: Sequence[Status], board: Board, mark: Bo
     return None
 
 
-def _short(stretch: Stretch, status: Status, board: Board, today: date) -> Pick | None:
-    gate = reviews_due.gate_now(board, status, today, spaced=False) if reviews_due.is_open(status) else None
-    if gate and (warm_up := question_bank.warm_up(status.point, board.progress)):
+def _short(stretch: Stretch, status: Status, mastery: MasteryMap, today: date) -> Pick | None:
+    gate = reviews_due.gate_now(mastery, status, today, spaced=False) if reviews_due.is_open(status) else None
+    if gate and (warm_up := question_bank.warm_up(status.point, mastery.progress)):
         return Pick(status, warm_up, "check")
     if not gate or not gate.keys:
         return None
@@ -81,10 +85,10 @@ def _short(stretch: Stretch, status: Status, board: Board, today: date) -> Pick 
     return None if was_shown else Pick(status, gate, "gate")
 
 
-def _checks(stretch: Stretch, board: Board) -> Iterator[Question]:
+def _checks(stretch: Stretch, mastery: MasteryMap) -> Iterator[Question]:
     """Gaps in its sentences, which check the reading and belong to no point."""
     source = stretch.start.chapter.source
-    mapped = {term_id(point.title) for point in board.map.points}
+    mapped = {term_id(point.title) for point in mastery.map.points}
     found = [
         (exercise, passage)
         for chapter in stretch.chapters

@@ -17,7 +17,7 @@ from yat.records.record import Record
 from yat.rules.drafting.definitions import term_id
 from yat.rules.fold import apply, retracted_ids
 from yat.rules.grading.short_answers import grade
-from yat.rules.mastery.mastery_map import Board
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.mastery.outcomes import Track, standing
 from yat.rules.progress import Asked, Progress
 
@@ -85,7 +85,7 @@ class _Passes(NamedTuple):
 class EnvHistory:
     env: str
     records: Sequence[Record]  # retracted ones too, in the order of the fold
-    board: Board
+    mastery: MasteryMap
     attempts: Sequence[Attempt]
 
 
@@ -93,12 +93,12 @@ def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvH
     """`records` are sorted. No review date is read, so the scheduler makes no difference."""
     progress, retracted = Progress(), retracted_ids(records)
     found = {record.id: (record, *pair) for record in records if (pair := settle(progress, record, retracted))}
-    board, attempts = Board(point_map, progress, "ladder"), []
-    for one, ending in endings(board, (one for _, _, one in found.values())):
+    mastery, attempts = MasteryMap(point_map, progress, "ladder"), []
+    for one, ending in endings(mastery, (one for _, _, one in found.values())):
         record, asked, _ = found[one.record]
-        title = _title_of(board, one.point) if one.point else asked.question.prompt
+        title = _title_of(mastery, one.point) if one.point else asked.question.prompt
         attempts.append(Attempt(**vars(ending), title=title, record=record, asked=asked))
-    return EnvHistory(env, records, board, attempts)
+    return EnvHistory(env, records, mastery, attempts)
 
 
 def settle(progress: Progress, record: Record, retracted: Container[str]) -> tuple[Asked, Settled] | None:
@@ -124,16 +124,16 @@ def _how(asked: Asked) -> _How:
 
 
 def endings(
-    board: Board, settled: Iterable[Settled], earlier: Iterable[tuple[str | None, Sequence[str]]] = ()
+    mastery: MasteryMap, settled: Iterable[Settled], earlier: Iterable[tuple[str | None, Sequence[str]]] = ()
 ) -> Iterator[tuple[Settled, Ending]]:
     """`settled` are in order. If they are not all of an env's, `earlier` has the point and keys of those before."""
     terms: dict[str, _Term] = {}  # by key
-    passes = cache(partial(_passes_of, board))
+    passes = cache(partial(_passes_of, mastery))
     for point, keys in earlier:
         terms |= _terms_of(point, tuple(keys))
     for one in settled:
         if one.how != "unplaced":
-            yield one, _ending(board, one, terms, passes(one.point or one.question))
+            yield one, _ending(mastery, one, terms, passes(one.point or one.question))
         terms |= _terms_of(one.point, tuple(one.keys))
 
 
@@ -143,18 +143,18 @@ def _terms_of(point: str | None, keys: tuple[str, ...]) -> dict[str, _Term]:
     return {key: _Term(term_id(key), point) for key in keys if any(map(str.isalpha, key))} if point else {}
 
 
-def _passes_of(board: Board, name: str) -> _Passes:
-    status, outcomes = board.find(name), board.progress.outcomes
-    events = (status.standing if status else standing((outcomes.get(name, Track()),), board.scheduler)).events
+def _passes_of(mastery: MasteryMap, name: str) -> _Passes:
+    status, outcomes = mastery.find(name), mastery.progress.outcomes
+    events = (status.standing if status else standing((outcomes.get(name, Track()),), mastery.scheduler)).events
     passes = [event for event in events if event.kind == "explained" or event.correct]
     days = accumulate((event.day for event in passes), max)
     return _Passes(status.names if status else (name,), [event.seq for event in passes], [None, *days])
 
 
-def _ending(board: Board, settled: Settled, terms: Mapping[str, _Term], passes: _Passes) -> Ending:
+def _ending(mastery: MasteryMap, settled: Settled, terms: Mapping[str, _Term], passes: _Passes) -> Ending:
     last_pass = passes.latest[bisect_right(passes.seqs, settled.seq)]
     others = (point for point in _answered_instead(settled.wrong_answer, terms) if point not in passes.names)
-    mistaken_for = _title_of(board, other) if settled.wrong_answer and (other := next(others, None)) else ""
+    mistaken_for = _title_of(mastery, other) if settled.wrong_answer and (other := next(others, None)) else ""
     return Ending(passes.names[0], _cause(settled, last_pass, is_confused=bool(mistaken_for)), last_pass, mistaken_for)
 
 
@@ -180,6 +180,6 @@ def _cause(settled: Settled, last_pass: date | None, *, is_confused: bool) -> Ca
     return "forgot" if last_pass < settled.day else "slipped"
 
 
-def _title_of(board: Board, point: str) -> str:
-    status = board.find(point)
+def _title_of(mastery: MasteryMap, point: str) -> str:
+    status = mastery.find(point)
     return status.point.title if status else point

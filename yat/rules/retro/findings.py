@@ -124,9 +124,9 @@ def _of_env(history: EnvHistory, counted: set[str], day: date) -> EnvRetro:
 
 def _without_keys(history: EnvHistory, day: date) -> EnvHistory:
     """A term that is still to be recalled goes by its question, and no quoted answer holds it."""
-    hidden = hidden_terms(history.board, day + _IN_VIEW)
+    hidden = hidden_terms(history.mastery, day + _IN_VIEW)
     # One that was given for another question stands beside no clue of its own, so only today's are kept back.
-    titles = {history.board[point].point.title for point in hidden_terms(history.board, day)}
+    titles = {history.mastery[point].point.title for point in hidden_terms(history.mastery, day)}
     attempts = []
     for attempt in history.attempts:
         asked, question = attempt.asked, attempt.asked.question
@@ -134,7 +134,7 @@ def _without_keys(history: EnvHistory, day: date) -> EnvHistory:
             keys = [key for key in question.keys if key.strip()]
             said = GAP if attempt.mistaken_for in titles else mask(asked.answer.text, keys)
             asked = asked._replace(answer=asked.answer._replace(text=said))
-        is_key = attempt.point in hidden or (not history.board.find(attempt.point) and question.keys)
+        is_key = attempt.point in hidden or (not history.mastery.find(attempt.point) and question.keys)
         title = _clue(history, attempt) if is_key else attempt.title
         other = "another term" if attempt.mistaken_for in titles else attempt.mistaken_for
         attempts.append(replace(attempt, title=title, asked=asked, mistaken_for=other))
@@ -143,7 +143,7 @@ def _without_keys(history: EnvHistory, day: date) -> EnvHistory:
 
 def _clue(history: EnvHistory, attempt: Attempt) -> str:
     """Of the point's own question, since a choice among clues names the term."""
-    status = history.board.find(attempt.point)
+    status = history.mastery.find(attempt.point)
     prompt = status.point.questions[0].ask if status else attempt.asked.question.prompt
     return prompt.rpartition("\n")[2] if prompt.endswith("”") else prompt
 
@@ -153,7 +153,7 @@ def _stuck(history: EnvHistory) -> Iterator[Stuck]:
     for attempt in history.attempts:
         by_point[attempt.point].append(attempt)
     for point, attempts in by_point.items():
-        if (status := history.board.find(point)) and status.suspended:
+        if (status := history.mastery.find(point)) and status.suspended:
             continue
         unbroken = list(takewhile(lambda attempt: attempt.cause, reversed(attempts)))[::-1]
         misses = [attempt for attempt in attempts if attempt.is_miss]

@@ -31,15 +31,15 @@ class Stats:
 
 def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
     """`counted` are the ids of the records to count. The rest of the history gives them their meaning."""
-    progress, board = history.board.progress, history.board
+    progress, mastery = history.mastery.progress, history.mastery
     attempts = [attempt for attempt in history.attempts if attempt.record.id in counted]
     causes = Counter(attempt.cause for attempt in attempts)
-    standings = [status.standing for status in board.covered()]
+    standings = [status.standing for status in mastery.covered()]
     standings += [
-        standing((each,), board.scheduler) for name, each in progress.outcomes.items() if not board.find(name)
+        standing((each,), mastery.scheduler) for name, each in progress.outcomes.items() if not mastery.find(name)
     ]
     events = [[event for event in point.events if event.record in counted] for point in standings]
-    points = Counter(kind for status in counting(board.covered()) for kind in _reached(status.standing, counted))
+    points = Counter(kind for status in counting(mastery.covered()) for kind in _reached(status.standing, counted))
     reviews = [event for of_point in events for event in of_point if event.kind == "reviewed"]
     return Stats(
         env=history.env,

@@ -100,7 +100,7 @@ class Concept:
         near = (p for p in course.map.points if not self.scope.label or (p.location and self.scope.holds(p.location)))
         named = [p for p in near if self._terms and self._terms <= set(content_terms(f"{p.title} {p.quote} {p.unit}"))]
         named.sort(key=lambda point: (-self._fit(point.title)[0], point.location not in pages[:3]))
-        return [status for point in named if not (status := self.lesson.board[point.id]).suspended]
+        return [status for point in named if not (status := self.lesson.mastery[point.id]).suspended]
 
 
 def _cut(text: str) -> str:

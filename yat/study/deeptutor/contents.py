@@ -60,11 +60,11 @@ def curated(study: Study) -> list[Curated]:
         for source in study.library.sources()
         if PurePosixPath(source.file).name.lower() != _NEVER
     ]
-    found, grounding = [*media, *notebook_pages(study)], study.progress.grounding
+    found, kb = [*media, *notebook_pages(study)], study.progress.kb
     try:
         found += project_documents(study)
     except YatError as error:
-        if grounding and any(one.kind == "project" for one in grounding.sources):
+        if kb and any(one.kind == "project" for one in kb.sources):
             raise YatError(f"{error} The knowledge base stays as it was.") from None
         study.notices.append(str(error))
     return found

@@ -17,7 +17,7 @@ from yat.home.settings import load_settings
 from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.kinds import KbSource
-from yat.rules.progress import Grounding
+from yat.rules.progress import KnowledgeBaseState
 from yat.study.deeptutor.contents import curated, file_name, idle_settings
 from yat.study.study import Study
 from yat.text.tokens import counted
@@ -46,20 +46,20 @@ def open_deeptutor(
 
 def connect(study: Study) -> None:
     """The decision stands whether or not DeepTutor is there yet."""
-    earlier, decision = study.progress.grounding, kinds.KbConnected()
+    earlier, decision = study.progress.kb, kinds.KbConnected()
     with suppress(Unavailable):
-        found = open_deeptutor(study.desk.home, earlier.connected if earlier else None)
+        found = open_deeptutor(study.learner.home, earlier.connected if earlier else None)
         decision = kinds.KbConnected(program=found.program, home=str(found.home))
     if not earlier or (decision.program and decision != earlier.connected):
         study.record(decision)
 
 
 def disconnect(study: Study) -> None:
-    grounding = study.progress.grounding
-    if not grounding:
+    kb = study.progress.kb
+    if not kb:
         raise YatError(f"{study.env.name} is not connected to DeepTutor.")
     study.record(kinds.KbDisconnected())
-    study.notices += delete_all(study.desk.home, study.env.name, grounding.connected, filter(None, [grounding.name]))
+    study.notices += delete_all(study.learner.home, study.env.name, kb.connected, filter(None, [kb.name]))
 
 
 def delete_all(home: Home, env: str, connected: kinds.KbConnected, known: Iterable[str]) -> list[str]:
@@ -76,38 +76,38 @@ def delete_all(home: Home, env: str, connected: kinds.KbConnected, known: Iterab
 
 def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> str:
     """DeepTutor cannot replace a document, so any change builds anew. Returns what was done."""
-    env, grounding = study.env, study.progress.grounding
-    if not grounding:
+    env, kb = study.env, study.progress.kb
+    if not kb:
         raise YatError(f"{env.name} is not connected to DeepTutor. `yat kb connect --env {env.name}` connects it.")
     try:
-        return _refresh(study, grounding, force=force, unattended=unattended)
+        return _refresh(study, kb, force=force, unattended=unattended)
     except YatError as error:
-        if str(error) != grounding.failure:
+        if str(error) != kb.failure:
             study.record(kinds.KbFailed(problem=str(error)))
         raise
 
 
-def _refresh(study: Study, grounding: Grounding, *, force: bool, unattended: bool) -> str:
-    home, env = study.desk.home, study.env
-    deeptutor = open_deeptutor(home, grounding.connected, unattended=unattended)
+def _refresh(study: Study, kb: KnowledgeBaseState, *, force: bool, unattended: bool) -> str:
+    home, env = study.learner.home, study.env
+    deeptutor = open_deeptutor(home, kb.connected, unattended=unattended)
     if not unattended:  # it may have been installed or moved since, and the nightly flow must find it
         connect(study)
     vetted = [one.vetted(env.spec.knowledge_base.no_secrets_in) for one in curated(study)]
     sources, texts = tuple(source for source, _ in vetted), {source: text for source, text in vetted if text}
     study.notices += idle_settings(study, sources)
     listed = deeptutor.knowledge_bases()
-    is_whole = not grounding.name or is_ready(listed, grounding.name)
-    if grounding.synced and grounding.synced.sources == sources and is_whole and not force:
-        name, done = grounding.name, "up to date"
-        if grounding.failure:
-            study.record(grounding.synced)
+    is_whole = not kb.name or is_ready(listed, kb.name)
+    if kb.synced and kb.synced.sources == sources and is_whole and not force:
+        name, done = kb.name, "up to date"
+        if kb.failure:
+            study.record(kb.synced)
     else:
         name = _build(deeptutor, home, f"{_prefix(home, env.name)}{new_id()}", texts) if texts else None
         study.record(kinds.KbSynced(name=name, sources=sources))
         done = (
             f"built from {counted(len(texts), 'source')}" if name else "nothing to put in one, so context goes inline"
         )
-    for old in _ours(home, env.name, listed, [grounding.name]) - {name}:  # a killed build's too
+    for old in _ours(home, env.name, listed, [kb.name]) - {name}:  # a killed build's too
         try:
             deeptutor.delete(old)
         except YatError as error:
@@ -147,22 +147,22 @@ def _ours(home: Home, env: str, listed: Iterable[str], known: Sequence[str | Non
 
 
 def left_out(study: Study) -> list[str]:
-    grounding = study.progress.grounding
-    sources = grounding.sources if grounding else ()
+    kb = study.progress.kb
+    sources = kb.sources if kb else ()
     return [f"{source.name} is left out, since {source.left_out}." for source in sources if source.left_out]
 
 
 def status(study: Study) -> dict[str, Any]:
-    grounding = study.progress.grounding
-    sources, synced_at = (grounding.sources, grounding.synced_at) if grounding else ((), None)
+    kb = study.progress.kb
+    sources, synced_at = (kb.sources, kb.synced_at) if kb else ((), None)
     then = {(one.kind, one.name): one.sha256 for one in sources}
-    now = {(one.source.kind, one.source.name): one.source.sha256 for one in (curated(study) if grounding else ())}
+    now = {(one.source.kind, one.source.name): one.source.sha256 for one in (curated(study) if kb else ())}
     return {
         "env": study.env.name,
-        "provider": grounding.connected.provider if grounding else None,
-        "name": grounding.name if grounding else None,
-        "synced_at": synced_at.astimezone(study.desk.clock.zone).isoformat() if synced_at else None,
-        "failed": grounding.failure if grounding else None,
+        "provider": kb.connected.provider if kb else None,
+        "name": kb.name if kb else None,
+        "synced_at": synced_at.astimezone(study.learner.clock.zone).isoformat() if synced_at else None,
+        "failed": kb.failure if kb else None,
         "sources": [one.model_dump() for one in sources],
         "changed": sorted(name for kind, name in then.keys() | now if then.get((kind, name)) != now.get((kind, name))),
     }

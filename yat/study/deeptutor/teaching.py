@@ -30,14 +30,14 @@ _SHARED_TERMS = 3  # between a question and the sentence that it is taken to com
 
 def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.ConceptStudied]:
     """The run's `fault` says why yat has to teach instead, and the record then says that it did."""
-    grounding, capability = concept.lesson.progress.grounding, ""
+    kb, capability = concept.lesson.progress.kb, ""
     try:
         run, capability = _run(concept, mode)
     except YatError as error:
         run = Run(fault=str(error))
     if not run.fault:
         run = replace(run, fault=_fault_in(run, concept, mode))
-    synced = grounding.sources if grounding else ()
+    synced = kb.sources if kb else ()
     studied = kinds.ConceptStudied(
         concept=concept.name,
         mode=mode,
@@ -45,7 +45,7 @@ def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.Concept
         tool=kinds.NATIVE if run.fault else kinds.DEEPTUTOR,
         capability=capability,
         session_id=run.session_id,
-        knowledge_base=grounding.name if grounding and capability else None,
+        knowledge_base=kb.name if kb and capability else None,
         sources=tuple(source.name for source in synced if file_name(source) in run.files),
         fallback=run.fault,
     )
@@ -53,14 +53,14 @@ def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.Concept
 
 
 def _run(concept: Concept, mode: LearnMode) -> tuple[Run, str]:
-    lesson, grounding = concept.lesson, concept.lesson.progress.grounding
-    if not grounding:
+    lesson, kb = concept.lesson, concept.lesson.progress.kb
+    if not kb:
         raise YatError("This env is not connected to DeepTutor.")
-    deeptutor = open_deeptutor(lesson.desk.home, grounding.connected)
+    deeptutor = open_deeptutor(lesson.learner.home, kb.connected)
     within = ", ".join(filter(None, [concept.scope.label, lesson.env.spec.title]))
     message = harness_text(f"system-prompt/deeptutor/{mode}.md", concept=concept.name, within=within)
-    if not grounding.name:
-        if concept.excerpts and not grounding.synced:
+    if not kb.name:
+        if concept.excerpts and not kb.synced:
             raise YatError("Its knowledge base is not built yet: `yat kb refresh` builds it.")
         deeptutor.probe()
         spec = lesson.env.spec
@@ -76,12 +76,12 @@ def _run(concept: Concept, mode: LearnMode) -> tuple[Run, str]:
             "confirmed_outline": [{"title": concept.name, "overview": message}],
         },
     }
-    return deeptutor.run(capability, message, grounding.name, configs.get(capability, {})), capability
+    return deeptutor.run(capability, message, kb.name, configs.get(capability, {})), capability
 
 
 def _fault_in(run: Run, concept: Concept, mode: LearnMode) -> str:
-    grounding = concept.lesson.progress.grounding
-    if grounding and grounding.name and not run.files:
+    kb = concept.lesson.progress.kb
+    if kb and kb.name and not run.files:
         return "DeepTutor's answer drew on nothing in the knowledge base, which `yat kb refresh` checks."
     if mode == "quiz":
         is_usable = any(_as_question(pair, concept.name) for pair in run.pairs)
@@ -142,7 +142,7 @@ def own_questions(concept: Concept) -> list[Question]:
     """The map's. Where it has none on the concept, one explanation of the best excerpt."""
     lesson = concept.lesson
     if points := concept.points()[:QUESTIONS]:
-        picks = grills.candidates(lesson.board, points, "quiz", lesson.today)[: len(points)]
+        picks = grills.candidates(lesson.mastery, points, "quiz", lesson.today)[: len(points)]
         # The learner has just typed the concept's name, so they explain it and are not asked for it.
         return [
             lesson.prepare(status, explanation(status.point) if _gives_away(concept.name, asked.keys) else asked)

@@ -15,7 +15,8 @@ from yat.records import kinds
 from yat.rules.drafting.chapter_points import free_id
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage
-from yat.rules.guard.violations import Scene, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
 from yat.rules.mastery.question_bank import identity
 from yat.rules.mastery.roadmap import Step, step_at
 from yat.study.mastery import next_point
@@ -111,7 +112,7 @@ def _wanted(study: Study, everything: bool) -> list[Chapter]:
 
 def _is_begun(study: Study, step: Step) -> bool:
     named = {note.point for note in study.progress.notes} | study.progress.suspended.keys()
-    return any(study.board[point.id].standing.state != "new" or point.id in named for point in step.points)
+    return any(study.mastery[point.id].standing.state != "new" or point.id in named for point in step.points)
 
 
 def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
@@ -192,7 +193,7 @@ def _has_a_gate(point: DraftedPoint) -> bool:
 
 def _keeps_keys(text: str, questions: Sequence[WrittenQuestion]) -> bool:
     """The engine shows a drafted hint as its own, so it passes the guard here."""
-    return not any(violations(text, Scene(keys=q.answers, history=[("tutor", q.ask)])) for q in questions)
+    return not any(violations(text, GuardContext(keys=q.answers, history=[("tutor", q.ask)])) for q in questions)
 
 
 def without_leaks(question: WrittenQuestion) -> WrittenQuestion:

@@ -11,7 +11,7 @@ from yat.records.kinds import CourseRevised
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.map_revision import Mapped, Revision, revise
 from yat.rules.drafting.text_finder import Excerpt, TextFinder
-from yat.rules.mastery.mastery_map import Board
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.study.drafting.course import Course
 from yat.study.drafting.earlier_text import EarlierText, with_fingerprints
@@ -60,7 +60,7 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
 class _Following:
     def __init__(self, course: Course, progress: Progress, changed: set[str], *, seek_lost: bool) -> None:
         self.course, self.map, self.removed = course, course.map, progress.removed_stems()
-        self.board = Board(course.map, progress, "ladder")
+        self.mastery = MasteryMap(course.map, progress, "ladder")
         self.current = {source.stem: source for source in course.library.sources()}
         self.versions = defaultdict[str, list[EarlierText]](list)
         for version in progress.versions:
@@ -81,9 +81,9 @@ class _Following:
         return TextFinder((chapter, self.course.passages(chapter)) for chapter in chapters)
 
     def _has_history(self, point: Point) -> bool:
-        progress = self.board.progress
+        progress = self.mastery.progress
         named = progress.outcomes.keys(), progress.suspended.keys(), {note.point for note in progress.notes}
-        return any(name in names for name in self.board[point.id].names for names in named)
+        return any(name in names for name in self.mastery[point.id].names for names in named)
 
     def _found_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
         """Text may move to another file. Only a removed source may have been rewritten there, as a new edition."""
@@ -130,13 +130,13 @@ class _Following:
     def _mapped(self, marks: Sequence[Drafted]) -> tuple[list[Mapped], dict[str, Drafted]]:
         """The points of the sources that are being followed, and by id the mark of each one that yat drafted."""
         by_name = {name: mark for mark in marks for name in mark.fingerprints}
-        names = {p.id: next((n for n in self.board[p.id].names if n in by_name), "") for p in self.map.points}
+        names = {p.id: next((n for n in self.mastery[p.id].names if n in by_name), "") for p in self.map.points}
         owners = {point: by_name[name] for point, name in names.items() if name}
         needed = {
             required
             for point in self.map.points
             if point.id not in owners or edited_parts(point, owners[point.id].fingerprints[names[point.id]])
-            for required in self.board[point.id].requires
+            for required in self.mastery[point.id].requires
         }
         mapped = [
             self._as_mapped(point, owners.get(point.id), names[point.id], is_needed=point.id in needed)
@@ -164,7 +164,7 @@ class _Following:
             sentence = (before and quote(before.text, point.anchor)) or sentence
             is_intact = is_intact and (_says_the_same(point, sentence, before, found) if before else not point.lost)
         # An id that it holds only through its questions must outlive a change to them.
-        was = self.board[point.id].names[1:] if mark else point.was
+        was = self.mastery[point.id].names[1:] if mark else point.was
         return Mapped(
             point=point.model_copy(update={"was": was}),
             drafted_as=name,
@@ -236,7 +236,7 @@ class _Following:
             by_stem[point.stem]["added"].append(point.id)
         for stem, lists in by_stem.items():
             changed = [*lists["reworded"], *lists["relearn"], *lists["set_aside"], *lists["restored"]]
-            aliases = {name: self.board[name].names[1:] for name in changed if self.board[name].names[1:]}
+            aliases = {name: self.mastery[name].names[1:] for name in changed if self.mastery[name].names[1:]}
             yield CourseRevised(stem=stem, earlier_ids=aliases, **lists)
 
 

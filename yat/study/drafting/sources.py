@@ -12,7 +12,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.rules.drafting import revisions
 from yat.sources.changes import Added, add_files, remove_files
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
 
@@ -45,9 +45,9 @@ def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]
     mapped = [env for env in load_envs(home)[0] if env.name in envs and map_path(env).exists()]
     if not mapped:
         return []
-    desk, lines = Desk(home, clock, Warehouse(home.warehouse)), list[str]()
+    learner, lines = Learner(home, clock, Warehouse(home.warehouse)), list[str]()
     for env in mapped:
         with suppress(YatError):  # a slip in the map is reported by whatever reads it next
-            study = Study(desk, env)
+            study = Study(learner, env)
             lines += revisions.in_words([*study.revised, *study.follow_sources(seek_lost=True)]) + study.notices
     return lines

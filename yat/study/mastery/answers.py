@@ -14,7 +14,7 @@ from yat.rules.messages.intent import truth_chosen
 from yat.rules.progress import Asked, Mistake, Words
 from yat.study.lesson import Lesson
 from yat.study.mastery.answer_judge import ask_model
-from yat.study.mastery.copied_words import is_borrowed
+from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
 from yat.text.tokens import words
 
@@ -92,7 +92,7 @@ def _by_rules(question: Question, text: str) -> Verdict | Literal["unsure"]:
 def _is_pasted(lesson: Lesson, question: Question, text: str) -> bool:
     if question.options or (question.keys and len(words(text)) < max(_PASTE_WORDS, 2 * len(words(question.keys[0])))):
         return False
-    return is_borrowed(lesson, question, text)
+    return is_from_elsewhere(lesson, question, text)
 
 
 def record_verdict(

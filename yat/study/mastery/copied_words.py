@@ -11,7 +11,7 @@ from yat.warehouse.library import MAX_QUERY_CHARS
 _LIKELY_PAGES = 3
 
 
-def is_borrowed(study: Study, question: Question, text: str) -> bool:
+def is_from_elsewhere(study: Study, question: Question, text: str) -> bool:
     return is_copied(text, list(_others_words(study, question, text)))
 
 

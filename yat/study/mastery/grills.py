@@ -7,7 +7,7 @@ from yat.errors import YatError
 from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
 from yat.rules.mastery import grills, reviews_due
-from yat.rules.mastery.giveaways import kept_apart
+from yat.rules.mastery.giveaways import without_giveaways
 from yat.rules.progress import Asked, Grill
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, next_point, numbered_lists
@@ -42,12 +42,12 @@ def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str =
 
 
 def start_quiz_of(lesson: Lesson, questions: Sequence[Question], unit: str, cites: Iterable[str]) -> None:
-    questions = [questions[place] for place in kept_apart(questions, len(questions), with_feedback=True)]
+    questions = [questions[place] for place in without_giveaways(questions, len(questions), with_feedback=True)]
     lesson.record(kinds.GrillStarted(grill="quiz", questions=tuple(questions), units=(unit,) * len(questions)), cites)
 
 
 def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -> list[grills.Pick]:
-    covered = [status for status in lesson.board.covered() if not status.suspended]
+    covered = [status for status in lesson.mastery.covered() if not status.suspended]
     # The point on screen has been met, but not yet covered.
     covered = [status for status in covered if status.standing.is_explained or status.mistake]
     covered = [status for status in covered if set(search_terms(unit)) <= set(search_terms(status.point.unit))]
@@ -55,11 +55,11 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
         where = f" in a unit that matches {unit!r}" if unit else ""
         raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")
     count = count or grills.LENGTHS[kind]
-    ranked = grills.candidates(lesson.board, covered, kind, lesson.today)[: count * _CANDIDATES]
+    ranked = grills.candidates(lesson.mastery, covered, kind, lesson.today)[: count * _CANDIDATES]
     picks: list[grills.Pick] = []
     for start in range(0, len(ranked), count):  # finding a question's page is slow, so only as many as it takes
         picks += [(status, lesson.prepare(status, question)) for status, question in ranked[start : start + count]]
-        places = kept_apart([q for _, q in picks], count, with_feedback=kind not in kinds.MARKED_AT_THE_END)
+        places = without_giveaways([q for _, q in picks], count, with_feedback=kind not in kinds.MARKED_AT_THE_END)
         if len(places) == count:
             break
     return [picks[place] for place in places]
@@ -69,7 +69,7 @@ def _placement(lesson: Lesson) -> list[grills.Pick]:
     picks: list[grills.Pick] = []
     units = 0
     for step in next_point.steps_ahead(lesson):
-        unit = [status for point in step.points if reviews_due.is_open(status := lesson.board[point.id])]
+        unit = [status for point in step.points if reviews_due.is_open(status := lesson.mastery[point.id])]
         found = grills.probes(unit, lesson.progress, lesson.today, [q for _, q in picks], lesson.prepare)
         picks, units = picks + found, units + bool(found)
         if units == grills.PLACEMENT_UNITS:

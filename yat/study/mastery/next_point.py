@@ -38,7 +38,7 @@ def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
     """Each point that has yet to pass its gate, in order, with the prerequisites that hold it up."""
     place, later = study.progress.place, []
     for step in steps_ahead(study):
-        if not any(reviews_due.is_open(study.board[point.id]) for point in step.points):
+        if not any(reviews_due.is_open(study.mastery[point.id]) for point in step.points):
             continue
         steps = study.course.steps
         here = step_at(steps, place)
@@ -46,8 +46,8 @@ def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
         waived = {p.id for other in steps if other in behind or is_passed_over(study, other) for p in other.points}
         skipped = {point.id for point in step.points if place and step is here and is_before(point, place)}
         for point in step.points:
-            if reviews_due.is_open(status := study.board[point.id]):
-                found = step, status, reviews_due.unmet(study.board, status, waived | skipped)
+            if reviews_due.is_open(status := study.mastery[point.id]):
+                found = step, status, reviews_due.unmet(study.mastery, status, waived | skipped)
                 if point.id in skipped:
                     later.append(found)
                 else:
@@ -61,9 +61,9 @@ def upcoming(study: Study) -> Upcoming | None:
     with study.library.read():
         for step, status, unmet in open_points(study):
             if not unmet:
-                if gate := reviews_due.gate_now(study.board, status, study.today, spaced=True):
+                if gate := reviews_due.gate_now(study.mastery, status, study.today, spaced=True):
                     return Upcoming(step, status, gate)
-                if not retry and (gate := reviews_due.gate_now(study.board, status, study.today, spaced=False)):
+                if not retry and (gate := reviews_due.gate_now(study.mastery, status, study.today, spaced=False)):
                     retry = Upcoming(step, status, gate)
     return retry
 

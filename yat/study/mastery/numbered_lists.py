@@ -23,7 +23,7 @@ def _file(study: Study) -> Path:
 
 def note_listed(study: Study, records: Iterable[str]) -> None:
     rows = list(records)
-    if study.desk.as_of:  # a look at another day writes nothing
+    if study.learner.as_of:  # a look at another day writes nothing
         return
     if isinstance(study, Lesson):
         study.numbered = rows

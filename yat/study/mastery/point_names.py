@@ -29,7 +29,7 @@ def split_off_point(study: Study, text: str) -> tuple[Status, str]:
     if len(points) != 1:
         near = f"Several points match {name!r}: {', '.join(points[:8])}." if points else "No point's name opens that."
         raise YatError(f"{near} Put its title in quotes, or give its id. `yat mastery show all` lists them.")
-    status = study.board[points[0]]
+    status = study.mastery[points[0]]
     shorter = [other for first, found in whole.items() if first < end for other in found if other != points[0]]
     if shorter and name != status.point.title:
         raise YatError(f"That may be {shorter[0]} or {status.point.id}. Put the point's name in quotes.")
@@ -41,7 +41,7 @@ def _words(text: str) -> list[str]:
 
 
 def _named_by(study: Study, titles: dict[str, list[str]], name: str) -> list[str]:
-    if status := study.board.find(name.removesuffix(":")):
+    if status := study.mastery.find(name.removesuffix(":")):
         return [status.point.id]
     said = _words(name)
     return [point for point, title in titles.items() if said and said == title]

@@ -17,9 +17,10 @@ from yat.records.kinds import Question
 from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.passages import Passage
 from yat.rules.drafting.term_questions import gap_in, whole_sentences
-from yat.rules.guard.violations import Scene, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
 from yat.rules.mastery import question_bank, reviews_due
-from yat.rules.mastery.mastery_map import Board
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.study.drafting.chapter_points import without_leaks
 from yat.study.drafting.question_citations import passage_of, place
 from yat.study.mastery import next_point
@@ -90,8 +91,10 @@ def _coming(study: Study) -> Iterator[_Coming]:
         new = [
             status for _, status, _ in islice(next_point.open_points(study), _LESSONS_AHEAD * spec.points_per_lesson)
         ]
-    board = Board(study.course.map, study.progress, spec.scheduler)  # with no clock: a rest will be over by then
-    due = reviews_due.everything_due(board, study.today + timedelta(_DAYS_AHEAD))[: _DAYS_AHEAD * spec.reviews_per_day]
+    mastery = MasteryMap(study.course.map, study.progress, spec.scheduler)  # with no clock: a rest will be over by then
+    due = reviews_due.everything_due(mastery, study.today + timedelta(_DAYS_AHEAD))[
+        : _DAYS_AHEAD * spec.reviews_per_day
+    ]
     wanted = {status.point.id for status in (*new, *(one.status for one in due)) if status}
     finder = StretchFinder(study)
     wanted |= {point.id for stretch in islice(finder.ahead(), _STRETCHES_AHEAD) for point in finder.points_in(stretch)}
@@ -156,7 +159,9 @@ def _verified(one: _Coming, offered: Sequence[WrittenQuestion]) -> list[WrittenQ
     kept = []
     for question in offered:
         answers = {term_id(answer) or answer for answer in question.answers}
-        gives_itself_away = one.point.kind != "procedure" and violations(question.ask, Scene(keys=question.answers))
+        gives_itself_away = one.point.kind != "procedure" and violations(
+            question.ask, GuardContext(keys=question.answers)
+        )
         if _page_with(one, question.quote) and keys.isdisjoint(answers) and not (question.options or gives_itself_away):
             keys |= answers
             kept.append(without_leaks(question))

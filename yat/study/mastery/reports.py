@@ -67,8 +67,8 @@ def mastery(study: Study, unit: str = "") -> Report:
         }
         for number, step in steps
     ]
-    points = [point(study.board[p.id]) for _, step in steps for p in step.points]
-    counts = point_counts(study.board[row["point"]] for row in points)
+    points = [point(study.mastery[p.id]) for _, step in steps for p in step.points]
+    counts = point_counts(study.mastery[row["point"]] for row in points)
     return _heading(study) | {
         "scheduler": study.env.spec.scheduler,
         "counts": counts.by_state,
@@ -85,7 +85,7 @@ def readiness(study: Study) -> Report | None:
     if not spec.goal_date:
         return None
     steps = [step for step in study.course.steps if not next_point.is_passed_over(study, step)]
-    statuses, ahead = counting(study.board.all()), {p.id for step in steps for p in step.points}
+    statuses, ahead = counting(study.mastery.all()), {p.id for step in steps for p in step.points}
     passed_over = sum(reviews_due.is_open(status) and status.point.id not in ahead for status in statuses)
     sizes = [len(step.points) for step in study.course.steps if step.drafted and step.chapter]
     undrafted = sum(not step.drafted for step in steps) * sum(sizes) // max(1, len(sizes))
@@ -94,18 +94,18 @@ def readiness(study: Study) -> Report | None:
 
 
 def today(study: Study) -> Report:
-    upcoming, board, grill = next_point.upcoming(study), study.board, study.progress.grill
+    upcoming, mastery, grill = next_point.upcoming(study), study.mastery, study.progress.grill
     due = study.due_today()
-    later = review_days(board, study.today, study.env.spec.reviews_per_day).values()
+    later = review_days(mastery, study.today, study.env.spec.reviews_per_day).values()
     return _heading(study) | {
-        "rest_day": study.desk.block is None,
+        "rest_day": study.learner.todays_env is None,
         "unit": upcoming.step.title if upcoming else None,
         "next_point": point(upcoming.status) if upcoming else None,
         "reviews": [
             (point(d.status) if d.status else {"point": None}) | {"due": d.since, "open_mistake": bool(d.mistake)}
             for d in due
         ],
-        "reviews_waiting": len(reviews_due.everything_due(board, study.today)) - len(due),
+        "reviews_waiting": len(reviews_due.everything_due(mastery, study.today)) - len(due),
         "reviews_done": study.progress.reviews_on(study.today),
         "next_review": min((day for day in later if day > study.today), default=None),
         "open_mistakes": len(study.progress.mistakes),
@@ -138,9 +138,9 @@ def open_question(study: Study) -> Report | None:
 
 def why(study: Study, status: Status) -> Report:
     """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
-    with study.desk.warehouse.read() as connection:
-        every = records_on(connection, read_tail(connection, study.desk.home.tracker), study.env.name, status.names)
-    records = {record.id: record for record in every if record.day <= (study.desk.as_of or date.max)}
+    with study.learner.warehouse.read() as connection:
+        every = records_on(connection, read_tail(connection, study.learner.home.tracker), study.env.name, status.names)
+    records = {record.id: record for record in every if record.day <= (study.learner.as_of or date.max)}
     events = [
         {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}
         | _evidence(records[event.record], records)
@@ -156,7 +156,9 @@ def why(study: Study, status: Status) -> Report:
         if (evidence := _evidence(record, records))["asked_as"] in status.names
     ]
     blocked = (
-        [other.point.id for other in reviews_due.unmet(study.board, status, ())] if reviews_due.is_open(status) else []
+        [other.point.id for other in reviews_due.unmet(study.mastery, status, ())]
+        if reviews_due.is_open(status)
+        else []
     )
     details = {
         "scheduler": study.env.spec.scheduler,
@@ -198,7 +200,7 @@ def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
 
 
 def _mistake(study: Study, mistake: Mistake) -> Report:
-    status = study.board.find(mistake.question.point)
+    status = study.mastery.find(mistake.question.point)
     return {
         "point": status.point.id if status else mistake.question.point,
         "question": mistake.question.prompt,
@@ -216,7 +218,7 @@ def _mistake(study: Study, mistake: Mistake) -> Report:
 
 
 def notebook(book: Notebook) -> Report:
-    statuses = [book.study.board[p.id] for step in book.study.course.steps for p in step.points]
+    statuses = [book.study.mastery[p.id] for step in book.study.course.steps for p in step.points]
     return _heading(book.study) | {
         "folder": str(book.folder),
         "pages": [page(book, status) for status in statuses if book.versions(status)],

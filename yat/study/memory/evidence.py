@@ -5,24 +5,24 @@ from typing import Any
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.warehouse.fresh_context import read_tail, records_with
 
 Report = dict[str, Any]
 
 
-def lessons_records(desk: Desk, lessons: Collection[str]) -> list[Record]:
+def lessons_records(learner: Learner, lessons: Collection[str]) -> list[Record]:
     """In the order of the fold."""
-    with desk.warehouse.read() as connection:
-        return records_with(connection, read_tail(connection, desk.home.tracker), "lesson", lessons)
+    with learner.warehouse.read() as connection:
+        return records_with(connection, read_tail(connection, learner.home.tracker), "lesson", lessons)
 
 
 class Evidence:
     """Loads the cited records once, with the rest of their lessons, which say what was being asked."""
 
-    def __init__(self, desk: Desk, cites: Iterable[str]) -> None:
-        with desk.warehouse.read() as connection:
-            tail = read_tail(connection, desk.home.tracker)
+    def __init__(self, learner: Learner, cites: Iterable[str]) -> None:
+        with learner.warehouse.read() as connection:
+            tail = read_tail(connection, learner.home.tracker)
             cited = records_with(connection, tail, "id", set(cites))
             cited += records_with(connection, tail, "id", {name for record in cited for name in record.cites})
             around = records_with(connection, tail, "lesson", {record.lesson for record in cited if record.lesson})

@@ -19,19 +19,19 @@ from yat.warehouse.current_state import load_records
 
 def cards_of(study: Study) -> list[Card]:
     """A question has one card, whether it was missed or not, so that closing a mistake adds none."""
-    progress, board = study.progress, study.board
-    current = filter(board.still_asks, _answered(study))
+    progress, mastery = study.progress, study.mastery
+    current = filter(mastery.still_asks, _answered(study))
     cards = {question.id: (question.point, _question_card(study, question)) for question in current}
     for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
-        if board.still_asks(mistake.question):
+        if mastery.still_asks(mistake.question):
             cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
     about = [
         (status.point.id if status else name, card)
         for name, (point, card) in (dict(_note_cards(study)) | cards).items()
-        if not ((status := board.find(point)) and status.suspended)
+        if not ((status := mastery.find(point)) and status.suspended)
     ]
     # An export must not be a way to look up the answers to a test that is under way.
-    sealed = {status.point.id if (status := board.find(q.point)) else q.id for q in awaited(progress)}
+    sealed = {status.point.id if (status := mastery.find(q.point)) else q.id for q in awaited(progress)}
     if held := sum(name in sealed for name, _ in about):
         study.notices.append(
             f"{study.env.name}: {held} left out for now, since a lesson or a grill is waiting for your answer."
@@ -41,7 +41,7 @@ def cards_of(study: Study) -> list[Card]:
 
 def _answered(study: Study) -> Iterator[Question]:
     """From the records, since the fold keeps only the latest questions."""
-    records = load_records(study.desk.home, study.desk.warehouse, study.env.name)
+    records = load_records(study.learner.home, study.learner.warehouse, study.env.name)
     retracted = retracted_ids(records)
     asked = {r.id: r.data.question for r in records if isinstance(r.data, kinds.QuestionAsked)}
     for record in records:
@@ -73,7 +73,7 @@ def _mistake_card(study: Study, mistake: Mistake) -> Card:
 
 def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
     notebook = Notebook(study)
-    statuses = {status.point.id: status for note in study.progress.notes if (status := study.board.find(note.point))}
+    statuses = {status.point.id: status for note in study.progress.notes if (status := study.mastery.find(note.point))}
     for status in statuses.values():
         if note := notebook.latest(status):
             first = notebook.versions(status)[0].point  # so that the card outlives a rename

@@ -16,21 +16,21 @@ _LINE_CHARS, _SUMMARY_CHARS, _ALL_CHARS = 100, 400, 850  # so that a first reque
 
 
 def _patterns(study: Study) -> list[Item]:
-    return memory.patterns(study.desk.state.envs, study.shared)
+    return memory.patterns(study.learner.state.envs, study.shared)
 
 
 def report(study: Study, *, everything: bool = False) -> Report:
     """Unless `everything`, without what is closed, superseded or retracted."""
-    summary, gaps = memory.summary_of(study.env.name, study.board), memory.gaps_of(study.board)
+    summary, gaps = memory.summary_of(study.env.name, study.mastery), memory.gaps_of(study.mastery)
     facts, patterns = (
         [item for item in items if everything or item.status in STANDING]
-        for items in (memory.facts_of(study.board), _patterns(study))
+        for items in (memory.facts_of(study.mastery), _patterns(study))
     )
     items = [*filter(None, [summary]), *gaps, *facts, *patterns]
-    evidence = Evidence(study.desk, (record for item in items for record in item.cites))
-    hidden = hidden_terms(study.board, study.today)
+    evidence = Evidence(study.learner, (record for item in items for record in item.cites))
+    hidden = hidden_terms(study.mastery, study.today)
     return {
-        "hidden": {point: study.board[point].point.title for point in sorted(hidden)},
+        "hidden": {point: study.mastery[point].point.title for point in sorted(hidden)},
         "env": study.env.name,
         "title": study.env.spec.title,
         "simulated": study.shared.simulated,
@@ -43,7 +43,7 @@ def report(study: Study, *, everything: bool = False) -> Report:
 
 def why(study: Study, name: str) -> Report:
     item = _find(study, name)
-    return _row(study, item, Evidence(study.desk, item.cites))
+    return _row(study, item, Evidence(study.learner, item.cites))
 
 
 def retract(study: Study, name: str) -> Report:
@@ -53,17 +53,17 @@ def retract(study: Study, name: str) -> Report:
         name = f"summary/{study.env.name}/{study.progress.seq}" if item.type == "summary" else item.id
         cites = () if item.type == "gap" else item.cites[:1]  # a gap is named by its point, and outlives any one record
         study.record(kinds.MemoryRetracted(item=name), cites, shared=item.type == "pattern")
-    return _row(study, item, Evidence(study.desk, item.cites)) | {"status": "retracted"}
+    return _row(study, item, Evidence(study.learner, item.cites)) | {"status": "retracted"}
 
 
 def for_the_model(study: Study) -> str:
     """This env's alone, but for the patterns, which name no subject."""
-    board = study.board
-    summary = memory.summary_of(study.env.name, board)
-    mnemonics = memory.mnemonics_of(board)
+    mastery = study.mastery
+    summary = memory.summary_of(study.env.name, mastery)
+    mnemonics = memory.mnemonics_of(mastery)
     labelled = [
         *(("pattern", item) for item in _patterns(study) if item.status == "active"),
-        *(("gap", item) for item in memory.gaps_of(board)[:_GAPS]),
+        *(("gap", item) for item in memory.gaps_of(mastery)[:_GAPS]),
         *(("mnemonic", item) for item in mnemonics[-_MNEMONICS:]),
     ]
     lines = [f"summary: {shorten(summary.text, _SUMMARY_CHARS)}"] if summary else []
@@ -73,10 +73,15 @@ def for_the_model(study: Study) -> str:
 
 
 def _find(study: Study, name: str) -> Item:
-    summary = memory.summary_of(study.env.name, study.board)
+    summary = memory.summary_of(study.env.name, study.mastery)
     if summary and name == "summary":
         return summary
-    items = (*memory.facts_of(study.board), *memory.gaps_of(study.board), *_patterns(study), *filter(None, [summary]))
+    items = (
+        *memory.facts_of(study.mastery),
+        *memory.gaps_of(study.mastery),
+        *_patterns(study),
+        *filter(None, [summary]),
+    )
     if found := next((item for item in items if name in (item.id, item.handle)), None):
         return found
     raise YatError(f"{study.env.name} remembers nothing called {name!r}. `yat memory all` lists each item's name.")
@@ -84,7 +89,7 @@ def _find(study: Study, name: str) -> Item:
 
 def _row(study: Study, item: Item, evidence: Evidence) -> Report:
     fields = {name: getattr(item, name) for name in ("id", "handle", "type", "text", "status", "point", "by")}
-    fields["title"] = study.board[item.point].point.title if item.point else None
+    fields["title"] = study.mastery[item.point].point.title if item.point else None
     return fields | {
         "superseded_by": item.superseded_by,
         "cites": list(item.cites),

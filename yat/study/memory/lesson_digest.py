@@ -71,14 +71,14 @@ def digest_unread(study: Study) -> list[int]:
 
 def digest(study: Study, lessons: Sequence[str], patience: float | None = None) -> int:
     assert study.client
-    by, records = kinds.MODEL + study.client.name, lessons_records(study.desk, lessons)
+    by, records = kinds.MODEL + study.client.name, lessons_records(study.learner, lessons)
     standing = [one for one in _own_words(records) if not is_taken_back(one.record.id, one.text, study.progress)]
     said, noted = standing[-_MESSAGES:], 0
     if said:
         known = _known(study, said)
         task = {
             "known": [{"name": n, "type": fact.type, "text": shorten(fact.text, 300)} for n, fact in known.items()],
-            "gaps": [gap.text for gap in items.gaps_of(study.board)[:8]],
+            "gaps": [gap.text for gap in items.gaps_of(study.mastery)[:8]],
             "messages": [_shown(number, one) for number, one in enumerate(said, start=1)],
         }
 
@@ -90,7 +90,7 @@ def digest(study: Study, lessons: Sequence[str], patience: float | None = None) 
         noted = sum(_note(study, found, said, known, by) for found in reply.facts if not _fault(found, said, known))
         if reply.summary.strip() and not unkindness(reply.summary):
             shown = [*(fact.cites[-1] for fact in known.values()), *(one.record.id for one in said)]
-            shown += (gap.cites[-1] for gap in items.gaps_of(study.board)[:8])
+            shown += (gap.cites[-1] for gap in items.gaps_of(study.mastery)[:8])
             study.record(kinds.SummaryWritten(text=" ".join(reply.summary.split()), by=by), dict.fromkeys(shown))
     study.record(kinds.LessonDigested(lessons=tuple(lessons)), [one.record.id for one in said[-1:]])
     return noted

@@ -18,7 +18,7 @@ from yat.rules.mastery.mastery_map import Status
 from yat.rules.memory import notebook_pages
 from yat.rules.progress import Note
 from yat.study.drafting.question_citations import place
-from yat.study.mastery.copied_words import is_borrowed
+from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
 from yat.text.cleaning import clean
 from yat.text.tokens import whole_words
@@ -33,7 +33,7 @@ class Notebook:
         self.study, self.folder = study, study.env.folder / "notebook"
         self.paths: dict[str, Path] = {}  # by point
         self._on_page: dict[str, list[str]] = {}
-        for path in [] if study.desk.as_of else sorted(self.folder.rglob("*.md")):
+        for path in [] if study.learner.as_of else sorted(self.folder.rglob("*.md")):
             if path.is_file() and not any(part.startswith(".") for part in path.relative_to(self.folder).parts):
                 try:
                     self._pick_up(path)
@@ -43,9 +43,9 @@ class Notebook:
     def _pick_up(self, path: Path) -> None:
         if path.stat().st_size > MAX_PAGE_BYTES:
             raise YatError(f"{path} is over the limit of {MAX_PAGE_BYTES:,} bytes for a page. Shorten it.")
-        page, board = clean(read_text(path)), self.study.board
-        named = (board[p.id] for p in board.map.points if term_id(path.stem) in (term_id(p.id), term_id(p.title)))
-        status = board.find(name) if (name := notebook_pages.point_of(page)) else next(named, None)
+        page, mastery = clean(read_text(path)), self.study.mastery
+        named = (mastery[p.id] for p in mastery.map.points if term_id(path.stem) in (term_id(p.id), term_id(p.title)))
+        status = mastery.find(name) if (name := notebook_pages.point_of(page)) else next(named, None)
         if not status:
             self._need_no_slip(path, page, name)
             return
@@ -61,7 +61,7 @@ class Notebook:
     def _need_no_slip(self, path: Path, page: str, name: str | None) -> None:
         """A page of the learner's own is none of yat's business, nor is one whose point has left the map."""
         if name and all(note.point != name for note in self.study.progress.notes):
-            near = get_close_matches(name, [point.id for point in self.study.board.map.points], n=1)
+            near = get_close_matches(name, [point.id for point in self.study.mastery.map.points], n=1)
             fix = f"Did you mean {near[0]!r}?" if near else "Correct it."
             raise YatError(f"{path}: `point` is {name!r}, which is no point's id. {fix}")
         if not name and (slips := get_close_matches("point", notebook_pages.keys_of(page), n=1, cutoff=0.8)):
@@ -91,7 +91,7 @@ class Notebook:
 
     def pending(self) -> list[tuple[Status, Note]]:
         notes = self.study.progress.pending.values()
-        return [(status, note) for note in notes if (status := self.study.board.find(note.point))]
+        return [(status, note) for note in notes if (status := self.study.mastery.find(note.point))]
 
     def settle(self, status: Status, *, keep: bool, seen: str | None = None) -> None:
         """`seen` is the record of the explanation that the learner was shown."""
@@ -110,7 +110,7 @@ class Notebook:
         text, study = clean(text).strip(), self.study
         if not 0 < len(text) <= MAX_NOTE_CHARS:
             raise YatError(f"A revision is the whole note anew, in 1 to {MAX_NOTE_CHARS:,} characters.")
-        if is_borrowed(study, place(study.course, status.point, question_bank.explanation(status.point)), text):
+        if is_from_elsewhere(study, place(study.course, status.point, question_bank.explanation(status.point)), text):
             raise YatError("Those are the source's words, or the tutor's. The notebook takes only your own.")
         self._append(status, "revision", text)
 
@@ -140,9 +140,9 @@ class Notebook:
         return self.folder / f"{free_id(status.point.id.replace('#', '-sharp'), taken)}.md"
 
     def _header(self, status: Status) -> str:
-        point, board = status.point, self.study.board
+        point, mastery = status.point, self.study.mastery
         links = [
-            f"[[{self.paths[name].stem}]]" if name in self.paths else notebook_pages.one_line(board[name].point.title)
+            f"[[{self.paths[name].stem}]]" if name in self.paths else notebook_pages.one_line(mastery[name].point.title)
             for name in status.requires
         ]
         facts = {

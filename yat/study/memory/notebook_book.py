@@ -9,7 +9,8 @@ from yat.errors import YatError
 from yat.home.paths import replacing
 from yat.model.request import ModelError
 from yat.records.kinds import Question
-from yat.rules.guard.violations import Scene, violations
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.hidden_keys import HIDDEN, hidden_terms
 from yat.rules.mastery.mastery_map import Status
@@ -35,7 +36,7 @@ def review(notebook: Notebook, status: Status) -> list[str]:
     def fault_in(reply: Review) -> str | None:
         if not all(sentence.endswith(("?", "？")) for text in reply.questions for sentence in sentences(text) or [""]):
             return "a sentence is not a question"
-        found = violations("\n".join(reply.questions), Scene(targets=[idea.says for idea in gate.ideas]))
+        found = violations("\n".join(reply.questions), GuardContext(targets=[idea.says for idea in gate.ideas]))
         return found[0].rule if found else None
 
     if study.client:
@@ -50,7 +51,7 @@ def review(notebook: Notebook, status: Status) -> list[str]:
 def _by_rules(notebook: Notebook, status: Status, gate: Question, text: str) -> list[str]:
     said = set(content_terms(text))
     faint = [idea for idea in gate.ideas if len(said & set(content_terms(idea.says))) < 2]
-    required = [notebook.study.board[name].point.title for name in status.requires]
+    required = [notebook.study.mastery[name].point.title for name in status.requires]
     return [
         *(f"Where does your note cover {idea.about}?" for idea in faint),
         *(f"How does this rest on “{title}”?" for title in required if not said & set(content_terms(title))),
@@ -62,7 +63,7 @@ def _by_rules(notebook: Notebook, status: Status, gate: Question, text: str) -> 
 def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
     """In roadmap order. A point with no note is a gap, which nothing fills but the learner."""
     study = notebook.study
-    if study.desk.as_of and not target:
+    if study.learner.as_of and not target:
         raise YatError("A book of an earlier day needs a file of its own. Name one with --out.")
     target = target or study.env.folder / "book.md"
     if target.exists() and not target.read_bytes().startswith(_MARK.encode()):
@@ -72,15 +73,14 @@ def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
     if notebook.folder.resolve() in target.resolve().parents:
         raise YatError(f"The book cannot go among the pages in {notebook.folder}. Name another file with --out.")
     parts, written, gaps = [f"# {notebook_pages.one_line(study.env.spec.title)}"], 0, 0
-    hidden = hidden_terms(study.board, study.today)
+    hidden = hidden_terms(study.mastery, study.today)
     for step in study.course.steps:
         parts.append(f"## {notebook_pages.one_line(step.title) or 'Other points'}")
         parts += ["*Gap: not studied yet.*"] * (not step.points)
         for point in step.points:
-            status = study.board[point.id]
-            parts.append(
-                f"### {HIDDEN if point.id in hidden and not notebook.latest(status) else notebook_pages.one_line(point.title)}"
-            )
+            status = study.mastery[point.id]
+            is_hidden = point.id in hidden and not notebook.latest(status)
+            parts.append(f"### {HIDDEN if is_hidden else notebook_pages.one_line(point.title)}")
             state = status.standing.state + ", self-assessed" * status.standing.self_assessed
             if note := notebook.latest(status):
                 parts += [

@@ -6,7 +6,7 @@ from yat.records.journal import Journal
 from yat.rules.fold import apply
 from yat.rules.memory import profile
 from yat.rules.memory.preferences import says_all_of
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.memory.evidence import Evidence, Report
 from yat.warehouse.fresh_context import read_tail, records_with
 
@@ -16,13 +16,13 @@ _SHOWN = (*_IN_FORCE, "proposed")
 
 
 class Profile:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self._journal = Journal(desk.home.tracker, desk.clock, "profile")
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
+        self._journal = Journal(learner.home.tracker, learner.clock, "profile")
 
     def lines(self, *, everything: bool = False) -> list[Report]:
         """Those that can be acted on are numbered, each for good, so that a number never comes to mean another line."""
-        shared = self.desk.state.shared
+        shared = self.learner.state.shared
         rows: list[Report] = [
             {"id": record, "text": text, "status": "stated", "why": "You said so.", "by": "learner", "cites": [record]}
             for record, text in shared.preferences.items()
@@ -41,7 +41,7 @@ class Profile:
     def why(self, name: str = "") -> list[Report]:
         """One line with its evidence, or with no name each that is in force or proposed."""
         rows = [self._find(name)] if name else self.lines()
-        evidence = Evidence(self.desk, (record for row in rows for record in row["cites"]))
+        evidence = Evidence(self.learner, (record for row in rows for record in row["cites"]))
         return [row | {"evidence": evidence.of(row["cites"])} for row in rows]
 
     def state(self, text: str) -> bool:
@@ -51,9 +51,9 @@ class Profile:
             raise YatError(
                 f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
             )
-        is_new = not profile.is_stated(text, self.desk.state.shared)
+        is_new = not profile.is_stated(text, self.learner.state.shared)
         if is_new:
-            lesser = [name for name, line in self.desk.state.shared.preferences.items() if says_all_of(text, line)]
+            lesser = [name for name, line in self.learner.state.shared.preferences.items() if says_all_of(text, line)]
             self._record(kinds.PreferenceStated(text=text))
             for name in lesser:
                 self._retract(name)
@@ -89,13 +89,13 @@ class Profile:
 
     def _retract(self, preference: str) -> None:
         self._record(kinds.Retracted(), preference)
-        del self.desk.state.shared.preferences[preference]
+        del self.learner.state.shared.preferences[preference]
 
     def _numbers(self) -> dict[str, int]:
         """By the order in which the lines were made. The fold has lost those that were retracted."""
         made = (kinds.PreferenceStated.kind, kinds.ProfileProposed.kind)
-        with self.desk.warehouse.read() as connection:
-            records = records_with(connection, read_tail(connection, self.desk.home.tracker), "kind", made)
+        with self.learner.warehouse.read() as connection:
+            records = records_with(connection, read_tail(connection, self.learner.home.tracker), "kind", made)
         return {record.id: number for number, record in enumerate(records, start=1)}
 
     def _decide(self, row: Report, decision: kinds.Decision) -> Report:
@@ -103,8 +103,8 @@ class Profile:
         return row | {"status": decision}
 
     def _record(self, data: kinds.Data, *cites: str) -> None:
-        self.desk.home.create()  # a preference needs no env, so it may be the first thing in a home
-        shared = self.desk.state.shared
+        self.learner.home.create()  # a preference needs no env, so it may be the first thing in a home
+        shared = self.learner.state.shared
         apply(shared, self._journal.append(data, cites=cites, after=shared.folded_to))
 
     def _find(self, name: str) -> Report:

@@ -3,15 +3,15 @@
 from functools import partial
 
 from yat.errors import YatError
-from yat.home.api_key import find_key
+from yat.home.api_key import find_api_key
 from yat.home.settings import Settings
 from yat.model.client import ModelClient
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.usage import Meter
 
 
 def open_model(
-    desk: Desk, settings: Settings, problems: list[str], key: str = "", *, even_if_stopped: bool = False
+    learner: Learner, settings: Settings, problems: list[str], key: str = "", *, even_if_stopped: bool = False
 ) -> ModelClient | None:
     """None if no model is set up, or it cannot be used now; the reason then joins `problems`.
 
@@ -19,9 +19,11 @@ def open_model(
     """
     if settings.provider == "none":
         return None
-    meter = Meter(desk.home, desk.warehouse, desk.clock, settings.budget)
+    meter = Meter(learner.home, learner.warehouse, learner.clock, settings.budget)
     try:
-        client = ModelClient(settings, (key or find_key(settings)).strip(), partial(meter.stop_reason, settings.model))
+        client = ModelClient(
+            settings, (key or find_api_key(settings)).strip(), partial(meter.stop_reason, settings.model)
+        )
         reason = None if even_if_stopped else client.stop_reason()
     except YatError as error:
         reason = str(error)

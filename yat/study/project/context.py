@@ -12,14 +12,14 @@ _CHARS = {"patterns": 160, "summary": 300, "gaps": 300, "subtask": 600, "agreed"
 
 
 def assemble(study: Study, message: str) -> dict[str, str]:
-    project, board = Project(study), study.board
-    current, summary = project.current, items.summary_of(study.env.name, board)
-    patterns = items.patterns(study.desk.state.envs, study.shared)
+    project, mastery = Project(study), study.mastery
+    current, summary = project.current, items.summary_of(study.env.name, mastery)
+    patterns = items.patterns(study.learner.state.envs, study.shared)
     agreed = meetings.most_relevant(study.briefing.agreements, f"{message} {current.task.title if current else ''}")
     parts = {
         "patterns": [item.text for item in patterns if item.status == "active"],
         "summary": [summary.text] if summary else [],
-        "gaps": [shorten(item.text, 120) for item in items.gaps_of(board)],
+        "gaps": [shorten(item.text, 120) for item in items.gaps_of(mastery)],
         "subtask": _subtask(project, current) if current else [],
         "agreed": [f"{agreement.text} ({agreement.file})" for agreement in agreed],
     }

@@ -52,8 +52,10 @@ class Project:
     def intervene(self, planned: Planned, message: str, cites: Sequence[str]) -> HelpLevel:
         study = self._study
         own_calls = self.work_on(planned).calls_for_help
-        gaps = [items.subject_of(gap, study.board) for gap in items.gaps_of(study.board) if gap.cites != own_calls]
-        patterns = [item.id for item in items.patterns(study.desk.state.envs, study.shared) if item.status == "active"]
+        gaps = [items.subject_of(gap, study.mastery) for gap in items.gaps_of(study.mastery) if gap.cites != own_calls]
+        patterns = [
+            item.id for item in items.patterns(study.learner.state.envs, study.shared) if item.status == "active"
+        ]
         level = subtasks.level_of_help(len(own_calls), f"{planned.task.title} {message}", gaps, patterns)
         study.record(kinds.Intervened(subtask=planned.id, title=planned.task.title, level=level), cites)
         return level

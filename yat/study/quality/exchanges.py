@@ -20,7 +20,7 @@ _RATINGS = ("/good", "/bad")  # the judge must not see what the learner thought
 
 def talk_in(lesson: Lesson) -> list[Record]:
     """What has been said so far. The fold keeps neither its order nor its ids."""
-    entries = scan(lesson.desk.home.tracker, {}, f"lesson-{lesson.id}").entries
+    entries = scan(lesson.learner.home.tracker, {}, f"lesson-{lesson.id}").entries
     return [entry.record for entry in entries if isinstance(entry.record.data, LearnerSaid | TutorSaid)]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from yat.home.api_key import find_key
+from yat.home.api_key import find_api_key
 from yat.home.harness.prompts import harness_text
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
@@ -130,4 +130,6 @@ def open_judge(home: Home, settings: Settings, key: str = "") -> ModelClient | N
         with lock:
             return meter.stop_reason(model)
 
-    return ModelClient(settings.model_copy(update={"model": model}), (key or find_key(settings)).strip(), stop_reason)
+    return ModelClient(
+        settings.model_copy(update={"model": model}), (key or find_api_key(settings)).strip(), stop_reason
+    )

@@ -27,7 +27,7 @@ def lessons(paths: list[Path]) -> list[Report]:
 
 def turns(now: Lesson, path: Path) -> list[Report]:
     """`now` is the env as it stands, whose sealed keys stay sealed here too."""
-    records = [entry.record for entry in scan(now.desk.home.tracker, {}, f"lesson-{path.stem}").entries]
+    records = [entry.record for entry in scan(now.learner.home.tracker, {}, f"lesson-{path.stem}").entries]
     found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
     told = now.briefing.told_enrolment
     whole = _replaced(found, stand_in(told), told) if told else found

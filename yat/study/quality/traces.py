@@ -12,7 +12,7 @@ from yat.home.paths import Home
 from yat.model.request import Json, Request
 from yat.records.kinds import Frozen
 from yat.records.record import Record
-from yat.records.redaction import without_keys
+from yat.records.redaction import without_api_keys
 from yat.study.lesson import Lesson
 
 
@@ -75,7 +75,7 @@ class Tracer:
             calls=calls,
             steps=steps,
         )
-        line = without_keys(traced.model_dump_json())
+        line = without_api_keys(traced.model_dump_json())
         if calls and (told := lesson.briefing.told_enrolment):
             line = line.replace(told, stand_in(told))
         path = self._home.traces / lesson.env.name / f"{lesson.id}.jsonl"

@@ -56,7 +56,7 @@ def versions(study: Study, stem: str) -> list[Report]:
             "stem": version.stem,
             "sha256": version.sha256,
             "status": last if version is found[-1] else "replaced",
-            "kept": study.desk.home.version(version.sha256, version.file),
+            "kept": study.learner.home.version(version.sha256, version.file),
         }
         for version in found
     ]

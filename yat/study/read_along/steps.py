@@ -45,13 +45,13 @@ class ReadAlong:
     def ask(self, stretch: Stretch) -> Asked | None:
         """None once the stretch has had its questions."""
         lesson, course, mark = self.lesson, self.lesson.course, self.mark
-        here = [lesson.board[point.id] for point in self._finder.points_in(stretch)]
-        pick = stretch_questions.short_question(stretch, here, lesson.board, mark, lesson.today)
+        here = [lesson.mastery[point.id] for point in self._finder.points_in(stretch)]
+        pick = stretch_questions.short_question(stretch, here, lesson.mastery, mark, lesson.today)
         if not pick and not mark.has_explanation:
             if concept := stretch_questions.concept_for(stretch, [s.point for s in here], course.map.points):
                 course.add_point(concept)
-                here.append(lesson.board[concept.id])
-            pick = stretch_questions.explanation(stretch, here, lesson.board, mark, lesson.today)
+                here.append(lesson.mastery[concept.id])
+            pick = stretch_questions.explanation(stretch, here, lesson.mastery, mark, lesson.today)
         if not pick:
             return None
         question = lesson.prepare(pick.status, pick.question) if pick.status else pick.question
@@ -79,7 +79,7 @@ class ReadAlong:
         if not point:
             raise YatError("That stretch has no sentence for a point to rest on, so its retelling has no page.")
         lesson.course.add_point(point)
-        Notebook(lesson).revise(lesson.board[point.id], text)
+        Notebook(lesson).revise(lesson.mastery[point.id], text)
         lesson.retold = None
         return point
 

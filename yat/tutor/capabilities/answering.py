@@ -4,7 +4,7 @@ from yat.rules.messages.intent import classify
 from yat.rules.messages.requests import is_correction
 from yat.rules.progress import Asked
 from yat.tutor.capabilities import chat
-from yat.tutor.commands import mastery as progress_commands
+from yat.tutor.commands import mastery as mastery_commands
 from yat.tutor.lesson import feedback, next_step
 from yat.tutor.turn.context import TurnContext
 
@@ -20,7 +20,7 @@ def mastery(turn: TurnContext) -> None:
 
 def grill(turn: TurnContext) -> None:
     if turn.is_named and not turn.lesson.progress.grill:
-        progress_commands.grill("quiz", turn, turn.message)
+        mastery_commands.grill("quiz", turn, turn.message)
     elif asked := turn.lesson.asked:
         take(turn, asked)
     else:

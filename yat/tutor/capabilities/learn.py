@@ -21,7 +21,7 @@ from yat.tutor.lesson import next_step
 from yat.tutor.turn import prompt, teaching
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.guarded_stream import faults_in, record_block, show_reply
-from yat.tutor.views import questions as voice
+from yat.tutor.views import questions as question_views
 
 MAX_CONCEPT_CHARS = 300
 _OPTION = re.compile(r"(?:^|\s)(?:--|—)(mode|scope)(?:=|\s+|$)")
@@ -50,7 +50,7 @@ def run(turn: TurnContext, argument: str) -> None:
     if not _OPTION.search(argument):
         lesson.course.draft_around(argument)
         # What no source has either is most likely a misspelt point, and its error names the nearest.
-        if lesson.points_named(argument) or not (lesson.progress.grounding or Concept(lesson, argument, "").excerpts):
+        if lesson.points_named(argument) or not (lesson.progress.kb or Concept(lesson, argument, "").excerpts):
             lesson.closing = None
             next_step.present(turn, lesson.learn(lesson.point(argument)))
             return
@@ -71,10 +71,10 @@ def teach(turn: TurnContext, request: Request) -> None:
     if not 0 < len(request.concept) <= MAX_CONCEPT_CHARS:
         raise YatError(f"Name the concept in 1 to {MAX_CONCEPT_CHARS} characters, as in /learn hash table --mode quiz.")
     concept = Concept(lesson, request.concept, request.scope)
-    if lesson.progress.grounding:
+    if lesson.progress.kb:
         events.emit("tool_call", "deeptutor", step="tool")
     ran, studied = learning.ask_deeptutor(concept, mode)
-    if lesson.progress.grounding:
+    if lesson.progress.kb:
         events.emit("tool_result", "deeptutor", success=not ran.fault, sources=list(studied.sources))
     if ran.fault:
         drawn_on = (excerpt.source for excerpt in concept.excerpts[: _EXCERPTS[mode]])
@@ -82,12 +82,15 @@ def teach(turn: TurnContext, request: Request) -> None:
     record = lesson.record(studied, turn.cites)
     turn.rests_on.append(record.id)
     turn.publish(learned=studied.model_dump(mode="json") | {"record_id": record.id})
-    voice.warn(lesson, events)
+    question_views.warn(lesson, events)
     if ran.fault:
         told = f"{ran.fault} yat teaches it from your sources."
-        events.emit("warning", told) if lesson.progress.grounding else events.say("note", told)
+        events.emit("warning", told) if lesson.progress.kb else events.say("note", told)
     else:
-        events.say("note", " ".join(["From DeepTutor.", _basis(concept, studied), *voice.stale_knowledge_base(lesson)]))
+        events.say(
+            "note",
+            " ".join(["From DeepTutor.", _basis(concept, studied), *question_views.stale_knowledge_base(lesson)]),
+        )
     if mode == "quiz":
         questions = learning.own_questions(concept) if ran.fault else learning.questions_of(ran, concept)
         if not ran.fault and (dropped := len(ran.pairs) - len(questions)):
@@ -123,7 +126,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
             page.append(paragraph)
     if shown:
         lesson.record(kinds.TutorSaid(text="\n\n".join(shown), model=kinds.DEEPTUTOR), turn.cites)
-        voice.note_shown(turn, shown, "model")
+        question_views.note_shown(turn, shown, "model")
         where = "; ".join(mask(one.heading, lesson.sealed()) for one in concept.excerpts[:3])
         events.say("note", "yat has not checked its claims." + f" Compare them with: {where}." * bool(where))
     if turn.dialogue:
@@ -139,7 +142,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
 def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> None:
     lesson, excerpts = turn.lesson, concept.excerpts[: _EXCERPTS[mode]]
     # /research searches all of the media and nothing else, and its calls cannot be relayed.
-    can_research = turn.dialogue and not turn.dialogue.is_relayed and not concept.scope.label
+    can_research = turn.dialogue and not turn.dialogue.is_in_claude_code and not concept.scope.label
     if mode == "deep" and can_research and excerpts and all(one.location for one in excerpts):
         research.run(replace(turn, capability=research.RESEARCH, message=concept.name))
         return
@@ -155,7 +158,7 @@ def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> Non
     for excerpt in excerpts:
         turn.events.say("source", mask(excerpt.heading, lesson.sealed()), location=excerpt.location or None)
         turn.events.say("passage", mask(excerpt.text, lesson.sealed()))
-    voice.note_read(turn, "lookup")
+    question_views.note_read(turn, "lookup")
     _hand_over(turn, concept)
 
 

@@ -17,7 +17,7 @@ from yat.tutor.lesson import next_step
 from yat.tutor.tools.definitions import Arguments
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import Capability, Tool, ToolResult, TurnContext
-from yat.tutor.turn.guarded_stream import need_clean, record_block, scene_of
+from yat.tutor.turn.guarded_stream import guard_context_of, need_clean, record_block
 
 
 class PlannedStep(Arguments):
@@ -86,8 +86,8 @@ def _commit_plan(turn: TurnContext, arguments: CommitPlan) -> ToolResult:
     steps = tuple(SolveStep(task=step.task, result=step.result) for step in arguments.steps)
     tasks = "\n".join(step.task for step in steps)
     need_clean(turn, tasks)
-    scene = scene_of(turn)
-    own = replace(scene, keys=secrets_of(steps, problem), history=[*scene.history, ("tutor", problem)])
+    guard_context = guard_context_of(turn)
+    own = replace(guard_context, keys=secrets_of(steps, problem), history=[*guard_context.history, ("tutor", problem)])
     if found := violations(tasks, own):
         record_block(turn, found, tasks, attempt=1)
         raise YatError(found[0].detail)

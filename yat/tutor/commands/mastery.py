@@ -24,7 +24,7 @@ _RULES: dict[GrillKind, str] = {
 
 def _point(lesson: Lesson, wanted: str) -> Status:
     last = lesson.asked or lesson.progress.last_question()
-    status = lesson.point(wanted) if wanted else lesson.board.find(last.question.point if last else None)
+    status = lesson.point(wanted) if wanted else lesson.mastery.find(last.question.point if last else None)
     if not status:
         raise YatError("Name a point. /mastery UNIT lists a unit's.")
     return status
@@ -36,7 +36,7 @@ def today(turn: TurnContext, _: str) -> None:
 
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
-    hidden = hidden_terms(turn.lesson.board, turn.lesson.today)
+    hidden = hidden_terms(turn.lesson.mastery, turn.lesson.today)
     views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
 
 
@@ -99,7 +99,7 @@ def mistakes(turn: TurnContext, _: str) -> None:
     numbered_lists.note_mistakes_listed(turn.lesson)
     rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in turn.lesson.coming()}
     asked = turn.lesson.asked
-    answered = turn.lesson.board.find(asked.question.point) if asked and asked.stage != "answering" else None
+    answered = turn.lesson.mastery.find(asked.question.point) if asked and asked.stage != "answering" else None
     views.mistakes(turn.events, rows, hidden=coming - {answered.point.id if answered else ""})
 
 
@@ -127,5 +127,5 @@ def notebook(turn: TurnContext, argument: str) -> None:
     report, view = act(turn.lesson, action, rest.strip().split(" ", 2) if rest.strip() else [])
     questions.warn(turn.lesson, turn.events)
     view(turn.events, report)
-    if report.get("versions") and (status := turn.lesson.board.find(report["point"])):
+    if report.get("versions") and (status := turn.lesson.mastery.find(report["point"])):
         questions.note_seen(turn, [status], "notebook")

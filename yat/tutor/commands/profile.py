@@ -10,7 +10,7 @@ _LATEST_RECORDS = 5
 
 def profile(turn: TurnContext, argument: str) -> None:
     action, _, rest = argument.partition(" ")
-    action, name, lines = action.lower(), rest.strip(), Profile(turn.lesson.desk)
+    action, name, lines = action.lower(), rest.strip(), Profile(turn.lesson.learner)
     if not action:
         memory.profile(turn.events, lines.lines(), "/profile")
     elif action == "why":
@@ -26,7 +26,7 @@ def profile(turn: TurnContext, argument: str) -> None:
 
 def why(turn: TurnContext, name: str = "") -> None:
     turn.lesson.need_open_book("looking back")
-    rows = Profile(turn.lesson.desk).why(name)
+    rows = Profile(turn.lesson.learner).why(name)
     memory.profile_why(turn.events, rows, _LATEST_RECORDS)
     shown = (row for line in rows for row in line["evidence"][-_LATEST_RECORDS:])
     questions.note_shown(turn, [f"{row['question']} {row['words']}" for row in shown], "why")
@@ -34,25 +34,27 @@ def why(turn: TurnContext, name: str = "") -> None:
 
 def prefer(turn: TurnContext, text: str) -> None:
     if text:
-        Profile(turn.lesson.desk).state(text)
+        Profile(turn.lesson.learner).state(text)
     lines = [f"{number}. {line}" for number, line in _stated(turn).items()]
     lead = "Your preferences, which a model reads at the start of every lesson:"
     turn.events.say("plain", "\n".join([lead, *lines]) if lines else "You have stated none. /prefer TEXT adds one.")
 
 
 def _stated(turn: TurnContext) -> dict[str, str]:
-    return {str(row["number"]): row["text"] for row in Profile(turn.lesson.desk).lines() if row["status"] == "stated"}
+    return {
+        str(row["number"]): row["text"] for row in Profile(turn.lesson.learner).lines() if row["status"] == "stated"
+    }
 
 
 def unprefer(turn: TurnContext, number: str) -> None:
     if number not in _stated(turn):
         raise YatError("Give the number of a preference, as in /unprefer 1. /prefer lists them.")
-    Profile(turn.lesson.desk).delete(number)
+    Profile(turn.lesson.learner).delete(number)
     prefer(turn, "")
 
 
 def take_preference(turn: TurnContext, text: str) -> None:
-    is_new = Profile(turn.lesson.desk).state(text)
+    is_new = Profile(turn.lesson.learner).state(text)
     saved = "Saved in your profile" if is_new else "That is in your profile already"
     turn.events.say("plain", f"{saved}: “{text}” /profile lists and deletes lines.")
 

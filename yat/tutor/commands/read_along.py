@@ -5,22 +5,21 @@ from yat.extract.document import cite
 from yat.rules.progress import Bookmark
 from yat.study.read_along import source_reports
 from yat.study.read_along.steps import ReadAlong
-from yat.tutor.lesson import next_step as pacing
-from yat.tutor.lesson import read_along
+from yat.tutor.lesson import next_step, read_along
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
 
 def read(turn: TurnContext, wanted: str) -> None:
     ReadAlong(turn.lesson).begin(wanted)
-    pacing.ask_next(turn)
+    next_step.ask_next(turn)
 
 
 def keep(turn: TurnContext, title: str) -> None:
     point = ReadAlong(turn.lesson).keep_retelling(title)
     turn.events.say("plain", f"Kept as “{point.title}”. A lesson will ask you to explain it.")
     if turn.lesson.progress.reading and not turn.lesson.asked:
-        pacing.ask_next(turn)
+        next_step.ask_next(turn)
 
 
 def sources(turn: TurnContext, _: str) -> None:
@@ -40,23 +39,23 @@ def passage(turn: TurnContext) -> None:
         read_along.show(turn, stretch, to_read=False)
         questions.note_read(turn, "passage")
         if reader.mark.stage == "retelling":
-            pacing.ask_next(turn)
+            next_step.ask_next(turn)
     else:
-        pacing.ask_next(turn)
+        next_step.ask_next(turn)
 
 
-def next_step(turn: TurnContext, mark: Bookmark) -> None:
+def go_on(turn: TurnContext, mark: Bookmark) -> None:
     reader = ReadAlong(turn.lesson)
     if mark.stage == "predicting":
         reader.predict("")
     elif mark.stage != "answering":
         reader.advance("answering" if mark.stage == "reading" else "told")
-    pacing.ask_next(turn)
+    next_step.ask_next(turn)
 
 
 def skip(turn: TurnContext) -> None:
     ReadAlong(turn.lesson).advance("told")
-    pacing.ask_next(turn)
+    next_step.ask_next(turn)
 
 
 def stop(turn: TurnContext, _: str) -> None:
@@ -64,4 +63,4 @@ def stop(turn: TurnContext, _: str) -> None:
     spot = reader.mark.spot
     reader.stop()
     turn.events.say("plain", f"Your place is kept: /read goes on from {cite(spot.location, spot.page_label)}.")
-    pacing.ask_next(turn)
+    next_step.ask_next(turn)

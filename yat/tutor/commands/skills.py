@@ -40,7 +40,7 @@ def _follow(turn: TurnContext, dialogue: Dialogue, name: str) -> None:
     grills.need_none_open(lesson)
     if not teaching.talk(turn, "skill", lesson.sealed_question) or turn.waiting:
         return
-    if not dialogue.is_relayed and not _has_loaded(dialogue, name):
+    if not dialogue.is_in_claude_code and not _has_loaded(dialogue, name):
         turn.events.emit("warning", f"The model replied without reading the {name} skill. Its server may drop tools.")
     # Whoever answers the model's question must not be given a miss on the engine's.
     if (asked and asked.stage != "discussing") or lesson.closing in ("meditating", "keeping"):

@@ -108,7 +108,7 @@ def _next(turn: TurnContext, argument: str) -> None:
     if turn.lesson.asked and not turn.lesson.asked.missed:
         _skip(turn, argument)
     elif (mark := turn.lesson.progress.stretch_in_hand()) and not turn.lesson.asked:
-        read_along.next_step(turn, mark)
+        read_along.go_on(turn, mark)
     else:
         chat.go_on(turn)
 
@@ -162,7 +162,7 @@ def _goto(turn: TurnContext, wanted: str) -> None:
 def _page(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     lesson.need_open_book("pages")
-    shown = show_page(lesson.desk.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
+    shown = show_page(lesson.learner.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
     turn.events.say("source", cite(shown.location, shown.page.label), location=shown.location)
     questions.show_blocks(turn.events, shown.blocks_beside_tables())
     if shown.page.role == "scanned":

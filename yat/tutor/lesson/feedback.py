@@ -106,7 +106,7 @@ def _give_verdict(
 
 def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) -> str:
     lesson = turn.lesson
-    status, parts = lesson.board.find(asked.question.point), []
+    status, parts = lesson.mastery.find(asked.question.point), []
     if not asked.earned and not asked.question.options:
         if asked.answer and not asked.answer.aided and lesson.is_too_soon(asked):
             return "You had it in mind only a few hours ago at most, so this is practice, and it comes back."

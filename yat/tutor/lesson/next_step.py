@@ -37,7 +37,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
     if asked.stage == "judging":
         ask_for_judgement(turn, asked)
         return
-    status = lesson.board.find(question.point)
+    status = lesson.mastery.find(question.point)
     is_retry = asked.review and status and status.mistake
     if status and not (is_retry or asked.grill or lesson.progress.reading or status.standing.is_explained):
         chapter = lesson.course.step_of(status.point).chapter
@@ -47,7 +47,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
                 "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
             )
         if passage := _passage_to_read(lesson, status, question, before):
-            if turn.dialogue and turn.dialogue.is_relayed:  # Claude Code cannot take text off its screen
+            if turn.dialogue and turn.dialogue.is_in_claude_code:  # Claude Code cannot take text off its screen
                 questions.send_to_read(turn, question, passage)
             else:
                 questions.show_passage(turn, question, passage.before(question.prompt), to_read=True)
@@ -56,7 +56,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
 
 def _passage_to_read(lesson: Lesson, status: Status, question: Question, before: Asked | None) -> Passage | None:
     """None if it has been read: for this question, for the terms that it asks about, or just now."""
-    learned = {lesson.board[name].point.quote for name in status.requires}
+    learned = {lesson.mastery[name].point.quote for name in status.requires}
     if lesson.progress.tries_of(question).times or (question.ideas and all(i.says in learned for i in question.ideas)):
         return None
     passage = passage_of(lesson.course, question)
@@ -79,7 +79,7 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
         questions.show_evidence(turn, question)
     asks = "Which of these did you say? Type all, none, or their numbers."
     if len(question.ideas) <= 1:
-        status = turn.lesson.board.find(question.point)
+        status = turn.lesson.mastery.find(question.point)
         is_worked = question.ideas and status and status.point.kind == "procedure"
         asks = f"{'Does your case work the same way' if is_worked else 'Did your answer say that'}? Type y or n."
     events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")

@@ -5,7 +5,7 @@ from yat.home.env.env_file import Env
 from yat.rules.todays_plan import is_sprinting
 from yat.sources.env_library import staleness
 from yat.study.file_problems import typed_problems
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.mastery import grills
 from yat.study.read_along.stretch_finder import StretchFinder
 from yat.text.tokens import counted, shorten
@@ -18,7 +18,7 @@ from yat.tutor.views import project, questions
 
 def run(turn: TurnContext) -> None:
     lesson, events = turn.lesson, turn.events
-    desk, env = lesson.desk, lesson.env
+    learner, env = lesson.learner, lesson.env
     model = turn.dialogue.client.name if turn.dialogue else None
     with lesson.library.read():
         grills.drop_if_stale(lesson)
@@ -29,10 +29,18 @@ def run(turn: TurnContext) -> None:
         events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
         due = [f"{counted(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
-        asides = [*_asides(desk, env), *due, *_bookmark(turn), *_problem(turn), *questions.stale_knowledge_base(lesson)]
+        asides = [
+            *_asides(learner, env),
+            *due,
+            *_bookmark(turn),
+            *_problem(turn),
+            *questions.stale_knowledge_base(lesson),
+        ]
         events.say("note", " ".join([*asides, mode, "/help lists the commands."]))
-        lesson.notices[:0] = desk.problems + staleness(desk.home, desk.clock, desk.warehouse, desk.state, env.name)
-        lesson.notices += [*lesson.briefing.problems, *typed_problems(desk.home, [env])]
+        lesson.notices[:0] = learner.problems + staleness(
+            learner.home, learner.clock, learner.warehouse, learner.state, env.name
+        )
+        lesson.notices += [*lesson.briefing.problems, *typed_problems(learner.home, [env])]
         questions.warn(lesson, events)
         project.briefing(turn)
         if turn.message:  # the lesson was opened for this command
@@ -48,15 +56,15 @@ def run(turn: TurnContext) -> None:
             next_step.ask_next(turn)
 
 
-def _asides(desk: Desk, env: Env) -> list[str]:
-    asides = ["This home holds a simulated learner's history."] * desk.state.shared.simulated
-    if any(line.status == "proposed" for line in desk.state.shared.lines.values()):
+def _asides(learner: Learner, env: Env) -> list[str]:
+    asides = ["This home holds a simulated learner's history."] * learner.state.shared.simulated
+    if any(line.status == "proposed" for line in learner.state.shared.lines.values()):
         asides.append("A retro has proposed a line for your profile: /profile shows it.")
-    if desk.block is None:
+    if learner.todays_env is None:
         asides.append("This is your pick, on a rest day.")
-    elif desk.block.name != env.name:
-        asides.append(f"This is your pick; the schedule had {desk.block.spec.title}.")
-    if is_sprinting(env.spec, desk.clock.today()):
+    elif learner.todays_env.name != env.name:
+        asides.append(f"This is your pick; the schedule had {learner.todays_env.spec.title}.")
+    if is_sprinting(env.spec, learner.clock.today()):
         asides.append(f"The sprint ends on {env.spec.sprint_ends}.")
     if env.spec.goal:
         by = f", by {env.spec.goal_date}" if env.spec.goal_date else ""
@@ -78,20 +86,20 @@ def _problem(turn: TurnContext) -> list[str]:
     return [f"/solve goes on with “{shorten(solving.problem, 40)}”."] if solving and turn.dialogue else []
 
 
-def _choices(desk: Desk) -> dict[str, Env]:
-    envs = [env for env in desk.envs if env.spec.status != "archived"]
+def _choices(learner: Learner) -> dict[str, Env]:
+    envs = [env for env in learner.envs if env.spec.status != "archived"]
     return {str(number): env for number, env in enumerate(envs, start=1)}
 
 
-def offer_rest(desk: Desk, events: EventStream) -> None:
+def offer_rest(learner: Learner, events: EventStream) -> None:
     events.say("block", "Today's block: none. It is a rest day.")
-    rows = [f"{number}. {env.name}: {env.spec.title}" for number, env in _choices(desk).items()]
+    rows = [f"{number}. {env.name}: {env.spec.title}" for number, env in _choices(learner).items()]
     if rows:
         events.say("plain", "\n".join(["To study anyway, type an env's name or number. /quit leaves.", *rows]))
     else:
         events.say("plain", "Every env is archived. Set one's status to active in its env.toml. /quit leaves.")
 
 
-def picked_env(desk: Desk, message: str) -> Env | None:
-    named = (env for env in desk.envs if message.casefold() in (env.name.casefold(), env.spec.title.casefold()))
-    return next(named, None) or _choices(desk).get(message)
+def picked_env(learner: Learner, message: str) -> Env | None:
+    named = (env for env in learner.envs if message.casefold() in (env.name.casefold(), env.spec.title.casefold()))
+    return next(named, None) or _choices(learner).get(message)

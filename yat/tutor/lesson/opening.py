@@ -4,7 +4,7 @@ from functools import partial
 
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.tutor.turn.events import Sink
 from yat.tutor.turn.orchestrator import Orchestrator
@@ -23,9 +23,9 @@ def open_lesson(
 def _open(home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str) -> Orchestrator:
     warehouse = Warehouse(home.warehouse)
     with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
-        desk = Desk(home, Clock.of(settings), warehouse)
-        chosen = desk.choose(env)
-        client = open_model(desk, settings, desk.problems, key)
-        tutor = Orchestrator(desk, chosen, client, sink, make_judge=partial(lesson_judge, home, settings, key))
+        learner = Learner(home, Clock.of(settings), warehouse)
+        chosen = learner.choose(env)
+        client = open_model(learner, settings, learner.problems, key)
+        tutor = Orchestrator(learner, chosen, client, sink, make_judge=partial(lesson_judge, home, settings, key))
         tutor.open(command)
     return tutor

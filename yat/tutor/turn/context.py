@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from yat.model.request import Json
 from yat.records.record import Record
-from yat.rules.guard.context import Scene
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_masking import masked
 from yat.rules.guard.model_steps import Label
 from yat.study.lesson import Lesson
@@ -75,7 +75,7 @@ class Step(NamedTuple):
     labels: tuple[Label, ...]
     text: str
     calls: list[Json]  # each with a name and an input
-    scene: Scene
+    guard_context: GuardContext
 
 
 class Waiting(NamedTuple):

@@ -28,7 +28,7 @@ class Dialogue:
     unseen: list[str] = field(default_factory=list)  # what was on screen since the model last spoke
     unanswered: list[Json] | None = None  # the message of a turn that failed, for /retry
     learners_work: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # what tools lately showed of it
-    is_relayed: bool = False  # Claude Code holds the messages, so the model's calls are not among these
+    is_in_claude_code: bool = False  # Claude Code holds the messages, so the model's calls are not among these
 
     @property
     def messages(self) -> list[Json]:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from yat.errors import YatError
 from yat.extract.document import Page
 from yat.records.kinds import GuardBlocked
+from yat.rules.guard.context import GuardContext
 from yat.rules.guard.model_steps import before_any_data, is_written_call
-from yat.rules.guard.violations import Scene, Violation, releasable, violations
+from yat.rules.guard.violations import Violation, releasable, violations
 from yat.rules.project.meetings import ruled_out
 from yat.rules.project.solving import results_ahead
 from yat.study.read_along.steps import ReadAlong
@@ -16,7 +17,7 @@ from yat.tutor.views import questions
 _HEARD = 6  # of the latest replies and messages
 
 
-def scene_of(turn: TurnContext) -> Scene:
+def guard_context_of(turn: TurnContext) -> GuardContext:
     lesson, asked = turn.lesson, turn.lesson.asked
     sealed, solving = lesson.sealed_question, lesson.progress.solving if lesson.focus else None
     in_hand = lesson.page_in_hand()
@@ -40,7 +41,7 @@ def scene_of(turn: TurnContext) -> Scene:
     if turn.dialogue and not sealed:  # their own work may be quoted back to them
         history += [("learner", text) for text in (*lesson.progress.history[-_HEARD:], *turn.dialogue.learners_work)]
     stretch = ReadAlong(lesson).stretch() if lesson.progress.reading else None
-    return Scene(
+    return GuardContext(
         stretch=stretch.texts if stretch else (),
         keys=[*(sealed.question.keys if sealed else ()), *(results_ahead(lesson.progress) if solving else ())],
         solution=sealed.question.why if sealed else "",
@@ -56,7 +57,7 @@ def scene_of(turn: TurnContext) -> Scene:
 
 def faults_in(turn: TurnContext, text: str) -> list[Violation]:
     """For a model's words that reach the learner in some other way than its reply."""
-    return violations(f"{turn.shown}\n\n{text}".lstrip(), scene_of(turn))
+    return violations(f"{turn.shown}\n\n{text}".lstrip(), guard_context_of(turn))
 
 
 def need_clean(turn: TurnContext, text: str) -> None:
@@ -77,11 +78,11 @@ def show_reply(turn: TurnContext, text: str, step: str = "reply", **metadata: ob
     turn.events.emit("content", text, style="markdown", step=step, **metadata)
 
 
-class Guarded:
+class GuardedStream:
     """One call's text. After a fault the rest is swallowed, so that the call still ends as a whole message."""
 
     def __init__(self, turn: TurnContext) -> None:
-        self._turn, self.scene = turn, scene_of(turn)
+        self._turn, self.guard_context = turn, guard_context_of(turn)
         self._earlier = turn.shown  # a key can be split between two calls
         self.text = ""
         self.shown = 0
@@ -110,7 +111,7 @@ class Guarded:
             return
         self.is_written_call = is_written_call(self.text[:end], self._turn.tools)
         if not self.is_written_call:
-            self.violations = violations(f"{self._earlier}{self.text[:end]}".lstrip(), self.scene)
+            self.violations = violations(f"{self._earlier}{self.text[:end]}".lstrip(), self.guard_context)
             if not self.violations:
                 show_reply(self._turn, self.text[self.shown : end])
                 self.shown = end

@@ -6,7 +6,7 @@ from yat.tutor.tools.toolbox import BadCall, Toolbox, failure, result_block, unw
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import Pause, Step, ToolResult, TurnContext
 from yat.tutor.turn.dialogue import Dialogue, size_of
-from yat.tutor.turn.guarded_stream import Guarded, record_block
+from yat.tutor.turn.guarded_stream import GuardedStream, record_block
 
 MAX_CALLS = 12  # the last one may use no tool, so it has to be the reply
 MAX_REPAIRS = 2  # of replies that the guard blocked
@@ -61,11 +61,11 @@ class Loop:
         content = [*self._next, *self._notes, *([prompt.last_call()] if is_last else [])]
         self._exchange.append({"role": "user", "content": content})
         self._next, self._notes = [], []
-        guarded = Guarded(self._turn)
+        guarded = GuardedStream(self._turn)
         blocks, fault = self._call(guarded, tools_allowed=not is_last)
         uses = [block for block in blocks if block["type"] == "tool_use"]
         calls = list(map(unwrapped, uses))
-        self._turn.steps.append(Step(labels_of(blocks, calls), guarded.text, calls, guarded.scene))
+        self._turn.steps.append(Step(labels_of(blocks, calls), guarded.text, calls, guarded.guard_context))
         self._exchange += [{"role": "assistant", "content": blocks}] * bool(blocks)
         if guarded.violations:
             self._decline(uses)
@@ -79,7 +79,7 @@ class Loop:
         else:
             self._uses, self._is_over = uses, is_last
 
-    def _call(self, guarded: Guarded, *, tools_allowed: bool) -> tuple[list[Json], Fault | None]:
+    def _call(self, guarded: GuardedStream, *, tools_allowed: bool) -> tuple[list[Json], Fault | None]:
         dialogue, turn = self._dialogue, self._turn
         if turn.recorded_reply is not None:
             guarded.replay(turn.recorded_reply)
@@ -96,7 +96,7 @@ class Loop:
         guarded.finish()
         return blocks, "call-as-text" if guarded.is_written_call else None
 
-    def _block(self, guarded: Guarded, *, is_last: bool) -> None:
+    def _block(self, guarded: GuardedStream, *, is_last: bool) -> None:
         self._blocked += 1
         record_block(self._turn, guarded.violations, guarded.text[guarded.shown :], self._blocked)
         self._is_over = self.was_held_back = is_last or self._blocked > MAX_REPAIRS

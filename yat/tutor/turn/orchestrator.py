@@ -10,9 +10,9 @@ from yat.home.home_lock import turn_in
 from yat.model.client import ModelClient
 from yat.records.journal import new_id
 from yat.records.kinds import LearnerSaid, TutorSaid
-from yat.records.redaction import without_keys
+from yat.records.redaction import without_api_keys
 from yat.sources.env_library import NO_WAREHOUSE
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.lesson import Lesson
 from yat.study.memory.lesson_digest import CLOSING_PATIENCE, digest
 from yat.study.quality.traces import Tracer
@@ -25,7 +25,7 @@ from yat.tutor.turn.context import Capability, Handler, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.events import EventStream, Sink
 from yat.tutor.turn.prompt import system_prompt
-from yat.tutor.turn.reply_scoring import ReplyWatch
+from yat.tutor.turn.reply_scoring import ReplyScorer
 from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
 from yat.warehouse.checksum import DamagedError, discarded
 
@@ -40,7 +40,7 @@ class Orchestrator:
 
     def __init__(
         self,
-        desk: Desk,
+        learner: Learner,
         env: Env | None,
         client: ModelClient | None,
         sink: Sink | None,
@@ -48,7 +48,7 @@ class Orchestrator:
         can_pause: bool = True,
         make_judge: Callable[[], ModelClient | None] = lambda: None,
     ) -> None:
-        self.desk = desk
+        self.learner = learner
         self.events = EventStream(new_id(), sink)
         self.lesson: Lesson | None = None  # None on a rest day, until the learner picks an env
         self.last_turn: TurnContext | None = None
@@ -56,8 +56,8 @@ class Orchestrator:
         self._env, self._client, self._can_pause = env, client, can_pause
         self._dialogue: Dialogue | None = None
         self._make_judge = make_judge
-        self._watch: ReplyWatch | None = None
-        self._tracer = Tracer(desk.home)
+        self._scorer: ReplyScorer | None = None
+        self._tracer = Tracer(learner.home)
         self._plugin_problems: set[str] = set()
         if client:
             client.on_request = self._tracer.note
@@ -67,25 +67,25 @@ class Orchestrator:
         if self._env:
             self._begin(self._env, command)
         else:
-            opener.offer_rest(self.desk, self.events)
+            opener.offer_rest(self.learner, self.events)
             self.events.end_turn()
 
     def send(self, message: str, capability: str | None = None, *, recorded_reply: str | None = None) -> None:
         """A `recorded_reply` is history: it is taken as what the model said, and no call is made."""
         message = message.strip()
-        if (struck := without_keys(message)) != message:
+        if (struck := without_api_keys(message)) != message:
             self.events.emit("warning", "That message held a key, which was neither saved nor sent.")
             message = struck
         if self.lesson:
-            self.desk.warehouse.stay_open()
+            self.learner.warehouse.stay_open()
             with turn_in(self.lesson.env.folder):
                 self._take(self.lesson, message, capability, recorded_reply)
-        elif env := opener.picked_env(self.desk, message):
+        elif env := opener.picked_env(self.learner, message):
             self._begin(env)
         else:
             self.ended = message.lower() in ("/quit", "/exit", "/q")
             if not self.ended:
-                opener.offer_rest(self.desk, self.events)
+                opener.offer_rest(self.learner, self.events)
             self.events.end_turn()
 
     def keep_draft(self, text: str) -> None:
@@ -102,9 +102,9 @@ class Orchestrator:
 
     def let_go(self) -> None:
         """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
-        if self._watch:
-            self._watch.close()
-        self.desk.warehouse.let_go()
+        if self._scorer:
+            self._scorer.close()
+        self.learner.warehouse.let_go()
 
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
         """After the close, and at best effort. Returns a warning, if there is one."""
@@ -125,10 +125,10 @@ class Orchestrator:
 
     def attach(self, env: Env) -> Lesson:
         """Takes up the env where it stands, with no opener."""
-        lesson = Lesson(self.desk, env, self.events.lesson, self._client)
+        lesson = Lesson(self.learner, env, self.events.lesson, self._client)
         if self._client:
             self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
-            self._watch = ReplyWatch(lesson, self._make_judge)
+            self._scorer = ReplyScorer(lesson, self._make_judge)
         last = lesson.progress.last_question()
         self.lesson, lesson.unit = lesson, last.unit if last else ""
         return lesson
@@ -179,7 +179,7 @@ class Orchestrator:
     def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
         moved_on: list[bool] = []
         on_screen = lesson.asked
-        self._guarded(lambda: moved_on.append(self._catch_up(lesson, message)))
+        self._contained(lambda: moved_on.append(self._catch_up(lesson, message)))
         lesson = self.lesson or lesson
         routed = route(lesson, message, wanted)
         # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
@@ -207,7 +207,7 @@ class Orchestrator:
             self.events.emit("warning", f"{reason} This lesson goes on with no model.")
         capability, message, is_named, *_ = routed
         self.events.stage = "".join(capability.stages[:1])
-        steering = self._watch.steering() if self._watch else ""
+        steering = self._scorer.steering() if self._scorer else ""
         caller = self.last_turn.last_to_call_model if self.last_turn else None
         return TurnContext(
             lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, steering, caller
@@ -215,8 +215,8 @@ class Orchestrator:
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
-        interrupted = self._guarded(lambda: owner(turn))
-        self._guarded(lambda: self._remember(turn))
+        interrupted = self._contained(lambda: owner(turn))
+        self._contained(lambda: self._remember(turn))
         self.ended = turn.ends_lesson
         for problem in sorted({*CAPABILITIES.problems, *TOOLS.problems} - self._plugin_problems):
             self._plugin_problems.add(problem)
@@ -226,7 +226,7 @@ class Orchestrator:
             turn.waiting = None
         self.events.end_turn(status, turn.capability.name, turn.published, paused=turn.waiting is not None)
 
-    def _guarded(self, step: Callable[[], object]) -> bool:
+    def _contained(self, step: Callable[[], object]) -> bool:
         """Whatever goes wrong in a turn ends that turn, and never the lesson. Returns whether it was Ctrl-C."""
         try:
             step()
@@ -236,7 +236,7 @@ class Orchestrator:
             return True
         except DamagedError as damage:
             self.events.emit("warning", f"{discarded(damage.warehouse)} This lesson goes on from your files.")
-            return self._guarded(self._go_on_from_the_records)
+            return self._contained(self._go_on_from_the_records)
         except SystemExit:
             self.events.emit("error", "A plugin tried to exit, which ended this turn.")
         except Exception as error:
@@ -249,7 +249,7 @@ class Orchestrator:
     def _go_on_from_the_records(self) -> None:
         if self.lesson and (turn := self.last_turn):
             self.let_go()
-            self.desk.reload()
+            self.learner.reload()
             turn.lesson, turn.dialogue, turn.waiting = self.attach(self.lesson.env), self._dialogue, None
             chat.go_on(turn)
 
@@ -262,8 +262,8 @@ class Orchestrator:
                 "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
             )
             self._dialogue.unseen += filter(None, [shown])
-        if self._watch and turn.dialogue:
-            self._watch.after_turn(turn)
+        if self._scorer and turn.dialogue:
+            self._scorer.after_turn(turn)
         steps = [list[str](step.labels) for step in turn.steps]
         self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
 

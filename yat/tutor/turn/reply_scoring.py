@@ -55,7 +55,7 @@ class _Job:
             self.done.set()
 
 
-class ReplyWatch:
+class ReplyScorer:
     """Its methods belong to the lesson's thread, which alone records. `make_client` is called once, when needed."""
 
     def __init__(self, lesson: Lesson, make_client: Callable[[], ModelClient | None]) -> None:
@@ -114,7 +114,7 @@ class ReplyWatch:
         job = self._latest = _Job(talk[end].id, Tracing(self._client), unscored)
         if len(self._jobs) < _MAX_AT_ONCE:
             exchange = exchange_of(talk[: end + 1], self._lesson.asked, list(self._passages))
-            threading.Thread(target=job.run, args=[self._lesson.desk.home, exchange], daemon=True).start()
+            threading.Thread(target=job.run, args=[self._lesson.learner.home, exchange], daemon=True).start()
         else:
             job.done.set()
         self._jobs.append(job)

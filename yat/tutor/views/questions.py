@@ -45,13 +45,13 @@ def grader_of(grader: str) -> str:
 
 
 def warn(study: Study, events: EventStream) -> None:
-    study.notices += take_notices(study.desk.home.tracker)
+    study.notices += take_notices(study.learner.home.tracker)
     while study.notices:
         events.emit("warning", study.notices.pop(0))
 
 
 def stale_knowledge_base(lesson: Lesson) -> list[str]:
-    media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.grounding else {}
+    media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.kb else {}
     return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(lesson.progress, media)
 
 
@@ -79,7 +79,7 @@ def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
 
 def put_question(turn: TurnContext, asked: Asked) -> None:
     question, citation = asked.question, turn.lesson.addressed(asked.question).citation
-    status = turn.lesson.board.find(question.point)
+    status = turn.lesson.mastery.find(question.point)
     lost = " It has lost its source: /suspend stops asking it." * bool(status and status.lost_source)
     lines = [_lead(turn.lesson, asked) + lost, question.prompt]
     lines += [f"  {letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False)]
@@ -110,7 +110,7 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
         day = when(mistake.day, lesson.today).replace("today", "earlier today")
         what = "one" if mistake.question.id == asked.question.id else "point"
         return f"You missed this {what} {day}. It is from {source}."
-    status = lesson.board.find(asked.question.point)
+    status = lesson.mastery.find(asked.question.point)
     if asked.review and status and not status.standing.is_explained:
         return f"This has changed since you learned it. From {source}."
     if asked.review:

@@ -14,7 +14,7 @@ from yat.home.harness.graph_schema import load_schema
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules import clock_errors
-from yat.rules.mastery.mastery_map import Board
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.rules.project import subtasks
 from yat.warehouse.connection import Connection
@@ -35,9 +35,9 @@ def rebuild(connection: Connection, home: Home) -> None:
     envs, today = load_envs(home)[0], Clock.of(load_settings(home)).today()
     for fold in progress.values():
         clock_errors.look_from(fold, today)
-    boards = _boards(envs, progress)
+    mastery_maps = _mastery_maps(envs, progress)
     laid_out = graph_tables.Graph(
-        boards, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection)
+        mastery_maps, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection)
     )
     frames = {table: pl.DataFrame(laid_out.rows[table], infer_schema_length=None) for table in graph_tables.TABLES}
     for table, frame in (frames | {"subtasks": _subtasks(envs, progress)}).items():
@@ -45,8 +45,8 @@ def rebuild(connection: Connection, home: Home) -> None:
         insert(connection, table, frame)
     for kind, found, record in connection.execute(_EVIDENCE, {"missing": graph_tables.MISSING}).fetchall():
         laid_out.check_event(kind, record, found)
-    for env, board in sorted(boards.items()):
-        question_outcomes.update(connection, env, board)
+    for env, mastery in sorted(mastery_maps.items()):
+        question_outcomes.update(connection, env, mastery)
 
 
 def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_tables.Stored]:
@@ -55,12 +55,12 @@ def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_t
     return {name: graph_tables.Stored(kind, cites) for name, kind, cites in rows}
 
 
-def _boards(envs: list[Env], progress: dict[str, Progress]) -> dict[str, Board]:
-    boards = {env: Board(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
+def _mastery_maps(envs: list[Env], progress: dict[str, Progress]) -> dict[str, MasteryMap]:
+    mastery_maps = {env: MasteryMap(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
     for env in envs:
         with suppress(YatError):  # the chat and the consolidate flow both report a broken map
-            boards[env.name] = Board(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
-    return boards
+            mastery_maps[env.name] = MasteryMap(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
+    return mastery_maps
 
 
 def _subtasks(envs: list[Env], progress: dict[str, Progress]) -> pl.DataFrame:

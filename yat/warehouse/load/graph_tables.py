@@ -8,7 +8,7 @@ from yat.errors import YatError
 from yat.home.harness.graph_schema import GraphSchema, schema_path
 from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
 from yat.rules.mastery.counts import return_of
-from yat.rules.mastery.mastery_map import Board, Status
+from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.mastery.outcomes import states_after
 from yat.rules.memory import items as memory
 from yat.rules.progress import Mistake, Note, Progress
@@ -34,14 +34,16 @@ class _Remembered(NamedTuple):
     summaries: list[memory.Item]
 
     @classmethod
-    def of(cls, env: str, board: Board) -> "_Remembered":
-        return cls(memory.facts_of(board), memory.gaps_of(board), [*filter(None, [memory.summary_of(env, board)])])
+    def of(cls, env: str, mastery: MasteryMap) -> "_Remembered":
+        return cls(
+            memory.facts_of(mastery), memory.gaps_of(mastery), [*filter(None, [memory.summary_of(env, mastery)])]
+        )
 
 
 class Graph:
     def __init__(
         self,
-        boards: dict[str, Board],
+        mastery_maps: dict[str, MasteryMap],
         shared: Progress,
         schema: GraphSchema,
         look_up: Callable[[Collection[str]], dict[str, Stored]],
@@ -49,15 +51,15 @@ class Graph:
         """`look_up` gives those of the named records that stand."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._schema = schema
-        remembered = {env: _Remembered.of(env, board) for env, board in boards.items()}
-        patterns = memory.patterns({name: board.progress for name, board in boards.items()}, shared)
+        remembered = {env: _Remembered.of(env, mastery) for env, mastery in mastery_maps.items()}
+        patterns = memory.patterns({name: mastery.progress for name, mastery in mastery_maps.items()}, shared)
         items = [*patterns, *(item for of_env in remembered.values() for some in of_env for item in some)]
         evidence = [*(item.cites for item in items), *(line.cites for line in shared.lines.values())]
         records = look_up({name for cites in evidence for name in cites})
         judged = {name for record in records.values() if record.kind in _VERDICTS for name in record.cites}
         self._records = records | look_up(judged)
-        for env, board in sorted(boards.items()):
-            self._add_env(env, board)
+        for env, mastery in sorted(mastery_maps.items()):
+            self._add_env(env, mastery)
             self._add_memory(env, remembered[env])
         for pattern in patterns:
             self._add_fact(None, pattern)
@@ -66,8 +68,8 @@ class Graph:
     def check_event(self, kind: str, record: str, record_kind: str) -> None:
         self._check_evidence(f"{kind} event", self._schema.events[kind].cites, record, record_kind)
 
-    def _add_env(self, env: str, board: Board) -> None:
-        statuses, progress = board.all(), board.progress
+    def _add_env(self, env: str, mastery: MasteryMap) -> None:
+        statuses, progress = mastery.all(), mastery.progress
         for seq, status in enumerate(statuses, start=1):
             self._add_point(env, seq, status)
         events = [
@@ -81,10 +83,10 @@ class Graph:
                 {"env": env, "point": point, "seq": seq, "record_id": event.record, "state": state} | row
             )
         for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
-            self._add_mistake(env, board.find(mistake.question.point), mistake)
+            self._add_mistake(env, mastery.find(mistake.question.point), mistake)
         for fate, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
             for note in notes:
-                self._add_note(env, board.find(note.point), note, fate)
+                self._add_note(env, mastery.find(note.point), note, fate)
 
     def _add_memory(self, env: str, remembered: _Remembered) -> None:
         for fact in remembered.facts:

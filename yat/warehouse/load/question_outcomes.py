@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from yat.rules.mastery.mastery_map import Board
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.retro.causes import Settled, endings
 from yat.warehouse.connection import Connection
 from yat.warehouse.load.bulk_insert import TEXT, TEXTS, frame_of, insert
@@ -23,13 +23,13 @@ def store_settled(connection: Connection, env: str, settled: Sequence[Settled], 
     insert(connection, "internal.settled", frame)
 
 
-def update(connection: Connection, env: str, board: Board) -> None:
+def update(connection: Connection, env: str, mastery: MasteryMap) -> None:
     """A cause depends on the map only through which ids stand for one point. If that changes, all are found anew.
 
     So they are if a day turns out to be misdated.
     """
-    misdated = [(day.seq, str(day.counted)) for day in board.progress.days if day.counted != day.written]
-    aliases = json.dumps([sorted(board.aliases()), misdated])
+    misdated = [(day.seq, str(day.counted)) for day in mastery.progress.days if day.counted != day.written]
+    aliases = json.dumps([sorted(mastery.aliases()), misdated])
     query = "SELECT coalesce(max(places), 0) FROM internal.explained WHERE env = ? AND aliases = ?"
     ((done,),) = connection.execute(query, [env, aliases]).fetchall()
     if not done:
@@ -39,7 +39,7 @@ def update(connection: Connection, env: str, board: Board) -> None:
     if not settled:
         return
     query = "SELECT point, keys FROM internal.settled WHERE env = ? AND place < ? GROUP BY ALL ORDER BY max(place)"
-    found = endings(board, settled, connection.execute(query, [env, done]).fetchall())
+    found = endings(mastery, settled, connection.execute(query, [env, done]).fetchall())
     rows = [(one.record, env, one.day, one.point and ending.point, ending.cause) for one, ending in found]
     insert(connection, "question_outcomes", frame_of(rows, _OUTCOMES))
     connection.execute("DELETE FROM internal.explained WHERE env = ?", [env])

@@ -22,10 +22,10 @@ from yat.warehouse.fresh_context import Tail, appended, fold_from
 from yat.warehouse.list_parameters import ONE_OF, listed
 from yat.warehouse.load import fold_tables, question_outcomes, record_tables
 from yat.warehouse.load.bulk_insert import TEXT, TEXTS, empty, frame_of, insert
-from yat.warehouse.load.replay import Bookmarks, Fold, Folds, folded_into, folding_apart
+from yat.warehouse.load.replay import Bookmarks, Fold, Folds, folded_into, folding_in_subprocess
 from yat.warehouse.lost_records import rescue_records
 
-FOLD_APART_BYTES = 20_000_000  # of journal; a shorter one hardly repays the start of a process
+FOLD_IN_SUBPROCESS_BYTES = 20_000_000  # of journal; a shorter one hardly repays the start of a process
 
 _OUTSIDE_THE_GRAPH = (FlowStarted, FlowFinished, ModelCalled, QuestionsPrepared)
 _ROWS_AT_ONCE = 10_000
@@ -117,8 +117,8 @@ def _load_tail(connection: Connection, new: Scan) -> None:
 
 def _reload(connection: Connection, tracker: Path) -> None:
     folds = None
-    if count_cores() > 1 and sum(size for size, _ in journal_files(tracker).values()) > FOLD_APART_BYTES:
-        with folding_apart(tracker) as folds_of:
+    if count_cores() > 1 and sum(size for size, _ in journal_files(tracker).values()) > FOLD_IN_SUBPROCESS_BYTES:
+        with folding_in_subprocess(tracker) as folds_of:
             folds = folds_of(read_whole(tracker, partial(_load_rows, connection)))
     if folds is None:
         folds = read_whole(tracker, partial(_load_and_fold, connection))

@@ -47,7 +47,7 @@ def folded_into(folds: Folds, stream: Stream) -> Iterator[Entry]:
 
 
 @contextmanager
-def folding_apart(tracker: Path) -> Iterator[Callable[[Bookmarks], Folds | None]]:
+def folding_in_subprocess(tracker: Path) -> Iterator[Callable[[Bookmarks], Folds | None]]:
     """Another process reads the journal for itself, which is quicker than being sent the records.
 
     What is yielded waits for its folds. They are None if it failed, or read other bytes than those of the bookmarks.

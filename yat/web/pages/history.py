@@ -11,14 +11,14 @@ from yat.text.tokens import counted
 from yat.web import freshness, navigation
 from yat.web.display import charts, parts, theme
 from yat.web.display.markup import tag
-from yat.web.page_context import Visit
+from yat.web.page_context import PageContext
 
 _DAYS_AHEAD = 29
 _YEAR, _LEAST_SPAN = 365, 13  # days
 _ALL, _RECENT = "All time", "The last 90 days"
 
 
-def draw(visit: Visit) -> None:
+def draw(visit: PageContext) -> None:
     parts.title("History")
     freshness.draw(visit, only_if_behind=True)
     (span,) = visit.rows("SELECT min(day) AS first, max(day) AS last FROM lesson_days WHERE env = $env") or [{}]
@@ -46,12 +46,12 @@ def _period(first: date, last: date) -> tuple[date, date]:
     return periods[st.segmented_control("Period", periods, default=_ALL, label_visibility="collapsed") or _ALL]
 
 
-def _mastery(visit: Visit, first: date, last: date) -> None:
+def _mastery(visit: PageContext, first: date, last: date) -> None:
     with parts.section("Points explained and recalled", "Recalled means that you got it again on a later day."):
         query = "SELECT day, explained, recalled FROM mastery_by_day WHERE env = $env AND day <= $last ORDER BY day"
         rows = [{"day": date.min, "explained": 0, "recalled": 0}, *visit.rows(query, last=last)]
         if last >= visit.today:  # the warehouse may be behind, and Today is not
-            live = point_counts(visit.study.board.all()).by_state
+            live = point_counts(visit.study.mastery.all()).by_state
             rows = [row for row in rows if row["day"] < last]
             rows.append({"day": last, "explained": live["explained"], "recalled": live["recalled"]})
         first = min(first, last - timedelta(_LEAST_SPAN))
@@ -65,7 +65,7 @@ def _mastery(visit: Visit, first: date, last: date) -> None:
             parts.quiet("A point counts here once you pass its gate with no help.")
 
 
-def _calendar(visit: Visit, first: date, last: date) -> None:
+def _calendar(visit: PageContext, first: date, last: date) -> None:
     start = max(first, last - timedelta(_YEAR))
     query = "SELECT * EXCLUDE env FROM lesson_days WHERE env = $env AND day BETWEEN $first AND $last"
     rows = visit.rows(query, first=start, last=last)
@@ -78,7 +78,7 @@ def _calendar(visit: Visit, first: date, last: date) -> None:
         )
 
 
-def _recall(visit: Visit) -> None:
+def _recall(visit: PageContext) -> None:
     with parts.section("Recall by interval", "Of all your reviews, by the days since you last met the point."):
         rows = [
             {
@@ -95,7 +95,7 @@ def _recall(visit: Visit) -> None:
             parts.quiet("Your first review comes the day after you explain a point.")
 
 
-def _causes(visit: Visit, first: date, last: date) -> None:
+def _causes(visit: PageContext, first: date, last: date) -> None:
     with parts.section("Why attempts fail", "The questions that you did not get unaided."):
         query = """SELECT cause, sum(attempts) AS attempts FROM failure_causes
                    WHERE env = $env AND day BETWEEN $first AND $last GROUP BY cause ORDER BY 2 DESC, 1"""
@@ -114,9 +114,9 @@ def _causes(visit: Visit, first: date, last: date) -> None:
             parts.quiet("There are none in this period.")
 
 
-def _load(visit: Visit) -> None:
+def _load(visit: PageContext) -> None:
     with parts.section("Coming reviews", "Each point's next one. What today has no room for stands on the days after."):
-        due = Counter(review_days(visit.study.board, visit.today, visit.study.env.spec.reviews_per_day).values())
+        due = Counter(review_days(visit.study.mastery, visit.today, visit.study.env.spec.reviews_per_day).values())
         days = [visit.today + timedelta(number) for number in range(_DAYS_AHEAD)]
         rows = [{"day": day, "label": f"{day.day} {day:%b}", "reviews": due[day]} for day in days]
         if any(due[day] for day in days):
@@ -125,7 +125,7 @@ def _load(visit: Visit) -> None:
             parts.quiet("None falls in the next four weeks.")
 
 
-def _stuck(visit: Visit) -> None:
+def _stuck(visit: PageContext) -> None:
     with parts.section("Stuck sub-tasks", "Where a project's plan has needed help."):
         rows = [
             [

@@ -13,7 +13,7 @@ from yat.text.tokens import counted
 from yat.web import answers_seen, navigation
 from yat.web.display import markup, parts, source_page
 from yat.web.display.markup import tag
-from yat.web.page_context import Visit
+from yat.web.page_context import PageContext
 
 _PAGE, _UPLOADS = "library_page", "uploads"
 _HITS, _SOURCES_IN_VIEW = 8, 12
@@ -22,7 +22,7 @@ _NOT_UTF_8 = "Text that is not UTF-8"
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "cp1251", "gb18030", "shift_jis")
 
 
-def draw(visit: Visit) -> None:
+def draw(visit: PageContext) -> None:
     parts.title("Library")
     rows = source_reports.sources(visit.study) if visit.env else []
     if rows:
@@ -32,7 +32,7 @@ def draw(visit: Visit) -> None:
         _upload(visit)
 
 
-def _search(visit: Visit) -> None:
+def _search(visit: PageContext) -> None:
     study = visit.study
     query = st.text_input(
         "Search", placeholder="Search your sources", icon=":material/search:", label_visibility="collapsed"
@@ -71,7 +71,7 @@ def _search(visit: Visit) -> None:
                 source_page.draw(opened, open_page, lambda: st.session_state.pop(_PAGE))
 
 
-def _sources(visit: Visit, rows: list[source_reports.Report]) -> None:
+def _sources(visit: PageContext, rows: list[source_reports.Report]) -> None:
     with parts.section("Sources"):
         if not rows:
             parts.empty("There is none yet.", "Add a book, your notes or a lecture, and yat asks you about it.")
@@ -80,7 +80,7 @@ def _sources(visit: Visit, rows: list[source_reports.Report]) -> None:
         study = visit.study
         for notice in study.notices:
             parts.notice(notice)
-        if visit.desk.state.published_at and (changed := unindexed(visit.site.home, study.library)):
+        if visit.learner.state.published_at and (changed := unindexed(visit.site.home, study.library)):
             parts.notice(f"Changed in media/, and not yet read: {', '.join(changed[:8])}. `yat run ingest` reads them.")
         warnings = {row["stem"]: row["warnings"] for row in visit.rows("FROM sources WHERE env = $env")}
         start = 0
@@ -90,7 +90,7 @@ def _sources(visit: Visit, rows: list[source_reports.Report]) -> None:
             _source(visit, row, warnings.get(row["stem"], []))
 
 
-def _source(visit: Visit, row: source_reports.Report, warnings: list[str]) -> None:
+def _source(visit: PageContext, row: source_reports.Report, warnings: list[str]) -> None:
     stem, _, size, position = source_reports.in_words(row)
     place = f"read up to {position}" if position else "not read along yet"
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -103,7 +103,7 @@ def _source(visit: Visit, row: source_reports.Report, warnings: list[str]) -> No
         parts.notice(warning)
 
 
-def _upload(visit: Visit) -> None:
+def _upload(visit: PageContext) -> None:
     with parts.section("Add files", _FORMATS):
         round_ = st.session_state.setdefault(_UPLOADS, 0)  # a new key empties the uploader
         files = st.file_uploader(
@@ -126,7 +126,7 @@ def _upload(visit: Visit) -> None:
             st.rerun()
 
 
-def _add(visit: Visit, env: str | None, uploads: list[Upload], encoding: str | None) -> None:
+def _add(visit: PageContext, env: str | None, uploads: list[Upload], encoding: str | None) -> None:
     """It draws nothing, since Streamlit may stop a page wherever it draws."""
     site, before = visit.site, bool(env and visit.study.progress.sources)
     env, added = add_uploads(site.home, site.clock, env, uploads, encoding)

@@ -9,7 +9,7 @@ from yat.home.typed_files import read_text
 from yat.retro.files import RetroFiles
 from yat.rules.mastery.hidden_keys import is_named_by_its_key, without_sealed_keys
 from yat.rules.retro.report_page import as_text
-from yat.study.learner import Desk
+from yat.study.learner import Learner
 from yat.study.mastery import reports
 from yat.study.mastery.reports import Report
 from yat.study.memory.evidence import Evidence
@@ -22,13 +22,13 @@ from yat.warehouse.connection import Warehouse
 from yat.web import answers_seen
 from yat.web.display import markup, parts
 from yat.web.display.markup import Html, tag
-from yat.web.page_context import Visit
+from yat.web.page_context import PageContext
 from yat.web.site import Site
 
 _PENDING_IN_VIEW, _LATEST_RECORDS = 6, 3
 
 
-def draw(visit: Visit) -> None:
+def draw(visit: PageContext) -> None:
     parts.title("Notebook and profile")
     with st.container():
         may_look = not visit.env or answers_seen.may_look(visit.site, visit.env.name, "your notes")
@@ -43,12 +43,12 @@ def draw(visit: Visit) -> None:
         _retros(visit)
 
 
-def _deciding(site: Site, decide: Callable[[Desk], str]) -> Callable[[], None]:
+def _deciding(site: Site, decide: Callable[[Learner], str]) -> Callable[[], None]:
     """On the state as it is at the click, which may be long after the page was drawn."""
-    return parts.action(lambda: decide(Desk(site.home, site.clock, Warehouse(site.home.warehouse))))
+    return parts.action(lambda: decide(Learner(site.home, site.clock, Warehouse(site.home.warehouse))))
 
 
-def _notebook(visit: Visit) -> None:
+def _notebook(visit: PageContext) -> None:
     report = reports.notebook(Notebook(visit.study)) if visit.env else {"pending": [], "pages": []}
     for notice in visit.study.notices if visit.env else ():
         parts.notice(notice)
@@ -72,24 +72,24 @@ def _notebook(visit: Visit) -> None:
         parts.empty("It is empty.", "When an explanation of yours passes its gate in a lesson, you can keep it here.")
 
 
-def _own_words(visit: Visit, note: Report, key: str) -> None:
+def _own_words(visit: PageContext, note: Report, key: str) -> None:
     answers = [status for point, status in visit.coming.items() if point == note["point"]]
     with st.container():
         if answers_seen.unfold(visit, "this note", answers, key):
             parts.show(tag("blockquote", tag("div.prose", markup.with_maths(note["text"]))))
 
 
-def _settle(env: str, note: Report, keep: bool, desk: Desk) -> str:
-    chosen = desk.choose(env)
+def _settle(env: str, note: Report, keep: bool, learner: Learner) -> str:
+    chosen = learner.choose(env)
     assert chosen
-    notebook = Notebook(Study(desk, chosen))
+    notebook = Notebook(Study(learner, chosen))
     status = notebook.study.point(note["point"])
     notebook.settle(status, keep=keep, seen=note["record_id"])
     return f"{'Kept' if keep else 'Dropped'} your note on “{status.point.title}”."
 
 
-def _profile(visit: Visit) -> None:
-    lines = sorted(Profile(visit.desk).lines(), key=lambda line: line["status"] != "proposed")
+def _profile(visit: PageContext) -> None:
+    lines = sorted(Profile(visit.learner).lines(), key=lambda line: line["status"] != "proposed")
     if not lines:
         parts.empty(
             "It has no lines yet.", "`yat run retro` proposes some from your lessons, and `/prefer` states one."
@@ -106,21 +106,21 @@ def _profile(visit: Visit) -> None:
                     st.button(words, key=f"{words}-{line['id']}", on_click=decide, size="small")
 
 
-def _decide(line: Report, button: str, desk: Desk) -> str:
-    profile = Profile(desk)
+def _decide(line: Report, button: str, learner: Learner) -> str:
+    profile = Profile(learner)
     if button == "Accept":
         return memory.decided(profile.accept(line["id"], seen=line["status"]))
     return memory.decided((profile.reject if button == "Reject" else profile.delete)(line["id"]))
 
 
-def _evidence(visit: Visit, line: Report, *, is_open: bool) -> None:
+def _evidence(visit: PageContext, line: Report, *, is_open: bool) -> None:
     cites = sorted(line["cites"])
     box = st.expander(f"Evidence ({len(cites)})", is_open, key=f"evidence-{line['id']}", on_change="rerun")
     if box.open:
         with box:
             if len(cites) > _LATEST_RECORDS and not st.toggle("Show all", key=f"all-{line['id']}"):
                 cites = cites[-_LATEST_RECORDS:]
-            rows = without_sealed_keys(Evidence(visit.desk, cites).of(cites), visit.desk.state.envs.values())
+            rows = without_sealed_keys(Evidence(visit.learner, cites).of(cites), visit.learner.state.envs.values())
             parts.show(tag("ul.items", *map(_record, rows[::-1])))
 
 
@@ -134,7 +134,7 @@ def _record(row: Report) -> Html:
     )
 
 
-def _retros(visit: Visit) -> None:
+def _retros(visit: PageContext) -> None:
     if not (paths := RetroFiles(visit.site.home).reports()[::-1]):
         parts.empty("There is none yet.", "`yat run retro` writes one on your lessons since the last.")
         return

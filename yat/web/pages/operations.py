@@ -14,12 +14,12 @@ from yat.warehouse.flow_runs import latest_runs
 from yat.web import freshness
 from yat.web.display import charts, markup, parts, theme
 from yat.web.display.markup import Html, tag
-from yat.web.page_context import Row, Visit
+from yat.web.page_context import PageContext, Row
 
 _BAD_LINES, _VERSIONS, _MONTHS = 20, 12, 12
 
 
-def draw(visit: Visit) -> None:
+def draw(visit: PageContext) -> None:
     parts.title("Operations")
     freshness.draw(visit)
     _runs(visit)
@@ -32,9 +32,9 @@ def _verdict(words: str, *, is_good: bool) -> Html:
     return parts.mark(words, "recalled" if is_good else "attention")
 
 
-def _runs(visit: Visit) -> None:
+def _runs(visit: PageContext) -> None:
     with parts.section("Flow runs"):
-        latest = {run.id: run for run in latest_runs(visit.site.home, visit.desk.warehouse).values()}
+        latest = {run.id: run for run in latest_runs(visit.site.home, visit.learner.warehouse).values()}
         rows = visit.rows("FROM flow_runs ORDER BY started_at DESC, run DESC LIMIT 100")
         known = {row["run"] for row in rows}
         # The ledger knows a run that is going, or was killed, before the warehouse does.
@@ -57,14 +57,14 @@ def _runs(visit: Visit) -> None:
         parts.show(tag("ul.items.runs", *(_run(visit, row) for row in rows)))
 
 
-def _run(visit: Visit, row: Row) -> Html:
+def _run(visit: PageContext, row: Row) -> Html:
     colour = {"completed": "recalled", "running": "introduced"}.get(row["status"], "attention")
     report = markup.sentence(shorten(" · ".join(row["problems"] or row["summary"] or ()), 400))
-    started = tag("span", parts.moment_of(row["started_at"], visit.desk.clock))
+    started = tag("span", parts.moment_of(row["started_at"], visit.learner.clock))
     return tag("li", tag("strong", row["flow"]), parts.mark(row["status"], colour), started, tag("p.quiet", report))
 
 
-def _checks(visit: Visit) -> None:
+def _checks(visit: PageContext) -> None:
     with parts.section("Data checks", "A flow publishes only if all of its checks pass."):
         rows = visit.rows("FROM data_checks ORDER BY passed, suite DESC, rule")
         if not rows:
@@ -73,13 +73,13 @@ def _checks(visit: Visit) -> None:
         parts.table(
             [[row["rule"], _verdict("passed" if row["passed"] else "failed", is_good=row["passed"])] for row in rows]
         )
-        parts.quiet(f"Last run {parts.moment_of(max(row['checked_at'] for row in rows), visit.desk.clock)}.")
+        parts.quiet(f"Last run {parts.moment_of(max(row['checked_at'] for row in rows), visit.learner.clock)}.")
 
 
-def _quarantine(visit: Visit) -> None:
+def _quarantine(visit: PageContext) -> None:
     with parts.section("Quarantined lines", "Lines of `tracker/` that could not be read. They stay in their files."):
         rows = [(row["file"], row["line"], row["reason"]) for row in visit.rows("FROM quarantine")]
-        rows = sorted({*rows, *(line[:3] for line in visit.desk.state.newly_bad)})
+        rows = sorted({*rows, *(line[:3] for line in visit.learner.state.newly_bad)})
         if not rows:
             parts.show(_verdict("None", is_good=True))
             return
@@ -88,7 +88,7 @@ def _quarantine(visit: Visit) -> None:
             parts.quiet(f"And {len(rows) - _BAD_LINES:,} more. `yat sql 'FROM quarantine'` lists them.")
 
 
-def _evals(visit: Visit) -> None:
+def _evals(visit: PageContext) -> None:
     with parts.section("Eval scores by prompt version", "Of the golden cases that ran. The latest version is first."):
         rows = visit.rows(f"FROM eval_quality ORDER BY graded_at DESC LIMIT {_VERSIONS}")
         if not rows:
@@ -121,7 +121,7 @@ def _judged(row: Row) -> str:
     )
 
 
-def _calibration(visit: Visit) -> None:
+def _calibration(visit: PageContext) -> None:
     with parts.section("Calibration", f"The judge counts only where it agrees with the labels, at kappa {MIN_KAPPA}."):
         query = """FROM judge_calibrations
                    QUALIFY row_number() OVER (PARTITION BY model, rubric_version, dimension ORDER BY record_id DESC) = 1
@@ -149,7 +149,7 @@ def _kappa(row: Row) -> str:
     )
 
 
-def _usage(visit: Visit) -> None:
+def _usage(visit: PageContext) -> None:
     with parts.section("Tokens and cost", "At the prices in your settings. `yat usage` has each purpose."):
         budget, months = load_settings(visit.site.home).budget, defaultdict(list)
         for row in visit.rows("FROM model_usage ORDER BY month DESC"):
@@ -171,16 +171,16 @@ def _usage(visit: Visit) -> None:
             parts.quiet(f"The monthly cap is {dollars(budget.monthly_cap)}.")
 
 
-def _knowledge_bases(visit: Visit) -> None:
+def _knowledge_bases(visit: PageContext) -> None:
     with parts.section("Knowledge bases", "What DeepTutor holds of each env that you connected."):
         rows = []
-        for env, progress in visit.desk.state.envs.items():
-            if grounding := progress.grounding:
+        for env, progress in visit.learner.state.envs.items():
+            if kb := progress.kb:
                 media = {stem: source.sha256 for stem, source in progress.sources.items()}
-                is_stale = not grounding.synced_at or may_be_stale(progress, media)
-                left_out = sum(bool(source.left_out) for source in grounding.sources)
-                held = counted(len(grounding.sources) - left_out, "source") + f", {left_out} left out" * bool(left_out)
-                synced = parts.moment_of(grounding.synced_at, visit.desk.clock) if grounding.synced_at else "never"
+                is_stale = not kb.synced_at or may_be_stale(progress, media)
+                left_out = sum(bool(source.left_out) for source in kb.sources)
+                held = counted(len(kb.sources) - left_out, "source") + f", {left_out} left out" * bool(left_out)
+                synced = parts.moment_of(kb.synced_at, visit.learner.clock) if kb.synced_at else "never"
                 rows.append(
                     [env, held, synced, _verdict("may be stale" if is_stale else "current", is_good=not is_stale)]
                 )

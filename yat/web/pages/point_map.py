@@ -17,13 +17,13 @@ from yat.tutor.views.questions import grader_of, when
 from yat.web import answers_seen, freshness, navigation
 from yat.web.display import charts, map_charts, markup, parts
 from yat.web.display.markup import Html, tag
-from yat.web.page_context import Row, Visit
+from yat.web.page_context import PageContext, Row
 
 _STATES_ON = "SELECT point, state FROM point_states WHERE env = $env AND since <= $day AND coalesce(until > $day, true)"
 _LATEST_RECORDS = 8
 
 
-def draw(visit: Visit) -> None:
+def draw(visit: PageContext) -> None:
     parts.title("Map")
     freshness.draw(visit, only_if_behind=True)
     if not visit.env or not visit.study.course.map.points:
@@ -31,7 +31,7 @@ def draw(visit: Visit) -> None:
         navigation.link("Go to Today", "today", type="primary")
         return
     day = _choose_day(visit)
-    statuses, hidden = visit.study.board.all(), hidden_terms(visit.study.board, visit.today)
+    statuses, hidden = visit.study.mastery.all(), hidden_terms(visit.study.mastery, visit.today)
     points = _points_on(visit, day, hidden)
     edges = [(required, status.point.id) for status in statuses for required in status.requires]
     key = f"point-{visit.study.env.name}"
@@ -70,24 +70,24 @@ def draw(visit: Visit) -> None:
             _records(visit, picked, day, is_hidden=picked["point"] in hidden)
 
 
-def _points_on(visit: Visit, day: date, hidden: set[str]) -> list[Row]:
+def _points_on(visit: PageContext, day: date, hidden: set[str]) -> list[Row]:
     """The present is read as Today reads it. Only an earlier day comes from the warehouse."""
     then = {row["point"]: row["state"] for row in visit.rows(_STATES_ON, day=day)} if day < visit.today else None
     return [
         status.point.model_dump(include={"unit", "kind"})
         | {"point": status.point.id, "seq": seq, "title": HIDDEN if status.point.id in hidden else status.point.title}
         | {"state": status.standing.state if then is None else then.get(status.point.id, "new")}
-        for seq, status in enumerate(visit.study.board.all(), start=1)
+        for seq, status in enumerate(visit.study.mastery.all(), start=1)
     ]
 
 
-def _why_empty(visit: Visit) -> tuple[str, str]:
+def _why_empty(visit: PageContext) -> tuple[str, str]:
     if visit.env and visit.env.spec.mode == "project":
         return "This project has a plan, and no map.", "Add a book to it, and its points show up here."
     return "The map has no points yet.", "Your first lesson drafts them from your book, a chapter at a time."
 
 
-def _choose_day(visit: Visit) -> date:
+def _choose_day(visit: PageContext) -> date:
     (span,) = visit.rows("SELECT min(since) AS first, max(since) AS last FROM point_states WHERE env = $env")
     last = max(visit.today, span["last"] or visit.today)
     if not span["first"] or span["first"] >= last:
@@ -103,8 +103,8 @@ def _picked(points: list[Row], key: str) -> Row:
     return picked
 
 
-def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
-    study, status = visit.study, visit.study.board[picked["point"]]
+def _records(visit: PageContext, picked: Row, day: date, *, is_hidden: bool) -> None:
+    study, status = visit.study, visit.study.mastery[picked["point"]]
     parts.show(
         tag("p.marks", parts.mark(picked["state"], picked["state"]), tag("span.quiet", _remarks(visit, status, day)))
     )
@@ -126,10 +126,12 @@ def _records(visit: Visit, picked: Row, day: date, *, is_hidden: bool) -> None:
         parts.show(tag("ul.items", *map(_record, story if is_whole else story[:_LATEST_RECORDS])))
 
 
-def _remarks(visit: Visit, status: Status, day: date) -> str:
+def _remarks(visit: PageContext, status: Status, day: date) -> str:
     remarks: list[str] = [status.point.kind]
     if day >= visit.today:
-        review = review_days(visit.study.board, visit.today, visit.study.env.spec.reviews_per_day).get(status.point.id)
+        review = review_days(visit.study.mastery, visit.today, visit.study.env.spec.reviews_per_day).get(
+            status.point.id
+        )
         remarks += ["self-assessed"] * status.standing.self_assessed + ["suspended"] * status.suspended
         remarks += [f"next review {when(review, visit.today)}"] if review else []
     return ", ".join(remarks)

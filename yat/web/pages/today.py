@@ -22,12 +22,12 @@ from yat.warehouse.flow_runs import latest_runs, setbacks
 from yat.web import freshness, navigation
 from yat.web.display import charts, markup, parts
 from yat.web.display.markup import Html, tag
-from yat.web.page_context import Visit
+from yat.web.page_context import PageContext
 
 _LISTED_MISTAKES = 4
 
 
-def draw(visit: Visit) -> None:
+def draw(visit: PageContext) -> None:
     parts.title(f"{visit.today:%A} {visit.today.day} {visit.today:%B}")
     if not visit.env:
         welcome(visit)
@@ -46,7 +46,7 @@ def draw(visit: Visit) -> None:
     charts.preload()
 
 
-def welcome(visit: Visit) -> None:
+def welcome(visit: PageContext) -> None:
     def try_starter() -> None:
         home = visit.site.home
         env, sources = install_starter(home)
@@ -65,8 +65,8 @@ def welcome(visit: Visit) -> None:
             st.button("Try the starter lesson", on_click=parts.action(try_starter))
 
 
-def _block(visit: Visit, report: Report) -> None:
-    study, block, sitting = visit.study, visit.desk.block, visit.site.sitting
+def _block(visit: PageContext, report: Report) -> None:
+    study, block, live_lesson = visit.study, visit.learner.todays_env, visit.site.live_lesson
     env = study.env
     if block and block.name == env.name:
         eyebrow = "Today's block"
@@ -76,8 +76,8 @@ def _block(visit: Visit, report: Report) -> None:
     plan = "This env has no source yet." if is_bare else _plan(visit, report)
     with st.container(border=True, key="hero"):
         parts.show(tag("p.eyebrow", eyebrow), tag("h2.big", env.spec.title), tag("p", plan))
-        if sitting:
-            elsewhere = f" in {sitting.env}" * (sitting.env != env.name)
+        if live_lesson:
+            elsewhere = f" in {live_lesson.env}" * (live_lesson.env != env.name)
             navigation.link(markup.label(f"Back to your lesson{elsewhere}"), "lesson", type="primary")
         elif is_bare:
             navigation.link("Add a book", "library", type="primary")
@@ -85,7 +85,7 @@ def _block(visit: Visit, report: Report) -> None:
             navigation.lesson_button("Start the lesson", visit.site, env.name, type="primary")
 
 
-def _plan(visit: Visit, report: Report) -> str:
+def _plan(visit: PageContext, report: Report) -> str:
     steps = [f"your unfinished {report['grill']}"] * bool(report["grill"])
     steps += [counted(len(report["reviews"]), "review")] * bool(report["reviews"])
     if visit.study.env.spec.mode == "project":
@@ -102,7 +102,7 @@ def _figure(number: object, of: str = "") -> Html:
     return tag("p.figure", number, tag("small", f" {of}") if of else None)
 
 
-def _reviews(visit: Visit, report: Report) -> None:
+def _reviews(visit: PageContext, report: Report) -> None:
     with parts.section("Reviews"):
         missed, done = sum(row["open_mistake"] for row in report["reviews"]), report["reviews_done"]
         remarks = [
@@ -112,11 +112,11 @@ def _reviews(visit: Visit, report: Report) -> None:
         ]
         words = ". ".join(filter(None, remarks)) or "A point comes back the day after you explain it"
         parts.show(_figure(len(report["reviews"]), "due"), tag("p.quiet", f"{words}."))
-        for env in visit.desk.envs:
+        for env in visit.learner.envs:
             if (
                 env is not visit.env
                 and env.spec.status == "active"
-                and (due := len(Study(visit.desk, env).due_today()))
+                and (due := len(Study(visit.learner, env).due_today()))
             ):
                 label, choose = (
                     markup.label(f"{due} more in {env.spec.title}"),
@@ -125,11 +125,11 @@ def _reviews(visit: Visit, report: Report) -> None:
                 st.button(label, key=f"due-{env.name}", on_click=choose, size="small")
 
 
-def _has_only_a_plan(visit: Visit) -> bool:
+def _has_only_a_plan(visit: PageContext) -> bool:
     return visit.study.env.spec.mode == "project" and not visit.study.course.map.points
 
 
-def _plan_done(visit: Visit) -> None:
+def _plan_done(visit: PageContext) -> None:
     with parts.section("Sub-tasks completed"):
         project = Project(visit.study)
         done = sum(project.work_on(planned).status == "completed" for planned in project.plan)
@@ -141,9 +141,9 @@ def _bar(counts: Mapping[str, int]) -> Html:
     return tag("div.bar", *(tag(f"span.{state}", style=f"flex-grow:{n}") for state, n in counts.items() if n))
 
 
-def _standing(visit: Visit) -> None:
+def _standing(visit: PageContext) -> None:
     with parts.section("Points explained"):
-        points = point_counts(visit.study.board.all())
+        points = point_counts(visit.study.mastery.all())
         counts, own = points.by_state, points.self_assessed
         shown = [state for state in reversed(STATES) if counts[state]]
         marks = [parts.mark(f"{counts[state]} {state}", state) for state in shown]
@@ -156,7 +156,7 @@ def _standing(visit: Visit) -> None:
             parts.quiet(views.suspended_in_words(points.suspended))
 
 
-def _goal(visit: Visit, report: Report) -> None:
+def _goal(visit: PageContext, report: Report) -> None:
     spec, forecast = visit.study.env.spec, report["forecast"]
     with parts.section("Goal"):
         if spec.goal:
@@ -167,7 +167,7 @@ def _goal(visit: Visit, report: Report) -> None:
             parts.quiet(f"For a forecast, set `goal_date` in `envs/{visit.study.env.name}/env.toml`.")
 
 
-def _mistakes(visit: Visit) -> None:
+def _mistakes(visit: PageContext) -> None:
     """With no correction, which would answer the question that is about to come back."""
     rows = reports.mistakes(visit.study)[::-1]
     with parts.section("Open mistakes", "Each closes when you get it right on a later day." * bool(rows)):
@@ -187,10 +187,10 @@ def _mistakes(visit: Visit) -> None:
             parts.quiet(f"And {len(rows) - _LISTED_MISTAKES} more. `/mistakes` in a lesson lists them.")
 
 
-def _waiting(visit: Visit, report: Report) -> None:
-    desk, study = visit.desk, visit.study
-    proposed = sum(line.status == "proposed" for line in desk.state.shared.lines.values())
-    troubles = [*study.notices, *setbacks(latest_runs(desk.home, desk.warehouse)).values()]
+def _waiting(visit: PageContext, report: Report) -> None:
+    learner, study = visit.learner, visit.study
+    proposed = sum(line.status == "proposed" for line in learner.state.shared.lines.values())
+    troubles = [*study.notices, *setbacks(latest_runs(learner.home, learner.warehouse)).values()]
     with parts.section("For you to decide"):
         if report["pending_notes"]:
             navigation.link(f"Keep or drop {counted(report['pending_notes'], 'note')}", "notebook")
@@ -198,7 +198,7 @@ def _waiting(visit: Visit, report: Report) -> None:
             navigation.link(f"Look at {counted(proposed, 'proposed profile line')}", "notebook")
         if not (report["pending_notes"] or proposed):
             parts.quiet("Nothing. Notes to keep and lines for your profile will show up here.")
-    if desk.state.published_at and (changed := unindexed(desk.home, study.library)):
+    if learner.state.published_at and (changed := unindexed(learner.home, study.library)):
         troubles.append(f"{counted(len(changed), 'file')} changed in media/. `yat run ingest` reads them.")
     for trouble in troubles:
         parts.notice(shorten(trouble, 400))

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from yat.api import Capability, Connector, CouldNotCheck, Findings, Item, Pause, Tool, ToolResult, teach
 
 
-class Roll(BaseModel):
+class Roster(BaseModel):
     sides: int
 
 
@@ -31,13 +31,13 @@ def _go_on(turn):
 
 
 def _look(query):
-    board = query.folder / query.target
-    if not board.exists():
+    mastery = query.folder / query.target
+    if not mastery.exists():
         raise CouldNotCheck("The board is away.")
-    cards = board.read_text().split()
+    cards = mastery.read_text().split()
     return Findings(f"{len(cards)} cards are done.", tuple(Item(card) for card in cards))
 
 
-ROLL = Tool("roll", Roll, _roll, description="Roll a die. Give its number of sides.", aliases=("dice",))
+ROLL = Tool("roll", Roster, _roll, description="Roll a die. Give its number of sides.", aliases=("dice",))
 WARMUP = Capability("warmup", "Say how sure you feel.", _warm_up, stages=("ask", "coach"), aliases=("warm_up",))
 KANBAN = Connector("kanban", "The cards of a board", _look, holds=("card",), aliases=("board",))

@@ -27,7 +27,7 @@ _LONGEST_INDENT = 80
 
 
 def lay_out(lines: list[Line], typography: Typography) -> list[tuple[Block, Font]]:
-    """The page's blocks, each with the font of its first line. Broken words keep their mark for `mend_hyphens`."""
+    """The page's blocks, each with the font of its first line. Broken words keep their mark for `rejoin_hyphens`."""
     lines = in_reading_order(lines)
     rows, typography = rows_of(lines), typography.on_page(lines)
     if not rows:

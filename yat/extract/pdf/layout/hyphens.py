@@ -20,7 +20,7 @@ _FLOATS = 6  # blocks: the footnotes, figures and captions that may stand betwee
 _ENOUGH_BREAKS = 8  # to tell a book that never breaks a word
 
 
-def mend_hyphens(pages: list[Page]) -> None:
+def rejoin_hyphens(pages: list[Page]) -> None:
     for page, following in zip(pages, [*pages[1:], None], strict=True):
         _pull_back_endings(page, following)
     blocks = [block for page in pages for block in page.blocks]
@@ -28,8 +28,8 @@ def mend_hyphens(pages: list[Page]) -> None:
     if broken:
         spelling = _Spelling(blocks, (pair for block in broken for pair in _BROKEN.findall(block.text)))
         for block in broken:
-            block.text = _BROKEN.sub(spelling.mend, block.text)
-            block.terms = tuple(_BROKEN.sub(spelling.mend, term) for term in block.terms)
+            block.text = _BROKEN.sub(spelling.rejoin, block.text)
+            block.terms = tuple(_BROKEN.sub(spelling.rejoin, term) for term in block.terms)
 
 
 def _pull_back_endings(page: Page, following: Page | None) -> None:
@@ -62,7 +62,7 @@ class _Spelling:
         hyphenated = sum(pair in self._compounds for pair in pairs)
         self._breaks_words = hyphenated < _ENOUGH_BREAKS or closed > hyphenated / 4
 
-    def mend(self, match: re.Match[str]) -> str:
+    def rejoin(self, match: re.Match[str]) -> str:
         return match[1] + self._joint(match[1], match[2])
 
     def _joint(self, before: str, after: str) -> str:
