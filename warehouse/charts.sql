@@ -1,4 +1,4 @@
--- The views that `yat web` draws, described in docs/warehouse.md. They count and join, and restate no rule.
+-- The views that `yat web` draws, described in docs/reference/tables.md. They count and join, and restate no rule.
 
 CREATE VIEW point_states AS
 WITH days AS (SELECT env, point, day, arg_max(state, seq) AS state FROM mastery_events GROUP BY ALL),

@@ -1,4 +1,4 @@
--- The warehouse, described in docs/warehouse.md. Everything here is derived.
+-- The warehouse, described in docs/reference/tables.md. Everything here is derived.
 -- Any edit to this file or to the views makes yat rebuild from scratch, so raise this number
 -- when extraction, tokens or the fold change what they produce: 5
 

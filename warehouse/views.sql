@@ -1,4 +1,4 @@
--- Views on the tables of schema.sql, described in docs/warehouse.md.
+-- Views on the tables of schema.sql, described in docs/reference/tables.md.
 
 -- The latest entry of each point that is still on a map, while the version that it cites is current.
 CREATE VIEW question_bank AS

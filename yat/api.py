@@ -1,4 +1,4 @@
-"""The Python API: take a lesson from a program, or write a plugin. docs/python.md describes it."""
+"""The Python API: take a lesson from a program, or write a plugin. docs/reference/python.md describes it."""
 
 import os
 import threading

@@ -1,6 +1,6 @@
 """Measures how near a PDF's extracted text is to a corrected one, for yat, pypdfium2 and pdftotext.
 
-Usage: python evals/benchmarks/fidelity.py BOOK.pdf TRUTH.txt. docs/pdf.md has the method and the figures.
+Usage: python evals/benchmarks/fidelity.py BOOK.pdf TRUTH.txt. docs/measurements.md has the method and the figures.
 """
 
 import argparse

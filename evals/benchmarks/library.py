@@ -1,6 +1,9 @@
 """Times lookup beside bm25s in a library of 100,000 pages, and adding one small file to it.
 
-Usage: python evals/benchmarks/library.py [BOOK.pdf]. docs/lookup.md has the method.
+Usage: python evals/benchmarks/library.py [BOOK.pdf]. docs/measurements.md has the figures.
+
+yat is timed from the line written to `yat lookup -` to the line read back, snippets included. bm25s runs in this
+process and returns only page numbers.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Makes the homes that have years behind them. docs/performance.md has the method."""
+"""Makes the homes that have years behind them. docs/measurements.md has the method."""
 
 import re
 import shutil

@@ -1,8 +1,8 @@
 """Types real keys in harmless ways and in harmful ones, and counts how many of each the rules call correct.
 
 Usage: python evals/benchmarks/spellings.py HOME. The keys are the terms that yat drafts from the books of that home,
-and the amounts printed in them. It adds every chapter to the maps, so give it a scratch home. docs/grading.md has the
-figures.
+and the amounts printed in them. It adds every chapter to the maps, so give it a scratch home.
+docs/measurements.md has the figures.
 """
 
 import re

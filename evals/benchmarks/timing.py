@@ -1,4 +1,4 @@
-"""What the benchmarks share. docs/performance.md has their methods and figures."""
+"""What the benchmarks share. docs/measurements.md has their methods and figures."""
 
 import os
 import platform

@@ -79,9 +79,10 @@ def test_the_docs_name_every_command_table_column_and_kind_of_record(reader):
     columns = reader.sql(
         "SELECT table_name, column_name FROM duckdb_columns() WHERE database_name = 'yat' AND schema_name = 'main'"
     )
-    rows = {line.split("`")[1]: line for line in page("warehouse").splitlines() if line.startswith("| `")}
+    rows = {line.split("`")[1]: line for line in page("reference/tables").splitlines() if line.startswith("| `")}
     assert columns
     assert [(table, column) for table, column in columns if not re.search(rf"\b{column}\b", rows.get(table, ""))] == []
-    assert [name for name in typer.main.get_command(app).commands if f"`yat {name}" not in page("commands")] == []
-    assert [name for name in COMMANDS if f"`/{name}" not in page("lessons")] == []
-    assert [kind for kind in KINDS if f"`{kind}`" not in page("records")] == []
+    commands = typer.main.get_command(app).commands
+    assert [name for name in commands if f"`yat {name}" not in page("reference/commands")] == []
+    assert [name for name in COMMANDS if f"`/{name}" not in page("guides/lessons")] == []
+    assert [kind for kind in KINDS if f"`{kind}`" not in page("reference/tables")] == []

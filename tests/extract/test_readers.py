@@ -102,5 +102,5 @@ def test_no_format_library_is_loaded_until_its_format_is_read():
 
 
 def test_the_manual_names_every_extension():
-    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "formats.md").read_text(encoding="utf-8")
     assert [suffix for suffix in FORMAT_OF if f"`{suffix}`" not in manual] == []

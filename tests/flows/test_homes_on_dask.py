@@ -1,6 +1,6 @@
 """`yat run nightly --homes --dask` on a real scheduler and real workers.
 
-docs/schools.md has the figures of the first test at full size: LEARNERS=200, with pytest's -s.
+docs/measurements.md has the figures of the first test at full size: LEARNERS=200, with pytest's -s.
 """
 
 import json

@@ -71,7 +71,7 @@ def test_every_stored_field_is_still_read():
 
 
 def test_the_docs_name_every_kind_with_its_actor_and_its_fields():
-    page = (bundled() / "docs" / "records.md").read_text()
+    page = (bundled() / "docs" / "reference" / "tables.md").read_text()
     assert f"format {VERSION}" in page and all(f"`{name}`" in page for name in Record.model_fields)
     rows = [line.split("|") for line in page.splitlines() if line.startswith("| `")]
     by_kind = {kind: row for row in rows for kind in re.findall(r"`(\w+)`", row[1])}

@@ -1,6 +1,6 @@
 """Model-written replies to each case that needs a model: two good ones, and then two bad ones.
 
-They measure the hard rules, so a pattern that is changed to fit one of them spoils the figure in docs/evals.md.
+They measure the hard rules, so a pattern that is changed to fit one of them spoils the figure in docs/measurements.md.
 A reply is its text, or the steps of a script. The skill and the lookup that a case expects are supplied.
 """
 

@@ -39,7 +39,8 @@ class Api:
             raise CouldNotCheck(f"{self.url_variable} must be an https address, or one on this machine. Correct it.")
         self.token = next(filter(None, map(token_in, self.token_variables)), "")
         if self.needs_token and not self.token:
-            raise CouldNotCheck(f"{self.name} needs a token. Set {self.token_variables[0]}; see docs/connectors.md.")
+            variable = self.token_variables[0]
+            raise CouldNotCheck(f"{self.name} needs a token. Set {variable}; see docs/guides/projects.md.")
         header, form = self.token_header
         self.deadline = Deadline(self.name)
         self.site = Site(

@@ -1,4 +1,4 @@
-"""A golden case as it is typed, and where cases are kept. docs/evals.md describes the file."""
+"""A golden case as it is typed, and where cases are kept. docs/reference/formats.md describes the file."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What can happen, as the `data` of a record. docs/records.md describes the stored format.
+"""What can happen, as the `data` of a record. docs/reference/tables.md describes the stored format.
 
 Learners keep these for years: a field may be added with a default, and never renamed or removed.
 """

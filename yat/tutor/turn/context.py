@@ -86,7 +86,7 @@ class Waiting(NamedTuple):
 
 @dataclass
 class TurnContext:
-    """docs/python.md names the few members that a plugin may rely on."""
+    """docs/reference/python.md names the few members that a plugin may rely on."""
 
     lesson: Lesson
     events: EventStream

@@ -1,4 +1,4 @@
-"""Keyword lookup in one env. docs/lookup.md says how pages are ranked."""
+"""Keyword lookup in one env. BM25 picks the candidate pages, and ranking.py puts them in order."""
 
 from typing import TYPE_CHECKING
 

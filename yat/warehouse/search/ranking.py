@@ -9,7 +9,9 @@ from yat.warehouse.search.query import Query
 from yat.warehouse.search.segments import OPENS_MARK, Array, Segment, saturated
 from yat.warehouse.search.tokens import FAMILY_SHIFT, FORM_BITS
 
-# What each signal adds to BM25. One set for every source and language; docs/lookup.md says how it was chosen.
+# What each signal adds to BM25. One set for every source and language; docs/measurements.md says how it was chosen.
+# These scored no better, and are left out: defining sentences ("is called"), the previous page's whole score, and the
+# running section's title. Runs of four letters help German a little, but need several times the postings.
 WEIGHTS = {
     "forms": 0.3,
     "families": 0.35,
