@@ -26,7 +26,7 @@ from yat.lint.key_lines import yaml_lines
 from yat.lint.problems import Text
 from yat.lint.tables import check_toml
 from yat.rules.memory import notebook_pages
-from yat.rules.progress import Note
+from yat.rules.memory.notes import Note
 from yat.rules.project.meetings import agreed_in, day_named, ruled_out
 from yat.rules.retro.improvement_queue import Item, items_in, with_items
 from yat.text.cleaning import clean

@@ -1,4 +1,4 @@
-"""Each part of the fold is shown only the kinds that it lists, so no list may leave one out."""
+"""Each topic's fold is shown only the kinds that it lists, so no list may leave one out."""
 
 import inspect
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from yat.records import kinds
-from yat.rules.fold import PARTS
+from yat.rules.fold import TOPICS
 
 
 def kinds_named_by(function, seen):
@@ -22,7 +22,12 @@ def kinds_named_by(function, seen):
             yield from filter(inspect.isclass, used)
 
 
-@pytest.mark.parametrize(("part", "listed"), PARTS, ids=[f"{part.__module__}.{part.__name__}" for part, _ in PARTS])
-def test_a_part_lists_every_kind_that_it_matches(part, listed):
-    matched = set(kinds_named_by(part, set()))
+def module_of(fold):
+    return next(used for used in inspect.getclosurevars(fold).globals.values() if hasattr(used, "KINDS"))
+
+
+@pytest.mark.parametrize(("listed", "fold"), TOPICS, ids=[module_of(fold).__name__ for _, fold in TOPICS])
+def test_a_topic_lists_every_kind_that_it_matches(listed, fold):
+    module = module_of(fold)
+    matched = set(kinds_named_by(getattr(module, "apply", None) or module.after, set()))
     assert matched and {kind for kind in matched if not issubclass(kind, listed)} == set()

@@ -42,7 +42,7 @@ def open_tutor(conversation: Conversation) -> Iterator[HostedTutor | None]:
         saved = conversation.load()
         learner = learner_in(Home(saved.home)) if saved else None
         progress = learner.state.envs.get(saved.env) if saved and learner else None
-        if saved and learner and progress and saved.lesson in progress.opened:
+        if saved and learner and progress and saved.lesson in progress.lessons.opened:
             tutor = HostedTutor(learner, saved)
             tutor.resume()
             yield tutor

@@ -70,12 +70,12 @@ class HostedTutor(Orchestrator):
         saved, progress = self.saved, lesson.progress
         lesson.unit, lesson.closing, lesson.points_offered = saved.unit, saved.closing, saved.points_offered
         lesson.notes_offered = saved.notes_offered
-        lesson.re_explaining = progress.mistakes.get(saved.re_explaining or "")
-        lesson.parked = progress.asked.get(saved.parked or "")
+        lesson.re_explaining = progress.practice.mistakes.get(saved.re_explaining or "")
+        lesson.parked = progress.practice.asked.get(saved.parked or "")
         if saved.retold and (stretch := StretchFinder(lesson).at(saved.retold[0])):
             lesson.retold = stretch, saved.retold[1]
         self._dialogue.unseen = [saved.unseen] * bool(saved.unseen)
-        offer = progress.offer if saved.awaits_yes else None
+        offer = progress.project.offer if saved.awaits_yes else None
         if offer and (planned := Project(lesson).current) and planned.id == offer.subtask:
             self.last_turn = self._new_turn(lesson, Route(PROJECT, ""))
             self.last_turn.wait(partial(project.take_confirmation, planned), cites=(offer.record,))
@@ -121,7 +121,7 @@ class HostedTutor(Orchestrator):
     def hear(self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1) -> list[Violation]:
         """Records a reply that the learner has seen, and returns what the guard finds in it."""
         lesson = self.hosted
-        turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.history[-1:])))
+        turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.lessons.learner_messages[-1:])))
         turn.rests_on += filter(None, [self.saved.said])
         found = faults_in(turn, text)
         lesson.record(TutorSaid(text=text, model=model, complete=complete), turn.cites)
@@ -139,7 +139,7 @@ class HostedTutor(Orchestrator):
         step = Step(on_screen(self._said[:split]), self._note, on_screen(self._said[split:]))
         self._said.clear()
         self._note = ""
-        if self.hosted.progress.reading:  # the stretch is still on the screen
+        if self.hosted.progress.read_along.stem:  # the stretch is still on the screen
             self.hosted.note_help("passage")
         self._carry()
         return step
@@ -151,7 +151,7 @@ class HostedTutor(Orchestrator):
         saved.points_offered = lesson.points_offered
         saved.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
         saved.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
-        mistakes = lesson.progress.mistakes.items()
+        mistakes = lesson.progress.practice.mistakes.items()
         saved.notes_offered = lesson.notes_offered
         saved.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
         saved.parked = lesson.parked.record if lesson.parked else None

@@ -122,7 +122,7 @@ def moved_retractions(records: Sequence[Record], erased: set[str]) -> Iterator[R
 
 
 def _items(progress: Progress) -> dict[str, tuple[str, ...]]:
-    mistakes = (*progress.closed_mistakes, *progress.mistakes.values())
-    return {name: fact.cites for name, fact in progress.facts.items()} | {
+    mistakes = (*progress.practice.closed_mistakes, *progress.practice.mistakes.values())
+    return {name: fact.cites for name, fact in progress.memory.facts.items()} | {
         f"mistake/{mistake.records[0]}": mistake.records for mistake in mistakes
     }

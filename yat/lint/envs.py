@@ -86,7 +86,7 @@ def _check_against_sources(table: Table, home: Home, name: str) -> Iterator[Prob
     try:
         library, failures = open_library(home, Warehouse(home.warehouse), name)
         yield from (table.problem((), failure, "warning") for failure in failures)
-        removed = load_state(home, Warehouse(home.warehouse), [name]).envs[name].removed_stems()
+        removed = load_state(home, Warehouse(home.warehouse), [name]).envs[name].course.removed_stems()
         # A course loads its env's map, which may be the very thing that is broken.
         with TemporaryDirectory() as empty, library.read():
             yield from maps.check_ties(table, Course(_blank_env(name, Path(empty)), library, ()), removed)

@@ -13,7 +13,7 @@ from yat.model.request import JSON_TOKENS, ModelError, Request, Unusable
 from yat.pipeline.batch_replies import keep_reply, stored_reply
 from yat.pipeline.run_ledger import Run
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
-from yat.rules import spending
+from yat.rules import model_calls, spending
 from yat.study.learner import Learner
 from yat.study.model_calls.usage import Meter
 from yat.text.tokens import counted
@@ -42,7 +42,7 @@ class Batches:
 
     @property
     def _open(self) -> dict[str, BatchSubmitted]:
-        return self._learner.state.shared.open_batches
+        return self._learner.state.shared.model_calls.open_batches
 
     def collect(self) -> bool:
         """Takes in every open batch that has ended. Returns whether the server could be asked about them all."""
@@ -149,5 +149,5 @@ class Batches:
 
     def _record(self, data: Data, *cites: str) -> str:
         record = self._run.journal.append(data, cites=cites)
-        spending.apply(self._learner.state.shared, record)
+        model_calls.apply(self._learner.state.shared.model_calls, record)
         return record.id

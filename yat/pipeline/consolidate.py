@@ -63,7 +63,7 @@ def _env_problems(home: Home) -> Iterator[str]:
     warehouse = Warehouse(home.warehouse)
     folds = load_sources(home, warehouse, [env.name for env in envs])
     for env in envs:
-        removed = folds[env.name].removed_stems()
+        removed = folds[env.name].course.removed_stems()
         try:
             unplaced = unplaced_quotes(Course(env, Library(env.name, warehouse.read), []), removed)
         except YatError as error:

@@ -18,7 +18,7 @@ from yat.rules.fold import apply, retracted_ids
 from yat.rules.grading.own_words import is_quoted
 from yat.rules.memory import profile
 from yat.rules.memory.facts import is_taken_back, is_telling
-from yat.rules.memory.habits import habits_behind, sightings
+from yat.rules.memory.habits import Move, habits_behind, sightings
 from yat.rules.memory.profile import Candidate
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
@@ -70,11 +70,11 @@ class _Piece(NamedTuple):
 def propose_profile(run: Run) -> None:
     """A model's failure is only a warning. The next retro asks again, unless the reply was paid for."""
     learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
-    shared, before = learner.state.shared, len(learner.state.shared.lines)
+    shared, before = learner.state.shared, len(learner.state.shared.profile.lines)
     dropped = _dropped_preferences(load_records(run.home, learner.warehouse, SHARED))
 
     def propose(candidate: Candidate, why: str, by: str) -> None:
-        if not profile.objection(candidate, shared, dropped):
+        if not profile.objection(candidate, shared.profile, dropped):
             line = kinds.ProfileProposed(
                 text=candidate.text, why=why, by=by, habits=candidate.habits, facts=candidate.facts
             )
@@ -92,7 +92,7 @@ def propose_profile(run: Run) -> None:
         except ModelError as error:
             study.notices.append(f"The model proposed no profile line. {error}")
         run.report.warnings += study.notices
-    new = len(shared.lines) - before
+    new = len(shared.profile.lines) - before
     outcome = f"{counted(new, 'line')} proposed; `yat profile` shows it" if new else "nothing new to propose"
     run.report.summary.append(f"profile: {outcome}")
 
@@ -103,7 +103,7 @@ def _dropped_preferences(shared: Sequence[Record]) -> list[str]:
 
 
 def _by_rules(learner: Learner) -> Iterator[tuple[Candidate, str]]:
-    for habit, group in groupby(sightings(learner.state.envs), key=lambda sighting: sighting.habit):
+    for habit, group in groupby(sightings(_moves(learner)), key=lambda sighting: sighting.habit):
         seen = list(group)
         lesson_ids = {move.record: move.lesson_id for sighting in seen for move in sighting.moves}
         questions = f"{sum(s.chances for s in seen)} {'explanations' if habit.explanations_only else 'questions'}"
@@ -119,11 +119,15 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
     }
     # Keyed by the latest evidence, so that neither a decision nor a week with no lesson is paid for.
     key = sha256(json.dumps(max((max(p.lesson_ids) for p in pieces.values()), default="")).encode()).hexdigest()
-    if len(lessons) < 2 or key in shared.drafts:
+    if len(lessons) < 2 or key in shared.model_calls.replies:
         return
-    spent = {record for line in profile.refused(shared) for record in line.cites}
+    spent = {record for line in profile.refused(shared.profile) for record in line.cites}
     pieces = {number: piece for number, piece in pieces.items() if spent.isdisjoint(piece.lesson_ids)}
-    earlier = [*(line.proposal.text for line in shared.lines.values()), *shared.preferences.values(), *dropped]
+    earlier = [
+        *(line.proposal.text for line in shared.profile.lines.values()),
+        *shared.profile.preferences.values(),
+        *dropped,
+    ]
     shown = [
         {"number": n, "lessons": sorted({lessons[s] + 1 for s in p.lesson_ids.values()}), "text": p.text}
         for n, p in pieces.items()
@@ -148,8 +152,8 @@ def _vetted(
         lesson_ids = {record: lesson_id for piece in cited for record, lesson_id in piece.lesson_ids.items()}
         facts = tuple(piece.fact for piece in cited if piece.fact)
         text = " ".join(line.text.split())
-        candidate = Candidate(text, lesson_ids, facts, habits_behind(set(lesson_ids), study.learner.state.envs))
-        if not profile.objection(candidate, study.shared, dropped) and _passes(study, text, cited, earlier):
+        candidate = Candidate(text, lesson_ids, facts, habits_behind(set(lesson_ids), _moves(study.learner)))
+        if not profile.objection(candidate, study.shared.profile, dropped) and _passes(study, text, cited, earlier):
             yield candidate
 
 
@@ -179,13 +183,17 @@ def _evidence(learner: Learner) -> list[_Piece]:
         words = {name: shorten(str(getattr(r.data, "text", "")), _CHARS) for name, r in own.items()}
         for name, record in own.items():
             is_message = isinstance(record.data, kinds.LearnerSaid) and is_telling(words[name])
-            if is_message and not is_taken_back(name, words[name], progress):
+            if is_message and not is_taken_back(name, words[name], progress.memory):
                 messages.append(_Piece(words[name], {name: lesson_id[name]}))
-        for fact in progress.facts.values():
+        for fact in progress.memory.facts.values():
             cites = [name for name in fact.cites if name in own][-3:]
-            if len(cites) > 1 and not fact.superseded_by and fact.id not in progress.withdrawn:
+            if len(cites) > 1 and not fact.superseded_by and fact.id not in progress.memory.withdrawn:
                 nodes.append(
                     _Piece("\n".join(words[name] for name in cites), {n: lesson_id[n] for n in cites}, fact.id)
                 )
     messages, nodes = (sorted(some, key=lambda piece: max(piece.lesson_ids)) for some in (messages, nodes))
     return messages[-_MESSAGES:] + nodes[-_FACTS:]
+
+
+def _moves(learner: Learner) -> dict[str, list[Move]]:
+    return {env: progress.first_moves for env, progress in learner.state.envs.items()}

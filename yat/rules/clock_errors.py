@@ -10,24 +10,24 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from yat.rules.mastery.outcomes import track_of
-from yat.rules.progress import Progress, StudyDay
+from yat.rules.mastery.practice import Practice, StudyDay
 
 _ZONES = timedelta(2)  # a change of time zone can take the date back by this much
 _DAY = timedelta(1)
 
 
-def begin_day(progress: Progress, day: date) -> None:
+def begin_day(practice: Practice, day: date) -> None:
     """For the fold, ahead of a record whose day is not that of the one before."""
-    needs_dating = _upsets(progress.days, day)
-    progress.days.append(StudyDay(day, _reached(progress.days, day), day, progress.seq))
+    needs_dating = _upsets(practice.days, day)
+    practice.days.append(StudyDay(day, _reached(practice.days, day), day, practice.seq))
     if needs_dating:
-        _redate(progress)
+        _redate(practice)
 
 
-def look_from(progress: Progress, today: date) -> None:
+def look_from(practice: Practice, today: date) -> None:
     """Does what today's first record would do, so that the dates are right before one is written."""
-    if _upsets(progress.days, today):
-        begin_day(progress, today)
+    if _upsets(practice.days, today):
+        begin_day(practice, today)
 
 
 def _reached(days: Sequence[StudyDay], day: date) -> date:
@@ -42,20 +42,20 @@ def _upsets(days: Sequence[StudyDay], day: date) -> bool:
     return reached < last or any(last < earlier.reached <= reached for earlier in days)
 
 
-def _redate(progress: Progress) -> None:
-    counted = _counted(progress.days, _believed([day.reached for day in progress.days]))
-    if counted == [day.counted for day in progress.days]:
+def _redate(practice: Practice) -> None:
+    counted = _counted(practice.days, _believed([day.reached for day in practice.days]))
+    if counted == [day.counted for day in practice.days]:
         return
-    progress.days = [day._replace(counted=its) for day, its in zip(progress.days, counted, strict=True)]
-    starts = [day.seq for day in progress.days]
-    for point, track in progress.outcomes.items():
+    practice.days = [day._replace(counted=its) for day, its in zip(practice.days, counted, strict=True)]
+    starts = [day.seq for day in practice.days]
+    for point, track in practice.outcomes.items():
         outcomes = track.outcomes()
         moved = [outcome._replace(day=counted[bisect_left(starts, outcome.seq) - 1]) for outcome in outcomes]
         if moved != outcomes:
-            progress.outcomes[point] = track_of(moved)
-    for key, mistake in progress.mistakes.items():
+            practice.outcomes[point] = track_of(moved)
+    for key, mistake in practice.mistakes.items():
         opened, latest = (counted[place] for place in mistake.study_days)
-        progress.mistakes[key] = mistake.model_copy(update={"opened": opened, "day": latest})
+        practice.mistakes[key] = mistake.model_copy(update={"opened": opened, "day": latest})
 
 
 def _believed(dates: Sequence[date]) -> set[int]:

@@ -1,12 +1,9 @@
-"""What model calls cost, whether the monthly cap allows another, and which batches are still open."""
+"""What model calls cost, and whether the monthly cap allows another."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from yat.home.budget import Budget
-from yat.records import kinds
-from yat.records.record import Record
-from yat.rules.progress import Progress
 
 TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _CACHE_READ, _CACHE_WRITE = 0.1, 1.25  # Anthropic's standard multiples of the input price, for the 5-minute cache
@@ -68,19 +65,3 @@ def dollars(amount: float) -> str:
     if 0 < amount < 0.0001:
         return "under $0.0001"
     return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"
-
-
-KINDS = (kinds.BatchSubmitted, kinds.ModelCalled, kinds.BatchClosed)
-
-
-def apply(progress: Progress, record: Record) -> None:
-    """An open batch holds the requests that are yet to be collected: each trace, in their order, takes one off."""
-    cited = record.cites[0] if record.cites else ""
-    match record.data:
-        case kinds.BatchSubmitted() as batch:
-            progress.open_batches.pop(cited, None)  # the same batch, as recorded before it had an id
-            progress.open_batches[record.id] = batch
-        case kinds.ModelCalled() if open_batch := progress.open_batches.get(cited):
-            progress.open_batches[cited] = open_batch.model_copy(update={"requests": open_batch.requests[1:]})
-        case kinds.BatchClosed():
-            progress.open_batches.pop(cited, None)

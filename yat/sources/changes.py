@@ -76,11 +76,11 @@ def find_changes(home: Home) -> Changes:
         for env in sorted({*envs, *(env for (env,) in rows)}):
             library = Library(env, warehouse.read)
             files, finished = media_files(home, env) if env in envs else {}, _finished(library)
-            recorded = list(folds[env].sources.values()) if env in envs else []
+            recorded = list(folds[env].course.sources.values()) if env in envs else []
             copies = copies_among(files, {source.file for source in recorded})
             gone = {source.stem: source for source in recorded if source.file not in files}
             for file, path in files.items():
-                known = folds[env].source_in(file)
+                known = folds[env].course.source_in(file)
                 is_intact = known and (known.stem, known.sha256) in finished and has_hash(path, known.sha256)
                 if file in copies:
                     changes.copies.append(f"media/{env}/{file} is a copy of {copies[file]}, so it is passed over.")
@@ -115,7 +115,7 @@ def add_files(
     warehouse = Warehouse(home.warehouse)
     with warehouse.read() as connection:
         progress = load_sources(home, warehouse, [env])[env]
-        recorded, finished = progress.sources, _finished(Library(env, warehouse.read))
+        recorded, finished = progress.course.sources, _finished(Library(env, warehouse.read))
     added, readings = Added(), list[Reading]()
     files = {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values()
     # Naming one file is how a wrong encoding is put right. Among many, the option is for those that failed.
@@ -205,7 +205,7 @@ def store(
     folds = load_sources(home, Warehouse(home.warehouse), envs) if envs else {}
     stored = []
     for reading in readings:
-        recorded = folds[reading.env].sources
+        recorded = folds[reading.env].course.sources
         source = _name(home, reading, folds[reading.env])
         target = home.media(reading.env) / source.file
         if not name_in_media(home, reading.env, reading.path):
@@ -241,7 +241,7 @@ def _known_as(home: Home, env: str, path: Path, recorded: dict[str, SourceAdded]
 
 def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
     """The same original path replaces its source; another path adds one."""
-    env, path, recorded = reading.env, reading.path, progress.sources
+    env, path, recorded = reading.env, reading.path, progress.course.sources
     version: dict[str, Any] = {"sha256": reading.sha256, "encoding": reading.encoding}
     if known := _known_as(home, env, path, recorded):
         return known.model_copy(update=version)
@@ -254,12 +254,14 @@ def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
         return SourceAdded(stem=free_stem(path.name, taken), file=file, **version)
     # An add that was killed can leave its copy with no record, or with one from the ingest flow.
     for file in sorted(name for name in names if name.startswith(free_stem(path.name, []))):
-        adopted = progress.source_in(file)
+        adopted = progress.course.source_in(file)
         if not (adopted and adopted.origin) and has_hash(home.media(env) / file, reading.sha256):
             stem = adopted.stem if adopted else free_stem(file, taken)
             return SourceAdded(stem=stem, file=file, origin=_origin(path), **version)
     taken += names.values()
     # A source that was removed comes back under the stem that its points and citations have.
-    former = (old.stem for old in progress.versions if old.origin == _origin(path) or old.sha256 == reading.sha256)
+    former = (
+        old.stem for old in progress.course.versions if old.origin == _origin(path) or old.sha256 == reading.sha256
+    )
     stem = next((stem for stem in former if free_stem(f"{stem}.x", taken) == stem), free_stem(path.name, taken))
     return SourceAdded(stem=stem, file=stem + path.suffix.lower(), origin=_origin(path), **version)

@@ -56,13 +56,15 @@ def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, l
 def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connection, list[str]]:
     connection, failures = connect(), []
     create_schema(connection)
-    stems, files = set(progress.sources), media_files(home, env)
-    copies = copies_among(files, {source.file for source in progress.sources.values()})
-    gone = [source for source in progress.sources.values() if source.file not in files]
+    stems, files = set(progress.course.sources), media_files(home, env)
+    copies = copies_among(files, {source.file for source in progress.course.sources.values()})
+    gone = [source for source in progress.course.sources.values() if source.file not in files]
     for file, path in files.items():
         if file in copies:
             continue
-        known = progress.source_in(file) or next((source for source in gone if has_hash(path, source.sha256)), None)
+        known = progress.course.source_in(file) or next(
+            (source for source in gone if has_hash(path, source.sha256)), None
+        )
         try:
             reading = read_file(home, env, path, known.encoding if known else None)
         except YatError as error:

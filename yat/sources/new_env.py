@@ -21,7 +21,7 @@ def env_name_for(home: Home, first: Path, *, checksum: str = "") -> str:
     """
     names = env_names(home)
     folds = load_sources(home, Warehouse(home.warehouse), names)
-    sources = [(env, source) for env, fold in folds.items() for source in fold.sources.values()]
+    sources = [(env, source) for env, fold in folds.items() for source in fold.course.sources.values()]
     place = first.resolve() if first.is_dir() else first.parent.resolve() / first.name
     by_path = [env for env, s in sources if not checksum and s.origin and Path(s.origin).is_relative_to(place)]
     by_path += [env for env in names if place.is_relative_to(home.media(env).resolve())]

@@ -16,7 +16,7 @@ class Versions:
 
     def open(self, stem: str, hash_start: str) -> tuple[Indexed, Document]:
         """It is read from its kept copy each time, since the warehouse holds only current versions."""
-        every = load_sources(self.home, self.warehouse, [self.env])[self.env].versions
+        every = load_sources(self.home, self.warehouse, [self.env])[self.env].course.versions
         versions = [version for version in every if version.stem.casefold() == stem.casefold()]
         found = next((version for version in versions if version.sha256.startswith(hash_start)), None)
         if not found:

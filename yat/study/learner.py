@@ -24,7 +24,7 @@ class Learner:
         # A file that lost its end is one cause of a full replay, and the only one that calls for action.
         if self.state.published_at and not (self.state.tail or as_of) and rescue_records(home):
             self.reload()
-        visits = {name: progress.last_visit for name, progress in self.state.envs.items()}
+        visits = {name: progress.lessons.last_visit for name, progress in self.state.envs.items()}
         self.todays_env = todays_env(self.envs, visits, as_of or clock.today())
 
     def reload(self) -> CurrentState:
@@ -32,7 +32,7 @@ class Learner:
         self.files = growing_files(self.home.tracker, today)  # first, so that what is written meanwhile shows as news
         self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
         for progress in self.state.envs.values():
-            clock_errors.look_from(progress, self.as_of or today)
+            clock_errors.look_from(progress.practice, self.as_of or today)
         return self.state
 
     def choose(self, name: str | None) -> Env | None:

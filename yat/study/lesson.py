@@ -16,7 +16,7 @@ from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.answers_seen import answered_by
 from yat.rules.mastery.hints import EXAMPLE, Hint, ladder
 from yat.rules.mastery.mastery_map import Status
-from yat.rules.progress import Asked, Mistake, Tries
+from yat.rules.mastery.practice import Asked, Mistake, Tries
 from yat.rules.project import solving
 from yat.rules.read_along.stretches import Stretch
 from yat.study.drafting.question_citations import place
@@ -48,7 +48,7 @@ class Lesson(Study):
 
     @property
     def asked(self) -> Asked | None:
-        return self.progress.open_question()
+        return self.progress.practice.open_question()
 
     @property
     def sealed_question(self) -> Asked | None:
@@ -63,7 +63,7 @@ class Lesson(Study):
     @property
     def moves_by_questions(self) -> bool:
         """False while the learner works on something of their own."""
-        return not self.focus and bool(self.asked or self.progress.reading or not self.is_led_by_plan)
+        return not self.focus and bool(self.asked or self.progress.read_along.stem or not self.is_led_by_plan)
 
     @property
     def is_closed_book(self) -> bool:
@@ -80,19 +80,21 @@ class Lesson(Study):
 
         Another window that closed has put it away unanswered, and one that opened after that has sealed it anew.
         """
-        shown, every = self.progress.asked.get(record), list(self.progress.asked.values())
+        shown, every = self.progress.practice.asked.get(record), list(self.progress.practice.asked.values())
         since = every[every.index(shown) :] if shown else []
         if not shown or any(a.stage != "answering" or a.question.id != shown.question.id for a in since):
             return False
-        if not self.asked and not (shown.grill or self.progress.grill or self.progress.reading):
+        if not self.asked and not (shown.grill or self.progress.practice.grill or self.progress.read_along.stem):
             self._seal(shown.question, shown.purpose, shown.unit, review=shown.review)
         return bool(self.asked and self.asked.question.id == shown.question.id)
 
     def sealed(self) -> list[str]:
         """What the learner is yet to produce."""
-        asked, grill = self.sealed_question, self.progress.grill
+        asked, grill = self.sealed_question, self.progress.practice.grill
         questions = [*([asked.question] if asked else ()), *(grill.questions[len(grill.put) :] if grill else ())]
-        return [key for question in questions for key in question.secrets] + solving.results_ahead(self.progress)
+        return [key for question in questions for key in question.secrets] + solving.results_ahead(
+            self.progress.solving, self.progress.lessons.learner_messages
+        )
 
     def need_question(self) -> Asked:
         if not self.asked:
@@ -101,17 +103,17 @@ class Lesson(Study):
 
     def so_far(self) -> list[Asked]:
         """The questions that this lesson settled."""
-        settled = (asked for asked in self.progress.asked.values() if asked.is_settled)
+        settled = (asked for asked in self.progress.practice.asked.values() if asked.is_settled)
         return [asked for asked in settled if asked.lesson == self.id or any(w.lesson == self.id for w in asked.said)]
 
     def page_in_hand(self) -> str | None:
-        if not self.asked and (mark := self.progress.stretch_in_hand()):
+        if not self.asked and (mark := self.progress.read_along.stretch_in_hand()):
             return mark.spot.location
-        last = self.progress.last_question()
+        last = self.progress.practice.last_question()
         return self.address(last.question) if last else None
 
     def tell_of_revisions(self) -> None:
-        untold = [revised for revised in self.progress.revisions if revised not in self._told]
+        untold = [revised for revised in self.progress.course.revisions if revised not in self._told]
         self.notices += revisions.in_words(untold)
         self._told += untold
 
@@ -126,7 +128,7 @@ class Lesson(Study):
         self.record(kinds.LessonClosed())
 
     def due(self) -> list[reviews_due.Due]:
-        last = self.progress.last_question()
+        last = self.progress.practice.last_question()
         status = self.mastery.find(last.question.point) if last else None
         return reviews_due.due_today(
             self.mastery, self.today, self.env.spec.reviews_per_day, status.point.unit if status else None
@@ -145,7 +147,9 @@ class Lesson(Study):
         if parked and self.mastery.still_asks(parked.question):
             return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
         due = self.due() if reviews else []
-        recent = [asked for asked in self.progress.asked.values() if asked.day == self.today][-_REVIEWS_IN_A_ROW:]
+        recent = [asked for asked in self.progress.practice.asked.values() if asked.day == self.today][
+            -_REVIEWS_IN_A_ROW:
+        ]
         needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
         wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
         if wants_new and (upcoming := next_point.upcoming(self)):
@@ -158,10 +162,10 @@ class Lesson(Study):
 
     def ask_first(self) -> Asked | None:
         """A miss from earlier today opens a lesson too, though only another day can close it."""
-        due, latest = self.due(), next(reversed(self.progress.mistakes.values()), None)
+        due, latest = self.due(), next(reversed(self.progress.practice.mistakes.values()), None)
         status = self.mastery.find(latest.question.point) if latest else None
         if latest and status and not status.suspended and latest.day == self.today and latest.question.keys:
-            tries = self.progress.tries_of(latest.question)
+            tries = self.progress.practice.tries_of(latest.question)
             if (
                 self.mastery.still_asks(latest.question)
                 and tries.today == 1
@@ -189,7 +193,7 @@ class Lesson(Study):
         return self.ask(status, gate, "gate")
 
     def prepare(self, status: Status, question: Question) -> Question:
-        point, cited = status.point, self.progress.tries_of(question).cited
+        point, cited = status.point, self.progress.practice.tries_of(question).cited
         near = point.location or (cited.location if cited else "")
         placed = place(self.course, point.model_copy(update={"location": near}), question)
         # Its words have left the sources, but the version that had them is kept.
@@ -203,7 +207,7 @@ class Lesson(Study):
 
     def _seal(self, question: Question, purpose: Purpose, unit: str, *, review: bool) -> Asked:
         record = self.record(kinds.QuestionAsked(question=question, chapter=unit, review=review, purpose=purpose))
-        return self.progress.asked[record.id]
+        return self.progress.practice.asked[record.id]
 
     def hint(self, *, example: bool = False) -> Hint | None:
         """The next rung, or straight to the parallel example. None past the last."""
@@ -263,7 +267,7 @@ class Lesson(Study):
             name: status.point.id
             for status in held
             for name in question_bank.question_ids(status.point)
-            if self.progress.tries.get(name, Tries()).helped != self.today
+            if self.progress.practice.tries.get(name, Tries()).helped != self.today
         }
         if fresh:
             due = {d.status.point.id for d in self.due() if d.status and d.status != current}
@@ -278,7 +282,7 @@ class Lesson(Study):
     def show_key(self) -> Asked:
         asked = self.need_question()
         self.record(kinds.KeyShown(question_id=asked.question.id, after_miss=asked.missed), [asked.record])
-        return self.progress.asked[asked.record]
+        return self.progress.practice.asked[asked.record]
 
     def skip(self) -> None:
         if asked := self.asked:

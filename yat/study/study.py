@@ -36,7 +36,7 @@ class Study:
         self.learner, self.env, self.client = learner, env, client
         self.progress, self.shared = learner.state.envs[env.name], learner.state.shared
         self.library, self.notices = open_library(learner.home, learner.warehouse, env.name)
-        self.course = Course(env, self.library, list(self.progress.sources))
+        self.course = Course(env, self.library, list(self.progress.course.sources))
         self._journal = Journal(learner.home.tracker, learner.clock, "lesson" if lesson else "study", lesson)
         self._mastery: MasteryMap | None = None
         self.revised = [] if learner.as_of else self.follow_sources()  # as it opened
@@ -71,7 +71,7 @@ class Study:
 
     def coming(self) -> list[Status]:
         """The points that are about to be asked, whose answers a list leaves out."""
-        asked, grill = self.progress.open_question(), self.progress.grill
+        asked, grill = self.progress.practice.open_question(), self.progress.practice.grill
         questions = [*([asked.question] if asked else []), *(grill.questions if grill else ())]
         due = self.due_today()
         return list(filter(None, [*(self.mastery.find(q.point) for q in questions), *(d.status for d in due)]))
@@ -121,7 +121,7 @@ class Study:
             if connection or not media_files(self.learner.home, self.env.name):
                 return False
         self.library, failures = open_library(self.learner.home, self.learner.warehouse, self.env.name)
-        self.course = Course(self.env, self.library, list(self.progress.sources))
+        self.course = Course(self.env, self.library, list(self.progress.course.sources))
         self.notices += failures
         return True
 
@@ -143,7 +143,7 @@ class Study:
 
     def suspend(self, status: Status, *, suspended: bool = True) -> None:
         for name in [status.point.id] if suspended else status.names:
-            if suspended != (name in self.progress.suspended):
+            if suspended != (name in self.progress.practice.suspended):
                 self.record(kinds.PointSuspended(point=name, suspended=suspended))
         if not suspended and self.mastery[status.point.id].suspended:
             raise YatError("That point's source was removed. Add the source again, and the point comes back with it.")

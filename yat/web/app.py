@@ -62,7 +62,7 @@ def _framed(site: Site, page: Callable[[PageContext], None]) -> None:
                 parts.notice(problem)
         with st.container(key="page"):
             with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-                if learner.state.shared.simulated:
+                if learner.state.shared.lessons.simulated:
                     st.html('<span class="simulated">Simulated learner</span>', width="content")
                 env = _choose_env(site, learner)
             page(PageContext(site, learner, env))

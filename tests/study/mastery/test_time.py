@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.support.maps import facts
 from tests.support.nights import consolidate
 from yat.rules import clock_errors
-from yat.rules.progress import Progress
+from yat.rules.mastery.practice import Practice
 
 
 @pytest.fixture
@@ -89,8 +89,8 @@ def test_a_clock_that_was_far_back_leaves_the_earlier_schedule_as_it_was(at):
 
 @given(st.lists(st.sampled_from([0, 0, 0, 30, 3650, -9000]), min_size=1, max_size=12))
 def test_counted_days_never_go_back_and_end_today(errors):
-    progress, start = Progress(), date(2027, 3, 1)
+    practice, start = Practice(), date(2027, 3, 1)
     for place, error in enumerate([*errors, 0]):
-        clock_errors.begin_day(progress, today := start + timedelta(3 * place + error))
-    counted = [day.counted for day in progress.days]
+        clock_errors.begin_day(practice, today := start + timedelta(3 * place + error))
+    counted = [day.counted for day in practice.days]
     assert counted[-1] == today and all(b - a >= timedelta(-2) for a, b in itertools.pairwise(counted))

@@ -65,7 +65,7 @@ def test_a_fold_of_other_bytes_is_not_used(home):
     said(journal, "one")
     before = scan(home.tracker, {}).bookmarks
     with folding_in_subprocess(home.tracker) as folds_of:
-        assert folds_of(before)["bees"].progress.history == ["one"]
+        assert folds_of(before)["bees"].progress.lessons.learner_messages == ["one"]
     said(journal, "two")
     with folding_in_subprocess(home.tracker) as folds_of:
         assert folds_of(before) is None
@@ -77,9 +77,9 @@ def test_a_reload_folds_for_itself_if_the_other_process_fails(home, monkeypatch)
     monkeypatch.setenv("PYTHONHASHSEED", "no Python starts with this")
     publish(home)
     with Warehouse(home.warehouse).read() as connection:
-        assert connection.execute("SELECT progress::JSON ->> '$.history[0]' FROM internal.progress").fetchall() == [
-            ("one",)
-        ]
+        assert connection.execute(
+            "SELECT progress::JSON ->> '$.lessons.learner_messages[0]' FROM internal.progress"
+        ).fetchall() == [("one",)]
 
 
 def test_a_run_follows_the_days_that_had_news_and_leaves_the_others_to_the_next(home):

@@ -32,7 +32,7 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
     progress = tutor.lesson.progress if tutor.lesson else None
     session: PromptSession[str] = PromptSession(
         [("bold", "> ")],
-        history=InMemoryHistory(progress.history if progress else []),
+        history=InMemoryHistory(progress.lessons.learner_messages if progress else []),
         multiline=True,
         prompt_continuation="  ",
         key_bindings=_editing_keys(),

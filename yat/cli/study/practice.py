@@ -92,7 +92,7 @@ def take_turn(learner: Learner, env: Env, message: str, as_json: bool, *, is_ans
     lesson = tutor.attach(env)
     lesson.need_present()
     grills.drop_if_stale(lesson)
-    if is_answer and not lesson.progress.reading:
+    if is_answer and not lesson.progress.read_along.stem:
         lesson.need_question()
     tutor.send(message)
     screen = Screen(interactive=at_terminal())

@@ -6,7 +6,7 @@ from random import Random
 from yat.evals.simulation.learner_memory import Memory
 from yat.home.typed_files import Typed
 from yat.records.kinds import Question
-from yat.rules.progress import Asked
+from yat.rules.mastery.practice import Asked
 from yat.study.lesson import Lesson
 
 HINT_HABIT = 0.35  # the share of questions on which it asks for a hint before trying
@@ -102,7 +102,7 @@ class SimulatedLearner:
         if lesson.closing == "meditating" and lesson.re_explaining:
             yield "" if lesson.re_explaining.correction else self._correction(lesson.re_explaining.question)
         if lesson.closing == "keeping":
-            numbers = range(1, len(lesson.progress.pending) + 1)
+            numbers = range(1, len(lesson.progress.notebook.pending) + 1)
             yield " ".join(str(number) for number in numbers if self._happens(_KEEPS_A_NOTE)) or "none"
 
     def _happens(self, probability: float) -> bool:

@@ -1,50 +1,53 @@
-"""The part of the fold that follows a revised course: no question keeps a key that its source has taken back."""
+"""Folds a revision of the course into the practice, so that no question keeps a key that its source has taken back."""
 
 from collections.abc import Collection, Sequence
 
+from yat.records import kinds
 from yat.records.kinds import CourseRevised
 from yat.records.record import Record
 from yat.rules.mastery.outcomes import Outcome
-from yat.rules.progress import Progress
+from yat.rules.mastery.practice import Practice
 from yat.text.tokens import counted
 
 KINDS = (CourseRevised,)
 _NAMED_SOURCES = 3
 
 
-def apply(progress: Progress, record: Record) -> None:
-    revised = record.data
-    assert isinstance(revised, CourseRevised)
+def apply(practice: Practice, record: Record) -> None:
+    match record.data:
+        case kinds.CourseRevised() as revised:
+            _revise(practice, record, revised)
 
+
+def _revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
     def names(*points: str) -> list[str]:
         return [name for point in points for name in (point, *revised.earlier_ids.get(point, ()))]
 
-    progress.revisions.append(revised)
-    _withdraw_questions(progress, set(names(*revised.reworded, *revised.relearn, *revised.set_aside)))
+    _withdraw_questions(practice, set(names(*revised.reworded, *revised.relearn, *revised.set_aside)))
     for point in revised.relearn:
         for name in names(point):
-            progress.mistakes.pop(name, None)  # it was measured against the old answer
-        if met := next((name for name in names(point) if name in progress.outcomes), None):
-            progress.seq += 1
-            outcome = Outcome("changed", record.id, record.day, progress.seq)
-            progress.outcomes[met] = progress.outcomes[met].after(outcome)
+            practice.mistakes.pop(name, None)  # it was measured against the old answer
+        if met := next((name for name in names(point) if name in practice.outcomes), None):
+            practice.seq += 1
+            outcome = Outcome("changed", record.id, record.day, practice.seq)
+            practice.outcomes[met] = practice.outcomes[met].after(outcome)
     for point in revised.set_aside:
-        if progress.suspended.keys().isdisjoint(names(point)):
-            progress.suspended[point] = progress.set_aside[point] = record.id
+        if practice.suspended.keys().isdisjoint(names(point)):
+            practice.suspended[point] = practice.set_aside[point] = record.id
     for name in names(*revised.restored):
-        if name in progress.set_aside and progress.set_aside.pop(name) == progress.suspended.get(name):
-            del progress.suspended[name]
+        if name in practice.set_aside and practice.set_aside.pop(name) == practice.suspended.get(name):
+            del practice.suspended[name]
 
 
-def _withdraw_questions(progress: Progress, points: Collection[str]) -> None:
+def _withdraw_questions(practice: Practice, points: Collection[str]) -> None:
     """Those that are sealed and not yet marked, in a lesson or a grill."""
-    for name, asked in list(progress.asked.items()):
+    for name, asked in list(practice.asked.items()):
         if asked.question.point in points and asked.stage != "done":
-            progress.asked[name] = asked._replace(stage="done", left=True)
-    if grill := progress.grill:
+            practice.asked[name] = asked._replace(stage="done", left=True)
+    if grill := practice.grill:
         stay = [n for n, question in enumerate(grill.questions) if n < len(grill.put) or question.point not in points]
         update = {"questions": tuple(grill.questions[n] for n in stay), "units": tuple(grill.units[n] for n in stay)}
-        progress.grill = grill.model_copy(update=update)
+        practice.grill = grill.model_copy(update=update)
 
 
 def in_words(revisions: Sequence[CourseRevised]) -> list[str]:

@@ -1,17 +1,17 @@
-"""The part of the fold that follows each question from its sealing to its verdict.
+"""Folds each question from its sealing to its verdict, with the grills, corrections and suspensions around it.
 
 It takes no verdict on trust: one earns something only if it cites a sealed question and words that the learner
 said to it unaided, and, from a model, quotes those words.
 """
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.grading.own_words import quotes_hold
 from yat.rules.mastery.outcomes import Outcome, Track
-from yat.rules.progress import Asked, Mistake, Note, Progress, Tries, Words
+from yat.rules.mastery.practice import Asked, Grill, Mistake, Practice, Tries, Words
 
 _REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
 _MESSAGES = 30  # to a question
@@ -34,69 +34,93 @@ KINDS = (
     kinds.GrillFinished,
     kinds.CorrectionWritten,
     kinds.LookedUp,
+    kinds.PointSuspended,
 )
 
 
-def apply(progress: Progress, record: Record) -> None:
+def apply(practice: Practice, record: Record, clock_behind: timedelta) -> None:
     data = record.data
     if isinstance(data, _FOLLOWING):
-        if record.cites and (asked := progress.asked.get(record.cites[0])):
-            _follow(progress, record, asked)
+        if record.cites and (asked := practice.asked.get(record.cites[0])):
+            _follow(practice, record, asked, record.at - clock_behind)
     elif isinstance(data, kinds.QuestionAsked):
-        _ask(progress, record, data)
+        _ask(practice, record, data)
     elif isinstance(data, _MOVING_ON):
-        _leave(progress, grills_too=False)
+        _leave(practice, grills_too=False)
     elif isinstance(data, kinds.GrillStarted | kinds.GrillFinished):
-        _leave(progress, grills_too=True)
+        _change_grill(practice, record)
     elif isinstance(data, kinds.CorrectionWritten):
-        for asked in list(progress.asked.values()):
-            if asked.stage == "correcting" and not asked.left:
-                _change(progress, asked, stage="done")
+        _correct(practice, record, data.text)
     elif isinstance(data, kinds.LookedUp):
         for name in data.question_ids:
-            if (tries := progress.tries.get(name) or Tries()).helped != record.day:
-                progress.tries[name] = tries._replace(helped=record.day, rung=0, seen=_seen(progress, tries, record))
+            if (tries := practice.tries.get(name) or Tries()).helped != record.day:
+                seen = _seen(tries, record.day, record.at - clock_behind)
+                practice.tries[name] = tries._replace(helped=record.day, rung=0, seen=seen)
+    elif isinstance(data, kinds.PointSuspended) and data.suspended:
+        practice.suspended[data.point] = record.id
+    elif isinstance(data, kinds.PointSuspended):
+        practice.suspended.pop(data.point, None)
 
 
-def _follow(progress: Progress, record: Record, asked: Asked) -> None:
+def _change_grill(practice: Practice, record: Record) -> None:
+    _leave(practice, grills_too=True)
+    match record.data:
+        case kinds.GrillStarted(grill=kind, questions=questions, units=units):
+            practice.grill = Grill(record=record.id, kind=kind, questions=questions, units=units, day=record.day)
+        case kinds.GrillFinished(tested_out=units) if practice.grill and practice.grill.record in record.cites:
+            practice.grill = None
+            practice.tested_out |= dict.fromkeys(units, record.id)
+
+
+def _correct(practice: Practice, record: Record, correction: str) -> None:
+    for asked in list(practice.asked.values()):
+        if asked.stage == "correcting" and not asked.left:
+            _change(practice, asked, stage="done")
+    for key, mistake in practice.mistakes.items():
+        if not set(record.cites).isdisjoint(mistake.records):
+            update = {"correction": correction, "records": (*mistake.records, record.id)}
+            practice.mistakes[key] = mistake.model_copy(update=update)
+
+
+def _follow(practice: Practice, record: Record, asked: Asked, moment: datetime) -> None:
     match record.data:
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
             words = Words(record.id, text, record.day, aided=asked.aided or asked.missed, lesson=record.lesson)
-            _change(progress, asked, said=(*asked.said[1 - _MESSAGES :], words))
+            _change(practice, asked, said=(*asked.said[1 - _MESSAGES :], words))
         case kinds.HintGiven(rung=rung):
-            _change(progress, asked, aided=True, rung=rung)
-            _note(progress, asked, helped=record.day, rung=rung)
+            _change(practice, asked, aided=True, rung=rung)
+            _note(practice, asked, helped=record.day, rung=rung)
         case kinds.HelpTaken():
-            _change(progress, asked, aided=True)
-            _note(progress, asked, helped=record.day, rung=asked.rung)
+            _change(practice, asked, aided=True)
+            _note(practice, asked, helped=record.day, rung=asked.rung)
         case kinds.AnswerReferred(to="end"):
-            _change(progress, asked, stage="handed_in", answer=_words(asked, record))
+            _change(practice, asked, stage="handed_in", answer=_words(asked, record))
         case kinds.AnswerReferred():
-            _change(progress, asked, stage="judging", answer=_words(asked, record), aided=True)
-            _note(progress, asked, helped=record.day)
+            _change(practice, asked, stage="judging", answer=_words(asked, record), aided=True)
+            _note(practice, asked, helped=record.day)
         case kinds.AnswerGraded() as graded:
-            _judge(progress, record, asked, graded)
+            _judge(practice, record, asked, graded)
         case kinds.KeyShown(after_miss=after_miss):
-            _spoil(progress, record, asked)
+            _spoil(practice, record, asked)
             if not after_miss and asked.stage == "answering":
-                asked = _miss(progress, record, asked, None)
-            _change(progress, asked, aided=True, **({"stage": "correcting"} if asked.stage == "discussing" else {}))
+                asked = _miss(practice, record, asked, None)
+            _change(practice, asked, aided=True, **({"stage": "correcting"} if asked.stage == "discussing" else {}))
         case kinds.QuestionSkipped():
-            _change(progress, asked, stage="done")
-            _note(progress, asked, skipped=record.day)
+            _change(practice, asked, stage="done")
+            _note(practice, asked, skipped=record.day)
     if not isinstance(record.data, kinds.LearnerSaid | kinds.QuestionSkipped):
-        _note(progress, asked, seen=_seen(progress, progress.tries_of(asked.question), record))
+        _note(practice, asked, seen=_seen(practice.tries_of(asked.question), record.day, moment))
 
 
-def _seen(progress: Progress, tries: Tries, record: Record) -> tuple[tuple[date, datetime], ...]:
-    earlier = [seen for seen in tries.seen if seen[0] != record.day]
-    return *earlier[-1:], (record.day, record.at - progress.clock_behind)
+def _seen(tries: Tries, day: date, moment: datetime) -> tuple[tuple[date, datetime], ...]:
+    earlier = [seen for seen in tries.seen if seen[0] != day]
+    return *earlier[-1:], (day, moment)
 
 
-def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
-    _leave(progress, grills_too=False)
-    question, grill = data.question, progress.grill
-    tries = progress.tries_of(question)
+def _ask(practice: Practice, record: Record, data: kinds.QuestionAsked) -> None:
+    _leave(practice, grills_too=False)
+    question, grill = data.question, practice.grill
+    tries = practice.tries_of(question)
     helped = tries.helped == record.day  # so that closing the lesson does not wash a hint away
     asked = Asked(
         record=record.id,
@@ -111,46 +135,48 @@ def _ask(progress: Progress, record: Record, data: kinds.QuestionAsked) -> None:
         aided=helped,
     )
     if grill and asked.grill:
-        progress.grill = grill.model_copy(update={"put": (*grill.put, record.id)})
-    progress.count += 1
-    progress.asked[record.id] = asked
-    spare = [name for name, old in progress.asked.items() if old.grill != grill.record] if grill else [*progress.asked]
+        practice.grill = grill.model_copy(update={"put": (*grill.put, record.id)})
+    practice.count += 1
+    practice.asked[record.id] = asked
+    spare = [name for name, old in practice.asked.items() if old.grill != grill.record] if grill else [*practice.asked]
     for name in spare[:-_REMEMBERED]:
-        del progress.asked[name]
+        del practice.asked[name]
     points = tuple(sorted({*tries.points, question.point or ""} - {""}))
-    _note(progress, asked, points=points, last=progress.count, cited=question.citation or tries.cited)
-    if data.purpose != "placement" and question.point not in progress.outcomes:
-        _add_outcome(progress, record, asked, "met")
+    _note(practice, asked, points=points, last=practice.count, cited=question.citation or tries.cited)
+    if data.purpose != "placement" and question.point not in practice.outcomes:
+        _add_outcome(practice, record, asked, "met")
 
 
-def _leave(progress: Progress, *, grills_too: bool) -> None:
-    for asked in [asked for asked in progress.asked.values() if asked.stage != "done" and not asked.left]:
+def _leave(practice: Practice, *, grills_too: bool) -> None:
+    for asked in [asked for asked in practice.asked.values() if asked.stage != "done" and not asked.left]:
         outlives = asked.grill and not grills_too and not asked.missed  # a grill goes on in the next lesson
         if not outlives:
-            _change(progress, asked, left=True)
+            _change(practice, asked, left=True)
 
 
-def _judge(progress: Progress, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
+def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
     words = _words(asked, record)
-    asked = _change(progress, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
+    asked = _change(practice, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
     if asked.stage in ("correcting", "done"):
         return
     if graded.verdict == "partial":
-        _change(progress, asked, answer=asked.answer if asked.missed else words)
+        _change(practice, asked, answer=asked.answer if asked.missed else words)
         return
     if type(graded) is not kinds.AnswerGraded:  # as the warehouse's copy of the fold gives it back
         graded = kinds.AnswerGraded(**dict(graded))
     if asked.missed:  # put right in discussion, which earns nothing
-        _change(progress, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
-        _spoil(progress, record, asked)
+        _change(practice, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
+        _spoil(practice, record, asked)
     elif graded.verdict == "wrong":
-        _change(progress, _miss(progress, record, asked, words), graded=graded)
+        _change(practice, _miss(practice, record, asked, words), graded=graded)
     else:
         earned = _earns(record, asked, graded, words)
-        _settle(progress, record, asked)
-        asked = _change(progress, asked, stage="done", graded=graded, answer=words, earned=earned)
+        _settle(practice, record, asked)
+        asked = _change(
+            practice, asked, stage="done", graded=graded, answer=words, earned_by=record.id if earned else None
+        )
         if earned:
-            _credit(progress, record, asked, graded)
+            _credit(practice, record, asked, graded)
 
 
 def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Words | None) -> bool:
@@ -165,39 +191,30 @@ def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Word
     return graded.grader == kinds.LEARNER or (graded.grader == kinds.RULES and bool(asked.question.keys))
 
 
-def _credit(progress: Progress, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
+def _credit(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
     question, words, by_learner = asked.question, asked.answer, graded.grader == kinds.LEARNER
     if words:
         is_gate = asked.is_gate and isinstance(record.data, kinds.GateJudged)
-        _add_outcome(progress, record, asked, "passed_gate" if is_gate else "correct", graded.grader)
-        if is_gate and question.ideas and question.point:
-            progress.pending[question.point] = Note(
-                record=record.id,
-                point=question.point,
-                origin="gate",
-                text=words.text,
-                day=record.day,
-                self_assessed=by_learner,
-            )
+        _add_outcome(practice, record, asked, "passed_gate" if is_gate else "correct", graded.grader)
     for key in (question.point or "", question.id):
         # On the day of the miss, the key was just on screen.
-        if (mistake := progress.mistakes.get(key)) and record.day > mistake.day:
-            del progress.mistakes[key]
+        if (mistake := practice.mistakes.get(key)) and record.day > mistake.day:
+            del practice.mistakes[key]
             update = {"closed": record.day, "records": (*mistake.records, record.id), "self_assessed": by_learner}
-            progress.closed.append(mistake.model_copy(update=update).model_dump_json())
+            practice.closed.append(mistake.model_copy(update=update).model_dump_json())
 
 
-def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None) -> Asked:
+def _miss(practice: Practice, record: Record, asked: Asked, words: Words | None) -> Asked:
     question = asked.question
-    _settle(progress, record, asked)
-    asked = _change(progress, asked, missed=True, answer=words, stage="discussing")
+    _settle(practice, record, asked)
+    asked = _change(practice, asked, missed=True, answer=words, stage="discussing")
     if asked.purpose == "placement":  # not knowing what one has never studied is no mistake
-        return _change(progress, asked, stage="done")
+        return _change(practice, asked, stage="done")
     grader = record.data.grader if isinstance(record.data, kinds.AnswerGraded) else kinds.RULES
-    _add_outcome(progress, record, asked, "miss", grader)
-    key = question.id if question.id in progress.mistakes else question.point or question.id
-    earlier, today = progress.mistakes.pop(key, None), len(progress.days) - 1
-    progress.mistakes[key] = Mistake(
+    _add_outcome(practice, record, asked, "miss", grader)
+    key = question.id if question.id in practice.mistakes else question.point or question.id
+    earlier, today = practice.mistakes.pop(key, None), len(practice.days) - 1
+    practice.mistakes[key] = Mistake(
         question=question,
         opened=earlier.opened if earlier else record.day,
         day=record.day,
@@ -209,19 +226,19 @@ def _miss(progress: Progress, record: Record, asked: Asked, words: Words | None)
     return asked
 
 
-def _settle(progress: Progress, record: Record, asked: Asked) -> None:
-    tries = progress.tries_of(asked.question)
-    _note(progress, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day))
+def _settle(practice: Practice, record: Record, asked: Asked) -> None:
+    tries = practice.tries_of(asked.question)
+    _note(practice, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day))
     if asked.question.ideas:
-        _note(progress, asked, helped=None)
+        _note(practice, asked, helped=None)
     if asked.review:
-        progress.reviews = record.day, progress.reviews_on(record.day) + 1
+        practice.reviews = record.day, practice.reviews_on(record.day) + 1
 
 
-def _spoil(progress: Progress, record: Record, asked: Asked) -> None:
+def _spoil(practice: Practice, record: Record, asked: Asked) -> None:
     """A key that was seen is known for the day. An explanation can be tried again, since it takes new words."""
     if asked.question.keys:
-        _note(progress, asked, helped=record.day)
+        _note(practice, asked, helped=record.day)
 
 
 def _words(asked: Asked, record: Record) -> Words | None:
@@ -230,22 +247,22 @@ def _words(asked: Asked, record: Record) -> Words | None:
 
 
 def _add_outcome(
-    progress: Progress,
+    practice: Practice,
     record: Record,
     asked: Asked,
     kind: Literal["met", "passed_gate", "correct", "miss"],
     grader: str = kinds.RULES,
 ) -> None:
     if point := asked.question.point:
-        progress.seq += 1
-        outcome = Outcome(kind, record.id, record.day, progress.seq, grader)
-        progress.outcomes[point] = progress.outcomes.get(point, Track()).after(outcome)
+        practice.seq += 1
+        outcome = Outcome(kind, record.id, record.day, practice.seq, grader)
+        practice.outcomes[point] = practice.outcomes.get(point, Track()).after(outcome)
 
 
-def _change(progress: Progress, asked: Asked, **update: Any) -> Asked:
-    changed = progress.asked[asked.record] = asked._replace(**update)
+def _change(practice: Practice, asked: Asked, **update: Any) -> Asked:
+    changed = practice.asked[asked.record] = asked._replace(**update)
     return changed
 
 
-def _note(progress: Progress, asked: Asked, **update: Any) -> None:
-    progress.tries[asked.question.id] = progress.tries_of(asked.question)._replace(**update)
+def _note(practice: Practice, asked: Asked, **update: Any) -> None:
+    practice.tries[asked.question.id] = practice.tries_of(asked.question)._replace(**update)

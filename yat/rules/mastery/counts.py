@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.mastery.outcomes import STATES, State
-from yat.rules.progress import Mistake
+from yat.rules.mastery.practice import Mistake
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def review_days(mastery: MasteryMap, today: date, cap: int) -> dict[str, date]:
     """When will each review be asked, with a lesson every day? By point, or by question for a mistake that has none."""
     days = {_name(due): today for due in reviews_due.due_today(mastery, today, cap)}
     owed = [(day, status.point.id) for status in mastery.covered() if (day := _owed_from(status))]
-    owed += [(return_of(m), name) for name, m in mastery.progress.mistakes.items() if name == m.question.id]
+    owed += [(return_of(m), name) for name, m in mastery.progress.practice.mistakes.items() if name == m.question.id]
     day, room = today, 0
     for since, name in sorted(owed):
         if name not in days and cap:

@@ -7,7 +7,8 @@ from yat.records.kinds import GrillKind, Question
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.giveaways import fits
 from yat.rules.mastery.mastery_map import MasteryMap, Status
-from yat.rules.progress import Grill, Progress
+from yat.rules.mastery.practice import Grill
+from yat.rules.progress import Progress
 
 LENGTHS: dict[GrillKind, int] = {"quiz": 5, "test": 10, "assignment": 3}
 MAX_LENGTH = 30
@@ -21,9 +22,11 @@ def candidates(mastery: MasteryMap, covered: Sequence[Status], kind: GrillKind, 
     """Unasked questions first, spread over the points; then those that were asked longest ago."""
     progress, ranked = mastery.progress, []
     for status in covered:
-        questions = sorted(_questions(mastery, status, kind), key=lambda question: progress.tries_of(question).last)
+        questions = sorted(
+            _questions(mastery, status, kind), key=lambda question: progress.practice.tries_of(question).last
+        )
         for turn, question in enumerate(questions):
-            tries = progress.tries_of(question)
+            tries = progress.practice.tries_of(question)
             is_thin = kind == "assignment" and status.point.kind == "fact"
             rank = (bool(tries.last), is_thin, tries.helped == today, turn, not status.mistake, tries.last, question.id)
             ranked.append((rank, status, question))
@@ -66,7 +69,7 @@ def probes(
 
 
 def tested_out(grill: Grill, progress: Progress) -> list[str]:
-    passed = [progress.asked[record].earned for record in grill.put]
+    passed = [progress.practice.asked[record].earned for record in grill.put]
     passed += [False] * (len(grill.questions) - len(passed))
     failed = {unit for unit, has_passed in zip(grill.units, passed, strict=False) if not has_passed}
     return [unit for unit in dict.fromkeys(grill.units) if unit not in failed]
@@ -74,4 +77,4 @@ def tested_out(grill: Grill, progress: Progress) -> list[str]:
 
 def has_found_the_edge(grill: Grill, progress: Progress) -> bool:
     """A placement stops at its first question that is not passed: the rest of the book builds on that unit."""
-    return grill.kind == "placement" and not all(progress.asked[record].earned for record in grill.put)
+    return grill.kind == "placement" and not all(progress.practice.asked[record].earned for record in grill.put)

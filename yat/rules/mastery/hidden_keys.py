@@ -16,7 +16,7 @@ HIDDEN = "(a term to recall)"
 
 def awaited(progress: Progress) -> list[Question]:
     """The questions that are sealed, and wait for an answer or for the end of their grill."""
-    asked, grill = progress.open_question(), progress.grill
+    asked, grill = progress.practice.open_question(), progress.practice.grill
     return [*([asked.question] if asked and asked.stage == "answering" else []), *(grill.questions if grill else ())]
 
 

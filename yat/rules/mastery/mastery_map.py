@@ -8,8 +8,9 @@ from functools import cached_property
 from yat.home.env.point_map import Point, PointMap
 from yat.records.kinds import Question
 from yat.rules.mastery.outcomes import Scheduler, Standing, standing
+from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import is_of, question_ids, with_prepared
-from yat.rules.progress import Mistake, Progress
+from yat.rules.progress import Progress
 
 REST = timedelta(hours=6)  # the least that lies between an answer and its review, however the day's end falls
 
@@ -40,7 +41,7 @@ class MasteryMap:
         scheduler: Scheduler,
         now: datetime | None = None,
     ) -> None:
-        self._removed, self._now = progress.removed_stems(), now
+        self._removed, self._now = progress.course.removed_stems(), now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = {point.id: point for point in point_map.points}
         self._requires = point_map.prerequisites()
@@ -49,15 +50,17 @@ class MasteryMap:
     def __getitem__(self, point: str) -> Status:
         if point not in self._statuses:
             progress, names = self.progress, self._names[point]
-            tracks = tuple(progress.outcomes[name] for name in names if name in progress.outcomes)
+            tracks = tuple(progress.practice.outcomes[name] for name in names if name in progress.practice.outcomes)
             is_removed = self._points[point].stem in self._removed
             self._statuses[point] = Status(
                 point=with_prepared(self._points[point], progress),
                 names=names,
                 requires=self._requires[point],
                 standing=standing(tracks, self.scheduler),
-                mistake=next((progress.mistakes[name] for name in names if name in progress.mistakes), None),
-                suspended=any(name in progress.suspended for name in names)
+                mistake=next(
+                    (progress.practice.mistakes[name] for name in names if name in progress.practice.mistakes), None
+                ),
+                suspended=any(name in progress.practice.suspended for name in names)
                 or (is_removed and not any(track.tally.is_answered for track in tracks)),
                 lost_source=is_removed or self._points[point].lost,
             )
@@ -67,7 +70,7 @@ class MasteryMap:
         return [self[point] for point in self._points]
 
     def covered(self) -> list[Status]:
-        met = self.progress.outcomes
+        met = self.progress.practice.outcomes
         return [self[point] for point, names in self._names.items() if any(name in met for name in names)]
 
     def find(self, name: str | None) -> Status | None:
@@ -82,7 +85,7 @@ class MasteryMap:
 
     def is_too_soon(self, question_ids: Iterable[str], today: date) -> bool:
         """One of them was answered or helped with on an earlier day, and yet only a short while ago."""
-        tries, now = self.progress.tries, self._now
+        tries, now = self.progress.practice.tries, self._now
         seen = (moment for name in question_ids if name in tries for day, moment in tries[name].seen if day < today)
         return now is not None and any(timedelta(0) <= now - moment < REST for moment in seen)
 
@@ -98,9 +101,9 @@ class MasteryMap:
     def _names(self) -> dict[str, tuple[str, ...]]:
         """An id that has left the map goes to the point that still has its questions, so `was` is seldom needed."""
         names = {point.id: (point.id, *point.was) for point in self.map.points}
-        orphans = self.progress.outcomes.keys() - {name for some in names.values() for name in some}
+        orphans = self.progress.practice.outcomes.keys() - {name for some in names.values() for name in some}
         for point in self.map.points if orphans else ():
-            tried = [self.progress.tries[q] for q in question_ids(point) if q in self.progress.tries]
+            tried = [self.progress.practice.tries[q] for q in question_ids(point) if q in self.progress.practice.tries]
             heirs = sorted(orphans.intersection(name for tries in tried for name in tries.points))
             names[point.id] += tuple(heirs)
             orphans -= set(heirs)

@@ -30,7 +30,7 @@ def as_written(questions: Sequence[Question]) -> tuple[WrittenQuestion, ...]:
 
 def with_prepared(point: Point, progress: Progress) -> Point:
     """The map's point, with the questions that the bank has added to it."""
-    banked = progress.bank.get(subject(point)) if progress.bank else None
+    banked = progress.course.bank.get(subject(point)) if progress.course.bank else None
     added = [question for question in banked.added if _is_checked(question, progress)] if banked else []
     return point.model_copy(update={"questions": point.questions + as_written(added)}) if added else point
 
@@ -38,7 +38,7 @@ def with_prepared(point: Point, progress: Progress) -> Point:
 def _is_checked(question: Question, progress: Progress) -> bool:
     """After its source has changed, it waits until the bank has found its words in the new version."""
     cited = question.citation
-    return not cited or progress.sources.get(cited.stem, cited).sha256 == cited.sha256
+    return not cited or progress.course.sources.get(cited.stem, cited).sha256 == cited.sha256
 
 
 def keyed(point: Point) -> list[Question]:
@@ -120,21 +120,29 @@ def gate(point: Point, progress: Progress, today: date) -> Question | None:
     """Recall for a fact, a problem never seen for a procedure, and otherwise an explanation. None: not today."""
     open_ended = [question for question in keyed(point) if not question.options]
     if point.kind == "fact" and open_ended:
-        fresh = [q for q in open_ended if today not in (progress.tries_of(q).helped, progress.tries_of(q).day)]
+        fresh = [
+            q
+            for q in open_ended
+            if today not in (progress.practice.tries_of(q).helped, progress.practice.tries_of(q).day)
+        ]
         return least_asked(fresh, progress)
     if point.kind == "procedure":
-        unseen = [q for q in open_ended if not progress.tries_of(q).times and progress.tries_of(q).helped != today]
+        unseen = [
+            q
+            for q in open_ended
+            if not progress.practice.tries_of(q).times and progress.practice.tries_of(q).helped != today
+        ]
         if unseen:
             return unseen[0]
     question = explanation(point)
-    tries = progress.tries_of(question)
+    tries = progress.practice.tries_of(question)
     return None if tries.day == today and tries.today >= _EXPLANATIONS_A_DAY else question
 
 
 def warm_up(point: Point, progress: Progress) -> Question | None:
     """A concept is put to use once before it is explained."""
     questions = keyed(point) if point.kind == "concept" else []
-    is_first = questions and not any(progress.tries_of(q).times for q in (*questions, explanation(point)))
+    is_first = questions and not any(progress.practice.tries_of(q).times for q in (*questions, explanation(point)))
     return questions[0] if is_first else None
 
 
@@ -143,9 +151,11 @@ def review(point: Point, progress: Progress, today: date) -> Question:
     questions = [question for question in keyed(point) if not question.options]
     if not questions or point.kind == "concept":
         questions.append(explanation(point))
-    unspoilt = [question for question in questions if progress.tries_of(question).helped != today]
+    unspoilt = [question for question in questions if progress.practice.tries_of(question).helped != today]
     return least_asked(unspoilt, progress) or questions[0]
 
 
 def least_asked(questions: Sequence[Question], progress: Progress) -> Question | None:
-    return min(questions, key=lambda q: (progress.tries_of(q).times, progress.tries_of(q).last), default=None)
+    return min(
+        questions, key=lambda q: (progress.practice.tries_of(q).times, progress.practice.tries_of(q).last), default=None
+    )

@@ -9,7 +9,7 @@ from itertools import count
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.mastery_map import MasteryMap, Status
-from yat.rules.progress import Mistake, Tries
+from yat.rules.mastery.practice import Mistake, Tries
 
 _RETRY_GAP = 3  # other questions, between a failed gate and its next try
 
@@ -28,8 +28,10 @@ class Due:
 def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
     """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
     progress = mastery.progress
-    order = {key: place for place, key in enumerate(reversed(progress.mistakes))}
-    loose = [Due(None, m, m.day + timedelta(1)) for key, m in progress.mistakes.items() if key == m.question.id]
+    order = {key: place for place, key in enumerate(reversed(progress.practice.mistakes))}
+    loose = [
+        Due(None, m, m.day + timedelta(1)) for key, m in progress.practice.mistakes.items() if key == m.question.id
+    ]
     mistakes, reviews = loose, []
     for status in mastery.covered():
         if status.mistake and not status.suspended:
@@ -48,7 +50,7 @@ def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
 
 def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None = None) -> list[Due]:
     """The rest keep their dates and wait."""
-    waiting = everything_due(mastery, today)[: max(0, cap - mastery.progress.reviews_on(today))]
+    waiting = everything_due(mastery, today)[: max(0, cap - mastery.progress.practice.reviews_on(today))]
     mixed = [due for due in waiting if due.mistake]
     waiting = waiting[len(mixed) :]
     while waiting:
@@ -65,7 +67,7 @@ def _key(due: Due) -> str:
 def _had_its_turn(mastery: MasteryMap, due: Due, today: date) -> bool:
     """Skipped, or answered with help: it stays due, and is not put twice in a day, nor soon after the day's end."""
     ids = question_bank.question_ids(due.status.point) if due.status else [_key(due)]
-    tried = [mastery.progress.tries[name] for name in ids if name in mastery.progress.tries]
+    tried = [mastery.progress.practice.tries[name] for name in ids if name in mastery.progress.practice.tries]
     return any(today in (tries.day, tries.skipped) for tries in tried) or mastery.is_too_soon(ids, today)
 
 
@@ -82,10 +84,18 @@ def is_open(status: Status) -> bool:
 def gate_now(mastery: MasteryMap, status: Status, today: date, *, spaced: bool) -> Question | None:
     """The point's gate, unless it must wait: for tomorrow or, if `spaced`, until other questions have come between."""
     progress = mastery.progress
-    tried = [progress.tries[name] for name in question_bank.question_ids(status.point) if name in progress.tries]
+    tried = [
+        progress.practice.tries[name]
+        for name in question_bank.question_ids(status.point)
+        if name in progress.practice.tries
+    ]
     if any(tries.skipped == today for tries in tried) or (status.mistake and status.mistake.day < today):
         return None  # an older mistake comes back under the day's cap
     question = question_bank.gate(status.point, progress, today)
-    if question and spaced and (status.mistake or progress.tries_of(question).day == today):
-        return question if progress.count - max(tries.last for tries in tried or [Tries()]) >= _RETRY_GAP else None
+    if question and spaced and (status.mistake or progress.practice.tries_of(question).day == today):
+        return (
+            question
+            if progress.practice.count - max(tries.last for tries in tried or [Tries()]) >= _RETRY_GAP
+            else None
+        )
     return question

@@ -8,7 +8,7 @@ from yat.extract.document import parse_location
 from yat.home.env.env_file import Unit
 from yat.home.env.point_map import Point, PointMap
 from yat.rules.drafting.chapters import Chapter, Name, name_in, names_of
-from yat.rules.progress import Place
+from yat.rules.drafting.course import Place
 from yat.text.tokens import search_terms
 
 

@@ -1,14 +1,28 @@
 """What does a learner do first when a question is put, and is that a habit?"""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.progress import FirstMove, Move, Progress
+from yat.rules.lessons import Lessons
+from yat.rules.mastery.practice import Practice
 
 WINDOW = 120  # questions; a habit that has ended drops out of it
 _TIMES, _LESSONS = 3, 2  # at the least
+
+FirstMove = Literal["answer", "hint", "show", "look", "skip"]
+
+
+class Move(NamedTuple):
+    """What the learner did first on a question."""
+
+    record: str  # their message
+    question: str  # its record
+    lesson_id: str
+    first: FirstMove
+    point: str | None
+    is_explanation: bool
 
 
 class Habit(NamedTuple):
@@ -36,7 +50,6 @@ class Sighting(NamedTuple):
 
 
 KINDS = (
-    kinds.LearnerSaid,
     kinds.AnswerGraded,
     kinds.AnswerReferred,
     kinds.HintGiven,
@@ -46,17 +59,15 @@ KINDS = (
 )
 
 
-def apply(progress: Progress, record: Record) -> None:
-    if isinstance(record.data, kinds.LearnerSaid):
-        progress.last_said = record.id
-    elif (first := _move_in(record.data)) and record.cites and (asked := progress.asked.get(record.cites[0])):
-        is_first = asked.record not in [move.question for move in progress.moves[-5:]]
+def apply(moves: list[Move], record: Record, practice: Practice, lessons: Lessons) -> None:
+    if (first := _move_in(record.data)) and record.cites and (asked := practice.asked.get(record.cites[0])):
+        is_first = asked.record not in [move.question for move in moves[-5:]]
         # The evidence is the learner's own message, so a move that came without one is not counted.
-        if is_first and not asked.grill and progress.last_said and progress.last_said > asked.record:
-            lesson_id, question = progress.lesson_or_day(record.lesson, record.day), asked.question
-            move = Move(progress.last_said, asked.record, lesson_id, first, question.point, bool(question.ideas))
-            progress.moves.append(move)
-            del progress.moves[:-WINDOW]
+        if is_first and not asked.grill and lessons.last_said and lessons.last_said > asked.record:
+            lesson_id, question = lessons.lesson_or_day(record.lesson, record.day), asked.question
+            move = Move(lessons.last_said, asked.record, lesson_id, first, question.point, bool(question.ideas))
+            moves.append(move)
+            del moves[:-WINDOW]
 
 
 def _move_in(data: kinds.Data) -> FirstMove | None:
@@ -74,18 +85,18 @@ def _move_in(data: kinds.Data) -> FirstMove | None:
     return None
 
 
-def sightings(envs: Mapping[str, Progress]) -> Iterator[Sighting]:
+def sightings(envs: Mapping[str, list[Move]]) -> Iterator[Sighting]:
     """Each habit, in each env where it holds."""
     for habit in HABITS:
-        for env, progress in sorted(envs.items()):
-            chances = [move for move in progress.moves if move.is_explanation or not habit.explanations_only]
+        for env, made in sorted(envs.items()):
+            chances = [move for move in made if move.is_explanation or not habit.explanations_only]
             moves = [move for move in chances if move.first == habit.move]
             is_spread = len(moves) >= _TIMES and len({move.lesson_id for move in moves}) >= _LESSONS
             if is_spread and len(moves) >= habit.share * len(chances):
                 yield Sighting(habit, env, moves, len(chances))
 
 
-def habits_behind(records: set[str], envs: Mapping[str, Progress]) -> tuple[str, ...]:
+def habits_behind(records: set[str], envs: Mapping[str, list[Move]]) -> tuple[str, ...]:
     """Those for which one of these records is evidence, whether or not there is enough of it."""
-    made = {move.first for progress in envs.values() for move in progress.moves if move.record in records}
+    made = {move.first for moves in envs.values() for move in moves if move.record in records}
     return tuple(habit.name for habit in HABITS if habit.move in made)

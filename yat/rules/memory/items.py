@@ -9,9 +9,11 @@ from itertools import groupby
 from yat.records.kinds import RULES
 from yat.rules.mastery.counts import counting
 from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.practice import Mistake
+from yat.rules.memory.facts import Fact
 from yat.rules.memory.habits import sightings
 from yat.rules.memory.profile import refused_habits
-from yat.rules.progress import Fact, Mistake, Progress
+from yat.rules.progress import Progress
 from yat.rules.project import subtasks
 from yat.text.tokens import shorten
 
@@ -45,15 +47,18 @@ def handle_of(item: str) -> str:
 def facts_of(mastery: MasteryMap) -> list[Item]:
     progress = mastery.progress
     items = [item for status in mastery.covered() for item in _mastery(status)]
-    items += [_mistake(mastery, mistake) for mistake in (*progress.closed_mistakes, *progress.mistakes.values())]
-    for state, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
+    items += [
+        _mistake(mastery, mistake)
+        for mistake in (*progress.practice.closed_mistakes, *progress.practice.mistakes.values())
+    ]
+    for state, notes in (("kept", progress.notebook.kept), ("pending", progress.notebook.pending.values())):
         items += [Item(f"note/{n.record}", "note", n.text, state, (n.record,), _point(mastery, n.point)) for n in notes]
-    items += [_noted(mastery, fact) for fact in progress.facts.values()]
+    items += [_noted(mastery, fact) for fact in progress.memory.facts.values()]
     return _with_retractions(items, progress)
 
 
 def mnemonics_of(mastery: MasteryMap) -> list[Item]:
-    items = [_noted(mastery, fact) for fact in mastery.progress.facts.values() if fact.type == "mnemonic"]
+    items = [_noted(mastery, fact) for fact in mastery.progress.memory.facts.values() if fact.type == "mnemonic"]
     return [item for item in _with_retractions(items, mastery.progress) if item.status == "active"]
 
 
@@ -62,11 +67,11 @@ def gaps_of(mastery: MasteryMap) -> list[Item]:
     progress = mastery.progress
     gaps = [
         replace(_mistake(mastery, mistake), text=_missed(mastery.find(mistake.question.point), mistake))
-        for mistake in progress.mistakes.values()
+        for mistake in progress.practice.mistakes.values()
     ]
-    gaps += [_noted(mastery, fact) for fact in progress.facts.values() if fact.type == "mistake"]
+    gaps += [_noted(mastery, fact) for fact in progress.memory.facts.values() if fact.type == "mistake"]
     hinted = defaultdict(list)
-    for move in progress.moves:
+    for move in progress.first_moves:
         if move.first == "hint" and (status := mastery.find(move.point)):
             hinted[status.point.id].append(move.record)
     for point, records in hinted.items():
@@ -74,7 +79,7 @@ def gaps_of(mastery: MasteryMap) -> list[Item]:
         if len(records) >= _HINTED and not status.standing.is_explained and not status.mistake:
             text = f"“{status.point.title}” has taken hints {len(records)} times, and is not yet passed unaided."
             gaps.append(Item(f"gap/{handle_of(point)}", "gap", text, "open", tuple(records), point))
-    for name, work in progress.subtasks.items():
+    for name, work in progress.project.subtasks.items():
         if subtasks.is_harder_than_planned(work) and work.status != "completed":
             text = f"The sub-task “{work.title}” has needed help {len(work.calls_for_help)} times."
             gaps.append(Item(f"gap/{handle_of(f'subtask/{name}')}", "gap", text, "open", work.calls_for_help))
@@ -96,13 +101,14 @@ def subject_of(gap: Item, mastery: MasteryMap) -> str:
 def summary_of(env: str, mastery: MasteryMap) -> Item | None:
     """By rules, followed by a model's sentences if it has written any."""
     progress, statuses = mastery.progress, counting(mastery.covered())
-    name = f"summary/{env}/{progress.seq}/{progress.summary.record if progress.summary else ''}".rstrip("/")
-    if f"summary/{env}/{progress.seq}" in progress.withdrawn and not progress.summary:
+    written = progress.memory.summary
+    name = f"summary/{env}/{progress.practice.seq}/{written.record if written else ''}".rstrip("/")
+    if f"summary/{env}/{progress.practice.seq}" in progress.memory.withdrawn and not progress.memory.summary:
         return None
     passed = [
         (record, status)
         for status in statuses
-        if (record := status.standing.rests_on) and f"mastery/{record}" not in progress.withdrawn
+        if (record := status.standing.rests_on) and f"mastery/{record}" not in progress.memory.withdrawn
     ]
     lately = sorted(passed, key=lambda entry: entry[0])[-_LATELY:]
     parts, cites = [], [record for record, _ in lately]
@@ -113,27 +119,29 @@ def summary_of(env: str, mastery: MasteryMap) -> Item | None:
         total = f"Has passed the gate of {len(passed)} point{'s' * (len(passed) > 1)}"
         parts += [total + f" ({', '.join(counts)})" * bool(counts) + "."]
         parts += [f"Lately: {', '.join(f'“{status.point.title}”' for _, status in lately)}."]
-    if done := subtasks.completed(progress):
+    if done := subtasks.completed(progress.project):
         titles = ", ".join(f"“{work.title}”" for work in done[-_LATELY:])
         parts.append(f"Has completed {len(done)} sub-task{'s' * (len(done) > 1)}, lately {titles}.")
         cites += filter(None, (work.yes for work in done[-_LATELY:]))
-    last = next((asked for asked in reversed(progress.asked.values()) if asked.answer), None)
+    last = next((asked for asked in reversed(progress.practice.asked.values()) if asked.answer), None)
     if last and last.answer and last.unit:
         parts.append(f"Last worked on “{last.unit}”.")
         cites.append(last.answer.record)
-    if progress.summary:
-        parts.append(progress.summary.text)
-        cites += progress.summary.cites
-    by = progress.summary.by if progress.summary else RULES
+    if progress.memory.summary:
+        parts.append(progress.memory.summary.text)
+        cites += progress.memory.summary.cites
+    by = progress.memory.summary.by if progress.memory.summary else RULES
     return Item(name, "summary", " ".join(parts), "active", tuple(dict.fromkeys(cites)), by=by) if parts else None
 
 
 def patterns(envs: Mapping[str, Progress], shared: Progress) -> list[Item]:
     """The habits that hold in two envs or more, in words that name no subject. A refused profile line stays out."""
     items = []
-    for habit, group in groupby(sightings(envs), key=lambda sighting: sighting.habit):
+    for habit, group in groupby(
+        sightings({env: one.first_moves for env, one in envs.items()}), key=lambda sighting: sighting.habit
+    ):
         seen = list(group)
-        if len(seen) > 1 and habit.name not in refused_habits(shared):
+        if len(seen) > 1 and habit.name not in refused_habits(shared.profile):
             cites = tuple(move.record for sighting in seen for move in sighting.moves)
             items.append(Item(f"pattern/{habit.name}", "pattern", habit.line, "active", cites))
     return _with_retractions(items, shared)
@@ -173,4 +181,4 @@ def _point(mastery: MasteryMap, name: str | None) -> str | None:
 
 
 def _with_retractions(items: Sequence[Item], progress: Progress) -> list[Item]:
-    return [replace(item, status="retracted") if item.id in progress.withdrawn else item for item in items]
+    return [replace(item, status="retracted") if item.id in progress.memory.withdrawn else item for item in items]

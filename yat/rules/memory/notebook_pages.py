@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from yat.rules.progress import Note
+from yat.rules.memory.notes import Note
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _VERSION = re.compile(r"^## (\d{4}-\d\d-\d\d) · (?:gate|revision|spelling)(?: \(self-assessed\))?[ \t]*$", re.MULTILINE)

@@ -1,14 +1,16 @@
-"""The profile's part of the fold, and the vetting that a line must pass before the learner is even asked."""
+"""Folds the profile, and vets a proposed line before the learner is even asked."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from datetime import date
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from yat.records import kinds
+from yat.records.kinds import Frozen
 from yat.records.record import Record
+from yat.rules.folded import Folded
 from yat.rules.memory.preferences import says_all_of
-from yat.rules.progress import Line, Progress
 from yat.text.tokens import content_terms
 
 MAX_LINE_CHARS = 200
@@ -48,6 +50,21 @@ _AGAINST_A_GUARDRAIL = re.compile(
 )
 
 
+class Line(Frozen):
+    """A proposed line of the profile."""
+
+    record: str
+    proposal: kinds.ProfileProposed
+    cites: tuple[str, ...]
+    day: date
+    status: Literal["proposed"] | kinds.Decision = "proposed"
+
+
+class ProfileLines(Folded):
+    preferences: dict[str, str] = {}  # that the learner stated, by record
+    lines: dict[str, Line] = {}  # that yat proposed, by record
+
+
 class Candidate(NamedTuple):
     text: str
     lesson_ids: Mapping[str, str]  # for each record of its evidence, the lesson that it is from
@@ -58,44 +75,44 @@ class Candidate(NamedTuple):
 KINDS = (kinds.PreferenceStated, kinds.ProfileProposed, kinds.ProfileDecided)
 
 
-def apply(progress: Progress, record: Record) -> None:
+def apply(profile: ProfileLines, record: Record) -> None:
     match record.data:
         case kinds.PreferenceStated(text=text):
-            progress.preferences[record.id] = text
+            profile.preferences[record.id] = text
         case kinds.ProfileProposed() as proposal:
-            progress.lines[record.id] = Line(record=record.id, proposal=proposal, cites=record.cites, day=record.day)
+            profile.lines[record.id] = Line(record=record.id, proposal=proposal, cites=record.cites, day=record.day)
         case kinds.ProfileDecided(decision=decision) if record.actor == "learner" and record.cites:
-            if line := progress.lines.get(record.cites[0]):
-                progress.lines[line.record] = line.model_copy(update={"status": decision})
+            if line := profile.lines.get(record.cites[0]):
+                profile.lines[line.record] = line.model_copy(update={"status": decision})
 
 
-def in_force(shared: Progress) -> list[str]:
+def in_force(profile: ProfileLines) -> list[str]:
     """What a model reads: the lines that the learner stated or accepted."""
-    accepted = (line.proposal.text for line in shared.lines.values() if line.status == "accepted")
-    return [*shared.preferences.values(), *accepted]
+    accepted = (line.proposal.text for line in profile.lines.values() if line.status == "accepted")
+    return [*profile.preferences.values(), *accepted]
 
 
-def refused(shared: Progress) -> list[Line]:
-    return [line for line in shared.lines.values() if line.status in ("rejected", "deleted")]
+def refused(profile: ProfileLines) -> list[Line]:
+    return [line for line in profile.lines.values() if line.status in ("rejected", "deleted")]
 
 
-def refused_habits(shared: Progress) -> set[str]:
-    return {habit for line in refused(shared) for habit in line.proposal.habits}
+def refused_habits(profile: ProfileLines) -> set[str]:
+    return {habit for line in refused(profile) for habit in line.proposal.habits}
 
 
-def objection(candidate: Candidate, shared: Progress, dropped_preferences: Collection[str] = ()) -> str | None:
+def objection(candidate: Candidate, profile: ProfileLines, dropped_preferences: Collection[str] = ()) -> str | None:
     """Why the line may not be proposed, or None if it may."""
-    text, lines = candidate.text, shared.lines.values()
+    text, lines = candidate.text, profile.lines.values()
     if not candidate.facts and len(candidate.lesson_ids) < _RECORDS:
         return "it needs an evidence node or two records"
     if len(set(candidate.lesson_ids.values())) < _LESSONS:
         return "its evidence is from a single lesson"
-    if any(not candidate.lesson_ids.keys().isdisjoint(line.cites) for line in refused(shared)):
+    if any(not candidate.lesson_ids.keys().isdisjoint(line.cites) for line in refused(profile)):
         return "the learner has refused a line on that evidence"
-    if refused_habits(shared).intersection(candidate.habits):
+    if refused_habits(profile).intersection(candidate.habits):
         return "the learner has refused a line on that habit"
     earlier = [line.proposal.fingerprint or fingerprint(line.proposal.text) for line in lines]
-    earlier += map(fingerprint, (*shared.preferences.values(), *dropped_preferences))
+    earlier += map(fingerprint, (*profile.preferences.values(), *dropped_preferences))
     if any(set(line.proposal.habits) & set(candidate.habits) for line in lines) or _is_among(text, earlier):
         return "it repeats an earlier line"
     if len(text) > MAX_LINE_CHARS or "\n" in text:
@@ -114,8 +131,8 @@ def unkindness(text: str) -> str | None:
     return "it speaks of time spent" if _TIME_SPENT.search(text) else None
 
 
-def is_stated(text: str, shared: Progress) -> bool:
-    return any(says_all_of(line, text) for line in in_force(shared))
+def is_stated(text: str, profile: ProfileLines) -> bool:
+    return any(says_all_of(line, text) for line in in_force(profile))
 
 
 def fingerprint(text: str) -> tuple[str, ...]:

@@ -1,14 +1,14 @@
 """A problem that is being solved step by step: its committed plan, and how far the learner has come."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from yat.records import kinds
+from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.grading.numbers import numbers_in, plain
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_leaks import reveals
-from yat.rules.progress import Progress, Solving
 from yat.text.tokens import content_terms, words
 
 MAX_REPLANS = 2
@@ -19,23 +19,31 @@ _KINDS_OF_WORK = "answer check diagram equation expression formula list result s
 KINDS = (kinds.SolvePlanned, kinds.SolveMoved)
 
 
-def apply(progress: Progress, record: Record) -> None:
-    solving = progress.solving
+class Solving(Frozen):
+    record: str
+    problem: str
+    steps: tuple[kinds.SolveStep, ...]
+    place: int = 0
+    has_tried: bool = False  # this step
+    replans: int = 0
+
+
+def after(solving: Solving | None, record: Record) -> Solving | None:
     is_on_it = solving and solving.record in record.cites
     match record.data:
         case kinds.SolvePlanned(steps=steps) if solving and is_on_it:
             if solving.replans < MAX_REPLANS:
                 kept = solving.steps[: solving.place]
                 update = {"steps": (*kept, *steps), "replans": solving.replans + 1, "has_tried": False}
-                progress.solving = solving.model_copy(update=update)
+                return solving.model_copy(update=update)
         case kinds.SolvePlanned(problem=problem, steps=steps) if steps:
-            progress.solving = Solving(record=record.id, problem=problem, steps=steps)
+            return Solving(record=record.id, problem=problem, steps=steps)
         case kinds.SolveMoved(how="tried") if solving and is_on_it:
-            progress.solving = solving.model_copy(update={"has_tried": True})
+            return solving.model_copy(update={"has_tried": True})
         case kinds.SolveMoved(how=how) if solving and is_on_it:
             is_over = how == "stopped" or solving.place + 1 == len(solving.steps)
-            moved = solving.model_copy(update={"place": solving.place + 1, "has_tried": False})
-            progress.solving = None if is_over else moved
+            return None if is_over else solving.model_copy(update={"place": solving.place + 1, "has_tried": False})
+    return solving
 
 
 def secrets_of(steps: Iterable[kinds.SolveStep], problem: str) -> list[str]:
@@ -51,11 +59,10 @@ def _is_secret(step: kinds.SolveStep, problem: str) -> bool:
     return not any(terms <= set(content_terms(text)) for text in (f"{problem} {_KINDS_OF_WORK}", *choices))
 
 
-def results_ahead(progress: Progress) -> list[str]:
+def results_ahead(solving: Solving | None, messages: Sequence[str]) -> list[str]:
     """Sealed, but for one that the learner has just reached, which the tutor must be able to confirm."""
-    solving = progress.solving
     if not solving:
         return []
-    said = [text for text in progress.history[-_LATELY:] if solving.problem not in text]
+    said = [text for text in messages[-_LATELY:] if solving.problem not in text]
     results = secrets_of(solving.steps[solving.place :], solving.problem)
     return [result for result in results if not any(reveals(text, result, GuardContext()) for text in said)]

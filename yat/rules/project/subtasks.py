@@ -1,14 +1,15 @@
 """Where each sub-task stands, how often it has needed help, and how much help comes next."""
 
 from collections.abc import Collection, Sequence
+from datetime import date
 from typing import Any
 
 from yat.home.env.project_plan import Planned
 from yat.records import kinds
-from yat.records.kinds import HelpLevel
+from yat.records.kinds import Frozen, HelpLevel
 from yat.records.record import Record
+from yat.rules.folded import Folded
 from yat.rules.messages.intent import is_yes
-from yat.rules.progress import Offer, Progress, Work
 from yat.text.tokens import content_terms
 
 WALK_THROUGH_AT = 3  # interventions, from which a sub-task is also harder than planned
@@ -17,54 +18,78 @@ _ASKS_BEFORE_TRYING = {"pattern/hint-first", "pattern/answer-first"}
 KINDS = (kinds.Intervened, kinds.EvidenceChecked, kinds.CompletionOffered, kinds.LearnerSaid, kinds.SubtaskMarked)
 
 
-def apply(progress: Progress, record: Record) -> None:
+class Work(Frozen):
+    """What has happened to one sub-task."""
+
+    title: str = ""
+    status: kinds.SubtaskStatus = "open"
+    calls_for_help: tuple[str, ...] = ()  # the learner's messages, one for each intervention
+    checked: kinds.EvidenceChecked | None = None  # the latest
+    yes: str | None = None  # the message that completed it
+    day: date | None = None
+
+
+class Offer(Frozen):
+    """The engine has asked whether a sub-task is completed."""
+
+    record: str
+    subtask: str
+    yes: str | None = None
+
+
+class ProjectState(Folded):
+    subtasks: dict[str, Work] = {}
+    offer: Offer | None = None
+
+
+def apply(project: ProjectState, record: Record) -> None:
     data = record.data
     match data:
         case kinds.Intervened():
-            calls = (*work_on(progress, data.subtask).calls_for_help, *(record.cites[:1] or [record.id]))
-            _change(progress, data.subtask, title=data.title, calls_for_help=calls)
+            calls = (*work_on(project, data.subtask).calls_for_help, *(record.cites[:1] or [record.id]))
+            _change(project, data.subtask, title=data.title, calls_for_help=calls)
         case kinds.EvidenceChecked():
-            _change(progress, data.subtask, checked=data)
+            _change(project, data.subtask, checked=data)
         case kinds.CompletionOffered():
-            progress.offer = Offer(record=record.id, subtask=data.subtask)
-        case kinds.LearnerSaid() if (offer := progress.offer) and offer.record in record.cites:
+            project.offer = Offer(record=record.id, subtask=data.subtask)
+        case kinds.LearnerSaid() if (offer := project.offer) and offer.record in record.cites:
             is_consent = is_yes(data.text) and data.sent and record.actor == "learner"
-            progress.offer = offer.model_copy(update={"yes": record.id}) if is_consent else None
-        case kinds.SubtaskMarked() if data.status != "completed" or is_confirmed(progress, data.subtask, record.cites):
-            _mark(progress, data, record)
+            project.offer = offer.model_copy(update={"yes": record.id}) if is_consent else None
+        case kinds.SubtaskMarked() if data.status != "completed" or is_confirmed(project, data.subtask, record.cites):
+            _mark(project, data, record)
 
 
-def is_confirmed(progress: Progress, subtask: str, cites: Collection[str]) -> bool:
-    offer = progress.offer
+def is_confirmed(project: ProjectState, subtask: str, cites: Collection[str]) -> bool:
+    offer = project.offer
     return bool(offer and offer.subtask == subtask and offer.yes in cites)
 
 
-def _mark(progress: Progress, marked: kinds.SubtaskMarked, record: Record) -> None:
-    for name, work in list(progress.subtasks.items()):
+def _mark(project: ProjectState, marked: kinds.SubtaskMarked, record: Record) -> None:
+    for name, work in list(project.subtasks.items()):
         if work.status == marked.status == "current":  # one at a time
-            _change(progress, name, status="open")
-    yes = progress.offer.yes if progress.offer and marked.status == "completed" else None
-    _change(progress, marked.subtask, title=marked.title, status=marked.status, yes=yes, day=record.day)
-    progress.offer = None
+            _change(project, name, status="open")
+    yes = project.offer.yes if project.offer and marked.status == "completed" else None
+    _change(project, marked.subtask, title=marked.title, status=marked.status, yes=yes, day=record.day)
+    project.offer = None
 
 
-def _change(progress: Progress, subtask: str, **update: object) -> None:
-    progress.subtasks[subtask] = work_on(progress, subtask).model_copy(update=update)
+def _change(project: ProjectState, subtask: str, **update: object) -> None:
+    project.subtasks[subtask] = work_on(project, subtask).model_copy(update=update)
 
 
-def work_on(progress: Progress, subtask: str) -> Work:
-    return progress.subtasks.get(subtask) or Work()
+def work_on(project: ProjectState, subtask: str) -> Work:
+    return project.subtasks.get(subtask) or Work()
 
 
-def current(progress: Progress, planned: Sequence[str]) -> str | None:
+def current(project: ProjectState, planned: Sequence[str]) -> str | None:
     """The one that the learner chose, or else the first that is open."""
-    statuses = {name: work_on(progress, name).status for name in planned}
+    statuses = {name: work_on(project, name).status for name in planned}
     return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
 
 
-def laid_over(plan: Sequence[Planned], progress: Progress) -> list[dict[str, Any]]:
+def laid_over(plan: Sequence[Planned], project: ProjectState) -> list[dict[str, Any]]:
     """A row for each sub-task of the plan, with what its records say."""
-    now = current(progress, [planned.id for planned in plan])
+    now = current(project, [planned.id for planned in plan])
     return [
         {
             "id": planned.id,
@@ -79,13 +104,13 @@ def laid_over(plan: Sequence[Planned], progress: Progress) -> list[dict[str, Any
             "confirmed_by": work.yes,
         }
         for planned in plan
-        for work in [work_on(progress, planned.id)]
+        for work in [work_on(project, planned.id)]
     ]
 
 
-def completed(progress: Progress) -> list[Work]:
+def completed(project: ProjectState) -> list[Work]:
     """The latest last."""
-    return sorted((work for work in progress.subtasks.values() if work.yes), key=lambda work: work.yes or "")
+    return sorted((work for work in project.subtasks.values() if work.yes), key=lambda work: work.yes or "")
 
 
 def is_harder_than_planned(work: Work) -> bool:

@@ -1,10 +1,13 @@
-"""The part of the fold that follows a read-along: the place in each source, and the step within its stretch."""
+"""Folds a read-along: the place in each source, and the step within its stretch."""
 
-from typing import Any
+from datetime import date
+from typing import Any, Literal, NamedTuple
 
 from yat.records import kinds
+from yat.records.kinds import Frozen
 from yat.records.record import Record
-from yat.rules.progress import Bookmark, Progress, Put
+from yat.rules.folded import Folded
+from yat.rules.mastery.practice import Practice
 
 _ENDINGS = (kinds.LessonOpened, kinds.LessonClosed, kinds.Moved, kinds.GrillStarted)
 
@@ -20,24 +23,54 @@ KINDS = (
 )
 
 
-def apply(progress: Progress, record: Record) -> None:
+class PutQuestion(NamedTuple):
+    record: str
+    name: str  # of its point, or else of the question
+    is_explanation: bool
+
+
+class Bookmark(Frozen):
+    """A read-along's place in one source."""
+
+    record: str
+    spot: kinds.Spot
+    day: date
+    stage: Literal["predicting", "reading", "answering", "retelling", "told"] = "predicting"
+    prediction: str = ""
+    put: tuple[PutQuestion, ...] = ()
+    finished: bool = False
+
+    @property
+    def has_explanation(self) -> bool:
+        return any(put.is_explanation for put in self.put)
+
+
+class Reading(Folded):
+    bookmarks: dict[str, Bookmark] = {}  # by stem; the latest last
+    stem: str | None = None  # of the read-along that is going on
+
+    def stretch_in_hand(self) -> Bookmark | None:
+        return self.bookmarks.get(self.stem or "")
+
+
+def apply(reading: Reading, record: Record, practice: Practice) -> None:
     data = record.data
     if isinstance(data, kinds.StretchOpened):
-        _open(progress, record, data)
-    elif isinstance(data, _ENDINGS) or (isinstance(data, kinds.SourceRemoved) and progress.reading == data.stem):
-        progress.reading = None
-    elif (mark := progress.stretch_in_hand()) and mark.record in record.cites:
-        _follow(progress, record, mark)
+        _open(reading, record, data, practice)
+    elif isinstance(data, _ENDINGS) or (isinstance(data, kinds.SourceRemoved) and reading.stem == data.stem):
+        reading.stem = None
+    elif (mark := reading.stretch_in_hand()) and mark.record in record.cites:
+        _follow(reading, record, mark)
 
 
-def _open(progress: Progress, record: Record, opened: kinds.StretchOpened) -> None:
+def _open(reading: Reading, record: Record, opened: kinds.StretchOpened, practice: Practice) -> None:
     spot = opened.spot
     mark = Bookmark(record=record.id, spot=spot, day=record.day)
-    old = progress.bookmarks.pop(spot.stem, None)
+    old = reading.bookmarks.pop(spot.stem, None)
     if old and old.spot == spot and not old.finished and old.stage != "predicting":
         # A question that was left open is put again, and after a night the text comes first.
         left_open = {
-            asked.record for asked in progress.asked.values() if not asked.is_settled and asked.stage != "done"
+            asked.record for asked in practice.asked.values() if not asked.is_settled and asked.stage != "done"
         }
         update = {
             "stage": old.stage if old.day == record.day or old.stage == "told" else "reading",
@@ -45,10 +78,10 @@ def _open(progress: Progress, record: Record, opened: kinds.StretchOpened) -> No
             "put": tuple(put for put in old.put if put.record not in left_open),
         }
         mark = mark.model_copy(update=update)
-    progress.bookmarks[spot.stem], progress.reading = mark, spot.stem
+    reading.bookmarks[spot.stem], reading.stem = mark, spot.stem
 
 
-def _follow(progress: Progress, record: Record, mark: Bookmark) -> None:
+def _follow(reading: Reading, record: Record, mark: Bookmark) -> None:
     update: dict[str, Any] = {}
     match record.data:
         case kinds.Predicted(text=text):
@@ -56,9 +89,9 @@ def _follow(progress: Progress, record: Record, mark: Bookmark) -> None:
         case kinds.StretchAdvanced(to=stage):
             update = {"stage": stage}
         case kinds.QuestionAsked(question=question):
-            update = {"put": (*mark.put, Put(record.id, question.point or question.id, bool(question.ideas)))}
+            update = {"put": (*mark.put, PutQuestion(record.id, question.point or question.id, bool(question.ideas)))}
         case kinds.Retold():
             update = {"stage": "told"}
         case kinds.ReadingStopped(finished=finished):
-            update, progress.reading = {"finished": finished}, None
-    progress.bookmarks[mark.spot.stem] = mark.model_copy(update=update)
+            update, reading.stem = {"finished": finished}, None
+    reading.bookmarks[mark.spot.stem] = mark.model_copy(update=update)

@@ -15,7 +15,7 @@ from yat.rules.drafting.main_ideas import key_ideas
 from yat.rules.drafting.term_questions import exercises_in
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap, Status
-from yat.rules.progress import Bookmark
+from yat.rules.read_along.bookmarks import Bookmark
 from yat.rules.read_along.stretches import Stretch
 from yat.text.tokens import content_terms, sentences
 

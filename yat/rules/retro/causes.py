@@ -19,7 +19,8 @@ from yat.rules.fold import apply, retracted_ids
 from yat.rules.grading.short_answers import grade
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.mastery.outcomes import Track, standing
-from yat.rules.progress import Asked, Progress
+from yat.rules.mastery.practice import Asked
+from yat.rules.progress import Progress
 
 Cause = Literal["forgot", "never_had", "gave_up", "half", "confused", "slipped", "helped"]
 CAUSES: dict[Cause, str] = {
@@ -103,9 +104,9 @@ def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvH
 
 def settle(progress: Progress, record: Record, retracted: Container[str]) -> tuple[Asked, Settled] | None:
     """Folds one record into `progress`. Returns the question that it settled, as that stands now."""
-    before, seq = progress.asked.get(record.cites[0]) if record.cites else None, progress.seq
+    before, seq = progress.practice.asked.get(record.cites[0]) if record.cites else None, progress.practice.seq
     apply(progress, record, retracted)
-    asked = progress.asked.get(before.record) if before and not before.is_settled else None
+    asked = progress.practice.asked.get(before.record) if before and not before.is_settled else None
     if not asked or not asked.is_settled:
         return None
     question = asked.question
@@ -144,7 +145,7 @@ def _terms_of(point: str | None, keys: tuple[str, ...]) -> dict[str, _Term]:
 
 
 def _passes_of(mastery: MasteryMap, name: str) -> _Passes:
-    status, outcomes = mastery.find(name), mastery.progress.outcomes
+    status, outcomes = mastery.find(name), mastery.progress.practice.outcomes
     events = (status.standing if status else standing((outcomes.get(name, Track()),), mastery.scheduler)).events
     passes = [event for event in events if event.kind == "explained" or event.correct]
     days = accumulate((event.day for event in passes), max)

@@ -36,7 +36,9 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
     causes = Counter(attempt.cause for attempt in attempts)
     standings = [status.standing for status in mastery.covered()]
     standings += [
-        standing((each,), mastery.scheduler) for name, each in progress.outcomes.items() if not mastery.find(name)
+        standing((each,), mastery.scheduler)
+        for name, each in progress.practice.outcomes.items()
+        if not mastery.find(name)
     ]
     events = [[event for event in point.events if event.record in counted] for point in standings]
     points = Counter(kind for status in counting(mastery.covered()) for kind in _reached(status.standing, counted))
@@ -54,8 +56,8 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
         points_introduced=points["introduced"],
         points_explained=points["explained"],
         points_recalled=points["recalled"],
-        mistakes_closed=sum(m.records[-1] in counted for m in progress.closed_mistakes),
-        mistakes_open=len(progress.mistakes),
+        mistakes_closed=sum(m.records[-1] in counted for m in progress.practice.closed_mistakes),
+        mistakes_open=len(progress.practice.mistakes),
         causes={cause: causes[cause] for cause in CAUSES if causes[cause]},
     )
 

@@ -17,7 +17,7 @@ from yat.home.settings import load_settings
 from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.kinds import KbSource
-from yat.rules.progress import KnowledgeBaseState
+from yat.rules.knowledge_base import KnowledgeBaseState
 from yat.study.deeptutor.contents import curated, file_name, idle_settings
 from yat.study.study import Study
 from yat.text.tokens import counted

@@ -61,7 +61,7 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
         step = next(step for step in course.steps if step.chapter == chapter)
         texts = (block.text for passage in course.passages(chapter) for _, block in passage.pieces)
         attempt = identity(*texts, chapter.title, prompt_version(), study.client.name)
-        if unasked and attempt in study.progress.drafts:
+        if unasked and attempt in study.progress.model_calls.replies:
             continue
         try:
             points = _by_model(study, step, chapter)
@@ -89,7 +89,7 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
 def _within_reach(study: Study) -> list[Chapter]:
     """A whole book of ordinary length, but not a library, whose map every lesson would have to read."""
     steps = [step for step in study.course.steps if step.chapter]
-    start = steps.index(here) if (here := step_at(steps, study.progress.place)) else 0
+    start = steps.index(here) if (here := step_at(steps, study.progress.course.place)) else 0
     chapters, pages = [], 0
     for step in steps[start:] + steps[:start]:
         if step.chapter and pages < _PAGES_AHEAD and not _is_begun(study, step):
@@ -100,7 +100,7 @@ def _within_reach(study: Study) -> list[Chapter]:
 
 def _wanted(study: Study, everything: bool) -> list[Chapter]:
     steps = [step for step in study.course.steps if everything or not next_point.is_passed_over(study, step)]
-    if not everything and (here := step_at(steps, study.progress.place)):
+    if not everything and (here := step_at(steps, study.progress.course.place)):
         steps = steps[steps.index(here) :]
     untouched = [step for step in steps if not step.drafted or (step.points and not _is_begun(study, step))]
     return [
@@ -111,7 +111,7 @@ def _wanted(study: Study, everything: bool) -> list[Chapter]:
 
 
 def _is_begun(study: Study, step: Step) -> bool:
-    named = {note.point for note in study.progress.notes} | study.progress.suspended.keys()
+    named = {note.point for note in study.progress.notebook.kept} | study.progress.practice.suspended.keys()
     return any(study.mastery[point.id].standing.state != "new" or point.id in named for point in step.points)
 
 
@@ -163,12 +163,12 @@ def _reply(study: Study, task: Json, part: Sequence[Passage]) -> Draft:
         lost = [point.title for point in draft.points if not _page_of(point.quote, part) or not _has_a_gate(point)]
         return f"no gate, or no such quote: {', '.join(lost)}" if len(lost) > len(draft.points) / 4 else None
 
-    if key not in study.progress.drafts:
+    if key not in study.progress.model_calls.replies:
         # The earlier points change as a batch's other replies go in, and that must not make this a new request.
         name = json.dumps([task["chapter"], task["passages"]])
         text = structured(study, "map", task, Draft, fault_in, identity=name).model_dump_json()
         study.record(kinds.ModelAnswered(purpose="map", key=key, text=text))
-    return Draft.model_validate_json(study.progress.drafts[key])
+    return Draft.model_validate_json(study.progress.model_calls.replies[key])
 
 
 def _parts(passages: Sequence[Passage]) -> Iterator[list[Passage]]:

@@ -47,9 +47,9 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
     checksums = {
         source.stem: source.text_checksum
         for source in (course.library.sources() if marked else ())
-        if progress.sources.get(source.stem, source).sha256 == source.sha256
+        if progress.course.sources.get(source.stem, source).sha256 == source.sha256
     }
-    removed = progress.removed_stems()
+    removed = progress.course.removed_stems()
     return {
         stem
         for stem, checksum in marked
@@ -59,11 +59,11 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
 
 class _Following:
     def __init__(self, course: Course, progress: Progress, changed: set[str], *, seek_lost: bool) -> None:
-        self.course, self.map, self.removed = course, course.map, progress.removed_stems()
+        self.course, self.map, self.removed = course, course.map, progress.course.removed_stems()
         self.mastery = MasteryMap(course.map, progress, "ladder")
         self.current = {source.stem: source for source in course.library.sources()}
         self.versions = defaultdict[str, list[EarlierText]](list)
-        for version in progress.versions:
+        for version in progress.course.versions:
             self.versions[version.stem].append(EarlierText(course.library, version))
         self.stems = set(changed)
         self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
@@ -82,7 +82,11 @@ class _Following:
 
     def _has_history(self, point: Point) -> bool:
         progress = self.mastery.progress
-        named = progress.outcomes.keys(), progress.suspended.keys(), {note.point for note in progress.notes}
+        named = (
+            progress.practice.outcomes.keys(),
+            progress.practice.suspended.keys(),
+            {note.point for note in progress.notebook.kept},
+        )
         return any(name in names for name in self.mastery[point.id].names for names in named)
 
     def _found_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:

@@ -10,8 +10,8 @@ from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.grading.own_words import is_copied, says_something
 from yat.rules.grading.short_answers import grade, option_named
+from yat.rules.mastery.practice import Asked, Mistake, Words
 from yat.rules.messages.intent import truth_chosen
-from yat.rules.progress import Asked, Mistake, Words
 from yat.study.lesson import Lesson
 from yat.study.mastery.answer_judge import ask_model
 from yat.study.mastery.copied_words import is_from_elsewhere
@@ -132,5 +132,5 @@ def correct(study: Study, mistake: Mistake, text: str) -> None:
 
 
 def mistake_of(lesson: Lesson, asked: Asked) -> Mistake | None:
-    mistakes = lesson.progress.mistakes
+    mistakes = lesson.progress.practice.mistakes
     return mistakes.get(asked.question.id) or mistakes.get(asked.question.point or "")

@@ -16,7 +16,13 @@ def is_from_elsewhere(study: Study, question: Question, text: str) -> bool:
 
 
 def _others_words(study: Study, question: Question, text: str) -> Iterator[str]:
-    yield from (question.evidence, question.why, question.example, *question.hints, *study.progress.heard)
+    yield from (
+        question.evidence,
+        question.why,
+        question.example,
+        *question.hints,
+        *study.progress.lessons.model_replies,
+    )
     yield from (idea.says for idea in question.ideas)
     with study.library.read():
         if passage := passage_of(study.course, question):

@@ -3,7 +3,7 @@
 from yat.errors import YatError
 from yat.records import kinds
 from yat.rules.grading.own_words import says_something
-from yat.rules.progress import Asked
+from yat.rules.mastery.practice import Asked
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, numbered_lists
 
@@ -39,7 +39,7 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
 
 def _just_judged(lesson: Lesson) -> Asked:
     """The last question that the learner did anything about. It never looks past that for an earlier verdict."""
-    every = list(lesson.progress.asked.values())
+    every = list(lesson.progress.practice.asked.values())
     asked = next((a for a in reversed(every) if a.stage != "answering" or a.verdicts), None)
     if not asked or lesson.today not in (asked.day, asked.answer and asked.answer.day):
         raise YatError(_NOTHING)

@@ -8,7 +8,7 @@ from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
 from yat.rules.mastery import grills, reviews_due
 from yat.rules.mastery.giveaways import without_giveaways
-from yat.rules.progress import Asked, Grill
+from yat.rules.mastery.practice import Asked, Grill
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, next_point, numbered_lists
 from yat.text.tokens import search_terms
@@ -24,7 +24,7 @@ class Results:
 
 
 def need_none_open(lesson: Lesson) -> None:
-    if running := lesson.progress.grill:
+    if running := lesson.progress.practice.grill:
         raise YatError(f"Your {running.kind} is still open. Finish it, or /stop it.")
 
 
@@ -37,8 +37,8 @@ def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str =
     questions = tuple(question for _, question in picks)
     units = tuple(lesson.course.step_of(status.point).title for status, _ in picks)
     lesson.record(kinds.GrillStarted(grill=kind, questions=questions, units=units))
-    assert lesson.progress.grill
-    return lesson.progress.grill
+    assert lesson.progress.practice.grill
+    return lesson.progress.practice.grill
 
 
 def start_quiz_of(lesson: Lesson, questions: Sequence[Question], unit: str, cites: Iterable[str]) -> None:
@@ -81,7 +81,7 @@ def _placement(lesson: Lesson) -> list[grills.Pick]:
 
 def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
     """The next question to answer or to judge, or else the results."""
-    grill, progress = lesson.progress.grill, lesson.progress
+    grill, progress = lesson.progress.practice.grill, lesson.progress
     assert grill
     is_over = stop or len(grill.put) == len(grill.questions) or grills.has_found_the_edge(grill, progress)
     if not is_over and not _is_being_marked(lesson, grill):
@@ -89,26 +89,28 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
         asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
         put = lesson.record(asked, [grill.record]).id
         numbered_lists.note_listed(lesson, [*grill.put, put])
-        return progress.asked[put]
+        return progress.practice.asked[put]
     numbered_lists.note_listed(lesson, grill.put)
     for record in grill.put:
-        handed_in = progress.asked[record]
+        handed_in = progress.practice.asked[record]
         if handed_in.stage == "handed_in" and handed_in.answer:
             answers.mark(lesson, handed_in, handed_in.answer, last_try=True)
-            if progress.asked[record].stage == "judging":
-                return progress.asked[record]
+            if progress.practice.asked[record].stage == "judging":
+                return progress.practice.asked[record]
     passed = grills.tested_out(grill, progress) if grill.kind == "placement" else []
     lesson.record(kinds.GrillFinished(tested_out=tuple(passed)), [grill.record])
-    return Results(grill.kind, [progress.asked[record] for record in grill.put], passed)
+    return Results(grill.kind, [progress.practice.asked[record] for record in grill.put], passed)
 
 
 def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
     """A test that was stopped early stays stopped while the learner judges its answers."""
-    return grill.kind in kinds.MARKED_AT_THE_END and any(lesson.progress.asked[record].graded for record in grill.put)
+    return grill.kind in kinds.MARKED_AT_THE_END and any(
+        lesson.progress.practice.asked[record].graded for record in grill.put
+    )
 
 
 def drop_if_stale(lesson: Lesson) -> None:
     """A quiz or a placement check is for one day. A test or an assignment waits, since answers have been handed in."""
-    grill = lesson.progress.grill
+    grill = lesson.progress.practice.grill
     if grill and grill.kind in ("quiz", "placement") and grill.day != lesson.today:
         go_on(lesson, stop=True)

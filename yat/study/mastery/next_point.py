@@ -17,18 +17,20 @@ class Upcoming(NamedTuple):
 
 
 def is_passed_over(study: Study, step: Step) -> bool:
-    return step.done or step.title in study.progress.tested_out
+    return step.done or step.title in study.progress.practice.tested_out
 
 
 def steps_ahead(study: Study) -> Iterator[Step]:
     """From where the learner went, to the end, and then what they went past."""
     course = study.course
-    here = step_at(course.steps, study.progress.place)
+    here = step_at(course.steps, study.progress.course.place)
     start, count = course.steps.index(here) if here else 0, len(course.steps)
     for index in [*range(start, count), *range(start)]:
         step = course.steps[index]
         # A unit that was marked done is left, unless the learner went there on purpose.
-        if not is_passed_over(study, step) or (here and index == start and step.title not in study.progress.tested_out):
+        if not is_passed_over(study, step) or (
+            here and index == start and step.title not in study.progress.practice.tested_out
+        ):
             if step.chapter and not step.drafted:
                 course.draft([step.chapter])
             yield course.steps[index]
@@ -36,7 +38,7 @@ def steps_ahead(study: Study) -> Iterator[Step]:
 
 def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
     """Each point that has yet to pass its gate, in order, with the prerequisites that hold it up."""
-    place, later = study.progress.place, []
+    place, later = study.progress.course.place, []
     for step in steps_ahead(study):
         if not any(reviews_due.is_open(study.mastery[point.id]) for point in step.points):
             continue

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from yat.errors import YatError
 from yat.home.paths import replacing
-from yat.rules.progress import Asked, Mistake
+from yat.rules.mastery.practice import Asked, Mistake
 from yat.study.lesson import Lesson
 from yat.study.study import Study
 
@@ -34,17 +34,17 @@ def note_listed(study: Study, records: Iterable[str]) -> None:
 
 
 def note_mistakes_listed(study: Study) -> None:
-    note_listed(study, (mistake.records[-1] for mistake in study.progress.mistakes.values()))
+    note_listed(study, (mistake.records[-1] for mistake in study.progress.practice.mistakes.values()))
 
 
 def question_numbered(lesson: Lesson, number: str) -> Asked:
     row = _row(lesson, number)
-    if asked := lesson.progress.asked.get(row):
+    if asked := lesson.progress.practice.asked.get(row):
         return asked
     mistake = _open_mistake(lesson, row, number)
     if not mistake.answer:
         raise YatError("You asked for that answer, so there is no verdict to dispute.")
-    missed = (a for a in reversed(lesson.progress.asked.values()) if set(a.verdicts) & set(mistake.records))
+    missed = (a for a in reversed(lesson.progress.practice.asked.values()) if set(a.verdicts) & set(mistake.records))
     if not (asked := next(missed, None)):
         raise YatError("That miss is too many questions back to dispute. A correct answer closes it.")
     if set(asked.verdicts).isdisjoint(mistake.records[: mistake.records.index(row) + 1]):
@@ -54,8 +54,8 @@ def question_numbered(lesson: Lesson, number: str) -> Asked:
 
 def mistake_numbered(lesson: Lesson, number: str) -> Mistake:
     row = _row(lesson, number)
-    if asked := lesson.progress.asked.get(row):
-        mistakes = lesson.progress.mistakes
+    if asked := lesson.progress.practice.asked.get(row):
+        mistakes = lesson.progress.practice.mistakes
         mistake = mistakes.get(asked.question.id) or mistakes.get(asked.question.point or "")
         if not (asked.missed and mistake):
             raise YatError(f"Question {number} has no open mistake. {_WAY_ON}")
@@ -64,14 +64,14 @@ def mistake_numbered(lesson: Lesson, number: str) -> Mistake:
 
 
 def _open_mistake(lesson: Lesson, row: str, number: str) -> Mistake:
-    for mistake in lesson.progress.mistakes.values():
+    for mistake in lesson.progress.practice.mistakes.values():
         if row in mistake.records:
             return mistake
     raise YatError(f"What you saw as number {number} is no open mistake any more. {_WAY_ON}")
 
 
 def _row(lesson: Lesson, number: str) -> str:
-    mistakes = list(lesson.progress.mistakes.values())
+    mistakes = list(lesson.progress.practice.mistakes.values())
     try:
         rows = _file(lesson).read_text(encoding="utf-8", errors="replace").split()
     except OSError:  # with no list, a number is clear only if there is one thing that it can mean

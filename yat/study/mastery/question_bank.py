@@ -77,7 +77,7 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
         by = kinds.MODEL + study.client.name
         prepared += [_record(study, one, questions, by) for one, questions in written]
     for one in coming:
-        banked = study.progress.bank.get(question_bank.subject(one.point))
+        banked = study.progress.course.bank.get(question_bank.subject(one.point))
         if not banked or banked.digest != one.digest:
             kept = _verified(one, question_bank.as_written(banked.added)) if banked else []
             by = banked.by if banked and kept else kinds.RULES
@@ -106,8 +106,10 @@ def _coming(study: Study) -> Iterator[_Coming]:
 
 
 def _wants_the_model(study: Study, one: _Coming) -> bool:
-    banked = study.progress.bank.get(question_bank.subject(one.point))
-    is_paid_for = (banked and banked.by.startswith(kinds.MODEL)) or _attempt(study, one) in study.progress.drafts
+    banked = study.progress.course.bank.get(question_bank.subject(one.point))
+    is_paid_for = (banked and banked.by.startswith(kinds.MODEL)) or _attempt(
+        study, one
+    ) in study.progress.model_calls.replies
     return len(one.point.questions) < _ENOUGH and not is_paid_for
 
 

@@ -13,7 +13,8 @@ from yat.rules.mastery import reviews_due
 from yat.rules.mastery.counts import counting, point_counts, review_days
 from yat.rules.mastery.forecast import forecast
 from yat.rules.mastery.mastery_map import Status
-from yat.rules.progress import Mistake, Note
+from yat.rules.mastery.practice import Mistake
+from yat.rules.memory.notes import Note
 from yat.study.mastery import next_point
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
@@ -28,7 +29,7 @@ def _heading(study: Study) -> Report:
         "env": study.env.name,
         "title": study.env.spec.title,
         "day": study.today,
-        "simulated": study.shared.simulated,
+        "simulated": study.shared.lessons.simulated,
     }
 
 
@@ -62,7 +63,7 @@ def mastery(study: Study, unit: str = "") -> Report:
             "unit": step.title,
             "drafted": step.drafted,
             "done": step.done,
-            "tested_out": step.title in study.progress.tested_out,
+            "tested_out": step.title in study.progress.practice.tested_out,
             "points": [p.id for p in step.points],
         }
         for number, step in steps
@@ -94,7 +95,7 @@ def readiness(study: Study) -> Report | None:
 
 
 def today(study: Study) -> Report:
-    upcoming, mastery, grill = next_point.upcoming(study), study.mastery, study.progress.grill
+    upcoming, mastery, grill = next_point.upcoming(study), study.mastery, study.progress.practice.grill
     due = study.due_today()
     later = review_days(mastery, study.today, study.env.spec.reviews_per_day).values()
     return _heading(study) | {
@@ -106,10 +107,10 @@ def today(study: Study) -> Report:
             for d in due
         ],
         "reviews_waiting": len(reviews_due.everything_due(mastery, study.today)) - len(due),
-        "reviews_done": study.progress.reviews_on(study.today),
+        "reviews_done": study.progress.practice.reviews_on(study.today),
         "next_review": min((day for day in later if day > study.today), default=None),
-        "open_mistakes": len(study.progress.mistakes),
-        "pending_notes": len(study.progress.pending),
+        "open_mistakes": len(study.progress.practice.mistakes),
+        "pending_notes": len(study.progress.notebook.pending),
         "grill": grill.kind if grill else None,
         "forecast": readiness(study),
     }
@@ -121,7 +122,7 @@ def practice(study: Study) -> Report:
 
 def open_question(study: Study) -> Report | None:
     """Without its point, since a fact's title is its key."""
-    asked = study.progress.open_question()
+    asked = study.progress.practice.open_question()
     if not asked:
         return None
     question = asked.question
@@ -195,8 +196,10 @@ def _evidence(record: Record, records: dict[str, Record]) -> Report:
 
 def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
     """The open ones are numbered, for /correct and /dispute."""
-    rows = [_mistake(study, m) | {"number": n} for n, m in enumerate(study.progress.mistakes.values(), start=1)]
-    return rows + [_mistake(study, m) | {"number": None} for m in study.progress.closed_mistakes if closed_too]
+    rows = [
+        _mistake(study, m) | {"number": n} for n, m in enumerate(study.progress.practice.mistakes.values(), start=1)
+    ]
+    return rows + [_mistake(study, m) | {"number": None} for m in study.progress.practice.closed_mistakes if closed_too]
 
 
 def _mistake(study: Study, mistake: Mistake) -> Report:

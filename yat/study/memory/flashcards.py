@@ -9,8 +9,8 @@ from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.fold import retracted_ids
 from yat.rules.mastery.hidden_keys import awaited
+from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import explanation
-from yat.rules.progress import Mistake
 from yat.study.drafting.question_citations import place
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
@@ -22,7 +22,7 @@ def cards_of(study: Study) -> list[Card]:
     progress, mastery = study.progress, study.mastery
     current = filter(mastery.still_asks, _answered(study))
     cards = {question.id: (question.point, _question_card(study, question)) for question in current}
-    for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
+    for mistake in (*progress.practice.closed_mistakes, *progress.practice.mistakes.values()):
         if mastery.still_asks(mistake.question):
             cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
     about = [
@@ -73,7 +73,9 @@ def _mistake_card(study: Study, mistake: Mistake) -> Card:
 
 def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
     notebook = Notebook(study)
-    statuses = {status.point.id: status for note in study.progress.notes if (status := study.mastery.find(note.point))}
+    statuses = {
+        status.point.id: status for note in study.progress.notebook.kept if (status := study.mastery.find(note.point))
+    }
     for status in statuses.values():
         if note := notebook.latest(status):
             first = notebook.versions(status)[0].point  # so that the card outlives a rename

@@ -33,7 +33,7 @@ def report(study: Study, *, everything: bool = False) -> Report:
         "hidden": {point: study.mastery[point].point.title for point in sorted(hidden)},
         "env": study.env.name,
         "title": study.env.spec.title,
-        "simulated": study.shared.simulated,
+        "simulated": study.shared.lessons.simulated,
         "summary": _row(study, summary, evidence) if summary else None,
         "gaps": [_row(study, item, evidence) for item in gaps],
         "facts": [_row(study, item, evidence) for item in facts],
@@ -50,7 +50,7 @@ def retract(study: Study, name: str) -> Report:
     item = _find(study, name)
     if item.status != "retracted":
         # A summary is taken back for as long as nothing new has happened, whoever wrote it.
-        name = f"summary/{study.env.name}/{study.progress.seq}" if item.type == "summary" else item.id
+        name = f"summary/{study.env.name}/{study.progress.practice.seq}" if item.type == "summary" else item.id
         cites = () if item.type == "gap" else item.cites[:1]  # a gap is named by its point, and outlives any one record
         study.record(kinds.MemoryRetracted(item=name), cites, shared=item.type == "pattern")
     return _row(study, item, Evidence(study.learner, item.cites)) | {"status": "retracted"}

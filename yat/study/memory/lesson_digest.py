@@ -12,9 +12,8 @@ from yat.rules.fold import retracted_ids
 from yat.rules.grading.own_words import is_copied, is_quoted
 from yat.rules.mastery.question_bank import identity
 from yat.rules.memory import items
-from yat.rules.memory.facts import is_taken_back, is_telling
+from yat.rules.memory.facts import Fact, is_taken_back, is_telling
 from yat.rules.memory.profile import unkindness
-from yat.rules.progress import Fact
 from yat.study.memory.evidence import lessons_records
 from yat.study.model_calls.retry_limit import gives_up
 from yat.study.model_calls.structured import structured
@@ -52,7 +51,7 @@ class _Said(NamedTuple):
 def digest_unread(study: Study) -> list[int]:
     """The number of facts from each lesson that it read. One that the model was not there for stays unread."""
     counts, failures = [], 0
-    for lessons in list(study.progress.unread.values()) if study.client else ():
+    for lessons in list(study.progress.memory.unread.values()) if study.client else ():
         try:
             counts.append(digest(study, lessons))
             failures = 0
@@ -72,7 +71,7 @@ def digest_unread(study: Study) -> list[int]:
 def digest(study: Study, lessons: Sequence[str], patience: float | None = None) -> int:
     assert study.client
     by, records = kinds.MODEL + study.client.name, lessons_records(study.learner, lessons)
-    standing = [one for one in _own_words(records) if not is_taken_back(one.record.id, one.text, study.progress)]
+    standing = [one for one in _own_words(records) if not is_taken_back(one.record.id, one.text, study.progress.memory)]
     said, noted = standing[-_MESSAGES:], 0
     if said:
         known = _known(study, said)
@@ -119,7 +118,9 @@ def _own_words(records: Sequence[Record]) -> list[_Said]:
 def _known(study: Study, said: Sequence[_Said]) -> dict[str, Fact]:
     """Those on this lesson's points, which it may repeat or contradict, and the latest of the rest."""
     progress, points = study.progress, {one.question.point for one in said if one.question}
-    standing = [f for f in progress.facts.values() if not f.superseded_by and f.id not in progress.withdrawn]
+    standing = [
+        f for f in progress.memory.facts.values() if not f.superseded_by and f.id not in progress.memory.withdrawn
+    ]
     chosen = sorted(standing, key=lambda fact: fact.point in points)[-_KNOWN:]
     return {items.handle_of(fact.id): fact for fact in chosen}  # a batch's reply may come when the list has moved
 
@@ -144,7 +145,7 @@ def _fault(found: Found, said: Sequence[_Said], known: dict[str, Fact]) -> str |
 
 def _note(study: Study, found: Found, said: Sequence[_Said], known: dict[str, Fact], by: str) -> bool:
     source = said[found.message - 1]
-    if is_taken_back(source.record.id, found.text, study.progress):
+    if is_taken_back(source.record.id, found.text, study.progress.memory):
         return False
     # Rules may have kept this very message, in the learner's own wording.
     kept = next((f for f in known.values() if f.type == found.type and source.record.id in f.cites), None)

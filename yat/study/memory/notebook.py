@@ -16,7 +16,7 @@ from yat.rules.grading.own_words import beyond_spelling
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.mastery_map import Status
 from yat.rules.memory import notebook_pages
-from yat.rules.progress import Note
+from yat.rules.memory.notes import Note
 from yat.study.drafting.question_citations import place
 from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
@@ -60,7 +60,7 @@ class Notebook:
 
     def _need_no_slip(self, path: Path, page: str, name: str | None) -> None:
         """A page of the learner's own is none of yat's business, nor is one whose point has left the map."""
-        if name and all(note.point != name for note in self.study.progress.notes):
+        if name and all(note.point != name for note in self.study.progress.notebook.kept):
             near = get_close_matches(name, [point.id for point in self.study.mastery.map.points], n=1)
             fix = f"Did you mean {near[0]!r}?" if near else "Correct it."
             raise YatError(f"{path}: `point` is {name!r}, which is no point's id. {fix}")
@@ -68,7 +68,7 @@ class Notebook:
             raise YatError(f"{path}: {UnknownKey(slips[0], ['point'])}")
 
     def versions(self, status: Status) -> list[Note]:
-        return [note for note in self.study.progress.notes if note.point in status.names]
+        return [note for note in self.study.progress.notebook.kept if note.point in status.names]
 
     def latest(self, status: Status) -> Note | None:
         """The page's last version, whichever was edited last. The records hold on to one whose page is lost."""
@@ -90,7 +90,7 @@ class Notebook:
         return note
 
     def pending(self) -> list[tuple[Status, Note]]:
-        notes = self.study.progress.pending.values()
+        notes = self.study.progress.notebook.pending.values()
         return [(status, note) for note in notes if (status := self.study.mastery.find(note.point))]
 
     def settle(self, status: Status, *, keep: bool, seen: str | None = None) -> None:
@@ -129,7 +129,7 @@ class Notebook:
         point = status.point
         path = self.paths.get(point.id) or self._new_page(status)
         self.study.record(kinds.NoteKept(point=point.id, origin=origin, text=text), cites)
-        note = self.study.progress.notes[-1]
+        note = self.study.progress.notebook.kept[-1]
         self.folder.mkdir(exist_ok=True)
         _add_to(path, ("" if path.exists() else self._header(status)) + notebook_pages.section(note))
         self.paths[point.id] = path

@@ -25,12 +25,12 @@ class Profile:
         shared = self.learner.state.shared
         rows: list[Report] = [
             {"id": record, "text": text, "status": "stated", "why": "You said so.", "by": "learner", "cites": [record]}
-            for record, text in shared.preferences.items()
+            for record, text in shared.profile.preferences.items()
         ]
         rows += [
             {"id": line.record, "status": line.status, "cites": list(line.cites)}
             | line.proposal.model_dump(include={"text", "why", "by"})
-            for line in shared.lines.values()
+            for line in shared.profile.lines.values()
         ]
         numbers = self._numbers() if rows else {}
         numbered = [row | {"number": numbers.get(row["id"])} for row in rows if row["status"] in _SHOWN]
@@ -51,9 +51,11 @@ class Profile:
             raise YatError(
                 f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
             )
-        is_new = not profile.is_stated(text, self.learner.state.shared)
+        is_new = not profile.is_stated(text, self.learner.state.shared.profile)
         if is_new:
-            lesser = [name for name, line in self.learner.state.shared.preferences.items() if says_all_of(text, line)]
+            lesser = [
+                name for name, line in self.learner.state.shared.profile.preferences.items() if says_all_of(text, line)
+            ]
             self._record(kinds.PreferenceStated(text=text))
             for name in lesser:
                 self._retract(name)
@@ -89,7 +91,7 @@ class Profile:
 
     def _retract(self, preference: str) -> None:
         self._record(kinds.Retracted(), preference)
-        del self.learner.state.shared.preferences[preference]
+        del self.learner.state.shared.profile.preferences[preference]
 
     def _numbers(self) -> dict[str, int]:
         """By the order in which the lines were made. The fold has lost those that were retracted."""

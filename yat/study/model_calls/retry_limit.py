@@ -12,7 +12,7 @@ def gives_up(study: Study, error: ModelError, request: str, *, shared: bool = Fa
     if not isinstance(error, Incomplete):
         return False
     note = first_failure(request)
-    if note.key in (study.shared if shared else study.progress).drafts:
+    if note.key in (study.shared if shared else study.progress).model_calls.replies:
         return True
     study.record(note, shared=shared)
     return False

@@ -78,7 +78,7 @@ def _connector(name: str) -> Connector:
 
 def _counted_up_to(study: Study, connector: str) -> str:
     """So that the work which closed one sub-task does not close the next."""
-    checks = [work.checked for work in subtasks.completed(study.progress) if work.checked]
+    checks = [work.checked for work in subtasks.completed(study.progress.project) if work.checked]
     return next((check.marker for check in reversed(checks) if check.connector == connector and check.marker), "")
 
 

@@ -9,8 +9,8 @@ from yat.home.env.project_plan import Planned, load_plan, plan_file
 from yat.records import kinds
 from yat.records.kinds import HelpLevel, SubtaskStatus
 from yat.rules.memory import items
-from yat.rules.progress import Work
 from yat.rules.project import subtasks
+from yat.rules.project.subtasks import Work
 from yat.study.project.shell import BY_TUTOR
 from yat.study.study import Study
 from yat.text.tokens import search_terms
@@ -27,7 +27,7 @@ class Project:
 
     @property
     def current(self) -> Planned | None:
-        name = subtasks.current(self._study.progress, [planned.id for planned in self.plan])
+        name = subtasks.current(self._study.progress.project, [planned.id for planned in self.plan])
         return next((planned for planned in self.plan if planned.id == name), None)
 
     def need_current(self) -> Planned:
@@ -47,7 +47,7 @@ class Project:
         return matches[0]
 
     def work_on(self, planned: Planned) -> Work:
-        return subtasks.work_on(self._study.progress, planned.id)
+        return subtasks.work_on(self._study.progress.project, planned.id)
 
     def intervene(self, planned: Planned, message: str, cites: Sequence[str]) -> HelpLevel:
         study = self._study
@@ -68,7 +68,7 @@ class Project:
         """For `completed`, `cites` must hold the learner's yes to the latest offer, which the fold checks again."""
         if os.environ.get(BY_TUTOR):
             raise YatError("A command that the tutor runs cannot change the plan. Only you can, in your own lesson.")
-        if status == "completed" and not subtasks.is_confirmed(self._study.progress, planned.id, cites):
+        if status == "completed" and not subtasks.is_confirmed(self._study.progress.project, planned.id, cites):
             raise YatError("A sub-task is completed only on your own yes. /done asks for it.")
         self._study.record(kinds.SubtaskMarked(subtask=planned.id, title=planned.task.title, status=status), cites)
 
@@ -79,6 +79,8 @@ class Project:
             "env": study.env.name,
             "title": study.env.spec.title,
             "file": str(plan_file(study.env)),
-            "subtasks": subtasks.laid_over(self.plan, study.progress),
-            "not_in_plan": [name for name, work in study.progress.subtasks.items() if work.yes and name not in known],
+            "subtasks": subtasks.laid_over(self.plan, study.progress.project),
+            "not_in_plan": [
+                name for name, work in study.progress.project.subtasks.items() if work.yes and name not in known
+            ],
         }

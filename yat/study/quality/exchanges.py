@@ -8,7 +8,8 @@ from yat.records.kinds import LearnerSaid, TutorSaid
 from yat.records.record import Record
 from yat.records.scan import admit, scan
 from yat.rules.fold import apply, retracted_ids
-from yat.rules.progress import Asked, Progress
+from yat.rules.mastery.practice import Asked
+from yat.rules.progress import Progress
 from yat.study.lesson import Lesson
 from yat.study.quality.reply_judge import Exchange
 
@@ -54,7 +55,7 @@ def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
         apply(folds[record.env], record)
         talks[record.lesson].append(record)
         if is_whole_reply(record):
-            yield record, exchange_of(talks[record.lesson], folds[record.env].open_question())
+            yield record, exchange_of(talks[record.lesson], folds[record.env].practice.open_question())
 
 
 def _turns(talk: Sequence[Record]) -> list[tuple[str, str]]:

@@ -31,7 +31,7 @@ def turns(now: Lesson, path: Path) -> list[Report]:
     found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
     told = now.briefing.told_enrolment
     whole = _replaced(found, stand_in(told), told) if told else found
-    last = now.progress.last_question()
+    last = now.progress.practice.last_question()
     comes_back = last.question.secrets if last and not last.is_settled else ()  # it was left open
     return [_sealed(turn, [*now.sealed(), *comes_back]) for turn in whole]
 

@@ -17,7 +17,10 @@ def sources(study: Study) -> list[Report]:
         indexed, scans = study.library.sources(), study.library.unread_scans()
     rows = []
     for source in indexed:
-        added, mark = study.progress.sources.get(source.stem), study.progress.bookmarks.get(source.stem)
+        added, mark = (
+            study.progress.course.sources.get(source.stem),
+            study.progress.read_along.bookmarks.get(source.stem),
+        )
         place = StretchFinder(study).place_of(mark) if mark and not mark.finished else None
         rows.append(
             {
@@ -47,10 +50,10 @@ def in_words(row: Report) -> list[str]:
 
 def versions(study: Study, stem: str) -> list[Report]:
     """The oldest first."""
-    found = [version for version in study.progress.versions if version.stem.casefold() == stem.casefold()]
+    found = [version for version in study.progress.course.versions if version.stem.casefold() == stem.casefold()]
     if not found:
         raise YatError(f"The env {study.env.name} has never had a source {stem!r}. `yat sources` lists them.")
-    last = "current" if found[-1].stem in study.progress.sources else "removed"
+    last = "current" if found[-1].stem in study.progress.course.sources else "removed"
     return [
         {
             "stem": version.stem,

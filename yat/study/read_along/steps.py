@@ -6,8 +6,9 @@ from yat.errors import YatError
 from yat.home.env.point_map import Point
 from yat.records import kinds
 from yat.rules.grading.own_words import is_copied, says_something
-from yat.rules.progress import Asked, Bookmark
+from yat.rules.mastery.practice import Asked
 from yat.rules.read_along import stretch_questions
+from yat.rules.read_along.bookmarks import Bookmark
 from yat.rules.read_along.stretches import Stretch
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills
@@ -24,7 +25,7 @@ class ReadAlong:
 
     @property
     def mark(self) -> Bookmark:
-        mark = self.lesson.progress.stretch_in_hand()
+        mark = self.lesson.progress.read_along.stretch_in_hand()
         assert mark
         return mark
 
@@ -57,10 +58,10 @@ class ReadAlong:
         question = lesson.prepare(pick.status, pick.question) if pick.status else pick.question
         unit = course.step_of(pick.status.point).title if pick.status else stretch.start.chapter.title
         asked = kinds.QuestionAsked(question=question, chapter=unit, purpose=pick.purpose)
-        return lesson.progress.asked[lesson.record(asked, [mark.record]).id]
+        return lesson.progress.practice.asked[lesson.record(asked, [mark.record]).id]
 
     def retell(self, stretch: Stretch, text: str) -> Literal["kept", "copied", "thin"]:
-        if is_copied(text, [*stretch.texts, *self.lesson.progress.heard]):
+        if is_copied(text, [*stretch.texts, *self.lesson.progress.lessons.model_replies]):
             return "copied"
         if not says_something(text, ""):
             return "thin"

@@ -9,8 +9,8 @@ from yat.extract.document import Page, parse_location, seconds_of
 from yat.home.env.point_map import Point
 from yat.records.kinds import Spot
 from yat.rules.drafting.chapters import Chapter, find_chapter
-from yat.rules.progress import Bookmark
 from yat.rules.read_along import stretch_questions
+from yat.rules.read_along.bookmarks import Bookmark
 from yat.rules.read_along.stretches import Paragraph, Stretch, first_stretch, opening_of, paragraphs_of
 from yat.study.mastery import next_point
 from yat.study.study import Study
@@ -29,7 +29,7 @@ class StretchFinder:
         """`wanted` is a source, a place, both or neither. Each source goes on where this env left it."""
         self.study.course.refresh()
         stem, place = self._source_and_place(wanted.strip())
-        mark = self.study.progress.bookmarks.get(stem)
+        mark = self.study.progress.read_along.bookmarks.get(stem)
         if place:
             stretch = self._at_place(stem, place)
         else:
@@ -59,7 +59,7 @@ class StretchFinder:
 
     def ahead(self) -> Iterator[Stretch]:
         """From where the learner last read, if they have not finished."""
-        mark = next(reversed(self.study.progress.bookmarks.values()), None)
+        mark = next(reversed(self.study.progress.read_along.bookmarks.values()), None)
         stretch = self.at(mark.spot) if mark and not mark.finished else None
         while stretch:
             yield stretch
@@ -108,7 +108,7 @@ class StretchFinder:
             if len(titled) == 1 and (is_place or (not place and len(sources) > 1)):
                 return titled[0], place
         stems = {source.stem for source in sources}
-        in_hand = next((stem for stem in reversed(study.progress.bookmarks) if stem in stems), None)
+        in_hand = next((stem for stem in reversed(study.progress.read_along.bookmarks) if stem in stems), None)
         step = None if in_hand else next_point.current_step(study)
         return in_hand or (step.chapter.source.stem if step and step.chapter else sources[0].stem), wanted
 

@@ -1,8 +1,8 @@
 """`mastery` and `grill`: a message to an open question. The engine grades and decides, and then the model teaches."""
 
+from yat.rules.mastery.practice import Asked
 from yat.rules.messages.intent import classify
 from yat.rules.messages.requests import is_correction
-from yat.rules.progress import Asked
 from yat.tutor.capabilities import chat
 from yat.tutor.commands import mastery as mastery_commands
 from yat.tutor.lesson import feedback, next_step
@@ -19,7 +19,7 @@ def mastery(turn: TurnContext) -> None:
 
 
 def grill(turn: TurnContext) -> None:
-    if turn.is_named and not turn.lesson.progress.grill:
+    if turn.is_named and not turn.lesson.progress.practice.grill:
         mastery_commands.grill("quiz", turn, turn.message)
     elif asked := turn.lesson.asked:
         take(turn, asked)

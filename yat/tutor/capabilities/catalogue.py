@@ -37,9 +37,9 @@ def in_charge(lesson: Lesson) -> Capability:
         return CHAT
     if lesson.focus:
         return CAPABILITIES.built_ins[lesson.focus]
-    if progress.reading:
+    if progress.read_along.stem:
         return READ
-    if progress.grill:
+    if progress.practice.grill:
         return GRILL
     if lesson.asked:
         return MASTERY

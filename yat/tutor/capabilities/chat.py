@@ -1,7 +1,7 @@
 """The default capability: talk that is not graded, the learner's wishes, and the end of a lesson."""
 
+from yat.rules.mastery.practice import Asked
 from yat.rules.messages.intent import asks_about_profile, classify, is_a_guess, search_words, stated_preference
-from yat.rules.progress import Asked
 from yat.study.lesson import Lesson
 from yat.text.tokens import content_terms
 from yat.tutor.capabilities import interruptions
@@ -70,7 +70,9 @@ def converse(turn: TurnContext) -> None:
             teaching.talk(turn, "other-topic", None)
             interruptions.hand_back(turn)
             return
-        teaching.talk(turn, "ungraded" if is_sealed else "reading" if lesson.progress.reading else "free", asked)
+        teaching.talk(
+            turn, "ungraded" if is_sealed else "reading" if lesson.progress.read_along.stem else "free", asked
+        )
     else:
         _search_instead(turn, asked)
 

@@ -132,7 +132,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
     if turn.dialogue:
         turn.dialogue.unseen += shown
     if shown and studied.mode == "deep":
-        stems = [stem for stem in studied.sources if stem in lesson.progress.sources]
+        stems = [stem for stem in studied.sources if stem in lesson.progress.course.sources]
         origin = saved_files.origin(lesson, [location(stem, True, 1) for stem in stems])
         report = "\n\n".join([*page, "Written by DeepTutor, and not checked by yat.", f"<!-- {origin} -->\n"])
         events.say("note", f"Saved as {saved_files.save(lesson, saved_files.REPORTS, concept.name, '.md', report)}")

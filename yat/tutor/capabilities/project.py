@@ -28,7 +28,7 @@ def run(turn: TurnContext) -> None:
     if turn.is_named:
         _set_questions_aside(turn)
     intent, current = classify(message, None), project.current
-    if current and is_yes(message) and (not turn.dialogue or turn.lesson.progress.offer):
+    if current and is_yes(message) and (not turn.dialogue or turn.lesson.progress.project.offer):
         turn.events.say("note", "No question of mine is waiting, so that completes nothing. /done asks for your yes.")
         if not turn.dialogue:
             return
@@ -54,7 +54,7 @@ def _brief(turn: TurnContext) -> Project:
 def _set_questions_aside(turn: TurnContext) -> None:
     lesson = turn.lesson
     grills.need_none_open(lesson)
-    if lesson.progress.reading:
+    if lesson.progress.read_along.stem:
         ReadAlong(lesson).stop()
     while lesson.asked:
         lesson.skip()

@@ -2,7 +2,7 @@
 
 from yat.rules.guard.summaries import asks_for_summary
 from yat.rules.messages.intent import classify, is_key, is_plain_question
-from yat.rules.progress import Bookmark
+from yat.rules.read_along.bookmarks import Bookmark
 from yat.study.read_along.steps import ReadAlong
 from yat.tutor.capabilities import answering, chat
 from yat.tutor.commands import read_along as read_along_commands
@@ -15,7 +15,7 @@ _GIVING_UP_WORDS = 5
 
 
 def run(turn: TurnContext) -> None:
-    mark, asked = turn.lesson.progress.stretch_in_hand(), turn.lesson.asked
+    mark, asked = turn.lesson.progress.read_along.stretch_in_hand(), turn.lesson.asked
     if not mark:
         read_along_commands.read(turn, turn.message)
         return

@@ -9,8 +9,7 @@ from yat.errors import YatError
 from yat.records.kinds import SolveMoved, SolvePlanned, SolveStep
 from yat.rules.guard.violations import violations
 from yat.rules.messages.intent import classify
-from yat.rules.progress import Solving
-from yat.rules.project.solving import MAX_REPLANS, MAX_STEPS, secrets_of
+from yat.rules.project.solving import MAX_REPLANS, MAX_STEPS, Solving, secrets_of
 from yat.study.mastery import grills
 from yat.text.tokens import shorten
 from yat.tutor.lesson import next_step

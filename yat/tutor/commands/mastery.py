@@ -23,7 +23,7 @@ _RULES: dict[GrillKind, str] = {
 
 
 def _point(lesson: Lesson, wanted: str) -> Status:
-    last = lesson.asked or lesson.progress.last_question()
+    last = lesson.asked or lesson.progress.practice.last_question()
     status = lesson.point(wanted) if wanted else lesson.mastery.find(last.question.point if last else None)
     if not status:
         raise YatError("Name a point. /mastery UNIT lists a unit's.")
@@ -87,7 +87,7 @@ def grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
 
 
 def stop(turn: TurnContext, _: str) -> None:
-    if not turn.lesson.progress.grill:
+    if not turn.lesson.progress.practice.grill:
         raise YatError("No quiz, test, assignment or placement is open. /wrap ends the lesson.")
     if turn.lesson.asked and not turn.lesson.asked.missed:
         turn.lesson.skip()

@@ -2,7 +2,7 @@
 
 from yat.errors import YatError
 from yat.extract.document import cite
-from yat.rules.progress import Bookmark
+from yat.rules.read_along.bookmarks import Bookmark
 from yat.study.read_along import source_reports
 from yat.study.read_along.steps import ReadAlong
 from yat.tutor.lesson import next_step, read_along
@@ -18,7 +18,7 @@ def read(turn: TurnContext, wanted: str) -> None:
 def keep(turn: TurnContext, title: str) -> None:
     point = ReadAlong(turn.lesson).keep_retelling(title)
     turn.events.say("plain", f"Kept as “{point.title}”. A lesson will ask you to explain it.")
-    if turn.lesson.progress.reading and not turn.lesson.asked:
+    if turn.lesson.progress.read_along.stem and not turn.lesson.asked:
         next_step.ask_next(turn)
 
 

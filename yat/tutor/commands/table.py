@@ -70,10 +70,10 @@ def _hint(turn: TurnContext, _: str) -> None:
 
 def _passage(turn: TurnContext, _: str) -> None:
     lesson = turn.lesson
-    if lesson.progress.reading and not lesson.asked:
+    if lesson.progress.read_along.stem and not lesson.asked:
         read_along.passage(turn)
         return
-    asked = lesson.asked or lesson.progress.last_question()
+    asked = lesson.asked or lesson.progress.practice.last_question()
     passage = passage_of(lesson.course, asked.question) if asked else None
     if asked and not passage and (where := lesson.address(asked.question)):  # its words are only in an earlier version
         _page(turn, where)
@@ -95,7 +95,7 @@ def _skip(turn: TurnContext, _: str) -> None:
         turn.message = ""
         wrap_up.take_reply(turn)
         return
-    if lesson.progress.reading and not asked:
+    if lesson.progress.read_along.stem and not asked:
         read_along.skip(turn)
         return
     if asked and not asked.missed:
@@ -107,7 +107,7 @@ def _skip(turn: TurnContext, _: str) -> None:
 def _next(turn: TurnContext, argument: str) -> None:
     if turn.lesson.asked and not turn.lesson.asked.missed:
         _skip(turn, argument)
-    elif (mark := turn.lesson.progress.stretch_in_hand()) and not turn.lesson.asked:
+    elif (mark := turn.lesson.progress.read_along.stretch_in_hand()) and not turn.lesson.asked:
         read_along.go_on(turn, mark)
     else:
         chat.go_on(turn)
@@ -132,7 +132,7 @@ def _dispute(turn: TurnContext, number: str) -> None:
 
 
 def _stop(turn: TurnContext, argument: str) -> None:
-    (read_along.stop if turn.lesson.progress.reading else mastery.stop)(turn, argument)
+    (read_along.stop if turn.lesson.progress.read_along.stem else mastery.stop)(turn, argument)
 
 
 def _goto(turn: TurnContext, wanted: str) -> None:

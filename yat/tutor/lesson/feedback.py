@@ -2,8 +2,8 @@
 
 from yat.records.kinds import MARKED_AT_THE_END, Verdict
 from yat.rules.mastery.hints import EXAMPLE
+from yat.rules.mastery.practice import Asked, Mistake
 from yat.rules.messages.intent import chosen_numbers
-from yat.rules.progress import Asked, Mistake
 from yat.study.mastery import answers
 from yat.tutor.lesson import next_step
 from yat.tutor.turn import teaching
@@ -20,7 +20,7 @@ def take_answer(turn: TurnContext, asked: Asked) -> None:
         events.emit("thinking")
     result = answers.answer(lesson)
     questions.warn(lesson, events)
-    now = lesson.progress.asked[asked.record]
+    now = lesson.progress.practice.asked[asked.record]
     match result:
         case "no_option":
             events.say("plain", "Type the letter of one option.")
@@ -62,7 +62,7 @@ def take_judgement(turn: TurnContext, asked: Asked) -> None:
     if asked.purpose in MARKED_AT_THE_END:
         next_step.ask_next(turn, stop_grill=True)
     else:
-        _give_verdict(turn, turn.lesson.progress.asked[asked.record], verdict, earlier, has_seen_key=True)
+        _give_verdict(turn, turn.lesson.progress.practice.asked[asked.record], verdict, earlier, has_seen_key=True)
 
 
 def _give_verdict(

@@ -4,7 +4,7 @@ from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
 from yat.rules.mastery.mastery_map import Status
-from yat.rules.progress import Asked
+from yat.rules.mastery.practice import Asked
 from yat.study.drafting.question_citations import passage_of
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills, next_point
@@ -16,11 +16,11 @@ from yat.tutor.views import project, questions
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
     lesson = turn.lesson
-    before, lesson.closing, lesson.focus = lesson.progress.last_question(), None, None
-    if lesson.progress.reading:
+    before, lesson.closing, lesson.focus = lesson.progress.practice.last_question(), None, None
+    if lesson.progress.read_along.stem:
         read_along.go_on(turn)
         return
-    step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.grill else lesson.ask_next(reviews=reviews)
+    step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.practice.grill else lesson.ask_next(reviews=reviews)
     questions.warn(lesson, turn.events)
     if isinstance(step, grills.Results):
         _give_results(turn, step)
@@ -39,7 +39,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
         return
     status = lesson.mastery.find(question.point)
     is_retry = asked.review and status and status.mistake
-    if status and not (is_retry or asked.grill or lesson.progress.reading or status.standing.is_explained):
+    if status and not (is_retry or asked.grill or lesson.progress.read_along.stem or status.standing.is_explained):
         chapter = lesson.course.step_of(status.point).chapter
         if asked.unit != lesson.unit:
             lesson.unit, number = asked.unit, chapter.number if chapter else ""
@@ -57,7 +57,9 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
 def _passage_to_read(lesson: Lesson, status: Status, question: Question, before: Asked | None) -> Passage | None:
     """None if it has been read: for this question, for the terms that it asks about, or just now."""
     learned = {lesson.mastery[name].point.quote for name in status.requires}
-    if lesson.progress.tries_of(question).times or (question.ideas and all(i.says in learned for i in question.ideas)):
+    if lesson.progress.practice.tries_of(question).times or (
+        question.ideas and all(i.says in learned for i in question.ideas)
+    ):
         return None
     passage = passage_of(lesson.course, question)
     was_just_read = before and before.lesson == lesson.id and not (before.review or before.grill)

@@ -48,17 +48,19 @@ def run(turn: TurnContext) -> None:
         elif resumed:
             events.say("note", "Your last lesson stopped on this question.")
             next_step.present(turn, resumed)
-        elif lesson.is_led_by_plan and not (lesson.progress.grill or lesson.asked or lesson.progress.reading):
+        elif lesson.is_led_by_plan and not (
+            lesson.progress.practice.grill or lesson.asked or lesson.progress.read_along.stem
+        ):
             project.where_it_stands(turn)
-        elif not lesson.progress.grill and (first := lesson.ask_first()):
+        elif not lesson.progress.practice.grill and (first := lesson.ask_first()):
             next_step.present(turn, first)
         else:
             next_step.ask_next(turn)
 
 
 def _asides(learner: Learner, env: Env) -> list[str]:
-    asides = ["This home holds a simulated learner's history."] * learner.state.shared.simulated
-    if any(line.status == "proposed" for line in learner.state.shared.lines.values()):
+    asides = ["This home holds a simulated learner's history."] * learner.state.shared.lessons.simulated
+    if any(line.status == "proposed" for line in learner.state.shared.profile.lines.values()):
         asides.append("A retro has proposed a line for your profile: /profile shows it.")
     if learner.todays_env is None:
         asides.append("This is your pick, on a rest day.")
@@ -74,8 +76,8 @@ def _asides(learner: Learner, env: Env) -> list[str]:
 
 def _bookmark(turn: TurnContext) -> list[str]:
     progress = turn.lesson.progress
-    mark = next(reversed(progress.bookmarks.values()), None)
-    if turn.message or not mark or mark.finished or mark.spot.stem not in progress.sources:
+    mark = next(reversed(progress.read_along.bookmarks.values()), None)
+    if turn.message or not mark or mark.finished or mark.spot.stem not in progress.course.sources:
         return []
     spot = StretchFinder(turn.lesson).place_of(mark)
     return [f"/read goes on from {cite(spot.location, spot.page_label)}."]

@@ -1,9 +1,9 @@
 """The end of a lesson: meditate on one success and one miss, in the learner's own words, and then keep notes."""
 
 from yat.records import kinds
+from yat.rules.mastery.practice import Mistake
 from yat.rules.messages.intent import chosen_numbers, classify
 from yat.rules.messages.requests import is_correction
-from yat.rules.progress import Mistake
 from yat.rules.project import subtasks
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers
@@ -21,11 +21,11 @@ def begin(turn: TurnContext) -> None:
     # The whole day, so that a lesson which was killed and resumed loses nothing.
     answered = [
         (asked, asked.answer.text)
-        for asked in lesson.progress.asked.values()
+        for asked in lesson.progress.practice.asked.values()
         if asked.answer and asked.is_settled and asked.answer.day == lesson.today
     ]
     events.say("block", "Looking back")
-    completed = [work.title for work in subtasks.completed(lesson.progress) if work.day == lesson.today]
+    completed = [work.title for work in subtasks.completed(lesson.progress.project) if work.day == lesson.today]
     if completed:
         events.say("correct", "\n".join(f"✓ You completed: {title}" for title in completed))
     if passes := [(asked, text) for asked, text in answered if asked.earned]:
@@ -69,7 +69,7 @@ def take_correction(turn: TurnContext, mistake: Mistake, text: str) -> None:
 
 def offer_notes(turn: TurnContext) -> None:
     lesson, events = turn.lesson, turn.events
-    pending = Notebook(lesson).pending() if lesson.progress.pending else []
+    pending = Notebook(lesson).pending() if lesson.progress.notebook.pending else []
     questions.warn(lesson, events)
     if not pending:
         turn.ends_lesson = True
@@ -111,5 +111,7 @@ def parting(lesson: Lesson) -> str:
     misses = {id(mistake) for asked in settled if (mistake := answers.mistake_of(lesson, asked))}
     parts = [f"{len(passed)} correct" + f" ({own} self-assessed)" * bool(own)] * bool(passed)
     parts += [f"{len(misses)} to come back"] * bool(misses)
-    parts += [f"{counted(len(lesson.progress.pending), 'note')} pending"] * bool(lesson.progress.pending)
+    parts += [f"{counted(len(lesson.progress.notebook.pending), 'note')} pending"] * bool(
+        lesson.progress.notebook.pending
+    )
     return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

@@ -33,17 +33,23 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
             return lesson.course.location_of(f"p{label}", next(iter(found), in_hand))
         return None
 
-    history = [("tutor", text) for text in lesson.progress.heard[-_HEARD:] if not sealed]
+    history = [("tutor", text) for text in lesson.progress.lessons.model_replies[-_HEARD:] if not sealed]
     if asked:
         history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
     if solving:
         history += [("tutor", solving.problem), *(("tutor", step.task) for step in solving.steps)]
     if turn.dialogue and not sealed:  # their own work may be quoted back to them
-        history += [("learner", text) for text in (*lesson.progress.history[-_HEARD:], *turn.dialogue.learners_work)]
-    stretch = ReadAlong(lesson).stretch() if lesson.progress.reading else None
+        history += [
+            ("learner", text)
+            for text in (*lesson.progress.lessons.learner_messages[-_HEARD:], *turn.dialogue.learners_work)
+        ]
+    stretch = ReadAlong(lesson).stretch() if lesson.progress.read_along.stem else None
     return GuardContext(
         stretch=stretch.texts if stretch else (),
-        keys=[*(sealed.question.keys if sealed else ()), *(results_ahead(lesson.progress) if solving else ())],
+        keys=[
+            *(sealed.question.keys if sealed else ()),
+            *results_ahead(solving, lesson.progress.lessons.learner_messages),
+        ],
         solution=sealed.question.why if sealed else "",
         history=history if asked else [*history, ("learner", turn.message)],
         targets=[idea.says for idea in sealed.question.ideas if idea.says] if sealed else (),

@@ -109,7 +109,7 @@ class Orchestrator:
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
         """After the close, and at best effort. Returns a warning, if there is one."""
         lesson = self.lesson
-        unread = lesson.progress.unread.get(lesson.id) if lesson and lesson.client else None
+        unread = lesson.progress.memory.unread.get(lesson.id) if lesson and lesson.client else None
         if not lesson or not unread:
             return ""
         try:
@@ -129,7 +129,7 @@ class Orchestrator:
         if self._client:
             self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
             self._scorer = ReplyScorer(lesson, self._make_judge)
-        last = lesson.progress.last_question()
+        last = lesson.progress.practice.last_question()
         self.lesson, lesson.unit = lesson, last.unit if last else ""
         return lesson
 

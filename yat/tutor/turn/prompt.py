@@ -8,8 +8,8 @@ from yat.home.harness.skills import descriptions
 from yat.model.request import Json
 from yat.rules.guard.model_steps import Fault
 from yat.rules.guard.violations import Violation
+from yat.rules.mastery.practice import Asked
 from yat.rules.memory.profile import in_force
-from yat.rules.progress import Asked
 from yat.rules.project.solving import MAX_REPLANS
 from yat.study.lesson import Lesson
 from yat.study.memory.items import for_the_model
@@ -59,7 +59,7 @@ def system_prompt(lesson: Lesson) -> str:
         env=quoted(spec.model_copy(update={"units": ahead}).model_dump_json(include=told, exclude_none=True)),
         sources=quoted(shorten(", ".join(source.stem for source in lesson.library.sources()), _NAMES_CHARS)),
         tutor_notes=quoted(lesson.env.tutor_notes()[:NOTES_CHARS]),
-        profile=quoted("\n".join(f"- {line}" for line in in_force(lesson.shared))),
+        profile=quoted("\n".join(f"- {line}" for line in in_force(lesson.shared.profile))),
         memory=quoted(_known_of_project(lesson) if spec.mode == "project" else for_the_model(lesson)),
         voice=harness_text("system-prompt/voice.md"),
         skills="\n".join(f"- {name}: {line}" for name, line in descriptions().items()) or _NONE,
@@ -75,7 +75,7 @@ def _known_of_project(lesson: Lesson) -> str:
 
 
 def situation_text(turn: TurnContext, situation: Situation, hint: str | None) -> str:
-    names = dict.fromkeys([situation, *["reading"] * bool(turn.lesson.progress.reading)])
+    names = dict.fromkeys([situation, *["reading"] * bool(turn.lesson.progress.read_along.stem)])
     return "\n\n".join(harness_text(f"system-prompt/situations/{name}.md", hint=quoted(hint or "")) for name in names)
 
 

@@ -2,7 +2,7 @@
 
 from yat.model.request import Json, ModelError
 from yat.records.kinds import TutorSaid
-from yat.rules.progress import Asked
+from yat.rules.mastery.practice import Asked
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.loop import Loop

@@ -11,8 +11,8 @@ from yat.rules.drafting.passages import Passage
 from yat.rules.drafting.term_questions import mask
 from yat.rules.knowledge_base import may_be_stale
 from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.practice import Asked
 from yat.rules.messages import topics
-from yat.rules.progress import Asked
 from yat.study.lesson import Lesson
 from yat.study.mastery.answers import mistake_of
 from yat.study.study import Study
@@ -52,7 +52,9 @@ def warn(study: Study, events: EventStream) -> None:
 
 def stale_knowledge_base(lesson: Lesson) -> list[str]:
     media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.kb else {}
-    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(lesson.progress, media)
+    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(
+        lesson.progress.kb, lesson.progress.notebook.kept, media
+    )
 
 
 def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, private: bool = False) -> None:
@@ -102,7 +104,7 @@ def criteria(question: Question) -> str:
 
 
 def _lead(lesson: Lesson, asked: Asked) -> str:
-    source, grill, mistake = where(lesson, asked.question), lesson.progress.grill, mistake_of(lesson, asked)
+    source, grill, mistake = where(lesson, asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
     if grill and asked.grill:
         total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
         return f"{grill.kind.capitalize()}, {grill.put.index(asked.record) + 1}{total}. From {source}."
@@ -115,7 +117,9 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
         return f"This has changed since you learned it. From {source}."
     if asked.review:
         return f"Review, from {source}."
-    return f"Another try, from {source}." if lesson.progress.tries_of(asked.question).times else f"From {source}."
+    return (
+        f"Another try, from {source}." if lesson.progress.practice.tries_of(asked.question).times else f"From {source}."
+    )
 
 
 def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:

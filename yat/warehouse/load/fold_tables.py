@@ -34,7 +34,7 @@ def rebuild(connection: Connection, home: Home) -> None:
     progress = {scope: Progress.model_validate_json(state) for scope, state in rows}
     envs, today = load_envs(home)[0], Clock.of(load_settings(home)).today()
     for fold in progress.values():
-        clock_errors.look_from(fold, today)
+        clock_errors.look_from(fold.practice, today)
     mastery_maps = _mastery_maps(envs, progress)
     laid_out = graph_tables.Graph(
         mastery_maps, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection)
@@ -67,6 +67,6 @@ def _subtasks(envs: list[Env], progress: dict[str, Progress]) -> pl.DataFrame:
     rows = []
     for env in (env for env in envs if env.spec.mode == "project"):
         with suppress(YatError):  # a lesson and `yat lint` report a broken plan
-            plan = subtasks.laid_over(load_plan(env).in_order(), progress.get(env.name) or Progress())
+            plan = subtasks.laid_over(load_plan(env).in_order(), (progress.get(env.name) or Progress()).project)
             rows += [row | {"env": env.name, "seq": seq} for seq, row in enumerate(plan, start=1)]
     return pl.DataFrame(rows, infer_schema_length=None)

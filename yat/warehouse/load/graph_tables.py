@@ -10,8 +10,10 @@ from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
 from yat.rules.mastery.counts import return_of
 from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.mastery.outcomes import states_after
+from yat.rules.mastery.practice import Mistake
 from yat.rules.memory import items as memory
-from yat.rules.progress import Mistake, Note, Progress
+from yat.rules.memory.notes import Note
+from yat.rules.progress import Progress
 
 TABLES = ("points", "mastery_events", "mistakes", "notes", "facts", "edges", "summaries", "gaps", "profile_lines")
 MISSING = "missing or retracted"
@@ -54,7 +56,7 @@ class Graph:
         remembered = {env: _Remembered.of(env, mastery) for env, mastery in mastery_maps.items()}
         patterns = memory.patterns({name: mastery.progress for name, mastery in mastery_maps.items()}, shared)
         items = [*patterns, *(item for of_env in remembered.values() for some in of_env for item in some)]
-        evidence = [*(item.cites for item in items), *(line.cites for line in shared.lines.values())]
+        evidence = [*(item.cites for item in items), *(line.cites for line in shared.profile.lines.values())]
         records = look_up({name for cites in evidence for name in cites})
         judged = {name for record in records.values() if record.kind in _VERDICTS for name in record.cites}
         self._records = records | look_up(judged)
@@ -82,9 +84,9 @@ class Graph:
             self.rows["mastery_events"].append(
                 {"env": env, "point": point, "seq": seq, "record_id": event.record, "state": state} | row
             )
-        for mistake in (*progress.closed_mistakes, *progress.mistakes.values()):
+        for mistake in (*progress.practice.closed_mistakes, *progress.practice.mistakes.values()):
             self._add_mistake(env, mastery.find(mistake.question.point), mistake)
-        for fate, notes in (("kept", progress.notes), ("pending", progress.pending.values())):
+        for fate, notes in (("kept", progress.notebook.kept), ("pending", progress.notebook.pending.values())):
             for note in notes:
                 self._add_note(env, mastery.find(note.point), note, fate)
 
@@ -139,9 +141,10 @@ class Graph:
     def _add_profile(self, shared: Progress) -> None:
         rows = self.rows["profile_lines"]
         rows += [
-            {"id": name, "text": text, "status": "stated", "cites": [name]} for name, text in shared.preferences.items()
+            {"id": name, "text": text, "status": "stated", "cites": [name]}
+            for name, text in shared.profile.preferences.items()
         ]
-        for line in shared.lines.values():
+        for line in shared.profile.lines.values():
             rows.append(
                 {"id": line.record, "text": line.proposal.text, "status": line.status, "cites": list(line.cites)}
             )

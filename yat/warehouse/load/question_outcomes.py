@@ -28,7 +28,7 @@ def update(connection: Connection, env: str, mastery: MasteryMap) -> None:
 
     So they are if a day turns out to be misdated.
     """
-    misdated = [(day.seq, str(day.counted)) for day in mastery.progress.days if day.counted != day.written]
+    misdated = [(day.seq, str(day.counted)) for day in mastery.progress.practice.days if day.counted != day.written]
     aliases = json.dumps([sorted(mastery.aliases()), misdated])
     query = "SELECT coalesce(max(places), 0) FROM internal.explained WHERE env = ? AND aliases = ?"
     ((done,),) = connection.execute(query, [env, aliases]).fetchall()

@@ -128,7 +128,7 @@ def _upload(visit: PageContext) -> None:
 
 def _add(visit: PageContext, env: str | None, uploads: list[Upload], encoding: str | None) -> None:
     """It draws nothing, since Streamlit may stop a page wherever it draws."""
-    site, before = visit.site, bool(env and visit.study.progress.sources)
+    site, before = visit.site, bool(env and visit.study.progress.course.sources)
     env, added = add_uploads(site.home, site.clock, env, uploads, encoding)
     for source, document in added.stored:
         size = counted(len(document.pages), "page" if document.paged else "part")

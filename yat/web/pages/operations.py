@@ -176,8 +176,8 @@ def _knowledge_bases(visit: PageContext) -> None:
         rows = []
         for env, progress in visit.learner.state.envs.items():
             if kb := progress.kb:
-                media = {stem: source.sha256 for stem, source in progress.sources.items()}
-                is_stale = not kb.synced_at or may_be_stale(progress, media)
+                media = {stem: source.sha256 for stem, source in progress.course.sources.items()}
+                is_stale = not kb.synced_at or may_be_stale(kb, progress.notebook.kept, media)
                 left_out = sum(bool(source.left_out) for source in kb.sources)
                 held = counted(len(kb.sources) - left_out, "source") + f", {left_out} left out" * bool(left_out)
                 synced = parts.moment_of(kb.synced_at, visit.learner.clock) if kb.synced_at else "never"

@@ -189,7 +189,7 @@ def _mistakes(visit: PageContext) -> None:
 
 def _waiting(visit: PageContext, report: Report) -> None:
     learner, study = visit.learner, visit.study
-    proposed = sum(line.status == "proposed" for line in learner.state.shared.lines.values())
+    proposed = sum(line.status == "proposed" for line in learner.state.shared.profile.lines.values())
     troubles = [*study.notices, *setbacks(latest_runs(learner.home, learner.warehouse)).values()]
     with parts.section("For you to decide"):
         if report["pending_notes"]:
