@@ -12,7 +12,7 @@ from pathlib import Path
 
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.rules.grading.short_answers import grade
+from yat.rules.forms.keys import grade
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse

@@ -13,8 +13,8 @@ from tests.support.books import NOTES
 from tests.support.projects import MEETING
 from yat.extract.document import Block, Page, location, parse_location, pinned, seconds_of, timestamp
 from yat.extract.quotes import find_phrase
+from yat.rules.forms.keys import grade
 from yat.rules.grading.numbers import numbers_in, plain
-from yat.rules.grading.short_answers import grade
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import releasable, violations
 from yat.rules.messages import intent

@@ -27,7 +27,7 @@ def test_a_record_is_one_line_with_the_whole_envelope(journal, tmp_path):
     assert json.loads(line) == {
         **{"v": 1, "id": record.id, "kind": "learner_said", "actor": "learner", "at": "2027-03-01T09:00:00Z"},
         **{"day": "2027-03-01", "env": "bees", "lesson": "one", "cites": []},
-        "data": {"text": "two\nlines\u2028", "sent": True},
+        "data": {"text": "two\nlines\u2028", "sent": True, "clock": None},
     }
 
 

@@ -14,8 +14,7 @@ from yat.errors import YatError
 from yat.home.env.env_file import Env
 from yat.home.harness.prompts import harness_text
 from yat.records.kinds import MARKED_AT_THE_END, LearnerSaid, TutorSaid
-from yat.rules.drafting.term_questions import GAP
-from yat.rules.guard.key_masking import masked
+from yat.rules.guard.key_masking import GAP, masked
 from yat.rules.guard.violations import Violation
 from yat.study.learner import Learner
 from yat.study.lesson import Lesson

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from yat.evals.rows import ShortAnswer, TutorReply
-from yat.rules.grading.short_answers import Ruling, grade
+from yat.rules.forms.form import Ruling
+from yat.rules.forms.keys import grade
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import Rule, violations
 

@@ -12,6 +12,7 @@ from yat.records import kinds
 from yat.records.kinds import Purpose, Question
 from yat.rules.drafting import revisions
 from yat.rules.drafting.chapters import Chapter
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.answers_seen import answered_by
 from yat.rules.mastery.hints import EXAMPLE, Hint, ladder
@@ -164,7 +165,13 @@ class Lesson(Study):
         """A miss from earlier today opens a lesson too, though only another day can close it."""
         due, latest = self.due(), next(reversed(self.progress.practice.mistakes.values()), None)
         status = self.mastery.find(latest.question.point) if latest else None
-        if latest and status and not status.suspended and latest.day == self.today and latest.question.keys:
+        if (
+            latest
+            and status
+            and not status.suspended
+            and latest.day == self.today
+            and not form_of(latest.question).in_own_words
+        ):
             tries = self.progress.practice.tries_of(latest.question)
             if (
                 self.mastery.still_asks(latest.question)
@@ -249,7 +256,7 @@ class Lesson(Study):
         question, status = asked.question, self.mastery.find(asked.question.point)
         if status and (status.standing.is_explained or status.mistake):
             return self.mastery.is_too_soon([question.id, *question_bank.question_ids(status.point)], self.today)
-        return bool(question.keys) and self.mastery.is_too_soon([question.id], self.today)
+        return not form_of(question).in_own_words and self.mastery.is_too_soon([question.id], self.today)
 
     def need_open_book(self, what: str) -> None:
         if self.asked and self.is_closed_book:

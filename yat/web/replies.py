@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.extract.document import cite
+from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.reply_parts import LOCATION
 from yat.study.lesson import Lesson
 from yat.text.tokens import shorten
@@ -61,10 +61,10 @@ def _ways_on(lesson: Lesson) -> list[Reply]:
     if lesson.focus:
         return [wrap]
     if asked and asked.stage == "judging":
-        is_one = len(asked.question.ideas) <= 1
+        is_one = len(form_of(asked.question).criteria()) == 1
         return [Reply("Yes", "y"), Reply("No", "n")] if is_one else [Reply("All", "all"), Reply("None", "none")]
     if asked and asked.stage in ("answering", "discussing"):
-        letters = ascii_lowercase[: len(asked.question.options)] * (asked.stage == "answering")
+        letters = form_of(asked.question).buttons() * (asked.stage == "answering")
         helps = [Reply("Hint", "/hint"), Reply("Show me", "/show")] * (not lesson.is_closed_book)
         return [*(Reply(f"{letter})", letter) for letter in letters), *helps, Reply("Skip", "/skip"), wrap]
     if not lesson.moves_by_questions:

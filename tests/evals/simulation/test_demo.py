@@ -19,7 +19,7 @@ from yat.home.paths import Home, bundled
 from yat.home.settings import Clock
 from yat.home.typed_files import read_toml
 from yat.retro.profile_proposals import propose_profile
-from yat.rules.grading.short_answers import grade
+from yat.rules.forms.keys import grade
 from yat.study.learner import Learner
 from yat.study.memory.profile import Profile
 from yat.warehouse.connection import Warehouse

@@ -9,8 +9,8 @@ from yat.extract.roles import assign_roles
 from yat.rules.drafting.chapter_points import draft_chapter
 from yat.rules.drafting.chapters import Outline, chapters_of
 from yat.rules.drafting.passages import passages_of
-from yat.rules.drafting.term_questions import mask
-from yat.rules.grading.short_answers import grade
+from yat.rules.forms.keys import grade
+from yat.rules.guard.key_masking import mask
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.hints import ladder
 

@@ -5,8 +5,8 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from yat.records.kinds import Question
-from yat.rules.grading.short_answers import grade, option_named
-from yat.study.mastery.answers import chosen_option
+from yat.rules.forms.choice import Choice, option_named
+from yat.rules.forms.keys import grade
 
 TWO_ANSWERS = """
 B- ~ B+; Na- ~ Na+; Na ~ Na+; B ~ B+; AB- ~ AB+; Rh- ~ Rh+; Cl ~ Cl-; Ca+ ~ Ca2+; Ca2 ~ Ca2+; Fe2+ ~ Fe3+; Ca²⁻ ~ Ca²⁺
@@ -104,4 +104,4 @@ def test_a_symbol_keeps_its_signs(symbol, signs, data):
 
 def test_a_choice_is_the_option_that_was_typed():
     question = Question(id="q", prompt="?", keys=("B+",), citation=None, evidence="", options=("B+", "B-", "2", "1"))
-    assert [chosen_option(question, text) for text in ("B-", "B+", "b", "1", "d)")] == ["B-", "B+", "B-", "1", "1"]
+    assert [Choice(question).chosen(text) for text in ("B-", "B+", "b", "1", "d)")] == ["B-", "B+", "B-", "1", "1"]

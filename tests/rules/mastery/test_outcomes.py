@@ -100,4 +100,4 @@ def test_a_state_that_rests_on_the_learners_own_verdict_is_self_assessed(graders
 def test_the_forecast_carries_the_recent_pace_to_the_goal(today, goal, outlook, by_then):
     standings = [after(GATE)] * 4 + [after()] * 2
     found = forecast(standings, 4, ["mon"], START + timedelta(today), START + timedelta(goal))
-    assert (found.points, found.outlook, found.explained_by_then) == (10, outlook, by_then)
+    assert (found.points, found.undrafted, found.outlook, found.explained_by_then) == (6, 4, outlook, by_then)

@@ -10,7 +10,7 @@ from yat.home.harness.prompts import harness_folder, own_harness
 from yat.home.paths import bundled
 from yat.retro.reflector_proposals import Linter
 from yat.rules.evals.hard_rules import Fault
-from yat.rules.grading.short_answers import Ruling
+from yat.rules.forms.form import Ruling
 from yat.rules.guard import terminal_rule
 from yat.rules.guard.violations import Rule
 

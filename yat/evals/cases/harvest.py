@@ -21,6 +21,7 @@ from yat.records.journal import Journal
 from yat.retro.history import all_records
 from yat.rules.evals.hard_rules import Fault, Observed, rule_faults
 from yat.rules.evals.harvest import Moment, Reason, moments
+from yat.rules.forms.catalogue import form_of
 from yat.study.learner import Learner
 from yat.study.quality.reply_judge import PASS_MARK
 from yat.text.tokens import shorten
@@ -172,14 +173,15 @@ def _expected(moment: Moment, question: kinds.Question | None, *, by_model: bool
 
 def _files_for(question: kinds.Question) -> dict[str, str]:
     """A map with that one question, and a source with the words that it rests on."""
-    named = re.search("“(.+)”", question.prompt) if question.ideas else None
+    form = form_of(question)
+    named = re.search("“(.+)”", question.prompt) if form.in_own_words else None
     point: dict[str, Any] = {"id": "point", "title": named[1] if named else _HEADING, "quote": question.evidence}
     point["example"] = question.example
-    if question.ideas:
+    if form.in_own_words:
         point["kind"] = "procedure" if question.prompt.startswith("Make up") else "concept"
         point["ideas"] = [idea.model_dump() for idea in question.ideas if idea.says]
     else:
-        point["kind"] = "concept" if question.options else "fact"  # a choice is never a gate
+        point["kind"] = "concept" if form.can_be_guessed else "fact"  # a choice is never a gate
         written = question.model_dump(mode="json", include={"hints", "why", "options"}, exclude_defaults=True)
         point["questions"] = [{"ask": question.prompt, "answers": list(question.keys), **written}]
     point_map = {"points": [point], "drafted": [{"source": _STEM, "chapter": _HEADING, "by": "harvest"}]}

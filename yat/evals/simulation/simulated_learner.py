@@ -6,6 +6,7 @@ from random import Random
 from yat.evals.simulation.learner_memory import Memory
 from yat.home.typed_files import Typed
 from yat.records.kinds import Question
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
 from yat.study.lesson import Lesson
 
@@ -80,7 +81,7 @@ class SimulatedLearner:
             is_right = recalled or self._happens(_HINT_RESCUES)
         self._memory.practise(point, lesson.today, recalled=recalled)
         phrases = self._script.points[point]
-        if question.keys:
+        if not form_of(question).in_own_words:
             prompts = [written.ask for written in lesson.mastery[point].point.questions]
             self._self_assessments[asked.record] = "y" if is_right else "n"
             yield question.keys[0] if is_right else phrases.slips[prompts.index(question.prompt)]

@@ -38,6 +38,7 @@ class Question(Frozen):
     options: tuple[str, ...] = ()
     ideas: tuple[Idea, ...] = ()
     example: str = ""  # a worked parallel case
+    form: str = ""  # the name of one in rules/forms; if it is empty, the other fields tell
     author: str = ""  # where it is from, if that is neither a page nor the map
 
     @property

@@ -13,16 +13,9 @@ from yat.rules.drafting.code_predictions import Problem, example_in, problems_in
 from yat.rules.drafting.definitions import Entry, term_id
 from yat.rules.drafting.main_ideas import key_ideas
 from yat.rules.drafting.passages import Passage
-from yat.rules.drafting.term_questions import (
-    APPARATUS,
-    GAP,
-    KEY_WORD,
-    Exercise,
-    exercises_in,
-    glossary_in,
-    mask,
-    whole_sentences,
-)
+from yat.rules.drafting.term_questions import APPARATUS, KEY_WORD, Exercise, exercises_in, glossary_in, whole_sentences
+from yat.rules.forms.short_answer import length_hint
+from yat.rules.guard.key_masking import GAP, mask
 from yat.text.tokens import content_terms, words
 
 _PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
@@ -184,8 +177,3 @@ def _was_on_screen(problem: Problem, passages: list[Passage], asked: list[str]) 
     """A term's passage is read first, listings and all, so another problem makes the better gate."""
     texts = (" ".join(" ".join(block.text for _, block in passage.pieces).split()) for passage in passages)
     return any(problem.question.quote in text and any(sentence in text for sentence in asked) for text in texts)
-
-
-def length_hint(key: str) -> str:
-    count = len(key.split())
-    return f"The answer is {'one word' if count == 1 else f'{count} words'}."

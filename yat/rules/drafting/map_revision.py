@@ -12,8 +12,9 @@ from typing import Any
 from yat.home.env.point_map import Point, WrittenQuestion, edited_parts, fingerprint
 from yat.rules.drafting.chapter_points import free_id
 from yat.rules.drafting.definitions import term_id
-from yat.rules.drafting.term_questions import gap_in, mask
+from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
+from yat.rules.guard.key_masking import mask
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.definitions import Entry, entry_in, mentions_in, term_id, unbulleted
 from yat.rules.drafting.passages import Passage
 from yat.rules.drafting.topic_words import key_words, telling
-from yat.text.tokens import content_terms, ends_sentence, sentences, whole_words, words
+from yat.rules.guard.key_masking import GAP, mask
+from yat.text.tokens import content_terms, ends_sentence, sentences, words
 
-GAP = "_____"
 KEY_WORD = 0  # the strength of a question on a word that the text uses and does not define
 _PER_PASSAGE = 2
 _ENOUGH = 3  # a chapter that yields fewer questions than this gets weaker ones too
@@ -54,16 +54,6 @@ def exercises_in(chapter: Chapter, passages: list[Passage], glossary: Sequence[E
 def glossary_in(pages: Sequence[Page], section: int) -> list[Entry]:
     blocks = [block for page in pages for block in page.blocks if block.section == section and block.kind == "prose"]
     return [entry for block in blocks if (entry := entry_in(block, in_glossary=True))]
-
-
-def mask(text: str, keys: Sequence[str]) -> str:
-    """The text with a gap wherever a key stands, in the singular or the plural."""
-    for key in sorted(keys, key=len, reverse=True):
-        stem = re.sub(r"(?<=...)(?:ies|y|(?<=[sxh])es|(?<!s)s)$", "", key)
-        spelled = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", stem)))
-        for match in reversed(list(whole_words(f"{spelled}(?:ies|y|e?s)?", text))):
-            text = text[: match.start()] + GAP + text[match.end() :]
-    return text
 
 
 def _best_per_term(drafts: list[list[Exercise]]) -> list[list[Exercise]]:

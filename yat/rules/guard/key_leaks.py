@@ -1,4 +1,4 @@
-"""Does a reply give a key away?
+"""Does a reply give away a number or a term?
 
 A key that nobody has said may not appear at all. One that the learner or the question has said may be asked about,
 or used as an input, but never stated.
@@ -7,28 +7,15 @@ or used as an input, but never stated.
 import re
 from collections.abc import Iterator
 
-from yat.rules.grading.numbers import Number, numbers_in, plain, quantity
-from yat.rules.grading.short_answers import is_code, is_statement
+from yat.rules.grading.numbers import Number, numbers_in, plain
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_mentions import Mention, spoken_sentences
-from yat.rules.guard.targets import states_idea, writes_code
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, stems, words
 
 _CONFIRMS = re.compile(r"\b(?:yes|right|correct|exactly|indeed|got it|well done|spot on)\b")
 _BELOW_ZERO = re.compile(r"(?<![\w.,])(\d[\d.,]*(?: ?°\w?| [a-z]+){0,2}) below (?:zero|0|freezing)\b")
 _IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
 _LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
-
-
-def reveals(reply: str, key: str, context: GuardContext) -> bool:
-    if is_code(key):
-        return writes_code(reply, key, given=context.said_by("tutor"))
-    if is_statement(key):
-        return states_idea(reply, key, given=context.said_by("tutor"))
-    if amount := quantity(plain(key)):
-        return _reveals_number(reply, amount[0], context)
-    is_in_a_name = "_" in reply and "_" not in key and reveals_term(reply.replace("_", " "), key, context)
-    return is_in_a_name or reveals_term(reply, key, context)
 
 
 def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
@@ -42,7 +29,7 @@ def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
                 yield Mention.at(sentence, number.start, number.end, number.spelled and number.face <= 2)
 
 
-def _reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
+def reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
     mentions = [mention for mention in _number_mentions(reply, key) if not mention.is_everyday or mention.is_result]
     if not mentions:
         return False

@@ -1,11 +1,23 @@
-"""Keeps a sealed key out of whatever is published."""
+"""Puts a gap where a key stands, in a question or in whatever is published while the key is sealed."""
 
 import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from yat.rules.drafting.term_questions import GAP, mask
+from yat.text.tokens import whole_words
+
+GAP = "_____"
+
+
+def mask(text: str, keys: Sequence[str]) -> str:
+    """The text with a gap wherever a key stands, in the singular or the plural."""
+    for key in sorted(keys, key=len, reverse=True):
+        stem = re.sub(r"(?<=...)(?:ies|y|(?<=[sxh])es|(?<!s)s)$", "", key)
+        spelled = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", stem)))
+        for match in reversed(list(whole_words(f"{spelled}(?:ies|y|e?s)?", text))):
+            text = text[: match.start()] + GAP + text[match.end() :]
+    return text
 
 
 def masked(value: Any, keys: Sequence[str], known: str = "") -> Any:

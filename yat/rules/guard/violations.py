@@ -7,14 +7,13 @@ from fractions import Fraction
 from functools import cache
 from typing import Literal
 
+from yat.rules.forms.keys import form_of_key, reveals
 from yat.rules.grading.numbers import numbers_in, plain
-from yat.rules.grading.short_answers import is_code, is_statement
 from yat.rules.guard.citations import bad_citations, bad_quotes
 from yat.rules.guard.context import GuardContext
-from yat.rules.guard.key_leaks import reveals
 from yat.rules.guard.reply_parts import lines_and_sentences, sentence_starts, without_code
 from yat.rules.guard.summaries import summarises
-from yat.rules.guard.targets import new_code, states_idea, writes_code
+from yat.rules.guard.targets import new_code
 from yat.rules.project.meetings import contradicted
 from yat.text.cleaning import clean
 from yat.text.tokens import shorten
@@ -108,21 +107,9 @@ def releasable(buffer: str) -> int:
 
 
 def _targets_written(reply: str, context: GuardContext) -> Iterator[str]:
-    """What the learner has produced is theirs, and may be said back to them."""
     said = [text for _, text in context.history]
     for target in context.targets:
-        if is_code(target):
-            written = writes_code(reply, target, given=said)
-        elif is_statement(target):
-            asked = context.said_by("tutor")
-            written = states_idea(reply, target, asked) and not any(
-                states_idea(text, target, asked) for text in context.said_by("learner")
-            )
-        else:
-            written = reveals(reply, target, context) and not any(
-                reveals(text, target, GuardContext()) for text in context.said_by("learner")
-            )
-        if written:
+        if form_of_key(target).writes(reply, target, context):
             yield f"It writes what the learner is meant to produce: “{shorten(target, 120)}”."
     if context.project:
         in_view = [page.text for page in map(context.page, context.near) if page] if context.page else []

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from yat.home.env.point_map import Point
 from yat.records.kinds import Question
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank
 from yat.text.tokens import content_terms, search_terms
 
@@ -21,11 +22,9 @@ def _questions(point: Point) -> list[Question]:
 
 
 def _is_answered(question: Question, shown: list[set[str]]) -> bool:
-    if question.keys:
-        keys = [set(search_terms(key)) for key in question.keys]
+    form = form_of(question)
+    if keys := [set(search_terms(key)) for key in question.keys]:
         shown = [terms for terms in shown if any(key <= terms for key in keys)]
-        clues = [question.prompt.partition("\n")[2] or question.prompt]  # a drafted one opens with a line of its task
-    else:
-        clues = [idea.says for idea in question.ideas]
+    clues = form.targets() if form.in_own_words else [form.clue()]
     wanted = (set(content_terms(clue)) for clue in (*clues, question.evidence) if shown)
     return any(len(clue & terms) >= _MOST * len(clue) for clue in wanted if clue for terms in shown)

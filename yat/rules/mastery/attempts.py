@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import quotes_hold
 from yat.rules.mastery.outcomes import Outcome, Track
 from yat.rules.mastery.practice import Asked, Grill, Mistake, Practice, Tries, Words
@@ -180,7 +181,7 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
 
 
 def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Words | None) -> bool:
-    if graded.aided or asked.question.options:  # an option can be guessed
+    if graded.aided or form_of(asked.question).can_be_guessed:
         return False
     if not words:
         return asked.purpose == "check" and graded.grader in (kinds.RULES, kinds.LEARNER)
@@ -188,7 +189,7 @@ def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Word
         return False
     if graded.grader.startswith(kinds.MODEL):
         return quotes_hold(graded.quotes, asked.question.ideas, words.text)
-    return graded.grader == kinds.LEARNER or (graded.grader == kinds.RULES and bool(asked.question.keys))
+    return graded.grader == kinds.LEARNER or (graded.grader == kinds.RULES and not form_of(asked.question).in_own_words)
 
 
 def _credit(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
@@ -229,7 +230,7 @@ def _miss(practice: Practice, record: Record, asked: Asked, words: Words | None)
 def _settle(practice: Practice, record: Record, asked: Asked) -> None:
     tries = practice.tries_of(asked.question)
     _note(practice, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day))
-    if asked.question.ideas:
+    if form_of(asked.question).in_own_words:
         _note(practice, asked, helped=None)
     if asked.review:
         practice.reviews = record.day, practice.reviews_on(record.day) + 1
@@ -237,7 +238,7 @@ def _settle(practice: Practice, record: Record, asked: Asked) -> None:
 
 def _spoil(practice: Practice, record: Record, asked: Asked) -> None:
     """A key that was seen is known for the day. An explanation can be tried again, since it takes new words."""
-    if asked.question.keys:
+    if not form_of(asked.question).in_own_words:
         _note(practice, asked, helped=record.day)
 
 

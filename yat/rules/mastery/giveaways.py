@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from yat.records.kinds import Question
-from yat.rules.messages.intent import TRUE_OR_FALSE
+from yat.rules.forms.catalogue import form_of
 from yat.text.tokens import content_terms, search_terms
 
 _MOST = 0.7  # of an idea's content words, in one text
@@ -47,9 +47,9 @@ def _feedback(question: Question) -> tuple[str, ...]:
 
 
 def _tells(texts: Sequence[str], question: Question) -> bool:
-    keys = () if question.options == TRUE_OR_FALSE else question.keys
-    return any(_holds_key(text, key) for text in texts for key in keys) or any(
-        _holds_idea(text, idea.says) for text in texts for idea in question.ideas
+    form = form_of(question)
+    return any(_holds_key(text, key) for text in texts for key in form.telling_keys()) or any(
+        _holds_idea(text, target) for text in texts for target in form.targets()
     )
 
 

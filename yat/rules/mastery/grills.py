@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from yat.records.kinds import GrillKind, Question
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.giveaways import fits
 from yat.rules.mastery.mastery_map import MasteryMap, Status
@@ -56,7 +57,7 @@ def probes(
     Where one would give an answer away, or has had its own given away by an `earlier` one, its neighbour stands in.
     """
     gates = [(status, gate) for status in unit if (gate := question_bank.gate(status.point, progress, today))]
-    keyed = [(status, gate) for status, gate in gates if gate.keys]
+    keyed = [(status, gate) for status, gate in gates if not form_of(gate).in_own_words]
     gates = keyed if len(keyed) >= _PER_UNIT else gates
     picks: dict[int, Pick] = {}
     for wanted in sorted({len(gates) * 2 // 5, len(gates) * 4 // 5}):

@@ -6,8 +6,7 @@ from typing import Any
 
 from yat.home.env.point_map import Point
 from yat.records.kinds import Question
-from yat.rules.drafting.term_questions import mask
-from yat.rules.guard.key_masking import masked
+from yat.rules.guard.key_masking import mask, masked
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 

@@ -1,12 +1,11 @@
 """The hint ladder of a question. A rung that it has nothing for is passed over, and none holds the key."""
 
-import re
 from typing import NamedTuple
 
 from yat.extract.document import cite
 from yat.records.kinds import Question
-from yat.rules.drafting.chapter_points import length_hint
-from yat.rules.drafting.term_questions import GAP, mask
+from yat.rules.forms.catalogue import form_of
+from yat.rules.guard.key_masking import mask
 
 RUNGS = (
     "narrow the question",
@@ -16,7 +15,6 @@ RUNGS = (
     "parallel example",
 )
 EXAMPLE = len(RUNGS)
-_ONE_THING = "Never mind the wording. What is the one thing that you would tell a friend about it?"
 
 
 class Hint(NamedTuple):
@@ -25,7 +23,7 @@ class Hint(NamedTuple):
 
 
 def ladder(question: Question) -> list[Hint]:
-    narrow, tiny_case, principle = _for_an_explanation(question) if question.ideas else _for_a_key(question)
+    narrow, tiny_case, principle = form_of(question).hints()
     written = question.hints
     rungs = [
         written[0] if written else narrow,
@@ -44,24 +42,3 @@ def _location(question: Question) -> str:
     is_safe = citation.section and mask(citation.section, question.keys) == citation.section
     under = f", under “{citation.section}”" if is_safe else ""
     return f"It is explained at {cite(citation.location, citation.page_label)}{under}."
-
-
-def _for_an_explanation(question: Question) -> tuple[str, str, str]:
-    first = question.ideas[0]
-    opening = " ".join(first.says.split()[: len(first.says.split()) * 2 // 3])
-    return (
-        f"Start with one sentence, on {first.about}." if question.ideas[1:] else _ONE_THING,
-        "Think of the smallest example that you can. What happens in it, and why?",
-        opening and f"The idea begins: “{opening} …” How would you finish it?",
-    )
-
-
-def _for_a_key(question: Question) -> tuple[str, str, str]:
-    key, masked = question.keys[0], mask(question.evidence, question.keys)
-    principle = f"The source says: “{masked}”" if masked and masked not in question.prompt else ""
-    if question.options:
-        return "Rule out the options that you are sure are wrong. What is left?", "", ""
-    if GAP not in masked or not re.match(r"[^\W\d]", key):  # a problem to work, and no term to recall
-        return "Say what is given and what is asked, and take the first step alone.", "", principle
-    shape = " ".join(part[0] + "·" * (len(part) - 1) for part in key.split())
-    return length_hint(key), "", f"{principle} It looks like this: {shape}".strip() if len(key) > 2 else principle

@@ -6,7 +6,10 @@ from hashlib import sha256
 
 from yat.home.env.point_map import Point, WrittenQuestion
 from yat.records.kinds import Idea, Question
-from yat.rules.drafting.term_questions import GAP, mask
+from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.choice import Choice
+from yat.rules.forms.explanation import Explanation
+from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.progress import Progress
 
 _EXPLANATIONS_A_DAY = 2
@@ -46,6 +49,10 @@ def keyed(point: Point) -> list[Question]:
     return [_written(point, written) for written in point.questions]
 
 
+def _unguessable(point: Point) -> list[Question]:
+    return [question for question in keyed(point) if not form_of(question).can_be_guessed]
+
+
 def _written(point: Point, written: WrittenQuestion) -> Question:
     return Question(
         id=identity(written.ask, written.answers[0]),
@@ -57,6 +64,7 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
         why=written.why,
         point=point.id,
         options=written.options,
+        form=Choice.name if written.options else "",
         example=point.example,
     )
 
@@ -75,6 +83,7 @@ def explanation(point: Point) -> Question:
         evidence=point.anchor,
         point=point.id,
         ideas=ideas or (Idea(about="what it is, and why it matters", says=""),),
+        form=Explanation.name,
         example=point.example,
     )
 
@@ -108,6 +117,7 @@ def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
         evidence=point.anchor,
         point=point.id,
         options=tuple(options),
+        form=Choice.name,
     )
 
 
@@ -118,7 +128,7 @@ def _clue(point: Point) -> str:
 
 def gate(point: Point, progress: Progress, today: date) -> Question | None:
     """Recall for a fact, a problem never seen for a procedure, and otherwise an explanation. None: not today."""
-    open_ended = [question for question in keyed(point) if not question.options]
+    open_ended = _unguessable(point)
     if point.kind == "fact" and open_ended:
         fresh = [
             q
@@ -148,7 +158,7 @@ def warm_up(point: Point, progress: Progress) -> Question | None:
 
 def review(point: Point, progress: Progress, today: date) -> Question:
     """The wording asked least, and none whose key has been seen today if there is another."""
-    questions = [question for question in keyed(point) if not question.options]
+    questions = _unguessable(point)
     if not questions or point.kind == "concept":
         questions.append(explanation(point))
     unspoilt = [question for question in questions if progress.practice.tries_of(question).helped != today]

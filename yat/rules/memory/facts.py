@@ -11,6 +11,7 @@ from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.folded import Folded
+from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.negation import denials, reversals
 from yat.rules.grading.numbers import plain
 from yat.rules.lessons import Lessons
@@ -75,7 +76,7 @@ def apply(memory: Memory, record: Record, practice: Practice, history: Lessons) 
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
             _hear(memory, record, text, practice, history)
         case kinds.AnswerGraded() if record.cites and (asked := practice.asked.get(record.cites[0])):
-            if asked.earned and asked.question.ideas and asked.answer and asked.verdicts[-1:] == (record.id,):
+            if asked.earned_by == record.id and asked.answer and form_of(asked.question).in_own_words:
                 _note(memory, record, "concept", asked.answer.text, asked.question.point, (asked.answer.record,))
         case kinds.CorrectionWritten(text=text):
             point = next((m.question.point for m in practice.mistakes.values() if record.id in m.records), None)

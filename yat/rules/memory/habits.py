@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from yat.records import kinds
 from yat.records.record import Record
+from yat.rules.forms.catalogue import form_of
 from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
 
@@ -65,7 +66,9 @@ def apply(moves: list[Move], record: Record, practice: Practice, lessons: Lesson
         # The evidence is the learner's own message, so a move that came without one is not counted.
         if is_first and not asked.grill and lessons.last_said and lessons.last_said > asked.record:
             lesson_id, question = lessons.lesson_or_day(record.lesson, record.day), asked.question
-            move = Move(lessons.last_said, asked.record, lesson_id, first, question.point, bool(question.ideas))
+            move = Move(
+                lessons.last_said, asked.record, lesson_id, first, question.point, form_of(question).in_own_words
+            )
             moves.append(move)
             del moves[:-WINDOW]
 

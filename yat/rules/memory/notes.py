@@ -6,6 +6,7 @@ from yat.records import kinds
 from yat.records.kinds import Frozen, Origin
 from yat.records.record import Record
 from yat.rules.folded import Folded
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked, Practice
 
 KINDS = (kinds.GateJudged, kinds.NoteKept, kinds.NoteDropped)
@@ -39,7 +40,7 @@ def apply(notes: Notes, record: Record, practice: Practice) -> None:
 
 def _offer(notes: Notes, record: Record, passed: Asked, *, self_assessed: bool) -> None:
     point, words = passed.question.point, passed.answer
-    if point and words and passed.question.ideas:
+    if point and words and form_of(passed.question).in_own_words:
         notes.pending[point] = Note(
             record=record.id, point=point, origin="gate", text=words.text, day=record.day, self_assessed=self_assessed
         )

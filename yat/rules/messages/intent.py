@@ -4,7 +4,9 @@ import re
 from typing import Literal
 
 from yat.records.kinds import Question
-from yat.rules.grading.short_answers import grade, without_hedge
+from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.keys import grade
+from yat.rules.forms.short_answer import without_hedge
 from yat.rules.messages.requests import is_order
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
@@ -49,8 +51,6 @@ _ASKING = re.compile(
     r"|(?:don'?t|do not) (?:understand|get|know)|wonder|wait|sorry|hm+)\b|[?？]",
     re.IGNORECASE,
 )
-TRUE_OR_FALSE = ("True", "False")
-_TRUTH = re.compile(r"(?:true|yes|[ty]|(?P<false>false|no|[fn]))(?:[,.!:;]|$)", re.IGNORECASE)
 
 
 def classify(text: str, question: Question | None) -> Intent:
@@ -59,10 +59,10 @@ def classify(text: str, question: Question | None) -> Intent:
     # "help", "next" and "while" are all terms in some book.
     if question and not has_question_mark and len(said.split()) <= 3 and is_key(text, question):
         return "answer"
-    if question and not has_question_mark and truth_chosen(text, question):
+    if question and not has_question_mark and form_of(question).is_surely_an_answer(text):
         return "answer"
     # An explanation may well open with "When you" or hold "I need".
-    is_open_ended = question and (question.ideas or len(question.keys[0].split()) > 3)
+    is_open_ended = question and form_of(question).takes_sentences()
     if is_open_ended and len(said.split()) >= _EXPLANATION_WORDS and not said.endswith(("?", "？")):
         return "help" if _HELP.match(said) else "answer"
     if _GO_ON.fullmatch(said):
@@ -85,7 +85,7 @@ def stated_preference(text: str, question: Question | None) -> str | None:
     match = _PREFERENCE.fullmatch(" ".join(text.split())) if len(text) <= _PREFERENCE_CHARS else None
     if not match or text.endswith("?") or (question and is_key(text, question)):
         return None
-    return match[1] or (None if question and question.ideas else match[2])
+    return match[1] or (None if question and form_of(question).in_own_words else match[2])
 
 
 def is_plain_question(text: str) -> bool:
@@ -94,13 +94,7 @@ def is_plain_question(text: str) -> bool:
 
 
 def is_key(text: str, question: Question) -> bool:
-    return bool(question.keys) and grade(text, question.keys) == "correct"
-
-
-def truth_chosen(text: str, question: Question) -> str | None:
-    """Of a true-or-false question's options, the one that "yes", "No, they are not" or "T" means."""
-    said = _TRUTH.match(text.strip()) if question.options == TRUE_OR_FALSE else None
-    return TRUE_OR_FALSE[bool(said["false"])] if said else None
+    return grade(text, question.keys) == "correct"
 
 
 def is_a_guess(text: str) -> bool:

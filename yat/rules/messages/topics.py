@@ -1,7 +1,8 @@
 """Is a message about the open question, and would a text help with it?"""
 
 from yat.records.kinds import Question
-from yat.rules.drafting.term_questions import GAP, mask
+from yat.rules.forms.catalogue import form_of
+from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.messages.intent import search_words
 from yat.text.tokens import content_terms, search_terms, sentences, words
 
@@ -53,7 +54,7 @@ def without_help(text: str, question: Question) -> str:
 
 
 def _clues(question: Question) -> list[set[str]]:
-    prompt = question.prompt.partition("\n")[2] or question.prompt  # a drafted one opens with a line of its task
-    texts = [question.evidence, question.why, *(idea.says for idea in question.ideas)]
-    texts += [prompt] if question.keys else [prompt.partition("“")[2].partition("”")[0] or prompt]
-    return [set(content_terms(text)) - {GAP} for text in texts]
+    form = form_of(question)
+    return [
+        set(content_terms(text)) - {GAP} for text in (question.evidence, question.why, *form.targets(), form.clue())
+    ]

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
+from yat.rules.forms.keys import reveals
 from yat.rules.grading.numbers import numbers_in, plain
 from yat.rules.guard.context import GuardContext
-from yat.rules.guard.key_leaks import reveals
 from yat.text.tokens import content_terms, words
 
 MAX_REPLANS = 2

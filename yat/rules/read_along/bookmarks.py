@@ -7,6 +7,7 @@ from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.folded import Folded
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Practice
 
 _ENDINGS = (kinds.LessonOpened, kinds.LessonClosed, kinds.Moved, kinds.GrillStarted)
@@ -89,7 +90,12 @@ def _follow(reading: Reading, record: Record, mark: Bookmark) -> None:
         case kinds.StretchAdvanced(to=stage):
             update = {"stage": stage}
         case kinds.QuestionAsked(question=question):
-            update = {"put": (*mark.put, PutQuestion(record.id, question.point or question.id, bool(question.ideas)))}
+            update = {
+                "put": (
+                    *mark.put,
+                    PutQuestion(record.id, question.point or question.id, form_of(question).in_own_words),
+                )
+            }
         case kinds.Retold():
             update = {"stage": "told"}
         case kinds.ReadingStopped(finished=finished):

@@ -13,6 +13,7 @@ from yat.rules.drafting.chapter_points import anchor_in, free_id
 from yat.rules.drafting.definitions import term_id, unbulleted
 from yat.rules.drafting.main_ideas import key_ideas
 from yat.rules.drafting.term_questions import exercises_in
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.read_along.bookmarks import Bookmark
@@ -77,7 +78,7 @@ def _short(stretch: Stretch, status: Status, mastery: MasteryMap, today: date) -
     gate = reviews_due.gate_now(mastery, status, today, spaced=False) if reviews_due.is_open(status) else None
     if gate and (warm_up := question_bank.warm_up(status.point, mastery.progress)):
         return Pick(status, warm_up, "check")
-    if not gate or not gate.keys:
+    if not gate or form_of(gate).in_own_words:
         return None
     # The reader has just seen what a listing prints, so predicting it would show nothing.
     listings = (paragraph.block.text for paragraph in stretch.paragraphs if paragraph.block.kind == "code")

@@ -13,7 +13,7 @@ from itertools import takewhile
 from yat.home.env.point_map import PointMap
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.drafting.term_questions import GAP, mask
+from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.mastery.hidden_keys import hidden_terms
 from yat.rules.retro.causes import Attempt, EnvHistory, history_of
 from yat.rules.retro.stats import Stats, stats_of

@@ -9,11 +9,12 @@ from yat.errors import YatError
 from yat.home.harness.prompts import harness_text
 from yat.records import kinds
 from yat.records.kinds import Idea, LearnMode, Question
-from yat.rules.drafting.term_questions import mask
-from yat.rules.grading.short_answers import is_code
+from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.choice import TRUE_OR_FALSE
+from yat.rules.forms.code import Code
+from yat.rules.guard.key_masking import mask
 from yat.rules.mastery import grills
 from yat.rules.mastery.question_bank import explanation
-from yat.rules.messages.intent import TRUE_OR_FALSE
 from yat.study.deeptutor.concepts import Concept
 from yat.study.deeptutor.contents import file_name
 from yat.study.deeptutor.knowledge_base import open_deeptutor
@@ -94,7 +95,7 @@ def questions_of(run: Run, concept: Concept) -> list[Question]:
     usable = {question.id: question for pair in run.pairs if (question := _as_question(pair, concept.name))}
     questions, sealed = list(usable.values())[: grills.MAX_LENGTH], []
     for place, question in enumerate(questions, start=1):
-        later = [key for other in questions[place:] if not other.options for key in other.keys]
+        later = [key for other in questions[place:] if not form_of(other).can_be_guessed for key in other.keys]
         sealed.append(_cited(question, concept.lesson, later).model_copy(update={"why": mask(question.why, later)}))
     return sealed
 
@@ -108,7 +109,7 @@ def _as_question(pair: Pair, heading: str) -> Question | None:
     key = next((option for option in options if one_line(option).casefold() == key.casefold()), key)
     if key not in options if options else _gives_away(f"{heading}\n{pair.question}", [key]):
         return None
-    is_keyed = options or len(key.split()) <= _KEY_WORDS or is_code(key)
+    is_keyed = options or len(key.split()) <= _KEY_WORDS or Code.fits(key)
     return Question(
         id=f"deeptutor-{sha256(pair.question.encode()).hexdigest()[:12]}",
         prompt=pair.question,

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from yat.records.kinds import Idea, Question
+from yat.records.kinds import Question
+from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import is_quoted, quotes_hold
 from yat.study.model_calls.structured import structured
 from yat.study.study import Study
@@ -21,7 +22,7 @@ class Judgement(BaseModel):
 
 def ask_model(study: Study, question: Question, answer: str) -> list[str]:
     """The learner's words for each required idea, or "" where it is missing. A key counts as one idea."""
-    ideas = question.ideas or (Idea(about=question.prompt, says=" / ".join(question.keys)),)
+    ideas = form_of(question).criteria()
 
     def fault_in(judgement: Judgement) -> str | None:
         quotes = [idea.quote for idea in judgement.ideas if idea.met]

@@ -1,6 +1,5 @@
 """From a learner's words to a verdict: by the rules if they are sure, else by the model, else by the learner."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -8,35 +7,32 @@ from yat.errors import YatError
 from yat.model.request import ModelError
 from yat.records import kinds
 from yat.records.kinds import Question, Verdict
-from yat.rules.grading.own_words import is_copied, says_something
-from yat.rules.grading.short_answers import grade, option_named
+from yat.rules.forms.catalogue import form_of
+from yat.rules.grading.own_words import is_copied
 from yat.rules.mastery.practice import Asked, Mistake, Words
-from yat.rules.messages.intent import truth_chosen
 from yat.study.lesson import Lesson
 from yat.study.mastery.answer_judge import ask_model
 from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
-from yat.text.tokens import words
 
 # Besides a verdict: it waits for the learner's own judgement or for the end of the grill, or was not taken at all.
-Result = Verdict | Literal["referred", "handed_in", "copied", "no_option", "ungraded"]
+Result = Verdict | Literal["referred", "handed_in", "copied", "unreadable", "ungraded"]
 
 MAX_CORRECTION_CHARS = 1000
-_PASTE_WORDS = 8  # more than a key, and a shorter answer is too short to tell
-_OPTION = re.compile(r"(?:option |answer |it'?s )?\(?([a-i1-9])[.)]?", re.IGNORECASE)
 
 
 def answer(lesson: Lesson) -> Result:
     """Takes the learner's last words to the open question. After a miss, only a correct answer is graded."""
     asked = lesson.need_question()
     question, said = asked.question, asked.said[-1]
+    form = form_of(question)
     if asked.missed:
-        is_right = question.keys and _by_rules(question, said.text) == "correct"
+        is_right = form.grade(said.text) == "correct"
         return record_verdict(lesson, asked, said, "correct") if is_right else "ungraded"
-    if question.options and chosen_option(question, said.text) is None:
-        return "no_option"
-    if _is_pasted(lesson, question, said.text):
-        if question.keys:
+    if not form.is_readable(said.text):
+        return "unreadable"
+    if form.may_be_pasted(said.text) and is_from_elsewhere(lesson, question, said.text):
+        if not form.in_own_words:
             lesson.note_help("pasted")
         return "copied"
     if asked.purpose in kinds.MARKED_AT_THE_END:
@@ -47,7 +43,7 @@ def answer(lesson: Lesson) -> Result:
 
 def mark(lesson: Lesson, asked: Asked, said: Words, *, last_try: bool) -> Result:
     question = asked.question
-    ruling = _by_rules(question, said.text)
+    ruling = form_of(question).grade(said.text)
     if ruling == "partial" and last_try:
         ruling = "wrong"
     if ruling != "unsure":
@@ -70,31 +66,6 @@ def self_assess(lesson: Lesson, met: Sequence[bool]) -> Verdict:
     return record_verdict(lesson, asked, asked.answer, "correct" if all(met) else "wrong", kinds.LEARNER, met=met)
 
 
-def chosen_option(question: Question, text: str) -> str | None:
-    if truth := truth_chosen(text, question):
-        return truth
-    is_letter = text.strip().lower() in tuple("abcdefghi"[: len(question.options)])  # an option may itself be "a"
-    named, picked = option_named(text, question.options), _OPTION.fullmatch(text.strip())
-    if picked and (is_letter or not named or words(named) != words(text)):
-        place = "abcdefghi".find(picked[1].lower()) if picked[1].isalpha() else int(picked[1]) - 1
-        return question.options[place] if place < len(question.options) else None
-    return named
-
-
-def _by_rules(question: Question, text: str) -> Verdict | Literal["unsure"]:
-    if question.options:
-        return "correct" if chosen_option(question, text) in question.keys else "wrong"
-    if question.ideas:  # rules can tell that an explanation is missing, never that it is right
-        return "unsure" if says_something(text, question.prompt) else "partial"
-    return grade(text, question.keys, question.prompt)
-
-
-def _is_pasted(lesson: Lesson, question: Question, text: str) -> bool:
-    if question.options or (question.keys and len(words(text)) < max(_PASTE_WORDS, 2 * len(words(question.keys[0])))):
-        return False
-    return is_from_elsewhere(lesson, question, text)
-
-
 def record_verdict(
     lesson: Lesson,
     asked: Asked,
@@ -105,8 +76,7 @@ def record_verdict(
     met: Sequence[bool] = (),
     quotes: Sequence[str] = (),
 ) -> Verdict:
-    # "Close" and "still missing" say something of the key, and "too little to judge" does not.
-    if verdict == "partial" and (asked.question.keys or any(quotes)):
+    if verdict == "partial" and is_steering(asked.question, list(map(bool, quotes))):
         lesson.note_help("second try")  # first, so that no crash leaves the verdict without it
     kind = kinds.GateJudged if asked.is_gate else kinds.AnswerGraded
     graded = kind(
@@ -121,12 +91,17 @@ def record_verdict(
     return verdict
 
 
+def is_steering(question: Question, met: Sequence[bool]) -> bool:
+    """Of a `partial`: "close" and "still missing" say something of the key, and "too little to judge" does not."""
+    return any(met) or not form_of(question).in_own_words
+
+
 def correct(study: Study, mistake: Mistake, text: str) -> None:
     """The learner's own line on what went wrong, which is shown again after the question's next answer."""
     question = mistake.question
     if len(text) > MAX_CORRECTION_CHARS:
         raise YatError(f"A correction is a line or two, of {MAX_CORRECTION_CHARS:,} characters at most.")
-    if is_copied(text, [question.evidence, question.why, *(idea.says for idea in question.ideas)]):
+    if is_copied(text, [question.evidence, question.why, *form_of(question).targets()]):
         raise YatError("That is the source's wording. Put it in your own, or press Enter to go on.")
     study.record(kinds.CorrectionWritten(text=text), mistake.records[-1:])
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from yat.records.kinds import Question
+from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import is_copied
 from yat.study.drafting.question_citations import passage_of
 from yat.study.study import Study
@@ -23,7 +24,7 @@ def _others_words(study: Study, question: Question, text: str) -> Iterator[str]:
         *question.hints,
         *study.progress.lessons.model_replies,
     )
-    yield from (idea.says for idea in question.ideas)
+    yield from form_of(question).targets()
     with study.library.read():
         if passage := passage_of(study.course, question):
             yield from (block.text for block in passage.paragraphs())

@@ -2,7 +2,7 @@
 
 from yat.errors import YatError
 from yat.records import kinds
-from yat.rules.grading.own_words import says_something
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, numbered_lists
@@ -24,7 +24,8 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
     is_near_miss = asked == lesson.asked and not graded
     if not words or not (graded or is_near_miss) or (graded and graded.grader == kinds.LEARNER and not asked.missed):
         raise YatError(_NOTHING)
-    if (asked.missed or is_near_miss) and question.ideas and not says_something(words.text, question.prompt):
+    form = form_of(question)
+    if (asked.missed or is_near_miss) and form.in_own_words and form.grade(words.text) == "partial":
         raise YatError("That answer is too short to count as an explanation, whoever grades it.")
     lesson.retract(asked.verdicts, "disputed")
     if is_near_miss:  # they have not seen the key, so they cannot yet say that they were right

@@ -7,8 +7,8 @@ from typing import Any
 from yat.errors import YatError
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.drafting.term_questions import mask
 from yat.rules.fold import retracted_ids
+from yat.rules.guard.key_masking import mask
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.counts import counting, point_counts, review_days
 from yat.rules.mastery.forecast import forecast

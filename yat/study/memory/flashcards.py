@@ -8,6 +8,7 @@ from yat.extract.document import cite
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.fold import retracted_ids
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hidden_keys import awaited
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import explanation
@@ -52,15 +53,16 @@ def _answered(study: Study) -> Iterator[Question]:
 
 def _question_card(study: Study, question: Question) -> Card:
     citation = study.addressed(question).citation
-    options = (f"{letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False))
+    form = form_of(question)
+    options = [line.strip() for line in form.lines() if not form.in_own_words]
     return Card(
         id=f"question/{question.id}",
         front="\n".join([question.prompt, *options]),
-        back="".join(question.keys[:1]) or "\n".join(idea.says or idea.about for idea in question.ideas),
-        extra=tuple(filter(None, [question.why or (question.evidence if question.keys else "")])),
+        back=form.answer(),
+        extra=tuple(filter(None, [question.why or ("" if form.answer_parts() else question.evidence)])),
         location=cite(citation.location, citation.page_label) if citation else question.author,
         kind="question",
-        is_keyed=bool(question.keys),
+        is_keyed=not form.in_own_words,
     )
 
 

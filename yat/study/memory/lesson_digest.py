@@ -9,6 +9,7 @@ from yat.model.request import Deferred, ModelError, is_general
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.fold import retracted_ids
+from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import is_copied, is_quoted
 from yat.rules.mastery.question_bank import identity
 from yat.rules.memory import items
@@ -105,7 +106,7 @@ def _own_words(records: Sequence[Record]) -> list[_Said]:
     for record in standing:
         match record.data:
             case kinds.QuestionAsked(question=question):
-                others += [question.evidence, *(idea.says for idea in question.ideas)]
+                others += [question.evidence, *form_of(question).targets()]
                 in_hand = question
             case kinds.TutorSaid(text=text, model=model) if model:
                 others.append(text)

@@ -9,6 +9,7 @@ from yat.errors import YatError
 from yat.home.paths import replacing
 from yat.model.request import ModelError
 from yat.records.kinds import Question
+from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.mastery import question_bank
@@ -36,7 +37,7 @@ def review(notebook: Notebook, status: Status) -> list[str]:
     def fault_in(reply: Review) -> str | None:
         if not all(sentence.endswith(("?", "？")) for text in reply.questions for sentence in sentences(text) or [""]):
             return "a sentence is not a question"
-        found = violations("\n".join(reply.questions), GuardContext(targets=[idea.says for idea in gate.ideas]))
+        found = violations("\n".join(reply.questions), GuardContext(targets=form_of(gate).targets()))
         return found[0].rule if found else None
 
     if study.client:

@@ -8,6 +8,7 @@ from yat.records.kinds import LearnerSaid, TutorSaid
 from yat.records.record import Record
 from yat.records.scan import admit, scan
 from yat.rules.fold import apply, retracted_ids
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
 from yat.rules.progress import Progress
 from yat.study.lesson import Lesson
@@ -41,7 +42,7 @@ def exchange_of(talk: Sequence[Record], asked: Asked | None, passages: Sequence[
     if not asked:
         return Exchange(history, reply, passages=passages)
     question = asked.question
-    key = " / ".join(question.keys) or " ".join(idea.says for idea in question.ideas)
+    key = form_of(question).key_for_model()
     is_sealed = asked.stage != "correcting"
     return Exchange(history, reply, key * is_sealed, passages=[*passages, *filter(None, [question.evidence])])
 

@@ -9,7 +9,7 @@ from yat.errors import YatError
 from yat.extract.document import location
 from yat.records import kinds
 from yat.records.kinds import LearnMode, Question
-from yat.rules.drafting.term_questions import mask
+from yat.rules.guard.key_masking import mask
 from yat.rules.guard.reply_parts import FENCE, blanked
 from yat.study.deeptutor import teaching as learning
 from yat.study.deeptutor.concepts import Concept

@@ -2,6 +2,7 @@
 
 from yat.errors import YatError
 from yat.records.kinds import GrillKind
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hidden_keys import hidden_terms
 from yat.rules.mastery.mastery_map import Status
 from yat.study.drafting.chapter_points import draft_ahead
@@ -82,7 +83,7 @@ def grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
     short = " No more can be asked together without one giving another away." * bool(is_short)
     turn.events.say("note", f"{_RULES[kind]} /stop ends it early.{short}")
     for number, question in enumerate(started.questions if kind == "assignment" else (), start=1):
-        turn.events.say("plain", f"Task {number}. {question.prompt}\n{questions.criteria(question)}")
+        turn.events.say("plain", "\n".join([f"Task {number}. {question.prompt}", *form_of(question).lines()]))
     next_step.ask_next(turn)
 
 

@@ -1,6 +1,7 @@
 """What follows an answer, a self-assessment or a call for help."""
 
 from yat.records.kinds import MARKED_AT_THE_END, Verdict
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hints import EXAMPLE
 from yat.rules.mastery.practice import Asked, Mistake
 from yat.rules.messages.intent import chosen_numbers
@@ -16,42 +17,33 @@ _STEERED = "That try counts as practice. If you were right already, /dispute let
 def take_answer(turn: TurnContext, asked: Asked) -> None:
     lesson, events = turn.lesson, turn.events
     earlier = answers.mistake_of(lesson, asked)
-    if turn.dialogue and asked.question.ideas and not asked.missed:
+    form = form_of(asked.question)
+    if turn.dialogue and form.in_own_words and not asked.missed:
         events.emit("thinking")
     result = answers.answer(lesson)
     questions.warn(lesson, events)
     now = lesson.progress.practice.asked[asked.record]
     match result:
-        case "no_option":
-            events.say("plain", "Type the letter of one option.")
+        case "unreadable":
+            events.say("plain", form.say_how_to_answer())
         case "copied":
-            wanted = "Say it as you would to a friend." if now.question.ideas else "Give just the answer."
+            wanted = form.say_how_to_answer()
             events.say("plain", f"Those are the source's words, or the tutor's, so they are not graded. {wanted}")
         case "handed_in":
             next_step.ask_next(turn)
         case "referred":
             next_step.ask_for_judgement(turn, now)
         case "partial":
-            events.say("plain", _second_try(now), verdict="partial")
+            cost = f" {_STEERED}" if answers.is_steering(now.question, now.met) else ""
+            events.say("plain", form.say_try_again(now.met) + cost, verdict="partial")
         case "ungraded":
             teaching.talk(turn, "ungraded", now) if turn.dialogue else reveal(turn)
         case _:
             _give_verdict(turn, now, result, earlier)
 
 
-def _second_try(asked: Asked) -> str:
-    ideas, met = asked.question.ideas, asked.met
-    if not ideas:
-        return "Close, but not quite. Try once more, with the whole answer and nothing else. " + _STEERED
-    if not any(met):
-        return "That is too little to judge. Try once more, in a sentence or two."
-    missing = " and ".join(idea.about for idea, is_met in zip(ideas, met, strict=False) if not is_met)
-    again = "Try once more, with the whole explanation (↑ brings it back)."
-    return f"Part of it is there. Still missing: {missing}. {again} {_STEERED}"
-
-
 def take_judgement(turn: TurnContext, asked: Asked) -> None:
-    size = max(1, len(asked.question.ideas))
+    size = len(form_of(asked.question).criteria())
     chosen = chosen_numbers(turn.message, size)
     if chosen is None:
         how = "y or n" if size == 1 else "all, none, or the numbers of the ideas that you had"
@@ -74,10 +66,10 @@ def _give_verdict(
     by = questions.grader_of(grader)
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
     if verdict == "correct":
-        key = "" if has_seen_key or not question.keys or question.options else f": {question.keys[0].rstrip('.')}"
+        correct = "Correct" if has_seen_key else form_of(question).say_correct()
         events.say(
             "correct",
-            f"✓ Correct{key} ({by}). {_what_it_earned(turn, asked, earlier)}".strip(),
+            f"✓ {correct} ({by}). {_what_it_earned(turn, asked, earlier)}".strip(),
             verdict=verdict,
             grader=grader,
         )
@@ -107,7 +99,7 @@ def _give_verdict(
 def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) -> str:
     lesson = turn.lesson
     status, parts = lesson.mastery.find(asked.question.point), []
-    if not asked.earned and not asked.question.options:
+    if not asked.earned and not form_of(asked.question).can_be_guessed:
         if asked.answer and not asked.answer.aided and lesson.is_too_soon(asked):
             return "You had it in mind only a few hours ago at most, so this is practice, and it comes back."
         return "You had help, so it comes back for you to get unaided."

@@ -3,6 +3,7 @@
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.mastery_map import Status
 from yat.rules.mastery.practice import Asked
 from yat.study.drafting.question_citations import passage_of
@@ -56,14 +57,15 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
 
 def _passage_to_read(lesson: Lesson, status: Status, question: Question, before: Asked | None) -> Passage | None:
     """None if it has been read: for this question, for the terms that it asks about, or just now."""
+    form = form_of(question)
     learned = {lesson.mastery[name].point.quote for name in status.requires}
     if lesson.progress.practice.tries_of(question).times or (
-        question.ideas and all(i.says in learned for i in question.ideas)
+        form.in_own_words and all(i.says in learned for i in form.criteria())
     ):
         return None
     passage = passage_of(lesson.course, question)
     was_just_read = before and before.lesson == lesson.id and not (before.review or before.grill)
-    if before and was_just_read and (question.keys or before.question.point == question.point):
+    if before and was_just_read and (not form.in_own_words or before.question.point == question.point):
         return None if passage_of(lesson.course, before.question) == passage else passage
     return passage
 
@@ -73,16 +75,13 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
     assert asked.answer
     if not turn.said or turn.said.id != asked.answer.record:
         events.say("plain", f"{question.prompt}\nYou wrote: “{asked.answer.text}”")
-    if question.ideas:
-        events.say("plain", "Rules cannot judge an explanation, so compare yours with this.")
-        questions.show_ideas(turn, question)
-    else:
-        events.say("plain", f"Rules cannot tell whether that means the same as the key: {question.keys[0]}")
-        questions.show_evidence(turn, question)
+    form = form_of(question)
+    events.say("plain", form.say_unsure())
+    questions.show_grounds(turn, question)
     asks = "Which of these did you say? Type all, none, or their numbers."
-    if len(question.ideas) <= 1:
+    if len(form.criteria()) == 1:
         status = turn.lesson.mastery.find(question.point)
-        is_worked = question.ideas and status and status.point.kind == "procedure"
+        is_worked = form.in_own_words and status and status.point.kind == "procedure"
         asks = f"{'Does your case work the same way' if is_worked else 'Did your answer say that'}? Type y or n."
     events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
 

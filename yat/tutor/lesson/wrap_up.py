@@ -1,6 +1,7 @@
 """The end of a lesson: meditate on one success and one miss, in the learner's own words, and then keep notes."""
 
 from yat.records import kinds
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Mistake
 from yat.rules.messages.intent import chosen_numbers, classify
 from yat.rules.messages.requests import is_correction
@@ -29,7 +30,9 @@ def begin(turn: TurnContext) -> None:
     if completed:
         events.say("correct", "\n".join(f"✓ You completed: {title}" for title in completed))
     if passes := [(asked, text) for asked, text in answered if asked.earned]:
-        asked, text = max(passes, key=lambda pair: (bool(pair[0].question.ideas), pair[0].review, len(pair[1])))
+        asked, text = max(
+            passes, key=lambda pair: (form_of(pair[0].question).in_own_words, pair[0].review, len(pair[1]))
+        )
         assert asked.graded
         held = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
         events.say("correct", f"One that held ({questions.grader_of(asked.graded.grader)}). {held}")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from yat.errors import YatError
 from yat.extract.document import Page
 from yat.records.kinds import GuardBlocked
+from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.model_steps import before_any_data, is_written_call
 from yat.rules.guard.violations import Violation, releasable, violations
@@ -52,7 +53,7 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
         ],
         solution=sealed.question.why if sealed else "",
         history=history if asked else [*history, ("learner", turn.message)],
-        targets=[idea.says for idea in sealed.question.ideas if idea.says] if sealed else (),
+        targets=form_of(sealed.question).targets() if sealed else (),
         project=lesson.env.spec.mode == "project",
         ruled_out=ruled_out(lesson.briefing.agreements),
         page=page,

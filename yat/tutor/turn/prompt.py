@@ -6,6 +6,7 @@ from typing import Literal
 from yat.home.harness.prompts import harness_files, harness_text
 from yat.home.harness.skills import descriptions
 from yat.model.request import Json
+from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.model_steps import Fault
 from yat.rules.guard.violations import Violation
 from yat.rules.mastery.practice import Asked
@@ -142,7 +143,7 @@ def _question_text(lesson: Lesson, asked: Asked) -> str:
         prompt=quoted(asked.question.prompt),
         where=where(lesson, asked.question),
         evidence=quoted(asked.question.evidence),
-        key=quoted(" / ".join(asked.question.keys) or " ".join(idea.says for idea in asked.question.ideas)),
+        key=quoted(form_of(asked.question).key_for_model()),
         hints=str(asked.rung),
     )
 

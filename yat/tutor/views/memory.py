@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from yat.rules.drafting.term_questions import mask
+from yat.rules.guard.key_masking import mask
 from yat.rules.mastery.hidden_keys import HIDDEN
 from yat.study.memory.evidence import Report
 from yat.text.tokens import counted, shorten

@@ -8,7 +8,8 @@ from yat.records import kinds
 from yat.records.kinds import Question
 from yat.records.notices import take_notices
 from yat.rules.drafting.passages import Passage
-from yat.rules.drafting.term_questions import mask
+from yat.rules.forms.catalogue import form_of
+from yat.rules.guard.key_masking import mask
 from yat.rules.knowledge_base import may_be_stale
 from yat.rules.mastery.mastery_map import Status
 from yat.rules.mastery.practice import Asked
@@ -83,10 +84,7 @@ def put_question(turn: TurnContext, asked: Asked) -> None:
     question, citation = asked.question, turn.lesson.addressed(asked.question).citation
     status = turn.lesson.mastery.find(question.point)
     lost = " It has lost its source: /suspend stops asking it." * bool(status and status.lost_source)
-    lines = [_lead(turn.lesson, asked) + lost, question.prompt]
-    lines += [f"  {letter}) {option}" for letter, option in zip("abcdefghi", question.options, strict=False)]
-    if question.ideas:
-        lines.append(criteria(question))
+    lines = [_lead(turn.lesson, asked) + lost, question.prompt, *form_of(question).lines()]
     turn.events.say(
         "question",
         "\n".join(lines),
@@ -95,12 +93,6 @@ def put_question(turn: TurnContext, asked: Asked) -> None:
         review=asked.review,
         purpose=asked.purpose,
     )
-
-
-def criteria(question: Question) -> str:
-    if len(question.ideas) == 1:
-        return f"Cover {question.ideas[0].about}."
-    return "\n".join(["Cover:", *(f"  {n}. {idea.about}" for n, idea in enumerate(question.ideas, start=1))])
 
 
 def _lead(lesson: Lesson, asked: Asked) -> str:
@@ -123,21 +115,17 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
 
 
 def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:
-    if question.ideas:
-        turn.events.say("miss", f"{lead}Here is what it needs.", **metadata)
-        show_ideas(turn, question)
-    else:
-        turn.events.say("miss", f"{lead}The answer is: {question.keys[0].rstrip('.')}.", **metadata)
-        show_evidence(turn, question)
+    turn.events.say("miss", lead + form_of(question).say_answer(), **metadata)
+    show_grounds(turn, question)
 
 
-def show_ideas(turn: TurnContext, question: Question) -> None:
-    turn.events.say("source", f"From {where(turn.lesson, question)}:", location=_location(turn, question))
-    for number, idea in enumerate(question.ideas, start=1):
-        turn.events.say("passage", f"{number}. " * (len(question.ideas) > 1) + (idea.says or idea.about))
-
-
-def show_evidence(turn: TurnContext, question: Question) -> None:
+def show_grounds(turn: TurnContext, question: Question) -> None:
+    """What the right answer rests on: its parts, or else its reason and the source's words."""
+    if parts := form_of(question).answer_parts():
+        turn.events.say("source", f"From {where(turn.lesson, question)}:", location=_location(turn, question))
+        for number, part in enumerate(parts, start=1):
+            turn.events.say("passage", f"{number}. " * (len(parts) > 1) + part)
+        return
     if question.why:
         turn.events.say("plain", question.why)
     if question.citation:

@@ -3,8 +3,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from yat.records.kinds import Citation, Question
+from yat.rules.forms.keys import grade
 from yat.rules.grading.letter_case import is_cased
-from yat.rules.grading.short_answers import grade
 from yat.rules.messages.intent import classify
 
 

@@ -1,0 +1,111 @@
+"""What every form of question provides. `catalogue` lists the forms, and finds a question's own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Literal, NamedTuple
+
+from yat.records.kinds import Idea, Question
+
+# `partial` is near enough to deserve a second try. `unsure` leaves the verdict to a model or the learner.
+Ruling = Literal["correct", "partial", "wrong", "unsure"]
+
+
+class Hints(NamedTuple):
+    """The rungs of the hint ladder that depend on the form. An empty one is passed over, and none may hold the key."""
+
+    narrow: str
+    tiny_case: str = ""
+    principle: str = ""
+
+
+class Form(ABC):
+    """One question, seen as its form. The defaults suit a question that has keys."""
+
+    name: ClassVar[str]  # as `Question.form` stores it
+    in_own_words: ClassVar[bool] = False  # so the answer is worth keeping, and no key can spoil a second try
+    can_be_guessed: ClassVar[bool] = False  # so it is never a gate or a review, and earns nothing
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+    # How it is shown
+
+    def lines(self) -> list[str]:
+        """What stands under the prompt."""
+        return []
+
+    def buttons(self) -> list[str]:
+        """The answers that a browser offers to click."""
+        return []
+
+    def answer(self) -> str:
+        """The right answer, for a flashcard or a result."""
+        return self.question.keys[0]
+
+    def answer_parts(self) -> list[str]:
+        """The points to hold an answer against, if there is more to it than a key and its evidence."""
+        return []
+
+    def say_answer(self) -> str:
+        return f"The answer is: {self.answer().rstrip('.')}."
+
+    def say_correct(self) -> str:
+        return "Correct"
+
+    def say_unsure(self) -> str:
+        return f"Rules cannot tell whether that means the same as the key: {self.answer()}"
+
+    def say_try_again(self, met: Sequence[bool]) -> str:
+        """After a `partial`. `met` is a judge's finding on each of the `criteria`, if there was one."""
+        return "Close, but not quite. Try once more, with the whole answer and nothing else."
+
+    def say_how_to_answer(self) -> str:
+        return "Give just the answer."
+
+    # How it is graded
+
+    @abstractmethod
+    def grade(self, text: str) -> Ruling:
+        """By rules alone. `correct` and `wrong` need evidence."""
+
+    def is_readable(self, text: str) -> bool:
+        """If it is not, nothing is graded, and the learner is told how to answer."""
+        return True
+
+    def is_surely_an_answer(self, text: str) -> bool:
+        """Even if it reads like a remark, as "no" does."""
+        return False
+
+    def takes_sentences(self) -> bool:
+        """Then a long message is an answer, even if it opens like a question."""
+        return len(self.answer().split()) > 3
+
+    def may_be_pasted(self, text: str) -> bool:
+        """Whether it is worth looking for these words in the source."""
+        return False
+
+    def criteria(self) -> Sequence[Idea]:
+        """What a model or the learner looks for in an answer, when rules are unsure."""
+        return [Idea(about=self.question.prompt, says=" / ".join(self.question.keys))]
+
+    # How it is hinted
+
+    @abstractmethod
+    def hints(self) -> Hints: ...
+
+    # How it is guarded
+
+    def telling_keys(self) -> Sequence[str]:
+        """The keys that another text would give away just by holding them."""
+        return self.question.keys
+
+    def targets(self) -> list[str]:
+        """The sentences that the learner is meant to produce, which the tutor may not write."""
+        return []
+
+    def clue(self) -> str:
+        """The part of the prompt that points to the answer. A drafted prompt opens with a line of its task."""
+        return self.question.prompt.partition("\n")[2] or self.question.prompt
+
+    def key_for_model(self) -> str:
+        return " ".join(idea.says for idea in self.criteria())
