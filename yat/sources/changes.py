@@ -1,6 +1,6 @@
 """Adding and removing sources, and keeping the warehouse in step with media/. The commands and the flow share this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -139,6 +139,7 @@ def add_files(
                 readings.append(read_file(home, env, path, same_bytes or encoding, watch(path)))
             except YatError as error:
                 added.failures.append(str(error))
+    added.revised += _edits_displaced(home, env, [(known_as[reading.path], reading) for reading in readings])
     journal = Journal(home.tracker, clock, "add")
     for source in moved:
         if not name_in_media(home, env, Path(source.origin or "")):
@@ -154,6 +155,15 @@ def add_files(
     held |= {source.sha256: source for source, _ in added.stored}
     added.copies = [(path, held[checksum]) for path, checksum in repeated if checksum in held]
     return added
+
+
+def _edits_displaced(home: Home, env: str, coming: Sequence[tuple[SourceAdded | None, Reading]]) -> Iterator[str]:
+    """A line for each file in media/ that was edited there since it was read, and is about to be replaced."""
+    for known, reading in coming:
+        if not known or not (copy := home.media(env) / known.file).is_file():
+            continue
+        if checksum_of(copy) not in (known.sha256, reading.sha256):
+            yield f"You had edited media/{env}/{known.file}. That version is kept at {keep_copy(home, copy)}."
 
 
 def _with_folders_opened(home: Home, paths: Sequence[Path], added: Added) -> list[Path]:

@@ -13,7 +13,7 @@ _SHOWN_NESTING = 30  # deeper, the indents would leave a screen no room for the 
 
 
 def markdown_parser(**options: bool) -> MarkdownIt:
-    return MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING, **options}).enable("table")
+    return MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING, **options}).enable(["table", "strikethrough"])
 
 
 def is_cut_short(tokens: Sequence[Token]) -> bool:

@@ -23,7 +23,7 @@ hablas ~ habla; parles ~ parle; HTTPS ~ HTTP; AIDS ~ aid; species ~ specie; John
 habló ~ hablo; ano ~ año; si ~ sí; schon ~ schön; el ~ él; ou ~ où; Mutter ~ Mütter; résumé ~ resume; Maße ~ Masse
 está bien ~ esta bien; мой ~ мои; mā ~ mǎ; der See ~ die See; le livre ~ la livre; à ~ a
 a part ~ apart; any one ~ anyone; every day ~ everyday; re-sign ~ resign; may be ~ maybe; in to ~ into
-no where ~ nowhere
+no where ~ nowhere; cd . ~ cd ..; 5 k ~ 5 K; 5 n ~ 5 N
 ['ab', 'c'] ~ ['A B', 'c']; ['a'] ~ ['A']; [1] ~ [1.0]; [1] ~ [True]; 'a b' ~ 'ab'; 'cat' ~ 'cats'; 'a  b' ~ 'a b'
 ls -l ~ ls -L; ls -l ~ ls - l; git branch -d x ~ git branch -D x; rm -r /tmp ~ rm -r / tmp; x = 'a b' ~ x = 'ab'
 X = 1 ~ x = 1; x + +y ~ x++y; F = ma ~ f = ma; `True` ~ `true`; git add a.txt ~ git add a txt
@@ -105,3 +105,19 @@ def test_a_symbol_keeps_its_signs(symbol, signs, data):
 def test_a_choice_is_the_option_that_was_typed():
     question = Question(id="q", prompt="?", keys=("B+",), citation=None, evidence="", options=("B+", "B-", "2", "1"))
     assert [Choice(question).chosen(text) for text in ("B-", "B+", "b", "1", "d)")] == ["B-", "B+", "B-", "1", "1"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "key", "answer", "ruling"),
+    [
+        ("Who was the second president of the US?", "Adams", "Adam", "unsure"),
+        ("Which term fills the gap?\n“The _____ are the range in the west.”", "Andes", "Ande", "unsure"),
+        ("Which term fills the gap?\n“_____ are the coils in a nucleus.”", "Nucleosomes", "nucleosome", "correct"),
+        ("Which version of Python added the match statement?", "3.10", "3.1", "unsure"),
+        ("What is 6.20 divided by 2?", "3.10", "3.1", "correct"),
+        ("Write six as a 4-bit pattern.", "0110", "110", "unsure"),
+        ("Write six as a 4-bit pattern.", "0110", "it is 0110", "correct"),
+    ],
+)
+def test_a_name_or_a_label_must_be_written_as_it_is(prompt, key, answer, ruling):
+    assert grade(answer, [key], prompt) == ruling

@@ -67,10 +67,13 @@ REQUESTS = """\
 explain that again please|give me an example|quiz me on chapter 2|why is that wrong|tell me more about drones
 can you explain it more simply|I don't understand this at all|go to chapter 3|make it easier|slow down|another example
 let's move on|next question please|I want to stop|that is enough for today|I was right|what is a drone|in Spanish
-show me the page|how does a queen mate|switch to chemistry|I'd like a harder one|summarize the chapter"""
+show me the page|how does a queen mate|switch to chemistry|I'd like a harder one|summarize the chapter
+this is too hard, go easier|compare drone and wasp for me|more on drone|drone example pls|my answer should count
+I have to go now|this question is unfair"""
 CORRECTIONS = """\
 Drones are the males|It counts from zero|I forgot that it counts from 0|remember: d for dude|drone, not wasp
-What matters is the queen|Check the units first|I mixed up the two|drones mate|Die Drohne ist männlich, nicht wasp"""
+What matters is the queen|Check the units first|I mixed up the two|drones mate|Die Drohne ist männlich, nicht wasp
+the answer is drone|read the question twice|a drone is more of a male"""
 
 
 def test_a_correction_is_told_from_a_request():
@@ -87,7 +90,7 @@ def test_a_request_after_a_miss_is_not_saved_and_the_line_is_still_taken(reader,
 
 
 def test_a_request_is_no_miss(reader):
-    reader.chat("quiz me on chapter 2", "go to chapter 3")
+    reader.chat("quiz me on chapter 2", "go to chapter 3", "I'd like to see the passage", "compare the two for me")
     assert reader.verdicts() == []
 
 

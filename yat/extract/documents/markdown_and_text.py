@@ -113,16 +113,20 @@ def _is_a_link(definition: Token) -> bool:
 
 
 def _inline(token: Token) -> tuple[str, tuple[str, ...]]:
-    text, terms, opened = "", [], []
+    text, terms, opened, struck = "", [], [], 0
     for child in token.children or ():
-        if child.type in ("em_open", "strong_open"):
+        if child.type in ("s_open", "s_close"):
+            struck += child.nesting
+        elif struck:  # the author has taken it back
+            continue
+        elif child.type in ("em_open", "strong_open"):
             opened.append(len(text))
         elif child.type in ("em_close", "strong_close"):
             terms.append(" ".join(text[opened.pop() :].split()))
         elif child.type in ("softbreak", "hardbreak"):
             text += "\n"
         elif child.type != "html_inline" or not _FORMATTING_TAG.match(child.content):
-            text += child.content
+            text += child.content.lstrip(" ") if text.endswith(" ") and child.type == "text" else child.content
     # Entities such as &#27; are decoded here, after the text as a whole was cleaned.
     return clean(_TEX_COMMANDS.sub("", text)).strip(), tuple(map(clean, terms))
 

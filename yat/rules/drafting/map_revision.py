@@ -14,7 +14,9 @@ from yat.rules.drafting.chapter_points import free_id
 from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
+from yat.rules.grading.negation import contradicts
 from yat.rules.guard.key_masking import mask
+from yat.text.tokens import content_terms
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,11 @@ def revise(
     staying = [old for old in mapped if old.point.id in successors or not _can_go(old)]
     revision.dropped = [old.point.id for old in mapped if old.point.id not in successors and _can_go(old)]
     taken = {name for point in (*others, *(old.point for old in staying)) for name in (point.id, *point.was)}
+    clues = {_clue(old.point, old.sentence): old.point.id for old in mapped if old.point.kind == "fact"}
     for old in staying:
-        _carry_over(old, successors.get(old.point.id), taken, revision)
+        new = _carry_over(old, successors.get(old.point.id), taken, revision)
+        if _asks(new) != _asks(old.point):
+            (revision.relearn if _is_another_answer(old, new, clues) else revision.reworded).append(old.point.id)
     ids = {new.id: revision.points[name].id for name, new in successors.items()}
     deleted_bases, before = set(map(_without_number, deleted)), {new.id: name for name, new in successors.items()}
     last = unit = ""
@@ -125,15 +130,16 @@ def _successors(mapped: Sequence[Mapped], fresh: Sequence[Point]) -> Iterator[tu
 def _may_follow(old: Mapped, new: Point) -> bool:
     if (old.point.kind == "fact") != (new.kind == "fact"):
         return False
-    # A sentence that still has the old term has not been corrected to another.
-    return new.kind != "fact" or (not old.is_intact and mask(new.anchor, _keys(old.point)) == new.anchor)
+    # A sentence that still has the old term, other than as a part of the new one, has not been corrected to another.
+    rest = mask(new.anchor, _keys(new))
+    return new.kind != "fact" or (not old.is_intact and mask(rest, _keys(old.point)) == rest)
 
 
 def _keys(point: Point) -> tuple[str, ...]:
     return point.questions[0].answers if point.questions else (point.title,)
 
 
-def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision: Revision) -> None:
+def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision: Revision) -> Point:
     point = old.point
     if not old.drafted_as or "gate" in old.edited:
         new = _left_as_it_is(old)
@@ -151,8 +157,7 @@ def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision:
     revision.points[point.id] = new
     if point.lost and not new.lost:
         revision.restored.append(point.id)
-    if _asks(new) != _asks(point):
-        (revision.relearn if _is_another_answer(old, new) else revision.reworded).append(point.id)
+    return new
 
 
 def _is_settled(old: Mapped, successor: Point) -> bool:
@@ -210,11 +215,23 @@ def _asks(point: Point) -> object:
     return point.kind, point.ideas, [(question.ask, question.answers) for question in point.questions]
 
 
-def _is_another_answer(old: Mapped, new: Point) -> bool:
-    if old.is_same_file or old.is_intact or not old.is_in_use or new.kind != "fact":
+def _is_another_answer(old: Mapped, new: Point, clues: dict[str, str]) -> bool:
+    """`clues` gives the point that each clue used to belong to, since a correction may swap two definitions."""
+    if old.is_same_file or old.is_intact or not old.is_in_use:
         return False
+    if new.kind != "fact":
+        before, after = ({idea.says for idea in point.ideas} for point in (old.point, new))
+        return any(
+            likeness(was, now) >= ALIKE and contradicts(was, now) for was in before - after for now in after - before
+        )
     has_its_key = term_id(_keys(old.point)[0]) in map(term_id, _keys(new))
-    return not has_its_key or likeness(old.sentence, new.anchor) < ALIKE
+    is_swapped = clues.get(_clue(new, new.anchor), old.point.id) != old.point.id
+    is_alike = likeness(old.sentence, new.anchor) >= ALIKE and not contradicts(old.sentence, new.anchor)
+    return is_swapped or not (has_its_key and is_alike)
+
+
+def _clue(point: Point, sentence: str) -> str:
+    return " ".join(content_terms(mask(sentence, _keys(point))))
 
 
 def _join_prerequisites(

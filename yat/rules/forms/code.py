@@ -12,7 +12,7 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.targets import writes_code
 from yat.text.tokens import words
 
-_OPERATOR = re.compile(r"[=<>*\[\]{}^|]|(?<!\S)[-+/%]|\w\+\w|^\W+$")
+_OPERATOR = re.compile(r"[=<>*\[\]{}^|]|(?<!\S)[-+/%]|\w\+\w|^\W+$| \.\.?(?: |$)")
 
 
 class Code(ShortAnswer):

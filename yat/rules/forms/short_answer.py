@@ -13,6 +13,7 @@ from yat.text.tokens import words
 _BEST_FIRST: tuple[Ruling, ...] = ("correct", "partial", "unsure", "wrong")
 _HEDGE = re.compile(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
 _LONGEST_ANSWER = 2000  # characters; an essay is no short answer
+_FULL_STOP = re.compile(r"(?<=[^\s.])\.$")  # unlike the dots of `cd ..`
 _PASTE_WORDS = 8  # more than a key, and a shorter answer is too short to tell
 
 # Each with its own form, since the keys of one question may differ: "12" and "a dozen eggs".
@@ -46,8 +47,12 @@ class ShortAnswer(Form):
         said = context.said_by("learner")
         return cls.reveals(reply, target, context) and not any(cls.reveals(t, target, GuardContext()) for t in said)
 
+    def say_answer(self) -> str:
+        key = _FULL_STOP.sub("", self.answer())
+        return f"The answer is: {key}" if key.endswith(".") else f"The answer is: {key}."
+
     def say_correct(self) -> str:
-        return f"Correct: {self.answer().rstrip('.')}"
+        return f"Correct: {_FULL_STOP.sub('', self.answer())}"
 
     def grade(self, text: str) -> Ruling:
         return best_ruling(text, self._keys, self.question.prompt)

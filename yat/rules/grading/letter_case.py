@@ -33,6 +33,8 @@ def is_same_unit(given: str, wanted: str) -> bool:
     """Of two that differ in case alone. "Kg" can only be kg, while "mw" may be mW or MW."""
     if is_unit(given):
         return _unit(given) == _unit(wanted)
+    if len(wanted) == 1:  # "5 k" is five thousand, and "5 n" is algebra
+        return False
     return len(_BY_LETTERS.get(given.lower(), ())) <= 1 or (wanted[0] == "k" and wanted[-1] not in "bB")
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from yat.text.tokens import stems
+from yat.rules.grading.numbers import plain
+from yat.text.tokens import search_terms, stems
 
 _DENIAL = re.compile(
     r"\b(?:not|no|never|non|neither|nor|without|other than|nicht|keine?"
@@ -50,3 +51,13 @@ def reversals(said: set[str], wanted: set[str]) -> int:
         for one, other in (ends, ends[::-1])
     )
     return on_scales + sum(any(opposed_by_prefix(a, b) for a in said - wanted) for b in wanted - said)
+
+
+def contradicts(one: str, other: str) -> bool:
+    """Of two texts with much the same words: one denies the other, reverses it, or gives other figures."""
+    one, other = plain(one), plain(other)
+    return (
+        denials(one) != denials(other)
+        or re.findall(r"\d+", one) != re.findall(r"\d+", other)
+        or reversals(set(search_terms(one)), set(search_terms(other))) > 0
+    )

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from yat.rules.grading import letter_case
-from yat.rules.grading.numbers import plain
+from yat.rules.grading.numbers import numbers_in, plain
 from yat.text import plurals
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, words
 
@@ -138,6 +138,8 @@ def match_amount(answer: str, key: str, unit: str, prompt: str) -> Match:
     given, wanted = normal(answer).rpartition("=")[2].strip('*`" '), normal(key)
     if is_verbatim(key, prompt) and len({bool(re.search(r"\.\d", text)) for text in (given, wanted)}) > 1:
         return "unsure"  # to a program, 2.0 is not 2
+    if _may_be_a_label(given, wanted, prompt):
+        return "unsure"
     currencies = [set(re.findall("[$€£¥]", text)) for text in (given, wanted)]
     if all(currencies) and currencies[0] != currencies[1]:
         return "unsure"
@@ -158,6 +160,17 @@ def match_amount(answer: str, key: str, unit: str, prompt: str) -> Match:
     more = [word.text for word in said[len(keyed) :]][:1]
     is_longer = more and (letter_case.is_unit(more[0]) or more[0] in ("per", "squared", "cubed"))
     return "unsure" if is_longer else "correct"
+
+
+def _may_be_a_label(given: str, wanted: str, prompt: str) -> bool:
+    """Zeros count in a code or a version, as in 0110 and 3.10. A number that was worked out from others is neither."""
+    if not re.fullmatch(r"[\d.]+", wanted) or wanted.rstrip(".") in re.findall(r"\d+(?:\.\d+)?", given):
+        return False
+    return bool(re.match(r"0\d", wanted) or (re.search(r"\.\d*[1-9]", wanted) and _is_recalled(given, prompt)))
+
+
+def _is_recalled(given: str, prompt: str) -> bool:
+    return bool(prompt and re.search(r"[1-9]\d*\.\d", given) and not numbers_in(plain(prompt)))
 
 
 def _has_other_article(given: Sequence[Word], wanted: Sequence[Word]) -> bool:
@@ -277,7 +290,9 @@ def _is_same_noun(given: str, wanted: str, context: Context) -> bool:
             return context.is_phrase and plurals.is_noun(short.lower()) and not long.lower().endswith(("ics", "news"))
         case "unknown":  # a book's own term, if the book is in English
             clue = words(context.prompt.rpartition("\n")[2])
-            return not (wanted.istitle() and context.is_phrase) and len(STOP_WORDS.intersection(clue) - {"a"}) >= 2
+            opens_a_sentence = re.search(r"(?:^|[“.!?] ?)_____", context.prompt.rpartition("\n")[2])
+            may_be_a_name = wanted.istitle() and (context.is_phrase or not opens_a_sentence)
+            return not may_be_a_name and len(STOP_WORDS.intersection(clue) - {"a"}) >= 2
     return False
 
 

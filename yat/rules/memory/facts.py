@@ -12,8 +12,7 @@ from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.folded import Folded
 from yat.rules.forms.catalogue import form_of
-from yat.rules.grading.negation import denials, reversals
-from yat.rules.grading.numbers import plain
+from yat.rules.grading.negation import contradicts
 from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
 from yat.rules.messages.intent import asks_about_profile, stated_preference
@@ -112,10 +111,7 @@ def is_taken_back(record: str, text: str, memory: Memory) -> bool:
 def is_alike(one: str, other: str) -> bool:
     first, second = _terms_of(one), _terms_of(other)
     shared = len(first & second)
-    if not shared >= _ALIKE * (len(first) + len(second) - shared) > 0:
-        return False
-    turned = denials(plain(one)) != denials(plain(other)) or reversals(first, second)
-    return re.findall(r"\d+", one) == re.findall(r"\d+", other) and not turned
+    return shared >= _ALIKE * (len(first) + len(second) - shared) > 0 and not contradicts(one, other)
 
 
 @lru_cache(maxsize=20_000)  # each new fact is held against the standing ones

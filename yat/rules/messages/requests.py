@@ -3,7 +3,7 @@
 import re
 
 from yat.records.kinds import Question
-from yat.text.tokens import content_terms
+from yat.text.tokens import content_terms, search_terms, stems, words
 
 _LEAD_IN = r"(?:(?:hm+|ok(?:ay)?|so|but|and|wait|sorry|well|now|just|actually|please|pls|no|yes|thanks)\W+)*"
 # What a tutor is told to do. A learner tells themselves to remember, check, count or read.
@@ -22,7 +22,13 @@ _REQUEST = re.compile(
     r"|i(?:'?m| am) (?:\w+ )?(?:lost|stuck|confused|done|tired)\b|(?:i was|my answer (?:is|was)) (?:right|correct)\b)"
 )
 _TO_THE_TUTOR = re.compile(rf"\bplease\W*$|^please\b|[?？]$|\b(?:for today|for now)\W*$|^{_LEAD_IN}\w+ (?:me|us)\b")
-_ORDER = re.compile(rf"{_LEAD_IN}(?:{_TOLD_TO}|go|take) (?:me|us|to (?:the next |chapter|section|page))|let'?s \w+ ")
+_ORDER = re.compile(
+    rf"{_LEAD_IN}(?:(?:{_TOLD_TO}|go|take) (?:me|us|to (?:the next |chapter|section|page))|let(?:'?s| me) \w+ "
+    r"|i(?:'d| would) (?:like|rather|prefer) |i (?:have|want) to (?:go|stop|leave)\b|.* for me\W*$)"
+)
+# With these a learner speaks of the lesson, and not of what it teaches.
+_OF_THE_LESSON = frozenset(stems(words("question answer example passage hint lesson hard easy easier unfair more pls")))
+_TO_ONESELF = re.compile(r"\b(?:remember|forg[eo]t|thought|mixed|confused|check|read|next time|not|never|always)\b")
 # Marks of a statement, or of advice to oneself.
 _STATES = re.compile(
     r"\b(?:is|are|was|were|means?|has|have|not|never|always|only|because|instead|before|first|remember|forg[eo]t"
@@ -35,7 +41,7 @@ def _plain(text: str) -> str:
 
 
 def is_request(text: str) -> bool:
-    return bool(_REQUEST.match(_plain(text)) or _TO_THE_TUTOR.search(_plain(text)))
+    return bool(is_order(text) or _REQUEST.match(_plain(text)) or _TO_THE_TUTOR.search(_plain(text)))
 
 
 def is_order(text: str) -> bool:
@@ -48,5 +54,7 @@ def is_correction(text: str, question: Question, answer: str) -> bool:
     if is_request(text):
         return False
     missed = " ".join([question.prompt, question.evidence, question.why, answer, *question.secrets])
-    is_on_it = not set(content_terms(missed)).isdisjoint(content_terms(text))
-    return is_on_it or bool(_STATES.search(_plain(text)))
+    is_on_it, states = not set(content_terms(missed)).isdisjoint(content_terms(text)), _STATES.search(_plain(text))
+    if _OF_THE_LESSON.intersection(search_terms(text)).difference(search_terms(missed)):
+        return bool((is_on_it and states) or _TO_ONESELF.search(_plain(text)))
+    return is_on_it or bool(states)

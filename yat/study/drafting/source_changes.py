@@ -15,7 +15,7 @@ from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.study.drafting.course import Course
 from yat.study.drafting.earlier_text import EarlierText, with_fingerprints
-from yat.text.tokens import content_terms
+from yat.text.tokens import content_terms, words
 
 _HITS = 3
 
@@ -162,7 +162,9 @@ class _Following:
         if mark and mark.by == "outline" and point.kind == "concept":
             quotes += [idea.says for idea in point.ideas]
         is_intact = bool(found) and all(map(self.text.holding, quotes))
-        if mark and mark.by != "outline" and not is_same_file:
+        # Words put around a quote can change what it says, so its whole sentence is held against the earlier one.
+        is_whole = not found or _is_same(quote(found.text, point.anchor), point.anchor)
+        if mark and not is_same_file and (mark.by != "outline" or not is_whole):
             earlier = self._earlier(mark)
             before = earlier.holding(point.anchor, point.location, point.unit) if earlier else None
             sentence = (before and quote(before.text, point.anchor)) or sentence
@@ -244,9 +246,13 @@ class _Following:
             yield CourseRevised(stem=stem, earlier_ids=aliases, **lists)
 
 
+def _is_same(found: str | None, sentence: str) -> bool:
+    return found is not None and words(found) == words(sentence)
+
+
 def _says_the_same(point: Point, sentence: str, before: Excerpt, now: Excerpt | None) -> bool:
     """A model's quote may be a few words, and its keys may rest on anything in their paragraph."""
-    if not now or not quote(now.text, sentence):
+    if not now or not _is_same(quote(now.text, sentence), sentence):
         return False
     gone = Counter(content_terms(before.text)) - Counter(content_terms(now.text))
     keys = [*(key for question in point.questions for key in question.answers), *(idea.says for idea in point.ideas)]

@@ -28,7 +28,7 @@ def add_sources(
     """A file that fails is named in the result, and the others are kept."""
     added = add_files(home, clock, env, paths, encoding, watch)
     if added.stored:
-        added.revised = revise_courses(home, clock, [env])
+        added.revised += revise_courses(home, clock, [env])
     return added
 
 

@@ -80,7 +80,7 @@ def code(source: str, language: str = "") -> Html:
 
 def markdown(source: str, *, maths: bool = True) -> Html:
     """Tags, links and images are shown as they were typed."""
-    parser = markdown_parser(html=False).enable("strikethrough")
+    parser = markdown_parser(html=False)
     parser.disable(["link", "image", "autolink", "reference", "lheading"])
     if maths:
         parser.inline.ruler.before("escape", "maths", _read_formula)
