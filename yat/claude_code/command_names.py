@@ -1,4 +1,4 @@
-"""Claude Code keeps the slash and the Enter key for itself, so there a command is `yat NAME`, and Enter is `yat`."""
+"""Translates between yat's commands and Claude Code, where `/NAME` is typed as `yat NAME`, and Enter as `yat`."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ def is_typed(prompt: str) -> bool:
 
 
 def skill_called(prompt: str, *, bare_too: bool) -> tuple[str, str] | None:
-    """Its name and the words after it. In the checkout a skill has no prefix."""
+    """The skill that the prompt calls, and the words after its name. In the checkout a skill has no prefix."""
     found = _SLASHED.fullmatch(prompt.strip())
     if found and (found[1] or bare_too) and found[2] in descriptions():
         return found[2], found[3] or ""
@@ -41,7 +41,7 @@ def is_for_yat(prompt: str) -> bool:
 
 
 def as_message(prompt: str) -> str | None:
-    """As it would be typed in yat's own chat. None for a command of Claude Code's or of another plugin's."""
+    """The prompt as it would be typed in yat's own chat. None for a command that is not yat's."""
     prompt, names = _PASTE_MARKS.sub("", prompt).strip(), {*NAMES, *typed_names()}
     if command := _COMMAND.fullmatch(prompt):  # a mistyped one, or one that is meant for a shell, must not be graded
         return f"/{command[1]}{command[2]}" if command[1] else ""
@@ -61,7 +61,7 @@ def on_screen(events: Iterable[Event]) -> str:
 
 
 def _is_engines(event: Event) -> bool:
-    """A source, a question, a hint or a key may hold a slash of its own."""
+    """Whether these are the engine's own words. A source, question, hint or key may hold a slash of its own."""
     quotes = event.metadata.get("style") in ("passage", "code", "correct", "miss") or event.metadata.get("ruled")
     return not quotes and event.metadata.keys().isdisjoint(("review", "rung"))
 

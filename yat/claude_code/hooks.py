@@ -1,4 +1,4 @@
-"""What each of Claude Code's hooks does. hook.sh calls only in a lesson, or for one of yat's skills."""
+"""Answers each of Claude Code's hooks. hook.sh calls this only in a lesson, or for one of yat's skills."""
 
 import os
 from collections.abc import Callable
@@ -60,7 +60,7 @@ class Call(BaseModel):
 
 
 def answer(call: Call, home: Home) -> Json:
-    """`home` is where a new lesson opens. One that is open keeps its own."""
+    """The hook's output. `home` is where a new lesson opens; one that is open keeps its own."""
     conversation = Conversation(call.session_id)
     saved = conversation.load()
     use_harness_of(Home(saved.home) if saved else home)
@@ -89,8 +89,8 @@ def _output(call: Call, screen: str = "", context: str = "") -> Json:
     return ({"systemMessage": clean(screen)} if screen else {}) | (told if context else {})
 
 
-def _alone(screen: str) -> Json:
-    """The model is not called: whatever it said over a fresh question would count as help."""
+def _without_model(screen: str) -> Json:
+    """Shows the text and ends the turn. Whatever the model said over a fresh question would count as help."""
     return {"continue": False, "stopReason": f"yat\n\n{clean(screen)}".strip()}
 
 
@@ -116,14 +116,16 @@ def _on_prompt(call: Call, conversation: Conversation, home: Home) -> Json:
 
 def _open(call: Call, conversation: Conversation, home: Home, skill: str, words: str) -> Json:
     if skill == _SHADOWING and not _plugin():  # a developer who meant Claude Code's own must not be recorded
-        return _alone(f"In this checkout /{skill} is the tutor's skill, and needs a lesson. /{_OPENS} opens one.")
+        return _without_model(
+            f"In this checkout /{skill} is the tutor's skill, and needs a lesson. /{_OPENS} opens one."
+        )
     is_plain = skill == _OPENS and not words.split()[1:]
     try:
         tutor = new_tutor(learner_in(home), words if is_plain and words else None, _start_command())
     except YatError as error:
-        return _alone(str(error)) if is_plain else _output(call, f"No lesson was opened. {error}")
+        return _without_model(str(error)) if is_plain else _output(call, f"No lesson was opened. {error}")
     conversation.sweep_others()
-    tutor.open("" if is_plain else "/today")  # a question would only be spoilt by the talk that follows
+    tutor.open("" if is_plain else "/today")  # a question would only lose its credit to the talk that follows
     tutor.saved.read_to = transcript.end_of(call.transcript_path)
     conversation.owe_briefing(tutor.briefing())
     notes = ["All that you type here is part of the lesson, and is recorded, until you type `yat quit`."]
@@ -132,7 +134,7 @@ def _open(call: Call, conversation: Conversation, home: Home, skill: str, words:
     lead = "\n\n".join([*notes, tutor.step().screen])
     if is_plain:
         conversation.save(tutor.saved)
-        return _alone(lead)
+        return _without_model(lead)
     return _take(call, conversation, tutor, (skill, words), is_typed=True, lead=lead)
 
 
@@ -158,18 +160,16 @@ def _take(
     saved.last_heard, saved.after_script = tutor.learner.clock.now(), ""
     tutor.take(message, is_for_yat=command_names.is_for_yat(call.prompt))
     step = tutor.step()
-    screen, saved.after_reply = (
-        "\n\n".join(filter(None, [lead, step.screen, command_names.shell_hint(message)])),
-        step.after,
-    )
+    screen = "\n\n".join(filter(None, [lead, step.screen, command_names.shell_hint(message)]))
+    saved.after_reply = step.after
     if tutor.ended:
-        return _alone(f"{screen}\n\n{_close(conversation, tutor)} Nothing more is recorded.".strip())
+        return _without_model(f"{screen}\n\n{_close(conversation, tutor)} Nothing more is recorded.".strip())
     saved.reply_is_due = bool(step.note)
     conversation.save(saved)
     if not step.note:
         if not skill:  # the briefing stays in the conversation with a plain message, though the model is not called
             conversation.drop_briefing()
-        return _alone(screen)
+        return _without_model(screen)
     return _output(call, screen, "\n\n".join(filter(None, [step.note, _integrations(skill[0]) if skill else ""])))
 
 
@@ -220,7 +220,7 @@ def _after_tool(call: Call, conversation: Conversation, tutor: HostedTutor) -> J
     saved = tutor.saved
     screen, saved.after_script = saved.after_script, ""
     conversation.save(saved)
-    return _alone(screen) if saved.ends_turn else _output(call, screen)
+    return _without_model(screen) if saved.ends_turn else _output(call, screen)
 
 
 def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[str]) -> Step:

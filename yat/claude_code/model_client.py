@@ -1,4 +1,4 @@
-"""Stands where a model client would. It calls nothing, and keeps what Claude Code's model is to be told."""
+"""The model client of a lesson in Claude Code. It calls nothing, and keeps what Claude Code's model is to be told."""
 
 import json
 from collections.abc import Callable, Sequence

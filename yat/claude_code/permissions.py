@@ -1,4 +1,4 @@
-"""Which of Claude Code's tools may the tutor use in a lesson? What is not named here is refused."""
+"""Decides which of Claude Code's tools the tutor may use in a lesson. Whatever is not named here is refused."""
 
 import re
 import shlex
@@ -27,7 +27,7 @@ class Ruling(NamedTuple):
 
 
 def ruling_on(tool: str, arguments: Json, cwd: Path, env: Env, saved: SavedLesson) -> Ruling | None:
-    """None leaves it to the learner's own settings."""
+    """Whether to allow, ask about or deny the tool call. None leaves it to the learner's own settings."""
     if tool == "Bash":
         return _on_command(str(arguments.get("command", "")).strip(), env, saved)
     if tool in _READERS:

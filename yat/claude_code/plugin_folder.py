@@ -1,4 +1,4 @@
-"""What yat keeps in Claude Code's own folder, and the harness laid out as a plugin."""
+"""Lays out the harness as a plugin's files, and names the folders that yat keeps in Claude Code's own."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def lessons_folder() -> Path:
 
 
 def plugin_files(home: Home | None) -> dict[str, bytes]:
-    """By name. With no home it has no hooks, and so records nothing.
+    """The plugin's files, by name. With no home it has no hooks, and so records nothing.
 
     Prompts are left out, since the engine reads those from the harness in use on every turn.
     """

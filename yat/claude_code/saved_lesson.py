@@ -1,4 +1,4 @@
-"""What a lesson carries from one hook's process to the next. All that must last is in the records."""
+"""Saves a lesson's passing state between one hook's process and the next. All that must last is in the records."""
 
 import json
 import re
@@ -79,7 +79,7 @@ class Conversation:
         self._write("lesson.json", saved.model_dump_json())
 
     def owe_briefing(self, text: str) -> None:
-        """It goes with each message until it is dropped, since Claude Code discards one that the learner takes back."""
+        """Saves the tutor's instructions, which go with each message until dropped: a learner may take one back."""
         self.drop_briefing()
         parts = _in_parts(text)
         for number, part in enumerate(parts, start=1):
@@ -91,7 +91,7 @@ class Conversation:
             path.unlink(missing_ok=True)
 
     def was_left(self) -> bool:
-        """hook.sh marks that by itself, since Claude Code may exit before Python has closed the lesson."""
+        """Whether hook.sh has marked the lesson as left. Claude Code may exit before Python has closed it."""
         return (self.folder / "left").exists()
 
     def leave(self) -> None:
@@ -128,7 +128,7 @@ def _context(text: str, **beside: str) -> str:
 
 
 def _in_parts(text: str) -> list[str]:
-    """The last takes whatever is left, which Claude Code hands over as a file if it is too long."""
+    """Cuts the text to fit the hooks. Claude Code hands the last part over as a file, if it is too long."""
     parts: list[str] = []
     while len(text) > _PART_CHARS and len(parts) < _PARTS - 1:
         end = max(text.rfind("\n\n", 0, _PART_CHARS), _PART_CHARS * 4 // 5)

@@ -10,7 +10,7 @@ def end_of(path: Path | None) -> int:
 
 
 def replies_since(path: Path | None, offset: int) -> tuple[list[str], int]:
-    """With the offset to go on from. The format is Claude Code's own, so a line that is not understood is skipped."""
+    """The model's replies past `offset`, and the offset to go on from. An unknown line is skipped."""
     if not path or not path.is_file():
         return [], offset
     with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""The orchestrator, for one step of a lesson whose model speaks after this process has ended."""
+"""Runs one step of a lesson inside Claude Code, where the model speaks only after this process has ended."""
 
 import json
 import re
@@ -102,7 +102,7 @@ class HostedTutor(Orchestrator):
         self.saved.said = self.last_turn.said.id if self.last_turn.said else None
 
     def judge(self, quotes: Sequence[str] | None) -> None:
-        """Of the answer that the hook recorded. With no judgement, the learner is asked for theirs."""
+        """Takes the model's quotes on the answer that the hook recorded. With none, the learner is asked to judge."""
         lesson, asked, saved = self.hosted, self.hosted.asked, self.saved
         if not (saved.awaits_judgement and asked and asked.said and asked.said[-1].record == saved.said):
             saved.awaits_judgement = False
@@ -133,17 +133,17 @@ class HostedTutor(Orchestrator):
         return found
 
     def step(self) -> Step:
-        """What has been said since the last call. It brings `carried` up to date."""
+        """What has been said since the last call. It brings `saved` up to date."""
         split = self._before_note if self._note else len(self._said)
         step = Step(on_screen(self._said[:split]), self._note, on_screen(self._said[split:]))
         self._said.clear()
         self._note = ""
         if self.hosted.progress.read_along.stem:  # the stretch is still on the screen
             self.hosted.note_help("passage")
-        self._carry()
+        self._update_saved()
         return step
 
-    def _carry(self) -> None:
+    def _update_saved(self) -> None:
         assert self._dialogue
         lesson, saved = self.hosted, self.saved
         saved.turn, saved.unit, saved.closing = self.events.turn, lesson.unit, lesson.closing

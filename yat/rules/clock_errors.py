@@ -1,4 +1,4 @@
-"""Which days of an env's history were written under a wrong clock, and on which day does each of those count?
+"""Finds the days that were recorded under a wrong clock, and gives each the date that it counts as.
 
 The records are in their true order whatever the clock said, so their days should never go back. Where they do, the
 latest day is believed, and so are as many earlier ones as can be. A day keeps the date that it was written with, so
@@ -17,16 +17,16 @@ _DAY = timedelta(1)
 
 
 def begin_day(practice: Practice, day: date) -> None:
-    """For the fold, ahead of a record whose day is not that of the one before."""
-    needs_dating = _upsets(practice.days, day)
+    """Starts a new study day. The fold calls it before a record whose day differs from the last one's."""
+    is_out_of_order = _needs_redating(practice.days, day)
     practice.days.append(StudyDay(day, _reached(practice.days, day), day, practice.seq))
-    if needs_dating:
+    if is_out_of_order:
         _redate(practice)
 
 
 def look_from(practice: Practice, today: date) -> None:
     """Does what today's first record would do, so that the dates are right before one is written."""
-    if _upsets(practice.days, today):
+    if _needs_redating(practice.days, today):
         begin_day(practice, today)
 
 
@@ -34,8 +34,8 @@ def _reached(days: Sequence[StudyDay], day: date) -> date:
     return days[-1].reached if days and timedelta(0) < days[-1].reached - day <= _ZONES else day
 
 
-def _upsets(days: Sequence[StudyDay], day: date) -> bool:
-    """The date has gone back, or has caught up with one that was taken for wrong."""
+def _needs_redating(days: Sequence[StudyDay], day: date) -> bool:
+    """Whether the date has gone back, or has caught up with one that was taken for wrong."""
     if not days:
         return False
     last, reached = days[-1].reached, _reached(days, day)

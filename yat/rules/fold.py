@@ -69,7 +69,7 @@ def extend(progress: Progress, records: Sequence[Record]) -> Progress:
 
 
 def apply(progress: Progress, record: Record, retracted: Container[str] = ()) -> None:
-    """The fold's place moves past a retracted record too."""
+    """Folds one record into `progress`. A retracted record moves the fold's place and changes nothing else."""
     progress.folded_to = record.order
     if record.env and (not progress.practice.days or progress.practice.days[-1].written != record.day):
         clock_errors.begin_day(progress.practice, record.day)

@@ -42,7 +42,7 @@ def after(kb: KnowledgeBaseState | None, record: Record) -> KnowledgeBaseState |
 
 
 def may_be_stale(kb: KnowledgeBaseState | None, notes: Sequence[Note], media: Mapping[str, str]) -> bool:
-    """By what a lesson already knows: each source's hash, and the notes that were kept. It opens no file."""
+    """Whether the sources or notes differ from those it was built from. It opens no file to find out."""
     if not kb or not kb.synced_at:
         return bool(kb and media)
     built_from = {source.name: source.sha256 for source in kb.sources if source.kind == "media"}

@@ -1,4 +1,4 @@
-"""What model calls cost, and whether the monthly cap allows another."""
+"""Prices model calls, and says whether the monthly cap allows another."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Use(NamedTuple):
 
 
 def cost(use: Use, budget: Budget) -> float | None:
-    """None if tokens were used and the model has no price."""
+    """In dollars. None if tokens were used and the model has no price."""
     price = budget.price_of(use.model)
     if not price:
         return None if any(getattr(use, name) for name in TOKENS) else 0.0
@@ -35,7 +35,7 @@ def cost(use: Use, budget: Budget) -> float | None:
 
 
 def spent(uses: Collection[Use], budget: Budget) -> float:
-    """On the models that have a price."""
+    """The total in dollars, on the models that have a price."""
     return round(sum(cost(use, budget) or 0.0 for use in uses), 9)
 
 

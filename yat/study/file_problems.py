@@ -1,4 +1,4 @@
-"""Slips in the files of a home that loading an env does not meet, for the commands that should tell of them."""
+"""Finds mistakes in a home's hand-typed files that loading an env does not notice, such as a misnamed file."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches

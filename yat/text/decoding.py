@@ -1,4 +1,4 @@
-"""From bytes to text, or to a message that names the option to use."""
+"""Reads a text file, or raises an error that says how to name its encoding."""
 
 import re
 from pathlib import Path
@@ -20,7 +20,7 @@ def decode(path: Path, encoding: str | None) -> str:
 
 
 def _is_utf_8(path: Path) -> bool:
-    """UTF-16 and ISO-2022 would pass for it too, but for their NULs and escapes."""
+    """Whether the file is really UTF-8. UTF-16 and ISO-2022 would pass for it, but for their NULs and escapes."""
     try:
         return not re.search(r"\0|\x1b[$(]", path.read_text(encoding="utf-8"))
     except UnicodeError:

@@ -1,4 +1,4 @@
-"""The words that say nothing of a query's subject. They also tell one language from another."""
+"""Function words by language. A search drops them from a query, and they tell one language from another."""
 
 from yat.text.tokens import STOP_WORDS
 

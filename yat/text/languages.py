@@ -1,4 +1,4 @@
-"""Which language a text is in, and the stem of a word in it."""
+"""Guesses which language a text is in, and stems a word in it."""
 
 import re
 import threading

@@ -1,4 +1,4 @@
-"""Is one word merely the plural of another? "Cells" is, and "news", "goods" and "hablas" are not.
+"""Tells whether one word is merely the plural of another: "cells" is, and "news", "goods" and "hablas" are not.
 
 An ending cannot tell, so this asks a dictionary: the nouns of WordNet, whose licence is beside them.
 """
@@ -33,5 +33,5 @@ def relation(one: str, other: str) -> Plural | None:
 
 
 def is_name(word: str) -> bool:
-    """As "Windows" is, which only looks like a plural."""
+    """Whether it is a name that only looks like a plural, as "Windows" is."""
     return word.istitle() and is_noun(word)

@@ -1,4 +1,4 @@
-"""Words and sentences, cut the same way in sources, queries and answers."""
+"""Cuts text into words, stems and sentences, the same way in sources, queries and answers."""
 
 import re
 import threading
@@ -38,6 +38,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_UNSPACED_RUN.sub(" ", text)) + pairs
 
 
+def lowered(text: str) -> str:
+    """In lower case, with single spaces and straight apostrophes, as the patterns for messages expect it."""
+    return " ".join(text.replace("’", "'").casefold().split())
+
+
 def singular(word: str) -> str:
     """The same for a noun and its regular plural. A stemmer would also merge "compile" and "compiler"."""
     if len(word) <= 3:
@@ -63,11 +68,12 @@ def stems(unstemmed: list[str]) -> list[str]:
 
 
 def search_terms(text: str) -> list[str]:
-    """The index keeps stop words: in a programming book, `if` and `while` are what people look for."""
+    """The stems of all its words. Stop words stay: in a programming book, people look for `if` and `while`."""
     return stems(words(text))
 
 
 def content_terms(text: str) -> list[str]:
+    """The stems of its words, without stop words."""
     return stems([word for word in words(text) if word not in STOP_WORDS])
 
 

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
-from yat.extract.document import Page, location
+from yat.extract.document import Page
 from yat.extract.roles import is_glossary, split_number
 from yat.home.env.point_map import Point, WrittenIdea, WrittenQuestion
 from yat.rules.drafting.chapters import Chapter
@@ -27,14 +27,14 @@ _DEFINES_NOTHING = re.compile(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listi
 def draft_chapter(
     chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry], earlier: Sequence[Point]
 ) -> list[Point]:
-    """`earlier` is the map so far. A term that it has is not drafted again."""
-    draft = _Draft(chapter, passages, earlier)
+    """The chapter's points, in teaching order. A term that the `earlier` points have is not drafted again."""
+    draft = _ChapterDraft(chapter, passages, earlier)
     found = zip(passages, exercises_in(chapter, passages, glossary), strict=True)
     for title, group in groupby(found, key=lambda pair: pair[0].section):
         section = list(group)
-        facts = [fact for passage, exercises in section for fact in draft.add_facts(passage, exercises)]
+        facts = [fact for passage, term_questions in section for fact in draft.add_facts(passage, term_questions)]
         if not is_glossary(title):
-            asked = [exercise.evidence for _, exercises in section for exercise in exercises]
+            asked = [term_question.evidence for _, term_questions in section for term_question in term_questions]
             draft.add_section(
                 split_number(title)[1] or chapter.title, [passage for passage, _ in section], facts, asked
             )
@@ -44,7 +44,7 @@ def draft_chapter(
 
 
 def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> list[Entry]:
-    """The next glossary in the source: the chapter's own, or the one at the back of the book."""
+    """The entries of the next glossary in the source: the chapter's own, or the one at the back of the book."""
     source = chapter.source
     for index in range(max(0, chapter.sections.start), len(source.sections)):
         if is_glossary(source.sections[index].title):
@@ -54,23 +54,28 @@ def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> 
 
 
 def free_id(title: str, taken: set[str]) -> str:
-    """Adds the new id to `taken`."""
+    """A new id made from the title, which is not in `taken`. It is added to `taken`."""
     base = re.sub(r"[^\w+#]+", "-", title.casefold()).strip("-")[:48].strip("-") or "point"
     name = next(name for n in range(1, len(taken) + 2) if (name := base if n == 1 else f"{base}-{n}") not in taken)
     taken.add(name)
     return name
 
 
+def taken_ids(points: Iterable[Point]) -> set[str]:
+    """The ids that the points have, or once had."""
+    return {name for point in points for name in (point.id, *point.was)}
+
+
 def anchor_in(ideas: Sequence[WrittenIdea]) -> str:
-    """From the last idea, since the terms of the others have been read by then."""
+    """The words that tie a concept to its passage. They are the last idea's, so the others come before them."""
     return " ".join(ideas[-1].says.split()[:_ANCHOR_WORDS])
 
 
-class _Draft:
+class _ChapterDraft:
     def __init__(self, chapter: Chapter, passages: list[Passage], earlier: Sequence[Point]) -> None:
         self.chapter, self.passages = chapter, passages
         self.points: list[Point] = []
-        self._taken = {name for point in earlier for name in (point.id, *point.was)}
+        self._taken = taken_ids(earlier)
         self._titles = {point.title.casefold() for point in earlier if point.kind != "fact"}
         self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}
         self._undefined: set[str] = set()
@@ -83,17 +88,19 @@ class _Draft:
             if context == sentence and sentence.endswith(".") and not APPARATUS.search(sentence)
         ]
 
-    def add_facts(self, passage: Passage, exercises: list[Exercise]) -> list[Point]:
+    def add_facts(self, passage: Passage, term_questions: list[Exercise]) -> list[Point]:
         before, facts = [point for point in self.points if point.kind == "fact"], []
-        for exercise in exercises:
-            term = exercise.keys[0]
+        for term_question in term_questions:
+            term = term_question.keys[0]
             if term_id(term) not in self._known:
                 self._known.add(term_id(term))
-                if exercise.strength == KEY_WORD:
+                if term_question.strength == KEY_WORD:
                     self._undefined.add(term)
-                clue = f" {' '.join(content_terms(exercise.prompt.partition(chr(10))[2]))} "
+                clue = f" {' '.join(content_terms(term_question.prompt.partition(chr(10))[2]))} "
                 needed = [point.id for point in before if f" {' '.join(content_terms(point.title))} " in clue]
-                question = WrittenQuestion(ask=exercise.prompt, answers=exercise.keys, hints=self._hints(exercise))
+                question = WrittenQuestion(
+                    ask=term_question.prompt, answers=term_question.keys, hints=self._hints(term_question)
+                )
                 facts.append(
                     Point(
                         id=free_id(term, self._taken),
@@ -101,8 +108,8 @@ class _Draft:
                         unit=self.chapter.title,
                         kind="fact",
                         requires=tuple(needed[-_PREREQUISITES:]),
-                        location=self._at(exercise.page.number),
-                        quote=exercise.evidence,
+                        location=self.chapter.source.location(term_question.page.number),
+                        quote=term_question.evidence,
                         questions=(question,),
                     )
                 )
@@ -116,7 +123,7 @@ class _Draft:
         if problems:
             page, first = problems[0]
             worked = f"{first.ask.partition(chr(10))[2]}\n{first.answers[0]}"
-            where, quote = self._at(page.number), first.quote
+            where, quote = self.chapter.source.location(page.number), first.quote
             ideas = (WrittenIdea(about="your own case, each step, and its result", says=worked),)
         elif ideas:
             quote = anchor_in(ideas)
@@ -143,7 +150,10 @@ class _Draft:
     def _to_explain(
         self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]
     ) -> tuple[str, tuple[WrittenIdea, ...], list[Point]]:
-        """Its terms the other way round, if a page defines several; else its key sentences. All from one page."""
+        """The location, ideas and prerequisites of a section's concept, all from one page.
+
+        The ideas are the meanings of its terms, if a page defines several, and otherwise its main sentences.
+        """
         facts = [
             fact for fact in facts if fact.title not in self._undefined and not _DEFINES_NOTHING.search(fact.quote)
         ]
@@ -151,29 +161,26 @@ class _Draft:
         where = next((where for where, count in pages.most_common(1) if count > 1), "")
         key_sentences: tuple[WrittenIdea, ...] = ()
         if not where and (found := key_ideas(title, passages, self.passages, asked)):
-            where, key_sentences = self._at(found[0]), found[1]
+            where, key_sentences = self.chapter.source.location(found[0]), found[1]
         terms = [fact for fact in facts if fact.location == where][:_IDEAS]
         defined = tuple(WrittenIdea(about=f"what “{fact.title}” means", says=fact.quote) for fact in terms)
         return where, (defined + key_sentences)[: _IDEAS if len(terms) > 1 else 2], terms
 
-    def _hints(self, exercise: Exercise) -> tuple[str, ...]:
-        """Its length, and then the same term at work in another sentence."""
-        needle = exercise.keys[0].casefold()[:-1]
+    def _hints(self, term_question: Exercise) -> tuple[str, ...]:
+        """The term's length, and then another sentence with a gap for the same term."""
+        needle = term_question.keys[0].casefold()[:-1]
         uses = [
             masked
             for sentence in self._sentences
-            if needle in sentence.casefold() and sentence not in exercise.evidence and len(words(sentence)) > 6
-            if GAP in (masked := mask(sentence, exercise.keys)) and masked not in exercise.prompt
+            if needle in sentence.casefold() and sentence not in term_question.evidence and len(words(sentence)) > 6
+            if GAP in (masked := mask(sentence, term_question.keys)) and masked not in term_question.prompt
         ]
         if not uses:
             return ()
-        return length_hint(exercise.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”"
-
-    def _at(self, page: int) -> str:
-        return location(self.chapter.source.stem, self.chapter.source.paged, page)
+        return length_hint(term_question.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”"
 
 
 def _was_on_screen(problem: Problem, passages: list[Passage], asked: list[str]) -> bool:
-    """A term's passage is read first, listings and all, so another problem makes the better gate."""
+    """Whether a term's passage has shown this listing already, so that another problem makes the better gate."""
     texts = (" ".join(" ".join(block.text for _, block in passage.pieces).split()) for passage in passages)
     return any(problem.question.quote in text and any(sentence in text for sentence in asked) for text in texts)

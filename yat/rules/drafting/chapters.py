@@ -1,12 +1,13 @@
-"""Which parts of a source are real chapters, and which one is meant?"""
+"""Divides a source into its real chapters, and finds the chapter that a number or a title names."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from yat.extract.document import Section, parse_location
+from yat.extract.document import Page, Section, location, parse_location
 from yat.extract.roles import is_apparatus, is_exercises, is_glossary, is_part, split_number
+from yat.records.kinds import Citation
 from yat.text.tokens import search_terms
 
 Name = tuple[str, ...] | str
@@ -25,6 +26,13 @@ class Outline:
     sections: Sequence[Section] = field(compare=False, repr=False)  # which may be read only when they are needed
     bare_pages: Collection[int] = field(default=(), compare=False)  # those that hold a heading and nothing else
     is_deck: bool = False  # of slides, each of which has a title and is no chapter
+
+    def location(self, page: int) -> str:
+        return location(self.stem, self.paged, page)
+
+    def citation(self, page: Page, section: str) -> Citation:
+        where = self.location(page.number)
+        return Citation(stem=self.stem, sha256=self.sha256, location=where, page_label=page.label, section=section)
 
 
 @dataclass(frozen=True)
@@ -86,11 +94,12 @@ def _by_page_count(source: Outline, last_page: int, sections: range) -> list[Cha
 
 
 def names_of(chapter: Chapter) -> tuple[Name, Name]:
-    """A unit stands for a chapter by its title, or by its number alone."""
+    """The two names by which a unit can stand for this chapter: its title's terms, and its number."""
     return _terms(chapter.title), chapter.number
 
 
 def name_in(unit: str) -> Name:
+    """The unit's name, in the form that `names_of` gives for a chapter."""
     number, title = split_number(unit + " ")
     return _terms(title) if title else number
 

@@ -45,7 +45,7 @@ class Problem(NamedTuple):
 
 
 def problems_in(passages: Sequence[Passage]) -> Iterator[Problem]:
-    """Each is tied to a sentence that leads up to its listing."""
+    """A problem for each listing whose output can be predicted, tied to a sentence that leads up to it."""
     seen: set[str] = set()
     pieces = [piece for passage in passages for piece in passage.pieces]
     for place, ((page, before), listing) in enumerate(pairwise(pieces)):
@@ -66,15 +66,15 @@ def problems_in(passages: Sequence[Passage]) -> Iterator[Problem]:
 
 
 def example_in(passages: Sequence[Passage], problems: Sequence[Problem]) -> str:
-    """A session that works a case, and that neither is one of the problems nor shows a key."""
+    """A listing to show as a worked example. It is none of the problems, and shows none of their keys."""
     for listing in (block.text for passage in passages for _, block in passage.pieces if block.kind == "code"):
         steps = list(_STEP.finditer(listing)) if listing.startswith(">>>") and "Error" not in listing else []
-        spoils = any(
-            problem.question.ask.splitlines()[-1] in listing or _stands_in(problem.question.answers[0], listing)
+        gives_away = any(
+            problem.question.ask.splitlines()[-1] in listing or _appears_in(problem.question.answers[0], listing)
             for problem in problems
         )
         known = _foreseeable()
-        if steps and steps[-1][2].strip() and not spoils and all(_stands_on(known, _code(step)) for step in steps):
+        if steps and steps[-1][2].strip() and not gives_away and all(_uses_only(known, _code(step)) for step in steps):
             return listing
     return ""
 
@@ -85,13 +85,13 @@ def _keys(output: str) -> tuple[str, ...]:
 
 
 def _lead(paragraph: str) -> str:
-    """It is shown after a miss, so "Here is an example:" will not do if another sentence says something."""
+    """The opening words of the paragraph's last sentence of substance, which is shown after a miss."""
     parts = sentences(paragraph)
     telling = [part for part in parts if len(content_terms(part)) >= _LEAD_TERMS and not _ONLY_POINTS.search(part)]
     return " ".join((telling or parts)[-1].split()[:_LEAD_WORDS])
 
 
-def _stands_in(output: str, code: str) -> bool:
+def _appears_in(output: str, code: str) -> bool:
     return bool(re.search(rf"(?<![\w.]){re.escape(output.strip(chr(39)))}(?![\w.])", code, re.IGNORECASE))
 
 
@@ -104,17 +104,17 @@ def _script(listing: Piece, after: Sequence[Piece]) -> tuple[str, str] | None:
     printed = "\n".join(map(_whole, runs[1]))  # it may run over a page break
     output = printed.splitlines()[-1].strip()
     fits = code.count("\n") < _SCRIPT_LINES and "print(" in code and len(output) <= _OUTPUT_CHARS
-    is_whole = _stands_on(_foreseeable(), code) and "..." not in printed and ">>>" not in printed
+    is_whole = _uses_only(_foreseeable(), code) and "..." not in printed and ">>>" not in printed
     is_wrapped = any(output.count(opening) != output.count(closing) for opening, closing in ("[]", "()", "{}"))
     return (
         (code, output)
-        if fits and not is_wrapped and is_whole and "print(" not in printed and not _stands_in(output, code)
+        if fits and not is_wrapped and is_whole and "print(" not in printed and not _appears_in(output, code)
         else None
     )
 
 
 def _whole(piece: Piece) -> str:
-    """A passage cuts a long listing short."""
+    """The listing in full, since a passage cuts a long one short."""
     start = piece.block.text.removesuffix("…").rstrip()
     return next((block.text for block in piece.page.blocks if block.text.startswith(start)), piece.block.text)
 
@@ -129,11 +129,11 @@ def _prediction(listing: str) -> tuple[str, str] | None:
     known, found = _foreseeable(), None
     for step in _STEP.finditer(listing) if listing.startswith(">>>") else ():
         output, shown = step[2].strip(), listing[: step.end(1)]
-        if not _stands_on(known, _code(step)) or "Error" in output:
+        if not _uses_only(known, _code(step)) or "Error" in output:
             break
         is_short = 0 < len(output) <= _OUTPUT_CHARS and "\n" not in output and output != "…"
         # An output that stands in the listing would only be copied.
-        if is_short and not _stands_in(output, shown):
+        if is_short and not _appears_in(output, shown):
             found = shown, output
     return found
 
@@ -146,7 +146,7 @@ def _code(step: re.Match[str]) -> str:
     return re.sub(r"\n\.\.\. ?", "\n", step[1])
 
 
-def _stands_on(known: set[str], code: str) -> bool:
+def _uses_only(known: set[str], code: str) -> bool:
     """Does the code use only names that are `known`? Those that it binds are added."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about the book's code, as on "\S" in a string

@@ -41,7 +41,7 @@ _STEM_WORDS = 7
 def key_ideas(
     title: str, section: Sequence[Passage], chapter: Sequence[Passage], asked: Sequence[str]
 ) -> tuple[int, tuple[WrittenIdea, ...]] | None:
-    """Their page too. They come from one passage, so that a single screen of reading prepares the gate."""
+    """The page number and the main sentences of a section. They come from one passage, so one screen shows them."""
     prose = [(passage, *piece) for passage in section for piece in passage.pieces if piece.block.kind == "prose"]
     if sum(len(block.text) for _, _, block in prose) - sum(map(len, asked)) < _ENOUGH_PROSE:
         return None
@@ -63,7 +63,11 @@ def key_ideas(
     ]
     chosen = sorted([best, *sorted(others)[-1:]], key=lambda item: item[1:3])
     page = prose[chosen[0][1]][1]
-    said = {_cue(sentence) or _stem(sentence): sentence for _, place, _, sentence in chosen if prose[place][1] is page}
+    said = {
+        _cue(sentence) or _opening_as_cue(sentence): sentence
+        for _, place, _, sentence in chosen
+        if prose[place][1] is page
+    }
     return page.number, tuple(WrittenIdea(about=about, says=sentence) for about, sentence in said.items())
 
 
@@ -95,7 +99,7 @@ def _score(sentence: str, weights: dict[str, float]) -> float:
 
 
 def _cue(sentence: str) -> str:
-    """Says which idea is wanted, and leaves open what it is. A single word would not tell the learner enough."""
+    """Words that say which idea is wanted without giving it away, or "" if the sentence offers none."""
     if condition := _CONDITION.match(sentence):
         return f"what happens {condition[1].lower()} {condition[2]}"
     subject = _SUBJECT.match(sentence)
@@ -108,7 +112,7 @@ def _cue(sentence: str) -> str:
     return ""
 
 
-def _stem(sentence: str) -> str:
+def _opening_as_cue(sentence: str) -> str:
     parts = sentence.split()
     start = " ".join(parts[: min(_STEM_WORDS, len(parts) // 2)])
     if len(start) < len(sentence) / 4 and len(parts) < _STEM_WORDS:  # a script without spaces

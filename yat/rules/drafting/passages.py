@@ -32,7 +32,7 @@ class Passage:
         return frozenset(term for _, block in self.pieces for term in content_terms(block.text))
 
     def before(self, prompt: str) -> "Passage":
-        """It stops short of a listing that the question asks about, since the answer would stand in it."""
+        """The passage up to the listing that the question asks about, since that listing would show the answer."""
         last_line = prompt.splitlines()[-1]
         shown = takewhile(lambda piece: piece.block.kind != "code" or last_line not in piece.block.text, self.pieces)
         return Passage(self.section, tuple(shown))
@@ -49,18 +49,18 @@ class Passage:
 
 
 def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
-    """Only what teaches: never contents, index, licence, exercises or references."""
+    """The chapter's teaching text, without its contents, index, licence, exercises or references."""
     pieces = [Piece(page, block) for page in pages if page.role == "body" for block in page.blocks]
     for section, in_section in groupby(pieces, key=lambda piece: piece.block.section):
         title = chapter.source.sections[section].title if section >= 0 else ""
         if section not in chapter.sections or is_exercises(title) or is_apparatus(title):
             continue
         current: list[Piece] = []
-        for unit in _units(_readable(list(in_section))):
-            if current and _size(current) + _size(unit) > PASSAGE_CHARS:
+        for run in _groups(_readable(list(in_section))):
+            if current and _size(current) + _size(run) > PASSAGE_CHARS:
                 yield Passage(title, tuple(current))
                 current = []
-            current += unit
+            current += run
         if current:
             yield Passage(title, tuple(current))
 
@@ -98,17 +98,17 @@ def _shortened(piece: Piece) -> Iterator[Piece]:
         yield Piece(page, replace(block, text=text))
 
 
-def _units(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
-    """What must stay together: a paragraph across a page break, and the code or list that it introduces."""
-    unit: list[Piece] = []
+def _groups(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
+    """Groups what must stay together: a paragraph across a page break, and the code or list that it introduces."""
+    run: list[Piece] = []
     for piece in pieces:
-        belongs = unit and (piece.block.kind != "prose" or unit[-1].block.text.endswith(":"))
-        if unit and not _runs_on(unit[-1], piece) and not (belongs and _size(unit) < PASSAGE_CHARS):
-            yield unit
-            unit = []
-        unit.append(piece)
-    if unit:
-        yield unit
+        belongs = run and (piece.block.kind != "prose" or run[-1].block.text.endswith(":"))
+        if run and not _runs_on(run[-1], piece) and not (belongs and _size(run) < PASSAGE_CHARS):
+            yield run
+            run = []
+        run.append(piece)
+    if run:
+        yield run
 
 
 def _runs_on(first: Piece, second: Piece) -> bool:

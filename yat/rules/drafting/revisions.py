@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from yat.records import kinds
 from yat.records.kinds import CourseRevised
 from yat.records.record import Record
 from yat.rules.mastery.outcomes import Outcome
@@ -14,9 +13,8 @@ _NAMED_SOURCES = 3
 
 
 def apply(practice: Practice, record: Record) -> None:
-    match record.data:
-        case kinds.CourseRevised() as revised:
-            _revise(practice, record, revised)
+    if isinstance(record.data, CourseRevised):
+        _revise(practice, record, record.data)
 
 
 def _revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
@@ -40,7 +38,7 @@ def _revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
 
 
 def _withdraw_questions(practice: Practice, points: Collection[str]) -> None:
-    """Those that are sealed and not yet marked, in a lesson or a grill."""
+    """Closes the questions on these points that are sealed and not yet marked, in a lesson or a grill."""
     for name, asked in list(practice.asked.items()):
         if asked.question.point in points and asked.stage != "done":
             practice.asked[name] = asked._replace(stage="done", left=True)
@@ -51,7 +49,7 @@ def _withdraw_questions(practice: Practice, points: Collection[str]) -> None:
 
 
 def in_words(revisions: Sequence[CourseRevised]) -> list[str]:
-    """One line for all of them, or none. It names no point, since a point's title may be its key."""
+    """One line on all the revisions, or none. It names no point, since a point's title may be its key."""
     if not revisions:
         return []
 

@@ -39,7 +39,7 @@ class Exercise(NamedTuple):
 
 
 def exercises_in(chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry]) -> list[list[Exercise]]:
-    """Those of each passage."""
+    """For each passage, the questions on the terms that it introduces."""
     meanings = {term_id(entry.term): entry.meaning for entry in glossary}
     found = [list(_definitions(passage, meanings)) for passage in passages]
     drafts = _best_per_term([[draft for draft in some if draft.strength > 1] for some in found])
@@ -112,7 +112,7 @@ def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list
         if not drafts[place] and not APPARATUS.search(sentence)
     ]
     added: dict[int, list[Exercise]] = {}
-    used = {exercise.evidence for some in drafts for exercise in some}  # slides repeat their sentences
+    used = {question.evidence for some in drafts for question in some}  # slides repeat their sentences
     for word in wanted:
         options = [
             (telling(context, word, wanted), place, Exercise(KEY_WORD, page, prompt, (word,), context))
@@ -120,15 +120,15 @@ def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list
             if place not in added and context not in used and held.issuperset(map(term_id, words(word)))
             if (prompt := gap_in(context, (word,), "word or name"))
         ]
-        score, place, exercise = max(options, key=lambda option: option[0], default=(0, 0, None))
-        if exercise and (score >= 0 or not added) and len(added) < _KEY_WORD_QUESTIONS:
-            added[place] = [exercise]
-            used.add(exercise.evidence)
+        score, place, question = max(options, key=lambda option: option[0], default=(0, 0, None))
+        if question and (score >= 0 or not added) and len(added) < _KEY_WORD_QUESTIONS:
+            added[place] = [question]
+            used.add(question.evidence)
     return [added.get(place, some) for place, some in enumerate(drafts)]
 
 
 def whole_sentences(text: str) -> Iterator[tuple[str, str]]:
-    """Each sentence that can stand alone, after the same with the one before it where it refers back."""
+    """Each usable sentence as (context, sentence). The context adds the sentence before, if this refers to it."""
     parts = [" ".join(sentence.split()) for sentence in sentences(unbulleted(text))]
     for before, sentence in zip(["", *parts], parts, strict=False):
         is_cut = len(parts) > 1 and (sentence[0].islower() or not ends_sentence(sentence))
@@ -161,6 +161,7 @@ def _by_meaning(meaning: str, keys: tuple[str, ...], lead: str = "Which term has
 
 
 def gap_in(context: str, keys: tuple[str, ...], what: str = "term") -> str | None:
+    """A fill-the-gap prompt made from the text, or None if too little would be left to go on."""
     masked = mask(context, keys)
     clues = [term for term in content_terms(masked.replace(GAP, "")) if len(term) > 1 and term != "call"]
     fits = GAP in masked and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")

@@ -1,4 +1,4 @@
-"""For a text that defines nothing: which words does it turn on, and which sentence says most about each?"""
+"""Picks the words that a text is about, and the best sentence to ask each with, for a text that defines no terms."""
 
 import math
 import re
@@ -28,7 +28,7 @@ _BEST_WORDS = 22  # in a sentence
 
 
 def key_words(passages: Sequence[Sequence[str]], on_screen: str) -> list[str]:
-    """The weightiest first, from each passage's sentences. One that a title shows would be no question."""
+    """The words that the passages come back to, the weightiest first, without those that are `on_screen`."""
     sentences = [sentence for passage in passages for sentence in passage]
     text = " ".join(sentences)
     forms = Counter(words(text))

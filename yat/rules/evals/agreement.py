@@ -1,4 +1,4 @@
-"""How far a judge agrees with labels beyond chance, and whether that is enough for its verdict to count."""
+"""Measures how far a judge agrees with labels beyond chance, and says whether that is enough for it to count."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,7 @@ def confusion(pairs: Iterable[Pair]) -> Confusion:
 
 
 def kappa(table: Confusion) -> float | None:
-    """Cohen's. None where chance alone would agree on every reply."""
+    """Cohen's kappa. None where chance alone would agree on every reply."""
     a, b, c, d = table.both_pass, table.only_label_passes, table.only_judge_passes, table.both_fail
     beyond_chance = (a + b) * (b + d) + (a + c) * (c + d)
     return 2 * (a * d - b * c) / beyond_chance if beyond_chance else None

@@ -1,4 +1,4 @@
-"""Which moments of real lessons are worth a golden case, and what led up to each?"""
+"""Finds the moments of real lessons that are worth a golden case, each with the turns that led up to it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ class Moment:
 
 
 def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
-    """`records` are in the order of the fold. A message is one moment, whatever its reasons, and only until drafted."""
+    """One for each message that has a reason and no draft case yet. `records` are in the order of the fold."""
     by_id = {record.id: record for record in records}
     citing = defaultdict[str, list[Record]](list)
     for record in records:
@@ -85,7 +85,7 @@ def _reason(
 
 
 def _message_behind(record: Record, by_id: dict[str, Record]) -> Record | None:
-    """A block cites the message. A rating, a score and a dispute cite a reply or a verdict, which cites it."""
+    """The learner's message that the record cites, directly or through a reply or a verdict."""
     found: Record | None = record
     for _ in range(2):
         found = by_id.get(found.cites[-1]) if found and found.cites else None

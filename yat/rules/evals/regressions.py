@@ -1,4 +1,4 @@
-"""The gate. Against a baseline, which cases got worse, and which only changed?"""
+"""The regression check: compares each case's result with the baseline, and lists those that got worse or changed."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -17,7 +17,7 @@ class Standing(Typed):
 
 class Finding(NamedTuple):
     case: str
-    stops: bool  # it turns the gate red
+    stops: bool  # it fails the check
     why: str
 
 

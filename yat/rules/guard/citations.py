@@ -1,4 +1,4 @@
-"""Are a reply's citations and quotes really in the learner's sources?"""
+"""Finds the citations and quotes in a model's reply that are not really in the learner's sources."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -64,7 +64,7 @@ def bad_quotes(reply: str, context: GuardContext, pages: Pages) -> Iterator[str]
 
 
 def _is_an_example(reply: str, start: int, quote: str, lead: str) -> bool:
-    """The tutor's own, which it does not pass off as a source's."""
+    """Whether the quote is the tutor's own example, which it does not pass off as a source's words."""
     if _INVENTED.search(lead):
         return True
     if not words(lead) and (before := reply[:start].rstrip()).endswith(":"):  # it is set on a line of its own

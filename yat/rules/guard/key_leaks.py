@@ -1,4 +1,4 @@
-"""Does a reply give away a number or a term?
+"""Tells whether a model's reply gives away a key that is a number or a term.
 
 A key that nobody has said may not appear at all. One that the learner or the question has said may be asked about,
 or used as an input, but never stated.
@@ -47,7 +47,7 @@ def reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
 
 
 def _other_things_counted(key: Number, given: list[Mention], context: GuardContext) -> set[str]:
-    """The answer may be 6 plums in a problem that also has 6 pears."""
+    """The nouns that the same number counts elsewhere: the answer may be 6 plums, beside 6 pears."""
     worked = [mention for mention in _number_mentions(context.solution, key) if mention.before or mention.after]
     told = " ".join(context.said_by("tutor")).casefold()
     sought = {
@@ -107,7 +107,7 @@ def _term_mentions(sentences: list[str], term: str, relatives: set[str]) -> Iter
 
 
 def _points_at(reply: str, word: str) -> bool:
-    """No reply can avoid "for", "no" or "a", so such a key counts only where it is named."""
+    """Whether the reply names the word as an answer. No reply can avoid merely using "for", "no" or "a"."""
     word = re.escape(word)
     named = (
         rf"[`*\"“']{word}[.,]?[`*\"”']|\b{word}[ -](?:loop|statement|keyword|operator|clause)\b"

@@ -1,8 +1,8 @@
-"""Puts a gap where a key stands, in a question or in whatever is published while the key is sealed."""
+"""Replaces a key with a gap, in a question's text or in anything that is shown while the key is sealed."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from yat.text.tokens import whole_words
@@ -20,22 +20,27 @@ def mask(text: str, keys: Sequence[str]) -> str:
     return text
 
 
+def has_key(text: str, keys: Sequence[str]) -> bool:
+    return mask(text, keys) != text
+
+
 def masked(value: Any, keys: Sequence[str], known: str = "") -> Any:
     """JSON data with a gap for each key in its texts. A key that is in `known` is no secret."""
     secret = [key for key in keys if key.strip() and _without(known, [key]) == known]
-    return _masked(value, secret) if secret else value
+    return map_texts(value, lambda text: _without(text, secret)) if secret else value
 
 
-def _masked(value: Any, keys: list[str]) -> Any:
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of JSON data, with `change` applied to each of its texts."""
     if isinstance(value, dict):
-        return {name: _masked(item, keys) for name, item in value.items()}
+        return {name: map_texts(item, change) for name, item in value.items()}
     if isinstance(value, list):
-        return [_masked(item, keys) for item in value]
-    return _without(value, keys) if isinstance(value, str) else value
+        return [map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _without(text: str, keys: list[str]) -> str:
-    """A tool's result holds a key as JSON writes it."""
+    """Masks each key as it is written, and as JSON escapes it in a tool's result."""
     for key in keys:
         escaped = json.dumps(key, ensure_ascii=False)[1:-1]
         if escaped != key:

@@ -1,4 +1,4 @@
-"""How a key stands in a sentence: is it stated, asked about, or used as an input?"""
+"""Tells how a sentence uses a key: whether it states it, asks about it, or calculates with it."""
 
 import re
 from dataclasses import dataclass
@@ -67,14 +67,14 @@ class Mention:
 
     @property
     def is_input(self) -> bool:
-        """Of a sum. But "no need to divide 30" says that 30 was the answer."""
+        """It is an operand of a calculation. But "no need to divide 30" says that 30 was the answer."""
         if _OPERATOR_BEFORE.search(self.before) or _OPERATOR_AFTER.match(self.after):
             return True
         return bool(_OPERATED_ON.search(self.before)) and not _NEEDLESS.search(self.before[-40:])
 
 
 def spoken_sentences(text: str) -> list[str]:
-    """Without emphasis, and without the numbers that only point somewhere."""
+    """The text's sentences, without emphasis, and without the numbers of pages, steps and the like."""
     text = LOCATION.sub("…", PAGE_LABEL.sub("page", text))
     text = re.sub(r"\\d?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text).replace("{,}", ",").replace("\\%", "%")
     text = re.sub(r"\*\*|(?<![\d )])\*|\*(?![\d $(])|(?<![^\W_])_|_(?![^\W_])", "", text)

@@ -1,4 +1,4 @@
-"""The protocol of the loop: what kind of step did a model take, and was it well formed?"""
+"""Labels one step of the model (thinking, a tool call, a reply), and names the ways in which it can be malformed."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -31,7 +31,7 @@ def labels_of(blocks: Sequence[Mapping[str, Any]], calls: Sequence[Mapping[str, 
 
 
 def is_written_call(text: str, tools: Collection[str]) -> bool:
-    """In one of the forms that models fall back on. A lesson on code may well have a `lookup(key)` of its own."""
+    """Whether the model wrote a tool call as text. A lesson on code may have a `lookup(key)` of its own."""
     names = "|".join(map(re.escape, tools)) or "(?!)"
     as_data = re.search(rf'"(?:name|tool|function)"\s*:\s*"(?:{names})"', text) and re.search(
         r'"(?:arguments|input|parameters|args)"\s*:', text
@@ -41,6 +41,6 @@ def is_written_call(text: str, tools: Collection[str]) -> bool:
 
 
 def before_any_data(text: str) -> int:
-    """JSON that begins a line may turn out to be a call, so it waits for the end of the reply."""
+    """The offset of the first line that opens JSON. It may be a call, so it waits for the reply's end."""
     found = _OPENS_DATA.search(text)
     return found.start() if found else len(text)

@@ -1,4 +1,4 @@
-"""The parts of a reply in Markdown: code, quotations, citations and sentences."""
+"""Finds the parts of a model's reply in Markdown: code, quotations, citations and sentences."""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""In a read-along the summary is the learner's to write. Does a message ask for one, and does a reply give one?"""
+"""Detects a message that asks for a summary, and a reply that gives one. In a read-along that is the learner's job."""
 
 import re
 from collections.abc import Sequence

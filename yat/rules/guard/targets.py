@@ -1,4 +1,4 @@
-"""Does a reply write the sentence or the code that the learner is meant to produce?"""
+"""Tells whether a model's reply writes the sentence or the code that the learner is meant to produce."""
 
 import keyword
 import re
@@ -18,7 +18,7 @@ _TELLING_SHAPE = 8  # tokens, from which a line is the same line under other nam
 
 
 def states_idea(reply: str, sentence: str, given: Sequence[str]) -> bool:
-    """Two sentences in a row hold most of its words. The words in `given` are no secret."""
+    """Whether two sentences in a row hold most of the words of `sentence`. Those in `given` are no secret."""
     wanted = set(content_terms(plain(sentence)))
     new = wanted - set(content_terms(plain(" ".join(given))))
     if not new:  # then only the order of the words is left to give away
@@ -33,7 +33,7 @@ def states_idea(reply: str, sentence: str, given: Sequence[str]) -> bool:
 
 
 def writes_code(reply: str, code: str, given: Sequence[str]) -> bool:
-    """The whole code or a telling line of it, however it is spaced, unless one of `given` already shows that."""
+    """Whether the reply has the code or a telling line of it, however spaced, that none of `given` shows."""
     said, shown = _tokens(reply), _tokens("\n".join(given))
     lines = [tokens for tokens in map(_tokens, code.splitlines()) if len(tokens) >= _TELLING_LINE]
     return any(_holds(said, piece) and not _holds(shown, piece) for piece in (_tokens(code), *lines) if piece)

@@ -1,4 +1,4 @@
-"""Checks a model's reply before the learner sees it. What may be shown so far, and which rules does that break?"""
+"""The guard: lists the rules that a model's reply breaks, and says how much of a streamed reply can be checked yet."""
 
 import re
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ class Violation:
 
 
 def violations(reply: str, context: GuardContext) -> list[Violation]:
-    """`reply` is all the text so far, since a key can be spread over several sentences."""
+    """The rules that it breaks. `reply` is all the text so far, since a key can span several sentences."""
     reply = clean(reply)
     found = [
         Violation("reveals-answer", f"It gives away the answer, “{shorten(key, 120)}”.")
@@ -122,7 +122,7 @@ def _claims_completion(sentence: str) -> bool:
 
 
 def _time_spent(reply: str, context: GuardContext) -> Iterator[str]:
-    """A word problem may be about time: one that supposes, or whose span of time the question gave."""
+    """The phrases that speak of study time. A word problem's time (supposed, or given in the question) is none."""
     given = {span for text in context.said_by("tutor") for span in _spans(plain(text))}
     was_asked = any(_ASKS_FOR_TIME.search(plain(text)) for text in context.said_by("learner")[-1:])
     for sentence in map(plain, lines_and_sentences(without_code(reply))):

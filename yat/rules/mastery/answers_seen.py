@@ -1,4 +1,4 @@
-"""Did a text on screen answer one of a point's questions? A term's name alone does not: it takes its clue too."""
+"""Finds the points whose questions a text on screen has answered. It takes both a term and its clue to do that."""
 
 from collections.abc import Iterable, Sequence
 

@@ -43,11 +43,11 @@ def apply(practice: Practice, record: Record, clock_behind: timedelta) -> None:
     data = record.data
     if isinstance(data, _FOLLOWING):
         if record.cites and (asked := practice.asked.get(record.cites[0])):
-            _follow(practice, record, asked, record.at - clock_behind)
+            _apply_to_question(practice, record, asked, record.at - clock_behind)
     elif isinstance(data, kinds.QuestionAsked):
         _ask(practice, record, data)
     elif isinstance(data, _MOVING_ON):
-        _leave(practice, grills_too=False)
+        _leave_open_questions(practice, grills_too=False)
     elif isinstance(data, kinds.GrillStarted | kinds.GrillFinished):
         _change_grill(practice, record)
     elif isinstance(data, kinds.CorrectionWritten):
@@ -55,7 +55,7 @@ def apply(practice: Practice, record: Record, clock_behind: timedelta) -> None:
     elif isinstance(data, kinds.LookedUp):
         for name in data.question_ids:
             if (tries := practice.tries.get(name) or Tries()).helped != record.day:
-                seen = _seen(tries, record.day, record.at - clock_behind)
+                seen = _with_sighting(tries, record.day, record.at - clock_behind)
                 practice.tries[name] = tries._replace(helped=record.day, rung=0, seen=seen)
     elif isinstance(data, kinds.PointSuspended) and data.suspended:
         practice.suspended[data.point] = record.id
@@ -64,7 +64,7 @@ def apply(practice: Practice, record: Record, clock_behind: timedelta) -> None:
 
 
 def _change_grill(practice: Practice, record: Record) -> None:
-    _leave(practice, grills_too=True)
+    _leave_open_questions(practice, grills_too=True)
     match record.data:
         case kinds.GrillStarted(grill=kind, questions=questions, units=units):
             practice.grill = Grill(record=record.id, kind=kind, questions=questions, units=units, day=record.day)
@@ -83,43 +83,43 @@ def _correct(practice: Practice, record: Record, correction: str) -> None:
             practice.mistakes[key] = mistake.model_copy(update=update)
 
 
-def _follow(practice: Practice, record: Record, asked: Asked, moment: datetime) -> None:
+def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment: datetime) -> None:
     match record.data:
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
             words = Words(record.id, text, record.day, aided=asked.aided or asked.missed, lesson=record.lesson)
             _change(practice, asked, said=(*asked.said[1 - _MESSAGES :], words))
         case kinds.HintGiven(rung=rung):
             _change(practice, asked, aided=True, rung=rung)
-            _note(practice, asked, helped=record.day, rung=rung)
+            _change_tries(practice, asked, helped=record.day, rung=rung)
         case kinds.HelpTaken():
             _change(practice, asked, aided=True)
-            _note(practice, asked, helped=record.day, rung=asked.rung)
+            _change_tries(practice, asked, helped=record.day, rung=asked.rung)
         case kinds.AnswerReferred(to="end"):
-            _change(practice, asked, stage="handed_in", answer=_words(asked, record))
+            _change(practice, asked, stage="handed_in", answer=_cited_words(asked, record))
         case kinds.AnswerReferred():
-            _change(practice, asked, stage="judging", answer=_words(asked, record), aided=True)
-            _note(practice, asked, helped=record.day)
+            _change(practice, asked, stage="judging", answer=_cited_words(asked, record), aided=True)
+            _change_tries(practice, asked, helped=record.day)
         case kinds.AnswerGraded() as graded:
             _judge(practice, record, asked, graded)
         case kinds.KeyShown(after_miss=after_miss):
-            _spoil(practice, record, asked)
+            _note_key_seen(practice, record, asked)
             if not after_miss and asked.stage == "answering":
                 asked = _miss(practice, record, asked, None)
             _change(practice, asked, aided=True, **({"stage": "correcting"} if asked.stage == "discussing" else {}))
         case kinds.QuestionSkipped():
             _change(practice, asked, stage="done")
-            _note(practice, asked, skipped=record.day)
+            _change_tries(practice, asked, skipped=record.day)
     if not isinstance(record.data, kinds.LearnerSaid | kinds.QuestionSkipped):
-        _note(practice, asked, seen=_seen(practice.tries_of(asked.question), record.day, moment))
+        _change_tries(practice, asked, seen=_with_sighting(practice.tries_of(asked.question), record.day, moment))
 
 
-def _seen(tries: Tries, day: date, moment: datetime) -> tuple[tuple[date, datetime], ...]:
+def _with_sighting(tries: Tries, day: date, moment: datetime) -> tuple[tuple[date, datetime], ...]:
     earlier = [seen for seen in tries.seen if seen[0] != day]
     return *earlier[-1:], (day, moment)
 
 
 def _ask(practice: Practice, record: Record, data: kinds.QuestionAsked) -> None:
-    _leave(practice, grills_too=False)
+    _leave_open_questions(practice, grills_too=False)
     question, grill = data.question, practice.grill
     tries = practice.tries_of(question)
     helped = tries.helped == record.day  # so that closing the lesson does not wash a hint away
@@ -143,12 +143,12 @@ def _ask(practice: Practice, record: Record, data: kinds.QuestionAsked) -> None:
     for name in spare[:-_REMEMBERED]:
         del practice.asked[name]
     points = tuple(sorted({*tries.points, question.point or ""} - {""}))
-    _note(practice, asked, points=points, last=practice.count, cited=question.citation or tries.cited)
+    _change_tries(practice, asked, points=points, last=practice.count, cited=question.citation or tries.cited)
     if data.purpose != "placement" and question.point not in practice.outcomes:
         _add_outcome(practice, record, asked, "met")
 
 
-def _leave(practice: Practice, *, grills_too: bool) -> None:
+def _leave_open_questions(practice: Practice, *, grills_too: bool) -> None:
     for asked in [asked for asked in practice.asked.values() if asked.stage != "done" and not asked.left]:
         outlives = asked.grill and not grills_too and not asked.missed  # a grill goes on in the next lesson
         if not outlives:
@@ -156,7 +156,7 @@ def _leave(practice: Practice, *, grills_too: bool) -> None:
 
 
 def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
-    words = _words(asked, record)
+    words = _cited_words(asked, record)
     asked = _change(practice, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
     if asked.stage in ("correcting", "done"):
         return
@@ -167,12 +167,12 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
         graded = kinds.AnswerGraded(**dict(graded))
     if asked.missed:  # put right in discussion, which earns nothing
         _change(practice, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
-        _spoil(practice, record, asked)
+        _note_key_seen(practice, record, asked)
     elif graded.verdict == "wrong":
         _change(practice, _miss(practice, record, asked, words), graded=graded)
     else:
         earned = _earns(record, asked, graded, words)
-        _settle(practice, record, asked)
+        _count_try(practice, record, asked)
         asked = _change(
             practice, asked, stage="done", graded=graded, answer=words, earned_by=record.id if earned else None
         )
@@ -181,6 +181,7 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
 
 
 def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Words | None) -> bool:
+    """Whether a correct verdict earns credit."""
     if graded.aided or form_of(asked.question).can_be_guessed:
         return False
     if not words:
@@ -207,7 +208,7 @@ def _credit(practice: Practice, record: Record, asked: Asked, graded: kinds.Answ
 
 def _miss(practice: Practice, record: Record, asked: Asked, words: Words | None) -> Asked:
     question = asked.question
-    _settle(practice, record, asked)
+    _count_try(practice, record, asked)
     asked = _change(practice, asked, missed=True, answer=words, stage="discussing")
     if asked.purpose == "placement":  # not knowing what one has never studied is no mistake
         return _change(practice, asked, stage="done")
@@ -227,22 +228,24 @@ def _miss(practice: Practice, record: Record, asked: Asked, words: Words | None)
     return asked
 
 
-def _settle(practice: Practice, record: Record, asked: Asked) -> None:
+def _count_try(practice: Practice, record: Record, asked: Asked) -> None:
     tries = practice.tries_of(asked.question)
-    _note(practice, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day))
+    _change_tries(
+        practice, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day)
+    )
     if form_of(asked.question).in_own_words:
-        _note(practice, asked, helped=None)
+        _change_tries(practice, asked, helped=None)
     if asked.review:
         practice.reviews = record.day, practice.reviews_on(record.day) + 1
 
 
-def _spoil(practice: Practice, record: Record, asked: Asked) -> None:
+def _note_key_seen(practice: Practice, record: Record, asked: Asked) -> None:
     """A key that was seen is known for the day. An explanation can be tried again, since it takes new words."""
     if not form_of(asked.question).in_own_words:
-        _note(practice, asked, helped=record.day)
+        _change_tries(practice, asked, helped=record.day)
 
 
-def _words(asked: Asked, record: Record) -> Words | None:
+def _cited_words(asked: Asked, record: Record) -> Words | None:
     known = (*asked.said, *filter(None, [asked.answer]))
     return next((words for words in known if words.record in record.cites[1:2]), None)
 
@@ -265,5 +268,5 @@ def _change(practice: Practice, asked: Asked, **update: Any) -> Asked:
     return changed
 
 
-def _note(practice: Practice, asked: Asked, **update: Any) -> None:
+def _change_tries(practice: Practice, asked: Asked, **update: Any) -> None:
     practice.tries[asked.question.id] = practice.tries_of(asked.question)._replace(**update)

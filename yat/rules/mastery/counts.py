@@ -11,7 +11,6 @@ from datetime import date, timedelta
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.mastery.outcomes import STATES, State
-from yat.rules.mastery.practice import Mistake
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class PointCounts:
 
 
 def counting(statuses: Iterable[Status]) -> list[Status]:
+    """The points that count: all but the suspended ones."""
     return [status for status in statuses if not status.suspended]
 
 
@@ -43,21 +43,17 @@ def point_counts(statuses: Iterable[Status]) -> PointCounts:
 
 
 def _owed_from(status: Status) -> date | None:
-    """The day from which it is owed, which may have passed. A miss comes back even before its gate."""
+    """The day from which its review is owed, which may have passed. A miss comes back even before its gate."""
     if status.suspended:
         return None
-    return return_of(status.mistake) if status.mistake else status.standing.next_review
-
-
-def return_of(mistake: Mistake) -> date:
-    return mistake.day + timedelta(1)
+    return status.mistake.returns_on if status.mistake else status.standing.next_review
 
 
 def review_days(mastery: MasteryMap, today: date, cap: int) -> dict[str, date]:
-    """When will each review be asked, with a lesson every day? By point, or by question for a mistake that has none."""
+    """The day on which each review will be asked, given a lesson a day. By point id, or else by question id."""
     days = {_name(due): today for due in reviews_due.due_today(mastery, today, cap)}
     owed = [(day, status.point.id) for status in mastery.covered() if (day := _owed_from(status))]
-    owed += [(return_of(m), name) for name, m in mastery.progress.practice.mistakes.items() if name == m.question.id]
+    owed += [(m.returns_on, name) for name, m in mastery.progress.practice.mistakes.items() if name == m.question.id]
     day, room = today, 0
     for since, name in sorted(owed):
         if name not in days and cap:

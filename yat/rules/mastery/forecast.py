@@ -1,4 +1,4 @@
-"""Will the map be explained by the goal date, at the pace of the last four weeks?"""
+"""Forecasts how many points will have passed their gate by the goal date, at the pace of the last four weeks."""
 
 import math
 from collections.abc import Sequence
@@ -14,10 +14,13 @@ _ENOUGH_DAYS = 3  # a pace taken from fewer is mostly the first lesson's enthusi
 _ENOUGH_REVIEWS = 10
 
 
+Outlook = Literal["ready", "on_track", "behind", "too_early", "past"]
+
+
 @dataclass(frozen=True)
 class Forecast:
     goal_date: date
-    outlook: Literal["ready", "on_track", "behind", "too_early", "past"]
+    outlook: Outlook
     points: int  # on the map
     undrafted: int  # an estimate of those that are still to come
     explained: int
@@ -45,7 +48,7 @@ def forecast(
     rate = round(sum(reviews) / len(reviews), 2) if len(reviews) >= _ENOUGH_REVIEWS else None
     weeks, rest = divmod(days_left, 7)
     lessons = weeks * len(set(cadence)) + sum(WEEKDAYS[(today.weekday() + n) % 7] in cadence for n in range(rest))
-    outlook: Literal["ready", "on_track", "behind", "too_early", "past"] = "behind"
+    outlook: Outlook = "behind"
     if total and len(gates) == total:
         outlook = "ready"
     elif goal < today:

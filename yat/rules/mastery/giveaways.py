@@ -1,4 +1,4 @@
-"""Does one question of a grill give away the answer to another?"""
+"""Picks questions for a grill so that none gives away the answer to another."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,9 +11,10 @@ _MOST = 0.7  # of an idea's content words, in one text
 
 
 def fits(question: Question, earlier: Iterable[Question], *, with_feedback: bool) -> bool:
-    """No text of it holds an earlier one's answer, nor the reverse. Feedback can tell only on what comes after it."""
+    """Whether it can follow the `earlier` questions: it shows none of their keys, and they do not show its own."""
     return not any(
-        _tells(_put(question), other) or _tells(_put(other) + _feedback(other) * with_feedback, question)
+        _gives_away(_shown_texts(question), other)
+        or _gives_away(_shown_texts(other) + _feedback(other) * with_feedback, question)
         for other in earlier
     )
 
@@ -38,7 +39,7 @@ def without_giveaways(questions: Sequence[Question], count: int, *, with_feedbac
     return taken if len(taken) == count else max(taken, take(sorted(places, key=clashes)), key=len)
 
 
-def _put(question: Question) -> tuple[str, ...]:
+def _shown_texts(question: Question) -> tuple[str, ...]:
     return question.prompt, *question.options, *(idea.about for idea in question.ideas)
 
 
@@ -46,7 +47,7 @@ def _feedback(question: Question) -> tuple[str, ...]:
     return question.evidence, question.why, question.example, *question.hints, *question.secrets
 
 
-def _tells(texts: Sequence[str], question: Question) -> bool:
+def _gives_away(texts: Sequence[str], question: Question) -> bool:
     form = form_of(question)
     return any(_holds_key(text, key) for text in texts for key in form.telling_keys()) or any(
         _holds_idea(text, target) for text in texts for target in form.targets()

@@ -1,4 +1,4 @@
-"""Which questions does a grill put, and which units has a placement check shown to be known?"""
+"""Picks the questions of a grill, and says which units a placement check has shown to be known."""
 
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -20,14 +20,12 @@ Pick = tuple[Status, Question]
 
 
 def candidates(mastery: MasteryMap, covered: Sequence[Status], kind: GrillKind, today: date) -> list[Pick]:
-    """Unasked questions first, spread over the points; then those that were asked longest ago."""
-    progress, ranked = mastery.progress, []
+    """The questions that a grill may ask: unasked ones first, spread over the points, then those asked longest ago."""
+    tries_of, ranked = mastery.progress.practice.tries_of, []
     for status in covered:
-        questions = sorted(
-            _questions(mastery, status, kind), key=lambda question: progress.practice.tries_of(question).last
-        )
+        questions = sorted(_questions(mastery, status, kind), key=lambda question: tries_of(question).last)
         for turn, question in enumerate(questions):
-            tries = progress.practice.tries_of(question)
+            tries = tries_of(question)
             is_thin = kind == "assignment" and status.point.kind == "fact"
             rank = (bool(tries.last), is_thin, tries.helped == today, turn, not status.mistake, tries.last, question.id)
             ranked.append((rank, status, question))
@@ -39,10 +37,8 @@ def _questions(mastery: MasteryMap, status: Status, kind: GrillKind) -> list[Que
     if kind == "assignment":
         return [question_bank.explanation(point)]
     siblings = [other for other in mastery.map.points if other.unit == point.unit and other.kind == "fact"]
-    return [
-        *(question_bank.keyed(point) or [question_bank.explanation(point)]),
-        *filter(None, [question_bank.choice(point, siblings)]),
-    ]
+    questions = question_bank.keyed(point) or [question_bank.explanation(point)]
+    return [*questions, *filter(None, [question_bank.choice(point, siblings)])]
 
 
 def probes(

@@ -1,4 +1,4 @@
-"""Lays the records over the map: where does each point stand, whatever it used to be called?"""
+"""The mastery map with the learner's records applied: each point's state, open mistake and suspension."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Status:
 
     @property
     def name_to_seal(self) -> str:
-        """A mistake is closed under the id that opened it."""
+        """The id to ask its next question under, since a mistake is closed under the id that opened it."""
         return (self.mistake.question.point if self.mistake else None) or self.point.id
 
 
@@ -35,11 +35,7 @@ class MasteryMap:
     """A view of one moment: make a new one after a record is folded."""
 
     def __init__(
-        self,
-        point_map: PointMap,
-        progress: Progress,
-        scheduler: Scheduler,
-        now: datetime | None = None,
+        self, point_map: PointMap, progress: Progress, scheduler: Scheduler, now: datetime | None = None
     ) -> None:
         self._removed, self._now = progress.course.removed_stems(), now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
@@ -49,18 +45,16 @@ class MasteryMap:
 
     def __getitem__(self, point: str) -> Status:
         if point not in self._statuses:
-            progress, names = self.progress, self._names[point]
-            tracks = tuple(progress.practice.outcomes[name] for name in names if name in progress.practice.outcomes)
+            practice, names = self.progress.practice, self._names[point]
+            tracks = tuple(practice.outcomes[name] for name in names if name in practice.outcomes)
             is_removed = self._points[point].stem in self._removed
             self._statuses[point] = Status(
-                point=with_prepared(self._points[point], progress),
+                point=with_prepared(self._points[point], self.progress),
                 names=names,
                 requires=self._requires[point],
                 standing=standing(tracks, self.scheduler),
-                mistake=next(
-                    (progress.practice.mistakes[name] for name in names if name in progress.practice.mistakes), None
-                ),
-                suspended=any(name in progress.practice.suspended for name in names)
+                mistake=next((practice.mistakes[name] for name in names if name in practice.mistakes), None),
+                suspended=any(name in practice.suspended for name in names)
                 or (is_removed and not any(track.tally.is_answered for track in tracks)),
                 lost_source=is_removed or self._points[point].lost,
             )
@@ -70,11 +64,12 @@ class MasteryMap:
         return [self[point] for point in self._points]
 
     def covered(self) -> list[Status]:
+        """The points that have been asked at least once."""
         met = self.progress.practice.outcomes
         return [self[point] for point, names in self._names.items() if any(name in met for name in names)]
 
     def find(self, name: str | None) -> Status | None:
-        """By any id that it has had."""
+        """The point that has this id, or once had it."""
         point = self._current.get(name or "")
         return self[point] if point else None
 
@@ -84,9 +79,9 @@ class MasteryMap:
         return not status or is_of(status.point, question)
 
     def is_too_soon(self, question_ids: Iterable[str], today: date) -> bool:
-        """One of them was answered or helped with on an earlier day, and yet only a short while ago."""
-        tries, now = self.progress.practice.tries, self._now
-        seen = (moment for name in question_ids if name in tries for day, moment in tries[name].seen if day < today)
+        """Whether one of the questions was answered or helped with on an earlier day, yet only hours ago."""
+        tried, now = self.progress.practice.tries_by_id(question_ids), self._now
+        seen = (moment for tries in tried for day, moment in tries.seen if day < today)
         return now is not None and any(timedelta(0) <= now - moment < REST for moment in seen)
 
     def aliases(self) -> list[tuple[str, ...]]:
@@ -99,11 +94,11 @@ class MasteryMap:
 
     @cached_property
     def _names(self) -> dict[str, tuple[str, ...]]:
-        """An id that has left the map goes to the point that still has its questions, so `was` is seldom needed."""
+        """Every id of each point. An id that has left the map goes to the point that still has its questions."""
         names = {point.id: (point.id, *point.was) for point in self.map.points}
         orphans = self.progress.practice.outcomes.keys() - {name for some in names.values() for name in some}
         for point in self.map.points if orphans else ():
-            tried = [self.progress.practice.tries[q] for q in question_ids(point) if q in self.progress.practice.tries]
+            tried = self.progress.practice.tries_by_id(question_ids(point))
             heirs = sorted(orphans.intersection(name for tries in tried for name in tries.points))
             names[point.id] += tuple(heirs)
             orphans -= set(heirs)

@@ -1,4 +1,4 @@
-"""What do a point's outcomes amount to: which events, which state, and when is its next review?"""
+"""Turns a point's passes and misses into its state, its history of events, and the day of its next review."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -68,6 +68,8 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Standing:
+    """What a point's outcomes amount to: its state, its events and its next review."""
+
     track: Track
     scheduler: Scheduler
 
@@ -101,7 +103,7 @@ class Standing:
 
 @lru_cache(maxsize=_CACHED_POINTS)  # a turn changes one point, and asks after them all
 def standing(tracks: tuple[Track, ...], scheduler: Scheduler) -> Standing:
-    """A point has a track under each id that it has had."""
+    """The standing of a point, from its track under each id that it has had."""
     if len(tracks) == 1:
         return Standing(tracks[0], scheduler)
     return Standing(track_of(outcome for track in tracks for outcome in track.outcomes()), scheduler)
@@ -112,6 +114,7 @@ def track_of(outcomes: Iterable[Outcome]) -> Track:
 
 
 def advance(tally: Tally, outcome: Outcome) -> Tally:
+    """The tally after one more outcome. This is the one definition of the states and of the review ladder."""
     state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall = tally
     kind, day, is_own = outcome.kind, outcome.day, outcome.grader == LEARNER
     if kind == "changed":  # what was learned is no longer the answer, so it comes back as a gate
@@ -168,7 +171,7 @@ def states_after(events: Iterable[Event]) -> Iterator[State]:
 
 
 def _by_fsrs(events: Sequence[Event]) -> date:
-    """Only a point's first gate on its present answer counts, and the reviews since, as on the ladder."""
+    """The next review by FSRS, from the first gate on the point's present answer and the reviews since."""
     from fsrs import Card, Rating, Scheduler  # only an env that asks for it pays for the import
 
     events = events[max((place for place, event in enumerate(events) if event.kind == "changed"), default=0) :]

@@ -1,9 +1,10 @@
-"""What a learner's answers have come to: the questions put, each point's outcomes, the mistakes and the open grill.
+"""The folded state of a learner's practice: the questions asked, each point's outcomes, mistakes and the open grill.
 
 `attempts` folds the records into it.
 """
 
-from datetime import date, datetime
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from yat.records import kinds
@@ -65,13 +66,13 @@ class Tries(NamedTuple):
 
     points: tuple[str, ...] = ()  # the ids that it was asked under
     times: int = 0  # on which it was answered or given up
-    last: int = 0  # the value of Practice.count when it was last put
+    last: int = 0  # the value of Practice.count when it was last asked
     day: date | None = None
     today: int = 0  # times on `day`
     helped: date | None = None
     skipped: date | None = None
     rung: int = 0  # reached on the day that help was taken
-    cited: Citation | None = None  # when it was last put
+    cited: Citation | None = None  # when it was last asked
     seen: tuple[tuple[date, datetime], ...] = ()
 
 
@@ -95,6 +96,10 @@ class Mistake(Frozen):
     self_assessed: bool = False  # of the answer that closed it
     study_days: tuple[int, int] = (0, 0)
 
+    @property
+    def returns_on(self) -> date:
+        return self.day + timedelta(1)
+
 
 class Grill(Frozen):
     record: str
@@ -107,7 +112,7 @@ class Grill(Frozen):
 
 class Practice(Folded):
     asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest
-    count: int = 0  # of the questions put
+    count: int = 0  # of the questions asked
     tries: dict[str, Tries] = {}  # by question
     grill: Grill | None = None
     reviews: tuple[date, int] | None = None  # how many were settled on the last day that had any
@@ -128,6 +133,14 @@ class Practice(Folded):
 
     def tries_of(self, question: Question) -> Tries:
         return self.tries.get(question.id) or Tries()
+
+    def tries_by_id(self, question_ids: Iterable[str]) -> list[Tries]:
+        """Of those questions that have been asked."""
+        return [self.tries[name] for name in question_ids if name in self.tries]
+
+    def mistake_on(self, question: Question) -> Mistake | None:
+        """The open mistake on the question or its point."""
+        return self.mistakes.get(question.id) or self.mistakes.get(question.point or "")
 
     def open_question(self) -> Asked | None:
         waiting = (a for a in reversed(self.asked.values()) if not a.left and a.stage not in ("handed_in", "done"))

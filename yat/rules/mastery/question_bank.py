@@ -17,11 +17,12 @@ _OPTIONS = 4
 
 
 def identity(*parts: str) -> str:
-    """From the wording alone, so that it outlives a renamed point and a new edition of the source."""
+    """A short hash of the wording, so that an id outlives a renamed point and a new edition of the source."""
     return sha256("\n".join(parts).encode()).hexdigest()[:12]
 
 
 def subject(point: Point) -> str:
+    """The name under which the bank keeps a point's prepared questions."""
     return identity(point.kind, point.anchor, point.title)
 
 
@@ -39,13 +40,13 @@ def with_prepared(point: Point, progress: Progress) -> Point:
 
 
 def _is_checked(question: Question, progress: Progress) -> bool:
-    """After its source has changed, it waits until the bank has found its words in the new version."""
+    """Whether it cites the source's current version. If not, it waits until the bank finds its words again."""
     cited = question.citation
     return not cited or progress.course.sources.get(cited.stem, cited).sha256 == cited.sha256
 
 
 def keyed(point: Point) -> list[Question]:
-    """`evidence` holds the words that tie each to its passage, until the question is placed."""
+    """The point's questions that have keys. Until one is placed, its `evidence` is only the words that it quotes."""
     return [_written(point, written) for written in point.questions]
 
 
@@ -70,7 +71,10 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
 
 
 def explanation(point: Point) -> Question:
-    """For a procedure, it is a problem that the learner sets. An empty idea is filled from the source later."""
+    """The question that asks for the point in the learner's own words; for a procedure, a case of their own.
+
+    An idea with no text is filled from the source later.
+    """
     ideas = tuple(Idea(about=idea.about, says=idea.says) for idea in point.ideas)
     prompt = f"Explain “{point.title}” in your own words."
     if point.kind == "procedure":
@@ -94,14 +98,14 @@ def question_ids(point: Point) -> list[str]:
 
 
 def is_of(point: Point, question: Question) -> bool:
-    """As the point is worded now."""
+    """Whether the point, as it is worded now, has this question."""
     if question.id == identity("choice", _clue(point)):
         return bool(point.questions) and f"“{point.questions[0].answers[0]}”" in question.prompt
     return question.id in question_ids(point)
 
 
 def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
-    """A drafted fact the other way round: its term is given, and its clue stands among those of its neighbours."""
+    """A multiple-choice question that gives a fact's term, and offers its clue among those of its neighbours."""
     clues = {other.id: clue for other in (point, *siblings) if (clue := _clue(other))}
     # Ordered by hash, so the options never move and the right one has no favourite place.
     others = sorted(clues.keys() - {point.id}, key=lambda other: identity(point.id, other))[: _OPTIONS - 1]
@@ -127,45 +131,34 @@ def _clue(point: Point) -> str:
 
 
 def gate(point: Point, progress: Progress, today: date) -> Question | None:
-    """Recall for a fact, a problem never seen for a procedure, and otherwise an explanation. None: not today."""
-    open_ended = _unguessable(point)
+    """The point's gate: recall for a fact, a new problem for a procedure, or else an explanation. None: not today."""
+    open_ended, tries_of = _unguessable(point), progress.practice.tries_of
     if point.kind == "fact" and open_ended:
-        fresh = [
-            q
-            for q in open_ended
-            if today not in (progress.practice.tries_of(q).helped, progress.practice.tries_of(q).day)
-        ]
-        return least_asked(fresh, progress)
-    if point.kind == "procedure":
-        unseen = [
-            q
-            for q in open_ended
-            if not progress.practice.tries_of(q).times and progress.practice.tries_of(q).helped != today
-        ]
-        if unseen:
-            return unseen[0]
+        return least_asked([q for q in open_ended if today not in (tries_of(q).helped, tries_of(q).day)], progress)
+    unseen = [q for q in open_ended if not tries_of(q).times and tries_of(q).helped != today]
+    if point.kind == "procedure" and unseen:
+        return unseen[0]
     question = explanation(point)
-    tries = progress.practice.tries_of(question)
+    tries = tries_of(question)
     return None if tries.day == today and tries.today >= _EXPLANATIONS_A_DAY else question
 
 
 def warm_up(point: Point, progress: Progress) -> Question | None:
-    """A concept is put to use once before it is explained."""
+    """A question that puts a concept to use, asked once before its first explanation."""
     questions = keyed(point) if point.kind == "concept" else []
     is_first = questions and not any(progress.practice.tries_of(q).times for q in (*questions, explanation(point)))
     return questions[0] if is_first else None
 
 
 def review(point: Point, progress: Progress, today: date) -> Question:
-    """The wording asked least, and none whose key has been seen today if there is another."""
+    """The question to review with: the one asked least, and none whose key was seen today if there is another."""
     questions = _unguessable(point)
     if not questions or point.kind == "concept":
         questions.append(explanation(point))
-    unspoilt = [question for question in questions if progress.practice.tries_of(question).helped != today]
-    return least_asked(unspoilt, progress) or questions[0]
+    unseen = [question for question in questions if progress.practice.tries_of(question).helped != today]
+    return least_asked(unseen, progress) or questions[0]
 
 
 def least_asked(questions: Sequence[Question], progress: Progress) -> Question | None:
-    return min(
-        questions, key=lambda q: (progress.practice.tries_of(q).times, progress.practice.tries_of(q).last), default=None
-    )
+    tries_of = progress.practice.tries_of
+    return min(questions, key=lambda q: (tries_of(q).times, tries_of(q).last), default=None)

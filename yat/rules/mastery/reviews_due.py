@@ -1,15 +1,15 @@
-"""What comes back today, in what order, and is a point ready for its gate?"""
+"""Lists the reviews that are due, in the order that they are asked, and says whether a point is ready for its gate."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import count
 
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.mastery_map import MasteryMap, Status
-from yat.rules.mastery.practice import Mistake, Tries
+from yat.rules.mastery.practice import Mistake
 
 _RETRY_GAP = 3  # other questions, between a failed gate and its next try
 
@@ -27,15 +27,13 @@ class Due:
 
 def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
     """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
-    progress = mastery.progress
-    order = {key: place for place, key in enumerate(reversed(progress.practice.mistakes))}
-    loose = [
-        Due(None, m, m.day + timedelta(1)) for key, m in progress.practice.mistakes.items() if key == m.question.id
-    ]
-    mistakes, reviews = loose, []
+    open_mistakes = mastery.progress.practice.mistakes
+    order = {key: place for place, key in enumerate(reversed(open_mistakes))}
+    mistakes = [Due(None, m, m.returns_on) for key, m in open_mistakes.items() if key == m.question.id]
+    reviews = []
     for status in mastery.covered():
         if status.mistake and not status.suspended:
-            mistakes.append(Due(status, status.mistake, status.mistake.day + timedelta(1)))
+            mistakes.append(Due(status, status.mistake, status.mistake.returns_on))
         elif status.standing.next_review and not status.suspended:
             reviews.append(Due(status, None, status.standing.next_review))
     mistakes.sort(key=lambda due: order.get(_key(due), 0))
@@ -49,7 +47,7 @@ def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
 
 
 def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None = None) -> list[Due]:
-    """The rest keep their dates and wait."""
+    """The reviews that fit under the day's `cap`. The rest keep their dates and wait."""
     waiting = everything_due(mastery, today)[: max(0, cap - mastery.progress.practice.reviews_on(today))]
     mixed = [due for due in waiting if due.mistake]
     waiting = waiting[len(mixed) :]
@@ -65,9 +63,9 @@ def _key(due: Due) -> str:
 
 
 def _had_its_turn(mastery: MasteryMap, due: Due, today: date) -> bool:
-    """Skipped, or answered with help: it stays due, and is not put twice in a day, nor soon after the day's end."""
+    """Whether it was skipped or answered today, or only hours ago. It stays due, but is not asked again yet."""
     ids = question_bank.question_ids(due.status.point) if due.status else [_key(due)]
-    tried = [mastery.progress.practice.tries[name] for name in ids if name in mastery.progress.practice.tries]
+    tried = mastery.progress.practice.tries_by_id(ids)
     return any(today in (tries.day, tries.skipped) for tries in tried) or mastery.is_too_soon(ids, today)
 
 
@@ -78,24 +76,18 @@ def unmet(mastery: MasteryMap, status: Status, waived: Collection[str]) -> list[
 
 
 def is_open(status: Status) -> bool:
+    """Whether the point has yet to pass its gate, and is not suspended."""
     return not status.standing.is_explained and not status.suspended
 
 
 def gate_now(mastery: MasteryMap, status: Status, today: date, *, spaced: bool) -> Question | None:
     """The point's gate, unless it must wait: for tomorrow or, if `spaced`, until other questions have come between."""
     progress = mastery.progress
-    tried = [
-        progress.practice.tries[name]
-        for name in question_bank.question_ids(status.point)
-        if name in progress.practice.tries
-    ]
+    tried = progress.practice.tries_by_id(question_bank.question_ids(status.point))
     if any(tries.skipped == today for tries in tried) or (status.mistake and status.mistake.day < today):
         return None  # an older mistake comes back under the day's cap
     question = question_bank.gate(status.point, progress, today)
     if question and spaced and (status.mistake or progress.practice.tries_of(question).day == today):
-        return (
-            question
-            if progress.practice.count - max(tries.last for tries in tried or [Tries()]) >= _RETRY_GAP
-            else None
-        )
+        asked_since = progress.practice.count - max((tries.last for tries in tried), default=0)
+        return question if asked_since >= _RETRY_GAP else None
     return question

@@ -1,4 +1,4 @@
-"""In what order are an env's units studied, and which points and chapter does each have?"""
+"""Puts an env's units in the order of study, each with its chapter and its points."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -60,14 +60,11 @@ def step_at(steps: Sequence[Step], place: Place | None) -> Step | None:
         return None
     near = [step for step in steps if step.chapter and step.chapter.holds(place.location)]
     # The chapter's title counts for more than its page, which moves when the source changes.
-    named = (
-        s
-        for s in (*near, *steps)
-        if s.chapter and (s.chapter.source.stem, s.chapter.title) == (place.stem, place.chapter)
-    )
+    wanted = place.stem, place.chapter
+    named = (s for s in (*near, *steps) if s.chapter and (s.chapter.source.stem, s.chapter.title) == wanted)
     return next(named, near[-1] if near else None)
 
 
 def is_before(point: Point, place: Place) -> bool:
-    """Of a point in the chapter that the learner went to: is it ahead of the page that they chose?"""
+    """Whether a point of the chapter that the learner went to comes before the page that they chose."""
     return bool(point.location) and parse_location(point.location)[2] < parse_location(place.location)[2]

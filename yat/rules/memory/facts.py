@@ -1,4 +1,4 @@
-"""Folds what a learner has said and may want again: explanations, lessons and mnemonics.
+"""Folds the facts about a learner: their explanations, what they worked out, and their mnemonics.
 
 Rules note what they can recognise. A model's notes come in as records, and merge or supersede in the same way.
 """
@@ -73,15 +73,15 @@ class Memory(Folded):
 def apply(memory: Memory, record: Record, practice: Practice, history: Lessons) -> None:
     match record.data:
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
-            _hear(memory, record, text, practice, history)
+            _take_message(memory, record, text, practice, history)
         case kinds.AnswerGraded() if record.cites and (asked := practice.asked.get(record.cites[0])):
             if asked.earned_by == record.id and asked.answer and form_of(asked.question).in_own_words:
                 _note(memory, record, "concept", asked.answer.text, asked.question.point, (asked.answer.record,))
         case kinds.CorrectionWritten(text=text):
             point = next((m.question.point for m in practice.mistakes.values() if record.id in m.records), None)
-            _note(memory, record, _cued(text) or "learning", text, point, (record.id,))
+            _note(memory, record, _announced_type(text) or "learning", text, point, (record.id,))
         case kinds.Retold(text=text):
-            _note(memory, record, _cued(text) or "learning", text, None, (record.id,))
+            _note(memory, record, _announced_type(text) or "learning", text, None, (record.id,))
         case kinds.FactNoted() as noted if record.cites:
             fact = _fact(record, noted.type, noted.text, noted.point, record.cites).model_copy(update={"by": noted.by})
             _keep(memory, fact, noted.same_as, noted.supersedes)
@@ -97,7 +97,7 @@ def apply(memory: Memory, record: Record, practice: Practice, history: Lessons) 
 
 
 def is_telling(text: str) -> bool:
-    """A preference is saved once, in the profile, and is no evidence of anything else."""
+    """Whether a message says enough to be evidence for memory. A preference is none: the profile has it."""
     is_long = not text.startswith("/") and len(words(text)) >= _TELLING_WORDS
     return is_long and not stated_preference(text, None) and not asks_about_profile(text)
 
@@ -119,18 +119,18 @@ def _terms_of(text: str) -> set[str]:
     return set(content_terms(text))
 
 
-def _hear(memory: Memory, record: Record, text: str, practice: Practice, history: Lessons) -> None:
+def _take_message(memory: Memory, record: Record, text: str, practice: Practice, history: Lessons) -> None:
     telling = is_telling(text)
     if telling and record.lesson:
         lesson_id = history.lesson_or_day(record.lesson, record.day)
         lessons = tuple(sorted({*memory.unread.pop(lesson_id, ()), record.lesson}))
         memory.unread = dict([*memory.unread.items(), (lesson_id, lessons)][-UNREAD_LESSONS:])
-    if (telling or text.lower().startswith("/mnemonic")) and (kind := _cued(text)):
+    if (telling or text.lower().startswith("/mnemonic")) and (kind := _announced_type(text)):
         last = practice.last_question()
         _note(memory, record, kind, _MNEMONIC.sub("", text, 1), last.question.point if last else None, (record.id,))
 
 
-def _cued(text: str) -> kinds.NotedType | None:
+def _announced_type(text: str) -> kinds.NotedType | None:
     text = text[:600].replace("’", "'")
     return "mnemonic" if _MNEMONIC.match(text) else "learning" if _REALISED.search(text) else None
 
@@ -144,14 +144,14 @@ def _note(
 ) -> None:
     """The learner's latest explanation or correction of a point stands for the earlier ones."""
     replaces = point and not isinstance(record.data, kinds.LearnerSaid) and kind != "mnemonic"
-    earlier = [f.id for f in _standing(memory, kind) if f.point == point and f.by == kinds.RULES] if replaces else []
+    earlier = [f.id for f in _in_force(memory, kind) if f.point == point and f.by == kinds.RULES] if replaces else []
     _keep(memory, _fact(record, kind, text, point, cites), None, earlier[-1] if earlier else None)
 
 
 def _keep(memory: Memory, fact: Fact, same_as: str | None, supersedes: str | None) -> None:
-    standing = _standing(memory, fact.type)
+    in_force = _in_force(memory, fact.type)
     twins = (
-        old for old in standing if old.id == same_as or (old.point == fact.point and is_alike(old.text, fact.text))
+        old for old in in_force if old.id == same_as or (old.point == fact.point and is_alike(old.text, fact.text))
     )
     if twin := next(twins, None):
         fact = twin.model_copy(update={"cites": tuple(dict.fromkeys(twin.cites + fact.cites)), "day": fact.day})
@@ -160,6 +160,6 @@ def _keep(memory: Memory, fact: Fact, same_as: str | None, supersedes: str | Non
         memory.facts[old.id] = old.model_copy(update={"superseded_by": fact.id})
 
 
-def _standing(memory: Memory, kind: kinds.NotedType) -> list[Fact]:
+def _in_force(memory: Memory, kind: kinds.NotedType) -> list[Fact]:
     facts = memory.facts.values()
     return [fact for fact in facts if fact.type == kind and not fact.superseded_by and fact.id not in memory.withdrawn]

@@ -1,4 +1,4 @@
-"""What does a learner do first when a question is put, and is that a habit?"""
+"""Folds what a learner does first on each question, and finds the habits in that, such as asking for a hint at once."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -66,10 +66,8 @@ def apply(moves: list[Move], record: Record, practice: Practice, lessons: Lesson
         # The evidence is the learner's own message, so a move that came without one is not counted.
         if is_first and not asked.grill and lessons.last_said and lessons.last_said > asked.record:
             lesson_id, question = lessons.lesson_or_day(record.lesson, record.day), asked.question
-            move = Move(
-                lessons.last_said, asked.record, lesson_id, first, question.point, form_of(question).in_own_words
-            )
-            moves.append(move)
+            is_explanation = form_of(question).in_own_words
+            moves.append(Move(lessons.last_said, asked.record, lesson_id, first, question.point, is_explanation))
             del moves[:-WINDOW]
 
 
@@ -100,6 +98,6 @@ def sightings(envs: Mapping[str, list[Move]]) -> Iterator[Sighting]:
 
 
 def habits_behind(records: set[str], envs: Mapping[str, list[Move]]) -> tuple[str, ...]:
-    """Those for which one of these records is evidence, whether or not there is enough of it."""
+    """The names of the habits that one of these records is evidence for, however little of it there is."""
     made = {move.first for moves in envs.values() for move in moves if move.record in records}
     return tuple(habit.name for habit in HABITS if habit.move in made)

@@ -1,4 +1,4 @@
-"""What yat remembers of one env, as items with evidence: facts, open gaps and a summary. Only patterns span envs."""
+"""Lists what yat remembers of an env, each item with its evidence: facts, open gaps, a summary, and shared habits."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -47,10 +47,8 @@ def handle_of(item: str) -> str:
 def facts_of(mastery: MasteryMap) -> list[Item]:
     progress = mastery.progress
     items = [item for status in mastery.covered() for item in _mastery(status)]
-    items += [
-        _mistake(mastery, mistake)
-        for mistake in (*progress.practice.closed_mistakes, *progress.practice.mistakes.values())
-    ]
+    mistakes = (*progress.practice.closed_mistakes, *progress.practice.mistakes.values())
+    items += [_mistake(mastery, mistake) for mistake in mistakes]
     for state, notes in (("kept", progress.notebook.kept), ("pending", progress.notebook.pending.values())):
         items += [Item(f"note/{n.record}", "note", n.text, state, (n.record,), _point(mastery, n.point)) for n in notes]
     items += [_noted(mastery, fact) for fact in progress.memory.facts.values()]
@@ -84,11 +82,8 @@ def gaps_of(mastery: MasteryMap) -> list[Item]:
             text = f"The sub-task “{work.title}” has needed help {len(work.calls_for_help)} times."
             gaps.append(Item(f"gap/{handle_of(f'subtask/{name}')}", "gap", text, "open", work.calls_for_help))
     gaps = [gap for gap in _with_retractions(gaps, progress) if gap.status == "open"]
-    return sorted(
-        (gap for gap in gaps if not (gap.point and mastery[gap.point].suspended)),
-        key=lambda g: g.cites[-1],
-        reverse=True,
-    )
+    gaps = [gap for gap in gaps if not (gap.point and mastery[gap.point].suspended)]
+    return sorted(gaps, key=lambda gap: gap.cites[-1], reverse=True)
 
 
 def subject_of(gap: Item, mastery: MasteryMap) -> str:
@@ -99,11 +94,11 @@ def subject_of(gap: Item, mastery: MasteryMap) -> str:
 
 
 def summary_of(env: str, mastery: MasteryMap) -> Item | None:
-    """By rules, followed by a model's sentences if it has written any."""
+    """The env's summary: sentences made by rules, and then a model's if it has written any."""
     progress, statuses = mastery.progress, counting(mastery.covered())
     written = progress.memory.summary
     name = f"summary/{env}/{progress.practice.seq}/{written.record if written else ''}".rstrip("/")
-    if f"summary/{env}/{progress.practice.seq}" in progress.memory.withdrawn and not progress.memory.summary:
+    if f"summary/{env}/{progress.practice.seq}" in progress.memory.withdrawn and not written:
         return None
     passed = [
         (record, status)
@@ -127,19 +122,17 @@ def summary_of(env: str, mastery: MasteryMap) -> Item | None:
     if last and last.answer and last.unit:
         parts.append(f"Last worked on “{last.unit}”.")
         cites.append(last.answer.record)
-    if progress.memory.summary:
-        parts.append(progress.memory.summary.text)
-        cites += progress.memory.summary.cites
-    by = progress.memory.summary.by if progress.memory.summary else RULES
+    if written:
+        parts.append(written.text)
+        cites += written.cites
+    by = written.by if written else RULES
     return Item(name, "summary", " ".join(parts), "active", tuple(dict.fromkeys(cites)), by=by) if parts else None
 
 
 def patterns(envs: Mapping[str, Progress], shared: Progress) -> list[Item]:
     """The habits that hold in two envs or more, in words that name no subject. A refused profile line stays out."""
-    items = []
-    for habit, group in groupby(
-        sightings({env: one.first_moves for env, one in envs.items()}), key=lambda sighting: sighting.habit
-    ):
+    items, found = [], sightings({env: one.first_moves for env, one in envs.items()})
+    for habit, group in groupby(found, key=lambda sighting: sighting.habit):
         seen = list(group)
         if len(seen) > 1 and habit.name not in refused_habits(shared.profile):
             cites = tuple(move.record for sighting in seen for move in sighting.moves)

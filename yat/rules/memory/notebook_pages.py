@@ -1,4 +1,4 @@
-"""The shape of a notebook page: a header, and then one section for each version."""
+"""Writes and parses the Markdown of a notebook page: a header, and then one section for each version."""
 
 import json
 import re
@@ -32,7 +32,7 @@ def body(note: Note) -> str:
 
 
 def as_markdown(text: str, *, headings: bool = False) -> str:
-    """Emphasis and code still show. Nothing is fetched or run, and nothing swallows what follows."""
+    """The text made safe as Markdown: emphasis and code still show, but no image, HTML or open fence."""
     lines, fence = [], ""
     for line in text.strip().splitlines():
         marks = _FENCE.match(line)
@@ -61,7 +61,7 @@ def point_of(page: str) -> str | None:
 
 
 def keys_of(page: str) -> list[str]:
-    """In its front matter."""
+    """The field names in the page's front matter."""
     front = _FRONT_MATTER.match(page)
     return re.findall(r"^([\w-]+)[ \t]*:", front[1], re.MULTILINE) if front else []
 
@@ -74,5 +74,5 @@ def bodies(page: str) -> list[str]:
 
 
 def is_same(first: str, second: str) -> bool:
-    """Editors trim and rewrap, which is no edit."""
+    """Whether they differ only in white space, since editors trim and rewrap."""
     return first.split() == second.split()

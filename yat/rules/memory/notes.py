@@ -51,7 +51,6 @@ def _keep(notes: Notes, record: Record, kept: kinds.NoteKept) -> None:
     gate = next((note for note in notes.pending.values() if note.record in record.cites), None)
     if gate:
         del notes.pending[gate.point]
-    note = Note(record=record.id, point=kept.point, origin=kept.origin, text=kept.text, day=record.day)
-    notes.kept.append(
-        note.model_copy(update={"self_assessed": bool(gate and gate.self_assessed), "earlier": kept.earlier})
-    )
+    is_own = bool(gate and gate.self_assessed)
+    given = kept.model_dump(include={"point", "origin", "text", "earlier"})
+    notes.kept.append(Note(record=record.id, day=record.day, self_assessed=is_own, **given))

@@ -1,4 +1,4 @@
-"""Are two preferences one wish in other words? Opposite wishes share most of their words too, and must stay two."""
+"""Tells whether two preferences are one wish in other words. Opposite wishes share most words too, and stay two."""
 
 import re
 

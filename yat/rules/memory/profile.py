@@ -125,7 +125,7 @@ def objection(candidate: Candidate, profile: ProfileLines, dropped_preferences: 
 
 
 def unkindness(text: str) -> str | None:
-    """What no line, fact or summary may say of a learner."""
+    """Why the text may not be said of a learner (a label, or time spent), or None if it may."""
     if _LABEL.search(text):
         return "it is a diagnosis or a label"
     return "it speaks of time spent" if _TIME_SPENT.search(text) else None

@@ -1,4 +1,4 @@
-"""What would show a sub-task done, by its own words, and which connector holds that?"""
+"""Reads from a sub-task's wording what would show it done, and which connector would hold that work."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -36,7 +36,7 @@ def _items_of(listed: str) -> list[str]:
 
 
 def holder_of(wording: str, holds: Mapping[str, Sequence[str]]) -> str | None:
-    """Of the connectors that are set up, the one whose words fit best. One that is alone needs no fit."""
+    """The name of the connector whose words fit the wording best. If only one is set up, it needs no fit."""
     terms = set(search_terms(wording))
     fits = {name: len(terms.intersection(search_terms(" ".join(words)))) for name, words in holds.items()}
     best = max(fits, key=fits.__getitem__, default=None)

@@ -1,4 +1,4 @@
-"""What was agreed with a mentor, and does a reply advise against it?"""
+"""Finds what was agreed with a mentor in meeting notes, and the replies that advise against it."""
 
 import re
 from collections import Counter
@@ -95,7 +95,7 @@ def _settles(sentence: str) -> bool:
 
 
 def day_named(file: str, year: int) -> str:
-    """As in 2027-02-26, 20270226, 26 February or Feb 26, 2027. Numbers alone in another order could mean two days."""
+    """The ISO date in a file's name, as in 2027-02-26, 20270226, 26 February or Feb 26, 2027; else ""."""
     if found := re.search(r"(20\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)", file):
         return "-".join(found.groups())
     month = rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})[a-z]*"
@@ -107,13 +107,13 @@ def day_named(file: str, year: int) -> str:
 
 
 def most_relevant(agreements: Sequence[Agreement], about: str) -> list[Agreement]:
-    """Given the latest meeting first, which is also how ties are left."""
+    """The agreements, by how many words they share with `about`. Ties keep their order."""
     terms = set(content_terms(about))
     return sorted(agreements, key=lambda agreement: -len(terms.intersection(content_terms(agreement.text))))
 
 
 def ruled_out(agreements: Sequence[Agreement]) -> dict[str, Agreement]:
-    """By the thing. Given the latest meeting first, so that a change of mind wins."""
+    """Each thing that was ruled out, with its agreement. Pass the latest first, so that a change of mind wins."""
     refused: dict[str, Agreement] = {}
     chosen = set[str]()
     for agreement in agreements:

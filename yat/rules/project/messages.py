@@ -1,8 +1,9 @@
-"""In a project, is a message a call for help, a claim of progress, or neither?"""
+"""Tells whether a message in a project is a call for help, or a claim of progress."""
 
 import re
 
 from yat.rules.messages.intent import classify
+from yat.text.tokens import lowered
 
 _STUCK = re.compile(
     r"\bhow (?:do|can|should|would) (?:i|we)\b|\bwhere (?:do|should) (?:i|we) (?:start|begin)\b|\btraceback\b"
@@ -35,16 +36,12 @@ _BEFORE_A_REQUEST = re.compile(r"(?<=[.!?])\s+|[,;–—-] (?=(?:can|could|would
 
 
 def asks_for_help(text: str) -> bool:
-    said = _NO_PLEA.sub("", _folded(text))
+    said = _NO_PLEA.sub("", lowered(text))
     return classify(said, None) == "help" or bool(_STUCK.search(said))
 
 
 def claims_progress(text: str) -> bool:
     return any(
         _ASKS_FOR_A_CHECK.search(part) or (_CLAIM.search(part) and not _NOT_YET.search(part))
-        for part in _BEFORE_A_REQUEST.split(_folded(text))
-    ) and not _STUCK.search(_folded(text))
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.replace("’", "'").casefold().split())
+        for part in _BEFORE_A_REQUEST.split(lowered(text))
+    ) and not _STUCK.search(lowered(text))

@@ -1,4 +1,4 @@
-"""A problem that is being solved step by step: its committed plan, and how far the learner has come."""
+"""Folds a problem that `/solve` works through: the model's plan, and how far the learner has come."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -47,6 +47,7 @@ def after(solving: Solving | None, record: Record) -> Solving | None:
 
 
 def secrets_of(steps: Iterable[kinds.SolveStep], problem: str) -> list[str]:
+    """The steps' results that the tutor may not reveal."""
     return [step.result for step in steps if step.result and _is_secret(step, problem)]
 
 
@@ -60,7 +61,7 @@ def _is_secret(step: kinds.SolveStep, problem: str) -> bool:
 
 
 def results_ahead(solving: Solving | None, messages: Sequence[str]) -> list[str]:
-    """Sealed, but for one that the learner has just reached, which the tutor must be able to confirm."""
+    """The results that are still sealed. One that the learner has just reached is not: the tutor confirms it."""
     if not solving:
         return []
     said = [text for text in messages[-_LATELY:] if solving.problem not in text]

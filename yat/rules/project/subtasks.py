@@ -1,4 +1,4 @@
-"""Where each sub-task stands, how often it has needed help, and how much help comes next."""
+"""Folds each sub-task's status and calls for help, and says how much help comes next."""
 
 from collections.abc import Collection, Sequence
 from datetime import date
@@ -82,7 +82,7 @@ def work_on(project: ProjectState, subtask: str) -> Work:
 
 
 def current(project: ProjectState, planned: Sequence[str]) -> str | None:
-    """The one that the learner chose, or else the first that is open."""
+    """The id of the sub-task that the learner chose, or else of the first that is open."""
     statuses = {name: work_on(project, name).status for name in planned}
     return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
 
@@ -109,7 +109,7 @@ def laid_over(plan: Sequence[Planned], project: ProjectState) -> list[dict[str, 
 
 
 def completed(project: ProjectState) -> list[Work]:
-    """The latest last."""
+    """The sub-tasks that the learner has confirmed as completed, the latest last."""
     return sorted((work for work in project.subtasks.values() if work.yes), key=lambda work: work.yes or "")
 
 

@@ -1,4 +1,4 @@
-"""Which web routes does a file of code declare? It knows how the common frameworks write one, and runs nothing."""
+"""Lists the web routes that a file of code declares. It knows how the common frameworks write one, and runs nothing."""
 
 import re
 from collections.abc import Iterator

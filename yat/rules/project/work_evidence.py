@@ -1,4 +1,4 @@
-"""Does the work that a connector found show what a sub-task names?"""
+"""Decides whether the work that a connector found shows each thing that a sub-task names."""
 
 import re
 from collections.abc import Sequence
@@ -31,23 +31,23 @@ class Sighting(NamedTuple):
     where: str  # where it was seen, or the nearest thing to it
 
 
-def sightings(expected: Sequence[str], pieces: Sequence[Piece], wording: str) -> list[Sighting]:
-    """In code, only its declaration shows a route. A model, a variable or an empty router of that name does not."""
-    has_code = any(piece.code for piece in pieces)
+def sightings(expected: Sequence[str], items: Sequence[Piece], wording: str) -> list[Sighting]:
+    """Where the work shows each expected thing. A route needs its declaration, and not just its name."""
+    has_code = any(item.code for item in items)
     if has_code and _ABOUT_TESTS.search(wording):
-        return [_by_words(thing, [piece for piece in pieces if is_test_file(piece.name)]) for thing in expected]
-    served = [piece for piece in pieces if not is_test_file(piece.name)]
-    routes = [(piece.name, route) for piece in served for route in declared_in(piece.name, piece.code)]
-    as_routes = [_as_route(thing, routes, pieces) for thing in expected]
+        return [_by_words(thing, [item for item in items if is_test_file(item.name)]) for thing in expected]
+    served = [item for item in items if not is_test_file(item.name)]
+    routes = [(item.name, route) for item in served for route in declared_in(item.name, item.code)]
+    as_routes = [_as_route(thing, routes, items) for thing in expected]
     is_an_api = _ABOUT_AN_API.search(wording) and any(seen.is_shown for seen in as_routes)
     are_routes = is_an_api or _ABOUT_ROUTES.search(wording)
     return [
-        seen if has_code and (are_routes or _IS_A_PATH.search(thing)) else _by_words(thing, pieces)
+        seen if has_code and (are_routes or _IS_A_PATH.search(thing)) else _by_words(thing, items)
         for thing, seen in zip(expected, as_routes, strict=True)
     ]
 
 
-def _as_route(thing: str, routes: Sequence[tuple[str, Route]], pieces: Sequence[Piece]) -> Sighting:
+def _as_route(thing: str, routes: Sequence[tuple[str, Route]], items: Sequence[Piece]) -> Sighting:
     methods = {word for word in thing.split() if word in METHODS}
     path = " ".join(word for word in thing.split() if word not in METHODS)
     wanted, nearest = _wanted(with_parameters_named(path)), ""
@@ -56,20 +56,20 @@ def _as_route(thing: str, routes: Sequence[tuple[str, Route]], pieces: Sequence[
             if methods <= route.methods:
                 return Sighting(thing, True, f"{file}: {shorten(route.line, 60)}")
             nearest = nearest or f"{file} has it for {', '.join(sorted(route.methods))}"
-    mention = _by_words(path, pieces)
+    mention = _by_words(path, items)
     return Sighting(thing, False, nearest or (mention.where and f"no such route in {mention.where.split(': ')[0]}"))
 
 
-def _by_words(thing: str, pieces: Sequence[Piece]) -> Sighting:
+def _by_words(thing: str, items: Sequence[Piece]) -> Sighting:
     wanted = _wanted(thing)
-    for piece in sorted(pieces, key=lambda piece: (not wanted <= _terms(piece.name), piece.is_empty)) if wanted else ():
-        rest = wanted - _terms(piece.name)
+    for item in sorted(items, key=lambda item: (not wanted <= _terms(item.name), item.is_empty)) if wanted else ():
+        rest = wanted - _terms(item.name)
         if not rest:
-            return Sighting(thing, not piece.is_empty, piece.name + ": empty" * piece.is_empty)
+            return Sighting(thing, not item.is_empty, item.name + ": empty" * item.is_empty)
         starts = [term[:3] for term in rest]  # spares the stemmer nearly every line
-        for line in piece.text.splitlines() if not piece.is_empty else ():
+        for line in item.text.splitlines() if not item.is_empty else ():
             if all(start in line.casefold() for start in starts) and rest <= _terms(line):
-                return Sighting(thing, True, f"{piece.name}: {shorten(line, 60)}")
+                return Sighting(thing, True, f"{item.name}: {shorten(line, 60)}")
     return Sighting(thing, False, "")
 
 
@@ -87,11 +87,11 @@ def _in_words(text: str) -> str:
     return _PARTICLES.sub(r"\1\2", _JOINTS.sub(" ", text))
 
 
-def verdict_on(seen: Sequence[Sighting], pieces: Sequence[Piece], *, is_complete: bool) -> EvidenceVerdict:
-    """What was not found in a part of the work may be in the rest."""
+def verdict_on(seen: Sequence[Sighting], items: Sequence[Piece], *, is_complete: bool) -> EvidenceVerdict:
+    """The verdict of a check. Unless `is_complete`, what was not found may be in the rest of the work."""
     shown = sum(sighting.is_shown for sighting in seen)
     if seen and shown == len(seen):
         return "shown"
-    if not seen and any(not piece.is_empty for piece in pieces):
+    if not seen and any(not item.is_empty for item in items):
         return "unclear"
     return "could_not_check" if not is_complete else "partly" if shown else "not_shown"

@@ -43,7 +43,7 @@ class Bookmark(Frozen):
 
     @property
     def has_explanation(self) -> bool:
-        return any(put.is_explanation for put in self.put)
+        return any(question.is_explanation for question in self.put)
 
 
 class Reading(Folded):
@@ -69,14 +69,12 @@ def _open(reading: Reading, record: Record, opened: kinds.StretchOpened, practic
     mark = Bookmark(record=record.id, spot=spot, day=record.day)
     old = reading.bookmarks.pop(spot.stem, None)
     if old and old.spot == spot and not old.finished and old.stage != "predicting":
-        # A question that was left open is put again, and after a night the text comes first.
-        left_open = {
-            asked.record for asked in practice.asked.values() if not asked.is_settled and asked.stage != "done"
-        }
+        # A question that was left open is asked again, and after a night the text comes first.
+        left_open = {a.record for a in practice.asked.values() if not a.is_settled and a.stage != "done"}
         update = {
             "stage": old.stage if old.day == record.day or old.stage == "told" else "reading",
             "prediction": old.prediction,
-            "put": tuple(put for put in old.put if put.record not in left_open),
+            "put": tuple(question for question in old.put if question.record not in left_open),
         }
         mark = mark.model_copy(update=update)
     reading.bookmarks[spot.stem], reading.stem = mark, spot.stem
@@ -90,12 +88,8 @@ def _follow(reading: Reading, record: Record, mark: Bookmark) -> None:
         case kinds.StretchAdvanced(to=stage):
             update = {"stage": stage}
         case kinds.QuestionAsked(question=question):
-            update = {
-                "put": (
-                    *mark.put,
-                    PutQuestion(record.id, question.point or question.id, form_of(question).in_own_words),
-                )
-            }
+            asked = PutQuestion(record.id, question.point or question.id, form_of(question).in_own_words)
+            update = {"put": (*mark.put, asked)}
         case kinds.Retold():
             update = {"stage": "told"}
         case kinds.ReadingStopped(finished=finished):

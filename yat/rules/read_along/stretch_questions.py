@@ -1,15 +1,14 @@
-"""What is asked on a stretch that has just been read: up to three short questions, and then one explanation."""
+"""Picks the questions on a stretch that has just been read: up to three short ones, and then one explanation."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from yat.extract.document import location
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.extract.roles import is_glossary, split_number
 from yat.home.env.point_map import Point, WrittenIdea
-from yat.records.kinds import Citation, Purpose, Question
-from yat.rules.drafting.chapter_points import anchor_in, free_id
+from yat.records.kinds import Purpose, Question
+from yat.rules.drafting.chapter_points import anchor_in, free_id, taken_ids
 from yat.rules.drafting.definitions import term_id, unbulleted
 from yat.rules.drafting.main_ideas import key_ideas
 from yat.rules.drafting.term_questions import exercises_in
@@ -31,7 +30,7 @@ class Pick(NamedTuple):
 
 
 def points_in(stretch: Stretch, points: Sequence[Point]) -> list[Point]:
-    """By the words that each quotes, since a page may belong to two stretches."""
+    """The points whose quotes are in the stretch. The page would not tell, as it may belong to two stretches."""
     text = "\n".join(stretch.texts)
     pages = {paragraph.spot.location for paragraph in stretch.paragraphs}
     return [
@@ -44,16 +43,16 @@ def points_in(stretch: Stretch, points: Sequence[Point]) -> list[Point]:
 def short_question(
     stretch: Stretch, here: Sequence[Status], mastery: MasteryMap, mark: Bookmark, today: date
 ) -> Pick | None:
-    put = {put.name for put in mark.put if not put.is_explanation}
-    if len(put) >= _SHORT_QUESTIONS or mark.has_explanation:
+    asked = {question.name for question in mark.put if not question.is_explanation}
+    if len(asked) >= _SHORT_QUESTIONS or mark.has_explanation:
         return None
     for status in here:
-        if put.isdisjoint(status.names) and (pick := _short(stretch, status, mastery, today)):
+        if asked.isdisjoint(status.names) and (pick := _short(stretch, status, mastery, today)):
             return pick
-    if any(not put.isdisjoint(status.names) for status in here):
+    if any(not asked.isdisjoint(status.names) for status in here):
         return None
     checks = list(_checks(stretch, mastery))[:_CHECKS]
-    return next((Pick(None, question, "check") for question in checks if question.id not in put), None)
+    return next((Pick(None, question, "check") for question in checks if question.id not in asked), None)
 
 
 def explanation(
@@ -61,11 +60,8 @@ def explanation(
 ) -> Pick | None:
     for status in here if not mark.has_explanation else ():
         point = status.point
-        if (
-            point.kind == "concept"
-            and reviews_due.is_open(status)
-            and reviews_due.gate_now(mastery, status, today, spaced=False)
-        ):
+        is_open_concept = point.kind == "concept" and reviews_due.is_open(status)
+        if is_open_concept and reviews_due.gate_now(mastery, status, today, spaced=False):
             gate, source = question_bank.explanation(point), stretch.start.chapter.source
             if point.title.startswith(source.title):  # a text with no headings, whose title may be a file's name
                 prompt = f"Say in your own words what {source.stem} tells you here, {stretch.span}."
@@ -91,32 +87,25 @@ def _checks(stretch: Stretch, mastery: MasteryMap) -> Iterator[Question]:
     source = stretch.start.chapter.source
     mapped = {term_id(point.title) for point in mastery.map.points}
     found = [
-        (exercise, passage)
+        (term_question, passage)
         for chapter in stretch.chapters
         for passages in [stretch.passages(chapter)]
-        for passage, exercises in zip(passages, exercises_in(chapter, passages, ()), strict=True)
-        for exercise in exercises
-        if term_id(exercise.keys[0]) not in mapped
+        for passage, term_questions in zip(passages, exercises_in(chapter, passages, ()), strict=True)
+        for term_question in term_questions
+        if term_id(term_question.keys[0]) not in mapped
     ]
-    for exercise, passage in sorted(found, key=lambda pair: -pair[0].strength):
-        where = location(source.stem, source.paged, exercise.page.number)
+    for term_question, passage in sorted(found, key=lambda pair: -pair[0].strength):
         yield Question(
-            id=question_bank.identity(exercise.prompt, exercise.keys[0]),
-            prompt=exercise.prompt,
-            keys=exercise.keys,
-            evidence=exercise.evidence,
-            citation=Citation(
-                stem=source.stem,
-                sha256=source.sha256,
-                location=where,
-                page_label=exercise.page.label,
-                section=passage.section,
-            ),
+            id=question_bank.identity(term_question.prompt, term_question.keys[0]),
+            prompt=term_question.prompt,
+            keys=term_question.keys,
+            evidence=term_question.evidence,
+            citation=source.citation(term_question.page, passage.section),
         )
 
 
 def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point]) -> Point | None:
-    """For a stretch that has nothing to explain on the map, if it has a sentence that states an idea."""
+    """A new concept for a stretch that has none on the map, if one of its sentences states an idea."""
     chapter = stretch.chapters[-1]
     passages = [passage for passage in stretch.passages(chapter) if not is_glossary(passage.section)]
     if any(point.kind == "concept" for point in here) or not passages:
@@ -128,17 +117,17 @@ def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point])
     if not passages[0].section or any(point.title.casefold() == title.casefold() for point in every):
         title = f"{title}, {stretch.span}"
     return Point(
-        id=free_id(title, {name for point in every for name in (point.id, *point.was)}),
+        id=free_id(title, taken_ids(every)),
         title=title,
         unit=chapter.title,
-        location=location(chapter.source.stem, chapter.source.paged, found[0]),
+        location=chapter.source.location(found[0]),
         quote=anchor_in(found[1]),
         ideas=found[1],
     )
 
 
 def point_for_retelling(stretch: Stretch, retelling: str, title: str, every: Sequence[Point]) -> Point | None:
-    """A concept on the sentence that the learner's words come closest to, which is then what its gate asks for."""
+    """A new concept on the sentence that is closest to the learner's retelling."""
     said, source = set(content_terms(retelling)), stretch.start.chapter.source
     prose = [
         (p, sentence) for p in stretch.paragraphs if p.block.kind == "prose" for sentence in sentences(p.block.text)
@@ -149,7 +138,7 @@ def point_for_retelling(stretch: Stretch, retelling: str, title: str, every: Seq
     ideas = (WrittenIdea(about="its main point", says=unbulleted(sentence)),)
     title = title or f"{split_number(stretch.title)[1] or source.title}, {stretch.span}"
     return Point(
-        id=free_id(title, {name for point in every for name in (point.id, *point.was)}),
+        id=free_id(title, taken_ids(every)),
         title=title,
         unit=paragraph.chapter.title,
         location=paragraph.spot.location,

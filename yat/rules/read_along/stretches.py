@@ -1,4 +1,4 @@
-"""Where does the next stretch of a read-along end? It is a few minutes of text, and stops where the author does."""
+"""Cuts the next stretch of a read-along: a few minutes of text, which ends where the author pauses."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from yat.extract.document import Block, Page, location, seconds_of
+from yat.extract.document import Block, Page, seconds_of
 from yat.extract.roles import is_apparatus, is_exercises
 from yat.records.kinds import Spot
 from yat.rules.drafting.chapters import Chapter
@@ -36,7 +36,7 @@ class Paragraph(NamedTuple):
         return Spot(
             stem=source.stem,
             sha256=source.sha256,
-            location=location(source.stem, source.paged, self.page.number),
+            location=source.location(self.page.number),
             page_label=self.page.label,
             block=self.place,
             opening=opening_of(self.block),
@@ -112,7 +112,7 @@ def paragraphs_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Paragraph
 
 
 def first_stretch(paragraphs: Iterable[Paragraph]) -> Stretch | None:
-    """Reads only as far ahead as it must."""
+    """The stretch that these paragraphs open with. It reads only as far ahead as it must."""
     ahead, size = [], 0
     for paragraph in paragraphs:
         ahead.append(paragraph)
@@ -140,7 +140,7 @@ def _end_of_stretch(ahead: list[Paragraph]) -> int:
 
 
 def _cut(paragraphs: list[Paragraph], wanted: float) -> int:
-    """Nearest to the size wanted, and if it can, between two paragraphs that stand by themselves."""
+    """The place to cut: nearest to the size wanted, and if possible between two self-contained paragraphs."""
     cuts, size = [], 0
     for place, (before, after) in enumerate(pairwise(paragraphs), start=1):
         size += _size([before])

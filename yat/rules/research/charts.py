@@ -45,7 +45,7 @@ _DROPPED = ("$schema", "title", "description")
 
 
 def chart_spec(title: str, text: str) -> Spec:
-    """What passed the list. Vega-Lite's own schema has still to check it."""
+    """The spec, rebuilt from what the allow-list permits. Vega-Lite's own schema has still to check it."""
     try:
         given = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -127,7 +127,7 @@ def _strings(value: object) -> Iterator[str]:
 
 
 def _bars(spec: Spec) -> list[str]:
-    """Where length means an amount: one measure, none of it below zero, in a chart that is no scatter plot or range."""
+    """A bar of text for each row, if length means an amount: one measure, never negative, and no scatter or range."""
     encoding = spec["encoding"]
     measures = [encoding[name] for name in ("y", "x", "theta") if encoding.get(name, {}).get("type") == "quantitative"]
     if not measures or spec["mark"]["type"] not in ("bar", "line", "area", "arc") or {"x2", "y2"} & encoding.keys():

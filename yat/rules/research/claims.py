@@ -1,13 +1,14 @@
-"""What a model may put in a research report. Which sub-questions and claims stand, and why do the others not?"""
+"""Checks the sub-questions and claims that a model writes for a research report, and says why any were dropped."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from yat.extract.document import Page
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase, quote
+from yat.records.kinds import Frozen
 from yat.rules.guard import reply_parts
 from yat.rules.guard.violations import Rule, Violation
 from yat.text.cleaning import one_line
@@ -25,27 +26,23 @@ _ADDRESS = re.compile(r"(?:\b[a-z]{2,10}://|\bwww\.)[^\s)>\]]*[\w/]", re.IGNOREC
 _SINGLE_QUOTED = re.compile(r"(?<!\w)['‘](\w.*?)['’](?!\w)")
 
 
-class SubQuestion(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class SubQuestion(Frozen):
     question: str = Field(min_length=1, max_length=_MAX_CHARS)
     search: str = Field(min_length=1, max_length=_MAX_CHARS)
 
 
-class Outline(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Outline(Frozen):
     sub_questions: list[SubQuestion] = Field(min_length=1, max_length=MAX_SUB_QUESTIONS)
 
 
-class Claim(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Claim(Frozen):
     sub_question: int
     text: str
     location: str = ""
     quote: str = ""
 
 
-class Draft(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Draft(Frozen):
     claims: list[Claim] = Field(max_length=MAX_CLAIMS)
 
 
@@ -83,7 +80,7 @@ class Report:
         return "\n".join([*self.unverified, *self.held_back]) or None
 
     def admits(self, name: str, text: str, quoted: str, page: str, guard: Guard) -> bool:
-        """The guard reads the whole report so far, since a key can be spread over two claims."""
+        """Whether the text may go in; if not, it notes why. The guard reads it after the report so far."""
         so_far = [line for part in self.parts for line in (part.question, *map(_said, part.findings))]
         if found := [v for v in guard("\n\n".join([*so_far, text, quoted])) if v.rule in _GIVES_AWAY]:
             self.held_back.append(f"{name}: {found[0].detail}")
@@ -104,7 +101,7 @@ def outlined(outline: Outline, guard: Guard) -> Report:
 
 
 def verified(draft: Draft, outline: Report, pages: Mapping[str, Page], guard: Guard) -> Report:
-    """`pages` are those that the engine found, by location. Each claim is either kept or counted as a fault."""
+    """The report with the claims whose quotes are on `pages`. Each other claim is counted as a fault."""
     report = Report([Part(part.question, part.search) for part in outline.parts])
     for number, claim in enumerate(draft.claims, start=1):
         name, text, where = f"Claim {number}", one_line(claim.text), claim.location.strip()

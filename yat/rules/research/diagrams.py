@@ -1,4 +1,4 @@
-"""What a graph and a chart have in common, once their spec has passed."""
+"""A diagram whose spec has been checked, whether it is a graph or a chart."""
 
 import re
 from dataclasses import dataclass
@@ -16,5 +16,5 @@ class Diagram:
 
     @property
     def readings(self) -> list[str]:
-        """A label is often an identifier, and a reader sees the words in `queen_cell` or `QueenCell`."""
+        """Its wording as written, and with identifiers such as `queen_cell` or `QueenCell` split into words."""
         return list(dict.fromkeys([self.wording, re.sub("_|(?<=[a-z])(?=[A-Z])", " ", self.wording)]))

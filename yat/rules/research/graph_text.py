@@ -1,4 +1,4 @@
-"""A graph for a terminal: an indented tree if it is a shallow one, and otherwise each node above its arrows."""
+"""Draws a graph as text: an indented tree if it is a shallow one, and otherwise each node above its arrows."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple

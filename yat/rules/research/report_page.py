@@ -1,4 +1,4 @@
-"""How a research report reads, on screen and as Markdown in which no text can become HTML, a link or an image."""
+"""Words a research report, for the screen and as Markdown in which no text can become HTML, a link or an image."""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def why_unanswered(part: Part) -> str:
 
 
 def tally(report: Report) -> str:
-    """What was left out may be claims or sub-questions."""
+    """One line that counts the claims kept, and the claims or sub-questions left out."""
     kept = len(report.findings)
     counts = [f"{kept} claim{'s' * (kept != 1)} with a verified quote."]
     if report.unverified:

@@ -1,4 +1,4 @@
-"""How did each question end, and why did an attempt fail?
+"""Finds how each question ended, and the cause of each failed attempt.
 
 The fold decides what a pass and a miss are. This watches it settle each question, and reads the circumstances.
 """
@@ -93,7 +93,7 @@ class EnvHistory:
 
 
 def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvHistory:
-    """`records` are sorted. No review date is read, so the scheduler makes no difference."""
+    """Replays an env's sorted records, and lists each attempt with its cause. No review date is read."""
     progress, retracted = Progress(), retracted_ids(records)
     found = {record.id: (record, *pair) for record in records if (pair := settle(progress, record, retracted))}
     mastery, attempts = MasteryMap(point_map, progress, "ladder"), []
@@ -130,7 +130,7 @@ def _how(asked: Asked) -> _How:
 def endings(
     mastery: MasteryMap, settled: Iterable[Settled], earlier: Iterable[tuple[str | None, Sequence[str]]] = ()
 ) -> Iterator[tuple[Settled, Ending]]:
-    """`settled` are in order. If they are not all of an env's, `earlier` has the point and keys of those before."""
+    """Each settled question with its cause. If they are not all of an env's, `earlier` has those before."""
     terms: dict[str, _Term] = {}  # by key
     passes = cache(partial(_passes_of, mastery))
     for point, keys in earlier:
@@ -169,7 +169,7 @@ def _answered_instead(answer: str, terms: Mapping[str, _Term]) -> Iterator[str]:
 
 
 def _cause(settled: Settled, last_pass: date | None, *, is_confused: bool) -> Cause | None:
-    """The most telling one, where several hold."""
+    """The cause of a failure, or None for a pass. Where several hold, it is the most telling."""
     match settled.how:
         case "passed":
             return None

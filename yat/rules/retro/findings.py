@@ -1,4 +1,4 @@
-"""What does a retro cover, and what does it find there?
+"""Works out which records a retro covers, and gathers its figures, stuck points and findings.
 
 A retro covers the records between the retro of an earlier day and itself. So a lesson that follows a retro on the
 same day is in the next one, and no record is in two.
@@ -71,7 +71,7 @@ def spans_held(records: Sequence[Record]) -> list[Span]:
 
 
 def span_due(records: Sequence[Record], today: date, now: Order) -> Span | None:
-    """None if today has had its retro and nothing has happened since."""
+    """The period that a retro held now would cover. None if today has had one, and nothing has happened since."""
     spans = spans_held(records)
     if spans and spans[-1].last_day >= today:
         since = Span(today, today, spans[-1].until, now)
@@ -142,7 +142,7 @@ def _without_keys(history: EnvHistory, day: date) -> EnvHistory:
 
 
 def _clue(history: EnvHistory, attempt: Attempt) -> str:
-    """Of the point's own question, since a choice among clues names the term."""
+    """The clue that stands for a hidden term. It is from the point's own question, since a choice names the term."""
     status = history.mastery.find(attempt.point)
     prompt = status.point.questions[0].ask if status else attempt.asked.question.prompt
     return prompt.rpartition("\n")[2] if prompt.endswith("”") else prompt

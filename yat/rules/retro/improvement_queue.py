@@ -1,4 +1,4 @@
-"""The text of improvement-queue.md. It is the person's file: yat appends, and keeps every byte that they wrote."""
+"""Parses and extends improvement-queue.md. It is the learner's file: yat appends, and keeps all that they wrote."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -44,7 +44,7 @@ def _item(found: re.Match[str]) -> Item:
 
 
 def with_items(queue: str, items: Sequence[Item], day: date) -> str:
-    """In the line endings that the file has."""
+    """The queue with the items appended, in the line endings that the file has."""
     added = "" if queue.strip("\ufeff \r\n") else HEADER
     if items:
         added += "\n" * (not (queue + added).endswith("\n")) + "\n"

@@ -1,4 +1,4 @@
-"""From exact edits to a patch that git accepts. A model names the edits; it is never trusted with a diff."""
+"""Turns a model's exact edits into a patch that git accepts. The model is never trusted to write a diff."""
 
 import difflib
 import re
@@ -42,7 +42,7 @@ def edited(files: Mapping[str, str], edits: Sequence[Edit]) -> dict[str, str]:
 
 
 def patch_of(before: Mapping[str, str], after: Mapping[str, str], prefix: str) -> str:
-    """A file that is not in `before` is created."""
+    """The git diff between two sets of files. A file that is not in `before` is created."""
     return "".join(line for file in sorted(after) for line in _diff(prefix + file, before.get(file), after[file]))
 
 

@@ -1,4 +1,4 @@
-"""A retro as a page of Markdown. It speaks of attempts and points, and never of time or of the person."""
+"""Writes a retro as a page of Markdown. It speaks of attempts and points, and never of time or of the person."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from yat.rules.retro.findings import EnvRetro, Retro, Stuck
 from yat.rules.retro.stats import rows_of
 from yat.rules.retro.tutor_findings import Finding
 from yat.text.cleaning import clean
-from yat.text.tokens import shorten
+from yat.text.tokens import counted, shorten
 
 _EXAMPLES = 5  # the latest ones
 _QUOTE_CHARS = 160
@@ -36,10 +36,6 @@ GRADERS = {"rules": "the rules", "model": "the model", "learner": "you"}
 def as_text(text: str, limit: int = _QUOTE_CHARS) -> str:
     """One line that shows as it was typed: it makes no link, image, tag, emphasis or table cell."""
     return shorten(clean(text), limit).translate(_MARKUP)
-
-
-def times(number: int, noun: str = "time") -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def retro_page(retro: Retro) -> str:
@@ -107,9 +103,9 @@ def _stuck_points(retro: Retro) -> Iterator[str]:
 def _stuck_point(retro: Retro, stuck: Stuck) -> str:
     failures = stuck.failures
     story = (
-        f"missed {times(len(failures))} since {failures[0].record.day}, though also passed"
+        f"missed {counted(len(failures), 'time')} since {failures[0].record.day}, though also passed"
         if stuck.has_passed_since
-        else f"no unaided pass in {times(len(failures), 'attempt')} since {failures[0].record.day}"
+        else f"no unaided pass in {counted(len(failures), 'attempt')} since {failures[0].record.day}"
     )
     return f"{_point(retro, failures[0])}: {story} ({_ids([attempt.record for attempt in failures])})"
 
@@ -167,9 +163,8 @@ def _point(retro: Retro, attempt: Attempt) -> str:
 
 def _latest(lines: Sequence[str]) -> str:
     earlier = len(lines) - _EXAMPLES
-    return "\n".join(
-        f"- {line}" for line in [*lines[: -_EXAMPLES - 1 : -1], *[f"and {earlier} earlier"] * (earlier > 0)]
-    )
+    shown = [*reversed(lines[-_EXAMPLES:]), *[f"and {earlier} earlier"] * (earlier > 0)]
+    return "\n".join(f"- {line}" for line in shown)
 
 
 def _ids(records: Sequence[Record]) -> str:

@@ -1,4 +1,4 @@
-"""What did a run of lessons come to? Counts of outcomes, and never of time."""
+"""Counts the outcomes of a run of lessons: attempts, reviews, points and mistakes, and never time."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -35,11 +35,8 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
     attempts = [attempt for attempt in history.attempts if attempt.record.id in counted]
     causes = Counter(attempt.cause for attempt in attempts)
     standings = [status.standing for status in mastery.covered()]
-    standings += [
-        standing((each,), mastery.scheduler)
-        for name, each in progress.practice.outcomes.items()
-        if not mastery.find(name)
-    ]
+    off_the_map = (track for name, track in progress.practice.outcomes.items() if not mastery.find(name))
+    standings += [standing((track,), mastery.scheduler) for track in off_the_map]
     events = [[event for event in point.events if event.record in counted] for point in standings]
     points = Counter(kind for status in counting(mastery.covered()) for kind in _reached(status.standing, counted))
     reviews = [event for of_point in events for event in of_point if event.kind == "reviewed"]
@@ -71,7 +68,7 @@ def _reached(point: Standing, counted: Collection[str]) -> set[str]:
 
 
 def rows_of(stats: Stats) -> list[tuple[str, str]]:
-    """As a table shows them."""
+    """The figures as (label, value), as a table shows them."""
     return [
         ("Lessons", f"{stats.lessons}"),
         ("Right, unaided", f"{stats.unaided} of {stats.attempts}"),

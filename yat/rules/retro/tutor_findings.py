@@ -1,4 +1,4 @@
-"""Where did the tutor fall short: which replies were blocked, and which judgements did not hold?"""
+"""Finds where the tutor fell short: replies that the guard blocked, and judgements that failed or were disputed."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""What an env's own sources say of a concept, within the source, epic or unit that it is asked in."""
+"""Finds the excerpts and points that an env has on a concept, within one source, epic or unit if that is given."""
 
 import re
 from collections.abc import Callable
@@ -90,11 +90,11 @@ class Concept:
         return [one._replace(text=_cut(one.text)) for one in sorted(on_it, key=lambda one: -shares[one])]
 
     def _fit(self, text: str) -> tuple[int, bool]:
-        """Of those with as many of its words, the first that says enough."""
+        """A sort key: how many of the concept's words the text has, and then whether it is long enough to say much."""
         return len(self._terms.intersection(content_terms(text))), len(text) > 60
 
     def points(self) -> list[Status]:
-        """Those that name it. The best page's chapter is drafted first, if the lessons have not come to it."""
+        """The points that name the concept. The best page's chapter is drafted first, if it has not been."""
         course, pages = self.lesson.course, [one.location for one in self.excerpts if one.location]
         course.draft([chapter for chapter in course.undrafted() if any(map(chapter.holds, pages[:1]))])
         near = (p for p in course.map.points if not self.scope.label or (p.location and self.scope.holds(p.location)))

@@ -1,4 +1,4 @@
-"""What may go into a knowledge base: an env's media and notebook, and its project's committed documents."""
+"""Gathers the documents for a knowledge base: an env's sources and notebook, and its project's committed documents."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -29,7 +29,7 @@ class Curated:
     read: Callable[[], str]
 
     def vetted(self, trusted: tuple[str, ...]) -> tuple[KbSource, str]:
-        """Its text, or else why it is left out. What is scanned is exactly what would be sent."""
+        """Its entry and its text; or no text, and an entry that says why. Exactly what would be sent is scanned."""
         from yat.connectors.secret_scan import first_secret
 
         try:
@@ -54,7 +54,7 @@ def file_name(source: KbSource) -> str:
 
 
 def curated(study: Study) -> list[Curated]:
-    """A repository that is out of reach is an error once its documents are in, so that they are not dropped."""
+    """All the documents. An unreachable repository is an error once its documents are in, so none is dropped."""
     media = [
         Curated(KbSource(kind="media", name=source.stem, sha256=source.sha256), partial(_pages, study, source))
         for source in study.library.sources()
@@ -94,9 +94,8 @@ def project_documents(study: Study) -> list[Curated]:
     spec, git = study.env.spec, CONNECTORS.built_ins["git"]
     target = next((at for name, at in spec.project.evidence.items() if CONNECTORS.find(name) is git), None)
     try:
-        found = (
-            committed_documents(target, study.env.folder, spec.knowledge_base.documents, MAX_BYTES) if target else {}
-        )
+        patterns = spec.knowledge_base.documents
+        found = committed_documents(target, study.env.folder, patterns, MAX_BYTES) if target else {}
     except YatError as error:
         raise YatError(f"The project's documents cannot be read. {error}") from None
     return [

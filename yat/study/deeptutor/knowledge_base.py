@@ -1,4 +1,4 @@
-"""An env's knowledge base in DeepTutor: the learner's decision to have one, and keeping it current."""
+"""Connects an env to DeepTutor, keeps its knowledge base there up to date, and deletes it again."""
 
 import os
 import re
@@ -45,7 +45,7 @@ def open_deeptutor(
 
 
 def connect(study: Study) -> None:
-    """The decision stands whether or not DeepTutor is there yet."""
+    """Records the learner's decision to use DeepTutor, whether or not it is installed yet."""
     earlier, decision = study.progress.kb, kinds.KbConnected()
     with suppress(Unavailable):
         found = open_deeptutor(study.learner.home, earlier.connected if earlier else None)
@@ -63,7 +63,7 @@ def disconnect(study: Study) -> None:
 
 
 def delete_all(home: Home, env: str, connected: kinds.KbConnected, known: Iterable[str]) -> list[str]:
-    """Returns a warning, if any may be left."""
+    """Deletes the env's knowledge bases in DeepTutor. Returns a warning if any may be left."""
     names = list(known)
     try:
         deeptutor = open_deeptutor(home, connected, to_erase=True)
@@ -75,7 +75,7 @@ def delete_all(home: Home, env: str, connected: kinds.KbConnected, known: Iterab
 
 
 def refresh(study: Study, *, force: bool = False, unattended: bool = False) -> str:
-    """DeepTutor cannot replace a document, so any change builds anew. Returns what was done."""
+    """Builds the knowledge base anew after any change, as DeepTutor cannot replace a document. Says what it did."""
     env, kb = study.env, study.progress.kb
     if not kb:
         raise YatError(f"{env.name} is not connected to DeepTutor. `yat kb connect --env {env.name}` connects it.")
@@ -137,7 +137,7 @@ def _build(deeptutor: DeepTutor, home: Home, name: str, texts: dict[KbSource, st
 
 
 def _prefix(home: Home, env: str) -> str:
-    """Homes may share one DeepTutor."""
+    """The start of the name of each of this env's knowledge bases. Homes may share one DeepTutor."""
     own = sha256(os.fsencode(home.root / env)).hexdigest()[:8]
     return f"yat-{re.sub(r'[^A-Za-z0-9]+', '-', env)[:30]}-{own}-"
 

@@ -4,15 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from yat.extract.document import location
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.home.env.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
 from yat.home.harness.prompts import prompt_version
 from yat.model.request import Deferred, Json, ModelError, is_general
 from yat.records import kinds
-from yat.rules.drafting.chapter_points import free_id
+from yat.rules.drafting.chapter_points import free_id, taken_ids
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage
 from yat.rules.guard.context import GuardContext
@@ -30,19 +29,17 @@ _PART_CHARS = 14_000  # of source to a call, so that the reply fits its length l
 _EARLIER = 80
 
 
-class DraftedPoint(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class DraftedPoint(kinds.Frozen):
     title: str = Field(min_length=1, max_length=200)
     kind: PointKind
     quote: str = Field(min_length=1, max_length=MAX_PHRASE_CHARS)
-    requires: list[str] = []
+    requires: list[str] = Field(default=[])
     ideas: list[WrittenIdea] = Field(default=[], max_length=4)
-    questions: list[WrittenQuestion] = []
+    questions: list[WrittenQuestion] = Field(default=[])
     example: str = ""
 
 
-class Draft(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Draft(kinds.Frozen):
     points: list[DraftedPoint]
 
 
@@ -87,7 +84,7 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
 
 
 def _within_reach(study: Study) -> list[Chapter]:
-    """A whole book of ordinary length, but not a library, whose map every lesson would have to read."""
+    """The chapters that a flow drafts: an ordinary book, but not a library, whose map would slow each lesson."""
     steps = [step for step in study.course.steps if step.chapter]
     start = steps.index(here) if (here := step_at(steps, study.progress.course.place)) else 0
     chapters, pages = [], 0
@@ -119,7 +116,7 @@ def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
     steps, points = study.course.steps, list[Point]()
     known = [point for earlier in steps[: steps.index(step)] for point in earlier.points]
     others = [point for other in steps if other is not step for point in other.points]
-    taken = {name for point in others for name in (point.id, *point.was)}
+    taken = taken_ids(others)
     deferred = None
     for part in _parts(study.course.passages(chapter)):
         task = {
@@ -143,7 +140,7 @@ def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
                         unit=chapter.title,
                         kind=drafted.kind,
                         requires=tuple(earlier[t.casefold()] for t in drafted.requires if t.casefold() in earlier),
-                        location=location(chapter.source.stem, chapter.source.paged, page),
+                        location=chapter.source.location(page),
                         quote=drafted.quote,
                         example=drafted.example if _keeps_keys(drafted.example, drafted.questions) else "",
                         ideas=tuple(drafted.ideas),
@@ -192,7 +189,7 @@ def _has_a_gate(point: DraftedPoint) -> bool:
 
 
 def _keeps_keys(text: str, questions: Sequence[WrittenQuestion]) -> bool:
-    """The engine shows a drafted hint as its own, so it passes the guard here."""
+    """Whether the text gives no key away. The engine shows a drafted hint as its own, so it is guarded here."""
     return not any(violations(text, GuardContext(keys=q.answers, history=[("tutor", q.ask)])) for q in questions)
 
 

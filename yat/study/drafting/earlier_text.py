@@ -1,4 +1,4 @@
-"""The version of a source that its points were drafted from, to hold against the current one."""
+"""Reads the earlier version of a source that points were drafted from, so that it can be compared with the current."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +17,7 @@ from yat.warehouse.load.outlines import outline_of
 
 
 class EarlierText:
-    """It is read from its kept copy when it is first needed, and is empty if that copy is gone."""
+    """One version, read from its kept copy when it is first needed. It is empty if that copy is gone."""
 
     def __init__(self, library: Library, version: SourceAdded) -> None:
         self._library, self.version = library, version

@@ -1,10 +1,10 @@
-"""Ties a question of the map to its passage, by the words that it quotes. Pages may move in a new edition."""
+"""Finds the passage that a question quotes, and cites it. It goes by the words, since a new edition may move pages."""
 
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from yat.extract.document import Page, location, parse_location, pinned
+from yat.extract.document import parse_location, pinned
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase, quote
 from yat.home.env.point_map import Point
 from yat.records.kinds import Citation, Idea, Question
@@ -16,22 +16,9 @@ _HITS = 5
 
 
 class Found(NamedTuple):
-    chapter: Chapter
+    citation: Citation
     passage: Passage
-    page: Page
     evidence: str
-
-    @property
-    def citation(self) -> Citation:
-        source = self.chapter.source
-        where = location(source.stem, source.paged, self.page.number)
-        return Citation(
-            stem=source.stem,
-            sha256=source.sha256,
-            location=where,
-            page_label=self.page.label,
-            section=self.passage.section,
-        )
 
 
 def find_passage(course: Course, words: str, near: str, unit: str = "") -> Found | None:
@@ -43,7 +30,7 @@ def find_passage(course: Course, words: str, near: str, unit: str = "") -> Found
 
 
 def _likely(course: Course, words: str, near: str, unit: str) -> Iterator[tuple[Chapter, str | None]]:
-    """Chapters, each with a page or with None for any. A lookup comes last: a large library's index is slow to load."""
+    """The chapters to look in, each with a page or None for any. The search comes last: its index is slow to load."""
     if near:
         yield from ((chapter, near) for chapter in course.chapters if chapter.holds(near))
     elif unit:
@@ -58,12 +45,12 @@ def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str)
     for passage in course.passages(chapter):
         for page, block in passage.pieces:
             if number in (None, page.number) and (evidence := quote(block.text, words)):
-                return Found(chapter, passage, page, evidence)
+                return Found(chapter.source.citation(page, passage.section), passage, evidence)
     return None
 
 
 def place(course: Course, point: Point, question: Question) -> Question:
-    """A question whose words are in no source is still asked, with no citation."""
+    """The question with its citation and evidence filled in. If no source has its words, it has no citation."""
     words = question.evidence
     if not words and question.ideas:  # a point that is only a title
         hits = course.library.lookup(point.title[:MAX_PHRASE_CHARS], 1)
@@ -80,7 +67,7 @@ def passage_of(course: Course, question: Question) -> Passage | None:
 
 
 def cited_now(course: Course, question: Question) -> Citation | None:
-    """Its citation names the version, if that was replaced or removed. If the same file was cut anew, it moves."""
+    """A citation that opens today: pinned to its version if that was replaced or removed, or moved with its words."""
     citation, words = question.citation, question.evidence[:MAX_PHRASE_CHARS]
     if not citation:
         return None
@@ -93,15 +80,12 @@ def cited_now(course: Course, question: Question) -> Citation | None:
         if is_there and (not words or find_phrase(pages[0].text, words)):
             return citation
         hits = [hit for hit in course.library.lookup(words, _HITS) if parse_location(hit.location)[0] == citation.stem]
-    return (
-        citation.model_copy(update={"location": hits[0].location, "page_label": hits[0].page_label})
-        if hits
-        else citation
-    )
+    moved = {"location": hits[0].location, "page_label": hits[0].page_label} if hits else {}
+    return citation.model_copy(update=moved)
 
 
 def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
-    """Those of a point that has lost its source are no fault of the map."""
+    """The map's quotes that are in no source, but for those of points that have lost their source."""
     quotes = {
         (words, point.location, point.unit): None
         for point in course.map.points

@@ -1,4 +1,4 @@
-"""Adds files that arrive as bytes. Uploading a name again replaces its source, as adding a path again does."""
+"""Adds files that were uploaded in the browser. Uploading a name again replaces its source, as `yat add` does."""
 
 import shutil
 from collections.abc import Sequence

@@ -1,22 +1,18 @@
-"""A model's judgement of an answer. It counts only as far as the engine finds its quotes in the learner's words."""
+"""Has a model judge an answer. An idea counts as met only if the model's quote is really in the learner's words."""
 
-from pydantic import BaseModel, ConfigDict
-
-from yat.records.kinds import Question
+from yat.records.kinds import Frozen, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import is_quoted, quotes_hold
 from yat.study.model_calls.structured import structured
 from yat.study.study import Study
 
 
-class IdeaJudged(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class IdeaJudged(Frozen):
     met: bool
     quote: str = ""
 
 
-class Judgement(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Judgement(Frozen):
     ideas: list[IdeaJudged]
 
 
@@ -30,11 +26,9 @@ def ask_model(study: Study, question: Question, answer: str) -> list[str]:
             return f"{len(judgement.ideas)} verdicts for {len(ideas)} ideas"
         if not all(is_quoted(quote, answer) for quote in quotes):
             return "a quote is not a phrase of the answer"
-        return (
-            "one quote stands for two ideas"
-            if quotes and not quotes_hold(quotes, ideas[: len(quotes)], answer)
-            else None
-        )
+        if quotes and not quotes_hold(quotes, ideas[: len(quotes)], answer):
+            return "one quote stands for two ideas"
+        return None
 
     task = {
         "question": question.prompt,

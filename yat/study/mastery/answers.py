@@ -1,4 +1,4 @@
-"""From a learner's words to a verdict: by the rules if they are sure, else by the model, else by the learner."""
+"""Grades an answer and records the verdict: by rules if they are sure, else by the model, else by the learner."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -22,7 +22,7 @@ MAX_CORRECTION_CHARS = 1000
 
 
 def answer(lesson: Lesson) -> Result:
-    """Takes the learner's last words to the open question. After a miss, only a correct answer is graded."""
+    """Grades the learner's last message to the open question. After a miss, only a correct answer is recorded."""
     asked = lesson.need_question()
     question, said = asked.question, asked.said[-1]
     form = form_of(question)
@@ -92,12 +92,12 @@ def record_verdict(
 
 
 def is_steering(question: Question, met: Sequence[bool]) -> bool:
-    """Of a `partial`: "close" and "still missing" say something of the key, and "too little to judge" does not."""
+    """Whether the feedback on a `partial` is a hint. "Close" and "still missing" are; "too little" is not."""
     return any(met) or not form_of(question).in_own_words
 
 
 def correct(study: Study, mistake: Mistake, text: str) -> None:
-    """The learner's own line on what went wrong, which is shown again after the question's next answer."""
+    """Saves the learner's own line on what went wrong, which is shown again after the question's next answer."""
     question = mistake.question
     if len(text) > MAX_CORRECTION_CHARS:
         raise YatError(f"A correction is a line or two, of {MAX_CORRECTION_CHARS:,} characters at most.")
@@ -107,5 +107,4 @@ def correct(study: Study, mistake: Mistake, text: str) -> None:
 
 
 def mistake_of(lesson: Lesson, asked: Asked) -> Mistake | None:
-    mistakes = lesson.progress.practice.mistakes
-    return mistakes.get(asked.question.id) or mistakes.get(asked.question.point or "")
+    return lesson.progress.practice.mistake_on(asked.question)

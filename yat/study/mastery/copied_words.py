@@ -1,4 +1,4 @@
-"""Gathers the words that are not the learner's, for the rule that tells a copy."""
+"""Tells whether a learner's text was copied from the question, its hints, the sources or the tutor's replies."""
 
 from collections.abc import Iterator
 
@@ -17,13 +17,8 @@ def is_from_elsewhere(study: Study, question: Question, text: str) -> bool:
 
 
 def _others_words(study: Study, question: Question, text: str) -> Iterator[str]:
-    yield from (
-        question.evidence,
-        question.why,
-        question.example,
-        *question.hints,
-        *study.progress.lessons.model_replies,
-    )
+    yield from (question.evidence, question.why, question.example, *question.hints)
+    yield from study.progress.lessons.model_replies
     yield from form_of(question).targets()
     with study.library.read():
         if passage := passage_of(study.course, question):

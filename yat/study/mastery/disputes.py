@@ -1,4 +1,4 @@
-"""Takes back the verdict on one answer: the one that the learner means, or else none."""
+"""Takes back the verdict on one answer, for `/dispute`. It refuses if it is unclear which answer is meant."""
 
 from yat.errors import YatError
 from yat.records import kinds

@@ -87,9 +87,9 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
     if not is_over and not _is_being_marked(lesson, grill):
         place = len(grill.put)
         asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
-        put = lesson.record(asked, [grill.record]).id
-        numbered_lists.note_listed(lesson, [*grill.put, put])
-        return progress.practice.asked[put]
+        record = lesson.record(asked, [grill.record]).id
+        numbered_lists.note_listed(lesson, [*grill.put, record])
+        return progress.practice.asked[record]
     numbered_lists.note_listed(lesson, grill.put)
     for record in grill.put:
         handed_in = progress.practice.asked[record]
@@ -104,9 +104,8 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
 
 def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
     """A test that was stopped early stays stopped while the learner judges its answers."""
-    return grill.kind in kinds.MARKED_AT_THE_END and any(
-        lesson.progress.practice.asked[record].graded for record in grill.put
-    )
+    asked = lesson.progress.practice.asked
+    return grill.kind in kinds.MARKED_AT_THE_END and any(asked[record].graded for record in grill.put)
 
 
 def drop_if_stale(lesson: Lesson) -> None:

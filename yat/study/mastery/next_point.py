@@ -21,16 +21,15 @@ def is_passed_over(study: Study, step: Step) -> bool:
 
 
 def steps_ahead(study: Study) -> Iterator[Step]:
-    """From where the learner went, to the end, and then what they went past."""
+    """The units from the learner's place to the end, and then those before it. Each is drafted as it is reached."""
     course = study.course
     here = step_at(course.steps, study.progress.course.place)
     start, count = course.steps.index(here) if here else 0, len(course.steps)
     for index in [*range(start, count), *range(start)]:
         step = course.steps[index]
         # A unit that was marked done is left, unless the learner went there on purpose.
-        if not is_passed_over(study, step) or (
-            here and index == start and step.title not in study.progress.practice.tested_out
-        ):
+        is_chosen = here and index == start and step.title not in study.progress.practice.tested_out
+        if is_chosen or not is_passed_over(study, step):
             if step.chapter and not step.drafted:
                 course.draft([step.chapter])
             yield course.steps[index]

@@ -1,4 +1,4 @@
-"""Where does a point's name end, in a command that goes on with the learner's own text?"""
+"""Splits a command's argument into the point that it names and the learner's own text after that."""
 
 import re
 

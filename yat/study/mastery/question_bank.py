@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from yat.extract.document import location, parse_location
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
@@ -36,18 +36,16 @@ _ENOUGH = 3  # questions to a point; a model is not paid for more
 _PER_CALL = 6  # points, so that the reply fits its length limit
 
 
-class Written(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Written(kinds.Frozen):
     point: str
     questions: list[WrittenQuestion] = Field(max_length=_ENOUGH)
 
 
-class Reply(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Reply(kinds.Frozen):
     points: list[Written]
 
 
-class _Coming(NamedTuple):
+class _ComingPoint(NamedTuple):
     point: Point  # as the map has it
     passage: Passage
     digest: str  # of the point and of the version that it cites
@@ -56,7 +54,7 @@ class _Coming(NamedTuple):
 
 
 def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
-    """Returns what is new. Where the model fails, the rules prepare those points. `gives_up` ends its tries."""
+    """Prepares questions for the coming points, and returns what is new. Where the model fails, rules do it."""
     coming = list(_coming(study))
     for_model = [one for one in coming if study.client and _wants_the_model(study, one)]
     prepared = []
@@ -85,16 +83,14 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
     return prepared
 
 
-def _coming(study: Study) -> Iterator[_Coming]:
+def _coming(study: Study) -> Iterator[_ComingPoint]:
     spec = study.env.spec
     with study.library.read():
-        new = [
-            status for _, status, _ in islice(next_point.open_points(study), _LESSONS_AHEAD * spec.points_per_lesson)
-        ]
+        ahead = islice(next_point.open_points(study), _LESSONS_AHEAD * spec.points_per_lesson)
+        new = [status for _, status, _ in ahead]
     mastery = MasteryMap(study.course.map, study.progress, spec.scheduler)  # with no clock: a rest will be over by then
-    due = reviews_due.everything_due(mastery, study.today + timedelta(_DAYS_AHEAD))[
-        : _DAYS_AHEAD * spec.reviews_per_day
-    ]
+    due = reviews_due.everything_due(mastery, study.today + timedelta(_DAYS_AHEAD))
+    due = due[: _DAYS_AHEAD * spec.reviews_per_day]
     wanted = {status.point.id for status in (*new, *(one.status for one in due)) if status}
     finder = StretchFinder(study)
     wanted |= {point.id for stretch in islice(finder.ahead(), _STRETCHES_AHEAD) for point in finder.points_in(stretch)}
@@ -102,23 +98,22 @@ def _coming(study: Study) -> Iterator[_Coming]:
         gate = place(study.course, point, question_bank.explanation(point)) if point.id in wanted else None
         if gate and gate.citation and (passage := passage_of(study.course, gate)):
             digest = question_bank.identity(digest_of([point]), gate.citation.sha256)
-            yield _Coming(point, passage, digest, gate.citation.stem, parse_location(gate.citation.location)[1])
+            yield _ComingPoint(point, passage, digest, gate.citation.stem, parse_location(gate.citation.location)[1])
 
 
-def _wants_the_model(study: Study, one: _Coming) -> bool:
+def _wants_the_model(study: Study, one: _ComingPoint) -> bool:
     banked = study.progress.course.bank.get(question_bank.subject(one.point))
-    is_paid_for = (banked and banked.by.startswith(kinds.MODEL)) or _attempt(
-        study, one
-    ) in study.progress.model_calls.replies
+    was_given_up = _attempt(study, one) in study.progress.model_calls.replies
+    is_paid_for = was_given_up or (banked and banked.by.startswith(kinds.MODEL))
     return len(one.point.questions) < _ENOUGH and not is_paid_for
 
 
-def _attempt(study: Study, one: _Coming) -> str:
+def _attempt(study: Study, one: _ComingPoint) -> str:
     assert study.client
     return question_bank.identity("questions", question_bank.subject(one.point), study.client.name)
 
 
-def _by_rules(one: _Coming) -> list[WrittenQuestion]:
+def _by_rules(one: _ComingPoint) -> list[WrittenQuestion]:
     """For a fact that was written with no question: its title, blanked out of a sentence of its passage."""
     if one.point.kind != "fact" or one.point.questions:
         return []
@@ -130,7 +125,7 @@ def _by_rules(one: _Coming) -> list[WrittenQuestion]:
     ][:1]
 
 
-def _by_model(study: Study, some: Sequence[_Coming]) -> list[tuple[_Coming, list[WrittenQuestion]]]:
+def _by_model(study: Study, some: Sequence[_ComingPoint]) -> list[tuple[_ComingPoint, list[WrittenQuestion]]]:
     task = [
         {
             "point": one.point.id,
@@ -143,7 +138,7 @@ def _by_model(study: Study, some: Sequence[_Coming]) -> list[tuple[_Coming, list
         for one in some
     ]
 
-    def sifted(reply: Reply) -> list[tuple[_Coming, list[WrittenQuestion]]]:
+    def sifted(reply: Reply) -> list[tuple[_ComingPoint, list[WrittenQuestion]]]:
         written = {entry.point: entry.questions for entry in reply.points}
         return [(one, _verified(one, written.get(one.point.id, ()))) for one in some]
 
@@ -155,8 +150,8 @@ def _by_model(study: Study, some: Sequence[_Coming]) -> list[tuple[_Coming, list
     return sifted(structured(study, "questions", {"points": task}, Reply, fault_in, identity=json.dumps(task)))
 
 
-def _verified(one: _Coming, offered: Sequence[WrittenQuestion]) -> list[WrittenQuestion]:
-    """A second question with the same key would pass a gate a minute after the first had shown that key."""
+def _verified(one: _ComingPoint, offered: Sequence[WrittenQuestion]) -> list[WrittenQuestion]:
+    """The offered questions that quote the passage and have a new key. A repeated key would make a gate free."""
     keys = {term_id(answer) or answer for question in one.point.questions for answer in question.answers}
     kept = []
     for question in offered:
@@ -170,14 +165,14 @@ def _verified(one: _Coming, offered: Sequence[WrittenQuestion]) -> list[WrittenQ
     return kept[: max(0, _ENOUGH - len(one.point.questions))]
 
 
-def _page_with(one: _Coming, words: str) -> str | None:
+def _page_with(one: _ComingPoint, words: str) -> str | None:
     pieces = one.passage.pieces if len(words) <= MAX_PHRASE_CHARS else ()
     return next(
         (location(one.stem, one.paged, p.number) for p, block in pieces if find_phrase(block.text, words)), None
     )
 
 
-def _record(study: Study, one: _Coming, added: Sequence[WrittenQuestion], by: str) -> kinds.QuestionsPrepared:
+def _record(study: Study, one: _ComingPoint, added: Sequence[WrittenQuestion], by: str) -> kinds.QuestionsPrepared:
     point = one.point
 
     def placed(questions: Sequence[Question]) -> tuple[Question, ...]:

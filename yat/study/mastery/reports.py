@@ -51,7 +51,7 @@ def point(status: Status) -> Report:
 
 
 def mastery(study: Study, unit: str = "") -> Report:
-    """Of every unit, or of those that match a number or words of a title."""
+    """The state of every unit, or of those that match a number or words of a title."""
     upcoming, numbered = next_point.upcoming(study), list(enumerate(study.course.steps, start=1))
     steps = [(number, step) for number, step in numbered if unit.strip() in ("", "all", str(number))]
     steps = steps or [(n, step) for n, step in numbered if set(search_terms(unit)) <= set(search_terms(step.title))]
@@ -121,7 +121,7 @@ def practice(study: Study) -> Report:
 
 
 def open_question(study: Study) -> Report | None:
-    """Without its point, since a fact's title is its key."""
+    """The open question, without its point, since a fact's title is its key."""
     asked = study.progress.practice.open_question()
     if not asked:
         return None
@@ -156,18 +156,13 @@ def why(study: Study, status: Status) -> Report:
         if record.id not in counted and (verdict := _verdict(record))
         if (evidence := _evidence(record, records))["asked_as"] in status.names
     ]
-    blocked = (
-        [other.point.id for other in reviews_due.unmet(study.mastery, status, ())]
-        if reviews_due.is_open(status)
-        else []
-    )
-    details = {
+    unmet = reviews_due.unmet(study.mastery, status, ()) if reviews_due.is_open(status) else []
+    return point(status) | {
         "scheduler": study.env.spec.scheduler,
-        "waits_for": blocked,
+        "waits_for": [other.point.id for other in unmet],
         "events": events,
         "other_verdicts": verdicts,
     }
-    return point(status) | details
 
 
 def _verdict(record: Record) -> Report | None:
@@ -196,10 +191,9 @@ def _evidence(record: Record, records: dict[str, Record]) -> Report:
 
 def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
     """The open ones are numbered, for /correct and /dispute."""
-    rows = [
-        _mistake(study, m) | {"number": n} for n, m in enumerate(study.progress.practice.mistakes.values(), start=1)
-    ]
-    return rows + [_mistake(study, m) | {"number": None} for m in study.progress.practice.closed_mistakes if closed_too]
+    practice = study.progress.practice
+    rows = [_mistake(study, m) | {"number": n} for n, m in enumerate(practice.mistakes.values(), start=1)]
+    return rows + [_mistake(study, m) | {"number": None} for m in practice.closed_mistakes if closed_too]
 
 
 def _mistake(study: Study, mistake: Mistake) -> Report:

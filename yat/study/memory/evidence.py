@@ -1,4 +1,4 @@
-"""Walks from what a fact or a profile line cites down to the dated records, and the learner's words in them."""
+"""Looks up the records that a fact or a profile line cites, with their dates and the learner's words in them."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -12,7 +12,7 @@ Report = dict[str, Any]
 
 
 def lessons_records(learner: Learner, lessons: Collection[str]) -> list[Record]:
-    """In the order of the fold."""
+    """The records of these lessons, in the order of the fold."""
     with learner.warehouse.read() as connection:
         return records_with(connection, read_tail(connection, learner.home.tracker), "lesson", lessons)
 

@@ -1,12 +1,11 @@
-"""An env's memory as the learner audits it, and as a model is told it."""
+"""Reports an env's memory for the learner to review or retract, and words it for a model's prompt."""
 
 from itertools import accumulate
 
 from yat.errors import YatError
 from yat.records import kinds
 from yat.rules.mastery.hidden_keys import hidden_terms
-from yat.rules.memory import items as memory
-from yat.rules.memory.items import STANDING, Item
+from yat.rules.memory.items import STANDING, Item, facts_of, gaps_of, mnemonics_of, patterns, summary_of
 from yat.study.memory.evidence import Evidence, Report
 from yat.study.study import Study
 from yat.text.tokens import shorten
@@ -16,17 +15,17 @@ _LINE_CHARS, _SUMMARY_CHARS, _ALL_CHARS = 100, 400, 850  # so that a first reque
 
 
 def _patterns(study: Study) -> list[Item]:
-    return memory.patterns(study.learner.state.envs, study.shared)
+    return patterns(study.learner.state.envs, study.shared)
 
 
 def report(study: Study, *, everything: bool = False) -> Report:
-    """Unless `everything`, without what is closed, superseded or retracted."""
-    summary, gaps = memory.summary_of(study.env.name, study.mastery), memory.gaps_of(study.mastery)
-    facts, patterns = (
+    """The env's memory, with evidence. Unless `everything`, without what is closed, superseded or retracted."""
+    summary, gaps = summary_of(study.env.name, study.mastery), gaps_of(study.mastery)
+    facts, habits = (
         [item for item in items if everything or item.status in STANDING]
-        for items in (memory.facts_of(study.mastery), _patterns(study))
+        for items in (facts_of(study.mastery), _patterns(study))
     )
-    items = [*filter(None, [summary]), *gaps, *facts, *patterns]
+    items = [*filter(None, [summary]), *gaps, *facts, *habits]
     evidence = Evidence(study.learner, (record for item in items for record in item.cites))
     hidden = hidden_terms(study.mastery, study.today)
     return {
@@ -37,7 +36,7 @@ def report(study: Study, *, everything: bool = False) -> Report:
         "summary": _row(study, summary, evidence) if summary else None,
         "gaps": [_row(study, item, evidence) for item in gaps],
         "facts": [_row(study, item, evidence) for item in facts],
-        "patterns": [_row(study, item, evidence) for item in patterns],
+        "patterns": [_row(study, item, evidence) for item in habits],
     }
 
 
@@ -57,13 +56,13 @@ def retract(study: Study, name: str) -> Report:
 
 
 def for_the_model(study: Study) -> str:
-    """This env's alone, but for the patterns, which name no subject."""
+    """The memory for a system prompt. It is this env's alone, but for the patterns, which name no subject."""
     mastery = study.mastery
-    summary = memory.summary_of(study.env.name, mastery)
-    mnemonics = memory.mnemonics_of(mastery)
+    summary = summary_of(study.env.name, mastery)
+    mnemonics = mnemonics_of(mastery)
     labelled = [
         *(("pattern", item) for item in _patterns(study) if item.status == "active"),
-        *(("gap", item) for item in memory.gaps_of(mastery)[:_GAPS]),
+        *(("gap", item) for item in gaps_of(mastery)[:_GAPS]),
         *(("mnemonic", item) for item in mnemonics[-_MNEMONICS:]),
     ]
     lines = [f"summary: {shorten(summary.text, _SUMMARY_CHARS)}"] if summary else []
@@ -73,15 +72,10 @@ def for_the_model(study: Study) -> str:
 
 
 def _find(study: Study, name: str) -> Item:
-    summary = memory.summary_of(study.env.name, study.mastery)
+    summary = summary_of(study.env.name, study.mastery)
     if summary and name == "summary":
         return summary
-    items = (
-        *memory.facts_of(study.mastery),
-        *memory.gaps_of(study.mastery),
-        *_patterns(study),
-        *filter(None, [summary]),
-    )
+    items = (*facts_of(study.mastery), *gaps_of(study.mastery), *_patterns(study), *filter(None, [summary]))
     if found := next((item for item in items if name in (item.id, item.handle)), None):
         return found
     raise YatError(f"{study.env.name} remembers nothing called {name!r}. `yat memory all` lists each item's name.")

@@ -1,9 +1,9 @@
-"""Has a model read a lesson for facts and a summary. A fact stands only on words that the engine finds in it."""
+"""Has a model read a lesson for facts and a summary. A fact is kept only if its quote is in the learner's words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from yat.model.request import Deferred, ModelError, is_general
 from yat.records import kinds
@@ -26,8 +26,7 @@ _KNOWN, _MESSAGES, _MESSAGE_CHARS = 30, 60, 1200
 _FAILURES = 2  # in a row, after which the other lessons wait for another night
 
 
-class Found(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Found(kinds.Frozen):
     type: kinds.NotedType
     text: str = Field(min_length=1, max_length=300)
     message: int
@@ -36,8 +35,7 @@ class Found(BaseModel):
     supersedes: str | None = None
 
 
-class Digest(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Digest(kinds.Frozen):
     facts: list[Found] = Field(max_length=12)
     summary: str = Field(default="", max_length=500)
 
@@ -72,8 +70,8 @@ def digest_unread(study: Study) -> list[int]:
 def digest(study: Study, lessons: Sequence[str], patience: float | None = None) -> int:
     assert study.client
     by, records = kinds.MODEL + study.client.name, lessons_records(study.learner, lessons)
-    standing = [one for one in _own_words(records) if not is_taken_back(one.record.id, one.text, study.progress.memory)]
-    said, noted = standing[-_MESSAGES:], 0
+    valid = [one for one in _own_words(records) if not is_taken_back(one.record.id, one.text, study.progress.memory)]
+    said, noted = valid[-_MESSAGES:], 0
     if said:
         known = _known(study, said)
         task = {
@@ -97,13 +95,13 @@ def digest(study: Study, lessons: Sequence[str], patience: float | None = None) 
 
 
 def _own_words(records: Sequence[Record]) -> list[_Said]:
-    """Without commands, bare answers, and whatever was copied from the tutor or from a question's source."""
+    """The learner's messages, without commands, bare answers, or words copied from the tutor or a source."""
     retracted = retracted_ids(records)
-    standing = [record for record in records if record.id not in retracted]
-    questions = {r.id: r.data.question for r in standing if isinstance(r.data, kinds.QuestionAsked)}
-    verdicts = {r.cites[-1]: r.data.verdict for r in standing if isinstance(r.data, kinds.AnswerGraded) and r.cites}
+    valid = [record for record in records if record.id not in retracted]
+    questions = {r.id: r.data.question for r in valid if isinstance(r.data, kinds.QuestionAsked)}
+    verdicts = {r.cites[-1]: r.data.verdict for r in valid if isinstance(r.data, kinds.AnswerGraded) and r.cites}
     said, others, in_hand = [], list[str](), None
-    for record in standing:
+    for record in valid:
         match record.data:
             case kinds.QuestionAsked(question=question):
                 others += [question.evidence, *form_of(question).targets()]
@@ -117,12 +115,10 @@ def _own_words(records: Sequence[Record]) -> list[_Said]:
 
 
 def _known(study: Study, said: Sequence[_Said]) -> dict[str, Fact]:
-    """Those on this lesson's points, which it may repeat or contradict, and the latest of the rest."""
-    progress, points = study.progress, {one.question.point for one in said if one.question}
-    standing = [
-        f for f in progress.memory.facts.values() if not f.superseded_by and f.id not in progress.memory.withdrawn
-    ]
-    chosen = sorted(standing, key=lambda fact: fact.point in points)[-_KNOWN:]
+    """The facts to show the model: those on this lesson's points, and the latest of the rest."""
+    memory, points = study.progress.memory, {one.question.point for one in said if one.question}
+    in_force = [fact for fact in memory.facts.values() if not fact.superseded_by and fact.id not in memory.withdrawn]
+    chosen = sorted(in_force, key=lambda fact: fact.point in points)[-_KNOWN:]
     return {items.handle_of(fact.id): fact for fact in chosen}  # a batch's reply may come when the list has moved
 
 

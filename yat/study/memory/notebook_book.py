@@ -1,14 +1,14 @@
-"""The notebook read back: as questions on one page, or as one book."""
+"""Asks review questions on one notebook page, and compiles all the pages into one book."""
 
 from hashlib import sha256
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from yat.errors import YatError
 from yat.home.paths import replacing
 from yat.model.request import ModelError
-from yat.records.kinds import Question
+from yat.records.kinds import Frozen, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
@@ -24,8 +24,7 @@ from yat.text.tokens import content_terms, sentences
 _MARK = "<!-- Compiled by yat, which replaces this file each time. Edit the pages in notebook/."
 
 
-class Review(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Review(Frozen):
     questions: list[str] = Field(min_length=1, max_length=4)
 
 
@@ -62,7 +61,7 @@ def _by_rules(notebook: Notebook, status: Status, gate: Question, text: str) -> 
 
 
 def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
-    """In roadmap order. A point with no note is a gap, which nothing fills but the learner."""
+    """Writes the notes as one file, in roadmap order. A point with no note is marked as a gap."""
     study = notebook.study
     if study.learner.as_of and not target:
         raise YatError("A book of an earlier day needs a file of its own. Name one with --out.")
@@ -84,10 +83,8 @@ def compile_book(notebook: Notebook, target: Path | None) -> dict[str, object]:
             parts.append(f"### {HIDDEN if is_hidden else notebook_pages.one_line(point.title)}")
             state = status.standing.state + ", self-assessed" * status.standing.self_assessed
             if note := notebook.latest(status):
-                parts += [
-                    notebook_pages.as_markdown(note.text, headings=note.origin == "hand"),
-                    f"*{note.day} · {state}*",
-                ]
+                text = notebook_pages.as_markdown(note.text, headings=note.origin == "hand")
+                parts += [text, f"*{note.day} · {state}*"]
                 written += 1
             else:
                 parts.append(f"*Gap: nothing in your words yet ({state}).*")
@@ -103,6 +100,6 @@ def _checksum(text: str) -> str:
 
 
 def _is_edited(book: str) -> bool:
-    """A book whose first line has no checksum cannot tell."""
+    """Whether the text no longer matches its checksum. A book with no checksum counts as unedited."""
     mark, _, text = book.removeprefix(_MARK).partition("-->")
     return mark.strip() not in ("", _checksum(text))

@@ -1,4 +1,4 @@
-"""The profile, which all envs share. Only the learner's own decision puts a line in force."""
+"""Lists, states, accepts and deletes the lines of the profile, which all envs share. Only the learner decides."""
 
 from yat.errors import YatError
 from yat.records import kinds
@@ -21,7 +21,7 @@ class Profile:
         self._journal = Journal(learner.home.tracker, learner.clock, "profile")
 
     def lines(self, *, everything: bool = False) -> list[Report]:
-        """Those that can be acted on are numbered, each for good, so that a number never comes to mean another line."""
+        """The profile's lines. Each that can be acted on has a number, which never comes to mean another line."""
         shared = self.learner.state.shared
         rows: list[Report] = [
             {"id": record, "text": text, "status": "stated", "why": "You said so.", "by": "learner", "cites": [record]}
@@ -45,17 +45,16 @@ class Profile:
         return [row | {"evidence": evidence.of(row["cites"])} for row in rows]
 
     def state(self, text: str) -> bool:
-        """Returns whether it was new. It takes the place of a line that says the same with less detail."""
+        """Saves a preference, in place of any that says the same with less detail. Returns whether it was new."""
         text = " ".join(text.split())
         if not text or len(text) > MAX_PREFERENCE_CHARS:
             raise YatError(
                 f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
             )
-        is_new = not profile.is_stated(text, self.learner.state.shared.profile)
+        lines = self.learner.state.shared.profile
+        is_new = not profile.is_stated(text, lines)
         if is_new:
-            lesser = [
-                name for name, line in self.learner.state.shared.profile.preferences.items() if says_all_of(text, line)
-            ]
+            lesser = [name for name, line in lines.preferences.items() if says_all_of(text, line)]
             self._record(kinds.PreferenceStated(text=text))
             for name in lesser:
                 self._retract(name)
@@ -71,7 +70,7 @@ class Profile:
         return self._decide(row, "accepted")
 
     def reject(self, name: str) -> Report:
-        """Of a proposal only: whoever rejects a line has not seen that it is in force."""
+        """Rejects a proposal. A line in force is left alone, since the learner cannot have seen that it is."""
         row = self._find(name)
         if row["status"] in _IN_FORCE:
             raise YatError(

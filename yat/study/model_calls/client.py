@@ -1,4 +1,4 @@
-"""The one way to a model client, for lessons, commands and flows."""
+"""Opens the model client for a lesson, a command or a flow, under the monthly cap."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from yat.study.model_calls.usage import Meter
 
 
 def open_model(
-    learner: Learner, settings: Settings, problems: list[str], key: str = "", *, even_if_stopped: bool = False
+    learner: Learner, settings: Settings, problems: list[str], api_key: str = "", *, even_if_stopped: bool = False
 ) -> ModelClient | None:
     """None if no model is set up, or it cannot be used now; the reason then joins `problems`.
 
@@ -21,9 +21,8 @@ def open_model(
         return None
     meter = Meter(learner.home, learner.warehouse, learner.clock, settings.budget)
     try:
-        client = ModelClient(
-            settings, (key or find_api_key(settings)).strip(), partial(meter.stop_reason, settings.model)
-        )
+        api_key = (api_key or find_api_key(settings)).strip()
+        client = ModelClient(settings, api_key, partial(meter.stop_reason, settings.model))
         reason = None if even_if_stopped else client.stop_reason()
     except YatError as error:
         reason = str(error)

@@ -1,4 +1,4 @@
-"""When a flow stops sending a request, so that none is paid for night after night."""
+"""Decides when a flow stops sending a request that fails, so that none is paid for night after night."""
 
 from yat.model.request import Incomplete, ModelError, Unusable
 from yat.records.kinds import ModelAnswered
@@ -6,7 +6,7 @@ from yat.study.study import Study
 
 
 def gives_up(study: Study, error: ModelError, request: str, *, shared: bool = False) -> bool:
-    """An empty or broken-off reply may be the server's bad night, so it is noted, and tried on one more."""
+    """Whether to stop sending the request. An empty or broken-off reply is noted, and tried on one more night."""
     if isinstance(error, Unusable):
         return True
     if not isinstance(error, Incomplete):

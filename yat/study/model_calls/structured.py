@@ -49,7 +49,7 @@ def ask_for_json(
     assert caller.client
     messages = [_user(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
-        blocks = caller.client.stream(replace(request, messages=tuple(messages)), _unheard, caller.trace)
+        blocks = caller.client.stream(replace(request, messages=tuple(messages)), _discard, caller.trace)
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         try:
             reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
@@ -66,5 +66,5 @@ def _user(text: str) -> Json:
     return {"role": "user", "content": [{"type": "text", "text": text}]}
 
 
-def _unheard(text: str) -> None:
-    """It may hold a key, so none of it reaches the learner."""
+def _discard(text: str) -> None:
+    """The streamed text may hold a key, so none of it reaches the learner."""

@@ -1,4 +1,4 @@
-"""A month's model calls over every env: the warehouse's, and those recorded since it was built."""
+"""Adds up a month's model calls over every env, and checks them against the monthly cap."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _STORED = f"SELECT {', '.join(Use._fields)} FROM model_usage WHERE month = ?"
 
 
 def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[Use]:
-    """Of the month that `day` is in."""
+    """The usage of the month that `day` is in: the warehouse's, and what was recorded since it was built."""
     month = day.replace(day=1)
     with warehouse.read() as connection:
         tail = read_tail(connection, home.tracker, since=month - _LONGEST_LESSON)

@@ -1,4 +1,4 @@
-"""What a turn in a project is given, in a fixed order. It is assembled anew for each, so the counts are live."""
+"""Assembles what a model is told on each turn in a project: memory, the current sub-task and what was agreed."""
 
 from yat.home.env.project_plan import Planned
 from yat.rules.memory import items
@@ -37,7 +37,7 @@ def _subtask(project: Project, planned: Planned) -> list[str]:
 
 
 def _fitted(lines: list[str], limit: int) -> str:
-    """Whole lines, from the first."""
+    """As many whole lines as fit the limit, from the first."""
     text = shorten(lines[0], limit) if lines else ""
     for line in lines[1:]:
         if len(text) + len(line) >= limit:

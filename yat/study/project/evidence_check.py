@@ -1,4 +1,4 @@
-"""The evidence check: asks the connector that holds a sub-task's work, and weighs what it found."""
+"""Checks a sub-task's evidence: asks the connector that holds the work, and records what that shows."""
 
 from dataclasses import dataclass
 
@@ -77,7 +77,7 @@ def _connector(name: str) -> Connector:
 
 
 def _counted_up_to(study: Study, connector: str) -> str:
-    """So that the work which closed one sub-task does not close the next."""
+    """The connector's marker at the last completed sub-task, so that its work does not close the next."""
     checks = [work.checked for work in subtasks.completed(study.progress.project) if work.checked]
     return next((check.marker for check in reversed(checks) if check.connector == connector and check.marker), "")
 

@@ -62,10 +62,8 @@ def draft_plan(study: Study, wishes: str) -> None:
     draft = structured(study, "plan", task, Draft, fault_in)
     plan = Plan.model_validate(draft.model_dump())
     ids = iter(planned.id for planned in plan.in_order())
-    add_to_plan(
-        env,
-        [Week(title=week.title, tasks=tuple(_named(task, next(ids)) for task in week.tasks)) for week in plan.weeks],
-    )
+    weeks = [Week(title=week.title, tasks=tuple(_named(task, next(ids)) for task in week.tasks)) for week in plan.weeks]
+    add_to_plan(env, weeks)
 
 
 def _named(task: Subtask, name: str) -> Subtask:

@@ -65,7 +65,7 @@ def _wait(process: subprocess.Popen[bytes], output: IO[bytes]) -> str:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """With whatever it left running."""
+    """Kills the command, with whatever it left running."""
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
     process.wait()

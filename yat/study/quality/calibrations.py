@@ -1,4 +1,4 @@
-"""Where the judge's verdict counts in a home. Calibrations have journal files of their own, so few are read."""
+"""Stores and reads the judge's calibrations, which say on which dimensions its verdicts count in this home."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ def record_calibrations(home: Home, clock: Clock, calibrations: Iterable[JudgeCa
 
 
 def latest_calibrations(home: Home, model: str, rubric_version: str) -> dict[str, JudgeCalibrated]:
-    """By dimension. It opens no warehouse, so any thread may ask."""
+    """The latest for each dimension. It reads only their own journal files, so any thread may ask."""
     found = (entry.record.data for entry in admit(scan(home.tracker, {}, f"{_FILES}-")).entries)
     return {
         data.dimension: data

@@ -1,4 +1,4 @@
-"""The model's replies in real lessons, as the judge and a person who labels them are shown them."""
+"""Pairs each reply of a model with the talk before it, in the form that the judge or a person grades."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _RATINGS = ("/good", "/bad")  # the judge must not see what the learner thought
 
 
 def talk_in(lesson: Lesson) -> list[Record]:
-    """What has been said so far. The fold keeps neither its order nor its ids."""
+    """The messages of the lesson so far, from its journal file. The fold keeps neither their order nor their ids."""
     entries = scan(lesson.learner.home.tracker, {}, f"lesson-{lesson.id}").entries
     return [entry.record for entry in entries if isinstance(entry.record.data, LearnerSaid | TutorSaid)]
 
@@ -31,7 +31,7 @@ def is_by_model(record: Record) -> bool:
 
 
 def is_whole_reply(record: Record) -> bool:
-    """One that was cut short says nothing of the teaching."""
+    """Whether it is a model's complete reply. One that was cut short says nothing of the teaching."""
     return isinstance(record.data, TutorSaid) and is_by_model(record) and record.data.complete
 
 

@@ -1,4 +1,4 @@
-"""A model's judgement of one reply of the tutor. It counts only where `calibrations` says that it may."""
+"""Has a model score one reply of the tutor by the rubrics. A score counts only on the calibrated dimensions."""
 
 import threading
 from collections.abc import Sequence
@@ -104,13 +104,13 @@ def judge_reply(caller: Caller, exchange: Exchange) -> Judgement | None:
 
 
 def ask_judge(caller: Caller, exchange: Exchange) -> Judgement:
-    """For whoever must know why there is no judgement."""
+    """As `judge_reply`, but it raises the error that left the reply unscored."""
     request = Request(PURPOSE, rubric_version(), _instructions(), (), [])
     return ask_for_json(caller, request, exchange.as_task(), Judgement, lambda judgement: None)
 
 
 def rubric_version() -> str:
-    """Of the judge's prompt and rubrics alone, so that a change to the tutor's prompt keeps a calibration."""
+    """A hash of the judge's prompt and rubrics alone, so a change to the tutor's prompt keeps a calibration."""
     return sha256(" ".join(_instructions().split()).encode()).hexdigest()[:12]
 
 
@@ -119,8 +119,8 @@ def _instructions() -> str:
     return harness_text("agents/reply-judge.md", rubrics="\n\n".join(map(rubric_text, DIMENSIONS)))
 
 
-def open_judge(home: Home, settings: Settings, key: str = "") -> ModelClient | None:
-    """None with no model. Any thread may use it, since it checks the monthly cap on a connection of its own."""
+def open_judge(home: Home, settings: Settings, api_key: str = "") -> ModelClient | None:
+    """The judge's client, or None. Any thread may use it, as it checks the cap on a connection of its own."""
     if settings.provider == "none":
         return None
     model, lock = settings.judge_model or settings.model, threading.Lock()
@@ -130,6 +130,5 @@ def open_judge(home: Home, settings: Settings, key: str = "") -> ModelClient | N
         with lock:
             return meter.stop_reason(model)
 
-    return ModelClient(
-        settings.model_copy(update={"model": model}), (key or find_api_key(settings)).strip(), stop_reason
-    )
+    api_key = (api_key or find_api_key(settings)).strip()
+    return ModelClient(settings.model_copy(update={"model": model}), api_key, stop_reason)

@@ -8,7 +8,7 @@ from yat.errors import YatError
 from yat.records import kinds
 from yat.records.record import Record
 from yat.records.scan import scan
-from yat.rules.guard.key_masking import masked
+from yat.rules.guard.key_masking import map_texts, masked
 from yat.study.lesson import Lesson
 from yat.study.quality.traces import Traced, read_trace, stand_in
 
@@ -30,7 +30,7 @@ def turns(now: Lesson, path: Path) -> list[Report]:
     records = [entry.record for entry in scan(now.learner.home.tracker, {}, f"lesson-{path.stem}").entries]
     found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
     told = now.briefing.told_enrolment
-    whole = _replaced(found, stand_in(told), told) if told else found
+    whole = map_texts(found, lambda text: text.replace(stand_in(told), told)) if told else found
     last = now.progress.practice.last_question()
     comes_back = last.question.secrets if last and not last.is_settled else ()  # it was left open
     return [_sealed(turn, [*now.sealed(), *comes_back]) for turn in whole]
@@ -64,11 +64,3 @@ def _turn(path: Path, parts: list[Traced], records: list[Record]) -> Report:
 def _sealed(turn: Report, keys: list[str]) -> Report:
     hidden = {name: masked(turn[name], keys) for name in ("context", "calls", "outcomes")}
     return turn | hidden | {"masked": any(turn[name] != value for name, value in hidden.items())}
-
-
-def _replaced(value: Any, old: str, new: str) -> Any:
-    if isinstance(value, dict):
-        return {name: _replaced(item, old, new) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_replaced(item, old, new) for item in value]
-    return value.replace(old, new) if isinstance(value, str) else value

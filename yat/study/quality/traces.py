@@ -42,7 +42,7 @@ class Traced(Frozen):
 
 
 def stand_in(text: str) -> str:
-    """For words that yat may read and must not copy."""
+    """What a trace holds in place of the enrolment, which yat may read and must not copy."""
     return f"[enrolment, not copied; sha256 {sha256(text.encode()).hexdigest()[:16]}]"
 
 
@@ -110,7 +110,7 @@ def trace_files(home: Home, env: str | None = None) -> list[Path]:
 
 
 def read_trace(path: Path) -> Iterator[Traced]:
-    """With every call made whole. A torn line ends it, since later calls build on it."""
+    """The turns of a trace file, with every call made whole. A torn line ends it, as later calls build on it."""
     latest: dict[str, Call] = {}
     for line in path.read_bytes().splitlines():
         try:

@@ -40,7 +40,7 @@ class StretchFinder:
         return stretch
 
     def at(self, spot: Spot) -> Stretch | None:
-        """By its opening words, which outlast a new edition. Failing those, from the top of the same page."""
+        """The stretch that starts at a spot, found by its opening words, or else from the top of the same page."""
         number = parse_location(spot.location)[2]
         with self.study.library.read():
             for page in self._likely_pages(spot, number):
@@ -51,14 +51,14 @@ class StretchFinder:
             return first_stretch(self._from(spot.stem, number))
 
     def points_in(self, stretch: Stretch) -> list[Point]:
-        """Its chapters are drafted first, if they have not been."""
+        """The points that the stretch teaches. Its chapters are drafted first, if they have not been."""
         course = self.study.course
         course.draft([chapter for chapter in stretch.chapters if chapter in course.undrafted()])
         steps = [step for step in course.steps if not step.chapter or step.chapter in stretch.chapters]
         return stretch_questions.points_in(stretch, [point for step in steps for point in step.points])
 
     def ahead(self) -> Iterator[Stretch]:
-        """From where the learner last read, if they have not finished."""
+        """The stretches from where the learner last read, if they have not finished."""
         mark = next(reversed(self.study.progress.read_along.bookmarks.values()), None)
         stretch = self.at(mark.spot) if mark and not mark.finished else None
         while stretch:
@@ -66,11 +66,10 @@ class StretchFinder:
             stretch = self.at(stretch.following.spot) if stretch.following else None
 
     def place_of(self, mark: Bookmark) -> Spot:
-        """In the source's current version."""
+        """The bookmark's spot in the source's current version."""
         spot, number = mark.spot, parse_location(mark.spot.location)[2]
-        blocks = [
-            block for page in self.study.library.pages(spot.stem, range(number, number + 1)) for block in page.blocks
-        ]
+        pages = self.study.library.pages(spot.stem, range(number, number + 1))
+        blocks = [block for page in pages for block in page.blocks]
         moved = None if spot.opening in map(opening_of, blocks) else self.at(spot)
         return moved.start.spot if moved else mark.spot
 
@@ -127,9 +126,8 @@ class StretchFinder:
             times = {page: seconds_of(label) for page, label in library.labels(stem).items()}
             if None in times.values():
                 raise YatError(f"{stem} is no recording, so it has no {place}. Name a page or a chapter.")
-            return first_stretch(
-                self._from(stem, max((p for p, at in times.items() if (at or 0) <= wanted), default=1))
-            )
+            page = max((page for page, at in times.items() if (at or 0) <= wanted), default=1)
+            return first_stretch(self._from(stem, page))
         found = find_chapter(place, self._chapters(stem))
         if not found:
             raise YatError(

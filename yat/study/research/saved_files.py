@@ -1,4 +1,4 @@
-"""The reports and diagrams in an env's folder. Each says what it was made from, so that `yat forget` can find it."""
+"""Saves reports and diagrams in an env's folder. Each names its lesson and sources, so `yat forget` can find it."""
 
 import re
 import unicodedata
@@ -15,13 +15,13 @@ _ORIGIN = re.compile(rb"Saved by yat in lesson (\S+) from \[([^\]]*)\]")
 
 
 def origin(lesson: Lesson, locations: Iterable[str]) -> str:
-    """One line, for a comment in any format."""
+    """The line that names the lesson and the sources, for a comment in any format."""
     stems = sorted({split_version(parse_location(where)[0])[0] for where in locations})
     return f"Saved by yat in lesson {lesson.id} from [{' '.join(stems)}]"
 
 
 def save(lesson: Lesson, folder: str, title: str, suffix: str, text: str) -> Path:
-    """Under a name that no file has, whatever its suffix, so that a picture can go beside it."""
+    """Writes the text under a name that no file has, whatever its suffix, so that a picture can go beside it."""
     parent = lesson.env.folder / folder
     parent.mkdir(exist_ok=True)
     letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in title.lower())

@@ -4,17 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from yat.extract.document import SHORT_HASH, Page, parse_location
 from yat.model.request import Json, Unusable
 from yat.rules.research import report_page
 from yat.rules.research.claims import Draft, Guard, Outline, Report, excerpt, outlined, verified
 from yat.study.lesson import Lesson
-from yat.study.model_calls.structured import structured
+from yat.study.model_calls.structured import Shape, structured
 from yat.study.research import saved_files
 
-Reply = TypeVar("Reply")
 OnChecked = Callable[[Report, int], None]  # is given each of the model's attempts, with its number
 OUTLINE, REPORT = "research-outline", "research-report"  # the purposes of the calls
 _HITS = 3  # for each sub-question
@@ -30,11 +28,7 @@ class Found:
 def decompose(lesson: Lesson, question: str, guard: Guard, on_checked: OnChecked) -> Report:
     titles = [source.title for source in lesson.library.sources()[:_NAMED_SOURCES]]
     task = {"question": question, "sources": titles, "sealed": lesson.sealed()}
-    return _what_stands(
-        lambda fault_in: structured(lesson, OUTLINE, task, Outline, fault_in),
-        partial(outlined, guard=guard),
-        on_checked,
-    )
+    return _checked_reply(lesson, OUTLINE, task, Outline, partial(outlined, guard=guard), on_checked)
 
 
 def search(lesson: Lesson, outline: Report) -> Found:
@@ -51,11 +45,8 @@ def search(lesson: Lesson, outline: Report) -> Found:
 def write(lesson: Lesson, question: str, outline: Report, found: Found, guard: Guard, on_checked: OnChecked) -> Report:
     numbered = {number: part.question for number, part in enumerate(outline.parts, start=1)}
     task = {"question": question, "sub_questions": numbered, "pages": found.excerpts, "sealed": lesson.sealed()}
-    report = _what_stands(
-        lambda fault_in: structured(lesson, REPORT, task, Draft, fault_in),
-        partial(verified, outline=outline, pages=found.pages, guard=guard),
-        on_checked,
-    )
+    check = partial(verified, outline=outline, pages=found.pages, guard=guard)
+    report = _checked_reply(lesson, REPORT, task, Draft, check, on_checked)
     return Report(report.parts, outline.unverified + report.unverified, outline.held_back + report.held_back)
 
 
@@ -69,19 +60,24 @@ def save(lesson: Lesson, question: str, report: Report) -> Path:
     return saved_files.save(lesson, saved_files.REPORTS, question, ".md", text)
 
 
-def _what_stands(
-    ask: Callable[[Callable[[Reply], str | None]], Reply], check: Callable[[Reply], Report], on_checked: OnChecked
+def _checked_reply(
+    lesson: Lesson,
+    purpose: str,
+    task: Json,
+    shape: type[Shape],
+    check: Callable[[Shape], Report],
+    on_checked: OnChecked,
 ) -> Report:
     """The model has one repair. After that, the sound part of its latest readable reply is kept."""
     checked: list[Report] = []
 
-    def fault_in(reply: Reply) -> str | None:
+    def fault_in(reply: Shape) -> str | None:
         checked.append(check(reply))
         on_checked(checked[-1], len(checked))
         return checked[-1].fault
 
     try:
-        ask(fault_in)
+        structured(lesson, purpose, task, shape, fault_in)
     except Unusable:  # its message may name a key only if a reply was checked, and then it goes no further
         if not checked:
             raise

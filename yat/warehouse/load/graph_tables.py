@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from yat.errors import YatError
 from yat.home.harness.graph_schema import GraphSchema, schema_path
 from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
-from yat.rules.mastery.counts import return_of
 from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.mastery.outcomes import states_after
 from yat.rules.mastery.practice import Mistake
@@ -117,7 +116,7 @@ class Graph:
             mistake.model_dump(include={"opened", "closed", "answer", "correction", "self_assessed"})
             | {"id": f"mistake/{mistake.records[0]}", "env": env, "prompt": mistake.question.prompt}
             | {"point": status.point.id if status else mistake.question.point}
-            | {"next_review": return_of(mistake) if is_asked_again else None}
+            | {"next_review": mistake.returns_on if is_asked_again else None}
         )
 
     def _add_note(self, env: str, status: Status | None, note: Note, state: str) -> None:
