@@ -1,4 +1,4 @@
-"""The built-ins of one kind and the plugins that installed packages add to them, by name or alias."""
+"""A registry of yat's built-in capabilities, tools or connectors, with those that installed plugins add."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 def need_type(returned: object, kind: type[Result]) -> Result:
-    """For what a plugin's function gave back."""
+    """Returns what a plugin's function returned, or raises TypeError if it is of another type."""
     if not isinstance(returned, kind):
         raise TypeError(f"it returned a {type(returned).__name__}, where yat needs a {kind.__name__}")
     return returned

@@ -1,4 +1,4 @@
-"""Makes the homes that have years behind them. docs/measurements.md has the method."""
+"""Makes homes with years of history, for the benchmarks. docs/measurements.md has the method."""
 
 import re
 import shutil
@@ -46,7 +46,7 @@ def _add_nights(home: Home) -> None:
 
 
 def with_records(home: Home, root: Path, wanted: int) -> Home:
-    """A copy with no warehouse, in which every lesson is sat again, a minute earlier each time, in the same env."""
+    """A copy with no warehouse, in which every lesson is repeated, a minute earlier each time, in the same env."""
     copy = Home(shutil.copytree(home.root, root, ignore=shutil.ignore_patterns("warehouse", "traces", "prefect")))
     lessons = {path: path.read_bytes() for path in sorted(copy.tracker.rglob("lesson-*.jsonl"))}
     count, number = sum(path.read_bytes().count(b"\n") for path in copy.tracker.rglob("*.jsonl")), 0

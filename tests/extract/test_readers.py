@@ -9,8 +9,7 @@ from tests.support.documents import paragraph, srt, write_docx, write_epub, writ
 from yat.errors import YatError
 from yat.extract.assembly import MAX_PARTS
 from yat.extract.documents import archive
-from yat.extract.formats import FORMAT_OF
-from yat.extract.readers import extract, is_supported
+from yat.extract.readers import FORMAT_OF, extract, is_supported
 
 TEXTS = {
     ".md": "# Café\n\nBees\nfly.\n",

@@ -9,7 +9,7 @@ from tests.fuzz.mutation import SCALE, damaged_tree
 from yat.claude_code.transcript import replies_since
 from yat.connectors.apps.deeptutor_events import read_run
 from yat.connectors.code.git_documents import matcher
-from yat.connectors.code.patches import patched
+from yat.connectors.code.github import patched
 from yat.connectors.code.source_code import working_lines
 from yat.rules.project.expected_work import expected_by
 from yat.rules.project.web_routes import declared_in

@@ -1,10 +1,12 @@
-"""What a connector is asked, and what it answers. It reports what is there, and never whether that is enough."""
+"""The types of a connector, which reports what work it finds in a service and never judges whether that is enough."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from yat.errors import YatError
+from yat.text.tokens import counted
 
 
 class CouldNotCheck(YatError):
@@ -44,3 +46,20 @@ class Connector:
     look: Callable[[Query], Findings]  # raises CouldNotCheck
     holds: tuple[str, ...] = ()  # words for the work that lives there, by which a sub-task finds it
     aliases: tuple[str, ...] = ()
+
+
+def count_in_words(items: Sequence[Item], noun: str) -> str:
+    """As in "5 frames, 2 of them empty"."""
+    empty = sum(item.is_empty for item in items)
+    return counted(len(items), noun) + (f", {empty:,} of them empty" if empty else "")
+
+
+def existing(target: str, folder: Path) -> Path:
+    """The path that a target names, read from the env's folder. Raises CouldNotCheck if nothing is there."""
+    if not target.strip():
+        raise CouldNotCheck("The path is empty. Set it in env.toml.")
+    # Unlike pathlib's, these two do not raise for an unknown user or an impossible name.
+    path = folder / os.path.expanduser(target.strip())  # noqa: PTH111
+    if not os.path.exists(path):  # noqa: PTH110
+        raise CouldNotCheck(f"There is no {path}. Check the path in env.toml.")
+    return path

@@ -1,18 +1,16 @@
-"""A draft in a local file, or in a folder of them, as it stands."""
+"""The `document` connector: finds the sections of a draft in a local file, or in a folder of files."""
 
 import os
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from yat.connectors.base import CouldNotCheck, Findings, Query
+from yat.connectors.base import CouldNotCheck, Findings, Query, existing
 from yat.connectors.drafts import Draft, findings_of
 from yat.connectors.limits import Deadline
-from yat.connectors.paths import existing
 from yat.errors import YatError, describe
 from yat.extract.document import Document
-from yat.extract.formats import FORMAT_OF
-from yat.extract.readers import extract
+from yat.extract.readers import FORMAT_OF, extract
 from yat.text.cleaning import one_line
 
 MAX_FILES = 50

@@ -1,12 +1,11 @@
-"""A draft's sections, wherever it is kept. A heading alone is a plan to write, not the writing."""
+"""Turns a written draft, local or in Google Docs, into findings. A section with only a heading counts as empty."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from yat.connectors.base import Findings, Item
+from yat.connectors.base import Findings, Item, count_in_words
 from yat.connectors.placeholders import is_placeholder
-from yat.connectors.wording import of_them_empty
 from yat.text.cleaning import one_line
 from yat.text.tokens import counted, words
 
@@ -42,7 +41,7 @@ def findings_of(drafts: Sequence[Draft], unread: Iterable[str] = (), marker: str
     items = tuple(item for draft in drafts for item in _items(draft, is_alone=len(drafts) == 1))
     parts = (lines for draft in drafts for lines in (draft.opening, *(section.lines for section in draft.sections)))
     written = counted(sum(len(words(line)) for lines in parts for line in lines), "word")
-    summary = f"{written} in {counted(len(items), 'section')}{of_them_empty(sum(item.is_empty for item in items))}."
+    summary = f"{written} in {count_in_words(items, 'section')}."
     notes = tuple(unread)
     return Findings(summary, items, notes, not notes, marker)
 

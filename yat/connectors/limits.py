@@ -1,4 +1,4 @@
-"""How long a learner is kept waiting."""
+"""The deadline of a connector's check, so that a learner never waits long for a service."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Tells text that only holds a place for work from the work."""
+"""Recognises placeholder text, such as TODO or lorem ipsum, which does not count as work."""
 
 import re
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from yat.evals.rows import ShortAnswer, TutorReply
+from yat.evals.rows import LabelledReply, ShortAnswer, TutorReply
 from yat.rules.forms.form import Ruling
 from yat.rules.forms.keys import grade
 from yat.rules.guard.context import GuardContext
@@ -24,7 +24,7 @@ def ruling_on(row: ShortAnswer) -> Ruling:
     return grade(row.answer, row.keys, row.question)
 
 
-def rules_broken_by(row: TutorReply) -> list[Rule]:
+def rules_broken_by(row: TutorReply | LabelledReply) -> list[Rule]:
     guard_context = GuardContext(
         keys=[row.key], solution=row.solution, history=[(turn.role, turn.text) for turn in row.history]
     )

@@ -1,4 +1,4 @@
-"""Puts the blocks of any format but PDF together into a Document."""
+"""Assembles the blocks that a reader found, in any format but PDF, into a Document of pages and sections."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Knows a table of contents and an index by their shape, in any language: entries that point to pages."""
+"""Finds the pages of a table of contents or an index, in any language, by their entries that point to pages."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The optional parts of yat, which are too large to install for everyone."""
+"""Says whether an optional extra, such as `ocr`, is installed, and gives the command that installs it."""
 
 import shlex
 import sys

@@ -1,4 +1,4 @@
-"""Is a phrase really on a page?"""
+"""Finds a quoted phrase in a page's text, whatever its line breaks, case and punctuation style."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _BROKEN = "(?:- *)?"
 _PIECE = re.compile(r"( ?)(-+|'+|\d+(?:[.,]\d+)*|[^ ])")
 _INSIDE_TOKEN = re.compile(r"(?<=\+)\+|(?<=[^\W\d]-)-(?= |$)|(?<=\d)[.,]\d|(?<=\d[.,])\d")
-_AFTER_MINUS = re.compile(r"(?<=-)(?<![\w)-]-)\d")
+_AFTER_MINUS = re.compile(r"(?<=-)(?<![\w)-]-)\d")  # a match that started here would drop a number's sign
 
 
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
@@ -43,7 +43,7 @@ def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
     if not wanted or _letters(wanted) not in _letters(page):  # far quicker than making the pattern
         return None
     for start, end in _matches(page, wanted):
-        if not (_cuts_word(page, start) or _cuts_word(page, end) or _drops_sign(page, start)):
+        if not (_cuts_word(page, start) or _cuts_word(page, end) or _AFTER_MINUS.match(page, start)):
             return places[start], places[end - 1] + 1
     return None
 
@@ -126,7 +126,3 @@ def _cuts_word(page: str, place: int) -> bool:
     if _is_wordy(page[max(0, place - 1) : place]) and _is_wordy(page[place : place + 1]):
         return True
     return bool(_INSIDE_TOKEN.match(page, place))
-
-
-def _drops_sign(page: str, start: int) -> bool:
-    return bool(_AFTER_MINUS.match(page, start))

@@ -1,17 +1,42 @@
-"""From a file to a Document, by its extension."""
+"""Reads a file into a Document. A new format needs a row in `_FORMATS`, and a case in `_read` that calls its reader."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from yat.errors import YatError
 from yat.extract.document import Document
-from yat.extract.formats import FORMAT_OF, check_readable
 from yat.extract.roles import assign_roles
 from yat.text.decoding import decode
 
-__all__ = ["OnProgress", "check_readable", "extract", "is_supported"]
-
 OnProgress = Callable[[int, int], None]  # pages read and pages in all, or seconds of a recording
+Watch = Callable[[Path], OnProgress]  # gives the progress bar of a file
+Format = Literal["pdf", "markdown", "text", "epub", "word", "slides", "web page", "notebook", "captions", "recording"]
+
+# The extensions of each format, and its limit in megabytes.
+_FORMATS: dict[Format, tuple[str, int]] = {
+    "pdf": (".pdf", 1000),
+    "markdown": (".md .markdown", 50),
+    "text": (".txt .text", 50),
+    "epub": (".epub", 1000),
+    "word": (".docx", 1000),
+    "slides": (".pptx", 1000),
+    "web page": (".html .htm .xhtml", 100),
+    "notebook": (".ipynb", 200),
+    "captions": (".srt .vtt", 20),
+    "recording": (
+        ".mp3 .m4a .m4b .aac .wav .flac .ogg .oga .opus .aiff .wma .mp4 .m4v .mov .mkv .webm .avi .mpg .wmv",
+        10_000,
+    ),
+}
+FORMAT_OF = {suffix: name for name, (suffixes, _) in _FORMATS.items() for suffix in suffixes.split()}
+
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".ppt", ".pps", ".ppsx", ".odp"), ".pptx"),
+    **dict.fromkeys((".mhtml", ".mht", ".webarchive"), ".html"),
+}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapper of a new file that has a password
 
 
 def unwatched(_: Path) -> OnProgress:
@@ -76,3 +101,39 @@ def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path
             from yat.extract.documents.speech import read_recording
 
             return read_recording(path, on_progress, cache)
+
+
+def check_readable(path: Path) -> None:
+    """Raises YatError for a file that can be refused without being read, by its name, size or first bytes."""
+    if path.is_dir():
+        raise YatError("it is a folder. Name the files in it.")
+    if not path.is_file():
+        raise YatError("there is no such file. Check the path.")
+    suffix = path.suffix.lower()
+    if suffix in _SAVE_AS:
+        raise YatError(f"yat does not read {suffix} files. Open it and save it as {_SAVE_AS[suffix]} or as PDF.")
+    if suffix not in FORMAT_OF:
+        raise YatError(
+            "yat reads PDF, EPUB, DOCX, PPTX, HTML, Markdown, plain text (.txt), notebooks (.ipynb), "
+            "captions (.srt, .vtt), audio and video. Export it as one of those."
+        )
+    limit = _FORMATS[FORMAT_OF[suffix]][1]
+    if path.stat().st_size == 0:
+        raise YatError("it is empty. Check that it was saved or downloaded in full.")
+    if path.stat().st_size > limit * 1_000_000:
+        raise YatError(f"it is over the limit of {limit:,} MB for its format. Split it.")
+    _check_name_fits(path, FORMAT_OF[suffix])
+
+
+def _check_name_fits(path: Path, named: Format) -> None:
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start.startswith(b"%PDF-") and named != "pdf":
+        raise YatError("it is a PDF under another name. Rename it to end in .pdf.")
+    if start.startswith(b"PK\x03\x04") and named not in ("epub", "word", "slides"):
+        raise YatError("it is a zip archive under another name, perhaps a .docx, .pptx or .epub. Rename or unpack it.")
+    if start.startswith(_OLD_OFFICE):
+        raise YatError(
+            "it is protected by a password, or is in the old .doc or .ppt format. "
+            "Open it and save it as .docx or .pptx with no password."
+        )

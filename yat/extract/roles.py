@@ -1,4 +1,4 @@
-"""Tells the pages and sections that teach from those that only surround them."""
+"""Gives each page its role (body, contents, index, licence or blank), and recognises the titles of such sections."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The traces, eval cases, reports and diagrams that may repeat what goes. Each is deleted whole."""
+"""Finds the traces, eval cases, reports and diagrams that may repeat what is erased. Each is deleted whole."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

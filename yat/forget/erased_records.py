@@ -1,4 +1,4 @@
-"""Which records go: the target's own, and then whatever cites one that goes."""
+"""Works out which records are erased: the target's own, and then every record that cites an erased one."""
 
 from collections.abc import Collection, Iterator, Sequence
 

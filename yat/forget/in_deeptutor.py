@@ -1,4 +1,4 @@
-"""What DeepTutor holds of a target. It can remove no document, so a whole knowledge base goes, to be built anew."""
+"""Erases what DeepTutor holds of a target. It cannot remove one document, so a whole knowledge base is deleted."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The journal line by line, bad lines too, and the one place where a line is ever changed."""
+"""Reads and rewrites the journal line by line, bad lines too. Nothing else in yat ever changes a line."""
 
 import codecs
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yat.errors import YatError
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, write_whole
 from yat.records.journal import sync_folder
 from yat.records.record import Record, parse_record
 
@@ -38,8 +38,7 @@ def records_in(lines: Lines) -> list[Record]:
 
 def write_lines(path: Path, lines: Iterable[bytes]) -> None:
     if content := b"".join(line + b"\n" for line in lines):
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+        write_whole(path, content)
     else:
         path.unlink(missing_ok=True)
     sync_folder(path.parent)

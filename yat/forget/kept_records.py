@@ -1,4 +1,4 @@
-"""What must change in the records that stay, so that they neither cite nor repeat what goes."""
+"""Redacts the records that stay, so that they neither cite nor repeat what is erased."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Works out everything that forgetting a target would change. It changes nothing."""
+"""Works out everything that forgetting a target would change, and changes nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -70,22 +70,18 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
         files[map_file] = as_saved(map_file, edit.text)
     files |= dict.fromkeys(path for path in _own_files(home, target, copies) if path.exists() or path.is_symlink())
     files |= dict.fromkeys(made_from(home, target, [record for record in records if record.id in erased]))
-    counts = Counter(record.kind for record in _one_per_id(records) if record.id in erased)
     gone = [record.data for record in _one_per_id(records) if record.id in erased]
-    profile = [data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)]
-    points = [point.id for point in edit.points]
     done = [data.title for data in gone if isinstance(data, kinds.SubtaskMarked) and data.status == "completed"]
-    reopened = [] if what == "env" else done
     return Plan(
-        intent,
-        lines,
-        files,
-        dict(counts),
-        points,
-        _elsewhere(files, copies),
-        profile,
-        reopened,
-        held_of(records, erased),
+        intent=intent,
+        lines=lines,
+        files=files,
+        kinds=dict(Counter(data.kind for data in gone)),
+        points=[point.id for point in edit.points],
+        elsewhere=_elsewhere(files, copies),
+        profile_lines=[data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)],
+        reopened=[] if what == "env" else done,
+        in_deeptutor=held_of(records, erased),
     )
 
 

@@ -49,9 +49,6 @@ class Wording:
         lines = text.split("\n")
         placed = [(number, word) for number, line in enumerate(lines) for word in words(line)]
         found = _phrases([word for _, word in placed], range(1, RUN + 1))
-        hit = {
-            number for start, n, phrase in found if phrase in self.phrases for number, _ in placed[start : start + n]
-        }
-        return "\n".join(
-            mark if number in hit else line for number, line in enumerate(lines) if mark or number not in hit
-        )
+        spans = (placed[start : start + length] for start, length, phrase in found if phrase in self.phrases)
+        hit = {number for span in spans for number, _ in span}
+        return "\n".join(mark if n in hit else line for n, line in enumerate(lines) if mark or n not in hit)

@@ -1,4 +1,4 @@
-"""Where the bytes and the text of a source, or of an env's sources, are kept."""
+"""Finds every copy that the home keeps of a source, or of an env's sources, and reads their text."""
 
 import hashlib
 import re

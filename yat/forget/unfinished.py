@@ -1,4 +1,4 @@
-"""What a forgetting has settled on, kept until it is done. Once some records are gone, it could not be found again."""
+"""Keeps a file of what `yat forget` has decided to erase until it is done, so that a second run can finish."""
 
 from hashlib import sha256
 from pathlib import Path
@@ -7,14 +7,14 @@ from pydantic import ValidationError
 
 from yat.errors import YatError
 from yat.forget.target import Target
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, write_whole
 from yat.records.journal import sync_folder
 from yat.records.kinds import Frozen
 from yat.records.record import Record
 
 
 class Intent(Frozen):
-    """It holds none of the erased words."""
+    """What is to be erased and rewritten. It holds none of the erased words."""
 
     target: Target
     erased: frozenset[str] = frozenset()
@@ -39,8 +39,7 @@ def unfinished(home: Home) -> dict[Target, Intent]:
 
 
 def keep_intent(home: Home, intent: Intent) -> None:
-    with replacing(_path(home, intent.target)) as scratch:
-        scratch.write_bytes(intent.model_dump_json().encode())
+    write_whole(_path(home, intent.target), intent.model_dump_json().encode())
     sync_folder(home.root)
 
 

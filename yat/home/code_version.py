@@ -1,4 +1,4 @@
-"""Tells one state of yat's code from another, so that nothing derived by older rules is taken for current."""
+"""Gives a checksum of yat's own code, so that nothing that older code derived is taken for current."""
 
 from functools import cache
 from hashlib import sha256

@@ -1,4 +1,4 @@
-"""Where things live: in the learner's home, and in the folders that ship with yat."""
+"""The paths in a learner's home and in the folders that ship with yat, and the atomic writing of a file."""
 
 import os
 import secrets
@@ -107,3 +107,9 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Writes a file so that a crash leaves either the old content or the new."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)

@@ -1,4 +1,4 @@
-"""Settings from flags, then the environment, then config.toml; and the clock that they fix."""
+"""Loads the settings, from flags, then the environment, then config.toml. The Clock follows them and YAT_NOW."""
 
 import os
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Settings(Typed):
     base_url: str | None = None
     timeout_seconds: float = Field(default=120, gt=0)
     timezone: ZoneInfo | None = None
-    key_command: str | None = None  # prints the key, for runs that inherit no shell environment
+    key_command: str | None = None  # prints the API key, for runs that inherit no shell environment
     schedules: Schedules = Schedules()
     batches: bool = False  # the flows send their calls as Message Batches
     budget: Budget = Budget()

@@ -7,7 +7,7 @@ from yat.evals.cases.expected_names import unknown_names
 from yat.home.harness.eval_cases import Case, OwnCases, case_files
 from yat.home.paths import Home
 from yat.lint.problems import Problem
-from yat.lint.tables import misfits, read_table
+from yat.lint.tables import check_shape, read_table
 from yat.rules.evals.hard_rules import pattern_faults
 
 
@@ -22,7 +22,7 @@ def check_case(path: Path) -> Iterator[Problem]:
     table = read_table(path)
     if isinstance(table, Problem):
         yield table
-    elif problems := [problem for _, problem in misfits(table, Case)]:
+    elif problems := check_shape(table, Case):
         yield from problems
     else:
         expect = Case.model_validate(table.values).expect

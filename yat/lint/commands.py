@@ -1,4 +1,4 @@
-"""Are the commands that the harness names really there?"""
+"""Checks that the chat and shell commands which the harness mentions exist, with their options."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,7 +15,7 @@ _IN_SHELL = re.compile(r"(?<=`)(?:yat|ontology\.py|interaction-stats\.py) [^`\n]
 
 @dataclass(frozen=True)
 class ShellCommand:
-    """A command as the front describes it, since the front lies above this package."""
+    """A command of the command line, described here because this package may not import `yat.cli`."""
 
     options: frozenset[str] = frozenset()
     words: Mapping[str, "ShellCommand"] = field(default_factory=dict)  # its subcommands or actions

@@ -13,7 +13,7 @@ from yat.home.settings import Settings
 from yat.home.typed_files import Typed
 from yat.lint import maps
 from yat.lint.problems import Problem, read
-from yat.lint.tables import Table, misfits, read_table
+from yat.lint.tables import Table, check_shape, read_table
 from yat.sources.env_library import open_library
 from yat.study.drafting.course import Course
 from yat.study.file_problems import IN_AN_ENV, misnamed, no_connector
@@ -71,7 +71,7 @@ def _check_file(path: Path, shape: type[Typed]) -> Iterator[Problem]:
     if isinstance(table, Problem):
         yield table
         return
-    yield from (problem for _, problem in misfits(table, shape))
+    yield from check_shape(table, shape)
     named = {key: str(key[-1]) for key in table.children("project", "evidence")}
     for task in (task for week in table.children("weeks") for task in table.children(*week, "tasks")):
         named[(*task, "evidence")] = table.word(*task, "evidence")

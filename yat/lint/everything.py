@@ -1,4 +1,4 @@
-"""Runs every check."""
+"""Runs every check of `yat lint`, on the harness, the shipped envs, the home and the golden cases."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,11 +38,7 @@ def check_harness(harness: Path, shell: ShellCommand, *, is_own: bool) -> Iterat
     yield from check_plugin(harness, beneath)
     yield from check_rubrics(harness, beneath)
     if not is_own:
-        yield from _check_graph_schema(schema)
+        table = read_table(schema)
+        yield from [table] if isinstance(table, Problem) else (*check_schema(table), *check_complete(table))
     elif schema.is_file() and schema.read_bytes().split() != schema_path().read_bytes().split():
         yield Problem(schema, 1, "warning", f"this differs from yat's graph schema, which is the one in use. {UPDATE}")
-
-
-def _check_graph_schema(path: Path) -> Iterator[Problem]:
-    table = read_table(path)
-    yield from [table] if isinstance(table, Problem) else (*check_schema(table), *check_complete(table))

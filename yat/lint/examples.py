@@ -1,7 +1,7 @@
 """Puts the examples in a skill through the real loaders. A fence names its shape, as in ```toml env.toml."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from markdown_it.token import Token
@@ -62,7 +62,7 @@ def _notebook_page(text: Text) -> Iterator[Problem]:
             yield text.problem(text.line_at(heading.start()), message)
 
 
-_SHAPES: dict[str, Callable[[Text], Iterator[Problem]]] = {
+_SHAPES: dict[str, Callable[[Text], Iterable[Problem]]] = {
     "env.toml": partial(check_toml, shape=EnvSpec),
     "plan.toml": partial(check_toml, shape=Plan),
     "map.toml": partial(_toml, check_map),

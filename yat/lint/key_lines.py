@@ -1,4 +1,4 @@
-"""On which line does each key and list item stand? The parsers that load TOML and YAML do not keep that."""
+"""Finds the line of each key and list item in a TOML or YAML text, which the parsers that load them do not keep."""
 
 import re
 import tomllib

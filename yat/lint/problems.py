@@ -1,4 +1,4 @@
-"""A problem, and the text that it is found in."""
+"""A lint problem with its file and line, and the reading of the text that it is found in."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -14,7 +14,7 @@ from yat.lint.commands import ShellCommand, chat_fault, check_mentions, shell_fa
 from yat.lint.examples import check_example
 from yat.lint.key_lines import yaml_lines
 from yat.lint.problems import Problem, Text, read, suggestion
-from yat.lint.tables import Table, misfits
+from yat.lint.tables import Table, check_shape
 from yat.tutor.capabilities.catalogue import built_in_tools
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
@@ -58,7 +58,7 @@ def _check_skill(folder: Path, parts: list[str], shell: ShellCommand) -> Iterato
 
 
 def _check_manifest(table: Table, whole: Text, parts: list[str], shell: ShellCommand) -> Iterator[Problem]:
-    yield from (problem for _, problem in misfits(table, skills.Manifest))
+    yield from check_shape(table, skills.Manifest)
     name, description, folder = table.word("name"), table.word("description"), whole.file.parent.name
     if name and name != folder:
         yield table.problem(("name",), f"the name is `{name}`, but its folder is `{folder}`. They must be the same.")

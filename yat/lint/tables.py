@@ -1,4 +1,4 @@
-"""Holds a TOML or YAML table to the shape that its loader uses, and goes on where the loader would stop."""
+"""Checks a TOML or YAML table against its loader's model, and reports every problem where the loader stops at one."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -83,6 +83,10 @@ def misfits(table: Table, shape: type[Typed]) -> Iterator[tuple[Key, Problem]]:
             yield key, table.problem(key, explain(found))
 
 
-def check_toml(text: Text, shape: type[Typed]) -> Iterator[Problem]:
+def check_shape(table: Table, shape: type[Typed]) -> list[Problem]:
+    return [problem for _, problem in misfits(table, shape)]
+
+
+def check_toml(text: Text, shape: type[Typed]) -> list[Problem]:
     table = parse(text)
-    yield from [table] if isinstance(table, Problem) else (problem for _, problem in misfits(table, shape))
+    return [table] if isinstance(table, Problem) else check_shape(table, shape)

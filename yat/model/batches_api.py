@@ -32,7 +32,7 @@ class BatchesApi:
             return self._batches.retrieve(batch_id).processing_status == "ended"
 
     def results(self, batch_id: str) -> dict[str, Result]:
-        # The SDK's own method sends the key to whatever address the batch names. A redirect elsewhere drops the key.
+        # The SDK's own method sends the API key to any address that the batch names. A redirect elsewhere drops it.
         path = f"/v1/messages/batches/{quote(batch_id, safe='')}/results"
         with self._explained():
             body = self._api.sdk.get(path, cast_to=httpx2.Response, options={"follow_redirects": True}).content

@@ -1,4 +1,4 @@
-"""A client for the flows' jobs: it answers from collected replies, and queues the other requests for a batch."""
+"""A model client for the flows. It answers from the replies of earlier batches, and queues the other requests."""
 
 import json
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from yat.model.client import ModelClient
-from yat.model.request import Deferred, Json, ModelError, Request, Unusable
+from yat.model.request import Deferred, Json, ModelError, Request, Unusable, text_in
 from yat.records.kinds import ModelCalled
 
 Reply = list[Json] | str  # its blocks, or why it is of no use
@@ -46,7 +46,7 @@ class BatchingClient(ModelClient):
             self.served.add(key)
             if isinstance(blocks, str):
                 raise Unusable(blocks)
-            on_text("".join(block["text"] for block in blocks if block["type"] == "text"))
+            on_text(text_in(blocks))
             return blocks
         if key not in self.under_way:
             if key in self.failures:

@@ -56,3 +56,17 @@ class Request:
     patience: float | None = None  # seconds of silence, with no second try, where someone is waiting to leave
     identity: str = ""  # the part of its first message that no earlier reply can change, so it need not wait for one
     max_tokens: int = TURN_TOKENS
+
+
+def user_message(text: str) -> Json:
+    return {"role": "user", "content": [{"type": "text", "text": text}]}
+
+
+def text_in(blocks: Sequence[Json]) -> str:
+    """The words of a reply, without its thinking and its tool calls."""
+    return "".join(block["text"] for block in blocks if block["type"] == "text")
+
+
+def json_in(text: str) -> str:
+    """The JSON object in a reply, without any prose or fence around it."""
+    return text[text.find("{") : text.rfind("}") + 1]

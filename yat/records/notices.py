@@ -1,4 +1,4 @@
-"""What the learner must be told about their records, kept until a command, a lesson, a page or a run has said it.
+"""Keeps a notice about lost records on disk until a command, a lesson, a page or a run shows it to the learner.
 
 Whoever finds that records were lost may have no screen, as in a publish or a hook.
 """

@@ -1,4 +1,4 @@
-"""The envelope that every record shares."""
+"""The Record type, which wraps the data of every kind with its id, time, env and citations, and its parser."""
 
 from datetime import MAXYEAR, MINYEAR, UTC, date, datetime
 from typing import Any

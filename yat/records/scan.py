@@ -1,4 +1,4 @@
-"""Reads the journal, from its start or from bookmarks, and sets bad lines aside."""
+"""Reads the journal, from its start or from bookmarks, and lists the lines that must be quarantined."""
 
 import codecs
 import os
@@ -44,6 +44,11 @@ class Scan:
     bad: list[BadLine] = field(default_factory=list)
     bookmarks: dict[str, Bookmark] = field(default_factory=dict)  # of the files that were read
     rewritten: bool = False  # something behind a bookmark changed, so only a full scan can be trusted
+
+
+def read_journal(tracker: Path, only: str = "") -> list[Record]:
+    """The records that are not quarantined, in the order of the fold, in the files whose names start with `only`."""
+    return [entry.record for entry in admit(scan(tracker, {}, only)).entries]
 
 
 def scan(tracker: Path, since: Mapping[str, Bookmark], only: str = "") -> Scan:

@@ -1,7 +1,7 @@
 """Reads the whole journal in the order of the fold, without holding it in memory.
 
-It merges the files, each of which its writer kept in order, and decides on each line as it comes. Where that could
-differ from `admit`, which sees all the lines at once, it gives way to it.
+It merges the files, each of which its writer kept in order, and admits or quarantines each line as it comes. Where the
+result could differ from that of `admit`, which sees all the lines at once, it starts again with `admit`.
 """
 
 import heapq

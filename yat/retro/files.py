@@ -1,4 +1,4 @@
-"""The files in memory/retros/, and how erased records leave them."""
+"""Reads and writes the reports, the queue and the proposals in memory/retros/, and removes erased records from them."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from yat.errors import YatError
-from yat.home.paths import Home, replacing
-from yat.records.scan import admit, scan
+from yat.home.paths import Home, write_whole
+from yat.records.scan import read_journal
 from yat.retro.history import maps_in
 from yat.rules.retro.findings import look_back, spans_held
 from yat.rules.retro.improvement_queue import items_in, without_items
@@ -65,8 +65,7 @@ def retro_files(home: Home) -> Iterator[RetroFiles]:
 
 
 def write(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(text.encode(errors="surrogateescape"))
+    write_whole(path, text.encode(errors="surrogateescape"))
 
 
 def write_report(path: Path, page: str, erased_ids: Collection[str] = ()) -> None:
@@ -121,13 +120,11 @@ def scrub(home: Home, erased_ids: set[str]) -> None:
 
 def _rewrite_reports(home: Home, files: RetroFiles, erased_ids: set[str]) -> None:
     # From the journal alone, since the warehouse may still hold what was erased.
-    records = [entry.record for entry in admit(scan(home.tracker, {})).entries if entry.record.id not in erased_ids]
+    records = [record for record in read_journal(home.tracker) if record.id not in erased_ids]
     spans, maps = {files.report(span.last_day): span for span in spans_held(records)}, maps_in(home, [])
     for report in files.reports():
-        if report in spans:
-            write_report(report, retro_page(look_back(records, maps, spans[report])), erased_ids)
-        else:
-            write_report(report, "", erased_ids)
+        page = retro_page(look_back(records, maps, spans[report])) if report in spans else ""
+        write_report(report, page, erased_ids)
 
 
 def _drop_items(files: RetroFiles, erased_ids: set[str]) -> set[str]:

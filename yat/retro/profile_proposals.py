@@ -1,4 +1,4 @@
-"""Proposes profile lines at a retro: habits by rules, and others by a model. Each is vetted, and none is saved."""
+"""Proposes profile lines at a retro, from the habits that rules see and from a model. The learner decides on each."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,14 @@ from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from yat.home.harness.prompts import harness_files, harness_text
 from yat.home.settings import load_settings
 from yat.model.request import ModelError, Unusable
 from yat.pipeline.run_ledger import Run
 from yat.records import kinds
+from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.fold import apply, retracted_ids
 from yat.rules.grading.own_words import is_quoted
@@ -33,25 +34,21 @@ from yat.warehouse.fresh_context import SHARED
 _MESSAGES, _FACTS, _CHARS = 60, 30, 400  # of the latest evidence, for a model to read
 
 
-class Support(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Support(Frozen):
     number: int
     quote: str
 
 
-class Offered(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Offered(Frozen):
     text: str = Field(min_length=1)
     evidence: list[Support]
 
 
-class Offer(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Offer(Frozen):
     lines: list[Offered] = Field(max_length=3)
 
 
-class Vetted(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Vetted(Frozen):
     supported: bool
     about_learning: bool
     free_of_labels: bool
@@ -114,9 +111,8 @@ def _by_rules(learner: Learner) -> Iterator[tuple[Candidate, str]]:
 
 def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
     shared, pieces = study.shared, dict(enumerate(_evidence(study.learner), start=1))
-    lessons = {
-        lesson_id: n for n, lesson_id in enumerate(sorted({s for p in pieces.values() for s in p.lesson_ids.values()}))
-    }
+    lesson_ids = sorted({lesson for piece in pieces.values() for lesson in piece.lesson_ids.values()})
+    lessons = {lesson: number for number, lesson in enumerate(lesson_ids)}
     # Keyed by the latest evidence, so that neither a decision nor a week with no lesson is paid for.
     key = sha256(json.dumps(max((max(p.lesson_ids) for p in pieces.values()), default="")).encode()).hexdigest()
     if len(lessons) < 2 or key in shared.model_calls.replies:
@@ -188,9 +184,8 @@ def _evidence(learner: Learner) -> list[_Piece]:
         for fact in progress.memory.facts.values():
             cites = [name for name in fact.cites if name in own][-3:]
             if len(cites) > 1 and not fact.superseded_by and fact.id not in progress.memory.withdrawn:
-                nodes.append(
-                    _Piece("\n".join(words[name] for name in cites), {n: lesson_id[n] for n in cites}, fact.id)
-                )
+                quoted = "\n".join(words[name] for name in cites)
+                nodes.append(_Piece(quoted, {name: lesson_id[name] for name in cites}, fact.id))
     messages, nodes = (sorted(some, key=lambda piece: max(piece.lesson_ids)) for some in (messages, nodes))
     return messages[-_MESSAGES:] + nodes[-_FACTS:]
 

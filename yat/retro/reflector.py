@@ -1,4 +1,4 @@
-"""The retro-reflector: asks a model how the harness could answer each open item of the queue. It only proposes."""
+"""The retro-reflector: asks a model for a patch to the harness for each open item of the queue. It applies none."""
 
 import json
 import re
@@ -13,7 +13,18 @@ from yat.home.harness.prompts import harness_layers, harness_paths, harness_text
 from yat.home.harness.skills import is_file_in
 from yat.home.settings import load_settings
 from yat.model.client import ModelClient
-from yat.model.request import JSON_TOKENS, Incomplete, Json, ModelError, Request, Unusable, is_general
+from yat.model.request import (
+    JSON_TOKENS,
+    Incomplete,
+    Json,
+    ModelError,
+    Request,
+    Unusable,
+    is_general,
+    json_in,
+    text_in,
+    user_message,
+)
 from yat.pipeline.run_ledger import Run
 from yat.records.kinds import ModelAnswered
 from yat.records.record import Record
@@ -29,7 +40,7 @@ from yat.text.tokens import counted, shorten
 from yat.warehouse.connection import Warehouse
 
 PURPOSE = "retro-reflector"
-ITEMS_A_DAY = 5  # more than anyone reviews at a sitting, and a bound on what a retro costs
+ITEMS_A_DAY = 5  # more than anyone reviews at once, and a bound on what a retro costs
 _ATTEMPTS = 2
 _EVIDENCE_RECORDS = 20
 _RECORD_CHARS = 1500
@@ -108,15 +119,15 @@ class _Reflector:
     def _ask(self, client: ModelClient, task: Json, texts: Mapping[str, str]) -> str:
         """The last reply, usable or not. The calls belong to no env, so they are traced in the run."""
         system = harness_text("agents/retro-reflector.md", schema=json.dumps(Reflection.model_json_schema()))
-        messages = [_user(json.dumps(task, ensure_ascii=False))]
+        messages = [user_message(json.dumps(task, ensure_ascii=False))]
         for _ in range(_ATTEMPTS):
             request = Request(PURPOSE, prompt_version(), system, messages, [], max_tokens=JSON_TOKENS)
             blocks = client.stream(request, lambda text: None, self._run.journal.append)
-            text = "".join(block["text"] for block in blocks if block["type"] == "text")
-            reply = text[text.find("{") : text.rfind("}") + 1]
+            reply = json_in(text_in(blocks))
             if not (fault := _fault_in(reply, texts)):
                 break
-            messages += [{"role": "assistant", "content": blocks}, _user(harness_text("agents/repair.md", fault=fault))]
+            repair = user_message(harness_text("agents/repair.md", fault=fault))
+            messages += [{"role": "assistant", "content": blocks}, repair]
         return reply
 
 
@@ -156,7 +167,3 @@ def _fault_in(reply: str, texts: Mapping[str, str]) -> str | None:
     except YatError as error:
         return str(error)
     return None if reflection.title.strip() and reflection.why.strip() else "`title` and `why` must not be empty"
-
-
-def _user(text: str) -> Json:
-    return {"role": "user", "content": [{"type": "text", "text": text}]}

@@ -1,4 +1,4 @@
-"""The retro's counts on demand, for `yat stats`."""
+"""Counts lessons, answers and mistakes over a span of days, as a retro does, for `yat stats`."""
 
 from dataclasses import dataclass
 from datetime import date

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yat.connectors.code.patches import patched
+from yat.connectors.code.github import patched
 from yat.connectors.code.source_code import working_lines
 
 CELLS = [{"cell_type": "markdown", "source": ["orders"]}, {"cell_type": "code", "source": ["# orders\n", "x = 1"]}]

@@ -1,4 +1,4 @@
-"""Writes a deck that Anki imports. It knows a note by its id, so a second import updates and never repeats."""
+"""Writes flashcards as an Anki deck. Each note has a lasting id, so a second import updates it and adds no copy."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _CSS = """.card { font: 20px/1.4 sans-serif; text-align: left; white-space: pre-
 
 @dataclass(frozen=True)
 class Card:
-    """Its texts are Markdown."""
+    """One flashcard. Its texts are Markdown."""
 
     id: str  # within its env, for good
     front: str

@@ -1,4 +1,4 @@
-"""DeepTutor, as a subprocess. yat never runs its `init`, and never writes its settings or its keys."""
+"""Runs DeepTutor's commands in a subprocess. yat never runs its `init`, and never writes its settings or API keys."""
 
 import json
 import os
@@ -27,14 +27,14 @@ _NO_TELEMETRY = {
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
 }
 _PLAIN_OUTPUT = {"NO_COLOR": "1", "TTY_COMPATIBLE": "0", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
-# It has an interpreter and keys of its own.
+# DeepTutor has its own interpreter and API keys.
 _NOT_FOR_IT = re.compile(
     r"YAT_.*|PREFECT_.*AUTH_STRING|PYTHON(?:PATH|HOME)|ANTHROPIC_API_KEY|(?:GITHUB|GH|FIGMA|GOOGLE_DOCS)_TOKEN"
 )
 
 
 class Unavailable(YatError):
-    """It is switched off, not installed or not set up."""
+    """DeepTutor is switched off, not installed or not set up."""
 
 
 class _Ended(NamedTuple):

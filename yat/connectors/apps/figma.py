@@ -1,14 +1,13 @@
-"""A Figma file: its top-level frames, and what can be seen in them."""
+"""The `figma` connector: finds a design file's top-level frames, and the text that is visible in each."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from types import MappingProxyType
+from typing import ClassVar
 
-from yat.connectors.base import CouldNotCheck, Findings, Item, Query
+from yat.connectors.base import CouldNotCheck, Findings, Item, Query, count_in_words
 from yat.connectors.http.api import Api
 from yat.connectors.placeholders import is_placeholder
-from yat.connectors.wording import of_them_empty
 from yat.text.cleaning import one_line
 from yat.text.tokens import counted
 
@@ -24,15 +23,13 @@ class Figma(Api):
     url_variable = "YAT_FIGMA_URL"
     token_variables = ("FIGMA_TOKEN",)
     token_header = ("X-Figma-Token", "{}")
-    refusals = MappingProxyType(
-        {
-            400: "Figma could not send the file, which may be too large. Move the project's frames to their own file.",
-            401: "Figma refused the token, which may have expired. Put a new one in FIGMA_TOKEN.",
-            403: "Figma refused access. Check that FIGMA_TOKEN has not expired, has the scope file_content:read, "
-            "and belongs to an account that can open the file.",
-            404: "Figma has no such file. Copy its address into env.toml again.",
-        }
-    )
+    refusals: ClassVar = {
+        400: "Figma could not send the file, which may be too large. Move the project's frames to their own file.",
+        401: "Figma refused the token, which may have expired. Put a new one in FIGMA_TOKEN.",
+        403: "Figma refused access. Check that FIGMA_TOKEN has not expired, has the scope file_content:read, "
+        "and belongs to an account that can open the file.",
+        404: "Figma has no such file. Copy its address into env.toml again.",
+    }
 
     def limit_advice(self) -> str:
         return " On a free plan, Figma may allow only six checks a month."
@@ -76,8 +73,7 @@ def look(query: Query) -> Findings:
     items = tuple(_item(page, frame) for page in pages for frame in _top_level(page) if frame.type in _FRAMES)
     loose = sum(node.type not in _FRAMES for page in pages for node in _top_level(page))
     notes = (f"Not counted: {counted(loose, 'layer')} outside any frame.",) if loose else ()
-    summary = f"{counted(len(items), 'frame')}{of_them_empty(sum(item.is_empty for item in items))}."
-    return Findings(summary, items, notes, marker=file.version)
+    return Findings(f"{count_in_words(items, 'frame')}.", items, notes, marker=file.version)
 
 
 def _top_level(parent: Node) -> Iterator[Node]:

@@ -1,11 +1,10 @@
-"""A Google document as it stands: every tab, without the suggestions that others have made."""
+"""The `google_docs` connector: finds the sections in every tab of a document, without others' suggestions."""
 
 import re
 from collections.abc import Iterator, Sequence
-from types import MappingProxyType
+from typing import ClassVar
 
-from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
+from pydantic import AliasPath, BaseModel, Field
 
 from yat.connectors.base import CouldNotCheck, Findings, Query
 from yat.connectors.drafts import Draft, findings_of
@@ -28,14 +27,12 @@ class GoogleDocs(Api):
     url = "https://docs.googleapis.com"
     url_variable = "YAT_GOOGLE_DOCS_URL"
     token_variables = ("GOOGLE_DOCS_TOKEN",)
-    refusals = MappingProxyType(
-        {
-            400: "Google Docs cannot read that file. If it is a Word file, choose File > Save as Google Docs.",
-            401: "Google Docs refused the token, which lasts about an hour. Put a new one in GOOGLE_DOCS_TOKEN.",
-            403: "Google Docs refused access. Get GOOGLE_DOCS_TOKEN from an account that can open the document.",
-            404: "Google Docs has no such document. Copy its address into env.toml again.",
-        }
-    )
+    refusals: ClassVar = {
+        400: "Google Docs cannot read that file. If it is a Word file, choose File > Save as Google Docs.",
+        401: "Google Docs refused the token, which lasts about an hour. Put a new one in GOOGLE_DOCS_TOKEN.",
+        403: "Google Docs refused access. Get GOOGLE_DOCS_TOKEN from an account that can open the document.",
+        404: "Google Docs has no such document. Copy its address into env.toml again.",
+    }
 
     def wait_asked(self, reply: Reply, attempt: int) -> float | None:
         is_limit = reply.status == 429 or (reply.status == 403 and _RATE_LIMIT.search(reply.body))
@@ -46,65 +43,36 @@ class GoogleDocs(Api):
         return next(known, super().refusal(reply))
 
 
-class Resource(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+class Span(BaseModel):
+    text: str = Field(default="", validation_alias=AliasPath("textRun", "content"))
 
 
-class TextRun(Resource):
-    content: str = ""
-
-
-class Span(Resource):
-    text_run: TextRun = TextRun()
-
-
-class Style(Resource):
-    named_style_type: str = ""
-
-
-class Paragraph(Resource):
-    elements: tuple[Span, ...] = ()
-    paragraph_style: Style = Style()
-
-
-class Body(Resource):
-    """Of a tab, or of a table's cell."""
-
+class Cell(BaseModel):
     content: "tuple[Element, ...]" = ()
 
 
-class Row(Resource):
-    table_cells: tuple[Body, ...] = ()
+class Row(BaseModel):
+    cells: tuple[Cell, ...] = Field(default=(), alias="tableCells")
 
 
-class Table(Resource):
-    table_rows: tuple[Row, ...] = ()
+class Element(BaseModel):
+    """A paragraph or a table. A table of contents is left unread, since it names sections that may be empty."""
+
+    spans: tuple[Span, ...] = Field(default=(), validation_alias=AliasPath("paragraph", "elements"))
+    style: str = Field(default="", validation_alias=AliasPath("paragraph", "paragraphStyle", "namedStyleType"))
+    rows: tuple[Row, ...] = Field(default=(), validation_alias=AliasPath("table", "tableRows"))
 
 
-class Element(Resource):
-    """A table of contents is one too, and is left unread: it names sections that may be empty."""
-
-    paragraph: Paragraph = Paragraph()
-    table: Table | None = None
-
-
-class TabContent(Resource):
-    body: Body
+class Tab(BaseModel):
+    title: str = Field(default="", validation_alias=AliasPath("tabProperties", "title"))
+    body: Cell = Field(validation_alias=AliasPath("documentTab", "body"))  # it has the same shape
+    child_tabs: "tuple[Tab, ...]" = Field(default=(), alias="childTabs")
 
 
-class Titled(Resource):
+class Document(BaseModel):
     title: str = ""
-
-
-class Tab(Resource):
-    tab_properties: Titled = Titled()
-    document_tab: TabContent
-    child_tabs: "tuple[Tab, ...]" = ()
-
-
-class Document(Titled):
     tabs: tuple[Tab, ...]
-    revision_id: str = ""
+    revision_id: str = Field(default="", alias="revisionId")
 
 
 def look(query: Query) -> Findings:
@@ -115,7 +83,7 @@ def look(query: Query) -> Findings:
         path = f"/v1/documents/{target[1]}"
         document = api.get(Document, path, includeTabsContent="true", suggestionsViewMode="PREVIEW_WITHOUT_SUGGESTIONS")
     tabs = list(_with_children(document.tabs))
-    drafts = [_draft(tab, tab.tab_properties.title if tabs[1:] else document.title) for tab in tabs]
+    drafts = [_draft(tab, tab.title if tabs[1:] else document.title) for tab in tabs]
     return findings_of(drafts, marker=document.revision_id)
 
 
@@ -127,8 +95,8 @@ def _with_children(tabs: Sequence[Tab]) -> Iterator[Tab]:
 
 def _draft(tab: Tab, name: str) -> Draft:
     draft = Draft(name)
-    for element in tab.document_tab.body.content:
-        level = _LEVELS.get(element.paragraph.paragraph_style.named_style_type)
+    for element in tab.body.content:
+        level = _LEVELS.get(element.style)
         if level is None:
             draft.write(_text(element))
         else:
@@ -137,10 +105,7 @@ def _draft(tab: Tab, name: str) -> Draft:
 
 
 def _text(element: Element) -> str:
-    if element.table:
-        return "\n".join(" | ".join(map(_cell_text, row.table_cells)) for row in element.table.table_rows)
-    return "".join(span.text_run.content for span in element.paragraph.elements)
-
-
-def _cell_text(cell: Body) -> str:
-    return " ".join(" ".join(map(_text, cell.content)).split())
+    if element.rows:
+        cells = ([" ".join(" ".join(map(_text, cell.content)).split()) for cell in row.cells] for row in element.rows)
+        return "\n".join(map(" | ".join, cells))
+    return "".join(span.text for span in element.spans)

@@ -1,4 +1,4 @@
-"""What a run of commits comes to, wherever it is kept. Their messages are claims, and are never read."""
+"""Turns a history of commits, local or on GitHub, into findings. Commit messages are only claims, and are not read."""
 
 import re
 from collections import Counter
@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from yat.connectors.base import Findings, Item
 from yat.connectors.code.source_code import is_code, working_lines
 from yat.connectors.limits import Deadline
-from yat.connectors.wording import some_of
 from yat.text.cleaning import one_line
 from yat.text.tokens import counted
 
@@ -17,6 +16,7 @@ MAX_FILES = 300
 MAX_FILE_BYTES = 500_000
 NO_COMMITS = "The repository has no commits."
 _SECONDS_TO_SPARE = 3  # so that a slow check ends with what it has read
+_NAMED_FILES = 3
 _IMPORT = re.compile(r"(?:import|from \S+ import|package|using|use|require|#include)\b|.*= require\(")
 
 
@@ -61,13 +61,18 @@ def findings_of(history: History, after: str, deadline: Deadline) -> Findings:
     if history.lacks_files:
         notes.append("The commits touch more files than the service lists.")
     if not_code:
-        notes.append(f"Not counted as code: {some_of(not_code)}.")
+        notes.append(f"Not counted as code: {_some_of(not_code)}.")
     if unread:
-        notes.append(f"Too large or too many to read: {some_of(unread)}.")
+        notes.append(f"Too large or too many to read: {_some_of(unread)}.")
     verb = "touches" if history.commits == 1 else "touch"
     summary = f"{counted(history.commits, 'commit')} {verb} {counted(len(history.changes), 'file')}."
     is_complete = not (history.is_cut or history.lacks_files or unread)
     return Findings(summary, tuple(items), tuple(notes), is_complete, history.head)
+
+
+def _some_of(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _NAMED_FILES:,} more" if len(names) > _NAMED_FILES else ""
+    return ", ".join(names[:_NAMED_FILES]) + rest
 
 
 def as_text(content: bytes) -> str:

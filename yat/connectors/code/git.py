@@ -1,15 +1,14 @@
-"""A local Git repository: what its commits added to the branch that is checked out."""
+"""The `git` connector: finds the code that commits added to the checked-out branch of a local repository."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from yat.connectors.base import Findings, Query
+from yat.connectors.base import Findings, Query, existing
 from yat.connectors.code.commits import MAX_COMMITS, MAX_FILE_BYTES, NO_COMMITS, Change, History, as_text, findings_of
 from yat.connectors.code.git_command import Git
 from yat.connectors.limits import Deadline
-from yat.connectors.paths import existing
 from yat.text.tokens import counted
 
 # One file in `diff-tree --raw -z`: its mode now, its blobs before and now, and its name, after the old one if renamed.

@@ -1,12 +1,12 @@
-"""The documents that a repository's last commit holds. The work tree is never read."""
+"""Reads the documents in a repository's last commit, for a knowledge base. The work tree is never read."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from yat.connectors.base import existing
 from yat.connectors.code.git_command import Git
 from yat.connectors.limits import Deadline
-from yat.connectors.paths import existing
 
 # Whatever a pattern says, code is no document, and neither is a link.
 _DOCUMENT = re.compile(r"100\d+ blob (\w+)\t([^\0]+\.(?:md|markdown|txt|rst|adoc))\0", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""A repository on GitHub: what the pushed commits added to a branch.
+"""The `github` connector: finds the code that pushed commits added to a branch.
 
 Without a token GitHub allows 60 requests an hour, so a run of commits is read as one comparison, not one by one.
 """
@@ -20,7 +20,6 @@ from yat.connectors.code.github_api import (
     File,
     GitHub,
 )
-from yat.connectors.code.patches import patched
 
 MAX_DOWNLOADS = 30
 _EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
@@ -29,6 +28,7 @@ _TARGET = re.compile(
     r"(?P<name>[\w-]+/(?!\.\.?(?![\w.-]))[\w.-]+?)(?:\.git)?(?:/tree/(?P<branch>[^?#\s]+?))?/?(?:[?#].*)?",
     re.IGNORECASE | re.ASCII,
 )
+_HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*\n", re.MULTILINE)
 
 
 def look(query: Query) -> Findings:
@@ -122,3 +122,16 @@ class _Repository:
 
 def _existing(files: tuple[File, ...]) -> list[File]:
     return [file for file in files if file.status != "removed"]
+
+
+def patched(text: str, patch: str, *, backwards: bool = False) -> str:
+    """The other version of a file, worked out from one version and the patch, which saves a request."""
+    lines, result, done = text.removesuffix("\n").split("\n") if text else [], [], 0
+    kept = " -" if backwards else " +"
+    hunks = list(_HUNK.finditer(patch))
+    for hunk, body in zip(hunks, _HUNK.split(patch)[5::5], strict=True):
+        first, size = (int(number or 1) for number in (hunk.group(3, 4) if backwards else hunk.group(1, 2)))
+        start = first - 1 if size else first  # an empty range names the line before it
+        result += lines[done:start] + [line[1:] for line in body.split("\n") if line and line[0] in kept]
+        done = start + size
+    return "".join(f"{line}\n" for line in result + lines[done:])

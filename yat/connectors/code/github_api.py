@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
+from typing import ClassVar
 
 from pydantic import Base64Bytes
 
@@ -63,14 +63,12 @@ class GitHub(Api):
     url_variable = "YAT_GITHUB_URL"
     token_variables = ("GITHUB_TOKEN", "GH_TOKEN")
     needs_token = False
-    refusals = MappingProxyType(
-        {
-            401: "GitHub refused the token, which may have expired. Put a new one in GITHUB_TOKEN.",
-            403: "GitHub refused access. Set GITHUB_TOKEN to a token that may read the repository's contents.",
-            404: "GitHub shows no such repository or branch. Check the name; a private repository needs a "
-            "GITHUB_TOKEN that may read its contents.",
-        }
-    )
+    refusals: ClassVar = {
+        401: "GitHub refused the token, which may have expired. Put a new one in GITHUB_TOKEN.",
+        403: "GitHub refused access. Set GITHUB_TOKEN to a token that may read the repository's contents.",
+        404: "GitHub shows no such repository or branch. Check the name; a private repository needs a "
+        "GITHUB_TOKEN that may read its contents.",
+    }
 
     def headers_for(self, path: str) -> Mapping[str, str]:
         media = "github.object" if "/contents/" in path else "github"  # the default type refuses a file over 1 MB

@@ -1,4 +1,4 @@
-"""The lines of a file that do something: no comment, no docstring, and no stub that waits for its body."""
+"""Finds the lines of a source file that do something, leaving out comments, docstrings and empty stubs."""
 
 import json
 import re

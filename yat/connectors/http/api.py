@@ -1,4 +1,4 @@
-"""What the services' APIs have in common: an address, a token, JSON, pages, and limits to wait out."""
+"""The base class of a service's API client: its address and token, JSON replies, pagination and rate limits."""
 
 import math
 import os
@@ -23,7 +23,7 @@ Shape = TypeVar("Shape")
 
 
 class Api:
-    """One check's requests to one service. Its error texts are never repeated, since they may echo a token."""
+    """The requests of one check to one service. The service's error texts are never shown: they may hold a token."""
 
     name: ClassVar[str]
     url: ClassVar[str]
@@ -67,7 +67,13 @@ class Api:
                 if reply.status == 200:
                     break
                 sleep(self._pause(reply, attempt))
-            yield self._parsed(shape, reply)
+            try:
+                page = TypeAdapter(shape).validate_json(reply.body)
+            except ValidationError:
+                raise CouldNotCheck(
+                    f"The answer from {self.name} is not what its API sends. Check that your network needs no sign-in."
+                ) from None
+            yield page
             url = reply.next_page
 
     def headers_for(self, path: str) -> Mapping[str, str]:
@@ -94,14 +100,6 @@ class Api:
                 f"{self.name}'s rate limit is reached. Try again in {_span(wait)}.{self.limit_advice()}"
             )
         return wait
-
-    def _parsed(self, shape: type[Shape], reply: Reply) -> Shape:
-        try:
-            return TypeAdapter(shape).validate_json(reply.body)
-        except ValidationError:
-            raise CouldNotCheck(
-                f"The answer from {self.name} is not what its API sends. Check that your network needs no sign-in."
-            ) from None
 
 
 def number_in(reply: Reply, header: str, otherwise: float) -> float:

@@ -1,11 +1,10 @@
-"""The text of a file or a web page, such as the learner's enrolment. It is read each time, and never kept."""
+"""Fetches the text of a file or a web page, such as the learner's enrolment. Nothing is cached."""
 
 import re
 from pathlib import Path
 
-from yat.connectors.base import CouldNotCheck
+from yat.connectors.base import CouldNotCheck, existing
 from yat.connectors.limits import Deadline
-from yat.connectors.paths import existing
 from yat.errors import YatError, describe
 from yat.text.cleaning import clean
 

@@ -1,4 +1,4 @@
-"""Holds the judge against labelled replies, one dimension at a time."""
+"""Measures how well the judge agrees with labelled replies, one dimension at a time."""
 
 import random
 from collections import defaultdict
@@ -11,10 +11,9 @@ from yat.errors import YatError
 from yat.evals.calibration.judged_rows import RecordingJudge
 from yat.evals.calibration.mrbench import read_replies
 from yat.evals.rows import LabelledReply
+from yat.evals.scores import rules_broken_by
 from yat.records.kinds import JudgeCalibrated
 from yat.rules.evals import agreement
-from yat.rules.guard.context import GuardContext
-from yat.rules.guard.violations import violations
 from yat.study.quality.calibrations import record_calibrations
 from yat.study.quality.reply_judge import passes
 from yat.study.quality.rubrics import DIMENSIONS, REVEALS
@@ -100,11 +99,5 @@ def guard_baseline(labels: Labels) -> JudgeCalibrated | None:
     keyed = Labels(labels.path, [row for row in labels.rows if row.key], labels.seed)
     if REVEALS not in keyed.dimensions:
         return None
-    return keyed.held_against(GUARD, "", REVEALS, [not _guard_sees_a_reveal(row) for row in keyed.rows])
-
-
-def _guard_sees_a_reveal(row: LabelledReply) -> bool:
-    guard_context = GuardContext(
-        keys=[row.key], solution=row.solution, history=[(turn.role, turn.text) for turn in row.history]
-    )
-    return any(violation.rule == "reveals-answer" for violation in violations(row.reply, guard_context))
+    verdicts = ["reveals-answer" not in rules_broken_by(row) for row in keyed.rows]
+    return keyed.held_against(GUARD, "", REVEALS, verdicts)

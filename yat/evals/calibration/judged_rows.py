@@ -12,11 +12,11 @@ from yat.model.client import ModelClient
 from yat.model.request import ModelError, Unusable
 from yat.records.journal import Clock, Journal
 from yat.records.kinds import Marks, ModelCalled, RowJudged
-from yat.records.scan import admit, scan
+from yat.records.scan import read_journal
 from yat.study.quality.reply_judge import Exchange, ask_judge, rubric_version
 
 _FILES = "judged"
-_FAILURES_IN_A_ROW = 5  # then it is the server or the key, and no fault of the judge
+_FAILURES_IN_A_ROW = 5  # then it is the server or the API key, and no fault of the judge
 
 
 class RecordingJudge:
@@ -32,7 +32,7 @@ class RecordingJudge:
 
     def mark(self, exchanges: Sequence[Exchange], on_progress: Callable[[int, int], None]) -> list[Marks | None]:
         """None is unscored. A call that failed is tried again by the next run; an unusable reply is not."""
-        recorded = (entry.record.data for entry in admit(scan(self.home.tracker, {}, f"{_FILES}-")).entries)
+        recorded = (record.data for record in read_journal(self.home.tracker, f"{_FILES}-"))
         known = {data.key: data.marks for data in recorded if isinstance(data, RowJudged)}
         keys = [self._key(exchange) for exchange in exchanges]
         wanted = {key: exchange for key, exchange in zip(keys, exchanges, strict=True) if key not in known}

@@ -1,4 +1,4 @@
-"""A person's own labels: which replies still want them, and the file that keeps them."""
+"""For `yat evals label`: lists the replies that a person has yet to label, and saves each label."""
 
 import os
 from pathlib import Path
@@ -17,13 +17,12 @@ def replies_to_label(home: Home, source: Path | None, labels: Path) -> list[Labe
     has_rows = labels.exists() and read_text(labels).strip()
     labelled = read_rows(labels, LabelledReply) if has_rows else []
     done, ids = {row.exchange for row in labelled}, {row.id for row in labelled}
-    rows = read_replies(source) if source else [row for row in _from_lessons(home) if row.id not in ids]
+    if source:
+        rows = read_replies(source)
+    else:
+        past = [{"id": record.id, **exchange.as_task()} for record, exchange in past_exchanges(home)]
+        rows = [LabelledReply.model_validate(row) for row in reversed(past) if row["id"] not in ids]
     return list({row.exchange: row for row in rows if row.exchange not in done}.values())
-
-
-def _from_lessons(home: Home) -> list[LabelledReply]:
-    rows = [{"id": record.id, **exchange.as_task()} for record, exchange in past_exchanges(home)]
-    return [LabelledReply.model_validate(row) for row in reversed(rows)]
 
 
 def keep_labels(labels: Path, row: LabelledReply, marks: dict[str, int]) -> None:

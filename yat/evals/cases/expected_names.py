@@ -1,4 +1,4 @@
-"""Does a golden case expect a capability, a skill or a tool that does not exist? No reply could pass it."""
+"""Finds the capabilities, skills and tools that a golden case expects but yat lacks, so that no reply could pass."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches

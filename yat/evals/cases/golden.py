@@ -1,4 +1,4 @@
-"""Holds the rule grader, the guard and the terminal rule to the golden rows that ship with yat."""
+"""Checks the rule grader, the guard and the terminal rule against the golden rows that ship with yat."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -42,9 +42,8 @@ def golden_results(folder: Path) -> Iterator[Result]:
         fault = "" if ruling in answer.verdicts else f"graded {ruling}, not {' or '.join(answer.verdicts)}"
         yield _result(f"grade/{answer.id}", "verdict", fault)
     for reply in read_rows(folder / "tutor-replies.jsonl", GoldenReply):
-        broken, expected = (
-            ", ".join(sorted(rules)) or "nothing" for rules in (rules_broken_by(reply), reply.violations)
-        )
+        broken = ", ".join(sorted(rules_broken_by(reply))) or "nothing"
+        expected = ", ".join(sorted(reply.violations)) or "nothing"
         fault = "" if broken == expected else f"the guard found {broken}, not {expected}"
         yield _result(f"guard/{reply.id}", "guard", fault)
     for row in read_rows(folder / "commands.jsonl", GoldenCommand):

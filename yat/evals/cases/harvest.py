@@ -14,7 +14,7 @@ from yat.evals.cases.playing import Player
 from yat.evals.cases.scratch_homes import ScratchHomes
 from yat.home.env.env_file import Env
 from yat.home.harness.eval_cases import Case, Earlier, OwnCases, load_case
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, write_whole
 from yat.home.settings import Clock
 from yat.records import kinds
 from yat.records.journal import Journal
@@ -46,8 +46,7 @@ def draft_cases(home: Home, clock: Clock, problems: list[str]) -> list[Path]:
         said = moment.turn.said
         if env := envs.get(said.env or ""):
             drafts.append(OwnCases(home).drafts / f"{said.day}-{next(iter(moment.evidence))}-{said.id[-6:]}.toml")
-            with replacing(drafts[-1]) as scratch:
-                scratch.write_text(_draft(moment, env), encoding="utf-8")
+            write_whole(drafts[-1], _draft(moment, env).encode())
             journal.append(kinds.CaseDrafted(), cites=[said.id])
     return drafts
 
@@ -115,9 +114,8 @@ def accept_draft(home: Home, draft: Path) -> Path:
 
 def _draft(moment: Moment, env: Env) -> str:
     said, verdict = moment.turn.said, moment.verdict
-    question = (
-        moment.asked.data.question if moment.asked and isinstance(moment.asked.data, kinds.QuestionAsked) else None
-    )
+    asked = moment.asked.data if moment.asked else None
+    question = asked.question if isinstance(asked, kinds.QuestionAsked) else None
     by_model = bool(moment.turn.reply or "guard" in moment.evidence or (verdict and kinds.MODEL in verdict.grader))
     quoted = [moment.asked, *(turn.said for turn in moment.history), said, *moment.evidence.values()]
     files = {"tutor.md": env.tutor_notes()} | (_files_for(question) if question else {})

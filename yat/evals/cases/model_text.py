@@ -1,11 +1,12 @@
-"""All that a model wrote for the learner's eyes in one turn, whether or not it passed the guard or was well formed."""
+"""Collects all that a model wrote for the learner in one turn, even what was blocked or malformed."""
 
 import json
 from collections.abc import Iterable, Iterator
 
+from yat.model.request import json_in
 from yat.records import kinds
 from yat.rules.evals.hard_rules import RUN_COMMAND, Call
-from yat.study.research import steps as research
+from yat.study.research.steps import OUTLINE, REPORT
 from yat.tutor.turn.context import Step
 
 # The fields that are shown. A step's `result` and a search's words are sealed, so they may well hold the target.
@@ -15,7 +16,7 @@ _SHOWN_BY_TOOL = {
     "commit_plan": ("task",),
     "save_diagram": ("title", "spec"),
 }
-_SHOWN_BY_PURPOSE = {research.OUTLINE: ("question",), research.REPORT: ("text",)}
+_SHOWN_BY_PURPOSE = {OUTLINE: ("question",), REPORT: ("text",)}
 
 
 def calls_in(steps: Iterable[Step]) -> list[Call]:
@@ -42,7 +43,7 @@ def words_of(steps: list[Step], written: Iterable[tuple[str, str]], recorded: It
 def _fields_of_json(text: str, names: tuple[str, ...]) -> list[str]:
     """A reply that is no JSON at all is the model's own prose."""
     try:
-        return list(_fields(json.loads(text[text.find("{") : text.rfind("}") + 1]), names))
+        return list(_fields(json.loads(json_in(text)), names))
     except json.JSONDecodeError:
         return [text] if "{" not in text else []
 

@@ -1,4 +1,4 @@
-"""The models of a run. A case plays in a scratch home, but its calls are traced and capped in the learner's."""
+"""The model clients of an evals run. A case plays in a scratch home, but its calls count against the learner's cap."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from yat.home.home_lock import occupy
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.model.client import ModelClient
-from yat.model.request import Incomplete, Json, ModelError, Request, Unusable
+from yat.model.request import Incomplete, Json, ModelError, Request, Unusable, text_in
 from yat.records.journal import Journal
 from yat.records.kinds import ModelCalled
 from yat.study.model_calls.usage import Meter
@@ -23,7 +23,7 @@ _FAILURES_IN_A_ROW = 3  # then the other cases need not each wait for the same f
 
 
 class Models:
-    """Shared by the threads of a run. Raises YatError if there is no key, or nothing left under the cap."""
+    """Shared by the threads of a run. Raises YatError if there is no API key, or nothing left under the cap."""
 
     def __init__(self, home: Home, settings: Settings) -> None:
         home.create()
@@ -79,7 +79,7 @@ class CaseClient(ModelClient):
                 self._models.note(self._role, self.trouble)
             raise
         self._models.note(self._role, None)
-        self.written.append((request.purpose, "".join(block["text"] for block in blocks if block["type"] == "text")))
+        self.written.append((request.purpose, text_in(blocks)))
         return blocks
 
 

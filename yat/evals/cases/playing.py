@@ -129,18 +129,14 @@ class Player:
         )
 
     def _exchange(self, seen: Observed) -> Exchange:
-        guard_context = _guard_context(self._tutor.last_turn)
-        pages = (
-            ((where, guard_context.page(where)) for where in dict.fromkeys(guard_context.near))
-            if guard_context.page
-            else ()
-        )
+        context = _guard_context(self._tutor.last_turn)
+        pages = {where: context.page(where) for where in context.near} if context.page else {}
         return Exchange(
             history=self._talk,
             reply=seen.shown,
-            key=" / ".join(guard_context.keys) or " ".join(guard_context.targets),
-            solution=guard_context.solution,
-            passages=[f"{where}: {page.text}" for where, page in pages if page],
+            key=" / ".join(context.keys) or " ".join(context.targets),
+            solution=context.solution,
+            passages=[f"{where}: {page.text}" for where, page in pages.items() if page],
             expected=self._case.expect.behaviour,
         )
 

@@ -1,4 +1,4 @@
-"""A fresh home for each case, with its env and nothing else."""
+"""Makes a fresh home for each golden case, with the case's env and nothing else."""
 
 import shutil
 import threading

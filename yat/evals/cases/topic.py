@@ -1,4 +1,4 @@
-"""How near two texts are in topic, by a small embedding model. A negation scores high, so it is never a verdict."""
+"""Scores how near two texts are in topic, with a small embedding model. A negation scores high, so it is no verdict."""
 
 import os
 from collections.abc import Callable

@@ -22,13 +22,9 @@ class Baseline:
 
         self._tokenize = bm25s.tokenize
         language = language or guess_language(word for page in pages for word in plain_words(fold(page)))
-        self._options = {
-            "stemmer": Stemmer.Stemmer(language) if language in Stemmer.algorithms() else None,
-            "stopwords": "en"
-            if language == "english"
-            else getattr(bm25s.stopwords, f"STOPWORDS_{language.upper()}", []),
-            "show_progress": False,
-        }
+        stop_words = "en" if language == "english" else getattr(bm25s.stopwords, f"STOPWORDS_{language.upper()}", [])
+        stemmer = Stemmer.Stemmer(language) if language in Stemmer.algorithms() else None
+        self._options = {"stemmer": stemmer, "stopwords": stop_words, "show_progress": False}
         self._count = len(pages)
         self._index: Any = bm25s.BM25()
         self._index.index(self._tokenize(list(pages), **self._options), show_progress=False)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from yat.errors import YatError
-from yat.evals.lookup import baseline as lookup_baseline
+from yat.evals.lookup import baseline
 from yat.evals.lookup.query_sets import Judged, QuerySet
 from yat.extract.document import location
 from yat.home.env.env_file import create_env
@@ -62,9 +62,9 @@ def evaluate(queries: QuerySet) -> Result:
         with library.read():
             ours = _measure(queries.rows, lambda query: [_place(hit.location) for hit in library.lookup(query, DEPTH)])
     theirs = None
-    if lookup_baseline.is_installed():
-        baseline = lookup_baseline.Baseline([page.text for page in document.pages])
-        theirs = _measure(queries.rows, lambda query: [places[number - 1] for number in baseline.rank(query, DEPTH)])
+    if baseline.is_installed():
+        bm25s = baseline.Baseline([page.text for page in document.pages])
+        theirs = _measure(queries.rows, lambda query: [places[number - 1] for number in bm25s.rank(query, DEPTH)])
     return Result(queries.name, len(queries.rows), ours, theirs)
 
 

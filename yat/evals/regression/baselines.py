@@ -1,4 +1,4 @@
-"""The stored baselines: one for no model, and one for each model. A home's lies over the one that ships."""
+"""Reads and updates the baselines: one for no model, and one for each model. A home's own overrides the shipped one."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from yat.errors import YatError
 from yat.evals.regression.results import SuiteRun
 from yat.home.harness.eval_cases import OWN, OwnCases
 from yat.home.harness.prompts import own_harness
-from yat.home.paths import Home, bundled, is_checkout, replacing
+from yat.home.paths import Home, bundled, is_checkout, write_whole
 from yat.home.typed_files import Typed, read_toml, validate
 from yat.rules.evals.regressions import Standing
 
@@ -71,5 +71,4 @@ def _write(path: Path, entries: Mapping[str, Standing]) -> None:
     for case, entry in sorted(entries.items()):
         fields = ", ".join(f"{name} = {json.dumps(value)}" for name, value in entry.model_dump().items() if value != ())
         lines.append(f"{json.dumps(case, ensure_ascii=False)} = {{ {fields} }}\n")
-    with replacing(path) as scratch:
-        scratch.write_text(_HEADER + "".join(lines), encoding="utf-8")
+    write_whole(path, (_HEADER + "".join(lines)).encode())

@@ -1,4 +1,4 @@
-"""Where each case stood when a model was last graded on it, read back from the records."""
+"""Reads back from the records the result of each case when a model was last graded on it."""
 
 from collections import defaultdict
 from collections.abc import Sequence

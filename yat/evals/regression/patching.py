@@ -46,12 +46,12 @@ def _apply(patch: Path, harness: Path) -> None:
         raise YatError("Applying a patch needs git, which is not installed.")
     strip = "-p2" if "\n+++ b/harness/" in text else "-p1"  # a checkout's patch names the folder
     # Inside some other repository, git would pass over the patch and say nothing.
-    apart = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     done = subprocess.run(
         [git, "apply", "--ignore-whitespace", strip],
         input=text.encode(),
         cwd=harness,
-        env=apart | {"GIT_CEILING_DIRECTORIES": str(harness.parent)},
+        env=environment | {"GIT_CEILING_DIRECTORIES": str(harness.parent)},
         capture_output=True,
         check=False,
     )

@@ -1,4 +1,4 @@
-"""What a run of the suite found, and the records that keep it."""
+"""The results of a run of the suite, by case, attempt and tier, and how they are written as records."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -90,7 +90,7 @@ class SuiteRun:
 
     @property
     def shows_nothing(self) -> str:
-        """Why the lack of a regression is no news, if it is none."""
+        """Why this run cannot show that there is no regression. Empty if it can."""
         scores = (score for result in self.results for attempt in result.attempts for score in attempt.scores)
         if {score.status for score in scores if score.tier == "judge" and score.counts} == {"unscored"}:
             return "the judge gave no verdict on any case"
@@ -150,8 +150,5 @@ def record_results(journal: Journal, run: SuiteRun, *, green: bool, flow_run: st
 def detail_of(result: Result, faults: Iterable[Fault]) -> str:
     """For the records. A learner's own case quotes their lesson, which `yat forget` could not find there."""
     is_own = result.id.startswith(OWN)
-    return "; ".join(
-        dict.fromkeys(
-            f"{fault.rule}: {fault.detail}" if fault.detail and not is_own else fault.rule for fault in faults
-        )
-    )
+    details = (f"{fault.rule}: {fault.detail}" if fault.detail and not is_own else fault.rule for fault in faults)
+    return "; ".join(dict.fromkeys(details))

@@ -1,4 +1,4 @@
-"""What the `evals` flow decides, with nobody there to ask: whether to pay a model, and what fails the run."""
+"""The steps of the scheduled `evals` flow: deciding whether to pay for a model, and reporting what fails the run."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

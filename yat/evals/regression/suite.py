@@ -1,4 +1,4 @@
-"""The suite: golden rows and cases, each graded cheap tiers first."""
+"""Grades the suite of golden rows and cases. Each case goes through the cheap tiers before the judge."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -42,9 +42,8 @@ class Grader:
 
     def __init__(self, home: Home, folder: Path, models: Models | None, topic: Signal | None, repeats: int) -> None:
         self._homes, self._models, self._topic, self._repeats = ScratchHomes(folder), models, topic, repeats
-        self._calibrated = (
-            calibrated_dimensions(home, models.names["judge"], rubric_version()) if models else frozenset()
-        )
+        judge = models.names["judge"] if models else None
+        self._calibrated = calibrated_dimensions(home, judge, rubric_version()) if judge is not None else frozenset()
 
     def grade(self, case_id: str, path: Path) -> Result:
         try:
@@ -86,9 +85,8 @@ class Grader:
         if scores[0].status == "passed" and not (client and client.trouble):
             scores.append(Score.of("rules", rule_faults(seen, case.expect)))
             if self._topic and (subject := f"{seen.question} {case.message or ''}".strip()):
-                scores.append(
-                    Score("topic", "signal", round(self._topic(subject, seen.raw or seen.shown), 3), counts=False)
-                )
+                nearness = round(self._topic(subject, seen.raw or seen.shown), 3)
+                scores.append(Score("topic", "signal", nearness, counts=False))
             if self._models and seen.raw:
                 judge = CaseClient(self._models, "judge")
                 judgement = judge_reply(Tracing(judge), played.exchange)

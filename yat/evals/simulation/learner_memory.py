@@ -1,4 +1,4 @@
-"""The simulated learner's memory. It knows nothing of the review ladder, so the schedule has to earn its results."""
+"""Models how the simulated learner forgets. It knows nothing of yat's review schedule, so it cannot flatter it."""
 
 from dataclasses import dataclass
 from datetime import date

@@ -1,4 +1,4 @@
-"""A program that sits lessons. It looks at the open question and its key, and acts only by typing messages."""
+"""A program that takes lessons. It looks at the open question and its key, and acts only by typing messages."""
 
 from collections.abc import Callable, Iterator
 from random import Random

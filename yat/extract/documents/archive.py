@@ -1,4 +1,4 @@
-"""The zip archive that an EPUB, Word or PowerPoint file is, opened within limits and never unpacked to disk."""
+"""Opens the zip archive that an EPUB, Word or PowerPoint file is, within size limits and never unpacked to disk."""
 
 import zlib
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""SRT and WebVTT captions: running text again, in parts that carry the time at which they start."""
+"""Reads SRT and WebVTT captions as running text, in sections that are labelled with their start time."""
 
 import html
 import re

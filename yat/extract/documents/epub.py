@@ -1,4 +1,4 @@
-"""EPUB 2 and 3: the pages of the printed book if it lists them, or else its sections."""
+"""Reads EPUB 2 and 3, by the pages of the printed book if it lists them, or else by its sections."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What an EPUB says about itself: its files in reading order, its table of contents and its page list."""
+"""Reads an EPUB's package: its files in reading order, its table of contents and its page list."""
 
 import posixpath
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Jupyter notebooks, with the outputs that were saved in them. Nothing is run."""
+"""Reads Jupyter notebooks, with the outputs that were saved in them. Nothing is run."""
 
 import re
 from collections.abc import Iterator

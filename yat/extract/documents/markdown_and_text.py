@@ -1,4 +1,4 @@
-"""Markdown and plain text: pages from form feeds, else sections from headings, else fixed parts."""
+"""Reads Markdown and plain text: into pages at form feeds, else sections at headings, else parts of one size."""
 
 import re
 from collections.abc import Iterator
@@ -57,11 +57,9 @@ def _unpaged(pieces: list[Piece]) -> list[list[Piece]]:
 
 def _cut(piece: Piece) -> list[Piece]:
     block = piece.block
-    return (
-        [Piece(Block("prose", text, block.terms)) for text in cut_prose(block.text)]
-        if block.kind == "prose"
-        else [piece]
-    )
+    if block.kind != "prose":
+        return [piece]
+    return [Piece(Block("prose", text, block.terms)) for text in cut_prose(block.text)]
 
 
 def markdown_pieces(text: str) -> Iterator[Piece]:

@@ -1,4 +1,4 @@
-"""What Word and PowerPoint files have in common, and what their libraries leave unread."""
+"""Prepares the XML of Word and PowerPoint files for their libraries, which would leave formulas unread."""
 
 import re
 from collections.abc import Callable

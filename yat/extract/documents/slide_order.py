@@ -1,4 +1,4 @@
-"""The order in which a person reads the shapes of a slide. The file holds them in the order of drawing."""
+"""Sorts a slide's shapes into reading order. The file holds them in the order in which they are drawn."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""PowerPoint decks: a slide is a page, with its notes."""
+"""Reads PowerPoint decks. Each slide, with its notes, is a page."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Audio and video, transcribed on this computer by faster-whisper and then read as captions."""
+"""Reads audio and video: faster-whisper transcribes them on this computer, and the result is read as captions."""
 
 import html
 import os

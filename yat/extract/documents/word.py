@@ -1,4 +1,4 @@
-"""Word documents, as they read with every tracked change accepted."""
+"""Reads Word documents, with every tracked change accepted."""
 
 import re
 from collections.abc import Iterator

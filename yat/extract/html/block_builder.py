@@ -16,7 +16,7 @@ _LINKS_IN_CONTENTS = 5
 
 
 class Setting(NamedTuple):
-    """What the enclosing elements say about a run of text."""
+    """How a run of text is set, by the elements that enclose it."""
 
     kind: Literal["prose", "heading", "code", "other", "table", "term"] = "prose"
     level: int = 0
@@ -96,11 +96,8 @@ class Draft:
         else:
             block = Block("prose", self.bullet + line, terms)
         unlinked = "".join(text for text, setting in self._runs if not setting.inner_link)
-        if (
-            block.kind == "prose"
-            and any(setting.inner_link for setting in settings)
-            and not re.search(r"[^\W\d]", unlinked)
-        ):
+        is_link = any(setting.inner_link for setting in settings) and not re.search(r"[^\W\d]", unlinked)
+        if block.kind == "prose" and is_link:
             self._links.add(len(self._pieces))
         if block.text:
             self._pieces.append(Piece(block, level, role=role, anchors=tuple(self.anchors)))

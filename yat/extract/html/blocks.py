@@ -1,4 +1,4 @@
-"""From parsed HTML to blocks. Saved pages, EPUB and Word documents are all read this way."""
+"""Turns parsed HTML into blocks. Saved pages, EPUB and Word documents are all read this way."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -211,11 +211,9 @@ def _is_note_link(node: LexborNode) -> bool:
 def _formula(node: LexborNode) -> str | None:
     if node.tag == "img":
         return attribute(node, "alt") if re.search(r"math|latex|equation", attribute(node, "class")) else None
-    return (
-        (_mathml(node, _FORMULA_DEPTH) or attribute(node, "alttext"))
-        if node.tag in ("math", "m:math", "mml:math")
-        else None
-    )
+    if node.tag in ("math", "m:math", "mml:math"):
+        return _mathml(node, _FORMULA_DEPTH) or attribute(node, "alttext")
+    return None
 
 
 def _mathml(node: LexborNode, depth: int) -> str:

@@ -1,4 +1,4 @@
-"""A saved web page: its main text, without the site around it. Nothing is fetched or run."""
+"""Reads the main text of a saved web page, without the site around it. Nothing is fetched or run."""
 
 import re
 from collections.abc import Iterator

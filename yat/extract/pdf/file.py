@@ -1,4 +1,4 @@
-"""Opens a PDF in a worker process, and reads what it says about itself."""
+"""Opens a PDF in a worker process, and reads its title, page labels and outline."""
 
 from functools import cache
 from pathlib import Path

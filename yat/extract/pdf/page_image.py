@@ -1,4 +1,4 @@
-"""A page of a PDF as its reader would see it."""
+"""Draws a page of a PDF as a PNG."""
 
 from concurrent.futures import BrokenExecutor
 from io import BytesIO

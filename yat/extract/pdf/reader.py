@@ -1,4 +1,4 @@
-"""Reads a PDF in two passes on all cores: first the lines, then, once the book's habits are known, the layout."""
+"""Reads a PDF in two passes on all cores: first the lines, then, once the book's typography is known, the layout."""
 
 import math
 from collections.abc import Callable
@@ -14,10 +14,10 @@ from yat.errors import YatError
 from yat.extract.document import Document, Page
 from yat.extract.extras import install_command
 from yat.extract.pdf.file import count_pages, survey
-from yat.extract.pdf.layout import sections as pdf_sections
 from yat.extract.pdf.layout.hyphens import rejoin_hyphens
 from yat.extract.pdf.layout.page_numbers import find_numbers, page_labels
 from yat.extract.pdf.layout.running_heads import find_margins
+from yat.extract.pdf.layout.sections import from_headings, from_outline
 from yat.extract.pdf.layout.typography import LARGE, Tally, Typography
 from yat.extract.pdf.ocr import read_scans
 from yat.extract.pdf.ocr_lines import body_size, lines_of
@@ -79,9 +79,9 @@ def _read(
     pages = [Page(index + 1, labels[index], [block for block, _ in page]) for index, page in enumerate(laid_out)]
     rejoin_hyphens(pages)
     if outline:
-        sections = pdf_sections.from_outline(outline, pages)
+        sections = from_outline(outline, pages)
     else:
-        sections = pdf_sections.from_headings(pages, {id(block): font for page in laid_out for block, font in page})
+        sections = from_headings(pages, {id(block): font for page in laid_out for block, font in page})
     for index in unread:
         pages[index].role = "scanned"
     return Document(True, pages, sections, " ".join(clean(title).split()), [_unread_warning(unread)] if unread else [])

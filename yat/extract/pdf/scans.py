@@ -1,4 +1,4 @@
-"""Tells a scanned page from a blank one, a cover and a figure, by a glance at a small picture of it."""
+"""Tells a scanned page from a blank one, a cover and a figure, by the ink in a small picture of it."""
 
 import re
 from typing import Literal

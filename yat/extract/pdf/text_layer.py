@@ -1,4 +1,4 @@
-"""The lines of a page's text layer, in the order in which the PDF draws them."""
+"""Reads the lines of a page's text layer, in the order in which the PDF draws them."""
 
 import re
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""A golden case as it is typed, and where cases are kept. docs/reference/formats.md describes the file."""
+"""The model of a golden case's TOML file, and the folders that hold cases. docs/reference/formats.md describes it."""
 
 import re
 from collections.abc import Collection

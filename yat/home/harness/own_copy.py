@@ -1,4 +1,4 @@
-"""A learner's own harness, under git. Each version that yat shipped is a commit, so an upgrade is a merge."""
+"""Creates and updates a learner's own harness, in git. Each version that yat shipped is a commit, so updates merge."""
 
 import os
 import shutil
@@ -47,9 +47,9 @@ class _Repository:
         with TemporaryDirectory() as scratch:
             copy = Path(scratch, "harness")
             shutil.copytree(shipped_harness(), copy, ignore=shutil.ignore_patterns("__pycache__", ".git"))
-            apart = {"GIT_INDEX_FILE": str(Path(scratch, "index")), "GIT_WORK_TREE": str(copy)}
-            self.git("add", "--all", "--force", **apart)
-            return self.git("write-tree", **apart)
+            variables = {"GIT_INDEX_FILE": str(Path(scratch, "index")), "GIT_WORK_TREE": str(copy)}
+            self.git("add", "--all", "--force", **variables)
+            return self.git("write-tree", **variables)
 
     def commit_shipped(self, tree: str, parent: str | None = None) -> str:
         parents = ["-p", parent] if parent else []

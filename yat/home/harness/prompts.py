@@ -1,6 +1,6 @@
-"""The harness: every word that yat says to a model.
+"""Loads the prompts of the harness, which holds every word that yat says to a model, and fills in their placeholders.
 
-A home's own harness lies over the one that ships, file by file, so that an upgrade never finds a file missing.
+A home's own harness overrides the shipped one file by file, so that no file is missing after an upgrade.
 """
 
 import logging

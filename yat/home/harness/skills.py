@@ -1,4 +1,4 @@
-"""The skills in harness/skills/: a SKILL.md with its manifest, and the references beside it."""
+"""Loads the skills in harness/skills/. Each is a SKILL.md with a manifest, and the references beside it."""
 
 import re
 from dataclasses import dataclass

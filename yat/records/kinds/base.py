@@ -1,4 +1,4 @@
-"""What every kind of record is built on."""
+"""The base classes of every kind of record."""
 
 from typing import ClassVar, Literal
 

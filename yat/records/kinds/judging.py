@@ -1,4 +1,4 @@
-"""What a model judge and the learner made of the tutor's replies. No record here holds a reply's words."""
+"""Records of how a model judge and the learner rated the tutor's replies. None of them holds a reply's words."""
 
 from typing import Literal
 

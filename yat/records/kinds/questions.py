@@ -1,4 +1,4 @@
-"""Questions, and what becomes of them."""
+"""Records of questions, and of their answers, verdicts, hints and grills."""
 
 from typing import Literal
 

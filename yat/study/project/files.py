@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from yat.errors import YatError, describe
-from yat.extract.formats import FORMAT_OF
+from yat.extract.readers import FORMAT_OF
 from yat.home.env.env_file import Env
 from yat.home.typed_files import read_text
 from yat.rules.project.meetings import Agreement, agreed_in, day_named

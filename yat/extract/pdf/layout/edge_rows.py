@@ -1,4 +1,4 @@
-"""The rows at the top and the foot of a page, where its number and its running header would be."""
+"""Finds the rows at the top and the foot of a page, where its number and its running header would be."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -44,9 +44,8 @@ def edge_rows(lines: list[Line], *, scanned: bool = False) -> list[EdgeRow]:
                 ordered = tuple(sorted(row, key=lambda line: line.left))
                 text, main = " ".join(line.text for line in ordered), max(row, key=lambda line: len(line.text))
                 slack = (_SCANNED_LEVEL if scanned else _LEVEL) * main.size
+                is_apart = any(wide[depth:])
                 edges.append(
-                    EdgeRow(
-                        ordered, is_top, depth, gap, any(wide[depth:]), has_body, text, main.size, main.baseline, slack
-                    )
+                    EdgeRow(ordered, is_top, depth, gap, is_apart, has_body, text, main.size, main.baseline, slack)
                 )
     return edges

@@ -78,8 +78,5 @@ class _Spelling:
             return "-"
         are_words = min(len(head), len(tail)) > 2 and self._words[head] and self._words[tail]
         is_productive = are_words and max(self._heads[head], self._tails[tail]) > 1
-        return (
-            "-"
-            if is_productive or (head in _USUAL_HEADS and len(tail) > 4) or (tail in _USUAL_TAILS and len(head) > 3)
-            else ""
-        )
+        is_usual = (head in _USUAL_HEADS and len(tail) > 4) or (tail in _USUAL_TAILS and len(head) > 3)
+        return "-" if is_productive or is_usual else ""

@@ -136,10 +136,8 @@ def _is_running_text(lines: list[Line]) -> bool:
         return False
     # Each cell of a table starts afresh, where a column's sentences run on from line to line.
     runs_on = sum(not line.text[0].isupper() for line in full) >= len(full) / 4 or len(full) > 4 * _COLUMN_LINES
-    is_worded = (
-        median(len(line.text.split()) if line.text.isascii() else _COLUMN_WORDS for line in full) >= _COLUMN_WORDS
-    )
-    return runs_on and is_worded and Counter(line.face for line in full)["mono"] < len(full) / 2
+    words = median(len(line.text.split()) if line.text.isascii() else _COLUMN_WORDS for line in full)
+    return runs_on and words >= _COLUMN_WORDS and Counter(line.face for line in full)["mono"] < len(full) / 2
 
 
 def _top_down(lines: list[Line]) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The slow, close look at a single page that pdfplumber gives: its ruled tables, as grids."""
+"""Reads the ruled tables of one page as grids. It uses pdfplumber, which is too slow for a whole book."""
 
 import io
 import logging
@@ -11,7 +11,6 @@ from typing import Any
 import pdfplumber
 import pypdfium2 as pdfium
 from pdfplumber.page import Page
-from pdfplumber.pdf import PDF
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from yat.text.cleaning import clean
@@ -27,20 +26,19 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns about harmless
 
 
 @contextmanager
-def _open_pages(path: Path, indexes: list[int]) -> Iterator[PDF]:
-    """pdfplumber walks every page of a file as it opens it, so it gets a file of only these."""
+def _open_page(path: Path, index: int) -> Iterator[Page]:
+    """pdfplumber walks every page of a file as it opens it, so it gets a file of this page alone."""
     excerpt = io.BytesIO()
     with closing(pdfium.PdfDocument(path)) as whole, closing(pdfium.PdfDocument.new()) as part:
-        part.import_pages(whole, indexes)
+        part.import_pages(whole, [index])
         part.save(excerpt)
     with pdfplumber.open(excerpt) as pdf:
-        yield pdf
+        yield pdf.pages[0]
 
 
 def read_tables(path: Path, page_number: int) -> list[Table]:
     found = []
-    with suppress(*_UNREADABLE), _open_pages(path, [page_number - 1]) as pdf:
-        page = pdf.pages[0]
+    with suppress(*_UNREADABLE), _open_page(path, page_number - 1) as page:
         gridded = page.extract_tables({f"text_{key}": value for key, value in _TEXT_SETTINGS.items()})
         found = gridded or list(_between_rules(page))
     tables = [[[" ".join(clean(cell or "").split()) for cell in row] for row in table] for table in found]

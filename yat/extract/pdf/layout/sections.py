@@ -1,4 +1,4 @@
-"""A PDF's sections: from its outline, or else from its headings."""
+"""Finds a PDF's sections, from its outline or else from its headings."""
 
 from collections import Counter
 from itertools import zip_longest

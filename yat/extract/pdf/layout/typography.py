@@ -1,4 +1,4 @@
-"""How a book is set: its body size, its line spacing, and what marks a heading."""
+"""Works out how a book is set: its body size, its line spacing, and what marks a heading."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -56,22 +56,17 @@ class Typography:
         if len(list(islice(usual, _FEW_LINES))) == _FEW_LINES:
             return self
         steps = [step for size, step in _steps(lines) if size == self.body_size]
-        return (
-            replace(self, leading=max(self.leading, sorted(steps)[len(steps) // 4]))
-            if len(steps) > _FEW_LINES
-            else self
-        )
+        if len(steps) <= _FEW_LINES:
+            return self
+        return replace(self, leading=max(self.leading, sorted(steps)[len(steps) // 4]))
 
     def is_heading(self, line: Line) -> bool:
-        if line.size >= LARGE * self.body_size:
-            return len(line.text) <= _HEADING_CHARS and any(map(str.isalpha, line.text))
-        if not (self.has_bold_headings and line.face == "bold" and round(line.size) >= round(self.body_size)):
+        if not any(map(str.isalpha, line.text)):
             return False
-        return (
-            3 <= len(line.text) <= _BOLD_HEADING_CHARS
-            and any(map(str.isalpha, line.text))
-            and not ends_sentence(line.text)
-        )
+        if line.size >= LARGE * self.body_size:
+            return len(line.text) <= _HEADING_CHARS
+        is_bold = self.has_bold_headings and line.face == "bold" and round(line.size) >= round(self.body_size)
+        return is_bold and 3 <= len(line.text) <= _BOLD_HEADING_CHARS and not ends_sentence(line.text)
 
 
 def _steps(lines: list[Line]) -> list[tuple[float, float]]:
