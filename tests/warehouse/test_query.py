@@ -1,5 +1,7 @@
 import pytest
 
+from yat.warehouse.connection import Warehouse
+
 
 def test_sql_gives_row_objects_in_plain_json(reader):
     query = "SELECT day, cites, 1.5 AS part, 'nan'::DOUBLE AS odd, env, env, now() IS NULL AS late FROM records"
@@ -25,6 +27,12 @@ def test_sql_can_only_read_the_warehouse(reader, query):
     assert (outcome.code, outcome.out) == (1, "")
     assert not (reader.folder / "leak.csv").exists()
     assert reader.sql("SELECT count(*) FROM records") == [(1,)]
+
+
+def test_the_limits_on_a_learners_sql_do_not_pass_to_the_next_reader(reader):
+    assert reader.sql("SELECT current_setting('enable_external_access')") == [(False,)]
+    with Warehouse(reader.home.warehouse).need() as connection:
+        assert connection.execute("SELECT current_setting('enable_external_access')").fetchall() == [(True,)]
 
 
 def test_lookup_ranks_pages_and_skips_contents_and_index(learner, textbook):

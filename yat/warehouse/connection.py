@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -20,6 +20,8 @@ Connection = duckdb.DuckDBPyConnection
 _VIEWS = ("views.sql", "charts.sql")
 # All the code that decides what a warehouse holds. It is read now, since an upgrade may replace it under a server.
 _CODE = code_checksum("extract", "home", "records", "rules", "text", "warehouse")
+# Starting DuckDB takes ten times as long as opening the file, so readers take turns with the ones already started.
+_idle_engines: list[Connection] = []
 
 
 @cache
@@ -76,11 +78,18 @@ def create_views(connection: Connection) -> None:
         connection.execute(sql_file(name))
 
 
+def _take_engine() -> Connection:
+    try:
+        return _idle_engines.pop()
+    except IndexError:
+        # Its queries are small. Threads, and making a join of a short IN list, would double the time of a lookup's.
+        return connect(threads="1", disabled_optimizers="in_clause")
+
+
 class Warehouse:
     def __init__(self, path: Path) -> None:
         self.path = path
-        # Its queries are small. Threads, and making a join of a short IN list, would double the time of a lookup's.
-        self._connection = connect(threads="1", disabled_optimizers="in_clause")
+        self._engine: Connection | None = None  # only while the file is open
         self._depth = 0
         self._reader: Connection | None = None
         self._stays_open = False
@@ -110,7 +119,7 @@ class Warehouse:
         except duckdb.Error as error:  # damage has no class of its own, so the seal decides
             if not (self._reader and (discard_if_damaged(self.path) or not self.path.exists())):
                 raise
-            self._reader = None  # so that a read which is still open around this one goes on without it
+            self._reader = self._engine = None  # so that a read which is open around this one goes on without it
             raise DamagedError(self.path) from error
         finally:
             self._depth -= 1
@@ -125,6 +134,13 @@ class Warehouse:
                 raise YatError(f"There is no readable warehouse at {self.path}. `yat run nightly` builds it.")
             yield connection
 
+    @contextmanager
+    def sandboxed(self) -> Iterator[Connection]:
+        """As `need`, for SQL that must reach no other file."""
+        with self.need() as connection:
+            self._engine = None  # the setting cannot be undone, so no other reader may get this engine
+            yield connection.execute("SET enable_external_access = false")
+
     def is_usable(self) -> bool:
         with self.read() as connection:
             return connection is not None
@@ -138,17 +154,22 @@ class Warehouse:
 
     def _attach(self) -> Connection | None:
         try:
-            self._detach()  # Ctrl-C may have cut the last one short
-            attach(self._connection, self.path, "READ_ONLY")
-            if self._connection.execute("SELECT format FROM internal.build").fetchall() != [(_format(),)]:
+            self._detach()
+            if not self._stamp():
                 return None
-            return self._connection.cursor().execute("USE yat")
+            self._engine = engine = _take_engine()
+            attach(engine, self.path, "READ_ONLY")
+            if engine.execute("SELECT format FROM internal.build").fetchall() != [(_format(),)]:
+                return None
+            return engine.cursor().execute("USE yat")
         except duckdb.Error:
             return None
 
     def _detach(self) -> None:
-        self._opened = None
-        if self._reader:
-            self._reader.close()
-            self._reader = None
-        self._connection.execute("USE memory; DETACH DATABASE IF EXISTS yat")
+        reader, engine = self._reader, self._engine
+        self._opened = self._reader = self._engine = None
+        if reader:
+            reader.close()
+        if engine:
+            with suppress(duckdb.Error):  # an engine that a damaged file has broken is dropped
+                _idle_engines.append(engine.execute("USE memory; DETACH DATABASE IF EXISTS yat"))

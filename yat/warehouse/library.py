@@ -1,6 +1,6 @@
 """Reads one env's sources: their outlines and pages, keyword lookup, and quotes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from yat.warehouse.search.lookup import Search
 
 MAX_QUERY_CHARS = 2000
 _NAMED_STEMS = 12
+_KEPT_RESULTS = 64  # a turn asks for the same few pages many times
 _PAGES = """
     SELECT page, page_label, role, text, blocks FROM pages JOIN internal.layouts USING (env, stem, page)
     WHERE env = ? AND stem = ? AND page BETWEEN ? AND ? ORDER BY page"""
@@ -44,10 +45,18 @@ class Library:
         self.env = env
         self.read = read
         self._search = Search(env)
+        self._kept: dict[tuple[object, ...], list[tuple[Any, ...]]] = {}
+        self._kept_from: Connection | None = None
 
-    def _rows(self, query: str, parameters: object) -> list[tuple[Any, ...]]:
+    def _rows(self, query: str, parameters: Sequence[object]) -> list[tuple[Any, ...]]:
+        """One connection sees one file, so the rows that it gave a moment ago still hold."""
         with self.read() as connection:
-            return connection.execute(query, parameters).fetchall() if connection else []
+            if connection is not self._kept_from or len(self._kept) > _KEPT_RESULTS:
+                self._kept, self._kept_from = {}, connection
+            kept, key = self._kept, (query, *parameters)
+            if key not in kept:
+                kept[key] = connection.execute(query, parameters).fetchall() if connection else []
+            return kept[key]
 
     def sources(self) -> list[Indexed]:
         query = f"""SELECT {", ".join(Indexed._fields)} FROM sources JOIN internal.source_files USING (env, stem)

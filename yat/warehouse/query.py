@@ -12,8 +12,7 @@ _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 
 def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-    with Warehouse(home.warehouse).need() as connection:
-        connection.execute("SET enable_external_access = false")
+    with Warehouse(home.warehouse).sandboxed() as connection:
         try:
             statements = connection.extract_statements(query)
             if len(statements) != 1 or statements[0].type not in _READS:

@@ -11,7 +11,7 @@ from yat.records.kinds import SourceAdded
 from yat.rules.drafting.chapters import Chapter, Outline, chapters_of
 from yat.warehouse.connection import Connection
 
-Rows = Callable[[str, object], list[tuple[Any, ...]]]
+Rows = Callable[[str, Sequence[object]], list[tuple[Any, ...]]]
 
 _SECTIONS = """SELECT sections.title, level, page, number FROM sources LEFT JOIN sections USING (env, stem)
                WHERE env = ? AND stem = ? AND sha256 = ? ORDER BY seq"""
