@@ -1,11 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
-# Real Prefect servers, months of simulated lessons, a publish after every record, and golden cases with a model.
-SLOW_TESTS := tests/flows tests/evals/simulation/test_demo.py tests/warehouse/test_fresh_context.py
-SLOW_TESTS += tests/evals/regression/test_regression_check_with_model.py tests/evals/cases/test_harvest.py
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 FAULT_TESTS := tests/faults tests/fuzz
+# These folders have targets of their own.
+OTHER_FOLDERS := $(addprefix --ignore=,$(FAULT_TESTS) tests/browser tests/peers)
 
 PEER_deeptutor := deeptutor==1.6.15
 PEER_anki := anki==26.9.3
@@ -14,7 +13,7 @@ PEER_claude := @anthropic-ai/claude-code@2.1
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run web test test-slow test-faults soak test-browser test-peers evals lint bench constraints
+.PHONY: run web test test-slow test-faults soak test-browser test-peers peers evals lint bench constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
@@ -23,10 +22,10 @@ web: .venv/.run
 	@$(BIN)/yat web
 
 test: .venv/.dev
-	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS) $(FAULT_TESTS) tests/browser tests/peers)
+	$(PYTEST) $(OTHER_FOLDERS) -m "not slow"
 
 test-slow: .venv/.dev
-	$(PYTEST) $(SLOW_TESTS)
+	$(PYTEST) $(OTHER_FOLDERS) -m slow
 
 test-faults: .venv/.dev
 	$(PYTEST) $(FAULT_TESTS)
@@ -40,8 +39,10 @@ test-browser: .venv/.dev
 	$(PYTEST) tests/browser
 
 # Against the real DeepTutor, Claude Code and Anki, each installed apart from yat. It needs npm, and 2 GB.
-test-peers: .venv/.dev .peers/deeptutor/.done .peers/anki/.done .peers/claude/.done
+test-peers: .venv/.dev peers
 	$(PYTEST) --dist loadfile tests/peers
+
+peers: .peers/deeptutor/.done .peers/anki/.done .peers/claude/.done
 
 # The gate, with no model and none of your own cases or harness. `yat evals run` uses those.
 evals: .venv/.dev
@@ -83,7 +84,8 @@ constraints:
 	npm install --silent --no-audit --no-fund --prefix $(@D) $(PEER_claude)
 	@touch $@
 
+# The tests import a small part of these, so compiling all of it would be wasted.
 .peers/%/.done:
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip --disable-pip-version-check install --quiet $(PEER_$*)
+	$(@D)/bin/pip --disable-pip-version-check install --quiet --no-compile $(PEER_$*)
 	@touch $@

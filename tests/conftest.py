@@ -2,6 +2,8 @@
 
 import gc
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +14,7 @@ from tests.support.deeptutor import StandIn
 from tests.support.learner import Learner
 from tests.support.model_server import ModelServer
 from tests.support.repos import Repo
+from tests.support.shared_setup import SharedFolder, shared_setup
 
 gc.set_threshold(50_000)  # as the command does; with Prefect loaded, a full collection takes a second
 
@@ -23,6 +26,24 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """yat syncs every record to disk. Temporary files go to memory if it has room, and lets programs run there."""
+    memory = Path("/dev/shm")
+    if memory.is_dir() and shutil.disk_usage(memory).free > 4e9 and not os.statvfs(memory).f_flag & os.ST_NOEXEC:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    return SharedFolder(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture
+def tmp_path(tmp_path, shared_folder):
+    with shared_folder.in_place_of(tmp_path) as path:
+        yield path
 
 
 @pytest.fixture(autouse=True)
@@ -46,10 +67,10 @@ def learner(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+@shared_setup
 def reader(learner):
     """The same learner, with the notes on bees added."""
     learner.add_notes()
-    return learner
 
 
 @pytest.fixture

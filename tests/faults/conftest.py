@@ -41,10 +41,6 @@ def counts(request):
         Path(file).write_text(json.dumps(counts))
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "namespaced: runs in a mount and a network namespace of its own")
-
-
 def pytest_pyfunc_call(pyfuncitem):
     if not pyfuncitem.get_closest_marker("namespaced") or _INNER_COUNTS in os.environ:
         return None

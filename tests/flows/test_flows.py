@@ -20,6 +20,8 @@ from yat.home.harness.eval_cases import shipped_cases
 from yat.warehouse import checks
 from yat.warehouse.connection import Warehouse, sql_file
 
+pytestmark = pytest.mark.slow
+
 TABLES = ("sources", "pages", "sections", "attempts", "lessons", "facts", "edges", "points", "quarantine")
 
 

@@ -23,6 +23,8 @@ from yat.school.homes import School
 from yat.school.nightly import school_run
 from yat.warehouse.flow_runs import is_locked, lock_file
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def school(tmp_path):

@@ -22,6 +22,8 @@ from yat.home.paths import Home, bundled
 from yat.school.homes import School
 from yat.school.nightly import SchoolRun, school_run
 
+pytestmark = pytest.mark.slow
+
 LEARNERS = int(os.environ.get("LEARNERS", "6"))
 
 

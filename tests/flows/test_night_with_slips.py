@@ -1,7 +1,11 @@
 """Nobody watches a night, so its report has to name what was mistyped."""
 
-from tests.home.test_typed_files import ENV, SLIPS
+import pytest
+
+from tests.support.typed_files import ENV, SLIPS
 from yat.pipeline.nightly import run_nightly
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_night_names_the_slip_in_each_env_even_with_nothing_new(reader):

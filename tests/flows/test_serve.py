@@ -10,10 +10,13 @@ from contextlib import suppress
 import httpx
 import pexpect
 import psutil
+import pytest
 
 from tests.support.learner import YAT
 from tests.support.model_server import Fails
 from tests.support.prefect_server import assert_closed
+
+pytestmark = pytest.mark.slow
 
 KEY = "sk-only-in-the-vault"
 

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 import psutil
+import pytest
 from filelock import FileLock
 
 from tests.support.books import NOTES
@@ -13,6 +14,8 @@ from tests.support.prefect_server import assert_closed
 from yat.home.paths import Home
 from yat.pipeline.run_ledger import ANY_RUN
 from yat.warehouse.flow_runs import lock_file
+
+pytestmark = pytest.mark.slow
 
 
 def port_of_the_server_under(run):

@@ -7,6 +7,7 @@ import pytest
 from tests.support.books import COLONY
 from tests.support.maps import SUMS
 from tests.support.projects import MEETING, PLAN
+from tests.support.typed_files import CONFIG, ENV, SLIPS
 from yat.errors import YatError
 from yat.evals.rows import LabelledReply, read_rows
 from yat.home.env.env_file import load_env, retitle
@@ -19,8 +20,6 @@ from yat.home.settings import load_settings, save_settings
 from yat.lint.envs import check_home
 from yat.study.project.files import read_briefing
 
-ENV = 'title = "Bées"\ncadence = ["mon"]\ngoal_date = 2027-06-15\nmode = "project"\n[project.evidence]\ngit = "shop"\n'
-CONFIG = 'timezone = "Europe/Berlin"\n[schedules]\nretro = "off"\n[budget.prices.m]\ninput = 1\noutput = 2\n'
 CASE = 'version = 1\nlabelled_by = "person"\nenv = "cells"\nmessage = "Hi"\n[expect]\nbehaviour = "It greets."\n'
 ROW = '{"id": 1, "reply": "Why?", "key": "né"}\n'
 
@@ -125,22 +124,6 @@ def test_a_line_that_cannot_mean_what_was_meant_is_named_with_its_fix(learner, l
 def test_a_short_key_with_its_letters_swapped_is_no_field_of_a_data_sets_own(learner):
     with pytest.raises(YatError, match="line 1: unknown key `kye`"):
         read_rows(learner.write("labels.jsonl", ROW.replace("key", "kye")), LabelledReply)
-
-
-SLIPS = [
-    ("config.toml", CONFIG, "timezone", "timezon"),
-    ("config.toml", CONFIG, "retro", "retor"),
-    ("config.toml", CONFIG, "output", "outptu"),
-    ("envs/bees/env.toml", ENV, "cadence", "cadance"),
-    ("envs/bees/env.toml", ENV, "evidence", "evidense"),
-    ("envs/bees/env.toml", ENV, "git", "gitt"),
-    ("envs/bees/map.toml", SUMS, "points", "point"),
-    ("envs/bees/map.toml", SUMS, "requires", "require"),
-    ("envs/bees/map.toml", SUMS, "hints", "hint"),
-    ("envs/bees/plan.toml", PLAN, "weeks.tasks", "weeks.task"),
-    ("envs/bees/plan.toml", PLAN, "done_when", "done_wen"),
-    ("envs/bees/plan.toml", PLAN + 'evidence = "figma"\n', "figma", "fgma"),
-]
 
 
 def told_by(learner, command):

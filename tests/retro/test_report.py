@@ -20,22 +20,6 @@ from yat.retro.report import hold_retro, publish_retro, run_stages
 from yat.rules.retro.improvement_queue import items_in
 
 
-@pytest.fixture(scope="module")
-def first_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("retro") / "home"
-
-
-@pytest.fixture
-def reader(learner, first_home):
-    """As the usual one, but the notes are indexed once and then copied."""
-    if first_home.exists():
-        shutil.copytree(first_home, learner.home.root, dirs_exist_ok=True)
-    else:
-        learner.add_notes()
-        shutil.copytree(learner.home.root, first_home)
-    return learner
-
-
 def causes(learner, *options):
     return learner.ok("stats", "--json", *options).json["envs"][0]["causes"]
 

@@ -3,9 +3,8 @@
 import hashlib
 import json
 
-from tests.extract.pdf.test_scans import box
 from tests.support.books import FILLER, NOTES
-from tests.support.pdfs import body, column, scan_of, write_pdf
+from tests.support.pdfs import body, box, column, scan_of, write_pdf
 from yat.extract.pdf import ocr
 from yat.sources import changes, folders
 

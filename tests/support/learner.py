@@ -83,7 +83,10 @@ class Learner:
         self.write(f"home/envs/{env}/env.toml", text)
 
     def on(self, day):
-        self._monkeypatch.setenv("YAT_NOW", f"2027-03-{day:02}T09:00")
+        return self.set_clock(f"2027-03-{day:02}T09:00")
+
+    def set_clock(self, now):
+        self._monkeypatch.setenv("YAT_NOW", now)
         return self
 
     def chat(self, *messages, env="bees"):

@@ -1,4 +1,7 @@
-"""Maps written for the tests."""
+"""Maps written for the tests, and the points of a learner's map."""
+
+from yat.home.env.env_file import load_env
+from yat.home.env.point_map import load_map
 
 
 def facts(count, units=1):
@@ -42,3 +45,7 @@ title = "Settings"
 kind = "fact"
 questions = [{ ask = "Which folder holds the system's settings?", answers = ["/etc"] }]
 """
+
+
+def points(learner):
+    return {point.id: point for point in load_map(load_env(learner.home, "bees")).points}

@@ -7,6 +7,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.books import FILLER
+from yat.extract.pdf.ocr_lines import Box
 
 WIDTH, HEIGHT = 595, 842
 TOP, LEADING = 740, 13
@@ -49,3 +50,7 @@ def scan_of(lines, folder, scale=1.5):
     """A picture of a page with these lines, a little askew."""
     pdf = pdfium.PdfDocument(write_pdf(folder / "to-scan.pdf", [lines]).read_bytes())
     return pdf[0].render(scale=scale, grayscale=True).to_pil().convert("L").rotate(0.8, 3, fillcolor=255)
+
+
+def box(text, x, y, width):
+    return Box(text, [(x, y + 14), (x + width, y + 14), (x + width, y), (x, y)])

@@ -1,14 +1,16 @@
 """Warehouse plus tail equals a full replay, wherever the split falls and whatever happened to the files."""
 
 import shutil
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.books import COLONY, EXPLANATION
+from tests.support.record_tables import START, publish, rows
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records import kinds
@@ -17,27 +19,10 @@ from yat.records.scan import admit, scan
 from yat.rules.fold import replay
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_state
-from yat.warehouse.load.records import load_records
-from yat.warehouse.publish import publishing
 
-START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+pytestmark = pytest.mark.slow
+
 ENVS = ("a", "b")
-TABLES = (
-    "records",
-    "quarantine",
-    "attempts",
-    "question_outcomes",
-    "lessons",
-    "facts",
-    "edges",
-    "points",
-    "mastery_events",
-    "mistakes",
-    "notes",
-    "summaries",
-    "gaps",
-    "flow_runs",
-)
 ACTIONS = [
     "wrong",
     "wrong",
@@ -59,16 +44,6 @@ STEPS = st.lists(
     min_size=6,
     max_size=14,
 )
-
-
-def publish(home):
-    with publishing(home, Clock(START)) as staged:
-        load_records(staged, home)
-
-
-def rows(home):
-    with Warehouse(home.warehouse).read() as connection:
-        return {table: connection.execute(f"FROM {table} ORDER BY ALL").fetchall() for table in TABLES}
 
 
 def act(home, written, action, env, number, day):

@@ -49,12 +49,13 @@ class _Lock:
                 fcntl.flock(self._descriptor, fcntl.LOCK_UN)
 
 
-_locks = weakref.WeakValueDictionary[Path, _Lock]()
+_locks = weakref.WeakValueDictionary[tuple[Path, int | None], _Lock]()
 _occupants = weakref.WeakKeyDictionary[object, _Lock]()
 
 
 def _lock_of(home: Home) -> _Lock:
-    return _locks.get(home.root) or _locks.setdefault(home.root, _Lock(home.root))
+    key = home.root, home.root.stat().st_ino if home.root.is_dir() else None  # another folder may take its place
+    return _locks.get(key) or _locks.setdefault(key, _Lock(home.root))
 
 
 def occupy(home: Home, occupant: object) -> None:

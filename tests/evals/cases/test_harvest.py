@@ -11,6 +11,8 @@ from tests.support.publishing import publish
 from yat.home.harness.eval_cases import OwnCases
 from yat.home.harness.prompts import prompt_version
 
+pytestmark = pytest.mark.slow
+
 
 def harvest(learner):
     return [Path(draft["file"]) for draft in learner.ok("evals", "harvest", "--json").json if draft["new"]]

@@ -18,6 +18,8 @@ from yat.rules.retro.patches import patch_of
 from yat.study.quality.calibrations import record_calibrations
 from yat.study.quality.reply_judge import rubric_version
 
+pytestmark = pytest.mark.slow
+
 
 def loads(skill):
     return Streams([{"type": "tool_use", "id": "use", "name": "skill", "input": {"name": skill}}], "tool_use")

@@ -25,6 +25,8 @@ from yat.study.memory.profile import Profile
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.query import run_query
 
+pytestmark = pytest.mark.slow
+
 TODAY = date(2027, 3, 1)
 DAYS = 40
 CLOCK = Clock(datetime(2027, 3, 1, 9, tzinfo=ZoneInfo("UTC")), ZoneInfo("UTC"))

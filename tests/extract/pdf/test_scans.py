@@ -6,11 +6,11 @@ import pytest
 from PIL import Image, ImageDraw
 
 from tests.support.books import FILLER
-from tests.support.pdfs import at, body, column, scan_of, write_pdf
+from tests.support.pdfs import at, body, box, column, scan_of, write_pdf
 from yat.errors import YatError
 from yat.extract.extras import install_command, is_installed
 from yat.extract.pdf import ocr
-from yat.extract.pdf.ocr_lines import Box, split_at_gutters
+from yat.extract.pdf.ocr_lines import split_at_gutters
 from yat.extract.pdf.reader import read_pdf
 from yat.extract.roles import assign_roles
 
@@ -29,10 +29,6 @@ def read(path, cache=None):
     document = read_pdf(path, lambda done, total: None, cache)
     assign_roles(document)
     return document
-
-
-def box(text, x, y, width):
-    return Box(text, [(x, y + 14), (x + width, y + 14), (x + width, y), (x, y)])
 
 
 def test_a_book_of_scans_is_refused_with_the_install_command(tmp_path, scan, without_ocr):

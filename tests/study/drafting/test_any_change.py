@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.study.drafting.test_changed_sources import points
+from tests.support.maps import points
 from yat.home.settings import Clock
 from yat.pipeline.rebuild import catch_up
 from yat.study.drafting.sources import revise_courses

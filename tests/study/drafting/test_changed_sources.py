@@ -5,10 +5,9 @@ import json
 import pytest
 
 from tests.support.books import FAULTS, NOTES
+from tests.support.maps import points
 from tests.support.model_server import says
 from yat.extract.documents import markdown_and_text
-from yat.home.env.env_file import load_env
-from yat.home.env.point_map import load_map
 from yat.home.settings import Clock
 from yat.pipeline.nightly import run_nightly
 from yat.study.learner import Learner
@@ -19,10 +18,6 @@ from yat.warehouse.connection import Warehouse
 WRONG = (FAULTS / "bio-v1.md").read_text()
 RIGHT = WRONG.replace("lysosome", "ribosome")
 GROWN = (FAULTS / "grown-note.md").read_text()
-
-
-def points(learner):
-    return {point.id: point for point in load_map(load_env(learner.home, "bees")).points}
 
 
 def keys(learner):

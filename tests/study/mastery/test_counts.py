@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.maps import facts
 from tests.support.nights import consolidate
+from tests.support.shared_setup import shared_setup
 from yat.home.settings import Clock, load_settings
 from yat.rules.mastery.counts import review_days
 from yat.study.learner import Learner
@@ -15,6 +16,7 @@ from yat.warehouse.connection import Warehouse
 
 
 @pytest.fixture
+@shared_setup
 def learner(learner):
     """Of eight points, five are passed and one of those is suspended. A sixth was missed."""
     learner.write_map(facts(8))
@@ -24,7 +26,6 @@ def learner(learner):
     learner.ok("mastery", "suspend", "f0")
     learner.on(2)
     consolidate(learner)
-    return learner
 
 
 def test_a_suspended_point_is_in_no_count(learner):

@@ -8,6 +8,7 @@ from tests.support.books import EXPLANATION
 from tests.support.learner import turns_in
 from tests.support.model_server import says
 from tests.support.readers import LONG_NOTES, captions, visits
+from tests.support.shared_setup import shared_setup
 
 GUESS = "how a hive is organised"
 FIRST_STRETCH = (GUESS, "", "drone", "propolis", EXPLANATION, "all")
@@ -15,9 +16,9 @@ RETOLD = "they hauled their hives a long way uphill to reach better flowers"
 
 
 @pytest.fixture
+@shared_setup
 def reader(learner):
     learner.add_notes(LONG_NOTES)
-    return learner
 
 
 def read(learner, *messages, at=(), env="bees"):

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from tests.support.books import COLONY
-from tests.warehouse.test_fresh_context import publish, rows
+from tests.support.record_tables import publish, rows
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.pipeline.nightly import run_nightly, run_stage
