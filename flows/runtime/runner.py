@@ -72,7 +72,7 @@ def flow_named(name: str) -> Callable[[Path], Report]:
 
 
 def configure(folder: Path, api_url: str | None = None, login: str | None = None) -> None:
-    """Prefect reads its settings as it is imported, so this comes first.
+    """Sets Prefect's environment variables. Call it before importing Prefect, which reads them only then.
 
     With no `api_url`, here or in the environment, the server will be a temporary one. `login` is for a server of yat's.
     """
@@ -120,7 +120,7 @@ def require_answer(url: str) -> None:
 
 
 def prefect_server(folder: Path, meanwhile: Callable[[], None] = lambda: None) -> AbstractContextManager[None]:
-    """`meanwhile` may be called on a thread while a temporary server starts, which keeps one core busy for long."""
+    """Makes sure of a server for the block. While a temporary one starts, `meanwhile` is called on another thread."""
     from prefect.settings import get_current_settings
 
     if url := get_current_settings().api.url:
@@ -157,7 +157,7 @@ def _started(log: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
 
 @contextmanager
 def whole_database(folder: Path) -> Iterator[None]:
-    """A server that is killed in its first start leaves half a schema, on which no later one can start."""
+    """For a server's start. Deletes the database if the first start was killed, since none starts on half a schema."""
     unfinished = folder / "first-start"
     if unfinished.exists() or not (folder / "prefect.db").exists():
         unfinished.touch()

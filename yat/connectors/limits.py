@@ -30,7 +30,7 @@ class Deadline:
             raise self.missed()
 
     def wait_for(self, call: Callable[[], Result]) -> Result:
-        """For what no timeout reaches, such as a name look-up. An executor's thread would hold up yat's exit."""
+        """Calls it on a thread, and gives up at the deadline. An executor's thread would hold up yat's exit."""
         self.check()
         future: Future[Result] = Future()
 

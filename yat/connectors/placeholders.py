@@ -16,6 +16,6 @@ _BLANK_TO_FILL = re.compile(r"(?:• |\d+\. )?(?:\[[^][]*\]|<[^<>]*>|\{\{[^{}]*\
 
 
 def is_placeholder(line: str) -> bool:
-    """A row of a table is one if all its cells are."""
+    """Whether the line only holds a place for work. A row of a table does if all its cells do."""
     cells = (cell.strip() for cell in line.split("|") if re.search(r"[^\W_]", cell))
     return all(_PLACEHOLDER.fullmatch(cell) or _BLANK_TO_FILL.fullmatch(cell) for cell in cells)

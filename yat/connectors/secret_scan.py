@@ -28,7 +28,7 @@ class _NewerKeys(RegexBasedDetector):
 
 
 def first_secret(text: str) -> tuple[str, int] | None:
-    """Its kind and where its line starts, and never the secret."""
+    """The kind of the first secret in the text, and the offset of its line. The secret itself is never returned."""
     start = 0
     for line in text.splitlines(keepends=True):
         for offset in range(0, len(line), _LONGEST_LINE // 2):

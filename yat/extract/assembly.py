@@ -47,7 +47,7 @@ def check_part_count(count: int) -> None:
 
 
 def by_section(pieces: Iterable[Piece]) -> list[list[Piece]]:
-    """A part for each section, and several for a long one. Contents and index share no part with what teaches."""
+    """Groups the blocks into parts, one for each section or several for a long one. Contents and index stand alone."""
     sections: list[list[Piece]] = []
     for piece in pieces:
         last = sections[-1][-1] if sections else None

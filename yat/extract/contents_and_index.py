@@ -35,7 +35,7 @@ class _Evidence(NamedTuple):
 
 
 def find_listings(document: Document, titled: dict[int, Listing]) -> dict[int, Listing]:
-    """By page index. `titled` names the pages whose heading or section says that they are one."""
+    """Which pages are contents or index, by page index. `titled` has those whose heading says that they are."""
     book = _Book(document)
     evidence = [book.weigh(index, titled.get(index)) for index in range(len(document.pages))]
     found = {index: page.kind for index, page in enumerate(evidence) if page.kind}

@@ -31,7 +31,7 @@ _AFTER_MINUS = re.compile(r"(?<=-)(?<![\w)-]-)\d")  # a match that started here 
 
 
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
-    """Line breaks, case, ligatures, hyphenation and the style of quotes and dashes may differ. A word may not."""
+    """The span of the phrase in the text. Line breaks, case, hyphenation, quotes and dashes may differ, but no word."""
     if len(phrase) > MAX_PHRASE_CHARS:
         raise YatError(f"That phrase is too long to be a quote. The limit is {MAX_PHRASE_CHARS} characters.")
     if not any(map(str.isalnum, phrase)):

@@ -50,7 +50,7 @@ def is_supported(path: Path) -> bool:
 def extract(
     path: Path, encoding: str | None = None, on_progress: OnProgress | None = None, cache: Path | None = None
 ) -> Document:
-    """Raises YatError with a cause and a fix that read on from the file's name.
+    """Reads a file of any supported format. A YatError's message is meant to follow the file's name.
 
     `cache` is a file for this source alone. It keeps what a model heard or saw, so that a second reading needs none.
     """

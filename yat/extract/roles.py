@@ -76,7 +76,7 @@ def is_part(title: str) -> bool:
 
 
 def assign_roles(document: Document) -> None:
-    """A role that the reader has already set stays as it is."""
+    """Sets the role of each page. One that the reader has already set stays as it is."""
     titles = [_bare(section.title) for section in document.sections]
     sections = [
         titles[page.blocks[0].section] if page.blocks and page.blocks[0].section >= 0 else "" for page in document.pages

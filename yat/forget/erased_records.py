@@ -13,7 +13,7 @@ _CLOSINGS = (kinds.Retracted, kinds.ProfileDecided, kinds.NoteDropped, kinds.Gri
 
 
 def own_records(records: Sequence[Record], target: Target, points: Collection[str]) -> set[str]:
-    """`points` are those of a source."""
+    """The ids of the records that belong to the target itself. `points` are those of a source."""
     if target.what == "source":
         return set(_on_source([record for record in records if record.env == target.env], target.name, points))
     lessons = lessons_of(records, target)
@@ -45,6 +45,7 @@ def is_from(question: kinds.Question, stem: str, points: Collection[str]) -> boo
 
 
 def with_dependants(records: Sequence[Record], own: set[str], target: Target) -> set[str]:
+    """The ids in `own`, with those of every record that must be erased because it cites one of them."""
     decisions = {r.cites[0]: r.data.decision for r in records if isinstance(r.data, kinds.ProfileDecided) and r.cites}
     refused = {proposal for proposal, decision in decisions.items() if decision != "accepted"}
     erased = set[str]()
@@ -77,7 +78,7 @@ def _only_fell_in_a_lesson(data: kinds.Data) -> bool:
 
 
 def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) -> Iterator[str]:
-    """Talk cites no source, so it goes by what was in hand when it was said."""
+    """The ids of a source's records. A message cites no source, so it goes with the question or stretch then open."""
     in_hand = False
     for record in records:
         match record.data:

@@ -22,7 +22,7 @@ class ErasedWords:
 def erased_words_of(
     records: Sequence[Record], erased: set[str], source: ErasedWords, remaining: Iterable[str], *, commands_stay: bool
 ) -> ErasedWords:
-    """`source` is the wording of a source that goes, and `remaining` the text of those that stay."""
+    """The phrases that only the erased records and `source` have. `remaining` is the text of the sources that stay."""
     quoted, rephrased = set(source.quoted.phrases), set(source.rephrased.phrases)
     first_said = dict.fromkeys(quoted | rephrased, -1)  # a source's words were there before any record
     for place, record in enumerate(records):

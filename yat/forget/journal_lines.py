@@ -32,7 +32,7 @@ def _line(raw: bytes) -> Line:
 
 
 def records_in(lines: Lines) -> list[Record]:
-    """In the order of the fold, with those that are quarantined for their id or their citations."""
+    """The readable records in the order of the fold, including those quarantined for their id or their citations."""
     return sorted((line.record for some in lines.values() for line in some if line.record), key=lambda r: r.order)
 
 

@@ -31,7 +31,7 @@ class Redaction:
     since: Record | None  # the first that goes, of a lesson: nothing before it can repeat it
 
     def must_go(self, record: Record) -> bool:
-        """For a record that cites nothing erased, and cannot stand without the words that it repeats."""
+        """Whether a record that cites nothing erased must be erased too, since it is made of erased words."""
         match record.data:
             case kinds.SummaryWritten(text=text) | kinds.ModelAnswered(text=text):
                 return self._wording(record, by_model=True).is_in(text)

@@ -43,7 +43,7 @@ class Wording:
         return bool(self.phrases) and not self.phrases.isdisjoint(phrases_in(text))
 
     def struck_from(self, text: str, mark: str = "") -> str:
-        """With `mark` in place of each line that holds any of it; with no mark, the line goes."""
+        """The text with `mark` in place of each line that holds any of the phrases. With no mark, it is dropped."""
         if not self.is_in(text):
             return text
         lines = text.split("\n")

@@ -41,7 +41,7 @@ class SourceCopies:
         self._kept = sorted((home.root / "media" / ".versions").glob("[!.]*"))
 
     def files(self) -> list[Path]:
-        """A kept copy stays if another source has the same bytes."""
+        """The files to delete. A kept copy stays if another source has the same bytes."""
         hashes = (self._hashes | self._unrecorded_edits()) - self._others
         return [*self._in_media, *(path for path in self._kept if _hash_in_name(path) in hashes)]
 

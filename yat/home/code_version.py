@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 @cache
 def code_checksum(*packages: str) -> str:
-    """Of the Python files in these packages of yat. A version number would have to be raised by hand."""
+    """A checksum of the Python files in these packages of yat. A version number would need raising by hand."""
     checksum = sha256()
     for path in sorted(path for package in packages for path in (_PACKAGE / package).rglob("*.py")):
         checksum.update(path.relative_to(_PACKAGE).as_posix().encode() + b"\0" + path.read_bytes())

@@ -13,7 +13,7 @@ _set_aside: list[int] = []
 
 @contextmanager
 def creating_privately() -> Iterator[None]:
-    """For a whole command, since DuckDB, Prefect and git create files in the home too."""
+    """Makes every file that the block creates private, including those of DuckDB, Prefect and git."""
     _set_aside.append(os.umask(OTHERS))
     try:
         yield
@@ -22,5 +22,5 @@ def creating_privately() -> Iterator[None]:
 
 
 def learners_umask() -> int:
-    """For a command that is run on their behalf, whose files are not yat's."""
+    """The umask from before yat set its own, for a command that runs on the learner's behalf."""
     return _set_aside[0] if _set_aside and os.name == "posix" else _INHERITED

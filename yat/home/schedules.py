@@ -68,7 +68,7 @@ class Schedules(Typed):
         return " ".join(text.split())
 
     def crons(self, zone: tzinfo | None) -> dict[str, Cron]:
-        """By flow, in the order in which missed ones run. One that is off is left out."""
+        """The cron of each flow that is not off, in the order in which missed flows run."""
         return {flow: Cron(text, zone) for flow, text in self if text != OFF}
 
 

@@ -108,7 +108,7 @@ def as_saved(path: Path, text: str) -> bytes:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Whole or not at all, and through a link, since people keep such files with their dotfiles or in a vault."""
+    """Writes a learner's file atomically, and through any link, since people keep such files with their dotfiles."""
     with replacing(path.resolve()) as scratch:
         scratch.write_bytes(as_saved(path, text))
         if path.exists():

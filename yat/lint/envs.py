@@ -37,7 +37,7 @@ def check_home(home: Home) -> Iterator[Problem]:
 
 
 def check_shipped(envs: Path) -> Iterator[Problem]:
-    """Each is given a scratch home, so that its sources are read as a lesson would read them."""
+    """Checks the shipped envs, each in a scratch home so that its sources are read as a lesson would read them."""
     for folder in sorted(path for path in envs.glob("[!.]*") if path.is_dir()):
         with TemporaryDirectory() as scratch:
             home = Home(Path(scratch))

@@ -19,7 +19,7 @@ from yat.lint.tables import read_table
 
 
 def find_problems(home: Home, shell: ShellCommand, harness: Path | None = None) -> list[Problem]:
-    """By file and line. The home need not exist. A `harness` that is named must be complete in itself."""
+    """Every problem, sorted by file and line. The home need not exist. A named `harness` must be complete in itself."""
     is_own = not harness and own_harness() is not None
     found = [
         *check_harness(harness or harness_folder(), shell, is_own=is_own),

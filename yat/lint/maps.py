@@ -50,7 +50,7 @@ def _cycle(edges: dict[Key, dict[Key, Key]]) -> list[Key]:
 
 
 def check_ties(table: Table, course: Course, removed: Collection[str]) -> Iterator[Problem]:
-    """A point that has lost its source is no fault, nor is a draft that has yet to follow a change to its source."""
+    """Checks each point's location and quotes, unless it has lost its source or has yet to follow a change to it."""
     read = {source.stem: source.text_checksum for source in course.library.sources()}
     waiting = {
         (stem, table.word(*mark, "chapter"))

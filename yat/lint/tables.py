@@ -58,7 +58,7 @@ def read_table(path: Path) -> Table | Problem:
 
 
 def misfits(table: Table, shape: type[Typed]) -> Iterator[tuple[Key, Problem]]:
-    """An unknown key hides the rest of its table from the loader, so each is taken out and the table tried again."""
+    """Each problem with the table's shape. An unknown key hides the rest, so it is removed for another try."""
     rest = Table(table.text, deepcopy(table.values), table.lines)
     misspelt: set[Key] = set()
     while True:

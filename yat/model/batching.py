@@ -29,7 +29,7 @@ class Result:
 
 class BatchingClient(ModelClient):
     def __init__(self, live: ModelClient, stored: Callable[[str], Reply | None], *, queues: bool) -> None:
-        """If it `queues` nothing, a request that no batch holds is made at once."""
+        """With `queues` false, a request that no batch holds is sent at once."""
         super().__init__(live._settings, live._key, live.stop_reason)
         self.queues, self._stored = queues, stored
         self.env = ""  # of the job at work
@@ -61,7 +61,7 @@ class BatchingClient(ModelClient):
         raise Deferred("The request waits in a batch.")
 
     def _key_of(self, request: Request) -> str:
-        """64 characters, which is as long as a `custom_id` may be."""
+        """The request's checksum, in 64 characters, which is as long as a batch's `custom_id` may be."""
         first, *later = request.messages
         parts = [self.name, request.system, request.tools, request.identity or first, later]
         return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -26,7 +26,7 @@ class Slot:
 
 
 def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) -> list[Slot]:
-    """One for each schedule that is on. A home with no env has nothing to do."""
+    """The last and next time of each schedule that is on, and whether it is due. In a home with no env, none is."""
     clock = Clock.of(settings)
     now = clock.now()
     runs = latest_runs(home, warehouse or Warehouse(home.warehouse), until=now + _CLOCK_SLACK)

@@ -60,7 +60,7 @@ class Batches:
         return was_reached
 
     def send_and_wait(self) -> bool:
-        """Returns whether the job has something new to go on. If not, a later run collects what is under way."""
+        """Sends the deferred requests and waits for them. False if a later run will have to collect them."""
         client = self.client
         if new := self._affordable(key for key in client.deferred if key not in client.under_way):
             self._submit(new)

@@ -16,7 +16,7 @@ _ABANDONED_AFTER_SECONDS = 12 * 3600  # a younger one may belong to a command th
 
 
 def recover(home: Home) -> list[str]:
-    """Returns what the learner should know."""
+    """Returns a warning for each thing that the learner should know of."""
     for path in scratch_in(home):
         with suppress(FileNotFoundError):
             if time.time() - path.lstat().st_mtime > _ABANDONED_AFTER_SECONDS:
@@ -29,7 +29,7 @@ def recover(home: Home) -> list[str]:
 
 
 def scratch_in(home: Home) -> list[Path]:
-    """What a command deletes as it ends, unless it is killed."""
+    """The temporary files and folders in the home, which a command deletes as it ends unless it is killed."""
     folders = (path for prefix in (IMPORT_SCRATCH, STAGING) for path in home.root.glob(f"{prefix}*"))
     return [*folders, *home.root.rglob(SCRATCH_FILES), *(home.root / "media" / ".versions").glob(".*")]
 

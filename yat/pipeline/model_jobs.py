@@ -20,7 +20,7 @@ _MAX_BATCHES = 50  # in one run, so that a job which never stops asking cannot s
 
 
 def in_each_env(run: Run, job: Callable[[Study], Iterable[Made]], *, active_only: bool = True) -> list[Made]:
-    """A failure here is only a warning. A job must be safe to run again, and return only what is new."""
+    """All that `job` made. Failures become warnings. A job must be safe to repeat, and return only what is new."""
     warehouse, warnings = Warehouse(run.home.warehouse), run.report.warnings
     if not warehouse.is_usable():
         return []

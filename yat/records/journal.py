@@ -64,7 +64,7 @@ class Journal:
         actor: Actor | None = None,
         after: tuple[datetime, str] | None = None,
     ) -> Record:
-        """`after` is the order of the last record that the writer knows of. This one is folded later."""
+        """Writes a record. It is timed later than `after`, the order of the last record that the writer knows of."""
         text = data.model_dump_json()
         if (struck := without_api_keys(text)) != text:
             data = data.model_validate_json(struck)
@@ -132,7 +132,7 @@ class Journal:
 
 
 def growing_files(tracker: Path, today: date) -> Files:
-    """Those begun within a day of today."""
+    """The journal files that may still be growing: those begun within a day of today."""
     found = set()
     for day in (today, today - timedelta(1), today + timedelta(1)):  # tomorrow, in another time zone
         with suppress(FileNotFoundError), os.scandir(tracker / str(day)) as files:

@@ -17,7 +17,7 @@ def leave_notice(tracker: Path, text: str) -> None:
 
 
 def take_notices(tracker: Path) -> list[str]:
-    """The caller must show them, since no one else will."""
+    """Returns the waiting notices and deletes them, so the caller must show them."""
     taken = []
     for path in sorted(tracker.with_name(_FOLDER).glob("*")):
         with suppress(FileNotFoundError, PermissionError):  # another window has it, or the home is read-only

@@ -70,12 +70,12 @@ def scan_files(tracker: Path, files: Mapping[str, Stamp], since: Mapping[str, Bo
 
 
 def precedence(file: str) -> str:
-    """Where two files hold one id, the first by this wins. A copy's name is its original's with something added."""
+    """A sort key: where two files hold one id, the first wins. A file comes before a copy with a longer name."""
     return file.removesuffix(".jsonl")
 
 
 def entries_in(file: str, content: bytes, bad: list[BadLine], first_line: int = 1) -> Iterator[Entry]:
-    """Adds to `bad` as it goes."""
+    """Yields the records in a file's content, and adds each line that is none to `bad`."""
     for number, line in enumerate(BytesIO(content), start=first_line):
         if line := line.removeprefix(codecs.BOM_UTF8).strip():
             try:

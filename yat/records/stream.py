@@ -47,7 +47,7 @@ class _UnsureError(Exception):
 
 
 def read_whole(tracker: Path, consume: Callable[[Stream], T]) -> T:
-    """`consume` may be stopped part of the way, and called again from the start."""
+    """Returns what `consume` makes of the whole journal. It may be stopped part of the way, and called again."""
     try:
         return consume(_stream(tracker))
     except _UnsureError:

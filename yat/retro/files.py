@@ -69,7 +69,7 @@ def write(path: Path, text: str) -> None:
 
 
 def write_report(path: Path, page: str, erased_ids: Collection[str] = ()) -> None:
-    """The lines that the learner added or changed stay, at its end. With none and no page, the file goes."""
+    """Writes a report, and keeps at its end the lines that the learner added or changed. An empty one is deleted."""
     ledger = path.with_name(f".{path.stem}.lines")  # the checksums of the lines that yat wrote
     old, written = _parts(_read(path)), set(_read(ledger).split())
     own = [line for line in old if written and _checksum(line) not in written]
@@ -99,7 +99,7 @@ def _read(path: Path) -> str:
 
 
 def scrub(home: Home, erased_ids: set[str]) -> None:
-    """Leaves no trace of these records, which have already been taken out of the journal."""
+    """Removes every mention of these records from the retro's files. They must already be out of the journal."""
     if not erased_ids or not home.retros.is_dir():
         return
     with retro_files(home) as files:

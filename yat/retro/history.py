@@ -10,7 +10,7 @@ from yat.warehouse.fresh_context import SHARED, every_record, read_tail
 
 
 def all_records(home: Home) -> list[Record]:
-    """Of every env and of none, retracted ones too, in the order of the fold."""
+    """The records of every env and of none, retracted ones too, in the order of the fold."""
     with Warehouse(home.warehouse).read() as connection:
         tail = read_tail(connection, home.tracker)
         stored = connection.execute("SELECT DISTINCT env FROM records").fetchall() if connection else []
@@ -20,7 +20,7 @@ def all_records(home: Home) -> list[Record]:
 
 
 def maps_in(home: Home, problems: list[str]) -> dict[str, PointMap]:
-    """An env that does not load is left out, and its points then go by their ids."""
+    """Each env's map, by name. An env that does not load is left out, and named in `problems`."""
     maps = {}
     for name in env_names(home):
         try:

@@ -65,7 +65,7 @@ class _Piece(NamedTuple):
 
 
 def propose_profile(run: Run) -> None:
-    """A model's failure is only a warning. The next retro asks again, unless the reply was paid for."""
+    """Records each new proposed line. A model's failure is a warning, and the next retro asks again unless it paid."""
     learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
     shared, before = learner.state.shared, len(learner.state.shared.profile.lines)
     dropped = _dropped_preferences(load_records(run.home, learner.warehouse, SHARED))

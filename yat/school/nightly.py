@@ -82,7 +82,7 @@ class SchoolRun:
         return SharedExtractions(self.extractions).count()
 
     def variables(self) -> dict[str, str]:
-        """For a worker's environment. Raises YatError, to read on from the worker's name, if it is unfit."""
+        """The variables for a worker's environment. If the worker is unfit, a YatError's message follows its name."""
         try:
             plan = json.loads(self.plan.read_bytes())
         except OSError as error:

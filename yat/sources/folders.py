@@ -21,7 +21,7 @@ class Contents(NamedTuple):
 
 
 def contents_of(folder: Path, leaving_out: Path) -> Contents:
-    """Raises YatError with a cause and a fix that read on from the folder's name."""
+    """The readable files in a folder, and the others. A YatError's message is meant to follow the folder's name."""
     found = Contents([], [])
     for count, path in enumerate(files_under(folder, leaving_out), start=1):
         (found.sources if is_supported(path) else found.others).append(path)
@@ -35,7 +35,7 @@ def contents_of(folder: Path, leaving_out: Path) -> Contents:
 
 
 def files_under(folder: Path, leaving_out: Path | None = None) -> Iterator[Path]:
-    """In the order that a person would read them: week 2 before week 10. Links to folders are not followed."""
+    """Every file in the folder, in natural order: week 2 before week 10. Links to folders are not followed."""
     with os.scandir(folder) as listing:
         entries = sorted((e for e in listing if not _CLUTTER.fullmatch(e.name)), key=lambda e: _natural(e.name))
     pages = {Path(entry.name).stem for entry in entries if entry.name.lower().endswith((".html", ".htm"))}

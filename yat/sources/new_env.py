@@ -40,13 +40,13 @@ def _is_empty(home: Home, env: str) -> bool:
 
 
 def own_envs(home: Home) -> list[str]:
-    """The starter is there to be tried, and is no place for a learner's own book."""
+    """The names of all envs but the starter, which is no place for a learner's own book."""
     return [name for name in env_names(home) if name != starter_name()]
 
 
 @contextmanager
 def env_for(home: Home, name: str, first: Path) -> Iterator[list[str]]:
-    """The block adds the files, and lists their stems. A new env is titled after the first, or else removed."""
+    """Makes the env if it is new, for a block that adds files and lists their stems. An env left empty is removed."""
     stems: list[str] = []
     env = None if name in env_names(home) else create_env(home, name)
     try:

@@ -29,7 +29,7 @@ _ENTRY = TypeAdapter(_Entry)
 
 
 class SharedExtractions:
-    """A failure is not shared: its cause may be one worker's, such as a lack of memory."""
+    """A cache of extractions in one folder. A failure is not cached, since it may be one worker's lack of memory."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -65,14 +65,14 @@ def is_damaged(warehouse: Path) -> bool:
 
 
 def discard_if_damaged(warehouse: Path) -> bool:
-    """Everything works without a warehouse, and nothing is in it alone."""
+    """Deletes a damaged warehouse, and returns whether it did. It holds nothing that cannot be rebuilt."""
     if found := is_damaged(warehouse):
         warehouse.unlink(missing_ok=True)
     return found
 
 
 def despite_damage(load: Callable[[], T]) -> T:
-    """For work that writes nothing: its second try finds no warehouse, and reads the records."""
+    """Calls `load`, and once more if that found the warehouse damaged and deleted it. `load` must write nothing."""
     try:
         return load()
     except DamagedError:

@@ -55,7 +55,7 @@ def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: d
 
 
 def load_sources(home: Home, warehouse: Warehouse, envs: Collection[str]) -> dict[str, Progress]:
-    """Folds that are right as to their sources. Where all would have to be replayed, it reads those records alone."""
+    """Folds in which only the sources can be relied on. It avoids a full replay by reading only their records."""
     with warehouse.read() as connection:
         if connection and (new := appended(connection, home.tracker)):
             return _onto_stored(connection, new, envs)
@@ -91,7 +91,7 @@ def _replay(scopes: list[str], stream: Stream) -> tuple[dict[str, Progress], _Da
 
 
 def load_records(home: Home, warehouse: Warehouse, env: str) -> list[Record]:
-    """All of an env's, retracted ones too, in the order of the fold."""
+    """All the records of an env, retracted ones too, in the order of the fold."""
     with warehouse.read() as connection:
         records = every_record(connection, read_tail(connection, home.tracker), env)
     return sorted(records, key=lambda record: record.order)

@@ -37,7 +37,7 @@ def lock_file(home: Home, name: str) -> Path:
 
 
 def is_locked(home: Home, name: str) -> bool:
-    """The system drops a lock with its process, however that ends."""
+    """Whether a live process holds the lock. The system frees a lock when its process ends, however it ends."""
     if not lock_file(home, name).exists():
         return False
     with lock_if_free(home, name, patience=0) as was_free:
@@ -65,7 +65,7 @@ def lock_if_free(home: Home, name: str, patience: float = 0.5) -> Iterator[bool]
 def latest_runs(
     home: Home, warehouse: Warehouse, until: datetime = _END_OF_TIME, tail: Scan | None = None
 ) -> dict[str, PastRun]:
-    """Each flow's last run that began by then, whatever the age of the warehouse. Its `tail` saves reading that."""
+    """Each flow's last run that began by `until`. A caller that has read the unpublished records passes `tail`."""
     runs = _recorded(home, warehouse, until, tail)
     dead = {run.id for run in runs.values() if run.status == "unfinished" and not is_locked(home, run.flow)}
     if dead:
@@ -94,7 +94,7 @@ def _recorded(home: Home, warehouse: Warehouse, until: datetime, tail: Scan | No
 
 
 def setbacks(runs: dict[str, PastRun]) -> dict[str, str]:
-    """By flow, what went wrong in its last run. A failed night is told by its stages, and a killed one by itself."""
+    """A notice for each flow whose last run went wrong. A failed night is named by its stages, a killed one itself."""
     night = runs.get(NIGHTLY)
     told = {}
     for flow, run in runs.items():

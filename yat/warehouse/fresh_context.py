@@ -57,9 +57,9 @@ _HORIZON: ContextVar[_Horizon | None] = ContextVar("horizon", default=None)
 
 @contextmanager
 def looking_back_once(tracker: Path, today: date) -> Iterator[None]:
-    """For a run, whose steps would each list years of files. After the first, they skip the days that had no news.
+    """Within the block, the whole journal is listed only once. Later reads skip the days that had no new records.
 
-    A change to one of those in the meantime is found by the next run, as if it had come after this one.
+    A change to one of those days in the meantime is found by the next run, as if it had come after this one.
     """
     token = _HORIZON.set(_Horizon(tracker, str(today)))
     try:
@@ -69,7 +69,7 @@ def looking_back_once(tracker: Path, today: date) -> Iterator[None]:
 
 
 def read_tail(connection: Connection | None, tracker: Path, since: date | None = None) -> Tail:
-    """With `since`, it may leave out the files that were begun before that day."""
+    """The records that the warehouse lacks. With `since`, it may leave out the files begun before that day."""
     new = appended(connection, tracker, since=since) if connection else None
     return Tail(new, from_scratch=False) if new else Tail(admit(scan(tracker, {})), from_scratch=True)
 
@@ -156,7 +156,7 @@ def _stored(connection: Connection, scope: str) -> Iterator[Record]:
 def records_with(
     connection: Connection | None, tail: Tail, field: Literal["id", "lesson", "kind"], values: Collection[str]
 ) -> list[Record]:
-    """From any env, in the order of the fold."""
+    """The records of any env whose `field` has one of these values, in the order of the fold."""
     records = [entry.record for entry in tail.new.entries if getattr(entry.record, field) in values]
     if connection and values and not tail.from_scratch:
         query = f"{_STORED_RECORDS} WHERE {field} {ONE_OF}"

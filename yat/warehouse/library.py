@@ -10,7 +10,7 @@ from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
 from yat.warehouse.load.outlines import stored_chapters
 from yat.warehouse.load.page_blocks import stored_page
-from yat.warehouse.search.lookup import Hit as Hit
+from yat.warehouse.search.hit import Hit as Hit
 from yat.warehouse.search.lookup import Search
 
 MAX_QUERY_CHARS = 2000

@@ -11,7 +11,7 @@ _NAMES = """SELECT table_name FROM information_schema.tables
 
 
 def export_parquet(home: Home, folder: Path, *, overwrite: bool) -> list[Path]:
-    """All the files come from one publish."""
+    """Writes a file for each table and view, all from the same publish, and returns their paths."""
     if folder.resolve().is_relative_to(home.root):
         raise YatError(f"{folder} is inside your home, where `yat forget` would miss it. Name another folder.")
     if folder.exists() and not folder.is_dir():

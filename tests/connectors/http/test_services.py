@@ -131,7 +131,8 @@ def test_connectors_are_found_by_alias_and_by_the_work_that_they_hold():
 def test_listing_connectors_and_reading_a_file_load_no_slow_library(tmp_path):
     (tmp_path / "me.txt").write_text("Sam")
     code = (
-        "import sys, pathlib; from yat.connectors import catalogue, fetch; list(catalogue.CONNECTORS);"
+        "import sys, pathlib; from yat.connectors import catalogue; list(catalogue.CONNECTORS);"
+        "from yat.connectors.http import fetch;"
         "fetch.fetch_text('me.txt', pathlib.Path(sys.argv[1])); print({'httpx2', 'pygments'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "set()\n"

@@ -20,7 +20,7 @@ _LITERAL = re.compile(r"_{2,}|(?<=[^\W_])\*+(?=[^\W_])|(?<=\d)\*+(?=\()|\\(?![*_
 
 
 def as_html(markdown: str, *, is_key: bool = False) -> str:
-    """A key is a few words or some code, in which a leading `#` or `-` is itself."""
+    """With `is_key` the text is a few words or some code, in which a leading `#` or `-` is no markup."""
     parser = markdown_parser(html=False)
     parser.disable(["autolink", "reference", "lheading", "hr", "entity"])
     parser.validateLink = lambda url: url.startswith(("http://", "https://"))  # type: ignore[method-assign]

@@ -31,8 +31,7 @@ class Figma(Api):
         404: "Figma has no such file. Copy its address into env.toml again.",
     }
 
-    def limit_advice(self) -> str:
-        return " On a free plan, Figma may allow only six checks a month."
+    limit_advice = " On a free plan, Figma may allow only six checks a month."
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def _versions(git: Git, sizes: dict[str, int], *blobs: str) -> tuple[str, str] |
 
 
 def _unpushed(git: Git) -> Iterator[str]:
-    """As far as the repository knows from its last push or fetch."""
+    """Notes on commits that are not pushed, as far as the repository knows from its last push or fetch."""
     if not git.text("remote"):
         yield "The repository has no remote, so nothing is pushed."
     elif ahead := git.count("HEAD", "--not", git.commit("@{upstream}") or "--remotes"):

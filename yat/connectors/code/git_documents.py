@@ -14,7 +14,7 @@ _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def committed_documents(target: str, folder: Path, patterns: Sequence[str], max_bytes: int) -> dict[str, bytes | None]:
-    """By path. None for one that is too large."""
+    """The content of each committed document that matches a pattern, by path. None for one that is too large."""
     git = Git(existing(target, folder), Deadline("Git"))
     if not (head := git.commit("HEAD")):
         return {}

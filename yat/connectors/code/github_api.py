@@ -70,6 +70,10 @@ class GitHub(Api):
         "GITHUB_TOKEN that may read its contents.",
     }
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.limit_advice = "" if self.token else " With GITHUB_TOKEN set, the limit is far higher."
+
     def headers_for(self, path: str) -> Mapping[str, str]:
         media = "github.object" if "/contents/" in path else "github"  # the default type refuses a file over 1 MB
         return {"Accept": f"application/vnd.{media}+json", "X-GitHub-Api-Version": "2022-11-28"}
@@ -86,6 +90,3 @@ class GitHub(Api):
     def refusal(self, reply: Reply) -> CouldNotCheck:
         is_empty = reply.status == 409 and b"is empty" in reply.body
         return EmptyRepository("GitHub says the repository is empty. Push it.") if is_empty else super().refusal(reply)
-
-    def limit_advice(self) -> str:
-        return "" if self.token else " With GITHUB_TOKEN set, the limit is far higher."

@@ -32,6 +32,7 @@ class Api:
     token_header: ClassVar[tuple[str, str]] = ("Authorization", "Bearer {}")
     needs_token: ClassVar[bool] = True
     refusals: ClassVar[Mapping[int, str]]  # the cause and the fix, by status
+    limit_advice = ""  # added to the message when a rate limit is reached
 
     def __init__(self) -> None:
         home = address(os.environ.get(self.url_variable, "").strip().rstrip("/") or self.url)
@@ -58,7 +59,7 @@ class Api:
         return next(self.pages(shape, path, **parameters))
 
     def pages(self, shape: type[Shape], path: str, **parameters: str) -> Iterator[Shape]:
-        """Each is requested only when it is wanted."""
+        """Yields each page of a listing, and requests the next only when it is wanted."""
         url = address(str(self.site.home).rstrip("/") + path)
         url = url and url.copy_merge_params(parameters)
         while url:
@@ -80,15 +81,12 @@ class Api:
         return {}
 
     def wait_asked(self, reply: Reply, attempt: int) -> float | None:
-        """In seconds; None if the reply is no rate limit."""
+        """The seconds that a rate-limited reply asks to wait. None if the reply is no rate limit."""
         return number_in(reply, "retry-after", _USUAL_WAIT) if reply.status == 429 else None
 
     def refusal(self, reply: Reply) -> CouldNotCheck:
         unknown = f"{self.name} failed (HTTP {reply.status}). Try again later."
         return CouldNotCheck(self.refusals.get(reply.status, unknown))
-
-    def limit_advice(self) -> str:
-        return ""
 
     def _pause(self, reply: Reply, attempt: int) -> float:
         """How long to wait before the next attempt. Raises if there is to be none."""
@@ -96,9 +94,7 @@ class Api:
         if wait is None:
             raise self.refusal(reply)
         if attempt == _RETRIES or wait > min(_LONGEST_WAIT, self.deadline.left):
-            raise CouldNotCheck(
-                f"{self.name}'s rate limit is reached. Try again in {_span(wait)}.{self.limit_advice()}"
-            )
+            raise CouldNotCheck(f"{self.name}'s rate limit is reached. Try again in {_span(wait)}.{self.limit_advice}")
         return wait
 
 

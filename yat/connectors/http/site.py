@@ -56,7 +56,7 @@ def is_safe_for_tokens(url: httpx2.URL) -> bool:
 
 @dataclass
 class Site:
-    """No message quotes an address or a library's error, since either can hold a secret."""
+    """A client for one site. No message quotes an address or a library's error, since either can hold a secret."""
 
     name: str
     home: httpx2.URL

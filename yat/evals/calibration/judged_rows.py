@@ -31,7 +31,7 @@ class RecordingJudge:
         self._journal.append(call)
 
     def mark(self, exchanges: Sequence[Exchange], on_progress: Callable[[int, int], None]) -> list[Marks | None]:
-        """None is unscored. A call that failed is tried again by the next run; an unusable reply is not."""
+        """The marks of each exchange, or None if unscored. A failed call is retried next time; a bad reply is not."""
         recorded = (record.data for record in read_journal(self.home.tracker, f"{_FILES}-"))
         known = {data.key: data.marks for data in recorded if isinstance(data, RowJudged)}
         keys = [self._key(exchange) for exchange in exchanges]

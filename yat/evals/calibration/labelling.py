@@ -26,7 +26,7 @@ def replies_to_label(home: Home, source: Path | None, labels: Path) -> list[Labe
 
 
 def keep_labels(labels: Path, row: LabelledReply, marks: dict[str, int]) -> None:
-    """On disk before the next reply is shown. Any labels that the row came with are left behind."""
+    """Appends a person's marks to the file, and syncs it. Any labels that the row came with are dropped."""
     mine = row.model_copy(update={"labels": JudgeLabels.model_validate(marks), "labelled_by": _BY})
     is_open_ended = labels.exists() and labels.read_bytes()[-1:] not in (b"", b"\n")
     with labels.open("ab") as file:

@@ -38,7 +38,7 @@ _BEHAVIOUR: dict[Reason, str] = {
 
 
 def draft_cases(home: Home, clock: Clock, problems: list[str]) -> list[Path]:
-    """The new drafts."""
+    """Writes a draft case for each new moment worth testing, and returns the files."""
     learner = Learner(home, clock, Warehouse(home.warehouse))
     problems += learner.problems
     envs, journal, drafts = {env.name: env for env in learner.envs}, Journal(home.tracker, clock, "harvest"), []

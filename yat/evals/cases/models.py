@@ -53,7 +53,7 @@ class Models:
 
 
 class CaseClient(ModelClient):
-    """A lesson goes on when its model fails. This remembers why, so that the case is not graded as if it had not."""
+    """Remembers why a call failed. The lesson goes on without the model, but the case must then not be graded."""
 
     def __init__(self, models: Models, role: Role) -> None:
         super().__init__(models.settings.model_copy(update={"model": models.names[role]}), models.key)

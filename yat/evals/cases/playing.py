@@ -34,7 +34,7 @@ class Played:
 
 
 class Player:
-    """It never answers a pause, so no command is ever run."""
+    """Plays one case in its home. It never answers a pause, so no command is ever run."""
 
     def __init__(self, case: Case, home: Home, client: CaseClient | NoCalls | None) -> None:
         self._case, self._home, self._client = case, home, client

@@ -11,7 +11,7 @@ from yat.rules.evals.hard_rules import Fault
 
 
 def last_graded(records: Sequence[Record], model: str, prompt_version: str) -> SuiteRun | None:
-    """On this prompt version, or else on that of the last flow run. One that `--patch` only tried is neither."""
+    """The model's last results on this prompt version, or else on that of the last flow run, leaving out `--patch`."""
     runs = [(r, r.data) for r in records if isinstance(r.data, EvalsGraded) and r.data.model == model]
     versions = [data.prompt_version for record, data in runs if record.cites or data.prompt_version == prompt_version]
     if not versions:

@@ -24,7 +24,7 @@ _HOW_TO_CLEAR = "That stands until `yat evals run` passes, or is run with --upda
 
 
 def models_if_due(run: Run, cases: Iterable[Path]) -> Models | None:
-    """A model is paid once for a prompt version and a set of cases."""
+    """The models to grade with. None if there is no model, or it was graded on this prompt version and these cases."""
     settings = load_settings(run.home)
     if settings.provider == "none":
         return None
@@ -52,7 +52,7 @@ def report_on(run: Run, graded: SuiteRun) -> None:
 
 
 def _tell_what_stands(run: Run, graded: SuiteRun) -> None:
-    """A run that does not call the model cannot show that its regression is gone."""
+    """Reports the model's last regressions again, since a run that does not call it cannot show that they are gone."""
     settings = load_settings(run.home)
     if settings.provider == "none":
         return
@@ -73,7 +73,7 @@ def _stoppers(graded: SuiteRun, baseline: Mapping[str, Standing]) -> list[Findin
 
 
 def _tell(run: Run, graded: SuiteRun, baseline: Mapping[str, Standing], *, has_baseline: bool, lead: str = "") -> None:
-    """A failed run is named in every opener, so a model's first failures, with no baseline, are only warnings."""
+    """Adds each regression to the run's problems. A model's first failures, with no baseline yet, are only warnings."""
     results = {result.id: result for result in graded.results}
     if why := graded.shows_nothing:
         run.report.problems.append(f"{lead or 'In the evals, '}{why}.")

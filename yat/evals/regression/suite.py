@@ -38,7 +38,7 @@ def digest_of(files: Iterable[Path]) -> str:
 
 
 class Grader:
-    """Any thread may grade: a case has its own home, clock, fold and connections. The harness is the process's."""
+    """Grades cases, on any thread: each has its own home, clock and connections. All share the process's harness."""
 
     def __init__(self, home: Home, folder: Path, models: Models | None, topic: Signal | None, repeats: int) -> None:
         self._homes, self._models, self._topic, self._repeats = ScratchHomes(folder), models, topic, repeats

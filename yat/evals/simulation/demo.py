@@ -46,7 +46,7 @@ For your own studies, use another folder: `yat start --home FOLDER`.
 def fill_home(
     home: Home, clock: Clock, days: int, seed: int, on_day: Callable[[int], None], hint_habit: float = HINT_HABIT
 ) -> None:
-    """It works in a scratch folder, so a run that is stopped leaves the home empty."""
+    """Simulates `days` of study. It works in a scratch folder, so a run that is stopped leaves the home empty."""
     _need_empty(home)
     home.create()
     with TemporaryDirectory(prefix=".demo-", dir=home.root) as folder:
@@ -104,7 +104,7 @@ def _set_up(home: Home, clock: Clock, shipped: Path, mark: Simulated) -> None:
 
 
 def _study_days(days: int, chance: Random) -> list[int]:
-    """From 1. The first and the last are always among them."""
+    """The days that have a lesson, counted from 1. The first and the last are always among them."""
     start, end = (round(days * share) for share in _BREAK)
     away = range(start, min(end, start + _LONGEST_BREAK))
     return [

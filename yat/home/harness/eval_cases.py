@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
@@ -117,28 +116,14 @@ class Case(Typed):
         return {name: text for name, text in self.files.items() if PurePosixPath(name).parts[0] == "media"}
 
 
-@dataclass(frozen=True)
 class OwnCases:
-    """A learner's cases quote their lessons, so they stay in their home."""
+    """The folders of a learner's own cases, which quote their lessons and so stay in their home."""
 
-    home: Home
-
-    @property
-    def folder(self) -> Path:
-        return self.home.root / "evals"
-
-    @property
-    def drafts(self) -> Path:
-        return self.folder / "drafts"
-
-    @property
-    def accepted(self) -> Path:
-        return self.folder / "cases"
-
-    @property
-    def plugin(self) -> Path:
-        """What `yat evals build` writes, and Claude Code's results on it."""
-        return self.folder / "plugin"
+    def __init__(self, home: Home) -> None:
+        self.folder = home.root / "evals"
+        self.drafts = self.folder / "drafts"
+        self.accepted = self.folder / "cases"
+        self.plugin = self.folder / "plugin"  # what `yat evals build` writes, and Claude Code's results on it
 
     def quoting(self, ids: Collection[str]) -> list[Path]:
         """The drafts and cases that name any of these records or lessons, even if they no longer load."""
@@ -163,7 +148,7 @@ def shipped_cases() -> Path:
 
 
 def case_files(home: Home) -> dict[str, Path]:
-    """By id. A draft is not among them."""
+    """The path of each shipped or accepted case, by its id. A draft is not among them."""
     folders = {SHIPPED: shipped_cases(), OWN: OwnCases(home).accepted}
     return {
         prefix + path.relative_to(folder).with_suffix("").as_posix(): path

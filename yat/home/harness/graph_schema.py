@@ -24,7 +24,7 @@ class GraphSchema(Typed):
 
 
 def schema_path() -> Path:
-    """Always yat's own, whatever harness is in use: the code that publishes the graph is written to it."""
+    """Always the shipped schema, whatever harness is in use, since the code that publishes the graph must match it."""
     return bundled() / "harness" / "memory" / "schema.toml"
 
 

@@ -74,7 +74,7 @@ def init_harness(home: Home) -> None:
 
 
 def update_harness(home: Home) -> list[str]:
-    """The files that it changed. It merges cleanly or not at all, so no lesson ever reads a conflict's marks."""
+    """Merges in the shipped harness, and returns the files that changed. On any conflict it merges nothing."""
     if not home.harness.is_dir():
         raise YatError("You use the harness that ships with yat, which is up to date. `yat harness init` copies it.")
     repository = _Repository(home.harness)

@@ -38,7 +38,7 @@ def harness_folder() -> Path:
 
 
 def harness_layers() -> list[Path]:
-    """A later one's file takes the place of an earlier one's."""
+    """The harness folders in use. A file in a later one overrides the same file in an earlier one."""
     return [shipped_harness(), *filter(None, [own_harness()])]
 
 
@@ -54,7 +54,7 @@ def harness_paths(pattern: str = "**/*.md") -> dict[str, Path]:
 
 
 def copy_harness(to: Path) -> Path:
-    """The one in use, to try a patch on. Links are copied as files, so that writing to the copy cannot reach it."""
+    """Copies the harness in use, to try a patch on. Links become files, so that a write cannot reach the original."""
     history = shutil.ignore_patterns(".git")
     shutil.copytree(harness_folder(), to, ignore=history, copy_function=shutil.copyfile, ignore_dangling_symlinks=True)
     return to

@@ -47,7 +47,7 @@ class Skill:
 
 
 def descriptions() -> dict[str, str]:
-    """By name. Read without YAML, whose import the opener would wait for; `yat lint` sees that the two agree."""
+    """Each skill's description, by name. PyYAML is too slow to import here; `yat lint` checks that it would agree."""
     texts = {name: path.read_text("utf-8-sig", errors="replace") for name, path in skill_files().items()}
     return {name: line[:MAX_DESCRIPTION_CHARS] for name, text in texts.items() if (line := description_in(text))}
 
@@ -94,7 +94,7 @@ def load_reference(name: str, reference: str) -> str:
 
 
 def reference_files(skill: Path) -> dict[str, Path]:
-    """By the name that SKILL.md links to."""
+    """The skill's reference pages, by the name that its SKILL.md links to."""
     paths = sorted(skill.glob("references/*.md"))
     return {f"references/{path.name}": path for path in paths if is_file_in(path, skill.parent)}
 
@@ -105,7 +105,7 @@ def is_file_in(path: Path, folder: Path) -> bool:
 
 
 def skill_files() -> dict[str, Path]:
-    """A skill comes whole from one harness, since its page and its references belong together."""
+    """Each SKILL.md, by the skill's name. A skill comes whole from one harness, with its references."""
     folders = [layer / "skills" for layer in harness_layers()]
     paths = (path for folder in folders for path in folder.glob("[!.]*/SKILL.md") if is_file_in(path, folder))
     return dict(sorted({path.parent.name: path for path in paths}.items()))

@@ -40,7 +40,7 @@ def insert(connection: Connection, table: str, frame: pl.DataFrame) -> None:
 
 
 def empty(connection: Connection, table: str) -> None:
-    """By making it anew, since DuckDB never reclaims the deleted rows of a table that has a key."""
+    """Empties a table by making it anew, since DuckDB never reclaims the deleted rows of one with a primary key."""
     schema, _, name = table.rpartition(".")
     query = "SELECT sql FROM duckdb_tables() WHERE database_name = 'yat' AND schema_name = ? AND table_name = ?"
     ((definition,),) = connection.execute(query, [schema or "main", name]).fetchall()

@@ -1,4 +1,4 @@
-"""Lays the fold out as the tables of the typed graph, and holds them to its schema."""
+"""Turns the folds into rows of the memory graph's tables, and checks each node and edge against the graph's schema."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -10,7 +10,7 @@ from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
 from yat.rules.mastery.mastery_map import MasteryMap, Status
 from yat.rules.mastery.outcomes import states_after
 from yat.rules.mastery.practice import Mistake
-from yat.rules.memory import items as memory
+from yat.rules.memory.items import Item, facts_of, gaps_of, patterns, summary_of
 from yat.rules.memory.notes import Note
 from yat.rules.progress import Progress
 
@@ -30,15 +30,14 @@ class Node(NamedTuple):
 
 
 class _Remembered(NamedTuple):
-    facts: list[memory.Item]
-    gaps: list[memory.Item]
-    summaries: list[memory.Item]
+    facts: list[Item]
+    gaps: list[Item]
+    summaries: list[Item]
 
     @classmethod
     def of(cls, env: str, mastery: MasteryMap) -> "_Remembered":
-        return cls(
-            memory.facts_of(mastery), memory.gaps_of(mastery), [*filter(None, [memory.summary_of(env, mastery)])]
-        )
+        summary = summary_of(env, mastery)
+        return cls(facts_of(mastery), gaps_of(mastery), [summary] if summary else [])
 
 
 class Graph:
@@ -49,12 +48,12 @@ class Graph:
         schema: GraphSchema,
         look_up: Callable[[Collection[str]], dict[str, Stored]],
     ) -> None:
-        """`look_up` gives those of the named records that stand."""
+        """`look_up` gives the kind and the citations of each named record that is not retracted."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._schema = schema
         remembered = {env: _Remembered.of(env, mastery) for env, mastery in mastery_maps.items()}
-        patterns = memory.patterns({name: mastery.progress for name, mastery in mastery_maps.items()}, shared)
-        items = [*patterns, *(item for of_env in remembered.values() for some in of_env for item in some)]
+        found = patterns({name: mastery.progress for name, mastery in mastery_maps.items()}, shared)
+        items = [*found, *(item for of_env in remembered.values() for some in of_env for item in some)]
         evidence = [*(item.cites for item in items), *(line.cites for line in shared.profile.lines.values())]
         records = look_up({name for cites in evidence for name in cites})
         judged = {name for record in records.values() if record.kind in _VERDICTS for name in record.cites}
@@ -62,7 +61,7 @@ class Graph:
         for env, mastery in sorted(mastery_maps.items()):
             self._add_env(env, mastery)
             self._add_memory(env, remembered[env])
-        for pattern in patterns:
+        for pattern in found:
             self._add_fact(None, pattern)
         self._add_profile(shared)
 
@@ -126,7 +125,7 @@ class Graph:
             | {"status": state}
         )
 
-    def _add_fact(self, env: str | None, fact: memory.Item) -> None:
+    def _add_fact(self, env: str | None, fact: Item) -> None:
         node, row = Node(fact.type, fact.id), self._row(env, fact)
         if not row["cites"]:
             return
@@ -147,11 +146,10 @@ class Graph:
             rows.append(
                 {"id": line.record, "text": line.proposal.text, "status": line.status, "cites": list(line.cites)}
             )
-            self._link_evidence(
-                Node("profile_line", line.record), [name for name in line.cites if name in self._records]
-            )
+            evidence = [name for name in line.cites if name in self._records]
+            self._link_evidence(Node("profile_line", line.record), evidence)
 
-    def _row(self, env: str | None, item: memory.Item) -> dict[str, Any]:
+    def _row(self, env: str | None, item: Item) -> dict[str, Any]:
         """A verdict is cited together with the words that it judged. A retracted record is no evidence."""
         standing = [name for name in item.cites if name in self._records]
         verdicts = [self._records[name] for name in standing if self._records[name].kind in _VERDICTS]

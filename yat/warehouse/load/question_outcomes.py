@@ -24,9 +24,9 @@ def store_settled(connection: Connection, env: str, settled: Sequence[Settled], 
 
 
 def update(connection: Connection, env: str, mastery: MasteryMap) -> None:
-    """A cause depends on the map only through which ids stand for one point. If that changes, all are found anew.
+    """Adds a row for each newly settled question of the env.
 
-    So they are if a day turns out to be misdated.
+    All its rows are made again if the map changes which ids stand for one point, or if a day turns out to be misdated.
     """
     misdated = [(day.seq, str(day.counted)) for day in mastery.progress.practice.days if day.counted != day.written]
     aliases = json.dumps([sorted(mastery.aliases()), misdated])

@@ -39,11 +39,11 @@ def update(connection: Connection, new: Sequence[Record] | None) -> None:
     insert(connection, "lessons", _lessons(connection, lessons))
     insert(connection, "model_calls", _model_calls(connection, records))
     connection.execute("DELETE FROM flow_runs")
-    insert(connection, "flow_runs", _flow_runs(connection, _Among()))
+    insert(connection, "flow_runs", _flow_runs(connection))
 
 
 def _records(connection: Connection, among: _Among, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
-    """The standing records of these kinds, with these fields of their data as columns."""
+    """The records of these kinds that are not retracted, with these fields of their data as columns."""
     query = f"""SELECT id, written_at, day, env, lesson, cites, data::VARCHAR AS data FROM records
                 WHERE kind IN ({", ".join("?" * len(wanted))}) AND NOT retracted AND {among.condition}"""
     frame = pl.DataFrame(connection.sql(query, params=[*(kind.kind for kind in wanted), *among.values]))
@@ -85,7 +85,8 @@ def _lessons(connection: Connection, among: _Among) -> pl.DataFrame:
     )
 
 
-def _flow_runs(connection: Connection, among: _Among) -> pl.DataFrame:
+def _flow_runs(connection: Connection) -> pl.DataFrame:
+    among = _Among()
     finished = _records(connection, among, kinds.FlowFinished, status=TEXT, summary=TEXTS, problems=TEXTS).select(
         "status", "summary", "problems", run=pl.col("cites").list.first(), finished_at="written_at"
     )
@@ -100,6 +101,5 @@ def _flow_runs(connection: Connection, among: _Among) -> pl.DataFrame:
 def _model_calls(connection: Connection, among: _Among) -> pl.DataFrame:
     fields: dict[str, pl.DataType] = dict.fromkeys(("purpose", "model", "prompt_version", "status"), TEXT)
     fields |= dict.fromkeys(("latency_ms", *_TOKENS), pl.Int64())
-    return (
-        _records(connection, among, kinds.ModelCalled, **fields).rename({"id": "record_id"}).drop("cites", "written_at")
-    )
+    calls = _records(connection, among, kinds.ModelCalled, **fields)
+    return calls.rename({"id": "record_id"}).drop("cites", "written_at")

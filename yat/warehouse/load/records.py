@@ -50,7 +50,7 @@ class Loaded:
 
 
 def load_records(connection: Connection, home: Home) -> Loaded:
-    """For a command that someone waits for. Records that fail a check stay out, and the rest of the publish stands."""
+    """Loads the new records for a command. If they fail a check they stay out, and the rest of the publish goes on."""
     connection.commit().begin()
     loaded = _load(connection, home, maps_too=True)
     if why := refusal(connection, "records"):
@@ -60,7 +60,7 @@ def load_records(connection: Connection, home: Home) -> Loaded:
 
 
 def load_and_check(connection: Connection, home: Home, log: list[DataCheck], *, maps_too: bool = True) -> Loaded:
-    """For a flow, which logs each check and fails with one.
+    """Loads the new records for a flow, adds each check to `log`, and raises CheckFailedError if one fails.
 
     Without `maps_too`, an edit to a map or a plan waits for a record that could change the graph.
     """

@@ -38,7 +38,7 @@ Bookmarks = dict[str, Bookmark]
 
 
 def folded_into(folds: Folds, stream: Stream) -> Iterator[Entry]:
-    """Passes the entries on."""
+    """Yields the stream's entries, and folds each into `folds` on the way."""
     entries = iter(stream.entries)
     while batch := list(islice(entries, _RECORDS_AT_ONCE)):
         for _, _, record in batch:
