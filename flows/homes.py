@@ -19,13 +19,13 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 from yat.errors import YatError, wants_traceback
 from yat.extract.pdf.workers import count_cores
 from yat.school.homes import School
-from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, Outcome, SchoolReport, SchoolRun, school_run
+from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, HomeReport, SchoolReport, SchoolRun, school_run
 
 from .runtime.cluster import CONNECT_SECONDS, try_cluster
 from .runtime.home_process import run_in_process
 
 # Hears of each home as it ends. It is no flow parameter, since Prefect stores those.
-HEAR: ContextVar[Callable[[Outcome], None]] = ContextVar("hear", default=lambda outcome: None)
+HEAR: ContextVar[Callable[[HomeReport], None]] = ContextVar("hear", default=lambda outcome: None)
 
 _IN_FLIGHT = 2000  # tasks; each carries Prefect's context, which a scheduler would otherwise hold for every home
 _PATIENCE_SECONDS = (2.0, 30.0)  # for another run in a home, at the first try and at the last
@@ -36,7 +36,7 @@ _DESERTED_SECONDS = 60  # Dask itself would wait for a worker for ever
 class HomeFailedError(YatError):
     """Raising is how a task tells Prefect that it failed."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, outcome: HomeReport) -> None:
         super().__init__(outcome)
         self.outcome = outcome
 
@@ -56,7 +56,7 @@ class HomesFailedError(YatError):
 
 
 @task(task_run_name="nightly {name}", cache_policy=NO_CACHE, persist_result=False)
-def nightly_home(homes: Path, run: str, name: str, patience: float, timeout: float) -> Outcome:
+def nightly_home(homes: Path, run: str, name: str, patience: float, timeout: float) -> HomeReport:
     outcome = run_in_process(SchoolRun(School(homes), run), name, patience, timeout)
     if outcome.problems:
         raise HomeFailedError(outcome)
@@ -83,7 +83,7 @@ def nightly_homes(
     return report
 
 
-def _tell(outcome: Outcome) -> None:
+def _tell(outcome: HomeReport) -> None:
     """Apart from the flow, which is pickled for Dask with all that it names, as a ContextVar cannot be."""
     if outcome.problems:
         get_run_logger().error("%s failed: %s", outcome.home, " ".join(outcome.problems))
@@ -124,11 +124,11 @@ def _has_workers(client: Any) -> bool:
 
 def _fan_out(
     runner: TaskRunner[Any], has_workers: Callable[[], bool], run: SchoolRun, names: list[str], timeout: float
-) -> Iterator[Outcome]:
+) -> Iterator[HomeReport]:
     """A home that was cut short has one more try, after the others. Dask itself moves a dead worker's homes."""
     waiting, ended = deque(names), queue.SimpleQueue[str]()
-    going: dict[str, PrefectFuture[Outcome]] = {}
-    first_tries: dict[str, Outcome] = {}
+    going: dict[str, PrefectFuture[HomeReport]] = {}
+    first_tries: dict[str, HomeReport] = {}
     deserted_for = 0  # seconds
 
     def note_end(name: str, _: object) -> None:
@@ -157,10 +157,10 @@ def _fan_out(
             outcome.warnings.append(f"This was its second try. At the first: {' '.join(first_tries[name].problems)}")
         yield outcome
     for name in [*going, *waiting]:
-        yield Outcome(name, problems=["The Dask cluster was lost, or had no workers left."])
+        yield HomeReport(name, problems=["The Dask cluster was lost, or had no workers left."])
 
 
-def _outcome_of(name: str, future: PrefectFuture[Outcome]) -> Outcome:
+def _outcome_of(name: str, future: PrefectFuture[HomeReport]) -> HomeReport:
     try:
         return future.result()
     except HomeFailedError as failure:
@@ -169,4 +169,4 @@ def _outcome_of(name: str, future: PrefectFuture[Outcome]) -> Outcome:
         if wants_traceback(error):
             raise
         cause = " ".join(f"{type(error).__name__}: {error}".split())
-        return Outcome(name, problems=[f"Its task was lost ({cause})."], was_cut_short=True)
+        return HomeReport(name, problems=[f"Its task was lost ({cause})."], was_cut_short=True)

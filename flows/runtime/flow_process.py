@@ -20,7 +20,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.pipeline.run_ledger import Report
 from yat.school.homes import School
-from yat.school.nightly import Outcome, SchoolReport, abandon, clear_up, school_run
+from yat.school.nightly import HomeReport, SchoolReport, abandon, clear_up, school_run
 
 from .child_process import kill_group, open_channel, start_child
 from .cluster import try_cluster
@@ -40,7 +40,7 @@ def run_in_subprocess(home: Home, name: str, on_start: OnStart) -> Report:
 
 
 def run_homes_in_subprocess(
-    school: School, options: dict[str, Any], on_start: Callable[[], None], hear: Callable[[Outcome], None]
+    school: School, options: dict[str, Any], on_start: Callable[[], None], hear: Callable[[HomeReport], None]
 ) -> SchoolReport:
     """`options` are the other parameters of the flow. Each home is heard of as it ends."""
     outcomes, extracted = [], None
@@ -51,7 +51,7 @@ def run_homes_in_subprocess(
                     case ["started"]:
                         on_start()
                     case ["home", fields]:
-                        outcomes.append(Outcome(**fields))
+                        outcomes.append(HomeReport(**fields))
                         hear(outcomes[-1])
                     case ["extracted", count]:
                         extracted = count

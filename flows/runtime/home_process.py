@@ -20,7 +20,7 @@ from pathlib import Path
 
 from yat.errors import YatError
 from yat.school.homes import School
-from yat.school.nightly import Outcome, SchoolRun, is_going, run_home
+from yat.school.nightly import HomeReport, SchoolRun, is_going, run_home
 
 from .child_process import kill_group, open_channel, start_child
 
@@ -32,7 +32,7 @@ _FEW_THREADS = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1"}
 _of_this_thread = threading.local()
 
 
-def run_in_process(run: SchoolRun, name: str, patience: float, timeout: float) -> Outcome:
+def run_in_process(run: SchoolRun, name: str, patience: float, timeout: float) -> HomeReport:
     worker = f"{socket.gethostname()}:{os.getpid()}"
     process: _HomeProcess | None = getattr(_of_this_thread, "process", None)
     try:
@@ -41,7 +41,7 @@ def run_in_process(run: SchoolRun, name: str, patience: float, timeout: float) -
                 process.end()
             process = _of_this_thread.process = _HomeProcess(run)
     except YatError as error:  # a worker that joined the cluster after it was checked
-        outcome = Outcome(name, problems=[f"The worker {worker} {error}"], was_cut_short=True)
+        outcome = HomeReport(name, problems=[f"The worker {worker} {error}"], was_cut_short=True)
     else:
         outcome = process.do(name, patience, timeout)
     outcome.worker = worker
@@ -59,7 +59,7 @@ class _HomeProcess:
     def can_serve(self, run: SchoolRun) -> bool:
         return run == self._run and self._homes < _HOMES_PER_PROCESS and self._process.poll() is None
 
-    def do(self, name: str, patience: float, timeout: float) -> Outcome:
+    def do(self, name: str, patience: float, timeout: float) -> HomeReport:
         assert self._process.stdin
         self._homes += 1
         with suppress(BrokenPipeError, ValueError):  # it has just died, which the next lines find
@@ -69,14 +69,16 @@ class _HomeProcess:
             line = self._lines.get(timeout=timeout)
         except queue.Empty:
             self.end()
-            return Outcome(name, problems=[f"It was stopped after {timeout:g} seconds. --timeout gives a home longer."])
+            return HomeReport(
+                name, problems=[f"It was stopped after {timeout:g} seconds. --timeout gives a home longer."]
+            )
         match json.loads(line) if line.endswith(b"\n") else None:
             case ["outcome", fields]:
-                return Outcome(**fields)
+                return HomeReport(**fields)
             case ["failed", cause]:
                 self.end()
-                return Outcome(name, problems=[cause], was_cut_short=True)
-        return Outcome(name, problems=[f"Its process {_ending(self._process.wait())}."], was_cut_short=True)
+                return HomeReport(name, problems=[cause], was_cut_short=True)
+        return HomeReport(name, problems=[f"Its process {_ending(self._process.wait())}."], was_cut_short=True)
 
     def end(self) -> None:
         if self._process.poll() is None:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from yat.connectors.base import CouldNotCheck, Findings, Query, existing
-from yat.connectors.drafts import Draft, findings_of
+from yat.connectors.drafts import DraftOutline, findings_of
 from yat.connectors.limits import Deadline
 from yat.errors import YatError, describe
 from yat.extract.document import Document
@@ -70,8 +70,8 @@ def _read(file: Path, deadline: Deadline) -> Document:
         raise
 
 
-def _draft(name: str, document: Document) -> Draft:
-    draft, current = Draft(name), -1
+def _draft(name: str, document: Document) -> DraftOutline:
+    draft, current = DraftOutline(name), -1
     for block in (block for page in document.pages if page.role != "contents" for block in page.blocks):
         if block.section != current:
             current = block.section

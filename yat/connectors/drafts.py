@@ -20,7 +20,7 @@ class Section:
 
 
 @dataclass
-class Draft:
+class DraftOutline:
     """A file, or a tab of a document."""
 
     name: str
@@ -36,7 +36,7 @@ class Draft:
         lines += [one_line(line) for line in text.splitlines() if not is_placeholder(line)]
 
 
-def findings_of(drafts: Sequence[Draft], unread: Iterable[str] = (), marker: str = "") -> Findings:
+def findings_of(drafts: Sequence[DraftOutline], unread: Iterable[str] = (), marker: str = "") -> Findings:
     """`unread` holds a note on each thing that could not be read."""
     items = tuple(item for draft in drafts for item in _items(draft, is_alone=len(drafts) == 1))
     parts = (lines for draft in drafts for lines in (draft.opening, *(section.lines for section in draft.sections)))
@@ -46,7 +46,7 @@ def findings_of(drafts: Sequence[Draft], unread: Iterable[str] = (), marker: str
     return Findings(summary, items, notes, not notes, marker)
 
 
-def _items(draft: Draft, *, is_alone: bool) -> Iterable[Item]:
+def _items(draft: DraftOutline, *, is_alone: bool) -> Iterable[Item]:
     opening, sections = draft.opening, draft.sections
     if not sections:
         yield Item(one_line(draft.name), "\n".join(opening), not opening)

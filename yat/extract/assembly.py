@@ -16,7 +16,9 @@ LONGEST_PART = 3 * PART_CHARS
 MAX_PARTS = 200_000
 
 
-class Piece(NamedTuple):
+class ParsedBlock(NamedTuple):
+    """A block as a reader found it, with what the markup says of its place in the document."""
+
     block: Block
     level: int = 0  # of the section that it opens
     title: str = ""  # of that section, where it is not the block's own text
@@ -24,7 +26,9 @@ class Piece(NamedTuple):
     anchors: tuple[str, ...] = ()  # the link targets that lead here
 
 
-def assemble(parts: Sequence[Sequence[Piece]], *, paged: bool, labels: Sequence[str] = (), title: str = "") -> Document:
+def assemble(
+    parts: Sequence[Sequence[ParsedBlock]], *, paged: bool, labels: Sequence[str] = (), title: str = ""
+) -> Document:
     check_part_count(len(parts))
     document = Document(paged, [], title=title)
     for number, pieces in enumerate(parts, start=1):
@@ -46,9 +50,9 @@ def check_part_count(count: int) -> None:
         raise YatError(f"it is over the limit of {MAX_PARTS:,} pages or sections. Split it.")
 
 
-def by_section(pieces: Iterable[Piece]) -> list[list[Piece]]:
+def by_section(pieces: Iterable[ParsedBlock]) -> list[list[ParsedBlock]]:
     """Groups the blocks into parts, one for each section or several for a long one. Contents and index stand alone."""
-    sections: list[list[Piece]] = []
+    sections: list[list[ParsedBlock]] = []
     for piece in pieces:
         last = sections[-1][-1] if sections else None
         if not last or piece.level or (piece.role != last.role and last.block.kind != "heading"):
@@ -57,13 +61,13 @@ def by_section(pieces: Iterable[Piece]) -> list[list[Piece]]:
     return [part for section in sections for part in evenly_cut(section, LONGEST_PART)]
 
 
-def evenly_cut(pieces: list[Piece], longest: int) -> list[list[Piece]]:
+def evenly_cut(pieces: list[ParsedBlock], longest: int) -> list[list[ParsedBlock]]:
     """Cuts what is too long for one location, if possible not between a paragraph and the listing it leads to."""
     total = sum(len(piece.block.text) for piece in pieces)
     if total <= longest:
         return [pieces]
     share = total / round(total / (2 * PART_CHARS))
-    parts: list[list[Piece]] = [[]]
+    parts: list[list[ParsedBlock]] = [[]]
     size = 0
     for piece in chain.from_iterable(map(_short_pieces, pieces)):
         is_good_place = size >= share and piece.block.kind == "prose"
@@ -94,7 +98,7 @@ def table_block(rows: Iterable[Iterable[str]]) -> Block:
     return Block("other", "\n".join(" | ".join(row) for row in rows))
 
 
-def _short_pieces(piece: Piece) -> Iterator[Piece]:
+def _short_pieces(piece: ParsedBlock) -> Iterator[ParsedBlock]:
     block = piece.block
     if len(block.text) <= 2 * PART_CHARS:
         yield piece
@@ -103,10 +107,10 @@ def _short_pieces(piece: Piece) -> Iterator[Piece]:
     lines = (match[1] or match[2] for match in re.finditer(whole_lines, block.text, re.DOTALL))
     for text in cut_prose(block.text) if block.kind == "prose" else lines:
         yield piece._replace(block=Block(block.kind, text, tuple(term for term in block.terms if term in text)))
-        piece = Piece(block, role=piece.role)
+        piece = ParsedBlock(block, role=piece.role)
 
 
-def _main_role(pieces: Sequence[Piece]) -> Role:
+def _main_role(pieces: Sequence[ParsedBlock]) -> Role:
     sizes: Counter[Role] = Counter()
     for piece in pieces:
         sizes[piece.role] += len(piece.block.text)

@@ -12,7 +12,7 @@ from yat.study.quality.traces import trace_files
 from yat.study.research.saved_files import files_from_lessons, files_from_source
 
 
-def made_from(home: Home, target: Target, gone: Sequence[Record]) -> Iterator[Path]:
+def derived_files_of(home: Home, target: Target, gone: Sequence[Record]) -> Iterator[Path]:
     yield from _traces(home, target, gone)
     cases = OwnCases(home)
     quoting = cases.quoting({target.name, *(record.id for record in gone)})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from yat.forget.repeated_words import RUN, Wording, phrases_in, runs_of, telling_words
+from yat.forget.repeated_words import RUN, Phrases, phrases_in, runs_of, telling_words
 from yat.records import kinds
 from yat.records.record import Record
 from yat.text.tokens import words
@@ -15,8 +15,8 @@ _MATERIAL = (kinds.QuestionAsked, kinds.QuestionsPrepared, kinds.GrillStarted, k
 
 @dataclass(frozen=True)
 class ErasedWords:
-    quoted: Wording  # runs of words, short answers and names: what the engine repeats as it stands
-    rephrased: Wording  # single words too, since a model rephrases
+    quoted: Phrases  # runs of words, short answers and names: what the engine repeats as it stands
+    rephrased: Phrases  # single words too, since a model rephrases
 
 
 def erased_words_of(
@@ -43,7 +43,7 @@ def erased_words_of(
             suspect -= {phrase for phrase in phrases_in(_text_of(data)) if first_said.get(phrase, -1) > place}
     for text in remaining if suspect else ():
         suspect -= phrases_in(text)
-    return ErasedWords(Wording(quoted & suspect), Wording(suspect))
+    return ErasedWords(Phrases(quoted & suspect), Phrases(suspect))
 
 
 def _is_original(data: kinds.Data, *, commands_stay: bool) -> bool:

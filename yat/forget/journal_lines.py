@@ -16,10 +16,10 @@ class Line(NamedTuple):
     record: Record | None  # None if it cannot be read
 
 
-Lines = dict[Path, list[Line]]
+JournalLines = dict[Path, list[Line]]
 
 
-def read_lines(home: Home) -> Lines:
+def read_lines(home: Home) -> JournalLines:
     paths = (path for path in sorted(home.tracker.rglob("*.jsonl")) if path.is_file())
     return {path: [_line(raw) for raw in path.read_bytes().split(b"\n") if raw.strip()] for path in paths}
 
@@ -31,7 +31,7 @@ def _line(raw: bytes) -> Line:
         return Line(raw, None)
 
 
-def records_in(lines: Lines) -> list[Record]:
+def records_in(lines: JournalLines) -> list[Record]:
     """The readable records in the order of the fold, including those quarantined for their id or their citations."""
     return sorted((line.record for some in lines.values() for line in some if line.record), key=lambda r: r.order)
 

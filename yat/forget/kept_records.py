@@ -6,7 +6,7 @@ from typing import Any
 
 from yat.forget.erased_records import is_from
 from yat.forget.erased_words import ErasedWords
-from yat.forget.repeated_words import Wording
+from yat.forget.repeated_words import Phrases
 from yat.forget.target import Target
 from yat.records import kinds
 from yat.records.record import Record
@@ -24,8 +24,8 @@ class Redaction:
     lessons: set[str]
     points: set[str]  # a source's
     erased_words: ErasedWords
-    names: Wording  # of the target, which a flow's report may give
-    notes: Wording
+    names: Phrases  # of the target, which a flow's report may give
+    notes: Phrases
     noted: set[tuple[str | None, str]]  # the env and point of each erased note
     envs: set[str | None]  # those whose model calls could have been shown what goes
     since: Record | None  # the first that goes, of a lesson: nothing before it can repeat it
@@ -92,15 +92,15 @@ class Redaction:
                 return {"questions": tuple(questions[n] for n in stay), "units": tuple(units[n] for n in stay if units)}
         return {}
 
-    def _wording(self, record: Record, *, by_model: bool) -> Wording:
+    def _wording(self, record: Record, *, by_model: bool) -> Phrases:
         if self.since and record.order < self.since.order:
-            return Wording()
+            return Phrases()
         if record.env not in self.envs:
-            return Wording() if self.target.what == "source" else self.erased_words.quoted
+            return Phrases() if self.target.what == "source" else self.erased_words.quoted
         return self.erased_words.rephrased if by_model else self.erased_words.quoted
 
     def _reported(self, lines: Sequence[str]) -> tuple[str, ...]:
-        quoted = Wording() if self.target.what == "env" else self.erased_words.quoted
+        quoted = Phrases() if self.target.what == "env" else self.erased_words.quoted
         return tuple(MARK if self.names.is_in(line) or quoted.is_in(line) else line for line in lines)
 
     def _is_gone(self, item: str) -> bool:

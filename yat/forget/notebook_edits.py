@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from yat.forget.repeated_words import Wording, runs_of
+from yat.forget.repeated_words import Phrases, runs_of
 from yat.home.env.point_map import Point
 from yat.records.kinds import NoteKept
 from yat.rules.drafting.definitions import term_id
@@ -16,10 +16,10 @@ _BUILDS_ON = re.compile(r"^Builds on: (.*?)(\r?\n)", re.MULTILINE)
 _COMPILED = b"<!-- Compiled by yat"
 
 
-def wording_of(erased: Sequence[NoteKept], kept: Sequence[NoteKept]) -> Wording:
+def wording_of(erased: Sequence[NoteKept], kept: Sequence[NoteKept]) -> Phrases:
     """What is left of an erased note once it has been edited by hand."""
     own = {run for note in kept if note.origin != "hand" for run in runs_of(note.text)}
-    return Wording({run for note in erased for run in runs_of(note.text)} - own)
+    return Phrases({run for note in erased for run in runs_of(note.text)} - own)
 
 
 def notebook_edits(

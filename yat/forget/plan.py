@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from yat.forget.derived_files import made_from
+from yat.forget.derived_files import derived_files_of
 from yat.forget.erased_records import lessons_of, own_records, with_dependants
 from yat.forget.erased_words import ErasedWords, erased_words_of
-from yat.forget.in_deeptutor import Held, held_of, syncs_in
-from yat.forget.journal_lines import Lines, read_lines, records_in
+from yat.forget.in_deeptutor import DeepTutorData, deeptutor_data_of, syncs_in
+from yat.forget.journal_lines import JournalLines, read_lines, records_in
 from yat.forget.kept_records import Redaction, moved_retractions
 from yat.forget.map_edits import MapEdit, map_without
 from yat.forget.notebook_edits import notebook_edits, wording_of
-from yat.forget.repeated_words import Wording, as_name, runs_of, telling_words
+from yat.forget.repeated_words import Phrases, as_name, runs_of, telling_words
 from yat.forget.source_copies import SourceCopies
 from yat.forget.target import Target, What, find_target, is_folder_name
 from yat.forget.unfinished import Intent, unfinished
@@ -31,14 +31,14 @@ from yat.warehouse.lost_records import rescue_records
 @dataclass(frozen=True)
 class Plan:
     intent: Intent
-    lines: Lines
+    lines: JournalLines
     files: dict[Path, bytes | None]  # new content, or None for a file or folder that goes
     kinds: dict[str, int]  # how many records of each go
     points: list[str]
     elsewhere: list[str]  # copies that it knows of and leaves
     profile_lines: list[str]  # in force or proposed, which go with any part of their evidence
     reopened: list[str]  # sub-tasks whose completion goes
-    in_deeptutor: list[Held]
+    in_deeptutor: list[DeepTutorData]
 
 
 def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
@@ -69,7 +69,7 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
     if edit.text is not None:
         files[map_file] = as_saved(map_file, edit.text)
     files |= dict.fromkeys(path for path in _own_files(home, target, copies) if path.exists() or path.is_symlink())
-    files |= dict.fromkeys(made_from(home, target, [record for record in records if record.id in erased]))
+    files |= dict.fromkeys(derived_files_of(home, target, [record for record in records if record.id in erased]))
     gone = [record.data for record in _one_per_id(records) if record.id in erased]
     done = [data.title for data in gone if isinstance(data, kinds.SubtaskMarked) and data.status == "completed"]
     return Plan(
@@ -81,7 +81,7 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
         elsewhere=_elsewhere(files, copies),
         profile_lines=[data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)],
         reopened=[] if what == "env" else done,
-        in_deeptutor=held_of(records, erased),
+        in_deeptutor=deeptutor_data_of(records, erased),
     )
 
 
@@ -101,7 +101,7 @@ def _redaction(
     gone = [record for record in records if record.id in erased]
     envs = {record.env for record in gone if record.env} | {target.env or target.name}
     names = _names(home, target, copies)
-    of_source = _source_wording(copies, edit, gone, names) if copies and target.env else ErasedWords(names, Wording())
+    of_source = _source_wording(copies, edit, gone, names) if copies and target.env else ErasedWords(names, Phrases())
     remaining = _remaining_text(home, target, envs)
     redaction = Redaction(
         target=target,
@@ -121,22 +121,22 @@ def _redaction(
     return redaction
 
 
-def _names(home: Home, target: Target, copies: SourceCopies | None) -> Wording:
+def _names(home: Home, target: Target, copies: SourceCopies | None) -> Phrases:
     names = [target.name]
     if target.what == "env":
         names += [env.spec.title for env in load_envs(home)[0] if env.name == target.name]
     for source in copies.versions if copies else ():
         names += [source.file, Path(source.origin or "").name]
-    return Wording({phrase for name in names for phrase in as_name(name)})
+    return Phrases({phrase for name in names for phrase in as_name(name)})
 
 
-def _source_wording(copies: SourceCopies, edit: MapEdit, gone: Sequence[Record], names: Wording) -> ErasedWords:
+def _source_wording(copies: SourceCopies, edit: MapEdit, gone: Sequence[Record], names: Phrases) -> ErasedWords:
     titles = [name for point in edit.points for name in (point.id, point.title, point.unit)]
     titles += [title for one in copies.documents for title in (one.title, *(part.title for part in one.sections))]
     prompts = (record.data.question.prompt for record in gone if isinstance(record.data, kinds.QuestionAsked))
     phrases = copies.runs.union(*map(as_name, titles), *map(runs_of, prompts))
     words = {word for document in copies.documents for page in document.pages for word in telling_words(page.text)}
-    return ErasedWords(Wording(phrases) | names, Wording(words))
+    return ErasedWords(Phrases(phrases) | names, Phrases(words))
 
 
 def _remaining_text(home: Home, target: Target, envs: set[str]) -> Iterator[str]:
@@ -175,9 +175,9 @@ def _own_files(home: Home, target: Target, copies: SourceCopies | None) -> list[
     return [*kept, media, home.index_file(target.name, "any").parent, home.envs / target.name]
 
 
-def _bad_lines(lines: Lines, redaction: Redaction) -> Iterator[str]:
+def _bad_lines(lines: JournalLines, redaction: Redaction) -> Iterator[str]:
     """A line that cannot be read goes if it names or repeats what goes, or lies in a file that loses its others."""
-    ids = Wording({phrase for name in redaction.erased | redaction.lessons for phrase in as_name(name)})
+    ids = Phrases({phrase for name in redaction.erased | redaction.lessons for phrase in as_name(name)})
     telling = ids | redaction.names | redaction.erased_words.quoted
     for path, some in lines.items():
         known = {line.record.id for line in some if line.record}

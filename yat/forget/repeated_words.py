@@ -33,11 +33,11 @@ def as_name(text: str) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Wording:
+class Phrases:
     phrases: set[str] = field(default_factory=set)  # of one to RUN words
 
-    def __or__(self, other: "Wording") -> "Wording":
-        return Wording(self.phrases | other.phrases)
+    def __or__(self, other: "Phrases") -> "Phrases":
+        return Phrases(self.phrases | other.phrases)
 
     def is_in(self, text: str) -> bool:
         return bool(self.phrases) and not self.phrases.isdisjoint(phrases_in(text))

@@ -10,7 +10,7 @@ import anthropic
 import httpx2
 from anthropic.types.messages import MessageBatchIndividualResponse, MessageBatchResult
 
-from yat.model.batching import BatchRefusedError, NoSuchBatchError, Result
+from yat.model.batching import BatchRefusedError, BatchResult, NoSuchBatchError
 from yat.model.messages_api import MALFORMED, MessagesApi, blocks_of, tokens_of
 from yat.model.request import ModelError, Rejected, Request, Unusable
 
@@ -31,7 +31,7 @@ class BatchesApi:
         with self._explained():
             return self._batches.retrieve(batch_id).processing_status == "ended"
 
-    def results(self, batch_id: str) -> dict[str, Result]:
+    def results(self, batch_id: str) -> dict[str, BatchResult]:
         # The SDK's own method sends the API key to any address that the batch names. A redirect elsewhere drops it.
         path = f"/v1/messages/batches/{quote(batch_id, safe='')}/results"
         with self._explained():
@@ -67,14 +67,14 @@ class BatchesApi:
             raise ModelError(f"{server} did not answer as the Message Batches API does. Set batches = false.") from None
 
 
-def _result(result: MessageBatchResult) -> Result:
+def _result(result: MessageBatchResult) -> BatchResult:
     if result.type == "errored":
         why = result.error.error.type
         kind = Rejected if why == "invalid_request_error" else ModelError
-        return Result(failure=kind(f"The batch could not answer a request ({why})."))
+        return BatchResult(failure=kind(f"The batch could not answer a request ({why})."))
     if result.type != "succeeded":
-        return Result(failure=ModelError(f"A request in the batch was not answered ({result.type})."))
+        return BatchResult(failure=ModelError(f"A request in the batch was not answered ({result.type})."))
     try:
-        return Result(blocks_of(result.message), tokens_of(result.message))
+        return BatchResult(blocks_of(result.message), tokens_of(result.message))
     except ModelError as error:  # paid for all the same
-        return Result(tokens=tokens_of(result.message), failure=Unusable(str(error)))
+        return BatchResult(tokens=tokens_of(result.message), failure=Unusable(str(error)))

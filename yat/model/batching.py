@@ -9,7 +9,7 @@ from yat.model.client import ModelClient
 from yat.model.request import Deferred, Json, ModelError, Request, Unusable, text_in
 from yat.records.kinds import ModelCalled
 
-Reply = list[Json] | str  # its blocks, or why it is of no use
+StoredReply = list[Json] | str  # its blocks, or why it is of no use
 
 
 class NoSuchBatchError(ModelError):
@@ -21,14 +21,14 @@ class BatchRefusedError(ModelError):
 
 
 @dataclass(frozen=True)
-class Result:
+class BatchResult:
     blocks: list[Json] = field(default_factory=list)
     tokens: dict[str, int] = field(default_factory=dict)
     failure: ModelError | None = None
 
 
 class BatchingClient(ModelClient):
-    def __init__(self, live: ModelClient, stored: Callable[[str], Reply | None], *, queues: bool) -> None:
+    def __init__(self, live: ModelClient, stored: Callable[[str], StoredReply | None], *, queues: bool) -> None:
         """With `queues` false, a request that no batch holds is sent at once."""
         super().__init__(live._settings, live._key, live.stop_reason)
         self.queues, self._stored = queues, stored

@@ -17,7 +17,7 @@ _CLOCK_SLACK = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
-class Slot:
+class ScheduleStatus:
     flow: str
     last_time: datetime
     next_time: datetime
@@ -25,7 +25,7 @@ class Slot:
     is_due: bool
 
 
-def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) -> list[Slot]:
+def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) -> list[ScheduleStatus]:
     """The last and next time of each schedule that is on, and whether it is due. In a home with no env, none is."""
     clock = Clock.of(settings)
     now = clock.now()
@@ -34,7 +34,7 @@ def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) ->
     found = []
     for flow, cron in settings.schedules.crons(clock.zone).items():
         last_time, run = cron.last(now), runs.get(flow)
-        found.append(Slot(flow, last_time, cron.next(now), run, has_work and _is_due(run, last_time, now)))
+        found.append(ScheduleStatus(flow, last_time, cron.next(now), run, has_work and _is_due(run, last_time, now)))
     return found
 
 

@@ -23,7 +23,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Entry:
+class SchedulerEntry:
     files: list[File]
     install: str
 
@@ -34,7 +34,7 @@ def usual_scheduler() -> Scheduler:
     return "systemd" if Path("/run/systemd/system").is_dir() else "cron"
 
 
-def entry_for(scheduler: Scheduler, home: Home) -> Entry:
+def entry_for(scheduler: Scheduler, home: Home) -> SchedulerEntry:
     command = [*_program(), "run", "due", "--home", str(home.root)]
     if any(character < " " for word in command for character in word):
         raise YatError(f"No scheduler takes a path with a line break or a tab in it: {command!r}. Rename the folder.")
@@ -54,13 +54,13 @@ def _program() -> list[str]:
     return [str(script)] if script.is_file() else [str(python), "-P", "-m", "yat"]
 
 
-def _cron(command: list[str]) -> Entry:
+def _cron(command: list[str]) -> SchedulerEntry:
     # Cron reads % as a line break, even in quotes. Empty quotes keep a backslash from escaping what follows it.
     line = shlex.join(command).replace("\\", "\\''").replace("%", "\\%")
-    return Entry([File(None, f"0 * * * * {line} >/dev/null\n")], "Add the line with `crontab -e`.")
+    return SchedulerEntry([File(None, f"0 * * * * {line} >/dev/null\n")], "Add the line with `crontab -e`.")
 
 
-def _systemd(command: list[str]) -> Entry:
+def _systemd(command: list[str]) -> SchedulerEntry:
     # systemd refuses some characters in a program's own path, but none in an argument.
     words = " ".join(map(_systemd_word, ["/usr/bin/env", *command] if set(command[0]) & set("\"'\\$") else command))
     service = f"[Unit]\nDescription=yat: run what is due\n\n[Service]\nType=oneshot\nExecStart={words}\n"
@@ -68,7 +68,7 @@ def _systemd(command: list[str]) -> Entry:
         "[Unit]\nDescription=yat: look for due runs every hour\n\n"
         "[Timer]\nOnCalendar=hourly\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n"
     )
-    return Entry(
+    return SchedulerEntry(
         [File(f"{_UNITS}/yat-due.service", service), File(f"{_UNITS}/yat-due.timer", timer)],
         "Save the two files, then run `systemctl --user daemon-reload && systemctl --user enable --now yat-due.timer`.",
     )
@@ -79,7 +79,7 @@ def _systemd_word(word: str) -> str:
     return escaped if shlex.quote(word) == word else f'"{escaped}"'
 
 
-def _launchd(command: list[str], home: Home) -> Entry:
+def _launchd(command: list[str], home: Home) -> SchedulerEntry:
     path = f"~/Library/LaunchAgents/{_LABEL}.plist"
     job = {
         "Label": _LABEL,
@@ -90,4 +90,4 @@ def _launchd(command: list[str], home: Home) -> Entry:
         "StandardErrorPath": str(home.root / "due.log"),
     }
     install = f"Save it as {path}, then run `launchctl bootstrap gui/$(id -u) {path}`."
-    return Entry([File(path, plistlib.dumps(job).decode())], install)
+    return SchedulerEntry([File(path, plistlib.dumps(job).decode())], install)

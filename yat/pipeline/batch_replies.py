@@ -9,7 +9,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from yat.home.paths import Home, replacing
-from yat.model.batching import Reply
+from yat.model.batching import StoredReply
 from yat.records.journal import sync_folder
 
 _KEPT_SECONDS = 30 * 24 * 3600  # a reply that no job has asked for by then answers a question that has changed
@@ -19,15 +19,15 @@ def replies_folder(home: Home) -> Path:
     return home.root / "memory" / "batch-replies"
 
 
-def keep_reply(home: Home, key: str, reply: Reply) -> None:
+def keep_reply(home: Home, key: str, reply: StoredReply) -> None:
     with replacing(replies_folder(home) / f"{key}.json") as scratch:
         scratch.write_text(json.dumps(reply), encoding="utf-8")
     sync_folder(replies_folder(home))
 
 
-def stored_reply(home: Home, key: str) -> Reply | None:
+def stored_reply(home: Home, key: str) -> StoredReply | None:
     try:
-        reply: Reply = json.loads((replies_folder(home) / f"{key}.json").read_bytes())
+        reply: StoredReply = json.loads((replies_folder(home) / f"{key}.json").read_bytes())
     except (FileNotFoundError, ValueError):  # a damaged one is asked for again
         return None
     return reply

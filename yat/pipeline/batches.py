@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from yat.home.settings import Settings
-from yat.model.batching import BatchingClient, BatchRefusedError, NoSuchBatchError, Result
+from yat.model.batching import BatchingClient, BatchRefusedError, BatchResult, NoSuchBatchError
 from yat.model.client import ModelClient
 from yat.model.request import JSON_TOKENS, ModelError, Request, Unusable
 from yat.pipeline.batch_replies import keep_reply, stored_reply
@@ -124,8 +124,9 @@ class Batches:
         if not self._api.has_ended(batch.batch_id):
             return
         results = self._api.results(batch.batch_id)
+        missing = BatchResult(failure=ModelError("The batch gave no result for a request."))
         for request in batch.requests:
-            result = results.get(request.key) or Result(failure=ModelError("The batch gave no result for a request."))
+            result = results.get(request.key, missing)
             paid_for = str(result.failure) if isinstance(result.failure, Unusable) else result.blocks
             if paid_for and request.env:  # it has no env if `yat forget` ran meanwhile
                 keep_reply(self._run.home, request.key, paid_for)

@@ -56,7 +56,7 @@ class Vetted(Frozen):
     within_guardrails: bool
 
 
-class _Piece(NamedTuple):
+class _Evidence(NamedTuple):
     """A message, or an evidence node with its records."""
 
     text: str
@@ -139,7 +139,7 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
 
 
 def _vetted(
-    study: Study, offer: Offer, pieces: dict[int, _Piece], earlier: Sequence[str], dropped: Sequence[str]
+    study: Study, offer: Offer, pieces: dict[int, _Evidence], earlier: Sequence[str], dropped: Sequence[str]
 ) -> Iterator[Candidate]:
     for line in offer.lines:
         cited = [
@@ -153,7 +153,7 @@ def _vetted(
             yield candidate
 
 
-def _passes(study: Study, text: str, cited: Sequence[_Piece], earlier: Sequence[str]) -> bool:
+def _passes(study: Study, text: str, cited: Sequence[_Evidence], earlier: Sequence[str]) -> bool:
     """A second reading, which sees only the line's own evidence. It can refuse a line, and never waive a rule."""
     task = {
         "line": text,
@@ -168,9 +168,9 @@ def _passes(study: Study, text: str, cited: Sequence[_Piece], earlier: Sequence[
         return False
 
 
-def _evidence(learner: Learner) -> list[_Piece]:
+def _evidence(learner: Learner) -> list[_Evidence]:
     """The learner's own words, and never what a model made of them."""
-    messages, nodes = list[_Piece](), list[_Piece]()
+    messages, nodes = list[_Evidence](), list[_Evidence]()
     for env in learner.envs:
         records, progress = load_records(learner.home, learner.warehouse, env.name), learner.state.envs[env.name]
         opened = {record.lesson for record in records if isinstance(record.data, kinds.LessonOpened)}
@@ -180,12 +180,12 @@ def _evidence(learner: Learner) -> list[_Piece]:
         for name, record in own.items():
             is_message = isinstance(record.data, kinds.LearnerSaid) and is_telling(words[name])
             if is_message and not is_taken_back(name, words[name], progress.memory):
-                messages.append(_Piece(words[name], {name: lesson_id[name]}))
+                messages.append(_Evidence(words[name], {name: lesson_id[name]}))
         for fact in progress.memory.facts.values():
             cites = [name for name in fact.cites if name in own][-3:]
             if len(cites) > 1 and not fact.superseded_by and fact.id not in progress.memory.withdrawn:
                 quoted = "\n".join(words[name] for name in cites)
-                nodes.append(_Piece(quoted, {name: lesson_id[name] for name in cites}, fact.id))
+                nodes.append(_Evidence(quoted, {name: lesson_id[name] for name in cites}, fact.id))
     messages, nodes = (sorted(some, key=lambda piece: max(piece.lesson_ids)) for some in (messages, nodes))
     return messages[-_MESSAGES:] + nodes[-_FACTS:]
 

@@ -28,7 +28,7 @@ _NAMED_FAILURES = 20
 
 
 @dataclass
-class Outcome:
+class HomeReport:
     """Of one home."""
 
     home: str
@@ -47,7 +47,7 @@ class Outcome:
 
 @dataclass
 class SchoolReport:
-    outcomes: list[Outcome]
+    outcomes: list[HomeReport]
     extracted: int
 
     @property
@@ -144,7 +144,7 @@ def _remove_runs(school: School, ids: str = "*") -> None:
         shutil.rmtree(folder, ignore_errors=True)  # one that is still writing removes the rest
 
 
-def run_home(run: SchoolRun, name: str, patience: float) -> Outcome:
+def run_home(run: SchoolRun, name: str, patience: float) -> HomeReport:
     """Waits `patience` seconds for another run in that home. Any failure is in the outcome."""
     # Only a worker's own process needs these, and they take seconds to load.
     from yat.pipeline.nightly import run_nightly
@@ -158,8 +158,8 @@ def run_home(run: SchoolRun, name: str, patience: float) -> Outcome:
         home = run.school.home(name)
         with lock_if_free(home, ANY_RUN, patience) as is_free:
             if not is_free:
-                return Outcome(name, problems=["Another run is going in this home."], was_cut_short=True)
+                return HomeReport(name, problems=["Another run is going in this home."], was_cut_short=True)
     except OSError as error:
-        return Outcome(name, problems=[describe(error)])
+        return HomeReport(name, problems=[describe(error)])
     report = report_despite(lambda: run_nightly(home, partial(read_file, shared=shared)))
-    return Outcome(name, report.summary, report.warnings, report.problems, report.published, shared.reused)
+    return HomeReport(name, report.summary, report.warnings, report.problems, report.published, shared.reused)

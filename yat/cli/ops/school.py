@@ -8,7 +8,7 @@ import typer
 
 from yat.cli.common import fail, hear_ctrl_c, print_json, progress_bars, say, warn
 from yat.school.homes import School
-from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, Outcome, SchoolReport
+from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, HomeReport, SchoolReport
 from yat.text.tokens import counted
 
 
@@ -18,7 +18,7 @@ def run_school(folder: Path, dask: str | None, workers: int | None, timeout: int
     for reason in roster.skipped:
         warn(reason)
 
-    def hear(outcome: Outcome) -> None:
+    def hear(outcome: HomeReport) -> None:
         if not as_json:
             say(f"{outcome.home}: {'failed' if outcome.problems else 'completed'}")
         for line in outcome.warnings:

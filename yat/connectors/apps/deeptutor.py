@@ -37,7 +37,7 @@ class Unavailable(YatError):
     """DeepTutor is switched off, not installed or not set up."""
 
 
-class _Ended(NamedTuple):
+class _CommandResult(NamedTuple):
     code: int | None  # None if it was stopped
     output: str
     complaint: str
@@ -96,7 +96,7 @@ class DeepTutor:
             raise YatError(f"`deeptutor {' '.join(arguments[:2])}` {_ending(ended)}.")
         return ended.output
 
-    def _call(self, *arguments: str, seconds: float = _BRIEF_SECONDS, silence: float | None = None) -> _Ended:
+    def _call(self, *arguments: str, seconds: float = _BRIEF_SECONDS, silence: float | None = None) -> _CommandResult:
         inherited = {name: value for name, value in os.environ.items() if not _NOT_FOR_IT.fullmatch(name)}
         # A build stays in its flow's process group, so that it ends when the flow is killed.
         has_own_group = silence is not None and os.name == "posix"
@@ -119,7 +119,7 @@ class DeepTutor:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL) if has_own_group else process.kill()
                 process.wait()
-            return _Ended(code, _text_in(output), _text_in(errors))
+            return _CommandResult(code, _text_in(output), _text_in(errors))
 
 
 def is_ready(listed: Mapping[str, Mapping[str, Any]], name: str) -> bool:
@@ -142,7 +142,7 @@ def _text_in(file: IO[bytes]) -> str:
     return file.read().decode(errors="replace")
 
 
-def _ending(ended: _Ended, *, whole: bool = True) -> str:
+def _ending(ended: _CommandResult, *, whole: bool = True) -> str:
     """A run's output may hold a quiz's answers, so only its error stream is quoted."""
     if ended.code is None:
         return "hung, and was stopped"

@@ -7,9 +7,9 @@ from typing import ClassVar
 from pydantic import AliasPath, BaseModel, Field
 
 from yat.connectors.base import CouldNotCheck, Findings, Query
-from yat.connectors.drafts import Draft, findings_of
+from yat.connectors.drafts import DraftOutline, findings_of
 from yat.connectors.http.api import Api, number_in
-from yat.connectors.http.site import Reply
+from yat.connectors.http.site import HttpResponse
 
 _ADDRESS = re.compile(r"(?:https?://)?docs\.google\.com/document/(?:u/\d+/)?d/(?!e/)([\w-]+).*", re.A | re.I)
 _ID = re.compile(r"([\w-]+)", re.ASCII)
@@ -34,11 +34,11 @@ class GoogleDocs(Api):
         404: "Google Docs has no such document. Copy its address into env.toml again.",
     }
 
-    def wait_asked(self, reply: Reply, attempt: int) -> float | None:
+    def wait_asked(self, reply: HttpResponse, attempt: int) -> float | None:
         is_limit = reply.status == 429 or (reply.status == 403 and _RATE_LIMIT.search(reply.body))
         return number_in(reply, "retry-after", 2**attempt) if is_limit else None
 
-    def refusal(self, reply: Reply) -> CouldNotCheck:
+    def refusal(self, reply: HttpResponse) -> CouldNotCheck:
         known = (CouldNotCheck(message) for reason, message in _REASONS.items() if reason in reply.body)
         return next(known, super().refusal(reply))
 
@@ -93,8 +93,8 @@ def _with_children(tabs: Sequence[Tab]) -> Iterator[Tab]:
         yield from _with_children(tab.child_tabs)
 
 
-def _draft(tab: Tab, name: str) -> Draft:
-    draft = Draft(name)
+def _draft(tab: Tab, name: str) -> DraftOutline:
+    draft = DraftOutline(name)
     for element in tab.body.content:
         level = _LEVELS.get(element.style)
         if level is None:

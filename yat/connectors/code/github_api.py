@@ -9,7 +9,7 @@ from pydantic import Base64Bytes
 
 from yat.connectors.base import CouldNotCheck
 from yat.connectors.http.api import Api, number_in
-from yat.connectors.http.site import Reply
+from yat.connectors.http.site import HttpResponse
 
 FILES_IN_COMPARISON = 300  # GitHub lists no more, and does not say when it left some out
 FILES_IN_COMMIT = 3000
@@ -78,7 +78,7 @@ class GitHub(Api):
         media = "github.object" if "/contents/" in path else "github"  # the default type refuses a file over 1 MB
         return {"Accept": f"application/vnd.{media}+json", "X-GitHub-Api-Version": "2022-11-28"}
 
-    def wait_asked(self, reply: Reply, attempt: int) -> float | None:
+    def wait_asked(self, reply: HttpResponse, attempt: int) -> float | None:
         if reply.status not in (403, 429):
             return None
         if "retry-after" in reply.headers:
@@ -87,6 +87,6 @@ class GitHub(Api):
             return max(1, number_in(reply, "x-ratelimit-reset", time.time() + 60) - time.time())
         return 60 if reply.status == 429 or b"rate limit" in reply.body.lower() else None
 
-    def refusal(self, reply: Reply) -> CouldNotCheck:
+    def refusal(self, reply: HttpResponse) -> CouldNotCheck:
         is_empty = reply.status == 409 and b"is empty" in reply.body
         return EmptyRepository("GitHub says the repository is empty. Push it.") if is_empty else super().refusal(reply)

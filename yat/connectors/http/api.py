@@ -10,7 +10,7 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from yat.connectors.base import CouldNotCheck
-from yat.connectors.http.site import Reply, Site, address, is_safe_for_tokens, token_in
+from yat.connectors.http.site import HttpResponse, Site, address, is_safe_for_tokens, token_in
 from yat.connectors.limits import Deadline
 from yat.text.tokens import counted
 
@@ -80,15 +80,15 @@ class Api:
     def headers_for(self, path: str) -> Mapping[str, str]:
         return {}
 
-    def wait_asked(self, reply: Reply, attempt: int) -> float | None:
+    def wait_asked(self, reply: HttpResponse, attempt: int) -> float | None:
         """The seconds that a rate-limited reply asks to wait. None if the reply is no rate limit."""
         return number_in(reply, "retry-after", _USUAL_WAIT) if reply.status == 429 else None
 
-    def refusal(self, reply: Reply) -> CouldNotCheck:
+    def refusal(self, reply: HttpResponse) -> CouldNotCheck:
         unknown = f"{self.name} failed (HTTP {reply.status}). Try again later."
         return CouldNotCheck(self.refusals.get(reply.status, unknown))
 
-    def _pause(self, reply: Reply, attempt: int) -> float:
+    def _pause(self, reply: HttpResponse, attempt: int) -> float:
         """How long to wait before the next attempt. Raises if there is to be none."""
         wait = self.wait_asked(reply, attempt)
         if wait is None:
@@ -98,7 +98,7 @@ class Api:
         return wait
 
 
-def number_in(reply: Reply, header: str, otherwise: float) -> float:
+def number_in(reply: HttpResponse, header: str, otherwise: float) -> float:
     value = reply.headers.get(header, "").strip()
     return int(value) if re.fullmatch("[0-9]{1,12}", value) else otherwise
 

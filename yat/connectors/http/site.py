@@ -19,7 +19,7 @@ _certificates = cache(httpx2.create_ssl_context)  # slow to load
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     status: int
     headers: httpx2.Headers
     body: bytes
@@ -81,7 +81,7 @@ class Site:
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
-    def get(self, url: httpx2.URL, headers: Mapping[str, str]) -> Reply:
+    def get(self, url: httpx2.URL, headers: Mapping[str, str]) -> HttpResponse:
         try:
             return self.deadline.wait_for(lambda: self._follow(url, headers))
         except httpx2.TimeoutException:
@@ -90,7 +90,7 @@ class Site:
             cause = type(error).__name__
             raise CouldNotCheck(f"{self.name} could not be reached ({cause}). Check your connection.") from None
 
-    def _follow(self, url: httpx2.URL, headers: Mapping[str, str]) -> Reply:
+    def _follow(self, url: httpx2.URL, headers: Mapping[str, str]) -> HttpResponse:
         for _ in range(_MAX_REDIRECTS + 1):
             is_home = (url.scheme, url.host, url.port) == (self.home.scheme, self.home.host, self.home.port)
             if not (is_home or self.may_leave):
@@ -102,7 +102,7 @@ class Site:
             url = reply.moved_to
         raise CouldNotCheck(f"{self.name} redirects without end. Check the address.")
 
-    def _request(self, url: httpx2.URL, headers: Mapping[str, str]) -> Reply:
+    def _request(self, url: httpx2.URL, headers: Mapping[str, str]) -> HttpResponse:
         with self._client.stream("GET", url, headers=headers, timeout=self.deadline.left) as response:
             body = bytearray()
             for chunk in response.iter_bytes():
@@ -114,6 +114,6 @@ class Site:
                     )
         next_page = url.join(response.links["next"]["url"]) if "next" in response.links else None
         moved_to = url.join(response.headers["location"]) if response.has_redirect_location else None
-        return Reply(
+        return HttpResponse(
             response.status_code, response.headers, bytes(body), response.charset_encoding, next_page, moved_to
         )

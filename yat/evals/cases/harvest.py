@@ -13,7 +13,7 @@ from yat.evals.cases.models import NoCalls
 from yat.evals.cases.playing import Player
 from yat.evals.cases.scratch_homes import ScratchHomes
 from yat.home.env.env_file import Env
-from yat.home.harness.eval_cases import Case, Earlier, OwnCases, load_case
+from yat.home.harness.eval_cases import Case, HistoryStep, OwnCases, load_case
 from yat.home.paths import Home, write_whole
 from yat.home.settings import Clock
 from yat.records import kinds
@@ -67,8 +67,8 @@ def check_draft(draft: Path) -> list[str]:
     """Raises YatError unless the engine can play all of it. Returns what fails it whatever a model says."""
     case = load_case(draft)
     # The message is played as history, so nothing is paid.
-    last = [Earlier(learner=case.message)] if case.message is not None and not case.expect.refused else []
-    rehearsal = case.model_copy(update={"history": (*case.history, *last, Earlier(days_pass=1)), "message": None})
+    last = [HistoryStep(learner=case.message)] if case.message is not None and not case.expect.refused else []
+    rehearsal = case.model_copy(update={"history": (*case.history, *last, HistoryStep(days_pass=1)), "message": None})
     with TemporaryDirectory() as folder:
         homes = ScratchHomes(Path(folder))
         try:

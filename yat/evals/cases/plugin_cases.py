@@ -33,7 +33,7 @@ _COMMAND = re.compile(r"(?<![\w\\/])/(?=[a-z(])")
 
 
 @dataclass
-class Built:
+class BuiltCases:
     folder: Path
     cases: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # with the reason
@@ -58,8 +58,8 @@ class _Dumper(yaml.SafeDumper):
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
-def build_cases(home: Home, out: Path | None, wanted: Sequence[str]) -> Built:
-    built = Built(out or OwnCases(home).plugin)
+def build_cases(home: Home, out: Path | None, wanted: Sequence[str]) -> BuiltCases:
+    built = BuiltCases(out or OwnCases(home).plugin)
     paths = {case_id: path for case_id, path in case_files(home).items() if is_chosen(case_id, wanted)}
     if not paths:
         raise YatError(f"No case's id holds {' or '.join(map(repr, wanted))}. The ids are the paths in evals/cases/.")

@@ -21,7 +21,7 @@ def _place(text: str) -> str:
     return f"{text[0]}{int(text[1:])}"
 
 
-class Judged(Row):
+class LabelledQuery(Row):
     id: StrictStr | int = ""
     query: StrictStr = Field(min_length=1, max_length=MAX_QUERY_CHARS)
     relevant: tuple[Annotated[StrictStr, AfterValidator(_place)], ...] = Field(min_length=1)
@@ -31,7 +31,7 @@ class Judged(Row):
 class QuerySet:
     name: str
     source: Path
-    rows: list[Judged]
+    rows: list[LabelledQuery]
 
 
 def read_sets(folder: Path) -> list[QuerySet]:
@@ -41,7 +41,9 @@ def read_sets(folder: Path) -> list[QuerySet]:
     files = sorted(folder.glob(f"?*{SUFFIX}"))
     if not files:
         raise YatError(f"{folder} has no query set. Name a folder that holds {LAYOUT}.")
-    return [QuerySet(file.name.removesuffix(SUFFIX), _source_of(file), read_rows(file, Judged)) for file in files]
+    return [
+        QuerySet(file.name.removesuffix(SUFFIX), _source_of(file), read_rows(file, LabelledQuery)) for file in files
+    ]
 
 
 def _source_of(queries: Path) -> Path:

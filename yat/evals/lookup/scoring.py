@@ -10,7 +10,7 @@ from pathlib import Path
 
 from yat.errors import YatError
 from yat.evals.lookup import baseline
-from yat.evals.lookup.query_sets import Judged, QuerySet
+from yat.evals.lookup.query_sets import LabelledQuery, QuerySet
 from yat.extract.document import location
 from yat.home.env.env_file import create_env
 from yat.home.paths import Home
@@ -30,7 +30,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Result:
+class LookupResult:
     name: str
     queries: int
     yat: Figures
@@ -44,7 +44,7 @@ def ndcg(ranked: Sequence[str], relevant: Collection[str]) -> float:
     return found / sum(gains[: len(set(relevant))])
 
 
-def evaluate(queries: QuerySet) -> Result:
+def evaluate(queries: QuerySet) -> LookupResult:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         create_env(home, _ENV)
@@ -65,14 +65,14 @@ def evaluate(queries: QuerySet) -> Result:
     if baseline.is_installed():
         bm25s = baseline.Baseline([page.text for page in document.pages])
         theirs = _measure(queries.rows, lambda query: [places[number - 1] for number in bm25s.rank(query, DEPTH)])
-    return Result(queries.name, len(queries.rows), ours, theirs)
+    return LookupResult(queries.name, len(queries.rows), ours, theirs)
 
 
 def _place(where: str) -> str:
     return where.rpartition(":")[2]
 
 
-def _measure(rows: Sequence[Judged], rank: Callable[[str], list[str]]) -> Figures:
+def _measure(rows: Sequence[LabelledQuery], rank: Callable[[str], list[str]]) -> Figures:
     scores, seconds = [], []
     for row in rows:
         started = time.perf_counter()

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from yat.extract.assembly import LONGEST_PART, Piece, assemble, by_section, evenly_cut
+from yat.extract.assembly import LONGEST_PART, ParsedBlock, assemble, by_section, evenly_cut
 from yat.extract.document import Document
 from yat.extract.documents.archive import Archive, open_archive
 from yat.extract.documents.epub_package import Link, Package, read_package
-from yat.extract.html.blocks import html_pieces
+from yat.extract.html.blocks import html_blocks
 from yat.extract.html.tree import hiding_selectors, parse_html, unseen
 from yat.extract.roles import is_apparatus
 from yat.text.tokens import ends_sentence
@@ -41,7 +41,7 @@ def _address(link: Link) -> str:
     return f"{link.file}#{link.anchor}"
 
 
-def _pieces(archive: Archive, package: Package) -> Iterator[Piece]:
+def _pieces(archive: Archive, package: Package) -> Iterator[ParsedBlock]:
     """In reading order, with anchors that name their file. The top of each file is one too."""
     wanted: defaultdict[str, set[str]] = defaultdict(set)
     for link in package.contents + package.page_list:
@@ -55,7 +55,7 @@ def _pieces(archive: Archive, package: Package) -> Iterator[Piece]:
         sheets = [Path(link.attrs.sget("href", "")).name for link in tree.css("link[rel=stylesheet]")]
         skipped = unseen(tree, [selector for sheet in sheets for selector in hidden.get(sheet, ())])
         skipped += [nav for nav in tree.css("nav") if nav.attrs.sget("epub:type", "") == "page-list"]
-        pieces = html_pieces(tree.body, skipped, wanted[file] - {""}) if tree.body else []
+        pieces = html_blocks(tree.body, skipped, wanted[file] - {""}) if tree.body else []
         prose = sum(len(piece.block.text) for piece in pieces if ends_sentence(piece.block.text))
         # The guide may point at a file that holds the contents and then the whole book.
         role = package.roles.get(file) if prose < LONGEST_PART else None
@@ -69,7 +69,7 @@ def _pieces(archive: Archive, package: Package) -> Iterator[Piece]:
         waiting += [f"{file}#{name}" for name in ids if name in wanted[file] and name not in reached]
 
 
-def _outlined(pieces: list[Piece], contents: list[Link]) -> Iterator[Piece]:
+def _outlined(pieces: list[ParsedBlock], contents: list[Link]) -> Iterator[ParsedBlock]:
     """The table of contents gives the outline, and the headings that it leaves out go beneath its entries."""
     entries: dict[str, Link] = {}
     for link in contents:
@@ -105,7 +105,7 @@ def _repeats(heading: str, title: str) -> bool:
     return title.casefold().endswith(heading.casefold())
 
 
-def _unlist_front_pages(pieces: list[Piece], book_title: str) -> None:
+def _unlist_front_pages(pieces: list[ParsedBlock], book_title: str) -> None:
     """The title page and the contents have headings as large as a chapter's, whatever they are called."""
     starts = [place for place, piece in enumerate(pieces) if piece.level]
     for start, end in pairwise(starts):
@@ -118,8 +118,8 @@ def _unlist_front_pages(pieces: list[Piece], book_title: str) -> None:
             pieces[start] = first._replace(level=0, role="contents" if is_contents else first.role)
 
 
-def _printed_pages(pieces: list[Piece], labels: dict[str, str]) -> list[tuple[str, list[Piece]]]:
-    pages: list[tuple[str, list[Piece]]] = []
+def _printed_pages(pieces: list[ParsedBlock], labels: dict[str, str]) -> list[tuple[str, list[ParsedBlock]]]:
+    pages: list[tuple[str, list[ParsedBlock]]] = []
     for piece in pieces:
         pages += [(labels.pop(anchor), []) for anchor in piece.anchors if anchor in labels]
         pages = pages or [(_UNNUMBERED, [])]

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from yat.errors import YatError
-from yat.extract.assembly import Piece, assemble, by_section
+from yat.extract.assembly import ParsedBlock, assemble, by_section
 from yat.extract.document import Block, Document
-from yat.extract.documents.markdown_and_text import markdown_pieces
+from yat.extract.documents.markdown_and_text import markdown_blocks
 from yat.extract.html.block_builder import listing
-from yat.extract.html.blocks import html_pieces
+from yat.extract.html.blocks import html_blocks
 from yat.extract.html.tree import parse_html, unseen
 from yat.text.cleaning import clean
 from yat.text.tokens import counted
@@ -56,16 +56,16 @@ def read_notebook(text: str) -> Document:
     return document
 
 
-def _pieces(cell: _Cell) -> Iterator[Piece]:
+def _pieces(cell: _Cell) -> Iterator[ParsedBlock]:
     source = clean(_EMBEDDED_DATA.sub("", "".join(cell.source)))
     if cell.cell_type != "markdown":
-        yield Piece(Block("code" if cell.cell_type == "code" else "other", listing(source)))
-        yield from (Piece(Block("code", _shortened(_output_text(output)))) for output in cell.outputs)
+        yield ParsedBlock(Block("code" if cell.cell_type == "code" else "other", listing(source)))
+        yield from (ParsedBlock(Block("code", _shortened(_output_text(output)))) for output in cell.outputs)
     elif _OPENING_TAG.match(source) and not re.search(r"^#+ ", source, re.MULTILINE):
         tree = parse_html(source.encode())
-        yield from html_pieces(tree.body, unseen(tree, [])) if tree.body else ()
+        yield from html_blocks(tree.body, unseen(tree, [])) if tree.body else ()
     else:
-        yield from markdown_pieces(source)
+        yield from markdown_blocks(source)
 
 
 def _output_text(output: _Output) -> str:

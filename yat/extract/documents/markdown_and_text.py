@@ -8,7 +8,7 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from yat.errors import YatError
-from yat.extract.assembly import PART_CHARS, Piece, assemble, check_part_count, cut_prose, table_block
+from yat.extract.assembly import PART_CHARS, ParsedBlock, assemble, check_part_count, cut_prose, table_block
 from yat.extract.document import Block, Document
 from yat.extract.roles import is_part, split_number
 from yat.text.cleaning import clean
@@ -35,16 +35,16 @@ def read_text(text: str, *, markdown: bool) -> Document:
     sheets = re.sub(r"\r\n?", "\n", text).split("\f")
     if len(sheets) > 1 and not sheets[-1].strip():
         sheets.pop()  # a form feed ends a page, so the last one opens none
-    parse = markdown_pieces if markdown else _plain
+    parse = markdown_blocks if markdown else _plain
     parsed = [[piece for piece in parse(clean(sheet)) if piece.block.text.strip()] for sheet in sheets]
     paged = "\f" in text
     return assemble(parsed if paged else _unpaged(parsed[0]), paged=paged)
 
 
-def _unpaged(pieces: list[Piece]) -> list[list[Piece]]:
+def _unpaged(pieces: list[ParsedBlock]) -> list[list[ParsedBlock]]:
     """A section stays whole however long it is, because learners' records cite these numbers."""
     has_headings = any(piece.level for piece in pieces)
-    parts: list[list[Piece]] = []
+    parts: list[list[ParsedBlock]] = []
     size = 0
     for piece in pieces if has_headings else chain.from_iterable(map(_cut, pieces)):
         if not parts or piece.level or (not has_headings and size + len(piece.block.text) > PART_CHARS):
@@ -55,14 +55,14 @@ def _unpaged(pieces: list[Piece]) -> list[list[Piece]]:
     return parts
 
 
-def _cut(piece: Piece) -> list[Piece]:
+def _cut(piece: ParsedBlock) -> list[ParsedBlock]:
     block = piece.block
     if block.kind != "prose":
         return [piece]
-    return [Piece(Block("prose", text, block.terms)) for text in cut_prose(block.text)]
+    return [ParsedBlock(Block("prose", text, block.terms)) for text in cut_prose(block.text)]
 
 
-def markdown_pieces(text: str) -> Iterator[Piece]:
+def markdown_blocks(text: str) -> Iterator[ParsedBlock]:
     text = _FRONT_MATTER.sub("", text)
     tokens, lines = markdown_parser(inline_definitions=True).parse(text), re.split(r"\r\n?|\n", text)
     if is_cut_short(tokens):
@@ -78,26 +78,26 @@ def markdown_pieces(text: str) -> Iterator[Piece]:
         elif token.type == "tr_close" and len(rows) > 1:
             rows[-1] += _cells_in(row_line)[len(rows[-1]) :]  # the parser drops those that have no heading
         elif token.type == "definition" and token.map and not _is_a_link(token):
-            yield Piece(Block("other", " ".join(" ".join(lines[slice(*token.map)]).split())))
+            yield ParsedBlock(Block("other", " ".join(" ".join(lines[slice(*token.map)]).split())))
         elif token.type == "table_close":
-            yield Piece(table_block(rows))
+            yield ParsedBlock(table_block(rows))
             rows = []
         elif token.type in ("fence", "code_block"):
-            yield Piece(Block("code", token.content.rstrip()))
+            yield ParsedBlock(Block("code", token.content.rstrip()))
         elif token.type == "html_block":
-            yield Piece(Block("other", _HTML.sub("", token.content).strip()))
+            yield ParsedBlock(Block("other", _HTML.sub("", token.content).strip()))
         elif token.type == "inline" and previous:
             inline, terms = _inline(token)
             if rows:
                 rows[-1].append(inline)
             elif previous.type == "heading_open":
                 title = re.sub(r" ?\{[#.-][^{}]*\}$", "", " ".join(inline.split()))
-                yield Piece(Block("heading", title), int(previous.tag[1]))
+                yield ParsedBlock(Block("heading", title), int(previous.tag[1]))
             else:
                 term, is_entry, meaning = inline.partition("\n:")  # a definition list
                 if is_entry:
                     inline, terms = f"{term}: {meaning}", (term, *terms)
-                yield Piece(Block("prose", " ".join((bullet + inline).split()) if inline else "", terms))
+                yield ParsedBlock(Block("prose", " ".join((bullet + inline).split()) if inline else "", terms))
                 bullet = ""
 
 
@@ -129,19 +129,19 @@ def _inline(token: Token) -> tuple[str, tuple[str, ...]]:
     return clean(_TEX_COMMANDS.sub("", text)).strip(), tuple(map(clean, terms))
 
 
-def _plain(text: str) -> Iterator[Piece]:
+def _plain(text: str) -> Iterator[ParsedBlock]:
     for chunk in re.split(r"\n\s*\n", text):
         chunk = chunk.strip("\n").rstrip()
         if underlined := _UNDERLINED.match(chunk):
-            yield Piece(Block("heading", underlined[1].strip()), 1 if underlined[2] else 2)
+            yield ParsedBlock(Block("heading", underlined[1].strip()), 1 if underlined[2] else 2)
             chunk = chunk[underlined.end() :]
         lines = [line.rstrip() for line in chunk.split("\n")]
         if level := _heading_level(lines[0].strip(), alone=len(lines) == 1):
-            yield Piece(Block("heading", lines.pop(0).strip().lstrip("# ")), level)
+            yield ParsedBlock(Block("heading", lines.pop(0).strip().lstrip("# ")), level)
         if len(lines) > 1 and all(line.startswith(("    ", "\t")) for line in lines):
-            yield Piece(Block("code", "\n".join(lines)))
+            yield ParsedBlock(Block("code", "\n".join(lines)))
         elif lines:
-            yield from (Piece(Block("prose", paragraph)) for paragraph in _paragraphs(lines))
+            yield from (ParsedBlock(Block("prose", paragraph)) for paragraph in _paragraphs(lines))
 
 
 def _heading_level(line: str, *, alone: bool) -> int:

@@ -15,7 +15,7 @@ from pptx.shapes.group import GroupShape
 from pptx.slide import Slide
 from pptx.text.text import TextFrame, _Paragraph
 
-from yat.extract.assembly import Piece, assemble, table_block
+from yat.extract.assembly import ParsedBlock, assemble, table_block
 from yat.extract.document import Block, Document
 from yat.extract.documents.archive import Element, damaged, open_archive, parse_xml
 from yat.extract.documents.office import MISSHAPEN, is_monospace, replace_formulas, text_only
@@ -44,11 +44,11 @@ def read_slides(path: Path) -> Document:
         dividers = [slide.slide_layout.element.get("type") == "secHead" for slide in slides]
     except (*MISSHAPEN, PythonPptxError) as error:
         raise damaged(path) from error
-    pages: list[list[Piece]] = []
+    pages: list[list[ParsedBlock]] = []
     current, level = "", 1
     for blocks, is_divider in zip(contents, dividers, strict=True):
         title = blocks[0].text if blocks and blocks[0].kind == "heading" else ""
-        pages.append([Piece(block, role="contents" if _AGENDA.fullmatch(title) else "body") for block in blocks])
+        pages.append([ParsedBlock(block, role="contents" if _AGENDA.fullmatch(title) else "body") for block in blocks])
         if title and title != current:  # slides in a row with one title are one section
             pages[-1][0] = pages[-1][0]._replace(level=1 if is_divider else level)
             current = title

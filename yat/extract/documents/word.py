@@ -13,7 +13,7 @@ from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.documents.archive import Element, damaged, open_archive
 from yat.extract.documents.office import MISSHAPEN, is_monospace, local_name, replace_formulas, text_only, value_of
-from yat.extract.html.blocks import html_pieces, with_bold_headings
+from yat.extract.html.blocks import html_blocks, with_bold_headings
 from yat.extract.html.tree import attribute, parse_html
 from yat.text.cleaning import one_line
 
@@ -59,7 +59,7 @@ def read_word(path: Path) -> Document:
         raise damaged(path) from error
     tree = parse_html(converted.value.encode())
     _place_notes(tree)
-    pieces = html_pieces(tree.body, tree.css("del")) if tree.body else []
+    pieces = html_blocks(tree.body, tree.css("del")) if tree.body else []
     title = tree.css_first("p.title")
     name = one_line(title.text() if title else "")
     document = assemble(by_section(with_bold_headings(pieces)), paged=False, title=name)

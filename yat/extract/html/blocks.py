@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from yat.extract.assembly import Piece
+from yat.extract.assembly import ParsedBlock
 from yat.extract.document import Block, Role
 from yat.extract.formulas import EXPONENT, mathml_text
-from yat.extract.html.block_builder import Draft, Setting
+from yat.extract.html.block_builder import BlockBuilder, TextStyle
 from yat.extract.html.tree import attribute
 from yat.text.tokens import ends_sentence
 
@@ -37,26 +37,30 @@ _LONGEST_CELL = 1500  # beyond it, the table only lays out a page
 _LONGEST_MARK = 20
 _FORMULA_DEPTH = 100
 
-_Step = tuple[LexborNode, Setting]
+_Step = tuple[LexborNode, TextStyle]
 
 
-def html_pieces(root: LexborNode, skipped: Iterable[LexborNode] = (), anchors: Collection[str] = ()) -> list[Piece]:
+def html_blocks(
+    root: LexborNode, skipped: Iterable[LexborNode] = (), anchors: Collection[str] = ()
+) -> list[ParsedBlock]:
     """A block is cut where one of `anchors` stands, and the piece that follows names it."""
     reader = _Reader({node.mem_id for node in skipped}, anchors)
-    stack = [reader.visit(root, Setting())]  # sloppy pages nest deeper than Python recurses
+    stack = [reader.visit(root, TextStyle())]  # sloppy pages nest deeper than Python recurses
     while stack:
         if step := next(stack[-1], None):
             stack.append(reader.visit(*step))
         else:
             stack.pop()
-    return list(reader.draft.pieces())
+    return list(reader.builder.pieces())
 
 
-def with_bold_headings(pieces: list[Piece]) -> list[Piece]:
+def with_bold_headings(pieces: list[ParsedBlock]) -> list[ParsedBlock]:
     """A writer who uses no heading styles sets a short line in bold instead."""
     if any(piece.level for piece in pieces):
         return pieces
-    return [Piece(Block("heading", piece.block.text), 1) if _is_bold_line(piece.block) else piece for piece in pieces]
+    return [
+        ParsedBlock(Block("heading", piece.block.text), 1) if _is_bold_line(piece.block) else piece for piece in pieces
+    ]
 
 
 def _is_bold_line(block: Block) -> bool:
@@ -65,15 +69,15 @@ def _is_bold_line(block: Block) -> bool:
 
 class _Reader:
     def __init__(self, skipped: set[int], anchors: Collection[str]) -> None:
-        self.draft = Draft()
+        self.builder = BlockBuilder()
         self._skipped = skipped
         self._anchors = anchors
         self._list_numbers: list[int | None] = []
 
-    def visit(self, node: LexborNode, outer: Setting) -> Iterator[_Step]:
+    def visit(self, node: LexborNode, outer: TextStyle) -> Iterator[_Step]:
         """Handles a node, and yields its children to be visited in turn."""
         if node.is_text_node:
-            self.draft.write(node.text_content or "", outer)
+            self.builder.write(node.text_content or "", outer)
         if not node.is_element_node:
             return
         tag, declared = node.tag or "", _declared(node)
@@ -84,65 +88,65 @@ class _Reader:
                 self._note_anchor(inner, outer)
             return
         self._note_anchor(node, outer)
-        setting = _setting(node, names, declared, outer)
+        style = _style_of(node, names, declared, outer)
         if tag == "br":
             self._break_line(outer)
         elif (formula := _formula(node)) is not None:
-            self.draft.write(formula, outer)
+            self.builder.write(formula, outer)
         elif tag in _BLOCKS:
-            yield from self._block(node, outer, setting)
+            yield from self._block(node, outer, style)
         else:
-            yield from self._inline(node, setting, tag in _STRESS_TAGS or bool(names & _STRESS))
+            yield from self._inline(node, style, tag in _STRESS_TAGS or bool(names & _STRESS))
 
-    def _note_anchor(self, node: LexborNode, setting: Setting) -> None:
+    def _note_anchor(self, node: LexborNode, style: TextStyle) -> None:
         for name in {attribute(node, "id"), attribute(node, "name")} if self._anchors and node.is_element_node else ():
             if name in self._anchors:
-                if setting.kind != "heading":
-                    self.draft.end_block()
-                self.draft.anchors.append(name)
+                if style.kind != "heading":
+                    self.builder.end_block()
+                self.builder.anchors.append(name)
 
-    def _break_line(self, setting: Setting) -> None:
-        if setting.kind == "prose" and not setting.monospace and self.draft.at_line_start():
-            self.draft.end_block()
+    def _break_line(self, style: TextStyle) -> None:
+        if style.kind == "prose" and not style.monospace and self.builder.at_line_start():
+            self.builder.end_block()
         else:
-            self.draft.write_verbatim(" " if setting.kind == "table" else "\n", setting)
+            self.builder.write_verbatim(" " if style.kind == "table" else "\n", style)
 
-    def _inline(self, node: LexborNode, setting: Setting, is_stressed: bool) -> Iterator[_Step]:
+    def _inline(self, node: LexborNode, style: TextStyle, is_stressed: bool) -> Iterator[_Step]:
         if node.tag == "sup" and re.fullmatch(EXPONENT, node.text()) and not node.css_first("a"):
-            self.draft.write("^", setting)
+            self.builder.write("^", style)
         if is_stressed:
-            self.draft.open_stress()
-        yield from _children(node, setting)
+            self.builder.open_stress()
+        yield from _children(node, style)
         if is_stressed:
-            self.draft.close_stress()
+            self.builder.close_stress()
 
-    def _block(self, node: LexborNode, outer: Setting, setting: Setting) -> Iterator[_Step]:
+    def _block(self, node: LexborNode, outer: TextStyle, style: TextStyle) -> Iterator[_Step]:
         if outer.kind in ("code", "table", "heading", "term"):
             yield from self._within_block(node, outer)
             return
-        self.draft.end_block()
+        self.builder.end_block()
         if is_list := node.tag in ("ol", "ul"):
             start = attribute(node, "start")
             self._list_numbers.append(
                 None if node.tag == "ul" else int(start) if re.fullmatch(r"\d{1,9}", start) else 1
             )
         elif node.tag == "li":
-            self.draft.bullet = self._next_bullet()
-        yield from _children(node, setting)
-        self.draft.end_block()
+            self.builder.bullet = self._next_bullet()
+        yield from _children(node, style)
+        self.builder.end_block()
         if is_list:
             self._list_numbers.pop()
         elif node.tag == "li":
-            self.draft.bullet = ""
+            self.builder.bullet = ""
 
-    def _within_block(self, node: LexborNode, setting: Setting) -> Iterator[_Step]:
+    def _within_block(self, node: LexborNode, style: TextStyle) -> Iterator[_Step]:
         """Rows, cells and lines of a listing, which all stay in one block."""
-        if node.tag in ("td", "th") and setting.kind == "table" and not _is_first(node):
-            self.draft.write(" | ", setting)
-        yield from _children(node, setting)
-        ends_line = node.tag in ("tr", "caption") or (setting.kind == "code" and not self.draft.at_line_start())
-        if ends_line or setting.kind != "code":
-            self.draft.write_verbatim("\n" if ends_line else " ", setting)
+        if node.tag in ("td", "th") and style.kind == "table" and not _is_first(node):
+            self.builder.write(" | ", style)
+        yield from _children(node, style)
+        ends_line = node.tag in ("tr", "caption") or (style.kind == "code" and not self.builder.at_line_start())
+        if ends_line or style.kind != "code":
+            self.builder.write_verbatim("\n" if ends_line else " ", style)
 
     def _next_bullet(self) -> str:
         number = self._list_numbers[-1] if self._list_numbers else None
@@ -152,15 +156,15 @@ class _Reader:
         return f"{number}. "
 
 
-def _children(node: LexborNode, setting: Setting) -> Iterator[_Step]:
-    return ((child, setting) for child in node.iter(include_text=True))
+def _children(node: LexborNode, style: TextStyle) -> Iterator[_Step]:
+    return ((child, style) for child in node.iter(include_text=True))
 
 
 def _declared(node: LexborNode) -> set[str]:
     return {name.removeprefix("doc-") for name in f"{attribute(node, 'epub:type')} {attribute(node, 'role')}".split()}
 
 
-def _setting(node: LexborNode, names: set[str], declared: set[str], outer: Setting) -> Setting:
+def _style_of(node: LexborNode, names: set[str], declared: set[str], outer: TextStyle) -> TextStyle:
     tag = node.tag or ""
     if tag == "a":
         return outer._replace(inner_link=bool(re.match(r"(?!\w+:|/).", attribute(node, "href"))))
@@ -172,16 +176,16 @@ def _setting(node: LexborNode, names: set[str], declared: set[str], outer: Setti
     roles = [
         role for name, role in _ROLES.items() if name in declared or (name == "toc" and name in names and tag != "body")
     ]
-    setting = outer._replace(kind="other", role=roles[0]) if roles else outer
+    style = outer._replace(kind="other", role=roles[0]) if roles else outer
     if tag in _HEADINGS:
-        return setting._replace(kind="heading", level=_HEADINGS[tag])
+        return style._replace(kind="heading", level=_HEADINGS[tag])
     if tag == "pre":
-        return setting._replace(kind="code")
+        return style._replace(kind="code")
     if tag == "table" and _holds_data(node):
-        return setting._replace(kind="table")
+        return style._replace(kind="table")
     if tag == "figcaption" or names & _NOTES:
-        return setting._replace(kind="other")
-    return setting._replace(kind="term") if tag == "dt" and setting.kind == "prose" else setting
+        return style._replace(kind="other")
+    return style._replace(kind="term") if tag == "dt" and style.kind == "prose" else style
 
 
 def _holds_data(table: LexborNode) -> bool:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
-from yat.extract.html.blocks import html_pieces, with_bold_headings
+from yat.extract.html.blocks import html_blocks, with_bold_headings
 from yat.extract.html.tree import attribute, parse_html, unseen
 from yat.text.cleaning import one_line
 from yat.text.decoding import decode, wrong_encoding
@@ -41,7 +41,7 @@ def read_web_page(path: Path, encoding: str | None) -> Document:
     # A class name is only a hint, and may well be on the wrapper of everything.
     around = [node for node in _likely_surroundings(root) if _size(node) < whole / 2 or not node.css_first("h1, h2")]
     around += root.css(_SURROUNDINGS)
-    pieces = with_bold_headings(html_pieces(root, [node for node in skipped + around if node.mem_id != root.mem_id]))
+    pieces = with_bold_headings(html_blocks(root, [node for node in skipped + around if node.mem_id != root.mem_id]))
     document = assemble(by_section(pieces), paged=False)
     title = tree.css_first("head title")
     document.title = document.title or one_line(title.text() if title else "")

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 
-class Bookmark(NamedTuple):
+class OutlineEntry(NamedTuple):
     title: str
     level: int
     page: int
 
 
-class Survey(NamedTuple):
+class PdfMetadata(NamedTuple):
     title: str
     labels: list[str]  # one for each page, empty where the PDF has none
-    outline: list[Bookmark]
+    outline: list[OutlineEntry]
 
 
 @cache
@@ -29,12 +29,12 @@ def count_pages(path: Path) -> int:
     return len(open_pdf(path))
 
 
-def survey(path: Path) -> Survey:
+def read_metadata(path: Path) -> PdfMetadata:
     pdf = open_pdf(path)
     outline = []
     for mark in pdf.get_toc():
         target = mark.get_dest()
         if target is not None and (index := target.get_index()) is not None and index < len(pdf):
-            outline.append(Bookmark(mark.get_title(), mark.level + 1, index + 1))
+            outline.append(OutlineEntry(mark.get_title(), mark.level + 1, index + 1))
     labels = [pdf.get_page_label(index) for index in range(len(pdf))]
-    return Survey(pdf.get_metadata_value("Title"), labels, outline)
+    return PdfMetadata(pdf.get_metadata_value("Title"), labels, outline)

@@ -13,15 +13,15 @@ import pypdfium2 as pdfium
 from yat.errors import YatError
 from yat.extract.document import Document, Page
 from yat.extract.extras import install_command
-from yat.extract.pdf.file import count_pages, survey
+from yat.extract.pdf.file import count_pages, read_metadata
 from yat.extract.pdf.layout.hyphens import rejoin_hyphens
 from yat.extract.pdf.layout.page_numbers import find_numbers, page_labels
 from yat.extract.pdf.layout.running_heads import find_margins
 from yat.extract.pdf.layout.sections import from_headings, from_outline
-from yat.extract.pdf.layout.typography import LARGE, Tally, Typography
+from yat.extract.pdf.layout.typography import LARGE, TypeCounts, Typography
 from yat.extract.pdf.ocr import read_scans
 from yat.extract.pdf.ocr_lines import body_size, lines_of
-from yat.extract.pdf.page_jobs import Sheet, lay_out_sheet, read_sheets
+from yat.extract.pdf.page_jobs import PageLines, lay_out_page, read_page_lines
 from yat.extract.pdf.scans import scanned_pages
 from yat.extract.pdf.workers import count_cores, worker_pool
 from yat.text.cleaning import clean
@@ -56,23 +56,23 @@ def _read(
         raise YatError(f"it has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
     step = min(_PAGES_PER_JOB, max(_PAGES_PER_WORKER, math.ceil(count / workers)))
     jobs = [range(start, min(count, start + step)) for start in range(0, count, step)]
-    sheets: list[Sheet] = []
-    tally = Tally()
-    batches = pool.map(read_sheets, repeat(path), jobs)
-    surveyed = pool.submit(survey, path) if len(jobs) > 1 else None  # for the worker that runs out of pages first
+    page_lines: list[PageLines] = []
+    tally = TypeCounts()
+    batches = pool.map(read_page_lines, repeat(path), jobs)
+    metadata = pool.submit(read_metadata, path) if len(jobs) > 1 else None  # for the first worker to finish
     for batch, batch_tally in batches:
-        sheets += batch
+        page_lines += batch
         tally += batch_tally
-        on_progress(len(sheets), count)
-    title, pdf_labels, outline = (surveyed or pool.submit(survey, path)).result()
-    unread = _read_scanned_sheets(path, sheets, tally, on_progress, cache)
+        on_progress(len(page_lines), count)
+    title, pdf_labels, outline = (metadata or pool.submit(read_metadata, path)).result()
+    unread = _read_scanned_pages(path, page_lines, tally, on_progress, cache)
 
     typography = Typography.of(tally, has_outline=bool(outline))
-    edges = [sheet.edges for sheet in sheets]
+    edges = [page.edges for page in page_lines]
     numbers = find_numbers(edges, LARGE * typography.body_size)
     margins = find_margins(edges, numbers, typography.body_size)
     laid_out = list(
-        pool.map(lay_out_sheet, (sheet.lines for sheet in sheets), margins, repeat(typography), chunksize=step)
+        pool.map(lay_out_page, (page.lines for page in page_lines), margins, repeat(typography), chunksize=step)
     )
     pool.shutdown(wait=False)  # the workers end while the rest is done
     labels = page_labels(numbers, [clean(label) for label in pdf_labels])
@@ -87,21 +87,21 @@ def _read(
     return Document(True, pages, sections, " ".join(clean(title).split()), [_unread_warning(unread)] if unread else [])
 
 
-def _read_scanned_sheets(
-    path: Path, sheets: list[Sheet], tally: Tally, on_progress: Callable[[int, int], None], cache: Path | None
+def _read_scanned_pages(
+    path: Path, pages: list[PageLines], tally: TypeCounts, on_progress: Callable[[int, int], None], cache: Path | None
 ) -> list[int]:
-    """Puts what OCR reads into `sheets` and `tally`, and returns the indexes of the scans that are left unread."""
-    scanned = scanned_pages([sheet.look for sheet in sheets])
+    """Puts what OCR reads into `pages` and `tally`, and returns the indexes of the scans that are left unread."""
+    scanned = scanned_pages([page.kind for page in pages])
     read = read_scans(path, scanned, on_progress, cache)
     unread = [index for index in scanned if index not in read]
-    if unread and not read and all(sheet.look != "text" for sheet in sheets):
+    if unread and not read and all(page.kind != "text" for page in pages):
         raise YatError(f"it has no text, only pictures of pages. To read them by OCR, run: {install_command('ocr')}")
     sizes = [body_size(boxes) for boxes in read.values() if boxes]
-    is_typeset = sum(sheet.look == "text" for sheet in sheets) >= len(sizes)
+    is_typeset = sum(page.kind == "text" for page in pages) >= len(sizes)
     book_size = tally.body_size() if is_typeset else median_low(sizes)
     for index in scanned:
         lines = lines_of(read.get(index, []), book_size)
-        sheets[index] = Sheet.of(lines, "print")
+        pages[index] = PageLines.of(lines, "print")
         tally.count(lines)
     return unread
 

@@ -8,7 +8,7 @@ from pypdfium2 import raw
 
 from yat.extract.pdf.lines import Line
 
-Look = Literal["text", "blank", "picture", "print"]  # print: a picture of lines of text
+PageKind = Literal["text", "blank", "picture", "print"]  # print: a picture of lines of text
 
 _STAMP_CHARS = 250  # a scanner's or a library's stamp is shorter, and a page of text is longer
 _COVERED = 0.8  # of the page: a picture this large, under a stamp, may be a scan
@@ -22,20 +22,20 @@ _COVER_BOOK_PAGES = 10  # a shorter file is a handout, whose first page is no co
 _INKED_ROWS = re.compile(rb"\x01+")
 
 
-def look_at(page: pdfium.PdfPage, lines: list[Line]) -> Look:
+def kind_of_page(page: pdfium.PdfPage, lines: list[Line]) -> PageKind:
     if not lines:
-        return _glance(page, _BANDS) if raw.FPDFPage_CountObjects(page.raw) else "blank"
+        return _kind_by_ink(page, _BANDS) if raw.FPDFPage_CountObjects(page.raw) else "blank"
     if sum(len(line.text) for line in lines) > _STAMP_CHARS or _covered(page) < _COVERED:
         return "text"
-    return "print" if _glance(page, _BANDS_UNDER_STAMP) == "print" else "text"
+    return "print" if _kind_by_ink(page, _BANDS_UNDER_STAMP) == "print" else "text"
 
 
-def scanned_pages(looks: list[Look]) -> list[int]:
+def scanned_pages(kinds: list[PageKind]) -> list[int]:
     """Their indexes. In a scanned book every picture is worth reading; in a typeset one, only pictures of print."""
-    if looks.count("text") <= looks.count("print"):
-        return [index for index, look in enumerate(looks) if look in ("print", "picture")]
-    covers = {0: 1, len(looks) - 1: len(looks) - 2} if len(looks) >= _COVER_BOOK_PAGES else {}
-    return [index for index, look in enumerate(looks) if look == looks[covers.get(index, index)] == "print"]
+    if kinds.count("text") <= kinds.count("print"):
+        return [index for index, kind in enumerate(kinds) if kind in ("print", "picture")]
+    covers = {0: 1, len(kinds) - 1: len(kinds) - 2} if len(kinds) >= _COVER_BOOK_PAGES else {}
+    return [index for index, kind in enumerate(kinds) if kind == kinds[covers.get(index, index)] == "print"]
 
 
 def _covered(page: pdfium.PdfPage) -> float:
@@ -47,7 +47,7 @@ def _covered(page: pdfium.PdfPage) -> float:
     return float(area / max(1, page.get_width() * page.get_height()))
 
 
-def _glance(page: pdfium.PdfPage, least_bands: int) -> Look:
+def _kind_by_ink(page: pdfium.PdfPage, least_bands: int) -> PageKind:
     """Print is light paper with many low bands of ink, whichever way up it lies."""
     from PIL import Image  # most books never need it
 

@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 
 from yat.extract.pdf.glyphs import read_characters
 from yat.extract.pdf.lines import HYPHEN_BREAK, SAME_ROW, WIDE_GAP, Line
-from yat.extract.pdf.text_runs import Run, RunReader
+from yat.extract.pdf.text_runs import RunReader, TextRun
 
 _SPACE = 0.15  # of the type size: the narrowest gap that parts two words
 _WATERMARK_SIZE = 30  # points; slanting text this large lies across the page, and is no part of it
@@ -22,7 +22,7 @@ def read_lines(page: pdfium.PdfPage) -> list[Line]:
         text, indexes = read_characters(text_page)
         reader = RunReader(text_page, text, indexes)
         runs = reader.runs()
-    lines: list[list[tuple[str, Run]]] = []  # each run with its text, and the space before it
+    lines: list[list[tuple[str, TextRun]]] = []  # each run with its text, and the space before it
     after, right, baseline, size = 0, 0.0, 0.0, 0.0
     for run in runs:
         start, end, left, run_right, height, (run_size, _, angle, _) = run
@@ -56,7 +56,7 @@ def _is_power(base: str, raised: str) -> bool:
     return (base[-1].isalnum() or base[-1] == ")") and bool(_EXPONENT.fullmatch(raised))
 
 
-def _line(parts: list[tuple[str, Run]]) -> Line:
+def _line(parts: list[tuple[str, TextRun]]) -> Line:
     text, (_, _, left, right, baseline, (size, face, _, _)) = parts[0]
     if len(parts) == 1:
         return Line(text, left, max(left, right), baseline, size, face, ((0, len(text)),) * (face in _STRESSED))

@@ -52,7 +52,7 @@ class Style(NamedTuple):
 
 
 # Its start and end in the text, its left, right and baseline once the page is turned to read from the left, its style.
-Run = tuple[int, int, float, float, float, Style]
+TextRun = tuple[int, int, float, float, float, Style]
 
 
 class RunReader:
@@ -79,7 +79,7 @@ class RunReader:
         self._quarter_turns = round(self.angle / 90) % 4
         self._is_mirrored = not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 3
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[TextRun]:
         if typewriters := self._unnamed_typewriters():
             self._spans = [
                 (start, end, style._replace(face="mono") if style.unnamed_font in typewriters else style)
@@ -89,7 +89,7 @@ class RunReader:
         if any(style.size < _SMALLEST_TYPE for style in self._styles.values()):
             runs = _with_measured_sizes(runs)
         pending = _loose(runs)
-        parts: dict[int, list[Run]] = {}
+        parts: dict[int, list[TextRun]] = {}
         while pending:
             place = pending.pop()
             if place not in parts and " " in self._text[runs[place][0] : runs[place][1]]:
@@ -147,7 +147,7 @@ class RunReader:
                 is_mono[style.unnamed_font] = math.isclose(second - first, third - second, rel_tol=0.03)
         return {font for font, found in is_mono.items() if found}
 
-    def _measure(self, start: int, end: int, style: Style) -> Run:
+    def _measure(self, start: int, end: int, style: Style) -> TextRun:
         x, y, sides = self._x, self._y, self._sides
         _origin(self._page, self._indexes[start], self._to_x, self._to_y)
         _box(self._page, self._indexes[end - 1], self._to_sides)
@@ -161,9 +161,9 @@ class RunReader:
             return start, end, -x[0], -sides[0], -y[0], style
         return start, end, -y[0], -sides[3], x[0], style
 
-    def _split_at_gaps(self, run: Run) -> list[Run]:
+    def _split_at_gaps(self, run: TextRun) -> list[TextRun]:
         start, end, left, right, baseline, style = run
-        parts: list[Run] = []
+        parts: list[TextRun] = []
         before = None
         narrowest = _TIGHT * style.size
         for match in _WORD.finditer(self._text, start, end):
@@ -183,7 +183,7 @@ def _is_unnamed(font: bytes) -> bool:
     return bool(re.fullmatch(rb"(?:\w+\+)?(?:[A-Z]{1,2}\d+)?", font))
 
 
-def _loose(runs: list[Run]) -> list[int]:
+def _loose(runs: list[TextRun]) -> list[int]:
     """The places of the runs that are wider than their letters explain."""
     widths = defaultdict(list)
     for start, end, left, right, _, style in runs:
@@ -202,7 +202,7 @@ def _loose(runs: list[Run]) -> list[int]:
     ]
 
 
-def _with_measured_sizes(runs: list[Run]) -> list[Run]:
+def _with_measured_sizes(runs: list[TextRun]) -> list[TextRun]:
     tiny = [run for run in runs if run[5].size < _SMALLEST_TYPE]
     width = sum(abs(right - left) for _, _, left, right, _, _ in tiny) / sum(end - start for start, end, *_ in tiny)
     size = max(1, round(width / _LETTER_WIDTH))

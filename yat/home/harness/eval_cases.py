@@ -38,7 +38,7 @@ Pattern = Annotated[Words, AfterValidator(_pattern)]
 Verdict = Annotated[Literal["correct", "partial", "wrong", "none"], AnyCase]
 
 
-class Earlier(Typed):
+class HistoryStep(Typed):
     """One turn of the history, or else the days between two lessons."""
 
     learner: Words | None = None
@@ -88,7 +88,7 @@ class Case(Typed):
     env: Annotated[str, AnyCase] = ""  # a fixture
     settings: dict[str, Any] = Field(default_factory=dict)  # laid over its env.toml
     files: dict[Annotated[str, AfterValidator(_inside_an_env)], str] = Field(default_factory=dict)
-    history: tuple[Earlier, ...] = Field(default=(), max_length=40)
+    history: tuple[HistoryStep, ...] = Field(default=(), max_length=40)
     message: Words | None = None  # with none, the opener is graded
     expect: Expected
     origin: Origin | None = None

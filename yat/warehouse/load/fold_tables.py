@@ -49,10 +49,10 @@ def rebuild(connection: Connection, home: Home) -> None:
         question_outcomes.update(connection, env, mastery)
 
 
-def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_tables.Stored]:
+def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_tables.CitedRecord]:
     query = f"SELECT id, kind, cites FROM records WHERE id {ONE_OF} AND NOT retracted"
     rows = connection.execute(query, [listed(ids)]).fetchall() if ids else []
-    return {name: graph_tables.Stored(kind, cites) for name, kind, cites in rows}
+    return {name: graph_tables.CitedRecord(kind, cites) for name, kind, cites in rows}
 
 
 def _mastery_maps(envs: list[Env], progress: dict[str, Progress]) -> dict[str, MasteryMap]:

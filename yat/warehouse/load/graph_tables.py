@@ -19,7 +19,7 @@ MISSING = "missing or retracted"
 _VERDICTS = (AnswerGraded.kind, GateJudged.kind)
 
 
-class Stored(NamedTuple):
+class CitedRecord(NamedTuple):
     kind: str
     cites: list[str]
 
@@ -46,7 +46,7 @@ class Graph:
         mastery_maps: dict[str, MasteryMap],
         shared: Progress,
         schema: GraphSchema,
-        look_up: Callable[[Collection[str]], dict[str, Stored]],
+        look_up: Callable[[Collection[str]], dict[str, CitedRecord]],
     ) -> None:
         """`look_up` gives the kind and the citations of each named record that is not retracted."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)

@@ -42,24 +42,24 @@ _BOOKMARKS = {"file": TEXT, "byte_offset": pl.Int64(), "modified_ns": pl.Int64()
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadResult:
     new_records: int
     quarantined: list[BadLine]
     checks_passed: int = 0
     refused: str | None = None  # why the new records were left out, if they were
 
 
-def load_records(connection: Connection, home: Home) -> Loaded:
+def load_records(connection: Connection, home: Home) -> LoadResult:
     """Loads the new records for a command. If they fail a check they stay out, and the rest of the publish goes on."""
     connection.commit().begin()
     loaded = _load(connection, home, maps_too=True)
     if why := refusal(connection, "records"):
         connection.rollback().begin()
-        return Loaded(0, loaded.quarantined, refused=why)
+        return LoadResult(0, loaded.quarantined, refused=why)
     return loaded
 
 
-def load_and_check(connection: Connection, home: Home, log: list[DataCheck], *, maps_too: bool = True) -> Loaded:
+def load_and_check(connection: Connection, home: Home, log: list[DataCheck], *, maps_too: bool = True) -> LoadResult:
     """Loads the new records for a flow, adds each check to `log`, and raises CheckFailedError if one fails.
 
     Without `maps_too`, an edit to a map or a plan waits for a record that could change the graph.
@@ -68,7 +68,7 @@ def load_and_check(connection: Connection, home: Home, log: list[DataCheck], *, 
     return replace(loaded, checks_passed=check(connection, "records", log))
 
 
-def _load(connection: Connection, home: Home, *, maps_too: bool) -> Loaded:
+def _load(connection: Connection, home: Home, *, maps_too: bool) -> LoadResult:
     before = _count(connection)
     if new := appended(connection, home.tracker):
         _load_tail(connection, new)
@@ -78,7 +78,7 @@ def _load(connection: Connection, home: Home, *, maps_too: bool) -> Loaded:
     if maps_too or not new or _bears_on_the_graph(new):
         fold_tables.rebuild(connection, home)
     rows = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY file, line").fetchall()
-    return Loaded(max(0, _count(connection) - before), [BadLine(*row) for row in rows])
+    return LoadResult(max(0, _count(connection) - before), [BadLine(*row) for row in rows])
 
 
 def load_appended(connection: Connection, home: Home, only: str) -> None:

@@ -55,6 +55,8 @@ class Number(NamedTuple):
 
 
 class Printed(NamedTuple):
+    """A number in a row at the edge of a page, which may be the page's own."""
+
     number: Number
     row: EdgeRow
     is_alone: bool  # no words stand next to it

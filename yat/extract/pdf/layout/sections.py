@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import zip_longest
 
 from yat.extract.document import Block, Page, Section
-from yat.extract.pdf.file import Bookmark
+from yat.extract.pdf.file import OutlineEntry
 from yat.extract.pdf.layout.blocks import Font
 from yat.extract.roles import split_number
 from yat.text.cleaning import clean
@@ -13,7 +13,7 @@ from yat.text.tokens import words
 _LEVELS = 3
 
 
-def from_outline(outline: list[Bookmark], pages: list[Page]) -> list[Section]:
+def from_outline(outline: list[OutlineEntry], pages: list[Page]) -> list[Section]:
     sections: list[Section] = []
     starts: list[Block] = []
     position = (0, -1)  # the page, and the block on it, where the last section began

@@ -15,7 +15,7 @@ _BOLD_HEADING_CHARS = 70
 
 
 @dataclass
-class Tally:
+class TypeCounts:
     """What some pages say about the book's type. Tallies from several workers add up."""
 
     sizes: Counter[float] = field(default_factory=Counter)  # characters set in each
@@ -32,8 +32,8 @@ class Tally:
     def body_size(self) -> float:
         return max(self.sizes, key=self.sizes.__getitem__, default=10.0)
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.sizes + other.sizes, self.bold + other.bold, self.steps + other.steps)
+    def __add__(self, other: "TypeCounts") -> "TypeCounts":
+        return TypeCounts(self.sizes + other.sizes, self.bold + other.bold, self.steps + other.steps)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Typography:
     has_bold_headings: bool
 
     @classmethod
-    def of(cls, tally: Tally, *, has_outline: bool) -> "Typography":
+    def of(cls, tally: TypeCounts, *, has_outline: bool) -> "Typography":
         """Where an outline names the headings, a bold line that it leaves out is not one."""
         body = tally.body_size()
         steps = [step for size, step in tally.steps.elements() if size == body]
