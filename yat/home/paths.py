@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from yat.home.file_modes import OTHERS
@@ -13,6 +14,7 @@ SCRATCH_FILES = ".????????.part"
 _PERSONAL = ("config.toml", "envs", "media", "tracker", "warehouse", "traces", "memory", "harness", "evals", ".prefect")
 
 
+@cache
 def bundled() -> Path:
     """The folder that holds `envs/`, `evals/`, `flows/`, `harness/` and `warehouse/`."""
     package = Path(__file__).resolve().parents[1]

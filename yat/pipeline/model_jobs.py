@@ -32,8 +32,9 @@ def in_each_env(run: Run, job: Callable[[Study], Iterable[Made]], *, active_only
             if client:
                 client.env = env.name
             try:
-                study = Study(learner, env, client)
-                made.extend(job(study))
+                with warehouse.held_open():
+                    study = Study(learner, env, client)
+                    made.extend(job(study))
                 problems.extend(study.notices)
             except Deferred:
                 continue

@@ -105,6 +105,15 @@ class Warehouse:
             self._detach()
 
     @contextmanager
+    def held_open(self) -> Iterator["Warehouse"]:
+        """Unlike a read around the block, it sees each publish."""
+        self.stay_open()
+        try:
+            yield self
+        finally:
+            self.let_go()
+
+    @contextmanager
     def read(self) -> Iterator[Connection | None]:
         """None if there is no warehouse that this version can use.
 

@@ -16,7 +16,7 @@ def unknown_names(expect: Expected) -> Iterator[tuple[str, str]]:
     tools = [*TOOLS, *(tool for capability in CAPABILITIES for tool in capability.tools)]
     for key, kind, names, known in (
         ("capability", "capability", [expect.capability], {*_ENGINES, *(one.name for one in CAPABILITIES)}),
-        ("skill", "skill", [expect.skill], set(descriptions())),
+        ("skill", "skill", [expect.skill], set(descriptions() if expect.skill else ())),
         ("calls", "tool", expect.calls, {name for tool in tools for name in (tool.name, *tool.aliases)}),
     ):
         for name in (name for name in names if name and name not in known):

@@ -47,7 +47,8 @@ def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]
         return []
     learner, lines = Learner(home, clock, Warehouse(home.warehouse)), list[str]()
     for env in mapped:
-        with suppress(YatError):  # a slip in the map is reported by whatever reads it next
+        # A slip in the map is reported by whatever reads it next.
+        with suppress(YatError), learner.warehouse.held_open():
             study = Study(learner, env)
             lines += revisions.in_words([*study.revised, *study.follow_sources(seek_lost=True)]) + study.notices
     return lines

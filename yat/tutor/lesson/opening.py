@@ -28,4 +28,6 @@ def _open(home: Home, settings: Settings, key: str, env: str | None, sink: Sink 
         client = open_model(learner, settings, learner.problems, key)
         tutor = Orchestrator(learner, chosen, client, sink, make_judge=partial(lesson_judge, home, settings, key))
         tutor.open(command)
+        if tutor.lesson:
+            warehouse.stay_open()  # for the first turn
     return tutor

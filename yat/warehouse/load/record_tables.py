@@ -34,12 +34,20 @@ def update(connection: Connection, new: Sequence[Record] | None) -> None:
         records = _Among.of("id", (record.id for record in new))
         cited = _Among.of("id", (name for record in new for name in record.cites))
         lessons = _Among.of("lesson", (record.lesson for record in new))
-    insert(connection, "attempts", _attempts(connection, records, cited))
-    connection.execute(f"DELETE FROM lessons WHERE {lessons.condition}", lessons.values)
-    insert(connection, "lessons", _lessons(connection, lessons))
-    insert(connection, "model_calls", _model_calls(connection, records))
-    connection.execute("DELETE FROM flow_runs")
-    insert(connection, "flow_runs", _flow_runs(connection))
+
+    def has_news(*wanted: type[kinds.Data]) -> bool:
+        return new is None or any(isinstance(record.data, wanted) for record in new)
+
+    if has_news(kinds.AnswerGraded, kinds.GateJudged):
+        insert(connection, "attempts", _attempts(connection, records, cited))
+    if new is None or any(record.lesson for record in new):
+        connection.execute(f"DELETE FROM lessons WHERE {lessons.condition}", lessons.values)
+        insert(connection, "lessons", _lessons(connection, lessons))
+    if has_news(kinds.ModelCalled):
+        insert(connection, "model_calls", _model_calls(connection, records))
+    if has_news(kinds.FlowStarted, kinds.FlowFinished):
+        connection.execute("DELETE FROM flow_runs")
+        insert(connection, "flow_runs", _flow_runs(connection))
 
 
 def _records(connection: Connection, among: _Among, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
