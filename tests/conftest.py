@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ from tests.support.learner import Learner
 from tests.support.model_server import ModelServer
 from tests.support.repos import Repo
 from tests.support.shared_setup import SharedFolder, shared_setup
+from yat.home.paths import bundled
+from yat.lint.envs import check_shipped
 
 gc.set_threshold(50_000)  # as the command does; with Prefect loaded, a full collection takes a second
 
@@ -98,3 +101,18 @@ def model(monkeypatch):
 @pytest.fixture
 def deeptutor(tmp_path, monkeypatch):
     return StandIn(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def shipped_envs_linted_once(monkeypatch):
+    """For tests that lint often. The envs that ship are the same each time, and take half of a lint to check."""
+
+    def check(envs):
+        return _problems_of_shipped_envs() if envs == bundled() / "envs" else check_shipped(envs)
+
+    monkeypatch.setattr("yat.lint.everything.check_shipped", check)
+
+
+@cache
+def _problems_of_shipped_envs():
+    return list(check_shipped(bundled() / "envs"))

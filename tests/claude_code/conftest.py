@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.claude_hooks import Host
+from tests.support.shared_setup import shared_setup
 
 
 @pytest.fixture
@@ -10,7 +11,12 @@ def host(reader, monkeypatch):
 
 
 @pytest.fixture
-def lesson(host):
-    """The same, with a question open whose key is "drone"."""
+@shared_setup
+def _opened(reader, host):
     host.type("/yat:session")
+
+
+@pytest.fixture
+def lesson(host, _opened):
+    """The same, with a question open whose key is "drone"."""
     return host

@@ -11,6 +11,8 @@ from yat.home.paths import bundled
 from yat.lint import everything
 from yat.lint.key_lines import toml_lines
 
+pytestmark = pytest.mark.usefixtures("shipped_envs_linted_once")
+
 GRILL = "skills/grill/SKILL.md"
 MAP = "skills/mastery/references/map-toml.md"
 RECORDS = "skills/memory/references/records.md"

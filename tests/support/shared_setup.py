@@ -32,13 +32,15 @@ class SharedFolder:
 
 
 def shared_setup(step):
-    """For `step(learner)`, which may write files and move the clock, but must call no model and keep nothing else.
+    """For a fixture that takes a learner first, and comes to stand for that learner.
 
+    It may write files and move the clock, but must call no model and keep nothing else.
     It runs again whenever the learner's files or settings differ from those that it has met before.
     """
 
     @wraps(step)
-    def run_or_copy(learner):
+    def run_or_copy(**fixtures):
+        learner = next(iter(fixtures.values()))
         key = step, learner.folder, _files_in(learner.folder), _settings()
         if key in _copies:
             copy, now = _copies[key]
@@ -46,7 +48,7 @@ def shared_setup(step):
             shutil.copytree(copy, learner.folder, symlinks=True)
             learner.set_clock(now)
         else:
-            step(learner)
+            step(**fixtures)
             copy = Path(mkdtemp(prefix="setup-", dir=learner.folder.parent))
             shutil.copytree(learner.folder, copy, symlinks=True, dirs_exist_ok=True)
             _copies[key] = copy, os.environ["YAT_NOW"]

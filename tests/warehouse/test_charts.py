@@ -8,6 +8,7 @@ import pytest
 from tests.support.books import COLONY
 from tests.support.model_server import says
 from tests.support.publishing import publish
+from tests.support.shared_setup import shared_setup
 from yat.home.settings import Clock
 from yat.pipeline.ingest import publish_sources
 from yat.pipeline.run_ledger import recorded_run
@@ -16,6 +17,7 @@ from yat.warehouse.publish import publishing
 
 
 @pytest.fixture
+@shared_setup
 def veteran(reader):
     """Three gates on the 1st; on the 2nd one review passed and one missed; on the 9th a hint, then a pass."""
     reader.chat(*COLONY)
@@ -23,7 +25,6 @@ def veteran(reader):
     publish(reader)
     reader.on(9).chat("/hint", "propolis", "/skip", "drone")
     publish(reader)
-    return reader
 
 
 def test_point_states_and_their_daily_counts_replay_the_map(veteran):

@@ -47,7 +47,7 @@ def changed(lines, chance):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_series_of_edits(learner, seed):
+def test_any_series_of_edits(learner, seed, shipped_envs_linted_once):
     chance = random.Random(seed)
     lines = [(term, " ".join(chance.sample(WORDS, 6))) for term in TERMS[:6]]
     lines = [("", "Flowers"), *lines[:3], ("", "Stems"), *lines[3:]]

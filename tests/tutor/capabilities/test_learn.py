@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.model_server import says
 from tests.support.nights import consolidate
+from tests.support.shared_setup import shared_setup
 from yat.connectors.apps.deeptutor_events import read_run
 
 PAIRS = [
@@ -19,9 +20,9 @@ PAIRS = [
 
 
 @pytest.fixture
+@shared_setup
 def grounded(reader, deeptutor):
     reader.ok("kb", "connect")
-    return reader
 
 
 def learned(learner, *words):
