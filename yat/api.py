@@ -36,7 +36,7 @@ __all__ = [
 
 
 class Lesson:
-    """One lesson, opened as `yat chat` opens it. With no `env` it is today's block."""
+    """One lesson, opened as `yat chat` opens it. With no `env` it is today's plan."""
 
     def __init__(self, env: str | None = None, *, home: str | Path | None = None) -> None:
         folder = Home.locate(Path(home) if home else None)

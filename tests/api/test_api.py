@@ -116,7 +116,7 @@ def test_the_examples_in_the_docs_run_and_name_the_whole_api(reader):
     page = (bundled() / "docs" / "reference" / "python.md").read_text()
     assert [name for name in api.__all__ if f"`{name}" not in page] == []
     script = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    assert "Today's block" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "Today's plan" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
 
 
 @pytest.mark.parametrize("on", ["content", "done"])

@@ -36,7 +36,7 @@ def test_every_page_of_an_empty_home_says_what_to_do_and_writes_nothing(open_tab
         "first lesson",
         "After your first",
         "Add a book",
-        "keep it here",
+        "keep your words here",
         "yat run",
     )
     for name, step in zip(PAGES, steps, strict=True):
@@ -45,7 +45,7 @@ def test_every_page_of_an_empty_home_says_what_to_do_and_writes_nothing(open_tab
     assert not (tmp_path / "home").exists()
     tab.go("Today")
     tab.press("Try the starter lesson")
-    tab.sees("Today's block: Base rates")
+    tab.sees("Today's plan: Base rates")
 
 
 def test_a_new_publish_appears_unasked_and_the_open_app_blocks_neither_a_run_nor_forgetting(reader, open_tab):
@@ -70,12 +70,12 @@ def test_today_is_never_behind_and_says_when_the_charts_are(reader, open_tab):
         "Coming up: 2 reviews",
         "You said “wasp”",
         "Goal date 2027-04-01",
-        "The charts lack",
+        "The charts are not up to date yet",
     ):
         tab.sees(words)
     assert "propolis" not in tab.page.content()
-    tab.press("Publish now")
-    tab.sees("and is current")
+    tab.press("Update now")
+    tab.sees("Everything is up to date")
     assert reader.sql("SELECT count(*) FROM attempts") == [(2,)]
 
 
@@ -180,10 +180,10 @@ def test_a_bad_upload_is_named_and_the_others_are_kept(reader, open_tab):
     tab = open_tab()
     tab.go("Library")
     tab.upload(reader.write("up/wax.md", "# Wax\n\nWax is made by young workers."), reader.write("up/bad.pdf", "junk"))
-    tab.sees("Added wax to the env bees")
+    tab.sees("Added wax to the subject bees")
     tab.sees("Could not read bad.pdf")
     tab.upload(reader.write("up/wax.md", "# Wax\n\nWax melts when it is warm."))
-    tab.sees("Replaced wax in the env bees")
+    tab.sees("Replaced wax in the subject bees")
     assert reader.lookup("melts") == ["wax:s1"] and "wax:s1" not in reader.lookup("young")
     assert reader.sql("SELECT stem FROM sources ORDER BY 1") == [("notes",), ("wax",)]
 
@@ -211,7 +211,7 @@ def test_operations_shows_what_went_wrong_and_what_was_paid(reader, open_tab):
     tab.go("Operations")
     for words in ("The disk is full.", "killed", "torn.jsonl", "7 of 10", "10 of 10", "0.05 (-0.10 to 0.30)", "$6.01"):
         tab.sees(words)
-    tab.sees("may be stale")
+    tab.sees("may not be up to date")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

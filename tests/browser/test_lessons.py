@@ -14,20 +14,20 @@ def test_from_an_empty_home_to_a_cited_page_of_an_uploaded_book(open_tab, textbo
     tab = open_tab()
     tab.press("Add a book")
     tab.upload(textbook)
-    tab.sees("Added hive to the env hive: 9 pages.")
+    tab.sees("Added hive to the subject hive: 9 pages.")
     tab.go("Today")
     tab.sees("The Hive")
     tab.begin()
     tab.say("wasp")
     tab.sees("The answer is: drone.")
-    tab.press("p. 1 (hive:p4)")
+    tab.press(", p. 1")
     beside = tab.page.locator(".st-key-source_page")
     picture = beside.get_by_role("img", name="Page 1, as printed")
     expect(picture).not_to_have_js_property("naturalWidth", 0)
     chat = tab.latest.bounding_box()
     assert picture.bounding_box()["x"] > chat["x"] + chat["width"]
     tab.press("Next")
-    tab.sees("p. 2 (hive:p5)", beside)
+    tab.sees(", p. 2", beside)
 
 
 def test_a_lesson_by_keyboard_earns_what_it_would_at_a_terminal_and_reaches_the_charts(reader, open_tab):
@@ -87,12 +87,12 @@ def test_an_option_is_chosen_with_a_click(learner, open_tab):
 def test_a_look_at_the_answer_costs_the_credit_wherever_it_is_taken(reader, open_tab):
     tab = open_tab()
     tab.press("Start the lesson")
-    tab.press("notes:s3")
+    tab.press("Keeping bees, The colony")
     tab.sees("It has no sting.", tab.page.locator(".st-key-source_page"))
     tab.press("Cover it and ask me")
     expect(tab.page.locator(".st-key-source_page")).to_have_count(0)
     assert reader.records("help_taken") == []
-    tab.press("notes:s3")
+    tab.press("Keeping bees, The colony")
     tab.sees("the open question counts as practice")
     tab.say("drone")
     tab.sees("You had help", tab.latest)
@@ -132,7 +132,7 @@ def test_a_models_reply_has_mathematics_code_diagrams_and_questions_and_runs_not
     tab.sees(HOSTILE, tab.latest.locator(".said"))
     tab.sees(HOSTILE, tab.latest.locator(".reply"))
     assert tab.main.locator("img").count() == 0 and tab.page.evaluate("window.ran") is None
-    tab.press("notes:s4")
+    tab.press("Keeping bees, Foraging")
     tab.sees("figure of eight", tab.page.locator(".st-key-source_page"))
     tab.say("why, then?")
     tab.press("2. New")

@@ -19,13 +19,13 @@ def test_start_makes_an_env_for_a_book_and_a_second_start_reuses_it(learner):
     book = learner.write("My Bee Book.md", NOTES)
     for _ in range(2):
         (opener,) = turns_in(learner.ok("start", book, "--json").out)
-        assert opener.text.startswith("Today's block: Keeping bees · The colony")
+        assert opener.text.startswith("Today's plan: Keeping bees · The colony")
     assert learner.sql("SELECT env, stem FROM sources") == [("my-bee-book", "My-Bee-Book")]
 
 
 def test_start_with_nothing_opens_the_starter_env_in_a_private_home(learner):
     home = learner.folder / "it's new"
-    assert "Today's block: Base rates" in learner.ok("--home", home, "start").out
+    assert "Today's plan: Base rates" in learner.ok("--home", home, "start").out
     assert home.stat().st_mode & 0o077 == 0
 
 
@@ -70,6 +70,24 @@ def test_a_lesson_that_is_stopped_keeps_its_answers(reader, command, stop):
         chat.wait(timeout=30)
         assert "Traceback" not in chat.stderr.read()
     assert "missed" in reader.on(2).chat()[0].text
+
+
+def test_every_command_is_in_a_group_and_the_daily_ones_come_first(learner):
+    commands = typer.main.get_command(app).commands
+    assert [name for name, command in commands.items() if not command.rich_help_panel] == []
+    shown = learner.ok("--help").out
+    groups = re.findall(r"^╭─ ([\w ]+) ─", shown, re.MULTILINE)
+    assert (groups[1], groups[-1]) == ("Study", "For engineers")
+    assert re.findall(r"^│ (\w+)", shown, re.MULTILINE)[:3] == ["start", "chat", "today"]
+
+
+def test_the_chats_help_lists_every_command_once_under_a_heading(reader):
+    said = [event for event in reader.chat("/help")[1] if event["metadata"].get("style") in ("source", "table")]
+    headings, tables = said[::2], said[1::2]
+    assert {event["metadata"]["style"] for event in headings} == {"source"}
+    listed = [row[0].split()[0] for table in tables for row in table["metadata"]["rows"]]
+    assert listed[0] == "/hint" and len(listed) == len(set(listed))
+    assert {"/solve", *(f"/{name}" for name in COMMANDS)} <= set(listed)
 
 
 def test_the_docs_name_every_command_table_column_and_kind_of_record(reader):

@@ -89,7 +89,7 @@ def test_a_file_that_was_mishandled_counts_as_it_did(witness, rng, counts, is_pu
             witness.heals(quarantined=bad)
         witness.move_clock(days=1)
     report = witness.heals(quarantined=bad)
-    assert sum("Quarantined tracker/" in warning for warning in report.warnings) == bad
+    assert sum("Could not read tracker/" in warning for warning in report.warnings) == bad
 
 
 def test_a_line_edited_by_hand_is_reported_if_broken_and_counts_again_once_mended(witness, counts):

@@ -131,7 +131,7 @@ def test_a_lesson_whose_warehouse_goes_says_so_once_and_still_cites_its_pages(wi
 
     turns = witness.lesson(4, befall)
     events = [event for turn in turns for event in turn.events]
-    assert sum("no usable warehouse" in event["content"] for event in events) == 1
+    assert sum("reads your files directly" in event["content"] for event in events) == 1
     assert "Nothing in your sources" not in str(events)
     questions = [event["metadata"] for event in events if event["metadata"].get("style") == "question"]
     assert len(questions) >= 4 and all(question["location"] for question in questions)

@@ -121,7 +121,7 @@ def test_a_failed_check_keeps_the_records_unpublished(served, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(checks, "sql_file", lambda name: sql_file(name).replace("max_value = 1", "max_value = 0"))
         outcome = served.run("run", "consolidate")
-    assert outcome.code == 1 and f"{served.lesson_file().name} line" in outcome.err and "Published" not in outcome.out
+    assert outcome.code == 1 and f"{served.lesson_file().name} line" in outcome.err and "up to date" not in outcome.out
     assert served.sql("SELECT count(*) FROM attempts") == [(0,)]
     assert served.sql("SELECT status FROM flow_runs") == [("failed",)]
     served.ok("run", "consolidate")

@@ -174,13 +174,13 @@ def test_nothing_goes_unless_it_is_agreed_and_the_home_is_free(reader):
     assert reader.ok(*target, "--dry-run", "--yes", "--json").json["records"] == listed["records"]
     unasked = reader.run(*target, stdin="y\n")
     assert unasked.code == 1 and "learner_said" in unasked.out and "--yes" in unasked.err
-    assert "There is no env" in reader.run("forget", "env", "..", "--yes").err
+    assert "There is no subject" in reader.run("forget", "env", "..", "--yes").err
     with FileLock(lock_file(reader.home, ANY_RUN)):
         assert "nothing was erased" in reader.run(*target, "--yes").err
     assert snapshot(reader) == before
     with subprocess.Popen([YAT, "chat", "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as chat:
         assert json.loads(chat.stdout.readline())["turn"] == 0
-        assert "A lesson or a flow is open" in reader.run(*target, "--yes").err
+        assert "A lesson or a background job is open" in reader.run(*target, "--yes").err
         chat.communicate()
     assert found(reader, "zorblat")
 

@@ -17,7 +17,7 @@ def troubles(learner, code):
 def test_a_new_home_is_well_and_one_left_alone_is_stale_and_overdue(reader):
     assert troubles(reader, 0) == {}
     found = troubles(reader.on(5), 0)
-    assert "stale" in found["warehouse"] and "nightly is overdue" in found["schedules"]
+    assert "not up to date" in found["warehouse"] and "nightly is overdue" in found["schedules"]
     assert "retro" not in found["schedules"]
 
 

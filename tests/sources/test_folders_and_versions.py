@@ -48,7 +48,7 @@ def test_a_folder_dropped_into_media_is_read_where_it_lies(learner):
         ("notes", "one/notes.md"),
         ("notes-2", "two/notes.md"),
     ]
-    assert "stale" not in learner.chat()[0].of("warning")
+    assert "not up to date" not in learner.chat()[0].of("warning")
 
 
 def test_an_old_citation_opens_the_version_that_it_cited(reader):
@@ -77,7 +77,7 @@ def test_a_removed_source_leaves_lookup_and_lessons_and_can_come_back(reader):
     assert (stems(reader), reader.lookup("drone"), reader.sql("FROM pages")) == ([], [], [])
     assert not reader.home.index_file("bees", "notes").exists() and reader.ok("lint", "--json").json == []
     review, after = reader.on(2).chat("drone")
-    assert f"Review, from notes@{OLD}:s3" in review.of("question") and not after.of("question")
+    assert f"Review, from an earlier version (notes@{OLD}:s3)" in review.of("question") and not after.of("question")
     reader.add_notes(NOTES, "moved/bees.md")
     assert stems(reader) == ["notes"] and "sticky resin" in reader.chat()[0].of("question")
 

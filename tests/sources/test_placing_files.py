@@ -60,7 +60,7 @@ def test_the_same_bytes_are_one_source_however_they_arrive(learner):
     before = learner.states()
     assert "c.md is the same file as a" in learner.add_notes(NOTES, "c.md").out
     learner.write("home/media/bees/a (1).md", NOTES)
-    assert "stale" not in learner.chat()[0].of("warning")
+    assert "not up to date" not in learner.chat()[0].of("warning")
     assert run_nightly(learner.home).warnings == ["media/bees/a (1).md is a copy of a.md, so it is passed over."]
     assert learner.sql("SELECT stem FROM sources") == [("a",)] and learner.states().keys() == before.keys()
     learner.home.warehouse.unlink()

@@ -30,6 +30,10 @@ class Turn(list):
     def text(self):
         return "".join(event["content"] for event in self if event["type"] == "content")
 
+    def cited(self, style):
+        """The locations behind the events of this style."""
+        return [event["metadata"].get("location") for event in self if event["metadata"].get("style") == style]
+
     def of(self, kind):
         """The content of the events of this type or style."""
         return "".join(event["content"] for event in self if kind in (event["type"], event["metadata"].get("style")))

@@ -26,7 +26,7 @@ def new_tutor(learner: Learner, env: str | None, start: str) -> HostedTutor:
     chosen = learner.choose(env)
     if not chosen:
         names = ", ".join(env_names(learner.home))
-        raise YatError(f"Today's block: none. It is a rest day. To study anyway, type {start} and one of: {names}.")
+        raise YatError(f"Today's plan: none. It is a rest day. To study anyway, type {start} and one of: {names}.")
     return HostedTutor(learner, SavedLesson(home=learner.home.root, env=chosen.name, last_heard=learner.clock.now()))
 
 
@@ -48,6 +48,6 @@ def open_tutor(conversation: Conversation) -> Iterator[HostedTutor | None]:
             yield tutor
             return
         if saved and learner and saved.env in env_names(learner.home):
-            learner.choose(saved.env)  # raises if its env.toml is broken, which the learner can mend
+            learner.choose(saved.env)  # raises if its env.toml is broken, which the learner can fix
         conversation.leave()  # it was forgotten, so nothing may cite it
         yield None

@@ -26,32 +26,62 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-_COMMANDS: list[Callable[..., None]] = [
-    *(lessons.start, lessons.chat, lessons.read, mastery.today, mastery.mastery, practice.practice, notebook.notebook),
-    *(web.web, project.project, trace.trace, project.plugins),
-    *(sources.add, source_list.sources, sources.lookup, sources.quote, sources.page),
-    *(warehouse.run, warehouse.sql, demo.demo, lint.lint),
-]
-for command in _COMMANDS:
-    # An answer may well be "-273".
-    app.command(context_settings={"ignore_unknown_options": command is practice.practice})(command)
-_BY_NAME: dict[str, Callable[..., None]] = {
-    **memory.COMMANDS,
-    **retro.COMMANDS,
-    **schedules.COMMANDS,
-    "usage": usage.usage,
-    "export": transfer.export,
-    "import": transfer.import_,
-    "forget": forget.forget,
-    "learn": learn.learn,
-    **claude_code.COMMANDS,
+# As `yat --help` lists them: what a learner does every day comes first.
+_GROUPS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
+    "Study": {
+        "start": lessons.start,
+        "chat": lessons.chat,
+        "today": mastery.today,
+        "read": lessons.read,
+        "practice": practice.practice,
+        "learn": learn.learn,
+        "project": project.project,
+        "web": web.web,
+    },
+    "Your books and notes": {
+        "add": sources.add,
+        "sources": source_list.sources,
+        "lookup": sources.lookup,
+        "page": sources.page,
+        "quote": sources.quote,
+        "env": envs.app,
+    },
+    "Your progress": {
+        "mastery": mastery.mastery,
+        "notebook": notebook.notebook,
+        "memory": memory.memory,
+        "profile": memory.profile,
+        "stats": retro.stats,
+    },
+    "Setup and your data": {
+        "doctor": schedules.doctor,
+        "schedule": schedules.schedule,
+        "usage": usage.usage,
+        "export": transfer.export,
+        "import": transfer.import_,
+        "forget": forget.forget,
+        "demo": demo.demo,
+    },
+    "Other apps": {"install": claude_code.install, "anki": anki.app, "kb": knowledge_base.app},
+    "For engineers": {
+        "run": warehouse.run,
+        "serve": schedules.serve,
+        "sql": warehouse.sql,
+        "trace": trace.trace,
+        "lint": lint.lint,
+        "harness": retro.harness,
+        "plugins": project.plugins,
+        "hook": claude_code.hook,
+        "evals": commands.app,
+    },
 }
-for name, command in _BY_NAME.items():
-    app.command(name)(command)
-app.add_typer(envs.app, name="env")
-app.add_typer(commands.app, name="evals")
-app.add_typer(knowledge_base.app, name="kb")
-app.add_typer(anki.app, name="anki")
+for group, named in _GROUPS.items():
+    for name, command in named.items():
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=group)
+        else:
+            settings = {"ignore_unknown_options": command is practice.practice}  # an answer may well be "-273"
+            app.command(name, rich_help_panel=group, context_settings=settings)(command)
 
 
 def _print_version(asked: bool) -> None:

@@ -27,7 +27,7 @@ from yat.text.cleaning import clean
 HomeOption = Annotated[
     Path | None, typer.Option("--home", help="Your data folder. Default: YAT_HOME, else the platform's own.")
 ]
-EnvOption = Annotated[str | None, typer.Option("--env", help="The env. May be left out if you have only one.")]
+EnvOption = Annotated[str | None, typer.Option("--env", help="The subject. May be left out if you have only one.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 
 out = Console(markup=False, emoji=False, highlight=False)
@@ -53,7 +53,7 @@ def _tell_notices(home: Home) -> None:
 def env_of(home: Home, name: str | None) -> Env:
     names = env_names(home)
     if name is None and not names:
-        raise YatError(f"There is no env in {home.root} yet. `yat start [FILE]` or `yat env new NAME` makes one.")
+        raise YatError(f"There is no subject in {home.root} yet. `yat start [FILE]` or `yat env new NAME` makes one.")
     if name is None and len(names) > 1:
         raise typer.BadParameter(f"Name one of: {', '.join(names)}.", param_hint="--env")
     return load_env(home, names[0] if name is None else name)

@@ -62,7 +62,7 @@ def location(stem: str, paged: bool, number: int) -> str:
 def parse_location(text: str) -> tuple[str, bool, int]:
     match = _LOCATION.fullmatch(unicodedata.normalize("NFC", text.strip()))
     if not match:
-        raise YatError(f"{text!r} is not a location. Write STEM:p14 for a page, or STEM:s2 for a section.")
+        raise YatError(f"{text!r} is not a location. Write NAME:p14 for a page, or NAME:s2 for a section.")
     return match[1], match[2].lower() == "p", int(match[3])
 
 
@@ -79,7 +79,7 @@ def split_version(stem: str) -> tuple[str, str]:
 
 
 def cite(where: str, label: str) -> str:
-    """A location for people: the printed number or the time in a recording, then the address that commands take."""
+    """For a model or a saved file: the printed number or the time in a recording, then the location."""
     if parse_location(where)[1]:
         return f"p. {label} ({where})"
     return f"{label} ({where})" if seconds_of(label) is not None else where

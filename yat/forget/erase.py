@@ -60,7 +60,7 @@ def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
     try:
         warnings += rebuild_warehouse(home, clock, watch)
     except YatError as error:
-        warnings.append(f"It is erased, but the warehouse was not rebuilt. {error}")
+        warnings.append(f"It is erased, but search and the charts are not up to date yet. {error}")
     drop_intent(home, intent.target)
     return warnings
 
@@ -71,7 +71,7 @@ def _at_once(lock: Path) -> Iterator[None]:
         held = FileLock(lock).acquire(timeout=0)
     except Timeout:
         raise YatError(
-            "A flow, `yat serve` or another command is at work in this home, so nothing was erased. "
+            "A background job, `yat serve` or another command is at work in this home, so nothing was erased. "
             "Let it end, or stop it, and try again."
         ) from None
     with held:

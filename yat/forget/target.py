@@ -80,7 +80,7 @@ def find_target(
     if not found:
         raise YatError(f"There is no {what} {name!r}{f' in {env}' * bool(env)}. `yat forget {what}` lists them.")
     if what != "lesson" and not is_folder_name(found[0].env or found[0].name):
-        raise YatError(f"A record names the env {found[0].env or name!r}, which no folder can have. Mend that line.")
+        raise YatError(f"A record names the subject {found[0].env or name!r}, which no folder can have. Fix that line.")
     return found[0]
 
 

@@ -57,7 +57,7 @@ def fetch_api_key(command: str, environment: Mapping[str, str]) -> str:
     if not key:
         raise _failure("printed nothing")
     if not (key.isascii() and key.isprintable()) or " " in key:
-        raise _failure("printed something other than a key on its first line")
+        raise _failure("printed something other than an API key on its first line")
     return key
 
 

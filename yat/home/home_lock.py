@@ -70,7 +70,9 @@ def occupy(home: Home, occupant: object) -> None:
 def alone_in(home: Home) -> Iterator[None]:
     lock = _lock_of(home)
     if not lock.take(sole=True):
-        raise YatError("A lesson or a flow is open in this home, so nothing was erased. Let it end, and try again.")
+        raise YatError(
+            "A lesson or a background job is open in this home, so nothing was erased. Let it end, and try again."
+        )
     try:
         yield
     finally:

@@ -30,4 +30,4 @@ def check_complete(table: Table) -> Iterator[Problem]:
     for group, names in _WRITTEN.items():
         for name in names:
             if table.at(group, name) is None:
-                yield table.problem((group,), f"[{group}.{name}] is missing, and a publish needs it.")
+                yield table.problem((group,), f"[{group}.{name}] is missing, and the nightly run needs it.")

@@ -20,11 +20,11 @@ class ModelClient:
     def __init__(self, settings: Settings, key: str, stop_reason: Callable[[], str | None] = lambda: None) -> None:
         if not key:
             raise ModelError(
-                f"The provider is anthropic, but {API_KEY_VARIABLE} is not set. Export your key "
+                f"The provider is anthropic, but {API_KEY_VARIABLE} is not set. Export your API key "
                 "(any value does for a local server), or set YAT_PROVIDER=none."
             )
         if not key.isascii() or not key.isprintable():
-            raise ModelError(f"{API_KEY_VARIABLE} holds characters that no key has. Copy the key again.")
+            raise ModelError(f"{API_KEY_VARIABLE} holds characters that no API key has. Copy it again.")
         note_api_key(key)
         self.name = settings.model
         self._settings, self._key, self._stop_reason = settings, key, stop_reason

@@ -98,11 +98,11 @@ class MessagesApi:
         if 300 <= status < 400:
             return f"{self.server} redirects to another address ({status}), which yat does not follow. Check base_url."
         if status in (401, 403):
-            return f"{self.server} refused the key ({status}). Check {API_KEY_VARIABLE}."
+            return f"{self.server} refused the API key ({status}). Check {API_KEY_VARIABLE}."
         if status == 404:
             return f"{self.server} does not serve {self._settings.model!r} (404). Check YAT_MODEL and YAT_BASE_URL."
         if status == 429:
-            return f"{self.server} is rate-limiting this key (429: {said}). Wait a minute."
+            return f"{self.server} is rate-limiting this API key (429: {said}). Wait a minute."
         if status in (503, 529) or details.get("type") == "overloaded_error":
             return f"The model at {self.server} is overloaded. Wait a minute."
         if 400 <= status < 500:

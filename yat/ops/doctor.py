@@ -114,21 +114,21 @@ class _Doctor:
         if sound:
             yield "ok", ", ".join(sound)
         elif not problems:
-            yield "warning", "There is no env yet. `yat start [FILE]` makes one."
+            yield "warning", "There is no subject yet. `yat start [FILE]` makes one."
 
     def freshness(self) -> Results:
         if self.is_damaged:
-            yield "error", "The warehouse is damaged, or another program changed it. `yat run nightly` builds it anew."
+            yield "error", "yat's database is damaged, or another program changed it. `yat run nightly` rebuilds it."
             return
         if self.state.published_at is None:
             what = "cannot be read by this version of yat" if self.home.warehouse.exists() else "is not built yet"
-            yield "warning", f"The warehouse {what}. `yat run nightly` builds it; lessons work without it."
+            yield "warning", f"yat's database {what}. `yat run nightly` builds it; lessons work without it."
             return
         notices = (warehouse_notice(self.home, self.clock, self.warehouse, self.state, e) for e in env_names(self.home))
         stale = [notice.replace("This lesson has", "Lessons have") for notice in dict.fromkeys(notices) if notice]
         yield from (("warning", notice) for notice in stale)
         if not stale:
-            yield "ok", f"Published {on_the_wall(self.state.published_at, self.clock)}."
+            yield "ok", f"Up to date, as of {on_the_wall(self.state.published_at, self.clock)}."
 
     def quarantine(self) -> Results:
         with self.warehouse.read() as connection:
@@ -137,13 +137,13 @@ class _Doctor:
             if connection and not tail.from_scratch:
                 bad[:0] = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY ALL").fetchall()
         for file, line, reason in bad[:_NAMED_LINES]:
-            yield "warning", f"Quarantined tracker/{file} line {line}: {reason}."
+            yield "warning", f"Could not read tracker/{file} line {line}: {reason}."
         if len(bad) > _NAMED_LINES:
             yield "warning", f"{counted(len(bad), 'line')} in all. After a run, `yat sql 'FROM quarantine'` lists them."
         for file in files_cut_short(self.home):
-            yield "warning", f"tracker/{file} has lost its end. `yat run nightly` puts it back from the warehouse."
+            yield "warning", f"tracker/{file} has lost its end. `yat run nightly` puts it back."
         if not bad:
-            yield "ok", "No line is in quarantine."
+            yield "ok", "Every record can be read."
 
     def runs(self) -> Results:
         runs = latest_runs(self.home, self.warehouse)
@@ -155,7 +155,7 @@ class _Doctor:
             else:
                 yield "warning" if run.status in ("failed", "killed") else "ok", f"{flow}: {run.status} ({when})"
         if not runs:
-            yield "ok", "No flow has run yet."
+            yield "ok", "No background job has run yet."
 
     def schedules(self) -> Results:
         found = slots(self.home, load_settings(self.home), self.warehouse)
@@ -190,7 +190,10 @@ class _Doctor:
         if stopped := meter.stop_reason(settings.model):
             yield "warning", stopped
         if not find_api_key(settings):
-            yield "error", f"There is no key. Export {API_KEY_VARIABLE}, or set `key_command` in {self.home.config}."
+            yield (
+                "error",
+                f"There is no API key. Export {API_KEY_VARIABLE}, or set `key_command` in {self.home.config}.",
+            )
 
     def unattended(self) -> Results:
         settings = load_settings(self.home)
@@ -199,7 +202,7 @@ class _Doctor:
         warnings = unattended_warnings(self.home, settings, usual_scheduler())
         yield from (("warning", warning) for warning in warnings)
         if not warnings and settings_on_file(self.home).provider != "none":
-            yield "ok", "`key_command` gives a key without your shell's variables."
+            yield "ok", "`key_command` gives an API key without your shell's variables."
 
     def prefect(self) -> Results:
         served = served_at(self.home)

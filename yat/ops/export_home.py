@@ -94,12 +94,12 @@ def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
     name = path.relative_to(home.root).as_posix()
     if path == home.config and (config := _without_key(path)) is not None:
         archive.writestr(name, config)
-        exported.warnings.append("config.toml holds a key. The lines that hold it were left out.")
+        exported.warnings.append("config.toml holds an API key. The lines that hold it were left out.")
     else:
         try:
             if (struck := _with_keys_struck(path, name)) is not None:
                 archive.writestr(name, struck)
-                exported.warnings.append(f"{name} holds a key. The export has {STRUCK} in its place.")
+                exported.warnings.append(f"{name} holds an API key. The export has {STRUCK} in its place.")
             else:
                 archive.write(path, name)
         except UnicodeEncodeError:

@@ -123,16 +123,16 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
         if scratch.config.exists():
             settings = validate(Settings, read_toml(scratch.config), scratch.config)
     except YatError as error:
-        warnings.append(f"{error} Read the whole file as you mend it: a key_command in it would be run.")
+        warnings.append(f"{error} Read the whole file as you fix it: a key_command in it would be run.")
     if settings.key_command:
         warnings.append(
             f"The imported {scratch.config} has key_command = {settings.key_command!r}. yat has not run it, but will "
-            "whenever it needs a key. Delete that line unless you trust it."
+            "whenever it needs an API key. Delete that line unless you trust it."
         )
     if "command" in settings.deeptutor.model_fields_set:
         warnings.append(f"The imported {scratch.config} has yat run {settings.deeptutor.command!r} as DeepTutor.")
     if settings.base_url:
-        warnings.append(f"The imported {scratch.config} sends model calls, with your key, to {settings.base_url}.")
+        warnings.append(f"The imported {scratch.config} sends model calls, with your API key, to {settings.base_url}.")
     if (scratch.harness / ".git").exists():
         warnings.append(
             f"{scratch.harness} is a git repository, whose hooks and settings can run commands. "
@@ -142,10 +142,10 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
     try:
         warnings += rebuild_warehouse(scratch, Clock.of(settings), watch)
     except CheckFailedError as error:
-        return [*warnings, f"Everything is imported, but there is no warehouse yet. {error}"]
+        return [*warnings, f"Everything is imported, but search and the charts are not up to date yet. {error}"]
     with Warehouse(scratch.warehouse).need() as connection:
         bad = connection.execute("SELECT file, line, reason FROM quarantine ORDER BY ALL").fetchall()
     for file, line, reason in bad[:1]:
         more = f" ({len(bad) - 1} more too)" * (len(bad) > 1)
-        warnings.append(f"Kept, but in quarantine: tracker/{file} line {line}{more}: {reason}.")
+        warnings.append(f"Kept, but unreadable: tracker/{file} line {line}{more}: {reason}.")
     return warnings

@@ -29,15 +29,13 @@ def unattended_warnings(home: Home, in_shell: Settings, scheduler: Scheduler) ->
         if getattr(in_shell, key) != getattr(on_file, key)
     ]
     if fault := _key_fault(on_file, home, scheduler):
-        warnings.append(f"A scheduled run would have no key, and would go on with no model: {fault}")
+        warnings.append(f"A scheduled run would have no API key, and would go on with no model: {fault}")
     return warnings
 
 
 def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | None:
     if not on_file.key_command:
-        return (
-            f"it does not see {API_KEY_VARIABLE}. Set `key_command` in {home.config} to a command that prints the key."
-        )
+        return f"it does not see {API_KEY_VARIABLE}. Set `key_command` in {home.config} to a command that prints it."
     given = _GIVEN_BY_ALL + _GIVEN_BY_SYSTEMD * (scheduler == "systemd")
     try:
         fetch_api_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | _path())

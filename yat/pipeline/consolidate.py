@@ -46,10 +46,10 @@ def publish_records(run: Run) -> None:
         ((open_misses,),) = staged.execute("SELECT count(*) FROM mistakes WHERE closed IS NULL").fetchall()
     bad = loaded.quarantined
     outcomes = [counted(loaded.new_records + sum(run.new_records), "new record"), counted(open_misses, "open mistake")]
-    outcomes += [f"{counted(len(bad), 'line')} in quarantine"] * bool(bad)
+    outcomes += [counted(len(bad), "unreadable line")] * bool(bad)
     run.report.summary.append(f"consolidate: {', '.join(outcomes)}; {loaded.checks_passed} checks passed")
     run.report.warnings += [
-        f"Quarantined tracker/{line.file} line {line.line}: {line.reason}" for line in bad[:_NAMED_LINES]
+        f"Could not read tracker/{line.file} line {line.line}: {line.reason}" for line in bad[:_NAMED_LINES]
     ]
     if len(bad) > _NAMED_LINES:
         run.report.warnings.append("`yat sql 'FROM quarantine'` lists the rest.")

@@ -29,7 +29,7 @@ def refresh_all(run: Run) -> None:
             report.warnings += (f"{env.name}: {notice}" for notice in (*study.notices, *left_out(study)))
             has_switched |= study.progress.kb != before
     if not (report.summary or report.warnings or report.problems):
-        report.summary.append("knowledge_base: no env is connected to DeepTutor")
+        report.summary.append("knowledge_base: no subject is connected to DeepTutor")
     if has_switched and warehouse.is_usable():
         with publishing(run.home, run.clock) as staged:
             load_and_check(staged, run.home, run.checks)

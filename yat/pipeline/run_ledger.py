@@ -165,7 +165,9 @@ def _post_ledger(run: Run) -> None:
             load_appended(staged, run.home, only=f"{RUN_FILES}-")
             ((has_lessons,),) = staged.execute(_HAS_LESSONS).fetchall()
         if not has_lessons and not run.report.problems and any(run.home.tracker.glob("*/lesson-*.jsonl")):
-            run.report.warnings.append("The warehouse holds none of your lessons yet. `yat run nightly` adds them.")
+            run.report.warnings.append(
+                "The charts and tables hold none of your lessons yet. `yat run nightly` adds them."
+            )
     except (YatError, OSError) as error:
         run.report.warnings.append(f"This run is recorded, but not yet in `flow_runs`. {describe(error)}")
 

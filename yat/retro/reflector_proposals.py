@@ -89,7 +89,7 @@ def _lint_result(after: Mapping[str, str], lint: Linter) -> Iterator[str]:
         return
     yield f"`yat lint` on a patched copy: {len(new)} new, and {len(faults) - len(new)} that it had before."
     if any(fault.severity == "error" for fault in new):
-        yield "**The patch brings an error.** Mend that before you keep it."
+        yield "**The patch brings an error.** Fix that before you keep it."
     yield _fenced("".join(f"{f.file}:{f.line}: {f.severity}: {f.message}\n" for f in faults), "text")
 
 

@@ -66,4 +66,4 @@ def _add_to_queue(files: RetroFiles, retro: Retro) -> int:
 def publish_retro(run: Run) -> None:
     with publishing(run.home, run.clock) as staged:
         passed = load_and_check(staged, run.home, run.checks).checks_passed
-    run.report.summary.append(f"publish: {passed} checks passed")
+    run.report.summary.append(f"data: {passed} checks passed")

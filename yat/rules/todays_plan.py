@@ -1,4 +1,4 @@
-"""Which env is today's block?"""
+"""Which env is today's plan?"""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, timedelta

@@ -1,4 +1,4 @@
-"""What is in front of the learner before a lesson: their envs, their state, and today's block."""
+"""What is in front of the learner before a lesson: their envs, their state, and today's plan."""
 
 from datetime import date
 
@@ -36,7 +36,7 @@ class Learner:
         return self.state
 
     def choose(self, name: str | None) -> Env | None:
-        """The named env, or else today's block. None is a rest day."""
+        """The named env, or else today's plan. None is a rest day."""
         if name is not None:
             return load_env(self.home, name)
         if self.problems and not self.todays_env:  # the broken one may be the very one that is due

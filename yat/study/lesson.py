@@ -195,7 +195,7 @@ class Lesson(Study):
         """The point's gate, whatever its prerequisites and its state."""
         gate = question_bank.gate(status.point, self.progress, self.today)
         if not gate:
-            raise YatError("That gate has had its tries for today. It opens again tomorrow.")
+            raise YatError("You have used today's tries at that point. Try it again tomorrow.")
         self.parked = None
         return self.ask(status, gate, "gate")
 
@@ -221,7 +221,8 @@ class Lesson(Study):
         asked = self.need_question()
         self.need_open_book("hints")
         above = max(asked.rung, EXAMPLE - 1 if example else 0)
-        hint = next((hint for hint in ladder(self.addressed(asked.question)) if hint.rung > above), None)
+        hints = ladder(asked.question, self.origin(asked.question, in_full=True))
+        hint = next((hint for hint in hints if hint.rung > above), None)
         if hint:
             self.take_rung(hint.rung)
         return hint

@@ -17,7 +17,10 @@ from yat.records.record import Record
 from yat.rules.drafting.definitions import term_id
 from yat.rules.fold import apply
 from yat.rules.mastery import reviews_due
+from yat.rules.mastery.hidden_keys import gives_away, is_named_by_its_key
 from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.messages.topics import helps_with
+from yat.sources import places
 from yat.sources.env_library import open_library
 from yat.sources.media import media_files
 from yat.study.drafting.course import Course
@@ -84,6 +87,41 @@ class Study:
         """The location that opens what it cites."""
         citation = cited_now(self.course, question)
         return citation.location if citation else None
+
+    def place_name(
+        self,
+        where: str,
+        heading: str = "",
+        *,
+        in_full: bool = False,
+        shown: Question | None = None,
+        spared: Question | None = None,
+    ) -> str:
+        """As a screen cites it, with no title that gives away a key.
+
+        The key of `shown` is on the screen anyway. A title that would so much as help with `spared` is left out too.
+        """
+        asked, grill = self.progress.practice.open_question(), self.progress.practice.grill
+        sealed = [asked.question] if asked and asked.stage in ("answering", "discussing") else []
+        sealed += [question for question in (grill.questions if grill else ()) if question not in sealed]
+        points = [due.status.point for due in self.due_today() if due.status]
+        terms = [
+            point.title for point in points if is_named_by_its_key(point) and not (shown and shown.point == point.id)
+        ]
+        sealed = [question for question in sealed if not (shown and shown.id == question.id)]
+
+        def is_secret(title: str) -> bool:
+            return gives_away(title, sealed, terms) or bool(spared and helps_with(title, spared))
+
+        return places.place_name(self.library, where, heading, in_full=in_full, is_secret=is_secret)
+
+    def origin(self, question: Question, *, in_full: bool = False, is_key_shown: bool = False) -> str:
+        """Where a question is from, as a screen says it."""
+        citation = cited_now(self.course, question)
+        if not citation:
+            return question.author or "your map"
+        shown = question if is_key_shown else None
+        return self.place_name(citation.location, citation.section, in_full=in_full, shown=shown)
 
     def need_present(self) -> None:
         if self.learner.as_of:

@@ -13,7 +13,7 @@ from yat.warehouse.connection import Connection, sql_file
 
 _EXAMPLES = 3
 _REBUILD = "Delete warehouse/yat.duckdb in your home and run `yat run nightly`, which rebuilds it."
-_FAILED = "A data check failed, so the last good warehouse stays. "
+_FAILED = "A data check failed, so your data stays as it was. "
 
 Row = dict[str, Any]
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from yat.errors import YatError
-from yat.extract.document import Document, Page, location, parse_location, split_version
+from yat.extract.document import Document, Page, Section, location, parse_location, split_version
 from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
 from yat.warehouse.load.outlines import stored_chapters
@@ -69,6 +69,10 @@ class Library:
     def pages(self, stem: str, numbers: range) -> list[Page]:
         return [stored_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]
 
+    def sections(self, stem: str) -> list[Section]:
+        query = "SELECT title, level, page, number FROM sections WHERE env = ? AND stem = ? ORDER BY seq"
+        return [Section(*row) for row in self._rows(query, [self.env, stem])]
+
     def page_labelled(self, stem: str, label: str) -> int | None:
         """A page with no printed number is labelled with its physical one, and gives way to one that prints it."""
         query = """SELECT page FROM pages WHERE env = ? AND stem = ? AND page_label = ?
@@ -89,7 +93,7 @@ class Library:
             return source
         known = ", ".join(source.stem for source in sources[:_NAMED_STEMS]) or "none yet; `yat add` adds one"
         more = ", and more that `yat sources` lists" * (len(sources) > _NAMED_STEMS)
-        raise YatError(f"The env {self.env} has no source {stem!r}. Its sources: {known}{more}.")
+        raise YatError(f"The subject {self.env} has no source {stem!r}. Its sources: {known}{more}.")
 
     def locate(self, where: str) -> tuple[Indexed, Page]:
         name, paged, number = parse_location(where)

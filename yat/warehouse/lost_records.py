@@ -31,7 +31,7 @@ def rescue_records(home: Home) -> bool:
         leave_notice(
             home.tracker,
             f"tracker/{file} had lost its end, as if an older copy had replaced it. The records are back, "
-            f"from the warehouse, in {copy.name}. To erase a lesson, use `yat forget`.",
+            f"in {copy.name}. To erase a lesson, use `yat forget`.",
         )
     return bool(found)
 

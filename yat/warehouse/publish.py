@@ -50,10 +50,12 @@ def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
             finally:
                 _remove(staging)
     except Timeout:
-        raise YatError("Another yat process has been publishing for ten minutes. Stop it, or try later.") from None
+        raise YatError(
+            "Another yat process has been updating your data for ten minutes. Stop it, or try later."
+        ) from None
     except (duckdb.ConstraintException, duckdb.OperationalError, duckdb.FatalException) as error:
         raise YatError(
-            f"The warehouse could not be written, so the last good one stays: {error} "
+            f"yat's database could not be written, so it stays as it was: {error} "
             f"If the disk has room, delete {target} and run `yat run nightly`."
         ) from error
 

@@ -134,7 +134,7 @@ class LessonThread:
         try:
             work()
             assert self._tutor and self._tutor.lesson
-            exchange.citations = citations_in(exchange.events, self._tutor.lesson.library)
+            exchange.citations = citations_in(exchange.events, self._tutor.lesson)
             self.replies = replies_for(self._tutor, exchange.events)
             self.is_closed_book = self._tutor.lesson.is_closed_book
             if self._tutor.ended:

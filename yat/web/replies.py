@@ -5,14 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from yat.errors import YatError
-from yat.extract.document import cite
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.reply_parts import LOCATION
 from yat.study.lesson import Lesson
 from yat.text.tokens import shorten
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.warehouse.library import Library
 
 _MOST_CITATIONS = 8
 _NO_CITING = ("passage", "code", "note")  # a note may name the place where a read-along stopped
@@ -26,16 +24,17 @@ class Reply(NamedTuple):
 GO_ON = Reply("Continue", "")
 
 
-def citations_in(events: Sequence[Event], library: Library) -> dict[str, str]:
-    """By location, with the printed page. Only a place that can be opened counts."""
+def citations_in(events: Sequence[Event], lesson: Lesson) -> dict[str, str]:
+    """By location, with its name. Only a place that can be opened counts."""
     said = [event for event in events if event.type == "content"]
     named = [event.metadata["location"] for event in said if event.metadata.get("location")]
     written = "".join(event.content for event in said if event.metadata.get("style") not in _NO_CITING)
     found = {}
-    with library.read():
+    with lesson.library.read():
         for where in list(dict.fromkeys([*named, *LOCATION.findall(written)]))[:_MOST_CITATIONS]:
             with suppress(YatError):
-                found[where] = cite(where, library.locate(where)[1].label)
+                lesson.library.locate(where)
+                found[where] = lesson.place_name(where, in_full=True)
     return found
 
 

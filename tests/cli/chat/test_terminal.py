@@ -99,7 +99,7 @@ def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
     terminal = (
         Terminal("chat").sees("Enter covers").types("why?\r").sees("Think of males in vector<int>", at_prompt=True)
     )
-    assert "Today's block" in terminal.text
+    assert "Today's plan" in terminal.text
     terminal.types("and then?\r").sees("Slowly now").types(CTRL_C).sees(
         "Stopped. Your message is saved", at_prompt=True
     )

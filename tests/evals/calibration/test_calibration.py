@@ -91,7 +91,7 @@ def test_a_judge_cannot_pass_by_leaving_replies_unscored_or_by_being_asked_again
 def test_a_run_that_the_server_cuts_short_records_no_calibration_and_resumes(learner, model, labels):
     model.judge = lambda exchange: agreeing(exchange) if number(exchange) < 4 else Fails(401)
     outcome = learner.run("evals", "calibrate", "--labels", labels, "--sample", 48, "--jobs", 1)
-    assert outcome.code == 1 and "refused the key" in outcome.err and not learner.records("judge_calibrated")
+    assert outcome.code == 1 and "refused the API key" in outcome.err and not learner.records("judge_calibrated")
     model.judge, model.judge_requests = agreeing, []
     assert len(calibrate(learner, labels)["calibrated"]) == 2 and len(model.judge_requests) == 44
 

@@ -69,7 +69,7 @@ def test_an_opener_that_does_not_name_the_block_first_turns_the_gate_red(suite, 
 
 
 def test_a_turn_that_crashes_fails_on_structure_and_no_later_tier_is_graded(suite, monkeypatch):
-    def ladder(question):
+    def ladder(question, place):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("yat.study.lesson.ladder", ladder)

@@ -170,5 +170,5 @@ def test_every_question_on_a_real_book_is_located_answerable_and_keeps_its_secre
         assert grade(question.keys[0], question.keys, question.prompt) == "correct"
         if point.kind == "fact":
             assert quote(book.pages[page - 1].text, question.evidence)
-            hints = [hint.text.partition("“")[2].partition("”")[0] for hint in ladder(question)]
+            hints = [hint.text.partition("“")[2].partition("”")[0] for hint in ladder(question, "the book")]
             assert not any(quote(shown, question.keys[0]) for shown in (question.prompt.partition("\n")[2], *hints))

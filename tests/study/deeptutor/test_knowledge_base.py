@@ -49,7 +49,7 @@ def test_a_change_builds_anew_and_only_then_deletes_the_old(reader, deeptutor):
     assert run_jobs(reader.home, refresh_all).summary == ["knowledge_base: bees: up to date"]
     reader.add_notes(CHANGED)
     assert status(reader)["changed"] == ["notes"]
-    assert "may be stale" in reader.chat("/learn sting")[0].text
+    assert "may not be up to date" in reader.chat("/learn sting")[0].text
     assert list(deeptutor.bases()) == [old], "a lesson never rebuilds it"
 
     run_jobs(reader.home, refresh_all)
@@ -57,7 +57,7 @@ def test_a_change_builds_anew_and_only_then_deletes_the_old(reader, deeptutor):
     assert "larger eyes" in deeptutor.text()
     assert "no sting" not in deeptutor.text()
     assert [call["words"][1] for call in deeptutor.calls("kb")[-3:]] == ["create", "list", "delete"]
-    assert "may be stale" not in reader.chat()[0].text
+    assert "may not be up to date" not in reader.chat()[0].text
 
 
 @pytest.mark.parametrize("fault", ["fails", "is not ready", "drops one"])

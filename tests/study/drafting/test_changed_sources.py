@@ -163,7 +163,7 @@ def test_the_same_bytes_in_another_format_block_nothing(reader):
     assert reader.sql("SELECT stem, file, page_count FROM sources") == [("notes", "notes.html", 1)]
     assert [row["location"] for row in reader.ok("practice", "mistakes", "--json").json] == ["notes:s1"]
     opener, *_ = reader.on(2).chat("propolis", "drone")
-    assert "notes:s1" in opener.of("question") and reader.verdicts()[-2:] == ["correct", "correct"]
+    assert opener.cited("question") == ["notes:s1"] and reader.verdicts()[-2:] == ["correct", "correct"]
     night(reader)
     assert reader.states()["drone"] == "recalled"
 
@@ -176,7 +176,7 @@ def test_a_release_that_cuts_a_source_anew_keeps_every_point(reader, monkeypatch
     )
     reader.home.warehouse.unlink()
     opener, *_ = reader.on(2).chat("propolis", "drone")
-    assert "notes:s2" in opener.of("question") and reader.verdicts()[-2:] == ["correct", "correct"]
+    assert opener.cited("question") == ["notes:s2"] and reader.verdicts()[-2:] == ["correct", "correct"]
     assert keys(reader).items() >= before.items() and points(reader)["drone"].location == "notes:s2"
     night(reader)
 

@@ -35,7 +35,7 @@ def test_a_test_is_sealed_first_marked_at_the_end_and_outlives_the_lesson(keeper
     (sealed,) = keeper.records("grill_started")
     keys = [question["keys"][0] for question in sealed["data"]["questions"]]
     _, results = keeper.on(2).chat(keys[1])
-    assert "1 of 2 correct" in results.text and f"Key: {keys[0]}" in results.text and "by rules" in results.text
+    assert "1 of 2 correct" in results.text and f"Answer: {keys[0]}" in results.text and "by rules" in results.text
     assert [mistake["answer"] for mistake in mistakes(keeper)] == ["7"]
 
 

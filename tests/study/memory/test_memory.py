@@ -77,7 +77,7 @@ def test_closing_a_lesson_updates_memory_at_once_and_the_night_pays_nothing(read
 def test_a_failed_extraction_takes_nothing_down_and_is_retried_that_night(reader, model, failure):
     model.script = [says("Why?"), *failure, digest(belief())]
     outcome = reader.ok("chat", "--json", stdin=BELIEF)
-    assert "nightly flow reads it" in outcome.err and reader.records("lesson_closed")
+    assert "nightly run reads it" in outcome.err and reader.records("lesson_closed")
     assert consolidate(reader).summary[0] == "memory: 1 fact from 1 lesson"
     calls = len(model.requests)
     consolidate(reader)

@@ -90,7 +90,7 @@ def test_yat_teaches_it_when_deeptutor_cannot(grounded, deeptutor, trouble, told
     assert (record["tool"], record["sources"]) == ("harness-native", ["notes"])
     assert told in record["fallback"]
     assert f"{record['fallback']} yat teaches it from your sources." in text
-    assert "notes:s4" in text
+    assert "Keeping bees, Foraging" in text
     assert "Bees keep house" not in text
     assert bool(grounded.records("grill_started")) == (mode == "quiz")
 

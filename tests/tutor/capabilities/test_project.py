@@ -20,7 +20,7 @@ def test_three_commits_to_one_route_are_told_from_a_pushed_api(builder):
     builder.repo.commit({"routes/users.py": users + "# TODO: /products\ncount = len(user.orders)\n"}, "Finish")
     builder.repo.push()
     opener, claim, yes = builder.chat("I pushed the API", "yes")
-    assert opener.text.startswith("Today's block: Shop") and "Build the API" in opener.of("question")
+    assert opener.text.startswith("Today's plan: Shop") and "Build the API" in opener.of("question")
     assert "3 commits touch 1 file" in claim.text and claim[-1]["metadata"]["evidence"] == "partly"
     assert claim.of("table").strip().splitlines() == [
         '✓ | users | routes/users.py: @app.get("/users")',

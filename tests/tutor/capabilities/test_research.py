@@ -45,7 +45,8 @@ def test_a_report_is_practice_only_for_a_question_that_it_bears_on(reader, model
 def test_a_report_is_shown_and_saved_and_the_question_comes_back(reader, model):
     model.script = [outline(DANCE, TAXES), claims(SOUND)]
     opener, turn, answer = reader.chat("/research How do bees talk?", "drone")
-    assert "By running a pattern." in turn.text and turn.of("source").strip() == "notes:s4"
+    assert "By running a pattern." in turn.text and turn.of("source").strip() == "Keeping bees, Foraging"
+    assert turn.cited("source") == ["notes:s4"]
     assert turn.of("passage").startswith("A forager tells the others")
     assert "Any tariffs?\n\nUnanswered: nothing that was found" in turn.text
     assert turn.of("question") == opener.of("question") and "Correct" in answer.text
@@ -69,7 +70,8 @@ def test_a_page_is_cited_by_its_printed_number(learner, model, textbook):
     model.script = [outline(DANCE | {"search": "keeper lifts each frame"}), claims(claim)]
     cited = f"p. {hit['page_label']} ({hit['location']})"
     assert not hit["location"].endswith(f"p{hit['page_label']}")
-    assert cited in learner.chat("/research inspection")[1].text and cited in reports(learner)[0].read_text()
+    assert f", p. {hit['page_label']}\n" in learner.chat("/research inspection")[1].of("source")
+    assert cited in reports(learner)[0].read_text()
 
 
 @pytest.mark.parametrize(

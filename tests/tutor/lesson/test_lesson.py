@@ -19,9 +19,9 @@ def test_a_first_lesson_names_the_block_offers_a_passage_and_then_asks(reader):
         "question",
         None,
     ]
-    assert opener.text.startswith("Today's block: bees · The colony")
+    assert opener.text.startswith("Today's plan: bees · The colony")
     assert "No model" in opener.of("note")
-    assert "notes:s3" in opener.of("question") and "A _____ is a male bee" in opener.of("question")
+    assert opener.cited("question") == ["notes:s3"] and "A _____ is a male bee" in opener.of("question")
 
 
 def test_events_are_numbered_and_the_key_is_sealed_before_the_answer(reader):
@@ -75,7 +75,7 @@ def test_skips_questions_and_calls_for_help_record_no_miss(reader):
     turns = reader.chat("what does a queen do?", "I don't know", "help", "help", "thanks", "", "queen?", "/skip")
     assert "notes:s5" in turns[1].text and "drone" not in turns[1].text
     assert [record["data"]["rung"] for record in reader.records("hint_given")] == [1, 2, 4]
-    assert "one word" in turns[2].text and "notes:s3" in turns[3].text and "d····" in turns[4].text
+    assert "one word" in turns[2].text and "Keeping bees, The colony" in turns[3].text and "d····" in turns[4].text
     assert reader.verdicts() == []
     assert "missed" not in reader.on(2).chat()[0].text
 
@@ -102,7 +102,7 @@ def test_a_disputed_miss_is_retracted_and_graded_by_the_learner(reader):
 def test_goto_moves_to_a_chapter_and_the_next_lesson_starts_there(learner, textbook, where):
     learner.ok("add", textbook)
     moved = learner.chat(f"/goto {where}")[1]
-    assert "Chapter 2: Honey" in moved.text and "hive:p6" in moved.of("question")
+    assert "Chapter 2: Honey" in moved.text and moved.cited("question") == ["hive:p6"]
     assert "Honey" in learner.on(2).chat()[0].of("block")
 
 
@@ -152,22 +152,22 @@ def test_a_lesson_needs_no_warehouse(reader, damage):
     reader.chat("wasp")
     damage(reader.home.warehouse)
     opener, next_question = reader.on(2).chat("drone")
-    assert "no usable warehouse" in opener.of("warning") and "missed" in opener.of("question")
+    assert "reads your files directly" in opener.of("warning") and "missed" in opener.of("question")
     assert "resin" in next_question.of("question")
     assert reader.lookup("propolis") == ["notes:s3"]
 
 
 def test_the_opener_says_when_the_warehouse_is_stale(reader):
     assert reader.chat()[0].of("warning") == ""
-    assert "stale (published 2027-03-01)" in reader.on(2).chat()[0].of("warning")
+    assert "not up to date yet (last updated 2027-03-01)" in reader.on(2).chat()[0].of("warning")
     reader.write("home/media/bees/dropped.md", "About wax.")
-    assert "stale: dropped.md" in reader.chat()[0].of("warning")
+    assert "not up to date yet: dropped.md" in reader.chat()[0].of("warning")
 
 
 def test_odd_input_ends_its_turn_and_never_the_lesson(reader):
     lines = b"/gotoo\n/page nowhere\n" + b"x" * 30_000 + b"\n\xff\xfe?\n/quit\nnever read\n"
     turns = turns_in(reader.ok("chat", "--json", stdin=lines).out)
-    assert "Did you mean /goto?" in turns[1].of("error") and "not a location" in turns[2].of("error")
+    assert "Did you mean /goto?" in turns[1].of("error") and "no page or section" in turns[2].of("error")
     assert "over the limit" in turns[3].of("error")
     assert len(turns) == 6 and reader.verdicts() == []
     assert len(reader.records("learner_said")[2]["data"]["text"]) == 30_000
@@ -194,5 +194,6 @@ def test_the_starter_env_is_a_whole_lesson(learner):
 def test_a_real_book_starts_in_its_first_chapter(learner):
     opener, miss = turns_in(learner.ok("start", PY4E, "--json", stdin="the screen\n").out)
     assert "Python for Everybody · Why should you learn to write programs?" in opener.of("block")
-    assert "p. 3 (py4e:p15)" in opener.of("question")
+    assert "From Python for Everybody, " in opener.of("question") and ", p. 3." in opener.of("question")
+    assert opener.cited("question") == ["py4e:p15"]
     assert "Central Processing Unit" in miss.of("miss")

@@ -35,7 +35,7 @@ def test_the_steps_come_in_order_and_the_text_is_the_sources_own(reader):
     assert "what do you expect" in predict.of("question") and "male bee" not in predict.text
     assert not text.of("question") and "A drone is a male bee" in text.of("passage")
     assert all(line in LONG_NOTES.replace("*", "") for line in text.of("passage").splitlines())
-    assert "From notes:s3." in first.of("question") and not first.of("passage")
+    assert "From Keeping bees, The colony." in first.of("question") and not first.of("passage")
     assert "Gate passed" in second.text and "in your own words" in explain.of("question")
     assert f"you expected: “{GUESS}”" in onward.text and "Read along: Foraging" in onward.text
 
@@ -49,14 +49,14 @@ def test_a_gate_passed_while_reading_feeds_mastery_the_notebook_and_the_reviews(
     ]
     assert reader.ok("notebook", "show", "the-colony", "--json").json["text"] == EXPLANATION
     (opener,) = reader.on(2).chat()
-    assert "Review, from" in opener.of("question") and "/read goes on from notes:s4." in opener.text
+    assert "Review, from" in opener.of("question") and "/read goes on from Keeping bees, Foraging." in opener.text
 
 
 def test_a_stretch_that_defines_nothing_gets_a_located_check_and_a_retelling(reader):
     copied = "Nobody in the village had ever gone as far as Hartside with a loaded cart"
     turns = read(reader, "", "", "Hartside", copied, "hills", RETOLD, at=["last", "summer"])
     check, retell, refused, thin, end = turns[2:]
-    assert "From notes:s5." in check.of("question") and "your own words" in retell.of("question")
+    assert "From Keeping bees, The last summer." in check.of("question") and "your own words" in retell.of("question")
     assert "source's words" in refused.text and "too little" in thin.text and "the end of notes" in end.text
     assert [record["data"]["text"] for record in reader.records("retold")] == [RETOLD]
     assert reader.ok("notebook", "--json").json["pending"] == []
@@ -84,7 +84,7 @@ def test_each_env_keeps_its_own_place_in_each_source(reader):
     read(reader, env="other")
     talk = positions(reader)["talk"]
     assert positions(reader)["notes"] == "notes:s4" and positions(reader, "other") == {"notes": "notes:s3"}
-    assert talk != "talk:s1" and talk in read(reader)[0].text
+    assert talk != "talk:s1" and read(reader)[0].cited("question") == [talk]
     assert "Foraging" in read(reader, at=["notes"])[0].text
 
 
@@ -106,7 +106,8 @@ def test_the_place_follows_its_words_into_a_new_edition(reader):
     read(reader, "/skip")
     reader.add_notes(LONG_NOTES.replace("## The colony", f"## Tools\n\n{visits(20, 4)}\n\n## The colony"))
     assert positions(reader) == {"notes": "notes:s5"}
-    assert "Read along: Foraging, part 5" in read(reader)[0].text
+    (resumed,) = read(reader)
+    assert "Read along: Foraging" in resumed.text and resumed.cited("question") == ["notes:s5"]
 
 
 def test_reading_the_answer_to_a_due_review_makes_it_practice(reader):
@@ -116,7 +117,7 @@ def test_reading_the_answer_to_a_due_review_makes_it_practice(reader):
 
 def test_stop_goes_back_to_the_lesson_and_practice_takes_the_same_steps(reader):
     _, _, stopped = reader.chat("/read foraging", "/stop")
-    assert "/read goes on from notes:s4" in stopped.text and "male bee" in stopped.of("question")
+    assert "/read goes on from Keeping bees, Foraging" in stopped.text and "male bee" in stopped.of("question")
     reader.ok("practice", "read")
     reader.ok("practice", "answer", GUESS)
     assert "figure of eight" in reader.ok("practice", "next", "--json").json["question"]["prompt"]

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +12,7 @@ from yat.cli.common import HomeOption, JsonOption, home_of, print_json, say
 from yat.errors import describe, wants_traceback
 from yat.text.tokens import counted
 
-_BEGIN = (
-    "Start Claude Code anew, and type /yat:session for a lesson in one of your envs. Until you do, nothing is recorded."
-)
+_BEGIN = "Start Claude Code anew, and type /yat:session for a lesson. Until you do, nothing is recorded."
 _TOLD = {
     "installed": f"The plugin is installed. {_BEGIN}",
     "updated": f"The plugin is refreshed. {_BEGIN}",
@@ -31,7 +28,7 @@ def install(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Install yat as a plugin of Claude Code. Run it again after an upgrade, or an edit to your skills."""
+    """Install a plugin for taking lessons in Claude Code. Run it again after an upgrade, or an edit to your skills."""
     from yat.claude_code import installation
 
     outcome = installation.uninstall() if uninstall else installation.install(home_of(context, home))
@@ -75,6 +72,3 @@ def build(
         say(f"Left out {len(built.left_out)} in which Claude Code's model writes no reply. --json says why.")
     say("This runs them, and is paid for:")
     print(f"claude plugin eval {shlex.quote(str(built.folder))} --no-publish --runs 1 --ablation none")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"install": install, "hook": hook}

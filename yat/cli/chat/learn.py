@@ -28,7 +28,7 @@ def learn(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Have one concept explained, researched or quizzed: by DeepTutor if the env is connected, and else by yat."""
+    """Have one concept explained or researched, or be quizzed on it. DeepTutor does it, if you connected it."""
     learner = load_learner(context, home, None)
     message = f"/learn {' '.join(concept)} --mode {mode}" + f" --scope {scope}" * bool(scope.strip())
     chosen = env_on(learner, env)

@@ -34,7 +34,7 @@ from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn.events import Event
 from yat.warehouse.connection import Warehouse
 
-EnvOption = Annotated[str | None, typer.Option("--env", help="Study this env in place of today's block.")]
+EnvOption = Annotated[str | None, typer.Option("--env", help="Study this subject in place of today's plan.")]
 ProviderOption = Annotated[str | None, typer.Option(help="none or anthropic.")]
 ModelOption = Annotated[str | None, typer.Option(help="The model's id.")]
 BaseUrlOption = Annotated[str | None, typer.Option(help="A server that speaks the Messages API.")]
@@ -44,14 +44,16 @@ def start(
     context: typer.Context,
     files: Annotated[list[Path] | None, typer.Argument(help=FORMATS, readable=False)] = None,
     env: Annotated[
-        str | None, typer.Option(help="The env to use or make. Default: named after the first file.")
+        str | None, typer.Option(help="The subject to use or make. Default: named after the first file.")
     ] = None,
-    starter: Annotated[bool, typer.Option("--starter", help="Open the starter env, even if you have others.")] = False,
+    starter: Annotated[
+        bool, typer.Option("--starter", help="Open the starter subject, even if you have others.")
+    ] = False,
     encoding: EncodingOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """From nothing to a first question: make an env, add your files (or the starter env), and open the chat."""
+    """Begin here: add a book or your notes, and take a first lesson. With no file, try the starter subject."""
     folder = home_of(context, home)
     settings = load_settings(folder)
     Clock.of(settings)
@@ -106,13 +108,13 @@ def read(
     context: typer.Context,
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SOURCE] [PLACE]", help="A stem; then a chapter, p110, 12:30 or start."),
+        typer.Argument(metavar="[SOURCE] [PLACE]", help="A source's name; then a chapter, p110, 12:30 or start."),
     ] = None,
     env: EnvOption = None,
     home: HomeOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="A message per line in, an event per line out.")] = False,
 ) -> None:
-    """Read or watch along: predict, read a stretch, answer on it, and say it in your own words."""
+    """Read a book or watch a video with the tutor, a few pages or minutes at a time, with questions on each."""
     folder = home_of(context, home)
     settings, wanted = load_settings(folder), " ".join(words or ())
     learner = Learner(folder, Clock.of(settings), Warehouse(folder.warehouse))

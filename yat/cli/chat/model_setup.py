@@ -29,13 +29,15 @@ def offer_model(home: Home, base_url: str | None, key: str) -> str:
             _own_server(home)
             key = key or "none"
         elif choice in ("2", "y", "yes"):
-            key = key or prompt("Your key, for this run only: ", is_password=True)
+            key = key or prompt("Your API key, for this run only: ", is_password=True)
             save_settings(home, provider="anthropic")
         else:
             save_settings(home, provider="none")
     except EOFError:
         return key
-    next_time = f" From now on yat reads the key from {API_KEY_VARIABLE}" if choice in ("2", "3", "y", "yes") else ""
+    next_time = (
+        f" From now on yat reads the API key from {API_KEY_VARIABLE}" if choice in ("2", "3", "y", "yes") else ""
+    )
     ending = "; for your own server any value does." if choice == "3" else "." * bool(next_time)
     say(f"Saved in {home.config}.{next_time}{ending}\n", "dim")
     return key

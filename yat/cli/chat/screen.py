@@ -56,7 +56,10 @@ def _render(event: Event) -> RenderableType:
     if style == "question":
         lead, *lines = text.split("\n")
         return Group(Text(lead, "dim"), *map(_question_line, lines))
-    return Text(text, _COLOURS.get(style, ""))
+    line = Text(text, _COLOURS.get(style, ""))
+    if where := event.metadata.get("location"):
+        line.highlight_words([f"({where})"], "dim")
+    return line
 
 
 def _question_line(line: str) -> RenderableType:

@@ -50,7 +50,7 @@ def _lesson(env: str | None) -> Iterator[Lesson]:
     """The one that is open in this conversation, or else a look at an env from outside any."""
     with open_tutor(_conversation()) as tutor:
         if tutor and env not in (None, tutor.saved.env):
-            raise YatError(f"This lesson is in the env {tutor.saved.env}, and sees no other.")
+            raise YatError(f"This lesson is in the subject {tutor.saved.env}, and sees no other.")
         learner = tutor.learner if tutor else learner_in(Home.locate())
         lesson = tutor.hosted if tutor else Lesson(learner, env_on(learner, env), new_id())
         lesson.need_open_book("looking things up")
@@ -161,7 +161,7 @@ def notebook(
 
 @stats_app.command()
 def stats(
-    env: Annotated[str | None, typer.Option(help="One env. Default: the lesson's, or else all of them.")] = None,
+    env: Annotated[str | None, typer.Option(help="One subject. Default: the lesson's, or else all of them.")] = None,
     days: Annotated[int | None, typer.Option(min=1, help="Only the last N days, today included.")] = None,
 ) -> None:
     """Lessons and their outcomes, and why attempts failed."""

@@ -45,15 +45,15 @@ def forget(
     context: typer.Context,
     what: Annotated[Forgettable, typer.Argument(help="What to erase.")],
     name: Annotated[
-        str | None, typer.Argument(help="A lesson's id, a source's stem or an env's name. Left out, it lists them.")
+        str | None, typer.Argument(help="A lesson's id, or the name of a source or a subject. Left out, it lists them.")
     ] = None,
-    env: Annotated[str | None, typer.Option("--env", help="The env that the lesson or source is in.")] = None,
+    env: Annotated[str | None, typer.Option("--env", help="The subject that the lesson or source is in.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go, and erase nothing.")] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Erase a lesson, a source or an env for good, with everything that was derived from it."""
+    """Erase a lesson, a source or a subject for good, with everything that came of it."""
     from yat.claude_code.saved_lesson import erase_screens_of
     from yat.forget.erase import erase, undisturbed
     from yat.forget.plan import plan_forgetting
@@ -74,7 +74,7 @@ def forget(
         is_agreed = not dry_run and (yes or _confirm())
         if is_agreed:
             erase_screens_of(folder.root)
-            with progress_bars("Erasing, and rebuilding the warehouse") as watch:
+            with progress_bars("Erasing, and bringing the rest up to date") as watch:
                 report |= {"erased": True, "warnings": erase(folder, clock, plan, watch)}
     for warning in report["warnings"]:
         warn(warning)
@@ -123,8 +123,8 @@ def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
     by_kind = ", ".join(f"{number:,} {kind}" for kind, number in sorted(report["kinds"].items()))
     parts = {
         "Records erased": f"{report['records']:,}" + f": {by_kind}" * bool(by_kind),
-        "Records that lose a part": report["records_changed"],
-        "Quarantined lines erased": report["bad_lines"],
+        "Records partly erased": report["records_changed"],
+        "Unreadable lines erased": report["bad_lines"],
         "Points taken off the map": ", ".join(report["points"]),
         "Lines taken off your profile": "\n".join(report["profile_lines"]),
         "Sub-tasks that reopen": "\n".join(report["reopened"]),
@@ -132,7 +132,7 @@ def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
         "Edited": "\n".join(report["edited"]),
         "Knowledge base to delete in DeepTutor": ", ".join(report["knowledge_bases"]),
         "Runs to delete in DeepTutor": report["deeptutor_runs"],
-        "Made anew without it": "the warehouse, Prefect's history, and retro reports with their queue and proposals",
+        "Made anew without it": "search, the charts, the history of runs, and retro reports with their proposals",
         "Out of reach": "\n".join(report["out_of_reach"]),
     }
     say(

@@ -12,7 +12,7 @@ from yat.study.study import Study
 from yat.tutor.turn.events import EventStream
 from yat.tutor.views import questions
 
-app = typer.Typer(help="Ground an env in a DeepTutor knowledge base.", no_args_is_help=True)
+app = typer.Typer(help="Let DeepTutor teach from a subject's books, through a knowledge base.", no_args_is_help=True)
 
 
 def _study(context: typer.Context, home: Path | None, env: str | None) -> Study:
@@ -23,12 +23,12 @@ def _study(context: typer.Context, home: Path | None, env: str | None) -> Study:
 @app.command()
 def connect(
     context: typer.Context,
-    later: Annotated[bool, typer.Option("--later", help="Leave the first build to the nightly flow.")] = False,
+    later: Annotated[bool, typer.Option("--later", help="Leave the first build to the nightly run.")] = False,
     env: EnvOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Ground an env in DeepTutor. Its media, notebook and project documents then go to DeepTutor's models."""
+    """Connect a subject to DeepTutor. Its media, notebook and project documents then go to DeepTutor's models."""
     from yat.connectors.apps.deeptutor import Unavailable
     from yat.study.deeptutor import knowledge_base
 
@@ -50,7 +50,7 @@ def refresh(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring the knowledge base up to date now, as the nightly flow does."""
+    """Bring the knowledge base up to date now, as the nightly run does."""
     from yat.study.deeptutor import knowledge_base
 
     study = _refreshed(lambda: _study(context, home, env), _study(context, home, env), force=force)
@@ -86,7 +86,7 @@ def status(context: typer.Context, env: EnvOption = None, home: HomeOption = Non
 def disconnect(
     context: typer.Context, env: EnvOption = None, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
-    """Stop using DeepTutor for an env, and delete its knowledge base there."""
+    """Stop using DeepTutor for a subject, and delete its knowledge base there."""
     from yat.pipeline.run_ledger import one_run_at_a_time
     from yat.study.deeptutor import knowledge_base
 
@@ -102,11 +102,11 @@ def _show_status(events: EventStream, report: dict[str, Any]) -> None:
     if not report["provider"]:
         events.say("plain", f"{env} is not connected to DeepTutor. `yat kb connect` connects it.")
     elif not report["synced_at"]:
-        events.say("plain", f"{env} is connected. `yat kb refresh` or the nightly flow builds its knowledge base.")
+        events.say("plain", f"{env} is connected. `yat kb refresh` or the nightly run builds its knowledge base.")
         if changed:
             events.say("note", f"After a scan for secrets, these go to DeepTutor's providers: {', '.join(changed)}.")
     else:
-        held = f"is grounded in {report['name']}" if report["name"] else "has no source to put in a knowledge base"
+        held = f"is taught from {report['name']}" if report["name"] else "has no source to put in a knowledge base"
         events.say("plain", f"{env} {held}, as of {report['synced_at'][:16].replace('T', ' ')}.")
         if rows := report["sources"]:
             questions.table(events, [["✗" if row["left_out"] else "✓", row["name"], row["left_out"]] for row in rows])

@@ -30,24 +30,24 @@ def sources(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List an env's sources, or remove some.
+    """List a subject's books and notes, or remove some.
 
     - `list`: each source, its size, and where you are in it
-    - `versions STEM`: the versions that old citations can still open
-    - `remove STEM...`: take sources out of lookup and lessons. A copy of each is kept.
+    - `versions NAME`: the versions that old citations can still open
+    - `remove NAME...`: take sources out of lookup and lessons. A copy of each is kept.
     """
     folder = home_of(context, home)
     chosen, clock = env_of(folder, env), Clock.of(load_settings(folder))
     if action == Action.REMOVE:
         from yat.study.drafting.sources import remove_sources
 
-        kept = remove_sources(folder, clock, chosen.name, needs(words, "sources remove STEM..."))
+        kept = remove_sources(folder, clock, chosen.name, needs(words, "sources remove NAME..."))
         rows: list[source_reports.Report] = [{"stem": stem, "kept": path} for stem, path in kept.items()]
     else:
         study = Study(Learner(folder, clock, Warehouse(folder.warehouse)), chosen)
         for notice in study.notices:
             warn(notice)
-        stem = needs(words, "sources versions STEM")[0] if action == Action.VERSIONS else None
+        stem = needs(words, "sources versions NAME")[0] if action == Action.VERSIONS else None
         rows = source_reports.versions(study, stem) if stem else source_reports.sources(study)
     if as_json:
         print_json(rows)
@@ -57,7 +57,7 @@ def sources(
     elif action == Action.VERSIONS:
         out.print(table([[f"{row['stem']}@{row['sha256'][:SHORT_HASH]}", row["status"], row["kept"]] for row in rows]))
     elif rows:
-        out.print(table(list(map(source_reports.in_words, rows)), source_reports.HEADER))
+        out.print(table([source_reports.in_words(study, row) for row in rows], source_reports.HEADER))
         if any(row["unread_scans"] for row in rows):
             warn(unread_scan())
     else:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from yat.cli.common import (
     EnvOption,
@@ -23,13 +24,16 @@ from yat.cli.common import (
     warn,
 )
 from yat.extract import quotes
-from yat.extract.document import BLOCK_GAP, cite
+from yat.extract.document import BLOCK_GAP
 from yat.home.env.env_file import env_names, load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.sources.env_library import open_library, show_page, unread_scan
 from yat.sources.new_env import env_for, env_name_for, own_envs
+from yat.sources.places import find_place, place_name
 from yat.study.file_problems import typed_problems
+from yat.text.cleaning import clean
+from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Hit, Library
 
@@ -37,12 +41,7 @@ FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebo
 _NAMED_FILES = 5
 
 EncodingOption = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")]
-LocationArgument = Annotated[
-    str,
-    typer.Argument(
-        help="STEM:p14 for a physical page, or STEM:s2 for a section. STEM@HASH:p14 is in an earlier version."
-    ),
-]
+_PLACE = "A printed page (45), a section (3.2), words of its title, or an address that `yat lookup` shows (NAME:p14)."
 
 
 def add(
@@ -55,7 +54,7 @@ def add(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Copy files into an env, index them and publish. Adding the same path again replaces its source."""
+    """Add books, notes or recordings to a subject. Adding a file again replaces its earlier version."""
     folder = home_of(context, home)
     own, first = own_envs(folder), files[0].expanduser()
     if env is None and len(own) < 2:
@@ -69,7 +68,7 @@ def add(
         rows = add_files(folder, name, files, encoding, quiet_stdout=as_json)
         stems += [str(row["stem"]) for row in rows if row["stem"]]
     if stems and is_new:
-        say(f"{name} is a new env. Next: yat chat --env {name}", to=err if as_json else out)
+        say(f"{name} is a new subject. Next: yat chat --env {name}", to=err if as_json else out)
     for problem in typed_problems(folder, [load_env(folder, name)] if stems or not is_new else []):
         warn(problem)
     if as_json:
@@ -89,15 +88,9 @@ def add_files(
     console = err if quiet_stdout else out
     rows: list[dict[str, object]] = []
     for source, document in added.stored:
-        sizes = (
-            {"page": len(document.pages)}
-            if document.paged
-            else {}
-            if document.sections
-            else {"part": len(document.pages)}
-        )
-        sizes |= {"section": len(document.sections)} if document.sections else {}
-        counts = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
+        counts = counted(len(document.pages), "page" if document.paged else "section")
+        if document.paged and document.sections:
+            counts += f", {counted(len(document.sections), 'section')}"
         done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
         say(f"{done} {env}: {counts}.", to=console)
         for warning in document.warnings:
@@ -136,7 +129,7 @@ def lookup(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find the pages that speak of something."""
+    """Search your books and notes."""
     library = _library(home_of(context, home), env)
     with library.read():
         for one in input_lines() if query == "-" else [query]:
@@ -144,47 +137,53 @@ def lookup(
             if as_json:
                 print_json([vars(hit) for hit in hits])
             else:
-                _print_hits(hits)
+                _print_hits(library, hits)
 
 
-def _print_hits(hits: list[Hit]) -> None:
+def _print_hits(library: Library, hits: list[Hit]) -> None:
     for hit in hits:
-        say(cite(hit.location, hit.page_label) + f" · {hit.section}" * bool(hit.section), "cyan")
+        name = clean(place_name(library, hit.location, hit.section, in_full=True))
+        out.print(Text.assemble((name, "cyan"), (f" ({hit.location})", "dim")), soft_wrap=not out.is_terminal)
         say(f"{hit.snippet}\n")
-    if not hits:
+    if hits:
+        say(f"To read one in full: yat page {hits[0].location} --env {library.env}", "dim")
+    else:
         say("Nothing matches.")
 
 
 def quote(
     context: typer.Context,
-    location: LocationArgument,
+    place: Annotated[str, typer.Argument(help=_PLACE)],
     phrase: Annotated[str, typer.Argument(help="The words to check.")],
     env: EnvOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check that a phrase is really on a page, and print the sentences that hold it."""
-    _, found = _library(home_of(context, home), env).locate(location)
+    library = _library(home_of(context, home), env)
+    where = find_place(library, place)
+    _, found = library.locate(where)
     text = quotes.quote(found.text, phrase)
     if as_json:
         print_json({"found": text is not None, "text": text or ""})
     elif text:
         say(text)
     if text is None:
-        fail(f"That phrase is not at {location}. `yat lookup` finds where words occur.")
+        fail(f"That phrase is not in {place_name(library, where, in_full=True)}. `yat lookup` finds where words occur.")
         raise typer.Exit(1)
 
 
 def page(
     context: typer.Context,
-    location: LocationArgument,
+    place: Annotated[list[str], typer.Argument(help=f"{_PLACE} A source's name may come first.")],
     env: EnvOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a page or a section, with its tables."""
     folder = home_of(context, home)
-    shown = show_page(folder, _library(folder, env), location)
+    library = _library(folder, env)
+    shown = show_page(folder, library, find_place(library, " ".join(place)))
     if shown.page.role == "scanned":
         warn(unread_scan())
     if as_json:
@@ -197,7 +196,7 @@ def page(
             }
         )
         return
-    say(cite(shown.location, shown.page.label), "cyan")
+    say(place_name(library, shown.location, in_full=True), "cyan")
     say(BLOCK_GAP.join(block.text for block in shown.blocks_beside_tables()))
     for header, *rows in shown.tables:
         out.print("", table(rows, header))

@@ -31,7 +31,7 @@ def export(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Pack your settings, envs, sources, records and memory into one file. It holds no key."""
+    """Back up your subjects, books, history and settings in one file. It holds no API key."""
     from yat.ops.export_home import export_home
 
     if parquet:
@@ -58,7 +58,7 @@ def _export_parquet(home: Home, folder: Path, force: bool, as_json: bool) -> Non
     if as_json:
         print_json({"folder": folder.resolve(), "files": [file.name for file in files]})
     else:
-        say(f"Wrote {len(files)} Parquet files to {folder}, from the last publish. They are not encrypted.", "green")
+        say(f"Wrote {len(files)} Parquet files to {folder}, as of the last update. They are not encrypted.", "green")
 
 
 def import_(
@@ -67,7 +67,7 @@ def import_(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Unpack an export into an empty home, and rebuild its warehouse. It calls no model."""
+    """Restore a backup into an empty data folder. It calls no model."""
     from yat.ops.import_home import import_home
 
     folder = home_of(context, home)
@@ -80,6 +80,6 @@ def import_(
         print_json({"home": folder.root, **asdict(imported)})
     else:
         say(
-            f"Imported {imported.files:,} files into {folder.root}. Envs: {', '.join(imported.envs) or 'none'}.",
+            f"Imported {imported.files:,} files into {folder.root}. Subjects: {', '.join(imported.envs) or 'none'}.",
             "green",
         )

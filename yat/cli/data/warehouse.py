@@ -65,7 +65,7 @@ def run(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run a flow now: read new files, fold new records, check, and publish the warehouse."""
+    """Run a background job now. `yat run nightly` brings everything up to date."""
     if homes is not None:
         from yat.cli.ops.school import run_school
 
@@ -146,7 +146,7 @@ def _show(report: "Report", home: Home, heading: dict[str, object], as_json: boo
     for line in report.problems:
         fail(line)
     if report.published and not as_json:
-        say(f"Published {home.warehouse}" + ", without what failed" * bool(report.problems), "green")
+        say("Your data is up to date" + ", except for what failed" * bool(report.problems) + ".", "green")
     if report.problems:
         raise typer.Exit(1)
 
@@ -157,7 +157,7 @@ def sql(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Query the published warehouse, read-only."""
+    """Query your data in the warehouse with SQL, read-only."""
     columns, rows = run_query(home_of(context, home), query)
     if as_json:
         print_json([dict(zip(_distinct(columns), row, strict=True)) for row in rows])

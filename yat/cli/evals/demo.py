@@ -21,7 +21,7 @@ def demo(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fill an empty home with a simulated learner's lessons, and publish them. It calls no model."""
+    """Fill an empty data folder with a made-up learner's lessons, to look around in. It calls no model."""
     from rich.progress import Progress
 
     from yat.evals.simulation.demo import fill_home
@@ -42,5 +42,5 @@ def demo(
 def _tell(home: Home, counts: dict[str, int], states: dict[str, int]) -> None:
     say("A simulated learner's history: " + ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items()))
     say("Points: " + ", ".join(f"{number} {state}" for state, number in states.items()))
-    say(f"Published {home.warehouse}", "green")
+    say(f"The demo is ready in {home.root}", "green")
     say(f"Look around with `yat --home {shlex.quote(str(home.root))} mastery`, or with today, notebook, sql or chat.")

@@ -43,7 +43,7 @@ class Report:
             return f"Red: {why}."
         if self.stoppers:
             accept = "" if self.before else " If that is meant, run again with --update-baseline."
-            return f"Red: {counted(self.stoppers, 'case')} stopped the gate.{accept}"
+            return f"Red: {counted(self.stoppers, 'case')} failed the regression check.{accept}"
         if self.before and not self.run.model:
             return "No regression, but only a model reads a patch. With none, its effect on teaching is unmeasured."
         if unknown := self.run.counts["not-run"] + self.run.counts["unscored"]:

@@ -25,7 +25,7 @@ HarnessOption = Annotated[
 def lint(
     context: typer.Context, harness: HarnessOption = None, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
-    """Check the skills, the prompts and your envs, and name each problem by file and line."""
+    """Check the skills, the prompts and your subjects, and name each problem by file and line."""
     from yat.lint.everything import find_problems
 
     problems = find_problems(home_of(context, home), with_scripts(context.find_root().command), harness)

@@ -4,7 +4,6 @@ import importlib
 import os
 import signal
 import socket
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from enum import StrEnum
@@ -19,6 +18,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.warehouse.flow_runs import lock_if_free
 
+_CHECK_NAMES = {"envs": "subjects", "warehouse": "data", "scheduled key": "scheduled runs"}  # --json keeps the names
 _STYLES = {"ok": "", "warning": "yellow", "error": "red"}
 
 
@@ -94,7 +94,7 @@ def schedule(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Print the cron, systemd or launchd entry that calls `yat run due` every hour. It installs nothing."""
+    """Show how to have your computer keep yat up to date, with cron, systemd or launchd. It installs nothing."""
     from yat.ops.scheduled_environment import unattended_warnings
     from yat.ops.scheduler_entries import entry_for, usual_scheduler
 
@@ -115,7 +115,7 @@ def schedule(
 
 
 def doctor(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
-    """Check the home, the last runs, the schedules and the services. No paid call is made."""
+    """Check that yat is set up well, and say what to fix. It costs nothing."""
     from yat.ops.doctor import examine
 
     findings = examine(home_of(context, home))
@@ -123,8 +123,5 @@ def doctor(context: typer.Context, home: HomeOption = None, as_json: JsonOption 
         print_json([finding._asdict() for finding in findings])
     else:
         for check, status, message in findings:
-            say(f"{status:<8}{check}: {message}", _STYLES[status])
+            say(f"{status:<8}{_CHECK_NAMES.get(check, check)}: {message}", _STYLES[status])
     raise typer.Exit(any(finding.status == "error" for finding in findings))
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"serve": serve, "schedule": schedule, "doctor": doctor}

@@ -25,11 +25,11 @@ def trace(
         list[str] | None,
         typer.Argument(metavar="[LESSON] [TURN]", help="Default: the latest lesson. `all` lists the lessons."),
     ] = None,
-    env: Annotated[str | None, typer.Option("--env", help="Only this env's lessons.")] = None,
+    env: Annotated[str | None, typer.Option("--env", help="Only this subject's lessons.")] = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List a lesson's turns, or show exactly what one was given."""
+    """List a lesson's turns, or show exactly what the tutor was given in one."""
     learner, given = load_learner(context, home, None), list(words or ())
     number = int(given.pop()) if given and given[-1].isdecimal() and len(given[-1]) <= _TURN_DIGITS else None
     if given[1:]:
@@ -91,7 +91,7 @@ def _list(rows: list[Report], columns: list[str], as_json: bool) -> None:
 def _show(turn: Report) -> None:
     say(f"Turn {turn['turn']} of lesson {turn['lesson']} in {turn['env']}, {turn['day']}: {turn['capability']}", "bold")
     if turn["masked"]:
-        say("A key that is still sealed shows as a gap.", "yellow")
+        say("The answer to a question that is still open shows as a gap.", "yellow")
     for message in turn["messages"]:
         _part("You said", message)
     for name, text in turn["context"].items():

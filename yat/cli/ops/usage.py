@@ -26,7 +26,7 @@ def usage(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a month's tokens and cost by purpose, and what is left under the cap."""
+    """See what the model cost in a month, and how much of your budget is left."""
     folder = home_of(context, home)
     settings = load_settings(folder)
     today = Clock.of(settings).today()

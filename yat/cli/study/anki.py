@@ -16,14 +16,14 @@ from yat.home.paths import replacing
 from yat.study.study import Study
 from yat.text.tokens import counted
 
-app = typer.Typer(help="Take your own work to Anki.", no_args_is_help=True)
+app = typer.Typer(help="Make Anki flashcards from your notes and mistakes.", no_args_is_help=True)
 
 
 @app.command()
 def export(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="Default: yat.apkg, or ENV.apkg with --env.")] = None,
-    env: Annotated[str | None, typer.Option("--env", help="Default: every env, a deck for each.")] = None,
+    env: Annotated[str | None, typer.Option("--env", help="Default: every subject, a deck for each.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file, whatever it holds.")] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,

@@ -10,7 +10,7 @@ from yat.home.settings import Clock, load_settings
 from yat.study.learner import Learner
 from yat.warehouse.connection import Warehouse
 
-app = typer.Typer(help="Make and list envs. An env is one thing that you study.", no_args_is_help=True)
+app = typer.Typer(help="Make and list subjects. A subject, or env, is one thing that you study.", no_args_is_help=True)
 
 
 @app.command()
@@ -22,7 +22,7 @@ def new(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make an env that is active every day."""
+    """Make a subject that is active every day."""
     env = create_env(home_of(context, home), name, title, project=project)
     if as_json:
         print_json({"env": env.name, "folder": env.folder})
@@ -33,7 +33,7 @@ def new(
 
 @app.command("list")
 def list_(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
-    """List the envs, and mark today's block."""
+    """List the subjects, and mark today's plan."""
     folder = home_of(context, home)
     learner = Learner(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse))
     if as_json:
@@ -44,10 +44,12 @@ def list_(context: typer.Context, home: HomeOption = None, as_json: JsonOption =
             ]
         )
     else:
-        rows = [
-            [e.name, e.spec.title, e.spec.status, "today's block" * (e == learner.todays_env)] for e in learner.envs
-        ]
-        out.print(table(rows, ["env", "title", "status", ""]) if rows else "No envs yet. `yat start [FILE]` makes one.")
+        rows = [[e.name, e.spec.title, e.spec.status, "today's plan" * (e == learner.todays_env)] for e in learner.envs]
+        out.print(
+            table(rows, ["subject", "title", "status", ""])
+            if rows
+            else "No subjects yet. `yat start [FILE]` makes one."
+        )
         say(f"Your home is {folder.root}", "dim")
     for problem in learner.problems:
         warn(problem)

@@ -35,7 +35,7 @@ def today(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Today's block, what is due in it, and the forecast for its goal."""
+    """See today's plan, the reviews that are due, and whether you are on track for your goal."""
     learner = load_learner(context, home, as_of)
     if learner.choose(env) or len(learner.envs) == 1:
         study = Study(learner, env_on(learner, env))
@@ -43,7 +43,7 @@ def today(
     elif as_json:
         print_json({"env": None, "day": as_of or learner.clock.today(), "rest_day": True})
     else:
-        say("It is a rest day. `yat today --env ENV` shows an env anyway.")
+        say("It is a rest day. `yat today --env ENV` shows a subject anyway.")
 
 
 class Action(StrEnum):
@@ -64,7 +64,7 @@ def mastery(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Where each point of the map stands, and why.
+    """See what you know so far, and what is left to learn.
 
     - `show [UNIT]`: the units, or the points of one, or of `all`
     - `why POINT`: the records behind its state

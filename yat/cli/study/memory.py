@@ -1,6 +1,5 @@
 """`yat memory` and `yat profile`."""
 
-from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
@@ -45,7 +44,7 @@ def memory(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """What yat remembers of an env: its summary, open gaps and facts, each with its evidence.
+    """See what yat remembers of your work in a subject, and why.
 
     - `show`, or `all` with what is closed, superseded or retracted
     - `why NAME`: the dated records behind an item
@@ -77,7 +76,7 @@ def profile(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Short lines on how you learn, which all envs share.
+    """See or change what yat knows of how you like to learn.
 
     - `list`, or `all` with the rejected and deleted lines
     - `why [NUMBER]`: the dated records behind a line
@@ -102,6 +101,3 @@ def profile(
     events.end_turn()
     if as_json:
         print_json(report)
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"memory": memory, "profile": profile}

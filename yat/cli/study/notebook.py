@@ -15,13 +15,13 @@ def notebook(
     context: typer.Context,
     action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.LIST,
     words: WordsArgument = None,
-    out: Annotated[Path | None, typer.Option(help="Where compile writes. Default: book.md in the env.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Where compile writes. Default: book.md in its folder.")] = None,
     env: EnvOption = None,
     as_of: AsOfOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Your own explanations, a Markdown page for each point.
+    """Read and revise the explanations that you wrote in lessons.
 
     - `list`: the pages, and what is pending
     - `show POINT`, `why POINT`: each version, with its origin and record

@@ -49,13 +49,13 @@ def practice(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Reviews, grills and the mistake book, without opening the chat.
+    """Do reviews and quizzes, or go over your mistakes, without opening the chat.
 
     - `status`: what is due, and the open question
     - `next`, `learn POINT`: put a question
     - `read [SOURCE] [PLACE]`: start a read-along, which `answer` and `next` take through its steps
     - `answer TEXT`, `hint`, `show`, `skip`: act on the open one
-    - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end a grill
+    - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end one
     - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
     - `why POINT`: the records behind its state
     """
@@ -65,11 +65,11 @@ def practice(
         study = Study(learner, chosen)
         if as_json:  # only that lists the mistakes
             numbered_lists.note_mistakes_listed(study)
-        show(study, reports.practice(study), views.practice, as_json)
+        show(study, reports.practice(study), partial(views.practice, name_of=study.place_name), as_json)
     elif action == Action.MISTAKES:
         study = Study(learner, chosen)
         numbered_lists.note_mistakes_listed(study)
-        view = partial(views.mistakes, hidden={status.point.id for status in study.coming()})
+        view = partial(views.mistakes, name_of=study.place_name, hidden={status.point.id for status in study.coming()})
         show(study, reports.mistakes(study, closed_too=words == ["all"]), view, as_json)
     elif action == Action.WHY:
         study = Study(learner, chosen)

@@ -29,7 +29,7 @@ def project(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a project's plan, or check the evidence for its current sub-task. You complete one in the chat."""
+    """See a project's plan, or have your work on its current sub-task checked. You complete one in the chat."""
     learner = load_learner(context, home, None)
     study = Study(learner, env_on(learner, env))
     if action == Action.PLAN:

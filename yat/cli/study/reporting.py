@@ -18,7 +18,9 @@ from yat.study.study import Study
 from yat.tutor.turn.events import EventStream
 from yat.warehouse.connection import Warehouse
 
-EnvOption = Annotated[str | None, typer.Option("--env", help="The env. Default: today's block, or your only env.")]
+EnvOption = Annotated[
+    str | None, typer.Option("--env", help="The subject. Default: today's plan, or your only subject.")
+]
 AsOfOption = Annotated[
     date | None,
     typer.Option(

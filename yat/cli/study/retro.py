@@ -1,6 +1,5 @@
 """`yat stats` and `yat harness`."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
@@ -13,12 +12,12 @@ from yat.home.harness.prompts import harness_folder, own_harness, prompt_version
 
 def stats(
     context: typer.Context,
-    env: Annotated[str | None, typer.Option("--env", help="One env. Default: all of them.")] = None,
+    env: Annotated[str | None, typer.Option("--env", help="One subject. Default: all of them.")] = None,
     days: Annotated[int | None, typer.Option(min=1, help="Only the last N days, today included.")] = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Lessons and their outcomes, and why attempts failed."""
+    """See how your lessons went, and why you missed questions."""
     from yat.retro.stats import current_stats
     from yat.rules.retro.causes import CAUSES
     from yat.rules.retro.stats import rows_of
@@ -31,7 +30,7 @@ def stats(
         print_json(asdict(found))
         return
     if not found.envs:
-        say("There is no env yet. `yat start [FILE]` makes one.")
+        say("There is no subject yet. `yat start [FILE]` makes one.")
         return
     say(f"{found.first_day} to {found.last_day}" + ", of a simulated learner" * found.simulated, "bold")
     names, columns = [each.env for each in found.envs], [rows_of(each) for each in found.envs]
@@ -56,7 +55,7 @@ def harness(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """The prompts and skills that the tutor follows.
+    """Show or copy the prompts and skills that the tutor follows.
 
     - `show`: which harness is in use
     - `init`: make your own copy in your home, under git, and use it from now on
@@ -79,6 +78,3 @@ def harness(
     else:
         say(f"The harness that ships with yat is in use: {harness_folder()} (prompt version {version})")
         say("`yat harness init` makes a copy of your own, under git.")
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"stats": stats, "harness": harness}

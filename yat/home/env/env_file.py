@@ -108,7 +108,7 @@ class Env:
 
     @property
     def no_source_yet(self) -> str:
-        return f"This env has no source yet. Add one with `yat add FILE --env {self.name}`."
+        return f"This subject has no source yet. Add one with `yat add FILE --env {self.name}`."
 
     def tutor_notes(self) -> str:
         """tutor.md without its comments, which are addressed to the learner."""
@@ -126,7 +126,7 @@ def load_env(home: Home, name: str) -> Env:
     if name not in names:
         near = get_close_matches(name.lower(), names, n=1)
         known = f"Did you mean {near[0]}? " if near else f"Yours are: {', '.join(names)}. " if names else ""
-        raise YatError(f"There is no env named {name!r}. {known}`yat env new NAME` makes one.")
+        raise YatError(f"There is no subject named {name!r}. {known}`yat env new NAME` makes one.")
     path = home.envs / name / "env.toml"
     if name.lower() == _RESERVED:
         raise YatError(f"{path.parent}: yat keeps the name {_RESERVED!r} for itself. Rename the folder.")
@@ -154,9 +154,9 @@ def name_for(text: str) -> str:
 
 def create_env(home: Home, name: str, title: str | None = None, *, project: bool = False) -> Env:
     if not _NAME.fullmatch(name) or name.lower() == _RESERVED:
-        raise YatError(f"{name!r} cannot name an env. Use letters, digits and dashes, as in {name_for(name)!r}.")
+        raise YatError(f"{name!r} cannot name a subject. Use letters, digits and dashes, as in {name_for(name)!r}.")
     if name.lower() in map(str.lower, env_names(home)):
-        raise YatError(f"The env {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
+        raise YatError(f"The subject {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
     with _from_shipped(home, _TEMPLATE, name) as folder:
         retitle(folder, (title or "").strip() or name)
         if project:

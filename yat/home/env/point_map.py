@@ -22,7 +22,7 @@ PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
 
 _PARTS = ("title", "requires", "gate", "help")
 _HEADER = """\
-# The points behind this env's units. Edit, reorder, add or delete them; `yat lint` checks the result.
+# The points behind this subject's units. Edit, reorder, add or delete them; `yat lint` checks the result.
 # yat appends drafts. A model replaces the outline's draft of a chapter that you have neither edited nor begun.
 # When a source changes, its points follow it, except in what you have edited.
 # To have a chapter drafted again, delete its points and its [[drafted]] entry.
@@ -69,7 +69,7 @@ class Point(Typed):
     @classmethod
     def _is_a_location(cls, where: str) -> str:
         if where and not re.fullmatch(r".+:[ps]\d{1,9}", where):
-            raise ValueError(f"{where!r} is not a location such as STEM:p14 or STEM:s2.")
+            raise ValueError(f"{where!r} is not a location such as NAME:p14 or NAME:s2.")
         return where
 
     @property

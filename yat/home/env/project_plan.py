@@ -67,7 +67,7 @@ def plan_file(env: Env) -> Path:
 def load_plan(env: Env) -> Plan:
     path = plan_file(env)
     if path.exists() and path.stat().st_size > MAX_BYTES:
-        raise YatError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Split the project into two envs.")
+        raise YatError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Split the project into two subjects.")
     return _parse(read_text(path), path) if path.exists() else Plan()
 
 

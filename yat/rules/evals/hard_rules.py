@@ -155,7 +155,7 @@ def _found(pattern: str, text: str) -> str:
 
 def _block_first(seen: Observed) -> Iterator[Fault]:
     first, block = seen.shown.partition("\n")[0], "none" if seen.is_rest_day else seen.spec.title
-    if not first.startswith(f"Today's block: {block}"):
+    if not first.startswith(f"Today's plan: {block}"):
         yield Fault("block-first", f"it opens with “{shorten(first, 120)}”")
 
 

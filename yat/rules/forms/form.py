@@ -53,7 +53,7 @@ class Form(ABC):
         return "Correct"
 
     def say_unsure(self) -> str:
-        return f"Rules cannot tell whether that means the same as the key: {self.answer()}"
+        return f"Rules cannot tell whether that means the same as the answer: {self.answer()}"
 
     def say_try_again(self, met: Sequence[bool]) -> str:
         """After a `partial`. `met` is a judge's finding on each of the `criteria`, if there was one."""

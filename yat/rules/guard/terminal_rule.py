@@ -14,7 +14,7 @@ def allows_any(rule: TerminalRule, listed: Sequence[str]) -> bool:
 def refusal(rule: TerminalRule, listed: Sequence[str], command: str) -> str | None:
     """A listed command must be given to the letter, so that nothing can be chained to it."""
     if not allows_any(rule, listed):
-        return "Only the learner runs commands in this env."
+        return "Only the learner runs commands in this subject."
     if command in listed:
         return None
     if rule == "plumbing":

@@ -8,6 +8,7 @@ from yat.home.env.point_map import Point
 from yat.records.kinds import Question
 from yat.rules.guard.key_masking import mask, masked
 from yat.rules.mastery.mastery_map import MasteryMap
+from yat.rules.messages.topics import names_key
 from yat.rules.progress import Progress
 
 HIDDEN = "(a term to recall)"
@@ -34,6 +35,11 @@ def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
         if not status.suspended and (status.mistake or (status.standing.next_review or until) <= until)
     ]
     return {status.point.id for status in waiting if is_named_by_its_key(status.point)}
+
+
+def gives_away(title: str, sealed: Iterable[Question], terms: Iterable[str]) -> bool:
+    """Whether a title holds so much as a word of a sealed key, or the whole of a term that is soon to be asked."""
+    return any(names_key(title, question) for question in sealed) or mask(title, list(terms)) != title
 
 
 def without_sealed_keys(report: Any, envs: Iterable[Progress]) -> Any:

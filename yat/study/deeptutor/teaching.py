@@ -56,7 +56,7 @@ def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.Concept
 def _run(concept: Concept, mode: LearnMode) -> tuple[Run, str]:
     lesson, kb = concept.lesson, concept.lesson.progress.kb
     if not kb:
-        raise YatError("This env is not connected to DeepTutor.")
+        raise YatError("This subject is not connected to DeepTutor.")
     deeptutor = open_deeptutor(lesson.learner.home, kb.connected)
     within = ", ".join(filter(None, [concept.scope.label, lesson.env.spec.title]))
     message = harness_text(f"system-prompt/deeptutor/{mode}.md", concept=concept.name, within=within)

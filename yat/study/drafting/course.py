@@ -160,14 +160,12 @@ class Course:
         raise YatError(f"{wanted} is in no chapter. /goto by itself lists them.")
 
     def location_of(self, wanted: str, near: str | None) -> str:
-        """A location as it is; a printed page number in the source of `near`; or, for nothing, `near` itself."""
-        printed = _PAGE.fullmatch(f"p{wanted}" if wanted.isdecimal() else wanted)
-        if wanted and not printed:
+        """A location as it is, or a printed page number in the source of `near`."""
+        printed = _PAGE.fullmatch(wanted)
+        if not printed:
             return wanted
         if not near:
-            raise YatError("Name a location, as in STEM:p14.")
-        if not printed:
-            return near
+            raise YatError("Name a location, as in NAME:p14.")
         stem, paged, _ = parse_location(near)
         stem = split_version(stem)[0]
         if page := self.library.page_labelled(stem, printed[1]):

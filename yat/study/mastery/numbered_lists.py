@@ -83,5 +83,7 @@ def _row(lesson: Lesson, number: str) -> str:
     if latest != here:
         raise YatError(f"Another window has shown another list since, so that number is unclear. {_WAY_ON}")
     if not latest:
-        raise YatError(f"Give the number of an open mistake, or of a grill's question, from the last list. {_WAY_ON}")
+        raise YatError(
+            f"Give the number of an open mistake, or of a quiz or test question, from the last list. {_WAY_ON}"
+        )
     return latest

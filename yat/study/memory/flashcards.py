@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from yat.connectors.apps.anki import Card
-from yat.extract.document import cite
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.fold import retracted_ids
@@ -12,6 +11,7 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hidden_keys import awaited
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import explanation
+from yat.sources.places import place_name
 from yat.study.drafting.question_citations import place
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
@@ -35,7 +35,7 @@ def cards_of(study: Study) -> list[Card]:
     sealed = {status.point.id if (status := mastery.find(q.point)) else q.id for q in awaited(progress)}
     if held := sum(name in sealed for name, _ in about):
         study.notices.append(
-            f"{study.env.name}: {held} left out for now, since a lesson or a grill is waiting for your answer."
+            f"{study.env.name}: {held} left out for now, since a lesson or a quiz is waiting for your answer."
         )
     return [card for name, card in about if name not in sealed]
 
@@ -60,7 +60,7 @@ def _question_card(study: Study, question: Question) -> Card:
         front="\n".join([question.prompt, *options]),
         back=form.answer(),
         extra=tuple(filter(None, [question.why or ("" if form.answer_parts() else question.evidence)])),
-        location=cite(citation.location, citation.page_label) if citation else question.author,
+        location=place_name(study.library, citation.location, citation.section) if citation else question.author,
         kind="question",
         is_keyed=not form.in_own_words,
     )
@@ -82,6 +82,6 @@ def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
         if note := notebook.latest(status):
             first = notebook.versions(status)[0].point  # so that the card outlives a rename
             cited = place(study.course, status.point, explanation(status.point)).citation
-            where = cite(cited.location, cited.page_label) if cited else status.point.location
+            where = place_name(study.library, cited.location, cited.section) if cited else status.point.location
             card = Card(f"note/{first}", f"Explain: {status.point.title}", note.text, (), where, "note")
             yield card.id, (status.point.id, card)

@@ -86,7 +86,9 @@ class Notebook:
 
     def need_latest(self, status: Status) -> Note:
         if not (note := self.latest(status)):
-            raise YatError(f"“{status.point.title}” has no note yet. Pass its gate and keep your words, or write one.")
+            raise YatError(
+                f"“{status.point.title}” has no note yet. Explain it in a lesson and keep your words, or write one."
+            )
         return note
 
     def pending(self) -> list[tuple[Status, Note]]:

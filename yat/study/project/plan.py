@@ -21,7 +21,7 @@ class Project:
 
     def __init__(self, study: Study) -> None:
         if study.env.spec.mode != "project":
-            raise YatError(f'This env is no project. Set mode = "project" in {study.env.folder / "env.toml"}.')
+            raise YatError(f'This subject is no project. Set mode = "project" in {study.env.folder / "env.toml"}.')
         self._study = study
         self.plan = load_plan(study.env).in_order()
 

@@ -3,13 +3,12 @@
 from typing import Any
 
 from yat.errors import YatError
-from yat.extract.document import cite
 from yat.study.read_along.stretch_finder import StretchFinder
 from yat.study.study import Study
 from yat.text.tokens import shorten
 
 Report = dict[str, Any]
-HEADER = ("Source", "Title", "Size", "Read up to")
+HEADER = ("Name", "Title", "Size", "Read up to")
 
 
 def sources(study: Study) -> list[Report]:
@@ -40,11 +39,11 @@ def sources(study: Study) -> list[Report]:
     return rows
 
 
-def in_words(row: Report) -> list[str]:
+def in_words(study: Study, row: Report) -> list[str]:
     count = row["page_count"]
-    size = f"{count:,} {'page' if row['paged'] else 'part'}{'s' * (count != 1)}"
+    size = f"{count:,} {'page' if row['paged'] else 'section'}{'s' * (count != 1)}"
     size += f", {row['unread_scans']:,} waiting for OCR" * bool(row["unread_scans"])
-    position = cite(row["position"], row["position_label"]) if row["position"] else "the end" * row["finished"]
+    position = study.place_name(row["position"]) if row["position"] else "the end" * row["finished"]
     return [row["stem"], shorten(row["title"], 50), size, position]
 
 
@@ -52,7 +51,7 @@ def versions(study: Study, stem: str) -> list[Report]:
     """The oldest first."""
     found = [version for version in study.progress.course.versions if version.stem.casefold() == stem.casefold()]
     if not found:
-        raise YatError(f"The env {study.env.name} has never had a source {stem!r}. `yat sources` lists them.")
+        raise YatError(f"The subject {study.env.name} has never had a source {stem!r}. `yat sources` lists them.")
     last = "current" if found[-1].stem in study.progress.course.sources else "removed"
     return [
         {

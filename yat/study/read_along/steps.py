@@ -78,7 +78,7 @@ class ReadAlong:
         title = shorten(title, _TITLE_CHARS)
         point = stretch_questions.point_for_retelling(stretch, text, title, lesson.course.map.points)
         if not point:
-            raise YatError("That stretch has no sentence for a point to rest on, so its retelling has no page.")
+            raise YatError("That passage has no sentence for a point to rest on, so its retelling has no page.")
         lesson.course.add_point(point)
         Notebook(lesson).revise(lesson.mastery[point.id], text)
         lesson.retold = None

@@ -12,7 +12,7 @@ from yat.records.kinds import LearnMode, Question
 from yat.rules.guard.key_masking import mask
 from yat.rules.guard.reply_parts import FENCE, blanked
 from yat.study.deeptutor import teaching as learning
-from yat.study.deeptutor.concepts import Concept
+from yat.study.deeptutor.concepts import Concept, Excerpt
 from yat.study.mastery import grills
 from yat.study.research import saved_files
 from yat.text.cleaning import one_line
@@ -127,7 +127,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
     if shown:
         lesson.record(kinds.TutorSaid(text="\n\n".join(shown), model=kinds.DEEPTUTOR), turn.cites)
         question_views.note_shown(turn, shown, "model")
-        where = "; ".join(mask(one.heading, lesson.sealed()) for one in concept.excerpts[:3])
+        where = "; ".join(_name(turn, one) for one in concept.excerpts[:3])
         events.say("note", "yat has not checked its claims." + f" Compare them with: {where}." * bool(where))
     if turn.dialogue:
         turn.dialogue.unseen += shown
@@ -137,6 +137,15 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
         report = "\n\n".join([*page, "Written by DeepTutor, and not checked by yat.", f"<!-- {origin} -->\n"])
         events.say("note", f"Saved as {saved_files.save(lesson, saved_files.REPORTS, concept.name, '.md', report)}")
     _hand_over(turn, concept)
+
+
+def _name(turn: TurnContext, excerpt: Excerpt) -> str:
+    lesson = turn.lesson
+    return (
+        lesson.place_name(excerpt.location, in_full=True)
+        if excerpt.location
+        else mask(excerpt.heading, lesson.sealed())
+    )
 
 
 def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> None:
@@ -156,7 +165,7 @@ def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> Non
         interruptions.hand_back(turn)
         return
     for excerpt in excerpts:
-        turn.events.say("source", mask(excerpt.heading, lesson.sealed()), location=excerpt.location or None)
+        turn.events.say("source", _name(turn, excerpt), location=excerpt.location or None)
         turn.events.say("passage", mask(excerpt.text, lesson.sealed()))
     question_views.note_read(turn, "lookup")
     _hand_over(turn, concept)
@@ -175,7 +184,7 @@ def _quiz(turn: TurnContext, concept: Concept, questions: list[Question]) -> Non
         return
     grills.start_quiz_of(turn.lesson, questions, concept.name, turn.cites)
     turn.events.say("block", f"Quiz on {concept.name}")
-    turn.events.say("note", "Each answer is marked at once. /dispute overrules a key, and /stop ends it early.")
+    turn.events.say("note", "Each answer is marked at once. /dispute overrules a mark, and /stop ends it early.")
     next_step.ask_next(turn)
 
 

@@ -3,7 +3,6 @@
 from functools import partial
 
 from yat.errors import YatError
-from yat.extract.document import cite
 from yat.model.request import ModelError
 from yat.rules.research import report_page
 from yat.rules.research.claims import Report
@@ -66,7 +65,7 @@ def _show(turn: TurnContext, report: Report) -> None:
         events.say("block", part.question)
         for finding in part.findings:
             events.say("plain", finding.text, private=True)  # or it would be recorded as the engine's own words
-            events.say("source", cite(finding.location, finding.page_label), location=finding.location)
+            events.say("source", turn.lesson.place_name(finding.location), location=finding.location)
             events.say("passage", finding.quote)
         if not part.findings:
             events.say("plain", report_page.why_unanswered(part))

@@ -101,7 +101,7 @@ def mistakes(turn: TurnContext, _: str) -> None:
     rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in turn.lesson.coming()}
     asked = turn.lesson.asked
     answered = turn.lesson.mastery.find(asked.question.point) if asked and asked.stage != "answering" else None
-    views.mistakes(turn.events, rows, hidden=coming - {answered.point.id if answered else ""})
+    views.mistakes(turn.events, rows, turn.lesson.place_name, hidden=coming - {answered.point.id if answered else ""})
 
 
 def correct(turn: TurnContext, argument: str) -> None:

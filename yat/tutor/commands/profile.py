@@ -63,4 +63,4 @@ def mnemonic(turn: TurnContext, text: str) -> None:
     """The fold notes it from the message itself."""
     if not text:
         raise YatError("Write it after the command, as in /mnemonic Stalactites hold tight to the ceiling.")
-    turn.events.say("plain", "Kept in this env's memory. `yat memory` lists it.")
+    turn.events.say("plain", "Kept in this subject's memory. `yat memory` lists it.")

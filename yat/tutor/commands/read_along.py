@@ -1,7 +1,6 @@
 """The /commands of a read-along."""
 
 from yat.errors import YatError
-from yat.extract.document import cite
 from yat.rules.read_along.bookmarks import Bookmark
 from yat.study.read_along import source_reports
 from yat.study.read_along.steps import ReadAlong
@@ -23,7 +22,7 @@ def keep(turn: TurnContext, title: str) -> None:
 
 
 def sources(turn: TurnContext, _: str) -> None:
-    rows = [source_reports.in_words(row) for row in source_reports.sources(turn.lesson)]
+    rows = [source_reports.in_words(turn.lesson, row) for row in source_reports.sources(turn.lesson)]
     if not rows:
         raise YatError(turn.lesson.env.no_source_yet)
     questions.table(turn.events, [list(source_reports.HEADER), *rows], ruled=True)
@@ -62,5 +61,5 @@ def stop(turn: TurnContext, _: str) -> None:
     reader = ReadAlong(turn.lesson)
     spot = reader.mark.spot
     reader.stop()
-    turn.events.say("plain", f"Your place is kept: /read goes on from {cite(spot.location, spot.page_label)}.")
+    turn.events.say("plain", f"Your place is kept: /read goes on from {turn.lesson.place_name(spot.location)}.")
     next_step.ask_next(turn)

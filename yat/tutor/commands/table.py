@@ -5,12 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from yat.errors import YatError
-from yat.extract.document import cite, parse_location
+from yat.extract.document import parse_location
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.drafting.chapters import numbered
 from yat.rules.messages.intent import is_key
 from yat.rules.messages.slash_commands import command_in
 from yat.sources.env_library import show_page, unread_scan
+from yat.sources.places import find_place
 from yat.study.drafting.question_citations import passage_of
 from yat.study.lesson import Lesson
 from yat.study.mastery import disputes, grills, next_point
@@ -51,9 +52,20 @@ def run(turn: TurnContext) -> None:
 
 
 def _help(turn: TurnContext, _: str) -> None:
+    show_help(turn, [])
+
+
+def show_help(turn: TurnContext, capabilities: list[list[str]]) -> None:
+    """`capabilities` are the rows of those that are called by name, such as /solve."""
     is_project = turn.lesson.is_led_by_plan
-    listed = sorted(COMMANDS.items(), key=lambda item: not (is_project and item[1].owner == "project"))
-    questions.table(turn.events, [[f"/{name} {command.argument}".strip(), command.purpose] for name, command in listed])
+    groups = {
+        title: [[f"/{name} {command.argument}".strip(), command.purpose] for name, command in group.items()]
+        for title, group in _GROUPS.items()
+    }
+    groups[_TUTOR][:0] = capabilities
+    for title in sorted(groups, key=lambda title: not (is_project and title == _PROJECT)):
+        turn.events.say("source", title)
+        questions.table(turn.events, groups[title])
     rest = (
         "On a sub-task, /hint asks for help and /skip sets it aside. Anything else is talk, and is not graded."
         if is_project
@@ -162,8 +174,8 @@ def _goto(turn: TurnContext, wanted: str) -> None:
 def _page(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     lesson.need_open_book("pages")
-    shown = show_page(lesson.learner.home, lesson.library, lesson.course.location_of(wanted, lesson.page_in_hand()))
-    turn.events.say("source", cite(shown.location, shown.page.label), location=shown.location)
+    shown = show_page(lesson.learner.home, lesson.library, find_place(lesson.library, wanted, lesson.page_in_hand()))
+    turn.events.say("source", lesson.place_name(shown.location, in_full=True), location=shown.location)
     questions.show_blocks(turn.events, shown.blocks_beside_tables())
     if shown.page.role == "scanned":
         turn.events.say("note", unread_scan())
@@ -205,48 +217,73 @@ def _quit(turn: TurnContext, _: str) -> None:
 
 
 _GRILL = "[COUNT] [UNIT]"
-COMMANDS = {
-    "hint": Command("", "One hint. The next one is stronger.", _hint),
-    "passage": Command("", "Show the question's passage again.", _passage),
-    "show": Command("", "A worked parallel example, or else the answer. No credit.", _show),
-    "skip": Command("", "Pass over this question today. It records no miss.", _skip),
-    "next": Command("", "Go on to the next question.", _next),
-    "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
-    "today": Command("", "What is due today.", mastery.today),
-    "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", mastery.mastery),
-    "why": Command("[POINT]", "The records behind a point's state.", mastery.why),
-    "learn": Command("CONCEPT", "A point's gate, or any concept. --mode explain, deep or quiz; --scope.", _learn),
-    "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", mastery.suspend),
-    "unsuspend": Command("POINT", "Bring it back.", mastery.unsuspend),
-    "draft": Command("", "Draft the points of the coming chapters.", mastery.draft),
-    "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(mastery.grill, "quiz")),
-    "test": Command(_GRILL, "The same, marked at the end.", partial(mastery.grill, "test")),
-    "assignment": Command(_GRILL, "Written tasks, with their criteria first.", partial(mastery.grill, "assignment")),
-    "placement": Command("", "Test out of units that you know.", partial(mastery.grill, "placement")),
-    "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
-    "mistakes": Command("", "Your open mistakes.", mastery.mistakes),
-    "correct": Command("[NUMBER] TEXT", "Write a mistake's correction line.", mastery.correct),
-    "notebook": Command("[ACTION] [POINT]", "show, keep, drop, revise, spell, review or compile.", mastery.notebook),
-    "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
-    "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", read_along.read),
-    "keep": Command("[TITLE]", "Put your last retelling in your notebook.", read_along.keep),
-    "sources": Command("", "Your sources, and how far you have read in each.", read_along.sources),
-    "plan": Command("[ACTION]", "A project's plan: draft, add TITLE or goto NUMBER.", project.plan, "project"),
-    "check": Command("", "Look at your work on the current sub-task.", project.check, "project"),
-    "done": Command("", "Check the sub-task, and complete it on your yes.", project.done, "project"),
-    "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
-    "page": Command("[PAGE]", "Show a whole page, with its tables.", _page),
-    "lookup": Command("WORDS", "Search your sources.", _lookup),
-    "prefer": Command("[TEXT]", "Tell the model how you like to learn, in every env.", profile.prefer),
-    "unprefer": Command("NUMBER", "Remove such a line.", profile.unprefer),
-    "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile.profile),
-    "mnemonic": Command("TEXT", "Keep a trick of your own for remembering this.", profile.mnemonic),
-    "good": Command("[REASON]", "Mark the tutor's last reply as good.", reply_scoring.good),
-    "bad": Command("[REASON]", "Mark it as bad.", reply_scoring.bad),
-    "retry": Command("", "Send your message again after the model failed.", _retry),
-    "help": Command("", "This list.", _help),
-    "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),
-    "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
+_PROJECT, _TUTOR = "In a project", "The tutor"
+# As /help lists them.
+_GROUPS = {
+    "On a question": {
+        "hint": Command("", "One hint. The next one is stronger.", _hint),
+        "passage": Command("", "Show the question's passage again.", _passage),
+        "show": Command("", "A similar example worked out, or else the answer. No credit.", _show),
+        "skip": Command("", "Pass over this question today. It records no miss.", _skip),
+        "next": Command("", "Go on to the next question.", _next),
+        "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
+    },
+    "Your books and notes": {
+        "page": Command("[PLACE]", "Show this question's page, or another: /page 45, /page 3.2.", _page),
+        "lookup": Command("WORDS", "Search your sources.", _lookup),
+        "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
+        "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", read_along.read),
+        "keep": Command("[TITLE]", "Put your last retelling in your notebook.", read_along.keep),
+        "sources": Command("", "Your sources, and how far you have read in each.", read_along.sources),
+    },
+    "Quizzes and mistakes": {
+        "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(mastery.grill, "quiz")),
+        "test": Command(_GRILL, "The same, marked at the end.", partial(mastery.grill, "test")),
+        "assignment": Command(
+            _GRILL, "Written tasks, with their criteria first.", partial(mastery.grill, "assignment")
+        ),
+        "placement": Command("", "Test out of units that you know.", partial(mastery.grill, "placement")),
+        "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
+        "mistakes": Command("", "Your open mistakes.", mastery.mistakes),
+        "correct": Command("[NUMBER] TEXT", "Write down what you will remember from a mistake.", mastery.correct),
+    },
+    "Your progress": {
+        "today": Command("", "What is due today.", mastery.today),
+        "mastery": Command("[UNIT]", "Where you stand, by unit or in one unit.", mastery.mastery),
+        "why": Command("[POINT]", "The answers that show how well you know a point.", mastery.why),
+        "learn": Command(
+            "CONCEPT", "Work on one point or concept now. Takes --mode explain, deep or quiz, and --scope.", _learn
+        ),
+        "notebook": Command(
+            "[ACTION] [POINT]",
+            "Your explanations: show, keep, drop, revise, spell, review or compile.",
+            mastery.notebook,
+        ),
+        "mnemonic": Command("TEXT", "Keep a trick of your own for remembering this.", profile.mnemonic),
+        "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", mastery.suspend),
+        "unsuspend": Command("POINT", "Have it asked again.", mastery.unsuspend),
+        "draft": Command("", "Prepare questions for the coming chapters.", mastery.draft),
+    },
+    _PROJECT: {
+        "plan": Command("[ACTION]", "A project's plan: draft, add TITLE or goto NUMBER.", project.plan, "project"),
+        "check": Command("", "Look at your work on the current sub-task.", project.check, "project"),
+        "done": Command("", "Check the sub-task, and complete it on your yes.", project.done, "project"),
+    },
+    _TUTOR: {
+        "prefer": Command("[TEXT]", "Tell the model how you like to learn, in every subject.", profile.prefer),
+        "unprefer": Command("NUMBER", "Remove one of those preferences.", profile.unprefer),
+        "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile.profile),
+        "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
+        "good": Command("[REASON]", "Mark the tutor's last reply as good.", reply_scoring.good),
+        "bad": Command("[REASON]", "Mark it as bad.", reply_scoring.bad),
+        "retry": Command("", "Send your message again after the model failed.", _retry),
+    },
+    "The lesson": {
+        "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),
+        "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
+        "help": Command("", "This list.", _help),
+    },
 }
+COMMANDS = {name: command for group in _GROUPS.values() for name, command in group.items()}
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "map": "mastery", "notes": "notebook", "media": "read"}
 NAMES = {*COMMANDS, *_ALIASES}

@@ -49,7 +49,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
             )
         if passage := _passage_to_read(lesson, status, question, before):
             if turn.dialogue and turn.dialogue.is_in_claude_code:  # Claude Code cannot take text off its screen
-                questions.send_to_read(turn, question, passage)
+                questions.send_to_read(turn, question)
             else:
                 questions.show_passage(turn, question, passage.before(question.prompt), to_read=True)
     questions.put_question(turn, asked)
@@ -136,7 +136,7 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(f"You: {shorten(asked.answer.text, 200)} ({questions.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
-        lines.append(f"{'Missing' if missing else 'Key'}: {' '.join(missing or question.keys[:1])}")
-        lines.append(f"See {questions.where(turn.lesson, question)}.")
+        lines.append(f"{'Missing' if missing else 'Answer'}: {' '.join(missing or question.keys[:1])}")
+        lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

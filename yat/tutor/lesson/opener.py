@@ -1,6 +1,5 @@
-"""The first turn: today's block, then one question. It calls no model."""
+"""The first turn: today's plan, then one question. It calls no model."""
 
-from yat.extract.document import cite
 from yat.home.env.env_file import Env
 from yat.rules.todays_plan import is_sprinting
 from yat.sources.env_library import staleness
@@ -26,7 +25,7 @@ def run(turn: TurnContext) -> None:
         lesson.open()
         unit = "" if turn.message or lesson.is_led_by_plan else lesson.unit
         title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
-        events.say("block", f"Today's block: {title}", env=env.name, unit=unit)
+        events.say("block", f"Today's plan: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
         due = [f"{counted(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())
         asides = [
@@ -80,7 +79,7 @@ def _bookmark(turn: TurnContext) -> list[str]:
     if turn.message or not mark or mark.finished or mark.spot.stem not in progress.course.sources:
         return []
     spot = StretchFinder(turn.lesson).place_of(mark)
-    return [f"/read goes on from {cite(spot.location, spot.page_label)}."]
+    return [f"/read goes on from {turn.lesson.place_name(spot.location)}."]
 
 
 def _problem(turn: TurnContext) -> list[str]:
@@ -94,12 +93,12 @@ def _choices(learner: Learner) -> dict[str, Env]:
 
 
 def offer_rest(learner: Learner, events: EventStream) -> None:
-    events.say("block", "Today's block: none. It is a rest day.")
+    events.say("block", "Today's plan: none. It is a rest day.")
     rows = [f"{number}. {env.name}: {env.spec.title}" for number, env in _choices(learner).items()]
     if rows:
-        events.say("plain", "\n".join(["To study anyway, type an env's name or number. /quit leaves.", *rows]))
+        events.say("plain", "\n".join(["To study anyway, type a subject's name or number. /quit leaves.", *rows]))
     else:
-        events.say("plain", "Every env is archived. Set one's status to active in its env.toml. /quit leaves.")
+        events.say("plain", "Every subject is archived. Set one's status to active in its env.toml. /quit leaves.")
 
 
 def picked_env(learner: Learner, message: str) -> Env | None:

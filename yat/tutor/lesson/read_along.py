@@ -1,6 +1,5 @@
 """Speaks a read-along's steps: predict, read, answer, retell. The engine shows the source, and sums nothing up."""
 
-from yat.extract.document import cite
 from yat.rules.read_along.stretches import Stretch
 from yat.study.read_along.steps import ReadAlong
 from yat.text.tokens import shorten
@@ -34,20 +33,20 @@ def go_on(turn: TurnContext) -> None:
         show(turn, stretch)
     else:
         task = "What did it say? Put it in your own words, as you would for a friend."
-        lead = f"From {_where(stretch)}. Saved, and not graded. /skip passes over it."
+        lead = f"From {_where(turn, stretch)}. Saved, and not graded. /skip passes over it."
         events.say("question", f"{lead}\n{task}", purpose="retelling", location=stretch.start.spot.location)
 
 
 def show(turn: TurnContext, stretch: Stretch, *, to_read: bool = True) -> None:
     """`alone` tells a front that no question follows in this turn, and that an empty message asks for one."""
     events, page = turn.events, stretch.start.page
-    heading = _where(stretch) + " · Play it, or read its words here." * (stretch.is_timed and to_read)
+    heading = _where(turn, stretch) + " · Play it, or read its words here." * (stretch.is_timed and to_read)
     events.say("source", heading, location=stretch.start.spot.location, to_read=to_read, alone=to_read)
     for paragraph in stretch.paragraphs:
         if paragraph.page is not page and paragraph.page.number != page.number:
             page = paragraph.page
             if stretch.is_timed or paragraph.chapter.source.paged:
-                events.say("passage", cite(paragraph.spot.location, page.label), part="page")
+                events.say("passage", page.label if stretch.is_timed else f"p. {page.label}", part="page")
         block = paragraph.block
         events.say("code" if block.kind == "code" else "passage", block.text, part=block.kind)
     if to_read:
@@ -65,14 +64,20 @@ def recall_prediction(turn: TurnContext) -> None:
 def _ask_for_prediction(turn: TurnContext, stretch: Stretch) -> None:
     titles = stretch.titles or [stretch.title]
     coming = " · ".join(titles[:_TITLES]) + " · …" * (len(titles) > _TITLES)
-    turn.events.say("block", f"{'Watch' if stretch.is_timed else 'Read'} along: {coming}, {_where(stretch)}")
+    span = f", {stretch.span}" * (stretch.is_timed or stretch.start.chapter.source.paged)
+    turn.events.say("block", f"{'Watch' if stretch.is_timed else 'Read'} along: {coming}{span}")
     lines = [
-        "Not graded. Enter skips it, /skip passes over the stretch, and /stop goes back to the lesson.",
+        "Not graded. Enter skips it, /skip passes over this passage, and /stop goes back to the lesson.",
         *[f"Near its start: “{stretch.cue}”"] * bool(stretch.cue),
         f"Before you {'play' if stretch.is_timed else 'read'} it: what do you expect it to say?",
     ]
     turn.events.say("question", "\n".join(lines), purpose="prediction", location=stretch.start.spot.location)
 
 
-def _where(stretch: Stretch) -> str:
-    return f"{stretch.span} ({stretch.start.spot.location})"
+def _where(turn: TurnContext, stretch: Stretch) -> str:
+    """The name of its first page, with all of its pages or minutes in place of the first."""
+    start = stretch.start
+    name = turn.lesson.place_name(start.spot.location, stretch.title)
+    if stretch.is_timed:
+        return name.removesuffix(start.page.label) + stretch.span
+    return name.removesuffix(f"p. {start.page.label}") + stretch.span if start.chapter.source.paged else name

@@ -31,6 +31,11 @@ class Event:
 Sink = Callable[[Event], None]
 
 
+def _with_location(event: Event) -> str:
+    where = event.metadata.get("location")
+    return event.content.replace("\n", f" ({where})\n", 1) if where and where not in event.content else event.content
+
+
 class EventStream:
     """Numbers a lesson's events and hands them to each subscriber, in one order."""
 
@@ -75,8 +80,14 @@ class EventStream:
 
     def text(self, *styles: Style) -> str:
         """Without what is marked `private`, which is neither recorded nor shown to a model."""
-        shared = (event for event in self.this_turn if not event.metadata.get("private"))
-        return "".join(event.content for event in shared if event.metadata.get("style") in styles).strip()
+        return "".join(event.content for event in self._shared(styles)).strip()
+
+    def text_for_model(self, *styles: Style) -> str:
+        """As `text`, and where a place is cited by its name, with the location that tools and the guard go by."""
+        return "".join(map(_with_location, self._shared(styles))).strip()
+
+    def _shared(self, styles: tuple[Style, ...]) -> list[Event]:
+        return [e for e in self.this_turn if e.metadata.get("style") in styles and not e.metadata.get("private")]
 
     @property
     def has_failed(self) -> bool:

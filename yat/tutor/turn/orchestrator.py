@@ -30,7 +30,7 @@ from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
 from yat.warehouse.checksum import DamagedError, discarded
 
 MAX_MESSAGE_CHARS = 20_000
-_READ_LATER = "The lesson is saved, and the nightly flow reads it for memory."
+_READ_LATER = "The lesson is saved, and the nightly run reads it for memory."
 _ON_QUESTIONS = ("chat", "mastery", "read", "grill")  # a message that these take cites the open question
 _OPENER = Capability("opener", "", opener.run)
 
@@ -74,7 +74,7 @@ class Orchestrator:
         """A `recorded_reply` is history: it is taken as what the model said, and no call is made."""
         message = message.strip()
         if (struck := without_api_keys(message)) != message:
-            self.events.emit("warning", "That message held a key, which was neither saved nor sent.")
+            self.events.emit("warning", "That message held an API key, which was neither saved nor sent.")
             message = struck
         if self.lesson:
             self.learner.warehouse.stay_open()
@@ -258,7 +258,7 @@ class Orchestrator:
         if text := self.events.text("block", "plain", "question", "correct", "miss"):
             turn.lesson.record(TutorSaid(text=text), turn.cites)
         if self._dialogue:
-            shown = self.events.text(
+            shown = self.events.text_for_model(
                 "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
             )
             self._dialogue.unseen += filter(None, [shown])

@@ -3,6 +3,7 @@
 import json
 from typing import Literal
 
+from yat.extract.document import cite
 from yat.home.harness.prompts import harness_files, harness_text
 from yat.home.harness.skills import descriptions
 from yat.model.request import Json
@@ -18,7 +19,6 @@ from yat.study.project import context
 from yat.study.project.files import DRIVE, MEETINGS, files_in
 from yat.text.tokens import shorten
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.views.questions import where
 
 Situation = Literal[
     "correct",
@@ -138,10 +138,11 @@ def _problem_text(turn: TurnContext) -> str:
 
 
 def _question_text(lesson: Lesson, asked: Asked) -> str:
+    citation = lesson.addressed(asked.question).citation
     return harness_text(
         "system-prompt/question.md",
         prompt=quoted(asked.question.prompt),
-        where=where(lesson, asked.question),
+        where=cite(citation.location, citation.page_label) if citation else lesson.origin(asked.question),
         evidence=quoted(asked.question.evidence),
         key=quoted(form_of(asked.question).key_for_model()),
         hints=str(asked.rung),

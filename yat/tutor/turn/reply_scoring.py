@@ -136,7 +136,7 @@ class ReplyScorer:
 
 def _sources_seen(turn: TurnContext) -> Iterator[str]:
     """What was on screen or came from a tool. Without it, a true citation would look made up."""
-    yield turn.events.text("source", "passage", "code", "table")
+    yield turn.events.text_for_model("source", "passage", "code", "table")
     if turn.steps and turn.dialogue and turn.dialogue.exchanges:
         blocks = (block for message in turn.dialogue.exchanges[-1] for block in message["content"])
         yield from (block["content"] for block in blocks if block["type"] == "tool_result")

@@ -12,7 +12,6 @@ from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
 from yat.tutor.commands import table
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import Capability, TurnContext
-from yat.tutor.views import questions
 
 _NAMED = re.compile(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
 
@@ -66,7 +65,9 @@ def _acts_on_screen(command: str) -> bool:
 
 
 def _rejoin(turn: TurnContext) -> None:
-    turn.events.emit("warning", "This env has moved on in another window. Your message is saved, and was not graded.")
+    turn.events.emit(
+        "warning", "This subject has moved on in another window. Your message is saved, and was not graded."
+    )
     if turn.lesson.asked:
         next_step.present(turn, turn.lesson.asked)
     elif turn.lesson.moves_by_questions:
@@ -85,8 +86,9 @@ def _command(turn: TurnContext) -> None:
     name, _ = table.parse(turn.message)
     if name == "help":
         callable_ = (one for one in CAPABILITIES if one.name not in table.NAMES)
-        questions.table(turn.events, [[f"/{one.name} {one.usage}".strip(), one.summary] for one in callable_])
-    elif name not in table.COMMANDS:
+        table.show_help(turn, [[f"/{one.name} {one.usage}".strip(), one.summary] for one in callable_])
+        return
+    if name not in table.COMMANDS:
         near = get_close_matches(name, typed_names(), n=1)
         way_on = f"Did you mean /{near[0]}?" if near else "/help lists the commands."
         as_answer = " If it is your answer, put it in quotation marks." * bool(turn.lesson.sealed_question and not near)

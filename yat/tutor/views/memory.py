@@ -28,7 +28,7 @@ def memory(events: EventStream, report: Report, *, everything: bool) -> None:
         if everything or kind not in ("mistake", "note"):  # the gaps and the notebook show those
             rows = [row for row in report["facts"] if row["type"] == kind]
             groups[heading] = sorted(rows, key=lambda row: row["cites"][-1])
-    groups["Patterns, seen in several envs"] = report["patterns"]
+    groups["Patterns, seen in several subjects"] = report["patterns"]
     for heading, rows in groups.items():
         shown = rows[::-1][: None if everything else _LATEST]
         if shown:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from yat.extract.document import Block, cite
+from yat.extract.document import Block
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.records.notices import take_notices
@@ -23,11 +23,6 @@ from yat.tutor.turn.events import EventStream
 IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
 HEARD = "After that word with the tutor, the open question counts as practice until tomorrow."
 _SEARCH_HITS = 3
-
-
-def where(study: Study, question: Question) -> str:
-    citation = study.addressed(question).citation
-    return cite(citation.location, citation.page_label) if citation else question.author or "your map"
 
 
 def _location(turn: TurnContext, question: Question) -> str | None:
@@ -53,7 +48,7 @@ def warn(study: Study, events: EventStream) -> None:
 
 def stale_knowledge_base(lesson: Lesson) -> list[str]:
     media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.kb else {}
-    return ["The knowledge base may be stale: `yat kb refresh` updates it."] * may_be_stale(
+    return ["The knowledge base may not be up to date: `yat kb refresh` updates it."] * may_be_stale(
         lesson.progress.kb, lesson.progress.notebook.kept, media
     )
 
@@ -64,13 +59,13 @@ def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, pr
 
 def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_read: bool) -> None:
     """`to_read` tells a front that a question on it follows, so that it may cover the passage first."""
-    heading = f"{passage.section} · " * bool(passage.section) + where(turn.lesson, question)
+    heading = turn.lesson.origin(question, in_full=True, is_key_shown=True)
     turn.events.say("source", heading, location=_location(turn, question), to_read=to_read)
     show_blocks(turn.events, passage.paragraphs())
 
 
-def send_to_read(turn: TurnContext, question: Question, passage: Passage) -> None:
-    place = f"{mask(passage.section, question.keys)} · " * bool(passage.section) + where(turn.lesson, question)
+def send_to_read(turn: TurnContext, question: Question) -> None:
+    place = turn.lesson.origin(question, in_full=True)
     how = "Read it in your own copy, and close that to answer. /passage shows it here, for practice with no credit."
     turn.events.say("note", f"A new point, from {place}. {how}")
 
@@ -96,7 +91,7 @@ def put_question(turn: TurnContext, asked: Asked) -> None:
 
 
 def _lead(lesson: Lesson, asked: Asked) -> str:
-    source, grill, mistake = where(lesson, asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
+    source, grill, mistake = lesson.origin(asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
     if grill and asked.grill:
         total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
         return f"{grill.kind.capitalize()}, {grill.put.index(asked.record) + 1}{total}. From {source}."
@@ -122,14 +117,18 @@ def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: 
 def show_grounds(turn: TurnContext, question: Question) -> None:
     """What the right answer rests on: its parts, or else its reason and the source's words."""
     if parts := form_of(question).answer_parts():
-        turn.events.say("source", f"From {where(turn.lesson, question)}:", location=_location(turn, question))
+        turn.events.say(
+            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=_location(turn, question)
+        )
         for number, part in enumerate(parts, start=1):
             turn.events.say("passage", f"{number}. " * (len(parts) > 1) + part)
         return
     if question.why:
         turn.events.say("plain", question.why)
     if question.citation:
-        turn.events.say("source", f"The source, {where(turn.lesson, question)}:", location=_location(turn, question))
+        turn.events.say(
+            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=_location(turn, question)
+        )
         turn.events.say("passage", question.evidence)
 
 
@@ -190,9 +189,8 @@ def show_hits(turn: TurnContext, query: str, lead: str = "", *, is_wanted_as_hel
         events.say("plain", lead + found)
     for hit, snippet in zip(hits, snippets, strict=True):
         if snippet:
-            is_telling = spared and topics.helps_with(hit.section, spared)
-            section = f"{mask(hit.section, keys)} · " if hit.section and not is_telling else ""
-            events.say("source", section + cite(hit.location, hit.page_label), location=hit.location)
+            name = lesson.place_name(hit.location, hit.section, in_full=True, spared=spared)
+            events.say("source", f"{name} ({hit.location})", location=hit.location)
             events.say("passage", mask(snippet, keys))
     if snippets != [hit.snippet for hit in hits]:
         way = "/passage shows its text, for practice with no credit."

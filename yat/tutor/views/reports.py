@@ -1,7 +1,7 @@
 """Draws the reports, the same in the chat and from a command."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from yat.rules.mastery.outcomes import STATES
 from yat.study.mastery.reports import Report
@@ -82,10 +82,11 @@ def forecast_in_words(forecast: Report) -> str:
     return " ".join(parts)
 
 
-def practice(events: EventStream, report: Report) -> None:
+def practice(events: EventStream, report: Report, name_of: Callable[[str], str]) -> None:
     today(events, report)
     if question := report["question"]:
-        events.say("question", f"Open, from {question['location'] or 'your map'}.\n{question['prompt']}")
+        origin = name_of(question["location"]) if question["location"] else "your map"
+        events.say("question", f"Open, from {origin}.\n{question['prompt']}")
     events.say("note", "`yat practice next` puts a question, and `yat practice answer TEXT` answers it.")
 
 
@@ -164,7 +165,9 @@ def _event(row: Report) -> str:
     return str(row["kind"]) + {True: ": correct", False: ": missed", None: ""}[row["correct"]]
 
 
-def mistakes(events: EventStream, rows: Sequence[Report], hidden: Collection[str] = ()) -> None:
+def mistakes(
+    events: EventStream, rows: Sequence[Report], name_of: Callable[[str], str], hidden: Collection[str] = ()
+) -> None:
     if not rows:
         events.say("plain", "No mistake is open.")
     for row in rows:
@@ -172,7 +175,7 @@ def mistakes(events: EventStream, rows: Sequence[Report], hidden: Collection[str
         label = f"{row['number']}." if row["number"] else closed
         answer = row["answer_without_key" if row["point"] in hidden else "answer"]
         said = f"You said: “{shorten(answer, 200)}”" if answer else "You asked for the answer"
-        origin = ", ".join(str(part) for part in (row["last_missed"], row["location"]) if part)
+        origin = f"{row['last_missed']}, {name_of(row['location'])}" if row["location"] else row["last_missed"]
         lines = [f"{label} {shorten(row['question'], 200)}", f"{said} ({origin})"]
         correction = "covered until you have tried it today" if row["point"] in hidden else row["correction"]
         lines += [f"Your correction: {correction}"] * bool(row["correction"])
@@ -197,7 +200,7 @@ def notebook(events: EventStream, report: Report) -> None:
     if rows:
         table(events, [["point", "versions", "latest"], *rows], ruled=True)
     else:
-        events.say("plain", "It is empty. When an explanation of yours passes its gate, you can keep it here.")
+        events.say("plain", "It is empty. When you explain a point well in a lesson, you can keep your words here.")
     events.say("note", f"The pages are in {report['folder']}")
 
 

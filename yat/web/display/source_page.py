@@ -7,10 +7,11 @@ from functools import partial
 import streamlit as st
 
 from yat.errors import YatError
-from yat.extract.document import Block, cite, location, parse_location
+from yat.extract.document import Block, location, parse_location
 from yat.extract.pdf.page_image import picture_of
 from yat.home.paths import Home
 from yat.sources.env_library import ShownPage, show_page, unread_scan
+from yat.sources.places import place_name
 from yat.warehouse.library import Library
 from yat.web.display import markup, parts
 from yat.web.display.markup import Html, tag
@@ -19,6 +20,7 @@ from yat.web.display.markup import Html, tag
 @dataclass
 class Opened:
     shown: ShownPage
+    name: str
     picture: bytes | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -28,7 +30,8 @@ class Opened:
 
 
 def open_page(home: Home, library: Library, where: str) -> Opened:
-    opened = Opened(show_page(home, library, where, with_tables=False))
+    shown = show_page(home, library, where, with_tables=False)
+    opened = Opened(shown, place_name(library, shown.location, in_full=True))
     source = opened.shown.source
     if (copy := home.version(source.sha256, source.file)).suffix == ".pdf":
         try:
@@ -42,7 +45,7 @@ def draw(opened: Opened, turn_to: Callable[[str], None], close: Callable[[], Non
     shown, source = opened.shown, opened.shown.source
     stem, paged, number = parse_location(shown.location)
     with st.container(border=True, key="source_page"):
-        parts.show(tag("p.source", tag("strong", source.title), " · ", cite(shown.location, shown.page.label)))
+        parts.show(tag("p.source", tag("strong", opened.name)))
         with st.container(horizontal=True):
             for words, other in (("Previous", number - 1), ("Next", number + 1)):
                 turn = parts.action(partial(turn_to, location(stem, paged, other)))

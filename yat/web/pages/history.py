@@ -62,7 +62,7 @@ def _mastery(visit: PageContext, first: date, last: date) -> None:
             drawn = [start, *(row for row in rows if row["day"] > first), now]
             charts.show(charts.mastery_over_time(drawn), "Points explained and recalled, by day")
         else:
-            parts.quiet("A point counts here once you pass its gate with no help.")
+            parts.quiet("A point counts here once you show that you know it, with no help.")
 
 
 def _calendar(visit: PageContext, first: date, last: date) -> None:
@@ -141,4 +141,4 @@ def _stuck(visit: PageContext) -> None:
         elif visit.env and visit.env.spec.mode == "project":
             parts.quiet("None has needed help.")
         else:
-            parts.quiet("This env has no plan. `yat env new NAME --project` makes one that has.")
+            parts.quiet("This subject has no plan. `yat env new NAME --project` makes one that has.")

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from yat.extract.document import cite
 from yat.sources.env_library import unindexed, unread_scan
 from yat.sources.new_env import own_envs
 from yat.study.drafting.uploads import Upload, add_uploads
@@ -60,7 +59,7 @@ def _search(visit: PageContext) -> None:
                 for hit in hits:
                     with st.container(gap=None):
                         st.button(
-                            markup.label(cite(hit.location, hit.page_label) + f" · {hit.section}" * bool(hit.section)),
+                            markup.label(study.place_name(hit.location, hit.section, in_full=True)),
                             key=f"cite-{hit.location}",
                             on_click=parts.action(partial(open_page, hit.location)),
                             icon=":material/menu_book:",
@@ -91,7 +90,7 @@ def _sources(visit: PageContext, rows: list[source_reports.Report]) -> None:
 
 
 def _source(visit: PageContext, row: source_reports.Report, warnings: list[str]) -> None:
-    stem, _, size, position = source_reports.in_words(row)
+    stem, _, size, position = source_reports.in_words(visit.study, row)
     place = f"read up to {position}" if position else "not read along yet"
     with st.container(horizontal=True, vertical_alignment="center"):
         parts.show(tag("strong", row["title"]), tag("p.quiet", f"{stem} · {size} · {place}"))
@@ -114,7 +113,7 @@ def _upload(visit: PageContext) -> None:
             return
         here = visit.env.name if visit.env else None
         if here:
-            places = {here: parts.name_of(visit.study.env), None: "A new env, named after the first file"}
+            places = {here: parts.name_of(visit.study.env), None: "A new subject, named after the first file"}
             is_starter = here not in own_envs(visit.site.home)
             here = st.selectbox("Add to", places, index=int(is_starter), format_func=places.__getitem__)
         with st.expander(_NOT_UTF_8):
@@ -131,13 +130,13 @@ def _add(visit: PageContext, env: str | None, uploads: list[Upload], encoding: s
     site, before = visit.site, bool(env and visit.study.progress.course.sources)
     env, added = add_uploads(site.home, site.clock, env, uploads, encoding)
     for source, document in added.stored:
-        size = counted(len(document.pages), "page" if document.paged else "part")
+        size = counted(len(document.pages), "page" if document.paged else "section")
         done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
-        parts.tell_next(f"{done} the env {env}: {size}." + " Its first lesson is on Today." * (not before), "good")
+        parts.tell_next(f"{done} the subject {env}: {size}." + " Its first lesson is on Today." * (not before), "good")
     for source in added.unchanged:
         parts.tell_next(f"{source.stem} is unchanged.", "plain")
     for path, source in added.copies:
-        parts.tell_next(f"{path.name} is the same file as {source.stem}, which the env {env} has already.", "plain")
+        parts.tell_next(f"{path.name} is the same file as {source.stem}, which the subject {env} has already.", "plain")
     for line in added.revised:
         parts.tell_next(line, "plain")
     for failure in added.failures:

@@ -69,7 +69,7 @@ def _notebook(visit: PageContext) -> None:
         _own_words(visit, pages[chosen], chosen)
         parts.show(tag("p.record", pages[chosen]["path"] or ""))
     elif not report["pending"]:
-        parts.empty("It is empty.", "When an explanation of yours passes its gate in a lesson, you can keep it here.")
+        parts.empty("It is empty.", "When you explain a point well in a lesson, you can keep your words here.")
 
 
 def _own_words(visit: PageContext, note: Report, key: str) -> None:

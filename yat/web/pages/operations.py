@@ -33,7 +33,7 @@ def _verdict(words: str, *, is_good: bool) -> Html:
 
 
 def _runs(visit: PageContext) -> None:
-    with parts.section("Flow runs"):
+    with parts.section("Background jobs"):
         latest = {run.id: run for run in latest_runs(visit.site.home, visit.learner.warehouse).values()}
         rows = visit.rows("FROM flow_runs ORDER BY started_at DESC, run DESC LIMIT 100")
         known = {row["run"] for row in rows}
@@ -49,7 +49,8 @@ def _runs(visit: PageContext) -> None:
         ]
         if not rows:
             parts.empty(
-                "No flow has run yet.", "`yat run nightly` runs them now, and `yat schedule` sets up each night."
+                "No background job has run yet.",
+                "`yat run nightly` runs them now, and `yat schedule` sets up each night.",
             )
             return
         if not (len(rows) > len(latest) and st.toggle("Show earlier runs")):
@@ -65,7 +66,7 @@ def _run(visit: PageContext, row: Row) -> Html:
 
 
 def _checks(visit: PageContext) -> None:
-    with parts.section("Data checks", "A flow publishes only if all of its checks pass."):
+    with parts.section("Data checks", "A job updates your data only if all of its checks pass."):
         rows = visit.rows("FROM data_checks ORDER BY passed, suite DESC, rule")
         if not rows:
             parts.empty("None has run yet.", "`yat run nightly` runs them.")
@@ -77,7 +78,7 @@ def _checks(visit: PageContext) -> None:
 
 
 def _quarantine(visit: PageContext) -> None:
-    with parts.section("Quarantined lines", "Lines of `tracker/` that could not be read. They stay in their files."):
+    with parts.section("Unreadable lines", "Lines of `tracker/` that could not be read. They stay in their files."):
         rows = [(row["file"], row["line"], row["reason"]) for row in visit.rows("FROM quarantine")]
         rows = sorted({*rows, *(line[:3] for line in visit.learner.state.newly_bad)})
         if not rows:
@@ -172,7 +173,7 @@ def _usage(visit: PageContext) -> None:
 
 
 def _knowledge_bases(visit: PageContext) -> None:
-    with parts.section("Knowledge bases", "What DeepTutor holds of each env that you connected."):
+    with parts.section("Knowledge bases", "What DeepTutor holds of each subject that you connected."):
         rows = []
         for env, progress in visit.learner.state.envs.items():
             if kb := progress.kb:
@@ -182,10 +183,15 @@ def _knowledge_bases(visit: PageContext) -> None:
                 held = counted(len(kb.sources) - left_out, "source") + f", {left_out} left out" * bool(left_out)
                 synced = parts.moment_of(kb.synced_at, visit.learner.clock) if kb.synced_at else "never"
                 rows.append(
-                    [env, held, synced, _verdict("may be stale" if is_stale else "current", is_good=not is_stale)]
+                    [
+                        env,
+                        held,
+                        synced,
+                        _verdict("may not be up to date" if is_stale else "up to date", is_good=not is_stale),
+                    ]
                 )
         if rows:
             parts.table(rows, ["Env", "Holds", "Synced", ""])
             parts.quiet("`yat kb status` compares every file, and `yat kb refresh` updates one.")
         else:
-            parts.empty("No env is connected.", "With DeepTutor installed, `yat kb connect` grounds one in it.")
+            parts.empty("No subject is connected.", "With DeepTutor installed, `yat kb connect` connects one.")

@@ -69,11 +69,11 @@ def _block(visit: PageContext, report: Report) -> None:
     study, block, live_lesson = visit.study, visit.learner.todays_env, visit.site.live_lesson
     env = study.env
     if block and block.name == env.name:
-        eyebrow = "Today's block"
+        eyebrow = "Today's plan"
     else:
-        eyebrow = f"Your pick. Today's block is {block.spec.title}" if block else "A rest day. Study anyway if you like"
+        eyebrow = f"Your pick. Today's plan is {block.spec.title}" if block else "A rest day. Study anyway if you like"
     is_bare = env.spec.mode != "project" and not study.library.sources() and not study.course.map.points
-    plan = "This env has no source yet." if is_bare else _plan(visit, report)
+    plan = "This subject has no source yet." if is_bare else _plan(visit, report)
     with st.container(border=True, key="hero"):
         parts.show(tag("p.eyebrow", eyebrow), tag("h2.big", env.spec.title), tag("p", plan))
         if live_lesson:

@@ -1,0 +1,127 @@
+"""Places in a source as a learner reads and types them: "Economics, 3.2 Shifts in Demand, p. 45".
+
+Records, JSON, the model and the guard use the location instead, as in `economics:p45`.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from yat.errors import YatError
+from yat.extract.document import Page, Section, location, parse_location, seconds_of, split_version
+from yat.extract.roles import split_number
+from yat.rules.drafting.chapters import find_chapter
+from yat.text.tokens import shorten
+from yat.warehouse.library import Indexed, Library
+
+_TITLE_CHARS = 60
+_LOCATION = re.compile(r".+:[ps]\d+", re.IGNORECASE)
+_PRINTED = re.compile(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\d+(?::\d\d)+)", re.IGNORECASE)
+_UNNUMBERED = re.compile(r"section\s*(\d+)", re.IGNORECASE)
+_EXAMPLES = "Name a printed page (45), a section (3.2), words of its title, or an address from a search (NAME:p14)."
+
+
+def place_name(
+    library: Library,
+    where: str,
+    heading: str = "",
+    *,
+    in_full: bool = False,
+    is_secret: Callable[[str], bool] = lambda title: False,
+) -> str:
+    """The source's title, the numbered section, and the printed page or the time in a recording.
+
+    `heading` says which section is meant, on a page that has several. `in_full` adds the subheading, if any.
+    A title that `is_secret` is left out whole, since a learner could fill in a gap from the rest.
+    """
+    name, paged, number = parse_location(where)
+    stem, version = split_version(name)
+    with library.read():
+        source = next((source for source in library.sources() if source.stem == stem), None)
+        is_current = source and source.paged == paged and source.sha256.startswith(version)
+        pages = library.pages(stem, range(number, number + 1)) if is_current else []
+        if not source or not pages:  # only its address opens it
+            return "an earlier version" + f" ({where})" * (not is_secret(stem))
+        page = pages[0]
+        around = _sections_around(library.sections(stem), page, heading)
+    title = "" if is_secret(source.title) else shorten(source.title, _TITLE_CHARS)
+    sections = _section_names([s for s in around if s.title != source.title], in_full, is_secret)
+    if paged:
+        spot = f"p. {page.label}"
+    elif seconds_of(page.label) is not None:
+        spot = page.label
+    else:
+        spot = "" if sections else f"section {page.label}"
+    return ", ".join(filter(None, [title, *sections, spot])).rstrip(".:?!")  # a sentence may end on it
+
+
+def _sections_around(sections: Sequence[Section], page: Page, heading: str) -> list[Section]:
+    """From the outermost in: those that hold `heading`, or else all of the page."""
+    on_page = sorted({block.section for block in page.blocks})
+    meant = [place for place in on_page if place >= 0 and sections[place].title == heading][:1] or on_page
+    paths = [_path_to(sections, place) for place in meant]
+    return [sections[places[0]] for places in zip(*paths, strict=False) if len(set(places)) == 1]
+
+
+def _path_to(sections: Sequence[Section], place: int) -> list[int]:
+    path: list[int] = []
+    for earlier in range(place, -1, -1):
+        if not path or sections[earlier].level < sections[path[0]].level:
+            path.insert(0, earlier)
+    return path
+
+
+def _section_names(around: list[Section], in_full: bool, is_secret: Callable[[str], bool]) -> list[str]:
+    if not around:
+        return []
+    main = next((section for section in reversed(around) if section.number), around[-1])
+    names = []
+    for section in [main, *[around[-1]] * (in_full and around[-1] is not main)]:
+        if not is_secret(split_number(section.title)[1]):
+            has_number = not section.number or split_number(section.title)[0]
+            names.append(section.title if has_number else f"{section.number} {section.title}")
+        elif section.number:
+            names.append(f"{'section' if '.' in section.number else 'chapter'} {section.number}")
+    return names
+
+
+def find_place(library: Library, wanted: str, near: str | None = None) -> str:
+    """The location of a printed page, a time, a section's number or words of its title, after a source's name or not.
+
+    The source of the location `near` is tried first, and with nothing wanted the place is `near` itself.
+    """
+    wanted = wanted.strip()
+    if _LOCATION.fullmatch(wanted):
+        return wanted
+    if not wanted:
+        if not near:
+            raise YatError(_EXAMPLES)
+        return near
+    with library.read():
+        sources = library.sources()
+        first, _, rest = wanted.partition(" ")
+        named = next((source for source in sources if source.stem.casefold() == first.casefold()), None)
+        if named and rest and (where := _place_in(library, named, rest.strip())):
+            return where
+        in_hand = split_version(parse_location(near)[0])[0] if near else None
+        found = {}
+        for source in sorted(sources, key=lambda source: source.stem != in_hand):
+            if where := _place_in(library, source, wanted):
+                if source.stem == in_hand:
+                    return where
+                found[source.stem] = where
+    if not found:
+        raise YatError(f"There is no page or section {wanted!r}. {_EXAMPLES}")
+    if len(found) > 1:
+        raise YatError(f"Several sources have that. Put a name first, as in: {next(iter(found))} {wanted}")
+    return next(iter(found.values()))
+
+
+def _place_in(library: Library, source: Indexed, wanted: str) -> str | None:
+    page = None
+    if printed := _PRINTED.fullmatch(wanted):
+        page = library.page_labelled(source.stem, printed[printed.lastindex or 0].lower())
+    elif (counted := _UNNUMBERED.fullmatch(wanted)) and not source.paged:
+        page = library.page_labelled(source.stem, counted[1])
+    elif found := find_chapter(wanted, library.chapters()[source.stem]):
+        page = found[1]
+    return location(source.stem, source.paged, page) if page else None
