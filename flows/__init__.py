@@ -1,1 +1,1 @@
-"""Prefect flows, imported as `yat.flows`. They wrap plain functions and hold no rules."""
+"""The Prefect flows, imported as `yat.flows`. Each wraps plain functions of yat as tasks, and holds no rules."""

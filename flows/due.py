@@ -6,13 +6,13 @@ from pathlib import Path
 from yat.home.paths import Home
 from yat.home.settings import load_settings
 from yat.ops.missed_runs import due_flows
-from yat.pipeline.run_ledger import Report, one_run_at_a_time, report_despite
+from yat.pipeline.run_ledger import RunReport, one_run_at_a_time, report_despite
 
 from .runtime.runner import flow_named
 
 
-def due(home: Path) -> Report:
-    report = Report()
+def due(home: Path) -> RunReport:
+    report = RunReport()
     with one_run_at_a_time(Home(home)):
         # Judged again under the lock, since the run that was waited for may have been one of these.
         for name in due_flows(Home(home), load_settings(Home(home))):
@@ -22,5 +22,5 @@ def due(home: Path) -> Report:
     return report
 
 
-def _run(name: str, home: Path) -> Report:
+def _run(name: str, home: Path) -> RunReport:
     return flow_named(name)(home)

@@ -1,4 +1,4 @@
-"""The nightly run of every home in a folder: a task for each, on this machine or on a Dask cluster."""
+"""Runs the nightly pipeline for every home in a folder, a task for each, on this machine or on a Dask cluster."""
 
 import queue
 from collections import deque
@@ -24,7 +24,7 @@ from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, HomeReport, SchoolReport
 from .runtime.cluster import CONNECT_SECONDS, try_cluster
 from .runtime.home_process import run_in_process
 
-# Hears of each home as it ends. It is no flow parameter, since Prefect stores those.
+# Called with each home's outcome as it ends. It is no flow parameter, since Prefect stores those.
 HEAR: ContextVar[Callable[[HomeReport], None]] = ContextVar("hear", default=lambda outcome: None)
 
 _IN_FLIGHT = 2000  # tasks; each carries Prefect's context, which a scheduler would otherwise hold for every home
@@ -84,7 +84,7 @@ def nightly_homes(
 
 
 def _tell(outcome: HomeReport) -> None:
-    """Apart from the flow, which is pickled for Dask with all that it names, as a ContextVar cannot be."""
+    """A function of its own, since the flow is pickled for Dask with all that it names, and a ContextVar cannot be."""
     if outcome.problems:
         get_run_logger().error("%s failed: %s", outcome.home, " ".join(outcome.problems))
     HEAR.get()(outcome)

@@ -1,15 +1,13 @@
 """Reads new and changed files in media/, a task for each, and publishes them."""
 
-from functools import partial
 from pathlib import Path
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
 from yat.home.paths import Home
-from yat.pipeline.ingest import ingest_media
 from yat.pipeline.nightly import run_stage
-from yat.pipeline.run_ledger import Report
+from yat.pipeline.run_ledger import RunReport
 from yat.sources.media import Reading, read_file
 
 from .runtime.runner import WATCH
@@ -21,5 +19,5 @@ def _read(home: Home, env: str, path: Path, encoding: str | None) -> Reading:
 
 
 @flow(name="ingest")
-def ingest(home: Path, post: bool = True) -> Report:
-    return run_stage(Home(home), "ingest", partial(ingest_media, read=_read), post=post).or_raise()
+def ingest(home: Path, post: bool = True) -> RunReport:
+    return run_stage(Home(home), "ingest", post=post, read=_read).or_raise()

@@ -1,4 +1,4 @@
-"""Ingest, consolidate, the question bank, and the knowledge bases. A stage that fails does not stop the next."""
+"""Runs ingest, consolidate, question_bank and knowledge_base in turn. yat/pipeline/nightly.py lists their steps."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from prefect import flow
 
 from yat.home.paths import Home
 from yat.pipeline.nightly import run_night
-from yat.pipeline.run_ledger import Report
+from yat.pipeline.run_ledger import RunReport
 
 from .consolidate import consolidate
 from .ingest import ingest
@@ -17,5 +17,5 @@ _STAGES = {stage.name: stage for stage in (ingest, consolidate, question_bank, k
 
 
 @flow(name="nightly")
-def nightly(home: Path) -> Report:
+def nightly(home: Path) -> RunReport:
     return run_night(Home(home), lambda stage: _STAGES[stage](home, post=False)).or_raise()

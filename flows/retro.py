@@ -9,7 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from yat.cli.app import lint_harness
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.pipeline.run_ledger import Report, Run, recorded_run
+from yat.pipeline.run_ledger import Run, RunReport, recorded_run
 from yat.retro.profile_proposals import propose_profile
 from yat.retro.reflector import draft_proposals
 from yat.retro.report import hold_retro, publish_retro, run_stages
@@ -26,7 +26,7 @@ _STAGES: list[Callable[[Run], None]] = [
 
 
 @flow(name="retro")
-def retro(home: Path, post: bool = True) -> Report:
+def retro(home: Path, post: bool = True) -> RunReport:
     use_harness_of(Home(home))
     with recorded_run(Home(home), "retro", post=post) as run:
         run_stages(run, _STAGES)

@@ -1,6 +1,8 @@
 """The one error that yat shows to a learner."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class YatError(Exception):
@@ -15,6 +17,17 @@ def describe(error: Exception) -> str:
         where = f"{error.filename}: " if error.filename else ""
         return f"{where}{error.strerror}. Check the path, its permissions and the free disk space."
     return f"yat failed unexpectedly ({type(error).__name__}: {error}). Set YAT_DEBUG=1 for the traceback."
+
+
+@contextmanager
+def reporting_failure(tell: Callable[[str], object]) -> Iterator[None]:
+    """For a boundary: any failure in the block is told in one line, and the caller goes on after the block."""
+    try:
+        yield
+    except Exception as error:
+        if wants_traceback(error):
+            raise
+        tell(describe(error))
 
 
 def wants_traceback(error: Exception) -> bool:

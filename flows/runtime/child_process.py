@@ -1,4 +1,4 @@
-"""A child process in a group of its own, which reports on stdout and can be ended at once with all that it started."""
+"""Starts a child process in a group of its own, which reports on stdout and can be killed with all that it started."""
 
 import json
 import os

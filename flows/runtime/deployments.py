@@ -30,7 +30,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.schedules import Schedules
 from yat.home.settings import Clock, Settings
-from yat.ops.missed_runs import on_the_wall
+from yat.ops.missed_runs import local_time
 from yat.ops.servers import serve_folder
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.flow_runs import latest_runs
@@ -167,7 +167,7 @@ class Deployments:
         return state is not None and (state.is_cancelling() or state.is_cancelled())
 
     def _now(self) -> str:
-        return on_the_wall(self._clock.now(), self._clock)
+        return local_time(self._clock.now(), self._clock)
 
 
 def _time_of(run: FlowRunResponse) -> datetime:

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -18,7 +18,7 @@ from typing import Any
 
 from yat.errors import YatError
 from yat.home.paths import Home
-from yat.pipeline.run_ledger import Report
+from yat.pipeline.run_ledger import RunReport
 from yat.school.homes import School
 from yat.school.nightly import HomeReport, SchoolReport, abandon, clear_up, school_run
 
@@ -30,9 +30,18 @@ from .serving import serve
 _GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
 
 
-def run_in_subprocess(home: Home, name: str, on_start: OnStart) -> Report:
+def run_in_subprocess(home: Home, name: str, on_start: OnStart) -> RunReport:
     with _subprocess(child, [str(home.root), name], grace=0) as process:
-        report = _listen(_messages(process), on_start)
+        report, watch = None, None
+        for message in _messages(process):
+            match message:
+                case ["started"]:
+                    watch = on_start()
+                case ["read", path, done, total] if watch and (advance := watch(Path(path))):
+                    advance(done, total)
+                case ["report", fields]:
+                    report = RunReport(**fields)
+                    break
         process.wait()
     if not report:
         raise YatError(f"The {name} run died with status {process.returncode}. What was saved is kept; run it again.")
@@ -42,7 +51,7 @@ def run_in_subprocess(home: Home, name: str, on_start: OnStart) -> Report:
 def run_homes_in_subprocess(
     school: School, options: dict[str, Any], on_start: Callable[[], None], hear: Callable[[HomeReport], None]
 ) -> SchoolReport:
-    """`options` are the other parameters of the flow. Each home is heard of as it ends."""
+    """`options` are the other parameters of the flow. `hear` is called with each home's outcome as it ends."""
     outcomes, extracted = [], None
     try:
         with _subprocess(homes_child, [str(school.root), json.dumps(options)], grace=0) as process:
@@ -93,19 +102,6 @@ def _messages(process: subprocess.Popen[bytes]) -> Iterator[list[Any]]:
         if message[0] == "failed":
             raise YatError(message[1])
         yield message
-
-
-def _listen(messages: Iterable[list[Any]], on_start: OnStart) -> Report | None:
-    watch: Watch | None = None
-    for message in messages:
-        match message:
-            case ["started"]:
-                watch = on_start()
-            case ["read", path, done, total] if watch and (advance := watch(Path(path))):
-                advance(done, total)
-            case ["report", fields]:
-                return Report(**fields)
-    return None
 
 
 def child() -> None:

@@ -1,4 +1,4 @@
-"""The process in which a task does its home. It takes one home at a time, and stays for the next.
+"""Runs one home of a school in a child process, which is then kept for the next home.
 
 A task cannot do the work itself. A crash would take every other task of its worker with it, a home that hangs could
 not be stopped, a Dask worker's threads would share one harness, and its daemonic process may start no PDF readers.

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 from urllib.parse import quote
@@ -18,7 +18,7 @@ from yat.errors import YatError
 from yat.extract.readers import OnProgress
 from yat.home.paths import Home
 from yat.ops.servers import LOOPBACK, login_file, new_login, prefect_answers, served_at, served_login, without_login
-from yat.pipeline.run_ledger import Report, report_of
+from yat.pipeline.run_ledger import RunReport, report_of
 from yat.sources.media import hash_ahead
 from yat.warehouse.checks import load_great_expectations
 
@@ -45,7 +45,7 @@ _DEFAULTS = {
 }
 
 
-def run_flow(home: Home, name: str, on_start: OnStart) -> Report:
+def run_flow(home: Home, name: str, on_start: OnStart) -> RunReport:
     if name in _FLOWS_THAT_INGEST:
         threading.Thread(target=hash_ahead, args=[home], daemon=True).start()
     served, given = served_at(home), os.environ.get("PREFECT_API_URL")
@@ -66,8 +66,8 @@ def _load_libraries() -> None:
     gc.freeze()  # or the collector goes through all that they hold, for half a second each time
 
 
-def flow_named(name: str) -> Callable[[Path], Report]:
-    flow: Callable[[Path], Report] = getattr(importlib.import_module(f"yat.flows.{name}"), name)
+def flow_named(name: str) -> Callable[[Path], RunReport]:
+    flow: Callable[[Path], RunReport] = getattr(importlib.import_module(f"yat.flows.{name}"), name)
     return flow
 
 
@@ -131,16 +131,11 @@ def prefect_server(folder: Path, meanwhile: Callable[[], None] = lambda: None) -
 
 @contextmanager
 def _temporary_server(log: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
-    with FileLock(log.with_name(".lock")), _started(log, meanwhile):  # one SQLite file, one server
-        yield
-
-
-@contextmanager
-def _started(log: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
     from prefect.server.api.server import SubprocessASGIServer
 
-    server = SubprocessASGIServer()
-    try:
+    with FileLock(log.with_name(".lock")), ExitStack() as running:  # one SQLite file, one server
+        server = SubprocessASGIServer()
+        running.callback(server.stop)
         try:
             # The server inherits the output, and prints harmless tracebacks as it stops.
             with whole_database(log.parent), _output_to(log), ThreadPoolExecutor(1) as beside:
@@ -151,8 +146,6 @@ def _started(log: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
                 f"Prefect's temporary server did not start: see {log}. That folder is safe to delete."
             ) from None
         yield
-    finally:
-        server.stop()
 
 
 @contextmanager

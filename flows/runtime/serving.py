@@ -1,4 +1,4 @@
-"""What `yat serve` runs: a Prefect server with its UI, unless one is given, and the scheduler's deployments on it."""
+"""Runs `yat serve`: a Prefect server with its UI, unless one is given, and the scheduled flows' deployments on it."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Event
 
 from yat.errors import YatError
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, write_whole
 from yat.home.settings import API_KEY_VARIABLE, load_settings
 from yat.ops.servers import address_file, login_file, prefect_answers, serve_folder, served_login, without_login
 
@@ -36,8 +36,7 @@ def serve(home: Home, port: int, tell: Tell, ready: Event, stop: Event) -> None:
         from .deployments import Deployments  # Prefect loads here while the server starts
     require_answer(url)
     deployments = Deployments(home, load_settings(home), tell, stop, is_shared=bool(given))
-    with replacing(address_file(home)) as scratch:
-        scratch.write_text(url, encoding="utf-8")
+    write_whole(address_file(home), url.encode())
     ready.set()
     own = f"Prefect's UI: http://127.0.0.1:{port}\nIts password: {login}"
     tell("ready", f"Using the Prefect server at {without_login(url)}" if given else own)

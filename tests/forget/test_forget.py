@@ -13,7 +13,8 @@ from tests.support.model_server import says
 from tests.support.nights import run_jobs
 from tests.support.publishing import publish
 from yat.home.settings import Clock, load_settings
-from yat.pipeline.question_bank import draft_maps, fill_banks
+from yat.pipeline.consolidate import draft_maps
+from yat.pipeline.question_bank import fill_banks
 from yat.pipeline.run_ledger import ANY_RUN
 from yat.records import kinds
 from yat.records.journal import Journal

@@ -15,7 +15,7 @@ from yat.evals.calibration.mrbench import read_replies
 from yat.evals.rows import ShortAnswer, read_rows
 from yat.home.env.env_file import EnvSpec, load_env
 from yat.home.env.point_map import Point, PointMap, append_point, load_map, rename_point
-from yat.home.env.project_plan import Plan, Subtask, Week, add_to_plan, load_plan
+from yat.home.env.project_plan import ProjectPlan, Subtask, Week, add_to_plan, load_plan
 from yat.home.harness.eval_cases import Case, shipped_cases
 from yat.home.harness.prompts import shipped_harness
 from yat.home.harness.skills import Manifest, description_in, split_manifest
@@ -53,7 +53,7 @@ TABLES = {
     EnvSpec: [ENV],
     Settings: [CONFIG],
     PointMap: [SUMS],
-    Plan: [PLAN, 'weeks = [{ tasks = ["One", { title = "Two", expect = "x" }] }]\n'],
+    ProjectPlan: [PLAN, 'weeks = [{ tasks = ["One", { title = "Two", expect = "x" }] }]\n'],
     Case: [CASE, min(shipped_cases().rglob("*.toml")).read_text()],
 }
 
@@ -112,7 +112,7 @@ def test_adding_to_a_plan_changes_nothing_else(fuzz, learner):
         add_to_plan(env, [Week(tasks=(task,))])
         assert [planned.task for planned in load_plan(env).in_order()] == [*before, task]
 
-    fuzz.texts(200, TABLES[Plan], check)
+    fuzz.texts(200, TABLES[ProjectPlan], check)
 
 
 def test_skill_front_matter(fuzz):

@@ -10,7 +10,7 @@ from tests.support.projects import MEETING, PLAN
 from tests.support.typed_files import CONFIG, ENV, SLIPS
 from yat.errors import YatError
 from yat.evals.rows import LabelledReply, read_rows
-from yat.home.env.env_file import load_env, retitle
+from yat.home.env.env_file import load_env, set_key
 from yat.home.env.point_map import Point, append_point, load_map, rename_point
 from yat.home.env.project_plan import Subtask, Week, add_to_plan, load_plan
 from yat.home.harness.eval_cases import load_case
@@ -159,7 +159,7 @@ def test_a_file_under_a_name_that_is_never_read_is_named(reader, command):
     ("name", "text", "rewrite", "added"),
     [
         ("config.toml", CONFIG, lambda home: save_settings(home, model="mine"), 'model = "mine"'),
-        ("envs/bees/env.toml", ENV, lambda home: retitle(bees(home).folder, "Wasps"), "Wasps"),
+        ("envs/bees/env.toml", ENV, lambda home: set_key(bees(home).folder, "title", "Wasps"), "Wasps"),
         ("envs/bees/map.toml", SUMS, lambda home: append_point(bees(home), Point(id="wax", title="Wax")), "Wax"),
         (
             "envs/bees/map.toml",

@@ -6,7 +6,7 @@ from tests.support.model_server import Fails, ModelServer
 from tests.support.nights import run_jobs
 from yat.home.settings import Settings
 from yat.model.client import ModelClient
-from yat.pipeline.question_bank import draft_maps
+from yat.pipeline.consolidate import draft_maps
 
 QUESTION = "why do bees do that?"
 

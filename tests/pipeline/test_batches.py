@@ -7,8 +7,9 @@ import pytest
 from tests.support.model_server import Fails, Unanswered, says
 from tests.support.nights import run_jobs
 from yat.model.request import Deferred, Request
+from yat.pipeline.consolidate import draft_maps
 from yat.pipeline.model_jobs import in_each_env
-from yat.pipeline.question_bank import draft_maps, fill_banks
+from yat.pipeline.question_bank import fill_banks
 from yat.records.journal import Journal
 
 

@@ -21,7 +21,7 @@ from yat.home.paths import bundled
 from yat.home.settings import Clock, load_settings
 from yat.lint.envs import check_home
 from yat.ops.export_home import INPUTS
-from yat.pipeline.batch_replies import replies_folder, stored_reply
+from yat.pipeline.batches import stored_reply
 from yat.pipeline.nightly import run_nightly
 from yat.pipeline.rebuild import rebuild_warehouse
 from yat.records.kinds import KINDS
@@ -161,7 +161,7 @@ def test_format_1_with_every_file(learner):
     assert sorted(path.suffix for path in files_from_lessons(home.envs / "bees", lessons)) == [".dot", ".md", ".svg"]
     retros = RetroFiles(home)
     assert {item.id for item in items_in(retros.read_queue())} == retros.handled("drafted") != set()
-    assert [stored_reply(home, path.stem)[0]["type"] for path in replies_folder(home).iterdir()] == ["text"] * 2
+    assert [stored_reply(home, path.stem)[0]["type"] for path in home.batch_replies.iterdir()] == ["text"] * 2
     cases = [
         load_case(path) for folder in (OwnCases(home).drafts, OwnCases(home).accepted) for path in folder.iterdir()
     ]

@@ -2,7 +2,7 @@
 
 from yat.home.settings import Clock, load_settings
 from yat.pipeline.consolidate import extract_facts, publish_records
-from yat.pipeline.run_ledger import Report, Run
+from yat.pipeline.run_ledger import Run, RunReport
 from yat.records.journal import Journal
 
 _DERIVED = ("records", "facts", "edges", "summaries", "gaps", "profile_lines", "points", "model_calls")
@@ -10,7 +10,7 @@ _DERIVED = ("records", "facts", "edges", "summaries", "gaps", "profile_lines", "
 
 def run_jobs(home, *jobs):
     clock = Clock.of(load_settings(home))
-    run = Run(home, clock, Journal(home.tracker, clock, "run"), Report())
+    run = Run(home, clock, Journal(home.tracker, clock, "run"), RunReport())
     for job in jobs:
         job(run)
     return run.report

@@ -17,7 +17,7 @@ from yat.cli.running import run_command
 from yat.cli.study import anki, envs, mastery, memory, notebook, practice, project, retro
 
 if TYPE_CHECKING:
-    from yat.retro.reflector_proposals import Fault
+    from yat.retro.reflector_proposals import LintFault
 
 app = typer.Typer(
     help="Your AI tutor: lessons from your own books that make you do the thinking.",
@@ -104,7 +104,7 @@ def _command() -> Callable[..., object]:
     return typer.main.get_command(app)
 
 
-def lint_harness(harness: Path, is_own: bool) -> list["Fault"]:
+def lint_harness(harness: Path, is_own: bool) -> list["LintFault"]:
     """For the flows, which run outside any command."""
     return lint.harness_faults(_command(), harness, is_own)
 

@@ -1,4 +1,4 @@
-"""Carries a plan out, in an order that lets a second run finish whatever a first one began."""
+"""Carries out an erasure plan, in an order that lets a second run finish whatever a first one began."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,16 +9,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from yat.errors import YatError
-from yat.forget.in_deeptutor import erase_held
-from yat.forget.journal_lines import Line, write_lines
-from yat.forget.plan import Plan, line_hash
-from yat.forget.unfinished import Intent, drop_intent, keep_intent
+from yat.extract.readers import Watch
+from yat.forget.in_deeptutor import erase_in_deeptutor
+from yat.forget.journal_lines import JournalLine, write_lines
+from yat.forget.plan import ErasurePlan, line_hash
+from yat.forget.unfinished import ErasureIntent, drop_intent, keep_intent
 from yat.home.home_lock import alone_in
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
-from yat.pipeline.batch_replies import replies_folder
 from yat.pipeline.crash_recovery import delete, scratch_in
-from yat.pipeline.rebuild import Watch, rebuild_warehouse
+from yat.pipeline.rebuild import rebuild_warehouse
 from yat.pipeline.run_ledger import ANY_RUN
 from yat.records.journal import Journal, new_id
 from yat.records.kinds import Forgotten
@@ -38,7 +38,7 @@ def undisturbed(home: Home) -> Iterator[None]:
         yield
 
 
-def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
+def erase(home: Home, clock: Clock, plan: ErasurePlan, watch: Watch) -> list[str]:
     """Returns warnings."""
     intent = plan.intent
     home.warehouse.parent.mkdir(exist_ok=True)
@@ -49,7 +49,7 @@ def erase(home: Home, clock: Clock, plan: Plan, watch: Watch) -> list[str]:
         # Files before records: it is the records that say which files to look for.
         for path, content in plan.files.items():
             delete(path) if content is None else _write(path, content)
-        warnings = [warning for held in plan.in_deeptutor for warning in erase_held(home, held)]
+        warnings = [warning for held in plan.in_deeptutor for warning in erase_in_deeptutor(home, held)]
         _rewrite_journal(home, plan)
         scrub(home, set(intent.erased))
         if not intent.is_recorded:
@@ -87,7 +87,7 @@ def _caches(home: Home) -> list[Path]:
     return [
         *(path for path in databases if path.name != _LOCK),
         *home.root.glob("due.log"),
-        replies_folder(home),
+        home.batch_replies,
         *scratch_in(home),
     ]
 
@@ -98,7 +98,7 @@ def _write(path: Path, content: bytes) -> None:
         shutil.copymode(path, scratch)
 
 
-def _rewrite_journal(home: Home, plan: Plan) -> None:
+def _rewrite_journal(home: Home, plan: ErasurePlan) -> None:
     """The newest file first, so that a kill seldom leaves a record without what it cites."""
 
     def newest(path: Path) -> list[tuple[datetime, str]]:
@@ -115,7 +115,7 @@ def _rewrite_journal(home: Home, plan: Plan) -> None:
             path.parent.rmdir()
 
 
-def _what_is_left(line: Line, intent: Intent) -> bytes | None:
+def _what_is_left(line: JournalLine, intent: ErasureIntent) -> bytes | None:
     if not line.record:
         return None if line_hash(line.raw) in intent.bad_lines else line.raw
     if line.record.id in intent.erased:

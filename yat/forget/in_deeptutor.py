@@ -33,7 +33,7 @@ def deeptutor_data_of(records: Sequence[Record], erased: Collection[str]) -> lis
     return held
 
 
-def erase_held(home: Home, held: DeepTutorData) -> list[str]:
+def erase_in_deeptutor(home: Home, held: DeepTutorData) -> list[str]:
     """Returns warnings. Nothing here may keep the rest from being erased."""
     warnings = delete_all(home, held.env, held.connected, held.knowledge_bases) if held.knowledge_bases else []
     left = list(held.runs)

@@ -11,12 +11,12 @@ from yat.records.journal import sync_folder
 from yat.records.record import Record, parse_record
 
 
-class Line(NamedTuple):
+class JournalLine(NamedTuple):
     raw: bytes
     record: Record | None  # None if it cannot be read
 
 
-JournalLines = dict[Path, list[Line]]
+JournalLines = dict[Path, list[JournalLine]]
 
 
 def read_lines(home: Home) -> JournalLines:
@@ -24,11 +24,11 @@ def read_lines(home: Home) -> JournalLines:
     return {path: [_line(raw) for raw in path.read_bytes().split(b"\n") if raw.strip()] for path in paths}
 
 
-def _line(raw: bytes) -> Line:
+def _line(raw: bytes) -> JournalLine:
     try:
-        return Line(raw, parse_record(raw.removeprefix(codecs.BOM_UTF8).strip()))
+        return JournalLine(raw, parse_record(raw.removeprefix(codecs.BOM_UTF8).strip()))
     except YatError:
-        return Line(raw, None)
+        return JournalLine(raw, None)
 
 
 def records_in(lines: JournalLines) -> list[Record]:

@@ -16,8 +16,8 @@ from yat.forget.map_edits import MapEdit, map_without
 from yat.forget.notebook_edits import notebook_edits, wording_of
 from yat.forget.repeated_words import Phrases, as_name, runs_of, telling_words
 from yat.forget.source_copies import SourceCopies
-from yat.forget.target import Target, What, find_target, is_folder_name
-from yat.forget.unfinished import Intent, unfinished
+from yat.forget.target import Target, TargetKind, find_target, is_folder_name
+from yat.forget.unfinished import ErasureIntent, unfinished
 from yat.home.env.env_file import load_envs
 from yat.home.paths import Home
 from yat.home.typed_files import as_saved
@@ -29,8 +29,8 @@ from yat.warehouse.lost_records import rescue_records
 
 
 @dataclass(frozen=True)
-class Plan:
-    intent: Intent
+class ErasurePlan:
+    intent: ErasureIntent
     lines: JournalLines
     files: dict[Path, bytes | None]  # new content, or None for a file or folder that goes
     kinds: dict[str, int]  # how many records of each go
@@ -41,12 +41,12 @@ class Plan:
     in_deeptutor: list[DeepTutorData]
 
 
-def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
+def plan_forgetting(home: Home, what: TargetKind, name: str, env: str | None) -> ErasurePlan:
     despite_damage(lambda: rescue_records(home))  # erasing deletes the warehouse, which may hold their last copy
     lines, earlier = read_lines(home), unfinished(home)
     found = records_in(lines)
     target = find_target(home, found, earlier, what, name, env)
-    begun = earlier.get(target) or Intent(target=target)
+    begun = earlier.get(target) or ErasureIntent(target=target)
     records = [begun.rewritten.get(record.id, record) for record in found]
     copies = None if what == "lesson" else SourceCopies(home, target, records)
     map_file = home.envs / (target.env or "") / "map.toml"
@@ -56,7 +56,7 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
     moved = {record.id: record for record in moved_retractions(records, redaction.erased) if what != "env"}
     erased = redaction.erased - moved.keys()
     kept = {r.id: redaction.applied_to(moved.get(r.id, r)) for r in records if r.id not in erased}
-    intent = Intent(
+    intent = ErasureIntent(
         target=target,
         erased=frozenset(erased),
         lessons=frozenset(redaction.lessons),
@@ -72,7 +72,7 @@ def plan_forgetting(home: Home, what: What, name: str, env: str | None) -> Plan:
     files |= dict.fromkeys(derived_files_of(home, target, [record for record in records if record.id in erased]))
     gone = [record.data for record in _one_per_id(records) if record.id in erased]
     done = [data.title for data in gone if isinstance(data, kinds.SubtaskMarked) and data.status == "completed"]
-    return Plan(
+    return ErasurePlan(
         intent=intent,
         lines=lines,
         files=files,
@@ -94,7 +94,12 @@ def _one_per_id(records: Sequence[Record]) -> list[Record]:
 
 
 def _redaction(
-    home: Home, target: Target, records: Sequence[Record], begun: Intent, copies: SourceCopies | None, edit: MapEdit
+    home: Home,
+    target: Target,
+    records: Sequence[Record],
+    begun: ErasureIntent,
+    copies: SourceCopies | None,
+    edit: MapEdit,
 ) -> Redaction:
     own = own_records(records, target, edit.ids) | begun.erased
     erased = with_dependants(records, own, target)

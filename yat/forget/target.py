@@ -1,4 +1,4 @@
-"""What can be forgotten, and which of those things the learner means."""
+"""Lists the lessons, sources and envs that can be forgotten, and finds the one that the learner named."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -12,12 +12,12 @@ from yat.records.record import Record
 from yat.sources.media import free_stem, media_files
 from yat.text.tokens import shorten
 
-What = Literal["lesson", "source", "env"]
+TargetKind = Literal["lesson", "source", "env"]
 _SHORTEST_PART = 6  # of a lesson's id
 
 
 class Target(kinds.Frozen):
-    what: What
+    what: TargetKind
     name: str
     env: str | None = None  # a source's
 
@@ -60,7 +60,7 @@ def envs_in(home: Home, records: Sequence[Record]) -> list[str]:
 
 
 def find_target(
-    home: Home, records: Sequence[Record], unfinished: Collection[Target], what: What, name: str, env: str | None
+    home: Home, records: Sequence[Record], unfinished: Collection[Target], what: TargetKind, name: str, env: str | None
 ) -> Target:
     if what == "lesson":
         known = [Target(what=what, name=str(row["lesson"])) for row in lessons_in(records, env)]

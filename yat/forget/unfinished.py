@@ -13,7 +13,7 @@ from yat.records.kinds import Frozen
 from yat.records.record import Record
 
 
-class Intent(Frozen):
+class ErasureIntent(Frozen):
     """What is to be erased and rewritten. It holds none of the erased words."""
 
     target: Target
@@ -28,17 +28,17 @@ def _path(home: Home, target: Target) -> Path:
     return home.root / f".forgetting-{sha256(target.command.encode()).hexdigest()[:12]}.json"
 
 
-def unfinished(home: Home) -> dict[Target, Intent]:
+def unfinished(home: Home) -> dict[Target, ErasureIntent]:
     intents = []
     for path in sorted(home.root.glob(".forgetting-*.json")):
         try:
-            intents.append(Intent.model_validate_json(path.read_bytes()))
+            intents.append(ErasureIntent.model_validate_json(path.read_bytes()))
         except ValidationError:
             raise YatError(f"{path} is damaged. Delete it, and run that `yat forget` again.") from None
     return {intent.target: intent for intent in intents}
 
 
-def keep_intent(home: Home, intent: Intent) -> None:
+def keep_intent(home: Home, intent: ErasureIntent) -> None:
     write_whole(_path(home, intent.target), intent.model_dump_json().encode())
     sync_folder(home.root)
 

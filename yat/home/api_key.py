@@ -1,4 +1,4 @@
-"""Finds the API key, which is never written to disk."""
+"""Finds the API key, in the environment or by running `key_command`. It is never written to disk."""
 
 import os
 import signal
@@ -31,7 +31,7 @@ def _fetched_once(command: str) -> str:
 def fetch_api_key(command: str, environment: Mapping[str, str]) -> str:
     """The first line that the shell command prints.
 
-    Messages end up in the records, so none repeats the command or its output: either may hold the key.
+    Messages end up in the records, so none repeats the command or its output: either may hold the API key.
     """
     user = Path.home()
     with subprocess.Popen(

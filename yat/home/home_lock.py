@@ -1,7 +1,7 @@
-"""Keeps `yat forget` apart from lessons and flows, which would go on to cite and quote what it had erased.
+"""Locks that keep `yat forget` from running beside a lesson or a flow, which would go on to cite what it had erased.
 
-They share a lock on the home's folder, and forgetting takes it alone. The system frees it however a process ends.
-A lock on an env's folder keeps the turns of two windows apart.
+Lessons and flows share a lock on the home's folder, and `yat forget` takes it exclusively. A lock on an env's folder
+makes two windows take their turns one at a time. The system frees a lock however its process ends.
 """
 
 import os
@@ -81,7 +81,7 @@ def alone_in(home: Home) -> Iterator[None]:
 
 @contextmanager
 def turn_in(env_folder: Path) -> Iterator[None]:
-    """Or two windows could both find an answer ungraded, and both grade it."""
+    """Holds the env for one turn. Otherwise two windows could both find an answer ungraded, and both grade it."""
     lock, deadline = _Lock(env_folder), time.monotonic() + _TURN_WAIT_SECONDS
     while not lock.take(sole=True) and time.monotonic() < deadline:
         time.sleep(0.005)

@@ -74,6 +74,10 @@ class Home:
         return self.root / "memory" / "retros"
 
     @property
+    def batch_replies(self) -> Path:
+        return self.root / "memory" / "batch-replies"
+
+    @property
     def harness(self) -> Path:
         """The learner's own, if `yat harness init` has made one."""
         return self.root / "harness"

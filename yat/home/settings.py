@@ -13,15 +13,33 @@ from pydantic import Field, field_validator
 
 from yat.errors import YatError
 from yat.home.budget import Budget
-from yat.home.deeptutor import DeepTutorSettings
 from yat.home.paths import Home
 from yat.home.schedules import Schedules
-from yat.home.typed_files import AnyCase, Typed, read_text, read_toml, validate, write_text
+from yat.home.typed_files import AnyCase, Place, Typed, read_text, read_toml, validate, write_text
 
 API_KEY_VARIABLE = "ANTHROPIC_API_KEY"
 ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set
 DAY_ENDS = timedelta(hours=4)  # after midnight
 _VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
+
+
+class Modes(Typed):
+    """DeepTutor's capability for each mode of `yat learn`."""
+
+    explain: str = Field(default="chat", pattern=r"^\w+$")
+    deep: str = Field(default="deep_research", pattern=r"^\w+$")
+    quiz: str = Field(default="deep_question", pattern=r"^\w+$")
+
+
+class DeepTutorSettings(Typed):
+    """The `[deeptutor]` table of config.toml."""
+
+    enabled: bool = True
+    command: Place = Field(default="deeptutor", min_length=1)
+    home: Place = ""
+    modes: Modes = Field(default_factory=Modes)
+    timeout_seconds: float = Field(default=180, gt=0)  # of silence, after which a run has hung
+    build_timeout_seconds: float = Field(default=3600, gt=0)
 
 
 class Settings(Typed):
@@ -63,6 +81,11 @@ class Settings(Typed):
             raise ValueError(f"{url!r} is not an address such as http://127.0.0.1:8080.")
         # Local servers advertise ".../v1", and the SDK adds that part itself.
         return url.rstrip("/").removesuffix("/v1")
+
+
+def settings_on_file(home: Home) -> Settings:
+    """Those of config.toml alone, without the environment."""
+    return validate(Settings, read_toml(home.config) if home.config.exists() else {}, home.config)
 
 
 def load_settings(home: Home, **flags: str | None) -> Settings:

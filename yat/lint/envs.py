@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
 from yat.home.env.env_file import Env, EnvSpec, env_names, load_env
-from yat.home.env.project_plan import Plan
+from yat.home.env.project_plan import ProjectPlan
 from yat.home.paths import Home
 from yat.home.settings import Settings
 from yat.home.typed_files import Typed
@@ -56,7 +56,7 @@ def _check_env(folder: Path, home: Home) -> Iterator[Problem]:
         elif (size := len(_blank_env(folder.name, folder).tutor_notes())) > NOTES_CHARS:
             yield notes.problem(1, f"a model reads only {NOTES_CHARS:,} of these {size:,} characters.", "warning")
     if (folder / "plan.toml").exists():
-        yield from _check_file(folder / "plan.toml", Plan)
+        yield from _check_file(folder / "plan.toml", ProjectPlan)
     if (folder / "map.toml").exists():
         table = read_table(folder / "map.toml")
         if isinstance(table, Problem):

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from yat.errors import YatError
 from yat.home.env.env_file import EnvSpec
-from yat.home.env.project_plan import Plan
+from yat.home.env.project_plan import ProjectPlan
 from yat.lint.maps import check_map
 from yat.lint.problems import Problem, Text
 from yat.lint.schema import check_schema
@@ -64,7 +64,7 @@ def _notebook_page(text: Text) -> Iterator[Problem]:
 
 _SHAPES: dict[str, Callable[[Text], Iterable[Problem]]] = {
     "env.toml": partial(check_toml, shape=EnvSpec),
-    "plan.toml": partial(check_toml, shape=Plan),
+    "plan.toml": partial(check_toml, shape=ProjectPlan),
     "map.toml": partial(_toml, check_map),
     "schema.toml": partial(_toml, check_schema),
     "records": _records,

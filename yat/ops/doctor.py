@@ -12,9 +12,9 @@ from yat.extract.extras import Extra, install_command, is_installed
 from yat.home.api_key import find_api_key
 from yat.home.env.env_file import env_names, load_envs
 from yat.home.paths import Home
-from yat.home.settings import API_KEY_VARIABLE, Clock, load_settings
-from yat.ops.missed_runs import on_the_wall, slots
-from yat.ops.scheduled_environment import settings_on_file, unattended_warnings
+from yat.home.settings import API_KEY_VARIABLE, Clock, load_settings, settings_on_file
+from yat.ops.missed_runs import local_time, schedule_statuses
+from yat.ops.scheduled_environment import unattended_warnings
 from yat.ops.scheduler_entries import usual_scheduler
 from yat.ops.servers import prefect_answers, served_at, status_of, without_login
 from yat.sources.env_library import warehouse_notice
@@ -25,7 +25,7 @@ from yat.text.tokens import counted
 from yat.warehouse.checksum import is_damaged
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import CurrentState, load_state
-from yat.warehouse.flow_runs import latest_runs, setbacks
+from yat.warehouse.flow_runs import failure_notices, latest_runs
 from yat.warehouse.fresh_context import read_tail
 from yat.warehouse.lost_records import files_cut_short
 
@@ -35,15 +35,15 @@ Results = Iterator[tuple[Status, str]]
 _NAMED_LINES = 3
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     check: str
     status: Status
     message: str
 
 
-def examine(home: Home) -> list[Finding]:
+def examine(home: Home) -> list[Diagnosis]:
     if not home.root.is_dir():
-        return [Finding("home", "error", f"There is no home at {home.root} yet. `yat start [FILE]` makes one.")]
+        return [Diagnosis("home", "error", f"There is no home at {home.root} yet. `yat start [FILE]` makes one.")]
     doctor = _Doctor(home)
     checks: dict[str, Callable[[], Results]] = {
         "home": doctor.folder,
@@ -59,15 +59,15 @@ def examine(home: Home) -> list[Finding]:
         "deeptutor": doctor.deeptutor,
         "extras": doctor.extras,
     }
-    findings: list[Finding] = []
+    findings: list[Diagnosis] = []
     for name, check in checks.items():
         try:
             for status, message in check():
-                findings.append(Finding(name, status, message))
+                findings.append(Diagnosis(name, status, message))
         except (YatError, OSError) as error:
             # Broken settings stop several checks, and are told once.
             if all(finding.message != describe(error) for finding in findings):
-                findings.append(Finding(name, "error", describe(error)))
+                findings.append(Diagnosis(name, "error", describe(error)))
     return findings
 
 
@@ -99,7 +99,7 @@ class _Doctor:
         source = "config.toml is valid" if self.home.config.exists() else "There is no config.toml, so defaults hold"
         yield "ok", f"{source}. Days and schedules follow {zone}."
         if self.clock.fixed:
-            yield "warning", f"YAT_NOW fixes the clock at {on_the_wall(self.clock.fixed, self.clock)}."
+            yield "warning", f"YAT_NOW fixes the clock at {local_time(self.clock.fixed, self.clock)}."
         last_day = max((day.name for day in self.home.tracker.glob("????-??-??")), default="")
         if last_day > str(self.clock.today() + timedelta(1)):  # a day's lead may be another time zone's
             advice = "If it is right, those lessons are kept, and count on the day after the one before them."
@@ -128,7 +128,7 @@ class _Doctor:
         stale = [notice.replace("This lesson has", "Lessons have") for notice in dict.fromkeys(notices) if notice]
         yield from (("warning", notice) for notice in stale)
         if not stale:
-            yield "ok", f"Up to date, as of {on_the_wall(self.state.published_at, self.clock)}."
+            yield "ok", f"Up to date, as of {local_time(self.state.published_at, self.clock)}."
 
     def quarantine(self) -> Results:
         with self.warehouse.read() as connection:
@@ -147,9 +147,9 @@ class _Doctor:
 
     def runs(self) -> Results:
         runs = latest_runs(self.home, self.warehouse)
-        told = setbacks(runs)
+        told = failure_notices(runs)
         for flow, run in runs.items():
-            when = on_the_wall(run.started_at, self.clock)
+            when = local_time(run.started_at, self.clock)
             if flow in told:
                 yield "error" if run.status == "failed" else "warning", f"{told[flow]} ({when})"
             else:
@@ -158,15 +158,15 @@ class _Doctor:
             yield "ok", "No background job has run yet."
 
     def schedules(self) -> Results:
-        found = slots(self.home, load_settings(self.home), self.warehouse)
+        found = schedule_statuses(self.home, load_settings(self.home), self.warehouse)
         first_day = min((day.name for day in self.home.tracker.glob("????-??-??")), default=str(date.max))
         for slot in found:
             # A home that is younger than the flow's last time has missed nothing.
             if slot.is_due and (slot.run or first_day < str(self.clock.day(slot.last_time))):
-                missed = f"{slot.flow} is overdue: its time was {on_the_wall(slot.last_time, self.clock)}"
+                missed = f"{slot.flow} is overdue: its time was {local_time(slot.last_time, self.clock)}"
                 yield "warning", f"{missed}. `yat run due` runs it, and `yat schedule` shows how to have that called."
             else:
-                yield "ok", f"{slot.flow}: next {on_the_wall(slot.next_time, self.clock)}"
+                yield "ok", f"{slot.flow}: next {local_time(slot.next_time, self.clock)}"
         if not found:
             yield "ok", "Every schedule is off."
 

@@ -83,7 +83,7 @@ def _walk(home: Home, path: Path, above: tuple[Path, ...], warnings: list[str]) 
 
 
 def _is_exported(home: Home, path: Path) -> bool:
-    if not path.is_relative_to(home.root) or path in (home.root, home.config):  # which may hold a key
+    if not path.is_relative_to(home.root) or path in (home.root, home.config):  # which may hold an API key
         return False
     inside = path.relative_to(home.root)
     names = (part.as_posix() for part in (inside, *inside.parents))
@@ -108,7 +108,7 @@ def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
 
 
 def _without_key(config: Path) -> bytes | None:
-    """None unless a key was pasted into it, as in `key_command = "echo KEY"`."""
+    """config.toml without the lines that hold an API key, as in `key_command = "echo KEY"`. None if none does."""
     key = os.environ.get(API_KEY_VARIABLE, "").strip().encode()
     lines = config.read_bytes().splitlines(keepends=True)
     kept = [line for line in lines if b"sk-ant-" not in line and not (len(key) > 8 and key in line)]
@@ -116,7 +116,7 @@ def _without_key(config: Path) -> bytes | None:
 
 
 def _with_keys_struck(path: Path, name: str) -> bytes | None:
-    """None unless it holds one. A source stays as it is, since its citations carry its hash."""
+    """The file with any API key removed, or None if it has none. A source stays whole: citations carry its checksum."""
     if name.startswith("media/") or path.suffix not in _TEXTS or not path.is_file():
         return None
     text = path.read_bytes().decode(errors="surrogateescape")

@@ -15,14 +15,14 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from pydantic import ValidationError
 
 from yat.errors import YatError
+from yat.extract.readers import Watch
 from yat.home.env.env_file import env_names
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.home.settings import Clock, Settings
-from yat.home.typed_files import read_toml, validate
+from yat.home.settings import Clock, Settings, settings_on_file
 from yat.ops.export_home import FORMAT, INPUTS, MANIFEST, Manifest
 from yat.pipeline.crash_recovery import IMPORT_SCRATCH
-from yat.pipeline.rebuild import Watch, rebuild_warehouse
+from yat.pipeline.rebuild import rebuild_warehouse
 from yat.warehouse.checks import CheckFailedError
 from yat.warehouse.connection import Warehouse
 
@@ -120,8 +120,7 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
     """Returns what the learner should know, starting with whatever in the archive could act in their name."""
     settings, warnings = Settings(), []
     try:
-        if scratch.config.exists():
-            settings = validate(Settings, read_toml(scratch.config), scratch.config)
+        settings = settings_on_file(scratch)
     except YatError as error:
         warnings.append(f"{error} Read the whole file as you fix it: a key_command in it would be run.")
     if settings.key_command:

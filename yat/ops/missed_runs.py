@@ -1,4 +1,4 @@
-"""Which scheduled flows have missed their time, by the crons and the run ledger."""
+"""Finds the scheduled flows that have missed their time, from their cron expressions and their recorded runs."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -25,7 +25,7 @@ class ScheduleStatus:
     is_due: bool
 
 
-def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) -> list[ScheduleStatus]:
+def schedule_statuses(home: Home, settings: Settings, warehouse: Warehouse | None = None) -> list[ScheduleStatus]:
     """The last and next time of each schedule that is on, and whether it is due. In a home with no env, none is."""
     clock = Clock.of(settings)
     now = clock.now()
@@ -39,7 +39,7 @@ def slots(home: Home, settings: Settings, warehouse: Warehouse | None = None) ->
 
 
 def due_flows(home: Home, settings: Settings) -> list[str]:
-    return [slot.flow for slot in despite_damage(lambda: slots(home, settings)) if slot.is_due]
+    return [slot.flow for slot in despite_damage(lambda: schedule_statuses(home, settings)) if slot.is_due]
 
 
 def _is_due(run: PastRun | None, last_time: datetime, now: datetime) -> bool:
@@ -50,5 +50,5 @@ def _is_due(run: PastRun | None, last_time: datetime, now: datetime) -> bool:
     return run.started_at < last_time or (run.status == "failed" and now - run.started_at >= _RETRY_AFTER)
 
 
-def on_the_wall(moment: datetime, clock: Clock) -> str:
+def local_time(moment: datetime, clock: Clock) -> str:
     return f"{moment.astimezone(clock.zone):%a %Y-%m-%d %H:%M}"

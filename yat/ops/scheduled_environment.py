@@ -1,21 +1,16 @@
-"""What a scheduled run would lack, since it inherits nothing from the learner's shell."""
+"""Warns of the settings and the API key that a scheduled run would lack, since it inherits nothing from a shell."""
 
 import os
 
 from yat.errors import YatError
 from yat.home.api_key import fetch_api_key
 from yat.home.paths import Home
-from yat.home.settings import API_KEY_VARIABLE, Settings
-from yat.home.typed_files import read_toml, validate
+from yat.home.settings import API_KEY_VARIABLE, Settings, settings_on_file
 from yat.ops.scheduler_entries import Scheduler
 
 _BARE_PATH = "/usr/bin:/bin"
 _GIVEN_BY_ALL = ("HOME", "LOGNAME", "USER", "SYSTEMROOT")
 _GIVEN_BY_SYSTEMD = ("XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")  # the way to a desktop's keyring
-
-
-def settings_on_file(home: Home) -> Settings:
-    return validate(Settings, read_toml(home.config) if home.config.exists() else {}, home.config)
 
 
 def unattended_warnings(home: Home, in_shell: Settings, scheduler: Scheduler) -> list[str]:
@@ -37,12 +32,9 @@ def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | Non
     if not on_file.key_command:
         return f"it does not see {API_KEY_VARIABLE}. Set `key_command` in {home.config} to a command that prints it."
     given = _GIVEN_BY_ALL + _GIVEN_BY_SYSTEMD * (scheduler == "systemd")
+    path = {"PATH": _BARE_PATH if os.name == "posix" else os.environ.get("PATH", "")}
     try:
-        fetch_api_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | _path())
+        fetch_api_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | path)
     except YatError as error:
         return f"{error} It was tried without your shell's variables, so name its program by the full path."
     return None
-
-
-def _path() -> dict[str, str]:
-    return {"PATH": _BARE_PATH if os.name == "posix" else os.environ.get("PATH", "")}

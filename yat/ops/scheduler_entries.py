@@ -1,4 +1,4 @@
-"""The entries that make cron, systemd or launchd call `yat run due` every hour."""
+"""Writes the text of the entries that make cron, systemd or launchd call `yat run due` every hour."""
 
 import plistlib
 import shlex

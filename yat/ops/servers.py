@@ -1,4 +1,4 @@
-"""Finds out whether a server answers, with neither Prefect's client nor the model's SDK."""
+"""Keeps the address and login of `yat serve`, and checks whether a server answers without loading its client."""
 
 import http.client
 import secrets
@@ -16,7 +16,7 @@ _TIMEOUT_SECONDS = 5
 
 
 def serve_folder(home: Home) -> Path:
-    """Apart from the temporary server's, since one SQLite file takes one server."""
+    """Not the temporary server's folder, since one SQLite file takes one server."""
     return home.prefect / "serve"
 
 
@@ -56,7 +56,7 @@ def without_login(url: str) -> str:
 
 
 def status_of(url: str) -> int | None:
-    """Of a GET that carries no key. None if nothing answers."""
+    """The HTTP status of a GET that carries no API key. None if nothing answers."""
     try:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https"):

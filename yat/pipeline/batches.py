@@ -2,16 +2,17 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from yat.home.paths import Home, write_whole
 from yat.home.settings import Settings
-from yat.model.batching import BatchingClient, BatchRefusedError, BatchResult, NoSuchBatchError
+from yat.model.batching import BatchingClient, BatchRefusedError, BatchResult, NoSuchBatchError, StoredReply
 from yat.model.client import ModelClient
 from yat.model.request import JSON_TOKENS, ModelError, Request, Unusable
-from yat.pipeline.batch_replies import keep_reply, stored_reply
 from yat.pipeline.run_ledger import Run
+from yat.records.journal import sync_folder
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
 from yat.rules import model_calls, spending
 from yat.study.learner import Learner
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 60.0  # seconds between polls
 _MAX_REQUESTS = 1000  # keeps a batch far below the API's limit on size; the rest go in the next
 _CHARS_PER_TOKEN = 3  # of JSON with its escapes; low, so that an estimate errs on the dear side
+_KEPT_SECONDS = 30 * 24 * 3600  # a reply that no job has asked for by then answers a question that has changed
 
 
 class Batches:
@@ -152,3 +154,27 @@ class Batches:
         record = self._run.journal.append(data, cites=cites)
         model_calls.apply(self._learner.state.shared.model_calls, record)
         return record.id
+
+
+def keep_reply(home: Home, key: str, reply: StoredReply) -> None:
+    """Until a job has used it. It is a file and no record, since raw replies would swell the fold for ever."""
+    write_whole(home.batch_replies / f"{key}.json", json.dumps(reply).encode())
+    sync_folder(home.batch_replies)
+
+
+def stored_reply(home: Home, key: str) -> StoredReply | None:
+    try:
+        reply: StoredReply = json.loads((home.batch_replies / f"{key}.json").read_bytes())
+    except (FileNotFoundError, ValueError):  # a damaged one is asked for again
+        return None
+    return reply
+
+
+def drop_replies(home: Home, used: Collection[str]) -> None:
+    for path in home.batch_replies.glob("*.json"):
+        if path.stem in used or time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+            path.unlink(missing_ok=True)
+
+
+def has_replies(home: Home) -> bool:
+    return any(home.batch_replies.glob("*.json"))

@@ -1,6 +1,7 @@
-"""Consolidation: folds the new records into the warehouse, and reports what it had to leave out."""
+"""The consolidate stage: drafts the coming chapters, reads new lessons for facts, and publishes the new records."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from yat.errors import YatError
 from yat.home.env.env_file import load_envs
@@ -8,6 +9,7 @@ from yat.home.paths import Home
 from yat.home.settings import load_settings
 from yat.pipeline.model_jobs import in_each_env
 from yat.pipeline.run_ledger import Run
+from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import unplaced_quotes
 from yat.study.file_problems import typed_problems
@@ -17,10 +19,16 @@ from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.fresh_context import appended
 from yat.warehouse.library import Library
-from yat.warehouse.load.records import load_and_check
+from yat.warehouse.load.records import LoadResult, load_and_check
 from yat.warehouse.publish import publishing
 
 _NAMED_LINES = 5
+
+
+def publish_new_records(run: Run, *, maps_too: bool = True) -> LoadResult:
+    """Loads the new records into the warehouse, checks them and publishes. Any step that writes records can call it."""
+    with publishing(run.home, run.clock) as staged:
+        return load_and_check(staged, run.home, run.checks, maps_too=maps_too)
 
 
 def reload_journal(run: Run) -> None:
@@ -28,9 +36,13 @@ def reload_journal(run: Run) -> None:
     with Warehouse(run.home.warehouse).read() as connection:
         if not connection or appended(connection, run.home.tracker):
             return
-    with publishing(run.home, run.clock) as staged:
-        run.new_records.append(load_and_check(staged, run.home, run.checks).new_records)
+    run.new_records.append(publish_new_records(run).new_records)
     run.checks.clear()  # they passed, and the last step runs them again
+
+
+def draft_maps(run: Run) -> None:
+    if drafted := in_each_env(run, partial(draft_ahead, unasked=True)):
+        run.report.summary.append(f"map: {counted(len(drafted), 'chapter')} drafted")
 
 
 def extract_facts(run: Run) -> None:

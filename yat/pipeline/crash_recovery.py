@@ -1,4 +1,4 @@
-"""Clears up after crashes and other programs, as a run begins."""
+"""Clears up as a run begins: deletes what killed commands left and a damaged warehouse, and restores lost records."""
 
 import shutil
 import time

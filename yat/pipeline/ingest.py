@@ -1,4 +1,4 @@
-"""Ingest: reads the new and changed files in media/, and publishes them."""
+"""The ingest stage: reads the new and changed files in media/, and publishes them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

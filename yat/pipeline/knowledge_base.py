@@ -1,14 +1,13 @@
-"""Keeps the knowledge base of each connected env current."""
+"""The knowledge_base stage: updates the knowledge base of each env that is connected to DeepTutor."""
 
 from yat.connectors.apps.deeptutor import Unavailable
 from yat.errors import YatError
+from yat.pipeline.consolidate import publish_new_records
 from yat.pipeline.run_ledger import Run
 from yat.study.deeptutor.knowledge_base import left_out, refresh
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.load.records import load_and_check
-from yat.warehouse.publish import publishing
 
 
 def refresh_all(run: Run) -> None:
@@ -31,5 +30,4 @@ def refresh_all(run: Run) -> None:
     if not (report.summary or report.warnings or report.problems):
         report.summary.append("knowledge_base: no subject is connected to DeepTutor")
     if has_switched and warehouse.is_usable():
-        with publishing(run.home, run.clock) as staged:
-            load_and_check(staged, run.home, run.checks)
+        publish_new_records(run)

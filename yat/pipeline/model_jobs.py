@@ -1,4 +1,4 @@
-"""Runs a flow's job in each env, with the model if there is one."""
+"""Runs one step's job in each env, with the model if there is one and by rules alone if there is not."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -7,8 +7,7 @@ from yat.errors import YatError
 from yat.home.settings import load_settings
 from yat.model.batching import BatchingClient
 from yat.model.request import Deferred
-from yat.pipeline.batch_replies import drop_replies, has_replies
-from yat.pipeline.batches import Batches
+from yat.pipeline.batches import Batches, drop_replies, has_replies
 from yat.pipeline.run_ledger import Run
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model

@@ -1,20 +1,11 @@
-"""Gets each active env ready for its next lessons, so that none waits: the coming chapters, and their questions."""
+"""The question_bank stage: prepares the questions of each active env's next lessons, so that no lesson waits."""
 
-from functools import partial
-
+from yat.pipeline.consolidate import publish_new_records
 from yat.pipeline.model_jobs import in_each_env
 from yat.pipeline.run_ledger import Run
 from yat.records.kinds import RULES
-from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.mastery.question_bank import prepare_bank
 from yat.text.tokens import counted
-from yat.warehouse.load.records import load_and_check
-from yat.warehouse.publish import publishing
-
-
-def draft_maps(run: Run) -> None:
-    if drafted := in_each_env(run, partial(draft_ahead, unasked=True)):
-        run.report.summary.append(f"map: {counted(len(drafted), 'chapter')} drafted")
 
 
 def fill_banks(run: Run) -> None:
@@ -22,9 +13,8 @@ def fill_banks(run: Run) -> None:
     if not prepared:
         run.report.summary.append("question_bank: nothing new to prepare")
         return
-    with publishing(run.home, run.clock) as staged:
-        # As a stage of a night, the one before has just read the maps.
-        passed = load_and_check(staged, run.home, run.checks, maps_too=not run.is_stage).checks_passed
+    # In a nightly run, the stage before this one has just read the maps.
+    passed = publish_new_records(run, maps_too=not run.is_stage).checks_passed
     # The rules stand in for the model while its batch is under way.
     answered = {point.subject for point in prepared if point.by != RULES}
     prepared = [point for point in prepared if point.by != RULES or point.subject not in answered]

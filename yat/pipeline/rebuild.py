@@ -1,10 +1,7 @@
-"""Publishes with no model and no Prefect: for a home that has no warehouse, or whose records have run ahead of it."""
-
-from collections.abc import Callable
-from pathlib import Path
+"""Builds or updates the warehouse with no model and no Prefect, for commands and the web app."""
 
 from yat.errors import YatError
-from yat.extract.readers import OnProgress, unwatched
+from yat.extract.readers import Watch, unwatched
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
@@ -14,8 +11,6 @@ from yat.warehouse.checksum import discard_if_damaged
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
-
-Watch = Callable[[Path], OnProgress]
 
 
 def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:

@@ -1,4 +1,4 @@
-"""The run ledger. It lives in the records, since Prefect's temporary server forgets its runs."""
+"""Records the start, end and report of each run, under the home's lock. Prefect's temporary server forgets its runs."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -8,14 +8,14 @@ from typing import TypeVar
 
 from filelock import FileLock
 
-from yat.errors import YatError, describe, wants_traceback
+from yat.errors import YatError, describe, reporting_failure, wants_traceback
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.records.journal import Journal
 from yat.records.kinds import DataCheck, FlowFinished, FlowStarted
 from yat.warehouse.flow_runs import RUN_FILES, lock_file
-from yat.warehouse.fresh_context import looking_back_once
+from yat.warehouse.fresh_context import listing_journal_once
 from yat.warehouse.publish import publishing
 
 ANY_RUN = "any-run"  # the name of the lock
@@ -28,18 +28,18 @@ _JOURNAL: ContextVar[Journal | None] = ContextVar("journal", default=None)
 
 
 @dataclass
-class Report:
+class RunReport:
     summary: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # any of these makes the run a failure
     published: bool = False  # a run that failed may still have published the rest
 
-    def include(self, other: "Report") -> None:
+    def include(self, other: "RunReport") -> None:
         self.summary += other.summary
         self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
         self.problems += other.problems
 
-    def or_raise(self) -> "Report":
+    def or_raise(self) -> "RunReport":
         """Raising is how a flow tells Prefect that it failed."""
         if self.problems:
             raise RunFailedError(self)
@@ -47,7 +47,7 @@ class Report:
 
 
 class RunFailedError(YatError):
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: RunReport) -> None:
         super().__init__(report)
         self.report = report
 
@@ -55,7 +55,7 @@ class RunFailedError(YatError):
         return " ".join(self.report.problems)
 
 
-def report_of(flow: Callable[[], Report]) -> Report:
+def report_of(flow: Callable[[], RunReport]) -> RunReport:
     """A flow's report, whether it completed or failed."""
     try:
         return flow()
@@ -63,14 +63,14 @@ def report_of(flow: Callable[[], Report]) -> Report:
         return failure.report
 
 
-def report_despite(flow: Callable[[], Report]) -> Report:
-    """The same, even if it broke before its run was recorded: for a flow that others come after."""
+def report_despite(flow: Callable[[], RunReport]) -> RunReport:
+    """A flow's report, even if it broke before its run was recorded. For a flow that must not stop those after it."""
     try:
         return report_of(flow)
     except Exception as error:
         if wants_traceback(error):
             raise
-        return Report(problems=[describe(error)])
+        return RunReport(problems=[describe(error)])
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Run:
     home: Home
     clock: Clock
     journal: Journal
-    report: Report
+    report: RunReport
     id: str = ""  # of the record of its start
     is_stage: bool = False  # of a night
     checks: list[DataCheck] = field(default_factory=list)
@@ -117,8 +117,8 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
         today = clock.today()
         # Its stages write to the night's file, since every lesson lists all the files as it opens.
         journal = (None if post else _JOURNAL.get()) or Journal(home.tracker, clock, RUN_FILES)
-        run = Run(home, clock, journal, Report(), journal.append(FlowStarted(flow=flow)).id, is_stage=not post)
-        with looking_back_once(home.tracker, today) if post else nullcontext():
+        run = Run(home, clock, journal, RunReport(), journal.append(FlowStarted(flow=flow)).id, is_stage=not post)
+        with listing_journal_once(home.tracker, today) if post else nullcontext():
             with _finishing(run, flow), _setting(_JOURNAL, journal):
                 if post:  # no stage of another run
                     _recover(run)
@@ -131,12 +131,8 @@ def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
 def _finishing(run: Run, flow: str) -> Iterator[None]:
     home, report = run.home, run.report
     before = _published_at(home)
-    try:
+    with reporting_failure(report.problems.append):
         yield
-    except Exception as error:
-        if wants_traceback(error):
-            raise
-        report.problems.append(describe(error))
     report.published = _published_at(home) != before
     finished = FlowFinished(
         flow=flow,

@@ -28,7 +28,7 @@ from yat.study.model_calls.structured import structured
 from yat.study.study import Study
 from yat.text.tokens import counted, shorten
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.current_state import load_records
+from yat.warehouse.current_state import records_of
 from yat.warehouse.fresh_context import SHARED
 
 _MESSAGES, _FACTS, _CHARS = 60, 30, 400  # of the latest evidence, for a model to read
@@ -68,7 +68,7 @@ def propose_profile(run: Run) -> None:
     """Records each new proposed line. A model's failure is a warning, and the next retro asks again unless it paid."""
     learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
     shared, before = learner.state.shared, len(learner.state.shared.profile.lines)
-    dropped = _dropped_preferences(load_records(run.home, learner.warehouse, SHARED))
+    dropped = _dropped_preferences(records_of(run.home, learner.warehouse, SHARED))
 
     def propose(candidate: Candidate, why: str, by: str) -> None:
         if not profile.objection(candidate, shared.profile, dropped):
@@ -172,7 +172,7 @@ def _evidence(learner: Learner) -> list[_Evidence]:
     """The learner's own words, and never what a model made of them."""
     messages, nodes = list[_Evidence](), list[_Evidence]()
     for env in learner.envs:
-        records, progress = load_records(learner.home, learner.warehouse, env.name), learner.state.envs[env.name]
+        records, progress = records_of(learner.home, learner.warehouse, env.name), learner.state.envs[env.name]
         opened = {record.lesson for record in records if isinstance(record.data, kinds.LessonOpened)}
         own = {r.id: r for r in records if r.actor == "learner" and r.lesson and hasattr(r.data, "text")}
         lesson_id = {name: str(r.lesson if r.lesson in opened else r.day) for name, r in own.items()}

@@ -23,14 +23,14 @@ _GUARDING = ("guardrails/", "system-prompt/system.md", "system-prompt/repair.md"
 _PROSE_CHARS = 2000
 
 
-class Fault(NamedTuple):
+class LintFault(NamedTuple):
     file: str
     line: int
     severity: str
     message: str
 
 
-Linter = Callable[[Path, bool], list[Fault]]  # takes a harness, and whether it is a learner's own
+Linter = Callable[[Path, bool], list[LintFault]]  # takes a harness, and whether it is a learner's own
 
 
 class Reflection(Frozen):

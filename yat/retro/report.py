@@ -1,9 +1,9 @@
-"""The retro: a dated report on the lessons since the last one, and what it adds to the improvement queue."""
+"""Holds a retro: writes a dated report on the lessons since the last one, and adds to the improvement queue."""
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
-from yat.errors import describe, wants_traceback
+from yat.errors import reporting_failure
 from yat.pipeline.run_ledger import Run
 from yat.records.journal import new_id
 from yat.records.kinds import RetroHeld
@@ -21,14 +21,12 @@ _FAR_AHEAD = timedelta(days=7)
 
 
 def run_stages(run: Run, stages: Iterable[Callable[[Run], None]]) -> None:
-    """One that fails becomes a problem of the run, and the next still runs."""
+    """A stage that fails becomes a problem of the run, and the next still runs."""
     for stage in stages:
-        try:
+        failures: list[str] = []
+        with reporting_failure(failures.append):
             stage(run)
-        except Exception as error:
-            if wants_traceback(error):
-                raise
-            run.report.problems += [describe(error)] * (describe(error) not in run.report.problems)
+        run.report.problems += [failure for failure in failures if failure not in run.report.problems]
 
 
 def hold_retro(run: Run) -> None:

@@ -1,11 +1,11 @@
-"""A nightly run over a school: the folder that its workers share, one home's turn, and the report on them all."""
+"""For a nightly run over a school: the folder that its workers share, the run of one home, and the report on all."""
 
 import json
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from yat.sources.shared_extractions import SharedExtractions
 
 DEFAULT_TIMEOUT_SECONDS = 7200  # several jobs may each wait twenty minutes for a batch
 
-# What a run's own environment says of every home. The key is not among them: a worker has its own.
+# The run's own values of these hold for every home. The API key is not among them: a worker has its own.
 _PASSED_ON = ("YAT_NOW", "YAT_PROVIDER", "YAT_MODEL", "YAT_BASE_URL", "YAT_WHISPER_MODEL", "YAT_DEBUG", "TZ")
 _RUN = "run-"
 _NAMED_FAILURES = 20
@@ -29,7 +29,7 @@ _NAMED_FAILURES = 20
 
 @dataclass
 class HomeReport:
-    """Of one home."""
+    """How the run went in one home."""
 
     home: str
     summary: list[str] = field(default_factory=list)
@@ -125,12 +125,9 @@ def is_going(school: School) -> bool:
 
 
 def clear_up(school: School) -> None:
-    """After a run that was killed, unless another has begun."""
-    try:
-        with FileLock(school.lock, timeout=1):
-            _remove_runs(school)
-    except Timeout:
-        return
+    """Removes the folder of a run that was killed, unless another run has begun."""
+    with suppress(Timeout), FileLock(school.lock, timeout=1):
+        _remove_runs(school)
 
 
 def abandon(school: School) -> None:

@@ -1,23 +1,23 @@
-"""An env's sources as a lesson or a command sees them, with or without a warehouse."""
+"""Opens an env's sources and their pages, with or without a warehouse, and says when the warehouse is behind."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 
 from yat.errors import YatError
-from yat.extract.document import Block, Page, location, pinned
+from yat.extract.document import Block, Document, Page, location, pinned
 from yat.extract.extras import install_command
+from yat.extract.readers import extract
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.kinds import SourceAdded
 from yat.rules.progress import Progress
 from yat.sources.media import copies_among, free_stem, has_hash, media_files, read_file
-from yat.sources.versions import Versions
 from yat.text.tokens import shorten, words
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
 from yat.warehouse.current_state import CurrentState, load_sources
-from yat.warehouse.flow_runs import latest_runs, setbacks
-from yat.warehouse.library import Indexed, Library
+from yat.warehouse.flow_runs import failure_notices, latest_runs
+from yat.warehouse.library import IndexedSource, Library
 from yat.warehouse.load.sources import load_source
 
 NO_WAREHOUSE = "yat is not up to date yet, so this lesson reads your files directly. `yat run nightly` updates it."
@@ -26,12 +26,37 @@ _STALE_AFTER = timedelta(days=2)  # one missed night is nothing to mention
 _NAMED_FILES = 3
 
 
+class Versions:
+    """Opens a version of a source that has been replaced or removed, for the citations that were made of it."""
+
+    def __init__(self, home: Home, warehouse: Warehouse, env: str) -> None:
+        self.home, self.warehouse, self.env = home, warehouse, env
+        self._read: dict[str, Document] = {}
+
+    def open(self, stem: str, hash_start: str) -> tuple[IndexedSource, Document]:
+        """It is read from its kept copy each time, since the warehouse holds only current versions."""
+        every = load_sources(self.home, self.warehouse, [self.env])[self.env].course.versions
+        versions = [version for version in every if version.stem.casefold() == stem.casefold()]
+        found = next((version for version in versions if version.sha256.startswith(hash_start)), None)
+        if not found:
+            raise YatError(f"{stem} has no version {hash_start}. `yat sources versions {stem}` lists them.")
+        copy = self.home.version(found.sha256, found.file)
+        if found.sha256 not in self._read:
+            try:
+                self._read[found.sha256] = extract(copy, found.encoding, cache=self.home.transcript(found.sha256))
+            except YatError as error:
+                raise YatError(f"Could not read {copy}, which is that version of {stem}: {error}") from None
+        document = self._read[found.sha256]
+        size = len(document.pages)
+        return IndexedSource(found.stem, found.file, found.sha256, document.title, document.paged, size, 0, 0), document
+
+
 @dataclass(frozen=True)
 class ShownPage:
     location: str
     page: Page
     tables: list[list[list[str]]]
-    source: Indexed
+    source: IndexedSource
 
     def blocks_beside_tables(self) -> list[Block]:
         """A ruled table is drawn as one, so its rows need not show in the text as well."""
@@ -81,9 +106,7 @@ def show_page(home: Home, library: Library, where: str, *, with_tables: bool = T
     copy = home.version(source.sha256, source.file)
     tables = []
     if with_tables and copy.suffix == ".pdf" and copy.exists():
-        from yat.extract.pdf.layout.ruled_tables import (
-            read_tables,  # pdfplumber is slow, so it reads only what is shown
-        )
+        from yat.extract.pdf.layout.ruled_tables import read_tables  # pdfplumber is slow to load
 
         # pdfplumber sets a footnote mark level, as one more digit of its number. The page's own cells do not.
         cells = {_letters(cell): cell for line in page.text.split("\n") if " | " in line for cell in line.split(" | ")}
@@ -106,7 +129,9 @@ def unread_scan() -> str:
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: CurrentState, env: str) -> list[str]:
     """What the learner should know about the warehouse as a lesson opens."""
-    notices = [shorten(setback, 440) for setback in setbacks(latest_runs(home, warehouse, tail=state.tail)).values()]
+    notices = [
+        shorten(setback, 440) for setback in failure_notices(latest_runs(home, warehouse, tail=state.tail)).values()
+    ]
     if state.newly_bad:
         bad = state.newly_bad[0]
         more = f" ({len(state.newly_bad) - 1} more too)" * (len(state.newly_bad) > 1)

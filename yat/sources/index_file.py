@@ -1,4 +1,4 @@
-"""The Markdown index of a source, for people and for tools that read files."""
+"""Renders a source's outline as a Markdown index, for people and for tools that read files."""
 
 import re
 

@@ -11,7 +11,7 @@ from yat.extract.document import Page, Section, location, parse_location, second
 from yat.extract.roles import split_number
 from yat.rules.drafting.chapters import find_chapter
 from yat.text.tokens import shorten
-from yat.warehouse.library import Indexed, Library
+from yat.warehouse.library import IndexedSource, Library
 
 _TITLE_CHARS = 60
 _LOCATION = re.compile(r".+:[ps]\d+", re.IGNORECASE)
@@ -116,7 +116,7 @@ def find_place(library: Library, wanted: str, near: str | None = None) -> str:
     return next(iter(found.values()))
 
 
-def _place_in(library: Library, source: Indexed, wanted: str) -> str | None:
+def _place_in(library: Library, source: IndexedSource, wanted: str) -> str | None:
     page = None
     if printed := _PRINTED.fullmatch(wanted):
         page = library.page_labelled(source.stem, printed[printed.lastindex or 0].lower())

@@ -14,7 +14,7 @@ from yat.extract.document import Document
 from yat.extract.extras import is_installed
 from yat.extract.readers import extract
 from yat.home.code_version import code_checksum
-from yat.home.paths import replacing
+from yat.home.paths import write_whole
 
 _TALLY = ".extracted"
 
@@ -45,12 +45,12 @@ class SharedExtractions:
         with FileLock(file.with_suffix(".lock")):
             if not file.exists():
                 document = extract(path, encoding, cache=transcript)
-                _write(file, json.dumps(asdict(_Entry(document, _text_of(transcript)))))
+                write_whole(file, json.dumps(asdict(_Entry(document, _text_of(transcript)))).encode())
                 (self._folder / f"{secrets.token_hex(8)}{_TALLY}").touch()
                 return document
         entry = _ENTRY.validate_python(json.loads(file.read_bytes()))
         if entry.transcript not in (None, own):
-            _write(transcript, entry.transcript or "")
+            write_whole(transcript, (entry.transcript or "").encode(errors="surrogateescape"))
         self.reused += 1
         return entry.document
 
@@ -61,8 +61,3 @@ class SharedExtractions:
 
 def _text_of(path: Path) -> str | None:
     return path.read_text("utf-8", errors="surrogateescape") if path.is_file() else None
-
-
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", errors="surrogateescape")

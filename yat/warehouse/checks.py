@@ -1,4 +1,4 @@
-"""Runs a suite from warehouse/suites/ on a staged warehouse. Only a flow waits for Great Expectations to do it."""
+"""Runs a suite of checks from warehouse/suites/: with Great Expectations in a flow, and without it in a command."""
 
 import os
 import tomllib

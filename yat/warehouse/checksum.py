@@ -46,7 +46,7 @@ def _checksum_file_of(file: BinaryIO, folder: Path) -> Path:
 
 @contextmanager
 def replacing_checksum(checksum_file: Path) -> Iterator[None]:
-    """Both seals hold while the block puts the new warehouse in place, so a kill leaves either one sealed."""
+    """Both checksum files exist while the block replaces the warehouse, so after a kill either warehouse matches."""
     checksum_file.touch()
     yield
     for old in set(checksum_file.parent.glob(f"{_PREFIX}*")) - {checksum_file}:
@@ -54,12 +54,12 @@ def replacing_checksum(checksum_file: Path) -> Iterator[None]:
 
 
 def is_damaged(warehouse: Path) -> bool:
-    """It reads the whole file, and needs no lock. One from a yat that left no seals is only out of date."""
+    """It reads the whole file, and needs no lock. A warehouse with no checksum file at all is only out of date."""
     if not any(warehouse.parent.glob(f"{_PREFIX}*")):
         return False
     with suppress(FileNotFoundError), warehouse.open("rb") as file:
         has_checksum = _checksum_file_of(file, warehouse.parent).exists()
-        # A publish in the meantime takes the old seal away, with the old file.
+        # A publish in the meantime takes the old checksum file away, with the old warehouse.
         return not has_checksum and os.path.samestat(os.fstat(file.fileno()), warehouse.stat())
     return False
 

@@ -1,7 +1,8 @@
 """Opens the warehouse: read-only, and so that a publish can always take its place."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
@@ -22,6 +23,7 @@ _VIEWS = ("views.sql", "charts.sql")
 _CODE = code_checksum("extract", "home", "records", "rules", "text", "warehouse")
 # Starting DuckDB takes ten times as long as opening the file, so readers take turns with the ones already started.
 _idle_engines: list[Connection] = []
+ONE_OF = "IN (SELECT unnest(?::JSON::VARCHAR[]))"
 
 
 @cache
@@ -125,7 +127,7 @@ class Warehouse:
                 if self._depth == 1 and ((stamp := self._stamp()) != self._opened or not self._reader):
                     self._reader, self._opened = self._attach(), stamp
                 yield self._reader
-        except duckdb.Error as error:  # damage has no class of its own, so the seal decides
+        except duckdb.Error as error:  # damage has no class of its own, so the checksum decides
             if not (self._reader and (discard_if_damaged(self.path) or not self.path.exists())):
                 raise
             self._reader = self._engine = None  # so that a read which is open around this one goes on without it
@@ -182,3 +184,8 @@ class Warehouse:
         if engine:
             with suppress(duckdb.Error):  # an engine that a damaged file has broken is dropped
                 _idle_engines.append(engine.execute("USE memory; DETACH DATABASE IF EXISTS yat"))
+
+
+def listed(values: Iterable[str]) -> str:
+    """Many strings as the one parameter of `ONE_OF`. DuckDB takes JSON far sooner than a Python list."""
+    return json.dumps(list(values))

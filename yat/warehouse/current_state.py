@@ -1,4 +1,4 @@
-"""Loads where the learner stands right now, whatever the age of the warehouse."""
+"""Loads the learner's current state: the folds in the warehouse, with any newer records applied."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -90,7 +90,7 @@ def _replay(scopes: list[str], stream: Stream) -> tuple[dict[str, Progress], _Da
     return folds, days, stream.bad
 
 
-def load_records(home: Home, warehouse: Warehouse, env: str) -> list[Record]:
+def records_of(home: Home, warehouse: Warehouse, env: str) -> list[Record]:
     """All the records of an env, retracted ones too, in the order of the fold."""
     with warehouse.read() as connection:
         records = every_record(connection, read_tail(connection, home.tracker), env)

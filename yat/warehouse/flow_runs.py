@@ -1,7 +1,7 @@
-"""The flows' runs as the ledger has them, and the locks that tell a run that is going from one that was killed."""
+"""Reads the flows' past runs from the records, and uses their locks to tell a running one from a killed one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -50,14 +50,10 @@ def lock_if_free(home: Home, name: str, patience: float = 0.5) -> Iterator[bool]
     from filelock import FileLock, Timeout  # a lesson seldom needs it
 
     lock = FileLock(lock_file(home, name), timeout=patience)
-    try:
+    with suppress(Timeout):
         lock.acquire()
-    except Timeout:
-        is_mine = False
-    else:
-        is_mine = True
     try:
-        yield is_mine
+        yield lock.is_locked
     finally:
         lock.release()
 
@@ -93,7 +89,7 @@ def _recorded(home: Home, warehouse: Warehouse, until: datetime, tail: Scan | No
     return {run.flow: run for run in sorted(runs.values(), key=lambda run: (run.started_at, run.id))}
 
 
-def setbacks(runs: dict[str, PastRun]) -> dict[str, str]:
+def failure_notices(runs: dict[str, PastRun]) -> dict[str, str]:
     """A notice for each flow whose last run went wrong. A failed night is named by its stages, a killed one itself."""
     night = runs.get(NIGHTLY)
     told = {}

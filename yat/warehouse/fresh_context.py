@@ -1,4 +1,4 @@
-"""Fresh context: the warehouse's fold plus the records written since. It always equals a full replay."""
+"""Reads the records written since the last publish, and joins them to those that the warehouse holds."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -17,8 +17,7 @@ from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, journal_files, scan, scan_files
 from yat.rules.fold import can_extend, retracted_ids
 from yat.rules.progress import Progress
-from yat.warehouse.connection import Connection
-from yat.warehouse.list_parameters import ONE_OF, listed
+from yat.warehouse.connection import ONE_OF, Connection, listed
 
 SHARED = ""  # the scope of the records that belong to no env
 MAX_TAIL_BYTES = 30_000_000  # some 50,000 records
@@ -56,7 +55,7 @@ _HORIZON: ContextVar[_Horizon | None] = ContextVar("horizon", default=None)
 
 
 @contextmanager
-def looking_back_once(tracker: Path, today: date) -> Iterator[None]:
+def listing_journal_once(tracker: Path, today: date) -> Iterator[None]:
     """Within the block, the whole journal is listed only once. Later reads skip the days that had no new records.
 
     A change to one of those days in the meantime is found by the next run, as if it had come after this one.

@@ -1,17 +1,18 @@
-"""Reads one env's sources: their outlines and pages, keyword lookup, and quotes."""
+"""Reads one env's sources: their outlines, their pages, and keyword lookup in them."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yat.errors import YatError
 from yat.extract.document import Document, Page, Section, location, parse_location, split_version
 from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
-from yat.warehouse.load.outlines import stored_chapters
-from yat.warehouse.load.page_blocks import stored_page
-from yat.warehouse.search.hit import Hit as Hit
-from yat.warehouse.search.lookup import Search
+from yat.warehouse.load.outlines import stored_chapters, stored_page
+from yat.warehouse.search.hit import Hit
+
+if TYPE_CHECKING:
+    from yat.warehouse.search.index import SearchIndex
 
 MAX_QUERY_CHARS = 2000
 _NAMED_STEMS = 12
@@ -21,7 +22,7 @@ _PAGES = """
     WHERE env = ? AND stem = ? AND page BETWEEN ? AND ? ORDER BY page"""
 
 
-class Indexed(NamedTuple):
+class IndexedSource(NamedTuple):
     stem: str
     file: str
     sha256: str
@@ -38,13 +39,14 @@ class Library:
         self,
         env: str,
         read: Callable[[], AbstractContextManager[Connection | None]],
-        earlier: Callable[[str, str], tuple[Indexed, Document]] | None = None,
+        earlier: Callable[[str, str], tuple[IndexedSource, Document]] | None = None,
     ) -> None:
         """`earlier` opens a version that is no longer in the warehouse, by its stem and the start of its hash."""
         self._earlier = earlier
         self.env = env
         self.read = read
-        self._search = Search(env)
+        self._index: SearchIndex | None = None
+        self._edition: object = None  # of the warehouse that the index was loaded from
         self._kept: dict[tuple[object, ...], list[tuple[Any, ...]]] = {}
         self._kept_from: Connection | None = None
 
@@ -58,10 +60,10 @@ class Library:
                 kept[key] = connection.execute(query, parameters).fetchall() if connection else []
             return kept[key]
 
-    def sources(self) -> list[Indexed]:
-        query = f"""SELECT {", ".join(Indexed._fields)} FROM sources JOIN internal.source_files USING (env, stem)
+    def sources(self) -> list[IndexedSource]:
+        query = f"""SELECT {", ".join(IndexedSource._fields)} FROM sources JOIN internal.source_files USING (env, stem)
                     WHERE env = ? ORDER BY stem"""
-        return [Indexed(*row) for row in self._rows(query, [self.env])]
+        return [IndexedSource(*row) for row in self._rows(query, [self.env])]
 
     def chapters(self) -> dict[str, list[Chapter]]:
         return stored_chapters(self._rows, self.env)
@@ -87,7 +89,7 @@ class Library:
         query = "SELECT stem, count(*) FROM pages WHERE env = ? AND role = 'scanned' GROUP BY stem"
         return dict(self._rows(query, [self.env]))
 
-    def source(self, stem: str) -> Indexed:
+    def source(self, stem: str) -> IndexedSource:
         sources = self.sources()
         if source := next((source for source in sources if source.stem.casefold() == stem.casefold()), None):
             return source
@@ -95,7 +97,7 @@ class Library:
         more = ", and more that `yat sources` lists" * (len(sources) > _NAMED_STEMS)
         raise YatError(f"The subject {self.env} has no source {stem!r}. Its sources: {known}{more}.")
 
-    def locate(self, where: str) -> tuple[Indexed, Page]:
+    def locate(self, where: str) -> tuple[IndexedSource, Page]:
         name, paged, number = parse_location(where)
         stem, version = split_version(name)
         with self.read():
@@ -116,4 +118,13 @@ class Library:
         if len(query) > MAX_QUERY_CHARS:
             raise YatError(f"That query is too long. The limit is {MAX_QUERY_CHARS} characters.")
         with self.read() as connection:
-            return self._search.hits(connection, query, limit) if connection else []
+            return self._search_index(connection).find(connection, query, limit) if connection else []
+
+    def _search_index(self, connection: Connection) -> "SearchIndex":
+        """Loaded at the first lookup, and again after a publish."""
+        from yat.warehouse.search.index import SearchIndex  # a lesson opens without numpy
+
+        edition = self._rows("SELECT edition FROM internal.build", [])
+        if not self._index or edition != self._edition:
+            self._index, self._edition = SearchIndex(connection, self.env), edition
+        return self._index

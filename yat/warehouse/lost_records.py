@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from yat.errors import YatError
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, write_whole
 from yat.records.journal import sync_folder
 from yat.records.notices import leave_notice
 from yat.records.record import parse_record
@@ -25,8 +25,7 @@ def rescue_records(home: Home) -> bool:
     """
     found = _to_rescue(home)
     for file, copy, lines in found:
-        with replacing(copy) as scratch:
-            scratch.write_bytes(lines)
+        write_whole(copy, lines)
         sync_folder(copy.parent)
         leave_notice(
             home.tracker,

@@ -1,4 +1,4 @@
-"""Keeps the dashboard from being a crib: while a question is open, a look at its answer counts as in the chat."""
+"""Counts a look at an answer on a web page as help, as the chat does, while its question is open."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The frame around every page: navigation, the choice of env, and noticing a new publish."""
+"""Draws the frame around every page: the navigation, the choice of env, and a redraw after each publish."""
 
 from collections.abc import Callable
 from functools import partial

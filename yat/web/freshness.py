@@ -1,4 +1,4 @@
-"""How far the warehouse is behind the records and the media, and the button that publishes."""
+"""Shows how far the warehouse is behind the records and the media, with the button that publishes."""
 
 import streamlit as st
 

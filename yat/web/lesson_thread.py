@@ -14,7 +14,7 @@ from yat.study.lesson import Lesson
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.web.replies import Reply, citations_in, replies_for
+from yat.web.replies import QuickReply, citations_in, replies_for
 
 _IDLE_SECONDS = 3 * 3600
 _QUICK_SECONDS = 0.4  # a turn with no model is over by then, and is drawn whole
@@ -47,7 +47,7 @@ class Exchange:
 class LessonThread:
     def __init__(self, home: Home, key: str, env: str, command: str, on_end: Callable[[], None]) -> None:
         self.env, self.exchanges = env, [Exchange(None)]
-        self.replies: list[Reply] = []
+        self.replies: list[QuickReply] = []
         self.is_closed_book = False
         self.parting = ""
         self._home, self._on_end = home, on_end

@@ -1,4 +1,4 @@
-"""What one drawing of a page is given. It is made anew each time, and holds the warehouse only for that long."""
+"""The site, learner and env that a page is drawn from. It is made anew for each drawing."""
 
 from dataclasses import dataclass
 from datetime import date

@@ -1,4 +1,4 @@
-"""What a turn leaves to click: the places that it cited, and the replies that need no typing."""
+"""Works out the buttons to show after a turn: the places that it cited, and the replies that need no typing."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,12 +16,12 @@ _MOST_CITATIONS = 8
 _NO_CITING = ("passage", "code", "note")  # a note may name the place where a read-along stopped
 
 
-class Reply(NamedTuple):
+class QuickReply(NamedTuple):
     label: str
     message: str
 
 
-GO_ON = Reply("Continue", "")
+GO_ON = QuickReply("Continue", "")
 
 
 def citations_in(events: Sequence[Event], lesson: Lesson) -> dict[str, str]:
@@ -38,34 +38,38 @@ def citations_in(events: Sequence[Event], lesson: Lesson) -> dict[str, str]:
     return found
 
 
-def replies_for(tutor: Orchestrator, events: Sequence[Event]) -> list[Reply]:
+def replies_for(tutor: Orchestrator, events: Sequence[Event]) -> list[QuickReply]:
     """A paused turn has only the options of `ask_user`. Consent has to be typed."""
     lesson = tutor.lesson
     if not lesson or (tutor.last_turn and tutor.last_turn.waiting):
         options = next((event.metadata["options"] for event in reversed(events) if "options" in event.metadata), ())
-        return [Reply(f"{number}. {shorten(option, 40)}", str(number)) for number, option in enumerate(options, 1)]
+        return [QuickReply(f"{number}. {shorten(option, 40)}", str(number)) for number, option in enumerate(options, 1)]
     dialogue = tutor.last_turn.dialogue if tutor.last_turn else None
-    return [Reply("Retry", "/retry")] * bool(dialogue and dialogue.unanswered) + _ways_on(lesson)
+    return [QuickReply("Retry", "/retry")] * bool(dialogue and dialogue.unanswered) + _ways_on(lesson)
 
 
-def _ways_on(lesson: Lesson) -> list[Reply]:
+def _ways_on(lesson: Lesson) -> list[QuickReply]:
     asked = lesson.asked
     if lesson.closing == "keeping":
-        return [Reply("Keep", "all"), Reply("Drop", "none"), Reply("Decide later", "")]
+        return [QuickReply("Keep", "all"), QuickReply("Drop", "none"), QuickReply("Decide later", "")]
     if lesson.closing == "meditating":
         return [GO_ON]
     if lesson.closing == "offered" and not asked:
-        return [Reply("Wrap up", ""), Reply("Go on", "/next")]
-    wrap = Reply("Wrap up", "/wrap")
+        return [QuickReply("Wrap up", ""), QuickReply("Go on", "/next")]
+    wrap = QuickReply("Wrap up", "/wrap")
     if lesson.focus:
         return [wrap]
     if asked and asked.stage == "judging":
         is_one = len(form_of(asked.question).criteria()) == 1
-        return [Reply("Yes", "y"), Reply("No", "n")] if is_one else [Reply("All", "all"), Reply("None", "none")]
+        return (
+            [QuickReply("Yes", "y"), QuickReply("No", "n")]
+            if is_one
+            else [QuickReply("All", "all"), QuickReply("None", "none")]
+        )
     if asked and asked.stage in ("answering", "discussing"):
         letters = form_of(asked.question).buttons() * (asked.stage == "answering")
-        helps = [Reply("Hint", "/hint"), Reply("Show me", "/show")] * (not lesson.is_closed_book)
-        return [*(Reply(f"{letter})", letter) for letter in letters), *helps, Reply("Skip", "/skip"), wrap]
+        helps = [QuickReply("Hint", "/hint"), QuickReply("Show me", "/show")] * (not lesson.is_closed_book)
+        return [*(QuickReply(f"{letter})", letter) for letter in letters), *helps, QuickReply("Skip", "/skip"), wrap]
     if not lesson.moves_by_questions:
-        return [Reply("Hint", "/hint"), Reply("Check my work", "/check"), Reply("Done", "/done"), wrap]
+        return [QuickReply("Hint", "/hint"), QuickReply("Check my work", "/check"), QuickReply("Done", "/done"), wrap]
     return [GO_ON, wrap]

@@ -1,4 +1,4 @@
-"""Serves the app on loopback, behind the gate."""
+"""Serves the app on loopback, behind the login."""
 
 import gc
 import importlib
@@ -64,8 +64,8 @@ def serve(home: Home, key: str, port: int | None, on_ready: Callable[[str], None
             app.draw(site)
 
         keys = Route("/keys.js", lambda _: FileResponse(Path(__file__).with_name("keys.js")))
-        gated = Login(st.App(draw, lifespan=lifespan, routes=[keys]), token, port)
-        config = uvicorn.Config(gated, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3)
+        guarded = Login(st.App(draw, lifespan=lifespan, routes=[keys]), token, port)
+        config = uvicorn.Config(guarded, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

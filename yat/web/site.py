@@ -1,4 +1,4 @@
-"""What all of a browser's tabs share: the home, the open lesson, and publishing."""
+"""The state that all browser tabs share: the home, the open lesson, and any publish under way."""
 
 import threading
 from contextlib import suppress

@@ -16,7 +16,7 @@ from yat.records.journal import Journal
 from yat.records.scan import scan
 from yat.sources import media
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.fresh_context import appended, looking_back_once
+from yat.warehouse.fresh_context import appended, listing_journal_once
 from yat.warehouse.load import records
 from yat.warehouse.load.replay import folding_in_subprocess
 
@@ -87,7 +87,7 @@ def test_a_run_follows_the_days_that_had_news_and_leaves_the_others_to_the_next(
     said(quiet, "published")
     publish(home)
     said(busy, "before the run")
-    with looking_back_once(home.tracker, date(2027, 3, 9)):
+    with listing_journal_once(home.tracker, date(2027, 3, 9)):
         assert news(home) == ["before the run"]
         said(quiet, "to an old file")
         said(busy, "to a new file")
@@ -100,7 +100,7 @@ def test_a_run_follows_the_days_that_had_news_and_leaves_the_others_to_the_next(
 def test_a_warehouse_that_goes_in_mid_run_is_built_from_every_day(home):
     said(journal_on(home, 1), "long ago")
     publish(home)
-    with looking_back_once(home.tracker, date(2027, 3, 9)):
+    with listing_journal_once(home.tracker, date(2027, 3, 9)):
         assert news(home) == []
         home.warehouse.unlink()
         publish(home)
@@ -112,7 +112,7 @@ def test_old_days_filed_under_their_year_are_not_taken_for_deleted(home):
     (home.tracker / "2027").mkdir()
     (home.tracker / "2027-03-01").rename(home.tracker / "2027" / "2027-03-01")
     publish(home)
-    with looking_back_once(home.tracker, date(2027, 3, 9)):
+    with listing_journal_once(home.tracker, date(2027, 3, 9)):
         assert news(home) == news(home) == []
 
 

@@ -25,7 +25,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 
 if TYPE_CHECKING:
-    from yat.forget.plan import Plan
+    from yat.forget.plan import ErasurePlan
 
 _OUT_OF_REACH = (
     "exports, backups, and copies that you made yourself",
@@ -96,7 +96,7 @@ def _confirm() -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def _report_of(home: Home, plan: "Plan") -> dict[str, Any]:
+def _report_of(home: Home, plan: "ErasurePlan") -> dict[str, Any]:
     intent = plan.intent
     files = {path.relative_to(home.root).as_posix(): content for path, content in plan.files.items()}
     return {

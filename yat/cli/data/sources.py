@@ -35,7 +35,8 @@ from yat.study.file_problems import typed_problems
 from yat.text.cleaning import clean
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.library import Hit, Library
+from yat.warehouse.library import Library
+from yat.warehouse.search.hit import Hit
 
 FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebooks, SRT, VTT, audio or video."
 _NAMED_FILES = 5

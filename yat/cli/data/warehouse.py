@@ -29,7 +29,7 @@ from yat.warehouse.flow_runs import STAGES, is_locked, lock_if_free
 from yat.warehouse.query import run_query
 
 if TYPE_CHECKING:
-    from yat.pipeline.run_ledger import Report
+    from yat.pipeline.run_ledger import RunReport
 
 _NARROWEST_COLUMN = 13  # below this, each row is printed as a list of its columns
 
@@ -100,23 +100,23 @@ def settings_for_a_run(home: Home) -> Settings:
 
 
 def _run_due(home: Home, settings: Settings, as_json: bool) -> None:
-    from yat.ops.missed_runs import due_flows, on_the_wall, slots
-    from yat.pipeline.run_ledger import Report
+    from yat.ops.missed_runs import due_flows, local_time, schedule_statuses
+    from yat.pipeline.run_ledger import RunReport
 
     with lock_if_free(home, Flow.DUE) as is_alone:
         due = due_flows(home, settings) if is_alone else []
         if due:
             report = _run_in_subprocess(home, Flow.DUE)
         elif not is_alone:
-            report = Report(["Another `yat run due` is at work, so this one has nothing to do."])
+            report = RunReport(["Another `yat run due` is at work, so this one has nothing to do."])
         else:
-            report = Report(["Nothing is due."])
-            if first := min(slots(home, settings), key=lambda slot: slot.next_time, default=None):
-                report.summary.append(f"Next is {first.flow}, on {on_the_wall(first.next_time, Clock.of(settings))}.")
+            report = RunReport(["Nothing is due."])
+            if first := min(schedule_statuses(home, settings), key=lambda slot: slot.next_time, default=None):
+                report.summary.append(f"Next is {first.flow}, on {local_time(first.next_time, Clock.of(settings))}.")
     _show(report, home, {"flow": Flow.DUE.value, "due": due}, as_json)
 
 
-def _run_in_subprocess(home: Home, flow: Flow) -> "Report":
+def _run_in_subprocess(home: Home, flow: Flow) -> "RunReport":
     from yat.pipeline.run_ledger import ANY_RUN
 
     if is_locked(home, ANY_RUN):
@@ -130,11 +130,11 @@ def _run_in_subprocess(home: Home, flow: Flow) -> "Report":
 
         flow_process = importlib.import_module("yat.flows.runtime.flow_process")
         hear_ctrl_c()
-        report: Report = flow_process.run_in_subprocess(home, flow.value, on_start)
+        report: RunReport = flow_process.run_in_subprocess(home, flow.value, on_start)
     return report
 
 
-def _show(report: "Report", home: Home, heading: dict[str, object], as_json: bool) -> None:
+def _show(report: "RunReport", home: Home, heading: dict[str, object], as_json: bool) -> None:
     status = "failed" if report.problems else "completed"
     if as_json:
         print_json({**heading, "status": status, **asdict(report)})

@@ -9,7 +9,7 @@ from textwrap import indent
 from typing import Any
 
 from yat.cli.common import say
-from yat.evals.regression.results import Attempt, Result, Score, SuiteRun, Tier
+from yat.evals.regression.results import Attempt, CaseResult, Score, SuiteRun, Tier
 from yat.rules.evals.regressions import Finding
 from yat.study.quality.rubrics import SCORED
 from yat.text.tokens import counted
@@ -75,7 +75,7 @@ class Report:
                 say(lead + "\n".join(_summary(run)))
 
 
-def _show_case(case: str, result: Result | None, finding: Finding | None) -> None:
+def _show_case(case: str, result: CaseResult | None, finding: Finding | None) -> None:
     why = finding.why if finding else result.status.replace("-", " ") if result else ""
     flaky = f" (flaky: {result.passes} of {len(result.attempts)} passed)" if result and result.is_flaky else ""
     say(f"{case} {why}{flaky}", "" if not finding else "red" if finding.stops else "yellow")
@@ -120,7 +120,7 @@ def _summary(run: SuiteRun) -> Iterator[str]:
         yield from ("Marked low by the uncalibrated judge, so worth reading with --show:", *low)
 
 
-def _marked_low(result: Result) -> str:
+def _marked_low(result: CaseResult) -> str:
     """The lowest of its repeats."""
     unheeded = (a for a in result.attempts if any(score.status == "uncalibrated" for score in a.scores))
     judgements = (a.judgement for a in unheeded if a.judgement)

@@ -12,7 +12,7 @@ from yat.text.tokens import counted
 
 if TYPE_CHECKING:
     from yat.lint.commands import ShellCommand
-    from yat.retro.reflector_proposals import Fault
+    from yat.retro.reflector_proposals import LintFault
 
 HarnessOption = Annotated[
     Path | None,
@@ -41,13 +41,13 @@ def lint(
     raise typer.Exit(bool(errors))
 
 
-def harness_faults(root: Any, harness: Path, is_own: bool) -> list["Fault"]:
+def harness_faults(root: Any, harness: Path, is_own: bool) -> list["LintFault"]:
     """Lints one harness for the evals and the retro. `root` is the `yat` command, whose names a harness may use."""
     from yat.lint.everything import check_harness
-    from yat.retro.reflector_proposals import Fault
+    from yat.retro.reflector_proposals import LintFault
 
     problems = dict.fromkeys(check_harness(harness, with_scripts(root), is_own=is_own))
-    return [Fault(p.file.relative_to(harness).as_posix(), p.line, p.severity, p.message) for p in problems]
+    return [LintFault(p.file.relative_to(harness).as_posix(), p.line, p.severity, p.message) for p in problems]
 
 
 def with_scripts(root: Any) -> "ShellCommand":

@@ -77,11 +77,11 @@ def _require_free(port: int) -> None:
 
 
 def _show_schedules(home: Home, settings: Settings) -> None:
-    from yat.ops.missed_runs import on_the_wall, slots
+    from yat.ops.missed_runs import local_time, schedule_statuses
 
-    found = {slot.flow: slot for slot in slots(home, settings)}
+    found = {slot.flow: slot for slot in schedule_statuses(home, settings)}
     for flow, cron in settings.schedules:
-        upcoming = f", next {on_the_wall(found[flow].next_time, Clock.of(settings))}" if flow in found else ""
+        upcoming = f", next {local_time(found[flow].next_time, Clock.of(settings))}" if flow in found else ""
         say(f"{flow}: {cron}{upcoming}")
     if missed := [slot.flow for slot in found.values() if slot.is_due]:
         say(f"`yat run due` runs these now, without waiting: {', '.join(missed)}.")

@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
-from yat.connectors.apps.deeptutor_events import Run, read_run
+from yat.connectors.apps.deeptutor_events import DeepTutorRun, read_run
 from yat.errors import YatError
-from yat.home.deeptutor import DeepTutorSettings
+from yat.home.settings import DeepTutorSettings
 from yat.text.cleaning import one_line
 
 HOME_VARIABLE = "DEEPTUTOR_HOME"
@@ -81,7 +81,9 @@ class DeepTutor:
         if ended.code != 0 and "not found" not in ended.output:
             raise YatError(f"`deeptutor session delete` {_ending(ended)}.")
 
-    def run(self, capability: str, message: str, knowledge_base: str | None, config: Mapping[str, object]) -> Run:
+    def run(
+        self, capability: str, message: str, knowledge_base: str | None, config: Mapping[str, object]
+    ) -> DeepTutorRun:
         kb = ["--kb", knowledge_base] if knowledge_base else []
         configured = ["--config-json", json.dumps(config)] if config else []
         silence = self.settings.timeout_seconds

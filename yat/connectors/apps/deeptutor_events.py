@@ -17,7 +17,7 @@ _LIKELY_IN_CODE = "a b m o v x ab id ok on up end key new one two top back date 
 
 
 @dataclass(frozen=True)
-class Pair:
+class QuizQuestion:
     question: str
     answer: str
     options: dict[str, str]
@@ -25,15 +25,15 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Run:
+class DeepTutorRun:
     session_id: str | None = None
     text: str = ""
     files: tuple[str, ...] = ()  # of the knowledge base, that it retrieved from
-    pairs: tuple[Pair, ...] = ()
+    pairs: tuple[QuizQuestion, ...] = ()
     fault: str = ""
 
 
-def read_run(output: str) -> Run:
+def read_run(output: str) -> DeepTutorRun:
     events = list(_events(output))
     result, done = (next((e for e in reversed(events) if e.get("type") == last), None) for last in ("result", "done"))
     answer, status = _dig(result, "metadata", "response"), _dig(done, "metadata", "status") or "completed"
@@ -45,7 +45,7 @@ def read_run(output: str) -> Run:
         fault = "DeepTutor's run ended with no result."
     narrated = "".join(str(event.get("content") or "") for event in events if event.get("type") == "content")
     rows = _dig(result, "metadata", "summary", "results")
-    return Run(
+    return DeepTutorRun(
         session_id=next((clean(str(event["session_id"])) for event in events if event.get("session_id")), None),
         text=_REFERENCES.sub("", _text(answer if isinstance(answer, str) and answer.strip() else narrated)).strip(),
         files=tuple(dict.fromkeys(file for event in events for file in _retrieved(event))),
@@ -69,9 +69,9 @@ def _retrieved(event: dict[str, Any]) -> list[str]:
     return [clean(str(_dig(one, "title") or "?")) for one in sources if _dig(one, "type") in (None, "rag")]
 
 
-def _pair(pair: dict[str, Any]) -> Pair:
+def _pair(pair: dict[str, Any]) -> QuizQuestion:
     options = pair.get("options")
-    return Pair(
+    return QuizQuestion(
         _text(pair.get("question")),
         _text(pair.get("correct_answer")),
         {letter: _text(option) for letter, option in options.items()} if isinstance(options, dict) else {},

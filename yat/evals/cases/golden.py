@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from yat.evals.regression.results import Attempt, Result, Score, Tier
+from yat.evals.regression.results import Attempt, CaseResult, Score, Tier
 from yat.evals.rows import Row, ShortAnswer, TutorReply, read_rows
 from yat.evals.scores import rules_broken_by, ruling_on
 from yat.home.harness.prompts import harness_folder, own_harness
@@ -36,7 +36,7 @@ def golden_folder() -> Path:
     return bundled() / "evals" / "golden"
 
 
-def golden_results(folder: Path) -> Iterator[Result]:
+def golden_results(folder: Path) -> Iterator[CaseResult]:
     for answer in read_rows(folder / "short-answers.jsonl", GoldenAnswer):
         ruling = ruling_on(answer)
         fault = "" if ruling in answer.verdicts else f"graded {ruling}, not {' or '.join(answer.verdicts)}"
@@ -52,12 +52,12 @@ def golden_results(folder: Path) -> Iterator[Result]:
         yield _result(f"command/{row.id}", "terminal-rule", fault)
 
 
-def lint_result(lint: Linter) -> Result:
+def lint_result(lint: Linter) -> CaseResult:
     """A prompt that cannot be filled in gives way to yat's own, so no case would notice it."""
     faults = lint(harness_folder(), own_harness() is not None)
     errors = [f"{file}:{line}: {message}" for file, line, severity, message in faults if severity == "error"]
     return _result(LINT, "lint", " ".join(errors), "structure")
 
 
-def _result(case_id: str, rule: str, fault: str, tier: Tier = "rules") -> Result:
-    return Result(case_id, 1, (Attempt((Score.of(tier, [Fault(rule, fault)] if fault else []),)),))
+def _result(case_id: str, rule: str, fault: str, tier: Tier = "rules") -> CaseResult:
+    return CaseResult(case_id, 1, (Attempt((Score.of(tier, [Fault(rule, fault)] if fault else []),)),))

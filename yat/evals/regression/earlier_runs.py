@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import cast
 
-from yat.evals.regression.results import Attempt, Result, Score, ScoreStatus, SuiteRun, Tier
+from yat.evals.regression.results import Attempt, CaseResult, Score, ScoreStatus, SuiteRun, Tier
 from yat.records.kinds import EvalScored, EvalsGraded
 from yat.records.record import Record
 from yat.rules.evals.hard_rules import Fault
@@ -21,7 +21,7 @@ def last_graded(records: Sequence[Record], model: str, prompt_version: str) -> S
     for record in records:
         if isinstance(record.data, EvalScored) and record.cites:
             scored[record.cites[0]].append(record.data)
-    latest: dict[str, Result] = {}
+    latest: dict[str, CaseResult] = {}
     for record, data in runs:
         if data.prompt_version == version:
             results = _results(scored[record.cites[0] if record.cites else record.id], data)
@@ -29,7 +29,7 @@ def last_graded(records: Sequence[Record], model: str, prompt_version: str) -> S
     return SuiteRun(list(latest.values()), version, "", model)
 
 
-def _results(scored: Sequence[EvalScored], run: EvalsGraded) -> list[Result]:
+def _results(scored: Sequence[EvalScored], run: EvalsGraded) -> list[CaseResult]:
     cases = defaultdict[tuple[str, int], dict[int, list[Score]]](lambda: defaultdict(list))
     for data in scored:
         counts = data.tier != "topic" and (data.tier != "judge" or bool(run.calibrated))
@@ -37,6 +37,6 @@ def _results(scored: Sequence[EvalScored], run: EvalsGraded) -> list[Result]:
         score = Score(cast(Tier, data.tier), cast(ScoreStatus, data.status), data.score, faults, counts)
         cases[data.case_id, data.version][data.repeat].append(score)
     return [
-        Result(case, version, tuple(Attempt(tuple(scores)) for scores in repeats.values()))
+        CaseResult(case, version, tuple(Attempt(tuple(scores)) for scores in repeats.values()))
         for (case, version), repeats in cases.items()
     ]

@@ -48,7 +48,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Result:
+class CaseResult:
     id: str
     version: int
     attempts: tuple[Attempt, ...]  # one for each repeat
@@ -79,7 +79,7 @@ def _worst(statuses: Iterable[str]) -> Status:
 
 @dataclass(frozen=True)
 class SuiteRun:
-    results: Sequence[Result]
+    results: Sequence[CaseResult]
     prompt_version: str
     suite: str  # a hash of the cases
     model: str | None = None
@@ -147,7 +147,7 @@ def record_results(journal: Journal, run: SuiteRun, *, green: bool, flow_run: st
                 journal.append(scored, cites=[flow_run or record.id])
 
 
-def detail_of(result: Result, faults: Iterable[Fault]) -> str:
+def detail_of(result: CaseResult, faults: Iterable[Fault]) -> str:
     """For the records. A learner's own case quotes their lesson, which `yat forget` could not find there."""
     is_own = result.id.startswith(OWN)
     details = (f"{fault.rule}: {fault.detail}" if fault.detail and not is_own else fault.rule for fault in faults)

@@ -16,7 +16,7 @@ from yat.evals.cases.models import CaseClient, Models
 from yat.evals.cases.playing import Played, Player
 from yat.evals.cases.scratch_homes import ScratchHomes
 from yat.evals.cases.topic import Signal
-from yat.evals.regression.results import Attempt, Result, Score, SuiteRun
+from yat.evals.regression.results import Attempt, CaseResult, Score, SuiteRun
 from yat.home.harness.eval_cases import Case, case_files, load_case
 from yat.home.harness.prompts import prompt_version
 from yat.home.paths import Home
@@ -45,18 +45,18 @@ class Grader:
         judge = models.names["judge"] if models else None
         self._calibrated = calibrated_dimensions(home, judge, rubric_version()) if judge is not None else frozenset()
 
-    def grade(self, case_id: str, path: Path) -> Result:
+    def grade(self, case_id: str, path: Path) -> CaseResult:
         try:
             case = load_case(path)
         except (YatError, OSError) as error:
-            return Result(case_id, 0, (_stopped("loads", describe(error)),))
+            return CaseResult(case_id, 0, (_stopped("loads", describe(error)),))
         if unknown := [why for _, why in unknown_names(case.expect)]:
-            return Result(case_id, case.version, (_stopped("loads", " ".join(unknown)),))
+            return CaseResult(case_id, case.version, (_stopped("loads", " ".join(unknown)),))
         if case.model == "needed" and not self._models:
-            return Result(case_id, case.version, (Attempt((Score("structure", "not-run"),)),))
-        return Result(case_id, case.version, tuple(self._attempt(case) for _ in range(self._repeats)))
+            return CaseResult(case_id, case.version, (Attempt((Score("structure", "not-run"),)),))
+        return CaseResult(case_id, case.version, tuple(self._attempt(case) for _ in range(self._repeats)))
 
-    def run_of(self, results: Sequence[Result], files: Iterable[Path]) -> SuiteRun:
+    def run_of(self, results: Sequence[CaseResult], files: Iterable[Path]) -> SuiteRun:
         run = SuiteRun(results, prompt_version(), digest_of(files))
         if not self._models:
             return run

@@ -1,4 +1,4 @@
-"""Envs: one folder each, described by its env.toml."""
+"""Loads, lists and creates envs. Each is a folder that its env.toml describes."""
 
 import re
 import shutil
@@ -158,16 +158,12 @@ def create_env(home: Home, name: str, title: str | None = None, *, project: bool
     if name.lower() in map(str.lower, env_names(home)):
         raise YatError(f"The subject {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
     with _from_shipped(home, _TEMPLATE, name) as folder:
-        retitle(folder, (title or "").strip() or name)
+        set_key(folder, "title", (title or "").strip() or name)
         if project:
             set_key(folder, "mode", "project")
             for own in ("drive", "meetings"):
                 (folder / own).mkdir()
     return load_env(home, name)
-
-
-def retitle(folder: Path, title: str) -> None:
-    set_key(folder, "title", title)
 
 
 def set_key(folder: Path, key: str, value: str) -> None:

@@ -1,4 +1,4 @@
-"""plan.toml: a project's weeks and sub-tasks. Where each stands is in the records, so no edit here completes one."""
+"""Loads and adds to plan.toml, a project's weeks and sub-tasks. Their progress is in the records, and not here."""
 
 from collections import Counter
 from pathlib import Path
@@ -32,31 +32,31 @@ class Week(Typed):
     tasks: tuple[Subtask, ...] = ()
 
 
-class Planned(NamedTuple):
+class PlannedSubtask(NamedTuple):
     id: str
     number: str  # as in 2.1
     week: str
     task: Subtask
 
 
-class Plan(Typed):
+class ProjectPlan(Typed):
     weeks: tuple[Week, ...] = ()
 
     @model_validator(mode="after")
-    def _own_ids(self) -> "Plan":
+    def _own_ids(self) -> "ProjectPlan":
         ids = Counter(planned.id for planned in self.in_order())
         if repeated := [name for name, times in ids.items() if times > 1]:
             raise ValueError(f"two sub-tasks have the id {repeated[0]!r}. Give one of them another `id`.")
         return self
 
-    def in_order(self) -> list[Planned]:
+    def in_order(self) -> list[PlannedSubtask]:
         planned, titles = [], Counter[str]()
         for week_number, week in enumerate(self.weeks, start=1):
             for number, task in enumerate(week.tasks, start=1):
                 name = name_for(task.title)
                 titles[name] += 1
                 name += f"-{titles[name]}" * (titles[name] > 1)
-                planned.append(Planned(task.id or name, f"{week_number}.{number}", week.title, task))
+                planned.append(PlannedSubtask(task.id or name, f"{week_number}.{number}", week.title, task))
         return planned
 
 
@@ -64,11 +64,11 @@ def plan_file(env: Env) -> Path:
     return env.folder / "plan.toml"
 
 
-def load_plan(env: Env) -> Plan:
+def load_plan(env: Env) -> ProjectPlan:
     path = plan_file(env)
     if path.exists() and path.stat().st_size > MAX_BYTES:
         raise YatError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Split the project into two subjects.")
-    return _parse(read_text(path), path) if path.exists() else Plan()
+    return _parse(read_text(path), path) if path.exists() else ProjectPlan()
 
 
 def add_to_plan(env: Env, weeks: list[Week]) -> None:
@@ -89,5 +89,5 @@ def add_to_plan(env: Env, weeks: list[Week]) -> None:
     write_text(path, text)
 
 
-def _parse(text: str, path: Path) -> Plan:
-    return validate(Plan, parse_toml(text, path), path)
+def _parse(text: str, path: Path) -> ProjectPlan:
+    return validate(ProjectPlan, parse_toml(text, path), path)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import Any
 
-from yat.home.env.project_plan import Planned
+from yat.home.env.project_plan import PlannedSubtask
 from yat.records import kinds
 from yat.records.kinds import Frozen, HelpLevel
 from yat.records.record import Record
@@ -87,7 +87,7 @@ def current(project: ProjectState, planned: Sequence[str]) -> str | None:
     return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
 
 
-def laid_over(plan: Sequence[Planned], project: ProjectState) -> list[dict[str, Any]]:
+def laid_over(plan: Sequence[PlannedSubtask], project: ProjectState) -> list[dict[str, Any]]:
     """A row for each sub-task of the plan, with what its records say."""
     now = current(project, [planned.id for planned in plan])
     return [

@@ -16,7 +16,7 @@ from yat.study.project.files import files_in
 from yat.study.study import Study
 from yat.text.cleaning import clean, one_line
 from yat.text.tokens import UNSPACED
-from yat.warehouse.library import Indexed
+from yat.warehouse.library import IndexedSource
 
 MAX_BYTES = 1_000_000  # of a notebook page or a project's document
 _NEVER = "pack.md"  # by convention, a whole repository packed into one file
@@ -118,7 +118,7 @@ def _written(kind: Literal["notebook", "project"], name: str, content: bytes | N
     return Curated(KbSource(kind=kind, name=one_line(name), sha256=sha256(content or b"").hexdigest()), read)
 
 
-def _pages(study: Study, source: Indexed) -> str:
+def _pages(study: Study, source: IndexedSource) -> str:
     """The text as yat read it, so that every format goes in, and each page with its location."""
     pages = study.library.pages(source.stem, range(1, source.page_count + 1))
     kept = (page for page in pages if page.role == "body" and page.text.strip())

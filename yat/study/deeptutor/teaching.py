@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
-from yat.connectors.apps.deeptutor_events import Pair, Run
+from yat.connectors.apps.deeptutor_events import DeepTutorRun, QuizQuestion
 from yat.errors import YatError
 from yat.home.harness.prompts import harness_text
 from yat.records import kinds
@@ -29,13 +29,13 @@ _PLACEHOLDER = "[Generation failed]"
 _SHARED_TERMS = 3  # between a question and the sentence that it is taken to come from
 
 
-def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.ConceptStudied]:
+def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[DeepTutorRun, kinds.ConceptStudied]:
     """The run's `fault` says why yat has to teach instead, and the record then says that it did."""
     kb, capability = concept.lesson.progress.kb, ""
     try:
         run, capability = _run(concept, mode)
     except YatError as error:
-        run = Run(fault=str(error))
+        run = DeepTutorRun(fault=str(error))
     if not run.fault:
         run = replace(run, fault=_fault_in(run, concept, mode))
     synced = kb.sources if kb else ()
@@ -53,7 +53,7 @@ def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[Run, kinds.Concept
     return run, studied
 
 
-def _run(concept: Concept, mode: LearnMode) -> tuple[Run, str]:
+def _run(concept: Concept, mode: LearnMode) -> tuple[DeepTutorRun, str]:
     lesson, kb = concept.lesson, concept.lesson.progress.kb
     if not kb:
         raise YatError("This subject is not connected to DeepTutor.")
@@ -80,7 +80,7 @@ def _run(concept: Concept, mode: LearnMode) -> tuple[Run, str]:
     return deeptutor.run(capability, message, kb.name, configs.get(capability, {})), capability
 
 
-def _fault_in(run: Run, concept: Concept, mode: LearnMode) -> str:
+def _fault_in(run: DeepTutorRun, concept: Concept, mode: LearnMode) -> str:
     kb = concept.lesson.progress.kb
     if kb and kb.name and not run.files:
         return "DeepTutor's answer drew on nothing in the knowledge base, which `yat kb refresh` checks."
@@ -90,7 +90,7 @@ def _fault_in(run: Run, concept: Concept, mode: LearnMode) -> str:
     return "" if run.text else "DeepTutor gave an empty answer."
 
 
-def questions_of(run: Run, concept: Concept) -> list[Question]:
+def questions_of(run: DeepTutorRun, concept: Concept) -> list[Question]:
     """What is shown after one question holds no key of a later one."""
     usable = {question.id: question for pair in run.pairs if (question := _as_question(pair, concept.name))}
     questions, sealed = list(usable.values())[: grills.MAX_LENGTH], []
@@ -100,7 +100,7 @@ def questions_of(run: Run, concept: Concept) -> list[Question]:
     return sealed
 
 
-def _as_question(pair: Pair, heading: str) -> Question | None:
+def _as_question(pair: QuizQuestion, heading: str) -> Question | None:
     """None for one that DeepTutor failed to write, or whose answer is in its own words or in the quiz's heading."""
     if not (pair.question and pair.answer) or pair.question.startswith(_PLACEHOLDER):
         return None

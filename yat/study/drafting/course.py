@@ -24,7 +24,7 @@ from yat.rules.drafting.chapter_points import draft_chapter, glossary_for
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.drafting.passages import Passage, passages_of
 from yat.rules.mastery.roadmap import Step, steps_of
-from yat.warehouse.library import Indexed, Library
+from yat.warehouse.library import IndexedSource, Library
 
 _PAGE = re.compile(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
 _LOCATION = re.compile(r":[ps]\d+$")
@@ -35,7 +35,7 @@ class Course:
         self.env = env
         self.library = library
         self._rank = {stem: place for place, stem in enumerate(added_order)}
-        self._sources: list[Indexed] = []
+        self._sources: list[IndexedSource] = []
         self._chapters: list[Chapter] = []
         self._passages: dict[tuple[str, range, range], list[Passage]] = {}
         self._steps: list[Step] | None = None

@@ -15,7 +15,7 @@ from yat.sources.places import place_name
 from yat.study.drafting.question_citations import place
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
-from yat.warehouse.current_state import load_records
+from yat.warehouse.current_state import records_of
 
 
 def cards_of(study: Study) -> list[Card]:
@@ -42,7 +42,7 @@ def cards_of(study: Study) -> list[Card]:
 
 def _answered(study: Study) -> Iterator[Question]:
     """From the records, since the fold keeps only the latest questions."""
-    records = load_records(study.learner.home, study.learner.warehouse, study.env.name)
+    records = records_of(study.learner.home, study.learner.warehouse, study.env.name)
     retracted = retracted_ids(records)
     asked = {r.id: r.data.question for r in records if isinstance(r.data, kinds.QuestionAsked)}
     for record in records:

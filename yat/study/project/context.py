@@ -1,6 +1,6 @@
 """Assembles what a model is told on each turn in a project: memory, the current sub-task and what was agreed."""
 
-from yat.home.env.project_plan import Planned
+from yat.home.env.project_plan import PlannedSubtask
 from yat.rules.memory import items
 from yat.rules.project import meetings
 from yat.study.project.plan import Project
@@ -26,7 +26,7 @@ def assemble(study: Study, message: str) -> dict[str, str]:
     return {name: _fitted(lines, _CHARS[name]) for name, lines in parts.items()}
 
 
-def _subtask(project: Project, planned: Planned) -> list[str]:
+def _subtask(project: Project, planned: PlannedSubtask) -> list[str]:
     work = project.work_on(planned)
     lines = [f"{planned.number} {planned.task.title}", f"interventions: {len(work.calls_for_help)}"]
     lines += [f"done when: {shorten(planned.task.done_when, 200)}"] * bool(planned.task.done_when)

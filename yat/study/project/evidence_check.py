@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from yat.connectors.base import Connector, CouldNotCheck, Findings, Query
 from yat.connectors.catalogue import CONNECTORS
 from yat.errors import YatError, wants_traceback
-from yat.home.env.project_plan import Planned, Subtask
+from yat.home.env.project_plan import PlannedSubtask, Subtask
 from yat.plugins import need_type
 from yat.records.kinds import EvidenceChecked, EvidenceVerdict
 from yat.rules.project import expected_work, subtasks, work_evidence
@@ -36,7 +36,7 @@ class Check:
         )
 
 
-def check_work(study: Study, planned: Planned, claim: str = "") -> Check:
+def check_work(study: Study, planned: PlannedSubtask, claim: str = "") -> Check:
     """Whatever keeps a connector from answering gives "could not check", and never "not done"."""
     name, task = "", planned.task
     try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from yat.errors import YatError
-from yat.home.env.project_plan import Planned, load_plan, plan_file
+from yat.home.env.project_plan import PlannedSubtask, load_plan, plan_file
 from yat.records import kinds
 from yat.records.kinds import HelpLevel, SubtaskStatus
 from yat.rules.memory import items
@@ -26,16 +26,16 @@ class Project:
         self.plan = load_plan(study.env).in_order()
 
     @property
-    def current(self) -> Planned | None:
+    def current(self) -> PlannedSubtask | None:
         name = subtasks.current(self._study.progress.project, [planned.id for planned in self.plan])
         return next((planned for planned in self.plan if planned.id == name), None)
 
-    def need_current(self) -> Planned:
+    def need_current(self) -> PlannedSubtask:
         if not self.current:
             raise YatError(f"No sub-task is open. /plan add TITLE adds one, or edit {plan_file(self._study.env)}.")
         return self.current
 
-    def find(self, wanted: str) -> Planned:
+    def find(self, wanted: str) -> PlannedSubtask:
         """By its number, its id, or words that only its title has."""
         terms = set(search_terms(wanted))
         matches = [planned for planned in self.plan if wanted in (planned.number, planned.id)]
@@ -46,10 +46,10 @@ class Project:
             )
         return matches[0]
 
-    def work_on(self, planned: Planned) -> Work:
+    def work_on(self, planned: PlannedSubtask) -> Work:
         return subtasks.work_on(self._study.progress.project, planned.id)
 
-    def intervene(self, planned: Planned, message: str, cites: Sequence[str]) -> HelpLevel:
+    def intervene(self, planned: PlannedSubtask, message: str, cites: Sequence[str]) -> HelpLevel:
         study = self._study
         own_calls = self.work_on(planned).calls_for_help
         gaps = [items.subject_of(gap, study.mastery) for gap in items.gaps_of(study.mastery) if gap.cites != own_calls]
@@ -60,11 +60,11 @@ class Project:
         study.record(kinds.Intervened(subtask=planned.id, title=planned.task.title, level=level), cites)
         return level
 
-    def offer_completion(self, planned: Planned) -> str:
+    def offer_completion(self, planned: PlannedSubtask) -> str:
         """Returns the record that the learner's reply must cite."""
         return self._study.record(kinds.CompletionOffered(subtask=planned.id)).id
 
-    def set_status(self, planned: Planned, status: SubtaskStatus, cites: Sequence[str] = ()) -> None:
+    def set_status(self, planned: PlannedSubtask, status: SubtaskStatus, cites: Sequence[str] = ()) -> None:
         """For `completed`, `cites` must hold the learner's yes to the latest offer, which the fold checks again."""
         if os.environ.get(BY_TUTOR):
             raise YatError("A command that the tutor runs cannot change the plan. Only you can, in your own lesson.")

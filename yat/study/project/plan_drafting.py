@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from yat.errors import YatError
-from yat.home.env.project_plan import Plan, Subtask, Week, add_to_plan, load_plan, plan_file
+from yat.home.env.project_plan import ProjectPlan, Subtask, Week, add_to_plan, load_plan, plan_file
 from yat.rules.guard.targets import new_code
 from yat.rules.project import meetings
 from yat.study.model_calls.structured import structured
@@ -60,7 +60,7 @@ def draft_plan(study: Study, wishes: str) -> None:
         return f"it writes the learner's code: {line}" if (line := new_code(text, given=())) else None
 
     draft = structured(study, "plan", task, Draft, fault_in)
-    plan = Plan.model_validate(draft.model_dump())
+    plan = ProjectPlan.model_validate(draft.model_dump())
     ids = iter(planned.id for planned in plan.in_order())
     weeks = [Week(title=week.title, tasks=tuple(_named(task, next(ids)) for task in week.tasks)) for week in plan.weeks]
     add_to_plan(env, weeks)

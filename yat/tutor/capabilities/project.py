@@ -3,7 +3,7 @@
 from functools import partial
 
 from yat.errors import YatError
-from yat.home.env.project_plan import Planned, Subtask, Week, add_to_plan
+from yat.home.env.project_plan import PlannedSubtask, Subtask, Week, add_to_plan
 from yat.home.typed_files import validate
 from yat.rules.messages.intent import classify, is_yes, search_words
 from yat.rules.project import meetings, messages, subtasks
@@ -87,13 +87,13 @@ def _show_what_is_written(turn: TurnContext, about: str) -> None:
         questions.show_hits(turn, about)
 
 
-def _take_claim(turn: TurnContext, planned: Planned) -> None:
+def _take_claim(turn: TurnContext, planned: PlannedSubtask) -> None:
     check_and_offer(turn, planned, turn.message)
     if turn.dialogue and not turn.waiting:
         teaching.talk(turn, "evidence", None)
 
 
-def check_and_offer(turn: TurnContext, planned: Planned, claim: str = "") -> Check:
+def check_and_offer(turn: TurnContext, planned: PlannedSubtask, claim: str = "") -> Check:
     """The learner is asked to confirm, unless the work was seen and does not bear it out."""
     check = _check(turn, planned, claim)
     if check.verdict in ("shown", "could_not_check"):
@@ -103,7 +103,7 @@ def check_and_offer(turn: TurnContext, planned: Planned, claim: str = "") -> Che
     return check
 
 
-def _check(turn: TurnContext, planned: Planned, claim: str = "") -> Check:
+def _check(turn: TurnContext, planned: PlannedSubtask, claim: str = "") -> Check:
     turn.stage("checking")
     turn.scratch["checked"] = True
     turn.events.emit("tool_call", "evidence", step="tool")
@@ -114,7 +114,7 @@ def _check(turn: TurnContext, planned: Planned, claim: str = "") -> Check:
     return check
 
 
-def _offer(turn: TurnContext, planned: Planned) -> None:
+def _offer(turn: TurnContext, planned: PlannedSubtask) -> None:
     turn.stage("confirming")
     offer = Project(turn.lesson).offer_completion(planned)
     question = f"Only you can complete a sub-task.\nIs “{planned.task.title}” completed? Type yes or no."
@@ -122,7 +122,7 @@ def _offer(turn: TurnContext, planned: Planned) -> None:
     turn.wait(partial(take_confirmation, planned), cites=(offer,))
 
 
-def take_confirmation(planned: Planned, turn: TurnContext) -> None:
+def take_confirmation(planned: PlannedSubtask, turn: TurnContext) -> None:
     if not is_yes(turn.message):
         turn.events.say("plain", "It stays open. Only a plain yes completes it, and /done asks again.")
         return

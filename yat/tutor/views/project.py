@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from yat.home.env.project_plan import Planned, plan_file
+from yat.home.env.project_plan import PlannedSubtask, plan_file
 from yat.records.kinds import EvidenceVerdict, HelpLevel
 from yat.rules.project import expected_work
 from yat.rules.project.meetings import Agreement
@@ -94,7 +94,7 @@ def check(events: EventStream, found: Check) -> None:
     events.say(*_VERDICTS[found.verdict], evidence=found.verdict)
 
 
-def help_by_rule(turn: TurnContext, planned: Planned, level: HelpLevel) -> None:
+def help_by_rule(turn: TurnContext, planned: PlannedSubtask, level: HelpLevel) -> None:
     task, checked = planned.task, Project(turn.lesson).work_on(planned).checked
     parts = checked.missing if checked and checked.missing else task.expect or expected_work.expected_by(task.done_when)
     part = f"“{parts[0]}”" if parts else "one small part of it"

@@ -1,4 +1,4 @@
-"""The tables that come of each env's fold, laid over its map and its plan."""
+"""Builds the tables that come from each env's fold together with its map and its plan, such as `points`."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,9 +17,8 @@ from yat.rules import clock_errors
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.rules.project import subtasks
-from yat.warehouse.connection import Connection
+from yat.warehouse.connection import ONE_OF, Connection, listed
 from yat.warehouse.fresh_context import SHARED
-from yat.warehouse.list_parameters import ONE_OF, listed
 from yat.warehouse.load import graph_tables, question_outcomes
 from yat.warehouse.load.bulk_insert import empty, insert
 

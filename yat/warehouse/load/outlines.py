@@ -1,4 +1,4 @@
-"""Stores each source's chapters, and reads them back. Its sections are read only if a lesson gets to them."""
+"""Stores a source's chapters and the layout of its pages, and reads them back. Sections are read only if needed."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, overload
 
 from yat.errors import YatError
-from yat.extract.document import Document, Section
+from yat.extract.document import BLOCK_GAP, Block, Document, Page, Section
 from yat.records.kinds import SourceAdded
 from yat.rules.drafting.chapters import Chapter, Outline, chapters_of
 from yat.warehouse.connection import Connection
@@ -67,3 +67,16 @@ def stored_chapters(rows: Rows, env: str) -> dict[str, list[Chapter]]:
             for title, number, first, end, first_page, end_page in json.loads(chapters)
         ]
     return found
+
+
+def layout_of(page: Page) -> str:
+    """A page's blocks as JSON. Each is a cut into the page's text, which is stored only once."""
+    return json.dumps([(block.kind, len(block.text), block.terms, block.section) for block in page.blocks])
+
+
+def stored_page(number: int, label: str, role: Any, text: str, layout: str) -> Page:
+    blocks, start = [], 0
+    for kind, length, terms, section in json.loads(layout):
+        blocks.append(Block(kind, text[start : start + length], tuple(terms), section))
+        start += length + len(BLOCK_GAP)
+    return Page(number, label, blocks, role)

@@ -1,4 +1,4 @@
-"""The tables that polars derives from the records alone. They join and count, and restate no rule."""
+"""Builds the tables that come from the records alone, such as `attempts`. They join and count, and restate no rule."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -7,8 +7,7 @@ import polars as pl
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.warehouse.connection import Connection
-from yat.warehouse.list_parameters import ONE_OF, listed
+from yat.warehouse.connection import ONE_OF, Connection, listed
 from yat.warehouse.load.bulk_insert import TEXT, TEXTS, insert
 
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")

@@ -17,9 +17,8 @@ from yat.records.scan import BadLine, Entry, Scan, journal_files
 from yat.records.stream import Stream, read_whole
 from yat.rules.fold import retracted_ids
 from yat.warehouse.checks import CheckFailedError, check, refusal
-from yat.warehouse.connection import Connection
+from yat.warehouse.connection import ONE_OF, Connection, listed
 from yat.warehouse.fresh_context import Tail, appended, fold_from
-from yat.warehouse.list_parameters import ONE_OF, listed
 from yat.warehouse.load import fold_tables, question_outcomes, record_tables
 from yat.warehouse.load.bulk_insert import TEXT, TEXTS, empty, frame_of, insert
 from yat.warehouse.load.replay import Bookmarks, Fold, Folds, folded_into, folding_in_subprocess

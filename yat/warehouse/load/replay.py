@@ -1,4 +1,4 @@
-"""Folds the whole journal for a reload: beside the making of its rows, or on another core if it is long."""
+"""Folds the whole journal for a reload: while its rows are being made, or in another process if it is long."""
 
 import gc
 import os

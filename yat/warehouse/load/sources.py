@@ -6,8 +6,7 @@ from hashlib import sha256
 from yat.extract.document import Document, location
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
-from yat.warehouse.load.outlines import store_chapters
-from yat.warehouse.load.page_blocks import layout_of
+from yat.warehouse.load.outlines import layout_of, store_chapters
 
 _TABLES = (
     "sources",

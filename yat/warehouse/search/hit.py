@@ -1,4 +1,4 @@
-"""What a lookup gives."""
+"""One result of a lookup. It has a module of its own so that importing it loads no numpy."""
 
 from dataclasses import dataclass
 

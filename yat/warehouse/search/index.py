@@ -1,4 +1,4 @@
-"""One env's search index, held in memory, and the way from a query to its pages."""
+"""Holds one env's search index in memory, and finds the pages that match a query."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What a query asks for: its terms, their order, and the code in it that must match to the character."""
+"""Parses a query into its terms, their order, and the code in it that must match to the character."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The second pass of a lookup: how the query's words stand on each candidate page, and around it."""
+"""The second pass of a lookup: scores each candidate page by where the query's words stand on it and near it."""
 
 from itertools import pairwise
 

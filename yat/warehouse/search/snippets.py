@@ -1,4 +1,4 @@
-"""Which part of a page speaks of a query?"""
+"""Chooses the snippet of a page that best matches a query."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,13 +1,13 @@
-"""The few pieces that every page is made of."""
+"""The titles, notices, tables and sections that every page is made of."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, date, datetime
 from typing import Literal
 
 import streamlit as st
 
-from yat.errors import describe, wants_traceback
+from yat.errors import reporting_failure
 from yat.home.env.env_file import Env
 from yat.home.settings import Clock
 from yat.tutor.views.questions import when
@@ -59,15 +59,9 @@ def section(heading: str, aside: str = "") -> Iterator[None]:
         yield
 
 
-@contextmanager
-def reporting(tell: Callable[[str], None] = notice) -> Iterator[None]:
+def reporting() -> AbstractContextManager[None]:
     """What fails in one part of a page is told there, and the rest is still drawn."""
-    try:
-        yield
-    except Exception as error:
-        if wants_traceback(error):
-            raise
-        tell(describe(error))
+    return reporting_failure(notice)
 
 
 def tell_next(words: str, tone: Tone = "attention") -> None:
@@ -85,7 +79,7 @@ def action(act: Callable[[], str | None]) -> Callable[[], None]:
     """A callback that tells what it did, or why it could not."""
 
     def run() -> None:
-        with reporting(tell_next):
+        with reporting_failure(tell_next):
             if done := act():
                 tell_next(done, "good")
 

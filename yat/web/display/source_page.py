@@ -18,7 +18,7 @@ from yat.web.display.markup import Html, tag
 
 
 @dataclass
-class Opened:
+class OpenedPage:
     shown: ShownPage
     name: str
     picture: bytes | None = None
@@ -29,9 +29,9 @@ class Opened:
         return [block.text for block in self.shown.page.blocks]
 
 
-def open_page(home: Home, library: Library, where: str) -> Opened:
+def open_page(home: Home, library: Library, where: str) -> OpenedPage:
     shown = show_page(home, library, where, with_tables=False)
-    opened = Opened(shown, place_name(library, shown.location, in_full=True))
+    opened = OpenedPage(shown, place_name(library, shown.location, in_full=True))
     source = opened.shown.source
     if (copy := home.version(source.sha256, source.file)).suffix == ".pdf":
         try:
@@ -41,7 +41,7 @@ def open_page(home: Home, library: Library, where: str) -> Opened:
     return opened
 
 
-def draw(opened: Opened, turn_to: Callable[[str], None], close: Callable[[], None]) -> None:
+def draw(opened: OpenedPage, turn_to: Callable[[str], None], close: Callable[[], None]) -> None:
     shown, source = opened.shown, opened.shown.source
     stem, paged, number = parse_location(shown.location)
     with st.container(border=True, key="source_page"):

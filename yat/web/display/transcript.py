@@ -1,4 +1,4 @@
-"""Draws a lesson's events, as cli/screen.py does for a terminal."""
+"""Draws a lesson's events in the browser, as cli/chat/screen.py does at a terminal."""
 
 import json
 from collections.abc import Sequence

@@ -18,7 +18,7 @@ from yat.study.project.plan import Project
 from yat.study.study import Study
 from yat.text.tokens import counted, shorten
 from yat.tutor.views import reports as views
-from yat.warehouse.flow_runs import latest_runs, setbacks
+from yat.warehouse.flow_runs import failure_notices, latest_runs
 from yat.web import freshness, navigation
 from yat.web.display import charts, markup, parts
 from yat.web.display.markup import Html, tag
@@ -190,7 +190,7 @@ def _mistakes(visit: PageContext) -> None:
 def _waiting(visit: PageContext, report: Report) -> None:
     learner, study = visit.learner, visit.study
     proposed = sum(line.status == "proposed" for line in learner.state.shared.profile.lines.values())
-    troubles = [*study.notices, *setbacks(latest_runs(learner.home, learner.warehouse)).values()]
+    troubles = [*study.notices, *failure_notices(latest_runs(learner.home, learner.warehouse)).values()]
     with parts.section("For you to decide"):
         if report["pending_notes"]:
             navigation.link(f"Keep or drop {counted(report['pending_notes'], 'note')}", "notebook")
