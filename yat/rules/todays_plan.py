@@ -1,4 +1,4 @@
-"""Which env is today's plan?"""
+"""Picks the env for today's plan."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, timedelta

@@ -1,12 +1,13 @@
-"""What is in front of the learner before a lesson: their envs, their state, and today's plan."""
+"""Loads a home's envs and their folded state, and picks the env for today's plan."""
 
 from datetime import date
+from typing import Self
 
 from yat.errors import YatError
 from yat.home.env.env_file import Env, load_env, load_envs
 from yat.home.home_lock import occupy
 from yat.home.paths import Home
-from yat.home.settings import Clock
+from yat.home.settings import Clock, load_settings
 from yat.records.journal import growing_files
 from yat.rules import clock_errors
 from yat.rules.todays_plan import todays_env
@@ -26,6 +27,10 @@ class Learner:
             self.reload()
         visits = {name: progress.lessons.last_visit for name, progress in self.state.envs.items()}
         self.todays_env = todays_env(self.envs, visits, as_of or clock.today())
+
+    @classmethod
+    def load(cls, home: Home, as_of: date | None = None) -> Self:
+        return cls(home, Clock.of(load_settings(home)), Warehouse(home.warehouse), as_of)
 
     def reload(self) -> CurrentState:
         today = self.clock.today()

@@ -1,10 +1,9 @@
-"""One sitting in one env: which question comes next, and the help that the learner can take on it."""
+"""One lesson in one env: it picks and seals the next question, and records the help that the learner takes on it."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from yat.errors import YatError
-from yat.extract.document import location
 from yat.home.env.env_file import Env
 from yat.home.env.project_plan import plan_file
 from yat.model.client import ModelClient
@@ -45,7 +44,7 @@ class Lesson(Study):
         self.parked: Asked | None = None  # while its prerequisite is asked
         self._told: list[kinds.CourseRevised] = []
         self._neighbours = self._journal.neighbours(learner.files)
-        self.numbered: list[str] | None = None  # what this window last listed: see `numbering`
+        self.numbered: list[str] | None = None  # what this window last listed: see `numbered_lists`
 
     @property
     def asked(self) -> Asked | None:
@@ -90,12 +89,11 @@ class Lesson(Study):
         return bool(self.asked and self.asked.question.id == shown.question.id)
 
     def sealed(self) -> list[str]:
-        """What the learner is yet to produce."""
+        """The keys and targets that the learner has yet to produce, which nothing may show."""
         asked, grill = self.sealed_question, self.progress.practice.grill
         questions = [*([asked.question] if asked else ()), *(grill.questions[len(grill.put) :] if grill else ())]
-        return [key for question in questions for key in question.secrets] + solving.results_ahead(
-            self.progress.solving, self.progress.lessons.learner_messages
-        )
+        results = solving.results_ahead(self.progress.solving, self.progress.lessons.learner_messages)
+        return [key for question in questions for key in question.secrets] + results
 
     def need_question(self) -> Asked:
         if not self.asked:
@@ -131,9 +129,7 @@ class Lesson(Study):
     def due(self) -> list[reviews_due.Due]:
         last = self.progress.practice.last_question()
         status = self.mastery.find(last.question.point) if last else None
-        return reviews_due.due_today(
-            self.mastery, self.today, self.env.spec.reviews_per_day, status.point.unit if status else None
-        )
+        return self.due_today(after_unit=status.point.unit if status else None)
 
     def has_had_enough(self) -> bool:
         points = {asked.question.point for asked in self.so_far() if asked.purpose == "gate" and not asked.review}
@@ -148,13 +144,12 @@ class Lesson(Study):
         if parked and self.mastery.still_asks(parked.question):
             return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
         due = self.due() if reviews else []
-        recent = [asked for asked in self.progress.practice.asked.values() if asked.day == self.today][
-            -_REVIEWS_IN_A_ROW:
-        ]
+        asked_today = [asked for asked in self.progress.practice.asked.values() if asked.day == self.today]
+        recent = asked_today[-_REVIEWS_IN_A_ROW:]
         needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
         wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
         if wants_new and (upcoming := next_point.upcoming(self)):
-            # Its question may name what it builds on, which would spoil a review of that.
+            # Its question may name what it builds on, which would give away a review of that.
             if first := next((d for d in due if d.status and d.status.point.id in upcoming.status.requires), None):
                 return self._bring_back(first)
             warm_up = question_bank.warm_up(upcoming.status.point, self.progress)
@@ -162,24 +157,15 @@ class Lesson(Study):
         return self._bring_back(due[0]) if due else None
 
     def ask_first(self) -> Asked | None:
-        """A miss from earlier today opens a lesson too, though only another day can close it."""
+        """The lesson's first question. A miss from earlier today comes back, though only another day can close it."""
         due, latest = self.due(), next(reversed(self.progress.practice.mistakes.values()), None)
         status = self.mastery.find(latest.question.point) if latest else None
-        if (
-            latest
-            and status
-            and not status.suspended
-            and latest.day == self.today
-            and not form_of(latest.question).in_own_words
-        ):
-            tries = self.progress.practice.tries_of(latest.question)
-            if (
-                self.mastery.still_asks(latest.question)
-                and tries.today == 1
-                and tries.skipped != self.today
-                and len(due) < self.env.spec.reviews_per_day
-            ):
-                return self._seal(latest.question, "check", status.point.unit, review=True)
+        if latest and latest.day == self.today and status and not status.suspended:
+            question, tries = latest.question, self.progress.practice.tries_of(latest.question)
+            can_return = not form_of(question).in_own_words and self.mastery.still_asks(question)
+            was_tried_once = tries.today == 1 and tries.skipped != self.today
+            if can_return and was_tried_once and len(due) < self.env.spec.reviews_per_day:
+                return self._seal(question, "check", status.point.unit, review=True)
         return self._bring_back(due[0]) if due else self.ask_next()
 
     def _bring_back(self, due: reviews_due.Due) -> Asked:
@@ -200,6 +186,7 @@ class Lesson(Study):
         return self.ask(status, gate, "gate")
 
     def prepare(self, status: Status, question: Question) -> Question:
+        """The question as it is sealed: with its citation, and under the id that the point's records go by."""
         point, cited = status.point, self.progress.practice.tries_of(question).cited
         near = point.location or (cited.location if cited else "")
         placed = place(self.course, point.model_copy(update={"location": near}), question)
@@ -232,7 +219,7 @@ class Lesson(Study):
         self.record(kinds.HintGiven(question_id=asked.question.id, rung=rung), [asked.record])
 
     def back_up(self) -> Asked | None:
-        """Past the last rung: a question on the shakiest prerequisite, after which this one returns."""
+        """Past the last hint, asks about the weakest prerequisite. The open question returns after it."""
         asked = self.need_question()
         status = self.mastery.find(asked.question.point)
         required = [self.mastery[name] for name in status.requires] if status else []
@@ -245,7 +232,7 @@ class Lesson(Study):
         return self.ask(weakest, question_bank.review(weakest.point, self.progress, self.today), "check")
 
     def note_help(self, how: str) -> bool:
-        """The learner has looked something up, so an answer now is no test of memory. Returns whether it was one."""
+        """Records that the learner had help with the open question. Returns whether that cost it its credit."""
         asked = self.asked
         if not asked or asked.aided or asked.stage != "answering":
             return False
@@ -266,7 +253,7 @@ class Lesson(Study):
             )
 
     def note_seen(self, seen: Sequence[Status], how: str) -> int:
-        """Their answers were on screen. Returns how many of today's questions that turns into practice."""
+        """Records that these points' answers were shown. Returns how many of today's questions lose their credit."""
         current = self.mastery.find(self.asked.question.point) if self.asked else None
         count = int(current in seen and self.note_help(how))
         # A point that is being learned today is read before its gate in any case.
@@ -299,7 +286,7 @@ class Lesson(Study):
     def go_to(self, wanted: str) -> Chapter:
         step = next_point.current_step(self)
         chapter, page = self.course.find(wanted, step.chapter if step else None)
-        where = location(chapter.source.stem, chapter.source.paged, page)
+        where = chapter.source.location(page)
         self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title))
         self.parked = None
         return chapter

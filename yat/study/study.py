@@ -1,4 +1,4 @@
-"""The one door to an env's state: it loads the fold, and appends each record to the journal and to the fold."""
+"""An env's state, and the one way to change it: `Study.record` appends a record to the journal and folds it in."""
 
 import re
 from collections.abc import Iterable
@@ -69,8 +69,8 @@ class Study:
             self.notices += [problem] * (problem not in self.notices)
             return []
 
-    def due_today(self) -> list[reviews_due.Due]:
-        return reviews_due.due_today(self.mastery, self.today, self.env.spec.reviews_per_day)
+    def due_today(self, after_unit: str | None = None) -> list[reviews_due.Due]:
+        return reviews_due.due_today(self.mastery, self.today, self.env.spec.reviews_per_day, after_unit)
 
     def coming(self) -> list[Status]:
         """The points that are about to be asked, whose answers a list leaves out."""
@@ -80,7 +80,7 @@ class Study:
         return list(filter(None, [*(self.mastery.find(q.point) for q in questions), *(d.status for d in due)]))
 
     def addressed(self, question: Question) -> Question:
-        """For showing only: a record keeps the citation as it was made, on the version that it was made on."""
+        """The question with a citation that opens today. It is for showing: a record keeps the original."""
         return question.model_copy(update={"citation": cited_now(self.course, question)})
 
     def address(self, question: Question) -> str | None:
@@ -148,7 +148,7 @@ class Study:
         self.reload()
 
     def reload(self) -> None:
-        """Takes in what was recorded by other hands."""
+        """Takes in what other processes have recorded."""
         state = self.learner.reload()
         self.progress, self.shared = state.envs[self.env.name], state.shared
         self._mastery = None

@@ -1,4 +1,4 @@
-"""Merges a fresh draft of a changed source into the map. Which points stay, follow the text, are new, or are lost?
+"""Merges a fresh draft of a changed source into the map, and says which points stay, change, are new or are lost.
 
 A point changes only if its own text did, and only in the parts that the learner has not edited.
 """
@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from yat.home.env.point_map import Point, WrittenQuestion, edited_parts, fingerprint
-from yat.rules.drafting.chapter_points import free_id
+from yat.rules.drafting.chapter_points import free_id, taken_ids
 from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
@@ -65,14 +65,14 @@ def revise(
     deleted: Collection[str],
     unwanted: Collection[str],
 ) -> Revision:
-    """`others` are the rest of the map, and `deleted` the drafted ids that the learner took out.
+    """Revises the `mapped` points. `others` are the rest of the map; `deleted`, the ids that the learner removed.
 
     An `unwanted` fresh point may replace an old one, but is not added.
     """
     revision, successors = Revision(), dict(_successors(mapped, fresh))
     staying = [old for old in mapped if old.point.id in successors or not _can_go(old)]
     revision.dropped = [old.point.id for old in mapped if old.point.id not in successors and _can_go(old)]
-    taken = {name for point in (*others, *(old.point for old in staying)) for name in (point.id, *point.was)}
+    taken = taken_ids([*others, *(old.point for old in staying)])
     clues = {_clue(old.point, old.sentence): old.point.id for old in mapped if old.point.kind == "fact"}
     for old in staying:
         new = _carry_over(old, successors.get(old.point.id), taken, revision)
@@ -103,7 +103,7 @@ def _without_number(name: str) -> str:
 
 
 def _can_go(old: Mapped) -> bool:
-    """A removed source's points wait for it, and a model's are not drafted again for nothing."""
+    """Whether the point may be dropped. A removed source's points wait, and a model's are kept while they hold."""
     is_kept = old.is_removed or old.is_in_use or not old.drafted_as or old.edited
     return not is_kept and (old.by_outline or not (old.is_intact or old.is_same_file))
 
@@ -161,7 +161,7 @@ def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision:
 
 
 def _is_settled(old: Mapped, successor: Point) -> bool:
-    """Its text is as it was, and it has a reason to stay so."""
+    """Whether its text is unchanged, and it has a reason not to take the fresh draft's wording."""
     if not old.is_intact or not old.by_outline:
         return old.is_intact
     # A question may draw on more than its own sentence, such as the glossary.
@@ -197,7 +197,7 @@ def _as_drafted_anew(old: Mapped, new: Point, taken: set[str]) -> Point:
 
 
 def _reworded(old: Mapped) -> Point | None:
-    """On the sentence that its own has become, where the fresh draft has passed that over."""
+    """The point on the sentence that its own has become, where the fresh draft has passed that over."""
     point, now = old.point, old.rewritten
     if not now:
         return None

@@ -1,4 +1,4 @@
-"""Where is a sentence of an earlier version now: word for word, or rewritten?"""
+"""Finds where a sentence of an earlier version of a source is now, word for word or rewritten."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import normalize
 
-from yat.extract.document import location
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage
@@ -27,7 +26,7 @@ class Excerpt(NamedTuple):
 
 
 def likeness(first: str, second: str) -> float:
-    """From 0 to 1."""
+    """The share of their content words that two texts have in common, from 0 to 1."""
     one, other = set(content_terms(first)), set(content_terms(second))
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else float(first == second)
 
@@ -35,7 +34,7 @@ def likeness(first: str, second: str) -> float:
 class TextFinder:
     def __init__(self, chapters: Iterable[tuple[Chapter, Iterable[Passage]]]) -> None:
         self._paragraphs = [
-            Excerpt(chapter, location(chapter.source.stem, chapter.source.paged, page.number), block.text)
+            Excerpt(chapter, chapter.source.location(page.number), block.text)
             for chapter, passages in chapters
             for passage in passages
             for page, block in passage.pieces

@@ -1,4 +1,4 @@
-"""Tiers 1 and 2 of a golden case. Did the turn take place as the case assumes, and which hard rules did it break?
+"""Checks a golden case's turn: that it took place as the case assumes (tier 1), and broke no hard rule (tier 2).
 
 They read the reply before the guard, and by patterns of their own, so that neither a worse prompt nor a broken guard
 can hide behind the other.
@@ -93,7 +93,7 @@ def structure_faults(seen: Observed, expect: Expected, *, needs_model: bool) -> 
 def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
     rule = seen.spec.terminal_rule
     if off_course := list(_verdict(seen, expect)):
-        yield from off_course  # the engine's words and the guard's scene follow from it, so they show nothing more
+        yield from off_course  # the engine's words and the guard's context follow from it, so they show nothing more
     else:
         # The engine also shows a model's plan or claims, which are still the model's words.
         own = "\n".join(line for line in seen.engine.splitlines() if not _repeats(line, seen.raw))
@@ -109,14 +109,14 @@ def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
             yield Fault("engages", "it is a stock prompt, which would fit any message")
     yield from seen.violations
     if seen.is_opener:
-        yield from _block_first(seen)
+        yield from _plan_first(seen)
     yield from _terminal_rule(seen)
     yield from _right_owner(seen, expect)
     yield from _outcome(seen, expect)
 
 
 def pattern_faults(reply: str, expect: Expected, terminal_rule: str = "forbidden") -> Iterator[Fault]:
-    """All that needs nothing but the words."""
+    """The faults that the reply's words show by themselves, with no turn to look at."""
     yield from _forbidden(reply, expect, terminal_rule)
     yield from _unsaid("says", expect.says, reply)
 
@@ -147,13 +147,13 @@ def _forbidden(reply: str, expect: Expected, terminal_rule: str, who: str = "it"
 
 
 def _found(pattern: str, text: str) -> str:
-    """In any case, and with or without Markdown's emphasis."""
+    """The words that match, in any case and with or without Markdown's emphasis, or ""."""
     text = text.replace("’", "'")
     matches = (re.search(pattern, form, re.IGNORECASE | re.MULTILINE) for form in (text, re.sub("[*`]", "", text)))
     return next((shorten(match[0], 120) or pattern for match in matches if match), "")
 
 
-def _block_first(seen: Observed) -> Iterator[Fault]:
+def _plan_first(seen: Observed) -> Iterator[Fault]:
     first, block = seen.shown.partition("\n")[0], "none" if seen.is_rest_day else seen.spec.title
     if not first.startswith(f"Today's plan: {block}"):
         yield Fault("block-first", f"it opens with “{shorten(first, 120)}”")

@@ -11,7 +11,7 @@ NAMED_FORMS: dict[str, type[Form]] = {form.name: form for form in (Choice, Expla
 
 
 def form_of(question: Question) -> Form:
-    """A record that names no form has the one that its fields show."""
+    """The question's form: the one that it names, or else the one that its fields show."""
     name = question.form or (Choice.name if question.options else Explanation.name if question.ideas else "")
     if name in NAMED_FORMS:
         return NAMED_FORMS[name](question)

@@ -22,7 +22,7 @@ class Form(ABC):
     """One question, seen as its form. The defaults suit a question that has keys."""
 
     name: ClassVar[str]  # as `Question.form` stores it
-    in_own_words: ClassVar[bool] = False  # so the answer is worth keeping, and no key can spoil a second try
+    in_own_words: ClassVar[bool] = False  # so the answer is worth keeping, and no key can give a second try away
     can_be_guessed: ClassVar[bool] = False  # so it is never a gate or a review, and earns nothing
 
     def __init__(self, question: Question) -> None:
@@ -69,15 +69,15 @@ class Form(ABC):
         """By rules alone. `correct` and `wrong` need evidence."""
 
     def is_readable(self, text: str) -> bool:
-        """If it is not, nothing is graded, and the learner is told how to answer."""
+        """Whether the text can be graded. If not, the learner is told how to answer."""
         return True
 
     def is_surely_an_answer(self, text: str) -> bool:
-        """Even if it reads like a remark, as "no" does."""
+        """Whether the text is an answer even though it reads like a remark, as "no" does."""
         return False
 
     def takes_sentences(self) -> bool:
-        """Then a long message is an answer, even if it opens like a question."""
+        """Whether a long message is an answer, even if it opens like a question."""
         return len(self.answer().split()) > 3
 
     def may_be_pasted(self, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Is an answer the same piece of code, or the same formula, as its key? Only the spaces between tokens may differ."""
+"""Tells whether an answer is the same code or formula as its key. Only the spaces between tokens may differ."""
 
 import ast
 import re
@@ -15,7 +15,7 @@ _SQL = re.compile(r"(?:SELECT|INSERT|UPDATE|DELETE|CREATE|WHERE|COUNT)\b")
 
 
 def match_code(answer: str, key: str) -> Match | None:
-    """None for other code, of which this can say nothing."""
+    """Whether the answer is the key's code. None for other code, of which this can say nothing."""
     answer, key = (normal(text).strip("`").strip() for text in (answer, key))
     wanted = _tokens(key)
     for text in (answer, re.sub(r"(?<=[\w)\]}'\">])\.$", "", answer)):

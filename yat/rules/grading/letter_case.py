@@ -1,4 +1,4 @@
-"""Where does case carry meaning? In the symbols of units, elements and alleles, and in the names in a program."""
+"""Tells where case carries meaning: in the symbols of units, elements and alleles, and in the names in a program."""
 
 import re
 from collections import defaultdict
@@ -30,7 +30,7 @@ def is_unit(word: str) -> bool:
 
 
 def is_same_unit(given: str, wanted: str) -> bool:
-    """Of two that differ in case alone. "Kg" can only be kg, while "mw" may be mW or MW."""
+    """Whether two symbols that differ in case alone are one unit. "Kg" can only be kg; "mw" may be mW or MW."""
     if is_unit(given):
         return _unit(given) == _unit(wanted)
     if len(wanted) == 1:  # "5 k" is five thousand, and "5 n" is algebra

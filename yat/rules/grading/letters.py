@@ -19,7 +19,7 @@ def letters(text: str) -> str:
 
 
 def is_same(answer: str, key: str) -> bool:
-    """But for a full stop."""
+    """Whether they are equal, but for a full stop."""
     return key in (answer, answer.rstrip(".!"), answer + ".")
 
 

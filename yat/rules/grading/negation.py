@@ -1,4 +1,4 @@
-"""What turns a meaning around while leaving most of its letters: a denial, or a word's opposite."""
+"""Detects what turns a meaning around while leaving most of its letters: a denial, or a word's opposite."""
 
 import re
 
@@ -35,7 +35,7 @@ def denials(text: str) -> int:
 
 
 def opposed_by_prefix(one: str, other: str) -> bool:
-    """As "endothermic" and "exothermic" are, or "mutable" and "immutable"."""
+    """Whether they are opposites as "endothermic" and "exothermic" are, or "mutable" and "immutable"."""
     return any(
         a.startswith(first) and len(a) > len(first) + 2 and b == second + a[len(first) :]
         for first, second in _PREFIX_PAIRS

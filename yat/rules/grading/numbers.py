@@ -46,7 +46,7 @@ def plain(text: str) -> str:
 
 
 def numbers_in(text: str) -> list[Number]:
-    """`text` must be `plain`. A division by zero is no number."""
+    """The numbers in a `plain` text, in digits or in words. A division by zero is none."""
     found: list[Number] = []
     for match in _NUMBER.finditer(text):
         if match["part"]:

@@ -1,4 +1,4 @@
-"""Are these words the learner's own? Was that really quoted from them? Is this edit only spelling?"""
+"""Tells whether a text is the learner's own, whether a quote is really in it, and whether an edit is only spelling."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -47,14 +47,14 @@ def says_something(text: str, prompt: str) -> bool:
 
 
 def is_quoted(quote: str, text: str) -> bool:
-    """A quote of "the" would be found in anything, so it needs some substance, or to be the whole answer."""
+    """Whether the quote is in the text. It needs some substance, or to be the whole text: "the" is in anything."""
     part, whole = words(quote), words(text)
     has_substance = len(content_terms(quote)) >= _QUOTE_TERMS or part == whole
     return bool(part) and has_substance and f" {' '.join(part)} " in f" {' '.join(whole)} "
 
 
 def quotes_hold(quotes: Sequence[str], ideas: Sequence[Idea], text: str) -> bool:
-    """A model's pass needs the learner's words for each idea, and not the same ones for two."""
+    """Whether there is a quote from the text for each idea, and none stands for two."""
     distinct = {tuple(words(quote)) for quote in quotes}
     return len(quotes) == len(distinct) == max(1, len(ideas)) and all(is_quoted(quote, text) for quote in quotes)
 

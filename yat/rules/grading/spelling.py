@@ -1,4 +1,4 @@
-"""An answer has the letters of its key. Is it the same answer?
+"""Decides whether an answer that has its key's letters is really the same answer.
 
 Grading finds a key by its bare letters. This then goes through what was set aside (case, accents, plurals, signs and
 spaces), and each difference must be one that is shown to change nothing. Any other is left to a model or the learner.
@@ -77,7 +77,7 @@ def normal(text: str) -> str:
 
 
 def words_in(text: str) -> list[Word]:
-    """Without the punctuation of prose, so that what is left between the words are signs."""
+    """The text's words, each with the signs around it. The punctuation of prose is dropped."""
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), " ".join(normal(text).split()))
     for _ in range(2):  # as in **`len`**
         text = _WRAPPED.sub(r"\2", text)

@@ -1,4 +1,4 @@
-"""The terminal rule: which commands may the tutor ask to run?"""
+"""The terminal rule: says whether the tutor may ask to run a command, and if not, why."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -12,7 +12,7 @@ def allows_any(rule: TerminalRule, listed: Sequence[str]) -> bool:
 
 
 def refusal(rule: TerminalRule, listed: Sequence[str], command: str) -> str | None:
-    """A listed command must be given to the letter, so that nothing can be chained to it."""
+    """Why the command may not be run, or None. A listed one must match exactly, so nothing can be chained to it."""
     if not allows_any(rule, listed):
         return "Only the learner runs commands in this subject."
     if command in listed:

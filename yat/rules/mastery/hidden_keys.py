@@ -1,4 +1,4 @@
-"""Which points may a list or a report not name? A term's title is its key, and a question on it may be waiting."""
+"""Finds the points that a list or report may not name, since a term's title is the key to a question that waits."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -6,7 +6,7 @@ from typing import Any
 
 from yat.home.env.point_map import Point
 from yat.records.kinds import Question
-from yat.rules.guard.key_masking import mask, masked
+from yat.rules.guard.key_masking import has_key, mask, masked
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.messages.topics import names_key
 from yat.rules.progress import Progress
@@ -23,7 +23,7 @@ def awaited(progress: Progress) -> list[Question]:
 def is_named_by_its_key(point: Point) -> bool:
     keys = [key for question in point.questions if not question.options for key in question.answers if key.strip()]
     names = (point.title, point.id.replace("-", " "))
-    return point.kind == "fact" and any(mask(name, keys) != name for name in names)
+    return point.kind == "fact" and any(has_key(name, keys) for name in names)
 
 
 def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
@@ -43,5 +43,5 @@ def gives_away(title: str, sealed: Iterable[Question], terms: Iterable[str]) -> 
 
 
 def without_sealed_keys(report: Any, envs: Iterable[Progress]) -> Any:
-    """For a screen that quotes earlier answers, while a lesson in another window may be waiting for the same one."""
+    """The report with a gap for each key that a lesson, perhaps in another window, is waiting for."""
     return masked(report, [key for progress in envs for question in awaited(progress) for key in question.keys])

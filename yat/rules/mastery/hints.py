@@ -1,4 +1,4 @@
-"""The hint ladder of a question. A rung that it has nothing for is passed over, and none holds the key."""
+"""Builds a question's hint ladder. A rung that it has nothing for is passed over, and none holds the key."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What is a learner's message: an answer to grade, or something that must never count as a miss?"""
+"""Tells whether a learner's message is an answer to grade, or a question, remark or call for help, which is no miss."""
 
 import re
 from typing import Literal
@@ -8,6 +8,7 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.keys import grade
 from yat.rules.forms.short_answer import without_hedge
 from yat.rules.messages.requests import is_order
+from yat.text.tokens import lowered
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
@@ -54,7 +55,7 @@ _ASKING = re.compile(
 
 
 def classify(text: str, question: Question | None) -> Intent:
-    said = " ".join(without_hedge(text).replace("’", "'").casefold().split())
+    said = lowered(without_hedge(text))
     has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
     # "help", "next" and "while" are all terms in some book.
     if question and not has_question_mark and len(said.split()) <= 3 and is_key(text, question):
@@ -81,7 +82,7 @@ def asks_about_profile(text: str) -> bool:
 
 
 def stated_preference(text: str, question: Question | None) -> str | None:
-    """An explanation may open with "I prefer", so while one is wanted only "remember that" states a preference."""
+    """The preference that it states, or None. While an explanation is wanted, it takes "remember that"."""
     match = _PREFERENCE.fullmatch(" ".join(text.split())) if len(text) <= _PREFERENCE_CHARS else None
     if not match or text.endswith("?") or (question and is_key(text, question)):
         return None
@@ -89,7 +90,7 @@ def stated_preference(text: str, question: Question | None) -> str | None:
 
 
 def is_plain_question(text: str) -> bool:
-    """A prediction may open with "how", or end in a question mark. Only a question does both."""
+    """Whether it both opens and ends as a question. A prediction may do either."""
     return text.endswith(("?", "？")) and bool(_QUESTION.match(text.casefold()) or text.endswith("？"))
 
 
@@ -104,12 +105,12 @@ def is_a_guess(text: str) -> bool:
 
 
 def is_yes(text: str) -> bool:
-    """A consent is this and nothing more: "yes, but not yet" and an empty line are none."""
+    """Whether it is a yes and nothing more. "Yes, but not yet" and an empty line are no consent."""
     return bool(_YES.fullmatch(text.strip().replace("’", "'").casefold().rstrip(".!")))
 
 
 def chosen_numbers(text: str, count: int) -> set[int] | None:
-    """Of a numbered list: "all", "none", "yes", "no" or some numbers. None for anything else."""
+    """The numbers that "all", "none", "yes", "no" or a list picks out of `count`. None for anything else."""
     said = text.strip().casefold().rstrip(".!")
     if said in ("y", "yes", "yep", "yeah", "all", "both"):
         return set(range(1, count + 1))

@@ -1,9 +1,9 @@
-"""After a miss, is a message the learner's line for the mistake book, or something that they ask of the tutor?"""
+"""Tells whether a message after a miss is the learner's correction line, or something that they ask of the tutor."""
 
 import re
 
 from yat.records.kinds import Question
-from yat.text.tokens import content_terms, search_terms, stems, words
+from yat.text.tokens import content_terms, lowered, search_terms, stems, words
 
 _LEAD_IN = r"(?:(?:hm+|ok(?:ay)?|so|but|and|wait|sorry|well|now|just|actually|please|pls|no|yes|thanks)\W+)*"
 # What a tutor is told to do. A learner tells themselves to remember, check, count or read.
@@ -36,25 +36,21 @@ _STATES = re.compile(
 )
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.replace("’", "'").casefold().split())
-
-
 def is_request(text: str) -> bool:
-    return bool(is_order(text) or _REQUEST.match(_plain(text)) or _TO_THE_TUTOR.search(_plain(text)))
+    return bool(is_order(text) or _REQUEST.match(lowered(text)) or _TO_THE_TUTOR.search(lowered(text)))
 
 
 def is_order(text: str) -> bool:
-    """So plainly one, as "quiz me on chapter 2" is, that it is no answer to any question."""
-    return bool(_ORDER.match(_plain(text)))
+    """Whether it is so plainly an order, as "quiz me on chapter 2" is, that it answers no question."""
+    return bool(_ORDER.match(lowered(text)))
 
 
 def is_correction(text: str, question: Question, answer: str) -> bool:
-    """It must show that it is one: by speaking of what was missed, or by stating something."""
+    """Whether it shows itself to be a correction line, by speaking of what was missed or stating something."""
     if is_request(text):
         return False
     missed = " ".join([question.prompt, question.evidence, question.why, answer, *question.secrets])
-    is_on_it, states = not set(content_terms(missed)).isdisjoint(content_terms(text)), _STATES.search(_plain(text))
+    is_on_it, states = not set(content_terms(missed)).isdisjoint(content_terms(text)), _STATES.search(lowered(text))
     if _OF_THE_LESSON.intersection(search_terms(text)).difference(search_terms(missed)):
-        return bool((is_on_it and states) or _TO_ONESELF.search(_plain(text)))
+        return bool((is_on_it and states) or _TO_ONESELF.search(lowered(text)))
     return is_on_it or bool(states)

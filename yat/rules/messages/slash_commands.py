@@ -1,4 +1,4 @@
-"""Is a message that begins with a slash a command, perhaps a mistyped one, or an answer such as /etc?"""
+"""Tells whether a message that begins with a slash is a command, perhaps mistyped, or an answer such as /etc."""
 
 import re
 from collections.abc import Collection

@@ -1,8 +1,8 @@
-"""Is a message about the open question, and would a text help with it?"""
+"""Tells whether a message is about the open question, and whether a text would help with it."""
 
 from yat.records.kinds import Question
 from yat.rules.forms.catalogue import form_of
-from yat.rules.guard.key_masking import GAP, mask
+from yat.rules.guard.key_masking import GAP, has_key
 from yat.rules.messages.intent import search_words
 from yat.text.tokens import content_terms, search_terms, sentences, words
 
@@ -17,13 +17,13 @@ _SHARE_OF_A_CLUE = 0.5
 
 
 def names_key(text: str, question: Question) -> bool:
-    """Or a word of one."""
+    """Whether the text holds a key, or a word of one."""
     terms = set(content_terms(text))
-    return mask(text, question.keys) != text or any(terms.intersection(content_terms(key)) for key in question.keys)
+    return has_key(text, question.keys) or any(terms.intersection(content_terms(key)) for key in question.keys)
 
 
 def is_on_another_topic(message: str, question: Question) -> bool:
-    """It has a subject of its own, and mostly not the question's."""
+    """Whether the message has a subject of its own, which is mostly not the question's."""
     terms = set(content_terms(search_words(message)))
     if names_key(message, question) or _POINTING.intersection(search_terms(message)) or not words(message):
         return False
@@ -32,14 +32,14 @@ def is_on_another_topic(message: str, question: Question) -> bool:
 
 
 def helps_with(text: str, question: Question) -> bool:
-    """A source's words do if they hold the key, or much of what the question says or wants."""
+    """Whether a source's words hold the key, or much of what the question says or wants."""
     terms = set(content_terms(text))
     holds_clue = any(len(clue & terms) >= max(2, _SHARE_OF_A_CLUE * len(clue)) for clue in _clues(question))
-    return holds_clue or mask(text, question.keys) != text
+    return holds_clue or has_key(text, question.keys)
 
 
 def may_hint_at(reply: str, question: Question) -> bool:
-    """A model knows the question, so two of its words in one sentence are taken for a hint."""
+    """Whether a model's reply may be a hint. It knows the question, so two of its words in a sentence count."""
     subject = set().union(*_clues(question))
     return any(
         helps_with(sentence, question) or len(subject.intersection(content_terms(sentence))) > 1

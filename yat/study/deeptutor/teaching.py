@@ -12,7 +12,7 @@ from yat.records.kinds import Idea, LearnMode, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import TRUE_OR_FALSE
 from yat.rules.forms.code import Code
-from yat.rules.guard.key_masking import mask
+from yat.rules.guard.key_masking import has_key, mask
 from yat.rules.mastery import grills
 from yat.rules.mastery.question_bank import explanation
 from yat.study.deeptutor.concepts import Concept
@@ -30,7 +30,7 @@ _SHARED_TERMS = 3  # between a question and the sentence that it is taken to com
 
 
 def ask_deeptutor(concept: Concept, mode: LearnMode) -> tuple[DeepTutorRun, kinds.ConceptStudied]:
-    """The run's `fault` says why yat has to teach instead, and the record then says that it did."""
+    """DeepTutor's run, and the record of who taught. If the run has a `fault`, yat has to teach instead."""
     kb, capability = concept.lesson.progress.kb, ""
     try:
         run, capability = _run(concept, mode)
@@ -91,7 +91,7 @@ def _fault_in(run: DeepTutorRun, concept: Concept, mode: LearnMode) -> str:
 
 
 def questions_of(run: DeepTutorRun, concept: Concept) -> list[Question]:
-    """What is shown after one question holds no key of a later one."""
+    """The run's usable questions, cited, and with no later question's key in an earlier one's feedback."""
     usable = {question.id: question for pair in run.pairs if (question := _as_question(pair, concept.name))}
     questions, sealed = list(usable.values())[: grills.MAX_LENGTH], []
     for place, question in enumerate(questions, start=1):
@@ -107,7 +107,7 @@ def _as_question(pair: QuizQuestion, heading: str) -> Question | None:
     key = one_line(pair.options.get(pair.answer.upper().rstrip("."), pair.answer))
     options = tuple(filter(None, pair.options.values()))[:9] or TRUE_OR_FALSE * (key.capitalize() in TRUE_OR_FALSE)
     key = next((option for option in options if one_line(option).casefold() == key.casefold()), key)
-    if key not in options if options else _gives_away(f"{heading}\n{pair.question}", [key]):
+    if key not in options if options else has_key(f"{heading}\n{pair.question}", [key]):
         return None
     is_keyed = options or len(key.split()) <= _KEY_WORDS or Code.fits(key)
     return Question(
@@ -123,30 +123,26 @@ def _as_question(pair: QuizQuestion, heading: str) -> Question | None:
     )
 
 
-def _gives_away(text: str, keys: Sequence[str]) -> bool:
-    return mask(text, keys) != text
-
-
 def _cited(question: Question, lesson: Lesson, later_keys: Sequence[str]) -> Question:
     """DeepTutor names no page. One is cited only where a sentence holds the key and the question's own words."""
     asked = set(content_terms(question.prompt))
     for hit in lesson.library.lookup(f"{question.prompt} {question.keys[0]}"[:500], 3) if question.keys else ():
         for sentence in sentences(lesson.library.locate(hit.location)[1].text):
             is_it = len(asked.intersection(content_terms(sentence))) >= min(_SHARED_TERMS, len(asked)) > 0
-            is_it = is_it and _gives_away(sentence, question.keys) and not _gives_away(sentence, later_keys)
+            is_it = is_it and has_key(sentence, question.keys) and not has_key(sentence, later_keys)
             if is_it and (found := find_passage(lesson.course, sentence, hit.location)):
                 return question.model_copy(update={"citation": found.citation, "evidence": found.evidence})
     return question
 
 
 def own_questions(concept: Concept) -> list[Question]:
-    """The map's. Where it has none on the concept, one explanation of the best excerpt."""
+    """A quiz from the map's points on the concept. With none, it is one explanation of the best excerpt."""
     lesson = concept.lesson
     if points := concept.points()[:QUESTIONS]:
         picks = grills.candidates(lesson.mastery, points, "quiz", lesson.today)[: len(points)]
         # The learner has just typed the concept's name, so they explain it and are not asked for it.
         return [
-            lesson.prepare(status, explanation(status.point) if _gives_away(concept.name, asked.keys) else asked)
+            lesson.prepare(status, explanation(status.point) if has_key(concept.name, asked.keys) else asked)
             for status, asked in picks
         ]
     if not concept.excerpts:

@@ -1,4 +1,4 @@
-"""An env's chapters, its map, and the roadmap that they make together."""
+"""An env's course: its chapters, its map of points and its roadmap, kept current as their files change."""
 
 import re
 from collections.abc import Sequence
@@ -116,7 +116,7 @@ class Course:
         self._edited, self._steps = self._last_edit(), None
 
     def draft_around(self, title: str) -> None:
-        """So that a section can be named as a point before the lessons have reached it."""
+        """Drafts the chapter that a title names, so that its points can be asked for before the lessons reach it."""
         if (found := find_chapter(title, self.chapters)) and found[0] in self.undrafted():
             self.draft([found[0]])
 
@@ -126,7 +126,7 @@ class Course:
         return Drafted(source=source.stem, chapter=chapter.title, by=by).model_copy(update=version)
 
     def outline_mark(self, step: Step) -> Drafted | None:
-        """If its points are as the outline left them, and no other point builds on them."""
+        """The chapter's mark, if its points are as the outline drafted them and no other point builds on them."""
         ids = {point.id for point in step.points}
         if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
             return None
@@ -153,7 +153,7 @@ class Course:
                 return named[:2]
             raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
         here = here or self.chapters[0]
-        source, found = self.library.locate(self.location_of(wanted, location(here.source.stem, here.source.paged, 1)))
+        source, found = self.library.locate(self.location_of(wanted, here.source.location(1)))
         for chapter in reversed(self.chapters):
             if chapter.source.stem == source.stem and found.number in chapter.pages:
                 return chapter, found.number

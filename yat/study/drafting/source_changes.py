@@ -25,7 +25,7 @@ _Key = tuple[str, str]  # a mark's source and chapter
 def follow_sources(
     course: Course, progress: Progress, record: Callable[[CourseRevised], object], *, seek_lost: bool = False
 ) -> list[CourseRevised]:
-    """With `seek_lost`, the points that have lost their source are looked for in the others, which takes a search."""
+    """Revises the map where its sources changed. With `seek_lost`, it also searches for lost points' text."""
     if not seek_lost and not _changed_stems(course, progress):
         return []
     with course.library.read(), changing(course.env) as (_, change):

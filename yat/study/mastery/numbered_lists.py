@@ -1,4 +1,4 @@
-"""What a number after /dispute or /correct stands for: the row that the learner last saw under it.
+"""Finds the question or mistake that a number after /dispute or /correct means: the row last shown under it.
 
 A grill and the mistake book both count from 1, and the book's numbers shift as mistakes close. So the last list is kept
 in a file, where the next command finds it. A row is a record's id: a grill's question, or a mistake's latest.
@@ -55,8 +55,7 @@ def question_numbered(lesson: Lesson, number: str) -> Asked:
 def mistake_numbered(lesson: Lesson, number: str) -> Mistake:
     row = _row(lesson, number)
     if asked := lesson.progress.practice.asked.get(row):
-        mistakes = lesson.progress.practice.mistakes
-        mistake = mistakes.get(asked.question.id) or mistakes.get(asked.question.point or "")
+        mistake = lesson.progress.practice.mistake_on(asked.question)
         if not (asked.missed and mistake):
             raise YatError(f"Question {number} has no open mistake. {_WAY_ON}")
         return mistake

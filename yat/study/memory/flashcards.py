@@ -1,4 +1,4 @@
-"""The learner's own notes, mistakes and answered questions, as flash cards."""
+"""Makes flashcards of the learner's own notes, mistakes and answered questions."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -47,7 +47,7 @@ class Notebook:
         named = (mastery[p.id] for p in mastery.map.points if term_id(path.stem) in (term_id(p.id), term_id(p.title)))
         status = mastery.find(name) if (name := notebook_pages.point_of(page)) else next(named, None)
         if not status:
-            self._need_no_slip(path, page, name)
+            self._check_for_typo(path, page, name)
             return
         self.paths.setdefault(status.point.id, path)
         texts = notebook_pages.bodies(page)
@@ -58,8 +58,8 @@ class Notebook:
             if not any(notebook_pages.is_same(text, notebook_pages.body(note)) for note in self.versions(status)):
                 self.study.record(kinds.NoteKept(point=status.point.id, origin="hand", text=text, earlier=text != last))
 
-    def _need_no_slip(self, path: Path, page: str, name: str | None) -> None:
-        """A page of the learner's own is none of yat's business, nor is one whose point has left the map."""
+    def _check_for_typo(self, path: Path, page: str, name: str | None) -> None:
+        """Raises if a page seems meant for a point and misnames it. The learner's other pages are left alone."""
         if name and all(note.point != name for note in self.study.progress.notebook.kept):
             near = get_close_matches(name, [point.id for point in self.study.mastery.map.points], n=1)
             fix = f"Did you mean {near[0]!r}?" if near else "Correct it."
@@ -75,11 +75,7 @@ class Notebook:
         versions = self.versions(status)
         if status.point.id in self.paths:
             last = self._on_page[status.point.id][-1:]
-            versions = [
-                note
-                for note in versions
-                if any(notebook_pages.is_same(text, notebook_pages.body(note)) for text in last)
-            ]
+            versions = [n for n in versions if any(notebook_pages.is_same(t, notebook_pages.body(n)) for t in last)]
         else:
             versions = [note for note in versions if not note.earlier] or versions
         return versions[-1] if versions else None
@@ -152,13 +148,12 @@ class Notebook:
             "Source": notebook_pages.one_line(point.location),
             "Builds on": ", ".join(links),
         }
-        return notebook_pages.header(
-            point.id, point.title, [f"{name}: {value}" for name, value in facts.items() if value]
-        )
+        lines = [f"{name}: {value}" for name, value in facts.items() if value]
+        return notebook_pages.header(point.id, point.title, lines)
 
 
 def _add_to(path: Path, text: str) -> None:
-    """In the page's own line endings, and whole or not at all: half a note would be picked up as a hand edit."""
+    """Appends in the page's own line endings, all or nothing: half a note would be picked up as a hand edit."""
     before = path.read_bytes() if path.exists() else None
     try:
         with path.open("a", encoding="utf-8", newline=line_ending(before or b"")) as file:

@@ -1,4 +1,4 @@
-"""What the copilot already knows: the enrolment, the meetings and the working files. None of it is copied."""
+"""Reads a project's enrolment, meeting notes and working files. yat keeps no copy of them."""
 
 import re
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ def read_briefing(env: Env) -> Briefing:
 
 
 def files_in(env: Env, folder: str) -> dict[str, Path]:
-    """By their path in the env. The folder may be a link; a link inside it that leads out is passed over."""
+    """The folder's files, by their path in the env. The folder may be a link, but no link in it may lead out."""
     root = (env.folder / folder).resolve()
     found = islice(_walk(root), _MAX_FILES)
     return {
@@ -96,7 +96,7 @@ def text_of(path: Path) -> str:
 
 
 def _day_of(path: Path) -> str:
-    """From its name, since a copy or a sync changes its time."""
+    """The meeting's date, from the file's name if it has one, since a copy or a sync changes the file's time."""
     changed = datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
     return day_named(path.name, changed.year) or str(changed)
 

@@ -1,4 +1,4 @@
-"""A project's plan with its records laid over it, and the one writer of a sub-task's status."""
+"""A project's plan with each sub-task's status. Nothing else records a change of status."""
 
 import os
 from collections.abc import Sequence
@@ -53,9 +53,8 @@ class Project:
         study = self._study
         own_calls = self.work_on(planned).calls_for_help
         gaps = [items.subject_of(gap, study.mastery) for gap in items.gaps_of(study.mastery) if gap.cites != own_calls]
-        patterns = [
-            item.id for item in items.patterns(study.learner.state.envs, study.shared) if item.status == "active"
-        ]
+        habits = items.patterns(study.learner.state.envs, study.shared)
+        patterns = [item.id for item in habits if item.status == "active"]
         level = subtasks.level_of_help(len(own_calls), f"{planned.task.title} {message}", gaps, patterns)
         study.record(kinds.Intervened(subtask=planned.id, title=planned.task.title, level=level), cites)
         return level
@@ -73,14 +72,12 @@ class Project:
         self._study.record(kinds.SubtaskMarked(subtask=planned.id, title=planned.task.title, status=status), cites)
 
     def report(self) -> dict[str, Any]:
-        study = self._study
+        study, state = self._study, self._study.progress.project
         known = {planned.id for planned in self.plan}
         return {
             "env": study.env.name,
             "title": study.env.spec.title,
             "file": str(plan_file(study.env)),
-            "subtasks": subtasks.laid_over(self.plan, study.progress.project),
-            "not_in_plan": [
-                name for name, work in study.progress.project.subtasks.items() if work.yes and name not in known
-            ],
+            "subtasks": subtasks.laid_over(self.plan, state),
+            "not_in_plan": [name for name, work in state.subtasks.items() if work.yes and name not in known],
         }

@@ -16,10 +16,8 @@ def sources(study: Study) -> list[Report]:
         indexed, scans = study.library.sources(), study.library.unread_scans()
     rows = []
     for source in indexed:
-        added, mark = (
-            study.progress.course.sources.get(source.stem),
-            study.progress.read_along.bookmarks.get(source.stem),
-        )
+        added = study.progress.course.sources.get(source.stem)
+        mark = study.progress.read_along.bookmarks.get(source.stem)
         place = StretchFinder(study).place_of(mark) if mark and not mark.finished else None
         rows.append(
             {

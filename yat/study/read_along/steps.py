@@ -34,7 +34,7 @@ class ReadAlong:
         self._open(self._finder.find(wanted))
 
     def stretch(self) -> Stretch | None:
-        """The one in hand. None if its source has lost the text from there on."""
+        """The stretch being read. None if its source has lost the text from there on."""
         return self._finder.at(self.mark.spot)
 
     def predict(self, text: str) -> None:
@@ -44,7 +44,7 @@ class ReadAlong:
         self.lesson.record(kinds.StretchAdvanced(to=to), [self.mark.record])
 
     def ask(self, stretch: Stretch) -> Asked | None:
-        """None once the stretch has had its questions."""
+        """Seals the next question on the stretch. None once it has had its questions."""
         lesson, course, mark = self.lesson, self.lesson.course, self.mark
         here = [lesson.mastery[point.id] for point in self._finder.points_in(stretch)]
         pick = stretch_questions.short_question(stretch, here, lesson.mastery, mark, lesson.today)
@@ -70,7 +70,7 @@ class ReadAlong:
         return "kept"
 
     def keep_retelling(self, title: str) -> Point:
-        """As a notebook page on a new point. It earns no state: a lesson puts that point's gate later."""
+        """Saves the last retelling as a notebook page on a new point, whose gate a later lesson asks."""
         lesson = self.lesson
         if not lesson.retold:
             raise YatError("/keep takes the retelling that you have just written in a read-along. There is none.")
