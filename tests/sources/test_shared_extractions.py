@@ -72,7 +72,7 @@ _STUCK = """
 import sys, time
 from pathlib import Path
 from yat.home.paths import Home
-from yat.study import media, shared_extractions as module
+from yat.sources import media, shared_extractions as module
 module.extract = lambda *_, **__: (print(flush=True), time.sleep(60))
 folder = Path(sys.argv[1])
 media.read_file(Home(folder), "bees", folder / "a.txt", None, shared=module.SharedExtractions(folder / "shared"))

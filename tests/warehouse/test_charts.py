@@ -12,7 +12,7 @@ from tests.support.shared_setup import shared_setup
 from yat.home.settings import Clock
 from yat.pipeline.ingest import publish_sources
 from yat.pipeline.run_ledger import recorded_run
-from yat.sources.changes import Changes
+from yat.sources.changes import MediaChanges
 from yat.warehouse.publish import publishing
 
 
@@ -92,7 +92,7 @@ def test_usage_adds_up_a_months_calls(reader, model):
 def test_each_data_check_shows_its_latest_outcome(reader):
     def failed_after_a_run():
         with recorded_run(reader.home, "ingest", post=True) as run:
-            publish_sources(run, Changes(), [])
+            publish_sources(run, MediaChanges(), [])
         outcomes = reader.sql("SELECT rule, passed FROM data_checks")
         assert len(outcomes) == 4
         return [rule for rule, passed in outcomes if not passed]

@@ -70,9 +70,10 @@ class Redaction:
                 }
             case kinds.ProfileProposed(facts=facts) as line:
                 # One that stays without part of its evidence was refused, and stands only so that it stays away.
-                bare = {"text": MARK, "why": "", "fingerprint": line.fingerprint or fingerprint(line.text)}
-                husk = {} if self.erased.isdisjoint(record.cites) else bare
-                return {"facts": tuple(fact for fact in facts if not self._is_gone(fact)), **husk}
+                changes = {"facts": tuple(fact for fact in facts if not self._is_gone(fact))}
+                if self.erased.isdisjoint(record.cites):
+                    return changes
+                return changes | {"text": MARK, "why": "", "fingerprint": line.fingerprint or fingerprint(line.text)}
             case kinds.Retracted() if record.lesson in self.lessons or not self.erased.isdisjoint(record.cites):
                 return {"reason": ""}
             case kinds.LessonDigested(lessons=lessons):

@@ -17,8 +17,8 @@ TIMEOUT_SECONDS = 30.0  # long enough to unlock a password manager
 
 def find_api_key(settings: Settings) -> str:
     """Empty if there is none. Raises YatError if it could not be fetched."""
-    if key := os.environ.get(API_KEY_VARIABLE, "").strip():
-        return key
+    if api_key := os.environ.get(API_KEY_VARIABLE, "").strip():
+        return api_key
     return _fetched_once(settings.key_command) if settings.key_command else ""
 
 
@@ -53,12 +53,12 @@ def fetch_api_key(command: str, environment: Mapping[str, str]) -> str:
         raise _failure(f"gave no answer in {TIMEOUT_SECONDS:g} seconds")
     if process.returncode:
         raise _failure(f"ended with status {process.returncode}" + " (not found)" * (process.returncode == 127))
-    key = printed.decode("utf-8-sig", errors="replace").strip().partition("\n")[0].strip()
-    if not key:
+    api_key = printed.decode("utf-8-sig", errors="replace").strip().partition("\n")[0].strip()
+    if not api_key:
         raise _failure("printed nothing")
-    if not (key.isascii() and key.isprintable()) or " " in key:
+    if not (api_key.isascii() and api_key.isprintable()) or " " in api_key:
         raise _failure("printed something other than an API key on its first line")
-    return key
+    return api_key
 
 
 def _printed_in_time(process: subprocess.Popen[bytes]) -> bytes | None:

@@ -30,7 +30,7 @@ class BatchResult:
 class BatchingClient(ModelClient):
     def __init__(self, live: ModelClient, stored: Callable[[str], StoredReply | None], *, queues: bool) -> None:
         """With `queues` false, a request that no batch holds is sent at once."""
-        super().__init__(live._settings, live._key, live.stop_reason)
+        super().__init__(live._settings, live._api_key, live.stop_reason)
         self.queues, self._stored = queues, stored
         self.env = ""  # of the job at work
         self.under_way: set[str] = set()

@@ -17,17 +17,17 @@ if TYPE_CHECKING:
 
 
 class ModelClient:
-    def __init__(self, settings: Settings, key: str, stop_reason: Callable[[], str | None] = lambda: None) -> None:
-        if not key:
+    def __init__(self, settings: Settings, api_key: str, stop_reason: Callable[[], str | None] = lambda: None) -> None:
+        if not api_key:
             raise ModelError(
                 f"The provider is anthropic, but {API_KEY_VARIABLE} is not set. Export your API key "
                 "(any value does for a local server), or set YAT_PROVIDER=none."
             )
-        if not key.isascii() or not key.isprintable():
+        if not api_key.isascii() or not api_key.isprintable():
             raise ModelError(f"{API_KEY_VARIABLE} holds characters that no API key has. Copy it again.")
-        note_api_key(key)
+        note_api_key(api_key)
         self.name = settings.model
-        self._settings, self._key, self._stop_reason = settings, key, stop_reason
+        self._settings, self._api_key, self._stop_reason = settings, api_key, stop_reason
         self._api: MessagesApi | None = None
         self.on_request: Callable[[Request], None] = lambda request: None
 
@@ -38,7 +38,7 @@ class ModelClient:
     def api(self) -> "MessagesApi":
         from yat.model.messages_api import MessagesApi  # waits for `warm_up` if that is still loading it
 
-        self._api = self._api or MessagesApi(self._settings, self._key)
+        self._api = self._api or MessagesApi(self._settings, self._api_key)
         return self._api
 
     def warm_up(self) -> None:

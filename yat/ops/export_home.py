@@ -109,9 +109,9 @@ def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
 
 def _without_key(config: Path) -> bytes | None:
     """config.toml without the lines that hold an API key, as in `key_command = "echo KEY"`. None if none does."""
-    key = os.environ.get(API_KEY_VARIABLE, "").strip().encode()
+    api_key = os.environ.get(API_KEY_VARIABLE, "").strip().encode()
     lines = config.read_bytes().splitlines(keepends=True)
-    kept = [line for line in lines if b"sk-ant-" not in line and not (len(key) > 8 and key in line)]
+    kept = [line for line in lines if b"sk-ant-" not in line and not (len(api_key) > 8 and api_key in line)]
     return None if kept == lines else b"".join(kept)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.pipeline.run_ledger import Run
-from yat.sources.changes import Changes, find_changes, note_removal, store
-from yat.sources.media import Reading
+from yat.sources.changes import MediaChanges, find_changes, note_removal, store
+from yat.sources.media import ExtractedFile
 from yat.study.drafting.sources import revise_courses
 from yat.text.tokens import counted
 from yat.warehouse.checks import check
@@ -16,7 +16,7 @@ from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.load.sources import remove_source
 from yat.warehouse.publish import publishing
 
-Reader = Callable[[Home, str, Path, str | None], Reading]  # takes the env, the file and its encoding
+Reader = Callable[[Home, str, Path, str | None], ExtractedFile]  # takes the env, the file and its encoding
 
 
 def ingest_media(run: Run, read: Reader) -> None:
@@ -29,7 +29,7 @@ def ingest_media(run: Run, read: Reader) -> None:
     publish_sources(run, changes, readings)
 
 
-def publish_sources(run: Run, changes: Changes, readings: Sequence[Reading]) -> None:
+def publish_sources(run: Run, changes: MediaChanges, readings: Sequence[ExtractedFile]) -> None:
     with publishing(run.home, run.clock) if changes.pending or changes.removed else _to_check(run) as staged:
         for env, stem in changes.removed:
             note_removal(run.home, run.journal, env, stem, "flow")

@@ -5,8 +5,7 @@ from yat.extract.readers import Watch, unwatched
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
-from yat.sources.changes import find_changes, store
-from yat.sources.media import read_file
+from yat.sources.changes import read_pending, store
 from yat.warehouse.checksum import discard_if_damaged
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.load.records import load_records
@@ -15,12 +14,7 @@ from yat.warehouse.publish import publishing
 
 def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
     """Returns a message for each source that could not be read, and one if the records failed a check."""
-    readings, failures = [], []
-    for pending in find_changes(home).pending:
-        try:
-            readings.append(read_file(home, pending.env, pending.path, pending.encoding, watch(pending.path)))
-        except YatError as error:
-            failures.append(str(error))
+    readings, failures = read_pending(home, watch)
     with publishing(home, clock) as staged:
         store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
         if refused := load_records(staged, home).refused:

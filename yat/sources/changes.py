@@ -1,6 +1,6 @@
-"""Adding and removing sources, and keeping the warehouse in step with media/. The commands and the flow share this."""
+"""Adds and removes sources, and finds how media/ differs from the warehouse."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,9 +8,9 @@ from typing import Any
 from yat.errors import YatError, describe
 from yat.extract.document import Document
 from yat.extract.extras import is_installed
-from yat.extract.readers import OnProgress, unwatched
+from yat.extract.readers import Watch, unwatched
 from yat.home.env.env_file import env_names
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, write_whole
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.records.kinds import Actor, SourceAdded, SourceRemoved
@@ -19,7 +19,7 @@ from yat.sources.env_library import open_library
 from yat.sources.folders import Contents, contents_of
 from yat.sources.index_file import render_index
 from yat.sources.media import (
-    Reading,
+    ExtractedFile,
     checksum_of,
     copies_among,
     free_stem,
@@ -40,17 +40,17 @@ from yat.warehouse.publish import publishing
 
 
 @dataclass(frozen=True)
-class Pending:
+class PendingFile:
     env: str
     path: Path
     encoding: str | None
 
 
 @dataclass
-class Changes:
+class MediaChanges:
     """How media/ differs from the warehouse."""
 
-    pending: list[Pending] = field(default_factory=list)
+    pending: list[PendingFile] = field(default_factory=list)
     removed: list[tuple[str, str]] = field(default_factory=list)  # env and stem
     unchanged: int = 0
     copies: list[str] = field(default_factory=list)  # a message for each file that only repeats another
@@ -66,9 +66,14 @@ class Added:
     skipped: list[Path] = field(default_factory=list)  # found in a folder, in formats that yat does not read
     revised: list[str] = field(default_factory=list)  # what that did to the course, once it has been revised
 
+    def or_raise(self) -> "Added":
+        if self.failures:
+            raise YatError(" ".join(self.failures))
+        return self
 
-def find_changes(home: Home) -> Changes:
-    changes, warehouse = Changes(), Warehouse(home.warehouse)
+
+def find_changes(home: Home) -> MediaChanges:
+    changes, warehouse = MediaChanges(), Warehouse(home.warehouse)
     with warehouse.read() as connection:
         rows = connection.execute("SELECT DISTINCT env FROM sources").fetchall() if connection else []
         envs = env_names(home)
@@ -89,7 +94,7 @@ def find_changes(home: Home) -> Changes:
                 else:
                     if not known and (known := next((s for s in gone.values() if has_hash(path, s.sha256)), None)):
                         del gone[known.stem]  # it was renamed
-                    changes.pending.append(Pending(env, path, known.encoding if known else None))
+                    changes.pending.append(PendingFile(env, path, known.encoding if known else None))
             stems = {source.stem for source in library.sources() if source.file not in files}
             stems = (stems - {source.stem for source in recorded}) | gone.keys()
             changes.removed += [(env, stem) for stem in sorted(stems)]
@@ -108,7 +113,7 @@ def add_files(
     env: str,
     paths: Sequence[Path],
     encoding: str | None = None,
-    watch: Callable[[Path], OnProgress] = unwatched,
+    watch: Watch = unwatched,
 ) -> Added:
     """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept."""
     discard_if_damaged(home.warehouse)
@@ -116,7 +121,7 @@ def add_files(
     with warehouse.read() as connection:
         progress = load_sources(home, warehouse, [env])[env]
         recorded, finished = progress.course.sources, _finished(Library(env, warehouse.read))
-    added, readings = Added(), list[Reading]()
+    added, readings = Added(), list[ExtractedFile]()
     files = {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values()
     # Naming one file is how a wrong encoding is put right. Among many, the option is for those that failed.
     is_named_alone = len(paths) == 1 and not paths[0].is_dir()
@@ -146,7 +151,8 @@ def add_files(
             journal.append(source, env=env, actor="learner", after=progress.folded_to)
     if readings:
         # A new warehouse must hold the other sources too, or publishing it would hide them.
-        others = [] if connection else _read_what_can_be(home, watch)
+        # One of those that fails is not what the learner asked for now, and the ingest flow reports it.
+        others = [] if connection else read_pending(home, watch)[0]
         with publishing(home, clock) as staged:
             stored = store(staged, home, journal, [*others, *readings], "learner")
             load_records(staged, home)
@@ -157,7 +163,7 @@ def add_files(
     return added
 
 
-def _edits_displaced(home: Home, env: str, coming: Sequence[tuple[SourceAdded | None, Reading]]) -> Iterator[str]:
+def _edits_displaced(home: Home, env: str, coming: Sequence[tuple[SourceAdded | None, ExtractedFile]]) -> Iterator[str]:
     """A line for each file in media/ that was edited there since it was read, and is about to be replaced."""
     for known, reading in coming:
         if not known or not (copy := home.media(env) / known.file).is_file():
@@ -197,18 +203,19 @@ def remove_files(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> di
     return kept
 
 
-def _read_what_can_be(home: Home, watch: Callable[[Path], OnProgress]) -> list[Reading]:
-    readings = []
+def read_pending(home: Home, watch: Watch) -> tuple[list[ExtractedFile], list[str]]:
+    """Reads every file in media/ that the warehouse lacks. Returns them, and a message for each that failed."""
+    readings, failures = [], []
     for pending in find_changes(home).pending:
         try:
             readings.append(read_file(home, pending.env, pending.path, pending.encoding, watch(pending.path)))
-        except YatError:
-            continue  # not what the learner asked for now; the ingest flow reports it
-    return readings
+        except YatError as error:
+            failures.append(str(error))
+    return readings, failures
 
 
 def store(
-    staged: Connection, home: Home, journal: Journal, readings: Sequence[Reading], actor: Actor
+    staged: Connection, home: Home, journal: Journal, readings: Sequence[ExtractedFile], actor: Actor
 ) -> list[tuple[SourceAdded, Document]]:
     """Names, records and loads each reading. The publish lock keeps two writers from choosing one stem."""
     envs = {reading.env for reading in readings}
@@ -226,8 +233,7 @@ def store(
             journal.append(source, env=reading.env, actor=actor, after=folds[reading.env].folded_to)
             recorded[source.stem] = source
         load_source(staged, reading.env, source, reading.document, target.stat())
-        with replacing(home.index_file(reading.env, source.stem)) as scratch:
-            scratch.write_text(render_index(source.stem, reading.document), encoding="utf-8")
+        write_whole(home.index_file(reading.env, source.stem), render_index(source.stem, reading.document).encode())
         stored.append((source, reading.document))
     return stored
 
@@ -249,7 +255,7 @@ def _known_as(home: Home, env: str, path: Path, recorded: dict[str, SourceAdded]
     return next((source for source in recorded.values() if source.origin == origin), None)
 
 
-def _name(home: Home, reading: Reading, progress: Progress) -> SourceAdded:
+def _name(home: Home, reading: ExtractedFile, progress: Progress) -> SourceAdded:
     """The same original path replaces its source; another path adds one."""
     env, path, recorded = reading.env, reading.path, progress.course.sources
     version: dict[str, Any] = {"sha256": reading.sha256, "encoding": reading.encoding}

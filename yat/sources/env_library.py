@@ -129,9 +129,8 @@ def unread_scan() -> str:
 
 def staleness(home: Home, clock: Clock, warehouse: Warehouse, state: CurrentState, env: str) -> list[str]:
     """What the learner should know about the warehouse as a lesson opens."""
-    notices = [
-        shorten(setback, 440) for setback in failure_notices(latest_runs(home, warehouse, tail=state.tail)).values()
-    ]
+    runs = latest_runs(home, warehouse, tail=state.tail)
+    notices = [shorten(notice, 440) for notice in failure_notices(runs).values()]
     if state.newly_bad:
         bad = state.newly_bad[0]
         more = f" ({len(state.newly_bad) - 1} more too)" * (len(state.newly_bad) > 1)

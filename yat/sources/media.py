@@ -1,4 +1,4 @@
-"""The files in media/: which have changed, and reading one of them."""
+"""Lists the files in media/, takes their checksums, reads one into a Document, and keeps a copy of each version."""
 
 import hashlib
 import re
@@ -28,7 +28,7 @@ _COARSEST_TICK_SECONDS = 2  # of a file system's clock
 
 
 @dataclass(frozen=True)
-class Reading:
+class ExtractedFile:
     """A file that has been read, and is not yet in the warehouse."""
 
     env: str
@@ -110,7 +110,7 @@ def read_file(
     encoding: str | None,
     on_progress: OnProgress | None = None,
     shared: "SharedExtractions | None" = None,
-) -> Reading:
+) -> ExtractedFile:
     """Reads a private copy, which is then kept: a citation must outlive any later edit of the file."""
     copy = home.version(f".{secrets.token_hex(4)}", path.name)
     try:
@@ -123,7 +123,7 @@ def read_file(
         else:
             document = extract(copy, encoding, on_progress, home.transcript(sha256))
         copy.replace(home.version(sha256, path.name))
-        return Reading(env, path, sha256, encoding, document)
+        return ExtractedFile(env, path, sha256, encoding, document)
     except Exception as error:  # whatever one file does to a parser, the other files go on
         if wants_traceback(error):
             raise

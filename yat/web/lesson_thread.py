@@ -45,7 +45,7 @@ class Exchange:
 
 
 class LessonThread:
-    def __init__(self, home: Home, key: str, env: str, command: str, on_end: Callable[[], None]) -> None:
+    def __init__(self, home: Home, api_key: str, env: str, command: str, on_end: Callable[[], None]) -> None:
         self.env, self.exchanges = env, [Exchange(None)]
         self.replies: list[QuickReply] = []
         self.is_closed_book = False
@@ -57,7 +57,7 @@ class LessonThread:
         self._idle: threading.Timer | None = None
         self._settings = load_settings(home)
         self._turn.acquire()
-        self._begin(partial(self._open, key, command))
+        self._begin(partial(self._open, api_key, command))
 
     @property
     def is_busy(self) -> bool:
@@ -114,8 +114,8 @@ class LessonThread:
             raise YatError("That lesson has ended.")
         return self._tutor
 
-    def _open(self, key: str, command: str) -> None:
-        self._tutor = open_lesson(self._home, self._settings, key, self.env, self._hear, command)
+    def _open(self, api_key: str, command: str) -> None:
+        self._tutor = open_lesson(self._home, self._settings, api_key, self.env, self._hear, command)
 
     def _hear(self, event: Event) -> None:
         self.exchanges[-1].events.append(event)

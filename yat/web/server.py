@@ -45,10 +45,10 @@ _SETTINGS = {
 }
 
 
-def serve(home: Home, key: str, port: int | None, on_ready: Callable[[str], None]) -> None:
+def serve(home: Home, api_key: str, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C. It runs uvicorn itself: Streamlit's own runner looks up addresses and updates files."""
     with _listen(port) as listener:
-        port, token, site = listener.getsockname()[1], secrets.token_urlsafe(32), Site(home, key)
+        port, token, site = listener.getsockname()[1], secrets.token_urlsafe(32), Site(home, api_key)
         load_config_options(_SETTINGS | theme.THEME | {"server.port": port})
 
         @asynccontextmanager

@@ -11,8 +11,8 @@ from yat.web.lesson_thread import LessonThread
 
 
 class Site:
-    def __init__(self, home: Home, key: str) -> None:
-        self.home, self._key = home, key
+    def __init__(self, home: Home, api_key: str) -> None:
+        self.home, self._api_key = home, api_key
         self.publishing_problems: list[str] = []
         self._live_lesson: LessonThread | None = None
         self._opening = threading.Lock()
@@ -41,7 +41,7 @@ class Site:
             if (live_lesson := self.live_lesson) and live_lesson.env != env:
                 raise YatError(f"Your lesson in {live_lesson.env} is still open. End it on the Lesson page first.")
             if not live_lesson:
-                live_lesson = self._live_lesson = LessonThread(self.home, self._key, env, command, self.publish)
+                live_lesson = self._live_lesson = LessonThread(self.home, self._api_key, env, command, self.publish)
             elif command:
                 live_lesson.send(command)
             return live_lesson

@@ -30,7 +30,7 @@ class Models:
         occupy(home, self)
         clock = Clock.of(settings)
         self.names: dict[Role, str] = {"tutor": settings.model, "judge": settings.judge_model or settings.model}
-        self.settings, self.key = settings, find_api_key(settings).strip()
+        self.settings, self.api_key = settings, find_api_key(settings).strip()
         self._meter = Meter(home, Warehouse(home.warehouse), clock, settings.budget)
         self._journal = Journal(home.tracker, clock, "evals")
         self._failures: dict[Role, list[str]] = {"tutor": [], "judge": []}
@@ -56,7 +56,7 @@ class CaseClient(ModelClient):
     """Remembers why a call failed. The lesson goes on without the model, but the case must then not be graded."""
 
     def __init__(self, models: Models, role: Role) -> None:
-        super().__init__(models.settings.model_copy(update={"model": models.names[role]}), models.key)
+        super().__init__(models.settings.model_copy(update={"model": models.names[role]}), models.api_key)
         self._models, self._role = models, role
         self.calls = 0
         self.written: list[tuple[str, str]] = []  # each reply's purpose and text, before the engine has read it

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 import tomlkit
 
-from yat.errors import YatError
 from yat.home.harness.eval_cases import Case, fixtures
 from yat.home.paths import Home
 from yat.home.settings import Clock
@@ -66,9 +65,7 @@ def _index(case: Case, home: Home) -> None:
             shutil.copyfile(path, copy)
     _write(env, case.sources())
     sources = sorted(env.glob("media/*"))
-    added = add_sources(home, clock_after(0), env.name, sources)
-    if added.failures:
-        raise YatError(" ".join(added.failures))
+    add_sources(home, clock_after(0), env.name, sources).or_raise()
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

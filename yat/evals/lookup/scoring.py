@@ -48,10 +48,7 @@ def evaluate(queries: QuerySet) -> LookupResult:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         create_env(home, _ENV)
-        added = add_sources(home, Clock(), _ENV, [queries.source])
-        if added.failures:
-            raise YatError(" ".join(added.failures))
-        ((source, document),) = added.stored
+        ((source, document),) = add_sources(home, Clock(), _ENV, [queries.source]).or_raise().stored
         places = [_place(location(source.stem, document.paged, page.number)) for page in document.pages]
         if strays := {place for row in queries.rows for place in row.relevant}.difference(places):
             raise YatError(

@@ -98,9 +98,7 @@ def _set_up(home: Home, clock: Clock, shipped: Path, mark: Simulated) -> None:
     (home.envs / ENV).mkdir(parents=True)
     for path in (shipped / "env").iterdir():
         shutil.copyfile(path, home.envs / ENV / path.name)
-    added = add_sources(home, clock, ENV, [shipped / "bits.md"])
-    if added.failures:
-        raise YatError(" ".join(added.failures))
+    add_sources(home, clock, ENV, [shipped / "bits.md"]).or_raise()
 
 
 def _study_days(days: int, chance: Random) -> list[int]:

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from yat.errors import YatError
 from yat.home.env.env_file import install_starter
 from yat.rules.mastery.counts import point_counts
 from yat.rules.mastery.outcomes import STATES
@@ -51,9 +50,7 @@ def welcome(visit: PageContext) -> None:
         home = visit.site.home
         env, sources = install_starter(home)
         if not media_files(home, env.name):
-            added = add_sources(home, visit.site.clock, env.name, sources)
-            if added.failures:
-                raise YatError(" ".join(added.failures))
+            add_sources(home, visit.site.clock, env.name, sources).or_raise()
         visit.site.open_lesson(env.name)
         navigation.go_to("lesson")
 
