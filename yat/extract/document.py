@@ -1,4 +1,4 @@
-"""What reading a file gives: pages made of blocks, and the sections that those belong to."""
+"""The result of reading a file, a Document of pages, blocks and sections, and the locations that name its pages."""
 
 import re
 import unicodedata

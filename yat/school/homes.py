@@ -1,4 +1,4 @@
-"""A school: a folder with one home for each learner."""
+"""Finds the homes of a school, which is a folder with one home for each learner."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Publishing: under one lock, write a staging file, close it, and rename it into place."""
+"""Publishes the warehouse: under one lock, it writes a staging copy, closes it, and renames it into place."""
 
 import os
 import shutil

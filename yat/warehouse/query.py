@@ -1,4 +1,4 @@
-"""A learner's own SQL, which can read the warehouse and nothing else."""
+"""Runs a learner's own SQL query, which can read the warehouse and nothing else."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A page's characters as a reader sees them, where the PDF builds one out of two or gives it no Unicode value."""
+"""Reads a page's characters, and repairs those that the PDF builds out of two glyphs or gives no Unicode value."""
 
 import ctypes
 import re

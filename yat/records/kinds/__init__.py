@@ -1,4 +1,4 @@
-"""What can happen, as the `data` of a record. docs/reference/tables.md describes the stored format.
+"""Every kind of record, as the model of its `data`. docs/reference/tables.md describes the stored format.
 
 Learners keep these for years: a field may be added with a default, and never renamed or removed.
 """

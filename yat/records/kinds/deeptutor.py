@@ -1,4 +1,4 @@
-"""The registry of knowledge bases, and each concept that was studied with or without one."""
+"""Records of DeepTutor's knowledge bases, and of each concept that was studied with or without one."""
 
 from typing import Literal
 

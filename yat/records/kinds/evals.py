@@ -1,4 +1,4 @@
-"""Runs of the evals, and their scores."""
+"""Records of the runs of the evals, and of their scores."""
 
 from yat.records.kinds.base import Data
 

@@ -1,4 +1,4 @@
-"""What is said and done in a lesson."""
+"""Records of what is said and done in a lesson."""
 
 from pydantic import AwareDatetime
 

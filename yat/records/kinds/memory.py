@@ -1,4 +1,4 @@
-"""The notebook, facts and the profile."""
+"""Records of the notebook, of facts about the learner, and of the profile."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""The learner's own work: the sub-tasks of a project, and the steps of a problem."""
+"""Records of the learner's own work: the sub-tasks of a project, and the steps of a problem."""
 
 from typing import Literal
 

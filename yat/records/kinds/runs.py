@@ -1,4 +1,4 @@
-"""Flow runs and model calls."""
+"""Records of flow runs, model calls and batches."""
 
 from datetime import date
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Sources, and reading along in them."""
+"""Records of adding and removing sources, and of reading along in them."""
 
 from typing import Literal
 

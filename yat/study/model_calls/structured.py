@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from yat.home.harness.prompts import harness_text, prompt_version
 from yat.model.client import ModelClient
-from yat.model.request import JSON_TOKENS, Json, Request, Unusable
+from yat.model.request import JSON_TOKENS, Json, Request, Unusable, json_in, text_in, user_message
 from yat.records.kinds import ModelCalled
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -47,23 +47,19 @@ def ask_for_json(
 ) -> Shape:
     """For instructions that take more than the schema. `task` becomes the request's first message."""
     assert caller.client
-    messages = [_user(json.dumps(task, ensure_ascii=False))]
+    messages = [user_message(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
         blocks = caller.client.stream(replace(request, messages=tuple(messages)), _discard, caller.trace)
-        text = "".join(block["text"] for block in blocks if block["type"] == "text")
         try:
-            reply = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+            reply = shape.model_validate_json(json_in(text_in(blocks)))
             fault = fault_in(reply)
         except ValidationError as error:
             fault = f"{'.'.join(map(str, error.errors()[0]['loc']))} {error.errors()[0]['msg']}".strip()
         if not fault:
             return reply
-        messages += [{"role": "assistant", "content": blocks}, _user(harness_text("agents/repair.md", fault=fault))]
+        repair = user_message(harness_text("agents/repair.md", fault=fault))
+        messages += [{"role": "assistant", "content": blocks}, repair]
     raise Unusable(f"The model's reply could not be verified ({fault}).")
-
-
-def _user(text: str) -> Json:
-    return {"role": "user", "content": [{"type": "text", "text": text}]}
 
 
 def _discard(text: str) -> None:

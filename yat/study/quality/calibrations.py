@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from yat.home.paths import Home
 from yat.records.journal import Clock, Journal
 from yat.records.kinds import JudgeCalibrated
-from yat.records.scan import admit, scan
+from yat.records.scan import read_journal
 
 _FILES = "calibration"
 
@@ -18,7 +18,7 @@ def record_calibrations(home: Home, clock: Clock, calibrations: Iterable[JudgeCa
 
 def latest_calibrations(home: Home, model: str, rubric_version: str) -> dict[str, JudgeCalibrated]:
     """The latest for each dimension. It reads only their own journal files, so any thread may ask."""
-    found = (entry.record.data for entry in admit(scan(home.tracker, {}, f"{_FILES}-")).entries)
+    found = (record.data for record in read_journal(home.tracker, f"{_FILES}-"))
     return {
         data.dimension: data
         for data in found

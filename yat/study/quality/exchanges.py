@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from yat.home.paths import Home
 from yat.records.kinds import LearnerSaid, TutorSaid
 from yat.records.record import Record
-from yat.records.scan import admit, scan
+from yat.records.scan import read_journal, scan
 from yat.rules.fold import apply, retracted_ids
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
@@ -49,7 +49,7 @@ def exchange_of(talk: Sequence[Record], asked: Asked | None, passages: Sequence[
 
 def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
     """Each reply of a model in any lesson, oldest first."""
-    records = [entry.record for entry in admit(scan(home.tracker, {})).entries]
+    records = read_journal(home.tracker)
     retracted = retracted_ids(records)
     folds, talks = defaultdict[str | None, Progress](Progress), defaultdict[str | None, list[Record]](list)
     for record in (record for record in records if record.id not in retracted):
