@@ -140,7 +140,7 @@ def test_a_cluster_that_cannot_do_the_work_is_named_before_prefect_starts(learne
     (other / "yat" / "__init__.py").write_text('__version__ = "0.0.1"')
     cluster.add_worker(PYTHONPATH=str(other))
     assert "has yat 0.0.1, and this run has" in _refusal(learner, cluster.address)
-    (other / "flows" / "cluster.py").unlink()
+    (other / "flows" / "runtime" / "cluster.py").unlink()
     cluster.add_worker(PYTHONPATH=str(other))
     refusal = _refusal(learner, cluster.address)
     assert "cannot run yat" in refusal and "No module named 'yat.flows.runtime.cluster'" in refusal
