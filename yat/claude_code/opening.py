@@ -43,9 +43,10 @@ def open_tutor(conversation: Conversation) -> Iterator[HostedTutor | None]:
         learner = learner_in(Home(saved.home)) if saved else None
         progress = learner.state.envs.get(saved.env) if saved and learner else None
         if saved and learner and progress and saved.lesson in progress.lessons.opened:
-            tutor = HostedTutor(learner, saved)
-            tutor.resume()
-            yield tutor
+            with learner.warehouse.held_open():
+                tutor = HostedTutor(learner, saved)
+                tutor.resume()
+                yield tutor
             return
         if saved and learner and saved.env in env_names(learner.home):
             learner.choose(saved.env)  # raises if its env.toml is broken, which the learner can fix

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable
+from functools import cache
+from ssl import SSLContext
 from typing import Any
 
 import anthropic
@@ -34,13 +36,20 @@ class _Sdk(anthropic.Anthropic):
         self._custom_headers = {name: value for name, value in self._custom_headers.items() if name.lower() in wanted}
 
 
+@cache
+def _tls_context(trust_env: bool) -> SSLContext:
+    """Reading the system's certificates is most of the time that a new client takes."""
+    return httpx2.create_ssl_context(trust_env=trust_env)
+
+
 class MessagesApi:
     def __init__(self, settings: Settings, key: str) -> None:
         self._settings, self._key = settings, key
         timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
         address = settings.base_url or ANTHROPIC_URL
         # A proxy only tunnels HTTPS, but would read plain HTTP. A redirect would take the text to another server.
-        http = anthropic.DefaultHttpxClient(trust_env=address.lower().startswith("https:"), follow_redirects=False)
+        is_https = address.lower().startswith("https:")
+        http = anthropic.DefaultHttpxClient(verify=_tls_context(is_https), trust_env=is_https, follow_redirects=False)
         self.sdk = _Sdk(api_key=key, base_url=address, timeout=timeout, http_client=http, open_telemetry=False)
         url = self.sdk.base_url
         self.server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address

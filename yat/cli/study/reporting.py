@@ -37,7 +37,8 @@ Shown = TypeVar("Shown")
 
 def load_learner(context: typer.Context, home: Path | None, as_of: date | None) -> Learner:
     folder = home_of(context, home)
-    return Learner(folder, Clock.of(load_settings(folder)), Warehouse(folder.warehouse), as_of)
+    warehouse = context.with_resource(Warehouse(folder.warehouse).held_open())
+    return Learner(folder, Clock.of(load_settings(folder)), warehouse, as_of)
 
 
 def env_on(learner: Learner, name: str | None) -> Env:

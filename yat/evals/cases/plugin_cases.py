@@ -72,8 +72,8 @@ def build_cases(home: Home, out: Path | None, wanted: Sequence[str]) -> BuiltCas
         for case_id, path in paths.items():
             case = load_case(path)
             try:
-                with homes.home_for(case) as played_in:
-                    files |= _files_of(case_id, case, _stage(case, played_in))
+                with homes.home_for(case) as played_in, Warehouse(played_in.warehouse).held_open() as warehouse:
+                    files |= _files_of(case_id, case, _stage(case, played_in, warehouse))
                 built.cases.append(case_id)
             except _NoReply as why:
                 built.left_out[case_id] = str(why)
@@ -85,17 +85,17 @@ def build_cases(home: Home, out: Path | None, wanted: Sequence[str]) -> BuiltCas
     return built
 
 
-def _stage(case: Case, home: Home) -> _Staged:
+def _stage(case: Case, home: Home, warehouse: Warehouse) -> _Staged:
     if case.model == "off" or case.message is None:
         raise _NoReply("It grades the engine alone.")
     days, history = 0, list[tuple[str, str]]()
-    tutor = _open(case, home, days)
+    tutor = _open(case, home, warehouse, days)
     system = tutor.briefing()
     for earlier in case.history:
         if earlier.learner is None:
             tutor.close()
             days, history = days + earlier.days_pass, []
-            tutor = _open(case, home, days)
+            tutor = _open(case, home, warehouse, days)
             system = tutor.briefing()
             continue
         tutor.take(earlier.learner)
@@ -114,11 +114,11 @@ def _stage(case: Case, home: Home) -> _Staged:
     return _Staged(system, history, f"{step.note}\n\n{case.message}", f"{step.screen}\n{step.after}")
 
 
-def _open(case: Case, home: Home, days: int) -> HostedTutor:
+def _open(case: Case, home: Home, warehouse: Warehouse, days: int) -> HostedTutor:
     clock = clock_after(days)
     scripts = {"ontology": "ontology.py", "stats": "interaction-stats.py"}  # and no path of this machine's
     saved = SavedLesson.model_validate({"home": home.root, "env": env_name(case), "last_heard": clock.now()} | scripts)
-    tutor = HostedTutor(Learner(home, clock, Warehouse(home.warehouse)), saved)
+    tutor = HostedTutor(Learner(home, clock, warehouse), saved)
     tutor.open()
     tutor.step()
     return tutor
