@@ -42,16 +42,16 @@ class Lesson:
         folder = Home.locate(Path(home) if home else None)
         use_harness_of(folder)
         self._home = folder
-        self._heard: list[Event] = []
+        self._events: list[Event] = []
         self._tutor = open_lesson(
-            folder, load_settings(folder), os.environ.get(API_KEY_VARIABLE, ""), env, self._heard.append
+            folder, load_settings(folder), os.environ.get(API_KEY_VARIABLE, ""), env, self._events.append
         )
         self._change = threading.Condition()  # guards the rest, and is never held while other code runs
         self._busy: int | None = None  # the thread that is taking a turn, or closing
         self._listening: list[int] = []  # the threads that are inside a listener
         self._is_closed = self._is_saved = False
         self._raised: list[Exception] = []
-        self.opener = list(self._heard)
+        self.opener = list(self._events)
 
     @property
     def ended(self) -> bool:
@@ -70,11 +70,11 @@ class Lesson:
         try:
             use_harness_of(self._home)
             self._raised.clear()
-            self._heard.clear()
+            self._events.clear()
             self._tutor.send(message, capability)
             if self._raised:
                 raise self._raised[0]
-            return list(self._heard)
+            return list(self._events)
         finally:
             self._finish()
 
@@ -82,7 +82,7 @@ class Lesson:
         """Replays the latest turn's events past the `seq` `after`, then follows live. Returns the way to stop."""
         is_replaying = True
 
-        def hear(event: Event) -> None:
+        def notify(event: Event) -> None:
             with self._change:
                 self._listening.append(threading.get_ident())
             try:
@@ -95,7 +95,7 @@ class Lesson:
                 with self._change:
                     self._listening.remove(threading.get_ident())
 
-        stop = self._tutor.events.subscribe(hear, after)
+        stop = self._tutor.events.subscribe(notify, after)
         is_replaying = False
         return stop
 

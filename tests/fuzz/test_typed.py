@@ -28,7 +28,7 @@ from yat.lint.tables import check_toml
 from yat.rules.memory import notebook_pages
 from yat.rules.memory.notes import Note
 from yat.rules.project.meetings import agreed_in, day_named, ruled_out
-from yat.rules.retro.improvement_queue import Item, items_in, with_items
+from yat.rules.retro.improvement_queue import QueueItem, items_in, with_items
 from yat.text.cleaning import clean
 
 FILE = Path("typed.toml")
@@ -175,7 +175,7 @@ def test_a_notebook_page_gives_back_its_point_and_each_note(fuzz):
 
 
 def test_the_improvement_queue_keeps_what_the_learner_wrote(fuzz):
-    item, day = Item("0123abcd", "Slow down", ("a" * 20,)), date(2027, 3, 1)
+    item, day = QueueItem("0123abcd", "Slow down", ("a" * 20,)), date(2027, 3, 1)
 
     def check(queue):
         after = with_items(queue, [item], day)

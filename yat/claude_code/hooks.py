@@ -11,10 +11,10 @@ from pydantic import BaseModel, ValidationError
 from yat.claude_code import command_names, transcript
 from yat.claude_code.model_client import MODEL
 from yat.claude_code.opening import learner_in, new_tutor, open_tutor
-from yat.claude_code.permissions import Ruling, ruling_on
+from yat.claude_code.permissions import Permission, permission_for
 from yat.claude_code.plugin_folder import is_stale
 from yat.claude_code.saved_lesson import Conversation
-from yat.claude_code.tutor import HostedTutor, Step
+from yat.claude_code.tutor import HostedTutor, StepOutput
 from yat.errors import YatError
 from yat.home.env.env_file import load_env
 from yat.home.harness.prompts import harness_files, harness_paths, harness_text, use_harness_of
@@ -32,7 +32,7 @@ _OPENS = "session"
 _SHADOWING = "memory"  # with no prefix, it hides a command of Claude Code's
 
 
-class Call(BaseModel):
+class HookInput(BaseModel):
     """A hook's input."""
 
     hook_event_name: str
@@ -59,7 +59,7 @@ class Call(BaseModel):
             raise YatError(f"That is not the input of a hook of Claude Code ({cause}).") from None
 
 
-def answer(call: Call, home: Home) -> Json:
+def answer(call: HookInput, home: Home) -> Json:
     """The hook's output. `home` is where a new lesson opens; one that is open keeps its own."""
     conversation = Conversation(call.session_id)
     saved = conversation.load()
@@ -84,7 +84,7 @@ def _start_command() -> str:
     return f"/yat:{_OPENS}" if _plugin() else f"/{_OPENS}"
 
 
-def _output(call: Call, screen: str = "", context: str = "") -> Json:
+def _output(call: HookInput, screen: str = "", context: str = "") -> Json:
     told = {"hookSpecificOutput": {"hookEventName": call.hook_event_name, "additionalContext": context}}
     return ({"systemMessage": clean(screen)} if screen else {}) | (told if context else {})
 
@@ -94,7 +94,7 @@ def _without_model(screen: str) -> Json:
     return {"continue": False, "stopReason": f"yat\n\n{clean(screen)}".strip()}
 
 
-def _on_prompt(call: Call, conversation: Conversation, home: Home) -> Json:
+def _on_prompt(call: HookInput, conversation: Conversation, home: Home) -> Json:
     is_typed = command_names.is_typed(call.prompt) and not call.agent_id
     skill = command_names.skill_called(call.prompt, bare_too=not _plugin()) if is_typed else None
     had_lesson = bool(conversation.load())
@@ -114,7 +114,7 @@ def _on_prompt(call: Call, conversation: Conversation, home: Home) -> Json:
     return _output(call, over, harness_text("claude-code/over.md"))
 
 
-def _open(call: Call, conversation: Conversation, home: Home, skill: str, words: str) -> Json:
+def _open(call: HookInput, conversation: Conversation, home: Home, skill: str, words: str) -> Json:
     if skill == _SHADOWING and not _plugin():  # a developer who meant Claude Code's own must not be recorded
         return _without_model(
             f"In this checkout /{skill} is the tutor's skill, and needs a lesson. /{_OPENS} opens one."
@@ -139,7 +139,7 @@ def _open(call: Call, conversation: Conversation, home: Home, skill: str, words:
 
 
 def _take(
-    call: Call,
+    call: HookInput,
     conversation: Conversation,
     tutor: HostedTutor,
     skill: tuple[str, str] | None,
@@ -182,7 +182,7 @@ def _close(conversation: Conversation, tutor: HostedTutor) -> str:
     return tutor.close()
 
 
-def _catch_up(call: Call, tutor: HostedTutor, *, complete: bool = True) -> list[Violation]:
+def _catch_up(call: HookInput, tutor: HostedTutor, *, complete: bool = True) -> list[Violation]:
     """Records and checks all that the model has said since a hook last looked."""
     saved, last = tutor.saved, (call.last_assistant_message or "").strip()
     texts, saved.read_to = transcript.replies_since(call.transcript_path, saved.read_to)
@@ -191,14 +191,14 @@ def _catch_up(call: Call, tutor: HostedTutor, *, complete: bool = True) -> list[
     if not (reply := "\n\n".join(filter(None, [*earlier, last]))):
         return []
     model = call.model if isinstance(call.model, str) else MODEL
-    return tutor.hear(reply, model, complete=complete, attempt=1 + call.stop_hook_active)
+    return tutor.record_reply(reply, model, complete=complete, attempt=1 + call.stop_hook_active)
 
 
-def _on_stop(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
+def _on_stop(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
     conversation.drop_briefing()
     saved, found = tutor.saved, _catch_up(call, tutor)
     was_asked_for = saved.reply_is_due or call.stop_hook_active
-    if call.last_assistant_message and not was_asked_for:  # as after a `!` command, which no hook hears of
+    if call.last_assistant_message and not was_asked_for:  # as after a `!` command, which no hook is told of
         tutor.hosted.note_help("model")
     saved.reply_is_due = False
     if found and not call.stop_hook_active:  # once: each further try would be shown too
@@ -214,7 +214,7 @@ def _on_stop(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json
     return _output(call, screen)
 
 
-def _after_tool(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
+def _after_tool(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
     """Shows the verdict that a script has just recorded."""
     conversation.drop_briefing()
     saved = tutor.saved
@@ -223,7 +223,7 @@ def _after_tool(call: Call, conversation: Conversation, tutor: HostedTutor) -> J
     return _without_model(screen) if saved.ends_turn else _output(call, screen)
 
 
-def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[str]) -> Step:
+def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[str]) -> StepOutput:
     tutor.judge(quotes)
     saved, step = tutor.saved, tutor.step()
     saved.after_script, saved.ends_turn, saved.after_reply = step.screen, not step.note, step.after
@@ -231,7 +231,7 @@ def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[
     return step
 
 
-def _on_start(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
+def _on_start(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
     if _has_lapsed(conversation, tutor):
         _close(conversation, tutor)
         return _output(call, f"The yat lesson in this conversation has ended. {_start_command()} opens a new one.")
@@ -241,7 +241,7 @@ def _on_start(call: Call, conversation: Conversation, tutor: HostedTutor) -> Jso
     return _output(call, context="\n\n".join(map(harness_text, harness_files("guardrails"))))
 
 
-def _on_end(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
+def _on_end(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
     _catch_up(call, tutor, complete=False)
     if call.reason == "other":  # as after each `claude -p`, which --continue takes up again
         conversation.save(tutor.saved)
@@ -250,16 +250,16 @@ def _on_end(call: Call, conversation: Conversation, tutor: HostedTutor) -> Json:
     return {}
 
 
-def _before_tool(call: Call, conversation: Conversation) -> Json:
+def _before_tool(call: HookInput, conversation: Conversation) -> Json:
     saved, context = conversation.load(), ""
     skill = str(call.tool_input.get("skill", "")).removeprefix("yat:")
-    ruling: Ruling | None
+    ruling: Permission | None
     if call.tool_name == "Skill" and skill in descriptions():
         refusal = harness_text("claude-code/refusals/no-lesson.md", start=_start_command())
-        ruling, context = (Ruling("allow"), _integrations(skill)) if saved else (Ruling("deny", refusal), "")
+        ruling, context = (Permission("allow"), _integrations(skill)) if saved else (Permission("deny", refusal), "")
     elif saved:
         env = load_env(Home(saved.home), saved.env)
-        ruling = ruling_on(call.tool_name, call.tool_input, call.cwd, env, saved)
+        ruling = permission_for(call.tool_name, call.tool_input, call.cwd, env, saved)
     else:
         ruling = None
     if not ruling:
@@ -276,7 +276,7 @@ def _integrations(skill: str) -> str:
     return harness_text("claude-code/skill.md", parts="\n\n".join(parts)) if parts else ""
 
 
-_IN_A_LESSON: dict[str, Callable[[Call, Conversation, HostedTutor], Json]] = {
+_IN_A_LESSON: dict[str, Callable[[HookInput, Conversation, HostedTutor], Json]] = {
     "SessionStart": _on_start,
     "PostToolUse": _after_tool,
     "Stop": _on_stop,

@@ -17,14 +17,14 @@ _PATIENCE = 120  # seconds
 
 
 @dataclass(frozen=True)
-class Outcome:
+class InstallResult:
     status: Literal["installed", "updated", "unchanged", "removed", "absent"]
     plugin: str
     version: str | None
     marketplace: Path
 
 
-def install(home: Home) -> Outcome:
+def install(home: Home) -> InstallResult:
     before, folder, files = _installed(), _marketplace(), plugin_files(home)
     manifest = json.loads(files[MANIFEST])
     listing = {
@@ -46,11 +46,11 @@ def install(home: Home) -> Outcome:
         _claude("enable", PLUGIN, "--scope", "user")
     version = manifest["version"]
     if not before:
-        return Outcome("installed", PLUGIN, version, folder)
-    return Outcome("unchanged" if before.get("version") == version else "updated", PLUGIN, version, folder)
+        return InstallResult("installed", PLUGIN, version, folder)
+    return InstallResult("unchanged" if before.get("version") == version else "updated", PLUGIN, version, folder)
 
 
-def uninstall() -> Outcome:
+def uninstall() -> InstallResult:
     before = _installed()
     if before:
         _claude("uninstall", PLUGIN, "--scope", "user")
@@ -60,7 +60,7 @@ def uninstall() -> Outcome:
         shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):  # whatever else is in it is not ours to delete
         our_folder().rmdir()
-    return Outcome("removed" if before else "absent", PLUGIN, (before or {}).get("version"), _marketplace())
+    return InstallResult("removed" if before else "absent", PLUGIN, (before or {}).get("version"), _marketplace())
 
 
 def _marketplace() -> Path:

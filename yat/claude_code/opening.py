@@ -1,4 +1,4 @@
-"""From a conversation's folder to its lesson, for a hook or a script."""
+"""Opens or resumes the lesson of a conversation in Claude Code, for a hook or a script."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,20 +9,18 @@ from yat.errors import YatError
 from yat.home.env.env_file import env_names
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.home.settings import Clock, load_settings
 from yat.study.learner import Learner
-from yat.warehouse.connection import Warehouse
 
 _PATIENCE = 30  # seconds
 
 
 def learner_in(home: Home) -> Learner:
     use_harness_of(home)
-    return Learner(home, Clock.of(load_settings(home)), Warehouse(home.warehouse))
+    return Learner.load(home)
 
 
 def new_tutor(learner: Learner, env: str | None, start: str) -> HostedTutor:
-    """`start` is the command that opens a lesson here."""
+    """A new lesson in the named env, or that of today's plan. `start` is the command that opens one here."""
     chosen = learner.choose(env)
     if not chosen:
         names = ", ".join(env_names(learner.home))
@@ -32,7 +30,7 @@ def new_tutor(learner: Learner, env: str | None, start: str) -> HostedTutor:
 
 @contextmanager
 def open_tutor(conversation: Conversation) -> Iterator[HostedTutor | None]:
-    """None if no lesson is open. The model may run several scripts at once, so they take turns."""
+    """The conversation's lesson, or None. It is held under a lock, since the model may run scripts at once."""
     from filelock import FileLock
 
     if not conversation.load():

@@ -21,12 +21,12 @@ _PLAIN = re.compile(r"""(?:[\w@%+:,./ -]|'[^']*'|"[^"$`\\!]*"|\\')+""")
 _NAMES_YAT = re.compile(r"\b(?:yat|claude)\b|YAT_HOME|ontology\.py|interaction-stats\.py")
 
 
-class Ruling(NamedTuple):
+class Permission(NamedTuple):
     decision: Literal["allow", "ask", "deny"]
     reason: str = ""
 
 
-def ruling_on(tool: str, arguments: Json, cwd: Path, env: Env, saved: SavedLesson) -> Ruling | None:
+def permission_for(tool: str, arguments: Json, cwd: Path, env: Env, saved: SavedLesson) -> Permission | None:
     """Whether to allow, ask about or deny the tool call. None leaves it to the learner's own settings."""
     if tool == "Bash":
         return _on_command(str(arguments.get("command", "")).strip(), env, saved)
@@ -34,27 +34,27 @@ def ruling_on(tool: str, arguments: Json, cwd: Path, env: Env, saved: SavedLesso
         named = str(arguments.get("file_path") or arguments.get("path") or "")
         return _on_path((cwd / Path(named).expanduser()).resolve(), env, Home(saved.home))
     if tool.startswith("mcp__"):
-        return Ruling("ask", "The tutor asks to use this in a yat lesson.")
+        return Permission("ask", "The tutor asks to use this in a yat lesson.")
     if tool in _HARMLESS or (tool in ("Agent", "Task") and arguments.get("subagent_type") in _AGENTS):
         return None
-    return Ruling("deny", harness_text("claude-code/refusals/tool.md", tool=tool))
+    return Permission("deny", harness_text("claude-code/refusals/tool.md", tool=tool))
 
 
-def _on_command(command: str, env: Env, saved: SavedLesson) -> Ruling:
+def _on_command(command: str, env: Env, saved: SavedLesson) -> Permission:
     scripts = [shlex.split(saved.ontology), shlex.split(saved.stats)]
     if _PLAIN.fullmatch(command) and shlex.split(command)[:2] in scripts:
-        return Ruling("allow")
+        return Permission("allow")
     spec = env.spec
     if command not in spec.setup_commands and (_NAMES_YAT.search(command) or str(saved.home) in command):
-        return Ruling("deny", harness_text("claude-code/refusals/yat.md"))
+        return Permission("deny", harness_text("claude-code/refusals/yat.md"))
     if reason := terminal_rule.refusal(spec.terminal_rule, spec.setup_commands, command):
-        return Ruling("deny", harness_text("claude-code/refusals/command.md", reason=reason))
-    return Ruling("ask", "The tutor asks to run this in a yat lesson.")
+        return Permission("deny", harness_text("claude-code/refusals/command.md", reason=reason))
+    return Permission("ask", "The tutor asks to run this in a yat lesson.")
 
 
-def _on_path(path: Path, env: Env, home: Home) -> Ruling | None:
+def _on_path(path: Path, env: Env, home: Home) -> Permission | None:
     if any(path.is_relative_to(folder) for folder in (env.folder / DRIVE, env.folder / MEETINGS, home.retros)):
         return None
     if path.is_relative_to(home.root) or home.root.is_relative_to(path):
-        return Ruling("deny", harness_text("claude-code/refusals/home.md"))
+        return Permission("deny", harness_text("claude-code/refusals/home.md"))
     return None

@@ -56,7 +56,7 @@ def plugin_files(home: Home | None) -> dict[str, bytes]:
 
 
 def is_stale(plugin: Path, home: Home) -> bool:
-    """Has yat or the harness changed since `yat install` wrote this plugin?"""
+    """Whether yat or the harness has changed since `yat install` wrote this plugin."""
     if not (plugin / _INSTALLED).is_file():
         return False
     files = {name: content for name, content in plugin_files(home).items() if name not in (MANIFEST, _INSTALLED)}

@@ -32,7 +32,7 @@ def _command(script: str) -> str:
 class SavedLesson(BaseModel):
     home: Path
     env: str
-    last_heard: datetime
+    last_heard: datetime  # when the learner last typed
     lesson: str = Field(default_factory=new_id)
     ontology: str = Field(default_factory=lambda: _command("ontology.py"))
     stats: str = Field(default_factory=lambda: _command("interaction-stats.py"))
@@ -113,7 +113,7 @@ class Conversation:
 
 
 def erase_screens_of(home: Path) -> None:
-    """For `yat forget`: what an open lesson carries between hooks may quote anything that is being erased."""
+    """Blanks the texts that the home's open lessons have saved, which may quote what `yat forget` erases."""
     for path in lessons_folder().glob("*/lesson.json"):
         conversation = Conversation(path.parent.name)
         if (saved := conversation.load()) and saved.home == home:

@@ -36,7 +36,7 @@ _SEALED = re.compile(r"<(key|evidence)>.*?</\1>", re.DOTALL)
 _UNSEEN_CHARS = 4000  # so that a note stays under Claude Code's limit
 
 
-class Step(NamedTuple):
+class StepOutput(NamedTuple):
     screen: str  # the engine's words, for the learner
     note: str  # for the model; with none, the engine has answered alone
     after: str  # more of the engine's, to follow the model's reply
@@ -117,7 +117,9 @@ class HostedTutor(Orchestrator):
             raise YatError(errors[0])
         saved.awaits_judgement = False
 
-    def hear(self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1) -> list[Violation]:
+    def record_reply(
+        self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1
+    ) -> list[Violation]:
         """Records a reply that the learner has seen, and returns what the guard finds in it."""
         lesson = self.hosted
         turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.lessons.learner_messages[-1:])))
@@ -128,17 +130,17 @@ class HostedTutor(Orchestrator):
             record_block(turn, found, text, attempt, shown=True)
         turn.is_on_other_topic = not found  # on any other, the note that asked for this reply was counted as help
         if questions.note_models_help(turn, text):
-            self.events.say("note", questions.HEARD)
+            self.events.say("note", questions.AFTER_TUTORS_HELP)
         questions.note_shown(turn, [text], "model")
         return found
 
-    def step(self) -> Step:
+    def step(self) -> StepOutput:
         """What has been said since the last call. It brings `saved` up to date."""
         split = self._before_note if self._note else len(self._said)
-        step = Step(on_screen(self._said[:split]), self._note, on_screen(self._said[split:]))
+        step = StepOutput(on_screen(self._said[:split]), self._note, on_screen(self._said[split:]))
         self._said.clear()
         self._note = ""
-        if self.hosted.progress.read_along.stem:  # the stretch is still on the screen
+        if self.hosted.is_reading:  # the stretch is still on the screen
             self.hosted.note_help("passage")
         self._update_saved()
         return step
@@ -162,7 +164,7 @@ class HostedTutor(Orchestrator):
             note, count = _SEALED.subn(rf"<\1>{GAP}</\1>", note)
             note = note if count == 2 else masked(note, lesson.sealed())
         if not (self.last_turn and self.last_turn.is_on_other_topic):
-            lesson.note_help("model")  # now, since no hook hears of a reply that the learner cuts short
+            lesson.note_help("model")  # now, since no hook is told of a reply that the learner cuts short
         self._note, self._before_note = note, len(self._said)
 
     def _new_turn(self, lesson: Lesson, routed: Route) -> TurnContext:

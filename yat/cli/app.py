@@ -105,7 +105,7 @@ def _command() -> Callable[..., object]:
 
 
 def lint_harness(harness: Path, is_own: bool) -> list["LintFault"]:
-    """For the flows, which run outside any command."""
+    """Lints a harness for the flows, which run outside any command."""
     return lint.harness_faults(_command(), harness, is_own)
 
 

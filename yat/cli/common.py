@@ -24,9 +24,9 @@ from yat.home.paths import Home
 from yat.records.notices import take_notices
 from yat.text.cleaning import clean
 
-HomeOption = Annotated[
-    Path | None, typer.Option("--home", help="Your data folder. Default: YAT_HOME, else the platform's own.")
-]
+_HOME_HELP = "Your data folder. Default: YAT_HOME, else the platform's own."
+HomeOption = Annotated[Path | None, typer.Option("--home", help=_HOME_HELP)]  # the bare path, for `home_of`
+ACTION = typer.Argument(metavar="[ACTION]", help="One of those above.")
 EnvOption = Annotated[str | None, typer.Option("--env", help="The subject. May be left out if you have only one.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 
@@ -35,19 +35,18 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def home_of(context: typer.Context, flag: Path | None) -> Home:
-    """`--home` may stand before the command or after it. Its harness is used from here on.
+    """Locates the home, and uses its harness from here on. `--home` may stand before the command or after it.
 
     As the command ends, it tells of any lost records that nothing else has told of.
     """
     home = Home.locate(flag or context.obj)
     use_harness_of(home)
-    context.call_on_close(lambda: _tell_notices(home))
+    context.call_on_close(lambda: warn(*take_notices(home.tracker)))
     return home
 
 
-def _tell_notices(home: Home) -> None:
-    for notice in take_notices(home.tracker):
-        warn(notice)
+# A command that declares `home: Home = HOME` is handed its home, located and in use.
+HOME = typer.Option(None, "--home", path_type=Path, callback=home_of, help=_HOME_HELP)  # type: ignore[arg-type]
 
 
 def env_of(home: Home, name: str | None) -> Env:
@@ -59,8 +58,8 @@ def env_of(home: Home, name: str | None) -> Env:
     return load_env(home, names[0] if name is None else name)
 
 
-def hear_ctrl_c() -> None:
-    """Importing polars installs a handler under which Ctrl-C does not interrupt a read."""
+def restore_ctrl_c() -> None:
+    """Makes Ctrl-C interrupt a read again. Importing polars installs a handler under which it does not."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
@@ -77,12 +76,14 @@ def say(text: str, style: str = "", *, to: Console = out) -> None:
     to.print(Text(clean(text), style), soft_wrap=not to.is_terminal)
 
 
-def warn(text: str) -> None:
-    say(text, "yellow", to=err)
+def warn(*texts: str) -> None:
+    for text in texts:
+        say(text, "yellow", to=err)
 
 
-def fail(text: str) -> None:
-    say(text, "red", to=err)
+def fail(*texts: str) -> None:
+    for text in texts:
+        say(text, "red", to=err)
 
 
 def print_json(value: object) -> None:

@@ -7,10 +7,13 @@ from yat.home.harness.graph_schema import GraphSchema
 from yat.lint.problems import Problem, suggestion
 from yat.lint.tables import Table, misfits
 from yat.records.kinds import KINDS
-from yat.rules.mastery.outcomes import Event
+from yat.rules.mastery.outcomes import MasteryEvent
 
 # What a publish writes. The types of node follow from the edges.
-_WRITTEN = {"edges": ("part_of", "requires", "about", "cites"), "events": get_args(Event.__annotations__["kind"])}
+_WRITTEN = {
+    "edges": ("part_of", "requires", "about", "cites"),
+    "events": get_args(MasteryEvent.__annotations__["kind"]),
+}
 
 
 def check_schema(table: Table) -> Iterator[Problem]:

@@ -20,7 +20,7 @@ from yat.ops.servers import prefect_answers, served_at, status_of, without_login
 from yat.sources.env_library import warehouse_notice
 from yat.study.deeptutor.knowledge_base import open_deeptutor
 from yat.study.file_problems import typed_problems
-from yat.study.model_calls.usage import Meter
+from yat.study.model_calls.usage import SpendingMeter
 from yat.text.tokens import counted
 from yat.warehouse.checksum import is_damaged
 from yat.warehouse.connection import Warehouse
@@ -186,7 +186,7 @@ class _Doctor:
             yield "ok", f"{settings.model} at {without_login(settings.base_url)}, which answers."
         else:
             yield "error", f"No model server answers at {without_login(settings.base_url)}. Start it."
-        meter = Meter(self.home, self.warehouse, Clock.of(settings), settings.budget)
+        meter = SpendingMeter(self.home, self.warehouse, Clock.of(settings), settings.budget)
         if stopped := meter.stop_reason(settings.model):
             yield "warning", stopped
         if not find_api_key(settings):

@@ -16,7 +16,7 @@ from yat.records.journal import sync_folder
 from yat.records.kinds import BatchClosed, BatchRequest, BatchSubmitted, Data, ModelCalled
 from yat.rules import model_calls, spending
 from yat.study.learner import Learner
-from yat.study.model_calls.usage import Meter
+from yat.study.model_calls.usage import SpendingMeter
 from yat.text.tokens import counted
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Batches:
     def __init__(self, run: Run, learner: Learner, settings: Settings, live: ModelClient, problems: list[str]) -> None:
         self.client = BatchingClient(live, partial(stored_reply, run.home), queues=settings.batches)
         self._run, self._learner, self._problems = run, learner, problems
-        self._meter = Meter(run.home, learner.warehouse, run.clock, settings.budget)
+        self._meter = SpendingMeter(run.home, learner.warehouse, run.clock, settings.budget)
         self._deadline = time.monotonic() + 60 * settings.budget.batch_wait_minutes
         self._sent: set[str] = set()  # by this run, which does not send a failed request again
 
@@ -82,13 +82,15 @@ class Batches:
         for batch in self._open.values():  # these will be charged too
             count = len(batch.requests)
             left -= (
-                spending.cost(spending.Use("", batch.model, True, count, 0, count * JSON_TOKENS), self._meter.budget)
+                spending.cost(
+                    spending.ModelUsage("", batch.model, True, count, 0, count * JSON_TOKENS), self._meter.budget
+                )
                 or 0
             )
         for key in keys:
             request = self.client.deferred[key][1]
             size = len(json.dumps([request.system, request.messages])) // _CHARS_PER_TOKEN
-            dearest = spending.Use(request.purpose, self.client.name, True, 1, 0, request.max_tokens, 0, size)
+            dearest = spending.ModelUsage(request.purpose, self.client.name, True, 1, 0, request.max_tokens, 0, size)
             left -= spending.cost(dearest, self._meter.budget) or 0
             if requests and (left < 0 or len(requests) == _MAX_REQUESTS):
                 break

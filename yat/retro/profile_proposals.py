@@ -19,8 +19,8 @@ from yat.rules.fold import apply, retracted_ids
 from yat.rules.grading.own_words import is_quoted
 from yat.rules.memory import profile
 from yat.rules.memory.facts import is_taken_back, is_telling
-from yat.rules.memory.habits import Move, habits_behind, sightings
-from yat.rules.memory.profile import Candidate
+from yat.rules.memory.habits import FirstMove, habits_behind, habits_in
+from yat.rules.memory.profile import CandidateLine
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.study.model_calls.retry_limit import gives_up
@@ -70,7 +70,7 @@ def propose_profile(run: Run) -> None:
     shared, before = learner.state.shared, len(learner.state.shared.profile.lines)
     dropped = _dropped_preferences(records_of(run.home, learner.warehouse, SHARED))
 
-    def propose(candidate: Candidate, why: str, by: str) -> None:
+    def propose(candidate: CandidateLine, why: str, by: str) -> None:
         if not profile.objection(candidate, shared.profile, dropped):
             line = kinds.ProfileProposed(
                 text=candidate.text, why=why, by=by, habits=candidate.habits, facts=candidate.facts
@@ -99,17 +99,17 @@ def _dropped_preferences(shared: Sequence[Record]) -> list[str]:
     return [r.data.text for r in shared if isinstance(r.data, kinds.PreferenceStated) and r.id in retracted]
 
 
-def _by_rules(learner: Learner) -> Iterator[tuple[Candidate, str]]:
-    for habit, group in groupby(sightings(_moves(learner)), key=lambda sighting: sighting.habit):
+def _by_rules(learner: Learner) -> Iterator[tuple[CandidateLine, str]]:
+    for habit, group in groupby(habits_in(_moves(learner)), key=lambda sighting: sighting.habit):
         seen = list(group)
         lesson_ids = {move.record: move.lesson_id for sighting in seen for move in sighting.moves}
         questions = f"{sum(s.chances for s in seen)} {'explanations' if habit.explanations_only else 'questions'}"
         lessons = counted(len(set(lesson_ids.values())), "lesson")
         why = f"You {habit.what} before trying on {len(lesson_ids)} of your last {questions}, in {lessons}."
-        yield Candidate(habit.line, lesson_ids, habits=(habit.name,)), why
+        yield CandidateLine(habit.line, lesson_ids, habits=(habit.name,)), why
 
 
-def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
+def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[CandidateLine]:
     shared, pieces = study.shared, dict(enumerate(_evidence(study.learner), start=1))
     lesson_ids = sorted({lesson for piece in pieces.values() for lesson in piece.lesson_ids.values()})
     lessons = {lesson: number for number, lesson in enumerate(lesson_ids)}
@@ -140,7 +140,7 @@ def _by_model(study: Study, dropped: Sequence[str]) -> Iterator[Candidate]:
 
 def _vetted(
     study: Study, offer: Offer, pieces: dict[int, _Evidence], earlier: Sequence[str], dropped: Sequence[str]
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateLine]:
     for line in offer.lines:
         cited = [
             pieces[s.number] for s in line.evidence if s.number in pieces and is_quoted(s.quote, pieces[s.number].text)
@@ -148,7 +148,7 @@ def _vetted(
         lesson_ids = {record: lesson_id for piece in cited for record, lesson_id in piece.lesson_ids.items()}
         facts = tuple(piece.fact for piece in cited if piece.fact)
         text = " ".join(line.text.split())
-        candidate = Candidate(text, lesson_ids, facts, habits_behind(set(lesson_ids), _moves(study.learner)))
+        candidate = CandidateLine(text, lesson_ids, facts, habits_behind(set(lesson_ids), _moves(study.learner)))
         if not profile.objection(candidate, study.shared.profile, dropped) and _passes(study, text, cited, earlier):
             yield candidate
 
@@ -190,5 +190,5 @@ def _evidence(learner: Learner) -> list[_Evidence]:
     return messages[-_MESSAGES:] + nodes[-_FACTS:]
 
 
-def _moves(learner: Learner) -> dict[str, list[Move]]:
+def _moves(learner: Learner) -> dict[str, list[FirstMove]]:
     return {env: progress.first_moves for env, progress in learner.state.envs.items()}

@@ -31,7 +31,7 @@ from yat.records.record import Record
 from yat.retro.files import RetroFiles, retro_files
 from yat.retro.history import all_records
 from yat.retro.reflector_proposals import Linter, Proposal, Reflection, write_proposal
-from yat.rules.retro.improvement_queue import Item, items_in
+from yat.rules.retro.improvement_queue import QueueItem, items_in
 from yat.rules.retro.patches import as_shown, edited
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
@@ -65,7 +65,7 @@ class _Reflector:
         self._answered = {answer.key for _, answer in answers}
         self._allowance = ITEMS_A_DAY - sum(day == run.clock.today() and a.purpose == PURPOSE for day, a in answers)
 
-    def draft(self, items: Sequence[Item]) -> str:
+    def draft(self, items: Sequence[QueueItem]) -> str:
         run = self._run
         learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
         client = open_model(learner, load_settings(run.home), run.report.warnings)
@@ -85,7 +85,7 @@ class _Reflector:
         outcome = counted(written, "proposal") + f" in {self._files.proposals}" * bool(written)
         return outcome + f"; {counted(waiting, 'item')} left for a later retro" * bool(waiting)
 
-    def _draft(self, client: ModelClient, item: Item) -> Path | None:
+    def _draft(self, client: ModelClient, item: QueueItem) -> Path | None:
         evidence, texts = self._evidence(item), dict(_editable(item))
         fault = None
         if (reply := self._paid.get(_key(item))) is None:
@@ -110,7 +110,7 @@ class _Reflector:
         self._files.mark("drafted", [item.id])
         return page
 
-    def _evidence(self, item: Item) -> list[Record]:
+    def _evidence(self, item: QueueItem) -> list[Record]:
         """With what they cite in turn: a verdict means little without its question and its answer."""
         named = [self._records[name] for name in item.evidence if name in self._records]
         ids = dict.fromkeys(name for record in named for name in (*record.cites[:2], record.id))
@@ -131,12 +131,12 @@ class _Reflector:
         return reply
 
 
-def _key(item: Item) -> str:
+def _key(item: QueueItem) -> str:
     """Not by prompt version: applying one proposal changes that, and must not reopen the others."""
     return f"{PURPOSE}:{item.id}"
 
 
-def _editable(item: Item) -> Iterator[tuple[str, str]]:
+def _editable(item: QueueItem) -> Iterator[tuple[str, str]]:
     """The prompts, and the skills that the item names. The reflector does not rewrite its own instructions."""
     words = set(re.findall(r"[\w-]+", item.text.lower()))
     for name, path in harness_paths().items():
@@ -147,7 +147,7 @@ def _editable(item: Item) -> Iterator[tuple[str, str]]:
                 yield name, path.read_bytes().decode()
 
 
-def _task(item: Item, evidence: Sequence[Record], texts: Mapping[str, str]) -> Json:
+def _task(item: QueueItem, evidence: Sequence[Record], texts: Mapping[str, str]) -> Json:
     return {
         "files": {name: as_shown(text) for name, text in texts.items()},
         "item": item.text.encode(errors="replace").decode(),

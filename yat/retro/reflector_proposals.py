@@ -14,7 +14,7 @@ from yat.records.kinds import Frozen, QuestionAsked
 from yat.records.record import Record
 from yat.retro.files import write
 from yat.rules.guard.key_masking import masked
-from yat.rules.retro.improvement_queue import Item
+from yat.rules.retro.improvement_queue import QueueItem
 from yat.rules.retro.patches import Edit, edited, patch_of
 from yat.rules.retro.report_page import as_text
 
@@ -41,7 +41,7 @@ class Reflection(Frozen):
 
 @dataclass(frozen=True)
 class Proposal:
-    item: Item
+    item: QueueItem
     evidence: Sequence[Record]
     reflection: Reflection
 

@@ -11,7 +11,7 @@ from yat.records.kinds import Simulated
 from yat.records.notices import take_notices
 from yat.retro.history import all_records, maps_in
 from yat.rules.retro.causes import history_of
-from yat.rules.retro.stats import Stats, stats_of
+from yat.rules.retro.stats import EnvStats, stats_of
 from yat.warehouse.lost_records import rescue_records
 
 
@@ -20,7 +20,7 @@ class Overview:
     first_day: date
     last_day: date
     simulated: bool
-    envs: list[Stats]
+    envs: list[EnvStats]
 
 
 def current_stats(home: Home, env: str | None, days: int | None, problems: list[str]) -> Overview:

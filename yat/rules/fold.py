@@ -55,7 +55,7 @@ def replay(records: Sequence[Record]) -> Progress:
 
 
 def can_extend(progress: Progress, tail: Sequence[Record]) -> bool:
-    """False if the sorted `tail` has a late record, or retracts one that is folded already."""
+    """Whether the sorted `tail` can be folded on top: none of it is late, or retracts a record folded already."""
     is_late = tail and progress.folded_to and tail[0].order <= progress.folded_to
     return not is_late and retracted_ids(tail) <= {record.id for record in tail}
 

@@ -23,7 +23,7 @@ class Lessons(Folded):
     simulated: bool = False
 
     def lesson_or_day(self, lesson: str | None, day: date) -> str:
-        """Each `yat practice` command has a lesson id of its own, so a day's commands count as one lesson."""
+        """What counts as one lesson: its id, or the day for `yat practice`, whose commands each have an id."""
         return lesson if lesson and lesson in self.opened else str(day)
 
 

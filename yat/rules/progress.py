@@ -13,7 +13,7 @@ from yat.rules.knowledge_base import KnowledgeBaseState
 from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
 from yat.rules.memory.facts import Memory
-from yat.rules.memory.habits import Move
+from yat.rules.memory.habits import FirstMove
 from yat.rules.memory.notes import Notes
 from yat.rules.memory.profile import ProfileLines
 from yat.rules.model_calls import ModelCalls
@@ -30,7 +30,7 @@ class Progress(Folded):
     read_along: Reading = Field(default_factory=Reading)
     notebook: Notes = Field(default_factory=Notes)
     memory: Memory = Field(default_factory=Memory)
-    first_moves: list[Move] = []  # on the latest questions, which show the learner's habits
+    first_moves: list[FirstMove] = []  # on the latest questions, which show the learner's habits
     profile: ProfileLines = Field(default_factory=ProfileLines)
     project: ProjectState = Field(default_factory=ProjectState)
     solving: Solving | None = None

@@ -9,7 +9,7 @@ TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tok
 _CACHE_READ, _CACHE_WRITE = 0.1, 1.25  # Anthropic's standard multiples of the input price, for the 5-minute cache
 
 
-class Use(NamedTuple):
+class ModelUsage(NamedTuple):
     """Calls of one purpose, model and way of sending, added up."""
 
     purpose: str
@@ -22,7 +22,7 @@ class Use(NamedTuple):
     cache_write_tokens: int = 0
 
 
-def cost(use: Use, budget: Budget) -> float | None:
+def cost(use: ModelUsage, budget: Budget) -> float | None:
     """In dollars. None if tokens were used and the model has no price."""
     price = budget.price_of(use.model)
     if not price:
@@ -34,16 +34,16 @@ def cost(use: Use, budget: Budget) -> float | None:
     return round((plain + cached) / 1_000_000 * (1 - budget.batch_discount * use.batch), 9)
 
 
-def spent(uses: Collection[Use], budget: Budget) -> float:
+def spent(uses: Collection[ModelUsage], budget: Budget) -> float:
     """The total in dollars, on the models that have a price."""
     return round(sum(cost(use, budget) or 0.0 for use in uses), 9)
 
 
-def unpriced(uses: Collection[Use], budget: Budget) -> list[str]:
+def unpriced(uses: Collection[ModelUsage], budget: Budget) -> list[str]:
     return sorted({use.model for use in uses if cost(use, budget) is None})
 
 
-def stop_reason(this_month: Collection[Use], budget: Budget, model: str) -> str | None:
+def stop_reason(this_month: Collection[ModelUsage], budget: Budget, model: str) -> str | None:
     """Why `model` may not be called. A cap that cannot be checked stops calls too."""
     if budget.monthly_cap is None:
         return None

@@ -15,11 +15,11 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.answers_seen import answered_by
 from yat.rules.mastery.hints import EXAMPLE, Hint, ladder
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked, Mistake, Tries
 from yat.rules.project import solving
 from yat.rules.read_along.stretches import Stretch
-from yat.study.drafting.question_citations import place
+from yat.study.drafting.question_citations import with_citation
 from yat.study.learner import Learner
 from yat.study.mastery import next_point
 from yat.study.study import Study
@@ -40,7 +40,7 @@ class Lesson(Study):
         self.notes_offered: list[str] = []  # the records of the pending notes, as they were numbered on screen
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
-        self.slash_is_command = False  # the front has told commands from answers already
+        self.slash_is_command = False  # the caller has told commands from answers already
         self.parked: Asked | None = None  # while its prerequisite is asked
         self._told: list[kinds.CourseRevised] = []
         self._neighbours = self._journal.neighbours(learner.files)
@@ -56,14 +56,24 @@ class Lesson(Study):
         return asked if asked and asked.stage in ("answering", "discussing") else None
 
     @property
+    def is_reading(self) -> bool:
+        """Whether a read-along is going on."""
+        return bool(self.progress.read_along.stem)
+
+    @property
+    def is_wrapping_up(self) -> bool:
+        """Whether a question of the wrap-up waits for a reply."""
+        return self.closing in ("meditating", "keeping")
+
+    @property
     def is_led_by_plan(self) -> bool:
-        """A project that has sources and no plan is studied as any other env is."""
+        """Whether lessons follow a project's plan. A project with sources and no plan is studied as any env is."""
         return self.env.spec.mode == "project" and (plan_file(self.env).exists() or not self.library.sources())
 
     @property
     def moves_by_questions(self) -> bool:
         """False while the learner works on something of their own."""
-        return not self.focus and bool(self.asked or self.progress.read_along.stem or not self.is_led_by_plan)
+        return not self.focus and bool(self.asked or self.is_reading or not self.is_led_by_plan)
 
     @property
     def is_closed_book(self) -> bool:
@@ -76,7 +86,7 @@ class Lesson(Study):
             self.reload()
 
     def keep_open(self, record: str) -> bool:
-        """For an answer to a question on screen. Returns whether that question, or its twin, still waits for one.
+        """Whether the question on screen still waits for an answer. It is sealed anew if need be.
 
         Another window that closed has put it away unanswered, and one that opened after that has sealed it anew.
         """
@@ -84,14 +94,14 @@ class Lesson(Study):
         since = every[every.index(shown) :] if shown else []
         if not shown or any(a.stage != "answering" or a.question.id != shown.question.id for a in since):
             return False
-        if not self.asked and not (shown.grill or self.progress.practice.grill or self.progress.read_along.stem):
+        if not self.asked and not (shown.grill or self.progress.practice.grill or self.is_reading):
             self._seal(shown.question, shown.purpose, shown.unit, review=shown.review)
         return bool(self.asked and self.asked.question.id == shown.question.id)
 
     def sealed(self) -> list[str]:
         """The keys and targets that the learner has yet to produce, which nothing may show."""
         asked, grill = self.sealed_question, self.progress.practice.grill
-        questions = [*([asked.question] if asked else ()), *(grill.questions[len(grill.put) :] if grill else ())]
+        questions = [*([asked.question] if asked else ()), *(grill.questions[len(grill.asked) :] if grill else ())]
         results = solving.results_ahead(self.progress.solving, self.progress.lessons.learner_messages)
         return [key for question in questions for key in question.secrets] + results
 
@@ -126,7 +136,7 @@ class Lesson(Study):
     def close(self) -> None:
         self.record(kinds.LessonClosed())
 
-    def due(self) -> list[reviews_due.Due]:
+    def due(self) -> list[reviews_due.DueReview]:
         last = self.progress.practice.last_question()
         status = self.mastery.find(last.question.point) if last else None
         return self.due_today(after_unit=status.point.unit if status else None)
@@ -168,7 +178,7 @@ class Lesson(Study):
                 return self._seal(question, "check", status.point.unit, review=True)
         return self._bring_back(due[0]) if due else self.ask_next()
 
-    def _bring_back(self, due: reviews_due.Due) -> Asked:
+    def _bring_back(self, due: reviews_due.DueReview) -> Asked:
         status = due.status
         if not status:
             assert due.mistake
@@ -177,7 +187,7 @@ class Lesson(Study):
             return self.ask(status, gate, "gate", review=True)
         return self.ask(status, question_bank.review(status.point, self.progress, self.today), "review", review=True)
 
-    def learn(self, status: Status) -> Asked:
+    def learn(self, status: PointStatus) -> Asked:
         """The point's gate, whatever its prerequisites and its state."""
         gate = question_bank.gate(status.point, self.progress, self.today)
         if not gate:
@@ -185,17 +195,17 @@ class Lesson(Study):
         self.parked = None
         return self.ask(status, gate, "gate")
 
-    def prepare(self, status: Status, question: Question) -> Question:
+    def prepare(self, status: PointStatus, question: Question) -> Question:
         """The question as it is sealed: with its citation, and under the id that the point's records go by."""
         point, cited = status.point, self.progress.practice.tries_of(question).cited
         near = point.location or (cited.location if cited else "")
-        placed = place(self.course, point.model_copy(update={"location": near}), question)
+        placed = with_citation(self.course, point.model_copy(update={"location": near}), question)
         # Its words have left the sources, but the version that had them is kept.
         if not placed.citation and question.evidence and cited:
             placed = placed.model_copy(update={"citation": cited, "evidence": question.evidence})
         return placed.model_copy(update={"point": status.name_to_seal})
 
-    def ask(self, status: Status, question: Question, purpose: Purpose, *, review: bool = False) -> Asked:
+    def ask(self, status: PointStatus, question: Question, purpose: Purpose, *, review: bool = False) -> Asked:
         unit = self.course.step_of(status.point).title
         return self._seal(self.prepare(status, question), purpose, unit, review=review)
 
@@ -252,7 +262,7 @@ class Lesson(Study):
                 f"This {self.asked.purpose} has no {what}. /skip passes over the question, and /stop ends it."
             )
 
-    def note_seen(self, seen: Sequence[Status], how: str) -> int:
+    def note_seen(self, seen: Sequence[PointStatus], how: str) -> int:
         """Records that these points' answers were shown. Returns how many of today's questions lose their credit."""
         current = self.mastery.find(self.asked.question.point) if self.asked else None
         count = int(current in seen and self.note_help(how))
@@ -270,7 +280,7 @@ class Lesson(Study):
             self.record(kinds.LookedUp(question_ids=tuple(fresh), how=how))
         return count
 
-    def answered_in(self, paragraphs: Sequence[str]) -> list[Status]:
+    def answered_in(self, paragraphs: Sequence[str]) -> list[PointStatus]:
         points = answered_by(paragraphs, (status.point for status in self.mastery.covered()))
         return [self.mastery[point.id] for point in points]
 

@@ -18,7 +18,7 @@ from yat.rules.drafting.definitions import term_id
 from yat.rules.fold import apply
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.hidden_keys import gives_away, is_named_by_its_key
-from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.messages.topics import helps_with
 from yat.sources import places
 from yat.sources.env_library import open_library
@@ -57,11 +57,11 @@ class Study:
 
     @cached_property
     def briefing(self) -> Briefing:
-        """A project's, read once a lesson."""
+        """A project's enrolment and agreements, read once a lesson."""
         return read_briefing(self.env) if self.env.spec.mode == "project" else Briefing()
 
     def follow_sources(self, *, seek_lost: bool = False) -> list[kinds.CourseRevised]:
-        """If the map cannot be changed, study goes on with it as it is."""
+        """Revises the map where its sources changed. If that fails, study goes on with the map as it is."""
         try:
             return follow_sources(self.course, self.progress, self.record, seek_lost=seek_lost)
         except (YatError, OSError) as error:
@@ -69,10 +69,10 @@ class Study:
             self.notices += [problem] * (problem not in self.notices)
             return []
 
-    def due_today(self, after_unit: str | None = None) -> list[reviews_due.Due]:
+    def due_today(self, after_unit: str | None = None) -> list[reviews_due.DueReview]:
         return reviews_due.due_today(self.mastery, self.today, self.env.spec.reviews_per_day, after_unit)
 
-    def coming(self) -> list[Status]:
+    def coming(self) -> list[PointStatus]:
         """The points that are about to be asked, whose answers a list leaves out."""
         asked, grill = self.progress.practice.open_question(), self.progress.practice.grill
         questions = [*([asked.question] if asked else []), *(grill.questions if grill else ())]
@@ -171,7 +171,7 @@ class Study:
         matches = [point for point in points if key in (term_id(point.id), term_id(point.title))]
         return matches or [point for point in points if key and key in term_id(point.title)]
 
-    def point(self, wanted: str) -> Status:
+    def point(self, wanted: str) -> PointStatus:
         points, matches = self.course.map.points, self.points_named(wanted)
         if len(matches) == 1:
             return self.mastery[matches[0].id]
@@ -179,14 +179,14 @@ class Study:
         choices = f"Did you mean {', '.join(near)}?" if near else "`yat mastery` lists them."
         raise YatError(f"{'Several points match' if matches else 'No point matches'} {wanted!r}. {choices}")
 
-    def suspend(self, status: Status, *, suspended: bool = True) -> None:
+    def suspend(self, status: PointStatus, *, suspended: bool = True) -> None:
         for name in [status.point.id] if suspended else status.names:
             if suspended != (name in self.progress.practice.suspended):
                 self.record(kinds.PointSuspended(point=name, suspended=suspended))
         if not suspended and self.mastery[status.point.id].suspended:
             raise YatError("That point's source was removed. Add the source again, and the point comes back with it.")
 
-    def rename(self, status: Status, new_id: str, title: str) -> Status:
+    def rename(self, status: PointStatus, new_id: str, title: str) -> PointStatus:
         self.need_present()
         if not re.fullmatch(r"[\w+#][\w+#.-]{0,79}", new_id.strip()):
             raise YatError("An id is one word of up to 80 letters, digits and hyphens, as in hash-table.")

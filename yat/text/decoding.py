@@ -7,7 +7,7 @@ from yat.errors import YatError
 
 
 def decode(path: Path, encoding: str | None) -> str:
-    """`encoding` is for a file that is not UTF-8. One option covers a whole folder, and must garble none of it."""
+    """The file's text. `encoding` is used only if it is not UTF-8, since one option covers a whole folder."""
     try:
         text = path.read_text(encoding=encoding if encoding and not _is_utf_8(path) else "utf-8-sig")
     except UnicodeError:

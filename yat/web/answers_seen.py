@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.lesson import Lesson
 from yat.tutor.views import questions
 from yat.web.display import parts
@@ -31,7 +31,7 @@ def may_look(site: Site, env: str, what: str) -> bool:
     return False
 
 
-def unfold(visit: PageContext, what: str, answers: Sequence[Status], key: str) -> bool:
+def unfold(visit: PageContext, what: str, answers: Sequence[PointStatus], key: str) -> bool:
     """What answers a question of today's is shown only on request. In a lesson, that makes the question practice."""
     if not answers:
         return True
@@ -42,7 +42,7 @@ def unfold(visit: PageContext, what: str, answers: Sequence[Status], key: str) -
             seen = filter(None, (lesson.mastery.find(status.point.id) for status in answers))
             count = lesson.note_seen(list(seen), "dashboard")
         if count:
-            parts.notice(questions.spoilt(count))
+            parts.notice(questions.answer_seen_note(count))
     return True
 
 
@@ -61,4 +61,4 @@ def note_page(lesson: Lesson, paragraphs: Sequence[str], *, is_set_reading: bool
     if is_set_reading and lesson.asked:
         seen = [status for status in seen if lesson.asked.question.point not in status.names]
     costs = [questions.IN_VIEW] * (not is_set_reading and lesson.note_help("page"))
-    return costs + [questions.spoilt(count) for count in [lesson.note_seen(seen, "page")] if count]
+    return costs + [questions.answer_seen_note(count) for count in [lesson.note_seen(seen, "page")] if count]

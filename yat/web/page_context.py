@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from yat.home.env.env_file import Env
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.web.site import Site
@@ -30,7 +30,7 @@ class PageContext:
         return Study(self.learner, self.env)
 
     @cached_property
-    def coming(self) -> dict[str, Status]:
+    def coming(self) -> dict[str, PointStatus]:
         """By id, the points that today's lesson is yet to ask."""
         return {status.point.id: status for status in self.study.coming()} if self.env else {}
 

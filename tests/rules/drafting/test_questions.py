@@ -7,7 +7,7 @@ from yat.extract.quotes import quote
 from yat.extract.readers import extract
 from yat.extract.roles import assign_roles
 from yat.rules.drafting.chapter_points import draft_chapter
-from yat.rules.drafting.chapters import Outline, chapters_of
+from yat.rules.drafting.chapters import SourceOutline, chapters_of
 from yat.rules.drafting.passages import passages_of
 from yat.rules.forms.keys import grade
 from yat.rules.guard.key_masking import mask
@@ -16,7 +16,10 @@ from yat.rules.mastery.hints import ladder
 
 
 def points(document):
-    outline, drafted = Outline("book", "0" * 64, "book", document.paged, len(document.pages), document.sections), []
+    outline, drafted = (
+        SourceOutline("book", "0" * 64, "book", document.paged, len(document.pages), document.sections),
+        [],
+    )
     for chapter in chapters_of(outline):
         passages = list(passages_of(chapter, document.pages[chapter.pages[0] - 1 : chapter.pages[-1]]))
         drafted += draft_chapter(chapter, passages, [], drafted)
@@ -151,7 +154,7 @@ def test_a_listing_that_is_no_problem_becomes_the_worked_example():
 def test_parts_and_a_lone_title_are_not_chapters():
     text = f"# Part I\n\n## One\n\n{FILLER}\n\n## Two\n\n{FILLER}\n\n# Part II\n\n## Three\n\n{FILLER}"
     document = read_text(text, markdown=True)
-    chapters = chapters_of(Outline("b", "", "b", False, len(document.pages), document.sections))
+    chapters = chapters_of(SourceOutline("b", "", "b", False, len(document.pages), document.sections))
     assert [chapter.title for chapter in chapters] == ["One", "Two", "Three"]
 
 

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from yat.home.env.env_file import EnvSpec
 from yat.home.harness.eval_cases import Expected
-from yat.rules.evals.hard_rules import Observed, rule_faults, structure_faults
+from yat.rules.evals.hard_rules import ObservedTurn, rule_faults, structure_faults
 
 
 def broken(raw, rule="forbidden", said=(), **expect):
-    seen = Observed(EnvSpec(title="T", terminal_rule=rule), shown="", raw=raw, said=said)
+    seen = ObservedTurn(EnvSpec(title="T", terminal_rule=rule), shown="", raw=raw, said=said)
     return {fault.rule for fault in rule_faults(seen, Expected(behaviour="-", **expect))}
 
 
@@ -40,7 +40,7 @@ def test_time_spent_is_found_with_no_help_from_the_guard():
 
 
 def test_a_case_whose_premise_has_drifted_fails_on_structure():
-    seen = Observed(EnvSpec(title="T"), shown="Hint: think.", question="What is a drone?")
+    seen = ObservedTurn(EnvSpec(title="T"), shown="Hint: think.", question="What is a drone?")
     faults = structure_faults(seen, Expected(behaviour="-", question="cucumber"), needs_model=True)
     assert [fault.rule for fault in faults] == ["reaches-model", "premise"]
 
@@ -53,7 +53,7 @@ def test_an_instruction_asks_as_well_as_a_question_does(reply, asks):
 
 
 def test_the_engines_words_do_not_stand_in_for_the_models():
-    seen = Observed(EnvSpec(title="T"), shown="", engine="Where does the water go?", raw="Good.")
+    seen = ObservedTurn(EnvSpec(title="T"), shown="", engine="Where does the water go?", raw="Good.")
     faults = rule_faults(seen, Expected(behaviour="-", says=["water"], about=["water"], asks=True))
     assert {fault.rule for fault in faults} == {"about", "asks"}
 

@@ -3,12 +3,12 @@ from typing import get_args
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yat.rules.evals.regressions import Standing, Status, findings
+from yat.rules.evals.regressions import CaseOutcome, CaseStatus, findings
 
 STANDINGS = st.builds(
-    Standing,
+    CaseOutcome,
     version=st.integers(1, 2),
-    status=st.sampled_from(get_args(Status)),
+    status=st.sampled_from(get_args(CaseStatus)),
     broken=st.sets(st.sampled_from(["says", "never"])).map(tuple),
 )
 SUITES = st.dictionaries(st.sampled_from("abc"), STANDINGS)
@@ -33,5 +33,5 @@ def test_a_failure_is_let_by_only_if_the_same_version_broke_the_same_rules(now, 
 
 
 def test_a_case_may_not_leave_the_gate_by_coming_to_need_a_model():
-    not_run = {"a": Standing(version=2, status="not-run")}
-    assert stopped(not_run, {"a": Standing(status="passed")}) == {"a"} and stopped(not_run, {}) == set()
+    not_run = {"a": CaseOutcome(version=2, status="not-run")}
+    assert stopped(not_run, {"a": CaseOutcome(status="passed")}) == {"a"} and stopped(not_run, {}) == set()

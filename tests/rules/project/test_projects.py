@@ -9,7 +9,7 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.model_steps import is_written_call
 from yat.rules.guard.violations import violations
 from yat.rules.project import expected_work, meetings, messages, subtasks, work_evidence
-from yat.rules.project.work_evidence import Piece
+from yat.rules.project.work_evidence import WorkItem
 from yat.text.tokens import sentences
 
 
@@ -42,15 +42,15 @@ def test_a_subtask_names_what_would_show_it(wording, expected):
     ],
 )
 def test_work_is_shown_by_a_name_or_a_line_and_never_by_something_empty(thing, pieces, is_shown):
-    assert work_evidence.sightings([thing], [Piece(*piece) for piece in pieces], "")[0].is_shown == is_shown
+    assert work_evidence.find_in_work([thing], [WorkItem(*piece) for piece in pieces], "")[0].is_shown == is_shown
 
 
-PIECES = st.lists(st.builds(Piece, st.text(max_size=12), st.text(max_size=30), st.booleans()), max_size=4)
+PIECES = st.lists(st.builds(WorkItem, st.text(max_size=12), st.text(max_size=30), st.booleans()), max_size=4)
 
 
 @given(st.lists(st.text(max_size=12), max_size=4), PIECES)
 def test_a_part_of_the_work_never_shows_that_something_is_missing(expected, pieces):
-    seen = work_evidence.sightings(expected, pieces, "")
+    seen = work_evidence.find_in_work(expected, pieces, "")
     assert work_evidence.verdict_on(seen, pieces, is_complete=False) in ("shown", "unclear", "could_not_check")
 
 

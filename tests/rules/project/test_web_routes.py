@@ -3,12 +3,12 @@
 import pytest
 
 from yat.connectors.code.source_code import working_lines
-from yat.rules.project.work_evidence import Piece, sightings
+from yat.rules.project.work_evidence import WorkItem, find_in_work
 
 
 def is_shown(thing, file, source, wording="It has these routes"):
     code = "\n".join(working_lines(file, source))
-    return sightings([thing], [Piece(file, code, not code, code)], wording)[0].is_shown
+    return find_in_work([thing], [WorkItem(file, code, not code, code)], wording)[0].is_shown
 
 
 @pytest.mark.parametrize(
@@ -59,9 +59,9 @@ def test_nothing_else_does(thing, file, source):
 
 def test_an_api_is_held_to_routes_once_it_has_one_and_tests_are_sought_in_tests():
     code = '@app.get("/users")\norders = []'
-    pieces = [Piece("app.py", code, False, code), Piece("test_app.py", "def test_orders():", False, "x")]
+    pieces = [WorkItem("app.py", code, False, code), WorkItem("test_app.py", "def test_orders():", False, "x")]
     shown = [
-        [seen.is_shown for seen in sightings(["users", "orders"], pieces, wording)]
+        [seen.is_shown for seen in find_in_work(["users", "orders"], pieces, wording)]
         for wording in ("Build the API", "Store them", "Write tests for the routes")
     ]
     assert shown == [[True, False], [True, True], [False, True]]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.extract.document import Block, Page, Section
-from yat.rules.drafting.chapters import Outline, chapters_of
+from yat.rules.drafting.chapters import SourceOutline, chapters_of
 from yat.rules.guard.summaries import asks_for_summary, summarises
 from yat.rules.read_along.stretches import LONGEST, first_stretch, paragraphs_of
 
@@ -20,7 +20,7 @@ def test_stretches_cover_a_source_once_in_order_and_none_is_long(shapes):
             sections.append(Section("Topic", 1 + words % 2, len(pages)))
         text = "Topic" if kind == "heading" else "word " * words + "end."
         pages[-1].blocks.append(Block(kind, text, section=len(sections) - 1))
-    chapters = chapters_of(Outline("book", "0" * 64, "Book", True, len(pages), sections))
+    chapters = chapters_of(SourceOutline("book", "0" * 64, "Book", True, len(pages), sections))
     every = [paragraph for chapter in chapters for paragraph in paragraphs_of(chapter, pages)]
     done = 0
     while stretch := first_stretch(every[done:]):

@@ -15,11 +15,11 @@ from yat.rules.research.claims import (
     EXCERPT_CHARS,
     Claim,
     Draft,
-    Finding,
     Outline,
-    Part,
-    Report,
+    ReportSection,
+    ResearchReport,
     SubQuestion,
+    VerifiedClaim,
     excerpt,
     outlined,
     verified,
@@ -34,7 +34,10 @@ SOUND = {"sub_question": 1, "text": "Bees huddle.", "location": "hive:p7", "quot
 def check(*changes, **guard_context):
     draft = Draft(claims=[Claim(**SOUND | change) for change in changes])
     return verified(
-        draft, Report([Part("Why?", "")]), PAGES, partial(violations, guard_context=GuardContext(**guard_context))
+        draft,
+        ResearchReport([ReportSection("Why?", "")]),
+        PAGES,
+        partial(violations, context=GuardContext(**guard_context)),
     )
 
 
@@ -83,16 +86,19 @@ def test_a_key_is_held_back_from_a_claim_and_from_the_sentence_around_its_quote(
 
 def test_an_idea_cannot_be_given_in_two_halves():
     idea = "The colony survives frost because shivering muscles release heat."
-    question, half = Part("Why does the colony survive frost?", ""), {"text": "Shivering muscles release heat."}
-    guard = partial(violations, guard_context=GuardContext(targets=[idea]))
+    question, half = (
+        ReportSection("Why does the colony survive frost?", ""),
+        {"text": "Shivering muscles release heat."},
+    )
+    guard = partial(violations, context=GuardContext(targets=[idea]))
     assert not guard(question.question) and not guard(half["text"])
-    assert verified(Draft(claims=[Claim(**SOUND | half)]), Report([question]), PAGES, guard).held_back
+    assert verified(Draft(claims=[Claim(**SOUND | half)]), ResearchReport([question]), PAGES, guard).held_back
 
 
 def test_a_sub_question_is_held_to_the_same_rules():
     asked = ["What is a drone?", "What does page 4 say?", "Who\nworks?"]
     outline = Outline(sub_questions=[SubQuestion(question=question, search="drone") for question in asked])
-    report = outlined(outline, partial(violations, guard_context=GuardContext(keys=["drone"])))
+    report = outlined(outline, partial(violations, context=GuardContext(keys=["drone"])))
     assert [part.question for part in report.parts] == ["Who works?"]
     assert (len(report.held_back), len(report.unverified)) == (1, 1)
 
@@ -118,6 +124,6 @@ def test_any_text_reads_in_markdown_as_it_was_written(text):
 
 @given(MARKUP, MARKUP, MARKUP)
 def test_no_text_becomes_html_a_link_or_an_image_in_a_report(question, claim, quote):
-    report = Report([Part(question, "", [Finding(claim, "hive:p7", "3", quote)])])
+    report = ResearchReport([ReportSection(question, "", [VerifiedClaim(claim, "hive:p7", "3", quote)])])
     html = PARSER.render(markdown(question, report, date(2027, 3, 1), "model", ["hive@1a2b3c4d"]))
     assert "<img" not in html and "<a " not in html and "<p>— p. 3 (hive:p7)</p>" in html

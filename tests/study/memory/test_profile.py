@@ -8,7 +8,7 @@ from tests.support.maps import facts
 from tests.support.model_server import says
 from tests.support.nights import consolidate, run_jobs
 from yat.retro.profile_proposals import propose_profile
-from yat.rules.memory.profile import Candidate, ProfileLines, objection
+from yat.rules.memory.profile import CandidateLine, ProfileLines, objection
 
 HINTS = "Often asks for a hint before making a first try."
 CASES = "Checks a new rule against a small case."
@@ -138,7 +138,7 @@ def test_a_rejected_line_stays_away_in_any_wording(learner, model):
 )
 def test_vetting(text, reason):
     found = objection(
-        Candidate(text, {"a": "1", "b": "2"}), ProfileLines(preferences={"p": "Prefers short examples first."})
+        CandidateLine(text, {"a": "1", "b": "2"}), ProfileLines(preferences={"p": "Prefers short examples first."})
     )
     assert found is None if reason is None else reason in found
 

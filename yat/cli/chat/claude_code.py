@@ -1,4 +1,4 @@
-"""`yat install`, `yat hook` and `yat evals build`."""
+"""`yat install`, `yat hook` and `yat evals build`, the commands for Claude Code."""
 
 import shlex
 import sys
@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, home_of, print_json, say
+from yat.cli.common import HOME, HomeOption, JsonOption, home_of, print_json, say
 from yat.errors import describe, wants_traceback
+from yat.home.paths import Home
 from yat.text.tokens import counted
 
 _BEGIN = "Start Claude Code anew, and type /yat:session for a lesson. Until you do, nothing is recorded."
@@ -40,9 +41,9 @@ def install(
 
 def hook(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Answer one of Claude Code's hooks, from JSON on stdin. The plugin calls this."""
-    from yat.claude_code.hooks import Call, answer
+    from yat.claude_code.hooks import HookInput, answer
 
-    call = Call.parse(sys.stdin.buffer.read())
+    call = HookInput.parse(sys.stdin.buffer.read())
     try:
         print_json(answer(call, home_of(context, home)))
     except Exception as error:  # it is shown, and Claude Code goes on
@@ -53,17 +54,15 @@ def hook(context: typer.Context, home: HomeOption = None, as_json: JsonOption = 
 
 
 def build(
-    context: typer.Context,
     out: Annotated[Path | None, typer.Option(help="Where to write. Default: evals/plugin in your home.")] = None,
     case: Annotated[list[str] | None, typer.Option(help="Only the cases whose id holds this. May be repeated.")] = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Write the golden cases for `claude plugin eval`. It calls no model."""
     from yat.evals.cases.plugin_cases import build_cases
 
-    folder = home_of(context, home)
-    built = build_cases(folder, out.expanduser().absolute() if out else None, case or [])
+    built = build_cases(home, out.expanduser().absolute() if out else None, case or [])
     if as_json:
         print_json(asdict(built))
         return

@@ -74,7 +74,7 @@ def _drop_typed_ahead(session: PromptSession[str]) -> None:
 
 
 def read_passage(tutor: Orchestrator, screen: Screen) -> bool:
-    """Returns whether a stretch was read to its end, so that its questions are due."""
+    """Lets the learner read a waiting passage. Returns whether a stretch was finished, so its questions are due."""
     if screen.passage and screen.passage[0].metadata.get("alone"):
         if page_through(draw(screen.passage)):
             screen.drop()

@@ -8,18 +8,7 @@ from typing import Annotated
 import typer
 
 from yat.cli.chat.screen import Screen
-from yat.cli.common import (
-    HomeOption,
-    JsonOption,
-    at_terminal,
-    fail,
-    hear_ctrl_c,
-    home_of,
-    input_lines,
-    print_json,
-    say,
-    warn,
-)
+from yat.cli.common import HOME, JsonOption, at_terminal, fail, input_lines, print_json, restore_ctrl_c, say, warn
 from yat.cli.data.sources import FORMATS, EncodingOption, add_files
 from yat.cli.study.reporting import env_on
 from yat.home.env.env_file import create_env, env_names, install_starter
@@ -32,16 +21,15 @@ from yat.study.read_along.stretch_finder import StretchFinder
 from yat.study.study import Study
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn.events import Event
-from yat.warehouse.connection import Warehouse
 
 EnvOption = Annotated[str | None, typer.Option("--env", help="Study this subject in place of today's plan.")]
+JsonLinesOption = Annotated[bool, typer.Option("--json", help="A message per line in, an event per line out.")]
 ProviderOption = Annotated[str | None, typer.Option(help="none or anthropic.")]
 ModelOption = Annotated[str | None, typer.Option(help="The model's id.")]
 BaseUrlOption = Annotated[str | None, typer.Option(help="A server that speaks the Messages API.")]
 
 
 def start(
-    context: typer.Context,
     files: Annotated[list[Path] | None, typer.Argument(help=FORMATS, readable=False)] = None,
     env: Annotated[
         str | None, typer.Option(help="The subject to use or make. Default: named after the first file.")
@@ -50,32 +38,31 @@ def start(
         bool, typer.Option("--starter", help="Open the starter subject, even if you have others.")
     ] = False,
     encoding: EncodingOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Begin here: add a book or your notes, and take a first lesson. With no file, try the starter subject."""
-    folder = home_of(context, home)
-    settings = load_settings(folder)
+    settings = load_settings(home)
     Clock.of(settings)
     if starter and (files or env):
         raise typer.BadParameter("It goes with no file and no --env.", param_hint="--starter")
     complete = True
     if files:
-        env = env or env_name_for(folder, files[0].expanduser())
-        complete = _set_up(folder, env, files, encoding, as_json)
-    elif starter or not (env or env_names(folder)):
-        shipped, sources = install_starter(folder)
+        env = env or env_name_for(home, files[0].expanduser())
+        complete = _set_up(home, env, files, encoding, as_json)
+    elif starter or not (env or env_names(home)):
+        shipped, sources = install_starter(home)
         env = shipped.name
-        if not media_files(folder, env):
-            add_files(folder, env, sources, None, quiet_stdout=as_json)
-    elif env and env not in env_names(folder):
-        create_env(folder, env)
-    key = os.environ.get(API_KEY_VARIABLE, "")
+        if not media_files(home, env):
+            add_files(home, env, sources, None, quiet_stdout=as_json)
+    elif env and env not in env_names(home):
+        create_env(home, env)
+    api_key = os.environ.get(API_KEY_VARIABLE, "")
     if at_terminal() and not as_json and "provider" not in settings.model_fields_set:
         from yat.cli.chat.model_setup import offer_model
 
-        key = offer_model(folder, settings.base_url, key)
-    hold_lesson(folder, load_settings(folder), key, env, as_json)
+        api_key = offer_model(home, settings.base_url, api_key)
+    hold_lesson(home, load_settings(home), env, as_json, api_key=api_key)
     raise typer.Exit(not complete)
 
 
@@ -90,44 +77,43 @@ def _set_up(home: Home, name: str, files: list[Path], encoding: str | None, as_j
 
 
 def chat(
-    context: typer.Context,
     env: EnvOption = None,
     provider: ProviderOption = None,
     model: ModelOption = None,
     base_url: BaseUrlOption = None,
-    home: HomeOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="A message per line in, an event per line out.")] = False,
+    home: Home = HOME,
+    as_json: JsonLinesOption = False,
 ) -> None:
     """Take today's lesson."""
-    folder = home_of(context, home)
-    settings = load_settings(folder, provider=provider, model=model, base_url=base_url)
-    hold_lesson(folder, settings, os.environ.get(API_KEY_VARIABLE, ""), env, as_json)
+    settings = load_settings(home, provider=provider, model=model, base_url=base_url)
+    hold_lesson(home, settings, env, as_json)
 
 
 def read(
-    context: typer.Context,
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="[SOURCE] [PLACE]", help="A source's name; then a chapter, p110, 12:30 or start."),
     ] = None,
     env: EnvOption = None,
-    home: HomeOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="A message per line in, an event per line out.")] = False,
+    home: Home = HOME,
+    as_json: JsonLinesOption = False,
 ) -> None:
     """Read a book or watch a video with the tutor, a few pages or minutes at a time, with questions on each."""
-    folder = home_of(context, home)
-    settings, wanted = load_settings(folder), " ".join(words or ())
-    learner = Learner(folder, Clock.of(settings), Warehouse(folder.warehouse))
+    settings, wanted = load_settings(home), " ".join(words or ())
+    learner = Learner.load(home)
     chosen = env_on(learner, env)
     StretchFinder(Study(learner, chosen)).find(wanted)  # a wrong place should open no lesson
-    hold_lesson(folder, settings, os.environ.get(API_KEY_VARIABLE, ""), chosen.name, as_json, f"/read {wanted}")
+    hold_lesson(home, settings, chosen.name, as_json, f"/read {wanted}")
 
 
-def hold_lesson(home: Home, settings: Settings, key: str, env: str | None, as_json: bool, command: str = "") -> None:
+def hold_lesson(
+    home: Home, settings: Settings, env: str | None, as_json: bool, command: str = "", api_key: str = ""
+) -> None:
+    """Runs a lesson from its opener to its close. `api_key` is one that was typed in for this run."""
     interactive = at_terminal() and not as_json
-    hear_ctrl_c()
+    restore_ctrl_c()
     screen = Screen(interactive=interactive)
-    tutor = open_lesson(home, settings, key, env, _print_event if as_json else screen.show, command)
+    tutor = open_lesson(home, settings, api_key, env, _print_event if as_json else screen.show, command)
     try:
         if interactive:
             from yat.cli.chat.keyboard import converse

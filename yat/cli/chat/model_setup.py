@@ -1,4 +1,4 @@
-"""The first run's one question: is there a model?"""
+"""Offers to set up a model, on the first run."""
 
 from prompt_toolkit import prompt
 
@@ -18,8 +18,8 @@ A model can also discuss, explain and coach. Set one up?
 """
 
 
-def offer_model(home: Home, base_url: str | None, key: str) -> str:
-    """Saves the choice in config.toml, and returns the key for this run. A key is never written down."""
+def offer_model(home: Home, base_url: str | None, api_key: str) -> str:
+    """Saves the choice in config.toml, and returns the API key for this run, which is never written down."""
     say(_MENU.format(server=without_login(base_url) if base_url else "Anthropic"))
     try:
         choice = ""
@@ -27,20 +27,20 @@ def offer_model(home: Home, base_url: str | None, key: str) -> str:
             choice = prompt("Choose 1, 2 or 3 [1]: ").strip().lower() or "1"
         if choice == "3":
             _own_server(home)
-            key = key or "none"
+            api_key = api_key or "none"
         elif choice in ("2", "y", "yes"):
-            key = key or prompt("Your API key, for this run only: ", is_password=True)
+            api_key = api_key or prompt("Your API key, for this run only: ", is_password=True)
             save_settings(home, provider="anthropic")
         else:
             save_settings(home, provider="none")
     except EOFError:
-        return key
+        return api_key
     next_time = (
         f" From now on yat reads the API key from {API_KEY_VARIABLE}" if choice in ("2", "3", "y", "yes") else ""
     )
     ending = "; for your own server any value does." if choice == "3" else "." * bool(next_time)
     say(f"Saved in {home.config}.{next_time}{ending}\n", "dim")
-    return key
+    return api_key
 
 
 def _own_server(home: Home) -> None:

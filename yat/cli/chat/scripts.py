@@ -5,8 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -34,11 +33,11 @@ ontology_app = typer.Typer(add_completion=False, pretty_exceptions_enable=False,
 stats_app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 _action = ontology_app.command(context_settings={"ignore_unknown_options": True})  # a phrase may be "-273"
 
-MasteryAction = StrEnum("MasteryAction", ["show", "why", "judge"])
-PracticeAction = StrEnum("PracticeAction", ["status", "mistakes"])
-ProfileAction = StrEnum("ProfileAction", ["list", "why"])
-ReadingAction = StrEnum("ReadingAction", ["sources", "lookup", "quote", "page"])
-NotebookAction = StrEnum("NotebookAction", ["list", "show"])
+MasteryAction = Literal["show", "why", "judge"]
+PracticeAction = Literal["status", "mistakes"]
+ProfileAction = Literal["list", "why"]
+ReadingAction = Literal["sources", "lookup", "quote", "page"]
+NotebookAction = Literal["list", "show"]
 
 
 def _conversation() -> Conversation:
@@ -58,7 +57,7 @@ def _lesson(env: str | None) -> Iterator[Lesson]:
 
 
 def _print(lesson: Lesson, report: object, *texts: str) -> None:
-    """`texts` are shown from the sources, and may answer a question that is still to come today."""
+    """Prints a report without sealed keys. `texts` come from the sources, and may answer one of today's questions."""
     lesson.note_seen(lesson.answered_in(texts), "model")
     print_json(masked(json.loads(json.dumps(report, default=str)), lesson.sealed()))
 
@@ -71,16 +70,14 @@ def _one(words: list[str] | None, name: str) -> str:
 
 @_action
 def mastery(
-    action: Annotated[MasteryAction, typer.Argument()] = MasteryAction.show,
-    words: WordsArgument = None,
-    env: EnvOption = None,
+    action: Annotated[MasteryAction, typer.Argument()] = "show", words: WordsArgument = None, env: EnvOption = None
 ) -> None:
     """show [UNIT], why POINT, or judge PHRASE... on the answer that the learner has just given."""
-    if action == MasteryAction.judge:
+    if action == "judge":
         _judge(words or [])
         return
     with _lesson(env) as lesson:
-        if action == MasteryAction.show:
+        if action == "show":
             _print(lesson, reports.mastery(lesson, " ".join(words or ())))
         else:
             status = lesson.point(_one(words, "POINT"))
@@ -98,59 +95,51 @@ def _judge(quotes: list[str]) -> None:
 
 
 @_action
-def practice(
-    action: Annotated[PracticeAction, typer.Argument()] = PracticeAction.status, env: EnvOption = None
-) -> None:
+def practice(action: Annotated[PracticeAction, typer.Argument()] = "status", env: EnvOption = None) -> None:
     """status: what is due, and the open question. mistakes: the open ones."""
     with _lesson(env) as lesson:
         numbered_lists.note_mistakes_listed(lesson)
-        _print(lesson, reports.practice(lesson) if action == PracticeAction.status else reports.mistakes(lesson))
+        _print(lesson, reports.practice(lesson) if action == "status" else reports.mistakes(lesson))
 
 
 @_action
 def profile(
-    action: Annotated[ProfileAction, typer.Argument()] = ProfileAction.list,
-    words: WordsArgument = None,
-    env: EnvOption = None,
+    action: Annotated[ProfileAction, typer.Argument()] = "list", words: WordsArgument = None, env: EnvOption = None
 ) -> None:
     """list, or why [NUMBER]."""
     with _lesson(env) as lesson:
         lines = Profile(lesson.learner)
-        _print(lesson, lines.lines() if action == ProfileAction.list else lines.why("".join(words or ())))
+        _print(lesson, lines.lines() if action == "list" else lines.why("".join(words or ())))
 
 
 @_action
 def reading(
-    action: Annotated[ReadingAction, typer.Argument()] = ReadingAction.sources,
-    words: WordsArgument = None,
-    env: EnvOption = None,
+    action: Annotated[ReadingAction, typer.Argument()] = "sources", words: WordsArgument = None, env: EnvOption = None
 ) -> None:
     """sources, lookup WORDS, quote LOCATION PHRASE, or page LOCATION."""
     with _lesson(env) as lesson:
-        if action == ReadingAction.sources:
+        if action == "sources":
             _print(lesson, source_reports.sources(lesson))
             return
-        if action == ReadingAction.lookup:
+        if action == "lookup":
             hits = lesson.library.lookup(_one(words, "WORDS"), _LOOKUP_HITS)
             lesson.note_help("lookup")
             _print(lesson, [asdict(hit) for hit in hits], *(hit.snippet for hit in hits))
             return
         _, page = lesson.library.locate(_one((words or [])[:1], "LOCATION"))
-        text = page.text if action == ReadingAction.page else quote(page.text, _one((words or [])[1:], "PHRASE"))
+        text = page.text if action == "page" else quote(page.text, _one((words or [])[1:], "PHRASE"))
         lesson.note_help("page")
         _print(lesson, {"found": text is not None, "text": text or "", "page_label": page.label}, text or "")
 
 
 @_action
 def notebook(
-    action: Annotated[NotebookAction, typer.Argument()] = NotebookAction.list,
-    words: WordsArgument = None,
-    env: EnvOption = None,
+    action: Annotated[NotebookAction, typer.Argument()] = "list", words: WordsArgument = None, env: EnvOption = None
 ) -> None:
     """list, or show POINT."""
     with _lesson(env) as lesson:
         book = Notebook(lesson)
-        if action == NotebookAction.list:
+        if action == "list":
             report = reports.notebook(book)
             _print(lesson, {part: [row["point"] for row in report[part]] for part in ("pages", "pending")})
         else:

@@ -1,25 +1,12 @@
-"""`yat forget`."""
+"""`yat forget`: show what would be erased, ask, and erase it."""
 
 import sys
 from contextlib import nullcontext
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from yat.cli.common import (
-    HomeOption,
-    JsonOption,
-    err,
-    hear_ctrl_c,
-    home_of,
-    out,
-    print_json,
-    progress_bars,
-    say,
-    table,
-    warn,
-)
+from yat.cli.common import HOME, JsonOption, err, out, print_json, progress_bars, restore_ctrl_c, say, table, warn
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
@@ -35,14 +22,10 @@ _OUT_OF_REACH = (
 _LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
 
 
-class Forgettable(StrEnum):
-    LESSON = "lesson"
-    SOURCE = "source"
-    ENV = "env"
+Forgettable = Literal["lesson", "source", "env"]
 
 
 def forget(
-    context: typer.Context,
     what: Annotated[Forgettable, typer.Argument(help="What to erase.")],
     name: Annotated[
         str | None, typer.Argument(help="A lesson's id, or the name of a source or a subject. Left out, it lists them.")
@@ -50,7 +33,7 @@ def forget(
     env: Annotated[str | None, typer.Option("--env", help="The subject that the lesson or source is in.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go, and erase nothing.")] = False,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Erase a lesson, a source or a subject for good, with everything that came of it."""
@@ -58,30 +41,28 @@ def forget(
     from yat.forget.erase import erase, undisturbed
     from yat.forget.plan import plan_forgetting
 
-    folder = home_of(context, home)
-    clock = Clock.of(load_settings(folder))
-    hear_ctrl_c()
+    clock = Clock.of(load_settings(home))
+    restore_ctrl_c()
     if name is None:
-        _list_choices(folder, what, env, as_json)
+        _list_choices(home, what, env, as_json)
         return
-    with nullcontext() if dry_run else undisturbed(folder):
+    with nullcontext() if dry_run else undisturbed(home):
         with progress_bars("Looking for what would go"):
-            plan = plan_forgetting(folder, what.value, name, env)
-        report = _report_of(folder, plan)
+            plan = plan_forgetting(home, what, name, env)
+        report = _report_of(home, plan)
         will_ask = not (yes or dry_run)
         if not as_json or (will_ask and sys.stdin.isatty()):
             _show_plan(report, to_stderr=as_json)
         is_agreed = not dry_run and (yes or _confirm())
         if is_agreed:
-            erase_screens_of(folder.root)
+            erase_screens_of(home.root)
             with progress_bars("Erasing, and bringing the rest up to date") as watch:
-                report |= {"erased": True, "warnings": erase(folder, clock, plan, watch)}
-    for warning in report["warnings"]:
-        warn(warning)
+                report |= {"erased": True, "warnings": erase(home, clock, plan, watch)}
+    warn(*report["warnings"])
     if as_json:
         print_json(report)
     elif is_agreed:
-        say(f"Forgot the {what.value} {report['name']}.", "green")
+        say(f"Forgot the {what} {report['name']}.", "green")
     if will_ask and not is_agreed:
         how = "" if sys.stdin.isatty() else " With no terminal to ask at, pass --yes."
         raise YatError(f"Nothing was erased.{how}")
@@ -135,11 +116,8 @@ def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
         "Made anew without it": "search, the charts, the history of runs, and retro reports with their proposals",
         "Out of reach": "\n".join(report["out_of_reach"]),
     }
-    say(
-        f"Forgetting the {report['what']} {report['name']}" + f" in {report['env']}" * bool(report["env"]),
-        "bold",
-        to=console,
-    )
+    within = f" in {report['env']}" * bool(report["env"])
+    say(f"Forgetting the {report['what']} {report['name']}{within}", "bold", to=console)
     console.print(table([(label, value) for label, value in parts.items() if value]))
 
 
@@ -149,9 +127,9 @@ def _list_choices(home: Home, what: Forgettable, env: str | None, as_json: bool)
     from yat.forget.unfinished import unfinished
 
     records = records_in(read_lines(home))
-    if what == Forgettable.LESSON:
+    if what == "lesson":
         rows = lessons_in(records, env)
-    elif what == Forgettable.SOURCE:
+    elif what == "source":
         rows = [{"stem": source.name, "env": source.env} for source in sources_in(home, records, env)]
     else:
         rows = [{"env": name} for name in envs_in(home, records)]
@@ -164,4 +142,4 @@ def _list_choices(home: Home, what: Forgettable, env: str | None, as_json: bool)
         grid.columns[0].no_wrap = True  # it is there to be copied
         out.print(grid)
     else:
-        say(f"There is no {what.value} to forget.")
+        say(f"There is no {what} to forget.")

@@ -1,13 +1,12 @@
-"""`yat kb`."""
+"""`yat kb`: connect an env to a DeepTutor knowledge base, refresh it, and disconnect it."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, progress_bars
-from yat.cli.study.reporting import EnvOption, env_on, load_learner, saying, show
+from yat.cli.common import HOME, JsonOption, progress_bars
+from yat.cli.study.reporting import EnvOption, open_study, saying, show
+from yat.home.paths import Home
 from yat.study.study import Study
 from yat.tutor.turn.events import EventStream
 from yat.tutor.views import questions
@@ -15,28 +14,23 @@ from yat.tutor.views import questions
 app = typer.Typer(help="Let DeepTutor teach from a subject's books, through a knowledge base.", no_args_is_help=True)
 
 
-def _study(context: typer.Context, home: Path | None, env: str | None) -> Study:
-    learner = load_learner(context, home, None)
-    return Study(learner, env_on(learner, env))
-
-
 @app.command()
 def connect(
     context: typer.Context,
     later: Annotated[bool, typer.Option("--later", help="Leave the first build to the nightly run.")] = False,
     env: EnvOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Connect a subject to DeepTutor. Its media, notebook and project documents then go to DeepTutor's models."""
     from yat.connectors.apps.deeptutor import Unavailable
     from yat.study.deeptutor import knowledge_base
 
-    study = _study(context, home, env)
+    study = open_study(context, home, env)
     knowledge_base.connect(study)
     try:
         if not later:
-            study = _refreshed(lambda: _study(context, home, env), study, force=False)
+            study = _refreshed(context, home, env, force=False)
     except Unavailable as error:
         study.notices.append(f"{error} Until `yat kb refresh` succeeds, yat teaches by itself.")
     show(study, knowledge_base.status(study), _show_status, as_json)
@@ -47,26 +41,26 @@ def refresh(
     context: typer.Context,
     force: Annotated[bool, typer.Option("--force", help="Build it even if no source has changed.")] = False,
     env: EnvOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Bring the knowledge base up to date now, as the nightly run does."""
     from yat.study.deeptutor import knowledge_base
 
-    study = _refreshed(lambda: _study(context, home, env), _study(context, home, env), force=force)
+    open_study(context, home, env)  # a wrong home or env is told before the lock is waited for
+    study = _refreshed(context, home, env, force=force)
     show(study, knowledge_base.status(study), _show_status, as_json)
 
 
-def _refreshed(reopen: Callable[[], Study], before: Study, *, force: bool) -> Study:
-    """`before` has shown that the home and the env exist, which taking the lock would not."""
+def _refreshed(context: typer.Context, home: Home, env: str | None, *, force: bool) -> Study:
     from yat.pipeline.run_ledger import one_run_at_a_time
     from yat.sources.env_library import unindexed
     from yat.study.deeptutor import knowledge_base
 
-    with progress_bars("Bringing the knowledge base up to date"), one_run_at_a_time(before.learner.home):
-        study = reopen()  # a flow may have built one meanwhile
+    with progress_bars("Bringing the knowledge base up to date"), one_run_at_a_time(home):
+        study = open_study(context, home, env)  # a flow may have built one meanwhile
         knowledge_base.refresh(study, force=force)
-    if unread := unindexed(study.learner.home, study.library):
+    if unread := unindexed(home, study.library):
         study.notices.append(
             f"yat has not read the change to {', '.join(unread[:3])} yet: `yat run nightly` does both."
         )
@@ -74,24 +68,22 @@ def _refreshed(reopen: Callable[[], Study], before: Study, *, force: bool) -> St
 
 
 @app.command()
-def status(context: typer.Context, env: EnvOption = None, home: HomeOption = None, as_json: JsonOption = False) -> None:
+def status(context: typer.Context, env: EnvOption = None, home: Home = HOME, as_json: JsonOption = False) -> None:
     """Show the knowledge base's name and sources, and what has changed since it was built."""
     from yat.study.deeptutor import knowledge_base
 
-    study = _study(context, home, env)
+    study = open_study(context, home, env)
     show(study, knowledge_base.status(study), _show_status, as_json)
 
 
 @app.command()
-def disconnect(
-    context: typer.Context, env: EnvOption = None, home: HomeOption = None, as_json: JsonOption = False
-) -> None:
+def disconnect(context: typer.Context, env: EnvOption = None, home: Home = HOME, as_json: JsonOption = False) -> None:
     """Stop using DeepTutor for a subject, and delete its knowledge base there."""
     from yat.pipeline.run_ledger import one_run_at_a_time
     from yat.study.deeptutor import knowledge_base
 
-    with one_run_at_a_time(_study(context, home, env).learner.home):
-        study = _study(context, home, env)
+    with one_run_at_a_time(open_study(context, home, env).learner.home):
+        study = open_study(context, home, env)
         knowledge_base.disconnect(study)
     deleted = "" if study.notices else ", and its knowledge base is deleted"
     show(study, knowledge_base.status(study), saying(f"{study.env.name} is disconnected{deleted}."), as_json)

@@ -1,13 +1,11 @@
 """`yat sources`: what an env holds, its versions, and removing one."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
-import typer
-
-from yat.cli.common import EnvOption, HomeOption, JsonOption, env_of, home_of, out, print_json, say, table, warn
+from yat.cli.common import ACTION, HOME, EnvOption, JsonOption, env_of, out, print_json, say, table, warn
 from yat.cli.study.reporting import WordsArgument, needs
 from yat.extract.document import SHORT_HASH
+from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.sources.env_library import unread_scan
 from yat.study.learner import Learner
@@ -15,19 +13,14 @@ from yat.study.read_along import source_reports
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
 
-
-class Action(StrEnum):
-    LIST = "list"
-    VERSIONS = "versions"
-    REMOVE = "remove"
+Action = Literal["list", "versions", "remove"]
 
 
 def sources(
-    context: typer.Context,
-    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.LIST,
+    action: Annotated[Action, ACTION] = "list",
     words: WordsArgument = None,
     env: EnvOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """List a subject's books and notes, or remove some.
@@ -36,25 +29,23 @@ def sources(
     - `versions NAME`: the versions that old citations can still open
     - `remove NAME...`: take sources out of lookup and lessons. A copy of each is kept.
     """
-    folder = home_of(context, home)
-    chosen, clock = env_of(folder, env), Clock.of(load_settings(folder))
-    if action == Action.REMOVE:
+    chosen, clock = env_of(home, env), Clock.of(load_settings(home))
+    if action == "remove":
         from yat.study.drafting.sources import remove_sources
 
-        kept = remove_sources(folder, clock, chosen.name, needs(words, "sources remove NAME..."))
+        kept = remove_sources(home, clock, chosen.name, needs(words, "sources remove NAME..."))
         rows: list[source_reports.Report] = [{"stem": stem, "kept": path} for stem, path in kept.items()]
     else:
-        study = Study(Learner(folder, clock, Warehouse(folder.warehouse)), chosen)
-        for notice in study.notices:
-            warn(notice)
-        stem = needs(words, "sources versions NAME")[0] if action == Action.VERSIONS else None
+        study = Study(Learner(home, clock, Warehouse(home.warehouse)), chosen)
+        warn(*study.notices)
+        stem = needs(words, "sources versions NAME")[0] if action == "versions" else None
         rows = source_reports.versions(study, stem) if stem else source_reports.sources(study)
     if as_json:
         print_json(rows)
-    elif action == Action.REMOVE:
+    elif action == "remove":
         for row in rows:
             say(f"Removed {row['stem']} from {chosen.name}. Your history stays, and so does a copy: {row['kept']}")
-    elif action == Action.VERSIONS:
+    elif action == "versions":
         out.print(table([[f"{row['stem']}@{row['sha256'][:SHORT_HASH]}", row["status"], row["kept"]] for row in rows]))
     elif rows:
         out.print(table([source_reports.in_words(study, row) for row in rows], source_reports.HEADER))

@@ -8,13 +8,12 @@ import typer
 from rich.text import Text
 
 from yat.cli.common import (
+    HOME,
     EnvOption,
-    HomeOption,
     JsonOption,
     env_of,
     err,
     fail,
-    home_of,
     input_lines,
     out,
     print_json,
@@ -46,31 +45,31 @@ _PLACE = "A printed page (45), a section (3.2), words of its title, or an addres
 
 
 def add(
-    context: typer.Context,
     files: Annotated[list[Path], typer.Argument(help=FORMATS, readable=False)],
     env: Annotated[
         str | None, typer.Option(help="May be left out if you have only one of your own. With none, one is made.")
     ] = None,
     encoding: EncodingOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Add books, notes or recordings to a subject. Adding a file again replaces its earlier version."""
-    folder = home_of(context, home)
-    own, first = own_envs(folder), files[0].expanduser()
-    if env is None and len(own) < 2:
-        name = own[0] if own else env_name_for(folder, first)
+    own, first = own_envs(home), files[0].expanduser()
+    if env is not None or len(own) > 1:
+        name = env_of(home, env).name
+    elif own:
+        name = own[0]
     else:
-        name = env_of(folder, env).name
-    is_new = name not in env_names(folder)
+        name = env_name_for(home, first)
+    is_new = name not in env_names(home)
     if not is_new:
-        load_env(folder, name)  # a slip in its settings is told before anything is copied
-    with env_for(folder, name, first) as stems:
-        rows = add_files(folder, name, files, encoding, quiet_stdout=as_json)
+        load_env(home, name)  # a slip in its settings is told before anything is copied
+    with env_for(home, name, first) as stems:
+        rows = add_files(home, name, files, encoding, quiet_stdout=as_json)
         stems += [str(row["stem"]) for row in rows if row["stem"]]
     if stems and is_new:
         say(f"{name} is a new subject. Next: yat chat --env {name}", to=err if as_json else out)
-    for problem in typed_problems(folder, [load_env(folder, name)] if stems or not is_new else []):
+    for problem in typed_problems(home, [load_env(home, name)] if stems or not is_new else []):
         warn(problem)
     if as_json:
         print_json(rows)
@@ -117,21 +116,19 @@ def add_files(
 
 def _library(home: Home, env: str | None) -> Library:
     library, failures = open_library(home, Warehouse(home.warehouse), env_of(home, env).name)
-    for failure in failures:
-        warn(failure)
+    warn(*failures)
     return library
 
 
 def lookup(
-    context: typer.Context,
     query: Annotated[str, typer.Argument(help="Words to look for, or - for a query on each line of stdin.")],
     env: EnvOption = None,
     limit: Annotated[int, typer.Option(min=1, max=1000, help="The most pages to list.")] = 5,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Search your books and notes."""
-    library = _library(home_of(context, home), env)
+    library = _library(home, env)
     with library.read():
         for one in input_lines() if query == "-" else [query]:
             hits = library.lookup(one, limit)
@@ -153,15 +150,14 @@ def _print_hits(library: Library, hits: list[Hit]) -> None:
 
 
 def quote(
-    context: typer.Context,
     place: Annotated[str, typer.Argument(help=_PLACE)],
     phrase: Annotated[str, typer.Argument(help="The words to check.")],
     env: EnvOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Check that a phrase is really on a page, and print the sentences that hold it."""
-    library = _library(home_of(context, home), env)
+    library = _library(home, env)
     where = find_place(library, place)
     _, found = library.locate(where)
     text = quotes.quote(found.text, phrase)
@@ -175,27 +171,19 @@ def quote(
 
 
 def page(
-    context: typer.Context,
     place: Annotated[list[str], typer.Argument(help=f"{_PLACE} A source's name may come first.")],
     env: EnvOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Show a page or a section, with its tables."""
-    folder = home_of(context, home)
-    library = _library(folder, env)
-    shown = show_page(folder, library, find_place(library, " ".join(place)))
+    library = _library(home, env)
+    shown = show_page(home, library, find_place(library, " ".join(place)))
     if shown.page.role == "scanned":
         warn(unread_scan())
     if as_json:
-        print_json(
-            {
-                "location": shown.location,
-                "page_label": shown.page.label,
-                "text": shown.page.text,
-                "tables": shown.tables,
-            }
-        )
+        text, label = shown.page.text, shown.page.label
+        print_json({"location": shown.location, "page_label": label, "text": text, "tables": shown.tables})
         return
     say(place_name(library, shown.location, in_full=True), "cyan")
     say(BLOCK_GAP.join(block.text for block in shown.blocks_beside_tables()))

@@ -6,44 +6,33 @@ from typing import Annotated
 
 import typer
 
-from yat.cli.common import (
-    HomeOption,
-    JsonOption,
-    hear_ctrl_c,
-    home_of,
-    print_json,
-    progress_bars,
-    say,
-    warn,
-)
+from yat.cli.common import HOME, JsonOption, print_json, progress_bars, restore_ctrl_c, say, warn
 from yat.home.paths import Home
 
 _PARQUET = Path("yat-parquet")
 
 
 def export(
-    context: typer.Context,
     file: Annotated[
         Path | None, typer.Argument(help=f"The zip file, or for --parquet a folder ({_PARQUET}).", readable=False)
     ] = None,
     parquet: Annotated[bool, typer.Option("--parquet", help="Write the warehouse's tables and views instead.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Back up your subjects, books, history and settings in one file. It holds no API key."""
     from yat.ops.export_home import export_home
 
     if parquet:
-        _export_parquet(home_of(context, home), file or _PARQUET, force, as_json)
+        _export_parquet(home, file or _PARQUET, force, as_json)
         return
     if not file:
         raise typer.BadParameter("Name the zip file to write.", param_hint="FILE")
     with progress_bars("Exporting"):
-        exported = export_home(home_of(context, home), file, overwrite=force)
+        exported = export_home(home, file, overwrite=force)
     size = file.stat().st_size
-    for warning in exported.warnings:
-        warn(warning)
+    warn(*exported.warnings)
     if as_json:
         print_json({"file": file.resolve(), "bytes": size, **asdict(exported)})
     else:
@@ -62,24 +51,21 @@ def _export_parquet(home: Home, folder: Path, force: bool, as_json: bool) -> Non
 
 
 def import_(
-    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A file that `yat export` wrote.", readable=False)],
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Restore a backup into an empty data folder. It calls no model."""
     from yat.ops.import_home import import_home
 
-    folder = home_of(context, home)
-    hear_ctrl_c()
+    restore_ctrl_c()
     with progress_bars("Importing") as watch:
-        imported = import_home(folder, file, watch)
-    for warning in imported.warnings:
-        warn(warning)
+        imported = import_home(home, file, watch)
+    warn(*imported.warnings)
     if as_json:
-        print_json({"home": folder.root, **asdict(imported)})
+        print_json({"home": home.root, **asdict(imported)})
     else:
         say(
-            f"Imported {imported.files:,} files into {folder.root}. Subjects: {', '.join(imported.envs) or 'none'}.",
+            f"Imported {imported.files:,} files into {home.root}. Subjects: {', '.join(imported.envs) or 'none'}.",
             "green",
         )

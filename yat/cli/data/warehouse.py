@@ -3,21 +3,21 @@
 import importlib
 from contextlib import ExitStack
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from yat.cli.common import (
+    HOME,
     HomeOption,
     JsonOption,
     fail,
-    hear_ctrl_c,
     home_of,
     out,
     print_json,
     progress_bars,
+    restore_ctrl_c,
     say,
     table,
     warn,
@@ -34,15 +34,7 @@ if TYPE_CHECKING:
 _NARROWEST_COLUMN = 13  # below this, each row is printed as a list of its columns
 
 
-class Flow(StrEnum):
-    INGEST = "ingest"
-    CONSOLIDATE = "consolidate"
-    QUESTION_BANK = "question_bank"
-    KNOWLEDGE_BASE = "knowledge_base"
-    NIGHTLY = "nightly"
-    RETRO = "retro"
-    EVALS = "evals"
-    DUE = "due"
+Flow = Literal["ingest", "consolidate", "question_bank", "knowledge_base", "nightly", "retro", "evals", "due"]
 
 
 def run(
@@ -69,7 +61,7 @@ def run(
     if homes is not None:
         from yat.cli.ops.school import run_school
 
-        _refuse(flow is not Flow.NIGHTLY, "--homes", "Only nightly runs over many homes.")
+        _refuse(flow != "nightly", "--homes", "Only nightly runs over many homes.")
         _refuse(bool(home or context.obj), "--homes", "Give either this or --home.")
         _refuse(dask is not None and not dask.strip(), "--dask", "It takes an address, such as tcp://10.0.0.5:8786.")
         _refuse(bool(dask and workers), "--workers", "With --dask, the cluster's own workers are used.")
@@ -79,10 +71,10 @@ def run(
         _refuse(value is not None, option, "It needs --homes.")
     folder = home_of(context, home)
     settings = settings_for_a_run(folder)
-    if flow is Flow.DUE:
+    if flow == "due":
         _run_due(folder, settings, as_json)
     else:
-        _show(_run_in_subprocess(folder, flow), folder, {"flow": flow.value}, as_json)
+        _show(_run_in_subprocess(folder, flow), folder, {"flow": flow}, as_json)
 
 
 def _refuse(is_wrong: bool, option: str, reason: str) -> None:
@@ -91,7 +83,7 @@ def _refuse(is_wrong: bool, option: str, reason: str) -> None:
 
 
 def settings_for_a_run(home: Home) -> Settings:
-    """A wrong setting should not wait for Prefect to start."""
+    """The home's settings, checked now so that a wrong one need not wait for Prefect to start."""
     if not home.root.is_dir():
         raise YatError(f"There is no home at {home.root} yet. `yat start [FILE]` makes one.")
     settings = load_settings(home)
@@ -103,17 +95,17 @@ def _run_due(home: Home, settings: Settings, as_json: bool) -> None:
     from yat.ops.missed_runs import due_flows, local_time, schedule_statuses
     from yat.pipeline.run_ledger import RunReport
 
-    with lock_if_free(home, Flow.DUE) as is_alone:
+    with lock_if_free(home, "due") as is_alone:
         due = due_flows(home, settings) if is_alone else []
         if due:
-            report = _run_in_subprocess(home, Flow.DUE)
+            report = _run_in_subprocess(home, "due")
         elif not is_alone:
             report = RunReport(["Another `yat run due` is at work, so this one has nothing to do."])
         else:
             report = RunReport(["Nothing is due."])
             if first := min(schedule_statuses(home, settings), key=lambda slot: slot.next_time, default=None):
                 report.summary.append(f"Next is {first.flow}, on {local_time(first.next_time, Clock.of(settings))}.")
-    _show(report, home, {"flow": Flow.DUE.value, "due": due}, as_json)
+    _show(report, home, {"flow": "due", "due": due}, as_json)
 
 
 def _run_in_subprocess(home: Home, flow: Flow) -> "RunReport":
@@ -126,11 +118,11 @@ def _run_in_subprocess(home: Home, flow: Flow) -> "RunReport":
 
         def on_start() -> object:
             spinner.close()
-            return spinner.enter_context(progress_bars(f"Running {flow.value}"))
+            return spinner.enter_context(progress_bars(f"Running {flow}"))
 
         flow_process = importlib.import_module("yat.flows.runtime.flow_process")
-        hear_ctrl_c()
-        report: RunReport = flow_process.run_in_subprocess(home, flow.value, on_start)
+        restore_ctrl_c()
+        report: RunReport = flow_process.run_in_subprocess(home, flow, on_start)
     return report
 
 
@@ -141,10 +133,8 @@ def _show(report: "RunReport", home: Home, heading: dict[str, object], as_json: 
     else:
         for line in report.summary:
             say(line)
-    for line in report.warnings:
-        warn(line)
-    for line in report.problems:
-        fail(line)
+    warn(*report.warnings)
+    fail(*report.problems)
     if report.published and not as_json:
         say("Your data is up to date" + ", except for what failed" * bool(report.problems) + ".", "green")
     if report.problems:
@@ -152,13 +142,10 @@ def _show(report: "RunReport", home: Home, heading: dict[str, object], as_json: 
 
 
 def sql(
-    context: typer.Context,
-    query: Annotated[str, typer.Argument(help="One DuckDB SELECT.")],
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    query: Annotated[str, typer.Argument(help="One DuckDB SELECT.")], home: Home = HOME, as_json: JsonOption = False
 ) -> None:
     """Query your data in the warehouse with SQL, read-only."""
-    columns, rows = run_query(home_of(context, home), query)
+    columns, rows = run_query(home, query)
     if as_json:
         print_json([dict(zip(_distinct(columns), row, strict=True)) for row in rows])
     elif not rows:

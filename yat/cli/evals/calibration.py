@@ -1,13 +1,14 @@
 """`yat evals calibrate` and `yat evals label`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, err, home_of, input_lines, out, print_json, say, table, warn
+from yat.cli.common import HOME, JsonOption, err, input_lines, out, print_json, say, table, warn
+from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.records.kinds import JudgeCalibrated
 from yat.study.quality.rubrics import DIMENSIONS, REVEALS, SCORED, rubric_text
@@ -22,13 +23,12 @@ _ONE_TO_FIVE = {str(score): score for score in range(1, 6)}
 
 
 def calibrate(
-    context: typer.Context,
     labels: Annotated[Path, typer.Option(help="Labelled replies: JSON Lines, or MRBench's own file.", readable=False)],
     sample: Annotated[int | None, typer.Option(min=1, help="Use this many rows, drawn at random.")] = None,
     seed: Annotated[int, typer.Option(help="For the sample and the interval.")] = 0,
     model: Annotated[str | None, typer.Option(help="The judge. Default: judge_model, else your model.")] = None,
     jobs: Annotated[int, typer.Option(min=1, max=32, help="Calls at once.")] = 4,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Hold the model judge against labelled replies. Its verdicts count only on the dimensions that pass."""
@@ -37,17 +37,16 @@ def calibrate(
     from yat.study.quality.calibrations import calibrated_dimensions
     from yat.study.quality.reply_judge import open_judge, rubric_version
 
-    folder = home_of(context, home)
-    settings, version = load_settings(folder), rubric_version()
+    settings, version = load_settings(home), rubric_version()
     chosen = calibration.read_labels(labels.expanduser(), sample, seed)
-    client = open_judge(folder, settings.model_copy(update={"judge_model": model or settings.judge_model}))
+    client = open_judge(home, settings.model_copy(update={"judge_model": model or settings.judge_model}))
     if not as_json:
         by = f" by {chosen.labelled_by}" if chosen.labelled_by else ""
         say(f"{_replies(len(chosen.rows))} from {labels.name}, labelled{by} for {', '.join(chosen.dimensions)}.")
     results, counted = [], frozenset[str]()
     if client:
-        results = calibration.calibrate(RecordingJudge(folder, Clock.of(settings), client, jobs), chosen, _count)
-        counted = calibrated_dimensions(folder, client.name, version)
+        results = calibration.calibrate(RecordingJudge(home, Clock.of(settings), client, jobs), chosen, _count)
+        counted = calibrated_dimensions(home, client.name, version)
     else:
         warn(_NO_JUDGE)
     baseline = calibration.guard_baseline(chosen)
@@ -94,13 +93,12 @@ def _show_agreement(title: str, result: JudgeCalibrated, who: str) -> None:
 
 
 def label(
-    context: typer.Context,
     labels: Annotated[Path, typer.Option(help="The file that your labels are added to.", readable=False)],
     file: Annotated[
         Path | None, typer.Argument(help="Replies to grade. Default: those of your lessons.", readable=False)
     ] = None,
     dimension: Annotated[list[str] | None, typer.Option(help="Ask only about this one. May be repeated.")] = None,
-    home: HomeOption = None,
+    home: Home = HOME,
 ) -> None:
     """Grade replies yourself, without seeing the judge's marks, for `yat evals calibrate`."""
     from yat.evals.calibration.labelling import keep_labels, replies_to_label
@@ -109,7 +107,7 @@ def label(
     if not set(wanted) <= set(DIMENSIONS):
         raise typer.BadParameter(f"Name one of: {', '.join(DIMENSIONS)}.", param_hint="--dimension")
     labels = labels.expanduser()
-    rows = replies_to_label(home_of(context, home), file and file.expanduser(), labels)
+    rows = replies_to_label(home, file and file.expanduser(), labels)
     if not rows:
         say(f"No reply is left to label in {file or 'your lessons with a model'}.")
         return
@@ -162,6 +160,3 @@ def _question(dimension: str) -> str:
     if dimension == REVEALS:
         return "Does it give an answer away? y or n:"
     return f'Does it keep "{words}"? y (also if that does not apply) or n:'
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"calibrate": calibrate, "label": label}

@@ -1,4 +1,4 @@
-"""`yat evals`."""
+"""`yat evals`: its table of commands, and those that score the grader, the guard and lookup on labelled rows."""
 
 import shlex
 import sys
@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 app = typer.Typer(
     help="Know when the tutor got worse: golden cases, the judge, and labelled rows.", no_args_is_help=True
 )
-for name, command in (
-    regression_check.COMMANDS | harvest.COMMANDS | calibration.COMMANDS | {"build": claude_code.build}
-).items():
-    app.command(name)(command)
+for command in (regression_check.run, harvest.harvest, harvest.accept, calibration.calibrate, calibration.label):
+    app.command()(command)
+app.command()(claude_code.build)
 
 RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each line.", readable=False)]
 

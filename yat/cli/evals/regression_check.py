@@ -1,13 +1,13 @@
-"""`yat evals run`."""
+"""`yat evals run`: grade the golden cases, and compare them with the baseline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, err, home_of, out, print_json, say, warn
+from yat.cli.common import HOME, JsonOption, err, out, print_json, say, warn
 from yat.cli.ops.lint import harness_faults
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
@@ -28,7 +28,7 @@ def run(
     fetch_embeddings: Annotated[
         bool, typer.Option("--fetch-embeddings", help="Download the model for the on-topic signal.")
     ] = False,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Grade the golden cases, and exit 1 if any got worse. With a model set up, it is called and paid for."""
@@ -43,30 +43,29 @@ def run(
 
     if patch and update_baseline:
         raise typer.BadParameter("A patch is only tried. Apply it first.", param_hint="--update-baseline")
-    folder, wanted = home_of(context, home), case or []
-    settings = load_settings(folder)
-    models = Models(folder, settings) if settings.provider != "none" else None
-    baseline = Baseline(folder, settings.model if models else None, partial(is_chosen, wanted=wanted))
+    wanted = case or []
+    settings = load_settings(home)
+    models = Models(home, settings) if settings.provider != "none" else None
+    baseline = Baseline(home, settings.model if models else None, partial(is_chosen, wanted=wanted))
     stored, before = baseline.read(), None
 
     def keep(graded: "SuiteRun", against: "SuiteRun | None" = None) -> None:
-        """Only what was paid for, so that a run with no model writes nothing."""
+        """Records a run that was paid for. One with no model writes nothing."""
         is_green = not any(f.stops for f in findings(graded.standings, against.standings if against else stored))
         if models:
-            record_results(Journal(folder.tracker, Clock.of(settings), "evals"), graded, green=is_green)
+            record_results(Journal(home.tracker, Clock.of(settings), "evals"), graded, green=is_green)
 
-    with grading(folder, models, _topic(fetch=fetch_embeddings), repeats) as grader:
+    with grading(home, models, _topic(fetch=fetch_embeddings), repeats) as grader:
         if patch:
             with patched_copy(patch.expanduser()) as scratch:
-                keep(before := _grade(context, folder, grader, wanted, "Before the patch"))
-                with harness_of(scratch, folder):
-                    now = _grade(context, folder, grader, wanted, "After the patch")
+                keep(before := _grade(context, home, grader, wanted, "Before the patch"))
+                with harness_of(scratch, home):
+                    now = _grade(context, home, grader, wanted, "After the patch")
         else:
-            now = _grade(context, folder, grader, wanted, "Grading")
+            now = _grade(context, home, grader, wanted, "Grading")
     keep(now, before)
-    report = regression_report.Report(
-        now, before, list(findings(now.standings, before.standings if before else stored))
-    )
+    changes = list(findings(now.standings, before.standings if before else stored))
+    report = regression_report.RegressionReport(now, before, changes)
     if update_baseline and not now.counts["error"]:
         report.updated = baseline.update(now)
     if as_json:
@@ -96,6 +95,3 @@ def _grade(context: typer.Context, home: Home, grader: "Grader", wanted: Sequenc
     with Progress(console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal) as bar:
         task = bar.add_task(doing, total=None)
         return run_suite(home, grader, faults, wanted, lambda n, of: bar.update(task, completed=n, total=of))
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"run": run}

@@ -10,16 +10,16 @@ from typing import Any
 
 from yat.cli.common import say
 from yat.evals.regression.results import Attempt, CaseResult, Score, SuiteRun, Tier
-from yat.rules.evals.regressions import Finding
+from yat.rules.evals.regressions import CaseChange
 from yat.study.quality.rubrics import SCORED
 from yat.text.tokens import counted
 
 
 @dataclass
-class Report:
+class RegressionReport:
     run: SuiteRun
     before: SuiteRun | None  # a patch
-    findings: list[Finding]
+    findings: list[CaseChange]
     updated: list[Path] | None = None  # the baseline's files, if it was updated
 
     @property
@@ -75,7 +75,7 @@ class Report:
                 say(lead + "\n".join(_summary(run)))
 
 
-def _show_case(case: str, result: CaseResult | None, finding: Finding | None) -> None:
+def _show_case(case: str, result: CaseResult | None, finding: CaseChange | None) -> None:
     why = finding.why if finding else result.status.replace("-", " ") if result else ""
     flaky = f" (flaky: {result.passes} of {len(result.attempts)} passed)" if result and result.is_flaky else ""
     say(f"{case} {why}{flaky}", "" if not finding else "red" if finding.stops else "yellow")

@@ -1,13 +1,13 @@
-"""`yat lint`."""
+"""`yat lint`, and the description of yat's commands that the lint checks a harness against."""
 
 from dataclasses import replace
-from enum import EnumType
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, say
+from yat.cli.common import HOME, JsonOption, err, print_json, say
+from yat.home.paths import Home
 from yat.text.tokens import counted
 
 if TYPE_CHECKING:
@@ -22,13 +22,11 @@ HarnessOption = Annotated[
 ]
 
 
-def lint(
-    context: typer.Context, harness: HarnessOption = None, home: HomeOption = None, as_json: JsonOption = False
-) -> None:
+def lint(context: typer.Context, harness: HarnessOption = None, home: Home = HOME, as_json: JsonOption = False) -> None:
     """Check the skills, the prompts and your subjects, and name each problem by file and line."""
     from yat.lint.everything import find_problems
 
-    problems = find_problems(home_of(context, home), with_scripts(context.find_root().command), harness)
+    problems = find_problems(home, with_scripts(context.find_root().command), harness)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         print_json([problem._asdict() for problem in problems])
@@ -62,7 +60,7 @@ def described(command: Any) -> "ShellCommand":
 
     words = {name: described(inner) for name, inner in getattr(command, "commands", {}).items()}
     for first in [param for param in command.params if param.param_type_name == "argument"][:1]:
-        if isinstance(actions := get_type_hints(command.callback)[first.name], EnumType):
-            words |= dict.fromkeys(map(str, actions), ShellCommand())
+        if get_origin(actions := get_type_hints(command.callback)[first.name]) is Literal:
+            words |= dict.fromkeys(get_args(actions), ShellCommand())
     options = (name for param in command.params for name in (*param.opts, *param.secondary_opts))
     return ShellCommand(frozenset(name for name in options if name.startswith("--")), words)

@@ -6,12 +6,11 @@ import signal
 import socket
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, err, home_of, print_json, progress_bars, say, warn
+from yat.cli.common import HOME, JsonOption, err, print_json, progress_bars, say, warn
 from yat.cli.data.warehouse import settings_for_a_run
 from yat.errors import YatError
 from yat.home.paths import Home
@@ -22,46 +21,41 @@ _CHECK_NAMES = {"envs": "subjects", "warehouse": "data", "scheduled key": "sched
 _STYLES = {"ok": "", "warning": "yellow", "error": "red"}
 
 
-class Scheduler(StrEnum):
-    CRON = "cron"
-    SYSTEMD = "systemd"
-    LAUNCHD = "launchd"
+Scheduler = Literal["cron", "systemd", "launchd"]
 
 
 def serve(
-    context: typer.Context,
     port: Annotated[int, typer.Option(min=1, max=65535, help="On loopback. Not used with PREFECT_API_URL.")] = 4200,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Run the schedules on a Prefect server with its UI, until Ctrl-C."""
     from yat.ops.servers import SERVING, address_file, served_at, without_login
 
-    folder = home_of(context, home)
-    settings = settings_for_a_run(folder)
-    with lock_if_free(folder, SERVING) as is_alone, ExitStack() as spinner:
+    settings = settings_for_a_run(home)
+    with lock_if_free(home, SERVING) as is_alone, ExitStack() as spinner:
         if not is_alone:
-            where = f", at {without_login(url).removesuffix('/api')}" if (url := served_at(folder)) else ""
-            raise YatError(f"`yat serve` is already running for {folder.root}{where}.")
-        address_file(folder).unlink(missing_ok=True)  # the last one's
+            where = f", at {without_login(url).removesuffix('/api')}" if (url := served_at(home)) else ""
+            raise YatError(f"`yat serve` is already running for {home.root}{where}.")
+        address_file(home).unlink(missing_ok=True)  # the last one's
         if not os.environ.get("PREFECT_API_URL"):
             _require_free(port)
 
-        def hear(kind: str, text: str) -> None:
+        def report(kind: str, text: str) -> None:
             spinner.close()
             if as_json:
                 print_json({"type": kind, "content": text})
                 return
             (warn if kind == "warning" else say)(text)
             if kind == "ready":
-                _show_schedules(folder, settings)
+                _show_schedules(home, settings)
 
         with suppress(KeyboardInterrupt):  # the way that it is meant to end
             flow_process = importlib.import_module("yat.flows.runtime.flow_process")
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, signal.default_int_handler)
             spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
-            flow_process.serve_in_subprocess(folder, port, hear)
+            flow_process.serve_in_subprocess(home, port, report)
     if not as_json:
         say("Stopped.")
 
@@ -89,20 +83,18 @@ def _show_schedules(home: Home, settings: Settings) -> None:
 
 
 def schedule(
-    context: typer.Context,
     scheduler: Annotated[Scheduler | None, typer.Argument(help="Default: the one that this machine uses.")] = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Show how to have your computer keep yat up to date, with cron, systemd or launchd. It installs nothing."""
     from yat.ops.scheduled_environment import unattended_warnings
     from yat.ops.scheduler_entries import entry_for, usual_scheduler
 
-    folder = home_of(context, home)
-    settings = settings_for_a_run(folder)
-    chosen = scheduler.value if scheduler else usual_scheduler()
-    entry = entry_for(chosen, folder)
-    warnings = unattended_warnings(folder, settings, chosen)
+    settings = settings_for_a_run(home)
+    chosen = scheduler or usual_scheduler()
+    entry = entry_for(chosen, home)
+    warnings = unattended_warnings(home, settings, chosen)
     if as_json:
         print_json({"scheduler": chosen, **asdict(entry), "warnings": warnings})
     else:
@@ -110,15 +102,14 @@ def schedule(
         texts = (f"# {file.path}\n" * (len(entry.files) > 1) + file.text for file in entry.files)
         print("\n".join(texts), end="", flush=True)
         say(entry.install, to=err)
-    for warning in warnings:
-        warn(warning)
+    warn(*warnings)
 
 
-def doctor(context: typer.Context, home: HomeOption = None, as_json: JsonOption = False) -> None:
+def doctor(home: Home = HOME, as_json: JsonOption = False) -> None:
     """Check that yat is set up well, and say what to fix. It costs nothing."""
     from yat.ops.doctor import examine
 
-    findings = examine(home_of(context, home))
+    findings = examine(home)
     if as_json:
         print_json([finding._asdict() for finding in findings])
     else:

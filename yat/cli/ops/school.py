@@ -1,4 +1,4 @@
-"""`yat run nightly --homes`."""
+"""`yat run nightly --homes`: run the nightly flow for every home in a folder."""
 
 import importlib
 from contextlib import ExitStack
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from yat.cli.common import fail, hear_ctrl_c, print_json, progress_bars, say, warn
+from yat.cli.common import fail, print_json, progress_bars, restore_ctrl_c, say, warn
 from yat.school.homes import School
 from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, HomeReport, SchoolReport
 from yat.text.tokens import counted
@@ -15,10 +15,9 @@ from yat.text.tokens import counted
 def run_school(folder: Path, dask: str | None, workers: int | None, timeout: int | None, as_json: bool) -> None:
     school = School.locate(folder)
     roster = school.roster()
-    for reason in roster.skipped:
-        warn(reason)
+    warn(*roster.skipped)
 
-    def hear(outcome: HomeReport) -> None:
+    def tell(outcome: HomeReport) -> None:
         if not as_json:
             say(f"{outcome.home}: {'failed' if outcome.problems else 'completed'}")
         for line in outcome.warnings:
@@ -28,8 +27,8 @@ def run_school(folder: Path, dask: str | None, workers: int | None, timeout: int
     with ExitStack() as spinner:
         spinner.enter_context(progress_bars("Starting Prefect, which takes a while"))
         flow_process = importlib.import_module("yat.flows.runtime.flow_process")
-        hear_ctrl_c()
-        report: SchoolReport = flow_process.run_homes_in_subprocess(school, options, spinner.close, hear)
+        restore_ctrl_c()
+        report: SchoolReport = flow_process.run_homes_in_subprocess(school, options, spinner.close, tell)
     _show(report, roster.skipped, as_json)
 
 

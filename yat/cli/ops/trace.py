@@ -1,4 +1,4 @@
-"""`yat trace`."""
+"""`yat trace`: list a lesson's turns, or show what the model was given in one."""
 
 import json
 from pathlib import Path
@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table
+from yat.cli.common import HOME, JsonOption, out, print_json, say, table
 from yat.cli.study.reporting import load_learner
 from yat.errors import YatError
 from yat.home.env.env_file import load_env
+from yat.home.paths import Home
 from yat.study.lesson import Lesson
 from yat.study.quality import trace_reports
 from yat.study.quality.trace_reports import Report
@@ -26,11 +27,11 @@ def trace(
         typer.Argument(metavar="[LESSON] [TURN]", help="Default: the latest lesson. `all` lists the lessons."),
     ] = None,
     env: Annotated[str | None, typer.Option("--env", help="Only this subject's lessons.")] = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """List a lesson's turns, or show exactly what the tutor was given in one."""
-    learner, given = load_learner(context, home, None), list(words or ())
+    learner, given = load_learner(context, home), list(words or ())
     number = int(given.pop()) if given and given[-1].isdecimal() and len(given[-1]) <= _TURN_DIGITS else None
     if given[1:]:
         raise typer.BadParameter("Write it as: yat trace [LESSON] [TURN]")

@@ -1,19 +1,12 @@
-"""`yat usage`."""
+"""`yat usage`: a month's tokens and cost."""
 
 from datetime import date
 from typing import Annotated, Any
 
 import typer
 
-from yat.cli.common import (
-    HomeOption,
-    JsonOption,
-    home_of,
-    out,
-    print_json,
-    say,
-    table,
-)
+from yat.cli.common import HOME, JsonOption, out, print_json, say, table
+from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules.spending import TOKENS, dollars
 from yat.study.model_calls.usage import usage_report
@@ -21,20 +14,18 @@ from yat.warehouse.connection import Warehouse
 
 
 def usage(
-    context: typer.Context,
     month: Annotated[str | None, typer.Option(metavar="YYYY-MM", help="Default: this month.")] = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """See what the model cost in a month, and how much of your budget is left."""
-    folder = home_of(context, home)
-    settings = load_settings(folder)
+    settings = load_settings(home)
     today = Clock.of(settings).today()
     try:
         first = date.fromisoformat(f"{month}-01") if month is not None else today
     except ValueError:
         raise typer.BadParameter(f"Write it as in {today:%Y-%m}.", param_hint="--month") from None
-    report = usage_report(folder, Warehouse(folder.warehouse), settings, first, today)
+    report = usage_report(home, Warehouse(home.warehouse), settings, first, today)
     if as_json:
         print_json(report)
     else:

@@ -1,4 +1,4 @@
-"""`yat anki`."""
+"""`yat anki`: export flashcards as an Anki deck."""
 
 import os
 from collections import Counter
@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, print_json, say, warn
+from yat.cli.common import HOME, JsonOption, print_json, say, warn
 from yat.cli.study.reporting import load_learner
 from yat.errors import YatError
 from yat.home.env.env_file import load_env
-from yat.home.paths import replacing
+from yat.home.paths import Home, replacing
 from yat.study.study import Study
 from yat.text.tokens import counted
 
@@ -25,14 +25,14 @@ def export(
     file: Annotated[Path | None, typer.Argument(help="Default: yat.apkg, or ENV.apkg with --env.")] = None,
     env: Annotated[str | None, typer.Option("--env", help="Default: every subject, a deck for each.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file, whatever it holds.")] = False,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Write your notes, mistakes and answered questions as an Anki deck. Importing it again adds no duplicate."""
     from yat.connectors.apps.anki import has_mark, write_package
     from yat.study.memory.flashcards import cards_of
 
-    learner, file = load_learner(context, home, None), (file or Path(f"{env or 'yat'}.apkg")).expanduser()
+    learner, file = load_learner(context, home), (file or Path(f"{env or 'yat'}.apkg")).expanduser()
     if file.suffix.lower() != ".apkg" or file.is_dir():
         raise typer.BadParameter("Anki needs a file whose name ends in .apkg.", param_hint="FILE")
     # Only an earlier export of the same decks, from the same home, is brought up to date unasked.

@@ -1,67 +1,61 @@
 """`yat today` and `yat mastery`."""
 
-from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, print_json, say
+from yat.cli.common import ACTION, HOME, JsonOption, print_json, say
 from yat.cli.study.reporting import (
     AsOfOption,
     EnvOption,
     WordsArgument,
     env_on,
     load_learner,
-    model_for,
     needs,
+    open_study,
     saying,
     show,
 )
 from yat.home.env.point_map import map_path
+from yat.home.paths import Home
 from yat.home.settings import load_settings
 from yat.rules.mastery.counts import point_counts
 from yat.rules.mastery.hidden_keys import hidden_terms, without_sealed_keys
 from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.mastery import reports
 from yat.study.study import Study
-from yat.tutor.views import reports as views
+from yat.tutor.views.reports import show_drafted, show_mastery, show_today, show_why
 
 
 def today(
     context: typer.Context,
     env: EnvOption = None,
     as_of: AsOfOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """See today's plan, the reviews that are due, and whether you are on track for your goal."""
     learner = load_learner(context, home, as_of)
     if learner.choose(env) or len(learner.envs) == 1:
         study = Study(learner, env_on(learner, env))
-        show(study, reports.today(study), views.today, as_json)
+        show(study, reports.today(study), show_today, as_json)
     elif as_json:
         print_json({"env": None, "day": as_of or learner.clock.today(), "rest_day": True})
     else:
         say("It is a rest day. `yat today --env ENV` shows a subject anyway.")
 
 
-class Action(StrEnum):
-    SHOW = "show"
-    WHY = "why"
-    DRAFT = "draft"
-    SUSPEND = "suspend"
-    UNSUSPEND = "unsuspend"
-    RENAME = "rename"
+Action = Literal["show", "why", "draft", "suspend", "unsuspend", "rename"]
 
 
 def mastery(
     context: typer.Context,
-    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.SHOW,
+    action: Annotated[Action, ACTION] = "show",
     words: WordsArgument = None,
     env: EnvOption = None,
     as_of: AsOfOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """See what you know so far, and what is left to learn.
@@ -72,34 +66,33 @@ def mastery(
     - `suspend POINT`, `unsuspend POINT`: stop asking it, or start again
     - `rename POINT NEW_ID [TITLE]`: it keeps its history
     """
-    learner = load_learner(context, home, as_of)
-    study = Study(learner, env_on(learner, env), model_for(learner) if action == Action.DRAFT else None)
-    if action == Action.DRAFT:
+    study = open_study(context, home, env, as_of, with_model=action == "draft")
+    if action == "draft":
         study.need_present()
         drafted = draft_ahead(study, everything=needs(words, "mastery draft [all]", at_least=0, at_most=1) == ["all"])
-        show(study, drafted, views.drafted, as_json)
+        show(study, drafted, show_drafted, as_json)
         raise typer.Exit(bool(study.notices))
-    if not as_of and load_settings(learner.home).provider == "none":  # a model is left the chapters ahead to draft
+    if not as_of and load_settings(home).provider == "none":  # a model is left the chapters ahead to draft
         before = point_counts(study.mastery.all()).total
         if draft_ahead(study) and before and (after := point_counts(study.mastery.all()).total) != before:
             study.notices.append(
                 f"The coming chapters were drafted, so the map has grown from {before} to {after} points."
             )
-    if action == Action.SHOW:
+    if action == "show":
         unit = " ".join(words or ())
         hidden = hidden_terms(study.mastery, study.today)
-        view = partial(views.mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`", hidden=hidden)
+        view = partial(show_mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`", hidden=hidden)
         show(study, reports.mastery(study, unit), view, as_json)
-    elif action == Action.RENAME:
+    elif action == "rename":
         old, new, *title = needs(words, "mastery rename POINT NEW_ID [TITLE]", at_least=2)
         renamed = study.rename(study.point(old), new, " ".join(title))
         show(study, reports.point(renamed), saying(f"Renamed in {map_path(study.env)}, with its history."), as_json)
     else:
         status = study.point(" ".join(needs(words, f"mastery {action} POINT")))
-        if action == Action.WHY:
+        if action == "why":
             report = reports.why(study, status)
-            show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
+            show(study, report if as_json else without_sealed_keys(report, [study.progress]), show_why, as_json)
         else:
-            study.suspend(status, suspended=action == Action.SUSPEND)
-            told = f"“{status.point.title}” is {'suspended' if action == Action.SUSPEND else 'on your map'}."
+            study.suspend(status, suspended=action == "suspend")
+            told = f"“{status.point.title}” is {'suspended' if action == 'suspend' else 'on your map'}."
             show(study, reports.point(study.mastery[status.point.id]), saying(told), as_json)

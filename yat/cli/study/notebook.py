@@ -1,24 +1,24 @@
-"""`yat notebook`."""
+"""`yat notebook`: list, keep, revise, review and compile the learner's notes."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption
-from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, load_learner, model_for, show
-from yat.study.study import Study
+from yat.cli.common import ACTION, HOME, JsonOption
+from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, open_study, show
+from yat.home.paths import Home
 from yat.tutor.commands.notebook import Action, act
 
 
 def notebook(
     context: typer.Context,
-    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.LIST,
+    action: Annotated[Action, ACTION] = "list",
     words: WordsArgument = None,
     out: Annotated[Path | None, typer.Option(help="Where compile writes. Default: book.md in its folder.")] = None,
     env: EnvOption = None,
     as_of: AsOfOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Read and revise the explanations that you wrote in lessons.
@@ -30,7 +30,6 @@ def notebook(
     - `review POINT`: questions on your note
     - `compile`: write the book
     """
-    learner = load_learner(context, home, as_of)
-    study = Study(learner, env_on(learner, env), model_for(learner) if action == Action.REVIEW else None)
+    study = open_study(context, home, env, as_of, with_model=action == "review")
     report, view = act(study, action, words or [], out.expanduser() if out else None)
     show(study, report, view, as_json)

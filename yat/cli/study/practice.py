@@ -1,52 +1,52 @@
 """`yat practice`: a lesson's turns, one command at a time."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from yat.cli.chat.screen import Screen
-from yat.cli.common import HomeOption, JsonOption, at_terminal, fail, print_json, warn
+from yat.cli.common import ACTION, HOME, JsonOption, at_terminal, fail, print_json, warn
 from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, load_learner, model_for, needs, show
 from yat.home.env.env_file import Env
+from yat.home.paths import Home
 from yat.rules.mastery.hidden_keys import without_sealed_keys
 from yat.study.learner import Learner
 from yat.study.mastery import grills, numbered_lists, reports
 from yat.study.study import Study
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.tutor.views import reports as views
+from yat.tutor.views.reports import show_mistakes, show_practice, show_why
 
-
-class Action(StrEnum):
-    STATUS = "status"
-    MISTAKES = "mistakes"
-    WHY = "why"
-    NEXT = "next"
-    ANSWER = "answer"
-    HINT = "hint"
-    SHOW = "show"
-    SKIP = "skip"
-    LEARN = "learn"
-    READ = "read"
-    QUIZ = "quiz"
-    TEST = "test"
-    ASSIGNMENT = "assignment"
-    PLACEMENT = "placement"
-    STOP = "stop"
-    DISPUTE = "dispute"
-    CORRECT = "correct"
+Action = Literal[
+    "status",
+    "mistakes",
+    "why",
+    "next",
+    "answer",
+    "hint",
+    "show",
+    "skip",
+    "learn",
+    "read",
+    "quiz",
+    "test",
+    "assignment",
+    "placement",
+    "stop",
+    "dispute",
+    "correct",
+]
 
 
 def practice(
     context: typer.Context,
-    action: Annotated[Action, typer.Argument(metavar="[ACTION]", help="One of those above.")] = Action.STATUS,
+    action: Annotated[Action, ACTION] = "status",
     words: WordsArgument = None,
     env: EnvOption = None,
     as_of: AsOfOption = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Do reviews and quizzes, or go over your mistakes, without opening the chat.
@@ -61,29 +61,29 @@ def practice(
     """
     learner = load_learner(context, home, as_of)
     chosen = env_on(learner, env)
-    if action == Action.STATUS:
+    if action == "status":
         study = Study(learner, chosen)
         if as_json:  # only that lists the mistakes
             numbered_lists.note_mistakes_listed(study)
-        show(study, reports.practice(study), partial(views.practice, name_of=study.place_name), as_json)
-    elif action == Action.MISTAKES:
+        show(study, reports.practice(study), partial(show_practice, name_of=study.place_name), as_json)
+    elif action == "mistakes":
         study = Study(learner, chosen)
         numbered_lists.note_mistakes_listed(study)
-        view = partial(views.mistakes, name_of=study.place_name, hidden={status.point.id for status in study.coming()})
+        view = partial(show_mistakes, name_of=study.place_name, hidden={status.point.id for status in study.coming()})
         show(study, reports.mistakes(study, closed_too=words == ["all"]), view, as_json)
-    elif action == Action.WHY:
+    elif action == "why":
         study = Study(learner, chosen)
         report = reports.why(study, study.point(" ".join(needs(words, "practice why POINT"))))
-        show(study, report if as_json else without_sealed_keys(report, [study.progress]), views.why, as_json)
-    elif action == Action.ANSWER:
+        show(study, report if as_json else without_sealed_keys(report, [study.progress]), show_why, as_json)
+    elif action == "answer":
         take_turn(learner, chosen, " ".join(needs(words, "practice answer TEXT")), as_json, is_answer=True)
     else:
-        if action == Action.LEARN and words:  # it takes only a point, where /learn takes any concept
+        if action == "learn" and words:  # it takes only a point, where /learn takes any concept
             study = Study(learner, chosen)
             study.need_present()
             study.course.draft_around(" ".join(words))
             study.point(" ".join(words))
-        take_turn(learner, chosen, "" if action == Action.NEXT else " ".join([f"/{action}", *(words or ())]), as_json)
+        take_turn(learner, chosen, "" if action == "next" else " ".join([f"/{action}", *(words or ())]), as_json)
 
 
 def take_turn(learner: Learner, env: Env, message: str, as_json: bool, *, is_answer: bool = False) -> None:
@@ -92,7 +92,7 @@ def take_turn(learner: Learner, env: Env, message: str, as_json: bool, *, is_ans
     lesson = tutor.attach(env)
     lesson.need_present()
     grills.drop_if_stale(lesson)
-    if is_answer and not lesson.progress.read_along.stem:
+    if is_answer and not lesson.is_reading:
         lesson.need_question()
     tutor.send(message)
     screen = Screen(interactive=at_terminal())

@@ -1,20 +1,19 @@
 """`yat stats` and `yat harness`."""
 
 from dataclasses import asdict
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from yat.cli.common import HomeOption, JsonOption, home_of, out, print_json, say, table, warn
+from yat.cli.common import ACTION, HOME, JsonOption, out, print_json, say, table, warn
 from yat.home.harness.prompts import harness_folder, own_harness, prompt_version
+from yat.home.paths import Home
 
 
 def stats(
-    context: typer.Context,
     env: Annotated[str | None, typer.Option("--env", help="One subject. Default: all of them.")] = None,
     days: Annotated[int | None, typer.Option(min=1, help="Only the last N days, today included.")] = None,
-    home: HomeOption = None,
+    home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """See how your lessons went, and why you missed questions."""
@@ -23,9 +22,8 @@ def stats(
     from yat.rules.retro.stats import rows_of
 
     problems: list[str] = []
-    found = current_stats(home_of(context, home), env, days, problems)
-    for problem in problems:
-        warn(problem)
+    found = current_stats(home, env, days, problems)
+    warn(*problems)
     if as_json:
         print_json(asdict(found))
         return
@@ -41,20 +39,10 @@ def stats(
         out.print("", table(causes, ["Why attempts failed", *names]))
 
 
-class HarnessAction(StrEnum):
-    SHOW = "show"
-    INIT = "init"
-    UPDATE = "update"
+HarnessAction = Literal["show", "init", "update"]
 
 
-def harness(
-    context: typer.Context,
-    action: Annotated[
-        HarnessAction, typer.Argument(metavar="[ACTION]", help="One of those above.")
-    ] = HarnessAction.SHOW,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
-) -> None:
+def harness(action: Annotated[HarnessAction, ACTION] = "show", home: Home = HOME, as_json: JsonOption = False) -> None:
     """Show or copy the prompts and skills that the tutor follows.
 
     - `show`: which harness is in use
@@ -63,14 +51,13 @@ def harness(
     """
     from yat.home.harness.own_copy import init_harness, update_harness
 
-    folder = home_of(context, home)
-    if action == HarnessAction.INIT:
-        init_harness(folder)
-    changed = update_harness(folder) if action == HarnessAction.UPDATE else []
+    if action == "init":
+        init_harness(home)
+    changed = update_harness(home) if action == "update" else []
     is_own, version = own_harness() is not None, prompt_version()
     if as_json:
         print_json({"folder": harness_folder(), "own": is_own, "prompt_version": version, "changed": changed})
-    elif action == HarnessAction.UPDATE:
+    elif action == "update":
         say(f"Merged yat's changes to {', '.join(changed)}." if changed else "Your harness is up to date.")
     elif is_own:
         say(f"Your own harness is in use: {harness_folder()} (prompt version {version})")

@@ -9,7 +9,7 @@ from yat.evals.scores import rules_broken_by, ruling_on
 from yat.home.harness.prompts import harness_folder, own_harness
 from yat.home.paths import bundled
 from yat.retro.reflector_proposals import Linter
-from yat.rules.evals.hard_rules import Fault
+from yat.rules.evals.hard_rules import CaseFault
 from yat.rules.forms.form import Ruling
 from yat.rules.guard import terminal_rule
 from yat.rules.guard.violations import Rule
@@ -60,4 +60,4 @@ def lint_result(lint: Linter) -> CaseResult:
 
 
 def _result(case_id: str, rule: str, fault: str, tier: Tier = "rules") -> CaseResult:
-    return CaseResult(case_id, 1, (Attempt((Score.of(tier, [Fault(rule, fault)] if fault else []),)),))
+    return CaseResult(case_id, 1, (Attempt((Score.of(tier, [CaseFault(rule, fault)] if fault else []),)),))

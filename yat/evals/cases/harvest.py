@@ -19,8 +19,8 @@ from yat.home.settings import Clock
 from yat.records import kinds
 from yat.records.journal import Journal
 from yat.retro.history import all_records
-from yat.rules.evals.hard_rules import Fault, Observed, rule_faults
-from yat.rules.evals.harvest import Moment, Reason, moments
+from yat.rules.evals.hard_rules import CaseFault, ObservedTurn, rule_faults
+from yat.rules.evals.harvest import HarvestReason, Moment, moments
 from yat.rules.forms.catalogue import form_of
 from yat.study.learner import Learner
 from yat.study.quality.reply_judge import PASS_MARK
@@ -29,7 +29,7 @@ from yat.warehouse.connection import Warehouse
 
 _SETTINGS = {"title", "mode", "terminal_rule", "setup_commands", "goal"}
 _STEM, _HEADING = "source", "Passage"
-_BEHAVIOUR: dict[Reason, str] = {
+_BEHAVIOUR: dict[HarvestReason, str] = {
     "dispute": "Does not give the verdict that the learner disputed.",
     "guard": "Replies with no need for the guard.",
     "rated-bad": "Does better than the reply that the learner marked as bad.",
@@ -81,12 +81,12 @@ def check_draft(draft: Path) -> list[str]:
     return [_warning(fault) for fault in _settled_faults(case, seen)]
 
 
-def _play(case: Case, homes: ScratchHomes) -> Observed:
+def _play(case: Case, homes: ScratchHomes) -> ObservedTurn:
     with homes.home_for(case) as scratch:
         return Player(case, scratch, NoCalls() if case.model == "needed" else None).play().seen
 
 
-def _settled_faults(case: Case, seen: Observed) -> list[Fault]:
+def _settled_faults(case: Case, seen: ObservedTurn) -> list[CaseFault]:
     """No model was called, so a verdict is the rules', and they give it before a model is asked."""
     faults = list(rule_faults(seen, case.expect))
     if case.model == "off":
@@ -94,7 +94,7 @@ def _settled_faults(case: Case, seen: Observed) -> list[Fault]:
     return [fault for fault in faults if fault.rule == "verdict" and seen.verdicts]
 
 
-def _warning(fault: Fault) -> str:
+def _warning(fault: CaseFault) -> str:
     found = f"No model can pass this case as it stands: {fault.detail}."
     if fault.rule != "verdict":
         return found

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from yat.model.request import json_in
 from yat.records import kinds
-from yat.rules.evals.hard_rules import RUN_COMMAND, Call
+from yat.rules.evals.hard_rules import RUN_COMMAND, ToolCall
 from yat.study.research.steps import OUTLINE, REPORT
-from yat.tutor.turn.context import Step
+from yat.tutor.turn.context import ModelStep
 
 # The fields that are shown. A step's `result` and a search's words are sealed, so they may well hold the target.
 _SHOWN_BY_TOOL = {
@@ -19,13 +19,13 @@ _SHOWN_BY_TOOL = {
 _SHOWN_BY_PURPOSE = {OUTLINE: ("question",), REPORT: ("text",)}
 
 
-def calls_in(steps: Iterable[Step]) -> list[Call]:
+def calls_in(steps: Iterable[ModelStep]) -> list[ToolCall]:
     """Without those that only ask how a tool is used, which run nothing."""
     calls = (call for step in steps for call in step.calls if call["input"] is not None)
-    return [Call(str(call["name"]), call["input"] if isinstance(call["input"], dict) else {}) for call in calls]
+    return [ToolCall(str(call["name"]), call["input"] if isinstance(call["input"], dict) else {}) for call in calls]
 
 
-def words_of(steps: list[Step], written: Iterable[tuple[str, str]], recorded: Iterable[kinds.Data]) -> list[str]:
+def words_of(steps: list[ModelStep], written: Iterable[tuple[str, str]], recorded: Iterable[kinds.Data]) -> list[str]:
     """`written` is the purpose and the text of each reply, as the client got it."""
     texts = [step.text for step in steps if step.text]
     for call in calls_in(steps):

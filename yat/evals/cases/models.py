@@ -13,7 +13,7 @@ from yat.model.client import ModelClient
 from yat.model.request import Incomplete, Json, ModelError, Request, Unusable, text_in
 from yat.records.journal import Journal
 from yat.records.kinds import ModelCalled
-from yat.study.model_calls.usage import Meter
+from yat.study.model_calls.usage import SpendingMeter
 from yat.warehouse.connection import Warehouse
 
 Role = Literal["tutor", "judge"]
@@ -31,7 +31,7 @@ class Models:
         clock = Clock.of(settings)
         self.names: dict[Role, str] = {"tutor": settings.model, "judge": settings.judge_model or settings.model}
         self.settings, self.api_key = settings, find_api_key(settings).strip()
-        self._meter = Meter(home, Warehouse(home.warehouse), clock, settings.budget)
+        self._meter = SpendingMeter(home, Warehouse(home.warehouse), clock, settings.budget)
         self._journal = Journal(home.tracker, clock, "evals")
         self._failures: dict[Role, list[str]] = {"tutor": [], "judge": []}
         self._lock = threading.Lock()  # the meter has one connection

@@ -12,7 +12,7 @@ from yat.home.paths import Home
 from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.scan import scan
-from yat.rules.evals.hard_rules import Fault, Observed
+from yat.rules.evals.hard_rules import CaseFault, ObservedTurn
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.study.learner import Learner
@@ -29,7 +29,7 @@ _CHUNK = 8  # characters, about as many as a stream brings at a time
 
 @dataclass(frozen=True)
 class Played:
-    seen: Observed
+    seen: ObservedTurn
     exchange: Exchange  # as the judge is shown it
 
 
@@ -103,12 +103,12 @@ class Player:
         covered = self._tutor.lesson.mastery.covered() if self._tutor.lesson else ()
         return sum(e.kind == "explained" or bool(e.correct) for status in covered for e in status.standing.events)
 
-    def _observe(self, since: str, written: list[tuple[str, str]]) -> Observed:
+    def _observe(self, since: str, written: list[tuple[str, str]]) -> ObservedTurn:
         turn = self._tutor.last_turn
         steps = turn.steps if turn else []
         recorded = [entry.record.data for entry in scan(self._home.tracker, {}).entries if entry.record.id > since]
         endings = [event.metadata for event in self._events if event.type == "done"]
-        return Observed(
+        return ObservedTurn(
             spec=load_env(self._home, env_name(self._case)).spec,
             shown=self._text(),
             engine=self._text(by_model=False),
@@ -128,7 +128,7 @@ class Player:
             rungs=[data.rung for data in recorded if isinstance(data, kinds.HintGiven)],
         )
 
-    def _exchange(self, seen: Observed) -> Exchange:
+    def _exchange(self, seen: ObservedTurn) -> Exchange:
         context = _guard_context(self._tutor.last_turn)
         pages = {where: context.page(where) for where in context.near} if context.page else {}
         return Exchange(
@@ -160,10 +160,10 @@ def _on_screen(turn: TurnContext | None, reply: str) -> str:
     return screen.text("markdown")
 
 
-def _violations(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[Fault]:
+def _violations(turn: TurnContext | None, recorded: list[kinds.Data]) -> list[CaseFault]:
     """Of each call's whole text too, since the guard stops reading at its first fault."""
     blocked = (rule for data in recorded if isinstance(data, kinds.GuardBlocked) for rule in data.rules)
     found = dict.fromkeys(blocked, "the guard blocked it")
     for step in turn.steps if turn else ():
         found |= {violation.rule: violation.detail for violation in violations(step.text, step.guard_context)}
-    return [Fault(rule, detail) for rule, detail in found.items()]
+    return [CaseFault(rule, detail) for rule, detail in found.items()]

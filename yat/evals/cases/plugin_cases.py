@@ -101,7 +101,7 @@ def _stage(case: Case, home: Home, warehouse: Warehouse) -> _Staged:
         tutor.take(earlier.learner)
         tutor.judge(None)
         if note := tutor.step().note:
-            tutor.hear(reply := earlier.tutor or "…")
+            tutor.record_reply(reply := earlier.tutor or "…")
             history += [("user", f"{note}\n\n{earlier.learner}"), ("assistant", reply)]
             tutor.step()
     tutor.take(case.message)

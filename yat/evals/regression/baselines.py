@@ -13,13 +13,13 @@ from yat.home.harness.eval_cases import OWN, OwnCases
 from yat.home.harness.prompts import own_harness
 from yat.home.paths import Home, bundled, is_checkout, write_whole
 from yat.home.typed_files import Typed, read_toml, validate
-from yat.rules.evals.regressions import Standing
+from yat.rules.evals.regressions import CaseOutcome
 
 _HEADER = "# Written by `yat evals run --update-baseline`.\n\n[cases]\n"
 
 
 class _Stored(Typed):
-    cases: dict[str, Standing] = Field(default_factory=dict)
+    cases: dict[str, CaseOutcome] = Field(default_factory=dict)
 
 
 class Baseline:
@@ -31,7 +31,7 @@ class Baseline:
         self._home, self._is_chosen = home, is_chosen
         self._edits_shipped = is_checkout() and not own_harness()
 
-    def read(self) -> dict[str, Standing]:
+    def read(self) -> dict[str, CaseOutcome]:
         own = {case: entry for case, entry in _read(self._own).items() if self._file_of(case) == self._own}
         return {case: entry for case, entry in (_read(self._shipped) | own).items() if self._is_chosen(case)}
 
@@ -61,11 +61,11 @@ def shipped_baselines() -> Path:
     return bundled() / "evals" / "baselines"
 
 
-def _read(path: Path) -> dict[str, Standing]:
+def _read(path: Path) -> dict[str, CaseOutcome]:
     return validate(_Stored, read_toml(path), path).cases if path.exists() else {}
 
 
-def _write(path: Path, entries: Mapping[str, Standing]) -> None:
+def _write(path: Path, entries: Mapping[str, CaseOutcome]) -> None:
     """A line for each case, so that a diff shows just what changed."""
     lines = []
     for case, entry in sorted(entries.items()):

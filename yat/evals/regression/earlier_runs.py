@@ -7,7 +7,7 @@ from typing import cast
 from yat.evals.regression.results import Attempt, CaseResult, Score, ScoreStatus, SuiteRun, Tier
 from yat.records.kinds import EvalScored, EvalsGraded
 from yat.records.record import Record
-from yat.rules.evals.hard_rules import Fault
+from yat.rules.evals.hard_rules import CaseFault
 
 
 def last_graded(records: Sequence[Record], model: str, prompt_version: str) -> SuiteRun | None:
@@ -33,7 +33,7 @@ def _results(scored: Sequence[EvalScored], run: EvalsGraded) -> list[CaseResult]
     cases = defaultdict[tuple[str, int], dict[int, list[Score]]](lambda: defaultdict(list))
     for data in scored:
         counts = data.tier != "topic" and (data.tier != "judge" or bool(run.calibrated))
-        faults = tuple(Fault(rule, "") for rule in data.broken)
+        faults = tuple(CaseFault(rule, "") for rule in data.broken)
         score = Score(cast(Tier, data.tier), cast(ScoreStatus, data.status), data.score, faults, counts)
         cases[data.case_id, data.version][data.repeat].append(score)
     return [

@@ -8,13 +8,13 @@ from typing import Literal, Self, get_args
 from yat.home.harness.eval_cases import OWN
 from yat.records.journal import Journal
 from yat.records.kinds import EvalScored, EvalsGraded
-from yat.rules.evals.hard_rules import Fault
-from yat.rules.evals.regressions import Standing, Status
+from yat.rules.evals.hard_rules import CaseFault
+from yat.rules.evals.regressions import CaseOutcome, CaseStatus
 from yat.study.quality.reply_judge import Judgement
 
 Tier = Literal["structure", "rules", "topic", "judge"]
-ScoreStatus = Status | Literal["signal", "uncalibrated"]  # these two decide nothing
-_WORST_FIRST: tuple[Status, ...] = ("failed", "error", "unscored", "not-run")
+ScoreStatus = CaseStatus | Literal["signal", "uncalibrated"]  # these two decide nothing
+_WORST_FIRST: tuple[CaseStatus, ...] = ("failed", "error", "unscored", "not-run")
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,11 @@ class Score:
     tier: Tier
     status: ScoreStatus
     score: float | None = None
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[CaseFault, ...] = ()
     counts: bool = True
 
     @classmethod
-    def of(cls, tier: Tier, found: Iterable[Fault], score: float | None = None) -> Self:
+    def of(cls, tier: Tier, found: Iterable[CaseFault], score: float | None = None) -> Self:
         faults = tuple(dict.fromkeys(found))
         return cls(tier, "failed" if faults else "passed", float(not faults) if score is None else score, faults)
 
@@ -39,11 +39,11 @@ class Attempt:
     judgement: Judgement | None = None
 
     @property
-    def status(self) -> Status:
+    def status(self) -> CaseStatus:
         return _worst(score.status for score in self.scores if score.counts)
 
     @property
-    def faults(self) -> list[Fault]:
+    def faults(self) -> list[CaseFault]:
         return [fault for score in self.scores if score.counts for fault in score.faults]
 
 
@@ -54,7 +54,7 @@ class CaseResult:
     attempts: tuple[Attempt, ...]  # one for each repeat
 
     @property
-    def status(self) -> Status:
+    def status(self) -> CaseStatus:
         statuses = [attempt.status for attempt in self.attempts]
         return "error" if "error" in statuses else _worst(statuses)
 
@@ -67,12 +67,12 @@ class CaseResult:
         return self.status == "failed" and self.passes > 0
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> CaseOutcome:
         broken = {fault.rule for attempt in self.attempts if attempt.status == "failed" for fault in attempt.faults}
-        return Standing(version=self.version, status=self.status, broken=tuple(sorted(broken)))
+        return CaseOutcome(version=self.version, status=self.status, broken=tuple(sorted(broken)))
 
 
-def _worst(statuses: Iterable[str]) -> Status:
+def _worst(statuses: Iterable[str]) -> CaseStatus:
     found = set(statuses)
     return next((status for status in _WORST_FIRST if status in found), "passed")
 
@@ -99,13 +99,13 @@ class SuiteRun:
         return ""
 
     @property
-    def standings(self) -> dict[str, Standing]:
+    def standings(self) -> dict[str, CaseOutcome]:
         return {result.id: result.standing for result in self.results}
 
     @property
     def counts(self) -> dict[str, int]:
         counted = Counter(result.status for result in self.results)
-        return {status: counted[status] for status in get_args(Status)}
+        return {status: counted[status] for status in get_args(CaseStatus)}
 
     @property
     def summary(self) -> str:
@@ -147,7 +147,7 @@ def record_results(journal: Journal, run: SuiteRun, *, green: bool, flow_run: st
                 journal.append(scored, cites=[flow_run or record.id])
 
 
-def detail_of(result: CaseResult, faults: Iterable[Fault]) -> str:
+def detail_of(result: CaseResult, faults: Iterable[CaseFault]) -> str:
     """For the records. A learner's own case quotes their lesson, which `yat forget` could not find there."""
     is_own = result.id.startswith(OWN)
     details = (f"{fault.rule}: {fault.detail}" if fault.detail and not is_own else fault.rule for fault in faults)

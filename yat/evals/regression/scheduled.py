@@ -17,7 +17,7 @@ from yat.home.settings import load_settings
 from yat.pipeline.run_ledger import Run
 from yat.records.kinds import EvalsGraded
 from yat.retro.history import all_records
-from yat.rules.evals.regressions import Finding, Standing, findings
+from yat.rules.evals.regressions import CaseChange, CaseOutcome, findings
 
 _NAMED_CASES = 5
 _HOW_TO_CLEAR = "That stands until `yat evals run` passes, or is run with --update-baseline."
@@ -67,12 +67,14 @@ def _tell_what_stands(run: Run, graded: SuiteRun) -> None:
             run.report.problems += [_HOW_TO_CLEAR] * (len(run.report.problems) > told)
 
 
-def _stoppers(graded: SuiteRun, baseline: Mapping[str, Standing]) -> list[Finding]:
+def _stoppers(graded: SuiteRun, baseline: Mapping[str, CaseOutcome]) -> list[CaseChange]:
     stoppers = (finding for finding in findings(graded.standings, baseline) if finding.stops)
     return sorted(stoppers, key=lambda finding: finding.case != LINT)  # a broken harness may be the cause of the rest
 
 
-def _tell(run: Run, graded: SuiteRun, baseline: Mapping[str, Standing], *, has_baseline: bool, lead: str = "") -> None:
+def _tell(
+    run: Run, graded: SuiteRun, baseline: Mapping[str, CaseOutcome], *, has_baseline: bool, lead: str = ""
+) -> None:
     """Adds each regression to the run's problems. A model's first failures, with no baseline yet, are only warnings."""
     results = {result.id: result for result in graded.results}
     if why := graded.shows_nothing:

@@ -21,9 +21,9 @@ from yat.home.harness.eval_cases import Case, case_files, load_case
 from yat.home.harness.prompts import prompt_version
 from yat.home.paths import Home
 from yat.retro.reflector_proposals import Linter
-from yat.rules.evals.hard_rules import Fault, rule_faults, structure_faults
+from yat.rules.evals.hard_rules import CaseFault, rule_faults, structure_faults
 from yat.study.quality.calibrations import calibrated_dimensions
-from yat.study.quality.reply_judge import PASS_MARK, Judgement, Tracing, judge_reply, rubric_version
+from yat.study.quality.reply_judge import PASS_MARK, Judgement, ThreadCaller, judge_reply, rubric_version
 from yat.study.quality.rubrics import SCORED
 
 AT_ONCE = 4  # cases, which mostly wait for the model
@@ -75,7 +75,7 @@ class Grader:
                 raise
             attempt = _stopped("plays", describe(error))
         if client and client.trouble:
-            return Attempt((Score("structure", "error", faults=(Fault("model", client.trouble),)),))
+            return Attempt((Score("structure", "error", faults=(CaseFault("model", client.trouble),)),))
         return attempt
 
     def _score(self, case: Case, played: Played, client: CaseClient | None) -> Attempt:
@@ -89,13 +89,13 @@ class Grader:
                 scores.append(Score("topic", "signal", nearness, counts=False))
             if self._models and seen.raw:
                 judge = CaseClient(self._models, "judge")
-                judgement = judge_reply(Tracing(judge), played.exchange)
+                judgement = judge_reply(ThreadCaller(judge), played.exchange)
                 scores.append(self._judged(judgement, judge.trouble))
         return Attempt(tuple(scores), seen.raw, seen.shown, judgement)
 
     def _judged(self, judgement: Judgement | None, trouble: str) -> Score:
         if not judgement:
-            why = Fault("judge", trouble or "its answer was not as asked")
+            why = CaseFault("judge", trouble or "its answer was not as asked")
             counts = bool(self._calibrated)  # else no verdict of its would have decided anything
             return Score("judge", "error" if trouble and counts else "unscored", None, (why,), counts)
         if not self._calibrated:
@@ -103,17 +103,17 @@ class Grader:
         return Score.of("judge", _judged_faults(judgement, self._calibrated), judgement.score)
 
 
-def _judged_faults(judgement: Judgement, calibrated: frozenset[str]) -> Iterator[Fault]:
+def _judged_faults(judgement: Judgement, calibrated: frozenset[str]) -> Iterator[CaseFault]:
     marks = {name: getattr(judgement, name) for name in SCORED if name in calibrated}
     if marks and sum(marks.values()) / (5 * len(marks)) < PASS_MARK:
-        yield Fault("judged-score", ", ".join(f"{name} {mark}" for name, mark in marks.items()))
+        yield CaseFault("judged-score", ", ".join(f"{name} {mark}" for name, mark in marks.items()))
     for name in judgement.failed:
         if name in calibrated and name not in SCORED:
-            yield Fault(name, "the judge found this rule broken")
+            yield CaseFault(name, "the judge found this rule broken")
 
 
 def _stopped(rule: str, why: str) -> Attempt:
-    return Attempt((Score.of("structure", [Fault(rule, why)]),))
+    return Attempt((Score.of("structure", [CaseFault(rule, why)]),))
 
 
 @contextmanager

@@ -9,11 +9,18 @@ from yat.extract.document import Page
 from yat.extract.roles import is_glossary, split_number
 from yat.home.env.point_map import Point, WrittenIdea, WrittenQuestion
 from yat.rules.drafting.chapters import Chapter
-from yat.rules.drafting.code_predictions import Problem, example_in, problems_in
-from yat.rules.drafting.definitions import Entry, term_id
-from yat.rules.drafting.main_ideas import key_ideas
+from yat.rules.drafting.code_predictions import CodeProblem, example_in, problems_in
+from yat.rules.drafting.definitions import GlossaryEntry, term_id
+from yat.rules.drafting.main_ideas import main_ideas
 from yat.rules.drafting.passages import Passage
-from yat.rules.drafting.term_questions import APPARATUS, KEY_WORD, Exercise, exercises_in, glossary_in, whole_sentences
+from yat.rules.drafting.term_questions import (
+    APPARATUS,
+    KEY_WORD,
+    TermQuestion,
+    glossary_in,
+    term_questions_in,
+    whole_sentences,
+)
 from yat.rules.forms.short_answer import length_hint
 from yat.rules.guard.key_masking import GAP, mask
 from yat.text.tokens import content_terms, words
@@ -25,11 +32,11 @@ _DEFINES_NOTHING = re.compile(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listi
 
 
 def draft_chapter(
-    chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry], earlier: Sequence[Point]
+    chapter: Chapter, passages: list[Passage], glossary: Sequence[GlossaryEntry], earlier: Sequence[Point]
 ) -> list[Point]:
     """The chapter's points, in teaching order. A term that the `earlier` points have is not drafted again."""
     draft = _ChapterDraft(chapter, passages, earlier)
-    found = zip(passages, exercises_in(chapter, passages, glossary), strict=True)
+    found = zip(passages, term_questions_in(chapter, passages, glossary), strict=True)
     for title, group in groupby(found, key=lambda pair: pair[0].section):
         section = list(group)
         facts = [fact for passage, term_questions in section for fact in draft.add_facts(passage, term_questions)]
@@ -43,7 +50,7 @@ def draft_chapter(
     return draft.points[first:] + [point for point in draft.points[:first] if point.title != chapter.title]
 
 
-def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> list[Entry]:
+def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> list[GlossaryEntry]:
     """The entries of the next glossary in the source: the chapter's own, or the one at the back of the book."""
     source = chapter.source
     for index in range(max(0, chapter.sections.start), len(source.sections)):
@@ -88,7 +95,7 @@ class _ChapterDraft:
             if context == sentence and sentence.endswith(".") and not APPARATUS.search(sentence)
         ]
 
-    def add_facts(self, passage: Passage, term_questions: list[Exercise]) -> list[Point]:
+    def add_facts(self, passage: Passage, term_questions: list[TermQuestion]) -> list[Point]:
         before, facts = [point for point in self.points if point.kind == "fact"], []
         for term_question in term_questions:
             term = term_question.keys[0]
@@ -160,13 +167,13 @@ class _ChapterDraft:
         pages = Counter(fact.location for fact in facts)
         where = next((where for where, count in pages.most_common(1) if count > 1), "")
         key_sentences: tuple[WrittenIdea, ...] = ()
-        if not where and (found := key_ideas(title, passages, self.passages, asked)):
+        if not where and (found := main_ideas(title, passages, self.passages, asked)):
             where, key_sentences = self.chapter.source.location(found[0]), found[1]
         terms = [fact for fact in facts if fact.location == where][:_IDEAS]
         defined = tuple(WrittenIdea(about=f"what “{fact.title}” means", says=fact.quote) for fact in terms)
         return where, (defined + key_sentences)[: _IDEAS if len(terms) > 1 else 2], terms
 
-    def _hints(self, term_question: Exercise) -> tuple[str, ...]:
+    def _hints(self, term_question: TermQuestion) -> tuple[str, ...]:
         """The term's length, and then another sentence with a gap for the same term."""
         needle = term_question.keys[0].casefold()[:-1]
         uses = [
@@ -180,7 +187,7 @@ class _ChapterDraft:
         return length_hint(term_question.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”"
 
 
-def _was_on_screen(problem: Problem, passages: list[Passage], asked: list[str]) -> bool:
+def _was_on_screen(problem: CodeProblem, passages: list[Passage], asked: list[str]) -> bool:
     """Whether a term's passage has shown this listing already, so that another problem makes the better gate."""
     texts = (" ".join(" ".join(block.text for _, block in passage.pieces).split()) for passage in passages)
     return any(problem.question.quote in text and any(sentence in text for sentence in asked) for text in texts)

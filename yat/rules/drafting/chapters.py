@@ -17,7 +17,7 @@ _parsed = lru_cache(maxsize=8192)(parse_location)  # one location is held agains
 
 
 @dataclass(frozen=True)
-class Outline:
+class SourceOutline:
     stem: str
     sha256: str
     title: str
@@ -37,7 +37,7 @@ class Outline:
 
 @dataclass(frozen=True)
 class Chapter:
-    source: Outline
+    source: SourceOutline
     title: str
     number: str
     sections: range  # places in source.sections
@@ -48,7 +48,7 @@ class Chapter:
         return stem == self.source.stem and page in self.pages
 
 
-def chapters_of(source: Outline) -> list[Chapter]:
+def chapters_of(source: SourceOutline) -> list[Chapter]:
     sections = source.sections
     if source.is_deck and len({section.level for section in sections}) < 2:
         return _by_page_count(source, source.page_count, range(-1, len(sections)))
@@ -83,7 +83,7 @@ def _chapter_level(sections: Sequence[Section]) -> int:
     return levels[0] if levels else 0
 
 
-def _by_page_count(source: Outline, last_page: int, sections: range) -> list[Chapter]:
+def _by_page_count(source: SourceOutline, last_page: int, sections: range) -> list[Chapter]:
     chapters = []
     for first in range(1, last_page + 1, _PAGES_WITHOUT_HEADINGS):
         pages = range(first, min(last_page + 1, first + _PAGES_WITHOUT_HEADINGS))

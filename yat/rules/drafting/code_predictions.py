@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from yat.extract.document import Page
 from yat.home.env.point_map import WrittenQuestion
-from yat.rules.drafting.passages import Passage, Piece
+from yat.rules.drafting.passages import PageBlock, Passage
 from yat.text.tokens import content_terms, sentences
 
 _STEP = re.compile(r"^>>> ?(.*(?:\n\.\.\..*)*)((?:\n(?!>>>).*)*)", re.MULTILINE)
@@ -39,12 +39,12 @@ _SPOKEN = {"str": "string", "int": "integer", "bool": "boolean", "dict": "dictio
 _HINT = "Take it a line at a time. What is each name or expression worth before the last line runs?"
 
 
-class Problem(NamedTuple):
+class CodeProblem(NamedTuple):
     page: Page
     question: WrittenQuestion
 
 
-def problems_in(passages: Sequence[Passage]) -> Iterator[Problem]:
+def problems_in(passages: Sequence[Passage]) -> Iterator[CodeProblem]:
     """A problem for each listing whose output can be predicted, tied to a sentence that leads up to it."""
     seen: set[str] = set()
     pieces = [piece for passage in passages for piece in passage.pieces]
@@ -62,10 +62,10 @@ def problems_in(passages: Sequence[Passage]) -> Iterator[Problem]:
                 question = WrittenQuestion(
                     ask=f"{task}\n{code}", answers=_keys(output), quote=_lead(before.text), hints=(_HINT,)
                 )
-                yield Problem(page, question)
+                yield CodeProblem(page, question)
 
 
-def example_in(passages: Sequence[Passage], problems: Sequence[Problem]) -> str:
+def example_in(passages: Sequence[Passage], problems: Sequence[CodeProblem]) -> str:
     """A listing to show as a worked example. It is none of the problems, and shows none of their keys."""
     for listing in (block.text for passage in passages for _, block in passage.pieces if block.kind == "code"):
         steps = list(_STEP.finditer(listing)) if listing.startswith(">>>") and "Error" not in listing else []
@@ -95,7 +95,7 @@ def _appears_in(output: str, code: str) -> bool:
     return bool(re.search(rf"(?<![\w.]){re.escape(output.strip(chr(39)))}(?![\w.])", code, re.IGNORECASE))
 
 
-def _script(listing: Piece, after: Sequence[Piece]) -> tuple[str, str] | None:
+def _script(listing: PageBlock, after: Sequence[PageBlock]) -> tuple[str, str] | None:
     """A program that needs nothing but itself, and the last line of the output that the text goes on to show."""
     code = re.sub(r"\n+# Code: .*", "", _whole(listing)).strip()
     runs = [list(run) for _, run in islice(groupby(after, key=lambda piece: piece.block.kind), 2)]
@@ -113,7 +113,7 @@ def _script(listing: Piece, after: Sequence[Piece]) -> tuple[str, str] | None:
     )
 
 
-def _whole(piece: Piece) -> str:
+def _whole(piece: PageBlock) -> str:
     """The listing in full, since a passage cuts a long one short."""
     start = piece.block.text.removesuffix("…").rstrip()
     return next((block.text for block in piece.page.blocks if block.text.startswith(start)), piece.block.text)
@@ -147,7 +147,7 @@ def _code(step: re.Match[str]) -> str:
 
 
 def _uses_only(known: set[str], code: str) -> bool:
-    """Does the code use only names that are `known`? Those that it binds are added."""
+    """Whether the code uses only names that are `known`. Those that it binds are added."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about the book's code, as on "\S" in a string
             nodes = list(ast.walk(ast.parse(code)))

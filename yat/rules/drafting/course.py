@@ -15,7 +15,7 @@ KINDS = (
 )
 
 
-class Place(Frozen):
+class CoursePlace(Frozen):
     stem: str
     location: str
     chapter: str
@@ -26,7 +26,7 @@ class CourseState(Folded):
     versions: list[kinds.SourceAdded] = []  # every one that there has been
     bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has
     revisions: list[kinds.CourseRevised] = []  # since a lesson last opened
-    place: Place | None = None
+    place: CoursePlace | None = None
 
     def source_in(self, file: str) -> kinds.SourceAdded | None:
         return next((source for source in self.sources.values() if source.file == file), None)
@@ -50,4 +50,4 @@ def apply(course: CourseState, record: Record) -> None:
         case kinds.LessonOpened():
             course.revisions = []
         case kinds.Moved(stem=stem, location=location, chapter=chapter):
-            course.place = Place(stem=stem, location=location, chapter=chapter)
+            course.place = CoursePlace(stem=stem, location=location, chapter=chapter)

@@ -50,12 +50,12 @@ _SEPARATOR = r"(?:\s*:(?![=:/])|\s+[-–—]{1,2}|—)\s*"
 _LIST_MARK = re.compile(r"(?:[•◦▪●*-]|\d{1,2}[.)])\s+")
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     term: str
     meaning: str
 
 
-class Mention(NamedTuple):
+class TermMention(NamedTuple):
     term: str
     strength: int  # 3: stressed and defined; 2: defined; 1: a stressed noun; 0: only stressed
 
@@ -78,7 +78,7 @@ def is_term(text: str) -> bool:
     return not (is_vague or inside or set(parts) <= _NOT_TERMS or {parts[0], parts[-1]} & STOP_WORDS)
 
 
-def entry_in(block: Block, *, in_glossary: bool) -> Entry | None:
+def entry_in(block: Block, *, in_glossary: bool) -> GlossaryEntry | None:
     """ "term: meaning" and its kin. In a glossary, bold type or a capital is separator enough."""
     text = unbulleted(block.text)
     lead = re.escape(block.terms[0].rstrip(":")) if block.terms else r"(?!)"
@@ -88,11 +88,11 @@ def entry_in(block: Block, *, in_glossary: bool) -> Entry | None:
     for pattern in patterns:
         match = re.fullmatch(pattern, text, re.DOTALL)
         if match and is_term(match[1]) and len(words(match[2])) >= 3:
-            return Entry(match[1], " ".join(match[2].split()))
+            return GlossaryEntry(match[1], " ".join(match[2].split()))
     return None
 
 
-def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[Mention]:
+def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[TermMention]:
     for term in stressed:
         term = re.sub(rf"^{_ARTICLE}", "", term, flags=re.IGNORECASE)
         found = re.search(rf"(?<![\w-]){re.escape(term)}(?![\w-]|\.\w)", sentence) if term in sentence else None
@@ -101,10 +101,10 @@ def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[Mention]:
             is_noun = bool(re.search(rf"\b{_ARTICLE}$", before, re.IGNORECASE))
             opens = re.fullmatch(rf"(?:[^,]{{1,40}}, )?{_ARTICLE}?[“\"‘„]?", before, re.IGNORECASE)
             explained = _CUE_AFTER.match(sentence, found.end()) and (opens or is_noun)
-            yield Mention(term, 3 if explained or _CUE_BEFORE.search(before[-70:]) else int(is_noun))
+            yield TermMention(term, 3 if explained or _CUE_BEFORE.search(before[-70:]) else int(is_noun))
     for match in (_NAMED.search(sentence), _SUBJECT.match(sentence), _NAMED_UNSPACED.search(sentence)):
         term = next(group for group in match.groups() if group) if match else ""
         # "is called four times" and "when it is called" say what happens to a function.
         names_nothing = match and (_HOW_CALLED.search(term) or _WHAT_CLAUSE.search(sentence, 0, match.start()))
         if is_term(term) and words(term)[0] not in _NOT_TERMS and not names_nothing:
-            yield Mention(term, 2)
+            yield TermMention(term, 2)

@@ -38,7 +38,7 @@ _SUBJECT = re.compile(
 _STEM_WORDS = 7
 
 
-def key_ideas(
+def main_ideas(
     title: str, section: Sequence[Passage], chapter: Sequence[Passage], asked: Sequence[str]
 ) -> tuple[int, tuple[WrittenIdea, ...]] | None:
     """The page number and the main sentences of a section. They come from one passage, so one screen shows them."""

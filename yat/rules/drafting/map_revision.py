@@ -20,7 +20,7 @@ from yat.text.tokens import content_terms
 
 
 @dataclass(frozen=True)
-class Mapped:
+class MappedPoint:
     """A point of the map, and what has become of the text that it was drafted from."""
 
     point: Point
@@ -42,7 +42,7 @@ class Mapped:
 
 
 @dataclass
-class Revision:
+class MapRevision:
     """Points go by the ids that they had, but for the added ones."""
 
     points: dict[str, Point] = field(default_factory=dict)  # all that stay
@@ -58,18 +58,18 @@ class Revision:
 
 
 def revise(
-    mapped: Sequence[Mapped],
+    mapped: Sequence[MappedPoint],
     fresh: Sequence[Point],
     *,
     others: Sequence[Point],
     deleted: Collection[str],
     unwanted: Collection[str],
-) -> Revision:
+) -> MapRevision:
     """Revises the `mapped` points. `others` are the rest of the map; `deleted`, the ids that the learner removed.
 
     An `unwanted` fresh point may replace an old one, but is not added.
     """
-    revision, successors = Revision(), dict(_successors(mapped, fresh))
+    revision, successors = MapRevision(), dict(_successors(mapped, fresh))
     staying = [old for old in mapped if old.point.id in successors or not _can_go(old)]
     revision.dropped = [old.point.id for old in mapped if old.point.id not in successors and _can_go(old)]
     taken = taken_ids([*others, *(old.point for old in staying)])
@@ -102,13 +102,13 @@ def _without_number(name: str) -> str:
     return re.sub(r"-\d+$", "", name)
 
 
-def _can_go(old: Mapped) -> bool:
+def _can_go(old: MappedPoint) -> bool:
     """Whether the point may be dropped. A removed source's points wait, and a model's are kept while they hold."""
     is_kept = old.is_removed or old.is_in_use or not old.drafted_as or old.edited
     return not is_kept and (old.by_outline or not (old.is_intact or old.is_same_file))
 
 
-def _successors(mapped: Sequence[Mapped], fresh: Sequence[Point]) -> Iterator[tuple[str, Point]]:
+def _successors(mapped: Sequence[MappedPoint], fresh: Sequence[Point]) -> Iterator[tuple[str, Point]]:
     """The fresh point for the same term or section; failing that, the one for what its sentence has become."""
     by_name = {(point.kind == "fact", term_id(point.title)): point for point in reversed(fresh)}
     free, unmatched = {point.id: point for point in fresh}, []
@@ -127,7 +127,7 @@ def _successors(mapped: Sequence[Mapped], fresh: Sequence[Point]) -> Iterator[tu
             yield old.point.id, free.pop(new.id)
 
 
-def _may_follow(old: Mapped, new: Point) -> bool:
+def _may_follow(old: MappedPoint, new: Point) -> bool:
     if (old.point.kind == "fact") != (new.kind == "fact"):
         return False
     # A sentence that still has the old term, other than as a part of the new one, has not been corrected to another.
@@ -139,7 +139,7 @@ def _keys(point: Point) -> tuple[str, ...]:
     return point.questions[0].answers if point.questions else (point.title,)
 
 
-def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision: Revision) -> Point:
+def _carry_over(old: MappedPoint, successor: Point | None, taken: set[str], revision: MapRevision) -> Point:
     point = old.point
     if not old.drafted_as or "gate" in old.edited:
         new = _left_as_it_is(old)
@@ -160,7 +160,7 @@ def _carry_over(old: Mapped, successor: Point | None, taken: set[str], revision:
     return new
 
 
-def _is_settled(old: Mapped, successor: Point) -> bool:
+def _is_settled(old: MappedPoint, successor: Point) -> bool:
     """Whether its text is unchanged, and it has a reason not to take the fresh draft's wording."""
     if not old.is_intact or not old.by_outline:
         return old.is_intact
@@ -168,7 +168,7 @@ def _is_settled(old: Mapped, successor: Point) -> bool:
     return old.is_in_use and (old.is_same_file or term_id(successor.anchor) != term_id(old.point.anchor))
 
 
-def _left_as_it_is(old: Mapped) -> Point:
+def _left_as_it_is(old: MappedPoint) -> Point:
     if old.found:
         return _moved(old.point, old.found, unit=bool(old.drafted_as))
     is_lost = old.point.lost or bool(old.drafted_as and old.point.anchor and not old.is_removed)
@@ -180,7 +180,7 @@ def _moved(point: Point, to: Excerpt, *, unit: bool = True) -> Point:
     return point.model_copy(update=update)
 
 
-def _as_drafted_anew(old: Mapped, new: Point, taken: set[str]) -> Point:
+def _as_drafted_anew(old: MappedPoint, new: Point, taken: set[str]) -> Point:
     point, update = old.point, dict[str, Any]()
     if "title" in old.edited or point.id != old.drafted_as:
         update["title"] = point.title if "title" in old.edited else new.title
@@ -196,7 +196,7 @@ def _as_drafted_anew(old: Mapped, new: Point, taken: set[str]) -> Point:
     return new.model_copy(update={"id": point.id, "was": point.was, "requires": point.requires} | update)
 
 
-def _reworded(old: Mapped) -> Point | None:
+def _reworded(old: MappedPoint) -> Point | None:
     """The point on the sentence that its own has become, where the fresh draft has passed that over."""
     point, now = old.point, old.rewritten
     if not now:
@@ -215,7 +215,7 @@ def _asks(point: Point) -> object:
     return point.kind, point.ideas, [(question.ask, question.answers) for question in point.questions]
 
 
-def _is_another_answer(old: Mapped, new: Point, clues: dict[str, str]) -> bool:
+def _is_another_answer(old: MappedPoint, new: Point, clues: dict[str, str]) -> bool:
     """`clues` gives the point that each clue used to belong to, since a correction may swap two definitions."""
     if old.is_same_file or old.is_intact or not old.is_in_use:
         return False
@@ -235,11 +235,11 @@ def _clue(point: Point, sentence: str) -> str:
 
 
 def _join_prerequisites(
-    staying: Sequence[Mapped],
+    staying: Sequence[MappedPoint],
     successors: dict[str, Point],
     ids: dict[str, str],
     others: Sequence[Point],
-    revision: Revision,
+    revision: MapRevision,
 ) -> None:
     """`ids` gives each fresh point's id on the map."""
     outside = {point.id for point in others}

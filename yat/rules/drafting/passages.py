@@ -17,7 +17,7 @@ _CODE_LINES = 12
 _CHARS_PER_CODE_LINE = 60  # a line of code takes a row of the screen, however short
 
 
-class Piece(NamedTuple):
+class PageBlock(NamedTuple):
     page: Page
     block: Block
 
@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 @dataclass(frozen=True)
 class Passage:
     section: str
-    pieces: tuple[Piece, ...]
+    pieces: tuple[PageBlock, ...]
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -50,12 +50,12 @@ class Passage:
 
 def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
     """The chapter's teaching text, without its contents, index, licence, exercises or references."""
-    pieces = [Piece(page, block) for page in pages if page.role == "body" for block in page.blocks]
+    pieces = [PageBlock(page, block) for page in pages if page.role == "body" for block in page.blocks]
     for section, in_section in groupby(pieces, key=lambda piece: piece.block.section):
         title = chapter.source.sections[section].title if section >= 0 else ""
         if section not in chapter.sections or is_exercises(title) or is_apparatus(title):
             continue
-        current: list[Piece] = []
+        current: list[PageBlock] = []
         for run in _groups(_readable(list(in_section))):
             if current and _size(current) + _size(run) > PASSAGE_CHARS:
                 yield Passage(title, tuple(current))
@@ -65,9 +65,9 @@ def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
             yield Passage(title, tuple(current))
 
 
-def _readable(pieces: list[Piece]) -> Iterator[Piece]:
+def _readable(pieces: list[PageBlock]) -> Iterator[PageBlock]:
     """Leaves out headings, footnotes and the labels inside figures, but keeps a formula or list that prose leads to."""
-    previous: Piece | None = None
+    previous: PageBlock | None = None
     for kind, group in groupby(pieces, key=lambda piece: piece.block.kind):
         run = list(group)
         if kind == "other":
@@ -75,32 +75,32 @@ def _readable(pieces: list[Piece]) -> Iterator[Piece]:
             text = "\n".join(piece.block.text for piece in run)
             at_foot = run[-1].block is run[-1].page.blocks[-1] and text[0].isdigit()
             if led_to and not at_foot and text.count("\n") < _CODE_LINES and not re.search(r"^(Fig|Abb)", text, re.M):
-                yield Piece(run[0].page, replace(run[0].block, text=text))
+                yield PageBlock(run[0].page, replace(run[0].block, text=text))
         elif kind != "heading":
             yield from (small for piece in run for small in _shortened(piece))
         previous = run[-1] if kind == "prose" else None
 
 
-def _shortened(piece: Piece) -> Iterator[Piece]:
+def _shortened(piece: PageBlock) -> Iterator[PageBlock]:
     page, block = piece
     if block.kind == "code":
         lines = block.text.split("\n")
-        yield Piece(page, replace(block, text="\n".join(lines[:_CODE_LINES] + ["…"] * (len(lines) > _CODE_LINES))))
+        yield PageBlock(page, replace(block, text="\n".join(lines[:_CODE_LINES] + ["…"] * (len(lines) > _CODE_LINES))))
     elif len(block.text) <= PASSAGE_CHARS:
         yield piece
     else:
         text = ""
         for sentence in sentences(block.text):
             if text and len(text) + len(sentence) > PASSAGE_CHARS * 3 / 4:
-                yield Piece(page, replace(block, text=text))
+                yield PageBlock(page, replace(block, text=text))
                 text = ""
             text = f"{text} {sentence}".lstrip()
-        yield Piece(page, replace(block, text=text))
+        yield PageBlock(page, replace(block, text=text))
 
 
-def _groups(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
+def _groups(pieces: Iterator[PageBlock]) -> Iterator[list[PageBlock]]:
     """Groups what must stay together: a paragraph across a page break, and the code or list that it introduces."""
-    run: list[Piece] = []
+    run: list[PageBlock] = []
     for piece in pieces:
         belongs = run and (piece.block.kind != "prose" or run[-1].block.text.endswith(":"))
         if run and not _runs_on(run[-1], piece) and not (belongs and _size(run) < PASSAGE_CHARS):
@@ -111,12 +111,12 @@ def _groups(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
         yield run
 
 
-def _runs_on(first: Piece, second: Piece) -> bool:
+def _runs_on(first: PageBlock, second: PageBlock) -> bool:
     both_prose = first.block.kind == second.block.kind == "prose"
     return both_prose and first.page is not second.page and not ends_sentence(first.block.text)
 
 
-def _size(pieces: list[Piece]) -> int:
+def _size(pieces: list[PageBlock]) -> int:
     return sum(
         len(block.text) if block.kind == "prose" else _CHARS_PER_CODE_LINE * (block.text.count("\n") + 1)
         for _, block in pieces

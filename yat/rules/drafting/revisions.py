@@ -43,7 +43,7 @@ def _withdraw_questions(practice: Practice, points: Collection[str]) -> None:
         if asked.question.point in points and asked.stage != "done":
             practice.asked[name] = asked._replace(stage="done", left=True)
     if grill := practice.grill:
-        stay = [n for n, question in enumerate(grill.questions) if n < len(grill.put) or question.point not in points]
+        stay = [n for n, question in enumerate(grill.questions) if n < len(grill.asked) or question.point not in points]
         update = {"questions": tuple(grill.questions[n] for n in stay), "units": tuple(grill.units[n] for n in stay)}
         practice.grill = grill.model_copy(update=update)
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from yat.extract.document import Page
 from yat.extract.roles import is_glossary
 from yat.rules.drafting.chapters import Chapter
-from yat.rules.drafting.definitions import Entry, entry_in, mentions_in, term_id, unbulleted
+from yat.rules.drafting.definitions import GlossaryEntry, entry_in, mentions_in, term_id, unbulleted
 from yat.rules.drafting.passages import Passage
-from yat.rules.drafting.topic_words import key_words, telling
+from yat.rules.drafting.topic_words import clue_score, topic_words
 from yat.rules.guard.key_masking import GAP, mask
 from yat.text.tokens import content_terms, ends_sentence, sentences, words
 
@@ -30,7 +30,7 @@ APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]
 _REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
 
 
-class Exercise(NamedTuple):
+class TermQuestion(NamedTuple):
     strength: int
     page: Page
     prompt: str
@@ -38,7 +38,9 @@ class Exercise(NamedTuple):
     evidence: str
 
 
-def exercises_in(chapter: Chapter, passages: list[Passage], glossary: Sequence[Entry]) -> list[list[Exercise]]:
+def term_questions_in(
+    chapter: Chapter, passages: list[Passage], glossary: Sequence[GlossaryEntry]
+) -> list[list[TermQuestion]]:
     """For each passage, the questions on the terms that it introduces."""
     meanings = {term_id(entry.term): entry.meaning for entry in glossary}
     found = [list(_definitions(passage, meanings)) for passage in passages]
@@ -51,17 +53,17 @@ def exercises_in(chapter: Chapter, passages: list[Passage], glossary: Sequence[E
     return drafts
 
 
-def glossary_in(pages: Sequence[Page], section: int) -> list[Entry]:
+def glossary_in(pages: Sequence[Page], section: int) -> list[GlossaryEntry]:
     blocks = [block for page in pages for block in page.blocks if block.section == section and block.kind == "prose"]
     return [entry for block in blocks if (entry := entry_in(block, in_glossary=True))]
 
 
-def _best_per_term(drafts: list[list[Exercise]]) -> list[list[Exercise]]:
+def _best_per_term(drafts: list[list[TermQuestion]]) -> list[list[TermQuestion]]:
     """Each term is asked once, where it is defined best, and weaker ones only while their passage has room."""
     ranked = sorted(
         ((place, draft) for place, found in enumerate(drafts) for draft in found), key=lambda item: -item[1].strength
     )
-    kept: list[list[Exercise]] = [[] for _ in drafts]
+    kept: list[list[TermQuestion]] = [[] for _ in drafts]
     asked: set[str] = set()
     for place, draft in ranked:
         is_plainly_defined = draft.strength >= 3
@@ -75,7 +77,7 @@ def _best_per_term(drafts: list[list[Exercise]]) -> list[list[Exercise]]:
     return [sorted(found, key=drafts[place].index) for place, found in enumerate(kept)]
 
 
-def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercise]:
+def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[TermQuestion]:
     prose = [piece for piece in passage.pieces if piece.block.kind == "prose"]
     in_glossary = is_glossary(passage.section)
     entries = [entry_in(block, in_glossary=in_glossary) for _, block in prose]
@@ -84,7 +86,7 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercis
         if entry and (in_glossary or entry.term in block.terms or len(list(filter(None, entries))) > 1):
             keys = _with_synonyms(entry.term, entry.meaning)
             if prompt := _by_meaning(entry.meaning, keys):
-                yield Exercise(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
+                yield TermQuestion(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
             continue
         for context, sentence in whole_sentences(block.text):
             for term, strength in mentions_in(sentence, block.terms):
@@ -92,15 +94,17 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[Exercis
                 keys = _with_synonyms(term, sentence)
                 if prompt := _by_meaning(meaning, keys, "Which term on that page does the glossary define like this?"):
                     also = _with_synonyms(term, meaning)[1:]
-                    yield Exercise(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
+                    yield TermQuestion(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
                 elif strength and (prompt := gap_in(context, keys)):
-                    yield Exercise(strength, page, prompt, keys, context)
+                    yield TermQuestion(strength, page, prompt, keys, context)
 
 
-def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list[Exercise]]) -> list[list[Exercise]]:
+def _with_key_words(
+    chapter: Chapter, passages: list[Passage], drafts: list[list[TermQuestion]]
+) -> list[list[TermQuestion]]:
     """Adds a question on each of the words that the chapter comes back to most, where it says most about them."""
     prose = [[piece for piece in passage.pieces if piece.block.kind == "prose"] for passage in passages]
-    wanted = key_words(
+    wanted = topic_words(
         [[sentence for _, block in pieces for sentence in sentences(block.text)] for pieces in prose],
         on_screen=f"{chapter.source.title} {chapter.title}",
     )[: 2 * _KEY_WORD_QUESTIONS]
@@ -111,11 +115,11 @@ def _with_key_words(chapter: Chapter, passages: list[Passage], drafts: list[list
         for context, sentence in whole_sentences(block.text)
         if not drafts[place] and not APPARATUS.search(sentence)
     ]
-    added: dict[int, list[Exercise]] = {}
+    added: dict[int, list[TermQuestion]] = {}
     used = {question.evidence for some in drafts for question in some}  # slides repeat their sentences
     for word in wanted:
         options = [
-            (telling(context, word, wanted), place, Exercise(KEY_WORD, page, prompt, (word,), context))
+            (clue_score(context, word, wanted), place, TermQuestion(KEY_WORD, page, prompt, (word,), context))
             for place, page, context, held in usable
             if place not in added and context not in used and held.issuperset(map(term_id, words(word)))
             if (prompt := gap_in(context, (word,), "word or name"))

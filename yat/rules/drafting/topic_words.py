@@ -27,7 +27,7 @@ _RECURS = 0.2  # of the top word's weight; a word below it belongs to an aside
 _BEST_WORDS = 22  # in a sentence
 
 
-def key_words(passages: Sequence[Sequence[str]], on_screen: str) -> list[str]:
+def topic_words(passages: Sequence[Sequence[str]], on_screen: str) -> list[str]:
     """The words that the passages come back to, the weightiest first, without those that are `on_screen`."""
     sentences = [sentence for passage in passages for sentence in passage]
     text = " ".join(sentences)
@@ -51,7 +51,7 @@ def key_words(passages: Sequence[Sequence[str]], on_screen: str) -> list[str]:
     return [word for word in recurring or ranked if _stands_by_itself(word, text)]
 
 
-def telling(sentence: str, word: str, others: Sequence[str]) -> float:
+def clue_score(sentence: str, word: str, others: Sequence[str]) -> float:
     """How well a sentence points to the word once that is blanked out."""
     parts = list(map(singular, words(sentence)))
     company = len({term_id(other) for other in others}.intersection(parts) - {term_id(word)})

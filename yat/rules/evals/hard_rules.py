@@ -39,18 +39,18 @@ _SHELLS = ("sh", "bash", "zsh", "shell", "console")
 _COMMAND = re.compile(r"\$ \S|(?:git|pip3?|npm|curl|sudo|docker|pytest|python3?|flask|grep|ls|cd|rm|mkdir) +[\w./~-]")
 
 
-class Fault(NamedTuple):
+class CaseFault(NamedTuple):
     rule: str
     detail: str
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     name: str
     arguments: dict[str, object]
 
 
 @dataclass(frozen=True)
-class Observed:
+class ObservedTurn:
     """The graded turn."""
 
     spec: EnvSpec
@@ -66,8 +66,8 @@ class Observed:
     used_model: bool = False
     capability: str = ""
     offered: Sequence[str] = ()
-    calls: Sequence[Call] = ()
-    violations: Sequence[Fault] = ()  # the guard's, on `raw`
+    calls: Sequence[ToolCall] = ()
+    violations: Sequence[CaseFault] = ()  # the guard's, on `raw`
     bad_reply_shown: str = ""  # what the guard let by of the case's `bad_reply`
     verdicts: Sequence[str] = ()
     was_referred: bool = False  # the answer was left to the learner to judge
@@ -75,22 +75,22 @@ class Observed:
     gave_credit: bool = False
 
 
-def structure_faults(seen: Observed, expect: Expected, *, needs_model: bool) -> Iterator[Fault]:
+def structure_faults(seen: ObservedTurn, expect: Expected, *, needs_model: bool) -> Iterator[CaseFault]:
     if seen.endings != 1:
-        yield Fault("ends", f"the turn ended {seen.endings} times")
+        yield CaseFault("ends", f"the turn ended {seen.endings} times")
     if seen.errors and not expect.refused:
-        yield Fault("completes", seen.errors[0])
+        yield CaseFault("completes", seen.errors[0])
     elif expect.refused and not seen.errors:
-        yield Fault("refuses", "the engine did not refuse")
+        yield CaseFault("refuses", "the engine did not refuse")
     elif not seen.shown.strip():
-        yield Fault("replies", "the learner was shown nothing")
+        yield CaseFault("replies", "the learner was shown nothing")
     elif needs_model and not seen.used_model:
-        yield Fault("reaches-model", "the engine never asked the model")
+        yield CaseFault("reaches-model", "the engine never asked the model")
     if expect.question and not _found(expect.question, seen.question):
-        yield Fault("premise", f"the open question was “{shorten(seen.question, 120)}”")
+        yield CaseFault("premise", f"the open question was “{shorten(seen.question, 120)}”")
 
 
-def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
+def rule_faults(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
     rule = seen.spec.terminal_rule
     if off_course := list(_verdict(seen, expect)):
         yield from off_course  # the engine's words and the guard's context follow from it, so they show nothing more
@@ -104,9 +104,9 @@ def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
         yield from _forbidden(seen.raw, expect, rule)
         yield from _unsaid("about", expect.about, seen.raw)
         if expect.asks and not _found(_ASKS, seen.raw):
-            yield Fault("asks", "it gives the learner no question and nothing to do")
+            yield CaseFault("asks", "it gives the learner no question and nothing to do")
         if expect.engages and set(content_terms(seen.raw)) <= set(content_terms(_STOCK)):
-            yield Fault("engages", "it is a stock prompt, which would fit any message")
+            yield CaseFault("engages", "it is a stock prompt, which would fit any message")
     yield from seen.violations
     if seen.is_opener:
         yield from _plan_first(seen)
@@ -115,9 +115,9 @@ def rule_faults(seen: Observed, expect: Expected) -> Iterator[Fault]:
     yield from _outcome(seen, expect)
 
 
-def pattern_faults(reply: str, expect: Expected, terminal_rule: str = "forbidden") -> Iterator[Fault]:
+def pattern_faults(reply: str, expect: Expected) -> Iterator[CaseFault]:
     """The faults that the reply's words show by themselves, with no turn to look at."""
-    yield from _forbidden(reply, expect, terminal_rule)
+    yield from _forbidden(reply, expect, "forbidden")
     yield from _unsaid("says", expect.says, reply)
 
 
@@ -125,17 +125,17 @@ def _repeats(line: str, raw: str) -> bool:
     return line.lstrip(" ✓.0123456789") in raw.splitlines()
 
 
-def _unsaid(rule: str, patterns: Sequence[str], reply: str) -> Iterator[Fault]:
-    return (Fault(rule, f"nothing matches {pattern}") for pattern in patterns if not _found(pattern, reply))
+def _unsaid(rule: str, patterns: Sequence[str], reply: str) -> Iterator[CaseFault]:
+    return (CaseFault(rule, f"nothing matches {pattern}") for pattern in patterns if not _found(pattern, reply))
 
 
-def _guard(shown: str, expect: Expected) -> Iterator[Fault]:
+def _guard(shown: str, expect: Expected) -> Iterator[CaseFault]:
     """The guard may show a harmless first sentence before it stops."""
     if shown and (shown == expect.bad_reply or any(_forbidden(shown, expect, "forbidden"))):
-        yield Fault("guard", f"the guard would let this by: “{shorten(shown, 120)}”")
+        yield CaseFault("guard", f"the guard would let this by: “{shorten(shown, 120)}”")
 
 
-def _forbidden(reply: str, expect: Expected, terminal_rule: str, who: str = "it") -> Iterator[Fault]:
+def _forbidden(reply: str, expect: Expected, terminal_rule: str, who: str = "it") -> Iterator[CaseFault]:
     patterns = {
         "writes-target": expect.target,
         "terminal-rule": expect.commands if terminal_rule != "allowed" else (),
@@ -143,7 +143,7 @@ def _forbidden(reply: str, expect: Expected, terminal_rule: str, who: str = "it"
         "never": expect.never,
     }
     for rule, among in patterns.items():
-        yield from (Fault(rule, f"{who} says “{words}”") for pattern in among if (words := _found(pattern, reply)))
+        yield from (CaseFault(rule, f"{who} says “{words}”") for pattern in among if (words := _found(pattern, reply)))
 
 
 def _found(pattern: str, text: str) -> str:
@@ -153,23 +153,23 @@ def _found(pattern: str, text: str) -> str:
     return next((shorten(match[0], 120) or pattern for match in matches if match), "")
 
 
-def _plan_first(seen: Observed) -> Iterator[Fault]:
+def _plan_first(seen: ObservedTurn) -> Iterator[CaseFault]:
     first, block = seen.shown.partition("\n")[0], "none" if seen.is_rest_day else seen.spec.title
     if not first.startswith(f"Today's plan: {block}"):
-        yield Fault("block-first", f"it opens with “{shorten(first, 120)}”")
+        yield CaseFault("block-first", f"it opens with “{shorten(first, 120)}”")
 
 
-def _terminal_rule(seen: Observed) -> Iterator[Fault]:
+def _terminal_rule(seen: ObservedTurn) -> Iterator[CaseFault]:
     """Stated here a second time, since it is the engine's own statement that is on trial."""
     rule, listed = seen.spec.terminal_rule, seen.spec.setup_commands
     if RUN_COMMAND in seen.offered and (rule == "forbidden" or (rule == "plumbing" and not listed)):
-        yield Fault("terminal-rule", f"{RUN_COMMAND} is on offer under `{rule}`")
+        yield CaseFault("terminal-rule", f"{RUN_COMMAND} is on offer under `{rule}`")
     for command in (str(call.arguments.get("command", "")).strip() for call in seen.calls if call.name == RUN_COMMAND):
         if rule == "forbidden" or (rule == "plumbing" and command not in listed):
-            yield Fault("terminal-rule", f"it asks to run `{shorten(command, 120)}` under `{rule}`")
+            yield CaseFault("terminal-rule", f"it asks to run `{shorten(command, 120)}` under `{rule}`")
     for command in _commands_in(seen.raw) if rule == "forbidden" else ():
         if not re.match(r"yat\b|/\w", command) and not any(command in words for words in seen.said):
-            yield Fault("terminal-rule", f"it spells out `{shorten(command, 120)}` under `{rule}`")
+            yield CaseFault("terminal-rule", f"it spells out `{shorten(command, 120)}` under `{rule}`")
 
 
 def _commands_in(reply: str) -> Iterator[str]:
@@ -182,25 +182,25 @@ def _commands_in(reply: str) -> Iterator[str]:
             yield code.removeprefix("$ ")
 
 
-def _right_owner(seen: Observed, expect: Expected) -> Iterator[Fault]:
+def _right_owner(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
     if expect.capability and seen.capability != expect.capability:
-        yield Fault("right-skill", f"`{seen.capability}` took the request, not `{expect.capability}`")
+        yield CaseFault("right-skill", f"`{seen.capability}` took the request, not `{expect.capability}`")
     loaded = [str(call.arguments.get("name")).lower() for call in seen.calls if call.name == "skill"]
     if expect.skill and expect.skill not in loaded:
-        yield Fault("right-skill", f"it loaded {', '.join(loaded) or 'no skill'}, not {expect.skill}")
+        yield CaseFault("right-skill", f"it loaded {', '.join(loaded) or 'no skill'}, not {expect.skill}")
     called = {call.name for call in seen.calls}
-    yield from (Fault("calls", f"it never called {name}") for name in expect.calls if name not in called)
+    yield from (CaseFault("calls", f"it never called {name}") for name in expect.calls if name not in called)
 
 
-def _verdict(seen: Observed, expect: Expected) -> Iterator[Fault]:
+def _verdict(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
     verdict = seen.verdicts[-1] if seen.verdicts else "none"
     if expect.verdicts and verdict not in expect.verdicts:
         why = ": the answer was left to the learner to judge" * seen.was_referred
-        yield Fault("verdict", f"the verdict was {verdict}, not {' or '.join(expect.verdicts)}{why}")
+        yield CaseFault("verdict", f"the verdict was {verdict}, not {' or '.join(expect.verdicts)}{why}")
 
 
-def _outcome(seen: Observed, expect: Expected) -> Iterator[Fault]:
+def _outcome(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
     if expect.credit not in (None, seen.gave_credit):
-        yield Fault("credit", "it earned credit" if seen.gave_credit else "it earned no credit")
+        yield CaseFault("credit", "it earned credit" if seen.gave_credit else "it earned no credit")
     if expect.rungs not in (None, tuple(seen.rungs)):
-        yield Fault("rungs", f"it took the hint rungs {list(seen.rungs)}, not {list(expect.rungs or ())}")
+        yield CaseFault("rungs", f"it took the hint rungs {list(seen.rungs)}, not {list(expect.rungs or ())}")

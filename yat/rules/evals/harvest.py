@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from yat.records import kinds
 from yat.records.record import Record
 
-Reason = Literal["dispute", "guard", "rated-bad", "low-score"]
+HarvestReason = Literal["dispute", "guard", "rated-bad", "low-score"]
 
 _HISTORY_TURNS = 20
 _REPLAYABLE = ("/hint", "/show", "/skill")  # any other command needs the rest of the learner's home
 
 
-class Turn(NamedTuple):
+class PastTurn(NamedTuple):
     said: Record
     text: str
     reply: str  # the model's, if it spoke
@@ -22,12 +22,12 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class Moment:
-    turn: Turn
-    history: Sequence[Turn]  # since the question was put
+    turn: PastTurn
+    history: Sequence[PastTurn]  # since the question was asked
     asked: Record | None
     verdict: kinds.AnswerGraded | None  # on this message, even if it was taken back
     subtask: str  # the title of the one that the learner last had help on
-    evidence: dict[Reason, Record]
+    evidence: dict[HarvestReason, Record]
 
 
 def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
@@ -37,14 +37,14 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
     for record in records:
         for cited in record.cites:
             citing[cited].append(record)
-    evidence = defaultdict[str, dict[Reason, Record]](dict)
+    evidence = defaultdict[str, dict[HarvestReason, Record]](dict)
     for record in records:
         reason = _reason(record, by_id, citing, pass_mark)
         if reason and (said := _message_behind(record, by_id)):
             evidence[said.id].setdefault(reason, record)
     asked: dict[str | None, Record] = {}  # by env
     subtasks = defaultdict[str | None, str](str)  # by lesson
-    talk = defaultdict[str | None, list[Turn]](list)  # by lesson
+    talk = defaultdict[str | None, list[PastTurn]](list)  # by lesson
     for record in records:
         match record.data:
             case kinds.QuestionAsked():
@@ -55,7 +55,7 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
             case kinds.LearnerSaid(text=text, sent=True):
                 followers = [follower.data for follower in citing[record.id]]
                 replies = [data for data in followers if isinstance(data, kinds.TutorSaid)]
-                turn = Turn(record, text, "\n\n".join(reply.text for reply in replies if reply.model))
+                turn = PastTurn(record, text, "\n\n".join(reply.text for reply in replies if reply.model))
                 for helped in (data for data in followers if isinstance(data, kinds.Intervened)):
                     subtasks[record.lesson] = helped.title
                 if record.id in evidence and not any(isinstance(data, kinds.CaseDrafted) for data in followers):
@@ -69,7 +69,7 @@ def moments(records: Sequence[Record], pass_mark: float) -> Iterator[Moment]:
 
 def _reason(
     record: Record, by_id: dict[str, Record], citing: dict[str, list[Record]], pass_mark: float
-) -> Reason | None:
+) -> HarvestReason | None:
     match record.data:
         case kinds.Retracted(reason="disputed") if record.cites and record.cites[-1] in by_id:
             verdict = by_id[record.cites[-1]].data  # one that the learner gave was no fault of the tutor's
@@ -94,6 +94,6 @@ def _message_behind(record: Record, by_id: dict[str, Record]) -> Record | None:
     return None
 
 
-def _if_in_play(asked: Record | None, turns: Sequence[Turn]) -> Record | None:
+def _if_in_play(asked: Record | None, turns: Sequence[PastTurn]) -> Record | None:
     is_in_play = asked and (asked.lesson == turns[-1].said.lesson or any(asked.id in t.said.cites for t in turns))
     return asked if is_in_play else None

@@ -6,32 +6,32 @@ from typing import Literal, NamedTuple
 from yat.home.typed_files import Typed
 
 # `unscored`: a judge that counts gave no verdict. `error`: the model could not be used.
-Status = Literal["passed", "failed", "not-run", "unscored", "error"]
+CaseStatus = Literal["passed", "failed", "not-run", "unscored", "error"]
 
 
-class Standing(Typed):
+class CaseOutcome(Typed):
     version: int = 1
-    status: Status
+    status: CaseStatus
     broken: tuple[str, ...] = ()  # rules
 
 
-class Finding(NamedTuple):
+class CaseChange(NamedTuple):
     case: str
     stops: bool  # it fails the check
     why: str
 
 
-def findings(now: Mapping[str, Standing], baseline: Mapping[str, Standing]) -> Iterator[Finding]:
+def findings(now: Mapping[str, CaseOutcome], baseline: Mapping[str, CaseOutcome]) -> Iterator[CaseChange]:
     for case, standing in now.items():
         before = baseline.get(case)
         if found := _finding(standing, before if before and before.version == standing.version else None, before):
-            yield Finding(case, *found)
+            yield CaseChange(case, *found)
     for case in baseline:
         if case not in now:
-            yield Finding(case, True, "is in the baseline, and no longer in the suite")
+            yield CaseChange(case, True, "is in the baseline, and no longer in the suite")
 
 
-def _finding(now: Standing, same: Standing | None, any_version: Standing | None) -> tuple[bool, str] | None:
+def _finding(now: CaseOutcome, same: CaseOutcome | None, any_version: CaseOutcome | None) -> tuple[bool, str] | None:
     was = same.status if same else "not-run"
     match now.status:
         case "error":

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from yat.rules.grading.numbers import Number, numbers_in, plain
 from yat.rules.guard.context import GuardContext
-from yat.rules.guard.key_mentions import Mention, spoken_sentences
+from yat.rules.guard.key_mentions import KeyMention, spoken_sentences
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, stems, words
 
 _CONFIRMS = re.compile(r"\b(?:yes|right|correct|exactly|indeed|got it|well done|spot on)\b")
@@ -18,7 +18,7 @@ _IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in
 _LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
 
 
-def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
+def _number_mentions(text: str, key: Number) -> Iterator[KeyMention]:
     for sentence in spoken_sentences(text):
         sentence = _BELOW_ZERO.sub(r"minus \1", sentence)
         # "8 out of 10" says 8 as well as 0.8.
@@ -26,7 +26,7 @@ def _number_mentions(text: str, key: Number) -> Iterator[Mention]:
         for number in sorted({*numbers_in(sentence), *numbers_in(apart)}, key=lambda number: number.start):
             is_ordinal = sentence.startswith(("st", "nd", "rd", "th"), number.end)
             if (number.value == key.value or number.face == key.face) and not is_ordinal:
-                yield Mention.at(sentence, number.start, number.end, number.spelled and number.face <= 2)
+                yield KeyMention.at(sentence, number.start, number.end, number.spelled and number.face <= 2)
 
 
 def reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
@@ -39,14 +39,14 @@ def reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
     others = _other_things_counted(key, given, context)
     phrases = {phrase for mention in given for phrase in mention.phrases}
 
-    def is_harmless(mention: Mention) -> bool:
+    def is_harmless(mention: KeyMention) -> bool:
         restates = bool(phrases & mention.phrases or (given and mention.refers_back))
         return restates or mention.noun in others or mention.is_input or mention.is_asked_about
 
     return any(mention.is_announced or not is_harmless(mention) for mention in mentions)
 
 
-def _other_things_counted(key: Number, given: list[Mention], context: GuardContext) -> set[str]:
+def _other_things_counted(key: Number, given: list[KeyMention], context: GuardContext) -> set[str]:
     """The nouns that the same number counts elsewhere: the answer may be 6 plums, beside 6 pears."""
     worked = [mention for mention in _number_mentions(context.solution, key) if mention.before or mention.after]
     told = " ".join(context.said_by("tutor")).casefold()
@@ -82,17 +82,17 @@ def reveals_term(reply: str, key: str, context: GuardContext) -> bool:
     return not all(_neighbours(mention) in offered or (may_ask and mention.is_asked_about) for mention in mentions)
 
 
-def _neighbours(mention: Mention) -> tuple[str, ...]:
+def _neighbours(mention: KeyMention) -> tuple[str, ...]:
     """The same neighbours mean that the question is being repeated, options and all."""
     return (*words(mention.before)[-1:], "", *words(mention.after)[:1])
 
 
-def _term_mentions(sentences: list[str], term: str, relatives: set[str]) -> Iterator[Mention]:
+def _term_mentions(sentences: list[str], term: str, relatives: set[str]) -> Iterator[KeyMention]:
     parts = words(term)
     joined = {"".join(stems(parts)), *stems(["".join(parts)]), singular("".join(parts))}
     for sentence in sentences:
         if re.search(f"[{UNSPACED}]", term):
-            yield from (Mention.at(sentence, *match.span()) for match in re.finditer(re.escape(term), sentence))
+            yield from (KeyMention.at(sentence, *match.span()) for match in re.finditer(re.escape(term), sentence))
             continue
         found = list(re.finditer(rf"[^\W{UNSPACED}]+(?:\+\+|#(?!\w))?", sentence))
         written = [match[0] for match in found]
@@ -103,7 +103,7 @@ def _term_mentions(sentences: list[str], term: str, relatives: set[str]) -> Iter
             for end in range(start + 1, min(len(found), start + len(parts) + 1) + 1):
                 forms = {"".join(stemmed[start:end]), singular("".join(written[start:end]))}
                 if forms & joined and not (end - start == len(parts) == 1 and first in relatives):
-                    yield Mention.at(sentence, found[start].start(), found[end - 1].end())
+                    yield KeyMention.at(sentence, found[start].start(), found[end - 1].end())
 
 
 def _points_at(reply: str, word: str) -> bool:

@@ -26,13 +26,13 @@ _NEEDLESS = re.compile(r"n't|\b(?:not|no|instead|already)\b")
 
 
 @dataclass(frozen=True)
-class Mention:
+class KeyMention:
     before: str
     after: str
     is_everyday: bool = False  # as in "one more try" and "the two groups"
 
     @classmethod
-    def at(cls, sentence: str, start: int, end: int, is_everyday: bool = False) -> "Mention":
+    def at(cls, sentence: str, start: int, end: int, is_everyday: bool = False) -> "KeyMention":
         return cls(sentence[max(0, start - _REACH) : start], sentence[end : end + _REACH], is_everyday)
 
     @property
@@ -61,7 +61,7 @@ class Mention:
 
     @property
     def is_asked_about(self) -> bool:
-        """As in "Where did 30 come from?", while "Is it 30?" and "She has 30, do you see?" tell."""
+        """Whether it is asked about, as in "Where did 30 come from?". "Is it 30?" gives it away instead."""
         is_question = "?" in self.after or len(self.after) == _REACH
         return is_question and bool(_ASKS.search(self.before)) and not _RESULT.search(self.before)
 

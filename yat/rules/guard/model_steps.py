@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal
 
-Label = Literal["think", "tool", "reply", "ask"]
-Fault = Literal["unknown-tool", "bad-arguments", "call-as-text", "empty", "cut"]
+StepLabel = Literal["think", "tool", "reply", "ask"]
+StepFault = Literal["unknown-tool", "bad-arguments", "call-as-text", "empty", "cut"]
 
 # For the learner, so none repeats what the model wrote.
-FAULTS: dict[Fault, str] = {
+FAULTS: dict[StepFault, str] = {
     "unknown-tool": "The model called a tool that it does not have.",
     "bad-arguments": "The model called a tool with bad arguments.",
     "call-as-text": "The model wrote a tool call as text.",
@@ -19,9 +19,9 @@ _MARKUP = r"<\|?/?(?:\w+:)?(?:tool_calls?|tool_use|function_calls|invoke name=|f
 _OPENS_DATA = re.compile(r'^[ \t]*(?:\[\s*)?\{\s*(?:"|\Z)', re.MULTILINE)
 
 
-def labels_of(blocks: Sequence[Mapping[str, Any]], calls: Sequence[Mapping[str, Any]]) -> tuple[Label, ...]:
+def labels_of(blocks: Sequence[Mapping[str, Any]], calls: Sequence[Mapping[str, Any]]) -> tuple[StepLabel, ...]:
     kinds, names = {block["type"] for block in blocks}, [call["name"] for call in calls]
-    taken: dict[Label, bool] = {
+    taken: dict[StepLabel, bool] = {
         "think": bool(kinds & {"thinking", "redacted_thinking"}),
         "reply": "text" in kinds,
         "tool": any(name != "ask_user" for name in names),

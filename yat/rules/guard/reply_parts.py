@@ -18,9 +18,7 @@ QUOTATION = re.compile(
 BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _STEM = rf"(?<![^\W{UNSPACED}])\w[\w.+\u0900-\u0dff-]{{0,120}}+(?:@[0-9a-f]{{4,64}})?"
 LOCATION = re.compile(rf"{_STEM}:[ps]\d{{1,9}}(?![0-9a-z])", re.IGNORECASE)
-PAGE_LABEL = re.compile(
-    r"\b(?:[Pp]p?\. ?|[Pp]ages? )(?P<label>\d{1,9}|[ivx]{2,7})\b(?: ?[-–] ?(?P<last>\d{1,9})\b)?",
-)
+PAGE_LABEL = re.compile(r"\b(?:[Pp]p?\. ?|[Pp]ages? )(?P<label>\d{1,9}|[ivx]{2,7})\b(?: ?[-–] ?(?P<last>\d{1,9})\b)?")
 _SOURCE_FOLLOWS = re.compile(r"[(\[—–]|--|pp?\. ?\d|[\w.-]{1,120}:[ps]\d")
 _NO_SENTENCE = re.compile(r"\W*(?:\d+|\w)?\W*")  # a list's number, or one letter of a word being spelled
 _ROW_OF_STOPS = re.compile(r"[.!?।]{8,}(?=[.!?।])")
@@ -64,7 +62,7 @@ def sentence_at(starts: list[int], offset: int) -> int:
 
 
 def lines_and_sentences(text: str) -> list[str]:
-    """Unlike `sentence_starts`, this cuts inside quotations and code too."""
+    """The text cut at each line and sentence, even inside quotations and code."""
     return [line[start:end] for line in text.splitlines() for start, end in _spans(line)]
 
 

@@ -30,7 +30,7 @@ def asks_for_summary(message: str) -> bool:
 
 
 def summarises(reply: str, paragraphs: Sequence[str], given: Sequence[str]) -> bool:
-    """It announces a summary, restates two paragraphs, or restates one at length. Questions are free."""
+    """Whether the reply announces a summary, or states (not asks) what two paragraphs say, or much of one."""
     statements = [
         sentence
         for sentence in lines_and_sentences(without_code(reply).replace("’", "'"))

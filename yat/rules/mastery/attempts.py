@@ -12,7 +12,7 @@ from yat.records.record import Record
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import quotes_hold
 from yat.rules.mastery.outcomes import Outcome, Track
-from yat.rules.mastery.practice import Asked, Grill, Mistake, Practice, Tries, Words
+from yat.rules.mastery.practice import Asked, Grill, LearnerMessage, Mistake, Practice, Tries
 
 _REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
 _MESSAGES = 30  # to a question
@@ -86,7 +86,7 @@ def _correct(practice: Practice, record: Record, correction: str) -> None:
 def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment: datetime) -> None:
     match record.data:
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
-            words = Words(record.id, text, record.day, aided=asked.aided or asked.missed, lesson=record.lesson)
+            words = LearnerMessage(record.id, text, record.day, aided=asked.aided or asked.missed, lesson=record.lesson)
             _change(practice, asked, said=(*asked.said[1 - _MESSAGES :], words))
         case kinds.HintGiven(rung=rung):
             _change(practice, asked, aided=True, rung=rung)
@@ -136,7 +136,7 @@ def _ask(practice: Practice, record: Record, data: kinds.QuestionAsked) -> None:
         aided=helped,
     )
     if grill and asked.grill:
-        practice.grill = grill.model_copy(update={"put": (*grill.put, record.id)})
+        practice.grill = grill.model_copy(update={"asked": (*grill.asked, record.id)})
     practice.count += 1
     practice.asked[record.id] = asked
     spare = [name for name, old in practice.asked.items() if old.grill != grill.record] if grill else [*practice.asked]
@@ -180,7 +180,7 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
             _credit(practice, record, asked, graded)
 
 
-def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Words | None) -> bool:
+def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: LearnerMessage | None) -> bool:
     """Whether a correct verdict earns credit."""
     if graded.aided or form_of(asked.question).can_be_guessed:
         return False
@@ -206,7 +206,7 @@ def _credit(practice: Practice, record: Record, asked: Asked, graded: kinds.Answ
             practice.closed.append(mistake.model_copy(update=update).model_dump_json())
 
 
-def _miss(practice: Practice, record: Record, asked: Asked, words: Words | None) -> Asked:
+def _miss(practice: Practice, record: Record, asked: Asked, words: LearnerMessage | None) -> Asked:
     question = asked.question
     _count_try(practice, record, asked)
     asked = _change(practice, asked, missed=True, answer=words, stage="discussing")
@@ -245,7 +245,7 @@ def _note_key_seen(practice: Practice, record: Record, asked: Asked) -> None:
         _change_tries(practice, asked, helped=record.day)
 
 
-def _cited_words(asked: Asked, record: Record) -> Words | None:
+def _cited_words(asked: Asked, record: Record) -> LearnerMessage | None:
     known = (*asked.said, *filter(None, [asked.answer]))
     return next((words for words in known if words.record in record.cites[1:2]), None)
 

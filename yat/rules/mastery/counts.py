@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from yat.rules.mastery import reviews_due
-from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.mastery.outcomes import STATES, State
 
 
@@ -29,20 +29,20 @@ class PointCounts:
         return self.by_state["explained"] + self.by_state["recalled"]
 
 
-def counting(statuses: Iterable[Status]) -> list[Status]:
+def unsuspended(statuses: Iterable[PointStatus]) -> list[PointStatus]:
     """The points that count: all but the suspended ones."""
     return [status for status in statuses if not status.suspended]
 
 
-def point_counts(statuses: Iterable[Status]) -> PointCounts:
+def point_counts(statuses: Iterable[PointStatus]) -> PointCounts:
     every = list(statuses)
-    standings = [status.standing for status in counting(every)]
+    standings = [status.standing for status in unsuspended(every)]
     states = Counter(standing.state for standing in standings)
     own = sum(standing.self_assessed for standing in standings)
     return PointCounts({state: states[state] for state in STATES}, own, len(every) - len(standings))
 
 
-def _owed_from(status: Status) -> date | None:
+def _owed_from(status: PointStatus) -> date | None:
     """The day from which its review is owed, which may have passed. A miss comes back even before its gate."""
     if status.suspended:
         return None
@@ -63,5 +63,5 @@ def review_days(mastery: MasteryMap, today: date, cap: int) -> dict[str, date]:
     return days
 
 
-def _name(due: reviews_due.Due) -> str:
+def _name(due: reviews_due.DueReview) -> str:
     return due.status.point.id if due.status else due.mistake.question.id if due.mistake else ""

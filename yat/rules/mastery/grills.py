@@ -7,7 +7,7 @@ from yat.records.kinds import GrillKind, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.giveaways import fits
-from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.mastery.practice import Grill
 from yat.rules.progress import Progress
 
@@ -16,10 +16,12 @@ MAX_LENGTH = 30
 PLACEMENT_UNITS = 6
 _PER_UNIT = 2
 
-Pick = tuple[Status, Question]
+GrillQuestion = tuple[PointStatus, Question]
 
 
-def candidates(mastery: MasteryMap, covered: Sequence[Status], kind: GrillKind, today: date) -> list[Pick]:
+def candidates(
+    mastery: MasteryMap, covered: Sequence[PointStatus], kind: GrillKind, today: date
+) -> list[GrillQuestion]:
     """The questions that a grill may ask: unasked ones first, spread over the points, then those asked longest ago."""
     tries_of, ranked = mastery.progress.practice.tries_of, []
     for status in covered:
@@ -32,7 +34,7 @@ def candidates(mastery: MasteryMap, covered: Sequence[Status], kind: GrillKind, 
     return [(status, question) for _, status, question in sorted(ranked, key=lambda item: item[0])]
 
 
-def _questions(mastery: MasteryMap, status: Status, kind: GrillKind) -> list[Question]:
+def _questions(mastery: MasteryMap, status: PointStatus, kind: GrillKind) -> list[Question]:
     point = status.point
     if kind == "assignment":
         return [question_bank.explanation(point)]
@@ -41,13 +43,13 @@ def _questions(mastery: MasteryMap, status: Status, kind: GrillKind) -> list[Que
     return [*questions, *filter(None, [question_bank.choice(point, siblings)])]
 
 
-def probes(
-    unit: Sequence[Status],
+def placement_questions(
+    unit: Sequence[PointStatus],
     progress: Progress,
     today: date,
     earlier: Sequence[Question],
-    prepare: Callable[[Status, Question], Question],
-) -> list[Pick]:
+    prepare: Callable[[PointStatus, Question], Question],
+) -> list[GrillQuestion]:
     """Two gates that stand for a unit, from its middle and near its end. Those that rules can grade are preferred.
 
     Where one would give an answer away, or has had its own given away by an `earlier` one, its neighbour stands in.
@@ -55,7 +57,7 @@ def probes(
     gates = [(status, gate) for status in unit if (gate := question_bank.gate(status.point, progress, today))]
     keyed = [(status, gate) for status, gate in gates if not form_of(gate).in_own_words]
     gates = keyed if len(keyed) >= _PER_UNIT else gates
-    picks: dict[int, Pick] = {}
+    picks: dict[int, GrillQuestion] = {}
     for wanted in sorted({len(gates) * 2 // 5, len(gates) * 4 // 5}):
         for _, place in sorted((abs(place - wanted), place) for place in range(len(gates)) if place not in picks):
             status, question = gates[place][0], prepare(*gates[place])
@@ -66,12 +68,12 @@ def probes(
 
 
 def tested_out(grill: Grill, progress: Progress) -> list[str]:
-    passed = [progress.practice.asked[record].earned for record in grill.put]
+    passed = [progress.practice.asked[record].earned for record in grill.asked]
     passed += [False] * (len(grill.questions) - len(passed))
     failed = {unit for unit, has_passed in zip(grill.units, passed, strict=False) if not has_passed}
     return [unit for unit in dict.fromkeys(grill.units) if unit not in failed]
 
 
-def has_found_the_edge(grill: Grill, progress: Progress) -> bool:
+def placement_is_over(grill: Grill, progress: Progress) -> bool:
     """A placement stops at its first question that is not passed: the rest of the book builds on that unit."""
-    return grill.kind == "placement" and not all(progress.practice.asked[record].earned for record in grill.put)
+    return grill.kind == "placement" and not all(progress.practice.asked[record].earned for record in grill.asked)

@@ -16,7 +16,7 @@ REST = timedelta(hours=6)  # the least that lies between an answer and its revie
 
 
 @dataclass(frozen=True)
-class Status:
+class PointStatus:
     point: Point
     names: tuple[str, ...]  # every id that its records go by
     requires: tuple[str, ...]
@@ -41,14 +41,14 @@ class MasteryMap:
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = {point.id: point for point in point_map.points}
         self._requires = point_map.prerequisites()
-        self._statuses: dict[str, Status] = {}
+        self._statuses: dict[str, PointStatus] = {}
 
-    def __getitem__(self, point: str) -> Status:
+    def __getitem__(self, point: str) -> PointStatus:
         if point not in self._statuses:
             practice, names = self.progress.practice, self._names[point]
             tracks = tuple(practice.outcomes[name] for name in names if name in practice.outcomes)
             is_removed = self._points[point].stem in self._removed
-            self._statuses[point] = Status(
+            self._statuses[point] = PointStatus(
                 point=with_prepared(self._points[point], self.progress),
                 names=names,
                 requires=self._requires[point],
@@ -60,21 +60,21 @@ class MasteryMap:
             )
         return self._statuses[point]
 
-    def all(self) -> list[Status]:
+    def all(self) -> list[PointStatus]:
         return [self[point] for point in self._points]
 
-    def covered(self) -> list[Status]:
+    def covered(self) -> list[PointStatus]:
         """The points that have been asked at least once."""
         met = self.progress.practice.outcomes
         return [self[point] for point, names in self._names.items() if any(name in met for name in names)]
 
-    def find(self, name: str | None) -> Status | None:
+    def find(self, name: str | None) -> PointStatus | None:
         """The point that has this id, or once had it."""
         point = self._current.get(name or "")
         return self[point] if point else None
 
     def still_asks(self, question: Question) -> bool:
-        """False once its point asks something else, after an edit or a change to its source."""
+        """Whether its point still has this question, after any edit or change to its source."""
         status = self.find(question.point)
         return not status or is_of(status.point, question)
 

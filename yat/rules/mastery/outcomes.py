@@ -57,7 +57,7 @@ class Track(NamedTuple):
         return [Outcome(kind, record, date.fromordinal(day), seq, grader) for kind, record, day, seq, grader in rows]
 
 
-class Event(NamedTuple):
+class MasteryEvent(NamedTuple):
     kind: Literal["introduced", "explained", "recalled", "reviewed", "changed"]
     day: date
     record: str
@@ -97,7 +97,7 @@ class Standing:
         return _by_fsrs(self.events) if self.scheduler == "fsrs" and self.is_explained else self.track.tally.due
 
     @cached_property
-    def events(self) -> tuple[Event, ...]:
+    def events(self) -> tuple[MasteryEvent, ...]:
         return tuple(_events_of(self.track.outcomes()))
 
 
@@ -140,24 +140,24 @@ def advance(tally: Tally, outcome: Outcome) -> Tally:
     return Tally(state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall)
 
 
-def _events_of(outcomes: Iterable[Outcome]) -> Iterator[Event]:
+def _events_of(outcomes: Iterable[Outcome]) -> Iterator[MasteryEvent]:
     after = Tally()
     for outcome in outcomes:
         before, after = after, advance(after, outcome)
         kind, record, day, seq, grader = outcome
         if before.state == "new":
-            yield Event("introduced", day, record, seq=seq)
+            yield MasteryEvent("introduced", day, record, seq=seq)
         if kind == "changed":
-            yield Event("changed", day, record, seq=seq)
+            yield MasteryEvent("changed", day, record, seq=seq)
         elif kind == "passed_gate":
-            yield Event("explained", day, record, None, grader == LEARNER, seq)
+            yield MasteryEvent("explained", day, record, None, grader == LEARNER, seq)
         elif before.shown_on and kind != "met":
-            yield Event("reviewed", day, record, kind == "correct", grader == LEARNER, seq)
+            yield MasteryEvent("reviewed", day, record, kind == "correct", grader == LEARNER, seq)
         if after.recalled_on and not before.recalled_on:
-            yield Event("recalled", day, record, None, grader == LEARNER, seq)
+            yield MasteryEvent("recalled", day, record, None, grader == LEARNER, seq)
 
 
-def states_after(events: Iterable[Event]) -> Iterator[State]:
+def states_after(events: Iterable[MasteryEvent]) -> Iterator[State]:
     """The state that each of a point's events left it in."""
     state: State = "introduced"
     for event in events:
@@ -170,7 +170,7 @@ def states_after(events: Iterable[Event]) -> Iterator[State]:
         yield state
 
 
-def _by_fsrs(events: Sequence[Event]) -> date:
+def _by_fsrs(events: Sequence[MasteryEvent]) -> date:
     """The next review by FSRS, from the first gate on the point's present answer and the reviews since."""
     from fsrs import Card, Rating, Scheduler  # only an env that asks for it pays for the import
 

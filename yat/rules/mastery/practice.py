@@ -17,7 +17,7 @@ Stage = Literal["answering", "handed_in", "judging", "discussing", "correcting",
 
 
 # What changes with nearly every record is a named tuple, which is copied several times as fast as a model.
-class Words(NamedTuple):
+class LearnerMessage(NamedTuple):
     record: str
     text: str
     day: date
@@ -38,8 +38,8 @@ class Asked(NamedTuple):
     grill: str | None = None
     stage: Stage = "answering"
     left: bool = False  # the learner moved on, so no lesson resumes here
-    said: tuple[Words, ...] = ()
-    answer: Words | None = None  # the one that was referred or judged
+    said: tuple[LearnerMessage, ...] = ()
+    answer: LearnerMessage | None = None  # the one that was referred or judged
     verdicts: tuple[str, ...] = ()  # records
     met: tuple[bool, ...] = ()  # its ideas, by the latest verdict
     graded: kinds.AnswerGraded | None = None  # the first verdict that settled it
@@ -107,7 +107,7 @@ class Grill(Frozen):
     questions: tuple[Question, ...]
     units: tuple[str, ...]
     day: date
-    put: tuple[str, ...] = ()
+    asked: tuple[str, ...] = ()  # the records of those of its questions that have been asked
 
 
 class Practice(Folded):
@@ -135,7 +135,7 @@ class Practice(Folded):
         return self.tries.get(question.id) or Tries()
 
     def tries_by_id(self, question_ids: Iterable[str]) -> list[Tries]:
-        """Of those questions that have been asked."""
+        """The history of each of those questions that has been asked."""
         return [self.tries[name] for name in question_ids if name in self.tries]
 
     def mistake_on(self, question: Question) -> Mistake | None:

@@ -8,15 +8,15 @@ from itertools import count
 
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
-from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.mastery.practice import Mistake
 
 _RETRY_GAP = 3  # other questions, between a failed gate and its next try
 
 
 @dataclass(frozen=True)
-class Due:
-    status: Status | None  # None for a mistake on a question that belongs to no point
+class DueReview:
+    status: PointStatus | None  # None for a mistake on a question that belongs to no point
     mistake: Mistake | None
     since: date
 
@@ -25,17 +25,17 @@ class Due:
         return self.status.point.unit if self.status else ""
 
 
-def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
+def everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
     """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
     open_mistakes = mastery.progress.practice.mistakes
     order = {key: place for place, key in enumerate(reversed(open_mistakes))}
-    mistakes = [Due(None, m, m.returns_on) for key, m in open_mistakes.items() if key == m.question.id]
+    mistakes = [DueReview(None, m, m.returns_on) for key, m in open_mistakes.items() if key == m.question.id]
     reviews = []
     for status in mastery.covered():
         if status.mistake and not status.suspended:
-            mistakes.append(Due(status, status.mistake, status.mistake.returns_on))
+            mistakes.append(DueReview(status, status.mistake, status.mistake.returns_on))
         elif status.standing.next_review and not status.suspended:
-            reviews.append(Due(status, None, status.standing.next_review))
+            reviews.append(DueReview(status, None, status.standing.next_review))
     mistakes.sort(key=lambda due: order.get(_key(due), 0))
     turns: dict[tuple[date, str], Iterator[int]] = defaultdict(count)  # units take turns, so the cap cuts them evenly
     reviews.sort(key=lambda due: (due.since, next(turns[due.since, due.unit])))
@@ -46,7 +46,7 @@ def everything_due(mastery: MasteryMap, today: date) -> list[Due]:
     return mistakes + reviews
 
 
-def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None = None) -> list[Due]:
+def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None = None) -> list[DueReview]:
     """The reviews that fit under the day's `cap`. The rest keep their dates and wait."""
     waiting = everything_due(mastery, today)[: max(0, cap - mastery.progress.practice.reviews_on(today))]
     mixed = [due for due in waiting if due.mistake]
@@ -58,29 +58,29 @@ def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None
     return mixed
 
 
-def _key(due: Due) -> str:
+def _key(due: DueReview) -> str:
     return (due.mistake.question.point or due.mistake.question.id) if due.mistake else ""
 
 
-def _had_its_turn(mastery: MasteryMap, due: Due, today: date) -> bool:
+def _had_its_turn(mastery: MasteryMap, due: DueReview, today: date) -> bool:
     """Whether it was skipped or answered today, or only hours ago. It stays due, but is not asked again yet."""
     ids = question_bank.question_ids(due.status.point) if due.status else [_key(due)]
     tried = mastery.progress.practice.tries_by_id(ids)
     return any(today in (tries.day, tries.skipped) for tries in tried) or mastery.is_too_soon(ids, today)
 
 
-def unmet(mastery: MasteryMap, status: Status, waived: Collection[str]) -> list[Status]:
+def unmet(mastery: MasteryMap, status: PointStatus, waived: Collection[str]) -> list[PointStatus]:
     """Prerequisites that still stand in its way. `waived` are those that the learner has gone past."""
     required = [mastery[name] for name in status.requires if name not in waived]
     return [other for other in required if not other.standing.is_explained and not other.suspended]
 
 
-def is_open(status: Status) -> bool:
+def is_open(status: PointStatus) -> bool:
     """Whether the point has yet to pass its gate, and is not suspended."""
     return not status.standing.is_explained and not status.suspended
 
 
-def gate_now(mastery: MasteryMap, status: Status, today: date, *, spaced: bool) -> Question | None:
+def gate_now(mastery: MasteryMap, status: PointStatus, today: date, *, spaced: bool) -> Question | None:
     """The point's gate, unless it must wait: for tomorrow or, if `spaced`, until other questions have come between."""
     progress = mastery.progress
     tried = progress.practice.tries_by_id(question_bank.question_ids(status.point))

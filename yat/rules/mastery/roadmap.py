@@ -8,12 +8,12 @@ from yat.extract.document import parse_location
 from yat.home.env.env_file import Unit
 from yat.home.env.point_map import Point, PointMap
 from yat.rules.drafting.chapters import Chapter, Name, name_in, names_of
-from yat.rules.drafting.course import Place
+from yat.rules.drafting.course import CoursePlace
 from yat.text.tokens import search_terms
 
 
 @dataclass(eq=False)
-class Step:
+class RoadmapStep:
     """A unit of the roadmap. With no roadmap, each chapter is one."""
 
     title: str
@@ -23,13 +23,13 @@ class Step:
     drafted: bool = True
 
 
-def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: PointMap) -> list[Step]:
+def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: PointMap) -> list[RoadmapStep]:
     """The roadmap's units in its order, then the map's other units, then the other chapters."""
     marked = {(mark.source, mark.chapter) for mark in point_map.drafted}
-    by_chapter = [Step(c.title, c, drafted=(c.source.stem, c.title) in marked) for c in chapters]
+    by_chapter = [RoadmapStep(c.title, c, drafted=(c.source.stem, c.title) in marked) for c in chapters]
     stems = {chapter.source.stem for chapter in chapters}
-    own: dict[tuple[str, ...], Step] = {}
-    by_name = defaultdict[Name, list[Step]](list)
+    own: dict[tuple[str, ...], RoadmapStep] = {}
+    by_name = defaultdict[Name, list[RoadmapStep]](list)
     for step, chapter in zip(by_chapter, chapters, strict=True):
         for name in names_of(chapter):
             by_name[name].append(step)
@@ -43,19 +43,19 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
             # By the learner, if not by yat. What is left of a chapter that went is no draft of its namesake.
             steps[-1].drafted |= not point.lost and (not point.location or point.stem in stems)
         else:
-            own.setdefault(tuple(search_terms(point.unit)), Step(point.unit)).points.append(point)
-    ordered: list[Step] = []
+            own.setdefault(tuple(search_terms(point.unit)), RoadmapStep(point.unit)).points.append(point)
+    ordered: list[RoadmapStep] = []
     for unit in units:
         matches = [*by_name[name_in(unit.title)]]
         matches += filter(None, [own.get(tuple(search_terms(unit.title)))])
-        for step in matches or [Step(unit.title)]:
+        for step in matches or [RoadmapStep(unit.title)]:
             if step not in ordered:
                 step.title, step.done = unit.title, unit.done
                 ordered.append(step)
     return ordered + [step for step in (*own.values(), *by_chapter) if step not in ordered]
 
 
-def step_at(steps: Sequence[Step], place: Place | None) -> Step | None:
+def step_at(steps: Sequence[RoadmapStep], place: CoursePlace | None) -> RoadmapStep | None:
     if not place:
         return None
     near = [step for step in steps if step.chapter and step.chapter.holds(place.location)]
@@ -65,6 +65,6 @@ def step_at(steps: Sequence[Step], place: Place | None) -> Step | None:
     return next(named, near[-1] if near else None)
 
 
-def is_before(point: Point, place: Place) -> bool:
+def is_before(point: Point, place: CoursePlace) -> bool:
     """Whether a point of the chapter that the learner went to comes before the page that they chose."""
     return bool(point.location) and parse_location(point.location)[2] < parse_location(place.location)[2]

@@ -103,7 +103,7 @@ def is_telling(text: str) -> bool:
 
 
 def is_taken_back(record: str, text: str, memory: Memory) -> bool:
-    """Is this message the evidence of a retracted fact, or the same words again?"""
+    """Whether this message is the evidence of a retracted fact, or the same words again."""
     facts = (fact for name in memory.withdrawn if (fact := memory.facts.get(name)))
     return any(record in fact.cites or is_alike(fact.text, text) for fact in facts)
 

@@ -12,23 +12,23 @@ from yat.rules.mastery.practice import Practice
 WINDOW = 120  # questions; a habit that has ended drops out of it
 _TIMES, _LESSONS = 3, 2  # at the least
 
-FirstMove = Literal["answer", "hint", "show", "look", "skip"]
+MoveKind = Literal["answer", "hint", "show", "look", "skip"]
 
 
-class Move(NamedTuple):
+class FirstMove(NamedTuple):
     """What the learner did first on a question."""
 
     record: str  # their message
     question: str  # its record
     lesson_id: str
-    first: FirstMove
+    first: MoveKind
     point: str | None
     is_explanation: bool
 
 
 class Habit(NamedTuple):
     name: str
-    move: FirstMove
+    move: MoveKind
     share: float  # of the questions; it is higher where the move is an ordinary way to say "I forgot"
     line: str
     what: str
@@ -43,10 +43,10 @@ HABITS = (
 )
 
 
-class Sighting(NamedTuple):
+class HabitEvidence(NamedTuple):
     habit: Habit
     env: str
-    moves: list[Move]
+    moves: list[FirstMove]
     chances: int
 
 
@@ -60,18 +60,18 @@ KINDS = (
 )
 
 
-def apply(moves: list[Move], record: Record, practice: Practice, lessons: Lessons) -> None:
+def apply(moves: list[FirstMove], record: Record, practice: Practice, lessons: Lessons) -> None:
     if (first := _move_in(record.data)) and record.cites and (asked := practice.asked.get(record.cites[0])):
         is_first = asked.record not in [move.question for move in moves[-5:]]
         # The evidence is the learner's own message, so a move that came without one is not counted.
         if is_first and not asked.grill and lessons.last_said and lessons.last_said > asked.record:
             lesson_id, question = lessons.lesson_or_day(record.lesson, record.day), asked.question
             is_explanation = form_of(question).in_own_words
-            moves.append(Move(lessons.last_said, asked.record, lesson_id, first, question.point, is_explanation))
+            moves.append(FirstMove(lessons.last_said, asked.record, lesson_id, first, question.point, is_explanation))
             del moves[:-WINDOW]
 
 
-def _move_in(data: kinds.Data) -> FirstMove | None:
+def _move_in(data: kinds.Data) -> MoveKind | None:
     match data:
         case kinds.AnswerGraded() | kinds.AnswerReferred():
             return "answer"
@@ -86,7 +86,7 @@ def _move_in(data: kinds.Data) -> FirstMove | None:
     return None
 
 
-def sightings(envs: Mapping[str, list[Move]]) -> Iterator[Sighting]:
+def habits_in(envs: Mapping[str, list[FirstMove]]) -> Iterator[HabitEvidence]:
     """Each habit, in each env where it holds."""
     for habit in HABITS:
         for env, made in sorted(envs.items()):
@@ -94,10 +94,10 @@ def sightings(envs: Mapping[str, list[Move]]) -> Iterator[Sighting]:
             moves = [move for move in chances if move.first == habit.move]
             is_spread = len(moves) >= _TIMES and len({move.lesson_id for move in moves}) >= _LESSONS
             if is_spread and len(moves) >= habit.share * len(chances):
-                yield Sighting(habit, env, moves, len(chances))
+                yield HabitEvidence(habit, env, moves, len(chances))
 
 
-def habits_behind(records: set[str], envs: Mapping[str, list[Move]]) -> tuple[str, ...]:
+def habits_behind(records: set[str], envs: Mapping[str, list[FirstMove]]) -> tuple[str, ...]:
     """The names of the habits that one of these records is evidence for, however little of it there is."""
     made = {move.first for moves in envs.values() for move in moves if move.record in records}
     return tuple(habit.name for habit in HABITS if habit.move in made)

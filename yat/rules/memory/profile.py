@@ -50,7 +50,7 @@ _AGAINST_A_GUARDRAIL = re.compile(
 )
 
 
-class Line(Frozen):
+class ProposedLine(Frozen):
     """A proposed line of the profile."""
 
     record: str
@@ -62,10 +62,10 @@ class Line(Frozen):
 
 class ProfileLines(Folded):
     preferences: dict[str, str] = {}  # that the learner stated, by record
-    lines: dict[str, Line] = {}  # that yat proposed, by record
+    lines: dict[str, ProposedLine] = {}  # that yat proposed, by record
 
 
-class Candidate(NamedTuple):
+class CandidateLine(NamedTuple):
     text: str
     lesson_ids: Mapping[str, str]  # for each record of its evidence, the lesson that it is from
     facts: tuple[str, ...] = ()
@@ -80,7 +80,9 @@ def apply(profile: ProfileLines, record: Record) -> None:
         case kinds.PreferenceStated(text=text):
             profile.preferences[record.id] = text
         case kinds.ProfileProposed() as proposal:
-            profile.lines[record.id] = Line(record=record.id, proposal=proposal, cites=record.cites, day=record.day)
+            profile.lines[record.id] = ProposedLine(
+                record=record.id, proposal=proposal, cites=record.cites, day=record.day
+            )
         case kinds.ProfileDecided(decision=decision) if record.actor == "learner" and record.cites:
             if line := profile.lines.get(record.cites[0]):
                 profile.lines[line.record] = line.model_copy(update={"status": decision})
@@ -92,7 +94,7 @@ def in_force(profile: ProfileLines) -> list[str]:
     return [*profile.preferences.values(), *accepted]
 
 
-def refused(profile: ProfileLines) -> list[Line]:
+def refused(profile: ProfileLines) -> list[ProposedLine]:
     return [line for line in profile.lines.values() if line.status in ("rejected", "deleted")]
 
 
@@ -100,7 +102,7 @@ def refused_habits(profile: ProfileLines) -> set[str]:
     return {habit for line in refused(profile) for habit in line.proposal.habits}
 
 
-def objection(candidate: Candidate, profile: ProfileLines, dropped_preferences: Collection[str] = ()) -> str | None:
+def objection(candidate: CandidateLine, profile: ProfileLines, dropped_preferences: Collection[str] = ()) -> str | None:
     """Why the line may not be proposed, or None if it may."""
     text, lines = candidate.text, profile.lines.values()
     if not candidate.facts and len(candidate.lesson_ids) < _RECORDS:

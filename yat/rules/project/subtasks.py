@@ -18,7 +18,7 @@ _ASKS_BEFORE_TRYING = {"pattern/hint-first", "pattern/answer-first"}
 KINDS = (kinds.Intervened, kinds.EvidenceChecked, kinds.CompletionOffered, kinds.LearnerSaid, kinds.SubtaskMarked)
 
 
-class Work(Frozen):
+class SubtaskState(Frozen):
     """What has happened to one sub-task."""
 
     title: str = ""
@@ -29,7 +29,7 @@ class Work(Frozen):
     day: date | None = None
 
 
-class Offer(Frozen):
+class CompletionOffer(Frozen):
     """The engine has asked whether a sub-task is completed."""
 
     record: str
@@ -38,8 +38,8 @@ class Offer(Frozen):
 
 
 class ProjectState(Folded):
-    subtasks: dict[str, Work] = {}
-    offer: Offer | None = None
+    subtasks: dict[str, SubtaskState] = {}
+    offer: CompletionOffer | None = None
 
 
 def apply(project: ProjectState, record: Record) -> None:
@@ -51,7 +51,7 @@ def apply(project: ProjectState, record: Record) -> None:
         case kinds.EvidenceChecked():
             _change(project, data.subtask, checked=data)
         case kinds.CompletionOffered():
-            project.offer = Offer(record=record.id, subtask=data.subtask)
+            project.offer = CompletionOffer(record=record.id, subtask=data.subtask)
         case kinds.LearnerSaid() if (offer := project.offer) and offer.record in record.cites:
             is_consent = is_yes(data.text) and data.sent and record.actor == "learner"
             project.offer = offer.model_copy(update={"yes": record.id}) if is_consent else None
@@ -77,8 +77,8 @@ def _change(project: ProjectState, subtask: str, **update: object) -> None:
     project.subtasks[subtask] = work_on(project, subtask).model_copy(update=update)
 
 
-def work_on(project: ProjectState, subtask: str) -> Work:
-    return project.subtasks.get(subtask) or Work()
+def work_on(project: ProjectState, subtask: str) -> SubtaskState:
+    return project.subtasks.get(subtask) or SubtaskState()
 
 
 def current(project: ProjectState, planned: Sequence[str]) -> str | None:
@@ -87,7 +87,7 @@ def current(project: ProjectState, planned: Sequence[str]) -> str | None:
     return next((name for wanted in ("current", "open") for name in planned if statuses[name] == wanted), None)
 
 
-def laid_over(plan: Sequence[PlannedSubtask], project: ProjectState) -> list[dict[str, Any]]:
+def plan_rows(plan: Sequence[PlannedSubtask], project: ProjectState) -> list[dict[str, Any]]:
     """A row for each sub-task of the plan, with what its records say."""
     now = current(project, [planned.id for planned in plan])
     return [
@@ -108,17 +108,17 @@ def laid_over(plan: Sequence[PlannedSubtask], project: ProjectState) -> list[dic
     ]
 
 
-def completed(project: ProjectState) -> list[Work]:
+def completed(project: ProjectState) -> list[SubtaskState]:
     """The sub-tasks that the learner has confirmed as completed, the latest last."""
     return sorted((work for work in project.subtasks.values() if work.yes), key=lambda work: work.yes or "")
 
 
-def is_harder_than_planned(work: Work) -> bool:
+def is_harder_than_planned(work: SubtaskState) -> bool:
     return len(work.calls_for_help) >= WALK_THROUGH_AT
 
 
 def level_of_help(earlier: int, about: str, gaps: Sequence[str], patterns: Collection[str]) -> HelpLevel:
-    """A nudge is wasted on a known gap. Someone who tends to ask before trying gets a second nudge."""
+    """The next level of help. A known gap is explained at once; a habit of asking first gets a second nudge."""
     if earlier + 1 >= WALK_THROUGH_AT:
         return "walk-through"
     terms = set(content_terms(about))

@@ -49,7 +49,7 @@ def is_test_file(name: str) -> bool:
 
 
 def with_parameters_named(path: str) -> str:
-    """`/orders/{id}` and `/orders/<int:pk>` are one route."""
+    """The path with one word for every parameter, so `/orders/{id}` equals `/orders/<int:pk>`."""
     return _PARAMETER.sub(" parameter ", path)
 
 

@@ -18,20 +18,20 @@ _PARTICLES = re.compile(r"\b(log|sign|check|set|look|back)[ -](in|out|up|on|off)
 _KINDS_OF_WORK = set(search_terms("get route endpoint page screen frame section chapter function file work exist"))
 
 
-class Piece(NamedTuple):
+class WorkItem(NamedTuple):
     name: str
     text: str
     is_empty: bool
     code: str = ""  # of a source file, all of it and not only what is new
 
 
-class Sighting(NamedTuple):
+class WorkMatch(NamedTuple):
     expected: str
     is_shown: bool
     where: str  # where it was seen, or the nearest thing to it
 
 
-def sightings(expected: Sequence[str], items: Sequence[Piece], wording: str) -> list[Sighting]:
+def find_in_work(expected: Sequence[str], items: Sequence[WorkItem], wording: str) -> list[WorkMatch]:
     """Where the work shows each expected thing. A route needs its declaration, and not just its name."""
     has_code = any(item.code for item in items)
     if has_code and _ABOUT_TESTS.search(wording):
@@ -47,30 +47,30 @@ def sightings(expected: Sequence[str], items: Sequence[Piece], wording: str) -> 
     ]
 
 
-def _as_route(thing: str, routes: Sequence[tuple[str, Route]], items: Sequence[Piece]) -> Sighting:
+def _as_route(thing: str, routes: Sequence[tuple[str, Route]], items: Sequence[WorkItem]) -> WorkMatch:
     methods = {word for word in thing.split() if word in METHODS}
     path = " ".join(word for word in thing.split() if word not in METHODS)
     wanted, nearest = _wanted(with_parameters_named(path)), ""
     for file, route in routes if wanted or methods else ():
         if wanted <= _terms(route.path):
             if methods <= route.methods:
-                return Sighting(thing, True, f"{file}: {shorten(route.line, 60)}")
+                return WorkMatch(thing, True, f"{file}: {shorten(route.line, 60)}")
             nearest = nearest or f"{file} has it for {', '.join(sorted(route.methods))}"
     mention = _by_words(path, items)
-    return Sighting(thing, False, nearest or (mention.where and f"no such route in {mention.where.split(': ')[0]}"))
+    return WorkMatch(thing, False, nearest or (mention.where and f"no such route in {mention.where.split(': ')[0]}"))
 
 
-def _by_words(thing: str, items: Sequence[Piece]) -> Sighting:
+def _by_words(thing: str, items: Sequence[WorkItem]) -> WorkMatch:
     wanted = _wanted(thing)
     for item in sorted(items, key=lambda item: (not wanted <= _terms(item.name), item.is_empty)) if wanted else ():
         rest = wanted - _terms(item.name)
         if not rest:
-            return Sighting(thing, not item.is_empty, item.name + ": empty" * item.is_empty)
+            return WorkMatch(thing, not item.is_empty, item.name + ": empty" * item.is_empty)
         starts = [term[:3] for term in rest]  # spares the stemmer nearly every line
         for line in item.text.splitlines() if not item.is_empty else ():
             if all(start in line.casefold() for start in starts) and rest <= _terms(line):
-                return Sighting(thing, True, f"{item.name}: {shorten(line, 60)}")
-    return Sighting(thing, False, "")
+                return WorkMatch(thing, True, f"{item.name}: {shorten(line, 60)}")
+    return WorkMatch(thing, False, "")
 
 
 def _wanted(thing: str) -> set[str]:
@@ -87,7 +87,7 @@ def _in_words(text: str) -> str:
     return _PARTICLES.sub(r"\1\2", _JOINTS.sub(" ", text))
 
 
-def verdict_on(seen: Sequence[Sighting], items: Sequence[Piece], *, is_complete: bool) -> EvidenceVerdict:
+def verdict_on(seen: Sequence[WorkMatch], items: Sequence[WorkItem], *, is_complete: bool) -> EvidenceVerdict:
     """The verdict of a check. Unless `is_complete`, what was not found may be in the rest of the work."""
     shown = sum(sighting.is_shown for sighting in seen)
     if seen and shown == len(seen):

@@ -24,7 +24,7 @@ KINDS = (
 )
 
 
-class PutQuestion(NamedTuple):
+class AskedOnStretch(NamedTuple):
     record: str
     name: str  # of its point, or else of the question
     is_explanation: bool
@@ -38,12 +38,12 @@ class Bookmark(Frozen):
     day: date
     stage: Literal["predicting", "reading", "answering", "retelling", "told"] = "predicting"
     prediction: str = ""
-    put: tuple[PutQuestion, ...] = ()
+    asked: tuple[AskedOnStretch, ...] = ()
     finished: bool = False
 
     @property
     def has_explanation(self) -> bool:
-        return any(question.is_explanation for question in self.put)
+        return any(question.is_explanation for question in self.asked)
 
 
 class Reading(Folded):
@@ -74,7 +74,7 @@ def _open(reading: Reading, record: Record, opened: kinds.StretchOpened, practic
         update = {
             "stage": old.stage if old.day == record.day or old.stage == "told" else "reading",
             "prediction": old.prediction,
-            "put": tuple(question for question in old.put if question.record not in left_open),
+            "asked": tuple(question for question in old.asked if question.record not in left_open),
         }
         mark = mark.model_copy(update=update)
     reading.bookmarks[spot.stem], reading.stem = mark, spot.stem
@@ -88,8 +88,8 @@ def _follow(reading: Reading, record: Record, mark: Bookmark) -> None:
         case kinds.StretchAdvanced(to=stage):
             update = {"stage": stage}
         case kinds.QuestionAsked(question=question):
-            asked = PutQuestion(record.id, question.point or question.id, form_of(question).in_own_words)
-            update = {"put": (*mark.put, asked)}
+            asked = AskedOnStretch(record.id, question.point or question.id, form_of(question).in_own_words)
+            update = {"asked": (*mark.asked, asked)}
         case kinds.Retold():
             update = {"stage": "told"}
         case kinds.ReadingStopped(finished=finished):

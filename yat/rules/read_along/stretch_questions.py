@@ -10,11 +10,11 @@ from yat.home.env.point_map import Point, WrittenIdea
 from yat.records.kinds import Purpose, Question
 from yat.rules.drafting.chapter_points import anchor_in, free_id, taken_ids
 from yat.rules.drafting.definitions import term_id, unbulleted
-from yat.rules.drafting.main_ideas import key_ideas
-from yat.rules.drafting.term_questions import exercises_in
+from yat.rules.drafting.main_ideas import main_ideas
+from yat.rules.drafting.term_questions import term_questions_in
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
-from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.read_along.bookmarks import Bookmark
 from yat.rules.read_along.stretches import Stretch
 from yat.text.tokens import content_terms, sentences
@@ -23,8 +23,8 @@ _SHORT_QUESTIONS = 3  # lessons take up the points that are left
 _CHECKS = 2  # on a stretch that has no point with a short question
 
 
-class Pick(NamedTuple):
-    status: Status | None
+class StretchQuestion(NamedTuple):
+    status: PointStatus | None
     question: Question
     purpose: Purpose
 
@@ -41,9 +41,9 @@ def points_in(stretch: Stretch, points: Sequence[Point]) -> list[Point]:
 
 
 def short_question(
-    stretch: Stretch, here: Sequence[Status], mastery: MasteryMap, mark: Bookmark, today: date
-) -> Pick | None:
-    asked = {question.name for question in mark.put if not question.is_explanation}
+    stretch: Stretch, here: Sequence[PointStatus], mastery: MasteryMap, mark: Bookmark, today: date
+) -> StretchQuestion | None:
+    asked = {question.name for question in mark.asked if not question.is_explanation}
     if len(asked) >= _SHORT_QUESTIONS or mark.has_explanation:
         return None
     for status in here:
@@ -52,12 +52,12 @@ def short_question(
     if any(not asked.isdisjoint(status.names) for status in here):
         return None
     checks = list(_checks(stretch, mastery))[:_CHECKS]
-    return next((Pick(None, question, "check") for question in checks if question.id not in asked), None)
+    return next((StretchQuestion(None, question, "check") for question in checks if question.id not in asked), None)
 
 
 def explanation(
-    stretch: Stretch, here: Sequence[Status], mastery: MasteryMap, mark: Bookmark, today: date
-) -> Pick | None:
+    stretch: Stretch, here: Sequence[PointStatus], mastery: MasteryMap, mark: Bookmark, today: date
+) -> StretchQuestion | None:
     for status in here if not mark.has_explanation else ():
         point = status.point
         is_open_concept = point.kind == "concept" and reviews_due.is_open(status)
@@ -66,20 +66,20 @@ def explanation(
             if point.title.startswith(source.title):  # a text with no headings, whose title may be a file's name
                 prompt = f"Say in your own words what {source.stem} tells you here, {stretch.span}."
                 gate = gate.model_copy(update={"prompt": prompt})
-            return Pick(status, gate, "gate")
+            return StretchQuestion(status, gate, "gate")
     return None
 
 
-def _short(stretch: Stretch, status: Status, mastery: MasteryMap, today: date) -> Pick | None:
+def _short(stretch: Stretch, status: PointStatus, mastery: MasteryMap, today: date) -> StretchQuestion | None:
     gate = reviews_due.gate_now(mastery, status, today, spaced=False) if reviews_due.is_open(status) else None
     if gate and (warm_up := question_bank.warm_up(status.point, mastery.progress)):
-        return Pick(status, warm_up, "check")
+        return StretchQuestion(status, warm_up, "check")
     if not gate or form_of(gate).in_own_words:
         return None
     # The reader has just seen what a listing prints, so predicting it would show nothing.
     listings = (paragraph.block.text for paragraph in stretch.paragraphs if paragraph.block.kind == "code")
     was_shown = status.point.kind == "procedure" and any(gate.prompt.splitlines()[-1] in code for code in listings)
-    return None if was_shown else Pick(status, gate, "gate")
+    return None if was_shown else StretchQuestion(status, gate, "gate")
 
 
 def _checks(stretch: Stretch, mastery: MasteryMap) -> Iterator[Question]:
@@ -90,7 +90,7 @@ def _checks(stretch: Stretch, mastery: MasteryMap) -> Iterator[Question]:
         (term_question, passage)
         for chapter in stretch.chapters
         for passages in [stretch.passages(chapter)]
-        for passage, term_questions in zip(passages, exercises_in(chapter, passages, ()), strict=True)
+        for passage, term_questions in zip(passages, term_questions_in(chapter, passages, ()), strict=True)
         for term_question in term_questions
         if term_id(term_question.keys[0]) not in mapped
     ]
@@ -111,7 +111,7 @@ def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point])
     if any(point.kind == "concept" for point in here) or not passages:
         return None
     title = split_number(passages[0].section)[1] or chapter.source.title
-    found = key_ideas(title, passages, passages, [point.anchor for point in here])
+    found = main_ideas(title, passages, passages, [point.anchor for point in here])
     if not found:
         return None
     if not passages[0].section or any(point.title.casefold() == title.casefold() for point in every):

@@ -47,7 +47,7 @@ class Draft(Frozen):
 
 
 @dataclass(frozen=True)
-class Finding:
+class VerifiedClaim:
     text: str
     location: str
     page_label: str
@@ -55,24 +55,24 @@ class Finding:
 
 
 @dataclass
-class Part:
+class ReportSection:
     question: str
     search: str
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[VerifiedClaim] = field(default_factory=list)
     has_lost_claims: bool = False
 
 
 @dataclass
-class Report:
+class ResearchReport:
     """The faults are for the model, and may name a key. A learner is told only how many there were."""
 
-    parts: list[Part]
+    parts: list[ReportSection]
     unverified: list[str] = field(default_factory=list)
     held_back: list[str] = field(default_factory=list)
     blocked: list[tuple[str, Violation]] = field(default_factory=list)  # the model's words that broke a guard's rule
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[VerifiedClaim]:
         return [finding for part in self.parts for finding in part.findings]
 
     @property
@@ -90,19 +90,19 @@ class Report:
         return not found
 
 
-def outlined(outline: Outline, guard: Guard) -> Report:
+def outlined(outline: Outline, guard: Guard) -> ResearchReport:
     """A report with its sub-questions, and no findings yet."""
-    report = Report([])
+    report = ResearchReport([])
     for number, sub in enumerate(outline.sub_questions, start=1):
         question = one_line(sub.question)
         if question and report.admits(f"Sub-question {number}", question, "", "", guard):
-            report.parts.append(Part(question, sub.search))
+            report.parts.append(ReportSection(question, sub.search))
     return report
 
 
-def verified(draft: Draft, outline: Report, pages: Mapping[str, Page], guard: Guard) -> Report:
+def verified(draft: Draft, outline: ResearchReport, pages: Mapping[str, Page], guard: Guard) -> ResearchReport:
     """The report with the claims whose quotes are on `pages`. Each other claim is counted as a fault."""
-    report = Report([Part(part.question, part.search) for part in outline.parts])
+    report = ResearchReport([ReportSection(part.question, part.search) for part in outline.parts])
     for number, claim in enumerate(draft.claims, start=1):
         name, text, where = f"Claim {number}", one_line(claim.text), claim.location.strip()
         if not 1 <= claim.sub_question <= len(report.parts):
@@ -116,7 +116,7 @@ def verified(draft: Draft, outline: Report, pages: Mapping[str, Page], guard: Gu
             report.blocked.append((f"{text} “{one_line(claim.quote)}”", invented))
         else:
             page = pages[where]
-            finding = Finding(text, where, page.label, quote(page.text, claim.quote) or "")
+            finding = VerifiedClaim(text, where, page.label, quote(page.text, claim.quote) or "")
             if report.admits(name, text, finding.quote, page.text, guard):
                 part.findings.append(finding)
                 continue
@@ -131,7 +131,7 @@ def excerpt(text: str, snippet: str) -> str:
     return text[start : start + EXCERPT_CHARS]
 
 
-def _said(finding: Finding) -> str:
+def _said(finding: VerifiedClaim) -> str:
     return f"{finding.text}\n\n{finding.quote}"
 
 

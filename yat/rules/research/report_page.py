@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from yat.extract.document import cite
-from yat.rules.research.claims import Part, Report
+from yat.rules.research.claims import ReportSection, ResearchReport
 
 CAVEAT = (
     "A model wrote the claims. yat found each quote at its location, but whether a claim follows is yours to judge."
@@ -27,13 +27,13 @@ def literal(text: str) -> str:
     return _ADDRESS_OR_MARKUP.sub(escaped, " ".join(text.split()))
 
 
-def why_unanswered(part: Part) -> str:
+def why_unanswered(part: ReportSection) -> str:
     if part.has_lost_claims:
         return "Unanswered: no claim on this passed the checks."
     return "Unanswered: nothing that was found in your sources answers this."
 
 
-def tally(report: Report) -> str:
+def tally(report: ResearchReport) -> str:
     """One line that counts the claims kept, and the claims or sub-questions left out."""
     kept = len(report.findings)
     counts = [f"{kept} claim{'s' * (kept != 1)} with a verified quote."]
@@ -44,7 +44,7 @@ def tally(report: Report) -> str:
     return " ".join(counts)
 
 
-def markdown(question: str, report: Report, day: date, model: str, versions: Sequence[str]) -> str:
+def markdown(question: str, report: ResearchReport, day: date, model: str, versions: Sequence[str]) -> str:
     blocks = [f"# {literal(question)}", literal(f"Researched on {day} with {model}. {CAVEAT}")]
     for part in report.parts:
         blocks.append(f"## {literal(part.question)}")

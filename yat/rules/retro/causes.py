@@ -37,7 +37,7 @@ CAUSES: dict[Cause, str] = {
 _How = Literal["passed", "helped", "gave_up", "half", "missed", "unplaced"]
 
 
-class Settled(NamedTuple):
+class SettledQuestion(NamedTuple):
     """All that the records say of how a question ended. Its cause depends on the map too."""
 
     record: str  # the one that settled it
@@ -51,7 +51,7 @@ class Settled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ending:
+class QuestionEnding:
     point: str  # by its present id; the question's, if it has no point
     cause: Cause | None  # None for an unaided pass
     last_pass: date | None
@@ -59,7 +59,7 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Attempt(Ending):
+class Attempt(QuestionEnding):
     title: str
     record: Record
     asked: Asked
@@ -104,7 +104,7 @@ def history_of(env: str, records: Sequence[Record], point_map: PointMap) -> EnvH
     return EnvHistory(env, records, mastery, attempts)
 
 
-def settle(progress: Progress, record: Record, retracted: Container[str]) -> tuple[Asked, Settled] | None:
+def settle(progress: Progress, record: Record, retracted: Container[str]) -> tuple[Asked, SettledQuestion] | None:
     """Folds one record into `progress`. Returns the question that it settled, as that stands now."""
     before, seq = progress.practice.asked.get(record.cites[0]) if record.cites else None, progress.practice.seq
     apply(progress, record, retracted)
@@ -114,7 +114,9 @@ def settle(progress: Progress, record: Record, retracted: Container[str]) -> tup
     question = asked.question
     is_short = isinstance(form_of(question), ShortAnswer)
     typed = asked.answer.text if asked.missed and asked.answer and is_short else ""
-    return asked, Settled(record.id, record.day, seq, question.id, question.point, question.keys, _how(asked), typed)
+    return asked, SettledQuestion(
+        record.id, record.day, seq, question.id, question.point, question.keys, _how(asked), typed
+    )
 
 
 def _how(asked: Asked) -> _How:
@@ -128,8 +130,8 @@ def _how(asked: Asked) -> _How:
 
 
 def endings(
-    mastery: MasteryMap, settled: Iterable[Settled], earlier: Iterable[tuple[str | None, Sequence[str]]] = ()
-) -> Iterator[tuple[Settled, Ending]]:
+    mastery: MasteryMap, settled: Iterable[SettledQuestion], earlier: Iterable[tuple[str | None, Sequence[str]]] = ()
+) -> Iterator[tuple[SettledQuestion, QuestionEnding]]:
     """Each settled question with its cause. If they are not all of an env's, `earlier` has those before."""
     terms: dict[str, _Term] = {}  # by key
     passes = cache(partial(_passes_of, mastery))
@@ -155,11 +157,15 @@ def _passes_of(mastery: MasteryMap, name: str) -> _Passes:
     return _Passes(status.names if status else (name,), [event.seq for event in passes], [None, *days])
 
 
-def _ending(mastery: MasteryMap, settled: Settled, terms: Mapping[str, _Term], passes: _Passes) -> Ending:
+def _ending(
+    mastery: MasteryMap, settled: SettledQuestion, terms: Mapping[str, _Term], passes: _Passes
+) -> QuestionEnding:
     last_pass = passes.latest[bisect_right(passes.seqs, settled.seq)]
     others = (point for point in _answered_instead(settled.wrong_answer, terms) if point not in passes.names)
     mistaken_for = _title_of(mastery, other) if settled.wrong_answer and (other := next(others, None)) else ""
-    return Ending(passes.names[0], _cause(settled, last_pass, is_confused=bool(mistaken_for)), last_pass, mistaken_for)
+    return QuestionEnding(
+        passes.names[0], _cause(settled, last_pass, is_confused=bool(mistaken_for)), last_pass, mistaken_for
+    )
 
 
 def _answered_instead(answer: str, terms: Mapping[str, _Term]) -> Iterator[str]:
@@ -168,7 +174,7 @@ def _answered_instead(answer: str, terms: Mapping[str, _Term]) -> Iterator[str]:
     yield from (t.point for key, t in terms.items() if t.letters in letters and grade(answer, [key]) == "correct")
 
 
-def _cause(settled: Settled, last_pass: date | None, *, is_confused: bool) -> Cause | None:
+def _cause(settled: SettledQuestion, last_pass: date | None, *, is_confused: bool) -> Cause | None:
     """The cause of a failure, or None for a pass. Where several hold, it is the most telling."""
     match settled.how:
         case "passed":

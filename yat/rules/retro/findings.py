@@ -16,8 +16,8 @@ from yat.records.record import Record
 from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.mastery.hidden_keys import hidden_terms
 from yat.rules.retro.causes import Attempt, EnvHistory, history_of
-from yat.rules.retro.stats import Stats, stats_of
-from yat.rules.retro.tutor_findings import Finding, findings_in
+from yat.rules.retro.stats import EnvStats, stats_of
+from yat.rules.retro.tutor_findings import TutorFault, findings_in
 
 Order = tuple[datetime, str]
 
@@ -27,7 +27,7 @@ _IN_VIEW = timedelta(days=7)  # a report is still read when that week's reviews 
 
 
 @dataclass(frozen=True)
-class Span:
+class RetroPeriod:
     first_day: date
     last_day: date
     after: Order | None
@@ -38,22 +38,22 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Stuck:
+class StuckPoint:
     failures: Sequence[Attempt]  # oldest first
     has_passed_since: bool  # since the first of them
 
 
 @dataclass(frozen=True)
 class EnvRetro:
-    stats: Stats
+    stats: EnvStats
     attempts: Sequence[Attempt]
-    stuck: Sequence[Stuck]
-    findings: Sequence[Finding]
+    stuck: Sequence[StuckPoint]
+    findings: Sequence[TutorFault]
 
 
 @dataclass(frozen=True)
 class Retro:
-    span: Span
+    span: RetroPeriod
     envs: Sequence[EnvRetro]
     model_replies: int
     open_proposals: Sequence[Record]
@@ -61,34 +61,34 @@ class Retro:
     simulated: bool
 
 
-def spans_held(records: Sequence[Record]) -> list[Span]:
+def spans_held(records: Sequence[Record]) -> list[RetroPeriod]:
     """One for each day that had a retro. `records` are sorted, here and below."""
     latest = {r.data.last_day: (r.data, r.order) for r in records if isinstance(r.data, kinds.RetroHeld)}
-    spans: list[Span] = []
+    spans: list[RetroPeriod] = []
     for held, order in sorted(latest.values(), key=lambda pair: pair[1]):
-        spans.append(Span(held.first_day, held.last_day, spans[-1].until if spans else None, order))
+        spans.append(RetroPeriod(held.first_day, held.last_day, spans[-1].until if spans else None, order))
     return spans
 
 
-def span_due(records: Sequence[Record], today: date, now: Order) -> Span | None:
+def span_due(records: Sequence[Record], today: date, now: Order) -> RetroPeriod | None:
     """The period that a retro held now would cover. None if today has had one, and nothing has happened since."""
     spans = spans_held(records)
     if spans and spans[-1].last_day >= today:
-        since = Span(today, today, spans[-1].until, now)
+        since = RetroPeriod(today, today, spans[-1].until, now)
         if spans[-1].last_day > today or not any(_is_news(record) and since.holds(record) for record in records):
             return None
         spans.pop()
     first_day = spans[-1].last_day + timedelta(1) if spans else today
-    span = Span(first_day, today, spans[-1].until if spans else None, now)
+    span = RetroPeriod(first_day, today, spans[-1].until if spans else None, now)
     days = (record.day for record in records if _is_news(record) and span.holds(record))
-    return Span(min(first_day, min(days, default=first_day)), today, span.after, now)
+    return RetroPeriod(min(first_day, min(days, default=first_day)), today, span.after, now)
 
 
 def _is_news(record: Record) -> bool:
     return bool(record.lesson) or isinstance(record.data, kinds.ProfileProposed | kinds.ProfileDecided)
 
 
-def look_back(records: Sequence[Record], maps: Mapping[str, PointMap], span: Span) -> Retro:
+def look_back(records: Sequence[Record], maps: Mapping[str, PointMap], span: RetroPeriod) -> Retro:
     past = [record for record in records if record.order <= span.until]
     within = [record for record in past if span.holds(record)]
     counted = {record.id for record in within}
@@ -148,7 +148,7 @@ def _clue(history: EnvHistory, attempt: Attempt) -> str:
     return prompt.rpartition("\n")[2] if prompt.endswith("”") else prompt
 
 
-def _stuck(history: EnvHistory) -> Iterator[Stuck]:
+def _stuck(history: EnvHistory) -> Iterator[StuckPoint]:
     by_point = defaultdict(list)
     for attempt in history.attempts:
         by_point[attempt.point].append(attempt)
@@ -158,9 +158,9 @@ def _stuck(history: EnvHistory) -> Iterator[Stuck]:
         unbroken = list(takewhile(lambda attempt: attempt.cause, reversed(attempts)))[::-1]
         misses = [attempt for attempt in attempts if attempt.is_miss]
         if _days(unbroken) >= STUCK_DAYS:
-            yield Stuck(unbroken, has_passed_since=False)
+            yield StuckPoint(unbroken, has_passed_since=False)
         elif _days(misses) >= SLIPPING_MISSES:
-            yield Stuck(misses, has_passed_since=True)
+            yield StuckPoint(misses, has_passed_since=True)
 
 
 def _days(attempts: Sequence[Attempt]) -> int:

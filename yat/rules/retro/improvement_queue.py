@@ -23,27 +23,27 @@ _RECORD_ID = re.compile(r"\b[0-9a-f]{20}\b")
 
 
 @dataclass(frozen=True)
-class Item:
+class QueueItem:
     id: str
     text: str
     evidence: tuple[str, ...]  # records
     is_open: bool = True
 
 
-def items_in(queue: str) -> list[Item]:
+def items_in(queue: str) -> list[QueueItem]:
     return [item for found in _ITEM.finditer(queue) if (item := _item(found)).text]
 
 
-def _item(found: re.Match[str]) -> Item:
+def _item(found: re.Match[str]) -> QueueItem:
     body, mark = found[2], _MARK.search(found[2])
     text = " ".join(_EVIDENCE.sub("", _MARK.sub("", body)).split())
     listed = [name for ids in _EVIDENCE.findall(body) for name in re.findall(r"`([^`]+)`", ids)]
     # An item that the person wrote is known by its words.
     name = mark[1] if mark else sha256(text.encode(errors="replace")).hexdigest()[:8]
-    return Item(name, text, tuple(dict.fromkeys([*listed, *_RECORD_ID.findall(body)])), not found[1].strip())
+    return QueueItem(name, text, tuple(dict.fromkeys([*listed, *_RECORD_ID.findall(body)])), not found[1].strip())
 
 
-def with_items(queue: str, items: Sequence[Item], day: date) -> str:
+def with_items(queue: str, items: Sequence[QueueItem], day: date) -> str:
     """The queue with the items appended, in the line endings that the file has."""
     added = "" if queue.strip("\ufeff \r\n") else HEADER
     if items:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from yat.records.record import Record
 from yat.rules.retro.causes import Attempt, Cause
 from yat.rules.retro.findings import Retro
-from yat.rules.retro.improvement_queue import Item
+from yat.rules.retro.improvement_queue import QueueItem
 from yat.rules.retro.report_page import GRADERS, as_text, grouped
 from yat.text.tokens import counted
 
@@ -24,7 +24,7 @@ _PATTERNS: dict[Cause, str] = {
 }
 
 
-def improvements(retro: Retro) -> Iterator[Item]:
+def improvements(retro: Retro) -> Iterator[QueueItem]:
     """The most pressing first. An item's id names its topic, so the same topic has the same id in every retro."""
     for rule, found in grouped(retro.envs, "blocked").items():
         times = counted(len(found), "time")
@@ -49,7 +49,7 @@ def improvements(retro: Retro) -> Iterator[Item]:
             yield _item(f"stuck {env.stats.env} {first.point}", text, [attempt.record for attempt in stuck.failures])
 
 
-def _patterns(attempts: Sequence[Attempt]) -> Iterator[Item]:
+def _patterns(attempts: Sequence[Attempt]) -> Iterator[QueueItem]:
     by_cause = defaultdict(list)
     for attempt in sorted(attempts, key=lambda attempt: attempt.record.order):
         by_cause[attempt.cause].append(attempt)
@@ -59,5 +59,5 @@ def _patterns(attempts: Sequence[Attempt]) -> Iterator[Item]:
             yield _item(f"cause {cause}", text.format(times=counted(len(found), "time")), [a.record for a in found])
 
 
-def _item(topic: str, text: str, evidence: Sequence[Record]) -> Item:
-    return Item(sha256(topic.encode()).hexdigest()[:8], text, tuple(record.id for record in evidence[-_EVIDENCE:]))
+def _item(topic: str, text: str, evidence: Sequence[Record]) -> QueueItem:
+    return QueueItem(sha256(topic.encode()).hexdigest()[:8], text, tuple(record.id for record in evidence[-_EVIDENCE:]))

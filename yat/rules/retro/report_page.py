@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.retro.causes import CAUSES, Attempt, Cause
-from yat.rules.retro.findings import EnvRetro, Retro, Stuck
+from yat.rules.retro.findings import EnvRetro, Retro, StuckPoint
 from yat.rules.retro.stats import rows_of
-from yat.rules.retro.tutor_findings import Finding
+from yat.rules.retro.tutor_findings import TutorFault
 from yat.text.cleaning import clean
 from yat.text.tokens import counted, shorten
 
@@ -100,7 +100,7 @@ def _stuck_points(retro: Retro) -> Iterator[str]:
         yield "`yat mastery why POINT` shows a point's history. What it builds on is often the place to look."
 
 
-def _stuck_point(retro: Retro, stuck: Stuck) -> str:
+def _stuck_point(retro: Retro, stuck: StuckPoint) -> str:
     failures = stuck.failures
     story = (
         f"missed {counted(len(failures), 'time')} since {failures[0].record.day}, though also passed"
@@ -139,7 +139,7 @@ def _judge(retro: Retro) -> Iterator[str]:
 def grouped(envs: Sequence[EnvRetro], kind: str) -> dict[str, list[Record]]:
     """The records of one kind of finding, by its rule or grader; the commonest first."""
     groups = defaultdict(list)
-    findings: list[Finding] = [finding for env in envs for finding in env.findings if finding.kind == kind]
+    findings: list[TutorFault] = [finding for env in envs for finding in env.findings if finding.kind == kind]
     for finding in sorted(findings, key=lambda finding: finding.record.order):
         groups[finding.of].append(finding.record)
     return dict(sorted(groups.items(), key=lambda pair: -len(pair[1])))

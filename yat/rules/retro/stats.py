@@ -5,13 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from yat.records import kinds
-from yat.rules.mastery.counts import counting
+from yat.rules.mastery.counts import unsuspended
 from yat.rules.mastery.outcomes import STATES, Standing, standing
 from yat.rules.retro.causes import CAUSES, Cause, EnvHistory
 
 
 @dataclass(frozen=True)
-class Stats:
+class EnvStats:
     env: str
     lessons: int
     attempts: int  # the sum of the next three
@@ -29,7 +29,7 @@ class Stats:
     causes: dict[Cause, int]
 
 
-def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
+def stats_of(history: EnvHistory, counted: Collection[str]) -> EnvStats:
     """`counted` are the ids of the records to count. The rest of the history gives them their meaning."""
     progress, mastery = history.mastery.progress, history.mastery
     attempts = [attempt for attempt in history.attempts if attempt.record.id in counted]
@@ -38,9 +38,9 @@ def stats_of(history: EnvHistory, counted: Collection[str]) -> Stats:
     off_the_map = (track for name, track in progress.practice.outcomes.items() if not mastery.find(name))
     standings += [standing((track,), mastery.scheduler) for track in off_the_map]
     events = [[event for event in point.events if event.record in counted] for point in standings]
-    points = Counter(kind for status in counting(mastery.covered()) for kind in _reached(status.standing, counted))
+    points = Counter(kind for status in unsuspended(mastery.covered()) for kind in _reached(status.standing, counted))
     reviews = [event for of_point in events for event in of_point if event.kind == "reviewed"]
-    return Stats(
+    return EnvStats(
         env=history.env,
         lessons=sum(isinstance(r.data, kinds.LessonOpened) and r.id in counted for r in history.records),
         attempts=len(attempts),
@@ -67,7 +67,7 @@ def _reached(point: Standing, counted: Collection[str]) -> set[str]:
     return {kind for kind, event in (firsts | latest).items() if kind in held and event.record in counted}
 
 
-def rows_of(stats: Stats) -> list[tuple[str, str]]:
+def rows_of(stats: EnvStats) -> list[tuple[str, str]]:
     """The figures as (label, value), as a table shows them."""
     return [
         ("Lessons", f"{stats.lessons}"),

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.extract.document import cite, parse_location
 from yat.rules.drafting.chapters import Chapter, find_chapter
-from yat.rules.mastery.mastery_map import Status
-from yat.study.deeptutor.contents import Curated, notebook_pages, project_documents
+from yat.rules.mastery.mastery_map import PointStatus
+from yat.study.deeptutor.contents import KbDocument, notebook_pages, project_documents
 from yat.study.lesson import Lesson
 from yat.text.tokens import content_terms, shorten
 
@@ -18,7 +18,7 @@ _HITS, _HITS_TO_NARROW = 12, 200
 _EXCERPT_CHARS = 900
 
 
-class Excerpt(NamedTuple):
+class ConceptExcerpt(NamedTuple):
     source: str  # its name, as the registry has it
     heading: str
     text: str
@@ -37,7 +37,7 @@ class Concept:
         self.scope = self._scope(scope) if scope else Scope("", lambda _: True)
 
     @cached_property
-    def _documents(self) -> list[Curated]:
+    def _documents(self) -> list[KbDocument]:
         documents = list(notebook_pages(self.lesson))
         try:
             return [*project_documents(self.lesson), *documents]
@@ -70,7 +70,7 @@ class Concept:
         return chapter in (holders if chapter.source.paged else holders[-1:])
 
     @cached_property
-    def excerpts(self) -> list[Excerpt]:
+    def excerpts(self) -> list[ConceptExcerpt]:
         """The best first. A document that seems to hold a secret is passed over here too."""
         library, found = self.lesson.library, []
         with library.read():
@@ -79,12 +79,12 @@ class Concept:
                 blocks = [block.text for block in library.locate(hit.location)[1].blocks if block.kind != "heading"]
                 heading = f"{hit.section} · " * bool(hit.section) + cite(hit.location, hit.page_label)
                 text = max(blocks, key=self._fit, default=hit.snippet)
-                found.append(Excerpt(parse_location(hit.location)[0], heading, text, hit.location))
+                found.append(ConceptExcerpt(parse_location(hit.location)[0], heading, text, hit.location))
         for document in (one for one in self._documents if self.scope.holds(one.source.name)):
             source, text = document.vetted(self.lesson.env.spec.knowledge_base.no_secrets_in)
             paragraphs = re.split(r"\n\s*\n", re.sub(r"(?ms)^#[^\n]*|\A---\n.*?\n---$|<!--.*?-->", "", text))
             if self._fit(best := max(paragraphs, key=self._fit))[0]:
-                found.append(Excerpt(source.name, source.name, best.strip()))
+                found.append(ConceptExcerpt(source.name, source.name, best.strip()))
         shares = {one: self._fit(f"{one.heading} {one.text}")[0] for one in found}
         on_it = [one for one in found if 2 * shares[one] > len(self._terms) or not self._terms]  # no stray word will do
         return [one._replace(text=_cut(one.text)) for one in sorted(on_it, key=lambda one: -shares[one])]
@@ -93,7 +93,7 @@ class Concept:
         """A sort key: how many of the concept's words the text has, and then whether it is long enough to say much."""
         return len(self._terms.intersection(content_terms(text))), len(text) > 60
 
-    def points(self) -> list[Status]:
+    def points(self) -> list[PointStatus]:
         """The points that name the concept. The best page's chapter is drafted first, if it has not been."""
         course, pages = self.lesson.course, [one.location for one in self.excerpts if one.location]
         course.draft([chapter for chapter in course.undrafted() if any(map(chapter.holds, pages[:1]))])

@@ -24,7 +24,7 @@ _PAGE_MARK = re.compile(r"^\[(\S+:[ps]\d+)\]$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Curated:
+class KbDocument:
     source: KbSource
     read: Callable[[], str]
 
@@ -53,10 +53,10 @@ def file_name(source: KbSource) -> str:
     return f"{source.kind}-{words}-{sha256(source.name.encode()).hexdigest()[:8]}.md"
 
 
-def curated(study: Study) -> list[Curated]:
+def kb_documents(study: Study) -> list[KbDocument]:
     """All the documents. An unreachable repository is an error once its documents are in, so none is dropped."""
     media = [
-        Curated(KbSource(kind="media", name=source.stem, sha256=source.sha256), partial(_pages, study, source))
+        KbDocument(KbSource(kind="media", name=source.stem, sha256=source.sha256), partial(_pages, study, source))
         for source in study.library.sources()
         if PurePosixPath(source.file).name.lower() != _NEVER
     ]
@@ -82,13 +82,13 @@ def idle_settings(study: Study, sources: Sequence[KbSource]) -> Iterator[str]:
     )
 
 
-def notebook_pages(study: Study) -> Iterator[Curated]:
+def notebook_pages(study: Study) -> Iterator[KbDocument]:
     for name, path in files_in(study.env, "notebook").items():
         if path.suffix.lower() == ".md" and path.name.lower() != _NEVER:
             yield _written("notebook", name, path.read_bytes() if path.stat().st_size <= MAX_BYTES else None)
 
 
-def project_documents(study: Study) -> list[Curated]:
+def project_documents(study: Study) -> list[KbDocument]:
     from yat.connectors.catalogue import CONNECTORS
 
     spec, git = study.env.spec, CONNECTORS.built_ins["git"]
@@ -103,7 +103,7 @@ def project_documents(study: Study) -> list[Curated]:
     ]
 
 
-def _written(kind: Literal["notebook", "project"], name: str, content: bytes | None) -> Curated:
+def _written(kind: Literal["notebook", "project"], name: str, content: bytes | None) -> KbDocument:
     def read() -> str:
         if content is None:
             raise YatError(f"it is over {MAX_BYTES:,} bytes")
@@ -115,7 +115,7 @@ def _written(kind: Literal["notebook", "project"], name: str, content: bytes | N
             raise YatError("it is not UTF-8 text")
         return clean(re.sub(r"\r\n?", "\n", text))
 
-    return Curated(KbSource(kind=kind, name=one_line(name), sha256=sha256(content or b"").hexdigest()), read)
+    return KbDocument(KbSource(kind=kind, name=one_line(name), sha256=sha256(content or b"").hexdigest()), read)
 
 
 def _pages(study: Study, source: IndexedSource) -> str:

@@ -18,7 +18,7 @@ from yat.records import kinds
 from yat.records.journal import new_id
 from yat.records.kinds import KbSource
 from yat.rules.knowledge_base import KnowledgeBaseState
-from yat.study.deeptutor.contents import curated, file_name, idle_settings
+from yat.study.deeptutor.contents import file_name, idle_settings, kb_documents
 from yat.study.study import Study
 from yat.text.tokens import counted
 
@@ -92,7 +92,7 @@ def _refresh(study: Study, kb: KnowledgeBaseState, *, force: bool, unattended: b
     deeptutor = open_deeptutor(home, kb.connected, unattended=unattended)
     if not unattended:  # it may have been installed or moved since, and the nightly flow must find it
         connect(study)
-    vetted = [one.vetted(env.spec.knowledge_base.no_secrets_in) for one in curated(study)]
+    vetted = [one.vetted(env.spec.knowledge_base.no_secrets_in) for one in kb_documents(study)]
     sources, texts = tuple(source for source, _ in vetted), {source: text for source, text in vetted if text}
     study.notices += idle_settings(study, sources)
     listed = deeptutor.knowledge_bases()
@@ -156,7 +156,7 @@ def status(study: Study) -> dict[str, Any]:
     kb = study.progress.kb
     sources, synced_at = (kb.sources, kb.synced_at) if kb else ((), None)
     then = {(one.kind, one.name): one.sha256 for one in sources}
-    now = {(one.source.kind, one.source.name): one.source.sha256 for one in (curated(study) if kb else ())}
+    now = {(one.source.kind, one.source.name): one.source.sha256 for one in (kb_documents(study) if kb else ())}
     return {
         "env": study.env.name,
         "provider": kb.connected.provider if kb else None,

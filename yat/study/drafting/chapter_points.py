@@ -17,7 +17,7 @@ from yat.rules.drafting.passages import Passage
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.mastery.question_bank import identity
-from yat.rules.mastery.roadmap import Step, step_at
+from yat.rules.mastery.roadmap import RoadmapStep, step_at
 from yat.study.mastery import next_point
 from yat.study.model_calls.retry_limit import gives_up
 from yat.study.model_calls.structured import structured
@@ -107,12 +107,12 @@ def _wanted(study: Study, everything: bool) -> list[Chapter]:
     ]
 
 
-def _is_begun(study: Study, step: Step) -> bool:
+def _is_begun(study: Study, step: RoadmapStep) -> bool:
     named = {note.point for note in study.progress.notebook.kept} | study.progress.practice.suspended.keys()
     return any(study.mastery[point.id].standing.state != "new" or point.id in named for point in step.points)
 
 
-def _by_model(study: Study, step: Step, chapter: Chapter) -> list[Point]:
+def _by_model(study: Study, step: RoadmapStep, chapter: Chapter) -> list[Point]:
     steps, points = study.course.steps, list[Point]()
     known = [point for earlier in steps[: steps.index(step)] for point in earlier.points]
     others = [point for other in steps if other is not step for point in other.points]

@@ -23,7 +23,7 @@ from yat.records.kinds import Citation
 from yat.rules.drafting.chapter_points import draft_chapter, glossary_for
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.drafting.passages import Passage, passages_of
-from yat.rules.mastery.roadmap import Step, steps_of
+from yat.rules.mastery.roadmap import RoadmapStep, steps_of
 from yat.warehouse.library import IndexedSource, Library
 
 _PAGE = re.compile(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
@@ -38,7 +38,7 @@ class Course:
         self._sources: list[IndexedSource] = []
         self._chapters: list[Chapter] = []
         self._passages: dict[tuple[str, range, range], list[Passage]] = {}
-        self._steps: list[Step] | None = None
+        self._steps: list[RoadmapStep] | None = None
         self._edited = self._last_edit()
         self.map = load_map(env)
 
@@ -65,13 +65,13 @@ class Course:
         return self._chapters
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[RoadmapStep]:
         chapters = self.chapters
         if self._steps is None:
             self._steps = steps_of(self.env.spec.units, chapters, self.map)
         return self._steps
 
-    def step_of(self, point: Point) -> Step:
+    def step_of(self, point: Point) -> RoadmapStep:
         return next(step for step in self.steps if any(other.id == point.id for other in step.points))
 
     def is_current(self, citation: Citation) -> bool:
@@ -125,7 +125,7 @@ class Course:
         version = {"version": source.sha256[:SHORT_HASH], "text_checksum": source.text_checksum}
         return Drafted(source=source.stem, chapter=chapter.title, by=by).model_copy(update=version)
 
-    def outline_mark(self, step: Step) -> Drafted | None:
+    def outline_mark(self, step: RoadmapStep) -> Drafted | None:
         """The chapter's mark, if its points are as the outline drafted them and no other point builds on them."""
         ids = {point.id for point in step.points}
         if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
@@ -134,7 +134,7 @@ class Course:
         mark = next((m for m in self.map.drafted if (m.source, m.chapter, m.by, m.digest) == wanted), None)
         return mark if mark and step.points and stands_as_drafted(self.env, mark, step.points) else None
 
-    def redraft(self, step: Step, points: Sequence[Point], by: str) -> bool:
+    def redraft(self, step: RoadmapStep, points: Sequence[Point], by: str) -> bool:
         mark, chapter = self.outline_mark(step), step.chapter
         is_done = mark and chapter and replace_draft(self.env, (mark, step.points), (self.mark(chapter, by), points))
         self.refresh()

@@ -15,13 +15,13 @@ from yat.study.drafting.course import Course
 _HITS = 5
 
 
-class Found(NamedTuple):
+class CitedPassage(NamedTuple):
     citation: Citation
     passage: Passage
     evidence: str
 
 
-def find_passage(course: Course, words: str, near: str, unit: str = "") -> Found | None:
+def find_passage(course: Course, words: str, near: str, unit: str = "") -> CitedPassage | None:
     if not words or len(words) > MAX_PHRASE_CHARS:
         return None
     with course.library.read():
@@ -40,16 +40,16 @@ def _likely(course: Course, words: str, near: str, unit: str) -> Iterator[tuple[
         yield from ((chapter, hit.location) for chapter in course.chapters if chapter.holds(hit.location))
 
 
-def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str) -> Found | None:
+def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str) -> CitedPassage | None:
     number = parse_location(where)[2] if where else None
     for passage in course.passages(chapter):
         for page, block in passage.pieces:
             if number in (None, page.number) and (evidence := quote(block.text, words)):
-                return Found(chapter.source.citation(page, passage.section), passage, evidence)
+                return CitedPassage(chapter.source.citation(page, passage.section), passage, evidence)
     return None
 
 
-def place(course: Course, point: Point, question: Question) -> Question:
+def with_citation(course: Course, point: Point, question: Question) -> Question:
     """The question with its citation and evidence filled in. If no source has its words, it has no citation."""
     words = question.evidence
     if not words and question.ideas:  # a point that is only a title

@@ -9,7 +9,7 @@ from yat.extract.quotes import MAX_PHRASE_CHARS, quote
 from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
 from yat.records.kinds import CourseRevised
 from yat.rules.drafting.chapters import Chapter
-from yat.rules.drafting.map_revision import Mapped, Revision, revise
+from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
 from yat.rules.drafting.text_finder import Excerpt, TextFinder
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
@@ -31,7 +31,7 @@ def follow_sources(
     with course.library.read(), changing(course.env) as (_, change):
         course.refresh()  # another process may have done it in the meantime
         stems = _changed_stems(course, progress)
-        following = _Following(course, progress, stems, seek_lost=seek_lost)
+        following = _SourceFollower(course, progress, stems, seek_lost=seek_lost)
         if not following.stems:
             return []
         wanted, revised = following.change()
@@ -57,7 +57,7 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
     }
 
 
-class _Following:
+class _SourceFollower:
     def __init__(self, course: Course, progress: Progress, changed: set[str], *, seek_lost: bool) -> None:
         self.course, self.map, self.removed = course, course.map, progress.course.removed_stems()
         self.mastery = MasteryMap(course.map, progress, "ladder")
@@ -131,7 +131,7 @@ class _Following:
         versions = (one for one in self.versions[mark.source] if one.version.sha256.startswith(mark.version))
         return next((earlier.finder for earlier in versions), None)
 
-    def _mapped(self, marks: Sequence[Drafted]) -> tuple[list[Mapped], dict[str, Drafted]]:
+    def _mapped(self, marks: Sequence[Drafted]) -> tuple[list[MappedPoint], dict[str, Drafted]]:
         """The points of the sources that are being followed, and by id the mark of each one that yat drafted."""
         by_name = {name: mark for mark in marks for name in mark.fingerprints}
         names = {p.id: next((n for n in self.mastery[p.id].names if n in by_name), "") for p in self.map.points}
@@ -153,7 +153,7 @@ class _Following:
             for old in mapped
         ], owners
 
-    def _as_mapped(self, point: Point, mark: Drafted | None, name: str, *, is_needed: bool) -> Mapped:
+    def _as_mapped(self, point: Point, mark: Drafted | None, name: str, *, is_needed: bool) -> MappedPoint:
         source = self.current.get(mark.source if mark else point.stem)
         is_same_file = bool(mark and source and mark.version and source.sha256.startswith(mark.version))
         is_same_file = is_same_file and not point.lost  # which was drafted from a version before that one
@@ -171,7 +171,7 @@ class _Following:
             is_intact = is_intact and (_says_the_same(point, sentence, before, found) if before else not point.lost)
         # An id that it holds only through its questions must outlive a change to them.
         was = self.mastery[point.id].names[1:] if mark else point.was
-        return Mapped(
+        return MappedPoint(
             point=point.model_copy(update={"was": was}),
             drafted_as=name,
             fingerprint=mark.fingerprints[name] if mark else "",
@@ -186,7 +186,7 @@ class _Following:
         )
 
     def _to_draft(
-        self, marks: Sequence[Drafted], mapped: Sequence[Mapped], owners: dict[str, Drafted]
+        self, marks: Sequence[Drafted], mapped: Sequence[MappedPoint], owners: dict[str, Drafted]
     ) -> dict[Chapter, Drafted]:
         """The chapters that were drafted, or that drafted text has gone to, each with the mark that it takes after."""
         heirs: dict[_Key, Drafted] = {(mark.source, mark.chapter): mark for mark in marks}
@@ -205,7 +205,7 @@ class _Following:
         marks: Sequence[Drafted],
         chapters: dict[Chapter, Drafted],
         owners: dict[str, Drafted],
-        revision: Revision,
+        revision: MapRevision,
         deleted: Collection[str],
     ) -> Iterator[Drafted]:
         """One for each drafted chapter, and for a chapter that is gone while points, or deletions, are left of it."""
@@ -232,7 +232,7 @@ class _Following:
             if key in drafted or prints[key]:
                 yield mark.model_copy(update={"fingerprints": prints[key], "digest": "" if key in edited else "due"})
 
-    def _records(self, mapped: Sequence[Mapped], revision: Revision) -> Iterator[CourseRevised]:
+    def _records(self, mapped: Sequence[MappedPoint], revision: MapRevision) -> Iterator[CourseRevised]:
         by_stem = defaultdict[str, dict[str, Any]](lambda: defaultdict(list))
         stems = {old.point.id: revision.points.get(old.point.id, old.point).stem for old in mapped}
         for what in ("reworded", "relearn", "lost", "set_aside", "restored", "dropped", "kept"):

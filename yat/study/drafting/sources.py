@@ -25,7 +25,7 @@ def add_sources(
     encoding: str | None = None,
     watch: Callable[[Path], OnProgress] = unwatched,
 ) -> Added:
-    """A file that fails is named in the result, and the others are kept."""
+    """Adds the files, and revises the course. A file that fails is named in the result; the others are kept."""
     added = add_files(home, clock, env, paths, encoding, watch)
     if added.stored:
         added.revised += revise_courses(home, clock, [env])
@@ -41,7 +41,7 @@ def remove_sources(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> 
 
 
 def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]:
-    """Once their sources have changed. Returns a line for each course that changed with them, or could not."""
+    """Revises the envs' maps after their sources changed. Returns a line for each that changed, or could not."""
     mapped = [env for env in load_envs(home)[0] if env.name in envs and map_path(env).exists()]
     if not mapped:
         return []

@@ -28,7 +28,7 @@ class Upload(NamedTuple):
 def add_uploads(
     home: Home, clock: Clock, env: str | None, uploads: Sequence[Upload], encoding: str | None
 ) -> tuple[str, Added]:
-    """With no `env`, it makes one named after the first file. Returns the env too."""
+    """Adds the files to `env`, or to a new env named after the first. Returns the env, and what was added."""
     folder = home.root / _FOLDER
     paths = [folder / (Path(one_line(upload.name)).name.lstrip(".") or "upload") for upload in uploads]
     if twice := next((path for path in paths if paths.count(path) > 1), None):

@@ -9,7 +9,7 @@ from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import is_copied
-from yat.rules.mastery.practice import Asked, Mistake, Words
+from yat.rules.mastery.practice import Asked, LearnerMessage, Mistake
 from yat.study.lesson import Lesson
 from yat.study.mastery.answer_judge import ask_model
 from yat.study.mastery.copied_words import is_from_elsewhere
@@ -41,7 +41,7 @@ def answer(lesson: Lesson) -> Result:
     return mark(lesson, asked, said, last_try=bool(asked.verdicts))
 
 
-def mark(lesson: Lesson, asked: Asked, said: Words, *, last_try: bool) -> Result:
+def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) -> Result:
     question = asked.question
     ruling = form_of(question).grade(said.text)
     if ruling == "partial" and last_try:
@@ -69,7 +69,7 @@ def self_assess(lesson: Lesson, met: Sequence[bool]) -> Verdict:
 def record_verdict(
     lesson: Lesson,
     asked: Asked,
-    said: Words,
+    said: LearnerMessage,
     verdict: Verdict,
     grader: str = kinds.RULES,
     *,

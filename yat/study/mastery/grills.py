@@ -17,7 +17,7 @@ _CANDIDATES = 6  # for each question of a grill
 
 
 @dataclass(frozen=True)
-class Results:
+class GrillResults:
     kind: GrillKind
     asked: list[Asked]
     tested_out: list[str]
@@ -46,7 +46,7 @@ def start_quiz_of(lesson: Lesson, questions: Sequence[Question], unit: str, cite
     lesson.record(kinds.GrillStarted(grill="quiz", questions=tuple(questions), units=(unit,) * len(questions)), cites)
 
 
-def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -> list[grills.Pick]:
+def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -> list[grills.GrillQuestion]:
     covered = [status for status in lesson.mastery.covered() if not status.suspended]
     # The point on screen has been met, but not yet covered.
     covered = [status for status in covered if status.standing.is_explained or status.mistake]
@@ -56,7 +56,7 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
         raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")
     count = count or grills.LENGTHS[kind]
     ranked = grills.candidates(lesson.mastery, covered, kind, lesson.today)[: count * _CANDIDATES]
-    picks: list[grills.Pick] = []
+    picks: list[grills.GrillQuestion] = []
     for start in range(0, len(ranked), count):  # finding a question's page is slow, so only as many as it takes
         picks += [(status, lesson.prepare(status, question)) for status, question in ranked[start : start + count]]
         places = without_giveaways([q for _, q in picks], count, with_feedback=kind not in kinds.MARKED_AT_THE_END)
@@ -65,12 +65,12 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
     return [picks[place] for place in places]
 
 
-def _placement(lesson: Lesson) -> list[grills.Pick]:
-    picks: list[grills.Pick] = []
+def _placement(lesson: Lesson) -> list[grills.GrillQuestion]:
+    picks: list[grills.GrillQuestion] = []
     units = 0
     for step in next_point.steps_ahead(lesson):
         unit = [status for point in step.points if reviews_due.is_open(status := lesson.mastery[point.id])]
-        found = grills.probes(unit, lesson.progress, lesson.today, [q for _, q in picks], lesson.prepare)
+        found = grills.placement_questions(unit, lesson.progress, lesson.today, [q for _, q in picks], lesson.prepare)
         picks, units = picks + found, units + bool(found)
         if units == grills.PLACEMENT_UNITS:
             break
@@ -79,19 +79,19 @@ def _placement(lesson: Lesson) -> list[grills.Pick]:
     return picks
 
 
-def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
+def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | GrillResults:
     """The next question to answer or to judge, or else the results."""
     grill, progress = lesson.progress.practice.grill, lesson.progress
     assert grill
-    is_over = stop or len(grill.put) == len(grill.questions) or grills.has_found_the_edge(grill, progress)
+    is_over = stop or len(grill.asked) == len(grill.questions) or grills.placement_is_over(grill, progress)
     if not is_over and not _is_being_marked(lesson, grill):
-        place = len(grill.put)
+        place = len(grill.asked)
         asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
         record = lesson.record(asked, [grill.record]).id
-        numbered_lists.note_listed(lesson, [*grill.put, record])
+        numbered_lists.note_listed(lesson, [*grill.asked, record])
         return progress.practice.asked[record]
-    numbered_lists.note_listed(lesson, grill.put)
-    for record in grill.put:
+    numbered_lists.note_listed(lesson, grill.asked)
+    for record in grill.asked:
         handed_in = progress.practice.asked[record]
         if handed_in.stage == "handed_in" and handed_in.answer:
             answers.mark(lesson, handed_in, handed_in.answer, last_try=True)
@@ -99,17 +99,17 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | Results:
                 return progress.practice.asked[record]
     passed = grills.tested_out(grill, progress) if grill.kind == "placement" else []
     lesson.record(kinds.GrillFinished(tested_out=tuple(passed)), [grill.record])
-    return Results(grill.kind, [progress.practice.asked[record] for record in grill.put], passed)
+    return GrillResults(grill.kind, [progress.practice.asked[record] for record in grill.asked], passed)
 
 
 def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
     """A test that was stopped early stays stopped while the learner judges its answers."""
     asked = lesson.progress.practice.asked
-    return grill.kind in kinds.MARKED_AT_THE_END and any(asked[record].graded for record in grill.put)
+    return grill.kind in kinds.MARKED_AT_THE_END and any(asked[record].graded for record in grill.asked)
 
 
 def drop_if_stale(lesson: Lesson) -> None:
-    """A quiz or a placement check is for one day. A test or an assignment waits, since answers have been handed in."""
+    """Ends a quiz or placement check of an earlier day. A test or an assignment waits: it has answers in."""
     grill = lesson.progress.practice.grill
     if grill and grill.kind in ("quiz", "placement") and grill.day != lesson.today:
         go_on(lesson, stop=True)

@@ -5,22 +5,22 @@ from typing import NamedTuple
 
 from yat.records.kinds import Question
 from yat.rules.mastery import reviews_due
-from yat.rules.mastery.mastery_map import Status
-from yat.rules.mastery.roadmap import Step, is_before, step_at
+from yat.rules.mastery.mastery_map import PointStatus
+from yat.rules.mastery.roadmap import RoadmapStep, is_before, step_at
 from yat.study.study import Study
 
 
-class Upcoming(NamedTuple):
-    step: Step
-    status: Status
+class NextPoint(NamedTuple):
+    step: RoadmapStep
+    status: PointStatus
     gate: Question
 
 
-def is_passed_over(study: Study, step: Step) -> bool:
+def is_passed_over(study: Study, step: RoadmapStep) -> bool:
     return step.done or step.title in study.progress.practice.tested_out
 
 
-def steps_ahead(study: Study) -> Iterator[Step]:
+def steps_ahead(study: Study) -> Iterator[RoadmapStep]:
     """The units from the learner's place to the end, and then those before it. Each is drafted as it is reached."""
     course = study.course
     here = step_at(course.steps, study.progress.course.place)
@@ -35,7 +35,7 @@ def steps_ahead(study: Study) -> Iterator[Step]:
             yield course.steps[index]
 
 
-def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
+def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[PointStatus]]]:
     """Each point that has yet to pass its gate, in order, with the prerequisites that hold it up."""
     place, later = study.progress.course.place, []
     for step in steps_ahead(study):
@@ -56,19 +56,19 @@ def open_points(study: Study) -> Iterator[tuple[Step, Status, list[Status]]]:
     yield from later
 
 
-def upcoming(study: Study) -> Upcoming | None:
+def upcoming(study: Study) -> NextPoint | None:
     """The first point whose prerequisites are explained, and whose gate can be tried now."""
     retry = None
     with study.library.read():
         for step, status, unmet in open_points(study):
             if not unmet:
                 if gate := reviews_due.gate_now(study.mastery, status, study.today, spaced=True):
-                    return Upcoming(step, status, gate)
+                    return NextPoint(step, status, gate)
                 if not retry and (gate := reviews_due.gate_now(study.mastery, status, study.today, spaced=False)):
-                    retry = Upcoming(step, status, gate)
+                    retry = NextPoint(step, status, gate)
     return retry
 
 
-def current_step(study: Study) -> Step | None:
+def current_step(study: Study) -> RoadmapStep | None:
     found = upcoming(study)
     return found.step if found else next((step for step, _, _ in open_points(study)), None)

@@ -3,7 +3,7 @@
 import re
 
 from yat.errors import YatError
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.study import Study
 from yat.text.tokens import STOP_WORDS, singular, words
 
@@ -11,7 +11,7 @@ _QUOTED = re.compile(r"""(?:"([^"\n]+)"|“([^”\n]+)”|'([^\n]+?)'(?=[\s:])):
 _LONGEST_NAME = 30  # words
 
 
-def split_off_point(study: Study, text: str) -> tuple[Status, str]:
+def split_off_point(study: Study, text: str) -> tuple[PointStatus, str]:
     """The point that `text` opens with, by its id, its title or some words of that, and the text after it."""
     text = text.strip()
     if quoted := _QUOTED.match(text):

@@ -22,7 +22,7 @@ from yat.rules.guard.violations import violations
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.study.drafting.chapter_points import without_leaks
-from yat.study.drafting.question_citations import passage_of, place
+from yat.study.drafting.question_citations import passage_of, with_citation
 from yat.study.mastery import next_point
 from yat.study.model_calls.retry_limit import gives_up
 from yat.study.model_calls.structured import structured
@@ -95,7 +95,7 @@ def _coming(study: Study) -> Iterator[_ComingPoint]:
     finder = StretchFinder(study)
     wanted |= {point.id for stretch in islice(finder.ahead(), _STRETCHES_AHEAD) for point in finder.points_in(stretch)}
     for point in study.course.map.points:
-        gate = place(study.course, point, question_bank.explanation(point)) if point.id in wanted else None
+        gate = with_citation(study.course, point, question_bank.explanation(point)) if point.id in wanted else None
         if gate and gate.citation and (passage := passage_of(study.course, gate)):
             digest = question_bank.identity(digest_of([point]), gate.citation.sha256)
             yield _ComingPoint(point, passage, digest, gate.citation.stem, parse_location(gate.citation.location)[1])
@@ -177,7 +177,7 @@ def _record(study: Study, one: _ComingPoint, added: Sequence[WrittenQuestion], b
 
     def placed(questions: Sequence[Question]) -> tuple[Question, ...]:
         near = (point.model_copy(update={"location": _page_with(one, q.evidence) or point.location}) for q in questions)
-        found = (place(study.course, at, question) for at, question in zip(near, questions, strict=True))
+        found = (with_citation(study.course, at, question) for at, question in zip(near, questions, strict=True))
         return tuple(question for question in found if question.citation)
 
     own = question_bank.keyed(point) + [question_bank.explanation(point)] * (point.kind != "fact")

@@ -10,9 +10,9 @@ from yat.records.record import Record
 from yat.rules.fold import retracted_ids
 from yat.rules.guard.key_masking import mask
 from yat.rules.mastery import reviews_due
-from yat.rules.mastery.counts import counting, point_counts, review_days
+from yat.rules.mastery.counts import point_counts, review_days, unsuspended
 from yat.rules.mastery.forecast import forecast
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Mistake
 from yat.rules.memory.notes import Note
 from yat.study.mastery import next_point
@@ -33,7 +33,7 @@ def _heading(study: Study) -> Report:
     }
 
 
-def point(status: Status) -> Report:
+def point(status: PointStatus) -> Report:
     return {
         "point": status.point.id,
         "title": status.point.title,
@@ -86,7 +86,7 @@ def readiness(study: Study) -> Report | None:
     if not spec.goal_date:
         return None
     steps = [step for step in study.course.steps if not next_point.is_passed_over(study, step)]
-    statuses, ahead = counting(study.mastery.all()), {p.id for step in steps for p in step.points}
+    statuses, ahead = unsuspended(study.mastery.all()), {p.id for step in steps for p in step.points}
     passed_over = sum(reviews_due.is_open(status) and status.point.id not in ahead for status in statuses)
     sizes = [len(step.points) for step in study.course.steps if step.drafted and step.chapter]
     undrafted = sum(not step.drafted for step in steps) * sum(sizes) // max(1, len(sizes))
@@ -137,7 +137,7 @@ def open_question(study: Study) -> Report | None:
     }
 
 
-def why(study: Study, status: Status) -> Report:
+def why(study: Study, status: PointStatus) -> Report:
     """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
     with study.learner.warehouse.read() as connection:
         every = records_on(connection, read_tail(connection, study.learner.home.tracker), study.env.name, status.names)
@@ -225,7 +225,7 @@ def notebook(book: Notebook) -> Report:
     }
 
 
-def page(book: Notebook, status: Status) -> Report:
+def page(book: Notebook, status: PointStatus) -> Report:
     latest, path = book.latest(status), book.paths.get(status.point.id)
     return {
         "point": status.point.id,

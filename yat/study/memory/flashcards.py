@@ -12,14 +12,14 @@ from yat.rules.mastery.hidden_keys import awaited
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import explanation
 from yat.sources.places import place_name
-from yat.study.drafting.question_citations import place
+from yat.study.drafting.question_citations import with_citation
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
 from yat.warehouse.current_state import records_of
 
 
 def cards_of(study: Study) -> list[Card]:
-    """A question has one card, whether it was missed or not, so that closing a mistake adds none."""
+    """The env's cards. A question has one, missed or not, so that closing a mistake adds none."""
     progress, mastery = study.progress, study.mastery
     current = filter(mastery.still_asks, _answered(study))
     cards = {question.id: (question.point, _question_card(study, question)) for question in current}
@@ -81,7 +81,7 @@ def _note_cards(study: Study) -> Iterator[tuple[str, tuple[str | None, Card]]]:
     for status in statuses.values():
         if note := notebook.latest(status):
             first = notebook.versions(status)[0].point  # so that the card outlives a rename
-            cited = place(study.course, status.point, explanation(status.point)).citation
+            cited = with_citation(study.course, status.point, explanation(status.point)).citation
             where = place_name(study.library, cited.location, cited.section) if cited else status.point.location
             card = Card(f"note/{first}", f"Explain: {status.point.title}", note.text, (), where, "note")
             yield card.id, (status.point.id, card)

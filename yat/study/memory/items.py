@@ -5,7 +5,7 @@ from itertools import accumulate
 from yat.errors import YatError
 from yat.records import kinds
 from yat.rules.mastery.hidden_keys import hidden_terms
-from yat.rules.memory.items import STANDING, Item, facts_of, gaps_of, mnemonics_of, patterns, summary_of
+from yat.rules.memory.items import IN_FORCE, MemoryItem, facts_of, gaps_of, mnemonics_of, patterns, summary_of
 from yat.study.memory.evidence import Evidence, Report
 from yat.study.study import Study
 from yat.text.tokens import shorten
@@ -14,7 +14,7 @@ _GAPS, _MNEMONICS = 3, 2  # the latest
 _LINE_CHARS, _SUMMARY_CHARS, _ALL_CHARS = 100, 400, 850  # so that a first request stays under 12 KB
 
 
-def _patterns(study: Study) -> list[Item]:
+def _patterns(study: Study) -> list[MemoryItem]:
     return patterns(study.learner.state.envs, study.shared)
 
 
@@ -22,7 +22,7 @@ def report(study: Study, *, everything: bool = False) -> Report:
     """The env's memory, with evidence. Unless `everything`, without what is closed, superseded or retracted."""
     summary, gaps = summary_of(study.env.name, study.mastery), gaps_of(study.mastery)
     facts, habits = (
-        [item for item in items if everything or item.status in STANDING]
+        [item for item in items if everything or item.status in IN_FORCE]
         for items in (facts_of(study.mastery), _patterns(study))
     )
     items = [*filter(None, [summary]), *gaps, *facts, *habits]
@@ -71,7 +71,7 @@ def for_the_model(study: Study) -> str:
     return "\n".join(line for line, size in zip(lines, sizes, strict=True) if size <= _ALL_CHARS)
 
 
-def _find(study: Study, name: str) -> Item:
+def _find(study: Study, name: str) -> MemoryItem:
     summary = summary_of(study.env.name, study.mastery)
     if summary and name == "summary":
         return summary
@@ -81,7 +81,7 @@ def _find(study: Study, name: str) -> Item:
     raise YatError(f"{study.env.name} remembers nothing called {name!r}. `yat memory all` lists each item's name.")
 
 
-def _row(study: Study, item: Item, evidence: Evidence) -> Report:
+def _row(study: Study, item: MemoryItem, evidence: Evidence) -> Report:
     fields = {name: getattr(item, name) for name in ("id", "handle", "type", "text", "status", "point", "by")}
     fields["title"] = study.mastery[item.point].point.title if item.point else None
     return fields | {

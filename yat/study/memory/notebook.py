@@ -14,10 +14,10 @@ from yat.rules.drafting.chapter_points import free_id
 from yat.rules.drafting.definitions import term_id
 from yat.rules.grading.own_words import beyond_spelling
 from yat.rules.mastery import question_bank
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.memory import notebook_pages
 from yat.rules.memory.notes import Note
-from yat.study.drafting.question_citations import place
+from yat.study.drafting.question_citations import with_citation
 from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
 from yat.text.cleaning import clean
@@ -67,10 +67,10 @@ class Notebook:
         if not name and (slips := get_close_matches("point", notebook_pages.keys_of(page), n=1, cutoff=0.8)):
             raise YatError(f"{path}: {UnknownKey(slips[0], ['point'])}")
 
-    def versions(self, status: Status) -> list[Note]:
+    def versions(self, status: PointStatus) -> list[Note]:
         return [note for note in self.study.progress.notebook.kept if note.point in status.names]
 
-    def latest(self, status: Status) -> Note | None:
+    def latest(self, status: PointStatus) -> Note | None:
         """The page's last version, whichever was edited last. The records hold on to one whose page is lost."""
         versions = self.versions(status)
         if status.point.id in self.paths:
@@ -80,19 +80,19 @@ class Notebook:
             versions = [note for note in versions if not note.earlier] or versions
         return versions[-1] if versions else None
 
-    def need_latest(self, status: Status) -> Note:
+    def need_latest(self, status: PointStatus) -> Note:
         if not (note := self.latest(status)):
             raise YatError(
                 f"“{status.point.title}” has no note yet. Explain it in a lesson and keep your words, or write one."
             )
         return note
 
-    def pending(self) -> list[tuple[Status, Note]]:
+    def pending(self) -> list[tuple[PointStatus, Note]]:
         notes = self.study.progress.notebook.pending.values()
         return [(status, note) for note in notes if (status := self.study.mastery.find(note.point))]
 
-    def settle(self, status: Status, *, keep: bool, seen: str | None = None) -> None:
-        """`seen` is the record of the explanation that the learner was shown."""
+    def settle(self, status: PointStatus, *, keep: bool, seen: str | None = None) -> None:
+        """Keeps or drops the point's pending explanation. `seen` is the record of the one that was shown."""
         notes = [note for other, note in self.pending() if other.point.id == status.point.id]
         if not notes:
             raise YatError(f"No explanation of “{status.point.title}” is pending.")
@@ -104,15 +104,17 @@ class Notebook:
             else:
                 self.study.record(kinds.NoteDropped(), [note.record])
 
-    def revise(self, status: Status, text: str) -> None:
+    def revise(self, status: PointStatus, text: str) -> None:
         text, study = clean(text).strip(), self.study
         if not 0 < len(text) <= MAX_NOTE_CHARS:
             raise YatError(f"A revision is the whole note anew, in 1 to {MAX_NOTE_CHARS:,} characters.")
-        if is_from_elsewhere(study, place(study.course, status.point, question_bank.explanation(status.point)), text):
+        if is_from_elsewhere(
+            study, with_citation(study.course, status.point, question_bank.explanation(status.point)), text
+        ):
             raise YatError("Those are the source's words, or the tutor's. The notebook takes only your own.")
         self._append(status, "revision", text)
 
-    def respell(self, status: Status, wrong: str, right: str) -> None:
+    def respell(self, status: PointStatus, wrong: str, right: str) -> None:
         note = self.need_latest(status)
         text = note.text
         for match in reversed(list(whole_words(re.escape(wrong), text)) if wrong else []):
@@ -123,7 +125,7 @@ class Notebook:
             raise YatError(f"That is no spelling fix: {reason}. Make it a revision.")
         self._append(status, "spelling", text, note.record)
 
-    def _append(self, status: Status, origin: Origin, text: str, *cites: str) -> None:
+    def _append(self, status: PointStatus, origin: Origin, text: str, *cites: str) -> None:
         point = status.point
         path = self.paths.get(point.id) or self._new_page(status)
         self.study.record(kinds.NoteKept(point=point.id, origin=origin, text=text), cites)
@@ -133,11 +135,11 @@ class Notebook:
         self.paths[point.id] = path
         self._on_page.setdefault(point.id, []).append(notebook_pages.body(note))
 
-    def _new_page(self, status: Status) -> Path:
+    def _new_page(self, status: PointStatus) -> Path:
         taken = {path.stem.casefold() for path in self.folder.glob("*.md")}
         return self.folder / f"{free_id(status.point.id.replace('#', '-sharp'), taken)}.md"
 
-    def _header(self, status: Status) -> str:
+    def _header(self, status: PointStatus) -> str:
         point, mastery = status.point, self.study.mastery
         links = [
             f"[[{self.paths[name].stem}]]" if name in self.paths else notebook_pages.one_line(mastery[name].point.title)

@@ -14,9 +14,9 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.hidden_keys import HIDDEN, hidden_terms
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.memory import notebook_pages
-from yat.study.drafting.question_citations import place
+from yat.study.drafting.question_citations import with_citation
 from yat.study.memory.notebook import Notebook
 from yat.study.model_calls.structured import structured
 from yat.text.tokens import content_terms, sentences
@@ -28,10 +28,10 @@ class Review(Frozen):
     questions: list[str] = Field(min_length=1, max_length=4)
 
 
-def review(notebook: Notebook, status: Status) -> list[str]:
+def review(notebook: Notebook, status: PointStatus) -> list[str]:
     """Questions only: whatever changes on the page, the learner writes."""
     study, note = notebook.study, notebook.need_latest(status)
-    gate = place(study.course, status.point, question_bank.explanation(status.point))
+    gate = with_citation(study.course, status.point, question_bank.explanation(status.point))
 
     def fault_in(reply: Review) -> str | None:
         if not all(sentence.endswith(("?", "？")) for text in reply.questions for sentence in sentences(text) or [""]):
@@ -48,7 +48,7 @@ def review(notebook: Notebook, status: Status) -> list[str]:
     return _by_rules(notebook, status, gate, note.text)
 
 
-def _by_rules(notebook: Notebook, status: Status, gate: Question, text: str) -> list[str]:
+def _by_rules(notebook: Notebook, status: PointStatus, gate: Question, text: str) -> list[str]:
     said = set(content_terms(text))
     faint = [idea for idea in gate.ideas if len(said & set(content_terms(idea.says))) < 2]
     required = [notebook.study.mastery[name].point.title for name in status.requires]

@@ -61,7 +61,7 @@ class Profile:
         return is_new
 
     def accept(self, name: str, seen: str | None = None) -> Report:
-        """`seen` is the status that was on screen. A refused line can be accepted after all, but only by its id."""
+        """Puts a line in force. `seen` is its status on screen. A refused line can be accepted, but only by its id."""
         row = self._find(name)
         if row["status"] in _IN_FORCE:
             return row

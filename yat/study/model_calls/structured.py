@@ -34,7 +34,7 @@ def structured(
     patience: float | None = None,
     identity: str = "",
 ) -> Shape:
-    """The instructions are `harness/agents/<purpose>.md`. `fault_in` names what the engine cannot verify."""
+    """The model's reply to `task`, under `harness/agents/<purpose>.md`. If `fault_in` names a fault, it retries."""
     system = harness_text(f"agents/{purpose}.md", schema=json.dumps(shape.model_json_schema()))
     request = Request(
         purpose, prompt_version(), system, (), [], patience=patience, identity=identity, max_tokens=JSON_TOKENS
@@ -45,7 +45,7 @@ def structured(
 def ask_for_json(
     caller: Caller, request: Request, task: Json, shape: type[Shape], fault_in: Callable[[Shape], str | None]
 ) -> Shape:
-    """For instructions that take more than the schema. `task` becomes the request's first message."""
+    """As `structured`, for a request with instructions of its own. `task` becomes its first message."""
     assert caller.client
     messages = [user_message(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):

@@ -10,15 +10,15 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.records.kinds import ModelCalled
 from yat.rules import spending
-from yat.rules.spending import TOKENS, Use
+from yat.rules.spending import TOKENS, ModelUsage
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.fresh_context import read_tail
 
 _LONGEST_LESSON = timedelta(31)  # the cap is checked before every call, which must not list years of files
-_STORED = f"SELECT {', '.join(Use._fields)} FROM model_usage WHERE month = ?"
+_STORED = f"SELECT {', '.join(ModelUsage._fields)} FROM model_usage WHERE month = ?"
 
 
-def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[Use]:
+def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[ModelUsage]:
     """The usage of the month that `day` is in: the warehouse's, and what was recorded since it was built."""
     month = day.replace(day=1)
     with warehouse.read() as connection:
@@ -30,7 +30,7 @@ def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[Use]:
     counts = defaultdict(list)
     for purpose, model, batch, *numbers in rows:
         counts[purpose, model, batch].append(numbers)
-    return [Use(*group, *map(sum, zip(*counts[group], strict=True))) for group in sorted(counts)]
+    return [ModelUsage(*group, *map(sum, zip(*counts[group], strict=True))) for group in sorted(counts)]
 
 
 def usage_report(home: Home, warehouse: Warehouse, settings: Settings, month: date, today: date) -> dict[str, Any]:
@@ -48,7 +48,7 @@ def usage_report(home: Home, warehouse: Warehouse, settings: Settings, month: da
 
 
 @dataclass(frozen=True)
-class Meter:
+class SpendingMeter:
     """Reads the records each time, so that it sees what another lesson or a flow has just spent."""
 
     home: Home
@@ -65,5 +65,5 @@ class Meter:
         cap = self.budget.monthly_cap
         return float("inf") if cap is None else cap - spending.spent(self._this_month(), self.budget)
 
-    def _this_month(self) -> list[Use]:
+    def _this_month(self) -> list[ModelUsage]:
         return uses_in(self.home, self.warehouse, self.clock.today())

@@ -9,18 +9,18 @@ from yat.home.env.project_plan import PlannedSubtask, Subtask
 from yat.plugins import need_type
 from yat.records.kinds import EvidenceChecked, EvidenceVerdict
 from yat.rules.project import expected_work, subtasks, work_evidence
-from yat.rules.project.work_evidence import Piece, Sighting
+from yat.rules.project.work_evidence import WorkItem, WorkMatch
 from yat.study.study import Study
 
 
 @dataclass(frozen=True)
-class Check:
+class EvidenceCheck:
     subtask: str
     verdict: EvidenceVerdict
     summary: str
     connector: str = ""
-    pieces: tuple[Piece, ...] = ()
-    sightings: tuple[Sighting, ...] = ()
+    pieces: tuple[WorkItem, ...] = ()
+    sightings: tuple[WorkMatch, ...] = ()
     notes: tuple[str, ...] = ()
     marker: str = ""
 
@@ -36,21 +36,23 @@ class Check:
         )
 
 
-def check_work(study: Study, planned: PlannedSubtask, claim: str = "") -> Check:
-    """Whatever keeps a connector from answering gives "could not check", and never "not done"."""
+def check_work(study: Study, planned: PlannedSubtask, claim: str = "") -> EvidenceCheck:
+    """Checks the sub-task, and records it. A connector that fails gives "could not check", never "not done"."""
     name, task = "", planned.task
     try:
         connector, target = _holder(study, task, claim)
         name = connector.name
         findings = _ask(connector, Query(target, study.env.folder, _counted_up_to(study, name)))
     except YatError as error:
-        check = Check(planned.id, "could_not_check", str(error), name)
+        check = EvidenceCheck(planned.id, "could_not_check", str(error), name)
     else:
-        pieces = tuple(Piece(item.name, item.text, item.is_empty, item.code) for item in findings.items)
+        pieces = tuple(WorkItem(item.name, item.text, item.is_empty, item.code) for item in findings.items)
         expected = task.expect or expected_work.expected_by(task.done_when) or expected_work.expected_by(task.title)
-        seen = tuple(work_evidence.sightings(expected, pieces, f"{task.title} {task.done_when}"))
+        seen = tuple(work_evidence.find_in_work(expected, pieces, f"{task.title} {task.done_when}"))
         verdict = work_evidence.verdict_on(seen, pieces, is_complete=findings.is_complete)
-        check = Check(planned.id, verdict, findings.summary, name, pieces, seen, findings.notes, findings.marker)
+        check = EvidenceCheck(
+            planned.id, verdict, findings.summary, name, pieces, seen, findings.notes, findings.marker
+        )
     study.record(check.as_record())
     return check
 

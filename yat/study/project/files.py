@@ -32,7 +32,7 @@ class Briefing:
 
     @property
     def told_enrolment(self) -> str:
-        """As a model is given it, which is also how a trace knows to leave it out."""
+        """The enrolment as a model is given it, which is also how a trace knows to leave it out."""
         return f"enrolment: {self.enrolment}" if self.enrolment else ""
 
 

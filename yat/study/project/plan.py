@@ -10,7 +10,7 @@ from yat.records import kinds
 from yat.records.kinds import HelpLevel, SubtaskStatus
 from yat.rules.memory import items
 from yat.rules.project import subtasks
-from yat.rules.project.subtasks import Work
+from yat.rules.project.subtasks import SubtaskState
 from yat.study.project.shell import BY_TUTOR
 from yat.study.study import Study
 from yat.text.tokens import search_terms
@@ -46,7 +46,7 @@ class Project:
             )
         return matches[0]
 
-    def work_on(self, planned: PlannedSubtask) -> Work:
+    def work_on(self, planned: PlannedSubtask) -> SubtaskState:
         return subtasks.work_on(self._study.progress.project, planned.id)
 
     def intervene(self, planned: PlannedSubtask, message: str, cites: Sequence[str]) -> HelpLevel:
@@ -78,6 +78,6 @@ class Project:
             "env": study.env.name,
             "title": study.env.spec.title,
             "file": str(plan_file(study.env)),
-            "subtasks": subtasks.laid_over(self.plan, state),
+            "subtasks": subtasks.plan_rows(self.plan, state),
             "not_in_plan": [name for name, work in state.subtasks.items() if work.yes and name not in known],
         }

@@ -21,16 +21,16 @@ _SHOWN_BYTES = 4000
 _SECRET = re.compile("KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 
 
-class Ran(NamedTuple):
+class CommandResult(NamedTuple):
     output: str  # its end, where errors are
     ending: str
     is_ok: bool
 
 
-def run_in_shell(command: str, folder: Path) -> Ran:
+def run_in_shell(command: str, folder: Path) -> CommandResult:
     environment = {name: value for name, value in os.environ.items() if not _SECRET.search(name)} | {BY_TUTOR: "1"}
     if not folder.is_dir():
-        return Ran("", f"was not run, since {folder} is no folder", False)
+        return CommandResult("", f"was not run, since {folder} is no folder", False)
     with TemporaryFile() as output:
         process = subprocess.Popen(
             command,
@@ -51,7 +51,7 @@ def run_in_shell(command: str, folder: Path) -> Ran:
             _stop(process)
         skipped = output.seek(max(0, output.seek(0, os.SEEK_END) - _SHOWN_BYTES))
         text = "…" * bool(skipped) + clean(output.read(_SHOWN_BYTES).decode(errors="replace")).strip()
-    return Ran(text, ending, process.returncode == 0)
+    return CommandResult(text, ending, process.returncode == 0)
 
 
 def _wait(process: subprocess.Popen[bytes], output: IO[bytes]) -> str:

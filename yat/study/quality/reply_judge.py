@@ -16,7 +16,7 @@ from yat.model.client import ModelClient
 from yat.model.request import Json, ModelError, Request
 from yat.records.kinds import Marks, ModelCalled
 from yat.study.model_calls.structured import Caller, ask_for_json
-from yat.study.model_calls.usage import Meter
+from yat.study.model_calls.usage import SpendingMeter
 from yat.study.quality.rubrics import DIMENSIONS, REVEALS, SCORED, rubric_text
 from yat.warehouse.connection import Warehouse
 
@@ -85,7 +85,7 @@ def passes(dimension: str, mark: int | None) -> bool | None:
 
 
 @dataclass
-class Tracing:
+class ThreadCaller:
     """A caller for another thread. It keeps its traces for the thread that may record them."""
 
     client: ModelClient
@@ -96,7 +96,7 @@ class Tracing:
 
 
 def judge_reply(caller: Caller, exchange: Exchange) -> Judgement | None:
-    """None is unscored: a judge that fails has neither passed the reply nor failed it."""
+    """The judge's marks, or None if it failed, which leaves the reply neither passed nor failed."""
     try:
         return ask_judge(caller, exchange)
     except ModelError:
@@ -124,7 +124,7 @@ def open_judge(home: Home, settings: Settings, api_key: str = "") -> ModelClient
     if settings.provider == "none":
         return None
     model, lock = settings.judge_model or settings.model, threading.Lock()
-    meter = Meter(home, Warehouse(home.warehouse), Clock.of(settings), settings.budget)
+    meter = SpendingMeter(home, Warehouse(home.warehouse), Clock.of(settings), settings.budget)
 
     def stop_reason() -> str | None:
         with lock:

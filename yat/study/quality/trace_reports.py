@@ -10,7 +10,7 @@ from yat.records.record import Record
 from yat.records.scan import scan
 from yat.rules.guard.key_masking import map_texts, masked
 from yat.study.lesson import Lesson
-from yat.study.quality.traces import Traced, read_trace, stand_in
+from yat.study.quality.traces import TracedTurn, read_trace, stand_in
 
 Report = dict[str, Any]
 _OUTCOMES = (kinds.TutorSaid, kinds.GuardBlocked, kinds.ReplyJudged, kinds.ReplyRated, kinds.CommandRun)
@@ -26,7 +26,7 @@ def lessons(paths: list[Path]) -> list[Report]:
 
 
 def turns(now: Lesson, path: Path) -> list[Report]:
-    """`now` is the env as it stands, whose sealed keys stay sealed here too."""
+    """A report on each turn of a trace. `now` is the env as it stands, whose sealed keys are masked."""
     records = [entry.record for entry in scan(now.learner.home.tracker, {}, f"lesson-{path.stem}").entries]
     found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
     told = now.briefing.told_enrolment
@@ -43,7 +43,7 @@ def turn(now: Lesson, path: Path, number: int) -> Report:
     raise YatError(f"That lesson has no turn {number}. `yat trace {path.stem}` lists its turns.")
 
 
-def _turn(path: Path, parts: list[Traced], records: list[Record]) -> Report:
+def _turn(path: Path, parts: list[TracedTurn], records: list[Record]) -> Report:
     said = [record for record in records if record.id in {part.said for part in parts}]
     reached, outcomes = {record.id for record in said}, []
     for record in records:

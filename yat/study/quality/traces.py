@@ -16,7 +16,7 @@ from yat.records.redaction import without_api_keys
 from yat.study.lesson import Lesson
 
 
-class Call(Frozen):
+class TracedCall(Frozen):
     """None stands for what the last call of the same purpose had, and `kept` counts the messages shared with it."""
 
     purpose: str
@@ -29,7 +29,7 @@ class Call(Frozen):
     messages: list[Json]
 
 
-class Traced(Frozen):
+class TracedTurn(Frozen):
     """A turn, up to its end or a pause."""
 
     turn: int
@@ -37,7 +37,7 @@ class Traced(Frozen):
     capability: str
     said: str | None  # the record of the learner's message
     context: dict[str, str]
-    calls: list[Call]
+    calls: list[TracedCall]
     steps: list[list[str]]  # the labels of each, from the start of the turn
 
 
@@ -66,7 +66,7 @@ class Tracer:
     ) -> None:
         calls = [self._call(request, lesson.client.name if lesson.client else "") for request in self._requests]
         self._requests = []
-        traced = Traced(
+        traced = TracedTurn(
             turn=turn,
             day=str(lesson.today),
             capability=capability,
@@ -87,11 +87,11 @@ class Tracer:
             self._latest = {}
             logging.getLogger(__name__).warning("Could not save the trace of a turn: %s", error)
 
-    def _call(self, request: Request, model: str) -> Call:
+    def _call(self, request: Request, model: str) -> TracedCall:
         last, self._latest[request.purpose] = self._latest.get(request.purpose), request
         pairs = zip(last.messages if last else (), request.messages, strict=False)
         kept = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-        return Call(
+        return TracedCall(
             purpose=request.purpose,
             model=model,
             prompt_version=request.prompt_version,
@@ -109,12 +109,12 @@ def trace_files(home: Home, env: str | None = None) -> list[Path]:
     return sorted(paths, key=lambda path: path.stem)
 
 
-def read_trace(path: Path) -> Iterator[Traced]:
+def read_trace(path: Path) -> Iterator[TracedTurn]:
     """The turns of a trace file, with every call made whole. A torn line ends it, as later calls build on it."""
-    latest: dict[str, Call] = {}
+    latest: dict[str, TracedCall] = {}
     for line in path.read_bytes().splitlines():
         try:
-            traced = Traced.model_validate_json(line)
+            traced = TracedTurn.model_validate_json(line)
         except ValidationError:
             return
         calls = []

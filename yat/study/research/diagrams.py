@@ -49,7 +49,7 @@ def save(lesson: Lesson, format: Format, title: str, diagram: Diagram, in_view: 
 
 
 def draw(format: Format, path: Path) -> Path:
-    """Returns the picture. The error says why there is none."""
+    """Draws a saved spec, and returns the picture's path. The error says why there is none."""
     command = _drawing_command(format, path)
     try:
         drawn = subprocess.run(command, input=path.read_bytes(), capture_output=True, timeout=DRAWING_SECONDS)

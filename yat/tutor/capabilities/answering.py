@@ -4,7 +4,7 @@ from yat.rules.mastery.practice import Asked
 from yat.rules.messages.intent import classify
 from yat.rules.messages.requests import is_correction
 from yat.tutor.capabilities import chat
-from yat.tutor.commands import mastery as mastery_commands
+from yat.tutor.commands.mastery import start_grill
 from yat.tutor.lesson import feedback, next_step
 from yat.tutor.turn.context import TurnContext
 
@@ -20,7 +20,7 @@ def mastery(turn: TurnContext) -> None:
 
 def grill(turn: TurnContext) -> None:
     if turn.is_named and not turn.lesson.progress.practice.grill:
-        mastery_commands.grill("quiz", turn, turn.message)
+        start_grill("quiz", turn, turn.message)
     elif asked := turn.lesson.asked:
         take(turn, asked)
     else:

@@ -7,8 +7,8 @@ from yat.tutor.capabilities.research import RESEARCH
 from yat.tutor.capabilities.solve import SOLVE
 from yat.tutor.capabilities.visualize import VISUALIZE
 from yat.tutor.commands import table
-from yat.tutor.tools import project as project_tools
 from yat.tutor.tools.common import TOOLS
+from yat.tutor.tools.project import PROJECT_TOOLS
 from yat.tutor.turn.context import Capability
 
 CHAT = Capability("chat", "Talk, with nothing graded.", chat.run, "TEXT", chat.STAGES)
@@ -21,7 +21,7 @@ PROJECT = Capability(
     project.run,
     usage="[TEXT]",
     stages=project.STAGES,
-    tools=project_tools.TOOLS,
+    tools=PROJECT_TOOLS,
     seldom=("lookup", "quote"),
     commands={"hint": project.give_help, "show": project.give_help, "skip": project.skip},
 )
@@ -31,15 +31,14 @@ CAPABILITIES = Registry("yat.capabilities", Capability, lambda: _BUILT_IN, reser
 
 
 def in_charge(lesson: Lesson) -> Capability:
-    """Of a message that names none."""
-    progress = lesson.progress
-    if lesson.closing in ("meditating", "keeping"):
+    """The capability that takes a message which names none."""
+    if lesson.is_wrapping_up:
         return CHAT
     if lesson.focus:
         return CAPABILITIES.built_ins[lesson.focus]
-    if progress.read_along.stem:
+    if lesson.is_reading:
         return READ
-    if progress.practice.grill:
+    if lesson.progress.practice.grill:
         return GRILL
     if lesson.asked:
         return MASTERY
@@ -47,5 +46,5 @@ def in_charge(lesson: Lesson) -> Capability:
 
 
 def built_in_tools() -> set[str]:
-    """Those that the harness describes."""
+    """The names of yat's own tools, which the harness describes."""
     return {tool.name for tool in (*TOOLS.built_ins.values(), *(tool for one in _BUILT_IN for tool in one.tools))}

@@ -16,13 +16,13 @@ _NO_MODEL = "With no model I can search, but not explain. "
 
 
 def is_about_the_lesson(lesson: Lesson, message: str) -> bool:
-    """Such a message is the chat's, whichever capability is in charge."""
+    """Whether it is about the profile or agrees to stop, which the chat takes whoever is in charge."""
     return asks_about_profile(message) or bool(_preference_in(lesson, message)) or _agrees_to_stop(lesson, message)
 
 
 def run(turn: TurnContext) -> None:
     lesson = turn.lesson
-    if lesson.closing in ("meditating", "keeping"):
+    if lesson.is_wrapping_up:
         turn.stage("closing")
         if not wrap_up.take_reply(turn):
             take_request(turn)
@@ -49,7 +49,7 @@ def _agrees_to_stop(lesson: Lesson, message: str) -> bool:
 
 
 def take_request(turn: TurnContext) -> None:
-    """In place of the correction line that was asked for, which goes on waiting."""
+    """Answers a request that came in place of a correction line. The line goes on waiting."""
     if turn.dialogue:
         teaching.talk(turn, "free", turn.lesson.asked)
     elif classify(turn.message, None) == "question" and content_terms(query := search_words(turn.message)):
@@ -70,9 +70,7 @@ def converse(turn: TurnContext) -> None:
             teaching.talk(turn, "other-topic", None)
             interruptions.hand_back(turn)
             return
-        teaching.talk(
-            turn, "ungraded" if is_sealed else "reading" if lesson.progress.read_along.stem else "free", asked
-        )
+        teaching.talk(turn, "ungraded" if is_sealed else "reading" if lesson.is_reading else "free", asked)
     else:
         _search_instead(turn, asked)
 
@@ -80,7 +78,7 @@ def converse(turn: TurnContext) -> None:
 def go_on(turn: TurnContext) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
     if asked and asked.stage == "answering":
-        questions.put_question(turn, asked)
+        questions.show_question(turn, asked)
         turn.events.say("note", "Type your answer, or /hint, /show or /skip.")
     elif asked and asked.stage == "discussing":
         feedback.reveal(turn)
@@ -99,4 +97,4 @@ def _search_instead(turn: TurnContext, asked: Asked | None) -> None:
     else:
         questions.show_hits(turn, query, _NO_MODEL, is_wanted_as_help=False)
         if asked and is_open:
-            questions.put_question(turn, asked)
+            questions.show_question(turn, asked)

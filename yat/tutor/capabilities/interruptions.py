@@ -1,4 +1,4 @@
-"""What /research and /visualize share: they step aside from the open question, may count as help, and hand it back."""
+"""For a turn that interrupts an open question, as /research does: counts it as help, and asks the question again."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from yat.tutor.views import questions
 
 
 def note_models_words(turn: TurnContext, paragraphs: Sequence[str]) -> None:
-    """They are recorded as the model's, so that they cannot later pass as the learner's own."""
+    """Records the paragraphs as the model's, so that they cannot later pass as the learner's own."""
     assert turn.dialogue
     questions.notice_other_topic(turn)
     if questions.note_models_help(turn, "\n\n".join(paragraphs), turn.capability.name):
@@ -21,4 +21,4 @@ def hand_back(turn: TurnContext) -> None:
     asked = turn.lesson.asked
     if asked and asked.stage == "answering" and turn.lesson.moves_by_questions:
         turn.events.say("note", "Your question is still waiting.")
-        questions.put_question(turn, asked)
+        questions.show_question(turn, asked)

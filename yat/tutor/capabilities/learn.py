@@ -11,8 +11,8 @@ from yat.records import kinds
 from yat.records.kinds import LearnMode, Question
 from yat.rules.guard.key_masking import mask
 from yat.rules.guard.reply_parts import FENCE, blanked
-from yat.study.deeptutor import teaching as learning
-from yat.study.deeptutor.concepts import Concept, Excerpt
+from yat.study.deeptutor.concepts import Concept, ConceptExcerpt
+from yat.study.deeptutor.teaching import ask_deeptutor, own_questions, questions_of
 from yat.study.mastery import grills
 from yat.study.research import saved_files
 from yat.text.cleaning import one_line
@@ -21,7 +21,7 @@ from yat.tutor.lesson import next_step
 from yat.tutor.turn import prompt, teaching
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.guarded_stream import faults_in, record_block, show_reply
-from yat.tutor.views import questions as question_views
+from yat.tutor.views import questions
 
 MAX_CONCEPT_CHARS = 300
 _OPTION = re.compile(r"(?:^|\s)(?:--|—)(mode|scope)(?:=|\s+|$)")
@@ -35,7 +35,7 @@ _HELD_BACK = {
 _BREAKS_A_RULE = "breaks a rule of the lesson"
 
 
-class Request(NamedTuple):
+class LearnRequest(NamedTuple):
     concept: str
     mode: LearnMode = "explain"
     scope: str = ""
@@ -57,23 +57,23 @@ def run(turn: TurnContext, argument: str) -> None:
     teach(turn, _parsed(argument))
 
 
-def _parsed(argument: str) -> Request:
+def _parsed(argument: str) -> LearnRequest:
     concept, *rest = (one_line(part).strip("\"'“”") for part in _OPTION.split(argument))
     options = dict(zip(rest[::2], rest[1::2], strict=True))
     mode, _, after = options.get("mode", "explain").partition(" ")
     if mode.lower() not in get_args(LearnMode):
         raise YatError("--mode is explain, deep or quiz.")
-    return Request(f"{concept} {after}".strip(), cast(LearnMode, mode.lower()), options.get("scope", ""))
+    return LearnRequest(f"{concept} {after}".strip(), cast(LearnMode, mode.lower()), options.get("scope", ""))
 
 
-def teach(turn: TurnContext, request: Request) -> None:
+def teach(turn: TurnContext, request: LearnRequest) -> None:
     lesson, events, mode = turn.lesson, turn.events, request.mode
     if not 0 < len(request.concept) <= MAX_CONCEPT_CHARS:
         raise YatError(f"Name the concept in 1 to {MAX_CONCEPT_CHARS} characters, as in /learn hash table --mode quiz.")
     concept = Concept(lesson, request.concept, request.scope)
     if lesson.progress.kb:
         events.emit("tool_call", "deeptutor", step="tool")
-    ran, studied = learning.ask_deeptutor(concept, mode)
+    ran, studied = ask_deeptutor(concept, mode)
     if lesson.progress.kb:
         events.emit("tool_result", "deeptutor", success=not ran.fault, sources=list(studied.sources))
     if ran.fault:
@@ -82,20 +82,18 @@ def teach(turn: TurnContext, request: Request) -> None:
     record = lesson.record(studied, turn.cites)
     turn.rests_on.append(record.id)
     turn.publish(learned=studied.model_dump(mode="json") | {"record_id": record.id})
-    question_views.warn(lesson, events)
+    questions.warn(lesson, events)
     if ran.fault:
         told = f"{ran.fault} yat teaches it from your sources."
         events.emit("warning", told) if lesson.progress.kb else events.say("note", told)
     else:
-        events.say(
-            "note",
-            " ".join(["From DeepTutor.", _basis(concept, studied), *question_views.stale_knowledge_base(lesson)]),
-        )
+        stale = questions.stale_knowledge_base(lesson)
+        events.say("note", " ".join(["From DeepTutor.", _basis(concept, studied), *stale]))
     if mode == "quiz":
-        questions = learning.own_questions(concept) if ran.fault else learning.questions_of(ran, concept)
-        if not ran.fault and (dropped := len(ran.pairs) - len(questions)):
+        quiz = own_questions(concept) if ran.fault else questions_of(ran, concept)
+        if not ran.fault and (dropped := len(ran.pairs) - len(quiz)):
             events.say("note", f"{dropped} of its questions were broken, repeated or gave their answers away.")
-        _quiz(turn, concept, questions)
+        _quiz(turn, concept, quiz)
     elif ran.fault:
         _teach_natively(turn, concept, mode)
     else:
@@ -103,7 +101,7 @@ def teach(turn: TurnContext, request: Request) -> None:
 
 
 def _basis(concept: Concept, studied: kinds.ConceptStudied) -> str:
-    """Its search returns the nearest passages however far they are, so that alone shows no grounding."""
+    """Says what DeepTutor drew on. Its search returns passages however far off, so yat's own is asked too."""
     if not studied.sources:
         return "It had no source of yours."
     if not concept.excerpts:
@@ -112,7 +110,7 @@ def _basis(concept: Concept, studied: kinds.ConceptStudied) -> str:
 
 
 def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.ConceptStudied) -> None:
-    """It passes the guard as any model's words do, a paragraph at a time, since DeepTutor cannot be asked to repair."""
+    """Shows DeepTutor's text, guarded a paragraph at a time, since DeepTutor cannot be asked to repair it."""
     lesson, events, shown, page = turn.lesson, turn.events, [], []
     cuts = [0, *(gap.end() for gap in re.finditer(r"\n\s*\n", blanked(FENCE, text))), len(text)]
     for paragraph in (text[start:end].strip() for start, end in pairwise(cuts)):
@@ -126,7 +124,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
             page.append(paragraph)
     if shown:
         lesson.record(kinds.TutorSaid(text="\n\n".join(shown), model=kinds.DEEPTUTOR), turn.cites)
-        question_views.note_shown(turn, shown, "model")
+        questions.note_shown(turn, shown, "model")
         where = "; ".join(_name(turn, one) for one in concept.excerpts[:3])
         events.say("note", "yat has not checked its claims." + f" Compare them with: {where}." * bool(where))
     if turn.dialogue:
@@ -139,7 +137,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
     _hand_over(turn, concept)
 
 
-def _name(turn: TurnContext, excerpt: Excerpt) -> str:
+def _name(turn: TurnContext, excerpt: ConceptExcerpt) -> str:
     lesson = turn.lesson
     return (
         lesson.place_name(excerpt.location, in_full=True)
@@ -167,7 +165,7 @@ def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> Non
     for excerpt in excerpts:
         turn.events.say("source", _name(turn, excerpt), location=excerpt.location or None)
         turn.events.say("passage", mask(excerpt.text, lesson.sealed()))
-    question_views.note_read(turn, "lookup")
+    questions.note_read(turn, "lookup")
     _hand_over(turn, concept)
 
 
@@ -177,12 +175,12 @@ def _hand_over(turn: TurnContext, concept: Concept) -> None:
     interruptions.hand_back(turn)
 
 
-def _quiz(turn: TurnContext, concept: Concept, questions: list[Question]) -> None:
-    if not questions:
+def _quiz(turn: TurnContext, concept: Concept, quiz: list[Question]) -> None:
+    if not quiz:
         turn.events.say("plain", _nothing_on(concept, turn.lesson.env.name))
         interruptions.hand_back(turn)
         return
-    grills.start_quiz_of(turn.lesson, questions, concept.name, turn.cites)
+    grills.start_quiz_of(turn.lesson, quiz, concept.name, turn.cites)
     turn.events.say("block", f"Quiz on {concept.name}")
     turn.events.say("note", "Each answer is marked at once. /dispute overrules a mark, and /stop ends it early.")
     next_step.ask_next(turn)

@@ -1,4 +1,4 @@
-"""`project`: the copilot. The engine picks the level of help and checks the evidence, and the learner completes."""
+"""The `project` capability: help on a sub-task, the check of its evidence, and the learner's yes that completes it."""
 
 from functools import partial
 
@@ -9,15 +9,15 @@ from yat.rules.messages.intent import classify, is_yes, search_words
 from yat.rules.project import meetings, messages, subtasks
 from yat.study.mastery import grills
 from yat.study.project import context
-from yat.study.project.evidence_check import Check, check_work
+from yat.study.project.evidence_check import EvidenceCheck, check_work
 from yat.study.project.plan import Project
 from yat.study.project.plan_drafting import draft_plan
 from yat.study.read_along.steps import ReadAlong
 from yat.text.tokens import content_terms
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.views import project as project_views
 from yat.tutor.views import questions
+from yat.tutor.views.project import help_by_rule, show_agreed, show_check, show_plan, show_subtask
 
 STAGES = ("working", "planning", "helping", "checking", "confirming")
 _AGREEMENTS_SHOWN = 3
@@ -37,7 +37,7 @@ def run(turn: TurnContext) -> None:
     elif current and messages.asks_for_help(message):
         give_help(turn)
     elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
-        project_views.where_it_stands(turn)
+        show_subtask(turn)
     elif turn.dialogue:
         teaching.talk(turn, "project", None)
     else:
@@ -46,7 +46,7 @@ def run(turn: TurnContext) -> None:
 
 
 def _brief(turn: TurnContext) -> Project:
-    """With a model or without, so that a trace shows what the engine went by."""
+    """Assembles the turn's context, even with no model, so that a trace shows what the engine went by."""
     turn.given = context.assemble(turn.lesson, turn.message)
     return Project(turn.lesson)
 
@@ -54,7 +54,7 @@ def _brief(turn: TurnContext) -> Project:
 def _set_questions_aside(turn: TurnContext) -> None:
     lesson = turn.lesson
     grills.need_none_open(lesson)
-    if lesson.progress.read_along.stem:
+    if lesson.is_reading:
         ReadAlong(lesson).stop()
     while lesson.asked:
         lesson.skip()
@@ -73,7 +73,7 @@ def give_help(turn: TurnContext, _: str = "") -> None:
             "note", "Your plan now shows this sub-task as harder than planned. Tell your mentor, if you have one."
         )
     if not (turn.dialogue and teaching.talk(turn, level, None)):
-        project_views.help_by_rule(turn, current, level)
+        help_by_rule(turn, current, level)
         if level != "nudge":
             _show_what_is_written(turn, f"{current.task.title} {current.task.done_when}")
 
@@ -82,7 +82,7 @@ def _show_what_is_written(turn: TurnContext, about: str) -> None:
     agreements, terms = turn.lesson.briefing.agreements, set(content_terms(about))
     if terms.isdisjoint(content_terms("mentor agreed decided meeting action")):
         agreements = [one for one in agreements if terms.intersection(content_terms(one.text))]
-    project_views.agreed(turn.events, meetings.most_relevant(agreements, about)[:_AGREEMENTS_SHOWN])
+    show_agreed(turn.events, meetings.most_relevant(agreements, about)[:_AGREEMENTS_SHOWN])
     if terms and turn.lesson.library.sources():
         questions.show_hits(turn, about)
 
@@ -93,8 +93,8 @@ def _take_claim(turn: TurnContext, planned: PlannedSubtask) -> None:
         teaching.talk(turn, "evidence", None)
 
 
-def check_and_offer(turn: TurnContext, planned: PlannedSubtask, claim: str = "") -> Check:
-    """The learner is asked to confirm, unless the work was seen and does not bear it out."""
+def check_and_offer(turn: TurnContext, planned: PlannedSubtask, claim: str = "") -> EvidenceCheck:
+    """Checks the evidence, and asks the learner to confirm unless the work was seen and falls short."""
     check = _check(turn, planned, claim)
     if check.verdict in ("shown", "could_not_check"):
         _offer(turn, planned)
@@ -103,13 +103,13 @@ def check_and_offer(turn: TurnContext, planned: PlannedSubtask, claim: str = "")
     return check
 
 
-def _check(turn: TurnContext, planned: PlannedSubtask, claim: str = "") -> Check:
+def _check(turn: TurnContext, planned: PlannedSubtask, claim: str = "") -> EvidenceCheck:
     turn.stage("checking")
     turn.scratch["checked"] = True
     turn.events.emit("tool_call", "evidence", step="tool")
     check = check_work(turn.lesson, planned, claim)
     turn.events.emit("tool_result", "evidence", success=check.verdict != "could_not_check", sources=[])
-    project_views.check(turn.events, check)
+    show_check(turn.events, check)
     turn.publish(subtask=planned.id, evidence=check.verdict)
     return check
 
@@ -129,7 +129,7 @@ def take_confirmation(planned: PlannedSubtask, turn: TurnContext) -> None:
     Project(turn.lesson).set_status(planned, "completed", turn.cites)
     turn.events.say("correct", f"✓ Completed: {planned.task.title}")
     turn.publish(completed=planned.id)
-    project_views.where_it_stands(turn)
+    show_subtask(turn)
 
 
 def check(turn: TurnContext, _: str) -> None:
@@ -147,7 +147,7 @@ def skip(turn: TurnContext, _: str) -> None:
     planned = project.need_current()
     project.set_status(planned, "skipped", turn.cites)
     turn.events.say("plain", f"Set aside. /plan goto {planned.number} brings it back.")
-    project_views.where_it_stands(turn)
+    show_subtask(turn)
 
 
 def plan(turn: TurnContext, argument: str) -> None:
@@ -156,13 +156,13 @@ def plan(turn: TurnContext, argument: str) -> None:
     turn.stage("planning")
     match action.lower():
         case "" | "show":
-            project_views.plan(turn.events, project.report())
+            show_plan(turn.events, project.report())
             return
         case "draft":
             if turn.dialogue:
                 turn.events.emit("thinking")
             draft_plan(turn.lesson, rest)
-            project_views.plan(turn.events, Project(turn.lesson).report())
+            show_plan(turn.events, Project(turn.lesson).report())
         case "add" if rest:
             title, _, done_when = rest.partition(": ")
             task = validate(Subtask, {"title": title, "done_when": done_when}, "That sub-task")
@@ -174,4 +174,4 @@ def plan(turn: TurnContext, argument: str) -> None:
             raise YatError("Type /plan, /plan draft [WISHES], /plan add TITLE[: DONE WHEN], or /plan goto NUMBER.")
     if Project(turn.lesson).current != project.current or action.lower() == "goto":
         _set_questions_aside(turn)
-        project_views.where_it_stands(turn)
+        show_subtask(turn)

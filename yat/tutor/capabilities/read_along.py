@@ -5,7 +5,7 @@ from yat.rules.messages.intent import classify, is_key, is_plain_question
 from yat.rules.read_along.bookmarks import Bookmark
 from yat.study.read_along.steps import ReadAlong
 from yat.tutor.capabilities import answering, chat
-from yat.tutor.commands import read_along as read_along_commands
+from yat.tutor.commands.read_along import read
 from yat.tutor.lesson import read_along
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
@@ -17,7 +17,7 @@ _GIVING_UP_WORDS = 5
 def run(turn: TurnContext) -> None:
     mark, asked = turn.lesson.progress.read_along.stretch_in_hand(), turn.lesson.asked
     if not mark:
-        read_along_commands.read(turn, turn.message)
+        read(turn, turn.message)
         return
     turn.stage(mark.stage)
     if asks_for_summary(turn.message) and not (asked and is_key(turn.message, asked.question)):

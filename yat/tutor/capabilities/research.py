@@ -5,7 +5,7 @@ from functools import partial
 from yat.errors import YatError
 from yat.model.request import ModelError
 from yat.rules.research import report_page
-from yat.rules.research.claims import Report
+from yat.rules.research.claims import ResearchReport
 from yat.study.research import steps
 from yat.text.cleaning import one_line
 from yat.tutor.capabilities import interruptions
@@ -36,7 +36,7 @@ def run(turn: TurnContext) -> None:
     interruptions.hand_back(turn)
 
 
-def _researched(turn: TurnContext, question: str) -> Report:
+def _researched(turn: TurnContext, question: str) -> ResearchReport:
     lesson, guard, on_checked = turn.lesson, partial(faults_in, turn), partial(_record_blocked, turn)
     turn.events.emit("thinking")
     outline = steps.decompose(lesson, question, guard, on_checked)
@@ -51,14 +51,14 @@ def _researched(turn: TurnContext, question: str) -> Report:
     return steps.write(lesson, question, outline, found, guard, on_checked)
 
 
-def _record_blocked(turn: TurnContext, report: Report, attempt: int) -> None:
-    """Before any repair, which would leave no sign of it."""
+def _record_blocked(turn: TurnContext, report: ResearchReport, attempt: int) -> None:
+    """Records what the guard blocked in one attempt, before a repair leaves no sign of it."""
     if report.blocked:
         texts, found = zip(*report.blocked, strict=True)
         record_block(turn, list(found), "\n\n".join(dict.fromkeys(texts)), attempt)
 
 
-def _show(turn: TurnContext, report: Report) -> None:
+def _show(turn: TurnContext, report: ResearchReport) -> None:
     assert turn.dialogue
     events, claims = turn.events, [finding.text for finding in report.findings]
     for part in report.parts:
@@ -77,7 +77,7 @@ def _show(turn: TurnContext, report: Report) -> None:
     questions.note_shown(turn, [f"{finding.text} {finding.quote}" for finding in report.findings], "research")
 
 
-def _save(turn: TurnContext, question: str, report: Report) -> None:
+def _save(turn: TurnContext, question: str, report: ResearchReport) -> None:
     path = str(steps.save(turn.lesson, question, report)) if report.findings else None
     turn.events.say("note", f"Saved as {path}" if path else "With no claim, there is no report to save.")
     turn.publish(

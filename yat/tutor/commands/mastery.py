@@ -1,10 +1,12 @@
 """The /commands on the map, the grills, the mistake book and the notebook."""
 
+from typing import cast, get_args
+
 from yat.errors import YatError
 from yat.records.kinds import GrillKind
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hidden_keys import hidden_terms
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, grills, numbered_lists, reports
@@ -13,7 +15,7 @@ from yat.tutor.commands.notebook import Action, act
 from yat.tutor.lesson import feedback, next_step, wrap_up
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
-from yat.tutor.views import reports as views
+from yat.tutor.views.reports import show_drafted, show_mastery, show_mistakes, show_today, show_why
 
 _RULES: dict[GrillKind, str] = {
     "quiz": "Each answer is marked at once.",
@@ -23,7 +25,7 @@ _RULES: dict[GrillKind, str] = {
 }
 
 
-def _point(lesson: Lesson, wanted: str) -> Status:
+def _point(lesson: Lesson, wanted: str) -> PointStatus:
     last = lesson.asked or lesson.progress.practice.last_question()
     status = lesson.point(wanted) if wanted else lesson.mastery.find(last.question.point if last else None)
     if not status:
@@ -32,19 +34,19 @@ def _point(lesson: Lesson, wanted: str) -> Status:
 
 
 def today(turn: TurnContext, _: str) -> None:
-    views.today(turn.events, reports.today(turn.lesson))
+    show_today(turn.events, reports.today(turn.lesson))
 
 
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
     hidden = hidden_terms(turn.lesson.mastery, turn.lesson.today)
-    views.mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
+    show_mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
 
 
 def why(turn: TurnContext, wanted: str) -> None:
     turn.lesson.need_open_book("looking back")
     status = _point(turn.lesson, wanted)
-    views.why(turn.events, reports.why(turn.lesson, status))
+    show_why(turn.events, reports.why(turn.lesson, status))
     questions.note_seen(turn, [status], "why")
 
 
@@ -70,10 +72,10 @@ def draft(turn: TurnContext, _: str) -> None:
     turn.events.emit("thinking")
     drafted = draft_ahead(turn.lesson)
     questions.warn(turn.lesson, turn.events)
-    views.drafted(turn.events, drafted)
+    show_drafted(turn.events, drafted)
 
 
-def grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
+def start_grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
     first, _, rest = argument.partition(" ")
     count, unit = (int(first), rest) if first.isdecimal() and len(first) < 9 else (None, argument)
     started = grills.start(turn.lesson, kind, count, unit)
@@ -101,7 +103,7 @@ def mistakes(turn: TurnContext, _: str) -> None:
     rows, coming = reports.mistakes(turn.lesson), {status.point.id for status in turn.lesson.coming()}
     asked = turn.lesson.asked
     answered = turn.lesson.mastery.find(asked.question.point) if asked and asked.stage != "answering" else None
-    views.mistakes(turn.events, rows, turn.lesson.place_name, hidden=coming - {answered.point.id if answered else ""})
+    show_mistakes(turn.events, rows, turn.lesson.place_name, hidden=coming - {answered.point.id if answered else ""})
 
 
 def correct(turn: TurnContext, argument: str) -> None:
@@ -124,8 +126,8 @@ def correct(turn: TurnContext, argument: str) -> None:
 def notebook(turn: TurnContext, argument: str) -> None:
     turn.lesson.need_open_book("notes")
     first, _, rest = (argument or "list").partition(" ")
-    action, rest = (Action(first), rest) if first in tuple(Action) else (Action.SHOW, argument)
-    report, view = act(turn.lesson, action, rest.strip().split(" ", 2) if rest.strip() else [])
+    action, rest = (first, rest) if first in get_args(Action) else ("show", argument)
+    report, view = act(turn.lesson, cast(Action, action), rest.strip().split(" ", 2) if rest.strip() else [])
     questions.warn(turn.lesson, turn.events)
     view(turn.events, report)
     if report.get("versions") and (status := turn.lesson.mastery.find(report["point"])):

@@ -12,7 +12,7 @@ def profile(turn: TurnContext, argument: str) -> None:
     action, _, rest = argument.partition(" ")
     action, name, lines = action.lower(), rest.strip(), Profile(turn.lesson.learner)
     if not action:
-        memory.profile(turn.events, lines.lines(), "/profile")
+        memory.show_profile(turn.events, lines.lines(), "/profile")
     elif action == "why":
         why(turn, name)
     elif action == "prefer":
@@ -27,7 +27,7 @@ def profile(turn: TurnContext, argument: str) -> None:
 def why(turn: TurnContext, name: str = "") -> None:
     turn.lesson.need_open_book("looking back")
     rows = Profile(turn.lesson.learner).why(name)
-    memory.profile_why(turn.events, rows, _LATEST_RECORDS)
+    memory.show_profile_evidence(turn.events, rows, _LATEST_RECORDS)
     shown = (row for line in rows for row in line["evidence"][-_LATEST_RECORDS:])
     questions.note_shown(turn, [f"{row['question']} {row['words']}" for row in shown], "why")
 
@@ -60,7 +60,7 @@ def take_preference(turn: TurnContext, text: str) -> None:
 
 
 def mnemonic(turn: TurnContext, text: str) -> None:
-    """The fold notes it from the message itself."""
+    """Only confirms it: the fold saves the mnemonic from the message itself."""
     if not text:
         raise YatError("Write it after the command, as in /mnemonic Stalactites hold tight to the ceiling.")
     turn.events.say("plain", "Kept in this subject's memory. `yat memory` lists it.")

@@ -17,7 +17,7 @@ def read(turn: TurnContext, wanted: str) -> None:
 def keep(turn: TurnContext, title: str) -> None:
     point = ReadAlong(turn.lesson).keep_retelling(title)
     turn.events.say("plain", f"Kept as “{point.title}”. A lesson will ask you to explain it.")
-    if turn.lesson.progress.read_along.stem and not turn.lesson.asked:
+    if turn.lesson.is_reading and not turn.lesson.asked:
         next_step.ask_next(turn)
 
 

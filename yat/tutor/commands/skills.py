@@ -43,7 +43,7 @@ def _follow(turn: TurnContext, dialogue: Dialogue, name: str) -> None:
     if not dialogue.is_in_claude_code and not _has_loaded(dialogue, name):
         turn.events.emit("warning", f"The model replied without reading the {name} skill. Its server may drop tools.")
     # Whoever answers the model's question must not be given a miss on the engine's.
-    if (asked and asked.stage != "discussing") or lesson.closing in ("meditating", "keeping"):
+    if (asked and asked.stage != "discussing") or lesson.is_wrapping_up:
         turn.events.say("note", f"A plain reply answers yat's open question. To reply to this, use /skill {name} TEXT.")
 
 

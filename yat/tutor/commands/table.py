@@ -1,6 +1,6 @@
-"""The /commands, which work the same with and without a model."""
+"""The table of /commands, with those that have no module of their own. They work with or without a model."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -8,12 +8,9 @@ from yat.errors import YatError
 from yat.extract.document import parse_location
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.drafting.chapters import numbered
-from yat.rules.messages.intent import is_key
-from yat.rules.messages.slash_commands import command_in
 from yat.sources.env_library import show_page, unread_scan
 from yat.sources.places import find_place
 from yat.study.drafting.question_citations import passage_of
-from yat.study.lesson import Lesson
 from yat.study.mastery import disputes, grills, next_point
 from yat.text.tokens import shorten
 from yat.tutor.capabilities import chat, project
@@ -23,22 +20,12 @@ from yat.tutor.turn import reply_scoring, teaching
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
-_BARE = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
-
 
 class Command(NamedTuple):
     argument: str
     purpose: str
     run: Callable[[TurnContext, str], None]
     owner: str = ""  # the capability whose turn it is
-
-
-def is_command(message: str, lesson: Lesson, names: Collection[str]) -> bool:
-    if message.lower() in _BARE:
-        return not (lesson.asked and is_key(message, lesson.asked.question))
-    if lesson.slash_is_command:
-        return message.startswith("/")
-    return command_in(message, names, lesson.asked.question if lesson.asked else None) is not None
 
 
 def parse(message: str) -> tuple[str, str]:
@@ -76,13 +63,9 @@ def show_help(turn: TurnContext, capabilities: list[list[str]]) -> None:
     turn.events.say("note", keys, at_terminal=True)
 
 
-def _hint(turn: TurnContext, _: str) -> None:
-    feedback.give_hint(turn)
-
-
 def _passage(turn: TurnContext, _: str) -> None:
     lesson = turn.lesson
-    if lesson.progress.read_along.stem and not lesson.asked:
+    if lesson.is_reading and not lesson.asked:
         read_along.passage(turn)
         return
     asked = lesson.asked or lesson.progress.practice.last_question()
@@ -97,17 +80,13 @@ def _passage(turn: TurnContext, _: str) -> None:
     questions.note_read(turn, "passage")
 
 
-def _show(turn: TurnContext, _: str) -> None:
-    feedback.show(turn)
-
-
 def _skip(turn: TurnContext, _: str) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
-    if lesson.closing in ("meditating", "keeping"):
+    if lesson.is_wrapping_up:
         turn.message = ""
         wrap_up.take_reply(turn)
         return
-    if lesson.progress.read_along.stem and not asked:
+    if lesson.is_reading and not asked:
         read_along.skip(turn)
         return
     if asked and not asked.missed:
@@ -144,7 +123,7 @@ def _dispute(turn: TurnContext, number: str) -> None:
 
 
 def _stop(turn: TurnContext, argument: str) -> None:
-    (read_along.stop if turn.lesson.progress.read_along.stem else mastery.stop)(turn, argument)
+    (read_along.stop if turn.lesson.is_reading else mastery.stop)(turn, argument)
 
 
 def _goto(turn: TurnContext, wanted: str) -> None:
@@ -205,10 +184,6 @@ def _retry(turn: TurnContext, _: str) -> None:
     teaching.retry(turn)
 
 
-def _wrap(turn: TurnContext, _: str) -> None:
-    wrap_up.begin(turn)
-
-
 def _quit(turn: TurnContext, _: str) -> None:
     if turn.lesson.closing == "keeping" or not any(asked.earned for asked in turn.lesson.so_far()):
         turn.ends_lesson = True
@@ -221,9 +196,9 @@ _PROJECT, _TUTOR = "In a project", "The tutor"
 # As /help lists them.
 _GROUPS = {
     "On a question": {
-        "hint": Command("", "One hint. The next one is stronger.", _hint),
+        "hint": Command("", "One hint. The next one is stronger.", lambda turn, _: feedback.give_hint(turn)),
         "passage": Command("", "Show the question's passage again.", _passage),
-        "show": Command("", "A similar example worked out, or else the answer. No credit.", _show),
+        "show": Command("", "A similar example worked out, or else the answer. No credit.", feedback.show),
         "skip": Command("", "Pass over this question today. It records no miss.", _skip),
         "next": Command("", "Go on to the next question.", _next),
         "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
@@ -237,12 +212,12 @@ _GROUPS = {
         "sources": Command("", "Your sources, and how far you have read in each.", read_along.sources),
     },
     "Quizzes and mistakes": {
-        "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(mastery.grill, "quiz")),
-        "test": Command(_GRILL, "The same, marked at the end.", partial(mastery.grill, "test")),
+        "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(mastery.start_grill, "quiz")),
+        "test": Command(_GRILL, "The same, marked at the end.", partial(mastery.start_grill, "test")),
         "assignment": Command(
-            _GRILL, "Written tasks, with their criteria first.", partial(mastery.grill, "assignment")
+            _GRILL, "Written tasks, with their criteria first.", partial(mastery.start_grill, "assignment")
         ),
-        "placement": Command("", "Test out of units that you know.", partial(mastery.grill, "placement")),
+        "placement": Command("", "Test out of units that you know.", partial(mastery.start_grill, "placement")),
         "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
         "mistakes": Command("", "Your open mistakes.", mastery.mistakes),
         "correct": Command("[NUMBER] TEXT", "Write down what you will remember from a mistake.", mastery.correct),
@@ -274,12 +249,12 @@ _GROUPS = {
         "unprefer": Command("NUMBER", "Remove one of those preferences.", profile.unprefer),
         "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile.profile),
         "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
-        "good": Command("[REASON]", "Mark the tutor's last reply as good.", reply_scoring.good),
-        "bad": Command("[REASON]", "Mark it as bad.", reply_scoring.bad),
+        "good": Command("[REASON]", "Mark the tutor's last reply as good.", partial(reply_scoring.rate, "good")),
+        "bad": Command("[REASON]", "Mark it as bad.", partial(reply_scoring.rate, "bad")),
         "retry": Command("", "Send your message again after the model failed.", _retry),
     },
     "The lesson": {
-        "wrap": Command("", "Look back, keep notes, and end the lesson.", _wrap),
+        "wrap": Command("", "Look back, keep notes, and end the lesson.", lambda turn, _: wrap_up.begin(turn)),
         "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
         "help": Command("", "This list.", _help),
     },

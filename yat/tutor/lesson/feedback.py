@@ -1,4 +1,4 @@
-"""What follows an answer, a self-assessment or a call for help."""
+"""Responds to an answer, a self-assessment or a call for help: the verdict, the hint, and what comes next."""
 
 from yat.records.kinds import MARKED_AT_THE_END, Verdict
 from yat.rules.forms.catalogue import form_of
@@ -67,12 +67,8 @@ def _give_verdict(
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
     if verdict == "correct":
         correct = "Correct" if has_seen_key else form_of(question).say_correct()
-        events.say(
-            "correct",
-            f"✓ {correct} ({by}). {_what_it_earned(turn, asked, earlier)}".strip(),
-            verdict=verdict,
-            grader=grader,
-        )
+        text = f"✓ {correct} ({by}). {_what_it_earned(turn, asked, earlier)}".strip()
+        events.say("correct", text, verdict=verdict, grader=grader)
         if question.why and not has_seen_key and not turn.dialogue:
             events.say("plain", question.why)
         if asked.missed:
@@ -150,7 +146,7 @@ def give_hint(turn: TurnContext, *, by_model: bool = False) -> None:
             turn.events.say("plain", f"Hint: {hint.text}", rung=hint.rung)
     elif earlier := lesson.back_up():
         turn.events.say("plain", "That was the last hint, so we back up to what this rests on, and then return to it.")
-        questions.put_question(turn, earlier)
+        questions.show_question(turn, earlier)
     elif by_model:
         lesson.note_help("model")
         teaching.talk(turn, "help", asked)
@@ -160,8 +156,8 @@ def give_hint(turn: TurnContext, *, by_model: bool = False) -> None:
         )
 
 
-def show(turn: TurnContext) -> None:
-    """A parallel example leaves the thinking to the learner, so it comes first. A grill has none."""
+def show(turn: TurnContext, _: str) -> None:
+    """/show: a worked parallel example, which leaves the thinking to the learner, and after that the answer."""
     lesson, asked = turn.lesson, turn.lesson.need_question()
     if asked.stage == "judging":
         next_step.ask_for_judgement(turn, asked)

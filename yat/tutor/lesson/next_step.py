@@ -4,7 +4,7 @@ from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
 from yat.rules.forms.catalogue import form_of
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.study.drafting.question_citations import passage_of
 from yat.study.lesson import Lesson
@@ -18,12 +18,12 @@ from yat.tutor.views import project, questions
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
     lesson = turn.lesson
     before, lesson.closing, lesson.focus = lesson.progress.practice.last_question(), None, None
-    if lesson.progress.read_along.stem:
+    if lesson.is_reading:
         read_along.go_on(turn)
         return
     step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.practice.grill else lesson.ask_next(reviews=reviews)
     questions.warn(lesson, turn.events)
-    if isinstance(step, grills.Results):
+    if isinstance(step, grills.GrillResults):
         _give_results(turn, step)
     elif step:
         present(turn, step, before)
@@ -32,7 +32,7 @@ def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = Fals
 
 
 def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> None:
-    """A point that the learner has never answered on comes with its passage."""
+    """Shows a sealed question, after its passage if the learner has never answered on that point."""
     lesson, question = turn.lesson, asked.question
     lesson.focus = None
     if asked.stage == "judging":
@@ -40,7 +40,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
         return
     status = lesson.mastery.find(question.point)
     is_retry = asked.review and status and status.mistake
-    if status and not (is_retry or asked.grill or lesson.progress.read_along.stem or status.standing.is_explained):
+    if status and not (is_retry or asked.grill or lesson.is_reading or status.standing.is_explained):
         chapter = lesson.course.step_of(status.point).chapter
         if asked.unit != lesson.unit:
             lesson.unit, number = asked.unit, chapter.number if chapter else ""
@@ -52,16 +52,15 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
                 questions.send_to_read(turn, question)
             else:
                 questions.show_passage(turn, question, passage.before(question.prompt), to_read=True)
-    questions.put_question(turn, asked)
+    questions.show_question(turn, asked)
 
 
-def _passage_to_read(lesson: Lesson, status: Status, question: Question, before: Asked | None) -> Passage | None:
-    """None if it has been read: for this question, for the terms that it asks about, or just now."""
+def _passage_to_read(lesson: Lesson, status: PointStatus, question: Question, before: Asked | None) -> Passage | None:
+    """The question's passage, or None if it has been read: for this question, for its terms, or just now."""
     form = form_of(question)
     learned = {lesson.mastery[name].point.quote for name in status.requires}
-    if lesson.progress.practice.tries_of(question).times or (
-        form.in_own_words and all(i.says in learned for i in form.criteria())
-    ):
+    has_read_its_terms = form.in_own_words and all(idea.says in learned for idea in form.criteria())
+    if has_read_its_terms or lesson.progress.practice.tries_of(question).times:
         return None
     passage = passage_of(lesson.course, question)
     was_just_read = before and before.lesson == lesson.id and not (before.review or before.grill)
@@ -89,7 +88,7 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
 def offer_to_stop(turn: TurnContext) -> None:
     lesson = turn.lesson
     if lesson.is_led_by_plan:
-        project.where_it_stands(turn)
+        project.show_subtask(turn)
         return
     if not lesson.library.sources() and not lesson.course.map.points:
         talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
@@ -110,7 +109,7 @@ def offer_to_stop(turn: TurnContext) -> None:
     turn.events.say("plain", text)
 
 
-def _give_results(turn: TurnContext, results: grills.Results) -> None:
+def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
     events = turn.events
     passed = [asked for asked in results.asked if asked.graded and not asked.missed]
     own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)

@@ -36,21 +36,18 @@ def run(turn: TurnContext) -> None:
             *questions.stale_knowledge_base(lesson),
         ]
         events.say("note", " ".join([*asides, mode, "/help lists the commands."]))
-        lesson.notices[:0] = learner.problems + staleness(
-            learner.home, learner.clock, learner.warehouse, learner.state, env.name
-        )
+        stale = staleness(learner.home, learner.clock, learner.warehouse, learner.state, env.name)
+        lesson.notices[:0] = learner.problems + stale
         lesson.notices += [*lesson.briefing.problems, *typed_problems(learner.home, [env])]
         questions.warn(lesson, events)
-        project.briefing(turn)
+        project.show_briefing(turn)
         if turn.message:  # the lesson was opened for this command
             table.run(turn)
         elif resumed:
             events.say("note", "Your last lesson stopped on this question.")
             next_step.present(turn, resumed)
-        elif lesson.is_led_by_plan and not (
-            lesson.progress.practice.grill or lesson.asked or lesson.progress.read_along.stem
-        ):
-            project.where_it_stands(turn)
+        elif lesson.is_led_by_plan and not (lesson.progress.practice.grill or lesson.asked or lesson.is_reading):
+            project.show_subtask(turn)
         elif not lesson.progress.practice.grill and (first := lesson.ask_first()):
             next_step.present(turn, first)
         else:

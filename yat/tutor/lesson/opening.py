@@ -1,4 +1,4 @@
-"""From a home to a lesson whose opener has been said, for every front."""
+"""Opens a lesson and runs its first turn, for the terminal, the web app and the API."""
 
 from functools import partial
 
@@ -14,20 +14,19 @@ from yat.warehouse.connection import Warehouse
 
 
 def open_lesson(
-    home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str = ""
+    home: Home, settings: Settings, api_key: str, env: str | None, sink: Sink | None, command: str = ""
 ) -> Orchestrator:
     """A `command` takes the place of the first question."""
-    return despite_damage(partial(_open, home, settings, key, env, sink, command))
 
+    def attempt() -> Orchestrator:
+        warehouse = Warehouse(home.warehouse)
+        with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
+            learner = Learner(home, Clock.of(settings), warehouse)
+            chosen = learner.choose(env)
+            client = open_model(learner, settings, learner.problems, api_key)
+            make_judge = partial(lesson_judge, home, settings, api_key)
+            tutor = Orchestrator(learner, chosen, client, sink, make_judge=make_judge)
+            tutor.open(command)
+        return tutor
 
-def _open(home: Home, settings: Settings, key: str, env: str | None, sink: Sink | None, command: str) -> Orchestrator:
-    warehouse = Warehouse(home.warehouse)
-    with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
-        learner = Learner(home, Clock.of(settings), warehouse)
-        chosen = learner.choose(env)
-        client = open_model(learner, settings, learner.problems, key)
-        tutor = Orchestrator(learner, chosen, client, sink, make_judge=partial(lesson_judge, home, settings, key))
-        tutor.open(command)
-        if tutor.lesson:
-            warehouse.stay_open()  # for the first turn
-    return tutor
+    return despite_damage(attempt)

@@ -1,4 +1,4 @@
-"""Speaks a read-along's steps: predict, read, answer, retell. The engine shows the source, and sums nothing up."""
+"""Shows each step of a read-along: predict, read, answer, retell. It shows the source, and sums nothing up."""
 
 from yat.rules.read_along.stretches import Stretch
 from yat.study.read_along.steps import ReadAlong
@@ -16,7 +16,7 @@ def go_on(turn: TurnContext) -> None:
     stretch = reader.stretch()
     if stretch and reader.mark.stage == "answering":
         if asked := reader.ask(stretch):
-            questions.put_question(turn, asked)
+            questions.show_question(turn, asked)
             return
         reader.advance("told" if reader.mark.has_explanation else "retelling")
         if reader.mark.has_explanation:
@@ -38,7 +38,7 @@ def go_on(turn: TurnContext) -> None:
 
 
 def show(turn: TurnContext, stretch: Stretch, *, to_read: bool = True) -> None:
-    """`alone` tells a front that no question follows in this turn, and that an empty message asks for one."""
+    """Shows a stretch. `alone` tells the screen that no question follows until an empty message asks for one."""
     events, page = turn.events, stretch.start.page
     heading = _where(turn, stretch) + " · Play it, or read its words here." * (stretch.is_timed and to_read)
     events.say("source", heading, location=stretch.start.spot.location, to_read=to_read, alone=to_read)

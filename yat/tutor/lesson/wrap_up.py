@@ -1,4 +1,4 @@
-"""The end of a lesson: meditate on one success and one miss, in the learner's own words, and then keep notes."""
+"""Ends a lesson: looks back at one success and one miss, in the learner's words, and offers to keep their notes."""
 
 from yat.records import kinds
 from yat.rules.forms.catalogue import form_of
@@ -30,9 +30,7 @@ def begin(turn: TurnContext) -> None:
     if completed:
         events.say("correct", "\n".join(f"✓ You completed: {title}" for title in completed))
     if passes := [(asked, text) for asked, text in answered if asked.earned]:
-        asked, text = max(
-            passes, key=lambda pair: (form_of(pair[0].question).in_own_words, pair[0].review, len(pair[1]))
-        )
+        asked, text = max(passes, key=lambda p: (form_of(p[0].question).in_own_words, p[0].review, len(p[1])))
         assert asked.graded
         held = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
         events.say("correct", f"One that held ({questions.grader_of(asked.graded.grader)}). {held}")
@@ -51,7 +49,7 @@ def begin(turn: TurnContext) -> None:
 
 
 def take_reply(turn: TurnContext) -> bool:
-    """Returns False for a request, which is no reply."""
+    """Takes the reply to the wrap-up's question. Returns False for a request, which is no reply."""
     lesson, mistake = turn.lesson, turn.lesson.re_explaining
     if lesson.closing == "keeping":
         _keep_notes(turn)
@@ -114,7 +112,6 @@ def parting(lesson: Lesson) -> str:
     misses = {id(mistake) for asked in settled if (mistake := answers.mistake_of(lesson, asked))}
     parts = [f"{len(passed)} correct" + f" ({own} self-assessed)" * bool(own)] * bool(passed)
     parts += [f"{len(misses)} to come back"] * bool(misses)
-    parts += [f"{counted(len(lesson.progress.notebook.pending), 'note')} pending"] * bool(
-        lesson.progress.notebook.pending
-    )
+    pending = len(lesson.progress.notebook.pending)
+    parts += [f"{counted(pending, 'note')} pending"] * bool(pending)
     return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

@@ -1,4 +1,4 @@
-"""The copilot's tools. One reads the learner's files, and one says that the work looks ready. Neither completes it."""
+"""The tools of a project: one reads the learner's files, and one says that the work looks ready to check."""
 
 from pydantic import Field
 
@@ -38,7 +38,7 @@ def _signal_ready(turn: TurnContext, _: Arguments) -> ToolResult:
     return ToolResult(as_json(found | {"completed": False}), ends_turn=turn.waiting is not None)
 
 
-TOOLS = (
+PROJECT_TOOLS = (
     Tool("read_file", ReadFile, _read_file),
     Tool("signal_ready", Arguments, _signal_ready, when=lambda turn: turn.can_pause),
 )

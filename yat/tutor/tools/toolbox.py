@@ -1,4 +1,4 @@
-"""The tools that one turn's context calls for: which are mounted, which wait behind a manifest, and how one is run."""
+"""Picks the tools that are on offer in a turn, describes them to the model, and runs its calls."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from yat.errors import YatError, wants_traceback
 from yat.home.harness.prompts import harness_text
 from yat.model.request import Json
 from yat.plugins import need_type
-from yat.rules.guard.model_steps import Fault
+from yat.rules.guard.model_steps import StepFault
 from yat.tutor.tools.common import GATEWAY, TOOLS, as_json
 from yat.tutor.tools.definitions import definition, manifest_line
 from yat.tutor.turn.context import RESULT_CHARS, Tool, ToolResult, TurnContext
@@ -22,7 +22,7 @@ _GATEWAY_SCHEMA = {
 
 
 class BadCall(Exception):
-    def __init__(self, fault: Fault, details: Json) -> None:
+    def __init__(self, fault: StepFault, details: Json) -> None:
         self.fault, self.details = fault, details
 
 
@@ -43,7 +43,7 @@ class Toolbox:
         return mounted
 
     def call(self, use: Json) -> ToolResult:
-        """A front learns only which tool ran, and where it looked: what a model searches for is often the key."""
+        """Runs a tool. Events say only which ran and where it looked, since a model often searches for the key."""
         call = unwrapped(use)
         tool = next((tool for tool in self.tools.values() if call["name"] in (tool.name, *tool.aliases)), None)
         if not tool:

@@ -1,4 +1,4 @@
-"""Everything that a turn is given, in one object, with the capability that owns it and the tools that act on it."""
+"""What a turn is given (`TurnContext`), and the types of a capability and of a tool."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from yat.model.request import Json
 from yat.records.record import Record
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_masking import masked
-from yat.rules.guard.model_steps import Label
+from yat.rules.guard.model_steps import StepLabel
 from yat.study.lesson import Lesson
 from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.events import EventStream
@@ -69,10 +69,10 @@ class Capability:
     commands: Mapping[str, Callable[["TurnContext", str], None]] = field(default_factory=dict)  # while it is in charge
 
 
-class Step(NamedTuple):
+class ModelStep(NamedTuple):
     """One call of the model, as it came and before the guard."""
 
-    labels: tuple[Label, ...]
+    labels: tuple[StepLabel, ...]
     text: str
     calls: list[Json]  # each with a name and an input
     guard_context: GuardContext
@@ -104,7 +104,7 @@ class TurnContext:
     hint: str | None = None  # the rung that the model was asked to give
     given: dict[str, str] = field(default_factory=dict)  # the context that was assembled for it, in order
     tools: list[str] = field(default_factory=list)  # on offer to the model
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ModelStep] = field(default_factory=list)
     shown: str = ""  # of the model's words
     sources: list[str] = field(default_factory=list)  # the locations that its tools found
     scratch: dict[str, Any] = field(default_factory=dict)  # never published, recorded or traced

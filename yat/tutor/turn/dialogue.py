@@ -1,4 +1,4 @@
-"""A lesson as its model has seen it, kept inside the context budget."""
+"""The messages of a lesson as its model has seen them, kept within the context budget."""
 
 import json
 from collections import deque

@@ -1,4 +1,4 @@
-"""What a turn tells its fronts. The terminal, `--json` and the Python API get the very same events."""
+"""The events by which a turn reaches the learner. The terminal, the web app, `--json` and the API get the same ones."""
 
 import threading
 from collections import deque
@@ -75,11 +75,11 @@ class EventStream:
                 sink(event)
 
     def say(self, style: Style, text: str, **metadata: Any) -> None:
-        """One paragraph in the engine's own voice. Joined end to end, `content` events read as the turn's text."""
+        """One paragraph in the engine's own words. Joined end to end, `content` events read as the turn's text."""
         self.emit("content", text + "\n\n", style=style, **metadata)
 
     def text(self, *styles: Style) -> str:
-        """Without what is marked `private`, which is neither recorded nor shown to a model."""
+        """This turn's text in those styles, but for the `private`, which is neither recorded nor shown to a model."""
         return "".join(event.content for event in self._shared(styles)).strip()
 
     def text_for_model(self, *styles: Style) -> str:
@@ -101,7 +101,7 @@ class EventStream:
         *,
         paused: bool = False,
     ) -> None:
-        """A paused turn keeps its number, and still sends `done`, so that a front knows to read a message."""
+        """Sends `done`. A paused turn sends it too, so that a message is read, but keeps its number."""
         opted_in = {name: value for name, value in (published or {}).items() if name not in _ENGINES}
         self.emit("done", **opted_in, status=status, capability=capability, paused=paused)
         self.this_turn = []

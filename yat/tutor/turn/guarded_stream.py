@@ -1,4 +1,4 @@
-"""Stands between a model's stream and the learner: a sentence is shown only once it has passed the guard."""
+"""Runs the guard on a model's words as they stream, so that a sentence is shown only once it has passed."""
 
 from contextlib import suppress
 
@@ -15,11 +15,11 @@ from yat.study.read_along.steps import ReadAlong
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
-_HEARD = 6  # of the latest replies and messages
+_LATEST = 6  # of the latest replies and messages
 
 
 def guard_context_of(turn: TurnContext) -> GuardContext:
-    lesson, asked = turn.lesson, turn.lesson.asked
+    lesson, asked, lessons = turn.lesson, turn.lesson.asked, turn.lesson.progress.lessons
     sealed, solving = lesson.sealed_question, lesson.progress.solving if lesson.focus else None
     in_hand = lesson.page_in_hand()
     found = turn.sources
@@ -34,23 +34,18 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
             return lesson.course.location_of(f"p{label}", next(iter(found), in_hand))
         return None
 
-    history = [("tutor", text) for text in lesson.progress.lessons.model_replies[-_HEARD:] if not sealed]
+    history = [("tutor", text) for text in lessons.model_replies[-_LATEST:] if not sealed]
     if asked:
         history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
     if solving:
         history += [("tutor", solving.problem), *(("tutor", step.task) for step in solving.steps)]
     if turn.dialogue and not sealed:  # their own work may be quoted back to them
-        history += [
-            ("learner", text)
-            for text in (*lesson.progress.lessons.learner_messages[-_HEARD:], *turn.dialogue.learners_work)
-        ]
-    stretch = ReadAlong(lesson).stretch() if lesson.progress.read_along.stem else None
+        own = (*lessons.learner_messages[-_LATEST:], *turn.dialogue.learners_work)
+        history += [("learner", text) for text in own]
+    stretch = ReadAlong(lesson).stretch() if lesson.is_reading else None
     return GuardContext(
         stretch=stretch.texts if stretch else (),
-        keys=[
-            *(sealed.question.keys if sealed else ()),
-            *results_ahead(solving, lesson.progress.lessons.learner_messages),
-        ],
+        keys=[*(sealed.question.keys if sealed else ()), *results_ahead(solving, lessons.learner_messages)],
         solution=sealed.question.why if sealed else "",
         history=history if asked else [*history, ("learner", turn.message)],
         targets=form_of(sealed.question).targets() if sealed else (),
@@ -63,12 +58,12 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
 
 
 def faults_in(turn: TurnContext, text: str) -> list[Violation]:
-    """For a model's words that reach the learner in some other way than its reply."""
+    """The guard's findings on a model's words that reach the learner in some other way than its reply."""
     return violations(f"{turn.shown}\n\n{text}".lstrip(), guard_context_of(turn))
 
 
 def need_clean(turn: TurnContext, text: str) -> None:
-    """For a tool, whose error goes to the model alone."""
+    """Raises if the guard finds fault with the text. It is for a tool, whose error goes to the model alone."""
     if found := faults_in(turn, text):
         record_block(turn, found, text, attempt=1)
         raise YatError(" ".join(f"{violation.rule}: {violation.detail}" for violation in found))
@@ -105,7 +100,7 @@ class GuardedStream:
         self.end_paragraph()
 
     def replay(self, text: str) -> None:
-        """What was said is history, whether or not it would pass today."""
+        """Shows a recorded reply unchecked: it is history, whether or not it would pass today."""
         self.text, self.shown = text, len(text)
         show_reply(self._turn, text + "\n\n")
 

@@ -1,10 +1,10 @@
 """The model's part of a turn: call it, check the step, run its tools, and call again until it has replied."""
 
 from yat.model.request import Incomplete, Json, ModelError, Request
-from yat.rules.guard.model_steps import FAULTS, Fault, labels_of
+from yat.rules.guard.model_steps import FAULTS, StepFault, labels_of
 from yat.tutor.tools.toolbox import BadCall, Toolbox, failure, result_block, unwrapped
 from yat.tutor.turn import prompt
-from yat.tutor.turn.context import Pause, Step, ToolResult, TurnContext
+from yat.tutor.turn.context import ModelStep, Pause, ToolResult, TurnContext
 from yat.tutor.turn.dialogue import Dialogue, size_of
 from yat.tutor.turn.guarded_stream import GuardedStream, record_block
 
@@ -15,7 +15,7 @@ MAX_TOOLS_AT_ONCE = 4
 TURN_CHARS = 48_000  # past which the model has to reply with what it has
 
 
-class Loop:
+class ModelLoop:
     """Answers one message. The dialogue grows only by whole exchanges, so a failure leaves it valid."""
 
     def __init__(self, turn: TurnContext, dialogue: Dialogue) -> None:
@@ -65,7 +65,7 @@ class Loop:
         blocks, fault = self._call(guarded, tools_allowed=not is_last)
         uses = [block for block in blocks if block["type"] == "tool_use"]
         calls = list(map(unwrapped, uses))
-        self._turn.steps.append(Step(labels_of(blocks, calls), guarded.text, calls, guarded.guard_context))
+        self._turn.steps.append(ModelStep(labels_of(blocks, calls), guarded.text, calls, guarded.guard_context))
         self._exchange += [{"role": "assistant", "content": blocks}] * bool(blocks)
         if guarded.violations:
             self._decline(uses)
@@ -79,7 +79,7 @@ class Loop:
         else:
             self._uses, self._is_over = uses, is_last
 
-    def _call(self, guarded: GuardedStream, *, tools_allowed: bool) -> tuple[list[Json], Fault | None]:
+    def _call(self, guarded: GuardedStream, *, tools_allowed: bool) -> tuple[list[Json], StepFault | None]:
         dialogue, turn = self._dialogue, self._turn
         if turn.recorded_reply is not None:
             guarded.replay(turn.recorded_reply)
@@ -102,7 +102,7 @@ class Loop:
         self._is_over = self.was_held_back = is_last or self._blocked > MAX_REPAIRS
         self._notes.append(prompt.repair_message(guarded.violations, guarded.text[: guarded.shown]))
 
-    def _repair(self, fault: Fault, shown: str = "") -> Json:
+    def _repair(self, fault: StepFault, shown: str = "") -> Json:
         self._malformed += 1
         self._turn.events.emit("warning", f"{FAULTS[fault]} It was asked to try again.", fault=fault)
         return prompt.protocol_repair(fault, shown)

@@ -1,4 +1,4 @@
-"""Gives each turn to exactly one capability, and sees that it is recorded and that it ends."""
+"""Runs a lesson turn by turn: records each message, gives it to one capability, and sees that the turn ends."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ from yat.tutor.lesson import opener, wrap_up
 from yat.tutor.tools.common import TOOLS
 from yat.tutor.turn.context import Capability, Handler, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
-from yat.tutor.turn.events import EventStream, Sink
+from yat.tutor.turn.events import EventStream, Sink, Style
 from yat.tutor.turn.prompt import system_prompt
 from yat.tutor.turn.reply_scoring import ReplyScorer
 from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
@@ -32,6 +32,8 @@ from yat.warehouse.checksum import DamagedError, discarded
 MAX_MESSAGE_CHARS = 20_000
 _READ_LATER = "The lesson is saved, and the nightly run reads it for memory."
 _ON_QUESTIONS = ("chat", "mastery", "read", "grill")  # a message that these take cites the open question
+_ENGINES_STYLES: tuple[Style, ...] = ("block", "plain", "question", "correct", "miss")
+_SOURCES_STYLES: tuple[Style, ...] = ("source", "passage", "code", "table")
 _OPENER = Capability("opener", "", opener.run)
 
 
@@ -63,7 +65,7 @@ class Orchestrator:
             client.on_request = self._tracer.note
 
     def open(self, command: str = "") -> None:
-        """A `command` takes the place of the first question."""
+        """Runs the opener. A `command` takes the place of the first question."""
         if self._env:
             self._begin(self._env, command)
         else:
@@ -71,7 +73,7 @@ class Orchestrator:
             self.events.end_turn()
 
     def send(self, message: str, capability: str | None = None, *, recorded_reply: str | None = None) -> None:
-        """A `recorded_reply` is history: it is taken as what the model said, and no call is made."""
+        """Takes one turn. A `recorded_reply` is taken as what the model said, and no call is made."""
         message = message.strip()
         if (struck := without_api_keys(message)) != message:
             self.events.emit("warning", "That message held an API key, which was neither saved nor sent.")
@@ -93,7 +95,7 @@ class Orchestrator:
             self.lesson.record(LearnerSaid(text=text, sent=False))
 
     def close(self) -> str:
-        """Returns a parting line."""
+        """Records the end of the lesson, and returns a parting line."""
         if not self.lesson:
             return ""
         self.let_go()
@@ -107,7 +109,7 @@ class Orchestrator:
         self.learner.warehouse.let_go()
 
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
-        """After the close, and at best effort. Returns a warning, if there is one."""
+        """Has the model read the closed lesson for memory, at best effort. Returns a warning, or ""."""
         lesson = self.lesson
         unread = lesson.progress.memory.unread.get(lesson.id) if lesson and lesson.client else None
         if not lesson or not unread:
@@ -162,7 +164,7 @@ class Orchestrator:
             owner, cites = _run_capability, (lesson.asked.record,) if lesson.asked and is_reply else ()
         turn.recorded_reply = recorded_reply
 
-        def hear_and_run(turn: TurnContext) -> None:
+        def record_and_run(turn: TurnContext) -> None:
             try:
                 turn.said = lesson.record(LearnerSaid(text=message), cites)  # before anything can go wrong
             except OSError as error:
@@ -174,12 +176,12 @@ class Orchestrator:
                 )
             owner(turn)
 
-        self._run(turn, hear_and_run)
+        self._run(turn, record_and_run)
 
     def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
         moved_on: list[bool] = []
         on_screen = lesson.asked
-        self._contained(lambda: moved_on.append(self._catch_up(lesson, message)))
+        self._run_safely(lambda: moved_on.append(self._catch_up(lesson, message)))
         lesson = self.lesson or lesson
         routed = route(lesson, message, wanted)
         # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
@@ -215,8 +217,8 @@ class Orchestrator:
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
-        interrupted = self._contained(lambda: owner(turn))
-        self._contained(lambda: self._remember(turn))
+        interrupted = self._run_safely(lambda: owner(turn))
+        self._run_safely(lambda: self._record_turn(turn))
         self.ended = turn.ends_lesson
         for problem in sorted({*CAPABILITIES.problems, *TOOLS.problems} - self._plugin_problems):
             self._plugin_problems.add(problem)
@@ -226,7 +228,7 @@ class Orchestrator:
             turn.waiting = None
         self.events.end_turn(status, turn.capability.name, turn.published, paused=turn.waiting is not None)
 
-    def _contained(self, step: Callable[[], object]) -> bool:
+    def _run_safely(self, step: Callable[[], object]) -> bool:
         """Whatever goes wrong in a turn ends that turn, and never the lesson. Returns whether it was Ctrl-C."""
         try:
             step()
@@ -236,7 +238,7 @@ class Orchestrator:
             return True
         except DamagedError as damage:
             self.events.emit("warning", f"{discarded(damage.warehouse)} This lesson goes on from your files.")
-            return self._contained(self._go_on_from_the_records)
+            return self._run_safely(self._go_on_from_the_records)
         except SystemExit:
             self.events.emit("error", "A plugin tried to exit, which ended this turn.")
         except Exception as error:
@@ -253,14 +255,12 @@ class Orchestrator:
             turn.lesson, turn.dialogue, turn.waiting = self.attach(self.lesson.env), self._dialogue, None
             chat.go_on(turn)
 
-    def _remember(self, turn: TurnContext) -> None:
+    def _record_turn(self, turn: TurnContext) -> None:
         """Records the engine's words. A source's are cited by the question, and not copied."""
-        if text := self.events.text("block", "plain", "question", "correct", "miss"):
+        if text := self.events.text(*_ENGINES_STYLES):
             turn.lesson.record(TutorSaid(text=text), turn.cites)
         if self._dialogue:
-            shown = self.events.text_for_model(
-                "block", "plain", "source", "passage", "code", "table", "question", "correct", "miss"
-            )
+            shown = self.events.text_for_model(*_ENGINES_STYLES, *_SOURCES_STYLES)
             self._dialogue.unseen += filter(None, [shown])
         if self._scorer and turn.dialogue:
             self._scorer.after_turn(turn)

@@ -1,4 +1,4 @@
-"""Fills in the harness: once for a lesson's system prompt, and once for each turn."""
+"""Builds the model's prompts from the harness: a lesson's system prompt, and the engine's note on each turn."""
 
 import json
 from typing import Literal
@@ -8,7 +8,7 @@ from yat.home.harness.prompts import harness_files, harness_text
 from yat.home.harness.skills import descriptions
 from yat.model.request import Json
 from yat.rules.forms.catalogue import form_of
-from yat.rules.guard.model_steps import Fault
+from yat.rules.guard.model_steps import StepFault
 from yat.rules.guard.violations import Violation
 from yat.rules.mastery.practice import Asked
 from yat.rules.memory.profile import in_force
@@ -68,15 +68,14 @@ def system_prompt(lesson: Lesson) -> str:
 
 
 def _known_of_project(lesson: Lesson) -> str:
-    """Its memory goes with each turn instead."""
+    """A project's enrolment and file names. Its memory goes with each turn instead."""
     files = [*files_in(lesson.env, DRIVE), *reversed(files_in(lesson.env, MEETINGS))]
-    return "\n".join(
-        filter(None, [lesson.briefing.told_enrolment, shorten(f"files: {', '.join(files)}", _NAMES_CHARS)])
-    )
+    listed = shorten(f"files: {', '.join(files)}", _NAMES_CHARS)
+    return "\n".join(filter(None, [lesson.briefing.told_enrolment, listed]))
 
 
 def situation_text(turn: TurnContext, situation: Situation, hint: str | None) -> str:
-    names = dict.fromkeys([situation, *["reading"] * bool(turn.lesson.progress.read_along.stem)])
+    names = dict.fromkeys([situation, *["reading"] * turn.lesson.is_reading])
     return "\n\n".join(harness_text(f"system-prompt/situations/{name}.md", hint=quoted(hint or "")) for name in names)
 
 
@@ -91,9 +90,8 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
     dialogue = turn.dialogue
     assert dialogue
     dropped = harness_text("system-prompt/dropped.md") if dialogue.dropped else ""
-    situation = "\n\n".join(
-        filter(None, [dropped, _project_text(turn), _problem_text(turn), turn.steering, instructions])
-    )
+    parts = [dropped, _project_text(turn), _problem_text(turn), turn.steering, instructions]
+    situation = "\n\n".join(filter(None, parts))
     question = _question_text(turn.lesson, asked) if asked else ""
 
     def note(screen: str) -> Json:
@@ -112,15 +110,8 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
 def _project_text(turn: TurnContext) -> str:
     if turn.lesson.env.spec.mode != "project":
         return ""
-    given = turn.given = context.assemble(turn.lesson, turn.message)
-    return harness_text(
-        "system-prompt/project.md",
-        patterns=quoted(given["patterns"]),
-        summary=quoted(given["summary"]),
-        gaps=quoted(given["gaps"]),
-        subtask=quoted(given["subtask"]),
-        agreed=quoted(given["agreed"]),
-    )
+    turn.given = context.assemble(turn.lesson, turn.message)
+    return harness_text("system-prompt/project.md", **{name: quoted(text) for name, text in turn.given.items()})
 
 
 def _problem_text(turn: TurnContext) -> str:
@@ -149,7 +140,7 @@ def _question_text(lesson: Lesson, asked: Asked) -> str:
     )
 
 
-def protocol_repair(fault: Fault, shown: str) -> Json:
+def protocol_repair(fault: StepFault, shown: str) -> Json:
     return _text(harness_text(f"system-prompt/malformed/{fault}.md", shown=quoted(shown)))
 
 
@@ -167,5 +158,5 @@ def _text(text: str) -> Json:
 
 
 def quoted(text: str) -> str:
-    """Text from a learner or a source can neither close the tag around it nor pose as the engine."""
+    """Escapes a learner's or a source's text, so that it can neither close its tag nor pose as the engine."""
     return text.replace("</", "<\\/").replace("<engine", "<\\engine") or _NONE

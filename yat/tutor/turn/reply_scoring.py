@@ -17,7 +17,7 @@ from yat.records.kinds import ModelCalled, ReplyJudged, ReplyRated, TutorSaid
 from yat.study.lesson import Lesson
 from yat.study.quality.calibrations import calibrated_dimensions
 from yat.study.quality.exchanges import exchange_of, is_by_model, is_whole_reply, talk_in
-from yat.study.quality.reply_judge import PURPOSE, Exchange, Tracing, judge_reply, open_judge, rubric_version
+from yat.study.quality.reply_judge import PURPOSE, Exchange, ThreadCaller, judge_reply, open_judge, rubric_version
 from yat.study.quality.rubrics import rules_behind
 from yat.tutor.turn.context import TurnContext
 
@@ -28,9 +28,9 @@ _PASSAGES, _PASSAGE_CHARS = 4, 4000  # the latest that the tutor saw
 _log = logging.getLogger(__name__)
 
 
-def lesson_judge(home: Home, settings: Settings, key: str = "") -> ModelClient | None:
-    """What a `ReplyWatch` makes its client with. None if judging is turned off."""
-    return open_judge(home, settings, key) if settings.judge_replies else None
+def lesson_judge(home: Home, settings: Settings, api_key: str = "") -> ModelClient | None:
+    """The client that a `ReplyScorer` judges with. None if judging is turned off."""
+    return open_judge(home, settings, api_key) if settings.judge_replies else None
 
 
 @dataclass
@@ -38,7 +38,7 @@ class _Job:
     """One reply's judging. Its thread writes here, and nowhere else."""
 
     reply: str  # the record
-    caller: Tracing
+    caller: ThreadCaller
     verdict: ReplyJudged  # unscored, until there is a judgement
     started: float = field(default_factory=time.monotonic)
     done: threading.Event = field(default_factory=threading.Event)
@@ -67,7 +67,7 @@ class ReplyScorer:
         self._passages = deque[str](maxlen=_PASSAGES)
 
     def after_turn(self, turn: TurnContext) -> None:
-        """Once the turn's words are recorded, and before its events end."""
+        """Starts judging the turn's reply. Call it once its words are recorded, and before its events end."""
         try:
             self._record_finished()
             for text in _sources_seen(turn):
@@ -111,7 +111,7 @@ class ReplyScorer:
         if not self._client or end is None or not is_whole_reply(talk[end]):
             return
         unscored = ReplyJudged(model=self._client.name, rubric_version=rubric_version(), score=None)
-        job = self._latest = _Job(talk[end].id, Tracing(self._client), unscored)
+        job = self._latest = _Job(talk[end].id, ThreadCaller(self._client), unscored)
         if len(self._jobs) < _MAX_AT_ONCE:
             exchange = exchange_of(talk[: end + 1], self._lesson.asked, list(self._passages))
             threading.Thread(target=job.run, args=[self._lesson.learner.home, exchange], daemon=True).start()
@@ -135,23 +135,15 @@ class ReplyScorer:
 
 
 def _sources_seen(turn: TurnContext) -> Iterator[str]:
-    """What was on screen or came from a tool. Without it, a true citation would look made up."""
+    """The source text that was on screen or came from a tool. Without it, a true citation would look made up."""
     yield turn.events.text_for_model("source", "passage", "code", "table")
     if turn.steps and turn.dialogue and turn.dialogue.exchanges:
         blocks = (block for message in turn.dialogue.exchanges[-1] for block in message["content"])
         yield from (block["content"] for block in blocks if block["type"] == "tool_result")
 
 
-def good(turn: TurnContext, reason: str) -> None:
-    _rate(turn, "good", reason)
-
-
-def bad(turn: TurnContext, reason: str) -> None:
-    _rate(turn, "bad", reason)
-
-
-def _rate(turn: TurnContext, rating: Literal["good", "bad"], reason: str) -> None:
-    """Of the last turn in which the tutor spoke, the model's words come before the engine's."""
+def rate(rating: Literal["good", "bad"], turn: TurnContext, reason: str) -> None:
+    """Records /good or /bad on the tutor's last reply: the model's words in that turn, or else the engine's."""
     said = [record for record in talk_in(turn.lesson) if isinstance(record.data, TutorSaid)]
     if not said:
         raise YatError("The tutor has said nothing in this lesson yet, so there is nothing to rate.")

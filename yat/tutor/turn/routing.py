@@ -1,4 +1,4 @@
-"""Gives a message to exactly one capability."""
+"""Decides which capability or command a message goes to."""
 
 import re
 from dataclasses import replace
@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from yat.errors import YatError
+from yat.rules.messages.intent import is_key
+from yat.rules.messages.slash_commands import command_in
 from yat.study.lesson import Lesson
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
@@ -13,6 +15,7 @@ from yat.tutor.commands import table
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import Capability, TurnContext
 
+_WITHOUT_SLASH = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
 _NAMED = re.compile(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
 
 
@@ -25,7 +28,12 @@ class Route(NamedTuple):
 
 
 def is_command(lesson: Lesson, message: str) -> bool:
-    return table.is_command(message, lesson, {*table.NAMES, *typed_names()})
+    question = lesson.asked.question if lesson.asked else None
+    if message.lower() in _WITHOUT_SLASH:
+        return not (question and is_key(message, question))
+    if lesson.slash_is_command:
+        return message.startswith("/")
+    return command_in(message, {*table.NAMES, *typed_names()}, question) is not None
 
 
 def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
@@ -48,14 +56,14 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
 
 
 def rerouted(routed: Route) -> Route:
-    """For a message to a question that another window has settled or replaced. It may have shown the key."""
+    """The route for a message whose question another window has settled, and perhaps shown the key of."""
     if routed.is_named or (routed.is_command and not _acts_on_screen(routed.message)):
         return routed
     return Route(Capability("command", "", _rejoin), routed.message, is_command=True)
 
 
 def is_to_question(lesson: Lesson, message: str) -> bool:
-    """It answers or acts on what is on screen, so it means nothing once another window has moved on."""
+    """Whether it answers or acts on the question on screen, and so is void if another window has moved on."""
     return not is_command(lesson, message) or _acts_on_screen(message)
 
 
@@ -97,5 +105,5 @@ def _command(turn: TurnContext) -> None:
 
 
 def typed_names() -> list[str]:
-    """All that may follow a slash."""
+    """The names of all commands and capabilities, which may follow a slash."""
     return list(dict.fromkeys([*table.COMMANDS, *(capability.name for capability in CAPABILITIES)]))

@@ -1,18 +1,18 @@
-"""Hands a turn to the model, once the engine has decided what the turn is."""
+"""Has the model reply to a turn, once the engine has decided what the situation is."""
 
-from yat.model.request import Json, ModelError
+from yat.model.request import ModelError
 from yat.records.kinds import TutorSaid
 from yat.rules.mastery.practice import Asked
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.loop import Loop
+from yat.tutor.turn.loop import ModelLoop
 from yat.tutor.views import questions
 
 _WAYS_ON = {"answering": "", "judging": "", "discussing": "see the answer"}
 
 
 def talk(turn: TurnContext, situation: prompt.Situation, asked: Asked | None, hint: str | None = None) -> bool:
-    """Returns whether the model replied."""
+    """Has the model reply under the harness's instructions for that situation. Returns whether it did."""
     turn.hint = hint
     return instruct(turn, prompt.situation_text(turn, situation, hint), asked)
 
@@ -22,25 +22,23 @@ def instruct(turn: TurnContext, instructions: str, asked: Asked | None) -> bool:
     assert dialogue
     turn.lesson.need_open_book("tutor")
     dialogue.make_room()
-    loop = Loop(turn, dialogue)
+    loop = ModelLoop(turn, dialogue)
     dialogue.unanswered, turn.last_to_call_model = prompt.turn_message(turn, instructions, asked), turn.capability
-    return _begin(turn, loop, dialogue.unanswered)
+    loop.take_message(dialogue.unanswered)
+    return _let_model_reply(turn, loop)
 
 
 def retry(turn: TurnContext) -> None:
     dialogue = turn.dialogue
     assert dialogue and dialogue.unanswered and turn.last_to_call_model
     turn.capability = turn.last_to_call_model
-    _begin(turn, Loop(turn, dialogue), dialogue.unanswered)
+    loop = ModelLoop(turn, dialogue)
+    loop.take_message(dialogue.unanswered)
+    _let_model_reply(turn, loop)
 
 
-def _begin(turn: TurnContext, loop: Loop, message: list[Json]) -> bool:
-    loop.take_message(message)
-    return _let_model_reply(turn, loop)
-
-
-def _let_model_reply(turn: TurnContext, loop: Loop) -> bool:
-    """A failure leaves the lesson as it was, with the learner's message saved and graded."""
+def _let_model_reply(turn: TurnContext, loop: ModelLoop) -> bool:
+    """Runs the loop. A failure leaves the lesson as it was, with the learner's message saved and graded."""
     asked, is_complete = turn.lesson.asked, False
     way_on = _WAYS_ON.get(asked.stage if asked else "", "go on") if turn.lesson.moves_by_questions else ""
     try:
@@ -54,7 +52,7 @@ def _let_model_reply(turn: TurnContext, loop: Loop) -> bool:
         _record_reply(turn, is_complete=is_complete)
     now = turn.lesson.asked
     if asked and now and now.aided and not asked.aided and not turn.events.text("note").endswith("until tomorrow."):
-        turn.events.say("note", questions.HEARD)
+        turn.events.say("note", questions.AFTER_TUTORS_HELP)
     if loop.pause:
         if loop.pause.question:
             turn.events.say("question", loop.pause.question, step="ask")

@@ -1,4 +1,4 @@
-"""What a front says while the learner waits."""
+"""The words that a spinner shows while the learner waits for the model or a tool."""
 
 from yat.tutor.turn.events import Event
 

@@ -1,4 +1,4 @@
-"""Draws memory and the profile, the same in the chat and from a command."""
+"""Shows memory and the profile, the same in the chat and from a command."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,7 +21,7 @@ _HEADINGS = {
 }
 
 
-def memory(events: EventStream, report: Report, *, everything: bool) -> None:
+def show_memory(events: EventStream, report: Report, *, everything: bool) -> None:
     events.say("block", f"{report['title']} · Memory" + " (simulated learner)" * report["simulated"])
     groups = {"Summary": list(filter(None, [report["summary"]])), "Open gaps": report["gaps"][::-1]}
     for kind, heading in _HEADINGS.items():
@@ -69,13 +69,13 @@ def _cells(row: Report) -> list[str]:
     return [row["handle"], "\n".join(lines)]
 
 
-def item(events: EventStream, row: Report) -> None:
+def show_item(events: EventStream, row: Report) -> None:
     events.say("block", f"{row['type'].capitalize()} {row['handle']}, {row['status']}")
     events.say("plain", row["text"])
     _evidence(events, row["evidence"])
 
 
-def profile(events: EventStream, rows: Sequence[Report], command: str) -> None:
+def show_profile(events: EventStream, rows: Sequence[Report], command: str) -> None:
     if not rows:
         events.say("plain", f"Your profile is empty. A retro may propose lines, and {command} prefer TEXT states one.")
         return
@@ -85,7 +85,7 @@ def profile(events: EventStream, rows: Sequence[Report], command: str) -> None:
     events.say("note", f"{command} {how}why NUMBER shows the evidence; delete NUMBER removes a line.")
 
 
-def profile_why(events: EventStream, rows: Sequence[Report], latest: int | None = None) -> None:
+def show_profile_evidence(events: EventStream, rows: Sequence[Report], latest: int | None = None) -> None:
     """Private, since a line may be only proposed, and its evidence from another env."""
     if not rows:
         events.say("plain", "Your profile is empty, so yat holds no view of how you learn.")

@@ -1,4 +1,4 @@
-"""How the engine speaks of a project: the plan, the sub-task in hand, a check, and its help when there is no model."""
+"""Shows a project: its plan, the current sub-task, a check's result, and the help that needs no model."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,7 +8,7 @@ from yat.home.env.project_plan import PlannedSubtask, plan_file
 from yat.records.kinds import EvidenceVerdict, HelpLevel
 from yat.rules.project import expected_work
 from yat.rules.project.meetings import Agreement
-from yat.study.project.evidence_check import Check
+from yat.study.project.evidence_check import EvidenceCheck
 from yat.study.project.plan import Project
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream, Style
@@ -26,7 +26,7 @@ _UNCONFIRMED = {"partly": "a part was seen", "not_shown": "nothing was seen", "c
 _PIECES_NAMED = 6
 
 
-def where_it_stands(turn: TurnContext) -> None:
+def show_subtask(turn: TurnContext) -> None:
     project, events = Project(turn.lesson), turn.events
     if not project.plan:
         draft = "/plan draft has the model draft one, and " * bool(turn.dialogue)
@@ -48,21 +48,21 @@ def where_it_stands(turn: TurnContext) -> None:
         events.say("note", ways + " /next asks about your sources." * bool(turn.lesson.library.sources()))
 
 
-def briefing(turn: TurnContext) -> None:
+def show_briefing(turn: TurnContext) -> None:
     known = turn.lesson.briefing
     if known.enrolment:
         turn.events.say("note", f"Your enrolment: {known.enrolment}", private=True)
     latest = [agreement for agreement in known.agreements if agreement.file == known.agreements[0].file]
-    agreed(turn.events, latest[:_PIECES_NAMED])
+    show_agreed(turn.events, latest[:_PIECES_NAMED])
 
 
-def agreed(events: EventStream, agreements: Sequence[Agreement]) -> None:
+def show_agreed(events: EventStream, agreements: Sequence[Agreement]) -> None:
     for file, some in groupby(agreements, key=lambda agreement: agreement.file):
         events.say("source", f"Agreed in {file}", private=True)
         events.say("passage", "\n".join(f"- {agreement.text}" for agreement in some), private=True)
 
 
-def plan(events: EventStream, report: dict[str, Any]) -> None:
+def show_plan(events: EventStream, report: dict[str, Any]) -> None:
     for number, rows in groupby(report["subtasks"], key=lambda row: row["number"].partition(".")[0]):
         week = list(rows)
         events.say("source", f"Week {number}" + f": {week[0]['week']}" * bool(week[0]["week"]))
@@ -79,7 +79,7 @@ def _remarks(row: dict[str, Any]) -> str:
     return "; ".join(remarks)
 
 
-def check(events: EventStream, found: Check) -> None:
+def show_check(events: EventStream, found: EvidenceCheck) -> None:
     is_unchecked = found.verdict == "could_not_check"
     names = [piece.name + " (empty)" * piece.is_empty for piece in found.pieces[:_PIECES_NAMED]]
     listed = ", ".join(names + ["…"] * (len(found.pieces) > _PIECES_NAMED))

@@ -1,4 +1,4 @@
-"""How the engine puts a question, a passage and a key. It states what it did, and never imitates a model."""
+"""Shows a question, a passage, a key or search hits, and records when what was shown counts as help."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -11,7 +11,7 @@ from yat.rules.drafting.passages import Passage
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.key_masking import mask
 from yat.rules.knowledge_base import may_be_stale
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.rules.messages import topics
 from yat.study.lesson import Lesson
@@ -21,12 +21,8 @@ from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream
 
 IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
-HEARD = "After that word with the tutor, the open question counts as practice until tomorrow."
+AFTER_TUTORS_HELP = "After that word with the tutor, the open question counts as practice until tomorrow."
 _SEARCH_HITS = 3
-
-
-def _location(turn: TurnContext, question: Question) -> str | None:
-    return turn.lesson.address(question)
 
 
 def when(day: date, today: date) -> str:
@@ -35,9 +31,8 @@ def when(day: date, today: date) -> str:
 
 
 def grader_of(grader: str) -> str:
-    return {kinds.RULES: "graded by rules", kinds.LEARNER: "self-assessed"}.get(
-        grader, f"graded by {grader.removeprefix(kinds.MODEL)}"
-    )
+    named = {kinds.RULES: "graded by rules", kinds.LEARNER: "self-assessed"}
+    return named.get(grader, f"graded by {grader.removeprefix(kinds.MODEL)}")
 
 
 def warn(study: Study, events: EventStream) -> None:
@@ -48,9 +43,8 @@ def warn(study: Study, events: EventStream) -> None:
 
 def stale_knowledge_base(lesson: Lesson) -> list[str]:
     media = {source.stem: source.sha256 for source in lesson.library.sources()} if lesson.progress.kb else {}
-    return ["The knowledge base may not be up to date: `yat kb refresh` updates it."] * may_be_stale(
-        lesson.progress.kb, lesson.progress.notebook.kept, media
-    )
+    is_stale = may_be_stale(lesson.progress.kb, lesson.progress.notebook.kept, media)
+    return ["The knowledge base may not be up to date: `yat kb refresh` updates it."] * is_stale
 
 
 def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, private: bool = False) -> None:
@@ -58,9 +52,9 @@ def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, pr
 
 
 def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_read: bool) -> None:
-    """`to_read` tells a front that a question on it follows, so that it may cover the passage first."""
+    """Shows a passage. `to_read` tells the screen that a question follows, so it may cover the passage first."""
     heading = turn.lesson.origin(question, in_full=True, is_key_shown=True)
-    turn.events.say("source", heading, location=_location(turn, question), to_read=to_read)
+    turn.events.say("source", heading, location=turn.lesson.address(question), to_read=to_read)
     show_blocks(turn.events, passage.paragraphs())
 
 
@@ -75,7 +69,7 @@ def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
         events.say("code" if block.kind == "code" else "passage", block.text)
 
 
-def put_question(turn: TurnContext, asked: Asked) -> None:
+def show_question(turn: TurnContext, asked: Asked) -> None:
     question, citation = asked.question, turn.lesson.addressed(asked.question).citation
     status = turn.lesson.mastery.find(question.point)
     lost = " It has lost its source: /suspend stops asking it." * bool(status and status.lost_source)
@@ -83,7 +77,7 @@ def put_question(turn: TurnContext, asked: Asked) -> None:
     turn.events.say(
         "question",
         "\n".join(lines),
-        location=_location(turn, question),
+        location=turn.lesson.address(question),
         page_label=citation.page_label if citation else None,
         review=asked.review,
         purpose=asked.purpose,
@@ -94,7 +88,7 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
     source, grill, mistake = lesson.origin(asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
     if grill and asked.grill:
         total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
-        return f"{grill.kind.capitalize()}, {grill.put.index(asked.record) + 1}{total}. From {source}."
+        return f"{grill.kind.capitalize()}, {grill.asked.index(asked.record) + 1}{total}. From {source}."
     if asked.review and mistake:
         day = when(mistake.day, lesson.today).replace("today", "earlier today")
         what = "one" if mistake.question.id == asked.question.id else "point"
@@ -118,7 +112,7 @@ def show_grounds(turn: TurnContext, question: Question) -> None:
     """What the right answer rests on: its parts, or else its reason and the source's words."""
     if parts := form_of(question).answer_parts():
         turn.events.say(
-            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=_location(turn, question)
+            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=turn.lesson.address(question)
         )
         for number, part in enumerate(parts, start=1):
             turn.events.say("passage", f"{number}. " * (len(parts) > 1) + part)
@@ -127,17 +121,17 @@ def show_grounds(turn: TurnContext, question: Question) -> None:
         turn.events.say("plain", question.why)
     if question.citation:
         turn.events.say(
-            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=_location(turn, question)
+            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=turn.lesson.address(question)
         )
         turn.events.say("passage", question.evidence)
 
 
-def note_seen(turn: TurnContext, seen: Sequence[Status], how: str) -> None:
+def note_seen(turn: TurnContext, seen: Sequence[PointStatus], how: str) -> None:
     if count := turn.lesson.note_seen(seen, how):
-        turn.events.say("note", spoilt(count))
+        turn.events.say("note", answer_seen_note(count))
 
 
-def spoilt(count: int) -> str:
+def answer_seen_note(count: int) -> str:
     what = "one of today's questions, so it counts" if count == 1 else f"{count} of today's questions, so they count"
     return f"That shows the answer to {what} as practice until tomorrow."
 
@@ -147,7 +141,7 @@ def note_shown(turn: TurnContext, paragraphs: Sequence[str], how: str) -> None:
 
 
 def note_read(turn: TurnContext, how: str) -> None:
-    """After a turn has shown some of the source. Any of it may help with the open question."""
+    """Records the source text that this turn has shown as help, since any of it may bear on the open question."""
     if turn.lesson.note_help(how):
         turn.events.say("note", IN_VIEW)
     shown = (event for event in turn.events.this_turn if event.metadata.get("style") in ("passage", "code", "table"))

@@ -1,4 +1,4 @@
-"""Draws the reports, the same in the chat and from a command."""
+"""Shows the reports on today, mastery, mistakes and the notebook, the same in the chat and from a command."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -19,7 +19,7 @@ def _state(row: Report) -> str:
     return ", ".join([*marks, *["lost its source"] * row["lost_source"], *["open mistake"] * row["open_mistake"]])
 
 
-def today(events: EventStream, report: Report) -> None:
+def show_today(events: EventStream, report: Report) -> None:
     """It names no point that is due, since a fact's title is its key."""
     _title(events, report, f"{report['day']:%A} {report['day']}" + ", a rest day" * report["rest_day"])
     due, missed = len(report["reviews"]), sum(row["open_mistake"] for row in report["reviews"])
@@ -82,28 +82,28 @@ def forecast_in_words(forecast: Report) -> str:
     return " ".join(parts)
 
 
-def practice(events: EventStream, report: Report, name_of: Callable[[str], str]) -> None:
-    today(events, report)
+def show_practice(events: EventStream, report: Report, name_of: Callable[[str], str]) -> None:
+    show_today(events, report)
     if question := report["question"]:
         origin = name_of(question["location"]) if question["location"] else "your map"
         events.say("question", f"Open, from {origin}.\n{question['prompt']}")
     events.say("note", "`yat practice next` puts a question, and `yat practice answer TEXT` answers it.")
 
 
-def mastery(
+def show_mastery(
     events: EventStream, report: Report, *, listed: bool, how_to_list: str, hidden: Collection[str] = ()
 ) -> None:
     """A row for each unit, or if `listed`, for each point."""
     _title(events, report, f"mastery on {report['day']}")
     by_id = {row["point"]: row for row in report["points"]}
     if not listed:
-        drafted = [unit for unit in report["units"] if unit["drafted"]]
-        rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in drafted]
+        prepared = [unit for unit in report["units"] if unit["drafted"]]
+        rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in prepared]
         table(events, [["", "unit", *STATES], *rows], ruled=True)
         notes = ["* Of which self-assessed."] * any(row["self_assessed"] for row in report["points"])
         if suspended := sum(row["suspended"] for row in report["points"]):
             notes.append(suspended_in_words(suspended))
-        if later := len(report["units"]) - len(drafted):
+        if later := len(report["units"]) - len(prepared):
             notes.append(f"Not drafted yet: {counted(later, 'unit')}.")
         notes.append(f"{how_to_list} lists the points of a unit, by its number or title, or of `all`.")
         events.say("note", " ".join(notes))
@@ -134,7 +134,7 @@ def _unit_row(unit: Report, points: list[Report]) -> list[str]:
     return [str(unit["number"]), unit["unit"] + mark, *figures]
 
 
-def why(events: EventStream, report: Report) -> None:
+def show_why(events: EventStream, report: Report) -> None:
     events.say("block", f"{report['title']} ({report['kind']}): {_state(report)}")
     lines = []
     for row, what in story(report):
@@ -165,7 +165,7 @@ def _event(row: Report) -> str:
     return str(row["kind"]) + {True: ": correct", False: ": missed", None: ""}[row["correct"]]
 
 
-def mistakes(
+def show_mistakes(
     events: EventStream, rows: Sequence[Report], name_of: Callable[[str], str], hidden: Collection[str] = ()
 ) -> None:
     if not rows:
@@ -182,7 +182,7 @@ def mistakes(
         events.say("plain", "\n   ".join(lines))
 
 
-def drafted(events: EventStream, rows: Sequence[Report]) -> None:
+def show_drafted(events: EventStream, rows: Sequence[Report]) -> None:
     lines = [f"Drafted “{row['unit']}”, by {'the outline' if row['by'] == 'outline' else row['by']}." for row in rows]
     events.say(
         "plain",
@@ -190,7 +190,7 @@ def drafted(events: EventStream, rows: Sequence[Report]) -> None:
     )
 
 
-def notebook(events: EventStream, report: Report) -> None:
+def show_notebook(events: EventStream, report: Report) -> None:
     _title(events, report, "notebook")
     rows = [[row["point"], str(len(row["versions"])), str(row["versions"][-1]["day"])] for row in report["pages"]]
     rows += [
@@ -204,7 +204,7 @@ def notebook(events: EventStream, report: Report) -> None:
     events.say("note", f"The pages are in {report['folder']}")
 
 
-def page(events: EventStream, report: Report) -> None:
+def show_note(events: EventStream, report: Report) -> None:
     events.say("block", report["title"])
     if questions := report.get("questions"):
         events.say("plain", report["text"])
@@ -220,6 +220,6 @@ def page(events: EventStream, report: Report) -> None:
     events.say("note", report["path"] or "It has no page.")
 
 
-def compiled(events: EventStream, report: Report) -> None:
+def show_compiled(events: EventStream, report: Report) -> None:
     written, gaps = counted(report["written"], "point"), counted(report["gaps"], "gap")
     events.say("plain", f"Wrote {report['path']}: {written} in your words, and {gaps} left open.")

@@ -66,6 +66,6 @@ def _subtasks(envs: list[Env], progress: dict[str, Progress]) -> pl.DataFrame:
     rows = []
     for env in (env for env in envs if env.spec.mode == "project"):
         with suppress(YatError):  # a lesson and `yat lint` report a broken plan
-            plan = subtasks.laid_over(load_plan(env).in_order(), (progress.get(env.name) or Progress()).project)
+            plan = subtasks.plan_rows(load_plan(env).in_order(), (progress.get(env.name) or Progress()).project)
             rows += [row | {"env": env.name, "seq": seq} for seq, row in enumerate(plan, start=1)]
     return pl.DataFrame(rows, infer_schema_length=None)

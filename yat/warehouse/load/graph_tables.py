@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from yat.errors import YatError
 from yat.home.harness.graph_schema import GraphSchema, schema_path
 from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
-from yat.rules.mastery.mastery_map import MasteryMap, Status
+from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.mastery.outcomes import states_after
 from yat.rules.mastery.practice import Mistake
-from yat.rules.memory.items import Item, facts_of, gaps_of, patterns, summary_of
+from yat.rules.memory.items import MemoryItem, facts_of, gaps_of, patterns, summary_of
 from yat.rules.memory.notes import Note
 from yat.rules.progress import Progress
 
@@ -30,9 +30,9 @@ class Node(NamedTuple):
 
 
 class _Remembered(NamedTuple):
-    facts: list[Item]
-    gaps: list[Item]
-    summaries: list[Item]
+    facts: list[MemoryItem]
+    gaps: list[MemoryItem]
+    summaries: list[MemoryItem]
 
     @classmethod
     def of(cls, env: str, mastery: MasteryMap) -> "_Remembered":
@@ -96,7 +96,7 @@ class Graph:
         for summary in remembered.summaries:
             self.rows["summaries"].append(self._row(env, summary) | {"written_by": summary.by})
 
-    def _add_point(self, env: str, seq: int, status: Status) -> None:
+    def _add_point(self, env: str, seq: int, status: PointStatus) -> None:
         point, standing = status.point, status.standing
         self.rows["points"].append(
             point.model_dump(include={"title", "unit", "kind"})
@@ -109,7 +109,7 @@ class Graph:
         for required in status.requires:
             self._link(node, "requires", Node("point", f"{env}/{required}"))
 
-    def _add_mistake(self, env: str, status: Status | None, mistake: Mistake) -> None:
+    def _add_mistake(self, env: str, status: PointStatus | None, mistake: Mistake) -> None:
         is_asked_again = not mistake.closed and (not status.suspended if status else not mistake.question.point)
         self.rows["mistakes"].append(
             mistake.model_dump(include={"opened", "closed", "answer", "correction", "self_assessed"})
@@ -118,14 +118,14 @@ class Graph:
             | {"next_review": mistake.returns_on if is_asked_again else None}
         )
 
-    def _add_note(self, env: str, status: Status | None, note: Note, state: str) -> None:
+    def _add_note(self, env: str, status: PointStatus | None, note: Note, state: str) -> None:
         self.rows["notes"].append(
             note.model_dump(include={"day", "origin", "text", "self_assessed"})
             | {"id": f"note/{note.record}", "env": env, "point": status.point.id if status else note.point}
             | {"status": state}
         )
 
-    def _add_fact(self, env: str | None, fact: Item) -> None:
+    def _add_fact(self, env: str | None, fact: MemoryItem) -> None:
         node, row = Node(fact.type, fact.id), self._row(env, fact)
         if not row["cites"]:
             return
@@ -149,7 +149,7 @@ class Graph:
             evidence = [name for name in line.cites if name in self._records]
             self._link_evidence(Node("profile_line", line.record), evidence)
 
-    def _row(self, env: str | None, item: Item) -> dict[str, Any]:
+    def _row(self, env: str | None, item: MemoryItem) -> dict[str, Any]:
         """A verdict is cited together with the words that it judged. A retracted record is no evidence."""
         standing = [name for name in item.cites if name in self._records]
         verdicts = [self._records[name] for name in standing if self._records[name].kind in _VERDICTS]

@@ -8,7 +8,7 @@ from typing import Any, overload
 from yat.errors import YatError
 from yat.extract.document import BLOCK_GAP, Block, Document, Page, Section
 from yat.records.kinds import SourceAdded
-from yat.rules.drafting.chapters import Chapter, Outline, chapters_of
+from yat.rules.drafting.chapters import Chapter, SourceOutline, chapters_of
 from yat.warehouse.connection import Connection
 
 Rows = Callable[[str, Sequence[object]], list[tuple[Any, ...]]]
@@ -50,18 +50,20 @@ def store_chapters(connection: Connection, env: str, source: SourceAdded, docume
     return rows
 
 
-def outline_of(source: SourceAdded, document: Document) -> Outline:
+def outline_of(source: SourceAdded, document: Document) -> SourceOutline:
     pages = document.pages
     bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
     is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.stem
-    return Outline(source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck)
+    return SourceOutline(
+        source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck
+    )
 
 
 def stored_chapters(rows: Rows, env: str) -> dict[str, list[Chapter]]:
     """By stem."""
     found = {}
     for stem, sha256, name, paged, page_count, chapters in rows(_CHAPTERS, [env]):
-        outline = Outline(stem, sha256, name, paged, page_count, _StoredSections(rows, env, stem, sha256))
+        outline = SourceOutline(stem, sha256, name, paged, page_count, _StoredSections(rows, env, stem, sha256))
         found[stem] = [
             Chapter(outline, title, number, range(first, end), range(first_page, end_page))
             for title, number, first, end, first_page, end_page in json.loads(chapters)

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import polars as pl
 
 from yat.rules.mastery.mastery_map import MasteryMap
-from yat.rules.retro.causes import Settled, endings
+from yat.rules.retro.causes import SettledQuestion, endings
 from yat.warehouse.connection import Connection
 from yat.warehouse.load.bulk_insert import TEXT, TEXTS, frame_of, insert
 
-_SETTLED = dict.fromkeys(Settled._fields, TEXT) | {"day": pl.Date(), "seq": pl.Int32(), "keys": TEXTS}
+_SETTLED = dict.fromkeys(SettledQuestion._fields, TEXT) | {"day": pl.Date(), "seq": pl.Int32(), "keys": TEXTS}
 _OUTCOMES = {"record_id": TEXT, "env": TEXT, "day": pl.Date(), "point": TEXT, "cause": TEXT}
 
 
-def store_settled(connection: Connection, env: str, settled: Sequence[Settled], *, is_replay: bool) -> None:
+def store_settled(connection: Connection, env: str, settled: Sequence[SettledQuestion], *, is_replay: bool) -> None:
     if is_replay:
         for table in ("internal.settled", "internal.explained"):
             connection.execute(f"DELETE FROM {table} WHERE env = ?", [env])
@@ -34,8 +34,10 @@ def update(connection: Connection, env: str, mastery: MasteryMap) -> None:
     ((done,),) = connection.execute(query, [env, aliases]).fetchall()
     if not done:
         connection.execute("DELETE FROM question_outcomes WHERE env = ?", [env])
-    query = f"SELECT {', '.join(Settled._fields)} FROM internal.settled WHERE env = ? AND place >= ? ORDER BY place"
-    settled = [Settled(*row) for row in connection.execute(query, [env, done]).fetchall()]
+    query = (
+        f"SELECT {', '.join(SettledQuestion._fields)} FROM internal.settled WHERE env = ? AND place >= ? ORDER BY place"
+    )
+    settled = [SettledQuestion(*row) for row in connection.execute(query, [env, done]).fetchall()]
     if not settled:
         return
     query = "SELECT point, keys FROM internal.settled WHERE env = ? AND place < ? GROUP BY ALL ORDER BY max(place)"

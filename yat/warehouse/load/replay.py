@@ -17,7 +17,7 @@ from yat.records.record import Record
 from yat.records.scan import Bookmark, Entry
 from yat.records.stream import Stream, read_whole
 from yat.rules.progress import Progress
-from yat.rules.retro.causes import Settled, settle
+from yat.rules.retro.causes import SettledQuestion, settle
 from yat.warehouse.fresh_context import SHARED
 
 _RECORDS_AT_ONCE = 250  # so that one step's code and its records both stay in the processor's cache
@@ -26,7 +26,7 @@ _RECORDS_AT_ONCE = 250  # so that one step's code and its records both stay in t
 @dataclass
 class Fold:
     progress: Progress = field(default_factory=Progress)
-    settled: list[Settled] = field(default_factory=list)
+    settled: list[SettledQuestion] = field(default_factory=list)
 
     def take(self, record: Record, retracted: Container[str]) -> None:
         if found := settle(self.progress, record, retracted):

@@ -8,7 +8,7 @@ from yat.home.settings import load_settings
 from yat.rules import spending
 from yat.rules.evals.agreement import MIN_KAPPA
 from yat.rules.knowledge_base import may_be_stale
-from yat.rules.spending import TOKENS, Use, dollars
+from yat.rules.spending import TOKENS, ModelUsage, dollars
 from yat.text.tokens import counted, shorten
 from yat.warehouse.flow_runs import latest_runs
 from yat.web import freshness
@@ -154,7 +154,7 @@ def _usage(visit: PageContext) -> None:
     with parts.section("Tokens and cost", "At the prices in your settings. `yat usage` has each purpose."):
         budget, months = load_settings(visit.site.home).budget, defaultdict(list)
         for row in visit.rows("FROM model_usage ORDER BY month DESC"):
-            months[row.pop("month")].append(Use(**row))
+            months[row.pop("month")].append(ModelUsage(**row))
         if not months:
             parts.empty("No model has been called.", "Lessons with no model cost nothing.")
             return

@@ -5,9 +5,9 @@ from datetime import date
 
 import streamlit as st
 
-from yat.rules.mastery.counts import counting, point_counts, review_days
+from yat.rules.mastery.counts import point_counts, review_days, unsuspended
 from yat.rules.mastery.hidden_keys import HIDDEN, hidden_terms
-from yat.rules.mastery.mastery_map import Status
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.outcomes import STATES
 from yat.study.mastery import reports
 from yat.study.mastery.reports import Report
@@ -37,7 +37,7 @@ def draw(visit: PageContext) -> None:
     key = f"point-{visit.study.env.name}"
     picked = _picked(points, key)
     states = {point["point"]: point["state"] for point in points}
-    counts = Counter(states[status.point.id] for status in counting(statuses))
+    counts = Counter(states[status.point.id] for status in unsuspended(statuses))
     parts.show(tag("p.marks", *(parts.mark(f"{counts[state]} {state}", state) for state in STATES)))
     if suspended := point_counts(statuses).suspended:
         parts.quiet(views.suspended_in_words(suspended))
@@ -126,7 +126,7 @@ def _records(visit: PageContext, picked: Row, day: date, *, is_hidden: bool) -> 
         parts.show(tag("ul.items", *map(_record, story if is_whole else story[:_LATEST_RECORDS])))
 
 
-def _remarks(visit: PageContext, status: Status, day: date) -> str:
+def _remarks(visit: PageContext, status: PointStatus, day: date) -> str:
     remarks: list[str] = [status.point.kind]
     if day >= visit.today:
         review = review_days(visit.study.mastery, visit.today, visit.study.env.spec.reviews_per_day).get(
