@@ -31,7 +31,7 @@ def test_the_key_is_the_first_line_and_is_fetched_once(no_variable, tmp_path):
         ("echo sk-secret; echo sk-secret >&2; exit 3", "status 3"),
         ("sk-secret", "not found"),
         ("true sk-secret", "printed nothing"),
-        ("echo key: sk-secret", "other than a key"),
+        ("echo key: sk-secret", "other than an API key"),
         ("echo sk-secret; sleep 600 | cat", "no answer"),
     ],
 )

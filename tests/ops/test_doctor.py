@@ -60,7 +60,7 @@ def test_a_killed_run_is_told_and_a_living_one_is_not(reader):
 
 def test_a_model_server_is_found_without_a_call_and_a_scheduled_run_would_lack_the_key(reader, model):
     found = troubles(reader, 0)
-    assert list(found) == ["scheduled key"] and "no key" in found["scheduled key"]
+    assert list(found) == ["scheduled key"] and "no API key" in found["scheduled key"]
     assert model.requests == []
 
 

@@ -49,7 +49,7 @@ def test_what_only_the_shell_knows_is_warned_of(learner, monkeypatch):
 
     assert warnings("") == ""
     monkeypatch.setenv("YAT_PROVIDER", "anthropic")
-    assert all(words in warnings("") for words in ("YAT_PROVIDER", "YAT_BASE_URL", "no key"))
+    assert all(words in warnings("") for words in ("YAT_PROVIDER", "YAT_BASE_URL", "no API key"))
     on_file = "provider = 'anthropic'\nbase_url = 'http://127.0.0.1:9'\n"
-    assert "no key" in warnings(on_file + "key_command = 'echo $ANTHROPIC_API_KEY'")
+    assert "no API key" in warnings(on_file + "key_command = 'echo $ANTHROPIC_API_KEY'")
     assert warnings(on_file + "key_command = 'echo sk-test'") == ""

@@ -112,7 +112,7 @@ def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
 def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkeypatch):
     for name in ("YAT_PROVIDER", "ANTHROPIC_API_KEY"):
         monkeypatch.delenv(name)
-    terminal = Terminal("start").sees("Choose 1, 2 or 3").types("2\r").sees("Your key").types("typed-secret\r")
+    terminal = Terminal("start").sees("Choose 1, 2 or 3").types("2\r").sees("Your API key").types("typed-secret\r")
     terminal.sees("Enter covers").types("why?\r").sees("What makes you say so?", at_prompt=True)
     assert "typed-secret" not in terminal.text and terminal.types(CTRL_D).exits() == 0
     assert reader.home.config.read_text() == 'provider = "anthropic"\n'

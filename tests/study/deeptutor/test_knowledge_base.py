@@ -16,7 +16,7 @@ def status(learner):
 
 
 def test_nothing_goes_to_deeptutor_until_the_learner_connects(reader, deeptutor):
-    assert run_jobs(reader.home, refresh_all).summary == ["knowledge_base: no env is connected to DeepTutor"]
+    assert run_jobs(reader.home, refresh_all).summary == ["knowledge_base: no subject is connected to DeepTutor"]
     assert "`yat kb connect" in reader.run("kb", "refresh").err
     reader.ok("learn", "drone")
     assert not deeptutor.calls()
