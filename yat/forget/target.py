@@ -78,7 +78,8 @@ def find_target(
             f"Several {what}s match {name!r} ({choices}). Give {'--env' if found[0].env else 'the whole id'}."
         )
     if not found:
-        raise YatError(f"There is no {what} {name!r}{f' in {env}' * bool(env)}. `yat forget {what}` lists them.")
+        noun = "subject" if what == "env" else what
+        raise YatError(f"There is no {noun} {name!r}{f' in {env}' * bool(env)}. `yat forget {what}` lists them.")
     if what != "lesson" and not is_folder_name(found[0].env or found[0].name):
         raise YatError(f"A record names the subject {found[0].env or name!r}, which no folder can have. Fix that line.")
     return found[0]

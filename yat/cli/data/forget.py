@@ -142,4 +142,4 @@ def _list_choices(home: Home, what: Forgettable, env: str | None, as_json: bool)
         grid.columns[0].no_wrap = True  # it is there to be copied
         out.print(grid)
     else:
-        say(f"There is no {what} to forget.")
+        say(f"There is no {'subject' if what == 'env' else what} to forget.")
