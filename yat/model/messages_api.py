@@ -1,4 +1,4 @@
-"""The anthropic SDK, and a plain sentence for each way in which a call can fail."""
+"""Calls the Messages API through the anthropic SDK, and explains each way in which a call can fail."""
 
 import json
 from collections.abc import Callable
@@ -31,7 +31,7 @@ class _Sdk(anthropic.Anthropic):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        # Anthropic refuses a personal key that names no workspace.
+        # Anthropic refuses a personal API key that names no workspace.
         wanted = [_WORKSPACE] if str(self.base_url).rstrip("/") == ANTHROPIC_URL else []
         self._custom_headers = {name: value for name, value in self._custom_headers.items() if name.lower() in wanted}
 
@@ -43,14 +43,14 @@ def _tls_context(trust_env: bool) -> SSLContext:
 
 
 class MessagesApi:
-    def __init__(self, settings: Settings, key: str) -> None:
-        self._settings, self._key = settings, key
+    def __init__(self, settings: Settings, api_key: str) -> None:
+        self._settings, self._api_key = settings, api_key
         timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
         address = settings.base_url or ANTHROPIC_URL
         # A proxy only tunnels HTTPS, but would read plain HTTP. A redirect would take the text to another server.
         is_https = address.lower().startswith("https:")
         http = anthropic.DefaultHttpxClient(verify=_tls_context(is_https), trust_env=is_https, follow_redirects=False)
-        self.sdk = _Sdk(api_key=key, base_url=address, timeout=timeout, http_client=http, open_telemetry=False)
+        self.sdk = _Sdk(api_key=api_key, base_url=address, timeout=timeout, http_client=http, open_telemetry=False)
         url = self.sdk.base_url
         self.server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address
 
@@ -102,7 +102,7 @@ class MessagesApi:
         body = error.body.get("error") if isinstance(error.body, dict) else None
         details = body if isinstance(body, dict) else {}
         said = _encodable(str(details.get("message") or "no reason given"))
-        said = shorten(said.replace(self._key, "[key]") if len(self._key) > 8 else said, 200)
+        said = shorten(said.replace(self._api_key, "[key]") if len(self._api_key) > 8 else said, 200)
         status = error.status_code
         if 300 <= status < 400:
             return f"{self.server} redirects to another address ({status}), which yat does not follow. Check base_url."

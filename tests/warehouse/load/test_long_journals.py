@@ -119,8 +119,8 @@ def test_old_days_filed_under_their_year_are_not_taken_for_deleted(home):
 def test_a_flow_that_begins_a_warehouse_says_that_it_lacks_the_lessons(reader):
     reader.on(1).chat(*COLONY)
     reader.home.warehouse.unlink()
-    assert "holds none of your lessons" in str(run_stage(reader.home, "knowledge_base", post=True).warnings)
-    assert "holds none of your lessons" not in str(run_nightly(reader.home).warnings)
+    assert "hold none of your lessons" in str(run_stage(reader.home, "knowledge_base", post=True).warnings)
+    assert "hold none of your lessons" not in str(run_nightly(reader.home).warnings)
 
 
 def test_a_night_that_fills_the_bank_leaves_the_rows_of_a_whole_publish(reader):
