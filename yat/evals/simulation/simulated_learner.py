@@ -66,6 +66,8 @@ class SimulatedLearner:
         while asked := lesson.asked:
             if asked.stage == "judging":
                 yield self._self_assessments.pop(asked.record)
+            elif asked.missed and lesson.closing:  # it wrote no correction, and the tutor has nothing more to ask
+                return
             elif asked.missed:
                 yield self._correction(asked.question)
             elif asked.question.point in self._memory or len(self._memory) < limit:
