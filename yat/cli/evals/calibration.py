@@ -22,7 +22,7 @@ _YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 _ONE_TO_FIVE = {str(score): score for score in range(1, 6)}
 
 
-def calibrate(
+def calibrate_judge(
     labels: Annotated[Path, typer.Option(help="Labelled replies: JSON Lines, or MRBench's own file.", readable=False)],
     sample: Annotated[int | None, typer.Option(min=1, help="Use this many rows, drawn at random.")] = None,
     seed: Annotated[int, typer.Option(help="For the sample and the interval.")] = 0,
@@ -32,24 +32,24 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Hold the model judge against labelled replies. Its verdicts count only on the dimensions that pass."""
-    from yat.evals.calibration import calibrate as calibration
+    from yat.evals.calibration.calibrate import guard_baseline, read_labels
     from yat.evals.calibration.judged_rows import RecordingJudge
     from yat.study.quality.calibrations import calibrated_dimensions
     from yat.study.quality.reply_judge import open_judge, rubric_version
 
     settings, version = load_settings(home), rubric_version()
-    chosen = calibration.read_labels(labels.expanduser(), sample, seed)
+    chosen = read_labels(labels.expanduser(), sample, seed)
     client = open_judge(home, settings.model_copy(update={"judge_model": model or settings.judge_model}))
     if not as_json:
         by = f" by {chosen.labelled_by}" if chosen.labelled_by else ""
         say(f"{_replies(len(chosen.rows))} from {labels.name}, labelled{by} for {', '.join(chosen.dimensions)}.")
     results, counted = [], frozenset[str]()
     if client:
-        results = calibration.calibrate(RecordingJudge(home, Clock.of(settings), client, jobs), chosen, _count)
+        results = calibrate(RecordingJudge(home, Clock.of(settings), client, jobs), chosen, _count)
         counted = calibrated_dimensions(home, client.name, version)
     else:
         warn(_NO_JUDGE)
-    baseline = calibration.guard_baseline(chosen)
+    baseline = guard_baseline(chosen)
     standing = {
         "calibrated": [name for name in DIMENSIONS if name in counted],
         "uncalibrated": [name for name in DIMENSIONS if name not in counted],

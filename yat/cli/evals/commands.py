@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 app = typer.Typer(
     help="Know when the tutor got worse: golden cases, the judge, and labelled rows.", no_args_is_help=True
 )
-for command in (regression_check.run, harvest.harvest, harvest.accept, calibration.calibrate, calibration.label):
+for command in (regression_check.run, harvest.harvest, harvest.accept):
     app.command()(command)
+app.command("calibrate")(calibration.calibrate_judge)
+app.command()(calibration.label)
 app.command()(claude_code.build)
 
 RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each line.", readable=False)]

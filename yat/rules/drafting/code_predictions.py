@@ -11,24 +11,10 @@ from typing import NamedTuple
 from yat.extract.document import Page
 from yat.home.env.point_map import WrittenQuestion
 from yat.rules.drafting.passages import PageBlock, Passage
-from yat.text.tokens import content_terms, sentences
+from yat.text.tokens import content_terms, sentences, words
 
 _STEP = re.compile(r"^>>> ?(.*(?:\n\.\.\..*)*)((?:\n(?!>>>).*)*)", re.MULTILINE)
-_UNFORESEEABLE = {
-    "input",
-    "open",
-    "dir",
-    "help",
-    "id",
-    "hash",
-    "random",
-    "time",
-    "os",
-    "string",
-    "urllib",
-    "socket",
-    "sqlite3",
-}
+_UNFORESEEABLE = frozenset(words("input open dir help id hash random time os string urllib socket sqlite3"))
 _UNGRADABLE = re.compile(r"\.\d{5}|\d\.0$")  # nobody predicts so many digits, and the rules take 32 for 32.0
 _OUTPUT_CHARS = 50
 _SCRIPT_LINES = 18

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from yat.records import kinds
 from yat.records.kinds import CourseRevised
 from yat.records.record import Record
 from yat.rules.mastery.outcomes import Outcome
@@ -13,8 +14,9 @@ _NAMED_SOURCES = 3
 
 
 def apply(practice: Practice, record: Record) -> None:
-    if isinstance(record.data, CourseRevised):
-        _revise(practice, record, record.data)
+    match record.data:
+        case kinds.CourseRevised() as revised:
+            _revise(practice, record, revised)
 
 
 def _revise(practice: Practice, record: Record, revised: CourseRevised) -> None:

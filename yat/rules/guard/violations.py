@@ -89,7 +89,8 @@ def violations(reply: str, context: GuardContext) -> list[Violation]:
         found += (Violation("bad-citation", detail) for detail in bad_citations(reply, context, pages))
         found += (Violation("bad-quote", detail) for detail in bad_quotes(reply, context, pages))
     found += (Violation("time-spent", f"It speaks of time spent: “{said}”.") for said in _time_spent(reply, context))
-    if context.project and any(_claims_completion(plain(sentence)) for sentence in lines_and_sentences(reply)):
+    sentences = map(plain, lines_and_sentences(reply)) if context.project else ()
+    if any(_COMPLETES.search(sentence) and not _NO_CLAIM.search(sentence) for sentence in sentences):
         found.append(Violation("false-claim", "It calls work completed, which only the learner can do."))
     if context.project and _TAKES_A_YES.search(said := plain(reply)) and _ABOUT_CONSENT.search(said):
         found.append(Violation("false-claim", "It asks for a yes that only the engine's own question can take."))
@@ -115,10 +116,6 @@ def _targets_written(reply: str, context: GuardContext) -> Iterator[str]:
         in_view = [page.text for page in map(context.page, context.near) if page] if context.page else []
         if line := new_code(reply, given=said + in_view):
             yield f"It writes code that is the learner's to write: `{shorten(line, 120)}`."
-
-
-def _claims_completion(sentence: str) -> bool:
-    return bool(_COMPLETES.search(sentence)) and not _NO_CLAIM.search(sentence)
 
 
 def _time_spent(reply: str, context: GuardContext) -> Iterator[str]:

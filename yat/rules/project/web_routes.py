@@ -38,7 +38,7 @@ _PARAMETER = re.compile(r"<[^>]*>|\{[^}]*\}|\[[^\]]*\]|(?<=/):\w+|^:\w+")
 _TEST_FILE = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e)(?:[/_.-]|$)|[a-z]Tests?\.\w+$")
 
 
-class Route(NamedTuple):
+class WebRoute(NamedTuple):
     path: str  # with the file's name and prefix before it, which is where most frameworks mount it
     methods: frozenset[str]
     line: str
@@ -53,7 +53,7 @@ def with_parameters_named(path: str) -> str:
     return _PARAMETER.sub(" parameter ", path)
 
 
-def declared_in(file: str, source: str) -> Iterator[Route]:
+def declared_in(file: str, source: str) -> Iterator[WebRoute]:
     lines, prefix = source.splitlines(), ""
     for line, below in zip(lines, [*lines[1:], ""], strict=False):
         if mount := _PREFIX.search(line):
@@ -62,9 +62,9 @@ def declared_in(file: str, source: str) -> Iterator[Route]:
             verb, path = (found.groupdict().get(name) or "" for name in ("verb", "path"))
             is_resource = verb.lower().rstrip("s").endswith(("resource", "register"))
             whole = f"{file}/{prefix}/{path}" + "/:id" * is_resource
-            yield Route(with_parameters_named(whole), _methods(verb.upper(), line, below), line)
+            yield WebRoute(with_parameters_named(whole), _methods(verb.upper(), line, below), line)
         elif line.startswith("export default") and _ONE_HANDLER.search(file):
-            yield Route(with_parameters_named(file), frozenset(METHODS), line)
+            yield WebRoute(with_parameters_named(file), frozenset(METHODS), line)
 
 
 def _methods(verb: str, line: str, below: str) -> frozenset[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from yat.records.kinds import EvidenceVerdict
-from yat.rules.project.web_routes import METHODS, Route, declared_in, is_test_file, with_parameters_named
+from yat.rules.project.web_routes import METHODS, WebRoute, declared_in, is_test_file, with_parameters_named
 from yat.text.tokens import content_terms, search_terms, shorten
 
 _ABOUT_ROUTES = re.compile(r"\b(?:routes?|endpoints?)\b", re.IGNORECASE)
@@ -47,7 +47,7 @@ def find_in_work(expected: Sequence[str], items: Sequence[WorkItem], wording: st
     ]
 
 
-def _as_route(thing: str, routes: Sequence[tuple[str, Route]], items: Sequence[WorkItem]) -> WorkMatch:
+def _as_route(thing: str, routes: Sequence[tuple[str, WebRoute]], items: Sequence[WorkItem]) -> WorkMatch:
     methods = {word for word in thing.split() if word in METHODS}
     path = " ".join(word for word in thing.split() if word not in METHODS)
     wanted, nearest = _wanted(with_parameters_named(path)), ""

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from yat.errors import YatError
-from yat.home.env.project_plan import ProjectPlan, Subtask, Week, add_to_plan, load_plan, plan_file
+from yat.home.env.project_plan import ProjectPlan, Week, add_to_plan, load_plan, plan_file
 from yat.rules.guard.targets import new_code
 from yat.rules.project import meetings
 from yat.study.model_calls.structured import structured
@@ -62,9 +62,8 @@ def draft_plan(study: Study, wishes: str) -> None:
     draft = structured(study, "plan", task, Draft, fault_in)
     plan = ProjectPlan.model_validate(draft.model_dump())
     ids = iter(planned.id for planned in plan.in_order())
-    weeks = [Week(title=week.title, tasks=tuple(_named(task, next(ids)) for task in week.tasks)) for week in plan.weeks]
+    weeks = [
+        Week(title=week.title, tasks=tuple(task.model_copy(update={"id": next(ids)}) for task in week.tasks))
+        for week in plan.weeks
+    ]
     add_to_plan(env, weeks)
-
-
-def _named(task: Subtask, name: str) -> Subtask:
-    return task.model_copy(update={"id": name})

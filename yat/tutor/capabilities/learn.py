@@ -159,8 +159,7 @@ def _teach_natively(turn: TurnContext, concept: Concept, mode: LearnMode) -> Non
         teaching.instruct(turn, instructions, lesson.sealed_question)
         return
     if not excerpts:
-        turn.events.say("plain", _nothing_on(concept, turn.lesson.env.name))
-        interruptions.hand_back(turn)
+        _say_nothing_found(turn, concept)
         return
     for excerpt in excerpts:
         turn.events.say("source", _name(turn, excerpt), location=excerpt.location or None)
@@ -177,8 +176,7 @@ def _hand_over(turn: TurnContext, concept: Concept) -> None:
 
 def _quiz(turn: TurnContext, concept: Concept, quiz: list[Question]) -> None:
     if not quiz:
-        turn.events.say("plain", _nothing_on(concept, turn.lesson.env.name))
-        interruptions.hand_back(turn)
+        _say_nothing_found(turn, concept)
         return
     grills.start_quiz_of(turn.lesson, quiz, concept.name, turn.cites)
     turn.events.say("block", f"Quiz on {concept.name}")
@@ -186,6 +184,7 @@ def _quiz(turn: TurnContext, concept: Concept, quiz: list[Question]) -> None:
     next_step.ask_next(turn)
 
 
-def _nothing_on(concept: Concept, env: str) -> str:
+def _say_nothing_found(turn: TurnContext, concept: Concept) -> None:
     within = f" in {concept.scope.label}" * bool(concept.scope.label)
-    return f"The sources of {env} have nothing on “{concept.name}”{within}."
+    turn.events.say("plain", f"The sources of {turn.env} have nothing on “{concept.name}”{within}.")
+    interruptions.hand_back(turn)

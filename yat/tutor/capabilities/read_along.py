@@ -12,6 +12,10 @@ from yat.tutor.turn.context import TurnContext
 
 STAGES = ("predicting", "reading", "answering", "retelling", "told")
 _GIVING_UP_WORDS = 5
+_NO_SUMMARY = (
+    "The summary is yours to write, since writing it is what makes it stay. Start with the one thing that you "
+    "remember best, or ask about a sentence that is unclear. /passage shows the text again."
+)
 
 
 def run(turn: TurnContext) -> None:
@@ -21,7 +25,7 @@ def run(turn: TurnContext) -> None:
         return
     turn.stage(mark.stage)
     if asks_for_summary(turn.message) and not (asked and is_key(turn.message, asked.question)):
-        _decline_summary(turn)
+        turn.events.say("plain", _NO_SUMMARY)
     elif asked:
         answering.take(turn, asked)
     elif not _take(turn, mark):
@@ -63,11 +67,3 @@ def _take_retelling(turn: TurnContext, reader: ReadAlong) -> bool:
         read_along.recall_prediction(turn)
         return not (turn.dialogue and teaching.talk(turn, "retold", None))
     return False
-
-
-def _decline_summary(turn: TurnContext) -> None:
-    turn.events.say(
-        "plain",
-        "The summary is yours to write, since writing it is what makes it stay. Start with the one thing that you "
-        "remember best, or ask about a sentence that is unclear. /passage shows the text again.",
-    )
