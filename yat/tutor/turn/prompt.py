@@ -110,8 +110,16 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
 def _project_text(turn: TurnContext) -> str:
     if turn.lesson.env.spec.mode != "project":
         return ""
-    turn.given = context.assemble(turn.lesson, turn.message)
-    return harness_text("system-prompt/project.md", **{name: quoted(text) for name, text in turn.given.items()})
+    given = turn.given = context.assemble(turn.lesson, turn.message)
+    # Each name is written out, since `yat lint` reads this call to know the file's placeholders.
+    return harness_text(
+        "system-prompt/project.md",
+        patterns=quoted(given["patterns"]),
+        summary=quoted(given["summary"]),
+        gaps=quoted(given["gaps"]),
+        subtask=quoted(given["subtask"]),
+        agreed=quoted(given["agreed"]),
+    )
 
 
 def _problem_text(turn: TurnContext) -> str:
