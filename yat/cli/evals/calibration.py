@@ -32,7 +32,7 @@ def calibrate_judge(
     as_json: JsonOption = False,
 ) -> None:
     """Hold the model judge against labelled replies. Its verdicts count only on the dimensions that pass."""
-    from yat.evals.calibration.calibrate import guard_baseline, read_labels
+    from yat.evals.calibration.calibrate import calibrate, guard_baseline, read_labels
     from yat.evals.calibration.judged_rows import RecordingJudge
     from yat.study.quality.calibrations import calibrated_dimensions
     from yat.study.quality.reply_judge import open_judge, rubric_version
