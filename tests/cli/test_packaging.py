@@ -38,7 +38,7 @@ def test_every_library_that_is_imported_is_declared():
         if module not in sys.stdlib_module_names | {"yat"}
         and declared.isdisjoint(map(canonicalize_name, providers.get(module, [module])))
     }
-    assert undeclared == {("bm25s", "lookup_baseline.py")}  # a developer's yardstick, used only if it is there
+    assert undeclared == {("bm25s", "baseline.py")}  # a developer's yardstick, used only if it is there
     assert "pandas" in declared  # DuckDB imports it for the checks' frames
 
 

@@ -1,6 +1,5 @@
 """Takes a source's points out of map.toml, and leaves the other tables as they were typed."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,9 @@ import tomlkit
 
 from yat.extract.document import parse_location
 from yat.forget.repeated_words import runs_of
+from yat.home.env.map_editing import Table, split
 from yat.home.env.point_map import Point, PointMap
 from yat.home.typed_files import parse_toml, read_text, validate
-
-_TABLE = re.compile(r"^(?=[ \t]*\[\[[ \t]*(?:points|drafted)[ \t]*\]\])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,21 +35,21 @@ def map_without(path: Path, stem: str, source_runs: set[str]) -> MapEdit:
 
     points = [point for point in validate(PointMap, parse_toml(text, path), path).points if is_from_source(point)]
     ids = MapEdit(points).ids
-    edited = "".join(_edited(table, path, stem, ids) for table in _TABLE.split(text))
+    edited = "".join(_edited(table, path, stem, ids) for table in split(text))
     validate(PointMap, parse_toml(edited, path), path)
     return MapEdit(points, None if edited == text else edited)
 
 
-def _edited(table: str, path: Path, stem: str, ids: set[str]) -> str:
+def _edited(table: Table, path: Path, stem: str, ids: set[str]) -> str:
     def goes(row: Any) -> bool:
         return str(row.get("id", "")).strip() in ids or str(row.get("source", "")).strip() == stem
 
-    rows = [row for some in parse_toml(table, path).values() for row in some]
-    if _TABLE.match(table) and all(map(goes, rows)):
+    rows = [row for some in parse_toml(table.text, path).values() for row in some]
+    if table.name and all(map(goes, rows)):
         return ""
     if not any(goes(row) or ids.intersection(map(str, row.get("requires", ()))) for row in rows):
-        return table
-    document: Any = tomlkit.parse(table)
+        return table.text
+    document: Any = tomlkit.parse(table.text)
     for some in document.values():
         for place in reversed(range(len(some))):
             if goes(some[place]):

@@ -49,7 +49,7 @@ def test_a_form_is_found_graded_hinted_and_guarded(name):
     assert form.grade("a") != "correct"
     context = GuardContext(keys=asked.keys, targets=form.targets())
     assert violations(f"It is this: {form.answer()}", context)
-    assert ladder(asked) and not any(form.answer() in hint.text for hint in ladder(asked))
+    assert ladder(asked, "") and not any(form.answer() in hint.text for hint in ladder(asked, ""))
 
 
 def test_each_key_of_a_question_is_graded_by_its_own_form():
@@ -70,4 +70,4 @@ def test_a_new_form_needs_only_its_class(monkeypatch):
     monkeypatch.setitem(NAMED_FORMS, Ordering.name, Ordering)
     stored = question(keys=("egg larva pupa",), form="ordering").model_dump_json()
     asked = Question.model_validate_json(stored)
-    assert form_of(asked).grade("larva egg pupa") == "wrong" and ladder(asked)[0].text == "Which comes first?"
+    assert form_of(asked).grade("larva egg pupa") == "wrong" and ladder(asked, "")[0].text == "Which comes first?"

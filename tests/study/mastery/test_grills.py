@@ -122,3 +122,10 @@ def test_no_question_of_a_grill_gives_away_another(learner, kind, length):
     for place, question in enumerate(questions):
         shown = [other["prompt"] for other in questions] + [why] * (kind != "test" and place > 0)
         assert question["keys"][0] not in " ".join(shown)
+
+
+@pytest.mark.parametrize(("kind", "next_day"), [("quiz", None), ("test", "test")])
+def test_today_names_only_a_grill_that_can_still_be_finished(reader, kind, next_day):
+    reader.chat("drone", "propolis", f"/{kind}")
+    assert reader.ok("today", "--json").json["grill"] == kind
+    assert reader.on(2).ok("today", "--json").json["grill"] == next_day

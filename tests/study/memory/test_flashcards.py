@@ -27,7 +27,7 @@ def test_the_cards_are_the_learners_own_work_with_locations(reader):
     assert by_tag["yat::note"][2] == EXPLANATION
     assert by_tag["yat::mistake"][2] == "waggle dance"
     assert "&lt;b&gt;tango" in by_tag["yat::mistake"][3]
-    assert all(card[4].startswith("notes:s") for card in cards.values())
+    assert all(card[4].startswith("Keeping bees, ") for card in cards.values())
     assert "swarm" not in str(cards), "it was skipped, and never answered"
 
     reader.ok("mastery", "rename", "drone", "male-bee")
@@ -73,3 +73,10 @@ def test_what_only_looks_like_markdown_stays_as_typed(text):
 def test_a_card_fetches_and_plays_nothing():
     shown = as_html("![a bee](http://127.0.0.1:9/b.png) <img src=x> [sound:a.mp3] $[sound:a.mp3]$ [b](https://b.test)")
     assert "<img" not in shown and "[sound" not in shown and "a bee" in shown and "b (https://b.test)" in shown
+
+
+def test_the_place_on_the_front_of_a_card_does_not_name_its_answer(learner):
+    learner.add_notes("# Bees\n\n## Drones\n\nA *drone* is a male bee whose only work is to mate with a young queen.\n")
+    learner.chat("drone")
+    (card,) = exported(learner).values()
+    assert card[2] == "drone" and card[4].startswith("Bees") and "drone" not in card[4].lower()

@@ -28,7 +28,7 @@ def test_a_guess_after_close_passes_no_gate(reader, first, front):
 @pytest.mark.parametrize(("call", "verdict", "state"), [("y", "correct", "explained"), ("n", "wrong", "introduced")])
 def test_a_dispute_after_close_is_about_that_answer(reader, call, verdict, state):
     *_, disputed, _ = reader.chat("drone", "propolys", "/dispute", call)
-    assert "taken back from “propolys”" in disputed.text and "the key: propolis" in disputed.text
+    assert "taken back from “propolys”" in disputed.text and "the answer: propolis" in disputed.text
     assert standing_verdicts(reader) == [("drone", "correct"), ("propolys", verdict)]
     assert (reader.states()["drone"], reader.states()["propolis"]) == ("explained", state)
 

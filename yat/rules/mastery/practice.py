@@ -109,6 +109,10 @@ class Grill(Frozen):
     day: date
     asked: tuple[str, ...] = ()  # the records of those of its questions that have been asked
 
+    def has_lapsed(self, today: date) -> bool:
+        """A quiz or a placement check ends with its day. A test or an assignment waits, since it has answers in."""
+        return self.kind not in kinds.MARKED_AT_THE_END and self.day != today
+
 
 class Practice(Folded):
     asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest

@@ -109,7 +109,6 @@ def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
 
 
 def drop_if_stale(lesson: Lesson) -> None:
-    """Ends a quiz or placement check of an earlier day. A test or an assignment waits: it has answers in."""
     grill = lesson.progress.practice.grill
-    if grill and grill.kind in ("quiz", "placement") and grill.day != lesson.today:
+    if grill and grill.has_lapsed(lesson.today):
         go_on(lesson, stop=True)

@@ -111,7 +111,7 @@ def today(study: Study) -> Report:
         "next_review": min((day for day in later if day > study.today), default=None),
         "open_mistakes": len(study.progress.practice.mistakes),
         "pending_notes": len(study.progress.notebook.pending),
-        "grill": grill.kind if grill else None,
+        "grill": grill.kind if grill and not grill.has_lapsed(study.today) else None,
         "forecast": readiness(study),
     }
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from yat.connectors.apps.anki import Card
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.fold import retracted_ids
 from yat.rules.forms.catalogue import form_of
+from yat.rules.guard.key_masking import has_key
 from yat.rules.mastery.hidden_keys import awaited
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import explanation
@@ -53,6 +55,9 @@ def _answered(study: Study) -> Iterator[Question]:
 
 def _question_card(study: Study, question: Question) -> Card:
     citation = study.addressed(question).citation
+    # The place stands on the front of the card, so it must not name the answer.
+    is_secret = partial(has_key, keys=question.keys)
+    where = citation and place_name(study.library, citation.location, citation.section, is_secret=is_secret)
     form = form_of(question)
     options = [line.strip() for line in form.lines() if not form.in_own_words]
     return Card(
@@ -60,7 +65,7 @@ def _question_card(study: Study, question: Question) -> Card:
         front="\n".join([question.prompt, *options]),
         back=form.answer(),
         extra=tuple(filter(None, [question.why or ("" if form.answer_parts() else question.evidence)])),
-        location=place_name(study.library, citation.location, citation.section) if citation else question.author,
+        location=where or question.author,
         kind="question",
         is_keyed=not form.in_own_words,
     )
