@@ -170,8 +170,8 @@ def test_a_seed_fixes_the_history(tmp_path):
 
 def test_summer_time_moves_no_lesson_to_another_day(tmp_path):
     zone = ZoneInfo("Europe/Berlin")
-    clock = Clock(datetime(2027, 3, 29, 0, 30, tzinfo=zone).astimezone(ZoneInfo("UTC")), zone)
-    assert rows(simulate(tmp_path, 2, clock=clock), "SELECT day(day) FROM lessons ORDER BY day") == [(28,), (29,)]
+    clock = Clock(datetime(2027, 3, 28, 4, 30, tzinfo=zone).astimezone(ZoneInfo("UTC")), zone)
+    assert rows(simulate(tmp_path, 2, clock=clock), "SELECT day(day) FROM lessons ORDER BY day") == [(27,), (28,)]
 
 
 def test_whoever_opens_the_home_is_told_that_it_is_simulated(learner):
