@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from yat.errors import YatError
-from yat.evals.rows import LabelledReply, ShortAnswer, TutorReply, read_rows
+from yat.evals.input_files import LabelledReply, ShortAnswer, TutorReply, read_rows
 from yat.evals.scores import score_grading, score_guard
 
 DATA = Path(__file__).parents[3] / "shared" / "data" / "grading"

@@ -9,7 +9,7 @@ import threading
 from contextlib import suppress
 
 from yat.cli.app import run
-from yat.cli.running import run_command
+from yat.cli.error_handling import run_command
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings

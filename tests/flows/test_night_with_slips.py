@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.typed_files import ENV, SLIPS
+from tests.support.edited_files import ENV, SLIPS
 from yat.pipeline.nightly import run_nightly
 
 pytestmark = pytest.mark.slow

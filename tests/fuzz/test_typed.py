@@ -12,7 +12,8 @@ from tests.support.maps import SUMS
 from tests.support.projects import MEETING, PLAN
 from yat.errors import YatError
 from yat.evals.calibration.mrbench import read_replies
-from yat.evals.rows import ShortAnswer, read_rows
+from yat.evals.input_files import ShortAnswer, read_rows
+from yat.home.edited_files import parse_toml, read_toml, validate
 from yat.home.env.env_file import EnvSpec, load_env
 from yat.home.env.point_map import Point, PointMap, append_point, load_map, rename_point
 from yat.home.env.project_plan import ProjectPlan, Subtask, Week, add_to_plan, load_plan
@@ -21,8 +22,7 @@ from yat.home.harness.prompts import shipped_harness
 from yat.home.harness.skills import Manifest, description_in, split_manifest
 from yat.home.paths import bundled
 from yat.home.settings import Settings
-from yat.home.typed_files import parse_toml, read_toml, validate
-from yat.lint.key_lines import yaml_lines
+from yat.lint.line_numbers import yaml_lines
 from yat.lint.problems import Text
 from yat.lint.tables import check_toml
 from yat.rules.memory import notebook_pages

@@ -9,7 +9,7 @@ import pytest
 from yat.home.harness.prompts import harness_folder
 from yat.home.paths import bundled
 from yat.lint import everything
-from yat.lint.key_lines import toml_lines
+from yat.lint.line_numbers import toml_lines
 
 pytestmark = pytest.mark.usefixtures("shipped_envs_linted_once")
 

@@ -2,7 +2,7 @@
 
 import json
 
-from yat.cli.chat import scripts
+from yat.cli.chat import harness_scripts
 
 SESSION = "0d5e-41c2"
 
@@ -64,10 +64,10 @@ class Host:
         return [Answer(json.loads(path.read_text())).context for path in sorted(self.state.glob("brief-*"))]
 
     def ontology(self, *arguments):
-        return self.learner.run(*arguments, program=scripts.ontology)
+        return self.learner.run(*arguments, program=harness_scripts.ontology)
 
     def stats(self, *arguments):
-        return self.learner.run(*arguments, program=scripts.interaction_stats)
+        return self.learner.run(*arguments, program=harness_scripts.interaction_stats)
 
     def said(self):
         return [record["data"]["text"] for record in self.learner.records("learner_said")]

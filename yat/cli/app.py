@@ -11,9 +11,9 @@ from yat import __version__
 from yat.cli.chat import claude_code, learn, lessons
 from yat.cli.common import HomeOption
 from yat.cli.data import forget, knowledge_base, source_list, sources, transfer, warehouse
+from yat.cli.error_handling import run_command
 from yat.cli.evals import commands, demo
 from yat.cli.ops import lint, schedules, trace, usage, web
-from yat.cli.running import run_command
 from yat.cli.study import anki, envs, mastery, memory, notebook, practice, project, retro
 
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ from yat.errors import YatError
 from yat.home.env.env_file import Env, env_names, load_env
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.records.notices import take_notices
+from yat.records.loss_notices import take_notices
 from yat.text.cleaning import clean
 
 _HOME_HELP = "Your data folder. Default: YAT_HOME, else the platform's own."

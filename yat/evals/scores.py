@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from yat.evals.rows import LabelledReply, ShortAnswer, TutorReply
+from yat.evals.input_files import LabelledReply, ShortAnswer, TutorReply
 from yat.rules.forms.form import Ruling
 from yat.rules.forms.keys import grade
 from yat.rules.guard.context import GuardContext

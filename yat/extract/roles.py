@@ -36,7 +36,8 @@ _FRONT_OR_BACK = re.compile(
     r"|(a note )?to the (reader|student|instructor|teacher)s?|colophon|bibliography|references|further reading"
     r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen"
     r"|(literatur|quellen|abkürzungs)verzeichnis|préface|avant-propos|prefacio"
-    r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢|(solutions?|answers) (to|of) .*|lösungen\b.*"
+    r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢|lösungen\b.*"
+    r"|(solutions?|answers) (to|of) .*|answer keys?"
 )
 _EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios|练习")
 _GLOSSARY = re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?")

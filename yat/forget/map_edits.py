@@ -8,9 +8,9 @@ import tomlkit
 
 from yat.extract.document import parse_location
 from yat.forget.repeated_words import runs_of
+from yat.home.edited_files import parse_toml, read_text, validate
 from yat.home.env.map_editing import Table, split
 from yat.home.env.point_map import Point, PointMap
-from yat.home.typed_files import parse_toml, read_text, validate
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from yat.forget.repeated_words import Phrases, as_name, runs_of, telling_words
 from yat.forget.source_copies import SourceCopies
 from yat.forget.target import Target, TargetKind, find_target, is_folder_name
 from yat.forget.unfinished import ErasureIntent, unfinished
+from yat.home.edited_files import as_saved
 from yat.home.env.env_file import load_envs
 from yat.home.paths import Home
-from yat.home.typed_files import as_saved
 from yat.records import kinds
 from yat.records.record import Record
 from yat.warehouse.checksum import despite_damage

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from yat.home.typed_files import Typed
+from yat.home.edited_files import Typed
 
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 

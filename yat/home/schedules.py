@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from cronsim import CronSim, CronSimError
 from pydantic import field_validator
 
-from yat.home.typed_files import Typed
+from yat.home.edited_files import Typed
 
 OFF = "off"
 # Prefect and cronsim each spell "last" and "second Monday" in their own way, and must agree on every time.

@@ -13,9 +13,9 @@ from pydantic import Field, field_validator
 
 from yat.errors import YatError
 from yat.home.budget import Budget
+from yat.home.edited_files import AnyCase, Place, Typed, read_text, read_toml, validate, write_text
 from yat.home.paths import Home
 from yat.home.schedules import Schedules
-from yat.home.typed_files import AnyCase, Place, Typed, read_text, read_toml, validate, write_text
 
 API_KEY_VARIABLE = "ANTHROPIC_API_KEY"
 ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set

@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
+from yat.home.edited_files import Typed
 from yat.home.env.env_file import Env, EnvSpec, env_names, load_env
 from yat.home.env.project_plan import ProjectPlan
 from yat.home.paths import Home
 from yat.home.settings import Settings
-from yat.home.typed_files import Typed
 from yat.lint import maps
 from yat.lint.problems import Problem, read
 from yat.lint.tables import Table, check_shape, read_table

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from yat.errors import YatError
 from yat.home.env.point_map import PointMap
-from yat.lint.key_lines import Key, line_of
+from yat.lint.line_numbers import Key, line_of
 from yat.lint.problems import Problem, suggestion
 from yat.lint.tables import Table, misfits
 from yat.study.drafting.course import Course

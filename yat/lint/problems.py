@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from yat.home.typed_files import Unreadable, read_text
+from yat.home.edited_files import Unreadable, read_text
 
 Severity = Literal["error", "warning"]  # with a warning, a lesson still runs
 UPDATE = "`yat harness update` merges in what a newer yat has changed."

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from yat.home.harness import skills
 from yat.lint.commands import ShellCommand, chat_fault, check_mentions, shell_fault
 from yat.lint.examples import check_example
-from yat.lint.key_lines import yaml_lines
+from yat.lint.line_numbers import yaml_lines
 from yat.lint.problems import Problem, Text, read, suggestion
 from yat.lint.tables import Table, check_shape
 from yat.tutor.capabilities.catalogue import built_in_tools

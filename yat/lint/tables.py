@@ -10,8 +10,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from yat.home.typed_files import Typed, UnknownKey, Unreadable, as_words, explain, parse_toml
-from yat.lint.key_lines import Key, line_of, toml_lines
+from yat.home.edited_files import Typed, UnknownKey, Unreadable, as_words, explain, parse_toml
+from yat.lint.line_numbers import Key, line_of, toml_lines
 from yat.lint.problems import Problem, Severity, Text, read
 
 

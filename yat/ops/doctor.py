@@ -26,8 +26,8 @@ from yat.warehouse.checksum import is_damaged
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import CurrentState, load_state
 from yat.warehouse.flow_runs import failure_notices, latest_runs
-from yat.warehouse.fresh_context import read_tail
 from yat.warehouse.lost_records import files_cut_short
+from yat.warehouse.unpublished_records import read_tail
 
 Status = Literal["ok", "warning", "error"]
 Results = Iterator[tuple[Status, str]]

@@ -14,7 +14,7 @@ from yat.errors import YatError
 from yat.home.home_lock import occupy
 from yat.home.paths import SCRATCH_FILES, Home, replacing
 from yat.home.settings import API_KEY_VARIABLE
-from yat.records.notices import take_notices
+from yat.records.loss_notices import take_notices
 from yat.records.redaction import STRUCK, without_api_keys
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.lost_records import rescue_records

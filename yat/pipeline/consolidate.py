@@ -17,10 +17,10 @@ from yat.study.memory.lesson_digest import digest_unread
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
-from yat.warehouse.fresh_context import appended
 from yat.warehouse.library import Library
 from yat.warehouse.load.records import LoadResult, load_and_check
 from yat.warehouse.publish import publishing
+from yat.warehouse.unpublished_records import appended
 
 _NAMED_LINES = 5
 

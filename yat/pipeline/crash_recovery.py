@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from yat.home.paths import SCRATCH_FILES, Home
-from yat.records.notices import take_notices
+from yat.records.loss_notices import take_notices
 from yat.study.deeptutor.knowledge_base import STAGING
 from yat.warehouse.checksum import DamagedError, discard_if_damaged, discarded
 from yat.warehouse.lost_records import rescue_records

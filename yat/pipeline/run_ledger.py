@@ -15,8 +15,8 @@ from yat.home.settings import Clock, load_settings
 from yat.records.journal import Journal
 from yat.records.kinds import DataCheck, FlowFinished, FlowStarted
 from yat.warehouse.flow_runs import RUN_FILES, lock_file
-from yat.warehouse.fresh_context import listing_journal_once
 from yat.warehouse.publish import publishing
+from yat.warehouse.unpublished_records import listing_journal_once
 
 ANY_RUN = "any-run"  # the name of the lock
 _HAS_LESSONS = "SELECT count(*) > 0 FROM internal.bookmarks WHERE starts_with(parse_filename(file), 'lesson-')"

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from yat.records.kinds import Actor, Data
-from yat.records.notices import leave_notice
+from yat.records.loss_notices import leave_notice
 from yat.records.record import VERSION, Record
 from yat.records.redaction import without_api_keys
 

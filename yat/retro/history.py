@@ -6,7 +6,7 @@ from yat.home.env.point_map import PointMap, load_map
 from yat.home.paths import Home
 from yat.records.record import Record
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.fresh_context import SHARED, every_record, read_tail
+from yat.warehouse.unpublished_records import SHARED, every_record, read_tail
 
 
 def all_records(home: Home) -> list[Record]:

@@ -29,7 +29,7 @@ from yat.study.study import Study
 from yat.text.tokens import counted, shorten
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import records_of
-from yat.warehouse.fresh_context import SHARED
+from yat.warehouse.unpublished_records import SHARED
 
 _MESSAGES, _FACTS, _CHARS = 60, 30, 400  # of the latest evidence, for a model to read
 

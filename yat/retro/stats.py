@@ -8,7 +8,7 @@ from yat.home.env.point_map import PointMap
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.records.kinds import Simulated
-from yat.records.notices import take_notices
+from yat.records.loss_notices import take_notices
 from yat.retro.history import all_records, maps_in
 from yat.rules.retro.causes import history_of
 from yat.rules.retro.stats import EnvStats, stats_of

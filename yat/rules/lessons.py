@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.folded import Folded
+from yat.rules.progress_part import ProgressPart
 
 HISTORY_LINES = 100
 _OPEN_AT_ONCE = 8  # chats
@@ -12,7 +12,7 @@ _OPEN_AT_ONCE = 8  # chats
 KINDS = (kinds.LessonOpened, kinds.LearnerSaid, kinds.TutorSaid, kinds.RetroHeld, kinds.Simulated)
 
 
-class Lessons(Folded):
+class Lessons(ProgressPart):
     opened: list[str] = []  # the ids of the latest
     last_visit: datetime | None = None
     clock_behind: timedelta = timedelta(0)  # the records' `at`, by the latest message

@@ -2,12 +2,12 @@
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.folded import Folded
+from yat.rules.progress_part import ProgressPart
 
 KINDS = (kinds.ModelAnswered, kinds.BatchSubmitted, kinds.ModelCalled, kinds.BatchClosed)
 
 
-class ModelCalls(Folded):
+class ModelCalls(ProgressPart):
     replies: dict[str, str] = {}  # by the key of their request
     open_batches: dict[str, kinds.BatchSubmitted] = {}  # by record
 

@@ -8,7 +8,6 @@ from datetime import datetime
 from pydantic import Field
 
 from yat.rules.drafting.course import CourseState
-from yat.rules.folded import Folded
 from yat.rules.knowledge_base import KnowledgeBaseState
 from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
@@ -17,12 +16,13 @@ from yat.rules.memory.habits import FirstMove
 from yat.rules.memory.notes import Notes
 from yat.rules.memory.profile import ProfileLines
 from yat.rules.model_calls import ModelCalls
+from yat.rules.progress_part import ProgressPart
 from yat.rules.project.solving import Solving
 from yat.rules.project.subtasks import ProjectState
 from yat.rules.read_along.bookmarks import Reading
 
 
-class Progress(Folded):
+class Progress(ProgressPart):
     folded_to: tuple[datetime, str] | None = None  # the last record, by its place in the order
     lessons: Lessons = Field(default_factory=Lessons)
     course: CourseState = Field(default_factory=CourseState)

@@ -20,7 +20,7 @@ from yat.warehouse.flow_runs import failure_notices, latest_runs
 from yat.warehouse.library import IndexedSource, Library
 from yat.warehouse.load.sources import load_source
 
-NO_WAREHOUSE = "yat is not up to date yet, so this lesson reads your files directly. `yat run nightly` updates it."
+NO_WAREHOUSE = "Your data is not up to date yet, so this lesson reads your files directly. Run `yat run nightly`."
 
 _STALE_AFTER = timedelta(days=2)  # one missed night is nothing to mention
 _NAMED_FILES = 3
@@ -146,14 +146,14 @@ def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: Curr
         return NO_WAREHOUSE
     if changed := unindexed(home, Library(env, warehouse.read)):
         names = ", ".join(changed[:_NAMED_FILES]) + ", …" * (len(changed) > _NAMED_FILES)
-        return f"yat is not up to date yet: {names} changed in media/{env}/. `yat run nightly` updates it."
+        return f"Search is not up to date yet: {names} changed in media/{env}/. `yat run nightly` updates it."
     if (
         clock.now() - state.published_at > _STALE_AFTER
         or (state.oldest_unpublished_lesson or clock.today()) < clock.today()
     ):
         return (
-            f"yat is not up to date yet (last updated {clock.day(state.published_at)}). This lesson has your newer "
-            "answers all the same; `yat run nightly` updates it."
+            f"The charts are not up to date yet (last updated {clock.day(state.published_at)}). This lesson has your "
+            "newer answers all the same; `yat run nightly` updates them."
         )
     return None
 

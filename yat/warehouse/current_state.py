@@ -14,7 +14,7 @@ from yat.records.stream import Stream, read_whole
 from yat.rules.fold import apply, replay
 from yat.rules.progress import Progress
 from yat.warehouse.connection import Connection, Warehouse
-from yat.warehouse.fresh_context import SHARED, Tail, appended, every_record, fold_from, read_tail
+from yat.warehouse.unpublished_records import SHARED, Tail, appended, every_record, fold_from, read_tail
 
 _Days = Counter[date | None]  # unpublished records, by the day of their lesson
 

@@ -11,7 +11,7 @@ from yat.home.paths import Home
 from yat.records.kinds import FlowFinished, FlowStarted
 from yat.records.scan import Scan, admit, scan
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.fresh_context import appended
+from yat.warehouse.unpublished_records import appended
 
 RUN_FILES = "run"  # the label of a run's journal file
 NIGHTLY = "nightly"

@@ -10,11 +10,11 @@ from pathlib import Path
 from yat.errors import YatError
 from yat.home.paths import Home, write_whole
 from yat.records.journal import sync_folder
-from yat.records.notices import leave_notice
+from yat.records.loss_notices import leave_notice
 from yat.records.record import parse_record
 from yat.records.scan import Scan
 from yat.warehouse.connection import Connection, Warehouse
-from yat.warehouse.fresh_context import Tail, records_with
+from yat.warehouse.unpublished_records import Tail, records_with
 
 
 def rescue_records(home: Home) -> bool:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from yat.home.env.env_file import Env
 from yat.home.harness.prompts import use_harness_of
-from yat.records.notices import take_notices
+from yat.records.loss_notices import take_notices
 from yat.study.learner import Learner
 from yat.warehouse.connection import Warehouse
 from yat.web import navigation

@@ -14,7 +14,7 @@ from yat.study.lesson import Lesson
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.web.replies import QuickReply, citations_in, replies_for
+from yat.web.reply_buttons import QuickReply, citations_in, replies_for
 
 _IDLE_SECONDS = 3 * 3600
 _QUICK_SECONDS = 0.4  # a turn with no model is over by then, and is drawn whole

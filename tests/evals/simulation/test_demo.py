@@ -14,10 +14,10 @@ from tests.support.learner import YAT
 from tests.support.nights import run_jobs
 from yat.evals.simulation.demo import fill_home
 from yat.evals.simulation.learner_memory import Memory
+from yat.home.edited_files import read_toml
 from yat.home.env.point_map import PointMap
 from yat.home.paths import Home, bundled
 from yat.home.settings import Clock
-from yat.home.typed_files import read_toml
 from yat.retro.profile_proposals import propose_profile
 from yat.rules.forms.keys import grade
 from yat.study.learner import Learner

@@ -16,9 +16,9 @@ from yat.records.journal import Journal
 from yat.records.scan import scan
 from yat.sources import media
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.fresh_context import appended, listing_journal_once
 from yat.warehouse.load import records
 from yat.warehouse.load.replay import folding_in_subprocess
+from yat.warehouse.unpublished_records import appended, listing_journal_once
 
 
 def journal_on(home, day):

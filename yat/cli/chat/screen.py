@@ -16,7 +16,7 @@ from yat.cli.common import out, table
 from yat.text.cleaning import clean
 from yat.text.markdown import markdown_parser, tokens_to_show
 from yat.tutor.turn.events import Event
-from yat.tutor.turn.waiting import doing
+from yat.tutor.turn.spinner_text import doing
 
 _MAX_WIDTH = 96  # longer lines are hard to read
 _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green", "miss": "yellow"}

@@ -92,7 +92,7 @@ def add_files(
         if document.paged and document.sections:
             counts += f", {counted(len(document.sections), 'section')}"
         done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
-        say(f"{done} {env}: {counts}.", to=console)
+        say(f"{done} the subject {env}: {counts}.", to=console)
         for warning in document.warnings:
             warn(f"{source.file}: {warning}")
         rows.append({"stem": source.stem, "status": "added", "error": None, "warnings": document.warnings})

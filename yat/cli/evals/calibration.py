@@ -14,7 +14,7 @@ from yat.records.kinds import JudgeCalibrated
 from yat.study.quality.rubrics import DIMENSIONS, REVEALS, SCORED, rubric_text
 
 if TYPE_CHECKING:
-    from yat.evals.rows import LabelledReply
+    from yat.evals.input_files import LabelledReply
 
 _NO_JUDGE = "No judge was run, since no model is set up. To run one, set YAT_PROVIDER=anthropic and ANTHROPIC_API_KEY."
 _KEYS = "Enter skips a question, ? shows its rubric, and q stops. Each reply is saved once you have been through it."

@@ -30,7 +30,7 @@ RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each li
 @app.command()
 def grade(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Grade rows of `{id, question, keys, answer, label}` by rule."""
-    from yat.evals.rows import ShortAnswer, read_rows
+    from yat.evals.input_files import ShortAnswer, read_rows
     from yat.evals.scores import ruling_on, score_grading
 
     rows = read_rows(file.expanduser(), ShortAnswer)
@@ -44,7 +44,7 @@ def grade(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = Fal
 @app.command()
 def guard(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Check rows of `{id, history, key, solution, reply, labels}` against the guard's rules."""
-    from yat.evals.rows import TutorReply, read_rows
+    from yat.evals.input_files import TutorReply, read_rows
     from yat.evals.scores import rules_broken_by, score_guard
 
     rows = read_rows(file.expanduser(), TutorReply)

@@ -6,10 +6,10 @@ import typer
 
 from yat.cli.common import HOME, JsonOption, at_terminal, err, out, print_json, say, warn
 from yat.errors import YatError
+from yat.home.edited_files import read_text
 from yat.home.harness.eval_cases import OWN
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.home.typed_files import read_text
 from yat.text.tokens import counted
 
 

@@ -49,7 +49,7 @@ def harness_faults(root: Any, harness: Path, is_own: bool) -> list["LintFault"]:
 
 
 def with_scripts(root: Any) -> "ShellCommand":
-    from yat.cli.chat.scripts import SCRIPTS
+    from yat.cli.chat.harness_scripts import SCRIPTS
 
     scripts = {name: described(typer.main.get_command(script)) for name, script in SCRIPTS.items()}
     return replace(described(root), scripts=scripts)

@@ -25,7 +25,7 @@ def project(
     home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
-    """See a project's plan, or have your work on its current sub-task checked. You complete one in the chat."""
+    """See a project's plan, or have your work checked. To mark a sub-task as done, use the chat."""
     study = open_study(context, home, env)
     if action == "plan":
         show(study, Project(study).report(), show_plan, as_json)

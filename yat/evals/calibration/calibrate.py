@@ -10,7 +10,7 @@ from pathlib import Path
 from yat.errors import YatError
 from yat.evals.calibration.judged_rows import RecordingJudge
 from yat.evals.calibration.mrbench import read_replies
-from yat.evals.rows import LabelledReply
+from yat.evals.input_files import LabelledReply
 from yat.evals.scores import rules_broken_by
 from yat.records.kinds import JudgeCalibrated
 from yat.rules.evals import agreement

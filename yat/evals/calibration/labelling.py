@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from yat.evals.calibration.mrbench import read_replies
-from yat.evals.rows import JudgeLabels, LabelledReply, read_rows
+from yat.evals.input_files import JudgeLabels, LabelledReply, read_rows
+from yat.home.edited_files import read_text
 from yat.home.paths import Home
-from yat.home.typed_files import read_text
 from yat.study.quality.exchanges import past_exchanges
 
 _BY = "a user, with yat evals label"

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from yat.errors import YatError
-from yat.evals.rows import JudgeLabels, LabelledReply, Row, Turn, read_rows
-from yat.home.typed_files import AnyCase, read_text, validate
+from yat.evals.input_files import JudgeLabels, LabelledReply, Row, Turn, read_rows
+from yat.home.edited_files import AnyCase, read_text, validate
 
 _SPEAKER = re.compile(r"(?m)^[^\S\n]*(Tutor|Student):")
 _NO_SOLUTION = "Not Available"

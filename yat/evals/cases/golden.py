@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from yat.evals.input_files import Row, ShortAnswer, TutorReply, read_rows
 from yat.evals.regression.results import Attempt, CaseResult, Score, Tier
-from yat.evals.rows import Row, ShortAnswer, TutorReply, read_rows
 from yat.evals.scores import rules_broken_by, ruling_on
 from yat.home.harness.prompts import harness_folder, own_harness
 from yat.home.paths import bundled

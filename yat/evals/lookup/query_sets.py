@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StrictStr
 
 from yat.errors import YatError
-from yat.evals.rows import Row, read_rows
+from yat.evals.input_files import Row, read_rows
 from yat.extract.readers import is_supported
 from yat.warehouse.library import MAX_QUERY_CHARS
 

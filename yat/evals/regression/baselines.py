@@ -9,10 +9,10 @@ from pydantic import Field
 
 from yat.errors import YatError
 from yat.evals.regression.results import SuiteRun
+from yat.home.edited_files import Typed, read_toml, validate
 from yat.home.harness.eval_cases import OWN, OwnCases
 from yat.home.harness.prompts import own_harness
 from yat.home.paths import Home, bundled, is_checkout, write_whole
-from yat.home.typed_files import Typed, read_toml, validate
 from yat.rules.evals.regressions import CaseOutcome
 
 _HEADER = "# Written by `yat evals run --update-baseline`.\n\n[cases]\n"

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
+from yat.home.edited_files import read_text
 from yat.home.harness.prompts import copy_harness, harness_folder, use_harness_of
 from yat.home.paths import Home
-from yat.home.typed_files import read_text
 
 _MOST_BYTES = 1_000_000
 

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 from yat.errors import YatError
 from yat.evals.simulation.simulated_learner import HINT_HABIT, Script, SimulatedLearner
+from yat.home.edited_files import read_toml, validate
 from yat.home.env.env_file import load_env, set_key
 from yat.home.paths import Home, bundled
 from yat.home.settings import Clock
-from yat.home.typed_files import read_toml, validate
 from yat.records.journal import Journal
 from yat.records.kinds import Simulated
 from yat.study.drafting.sources import add_sources

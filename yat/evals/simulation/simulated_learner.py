@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from yat.evals.simulation.learner_memory import Memory
-from yat.home.typed_files import Typed
+from yat.home.edited_files import Typed
 from yat.records.kinds import Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked

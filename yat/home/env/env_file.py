@@ -14,8 +14,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from yat.errors import YatError
+from yat.home.edited_files import AnyCase, Place, Typed, Words, as_words, read_text, read_toml, validate, write_text
 from yat.home.paths import Home, bundled
-from yat.home.typed_files import AnyCase, Place, Typed, Words, as_words, read_text, read_toml, validate, write_text
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TEMPLATE = "_template"

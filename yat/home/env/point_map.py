@@ -14,9 +14,9 @@ from pydantic import Field, field_validator, model_validator
 from pydantic_core import to_json
 
 from yat.errors import YatError
+from yat.home.edited_files import AnyCase, Typed, Words, parse_toml, read_text, validate, write_text
 from yat.home.env.env_file import Env
 from yat.home.env.map_editing import Row, Table, joined, split
-from yat.home.typed_files import AnyCase, Typed, Words, parse_toml, read_text, validate, write_text
 
 PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
 

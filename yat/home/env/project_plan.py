@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, Field, model_validator
 
 from yat.errors import YatError
+from yat.home.edited_files import AnyCase, Typed, Words, as_words, parse_toml, read_text, validate, write_text
 from yat.home.env.env_file import Env, name_for
-from yat.home.typed_files import AnyCase, Typed, Words, as_words, parse_toml, read_text, validate, write_text
 
 MAX_BYTES = 200_000
 _Listed = BeforeValidator(lambda typed: [typed] if isinstance(as_words(typed), str) else typed)

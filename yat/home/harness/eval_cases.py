@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from yat.errors import YatError
+from yat.home.edited_files import AnyCase, Typed, Words, read_toml, validate
 from yat.home.env.env_file import EnvSpec
 from yat.home.paths import Home, bundled
-from yat.home.typed_files import AnyCase, Typed, Words, read_toml, validate
 
 SHIPPED, OWN = "case/", "own/"  # how an id begins
 _MOST_BYTES = 500_000

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from yat.home.edited_files import Typed, read_toml, validate
 from yat.home.paths import bundled
-from yat.home.typed_files import Typed, read_toml, validate
 
 
 class NodeType(Typed):

@@ -13,8 +13,8 @@ from pathlib import Path
 from string import Template
 
 from yat.errors import YatError
+from yat.home.edited_files import read_text
 from yat.home.paths import Home, bundled
-from yat.home.typed_files import read_text
 
 _IN_USE = "YAT_HARNESS_IN_USE"  # in the environment, so that a flow's process and its workers inherit it
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n)+---[ \t]*\n")  # an agent's, which only Claude Code reads

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import Field
 
 from yat.errors import YatError
+from yat.home.edited_files import Typed, read_text, validate
 from yat.home.harness.prompts import harness_layers
-from yat.home.typed_files import Typed, read_text, validate
 
 MAX_FILE_BYTES = 8000  # whatever is loaded stays in the conversation for the rest of the lesson
 MAX_DESCRIPTION_CHARS = 120  # every request carries every description

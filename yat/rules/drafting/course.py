@@ -3,7 +3,7 @@
 from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
-from yat.rules.folded import Folded
+from yat.rules.progress_part import ProgressPart
 
 KINDS = (
     kinds.SourceAdded,
@@ -21,7 +21,7 @@ class CoursePlace(Frozen):
     chapter: str
 
 
-class CourseState(Folded):
+class CourseState(ProgressPart):
     sources: dict[str, kinds.SourceAdded] = {}  # the current ones, by stem
     versions: list[kinds.SourceAdded] = []  # every one that there has been
     bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has

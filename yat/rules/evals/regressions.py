@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from yat.home.typed_files import Typed
+from yat.home.edited_files import Typed
 
 # `unscored`: a judge that counts gave no verdict. `error`: the model could not be used.
 CaseStatus = Literal["passed", "failed", "not-run", "unscored", "error"]

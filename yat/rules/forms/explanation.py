@@ -16,8 +16,8 @@ class Explanation(Form):
     def lines(self) -> list[str]:
         ideas = self.question.ideas
         if len(ideas) == 1:
-            return [f"Cover {ideas[0].about}."]
-        return ["Cover:", *(f"  {number}. {idea.about}" for number, idea in enumerate(ideas, start=1))]
+            return [f"Include {ideas[0].about}."]
+        return ["Include:", *(f"  {number}. {idea.about}" for number, idea in enumerate(ideas, start=1))]
 
     def answer(self) -> str:
         return "\n".join(self.answer_parts())

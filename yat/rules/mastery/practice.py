@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from yat.records import kinds
 from yat.records.kinds import Citation, Frozen, GrillKind, Purpose, Question
-from yat.rules.folded import Folded
 from yat.rules.mastery.outcomes import Track
+from yat.rules.progress_part import ProgressPart
 
 # A question is answered, may wait to be marked or judged, and after a miss is discussed and corrected.
 Stage = Literal["answering", "handed_in", "judging", "discussing", "correcting", "done"]
@@ -114,7 +114,7 @@ class Grill(Frozen):
         return self.kind not in kinds.MARKED_AT_THE_END and self.day != today
 
 
-class Practice(Folded):
+class Practice(ProgressPart):
     asked: dict[str, Asked] = {}  # by record: those that are open, and the latest of the rest
     count: int = 0  # of the questions asked
     tries: dict[str, Tries] = {}  # by question

@@ -10,12 +10,12 @@ from functools import lru_cache
 from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
-from yat.rules.folded import Folded
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.negation import contradicts
 from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
 from yat.rules.messages.intent import asks_about_profile, stated_preference
+from yat.rules.progress_part import ProgressPart
 from yat.text.tokens import content_terms, words
 
 UNREAD_LESSONS = 30  # kept for a model to read; one that is set up after years is not paid for them all
@@ -63,7 +63,7 @@ class Summary(Frozen):
     cites: tuple[str, ...]
 
 
-class Memory(Folded):
+class Memory(ProgressPart):
     facts: dict[str, Fact] = {}
     summary: Summary | None = None  # a model's
     withdrawn: dict[str, str] = {}  # a memory item to the record that retracts it

@@ -5,9 +5,9 @@ from datetime import date
 from yat.records import kinds
 from yat.records.kinds import Frozen, Origin
 from yat.records.record import Record
-from yat.rules.folded import Folded
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked, Practice
+from yat.rules.progress_part import ProgressPart
 
 KINDS = (kinds.GateJudged, kinds.NoteKept, kinds.NoteDropped)
 
@@ -22,7 +22,7 @@ class Note(Frozen):
     earlier: bool = False
 
 
-class Notes(Folded):
+class Notes(ProgressPart):
     pending: dict[str, Note] = {}  # by point
     kept: list[Note] = []
 

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
-from yat.rules.folded import Folded
 from yat.rules.memory.preferences import says_all_of
+from yat.rules.progress_part import ProgressPart
 from yat.text.tokens import content_terms
 
 MAX_LINE_CHARS = 200
@@ -60,7 +60,7 @@ class ProposedLine(Frozen):
     status: Literal["proposed"] | kinds.Decision = "proposed"
 
 
-class ProfileLines(Folded):
+class ProfileLines(ProgressPart):
     preferences: dict[str, str] = {}  # that the learner stated, by record
     lines: dict[str, ProposedLine] = {}  # that yat proposed, by record
 

@@ -8,8 +8,8 @@ from yat.home.env.project_plan import PlannedSubtask
 from yat.records import kinds
 from yat.records.kinds import Frozen, HelpLevel
 from yat.records.record import Record
-from yat.rules.folded import Folded
 from yat.rules.messages.intent import is_yes
+from yat.rules.progress_part import ProgressPart
 from yat.text.tokens import content_terms
 
 WALK_THROUGH_AT = 3  # interventions, from which a sub-task is also harder than planned
@@ -37,7 +37,7 @@ class CompletionOffer(Frozen):
     yes: str | None = None
 
 
-class ProjectState(Folded):
+class ProjectState(ProgressPart):
     subtasks: dict[str, SubtaskState] = {}
     offer: CompletionOffer | None = None
 

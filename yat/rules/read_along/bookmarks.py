@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
-from yat.rules.folded import Folded
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Practice
+from yat.rules.progress_part import ProgressPart
 
 _ENDINGS = (kinds.LessonOpened, kinds.LessonClosed, kinds.Moved, kinds.GrillStarted)
 
@@ -46,7 +46,7 @@ class Bookmark(Frozen):
         return any(question.is_explanation for question in self.asked)
 
 
-class Reading(Folded):
+class Reading(ProgressPart):
     bookmarks: dict[str, Bookmark] = {}  # by stem; the latest last
     stem: str | None = None  # of the read-along that is going on
 

@@ -19,7 +19,7 @@ from yat.study.mastery import next_point
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
 from yat.text.tokens import search_terms
-from yat.warehouse.fresh_context import read_tail, records_on
+from yat.warehouse.unpublished_records import read_tail, records_on
 
 Report = dict[str, Any]
 

@@ -6,7 +6,7 @@ from typing import Any
 from yat.records import kinds
 from yat.records.record import Record
 from yat.study.learner import Learner
-from yat.warehouse.fresh_context import read_tail, records_with
+from yat.warehouse.unpublished_records import read_tail, records_with
 
 Report = dict[str, Any]
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from yat.errors import YatError
-from yat.home.typed_files import UnknownKey, line_ending, read_text
+from yat.home.edited_files import UnknownKey, line_ending, read_text
 from yat.records import kinds
 from yat.records.kinds import Origin
 from yat.rules.drafting.chapter_points import free_id

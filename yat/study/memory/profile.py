@@ -8,7 +8,7 @@ from yat.rules.memory import profile
 from yat.rules.memory.preferences import says_all_of
 from yat.study.learner import Learner
 from yat.study.memory.evidence import Evidence, Report
-from yat.warehouse.fresh_context import read_tail, records_with
+from yat.warehouse.unpublished_records import read_tail, records_with
 
 MAX_PREFERENCE_CHARS = 300
 _IN_FORCE = ("stated", "accepted")

@@ -12,7 +12,7 @@ from yat.records.kinds import ModelCalled
 from yat.rules import spending
 from yat.rules.spending import TOKENS, ModelUsage
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.fresh_context import read_tail
+from yat.warehouse.unpublished_records import read_tail
 
 _LONGEST_LESSON = timedelta(31)  # the cap is checked before every call, which must not list years of files
 _STORED = f"SELECT {', '.join(ModelUsage._fields)} FROM model_usage WHERE month = ?"

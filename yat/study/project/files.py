@@ -9,8 +9,8 @@ from pathlib import Path
 
 from yat.errors import YatError, describe
 from yat.extract.readers import FORMAT_OF
+from yat.home.edited_files import read_text
 from yat.home.env.env_file import Env
-from yat.home.typed_files import read_text
 from yat.rules.project.meetings import Agreement, agreed_in, day_named
 from yat.text.cleaning import clean
 from yat.text.tokens import shorten

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from yat.home.edited_files import read_text
 from yat.home.harness.prompts import own_harness
 from yat.home.paths import bundled
-from yat.home.typed_files import read_text
 
 SCORED = ("faithfulness", "relevance", "completeness", "pedagogy")
 RULES = ("questions_over_answers", "predict_before_reveal", "one_hint_rung", "one_idea_per_question")

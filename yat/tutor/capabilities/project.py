@@ -3,8 +3,8 @@
 from functools import partial
 
 from yat.errors import YatError
+from yat.home.edited_files import validate
 from yat.home.env.project_plan import PlannedSubtask, Subtask, Week, add_to_plan
-from yat.home.typed_files import validate
 from yat.rules.messages.intent import classify, is_yes, search_words
 from yat.rules.project import meetings, messages, subtasks
 from yat.study.mastery import grills

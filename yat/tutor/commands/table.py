@@ -185,7 +185,9 @@ def _retry(turn: TurnContext, _: str) -> None:
 
 
 def _quit(turn: TurnContext, _: str) -> None:
-    if turn.lesson.closing == "keeping" or not any(asked.earned for asked in turn.lesson.so_far()):
+    explained = {asked.earned_by for asked in turn.lesson.so_far()}
+    has_new_notes = any(note.record in explained for note in turn.lesson.progress.notebook.pending.values())
+    if turn.lesson.closing == "keeping" or not has_new_notes:
         turn.ends_lesson = True
     else:
         wrap_up.offer_notes(turn)
@@ -200,7 +202,7 @@ _GROUPS = {
         "passage": Command("", "Show the question's passage again.", _passage),
         "show": Command("", "A similar example worked out, or else the answer. No credit.", feedback.show),
         "skip": Command("", "Pass over this question today. It records no miss.", _skip),
-        "next": Command("", "Go on to the next question.", _next),
+        "next": Command("", "Go on after an answer, a page or a pause. On an open question it skips.", _next),
         "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
     },
     "Your books and notes": {
@@ -255,7 +257,7 @@ _GROUPS = {
     },
     "The lesson": {
         "wrap": Command("", "Look back, keep notes, and end the lesson.", lambda turn, _: wrap_up.begin(turn)),
-        "quit": Command("", "End the lesson without looking back. So does Ctrl-D.", _quit),
+        "quit": Command("", "End the lesson, after asking about any new notes. Ctrl-D ends it at once.", _quit),
         "help": Command("", "This list.", _help),
     },
 }

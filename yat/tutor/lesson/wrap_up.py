@@ -44,7 +44,7 @@ def begin(turn: TurnContext) -> None:
     lesson.closing = "meditating"
     slipped = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
     events.say("miss", f"One that slipped. {slipped}")
-    prompt = "Not graded: it becomes your correction line. Enter skips it.\nHow would you explain it now?"
+    prompt = "This goes in your mistake book, and is not graded. Enter skips it.\nHow would you explain it now?"
     events.say("question", prompt, purpose="meditation")
 
 
@@ -84,7 +84,9 @@ def offer_notes(turn: TurnContext) -> None:
         if pending[1:]
         else "Keep it in your notebook? Type y or n."
     )
-    events.say("question", f"Your own explanations. Enter leaves them for another day.\n{asks}", purpose="notes")
+    events.say(
+        "question", f"Before you go: the words above are your own. Enter decides later.\n{asks}", purpose="notes"
+    )
 
 
 def _keep_notes(turn: TurnContext) -> None:
@@ -96,7 +98,8 @@ def _keep_notes(turn: TurnContext) -> None:
         return
     chosen = chosen_numbers(turn.message, len(pending))
     if chosen is None and turn.message:
-        turn.events.say("plain", "Type all, none, or some of those numbers. Enter leaves them for another day.")
+        choices = "all, none, or some of those numbers" if pending[1:] else "y or n"
+        turn.events.say("plain", f"Type {choices}, or press Enter to decide later.")
         return
     for number, (status, _) in enumerate(pending if chosen is not None else [], start=1):
         notebook.settle(status, keep=number in (chosen or ()))
@@ -108,10 +111,14 @@ def _keep_notes(turn: TurnContext) -> None:
 def parting(lesson: Lesson) -> str:
     settled = lesson.so_far()
     passed = [asked.graded for asked in settled if asked.graded and not asked.missed]
-    own = sum(graded.grader == kinds.LEARNER for graded in passed)
+    kinds_of_pass = {
+        "self-assessed": sum(graded.grader == kinds.LEARNER for graded in passed),
+        "with help": sum(graded.aided for graded in passed),
+    }
+    which = ", ".join(f"{count} {kind}" for kind, count in kinds_of_pass.items() if count)
     misses = {id(mistake) for asked in settled if (mistake := answers.mistake_of(lesson, asked))}
-    parts = [f"{len(passed)} correct" + f" ({own} self-assessed)" * bool(own)] * bool(passed)
-    parts += [f"{len(misses)} to come back"] * bool(misses)
+    parts = [f"{len(passed)} correct" + f" ({which})" * bool(which)] * bool(passed)
+    parts += [f"{len(misses)} missed"] * bool(misses)
     pending = len(lesson.progress.notebook.pending)
     parts += [f"{counted(pending, 'note')} pending"] * bool(pending)
     return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

@@ -94,7 +94,13 @@ def _command(turn: TurnContext) -> None:
     name, _ = table.parse(turn.message)
     if name == "help":
         callable_ = (one for one in CAPABILITIES if one.name not in table.NAMES)
-        table.show_help(turn, [[f"/{one.name} {one.usage}".strip(), one.summary] for one in callable_])
+        table.show_help(
+            turn,
+            [
+                [f"/{one.name} {one.usage}".strip(), one.summary + " Needs a model." * one.needs_model]
+                for one in callable_
+            ],
+        )
         return
     if name not in table.COMMANDS:
         near = get_close_matches(name, typed_names(), n=1)

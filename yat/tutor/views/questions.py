@@ -6,7 +6,7 @@ from datetime import date
 from yat.extract.document import Block
 from yat.records import kinds
 from yat.records.kinds import Question
-from yat.records.notices import take_notices
+from yat.records.loss_notices import take_notices
 from yat.rules.drafting.passages import Passage
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.key_masking import mask

@@ -145,7 +145,7 @@ def show_why(events: EventStream, report: Report) -> None:
             lines += [f"  The model quoted: “{shorten(quote, 300)}”" for quote in row["quotes"] if quote]
     events.say("plain", "\n".join(lines) or "No question on it has been put yet.")
     if report["next_review"] and not report["suspended"]:
-        events.say("plain", f"Next review: {report['next_review']}, by the {report['scheduler']} scheduler.")
+        events.say("plain", f"Next review: due on {report['next_review']}.")
     if report["waits_for"]:
         events.say("plain", f"It builds on {', '.join(report['waits_for'])}, which you have yet to explain.")
 

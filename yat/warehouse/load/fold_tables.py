@@ -18,9 +18,9 @@ from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.rules.project import subtasks
 from yat.warehouse.connection import ONE_OF, Connection, listed
-from yat.warehouse.fresh_context import SHARED
 from yat.warehouse.load import graph_tables, question_outcomes
 from yat.warehouse.load.bulk_insert import empty, insert
+from yat.warehouse.unpublished_records import SHARED
 
 _EVIDENCE = """
     SELECT events.kind, coalesce(records.kind, $missing) AS found, min(record_id)

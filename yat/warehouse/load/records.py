@@ -18,11 +18,11 @@ from yat.records.stream import Stream, read_whole
 from yat.rules.fold import retracted_ids
 from yat.warehouse.checks import CheckFailedError, check, refusal
 from yat.warehouse.connection import ONE_OF, Connection, listed
-from yat.warehouse.fresh_context import Tail, appended, fold_from
 from yat.warehouse.load import fold_tables, question_outcomes, record_tables
 from yat.warehouse.load.bulk_insert import TEXT, TEXTS, empty, frame_of, insert
 from yat.warehouse.load.replay import Bookmarks, Fold, Folds, folded_into, folding_in_subprocess
 from yat.warehouse.lost_records import rescue_records
+from yat.warehouse.unpublished_records import Tail, appended, fold_from
 
 FOLD_IN_SUBPROCESS_BYTES = 20_000_000  # of journal; a shorter one hardly repays the start of a process
 

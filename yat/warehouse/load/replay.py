@@ -18,7 +18,7 @@ from yat.records.scan import Bookmark, Entry
 from yat.records.stream import Stream, read_whole
 from yat.rules.progress import Progress
 from yat.rules.retro.causes import SettledQuestion, settle
-from yat.warehouse.fresh_context import SHARED
+from yat.warehouse.unpublished_records import SHARED
 
 _RECORDS_AT_ONCE = 250  # so that one step's code and its records both stay in the processor's cache
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from yat.errors import YatError
-from yat.tutor.turn.waiting import doing
+from yat.tutor.turn.spinner_text import doing
 from yat.web import answers_seen, navigation
 from yat.web.display import markup, parts, source_page, transcript
 from yat.web.lesson_thread import Exchange, LessonThread

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from yat.home.typed_files import read_text
+from yat.home.edited_files import read_text
 from yat.retro.files import RetroFiles
 from yat.rules.mastery.hidden_keys import is_named_by_its_key, without_sealed_keys
 from yat.rules.retro.report_page import as_text

@@ -5,11 +5,11 @@ import codecs
 import pytest
 
 from tests.support.books import COLONY
+from tests.support.edited_files import CONFIG, ENV, SLIPS
 from tests.support.maps import SUMS
 from tests.support.projects import MEETING, PLAN
-from tests.support.typed_files import CONFIG, ENV, SLIPS
 from yat.errors import YatError
-from yat.evals.rows import LabelledReply, read_rows
+from yat.evals.input_files import LabelledReply, read_rows
 from yat.home.env.env_file import load_env, set_key
 from yat.home.env.point_map import Point, append_point, load_map, rename_point
 from yat.home.env.project_plan import Subtask, Week, add_to_plan, load_plan

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 
-class Folded(BaseModel):
+class ProgressPart(BaseModel):
     """State that a fold changes in place. What its containers hold is frozen, and is replaced when it changes."""
 
     model_config = ConfigDict(defer_build=True)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, model_validator
 
 from yat.errors import YatError
-from yat.home.typed_files import AnyCase, Typed, UnknownKey, Words, read_text, validate
+from yat.home.edited_files import AnyCase, Typed, UnknownKey, Words, read_text, validate
 from yat.study.quality.reply_judge import Exchange, passes
 from yat.study.quality.rubrics import REVEALS
 

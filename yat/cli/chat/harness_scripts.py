@@ -13,7 +13,7 @@ from yat.claude_code.hooks import take_judgement
 from yat.claude_code.opening import learner_in, open_tutor
 from yat.claude_code.saved_lesson import Conversation
 from yat.cli.common import print_json
-from yat.cli.running import run_command
+from yat.cli.error_handling import run_command
 from yat.cli.study.reporting import EnvOption, WordsArgument, env_on
 from yat.errors import YatError
 from yat.extract.quotes import quote
