@@ -73,7 +73,7 @@ I have to go now|this question is unfair"""
 CORRECTIONS = """\
 Drones are the males|It counts from zero|I forgot that it counts from 0|remember: d for dude|drone, not wasp
 What matters is the queen|Check the units first|I mixed up the two|drones mate|Die Drohne ist männlich, nicht wasp
-the answer is drone|read the question twice|a drone is more of a male"""
+the answer is drone|read the question twice|a drone is more of a male|Hexa for six plus deci for ten."""
 
 
 def test_a_correction_is_told_from_a_request():

@@ -28,6 +28,7 @@ _ORDER = re.compile(
 )
 # With these a learner speaks of the lesson, and not of what it teaches.
 _OF_THE_LESSON = frozenset(stems(words("question answer example passage hint lesson hard easy easier unfair more pls")))
+_SENTENCE_WORDS = 7  # a request with none of the marks above is a fragment, such as "slow down"
 _TO_ONESELF = re.compile(r"\b(?:remember|forg[eo]t|thought|mixed|confused|check|read|next time|not|never|always)\b")
 # Marks of a statement, or of advice to oneself.
 _STATES = re.compile(
@@ -53,4 +54,4 @@ def is_correction(text: str, question: Question, answer: str) -> bool:
     is_on_it, states = not set(content_terms(missed)).isdisjoint(content_terms(text)), _STATES.search(lowered(text))
     if _OF_THE_LESSON.intersection(search_terms(text)).difference(search_terms(missed)):
         return bool((is_on_it and states) or _TO_ONESELF.search(lowered(text)))
-    return is_on_it or bool(states)
+    return is_on_it or bool(states) or len(words(text)) >= _SENTENCE_WORDS
