@@ -44,7 +44,7 @@ test-peers: .venv/.dev peers
 
 peers: .peers/deeptutor/.done .peers/anki/.done .peers/claude/.done
 
-# The gate, with no model and none of your own cases or harness. `yat evals run` uses those.
+# The regression check, with no model and none of your own cases or harness. `yat evals run` uses those.
 evals: .venv/.dev
 	YAT_PROVIDER=none $(BIN)/yat --home .venv/evals-home evals run $(ARGS)
 

@@ -60,7 +60,7 @@ def test_a_miss_is_published_overnight_and_opens_the_next_day(served, textbook):
         "consolidate:",
         "question_bank:",
         "knowledge_base:",
-        "Published",
+        "Your",
     ]
     assert learner.sql("SELECT answer, verdict, location FROM attempts") == [("wasp", "wrong", "hive:p4")]
     assert learner.sql("SELECT type, status FROM facts") == [("mistake", "open")]
@@ -90,7 +90,7 @@ def test_one_bad_file_fails_its_own_task_and_nothing_else(served):
         "consolidate": "completed",
     }
     assert "The last ingest run failed" in served.chat()[0].of("warning")
-    assert served.run("run", "nightly").out.endswith(", without what failed\n")
+    assert served.run("run", "nightly").out.endswith(", except for what failed.\n")
 
 
 def test_ingest_follows_the_media_folder_by_hash(served):
