@@ -34,6 +34,8 @@ def test_a_lesson_by_keyboard_earns_what_it_would_at_a_terminal_and_reaches_the_
     tab = open_tab()
     tab.press("Start the lesson")
     tab.sees("A drone is a male bee", tab.latest)
+    tab.sees("Cover it and ask me", tab.latest)
+    expect(tab.page.get_by_test_id("stChatInputTextArea")).to_be_focused()
     assert "fills the gap" not in tab.page.content()
     tab.page.keyboard.press("Enter")
     for clue, answer in (("_____ is a male bee", "drone"), ("is called _____", "propolis")):

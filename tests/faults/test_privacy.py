@@ -71,7 +71,7 @@ def test_a_word_that_serves_a_local_server_as_a_key_is_still_an_answer(reader, m
 
 def test_an_export_strikes_a_key_that_was_typed_into_a_file(reader):
     reader.write("home/envs/bees/tutor.md", f"Be brief. My key is {OTHER}.")
-    assert "tutor.md holds a key" in reader.ok("export", reader.folder / "yat.zip").err
+    assert "tutor.md holds an API key" in reader.ok("export", reader.folder / "yat.zip").err
     assert holders(reader.folder, OTHER) == ["tutor.md"]
     reader.ok("import", reader.folder / "yat.zip", "--home", reader.folder / "copy")
     assert (reader.folder / "copy/envs/bees/tutor.md").read_text() == "Be brief. My key is [key]."

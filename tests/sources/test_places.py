@@ -80,6 +80,10 @@ def test_a_sources_title_and_an_unnumbered_heading_give_no_key_away_either(learn
         ("book 3.2", SHIFTS),
         ("shifts in demand", SHIFTS),
         ("book:s4", SHIFTS),
+        (SHIFTS, SHIFTS),
+        ("Economics 3.2", SHIFTS),
+        ("Economics, section 3.2", SHIFTS),
+        ("Chapter 4: Supply", "Economics, 4 Supply"),
         ("income", f"{SHIFTS}, Income"),
         ("3.1", "Economics, 3.1 Why buy"),
         ("chapter 4", "Economics, 4 Supply"),
@@ -93,6 +97,7 @@ def test_what_a_screen_shows_of_a_place_opens_it(student, typed, name):
 def test_a_printed_page_is_cited_and_opened_by_its_printed_number(learner, textbook):
     learner.ok("add", textbook)
     assert heading(learner, "2") == heading(learner, "p.", "2") == heading(learner, "hive:p5")
+    assert heading(learner, heading(learner, "2")) == heading(learner, "2")
     assert heading(learner, "2").endswith(", p. 2") and learner.ok("page", "2", "--json").json["location"] == "hive:p5"
 
 
@@ -114,3 +119,35 @@ def test_the_model_is_given_the_location_with_the_name(student, model):
     student.chat("can you help me with this?")
     given = model.requests[0]["messages"][0]["content"][0]["text"]
     assert f"{SHIFTS} (book:s4)" in given
+
+
+def test_a_page_number_opens_nothing_in_a_source_without_pages(student):
+    assert "no page numbers" in student.run("page", "p. 2").err
+
+
+TERMS = """\
+# Cells
+
+## Ribosome
+
+The **ribosome** is the organelle that builds proteins from amino acids.
+
+## Mitochondria
+
+The **mitochondrion** is the organelle that makes most of the energy of a cell.
+"""
+
+
+def test_no_heading_or_list_of_units_names_a_term_that_is_open_or_due(learner):
+    def headings(turns):
+        return " ".join(turn.of(style) for turn in turns for style in ("block", "table", "question")).lower()
+
+    lists = ("/today", "/goto", "/mastery")
+    learner.add_notes(TERMS)
+    assert "ribosome" not in headings(learner.chat(*lists))
+    assert "ribosome" in headings(learner.chat("ribosome", "/goto")[-1:])
+    learner.chat("/goto mitochondria", "mitochondrion")
+    learner.on(2)
+    shell = learner.ok("today").out + learner.ok("mastery").out + learner.ok("mastery", "show", "all").out
+    seen = headings(learner.chat(*lists)) + shell.lower()
+    assert "unit 1" in seen and "ribosome" not in seen and "mitochondri" not in seen

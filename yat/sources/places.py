@@ -16,6 +16,7 @@ from yat.warehouse.library import IndexedSource, Library
 _TITLE_CHARS = 60
 _LOCATION = re.compile(r".+:[ps]\d+", re.IGNORECASE)
 _PRINTED = re.compile(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\d+(?::\d\d)+)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
 _UNNUMBERED = re.compile(r"section\s*(\d+)", re.IGNORECASE)
 _EXAMPLES = "Name a printed page (45), a section (3.2), words of its title, or an address from a search (NAME:p14)."
 
@@ -98,27 +99,36 @@ def find_place(library: Library, wanted: str, near: str | None = None) -> str:
         return near
     with library.read():
         sources = library.sources()
-        first, _, rest = wanted.partition(" ")
-        named = next((source for source in sources if source.stem.casefold() == first.casefold()), None)
-        if named and rest and (where := _place_in(library, named, rest.strip())):
-            return where
+        for source in sources:
+            for name in (source.stem, shorten(source.title, _TITLE_CHARS)):
+                named = re.fullmatch(rf"{re.escape(name)},? +(.+)", wanted, re.IGNORECASE)
+                if named and (where := _cited_in(library, source, named[1])):
+                    return where
         in_hand = split_version(parse_location(near)[0])[0] if near else None
         found = {}
         for source in sorted(sources, key=lambda source: source.stem != in_hand):
-            if where := _place_in(library, source, wanted):
+            if where := _cited_in(library, source, wanted):
                 if source.stem == in_hand:
                     return where
                 found[source.stem] = where
     if not found:
-        raise YatError(f"There is no page or section {wanted!r}. {_EXAMPLES}")
+        unpaged = " Your sources have no page numbers." * (not any(source.paged for source in sources))
+        raise YatError(f"There is no page or section {wanted!r}.{unpaged} {_EXAMPLES}")
     if len(found) > 1:
         raise YatError(f"Several sources have that. Put a name first, as in: {next(iter(found))} {wanted}")
     return next(iter(found.values()))
 
 
+def _cited_in(library: Library, source: IndexedSource, wanted: str) -> str | None:
+    """As typed, or else as a screen cites it: by its page, its section's number, or its last heading."""
+    last, numbered = wanted.rpartition(", ")[2], _NUMBERED.match(wanted)
+    tries = [wanted, *[last] * bool(_PRINTED.fullmatch(last)), f"chapter {numbered[1]}" if numbered else last]
+    return next(filter(None, (_place_in(library, source, one) for one in dict.fromkeys(tries))), None)
+
+
 def _place_in(library: Library, source: IndexedSource, wanted: str) -> str | None:
     page = None
-    if printed := _PRINTED.fullmatch(wanted):
+    if (printed := _PRINTED.fullmatch(wanted)) and (source.paged or ":" in wanted):
         page = library.page_labelled(source.stem, printed[printed.lastindex or 0].lower())
     elif (counted := _UNNUMBERED.fullmatch(wanted)) and not source.paged:
         page = library.page_labelled(source.stem, counted[1])

@@ -1,7 +1,7 @@
 """An env's state, and the one way to change it: `Study.record` appends a record to the journal and folds it in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import cached_property
@@ -101,19 +101,39 @@ class Study:
 
         The key of `shown` is on the screen anyway. A title that would so much as help with `spared` is left out too.
         """
+        is_telling = self.title_check(shown)
+
+        def is_secret(title: str) -> bool:
+            return is_telling(title) or bool(spared and helps_with(title, spared))
+
+        return places.place_name(self.library, where, heading, in_full=in_full, is_secret=is_secret)
+
+    def title_check(self, shown: Question | None = None, coming: Sequence[Point] = ()) -> Callable[[str], bool]:
+        """A test of whether a title gives away a key that is sealed, due, or that of a point that is `coming`."""
         asked, grill = self.progress.practice.open_question(), self.progress.practice.grill
         sealed = [asked.question] if asked and asked.stage in ("answering", "discussing") else []
         sealed += [question for question in (grill.questions if grill else ()) if question not in sealed]
-        points = [due.status.point for due in self.due_today() if due.status]
+        points = [*coming, *(due.status.point for due in self.due_today() if due.status)]
         terms = [
             point.title for point in points if is_named_by_its_key(point) and not (shown and shown.point == point.id)
         ]
         sealed = [question for question in sealed if not (shown and shown.id == question.id)]
+        return lambda title: gives_away(title, sealed, terms)
 
-        def is_secret(title: str) -> bool:
-            return gives_away(title, sealed, terms) or bool(spared and helps_with(title, spared))
+    def unit_namer(self, coming: Sequence[Point] = ()) -> Callable[[str], str]:
+        """Gives a unit's title for a screen, or only its number while the title would give a key away."""
+        is_telling = self.title_check(coming=coming)
 
-        return places.place_name(self.library, where, heading, in_full=in_full, is_secret=is_secret)
+        def name(title: str) -> str:
+            if not is_telling(title):
+                return title
+            steps = enumerate(self.course.steps, start=1)
+            place, step = next(((place, step) for place, step in steps if step.title == title), (0, None))
+            if step and step.chapter and step.chapter.number:
+                return f"Chapter {step.chapter.number}"
+            return f"Unit {place}" if step else "A unit"
+
+        return name
 
     def origin(self, question: Question, *, in_full: bool = False, is_key_shown: bool = False) -> str:
         """Where a question is from, as a screen says it."""

@@ -42,7 +42,7 @@ def test_a_corrected_word_becomes_the_key_and_its_gate_opens_again(learner):
     learner.chat("osmosis", "lysosome", "nucleus")
     told = learner.on(2).add_notes(RIGHT).out.splitlines()
     assert told[0].startswith("Replaced notes") and len(told) == 2
-    assert "1 point with a new answer" in told[1] and "ribosome" not in told[1]
+    assert "2 points with a new answer" in told[1] and "ribosome" not in told[1]
     assert keys(learner) == {"osmosis": ("Osmosis",), "ribosome": ("ribosome",), "nucleus": ("nucleus",)}
     assert [event["kind"] for event in learner.point("ribosome")["events"]] == ["introduced", "explained", "changed"]
     assert learner.states() == {

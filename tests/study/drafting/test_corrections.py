@@ -50,10 +50,20 @@ def test_definitions_that_were_swapped_are_both_learned_again(learner, one, othe
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "term"), [("towards more", "towards less", "osmosis"), ("stores", "does not store", "nucleus")]
+    ("old", "new", "term"),
+    [
+        ("towards more", "towards less", "osmosis"),
+        ("stores", "does not store", "nucleus"),
+        ("builds", "destroys", "lysosome"),
+    ],
 )
 def test_a_definition_that_is_reversed_is_learned_again(learner, old, new, term):
     assert corrected(learner, (old, new)) == all_explained_but(term)
+
+
+def test_a_slip_of_spelling_is_nothing_to_learn_again(learner):
+    before = BEFORE.replace("proteins", "protiens")
+    assert corrected(learner, ("protiens", "proteins"), before=before) == all_explained_but()
 
 
 def test_an_edit_in_media_that_a_new_version_displaces_is_kept_and_named(learner):

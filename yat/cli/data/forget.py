@@ -10,6 +10,7 @@ from yat.cli.common import HOME, JsonOption, err, out, print_json, progress_bars
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
+from yat.text.tokens import counted
 
 if TYPE_CHECKING:
     from yat.forget.plan import ErasurePlan
@@ -23,6 +24,15 @@ _LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its r
 
 
 Forgettable = Literal["lesson", "source", "env"]
+
+# The kinds of record that a learner would miss, by what they would call them.
+_TOLD_AS = {
+    "lesson": ("lesson_opened",),
+    "question": ("question_asked",),
+    "marked answer": ("answer_graded", "gate_judged"),
+    "correction": ("correction_written",),
+    "note": ("note_kept",),
+}
 
 
 def forget(
@@ -101,10 +111,11 @@ def _report_of(home: Home, plan: "ErasurePlan") -> dict[str, Any]:
 
 def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
     console = err if to_stderr else out
-    by_kind = ", ".join(f"{number:,} {kind}" for kind, number in sorted(report["kinds"].items()))
+    sizes = {noun: sum(report["kinds"].get(kind, 0) for kind in kinds) for noun, kinds in _TOLD_AS.items()}
+    by_kind = ", ".join(counted(size, noun) for noun, size in sizes.items() if size)
     parts = {
-        "Records erased": f"{report['records']:,}" + f": {by_kind}" * bool(by_kind),
-        "Records partly erased": report["records_changed"],
+        "Entries erased from your history": f"{report['records']:,}" + f", among them {by_kind}" * bool(by_kind),
+        "Entries that lose some words": report["records_changed"],
         "Unreadable lines erased": report["bad_lines"],
         "Points taken off the map": ", ".join(report["points"]),
         "Lines taken off your profile": "\n".join(report["profile_lines"]),

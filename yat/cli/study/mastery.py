@@ -16,6 +16,7 @@ from yat.cli.study.reporting import (
     open_study,
     saying,
     show,
+    show_standing,
 )
 from yat.home.env.point_map import map_path
 from yat.home.paths import Home
@@ -39,7 +40,7 @@ def today(
     learner = load_learner(context, home, as_of)
     if learner.choose(env) or len(learner.envs) == 1:
         study = Study(learner, env_on(learner, env))
-        show(study, reports.today(study), show_today, as_json)
+        show_standing(study, reports.today(study), show_today, as_json)
     elif as_json:
         print_json({"env": None, "day": as_of or learner.clock.today(), "rest_day": True})
     else:
@@ -82,7 +83,7 @@ def mastery(
         unit = " ".join(words or ())
         hidden = hidden_terms(study.mastery, study.today)
         view = partial(show_mastery, listed=bool(unit), how_to_list="`yat mastery show UNIT`", hidden=hidden)
-        show(study, reports.mastery(study, unit), view, as_json)
+        show_standing(study, reports.mastery(study, unit), view, as_json)
     elif action == "rename":
         old, new, *title = needs(words, "mastery rename POINT NEW_ID [TITLE]", at_least=2)
         renamed = study.rename(study.point(old), new, " ".join(title))

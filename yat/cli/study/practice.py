@@ -8,7 +8,17 @@ import typer
 
 from yat.cli.chat.screen import Screen
 from yat.cli.common import ACTION, HOME, JsonOption, at_terminal, fail, print_json, warn
-from yat.cli.study.reporting import AsOfOption, EnvOption, WordsArgument, env_on, load_learner, model_for, needs, show
+from yat.cli.study.reporting import (
+    AsOfOption,
+    EnvOption,
+    WordsArgument,
+    env_on,
+    load_learner,
+    model_for,
+    needs,
+    show,
+    show_standing,
+)
 from yat.home.env.env_file import Env
 from yat.home.paths import Home
 from yat.rules.mastery.hidden_keys import without_sealed_keys
@@ -65,7 +75,7 @@ def practice(
         study = Study(learner, chosen)
         if as_json:  # only that lists the mistakes
             numbered_lists.note_mistakes_listed(study)
-        show(study, reports.practice(study), partial(show_practice, name_of=study.place_name), as_json)
+        show_standing(study, reports.practice(study), partial(show_practice, name_of=study.place_name), as_json)
     elif action == "mistakes":
         study = Study(learner, chosen)
         numbered_lists.note_mistakes_listed(study)

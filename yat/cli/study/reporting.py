@@ -13,6 +13,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.model.client import ModelClient
 from yat.study.learner import Learner
+from yat.study.mastery.reports import Report, for_screen
 from yat.study.model_calls.client import open_model
 from yat.study.study import Study
 from yat.tutor.turn.events import EventStream
@@ -73,6 +74,11 @@ def show(study: Study, report: Shown, view: Callable[[EventStream, Shown], objec
         events = EventStream("", Screen(interactive=False).show)
         view(events, report)
         events.end_turn()
+
+
+def show_standing(study: Study, report: Report, view: Callable[[EventStream, Report], object], as_json: bool) -> None:
+    """As `show`, for a report on today or on mastery. JSON keeps the titles that a screen hides."""
+    show(study, report if as_json else for_screen(study, report), view, as_json)
 
 
 def saying(text: str) -> Callable[[EventStream, object], None]:

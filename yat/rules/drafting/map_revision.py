@@ -6,6 +6,7 @@ A point changes only if its own text did, and only in the parts that the learner
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -222,12 +223,19 @@ def _is_another_answer(old: MappedPoint, new: Point, clues: dict[str, str]) -> b
     if new.kind != "fact":
         before, after = ({idea.says for idea in point.ideas} for point in (old.point, new))
         return any(
-            likeness(was, now) >= ALIKE and contradicts(was, now) for was in before - after for now in after - before
+            likeness(was, now) >= ALIKE and _corrects(was, now) for was in before - after for now in after - before
         )
     has_its_key = term_id(_keys(old.point)[0]) in map(term_id, _keys(new))
     is_swapped = clues.get(_clue(new, new.anchor), old.point.id) != old.point.id
-    is_alike = likeness(old.sentence, new.anchor) >= ALIKE and not contradicts(old.sentence, new.anchor)
+    is_alike = likeness(old.sentence, new.anchor) >= ALIKE and not _corrects(old.sentence, new.anchor)
     return is_swapped or not (has_its_key and is_alike)
+
+
+def _corrects(before: str, after: str) -> bool:
+    """One word for another, as "lowers" for "raises", may turn a sentence around. A slip of spelling does not."""
+    old, new = set(content_terms(before)), set(content_terms(after))
+    is_one_word = len(old - new) == len(new - old) == 1
+    return contradicts(before, after) or (is_one_word and not get_close_matches(min(old - new), new - old, cutoff=0.8))
 
 
 def _clue(point: Point, sentence: str) -> str:

@@ -1,16 +1,18 @@
 """Finds the points that a list or report may not name, since a term's title is the key to a question that waits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
 from yat.home.env.point_map import Point
 from yat.records.kinds import Question
-from yat.rules.guard.key_masking import has_key, mask, masked
+from yat.rules.guard.key_masking import has_key, masked
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.messages.topics import names_key
 from yat.rules.progress import Progress
+from yat.text.tokens import words
 
+_LONG_WORD = 7  # letters
 HIDDEN = "(a term to recall)"
 
 
@@ -37,9 +39,16 @@ def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
     return {status.point.id for status in waiting if is_named_by_its_key(status.point)}
 
 
-def gives_away(title: str, sealed: Iterable[Question], terms: Iterable[str]) -> bool:
+def gives_away(title: str, sealed: Sequence[Question], terms: Iterable[str]) -> bool:
     """Whether a title holds so much as a word of a sealed key, or the whole of a term that is soon to be asked."""
-    return any(names_key(title, question) for question in sealed) or mask(title, list(terms)) != title
+    keys = [*terms, *(key for question in sealed for key in question.keys)]
+    return any(names_key(title, question) for question in sealed) or suggests_key(title, keys)
+
+
+def suggests_key(title: str, keys: Sequence[str]) -> bool:
+    """It holds a key, or a long word that differs from one only in its ending: "Mitochondria" for mitochondrion."""
+    roots = tuple(key.casefold()[:-2] for key in keys if key.isalpha() and len(key) >= _LONG_WORD)
+    return has_key(title, keys) or any(word.startswith(roots) for word in words(title))
 
 
 def without_sealed_keys(report: Any, envs: Iterable[Progress]) -> Any:

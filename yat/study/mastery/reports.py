@@ -81,6 +81,17 @@ def mastery(study: Study, unit: str = "") -> Report:
     }
 
 
+def for_screen(study: Study, report: Report) -> Report:
+    """A report on today or on mastery, without the titles that would give a key away."""
+    name_of = study.unit_namer()
+    if "units" in report:
+        return report | {"units": [unit | {"unit": name_of(unit["unit"])} for unit in report["units"]]}
+    if not (coming := report["next_point"]):
+        return report
+    title = "" if study.title_check()(coming["title"]) else coming["title"]
+    return report | {"unit": name_of(report["unit"] or ""), "next_point": coming | {"title": title}}
+
+
 def readiness(study: Study) -> Report | None:
     spec = study.env.spec
     if not spec.goal_date:

@@ -9,8 +9,7 @@ from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.fold import retracted_ids
 from yat.rules.forms.catalogue import form_of
-from yat.rules.guard.key_masking import has_key
-from yat.rules.mastery.hidden_keys import awaited
+from yat.rules.mastery.hidden_keys import awaited, suggests_key
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import explanation
 from yat.sources.places import place_name
@@ -56,7 +55,7 @@ def _answered(study: Study) -> Iterator[Question]:
 def _question_card(study: Study, question: Question) -> Card:
     citation = study.addressed(question).citation
     # The place stands on the front of the card, so it must not name the answer.
-    is_secret = partial(has_key, keys=question.keys)
+    is_secret = partial(suggests_key, keys=question.keys)
     where = citation and place_name(study.library, citation.location, citation.section, is_secret=is_secret)
     form = form_of(question)
     options = [line.strip() for line in form.lines() if not form.in_own_words]

@@ -113,4 +113,6 @@ class Profile:
             return row
         if name in map(str, self._numbers().values()):
             raise YatError(f"Line {name} has been rejected or deleted. `yat profile all` lists such lines.")
+        if name in self._numbers():
+            raise YatError("That line has been deleted already.")
         raise YatError("Give the number of a line. /profile lists them, as does `yat profile`.")

@@ -34,13 +34,19 @@ def _point(lesson: Lesson, wanted: str) -> PointStatus:
 
 
 def today(turn: TurnContext, _: str) -> None:
-    show_today(turn.events, reports.today(turn.lesson))
+    show_today(turn.events, reports.for_screen(turn.lesson, reports.today(turn.lesson)))
 
 
 def mastery(turn: TurnContext, unit: str) -> None:
     report = reports.mastery(turn.lesson, unit)
     hidden = hidden_terms(turn.lesson.mastery, turn.lesson.today)
-    show_mastery(turn.events, report, listed=bool(unit), how_to_list="/mastery UNIT", hidden=hidden)
+    show_mastery(
+        turn.events,
+        reports.for_screen(turn.lesson, report),
+        listed=bool(unit),
+        how_to_list="/mastery UNIT",
+        hidden=hidden,
+    )
 
 
 def why(turn: TurnContext, wanted: str) -> None:

@@ -142,8 +142,13 @@ def _goto(turn: TurnContext, wanted: str) -> None:
         return
     here = next_point.current_step(lesson)
     several = len({chapter.source.stem for chapter in chapters}) > 1
+    name_of = lesson.unit_namer()
     rows = [
-        [label, chapter.title + " ◂" * bool(here and chapter == here.chapter), *[chapter.source.stem] * several]
+        [
+            label,
+            name_of(chapter.title) + " ◂" * bool(here and chapter == here.chapter),
+            *[chapter.source.stem] * several,
+        ]
         for label, chapter in numbered(chapters)
     ]
     questions.table(turn.events, rows)

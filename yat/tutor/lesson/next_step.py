@@ -44,9 +44,8 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
         chapter = lesson.course.step_of(status.point).chapter
         if asked.unit != lesson.unit:
             lesson.unit, number = asked.unit, chapter.number if chapter else ""
-            turn.events.say(
-                "block", (f"Chapter {number}: " if number else "Next: ") + (asked.unit or "your own points")
-            )
+            name = lesson.unit_namer()(asked.unit) or "your own points"
+            turn.events.say("block", f"Chapter {number}: {name}" if number and name == asked.unit else f"Next: {name}")
         if passage := _passage_to_read(lesson, status, question, before):
             if turn.dialogue and turn.dialogue.is_in_claude_code:  # Claude Code cannot take text off its screen
                 questions.send_to_read(turn, question)

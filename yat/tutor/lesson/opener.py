@@ -5,7 +5,7 @@ from yat.rules.todays_plan import is_sprinting
 from yat.sources.env_library import staleness
 from yat.study.file_problems import typed_problems
 from yat.study.learner import Learner
-from yat.study.mastery import grills
+from yat.study.mastery import grills, next_point
 from yat.study.read_along.stretch_finder import StretchFinder
 from yat.text.tokens import counted, shorten
 from yat.tutor.commands import table
@@ -24,7 +24,10 @@ def run(turn: TurnContext) -> None:
         resumed = lesson.asked if lesson.asked and not lesson.asked.missed else None
         lesson.open()
         unit = "" if turn.message or lesson.is_led_by_plan else lesson.unit
-        title = env.spec.title + (f" · {unit}" if unit and unit != env.spec.title else "")
+        title = env.spec.title
+        if unit and unit != title:
+            upcoming = next_point.upcoming(lesson)
+            title += f" · {lesson.unit_namer([upcoming.status.point] if upcoming else [])(unit)}"
         events.say("block", f"Today's plan: {title}", env=env.name, unit=unit)
         mode = f"Tutor: {model}." if model else "No model is set up: rules pick the questions and check your answers."
         due = [f"{counted(len(lesson.due()), 'question')} to come back today."] * bool(lesson.due())

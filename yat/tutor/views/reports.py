@@ -50,7 +50,7 @@ def suspended_in_words(count: int) -> str:
 
 def next_in_words(report: Report) -> str:
     point = report["next_point"]
-    what = "a term" if point["kind"] == "fact" else f"“{point['title']}”"
+    what = "a term" if point["kind"] == "fact" else f"“{point['title']}”" if point["title"] else "an explanation"
     return what + f" in {report['unit']}" * bool(report["unit"])
 
 

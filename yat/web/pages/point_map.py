@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date
+from functools import cache
 
 import streamlit as st
 
@@ -73,8 +74,9 @@ def draw(visit: PageContext) -> None:
 def _points_on(visit: PageContext, day: date, hidden: set[str]) -> list[Row]:
     """The present is read as Today reads it. Only an earlier day comes from the warehouse."""
     then = {row["point"]: row["state"] for row in visit.rows(_STATES_ON, day=day)} if day < visit.today else None
+    name_of = cache(visit.study.unit_namer())
     return [
-        status.point.model_dump(include={"unit", "kind"})
+        {"unit": name_of(status.point.unit), "kind": status.point.kind}
         | {"point": status.point.id, "seq": seq, "title": HIDDEN if status.point.id in hidden else status.point.title}
         | {"state": status.standing.state if then is None else then.get(status.point.id, "new")}
         for seq, status in enumerate(visit.study.mastery.all(), start=1)

@@ -89,7 +89,7 @@ def _plan(visit: PageContext, report: Report) -> str:
         current = Project(visit.study).current
         steps.append(f"sub-task {current.number}, {current.task.title}" if current else "the plan of your project")
     elif report["next_point"]:
-        steps.append(views.next_in_words(report))
+        steps.append(views.next_in_words(reports.for_screen(visit.study, report)))
     if not steps:
         return "Nothing is due, and no new point is open. A quiz can go over what you know."
     return f"Coming up: {', then '.join(steps)}" + "." * (not steps[-1].endswith((".", "?", "!")))
