@@ -174,7 +174,7 @@ def test_nothing_goes_unless_it_is_agreed_and_the_home_is_free(reader):
     assert listed["first_words"] == "zorblat"
     assert reader.ok(*target, "--dry-run", "--yes", "--json").json["records"] == listed["records"]
     unasked = reader.run(*target, stdin="y\n")
-    assert unasked.code == 1 and "learner_said" in unasked.out and "--yes" in unasked.err
+    assert unasked.code == 1 and "1 lesson, 1 question" in unasked.out and "--yes" in unasked.err
     assert "There is no subject" in reader.run("forget", "env", "..", "--yes").err
     with FileLock(lock_file(reader.home, ANY_RUN)):
         assert "nothing was erased" in reader.run(*target, "--yes").err

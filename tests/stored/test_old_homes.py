@@ -182,7 +182,7 @@ def test_format_1_with_lessons_a_mistake_a_note_and_a_profile_line(learner):
     assert "follows" not in opener.of("warning") and "That miss is closed" in closed.text
 
     opener, *_ = learner.chat("water diffusion", "ribosome", env="bio")
-    assert "1 point with a new answer" in opener.of("warning") and learner.verdicts()[-2:] == ["correct"] * 2
+    assert "2 points with a new answer" in opener.of("warning") and learner.verdicts()[-2:] == ["correct"] * 2
     text = (learner.home.envs / "bio/map.toml").read_text()
     assert '"water diffusion"]  # as in class' in text and "The lysosome" not in text
 
