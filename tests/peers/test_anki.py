@@ -23,7 +23,7 @@ def test_a_second_import_adds_no_duplicate_and_text_stays_text(reader):
     first = export_and_import(reader)
     assert first["new"] == len(first["cards"]) >= 4
     assert {card["deck"] for card in first["cards"]} == {"yat::bees"}
-    assert all("notes:s" in card["shown"] for card in first["cards"])
+    assert all("Keeping bees, " in card["shown"] for card in first["cards"])
     assert export_and_import(reader) == first | {"new": 0}
 
     reader.on(2).ok("practice", "correct", "1", MARKUP)
