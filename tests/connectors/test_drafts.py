@@ -1,9 +1,11 @@
 """Drafts in Google Docs and in local files."""
 
 import pytest
+from pydantic import ValidationError
 
 from tests.support import documents, pdfs
 from tests.support.services import google_error, paragraph, tab, table
+from yat.connectors.apps.google_docs import Element
 from yat.connectors.base import CouldNotCheck, Item
 from yat.connectors.placeholders import is_placeholder
 
@@ -75,6 +77,12 @@ def test_every_tab_is_read_however_it_is_nested(google, look):
         Item("Notes: Risks", "Floods."),
         Item("Appendix", is_empty=True),
     )
+
+
+@pytest.mark.parametrize("broken", [{"paragraph": "text"}, {"table": 3}, {"paragraph": {"elements": [{"textRun": 1}]}}])
+def test_a_broken_paragraph_is_refused_and_not_read_as_empty(broken):
+    with pytest.raises(ValidationError):
+        Element.model_validate(broken)
 
 
 def test_google_is_given_time_for_a_quota_and_its_other_reasons_name_their_fix(google, look, waits):

@@ -90,7 +90,14 @@ def test_a_request_after_a_miss_is_not_saved_and_the_line_is_still_taken(reader,
 
 
 def test_a_request_is_no_miss(reader):
-    reader.chat("quiz me on chapter 2", "go to chapter 3", "I'd like to see the passage", "compare the two for me")
+    reader.chat(
+        "quiz me on chapter 2",
+        "go to chapter 3",
+        "I'd like to see the passage",
+        "compare the two for me",
+        "slow down",
+        "make it easier",
+    )
     assert reader.verdicts() == []
 
 

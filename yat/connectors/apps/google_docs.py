@@ -44,6 +44,7 @@ class GoogleDocs(Api):
 
 
 class Span(BaseModel):
+    text_run: dict[str, object] = Field(default={}, alias="textRun")  # see Element
     text: str = Field(default="", validation_alias=AliasPath("textRun", "content"))
 
 
@@ -58,6 +59,9 @@ class Row(BaseModel):
 class Element(BaseModel):
     """A paragraph or a table. A table of contents is left unread, since it names sections that may be empty."""
 
+    # A path through something that is no object finds nothing, so a broken reply would pass for an empty section.
+    paragraph: dict[str, object] = {}
+    table: dict[str, object] | None = None
     spans: tuple[Span, ...] = Field(default=(), validation_alias=AliasPath("paragraph", "elements"))
     style: str = Field(default="", validation_alias=AliasPath("paragraph", "paragraphStyle", "namedStyleType"))
     rows: tuple[Row, ...] = Field(default=(), validation_alias=AliasPath("table", "tableRows"))

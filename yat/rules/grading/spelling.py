@@ -244,7 +244,7 @@ def _is_compound(parts: Sequence[Word]) -> bool:
     first, *rest = (part.letters for part in parts)
     if len(rest) == 1 and first.isalpha() and rest[0].isdigit():  # "B 12"
         return True
-    if first in STOP_WORDS | {"re", "every", "may", "some"} or any(w in STOP_WORDS or len(w) < 3 for w in rest):
+    if first in STOP_WORDS | {"re", "every", "may", "some", "now"} or any(w in STOP_WORDS or len(w) < 3 for w in rest):
         return False
     return parts[0].after == "-" or len(first) > 2
 

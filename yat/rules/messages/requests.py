@@ -24,11 +24,12 @@ _REQUEST = re.compile(
 _TO_THE_TUTOR = re.compile(rf"\bplease\W*$|^please\b|[?？]$|\b(?:for today|for now)\W*$|^{_LEAD_IN}\w+ (?:me|us)\b")
 _ORDER = re.compile(
     rf"{_LEAD_IN}(?:(?:{_TOLD_TO}|go|take) (?:me|us|to (?:the next |chapter|section|page))|let(?:'?s| me) \w+ "
-    r"|i(?:'d| would) (?:like|rather|prefer) |i (?:have|want) to (?:go|stop|leave)\b|.* for me\W*$)"
+    r"|i(?:'d| would) (?:like|rather|prefer) |i (?:have|want) to (?:go|stop|leave)\b|.* for me\W*$"
+    r"|(?:slow down|go (?:slower|easier)|make it (?:easier|harder))\W*$)"
 )
 # With these a learner speaks of the lesson, and not of what it teaches.
 _OF_THE_LESSON = frozenset(stems(words("question answer example passage hint lesson hard easy easier unfair more pls")))
-_SENTENCE_WORDS = 7  # a request with none of the marks above is a fragment, such as "slow down"
+_SENTENCE_WORDS = 7  # a request with none of the marks above is a fragment, such as "in Spanish"
 _TO_ONESELF = re.compile(r"\b(?:remember|forg[eo]t|thought|mixed|confused|check|read|next time|not|never|always)\b")
 # Marks of a statement, or of advice to oneself.
 _STATES = re.compile(
