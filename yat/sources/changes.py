@@ -64,7 +64,7 @@ class Added:
     copies: list[tuple[Path, SourceAdded]] = field(default_factory=list)  # of a source that the env has
     failures: list[str] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)  # found in a folder, in formats that yat does not read
-    revised: list[str] = field(default_factory=list)  # what that did to the course, once it has been revised
+    notices: list[str] = field(default_factory=list)  # of edits that were displaced, and of changes to the course
 
     def or_raise(self) -> "Added":
         if self.failures:
@@ -144,7 +144,7 @@ def add_files(
                 readings.append(read_file(home, env, path, same_bytes or encoding, watch(path)))
             except YatError as error:
                 added.failures.append(str(error))
-    added.revised += _edits_displaced(home, env, [(known_as[reading.path], reading) for reading in readings])
+    added.notices += _edits_displaced(home, env, [(known_as[reading.path], reading) for reading in readings])
     journal = Journal(home.tracker, clock, "add")
     for source in moved:
         if not name_in_media(home, env, Path(source.origin or "")):

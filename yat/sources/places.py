@@ -16,6 +16,7 @@ from yat.warehouse.library import IndexedSource, Library
 _TITLE_CHARS = 60
 _LOCATION = re.compile(r".+:[ps]\d+", re.IGNORECASE)
 _PRINTED = re.compile(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\d+(?::\d\d)+)", re.IGNORECASE)
+_AFTER_A_NAME = re.compile(r",? +(.+)")
 _NUMBERED = re.compile(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
 _UNNUMBERED = re.compile(r"section\s*(\d+)", re.IGNORECASE)
 _EXAMPLES = "Name a printed page (45), a section (3.2), words of its title, or an address from a search (NAME:p14)."
@@ -101,8 +102,8 @@ def find_place(library: Library, wanted: str, near: str | None = None) -> str:
         sources = library.sources()
         for source in sources:
             for name in (source.stem, shorten(source.title, _TITLE_CHARS)):
-                named = re.fullmatch(rf"{re.escape(name)},? +(.+)", wanted, re.IGNORECASE)
-                if named and (where := _cited_in(library, source, named[1])):
+                rest = wanted[: len(name)].lower() == name.lower() and _AFTER_A_NAME.fullmatch(wanted, len(name))
+                if rest and (where := _cited_in(library, source, rest[1])):
                     return where
         in_hand = split_version(parse_location(near)[0])[0] if near else None
         found = {}

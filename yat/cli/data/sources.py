@@ -102,7 +102,7 @@ def add_files(
     for path, source in added.copies:
         say(f"{path.name} is the same file as {source.stem}, which {env} has already.", "dim", to=console)
         rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
-    for line in added.revised:
+    for line in added.notices:
         say(line, to=console)
     for failure in added.failures:
         fail(failure)

@@ -28,7 +28,7 @@ def add_sources(
     """Adds the files, and revises the course. A file that fails is named in the result; the others are kept."""
     added = add_files(home, clock, env, paths, encoding, watch)
     if added.stored:
-        added.revised += revise_courses(home, clock, [env])
+        added.notices += revise_courses(home, clock, [env])
     return added
 
 

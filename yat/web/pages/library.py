@@ -137,7 +137,7 @@ def _add(visit: PageContext, env: str | None, uploads: list[Upload], encoding: s
         parts.tell_next(f"{source.stem} is unchanged.", "plain")
     for path, source in added.copies:
         parts.tell_next(f"{path.name} is the same file as {source.stem}, which the subject {env} has already.", "plain")
-    for line in added.revised:
+    for line in added.notices:
         parts.tell_next(line, "plain")
     for failure in added.failures:
         parts.tell_next(failure + f" Here, choose it under “{_NOT_UTF_8}”." * ("--encoding" in failure))
