@@ -1,6 +1,5 @@
 -- The warehouse, described in docs/reference/tables.md. Everything here is derived.
--- Any edit to this file or to the views makes yat rebuild from scratch, so raise this number
--- when extraction, tokens or the fold change what they produce: 5
+-- Any edit to this file, the views or the code that fills them makes yat rebuild from scratch.
 
 CREATE TABLE records (
     id VARCHAR PRIMARY KEY,
@@ -57,6 +56,39 @@ CREATE TABLE sections (
     level INTEGER NOT NULL CHECK (level > 0),
     number VARCHAR NOT NULL,
     page INTEGER NOT NULL,
+    seq INTEGER NOT NULL
+);
+
+-- `role` is what a block is for, or else its `kind`. `section` is a `seq` of `sections`.
+CREATE TABLE blocks (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    location VARCHAR NOT NULL,
+    seq INTEGER NOT NULL,
+    role VARCHAR NOT NULL,
+    text VARCHAR NOT NULL,
+    reliable BOOLEAN NOT NULL,
+    page INTEGER NOT NULL,
+    kind VARCHAR NOT NULL,
+    section INTEGER,
+    label VARCHAR,
+    alt VARCHAR,
+    details VARCHAR
+);
+
+CREATE TABLE exercises (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    location VARCHAR NOT NULL,
+    chapter VARCHAR,
+    number VARCHAR,
+    question VARCHAR NOT NULL,
+    choices VARCHAR[],
+    key VARCHAR,
+    section VARCHAR,
+    heading VARCHAR,
+    reliable BOOLEAN NOT NULL,
+    key_location VARCHAR,
     seq INTEGER NOT NULL
 );
 
@@ -264,18 +296,19 @@ CREATE TABLE internal.source_files (
     stem VARCHAR NOT NULL,
     size BIGINT NOT NULL,
     modified_ns BIGINT NOT NULL,
-    text_checksum VARCHAR NOT NULL
+    text_checksum VARCHAR NOT NULL,
+    skimmed BOOLEAN NOT NULL
 );
 
 -- What yat/rules/drafting/chapters.py makes of each outline, so that a lesson need not read those of a whole library.
 CREATE TABLE internal.chapters (env VARCHAR NOT NULL, stem VARCHAR NOT NULL, chapters JSON NOT NULL);
 
--- `blocks` cuts pages.text into [kind, length, stressed terms, section].
-CREATE TABLE internal.layouts (
+-- What was found in each source, before any key from another source is joined to it.
+CREATE TABLE internal.exercises (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
-    page INTEGER NOT NULL,
-    blocks VARCHAR NOT NULL
+    found JSON NOT NULL,
+    has_loose_answers BOOLEAN NOT NULL
 );
 
 -- Each source's search index (yat/warehouse/search/segments.py), in parts of a few kilobytes.

@@ -29,6 +29,15 @@ JOIN sources ON sources.env = questions.env
     AND sources.stem = (question ->> '$.citation.stem')
     AND sources.sha256 = (question ->> '$.citation.sha256');
 
+CREATE VIEW figures AS
+SELECT
+    env, stem, location, label,
+    CASE WHEN label IS NOT NULL OR NOT starts_with(text, '[Figure')
+        THEN nullif(ltrim(substr(text, coalesce(length(label), 0) + 1), ' .:–—-'), '')
+    END AS caption,
+    alt, seq
+FROM blocks WHERE kind = 'figure';
+
 CREATE VIEW eval_scores AS
 SELECT
     cites[1] AS run,

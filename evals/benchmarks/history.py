@@ -25,7 +25,7 @@ import gc, sys, pathlib
 gc.set_threshold(50_000)  # as the command does
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.pipeline.rebuild import catch_up
+from yat.sources.rebuild import catch_up
 sys.exit(" ".join(catch_up(Home(pathlib.Path(sys.argv[1])), Clock())) or 0)
 """
 # The command, its child process and the temporary server, as `yat run` has them.

@@ -14,7 +14,7 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.pipeline.nightly import run_nightly
-from yat.pipeline.rebuild import catch_up
+from yat.sources.rebuild import catch_up
 
 _PATIENCE = 300  # seconds, after which a process has hung
 _FORKS = multiprocessing.get_context("forkserver")

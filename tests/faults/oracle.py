@@ -16,7 +16,7 @@ from yat.extract.readers import unwatched
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.pipeline.nightly import run_nightly
-from yat.pipeline.rebuild import rebuild_warehouse
+from yat.sources.rebuild import rebuild_warehouse
 
 
 @dataclass

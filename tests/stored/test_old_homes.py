@@ -23,11 +23,11 @@ from yat.lint.envs import check_home
 from yat.ops.export_home import INPUTS
 from yat.pipeline.batches import stored_reply
 from yat.pipeline.nightly import run_nightly
-from yat.pipeline.rebuild import rebuild_warehouse
 from yat.records.kinds import KINDS
 from yat.records.record import VERSION, Record, parse_record
 from yat.retro.files import RetroFiles
 from yat.rules.retro.improvement_queue import items_in
+from yat.sources.rebuild import rebuild_warehouse
 from yat.study.file_problems import IN_AN_ENV
 from yat.study.quality.traces import read_trace, trace_files
 from yat.study.research.saved_files import files_from_lessons

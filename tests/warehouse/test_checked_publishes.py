@@ -10,8 +10,8 @@ from tests.support.publishing import publish
 from yat.errors import YatError
 from yat.home.settings import Clock
 from yat.pipeline.consolidate import publish_records
-from yat.pipeline.rebuild import catch_up
 from yat.pipeline.run_ledger import recorded_run
+from yat.sources.rebuild import catch_up
 from yat.warehouse import checks
 from yat.warehouse.connection import sql_file
 from yat.warehouse.publish import publishing

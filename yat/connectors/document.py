@@ -73,9 +73,9 @@ def _read(file: Path, deadline: Deadline) -> Document:
 def _draft(name: str, document: Document) -> DraftOutline:
     draft, current = DraftOutline(name), -1
     for block in (block for page in document.pages if page.role != "contents" for block in page.blocks):
-        if block.section != current:
-            current = block.section
+        opens_section, current = block.section != current, block.section
+        if opens_section:
             draft.start_section(document.sections[current].title, document.sections[current].level)
-        if block.kind != "heading":
+        if block.kind != "figure" and not (block.kind == "heading" and (opens_section or not block.look.lead)):
             draft.write(block.text)
     return draft

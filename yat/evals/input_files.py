@@ -44,6 +44,13 @@ class ShortAnswer(Row):
     label: Annotated[Literal["correct", "incorrect", "contradictory"] | None, AnyCase] = None
 
 
+class PrintedExercise(Fields):
+    chapter: StrictStr | StrictInt
+    number: StrictStr | StrictInt
+    question: str
+    key: str | None = None
+
+
 class Turn(BaseModel):
     role: Annotated[Literal["learner", "tutor"], AnyCase]
     text: Words
@@ -102,7 +109,7 @@ class LabelledReply(Row):
         return Exchange(history, self.reply, self.key, self.solution, self.passages, self.expected)
 
 
-Shape = TypeVar("Shape", bound=Row)
+Shape = TypeVar("Shape", bound=Fields)
 
 
 def read_rows(path: Path, shape: type[Shape]) -> list[Shape]:

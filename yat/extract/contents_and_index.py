@@ -26,6 +26,7 @@ _ENTRY = re.compile(r"([^\W\d_][^\n|]{2,150}?)[\s|.]+(\d{1,4})(?=$| \d+(?:\.\d+)
 _REFERENCES = re.compile(r"(?:, |(?<=\D),|[，、] ?)\d{1,4}(?:[–-]\d{1,4}|f{1,2}\.?|n)?(?=[,，;\s]|$)")
 _BARE_REFERENCES = re.compile(r"(?<=[^\d\s|,])(?: +| \| )\d{1,4}(?=[,–-] ?\d|$| [^\W\d])", re.MULTILINE)
 _INITIAL = re.compile(r"(?:^|(?<=\d) )([^\W\d_])", re.MULTILINE)
+_TABLE_EDGE = re.compile(r"^\|(?: --- \|)+\n|^\| | \|$", re.MULTILINE)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -53,7 +54,7 @@ class _Book:
 
     def weigh(self, index: int, title: Listing | None) -> _Evidence:
         pages = self._document.pages
-        text = pages[index].text
+        text = _TABLE_EDGE.sub("", pages[index].text)
         if not text:
             return _Evidence(None, False)
         leaders = _LEADER.findall(text) if ". . ." in text or "...." in text or "……" in text or "···" in text else []
@@ -123,7 +124,7 @@ class _Book:
 
 def _teaches(page: Page) -> bool:
     """A chapter may open with its own contents, and go on to teach on the same page."""
-    sentences = (block.text for block in page.blocks if block.kind == "prose" and block.text.endswith((".", "。")))
+    sentences = (block.text for block in page.blocks if block.is_text and block.text.endswith((".", "。")))
     prose = sum(
         len(text)
         for text in sentences

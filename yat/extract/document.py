@@ -2,13 +2,19 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from yat.errors import YatError
 
-BlockKind = Literal["prose", "heading", "code", "other"]
-Role = Literal["body", "contents", "index", "licence", "blank", "scanned"]  # scanned: a picture, still unread
+# How a block is set. A note is a footnote or other small print, and a caption is one that has found no figure.
+BlockKind = Literal["prose", "heading", "list", "code", "table", "figure", "equation", "caption", "note"]
+# What the author uses it for. An example's own blocks state its problem.
+Purpose = Literal[
+    "definition", "objective", "example", "example_step", "example_result", "exercise", "answer", "summary", "furniture"
+]
+PageRole = Literal["body", "contents", "index", "licence", "blank", "scanned"]  # scanned: a picture, still unread
+Place = tuple[int, int]  # a page's number, and a block's place on it
 BLOCK_GAP = "\n\n"
 SHORT_HASH = 8  # characters that name a version
 
@@ -16,12 +22,99 @@ _TIMESTAMP = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
 _LOCATION = re.compile(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
 
 
+class Box(NamedTuple):
+    """A part of a PDF's page, in points from its lower left corner."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def union(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def touches(self, other: "Box", gap: float = 0) -> bool:
+        is_beside = self.left - gap <= other.right and other.left - gap <= self.right
+        return is_beside and self.bottom - gap <= other.top and other.bottom - gap <= self.top
+
+
+class Look(NamedTuple):
+    """What shows where an exercise or an example starts and ends. It is used while reading, and is not stored."""
+
+    lead: str = ""  # the words in bold that open the block
+    indent: float = 0  # in steps of about one letter's height
+    frames: tuple[int, ...] = ()  # the boxes around it, from the outside in; each has a number of its own
+
+
 @dataclass
 class Block:
     kind: BlockKind
-    text: str
+    text: str  # Markdown, with LaTeX between dollar signs; code is as it was printed
     terms: tuple[str, ...] = ()  # what the author set in italics or bold
     section: int = -1  # its place in Document.sections; -1 before the first
+    purpose: Purpose | None = None
+    label: str = ""  # as printed, such as "Figure 3.4" or "Example 2.1"
+    alt: str = ""  # the description of a figure for those who cannot see it
+    reliable: bool = True  # if not, its text has a gap where a formula is printed
+    box: Box | None = None  # of a figure or an unreliable block in a PDF
+    images: tuple[str, ...] = ()  # in any other format: their names inside the source's file
+    look: Look = field(default=Look(), compare=False, repr=False)
+
+    @property
+    def role(self) -> str:
+        return self.purpose or self.kind
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in ("prose", "list")
+
+    @property
+    def teaches(self) -> bool:
+        return self.purpose not in ("exercise", "answer", "furniture")
+
+    @property
+    def is_quotable(self) -> bool:
+        """Whether a question or a key may be made of its sentences."""
+        return self.is_text and self.reliable and self.purpose != "objective"
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.box or self.images)
+
+
+@dataclass
+class Answer:
+    """An entry of an answer key. It says as much of its exercise's place as the key prints."""
+
+    number: str
+    text: str
+    places: list[Place]
+    chapter: str = ""
+    section: str = ""
+    heading: str = ""  # of the set of exercises
+    reliable: bool = True
+    stem: str = ""  # of its source, if that is not its exercise's
+    paged: bool = True  # whether that source is
+
+
+@dataclass
+class Exercise:
+    number: str  # as printed, like the chapter and the section
+    question: str  # with its parts, but not its choices
+    places: list[Place]  # of its blocks, after those of any instructions that it shares with others
+    chapter: str = ""
+    section: str = ""
+    heading: str = ""  # that it stands under
+    instructions: str = ""
+    choices: list[str] | None = None
+    reliable: bool = True
+    page: int = 0
+    answer: Answer | None = None
+
+    @property
+    def key(self) -> str | None:
+        """The book's answer, if it is in words that were read for certain."""
+        return self.answer.text or None if self.answer and self.answer.reliable else None
 
 
 @dataclass
@@ -31,11 +124,20 @@ class Page:
     number: int
     label: str
     blocks: list[Block]
-    role: Role = "body"
+    role: PageRole = "body"
+    running_heads: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return BLOCK_GAP.join(block.text for block in self.blocks)
+
+    def without_answers(self) -> "Page":
+        """As a model may see it."""
+        return replace(self, blocks=[block for block in self.blocks if block.purpose != "answer"])
+
+    def reliable_part(self) -> "Page":
+        """All that may be quoted."""
+        return replace(self, blocks=[block for block in self.blocks if block.reliable])
 
 
 @dataclass
@@ -53,6 +155,10 @@ class Document:
     sections: list[Section] = field(default_factory=list)
     title: str = ""
     warnings: list[str] = field(default_factory=list)  # what was left unread; they read on from the file's name
+    exercises: list[Exercise] = field(default_factory=list)
+    loose_answers: list[Answer] = field(default_factory=list)  # to exercises that may be in another source
+    unjoined_answers: int = 0
+    skimmed: bool = False  # a long PDF, read only well enough to be searched
 
 
 def location(stem: str, paged: bool, number: int) -> str:

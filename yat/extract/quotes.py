@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 
 from yat.errors import YatError
 from yat.text.cleaning import clean
+from yat.text.formulas.readable import readable
+from yat.text.formulas.spans import FORMULA
 from yat.text.tokens import UNSPACED, sentence_spans
 
 MAX_PHRASE_CHARS = 2000
@@ -21,7 +23,9 @@ _SAME = (
 )
 _CELL_GAP = "\0"  # stands for the bar between two cells of a table, which is not printed in the book
 _GAP = f"[ {_CELL_GAP}]"
-_TABLE = re.compile(r"^(?=.* \| ).*+(?:\n(?=.* \| ).*+)+", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^\| .* \|$", re.MULTILINE)
+_TABLE_MARK = re.compile(r"(?<!\\)\||(?<=\| )---(?= \|)")
+_POWER = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # 10³ is not 103, and is typed as 10^3
 _LINE_END_HYPHEN = re.compile(r"(?<=\w)[-‐‑\xad][ \t]*\r?\n\s*|\ufffe")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _BROKEN = "(?:- *)?"
@@ -44,7 +48,8 @@ def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:
         return None
     for start, end in _matches(page, wanted):
         if not (_cuts_word(page, start) or _cuts_word(page, end) or _AFTER_MINUS.match(page, start)):
-            return places[start], places[end - 1] + 1
+            last = FORMULA.match(text, places[end - 1])  # a formula is quoted whole
+            return places[start], last.end() if last else places[end - 1] + 1
     return None
 
 
@@ -72,8 +77,15 @@ def quote(text: str, phrase: str) -> str | None:
 def _folded(text: str, *, cells: bool = False) -> tuple[str, list[int]]:
     """The text without the differences that do not count, and the place in `text` of each character."""
     if cells:
-        text = _TABLE.sub(lambda table: table[0].replace(" | ", f" {_CELL_GAP} "), text)
+        text = _TABLE_ROW.sub(lambda row: _TABLE_MARK.sub(lambda mark: _CELL_GAP * len(mark[0]), row[0]), text)
     parts = list(map(_fold, text))
+    for found in _POWER.finditer(text):
+        parts[found.start()] = "^" + parts[found.start()]
+    for found in re.finditer(r"\\[$|]", text):
+        parts[found.start()] = ""
+    for found in FORMULA.finditer(text) if "$" in text else ():
+        printed = "".join(map(_fold, _POWER.sub(r"^\g<0>", readable(found[0]))))
+        parts[found.start() : found.end()] = [printed, *[""] * (len(found[0]) - 1)]
     return "".join(parts), [place for place, part in enumerate(parts) for _ in part]
 
 

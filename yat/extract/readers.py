@@ -48,27 +48,36 @@ def is_supported(path: Path) -> bool:
 
 
 def extract(
-    path: Path, encoding: str | None = None, on_progress: OnProgress | None = None, cache: Path | None = None
+    path: Path,
+    encoding: str | None = None,
+    on_progress: OnProgress | None = None,
+    cache: Path | None = None,
+    *,
+    may_skim: bool = False,
 ) -> Document:
     """Reads a file of any supported format. A YatError's message is meant to follow the file's name.
 
     `cache` is a file for this source alone. It keeps what a model heard or saw, so that a second reading needs none.
+    With `may_skim`, a long PDF is read only well enough to be searched, and `read_closely` does the rest.
     """
+    from yat.extract.textbook.structure import find_structure  # its patterns would slow the start of every command
+
     check_readable(path)
-    document = _read(path, encoding, on_progress or unwatched(path), cache)
+    document = _read(path, encoding, on_progress or unwatched(path), cache, may_skim=may_skim)
     assign_roles(document)
     if all(page.role == "blank" for page in document.pages):
         raise YatError("it is empty: there is no text in it. Check that it was saved in full.")
+    find_structure(document)
     return document
 
 
-def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path | None) -> Document:
+def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path | None, *, may_skim: bool) -> Document:
     """Each reader is imported here, since together their libraries would slow the start of every command."""
     match FORMAT_OF[path.suffix.lower()]:
         case "pdf":
             from yat.extract.pdf.reader import read_pdf
 
-            return read_pdf(path, on_progress, cache)
+            return read_pdf(path, on_progress, cache, may_skim=may_skim)
         case "markdown" | "text" as name:
             from yat.extract.documents.markdown_and_text import read_text
 

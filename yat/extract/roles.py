@@ -39,8 +39,7 @@ _FRONT_OR_BACK = re.compile(
     r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢|lösungen\b.*"
     r"|(solutions?|answers) (to|of) .*|answer keys?"
 )
-_EXERCISES = re.compile(r"exercises|problems|review questions|übung(en|saufgaben)|aufgaben|exercices|ejercicios|练习")
-_GLOSSARY = re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?")
+_CREDITS = re.compile(r"(photo |image |illustration )?credits|acknowledge?ments?|bildquellen|colophon|danksagung\w*")
 _PART = re.compile(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)
 _LEGAL = re.compile(
     r"all rights reserved|creative commons|\bisbn\b|permission (?:is|to)|licen[sc]ed under|copyright|©"
@@ -54,22 +53,18 @@ def split_number(title: str) -> tuple[str, str]:
     return (match[1] or match[2] or match[3], title[match.end() :]) if match else ("", title)
 
 
-def _bare(title: str) -> str:
+def bare_title(title: str) -> str:
     return re.sub(r"^[A-Z]\.? ", "", split_number(title)[1]).casefold().strip(" .:")
 
 
 def is_apparatus(title: str) -> bool:
     """Is this section about the book (preface, contents, licence), as opposed to its subject?"""
-    bare = _bare(title)
+    bare = bare_title(title)
     return any(pattern.fullmatch(bare) for pattern in (_FRONT_OR_BACK, _LICENCE, *_LISTINGS.values()))
 
 
-def is_exercises(title: str) -> bool:
-    return bool(_EXERCISES.fullmatch(_bare(title)))
-
-
-def is_glossary(title: str) -> bool:
-    return bool(_GLOSSARY.fullmatch(_bare(title)))
+def is_credits(title: str) -> bool:
+    return bool(_CREDITS.fullmatch(bare_title(title)))
 
 
 def is_part(title: str) -> bool:
@@ -78,7 +73,7 @@ def is_part(title: str) -> bool:
 
 def assign_roles(document: Document) -> None:
     """Sets the role of each page. One that the reader has already set stays as it is."""
-    titles = [_bare(section.title) for section in document.sections]
+    titles = [bare_title(section.title) for section in document.sections]
     sections = [
         titles[page.blocks[0].section] if page.blocks and page.blocks[0].section >= 0 else "" for page in document.pages
     ]
@@ -99,7 +94,7 @@ def assign_roles(document: Document) -> None:
 
 def _named_listing(page: Page, section: str) -> Listing | None:
     """Only a hint: a section called "Index" in notes on databases teaches."""
-    headings = [_bare(block.text[:80].partition("\n")[0]) for block in page.blocks[:2]]
+    headings = [bare_title(block.text[:80].partition("\n")[0]) for block in page.blocks[:2]]
     return next(
         (kind for title in (*headings, section) for kind, name in _LISTINGS.items() if name.fullmatch(title)), None
     )

@@ -18,11 +18,11 @@ from yat.home.home_lock import alone_in
 from yat.home.paths import Home, replacing
 from yat.home.settings import Clock
 from yat.pipeline.crash_recovery import delete, scratch_in
-from yat.pipeline.rebuild import rebuild_warehouse
 from yat.pipeline.run_ledger import ANY_RUN
 from yat.records.journal import Journal, new_id
 from yat.records.kinds import Forgotten
 from yat.retro.files import scrub
+from yat.sources.rebuild import rebuild_warehouse
 from yat.warehouse.flow_runs import lock_file
 
 _LOCK = ".lock"

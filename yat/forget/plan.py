@@ -174,7 +174,10 @@ def _own_files(home: Home, target: Target, copies: SourceCopies | None) -> list[
         return []
     if target.env:
         index = home.index_file(target.env, target.name)
-        return [*copies.files(), *[index] * (index.stem == f"{target.name}.index")]
+        return [
+            *copies.files(),
+            *[index, home.pictures(target.env, target.name)] * (index.stem == f"{target.name}.index"),
+        ]
     media = home.media(target.name)
     kept = [path for path in copies.files() if not path.is_relative_to(media)]
     return [*kept, media, home.index_file(target.name, "any").parent, home.envs / target.name]

@@ -92,6 +92,10 @@ class Home:
     def index_file(self, env: str, stem: str) -> Path:
         return self.root / "media" / "out" / env / f"{stem}.index.md"
 
+    def pictures(self, env: str, stem: str) -> Path:
+        """The folder for those of a source's figures that have been shown."""
+        return self.root / "media" / "out" / env / f"{stem}.pictures"
+
     def version(self, sha256: str, file: str) -> Path:
         """The bytes of one version of a source, which outlive any change to the source itself."""
         return self.root / "media" / ".versions" / (sha256 + Path(file).suffix.lower())

@@ -22,7 +22,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings, settings_on_file
 from yat.ops.export_home import FORMAT, INPUTS, MANIFEST, Manifest
 from yat.pipeline.crash_recovery import IMPORT_SCRATCH
-from yat.pipeline.rebuild import rebuild_warehouse
+from yat.sources.rebuild import rebuild_warehouse
 from yat.warehouse.checks import CheckFailedError
 from yat.warehouse.connection import Warehouse
 

@@ -1,5 +1,6 @@
 """Adds and removes sources, and finds how media/ differs from the warehouse."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -81,6 +82,7 @@ def find_changes(home: Home) -> MediaChanges:
         for env in sorted({*envs, *(env for (env,) in rows)}):
             library = Library(env, warehouse.read)
             files, finished = media_files(home, env) if env in envs else {}, _finished(library)
+            finished -= {(source.stem, source.sha256) for source in library.sources() if source.skimmed}
             recorded = list(folds[env].course.sources.values()) if env in envs else []
             copies = copies_among(files, {source.file for source in recorded})
             gone = {source.stem: source for source in recorded if source.file not in files}
@@ -141,7 +143,7 @@ def add_files(
         else:
             try:
                 same_bytes = known.encoding if known and known.sha256 == checksum and not is_recoded else None
-                readings.append(read_file(home, env, path, same_bytes or encoding, watch(path)))
+                readings.append(read_file(home, env, path, same_bytes or encoding, watch(path), may_skim=True))
             except YatError as error:
                 added.failures.append(str(error))
     added.notices += _edits_displaced(home, env, [(known_as[reading.path], reading) for reading in readings])
@@ -152,7 +154,7 @@ def add_files(
     if readings:
         # A new warehouse must hold the other sources too, or publishing it would hide them.
         # One of those that fails is not what the learner asked for now, and the ingest flow reports it.
-        others = [] if connection else read_pending(home, watch)[0]
+        others = [] if connection else read_pending(home, watch, may_skim=True)[0]
         with publishing(home, clock) as staged:
             stored = store(staged, home, journal, [*others, *readings], "learner")
             load_records(staged, home)
@@ -203,12 +205,14 @@ def remove_files(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> di
     return kept
 
 
-def read_pending(home: Home, watch: Watch) -> tuple[list[ExtractedFile], list[str]]:
+def read_pending(home: Home, watch: Watch, *, may_skim: bool) -> tuple[list[ExtractedFile], list[str]]:
     """Reads every file in media/ that the warehouse lacks. Returns them, and a message for each that failed."""
     readings, failures = [], []
     for pending in find_changes(home).pending:
         try:
-            readings.append(read_file(home, pending.env, pending.path, pending.encoding, watch(pending.path)))
+            readings.append(
+                read_file(home, pending.env, pending.path, pending.encoding, watch(pending.path), may_skim=may_skim)
+            )
         except YatError as error:
             failures.append(str(error))
     return readings, failures
@@ -242,6 +246,7 @@ def note_removal(home: Home, journal: Journal, env: str, stem: str, actor: Actor
     known = load_sources(home, Warehouse(home.warehouse), [env])[env].folded_to
     journal.append(SourceRemoved(stem=stem), env=env, actor=actor, after=known)
     home.index_file(env, stem).unlink(missing_ok=True)
+    shutil.rmtree(home.pictures(env, stem), ignore_errors=True)
 
 
 def _origin(path: Path) -> str:

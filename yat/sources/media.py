@@ -110,6 +110,8 @@ def read_file(
     encoding: str | None,
     on_progress: OnProgress | None = None,
     shared: "SharedExtractions | None" = None,
+    *,
+    may_skim: bool = False,
 ) -> ExtractedFile:
     """Reads a private copy, which is then kept: a citation must outlive any later edit of the file."""
     copy = home.version(f".{secrets.token_hex(4)}", path.name)
@@ -121,7 +123,7 @@ def read_file(
         if shared:
             document = shared.extract(copy, sha256, encoding, home.transcript(sha256))
         else:
-            document = extract(copy, encoding, on_progress, home.transcript(sha256))
+            document = extract(copy, encoding, on_progress, home.transcript(sha256), may_skim=may_skim)
         copy.replace(home.version(sha256, path.name))
         return ExtractedFile(env, path, sha256, encoding, document)
     except Exception as error:  # whatever one file does to a parser, the other files go on

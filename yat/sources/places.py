@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 from yat.errors import YatError
 from yat.extract.document import Page, Section, location, parse_location, seconds_of, split_version
 from yat.extract.roles import split_number
+from yat.extract.textbook.captions import label_key
 from yat.rules.drafting.chapters import find_chapter
+from yat.sources.references import Placed, labelled
 from yat.text.tokens import shorten
 from yat.warehouse.library import IndexedSource, Library
 
@@ -19,7 +21,7 @@ _PRINTED = re.compile(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\
 _AFTER_A_NAME = re.compile(r",? +(.+)")
 _NUMBERED = re.compile(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
 _UNNUMBERED = re.compile(r"section\s*(\d+)", re.IGNORECASE)
-_EXAMPLES = "Name a printed page (45), a section (3.2), words of its title, or an address from a search (NAME:p14)."
+_EXAMPLES = "Name a printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), or an address from a search (NAME:p14)."
 
 
 def place_name(
@@ -40,7 +42,7 @@ def place_name(
     with library.read():
         source = next((source for source in library.sources() if source.stem == stem), None)
         is_current = source and source.paged == paged and source.sha256.startswith(version)
-        pages = library.pages(stem, range(number, number + 1)) if is_current else []
+        pages = library.stored_pages(stem, range(number, number + 1)) if is_current else []
         if not source or not pages:  # only its address opens it
             return "an earlier version" + f" ({where})" * (not is_secret(stem))
         page = pages[0]
@@ -127,12 +129,19 @@ def _cited_in(library: Library, source: IndexedSource, wanted: str) -> str | Non
     return next(filter(None, (_place_in(library, source, one) for one in dict.fromkeys(tries))), None)
 
 
+def figure_named(library: Library, source: IndexedSource, wanted: str) -> Placed | None:
+    """As in "Figure 3.4" or "table 2"."""
+    return labelled(library, source.stem, key) if (key := label_key(wanted)) else None
+
+
 def _place_in(library: Library, source: IndexedSource, wanted: str) -> str | None:
     page = None
-    if (printed := _PRINTED.fullmatch(wanted)) and (source.paged or ":" in wanted):
+    if figure := figure_named(library, source, wanted):
+        page = figure[0]
+    elif (printed := _PRINTED.fullmatch(wanted)) and (source.paged or ":" in wanted):
         page = library.page_labelled(source.stem, printed[printed.lastindex or 0].lower())
     elif (counted := _UNNUMBERED.fullmatch(wanted)) and not source.paged:
         page = library.page_labelled(source.stem, counted[1])
-    elif found := find_chapter(wanted, library.chapters()[source.stem]):
+    elif found := find_chapter(wanted, library.chapters_of(source.stem)):
         page = found[1]
     return location(source.stem, source.paged, page) if page else None

@@ -22,6 +22,11 @@ class Learner:
         self.home, self.clock, self.warehouse, self.as_of = home, clock, warehouse, as_of
         self.envs, self.problems = load_envs(home)
         self.state = self.reload()
+        if not self.state.published_at and warehouse.is_from_another_release():
+            from yat.sources.rebuild import upgrade_warehouse  # which a lesson otherwise opens without
+
+            upgrade_warehouse(home, clock)
+            self.reload()
         # A file that lost its end is one cause of a full replay, and the only one that calls for action.
         if self.state.published_at and not (self.state.tail or as_of) and rescue_records(home):
             self.reload()

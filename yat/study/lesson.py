@@ -295,8 +295,8 @@ class Lesson(Study):
 
     def go_to(self, wanted: str) -> Chapter:
         step = next_point.current_step(self)
-        chapter, page = self.course.find(wanted, step.chapter if step else None)
+        chapter, page, section = self.course.find(wanted, step.chapter if step else None)
         where = chapter.source.location(page)
-        self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title))
+        self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title, section=section))
         self.parked = None
         return chapter

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 import Stemmer
 
+from yat.text.formulas.readable import readable
+
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 # Combining marks are no letters to `\w`, and Indic scripts write their vowels with them.
 _WORD = re.compile(r"\w[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*(?:\+\+|#(?!\w))?")
@@ -30,6 +32,7 @@ _stemmers = threading.local()  # a Stemmer must stay on one thread
 
 def words(text: str) -> list[str]:
     """Lower-case words. Scripts without spaces are cut into overlapping pairs of characters."""
+    text = readable(text)
     if text.isascii():
         return _WORD.findall(text.lower())
     text = unicodedata.normalize("NFKC", text).casefold()

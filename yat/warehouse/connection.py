@@ -96,6 +96,7 @@ class Warehouse:
         self._reader: Connection | None = None
         self._stays_open = False
         self._opened: tuple[int, ...] | None = None  # the stamp of the reader's file
+        self._has_other_format = False
 
     def stay_open(self) -> None:
         """Until `let_go`, a read opens the file only if it has changed. That halves the time of a lesson's turn."""
@@ -156,6 +157,9 @@ class Warehouse:
         with self.read() as connection:
             return connection is not None
 
+    def is_from_another_release(self) -> bool:
+        return not self.is_usable() and self._has_other_format
+
     def _stamp(self) -> tuple[int, ...] | None:
         try:
             status = self.path.stat()
@@ -164,15 +168,15 @@ class Warehouse:
         return status.st_ino, status.st_size, status.st_ctime_ns
 
     def _attach(self) -> Connection | None:
+        self._has_other_format = False
         try:
             self._detach()
             if not self._stamp():
                 return None
             self._engine = engine = _take_engine()
             attach(engine, self.path, "READ_ONLY")
-            if engine.execute("SELECT format FROM internal.build").fetchall() != [(_format(),)]:
-                return None
-            return engine.cursor().execute("USE yat")
+            self._has_other_format = engine.execute("SELECT format FROM internal.build").fetchall() != [(_format(),)]
+            return None if self._has_other_format else engine.cursor().execute("USE yat")
         except duckdb.Error:
             return None
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from yat.errors import YatError
-from yat.extract.document import Document, Page, Section, location, parse_location, split_version
+from yat.extract.document import Block, Document, Page, Section, location, parse_location, split_version
 from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
-from yat.warehouse.load.outlines import stored_chapters, stored_page
+from yat.warehouse.load import blocks, exercises
+from yat.warehouse.load.outlines import stored_chapters
 from yat.warehouse.search.hit import Hit
 
 if TYPE_CHECKING:
@@ -17,9 +18,6 @@ if TYPE_CHECKING:
 MAX_QUERY_CHARS = 2000
 _NAMED_STEMS = 12
 _KEPT_RESULTS = 64  # a turn asks for the same few pages many times
-_PAGES = """
-    SELECT page, page_label, role, text, blocks FROM pages JOIN internal.layouts USING (env, stem, page)
-    WHERE env = ? AND stem = ? AND page BETWEEN ? AND ? ORDER BY page"""
 
 
 class IndexedSource(NamedTuple):
@@ -32,6 +30,21 @@ class IndexedSource(NamedTuple):
     size: int
     modified_ns: int
     text_checksum: str = ""  # of what was read, which a new format, encoding or release changes as an edit does
+    skimmed: bool = False
+
+
+_SOURCES = f"""SELECT {", ".join(IndexedSource._fields)} FROM sources JOIN internal.source_files USING (env, stem)
+               WHERE env = ?"""
+
+
+class Copies(Protocol):
+    """The kept copies of the env's sources, which have what the warehouse does not."""
+
+    def earlier(self, stem: str, hash_start: str) -> tuple[IndexedSource, Document]:
+        """A version that has been replaced or removed."""
+
+    def close_pages(self, library: "Library", source: IndexedSource, numbers: Sequence[int]) -> list[Page]:
+        """Pages of a source that the warehouse has only skimmed."""
 
 
 class Library:
@@ -39,10 +52,9 @@ class Library:
         self,
         env: str,
         read: Callable[[], AbstractContextManager[Connection | None]],
-        earlier: Callable[[str, str], tuple[IndexedSource, Document]] | None = None,
+        copies: Copies | None = None,
     ) -> None:
-        """`earlier` opens a version that is no longer in the warehouse, by its stem and the start of its hash."""
-        self._earlier = earlier
+        self._copies = copies
         self.env = env
         self.read = read
         self._index: SearchIndex | None = None
@@ -61,15 +73,36 @@ class Library:
             return kept[key]
 
     def sources(self) -> list[IndexedSource]:
-        query = f"""SELECT {", ".join(IndexedSource._fields)} FROM sources JOIN internal.source_files USING (env, stem)
-                    WHERE env = ? ORDER BY stem"""
-        return [IndexedSource(*row) for row in self._rows(query, [self.env])]
+        return [IndexedSource(*row) for row in self._rows(f"{_SOURCES} ORDER BY stem", [self.env])]
 
     def chapters(self) -> dict[str, list[Chapter]]:
         return stored_chapters(self._rows, self.env)
 
+    def chapters_of(self, stem: str) -> list[Chapter]:
+        return stored_chapters(self._rows, self.env, stem).get(stem, [])
+
     def pages(self, stem: str, numbers: range) -> list[Page]:
-        return [stored_page(*row) for row in self._rows(_PAGES, [self.env, stem, numbers.start, numbers.stop - 1])]
+        """A skimmed source's are read closely first, since a skim garbles formulas."""
+        with self.read():
+            if self._copies and (skim := self._skims().get(stem)):
+                return self._copies.close_pages(self, skim, [n for n in numbers if 1 <= n <= skim.page_count])
+            return self.stored_pages(stem, numbers)
+
+    def stored_pages(self, stem: str, numbers: range) -> list[Page]:
+        """For a page's label, role and sections, which a skim has right."""
+        return list(blocks.stored_pages(self._rows(blocks.PAGES, [self.env, stem, numbers.start, numbers.stop - 1])))
+
+    def _skims(self) -> dict[str, IndexedSource]:
+        return {row[0]: IndexedSource(*row) for row in self._rows(f"{_SOURCES} AND skimmed", [self.env])}
+
+    def labelled_pages(self, stem: str) -> list[tuple[str, int]]:
+        """The label of each figure, table and example, with its page."""
+        return self._rows(
+            "SELECT label, page FROM blocks WHERE env = ? AND stem = ? AND label NOTNULL", [self.env, stem]
+        )
+
+    def stored_exercises(self) -> list[exercises.SourceExercises]:
+        return exercises.with_other_keys(exercises.stored_exercises(self._rows(exercises.FOUND, [self.env])))
 
     def sections(self, stem: str) -> list[Section]:
         query = "SELECT title, level, page, number FROM sections WHERE env = ? AND stem = ? ORDER BY seq"
@@ -102,7 +135,9 @@ class Library:
         stem, version = split_version(name)
         with self.read():
             is_earlier = version and not any(s.stem == stem and s.sha256.startswith(version) for s in self.sources())
-            source, old = self._earlier(stem, version) if is_earlier and self._earlier else (self.source(stem), None)
+            source, old = (
+                self._copies.earlier(stem, version) if is_earlier and self._copies else (self.source(stem), None)
+            )
             if paged != source.paged or not 1 <= number <= source.page_count:
                 first, last = (location(name, source.paged, end) for end in (1, source.page_count))
                 raise YatError(f"There is no {where}. That source runs from {first} to {last}.")
@@ -110,15 +145,23 @@ class Library:
 
     def version(self, stem: str, hash_start: str) -> Document:
         """Read anew from its kept copy."""
-        if not self._earlier:
+        if not self._copies:
             raise YatError(f"{stem} has no version {hash_start}.")
-        return self._earlier(stem, hash_start)[1]
+        return self._copies.earlier(stem, hash_start)[1]
 
     def lookup(self, query: str, limit: int) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARS:
             raise YatError(f"That query is too long. The limit is {MAX_QUERY_CHARS} characters.")
         with self.read() as connection:
-            return self._search_index(connection).find(connection, query, limit) if connection else []
+            return self._search_index(connection).find(connection, query, limit, self._reread) if connection else []
+
+    def _reread(self, wanted: list[tuple[str, int]]) -> dict[tuple[str, int], list[Block]]:
+        return {
+            (stem, page.number): page.without_answers().blocks
+            for stem, skim in self._skims().items()
+            if self._copies
+            for page in self._copies.close_pages(self, skim, [number for other, number in wanted if other == stem])
+        }
 
     def _search_index(self, connection: Connection) -> "SearchIndex":
         """Loaded at the first lookup, and again after a publish."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.pipeline.rebuild import catch_up
+from yat.sources.rebuild import catch_up
 from yat.web.lesson_thread import LessonThread
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.maps import points
 from yat.home.settings import Clock
-from yat.pipeline.rebuild import catch_up
+from yat.sources.rebuild import catch_up
 from yat.study.drafting.sources import revise_courses
 from yat.text.tokens import words
 

@@ -127,7 +127,8 @@ def reading(
             _print(lesson, [asdict(hit) for hit in hits], *(hit.snippet for hit in hits))
             return
         _, page = lesson.library.locate(_one((words or [])[:1], "LOCATION"))
-        text = page.text if action == "page" else quote(page.text, _one((words or [])[1:], "PHRASE"))
+        page = page.without_answers()
+        text = page.text if action == "page" else quote(page.reliable_part().text, _one((words or [])[1:], "PHRASE"))
         lesson.note_help("page")
         _print(lesson, {"found": text is not None, "text": text or "", "page_label": page.label}, text or "")
 

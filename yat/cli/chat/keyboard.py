@@ -1,5 +1,6 @@
 """The learner's side of a lesson at a terminal: line editing, history, and covering a passage."""
 
+import math
 from typing import Literal
 
 from prompt_toolkit import ANSI, Application, PromptSession
@@ -13,6 +14,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from rich.text import Text
 
 from yat.cli.chat.pager import page_through
+from yat.cli.chat.pictures import MOST_ROWS
 from yat.cli.chat.screen import Screen, draw, width
 from yat.cli.common import out, say
 from yat.tutor.turn.orchestrator import Orchestrator
@@ -106,10 +108,22 @@ def _editing_keys() -> KeyBindings:
 def _cover(screen: Screen) -> Literal["covered", "kept", "too_tall"]:
     """Shows the passage until a key is pressed. An answer copied from the screen would teach nothing."""
     with out.capture() as captured:
-        out.print(draw(screen.passage), Text(_COVER, "dim"), width=width())
+        out.print(draw(screen.passage), Text(_COVER, "dim"), width=width(), crop=False)
     view = captured.get().rstrip("\n")
-    if view.count("\n") + 1 > out.height:
+    rows = sum(max(1, math.ceil(Text.from_ansi(line).cell_len / out.width)) for line in view.split("\n"))
+    pictures = sum(len(event.metadata.get("pictures", ())) for event in screen.passage)
+    if rows > out.height:
         return "too_tall"
+    if not pictures:
+        return _wait_for_key(view)
+    # Only a screen of its own can be wiped of a picture, and of a long name that has wrapped.
+    with out.screen(hide_cursor=False):
+        inline = rows + pictures * MOST_ROWS < out.height
+        out.print(draw(screen.passage, inline=inline), width=width(), crop=False)
+        return _wait_for_key(_COVER)
+
+
+def _wait_for_key(view: str) -> Literal["covered", "kept"]:
     keys = KeyBindings()
 
     @keys.add(Keys.Any)

@@ -1,6 +1,8 @@
 """Draws a lesson's events in the terminal."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.constrain import Constrain
@@ -12,15 +14,19 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from yat.cli.chat.pictures import InlinePicture, protocol
 from yat.cli.common import out, table
 from yat.text.cleaning import clean
+from yat.text.formulas.markdown_rules import with_maths
+from yat.text.formulas.readable import in_unicode, readable
 from yat.text.markdown import markdown_parser, tokens_to_show
+from yat.text.tables import caption_in
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.spinner_text import doing
 
 _MAX_WIDTH = 96  # longer lines are hard to read
 _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green", "miss": "yellow"}
-_PARTS = {"heading": "bold", "page": "dim cyan"}
+_PARTS = {"heading": "bold", "page": "dim cyan", "figure": "italic", "code": "magenta"}
 _QUOTED = ("passage", "code")
 _LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
 
@@ -28,7 +34,7 @@ _LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
 class _Quoted:
     """A source's own words, marked by a bar."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: RenderableType) -> None:
         self.text = text
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -36,22 +42,76 @@ class _Quoted:
             yield from (Segment("│ ", Style(color="cyan")), *line, Segment.line())
 
 
+class _Unwrapped:
+    """A file's name, which a line break would spoil for copying."""
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self.text.render(console, end="\n")
+
+
 def _markdown(text: str) -> Markdown:
     markdown = Markdown("", hyperlinks=False, code_theme="ansi_light")
     # With HTML on, rich would swallow `vector<int>`. Entities are decoded by the parser, so clean what it gives.
-    markdown.parsed = tokens_to_show(markdown_parser(html=False).enable("strikethrough"), clean(text))
+    markdown.parsed = tokens_to_show(with_maths(markdown_parser(html=False)), clean(text))
     for token in markdown.parsed:
+        if token.type == "math_block":
+            token.type, token.tag, token.content = (
+                "code_block",
+                "code",
+                in_unicode(token.content.strip()) or token.content,
+            )
         for child in token.children or ():
+            if child.type == "math_inline":
+                child.type, child.content = "text", in_unicode(child.content) or f"${child.content}$"
             child.content = clean(child.content)
     return markdown
 
 
+def _words(event: Event) -> str:
+    is_code = event.metadata["style"] == "code" or event.metadata.get("verbatim")
+    return clean(event.content if is_code else readable(event.content)).rstrip()
+
+
+def _block(event: Event) -> RenderableType:
+    """One of a source's."""
+    words = _words(event)
+    if rows := [[readable(cell) for cell in row] for row in event.metadata.get("rows", ())]:
+        return Group(*map(Text, filter(None, [caption_in(words)])), table(rows[1:], rows[0]))
+    return Text(words, _PARTS.get("code" if event.metadata["style"] == "code" else event.metadata.get("part", ""), ""))
+
+
+def _pictures(event: Event, *, inline: bool) -> Iterator[RenderableType]:
+    for file in map(Path, event.metadata.get("pictures", ())):
+        if inline and can_draw_pictures():
+            yield InlinePicture(file)
+        what = "Picture" if event.metadata["part"] == "figure" else "As printed"
+        yield _Unwrapped(
+            Text.assemble((f"{what}: ", "dim"), (clean(str(file)), Style(dim=True, link=file.absolute().as_uri())))
+        )
+
+
+def can_draw_pictures() -> bool:
+    return out.is_terminal and bool(protocol())
+
+
+def print_blocks(events: list[Event]) -> None:
+    """A page by itself, with no bar beside it."""
+    for place, event in enumerate(events):
+        block = _block(event)
+        out.line(bool(place))
+        out.print(block, soft_wrap=isinstance(block, Text) and not out.is_terminal)
+        out.print(Group(*_pictures(event, inline=True)), end="", crop=False)
+
+
 def _render(event: Event) -> RenderableType:
-    text, style = clean(event.content).rstrip(), event.metadata["style"]
+    text, style = _words(event), event.metadata["style"]
     if style in _QUOTED:
-        return _Quoted(Text(text, "magenta" if style == "code" else _PARTS.get(event.metadata.get("part", ""), "")))
+        return _Quoted(_block(event))
     if style == "table":
-        rows = event.metadata["rows"]
+        rows = [[readable(cell) for cell in row] for row in event.metadata["rows"]]
         return table(rows[1:], rows[0]) if event.metadata["ruled"] else table(rows)
     if style == "question":
         lead, *lines = text.split("\n")
@@ -74,7 +134,8 @@ def _question_line(line: str) -> RenderableType:
     return grid
 
 
-def draw(events: list[Event]) -> Group:
+def draw(events: list[Event], *, inline: bool = False) -> Group:
+    """With `inline`, pictures are drawn where the terminal can. A view that is redrawn has only their names."""
     parts: list[RenderableType] = []
     for before, event in zip([None, *events], events, strict=False):
         previous = before.metadata["style"] if before else None
@@ -82,7 +143,7 @@ def draw(events: list[Event]) -> Group:
             parts.append(_Quoted(Text(" ")))
         elif previous and previous != "source":
             parts.append("")
-        parts.append(_render(event))
+        parts += [_render(event), *_pictures(event, inline=inline)]
     return Group(*parts, "")
 
 
@@ -137,7 +198,7 @@ class Screen:
 
     def flush(self, *, with_passage: bool = True) -> None:
         if events := self.passage * with_passage + self._waiting:
-            out.print(draw(events), width=width())
+            out.print(draw(events, inline=True), width=width(), crop=False)
         self.drop()
 
     def drop(self) -> None:

@@ -19,19 +19,20 @@ from yat.cli.common import (
     print_json,
     progress_bars,
     say,
-    table,
     warn,
 )
 from yat.extract import quotes
-from yat.extract.document import BLOCK_GAP
 from yat.home.env.env_file import env_names, load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.sources.env_library import open_library, show_page, unread_scan
+from yat.sources.env_library import open_library, unread_scan
 from yat.sources.new_env import env_for, env_name_for, own_envs
+from yat.sources.pictures import pictures_of
 from yat.sources.places import find_place, place_name
+from yat.sources.shown_page import show_page
 from yat.study.file_problems import typed_problems
 from yat.text.cleaning import clean
+from yat.text.formulas.readable import readable
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
@@ -41,7 +42,7 @@ FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebo
 _NAMED_FILES = 5
 
 EncodingOption = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")]
-_PLACE = "A printed page (45), a section (3.2), words of its title, or an address that `yat lookup` shows (NAME:p14)."
+_PLACE = "A printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), or an address that `yat lookup` shows (NAME:p14)."
 
 
 def add(
@@ -79,6 +80,7 @@ def add(
 def add_files(
     home: Home, env: str, files: Sequence[Path], encoding: str | None, *, quiet_stdout: bool
 ) -> list[dict[str, object]]:
+    from yat.sources.findings import findings_in, in_words
     from yat.study.drafting.sources import add_sources
 
     with progress_bars("Indexing") as watch:
@@ -87,15 +89,27 @@ def add_files(
         )
     console = err if quiet_stdout else out
     rows: list[dict[str, object]] = []
-    for source, document in added.stored:
+    with (library := Library(env, Warehouse(home.warehouse).read)).read():
+        findings = [findings_in(library, source.stem, document) for source, document in added.stored]
+    for (source, document), found in zip(added.stored, findings, strict=True):
         counts = counted(len(document.pages), "page" if document.paged else "section")
         if document.paged and document.sections:
             counts += f", {counted(len(document.sections), 'section')}"
         done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"
         say(f"{done} the subject {env}: {counts}.", to=console)
+        for line in in_words(found, paged=document.paged):
+            say(line, to=console)
         for warning in document.warnings:
             warn(f"{source.file}: {warning}")
-        rows.append({"stem": source.stem, "status": "added", "error": None, "warnings": document.warnings})
+        rows.append(
+            {
+                "stem": source.stem,
+                "status": "added",
+                "error": None,
+                "warnings": document.warnings,
+                "found": found._asdict(),
+            }
+        )
     for source in added.unchanged:
         say(f"{source.stem} is unchanged.", "dim", to=console)
         rows.append({"stem": source.stem, "status": "unchanged", "error": None, "warnings": []})
@@ -114,7 +128,15 @@ def add_files(
     return rows
 
 
+def use_this_release(home: Home) -> None:
+    if Warehouse(home.warehouse).is_from_another_release():
+        from yat.sources.rebuild import upgrade_warehouse
+
+        upgrade_warehouse(home, Clock.of(load_settings(home)))
+
+
 def _library(home: Home, env: str | None) -> Library:
+    use_this_release(home)
     library, failures = open_library(home, Warehouse(home.warehouse), env_of(home, env).name)
     warn(*failures)
     return library
@@ -140,7 +162,7 @@ def lookup(
 
 def _print_hits(library: Library, hits: list[Hit]) -> None:
     for hit in hits:
-        name = clean(place_name(library, hit.location, hit.section, in_full=True))
+        name = clean(readable(place_name(library, hit.location, hit.section, in_full=True)))
         out.print(Text.assemble((name, "cyan"), (f" ({hit.location})", "dim")), soft_wrap=not out.is_terminal)
         say(f"{hit.snippet}\n")
     if hits:
@@ -160,11 +182,11 @@ def quote(
     library = _library(home, env)
     where = find_place(library, place)
     _, found = library.locate(where)
-    text = quotes.quote(found.text, phrase)
+    text = quotes.quote(found.reliable_part().text, phrase)
     if as_json:
         print_json({"found": text is not None, "text": text or ""})
     elif text:
-        say(text)
+        say(readable(text))
     if text is None:
         fail(f"That phrase is not in {place_name(library, where, in_full=True)}. `yat lookup` finds where words occur.")
         raise typer.Exit(1)
@@ -176,16 +198,20 @@ def page(
     home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a page or a section, with its tables."""
+    """Show a page or a section, with its tables and figures."""
     library = _library(home, env)
-    shown = show_page(home, library, find_place(library, " ".join(place)))
+    shown = show_page(library, " ".join(place))
     if shown.page.role == "scanned":
         warn(unread_scan())
     if as_json:
-        text, label = shown.page.text, shown.page.label
-        print_json({"location": shown.location, "page_label": label, "text": text, "tables": shown.tables})
+        files = pictures_of(home, library.env, shown.source, shown.blocks)
+        fields = {"location": shown.location, "page_label": shown.page.label, "text": shown.page.text}
+        print_json(fields | {"tables": shown.tables, "pictures": [file for some in files for file in some]})
         return
-    say(place_name(library, shown.location, in_full=True), "cyan")
-    say(BLOCK_GAP.join(block.text for block in shown.blocks_beside_tables()))
-    for header, *rows in shown.tables:
-        out.print("", table(rows, header))
+    from yat.cli.chat.screen import print_blocks
+    from yat.tutor.turn.events import EventStream
+    from yat.tutor.views.blocks import show_blocks
+
+    say(readable(place_name(library, shown.location, in_full=True)), "cyan")
+    show_blocks(events := EventStream(""), home, library.env, shown.source, shown.blocks)
+    print_blocks(events.this_turn)

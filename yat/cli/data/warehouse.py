@@ -22,6 +22,7 @@ from yat.cli.common import (
     table,
     warn,
 )
+from yat.cli.data.sources import use_this_release
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings, load_settings
@@ -145,6 +146,7 @@ def sql(
     query: Annotated[str, typer.Argument(help="One DuckDB SELECT.")], home: Home = HOME, as_json: JsonOption = False
 ) -> None:
     """Query your data in the warehouse with SQL, read-only."""
+    use_this_release(home)
     columns, rows = run_query(home, query)
     if as_json:
         print_json([dict(zip(_distinct(columns), row, strict=True)) for row in rows])

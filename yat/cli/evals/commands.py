@@ -1,4 +1,4 @@
-"""`yat evals`: its table of commands, and those that score the grader, the guard and lookup on labelled rows."""
+"""`yat evals`: its table of commands, and those that score the grader, the guard, lookup and reading on labelled rows."""
 
 import shlex
 import sys
@@ -11,6 +11,7 @@ import typer
 from yat.cli.chat import claude_code
 from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table, warn
 from yat.cli.evals import calibration, harvest, regression_check
+from yat.errors import YatError
 
 if TYPE_CHECKING:
     from yat.evals.scores import Share
@@ -82,6 +83,40 @@ def lookup(
         times = [f"{side.median_ms:.1f}" if side else "-" for side in sides]
         rows.append([result.name, f"{result.queries:,}", *scores, *times])
     out.print(table(rows, ["set", "queries", "yat nDCG@10", "bm25s", "yat median ms", "bm25s"]))
+
+
+@app.command()
+def book(
+    file: Annotated[Path, typer.Argument(help="A textbook, in any format that yat reads.", readable=False)],
+    truth: RowsArgument,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Read a book, and score its exercises and keys against rows of `{chapter, number, question, key}`."""
+    from yat.evals.book import score_book
+    from yat.evals.input_files import PrintedExercise, read_rows
+    from yat.evals.scores import Share
+    from yat.extract.readers import extract
+
+    listed = read_rows(truth.expanduser(), PrintedExercise)
+    try:
+        read = extract(file.expanduser()).exercises
+    except YatError as error:
+        raise YatError(f"Could not read {file}: {error}") from None
+    score, faults = score_book(read, listed)
+    if as_json:
+        print_json(score._asdict())
+        return
+    for fault in faults:
+        say(fault, "dim")
+    _summarise(
+        {
+            "Exercises found": Share(score.found, score.exercises),
+            "Answers joined": Share(score.joined, score.answers),
+            "Of those, wrong": Share(score.wrong, score.joined),
+        }
+    )
+    say(f"Exercises read that are not in the list: {len(read) - score.found:,}")
 
 
 def _summarise(shares: "dict[str, Share]") -> None:

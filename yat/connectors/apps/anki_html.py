@@ -8,7 +8,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from yat.text.cleaning import clean
-from yat.text.formula_spans import DOLLARS
+from yat.text.formulas.spans import DOLLARS
 from yat.text.markdown import markdown_parser, tokens_to_show
 
 # Anki acts on [sound:…], [latex], [$], {{…}} and MathJax's \( in a field, as a browser does on a tag.

@@ -65,8 +65,9 @@ def _text(origin: str, content: bytes, encoding: str, *, is_html: bool) -> str:
 
 def _visible(markup: str) -> str:
     from yat.extract.html.blocks import html_blocks
-    from yat.extract.html.tree import parse_html, unseen
+    from yat.extract.html.styling import styling_of
+    from yat.extract.html.tree import parse_html
 
     tree = parse_html(markup.encode())
-    pieces = html_blocks(tree.body, unseen(tree, ["nav"])) if tree.body else []
+    pieces = html_blocks(tree.body, styling_of(tree, [{"hidden": ["nav"]}])) if tree.body else []
     return "\n".join(piece.block.text for piece in pieces)

@@ -11,7 +11,8 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from yat.errors import YatError
 from yat.extract.assembly import LONGEST_PART, ParsedBlock, assemble
-from yat.extract.document import Block, Document, timestamp
+from yat.extract.blocks import text_block
+from yat.extract.document import Document, timestamp
 from yat.text.cleaning import one_line
 from yat.text.tokens import UNSPACED, ends_sentence, sentences
 
@@ -48,7 +49,7 @@ def read_captions(text: str) -> Document:
     is_punctuated = sum(_ends(bit.text) for bit in spoken) > len(spoken) / 20
     parts = _parts(spoken, is_punctuated)
     document = assemble(
-        [[ParsedBlock(Block("prose", text)) for text in _paragraphs(part, is_punctuated)] for part in parts],
+        [[ParsedBlock(text_block("prose", text)) for text in _paragraphs(part, is_punctuated)] for part in parts],
         paged=False,
         labels=[timestamp(part[0].start) for part in parts],
     )

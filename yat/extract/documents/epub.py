@@ -1,16 +1,20 @@
 """Reads EPUB 2 and 3, by the pages of the printed book if it lists them, or else by its sections."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from urllib.parse import unquote
 
 from yat.extract.assembly import LONGEST_PART, ParsedBlock, assemble, by_section, evenly_cut
 from yat.extract.document import Document
 from yat.extract.documents.archive import Archive, open_archive
 from yat.extract.documents.epub_package import Link, Package, read_package
 from yat.extract.html.blocks import html_blocks
-from yat.extract.html.tree import hiding_selectors, parse_html, unseen
+from yat.extract.html.styling import read_sheet, styling_of
+from yat.extract.html.tree import parse_html
 from yat.extract.roles import is_apparatus
 from yat.text.tokens import ends_sentence
 
@@ -46,16 +50,15 @@ def _pieces(archive: Archive, package: Package) -> Iterator[ParsedBlock]:
     wanted: defaultdict[str, set[str]] = defaultdict(set)
     for link in package.contents + package.page_list:
         wanted[link.file].add(link.anchor)
-    hidden = {
-        Path(sheet).name: hiding_selectors(archive.read(sheet).decode("latin-1")) for sheet in package.style_sheets
-    }
+    sheets = {Path(name).name: read_sheet(archive.read(name).decode("latin-1")) for name in package.style_sheets}
     waiting: list[str] = []  # anchors with no text after them yet, as on a page that is all picture
     for file in filter(archive.names.__contains__, package.spine):
         tree = parse_html(archive.read(file), declared_charset=True, xhtml=True)
-        sheets = [Path(link.attrs.sget("href", "")).name for link in tree.css("link[rel=stylesheet]")]
-        skipped = unseen(tree, [selector for sheet in sheets for selector in hidden.get(sheet, ())])
-        skipped += [nav for nav in tree.css("nav") if nav.attrs.sget("epub:type", "") == "page-list"]
-        pieces = html_blocks(tree.body, skipped, wanted[file] - {""}) if tree.body else []
+        linked = [Path(link.attrs.sget("href", "")).name for link in tree.css("link[rel=stylesheet]")]
+        styling = styling_of(tree, [sheets[name] for name in linked if name in sheets])
+        styling |= {nav.mem_id: {"hidden"} for nav in tree.css("nav") if nav.attrs.sget("epub:type", "") == "page-list"}
+        image_at = partial(_member_at, archive, file)
+        pieces = html_blocks(tree.body, styling, wanted[file] - {""}, image_at) if tree.body else []
         prose = sum(len(piece.block.text) for piece in pieces if ends_sentence(piece.block.text))
         # The guide may point at a file that holds the contents and then the whole book.
         role = package.roles.get(file) if prose < LONGEST_PART else None
@@ -67,6 +70,11 @@ def _pieces(archive: Archive, package: Package) -> Iterator[ParsedBlock]:
         reached = {anchor for piece in pieces for anchor in piece.anchors}
         ids = [node.id for node in tree.css("[id]")] if wanted[file] else []
         waiting += [f"{file}#{name}" for name in ids if name in wanted[file] and name not in reached]
+
+
+def _member_at(archive: Archive, file: str, address: str) -> str:
+    name = posixpath.normpath(posixpath.join(posixpath.dirname(file), unquote(address)))
+    return name if address and name in archive.names else ""
 
 
 def _outlined(pieces: list[ParsedBlock], contents: list[Link]) -> Iterator[ParsedBlock]:

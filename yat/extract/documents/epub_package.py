@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborNode
 
 from yat.errors import YatError
-from yat.extract.document import Role
+from yat.extract.document import PageRole
 from yat.extract.documents.archive import Archive, Element
 from yat.extract.html.tree import attribute, parse_html
 from yat.text.cleaning import one_line
 
-_GUIDE_ROLES: dict[str, Role] = {"toc": "contents", "index": "index", "copyright-page": "licence"}
+_GUIDE_ROLES: dict[str, PageRole] = {"toc": "contents", "index": "index", "copyright-page": "licence"}
 
 
 class Link(NamedTuple):
@@ -31,7 +31,7 @@ class Package:
     style_sheets: list[str]
     contents: list[Link]
     page_list: list[Link]
-    roles: dict[str, Role]  # of whole files
+    roles: dict[str, PageRole]  # of whole files
 
 
 def read_package(archive: Archive) -> Package:

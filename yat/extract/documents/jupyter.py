@@ -8,10 +8,11 @@ from pydantic import BaseModel, JsonValue, ValidationError
 from yat.errors import YatError
 from yat.extract.assembly import ParsedBlock, assemble, by_section
 from yat.extract.document import Block, Document
-from yat.extract.documents.markdown_and_text import markdown_blocks
+from yat.extract.documents.markdown import markdown_blocks
 from yat.extract.html.block_builder import listing
 from yat.extract.html.blocks import html_blocks
-from yat.extract.html.tree import parse_html, unseen
+from yat.extract.html.styling import styling_of
+from yat.extract.html.tree import parse_html
 from yat.text.cleaning import clean
 from yat.text.tokens import counted
 
@@ -59,11 +60,11 @@ def read_notebook(text: str) -> Document:
 def _pieces(cell: _Cell) -> Iterator[ParsedBlock]:
     source = clean(_EMBEDDED_DATA.sub("", "".join(cell.source)))
     if cell.cell_type != "markdown":
-        yield ParsedBlock(Block("code" if cell.cell_type == "code" else "other", listing(source)))
+        yield ParsedBlock(Block("code" if cell.cell_type == "code" else "note", listing(source)))
         yield from (ParsedBlock(Block("code", _shortened(_output_text(output)))) for output in cell.outputs)
     elif _OPENING_TAG.match(source) and not re.search(r"^#+ ", source, re.MULTILINE):
         tree = parse_html(source.encode())
-        yield from html_blocks(tree.body, unseen(tree, [])) if tree.body else ()
+        yield from html_blocks(tree.body, styling_of(tree)) if tree.body else ()
     else:
         yield from markdown_blocks(source)
 

@@ -8,7 +8,8 @@ from zipfile import ZipFile
 from lxml import etree
 
 from yat.extract.documents.archive import Archive, Element
-from yat.extract.formulas import office_text
+from yat.extract.maths.marks import formula
+from yat.extract.maths.office_math import office_latex
 
 # The libraries check nothing, so a part that is missing or misshapen surfaces as any of these.
 MISSHAPEN = (AttributeError, IndexError, KeyError, OSError, RecursionError, TypeError, ValueError)
@@ -16,16 +17,20 @@ MISSHAPEN = (AttributeError, IndexError, KeyError, OSError, RecursionError, Type
 _MONOSPACE = re.compile(r"courier|consol|menlo|monaco|\bmono\b|monospace|\bcode\b|typewriter|cascadia", re.IGNORECASE)
 
 
+def is_symbol_font(font: str | None) -> bool:
+    return (font or "").lower() in ("symbol", "symbol mt")
+
+
 def is_monospace(font: str | None) -> bool:
     return bool(font and _MONOSPACE.search(font))
 
 
 def text_only(archive: Archive, prepare: Callable[[Element], None]) -> BytesIO:
-    """A copy for the library to open, with each XML part checked and prepared, and pictures and films left empty."""
+    """A copy for the library to open, with each XML part checked and prepared, and each picture replaced by its name."""
     copy = BytesIO()
     with ZipFile(copy, "w") as zip_file:
         for name in archive.names:
-            content = b""
+            content = name.encode()
             if name.lower().endswith((".xml", ".rels")) and not name.startswith("customXml/"):
                 root = archive.xml(name)
                 prepare(root)
@@ -35,27 +40,11 @@ def text_only(archive: Archive, prepare: Callable[[Element], None]) -> BytesIO:
 
 
 def replace_formulas(root: Element, tag: str, namespace: str) -> None:
-    """Puts a plain run with its text in the place of each formula."""
-    for formula in list(root.iter(tag)):
+    """Puts a plain run with its marked LaTeX in the place of each equation."""
+    for equation in list(root.iter(tag)):
         run = etree.Element(etree.QName(namespace, "r"))
-        etree.SubElement(run, etree.QName(namespace, "t")).text = _formula_text(formula)
-        if (parent := formula.getparent()) is not None:
-            parent.replace(formula, run)
-
-
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def value_of(element: Element | None) -> str:
-    """Its `val` attribute, in whichever namespace."""
-    return "" if element is None else next((value for key, value in element.items() if key.endswith("}val")), "")
-
-
-def _formula_text(element: Element) -> str:
-    tag = local_name(element)
-    if tag == "t":
-        return element.text or ""
-    signs = {local_name(sign): value_of(sign) for sign in element.iterfind(f"{{*}}{tag}Pr/*")}
-    children = [(local_name(child), _formula_text(child)) for child in element if local_name(child) != "del"]
-    return office_text(tag, children, signs)
+        etree.SubElement(run, etree.QName(namespace, "t")).text = formula(
+            office_latex(equation), display=tag.endswith("Para")
+        )
+        if (parent := equation.getparent()) is not None:
+            parent.replace(equation, run)

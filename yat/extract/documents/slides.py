@@ -12,16 +12,19 @@ from pptx.shapes.autoshape import Shape
 from pptx.shapes.base import BaseShape
 from pptx.shapes.graphfrm import GraphicFrame
 from pptx.shapes.group import GroupShape
+from pptx.shapes.picture import Picture
 from pptx.slide import Slide
 from pptx.text.text import TextFrame, _Paragraph
 
-from yat.extract.assembly import ParsedBlock, assemble, table_block
+from yat.extract.assembly import ParsedBlock, assemble
+from yat.extract.blocks import BULLET, figure_block, table_block, text_block
 from yat.extract.document import Block, Document
 from yat.extract.documents.archive import Element, damaged, open_archive, parse_xml
-from yat.extract.documents.office import MISSHAPEN, is_monospace, replace_formulas, text_only
+from yat.extract.documents.office import MISSHAPEN, is_monospace, is_symbol_font, replace_formulas, text_only
 from yat.extract.documents.slide_order import in_reading_order
-from yat.extract.formulas import EXPONENT
 from yat.extract.html.block_builder import listing
+from yat.extract.maths.marks import script
+from yat.extract.maths.symbol_font import in_symbol_font
 from yat.text.cleaning import one_line
 from yat.text.tokens import ends_sentence, words
 
@@ -33,6 +36,7 @@ _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.VER
 _AGENDA = re.compile(r"agenda|outline|(table of )?contents|inhalt|gliederung|sommaire|目录", re.IGNORECASE)
 _LABEL_WORDS = 4  # a free text box with no more than this labels a drawing
 _TITLE_CHARS = 80
+_SMALLEST_FIGURE = 1_400_000  # EMU, or 4 cm; a logo is smaller
 
 
 def read_slides(path: Path) -> Document:
@@ -58,10 +62,12 @@ def read_slides(path: Path) -> Document:
 
 def _prepare(root: Element) -> None:
     """python-pptx passes over a shape that holds a formula, with all its text, and it would make 103 of 10³."""
-    for raised in root.iterfind(".//{*}rPr[@baseline]/../{*}t"):
-        is_above = re.match("[1-9]", raised.findall("../{*}rPr")[0].get("baseline", ""))
-        if is_above and re.fullmatch(EXPONENT, raised.text or ""):
-            raised.text = f"^{raised.text}"
+    for settings in root.iter(f"{{{_DRAWING}}}rPr"):
+        for text in settings.iterfind("../{*}t"):
+            if any(is_symbol_font(font.get("typeface")) for font in settings.iterfind("{*}latin")):
+                text.text = in_symbol_font(text.text or "")
+            if shift := re.match("-?[1-9]", settings.get("baseline", "")):
+                text.text = script(text.text or "", raised=shift[0][0] != "-")
     for alternatives in root.findall(".//{*}AlternateContent"):
         if alternatives.find(f".//{_FORMULA}") is not None:
             for shape in alternatives.findall("{*}Choice/*"):
@@ -73,11 +79,23 @@ def _slide_blocks(slide: Slide) -> list[Block]:
     title_shape = next((shape for shape in slide.shapes if _placeholder(shape) in _TITLES), None)
     title = one_line(title_shape.text_frame.text) if isinstance(title_shape, Shape) else ""
     blocks = list(_blocks(shape for shape in slide.shapes if not title or shape != title_shape))
-    if not title and len(blocks) == 1 and blocks[0].kind != "code" and _reads_as_title(blocks[0].text):
+    if not title and len(blocks) == 1 and blocks[0].kind in ("prose", "note") and _reads_as_title(blocks[0].text):
         title = blocks.pop().text
     notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
-    blocks += _text_blocks(notes, bullet="") if notes else ()
-    return [Block("heading", title), *blocks] if title else blocks
+    blocks += [*_figures(slide), *(_text_blocks(notes, bullet="") if notes else ())]
+    return [text_block("heading", title), *blocks] if title else blocks
+
+
+def _figures(slide: Slide) -> Iterator[Block]:
+    for shape in slide.shapes:
+        is_large = isinstance(shape, Picture) and min(shape.width or 0, shape.height or 0) >= _SMALLEST_FIGURE
+        if (
+            is_large
+            and (link := shape.element.xpath("string(*/a:blip/@r:embed)"))
+            and not slide.part.rels[link].is_external
+        ):
+            alt = shape.element.xpath("string(*/p:cNvPr/@descr)")
+            yield figure_block(one_line(alt), [slide.part.related_part(link).partname.membername])
 
 
 def _placeholder(shape: BaseShape) -> PP_PLACEHOLDER | None:
@@ -85,7 +103,7 @@ def _placeholder(shape: BaseShape) -> PP_PLACEHOLDER | None:
 
 
 def _reads_as_title(text: str) -> bool:
-    return len(text) <= _TITLE_CHARS and not ends_sentence(text) and not re.search(r"[\n•/]", text)
+    return len(text) <= _TITLE_CHARS and not ends_sentence(text) and not re.search(r"[\n/$]", text)
 
 
 def _blocks(shapes: Iterable[BaseShape]) -> Iterator[Block]:
@@ -100,12 +118,12 @@ def _blocks(shapes: Iterable[BaseShape]) -> Iterator[Block]:
             yield from (block for block in _frame_blocks(shape) if block.text.strip("|\n "))
         elif isinstance(shape, Shape):
             is_list = kind in (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
-            for block in _text_blocks(shape.text_frame, bullet="• " if is_list else ""):
-                yield Block("other", block.text) if not is_list and _is_label(block) else block
+            for block in _text_blocks(shape.text_frame, bullet=BULLET if is_list else ""):
+                yield Block("note", block.text) if not is_list and _is_label(block) else block
 
 
 def _is_label(block: Block) -> bool:
-    is_loose = block.kind == "prose" and not block.text.startswith("•") and not ends_sentence(block.text)
+    is_loose = block.kind == "prose" and not ends_sentence(block.text)
     return is_loose and (len(words(block.text)) <= _LABEL_WORDS or block.text.startswith(("http", "{", "[")))
 
 
@@ -113,10 +131,10 @@ def _frame_blocks(frame: GraphicFrame) -> Iterator[Block]:
     if frame.has_table:
         yield table_block((one_line(cell.text) for cell in row.cells) for row in frame.table.rows)
     elif frame.has_chart:
-        yield Block("other", "\n".join(_drawn_lines(frame.chart.element)))
+        yield text_block("note", "\n".join(_drawn_lines(frame.chart.element)))
     for diagram in frame.element.iterfind(".//{*}relIds"):  # SmartArt
         data = parse_xml(frame.part.related_part(diagram.get(_DIAGRAM_DATA, "")).blob)
-        yield from (Block("prose", f"• {line}") for line in _drawn_lines(data))
+        yield from (text_block("list", BULLET + line) for line in _drawn_lines(data))
 
 
 def _drawn_lines(root: Element) -> Iterator[str]:
@@ -147,8 +165,9 @@ def _prose(paragraph: _Paragraph, bullet: str) -> Iterator[Block]:
     if paragraph._p.find("{*}pPr/{*}buNone") is not None:
         bullet = ""
     elif paragraph._p.find("{*}pPr/{*}buChar") is not None:
-        bullet = "• "
+        bullet = BULLET
     # A line break ahead of a capital starts a new statement. Any other only wraps the line.
     for text in filter(None, map(one_line, re.split(r"\v\s*(?=[A-Z])", paragraph.text))):
-        yield Block("prose", bullet + text, tuple(term for term in terms if term and term != text and term in text))
+        own = [term for term in terms if term and term != text and term in text]
+        yield text_block("list" if bullet else "prose", bullet + text, own)
         bullet = ""

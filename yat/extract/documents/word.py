@@ -12,9 +12,13 @@ from selectolax.lexbor import LexborHTMLParser
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.documents.archive import Element, damaged, open_archive
-from yat.extract.documents.office import MISSHAPEN, is_monospace, local_name, replace_formulas, text_only, value_of
+from yat.extract.documents.office import MISSHAPEN, is_monospace, is_symbol_font, replace_formulas, text_only
 from yat.extract.html.blocks import html_blocks, with_bold_headings
+from yat.extract.html.styling import styling_of
 from yat.extract.html.tree import attribute, parse_html
+from yat.extract.maths.marks import UNREADABLE
+from yat.extract.maths.office_math import local_name, value_of
+from yat.extract.maths.symbol_font import in_symbol_font
 from yat.text.cleaning import one_line
 
 # By the name of a style or of one that it is based on. Word keeps its built-in names in English in every language.
@@ -22,14 +26,16 @@ _PURPOSES = {
     "contents": r"toc ?(\d|heading)|contents (\d|heading)|table of figures",
     "index": r"index (\d|heading|separator)",
     "title": r"title",
-    "caption": r"(image |table )?caption|subtitle|author|date",
+    "caption": r"(image |table )?caption",
+    "byline": r"subtitle|author|date",
     "term": r"definition term",
     "code": r"(.* )?(code|preformatted|verbatim|listing)( (block|text|line|sample|example))?",
 } | {f"h{level}": f"heading {level}" for level in range(1, 7)}
 _HTML = {
     "contents": "p[role='doc-toc']:fresh",
     "index": "p[role='doc-index']:fresh",
-    "title": "p.caption.title:fresh",
+    "title": "p.annotation.title:fresh",
+    "byline": "p.annotation:fresh",
     "caption": "p.caption:fresh",
     "term": "dt:fresh",
     "code": "pre:separator('\\n')",
@@ -53,19 +59,31 @@ def read_word(path: Path) -> Document:
         copy = text_only(archive, partial(_prepare, styles))
     try:
         converted = mammoth.convert_to_html(
-            copy, style_map=_STYLE_MAP, include_embedded_style_map=False, convert_image=lambda image: []
+            copy,
+            style_map=_STYLE_MAP,
+            include_embedded_style_map=False,
+            convert_image=mammoth.images.img_element(_named),
         )
     except MISSHAPEN as error:
         raise damaged(path) from error
     tree = parse_html(converted.value.encode())
     _place_notes(tree)
-    pieces = html_blocks(tree.body, tree.css("del")) if tree.body else []
+    pieces = html_blocks(tree.body, styling_of(tree), image_at=str) if tree.body else []
     title = tree.css_first("p.title")
     name = one_line(title.text() if title else "")
     document = assemble(by_section(with_bold_headings(pieces)), paged=False, title=name)
     if any(message.message.endswith(("w:altChunk", "w:subDoc")) for message in converted.messages):
         document.warnings.append("another document is embedded in it, and was not read. Save it again from Word.")
     return document
+
+
+def _named(image: mammoth.documents.Image) -> dict[str, str]:
+    """A picture that is only linked lies outside the file, and is not opened."""
+    try:
+        with image.open() as file:
+            return {"src": file.read().decode()}
+    except (mammoth.docx.files.InvalidFileReferenceError, KeyError):
+        return {}
 
 
 def _prepare(styles: _Styles, root: Element) -> None:
@@ -83,6 +101,8 @@ def _prepare(styles: _Styles, root: Element) -> None:
     for run in root.iterfind(".//{*}r/{*}rPr/{*}vanish/../.."):
         if value_of(run.find("{*}rPr/{*}vanish")) not in ("0", "false"):
             etree.strip_elements(run, "{*}t")
+    for run in root.iter(f"{{{namespace}}}r"):
+        _spell_out(run, styles, namespace)
     for paragraph in list(root.iter(f"{{{namespace}}}p")):
         if purpose := _purpose(paragraph, styles):
             etree.strip_elements(paragraph, "{*}pPr")
@@ -91,6 +111,16 @@ def _prepare(styles: _Styles, root: Element) -> None:
         if purpose == "code":
             etree.strip_elements(paragraph, "{*}rStyle", "{*}color")
         _join_runs(paragraph)
+
+
+def _spell_out(run: Element, styles: _Styles, namespace: str) -> None:
+    """Gives the real characters for those in the Symbol font, and marks an equation of Word's older editor."""
+    if is_symbol_font(_font([run, *_lineage(value_of(run.find("{*}rPr/{*}rStyle")), styles)])):
+        for text in run.iterfind("{*}t"):
+            text.text = in_symbol_font(text.text or "")
+    if any(item.get("ProgID", "").startswith("Equation") for item in run.iterfind("{*}object/{*}OLEObject")):
+        etree.strip_elements(run, "{*}object")
+        etree.SubElement(run, etree.QName(namespace, "t")).text = UNREADABLE
 
 
 def _join_runs(paragraph: Element) -> None:

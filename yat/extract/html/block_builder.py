@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from yat.extract.assembly import ParsedBlock
-from yat.extract.document import Block, Role
+from yat.extract.blocks import LIST_INDENT, text_block
+from yat.extract.document import Block, Look, PageRole
+from yat.extract.maths.marks import unmarked
 from yat.text.cleaning import clean, one_line
 from yat.text.tokens import UNSPACED, ends_sentence
 
@@ -18,20 +21,27 @@ _LINKS_IN_CONTENTS = 5
 class TextStyle(NamedTuple):
     """How a run of text is set, by the elements that enclose it."""
 
-    kind: Literal["prose", "heading", "code", "other", "table", "term"] = "prose"
+    kind: Literal["prose", "heading", "code", "caption", "note", "cell", "term"] = "prose"
     level: int = 0
-    role: Role = "body"
+    role: PageRole = "body"
     monospace: bool = False
+    bold: bool = False
+    symbols: bool = False  # in the Symbol font
     inner_link: bool = False  # to another place in the same work
+    lists: int = 0  # that it is in
+    frames: tuple[int, ...] = ()
 
 
 class BlockBuilder:
     def __init__(self) -> None:
-        self.bullet = ""
+        self.marker = ""  # of the list item that is about to start
         self.anchors: list[str] = []
+        self.images: list[str] = []  # that stand for a formula in the block being written
         self._runs: list[tuple[str, TextStyle]] = []
+        self._counted: list[str] = []  # the same text, as it counts for `ParsedBlock.size`
         self._stress_starts: list[int] = []
         self._terms: list[str] = []
+        self._pictures: list[Block] = []  # that wait for a block to follow
         self._pieces: list[ParsedBlock] = []
         self._links: set[int] = set()  # places in _pieces of the lines that are nothing but a link
         self._last: Literal["term", "line of code", "block"] = "block"
@@ -39,12 +49,16 @@ class BlockBuilder:
     def write(self, text: str, style: TextStyle) -> None:
         self.write_verbatim(text if style.kind == "code" else _SPACE.sub(" ", _WRAP_IN_UNSPACED.sub("", text)), style)
 
-    def write_verbatim(self, text: str, style: TextStyle) -> None:
+    def write_verbatim(self, text: str, style: TextStyle, counts_as: str | None = None) -> None:
         if text and (self._runs or style.kind == "code" or text.strip(" \n")):
             self._runs.append((text, style))
+        self._counted.append(unmarked(text) if counts_as is None else counts_as)
 
     def at_line_start(self) -> bool:
         return next((text.rstrip(" ").endswith("\n") for text, _ in reversed(self._runs) if text.strip(" ")), True)
+
+    def in_mid_sentence(self) -> bool:
+        return next((not ends_sentence(text) for text, _ in reversed(self._runs) if text.strip()), False)
 
     def open_stress(self) -> None:
         self._stress_starts.append(len(self._runs))
@@ -53,12 +67,37 @@ class BlockBuilder:
         if term := one_line("".join(text for text, _ in self._runs[self._stress_starts.pop() :])):
             self._terms.append(term)
 
+    def take_text(self) -> tuple[str, str]:
+        """What has been written since the last block, and what it counts as. It is then no part of any block."""
+        text = one_line("".join(text for text, _ in self._runs)), one_line("".join(self._counted))
+        self._counted = []
+        self._runs, self._terms, self._stress_starts = [], [], [0] * len(self._stress_starts)
+        return text
+
     def end_block(self) -> None:
         text = "".join(text for text, _ in self._runs)
-        styles = [style for text, style in self._runs if text.strip()]
         if one_line(text):
-            self._add(text, styles)
-        self._runs, self._terms, self._stress_starts = [], [], [0] * len(self._stress_starts)
+            self._add_text(text, [style for text, style in self._runs if text.strip()])
+        self.take_text()
+
+    def add_picture(self, figure: Block, style: TextStyle) -> None:
+        figure.look = Look("", LIST_INDENT * style.lists, style.frames)
+        if self._runs or self.anchors or not self._pieces:
+            self._pictures.append(figure)
+        else:
+            self._pieces[-1] = self._pieces[-1]._replace(pictures=(*self._pieces[-1].pictures, figure))
+
+    def add(self, block: Block, style: TextStyle, size: int | None) -> None:
+        if block.text:
+            block.look, block.images = (
+                Look(block.look.lead, LIST_INDENT * style.lists, style.frames),
+                tuple(self.images),
+            )
+            level = style.level if block.kind == "heading" else 0
+            self._pieces.append(
+                ParsedBlock(block, level, "", style.role, tuple(self.anchors), tuple(self._pictures), size)
+            )
+            self.marker, self.anchors, self.images, self._pictures = "", [], [], []
 
     def pieces(self) -> Iterator[ParsedBlock]:
         """A long run of links into the same work is a table of contents, whatever the markup calls it."""
@@ -67,40 +106,48 @@ class BlockBuilder:
             run = [piece for _, piece in group]
             for piece in run:
                 is_contents = are_links and len(run) >= _LINKS_IN_CONTENTS and piece.role == "body"
-                yield piece._replace(block=Block("other", piece.block.text), role="contents") if is_contents else piece
+                yield piece._replace(block=Block("note", piece.block.text), role="contents") if is_contents else piece
 
-    def _add(self, text: str, styles: list[TextStyle]) -> None:
-        kind, level, role, *_ = styles[0]
+    def _add_text(self, text: str, styles: list[TextStyle]) -> None:
+        style = styles[0]
         follows, self._last = self._last if not self.anchors else "block", "block"
-        line, terms = one_line(text), tuple(self._terms)
-        if kind == "code":
+        line, size = one_line(text), len(one_line("".join(self._counted)))
+        look = Look(one_line("".join(text for text, _ in takewhile(_is_bold_or_blank, self._runs))))
+        if style.kind == "code":
             block = Block("code", listing(text))
-        elif kind == "table":
-            block = Block("other", "\n".join(row for row in map(one_line, text.split("\n")) if row.strip("| ")))
-        elif kind == "term":
-            block, self._last = Block("prose", line, (line.rstrip(":"),)), "term"
-        elif kind != "prose":
-            block = Block(kind, line)
-        elif not self.bullet and all(style.monospace for style in styles):
+        elif style.kind == "term":
+            block, self._last = text_block("prose", line, [line.rstrip(":")], Look(line)), "term"
+        elif style.kind != "prose":
+            block = text_block("note" if style.kind == "cell" else style.kind, line, look=look)
+        elif not self.marker and all(style.monospace for style in styles):
             block, self._last = Block("code", listing(text.replace("\n ", "\n").lstrip(" "))), "line of code"
             if follows == "line of code":
                 self._pieces[-1].block.text += f"\n{block.text}"
                 return
         elif follows == "term":
-            entry = self._pieces[-1].block
-            entry.text += f" {line}" if ends_sentence(entry.text) else f": {line}"
-            entry.terms += terms
+            self._define(text_block("prose", line, self._terms), size)
             return
         else:
-            block = Block("prose", self.bullet + line, terms)
+            block = text_block("list" if self.marker else "prose", self.marker + line, self._terms, look)
+            size += len(self.marker)
         unlinked = "".join(text for text, style in self._runs if not style.inner_link)
-        is_link = any(style.inner_link for style in styles) and not re.search(r"[^\W\d]", unlinked)
-        if block.kind == "prose" and is_link:
+        if block.is_text and any(style.inner_link for style in styles) and not re.search(r"[^\W\d]", unlinked):
             self._links.add(len(self._pieces))
-        if block.text:
-            self._pieces.append(ParsedBlock(block, level, role=role, anchors=tuple(self.anchors)))
-            self.bullet, self.anchors = "", []
+        self.add(block, style, None if block.kind == "code" else size)
+
+    def _define(self, meaning: Block, size: int) -> None:
+        entry = self._pieces[-1].block
+        text = entry.text + (" " if ends_sentence(entry.text) else ": ") + meaning.text
+        is_read = entry.reliable and meaning.reliable
+        whole = replace(entry, kind="prose", text=text, terms=entry.terms + meaning.terms, reliable=is_read)
+        whole.purpose, whole.images, self.images = "definition", (*entry.images, *self.images), []
+        size += self._pieces[-1].size + len(text) - len(entry.text) - len(meaning.text)
+        self._pieces[-1] = self._pieces[-1]._replace(block=whole, own_size=size)
+
+
+def _is_bold_or_blank(run: tuple[str, TextStyle]) -> bool:
+    return run[1].bold or not run[0].strip()
 
 
 def listing(text: str) -> str:
-    return "\n".join(line.rstrip() for line in clean(text).split("\n")).strip("\n")
+    return "\n".join(line.rstrip() for line in clean(unmarked(text)).split("\n")).strip("\n")

@@ -1,15 +1,23 @@
 """Turns parsed HTML into blocks. Saved pages, EPUB and Word documents are all read this way."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from itertools import count
 
 from selectolax.lexbor import LexborNode
 
 from yat.extract.assembly import ParsedBlock
-from yat.extract.document import Block, Role
-from yat.extract.formulas import EXPONENT, mathml_text
+from yat.extract.blocks import BULLET, figure_block, table_block
+from yat.extract.document import Block, PageRole
 from yat.extract.html.block_builder import BlockBuilder, TextStyle
+from yat.extract.html.formulas import counted_as, formula_in
+from yat.extract.html.lists import ListMarkers
+from yat.extract.html.styling import Effect, Styling
+from yat.extract.html.tables import grid_of, holds_data
 from yat.extract.html.tree import attribute
+from yat.extract.maths.marks import ENDS_SCRIPT, LOWERS, RAISES, UNREADABLE
+from yat.extract.maths.symbol_font import in_symbol_font
+from yat.text.cleaning import one_line
 from yat.text.tokens import ends_sentence
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -18,14 +26,15 @@ _BLOCKS = frozenset(
     form header hgroup hr li main nav ol p pre section summary table td th tr ul""".split()  # noqa: SIM905
 ).union(_HEADINGS)
 _STRESS_TAGS = {"em", "i", "strong", "b", "dfn"}
+_FRAME_TAGS = {"div", "aside", "section", "blockquote", "figure", "li", "details", "article"}
 _MONOSPACE_TAGS = {"code", "tt", "samp", "kbd"}
 
 # These are matched against an element's classes, its ARIA role and its epub:type.
 _STRESS = {"italic", "bold", "keyterm", "key-term", "glossterm", "firstterm"}
 _CODE = {"code", "code1", "codeline", "programlisting", "sourcecode", "source-code"}
-_NOTES = {"footnote", "footnotes", "endnote", "endnotes", "rearnote", "annotation", "caption"}
+_NOTES = {"footnote", "footnotes", "endnote", "endnotes", "rearnote", "annotation"}
 _MARKS = {"pagebreak", "pagenum", "noteref", "annoref", "backlink", "footnote-ref", "footnote-back"}
-_ROLES: dict[str, Role] = {
+_ROLES: dict[str, PageRole] = {
     "toc": "contents",
     "loi": "contents",
     "lot": "contents",
@@ -33,18 +42,22 @@ _ROLES: dict[str, Role] = {
     "index": "index",
     "copyright-page": "licence",
 }
-_LONGEST_CELL = 1500  # beyond it, the table only lays out a page
 _LONGEST_MARK = 20
-_FORMULA_DEPTH = 100
+_ICON_PIXELS = 40
+_DEEPEST_FRAME = 12
 
 _Step = tuple[LexborNode, TextStyle]
+_frame_numbers = count(1)  # unique over all the files of a book
 
 
 def html_blocks(
-    root: LexborNode, skipped: Iterable[LexborNode] = (), anchors: Collection[str] = ()
+    root: LexborNode, styling: Styling, anchors: Collection[str] = (), image_at: Callable[[str], str] = lambda _: ""
 ) -> list[ParsedBlock]:
-    """A block is cut where one of `anchors` stands, and the piece that follows names it."""
-    reader = _Reader({node.mem_id for node in skipped}, anchors)
+    """A block is cut where one of `anchors` stands, and the piece that follows names it.
+
+    `image_at` gives the name inside the source's file of the picture at an address, or nothing if it is not there.
+    """
+    reader = _Reader(styling, anchors, image_at)
     stack = [reader.visit(root, TextStyle())]  # sloppy pages nest deeper than Python recurses
     while stack:
         if step := next(stack[-1], None):
@@ -59,7 +72,10 @@ def with_bold_headings(pieces: list[ParsedBlock]) -> list[ParsedBlock]:
     if any(piece.level for piece in pieces):
         return pieces
     return [
-        ParsedBlock(Block("heading", piece.block.text), 1) if _is_bold_line(piece.block) else piece for piece in pieces
+        ParsedBlock(Block("heading", piece.block.text), 1, pictures=piece.pictures)
+        if _is_bold_line(piece.block)
+        else piece
+        for piece in pieces
     ]
 
 
@@ -68,40 +84,46 @@ def _is_bold_line(block: Block) -> bool:
 
 
 class _Reader:
-    def __init__(self, skipped: set[int], anchors: Collection[str]) -> None:
+    def __init__(self, styling: Styling, anchors: Collection[str], image_at: Callable[[str], str]) -> None:
         self.builder = BlockBuilder()
-        self._skipped = skipped
-        self._anchors = anchors
-        self._list_numbers: list[int | None] = []
+        self._styling, self._anchors, self._image_at = styling, anchors, image_at
+        self._lists: list[ListMarkers] = []
 
     def visit(self, node: LexborNode, outer: TextStyle) -> Iterator[_Step]:
         """Handles a node, and yields its children to be visited in turn."""
         if node.is_text_node:
-            self.builder.write(node.text_content or "", outer)
+            text = node.text_content or ""
+            self.builder.write(in_symbol_font(text) if outer.symbols else text, outer)
         if not node.is_element_node:
             return
-        tag, declared = node.tag or "", _declared(node)
+        tag, declared, effects = node.tag or "", _declared(node), self._styling.get(node.mem_id, set())
         names = declared | set(attribute(node, "class").lower().split())
         is_mark = names & _MARKS and len(node.text(strip=True)) <= _LONGEST_MARK
-        if is_mark or node.mem_id in self._skipped or tag == "svg" or _is_note_link(node):
+        if is_mark or "hidden" in effects or tag == "svg" or _is_note_link(node):
             for inner in node.traverse() if self._anchors else ():
                 self._note_anchor(inner, outer)
             return
         self._note_anchor(node, outer)
-        style = _style_of(node, names, declared, outer)
+        style = _style_of(node, names, declared, effects, outer)
         if tag == "br":
             self._break_line(outer)
-        elif (formula := _formula(node)) is not None:
-            self.builder.write(formula, outer)
-        elif tag in _BLOCKS:
-            yield from self._block(node, outer, style)
+        elif (formula := formula_in(node)) is not None:
+            self._formula(node, formula, outer)
+        elif tag == "img":
+            self._picture(node, outer)
+        elif tag not in _BLOCKS:
+            yield from self._inline(node, style, effects, tag in _STRESS_TAGS or bool(names & _STRESS))
+        elif outer.kind in ("code", "cell", "heading", "term"):
+            yield from self._within_block(node, outer)
+        elif tag == "table" and holds_data(node):
+            yield from self._table(node, style)
         else:
-            yield from self._inline(node, style, tag in _STRESS_TAGS or bool(names & _STRESS))
+            yield from self._block(node, style, effects)
 
     def _note_anchor(self, node: LexborNode, style: TextStyle) -> None:
         for name in {attribute(node, "id"), attribute(node, "name")} if self._anchors and node.is_element_node else ():
             if name in self._anchors:
-                if style.kind != "heading":
+                if style.kind not in ("heading", "cell"):
                     self.builder.end_block()
                 self.builder.anchors.append(name)
 
@@ -109,51 +131,94 @@ class _Reader:
         if style.kind == "prose" and not style.monospace and self.builder.at_line_start():
             self.builder.end_block()
         else:
-            self.builder.write_verbatim(" " if style.kind == "table" else "\n", style)
+            self.builder.write_verbatim("\n", style)
 
-    def _inline(self, node: LexborNode, style: TextStyle, is_stressed: bool) -> Iterator[_Step]:
-        if node.tag == "sup" and re.fullmatch(EXPONENT, node.text()) and not node.css_first("a"):
-            self.builder.write("^", style)
+    def _formula(self, node: LexborNode, formula: str, style: TextStyle) -> None:
+        is_apart = node.tag == "div" and style.kind == "prose"
+        if is_apart:
+            self.builder.end_block()
+        if formula == UNREADABLE and (image := self._image_at(attribute(node, "src") or attribute(node, "altimg"))):
+            self.builder.images.append(image)
+        self.builder.write_verbatim(formula, style, counted_as(node))
+        if is_apart:
+            self.builder.end_block()
+
+    def _picture(self, node: LexborNode, style: TextStyle) -> None:
+        image, alt = self._image_at(attribute(node, "src")), one_line(attribute(node, "alt"))
+        sizes = (re.fullmatch(r"(\d{1,5})(?:px)?", attribute(node, name)) for name in ("width", "height"))
+        is_icon = any(size and int(size[1]) < _ICON_PIXELS for size in sizes)
+        if attribute(node, "role") in ("presentation", "none") or style.kind in ("code", "heading"):
+            return
+        if image and style.kind in ("prose", "cell") and self.builder.in_mid_sentence():
+            self._formula(node, UNREADABLE, style)  # many e-books set their mathematics as pictures
+        elif (image or alt) and not is_icon:
+            self.builder.add_picture(figure_block(alt, filter(None, [image])), style)
+
+    def _inline(self, node: LexborNode, style: TextStyle, effects: set[Effect], is_stressed: bool) -> Iterator[_Step]:
+        is_raised, is_lowered = node.tag == "sup" or "raised" in effects, node.tag == "sub" or "lowered" in effects
+        is_script = (is_raised or is_lowered) and not node.css_first("a, img, p, div")
+        if is_script:
+            is_power = node.tag == "sup" and re.fullmatch(r"[-−+]?\d+|[a-z]", node.text())
+            self.builder.write_verbatim(RAISES if is_raised else LOWERS, style, "^" * bool(is_power))
         if is_stressed:
             self.builder.open_stress()
         yield from _children(node, style)
         if is_stressed:
             self.builder.close_stress()
+        if is_script:
+            self.builder.write(ENDS_SCRIPT, style)
+        if "own line" in effects or (style.bold and "bold" in effects and _runs_into_sentence(node)):
+            self.builder.write_verbatim(" ", style._replace(bold=False), "")
 
-    def _block(self, node: LexborNode, outer: TextStyle, style: TextStyle) -> Iterator[_Step]:
-        if outer.kind in ("code", "table", "heading", "term"):
-            yield from self._within_block(node, outer)
-            return
+    def _block(self, node: LexborNode, style: TextStyle, effects: set[Effect]) -> Iterator[_Step]:
         self.builder.end_block()
         if is_list := node.tag in ("ol", "ul"):
-            start = attribute(node, "start")
-            self._list_numbers.append(
-                None if node.tag == "ul" else int(start) if re.fullmatch(r"\d{1,9}", start) else 1
-            )
+            self._lists.append(ListMarkers(node, effects))
+            style = style._replace(lists=style.lists + 1)
         elif node.tag == "li":
-            self.builder.bullet = self._next_bullet()
+            self.builder.marker = self._lists[-1].of(node) if self._lists else BULLET
+        if node.tag in _FRAME_TAGS and len(style.frames) < _DEEPEST_FRAME:
+            style = style._replace(frames=(*style.frames, next(_frame_numbers)))
         yield from _children(node, style)
         self.builder.end_block()
         if is_list:
-            self._list_numbers.pop()
+            self._lists.pop()
         elif node.tag == "li":
-            self.builder.bullet = ""
+            self.builder.marker = ""
+
+    def _table(self, node: LexborNode, style: TextStyle) -> Iterator[_Step]:
+        self.builder.end_block()
+        yield from ((caption, style) for caption in node.css("caption"))
+        rows: list[list[tuple[LexborNode, str]]] = []
+        counted: list[list[str]] = []
+        for row in node.css("tr"):
+            rows.append([])
+            counted.append([])
+            self._note_anchor(row, style._replace(kind="cell"))
+            for cell in row.iter() if "hidden" not in self._styling.get(row.mem_id, ()) else ():
+                if cell.tag in ("td", "th") and "hidden" not in self._styling.get(cell.mem_id, ()):
+                    yield cell, style._replace(kind="cell")
+                    text, counts_as = self.builder.take_text()
+                    rows[-1].append((cell, text))
+                    counted[-1].append(counts_as)
+        size = len("\n".join(one_line(" | ".join(row)) for row in counted if any(row))) + bool(
+            node.css_first("caption")
+        )
+        self.builder.add(table_block(grid_of(rows)), style, size)
 
     def _within_block(self, node: LexborNode, style: TextStyle) -> Iterator[_Step]:
-        """Rows, cells and lines of a listing, which all stay in one block."""
-        if node.tag in ("td", "th") and style.kind == "table" and not _is_first(node):
-            self.builder.write(" | ", style)
+        """The lines of a listing, or the paragraphs of a cell, which all stay in one block."""
+        if node.tag == "li" and style.kind == "cell":
+            self.builder.write_verbatim("• ", style, "")
         yield from _children(node, style)
-        ends_line = node.tag in ("tr", "caption") or (style.kind == "code" and not self.builder.at_line_start())
-        if ends_line or style.kind != "code":
-            self.builder.write_verbatim("\n" if ends_line else " ", style)
+        if style.kind != "code" or not self.builder.at_line_start():
+            self.builder.write_verbatim("\n" if style.kind == "code" else " ", style)
 
-    def _next_bullet(self) -> str:
-        number = self._list_numbers[-1] if self._list_numbers else None
-        if number is None:
-            return "• "
-        self._list_numbers[-1] = number + 1
-        return f"{number}. "
+
+def _runs_into_sentence(node: LexborNode) -> bool:
+    """A run-in title with no space after it, as in "Carbon DatingCarbon-14 is"."""
+    following = node.next.text_content if node.next and node.next.is_text_node else None
+    return bool(node.text()[-1:].islower() and re.match(r"[A-Z][a-z ]", following or ""))
 
 
 def _children(node: LexborNode, style: TextStyle) -> Iterator[_Step]:
@@ -164,8 +229,14 @@ def _declared(node: LexborNode) -> set[str]:
     return {name.removeprefix("doc-") for name in f"{attribute(node, 'epub:type')} {attribute(node, 'role')}".split()}
 
 
-def _style_of(node: LexborNode, names: set[str], declared: set[str], outer: TextStyle) -> TextStyle:
+def _style_of(
+    node: LexborNode, names: set[str], declared: set[str], effects: set[Effect], outer: TextStyle
+) -> TextStyle:
     tag = node.tag or ""
+    if tag in ("b", "strong") or "bold" in effects or "bold" in names:
+        outer = outer._replace(bold=True)
+    if "symbols" in effects:
+        outer = outer._replace(symbols=True)
     if tag == "a":
         return outer._replace(inner_link=bool(re.match(r"(?!\w+:|/).", attribute(node, "href"))))
     if tag in _MONOSPACE_TAGS or (tag in ("p", "div") and names & _CODE):
@@ -176,32 +247,16 @@ def _style_of(node: LexborNode, names: set[str], declared: set[str], outer: Text
     roles = [
         role for name, role in _ROLES.items() if name in declared or (name == "toc" and name in names and tag != "body")
     ]
-    style = outer._replace(kind="other", role=roles[0]) if roles else outer
+    style = outer._replace(kind="note", role=roles[0]) if roles else outer
     if tag in _HEADINGS:
         return style._replace(kind="heading", level=_HEADINGS[tag])
     if tag == "pre":
         return style._replace(kind="code")
-    if tag == "table" and _holds_data(node):
-        return style._replace(kind="table")
-    if tag == "figcaption" or names & _NOTES:
-        return style._replace(kind="other")
+    if tag in ("figcaption", "caption") or "caption" in names:
+        return style._replace(kind="caption")
+    if names & _NOTES:
+        return style._replace(kind="note")
     return style._replace(kind="term") if tag == "dt" and style.kind == "prose" else style
-
-
-def _holds_data(table: LexborNode) -> bool:
-    if attribute(table, "role") == "presentation" or any(
-        inner.mem_id != table.mem_id for inner in table.css("table, pre, h1, h2, h3")
-    ):
-        return False
-    cells = table.css("td, th")
-    return len(cells) > len(table.css("tr")) and all(len(cell.text(strip=True)) <= _LONGEST_CELL for cell in cells)
-
-
-def _is_first(cell: LexborNode) -> bool:
-    before = cell.prev
-    while before and not before.is_element_node:
-        before = before.prev
-    return before is None
 
 
 def _is_note_link(node: LexborNode) -> bool:
@@ -210,19 +265,3 @@ def _is_note_link(node: LexborNode) -> bool:
         return True
     is_raised_link = (node.tag == "sup" and node.css_first("a[href]")) or (node.tag == "a" and node.css_first("sup"))
     return bool(is_raised_link and re.fullmatch(r"\[[^\]]{1,20}\]|\d{1,3}|[*†‡]", node.text(strip=True)))
-
-
-def _formula(node: LexborNode) -> str | None:
-    if node.tag == "img":
-        return attribute(node, "alt") if re.search(r"math|latex|equation", attribute(node, "class")) else None
-    if node.tag in ("math", "m:math", "mml:math"):
-        return _mathml(node, _FORMULA_DEPTH) or attribute(node, "alttext")
-    return None
-
-
-def _mathml(node: LexborNode, depth: int) -> str:
-    tag = (node.tag or "").rpartition(":")[2]
-    if tag.startswith("annotation"):
-        return ""
-    children = [_mathml(child, depth - 1) for child in node.iter() if child.is_element_node] if depth else []
-    return mathml_text(tag, children) if children else re.sub("[\u2061-\u2064]", " ", node.text().strip())

@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.html.blocks import html_blocks, with_bold_headings
-from yat.extract.html.tree import attribute, parse_html, unseen
+from yat.extract.html.styling import Styling, styling_of
+from yat.extract.html.tree import attribute, parse_html
 from yat.text.cleaning import one_line
 from yat.text.decoding import decode, wrong_encoding
 
@@ -35,21 +36,22 @@ def read_web_page(path: Path, encoding: str | None) -> Document:
         raise wrong_encoding(encoding) from None
     if tree.body is None:  # a page of frames
         return Document(False, [])
-    skipped = unseen(tree, [])
-    root = _main_text(tree, tree.body, skipped)
+    styling = styling_of(tree)
+    root = _main_text(tree, tree.body, styling)
     whole = _size(root)
     # A class name is only a hint, and may well be on the wrapper of everything.
     around = [node for node in _likely_surroundings(root) if _size(node) < whole / 2 or not node.css_first("h1, h2")]
     around += root.css(_SURROUNDINGS)
-    pieces = with_bold_headings(html_blocks(root, [node for node in skipped + around if node.mem_id != root.mem_id]))
+    styling |= {node.mem_id: {"hidden"} for node in around}
+    pieces = with_bold_headings(html_blocks(root, styling | {root.mem_id: set()}))
     document = assemble(by_section(pieces), paged=False)
     title = tree.css_first("head title")
     document.title = document.title or one_line(title.text() if title else "")
     return document
 
 
-def _main_text(tree: LexborHTMLParser, body: LexborNode, skipped: list[LexborNode]) -> LexborNode:
-    hidden = {node.mem_id for node in skipped}
+def _main_text(tree: LexborHTMLParser, body: LexborNode, styling: Styling) -> LexborNode:
+    hidden = {node for node, effects in styling.items() if "hidden" in effects}
     mains = [node for node in tree.css("main, [role=main]") if node.mem_id not in hidden and _size(node)]
     root = max(mains, key=_size, default=body)
     articles = root.css("article")

@@ -1,49 +1,87 @@
-"""The two jobs of a worker: reading the lines of some pages, and later laying them out."""
+"""The two jobs of a worker: reading what is on some pages, and later laying them out."""
 
 import pickle
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from yat.extract.document import Block
+import pypdfium2 as pdfium
+
+from yat.extract.document import Box
 from yat.extract.pdf.file import open_pdf
-from yat.extract.pdf.layout.blocks import Font, lay_out
+from yat.extract.pdf.graphics import Graphics, read_graphics
 from yat.extract.pdf.layout.edge_rows import EdgeRow, edge_rows
+from yat.extract.pdf.layout.figures import find_illustrations
+from yat.extract.pdf.layout.page import PageContent, PlacedBlock, lay_out
+from yat.extract.pdf.layout.ruled_tables import find_grids, table_in
 from yat.extract.pdf.layout.typography import TypeCounts, Typography
 from yat.extract.pdf.lines import Line
+from yat.extract.pdf.maths.stacks import with_stacks
 from yat.extract.pdf.scans import PageKind, kind_of_page
-from yat.extract.pdf.text_layer import read_lines
+from yat.extract.pdf.text.characters import read_characters
+from yat.extract.pdf.text.runs import RunReader
+from yat.extract.pdf.text.text_layer import lines_of
 
 _TALLIED_PAGES = 150  # spread over a long book, they say as much about its type as all would
 
 
-class PageLines(NamedTuple):
-    """A page between the two jobs. Its lines stay pickled, since only the workers need them."""
+class ReadPage(NamedTuple):
+    """A page between the two jobs. Its content stays pickled, since only the workers need it."""
 
-    lines: bytes
+    content: bytes
     edges: list[EdgeRow]
     kind: PageKind
 
     @classmethod
-    def of(cls, lines: list[Line], kind: PageKind) -> "PageLines":
-        return cls(pickle.dumps(list(map(tuple, lines))), edge_rows(lines, scanned=kind != "text"), kind)
+    def of(cls, content: PageContent, kind: PageKind) -> "ReadPage":
+        packed = pickle.dumps((list(map(tuple, content.lines)), *content[1:]))
+        return cls(packed, edge_rows(content.lines, scanned=kind != "text"), kind)
 
 
-def read_page_lines(path: Path, indexes: range) -> tuple[list[PageLines], TypeCounts]:
-    pdf, page_lines, tally = open_pdf(path), [], TypeCounts()
-    stride = max(1, len(pdf) // _TALLIED_PAGES)
+def read_pages(path: Path, indexes: range, closely: bool) -> tuple[list[ReadPage], TypeCounts]:
+    pdf, pages, tally = open_pdf(path), [], TypeCounts()
+    stride = 1 if closely else max(1, len(pdf) // _TALLIED_PAGES)
     # PDFium drops a font with the last page that uses it, so pages of text close together at the end.
     with ExitStack() as open_pages:
         for index in indexes:
             page = open_pages.enter_context(closing(pdf[index]))
-            lines = read_lines(page)
-            page_lines.append(PageLines.of(lines, kind_of_page(page, lines)))
+            content, kind = _read_page(page, index, closely=closely)
+            pages.append(ReadPage.of(content, kind))
             if index % stride == 0:
-                tally.count(lines)
-            if page_lines[-1].kind != "text":
+                tally.count(content.lines)
+            if kind != "text":
                 page.close()  # its picture is large
-    return page_lines, tally
+    return pages, tally
 
 
-def lay_out_page(lines: bytes, margins: set[Line], typography: Typography) -> list[tuple[Block, Font]]:
-    return lay_out([Line._make(line) for line in pickle.loads(lines) if line not in margins], typography)
+def _read_page(page: pdfium.PdfPage, index: int, *, closely: bool) -> tuple[PageContent, PageKind]:
+    with closing(page.get_textpage()) as text_page:
+        reader = RunReader(text_page, *read_characters(text_page, index, closely=closely), closely=closely)
+        runs = reader.runs()
+    if not closely:
+        lines = lines_of(runs, reader.angle, formulas=False)
+        return PageContent(lines), kind_of_page(page, lines)
+    graphics = read_graphics(page) if reader.is_upright else Graphics()
+    grids = find_grids(graphics)
+    in_grids = {rule for grid in grids for rule in grid.level}
+    runs, bars = with_stacks(runs, [rule for rule in graphics.level_rules if rule not in in_grids])
+    lines = lines_of(runs, reader.angle, [rule for grid in grids for rule in grid.upright], bars)
+    kind, tables = kind_of_page(page, lines), []
+    for grid in grids:
+        inside = [line for line in lines if line.is_in(grid.box)]
+        is_diagram = any(
+            grid.box.touches(drawing) and grid.box.union(drawing) != drawing for drawing in graphics.drawings
+        )
+        if not is_diagram and (table := table_in(grid, inside)):
+            tables.append((grid.box, table))
+            lines = [line for line in lines if not line.is_in(grid.box)]
+            graphics.leave_out(grid.box)
+        else:
+            graphics.drawings.append(grid.box)
+    lines, figures, frames = find_illustrations(graphics, lines)
+    return PageContent(lines, tables, figures, frames, None if reader.is_upright else Box(*page.get_bbox())), kind
+
+
+def lay_out_page(packed: bytes, margins: set[Line], typography: Typography) -> list[PlacedBlock]:
+    lines, *rest = pickle.loads(packed)
+    return lay_out(PageContent([Line._make(line) for line in lines if line not in margins], *rest), typography)

@@ -54,6 +54,7 @@ class Moved(Data):
     stem: str
     location: str
     chapter: str
+    section: str = ""  # its title, if a section was named
     reopened: tuple[str, ...] = ()  # no longer written
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from yat.extract.document import Page
-from yat.extract.roles import is_glossary, split_number
+from yat.extract.roles import split_number
+from yat.extract.textbook.titles import is_glossary
 from yat.home.env.point_map import Point, WrittenIdea, WrittenQuestion
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.code_predictions import CodeProblem, example_in, problems_in
@@ -90,7 +91,7 @@ class _ChapterDraft:
             sentence
             for passage in passages
             for block in passage.paragraphs()
-            if block.kind == "prose" and not is_glossary(passage.section)
+            if block.is_quotable and not is_glossary(passage.section)
             for context, sentence in whole_sentences(block.text)
             if context == sentence and sentence.endswith(".") and not APPARATUS.search(sentence)
         ]

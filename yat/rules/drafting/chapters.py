@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from yat.extract.document import Page, Section, location, parse_location
-from yat.extract.roles import is_apparatus, is_exercises, is_glossary, is_part, split_number
+from yat.extract.roles import is_apparatus, is_part, split_number
+from yat.extract.textbook.titles import is_exercises, is_glossary
 from yat.records.kinds import Citation
 from yat.text.tokens import search_terms
 

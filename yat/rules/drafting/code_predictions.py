@@ -35,7 +35,7 @@ def problems_in(passages: Sequence[Passage]) -> Iterator[CodeProblem]:
     seen: set[str] = set()
     pieces = [piece for passage in passages for piece in passage.pieces]
     for place, ((page, before), listing) in enumerate(pairwise(pieces)):
-        if before.kind != "prose" or listing.block.kind != "code":
+        if not before.is_text or listing.block.kind != "code":
             continue
         session = _prediction(listing.block.text)
         found = session or _script(listing, pieces[place + 2 :])
@@ -85,7 +85,10 @@ def _script(listing: PageBlock, after: Sequence[PageBlock]) -> tuple[str, str] |
     """A program that needs nothing but itself, and the last line of the output that the text goes on to show."""
     code = re.sub(r"\n+# Code: .*", "", _whole(listing)).strip()
     runs = [list(run) for _, run in islice(groupby(after, key=lambda piece: piece.block.kind), 2)]
-    if [run[0].block.kind for run in runs] != ["prose", "code"] or not _ANNOUNCES_OUTPUT.search(runs[0][-1].block.text):
+    if [run[0].block.kind.replace("list", "prose") for run in runs] != [
+        "prose",
+        "code",
+    ] or not _ANNOUNCES_OUTPUT.search(runs[0][-1].block.text):
         return None
     printed = "\n".join(map(_whole, runs[1]))  # it may run over a page break
     output = printed.splitlines()[-1].strip()

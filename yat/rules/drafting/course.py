@@ -19,6 +19,7 @@ class CoursePlace(Frozen):
     stem: str
     location: str
     chapter: str
+    section: str = ""
 
 
 class CourseState(ProgressPart):
@@ -49,5 +50,5 @@ def apply(course: CourseState, record: Record) -> None:
             course.revisions.append(revised)
         case kinds.LessonOpened():
             course.revisions = []
-        case kinds.Moved(stem=stem, location=location, chapter=chapter):
-            course.place = CoursePlace(stem=stem, location=location, chapter=chapter)
+        case kinds.Moved(stem=stem, location=location, chapter=chapter, section=section):
+            course.place = CoursePlace(stem=stem, location=location, chapter=chapter, section=section)

@@ -42,7 +42,7 @@ def main_ideas(
     title: str, section: Sequence[Passage], chapter: Sequence[Passage], asked: Sequence[str]
 ) -> tuple[int, tuple[WrittenIdea, ...]] | None:
     """The page number and the main sentences of a section. They come from one passage, so one screen shows them."""
-    prose = [(passage, *piece) for passage in section for piece in passage.pieces if piece.block.kind == "prose"]
+    prose = [(passage, *piece) for passage in section for piece in passage.pieces if piece.block.is_quotable]
     if sum(len(block.text) for _, _, block in prose) - sum(map(len, asked)) < _ENOUGH_PROSE:
         return None
     weights = _weights(title, [block.text for _, _, block in prose], chapter)

@@ -1,6 +1,5 @@
 """Cuts a chapter into passages short enough to read in one go."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,11 +7,13 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from yat.extract.document import Block, Page
-from yat.extract.roles import is_apparatus, is_exercises
+from yat.extract.roles import is_apparatus
 from yat.rules.drafting.chapters import Chapter
+from yat.text.formulas.readable import readable
 from yat.text.tokens import content_terms, ends_sentence, sentences
 
 PASSAGE_CHARS = 750  # with its question, this fits a terminal of 80 by 24
+_EXAMPLE = ("example", "example_step", "example_result")  # whose titles say what each part is
 _CODE_LINES = 12
 _CHARS_PER_CODE_LINE = 60  # a line of code takes a row of the screen, however short
 
@@ -38,22 +39,26 @@ class Passage:
         return Passage(self.section, tuple(shown))
 
     def paragraphs(self) -> list[Block]:
-        """The blocks, with a paragraph that runs over a page break made whole again."""
-        blocks: list[Block] = []
+        return [block for _, block in self.placed()]
+
+    def placed(self) -> list[tuple[int, Block]]:
+        """The blocks with their pages' numbers. A paragraph that runs over a page break is made whole again."""
+        blocks: list[tuple[int, Block]] = []
         for previous, piece in zip([None, *self.pieces], self.pieces, strict=False):
-            if previous and _runs_on(previous, piece):
-                blocks[-1] = replace(blocks[-1], text=f"{blocks[-1].text} {piece.block.text}")
+            if previous and _runs_on(previous, piece) and previous.block.reliable and piece.block.reliable:
+                page, first = blocks.pop()
+                blocks.append((page, replace(first, text=f"{first.text} {piece.block.text}")))
             else:
-                blocks.append(piece.block)
+                blocks.append((piece.page.number, piece.block))
         return blocks
 
 
 def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
-    """The chapter's teaching text, without its contents, index, licence, exercises or references."""
-    pieces = [PageBlock(page, block) for page in pages if page.role == "body" for block in page.blocks]
+    """The chapter's teaching text, without its contents, index, licence, exercises, answers or references."""
+    pieces = [PageBlock(page, block) for page in pages if page.role == "body" for block in page.blocks if block.teaches]
     for section, in_section in groupby(pieces, key=lambda piece: piece.block.section):
         title = chapter.source.sections[section].title if section >= 0 else ""
-        if section not in chapter.sections or is_exercises(title) or is_apparatus(title):
+        if section not in chapter.sections or is_apparatus(title):
             continue
         current: list[PageBlock] = []
         for run in _groups(_readable(list(in_section))):
@@ -66,19 +71,22 @@ def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
 
 
 def _readable(pieces: list[PageBlock]) -> Iterator[PageBlock]:
-    """Leaves out headings, footnotes and the labels inside figures, but keeps a formula or list that prose leads to."""
+    """Leaves out headings, footnotes and numbered figures and tables, which come along wherever the text names them."""
     previous: PageBlock | None = None
     for kind, group in groupby(pieces, key=lambda piece: piece.block.kind):
         run = list(group)
-        if kind == "other":
+        if kind == "note":  # short lines that a sentence leads to
             led_to = previous and previous.page is run[0].page and not previous.block.text.endswith((".", "?", "!"))
-            text = "\n".join(piece.block.text for piece in run)
-            at_foot = run[-1].block is run[-1].page.blocks[-1] and text[0].isdigit()
-            if led_to and not at_foot and text.count("\n") < _CODE_LINES and not re.search(r"^(Fig|Abb)", text, re.M):
-                yield PageBlock(run[0].page, replace(run[0].block, text=text))
-        elif kind != "heading":
+            at_foot = run[-1].block is run[-1].page.blocks[-1] and run[0].block.text[0].isdigit()
+            if led_to and not at_foot and sum(piece.block.text.count("\n") + 1 for piece in run) <= _CODE_LINES:
+                yield from run
+        elif kind in ("figure", "table", "caption"):
+            yield from (
+                piece for piece in run if not piece.block.label and (kind == "table" or piece.block.has_picture)
+            )
+        elif kind != "heading" or run[0].block.purpose in _EXAMPLE:
             yield from (small for piece in run for small in _shortened(piece))
-        previous = run[-1] if kind == "prose" else None
+        previous = run[-1] if run[-1].block.is_text or kind == "equation" else None
 
 
 def _shortened(piece: PageBlock) -> Iterator[PageBlock]:
@@ -86,7 +94,7 @@ def _shortened(piece: PageBlock) -> Iterator[PageBlock]:
     if block.kind == "code":
         lines = block.text.split("\n")
         yield PageBlock(page, replace(block, text="\n".join(lines[:_CODE_LINES] + ["…"] * (len(lines) > _CODE_LINES))))
-    elif len(block.text) <= PASSAGE_CHARS:
+    elif _length(block) <= PASSAGE_CHARS or not block.is_text or not block.reliable:
         yield piece
     else:
         text = ""
@@ -102,8 +110,9 @@ def _groups(pieces: Iterator[PageBlock]) -> Iterator[list[PageBlock]]:
     """Groups what must stay together: a paragraph across a page break, and the code or list that it introduces."""
     run: list[PageBlock] = []
     for piece in pieces:
-        belongs = run and (piece.block.kind != "prose" or run[-1].block.text.endswith(":"))
-        if run and not _runs_on(run[-1], piece) and not (belongs and _size(run) < PASSAGE_CHARS):
+        is_titled = run and run[-1].block.kind == "heading"
+        belongs = run and (piece.block.kind not in ("prose", "list", "heading") or run[-1].block.text.endswith(":"))
+        if run and not is_titled and not _runs_on(run[-1], piece) and not (belongs and _size(run) < PASSAGE_CHARS):
             yield run
             run = []
         run.append(piece)
@@ -112,12 +121,15 @@ def _groups(pieces: Iterator[PageBlock]) -> Iterator[list[PageBlock]]:
 
 
 def _runs_on(first: PageBlock, second: PageBlock) -> bool:
-    both_prose = first.block.kind == second.block.kind == "prose"
+    both_prose = first.block.is_text and second.block.kind == "prose"
     return both_prose and first.page is not second.page and not ends_sentence(first.block.text)
+
+
+def _length(block: Block) -> int:
+    return len(readable(block.text))
 
 
 def _size(pieces: list[PageBlock]) -> int:
     return sum(
-        len(block.text) if block.kind == "prose" else _CHARS_PER_CODE_LINE * (block.text.count("\n") + 1)
-        for _, block in pieces
+        _length(block) if block.is_text else _CHARS_PER_CODE_LINE * (block.text.count("\n") + 1) for _, block in pieces
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from yat.extract.document import Page
-from yat.extract.roles import is_glossary
+from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.definitions import GlossaryEntry, entry_in, mentions_in, term_id, unbulleted
 from yat.rules.drafting.passages import Passage
@@ -54,7 +54,7 @@ def term_questions_in(
 
 
 def glossary_in(pages: Sequence[Page], section: int) -> list[GlossaryEntry]:
-    blocks = [block for page in pages for block in page.blocks if block.section == section and block.kind == "prose"]
+    blocks = [block for page in pages for block in page.blocks if block.section == section and block.is_quotable]
     return [entry for block in blocks if (entry := entry_in(block, in_glossary=True))]
 
 
@@ -78,7 +78,7 @@ def _best_per_term(drafts: list[list[TermQuestion]]) -> list[list[TermQuestion]]
 
 
 def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[TermQuestion]:
-    prose = [piece for piece in passage.pieces if piece.block.kind == "prose"]
+    prose = [piece for piece in passage.pieces if piece.block.is_quotable]
     in_glossary = is_glossary(passage.section)
     entries = [entry_in(block, in_glossary=in_glossary) for _, block in prose]
     for (page, block), entry in zip(prose, entries, strict=True):
@@ -103,7 +103,7 @@ def _with_key_words(
     chapter: Chapter, passages: list[Passage], drafts: list[list[TermQuestion]]
 ) -> list[list[TermQuestion]]:
     """Adds a question on each of the words that the chapter comes back to most, where it says most about them."""
-    prose = [[piece for piece in passage.pieces if piece.block.kind == "prose"] for passage in passages]
+    prose = [[piece for piece in passage.pieces if piece.block.is_quotable] for passage in passages]
     wanted = topic_words(
         [[sentence for _, block in pieces for sentence in sentences(block.text)] for pieces in prose],
         on_screen=f"{chapter.source.title} {chapter.title}",

@@ -11,6 +11,7 @@ from unicodedata import normalize
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage
+from yat.text.formulas.readable import readable
 from yat.text.tokens import content_terms, sentences
 
 ALIKE = 0.5  # the share of their words that two wordings of one statement have in common, at least
@@ -38,6 +39,7 @@ class TextFinder:
             for chapter, passages in chapters
             for passage in passages
             for page, block in passage.pieces
+            if block.reliable
         ]
         letters = [_letters(paragraph.text) + "\n" for paragraph in self._paragraphs]
         self._letters, self._ends = "".join(letters), list(accumulate(map(len, letters)))
@@ -79,4 +81,4 @@ class TextFinder:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, normalize("NFKD", text).casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKD", readable(text)).casefold()))

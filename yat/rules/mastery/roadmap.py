@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from yat.extract.document import parse_location
 from yat.home.env.env_file import Unit
 from yat.home.env.point_map import Point, PointMap
 from yat.rules.drafting.chapters import Chapter, Name, name_in, names_of
@@ -63,8 +62,3 @@ def step_at(steps: Sequence[RoadmapStep], place: CoursePlace | None) -> RoadmapS
     wanted = place.stem, place.chapter
     named = (s for s in (*near, *steps) if s.chapter and (s.chapter.source.stem, s.chapter.title) == wanted)
     return next(named, near[-1] if near else None)
-
-
-def is_before(point: Point, place: CoursePlace) -> bool:
-    """Whether a point of the chapter that the learner went to comes before the page that they chose."""
-    return bool(point.location) and parse_location(point.location)[2] < parse_location(place.location)[2]

@@ -5,7 +5,8 @@ from datetime import date
 from typing import NamedTuple
 
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
-from yat.extract.roles import is_glossary, split_number
+from yat.extract.roles import split_number
+from yat.extract.textbook.titles import is_glossary
 from yat.home.env.point_map import Point, WrittenIdea
 from yat.records.kinds import Purpose, Question
 from yat.rules.drafting.chapter_points import anchor_in, free_id, taken_ids
@@ -129,9 +130,7 @@ def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point])
 def point_for_retelling(stretch: Stretch, retelling: str, title: str, every: Sequence[Point]) -> Point | None:
     """A new concept on the sentence that is closest to the learner's retelling."""
     said, source = set(content_terms(retelling)), stretch.start.chapter.source
-    prose = [
-        (p, sentence) for p in stretch.paragraphs if p.block.kind == "prose" for sentence in sentences(p.block.text)
-    ]
+    prose = [(p, sentence) for p in stretch.paragraphs if p.block.is_quotable for sentence in sentences(p.block.text)]
     if not prose:
         return None
     paragraph, sentence = max(prose, key=lambda pair: len(said.intersection(content_terms(pair[1]))))

@@ -7,11 +7,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from yat.extract.document import Block, Page, seconds_of
-from yat.extract.roles import is_apparatus, is_exercises
+from yat.extract.roles import is_apparatus
+from yat.extract.textbook.titles import is_exercises
 from yat.records.kinds import Spot
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage, passages_of
-from yat.text.tokens import content_terms, ends_sentence, sentences, shorten
+from yat.text.tokens import content_terms, ends_sentence, sentences, shorten, words
 
 # In bytes of UTF-8, by which a page of Chinese is about as long as a page of English.
 LONGEST = 5000  # two pages, or five minutes of speech
@@ -84,7 +85,7 @@ class Stretch:
         """Its first sentence of substance, where no heading says what is coming."""
         if any(paragraph.block.kind == "heading" for paragraph in self.paragraphs[:2]):
             return ""
-        prose = (paragraph.block.text for paragraph in self.paragraphs if paragraph.block.kind == "prose")
+        prose = (paragraph.block.text for paragraph in self.paragraphs if paragraph.block.is_quotable)
         telling = (line for text in prose for line in sentences(text) if len(content_terms(line)) >= _CUE_TERMS)
         return shorten(next(telling, ""), _CUE_CHARS)
 
@@ -102,13 +103,26 @@ def opening_of(block: Block) -> str:
     return " ".join(block.text.split())[:_OPENING_CHARS]
 
 
+def opens_with(block: Block, opening: str) -> bool:
+    """By its letters, since another release may write the same bullet, table or formula in another way."""
+    wanted, letters = "".join(words(opening)), "".join(words(block.text[: 6 * _OPENING_CHARS]))
+    is_cut = len(opening) >= _OPENING_CHARS - 1
+    return opening_of(block) == opening or (
+        bool(wanted) and (letters.startswith(wanted) if is_cut else letters == wanted)
+    )
+
+
 def paragraphs_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Paragraph]:
     """All of the teaching text, headings and tables too, but no contents, index, exercises or references."""
     titles = {place: chapter.source.sections[place].title if place >= 0 else "" for place in chapter.sections}
     taught = {place for place, title in titles.items() if not is_exercises(title) and not is_apparatus(title)}
     for page in pages:
         if page.role == "body":
-            yield from (Paragraph(chapter, page, n) for n, block in enumerate(page.blocks) if block.section in taught)
+            yield from (
+                Paragraph(chapter, page, n)
+                for n, block in enumerate(page.blocks)
+                if block.section in taught and block.teaches
+            )
 
 
 def first_stretch(paragraphs: Iterable[Paragraph]) -> Stretch | None:
@@ -144,8 +158,10 @@ def _cut(paragraphs: list[Paragraph], wanted: float) -> int:
     cuts, size = [], 0
     for place, (before, after) in enumerate(pairwise(paragraphs), start=1):
         size += _size([before])
-        is_closed = before.block.kind in ("code", "other") or ends_sentence(before.block.text)
-        is_clean = is_closed and after.block.kind in ("prose", "heading") and not before.block.text.endswith(":")
+        is_closed = before.block.kind not in ("prose", "list", "heading") or ends_sentence(before.block.text)
+        is_clean = (
+            is_closed and after.block.kind in ("prose", "list", "heading") and not before.block.text.endswith(":")
+        )
         cuts.append((abs(size - wanted) + (0 if is_clean else LONGEST / 2), place))
     return min(cuts)[1] if cuts else 1
 

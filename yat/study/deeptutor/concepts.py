@@ -76,7 +76,11 @@ class Concept:
         with library.read():
             hits = library.lookup(self.name, _HITS_TO_NARROW if self.scope.label else _HITS)
             for hit in [hit for hit in hits if self.scope.holds(hit.location)][:_HITS]:
-                blocks = [block.text for block in library.locate(hit.location)[1].blocks if block.kind != "heading"]
+                blocks = [
+                    block.text
+                    for block in library.locate(hit.location)[1].blocks
+                    if block.kind != "heading" and block.purpose != "answer"
+                ]
                 heading = f"{hit.section} · " * bool(hit.section) + cite(hit.location, hit.page_label)
                 text = max(blocks, key=self._fit, default=hit.snippet)
                 found.append(ConceptExcerpt(parse_location(hit.location)[0], heading, text, hit.location))

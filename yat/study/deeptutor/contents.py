@@ -10,7 +10,7 @@ from typing import Literal
 
 from yat.connectors.code.git_documents import committed_documents, matcher
 from yat.errors import YatError
-from yat.extract.document import location
+from yat.extract.document import Page, location
 from yat.records.kinds import KbSource
 from yat.study.project.files import files_in
 from yat.study.study import Study
@@ -121,5 +121,5 @@ def _written(kind: Literal["notebook", "project"], name: str, content: bytes | N
 def _pages(study: Study, source: IndexedSource) -> str:
     """The text as yat read it, so that every format goes in, and each page with its location."""
     pages = study.library.pages(source.stem, range(1, source.page_count + 1))
-    kept = (page for page in pages if page.role == "body" and page.text.strip())
+    kept = (page for page in map(Page.without_answers, pages) if page.role == "body" and page.text.strip())
     return "\n\n".join(f"[{location(source.stem, source.paged, page.number)}]\n{page.text}" for page in kept)

@@ -127,7 +127,7 @@ def _cited(question: Question, lesson: Lesson, later_keys: Sequence[str]) -> Que
     """DeepTutor names no page. One is cited only where a sentence holds the key and the question's own words."""
     asked = set(content_terms(question.prompt))
     for hit in lesson.library.lookup(f"{question.prompt} {question.keys[0]}"[:500], 3) if question.keys else ():
-        for sentence in sentences(lesson.library.locate(hit.location)[1].text):
+        for sentence in sentences(lesson.library.locate(hit.location)[1].without_answers().reliable_part().text):
             is_it = len(asked.intersection(content_terms(sentence))) >= min(_SHARED_TERMS, len(asked)) > 0
             is_it = is_it and has_key(sentence, question.keys) and not has_key(sentence, later_keys)
             if is_it and (found := find_passage(lesson.course, sentence, hit.location)):

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
 from yat.errors import YatError
 from yat.extract.document import SHORT_HASH, location, parse_location, split_version
+from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.home.env.env_file import Env
 from yat.home.env.point_map import (
     Drafted,
@@ -22,6 +24,7 @@ from yat.home.env.point_map import (
 from yat.records.kinds import Citation
 from yat.rules.drafting.chapter_points import draft_chapter, glossary_for
 from yat.rules.drafting.chapters import Chapter, find_chapter
+from yat.rules.drafting.course import CoursePlace
 from yat.rules.drafting.passages import Passage, passages_of
 from yat.rules.mastery.roadmap import RoadmapStep, steps_of
 from yat.warehouse.library import IndexedSource, Library
@@ -144,20 +147,32 @@ class Course:
         glossary = glossary_for(chapter, partial(self.library.pages, chapter.source.stem))
         return draft_chapter(chapter, self.passages(chapter), glossary, known)
 
-    def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int]:
-        """A chapter and a page in it, from a number, a title, a printed page or a location."""
+    def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int, str]:
+        """A chapter, a page in it and any section's title, from a number, a title, a printed page or a location."""
         if not self.chapters:
             raise YatError(self.env.no_source_yet)
         if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
             if named := find_chapter(wanted, self.chapters):
-                return named[:2]
+                chapter, page, section = named
+                return chapter, page, chapter.source.sections[section].title if section > chapter.sections.start else ""
             raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
         here = here or self.chapters[0]
         source, found = self.library.locate(self.location_of(wanted, here.source.location(1)))
         for chapter in reversed(self.chapters):
             if chapter.source.stem == source.stem and found.number in chapter.pages:
-                return chapter, found.number
+                return chapter, found.number, ""
         raise YatError(f"{wanted} is in no chapter. /goto by itself lists them.")
+
+    def is_before(self, point: Point, place: CoursePlace) -> bool:
+        """Whether a point of the chapter that the learner went to comes before the page or heading that they chose."""
+        page, chosen = parse_location(point.location or place.location)[2], parse_location(place.location)[2]
+        if page != chosen or not place.section or not point.location:
+            return page < chosen
+        titles = [*(section.title for section in self.library.sections(place.stem)), ""]
+        blocks = [block for found in self.library.pages(place.stem, range(page, page + 1)) for block in found.blocks]
+        earlier = list(takewhile(lambda block: titles[block.section] != place.section, blocks))
+        words = point.anchor[:MAX_PHRASE_CHARS]
+        return len(earlier) < len(blocks) and any(find_phrase(block.text, words) for block in earlier)
 
     def location_of(self, wanted: str, near: str | None) -> str:
         """A location as it is, or a printed page number in the source of `near`."""

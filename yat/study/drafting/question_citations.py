@@ -44,7 +44,7 @@ def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str)
     number = parse_location(where)[2] if where else None
     for passage in course.passages(chapter):
         for page, block in passage.pieces:
-            if number in (None, page.number) and (evidence := quote(block.text, words)):
+            if number in (None, page.number) and block.reliable and (evidence := quote(block.text, words)):
                 return CitedPassage(chapter.source.citation(page, passage.section), passage, evidence)
     return None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from yat.records.kinds import Question
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.mastery_map import PointStatus
-from yat.rules.mastery.roadmap import RoadmapStep, is_before, step_at
+from yat.rules.mastery.roadmap import RoadmapStep, step_at
 from yat.study.study import Study
 
 
@@ -45,7 +45,7 @@ def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[P
         here = step_at(steps, place)
         behind = set(steps[: steps.index(here)] if here and steps.index(step) >= steps.index(here) else ())
         waived = {p.id for other in steps if other in behind or is_passed_over(study, other) for p in other.points}
-        skipped = {point.id for point in step.points if place and step is here and is_before(point, place)}
+        skipped = {point.id for point in step.points if place and step is here and study.course.is_before(point, place)}
         for point in step.points:
             if reviews_due.is_open(status := study.mastery[point.id]):
                 found = step, status, reviews_due.unmet(study.mastery, status, waived | skipped)

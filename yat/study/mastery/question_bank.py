@@ -121,7 +121,7 @@ def _by_rules(one: _ComingPoint) -> list[WrittenQuestion]:
         WrittenQuestion(ask=ask, answers=(one.point.title,), quote=context)
         for _, block in one.passage.pieces
         for context, _ in whole_sentences(block.text)
-        if block.kind == "prose" and (ask := gap_in(context, (one.point.title,)))
+        if block.is_quotable and (ask := gap_in(context, (one.point.title,)))
     ][:1]
 
 

@@ -11,7 +11,7 @@ from yat.records.kinds import Spot
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.read_along import stretch_questions
 from yat.rules.read_along.bookmarks import Bookmark
-from yat.rules.read_along.stretches import Paragraph, Stretch, first_stretch, opening_of, paragraphs_of
+from yat.rules.read_along.stretches import Paragraph, Stretch, first_stretch, opens_with, paragraphs_of
 from yat.study.mastery import next_point
 from yat.study.study import Study
 from yat.text.tokens import search_terms
@@ -44,7 +44,7 @@ class StretchFinder:
         number = parse_location(spot.location)[2]
         with self.study.library.read():
             for page in self._likely_pages(spot, number):
-                places = [n for n, block in enumerate(page.blocks) if opening_of(block) == spot.opening]
+                places = [n for n, block in enumerate(page.blocks) if opens_with(block, spot.opening)]
                 if places:
                     nearest = min(places, key=lambda place: abs(place - spot.block))
                     return first_stretch(self._from(spot.stem, page.number, nearest))
@@ -70,7 +70,7 @@ class StretchFinder:
         spot, number = mark.spot, parse_location(mark.spot.location)[2]
         pages = self.study.library.pages(spot.stem, range(number, number + 1))
         blocks = [block for page in pages for block in page.blocks]
-        moved = None if spot.opening in map(opening_of, blocks) else self.at(spot)
+        moved = None if any(opens_with(block, spot.opening) for block in blocks) else self.at(spot)
         return moved.start.spot if moved else mark.spot
 
     def _chapters(self, stem: str) -> list[Chapter]:

@@ -35,7 +35,7 @@ def search(lesson: Lesson, outline: ResearchReport) -> SearchResults:
     found = SearchResults()
     for part in outline.parts:
         for hit in lesson.library.lookup(part.search, _HITS) or lesson.library.lookup(part.question, _HITS):
-            page = found.pages[hit.location] = lesson.library.locate(hit.location)[1]
+            page = found.pages[hit.location] = lesson.library.locate(hit.location)[1].without_answers().reliable_part()
             given = {"location": hit.location, "text": excerpt(page.text, hit.snippet)}
             if given not in found.excerpts:
                 found.excerpts.append(given)

@@ -8,8 +8,8 @@ from yat.errors import YatError
 from yat.extract.document import parse_location
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.rules.drafting.chapters import numbered
-from yat.sources.env_library import show_page, unread_scan
-from yat.sources.places import find_place
+from yat.sources.env_library import unread_scan
+from yat.sources.shown_page import show_page
 from yat.study.drafting.question_citations import passage_of
 from yat.study.mastery import disputes, grills, next_point
 from yat.text.tokens import shorten
@@ -158,15 +158,13 @@ def _goto(turn: TurnContext, wanted: str) -> None:
 def _page(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     lesson.need_open_book("pages")
-    shown = show_page(lesson.learner.home, lesson.library, find_place(lesson.library, wanted, lesson.page_in_hand()))
+    shown = show_page(lesson.library, wanted, lesson.page_in_hand())
     turn.events.say("source", lesson.place_name(shown.location, in_full=True), location=shown.location)
-    questions.show_blocks(turn.events, shown.blocks_beside_tables())
+    questions.show_in_lesson(turn, shown.source, shown.blocks)
     if shown.page.role == "scanned":
         turn.events.say("note", unread_scan())
     elif not shown.page.blocks:
         turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
-    for rows in shown.tables:
-        questions.table(turn.events, rows, ruled=True)
     questions.note_read(turn, "page")
 
 

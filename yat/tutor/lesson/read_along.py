@@ -1,6 +1,9 @@
 """Shows each step of a read-along: predict, read, answer, retell. It shows the source, and sums nothing up."""
 
+from itertools import groupby
+
 from yat.rules.read_along.stretches import Stretch
+from yat.sources.references import with_referenced
 from yat.study.read_along.steps import ReadAlong
 from yat.text.tokens import shorten
 from yat.tutor.turn.context import TurnContext
@@ -42,13 +45,15 @@ def show(turn: TurnContext, stretch: Stretch, *, to_read: bool = True) -> None:
     events, page = turn.events, stretch.start.page
     heading = _where(turn, stretch) + " · Play it, or read its words here." * (stretch.is_timed and to_read)
     events.say("source", heading, location=stretch.start.spot.location, to_read=to_read, alone=to_read)
-    for paragraph in stretch.paragraphs:
-        if paragraph.page is not page and paragraph.page.number != page.number:
-            page = paragraph.page
-            if stretch.is_timed or paragraph.chapter.source.paged:
-                events.say("passage", page.label if stretch.is_timed else f"p. {page.label}", part="page")
-        block = paragraph.block
-        events.say("code" if block.kind == "code" else "passage", block.text, part=block.kind)
+    source = turn.lesson.library.source(stretch.start.spot.stem)
+    for number, on_page in groupby(stretch.paragraphs, key=lambda paragraph: paragraph.page.number):
+        paragraphs = list(on_page)
+        if number != page.number and (stretch.is_timed or source.paged):
+            label = paragraphs[0].page.label
+            events.say("passage", label if stretch.is_timed else f"p. {label}", part="page")
+        questions.show_in_lesson(turn, source, [(number, paragraph.block) for paragraph in paragraphs])
+    own = [(paragraph.page.number, paragraph.block) for paragraph in stretch.paragraphs]
+    questions.show_in_lesson(turn, source, with_referenced(turn.lesson.library, source.stem, own)[len(own) :])
     if to_read:
         questions.note_shown(turn, stretch.texts, "reading")
         done = "watched or read it" if stretch.is_timed else "read it, here or in your own copy"

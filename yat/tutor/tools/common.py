@@ -44,7 +44,7 @@ def _lookup(turn: TurnContext, arguments: Lookup) -> ToolResult:
 
 def _quote(turn: TurnContext, arguments: Quote) -> ToolResult:
     _, page = turn.lesson.library.locate(arguments.location)
-    text = quote(page.text, arguments.phrase)
+    text = quote(page.without_answers().reliable_part().text, arguments.phrase)
     result = {"found": text is not None, "text": text or "", "page_label": page.label}
     return ToolResult(as_json(result), (arguments.location,) if text else ())
 

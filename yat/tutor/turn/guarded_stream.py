@@ -26,7 +26,7 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
 
     def page(where: str) -> Page | None:
         with suppress(YatError):
-            return lesson.library.locate(where)[1]
+            return lesson.library.locate(where)[1].reliable_part()
         return None
 
     def labelled(label: str) -> str | None:

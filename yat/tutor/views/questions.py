@@ -1,9 +1,9 @@
 """Shows a question, a passage, a key or search hits, and records when what was shown counts as help."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from datetime import date
 
-from yat.extract.document import Block
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.records.loss_notices import take_notices
@@ -14,11 +14,14 @@ from yat.rules.knowledge_base import may_be_stale
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.rules.messages import topics
+from yat.sources.references import Placed, with_referenced
 from yat.study.lesson import Lesson
 from yat.study.mastery.answers import mistake_of
 from yat.study.study import Study
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream
+from yat.tutor.views.blocks import show_blocks
+from yat.warehouse.library import IndexedSource
 
 IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
 AFTER_TUTORS_HELP = "After that word with the tutor, the open question counts as practice until tomorrow."
@@ -55,7 +58,9 @@ def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_
     """Shows a passage. `to_read` tells the screen that a question follows, so it may cover the passage first."""
     heading = turn.lesson.origin(question, in_full=True, is_key_shown=True)
     turn.events.say("source", heading, location=turn.lesson.address(question), to_read=to_read)
-    show_blocks(turn.events, passage.paragraphs())
+    assert question.citation
+    source = turn.lesson.library.source(question.citation.stem)
+    show_in_lesson(turn, source, with_referenced(turn.lesson.library, source.stem, passage.placed()))
 
 
 def send_to_read(turn: TurnContext, question: Question) -> None:
@@ -64,9 +69,8 @@ def send_to_read(turn: TurnContext, question: Question) -> None:
     turn.events.say("note", f"A new point, from {place}. {how}")
 
 
-def show_blocks(events: EventStream, blocks: Iterable[Block]) -> None:
-    for block in blocks:
-        events.say("code" if block.kind == "code" else "passage", block.text)
+def show_in_lesson(turn: TurnContext, source: IndexedSource, blocks: Sequence[Placed]) -> None:
+    show_blocks(turn.events, turn.lesson.learner.home, turn.lesson.env.name, source, blocks)
 
 
 def show_question(turn: TurnContext, asked: Asked) -> None:
@@ -81,7 +85,13 @@ def show_question(turn: TurnContext, asked: Asked) -> None:
         page_label=citation.page_label if citation else None,
         review=asked.review,
         purpose=asked.purpose,
+        **_verbatim(question),
     )
+
+
+def _verbatim(question: Question) -> dict[str, bool]:
+    """Tells a screen that the dollar signs here are those of a program."""
+    return {"verbatim": True} if re.search(r"^>>> .*\$", question.prompt, re.MULTILINE) else {}
 
 
 def _lead(lesson: Lesson, asked: Asked) -> str:
@@ -104,7 +114,7 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
 
 
 def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:
-    turn.events.say("miss", lead + form_of(question).say_answer(), **metadata)
+    turn.events.say("miss", lead + form_of(question).say_answer(), **metadata, **_verbatim(question))
     show_grounds(turn, question)
 
 
@@ -185,7 +195,7 @@ def show_hits(turn: TurnContext, query: str, lead: str = "", *, is_wanted_as_hel
         if snippet:
             name = lesson.place_name(hit.location, hit.section, in_full=True, spared=spared)
             events.say("source", f"{name} ({hit.location})", location=hit.location)
-            events.say("passage", mask(snippet, keys))
+            events.say("passage", mask(snippet, keys), verbatim=True)
     if snippets != [hit.snippet for hit in hits]:
         way = "/passage shows its text, for practice with no credit."
         events.say("note", f"What would help with the open question is left out. {way}")

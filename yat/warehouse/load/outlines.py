@@ -1,4 +1,4 @@
-"""Stores a source's chapters and the layout of its pages, and reads them back. Sections are read only if needed."""
+"""Stores a source's chapters, and reads them back. Sections are read only if needed."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, overload
 
 from yat.errors import YatError
-from yat.extract.document import BLOCK_GAP, Block, Document, Page, Section
+from yat.extract.document import Document, Section
 from yat.records.kinds import SourceAdded
 from yat.rules.drafting.chapters import Chapter, SourceOutline, chapters_of
 from yat.warehouse.connection import Connection
@@ -16,7 +16,7 @@ Rows = Callable[[str, Sequence[object]], list[tuple[Any, ...]]]
 _SECTIONS = """SELECT sections.title, level, page, number FROM sources LEFT JOIN sections USING (env, stem)
                WHERE env = ? AND stem = ? AND sha256 = ? ORDER BY seq"""
 _CHAPTERS = """SELECT stem, sha256, title, paged, page_count, chapters
-               FROM sources JOIN internal.chapters USING (env, stem) WHERE env = ?"""
+               FROM sources JOIN internal.chapters USING (env, stem) WHERE env = ? AND stem = coalesce(?, stem)"""
 
 
 class _StoredSections(Sequence[Section]):
@@ -59,26 +59,13 @@ def outline_of(source: SourceAdded, document: Document) -> SourceOutline:
     )
 
 
-def stored_chapters(rows: Rows, env: str) -> dict[str, list[Chapter]]:
-    """By stem."""
+def stored_chapters(rows: Rows, env: str, only: str | None = None) -> dict[str, list[Chapter]]:
+    """By stem, for every source or for `only` one."""
     found = {}
-    for stem, sha256, name, paged, page_count, chapters in rows(_CHAPTERS, [env]):
+    for stem, sha256, name, paged, page_count, chapters in rows(_CHAPTERS, [env, only]):
         outline = SourceOutline(stem, sha256, name, paged, page_count, _StoredSections(rows, env, stem, sha256))
         found[stem] = [
             Chapter(outline, title, number, range(first, end), range(first_page, end_page))
             for title, number, first, end, first_page, end_page in json.loads(chapters)
         ]
     return found
-
-
-def layout_of(page: Page) -> str:
-    """A page's blocks as JSON. Each is a cut into the page's text, which is stored only once."""
-    return json.dumps([(block.kind, len(block.text), block.terms, block.section) for block in page.blocks])
-
-
-def stored_page(number: int, label: str, role: Any, text: str, layout: str) -> Page:
-    blocks, start = [], 0
-    for kind, length, terms, section in json.loads(layout):
-        blocks.append(Block(kind, text[start : start + length], tuple(terms), section))
-        start += length + len(BLOCK_GAP)
-    return Page(number, label, blocks, role)

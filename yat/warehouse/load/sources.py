@@ -1,4 +1,4 @@
-"""Puts a source's pages, sections and search index into a database."""
+"""Puts a source's pages, blocks, sections, exercises and search index into a database."""
 
 import os
 from hashlib import sha256
@@ -6,21 +6,29 @@ from hashlib import sha256
 from yat.extract.document import Document, location
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
-from yat.warehouse.load.outlines import layout_of, store_chapters
+from yat.warehouse.load.blocks import store_blocks
+from yat.warehouse.load.exercises import has_loose_answers, join_again, store_exercises
+from yat.warehouse.load.outlines import store_chapters
 
 _TABLES = (
     "sources",
     "pages",
     "sections",
-    *(f"internal.{name}" for name in ("source_files", "chapters", "layouts", "segments")),
+    "blocks",
+    "exercises",
+    *(f"internal.{name}" for name in ("source_files", "chapters", "exercises", "segments")),
 )
 # DuckDB rewrites a whole group of rows to add to it. Small rows keep that to a few megabytes.
 _PART_BYTES = 4000
 
 
 def remove_source(connection: Connection, env: str, stem: str) -> None:
-    for table in _TABLES:
-        connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem = ?", [env, stem])
+    if connection.execute("SELECT 1 FROM sources WHERE env = ? AND stem = ?", [env, stem]).fetchall():
+        had_loose_answers = has_loose_answers(connection, env)
+        for table in _TABLES:
+            connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem = ?", [env, stem])
+        if had_loose_answers:
+            join_again(connection, env)
 
 
 def load_source(
@@ -37,17 +45,20 @@ def load_source(
         for seq, section in enumerate(document.sections):
             where = location(stem, paged, section.page)
             sections.append_row(env, stem, where, section.title, section.level, section.number, section.page, seq)
-    with connection.appender("pages") as pages, connection.appender("internal.layouts") as layouts:
+    with connection.appender("pages") as pages:
         for page in document.pages:
-            where = location(stem, paged, page.number)
-            text, layout = page.text, layout_of(page)
-            pages.append_row(env, stem, where, page.label, text, page.number, page.role)
-            layouts.append_row(env, stem, page.number, layout)
+            text, layout = (
+                page.text,
+                [(block.role, len(block.text), block.terms, block.section) for block in page.blocks],
+            )
+            pages.append_row(env, stem, location(stem, paged, page.number), page.label, text, page.number, page.role)
             checksum.update(f"{page.role}{layout}{text}".encode())
     connection.execute(
-        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?, ?)",
-        [env, stem, status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12]],
+        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?, ?, ?)",
+        [env, stem, status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12], document.skimmed],
     )
+    store_blocks(connection, env, stem, document)
+    store_exercises(connection, env, stem, document)
     _index(connection, env, stem, document)
 
 

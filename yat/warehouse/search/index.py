@@ -1,11 +1,11 @@
 """Holds one env's search index in memory, and finds the pages that match a query."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from yat.extract.document import location
+from yat.extract.document import Block, location
 from yat.warehouse.connection import Connection
 from yat.warehouse.search import ranking
 from yat.warehouse.search.hit import Hit
@@ -14,6 +14,9 @@ from yat.warehouse.search.query import Query, parse_query
 from yat.warehouse.search.segments import Array, Segment
 from yat.warehouse.search.snippets import best_snippet, clues_to
 from yat.warehouse.search.tokens import fold
+
+# Given stems with page numbers, it returns the blocks of those pages that must not be shown as they were stored.
+Reread = Callable[[list[tuple[str, int]]], Mapping[tuple[str, int], list[Block]]]
 
 _CANDIDATES = 30  # the second pass rarely lifts a page from further down into the first ten
 
@@ -27,7 +30,7 @@ class SearchIndex:
         query = "SELECT rowid AS id FROM pages WHERE env = ? ORDER BY stem, page"
         self._row_ids = connection.execute(query, [env]).fetchnumpy()["id"]
 
-    def find(self, connection: Connection, text: str, limit: int) -> list[Hit]:
+    def find(self, connection: Connection, text: str, limit: int, reread: Reread) -> list[Hit]:
         postings = self._postings
         if not postings or not (query := parse_query(text, postings.languages)).terms:
             return []
@@ -40,13 +43,17 @@ class SearchIndex:
             folded = [fold(texts[page]) for page in found.pages.tolist()]
             scores = _with_literals(query, found.weights, scores, folded).round(4)
         clues, hits = clues_to(query, found.weights.tolist()), []
-        for place in _best(scores, limit):
-            page, number = int(found.pages[place]), found.segments[place]
-            segment, own_page = postings.segments[number], page - int(postings.bounds[number])
-            block, snippet = best_snippet(segment.blocks_on(own_page, texts[page]), clues)
-            where = location(self._stems[number], segment.paged, own_page + 1)
-            section = segment.titles[block.section] if block.section >= 0 else ""
-            hits.append(Hit(where, segment.labels[own_page], section, float(scores[place]), snippet))
+        best = [(place, int(found.pages[place]), found.segments[place]) for place in _best(scores, limit)]
+        pages = [(self._stems[number], page - int(postings.bounds[number]) + 1) for _, page, number in best]
+        closer = reread(pages)
+        for (place, page, number), (stem, own) in zip(best, pages, strict=True):
+            segment = postings.segments[number]
+            blocks = closer[stem, own] if (stem, own) in closer else segment.blocks_on(own - 1, texts[page])
+            if blocks:
+                block, snippet = best_snippet(blocks, clues)
+                section = segment.titles[block.section] if block.section >= 0 else ""
+                where = location(stem, segment.paged, own)
+                hits.append(Hit(where, segment.labels[own - 1], section, float(scores[place]), snippet))
         return hits
 
     def _texts(self, connection: Connection, pages: Array) -> dict[int, str]:

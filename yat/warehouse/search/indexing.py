@@ -9,8 +9,19 @@ import numpy as np
 
 from yat.extract.document import Document, Page
 from yat.extract.roles import split_number
+from yat.text.formulas.readable import readable
 from yat.text.languages import COMPOUNDING, guess_language
-from yat.warehouse.search.segments import IMPACT_BITS, IMPACT_UNIT, OPENS_BLOCK, OPENS_MARK, Array, Segment, saturated
+from yat.warehouse.search.segments import (
+    IMPACT_BITS,
+    IMPACT_UNIT,
+    OPENS_BLOCK,
+    OPENS_MARK,
+    Array,
+    Segment,
+    saturated,
+    use_of,
+)
+from yat.warehouse.search.snippets import plain_text
 from yat.warehouse.search.tokens import FORM_BITS, cut, fold, key_of, parts_of, plain_words
 
 _SEARCHED = ("body", "licence")  # contents and index pages name everything and teach nothing
@@ -36,9 +47,11 @@ class _Numbering(dict[str, bytes]):
     def of_page(self, page: Page) -> bytes:
         if page.role not in _SEARCHED:
             return b""
-        spans = [(OPENS_BLOCK, block.text) for block in page.blocks]
-        spans += [(OPENS_MARK, split_number(block.text)[1]) for block in page.blocks if block.kind == "heading"]
-        spans += [(OPENS_MARK, term) for block in page.blocks for term in block.terms]
+        blocks = page.without_answers().blocks
+        spans = [(OPENS_BLOCK, plain_text(block)) for block in blocks]
+        spans += [(OPENS_BLOCK, block.alt) for block in blocks if block.alt and not block.text.startswith("[Figure")]
+        spans += [(OPENS_MARK, split_number(plain_text(block))[1]) for block in blocks if block.kind == "heading"]
+        spans += [(OPENS_MARK, readable(term)) for block in blocks for term in block.terms]
         pieces = []
         for opener, text in spans:
             pieces.append(array("I", [opener]).tobytes())
@@ -61,7 +74,7 @@ def build_segment(document: Document) -> Segment:
     relative_lengths = (lengths * np.count_nonzero(lengths) / max(1, lengths.sum())).astype(np.float32)
     stem_rows = np.searchsorted(keys, keys >> FORM_BITS << FORM_BITS)[rows]
     postings, posting_rows = _invert(numbered, stem_rows, relative_lengths)
-    blocks = [(len(block.text), block.section, block.kind == "prose") for page in pages for block in page.blocks]
+    blocks = [(len(block.text), block.section, use_of(block)) for page in pages for block in page.blocks]
     return Segment(
         language=language,
         paged=document.paged,

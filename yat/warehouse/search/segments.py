@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yat.extract.document import BLOCK_GAP, Block
+from yat.extract.document import BLOCK_GAP, Block, BlockKind
 
 Array = NDArray[Any]
 
@@ -17,6 +17,13 @@ IMPACT_BITS = 8  # a posting is a page, from 0, above a byte for the term's BM25
 _K1, _B = 1.2, 0.75  # BM25's usual settings
 IMPACT_UNIT = (_K1 + 1) / ((1 << IMPACT_BITS) - 1)
 _ALIGNMENT = 8
+_USES: tuple[BlockKind | None, ...] = ("note", "prose", "code", None)  # None is an answer, which no hit shows
+
+
+def use_of(block: Block) -> int:
+    """All that a snippet needs to know of a block."""
+    kind: BlockKind = "prose" if block.is_text else "code" if block.kind == "code" else "note"
+    return _USES.index(None if block.purpose == "answer" else kind)
 
 
 def saturated(counts: Array, relative_lengths: Array) -> Array:
@@ -38,7 +45,7 @@ class Segment:
     posting_starts: Array  # by key. A stem's postings are under its first form.
     words: Array  # as rows of `keys`: those of a page in order, then its headings and stressed terms
     word_starts: Array  # by page
-    blocks: Array  # length, section and whether it is prose, so that a hit needs only its text from the database
+    blocks: Array  # length, section and `use_of`, so that a hit needs only its text from the database
     block_starts: Array  # by page
     relative_lengths: Array  # by page; 0 if it is not searched
 
@@ -47,8 +54,9 @@ class Segment:
 
     def blocks_on(self, page: int, text: str) -> list[Block]:
         blocks, start = [], 0
-        for length, section, is_prose in self.blocks[self.block_starts[page] : self.block_starts[page + 1]].tolist():
-            blocks.append(Block("prose" if is_prose else "other", text[start : start + length], section=section))
+        for length, section, use in self.blocks[self.block_starts[page] : self.block_starts[page + 1]].tolist():
+            if kind := _USES[use]:
+                blocks.append(Block(kind, text[start : start + length], section=section))
             start += length + len(BLOCK_GAP)
         return blocks
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from yat.extract.document import Block
+from yat.text.formulas.readable import readable
 from yat.text.tokens import sentence_spans, shorten
 from yat.warehouse.search.query import Query, Term
 from yat.warehouse.search.tokens import fold
@@ -27,6 +28,11 @@ def _clue(term: Term) -> str:
     return term.stem if term.stem in term.text else term.text[: len(term.stem)]
 
 
+def plain_text(block: Block) -> str:
+    """As it is printed, with its formulas in Unicode."""
+    return block.text if block.kind == "code" else readable(block.text.replace("| --- ", ""))
+
+
 def best_snippet(blocks: Sequence[Block], clues: Mapping[str, float]) -> tuple[Block, str]:
     """The block with the greatest weight of clues, and its text from the best sentence on."""
     folding = str.lower if all(map(str.isascii, clues)) else fold  # much quicker, where it is enough
@@ -36,8 +42,8 @@ def best_snippet(blocks: Sequence[Block], clues: Mapping[str, float]) -> tuple[B
         return sum([clues[clue] for clue in clues if clue in folded and _find(folded, clue) >= 0])
 
     # Prose makes the best snippet; the labels in a figure make the worst.
-    block = max(blocks, key=lambda block: weight(block.text) * (1 if block.kind == "prose" else 0.5))
-    text = block.text
+    block = max(blocks, key=lambda block: weight(plain_text(block)) * (1 if block.is_text else 0.5))
+    text = plain_text(block)
     start, end = max(sentence_spans(text), key=lambda span: weight(text[span[0] : span[1]]), default=(0, 0))
     if end - start > _SNIPPET_CHARS:
         lowered = text[start:end].lower()

@@ -9,10 +9,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from yat.text.cleaning import clean
-from yat.text.formula_spans import DOLLARS
+from yat.text.formulas.spans import DOLLARS, pieces_of
 from yat.text.markdown import markdown_parser, tokens_to_show
 
-_IN_TEXT = re.compile(DOLLARS)
 _IN_REPLY = re.compile(rf"{DOLLARS}|\\\[(?P<wide>(?s:.{{1,2000}}?))\\\]|\\\((?P<narrow>.{{1,500}}?)\\\)")
 # Harmless in TeX, and no tag, image or link should Streamlit not take it for TeX.
 _TEX = {"<": r"\lt ", ">": r"\gt ", "[": "{}[", "$": "", "`": "'"}
@@ -53,6 +52,10 @@ def table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> Html:
     return tag("div.table", tag("table", head, tag("tbody", *body)))
 
 
+def picture(data_url: str, alt: str) -> Html:
+    return Html(f'<img src="{escape(data_url)}" alt="{text(alt)}">')
+
+
 def sentence(words: str) -> Html:
     """One of yat's own messages, whose `commands` are set as code."""
     return join(tag("code", part) if place % 2 else part for place, part in enumerate(words.split("`")))
@@ -65,12 +68,8 @@ def label(words: str) -> str:
 
 def with_maths(words: str) -> Html:
     """Plain text, but for its formulas between dollar signs."""
-    parts: list[object] = []
-    end = 0
-    for found in _IN_TEXT.finditer(words):
-        parts += [words[end : found.start()], _formula(found)]
-        end = found.end()
-    return _for_streamlit(join([*parts, words[end:]])) if parts else text(words)
+    parts = [piece if isinstance(piece, str) else _formula(piece) for piece in pieces_of(words)]
+    return _for_streamlit(join(parts)) if len(parts) > 1 else text(parts[0])
 
 
 def code(source: str, language: str = "") -> Html:
@@ -97,7 +96,8 @@ def _read_formula(state: StateInline, silent: bool) -> bool:
 
 
 def _formula(found: re.Match[str]) -> Html:
-    tex = _BRACKET.sub(lambda mark: _TEX[mark[0]], " ".join(clean(found[found.lastgroup or 0]).split()))
+    source = clean(found[found.lastgroup or 0]).replace(r"\$", r"\char36 ")
+    tex = _BRACKET.sub(lambda mark: _TEX[mark[0]], " ".join(source.split()))
     tex = tex.replace("](", "]{}(") + "{}"
     return Html(f"\n\n$$\n{tex}\n$$\n\n" if found.lastgroup in ("display", "wide") else f"${tex}$")
 

@@ -7,20 +7,24 @@ from functools import partial
 import streamlit as st
 
 from yat.errors import YatError
-from yat.extract.document import Block, location, parse_location
+from yat.extract.document import location, parse_location
 from yat.extract.pdf.page_image import picture_of
 from yat.home.paths import Home
-from yat.sources.env_library import ShownPage, show_page, unread_scan
+from yat.sources.env_library import unread_scan
 from yat.sources.places import place_name
+from yat.sources.shown_page import ShownPage, show_page
+from yat.tutor.turn.events import Event, EventStream
+from yat.tutor.views.blocks import show_blocks
 from yat.warehouse.library import Library
-from yat.web.display import markup, parts
-from yat.web.display.markup import Html, tag
+from yat.web.display import blocks, parts
+from yat.web.display.markup import tag
 
 
 @dataclass
 class OpenedPage:
     shown: ShownPage
     name: str
+    blocks: list[Event] = field(default_factory=list)
     picture: bytes | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -30,7 +34,7 @@ class OpenedPage:
 
 
 def open_page(home: Home, library: Library, where: str) -> OpenedPage:
-    shown = show_page(home, library, where, with_tables=False)
+    shown = show_page(library, where)
     opened = OpenedPage(shown, place_name(library, shown.location, in_full=True))
     source = opened.shown.source
     if (copy := home.version(source.sha256, source.file)).suffix == ".pdf":
@@ -38,6 +42,8 @@ def open_page(home: Home, library: Library, where: str) -> OpenedPage:
             opened.picture = picture_of(copy, opened.shown.page.number)
         except YatError as error:
             opened.notes.append(str(error))
+    show_blocks(events := EventStream(""), home, library.env, source, shown.blocks, with_pictures=not opened.picture)
+    opened.blocks = events.this_turn
     return opened
 
 
@@ -56,12 +62,6 @@ def draw(opened: OpenedPage, turn_to: Callable[[str], None], close: Callable[[],
         if opened.picture:
             st.image(opened.picture, width="stretch", output_format="PNG", alt=f"Page {shown.page.label}, as printed")
         with st.expander("Its text") if opened.picture else st.container():
-            parts.show(*map(_block, shown.page.blocks))
+            parts.show(*map(blocks.block, opened.blocks))
             if not shown.page.blocks:
                 parts.quiet(unread_scan() if shown.page.role == "scanned" else "There is no text here.")
-
-
-def _block(block: Block) -> Html:
-    if block.kind == "code":
-        return markup.code(block.text)
-    return tag("h4", block.text) if block.kind == "heading" else tag("div.prose", markup.with_maths(block.text))

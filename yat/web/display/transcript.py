@@ -7,8 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from yat.text.formulas.readable import readable
 from yat.tutor.turn.events import Event
-from yat.web.display import markup, parts
+from yat.web.display import blocks, markup, parts
 from yat.web.display.markup import Html, tag
 from yat.web.lesson_thread import Exchange
 
@@ -75,20 +76,20 @@ def _paragraph(event: Event) -> Html:
             return markup.table(rows[1:], rows[0]) if event.metadata["ruled"] else markup.table(rows)
         case "question":
             lead, _, task = words.partition("\n")
-            return tag("div.question", tag("p.quiet", lead) if task else None, _prose(task or lead))
+            return tag("div.question", tag("p.quiet", readable(lead)) if task else None, _prose(task or lead, event))
         case "note":
             return tag("p.quiet", markup.sentence(words))
-        case "passage" if event.metadata.get("part") in ("heading", "page"):
-            return tag("h4" if event.metadata["part"] == "heading" else "p.source", words)
-        case "source":
-            return tag("p.source", words)
+        case "passage" if event.metadata.get("part", "page") != "page":
+            return blocks.block(event)
+        case "source" | "passage" if style == "source" or "part" in event.metadata:
+            return tag("p.source", readable(words))
         case "correct" | "miss":
-            return tag(f"div.notice.{'good' if style == 'correct' else 'attention'}", _prose(words))
-    return _prose(words)
+            return tag(f"div.notice.{'good' if style == 'correct' else 'attention'}", _prose(words, event))
+    return _prose(words, event)
 
 
-def _prose(words: str) -> Html:
-    return tag("div.prose", markup.with_maths(words))
+def _prose(words: str, event: Event) -> Html:
+    return tag("div.prose", words if event.metadata.get("verbatim") else markup.with_maths(words))
 
 
 def _draw_diagram(event: Event) -> None:

@@ -24,12 +24,13 @@ def rejoin_hyphens(pages: list[Page]) -> None:
     for page, following in zip(pages, [*pages[1:], None], strict=True):
         _pull_back_endings(page, following)
     blocks = [block for page in pages for block in page.blocks]
-    broken = [block for block in blocks if HYPHEN_BREAK in block.text]
+    broken = [block for block in blocks if HYPHEN_BREAK in block.text + block.look.lead]
     if broken:
         spelling = _Spelling(blocks, (pair for block in broken for pair in _BROKEN.findall(block.text)))
         for block in broken:
             block.text = _BROKEN.sub(spelling.rejoin, block.text)
             block.terms = tuple(_BROKEN.sub(spelling.rejoin, term) for term in block.terms)
+            block.look = block.look._replace(lead=_BROKEN.sub(spelling.rejoin, block.look.lead))
 
 
 def _pull_back_endings(page: Page, following: Page | None) -> None:
@@ -38,7 +39,7 @@ def _pull_back_endings(page: Page, following: Page | None) -> None:
         if not block.text.endswith(HYPHEN_BREAK):
             continue
         later = page.blocks[place + 1 :][:_FLOATS] + (following.blocks[:_FLOATS] if following else [])
-        starts = (other for other in later if other.text[:1].islower() and other.kind in (block.kind, "prose", "other"))
+        starts = (other for other in later if other.text[:1].islower() and other.kind in (block.kind, "prose", "note"))
         rest = min(starts, key=lambda other: other.kind != block.kind and not other.text.endswith("."), default=None)
         if rest and (ending := _FIRST_WORD.match(rest.text)):
             block.text += ending[1]

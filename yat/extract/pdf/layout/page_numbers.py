@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from yat.extract.pdf.layout.edge_rows import EdgeRow
+from yat.text.numerals import ROMANS, roman
 
 _NEIGHBOURS = 6  # how far away another page may be and still confirm a page number
 _UNNUMBERED_RUN = 3  # pages in a row that a book counts without printing their numbers
 _MOST = 0.8  # of the pages; with so many in step, the book numbers them one by one
 _FIRST_YEAR = 1800  # a lone number this high, on a single page, is a date
-_ROMAN_DIGITS = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 _MAY_HOLD_NUMBER = re.compile(r"\d|\b[ivxlcIVXLC]+\b")
 _NUMBER = re.compile(r"([A-Z][-–]?|\d{1,2}[-–])??(\d{1,4})")  # 12, or 3-12 and A-12 where each chapter counts anew
 _PAGE_WORD = r"(?:page|seite|p[aá]g(?:ina|\.)?|[ps]\.|slide|folie|стр(?:аница|\.)?|第)"
@@ -30,17 +30,6 @@ COUNTED = re.compile(
 )
 
 
-def _roman(value: int) -> str:
-    text = ""
-    for digit, worth in _ROMAN_DIGITS:
-        times, value = divmod(value, worth)
-        text += digit * times
-    return text
-
-
-_ROMANS = {_roman(value): value for value in range(1, 400)}
-
-
 class Number(NamedTuple):
     series: str  # "" for arabic, "i" or "I" for roman, or else what is printed before the digits
     value: int
@@ -50,7 +39,7 @@ class Number(NamedTuple):
 
     def __str__(self) -> str:
         if self.series in ("i", "I"):
-            return _roman(self.value).upper() if self.series == "I" else _roman(self.value)
+            return roman(self.value).upper() if self.series == "I" else roman(self.value)
         return f"{self.series}{self.value}"
 
 
@@ -111,8 +100,8 @@ def _candidates(row: EdgeRow, large: float) -> list[Printed]:
 
 
 def _parse(word: str) -> Number | None:
-    if word.lower() in _ROMANS and (word.islower() or word.isupper()):
-        return Number("i" if word.islower() else "I", _ROMANS[word.lower()])
+    if word.lower() in ROMANS and (word.islower() or word.isupper()):
+        return Number("i" if word.islower() else "I", ROMANS[word.lower()])
     match = _NUMBER.fullmatch(word)
     return Number(match[1] or "", int(match[2])) if match else None
 

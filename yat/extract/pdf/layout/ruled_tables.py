@@ -1,73 +1,93 @@
-"""Reads the ruled tables of one page as grids. It uses pdfplumber, which is too slow for a whole book."""
+"""Finds the tables that rules divide into cells, and puts each line of text in its cell."""
 
-import io
-import logging
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-import pdfplumber
-import pypdfium2 as pdfium
-from pdfplumber.page import Page
-from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
+from yat.extract.document import Box
+from yat.extract.pdf.graphics import Graphics
+from yat.extract.pdf.layout.clusters import clusters, hull
+from yat.extract.pdf.layout.tables import Cell, Table
+from yat.extract.pdf.lines import Line, rows_from_top
 
-from yat.text.cleaning import clean
-
-Table = list[list[str]]
-
-# pdfplumber is stricter than PDFium. Where it gives up, the text is still there, without these details.
-_UNREADABLE = (MalformedPDFException, PdfminerException, pdfium.PdfiumError)
-# The defaults glue words together and mix columns.
-_TEXT_SETTINGS: dict[str, Any] = {"x_tolerance_ratio": 0.15, "use_text_flow": True}
-
-logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns about harmless oddities in most real files
+_TOUCH = 1.5  # points
+_SAME_RULE = 4.0  # points; a double rule is one
+_MOST_CELLS = 3000
 
 
-@contextmanager
-def _open_page(path: Path, index: int) -> Iterator[Page]:
-    """pdfplumber walks every page of a file as it opens it, so it gets a file of this page alone."""
-    excerpt = io.BytesIO()
-    with closing(pdfium.PdfDocument(path)) as whole, closing(pdfium.PdfDocument.new()) as part:
-        part.import_pages(whole, [index])
-        part.save(excerpt)
-    with pdfplumber.open(excerpt) as pdf:
-        yield pdf.pages[0]
+class Grid(NamedTuple):
+    box: Box
+    level: list[Box]
+    upright: list[Box]
 
 
-def read_tables(path: Path, page_number: int) -> list[Table]:
-    found = []
-    with suppress(*_UNREADABLE), _open_page(path, page_number - 1) as page:
-        gridded = page.extract_tables({f"text_{key}": value for key, value in _TEXT_SETTINGS.items()})
-        found = gridded or list(_between_rules(page))
-    tables = [[[" ".join(clean(cell or "").split()) for cell in row] for row in table] for table in found]
-    return [rows for rows in tables if _is_table(rows)]
+def find_grids(graphics: Graphics) -> list[Grid]:
+    """Rules that meet, of which an upright one stands inside the rest."""
+    grids = []
+    upright = set(graphics.upright_rules)
+    for rules in clusters([*graphics.level_rules, *upright], _TOUCH) if upright else ():
+        grid = Grid(hull(rules), [rule for rule in rules if rule not in upright], [r for r in rules if r in upright])
+        if grid.level and len(_columns(grid)) > 2:
+            grids.append(grid)
+    return grids
 
 
-def _between_rules(page: Page) -> Iterator[list[list[str | None]]]:
-    """Books rule a table above, under its header and below, and part its columns by space alone."""
-    rules = defaultdict(set)
-    for edge in page.horizontal_edges:
-        rules[round(edge["x0"]), round(edge["x1"])].add(round(edge["top"] / 2) * 2)
-    for (left, right), heights in rules.items():
-        if len(heights) >= 3:
-            area = page.crop((left, min(heights), right + 1, max(heights)), strict=False)
-            rows: list[list[str | None]] = []
-            previous = None
-            for word in area.extract_words(**_TEXT_SETTINGS):
-                if not previous or word["x0"] < previous["x0"]:
-                    rows.append([word["text"]])
-                elif word["x0"] - previous["x1"] > 0.7 * previous["height"]:
-                    rows[-1].append(word["text"])
-                else:
-                    rows[-1][-1] = f"{rows[-1][-1]} {word['text']}"
-                previous = word
-            if len({len(row) for row in rows}) == 1:
-                yield rows
+def table_in(grid: Grid, lines: Sequence[Line]) -> Table | None:
+    """None where the cells are mostly empty, as those of a diagram are."""
+    xs = _columns(grid)
+    ys = _distinct([-grid.box.top, -grid.box.bottom, *(-(rule.top + rule.bottom) / 2 for rule in grid.level)])
+    if len(xs) * len(ys) > _MOST_CELLS:
+        return None
+    rows: Table = [[[] for _ in xs[1:]] for _ in ys[1:]]
+    for line in lines:
+        row = min(len(ys) - 1, max(1, bisect_right(ys, -line.baseline - line.size / 4))) - 1
+        column = min(len(xs) - 1, max(1, bisect_right(xs, line.left + line.size / 4))) - 1
+        height = -(ys[row] + ys[row + 1]) / 2
+        while column and not _is_ruled(grid.upright, xs[column], height):
+            column -= 1
+        middle, first, last = (xs[column] + xs[column + 1]) / 2, row, row
+        while first and not _is_ruled(grid.level, middle, -ys[first]):
+            first -= 1
+        while last + 1 < len(rows) and not _is_ruled(grid.level, middle, -ys[last + 1]):
+            last += 1
+        for spanned in rows[first : last + 1]:  # so that each row reads alone
+            spanned[column].append(line)
+    rows = [part for row in rows if any(row) for part in (_unruled_rows(row) if len(rows) < 4 else [row])]
+    is_filled = 2 * sum(bool(cell) for row in rows for cell in row) > len(rows) * (len(xs) - 1)
+    return _with_unruled_columns(rows) if len(rows) > 1 and (is_filled or all(rows[0][1:])) else None
 
 
-def _is_table(rows: Table) -> bool:
-    """The boxes of a diagram look like a table too, but one that is mostly empty."""
-    cells = [cell for row in rows for cell in row]
-    return len(rows) > 1 and len(rows[0]) > 1 and sum(map(bool, cells)) > len(cells) / 2
+def _columns(grid: Grid) -> list[float]:
+    return _distinct([grid.box.left, grid.box.right, *((rule.left + rule.right) / 2 for rule in grid.upright)])
+
+
+def _distinct(places: Iterable[float]) -> list[float]:
+    ordered = sorted(places)
+    return ordered[:1] + [place for before, place in pairwise(ordered) if place - before > _SAME_RULE]
+
+
+def _is_ruled(rules: list[Box], x: float, y: float) -> bool:
+    return any(rule.touches(Box(x, y, x, y), _SAME_RULE) for rule in rules)
+
+
+def _unruled_rows(cells: list[Cell]) -> Table:
+    """Many tables have a rule under their heading alone. Their rows are the lines that run across the columns."""
+    levels = rows_from_top([line for cell in cells for line in cell])
+    rows = [[[line for line in cell if line in level] for cell in cells] for level in levels]
+    is_wrapped = any(len(line.text) > 25 and line.text[0].islower() for level in levels[1:] for line in level)
+    return rows if not is_wrapped and all(sum(map(bool, row)) > 1 and row[0] for row in rows) else [cells]
+
+
+def _with_unruled_columns(rows: Table) -> Table:
+    """A column whose every cell holds as many pieces side by side is that many columns."""
+
+    def split(column: Sequence[Cell]) -> Iterator[Sequence[Cell]]:
+        counts = {len(cell) for cell in column if cell}
+        if len(counts) == 1 and all(len(rows_from_top(cell)) <= 1 for cell in column):
+            yield from ([cell[place : place + 1] for cell in column] for place in range(counts.pop()))
+        elif counts:
+            yield column
+
+    columns = [part for column in zip(*rows, strict=True) for part in split(column)]
+    return [list(row) for row in zip(*columns, strict=True)]

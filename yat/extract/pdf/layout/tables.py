@@ -17,7 +17,10 @@ _FLUSH = 0.2  # type sizes: edges closer than this are aligned
 _LABEL_CHARS = 4
 _MARKER = re.compile(r"[^\w\s]|o|\(?(?:\d+|[a-zA-Z]|[ivx]+)[.)]|\[\w+\]|[\dA-Z](?:\d*\.\d+)+\.?")
 _EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)")
-_FORMULA = re.compile("[∈⊆⊂→↦⇒⇔≤≥≠∀∃∑∫∂∩∪◦·]|(?:^| )= ")
+_FORMULA = re.compile(
+    r"[∈⊆⊂→↦⇒⇔≤≥≠∀∃]|(?:^|[ \ufdd0])=[ \ufdd2]|\\(?:in|[lg]eq|subseteq|mapsto|[rR]ightarrow|approx)\b"
+)
+_OPTION = re.compile(r"\(?(?:[a-hA-H]|\d{1,3})[.)](?: |$)")  # parts and short exercises are often set in columns
 _LEADER = re.compile(r"(?:\. ?){4}")
 
 
@@ -121,7 +124,7 @@ def _is_table(table: Table) -> bool:
     unlike = 0
     for row in table:
         is_item = len(row) == 2 and (_MARKER.fullmatch(row[0][0].text) or _EQUATION_NUMBER.fullmatch(row[1][0].text))
-        unlike += bool(is_item or any(_FORMULA.search(cell[0].text) for cell in row))
+        unlike += bool(is_item or any(_FORMULA.search(cell[0].text) or _OPTION.match(cell[0].text) for cell in row))
     return unlike < len(table) / 2
 
 

@@ -1,5 +1,7 @@
 """Builds or updates the warehouse with no model and no Prefect, for commands and the web app."""
 
+from contextlib import suppress
+
 from yat.errors import YatError
 from yat.extract.readers import Watch, unwatched
 from yat.home.paths import Home
@@ -12,9 +14,9 @@ from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
 
 
-def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
+def rebuild_warehouse(home: Home, clock: Clock, watch: Watch, *, may_skim: bool = False) -> list[str]:
     """Returns a message for each source that could not be read, and one if the records failed a check."""
-    readings, failures = read_pending(home, watch)
+    readings, failures = read_pending(home, watch, may_skim=may_skim)
     with publishing(home, clock) as staged:
         store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
         if refused := load_records(staged, home).refused:
@@ -25,8 +27,14 @@ def rebuild_warehouse(home: Home, clock: Clock, watch: Watch) -> list[str]:
 def catch_up(home: Home, clock: Clock) -> list[str]:
     """Publishes the new records, and leaves changed media to the flows. Raises YatError if they fail a check."""
     if discard_if_damaged(home.warehouse) or not Warehouse(home.warehouse).is_usable():
-        return rebuild_warehouse(home, clock, unwatched)
+        return rebuild_warehouse(home, clock, unwatched, may_skim=True)
     with publishing(home, clock) as staged:
         if refused := load_records(staged, home).refused:
             raise YatError(refused)
     return []
+
+
+def upgrade_warehouse(home: Home, clock: Clock) -> None:
+    """For a warehouse that another release built. If reading the sources again fails, lessons work without one."""
+    with suppress(YatError, OSError):
+        rebuild_warehouse(home, clock, unwatched, may_skim=True)

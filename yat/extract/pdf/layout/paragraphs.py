@@ -1,22 +1,21 @@
-"""Groups a page's lines into paragraphs, headings, code and tables."""
+"""Groups a page's rows of text into paragraphs, list items, headings, equations and code."""
 
 import re
-from itertools import groupby
-from typing import cast
 
-from yat.extract.document import Block, BlockKind
-from yat.extract.pdf.layout.reading_order import in_reading_order
-from yat.extract.pdf.layout.tables import Table, with_tables
+from yat.extract.blocks import BULLET, table_block, text_block
+from yat.extract.document import Block, BlockKind, Look
+from yat.extract.maths.marks import is_equation, unmarked, with_formulas_joined
+from yat.extract.pdf.layout.tables import Table
 from yat.extract.pdf.layout.typography import Typography
-from yat.extract.pdf.lines import HYPHEN_BREAK, Face, Line, Row, joined, rows_of
+from yat.extract.pdf.lines import HYPHEN_BREAK, Line, Row, joined
+from yat.extract.textbook.captions import is_caption
 from yat.text.cleaning import clean
 from yat.text.tokens import UNSPACED, ends_sentence
 
-Font = tuple[int, Face]
-CELL_GAP = " | "
-
-_LIST_ITEM = re.compile(r"[•◦▪●■–*-]\s|\(?(?:\d{1,2}|[a-z]|[ivx]+)\)\s|\d{1,2}\.\s")
-_CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Listing|Abbildung|Tabelle) \d[\d.-]*[:.] ")
+_BULLET = re.compile(r"[•◦▪●■‣∙–*-]\s")
+_LIST_ITEM = re.compile(
+    rf"{_BULLET.pattern}|(?:\(?(?:\d{{1,3}}|[a-zA-H]|[ivx]+)\)|(?:\d{{1,3}}\.)+|[a-hA-H]\.)(?:\s|$)"
+)
 _ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
 _STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
 _UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
@@ -26,23 +25,8 @@ _MONO_WIDTH = 0.6  # of a typewriter face's size
 _LONGEST_INDENT = 80
 
 
-def lay_out(lines: list[Line], typography: Typography) -> list[tuple[Block, Font]]:
-    """The page's blocks, each with the font of its first line. Broken words keep their mark for `rejoin_hyphens`."""
-    lines = in_reading_order(lines)
-    rows, typography = rows_of(lines), typography.on_page(lines)
-    if not rows:
-        return []
-    width = sorted(row[-1].right - row[0].left for row in rows)[len(rows) * 9 // 10]
-    blocks: list[tuple[Block, Line]] = []
-    for are_rows, items in groupby(with_tables(rows), key=lambda item: isinstance(item[0], Line)):
-        if are_rows:
-            blocks += _text_blocks(cast(list[Row], list(items)), typography, width)
-        else:
-            blocks += [(_table(table), next(filter(None, table[0]))[0]) for table in cast(list[Table], list(items))]
-    return [(block, (round(first.size), first.face)) for block, first in blocks if block.text.strip()]
-
-
-def _text_blocks(rows: list[Row], typography: Typography, width: float) -> list[tuple[Block, Line]]:
+def text_blocks(rows: list[Row], typography: Typography, width: float) -> list[tuple[Block, list[Line]]]:
+    """Each with its lines. `width` is that of a full line."""
     groups: list[tuple[BlockKind, list[Line], list[Row]]] = []
     for row in rows:
         line = joined(row)
@@ -54,7 +38,7 @@ def _text_blocks(rows: list[Row], typography: Typography, width: float) -> list[
         groups[-1][1].append(line)
         groups[-1][2].append(row)
     return [
-        (_code(members, typography) if kind == "code" else _paragraph(kind, lines, typography, width), lines[0])
+        (_code(members, typography) if kind == "code" else _paragraph(kind, lines, typography, width), lines)
         for kind, lines, members in groups
     ]
 
@@ -76,6 +60,7 @@ def _continues(
 ) -> bool:
     last = group[-1]
     step = last.baseline - line.baseline
+    step -= min(last.below + line.above, max(0, step - typography.leading))  # a tall formula pushes lines apart
     leading = typography.leading * max(1, last.size / typography.body_size)
     if kind == "heading" or next_kind == "heading":
         return kind == next_kind and last.size == line.size and 0 < step < 1.4 * leading
@@ -84,10 +69,16 @@ def _continues(
     if abs(last.size - line.size) > 0.12 * last.size and not (line.face == "mono" and last.text[-1] == HYPHEN_BREAK):
         return False
     if last.text.endswith(HYPHEN_BREAK) and kind != "code":
-        return 0 < step < 2 * leading or (line.text[0].islower() and not _CAPTION.match(line.text))
-    if _LIST_ITEM.match(line.text):
-        return False
+        return 0 < step < 2 * leading or (line.text[0].islower() and not is_caption(line.text))
     full = last.right - min(last.left, group[-2:][0].left) > 0.85 * width
+    if _LIST_ITEM.match(line.text) and not (full and _is_wrapped_number(last, line)):
+        return False
+    if _is_displayed(line, group) or (len(group) == 1 and is_equation(last.text) and abs(last.left - line.left) > 2):
+        return False
+    if last.lead == len(last.text) and not full and (len(group) == 1 or line.lead != len(line.text)):
+        return False  # a title in bold, or a glossary's term
+    if line.lead == len(line.text) and not last.lead and not full:
+        return False
     if step < -leading:  # the top of the next column
         return kind == "prose" and full and not ends_sentence(last.text) and not line.text[0].isupper()
     if step > 1.25 * leading or kind == "code":
@@ -97,6 +88,16 @@ def _continues(
     indented = len(group) > 1 and abs(line.left - last.left) > line.size / 2
     is_entry = bool(line.stressed) and line.stressed[0][0] == 0 and line.face == "plain"  # as in a glossary
     return full and next_kind == "prose" and not indented and not is_entry
+
+
+def _is_wrapped_number(last: Line, line: Line) -> bool:
+    """The end of a sentence, such as "12. Then", which only happens to open a line."""
+    is_unfinished = not ends_sentence(last.text) and not _LIST_ITEM.match(last.text)
+    return is_unfinished and line.text[0].isdigit() and not line.lead and abs(last.left - line.left) < 1
+
+
+def _is_displayed(line: Line, group: list[Line]) -> bool:
+    return is_equation(line.text) and line.left > group[-1].left + 3 * line.size and not is_equation(group[-1].text)
 
 
 def _paragraph(kind: BlockKind, lines: list[Line], typography: Typography, width: float) -> Block:
@@ -111,11 +112,25 @@ def _paragraph(kind: BlockKind, lines: list[Line], typography: Typography, width
         if line.stressed:
             stressed += [(start + len(text), end + len(text)) for start, end in line.stressed]
         text += line.text
-    is_label = len(text) < 25 and not ends_sentence(text) and not _UNSPACED.search(text)
-    is_small = lines[0].size < 0.88 * typography.body_size  # footnotes, and text inside figures
-    if kind == "prose" and (is_label or is_small or _CAPTION.match(text) or short_lines >= len(lines) / 2):
-        kind = "other"
-    return Block(kind, _cleaned(text), _terms(text, stressed) if stressed and kind == "prose" else ())
+    terms, lead = _terms(text, stressed) if stressed and kind == "prose" else (), text[: _lead_of(lines)]
+    if kind == "prose" and _LIST_ITEM.match(text):
+        kind, text = "list", _BULLET.sub(BULLET, text, count=1) if _BULLET.match(text) else text
+    elif kind == "prose" and is_equation(text):
+        kind = "equation"
+    elif kind == "prose":
+        is_label = len(text) < 25 and not ends_sentence(text) and not _UNSPACED.search(text)
+        is_small = lines[0].size < 0.88 * typography.body_size  # footnotes, and text inside figures
+        kind = "note" if is_label or is_small or short_lines >= len(lines) / 2 else kind
+    return text_block(kind, _cleaned(with_formulas_joined(text)), terms, Look(_cleaned(lead)))
+
+
+def _lead_of(lines: list[Line]) -> int:
+    lead = 0
+    for line in lines:
+        lead += line.lead + bool(lead and line.lead)
+        if line.lead < len(line.text):
+            break
+    return lead
 
 
 def _stands_alone(line: Line, following: Line, width: float) -> bool:
@@ -127,7 +142,7 @@ def _stands_alone(line: Line, following: Line, width: float) -> bool:
 
 
 def _space_between(text: str, following: str) -> str:
-    if text[-1:].isascii():
+    if text[-1:].isascii() or "\ufdd0" <= text[-1] <= "\ufdef":
         return " " if text else ""
     if text[-1] == HYPHEN_BREAK or (text[-1] in "–—" and text[-2:-1].isalnum()):
         return ""
@@ -157,7 +172,7 @@ def _bare_term(words: str) -> str:
     return term if any(map(str.isalpha, term)) else ""
 
 
-def _table(table: Table) -> Block:
+def table_of(table: Table) -> Block:
     rows = []
     for row in table:
         cells = []
@@ -165,9 +180,9 @@ def _table(table: Table) -> Block:
             text = ""
             for line in cell:
                 text += _space_between(text, line.text) + _with_break_marked(line).text
-            cells.append(text[:-1] + text[-1:].replace(HYPHEN_BREAK, "-"))
-        rows.append(CELL_GAP.join(cells))
-    return Block("other", _cleaned("\n".join(rows)))
+            cells.append(_cleaned(with_formulas_joined(text[:-1] + text[-1:].replace(HYPHEN_BREAK, "-"))))
+        rows.append(cells)
+    return table_block(rows)
 
 
 def _code(rows: list[Row], typography: Typography) -> Block:
@@ -188,4 +203,4 @@ def _code(rows: list[Row], typography: Typography) -> Block:
             column = min(_LONGEST_INDENT, round((line.left - margin) / pitch))
             text = text.ljust(max(column, len(text) + bool(text))) + line.text
         texts.append(text)
-    return Block("code", clean("\n".join(texts).replace(HYPHEN_BREAK, "-")))
+    return Block("code", clean(unmarked("\n".join(texts)).replace(HYPHEN_BREAK, "-")))

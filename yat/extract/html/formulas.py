@@ -1,0 +1,54 @@
+"""Finds the formula that an element holds: MathML, or the LaTeX that a script or a picture was drawn from."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from yat.extract.html.tree import attribute
+from yat.extract.maths.marks import UNREADABLE, formula
+from yat.extract.maths.mathml import mathml_latex
+
+_DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$", re.DOTALL)
+_FORMULA_CLASS = "math|latex|equation"
+_SHAPES = {
+    "mfrac": "({}/{})",
+    "msup": "{}^{}",
+    "msub": "{}_{}",
+    "munder": "{}_{} ",
+    "mroot": "{}^(1/{})",
+    "msqrt": "√{}",
+}
+_SHAPES |= dict.fromkeys(("msubsup", "munderover"), "{}_{}^{} ")
+_ONE_TERM = re.compile(r"[\d.]+|[^\W\d]+|.|\([^()]*\)")
+_SPOKEN = re.compile(r"(?<![\\{\w])[A-Za-z]{4,}")  # as in "x squared", which is no LaTeX
+
+
+def formula_in(node: LexborNode) -> str | None:
+    """Marked, for `written`. None if the element is no formula."""
+    if node.tag in ("math", "m:math", "mml:math"):
+        source = mathml_latex(node)
+        return UNREADABLE if source is None else formula(source, display=attribute(node, "display") == "block")
+    if node.tag == "script":
+        return formula(node.text(), display="display" in attribute(node, "type"))
+    if node.tag not in ("img", "span", "div") or not re.search(_FORMULA_CLASS, attribute(node, "class")):
+        return None
+    text = (attribute(node, "alt") if node.tag == "img" else node.text()).strip()
+    if delimited := _DELIMITED.fullmatch(text):
+        return formula(next(filter(None, delimited.groups())), display=bool(delimited[2] or delimited[3]))
+    if node.tag == "img":
+        return formula(text) if text and ("\\" in text or not _SPOKEN.search(text)) else UNREADABLE
+    return None
+
+
+def counted_as(node: LexborNode, depth: int = 100) -> str:
+    """A formula on one line. Only its length is used, for `ParsedBlock.size`, and so it must stay as it is."""
+    tag = (node.tag or "").rpartition(":")[2]
+    if tag.startswith("annotation") or tag == "img":
+        return attribute(node, "alt") * bool(re.search(_FORMULA_CLASS, attribute(node, "class")))
+    parts = [counted_as(child, depth - 1) for child in node.iter() if child.is_element_node] if depth else []
+    if not parts:
+        return re.sub("[\u2061-\u2064]", " ", node.text().strip())
+    parts = ["".join(parts)] if tag == "msqrt" else parts
+    if (shape := _SHAPES.get(tag, "")).count("{") == len(parts):
+        return shape.format(*(part if _ONE_TERM.fullmatch(part) else f"({part})" for part in parts))
+    return ", ".join(parts) if tag in ("mtr", "mtable") else "".join(parts)

@@ -1,0 +1,36 @@
+"""Numbers the items of an HTML list as a browser does."""
+
+import re
+from collections.abc import Collection
+
+from selectolax.lexbor import LexborNode
+
+from yat.extract.blocks import BULLET
+from yat.extract.html.tree import attribute
+from yat.text.numerals import roman
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
+
+class ListMarkers:
+    def __init__(self, node: LexborNode, effects: Collection[str]) -> None:
+        named = next((kind for kind in "aAiI" if kind in effects), attribute(node, "type"))
+        self._kind = "none" if "unmarked" in effects else named if node.tag == "ol" else "bullet"
+        self._next = _number(node, "start", 1)
+
+    def of(self, item: LexborNode) -> str:
+        number = _number(item, "value", self._next)
+        self._next = number + 1
+        if self._kind in ("bullet", "none"):
+            # An author who turns the marks off has typed numbers of their own, or wants none.
+            return "" if self._kind == "none" and re.match(r"\W?\w{1,3}[.)]", item.text().lstrip()[:9]) else BULLET
+        mark = str(number)
+        if self._kind in ("a", "A") and 0 < number <= len(_LETTERS):
+            mark = _LETTERS[number - 1]
+        elif self._kind in ("i", "I") and 0 < number < 400:
+            mark = roman(number)
+        return f"{mark.upper() if self._kind.isupper() else mark}. "
+
+
+def _number(node: LexborNode, name: str, default: int) -> int:
+    return int(value) if re.fullmatch(r"\d{1,9}", value := attribute(node, name), re.ASCII) else default

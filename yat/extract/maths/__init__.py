@@ -1,0 +1,1 @@
+"""Writes the mathematics of every format as LaTeX."""

@@ -1,0 +1,1 @@
+"""Rebuilds formulas from where their glyphs stand, as far as that is certain."""

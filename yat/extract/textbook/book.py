@@ -1,0 +1,120 @@
+"""A document's blocks in reading order, each with what stands over it: its chapter, its section and its titles."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from yat.extract.document import Block, Document, Place, Section
+from yat.extract.roles import is_apparatus, is_part, split_number
+from yat.extract.textbook.titles import Topic, topic_of
+
+PART = re.compile(r"\(?(?:[a-hA-H]|[ivx]{1,4})[.)](?:\s|$)")  # of an exercise, or one of its options
+_TITLE_CHARS = 110
+_GOES_ON = re.compile(r"[a-zäöü(\[$]|- |Hint\b|Note\b")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a section is, by its own title and those over it."""
+
+    chapter: str = ""  # its printed number, or else its title
+    section: str = ""  # the printed number, such as "3.2"
+    topic: Topic | None = None
+    topic_title: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    block: Block
+    place: Place
+    under: Heading
+    opens_section: bool
+    is_title: bool  # a heading, or a short line that is all in bold
+
+    @property
+    def text(self) -> str:
+        return self.block.text
+
+
+class Book:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        headings = [*_headings(document.sections), Heading()]  # the last is for what comes before any section
+        self.entries: list[Entry] = []
+        last = -1
+        for page in (page for page in document.pages if page.role == "body"):
+            for place, block in enumerate(page.blocks):
+                opens, last = block.section != last, block.section
+                self.entries.append(Entry(block, (page.number, place), headings[last], opens, is_title(block)))
+
+    @cached_property
+    def chapter_titles(self) -> dict[str, str]:
+        """What `Heading.chapter` is, by the chapter's title in lower case."""
+        sections = self.document.sections
+        named = {}
+        for section, heading in zip(sections, _headings(sections), strict=True):
+            if heading.chapter in (section.number, section.title) and heading.topic != "answers":
+                named[split_number(section.title)[1].casefold()] = heading.chapter
+        return named
+
+    def end_of_frame(self, start: int, limit: int) -> int | None:
+        """The end of the largest box that the block opens, of those that end by `limit`."""
+        entries = self.entries
+        outside = entries[start - 1].block.look.frames if start else ()
+        for frame in (frame for frame in entries[start].block.look.frames if frame not in outside):
+            end = start + 1
+            while end < len(entries) and end <= limit and frame in entries[end].block.look.frames:
+                end += 1
+            if end <= limit:
+                return end
+        return None
+
+    def end_of_section(self, start: int) -> int:
+        later = (place for place in range(start + 1, len(self.entries)) if self.entries[place].opens_section)
+        return next(later, len(self.entries))
+
+    def end_of_thought(self, start: int, limit: int) -> int:
+        """Where nothing else shows an end: past the blocks that finish this one's sentence, or hang under it."""
+        first = self.entries[start].block
+        end = start + 1
+        while end < limit and not self.entries[end].is_title:
+            before, block = self.entries[end - 1], self.entries[end].block
+            is_open = before.is_title or (before.block.kind in ("prose", "list") and before.text[-1] not in '.?!)”"$')
+            is_hanging = block.kind not in ("prose", "list", "note") or block.look.indent > first.look.indent + 1
+            is_alike = first.look.lead == first.text and block.look.lead == block.text  # all of it is set in bold
+            if not (is_open or is_hanging or is_alike or PART.match(block.text) or _GOES_ON.match(block.text)):
+                break
+            end += 1
+        return end
+
+
+def is_title(block: Block) -> bool:
+    if block.kind == "heading":
+        return True
+    is_bold = block.kind in ("prose", "note") and block.look.lead == block.text and len(block.text) <= _TITLE_CHARS
+    return is_bold and block.text[-1] not in ".," and any(map(str.isalpha, block.text))
+
+
+def _headings(sections: list[Section]) -> Iterator[Heading]:
+    above: list[tuple[int, Heading]] = []
+    has_numbers = sum(section.number.isdigit() for section in sections) > 1
+    is_one_work = len(sections) > 1 and all(section.level > sections[0].level for section in sections[1:])
+    for place, section in enumerate(sections):
+        while above and above[-1][0] >= section.level:
+            above.pop()
+        outer = above[-1][1] if above else Heading()
+        chapter, number, topic = outer.chapter, outer.section, topic_of(section.title)
+        if "." in section.number and section.number.count(".") < 3:
+            chapter, number = section.number.partition(".")[0], number or section.number
+        elif section.number and not is_part(section.title) and not chapter[:1].isdigit():
+            chapter = section.number
+        elif not (chapter or has_numbers or topic or is_part(section.title) or (is_one_work and not place)):
+            chapter = section.title
+        if not topic and not chapter[:1].isdigit() and is_apparatus(section.title):
+            topic = "apparatus"
+        if outer.topic in ("answers", "exercises", "apparatus") and topic in (None, "exercises"):
+            topic = outer.topic
+        title = split_number(section.title)[1] if topic and topic_of(section.title) == topic else outer.topic_title
+        above.append((section.level, Heading(chapter, number, topic, title)))
+        yield above[-1][1]

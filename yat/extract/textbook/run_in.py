@@ -1,0 +1,68 @@
+"""Parts the blocks in which a book has run several things together: short exercises, answers or objectives."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from yat.extract.blocks import BULLET
+from yat.extract.document import Block, Document
+from yat.extract.textbook.book import Book, Entry
+from yat.text.formulas.spans import FORMULA, UNREAD
+
+_NUMBER = re.compile(r"(?:^|(?<=\s))((?:\d{1,2}\.){0,2})(\d{1,3})[.)](?=\s)")
+_ANSWER = re.compile(r"(?<=[.?!]\s)[\[(]?(?:Answer|Ans\.?): ")
+_STARRED = re.compile(r"\s[*•] (?=[A-Z])")
+_FARTHEST = 6  # between the numbers of two answers in a row
+
+
+def part_run_ins(document: Document) -> None:
+    pages = {page.number: page for page in document.pages}
+    for entry in reversed(Book(document).entries):
+        if entry.block.kind in ("prose", "list", "note") and (cuts := _cuts(entry)):
+            pages[entry.place[0]].blocks[entry.place[1] : entry.place[1] + 1] = _parts(entry.block, cuts)
+
+
+def _cuts(entry: Entry) -> list[int]:
+    text = entry.text
+    if entry.under.topic in ("answers", "exercises"):
+        masked = FORMULA.sub(lambda found: "x" * len(found[0]), text)
+        answer = _ANSWER.search(masked) if entry.under.topic == "exercises" else None
+        return [answer.start()] if answer else _numbers_in_a_row(masked, entry)
+    starred = [found.end() - 2 for found in _STARRED.finditer(text)] if ": * " in text or ": • " in text else []
+    return starred if starred and text[: starred[0]].rstrip().endswith(":") else []
+
+
+def _numbers_in_a_row(text: str, entry: Entry) -> list[int]:
+    found = list(_NUMBER.finditer(text))
+    if len(found) < 2 or found[0].start():
+        return []
+    farthest = _FARTHEST if entry.under.topic == "answers" else 1
+    row = found[:1]
+    for number in found[1:]:
+        if number[1] == row[0][1] and 0 < int(number[2]) - int(row[-1][2]) <= farthest:
+            row.append(number)
+    # One number may well end a sentence. It takes a second, or bold type, or nothing but a letter or a formula before it.
+    is_sure = len(row) > 2 or (len(row) == 2 and row[1][0] in entry.block.terms)
+    is_sure = is_sure or (
+        len(row) == 2 and bool(re.fullmatch(r" (?:x+|\(?[A-Ea-e]\)?) ", text[row[0].end() : row[1].start()]))
+    )
+    return [number.start() for number in row[1:]] if is_sure else []
+
+
+def _parts(block: Block, cuts: list[int]) -> Iterator[Block]:
+    for start, end in pairwise([0, *cuts, len(block.text)]):
+        text = block.text[start:end].strip()
+        is_item = text[:2] in ("* ", "• ") and bool(start)
+        lead = block.look.lead if not start else text.partition(" ")[0] * bool(block.look.lead and text[0].isdigit())
+        is_read = block.reliable or UNREAD not in text
+        yield replace(
+            block,
+            kind="list" if is_item else block.kind,
+            text=BULLET + text[2:] if is_item else text,
+            terms=tuple(term for term in block.terms if term in text),
+            reliable=is_read,
+            box=None if is_read else block.box,
+            images=() if is_read else block.images,
+            look=block.look._replace(lead=lead),
+        )

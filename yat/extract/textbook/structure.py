@@ -1,0 +1,38 @@
+"""Gives a document's blocks their purposes, and finds its exercises and their answers."""
+
+from yat.extract.document import Document
+from yat.extract.roles import is_credits
+from yat.extract.textbook.answer_keys import find_answers, mark_keys
+from yat.extract.textbook.book import Book
+from yat.extract.textbook.captions import attach_captions
+from yat.extract.textbook.choices import take_choices
+from yat.extract.textbook.examples import mark_examples
+from yat.extract.textbook.exercises import find_exercises
+from yat.extract.textbook.joining import joined
+from yat.extract.textbook.run_in import part_run_ins
+from yat.extract.textbook.study_aids import join_glossaries, mark_study_aids
+
+
+def find_structure(document: Document) -> None:
+    attach_captions([page for page in document.pages if page.role == "body"])
+    join_glossaries(document)
+    part_run_ins(document)
+    book = Book(document)
+    mark_keys(book)
+    document.exercises, answers = find_exercises(book), find_answers(book)
+    for exercise, answer in joined(document.exercises, answers):
+        exercise.answer = answer
+    used = {id(exercise.answer) for exercise in document.exercises}
+    # A book that has exercises of its own answers no other's.
+    is_key_alone = len(document.exercises) <= len(answers) / 10
+    document.loose_answers = [answer for answer in answers if id(answer) not in used and is_key_alone]
+    document.unjoined_answers = sum(id(answer) not in used for answer in answers)
+    for exercise in document.exercises:
+        take_choices(exercise)
+    mark_examples(book)
+    mark_study_aids(book)
+    credits = {place for place, section in enumerate(document.sections) if is_credits(section.title)}
+    for page in document.pages:
+        for block in page.blocks:
+            if page.role in ("contents", "index", "licence") or (block.section in credits and not block.purpose):
+                block.purpose = "furniture"

@@ -1,0 +1,113 @@
+"""Recognises the titles and labels by which textbooks say what follows."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from yat.extract.roles import bare_title
+
+Topic = Literal["exercises", "answers", "glossary", "summary", "objectives", "apparatus"]
+
+_TASKS = (
+    r"exercises?|problems?|questions?|problem sets?|quiz(?:zes)?|homework|worksheet|drills?|assessments?"
+    r"|(?:übungs|haus)?aufgaben|übungen|exercices|problèmes|ejercicios|problemas|preguntas|esercizi|exercícios"
+    r"|练习题?|习题|упражнения|задачи"
+)
+_KINDS_OF_TASK = (
+    r"additional|applied|application|and|&|answer|challenge|chapter|check|choice|comprehension|concept(?:ual)?"
+    r"|connection|critical|cumulative|discussion|end|essay|exam|extra|further|general|interactive|link|mixed|more"
+    r"|multiple|numerical|odd|of|practice|programming|quick|reading|review|sample|section|self|short|study"
+    r"|supplementa(?:l|ry)|test|thinking|thought|unit|up|visual|warm|art"
+)
+_FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapitel) )?[\d.]+)?"
+_SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
+_TOPICS: dict[Topic, re.Pattern[str]] = {
+    "answers": re.compile(
+        rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
+        rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)(?: (?:and|&) (?:hints|solutions))?"
+        rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
+    ),
+    "exercises": re.compile(
+        rf"(?:(?:{_KINDS_OF_TASK}|{_TASKS})[ ,-]+)*(?:{_TASKS}){_FOR_PART}"
+        r"|multiple[ -]choice|(?:free|extended)[ -]response|short[ -]answer|true(?: or |/)false|fill[ -]in[ -]the[ -]blanks?"
+        r"|(?:check|test) your(?:self| understanding| knowledge| learning)|self[ -](?:check|test|assessment)"
+        r"|(?:practice|chapter) test|(?:concept|quick|knowledge) check|practice|try it|(?:art|visual) connections"
+    ),
+    "glossary": re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?"),
+    "summary": re.compile(
+        r"(?:(?:chapter|section|lesson) )?(?:summary|recap)|key (?:concepts|points|takeaways|ideas)(?: and summary)?"
+        r"|zusammenfassung|résumé|resumen|riepilogo|(?:本章)?小结"
+    ),
+    "objectives": re.compile(
+        r"(?:(?:learning|chapter|section|lesson) )(?:objectives?|outcomes|goals)|objectives|lernziele|objectifs"
+        r"|objetivos(?: de aprendizaje)?|what you will learn|学习目标"
+    ),
+}
+_NUMBER = r"(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
+_EXERCISE_NAME = (
+    r"exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding|aufgabe|übung"
+    r"|exercice|ejercicio|esercizio|exercício|练习|习题|упражнение|задача"
+)
+_ENDS_LABEL = r"(?:[.:)：]+(?!\d)\s*|\s+|$)"
+_NAMED_EXERCISE = re.compile(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(?:Q ?|[*†⋆] ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
+_NAMED_ANSWER = re.compile(
+    rf"(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))? (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?{_NUMBER}{_ENDS_LABEL}",
+    re.IGNORECASE,
+)
+EXAMPLE = re.compile(
+    r"(?:(?:worked|solved) )?(?:example|beispiel|exemple|ejemplo|esempio|exemplo|例题?|пример)"
+    rf"(?: ?{_NUMBER})?(?=[.:：)]|\s|$)|(?:sample|solved) (?:problem|exercise)(?: [\d.-]*\d)?|work it out",
+    re.IGNORECASE,
+)
+SOLUTION = re.compile(
+    r"(?:show |sample |suggested )?(?:solution|answers?|ans|lösung|solución|réponse|soluzione|答案|解)"
+    r"(?: (?:for |to )?(?:part )?\(?[a-h]\)?)?(?:[.:：]\s*|$)",
+    re.IGNORECASE,
+)
+DEFINITION = re.compile(
+    r"(?:definition|définition|definición|definizione|定义)(?: ?[\d.]*\d)?(?=[.:\s]|$)", re.IGNORECASE
+)
+
+
+class Label(NamedTuple):
+    number: str
+    end: int  # in the block's text
+    name: str = ""  # as in "Exercise 3"
+
+
+@lru_cache(maxsize=4096)
+def topic_of(title: str) -> Topic | None:
+    bare = re.sub(r"^appendix\b[ :.]*", "", bare_title(title[:120]))
+    return next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(bare)), None)
+
+
+def is_exercises(title: str) -> bool:
+    return topic_of(title) == "exercises"
+
+
+def is_glossary(title: str) -> bool:
+    return topic_of(title) == "glossary"
+
+
+def exercise_label(text: str, lead: str) -> Label | None:
+    """`lead` is what opens the text in bold. Without it, a label needs its full stop, to differ from a sentence."""
+    if (named := _NAMED_EXERCISE.match(text)) and named["number"]:
+        is_closed = named[0].rstrip()[-1] in ".:)：" or text[named.end() :][:1] in ("", "(")
+        if lead or (is_closed and not text[named.end() :][:1].islower()):
+            return Label(named["number"], named.end(), named["name"])
+    if (found := _NUMBERED.match(text)) and (lead or found["bare"] is None):
+        # "2.5 kg of water" opens with no label.
+        is_amount = found[0].rstrip()[-1].isdigit() and lead.rstrip(". ") != found[0].rstrip()
+        return None if is_amount and not text[found.end() :][:1].isupper() else Label(found["number"], found.end())
+    return None
+
+
+def answer_label(text: str, lead: str) -> Label | None:
+    named = _NAMED_ANSWER.match(text)
+    return Label(named["number"], named.end(), "answer") if named else exercise_label(text, lead)
+
+
+def is_lone_exercise(title: str) -> bool:
+    """A title such as "Exercise" or "Try It", which heads one exercise and gives it no number."""
+    return bool((found := _NAMED_EXERCISE.fullmatch(title)) and not found["number"] and title.lower()[0] not in "pqt")

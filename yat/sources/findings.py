@@ -1,0 +1,74 @@
+"""Counts what was found in a source, and says it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from yat.extract.document import Document
+from yat.text.tokens import counted
+from yat.warehouse.library import Library
+
+_NAMED_PAGES = 5
+
+
+class Findings(NamedTuple):
+    chapters: int
+    exercises: int
+    answered: int  # of those exercises, by this source or another
+    answers_to_others: int  # that it gives to the exercises of another source
+    unjoined_answers: int
+    examples: int
+    figures: int
+    tables: int
+    unreliable: list[str]  # the label of each page with a block that was not read for certain
+    skimmed: bool
+
+
+def findings_in(library: Library, stem: str, document: Document) -> Findings:
+    blocks = [(page, block) for page in document.pages for block in page.blocks]
+    kinds = Counter(block.kind for _, block in blocks if block.label or not document.skimmed)
+    every = library.stored_exercises() if document.exercises or document.loose_answers else []
+    own = [exercise for source in every if source.stem == stem for exercise in source.exercises]
+    given = sum(bool(one.answer and one.answer.stem == stem) for source in every for one in source.exercises)
+    return Findings(
+        chapters=sum(chapter.sections.start >= 0 for chapter in library.chapters_of(stem)),
+        exercises=len(own),
+        answered=sum(bool(exercise.answer) for exercise in own),
+        answers_to_others=given,
+        unjoined_answers=document.unjoined_answers - given,
+        examples=sum(block.purpose == "example" and bool(block.label) for _, block in blocks),
+        figures=kinds["figure"],
+        tables=kinds["table"] + kinds["caption"],
+        unreliable=list(dict.fromkeys(page.label for page, block in blocks if not block.reliable)),
+        skimmed=document.skimmed,
+    )
+
+
+def in_words(found: Findings, *, paged: bool) -> list[str]:
+    """Nothing for a source, such as a short note, that has none of it."""
+    exercises = counted(found.exercises, "exercise")
+    if found.answered:
+        exercises += f" ({found.answered:,} with the book's answer, {found.exercises - found.answered:,} without)"
+    counts = [
+        (found.exercises, exercises + " (with no answers)" * (not found.answered)),
+        (found.answers_to_others, f"the answers to {counted(found.answers_to_others, 'exercise')} of another source"),
+        (found.examples, counted(found.examples, "worked example")),
+        (found.figures, counted(found.figures, "figure")),
+        (found.tables, counted(found.tables, "table")),
+    ]
+    *first, last = [counted(found.chapters, "chapter")] * bool(found.chapters) + [
+        words for count, words in counts if count
+    ] or [""]
+    lines = []
+    if first or (last and not found.chapters) or found.chapters > 1:
+        lines.append(
+            f"{'A first look found' if found.skimmed else 'It has'} {', '.join(first)}{' and ' * bool(first)}{last}."
+        )
+    if found.skimmed:
+        lines.append("Each chapter is read closely when you reach it, and `yat run nightly` reads the rest.")
+    if found.unjoined_answers:
+        lines.append(f"{counted(found.unjoined_answers, 'answer')} could not be matched to an exercise for certain.")
+    if found.unreliable:
+        pages = ", ".join(found.unreliable[:_NAMED_PAGES]) + ", …" * (len(found.unreliable) > _NAMED_PAGES)
+        where = f"{'on' if paged else 'in'} {counted(len(found.unreliable), 'page' if paged else 'section')} ({pages})"
+        lines.append(f"Some formulas {where} could not be read for certain, and are never made into questions.")
+    return lines

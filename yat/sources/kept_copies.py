@@ -1,0 +1,52 @@
+"""Reads from the kept copy of a source what the warehouse lacks: an earlier version, or a skimmed book's pages."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from yat.errors import YatError
+from yat.extract.close_reading import read_closely
+from yat.extract.document import Document, Page
+from yat.extract.readers import extract
+from yat.home.paths import Home
+from yat.warehouse.connection import Warehouse
+from yat.warehouse.current_state import load_sources
+from yat.warehouse.library import IndexedSource, Library
+
+
+class KeptCopies:
+    def __init__(self, home: Home, warehouse: Warehouse, env: str) -> None:
+        self.home, self.warehouse, self.env = home, warehouse, env
+        self._read: dict[str, Document] = {}
+        self._close: dict[tuple[str, int], Page] = {}  # by the source's checksum and the page's number
+
+    def earlier(self, stem: str, hash_start: str) -> tuple[IndexedSource, Document]:
+        """It is read from its kept copy each time, since the warehouse holds only current versions."""
+        every = load_sources(self.home, self.warehouse, [self.env])[self.env].course.versions
+        versions = [version for version in every if version.stem.casefold() == stem.casefold()]
+        found = next((version for version in versions if version.sha256.startswith(hash_start)), None)
+        if not found:
+            raise YatError(f"{stem} has no version {hash_start}. `yat sources versions {stem}` lists them.")
+        copy = self.home.version(found.sha256, found.file)
+        if found.sha256 not in self._read:
+            try:
+                self._read[found.sha256] = extract(copy, found.encoding, cache=self.home.transcript(found.sha256))
+            except YatError as error:
+                raise YatError(f"Could not read {copy}, which is that version of {stem}: {error}") from None
+        document = self._read[found.sha256]
+        size = len(document.pages)
+        return IndexedSource(found.stem, found.file, found.sha256, document.title, document.paged, size, 0, 0), document
+
+    def close_pages(self, library: Library, source: IndexedSource, numbers: Sequence[int]) -> list[Page]:
+        """A page is read once for as long as the library is open, so that it is the same each time."""
+        unread = sorted({number for number in numbers if (source.sha256, number) not in self._close})
+        runs = [[number for _, number in run] for _, run in groupby(enumerate(unread), lambda item: item[1] - item[0])]
+        if wanted := [range(run[0], run[-1] + 1) for run in runs]:
+            copy, skimmed = self.home.version(source.sha256, source.file), partial(library.stored_pages, source.stem)
+            try:
+                excerpts = read_closely(copy, wanted, library.sections(source.stem), source.page_count, skimmed)
+            except (YatError, OSError) as error:
+                raise YatError(f"Could not read {copy}: {error} `yat run nightly` reads {source.stem} again.") from None
+            for run, excerpt in zip(wanted, excerpts, strict=True):
+                self._close |= {(source.sha256, page.number): page for page in excerpt.pages if page.number in run}
+        return [self._close[source.sha256, number] for number in numbers]

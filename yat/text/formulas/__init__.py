@@ -1,0 +1,1 @@
+"""Finds the LaTeX formulas in a text, and writes them as people read them."""

@@ -1,0 +1,60 @@
+"""Stores a source's blocks, and reads its pages back from them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
+from typing import Any
+
+from yat.extract.document import Block, Box, Document, Page, location
+from yat.warehouse.connection import Connection
+
+_RUNNING_HEAD = "running_head"  # a kind of its own, which no page's text has
+
+PAGES = f"""
+    SELECT page, page_label, pages.role, kind, blocks.text, section, blocks.role, label, alt, reliable, details
+    FROM (SELECT page, page_label, role FROM pages WHERE env = $1 AND stem = $2 AND page BETWEEN $3 AND $4) AS pages
+    LEFT JOIN (FROM blocks WHERE env = $1 AND stem = $2 AND page BETWEEN $3 AND $4 AND kind != '{_RUNNING_HEAD}')
+        AS blocks USING (page)
+    ORDER BY page, seq"""
+
+
+def store_blocks(connection: Connection, env: str, stem: str, document: Document) -> None:
+    """No block of a skim is reliable, since a skim sees no formula."""
+    numbers, is_close = count(), not document.skimmed
+    with connection.appender("blocks") as rows:
+        for page in document.pages:
+            where = location(stem, document.paged, page.number)
+            for text in page.running_heads:
+                head = ("furniture", text, is_close, page.number, _RUNNING_HEAD, None, None, None, None)
+                rows.append_row(env, stem, where, next(numbers), *head)
+            for block in page.blocks:
+                has_details = block.terms or block.has_picture
+                rows.append_row(
+                    *(env, stem, where, next(numbers), block.role, block.text, block.reliable and is_close),
+                    *(page.number, block.kind, block.section if block.section >= 0 else None),
+                    *(block.label or None, block.alt or None),
+                    json.dumps({"terms": block.terms, "box": block.box, "images": block.images})
+                    if has_details
+                    else None,
+                )
+
+
+def stored_pages(rows: Iterable[tuple[Any, ...]]) -> Iterator[Page]:
+    """From the rows of `PAGES`."""
+    for (number, label, role), on_page in groupby(rows, key=lambda row: row[:3]):
+        yield Page(number, label, [_block(*row[3:]) for row in on_page if row[3]], role)
+
+
+def _block(
+    kind: Any, text: str, section: int | None, role: Any, label: str, alt: str, reliable: bool, details: str | None
+) -> Block:
+    block = Block(kind, text, (), -1 if section is None else section, None if role == kind else role)
+    block.label, block.alt, block.reliable = label or "", alt or "", reliable
+    if details:
+        more = json.loads(details)
+        block.terms, block.images, block.box = (
+            tuple(more["terms"]),
+            tuple(more["images"]),
+            more["box"] and Box(*more["box"]),
+        )
+    return block
