@@ -84,11 +84,16 @@ def test_front_matter_addresses_and_tex_commands_are_no_text(tmp_path):
     assert text_of(saved(tmp_path, "a.md", f"{head}\\index{{a}}\\index{{b}}\n{END}\n\n[1]: https://a.example\n")) == END
 
 
-@pytest.mark.parametrize("opening", ["<ul><li>", "<blockquote>", "<table><tr><td>", "<b><i>", "<math><mrow>"])
+@pytest.mark.parametrize("opening", ["<ul><li>", "<blockquote>", "<table><tr><td>", "<b><i>"])
 def test_deep_html_is_read_whole(tmp_path, opening):
     body = f"<div>{opening * 600}kept</div><p>{END}</p>"
     for path in saved(tmp_path, "a.html", body), write_epub(tmp_path / "a.epub", {"a.xhtml": body}):
         assert "kept" in text_of(path) and END in text_of(path)
+
+
+def test_a_formula_that_is_nested_too_deeply_is_marked_as_unread(tmp_path):
+    document = extract(saved(tmp_path, "a.html", f"<div>{'<math><mrow>' * 600}x</div><p>{END}</p>"))
+    assert [(block.text, block.reliable) for block in document.pages[0].blocks] == [("[formula]", False), (END, True)]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_a_phrase_is_found_inside_text_without_spaces():
         ("il dit « oui » hier", 'dit "oui" hier'),
         ("bees—all of them", "bees -- all of them"),
         ("wait… what", "wait... what"),
-        ("Flower | Yield\nClover | 30", "Clover 30"),
+        ("| Flower | Yield |\n| --- | --- |\n| Clover | 30 |", "Clover 30"),
         ("Flower | Yield\nClover | 30", "Clover | 30"),
         ("pages 3-5 of it", "5 of it"),
     ],

@@ -113,7 +113,7 @@ def test_damage_in_mid_lesson_costs_at_most_one_turn(witness, counts):
             overwrite(path, offset + 100, flip)
         return "/lookup frame" if turn == 1 else None
 
-    blocks = {block_of(path, table) for table in ("pages", "internal.layouts", "internal.segments")}
+    blocks = {block_of(path, table) for table in ("pages", "blocks", "internal.segments")}
     turns = witness.lesson(8, damage)
     goes_on(turns)
     (met,) = (number for number, turn in enumerate(turns) for event in turn.events if "damaged" in event["content"])

@@ -4,6 +4,7 @@ import textwrap
 
 import pypdfium2 as pdfium
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.books import FILLER
@@ -17,6 +18,20 @@ def at(x, y, text, font="Times-Roman", size=11):
     return x, y, text, font, size
 
 
+def rule(left, right, y, top=None):
+    return lambda canvas: (canvas.setLineWidth(0.4), canvas.line(left, y, right, top or y))
+
+
+def row(y, *parts, x=72):
+    """Runs side by side. A part is its text, or (text, font, size, rise)."""
+    placed = []
+    for part in parts:
+        text, font, size, rise = (part, "Times-Roman", 11, 0) if isinstance(part, str) else part
+        placed.append(at(x, y + rise, text, font, size))
+        x += stringWidth(text, font, size)
+    return placed
+
+
 def column(text, x=72, y=TOP, characters=90):
     lines = textwrap.wrap(text, characters) if isinstance(text, str) else text
     return [at(x, y - LEADING * row, line) for row, line in enumerate(lines)]
@@ -27,7 +42,10 @@ def body():
 
 
 def write_pdf(path, pages, *, turned=False):
-    """A page is a list of lines, and of pictures that fill it. Turned pages are stored on their side."""
+    """A page is a list of lines, of pictures that fill it, and of functions that draw.
+
+    Turned pages are stored on their side.
+    """
     canvas = Canvas(str(path), pagesize=(WIDTH, HEIGHT))
     for page in pages:
         if turned:
@@ -35,7 +53,9 @@ def write_pdf(path, pages, *, turned=False):
             canvas.translate(HEIGHT, 0)
             canvas.rotate(90)
         for item in page:
-            if isinstance(item, tuple):
+            if callable(item):
+                item(canvas)
+            elif isinstance(item, tuple):
                 x, y, text, font, size = item
                 canvas.setFont(font, size)
                 canvas.drawString(x, y, text)

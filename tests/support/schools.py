@@ -80,7 +80,7 @@ def rows_in(home, *, with_ledger=True):
             "SELECT table_name FROM information_schema.tables WHERE table_catalog = 'yat' AND table_schema = 'main'"
         )
         queries = {name: f"FROM {name}" for (name,) in connection.execute(tables).fetchall()}
-        queries |= {name: f"FROM internal.{name}" for name in ("layouts", "segments")}
+        queries |= {name: f"FROM internal.{name}" for name in ("exercises", "segments")}
         queries["records"] += f" WHERE {kept}"
         return {
             name: sorted(map(renamed, connection.execute(query).fetchall()))

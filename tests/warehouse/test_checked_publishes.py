@@ -68,7 +68,7 @@ def test_a_source_that_fails_a_check_is_not_published(strict):
     [
         ("sources", "UPDATE pages SET text = ' '"),
         ("sources", "UPDATE sources SET page_count = 99"),
-        ("sources", "INSERT INTO internal.layouts FROM internal.layouts"),
+        ("sources", "INSERT INTO blocks FROM blocks"),
         ("records", "INSERT INTO quarantine SELECT file, line, 'twice', [] FROM records"),
         ("records", "UPDATE records SET cites = ['gone']"),
     ],

@@ -19,7 +19,7 @@ from yat.warehouse.publish import publishing
     [
         ("sources", "UPDATE pages SET text = ' '", "no source is empty, but not so for bees/notes.md"),
         ("sources", "DELETE FROM pages WHERE page = 2", "every source has all its pages"),
-        ("sources", "INSERT INTO internal.layouts FROM internal.layouts LIMIT 1", "one row in the search index"),
+        ("sources", "INSERT INTO blocks FROM blocks LIMIT 1", "each of its blocks once"),
         ("sources", "UPDATE sections SET location = 'notes:s99'", "starts on a page that exists"),
         ("records", "INSERT INTO quarantine SELECT file, line, '', [] FROM records LIMIT 1", "is loaded once"),
         ("records", "INSERT INTO attempts FROM attempts", "an answer is one attempt"),

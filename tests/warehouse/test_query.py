@@ -71,4 +71,4 @@ def test_a_page_is_shown_with_its_tables(learner, textbook):
     assert learner.ok("page", "hive:p6", "--json").json["tables"] == [
         [["Flower", "Colour"], ["Heather", "Dark amber"], ["Clover", "Pale"]]
     ]
-    assert "Heather | Dark amber" in learner.chat("/page 3")[1].of("table")
+    assert "| Heather | Dark amber |" in learner.chat("/page 3")[1].of("passage")

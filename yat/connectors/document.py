@@ -12,6 +12,7 @@ from yat.errors import YatError, describe
 from yat.extract.document import Document
 from yat.extract.readers import FORMAT_OF, extract
 from yat.text.cleaning import one_line
+from yat.text.tables import caption_in, rows_in
 
 MAX_FILES = 50
 MAX_TEXT_BYTES = 2_000_000
@@ -76,6 +77,8 @@ def _draft(name: str, document: Document) -> DraftOutline:
         opens_section, current = block.section != current, block.section
         if opens_section:
             draft.start_section(document.sections[current].title, document.sections[current].level)
-        if block.kind != "figure" and not (block.kind == "heading" and (opens_section or not block.look.lead)):
+        if block.kind == "table":
+            draft.write("\n".join(filter(None, [caption_in(block.text), *map(" | ".join, rows_in(block.text))])))
+        elif block.kind != "figure" and not (block.kind == "heading" and (opens_section or not block.look.lead)):
             draft.write(block.text)
     return draft

@@ -9,7 +9,7 @@ from yat.text.tokens import shorten
 
 BULLET = "- "
 LIST_INDENT = 2  # for each level of a list, as `Look.indent` counts
-_ALT_CHARS = 300
+_ALT_CHARS = 2000
 
 
 def text_block(kind: BlockKind, marked: str, terms: Iterable[str] = (), look: Look | None = None) -> Block:

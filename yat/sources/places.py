@@ -129,15 +129,15 @@ def _cited_in(library: Library, source: IndexedSource, wanted: str) -> str | Non
     return next(filter(None, (_place_in(library, source, one) for one in dict.fromkeys(tries))), None)
 
 
-def figure_named(library: Library, source: IndexedSource, wanted: str) -> Placed | None:
+def figure_named(library: Library, source: IndexedSource, wanted: str) -> list[Placed]:
     """As in "Figure 3.4" or "table 2"."""
-    return labelled(library, source.stem, key) if (key := label_key(wanted)) else None
+    return labelled(library, source.stem, key) if (key := label_key(wanted)) else []
 
 
 def _place_in(library: Library, source: IndexedSource, wanted: str) -> str | None:
     page = None
     if figure := figure_named(library, source, wanted):
-        page = figure[0]
+        page = figure[0][0]
     elif (printed := _PRINTED.fullmatch(wanted)) and (source.paged or ":" in wanted):
         page = library.page_labelled(source.stem, printed[printed.lastindex or 0].lower())
     elif (counted := _UNNUMBERED.fullmatch(wanted)) and not source.paged:

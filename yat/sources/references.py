@@ -11,13 +11,16 @@ Placed = tuple[int, Block]  # with its page's number
 _MOST = 4
 
 
-def labelled(library: Library, stem: str, key: str, near: int = 1) -> Placed | None:
-    """The figure or table with this label. Where each chapter counts from 1, it is the nearest to page `near`."""
-    pages = [page for label, page in library.labelled_pages(stem) if label_key(label) == key]
-    for number in sorted(pages, key=lambda page: abs(page - near))[:1]:
-        blocks = (block for page in library.pages(stem, range(number, number + 1)) for block in page.blocks)
-        return next(((number, block) for block in blocks if label_key(block.label) == key), None)
-    return None
+def labelled(library: Library, stem: str, key: str, near: int = 1) -> list[Placed]:
+    """The figure or table with this label, in all its parts. Where each chapter counts from 1, it is the nearest."""
+    pages = {page for label, page in library.labelled_pages(stem) if label_key(label) == key}
+    if not pages:
+        return []
+    first = last = min(sorted(pages), key=lambda page: abs(page - near))
+    while first - 1 in pages or last + 1 in pages:
+        first, last = first - (first - 1 in pages), last + (last + 1 in pages)
+    found = library.pages(stem, range(first, last + 1))
+    return [(page.number, block) for page in found for block in page.blocks if label_key(block.label) == key]
 
 
 def with_referenced(library: Library, stem: str, blocks: Iterable[Placed]) -> list[Placed]:
@@ -28,4 +31,4 @@ def with_referenced(library: Library, stem: str, blocks: Iterable[Placed]) -> li
         key: page for page, block in blocks if block.kind not in ("code", "figure") for key in references_in(block.text)
     }
     found = [labelled(library, stem, key, page) for key, page in list(named.items())[:_MOST] if key not in held]
-    return blocks + [placed for placed in found if placed and placed[1].purpose != "answer"]
+    return blocks + [placed for parts in found for placed in parts if placed[1].purpose != "answer"]

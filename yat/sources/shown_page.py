@@ -37,8 +37,8 @@ def show_page(library: Library, wanted: str, near: str | None = None) -> ShownPa
             else find_chapter(name, library.chapters_of(source.stem))
         )
         if figure := figure_named(library, source, name):
-            page = replace(page, blocks=[figure[1]])
-        elif section and section[1] == page.number:
+            return ShownPage(where, replace(page, blocks=[block for _, block in figure]), source, figure)
+        if section and section[1] == page.number:
             page = replace(page, blocks=[block for block in page.blocks if block.section >= section[2]])
         blocks = [(page.number, block) for block in page.blocks]
         exercises = [placed for placed in blocks if placed[1].purpose == "exercise" or placed[1].label]

@@ -39,7 +39,7 @@ def test_a_slide_is_a_page_with_its_notes_and_titles_are_sections(tmp_path):
     assert document.paged
     assert [page.text for page in document.pages] == [
         "Bees",
-        "Hives\n\n• One queen\n\n• Many workers\n\nNo king\n\nDrones come in summer.",
+        "Hives\n\n- One queen\n\n- Many workers\n\nNo king\n\nDrones come in summer.",
         "",
         "Hives",
     ]
@@ -60,5 +60,5 @@ def test_shapes_are_read_by_column_with_groups_tables_and_code(tmp_path):
         ("prose", "First on the left."),
         ("prose", "Then below."),
         ("code", "if hungry:\n\n    eat()"),
-        ("other", "sugar | 2 kg"),
+        ("table", "| sugar | 2 kg |\n| --- | --- |"),
     ]

@@ -42,8 +42,8 @@ def test_code_tables_and_formulas_stay_readable(tmp_path):
     ]
     assert blocks_of(extract(write_docx(tmp_path / "a.docx", *body))) == [
         ("code", "if hungry:\n    eat()"),
-        ("other", "Bee | Job\nqueen | lays"),
-        ("prose", "It grows as r^2"),
+        ("table", "| Bee | Job |\n| --- | --- |\n| queen | lays |"),
+        ("prose", "It grows as $r^{2}$"),
     ]
 
 

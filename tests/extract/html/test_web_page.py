@@ -53,10 +53,10 @@ def test_code_tables_lists_and_definitions_keep_their_shape(read):
     )
     assert blocks_of(document) == [
         ("code", "if a < b:\n    go()"),
-        ("other", "Bee | Job\nqueen | lays eggs"),
-        ("prose", "3. Fly."),
-        ("prose", "• Far."),
-        ("prose", "4. Land."),
+        ("table", "| Bee | Job |\n| --- | --- |\n| queen | lays eggs |"),
+        ("list", "3. Fly."),
+        ("list", "- Far."),
+        ("list", "4. Land."),
         ("prose", "drone: A male bee."),
         ("code", "for bee in hive:\n  feed(bee)"),
     ]
@@ -73,7 +73,7 @@ def test_a_power_stays_a_power_and_a_footnote_mark_goes(read):
         '<p>The 2<sup>nd</sup> has 10<sup>3</sup><sup><a href="#n">[4]</a></sup> of '
         "<math><mfrac><msup><mi>x</mi><mn>2</mn></msup><mrow><mi>y</mi><mo>+</mo><mn>1</mn></mrow></mfrac></math>."
     )
-    assert document.pages[0].text == "The 2nd has 10^3 of ((x^2)/(y+1))."
+    assert document.pages[0].text == r"The 2nd has $10^{3}$ of $\frac{x^{2}}{y + 1}$."
 
 
 def test_a_list_of_links_into_the_page_is_contents(read):

@@ -9,6 +9,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from tests.support.books import FILLER
 from tests.support.pdfs import TOP, at, body, column, write_pdf
 from yat.extract.readers import extract
+from yat.text.tables import rows_in
 
 FIRST = f"First come the workers. {FILLER} They also guard the door."
 SECOND = f"Second come the drones. {FILLER} They do no work at all."
@@ -92,13 +93,18 @@ def test_paragraphs_drawn_from_the_bottom_up(text):
 
 
 def test_a_table_keeps_its_rows_and_its_empty_cells(text):
-    assert text["table"] == "Flower | Colour | Yield\nLing heather | Dark amber | 12\nClover |  | 30"
+    assert rows_in(text["table"]) == [
+        ["Flower", "Colour", "Yield"],
+        ["Ling heather", "Dark amber", "12"],
+        ["Clover", "", "30"],
+    ]
 
 
 def test_a_cell_of_two_lines_stays_one_cell(text):
-    assert text["wrapped cells"] == (
-        "Smoker | Calms the bees before the hive is opened\nHive tool | Prises the frames apart"
-    )
+    assert rows_in(text["wrapped cells"]) == [
+        ["Smoker", "Calms the bees before the hive is opened"],
+        ["Hive tool", "Prises the frames apart"],
+    ]
 
 
 def test_a_list_is_no_table(text):
@@ -114,7 +120,7 @@ def test_an_accent_drawn_by_itself_joins_its_letter(text):
 
 
 def test_an_exponent_does_not_become_another_digit(text):
-    assert text["exponent"] == "A hive has 10⁴ workers."
+    assert text["exponent"] == "A hive has $10^{4}$ workers."
 
 
 @pytest.mark.parametrize("words", ["the bee-keeper in", "most unkind,", "well-known", "Anglo-Saxon", "pre- and post"])

@@ -125,6 +125,7 @@ def _is_a_link(definition: Token) -> bool:
 
 def _inline(token: Token) -> _Inline:
     text, lead, terms, figures, struck = "", "", [], [], 0
+    is_pictures = all(child.type == "image" or not child.content.strip() for child in token.children or ())
     opened: list[int | None] = []  # None for the stars in 2*3*4, which stress nothing
     for child in token.children or ():
         if child.type in ("s_open", "s_close"):
@@ -142,7 +143,8 @@ def _inline(token: Token) -> _Inline:
                 terms.append(" ".join(text[start:].split()))
                 lead = terms[-1] if child.tag == "strong" and not start else lead
         elif child.type == "image":
-            figures += [figure_block(alt)] if (alt := one_line(child.content)) else []
+            figures += [figure_block(alt)] if (alt := one_line(child.content)) and is_pictures else []
+            text += "" if is_pictures else alt  # in a sentence, its description stands in for it
         else:
             words = _words(child)
             text += words.lstrip(" ") if text.endswith(" ") and child.type == "text" else words

@@ -84,6 +84,7 @@ def written(marked: str) -> str:
     text = ""
     for words, opening, source in zip(pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""], strict=True):
         words = _ANY_MARK.sub("", re.sub(f"{UNREADABLE}(?: ?{UNREADABLE})*", UNREAD, words))
+        text += " " * (text.endswith("$") and words.startswith("{"))
         text += escaped(words) if len(pieces) > 1 else written(words)
         dollars = "$$" if opening == OPENS_DISPLAY else "$"
         text += f"{' ' * text.endswith(('$', chr(92)))}{dollars}{source}{dollars}" if opening else ""

@@ -15,7 +15,7 @@ _THIN = 2.6  # points, with the width of its stroke
 _DOT = 7.0
 _MOST_SEGMENTS = 300  # of a path that may be a table's grid
 _WHOLE_PAGE = 0.6  # of its area: a form this large wraps the page, and is no drawing
-_MOST_OBJECTS = 30_000  # past these a page is one drawing, such as a map
+_MOST_OBJECTS = 20_000  # past these a page has a map or a plot, whose paths are not worth reading one by one
 _DEEPEST = 12
 
 
@@ -31,23 +31,30 @@ class Graphics:
     def add_rule(self, box: Box) -> None:
         (self.level_rules if box.right - box.left > box.top - box.bottom else self.upright_rules).append(box)
 
-    def leave_out(self, table: Box) -> None:
-        for boxes in (self.level_rules, self.upright_rules, self.boxes, self.dots):
-            boxes[:] = [box for box in boxes if not box.touches(table) or box.top > table.top + _DOT]
+    def shapes(self) -> list[Box]:
+        """All but the rules."""
+        return [*self.drawings, *self.pictures, *self.boxes, *self.dots]
+
+    def leave_out(self, area: Box) -> None:
+        """Drops what lies in a table or a figure that has been found."""
+        wider = Box(area.left - _DOT, area.bottom - _DOT, area.right + _DOT, area.top + _DOT)
+        for boxes in (self.level_rules, self.upright_rules, self.boxes, self.dots, self.drawings):
+            boxes[:] = [box for box in boxes if wider.union(box) != wider]
+        self.pictures = {box: alt for box, alt in self.pictures.items() if wider.union(box) != wider}
 
 
 def read_graphics(page: pdfium.PdfPage) -> Graphics:
     graphics, paper = Graphics(), Box(*page.get_bbox())
     count = raw.FPDFPage_CountObjects(page.raw)
-    if count > _MOST_OBJECTS:
-        return Graphics(drawings=[paper])
     marks: dict[Box, int] = {}
     objects = (raw.FPDFPage_GetObject(page.raw, place) for place in range(count))
     for kind, item, matrix in _drawn(objects, pdfium.PdfMatrix(), paper, 0):
         if not (box := _bounds(item, matrix)).touches(paper):
             continue
         box = Box(*map(max, box[:2], paper[:2]), *map(min, box[2:], paper[2:]))
-        if min(box.right - box.left, box.top - box.bottom) <= _THIN < max(box.right - box.left, box.top - box.bottom):
+        if count > _MOST_OBJECTS:
+            graphics.drawings.append(box)
+        elif min(box.right - box.left, box.top - box.bottom) <= _THIN < max(box.right - box.left, box.top - box.bottom):
             if kind != raw.FPDF_PAGEOBJ_PATH or _paint(item):  # some programs draw a rule as a picture of one pixel
                 graphics.add_rule(box)
         elif kind == raw.FPDF_PAGEOBJ_PATH:

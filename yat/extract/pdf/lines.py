@@ -21,7 +21,9 @@ _MATHS_FONT = re.compile(
     r"math|cm(?:mi|b?sy|ex)|ms[ab]m|eu[fsre][mbx]|rsfs|stmary|esint|[tp]x(?:b?mi|b?sy|ex)|zplx|mt2?(?:mi|sy|ex)|boondox"
     r"|bbm|dsrom|bbold|mt-?extra|^(?:line|lcircle)w?10|^xy"
 )
+PICTURES = "pictures"  # the alphabet of a font whose letters print a board or a score
 _ALPHABETS = {
+    PICTURES: re.compile(r"skak|chess|musix|emmentaler"),
     r"\mathbb": re.compile(r"msbm|[tp]xb?syb|doublestruck|bbm|dsrom|bbold"),
     r"\mathfrak": re.compile(r"euf[mb]|frak"),
     r"\mathcal": re.compile(r"cmb?sy|[tp]xb?sys?$|mathsymbols|rsfs|eus[mb]|boondoxcal"),

@@ -10,12 +10,13 @@ import pypdfium2 as pdfium
 from yat.extract.document import Box
 from yat.extract.pdf.file import open_pdf
 from yat.extract.pdf.graphics import Graphics, read_graphics
+from yat.extract.pdf.layout.captioned_figures import take_captioned
 from yat.extract.pdf.layout.edge_rows import EdgeRow, edge_rows
 from yat.extract.pdf.layout.figures import find_illustrations
 from yat.extract.pdf.layout.page import PageContent, PlacedBlock, lay_out
 from yat.extract.pdf.layout.ruled_tables import find_grids, table_in
 from yat.extract.pdf.layout.typography import TypeCounts, Typography
-from yat.extract.pdf.lines import Line
+from yat.extract.pdf.lines import PICTURES, Line
 from yat.extract.pdf.maths.stacks import with_stacks
 from yat.extract.pdf.scans import PageKind, kind_of_page
 from yat.extract.pdf.text.characters import read_characters
@@ -62,12 +63,17 @@ def _read_page(page: pdfium.PdfPage, index: int, *, closely: bool) -> tuple[Page
         lines = lines_of(runs, reader.angle, formulas=False)
         return PageContent(lines), kind_of_page(page, lines)
     graphics = read_graphics(page) if reader.is_upright else Graphics()
+    graphics.drawings += [
+        Box(run.left, run.bottom, run.right, run.top) for run in runs if run.style.alphabet == PICTURES
+    ]
+    runs = [run for run in runs if run.style.alphabet != PICTURES]
     grids = find_grids(graphics)
     in_grids = {rule for grid in grids for rule in grid.level}
     runs, bars = with_stacks(runs, [rule for rule in graphics.level_rules if rule not in in_grids])
     lines = lines_of(runs, reader.angle, [rule for grid in grids for rule in grid.upright], bars)
     kind, tables = kind_of_page(page, lines), []
-    for grid in grids:
+    captioned, lines = take_captioned(graphics, lines, [grid.box for grid in grids])
+    for grid in (grid for grid in grids if grid.level[0] in graphics.level_rules):
         inside = [line for line in lines if line.is_in(grid.box)]
         is_diagram = any(
             grid.box.touches(drawing) and grid.box.union(drawing) != drawing for drawing in graphics.drawings
@@ -79,7 +85,9 @@ def _read_page(page: pdfium.PdfPage, index: int, *, closely: bool) -> tuple[Page
         else:
             graphics.drawings.append(grid.box)
     lines, figures, frames = find_illustrations(graphics, lines)
-    return PageContent(lines, tables, figures, frames, None if reader.is_upright else Box(*page.get_bbox())), kind
+    return PageContent(
+        lines, tables, captioned + figures, frames, None if reader.is_upright else Box(*page.get_bbox())
+    ), kind
 
 
 def lay_out_page(packed: bytes, margins: set[Line], typography: Typography) -> list[PlacedBlock]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from yat.extract.document import BLOCK_GAP, Block, Page
+from yat.text.tables import rows_in
 
 _NAMES = {
     "Figure": r"fig(?:ure|ura|\.)?|abb(?:ildung|\.)|exhibit|diagram|图|рис(?:унок|\.)",
@@ -53,14 +54,29 @@ def attach_captions(pages: list[Page]) -> None:
             page.blocks = _captioned(page.blocks)
     for page, following in pairwise(pages):
         # A page break may part a picture from its caption.
-        if page.blocks and following.blocks and _is_bare(page.blocks[-1], "figure"):
+        if page.blocks and following.blocks and _is_bare(following.blocks[0], "table"):
+            if _kind_captioned(page.blocks[-1]) == "table":
+                following.blocks[0] = _with_caption(following.blocks[:1], page.blocks.pop())
+        elif page.blocks and following.blocks and _is_bare(page.blocks[-1], "figure"):
             figure, caption = page.blocks[-1], following.blocks[0]
             if _kind_captioned(caption) == "figure":
                 page.blocks[-1:], following.blocks[:1] = (
                     ([_with_caption([figure], caption)], []) if figure.box else ([], [_with_caption([figure], caption)])
                 )
-    for block in (block for page in pages for block in page.blocks):
-        if block.kind != "heading" and label_in(block.text) and (kind := _kind_captioned(block)):
+        if (
+            page.blocks
+            and following.blocks
+            and page.blocks[-1].kind == "table"
+            and _is_bare(following.blocks[0], "table")
+        ):
+            first, rest = page.blocks[-1], following.blocks[0]
+            if first.section == rest.section and len(rows_in(first.text)[0]) == len(rows_in(rest.text)[0]):
+                rest.label = first.label
+    blocks = [block for page in pages for block in page.blocks]
+    found = {label_key(block.label) for block in blocks if block.label}
+    for block in blocks:
+        is_new = (label := label_in(block.text)) and label_key(label) not in found
+        if is_new and block.kind != "heading" and (kind := _kind_captioned(block)):
             # Its picture was not found, or its table was read as text. The label must still lead to the page.
             block.kind, block.label = "figure" if kind == "figure" else "caption", label_in(block.text)
 

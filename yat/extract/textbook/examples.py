@@ -55,6 +55,8 @@ def _end_of(book: Book, start: int) -> int:
     entries = book.entries
     later = (at for at in range(start + 1, book.end_of_section(start)) if _opens_another(entries[at]))
     limit = next(later, book.end_of_section(start))
+    if (framed := book.end_of_frame(start, limit)) and framed > start + 1:
+        return framed
     if entries[start].opens_section:
         while (
             limit < len(entries)
@@ -63,8 +65,6 @@ def _end_of(book: Book, start: int) -> int:
         ):
             limit = book.end_of_section(limit)
         return limit
-    if (framed := book.end_of_frame(start, limit)) and framed > start + 1:
-        return framed
     if (
         entries[start].block.look.frames
         and entries[limit - 1].block.look.frames[:1] == entries[start].block.look.frames[:1]

@@ -8,7 +8,7 @@ UNREAD = "[formula]"  # stands in a block's text for what could not be read for 
 DOLLARS = (
     r"\$\$(?P<display>(?:\\.|[^$\\]){1,4000}+)\$\$"
     r"|(?<![A-Za-z0-9_$\\])\$(?P<inline>(?!\s)(?:\\.|[^$\n\\]){1,2000}+(?<!\s))\$"
-    r"(?![A-Za-z0-9_$])(?!(?<=[/:]\$)[({])"
+    r"(?![A-Za-z0-9_$])(?!\{|(?<=[/:]\$)\()"
 )
 FORMULA = re.compile(DOLLARS)
 _ESCAPED = re.compile(r"(\\+)\$")

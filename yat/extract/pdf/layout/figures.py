@@ -13,9 +13,12 @@ from yat.extract.textbook.captions import label_in
 from yat.text.cleaning import one_line
 
 _NEAR = 9  # points between the parts of one drawing
+_DOTS_APART, _FEWEST_DOTS = 80, 6  # of a pattern that is drawn in dots alone
 _SMALLEST = 22  # points, each way
+_TEXT_WIDTH = 290  # points; few drawings are one shape as wide as a column of text
 _RUNNING_TEXT = 45  # characters; a label in a figure is shorter
 _LABEL_CHARS = 28
+_SENTENCE_WORDS = 5
 _LABEL_WORD = re.compile(r"(?<![\\{\w])[^\W\d_]{3,}(?![\w}])")
 _ITEM = re.compile(r"(?:\(?\w{1,3}|[\d.]+)[.)](?: |$)")
 
@@ -46,6 +49,8 @@ def find_illustrations(graphics: Graphics, lines: list[Line]) -> Illustrations:
         is_graph = sum(part in graphics.dots for part in parts) > 1 and any(part in rules for part in parts)
         if not seeds.isdisjoint(parts) or len(bars.intersection(parts)) > 2 or is_graph:
             found.append(hull(parts))
+    loose_dots = [dot for dot in graphics.dots if not any(line.box.touches(dot) for line in lines)]
+    found += [hull(dots) for dots in clusters(loose_dots, _DOTS_APART) if len(dots) >= _FEWEST_DOTS]
     figures = []
     for box in map(hull, clusters(found, 0)):
         if (beside := _line_beside(box, lines)) is not None:
@@ -53,9 +58,8 @@ def find_illustrations(graphics: Graphics, lines: list[Line]) -> Illustrations:
             drawn = Line(UNREADABLE, box.left, box.right, line.baseline, line.size, "plain")
             lines.insert(beside + (box.left > line.left), drawn)
         elif min(box.right - box.left, 2 * (box.top - box.bottom)) >= _SMALLEST and not _holds_text(box, lines):
-            figure, lines = _with_labels(box, lines)
-            alts = [alt for picture, alt in graphics.pictures.items() if alt and picture.touches(box)]
-            figures.append(figure._replace(alt=one_line(" ".join(alts)) or figure.alt))
+            figure, lines = with_labels(box, lines, graphics)
+            figures.append(figure)
     return Illustrations(lines, figures, _widened(edges, lines) + [box for box in frames if not _is_page(box, lines)])
 
 
@@ -66,8 +70,10 @@ def _within(box: Box, lines: Sequence[Line]) -> list[Line]:
 def _holds_text(box: Box, lines: Sequence[Line]) -> bool:
     if box.right - box.left < 150:
         return False
-    long = [line for line in _within(box, lines) if len(line.text) > _RUNNING_TEXT]
-    width = box.right - box.left
+    inside, width = _within(box, lines), box.right - box.left
+    if width > _TEXT_WIDTH and any(is_sentence(line) and 0 < line.left - box.left < 25 for line in inside):
+        return True
+    long = [line for line in inside if len(line.text) > _RUNNING_TEXT]
     is_filled = len(long) > 2 or 8 * sum(line.size for line in long) > box.top - box.bottom
     return is_filled and any(line.right - line.left > 0.55 * width for line in long)
 
@@ -134,10 +140,10 @@ def _line_beside(box: Box, lines: Sequence[Line]) -> int | None:
         )
         is_after = line.left < box.left < line.right + line.size
         is_before = 0 <= line.left - box.right < line.size and box.right - box.left > 2 * line.size
-        is_sentence = len(line.text) > _LABEL_CHARS or (" " in line.text and line.text[-1] not in ".?!")
+        is_text = len(line.text) > _LABEL_CHARS or (" " in line.text and line.text[-1] not in ".?!")
         if (
             is_low
-            and is_sentence
+            and is_text
             and (is_before or is_after)
             and line.text[-1:] not in (".", "?", "!")[: 3 * (box.left > line.right)]
         ):
@@ -145,18 +151,26 @@ def _line_beside(box: Box, lines: Sequence[Line]) -> int | None:
     return None
 
 
-def _with_labels(box: Box, lines: list[Line]) -> tuple[Figure, list[Line]]:
-    """Takes in the text inside the figure, and the short labels just around it."""
+def with_labels(box: Box, lines: list[Line], graphics: Graphics) -> tuple[Figure, list[Line]]:
+    """Takes in the labels inside the figure and just around it, and returns the other lines too."""
     labels, rest = list[Line](), lines
     for _ in range(2):
         near = [line for line in rest if _is_label(line, box, lines) and not label_in(line.text)]
         labels, rest = labels + near, [line for line in rest if line not in near]
         box = hull([box, *(line.box for line in near)])
     words = (" ".join(_LABEL_WORD.findall(line.text)) for line in labels)
-    return Figure(box, ", ".join(dict.fromkeys(filter(None, words)))), rest
+    described = " ".join(alt for picture, alt in graphics.pictures.items() if alt and picture.touches(box))
+    return Figure(box, one_line(described) or ", ".join(dict.fromkeys(filter(None, words)))), rest
+
+
+def is_sentence(line: Line) -> bool:
+    """It has too many words for a label, so that it is kept as text wherever it stands."""
+    return len(_LABEL_WORD.findall(line.text)) >= _SENTENCE_WORDS
 
 
 def _is_label(line: Line, box: Box, lines: Sequence[Line]) -> bool:
+    if is_sentence(line):
+        return False
     if line.is_in(box) and box.left - line.size < line.left and line.right < box.right + line.size:
         return not _ITEM.match(line.text) or line.left > box.left
     if (

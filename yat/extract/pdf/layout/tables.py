@@ -18,7 +18,7 @@ _LABEL_CHARS = 4
 _MARKER = re.compile(r"[^\w\s]|o|\(?(?:\d+|[a-zA-Z]|[ivx]+)[.)]|\[\w+\]|[\dA-Z](?:\d*\.\d+)+\.?")
 _EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)")
 _FORMULA = re.compile(
-    r"[∈⊆⊂→↦⇒⇔≤≥≠∀∃]|(?:^|[ \ufdd0])=[ \ufdd2]|\\(?:in|[lg]eq|subseteq|mapsto|[rR]ightarrow|approx)\b"
+    r"[∈⊆⊂→↦⇒⇔≤≥≠∀∃]|(?:^|[ \ufdd0])=(?:[ \ufdd2]|$)|\\(?:in|[lg]eq|subseteq|mapsto|[rR]ightarrow|approx)\b"
 )
 _OPTION = re.compile(r"\(?(?:[a-hA-H]|\d{1,3})[.)](?: |$)")  # parts and short exercises are often set in columns
 _LEADER = re.compile(r"(?:\. ?){4}")

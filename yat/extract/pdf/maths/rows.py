@@ -1,5 +1,6 @@
 """Writes runs that stand side by side as LaTeX, with their subscripts and superscripts."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +17,8 @@ SMALL = 0.9  # of the type size; a script is smaller
 _SHIFT = 0.08  # of the type size: less is level
 _OUT_OF_LINE = 0.3
 _WORD_GAP = 0.2
-_UNREADABLE_SIGNS = frozenset({UNKNOWN, PIECE, HOOK, MAPS_FROM, UNREADABLE, "\u0338", "\u20d7"})
+STRAY_ACCENTS = frozenset("\u0338\u20d7˙¨ˇ˘¯˚")  # that have found nothing to stand over
+_UNREADABLE_SIGNS = frozenset({UNKNOWN, PIECE, HOOK, MAPS_FROM, UNREADABLE, *STRAY_ACCENTS})
 
 
 @dataclass(slots=True)
@@ -36,7 +38,11 @@ class Term:
 def level_of(runs: Sequence[Run]) -> tuple[float, float]:
     """The baseline and the type size of the row itself, as opposed to its scripts."""
     standing = [run for run in runs if not run.is_tall]
-    largest = max(run.style.size for run in runs)
+    # Where there are words, a large first letter or sign does not make scripts of them.
+    words = [run for run in standing if len(run.text) > 2 and not run.latex]
+    initial = runs[0].style.size > 1.6 * max((run.style.size for run in words), default=math.inf) and len(words) > 2
+    largest = max(run.style.size for run in (words if initial else runs))
+    standing = standing[initial:]
     main = [run for run in standing if run.style.size >= SMALL * largest]
     # A fraction in a line of text is set smaller than the line, and so are the only signs of some cells.
     main = main or [run for run in runs if run.style.size >= SMALL * largest]
@@ -62,7 +68,9 @@ def terms_of(runs: Sequence[Run]) -> list[Term]:
             terms.append(Term(run, is_astray=abs(shift) > _OUT_OF_LINE * size))
     _attach(terms, scripts, baseline)
     for before, term in pairwise(terms):
-        if before.base and term.base and _overlap(before.base, term.base):
+        if term.base and (
+            _overlap(before.base, term.base) if before.base else term.base.left < before.runs[-1].right - 1
+        ):
             term.is_astray = True
     return terms
 
@@ -101,7 +109,7 @@ def terms_latex(terms: Sequence[Term]) -> str:
     for before, term, after in zip([None, *terms], terms, [*terms[1:], None], strict=False):
         source = _base_latex(term.base) if term.base else ""
         # Scripts with no base are the remains of a fraction, unless they are an isotope's numbers.
-        is_bare_stack = not term.base and term.below and not (after and _is_element(after, term))
+        is_bare_stack = not term.base and not (after and _is_element(after, term))
         if term.is_astray or is_bare_stack:
             source = UNREADABLE
         elif term.below or term.above:
@@ -114,7 +122,11 @@ def terms_latex(terms: Sequence[Term]) -> str:
 
 def _is_element(term: Term, numbers: Term) -> bool:
     symbol = term.base
-    return bool(symbol and symbol.text[0].isupper() and symbol.left - max(r.right for r in numbers.runs) < 1.5)
+    return bool(
+        symbol
+        and (symbol.text[0].isupper() or symbol.text == "/")
+        and symbol.left - max(r.right for r in numbers.runs) < 1.5
+    )
 
 
 def _base_latex(run: Run) -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 from yat.extract.document import Box
 from yat.extract.maths import latex
 from yat.extract.maths.marks import UNREADABLE, formula, script
-from yat.extract.pdf.maths.rows import Term, level_of, row_latex, terms_latex, terms_of
+from yat.extract.pdf.maths.rows import STRAY_ACCENTS, Term, level_of, row_latex, terms_latex, terms_of
 from yat.extract.pdf.text.glyph_names import UNKNOWN
 from yat.extract.pdf.text.runs import BRACKETS, Run
 from yat.text.formulas.symbols import FUNCTIONS
@@ -20,6 +20,7 @@ _Class = Literal["maths", "variable", "operator", "sign", "word"]
 _OPERATORS = latex.RELATIONS | latex.OPERATORS | {"/", "\\", "∗", "⟼", "↪", "⟵", "⟷", "⟸", "⊨"}
 _SIGN = re.compile(r"[\d.,:;!'′%°º…·∞α-ωΑ-Ω]")
 _ORNAMENTS = frozenset("•◦∙†‡§¶□■♦⋆★✓©®")
+_INITIAL_SIZE = 20  # points; a capital this large opens a chapter
 _PAIRS = {"(": ")", "[": "]"}
 
 
@@ -45,12 +46,17 @@ def with_formulas(runs: list[Run], bars: Sequence[Box]) -> list[Run]:
 
 def _class_of(term: Term, is_in_italics: bool) -> _Class:
     base = term.base
-    if base is None:
-        return "maths" if term.below else "word"
+    if base is None:  # raised digits may be a footnote's number
+        return "word" if not term.below and all(run.text in "0123456789,*†‡" for run in term.above) else "maths"
     text, style = base.text, base.style
     if style.face == "mono" or (text in _ORNAMENTS and text not in latex.OPERATORS):
         return "word"
-    if base.latex or (term.is_astray and len(text) < 4) or (term.above and term.below):
+    if (
+        base.latex
+        or text in STRAY_ACCENTS
+        or (term.is_astray and len(text) < 4 and not _is_initial(term))
+        or (term.above and term.below)
+    ):
         return "maths"
     if style.is_maths or UNKNOWN in text:
         return "sign" if text in ".,;" else "maths"
@@ -62,6 +68,10 @@ def _class_of(term: Term, is_in_italics: bool) -> _Class:
     if text in BRACKETS or text in FUNCTIONS or _SIGN.fullmatch(text):
         return "maths" if (term.above or term.below) and text not in ".,:;!" else "sign"
     return "word"
+
+
+def _is_initial(term: Term) -> bool:
+    return bool(term.base and term.base.text.isupper() and term.base.style.size > _INITIAL_SIZE)
 
 
 def _stretches(terms: list[Term]) -> Iterator[tuple[bool, list[Term]]]:
@@ -120,6 +130,8 @@ def _candidates(terms: list[Term], classes: list[_Class]) -> Iterator[tuple[int,
         first, before = term.runs[0], terms[place - 1].base if place else None
         is_tied = before and (before.text in _OPERATORS or before.text in FUNCTIONS or before.is_tall)
         is_tied = is_tied or first.text in _OPERATORS or first.is_tall or term.is_astray
+        # A letter in italics leans over the space after it.
+        is_tied = is_tied or (classes[place - 1] == "variable" and (classes[place] != "sign" or first.text == "("))
         is_cut = first.is_spaced and depth <= 0 and (not is_tied or bool(before and before.text in ".,;"))
         is_cut = is_cut and first.text not in ".,"  # which some programs set off from a formula
         if classes[place] == "word" or is_cut:

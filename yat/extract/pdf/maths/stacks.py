@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from yat.extract.document import Box
 from yat.extract.maths import latex
 from yat.extract.maths.marks import UNREADABLE
-from yat.extract.pdf.maths.rows import SMALL, level_of, row_latex, terms_of
+from yat.extract.pdf.maths.rows import SMALL, STRAY_ACCENTS, level_of, row_latex, terms_of
 from yat.extract.pdf.text.glyph_names import HOOK, MAPS_FROM, PIECE
 from yat.extract.pdf.text.runs import AXIS, BRACKETS, Run
 
@@ -22,6 +22,11 @@ _OVERPRINTED |= {
     "∼=": "≅",
     "=∼": "≅",
     "|=": "⊨",
+    "==": "=",
+    "−−": "−",
+    "⟵−": "⟵",
+    "⟸=": "⟸",
+    "⟸⇒": "⟺",
     "−⟶": "⟶",
     f"{MAPS_FROM}−": MAPS_FROM,
 }
@@ -99,12 +104,19 @@ def _overprinted(first: Run, second: Run) -> str:
 def _with_accents(runs: list[Run]) -> list[Run]:
     for accent in [run for run in runs if latex.is_accent(run.text) and run.style.face != "mono"]:
         place, size = runs.index(accent) if accent in runs else 0, accent.style.size
-        least = -size / 10 if accent.text in "^~\u20d7" else size / 6  # these are drawn high in their own glyphs
+        least = (
+            -size / 10 if accent.text in {"^", "~", *STRAY_ACCENTS} else size / 6
+        )  # these are drawn high in their own glyphs
 
         def is_under(run: Run, accent: Run = accent, least: float = least) -> bool:
             is_covered = accent.left < run.middle < accent.right or run.left < accent.middle < run.right
             is_near = least < accent.baseline - run.baseline < 0.7 * run.style.size
-            return is_covered and is_near and run.text[0].isalnum() and run.style.size > SMALL * accent.style.size
+            return (
+                is_covered
+                and is_near
+                and (run.text[0].isalnum() or accent.text in STRAY_ACCENTS)
+                and run.style.size > SMALL * accent.style.size
+            )
 
         start, end = _stretch(runs, place, is_under)
         bases = [run for run in runs[start:end] if run is not accent]
@@ -161,7 +173,8 @@ def _use(bar: Box, runs: list[Run]) -> bool:
             runs[span] = [_built(below, latex.over(_inner_latex(below), "¯"), _largest(below))]
             runs[span.start].top = bar.top
             return True
-    return bool(above) and min(run.baseline for run in above) - height < 0.3 * size and not below
+    is_word = any(len(run.text) > 1 and not run.latex for run in above)
+    return bool(above) and min(run.baseline for run in above) - height < 0.3 * size and (is_word or not below)
 
 
 def _nearest_row(runs: list[Run], distance: Callable[[Run], float]) -> list[Run]:

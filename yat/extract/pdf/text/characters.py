@@ -2,8 +2,8 @@
 
 import ctypes
 import re
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, compress, repeat
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -28,8 +28,7 @@ _FONT_NAME_BYTES = 128
 
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _NO_TEXT = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff]")
-# Any sign may be the bare code of a glyph, but the letters within a word are not.
-_MAYBE_UNMAPPED = re.compile(r"(?<![a-z]{2})[^\r\n](?![a-z]{2})|[^a-z \r\n]|(?<!\r)\n|\r(?!\n)")
+_PRIVATE_OR_NONE = re.compile("[\0\ufffe\ue000-\uf8e4]")
 _LEFT_OVER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x88ˆ˜\uf0a7\uf0b7\u239b-\u23ad\uf8e5-\uf8fe]")
 _INSIDE_WORD = re.compile(r"(?<=[a-z]{2}).|.(?=[a-z]{2})|(?<=[A-Za-z]).(?=[a-z])", re.DOTALL)
 
@@ -42,7 +41,11 @@ def read_characters(text_page: pdfium.PdfTextPage, index: int, *, closely: bool)
     indexes: Sequence[int] = range(len(text))
     if len(text) != (count := text_page.count_chars()):  # PDFium leaves some out of the text, and counts in UTF-16
         text, indexes = _every_character(text_page, count) if closely else (text, _indexes(text_page, text))
-    suspects = _MAYBE_UNMAPPED if closely else _NO_TEXT
+    suspects = {match.start() for match in (_PRIVATE_OR_NONE if closely else _NO_TEXT).finditer(text)}
+    if closely:  # any letter may be the bare code of a glyph
+        suspects.update(
+            compress(range(len(text)), map(_is_unmapped, repeat(ctypes.byref(text_page.raw.contents)), indexes))
+        )
     text, indexes = _edited(text, indexes, _named(text_page, index, text, indexes, suspects))
     text, indexes = _edited(text, indexes, _accents(text_page, text, indexes))
     return _LEFT_OVER.sub(_mapped, text), indexes
@@ -74,23 +77,24 @@ def _edited(text: str, indexes: Sequence[int], edits: dict[int, str]) -> tuple[s
 
 
 def _named(
-    text_page: pdfium.PdfTextPage, page_index: int, text: str, indexes: Sequence[int], suspects: re.Pattern[str]
+    text_page: pdfium.PdfTextPage, page_index: int, text: str, indexes: Sequence[int], suspects: Iterable[int]
 ) -> dict[int, str]:
     """What to put at each place where PDFium has only a glyph's code, so that ∉ came out as "<"."""
     edits: dict[int, str] = {}
     buffer, handle = ctypes.create_string_buffer(_FONT_NAME_BYTES), ctypes.byref(text_page.raw.contents)
-    for match in suspects.finditer(text):
-        place, is_private = match.start(), "\ue000" <= match[0] < "\uf8e5"
+    for place in suspects:
+        sign = text[place]
+        is_private = "\ue000" <= sign < "\uf8e5"
         # PDFium reports no error for the glyph at code 0, which is an opening bracket in TeX's fonts.
-        is_first = match[0] in "\0\ufffe" and not raw.FPDFText_GetUnicode(text_page.raw, indexes[place])
+        is_first = sign in "\0\ufffe" and not raw.FPDFText_GetUnicode(text_page.raw, indexes[place])
         if is_private or is_first or _is_unmapped(handle, indexes[place]) == 1:
             buffer[0] = b"\0"
             raw.FPDFText_GetFontInfo(text_page.raw, indexes[place], buffer, _FONT_NAME_BYTES, None)
             font = buffer.value.decode("latin-1")
             code = raw.FPDFText_GetUnicode(text_page.raw, indexes[place])
             if is_private:
-                is_symbol = "symbol" in font.lower() and "\uf020" <= match[0] <= "\uf0ff"
-                edits[place] = in_symbol_font(match[0]) if is_symbol else _LOOK_ALIKES.get(match[0], UNKNOWN)
+                is_symbol = "symbol" in font.lower() and "\uf020" <= sign <= "\uf0ff"
+                edits[place] = in_symbol_font(sign) if is_symbol else _LOOK_ALIKES.get(sign, UNKNOWN)
             elif (named := named_glyph(text_page.page, page_index, font, code)) is not None:
                 edits[place] = named
             elif is_maths_font(font):

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
+from statistics import median
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -117,12 +118,22 @@ class RunReader:
         runs = [self._measure(*span) for span in self._spans]
         if any(style.size < _SMALLEST_TYPE for style in self._styles.values()):
             _measure_sizes([run for run in runs if run.style.size < _SMALLEST_TYPE])
-        for run, (start, _, style) in zip(runs, self._spans, strict=True) if self._closely and self.is_upright else ():
+        if self._closely and self.is_upright:
+            self._look_at_signs(runs)
+        return runs
+
+    def _look_at_signs(self, runs: list[Run]) -> None:
+        usual = median(run.style.size for run in runs) if runs else 0
+        for place, run in enumerate(runs):
+            style = run.style
             if style.alphabet:
                 run.text = "".join(symbols().get(f"{style.alphabet}{{{sign}}}", sign) for sign in run.text)
             if (run.text in BRACKETS or run.text in LARGE_OPERATORS or run.text == "√") and style.face != "mono":
-                self._measure_height(run, start)
-        return runs
+                # Equation editors make a sign large by its type size.
+                around = (other.style.size for other in runs[max(0, place - 4) : place + 5] if other.text[0].isalnum())
+                if style.size > _TALL * (size := max([usual, *around])):
+                    run.style = style._replace(size=size)
+                self._measure_height(run, self._spans[place][0])
 
     def _lines(self) -> Iterator[tuple[int, int, Style]]:
         """A word in bold that opens a line is a run of its own, since it may be an exercise's number."""
