@@ -36,8 +36,7 @@ _FRONT_OR_BACK = re.compile(
     r"|(a note )?to the (reader|student|instructor|teacher)s?|colophon|bibliography|references|further reading"
     r"|revision history|changelog|errata|vorwort|danksagung\w*|literatur|bildquellen"
     r"|(literatur|quellen|abkürzungs)verzeichnis|préface|avant-propos|prefacio"
-    r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢|lösungen\b.*"
-    r"|(solutions?|answers) (to|of) .*|answer keys?"
+    r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢"
 )
 _CREDITS = re.compile(r"(photo |image |illustration )?credits|acknowledge?ments?|bildquellen|colophon|danksagung\w*")
 _PART = re.compile(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)

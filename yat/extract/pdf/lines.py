@@ -101,7 +101,7 @@ def joined(row: Row) -> Line:
         stressed += [(start + len(text), end + len(text)) for start, end in line.stressed]
         text += line.text
     main = max(row, key=lambda line: len(line.text))
-    faces = {line.face for line in row if any(map(str.isalpha, line.text))} or {main.face}
+    faces = {line.face for line in row if any(map(str.isalpha, line.text))} or {line.face for line in row}
     face = faces.pop() if len(faces) == 1 else "plain"
     reach = max(line.above for line in row), max(line.below for line in row)
     return Line(text, row[0].left, row[-1].right, main.baseline, main.size, face, tuple(stressed), lead, *reach)

@@ -10,7 +10,7 @@ from yat.extract.document import Answer
 from yat.extract.textbook.book import Book, Entry
 from yat.extract.textbook.exercises import answer_of
 from yat.extract.textbook.numbering import count_of, is_deeper
-from yat.extract.textbook.titles import Label, Topic, answer_label, topic_of
+from yat.extract.textbook.titles import Label, Topic, answer_label, is_answers, topic_of
 
 _CHAPTER = re.compile(
     r"(?:\b(?:chapter|ch\.|unit|kapitel|chapitre|cap[ií]tulo|lesson) |第 ?|^)(\d{1,3})(?![\d.]?\d)", re.I
@@ -21,6 +21,9 @@ _PLACE_LINE = re.compile(
 )
 
 
+_TITLE_PAGE = 3  # blocks
+
+
 class _Scope(NamedTuple):
     chapter: str = ""
     section: str = ""
@@ -28,7 +31,15 @@ class _Scope(NamedTuple):
 
 
 def mark_keys(book: Book) -> None:
-    """A key may also stand under a bold line, at the foot of its exercises."""
+    """A key may also stand under a bold line, at the foot of its exercises, or be all of a document."""
+    title = next((entry for entry in book.entries[:_TITLE_PAGE] if entry.is_title and is_answers(entry.text)), None)
+    if (
+        title
+        and title.place[0] == book.entries[0].place[0]
+        and not any(map(_label_of, book.entries[: book.entries.index(title)]))
+    ):
+        for entry in book.entries:
+            entry.under = replace(entry.under, topic="answers", topic_title=title.text)
     key = None
     for entry in book.entries:
         if entry.opens_section:
@@ -118,12 +129,14 @@ def _scope_under(book: Book, title: Entry, scope: _Scope) -> _Scope | None:
     if named := book.chapter_titles.get(text.casefold()):
         return _Scope(named)
     if heading or topic_of(text) == "answers":
-        return scope._replace(heading=heading)
+        return _Scope(heading=heading) if heading[-1:].isdigit() else scope._replace(heading=heading)
     return scope._replace(heading=text) if title.block.kind == "heading" else None
 
 
 def _set_named(title: str) -> str:
-    name = re.sub(r"(?i)^.*?(?:answers|solutions) (?:to|for) |[\d.]+", "", title).strip()
+    name = re.sub(
+        r"(?i)^.*?(?:answers|solutions) (?:to|for) |\d+\.[\d.]+|(?:for |to )?(?:chapter|unit) \d+", "", title
+    ).strip()
     return name if topic_of(name) == "exercises" else ""
 
 

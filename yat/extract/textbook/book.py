@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from yat.extract.document import Block, Document, Place, Section
@@ -10,6 +10,7 @@ from yat.extract.roles import is_apparatus, is_part, split_number
 from yat.extract.textbook.titles import Topic, topic_of
 
 PART = re.compile(r"\(?(?:[a-hA-H]|[ivx]{1,4})[.)](?:\s|$)")  # of an exercise, or one of its options
+_COUNTED = re.compile(r"(?:week|module|topic|session|section|§) ?(\d{1,3}(?:\.\d{1,3})?)\b", re.IGNORECASE)
 _TITLE_CHARS = 110
 _GOES_ON = re.compile(r"[a-zäöü(\[$]|- |Hint\b|Note\b")
 
@@ -54,7 +55,7 @@ class Book:
         sections = self.document.sections
         named = {}
         for section, heading in zip(sections, _headings(sections), strict=True):
-            if heading.chapter in (section.number, section.title) and heading.topic != "answers":
+            if heading.chapter in (_number_of(section), section.title) and heading.topic != "answers":
                 named[split_number(section.title)[1].casefold()] = heading.chapter
         return named
 
@@ -98,17 +99,24 @@ def is_title(block: Block) -> bool:
 
 def _headings(sections: list[Section]) -> Iterator[Heading]:
     above: list[tuple[int, Heading]] = []
-    has_numbers = sum(section.number.isdigit() for section in sections) > 1
+    numbers = [_number_of(section) for section in sections]
+    has_numbers = sum(map(str.isdigit, numbers)) > 1
     is_one_work = len(sections) > 1 and all(section.level > sections[0].level for section in sections[1:])
-    for place, section in enumerate(sections):
+    last, seen = Heading(), set[str]()
+    for place, (section, own) in enumerate(zip(sections, numbers, strict=True)):
         while above and above[-1][0] >= section.level:
             above.pop()
-        outer = above[-1][1] if above else Heading()
-        chapter, number, topic = outer.chapter, outer.section, topic_of(section.title)
-        if "." in section.number and section.number.count(".") < 3:
-            chapter, number = section.number.partition(".")[0], number or section.number
-        elif section.number and not is_part(section.title) and not chapter[:1].isdigit():
-            chapter = section.number
+        outer, topic = above[-1][1] if above else Heading(), topic_of(section.title)
+        # Where all headings look alike, their words must tell what stands under what.
+        if not above and last.topic == "answers" and (own in seen or topic == "exercises"):
+            outer = replace(last, chapter="", section="")
+        elif outer == Heading() and not own and topic in ("exercises", "glossary", "summary", "objectives"):
+            outer = Heading(last.chapter)
+        chapter, number = outer.chapter, outer.section
+        if "." in own and own.count(".") < 3:
+            chapter, number = own.partition(".")[0], number or own
+        elif own and not is_part(section.title) and not chapter[:1].isdigit():
+            chapter = own
         elif not (chapter or has_numbers or topic or is_part(section.title) or (is_one_work and not place)):
             chapter = section.title
         if not topic and not chapter[:1].isdigit() and is_apparatus(section.title):
@@ -116,5 +124,12 @@ def _headings(sections: list[Section]) -> Iterator[Heading]:
         if outer.topic in ("answers", "exercises", "apparatus") and topic in (None, "exercises"):
             topic = outer.topic
         title = split_number(section.title)[1] if topic and topic_of(section.title) == topic else outer.topic_title
-        above.append((section.level, Heading(chapter, number, topic, title)))
-        yield above[-1][1]
+        last = Heading(chapter, number, topic, title)
+        above.append((section.level, last))
+        seen |= {own} - {""}
+        yield last
+
+
+def _number_of(section: Section) -> str:
+    found = None if section.number else _COUNTED.match(section.title)
+    return found[1] if found else section.number

@@ -160,7 +160,7 @@ def _exercise(start: Start, own: Sequence[Entry], instructions: Sequence[Entry])
 
 
 def answer_of(number: str, entries: Sequence[Entry], skip: int) -> Answer | None:
-    text = _text_of(entries, skip)
+    text = _text_of(entries, skip).rstrip(";")
     if not text and not any(entry.block.kind == "figure" for entry in entries):
         return None
     is_read = all(entry.block.reliable or entry.block.kind == "figure" for entry in entries)

@@ -64,6 +64,8 @@ def _meant(answer: Answer, by_name: Mapping[tuple[str, str], list[Exercise]]) ->
         return found
     wanted = set(content_terms(answer.heading))
     same = [one for one in found if wanted in (set(content_terms(one.heading)), set(content_terms(one.chapter)))]
+    if not same and answer.heading[-1].isdigit():  # "Exercises 3" are those of chapter 3, or of no known place
+        return [one for one in found if one.chapter == answer.heading.split()[-1]]
     return same or [one for one in found if _may_be_same_set(wanted, set(content_terms(one.heading)))]
 
 

@@ -11,6 +11,7 @@ from yat.extract.textbook.book import Book, Entry
 from yat.text.formulas.spans import FORMULA, UNREAD
 
 _NUMBER = re.compile(r"(?:^|(?<=\s))((?:\d{1,2}\.){0,2})(\d{1,3})[.)](?=\s)")
+_LABEL = re.compile(r"\d{1,3}(?:[.-]\d{1,3}){0,2}[.)]?")
 _ANSWER = re.compile(r"(?<=[.?!]\s)[\[(]?(?:Answer|Ans\.?): ")
 _STARRED = re.compile(r"\s[*•] (?=[A-Z])")
 _FARTHEST = 6  # between the numbers of two answers in a row
@@ -19,7 +20,7 @@ _FARTHEST = 6  # between the numbers of two answers in a row
 def part_run_ins(document: Document) -> None:
     pages = {page.number: page for page in document.pages}
     for entry in reversed(Book(document).entries):
-        if entry.block.kind in ("prose", "list", "note") and (cuts := _cuts(entry)):
+        if entry.block.kind in ("prose", "list", "note", "equation") and (cuts := _cuts(entry)):
             pages[entry.place[0]].blocks[entry.place[1] : entry.place[1] + 1] = _parts(entry.block, cuts)
 
 
@@ -28,9 +29,27 @@ def _cuts(entry: Entry) -> list[int]:
     if entry.under.topic in ("answers", "exercises"):
         masked = FORMULA.sub(lambda found: "x" * len(found[0]), text)
         answer = _ANSWER.search(masked) if entry.under.topic == "exercises" else None
-        return [answer.start()] if answer else _numbers_in_a_row(masked, entry)
+        return [answer.start()] if answer else _bold_numbers(masked, entry) or _numbers_in_a_row(masked, entry)
     starred = [found.end() - 2 for found in _STARRED.finditer(text)] if ": * " in text or ": • " in text else []
     return starred if starred and text[: starred[0]].rstrip().endswith(":") else []
+
+
+def _bold_numbers(text: str, entry: Entry) -> list[int]:
+    numbers = [term for term in entry.block.terms if _LABEL.fullmatch(term)]
+    cuts, end = [], 0
+    for number in numbers if len(numbers) > 1 or entry.under.topic == "answers" else ():
+        if not (found := re.compile(rf"(?<!\S){re.escape(number)}(?=\s)").search(text, end)):
+            return []
+        cuts, end = [*cuts, found.start()], found.end() + 2
+    is_rising = all(_value(one) < _value(other) for one, other in pairwise(numbers))
+    is_alike = len({re.sub(r"\d+", "", number) for number in numbers}) == 1
+    return (
+        [cut for cut in cuts if cut] if is_rising and is_alike and (len(numbers) > 1 or numbers[0][-1] == ".") else []
+    )
+
+
+def _value(number: str) -> list[int]:
+    return list(map(int, re.findall(r"\d+", number)))
 
 
 def _numbers_in_a_row(text: str, entry: Entry) -> list[int]:
@@ -42,9 +61,8 @@ def _numbers_in_a_row(text: str, entry: Entry) -> list[int]:
     for number in found[1:]:
         if number[1] == row[0][1] and 0 < int(number[2]) - int(row[-1][2]) <= farthest:
             row.append(number)
-    # One number may well end a sentence. It takes a second, or bold type, or nothing but a letter or a formula before it.
-    is_sure = len(row) > 2 or (len(row) == 2 and row[1][0] in entry.block.terms)
-    is_sure = is_sure or (
+    # One number may well end a sentence. It takes a second, or nothing but a letter or a formula before it.
+    is_sure = len(row) > 2 or (
         len(row) == 2 and bool(re.fullmatch(r" (?:x+|\(?[A-Ea-e]\)?) ", text[row[0].end() : row[1].start()]))
     )
     return [number.start() for number in row[1:]] if is_sure else []
@@ -52,9 +70,14 @@ def _numbers_in_a_row(text: str, entry: Entry) -> list[int]:
 
 def _parts(block: Block, cuts: list[int]) -> Iterator[Block]:
     for start, end in pairwise([0, *cuts, len(block.text)]):
-        text = block.text[start:end].strip()
+        text = block.text[start:end].strip().rstrip(";," * (end < len(block.text)))
+        first = text.split(maxsplit=1)[0]
         is_item = text[:2] in ("* ", "• ") and bool(start)
-        lead = block.look.lead if not start else text.partition(" ")[0] * bool(block.look.lead and text[0].isdigit())
+        lead = (
+            block.look.lead
+            if not start
+            else first * bool((block.look.lead or first in block.terms) and text[0].isdigit())
+        )
         is_read = block.reliable or UNREAD not in text
         yield replace(
             block,

@@ -9,7 +9,7 @@ from yat.extract.roles import bare_title
 Topic = Literal["exercises", "answers", "glossary", "summary", "objectives", "apparatus"]
 
 _TASKS = (
-    r"exercises?|problems?|questions?|problem sets?|quiz(?:zes)?|homework|worksheet|drills?|assessments?"
+    r"exercises?|problems?|questions?|(?:problem|exercise) sets?|quiz(?:zes)?|homework|worksheet|drills?|assessments?"
     r"|(?:übungs|haus)?aufgaben|übungen|exercices|problèmes|ejercicios|problemas|preguntas|esercizi|exercícios"
     r"|练习题?|习题|упражнения|задачи"
 )
@@ -23,6 +23,7 @@ _FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapit
 _SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "answers": re.compile(
+        r".*\b(?:solutions? manual|answer key)\b.*|"
         rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
         rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)(?: (?:and|&) (?:hints|solutions))?"
         rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
@@ -52,7 +53,7 @@ _ENDS_LABEL = r"(?:[.:)：]+(?!\d)\s*|\s+|$)"
 _NAMED_EXERCISE = re.compile(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
 _NUMBERED = re.compile(rf"(?:Q ?|[*†⋆] ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
 _NAMED_ANSWER = re.compile(
-    rf"(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))? (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?{_NUMBER}{_ENDS_LABEL}",
+    rf"(?:(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))?|zu) (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?{_NUMBER}{_ENDS_LABEL}",
     re.IGNORECASE,
 )
 EXAMPLE = re.compile(
@@ -84,6 +85,16 @@ def topic_of(title: str) -> Topic | None:
 
 def is_exercises(title: str) -> bool:
     return topic_of(title) == "exercises"
+
+
+def is_answers(title: str) -> bool:
+    """By its title alone. "Solutions" may as well be a chapter of chemistry."""
+    return topic_of(title) == "answers" and bare_title(title) not in (
+        "solutions",
+        "lösungen",
+        "soluciones",
+        "soluzioni",
+    )
 
 
 def is_glossary(title: str) -> bool:

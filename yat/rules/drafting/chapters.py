@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from yat.extract.document import Page, Section, location, parse_location
 from yat.extract.roles import is_apparatus, is_part, split_number
-from yat.extract.textbook.titles import is_exercises, is_glossary
+from yat.extract.textbook.titles import is_answers, is_exercises, is_glossary
 from yat.records.kinds import Citation
 from yat.text.tokens import search_terms
 
@@ -60,7 +60,7 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
     for start, end in zip(starts, [*starts[1:], len(sections)], strict=False):
         section = sections[start]
         if not within_apparatus or section.level <= within_apparatus:
-            within_apparatus = section.level if is_apparatus(section.title) else 0
+            within_apparatus = section.level if _is_no_teaching(section.title) else 0
         is_title_page = section.level < level and (source.paged or section.page in source.bare_pages)
         if within_apparatus or is_part(section.title) or is_exercises(section.title) or is_title_page:
             continue
@@ -74,11 +74,15 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
     return chapters
 
 
+def _is_no_teaching(title: str) -> bool:
+    return is_apparatus(title) or is_answers(title)
+
+
 def _chapter_level(sections: Sequence[Section]) -> int:
     levels = sorted({section.level for section in sections})
     for level in levels:
         titles = [section.title for section in sections if section.level == level]
-        real = [title for title in titles if not is_apparatus(title) and not is_glossary(title)]
+        real = [title for title in titles if not _is_no_teaching(title) and not is_glossary(title)]
         if len(real) >= 2 and sum(map(is_part, real)) < 2:
             return level
     return levels[0] if levels else 0

@@ -30,7 +30,17 @@ LOWERED = dict(zip("0123456789+−-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆
 _EVERYWHERE = re.compile(r"(?:-\S+ ?)*|.*\b(?:amssymb|amsmath|amsfonts|mathbb|mathcal|eufrak)\b.*")
 # Where the table's first choice is not the usual one, or it has none.
 _USUAL = {
-    **{"≔": ":=", "∅": r"\emptyset", "·": r"\cdot", "…": r"\ldots", "µ": r"\mu", "∆": r"\Delta", "\u2126": r"\Omega"},
+    **{
+        "√": r"\surd",
+        "ℏ": r"\hbar",
+        "≔": ":=",
+        "∅": r"\emptyset",
+        "·": r"\cdot",
+        "…": r"\ldots",
+        "µ": r"\mu",
+        "∆": r"\Delta",
+        "\u2126": r"\Omega",
+    },
     **{"∙": r"\bullet", "•": r"\bullet", "◦": r"\circ", "□": r"\square", "■": r"\blacksquare", "′": "'", "″": "''"},
     **{"–": "-", "‐": "-", "‑": "-", "ℎ": "h", "≢": r"\not\equiv", "⊄": r"\not\subset", "∖": r"\setminus"},
 }

@@ -10,7 +10,7 @@ from yat.extract.blocks import figure_block
 from yat.extract.document import Block, Box
 from yat.extract.pdf.layout.clusters import hull
 from yat.extract.pdf.layout.figures import Figure
-from yat.extract.pdf.layout.paragraphs import table_of, text_blocks
+from yat.extract.pdf.layout.paragraphs import table_of, text_blocks, with_markers_joined
 from yat.extract.pdf.layout.reading_order import in_reading_order
 from yat.extract.pdf.layout.tables import Table, with_tables
 from yat.extract.pdf.layout.typography import Typography
@@ -39,7 +39,7 @@ class PlacedBlock(NamedTuple):
 
 def lay_out(content: PageContent, typography: Typography) -> list[PlacedBlock]:
     """Broken words keep their mark for `rejoin_hyphens`."""
-    lines = in_reading_order(content.lines)
+    lines = in_reading_order(with_markers_joined(content.lines))
     placed = _text(rows_of(lines), typography.on_page(lines), content.frames) if lines else []
     placed = _with_fragments_joined(placed)
     floats = [(table_of(table), box) for box, table in content.tables]

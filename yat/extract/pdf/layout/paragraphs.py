@@ -1,6 +1,7 @@
 """Groups a page's rows of text into paragraphs, list items, headings, equations and code."""
 
 import re
+from itertools import chain, pairwise
 
 from yat.extract.blocks import BULLET, table_block, text_block
 from yat.extract.document import Block, BlockKind, Look
@@ -19,6 +20,7 @@ _LIST_ITEM = re.compile(
 _ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
 _STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
 _UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
+_NUMBER = re.compile(r"\d{1,3}(?:[.-]\d{1,3}){0,2}[.)]?")
 _ITS_NUMBER = re.compile(r" \d[\d.]*$")  # as in "Exercise 4"
 _HYPHENS = ("-", "‐", "\xad")
 _MONO_WIDTH = 0.6  # of a typewriter face's size
@@ -28,7 +30,7 @@ _LONGEST_INDENT = 80
 def text_blocks(rows: list[Row], typography: Typography, width: float) -> list[tuple[Block, list[Line]]]:
     """Each with its lines. `width` is that of a full line."""
     groups: list[tuple[BlockKind, list[Line], list[Row]]] = []
-    for row in rows:
+    for row in chain.from_iterable(map(_items_in, rows)):
         line = joined(row)
         kind: BlockKind = "heading" if typography.is_heading(line) else "code" if _is_code(row, line) else "prose"
         if kind != "code":
@@ -41,6 +43,33 @@ def text_blocks(rows: list[Row], typography: Typography, width: float) -> list[t
         (_code(members, typography) if kind == "code" else _paragraph(kind, lines, typography, width), lines)
         for kind, lines, members in groups
     ]
+
+
+def _items_in(row: Row) -> list[Row]:
+    """Short exercises, parts and answers are set two or three across."""
+    starts = [place for place, line in enumerate(row) if line.face != "mono" and _opens_item(line)]
+    starts = [place for before, place in pairwise([-2, *starts]) if place > before + 1 or " " in row[before].text]
+    return [row[start:end] for start, end in pairwise([*starts, len(row)])] if starts[:1] == [0] else [row]
+
+
+def _opens_item(line: Line) -> bool:
+    return bool(_LIST_ITEM.match(line.text) and not _BULLET.match(line.text)) or bool(
+        _NUMBER.fullmatch(line.text[: line.lead])
+    )
+
+
+def with_markers_joined(lines: list[Line]) -> list[Line]:
+    """An item's number, which may be drawn at another time than its text, becomes part of its first line."""
+    lines = list(lines)
+    for marker in [
+        line for line in lines if len(line.text) < 9 and line.face != "mono" and _LIST_ITEM.fullmatch(line.text + " ")
+    ]:
+        level = (line for line in lines if abs(line.baseline - marker.baseline) < 1 and line.left > marker.right)
+        text = min(level, key=lambda line: line.left, default=None)
+        if text and marker in lines and text.left - marker.right < 2.5 * marker.size and len(text.text) > 8:
+            lines[lines.index(text)] = joined([marker, text])
+            lines.remove(marker)
+    return lines
 
 
 def _is_code(row: Row, line: Line) -> bool:
@@ -71,6 +100,8 @@ def _continues(
     if last.text.endswith(HYPHEN_BREAK) and kind != "code":
         return 0 < step < 2 * leading or (line.text[0].islower() and not is_caption(line.text))
     full = last.right - min(last.left, group[-2:][0].left) > 0.85 * width
+    if line.lead and _NUMBER.fullmatch(line.text[: line.lead]):
+        return False
     if _LIST_ITEM.match(line.text) and not (full and _is_wrapped_number(last, line)):
         return False
     if _is_displayed(line, group) or (len(group) == 1 and is_equation(last.text) and abs(last.left - line.left) > 2):
@@ -156,15 +187,18 @@ def _cleaned(text: str) -> str:
 def _terms(text: str, stressed: list[tuple[int, int]]) -> tuple[str, ...]:
     runs: list[tuple[int, int]] = []
     for start, end in stressed:
-        if runs and text[runs[-1][1] : start] in ("", " ") and text[runs[-1][1] - 1] not in ",.;:":
+        gap = text[runs[-1][1] : start] if runs else None
+        if gap == "" or (gap == " " and text[runs[-1][1] - 1] not in ",.;:"):
             start = runs.pop()[0]
         runs.append((start, end))
     terms = (_bare_term(_cleaned(text[start:end])) for start, end in runs)
-    return tuple(term for term in terms if 2 <= len(term) <= 60)
+    return tuple(term for term in terms if 2 <= len(term) <= 60 or term.isdigit())
 
 
 def _bare_term(words: str) -> str:
-    """A word is stressed as a whole, with the punctuation around it."""
+    """A word is stressed as a whole, with the punctuation around it. So is the number of an answer among others."""
+    if _NUMBER.fullmatch(words):
+        return words
     term = words.strip(f" .,:;!?—\"'“”„‘’«»{HYPHEN_BREAK}")
     is_bracketed = term.startswith(("(", "[")) or ("(" not in term and "[" not in term)
     term = term.strip("()[].,“”") if is_bracketed else term

@@ -1,8 +1,9 @@
 """Tells running headers and footers from the text, by what neighbouring pages have in the same place."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
+from yat.extract.maths.marks import OPENS_FORMULA
 from yat.extract.pdf.layout.edge_rows import EdgeRow
 from yat.extract.pdf.layout.page_numbers import COUNTED, Printed
 from yat.extract.pdf.layout.typography import LARGE
@@ -10,14 +11,20 @@ from yat.extract.pdf.lines import Line
 
 _NEIGHBOURS = 4  # pages; a header that alternates comes back after two
 _SURROUNDINGS = 12  # pages to either side that show what a place on the page is used for
+_MOST_PAGES = 0.6
 _SMALL = 0.95  # of the body size
+_TASK = re.compile(r"[a-z][.?:]$|#\d+$|^\d+[.)] .*[=?]")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
 def find_margins(edges: list[list[EdgeRow]], numbers: dict[int, Printed], body_size: float) -> list[set[Line]]:
     """For each page, the lines that are no part of its text."""
     numbered = {id(printed.row) for printed in numbers.values()}
-    rows = [[row for row in page if id(row) in numbered or row.size < LARGE * body_size] for page in edges]
+    times = Counter(_shape(row) for page in edges for row in page)
+    everywhere = {shape for shape, count in times.items() if count > _MOST_PAGES * len(edges)}
+    rows = [
+        [row for row in page if id(row) in numbered or _may_be_margin(row, body_size, everywhere)] for page in edges
+    ]
     repeated = _repeated(rows)
     telling = {id(row) for page in rows for row in page if id(row) in repeated or _is_set_as_header(row, body_size)}
     telling |= {id(printed.row) for printed in numbers.values() if printed.row.has_body}
@@ -36,6 +43,13 @@ def find_margins(edges: list[list[EdgeRow]], numbers: dict[int, Printed], body_s
                     taken.append(row)
         margins.append({line for row in taken for line in row.lines})
     return margins
+
+
+def _may_be_margin(row: EdgeRow, body_size: float, everywhere: set[str]) -> bool:
+    """Exercises are much alike, and may well open or close several pages in a row."""
+    is_in_body_type = row.size > _SMALL * body_size and all(line.face != "italic" for line in row.lines)
+    is_text = (OPENS_FORMULA in row.text or _TASK.search(row.text)) and _shape(row) not in everywhere
+    return row.size < LARGE * body_size and not (is_in_body_type and is_text)
 
 
 def _shape(row: EdgeRow) -> str:

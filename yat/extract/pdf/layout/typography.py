@@ -1,14 +1,17 @@
 """Works out how a book is set: its body size, its line spacing, and what marks a heading."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from statistics import median
 
+from yat.extract.maths.marks import ENDS_FORMULA, OPENS_FORMULA
 from yat.extract.pdf.lines import Line
 from yat.text.tokens import ends_sentence
 
 LARGE = 1.15  # of the body size: type that stands out as a heading
+_FORMULA = re.compile(f"{OPENS_FORMULA}.*?{ENDS_FORMULA}")
 _FEW_LINES = 4
 _HEADING_CHARS = 120
 _BOLD_HEADING_CHARS = 70
@@ -61,7 +64,7 @@ class Typography:
         return replace(self, leading=max(self.leading, sorted(steps)[len(steps) // 4]))
 
     def is_heading(self, line: Line) -> bool:
-        if not any(map(str.isalpha, line.text)):
+        if not any(map(str.isalpha, _FORMULA.sub("", line.text))):
             return False
         if line.size >= LARGE * self.body_size:
             return len(line.text) <= _HEADING_CHARS

@@ -14,7 +14,7 @@ from yat.extract.pdf.text.glyph_names import UNKNOWN
 from yat.extract.pdf.text.runs import BRACKETS, Run
 from yat.text.formulas.symbols import FUNCTIONS
 
-# What only a formula has; a letter in italics; an operator; what a formula may have; and the words around it.
+# What only a formula has; a letter in italics, or a power; an operator; what a formula may have; and the words around it.
 _Class = Literal["maths", "variable", "operator", "sign", "word"]
 
 _OPERATORS = latex.RELATIONS | latex.OPERATORS | {"/", "\\", "∗", "⟼", "↪", "⟵", "⟷", "⟸", "⊨"}
@@ -49,7 +49,8 @@ def _class_of(term: Term, is_in_italics: bool) -> _Class:
     if base is None:  # raised digits may be a footnote's number
         return "word" if not term.below and all(run.text in "0123456789,*†‡" for run in term.above) else "maths"
     text, style = base.text, base.style
-    if style.face == "mono" or (text in _ORNAMENTS and text not in latex.OPERATORS):
+    is_number = style.face == "bold" and not base.latex and text in "0123456789.)-"  # that of an exercise
+    if is_number or style.face == "mono" or (text in _ORNAMENTS and text not in latex.OPERATORS):
         return "word"
     if (
         base.latex
@@ -66,7 +67,7 @@ def _class_of(term: Term, is_in_italics: bool) -> _Class:
     if style.face == "italic" and letters.isascii() and letters.isalpha() and len(letters) < 4 and not is_in_italics:
         return "maths" if term.above or term.below else "variable"
     if text in BRACKETS or text in FUNCTIONS or _SIGN.fullmatch(text):
-        return "maths" if (term.above or term.below) and text not in ".,:;!" else "sign"
+        return "variable" if (term.above or term.below) and text not in ".,:;!" else "sign"
     return "word"
 
 

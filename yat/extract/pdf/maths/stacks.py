@@ -159,12 +159,10 @@ def _use(bar: Box, runs: list[Run]) -> bool:
         whole.left, whole.right = bar.left, bar.right
         runs[span] = [whole]
         return True
+    sign = next((run for run in runs if run.text == "√" and _is_root_of(run, bar)), None)
+    if sign and below and _is_as_wide(bar, below, 0.4 * size):
+        return _build_root(runs, sign, below)
     if below and (span := _span(runs, below)) and _is_as_wide(bar, below, 0.4 * size):
-        sign = next(
-            (runs[at] for at in (span.start - 1, span.stop) if at < len(runs) and _is_root_of(runs[at], bar)), None
-        )
-        if sign:
-            return _build_root(runs, sign, below)
         room_below = height - max(run.top for run in below)
         is_underline = (
             above and _is_as_wide(bar, above, size / 5) and min(r.bottom for r in above) - height < room_below
@@ -218,15 +216,21 @@ def _is_root_of(sign: Run, bar: Box) -> bool:
 def _build_root(runs: list[Run], sign: Run, body: list[Run]) -> bool:
     def is_degree(run: Run) -> bool:
         is_in_place = sign.left - run.style.size < run.middle < sign.right and sign.left < run.right
-        return is_in_place and run.style.size < SMALL * sign.style.size and sign.baseline < run.baseline < sign.top
+        return (
+            is_in_place
+            and run.style.size < SMALL * sign.style.size
+            and sign.baseline < run.baseline < sign.top - run.style.size / 4
+        )
 
-    start, end = _stretch(runs, runs.index(sign), lambda run: run in body or is_degree(run))
-    degree = [run for run in runs[start:end] if run is not sign and run not in body]
-    like = _largest(body)
-    whole = _built(runs[start:end], latex.root(_inner_latex(body), row_latex(degree)), like)
+    place = runs.index(sign)
+    degree = list(filter(is_degree, runs[max(0, place - 4) : place + 4]))
+    degree = [run for run in degree if run is not sign and run not in body]
+    parts, like = [run for run in runs if run is sign or run in body or run in degree], _largest(body)
+    whole = _built(parts, latex.root(_inner_latex(body), row_latex(degree)), like)
     if like.is_tall:  # a fraction is set smaller than its root
         whole.style, whole.baseline = sign.style, like.baseline + AXIS * (like.style.size - sign.style.size)
-    runs[start:end] = [whole]
+    # PDFium may list a numerator between a root's sign and its body.
+    runs[:] = [whole if run is sign else run for run in runs if run is sign or run not in parts]
     return True
 
 

@@ -122,6 +122,10 @@ def _accents(text_page: pdfium.PdfTextPage, text: str, indexes: Sequence[int]) -
         base = next((place for place in letters if text[place].isalpha() and is_over(start, place)), None)
         if base is not None:
             edits[start] = ""
+            is_struck = text_page.get_charbox(indexes[start])[1] < text_page.get_charbox(indexes[base])[3]
+            if match[0] + text[base] == "¯h" and is_struck:
+                edits[base] = "ℏ"
+                continue
             edits[base] = edits.get(base, _DOTTED.get(text[base], text[base])) + _ACCENTS[match[0]]
     return edits
 

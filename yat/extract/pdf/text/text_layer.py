@@ -83,15 +83,17 @@ def _line(runs: list[Run]) -> Line:
         if (rank := (has_letters and len(run.text) > 2, run.style.size)) > best:
             best, main = rank, run
         text += run.text
-        if is_leading := is_leading and (face == "bold" or bool(run.latex and lead)):
+        # A title may hold a formula, but one after a bold number is an exercise.
+        if is_leading := is_leading and (face == "bold" or bool(run.latex and "bold" in faces)):
             lead = len(text) if face == "bold" else lead
+    faces = faces or {"plain" if run.latex else run.style.face for run in runs}
     return Line(
         text[:-1].replace(HYPHEN_BREAK, "-") + text[-1:],
         min(run.left for run in runs),
         max(max(run.left, run.right) for run in runs),
         main.baseline,
         main.style.size,
-        (faces.pop() if len(faces) == 1 else "plain") if faces else "plain" if runs[0].latex else runs[0].style.face,
+        faces.pop() if len(faces) == 1 else "plain",
         tuple(stressed),
         lead,
         max(0, max(run.top for run in runs) - main.baseline - 0.8 * main.style.size),
