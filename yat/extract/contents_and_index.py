@@ -54,7 +54,8 @@ class _Book:
 
     def weigh(self, index: int, title: Listing | None) -> _Evidence:
         pages = self._document.pages
-        text = _TABLE_EDGE.sub("", pages[index].text)
+        text = pages[index].text
+        text = _TABLE_EDGE.sub("", text) if "| --- |" in text else text
         if not text:
             return _Evidence(None, False)
         leaders = _LEADER.findall(text) if ". . ." in text or "...." in text or "……" in text or "···" in text else []

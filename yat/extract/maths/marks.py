@@ -26,6 +26,7 @@ _TOUCHING = re.compile(
 _PARTED = re.compile(
     rf"(?:(?<=[-+=<>])|(?<=\\cdot)|(?<=\\times)){ENDS_FORMULA} {OPENS_FORMULA}|{ENDS_FORMULA} {OPENS_FORMULA}(?=[=<>]|\\approx)"
 )
+_WORD = re.compile(r"[^\W\d_]{4}|\b(?:and|or|is|if|so|the)\b")
 _DEEPEST_SCRIPT = 3
 _LONGEST_SCRIPT = 40  # any more is small print
 
@@ -42,24 +43,21 @@ def script(text: str, *, raised: bool) -> str:
 
 def is_one_formula(marked: str) -> bool:
     """Does the text hold a formula, and at most a full stop or an equation's number beside it?"""
+    if ENDS_FORMULA not in marked and UNREADABLE not in marked:
+        return False
     rest, count = _MARKED.subn("", marked.replace(UNREADABLE, formula("x")))
     return count > 0 and bool(re.fullmatch(r"[\s.,;:]*(?:\(\d[\d.]*[a-z]?\))?\s*", rest))
 
 
 def is_equation(marked: str) -> bool:
     """As `is_one_formula`, for print, in which the units of an equation are set as ordinary words."""
-    rest = _MARKED.sub("", marked)
-    states = (
-        marked[:1] == OPENS_FORMULA
-        and "=" in marked
-        and not re.search(r"[^\W\d_]{4}|\b(?:and|or|is|if|so|the)\b", rest)
-    )
-    return bool(states) or is_one_formula(marked)
+    is_stated = marked[:1] == OPENS_FORMULA and "=" in marked and not _WORD.search(_MARKED.sub("", marked))
+    return is_stated or is_one_formula(marked)
 
 
 def with_formulas_joined(marked: str) -> str:
     """Makes one formula of two that a line's end or a wide space has parted at an operator."""
-    return _PARTED.sub(" ", marked)
+    return _PARTED.sub(" ", marked) if ENDS_FORMULA in marked else marked
 
 
 def unmarked(marked: str) -> str:
@@ -72,7 +70,7 @@ def unmarked(marked: str) -> str:
 
 def written(marked: str) -> str:
     """Markdown, with each formula between dollar signs. Other dollar signs are escaped if they could be misread."""
-    if not _ANY_MARK.search(marked):
+    if marked.isascii() or not _ANY_MARK.search(marked):
         return escaped(marked) if "$" in marked and ("\\$" in marked or FORMULA.search(marked)) else marked
     marked = _joined_scripts(marked)
     for _ in range(_DEEPEST_SCRIPT):  # from the inside out, as in 2^(n^2)

@@ -23,8 +23,6 @@ from yat.extract.pdf.text.characters import read_characters
 from yat.extract.pdf.text.runs import RunReader
 from yat.extract.pdf.text.text_layer import lines_of
 
-_TALLIED_PAGES = 150  # spread over a long book, they say as much about its type as all would
-
 
 class ReadPage(NamedTuple):
     """A page between the two jobs. Its content stays pickled, since only the workers need it."""
@@ -39,29 +37,24 @@ class ReadPage(NamedTuple):
         return cls(packed, edge_rows(content.lines, scanned=kind != "text"), kind)
 
 
-def read_pages(path: Path, indexes: range, closely: bool) -> tuple[list[ReadPage], TypeCounts]:
+def read_pages(path: Path, indexes: range) -> tuple[list[ReadPage], TypeCounts]:
     pdf, pages, tally = open_pdf(path), [], TypeCounts()
-    stride = 1 if closely else max(1, len(pdf) // _TALLIED_PAGES)
     # PDFium drops a font with the last page that uses it, so pages of text close together at the end.
     with ExitStack() as open_pages:
         for index in indexes:
             page = open_pages.enter_context(closing(pdf[index]))
-            content, kind = _read_page(page, index, closely=closely)
+            content, kind = _read_page(page, index)
             pages.append(ReadPage.of(content, kind))
-            if index % stride == 0:
-                tally.count(content.lines)
+            tally.count(content.lines)
             if kind != "text":
                 page.close()  # its picture is large
     return pages, tally
 
 
-def _read_page(page: pdfium.PdfPage, index: int, *, closely: bool) -> tuple[PageContent, PageKind]:
+def _read_page(page: pdfium.PdfPage, index: int) -> tuple[PageContent, PageKind]:
     with closing(page.get_textpage()) as text_page:
-        reader = RunReader(text_page, *read_characters(text_page, index, closely=closely), closely=closely)
+        reader = RunReader(text_page, *read_characters(text_page, index, closely=True))
         runs = reader.runs()
-    if not closely:
-        lines = lines_of(runs, reader.angle, formulas=False)
-        return PageContent(lines), kind_of_page(page, lines)
     graphics = read_graphics(page) if reader.is_upright else Graphics()
     graphics.drawings += [
         Box(run.left, run.bottom, run.right, run.top) for run in runs if run.style.alphabet == PICTURES

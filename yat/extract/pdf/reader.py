@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import groupby, repeat
 from pathlib import Path
 from statistics import median_low
+from typing import TypeVar
 
 import pypdfium2 as pdfium
 
@@ -31,10 +32,12 @@ from yat.extract.pdf.ocr import read_scans
 from yat.extract.pdf.ocr_lines import body_size, lines_of
 from yat.extract.pdf.page_jobs import ReadPage, lay_out_page, read_pages
 from yat.extract.pdf.scans import scanned_pages
+from yat.extract.pdf.skim import SkimmedPage, block_of, skim_pages
 from yat.extract.pdf.workers import count_cores, worker_pool
 from yat.text.cleaning import clean, one_line
 
 OnProgress = Callable[[int, int], None]
+Read = TypeVar("Read", ReadPage, SkimmedPage)
 
 MAX_PAGES = 20_000
 LONG_BOOK = 400  # pages; fewer are read closely in a few seconds
@@ -53,14 +56,18 @@ def read_pdf(path: Path, on_progress: OnProgress, cache: Path | None = None, *, 
         count = [pool.submit(count_pages, path) for _ in range(starters)].pop().result()
         if count > MAX_PAGES:
             raise YatError(f"it has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
-        metadata, skims = pool.submit(read_metadata, path), may_skim and count > LONG_BOOK
-        read, tally = _read(pool, path, range(count), on_progress, closely=not skims)
-        if skims and scanned_pages([page.kind for page in read]):  # what OCR reads is read once, with all the rest
-            skims, (read, tally) = False, _read(pool, path, range(count), on_progress, closely=True)
-        title, pdf_labels, outline = metadata.result()
-        unread = _read_scanned_pages(path, read, tally, on_progress, cache)
-        pages, numbers, fonts = _laid_out(pool, read, Typography.of(tally, has_outline=bool(outline)), 1)
-        pool.shutdown(wait=False)  # the workers end while the rest is done
+        metadata, unread = pool.submit(read_metadata, path), []
+        skim, tally = _read(pool, skim_pages, path, range(count * (may_skim and count > LONG_BOOK)), on_progress)
+        if skim and not scanned_pages([page.kind for page in skim]):  # what OCR reads is read once, with all the rest
+            title, pdf_labels, outline = metadata.result()
+            pool.shutdown(wait=False)  # the workers end while the rest is done
+            pages, numbers, fonts = _skimmed(skim, Typography.of(tally, has_outline=bool(outline)))
+        else:
+            skim, (read, tally) = [], _read(pool, read_pages, path, range(count), on_progress)
+            title, pdf_labels, outline = metadata.result()
+            unread = _read_scanned_pages(path, read, tally, on_progress, cache)
+            pages, numbers, fonts = _laid_out(pool, read, Typography.of(tally, has_outline=bool(outline)), 1)
+            pool.shutdown(wait=False)
         for page, label in zip(pages, page_labels(numbers, [clean(label) for label in pdf_labels]), strict=True):
             page.label = label
         sections = from_outline(outline) if outline else from_headings(pages, fonts)
@@ -68,7 +75,9 @@ def read_pdf(path: Path, on_progress: OnProgress, cache: Path | None = None, *, 
             start_at_headings(sections, pages)
     for index in unread:
         pages[index].role = "scanned"
-    return Document(True, pages, sections, one_line(title), [_unread_warning(unread)] if unread else [], skimmed=skims)
+    return Document(
+        True, pages, sections, one_line(title), [_unread_warning(unread)] if unread else [], skimmed=bool(skim)
+    )
 
 
 def read_excerpts(path: Path, excerpts: list[range], sections: list[Section]) -> list[list[Page]]:
@@ -76,7 +85,7 @@ def read_excerpts(path: Path, excerpts: list[range], sections: list[Section]) ->
     with _workers() as pool:
         found = []
         for numbers in excerpts:
-            read, tally = _read(pool, path, range(numbers.start - 1, numbers.stop - 1), lambda *_: None, closely=True)
+            read, tally = _read(pool, read_pages, path, range(numbers.start - 1, numbers.stop - 1), lambda *_: None)
             pages, _, _ = _laid_out(pool, read, Typography.of(tally, has_outline=True), numbers.start)
             start_at_headings([replace(section) for section in sections], pages)
             found.append(pages)
@@ -103,16 +112,32 @@ def _job_size(pages: int) -> int:
 
 
 def _read(
-    pool: Executor, path: Path, indexes: range, on_progress: OnProgress, *, closely: bool
-) -> tuple[list[ReadPage], TypeCounts]:
+    pool: Executor,
+    job: Callable[[Path, range], tuple[list[Read], TypeCounts]],
+    path: Path,
+    indexes: range,
+    on_progress: OnProgress,
+) -> tuple[list[Read], TypeCounts]:
     step = _job_size(len(indexes))
-    pages, tally = list[ReadPage](), TypeCounts()
+    pages, tally = list[Read](), TypeCounts()
     jobs = [indexes[start : start + step] for start in range(0, len(indexes), step)]
-    for batch, batch_tally in pool.map(read_pages, repeat(path), jobs, repeat(closely)):
+    for batch, batch_tally in pool.map(job, repeat(path), jobs):
         pages += batch
         tally += batch_tally
         on_progress(len(pages), len(indexes))
     return pages, tally
+
+
+def _skimmed(skim: list[SkimmedPage], typography: Typography) -> tuple[list[Page], dict[int, Printed], dict[int, Font]]:
+    """As `_laid_out`."""
+    edges, pages, fonts = [page.edges for page in skim], list[Page](), dict[int, Font]()
+    numbers = find_numbers(edges, LARGE * typography.body_size)
+    for page, margin in zip(skim, find_margins(edges, numbers, typography.body_size), strict=True):
+        lines = [line for line in page.paragraphs if line.text and line not in margin]
+        blocks = [block_of(line, typography) for line in lines]
+        fonts.update((id(block), (round(line.size), line.face)) for block, line in zip(blocks, lines, strict=True))
+        pages.append(Page(len(pages) + 1, "", blocks, running_heads=_heads(margin)))
+    return pages, numbers, fonts
 
 
 def _laid_out(

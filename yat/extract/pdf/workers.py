@@ -27,7 +27,7 @@ def worker_pool(workers: int) -> Iterator[Executor]:
 def _follow_parent() -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(100_000)  # a page makes thousands of tuples and no cycles
+    gc.set_threshold(100_000, 50, 100)  # a page makes thousands of tuples and no cycles
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():

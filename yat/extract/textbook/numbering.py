@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from yat.extract.textbook.book import Book, Entry
@@ -139,7 +139,8 @@ def _filling_gaps(book: Book, found: list[Start], strays: list[Start]) -> list[S
     """Exercises with no title over them, which have the numbers that the chapter's sets leave out."""
     sets = sorted(start for start in found if start.label.number and book.entries[start.place].block.look.lead)
     fitting: list[Start] = []
-    for stray, following in zip(strays, [*strays[1:], None], strict=False):
+    for previous, stray in pairwise([None, *strays]):
+        assert stray
         before = max((start for start in (*sets, *fitting[-1:]) if start.place < stray.place), default=None)
         after = next((start for start in sets if start.place > stray.place), None)
         is_next = stray.value == (before.value if before else 0) + 1
@@ -148,8 +149,13 @@ def _filling_gaps(book: Book, found: list[Start], strays: list[Start]) -> list[S
             fits = is_next and stray.value < after.value
         else:
             fits = is_next and (bool(before) or bool(_ASKS.search(book.entries[stray.place].text)))
-        # Steps are numbered from 1 as well, and then the exercise of that number is still to come.
-        is_step = following and following.value <= stray.value and not _ASKS.search(book.entries[stray.place].text)
+        # Steps are numbered from 1 as well.
+        is_step = previous and previous not in fitting[-1:] and previous.value == stray.value - 1
+        is_step = is_step or (
+            stray.value == 1
+            and not _ASKS.search(book.entries[stray.place].text)
+            and any(later.value == 1 for later in (*strays, *sets) if later.place > stray.place)
+        )
         if fits and not is_step:
             fitting.append(stray)
     return fitting

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from yat.extract.blocks import BULLET
-from yat.extract.document import Block, Document
+from yat.extract.document import Block
 from yat.extract.textbook.book import Book, Entry
 from yat.text.formulas.spans import FORMULA, UNREAD
 
@@ -17,11 +17,14 @@ _STARRED = re.compile(r"\s[*•] (?=[A-Z])")
 _FARTHEST = 6  # between the numbers of two answers in a row
 
 
-def part_run_ins(document: Document) -> None:
-    pages = {page.number: page for page in document.pages}
-    for entry in reversed(Book(document).entries):
+def part_run_ins(book: Book) -> bool:
+    """Returns whether it changed any page, and so left the book's entries behind."""
+    pages, has_parted = {page.number: page for page in book.document.pages}, False
+    for entry in reversed(book.entries):
         if entry.block.kind in ("prose", "list", "note", "equation") and (cuts := _cuts(entry)):
             pages[entry.place[0]].blocks[entry.place[1] : entry.place[1] + 1] = _parts(entry.block, cuts)
+            has_parted = True
+    return has_parted
 
 
 def _cuts(entry: Entry) -> list[int]:
@@ -36,7 +39,7 @@ def _cuts(entry: Entry) -> list[int]:
 
 def _bold_numbers(text: str, entry: Entry) -> list[int]:
     numbers = [term for term in entry.block.terms if _LABEL.fullmatch(term)]
-    cuts, end = [], 0
+    cuts, end = list[int](), 0
     for number in numbers if len(numbers) > 1 or entry.under.topic == "answers" else ():
         if not (found := re.compile(rf"(?<!\S){re.escape(number)}(?=\s)").search(text, end)):
             return []

@@ -16,9 +16,9 @@ from yat.extract.textbook.study_aids import join_glossaries, mark_study_aids
 def find_structure(document: Document) -> None:
     attach_captions([page for page in document.pages if page.role == "body"])
     join_glossaries(document)
-    part_run_ins(document)
-    book = Book(document)
-    mark_keys(book)
+    mark_keys(book := Book(document))
+    if part_run_ins(book):
+        mark_keys(book := Book(document))
     document.exercises, answers = find_exercises(book), find_answers(book)
     for exercise, answer in joined(document.exercises, answers):
         exercise.answer = answer

@@ -120,5 +120,5 @@ def answer_label(text: str, lead: str) -> Label | None:
 
 
 def is_lone_exercise(title: str) -> bool:
-    """A title such as "Exercise" or "Try It", which heads one exercise and gives it no number."""
-    return bool((found := _NAMED_EXERCISE.fullmatch(title)) and not found["number"] and title.lower()[0] not in "pqt")
+    """A title such as "Exercise", which heads one exercise and gives it no number."""
+    return title.lower() in ("exercise", "aufgabe", "übung", "exercice", "ejercicio", "esercizio", "exercício")

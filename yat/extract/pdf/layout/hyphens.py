@@ -24,7 +24,7 @@ def rejoin_hyphens(pages: list[Page]) -> None:
     for page, following in zip(pages, [*pages[1:], None], strict=True):
         _pull_back_endings(page, following)
     blocks = [block for page in pages for block in page.blocks]
-    broken = [block for block in blocks if HYPHEN_BREAK in block.text + block.look.lead]
+    broken = [block for block in blocks if HYPHEN_BREAK in block.text or HYPHEN_BREAK in block.look.lead]
     if broken:
         spelling = _Spelling(blocks, (pair for block in broken for pair in _BROKEN.findall(block.text)))
         for block in broken:

@@ -47,6 +47,8 @@ def text_blocks(rows: list[Row], typography: Typography, width: float) -> list[t
 
 def _items_in(row: Row) -> list[Row]:
     """Short exercises, parts and answers are set two or three across."""
+    if len(row) == 1:
+        return [row]
     starts = [place for place, line in enumerate(row) if line.face != "mono" and _opens_item(line)]
     starts = [place for before, place in pairwise([-2, *starts]) if place > before + 1 or " " in row[before].text]
     return [row[start:end] for start, end in pairwise([*starts, len(row)])] if starts[:1] == [0] else [row]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 from yat.extract.maths.marks import OPENS_FORMULA
 from yat.extract.pdf.layout.edge_rows import EdgeRow
@@ -53,10 +54,13 @@ def _may_be_margin(row: EdgeRow, body_size: float, everywhere: set[str]) -> bool
 
 
 def _shape(row: EdgeRow) -> str:
+    return _shape_of(row.text, is_one_line=len(row.lines) == 1)
+
+
+@lru_cache(maxsize=8192)
+def _shape_of(text: str, *, is_one_line: bool) -> str:
     """What stays the same from page to page. "Exercise 2" is not "Exercise 1" come back."""
-    if len(row.lines) == 1 and COUNTED.match(row.text):
-        return row.text
-    return _NOT_LETTERS.sub("", row.text).lower()
+    return text if is_one_line and COUNTED.match(text) else _NOT_LETTERS.sub("", text).lower()
 
 
 def _repeated(pages: list[list[EdgeRow]]) -> set[int]:

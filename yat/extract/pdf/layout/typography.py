@@ -25,12 +25,12 @@ class TypeCounts:
     bold: Counter[float] = field(default_factory=Counter)  # those of them in bold lines
     steps: Counter[tuple[float, float]] = field(default_factory=Counter)  # size, and the step to the next line
 
-    def count(self, lines: list[Line]) -> None:
+    def count(self, lines: list[Line], *, steps: bool = True) -> None:
         for line in lines:
             self.sizes[line.size] += len(line.text) if line.face != "mono" else 1
             if line.face == "bold":
                 self.bold[line.size] += len(line.text)
-        self.steps.update(_steps(lines))
+        self.steps.update(_steps(lines) if steps else ())
 
     def body_size(self) -> float:
         return max(self.sizes, key=self.sizes.__getitem__, default=10.0)
@@ -64,7 +64,8 @@ class Typography:
         return replace(self, leading=max(self.leading, sorted(steps)[len(steps) // 4]))
 
     def is_heading(self, line: Line) -> bool:
-        if not any(map(str.isalpha, _FORMULA.sub("", line.text))):
+        is_set_off = line.face == "bold" or line.size >= LARGE * self.body_size
+        if not is_set_off or not any(map(str.isalpha, _FORMULA.sub("", line.text))):
             return False
         if line.size >= LARGE * self.body_size:
             return len(line.text) <= _HEADING_CHARS

@@ -1,6 +1,6 @@
 """Cuts a page's text into runs, and asks PDFium where they stand and how they are set.
 
-For a close reading a run is a word, or one glyph of anything else. For a skim it is a whole line.
+A run is a word, or one glyph of anything else.
 """
 
 import ctypes
@@ -26,7 +26,6 @@ from yat.text.tokens import UNSPACED
 BRACKETS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉" + PIECE)
 AXIS = 0.26  # of the type size: how far above the baseline a minus, a fraction's bar and a bracket's middle are
 
-_LINE = re.compile(f"[^\\s{HYPHEN_BREAK}](?:[^\r\n{HYPHEN_BREAK}]*[^\\s{HYPHEN_BREAK}])?{HYPHEN_BREAK}?")
 _WORD = re.compile(f"[^\\s{HYPHEN_BREAK}]+{HYPHEN_BREAK}?")
 _LETTERS = f"[A-Za-zÀ-ÖØ-öø-ɏ\u0400-\u0dff{UNSPACED}\uac00-\ud7a3\ufb00-\ufdff\ufe70-\ufefc]"
 _MARKS = "[\u0300-\u0337]"
@@ -83,9 +82,11 @@ class Run:
         return (self.left + self.right) / 2
 
 
-class RunReader:
-    def __init__(self, text_page: pdfium.PdfTextPage, text: str, indexes: Sequence[int], *, closely: bool) -> None:
-        self._text_page, self._text, self._indexes, self._closely = text_page, text, indexes, closely
+class Measurer:
+    """Of the text that `read_characters` gives."""
+
+    def __init__(self, text_page: pdfium.PdfTextPage, text: str, indexes: Sequence[int]) -> None:
+        self._text_page, self._text, self._indexes = text_page, text, indexes
         self._x, self._y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
         self._sides = (ctypes.c_float * 4)()  # left, top, right, bottom
         self._transform = (ctypes.c_float * 6)()
@@ -99,71 +100,9 @@ class RunReader:
         self._font_bytes = ctypes.c_ulong.from_param(_FONT_NAME_BYTES)
         self._styles: dict[tuple[bytes | int, float, bytes], Style] = {}
         self._by_object: dict[int | None, Style] = {}
-        self._spans = list(self._words() if closely else self._lines())
-        angles: Counter[int] = Counter()
-        if any(style.angle for style in self._styles.values()):
-            for start, end, style in self._spans:
-                angles[style.angle] += end - start
-        self.angle = max(angles, key=angles.__getitem__, default=0)
-        self._quarter_turns = round(self.angle / 90) % 4
-        self._is_mirrored = not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 3
-        self.is_upright = not (self._quarter_turns or self._is_mirrored)
+        self._quarter_turns, self.is_upright = 0, True
 
-    def runs(self) -> list[Run]:
-        if typewriters := self._unnamed_typewriters():
-            self._spans = [
-                (start, end, style._replace(face="mono") if style.unnamed_font in typewriters else style)
-                for start, end, style in self._spans
-            ]
-        runs = [self._measure(*span) for span in self._spans]
-        if any(style.size < _SMALLEST_TYPE for style in self._styles.values()):
-            _measure_sizes([run for run in runs if run.style.size < _SMALLEST_TYPE])
-        if self._closely and self.is_upright:
-            self._look_at_signs(runs)
-        return runs
-
-    def _look_at_signs(self, runs: list[Run]) -> None:
-        usual = median(run.style.size for run in runs) if runs else 0
-        for place, run in enumerate(runs):
-            style = run.style
-            if style.alphabet:
-                run.text = "".join(symbols().get(f"{style.alphabet}{{{sign}}}", sign) for sign in run.text)
-            if (run.text in BRACKETS or run.text in LARGE_OPERATORS or run.text == "√") and style.face != "mono":
-                # Equation editors make a sign large by its type size.
-                around = (other.style.size for other in runs[max(0, place - 4) : place + 5] if other.text[0].isalnum())
-                if style.size > _TALL * (size := max([usual, *around])):
-                    run.style = style._replace(size=size)
-                self._measure_height(run, self._spans[place][0])
-
-    def _lines(self) -> Iterator[tuple[int, int, Style]]:
-        """A word in bold that opens a line is a run of its own, since it may be an exercise's number."""
-        for line in _LINE.finditer(self._text):
-            start, end = line.span()
-            first, rest = self._style(start), self._style((start + 2 * end - 1) // 3)
-            if first.face == "bold" and rest.face != "bold" and (space := self._text.find(" ", start, end)) > 0:
-                yield start, space, first
-                start = space + 1
-            yield start, end, first if first.size > rest.size or rest.face == "mono" else rest
-
-    def _words(self) -> Iterator[tuple[int, int, Style]]:
-        page, indexes, text, styles = self._page, self._indexes, self._text, self._by_object
-        for word in _WORD.finditer(text):
-            start, end = word.span()
-            first = _text_object(page, indexes[start])
-            if first == _text_object(page, indexes[end - 1]):
-                style = styles.get(first) or self._style(start)
-                if style.face == "mono" or (not style.is_maths and _PLAIN_WORD.fullmatch(text, start, end)):
-                    yield start, end, style
-                    continue
-                stretches = [(start, end)]
-            else:
-                drawn = groupby(range(start, end), key=lambda place: _text_object(page, indexes[place]))
-                stretches = [(places[0], places[-1] + 1) for _, group in drawn if (places := list(group))]
-            for start, end in stretches:
-                style = self._style(start)
-                yield from ((*part.span(), style) for part in _PART.finditer(text, start, end))
-
-    def _style(self, place: int) -> Style:
+    def style(self, place: int) -> Style:
         character = self._indexes[place]
         if style := self._by_object.get(text_object := _text_object(self._page, character)):
             return style
@@ -182,17 +121,7 @@ class RunReader:
         self._styles[key] = self._by_object[text_object] = style
         return style
 
-    def _unnamed_typewriters(self) -> set[int]:
-        """The fonts in which a narrow letter takes as much room as a wide one."""
-        is_mono: dict[int, bool] = {}
-        for start, end, style in self._spans if any(style.unnamed_font for style in self._styles.values()) else ():
-            is_untried = style.unnamed_font and style.unnamed_font not in is_mono
-            if is_untried and (word := _NARROW_AND_WIDE.search(self._text, start, end)):
-                first, second, third = (self._measure(at, at + 1, style).left for at in range(*word.span()))
-                is_mono[style.unnamed_font] = math.isclose(second - first, third - second, rel_tol=0.03)
-        return {font for font, found in is_mono.items() if found}
-
-    def _measure(self, start: int, end: int, style: Style) -> Run:
+    def measure(self, start: int, end: int, style: Style) -> Run:
         _origin(self._page, self._indexes[start], self._to_x, self._to_y)
         _box(self._page, self._indexes[end - 1], self._to_sides)
         x, y, sides, text = self._x[0], self._y[0], self._sides, self._text
@@ -206,6 +135,74 @@ class RunReader:
             ]
         top, bottom = baseline + 0.7 * style.size, baseline - 0.15 * style.size
         return Run(text[start:end], left, right, baseline, style, top, bottom, text[start - 1 : start] == " ")
+
+
+class RunReader(Measurer):
+    def __init__(self, text_page: pdfium.PdfTextPage, text: str, indexes: Sequence[int]) -> None:
+        super().__init__(text_page, text, indexes)
+        self._spans = list(self._words())
+        angles: Counter[int] = Counter()
+        if any(style.angle for style in self._styles.values()):
+            for start, end, style in self._spans:
+                angles[style.angle] += end - start
+        self.angle = max(angles, key=angles.__getitem__, default=0)
+        self._quarter_turns = round(self.angle / 90) % 4
+        is_mirrored = not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 3
+        self.is_upright = not (self._quarter_turns or is_mirrored)
+
+    def runs(self) -> list[Run]:
+        if typewriters := self._unnamed_typewriters():
+            self._spans = [
+                (start, end, style._replace(face="mono") if style.unnamed_font in typewriters else style)
+                for start, end, style in self._spans
+            ]
+        runs = [self.measure(*span) for span in self._spans]
+        if any(style.size < _SMALLEST_TYPE for style in self._styles.values()):
+            _measure_sizes([run for run in runs if run.style.size < _SMALLEST_TYPE])
+        if self.is_upright:
+            self._look_at_signs(runs)
+        return runs
+
+    def _look_at_signs(self, runs: list[Run]) -> None:
+        usual = median(run.style.size for run in runs) if runs else 0
+        for place, run in enumerate(runs):
+            style = run.style
+            if style.alphabet:
+                run.text = "".join(symbols().get(f"{style.alphabet}{{{sign}}}", sign) for sign in run.text)
+            if (run.text in BRACKETS or run.text in LARGE_OPERATORS or run.text == "√") and style.face != "mono":
+                # Equation editors make a sign large by its type size.
+                around = (other.style.size for other in runs[max(0, place - 4) : place + 5] if other.text[0].isalnum())
+                if style.size > _TALL * (size := max([usual, *around])):
+                    run.style = style._replace(size=size)
+                self._measure_height(run, self._spans[place][0])
+
+    def _words(self) -> Iterator[tuple[int, int, Style]]:
+        page, indexes, text, styles = self._page, self._indexes, self._text, self._by_object
+        for word in _WORD.finditer(text):
+            start, end = word.span()
+            first = _text_object(page, indexes[start])
+            if first == _text_object(page, indexes[end - 1]):
+                style = styles.get(first) or self.style(start)
+                if style.face == "mono" or (not style.is_maths and _PLAIN_WORD.fullmatch(text, start, end)):
+                    yield start, end, style
+                    continue
+                stretches = [(start, end)]
+            else:
+                drawn = groupby(range(start, end), key=lambda place: _text_object(page, indexes[place]))
+                stretches = [(places[0], places[-1] + 1) for _, group in drawn if (places := list(group))]
+            for start, end in stretches:
+                style = self.style(start)
+                yield from ((*part.span(), style) for part in _PART.finditer(text, start, end))
+
+    def _unnamed_typewriters(self) -> set[int]:
+        """The fonts in which a narrow letter takes as much room as a wide one."""
+        is_mono: dict[int, bool] = {}
+        for start, end, style in self._spans if any(style.unnamed_font for style in self._styles.values()) else ():
+            is_untried = style.unnamed_font and style.unnamed_font not in is_mono
+            if is_untried and (word := _NARROW_AND_WIDE.search(self._text, start, end)):
+                first, second, third = (self.measure(at, at + 1, style).left for at in range(*word.span()))
+                is_mono[style.unnamed_font] = math.isclose(second - first, third - second, rel_tol=0.03)
+        return {font for font, found in is_mono.items() if found}
 
     def _measure_height(self, run: Run, place: int) -> None:
         """TeX hangs its large signs from their tops, so that their origins say nothing of their line."""

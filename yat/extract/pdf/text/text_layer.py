@@ -15,9 +15,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _STRESSED = ("bold", "italic")
 
 
-def lines_of(
-    runs: list[Run], angle: int, walls: Sequence[Box] = (), bars: Sequence[Box] = (), *, formulas: bool = True
-) -> list[Line]:
+def lines_of(runs: list[Run], angle: int, walls: Sequence[Box] = (), bars: Sequence[Box] = ()) -> list[Line]:
     """`walls` part the cells of tables. `bars` are the short rules that no formula has explained."""
     rows: list[list[Run]] = []
     right = baseline = size = 0.0
@@ -34,7 +32,7 @@ def lines_of(
             is_same_line = (run.is_spaced and run.style.angle != angle) or _is_stacked_in(rows[-1], run, rise, reach)
         if is_same_line:
             run.is_spaced = gap > _SPACE * reach or (run.is_spaced and (gap > _SPACE * reach / 2 or abs(rise) < 0.1))
-            if formulas and _is_same_word(last := rows[-1][-1], run):
+            if _is_same_word(last := rows[-1][-1], run):
                 last.text, last.right = last.text + run.text, run.right
             else:
                 rows[-1].append(run)
@@ -44,7 +42,7 @@ def lines_of(
             rows.append([run])
         if run_size >= size * 0.95 and (not is_same_line or abs(rise) < SAME_ROW * reach):
             baseline, size = run.baseline, run_size
-    return [line for row in rows if (line := _line(with_formulas(row, bars) if formulas else row)).text]
+    return [line for row in rows if (line := _line(with_formulas(row, bars))).text]
 
 
 def _is_same_word(last: Run, run: Run) -> bool:
