@@ -7,6 +7,7 @@ import argparse
 import re
 import shutil
 import subprocess
+import unicodedata
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pypdfium2 as pdfium
 from rapidfuzz.distance import Indel
 
 from yat.extract.readers import extract
+from yat.text.formulas.readable import readable
 
 # A line that is a page number, alone or beside a title in capitals.
 _RUNNING_HEADER = re.compile(r"(?<=\n\n)(?:[\divx]+ [\d. ]*[^\W\da-zäöü][^a-zäöü\n]{5,}|[ivx]+)(?=\n)")
@@ -25,7 +27,8 @@ def ratio(text: str, truth: str) -> float:
 
 
 def texts(book: Path) -> dict[str, str]:
-    found = {"yat": "\n".join(page.text for page in extract(book).pages)}
+    # The corrected text has its formulas flat.
+    found = {"yat": unicodedata.normalize("NFKC", "\n".join(readable(page.text) for page in extract(book).pages))}
     with closing(pdfium.PdfDocument(book)) as pdf:
         found["pypdfium2"] = "\n".join(page.get_textpage().get_text_range() for page in pdf)
     if shutil.which("pdftotext"):

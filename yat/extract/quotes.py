@@ -18,7 +18,7 @@ _SENTENCE_CHARS = 400  # code and tables have no full stops to end a "sentence"
 _SAME = (
     dict.fromkeys("\"'‘’‛“”‟„‚«»‹›「」『』ʼ´′", "'")
     | dict.fromkeys("-‐‑‒–—―−", "-")
-    | dict.fromkeys("`\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\xad", "")
+    | dict.fromkeys("`•\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\xad", "")
     | {"ˆ": "^", "˜": "~", "∼": "~", "∗": "*", "İ": "i", "。": ".", "、": ",", "″": "'"}
 )
 _CELL_GAP = "\0"  # stands for the bar between two cells of a table, which is not printed in the book

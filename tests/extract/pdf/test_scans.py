@@ -9,8 +9,9 @@ from tests.support.books import FILLER
 from tests.support.pdfs import at, body, box, column, scan_of, write_pdf
 from yat.errors import YatError
 from yat.extract.extras import install_command, is_installed
+from yat.extract.maths.marks import written
 from yat.extract.pdf import ocr
-from yat.extract.pdf.ocr_lines import split_at_gutters
+from yat.extract.pdf.ocr_lines import lines_of, split_at_gutters
 from yat.extract.pdf.reader import read_pdf
 from yat.extract.roles import assign_roles
 
@@ -81,3 +82,8 @@ def test_a_skewed_scan_of_two_columns_is_read_in_order_and_kept(tmp_path, monkey
     assert book.pages[0].text.split() == f"{left} {right}".split()
     monkeypatch.setattr(ocr, "is_installed", lambda extra: False)
     assert read(path, cache) == book
+
+
+def test_a_scanned_formula_is_not_trusted():
+    lines = lines_of([box("The distance is x = 12at2 for any start from rest.", 72, 700, 300)], 11)
+    assert [written(line.text) for line in lines] == ["The distance [formula] for any start from rest."]

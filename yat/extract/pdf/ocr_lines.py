@@ -1,14 +1,18 @@
 """Turns the boxes that OCR finds into level lines with steady sizes, as a text layer would give them."""
 
 import math
+import re
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from yat.extract.maths.marks import UNREADABLE
 from yat.extract.pdf.lines import Line, rows_from_top
 
 Point = tuple[float, float]
 
+# OCR sets the parts of a formula level, so the short words and numbers around any such sign are not to be trusted.
+_MATHS = re.compile(r"(?:(?<!\S)(?![^\W\d]{3})\S{1,12} ){0,8}\S{0,30}[=≠≈≤≥×÷±√∑∫∞∈^]\S*(?: (?![^\W\d]{3})\S+)*")
 _BOX_HEIGHT = 1.3  # type sizes
 _PADDING = 0.15  # of a box's height, at each end
 _COLUMN_WIDTH = 7  # box heights
@@ -76,7 +80,8 @@ def lines_of(boxes: list[Box], book_size: float) -> list[Line]:
             book_size * _relative_size(box.height / own_size / _BOX_HEIGHT, box.width / len(box.text) / letter_width), 1
         )
         padding = min(_PADDING * box.height, box.width / 3) * scale
-        lines.append(Line(box.text, min(xs) + padding, max(xs) - padding, sum(ys) / 4 - size / 4, size, "plain"))
+        text = _MATHS.sub(UNREADABLE, box.text)
+        lines.append(Line(text, min(xs) + padding, max(xs) - padding, sum(ys) / 4 - size / 4, size, "plain"))
     return [line for row in rows_from_top(lines) for line in sorted(row, key=lambda line: line.left)]
 
 

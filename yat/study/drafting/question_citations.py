@@ -80,6 +80,8 @@ def cited_now(course: Course, question: Question) -> Citation | None:
         if is_there and (not words or find_phrase(pages[0].text, words)):
             return citation
         hits = [hit for hit in course.library.lookup(words, _HITS) if parse_location(hit.location)[0] == citation.stem]
+        # Words that a better reading has spelt anew are nowhere, and their place has not changed.
+        hits = [hit for hit in hits if not is_there or find_phrase(course.library.locate(hit.location)[1].text, words)]
     moved = {"location": hits[0].location, "page_label": hits[0].page_label} if hits else {}
     return citation.model_copy(update=moved)
 

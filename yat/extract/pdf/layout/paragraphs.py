@@ -21,6 +21,7 @@ _ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
 _STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
 _UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
 _NUMBER = re.compile(r"\d{1,3}(?:[.-]\d{1,3}){0,2}[.)]?")
+_ELLIPSIS = re.compile(r"(?<!\. )\. \. \.(?! \.)")  # which would pass for the end of a sentence
 _ITS_NUMBER = re.compile(r" \d[\d.]*$")  # as in "Exercise 4"
 _HYPHENS = ("-", "‐", "\xad")
 _MONO_WIDTH = 0.6  # of a typewriter face's size
@@ -183,6 +184,7 @@ def _space_between(text: str, following: str) -> str:
 
 
 def _cleaned(text: str) -> str:
+    text = _ELLIPSIS.sub("…", text) if ". . ." in text else text
     return HYPHEN_BREAK.join(map(clean, text.split(HYPHEN_BREAK)))
 
 
