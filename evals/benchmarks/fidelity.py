@@ -19,6 +19,7 @@ from yat.text.formulas.readable import readable
 
 # A line that is a page number, alone or beside a title in capitals.
 _RUNNING_HEADER = re.compile(r"(?<=\n\n)(?:[\divx]+ [\d. ]*[^\W\da-zäöü][^a-zäöü\n]{5,}|[ivx]+)(?=\n)")
+_MARKUP = re.compile(r"\| --- | \| |^\| | \|$|\[Figure[^]]*\]|\[formula\]", re.MULTILINE)
 
 
 def ratio(text: str, truth: str) -> float:
@@ -28,7 +29,11 @@ def ratio(text: str, truth: str) -> float:
 
 def texts(book: Path) -> dict[str, str]:
     # The corrected text has its formulas flat.
-    found = {"yat": unicodedata.normalize("NFKC", "\n".join(readable(page.text) for page in extract(book).pages))}
+    found = {
+        "yat": unicodedata.normalize(
+            "NFKC", _MARKUP.sub(" ", readable("\n\n".join(page.text for page in extract(book).pages)))
+        )
+    }
     with closing(pdfium.PdfDocument(book)) as pdf:
         found["pypdfium2"] = "\n".join(page.get_textpage().get_text_range() for page in pdf)
     if shutil.which("pdftotext"):

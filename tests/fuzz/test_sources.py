@@ -12,8 +12,9 @@ from pptx import Presentation
 from tests.fuzz.mutation import ODD, damaged_bytes, damaged_text, damaged_tree
 from tests.support.books import NOTES
 from tests.support.documents import nav, paragraph, run, srt, style, write_docx, write_epub, write_zip
-from tests.support.pdfs import at, body, write_pdf
+from tests.support.pdfs import at, body, rule, write_pdf
 from yat.extract.readers import extract
+from yat.text.formulas.readable import readable
 
 MARKDOWN = """---
 title: Bees
@@ -36,6 +37,37 @@ Term
 : Its meaning
 <div><b>Raw</b></div>
 """
+TEXTBOOK = r"""# Chapter 1: Hives
+## 1.1 Wax
+**Example 1.1**
+
+Find $\frac{1}{2}$ of 10<sup>3</sup>, as in Figure 1.1.
+
+![comb](c.png)
+
+Figure 1.1 A comb.
+
+**Solution**
+
+$$
+x = 500
+$$
+### Glossary
+**wax**
+
+what a comb is made of
+### Exercises
+For the following two exercises, count.
+
+**1.** Which? (a) one (b) two [Answer: b]
+
+**2.** How many? **3.** Why?
+
+Exercise 4: Say it.
+# Answers
+## Chapter 1
+**2.** six; **3.** so
+"""
 PLAIN = "CHAPTER 1\n\nBees\n====\n\n1.2 The comb\n\nWax is se-\ncreted. It is white.\n\n    x = 1\n    y = 2\n\f- One\n"
 HTML = """<h1 id="a">Bees</h1><span epub:type="pagebreak" id="p1" title="1"/><p class="x">A <em>drone</em><sup>2</sup>
 is<br/>male.</p><ol start="3"><li value="7">One<ul><li>Two</li></ul></li></ol><pre><code>x = 1</code></pre>
@@ -53,7 +85,7 @@ CELLS = [
     {"cell_type": "code", "source": "1/0", "outputs": [{"text": ["a\r", "b"]}, {"data": {"text/plain": ["1"]}}]},
 ]
 TEXTS = {
-    "md": [MARKDOWN, NOTES],
+    "md": [MARKDOWN, NOTES, TEXTBOOK, TEXTBOOK],
     "txt": [PLAIN, NOTES],
     "html": [PAGE],
     "xhtml": [PAGE],
@@ -72,7 +104,12 @@ def reader_of(path):
         blocks = [block for page in document.pages for block in page.blocks]
         assert all(-1 <= block.section < len(document.sections) for block in blocks)
         shown = [document.title, *(s.title for s in document.sections), *(p.label + p.text for p in document.pages)]
-        assert not re.search("[\0\x1b\u202e\ud800-\udfff]", "".join(shown))
+        assert not re.search("[\0\x1b\u202e\ud800-\udfff\ufdd0-\ufddf]", "".join(shown))
+        assert all(block.text and (block.reliable or "[formula]" in block.text) for block in blocks)
+        for exercise in document.exercises:
+            for part, purpose in ((exercise, "exercise"), (exercise.answer, "answer")):
+                own = [document.pages[page - 1].blocks[place] for page, place in (part.places if part else ())]
+                assert all(block.purpose in (purpose, "furniture") or block.kind == "heading" for block in own)
 
     return read
 
@@ -165,6 +202,7 @@ def test_packages(fuzz, tmp_path, write, count):
 def test_pdf_layouts(fuzz, tmp_path):
     """PDFium parses the file. What yat wrote makes paragraphs of wherever the letters stand."""
     words = ["Chapter 2", "2.1 Wax", "iv", "17", "se-", "creted.", "•", ">>> x = 1", "Index", "a . . . . 3", " "]
+    words += ["Exercises", "Answers", "1.", "(a) 2", "Figure 1 Wax", "Example 1", "(", ")", "x", "2", "=", "-", "lim"]
 
     def pages(chance):
         def line():
@@ -175,7 +213,29 @@ def test_pdf_layouts(fuzz, tmp_path):
             )
             return at(x, y, chance.choice(words), font, chance.choice([0.01, 6, 11, 11, 24, 900]))
 
-        return [[line() for _ in range(chance.randrange(12))] + body() * chance.randrange(2) for _ in range(3)]
+        def formula():
+            """Glyphs and rules so close together that some make fractions, scripts and grids."""
+            x, y = 100 + 3 * chance.randrange(8), 300 + 2 * chance.randrange(8)
+            glyph = at(
+                x, y, chance.choice("12x(-)=Ö"), chance.choice(["Times-Italic", "Symbol"]), chance.choice([7, 11, 18])
+            )
+            return chance.choice([glyph, glyph, glyph, rule(x, x + chance.choice([4, 12]), y), rule(x, x, y, y + 20)])
+
+        def page():
+            drawn = [line() for _ in range(chance.randrange(12))] + [formula() for _ in range(chance.randrange(14))]
+            return drawn + body() * chance.randrange(2)
+
+        return [page() for _ in range(30)]
 
     read = reader_of(tmp_path / "source.pdf")
     fuzz(4, pages, lambda given: read(write_pdf(tmp_path / "made.pdf", given).read_bytes()))
+
+
+def test_latex(fuzz):
+    formulas = [r"$\frac{a_1^2}{\sqrt[3]{x}} \text{ if } \left(\bar v \over 2\right.$"]
+    formulas += [r"$$\begin{array}{c}1&2\\\not=\end{array}$$"]
+    fuzz(
+        300,
+        lambda chance: damaged_text(chance, formulas),
+        lambda text: readable(text if isinstance(text, str) else text.decode(errors="replace")),
+    )

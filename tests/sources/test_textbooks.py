@@ -98,7 +98,8 @@ def test_a_key_in_another_file_is_joined_and_leaves_with_it(learner):
 
 def test_a_key_that_two_books_fit_is_joined_to_neither(learner):
     learner.ok("add", write_flight_epub(learner.folder / "flight.epub", with_key=False))
-    other = "# Chapter 1: Ants\n\n## Exercises\n\n1. Why?\n2. How?\n3. Which digs?\n\nA. queen\n\nB. worker\n\n# Chapter 2: More\n\nText."
+    other = "# Chapter 1: Ants\n\n## Exercises\n\n1. Why?\n2. How?\n3. Which digs?\n\nA. queen\n\nB. worker"
+    other += "\n\n# Chapter 2: More\n\nText."
     learner.ok("add", learner.write("ants.md", other), learner.write("key.html", KEY))
     assert learner.sql("SELECT count(*), count(key) FROM exercises") == [(6, 0)]
 

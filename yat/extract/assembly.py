@@ -11,6 +11,7 @@ from yat.errors import YatError
 from yat.extract.document import Block, Document, Page, PageRole, Section
 from yat.extract.roles import split_number
 from yat.text.formulas.readable import readable
+from yat.text.formulas.spans import UNREAD
 from yat.text.tables import rows_in
 from yat.text.tokens import sentences
 
@@ -121,7 +122,12 @@ def _short_pieces(piece: ParsedBlock) -> Iterator[ParsedBlock]:
         heading = "".join(block.text.splitlines(keepends=True)[:2])
         lines[1:] = [heading + rows for rows in lines[1:]]
     first, *rest = (
-        replace(block, text=text, terms=tuple(term for term in block.terms if term in text))
+        replace(
+            block,
+            text=text,
+            terms=tuple(term for term in block.terms if term in text),
+            reliable=block.reliable or UNREAD not in text,
+        )
         for text in (cut_prose(block.text) if block.is_text else lines)
     )
     yield piece._replace(block=first, own_size=None)

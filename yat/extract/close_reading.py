@@ -12,7 +12,7 @@ _LEAD_IN = 8  # pages back to the heading of a section
 def read_closely(
     path: Path, wanted: Sequence[range], sections: list[Section], count: int, skimmed: Callable[[range], list[Page]]
 ) -> list[Document]:
-    """An excerpt for each run of wanted pages. `skimmed` gives pages as the skim read them, and `count` is their number."""
+    """An excerpt for each run of wanted pages. `skimmed` gives any of the book's `count` pages as skimmed."""
     from yat.extract.pdf.reader import read_excerpts
     from yat.extract.textbook.structure import find_structure
 

@@ -21,7 +21,10 @@ _PRINTED = re.compile(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\
 _AFTER_A_NAME = re.compile(r",? +(.+)")
 _NUMBERED = re.compile(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
 _UNNUMBERED = re.compile(r"section\s*(\d+)", re.IGNORECASE)
-_EXAMPLES = "Name a printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), or an address from a search (NAME:p14)."
+_EXAMPLES = (
+    "Name a printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), "
+    "or an address from a search (NAME:p14)."
+)
 
 
 def place_name(

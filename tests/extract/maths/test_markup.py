@@ -94,7 +94,8 @@ def test_word_equations_keep_their_brackets_limits_and_accents(tmp_path):
     choose = (
         f'<m:d><m:e><m:f><m:fPr><m:type m:val="noBar"/></m:fPr>{part("num", "n")}{part("den", "k")}</m:f></m:e></m:d>'
     )
-    total = f'<m:nary><m:naryPr><m:chr m:val="∑"/></m:naryPr>{part("sub", "k=0")}{part("sup", "n")}<m:e>{choose}</m:e></m:nary>'
+    sign = '<m:naryPr><m:chr m:val="∑"/></m:naryPr>'
+    total = f"<m:nary>{sign}{part('sub', 'k=0')}{part('sup', 'n')}<m:e>{choose}</m:e></m:nary>"
     mean = f'<m:acc><m:accPr><m:chr m:val="̅"/></m:accPr>{part("e", "x")}</m:acc>'
     body = paragraph(run("So ") + f"<m:oMath>{total}{mean}</m:oMath>")
     assert extract(write_docx(tmp_path / "a.docx", body)).pages[0].text == r"So $\sum_{k=0}^{n} \binom{n}{k}\bar{x}$"

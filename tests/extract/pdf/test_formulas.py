@@ -29,18 +29,42 @@ def bracket(x, text):
 
 
 PAGES = {
-    "half": [*row(Y, "It goes "), *stacked(110, "1", "2"), rule(109.5, 114.2, Y + 2.8), *row(Y, letter("at"), small("2", 4), " metres.", x=115)],
-    "scripts": [*row(Y, "So ", letter("v"), small("0", -2)), *row(Y, small("2", 4), " = 2", letter("a"), " holds.", x=91.3)],
+    "half": [
+        *row(Y, "It goes "),
+        *stacked(110, "1", "2"),
+        rule(109.5, 114.2, Y + 2.8),
+        *row(Y, letter("at"), small("2", 4), " metres.", x=115),
+    ],
+    "scripts": [
+        *row(Y, "So ", letter("v"), small("0", -2)),
+        *row(Y, small("2", 4), " = 2", letter("a"), " holds.", x=91.3),
+    ],
     "chemistry": row(Y, "Plants take in CO", small("2", -2), " and ", small("14", 4), "C, it is said.", small("3", 4)),
-    "binomial": [*row(Y, "There are"), bracket(119, "("), *stacked(125, "5", "3"), bracket(129, ")"), at(138, Y, "ways.")],
+    "binomial": [
+        *row(Y, "There are"),
+        bracket(119, "("),
+        *stacked(125, "5", "3"),
+        bracket(129, ")"),
+        at(138, Y, "ways."),
+    ],
     "overline": [*row(Y, "Take ", letter("A"), sign(" ∪ "), letter("B"), " next."), rule(96.6, 124, Y + 9.5)],
     "no bar": [*row(Y, "The share is"), *stacked(132, "1", "2"), at(140, Y, "of the whole.")],
     "matrix": [
-        *row(Y, "The map is"), at(126, Y - 6, "(", size=32), at(137, Y + 7, "1"), at(152, Y + 7, "0"),
-        at(137, Y - 6, "0"), at(152, Y - 6, "1"), at(158, Y - 6, ")", size=32), at(172, Y, "for all points."),
+        *row(Y, "The map is"),
+        at(126, Y - 6, "(", size=32),
+        at(137, Y + 7, "1"),
+        at(152, Y + 7, "0"),
+        at(137, Y - 6, "0"),
+        at(152, Y - 6, "1"),
+        at(158, Y - 6, ")", size=32),
+        at(172, Y, "for all points."),
     ],
-    "underline": [*row(Y, "Keep this word."), rule(97.5, 113.5, Y - 1.5), *row(Y - 13, "Then ", letter("x"), " = 2 is the next line.")],
-}  # fmt: skip
+    "underline": [
+        *row(Y, "Keep this word."),
+        rule(97.5, 113.5, Y - 1.5),
+        *row(Y - 13, "Then ", letter("x"), " = 2 is the next line."),
+    ],
+}
 
 
 @pytest.fixture(scope="module")

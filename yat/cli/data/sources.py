@@ -42,7 +42,10 @@ FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebo
 _NAMED_FILES = 5
 
 EncodingOption = Annotated[str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")]
-_PLACE = "A printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), or an address that `yat lookup` shows (NAME:p14)."
+_PLACE = (
+    "A printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), "
+    "or an address that `yat lookup` shows (NAME:p14)."
+)
 
 
 def add(

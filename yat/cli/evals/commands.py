@@ -1,4 +1,4 @@
-"""`yat evals`: its table of commands, and those that score the grader, the guard, lookup and reading on labelled rows."""
+"""`yat evals`: its commands, and those that score the grader, the guard, lookup and reading on labelled rows."""
 
 import shlex
 import sys

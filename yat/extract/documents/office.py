@@ -26,7 +26,7 @@ def is_monospace(font: str | None) -> bool:
 
 
 def text_only(archive: Archive, prepare: Callable[[Element], None]) -> BytesIO:
-    """A copy for the library to open, with each XML part checked and prepared, and each picture replaced by its name."""
+    """A copy for the library, with each XML part checked and prepared, and each picture replaced by its name."""
     copy = BytesIO()
     with ZipFile(copy, "w") as zip_file:
         for name in archive.names:

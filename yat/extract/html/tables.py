@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from yat.extract.html.tree import attribute
 
 _LONGEST_CELL = 1500  # beyond it, the table only lays out a page
-_WIDEST = 60  # columns that a cell may span
+_WIDEST = 60  # columns; beyond them, no cell spans any other
 
 
 def holds_data(table: LexborNode) -> bool:
@@ -30,9 +30,10 @@ def grid_of(rows: Sequence[Sequence[tuple[LexborNode, str]]]) -> list[list[str]]
         for cell, text in cells:
             while column in row:
                 column += 1
-            for extra in range(min(_WIDEST, _span(cell, "colspan"))):
+            for extra in range(max(1, min(_WIDEST - column, _span(cell, "colspan")))):
                 row[column + extra] = "" if extra else text
-                reaching[column + extra] = row[column + extra], number + _span(cell, "rowspan") - 1
+                if column < _WIDEST:
+                    reaching[column + extra] = row[column + extra], number + _span(cell, "rowspan") - 1
         grid.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
     return grid
 

@@ -19,12 +19,13 @@ _SIGN = r"(?:[A-Za-z0-9À-ÿα-ωΑ-Ωµ°()\[\]/+=·−]|(?<=\d)[.,](?=\d))"
 _WORD_WITH_SCRIPTS = re.compile(f"(?<!{_SIGN})(?:{_SIGN}*+{_SCRIPT.pattern})++{_SIGN}*+")
 _LEVEL = re.compile(r"st|nd|rd|th|er?|ème|re|[®™©*†‡§.,;:\s]*")  # raised only for the look of it
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*")
-_BEFORE_NOTE = re.compile(r"(?:[^\W\dA-Z]{4}|[.,;:!?”’\"]|[^\W\d]{4}\))$")
+_BEFORE_NOTE = re.compile(r"(?:[^\W\dA-Z]{4}|[.,;:!?”’\"]|[^\W\d]{4}\)|^|\n)$")
 _TOUCHING = re.compile(
     rf"(?<![A-Za-z0-9_])([A-Za-z0-9_]*+){OPENS_FORMULA}([^\ufdd0-\ufdd2]*){ENDS_FORMULA}([A-Za-z0-9_]*)"
 )
 _PARTED = re.compile(
-    rf"(?:(?<=[-+=<>])|(?<=\\cdot)|(?<=\\times)){ENDS_FORMULA} {OPENS_FORMULA}|{ENDS_FORMULA} {OPENS_FORMULA}(?=[=<>]|\\approx)"
+    rf"(?:(?<=[-+=<>])|(?<=\\cdot)|(?<=\\times)){ENDS_FORMULA} {OPENS_FORMULA}"
+    rf"|{ENDS_FORMULA} {OPENS_FORMULA}(?=[=<>]|\\approx)"
 )
 _WORD = re.compile(r"[^\W\d_]{4}|\b(?:and|or|is|if|so|the)\b")
 _DEEPEST_SCRIPT = 3
@@ -32,6 +33,8 @@ _LONGEST_SCRIPT = 40  # any more is small print
 
 
 def formula(source: str, *, display: bool = False) -> str:
+    if UNREADABLE in source:
+        return UNREADABLE
     source = " ".join(_ANY_MARK.sub("", source).split())
     source = re.sub(r"(?<!\\)(\\\\)*\\$", "", re.sub(r"(?<!\\)\$", r"\\$", source)).strip()
     return f"{OPENS_DISPLAY if display else OPENS_FORMULA}{source}{ENDS_FORMULA}" if source else ""
@@ -64,7 +67,7 @@ def unmarked(marked: str) -> str:
     """For code, in which nothing is a formula."""
     if not _ANY_MARK.search(marked):
         return marked
-    marked = _MARKED.sub(lambda found: in_unicode(found[2]) or found[2], marked)
+    marked = _MARKED.sub(lambda found: in_unicode(found[2]) or found[2], marked).replace(UNREADABLE, UNREAD)
     return _ANY_MARK.sub("", _SCRIPT.sub(lambda found: f"{'^' if found[1] == RAISES else '_'}{found[2]}", marked))
 
 
@@ -103,7 +106,7 @@ def _as_one_script(found: re.Match[str]) -> str:
 def _script_in_prose(found: re.Match[str]) -> str:
     """Takes the marks off an ordinal's ending and a footnote's number, and adds a script to the formula before it."""
     text, is_raised = found[2].strip(), found[1] == RAISES
-    before, after = found.string[max(0, found.start() - 6) : found.start()], found.string[found.end() :][:1]
+    before, after = found.string[max(0, found.start() - 6) : found.start()], found.string[found.end() : found.end() + 1]
     space = " " * found[2].endswith(" ")
     is_level = _LEVEL.fullmatch(text) and (not text.isalpha() or (is_raised and before[-1:].isdigit()))
     if is_level or len(text) > _LONGEST_SCRIPT:

@@ -12,7 +12,7 @@ from yat.extract.pdf.file import open_pdf
 from yat.extract.pdf.graphics import Graphics, read_graphics
 from yat.extract.pdf.layout.captioned_figures import take_captioned
 from yat.extract.pdf.layout.edge_rows import EdgeRow, edge_rows
-from yat.extract.pdf.layout.figures import find_illustrations
+from yat.extract.pdf.layout.figures import find_illustrations, with_bullets
 from yat.extract.pdf.layout.page import PageContent, PlacedBlock, lay_out
 from yat.extract.pdf.layout.ruled_tables import find_grids, table_in
 from yat.extract.pdf.layout.typography import TypeCounts, Typography
@@ -65,7 +65,7 @@ def _read_page(page: pdfium.PdfPage, index: int) -> tuple[PageContent, PageKind]
     runs, bars = with_stacks(runs, [rule for rule in graphics.level_rules if rule not in in_grids])
     lines = lines_of(runs, reader.angle, [rule for grid in grids for rule in grid.upright], bars)
     kind, tables = kind_of_page(page, lines), []
-    captioned, lines = take_captioned(graphics, lines, [grid.box for grid in grids])
+    captioned, lines = take_captioned(graphics, with_bullets(lines, graphics), [grid.box for grid in grids])
     for grid in (grid for grid in grids if grid.level[0] in graphics.level_rules):
         inside = [line for line in lines if line.is_in(grid.box)]
         is_diagram = any(

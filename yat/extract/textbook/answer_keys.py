@@ -75,10 +75,10 @@ def _teaches(run: list[Entry]) -> bool:
 
 def find_answers(book: Book) -> list[Answer]:
     """Also marks their blocks."""
-    answers = []
+    answers, taught = [], {entry.under.chapter for entry in book.entries if entry.under.topic != "answers"}
     for is_key, group in groupby(book.entries, key=lambda entry: entry.under.topic == "answers"):
         if is_key:
-            for scope, entries in _scoped(book, list(group)):
+            for scope, entries in _scoped(book, list(group), taught):
                 answers += [replace(answer, **scope._asdict()) for answer in _answers(entries)]
     for entry in book.entries:
         if entry.under.topic == "answers" and not (entry.opens_section and not _label_of(entry)):
@@ -94,11 +94,11 @@ def _label_of(entry: Entry) -> Label | None:
     return None if is_place and (entry.block.kind == "heading" or len(entry.text) > 16) else label
 
 
-def _scoped(book: Book, entries: list[Entry]) -> Iterator[tuple[_Scope, list[Entry]]]:
-    """The entries from each of the key's titles to the next."""
+def _scoped(book: Book, entries: list[Entry], taught: set[str]) -> Iterator[tuple[_Scope, list[Entry]]]:
+    """The entries from each of the key's titles to the next. `taught` are the chapters that are no key."""
     under = entries[0].under
     # A key inside a chapter is for that chapter. One that is a chapter itself is not.
-    is_inside = any(entry.under.chapter == under.chapter and entry.under.topic != "answers" for entry in book.entries)
+    is_inside = under.chapter in taught
     is_own = book.document.sections[entries[0].block.section].number == under.section if under.section else False
     scope = _Scope(under.chapter, "" if is_own else under.section) if is_inside and under.chapter else _Scope()
     # "Solutions to Exercises" says which of a chapter's sets all of it is for.

@@ -1,6 +1,7 @@
 """A document's blocks in reading order, each with what stands over it: its chapter, its section and its titles."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -71,9 +72,12 @@ class Book:
                 return end
         return None
 
+    @cached_property
+    def _section_ends(self) -> list[int]:
+        return [*(place for place, entry in enumerate(self.entries) if entry.opens_section), len(self.entries)]
+
     def end_of_section(self, start: int) -> int:
-        later = (place for place in range(start + 1, len(self.entries)) if self.entries[place].opens_section)
-        return next(later, len(self.entries))
+        return self._section_ends[bisect_right(self._section_ends, start)]
 
     def end_of_thought(self, start: int, limit: int) -> int:
         """Where nothing else shows an end: past the blocks that finish this one's sentence, or hang under it."""

@@ -1,4 +1,4 @@
-"""Gathers each exercise: its question and parts, its choices, its shared instructions, and an answer that follows it."""
+"""Gathers each exercise: its question and parts, its shared instructions, and an answer that follows it."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,6 +1,7 @@
 """Tells the blocks that open exercises from the numbered steps and lists around them and inside them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -138,11 +139,15 @@ def _unnumbered(book: Book, run: list[int], heading: str, found: list[Start]) ->
 def _filling_gaps(book: Book, found: list[Start], strays: list[Start]) -> list[Start]:
     """Exercises with no title over them, which have the numbers that the chapter's sets leave out."""
     sets = sorted(start for start in found if start.label.number and book.entries[start.place].block.look.lead)
+    last_one = max((start.place for start in (*strays, *sets) if start.value == 1), default=0)
     fitting: list[Start] = []
     for previous, stray in pairwise([None, *strays]):
         assert stray
-        before = max((start for start in (*sets, *fitting[-1:]) if start.place < stray.place), default=None)
-        after = next((start for start in sets if start.place > stray.place), None)
+        at = bisect_left(sets, stray)
+        before, after = (
+            max([*sets[max(0, at - 1) : at], *fitting[-1:]], default=None),
+            next(iter(sets[at : at + 1]), None),
+        )
         is_next = stray.value == (before.value if before else 0) + 1
         if after and not (before and before.value >= after.value):
             is_next = is_next or stray.value == after.value - 1 > (before.value if before else 0)
@@ -152,9 +157,7 @@ def _filling_gaps(book: Book, found: list[Start], strays: list[Start]) -> list[S
         # Steps are numbered from 1 as well.
         is_step = previous and previous not in fitting[-1:] and previous.value == stray.value - 1
         is_step = is_step or (
-            stray.value == 1
-            and not _ASKS.search(book.entries[stray.place].text)
-            and any(later.value == 1 for later in (*strays, *sets) if later.place > stray.place)
+            stray.value == 1 and last_one > stray.place and not _ASKS.search(book.entries[stray.place].text)
         )
         if fits and not is_step:
             fitting.append(stray)

@@ -9,7 +9,8 @@ from yat.extract.textbook.book import Book, Entry, is_title
 from yat.extract.textbook.titles import DEFINITION, topic_of
 
 _PROMISES = re.compile(
-    r"\b(?:you|students?|readers?) (?:will|should)(?: be able to| learn| know)\b[^.]{0,40}:?$|\byou[’']ll learn\b[^.]*:$",
+    r"\b(?:you|students?|readers?) (?:will|should)(?: be able to| learn| know)\b[^.]{0,40}:?$"
+    r"|\byou[’']ll learn\b[^.]*:$",
     re.IGNORECASE,
 )
 _AIM = re.compile(
@@ -24,22 +25,20 @@ _TITLE_WORDS = 8  # a longer line in bold may be a statement that the author str
 def join_glossaries(document: Document) -> None:
     """Makes one block of a term on a line of its own and the meaning under it."""
     glossaries = {place for place, section in enumerate(document.sections) if topic_of(section.title) == "glossary"}
-    term: tuple[list[Block], Block] | None = None
+    term: list[Block] | None = None  # the blocks of the page whose last one is a term
     for page in document.pages if glossaries else ():
-        for block in list(page.blocks):
-            is_heading = block.section not in glossaries or topic_of(block.text) == "glossary"
-            if term and not is_heading and not is_title(block) and block.kind in ("prose", "note", "equation"):
-                blocks, word = term
-                page.blocks[page.blocks.index(block)] = replace(
-                    block,
-                    kind="prose",
-                    text=f"{word.text.rstrip(':')}: {block.text}",
-                    terms=(word.text.rstrip(":"), *block.terms),
-                    look=word.look,
-                )
-                del blocks[next(place for place, other in enumerate(blocks) if other is word)]
-            is_term = not is_heading and is_title(block) and 1 < len(block.text) <= _TERM_CHARS and block.reliable
-            term = (page.blocks, block) if is_term else None
+        blocks, page.blocks = page.blocks, []
+        for block in blocks:
+            is_entry = block.section in glossaries and topic_of(block.text[:_TERM_CHARS]) != "glossary"
+            if term and is_entry and not is_title(block) and block.kind in ("prose", "note", "equation"):
+                word = term.pop()
+                name = word.text.rstrip(":")
+                text, terms = f"{name}: {block.text}", (name, *block.terms)
+                page.blocks.append(replace(block, kind="prose", text=text, terms=terms, look=word.look))
+            else:
+                page.blocks.append(block)
+            is_term = is_entry and is_title(block) and 1 < len(block.text) <= _TERM_CHARS and block.reliable
+            term = page.blocks if is_term else None
 
 
 def mark_study_aids(book: Book) -> None:

@@ -25,12 +25,15 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "answers": re.compile(
         r".*\b(?:solutions? manual|answer key)\b.*|"
         rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
-        rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)(?: (?:and|&) (?:hints|solutions))?"
-        rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
+        rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)"
+        r"(?: (?:and|&) (?:hints|solutions))?"
+        rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*"
+        rf"(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
     ),
     "exercises": re.compile(
         rf"(?:(?:{_KINDS_OF_TASK}|{_TASKS})[ ,-]+)*(?:{_TASKS}){_FOR_PART}"
-        r"|multiple[ -]choice|(?:free|extended)[ -]response|short[ -]answer|true(?: or |/)false|fill[ -]in[ -]the[ -]blanks?"
+        r"|multiple[ -]choice|(?:free|extended)[ -]response|short[ -]answer|true(?: or |/)false"
+        r"|fill[ -]in[ -]the[ -]blanks?"
         r"|(?:check|test) your(?:self| understanding| knowledge| learning)|self[ -](?:check|test|assessment)"
         r"|(?:practice|chapter) test|(?:concept|quick|knowledge) check|practice|try it|(?:art|visual) connections"
     ),
@@ -53,7 +56,8 @@ _ENDS_LABEL = r"(?:[.:)：]+(?!\d)\s*|\s+|$)"
 _NAMED_EXERCISE = re.compile(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
 _NUMBERED = re.compile(rf"(?:Q ?|[*†⋆] ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
 _NAMED_ANSWER = re.compile(
-    rf"(?:(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))?|zu) (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?{_NUMBER}{_ENDS_LABEL}",
+    rf"(?:(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))?|zu) (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?"
+    rf"{_NUMBER}{_ENDS_LABEL}",
     re.IGNORECASE,
 )
 EXAMPLE = re.compile(

@@ -11,7 +11,7 @@ from yat.extract.pdf.lines import Line
 from yat.extract.textbook.captions import is_caption, label_in, label_key
 
 _FARTHEST = 6  # type sizes from a figure to its caption, with the captions of its parts between them
-_OPENS_ITEM = re.compile(r"(?:\d+\.)+(?: |$)")
+_OPENS_ITEM = re.compile(r"• |(?:\d+\.)+(?: |$)")
 _FEWEST_RULES = 4
 
 

@@ -8,7 +8,7 @@ from yat.extract.document import Box
 from yat.extract.maths.marks import UNREADABLE
 from yat.extract.pdf.graphics import Graphics
 from yat.extract.pdf.layout.clusters import clusters, hull
-from yat.extract.pdf.lines import Line
+from yat.extract.pdf.lines import Line, joined
 from yat.extract.textbook.captions import label_in
 from yat.text.cleaning import one_line
 
@@ -20,7 +20,7 @@ _RUNNING_TEXT = 45  # characters; a label in a figure is shorter
 _LABEL_CHARS = 28
 _SENTENCE_WORDS = 5
 _LABEL_WORD = re.compile(r"(?<![\\{\w])[^\W\d_]{3,}(?![\w}])")
-_ITEM = re.compile(r"(?:\(?\w{1,3}|[\d.]+)[.)](?: |$)")
+_ITEM = re.compile(r"• |(?:\(?\w{1,3}|[\d.]+)[.)](?: |$)")
 
 
 class Figure(NamedTuple):
@@ -35,7 +35,6 @@ class Illustrations(NamedTuple):
 
 
 def find_illustrations(graphics: Graphics, lines: list[Line]) -> Illustrations:
-    lines = _with_bullets(lines, graphics.dots)
     shapes = [*graphics.drawings, *graphics.pictures]
     frames = [box for box in (*shapes, *graphics.boxes) if _holds_text(box, lines)]
     edges = [rule for rule in graphics.upright_rules if _stands_beside_text(rule, lines)]
@@ -119,15 +118,17 @@ def _widened(edges: Sequence[Box], lines: Sequence[Line]) -> list[Box]:
     return widened
 
 
-def _with_bullets(lines: list[Line], dots: Sequence[Box]) -> list[Line]:
-    """Browsers draw a list's bullets, where other programs print them."""
-    marked = []
+def with_bullets(lines: list[Line], graphics: Graphics) -> list[Line]:
+    """Browsers draw a list's bullets, where other programs print them. Those are taken out of `graphics`."""
+    marked, dots = [], graphics.dots
+    drawn = [box for box in graphics.drawings if box.right - box.left < _TEXT_WIDTH]  # which may label its points
     for before, line in zip([None, *lines], lines, strict=False):
         level = (dot for dot in dots if line.baseline - 1 < dot.bottom and dot.top < line.baseline + 0.7 * line.size)
         dot = next((dot for dot in level if 0 < line.left - dot.right < 1.5 * line.size), None)
         opens_row = not before or abs(before.baseline - line.baseline) > line.size / 2
-        if dot and opens_row and len(line.text) > 2:
-            marked.append(Line("•", dot.left, dot.right, line.baseline, line.size, line.face))
+        if dot and opens_row and len(line.text) > 2 and not any(dot.touches(shape) for shape in drawn):
+            dots.remove(dot)
+            line = joined([Line("•", dot.left, dot.right, line.baseline, line.size, line.face), line])
         marked.append(line)
     return marked
 

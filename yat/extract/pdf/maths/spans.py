@@ -14,7 +14,7 @@ from yat.extract.pdf.text.glyph_names import UNKNOWN
 from yat.extract.pdf.text.runs import BRACKETS, Run
 from yat.text.formulas.symbols import FUNCTIONS
 
-# What only a formula has; a letter in italics, or a power; an operator; what a formula may have; and the words around it.
+# What only a formula has; a letter in italics, or a power; an operator; what a formula may have; any other word.
 _Class = Literal["maths", "variable", "operator", "sign", "word"]
 
 _OPERATORS = latex.RELATIONS | latex.OPERATORS | {"/", "\\", "∗", "⟼", "↪", "⟵", "⟷", "⟸", "⊨"}

@@ -32,6 +32,7 @@ _OVERPRINTED |= {
 }
 _CLOSES = dict(zip("([{|‖⟨⌊⌈", ")]}|‖⟩⌋⌉", strict=True))
 _TAKE_LIMITS = latex.LARGE_OPERATORS | {"lim", "max", "min", "sup", "inf"}
+_TAKE_NOTES = _TAKE_LIMITS | latex.RELATIONS
 _MOST_BARS = 400  # any more on a page are a drawing
 _FARTHEST = 150  # runs between a bracket and its partner
 _BINOMIAL_ROWS = 1.28  # type sizes between its baselines; the rows of a matrix are closer
@@ -101,8 +102,21 @@ def _overprinted(first: Run, second: Run) -> str:
     return _OVERPRINTED.get(pair, "") if second.left < first.right - size / 20 or first.text == MAPS_FROM else ""
 
 
+def _beside_another_level(runs: list[Run], is_wanted: Callable[[Run], bool]) -> list[Run]:
+    """Most signs merely stand in their line, and need no closer look."""
+
+    def is_stacked(run: Run, other: Run) -> bool:
+        is_near = run.left - 1 < other.middle < run.right + 1 or other.left < run.middle < other.right
+        return other is not run and (is_near or 0.5 < abs(other.baseline - run.baseline) < 2 * run.style.size)
+
+    wanted = ((place, run) for place, run in enumerate(runs) if is_wanted(run))
+    return [
+        run for place, run in wanted if any(is_stacked(run, other) for other in runs[max(0, place - 1) : place + 2])
+    ]
+
+
 def _with_accents(runs: list[Run]) -> list[Run]:
-    for accent in [run for run in runs if latex.is_accent(run.text) and run.style.face != "mono"]:
+    for accent in _beside_another_level(runs, lambda run: latex.is_accent(run.text) and run.style.face != "mono"):
         place, size = runs.index(accent) if accent in runs else 0, accent.style.size
         least = (
             -size / 10 if accent.text in {"^", "~", *STRAY_ACCENTS} else size / 6
@@ -236,7 +250,7 @@ def _build_root(runs: list[Run], sign: Run, body: list[Run]) -> bool:
 
 def _with_limits(runs: list[Run]) -> list[Run]:
     """What is set small and centred over or under a sum, a limit or an arrow."""
-    for sign in [run for run in runs if run.text in _TAKE_LIMITS or (run.text in latex.RELATIONS and not run.latex)]:
+    for sign in _beside_another_level(runs, lambda run: run.text in _TAKE_NOTES and not run.latex):
         size = sign.style.size
         low, high = (sign.bottom, sign.top) if sign.is_tall else (sign.baseline - size / 8, sign.baseline + size / 3)
 

@@ -63,7 +63,7 @@ def _is_stacked_in(row: list[Run], run: Run, rise: float, size: float) -> bool:
     on_tall = (other for other in row[-8:] if other.is_tall and 0 < run.left - other.middle < 4 * size)
     if run.style.size < 0.9 * size and any(other.bottom - size / 2 < run.baseline < other.top for other in on_tall):
         return True
-    return abs(rise) < _TOO_CLOSE * min(size, max(row[-1].style.size, run.style.size) * 1.5)
+    return abs(rise) < _TOO_CLOSE * min(size, 1.5 * run.style.size)
 
 
 def _line(runs: list[Run]) -> Line:
