@@ -16,6 +16,7 @@ class ShownPage:
     page: Page
     source: IndexedSource
     blocks: list[Placed]  # the page's, and the figures and tables on other pages that its exercises need
+    rest: str = ""  # the location where the section that was asked for goes on
 
     @property
     def tables(self) -> list[list[list[str]]]:
@@ -43,4 +44,15 @@ def show_page(library: Library, wanted: str, near: str | None = None) -> ShownPa
         blocks = [(page.number, block) for block in page.blocks]
         exercises = [placed for placed in blocks if placed[1].purpose == "exercise" or placed[1].label]
         blocks += with_referenced(library, source.stem, exercises)[len(exercises) :]
-    return ShownPage(location(source.stem, source.paged, page.number), page, source, blocks)
+        rest = (
+            location(source.stem, source.paged, page.number + 1)
+            if section and _goes_on(library, source, section[2], page)
+            else ""
+        )
+    return ShownPage(location(source.stem, source.paged, page.number), page, source, blocks, rest)
+
+
+def _goes_on(library: Library, source: IndexedSource, section: int, page: Page) -> bool:
+    sections = library.sections(source.stem)
+    after = (later for later in sections[section + 1 :] if later.level <= sections[section].level)
+    return page.number < next((later.page - (not source.paged) for later in after), source.page_count)

@@ -105,7 +105,7 @@ def _editing_keys() -> KeyBindings:
     return keys
 
 
-def _cover(screen: Screen) -> Literal["covered", "kept", "too_tall"]:
+def _cover(screen: Screen) -> Literal["covered", "kept"]:
     """Shows the passage until a key is pressed. An answer copied from the screen would teach nothing."""
     with out.capture() as captured:
         out.print(draw(screen.passage), Text(_COVER, "dim"), width=width(), crop=False)
@@ -113,7 +113,8 @@ def _cover(screen: Screen) -> Literal["covered", "kept", "too_tall"]:
     rows = sum(max(1, math.ceil(Text.from_ansi(line).cell_len / out.width)) for line in view.split("\n"))
     pictures = sum(len(event.metadata.get("pictures", ())) for event in screen.passage)
     if rows > out.height:
-        return "too_tall"
+        page_through(draw(screen.passage))
+        return "covered"
     if not pictures:
         return _wait_for_key(view)
     # Only a screen of its own can be wiped of a picture, and of a long name that has wrapped.

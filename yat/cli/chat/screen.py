@@ -18,7 +18,7 @@ from yat.cli.chat.pictures import InlinePicture, protocol
 from yat.cli.common import out, table
 from yat.text.cleaning import clean
 from yat.text.formulas.markdown_rules import with_maths
-from yat.text.formulas.readable import in_unicode, readable
+from yat.text.formulas.readable import in_unicode, readable, readable_lines
 from yat.text.markdown import markdown_parser, tokens_to_show
 from yat.text.tables import caption_in
 from yat.tutor.turn.events import Event
@@ -72,7 +72,7 @@ def _markdown(text: str) -> Markdown:
 
 def _words(event: Event) -> str:
     is_code = event.metadata["style"] == "code" or event.metadata.get("verbatim")
-    return clean(event.content if is_code else readable(event.content)).rstrip()
+    return clean(event.content if is_code else readable_lines(event.content)).rstrip()
 
 
 def _block(event: Event) -> RenderableType:

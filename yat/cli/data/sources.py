@@ -218,3 +218,5 @@ def page(
     say(readable(place_name(library, shown.location, in_full=True)), "cyan")
     show_blocks(events := EventStream(""), home, library.env, shown.source, shown.blocks)
     print_blocks(events.this_turn)
+    if shown.rest:
+        say(f"\nThe section goes on: yat page {shown.rest} --env {library.env}", "dim")

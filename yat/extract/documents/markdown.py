@@ -14,6 +14,7 @@ from yat.extract.document import Block, Look
 from yat.extract.maths.marks import ENDS_SCRIPT, LOWERS, RAISES, formula
 from yat.text.cleaning import clean, one_line
 from yat.text.formulas.markdown_rules import with_maths
+from yat.text.formulas.spans import FORMULA
 from yat.text.markdown import MAX_LIST_LEVELS, is_cut_short, markdown_parser
 
 # Every line must look like YAML, since a text may as well open with a rule and have another further down.
@@ -37,7 +38,7 @@ class _Inline(NamedTuple):
 
 
 def markdown_blocks(text: str) -> Iterator[ParsedBlock]:
-    text = _FRONT_MATTER.sub("", text)
+    text = _with_cells_whole(_FRONT_MATTER.sub("", text))
     tokens, lines = with_maths(markdown_parser(inline_definitions=True)).parse(text), re.split(r"\r\n?|\n", text)
     if is_cut_short(tokens):
         raise YatError(f"its lists or quotations are nested over the limit of {MAX_LIST_LEVELS} levels. Flatten them.")
@@ -57,6 +58,22 @@ def markdown_blocks(text: str) -> Iterator[ParsedBlock]:
             indent = LIST_INDENT * sum(frame.tag == "li" for frame in frames)
             piece.block.look, marker = Look(piece.block.look.lead, indent, tuple(map(id, frames))), ""
             yield piece
+
+
+def _with_cells_whole(text: str) -> str:
+    """The bar in a formula such as $P(A|B)$ ends no cell, where the row would otherwise have too many."""
+    if "$" not in text or "|" not in text:
+        return text
+    lines = text.split("\n")
+    for start, end in (token.map for token in markdown_parser().parse(text) if token.tag == "table" and token.map):
+        for row in range(start, min(end, len(lines))):
+            whole = FORMULA.sub(lambda found: re.sub(r"(?<!\\)\|", r"\\|", found[0]), lines[row])
+            lines[row] = whole if len(_cells(whole)) == len(_cells(lines[start])) else lines[row]
+    return "\n".join(lines)
+
+
+def _cells(line: str) -> list[str]:
+    return escapedSplit(line.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|"))
 
 
 def _pieces(tokens: list[Token], place: int, marker: str, lines: list[str]) -> Iterator[ParsedBlock]:
@@ -100,8 +117,7 @@ def _rows(tokens: list[Token], start: int, lines: list[str]) -> list[list[str]]:
         elif token.type == "inline":
             rows[-1].append(one_line(_inline(token).text))
         elif token.type == "tr_close" and len(rows) > 1:
-            cells = escapedSplit(line.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|"))
-            rows[-1] += map(str.strip, cells[len(rows[-1]) :])  # the parser drops those that have no heading
+            rows[-1] += map(str.strip, _cells(line)[len(rows[-1]) :])  # the parser drops those that have no heading
         elif token.type == "table_close":
             break
     return rows

@@ -13,6 +13,7 @@ from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.documents.archive import Element, damaged, open_archive
 from yat.extract.documents.office import MISSHAPEN, is_monospace, is_symbol_font, replace_formulas, text_only
+from yat.extract.documents.word_numbering import WordNumbering
 from yat.extract.html.blocks import html_blocks, with_bold_headings
 from yat.extract.html.styling import styling_of
 from yat.extract.html.tree import attribute, parse_html
@@ -56,7 +57,8 @@ def read_word(path: Path) -> Document:
     with open_archive(path) as archive:
         listed = archive.xml("word/styles.xml").iter("{*}style") if "word/styles.xml" in archive.names else ()
         styles = {_word_attribute(style, "styleId"): style for style in listed}
-        copy = text_only(archive, partial(_prepare, styles))
+        lists = archive.xml("word/numbering.xml") if "word/numbering.xml" in archive.names else None
+        copy = text_only(archive, partial(_prepare, styles, WordNumbering(lists)))
     try:
         converted = mammoth.convert_to_html(
             copy,
@@ -68,7 +70,7 @@ def read_word(path: Path) -> Document:
         raise damaged(path) from error
     tree = parse_html(converted.value.encode())
     _place_notes(tree)
-    pieces = html_blocks(tree.body, styling_of(tree), image_at=str) if tree.body else []
+    pieces = html_blocks(tree.body, styling_of(tree, [{"unmarked": ["ol"]}]), image_at=str) if tree.body else []
     title = tree.css_first("p.title")
     name = one_line(title.text() if title else "")
     document = assemble(by_section(with_bold_headings(pieces)), paged=False, title=name)
@@ -86,7 +88,7 @@ def _named(image: mammoth.documents.Image) -> dict[str, str]:
         return {}
 
 
-def _prepare(styles: _Styles, root: Element) -> None:
+def _prepare(styles: _Styles, numbering: WordNumbering, root: Element) -> None:
     """mammoth would drop formulas and show hidden text, and it knows a style only by its name."""
     namespace = etree.QName(root).namespace or ""
     if "wordprocessingml" not in namespace:
@@ -104,6 +106,7 @@ def _prepare(styles: _Styles, root: Element) -> None:
     for run in root.iter(f"{{{namespace}}}r"):
         _spell_out(run, styles, namespace)
     for paragraph in list(root.iter(f"{{{namespace}}}p")):
+        _write_number(paragraph, styles, numbering, namespace)
         if purpose := _purpose(paragraph, styles):
             etree.strip_elements(paragraph, "{*}pPr")
             properties = etree.SubElement(paragraph, etree.QName(namespace, "pPr"))
@@ -111,6 +114,23 @@ def _prepare(styles: _Styles, root: Element) -> None:
         if purpose == "code":
             etree.strip_elements(paragraph, "{*}rStyle", "{*}color")
         _join_runs(paragraph)
+
+
+def _write_number(paragraph: Element, styles: _Styles, numbering: WordNumbering, namespace: str) -> None:
+    """mammoth would count every list from 1, in digits, and drop the number of a heading."""
+    holders = [paragraph, *_lineage(value_of(paragraph.find("{*}pPr/{*}pStyle")), styles)]
+    list_id, depth = (
+        next(filter(None, (value_of(holder.find(f"{{*}}pPr/{{*}}numPr/{{*}}{name}")) for holder in holders)), "0")
+        for name in ("numId", "ilvl")
+    )
+    if (
+        depth.isdecimal()
+        and (mark := numbering.next_mark(list_id, int(depth[:2])))
+        and "".join(paragraph.itertext()).strip()
+    ):
+        run = etree.Element(etree.QName(namespace, "r"))
+        etree.SubElement(run, etree.QName(namespace, "t")).text = f"{mark} "
+        paragraph.insert(int(paragraph.find("{*}pPr") is not None), run)
 
 
 def _spell_out(run: Element, styles: _Styles, namespace: str) -> None:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from yat.extract.assembly import ParsedBlock
 from yat.extract.blocks import LIST_INDENT, text_block
 from yat.extract.document import Block, Look, PageRole
+from yat.extract.html.lists import TYPED_MARK
 from yat.extract.maths.marks import unmarked
 from yat.text.cleaning import clean, one_line
 from yat.text.tokens import UNSPACED, ends_sentence
@@ -128,7 +129,8 @@ class BlockBuilder:
             self._define(text_block("prose", line, self._terms), size)
             return
         else:
-            block = text_block("list" if self.marker else "prose", self.marker + line, self._terms, look)
+            is_item = self.marker or (style.lists and TYPED_MARK.match(line))
+            block = text_block("list" if is_item else "prose", self.marker + line, self._terms, look)
             size += len(self.marker)
         unlinked = "".join(text for text, style in self._runs if not style.inner_link)
         if block.is_text and any(style.inner_link for style in styles) and not re.search(r"[^\W\d]", unlinked):

@@ -10,7 +10,7 @@ from yat.extract.assembly import ParsedBlock
 from yat.extract.blocks import BULLET, figure_block, table_block
 from yat.extract.document import Block, PageRole
 from yat.extract.html.block_builder import BlockBuilder, TextStyle
-from yat.extract.html.formulas import counted_as, formula_in
+from yat.extract.html.formulas import counted_as, formula_in, with_typed_formulas
 from yat.extract.html.lists import ListMarkers
 from yat.extract.html.styling import Effect, Styling
 from yat.extract.html.tables import grid_of, holds_data
@@ -93,7 +93,10 @@ class _Reader:
         """Handles a node, and yields its children to be visited in turn."""
         if node.is_text_node:
             text = node.text_content or ""
-            self.builder.write(in_symbol_font(text) if outer.symbols else text, outer)
+            if outer.kind != "code" and not outer.monospace and (marked := with_typed_formulas(text)) != text:
+                self.builder.write_verbatim(" ".join(f"|{marked}|".split())[1:-1], outer, text)
+            else:
+                self.builder.write(in_symbol_font(text) if outer.symbols else text, outer)
         if not node.is_element_node:
             return
         tag, declared, effects = node.tag or "", _declared(node), self._styling.get(node.mem_id, set())

@@ -9,6 +9,7 @@ from yat.extract.maths.marks import UNREADABLE, formula
 from yat.extract.maths.mathml import mathml_latex
 
 _DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$", re.DOTALL)
+_TYPED = re.compile(r"\\\((.{1,500}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(?=[^$]*?[\\^_=])([^$]{1,2000})\$\$", re.DOTALL)
 _FORMULA_CLASS = "math|latex|equation"
 _SHAPES = {
     "mfrac": "({}/{})",
@@ -38,6 +39,13 @@ def formula_in(node: LexborNode) -> str | None:
     if node.tag == "img":
         return formula(text) if text and ("\\" in text or not _SPOKEN.search(text)) else UNREADABLE
     return None
+
+
+def with_typed_formulas(text: str) -> str:
+    """Marks the LaTeX that a page leaves in its text, for a script such as MathJax to set."""
+    if "\\" not in text and "$$" not in text:
+        return text
+    return _TYPED.sub(lambda found: formula(found[1] or found[2] or found[3], display=not found[1]), text)
 
 
 def counted_as(node: LexborNode, depth: int = 100) -> str:

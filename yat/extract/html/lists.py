@@ -9,6 +9,7 @@ from yat.extract.blocks import BULLET
 from yat.extract.html.tree import attribute
 from yat.text.numerals import roman
 
+TYPED_MARK = re.compile(r"\W?\w{1,4}[.)]|(?:\w+ )?\d[\d.]*:? ")
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -23,7 +24,7 @@ class ListMarkers:
         self._next = number + 1
         if self._kind in ("bullet", "none"):
             # An author who turns the marks off has typed numbers of their own, or wants none.
-            return "" if self._kind == "none" and re.match(r"\W?\w{1,3}[.)]", item.text().lstrip()[:9]) else BULLET
+            return "" if self._kind == "none" and TYPED_MARK.match(item.text().lstrip()[:24]) else BULLET
         mark = str(number)
         if self._kind in ("a", "A") and 0 < number <= len(_LETTERS):
             mark = _LETTERS[number - 1]

@@ -40,14 +40,17 @@ def mark_keys(book: Book) -> None:
     ):
         for entry in book.entries:
             entry.under = replace(entry.under, topic="answers", topic_title=title.text)
-    key = None
+    key, seen = None, set[str]()
     for entry in book.entries:
+        is_repeated = entry.text in seen and any(map(str.isdigit, entry.text))
+        names_a_set = is_repeated or (entry.is_title and _SECTION.search(entry.text))
         if entry.opens_section:
             key = None
         if entry.under.topic != "answers" and entry.is_title and topic_of(entry.text) == "answers":
             key = replace(entry.under, topic="answers", topic_title=entry.text)
-        elif entry.is_title and topic_of(entry.text) and not _SECTION.search(entry.text):
+        elif entry.is_title and topic_of(entry.text) and not names_a_set:
             key = None
+        seen |= {entry.text} if entry.is_title else set()
         entry.under = key or entry.under
     for is_key, group in groupby(book.entries, key=lambda entry: entry.under.topic == "answers"):
         run = list(group)
@@ -87,7 +90,7 @@ def find_answers(book: Book) -> list[Answer]:
 
 
 def _label_of(entry: Entry) -> Label | None:
-    if entry.block.kind in ("code", "table", "figure", "equation"):
+    if entry.block.kind in ("code", "table", "figure", "equation") or entry.heads_a_set:
         return None
     label = answer_label(entry.text, entry.text if entry.block.kind == "heading" else entry.block.look.lead)
     is_place = entry.is_title and label and not label.name and entry.text[label.end :][:1].isalpha()

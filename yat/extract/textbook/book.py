@@ -8,10 +8,13 @@ from functools import cached_property
 
 from yat.extract.document import Block, Document, Place, Section
 from yat.extract.roles import is_apparatus, is_part, split_number
-from yat.extract.textbook.titles import Topic, topic_of
+from yat.extract.textbook.titles import Topic, exercise_label, topic_of
 
 PART = re.compile(r"\(?(?:[a-hA-H]|[ivx]{1,4})[.)](?:\s|$)")  # of an exercise, or one of its options
-_COUNTED = re.compile(r"(?:week|module|topic|session|section|§) ?(\d{1,3}(?:\.\d{1,3})?)\b", re.IGNORECASE)
+_COUNTED = re.compile(
+    r"(?:week|module|topic|session|section|§|(?:\w+ )?sheet|assignment|tutorial) ?(\d{1,3}(?:\.\d{1,3})?)\b",
+    re.IGNORECASE,
+)
 _TITLE_CHARS = 110
 _GOES_ON = re.compile(r"[a-zäöü(\[$]|- |Hint\b|Note\b")
 
@@ -33,6 +36,7 @@ class Entry:
     under: Heading
     opens_section: bool
     is_title: bool  # a heading, or a short line that is all in bold
+    heads_a_set: bool = False
 
     @property
     def text(self) -> str:
@@ -49,6 +53,8 @@ class Book:
             for place, block in enumerate(page.blocks):
                 opens, last = block.section != last, block.section
                 self.entries.append(Entry(block, (page.number, place), headings[last], opens, is_title(block)))
+        for place, entry in enumerate(self.entries):
+            entry.heads_a_set = entry.is_title and self._heads_a_set(place)
 
     @cached_property
     def chapter_titles(self) -> dict[str, str]:
@@ -59,6 +65,13 @@ class Book:
             if heading.chapter in (_number_of(section), section.title) and heading.topic != "answers":
                 named[split_number(section.title)[1].casefold()] = heading.chapter
         return named
+
+    def _heads_a_set(self, place: int) -> bool:
+        """A title such as "Exercise 3.2" names a set, and no one exercise, if numbered ones follow it."""
+        title, later = self.entries[place], self.entries[place + 1 : place + 3]
+        labels = (exercise_label(entry.text, entry.block.look.lead) for entry in later if not entry.opens_section)
+        is_named = title.is_title and topic_of(title.text) == "exercises"
+        return is_named and any(label and not label.name and "." not in label.number for label in labels)
 
     def end_of_frame(self, start: int, limit: int) -> int | None:
         """The end of the largest box that the block opens, of those that end by `limit`."""

@@ -1,6 +1,8 @@
 """Tells the options of a multiple-choice exercise from the parts (a), (b) and (c) of any other."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from string import ascii_lowercase
 
 from yat.extract.document import Exercise
@@ -40,7 +42,18 @@ def lettered(question: str) -> tuple[str, list[str]]:
     return question[: marks[0].start()].strip(), items
 
 
-def take_choices(exercise: Exercise) -> None:
+def take_all_choices(exercises: Sequence[Exercise]) -> None:
+    """Under a title whose exercises mostly have options, the rest have them too."""
+    for exercise in exercises:
+        take_choices(exercise)
+    with_options = Counter(exercise.heading for exercise in exercises if exercise.choices)
+    with_parts = Counter(one.heading for one in exercises if not one.choices and lettered(one.question)[1])
+    for exercise in exercises:
+        if with_options[exercise.heading] > with_parts[exercise.heading]:
+            take_choices(exercise, is_likely=True)
+
+
+def take_choices(exercise: Exercise, *, is_likely: bool = False) -> None:
     """Moves its options, if that is what its lettered items are, out of its question."""
     stem, items = lettered(exercise.question)
     if exercise.choices or not items or not (stem or exercise.instructions) or not all(items):
@@ -52,7 +65,7 @@ def take_choices(exercise: Exercise) -> None:
         are_options = False
     else:
         is_capital = exercise.question[len(stem) :].lstrip("\n (")[0] == "A"
-        is_asked = stem.rstrip().endswith(("?", ":")) and is_capital
+        is_asked = (stem.rstrip().endswith(("?", ":")) and is_capital) or (is_likely and not key)
         are_options = len(items) > 2 and bool(
             is_asked
             or _CHOICE_SET.search(exercise.heading)

@@ -13,7 +13,7 @@ _TASKS = r"(?:exercises?|questions?|problems?)"
 _WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _INSTRUCTIONS = re.compile(
     rf"\b(?:following|next) (?:(?P<count>\d+|{'|'.join(_WORDS)}) )?(?:\w+ )?{_TASKS}\b"
-    rf"|\b{_TASKS} (?P<first>\d+) ?(?:[–—-]|to|through|and) ?(?P<last>\d+)",
+    rf"|(?:\b{_TASKS} |^(?=\d+[–-]\d+\.? (?-i:[A-Z])))(?P<first>\d+) ?(?:[–—-]|to|through|and) ?(?P<last>\d+)",
     re.IGNORECASE,
 )
 _INSTRUCTIONS_REACH = 160  # characters into their paragraph
@@ -59,6 +59,8 @@ def _is_instruction(entry: Entry) -> bool:
 def _end_of(book: Book, start: Start, following: Start | None) -> int:
     entries = book.entries
     limit = min(book.end_of_section(start.place), following.place if following else len(entries))
+    if entries[start.place].under.topic != "answers":
+        limit = next((at for at in range(start.place + 1, limit) if entries[at].under.topic == "answers"), limit)
     is_in_set = entries[start.place].under.topic == "exercises" or entries[start.place].opens_section
     framed = book.end_of_frame(start.place - (not start.label.number and not start.label.name and not is_in_set), limit)
     if framed and framed > start.place + 1:

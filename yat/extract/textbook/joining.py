@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from yat.extract.document import Answer, Exercise
 from yat.extract.textbook.choices import is_bare_letter, letter_of, lettered
@@ -12,11 +13,23 @@ Pair = tuple[Exercise, Answer]
 
 _GENERAL = {"exercis", "problem", "question", "section", "chapter", "select", "odd", "even", "number", "end"}
 _MOST_MISFITS = 0.2  # of a chapter's answers; with more, its numbers are not those of the key
+_FEWEST_LETTERS = 4
 _LEAST_FOUND = 0.8  # of another file's answers must have an exercise of their number
 
 
 def joined(exercises: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pair]:
     """Each answer that has one exercise, which no other answer has."""
+    if pairs := _paired(exercises, answers):
+        return pairs
+    # The key may have another name for the exercises. Then their words or their options must show that it is theirs.
+    unnamed = {id(copy): (copy, answer) for answer in answers for copy in [replace(answer, heading="")]}
+    pairs = _paired(exercises, [copy for copy, _ in unnamed.values()]) if any(one.heading for one in answers) else []
+    letters = sum(is_bare_letter(answer.text) and bool(lettered(one.question)[1]) for one, answer in pairs)
+    is_shown = letters >= _FEWEST_LETTERS or _support(exercises, pairs) > 0
+    return [(exercise, unnamed[id(copy)][1]) for exercise, copy in pairs if is_shown]
+
+
+def _paired(exercises: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pair]:
     by_name = defaultdict[tuple[str, str], list[Exercise]](list)
     for exercise in exercises:
         for name in set(_names(exercise)) if exercise.number else ():

@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from yat.extract.textbook.book import Book, Entry
-from yat.extract.textbook.titles import SOLUTION, Label, exercise_label, is_lone_exercise, topic_of
+from yat.extract.textbook.titles import SOLUTION, Label, ends_in_task, exercise_label, is_lone_exercise, topic_of
 
 _ASKS = re.compile(r"[?？]|___")
+_RANGE = re.compile(r"\d+[–-]\d+ ")
 _LONGEST_GAP = 12  # in the numbers of a set; a book may print only some of its exercises
 
 
@@ -59,10 +60,12 @@ def find_starts(book: Book) -> list[Start]:
 
 
 def _label_of(entry: Entry) -> Label | None:
-    if entry.block.kind in ("code", "table", "figure", "equation"):
+    if entry.block.kind in ("code", "table", "figure", "equation") or entry.heads_a_set:
         return None
     if entry.is_title and is_lone_exercise(entry.text.rstrip(".:")):
         return Label("", len(entry.text), entry.text)
+    if (found := _RANGE.match(entry.text)) and not found[0].startswith(f"{entry.under.chapter}-"):
+        return None  # the instructions for several
     label = exercise_label(entry.text, entry.text if entry.block.kind == "heading" else entry.block.look.lead)
     # A numbered title is a heading, unless its number is set as an exercise's is.
     is_heading = (
@@ -92,6 +95,8 @@ def _are_questions(book: Book, run: list[int], numbered: list[Start]) -> bool:
     """Under a title that yat does not know, or none: numbered questions, and little else."""
     if len(numbered) < 2 or numbered[0].place > run[0] + 2 or (not book.entries[run[0]].is_title and run[0]):
         return False
+    if ends_in_task(book.entries[run[0]].text) and book.entries[numbered[0].place].block.look.lead:
+        return True
     return 2 * sum(bool(_ASKS.search(book.entries[start.place].text)) for start in numbered) > len(numbered)
 
 
@@ -140,6 +145,9 @@ def _filling_gaps(book: Book, found: list[Start], strays: list[Start]) -> list[S
     """Exercises with no title over them, which have the numbers that the chapter's sets leave out."""
     sets = sorted(start for start in found if start.label.number and book.entries[start.place].block.look.lead)
     last_one = max((start.place for start in (*strays, *sets) if start.value == 1), default=0)
+    any_asks = 4 * sum(bool(_ASKS.search(book.entries[stray.place].text)) for stray in strays) >= len(strays) or bool(
+        sets
+    )
     fitting: list[Start] = []
     for previous, stray in pairwise([None, *strays]):
         assert stray
@@ -153,7 +161,7 @@ def _filling_gaps(book: Book, found: list[Start], strays: list[Start]) -> list[S
             is_next = is_next or stray.value == after.value - 1 > (before.value if before else 0)
             fits = is_next and stray.value < after.value
         else:
-            fits = is_next and (bool(before) or bool(_ASKS.search(book.entries[stray.place].text)))
+            fits = is_next and (bool(before) or any_asks)
         # Steps are numbered from 1 as well.
         is_step = previous and previous not in fitting[-1:] and previous.value == stray.value - 1
         is_step = is_step or (

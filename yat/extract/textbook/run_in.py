@@ -11,7 +11,7 @@ from yat.extract.textbook.book import Book, Entry
 from yat.text.formulas.spans import FORMULA, UNREAD
 
 _NUMBER = re.compile(r"(?:^|(?<=\s))((?:\d{1,2}\.){0,2})(\d{1,3})[.)](?=\s)")
-_LABEL = re.compile(r"\d{1,3}(?:[.-]\d{1,3}){0,2}[.)]?")
+_LABEL = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")
 _ANSWER = re.compile(r"(?<=[.?!]\s)[\[(]?(?:Answer|Ans\.?): ")
 _STARRED = re.compile(r"\s[*•] (?=[A-Z])")
 _FARTHEST = 6  # between the numbers of two answers in a row
@@ -79,7 +79,7 @@ def _parts(block: Block, cuts: list[int]) -> Iterator[Block]:
         lead = (
             block.look.lead
             if not start
-            else first * bool((block.look.lead or first in block.terms) and text[0].isdigit())
+            else first * bool((block.look.lead or first in block.terms) and bool(_LABEL.fullmatch(first)))
         )
         is_read = block.reliable or UNREAD not in text
         yield replace(

@@ -5,7 +5,7 @@ from yat.extract.roles import is_credits
 from yat.extract.textbook.answer_keys import find_answers, mark_keys
 from yat.extract.textbook.book import Book
 from yat.extract.textbook.captions import attach_captions
-from yat.extract.textbook.choices import take_choices
+from yat.extract.textbook.choices import take_all_choices
 from yat.extract.textbook.examples import mark_examples
 from yat.extract.textbook.exercises import find_exercises
 from yat.extract.textbook.joining import joined
@@ -27,8 +27,7 @@ def find_structure(document: Document) -> None:
     is_key_alone = len(document.exercises) <= len(answers) / 10
     document.loose_answers = [answer for answer in answers if id(answer) not in used and is_key_alone]
     document.unjoined_answers = sum(id(answer) not in used for answer in answers)
-    for exercise in document.exercises:
-        take_choices(exercise)
+    take_all_choices(document.exercises)
     mark_examples(book)
     mark_study_aids(book)
     credits = {place for place, section in enumerate(document.sections) if is_credits(section.title)}

@@ -19,7 +19,7 @@ _KINDS_OF_TASK = (
     r"|multiple|numerical|odd|of|practice|programming|quick|reading|review|sample|section|self|short|study"
     r"|supplementa(?:l|ry)|test|thinking|thought|unit|up|visual|warm|art"
 )
-_FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapitel) )?[\d.]+)?"
+_FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapitel) )?[\d.]+[a-z]?)?"
 _SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "answers": re.compile(
@@ -32,6 +32,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     ),
     "exercises": re.compile(
         rf"(?:(?:{_KINDS_OF_TASK}|{_TASKS})[ ,-]+)*(?:{_TASKS}){_FOR_PART}"
+        rf"|.* (?:chapter|section|review) (?:{_TASKS})"
         r"|multiple[ -]choice|(?:free|extended)[ -]response|short[ -]answer|true(?: or |/)false"
         r"|fill[ -]in[ -]the[ -]blanks?"
         r"|(?:check|test) your(?:self| understanding| knowledge| learning)|self[ -](?:check|test|assessment)"
@@ -49,12 +50,12 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
 }
 _NUMBER = r"(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
 _EXERCISE_NAME = (
-    r"exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding|aufgabe|übung"
-    r"|exercice|ejercicio|esercizio|exercício|练习|习题|упражнение|задача"
+    r"q(?=\d)|exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding"
+    r"|aufgabe|übung|exercice|ejercicio|esercizio|exercício|练习|习题|упражнение|задача"
 )
 _ENDS_LABEL = r"(?:[.:)：]+(?!\d)\s*|\s+|$)"
 _NAMED_EXERCISE = re.compile(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
-_NUMBERED = re.compile(rf"(?:Q ?|[*†⋆] ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
+_NUMBERED = re.compile(rf"(?:[*†⋆] ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
 _NAMED_ANSWER = re.compile(
     rf"(?:(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))?|zu) (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?"
     rf"{_NUMBER}{_ENDS_LABEL}",
@@ -91,6 +92,11 @@ def is_exercises(title: str) -> bool:
     return topic_of(title) == "exercises"
 
 
+def ends_in_task(title: str) -> bool:
+    """As "Personal Application Questions" does, and "Environmental Problems" too."""
+    return bool(re.search(rf"\b(?:{_TASKS})$", bare_title(title[-120:])))
+
+
 def is_answers(title: str) -> bool:
     """By its title alone. "Solutions" may as well be a chapter of chemistry."""
     return topic_of(title) == "answers" and bare_title(title) not in (
@@ -113,7 +119,7 @@ def exercise_label(text: str, lead: str) -> Label | None:
             return Label(named["number"], named.end(), named["name"])
     if (found := _NUMBERED.match(text)) and (lead or found["bare"] is None):
         # "2.5 kg of water" opens with no label.
-        is_amount = found[0].rstrip()[-1].isdigit() and lead.rstrip(". ") != found[0].rstrip()
+        is_amount = found[0].rstrip()[-1].isdigit() and lead.removesuffix(" a").rstrip(". ") != found[0].rstrip()
         return None if is_amount and not text[found.end() :][:1].isupper() else Label(found["number"], found.end())
     return None
 

@@ -24,6 +24,7 @@ from yat.rules.drafting.term_questions import (
 )
 from yat.rules.forms.short_answer import length_hint
 from yat.rules.guard.key_masking import GAP, mask
+from yat.text.formulas.spans import split_outside_formulas
 from yat.text.tokens import content_terms, words
 
 _PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
@@ -76,7 +77,7 @@ def taken_ids(points: Iterable[Point]) -> set[str]:
 
 def anchor_in(ideas: Sequence[WrittenIdea]) -> str:
     """The words that tie a concept to its passage. They are the last idea's, so the others come before them."""
-    return " ".join(ideas[-1].says.split()[:_ANCHOR_WORDS])
+    return " ".join(split_outside_formulas(ideas[-1].says)[:_ANCHOR_WORDS])
 
 
 class _ChapterDraft:

@@ -67,6 +67,8 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
         last_page = sections[end].page if end < len(sections) else source.page_count
         title = split_number(section.title)[1] or section.title
         chapters.append(Chapter(source, title, section.number, range(start, end), range(section.page, last_page + 1)))
+    if not chapters and sections and sections[0].page == 1 and is_answers(sections[0].title):
+        return []
     # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.
     first_heading = sections[0].page if chapters else source.page_count + 1
     if not chapters or first_heading > source.page_count / 3:

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from yat.home.env.point_map import WrittenIdea
-from yat.rules.drafting.passages import Passage
+from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
 from yat.rules.drafting.term_questions import APPARATUS, whole_sentences
 from yat.rules.drafting.topic_words import CHATTER
+from yat.text.formulas.spans import split_outside_formulas
 from yat.text.tokens import content_terms
 
 _ENOUGH_PROSE = 300  # characters, besides the definitions that are already asked as facts
@@ -42,7 +43,12 @@ def main_ideas(
     title: str, section: Sequence[Passage], chapter: Sequence[Passage], asked: Sequence[str]
 ) -> tuple[int, tuple[WrittenIdea, ...]] | None:
     """The page number and the main sentences of a section. They come from one passage, so one screen shows them."""
-    prose = [(passage, *piece) for passage in section for piece in passage.pieces if piece.block.is_quotable]
+    prose = [
+        (passage, page, block)
+        for passage in section
+        for page, block in passage.pieces
+        if block.is_quotable and block.purpose not in EXAMPLE_PARTS  # which are about one case
+    ]
     if sum(len(block.text) for _, _, block in prose) - sum(map(len, asked)) < _ENOUGH_PROSE:
         return None
     weights = _weights(title, [block.text for _, _, block in prose], chapter)
@@ -113,7 +119,7 @@ def _cue(sentence: str) -> str:
 
 
 def _opening_as_cue(sentence: str) -> str:
-    parts = sentence.split()
+    parts = split_outside_formulas(sentence)
     start = " ".join(parts[: min(_STEM_WORDS, len(parts) // 2)])
     if len(start) < len(sentence) / 4 and len(parts) < _STEM_WORDS:  # a script without spaces
         start = re.sub(r"[A-Za-z]+$", "", sentence[: len(sentence) // 2])

@@ -13,7 +13,7 @@ from yat.text.formulas.readable import readable
 from yat.text.tokens import content_terms, ends_sentence, sentences
 
 PASSAGE_CHARS = 750  # with its question, this fits a terminal of 80 by 24
-_EXAMPLE = ("example", "example_step", "example_result")  # whose titles say what each part is
+EXAMPLE_PARTS = ("example", "example_step", "example_result")
 _CODE_LINES = 12
 _CHARS_PER_CODE_LINE = 60  # a line of code takes a row of the screen, however short
 
@@ -84,7 +84,7 @@ def _readable(pieces: list[PageBlock]) -> Iterator[PageBlock]:
             yield from (
                 piece for piece in run if not piece.block.label and (kind == "table" or piece.block.has_picture)
             )
-        elif kind != "heading" or run[0].block.purpose in _EXAMPLE:
+        elif kind != "heading" or run[0].block.purpose in EXAMPLE_PARTS:  # whose titles say what each part is
             yield from (small for piece in run for small in _shortened(piece))
         previous = run[-1] if run[-1].block.is_text or kind == "equation" else None
 

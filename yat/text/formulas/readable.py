@@ -7,7 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from yat.text.formulas.spans import latex_of, pieces_of
+from yat.text.formulas.spans import FORMULA, latex_of, pieces_of
 from yat.text.formulas.symbols import ACCENTS, FUNCTIONS, LOWERED, RAISED, symbols
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
@@ -16,7 +16,7 @@ _UNSEEN = re.compile(
     r"\\(?:!|left|right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|hline|rm|it|bf)"
 )
 _WORDS = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|normal|up)?|mbox|hbox)")
-_TYPEFACE = re.compile(r"\\(?:math(?:rm|it|bf|sf|tt|op|bin|rel)|operatorname|boldsymbol|bm|boxed|underline|underbrace)")
+_TYPEFACE = re.compile(r"\\(?:math(?:rm|it|bf|sf|tt|op|bin|rel)|operatorname|boldsymbol|bm|boxed|underline)")
 _ACCENTS = {f"\\{wide}{name}": mark for name, (mark, _) in ACCENTS.items() for wide in ("", "wide")}
 _ACCENTS |= {r"\overline": "\u0304", r"\overrightarrow": "\u20d7"}
 _GRIDS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "Bmatrix": "{}", "Vmatrix": "‖‖", "cases": "{}"}
@@ -24,7 +24,8 @@ _VULGAR = {unicodedata.normalize("NFKD", sign).replace("⁄", "/"): sign for sig
 _MARKS = "".join([*RAISED.values(), *LOWERED.values(), *(mark for mark, _ in ACCENTS.values()), "′!"])
 _ONE_TERM = re.compile(rf"(?:\d[\d.]*|[Δ∂d]?[^\W\d_](?:_[a-zA-Z]+)?|\([^()]*\))[{_MARKS}]*|√\w")
 _PRODUCT = re.compile(rf"(?:[\w.{_MARKS}]|\([^()]*\))++")
-_APART = re.compile(r"[-−+=<>≤≥≠≈±∓→⇒,;:.]")  # a sign beside which a fraction needs no brackets
+_APART = re.compile(r"[-\n−+=<>≤≥≠≈±∓→⇒,;:.]")  # a sign beside which a fraction needs no brackets
+_BRACED_STEPS = re.compile(r"^\\left\.\s*(\\begin\{.*\\end\{\w+\})\s*\\right\\\}$")  # a brace that only gathers them
 _DEEPEST = 40
 
 
@@ -47,12 +48,24 @@ def readable(text: str) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
+def readable_lines(text: str) -> str:
+    """As `readable`, but working that stands by itself keeps a line for each step."""
+    found = FORMULA.fullmatch(text.rstrip())
+    return (found and _in_lines(latex_of(found))) or readable(text)
+
+
 def in_unicode(latex: str) -> str | None:
+    lines = _in_lines(latex)
+    return lines and lines.replace("\n", "; ")
+
+
+@lru_cache(maxsize=4096)
+def _in_lines(latex: str) -> str | None:
     try:
-        return " ".join(_Reader(latex).row("", 0).split())
+        lines = _Reader(_BRACED_STEPS.sub(r"\1", latex)).row("", 0).split("\n")
     except _UnknownLatexError:
         return None
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 class _Reader:
@@ -96,7 +109,7 @@ class _Reader:
         if token[0] != "\\":
             return {"-": "−", "'": "′", "&": self._column_gap}.get(token, token)
         if token == "\\\\":
-            return "; "
+            return "\n"
         if token[1:] in FUNCTIONS:
             return f"{token[1:]} " if self._tokens[-1:] and self._tokens[-1][0] == "\\" else token[1:]
         if _UNSEEN.fullmatch(token):
@@ -127,6 +140,10 @@ class _Reader:
         if name in (r"\overset", r"\stackrel", r"\underset"):
             note = self._argument(depth)
             return self._argument(depth) + _script(note, raised=name != r"\underset")
+        if name in (r"\underbrace", r"\overbrace"):
+            body = self._argument(depth)
+            is_named = self._tokens[-1:] in (["_"], ["^"]) and self._next()
+            return f"[{self._argument(depth)}: {body}]" if is_named else f"({body})"
         if name in (r"\pmod", r"\tag"):
             return f" ({'mod ' * name.endswith('mod')}{self._argument(depth)})"
         if name in (r"\phantom", r"\label", r"\hspace"):
@@ -151,7 +168,8 @@ class _Reader:
                 return words
             if token == "$" or (token[0] == "\\" and token[1:].isalpha()):
                 raise _UnknownLatexError
-            words += "" if token in "{}" else " " if token in _SPACES else token.removeprefix("\\")
+            is_space = token in _SPACES or token.isspace()
+            words += "" if token in "{}" else " " if is_space else token.removeprefix("\\")
         raise _UnknownLatexError
 
     def _grid(self, name: str, depth: int) -> str:
@@ -159,22 +177,25 @@ class _Reader:
             self._argument(depth)
         is_matrix = name.endswith("matrix") or name in ("array", "cases")
         outer, self._column_gap = self._column_gap, ", " if is_matrix else " "
-        body = re.sub(r"\s+([,;])", r"\1", self.row(f"\\end{{{name}}}", depth + 1)).strip(" ;")
+        body = self.row(f"\\end{{{name}}}", depth + 1).strip()
+        body = re.sub(r" +([,;])", r"\1", body.replace("\n", "; ") if is_matrix else body)
         self._column_gap = outer
         brackets = _GRIDS.get(name, "")
         return f"{brackets[:1]}{body}{brackets[1:]}"
 
 
 def _joined(terms: list[str]) -> str:
-    seen = [place for place, term in enumerate(terms) if term.strip()]
+    seen = [place for place, term in enumerate(terms) if term.strip(" ")]
     for order, place in enumerate(seen):
         if isinstance(term := terms[place], _Loose):
-            before = terms[seen[order - 1]].rstrip()[-1] if order else "("
-            after = terms[seen[order + 1]].lstrip()[0] if order + 1 < len(seen) else ")"
+            before = terms[seen[order - 1]].rstrip(" ")[-1] if order else "("
+            after = terms[seen[order + 1]].lstrip(" ")[0] if order + 1 < len(seen) else ")"
             is_followed = not _APART.match(after) and after not in ")]}"
             if term[0] in "^_":
                 is_touched = is_followed and not terms[place + 1][:1].isspace() and after not in "^_/" + _MARKS
                 terms[place] = f"{term[0]}({term[1:]})" if is_touched else term
+            elif before in "0123456789" and (parts := re.fullmatch("([0-9]+)/([0-9]+)", term)):  # a mixed number
+                terms[place] = f"{_script(parts[1], raised=True)}⁄{_script(parts[2], raised=False)}"
             elif "/" not in term:
                 terms[place] = term.replace("√", "√(", 1) + ")" if is_followed and after != "/" else term
             elif is_followed or not (_APART.match(before) or before in "([{"):
@@ -208,4 +229,4 @@ def _accented(body: str, command: str) -> str:
         return body + _ACCENTS[command]
     if command == r"\overline" and body.isalnum():
         return "".join(f"{sign}\u0305" for sign in body)
-    return f"{command[1:].removeprefix('wide')}({body})"
+    return f"{command[1:].removeprefix('wide').replace('overrightarrow', 'vec')}({body})"

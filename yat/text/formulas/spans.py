@@ -11,6 +11,7 @@ DOLLARS = (
     r"(?![A-Za-z0-9_$])(?!\{|(?<=[/:]\$)\()"
 )
 FORMULA = re.compile(DOLLARS)
+_WORD = re.compile(rf"(?:{DOLLARS}|\S)++")
 _ESCAPED = re.compile(r"(\\+)\$")
 _LITERAL = re.compile(r"(\\*)\$")
 
@@ -36,3 +37,8 @@ def pieces_of(text: str) -> list[str | re.Match[str]]:
         pieces += [unescaped(text[end : found.start()]), found]
         end = found.end()
     return [*pieces, unescaped(text[end:])]
+
+
+def split_outside_formulas(text: str) -> list[str]:
+    """As `str.split`, for cutting a text short: half of a formula is none."""
+    return [word[0] for word in _WORD.finditer(text)]

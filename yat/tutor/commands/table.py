@@ -165,6 +165,8 @@ def _page(turn: TurnContext, wanted: str) -> None:
         turn.events.say("note", unread_scan())
     elif not shown.page.blocks:
         turn.events.say("note", f"This {'page' if parse_location(shown.location)[1] else 'section'} has no text.")
+    if shown.rest:
+        turn.events.say("note", f"The section goes on: /page {shown.rest}")
     questions.note_read(turn, "page")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from yat.extract.document import Block
 from yat.text.formulas.readable import readable
+from yat.text.tables import caption_in, rows_in
 from yat.text.tokens import sentence_spans, shorten
 from yat.warehouse.search.query import Query, Term
 from yat.warehouse.search.tokens import fold
@@ -30,7 +31,10 @@ def _clue(term: Term) -> str:
 
 def plain_text(block: Block) -> str:
     """As it is printed, with its formulas in Unicode."""
-    return block.text if block.kind == "code" else readable(block.text.replace("| --- ", ""))
+    if block.kind == "table":
+        rows = (" · ".join(filter(None, row)) for row in rows_in(block.text))
+        return readable(f"{caption_in(block.text)}\n{'; '.join(rows)}".strip())
+    return block.text if block.kind == "code" else readable(block.text)
 
 
 def best_snippet(blocks: Sequence[Block], clues: Mapping[str, float]) -> tuple[Block, str]:

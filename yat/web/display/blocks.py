@@ -23,8 +23,8 @@ def block(event: Event) -> Html:
     else:
         text = tag("h4", readable(words)) if part == "heading" else tag("div.prose", markup.with_maths(words))
     if part == "figure" and any(pictures):
-        return tag("div.figure", *pictures, None if words.startswith("[Figure") else text)
-    return markup.join([text, tag("div.figure", *pictures)]) if any(pictures) else text
+        return tag("div.picture", *pictures, None if words.startswith("[Figure") else text)
+    return markup.join([text, tag("div.picture", *pictures)]) if any(pictures) else text
 
 
 def _picture(file: Path, alt: str) -> Html | None:

@@ -9,6 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from yat.text.cleaning import clean
+from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import DOLLARS, pieces_of
 from yat.text.markdown import markdown_parser, tokens_to_show
 
@@ -63,7 +64,7 @@ def sentence(words: str) -> Html:
 
 def label(words: str) -> str:
     """For a button or an expander, which Streamlit reads as Markdown."""
-    return text(" ".join(words.split()))
+    return text(" ".join(readable(words).split()))
 
 
 def with_maths(words: str) -> Html:

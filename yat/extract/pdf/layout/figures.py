@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from yat.extract.document import Box
-from yat.extract.maths.marks import UNREADABLE
+from yat.extract.maths.marks import UNREADABLE, is_equation
 from yat.extract.pdf.graphics import Graphics
 from yat.extract.pdf.layout.clusters import clusters, hull
 from yat.extract.pdf.lines import Line, joined
@@ -16,6 +16,7 @@ _NEAR = 9  # points between the parts of one drawing
 _DOTS_APART, _FEWEST_DOTS = 80, 6  # of a pattern that is drawn in dots alone
 _SMALLEST = 22  # points, each way
 _TEXT_WIDTH = 290  # points; few drawings are one shape as wide as a column of text
+_FORMULA_BOX = 80  # points; a box that sets off one formula is no higher
 _RUNNING_TEXT = 45  # characters; a label in a figure is shorter
 _LABEL_CHARS = 28
 _SENTENCE_WORDS = 5
@@ -71,6 +72,11 @@ def _holds_text(box: Box, lines: Sequence[Line]) -> bool:
         return False
     inside, width = _within(box, lines), box.right - box.left
     if width > _TEXT_WIDTH and any(is_sentence(line) and 0 < line.left - box.left < 25 for line in inside):
+        return True
+    is_low = width > _TEXT_WIDTH and box.top - box.bottom < _FORMULA_BOX
+    if is_low and any(
+        is_equation(line.text) and abs(line.left + line.right - box.left - box.right) < 8 for line in inside
+    ):
         return True
     long = [line for line in inside if len(line.text) > _RUNNING_TEXT]
     is_filled = len(long) > 2 or 8 * sum(line.size for line in long) > box.top - box.bottom

@@ -20,7 +20,7 @@ _LIST_ITEM = re.compile(
 _ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
 _STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
 _UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
-_NUMBER = re.compile(r"\d{1,3}(?:[.-]\d{1,3}){0,2}[.)]?")
+_NUMBER = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")
 _ELLIPSIS = re.compile(r"(?<!\. )\. \. \.(?! \.)")  # which would pass for the end of a sentence
 _ITS_NUMBER = re.compile(r" \d[\d.]*$")  # as in "Exercise 4"
 _HYPHENS = ("-", "‐", "\xad")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from yat.extract.document import Block, Page, Section
 from yat.extract.pdf.file import OutlineEntry
@@ -56,12 +56,14 @@ def from_headings(pages: list[Page], font_of: dict[int, Font]) -> list[Section]:
     uses = Counter(font for _, block, font in headings if split_number(block.text)[1])
     fonts = sorted((font for font in uses if uses[font] > 1 or len(headings) < 4), key=lambda f: (-f[0], f[1]))
     sections, starts = [], []
-    for place, (page, block, font) in enumerate(headings):
+    ahead = {id(block): before for page in pages for before, block in pairwise(page.blocks)}
+    for page, block, font in headings:
         number, rest = split_number(block.text)
         if rest and font in fonts[:_LEVELS]:
-            before_page, before, _ = headings[max(0, place - 1)]
+            before = ahead.get(id(block), block)
             chapter, more = split_number(before.text)
-            has_label = before_page is page and chapter and not more  # "Chapter 3" on a line of its own
+            # "Chapter 3" on a line of its own
+            has_label = chapter and not more and (before.text[0].isalpha() or before.kind == "heading")
             sections.append(Section(block.text, fonts.index(font) + 1, page.number, chapter if has_label else number))
             starts.append(before if has_label else block)
     _assign(pages, {id(block): place for place, block in enumerate(starts)}, -1)

@@ -16,9 +16,9 @@ _CLEAR_GAP = 1.5  # type sizes: justification never stretches a space so far
 _FLUSH = 0.2  # type sizes: edges closer than this are aligned
 _LABEL_CHARS = 4
 _MARKER = re.compile(r"[^\w\s]|o|\(?(?:\d+|[a-zA-Z]|[ivx]+)[.)]|\[\w+\]|[\dA-Z](?:\d*\.\d+)+\.?")
-_EQUATION_NUMBER = re.compile(r"\([\d.]+[a-z]?\)")
+_AT_LINE_END = re.compile(r"[(\[][\d.]+[a-z]?(?: [a-zA-Z]+)?[)\]]|[□■∎]")  # (3.2), [4 marks], the end of a proof
 _FORMULA = re.compile(
-    r"[∈⊆⊂→↦⇒⇔≤≥≠∀∃]|(?:^|[ \ufdd0])=(?:[ \ufdd2]|$)|\\(?:in|[lg]eq|subseteq|mapsto|[rR]ightarrow|approx)\b"
+    r"[∈⊆⊂≡→↦⇒⇔≤≥≠∀∃]|(?:^|[ \ufdd0])=(?:[ \ufdd2]|$)|\\(?:in|[lg]eq|subseteq|equiv|mapsto|[rR]ightarrow|approx)\b"
 )
 _OPTION = re.compile(r"\(?(?:[a-hA-H]|\d{1,3})[.)](?: |$)")  # parts and short exercises are often set in columns
 _LEADER = re.compile(r"(?:\. ?){4}")
@@ -121,11 +121,18 @@ def _is_table(table: Table) -> bool:
     same_length = Counter(map(len, table)).most_common(1)[0][1]
     if sum(len(line.text) for line in lines) < _LABEL_CHARS * len(lines) and same_length < max(3, len(table) - 1):
         return False
+    if all(_is_numbered(row[0][0]) for row in table):
+        return False
     unlike = 0
     for row in table:
-        is_item = len(row) == 2 and (_MARKER.fullmatch(row[0][0].text) or _EQUATION_NUMBER.fullmatch(row[1][0].text))
+        is_item = len(row) == 2 and (_MARKER.fullmatch(row[0][0].text) or _AT_LINE_END.fullmatch(row[1][0].text))
         unlike += bool(is_item or any(_FORMULA.search(cell[0].text) or _OPTION.match(cell[0].text) for cell in row))
     return unlike < len(table) / 2
+
+
+def _is_numbered(line: Line) -> bool:
+    """As an exercise is, in bold."""
+    return bool(line.lead and re.fullmatch(r"Q?\d{1,3}[.:)]?", line.text[: line.lead]))
 
 
 def _with_empty_cells(table: Table) -> Table:

@@ -85,7 +85,10 @@ def _attach(terms: list[Term], scripts: list[Run], baseline: float) -> None:
         return
     base, size = terms[-1].base if terms else None, max(run.style.size for run in scripts)
     start = min(run.left for run in scripts)
-    term = terms[-1] if base and start - base.right < 0.3 * size + 0.3 * size * base.is_tall else Term(None)
+    is_operator = base and (base.text in latex.RELATIONS or base.text in latex.OPERATORS)  # which has space after it
+    reach = size * (0.1 if is_operator else 0.6 if base and base.is_tall else 0.3)
+    is_isotope = is_operator and {run.baseline > baseline for run in scripts} == {True, False}
+    term = terms[-1] if base and start - base.right < reach and not is_isotope else Term(None)
     if not term.base:
         terms.append(term)
     elif start < term.base.left + (term.base.right - term.base.left) / 3:
@@ -134,6 +137,8 @@ def _base_latex(run: Run) -> str:
         return run.latex
     if not _UNREADABLE_SIGNS.isdisjoint(run.text):
         return UNREADABLE
+    if run.style.face == "bold" and len(run.text) == 1 and run.text.isascii() and run.text.isalpha():
+        return rf"\mathbf{{{run.text}}}"
     is_upright = run.style.face != "italic" and not run.style.is_maths
     return latex.words(run.text) if is_upright or run.text in FUNCTIONS else latex.signs(run.text)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from yat.extract.document import Box
@@ -30,6 +30,7 @@ def with_formulas(runs: list[Run], bars: Sequence[Box]) -> list[Run]:
     if not any(
         run.latex
         or run.style.is_maths
+        or _is_maths_letter(run.text)
         or abs(run.baseline - first.baseline) > 0.5
         or UNKNOWN in run.text
         or (run.style.face == "italic" and len(run.text) < 3)
@@ -59,16 +60,22 @@ def _class_of(term: Term, is_in_italics: bool) -> _Class:
         or (term.above and term.below)
     ):
         return "maths"
-    if style.is_maths or UNKNOWN in text:
+    if style.is_maths or UNKNOWN in text or _is_maths_letter(text):
         return "sign" if text in ".,;" else "maths"
     if text in _OPERATORS:
         return "operator"
     letters = re.sub("[\u0300-\u036f]", "", text)
     if style.face == "italic" and letters.isascii() and letters.isalpha() and len(letters) < 4 and not is_in_italics:
         return "maths" if term.above or term.below else "variable"
+    if style.face == "bold" and len(text) == 1 and text.isascii() and text.isalpha():
+        return "variable"  # a vector
     if text in BRACKETS or text in FUNCTIONS or _SIGN.fullmatch(text):
         return "variable" if (term.above or term.below) and text not in ".,:;!" else "sign"
     return "word"
+
+
+def _is_maths_letter(text: str) -> bool:
+    return "\U0001d400" <= text[:1] <= "\U0001d7ff"
 
 
 def _is_initial(term: Term) -> bool:
@@ -87,6 +94,11 @@ def _stretches(terms: list[Term]) -> Iterator[tuple[bool, list[Term]]]:
         _class_of(term, bool(term.base and term.base.style in fonts and _is_among(place, italic_words, term.base)))
         for place, term in enumerate(terms)
     ]
+    for place, (run, after) in enumerate(pairwise(bases)):
+        if run and after and run.style.face == "bold" and run.text in set("abcdefgh") and not run.latex:
+            is_label = after.is_spaced and after.text not in _OPERATORS and len(terms[place].runs) == 1
+            is_operand = place and classes[place - 1] == "operator"
+            classes[place] = "word" if is_label and not is_operand else classes[place]  # of an exercise's part
     _take_in_words(terms, classes)
     is_formula = [False] * len(terms)
     for start, end in _candidates(terms, classes):
@@ -139,7 +151,7 @@ def _candidates(terms: list[Term], classes: list[_Class]) -> Iterator[tuple[int,
             yield _trimmed(terms, start, place)
             start, depth = place + (classes[place] == "word"), 0
         if classes[place] != "word":
-            depth = max(0, depth + (first.text in "([{") - (first.text in ")]}"))
+            depth = max(0, depth + (first.text in "([{⟨") - (first.text in ")]}⟩"))
     yield _trimmed(terms, start, len(terms))
 
 

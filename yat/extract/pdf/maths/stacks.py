@@ -33,6 +33,7 @@ _OVERPRINTED |= {
 _CLOSES = dict(zip("([{|‖⟨⌊⌈", ")]}|‖⟩⌋⌉", strict=True))
 _TAKE_LIMITS = latex.LARGE_OPERATORS | {"lim", "max", "min", "sup", "inf"}
 _TAKE_NOTES = _TAKE_LIMITS | latex.RELATIONS
+_BLANK = "____"
 _MOST_BARS = 400  # any more on a page are a drawing
 _FARTHEST = 150  # runs between a bracket and its partner
 _BINOMIAL_ROWS = 1.28  # type sizes between its baselines; the rows of a matrix are closer
@@ -41,6 +42,9 @@ _BINOMIAL_ROWS = 1.28  # type sizes between its baselines; the rows of a matrix 
 def with_stacks(runs: list[Run], bars: Sequence[Box]) -> tuple[list[Run], list[Box]]:
     """Also returns the bars that are part of no formula and underline no word."""
     runs = _with_accents(_with_overprints(runs))
+    for before, run, after in zip(runs, runs[1:], runs[2:], strict=False):
+        if run.text == "∥" and min(run.left - before.right, after.left - run.right) < run.style.size / 8:
+            run.text = "‖"  # of a norm; lines that are parallel have space on both sides
     # From the narrowest, so that the inner one of two is built first.
     left_over = [bar for bar in sorted(bars, key=lambda bar: bar.right - bar.left)[:_MOST_BARS] if not _use(bar, runs)]
     return _with_brackets(_with_limits(runs)), left_over
@@ -182,11 +186,33 @@ def _use(bar: Box, runs: list[Run]) -> bool:
             above and _is_as_wide(bar, above, size / 5) and min(r.bottom for r in above) - height < room_below
         )
         if not is_underline and _is_as_wide(bar, below, size / 4) and room_below < 0.45 * size:
+            if above and (both := _span(runs, above + below)):  # a fraction that is off centre, or a sum in columns
+                runs[both] = [_built(runs[both], UNREADABLE, _largest(runs[both]), axis=height)]
+                return True
             runs[span] = [_built(below, latex.over(_inner_latex(below), "¯"), _largest(below))]
             runs[span.start].top = bar.top
             return True
+    if not above and _add_blank(bar, runs):
+        return True
     is_word = any(len(run.text) > 1 and not run.latex for run in above)
     return bool(above) and min(run.baseline for run in above) - height < 0.3 * size and (is_word or not below)
+
+
+def _add_blank(bar: Box, runs: list[Run]) -> bool:
+    """A rule on the line, right beside a word, is a blank to fill in."""
+    for place, run in enumerate(runs):
+        size = run.style.size
+        if -size / 10 < run.baseline - bar.top < size / 3 and bar.right - bar.left > 1.2 * size and not run.is_tall:
+            is_after = -0.1 < bar.left - run.right < 0.7 * size
+            if is_after or -0.1 < run.left - bar.right < 0.7 * size:
+                style = run.style._replace(face="plain", is_maths=False)
+                is_spaced = is_after and bar.left - run.right > size / 6
+                blank = Run(_BLANK, bar.left, bar.right, run.baseline, style, run.top, run.bottom, is_spaced)
+                runs.insert(place + is_after, blank)
+                for later in runs[place + is_after + 1 : place + is_after + 2]:
+                    later.is_spaced = later.left - bar.right > size / 6
+                return True
+    return False
 
 
 def _nearest_row(runs: list[Run], distance: Callable[[Run], float]) -> list[Run]:

@@ -19,7 +19,7 @@ def lines_of(runs: list[Run], angle: int, walls: Sequence[Box] = (), bars: Seque
     """`walls` part the cells of tables. `bars` are the short rules that no formula has explained."""
     rows: list[list[Run]] = []
     right = baseline = size = 0.0
-    for run in runs:
+    for place, run in enumerate(runs):
         run_size = run.style.size
         if run_size >= _WATERMARK_SIZE and 15 < run.style.angle % 90 < 75:
             continue
@@ -38,11 +38,19 @@ def lines_of(runs: list[Run], angle: int, walls: Sequence[Box] = (), bars: Seque
                 rows[-1].append(run)
             right = max(right, run.right)
         else:
-            run.is_spaced, right, size = False, run.right, 0.0
+            # A line may open with the small numbers of an isotope.
+            main = next((other for other in runs[place + 1 : place + 7] if _follows_script(other, run)), run)
+            run.is_spaced, right, baseline, size = False, run.right, main.baseline, main.style.size
             rows.append([run])
-        if run_size >= size * 0.95 and (not is_same_line or abs(rise) < SAME_ROW * reach):
+        if run_size >= size * 0.95 and is_same_line and abs(rise) < SAME_ROW * reach:
             baseline, size = run.baseline, run_size
     return [line for row in rows if (line := _line(with_formulas(row, bars))).text]
+
+
+def _follows_script(run: Run, script: Run) -> bool:
+    size = run.style.size
+    is_near = 0 < run.left - script.left < 2 * size and abs(run.baseline - script.baseline) < SAME_ROW * size
+    return is_near and script.style.size < 0.9 * size < 1.6 * script.style.size
 
 
 def _is_same_word(last: Run, run: Run) -> bool:
@@ -75,7 +83,7 @@ def _line(runs: list[Run]) -> Line:
         face, has_letters = run.style.face, not run.latex and bool(_LETTER.search(run.text))
         if face in _STRESSED and not run.latex:
             stressed.append((len(text), len(text) + len(run.text)))
-        if has_letters:
+        if has_letters and not (face == "bold" and len(run.text) == 1):  # which is a vector
             faces.add(face)
         # The line has the largest size that a real word has: not that of an index, a bullet or a large operator.
         if (rank := (has_letters and len(run.text) > 2, run.style.size)) > best:
