@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import duckdb
 import pytest
 from PIL import Image
 
@@ -161,3 +162,20 @@ def test_a_long_book_is_skimmed_and_then_read_closely_by_chapter_and_by_night(le
     read.clear()
     assert learner.ok("page", "combs:p13", "--json").json["text"] == page
     assert learner.chat()[0].of("question").splitlines()[1:] == asked.splitlines()[1:] and not read
+
+
+def test_a_section_that_goes_on_says_where(flight):
+    assert "The section goes on: yat page flight:s3" in flight.ok("page", "1.1").out
+    assert "goes on" not in flight.ok("page", "Exercises").out
+
+
+def test_a_file_of_answers_is_no_unit_of_the_course(flight):
+    flight.ok("add", flight.write("key.html", KEY))
+    assert "Answer Key" not in flight.chat("/goto")[1].text
+
+
+def test_a_warehouse_of_another_release_is_read_again_on_first_use(flight):
+    with duckdb.connect(flight.home.warehouse) as connection:
+        connection.execute("UPDATE internal.build SET format = 'earlier'; DELETE FROM exercises")
+    assert "groundspeed" in flight.chat()[0].text
+    assert flight.sql(EXERCISES) == ANSWERED

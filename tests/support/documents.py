@@ -70,13 +70,14 @@ def style(style_id, name, content=""):
     return f'<w:style w:type="paragraph" w:styleId="{style_id}"><w:name w:val="{name}"/>{content}</w:style>'
 
 
-def write_docx(path, *body, styles="", footnotes=""):
+def write_docx(path, *body, styles="", footnotes="", numbering=""):
     return write_zip(
         path,
         {
             "word/document.xml": f"<w:document {WORD_NAMESPACES}><w:body>{''.join(body)}</w:body></w:document>",
             "word/styles.xml": f"<w:styles {WORD_NAMESPACES}>{style('H1', 'heading 1')}{styles}</w:styles>",
             "word/footnotes.xml": f"<w:footnotes {WORD_NAMESPACES}>{footnotes}</w:footnotes>",
+            "word/numbering.xml": f"<w:numbering {WORD_NAMESPACES}>{numbering}</w:numbering>",
         },
     )
 

@@ -16,10 +16,10 @@ UP, ALT_ENTER, CTRL_C, CTRL_D = "\x1b[A", "\x1b\r", "\x03", "\x04"
 
 
 class Terminal:
-    def __init__(self, *arguments):
-        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "COLUMNS": "100", "LINES": "80"}
-        self.child = pexpect.spawn(YAT, list(map(str, arguments)), env=environment, dimensions=(80, 100))
-        self.screen = pyte.Screen(100, 80)
+    def __init__(self, *arguments, rows=80):
+        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "COLUMNS": "100", "LINES": str(rows)}
+        self.child = pexpect.spawn(YAT, list(map(str, arguments)), env=environment, dimensions=(rows, 100))
+        self.screen = pyte.Screen(100, rows)
         self._stream = pyte.ByteStream(self.screen)
 
     @property
@@ -58,6 +58,14 @@ def test_enter_covers_the_passage_before_the_question(reader):
     assert "drone" not in terminal.text
     terminal.types("drone\r").sees("Correct", at_prompt=True).types(CTRL_D).sees("Lesson saved: 1 correct")
     assert terminal.exits() == 0
+
+
+def test_a_passage_taller_than_the_terminal_is_paged_and_then_covered_too(learner):
+    learner.add_notes(NOTES.replace("male bee", "male bee" + ", and so on" * 50, 1))
+    terminal = Terminal("chat", rows=8).sees("Enter: more")
+    assert "A drone is a male bee" in terminal.text
+    assert "drone" not in terminal.types("q").sees("\n>", at_prompt=True).text
+    assert terminal.types(CTRL_D).exits() == 0
 
 
 def test_a_stretch_is_paged_and_then_covered_for_its_questions(learner):

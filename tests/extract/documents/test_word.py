@@ -52,3 +52,22 @@ def test_a_footnote_stays_in_the_section_that_cites_it(tmp_path):
     note = f'<w:footnote w:id="2">{paragraph("See von Frisch.")}</w:footnote>'
     path = write_docx(tmp_path / "a.docx", paragraph("One", "H1"), cited, paragraph("Two", "H1"), footnotes=note)
     assert [page.text for page in extract(path).pages] == ["One\n\nBees dance.\n\nSee von Frisch.", "Two"]
+
+
+def test_items_have_the_numbers_that_word_shows(tmp_path):
+    def level(depth, form, text):
+        return f'<w:lvl w:ilvl="{depth}"><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+
+    def item(text, depth=0, of=1):
+        return (
+            f'<w:p><w:pPr><w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{of}"/></w:numPr></w:pPr>{run(text)}</w:p>'
+        )
+
+    levels = level(0, "decimal", "%1.") + level(1, "lowerLetter", "(%2)")
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
+    numbering = f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>' + "".join(
+        f'<w:num w:numId="{n}"><w:abstractNumId w:val="0"/>{more}</w:num>' for n, more in ((1, ""), (2, restart))
+    )
+    body = item("Count."), item("wings", 1), item("legs", 1), item("Name."), item("eyes", 1), item("Why?", of=2)
+    found = blocks_of(extract(write_docx(tmp_path / "a.docx", *body, numbering=numbering)))
+    assert [text for _, text in found] == ["1. Count.", "(a) wings", "(b) legs", "2. Name.", "(a) eyes", "7. Why?"]

@@ -126,3 +126,15 @@ def test_a_formula_can_be_quoted_as_it_is_stored_or_as_it_is_shown(phrase):
     sentence = r"The distance is $\frac{1}{2}at^{2}$ at most."
     assert quote(f"First. {sentence} Last.", phrase) == sentence
     assert quote(sentence, "is 12at2 at most") is None
+
+
+def test_latex_that_a_page_leaves_for_mathjax_is_a_formula_but_not_in_code(tmp_path):
+    page = r"<p>So \(x^2\) and $$a_1$$ cost $3 or $4.</p><pre>grep '\(a\)'</pre>"
+    prose, code = read(tmp_path, "a.html", page).pages[0].blocks
+    assert (readable(prose.text), code.text) == ("So x² and a₁ cost $3 or $4.", r"grep '\(a\)'")
+
+
+def test_a_bar_in_a_formula_ends_no_cell_and_one_between_prices_does(tmp_path):
+    table = "| Price ($) | Cost ($) |\n|---|---|\n| $P(A|B)$ | 1 |\n| in ($) | out ($) |"
+    rows = rows_in(read(tmp_path, "a.md", table).pages[0].blocks[0].text)
+    assert [list(map(readable, row)) for row in rows[1:]] == [["P(A|B)", "1"], ["in ($)", "out ($)"]]

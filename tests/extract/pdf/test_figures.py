@@ -82,3 +82,18 @@ def test_items_with_drawn_bullets_are_not_run_together(pages):
 
 def test_a_rule_down_the_side_shows_where_an_example_ends(pages):
     assert [block.role for block in pages[3]] == ["example", "example", "prose"]
+
+
+def test_a_chart_of_plain_lines_is_found_by_its_caption(tmp_path):
+    chart = [
+        rule(150, 150, 500, 600),
+        rule(150, 330, 500),
+        rule(150, 300, 560),
+        rule(300, 300, 500, 560),
+        at(128, 557, "100"),
+        at(290, 487, "day"),
+    ]
+    page = [*body(), *chart, at(150, 465, "Figure 2.1 Honey in store."), *column(FILLER, y=430)]
+    _, figure, after = extract(write_pdf(tmp_path / "a.pdf", [page])).pages[0].blocks
+    assert (figure.kind, figure.label, after.text) == ("figure", "Figure 2.1", FILLER)
+    assert figure.box.left < 130 and figure.box.top >= 600

@@ -59,6 +59,14 @@ PAGES = {
         at(158, Y - 6, ")", size=32),
         at(172, Y, "for all points."),
     ],
+    "off centre": [
+        *row(Y, "The share is"),
+        at(140, Y + 4.5, "6.9", size=7.5),
+        at(132, Y - 4, "115.4", size=7.5),
+        rule(132, 149, Y + 2.8),
+        at(153, Y, "of the whole."),
+    ],
+    "blank": [*row(Y, "A male bee is a"), rule(145, 190, Y - 1), at(193, Y, "in any hive.")],
     "underline": [
         *row(Y, "Keep this word."),
         rule(97.5, 113.5, Y - 1.5),
@@ -81,6 +89,7 @@ def blocks(tmp_path_factory):
         ("chemistry", r"Plants take in $\text{CO}_{2}$ and ${}^{14}C$, it is said.³"),
         ("binomial", r"There are $\binom{5}{3}$ ways."),
         ("overline", r"Take $\overline{A \cup B}$ next."),
+        ("blank", "A male bee is a ____ in any hive."),
         ("underline", r"Keep this word. Then $x = 2$ is the next line."),
     ],
 )
@@ -89,7 +98,7 @@ def test_what_the_glyphs_make_certain_is_rebuilt(blocks, name, text):
     assert all(block.reliable for block in blocks[name])
 
 
-@pytest.mark.parametrize("name", ["no bar", "matrix"])
+@pytest.mark.parametrize("name", ["no bar", "matrix", "off centre"])
 def test_anything_else_is_a_gap_in_an_unreliable_block_that_keeps_its_box(blocks, name):
     (block,) = blocks[name]
     assert "[formula]" in block.text and not any(map(str.isdigit, block.text))

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support.pdfs import at, body, row, write_pdf
 from yat.extract.readers import extract
 
 TEXT = "Bees keep their hive warm through the winter by shivering."
@@ -135,3 +136,39 @@ def test_whatever_a_book_answers_each_key_is_its_own_exercises(read, seed):
                 expected[section, str(number)] = answer = chance.choice([None, f"Wax of {section}, no {number} then."])
                 key += f"{bold}{number}.{bold} {answer}\n" * bool(answer)
     assert keys_of(read(book + key)) == expected
+
+
+def bold(text):
+    return text, "Times-Bold", 11, 0
+
+
+def test_exercises_set_two_across_under_lettered_titles_get_the_key_at_the_back(tmp_path):
+    def across(y, first, texts):
+        cells = (row(y, bold(f"{first + n}  "), text, x=72 + 230 * n) for n, text in enumerate(texts))
+        return [part for cell in cells for part in cell]
+
+    def titled(y, title, *texts):
+        return [*row(y, bold(title)), *across(y - 20, 1, texts[:2]), *across(y - 40, 3, texts[2:])]
+
+    def chapter(number):
+        tasks = [f"Count the {part} of {number} bees." for part in ("wings", "legs", "eyes", "heads")]
+        return [
+            at(72, 780, f"{number} Bees {number}", "Times-Bold", 20),
+            *body(),
+            *titled(400 + 70 * number, f"Exercise {number}A", *tasks),
+        ]
+
+    key = [*row(700, bold("Answers")), *titled(670, "Exercise 1A", "4 wings", "6 legs", "5 eyes", "A head")]
+    key += titled(590, "Exercise 2A", "8 wings", "12 legs", "10 eyes", "Two heads")
+    exercises = extract(write_pdf(tmp_path / "a.pdf", [chapter(1), chapter(2), key])).exercises
+    assert [one.key for one in exercises] == [
+        "4 wings", "6 legs", "5 eyes", "A head", "8 wings", "12 legs", "10 eyes", "Two heads",
+    ]  # fmt: skip
+    assert exercises[-1].question == "Count the heads of 2 bees."
+
+
+def test_questions_named_q_get_a_key_that_is_run_together(read):
+    document = read(
+        "# 1 Bees\n## Practice\n**Q1.** Legs?\n**Q2.** Wings?\n# Answers\n## Chapter 1\n**Q1.** six **Q2.** four"
+    )
+    assert list(keys_of(document).values()) == ["six", "four"]

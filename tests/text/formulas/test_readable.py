@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yat.text.formulas.readable import in_unicode, readable
+from yat.text.formulas.readable import in_unicode, readable, readable_lines
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,8 @@ from yat.text.formulas.readable import in_unicode, readable
         (r"\binom{5}{3} \notin \mathbb{Z}", "(5 choose 3) ∉ ℤ"),
         (r"\overline{A \cup B}", "overline(A ∪ B)"),
         (r"\Delta x = 9.80\text{ m/s}^2", "Δx = 9.80 m/s²"),
+        (r"3\frac{5}{11}", "3⁵⁄₁₁"),
+        (r"\underbrace{a+b}_{n} + c", "[n: a+b] + c"),
         (r"\begin{pmatrix}1 & 2\\3 & 4\end{pmatrix}", "(1, 2; 3, 4)"),
     ],
 )
@@ -32,6 +34,11 @@ def test_brackets_are_added_wherever_one_line_would_change_the_meaning(latex, sh
 @pytest.mark.parametrize("text", [r"$\mystery{x}$", "$\\frac{1$", "It costs $5, or $6 with tax.", "$HOME/$USER"])
 def test_what_is_no_formula_that_yat_knows_stays_as_it_was_written(text):
     assert readable(text) == text
+
+
+def test_working_keeps_a_line_for_each_step_unless_it_is_in_a_sentence():
+    steps = r"$\left.\begin{aligned}v &= \frac{d}{t} \\ &= 3\end{aligned}\right\}$"
+    assert (readable_lines(steps), readable_lines(f"So {steps}.")) == ("v = d/t\n= 3", "So v = d/t; = 3.")
 
 
 def value_of(text):

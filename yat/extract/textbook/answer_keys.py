@@ -132,7 +132,7 @@ def _scope_under(book: Book, title: Entry, scope: _Scope) -> _Scope | None:
     if named := book.chapter_titles.get(text.casefold()):
         return _Scope(named)
     if heading or topic_of(text) == "answers":
-        return _Scope(heading=heading) if heading[-1:].isdigit() else scope._replace(heading=heading)
+        return _Scope(heading=heading) if any(map(str.isdigit, heading)) else scope._replace(heading=heading)
     return scope._replace(heading=text) if title.block.kind == "heading" else None
 
 

@@ -125,7 +125,8 @@ def _headings(sections: list[Section]) -> Iterator[Heading]:
             above.pop()
         outer, topic = above[-1][1] if above else Heading(), topic_of(section.title)
         # Where all headings look alike, their words must tell what stands under what.
-        if not above and last.topic == "answers" and (own in seen or topic == "exercises"):
+        is_repeated = topic == "exercises" and section.title in seen and any(map(str.isdigit, section.title))
+        if last.topic == "answers" and (is_repeated or (not above and (own in seen or topic == "exercises"))):
             outer = replace(last, chapter="", section="")
         elif outer == Heading() and not own and topic in ("exercises", "glossary", "summary", "objectives"):
             outer = Heading(last.chapter)
@@ -143,7 +144,7 @@ def _headings(sections: list[Section]) -> Iterator[Heading]:
         title = split_number(section.title)[1] if topic and topic_of(section.title) == topic else outer.topic_title
         last = Heading(chapter, number, topic, title)
         above.append((section.level, last))
-        seen |= {own} - {""}
+        seen |= {own, section.title} - {""}
         yield last
 
 

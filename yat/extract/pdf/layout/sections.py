@@ -8,6 +8,7 @@ from yat.extract.document import Block, Page, Section
 from yat.extract.pdf.file import OutlineEntry
 from yat.extract.pdf.layout.page import Font
 from yat.extract.roles import split_number
+from yat.extract.textbook.titles import is_answers
 from yat.text.cleaning import clean
 from yat.text.formulas.readable import readable
 from yat.text.tokens import words
@@ -72,7 +73,7 @@ def from_headings(pages: list[Page], font_of: dict[int, Font]) -> list[Section]:
 
 def _heads_text(block: Block, following: Block | None, font_of: dict[int, Font]) -> bool:
     """An author or a date in large type is followed by more large type, and heads nothing."""
-    if not following or following.kind != "heading" or split_number(block.text)[0]:
+    if not following or following.kind != "heading" or split_number(block.text)[0] or is_answers(block.text):
         return True
     return font_of[id(following)][0] < font_of[id(block)][0]
 
