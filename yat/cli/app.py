@@ -1,87 +1,110 @@
-"""The command table. Each command imports what is slow by itself, so that none waits for another's libraries."""
+"""The command table. A command is imported only when it is named, so that none waits for another's libraries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
+from typer.core import TyperGroup
 
 from yat import __version__
-from yat.cli.chat import claude_code, learn, lessons
 from yat.cli.common import HomeOption
-from yat.cli.data import forget, knowledge_base, source_list, sources, transfer, warehouse
 from yat.cli.error_handling import run_command
-from yat.cli.evals import commands, demo
-from yat.cli.ops import lint, schedules, trace, usage, web
-from yat.cli.study import anki, envs, mastery, memory, notebook, practice, project, retro
 
 if TYPE_CHECKING:
     from yat.retro.reflector_proposals import LintFault
 
+# As `yat --help` lists them: what a learner does every day comes first.
+_GROUPS: dict[str, dict[str, str]] = {
+    "Study": {
+        "start": "chat.lessons:start",
+        "chat": "chat.lessons:chat",
+        "today": "study.mastery:today",
+        "read": "chat.lessons:read",
+        "practice": "study.practice:practice",
+        "learn": "chat.learn:learn",
+        "project": "study.project:project",
+        "web": "ops.web:web",
+    },
+    "Your books and notes": {
+        "add": "data.sources:add",
+        "sources": "data.source_list:sources",
+        "lookup": "data.sources:lookup",
+        "page": "data.sources:page",
+        "quote": "data.sources:quote",
+        "env": "study.envs:app",
+    },
+    "Your progress": {
+        "mastery": "study.mastery:mastery",
+        "notebook": "study.notebook:notebook",
+        "memory": "study.memory:memory",
+        "profile": "study.memory:profile",
+        "stats": "study.retro:stats",
+    },
+    "Setup and your data": {
+        "doctor": "ops.schedules:doctor",
+        "schedule": "ops.schedules:schedule",
+        "usage": "ops.usage:usage",
+        "export": "data.transfer:export",
+        "import": "data.transfer:import_",
+        "forget": "data.forget:forget",
+        "demo": "evals.demo:demo",
+    },
+    "Other apps": {"install": "chat.claude_code:install", "anki": "study.anki:app", "kb": "data.knowledge_base:app"},
+    "For engineers": {
+        "run": "data.warehouse:run",
+        "serve": "ops.schedules:serve",
+        "sql": "data.warehouse:sql",
+        "trace": "ops.trace:trace",
+        "lint": "ops.lint:lint",
+        "harness": "study.retro:harness",
+        "plugins": "study.project:plugins",
+        "hook": "chat.claude_code:hook",
+        "evals": "evals.commands:app",
+    },
+}
+_GROUP_OF = {name: group for group, named in _GROUPS.items() for name in named}
+
+
+class _Commands(Mapping[str, object]):
+    def __getitem__(self, name: str) -> object:
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_GROUP_OF)
+
+    def __len__(self) -> int:
+        return len(_GROUP_OF)
+
+
+class _Root(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = cast("Any", _Commands())
+
+
+@cache
+def _load(name: str) -> object:
+    module, attribute = _GROUPS[group := _GROUP_OF[name]][name].split(":")
+    command, holder = getattr(import_module(f"yat.cli.{module}"), attribute), typer.Typer(rich_markup_mode="markdown")
+    if isinstance(command, typer.Typer):
+        holder.add_typer(command, name=name, rich_help_panel=group)
+    else:
+        settings = {"ignore_unknown_options": name == "practice"}  # an answer may well be "-273"
+        holder.command(name, rich_help_panel=group, context_settings=settings)(command)
+    return typer.main.get_group(holder).commands[name]
+
+
 app = typer.Typer(
+    cls=_Root,
     help="Your AI tutor: lessons from your own books that make you do the thinking.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-# As `yat --help` lists them: what a learner does every day comes first.
-_GROUPS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
-    "Study": {
-        "start": lessons.start,
-        "chat": lessons.chat,
-        "today": mastery.today,
-        "read": lessons.read,
-        "practice": practice.practice,
-        "learn": learn.learn,
-        "project": project.project,
-        "web": web.web,
-    },
-    "Your books and notes": {
-        "add": sources.add,
-        "sources": source_list.sources,
-        "lookup": sources.lookup,
-        "page": sources.page,
-        "quote": sources.quote,
-        "env": envs.app,
-    },
-    "Your progress": {
-        "mastery": mastery.mastery,
-        "notebook": notebook.notebook,
-        "memory": memory.memory,
-        "profile": memory.profile,
-        "stats": retro.stats,
-    },
-    "Setup and your data": {
-        "doctor": schedules.doctor,
-        "schedule": schedules.schedule,
-        "usage": usage.usage,
-        "export": transfer.export,
-        "import": transfer.import_,
-        "forget": forget.forget,
-        "demo": demo.demo,
-    },
-    "Other apps": {"install": claude_code.install, "anki": anki.app, "kb": knowledge_base.app},
-    "For engineers": {
-        "run": warehouse.run,
-        "serve": schedules.serve,
-        "sql": warehouse.sql,
-        "trace": trace.trace,
-        "lint": lint.lint,
-        "harness": retro.harness,
-        "plugins": project.plugins,
-        "hook": claude_code.hook,
-        "evals": commands.app,
-    },
-}
-for group, named in _GROUPS.items():
-    for name, command in named.items():
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=group)
-        else:
-            settings = {"ignore_unknown_options": command is practice.practice}  # an answer may well be "-273"
-            app.command(name, rich_help_panel=group, context_settings=settings)(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -106,7 +129,9 @@ def _command() -> Callable[..., object]:
 
 def lint_harness(harness: Path, is_own: bool) -> list["LintFault"]:
     """Lints a harness for the flows, which run outside any command."""
-    return lint.harness_faults(_command(), harness, is_own)
+    from yat.cli.ops.lint import harness_faults
+
+    return harness_faults(_command(), harness, is_own)
 
 
 def run() -> None:
