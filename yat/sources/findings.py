@@ -1,9 +1,11 @@
 """Counts what was found in a source, and says it."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from yat.extract.document import Document
+from yat.text.tables import rows_in
 from yat.text.tokens import counted
 from yat.warehouse.library import Library
 
@@ -29,17 +31,28 @@ def findings_in(library: Library, stem: str, document: Document) -> Findings:
     every = library.stored_exercises() if document.exercises or document.loose_answers else []
     own = [exercise for source in every if source.stem == stem for exercise in source.exercises]
     given = sum(bool(one.answer and one.answer.stem == stem) for source in every for one in source.exercises)
+    units = [chapter for chapter in library.chapters_of(stem) if chapter.sections.start >= 0]
+    numbers = {unit.number.partition(".")[0] for unit in units} - {""}  # in a file of one chapter, units are sections
     return Findings(
-        chapters=sum(chapter.sections.start >= 0 for chapter in library.chapters_of(stem)),
+        chapters=len(numbers) if 2 * sum(bool(unit.number) for unit in units) > len(units) else len(units),
         exercises=len(own),
         answered=sum(bool(exercise.answer) for exercise in own),
         answers_to_others=given,
         unjoined_answers=document.unjoined_answers - given,
         examples=sum(block.purpose == "example" and bool(block.label) for _, block in blocks),
         figures=kinds["figure"],
-        tables=kinds["table"] + kinds["caption"],
+        tables=kinds["table"] + kinds["caption"] - (0 if document.skimmed else _counted_twice(document)),
         unreliable=list(dict.fromkeys(page.label for page, block in blocks if not block.reliable)),
         skimmed=document.skimmed,
+    )
+
+
+def _counted_twice(document: Document) -> int:
+    """A table that goes on under the same heads on the next page, or that stands apart from its caption."""
+    blocks = [block for page in document.pages for block in page.blocks]
+    return sum({first.kind, second.kind} == {"table", "caption"} for first, second in pairwise(blocks)) + sum(
+        page.blocks[0].kind == "table" and rows_in(page.blocks[0].text)[:1] == rows_in(before.blocks[-1].text)[:1]
+        for before, page in pairwise(page for page in document.pages if page.blocks)
     )
 
 

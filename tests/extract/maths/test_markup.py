@@ -37,6 +37,7 @@ def in_epub(tmp_path, body, **more):
         ),
         ('<mrow><mo>(</mo><mfrac linethickness="0"><mn>5</mn><mn>3</mn></mfrac><mo>)</mo></mrow>', r"\binom{5}{3}"),
         ("<mi>α</mi><mi>x</mi><mo>∉</mo><mi mathvariant='double-struck'>Z</mi>", r"\alpha x \notin \mathbb{Z}"),
+        ('<mstyle fontweight="bold"><mi>D</mi></mstyle>', r"\mathbf{D}"),
         ("<mi>$</mi><mn>5</mn><mo>%</mo>", r"\$5\%"),
         ('<semantics><mi>x</mi><annotation encoding="application/x-tex">\\hat x</annotation></semantics>', r"\hat x"),
     ],

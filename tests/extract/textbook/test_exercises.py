@@ -75,6 +75,7 @@ SECTIONS = "# 1 Bees\n" + "".join(
     [
         "## Section 1.1\n**1.** wax\n**3.** comb\n## Section 1.2\n**3.** honey",
         "**Exercises 1.1**\n**1.** wax **3.** comb\n**Exercises 1.2**\n**3.** honey",
+        "## 1.1\n1. wax\n3. comb\n## 1.2\n3. honey",
         "1.1.1. Wax\n1.1.3. Comb\n1.2.3. Honey",
     ],
 )
@@ -172,3 +173,16 @@ def test_questions_named_q_get_a_key_that_is_run_together(read):
         "# 1 Bees\n## Practice\n**Q1.** Legs?\n**Q2.** Wings?\n# Answers\n## Chapter 1\n**Q1.** six **Q2.** four"
     )
     assert list(keys_of(document).values()) == ["six", "four"]
+
+
+def test_a_short_section_called_solutions_answers_nothing(read):
+    document = read("# 4 Mixtures\n## Exercises\n1. Why?\n2. How?\n## 4.2 Solutions\nTo make one:\n1. Weigh.\n2. Stir.")
+    assert not any(keys_of(document).values()) and "Stir" in document.pages[-1].without_answers().text
+
+
+def test_with_no_key_a_list_under_one_question_is_options_and_under_one_about_several_is_parts(read):
+    items = "\na) wax\nb) silk\nc) honey\nd) jelly\n"
+    document = read(
+        f"# 1 Bees\n## Exercises\n1. What is a comb made of?{items}2. What is each for?{items}**Exercise 3.** Why?"
+    )
+    assert [one.choices for one in document.exercises] == [["wax", "silk", "honey", "jelly"], None, None]

@@ -22,6 +22,7 @@ from yat.text.formulas.readable import in_unicode, readable, readable_lines
         (r"\binom{5}{3} \notin \mathbb{Z}", "(5 choose 3) ∉ ℤ"),
         (r"\overline{A \cup B}", "overline(A ∪ B)"),
         (r"\Delta x = 9.80\text{ m/s}^2", "Δx = 9.80 m/s²"),
+        (r"{x^2}^3 + \mathbf{D}", "(x²)³ + 𝐃"),
         (r"3\frac{5}{11}", "3⁵⁄₁₁"),
         (r"\underbrace{a+b}_{n} + c", "[n: a+b] + c"),
         (r"\begin{pmatrix}1 & 2\\3 & 4\end{pmatrix}", "(1, 2; 3, 4)"),

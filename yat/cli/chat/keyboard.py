@@ -78,7 +78,7 @@ def _drop_typed_ahead(session: PromptSession[str]) -> None:
 def read_passage(tutor: Orchestrator, screen: Screen) -> bool:
     """Lets the learner read a waiting passage. Returns whether a stretch was finished, so its questions are due."""
     if screen.passage and screen.passage[0].metadata.get("alone"):
-        if page_through(draw(screen.passage)):
+        if page_through(draw(screen.passage, folded=True)):
             screen.drop()
             return True
         screen.flush(with_passage=False)
@@ -112,8 +112,8 @@ def _cover(screen: Screen) -> Literal["covered", "kept"]:
     view = captured.get().rstrip("\n")
     rows = sum(max(1, math.ceil(Text.from_ansi(line).cell_len / out.width)) for line in view.split("\n"))
     pictures = sum(len(event.metadata.get("pictures", ())) for event in screen.passage)
-    if rows > out.height:
-        page_through(draw(screen.passage))
+    if rows >= out.height:
+        page_through(draw(screen.passage, folded=True))
         return "covered"
     if not pictures:
         return _wait_for_key(view)

@@ -1,5 +1,7 @@
 """Shows a stretch a screen at a time, and then takes it away, so that its questions are answered from memory."""
 
+import re
+
 from prompt_toolkit import ANSI, Application
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -9,6 +11,7 @@ from rich.console import RenderableType
 from yat.cli.chat.screen import width
 from yat.cli.common import out
 
+_LINK = re.compile(r"\x1b\]8;[^\x1b]*\x1b\\")  # which prompt_toolkit passes on only between \x01 and \x02
 _OVERLAP = 2  # lines that stay from one screen to the next
 _MORE = "Enter: more · b: back · q: I have read it · /: a command"
 _LAST = "Enter covers the text and asks · b: back · /: a command"
@@ -18,10 +21,10 @@ def page_through(text: RenderableType) -> bool:
     """Returns False if the learner left it for a command, or to end the lesson."""
     with out.capture() as captured:
         out.print(text, width=width())
-    lines, top = captured.get().rstrip("\n").split("\n"), 0
+    lines, top = _LINK.sub("\x01\\g<0>\x02", captured.get()).rstrip("\n").split("\n"), 0
 
     def height() -> int:
-        return max(_OVERLAP + 1, out.height - 2)
+        return max(_OVERLAP + 1, out.height - 3)  # tmux keeps in its history a screen that is erased whole
 
     def is_last() -> bool:
         return top + height() >= len(lines)

@@ -83,14 +83,14 @@ def _block(event: Event) -> RenderableType:
     return Text(words, _PARTS.get("code" if event.metadata["style"] == "code" else event.metadata.get("part", ""), ""))
 
 
-def _pictures(event: Event, *, inline: bool) -> Iterator[RenderableType]:
+def _pictures(event: Event, *, inline: bool, folded: bool = False) -> Iterator[RenderableType]:
     for file in map(Path, event.metadata.get("pictures", ())):
         if inline and can_draw_pictures():
             yield InlinePicture(file)
         what = "Picture" if event.metadata["part"] == "figure" else "As printed"
-        yield _Unwrapped(
-            Text.assemble((f"{what}: ", "dim"), (clean(str(file)), Style(dim=True, link=file.absolute().as_uri())))
-        )
+        link = Style(dim=True, link=file.absolute().as_uri())
+        name = Text.assemble((f"{what}: ", "dim"), (clean(str(file)), link), overflow="fold")
+        yield name if folded else _Unwrapped(name)
 
 
 def can_draw_pictures() -> bool:
@@ -134,8 +134,8 @@ def _question_line(line: str) -> RenderableType:
     return grid
 
 
-def draw(events: list[Event], *, inline: bool = False) -> Group:
-    """With `inline`, pictures are drawn where the terminal can. A view that is redrawn has only their names."""
+def draw(events: list[Event], *, inline: bool = False, folded: bool = False) -> Group:
+    """With `inline`, pictures are drawn where the terminal can. `folded` breaks a long file name into lines."""
     parts: list[RenderableType] = []
     for before, event in zip([None, *events], events, strict=False):
         previous = before.metadata["style"] if before else None
@@ -143,7 +143,7 @@ def draw(events: list[Event], *, inline: bool = False) -> Group:
             parts.append(_Quoted(Text(" ")))
         elif previous and previous != "source":
             parts.append("")
-        parts += [_render(event), *_pictures(event, inline=inline)]
+        parts += [_render(event), *_pictures(event, inline=inline, folded=folded)]
     return Group(*parts, "")
 
 

@@ -33,7 +33,8 @@ _PLAIN_SELECTOR = re.compile(r"(?:[a-z]+\d?)?[.#][a-zA-Z_][\w-]*", re.ASCII)
 _STEP = r"""(?=\S)(?:[a-z]+\d?)?(?:[.#][a-zA-Z_][\w-]*|\[[a-z][a-z-]*=(?:[a-z][\w-]*|"[\w -]+")\])*+"""
 _SELECTOR = re.compile(rf"{_STEP}(?<![>\s])(?:(?: ?> ?| ){_STEP}(?<![>\s]))*", re.ASCII)
 _NEVER_READ = (
-    "script:not([type^='math/tex']), style, noscript, template, iframe, object, canvas, audio, video, rt, rp, del,"
+    "script:not([type^='math/tex']), style, noscript, template, iframe, object, canvas, audio, video, rt, rp,"
+    " del, s, strike,"
     "button, select, textarea, dialog, .headerlink, .linenos, .lineno, .line-numbers-rows, td.gutter, .MathJax_Preview"
 )
 # An open banner puts aria-hidden on all the text behind it, so that counts only on small things.

@@ -58,11 +58,21 @@ def _latex(node: LexborNode, depth: int) -> str:
 
 def _token(node: LexborNode, name: str) -> str:
     text = node.text() if name == "mtext" else node.text().strip()
-    variant = _VARIANTS.get(node.attrs.sget("mathvariant", ""))
+    variant = _VARIANTS.get(_variant_of(node))
     if variant and text.isascii() and text.strip().isalpha() and (len(text) == 1 or variant != "mathbf"):
         return f"\\{variant}{{{text.strip()}}}"
     is_upright = name in ("mtext", "ms") or len(text) > 1 or node.attrs.sget("mathvariant", "") == "normal"
     return latex.words(text) if is_upright else latex.signs(text)
+
+
+def _variant_of(token: LexborNode) -> str:
+    """Its own, or that of a style around it."""
+    node: LexborNode | None = token
+    while node and _name(node) != "math":
+        if variant := node.attrs.sget("mathvariant", "") or node.attrs.sget("fontweight", ""):
+            return variant
+        node = node.parent
+    return ""
 
 
 def _row(children: list[LexborNode], parts: list[str]) -> str:

@@ -10,7 +10,7 @@ from yat.extract.document import Answer
 from yat.extract.textbook.book import Book, Entry
 from yat.extract.textbook.exercises import answer_of
 from yat.extract.textbook.numbering import count_of, is_deeper
-from yat.extract.textbook.titles import Label, Topic, answer_label, is_answers, topic_of
+from yat.extract.textbook.titles import Label, Topic, answer_label, is_answers, mentions_tasks, topic_of
 
 _CHAPTER = re.compile(
     r"(?:\b(?:chapter|ch\.|unit|kapitel|chapitre|cap[ií]tulo|lesson) |第 ?|^)(\d{1,3})(?![\d.]?\d)", re.I
@@ -72,8 +72,11 @@ def _own_topic(book: Book, entry: Entry) -> Topic | None:
 
 def _teaches(run: list[Entry]) -> bool:
     """Its title is a bare word, and paragraphs come before any numbered answer."""
-    ahead = next(place for place, entry in enumerate(run) if _label_of(entry))
-    return " " not in run[0].under.topic_title.strip() and sum(len(entry.text) for entry in run[:ahead]) > 400
+    title, first = run[0].under.topic_title.strip(), next(at for at, entry in enumerate(run) if _label_of(entry))
+    ahead = " ".join(entry.text for entry in run[:first] if not entry.is_title)
+    if not is_answers(title) and ahead:
+        return not mentions_tasks(ahead)
+    return " " not in title and len(ahead) > 400
 
 
 def find_answers(book: Book) -> list[Answer]:

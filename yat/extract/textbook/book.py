@@ -66,11 +66,16 @@ class Book:
                 named[split_number(section.title)[1].casefold()] = heading.chapter
         return named
 
+    @cached_property
+    def _section_numbers(self) -> set[str]:
+        return {section.number for section in self.document.sections}
+
     def _heads_a_set(self, place: int) -> bool:
-        """A title such as "Exercise 3.2" names a set, and no one exercise, if numbered ones follow it."""
+        """A title such as "Exercise 3.2" or "3.2" names a set, and no one exercise, if numbered ones follow it."""
         title, later = self.entries[place], self.entries[place + 1 : place + 3]
         labels = (exercise_label(entry.text, entry.block.look.lead) for entry in later if not entry.opens_section)
-        is_named = title.is_title and topic_of(title.text) == "exercises"
+        is_place = title.block.kind == "heading" and "." in title.text and title.text in self._section_numbers
+        is_named = is_place or topic_of(title.text) == "exercises"
         return is_named and any(label and not label.name and "." not in label.number for label in labels)
 
     def end_of_frame(self, start: int, limit: int) -> int | None:

@@ -11,6 +11,8 @@ from yat.text.formulas.spans import FORMULA
 _MARK = re.compile(r"(?:^|(?<=\s))\(?([a-hA-H])[.)](?=\s)")
 _LETTER_KEY = re.compile(r"\(?([a-hA-H])(?:\)?\.?$|[.):;,]\s(?!.*(?:^|\s)\(?[b-h][.)]\s))", re.DOTALL)
 _PICKS_ONE = re.compile(r"___|\bwhich (?:one |\w+ )?of (?:the following|these)\b", re.IGNORECASE)
+_ONE_QUESTION = re.compile(r"Wh(?:at|ich|ere|o|en|y) [^?\n]*(?:\?|:\n\n```)")
+_ABOUT_SEVERAL = re.compile(r"\b(?:each|are|these|those|below|following(?: \w+s\b|[?:]))", re.IGNORECASE)
 _CHOICE_SET = re.compile(r"multiple[ -]choice", re.IGNORECASE)
 
 
@@ -68,8 +70,14 @@ def take_choices(exercise: Exercise, *, is_likely: bool = False) -> None:
         is_asked = (stem.rstrip().endswith(("?", ":")) and is_capital) or (is_likely and not key)
         are_options = len(items) > 2 and bool(
             is_asked
+            or (not key and len(items) > 3 and _asks_for_one(exercise.question, stem))
             or _CHOICE_SET.search(exercise.heading)
             or (not key and _PICKS_ONE.search(stem) and "each" not in stem)
         )
     if are_options:
         exercise.question, exercise.choices = stem, items
+
+
+def _asks_for_one(question: str, stem: str) -> bool:
+    """One whole question about one thing stands over a list."""
+    return bool(_ONE_QUESTION.match(stem)) and not _ABOUT_SEVERAL.search(stem) and question[len(stem)] == "\n"

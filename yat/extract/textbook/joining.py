@@ -72,7 +72,8 @@ def _meant(answer: Answer, by_name: Mapping[tuple[str, str], list[Exercise]]) ->
         names = [number.rpartition(".")[::2], *names]
     found = next(filter(None, map(by_name.get, names)), [])
     if answer.section and "." not in number:
-        found = [exercise for exercise in found if exercise.section in (answer.section, "")]
+        found = [one for one in found if one.section in (answer.section, "")]
+        found = [one for one in found if one.number.rpartition(".")[0] in (answer.section, "")]
     if not answer.heading:
         return found
     wanted = set(content_terms(answer.heading))

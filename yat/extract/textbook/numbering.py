@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from yat.extract.textbook.book import Book, Entry
@@ -43,8 +43,10 @@ def find_starts(book: Book) -> list[Start]:
             found += [start for start in labelled if start.label.name]
             numbered = [start for start in labelled if not start.label.name]
             bold = [start for start in numbered if book.entries[start.place].block.look.lead]
-            if len(numbered) < len(labelled) and not bold:
-                continue  # they are the parts of a named exercise
+            if len(numbered) < len(labelled) and not bold:  # those after a named exercise are its parts
+                numbered = list(takewhile(lambda start: not start.label.name, labelled))
+                if len(numbered) < 2 or not heading:
+                    continue
             if heading:
                 found += list(_in_sequence(book, numbered) if labelled else _unnumbered(book, run, heading, found))
             else:

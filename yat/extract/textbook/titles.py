@@ -97,6 +97,11 @@ def ends_in_task(title: str) -> bool:
     return bool(re.search(rf"\b(?:{_TASKS})$", bare_title(title[-120:])))
 
 
+def mentions_tasks(text: str) -> bool:
+    """As the few words that open a key do."""
+    return len(text) < 400 and bool(re.search(rf"\b(?:{_TASKS}|answers?|yourself)\b", text, re.IGNORECASE))
+
+
 def is_answers(title: str) -> bool:
     """By its title alone. "Solutions" may as well be a chapter of chemistry."""
     return topic_of(title) == "answers" and bare_title(title) not in (

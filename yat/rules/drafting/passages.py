@@ -62,7 +62,8 @@ def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
             continue
         current: list[PageBlock] = []
         for run in _groups(_readable(list(in_section))):
-            if current and _size(current) + _size(run) > PASSAGE_CHARS:
+            ends_example = current and current[-1].block.purpose in EXAMPLE_PARTS and not run[0].block.purpose
+            if ends_example or (current and _size(current) + _size(run) > PASSAGE_CHARS):
                 yield Passage(title, tuple(current))
                 current = []
             current += run

@@ -78,7 +78,9 @@ class _Reader:
         while (token := self._next()) != end:
             if token in ("^", "_"):
                 script = _script(self._argument(depth), raised=token == "^")
-                if terms and isinstance(terms[-1], _Loose) and terms[-1][0] not in "^_":
+                last = terms[-1] if terms else ""
+                is_power = token == "^" and last[:1].isalnum() and last[0] not in _MARKS and last[-1] in RAISED.values()
+                if is_power or (isinstance(last, _Loose) and last[0] not in "^_"):
                     terms[-1] = f"({terms[-1]})"
                 terms.append(script)
             elif token in (r"\over", r"\choose"):
@@ -130,7 +132,8 @@ class _Reader:
         if _WORDS.fullmatch(name):
             return self._words()
         if _TYPEFACE.fullmatch(name):
-            return self._argument(depth)
+            body = self._argument(depth)
+            return symbols().get(f"{name}{{{body}}}", body) if name == r"\mathbf" and body.isalpha() else body
         if name in (r"\mathbb", r"\mathcal", r"\mathfrak", r"\mathscr"):
             return "".join(symbols().get(f"{name}{{{letter}}}", letter) for letter in self._argument(depth))
         if name in _ACCENTS:

@@ -22,7 +22,10 @@ def show_blocks(
     pictures = pictures_of(home, env, source, blocks) if with_pictures else [[]] * len(blocks)
     for (_, block), files in zip(blocks, pictures, strict=True):
         more: dict[str, object] = {"pictures": list(map(str, files))} if files else {}
-        more |= {"rows": rows_in(block.text)} if block.kind == "table" else {}
+        text, rows = block.text, rows_in(block.text) if block.kind == "table" else []
+        if len(rows) > 2 and len(rows[0]) > 1 and not any(rows[0][1:]):  # a title across all of its columns
+            text, rows = f"{rows[0][0]}\n{text}", rows[1:]
+        more |= {"rows": rows} if rows else {}
         more |= {"alt": block.alt} if block.alt else {}
         more |= {"private": True} if block.purpose == "answer" else {}  # which no model is shown
-        events.say("code" if block.kind == "code" else "passage", block.text, part=block.kind, **more)
+        events.say("code" if block.kind == "code" else "passage", text, part=block.kind, **more)
