@@ -54,7 +54,14 @@ def test_numbered_steps_are_no_exercises_and_an_untitled_one_that_fills_a_gap_is
 
 
 @pytest.mark.parametrize(
-    "answer", ["\n**Solution**\nSix legs.", "\nAnswer: Six legs.", " [Answer: Six legs.]", "\n**Solution.** Six legs."]
+    "answer",
+    [
+        "\n**Solution**\nSix legs.",
+        "\nAnswer: Six legs.",
+        " [Answer: Six legs.]",
+        " Ans. Six legs.",
+        "\n**Solution.** Six legs.",
+    ],
 )
 def test_an_answer_may_follow_its_exercise(read, answer):
     document = read(f"# 1 Bees\n## Exercises\n**1.** How many legs?{answer}\n**2.** How many wings?")
@@ -186,3 +193,47 @@ def test_with_no_key_a_list_under_one_question_is_options_and_under_one_about_se
         f"# 1 Bees\n## Exercises\n1. What is a comb made of?{items}2. What is each for?{items}**Exercise 3.** Why?"
     )
     assert [one.choices for one in document.exercises] == [["wax", "silk", "honey", "jelly"], None, None]
+
+
+SET = "# 1 Bees\n## Review Questions\n1. One?\n2. Two?\n3. Three?\n4. Four?\n"
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("## Answers\n1. Halve 2. Add 3. Done.\n2. six", ["Halve 2. Add 3. Done.", "six", None, None]),
+        ("## Answers\n2. Divide by 3. That is 4. So", [None, "Divide by 3. That is 4. So", None, None]),
+        ("## Answers\n**Chapter One**\n1. 4. 2. 12.", ["4.", "12.", None, None]),
+        ("## Answers\n**CHAPTER 1** **1.** wax **3.** comb", ["wax", None, "comb", None]),
+        ("## Answers\n1. 42.\n2. 3. It is odd.", ["42.", "3. It is odd.", None, None]),
+        ("## Answers\n1. wax\n2–3. Omitted.\n4. comb", ["wax", None, None, "comb"]),
+        (f"## Answers\n1. wax\n2. comb\n**Further reading**\n{TEXT}", ["wax", "comb", None, None]),
+        ("## Answers\n**Problem 1**\n1. Weigh.\n2. Stir.", ["1. Weigh.\n\n2. Stir.", None, None, None]),
+        ("# Answers to Starred Puzzles and Problems\n## Chapter 1\n1. wax\n2. comb", [None] * 4),
+        ("## Answers to Last Chapter's Exercises\n1. wax\n2. comb", [None] * 4),
+    ],
+)
+def test_a_key_is_cut_only_where_an_answer_ends_and_serves_only_the_set_that_it_names(read, key, expected):
+    assert [one.key for one in read(SET + key).exercises] == expected
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| No. | Answer | No. | Answer |\n|-|-|-|-|\n| 1 | wax | 3 | (a) 6 |\n| 2 | 4 | | |",
+        "| No. | Answer | Marks |\n|-|-|-|\n| 1 | wax | 1 |\n| 2 | 4 | 2 |\n| 3(a) | 6 | 3 |",
+        "| Question | 1 | 2 | 3 |\n|-|-|-|-|\n| Answer | wax | 4 | (a) 6 |",
+    ],
+)
+def test_a_key_may_be_a_table(tmp_path, table):
+    (tmp_path / "book.md").write_text(f"{SET}## Answer Key\n\n{table}")
+    document = extract(tmp_path / "book.md")
+    assert [one.key for one in document.exercises] == ["wax", "4", "(a) 6", None]
+    assert "wax" not in document.pages[-1].without_answers().text
+
+
+def test_an_answer_ends_with_its_box_or_its_mark(read, tmp_path):
+    page = f"<h1>1 Bees</h1><h2>Exercises</h2><p>1. Why?<details><summary>Answer</summary><p>Wax.</details><p>{TEXT}"
+    (tmp_path / "a.html").write_text(page)
+    assert [one.key for one in extract(tmp_path / "a.html").exercises] == ["Wax."]
+    assert [one.key for one in read(f"**Exercise 1.** Why?\n**Solution.** Wax ∎\n{TEXT}").exercises] == ["Wax ∎"]

@@ -51,11 +51,16 @@ def markdown_blocks(text: str) -> Iterator[ParsedBlock]:
             if token.info:  # a list typed as 1. 1. 1. is shown as 1. 2. 3.
                 is_first = tokens[place - 1].type == "ordered_list_open"
                 numbers[token.level] = max(int(token.info), 0 if is_first else numbers[token.level] + 1)
-            marker = "" if token.tag != "li" else f"{numbers[token.level]}. " if token.info else BULLET
+            # To the parser, the answer in "3. 42." is a list inside an item.
+            outer = marker * (bool(token.info) and marker[:1].isdigit())
+            marker = "" if token.tag != "li" else f"{outer}{numbers[token.level]}. " if token.info else BULLET
         elif token.type in ("list_item_close", "blockquote_close"):
+            if marker.count(". ") > 1:
+                yield ParsedBlock(text_block("list", marker.strip(), look=Look("", LIST_INDENT)))
+            marker = ""
             frames.pop()
         for piece in _pieces(tokens, place, marker, lines):
-            indent = LIST_INDENT * sum(frame.tag == "li" for frame in frames)
+            indent = LIST_INDENT * (sum(frame.tag == "li" for frame in frames) - max(0, marker.count(". ") - 1))
             piece.block.look, marker = Look(piece.block.look.lead, indent, tuple(map(id, frames))), ""
             yield piece
 

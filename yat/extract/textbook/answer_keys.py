@@ -3,25 +3,30 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from functools import partial
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from yat.extract.document import Answer
-from yat.extract.textbook.book import Book, Entry
+from yat.extract.textbook.book import PART, Book, Entry
 from yat.extract.textbook.exercises import answer_of
+from yat.extract.textbook.joining import is_short_for
+from yat.extract.textbook.key_tables import answers_in_table
 from yat.extract.textbook.numbering import count_of, is_deeper
-from yat.extract.textbook.titles import Label, Topic, answer_label, is_answers, mentions_tasks, topic_of
+from yat.extract.textbook.titles import Label, answer_label, mentions_tasks, topic_of
+from yat.text.numerals import NUMBER_WORDS
 
 _CHAPTER = re.compile(
     r"(?:\b(?:chapter|ch\.|unit|kapitel|chapitre|cap[ií]tulo|lesson) |第 ?|^)(\d{1,3})(?![\d.]?\d)", re.I
 )
-_SECTION = re.compile(r"(?<![\d.])(\d{1,3})\.\d{1,3}(?![\d.]?\d)")
+SECTION_NUMBER = re.compile(r"(?<![\d.])(\d{1,3})\.\d{1,3}(?![\d.]?\d)")
 _PLACE_LINE = re.compile(
     r"(?:chapter|section|unit|kapitel|exercises?|exercise set) \d[\d.]*(?:[:.]? [A-Z][^.?]{0,60})?", re.I
 )
-
-
-_TITLE_PAGE = 3  # blocks
+_SPELT_CHAPTER = re.compile(rf"\b(?:chapter|unit|lesson) ({'|'.join(NUMBER_WORDS)})\b", re.I)
+_PART = re.compile(r"part \w:?", re.I)
+_FOR_SEVERAL = re.compile(r"(\d{1,3})(?: ?[–,&-] ?| and )\d{1,3}(?:, ?\d{1,3})*[.:] ")
+_SHORT_ANSWER = 30  # characters
 
 
 class _Scope(NamedTuple):
@@ -30,53 +35,8 @@ class _Scope(NamedTuple):
     heading: str = ""
 
 
-def mark_keys(book: Book) -> None:
-    """A key may also stand under a bold line, at the foot of its exercises, or be all of a document."""
-    title = next((entry for entry in book.entries[:_TITLE_PAGE] if entry.is_title and is_answers(entry.text)), None)
-    if (
-        title
-        and title.place[0] == book.entries[0].place[0]
-        and not any(map(_label_of, book.entries[: book.entries.index(title)]))
-    ):
-        for entry in book.entries:
-            entry.under = replace(entry.under, topic="answers", topic_title=title.text)
-    key, seen = None, set[str]()
-    for entry in book.entries:
-        is_repeated = entry.text in seen and any(map(str.isdigit, entry.text))
-        names_a_set = is_repeated or (entry.is_title and _SECTION.search(entry.text))
-        if entry.opens_section:
-            key = None
-        if entry.under.topic != "answers" and entry.is_title and topic_of(entry.text) == "answers":
-            key = replace(entry.under, topic="answers", topic_title=entry.text)
-        elif entry.is_title and topic_of(entry.text) and not names_a_set:
-            key = None
-        seen |= {entry.text} if entry.is_title else set()
-        entry.under = key or entry.under
-    for is_key, group in groupby(book.entries, key=lambda entry: entry.under.topic == "answers"):
-        run = list(group)
-        # A chapter on chemistry may well be called "Solutions".
-        labels = [label for entry in run if is_key and (label := _label_of(entry))]
-        if is_key and (not labels or 25 * len(labels) < len(run) or _teaches(run)):
-            for entry in run:
-                entry.under = replace(entry.under, topic=_own_topic(book, entry), topic_title=_own_title(book, entry))
-
-
-def _own_title(book: Book, entry: Entry) -> str:
+def own_title(book: Book, entry: Entry) -> str:
     return book.document.sections[entry.block.section].title if entry.block.section >= 0 else ""
-
-
-def _own_topic(book: Book, entry: Entry) -> Topic | None:
-    topic = topic_of(_own_title(book, entry))
-    return None if topic == "answers" else topic
-
-
-def _teaches(run: list[Entry]) -> bool:
-    """Its title is a bare word, and paragraphs come before any numbered answer."""
-    title, first = run[0].under.topic_title.strip(), next(at for at, entry in enumerate(run) if _label_of(entry))
-    ahead = " ".join(entry.text for entry in run[:first] if not entry.is_title)
-    if not is_answers(title) and ahead:
-        return not mentions_tasks(ahead)
-    return " " not in title and len(ahead) > 400
 
 
 def find_answers(book: Book) -> list[Answer]:
@@ -87,12 +47,12 @@ def find_answers(book: Book) -> list[Answer]:
             for scope, entries in _scoped(book, list(group), taught):
                 answers += [replace(answer, **scope._asdict()) for answer in _answers(entries)]
     for entry in book.entries:
-        if entry.under.topic == "answers" and not (entry.opens_section and not _label_of(entry)):
+        if entry.under.topic == "answers" and not (entry.opens_section and not label_in_key(entry)):
             entry.block.purpose = "answer"
     return answers
 
 
-def _label_of(entry: Entry) -> Label | None:
+def label_in_key(entry: Entry) -> Label | None:
     if entry.block.kind in ("code", "table", "figure", "equation") or entry.heads_a_set:
         return None
     label = answer_label(entry.text, entry.text if entry.block.kind == "heading" else entry.block.look.lead)
@@ -112,7 +72,13 @@ def _scoped(book: Book, entries: list[Entry], taught: set[str]) -> Iterator[tupl
     run: list[Entry] = []
     for entry in entries:
         is_title = entry.is_title or entry.opens_section or _PLACE_LINE.fullmatch(entry.text)
-        new = _scope_under(book, entry, scope) if is_title and not _label_of(entry) else None
+        new = _scope_under(book, entry, scope) if is_title and not label_in_key(entry) else None
+        if (
+            new is None
+            and _PART.fullmatch(entry.text)
+            and any(is_short_for(entry.text, title) for title in book.titles_of_parts)
+        ):
+            new = scope._replace(heading=entry.text)
         if new is None:
             run.append(entry)
         else:
@@ -123,15 +89,17 @@ def _scoped(book: Book, entries: list[Entry], taught: set[str]) -> Iterator[tupl
 
 def _scope_under(book: Book, title: Entry, scope: _Scope) -> _Scope | None:
     """None for a bold line that is part of an answer."""
-    text = title.text if title.is_title or not title.opens_section else _own_title(book, title)
+    text = title.text if title.is_title or not title.opens_section else own_title(book, title)
     heading = _set_named(text)
     is_own_number = topic_of(text) == "answers" and text[0].isdigit()
     if is_own_number:
         return scope._replace(heading=heading)
-    if section := _SECTION.search(text):
+    if section := SECTION_NUMBER.search(text):
         return _Scope(section[1], section[0], heading)
     if chapter := _CHAPTER.search(text):
         return _Scope(chapter[1], "", heading)
+    if spelt := _SPELT_CHAPTER.search(text):
+        return _Scope(str(NUMBER_WORDS[spelt[1].lower()]), "", heading)
     if named := book.chapter_titles.get(text.casefold()):
         return _Scope(named)
     if heading or topic_of(text) == "answers":
@@ -140,14 +108,16 @@ def _scope_under(book: Book, title: Entry, scope: _Scope) -> _Scope | None:
 
 
 def _set_named(title: str) -> str:
-    name = re.sub(
-        r"(?i)^.*?(?:answers|solutions) (?:to|for) |\d+\.[\d.]+|(?:for |to )?(?:chapter|unit) \d+", "", title
-    ).strip()
-    return name if topic_of(name) == "exercises" else ""
+    """Whatever a key says that it answers is kept, so that it is joined to no other set."""
+    said = re.sub(r"(?i)^.*?(?:answers|solutions) (?:to|for) |[ :–-]+(?:answers|solutions)$", "", title)
+    name = re.sub(r"(?i)\d+\.[\d.]+|(?:for |to )?(?:chapter|unit) \d+", "", said).strip()
+    return name if topic_of(name) == "exercises" or (said != title and mentions_tasks(name)) else ""
 
 
 def _answers(entries: list[Entry]) -> Iterator[Answer]:
-    labelled = [(place, label) for place, entry in enumerate(entries) if (label := _label_of(entry))]
+    labelled = [(place, label) for place, entry in enumerate(entries) if (label := label_in_key(entry))]
+    for entry in entries[: labelled[0][0] if labelled else None]:  # a later table is part of an answer
+        yield from answers_in_table(entry)
     starts: list[tuple[int, Label]] = []
     end = len(entries)
     for place, label in labelled:
@@ -163,9 +133,29 @@ def _answers(entries: list[Entry]) -> Iterator[Answer]:
                 end = place if entry.block.look.lead else starts.pop()[0]
                 break
         starts.append((place, label))
-    for (place, label), stop in zip(starts, [*(place for place, _ in starts[1:]), end], strict=False):
-        if answer := answer_of(label.number, entries[place:stop], label.end):
+    spans = [entries[place:stop] for place, stop in pairwise([*(place for place, _ in starts), end])]
+    if len(spans) > 1 and all(len(span) == 1 for span in spans[:-1]) and _is_remark(spans[-1]):
+        spans[-1] = spans[-1][:1]
+    for (_, label), span in zip(starts, spans, strict=True):
+        own = [span[0], *takewhile(partial(_goes_on, label), span[1:])]
+        if answer := answer_of(label.number, own, label.end):
             yield answer
+
+
+def _is_remark(last: list[Entry]) -> bool:
+    """After answers of a word or two each, a paragraph is the author's, and no part of the last one."""
+    return (
+        len(last) == 2
+        and len(last[0].text) < _SHORT_ANSWER < len(last[1].text)
+        and last[1].block.kind == "prose"
+        and last[0].text[-1] != ":"
+        and not PART.match(last[1].text)
+    )
+
+
+def _goes_on(label: Label, entry: Entry) -> bool:
+    several = _FOR_SEVERAL.match(entry.text)
+    return not several or int(several[1]) <= count_of(label)
 
 
 def _prefix(label: Label) -> str:

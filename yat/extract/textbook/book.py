@@ -12,7 +12,8 @@ from yat.extract.textbook.titles import Topic, exercise_label, topic_of
 
 PART = re.compile(r"\(?(?:[a-hA-H]|[ivx]{1,4})[.)](?:\s|$)")  # of an exercise, or one of its options
 _COUNTED = re.compile(
-    r"(?:week|module|topic|session|section|§|(?:\w+ )?sheet|assignment|tutorial) ?(\d{1,3}(?:\.\d{1,3})?)\b",
+    r"(?:week|module|topic|session|section|§|(?:\w+ )?sheet|assignment|tutorial|homework|problem set)"
+    r" ?(\d{1,3}(?:\.\d{1,3})?)\b",
     re.IGNORECASE,
 )
 _TITLE_CHARS = 110
@@ -67,6 +68,12 @@ class Book:
         return named
 
     @cached_property
+    def titles_of_parts(self) -> set[str]:
+        """Those of sets of exercises, such as "Part A: True or False"."""
+        titles = (entry.text for entry in self.entries if entry.is_title and entry.text[:5].lower() == "part ")
+        return {title for title in titles if topic_of(title) == "exercises"}
+
+    @cached_property
     def _section_numbers(self) -> set[str]:
         return {section.number for section in self.document.sections}
 
@@ -103,7 +110,9 @@ class Book:
         end = start + 1
         while end < limit and not self.entries[end].is_title:
             before, block = self.entries[end - 1], self.entries[end].block
-            is_open = before.is_title or (before.block.kind in ("prose", "list") and before.text[-1] not in '.?!)”"$')
+            is_open = before.is_title or (
+                before.block.kind in ("prose", "list") and before.text[-1] not in '.?!)”"$∎□■'
+            )
             is_hanging = block.kind not in ("prose", "list", "note") or block.look.indent > first.look.indent + 1
             is_alike = first.look.lead == first.text and block.look.lead == block.text  # all of it is set in bold
             if not (is_open or is_hanging or is_alike or PART.match(block.text) or _GOES_ON.match(block.text)):

@@ -8,11 +8,11 @@ from yat.extract.document import BLOCK_GAP, Answer, Exercise
 from yat.extract.textbook.book import PART, Book, Entry
 from yat.extract.textbook.numbering import Start, find_starts
 from yat.extract.textbook.titles import EXAMPLE, SOLUTION
+from yat.text.numerals import NUMBER_WORDS
 
 _TASKS = r"(?:exercises?|questions?|problems?)"
-_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _INSTRUCTIONS = re.compile(
-    rf"\b(?:following|next) (?:(?P<count>\d+|{'|'.join(_WORDS)}) )?(?:\w+ )?{_TASKS}\b"
+    rf"\b(?:following|next) (?:(?P<count>\d+|{'|'.join(NUMBER_WORDS)}) )?(?:\w+ )?{_TASKS}\b"
     rf"|(?:\b{_TASKS} |^(?=\d+[–-]\d+\.? (?-i:[A-Z])))(?P<first>\d+) ?(?:[–—-]|to|through|and) ?(?P<last>\d+)",
     re.IGNORECASE,
 )
@@ -33,6 +33,8 @@ def find_exercises(book: Book) -> list[Exercise]:
         done = _end_of(book, start, following)
         own = entries[start.place : done]
         cut = next((at for at in range(1, len(own)) if SOLUTION.match(own[at].text.lstrip("[("))), len(own))
+        if cut < len(own) and (framed := book.end_of_frame(start.place + cut, done)) and framed > start.place + cut + 1:
+            done, own = framed, entries[start.place : framed]
         if exercise := _exercise(start, own[:cut], shared.entries):
             exercise.answer = _answer(start, own[cut:])
             exercises.append(exercise)
@@ -112,9 +114,7 @@ def _instructions_for(book: Book, start: Start, done: int, shared: _Instructions
     count = (found["count"] or "").lower()
     if found["last"]:
         return _Instructions(between[opening:], int(found["last"]) - start.value + 1)
-    return _Instructions(
-        between[opening:], int(count) if count.isdigit() else _WORDS.index(count) + 2 if count else 1000
-    )
+    return _Instructions(between[opening:], int(count) if count.isdigit() else NUMBER_WORDS.get(count, 1000))
 
 
 def _text_of(entries: Sequence[Entry], skip: int = 0) -> str:

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from yat.extract.document import Answer, Exercise
 from yat.extract.textbook.choices import is_bare_letter, letter_of, lettered
-from yat.text.tokens import content_terms
+from yat.text.tokens import content_terms, words
 
 Pair = tuple[Exercise, Answer]
 
 _GENERAL = {"exercis", "problem", "question", "section", "chapter", "select", "odd", "even", "number", "end"}
+_ROMAN_OR_PART = re.compile(r"(?:[IVXL]+|(?i:part) \w)[.:]?")
 _MOST_MISFITS = 0.2  # of a chapter's answers; with more, its numbers are not those of the key
 _FEWEST_LETTERS = 4
 _LEAST_FOUND = 0.8  # of another file's answers must have an exercise of their number
@@ -77,10 +78,22 @@ def _meant(answer: Answer, by_name: Mapping[tuple[str, str], list[Exercise]]) ->
     if not answer.heading:
         return found
     wanted = set(content_terms(answer.heading))
-    same = [one for one in found if wanted in (set(content_terms(one.heading)), set(content_terms(one.chapter)))]
+    same = [one for one in found if is_short_for(answer.heading, one.heading)]
+    same = same or [one for one in found if words(answer.heading) == words(one.chapter)]
+    if not same and _ROMAN_OR_PART.fullmatch(answer.heading):
+        return []
+    same = same or [
+        one for one in found if wanted in (set(content_terms(one.heading)), set(content_terms(one.chapter)))
+    ]
     if not same and answer.heading[-1].isdigit():  # "Exercises 3" are those of chapter 3, or of no known place
         return [one for one in found if one.chapter == answer.heading.split()[-1]]
     return same or [one for one in found if _may_be_same_set(wanted, set(content_terms(one.heading)))]
+
+
+def is_short_for(name: str, title: str) -> bool:
+    """As "Part A" is for "Part A: True or False", and "II." for "Exercise II."."""
+    short, whole = words(name), words(title)
+    return bool(_ROMAN_OR_PART.fullmatch(name)) and short in (whole[: len(short)], whole[-len(short) :])
 
 
 def _may_be_same_set(in_key: set[str], in_book: set[str]) -> bool:
@@ -103,12 +116,12 @@ def _support(exercises: Sequence[Exercise], pairs: Sequence[Pair]) -> int:
     places = {id(exercise): place for place, exercise in enumerate(exercises)}
     wins = losses = wordy = 0
     for exercise, answer in pairs:
-        words, place = {term for term in content_terms(answer.text) if len(term) > 3}, places[id(exercise)]
-        own = len(words & terms[place])
-        others = [len(words & terms[at]) for at in (place - 1, place + 1) if 0 <= at < len(terms)]
+        said, place = {term for term in content_terms(answer.text) if len(term) > 3}, places[id(exercise)]
+        own = len(said & terms[place])
+        others = [len(said & terms[at]) for at in (place - 1, place + 1) if 0 <= at < len(terms)]
         wins += sum(own > other for other in others)
         losses += sum(own < other for other in others)
-        wordy += len(words) > 4
+        wordy += len(said) > 4
     if wins + losses < 6 and wordy < 6:
         return 0
     return 1 if wins > 2 * losses and wins >= wordy / 2 else -1

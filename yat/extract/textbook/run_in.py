@@ -9,30 +9,38 @@ from yat.extract.blocks import BULLET
 from yat.extract.document import Block
 from yat.extract.textbook.book import Book, Entry
 from yat.text.formulas.spans import FORMULA, UNREAD
+from yat.text.tokens import content_terms
 
 _NUMBER = re.compile(r"(?:^|(?<=\s))((?:\d{1,2}\.){0,2})(\d{1,3})[.)](?=\s)")
 _LABEL = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")
-_ANSWER = re.compile(r"(?<=[.?!]\s)[\[(]?(?:Answer|Ans\.?): ")
+_ANSWER = re.compile(r"(?<=[.?!]\s)[\[(]?(?:(?:Answer|Ans\.?|Sol\.?|Solution|Solución|Lösung|Réponse):|Ans\.) ")
+_PLACE = re.compile(r"(?:chapter|section) \d[\d.]*:? (?=\d+\. )", re.IGNORECASE)
 _STARRED = re.compile(r"\s[*•] (?=[A-Z])")
+_SHORT = 30  # characters, of an answer that shares its line
 _FARTHEST = 6  # between the numbers of two answers in a row
 
 
 def part_run_ins(book: Book) -> bool:
     """Returns whether it changed any page, and so left the book's entries behind."""
     pages, has_parted = {page.number: page for page in book.document.pages}, False
-    for entry in reversed(book.entries):
-        if entry.block.kind in ("prose", "list", "note", "equation") and (cuts := _cuts(entry)):
+    for after, entry in pairwise([None, *reversed(book.entries)]):
+        assert entry
+        if entry.block.kind in ("prose", "list", "note", "equation") and (cuts := _cuts(entry, after)):
             pages[entry.place[0]].blocks[entry.place[1] : entry.place[1] + 1] = _parts(entry.block, cuts)
             has_parted = True
     return has_parted
 
 
-def _cuts(entry: Entry) -> list[int]:
+def _cuts(entry: Entry, after: Entry | None) -> list[int]:
     text = entry.text
     if entry.under.topic in ("answers", "exercises"):
         masked = FORMULA.sub(lambda found: "x" * len(found[0]), text)
         answer = _ANSWER.search(masked) if entry.under.topic == "exercises" else None
-        return [answer.start()] if answer else _bold_numbers(masked, entry) or _numbers_in_a_row(masked, entry)
+        if answer:
+            return [answer.start()]
+        start = place.end() if (place := _PLACE.match(masked)) else 0
+        cuts = _bold_numbers(masked[start:], entry) or _numbers_in_a_row(masked[start:], entry, after)
+        return [start] * bool(start) + [start + cut for cut in cuts]
     starred = [found.end() - 2 for found in _STARRED.finditer(text)] if ": * " in text or ": • " in text else []
     return starred if starred and text[: starred[0]].rstrip().endswith(":") else []
 
@@ -55,20 +63,33 @@ def _value(number: str) -> list[int]:
     return list(map(int, re.findall(r"\d+", number)))
 
 
-def _numbers_in_a_row(text: str, entry: Entry) -> list[int]:
+def _numbers_in_a_row(text: str, entry: Entry, after: Entry | None) -> list[int]:
     found = list(_NUMBER.finditer(text))
     if len(found) < 2 or found[0].start():
         return []
     farthest = _FARTHEST if entry.under.topic == "answers" else 1
     row = found[:1]
     for number in found[1:]:
-        if number[1] == row[0][1] and 0 < int(number[2]) - int(row[-1][2]) <= farthest:
+        has_answer = number.start() > row[-1].end() + 1  # in "1. 4. 2. 12.", the 4 is one
+        if has_answer and number[1] == row[0][1] and 0 < int(number[2]) - int(row[-1][2]) <= farthest:
             row.append(number)
-    # One number may well end a sentence. It takes a second, or nothing but a letter or a formula before it.
-    is_sure = len(row) > 2 or (
-        len(row) == 2 and bool(re.fullmatch(r" (?:x+|\(?[A-Ea-e]\)?) ", text[row[0].end() : row[1].start()]))
-    )
+    following = _NUMBER.match(after.text) if after else None
+    if following and following[1] == row[0][1] and int(row[0][2]) < int(following[2]) <= int(row[-1][2]):
+        return []
+    if any(_ends_sentence(text, number) for number in row[1:]):
+        return []
+    # One number may well end a sentence. It takes a second, or a letter, a formula or a full stop before it.
+    between = text[row[0].end() : row[1].start()] if len(row) == 2 else ""
+    is_closed = between.endswith((". ", "; ")) and len(between) < _SHORT and " 1. " not in between[1:]
+    is_sure = len(row) > 2 or is_closed or bool(re.fullmatch(r" (?:x+|\(?[A-Ea-e]\)?) ", between))
     return [number.start() for number in row[1:]] if is_sure else []
+
+
+def _ends_sentence(text: str, number: re.Match[str]) -> bool:
+    """As in "divide by 2. Then", where what stands before the number could end no answer."""
+    last = text[max(0, number.start() - 20) : number.start()].split()[-1]
+    is_open = last in ("=", "+", "×", "−") or (len(last) > 1 and last.isalpha() and not content_terms(last))
+    return is_open and not last[0].isupper() and text[number.end() + 1 :][:1].isupper()
 
 
 def _parts(block: Block, cuts: list[int]) -> Iterator[Block]:

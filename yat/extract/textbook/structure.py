@@ -2,13 +2,14 @@
 
 from yat.extract.document import Document
 from yat.extract.roles import is_credits
-from yat.extract.textbook.answer_keys import find_answers, mark_keys
+from yat.extract.textbook.answer_keys import find_answers
 from yat.extract.textbook.book import Book
 from yat.extract.textbook.captions import attach_captions
 from yat.extract.textbook.choices import take_all_choices
 from yat.extract.textbook.examples import mark_examples
 from yat.extract.textbook.exercises import find_exercises
 from yat.extract.textbook.joining import joined
+from yat.extract.textbook.key_sections import mark_keys
 from yat.extract.textbook.run_in import part_run_ins
 from yat.extract.textbook.study_aids import join_glossaries, mark_study_aids
 

@@ -14,25 +14,27 @@ _TASKS = (
     r"|练习题?|习题|упражнения|задачи"
 )
 _KINDS_OF_TASK = (
-    r"additional|applied|application|and|&|answer|challenge|chapter|check|choice|comprehension|concept(?:ual)?"
+    r"additional|applied|brief|application|and|&|answer|challenge|chapter|check|choice|comprehension|concept(?:ual)?"
     r"|connection|critical|cumulative|discussion|end|essay|exam|extra|further|general|interactive|link|mixed|more"
     r"|multiple|numerical|odd|of|practice|programming|quick|reading|review|sample|section|self|short|study"
     r"|supplementa(?:l|ry)|test|thinking|thought|unit|up|visual|warm|art"
 )
-_FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapitel) )?[\d.]+[a-z]?)?"
+_FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapitel) )?(?:[\d.]+[a-z]?|[ivxl]+))?"
 _SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "answers": re.compile(
         r".*\b(?:solutions? manual|answer key)\b.*|"
         rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
+        rf"(?:(?:{_TASKS}|assignment|sheet|tutorial|exam|midterm) ?#?\d+[ :–-]+)?"
         rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)"
-        r"(?: (?:and|&) (?:hints|solutions))?"
+        r"(?: (?:and|&|with) (?:hints|solutions|explanations|rationales))?"
         rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*"
         rf"(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
     ),
     "exercises": re.compile(
         rf"(?:(?:{_KINDS_OF_TASK}|{_TASKS})[ ,-]+)*(?:{_TASKS}){_FOR_PART}"
         rf"|.* (?:chapter|section|review) (?:{_TASKS})"
+        rf"|(?:{_TASKS}) (?:and|for) (?:applications|review|discussion|practice|thought|study)|(?:pre|post)[ -]?test"
         r"|multiple[ -]choice|(?:free|extended)[ -]response|short[ -]answer|true(?: or |/)false"
         r"|fill[ -]in[ -]the[ -]blanks?"
         r"|(?:check|test) your(?:self| understanding| knowledge| learning)|self[ -](?:check|test|assessment)"
@@ -48,7 +50,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|objetivos(?: de aprendizaje)?|what you will learn|学习目标"
     ),
 }
-_NUMBER = r"(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
+_NUMBER = r"(?P<number>(?:[A-Z]{1,2}(?=\d+-)|[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
 _EXERCISE_NAME = (
     r"q(?=\d)|exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding"
     r"|aufgabe|übung|exercice|ejercicio|esercizio|exercício|练习|习题|упражнение|задача"
@@ -67,7 +69,7 @@ EXAMPLE = re.compile(
     re.IGNORECASE,
 )
 SOLUTION = re.compile(
-    r"(?:show |sample |suggested )?(?:solution|answers?|ans|lösung|solución|réponse|soluzione|答案|解)"
+    r"(?:show |sample |suggested )?(?:solution|answers?|ans|sol|lösung|solución|réponse|soluzione|答案|解)"
     r"(?: (?:for |to )?(?:part )?\(?[a-h]\)?)?(?:[.:：]\s*|$)",
     re.IGNORECASE,
 )
@@ -84,7 +86,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def topic_of(title: str) -> Topic | None:
-    bare = re.sub(r"^appendix\b[ :.]*", "", bare_title(title[:120]))
+    bare = re.sub(r"^(?:appendix\b|part [a-h\d][:.])[ :.]*", "", bare_title(title[:120]))
     return next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(bare)), None)
 
 
