@@ -20,18 +20,24 @@ if (!window.yatKeys) {
   }, true);
 
   let seen = { text: "", hasPage: false };
+  let owesFocus = false; // the box may be drawn later than the reply
   new MutationObserver(() => {
     const latest = document.querySelector(".st-key-latest");
     const page = document.querySelector(".st-key-source_page");
     const before = seen;
     seen = { text: latest?.textContent ?? "", hasPage: Boolean(page) };
-    if (!latest || (seen.text === before.text && seen.hasPage === before.hasPage)) return;
-    if (matchMedia("(pointer: fine)").matches) box()?.focus({ preventScroll: true });
+    const isNew = latest && (seen.text !== before.text || seen.hasPage !== before.hasPage);
+    owesFocus = Boolean(latest) && (owesFocus || isNew);
+    if (owesFocus && box() && !box().disabled) {
+      if (matchMedia("(pointer: fine)").matches) box().focus({ preventScroll: true });
+      owesFocus = false;
+    }
+    if (!isNew) return;
     const place = latest.getBoundingClientRect();
     if (page && page.getBoundingClientRect().left <= place.left) {
       page.scrollIntoView(); // in a narrow window, it stands below the chat
     } else if (place.top > 0 || seen.text.slice(0, 40) !== before.text.slice(0, 40) || before.hasPage) {
       latest.scrollIntoView(); // but a learner who has scrolled down a long reply is left there
     }
-  }).observe(document.body, { childList: true, characterData: true, subtree: true });
+  }).observe(document.body, { childList: true, characterData: true, attributeFilter: ["disabled"], subtree: true });
 }

@@ -210,6 +210,10 @@ SET = "# 1 Bees\n## Review Questions\n1. One?\n2. Two?\n3. Three?\n4. Four?\n"
         (f"## Answers\n1. wax\n2. comb\n**Further reading**\n{TEXT}", ["wax", "comb", None, None]),
         ("## Answers\n**Problem 1**\n1. Weigh.\n2. Stir.", ["1. Weigh.\n\n2. Stir.", None, None, None]),
         ("# Answers to Starred Puzzles and Problems\n## Chapter 1\n1. wax\n2. comb", [None] * 4),
+        (
+            "# Answers to Review Questions\n## Chapter 1\n1. wax\n# Answers to Practice Problems\n## Chapter 1\n2. comb",
+            ["wax", None, None, None],
+        ),
         ("## Answers to Last Chapter's Exercises\n1. wax\n2. comb", [None] * 4),
     ],
 )
@@ -237,3 +241,28 @@ def test_an_answer_ends_with_its_box_or_its_mark(read, tmp_path):
     (tmp_path / "a.html").write_text(page)
     assert [one.key for one in extract(tmp_path / "a.html").exercises] == ["Wax."]
     assert [one.key for one in read(f"**Exercise 1.** Why?\n**Solution.** Wax ∎\n{TEXT}").exercises] == ["Wax ∎"]
+
+
+@pytest.mark.parametrize(
+    ("title", "stop", "key"),
+    [
+        ("Section 1.1 Exercises", ".", "Key to Exercises"),
+        ("Test Your Knowledge: Quiz", ".", "Test Your Knowledge: Answers"),
+        ("Quick Quiz", "", "Quick Quiz Answers"),
+        ("Theoretical Exercises", ".", "Answer Explanations"),
+    ],
+)
+def test_the_titles_and_numbers_of_other_publishers(read, title, stop, key):
+    book = f"# 1 Bees\n## {title}\n1{stop} Find wax.\n2{stop} Find comb.\n## {key}\n1. Cells\n2. Frames"
+    assert [(one.question, one.key) for one in read(book).exercises] == [
+        ("Find wax.", "Cells"),
+        ("Find comb.", "Frames"),
+    ]
+
+
+def test_a_list_under_a_title_that_only_sounds_like_exercises_teaches(read):
+    assert not read("# 1 Bees\n## Environmental Problems\n1. Mites spread.\n2. Meadows shrink.").exercises
+
+
+def test_a_manual_that_prints_the_question_again_gives_only_the_solution(read):
+    assert read(f"{SET}## Answers\n**Problem 1.** One?\n**Solution:** Wax.").exercises[0].key == "Wax."

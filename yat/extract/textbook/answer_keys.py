@@ -13,7 +13,7 @@ from yat.extract.textbook.exercises import answer_of
 from yat.extract.textbook.joining import is_short_for
 from yat.extract.textbook.key_tables import answers_in_table
 from yat.extract.textbook.numbering import count_of, is_deeper
-from yat.extract.textbook.titles import Label, answer_label, mentions_tasks, topic_of
+from yat.extract.textbook.titles import SOLUTION, Label, answer_label, mentions_tasks, names_tasks, topic_of
 from yat.text.numerals import NUMBER_WORDS
 
 _CHAPTER = re.compile(
@@ -83,6 +83,7 @@ def _scoped(book: Book, entries: list[Entry], taught: set[str]) -> Iterator[tupl
             run.append(entry)
         else:
             yield scope, run
+            usual = (new.heading if entry.is_title and topic_of(entry.text) == "answers" else "") or usual
             scope, run = new._replace(heading=new.heading or usual), []
     yield scope, run
 
@@ -104,12 +105,12 @@ def _scope_under(book: Book, title: Entry, scope: _Scope) -> _Scope | None:
         return _Scope(named)
     if heading or topic_of(text) == "answers":
         return _Scope(heading=heading) if any(map(str.isdigit, heading)) else scope._replace(heading=heading)
-    return scope._replace(heading=text) if title.block.kind == "heading" else None
+    return scope._replace(heading=text) if title.block.kind == "heading" or names_tasks(text) else None
 
 
 def _set_named(title: str) -> str:
     """Whatever a key says that it answers is kept, so that it is joined to no other set."""
-    said = re.sub(r"(?i)^.*?(?:answers|solutions) (?:to|for) |[ :–-]+(?:answers|solutions)$", "", title)
+    said = re.sub(r"(?i)^.*?(?:answers|solutions|key) (?:to|for) |[ :–-]+(?:answers|solutions)$", "", title)
     name = re.sub(r"(?i)\d+\.[\d.]+|(?:for |to )?(?:chapter|unit) \d+", "", said).strip()
     return name if topic_of(name) == "exercises" or (said != title and mentions_tasks(name)) else ""
 
@@ -138,7 +139,11 @@ def _answers(entries: list[Entry]) -> Iterator[Answer]:
         spans[-1] = spans[-1][:1]
     for (_, label), span in zip(starts, spans, strict=True):
         own = [span[0], *takewhile(partial(_goes_on, label), span[1:])]
-        if answer := answer_of(label.number, own, label.end):
+        # A manual may print the question again before it solves it.
+        solved = [(at, found) for at, entry in enumerate(own) if at and (found := SOLUTION.match(entry.text))]
+        is_restated = len(solved) == 1 and "(" not in solved[0][1][0] and solved[0][1][0].lower().startswith("solution")
+        own, skip = (own[solved[0][0] :], solved[0][1].end()) if is_restated else (own, label.end)
+        if answer := answer_of(label.number, own, skip):
             yield answer
 
 

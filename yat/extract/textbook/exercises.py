@@ -16,6 +16,7 @@ _INSTRUCTIONS = re.compile(
     rf"|(?:\b{_TASKS} |^(?=\d+[–-]\d+\.? (?-i:[A-Z])))(?P<first>\d+) ?(?:[–—-]|to|through|and) ?(?P<last>\d+)",
     re.IGNORECASE,
 )
+_MARKS = re.compile(r"\sPTS: \d.*", re.DOTALL)  # what a test bank notes after each answer
 _INSTRUCTIONS_REACH = 160  # characters into their paragraph
 
 
@@ -162,7 +163,7 @@ def _exercise(start: Start, own: Sequence[Entry], instructions: Sequence[Entry])
 
 
 def answer_of(number: str, entries: Sequence[Entry], skip: int) -> Answer | None:
-    text = _text_of(entries, skip).rstrip(";")
+    text = _MARKS.sub("", _text_of(entries, skip)).rstrip("; \n")
     if not text and not any(entry.block.kind == "figure" for entry in entries):
         return None
     is_read = all(entry.block.reliable or entry.block.kind == "figure" for entry in entries)

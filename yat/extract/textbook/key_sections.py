@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from yat.extract.roles import is_apparatus
 from yat.extract.textbook.answer_keys import SECTION_NUMBER, label_in_key, own_title
 from yat.extract.textbook.book import Book, Entry
+from yat.extract.textbook.examples import opens_stage
 from yat.extract.textbook.key_tables import answers_in_table
 from yat.extract.textbook.titles import Topic, answer_label, is_answers, mentions_tasks, topic_of
 
-_RUN_IN = re.compile(r"(?:chapter|section) \d[\d.]*:? \d+\. ", re.I)
+# Labels that are told only once the key is known.
+_RUN_IN = re.compile(r"(?:chapter|section) \d[\d.]*:? \d+\. |\d+\.\d+ ", re.I)
 _TITLE_PAGE = 3  # blocks
 
 
@@ -36,9 +37,6 @@ def mark_keys(book: Book) -> None:
             key = None
         seen |= {entry.text} if entry.is_title else set()
         entry.under = key or entry.under
-        if entry.under.topic == "answers" and entry.is_title and is_apparatus(entry.text) and not entry.opens_section:
-            key = replace(entry.under, topic=None, topic_title="")
-            entry.under = key
     # In a key, "Problem 1" over numbered steps is an answer, unless the book has a set of that name.
     sets = {entry.text for entry in book.entries if entry.heads_a_set and entry.under.topic != "answers"}
     for entry in (entry for entry in book.entries if entry.heads_a_set and entry.text not in sets):
@@ -48,13 +46,23 @@ def mark_keys(book: Book) -> None:
         run = list(group)
         # A chapter on chemistry may well be called "Solutions".
         labels = [entry for entry in run if is_key and _holds_answer(entry)]
-        if is_key and (not labels or 25 * len(labels) < len(run) or _teaches(run)):
-            for entry in run:
+        if is_key:
+            is_text = not labels or 25 * len(labels) < len(run) or _teaches(run)
+            for entry in run if is_text else _after_answers(run):
                 entry.under = replace(entry.under, topic=_own_topic(book, entry), topic_title=own_title(book, entry))
 
 
+def _after_answers(run: list[Entry]) -> list[Entry]:
+    """Where each answer is one paragraph, a title after the last one opens something else, such as further reading."""
+    places = [place for place, entry in enumerate(run) if _holds_answer(entry)]
+    rest = run[places[-1] + 1 :]
+    are_short = all(run[place + 1].is_title or later == place + 1 for place, later in pairwise(places))
+    is_other = rest and rest[0].is_title and not (run[places[-1]].is_title or opens_stage(rest[0].block))
+    return rest if are_short and is_other and not rest[0].opens_section and not topic_of(rest[0].text) else []
+
+
 def _holds_answer(entry: Entry) -> bool:
-    return bool(label_in_key(entry) or answers_in_table(entry) or _RUN_IN.match(entry.text))
+    return bool(label_in_key(entry) or answers_in_table(entry) or (_RUN_IN.match(entry.text) and not entry.is_title))
 
 
 def _own_topic(book: Book, entry: Entry) -> Topic | None:

@@ -9,12 +9,15 @@ from yat.extract.textbook.book import Entry
 from yat.text.tables import rows_in
 
 _LABEL = re.compile(r"Q?(\d{1,3})\.? ?(\([a-h]\)(?: ?\([ivx]+\))?)?")
+_NUMBERED = re.compile(r"(\d{1,3})[.)] (.+)")
 
 
 def answers_in_table(entry: Entry) -> list[Answer]:
-    """None if it is any other table."""
+    """There are none if it is any other table."""
     rows = rows_in(entry.text) if entry.block.kind == "table" else []
-    if len(rows) == 2 and len(rows[0]) > 2 and _count_on(rows[0][1:]):
+    if (whole := [_NUMBERED.fullmatch(cell) for row in rows for cell in row if cell]) and all(whole):
+        rows = sorted(([found[1], found[2]] for found in whole if found), key=lambda row: int(row[0]))
+    elif len(rows) == 2 and len(rows[0]) > 2 and _count_on(rows[0][1:]):
         rows = [list(column) for column in zip(*rows, strict=False)]
     if not rows:
         return []

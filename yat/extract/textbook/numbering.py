@@ -7,9 +7,12 @@ from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from yat.extract.textbook.book import Book, Entry
-from yat.extract.textbook.titles import SOLUTION, Label, ends_in_task, exercise_label, is_lone_exercise, topic_of
+from yat.extract.textbook.titles import SOLUTION, Label, exercise_label, is_lone_exercise, names_tasks, topic_of
 
 _ASKS = re.compile(r"[?？]|___")
+_TELLS = re.compile(
+    r"(?:Calculate|Compare|Compute|Define|Describe|Determine|Discuss|Evaluate|Explain|Find|Prove|Show|Solve|State|Write)\b"
+)
 _RANGE = re.compile(r"\d+[–-]\d+ ")
 _LONGEST_GAP = 12  # in the numbers of a set; a book may print only some of its exercises
 
@@ -51,10 +54,12 @@ def find_starts(book: Book) -> list[Start]:
                 found += list(_in_sequence(book, numbered) if labelled else _unnumbered(book, run, heading, found))
             else:
                 strays += bold
-                if _are_questions(book, run, numbered):
-                    likely += [
-                        start._replace(heading=book.entries[run[0]].text) for start in _in_sequence(book, numbered)
-                    ]
+                title = book.entries[run[0]].text
+                in_order = [start._replace(heading=title) for start in _in_sequence(book, numbered)]
+                if _stand_alone(book, run, numbered) and names_tasks(title) and _are_tasks(book, in_order):
+                    found += in_order
+                elif _stand_alone(book, run, numbered) and _are_questions(book, title, numbered):
+                    likely += in_order
         # Where the author has said which the exercises are, other numbered questions are part of the text.
         found = found or likely
         starts += sorted({start.place: start for start in _filling_gaps(book, found, strays) + found}.values())
@@ -93,11 +98,18 @@ def _titled_runs(book: Book, places: list[int]) -> Iterator[tuple[str, list[int]
         yield heading, run
 
 
-def _are_questions(book: Book, run: list[int], numbered: list[Start]) -> bool:
-    """Under a title that yat does not know, or none: numbered questions, and little else."""
-    if len(numbered) < 2 or numbered[0].place > run[0] + 2 or (not book.entries[run[0]].is_title and run[0]):
-        return False
-    if ends_in_task(book.entries[run[0]].text) and book.entries[numbered[0].place].block.look.lead:
+def _stand_alone(book: Book, run: list[int], numbered: list[Start]) -> bool:
+    """Under a title that yat does not know, or none, there is little else."""
+    return len(numbered) > 1 and numbered[0].place <= run[0] + 2 and (book.entries[run[0]].is_title or not run[0])
+
+
+def _are_tasks(book: Book, numbered: list[Start]) -> bool:
+    texts = [book.entries[start.place].text[start.label.end :] for start in numbered]
+    return 2 * sum(bool(_ASKS.search(text) or _TELLS.match(text)) for text in texts) > len(texts)
+
+
+def _are_questions(book: Book, title: str, numbered: list[Start]) -> bool:
+    if names_tasks(title) and book.entries[numbered[0].place].block.look.lead:
         return True
     return 2 * sum(bool(_ASKS.search(book.entries[start.place].text)) for start in numbered) > len(numbered)
 

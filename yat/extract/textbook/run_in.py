@@ -78,10 +78,11 @@ def _numbers_in_a_row(text: str, entry: Entry, after: Entry | None) -> list[int]
         return []
     if any(_ends_sentence(text, number) for number in row[1:]):
         return []
-    # One number may well end a sentence. It takes a second, or a letter, a formula or a full stop before it.
+    # One number may well end a sentence. It takes a second, or a word, a formula or a full stop before it.
     between = text[row[0].end() : row[1].start()] if len(row) == 2 else ""
     is_closed = between.endswith((". ", "; ")) and len(between) < _SHORT and " 1. " not in between[1:]
-    is_sure = len(row) > 2 or is_closed or bool(re.fullmatch(r" (?:x+|\(?[A-Ea-e]\)?) ", between))
+    are_brief = len(between.split()) == 1 and len(text[row[-1].end() :].split()) == 1
+    is_sure = len(row) > 2 or is_closed or are_brief or bool(re.fullmatch(r" (?:x+|\(?[A-Ea-e]\)?) ", between))
     return [number.start() for number in row[1:]] if is_sure else []
 
 

@@ -3,6 +3,7 @@
 from yat.extract.document import Document
 from yat.extract.roles import is_credits
 from yat.extract.textbook.answer_keys import find_answers
+from yat.extract.textbook.bare_numbers import mark_bare_numbers
 from yat.extract.textbook.book import Book
 from yat.extract.textbook.captions import attach_captions
 from yat.extract.textbook.choices import take_all_choices
@@ -18,7 +19,7 @@ def find_structure(document: Document) -> None:
     attach_captions([page for page in document.pages if page.role == "body"])
     join_glossaries(document)
     mark_keys(book := Book(document))
-    if part_run_ins(book):
+    if mark_bare_numbers(book) | part_run_ins(book):
         mark_keys(book := Book(document))
     document.exercises, answers = find_exercises(book), find_answers(book)
     for exercise, answer in joined(document.exercises, answers):

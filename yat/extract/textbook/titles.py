@@ -23,11 +23,11 @@ _FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapit
 _SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "answers": re.compile(
-        r".*\b(?:solutions? manual|answer key)\b.*|"
+        rf".*\b(?:solutions? manual|answer key)\b.*|answer explanations|key (?:to|for) .*(?:{_TASKS}|chapter \d+)|"
         rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
         rf"(?:(?:{_TASKS}|assignment|sheet|tutorial|exam|midterm) ?#?\d+[ :–-]+)?"
         rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)"
-        r"(?: (?:and|&|with) (?:hints|solutions|explanations|rationales))?"
+        r"(?:(?: and | & | with |/)(?:hints|solutions|explanations|rationales))?"
         rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*"
         rf"(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
     ),
@@ -38,7 +38,8 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|multiple[ -]choice|(?:free|extended)[ -]response|short[ -]answer|true(?: or |/)false"
         r"|fill[ -]in[ -]the[ -]blanks?"
         r"|(?:check|test) your(?:self| understanding| knowledge| learning)|self[ -](?:check|test|assessment)"
-        r"|(?:practice|chapter) test|(?:concept|quick|knowledge) check|practice|try it|(?:art|visual) connections"
+        rf"|(?:practice|chapter) test|(?:concept|quick|knowledge) check{_FOR_PART}|practice|try it"
+        r"|(?:art|visual) connections"
     ),
     "glossary": re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?"),
     "summary": re.compile(
@@ -50,6 +51,9 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|objetivos(?: de aprendizaje)?|what you will learn|学习目标"
     ),
 }
+_AROUND_NAME = re.compile(
+    r"^(?:appendix\b|part [a-h\d][:.]|(?:section|part) [\divx.]+(?= ))[ :.]*| \(optional\)$| \(?page \d+\)?$"
+)
 _NUMBER = r"(?P<number>(?:[A-Z]{1,2}(?=\d+-)|[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
 _EXERCISE_NAME = (
     r"q(?=\d)|exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding"
@@ -57,10 +61,10 @@ _EXERCISE_NAME = (
 )
 _ENDS_LABEL = r"(?:[.:)：]+(?!\d)\s*|\s+|$)"
 _NAMED_EXERCISE = re.compile(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
-_NUMBERED = re.compile(rf"(?:[*†⋆] ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
+_NUMBERED = re.compile(rf"(?:[*†⋆★•]{1, 3} ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
 _NAMED_ANSWER = re.compile(
     rf"(?:(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))?|zu) (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?"
-    rf"{_NUMBER}{_ENDS_LABEL}",
+    rf"{_NUMBER}(?: \(page \d+\))?{_ENDS_LABEL}",
     re.IGNORECASE,
 )
 EXAMPLE = re.compile(
@@ -86,17 +90,23 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def topic_of(title: str) -> Topic | None:
-    bare = re.sub(r"^(?:appendix\b|part [a-h\d][:.])[ :.]*", "", bare_title(title[:120]))
-    return next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(bare)), None)
+    bare = _AROUND_NAME.sub("", bare_title(title[:120]))
+    if found := next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(bare)), None):
+        return found
+    # "Test Your Knowledge: Quiz", and "Quick Quiz Answers"
+    first, colon, rest = bare.partition(": ")
+    first, _, rest = (first, colon, rest) if colon else bare.rpartition(" ")
+    is_set = _TOPICS["exercises"].fullmatch(first) and (colon or rest in ("answers", "solutions"))
+    return topic_of(rest) if is_set else None
 
 
 def is_exercises(title: str) -> bool:
     return topic_of(title) == "exercises"
 
 
-def ends_in_task(title: str) -> bool:
+def names_tasks(title: str) -> bool:
     """As "Personal Application Questions" does, and "Environmental Problems" too."""
-    return bool(re.search(rf"\b(?:{_TASKS})$", bare_title(title[-120:])))
+    return bool(re.search(rf"^(?:{_TASKS})\b|(?:\b(?:{_TASKS}|check|review)|fragen)$", bare_title(title[-120:])))
 
 
 def mentions_tasks(text: str) -> bool:
