@@ -211,7 +211,7 @@ SET = "# 1 Bees\n## Review Questions\n1. One?\n2. Two?\n3. Three?\n4. Four?\n"
         ("## Answers\n**Problem 1**\n1. Weigh.\n2. Stir.", ["1. Weigh.\n\n2. Stir.", None, None, None]),
         ("# Answers to Starred Puzzles and Problems\n## Chapter 1\n1. wax\n2. comb", [None] * 4),
         (
-            "# Answers to Review Questions\n## Chapter 1\n1. wax\n# Answers to Practice Problems\n## Chapter 1\n2. comb",
+            "# Answers to Review Questions\n## Chapter 1\n1. wax\n# Answers to Drills\n## Chapter 1\n2. comb",
             ["wax", None, None, None],
         ),
         ("## Answers to Last Chapter's Exercises\n1. wax\n2. comb", [None] * 4),
