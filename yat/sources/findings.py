@@ -1,10 +1,12 @@
 """Counts what was found in a source, and says it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from yat.extract.document import Document
+from yat.extract.document import Document, Exercise
+from yat.rules.drafting.chapters import Chapter
 from yat.text.tables import rows_in
 from yat.text.tokens import counted
 from yat.warehouse.library import Library
@@ -25,13 +27,21 @@ class Findings(NamedTuple):
     skimmed: bool
 
 
-def findings_in(library: Library, stem: str, document: Document) -> Findings:
+def findings_in(library: Library, documents: Mapping[str, Document]) -> dict[str, Findings]:
+    """By stem."""
+    has_any = any(document.exercises or document.loose_answers for document in documents.values())
+    exercises = {source.stem: source.exercises for source in (library.stored_exercises() if has_any else ())}
+    given = Counter(one.answer.stem for own in exercises.values() for one in own if one.answer)
+    return {
+        stem: _findings(document, library.chapters_of(stem), exercises.get(stem, []), given[stem])
+        for stem, document in documents.items()
+    }
+
+
+def _findings(document: Document, chapters: list[Chapter], own: list[Exercise], given: int) -> Findings:
     blocks = [(page, block) for page in document.pages for block in page.blocks]
     kinds = Counter(block.kind for _, block in blocks if block.label or not document.skimmed)
-    every = library.stored_exercises() if document.exercises or document.loose_answers else []
-    own = [exercise for source in every if source.stem == stem for exercise in source.exercises]
-    given = sum(bool(one.answer and one.answer.stem == stem) for source in every for one in source.exercises)
-    units = [chapter for chapter in library.chapters_of(stem) if chapter.sections.start >= 0]
+    units = [chapter for chapter in chapters if chapter.sections.start >= 0]
     numbers = {unit.number.partition(".")[0] for unit in units} - {""}  # in a file of one chapter, units are sections
     return Findings(
         chapters=len(numbers) if 2 * sum(bool(unit.number) for unit in units) > len(units) else len(units),

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 
 from yat.errors import YatError
 from yat.extract.close_reading import read_closely
 from yat.extract.document import Document, Page
 from yat.extract.readers import extract
 from yat.home.paths import Home
+from yat.text.numerals import ranges_of
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.library import IndexedSource, Library
@@ -40,8 +40,7 @@ class KeptCopies:
     def close_pages(self, library: Library, source: IndexedSource, numbers: Sequence[int]) -> list[Page]:
         """A page is read once for as long as the library is open, so that it is the same each time."""
         unread = sorted({number for number in numbers if (source.sha256, number) not in self._close})
-        runs = [[number for _, number in run] for _, run in groupby(enumerate(unread), lambda item: item[1] - item[0])]
-        if wanted := [range(run[0], run[-1] + 1) for run in runs]:
+        if wanted := ranges_of(unread):
             copy, skimmed = self.home.version(source.sha256, source.file), partial(library.stored_pages, source.stem)
             try:
                 excerpts = read_closely(copy, wanted, library.sections(source.stem), source.page_count, skimmed)

@@ -93,8 +93,9 @@ def add_files(
     console = err if quiet_stdout else out
     rows: list[dict[str, object]] = []
     with (library := Library(env, Warehouse(home.warehouse).read)).read():
-        findings = [findings_in(library, source.stem, document) for source, document in added.stored]
-    for (source, document), found in zip(added.stored, findings, strict=True):
+        findings = findings_in(library, {source.stem: document for source, document in added.stored})
+    for source, document in added.stored:
+        found = findings[source.stem]
         counts = counted(len(document.pages), "page" if document.paged else "section")
         if document.paged and document.sections:
             counts += f", {counted(len(document.sections), 'section')}"

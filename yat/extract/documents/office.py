@@ -42,9 +42,12 @@ def text_only(archive: Archive, prepare: Callable[[Element], None]) -> BytesIO:
 def replace_formulas(root: Element, tag: str, namespace: str) -> None:
     """Puts a plain run with its marked LaTeX in the place of each equation."""
     for equation in list(root.iter(tag)):
-        run = etree.Element(etree.QName(namespace, "r"))
-        etree.SubElement(run, etree.QName(namespace, "t")).text = formula(
-            office_latex(equation), display=tag.endswith("Para")
-        )
+        run = plain_run(formula(office_latex(equation), display=tag.endswith("Para")), namespace)
         if (parent := equation.getparent()) is not None:
             parent.replace(equation, run)
+
+
+def plain_run(text: str, namespace: str) -> Element:
+    run = etree.Element(etree.QName(namespace, "r"))
+    etree.SubElement(run, etree.QName(namespace, "t")).text = text
+    return run

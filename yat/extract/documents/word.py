@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.documents.archive import Element, damaged, open_archive
-from yat.extract.documents.office import MISSHAPEN, is_monospace, is_symbol_font, replace_formulas, text_only
+from yat.extract.documents.office import MISSHAPEN, is_monospace, is_symbol_font, plain_run, replace_formulas, text_only
 from yat.extract.documents.word_numbering import WordNumbering
 from yat.extract.html.blocks import html_blocks, with_bold_headings
 from yat.extract.html.styling import styling_of
@@ -128,9 +128,7 @@ def _write_number(paragraph: Element, styles: _Styles, numbering: WordNumbering,
         and (mark := numbering.next_mark(list_id, int(depth[:2])))
         and "".join(paragraph.itertext()).strip()
     ):
-        run = etree.Element(etree.QName(namespace, "r"))
-        etree.SubElement(run, etree.QName(namespace, "t")).text = f"{mark} "
-        paragraph.insert(int(paragraph.find("{*}pPr") is not None), run)
+        paragraph.insert(int(paragraph.find("{*}pPr") is not None), plain_run(f"{mark} ", namespace))
 
 
 def _spell_out(run: Element, styles: _Styles, namespace: str) -> None:

@@ -5,9 +5,10 @@ from collections import defaultdict
 
 from yat.extract.documents.archive import Element
 from yat.extract.maths.office_math import value_of
-from yat.text.numerals import roman
+from yat.text.numerals import item_mark
 
 _LEVELS = 9
+_KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 class WordNumbering:
@@ -34,7 +35,8 @@ class WordNumbering:
 
         def written(place: re.Match[str]) -> str:
             outer = int(place[1]) - 1
-            return _in_format(counts.get(outer, 1), value_of(_find(self._level(own, outer), "numFmt")))
+            form = value_of(_find(self._level(own, outer), "numFmt"))
+            return item_mark(counts.get(outer, 1), _KINDS.get(form, ""))
 
         return re.sub(r"%([1-9])", written, value_of(_find(level, "lvlText")))[:40]
 
@@ -60,12 +62,3 @@ def _find(element: Element | None, tag: str) -> Element | None:
 
 def _number(text: str) -> int:
     return int(text) if re.fullmatch(r"\d{1,6}", text, re.ASCII) else 1
-
-
-def _in_format(number: int, name: str) -> str:
-    text = str(number)
-    if name.endswith("Letter") and 0 < number <= 26:
-        text = chr(ord("a") + number - 1)
-    elif name.endswith("Roman") and 0 < number < 400:
-        text = roman(number)
-    return text.upper() if name.startswith("upper") else text

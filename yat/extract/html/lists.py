@@ -7,10 +7,9 @@ from selectolax.lexbor import LexborNode
 
 from yat.extract.blocks import BULLET
 from yat.extract.html.tree import attribute
-from yat.text.numerals import roman
+from yat.text.numerals import item_mark
 
 TYPED_MARK = re.compile(r"\W?\w{1,4}[.)]|(?:\w+ )?\d[\d.]*:? ")
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 class ListMarkers:
@@ -25,12 +24,7 @@ class ListMarkers:
         if self._kind in ("bullet", "none"):
             # An author who turns the marks off has typed numbers of their own, or wants none.
             return "" if self._kind == "none" and TYPED_MARK.match(item.text().lstrip()[:24]) else BULLET
-        mark = str(number)
-        if self._kind in ("a", "A") and 0 < number <= len(_LETTERS):
-            mark = _LETTERS[number - 1]
-        elif self._kind in ("i", "I") and 0 < number < 400:
-            mark = roman(number)
-        return f"{mark.upper() if self._kind.isupper() else mark}. "
+        return f"{item_mark(number, self._kind)}. "
 
 
 def _number(node: LexborNode, name: str, default: int) -> int:

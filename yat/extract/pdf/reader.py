@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby, repeat
+from itertools import repeat
 from pathlib import Path
 from statistics import median_low
 from typing import TypeVar
@@ -35,6 +35,7 @@ from yat.extract.pdf.scans import scanned_pages
 from yat.extract.pdf.skim import SkimmedPage, block_of, skim_pages
 from yat.extract.pdf.workers import count_cores, worker_pool
 from yat.text.cleaning import clean, one_line
+from yat.text.numerals import ranges_of
 
 OnProgress = Callable[[int, int], None]
 Read = TypeVar("Read", ReadPage, SkimmedPage)
@@ -181,7 +182,7 @@ def _read_scanned_pages(
 
 
 def _unread_warning(indexes: list[int]) -> str:
-    runs = [[index + 1 for _, index in run] for _, run in groupby(enumerate(indexes), lambda item: item[1] - item[0])]
+    runs = ranges_of(index + 1 for index in indexes)
     ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     pages = f"pages {ranges} are scans, and were" if len(indexes) > 1 else f"page {ranges} is a scan, and was"
     return f"its {pages} not read. To read scans by OCR, run: {install_command('ocr')}"

@@ -43,7 +43,7 @@ def references_in(text: str) -> list[str]:
         f"{'Figure' if found['Figure'] else 'Table'} {re.sub('[–-]', '.', number).upper()}"
         for found in _REFERENCE.finditer(text)
         for number in found.groups()[len(_NAMES) :]
-        if number and ("." in number or number is found[len(_NAMES) + 1] or number == found[len(_NAMES) + 1])
+        if number and ("." in number or number == found[len(_NAMES) + 1])
     )
     return list(dict.fromkeys(keys))
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 from yat.extract.blocks import BULLET
 from yat.extract.document import Block
 from yat.extract.textbook.book import Book, Entry
+from yat.extract.textbook.titles import BARE_LABEL
 from yat.text.formulas.spans import FORMULA, UNREAD
 from yat.text.tokens import content_terms
 
 _NUMBER = re.compile(r"(?:^|(?<=\s))((?:\d{1,2}\.){0,2})(\d{1,3})[.)](?=\s)")
-_LABEL = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")
 _ANSWER = re.compile(r"(?<=[.?!]\s)[\[(]?(?:(?:Answer|Ans\.?|Sol\.?|Solution|Solución|Lösung|Réponse):|Ans\.) ")
 _PLACE = re.compile(r"(?:chapter|section) \d[\d.]*:? (?=\d+\. )", re.IGNORECASE)
 _STARRED = re.compile(r"\s[*•] (?=[A-Z])")
@@ -46,7 +46,7 @@ def _cuts(entry: Entry, after: Entry | None) -> list[int]:
 
 
 def _bold_numbers(text: str, entry: Entry) -> list[int]:
-    numbers = [term for term in entry.block.terms if _LABEL.fullmatch(term)]
+    numbers = [term for term in entry.block.terms if BARE_LABEL.fullmatch(term)]
     cuts, end = list[int](), 0
     for number in numbers if len(numbers) > 1 or entry.under.topic == "answers" else ():
         if not (found := re.compile(rf"(?<!\S){re.escape(number)}(?=\s)").search(text, end)):
@@ -101,7 +101,7 @@ def _parts(block: Block, cuts: list[int]) -> Iterator[Block]:
         lead = (
             block.look.lead
             if not start
-            else first * bool((block.look.lead or first in block.terms) and bool(_LABEL.fullmatch(first)))
+            else first * bool((block.look.lead or first in block.terms) and bool(BARE_LABEL.fullmatch(first)))
         )
         is_read = block.reliable or UNREAD not in text
         yield replace(

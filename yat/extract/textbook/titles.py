@@ -55,6 +55,7 @@ _AROUND_NAME = re.compile(
     r"^(?:appendix\b|part [a-h\d][:.]|(?:section|part) [\divx.]+(?= ))[ :.]*| \(optional\)$| \(?page \d+\)?$"
 )
 _NUMBER = r"(?P<number>(?:[A-Z]{1,2}(?=\d+-)|[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
+BARE_LABEL = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")  # of an exercise or an answer
 _EXERCISE_NAME = (
     r"q(?=\d)|exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding"
     r"|aufgabe|übung|exercice|ejercicio|esercizio|exercício|练习|习题|упражнение|задача"

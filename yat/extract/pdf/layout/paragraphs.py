@@ -10,6 +10,7 @@ from yat.extract.pdf.layout.tables import Table
 from yat.extract.pdf.layout.typography import Typography
 from yat.extract.pdf.lines import HYPHEN_BREAK, Line, Row, joined
 from yat.extract.textbook.captions import is_caption
+from yat.extract.textbook.titles import BARE_LABEL
 from yat.text.cleaning import clean
 from yat.text.tokens import UNSPACED, ends_sentence
 
@@ -20,7 +21,6 @@ _LIST_ITEM = re.compile(
 _ENDS_LEADER = re.compile(r"\. ?\. ?\. ?[\divxlc][\divxlc, –-]*$")
 _STATEMENT = re.compile(r" = |>>>|[:;{}]$|, \d+$")  # code in a face that is not known, or an index entry
 _UNSPACED = re.compile(f"[{UNSPACED}，。、；：（）]")
-_NUMBER = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")
 _ELLIPSIS = re.compile(r"(?<!\. )\. \. \.(?! \.)")  # which would pass for the end of a sentence
 _ITS_NUMBER = re.compile(r" \d[\d.]*$")  # as in "Exercise 4"
 _HYPHENS = ("-", "‐", "\xad")
@@ -57,7 +57,7 @@ def _items_in(row: Row) -> list[Row]:
 
 def _opens_item(line: Line) -> bool:
     return bool(_LIST_ITEM.match(line.text) and not _BULLET.match(line.text)) or bool(
-        _NUMBER.fullmatch(line.text[: line.lead])
+        BARE_LABEL.fullmatch(line.text[: line.lead])
     )
 
 
@@ -103,7 +103,7 @@ def _continues(
     if last.text.endswith(HYPHEN_BREAK) and kind != "code":
         return 0 < step < 2 * leading or (line.text[0].islower() and not is_caption(line.text))
     full = last.right - min(last.left, group[-2:][0].left) > 0.85 * width
-    if line.lead and _NUMBER.fullmatch(line.text[: line.lead]):
+    if line.lead and BARE_LABEL.fullmatch(line.text[: line.lead]):
         return False
     if _LIST_ITEM.match(line.text) and not (full and _is_wrapped_number(last, line)):
         return False
@@ -201,7 +201,7 @@ def _terms(text: str, stressed: list[tuple[int, int]]) -> tuple[str, ...]:
 
 def _bare_term(words: str) -> str:
     """A word is stressed as a whole, with the punctuation around it. So is the number of an answer among others."""
-    if _NUMBER.fullmatch(words):
+    if BARE_LABEL.fullmatch(words):
         return words
     term = words.strip(f" .,:;!?—\"'“”„‘’«»{HYPHEN_BREAK}")
     is_bracketed = term.startswith(("(", "[")) or ("(" not in term and "[" not in term)

@@ -10,7 +10,6 @@ from yat.extract.pdf.layout.page import Font
 from yat.extract.roles import split_number
 from yat.extract.textbook.titles import is_answers
 from yat.text.cleaning import clean
-from yat.text.formulas.readable import readable
 from yat.text.tokens import words
 
 _LEVELS = 3
@@ -94,7 +93,7 @@ def _find_heading(title: str, blocks: list[Block], after: int) -> int | None:
 
 
 def _letters(text: str) -> str:
-    return "".join(words(readable(text)))
+    return "".join(words(text))
 
 
 def _open_heading(blocks: list[Block], index: int, after: int, number: str) -> tuple[int, str]:

@@ -24,7 +24,7 @@ _LOOK_ALIKES = {"ˆ": "^", "˜": "~", "\x88": "•", "\uf0b7": "•", "\uf0a7": 
 # The pieces of tall brackets, in Unicode's order and in Adobe's private range.
 _PIECES = dict(zip(map(chr, range(0x239B, 0x23AE)), f"((()))[[[]]]{{{{{{{PIECE}}}}}}}"[:19], strict=True))
 _PIECES |= dict(zip(map(chr, range(0xF8EB, 0xF8FF)), f"((([[[{{{{{{{PIECE}∫)))]]]}}}}}}", strict=True))
-_FONT_NAME_BYTES = 128
+FONT_NAME_BYTES = 128
 
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _NO_TEXT = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff]")
@@ -81,7 +81,7 @@ def _named(
 ) -> dict[int, str]:
     """What to put at each place where PDFium has only a glyph's code, so that ∉ came out as "<"."""
     edits: dict[int, str] = {}
-    buffer, handle = ctypes.create_string_buffer(_FONT_NAME_BYTES), ctypes.byref(text_page.raw.contents)
+    buffer, handle = ctypes.create_string_buffer(FONT_NAME_BYTES), ctypes.byref(text_page.raw.contents)
     for place in suspects:
         sign = text[place]
         is_private = "\ue000" <= sign < "\uf8e5"
@@ -89,7 +89,7 @@ def _named(
         is_first = sign in "\0\ufffe" and not raw.FPDFText_GetUnicode(text_page.raw, indexes[place])
         if is_private or is_first or _is_unmapped(handle, indexes[place]) == 1:
             buffer[0] = b"\0"
-            raw.FPDFText_GetFontInfo(text_page.raw, indexes[place], buffer, _FONT_NAME_BYTES, None)
+            raw.FPDFText_GetFontInfo(text_page.raw, indexes[place], buffer, FONT_NAME_BYTES, None)
             font = buffer.value.decode("latin-1")
             code = raw.FPDFText_GetUnicode(text_page.raw, indexes[place])
             if is_private:

@@ -19,6 +19,7 @@ from pypdfium2 import raw
 
 from yat.extract.maths.latex import LARGE_OPERATORS
 from yat.extract.pdf.lines import HYPHEN_BREAK, Face, alphabet_of, face_of, is_maths_font
+from yat.extract.pdf.text.characters import FONT_NAME_BYTES
 from yat.extract.pdf.text.glyph_names import PIECE
 from yat.text.formulas.symbols import symbols
 from yat.text.tokens import UNSPACED
@@ -33,7 +34,6 @@ _PLAIN_WORD = re.compile(f"{_LETTERS}{{3}}(?:{_LETTERS}|['’-](?={_LETTERS}))*+
 _PART = re.compile(f"(?:{_LETTERS}{_MARKS}*)+{HYPHEN_BREAK}?|.{_MARKS}*{HYPHEN_BREAK}?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _NARROW_AND_WIDE = re.compile(r"(?:[il][a-emn-pu]|[a-emn-pu][il])[a-z]")
-_FONT_NAME_BYTES = 128
 _SMALLEST_TYPE = 2.0  # points; a bitmap font states a size below this, whatever it prints
 _LETTER_WIDTH = 0.47  # of the type size, on average
 _TALL = 1.15  # of the type size; an ordinary bracket is lower
@@ -90,14 +90,14 @@ class Measurer:
         self._x, self._y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
         self._sides = (ctypes.c_float * 4)()  # left, top, right, bottom
         self._transform = (ctypes.c_float * 6)()
-        self._font = ctypes.create_string_buffer(_FONT_NAME_BYTES)
+        self._font = ctypes.create_string_buffer(FONT_NAME_BYTES)
         # Arguments made ready once, since ctypes would make them anew for each call.
         self._page = ctypes.byref(text_page.raw.contents)
         results: list[Any] = [self._x, self._y, self._sides, self._transform, self._font]
         self._to_x, self._to_y, self._to_sides, self._to_transform, self._to_font = (
             ctypes.byref(result) for result in results
         )
-        self._font_bytes = ctypes.c_ulong.from_param(_FONT_NAME_BYTES)
+        self._font_bytes = ctypes.c_ulong.from_param(FONT_NAME_BYTES)
         self._styles: dict[tuple[bytes | int, float, bytes], Style] = {}
         self._by_object: dict[int | None, Style] = {}
         self._quarter_turns, self.is_upright = 0, True
