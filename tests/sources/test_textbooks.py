@@ -179,3 +179,8 @@ def test_a_warehouse_of_another_release_is_read_again_on_first_use(flight):
         connection.execute("UPDATE internal.build SET format = 'earlier'; DELETE FROM exercises")
     assert "groundspeed" in flight.chat()[0].text
     assert flight.sql(EXERCISES) == ANSWERED
+
+
+def test_a_hit_in_a_table_shows_its_rows_without_markup(learner):
+    learner.ok("add", learner.write("a.md", "# Bees\n\n| Bee | Job |\n|---|---|\n| queen | lays |"))
+    assert learner.ok("lookup", "queen", "--json").json[0]["snippet"] == "Bee · Job; queen · lays"

@@ -44,7 +44,7 @@ def find_listings(document: Document, titled: dict[int, Listing]) -> dict[int, L
         for index in range(len(evidence))[::step]:
             if index not in found and evidence[index].hint and index - step in found:
                 found[index] = found[index - step]
-    return found
+    return found if titled or len(found) < len(evidence) else {}  # with no other page, it lists nothing
 
 
 class _Book:

@@ -248,6 +248,7 @@ def test_an_answer_ends_with_its_box_or_its_mark(read, tmp_path):
     [
         ("Section 1.1 Exercises", ".", "Key to Exercises"),
         ("Test Your Knowledge: Quiz", ".", "Test Your Knowledge: Answers"),
+        ("Exercises", ".", "Explanations"),
         ("Quick Quiz", "", "Quick Quiz Answers"),
         ("Theoretical Exercises", ".", "Answer Explanations"),
     ],
@@ -265,4 +266,7 @@ def test_a_list_under_a_title_that_only_sounds_like_exercises_teaches(read):
 
 
 def test_a_manual_that_prints_the_question_again_gives_only_the_solution(read):
-    assert read(f"{SET}## Answers\n**Problem 1.** One?\n**Solution:** Wax.").exercises[0].key == "Wax."
+    assert (
+        read(f"{SET}## Answers\n**Problem 1.** One?\n**Solution:** Wax.\n**Rubric:** 2 points.").exercises[0].key
+        == "Wax."
+    )

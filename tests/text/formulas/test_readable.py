@@ -42,6 +42,11 @@ def test_working_keeps_a_line_for_each_step_unless_it_is_in_a_sentence():
     assert (readable_lines(steps), readable_lines(f"So {steps}.")) == ("v = d/t\n= 3", "So v = d/t; = 3.")
 
 
+def test_the_rule_under_a_sum_in_columns_is_no_division():
+    column = r"$\begin{aligned}7 \\ \frac{+3}{10}\end{aligned}$"
+    assert readable_lines(column) == "7\n+3\n────\n10"
+
+
 def value_of(text):
     return eval(text.replace("−", "-").replace("½", "(1/2)").replace("×", "*"), {})
 

@@ -16,7 +16,7 @@ _INSTRUCTIONS = re.compile(
     rf"|(?:\b{_TASKS} |^(?=\d+[–-]\d+\.? (?-i:[A-Z])))(?P<first>\d+) ?(?:[–—-]|to|through|and) ?(?P<last>\d+)",
     re.IGNORECASE,
 )
-_MARKS = re.compile(r"\sPTS: \d.*", re.DOTALL)  # what a test bank notes after each answer
+_MARKS = re.compile(r"(?:\sPTS: \d|\nRubric: ).*", re.DOTALL)  # what is noted for the marker after an answer
 _INSTRUCTIONS_REACH = 160  # characters into their paragraph
 
 

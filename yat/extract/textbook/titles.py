@@ -23,7 +23,7 @@ _FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapit
 _SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "answers": re.compile(
-        rf".*\b(?:solutions? manual|answer key)\b.*|answer explanations|key (?:to|for) .*(?:{_TASKS}|chapter \d+)|"
+        rf".*\b(?:solutions? manual|answer key)\b.*|(?:answer )?explanations|key (?:to|for) .*(?:{_TASKS}|chapter \d+)|"
         rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
         rf"(?:(?:{_TASKS}|assignment|sheet|tutorial|exam|midterm) ?#?\d+[ :–-]+)?"
         rf"(?:{_SOLUTIONS}|(?:answer|solution)s? (?:keys?|manual|sheet)|mark scheme)"
@@ -119,6 +119,7 @@ def is_answers(title: str) -> bool:
     """By its title alone. "Solutions" may as well be a chapter of chemistry."""
     return topic_of(title) == "answers" and bare_title(title) not in (
         "solutions",
+        "explanations",
         "lösungen",
         "soluciones",
         "soluzioni",

@@ -83,6 +83,8 @@ class _Reader:
                 if is_power or (isinstance(last, _Loose) and last[0] not in "^_"):
                     terms[-1] = f"({terms[-1]})"
                 terms.append(script)
+            elif token == r"\frac" and self._tokens[-2:] == ["+", "{"] and "".join(terms[-2:]).rstrip(" ")[-1:] == "\n":
+                terms.append(f"{self._argument(depth)}\n────\n{self._argument(depth)}")  # the rule of a sum in columns
             elif token in (r"\over", r"\choose"):
                 return _stacked(token, _joined(terms), self.row(end, depth + 1))
             else:

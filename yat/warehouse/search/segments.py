@@ -17,12 +17,12 @@ IMPACT_BITS = 8  # a posting is a page, from 0, above a byte for the term's BM25
 _K1, _B = 1.2, 0.75  # BM25's usual settings
 IMPACT_UNIT = (_K1 + 1) / ((1 << IMPACT_BITS) - 1)
 _ALIGNMENT = 8
-_USES: tuple[BlockKind | None, ...] = ("note", "prose", "code", None)  # None is an answer, which no hit shows
+_USES: tuple[BlockKind | None, ...] = ("note", "prose", "code", None, "table")  # None is an answer, which no hit shows
 
 
 def use_of(block: Block) -> int:
     """All that a snippet needs to know of a block."""
-    kind: BlockKind = "prose" if block.is_text else "code" if block.kind == "code" else "note"
+    kind: BlockKind = "prose" if block.is_text else block.kind if block.kind in _USES else "note"
     return _USES.index(None if block.purpose == "answer" else kind)
 
 

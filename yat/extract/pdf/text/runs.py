@@ -36,6 +36,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _NARROW_AND_WIDE = re.compile(r"(?:[il][a-emn-pu]|[a-emn-pu][il])[a-z]")
 _SMALLEST_TYPE = 2.0  # points; a bitmap font states a size below this, whatever it prints
 _LETTER_WIDTH = 0.47  # of the type size, on average
+_ASCENDER = 0.58  # of the type size
 _TALL = 1.15  # of the type size; an ordinary bracket is lower
 
 
@@ -169,6 +170,9 @@ class RunReader(Measurer):
             style = run.style
             if style.alphabet:
                 run.text = "".join(symbols().get(f"{style.alphabet}{{{sign}}}", sign) for sign in run.text)
+            if style.is_maths and run.text in ("φ", "ϕ"):  # fonts disagree on which is which, but only ϕ is tall
+                top = self._text_page.get_charbox(self._indexes[self._spans[place][0]])[3]
+                run.text = "ϕ" if top - run.baseline > _ASCENDER * style.size else "φ"
             if (run.text in BRACKETS or run.text in LARGE_OPERATORS or run.text == "√") and style.face != "mono":
                 # Equation editors make a sign large by its type size.
                 around = (other.style.size for other in runs[max(0, place - 4) : place + 5] if other.text[0].isalnum())
