@@ -116,3 +116,9 @@ def shipped_envs_linted_once(monkeypatch):
 @cache
 def _problems_of_shipped_envs():
     return list(check_shipped(bundled() / "envs"))
+
+
+@pytest.fixture
+def terms_asked_one_way(monkeypatch):
+    """For tests of other rules, in which a term's first review has to be the question of its gate again."""
+    monkeypatch.setattr("yat.rules.mastery.question_bank.meaning", lambda point: None)

@@ -15,7 +15,7 @@ from yat.evals.calibration.mrbench import read_replies
 from yat.evals.input_files import ShortAnswer, read_rows
 from yat.home.edited_files import parse_toml, read_toml, validate
 from yat.home.env.env_file import EnvSpec, load_env
-from yat.home.env.point_map import Point, PointMap, append_point, load_map, rename_point
+from yat.home.env.point_map import Point, PointMap, append_points, load_map, rename_point
 from yat.home.env.project_plan import ProjectPlan, Subtask, Week, add_to_plan, load_plan
 from yat.home.harness.eval_cases import Case, shipped_cases
 from yat.home.harness.prompts import shipped_harness
@@ -96,7 +96,7 @@ def test_editing_a_map_changes_nothing_else(fuzz, learner):
         text, title = given
         learner.write_map(text)
         before, point = load_map(env).points, Point(id="wax", title=title)
-        assert append_point(env, point).points == (*before, point)
+        assert append_points(env, [point]).points == (*before, point)
         rename_point(env, "wax", "comb", "")
         assert load_map(env).points == (*before, point.model_copy(update={"id": "comb", "was": ("wax",)}))
 

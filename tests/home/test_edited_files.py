@@ -10,8 +10,8 @@ from tests.support.maps import SUMS
 from tests.support.projects import MEETING, PLAN
 from yat.errors import YatError
 from yat.evals.input_files import LabelledReply, read_rows
-from yat.home.env.env_file import load_env, set_key
-from yat.home.env.point_map import Point, append_point, load_map, rename_point
+from yat.home.env.env_file import load_env, set_keys
+from yat.home.env.point_map import Point, append_points, load_map, rename_point
 from yat.home.env.project_plan import Subtask, Week, add_to_plan, load_plan
 from yat.home.harness.eval_cases import load_case
 from yat.home.harness.prompts import harness_text, shipped_harness, use_harness_of
@@ -159,8 +159,8 @@ def test_a_file_under_a_name_that_is_never_read_is_named(reader, command):
     ("name", "text", "rewrite", "added"),
     [
         ("config.toml", CONFIG, lambda home: save_settings(home, model="mine"), 'model = "mine"'),
-        ("envs/bees/env.toml", ENV, lambda home: set_key(bees(home).folder, "title", "Wasps"), "Wasps"),
-        ("envs/bees/map.toml", SUMS, lambda home: append_point(bees(home), Point(id="wax", title="Wax")), "Wax"),
+        ("envs/bees/env.toml", ENV, lambda home: set_keys(bees(home).folder, {"title": "Wasps"}), "Wasps"),
+        ("envs/bees/map.toml", SUMS, lambda home: append_points(bees(home), [Point(id="wax", title="Wax")]), "Wax"),
         (
             "envs/bees/map.toml",
             SUMS.replace('["frames"]', '[" frames"]'),

@@ -49,6 +49,7 @@ def erase(learner, day):
         ((), ("drone", "propolis", EXPLANATION, "1"), "half", "leaves out what “propolis” means"),
     ],
 )
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_failed_attempt_gets_its_cause_and_its_record(reader, first, second, cause, shown):
     if first:
         reader.chat(*first)
@@ -113,6 +114,7 @@ def test_every_lesson_is_in_exactly_one_report(reader):
         lambda text: "\ufeff" + re.sub(r"\[ \] “drone”.*", "[x] My own words", text).replace("\n", "\r\n").rstrip(),
     ],
 )
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_queue_keeps_what_the_person_did_to_it(reader, change):
     miss_on(reader, 1, 2)
     retro(reader)
@@ -213,6 +215,7 @@ def test_scrubbing_other_records_changes_nothing_and_makes_no_folder(reader):
     assert files_in(reader.home.retros) == before
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_stats_are_fresh_and_the_same_with_no_warehouse(reader):
     reader.chat("drone", "wasp")
     reader.add_notes("Publishes the records too.", "more.txt")
@@ -227,6 +230,7 @@ def test_stats_are_fresh_and_the_same_with_no_warehouse(reader):
     assert reader.run("stats", "--env", "wasps").code == 1 and reader.run("stats", "--days", 0).code == 2
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_renamed_point_keeps_its_history_and_a_broken_map_is_only_a_warning(reader):
     reader.chat("drone")
     reader.ok("mastery", "rename", "drone", "male")

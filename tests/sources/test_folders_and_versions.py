@@ -3,6 +3,8 @@
 import hashlib
 import json
 
+import pytest
+
 from tests.support.books import FILLER, NOTES
 from tests.support.pdfs import body, box, column, scan_of, write_pdf
 from yat.extract.pdf import ocr
@@ -69,6 +71,7 @@ def test_an_old_citation_opens_the_version_that_it_cited(reader):
     assert "has no version" in reader.run("page", "notes@ffffffff:s1").err
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_removed_source_leaves_lookup_and_lessons_and_can_come_back(reader):
     reader.chat("drone")
     reader.write("home/media/bees/notes.md", NOTES + "\nMy own line.\n")

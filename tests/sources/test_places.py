@@ -138,6 +138,7 @@ The **mitochondrion** is the organelle that makes most of the energy of a cell.
 """
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_no_heading_or_list_of_units_names_a_term_that_is_open_or_due(learner):
     def headings(turns):
         return " ".join(turn.of(style) for turn in turns for style in ("block", "table", "question")).lower()

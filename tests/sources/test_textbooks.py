@@ -143,7 +143,9 @@ def test_a_long_book_is_skimmed_and_then_read_closely_by_chapter_and_by_night(le
     monkeypatch.setattr(reader, "LONG_BOOK", 20)
     read, closely = [], kept_copies.read_closely
     monkeypatch.setattr(
-        kept_copies, "read_closely", lambda path, wanted, *rest: read.extend(wanted) or closely(path, wanted, *rest)
+        kept_copies,
+        "read_closely",
+        lambda path, wanted, *rest, **how: read.extend(wanted) or closely(path, wanted, *rest, **how),
     )
     assert "A first look found 6 chapters." in learner.ok("add", write_long_pdf(learner.folder / "combs.pdf")).out
     assert learner.sql("SELECT bool_or(reliable) FROM blocks") == [(False,)] and not read

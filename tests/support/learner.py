@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.support.books import NOTES
 from yat.cli.app import run
+from yat.home.env.env_file import set_keys
 from yat.home.paths import Home
 
 YAT = str(Path(sys.executable).with_name("yat"))
@@ -53,6 +54,7 @@ class Learner:
     def __init__(self, folder, monkeypatch):
         self.folder, self.home, self._monkeypatch = folder, Home(folder / "home"), monkeypatch
         self.ok("env", "new", "bees")
+        set_keys(self.home.envs / "bees", {"scheduler": "ladder"})  # whose dates a reader can work out
 
     def run(self, *arguments, stdin="", program=run):
         out, err = io.StringIO(), io.StringIO()

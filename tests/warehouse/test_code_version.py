@@ -17,7 +17,7 @@ def test_a_fold_stored_under_other_rules_is_not_used(reader, tmp_path):
     release = tmp_path / "release"
     for folder in ("yat", "warehouse", "harness"):
         shutil.copytree(bundled() / folder, release / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    rules = release / "yat/rules/mastery/outcomes.py"
+    rules = release / "yat/rules/scheduling/intervals.py"
     rules.write_text(rules.read_text().replace("LADDER = (1, ", "LADDER = (2, "))
     command = [sys.executable, "-m", "yat", "mastery", "why", "drone", "--json"]
     printed = subprocess.run(command, cwd=release, env=os.environ, capture_output=True, check=True).stdout

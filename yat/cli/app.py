@@ -22,6 +22,7 @@ _GROUPS: dict[str, dict[str, str]] = {
         "start": "chat.lessons:start",
         "chat": "chat.lessons:chat",
         "today": "study.mastery:today",
+        "goal": "study.goal:goal",
         "read": "chat.lessons:read",
         "practice": "study.practice:practice",
         "learn": "chat.learn:learn",

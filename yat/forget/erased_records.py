@@ -74,6 +74,8 @@ def _only_fell_in_a_lesson(data: kinds.Data) -> bool:
     match data:
         case kinds.NoteKept(origin="hand") | kinds.PointSuspended(suspended=False):
             return True
+        case kinds.QuestionDropped(dropped=False) | kinds.ChapterOmitted(omitted=False):
+            return True
     return isinstance(data, kinds.SourceAdded | kinds.SourceRemoved | kinds.CourseRevised | kinds.QuestionsPrepared)
 
 
@@ -92,7 +94,7 @@ def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) ->
                 goes = in_hand
             case kinds.SourceAdded(stem=named) | kinds.SourceRemoved(stem=named):
                 goes = named == stem
-            case kinds.CourseRevised(stem=named):
+            case kinds.CourseRevised(stem=named) | kinds.ChapterOmitted(stem=named):
                 goes = named == stem
             case kinds.GrillStarted(questions=questions):
                 goes = all(is_from(question, stem, points) for question in questions)
@@ -100,6 +102,8 @@ def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) ->
                 goes = point in points or any(is_from(question, stem, points) for question in questions + added)
             case kinds.NoteKept(point=name) | kinds.PointSuspended(point=name) | kinds.FactNoted(point=str(name)):
                 goes = name in points
+            case kinds.QuestionDropped(point=dropped):
+                goes = dropped in points
             case kinds.ConceptStudied(sources=sources):
                 goes = stem in sources
             case kinds.ModelAnswered():  # a draft may name the points of any earlier source, and the map has the rest

@@ -13,6 +13,8 @@ from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import unplaced_quotes
 from yat.study.file_problems import typed_problems
+from yat.study.learner import Learner
+from yat.study.mastery.scheduler_fit import fit_scheduler
 from yat.study.memory.lesson_digest import digest_unread
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
@@ -43,6 +45,17 @@ def reload_journal(run: Run) -> None:
 def draft_maps(run: Run) -> None:
     if drafted := in_each_env(run, partial(draft_ahead, unasked=True)):
         run.report.summary.append(f"map: {counted(len(drafted), 'chapter')} drafted")
+
+
+def fit_reviews(run: Run) -> None:
+    warehouse = Warehouse(run.home.warehouse)
+    if not warehouse.is_usable():
+        return
+    with warehouse.held_open():
+        fits = fit_scheduler(Learner(run.home, run.clock, warehouse))
+    if fits:
+        outcome = "fitted to" if any(fit.kept for fit in fits) else "left as it was, since a fit did no better on"
+        run.report.summary.append(f"scheduler: {outcome} {counted(fits[0].reviews, 'review')}")
 
 
 def extract_facts(run: Run) -> None:

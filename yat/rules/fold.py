@@ -10,11 +10,12 @@ from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import clock_errors, knowledge_base, lessons, model_calls
 from yat.rules.drafting import course, revisions
-from yat.rules.mastery import attempts
+from yat.rules.mastery import attempts, exclusions
 from yat.rules.memory import facts, habits, notes, profile
 from yat.rules.progress import Progress
 from yat.rules.project import solving, subtasks
 from yat.rules.read_along import bookmarks
+from yat.rules.scheduling import fitting
 
 Fold = Callable[[Progress, Record], None]
 
@@ -33,6 +34,8 @@ TOPICS: tuple[tuple[tuple[type[kinds.Data], ...], Fold], ...] = (
     (lessons.KINDS, lambda now, record: lessons.apply(now.lessons, record)),
     (course.KINDS, lambda now, record: course.apply(now.course, record)),
     (attempts.KINDS, lambda now, record: attempts.apply(now.practice, record, now.lessons.clock_behind)),
+    (exclusions.KINDS, lambda now, record: exclusions.apply(now.practice, record)),
+    (fitting.KINDS, lambda now, record: fitting.apply(now.practice, record)),
     (revisions.KINDS, lambda now, record: revisions.apply(now.practice, record)),
     (bookmarks.KINDS, lambda now, record: bookmarks.apply(now.read_along, record, now.practice)),
     (notes.KINDS, lambda now, record: notes.apply(now.notebook, record, now.practice)),

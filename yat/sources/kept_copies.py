@@ -1,11 +1,13 @@
 """Reads from the kept copy of a source what the warehouse lacks: an earlier version, or a skimmed book's pages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 from yat.errors import YatError
 from yat.extract.close_reading import read_closely
-from yat.extract.document import Document, Page
+from yat.extract.document import Document, Exercise, Page
 from yat.extract.readers import extract
 from yat.home.paths import Home
 from yat.text.numerals import ranges_of
@@ -41,11 +43,33 @@ class KeptCopies:
         """A page is read once for as long as the library is open, so that it is the same each time."""
         unread = sorted({number for number in numbers if (source.sha256, number) not in self._close})
         if wanted := ranges_of(unread):
-            copy, skimmed = self.home.version(source.sha256, source.file), partial(library.stored_pages, source.stem)
-            try:
-                excerpts = read_closely(copy, wanted, library.sections(source.stem), source.page_count, skimmed)
-            except (YatError, OSError) as error:
-                raise YatError(f"Could not read {copy}: {error} `yat run nightly` reads {source.stem} again.") from None
-            for run, excerpt in zip(wanted, excerpts, strict=True):
-                self._close |= {(source.sha256, page.number): page for page in excerpt.pages if page.number in run}
+            self._read_closely(library, source, wanted)
         return [self._close[source.sha256, number] for number in numbers]
+
+    def close_exercises(
+        self, library: Library, source: IndexedSource, pages: range, skimmed: Sequence[Exercise]
+    ) -> list[Exercise]:
+        """They are read together with their answers' pages. An answer holds only if the skim found the same one."""
+        keys = {
+            (one.number, one.page, one.answer.places[0][0]) for one in skimmed if one.answer and not one.answer.stem
+        }
+        answer_pages = {page for one in skimmed if one.answer and not one.answer.stem for page, _ in one.answer.places}
+        (excerpt,) = self._read_closely(library, source, ranges_of(sorted({*pages, *answer_pages})), together=True)
+        return [
+            one if one.answer and (one.number, one.page, one.answer.places[0][0]) in keys else replace(one, answer=None)
+            for one in excerpt.exercises
+            if one.page in pages
+        ]
+
+    def _read_closely(
+        self, library: Library, source: IndexedSource, wanted: Sequence[range], *, together: bool = False
+    ) -> list[Document]:
+        copy, skimmed = self.home.version(source.sha256, source.file), partial(library.stored_pages, source.stem)
+        try:
+            sections = library.sections(source.stem)
+            excerpts = read_closely(copy, wanted, sections, source.page_count, skimmed, together=together)
+        except (YatError, OSError) as error:
+            raise YatError(f"Could not read {copy}: {error} `yat run nightly` reads {source.stem} again.") from None
+        for run, excerpt in zip(wanted, cycle(excerpts)):
+            self._close |= {(source.sha256, page.number): page for page in excerpt.pages if page.number in run}
+        return excerpts

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from yat.home.env.env_file import create_env, env_names, name_for, set_key, starter_name
+from yat.home.env.env_file import create_env, env_names, name_for, set_keys, starter_name
 from yat.home.paths import Home
 from yat.sources.media import checksum_of, media_files
 from yat.warehouse.connection import Warehouse
@@ -56,4 +56,4 @@ def env_for(home: Home, name: str, first: Path) -> Iterator[list[str]]:
             shutil.rmtree(env.folder)
     if env and stems:
         library = Library(name, Warehouse(home.warehouse).read)
-        set_key(env.folder, "title", first.resolve().name if first.is_dir() else library.source(stems[0]).title)
+        set_keys(env.folder, {"title": first.resolve().name if first.is_dir() else library.source(stems[0]).title})

@@ -1,30 +1,38 @@
 """One lesson in one env: it picks and seals the next question, and records the help that the learner takes on it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from yat.errors import YatError
+from yat.extract.roles import split_number
 from yat.home.env.env_file import Env
 from yat.home.env.project_plan import plan_file
 from yat.model.client import ModelClient
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
 from yat.rules.drafting import revisions
-from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.chapters import Chapter, numbered
+from yat.rules.drafting.passages import Passage
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.answers_seen import answered_by
+from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.hints import EXAMPLE, Hint, ladder
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked, Mistake, Tries
+from yat.rules.mastery.roadmap import RoadmapStep
 from yat.rules.project import solving
 from yat.rules.read_along.stretches import Stretch
 from yat.study.drafting.question_citations import with_citation
+from yat.study.exam import goal
 from yat.study.learner import Learner
 from yat.study.mastery import next_point
 from yat.study.study import Study
+from yat.text.tokens import content_terms
 
 _REVIEWS_IN_A_ROW = 3  # then a new point, so that a lesson after a long break still moves forward
+_LATEST, _AUTHORS_SHARE = 10, 0.4  # of so many questions, below which one of the book's exercises is put in
 _CLOSED_BOOK = (*kinds.MARKED_AT_THE_END, "placement")
 
 
@@ -40,6 +48,7 @@ class Lesson(Study):
         self.notes_offered: list[str] = []  # the records of the pending notes, as they were numbered on screen
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
+        self.passages_shown: list[Passage] = []
         self.slash_is_command = False  # the caller has told commands from answers already
         self.parked: Asked | None = None  # while its prerequisite is asked
         self._told: list[kinds.CourseRevised] = []
@@ -130,7 +139,7 @@ class Lesson(Study):
         self.tell_of_revisions()
         self._told = []  # opening clears the fold's list
         step = next_point.current_step(self)
-        self.unit = step.title if step else ""
+        self.unit, self.points_offered = step.title if step else "", goal.lesson_length(self)
         self.record(kinds.LessonOpened(unit=self.unit, model=self.client.name if self.client else None))
 
     def close(self) -> None:
@@ -151,13 +160,15 @@ class Lesson(Study):
         self.follow_sources()
         self.tell_of_revisions()
         parked, self.parked = self.parked, None
-        if parked and self.mastery.still_asks(parked.question):
+        if parked and self._still_asks(parked.question):
             return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
         due = self.due() if reviews else []
         asked_today = [asked for asked in self.progress.practice.asked.values() if asked.day == self.today]
         recent = asked_today[-_REVIEWS_IN_A_ROW:]
         needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
         wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
+        if wants_new and reviews and (exercise := self._exercise_to_put_in()):
+            return self.ask(*exercise, "check")
         if wants_new and (upcoming := next_point.upcoming(self)):
             # Its question may name what it builds on, which would give away a review of that.
             if first := next((d for d in due if d.status and d.status.point.id in upcoming.status.requires), None):
@@ -166,13 +177,29 @@ class Lesson(Study):
             return self.ask(upcoming.status, warm_up or upcoming.gate, "check" if warm_up else "gate")
         return self._bring_back(due[0]) if due else None
 
+    def _exercise_to_put_in(self) -> tuple[PointStatus, Question] | None:
+        """After a run of yat's own questions, an unused exercise on a point that was lately passed."""
+        practice = self.progress.practice
+        latest = [asked.question for asked in list(practice.asked.values())[-_LATEST:]]
+        own = list(map(question_bank.is_exercise, latest))
+        if not latest or own[-1] or sum(own) >= _AUTHORS_SHARE * len(own):
+            return None
+        recent = dict.fromkeys(asked.question.point for asked in reversed(practice.asked.values()))
+        unused = [
+            (status, question.model_copy(update={"in_part": True}))
+            for status in map(self.mastery.find, recent)
+            if status and status.standing.is_explained and not status.suspended and not status.mistake
+            for question in question_bank.unused_exercises(status.point, self.progress)[:1]
+        ]
+        return min(unused, key=lambda pair: not pair[1].keys, default=None)
+
     def ask_first(self) -> Asked | None:
         """The lesson's first question. A miss from earlier today comes back, though only another day can close it."""
         due, latest = self.due(), next(reversed(self.progress.practice.mistakes.values()), None)
         status = self.mastery.find(latest.question.point) if latest else None
         if latest and latest.day == self.today and status and not status.suspended:
             question, tries = latest.question, self.progress.practice.tries_of(latest.question)
-            can_return = not form_of(question).in_own_words and self.mastery.still_asks(question)
+            can_return = not form_of(question).in_own_words and self._still_asks(question)
             was_tried_once = tries.today == 1 and tries.skipped != self.today
             if can_return and was_tried_once and len(due) < self.env.spec.reviews_per_day:
                 return self._seal(question, "check", status.point.unit, review=True)
@@ -183,9 +210,15 @@ class Lesson(Study):
         if not status:
             assert due.mistake
             return self._seal(due.mistake.question, "check", "", review=True)
+        missed = due.mistake.question if due.mistake else None
+        if missed and missed.in_part and form_of(missed).can_be_guessed and self._still_asks(missed):
+            return self.ask(status, missed, "review", review=True)
         if not status.standing.is_explained and (gate := question_bank.gate(status.point, self.progress, self.today)):
             return self.ask(status, gate, "gate", review=True)
         return self.ask(status, question_bank.review(status.point, self.progress, self.today), "review", review=True)
+
+    def _still_asks(self, question: Question) -> bool:
+        return self.mastery.still_asks(question) and question.id not in self.progress.practice.dropped
 
     def learn(self, status: PointStatus) -> Asked:
         """The point's gate, whatever its prerequisites and its state."""
@@ -203,7 +236,17 @@ class Lesson(Study):
         # Its words have left the sources, but the version that had them is kept.
         if not placed.citation and question.evidence and cited:
             placed = placed.model_copy(update={"citation": cited, "evidence": question.evidence})
-        return placed.model_copy(update={"point": status.name_to_seal})
+        return placed.model_copy(update={"point": status.name_to_seal, "uses": self._used_by(status, question)})
+
+    def _used_by(self, status: PointStatus, question: Question) -> tuple[str, ...]:
+        """The passed points that a problem rests on: those that its own requires, and the terms that it names."""
+        if status.point.kind != "procedure" and not question_bank.is_exercise(question):
+            return ()
+        said, unit = f" {' '.join(content_terms(question.prompt))} ", self.course.step_of(status.point).points
+        named = [p.id for p in unit if p.kind == "fact" and f" {' '.join(content_terms(p.title))} " in said]
+        used = (self.mastery[name] for name in dict.fromkeys([*status.requires, *named]) if name != status.point.id)
+        outcomes = self.progress.practice.outcomes
+        return tuple(next(n for n in one.names if n in outcomes) for one in used if one.standing.is_explained)
 
     def ask(self, status: PointStatus, question: Question, purpose: Purpose, *, review: bool = False) -> Asked:
         unit = self.course.step_of(status.point).title
@@ -259,7 +302,7 @@ class Lesson(Study):
     def need_open_book(self, what: str) -> None:
         if self.asked and self.is_closed_book:
             raise YatError(
-                f"This {self.asked.purpose} has no {what}. /skip passes over the question, and /stop ends it."
+                f"This {name_of(self.asked.purpose)} has no {what}. /skip passes over the question, and /stop ends it."
             )
 
     def note_seen(self, seen: Sequence[PointStatus], how: str) -> int:
@@ -295,8 +338,25 @@ class Lesson(Study):
 
     def go_to(self, wanted: str) -> Chapter:
         step = next_point.current_step(self)
+        if wanted in ("next chapter", "next section"):
+            wanted = self._after_this(step, is_section=wanted == "next section")
         chapter, page, section = self.course.find(wanted, step.chapter if step else None)
         where = chapter.source.location(page)
         self.record(kinds.Moved(stem=chapter.source.stem, location=where, chapter=chapter.title, section=section))
         self.parked = None
         return chapter
+
+    def _after_this(self, step: RoadmapStep | None, *, is_section: bool) -> str:
+        """The number of the section or the chapter after the one being studied."""
+        upcoming = next_point.upcoming(self)
+        if step and upcoming and is_section:
+            sections = list(dict.fromkeys(split_number(point.section)[0] for point in step.points))
+            if later := list(
+                filter(None, sections[sections.index(split_number(upcoming.status.point.section)[0]) + 1 :])
+            ):
+                return later[0]
+        labels = numbered(self.course.chapters)
+        for (_, chapter), (label, following) in pairwise(labels):
+            if step and chapter == step.chapter:
+                return label or following.title
+        raise YatError("That was the last one. /chapters lists them.")

@@ -42,6 +42,7 @@ class Study:
         self.course = Course(env, self.library, list(self.progress.course.sources))
         self._journal = Journal(learner.home.tracker, learner.clock, "lesson" if lesson else "study", lesson)
         self._mastery: MasteryMap | None = None
+        self.told: set[str] = set()  # the notices that are given only once
         self.revised = [] if learner.as_of else self.follow_sources()  # as it opened
 
     @property
@@ -204,7 +205,9 @@ class Study:
             if suspended != (name in self.progress.practice.suspended):
                 self.record(kinds.PointSuspended(point=name, suspended=suspended))
         if not suspended and self.mastery[status.point.id].suspended:
-            raise YatError("That point's source was removed. Add the source again, and the point comes back with it.")
+            raise YatError(
+                "That point's source was removed, or its chapter left out. `yat add` or /include brings it back."
+            )
 
     def rename(self, status: PointStatus, new_id: str, title: str) -> PointStatus:
         self.need_present()

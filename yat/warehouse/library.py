@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from yat.errors import YatError
-from yat.extract.document import Block, Document, Page, Section, location, parse_location, split_version
+from yat.extract.document import Block, Document, Exercise, Page, Section, location, parse_location, split_version
 from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
 from yat.warehouse.load import blocks, exercises
@@ -46,6 +47,11 @@ class Copies(Protocol):
     def close_pages(self, library: "Library", source: IndexedSource, numbers: Sequence[int]) -> list[Page]:
         """Pages of a source that the warehouse has only skimmed."""
 
+    def close_exercises(
+        self, library: "Library", source: IndexedSource, pages: range, skimmed: Sequence[Exercise]
+    ) -> list[Exercise]:
+        """The exercises on those pages of it. The `skimmed` ones tell where their answers are."""
+
 
 class Library:
     def __init__(
@@ -61,6 +67,7 @@ class Library:
         self._edition: object = None  # of the warehouse that the index was loaded from
         self._kept: dict[tuple[object, ...], list[tuple[Any, ...]]] = {}
         self._kept_from: Connection | None = None
+        self._exercises: tuple[object, list[exercises.SourceExercises]] = None, []  # and the rows that gave them
 
     def _rows(self, query: str, parameters: Sequence[object]) -> list[tuple[Any, ...]]:
         """One connection sees one file, so the rows that it gave a moment ago still hold."""
@@ -103,6 +110,18 @@ class Library:
 
     def stored_exercises(self) -> list[exercises.SourceExercises]:
         return exercises.with_other_keys(exercises.stored_exercises(self._rows(exercises.FOUND, [self.env])))
+
+    def exercises_in(self, chapter: Chapter) -> list[Exercise]:
+        """Those on its pages. An answer that is in another source counts only once that has been read closely."""
+        stem, skims = chapter.source.stem, self._skims()
+        rows = self._rows(exercises.FOUND, [self.env])
+        if self._exercises[0] is not rows:
+            self._exercises = rows, self.stored_exercises()
+        every = (one for source in self._exercises[1] if source.stem == stem for one in source.exercises)
+        found = [one for one in every if one.page in chapter.pages]
+        if found and self._copies and stem in skims:
+            return self._copies.close_exercises(self, skims[stem], chapter.pages, found)
+        return [replace(one, answer=None) if one.answer and one.answer.stem in skims else one for one in found]
 
     def sections(self, stem: str) -> list[Section]:
         query = "SELECT title, level, page, number FROM sections WHERE env = ? AND stem = ? ORDER BY seq"

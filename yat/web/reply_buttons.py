@@ -59,6 +59,8 @@ def _ways_on(lesson: Lesson) -> list[QuickReply]:
     wrap = QuickReply("Wrap up", "/wrap")
     if lesson.focus:
         return [wrap]
+    if asked and asked.example:
+        return [QuickReply("Uncover the step", ""), QuickReply("Go to the question", "/skip"), wrap]
     if asked and asked.stage == "judging":
         is_one = len(form_of(asked.question).criteria()) == 1
         return (
@@ -69,7 +71,8 @@ def _ways_on(lesson: Lesson) -> list[QuickReply]:
     if asked and asked.stage in ("answering", "discussing"):
         letters = form_of(asked.question).buttons() * (asked.stage == "answering")
         helps = [QuickReply("Hint", "/hint"), QuickReply("Show me", "/show")] * (not lesson.is_closed_book)
-        return [*(QuickReply(f"{letter})", letter) for letter in letters), *helps, QuickReply("Skip", "/skip"), wrap]
+        others = [*helps, QuickReply("Skip", "/skip"), QuickReply("Never ask this", "/drop"), wrap]
+        return [*(QuickReply(f"{letter})", letter) for letter in letters), *others]
     if not lesson.moves_by_questions:
         return [QuickReply("Hint", "/hint"), QuickReply("Check my work", "/check"), QuickReply("Done", "/done"), wrap]
     return [GO_ON, wrap]

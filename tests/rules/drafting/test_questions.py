@@ -7,8 +7,8 @@ from yat.extract.quotes import quote
 from yat.extract.readers import extract
 from yat.extract.roles import assign_roles
 from yat.rules.drafting.chapter_points import draft_chapter
+from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import SourceOutline, chapters_of
-from yat.rules.drafting.passages import passages_of
 from yat.rules.forms.keys import grade
 from yat.rules.guard.key_masking import mask
 from yat.rules.mastery import question_bank
@@ -21,8 +21,7 @@ def points(document):
         [],
     )
     for chapter in chapters_of(outline):
-        passages = list(passages_of(chapter, document.pages[chapter.pages[0] - 1 : chapter.pages[-1]]))
-        drafted += draft_chapter(chapter, passages, [], drafted)
+        drafted += draft_chapter(ChapterText.of(chapter, document), drafted)
     return drafted
 
 
@@ -65,27 +64,41 @@ def test_emphasis_and_labels_are_not_terms():
     assert keys(text) == [("smoker",)]
 
 
-def test_a_story_that_defines_nothing_is_asked_about_its_names():
-    story = "One morning old Marta walked down to the river. The ferry had left, and so Marta sat down to wait for it."
-    assert keys(story) == [("Marta",)]
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        (
+            "Old Marta sold her best ferry because the river had silted up below the mill.",
+            ["Why, according to the text?\n“Old Marta sold her best ferry.”"],
+        ),
+        (
+            "When Tobias reached the far bank, a heron rose from the reeds and flew north.",
+            ["What happened when Tobias reached the far bank?"],
+        ),
+        (
+            "Tobias rowed all night. When he reached the far bank, a heron rose from the reeds and flew north.",
+            ["“Tobias rowed all night.”\nWhat happened when he reached the far bank?"],
+        ),
+        (
+            "A public library must lend freely to anyone who lives within walking distance.",
+            ["Say what the text claims about “a public library”."],
+        ),
+        ("When he reached the far bank, a heron rose from the reeds and flew north.", []),
+        ("This ferry was sold because the river had silted up below the mill.", []),
+        ("One morning old Marta walked down to the river. The ferry had left, and so Marta sat down.", []),
+    ],
+)
+def test_a_text_that_defines_nothing_is_asked_for_reasons_events_and_claims_that_stand_alone(text, asked):
+    assert [point.ask for point in drafted_from(text)] == asked and keys(text) == []
 
 
-def test_a_talk_is_asked_about_what_it_keeps_coming_back_to_and_not_its_asides():
-    aside = "Okay, so I give one to Chuck, and oh, Chuck has two, and then I go and, um, hand Chuck another. "
-    topic = (
-        "Every frame in a hive holds a sheet of wax on which the bees build their cells. ",
-        "You lift a frame, and look for eggs on both sides in good light. ",
-        "Old and blackened frames should be melted down after three summers of use. ",
-    )
-    talk = "\n\n".join(sentence + "Right. " * 90 + aside * (n == 0) for n, sentence in enumerate(topic))
-    assert keys(talk)[0] == ("frame",) and ("Chuck",) not in keys(talk)
+def test_a_term_whose_meaning_would_give_it_away_is_asked_the_other_way_round():
+    (point,) = drafted_from("The *honey store* is the part of the hive where workers store honey for the winter.")
+    assert (point.kind, point.questions, point.ask) == ("fact", (), "Say in your own words what “honey store” means.")
 
 
-def test_a_word_that_is_never_defined_is_never_asked_for_its_meaning():
-    story = "Then old Marta walked to the river with young Tobias beside her. " + "So it went on. " * 50
-    sequel = "Late that evening Tobias rowed the heavy ferry back while Marta slept. " + "So it went on. " * 50
-    drafted = points(read_text(f"{story}\n\n{sequel}", markdown=False))
-    assert [point.kind for point in drafted] == ["fact", "fact"]
+def test_masking_leaves_a_formulas_commands_whole():
+    assert mask(r"A subset, as in $A \subset B$", ["subset"]) == r"A _____, as in $A \subset B$"
 
 
 def test_front_and_back_matter_is_never_asked_about(textbook):
@@ -165,7 +178,9 @@ def test_masking_hides_plurals_and_spares_longer_words():
 @needs_py4e
 def test_every_question_on_a_real_book_is_located_answerable_and_keeps_its_secret():
     book = extract(PY4E)
-    found = [(point, question) for point in points(book) for question in question_bank.keyed(point)]
+    found = [
+        (point, question) for point in points(book) for question in question_bank.keyed(point) if not question.label
+    ]
     assert len(found) > 150
     for point, question in found:
         page = parse_location(point.location)[2]

@@ -24,6 +24,8 @@ EXAMPLES = {
     "statement": ({"keys": ("Warm air rises because it is less dense.",)}, "Warm air rises because it is less dense"),
     "choice": ({"keys": ("the liver",), "options": ("the heart", "the liver")}, "b"),
     "explanation": ({"ideas": (IDEA,)}, "Water goes through the membrane to where it is saltier."),
+    "problem": ({"form": "problem", "keys": ("(a) 7.5 m (b) 30 s",), "label": "Exercise 2"}, "a) 7.5 m b) 30 s"),
+    "open": ({"form": "open", "keys": ("Salt draws the water out of its cells.",)}, "It loses water to the brine."),
 }
 
 

@@ -37,6 +37,7 @@ def night(learner):
     return "\n".join(report.summary)
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_corrected_word_becomes_the_key_and_its_gate_opens_again(learner):
     learner.add_notes(WRONG)
     learner.chat("osmosis", "lysosome", "nucleus")
@@ -97,6 +98,7 @@ def test_definitions_that_are_appended_get_points(learner, begun_with):
     assert list(keys(learner)) == ["osmosis", "mitosis", "nucleus"] and learner.states()["osmosis"] == "explained"
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_reworded_point_keeps_its_state_and_its_review(learner):
     learner.add_notes(WRONG)
     learner.chat("osmosis")
@@ -130,6 +132,7 @@ def test_what_was_edited_deleted_or_written_by_hand_stays_so(learner):
     assert keys(learner)["osmosis"] == ("Osmosis", "water flow") and not points(learner)["osmosis"].lost
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_point_whose_text_was_taken_out_is_set_aside_and_comes_back_with_it(learner):
     learner.add_notes(WRONG)
     learner.chat("osmosis", "lysosome", "nucleus")
@@ -155,6 +158,7 @@ def test_a_renamed_chapter_and_moved_text_keep_their_points(reader):
     assert reader.ok("lint", "--json").json == []
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_same_bytes_in_another_format_block_nothing(reader):
     reader.chat("drone", "wasp", "It is a resin.")
     night(reader)
@@ -168,6 +172,7 @@ def test_the_same_bytes_in_another_format_block_nothing(reader):
     assert reader.states()["drone"] == "recalled"
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_release_that_cuts_a_source_anew_keeps_every_point(reader, monkeypatch):
     reader.chat("drone", "wasp", "It is a resin.")
     before, read = keys(reader), markdown_and_text.read_text

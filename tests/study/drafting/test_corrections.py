@@ -36,6 +36,7 @@ def test_a_term_that_is_struck_out_gives_way_to_the_one_beside_it(learner):
     assert "The ribosome is the organelle" in learner.ok("page", "notes:s1").out
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_sentence_that_is_now_denied_is_not_asked_as_it_was(learner):
     corrected(learner, ("The **lysosome**", "It is a myth that the lysosome"))
     prompts = [question["prompt"] for question in learner.answer_all("next")]

@@ -41,6 +41,7 @@ def test_a_fact_written_as_a_bare_title_gets_a_question_from_its_page(reader):
     assert "is called _____" in opener.of("question") and "graded by rules" in passed.text
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_models_question_is_paid_for_once_and_reviewed_offline(reader, model, monkeypatch):
     with monkeypatch.context() as offline:
         offline.setenv("YAT_PROVIDER", "none")

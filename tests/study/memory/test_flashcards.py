@@ -20,6 +20,7 @@ def exported(learner):
     return {guid: (tags.strip(), *fields.split("\x1f")) for guid, tags, fields in rows}
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_cards_are_the_learners_own_work_with_locations(reader):
     reader.chat(*COLONY, "/notebook keep all", "<b>tango</b>", "/skip", "/skip")
     cards = exported(reader)

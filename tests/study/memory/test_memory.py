@@ -46,6 +46,7 @@ def test_rules_keep_explanations_corrections_mnemonics_and_mastery_in_the_learne
     assert reader.sql(unfounded) == [] and reader.sql("SELECT count(*) FROM facts") == [(len(report["facts"]),)]
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_repeat_merges_and_a_later_miss_or_correction_supersedes(reader):
     reader.chat("drone", "/mnemonic drones drone on", "/mnemonic Drones drone on!")
     reader.on(2).chat("drone")

@@ -132,6 +132,7 @@ def test_the_wrap_up_drops_no_note_that_it_did_not_show(reader):
     assert reader.records("note_dropped") == []
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_quitting_asks_about_a_note_only_in_the_lesson_that_made_it(reader):
     assert "Keep it in your notebook?" in reader.chat(*COLONY, "/quit")[-1].text
     assert "notebook" not in reader.on(2).chat(*COLONY[:1], "/quit")[-1].text

@@ -185,6 +185,7 @@ def test_the_chat_commands_that_a_skill_offers_need_no_model(reader, name):
     assert len(turns) > 2 and not [turn for turn in turns if re.search("There is no /|model", turn.of("error"))]
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_tables_and_the_query_in_the_memory_skill_are_real(reader):
     reader.chat("drone")
     reader.on(2).chat("wasp")

@@ -77,6 +77,7 @@ def test_the_tutors_words_pass_no_gate_even_days_later(reader, model):
 
 
 @pytest.mark.parametrize("peek", ["/hint", "/passage", "/page", "/lookup male", "/why"])
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_peek_takes_the_credit_for_the_day_even_across_lessons(reader, peek):
     reader.chat("drone")
     assert reader.on(2).chat(peek)[1].text.count("practice until tomorrow") == (peek != "/hint")
@@ -85,6 +86,7 @@ def test_a_peek_takes_the_credit_for_the_day_even_across_lessons(reader, peek):
 
 
 @pytest.mark.parametrize("peek", ["/passage", "/page", "/lookup sticky resin", "/why propolis"])
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_peek_at_a_later_review_takes_its_credit_too(reader, peek):
     reader.chat("drone", "propolis")
     *_, answered = reader.on(2).chat(peek, "/skip", "propolis")
@@ -92,6 +94,7 @@ def test_a_peek_at_a_later_review_takes_its_credit_too(reader, peek):
     assert "Recalled" in reader.on(3).chat("/skip", "propolis")[-1].text
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_models_reply_that_answers_a_later_review_takes_its_credit(reader, model, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("YAT_PROVIDER", "none")
@@ -101,6 +104,7 @@ def test_a_models_reply_that_answers_a_later_review_takes_its_credit(reader, mod
     assert "practice until tomorrow" in told.of("note") and "You had help" in answered.text
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_term_that_is_only_named_costs_nothing(reader):
     reader.add_notes(NOTES.replace("found a new colony", "found a new colony, with no propolis"))
     reader.chat("drone", "propolis")
@@ -120,6 +124,7 @@ def test_a_model_gives_no_help_in_a_test(learner, model):
     assert "This test has no tutor" in refused.of("error") and model.turns == []
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_map_leaves_out_the_terms_that_are_due_and_costs_nothing(reader):
     reader.chat("drone", "propolis")
     _, listed, first, second = reader.on(2).chat("/mastery 1", "drone", "propolis")

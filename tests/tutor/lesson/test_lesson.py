@@ -108,7 +108,7 @@ def test_goto_moves_to_a_chapter_and_the_next_lesson_starts_there(learner, textb
 
 def test_goto_lists_real_chapters_and_refuses_others(reader):
     _, listed, refused = reader.chat("/goto", "/goto 99")
-    assert listed.of("table").strip() == "1 | The colony ◂\n2 | Foraging\n3 | Swarming"
+    assert listed.of("table").splitlines()[:2] == ["1 | The colony ◂ | 0 of 3 passed", "2 | Foraging | not begun"]
     assert "No chapter matches" in refused.of("error")
 
 
@@ -196,4 +196,4 @@ def test_a_real_book_starts_in_its_first_chapter(learner):
     assert "Python for Everybody · Why should you learn to write programs?" in opener.of("block")
     assert "From Python for Everybody, " in opener.of("question") and ", p. 3." in opener.of("question")
     assert opener.cited("question") == ["py4e:p15"]
-    assert "Central Processing Unit" in miss.of("miss")
+    assert "central processing unit" in miss.of("miss")

@@ -52,11 +52,11 @@ def test_a_gate_passed_while_reading_feeds_mastery_the_notebook_and_the_reviews(
     assert "Review, from" in opener.of("question") and "/read goes on from Keeping bees, Foraging." in opener.text
 
 
-def test_a_stretch_that_defines_nothing_gets_a_located_check_and_a_retelling(reader):
+def test_a_stretch_that_defines_nothing_gets_a_retelling_and_no_gap_to_fill(reader):
     copied = "Nobody in the village had ever gone as far as Hartside with a loaded cart"
-    turns = read(reader, "", "", "Hartside", copied, "hills", RETOLD, at=["last", "summer"])
-    check, retell, refused, thin, end = turns[2:]
-    assert "From Keeping bees, The last summer." in check.of("question") and "your own words" in retell.of("question")
+    turns = read(reader, "", "", copied, "hills", RETOLD, at=["last", "summer"])
+    retell, refused, thin, end = turns[2:]
+    assert "From Keeping bees, The last summer." in retell.of("question") and "your own words" in retell.of("question")
     assert "source's words" in refused.text and "too little" in thin.text and "the end of notes" in end.text
     assert [record["data"]["text"] for record in reader.records("retold")] == [RETOLD]
     assert reader.ok("notebook", "--json").json["pending"] == []
@@ -152,8 +152,8 @@ def test_a_models_summary_is_blocked_and_its_question_is_shown(reader, model):
 
 
 def test_a_model_answers_a_retelling_and_enter_reads_on(reader, model):
-    model.script = [says("Good."), says("Why there?"), says("Yes.")]
-    *_, retold, talked, end = read(reader, "", "", "Hartside", "", RETOLD, "for the flowers up there", "", at=["s5"])
+    model.script = [says("Why there?"), says("Yes.")]
+    *_, retold, talked, end = read(reader, "", "", RETOLD, "for the flowers up there", "", at=["s5"])
     assert "Why there?" in retold.text and "Yes." in talked.text and "the end of notes" in end.text
     assert len(reader.records("retold")) == 1
 

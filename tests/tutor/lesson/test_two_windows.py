@@ -21,6 +21,7 @@ def window(learner):
 
 
 @pytest.mark.parametrize("message", ["drone", "/show", "/skip"])
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_key_that_one_window_showed_earns_nothing_in_the_other(reader, message):
     reader.chat("drone")
     send = window(reader.on(2))

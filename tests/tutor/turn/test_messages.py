@@ -84,7 +84,7 @@ def test_a_correction_is_told_from_a_request():
 
 @pytest.mark.parametrize("before", [[], ["", "/wrap"]])
 def test_a_request_after_a_miss_is_not_saved_and_the_line_is_still_taken(reader, before):
-    *_, asked, _ = reader.chat("wasp", *before, "give me an example of that", "/correct D for dude")
+    *_, asked, _ = reader.chat("wasp", *before, "give me an analogy for that", "/correct D for dude")
     assert "not saved as your correction" in asked.text
     assert [record["data"]["text"] for record in reader.records("correction_written")] == ["D for dude"]
 

@@ -31,12 +31,12 @@ from yat.sources.pictures import pictures_of
 from yat.sources.places import find_place, place_name
 from yat.sources.shown_page import show_page
 from yat.study.file_problems import typed_problems
+from yat.study.search import SubjectHit, libraries_of, search_all
 from yat.text.cleaning import clean
 from yat.text.formulas.readable import readable
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
-from yat.warehouse.search.hit import Hit
 
 FORMATS = "Files or folders: PDF, EPUB, DOCX, PPTX, HTML, Markdown, text, notebooks, SRT, VTT, audio or video."
 _NAMED_FILES = 5
@@ -150,27 +150,33 @@ def lookup(
     query: Annotated[str, typer.Argument(help="Words to look for, or - for a query on each line of stdin.")],
     env: EnvOption = None,
     limit: Annotated[int, typer.Option(min=1, max=1000, help="The most pages to list.")] = 5,
+    in_all: Annotated[bool, typer.Option("--all", help="Search every subject.")] = False,
     home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
     """Search your books and notes."""
-    library = _library(home, env)
-    with library.read():
+    warehouse = Warehouse(home.warehouse)
+    libraries = libraries_of(home, warehouse) if in_all else [_library(home, env)]
+    with warehouse.read() if in_all else libraries[0].read():
         for one in input_lines() if query == "-" else [query]:
-            hits = library.lookup(one, limit)
-            if as_json:
-                print_json([vars(hit) for hit in hits])
+            if in_all:
+                found = search_all(libraries, one, limit)
             else:
-                _print_hits(library, hits)
+                found = [SubjectHit(libraries[0], hit) for hit in libraries[0].lookup(one, limit)]
+            if as_json:
+                print_json([vars(hit) | ({"env": library.env} if in_all else {}) for library, hit in found])
+            else:
+                _print_hits(found, with_env=in_all)
 
 
-def _print_hits(library: Library, hits: list[Hit]) -> None:
-    for hit in hits:
-        name = clean(readable(place_name(library, hit.location, hit.section, in_full=True)))
-        out.print(Text.assemble((name, "cyan"), (f" ({hit.location})", "dim")), soft_wrap=not out.is_terminal)
+def _print_hits(found: list[SubjectHit], *, with_env: bool) -> None:
+    for library, hit in found:
+        name = f"{library.env}: " * with_env + place_name(library, hit.location, hit.section, in_full=True)
+        line = Text.assemble((clean(readable(name)), "cyan"), (f" ({hit.location})", "dim"))
+        out.print(line, soft_wrap=not out.is_terminal)
         say(f"{hit.snippet}\n")
-    if hits:
-        say(f"To read one in full: yat page {hits[0].location} --env {library.env}", "dim")
+    if found:
+        say(f"To read one in full: yat page {found[0].hit.location} --env {found[0].library.env}", "dim")
     else:
         say("Nothing matches.")
 

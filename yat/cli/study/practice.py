@@ -22,11 +22,14 @@ from yat.cli.study.reporting import (
 from yat.home.env.env_file import Env
 from yat.home.paths import Home
 from yat.rules.mastery.hidden_keys import without_sealed_keys
+from yat.study.exam.weak_report import weak_rows
 from yat.study.learner import Learner
 from yat.study.mastery import grills, numbered_lists, reports
+from yat.study.mastery.chapters import chapter_rows
 from yat.study.study import Study
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
+from yat.tutor.views.exam import show_chapters, show_weak_topics
 from yat.tutor.views.reports import show_mistakes, show_practice, show_why
 
 Action = Literal[
@@ -47,6 +50,22 @@ Action = Literal[
     "stop",
     "dispute",
     "correct",
+    "chapters",
+    "weak",
+    "goto",
+    "problems",
+    "mock",
+    "example",
+    "figure",
+    "explain",
+    "drop",
+    "undrop",
+    "fix",
+    "write",
+    "known",
+    "omit",
+    "include",
+    "terms",
 ]
 
 
@@ -67,6 +86,9 @@ def practice(
     - `answer TEXT`, `hint`, `show`, `skip`: act on the open one
     - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end one
     - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
+    - `mock`, `problems [SECTION]`, `weak`: a mock exam, the book's exercises, your weakest topics
+    - `chapters`, `goto`, `known`, `omit`, `include`, `terms`: as the chat's commands on chapters
+    - `example`, `figure`, `explain`, `drop`, `undrop`, `fix`, `write`: as its commands on a question
     - `why POINT`: the records behind its state
     """
     learner = load_learner(context, home, as_of)
@@ -81,6 +103,12 @@ def practice(
         numbered_lists.note_mistakes_listed(study)
         view = partial(show_mistakes, name_of=study.place_name, hidden={status.point.id for status in study.coming()})
         show(study, reports.mistakes(study, closed_too=words == ["all"]), view, as_json)
+    elif action == "chapters":
+        study = Study(learner, chosen)
+        show(study, chapter_rows(study), partial(show_chapters, name_of=study.unit_namer()), as_json)
+    elif action == "weak":
+        study = Study(learner, chosen)
+        show(study, weak_rows(study), partial(show_weak_topics, is_telling=study.title_check()), as_json)
     elif action == "why":
         study = Study(learner, chosen)
         report = reports.why(study, study.point(" ".join(needs(words, "practice why POINT"))))

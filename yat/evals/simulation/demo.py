@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from yat.errors import YatError
 from yat.evals.simulation.simulated_learner import HINT_HABIT, Script, SimulatedLearner
 from yat.home.edited_files import read_toml, validate
-from yat.home.env.env_file import load_env, set_key
+from yat.home.env.env_file import load_env, set_keys
 from yat.home.paths import Home, bundled
 from yat.home.settings import Clock
 from yat.records.journal import Journal
@@ -72,7 +72,7 @@ def _simulate(home: Home, clock: Clock, days: int, seed: int, on_day: Callable[[
     simulated = SimulatedLearner(script, chance, hint_habit)
     clocks = [_earlier(clock, now, days - day) for day in range(1, days + 1)]
     _set_up(home, clocks[0], shipped, Simulated(days=days, seed=seed))
-    set_key(home.envs / ENV, "goal_date", str(clock.today() + timedelta(_DAYS_TO_THE_GOAL)))
+    set_keys(home.envs / ENV, {"goal_date": clock.today() + timedelta(_DAYS_TO_THE_GOAL)})
     pace = len(script.points) * _PLAN_SHARE / min(days, _PLAN_DAYS)  # new points a day
     warehouse = Warehouse(home.warehouse)
     for number, day in enumerate(_study_days(days, chance), start=1):

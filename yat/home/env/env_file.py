@@ -3,7 +3,7 @@
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -23,7 +23,7 @@ _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 _RESERVED = "out"  # media/out/ holds the index files
 
 
-def _weekday(typed: object) -> str:
+def weekday_named(typed: object) -> str:
     word = str(typed).strip().lower().rstrip(".")
     for day in WEEKDAYS:
         if len(word) >= 2 and day.startswith(word):
@@ -36,6 +36,10 @@ def _date(typed: object) -> object:
     if re.fullmatch(r"[-+]?[\d.]+", text := str(typed).strip()):
         raise ValueError(f"{typed!r} should be a date such as 2027-03-31.")
     return text if isinstance(typed, str) else typed
+
+
+def _listed(typed: object) -> object:
+    return ",".join(map(str, typed)) if isinstance(typed, list) else typed
 
 
 _Day = Annotated[date, BeforeValidator(_date)]
@@ -78,7 +82,7 @@ class KnowledgeBaseSpec(Typed):
 class EnvSpec(Typed):
     title: Words = Field(min_length=1)
     status: Annotated[Literal["active", "paused", "archived"], AnyCase] = "active"
-    cadence: tuple[Annotated[str, BeforeValidator(_weekday)], ...] = WEEKDAYS
+    cadence: tuple[Annotated[str, BeforeValidator(weekday_named)], ...] = WEEKDAYS
     tier: int = Field(default=2, ge=0)
     sprint_ends: _Day | None = None
     mode: Annotated[Literal["socratic", "project"], AnyCase] = "socratic"
@@ -87,6 +91,7 @@ class EnvSpec(Typed):
     workdir: Place | None = None
     goal: Words | None = None
     goal_date: _Day | None = None
+    goal_chapters: Annotated[Words, BeforeValidator(_listed)] = ""  # such as 3-5
     units: tuple[Unit, ...] = ()
     scheduler: Annotated[Literal["ladder", "fsrs"], AnyCase] = "ladder"
     reviews_per_day: int = Field(default=12, ge=1)
@@ -158,19 +163,24 @@ def create_env(home: Home, name: str, title: str | None = None, *, project: bool
     if name.lower() in map(str.lower, env_names(home)):
         raise YatError(f"The subject {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")
     with _from_shipped(home, _TEMPLATE, name) as folder:
-        set_key(folder, "title", (title or "").strip() or name)
+        set_keys(folder, {"title": (title or "").strip() or name})
         if project:
-            set_key(folder, "mode", "project")
+            set_keys(folder, {"mode": "project"})
             for own in ("drive", "meetings"):
                 (folder / own).mkdir()
     return load_env(home, name)
 
 
-def set_key(folder: Path, key: str, value: str) -> None:
-    import tomlkit  # only set-up writes env.toml
+def set_keys(folder: Path, keys: Mapping[str, object]) -> None:
+    """A key whose value is None is removed."""
+    import tomlkit  # only set-up and an exam's goal write env.toml
 
     document = tomlkit.parse(read_text(folder / "env.toml"))
-    document[key] = value
+    for key, value in keys.items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
     write_text(folder / "env.toml", tomlkit.dumps(document))
 
 

@@ -19,6 +19,7 @@ from yat.home.env.env_file import Env
 from yat.home.env.map_editing import Row, Table, joined, split
 
 PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
+_Figure = Annotated[str, Field(pattern=r"^.+:[ps]\d{1,9}#\w+$")]  # a location and a checksum
 
 _PARTS = ("title", "requires", "gate", "help")
 _HEADER = """\
@@ -29,20 +30,33 @@ _HEADER = """\
 """
 
 
-class WrittenQuestion(Typed):
+class ShortQuestion(Typed):
     ask: str = Field(min_length=1)
-    answers: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(min_length=1)
+    answers: tuple[Annotated[Words, Field(min_length=1)], ...] = ()
     quote: str = ""  # words from the source, which tie it to its passage; the point's own by default
     hints: tuple[Words, ...] = ()
     why: str = ""
     options: tuple[Words, ...] = ()
 
     @model_validator(mode="after")
-    def _can_be_answered(self) -> Self:
-        if self.options and self.answers[0] not in self.options:
+    def _has_its_answer(self) -> Self:
+        if self.options and self.answers and self.answers[0] not in self.options:
             raise ValueError(f"the answer {self.answers[0]!r} is none of the options.")
         if len(self.options) > 9:
             raise ValueError("a question has nine options at most.")
+        return self
+
+
+class WrittenQuestion(ShortQuestion):
+    label: Words = ""  # what the book calls it, such as "Exercise 14"; its answer is then as printed, or missing
+    figures: tuple[_Figure, ...] = ()  # shown with it
+    answer_figures: tuple[_Figure, ...] = ()
+    more_quotes: tuple[str, ...] = ()  # of the other passages that it rests on
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if not self.answers and not self.label:
+            raise ValueError("a question needs `answers`.")
         return self
 
 
@@ -55,6 +69,7 @@ class Point(Typed):
     id: Words = Field(min_length=1)
     title: Words
     unit: Words = ""
+    section: Words = ""  # of the book, with its number
     kind: PointKind = "concept"
     requires: tuple[Words, ...] = ()
     was: tuple[Words, ...] = ()  # earlier ids, whose history it keeps
@@ -62,6 +77,8 @@ class Point(Typed):
     quote: str = ""
     lost: bool = False  # the source no longer has its quote
     example: str = ""
+    hints: tuple[Words, ...] = ()  # for each of its questions that has none
+    ask: str = ""  # in place of "Explain ... in your own words"
     ideas: tuple[WrittenIdea, ...] = Field(default=(), max_length=9)
     questions: tuple[WrittenQuestion, ...] = ()
 
@@ -75,6 +92,10 @@ class Point(Typed):
     @property
     def stem(self) -> str:
         return self.location.rpartition(":")[0]
+
+    @property
+    def topic(self) -> str:
+        return self.section or self.unit
 
     @property
     def anchor(self) -> str:
@@ -91,6 +112,7 @@ class Drafted(Typed):
     digest: str = ""  # of its points, to tell whether the learner has edited them
     version: Words = ""  # the start of the source's SHA-256 when the points last followed it
     text_checksum: Words = ""  # and of the text that was read from it
+    rules: int = 0  # the version of the rules that drafted it
     fingerprints: dict[str, Words] = Field(default_factory=dict)  # by id, to tell which parts the learner has edited
 
     def of(self, points: Sequence[Point]) -> "Drafted":
@@ -147,9 +169,14 @@ def append_drafts(env: Env, draft: Callable[[PointMap], Sequence[tuple[Drafted, 
         return save(_appended(env, text, tables)) if tables else current
 
 
-def append_point(env: Env, point: Point) -> PointMap:
+def append_points(env: Env, points: Sequence[Point]) -> PointMap:
     with _editing(env) as (text, save):
-        return save(_appended(env, text, _point_tables([point])))
+        return save(_appended(env, text, _point_tables(points)))
+
+
+def replace_point(env: Env, name: str, edit: Callable[[Point], Point]) -> None:
+    with changing(env) as (current, change):
+        change(MapChange({point.id: edit(point) for point in current.points if point.id == name}), lambda: None)
 
 
 def stands_as_drafted(env: Env, mark: Drafted, points: Sequence[Point]) -> bool:
@@ -178,11 +205,12 @@ def digest_of(points: Sequence[Point]) -> str:
 def fingerprint(point: Point, earlier: str = "", keeping: Collection[str] = ()) -> str:
     """A checksum of each part that can be edited by itself. Those in `keeping` are taken from `earlier`."""
     questions = point.questions
-    values = (
+    asked = [(q.ask, q.answers, q.options, q.quote) for q in questions]
+    values = (  # a later field counts only where it is set, so that stored fingerprints hold
         point.title,
         point.requires,
-        (point.kind, point.quote, point.ideas, [(q.ask, q.answers, q.options, q.quote) for q in questions]),
-        (point.example, [(q.hints, q.why) for q in questions if q.hints or q.why]),
+        (point.kind, point.quote, point.ideas, asked, *filter(None, [point.ask])),
+        (point.example, [(q.hints, q.why) for q in questions if q.hints or q.why], *point.hints),
     )
     old = dict(zip(_PARTS, earlier.split("-"), strict=False))
     return "-".join(

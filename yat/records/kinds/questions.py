@@ -5,10 +5,10 @@ from typing import Literal
 from yat.records.kinds.base import RULES, Data, Frozen
 
 Verdict = Literal["correct", "partial", "wrong"]
-GrillKind = Literal["quiz", "test", "assignment", "placement"]
+GrillKind = Literal["quiz", "test", "assignment", "placement", "exam"]
 Purpose = Literal["check", "gate", "review"] | GrillKind  # a check earns nothing but the closing of a mistake
 
-MARKED_AT_THE_END: tuple[GrillKind, ...] = ("test", "assignment")
+MARKED_AT_THE_END: tuple[GrillKind, ...] = ("test", "assignment", "exam")
 
 
 class Citation(Frozen):
@@ -40,6 +40,12 @@ class Question(Frozen):
     example: str = ""  # a worked parallel case
     form: str = ""  # the name of one in rules/forms; if it is empty, the other fields tell
     author: str = ""  # where it is from, if that is neither a page nor the map
+    label: str = ""  # what the book calls it, such as "Exercise 14"
+    figures: tuple[str, ...] = ()
+    answer_figures: tuple[str, ...] = ()
+    more_quotes: tuple[str, ...] = ()  # of the other passages that it rests on
+    in_part: bool = False  # a pass counts only in part, as a review of its point
+    uses: tuple[str, ...] = ()  # the other points for which a pass counts in part
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -102,6 +108,15 @@ class LookedUp(Data):
     how: str
 
 
+class ExampleShown(Data):
+    """Cites the question that waits while a worked example is uncovered."""
+
+    kind = "example_shown"
+    example: str  # its location and a checksum
+    step: int  # 0 for its problem
+    is_last: bool = False
+
+
 class KeyShown(Data):
     kind = "key_shown"
     question_id: str
@@ -129,13 +144,41 @@ class PointSuspended(Data):
     suspended: bool = True
 
 
+class QuestionDropped(Data):
+    kind = "question_dropped"
+    actor = "learner"
+    question_id: str
+    point: str | None = None
+    dropped: bool = True
+
+
+class ChapterOmitted(Data):
+    kind = "chapter_omitted"
+    actor = "learner"
+    stem: str
+    chapter: str  # its title
+    omitted: bool = True
+
+
+class SchedulerFitted(Data):
+    """The losses are on the learner's latest reviews, which the fit did not see. It is `kept` if it did better."""
+
+    kind = "scheduler_fitted"
+    actor = "flow"
+    parameters: tuple[float, ...]
+    reviews: int
+    loss_before: float
+    loss_after: float
+    kept: bool
+
+
 class GrillStarted(Data):
     """Seals every question, with its key or its criteria, and their order."""
 
     kind = "grill_started"
     grill: GrillKind
     questions: tuple[Question, ...]
-    units: tuple[str, ...] = ()  # of a placement: the unit that each question stands for
+    units: tuple[str, ...] = ()  # that each question stands for; in an exam, its section
 
 
 class GrillFinished(Data):

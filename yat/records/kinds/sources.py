@@ -48,6 +48,7 @@ class CourseRevised(Data):
     restored: tuple[str, ...] = ()  # their text is back
     kept: tuple[str, ...] = ()  # as the learner edited them, though their text is gone
     earlier_ids: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    is_same_text: bool = False  # only the rules that draft from it have changed
 
 
 class StretchOpened(Data):

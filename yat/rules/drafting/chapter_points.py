@@ -1,195 +1,177 @@
-"""Drafts a chapter's points with no model: a fact for each defined term, and a concept or procedure for a section."""
+"""Drafts a chapter's points with no model: its terms, what its author set, and failing that, what it says."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from yat.extract.document import Page
 from yat.extract.roles import split_number
-from yat.extract.textbook.titles import is_glossary
 from yat.home.env.point_map import Point, WrittenIdea, WrittenQuestion
-from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.chapter_text import ChapterText
+from yat.rules.drafting.claims import claims_in
 from yat.rules.drafting.code_predictions import CodeProblem, example_in, problems_in
-from yat.rules.drafting.definitions import GlossaryEntry, term_id
+from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.main_ideas import main_ideas
-from yat.rules.drafting.passages import Passage
-from yat.rules.drafting.term_questions import (
-    APPARATUS,
-    KEY_WORD,
-    TermQuestion,
-    glossary_in,
-    term_questions_in,
-    whole_sentences,
-)
+from yat.rules.drafting.passages import Passage, is_topic, opening_of
+from yat.rules.drafting.point_drafts import PointDraft, finished
+from yat.rules.drafting.term_questions import APPARATUS, TermQuestion, term_questions_in
+from yat.rules.drafting.textbook.author_points import AuthorPoints
+from yat.rules.drafting.textbook.key_terms import figure_question, key_terms
+from yat.rules.drafting.textbook.sections import BookSection, sections_of
 from yat.rules.forms.short_answer import length_hint
 from yat.rules.guard.key_masking import GAP, mask
-from yat.text.formulas.spans import split_outside_formulas
-from yat.text.tokens import content_terms, words
+from yat.rules.mastery.question_bank import meaning_prompt
+from yat.text.tokens import shorten, words
 
-_PREREQUISITES = 2  # of a term; more would let a single miss hold up half a chapter
+RULES_VERSION = 1  # raise it to have untouched chapters drafted anew
+_PASSAGES_TO_A_POINT = 5  # a text with fewer points than that defines little, and is asked what it says
 _IDEAS = 3
-_ANCHOR_WORDS = 10
+_TITLE_CHARS = 60
 _DEFINES_NOTHING = re.compile(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listing, or leans on the sentence before
 
 
-def draft_chapter(
-    chapter: Chapter, passages: list[Passage], glossary: Sequence[GlossaryEntry], earlier: Sequence[Point]
-) -> list[Point]:
+def draft_chapter(text: ChapterText, earlier: Sequence[Point]) -> list[Point]:
     """The chapter's points, in teaching order. A term that the `earlier` points have is not drafted again."""
-    draft = _ChapterDraft(chapter, passages, earlier)
-    found = zip(passages, term_questions_in(chapter, passages, glossary), strict=True)
-    for title, group in groupby(found, key=lambda pair: pair[0].section):
-        section = list(group)
-        facts = [fact for passage, term_questions in section for fact in draft.add_facts(passage, term_questions)]
-        if not is_glossary(title):
-            asked = [term_question.evidence for _, term_questions in section for term_question in term_questions]
-            draft.add_section(
-                split_number(title)[1] or chapter.title, [passage for passage, _ in section], facts, asked
-            )
-    # A term is an easier way into a chapter than an explanation, and what precedes the first is mostly a welcome.
-    first = next((place for place, point in enumerate(draft.points) if point.kind == "fact"), 0)
-    return draft.points[first:] + [point for point in draft.points[:first] if point.title != chapter.title]
+    draft = _ChapterDraft(text, earlier)
+    sections, author = draft.sections, AuthorPoints(text, draft.sections)
+    is_textbook = any(section.objectives or section.exercises for section in sections)
+    sets_tasks = 2 * sum(bool(one.objectives or one.exercises) for one in sections[1:]) > len(sections) - 1
+    drafts: list[PointDraft] = []
+    for section in [*sections[1:], sections[0]]:  # the chapter's closing exercises may test any of its points
+        own = draft.terms(section, only_key_terms=is_textbook)
+        own += draft.code_problems(section)
+        own += author.draft(section, own if section.title else drafts + own)
+        is_welcome = is_textbook and not section.title and len(sections) > 1
+        if not (is_welcome or sets_tasks or section.objectives or section.exercises or section.examples):
+            own += draft.explanations(section, own, of_terms_too=not is_textbook)
+        drafts += own
+    if not is_textbook and len(drafts) * _PASSAGES_TO_A_POINT < len(text.passages):
+        drafts += [one for one in draft.claims() if all(one.passage is not other.passage for other in drafts)]
+    points = finished(drafts, text.passages, earlier)
+    # What comes before the first term under the chapter's own title is mostly a welcome.
+    first = next((place for place, point in enumerate(points) if point.kind == "fact"), 0)
+    return [p for place, p in enumerate(points) if place >= first or p.title != text.chapter.title or p.questions]
 
 
-def glossary_for(chapter: Chapter, pages: Callable[[range], Sequence[Page]]) -> list[GlossaryEntry]:
-    """The entries of the next glossary in the source: the chapter's own, or the one at the back of the book."""
-    source = chapter.source
-    for index in range(max(0, chapter.sections.start), len(source.sections)):
-        if is_glossary(source.sections[index].title):
-            end = source.sections[index + 1].page if index + 1 < len(source.sections) else source.page_count
-            return glossary_in(pages(range(source.sections[index].page, end + 1)), index)
-    return []
-
-
-def free_id(title: str, taken: set[str]) -> str:
-    """A new id made from the title, which is not in `taken`. It is added to `taken`."""
-    base = re.sub(r"[^\w+#]+", "-", title.casefold()).strip("-")[:48].strip("-") or "point"
-    name = next(name for n in range(1, len(taken) + 2) if (name := base if n == 1 else f"{base}-{n}") not in taken)
-    taken.add(name)
-    return name
-
-
-def taken_ids(points: Iterable[Point]) -> set[str]:
-    """The ids that the points have, or once had."""
-    return {name for point in points for name in (point.id, *point.was)}
-
-
-def anchor_in(ideas: Sequence[WrittenIdea]) -> str:
-    """The words that tie a concept to its passage. They are the last idea's, so the others come before them."""
-    return " ".join(split_outside_formulas(ideas[-1].says)[:_ANCHOR_WORDS])
+def further_terms(text: ChapterText, points: Sequence[Point]) -> list[Point]:
+    """The terms that the chapter defines, and that none of the `points` is."""
+    draft = _ChapterDraft(text, points)
+    drafts = [one for section in draft.sections for one in draft.terms(section, only_key_terms=False)]
+    return finished(drafts, text.passages, points)
 
 
 class _ChapterDraft:
-    def __init__(self, chapter: Chapter, passages: list[Passage], earlier: Sequence[Point]) -> None:
-        self.chapter, self.passages = chapter, passages
-        self.points: list[Point] = []
-        self._taken = taken_ids(earlier)
-        self._titles = {point.title.casefold() for point in earlier if point.kind != "fact"}
+    def __init__(self, text: ChapterText, earlier: Sequence[Point]) -> None:
+        self.text, self.sections = text, sections_of(text)
+        found = term_questions_in(text.passages, text.glossary, () if text.glossary else text.glossary_at_the_back)
+        self._terms = dict(zip(map(id, text.passages), found, strict=True))
         self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}
-        self._undefined: set[str] = set()
-        self._sentences = [
-            sentence
-            for passage in passages
-            for block in passage.paragraphs()
-            if block.is_quotable and not is_glossary(passage.section)
-            for context, sentence in whole_sentences(block.text)
-            if context == sentence and sentence.endswith(".") and not APPARATUS.search(sentence)
-        ]
 
-    def add_facts(self, passage: Passage, term_questions: list[TermQuestion]) -> list[Point]:
-        before, facts = [point for point in self.points if point.kind == "fact"], []
-        for term_question in term_questions:
-            term = term_question.keys[0]
-            if term_id(term) not in self._known:
-                self._known.add(term_id(term))
-                if term_question.strength == KEY_WORD:
-                    self._undefined.add(term)
-                clue = f" {' '.join(content_terms(term_question.prompt.partition(chr(10))[2]))} "
-                needed = [point.id for point in before if f" {' '.join(content_terms(point.title))} " in clue]
-                question = WrittenQuestion(
-                    ask=term_question.prompt, answers=term_question.keys, hints=self._hints(term_question)
-                )
-                facts.append(
-                    Point(
-                        id=free_id(term, self._taken),
-                        title=term,
-                        unit=self.chapter.title,
-                        kind="fact",
-                        requires=tuple(needed[-_PREREQUISITES:]),
-                        location=self.chapter.source.location(term_question.page.number),
-                        quote=term_question.evidence,
-                        questions=(question,),
-                    )
-                )
-        self.points += facts
-        return facts
+    def _point(self, title: str, section: BookSection | None, page: int, **fields: object) -> Point:
+        chapter, name = self.text.chapter, section.title if section else ""
+        placed = {"unit": chapter.title, "section": name, "location": chapter.source.location(page)}
+        return Point.model_validate({"id": "-", "title": title} | placed | fields)
 
-    def add_section(self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]) -> None:
-        """A section whose listings can be predicted is a procedure. Otherwise it needs something to explain."""
-        problems = sorted(problems_in(passages), key=lambda problem: _was_on_screen(problem, passages, asked))
-        where, ideas, needed = self._to_explain(title, passages, facts, asked)
-        if problems:
-            page, first = problems[0]
-            worked = f"{first.ask.partition(chr(10))[2]}\n{first.answers[0]}"
-            where, quote = self.chapter.source.location(page.number), first.quote
-            ideas = (WrittenIdea(about="your own case, each step, and its result", says=worked),)
-        elif ideas:
-            quote = anchor_in(ideas)
+    def terms(self, section: BookSection, *, only_key_terms: bool) -> list[PointDraft]:
+        found = {
+            term_id(question.keys[0]): (passage, question)
+            for passage in reversed(section.passages)
+            for question in reversed(self._terms[id(passage)])
+            if term_id(question.keys[0]) not in self._known
+        }
+        new = list(reversed(found.values()))
+        if only_key_terms:  # and not the chapter's own title, which stands over every question
+            names = [one.keys[0] for _, one in new if term_id(one.keys[0]) != term_id(self.text.chapter.title)]
+            wanted = key_terms(names, section, self.text) if section.title else set(names)
+            new = [(passage, question) for passage, question in new if question.keys[0] in wanted]
+        self._known |= {term_id(question.keys[0]) for _, question in new}
+        return [self._term(question, passage, section) for passage, question in new]
+
+    def _term(self, question: TermQuestion, passage: Passage, section: BookSection) -> PointDraft:
+        term, fields = question.keys[0], dict[str, object]()
+        if question.prompt:
+            fields["questions"] = [
+                WrittenQuestion(ask=question.prompt, answers=question.keys, hints=self._hints(question))
+            ]
         else:
-            return
-        if title.casefold() in self._titles:  # every chapter may have its "Summary"
-            title = f"{title} ({self.chapter.title})"
-        self._titles.add(title.casefold())
-        self.points.append(
-            Point(
-                id=free_id(title, self._taken),
-                title=title,
-                unit=self.chapter.title,
-                kind="procedure" if problems else "concept",
-                requires=tuple(fact.id for fact in needed),
-                location=where,
-                quote=quote,
-                example=example_in(passages, problems) if problems else "",
-                ideas=ideas,
-                questions=tuple(problem.question for problem in problems),
-            )
-        )
+            of_what = re.search(rf"\bis the ({re.escape(term)} of) (?:the|an?) (\w+)\.", question.evidence)
+            fields["ask"] = meaning_prompt(f"{of_what[1]} the {of_what[2]}" if of_what else term)
+            fields["ideas"] = [WrittenIdea(about=f"what “{term}” means", says=question.meaning)]
+        point = self._point(term, section, question.page.number, kind="fact", quote=question.evidence, **fields)
+        shown = figure_question(term, passage, self.text) if question.prompt else None
+        about = question.prompt.partition("\n")[2] or question.meaning
+        return PointDraft(point, passage, about, exercises=[shown] if shown else [])
 
-    def _to_explain(
-        self, title: str, passages: list[Passage], facts: list[Point], asked: list[str]
-    ) -> tuple[str, tuple[WrittenIdea, ...], list[Point]]:
-        """The location, ideas and prerequisites of a section's concept, all from one page.
-
-        The ideas are the meanings of its terms, if a page defines several, and otherwise its main sentences.
-        """
-        facts = [
-            fact for fact in facts if fact.title not in self._undefined and not _DEFINES_NOTHING.search(fact.quote)
-        ]
-        pages = Counter(fact.location for fact in facts)
-        where = next((where for where, count in pages.most_common(1) if count > 1), "")
-        key_sentences: tuple[WrittenIdea, ...] = ()
-        if not where and (found := main_ideas(title, passages, self.passages, asked)):
-            where, key_sentences = self.chapter.source.location(found[0]), found[1]
-        terms = [fact for fact in facts if fact.location == where][:_IDEAS]
-        defined = tuple(WrittenIdea(about=f"what “{fact.title}” means", says=fact.quote) for fact in terms)
-        return where, (defined + key_sentences)[: _IDEAS if len(terms) > 1 else 2], terms
-
-    def _hints(self, term_question: TermQuestion) -> tuple[str, ...]:
+    def _hints(self, question: TermQuestion) -> tuple[str, ...]:
         """The term's length, and then another sentence with a gap for the same term."""
-        needle = term_question.keys[0].casefold()[:-1]
+        needle = question.keys[0].casefold()[:-1]
         uses = [
             masked
-            for sentence in self._sentences
-            if needle in sentence.casefold() and sentence not in term_question.evidence and len(words(sentence)) > 6
-            if GAP in (masked := mask(sentence, term_question.keys)) and masked not in term_question.prompt
+            for passage in self.text.passages
+            for _, sentence, _ in (passage.sentences if is_topic(passage.section) else ())
+            if needle in sentence.casefold() and sentence not in question.evidence and len(words(sentence)) > 6
+            if sentence[0].isupper() and sentence.endswith(".") and not APPARATUS.search(sentence)
+            if GAP in (masked := mask(sentence, question.keys)) and masked not in question.prompt
         ]
-        if not uses:
-            return ()
-        return length_hint(term_question.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”"
+        return (length_hint(question.keys[0]), f"The same term fills this gap: “{min(uses, key=len)}”") if uses else ()
+
+    def _subsections(self, section: BookSection) -> Iterator[tuple[str, list[Passage], list[str]]]:
+        """Each with its title, its passages, and the sentences that its terms are asked by."""
+        for title, group in groupby(section.passages, key=lambda passage: passage.section):
+            passages = list(group)
+            asked = [question.evidence for passage in passages for question in self._terms[id(passage)]]
+            if is_topic(title):
+                yield split_number(title)[1] or self.text.chapter.title, passages, asked
+
+    def code_problems(self, section: BookSection) -> list[PointDraft]:
+        """A subsection whose listings can be predicted is a procedure."""
+        drafts = []
+        for title, passages, asked in self._subsections(section):
+            if problems := sorted(problems_in(passages), key=lambda problem: _was_on_screen(problem, passages, asked)):
+                page, first = problems[0]
+                worked = f"{first.ask.partition(chr(10))[2]}\n{first.answers[0]}"
+                point = self._point(
+                    title,
+                    section,
+                    page.number,
+                    kind="procedure",
+                    quote=first.quote,
+                    example=example_in(passages, problems),
+                    ideas=[WrittenIdea(about="your own case, each step, and its result", says=worked)],
+                    questions=[problem.question for problem in problems],
+                )
+                drafts.append(PointDraft(point, passages[-1]))
+        return drafts
+
+    def explanations(self, section: BookSection, own: Sequence[PointDraft], *, of_terms_too: bool) -> list[PointDraft]:
+        """For each other subsection, the meanings of the terms that one page defines, or else its main sentences."""
+        drafts = []
+        for title, passages, asked in self._subsections(section):
+            here = [draft for draft in own if any(draft.passage is passage for passage in passages)]
+            if any(draft.point.kind == "procedure" for draft in here) or (here and not of_terms_too):
+                continue
+            facts = [draft for draft in here if not _DEFINES_NOTHING.search(draft.point.quote)]
+            pages = (list(some) for _, some in groupby(facts, key=lambda draft: draft.point.location))
+            terms = max(pages, key=len, default=[])[:_IDEAS]
+            if len(terms) > 1:
+                ideas = [WrittenIdea(about=f"what “{one.point.title}” means", says=one.point.quote) for one in terms]
+                point = self._point(title, section, 1, quote=opening_of(ideas[-1].says), ideas=ideas)
+                point = point.model_copy(update={"location": terms[0].point.location})
+                drafts.append(PointDraft(point, passages[-1], needs=terms))
+            elif found := main_ideas(title, passages, self.text.passages, asked):
+                point = self._point(title, section, found[0], quote=opening_of(found[1][-1].says), ideas=found[1])
+                drafts.append(PointDraft(point, passages[-1]))
+        return drafts
+
+    def claims(self) -> list[PointDraft]:
+        passages, drafts = [passage for passage in self.text.passages if is_topic(passage.section)], []
+        for claim in claims_in(passages):
+            title, passage = shorten(claim.title, _TITLE_CHARS), next(p for p in passages if p.has(claim.quote))
+            section = next(section for section in self.sections if any(p is passage for p in section.passages))
+            point = self._point(title, section, claim.page.number, quote=claim.quote, ask=claim.ask, ideas=[claim.idea])
+            drafts.append(PointDraft(point, passage))
+        return drafts
 
 
 def _was_on_screen(problem: CodeProblem, passages: list[Passage], asked: list[str]) -> bool:
     """Whether a term's passage has shown this listing already, so that another problem makes the better gate."""
-    texts = (" ".join(" ".join(block.text for _, block in passage.pieces).split()) for passage in passages)
-    return any(problem.question.quote in text and any(sentence in text for sentence in asked) for text in texts)
+    return any(passage.has(problem.question.quote) and any(map(passage.has, asked)) for passage in passages)

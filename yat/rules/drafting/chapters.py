@@ -66,7 +66,9 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
             continue
         last_page = sections[end].page if end < len(sections) else source.page_count
         title = split_number(section.title)[1] or section.title
-        chapters.append(Chapter(source, title, section.number, range(start, end), range(section.page, last_page + 1)))
+        inner = {other.number.partition(".")[0] for other in sections[start + 1 : end] if "." in other.number}
+        number = section.number or (inner.pop() if len(inner) == 1 else "")  # sections 0.1 and 0.2 are of chapter 0
+        chapters.append(Chapter(source, title, number, range(start, end), range(section.page, last_page + 1)))
     if not chapters and sections and sections[0].page == 1 and is_answers(sections[0].title):
         return []
     # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.

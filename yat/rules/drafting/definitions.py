@@ -11,6 +11,7 @@ from yat.text.tokens import STOP_WORDS, UNSPACED, singular, words
 _NOT_TERMS = STOP_WORDS | frozenset(
     words("""note notes example examples exercise warning caution hint tip figure table chapter section definition
     theorem lemma proof remark corollary solution answer question step see summary todo important source author date
+    adjective noun verb synonyms
     title always never must cannot every everyone everything nothing none really exactly actually just same different
     first second third last next new old many much few several both any two three here there now again however
     therefore thus today sometimes often usually once below above following result reason problem idea way thing things
@@ -30,8 +31,8 @@ _CUE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _CUE_AFTER = re.compile(
-    r"[”\"’“]?(?: \([^()]{1,40}\))?(?:,? (?:which |that )?(?:is|are|means?|refers? to|denotes?|consists? of|describes"
-    r"|ist|sind|est|es|genannt)\b|, (?:an?|the|i\.e\.) )"
+    r"[”\"’“]?(?: \([^()]{1,40}\))?(?:,? (?:which |that )?(?:is|are|means?|states|refers? to|denotes?|consists? of"
+    r"|describes|ist|sind|est|es|genannt)\b|, (?:an?|the|i\.e\.) )"
 )
 _NAMED = re.compile(
     rf"{_NAMING} {_ARTICLE}?(?:[“\"‘]({_TERM})[.,]?[”\"’]|({_TERM}?)(?=[.,;:](?!\w)| \(| because| since))", re.I
@@ -47,6 +48,7 @@ _HOW_CALLED = re.compile(r"\b(?:twice|times|repeatedly|directly|indirectly|recur
 _WHAT_CLAUSE = re.compile(r"\b(?:what|whatever|how|when|whenever)(?: \w+){1,3} $")
 _NAMED_UNSPACED = re.compile(rf"(?:称为|叫做|称作|叫作|稱為)“?([{UNSPACED}]{{2,8}})(?=[”，。（(；])")
 _SEPARATOR = r"(?:\s*:(?![=:/])|\s+[-–—]{1,2}|—)\s*"
+_ENTRY_WORDS = 8  # of a term that a glossary sets in bold
 _LIST_MARK = re.compile(r"(?:[•◦▪●*-]|\d{1,2}[.)])\s+")
 
 
@@ -87,7 +89,8 @@ def entry_in(block: Block, *, in_glossary: bool) -> GlossaryEntry | None:
         patterns += [rf"({lead})\.?\s+(.+)", r"([a-z][a-z -]{2,30}?)\s+([A-Z][a-z]* .+)"]
     for pattern in patterns:
         match = re.fullmatch(pattern, text, re.DOTALL)
-        if match and is_term(match[1]) and len(words(match[2])) >= 3:
+        is_entry = match and in_glossary and match[1] in block.terms and len(words(match[1])) <= _ENTRY_WORDS
+        if match and (is_entry or (is_term(match[1]) and len(words(match[2])) >= 3)):
             return GlossaryEntry(match[1], " ".join(match[2].split()))
     return None
 

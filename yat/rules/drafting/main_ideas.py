@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from yat.home.env.point_map import WrittenIdea
 from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
 from yat.rules.drafting.term_questions import APPARATUS, whole_sentences
-from yat.rules.drafting.topic_words import CHATTER
-from yat.text.formulas.spans import split_outside_formulas
 from yat.text.tokens import content_terms
 
 _ENOUGH_PROSE = 300  # characters, besides the definitions that are already asked as facts
@@ -36,7 +34,11 @@ _SUBJECT = re.compile(
     r"(?!(?:It|They|That|One|In|For|To|As|At|On|By|With|Since|Because|Before|After|While|Although|Even|What|All)\b)"
     r"([^,“”()]{8,70}?) (?:is|are|was|were|can|cannot|will|must|may|has|have|does|do|means|allows?|lets)\b"
 )
-_STEM_WORDS = 7
+# Speech, and writing that is like it, has many sentences that say nothing by themselves.
+CHATTER = re.compile(
+    r"\b(?:I|[Uu][mh]|[Oo]h|okay|OK|gonna|wanna|blah|yeah|hey|boom|oops|whoa|you know|sort of|kind of|right\?|, like"
+    r"|you're like|here|going to|let's|we'll)\b"
+)
 
 
 def main_ideas(
@@ -57,7 +59,7 @@ def main_ideas(
         for place, (passage, _, block) in enumerate(prose)
         for order, (context, sentence) in enumerate(whole_sentences(block.text))
         if context == sentence and _stands_alone(sentence) and not any(sentence in other for other in asked)
-        if _EXPLAINS.search(sentence) or set(content_terms(title)) & set(content_terms(sentence))
+        if _cue(sentence) and (_EXPLAINS.search(sentence) or set(content_terms(title)) & set(content_terms(sentence)))
     ]
     if not scored:
         return None
@@ -69,11 +71,7 @@ def main_ideas(
     ]
     chosen = sorted([best, *sorted(others)[-1:]], key=lambda item: item[1:3])
     page = prose[chosen[0][1]][1]
-    said = {
-        _cue(sentence) or _opening_as_cue(sentence): sentence
-        for _, place, _, sentence in chosen
-        if prose[place][1] is page
-    }
+    said = {_cue(sentence): sentence for _, place, _, sentence in chosen if prose[place][1] is page}
     return page.number, tuple(WrittenIdea(about=about, says=sentence) for about, sentence in said.items())
 
 
@@ -100,7 +98,6 @@ def _score(sentence: str, weights: dict[str, float]) -> float:
         sum(weights.get(term, 0) for term in terms)
         / math.pow(len(terms), 0.7)
         * (1.3 if _EXPLAINS.search(sentence) else 1)
-        * (1.3 if _cue(sentence) else 1)
     )
 
 
@@ -116,11 +113,3 @@ def _cue(sentence: str) -> str:
     ):
         return f"what it says of “{subject[1]}”"
     return ""
-
-
-def _opening_as_cue(sentence: str) -> str:
-    parts = split_outside_formulas(sentence)
-    start = " ".join(parts[: min(_STEM_WORDS, len(parts) // 2)])
-    if len(start) < len(sentence) / 4 and len(parts) < _STEM_WORDS:  # a script without spaces
-        start = re.sub(r"[A-Za-z]+$", "", sentence[: len(sentence) // 2])
-    return f"how this thought goes on: “{start} …”"

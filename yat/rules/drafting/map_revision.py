@@ -11,8 +11,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from yat.home.env.point_map import Point, WrittenQuestion, edited_parts, fingerprint
-from yat.rules.drafting.chapter_points import free_id, taken_ids
 from yat.rules.drafting.definitions import term_id
+from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
 from yat.rules.grading.negation import contradicts
@@ -115,7 +115,7 @@ def _successors(mapped: Sequence[MappedPoint], fresh: Sequence[Point]) -> Iterat
     free, unmatched = {point.id: point for point in fresh}, []
     for old in mapped:
         point = old.point
-        names = [point.title, *(q.answers[0] for q in point.questions[:1] if point.kind == "fact"), old.drafted_as]
+        names = [point.title, *_keys(point)[: point.kind == "fact"], old.drafted_as]
         named = (by_name.get((point.kind == "fact", term_id(name))) for name in names if name)
         if new := next((new for new in named if new and new.id in free), None):
             yield point.id, free.pop(new.id)
@@ -137,7 +137,7 @@ def _may_follow(old: MappedPoint, new: Point) -> bool:
 
 
 def _keys(point: Point) -> tuple[str, ...]:
-    return point.questions[0].answers if point.questions else (point.title,)
+    return next((question.answers for question in point.questions[:1] if not question.label), (point.title,))
 
 
 def _carry_over(old: MappedPoint, successor: Point | None, taken: set[str], revision: MapRevision) -> Point:
@@ -148,7 +148,7 @@ def _carry_over(old: MappedPoint, successor: Point | None, taken: set[str], revi
     elif successor and not _is_settled(old, successor):
         new = _as_drafted_anew(old, successor, taken)
     elif old.found and (old.is_intact or old.is_same_file):
-        new = _moved(point, old.found)
+        new = _moved(_with_exercises_of(successor, point) if successor else point, old.found)
     else:
         new = _reworded(old) or point.model_copy(update={"lost": point.lost or not old.is_removed})
         if new.lost and not point.lost:
@@ -167,6 +167,13 @@ def _is_settled(old: MappedPoint, successor: Point) -> bool:
         return old.is_intact
     # A question may draw on more than its own sentence, such as the glossary.
     return old.is_in_use and (old.is_same_file or term_id(successor.anchor) != term_id(old.point.anchor))
+
+
+def _with_exercises_of(fresh: Point, point: Point) -> Point:
+    """A point that keeps its own wording still takes the book's exercises as they are read now."""
+    exercises = tuple(question for question in fresh.questions if question.label)
+    own = tuple(question for question in point.questions if not question.label)
+    return point.model_copy(update={"questions": own + exercises, "section": fresh.section}) if exercises else point
 
 
 def _left_as_it_is(old: MappedPoint) -> Point:

@@ -1,5 +1,6 @@
 """Cuts a chapter into passages short enough to read in one go."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,13 +8,20 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from yat.extract.document import Block, Page
-from yat.extract.roles import is_apparatus
+from yat.extract.roles import is_apparatus, split_number
+from yat.extract.textbook.titles import topic_of
 from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.definitions import unbulleted
 from yat.text.formulas.readable import readable
+from yat.text.formulas.spans import split_outside_formulas
 from yat.text.tokens import content_terms, ends_sentence, sentences
 
 PASSAGE_CHARS = 750  # with its question, this fits a terminal of 80 by 24
 EXAMPLE_PARTS = ("example", "example_step", "example_result")
+_OPENING_WORDS = 10
+_OPTION = re.compile(r"\(?[a-hA-H][.)] ")
+_STATES_NOTHING = re.compile(r"\?\W*$|^(?:Visit|View|Watch|Browse|Explore|Read)\b|\b(?:[Ll]et['’]s|website|we will)\b")
+_NO_TOPIC = re.compile(r"(?:step|part|solution|strategy|discussion|example|exercise|answer)s?\b[ \d.:]*", re.IGNORECASE)
 _CODE_LINES = 12
 _CHARS_PER_CODE_LINE = 60  # a line of code takes a row of the screen, however short
 
@@ -31,6 +39,29 @@ class Passage:
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(term for _, block in self.pieces for term in content_terms(block.text))
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, str, frozenset[str]]]:
+        """The statements that may be quoted, each with its page and its content words."""
+        return [
+            (page.number, " ".join(sentence.split()), terms)
+            for page, block in self.pieces
+            for sentence in (sentences(unbulleted(block.text)) if block.is_quotable else ())
+            if len(sentence) <= PASSAGE_CHARS and not _STATES_NOTHING.search(sentence)
+            if len(terms := frozenset(content_terms(sentence))) > 2 and not _OPTION.match(block.text)
+        ]
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(" ".join(block.text for _, block in self.pieces).split())
+
+    @property
+    def is_example(self) -> bool:
+        return any(block.purpose in EXAMPLE_PARTS for _, block in self.pieces)
+
+    def has(self, words: str) -> bool:
+        """Whether these words, which were taken from a passage, are in this one."""
+        return " ".join(words.split()) in self._text
 
     def before(self, prompt: str) -> "Passage":
         """The passage up to the listing that the question asks about, since that listing would show the answer."""
@@ -53,17 +84,35 @@ class Passage:
         return blocks
 
 
+def is_topic(title: str) -> bool:
+    """Whether a heading names something to learn, as "Summary" and "Step 4" do not."""
+    return not topic_of(title) and not _NO_TOPIC.fullmatch(split_number(title)[1])
+
+
+def opening_of(text: str) -> str:
+    """Enough of its first words to find it by."""
+    return " ".join(split_outside_formulas(text)[:_OPENING_WORDS])
+
+
 def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
     """The chapter's teaching text, without its contents, index, licence, exercises, answers or references."""
-    pieces = [PageBlock(page, block) for page in pages if page.role == "body" for block in page.blocks if block.teaches]
+    pieces = [
+        PageBlock(page, block)
+        for page in pages
+        if page.role == "body"
+        for block in page.blocks
+        if block.teaches and block.purpose != "objective"
+    ]
     for section, in_section in groupby(pieces, key=lambda piece: piece.block.section):
         title = chapter.source.sections[section].title if section >= 0 else ""
         if section not in chapter.sections or is_apparatus(title):
             continue
         current: list[PageBlock] = []
         for run in _groups(_readable(list(in_section))):
-            ends_example = current and current[-1].block.purpose in EXAMPLE_PARTS and not run[0].block.purpose
-            if ends_example or (current and _size(current) + _size(run) > PASSAGE_CHARS):
+            was_example = current and current[-1].block.purpose in EXAMPLE_PARTS
+            if (current and was_example != (run[0].block.purpose in EXAMPLE_PARTS)) or (
+                current and _size(current) + _size(run) > PASSAGE_CHARS
+            ):
                 yield Passage(title, tuple(current))
                 current = []
             current += run

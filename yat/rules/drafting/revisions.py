@@ -71,4 +71,6 @@ def in_words(revisions: Sequence[CourseRevised]) -> list[str]:
     told = [f"{counted(number, 'point')} {phrase}" for phrase, number in phrases.items() if number > 0]
     stems = list(dict.fromkeys(revised.stem for revised in revisions))
     sources = ", ".join(stems) if len(stems) <= _NAMED_SOURCES else counted(len(stems), "source")
+    if all(revised.is_same_text for revised in revisions):
+        return [f"This release of yat has drafted the course on {sources} anew, with your history: {'; '.join(told)}."]
     return [f"The course follows the change to {sources}: {'; '.join(told)}."]

@@ -1,61 +1,108 @@
-"""Finds the terms of a chapter that are worth a question, each with the passage that answers it.
+"""Finds the terms that a chapter defines, each with its question and the passage that answers it."""
 
-They are the terms that the author defines, and in a text that defines none, the words that it turns on.
-"""
-
-import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from yat.extract.document import Page
 from yat.extract.textbook.titles import is_glossary
-from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.definitions import GlossaryEntry, entry_in, mentions_in, term_id, unbulleted
-from yat.rules.drafting.passages import Passage
-from yat.rules.drafting.topic_words import clue_score, topic_words
-from yat.rules.guard.key_masking import GAP, mask
-from yat.text.tokens import content_terms, ends_sentence, sentences, words
+from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
+from yat.rules.guard.key_masking import GAP, has_key, mask
+from yat.text.tokens import content_terms, ends_sentence, sentences
 
-KEY_WORD = 0  # the strength of a question on a word that the text uses and does not define
 _PER_PASSAGE = 2
-_ENOUGH = 3  # a chapter that yields fewer questions than this gets weaker ones too
-_KEY_WORD_QUESTIONS = 10  # to a chapter
+_A_GLOSSARY = 3  # entries; with so many, the author has said which terms matter
 _CLUE_WORDS = 4  # what a sentence must say, besides the term, for the term to be inferred
 _SENTENCE_CHARS = 360
+_COMES_BACK = 4  # passages
+_MEANING_CHARS = 900
+_ROOT = 6  # letters that a word shares with its relatives, at the least
+_SAYS_AS_MUCH = 0.3  # of a glossary's meaning, in the sentence that teaches it
 _SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
+_BRACKETED = re.compile(r"(.+?) ?\((?:or |also,? |plural\W+|singular\W+)?([^()]+)\)(.*)")
 _OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
 _ALSO_CALLED = re.compile(r"[;,] also called [^.]*\.?")
+_ALSO_FIRST = re.compile(r"\(also,? (?:called |known as )?([^()]+)\) ")
+_SEE = re.compile(r"(?:see|same as|another (?:name|term|word) for) (?:an? |the )?([\w -]+)\.?", re.IGNORECASE)
 APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
 _REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
+_CITES = re.compile(r" \((?:see )?(?:Figure|Table|Fig\.) [^()]{1,20}\)")
+_ON_ONE_CASE = re.compile(
+    r"\b(?:(?:Figure|Table|Example) \d|(?:the|this|our) (?:\w+ )?(?:example|figure|table|diagram)s?\b|[Ff]or example"
+    r"|(?:above|below)[.,)]|would say|[Ii]f you)|^(?:In (?:other words|th\w+ case)|That is|Thus|So|Here|However)\b"
+    r"|\d,\d,"
+)
 
 
 class TermQuestion(NamedTuple):
     strength: int
     page: Page
-    prompt: str
+    prompt: str  # empty if its meaning would give the term away, or would not single it out
     keys: tuple[str, ...]
     evidence: str
+    meaning: str = ""
 
 
 def term_questions_in(
-    chapter: Chapter, passages: list[Passage], glossary: Sequence[GlossaryEntry]
+    passages: Sequence[Passage], glossary: Sequence[GlossaryEntry], at_the_back: Sequence[GlossaryEntry] = ()
 ) -> list[list[TermQuestion]]:
-    """For each passage, the questions on the terms that it introduces."""
-    meanings = {term_id(entry.term): entry.meaning for entry in glossary}
-    found = [list(_definitions(passage, meanings)) for passage in passages]
-    drafts = _best_per_term([[draft for draft in some if draft.strength > 1] for some in found])
-    enough = min(_ENOUGH, math.ceil(len(passages) / 8))
-    if sum(map(len, drafts)) < enough:
-        drafts = _best_per_term(found)
-    if sum(map(len, drafts)) < enough:
-        drafts = _best_per_term(_with_key_words(chapter, passages, drafts))
-    return drafts
+    """For each passage, the questions on the terms that it introduces. `glossary` is the chapter's own."""
+    if len(glossary) >= _A_GLOSSARY:
+        return _from_glossary(passages, glossary)
+    meanings = {term_id(entry.term): entry.meaning for entry in glossary or at_the_back}
+    defined = [list(_definitions(passage, meanings)) for passage in passages]
+    return _best_per_term([some + list(_introduced(p, passages)) for some, p in zip(defined, passages, strict=True)])
 
 
-def glossary_in(pages: Sequence[Page], section: int) -> list[GlossaryEntry]:
-    blocks = [block for page in pages for block in page.blocks if block.section == section and block.is_quotable]
-    return [entry for block in blocks if (entry := entry_in(block, in_glossary=True))]
+def _from_glossary(passages: Sequence[Passage], glossary: Sequence[GlossaryEntry]) -> list[list[TermQuestion]]:
+    found: list[list[tuple[int, TermQuestion]]] = [[] for _ in passages]
+    in_glossary = [is_glossary(passage.section) for passage in passages]
+    ends_of_glossaries = [place for place, pair in enumerate(pairwise(in_glossary)) if pair == (True, False)]
+    pointers = [(term_id(see[1]), entry.term) for entry in glossary if (see := _SEE.fullmatch(entry.meaning))]
+    for entry in (entry for entry in glossary if not _SEE.fullmatch(entry.meaning)):
+        names = _names_of(entry)
+        keys = tuple(dict.fromkeys([*names, *(other for term, other in pointers if term == term_id(names[0]))]))
+        meaning = _ALSO_FIRST.sub("", entry.meaning)
+        mentions = list(_mentions_of(names, meaning, passages))
+        # Each section may have a glossary, and then teaches the terms of its own.
+        listed = next((place for _, place, *_ in mentions if is_glossary(passages[place].section)), len(passages))
+        start = max((n for n in ends_of_glossaries if n < listed), default=-1)
+        if taught := max(mentions, key=lambda one: one[0] + 0.5 * (start < one[1] <= listed), default=None):
+            _, place, order, page, sentence = taught
+            keys = tuple(dict.fromkeys([*keys, *_with_synonyms(names[0], sentence)]))
+            found[place].append((order, TermQuestion(4, page, _by_meaning(meaning, keys), keys, sentence, meaning)))
+    return [[question for _, question in sorted(some, key=lambda pair: pair[0])] for some in found]
+
+
+def _names_of(entry: GlossaryEntry) -> tuple[str, ...]:
+    """As in "gross domestic product (GDP)", and "(also, cytosol) the fluid …"."""
+    parts, also = _BRACKETED.fullmatch(entry.term), _ALSO_FIRST.match(entry.meaning)
+    names = [parts[1] + parts[3], parts[2] + parts[3], entry.term] if parts else [entry.term]
+    return *names, *(also[1].split(" or ") if also else ()), *_with_synonyms(entry.term, entry.meaning)[1:]
+
+
+def _mentions_of(
+    names: Sequence[str], meaning: str, passages: Sequence[Passage]
+) -> Iterator[tuple[float, int, int, Page, str]]:
+    """How well each sentence that has the term teaches it, and where that is. The glossary's own is a last resort."""
+    wanted, needed, ids = set(content_terms(meaning)), set(content_terms(names[0])), set(map(term_id, names))
+    for place, passage in enumerate(passages):
+        for order, (page, block) in enumerate(passage.pieces if needed <= passage.terms else ()):
+            is_stressed = not ids.isdisjoint(map(term_id, block.terms))
+            if not block.is_quotable:
+                continue
+            if is_glossary(passage.section):
+                if meaning in " ".join(block.text.split()):
+                    yield _SAYS_AS_MUCH, place, order * 100, page, unbulleted(block.text)
+                continue
+            for turn, sentence in enumerate(sentences(unbulleted(block.text))):
+                if needed <= (terms := set(content_terms(sentence))) and has_key(sentence, names):
+                    share = (2 * len(wanted & terms) + len(wanted & passage.terms)) / (3 * len(wanted) or 1)
+                    is_recap = block.purpose == "summary" or block.purpose in EXAMPLE_PARTS
+                    score = (share + 0.3 * is_stressed) * (0.45 if is_recap else 1) - 0.1 * (not is_stressed)
+                    yield score, place, order * 100 + turn, page, " ".join(sentence.split())
 
 
 def _best_per_term(drafts: list[list[TermQuestion]]) -> list[list[TermQuestion]]:
@@ -66,7 +113,7 @@ def _best_per_term(drafts: list[list[TermQuestion]]) -> list[list[TermQuestion]]
     kept: list[list[TermQuestion]] = [[] for _ in drafts]
     asked: set[str] = set()
     for place, draft in ranked:
-        is_plainly_defined = draft.strength >= 3
+        is_plainly_defined = draft.strength >= 3 or not draft.prompt
         # Two gaps in one sentence would each give the other away.
         has_room = all(other.evidence != draft.evidence for some in kept for other in some) and (
             is_plainly_defined or len(kept[place]) < _PER_PASSAGE
@@ -78,13 +125,13 @@ def _best_per_term(drafts: list[list[TermQuestion]]) -> list[list[TermQuestion]]
 
 
 def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[TermQuestion]:
-    prose = [piece for piece in passage.pieces if piece.block.is_quotable]
+    prose = [piece for piece in passage.pieces if piece.block.is_quotable and piece.block.purpose not in EXAMPLE_PARTS]
     in_glossary = is_glossary(passage.section)
     entries = [entry_in(block, in_glossary=in_glossary) for _, block in prose]
     for (page, block), entry in zip(prose, entries, strict=True):
         # One line with a colon is just a sentence; several are a list of terms.
         if entry and (in_glossary or entry.term in block.terms or len(list(filter(None, entries))) > 1):
-            keys = _with_synonyms(entry.term, entry.meaning)
+            keys = _names_of(entry)
             if prompt := _by_meaning(entry.meaning, keys):
                 yield TermQuestion(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
             continue
@@ -92,43 +139,30 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[TermQue
             for term, strength in mentions_in(sentence, block.terms):
                 meaning = meanings.get(term_id(term), "")
                 keys = _with_synonyms(term, sentence)
-                if prompt := _by_meaning(meaning, keys, "Which term on that page does the glossary define like this?"):
+                if prompt := _by_meaning(meaning, keys):
                     also = _with_synonyms(term, meaning)[1:]
                     yield TermQuestion(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
-                elif strength and (prompt := gap_in(context, keys)):
-                    yield TermQuestion(strength, page, prompt, keys, context)
+                elif strength > 1 and not _ON_ONE_CASE.search(_CITES.sub("", context)) and gap_in(context, keys):
+                    prompt = "" if _gives_away(mask(context, keys), term) else gap_in(context, keys) or ""
+                    yield TermQuestion(strength, page, prompt, keys, context, context)
 
 
-def _with_key_words(
-    chapter: Chapter, passages: list[Passage], drafts: list[list[TermQuestion]]
-) -> list[list[TermQuestion]]:
-    """Adds a question on each of the words that the chapter comes back to most, where it says most about them."""
-    prose = [[piece for piece in passage.pieces if piece.block.is_quotable] for passage in passages]
-    wanted = topic_words(
-        [[sentence for _, block in pieces for sentence in sentences(block.text)] for pieces in prose],
-        on_screen=f"{chapter.source.title} {chapter.title}",
-    )[: 2 * _KEY_WORD_QUESTIONS]
-    usable = [
-        (place, page, context, {term_id(word) for word in words(sentence)})
-        for place, pieces in enumerate(prose)
-        for page, block in pieces
-        for context, sentence in whole_sentences(block.text)
-        if not drafts[place] and not APPARATUS.search(sentence)
-    ]
-    added: dict[int, list[TermQuestion]] = {}
-    used = {question.evidence for some in drafts for question in some}  # slides repeat their sentences
-    for word in wanted:
-        options = [
-            (clue_score(context, word, wanted), place, TermQuestion(KEY_WORD, page, prompt, (word,), context))
-            for place, page, context, held in usable
-            if place not in added and context not in used and held.issuperset(map(term_id, words(word)))
-            if (prompt := gap_in(context, (word,), "word or name"))
-        ]
-        score, place, question = max(options, key=lambda option: option[0], default=(0, 0, None))
-        if question and (score >= 0 or not added) and len(added) < _KEY_WORD_QUESTIONS:
-            added[place] = [question]
-            used.add(question.evidence)
-    return [added.get(place, some) for place, some in enumerate(drafts)]
+def _introduced(passage: Passage, chapter: Sequence[Passage]) -> Iterator[TermQuestion]:
+    """Terms that the author stresses and goes on using, with no one sentence that defines them."""
+    for place, (page, block) in enumerate(passage.pieces):
+        parts = sentences(block.text) if block.terms and block.is_quotable and not block.purpose else []
+        for turn, sentence in enumerate(parts):
+            for term, strength in mentions_in(sentence, block.terms):
+                stems = set(content_terms(term))
+                uses = [other for other in chapter if stems <= other.terms]
+                is_new = any(other is passage for other in uses[:3])
+                if strength and term in block.terms and term.islower() and is_new and len(uses) >= _COMES_BACK:
+                    texts = [*parts[turn:], *(b.text for _, b in passage.pieces[place + 1 : place + 3] if b.reliable)]
+                    is_equation_next = any(b.kind == "equation" for _, b in passage.pieces[place + 1 : place + 2])
+                    texts = texts[: 4 if turn + 2 >= len(parts) and is_equation_next else min(2, len(parts) - turn)]
+                    meaning = " ".join([*parts[max(0, turn - 1) : turn], *texts])
+                    if len(meaning) <= _MEANING_CHARS:
+                        yield TermQuestion(1, page, "", (term,), " ".join(sentence.split()), meaning)
 
 
 def whole_sentences(text: str) -> Iterator[tuple[str, str]]:
@@ -140,10 +174,8 @@ def whole_sentences(text: str) -> Iterator[tuple[str, str]]:
             continue
         if not _REFERS_BACK.match(sentence):
             yield sentence, sentence
-        elif before and not before[0].islower() and len(before) <= _SENTENCE_CHARS:
+        elif before and not before[0].islower() and len(before) <= _SENTENCE_CHARS and not _REFERS_BACK.match(before):
             yield f"{before} {sentence}", sentence
-        elif len(content_terms(sentence)) >= 3 * _CLUE_WORDS:
-            yield sentence, sentence
 
 
 def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
@@ -156,17 +188,23 @@ def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([term, *names]))
 
 
-def _by_meaning(meaning: str, keys: tuple[str, ...], lead: str = "Which term has this meaning?") -> str | None:
+def _by_meaning(meaning: str, keys: tuple[str, ...]) -> str:
     parts = sentences(_ALSO_CALLED.sub(".", meaning))
     needed = 1 if parts and len(content_terms(parts[0])) > _CLUE_WORDS else 2
     masked = mask(" ".join(parts[:needed]), keys)
     fits = len(content_terms(masked.replace(GAP, ""))) >= 2 and len(masked) <= _SENTENCE_CHARS
-    return f"{lead}\n“{masked}”" if fits else None
+    return f"Which term has this meaning?\n“{masked}”" if fits and not _gives_away(masked, keys[0]) else ""
 
 
-def gap_in(context: str, keys: tuple[str, ...], what: str = "term") -> str | None:
-    """A fill-the-gap prompt made from the text, or None if too little would be left to go on."""
-    masked = mask(context, keys)
+def _gives_away(clue: str, term: str) -> bool:
+    """It has every word of the term, or a relative of each."""
+    said = content_terms(clue)
+    return all(any(word.startswith(own[: max(_ROOT, len(own) - 2)]) for word in said) for own in content_terms(term))
+
+
+def gap_in(context: str, keys: tuple[str, ...]) -> str | None:
+    """A fill-the-gap prompt made from a definition, or None if too little would be left to go on."""
+    masked = mask(_CITES.sub("", context), keys)
     clues = [term for term in content_terms(masked.replace(GAP, "")) if len(term) > 1 and term != "call"]
     fits = GAP in masked and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")
-    return f"Which {what} fills the gap?\n“{masked}”" if fits else None
+    return f"Which term fills the gap?\n“{masked}”" if fits else None

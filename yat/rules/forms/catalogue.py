@@ -5,9 +5,11 @@ from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
 from yat.rules.forms.form import Form
 from yat.rules.forms.keys import form_of_key, with_forms
+from yat.rules.forms.open_exercise import OpenExercise
+from yat.rules.forms.problem import Problem
 
 # Those that a question names. The forms of a short answer are in `keys.KEY_FORMS`, and go by the key's own shape.
-NAMED_FORMS: dict[str, type[Form]] = {form.name: form for form in (Choice, Explanation)}
+NAMED_FORMS: dict[str, type[Form]] = {form.name: form for form in (Choice, Explanation, OpenExercise, Problem)}
 
 
 def form_of(question: Question) -> Form:

@@ -10,6 +10,7 @@ from yat.text.tokens import words
 TRUE_OR_FALSE = ("True", "False")
 _TRUTH = re.compile(r"(?:true|yes|[ty]|(?P<false>false|no|[fn]))(?:[,.!:;]|$)", re.IGNORECASE)
 _OPTION = re.compile(r"(?:option |answer |it'?s )?\(?([a-i1-9])[.)]?", re.IGNORECASE)
+_LETTER_AND_WORDS = re.compile(r"\(?([a-i])[.):,]? +(.+)", re.IGNORECASE)
 _LETTERS = "abcdefghi"
 
 
@@ -18,7 +19,7 @@ class Choice(Form):
     can_be_guessed = True
 
     def lines(self) -> list[str]:
-        return [f"  {letter}) {option}" for letter, option in zip(_LETTERS, self.question.options, strict=False)]
+        return lettered_options(self.question.options)
 
     def buttons(self) -> list[str]:
         return list(_LETTERS[: len(self.question.options)])
@@ -50,12 +51,19 @@ class Choice(Form):
         if picked and (is_letter or not named or words(named) != words(text)):
             place = _LETTERS.find(picked[1].lower()) if picked[1].isalpha() else int(picked[1]) - 1
             return options[place] if place < len(options) else None
+        if not named and (both := _LETTER_AND_WORDS.fullmatch(text.strip())):
+            named = option_named(both[2], options)
+            return named if named and _LETTERS[options.index(named)] == both[1].lower() else None
         return named
 
     def _truth(self, text: str) -> str | None:
         """Of a true-or-false question's options, the one that "yes", "No, they are not" or "T" means."""
         said = _TRUTH.match(text.strip()) if self.question.options == TRUE_OR_FALSE else None
         return TRUE_OR_FALSE[bool(said["false"])] if said else None
+
+
+def lettered_options(options: Sequence[str]) -> list[str]:
+    return [f"  {letter}) {option}" for letter, option in zip(_LETTERS, options, strict=False)]
 
 
 def option_named(text: str, options: Sequence[str]) -> str | None:

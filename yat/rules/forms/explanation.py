@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from yat.records.kinds import Idea
 from yat.rules.forms.form import Form, Hints, Ruling
 from yat.rules.grading.own_words import says_something
+from yat.text.tokens import words
 
 _ONE_THING = "Never mind the wording. What is the one thing that you would tell a friend about it?"
 
@@ -16,7 +17,7 @@ class Explanation(Form):
     def lines(self) -> list[str]:
         ideas = self.question.ideas
         if len(ideas) == 1:
-            return [f"Include {ideas[0].about}."]
+            return [f"Include {ideas[0].about}."] * (not set(words(ideas[0].about)) <= set(words(self.question.prompt)))
         return ["Include:", *(f"  {number}. {idea.about}" for number, idea in enumerate(ideas, start=1))]
 
     def answer(self) -> str:

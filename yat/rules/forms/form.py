@@ -23,7 +23,7 @@ class Form(ABC):
 
     name: ClassVar[str]  # as `Question.form` stores it
     in_own_words: ClassVar[bool] = False  # so the answer is worth keeping, and no key can give a second try away
-    can_be_guessed: ClassVar[bool] = False  # so it is never a gate or a review, and earns nothing
+    can_be_guessed: ClassVar[bool] = False  # so it is never a gate, and earns no more than a part of a review
 
     def __init__(self, question: Question) -> None:
         self.question = question
@@ -83,6 +83,14 @@ class Form(ABC):
     def may_be_pasted(self, text: str) -> bool:
         """Whether it is worth looking for these words in the source."""
         return False
+
+    def is_for_learner(self) -> bool:
+        """Whether the learner alone can judge an answer, since there is no key for a model to hold it against."""
+        return False
+
+    def is_worth_keeping(self, text: str) -> bool:
+        """Whether an answer that passed is one for the notebook."""
+        return self.in_own_words
 
     def criteria(self) -> Sequence[Idea]:
         """What a model or the learner looks for in an answer, when rules are unsure."""

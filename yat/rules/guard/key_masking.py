@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from yat.text.formulas.spans import FORMULA
 from yat.text.tokens import whole_words
 
 GAP = "_____"
@@ -16,8 +17,14 @@ def mask(text: str, keys: Sequence[str]) -> str:
         stem = re.sub(r"(?<=...)(?:ies|y|(?<=[sxh])es|(?<!s)s)$", "", key)
         spelled = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", stem)))
         for match in reversed(list(whole_words(f"{spelled}(?:ies|y|e?s)?", text))):
-            text = text[: match.start()] + GAP + text[match.end() :]
+            if not _is_a_command(text, match.start()):
+                text = text[: match.start()] + GAP + text[match.end() :]
     return text
+
+
+def _is_a_command(text: str, start: int) -> bool:
+    """As `\\subset` is in a formula, where it shows as a sign."""
+    return text[start - 1 : start] == "\\" and any(f.start() < start < f.end() for f in FORMULA.finditer(text))
 
 
 def has_key(text: str, keys: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Folds each question from its sealing to its verdict, with the grills, corrections and suspensions around it.
+"""Folds each question from its sealing to its verdict, with the grills and corrections around it.
 
 It takes no verdict on trust: one earns something only if it cites a sealed question and words that the learner
 said to it unaided, and, from a model, quotes those words.
@@ -26,6 +26,7 @@ _FOLLOWING = (
     kinds.AnswerReferred,
     kinds.KeyShown,
     kinds.QuestionSkipped,
+    kinds.ExampleShown,
 )
 KINDS = (
     *_MOVING_ON,
@@ -35,7 +36,6 @@ KINDS = (
     kinds.GrillFinished,
     kinds.CorrectionWritten,
     kinds.LookedUp,
-    kinds.PointSuspended,
 )
 
 
@@ -57,10 +57,6 @@ def apply(practice: Practice, record: Record, clock_behind: timedelta) -> None:
             if (tries := practice.tries.get(name) or Tries()).helped != record.day:
                 seen = _with_sighting(tries, record.day, record.at - clock_behind)
                 practice.tries[name] = tries._replace(helped=record.day, rung=0, seen=seen)
-    elif isinstance(data, kinds.PointSuspended) and data.suspended:
-        practice.suspended[data.point] = record.id
-    elif isinstance(data, kinds.PointSuspended):
-        practice.suspended.pop(data.point, None)
 
 
 def _change_grill(practice: Practice, record: Record) -> None:
@@ -109,7 +105,10 @@ def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment:
         case kinds.QuestionSkipped():
             _change(practice, asked, stage="done")
             _change_tries(practice, asked, skipped=record.day)
-    if not isinstance(record.data, kinds.LearnerSaid | kinds.QuestionSkipped):
+        case kinds.ExampleShown(example=example, step=step, is_last=is_last):
+            _change(practice, asked, example=None if is_last else (example, step))
+            practice.examples_seen += [example] * (is_last and example not in practice.examples_seen)
+    if not isinstance(record.data, kinds.LearnerSaid | kinds.QuestionSkipped | kinds.ExampleShown):
         _change_tries(practice, asked, seen=_with_sighting(practice.tries_of(asked.question), record.day, moment))
 
 
@@ -145,7 +144,7 @@ def _ask(practice: Practice, record: Record, data: kinds.QuestionAsked) -> None:
     points = tuple(sorted({*tries.points, question.point or ""} - {""}))
     _change_tries(practice, asked, points=points, last=practice.count, cited=question.citation or tries.cited)
     if data.purpose != "placement" and question.point not in practice.outcomes:
-        _add_outcome(practice, record, asked, "met")
+        _add_outcome(practice, record, question.point, "met")
 
 
 def _leave_open_questions(practice: Practice, *, grills_too: bool) -> None:
@@ -182,7 +181,7 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
 
 def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: LearnerMessage | None) -> bool:
     """Whether a correct verdict earns credit."""
-    if graded.aided or form_of(asked.question).can_be_guessed:
+    if graded.aided or (form_of(asked.question).can_be_guessed and not asked.question.in_part):
         return False
     if not words:
         return asked.purpose == "check" and graded.grader in (kinds.RULES, kinds.LEARNER)
@@ -195,12 +194,17 @@ def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Lear
 
 def _credit(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
     question, words, by_learner = asked.question, asked.answer, graded.grader == kinds.LEARNER
-    if words:
+    if words and not question.in_part:
         is_gate = asked.is_gate and isinstance(record.data, kinds.GateJudged)
-        _add_outcome(practice, record, asked, "passed_gate" if is_gate else "correct", graded.grader)
+        _add_outcome(practice, record, question.point, "passed_gate" if is_gate else "correct", graded.grader)
+    for point in (*question.uses, *[question.point] * question.in_part):
+        if (track := practice.outcomes.get(point or "")) and record.day not in track.tally.practised:
+            _add_outcome(practice, record, point, "practised", graded.grader)
     for key in (question.point or "", question.id):
         # On the day of the miss, the key was just on screen.
         if (mistake := practice.mistakes.get(key)) and record.day > mistake.day:
+            if question.in_part and mistake.question.id != question.id:
+                continue
             del practice.mistakes[key]
             update = {"closed": record.day, "records": (*mistake.records, record.id), "self_assessed": by_learner}
             practice.closed.append(mistake.model_copy(update=update).model_dump_json())
@@ -213,7 +217,7 @@ def _miss(practice: Practice, record: Record, asked: Asked, words: LearnerMessag
     if asked.purpose == "placement":  # not knowing what one has never studied is no mistake
         return _change(practice, asked, stage="done")
     grader = record.data.grader if isinstance(record.data, kinds.AnswerGraded) else kinds.RULES
-    _add_outcome(practice, record, asked, "miss", grader)
+    _add_outcome(practice, record, question.point, "miss", grader)
     key = question.id if question.id in practice.mistakes else question.point or question.id
     earlier, today = practice.mistakes.pop(key, None), len(practice.days) - 1
     practice.mistakes[key] = Mistake(
@@ -253,11 +257,11 @@ def _cited_words(asked: Asked, record: Record) -> LearnerMessage | None:
 def _add_outcome(
     practice: Practice,
     record: Record,
-    asked: Asked,
-    kind: Literal["met", "passed_gate", "correct", "miss"],
+    point: str | None,
+    kind: Literal["met", "passed_gate", "correct", "practised", "miss"],
     grader: str = kinds.RULES,
 ) -> None:
-    if point := asked.question.point:
+    if point:
         practice.seq += 1
         outcome = Outcome(kind, record.id, record.day, practice.seq, grader)
         practice.outcomes[point] = practice.outcomes.get(point, Track()).after(outcome)

@@ -42,7 +42,7 @@ def point_counts(statuses: Iterable[PointStatus]) -> PointCounts:
     return PointCounts({state: states[state] for state in STATES}, own, len(every) - len(standings))
 
 
-def _owed_from(status: PointStatus) -> date | None:
+def owed_from(status: PointStatus) -> date | None:
     """The day from which its review is owed, which may have passed. A miss comes back even before its gate."""
     if status.suspended:
         return None
@@ -52,7 +52,7 @@ def _owed_from(status: PointStatus) -> date | None:
 def review_days(mastery: MasteryMap, today: date, cap: int) -> dict[str, date]:
     """The day on which each review will be asked, given a lesson a day. By point id, or else by question id."""
     days = {_name(due): today for due in reviews_due.due_today(mastery, today, cap)}
-    owed = [(day, status.point.id) for status in mastery.covered() if (day := _owed_from(status))]
+    owed = [(day, status.point.id) for status in mastery.covered() if (day := owed_from(status))]
     owed += [(m.returns_on, name) for name, m in mastery.progress.practice.mistakes.items() if name == m.question.id]
     day, room = today, 0
     for since, name in sorted(owed):

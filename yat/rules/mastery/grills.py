@@ -19,13 +19,18 @@ _PER_UNIT = 2
 GrillQuestion = tuple[PointStatus, Question]
 
 
+def name_of(kind: str) -> str:
+    return "mock exam" if kind == "exam" else kind
+
+
 def candidates(
     mastery: MasteryMap, covered: Sequence[PointStatus], kind: GrillKind, today: date
 ) -> list[GrillQuestion]:
     """The questions that a grill may ask: unasked ones first, spread over the points, then those asked longest ago."""
     tries_of, ranked = mastery.progress.practice.tries_of, []
     for status in covered:
-        questions = sorted(_questions(mastery, status, kind), key=lambda question: tries_of(question).last)
+        questions = [q for q in _questions(mastery, status, kind) if q.id not in mastery.progress.practice.dropped]
+        questions.sort(key=lambda question: tries_of(question).last)
         for turn, question in enumerate(questions):
             tries = tries_of(question)
             is_thin = kind == "assignment" and status.point.kind == "fact"
@@ -37,7 +42,8 @@ def candidates(
 def _questions(mastery: MasteryMap, status: PointStatus, kind: GrillKind) -> list[Question]:
     point = status.point
     if kind == "assignment":
-        return [question_bank.explanation(point)]
+        exercises = [q for q in question_bank.keyed(point) if question_bank.is_exercise(q) and not q.options]
+        return exercises or [question_bank.meaning(point) or question_bank.explanation(point)]
     siblings = [other for other in mastery.map.points if other.unit == point.unit and other.kind == "fact"]
     questions = question_bank.keyed(point) or [question_bank.explanation(point)]
     return [*questions, *filter(None, [question_bank.choice(point, siblings)])]
@@ -49,16 +55,17 @@ def placement_questions(
     today: date,
     earlier: Sequence[Question],
     prepare: Callable[[PointStatus, Question], Question],
+    count: int = _PER_UNIT,
 ) -> list[GrillQuestion]:
-    """Two gates that stand for a unit, from its middle and near its end. Those that rules can grade are preferred.
+    """Gates that stand for a unit, spread over it up to near its end. Those that rules can grade are preferred.
 
     Where one would give an answer away, or has had its own given away by an `earlier` one, its neighbour stands in.
     """
     gates = [(status, gate) for status in unit if (gate := question_bank.gate(status.point, progress, today))]
-    keyed = [(status, gate) for status, gate in gates if not form_of(gate).in_own_words]
-    gates = keyed if len(keyed) >= _PER_UNIT else gates
+    keyed = [(status, gate) for status, gate in gates if gate.keys and not form_of(gate).in_own_words]
+    gates = keyed if len(keyed) >= count else gates
     picks: dict[int, GrillQuestion] = {}
-    for wanted in sorted({len(gates) * 2 // 5, len(gates) * 4 // 5}):
+    for wanted in sorted({len(gates) * 4 * n // (5 * count) for n in range(1, count + 1)}):
         for _, place in sorted((abs(place - wanted), place) for place in range(len(gates)) if place not in picks):
             status, question = gates[place][0], prepare(*gates[place])
             if fits(question, [*earlier, *(picked for _, picked in picks.values())], with_feedback=True):

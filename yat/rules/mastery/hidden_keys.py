@@ -23,7 +23,13 @@ def awaited(progress: Progress) -> list[Question]:
 
 
 def is_named_by_its_key(point: Point) -> bool:
-    keys = [key for question in point.questions if not question.options for key in question.answers if key.strip()]
+    keys = [
+        key
+        for question in point.questions
+        if not (question.options or question.label)
+        for key in question.answers
+        if key.strip()
+    ]
     names = (point.title, point.id.replace("-", " "))
     return point.kind == "fact" and any(has_key(name, keys) for name in names)
 
@@ -41,7 +47,7 @@ def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
 
 def gives_away(title: str, sealed: Sequence[Question], terms: Iterable[str]) -> bool:
     """Whether a title holds so much as a word of a sealed key, or the whole of a term that is soon to be asked."""
-    keys = [*terms, *(key for question in sealed for key in question.keys)]
+    keys = [*terms, *(key for question in sealed if not question.label for key in question.keys)]
     return any(names_key(title, question) for question in sealed) or suggests_key(title, keys)
 
 

@@ -22,7 +22,7 @@ class PointStatus:
     requires: tuple[str, ...]
     standing: Standing
     mistake: Mistake | None  # open
-    suspended: bool  # so is a point of a removed source that was never answered on
+    suspended: bool  # so is a point of an omitted chapter, and one of a removed source that was never answered on
     lost_source: bool
 
     @property
@@ -52,9 +52,10 @@ class MasteryMap:
                 point=with_prepared(self._points[point], self.progress),
                 names=names,
                 requires=self._requires[point],
-                standing=standing(tracks, self.scheduler),
+                standing=standing(tracks, self.scheduler, practice.parameters),
                 mistake=next((practice.mistakes[name] for name in names if name in practice.mistakes), None),
                 suspended=any(name in practice.suspended for name in names)
+                or (self._points[point].stem, self._points[point].unit) in practice.omitted
                 or (is_removed and not any(track.tally.is_answered for track in tracks)),
                 lost_source=is_removed or self._points[point].lost,
             )

@@ -1,26 +1,26 @@
 """Turns a point's passes and misses into its state, its history of events, and the day of its next review."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, timedelta
 from functools import cached_property, lru_cache, reduce
 from typing import Literal, NamedTuple
 
 from pydantic_core import from_json, to_json
 
 from yat.records.kinds import LEARNER, RULES
+from yat.rules.scheduling.intervals import LADDER, Review, due_by_fsrs, postponed
 
 State = Literal["new", "introduced", "explained", "recalled"]
 Scheduler = Literal["ladder", "fsrs"]
 STATES: tuple[State, ...] = ("new", "introduced", "explained", "recalled")
-LADDER = (1, 3, 7, 14, 30, 60)  # days
 _CACHED_POINTS = 8192
 
 
 class Outcome(NamedTuple):
     """What the records say of a point, before the rules of mastery read anything into it."""
 
-    kind: Literal["met", "passed_gate", "correct", "miss", "changed"]
+    kind: Literal["met", "passed_gate", "correct", "practised", "miss", "changed"]
     record: str
     day: date
     seq: int
@@ -40,6 +40,8 @@ class Tally(NamedTuple):
     due: date | None = None  # by the ladder
     gate: str = ""  # the records of its latest gate and its latest recall
     recall: str = ""
+    answered_on: date | None = None  # the day of its latest pass or miss, from the gate on
+    practised: tuple[date, ...] = ()  # the days since then on which a pass counted for it in part
 
 
 class Track(NamedTuple):
@@ -72,6 +74,7 @@ class Standing:
 
     track: Track
     scheduler: Scheduler
+    parameters: tuple[float, ...] = ()  # of FSRS
 
     @property
     def state(self) -> State:
@@ -94,7 +97,22 @@ class Standing:
 
     @cached_property
     def next_review(self) -> date | None:
-        return _by_fsrs(self.events) if self.scheduler == "fsrs" and self.is_explained else self.track.tally.due
+        tally, due = self.track.tally, self.track.tally.due
+        if self.scheduler == "fsrs" and self.is_explained:
+            due = due_by_fsrs(self.reviews, self.parameters)
+        return postponed(due, tally.answered_on, tally.practised) if due and tally.answered_on else due
+
+    @property
+    def reviews(self) -> list[Review]:
+        """The first gate on the point's present answer, and the reviews since."""
+        tally, reviews = Tally(), list[Review]()
+        for outcome in self.track.outcomes():
+            before, tally = tally, advance(tally, outcome)
+            if not tally.shown_on:
+                reviews = []
+            elif not before.shown_on or outcome.kind in ("correct", "miss"):
+                reviews.append(Review(outcome.day, outcome.kind != "miss"))
+        return reviews
 
     @cached_property
     def events(self) -> tuple[MasteryEvent, ...]:
@@ -102,11 +120,11 @@ class Standing:
 
 
 @lru_cache(maxsize=_CACHED_POINTS)  # a turn changes one point, and asks after them all
-def standing(tracks: tuple[Track, ...], scheduler: Scheduler) -> Standing:
+def standing(tracks: tuple[Track, ...], scheduler: Scheduler, parameters: tuple[float, ...] = ()) -> Standing:
     """The standing of a point, from its track under each id that it has had."""
     if len(tracks) == 1:
-        return Standing(tracks[0], scheduler)
-    return Standing(track_of(outcome for track in tracks for outcome in track.outcomes()), scheduler)
+        return Standing(tracks[0], scheduler, parameters)
+    return Standing(track_of(outcome for track in tracks for outcome in track.outcomes()), scheduler, parameters)
 
 
 def track_of(outcomes: Iterable[Outcome]) -> Track:
@@ -115,10 +133,12 @@ def track_of(outcomes: Iterable[Outcome]) -> Track:
 
 def advance(tally: Tally, outcome: Outcome) -> Tally:
     """The tally after one more outcome. This is the one definition of the states and of the review ladder."""
-    state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall = tally
+    state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall, _, _ = tally
     kind, day, is_own = outcome.kind, outcome.day, outcome.grader == LEARNER
     if kind == "changed":  # what was learned is no longer the answer, so it comes back as a gate
         return Tally("introduced", is_answered, due=due and min(due, day + timedelta(LADDER[0])))
+    if kind == "practised":
+        return tally._replace(practised=(*tally.practised, day)) if shown_on else tally
     if kind == "passed_gate":
         if not shown_on:
             state, shown_on, due = "explained", day, day + timedelta(LADDER[0])
@@ -137,7 +157,9 @@ def advance(tally: Tally, outcome: Outcome) -> Tally:
             rung = min(rung + 1, len(LADDER) - 1)
             due = day + timedelta(LADDER[rung])
     is_answered = is_answered or kind != "met"
-    return Tally(state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall)
+    is_review = shown_on and (kind in ("correct", "miss") or not tally.shown_on)
+    latest = (day, ()) if is_review else (tally.answered_on, tally.practised)
+    return Tally(state, is_answered, shown_on, recalled_on, own_gates, own_recall, rung, due, gate, recall, *latest)
 
 
 def _events_of(outcomes: Iterable[Outcome]) -> Iterator[MasteryEvent]:
@@ -151,7 +173,7 @@ def _events_of(outcomes: Iterable[Outcome]) -> Iterator[MasteryEvent]:
             yield MasteryEvent("changed", day, record, seq=seq)
         elif kind == "passed_gate":
             yield MasteryEvent("explained", day, record, None, grader == LEARNER, seq)
-        elif before.shown_on and kind != "met":
+        elif before.shown_on and kind in ("correct", "miss"):
             yield MasteryEvent("reviewed", day, record, kind == "correct", grader == LEARNER, seq)
         if after.recalled_on and not before.recalled_on:
             yield MasteryEvent("recalled", day, record, None, grader == LEARNER, seq)
@@ -168,19 +190,3 @@ def states_after(events: Iterable[MasteryEvent]) -> Iterator[State]:
         elif event.correct is False or (event.kind == "explained" and state == "introduced"):
             state = "explained"
         yield state
-
-
-def _by_fsrs(events: Sequence[MasteryEvent]) -> date:
-    """The next review by FSRS, from the first gate on the point's present answer and the reviews since."""
-    from fsrs import Card, Rating, Scheduler  # only an env that asks for it pays for the import
-
-    events = events[max((place for place, event in enumerate(events) if event.kind == "changed"), default=0) :]
-    gate = next(event.day for event in events if event.kind == "explained")
-    reviews = [(event.day, event.correct) for event in events if event.kind == "reviewed"]
-    # Steps of minutes mean nothing to events that are known by their day.
-    scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
-    card = Card(card_id=1, due=datetime.combine(gate, time(), UTC))
-    for day, correct in [(gate, True), *reviews]:
-        moment = datetime.combine(day, time(), UTC)
-        card, _ = scheduler.review_card(card, Rating.Good if correct else Rating.Again, moment)
-    return card.due.date()

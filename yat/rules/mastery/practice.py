@@ -47,6 +47,7 @@ class Asked(NamedTuple):
     missed: bool = False
     rung: int = 0
     aided: bool = False
+    example: tuple[str, int] | None = None  # one that is being uncovered before it, and the step on screen
 
     @property
     def earned(self) -> bool:
@@ -130,6 +131,11 @@ class Practice(ProgressPart):
     suspended: dict[str, str] = {}  # point to record
     set_aside: dict[str, str] = {}  # those of them that a revision suspended
     tested_out: dict[str, str] = {}  # unit to record
+    dropped: dict[str, str | None] = {}  # question to point; the latest last
+    omitted: list[tuple[str, str]] = []  # chapters, by source and title
+    examples_seen: list[str] = []
+    parameters: tuple[float, ...] = ()  # of FSRS, once they have been fitted
+    fitted_on: int = 0  # reviews, at the last try
 
     @property
     def closed_mistakes(self) -> list[Mistake]:

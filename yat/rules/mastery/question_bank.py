@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from datetime import date
 from hashlib import sha256
 
+from yat.extract.textbook.captions import label_key
 from yat.home.env.point_map import Point, WrittenQuestion
 from yat.records.kinds import Idea, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
+from yat.rules.forms.open_exercise import OpenExercise
+from yat.rules.forms.problem import Problem
 from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.progress import Progress
 
-_EXPLANATIONS_A_DAY = 2
+_TRIES_A_DAY = 2  # at the gate of a concept, or of a procedure that has exercises
+_WARM_UPS = 3
 _OPTIONS = 4
 
 
@@ -46,28 +50,72 @@ def _is_checked(question: Question, progress: Progress) -> bool:
 
 
 def keyed(point: Point) -> list[Question]:
-    """The point's questions that have keys. Until one is placed, its `evidence` is only the words that it quotes."""
+    """The point's written questions. Until one is placed, its `evidence` is only the words that it quotes."""
     return [_written(point, written) for written in point.questions]
 
 
-def _unguessable(point: Point) -> list[Question]:
-    return [question for question in keyed(point) if not form_of(question).can_be_guessed]
+def id_of(written: WrittenQuestion) -> str:
+    return identity(written.ask, *written.answers[:1] or written.options)
 
 
 def _written(point: Point, written: WrittenQuestion) -> Question:
+    form = Choice.name if written.options and written.answers else ""
+    if written.label and not form:
+        form = Problem.name if point.kind == "procedure" or written.options else OpenExercise.name
     return Question(
-        id=identity(written.ask, written.answers[0]),
+        id=id_of(written),
         prompt=written.ask,
         keys=written.answers,
         citation=None,
         evidence=written.quote or point.anchor,
-        hints=written.hints,
+        hints=written.hints or point.hints,
         why=written.why,
         point=point.id,
         options=written.options,
-        form=Choice.name if written.options else "",
+        form=form,
         example=point.example,
+        label=written.label,
+        figures=written.figures,
+        answer_figures=written.answer_figures,
+        more_quotes=written.more_quotes,
+        in_part=bool(written.label) and form == Choice.name,
     )
+
+
+def is_exercise(question: Question) -> bool:
+    """Whether the book's author set it."""
+    return bool(question.label) and not label_key(question.label)
+
+
+def meaning(point: Point) -> Question | None:
+    """The other direction of a drafted term's question: from the term to what it means."""
+    if not (clue := _clue(point)):
+        return None
+    says = point.anchor if GAP in clue and mask(point.anchor, point.questions[0].answers) == clue else clue
+    term = point.questions[0].answers[0]
+    return Question(
+        id=identity("meaning", clue),
+        prompt=meaning_prompt(term),
+        keys=(),
+        citation=None,
+        evidence=point.anchor,
+        point=point.id,
+        ideas=(Idea(about=f"what “{term}” means", says=says.replace(GAP, term)),),
+        form=Explanation.name,
+    )
+
+
+def meaning_prompt(term: str) -> str:
+    return f"Say in your own words what “{term}” means."
+
+
+def questions_of(point: Point, progress: Progress) -> list[Question]:
+    """All that the point can be asked with and the learner has not dropped, the most fitting first."""
+    questions = [*keyed(point), *filter(None, [meaning(point)])]
+    has_none = all(form_of(question).can_be_guessed for question in questions)
+    if has_none or (point.kind == "concept" and (point.ideas or not any(map(is_exercise, questions)))):
+        questions.append(explanation(point))
+    return [question for question in questions if question.id not in progress.practice.dropped]
 
 
 def explanation(point: Point) -> Question:
@@ -77,7 +125,9 @@ def explanation(point: Point) -> Question:
     """
     ideas = tuple(Idea(about=idea.about, says=idea.says) for idea in point.ideas)
     prompt = f"Explain “{point.title}” in your own words."
-    if point.kind == "procedure":
+    if point.ask:
+        prompt = point.ask
+    elif point.kind == "procedure":
         prompt = f"Make up a small new case of “{point.title}”, and work it through step by step."
     return Question(
         id=identity(*(idea.says for idea in ideas)) if ideas else identity(point.anchor or point.id),
@@ -93,8 +143,10 @@ def explanation(point: Point) -> Question:
 
 
 def question_ids(point: Point) -> list[str]:
-    written = [identity(question.ask, question.answers[0]) for question in point.questions]
-    return [*written, explanation(point).id] if point.kind != "fact" or not written else written
+    written = list(map(id_of, point.questions))
+    if clue := _clue(point):
+        return [*written, identity("meaning", clue)]
+    return [*written, explanation(point).id] if point.kind != "fact" or not written or point.ideas else written
 
 
 def is_of(point: Point, question: Question) -> bool:
@@ -126,37 +178,67 @@ def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
 
 
 def _clue(point: Point) -> str:
-    clue = point.questions[0].ask.partition("\n")[2] if point.kind == "fact" and point.questions else ""
+    first = point.questions[0] if point.kind == "fact" and point.questions else None
+    clue = first.ask.partition("\n")[2] if first and not first.label else ""
     return clue[1:-1] if clue.startswith("“") and clue.endswith("”") else ""
 
 
 def gate(point: Point, progress: Progress, today: date) -> Question | None:
     """The point's gate: recall for a fact, a new problem for a procedure, or else an explanation. None: not today."""
-    open_ended, tries_of = _unguessable(point), progress.practice.tries_of
-    if point.kind == "fact" and open_ended:
-        return least_asked([q for q in open_ended if today not in (tries_of(q).helped, tries_of(q).day)], progress)
-    unseen = [q for q in open_ended if not tries_of(q).times and tries_of(q).helped != today]
+    tries_of = progress.practice.tries_of
+    questions = [question for question in keyed(point) if question.id not in progress.practice.dropped]
+    open_ended = [question for question in questions if not form_of(question).can_be_guessed]
+    rested = [question for question in open_ended if today not in (tries_of(question).helped, tries_of(question).day)]
+    if point.kind == "fact" and any(not question.label for question in open_ended):
+        return least_asked([question for question in rested if not question.label], progress)
+    if point.kind != "fact" and any(map(is_exercise, open_ended)):
+        has_had_enough = sum(tries_of(question).day == today for question in open_ended) >= _TRIES_A_DAY
+        return None if has_had_enough else least_asked(rested, progress)
+    unseen = [question for question in rested if not tries_of(question).times]
     if point.kind == "procedure" and unseen:
         return unseen[0]
     question = explanation(point)
     tries = tries_of(question)
-    return None if tries.day == today and tries.today >= _EXPLANATIONS_A_DAY else question
+    is_spent = tries.day == today and tries.today >= _TRIES_A_DAY
+    return None if is_spent or question.id in progress.practice.dropped else question
 
 
 def warm_up(point: Point, progress: Progress) -> Question | None:
-    """A question that puts a concept to use, asked once before its first explanation."""
-    questions = keyed(point) if point.kind == "concept" else []
-    is_first = questions and not any(progress.practice.tries_of(q).times for q in (*questions, explanation(point)))
+    """A question that puts a concept to use before its first gate: the author's choices, or else any one."""
+    tries_of, dropped = progress.practice.tries_of, progress.practice.dropped
+    questions = [question for question in keyed(point) if question.id not in dropped] if point.kind == "concept" else []
+    if any(map(is_exercise, questions)):
+        choices = [question for question in questions if question.in_part][:_WARM_UPS]
+        return next((question for question in choices if not tries_of(question).last), None)
+    is_first = questions and not any(tries_of(question).times for question in (*questions, explanation(point)))
     return questions[0] if is_first else None
 
 
 def review(point: Point, progress: Progress, today: date) -> Question:
-    """The question to review with: the one asked least, and none whose key was seen today if there is another."""
-    questions = _unguessable(point)
-    if not questions or point.kind == "concept":
-        questions.append(explanation(point))
-    unseen = [question for question in questions if progress.practice.tries_of(question).helped != today]
-    return least_asked(unseen, progress) or questions[0]
+    """The question to review with: the one asked least, and none whose key was seen today if there is another.
+
+    One that counts only in part is asked once, and those that test what has been read come first.
+    """
+    tries_of = progress.practice.tries_of
+    questions = [
+        question.model_copy(update={"in_part": True}) if is_on_other_text(point, question, progress) else question
+        for question in questions_of(point, progress)
+        if not form_of(question).can_be_guessed or (question.in_part and not tries_of(question).last)
+    ]
+    questions.sort(key=lambda question: is_on_other_text(point, question, progress))
+    unseen = [question for question in questions if tries_of(question).helped != today]
+    return least_asked(unseen, progress) or least_asked(questions, progress) or explanation(point)
+
+
+def is_on_other_text(point: Point, question: Question, progress: Progress) -> bool:
+    """Whether it is an exercise on a passage that the learner has yet to be shown."""
+    is_elsewhere = question.evidence != point.anchor or bool(question.more_quotes)
+    return is_exercise(question) and is_elsewhere and not progress.practice.tries_of(question).last
+
+
+def unused_exercises(point: Point, progress: Progress) -> list[Question]:
+    tries_of, dropped = progress.practice.tries_of, progress.practice.dropped
+    return [q for q in keyed(point) if is_exercise(q) and not tries_of(q).last and q.id not in dropped]
 
 
 def least_asked(questions: Sequence[Question], progress: Progress) -> Question | None:

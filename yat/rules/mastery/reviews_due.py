@@ -29,7 +29,11 @@ def everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
     """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
     open_mistakes = mastery.progress.practice.mistakes
     order = {key: place for place, key in enumerate(reversed(open_mistakes))}
-    mistakes = [DueReview(None, m, m.returns_on) for key, m in open_mistakes.items() if key == m.question.id]
+    mistakes = [
+        DueReview(None, m, m.returns_on)
+        for key, m in open_mistakes.items()
+        if key == m.question.id and key not in mastery.progress.practice.dropped
+    ]
     reviews = []
     for status in mastery.covered():
         if status.mistake and not status.suspended:

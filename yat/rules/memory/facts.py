@@ -75,7 +75,11 @@ def apply(memory: Memory, record: Record, practice: Practice, history: Lessons) 
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
             _take_message(memory, record, text, practice, history)
         case kinds.AnswerGraded() if record.cites and (asked := practice.asked.get(record.cites[0])):
-            if asked.earned_by == record.id and asked.answer and form_of(asked.question).in_own_words:
+            if (
+                asked.earned_by == record.id
+                and asked.answer
+                and form_of(asked.question).is_worth_keeping(asked.answer.text)
+            ):
                 _note(memory, record, "concept", asked.answer.text, asked.question.point, (asked.answer.record,))
         case kinds.CorrectionWritten(text=text):
             point = next((m.question.point for m in practice.mistakes.values() if record.id in m.records), None)

@@ -40,7 +40,7 @@ def apply(notes: Notes, record: Record, practice: Practice) -> None:
 
 def _offer(notes: Notes, record: Record, passed: Asked, *, self_assessed: bool) -> None:
     point, words = passed.question.point, passed.answer
-    if point and words and form_of(passed.question).in_own_words:
+    if point and words and form_of(passed.question).is_worth_keeping(words.text):
         notes.pending[point] = Note(
             record=record.id, point=point, origin="gate", text=words.text, day=record.day, self_assessed=self_assessed
         )

@@ -18,8 +18,8 @@ _SHARE_OF_A_CLUE = 0.5
 
 def names_key(text: str, question: Question) -> bool:
     """Whether the text holds a key, or a word of one."""
-    terms = set(content_terms(text))
-    return has_key(text, question.keys) or any(terms.intersection(content_terms(key)) for key in question.keys)
+    terms, keys = set(content_terms(text)), form_of(question).telling_keys() if question.label else question.keys
+    return has_key(text, keys) or any(terms.intersection(content_terms(key)) for key in keys)
 
 
 def is_on_another_topic(message: str, question: Question) -> bool:

@@ -9,9 +9,10 @@ from yat.extract.roles import split_number
 from yat.extract.textbook.titles import is_glossary
 from yat.home.env.point_map import Point, WrittenIdea
 from yat.records.kinds import Purpose, Question
-from yat.rules.drafting.chapter_points import anchor_in, free_id, taken_ids
 from yat.rules.drafting.definitions import term_id, unbulleted
 from yat.rules.drafting.main_ideas import main_ideas
+from yat.rules.drafting.passages import opening_of
+from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.drafting.term_questions import term_questions_in
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
@@ -62,9 +63,11 @@ def explanation(
     for status in here if not mark.has_explanation else ():
         point = status.point
         is_open_concept = point.kind == "concept" and reviews_due.is_open(status)
-        if is_open_concept and reviews_due.gate_now(mastery, status, today, spaced=False):
-            gate, source = question_bank.explanation(point), stretch.start.chapter.source
-            if point.title.startswith(source.title):  # a text with no headings, whose title may be a file's name
+        if is_open_concept and (gate := reviews_due.gate_now(mastery, status, today, spaced=False)):
+            source = stretch.start.chapter.source
+            if not (gate.label or point.ask) and point.title.startswith(
+                source.title
+            ):  # a text with no headings, whose title may be a file's name
                 prompt = f"Say in your own words what {source.stem} tells you here, {stretch.span}."
                 gate = gate.model_copy(update={"prompt": prompt})
             return StretchQuestion(status, gate, "gate")
@@ -75,7 +78,7 @@ def _short(stretch: Stretch, status: PointStatus, mastery: MasteryMap, today: da
     gate = reviews_due.gate_now(mastery, status, today, spaced=False) if reviews_due.is_open(status) else None
     if gate and (warm_up := question_bank.warm_up(status.point, mastery.progress)):
         return StretchQuestion(status, warm_up, "check")
-    if not gate or form_of(gate).in_own_words:
+    if not gate or form_of(gate).in_own_words or gate.label:  # a lesson works the example before the exercise
         return None
     # The reader has just seen what a listing prints, so predicting it would show nothing.
     listings = (paragraph.block.text for paragraph in stretch.paragraphs if paragraph.block.kind == "code")
@@ -84,16 +87,16 @@ def _short(stretch: Stretch, status: PointStatus, mastery: MasteryMap, today: da
 
 
 def _checks(stretch: Stretch, mastery: MasteryMap) -> Iterator[Question]:
-    """Gaps in its sentences, which check the reading and belong to no point."""
+    """Questions on the terms that it defines and the map leaves out, which check the reading."""
     source = stretch.start.chapter.source
     mapped = {term_id(point.title) for point in mastery.map.points}
     found = [
         (term_question, passage)
         for chapter in stretch.chapters
         for passages in [stretch.passages(chapter)]
-        for passage, term_questions in zip(passages, term_questions_in(chapter, passages, ()), strict=True)
+        for passage, term_questions in zip(passages, term_questions_in(passages, ()), strict=True)
         for term_question in term_questions
-        if term_id(term_question.keys[0]) not in mapped
+        if term_question.prompt and term_id(term_question.keys[0]) not in mapped
     ]
     for term_question, passage in sorted(found, key=lambda pair: -pair[0].strength):
         yield Question(
@@ -122,7 +125,7 @@ def concept_for(stretch: Stretch, here: Sequence[Point], every: Sequence[Point])
         title=title,
         unit=chapter.title,
         location=chapter.source.location(found[0]),
-        quote=anchor_in(found[1]),
+        quote=opening_of(found[1][-1].says),
         ideas=found[1],
     )
 
@@ -141,6 +144,6 @@ def point_for_retelling(stretch: Stretch, retelling: str, title: str, every: Seq
         title=title,
         unit=paragraph.chapter.title,
         location=paragraph.spot.location,
-        quote=anchor_in(ideas),
+        quote=opening_of(ideas[0].says),
         ideas=ideas,
     )

@@ -3,17 +3,20 @@
 import json
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from typing import Annotated
 
 from pydantic import Field
 
+from yat.extract.document import parse_location
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
-from yat.home.env.point_map import Point, PointKind, WrittenIdea, WrittenQuestion
+from yat.home.edited_files import Words
+from yat.home.env.point_map import Point, PointKind, ShortQuestion, WrittenIdea, WrittenQuestion
 from yat.home.harness.prompts import prompt_version
 from yat.model.request import Deferred, Json, ModelError, is_general
 from yat.records import kinds
-from yat.rules.drafting.chapter_points import free_id, taken_ids
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage
+from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.mastery.question_bank import identity
@@ -29,13 +32,22 @@ _PART_CHARS = 14_000  # of source to a call, so that the reply fits its length l
 _EARLIER = 80
 
 
+class ModelsQuestion(ShortQuestion):
+    """A model may not pass its question off as one of the book's."""
+
+    answers: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(min_length=1)
+
+    def as_written(self) -> WrittenQuestion:
+        return WrittenQuestion(**dict(self))
+
+
 class DraftedPoint(kinds.Frozen):
     title: str = Field(min_length=1, max_length=200)
     kind: PointKind
     quote: str = Field(min_length=1, max_length=MAX_PHRASE_CHARS)
     requires: list[str] = Field(default=[])
     ideas: list[WrittenIdea] = Field(default=[], max_length=4)
-    questions: list[WrittenQuestion] = Field(default=[])
+    questions: list[ModelsQuestion] = Field(default=[])
     example: str = ""
 
 
@@ -75,6 +87,7 @@ def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False
         if is_waiting:  # chapters go in in order, since a point may require one of an earlier chapter
             continue
         by = study.client.name if points else "outline"
+        points = _with_authors_points(study, step, chapter, points) if points else points
         if not step.drafted:
             course.draft([chapter], points, by)
         elif not points or not course.redraft(step, points, by):
@@ -133,6 +146,7 @@ def _by_model(study: Study, step: RoadmapStep, chapter: Chapter) -> list[Point]:
             if (page := _page_of(drafted.quote, part)) and _has_a_gate(drafted):
                 # Only earlier points can be required, so no draft can make a circle.
                 earlier = {point.title.casefold(): point.id for point in known + points}
+                written = [question.as_written() for question in drafted.questions]
                 points.append(
                     Point(
                         id=free_id(drafted.title, taken),
@@ -142,14 +156,28 @@ def _by_model(study: Study, step: RoadmapStep, chapter: Chapter) -> list[Point]:
                         requires=tuple(earlier[t.casefold()] for t in drafted.requires if t.casefold() in earlier),
                         location=chapter.source.location(page),
                         quote=drafted.quote,
-                        example=drafted.example if _keeps_keys(drafted.example, drafted.questions) else "",
+                        example=drafted.example if _keeps_keys(drafted.example, written) else "",
                         ideas=tuple(drafted.ideas),
-                        questions=tuple(without_leaks(q).model_copy(update={"quote": ""}) for q in drafted.questions),
+                        questions=tuple(without_leaks(q).model_copy(update={"quote": ""}) for q in written),
                     )
                 )
     if deferred:
         raise deferred
     return points
+
+
+def _with_authors_points(study: Study, step: RoadmapStep, chapter: Chapter, points: list[Point]) -> list[Point]:
+    """The outline's points that hold the book's exercises stay beside the model's, each after those of its page."""
+    others = [point for other in study.course.steps if other is not step for point in other.points]
+    outline = study.course.from_outline(chapter, [*others, *points])
+    kept = [point for point in outline if any(question.label for question in point.questions)]
+    ids = {point.id for point in (*others, *points, *kept)}
+    merged = list(points)
+    for point in kept:
+        page = parse_location(point.location)[2]
+        place = next((n for n, p in enumerate(merged) if parse_location(p.location)[2] > page), len(merged))
+        merged.insert(place, point.model_copy(update={"requires": tuple(n for n in point.requires if n in ids)}))
+    return merged
 
 
 def _reply(study: Study, task: Json, part: Sequence[Passage]) -> Draft:

@@ -14,7 +14,7 @@ from yat.home.env.point_map import (
     Point,
     PointMap,
     append_drafts,
-    append_point,
+    append_points,
     digest_of,
     load_map,
     map_path,
@@ -22,10 +22,11 @@ from yat.home.env.point_map import (
     stands_as_drafted,
 )
 from yat.records.kinds import Citation
-from yat.rules.drafting.chapter_points import draft_chapter, glossary_for
+from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
+from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.drafting.course import CoursePlace
-from yat.rules.drafting.passages import Passage, passages_of
+from yat.rules.drafting.passages import Passage
 from yat.rules.mastery.roadmap import RoadmapStep, steps_of
 from yat.warehouse.library import IndexedSource, Library
 
@@ -40,7 +41,7 @@ class Course:
         self._rank = {stem: place for place, stem in enumerate(added_order)}
         self._sources: list[IndexedSource] = []
         self._chapters: list[Chapter] = []
-        self._passages: dict[tuple[str, range, range], list[Passage]] = {}
+        self._texts: dict[tuple[str, range, range], ChapterText] = {}
         self._steps: list[RoadmapStep] | None = None
         self._edited = self._last_edit()
         self.map = load_map(env)
@@ -52,7 +53,7 @@ class Course:
             if sources != self._sources:
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
-                self._sources, self._passages, self._steps = sources, {}, None
+                self._sources, self._texts, self._steps = sources, {}, None
         if (edited := self._last_edit()) != self._edited:
             self.map, self._edited, self._steps = load_map(self.env), edited, None
 
@@ -83,10 +84,7 @@ class Course:
         return any((source.stem, source.sha256) == (citation.stem, citation.sha256) for source in self._sources)
 
     def passages(self, chapter: Chapter) -> list[Passage]:
-        key = chapter.source.stem, chapter.sections, chapter.pages
-        if key not in self._passages:
-            self._passages[key] = list(passages_of(chapter, self.library.pages(chapter.source.stem, chapter.pages)))
-        return self._passages[key]
+        return self.text_of(chapter).passages
 
     def undrafted(self) -> list[Chapter]:
         return [step.chapter for step in self.steps if step.chapter and not step.drafted]
@@ -114,8 +112,8 @@ class Course:
                 self.map = append_drafts(self.env, drafts)
             self._edited, self._steps = self._last_edit(), None
 
-    def add_point(self, point: Point) -> None:
-        self.map = append_point(self.env, point)
+    def add_points(self, *points: Point) -> None:
+        self.map = append_points(self.env, points)
         self._edited, self._steps = self._last_edit(), None
 
     def draft_around(self, title: str) -> None:
@@ -126,7 +124,7 @@ class Course:
     def mark(self, chapter: Chapter, by: str) -> Drafted:
         source = next(source for source in self._sources if source.stem == chapter.source.stem)
         version = {"version": source.sha256[:SHORT_HASH], "text_checksum": source.text_checksum}
-        return Drafted(source=source.stem, chapter=chapter.title, by=by).model_copy(update=version)
+        return Drafted(source=source.stem, chapter=chapter.title, by=by, rules=RULES_VERSION).model_copy(update=version)
 
     def outline_mark(self, step: RoadmapStep) -> Drafted | None:
         """The chapter's mark, if its points are as the outline drafted them and no other point builds on them."""
@@ -144,8 +142,18 @@ class Course:
         return bool(is_done)
 
     def from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
-        glossary = glossary_for(chapter, partial(self.library.pages, chapter.source.stem))
-        return draft_chapter(chapter, self.passages(chapter), glossary, known)
+        return draft_chapter(self.text_of(chapter), known)
+
+    def text_of(self, chapter: Chapter) -> ChapterText:
+        library, stem = self.library, chapter.source.stem
+        if (key := (stem, chapter.sections, chapter.pages)) not in self._texts:
+            self._texts[key] = ChapterText(
+                chapter,
+                partial(library.pages, stem),
+                partial(library.exercises_in, chapter),
+                lambda: (label for label, _ in library.labelled_pages(stem)),
+            )
+        return self._texts[key]
 
     def find(self, wanted: str, here: Chapter | None) -> tuple[Chapter, int, str]:
         """A chapter, a page in it and any section's title, from a number, a title, a printed page or a location."""
@@ -155,13 +163,13 @@ class Course:
             if named := find_chapter(wanted, self.chapters):
                 chapter, page, section = named
                 return chapter, page, chapter.source.sections[section].title if section > chapter.sections.start else ""
-            raise YatError(f"No chapter matches {wanted!r}. /goto by itself lists them.")
+            raise YatError(f"No chapter matches {wanted!r}. /chapters lists them.")
         here = here or self.chapters[0]
         source, found = self.library.locate(self.location_of(wanted, here.source.location(1)))
         for chapter in reversed(self.chapters):
             if chapter.source.stem == source.stem and found.number in chapter.pages:
                 return chapter, found.number, ""
-        raise YatError(f"{wanted} is in no chapter. /goto by itself lists them.")
+        raise YatError(f"{wanted} is in no chapter. /chapters lists them.")
 
     def is_before(self, point: Point, place: CoursePlace) -> bool:
         """Whether a point of the chapter that the learner went to comes before the page or heading that they chose."""

@@ -8,7 +8,8 @@ from yat.errors import YatError
 from yat.extract.document import Document, Page
 from yat.home.env.point_map import Drafted, Point, PointMap, digest_of, fingerprint
 from yat.records.kinds import SourceAdded
-from yat.rules.drafting.chapter_points import draft_chapter, glossary_for
+from yat.rules.drafting.chapter_points import draft_chapter
+from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import Chapter, chapters_of
 from yat.rules.drafting.passages import Passage, passages_of
 from yat.rules.drafting.text_finder import TextFinder
@@ -28,9 +29,7 @@ class EarlierText:
 
     def draft(self, title: str, known: Sequence[Point]) -> list[Point]:
         chapter = next((chapter for chapter in self._chapters if chapter.title == title), None)
-        if not chapter:
-            return []
-        return draft_chapter(chapter, self._passages(chapter), glossary_for(chapter, self._pages), known)
+        return draft_chapter(ChapterText.of(chapter, self._document), known) if chapter and self._document else []
 
     @cached_property
     def _document(self) -> Document | None:

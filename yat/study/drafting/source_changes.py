@@ -8,6 +8,7 @@ from typing import Any
 from yat.extract.quotes import MAX_PHRASE_CHARS, quote
 from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
 from yat.records.kinds import CourseRevised
+from yat.rules.drafting.chapter_points import RULES_VERSION
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
 from yat.rules.drafting.text_finder import Excerpt, TextFinder
@@ -44,6 +45,7 @@ def follow_sources(
 def _changed_stems(course: Course, progress: Progress) -> set[str]:
     """A library that is behind the records is not followed, or two processes would take turns to undo each other."""
     marked = {(mark.source, mark.text_checksum) for mark in course.map.drafted}
+    outdated = _outdated(course)
     checksums = {
         source.stem: source.text_checksum
         for source in (course.library.sources() if marked else ())
@@ -54,7 +56,13 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
         stem
         for stem, checksum in marked
         if (not checksum if stem in removed else checksums.get(stem, checksum) != checksum)
+        or (stem in outdated and stem in checksums and stem not in removed)
     }
+
+
+def _outdated(course: Course) -> set[str]:
+    """The sources that earlier rules drafted from."""
+    return {mark.source for mark in course.map.drafted if mark.rules < RULES_VERSION}
 
 
 class _SourceFollower:
@@ -65,7 +73,7 @@ class _SourceFollower:
         self.versions = defaultdict[str, list[EarlierText]](list)
         for version in progress.course.versions:
             self.versions[version.stem].append(EarlierText(course.library, version))
-        self.stems = set(changed)
+        self.stems, self._outdated = set(changed), _outdated(course)
         self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
         homeless = [
             point
@@ -216,7 +224,7 @@ class _SourceFollower:
             key, source = (mark.source, mark.chapter), self.current.get(mark.source)
             prints[key] |= {name: value for name, value in mark.fingerprints.items() if name in deleted}
             followed = {"text_checksum": source.text_checksum if source else mark.text_checksum or "removed"}
-            new.setdefault(key, mark.model_copy(update=followed))
+            new.setdefault(key, mark.model_copy(update=followed | {"rules": RULES_VERSION}))
             if digest_of([point for point in self.map.points if owners.get(point.id) is mark]) != mark.digest:
                 edited.add(key)
         for name, (drafted_as, value) in revision.fingerprints.items():
@@ -243,7 +251,9 @@ class _SourceFollower:
         for stem, lists in by_stem.items():
             changed = [*lists["reworded"], *lists["relearn"], *lists["set_aside"], *lists["restored"]]
             aliases = {name: self.mastery[name].names[1:] for name in changed if self.mastery[name].names[1:]}
-            yield CourseRevised(stem=stem, earlier_ids=aliases, **lists)
+            own = [old for old in mapped if stems[old.point.id] == stem and old.drafted_as]
+            is_same_text = bool(own) and all(old.is_same_file for old in own) and stem in self._outdated
+            yield CourseRevised(stem=stem, earlier_ids=aliases, is_same_text=is_same_text, **lists)
 
 
 def _is_same(found: str | None, sentence: str) -> bool:

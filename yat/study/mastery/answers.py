@@ -21,10 +21,10 @@ Result = Verdict | Literal["referred", "handed_in", "copied", "unreadable", "ung
 MAX_CORRECTION_CHARS = 1000
 
 
-def answer(lesson: Lesson) -> Result:
-    """Grades the learner's last message to the open question. After a miss, only a correct answer is recorded."""
+def answer(lesson: Lesson, back: int = 1) -> Result:
+    """Grades the last message to the open question, or one further `back`. After a miss, only a right one counts."""
     asked = lesson.need_question()
-    question, said = asked.question, asked.said[-1]
+    question, said = asked.question, asked.said[-back]
     form = form_of(question)
     if asked.missed:
         is_right = form.grade(said.text) == "correct"
@@ -48,7 +48,7 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
         ruling = "wrong"
     if ruling != "unsure":
         return record_verdict(lesson, asked, said, ruling)
-    if lesson.client:
+    if lesson.client and not form_of(question).is_for_learner():
         try:
             quotes = ask_model(lesson, question, said.text)
         except ModelError as error:

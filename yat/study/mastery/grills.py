@@ -4,10 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from yat.errors import YatError
+from yat.extract.roles import split_number
+from yat.home.env.point_map import Point
 from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
 from yat.rules.mastery import grills, reviews_due
 from yat.rules.mastery.giveaways import without_giveaways
+from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked, Grill
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, next_point, numbered_lists
@@ -25,18 +28,26 @@ class GrillResults:
 
 def need_none_open(lesson: Lesson) -> None:
     if running := lesson.progress.practice.grill:
-        raise YatError(f"Your {running.kind} is still open. Finish it, or /stop it.")
+        raise YatError(f"Your {grills.name_of(running.kind)} is still open. Finish it, or /stop it.")
+
+
+def need_room(lesson: Lesson, kind: GrillKind, count: int | None) -> None:
+    need_none_open(lesson)
+    if count is not None and not 1 <= count <= grills.MAX_LENGTH:
+        raise YatError(f"A {grills.name_of(kind)} has from 1 to {grills.MAX_LENGTH} questions.")
 
 
 def start(lesson: Lesson, kind: GrillKind, count: int | None = None, unit: str = "") -> Grill:
-    need_none_open(lesson)
-    if count is not None and not 1 <= count <= grills.MAX_LENGTH:
-        raise YatError(f"A {kind} has from 1 to {grills.MAX_LENGTH} questions.")
+    need_room(lesson, kind, count)
     with lesson.library.read():
-        picks = _placement(lesson) if kind == "placement" else _on_covered(lesson, kind, count, unit)
-    questions = tuple(question for _, question in picks)
-    units = tuple(lesson.course.step_of(status.point).title for status, _ in picks)
-    lesson.record(kinds.GrillStarted(grill=kind, questions=questions, units=units))
+        return begin(
+            lesson, kind, _placement(lesson) if kind == "placement" else _on_covered(lesson, kind, count, unit)
+        )
+
+
+def begin(lesson: Lesson, kind: GrillKind, picks: Sequence[grills.GrillQuestion], units: Sequence[str] = ()) -> Grill:
+    units = units or [lesson.course.step_of(status.point).title for status, _ in picks]
+    lesson.record(kinds.GrillStarted(grill=kind, questions=tuple(q for _, q in picks), units=tuple(units)))
     assert lesson.progress.practice.grill
     return lesson.progress.practice.grill
 
@@ -50,12 +61,30 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
     covered = [status for status in lesson.mastery.covered() if not status.suspended]
     # The point on screen has been met, but not yet covered.
     covered = [status for status in covered if status.standing.is_explained or status.mistake]
-    covered = [status for status in covered if set(search_terms(unit)) <= set(search_terms(status.point.unit))]
+    covered = [status for status in covered if _is_in(lesson, status.point, unit)]
     if not covered:
         where = f" in a unit that matches {unit!r}" if unit else ""
         raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")
+    return pick_from(lesson, kind, count, covered)
+
+
+def _is_in(lesson: Lesson, point: Point, unit: str) -> bool:
+    """By words of its unit's title, or by the number of its chapter or its section."""
+    number = split_number(f"{unit.removeprefix('section ')} ")[0]
+    chapter = lesson.course.step_of(point).chapter if number else None
+    is_numbered = number and number in (chapter and chapter.number, split_number(point.section)[0])
+    return bool(is_numbered) or set(search_terms(unit)) <= set(search_terms(point.unit))
+
+
+def pick_from(
+    lesson: Lesson, kind: GrillKind, count: int | None, *groups: Sequence[PointStatus]
+) -> list[grills.GrillQuestion]:
+    """Questions on the first group of points go before those on the next."""
     count = count or grills.LENGTHS[kind]
-    ranked = grills.candidates(lesson.mastery, covered, kind, lesson.today)[: count * _CANDIDATES]
+    found = (pick for group in groups for pick in grills.candidates(lesson.mastery, group, kind, lesson.today))
+    ranked = list({pick[1].id: pick for pick in found}.values())[: count * _CANDIDATES]
+    if not ranked:
+        raise YatError("You have dropped every question that could be asked on that.")
     picks: list[grills.GrillQuestion] = []
     for start in range(0, len(ranked), count):  # finding a question's page is slow, so only as many as it takes
         picks += [(status, lesson.prepare(status, question)) for status, question in ranked[start : start + count]]

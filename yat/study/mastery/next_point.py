@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from yat.errors import YatError
 from yat.records.kinds import Question
+from yat.rules.exam.scope import chapters_named
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.roadmap import RoadmapStep, step_at
@@ -17,19 +19,42 @@ class NextPoint(NamedTuple):
 
 
 def is_passed_over(study: Study, step: RoadmapStep) -> bool:
-    return step.done or step.title in study.progress.practice.tested_out
+    return step.done or step.title in study.progress.practice.tested_out or is_omitted(study, step)
+
+
+def is_omitted(study: Study, step: RoadmapStep) -> bool:
+    return bool(step.chapter and (step.chapter.source.stem, step.chapter.title) in study.progress.practice.omitted)
+
+
+def exam_scope(study: Study) -> list[RoadmapStep]:
+    """The units of an exam that is still to come. There are none if it names no chapters."""
+    spec = study.env.spec
+    if not spec.goal_chapters or (spec.goal_date or study.today) < study.today:
+        return []
+    try:
+        named = [chapter for _, chapter in chapters_named(spec.goal_chapters, study.course.chapters)]
+    except YatError as error:
+        problem = f"Lessons cannot follow goal_chapters in {study.env.folder / 'env.toml'}. {error}"
+        study.notices += [problem] * (problem not in study.told)
+        study.told.add(problem)
+        return []
+    return [step for step in study.course.steps if step.chapter in named]
 
 
 def steps_ahead(study: Study) -> Iterator[RoadmapStep]:
-    """The units from the learner's place to the end, and then those before it. Each is drafted as it is reached."""
+    """The units from the learner's place to the end, and then those before it. Each is drafted as it is reached.
+
+    An exam's units go before all others but the one that the learner chose.
+    """
     course = study.course
     here = step_at(course.steps, study.progress.course.place)
     start, count = course.steps.index(here) if here else 0, len(course.steps)
-    for index in [*range(start, count), *range(start)]:
+    scope = {course.steps.index(step) for step in exam_scope(study)} | ({start} if here else set())
+    for index in sorted([*range(start, count), *range(start)], key=lambda index: index not in scope):
         step = course.steps[index]
         # A unit that was marked done is left, unless the learner went there on purpose.
         is_chosen = here and index == start and step.title not in study.progress.practice.tested_out
-        if is_chosen or not is_passed_over(study, step):
+        if (is_chosen and not is_omitted(study, step)) or not is_passed_over(study, step):
             if step.chapter and not step.drafted:
                 course.draft([step.chapter])
             yield course.steps[index]
@@ -44,6 +69,8 @@ def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[P
         steps = study.course.steps
         here = step_at(steps, place)
         behind = set(steps[: steps.index(here)] if here and steps.index(step) >= steps.index(here) else ())
+        if step in (scope := exam_scope(study)):
+            behind |= set(steps) - set(scope)
         waived = {p.id for other in steps if other in behind or is_passed_over(study, other) for p in other.points}
         skipped = {point.id for point in step.points if place and step is here and study.course.is_before(point, place)}
         for point in step.points:

@@ -21,7 +21,7 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap
-from yat.study.drafting.chapter_points import without_leaks
+from yat.study.drafting.chapter_points import ModelsQuestion, without_leaks
 from yat.study.drafting.question_citations import passage_of, with_citation
 from yat.study.mastery import next_point
 from yat.study.model_calls.retry_limit import gives_up
@@ -38,7 +38,7 @@ _PER_CALL = 6  # points, so that the reply fits its length limit
 
 class Written(kinds.Frozen):
     point: str
-    questions: list[WrittenQuestion] = Field(max_length=_ENOUGH)
+    questions: list[ModelsQuestion] = Field(max_length=_ENOUGH)
 
 
 class Reply(kinds.Frozen):
@@ -115,7 +115,7 @@ def _attempt(study: Study, one: _ComingPoint) -> str:
 
 def _by_rules(one: _ComingPoint) -> list[WrittenQuestion]:
     """For a fact that was written with no question: its title, blanked out of a sentence of its passage."""
-    if one.point.kind != "fact" or one.point.questions:
+    if one.point.kind != "fact" or one.point.questions or one.point.ideas:
         return []
     return [
         WrittenQuestion(ask=ask, answers=(one.point.title,), quote=context)
@@ -132,14 +132,14 @@ def _by_model(study: Study, some: Sequence[_ComingPoint]) -> list[tuple[_ComingP
             "title": one.point.title,
             "kind": one.point.kind,
             "wanted": _ENOUGH - len(one.point.questions),
-            "asked_already": [{"ask": q.ask, "answer": q.answers[0]} for q in one.point.questions],
+            "asked_already": [{"ask": q.ask, "answer": q.answers[0]} for q in one.point.questions if not q.label],
             "passage": "\n\n".join(block.text for block in one.passage.paragraphs()),
         }
         for one in some
     ]
 
     def sifted(reply: Reply) -> list[tuple[_ComingPoint, list[WrittenQuestion]]]:
-        written = {entry.point: entry.questions for entry in reply.points}
+        written = {entry.point: [question.as_written() for question in entry.questions] for entry in reply.points}
         return [(one, _verified(one, written.get(one.point.id, ()))) for one in some]
 
     def fault_in(reply: Reply) -> str | None:
@@ -180,7 +180,9 @@ def _record(study: Study, one: _ComingPoint, added: Sequence[WrittenQuestion], b
         found = (with_citation(study.course, at, question) for at, question in zip(near, questions, strict=True))
         return tuple(question for question in found if question.citation)
 
-    own = question_bank.keyed(point) + [question_bank.explanation(point)] * (point.kind != "fact")
+    own = question_bank.keyed(point) + [question_bank.explanation(point)] * (
+        point.kind != "fact" and not any(q.label for q in point.questions)
+    )
     prepared = kinds.QuestionsPrepared(
         point=point.id,
         subject=question_bank.subject(point),

@@ -15,6 +15,7 @@ from yat.rules.mastery.forecast import forecast
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Mistake
 from yat.rules.memory.notes import Note
+from yat.study.exam import goal
 from yat.study.mastery import next_point
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
@@ -96,13 +97,15 @@ def readiness(study: Study) -> Report | None:
     spec = study.env.spec
     if not spec.goal_date:
         return None
-    steps = [step for step in study.course.steps if not next_point.is_passed_over(study, step)]
-    statuses, ahead = unsuspended(study.mastery.all()), {p.id for step in steps for p in step.points}
+    steps, scope = goal.steps_in_scope(study), next_point.exam_scope(study) or study.course.steps
+    statuses = unsuspended(study.mastery[point.id] for step in scope for point in step.points)
+    ahead = {point.id for step in steps for point in step.points}
     passed_over = sum(reviews_due.is_open(status) and status.point.id not in ahead for status in statuses)
     sizes = [len(step.points) for step in study.course.steps if step.drafted and step.chapter]
     undrafted = sum(not step.drafted for step in steps) * sum(sizes) // max(1, len(sizes))
     standings = [status.standing for status in statuses]
-    return asdict(forecast(standings, undrafted, spec.cadence, study.today, spec.goal_date, passed_over))
+    found = forecast(standings, undrafted, spec.cadence, study.today, spec.goal_date, passed_over)
+    return asdict(found) | {"fits": goal.fits(study)}
 
 
 def today(study: Study) -> Report:
@@ -143,7 +146,8 @@ def open_question(study: Study) -> Report | None:
         "ideas": [idea.about for idea in question.ideas],
         "location": study.address(question),
         "purpose": asked.purpose,
-        "stage": asked.stage,
+        "stage": "predicting" if asked.example else asked.stage,
+        "label": question.label or None,
         "record_id": asked.record,
     }
 
@@ -170,6 +174,7 @@ def why(study: Study, status: PointStatus) -> Report:
     unmet = reviews_due.unmet(study.mastery, status, ()) if reviews_due.is_open(status) else []
     return point(status) | {
         "scheduler": study.env.spec.scheduler,
+        "practised": list(status.standing.track.tally.practised),
         "waits_for": [other.point.id for other in unmet],
         "events": events,
         "other_verdicts": verdicts,

@@ -10,8 +10,8 @@ from yat.errors import YatError
 from yat.home.edited_files import UnknownKey, line_ending, read_text
 from yat.records import kinds
 from yat.records.kinds import Origin
-from yat.rules.drafting.chapter_points import free_id
 from yat.rules.drafting.definitions import term_id
+from yat.rules.drafting.point_drafts import free_id
 from yat.rules.grading.own_words import beyond_spelling
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.mastery_map import PointStatus

@@ -50,7 +50,7 @@ class ReadAlong:
         pick = stretch_questions.short_question(stretch, here, lesson.mastery, mark, lesson.today)
         if not pick and not mark.has_explanation:
             if concept := stretch_questions.concept_for(stretch, [s.point for s in here], course.map.points):
-                course.add_point(concept)
+                course.add_points(concept)
                 here.append(lesson.mastery[concept.id])
             pick = stretch_questions.explanation(stretch, here, lesson.mastery, mark, lesson.today)
         if not pick:
@@ -79,7 +79,7 @@ class ReadAlong:
         point = stretch_questions.point_for_retelling(stretch, text, title, lesson.course.map.points)
         if not point:
             raise YatError("That passage has no sentence for a point to rest on, so its retelling has no page.")
-        lesson.course.add_point(point)
+        lesson.course.add_points(point)
         Notebook(lesson).revise(lesson.mastery[point.id], text)
         lesson.retold = None
         return point

@@ -1,7 +1,9 @@
 """`mastery` and `grill`: a message to an open question. The engine grades and decides, and then the model teaches."""
 
+from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
-from yat.rules.messages.intent import classify
+from yat.rules.messages.intent import classify, is_yes
+from yat.rules.messages.plain_requests import may_be_request
 from yat.rules.messages.requests import is_correction
 from yat.tutor.capabilities import chat
 from yat.tutor.commands.mastery import start_grill
@@ -32,6 +34,8 @@ def take(turn: TurnContext, asked: Asked) -> None:
     intent = classify(turn.message, asked.question)
     if asked.stage == "judging":
         feedback.take_judgement(turn, asked)
+    elif _confirms(turn, asked):
+        feedback.take_answer(turn, asked, back=2)
     elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
         chat.go_on(turn)
     elif asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
@@ -41,6 +45,8 @@ def take(turn: TurnContext, asked: Asked) -> None:
             feedback.take_correction(turn, asked, turn.message)
         else:
             chat.take_request(turn)
+    elif intent == "answer" and _is_doubtful(turn.message, asked):
+        _ask_which(turn)
     elif intent == "answer":
         feedback.take_answer(turn, asked)
     elif intent == "help" and asked.purpose == "placement":
@@ -55,3 +61,19 @@ def take(turn: TurnContext, asked: Asked) -> None:
 def _gives_up(turn: TurnContext, intent: str) -> bool:
     """ "I forgot that it counts from 0" is a correction, and "no idea" is none."""
     return intent == "help" and len(turn.message.split()) <= 3
+
+
+def _is_doubtful(message: str, asked: Asked) -> bool:
+    form = form_of(asked.question)
+    is_open = asked.stage == "answering" and may_be_request(message, asked.question)
+    return is_open and form.grade(message) != "correct" and not (form.can_be_guessed and form.is_readable(message))
+
+
+def _confirms(turn: TurnContext, asked: Asked) -> bool:
+    """Whether it is a yes to `_ask_which`."""
+    before = asked.said[-2].text if len(asked.said) > 1 and is_yes(turn.message) else ""
+    return bool(before) and classify(before, asked.question) == "answer" and _is_doubtful(before, asked)
+
+
+def _ask_which(turn: TurnContext) -> None:
+    turn.events.say("plain", f"Is that your answer? Type y to have it graded.\n{chat.IF_A_REQUEST}")

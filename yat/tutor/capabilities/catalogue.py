@@ -3,6 +3,7 @@
 from yat.plugins import Registry
 from yat.study.lesson import Lesson
 from yat.tutor.capabilities import answering, chat, project, read_along
+from yat.tutor.capabilities.example import EXAMPLE
 from yat.tutor.capabilities.research import RESEARCH
 from yat.tutor.capabilities.solve import SOLVE
 from yat.tutor.capabilities.visualize import VISUALIZE
@@ -36,6 +37,8 @@ def in_charge(lesson: Lesson) -> Capability:
         return CHAT
     if lesson.focus:
         return CAPABILITIES.built_ins[lesson.focus]
+    if lesson.asked and lesson.asked.example:
+        return EXAMPLE
     if lesson.is_reading:
         return READ
     if lesson.progress.practice.grill:

@@ -1,17 +1,24 @@
 """The default capability: talk that is not graded, the learner's wishes, and the end of a lesson."""
 
+import re
+
 from yat.rules.mastery.practice import Asked
 from yat.rules.messages.intent import asks_about_profile, classify, is_a_guess, search_words, stated_preference
+from yat.rules.messages.requests import is_order
 from yat.study.lesson import Lesson
 from yat.text.tokens import content_terms
 from yat.tutor.capabilities import interruptions
 from yat.tutor.commands import profile
-from yat.tutor.lesson import feedback, next_step, wrap_up
+from yat.tutor.lesson import feedback, next_step, worked_example, wrap_up
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
 STAGES = ("talking", "closing")
+IF_A_REQUEST = (
+    "If it is a request, try words such as “go to chapter 4”, “show me a worked example”, “give me the problems for "
+    "3.2” or “my exam is on 20 January”. /help lists all that I can do."
+)
 _NO_MODEL = "With no model I can search, but not explain. "
 
 
@@ -77,7 +84,9 @@ def converse(turn: TurnContext) -> None:
 
 def go_on(turn: TurnContext) -> None:
     lesson, asked = turn.lesson, turn.lesson.asked
-    if asked and asked.stage == "answering":
+    if asked and asked.example:
+        worked_example.go_on(turn)
+    elif asked and asked.stage == "answering":
         questions.show_question(turn, asked)
         turn.events.say("note", "Type your answer, or /hint, /show or /skip.")
     elif asked and asked.stage == "discussing":
@@ -92,9 +101,11 @@ def _search_instead(turn: TurnContext, asked: Asked | None) -> None:
     is_open, query = asked and asked.stage == "answering", search_words(turn.message)
     if is_open and is_a_guess(turn.message):
         turn.events.say("plain", "That is a question, so it is not graded. If it is your answer, send just the answer.")
+    elif is_order(turn.message) and not re.search(r"\b(?:about|what|why|how)\b", turn.message):
+        turn.events.say("plain", f"With no model I cannot act on that, and it is not graded. {IF_A_REQUEST}")
     elif is_open and not content_terms(query):  # "what does this mean?"
         feedback.give_hint(turn)
     else:
         questions.show_hits(turn, query, _NO_MODEL, is_wanted_as_help=False)
-        if asked and is_open:
+        if asked and is_open and not asked.example:
             questions.show_question(turn, asked)

@@ -8,6 +8,7 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hidden_keys import hidden_terms
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.drafting.chapter_points import draft_ahead
+from yat.study.exam.practice_sets import start_on_weak_topics
 from yat.study.lesson import Lesson
 from yat.study.mastery import answers, grills, numbered_lists, reports
 from yat.text.tokens import counted
@@ -84,7 +85,8 @@ def draft(turn: TurnContext, _: str) -> None:
 def start_grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
     first, _, rest = argument.partition(" ")
     count, unit = (int(first), rest) if first.isdecimal() and len(first) < 9 else (None, argument)
-    started = grills.start(turn.lesson, kind, count, unit)
+    is_on_weak = kind == "quiz" and unit.casefold() == "weak"
+    started = start_on_weak_topics(turn.lesson, count) if is_on_weak else grills.start(turn.lesson, kind, count, unit)
     size = "" if kind == "placement" else f": {counted(len(started.questions), 'question')}"
     turn.events.say("block", f"{kind.capitalize()}{size}")
     is_short = count and kind != "placement" and len(started.questions) < count

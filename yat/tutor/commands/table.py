@@ -7,14 +7,12 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.extract.document import parse_location
 from yat.records.kinds import MARKED_AT_THE_END
-from yat.rules.drafting.chapters import numbered
 from yat.sources.env_library import unread_scan
 from yat.sources.shown_page import show_page
-from yat.study.drafting.question_citations import passage_of
-from yat.study.mastery import disputes, grills, next_point
+from yat.study.mastery import disputes, question_sources
 from yat.text.tokens import shorten
 from yat.tutor.capabilities import chat, project
-from yat.tutor.commands import mastery, profile, read_along, skills
+from yat.tutor.commands import book, course, exam, mastery, profile, read_along, skills
 from yat.tutor.lesson import feedback, next_step, wrap_up
 from yat.tutor.turn import reply_scoring, teaching
 from yat.tutor.turn.context import TurnContext
@@ -56,7 +54,7 @@ def show_help(turn: TurnContext, capabilities: list[list[str]]) -> None:
     rest = (
         "On a sub-task, /hint asks for help and /skip sets it aside. Anything else is talk, and is not graded."
         if is_project
-        else "Anything else is an answer, unless it is a question or asks for help: those are never graded."
+        else "Anything else is an answer, unless it is a question or a request, such as “go to chapter 4”."
     )
     keys = "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed."
     turn.events.say("note", rest)
@@ -69,14 +67,14 @@ def _passage(turn: TurnContext, _: str) -> None:
         read_along.passage(turn)
         return
     asked = lesson.asked or lesson.progress.practice.last_question()
-    passage = passage_of(lesson.course, asked.question) if asked else None
+    passage = question_sources.reading_for(lesson.course, asked.question) if asked else []
     if asked and not passage and (where := lesson.address(asked.question)):  # its words are only in an earlier version
         _page(turn, where)
         return
     if not asked or not passage:
         raise YatError("There is no passage to show. /page shows any page.")
     lesson.need_open_book("passages")
-    questions.show_passage(turn, asked.question, passage, to_read=False)
+    questions.show_passages(turn, asked.question, passage, to_read=False)
     questions.note_read(turn, "passage")
 
 
@@ -126,35 +124,6 @@ def _stop(turn: TurnContext, argument: str) -> None:
     (read_along.stop if turn.lesson.is_reading else mastery.stop)(turn, argument)
 
 
-def _goto(turn: TurnContext, wanted: str) -> None:
-    lesson = turn.lesson
-    lesson.course.refresh()
-    chapters = lesson.course.chapters
-    if wanted or not chapters:
-        grills.need_none_open(lesson)
-        chapter = lesson.go_to(wanted)
-        upcoming = next_point.upcoming(lesson)
-        if upcoming and upcoming.step.chapter != chapter:
-            turn.events.say(
-                "plain", f"Nothing new is left from there in “{chapter.title}”, so we go on. /quiz revisits it."
-            )
-        next_step.ask_next(turn, reviews=False)
-        return
-    here = next_point.current_step(lesson)
-    several = len({chapter.source.stem for chapter in chapters}) > 1
-    name_of = lesson.unit_namer()
-    rows = [
-        [
-            label,
-            name_of(chapter.title) + " ◂" * bool(here and chapter == here.chapter),
-            *[chapter.source.stem] * several,
-        ]
-        for label, chapter in numbered(chapters)
-    ]
-    questions.table(turn.events, rows)
-    turn.events.say("note", "/goto takes a number, words of a title, or a page such as p110.")
-
-
 def _page(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     lesson.need_open_book("pages")
@@ -168,12 +137,6 @@ def _page(turn: TurnContext, wanted: str) -> None:
     if shown.rest:
         turn.events.say("note", f"The section goes on: /page {shown.rest}")
     questions.note_read(turn, "page")
-
-
-def _lookup(turn: TurnContext, query: str) -> None:
-    if not query:
-        raise YatError("Say what to look for, as in /lookup hash table.")
-    questions.show_hits(turn, query)
 
 
 def _learn(turn: TurnContext, argument: str) -> None:
@@ -208,15 +171,33 @@ _GROUPS = {
         "show": Command("", "A similar example worked out, or else the answer. No credit.", feedback.show),
         "skip": Command("", "Pass over this question today. It records no miss.", _skip),
         "next": Command("", "Go on after an answer, a page or a pause. On an open question it skips.", _next),
+        "example": Command("[NUMBER]", "One of the book's worked examples, step by step.", book.example),
+        "figure": Command("[NUMBER]", "The question's figure, or another.", book.figure),
+        "explain": Command("", "The same thing in other words.", book.explain),
+        "drop": Command("[last]", "Never ask this question again, or the one before.", course.drop),
+        "undrop": Command("", "Bring back the question that you dropped last.", course.undrop),
+        "fix": Command("[last] key|question TEXT", "Change its key or its wording.", course.fix),
+        "write": Command("QUESTION :: ANSWER", "Add a question of your own.", course.write),
         "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
     },
     "Your books and notes": {
         "page": Command("[PLACE]", "Show this question's page, or another: /page 45, /page 3.2.", _page),
-        "lookup": Command("WORDS", "Search your sources.", _lookup),
-        "goto": Command("[CHAPTER]", "List the chapters, or move to one.", _goto),
+        "lookup": Command("[--all] WORDS", "Search your sources, or those of all subjects.", book.lookup),
+        "chapters": Command("", "List the chapters, with your progress.", course.list_chapters),
+        "goto": Command("CHAPTER", "Move to a chapter, a section or a page.", course.goto),
+        "known": Command("[CHAPTER]", "Take a short check, and pass over a chapter that you know.", course.known),
+        "omit": Command("[CHAPTER]", "Leave a chapter out of lessons and reviews.", course.omit),
+        "include": Command("CHAPTER", "Bring it back.", course.include),
+        "terms": Command("[CHAPTER]", "Add the rest of a chapter's glossary to your map.", course.terms),
         "read": Command("[SOURCE] [PLACE]", "Read or watch along, from where you left off.", read_along.read),
         "keep": Command("[TITLE]", "Put your last retelling in your notebook.", read_along.keep),
         "sources": Command("", "Your sources, and how far you have read in each.", read_along.sources),
+    },
+    "An exam": {
+        "goal": Command("[DATE, CHAPTERS, DAYS]", "Set an exam, or see the plan up to it.", exam.set_goal),
+        "problems": Command("[SECTION]", "The book's exercises on a section or a chapter.", exam.problems),
+        "mock": Command("[COUNT] [chapters LIST]", "A mock exam of exercises that you have not seen.", exam.mock),
+        "weak": Command("", "Your weakest topics. /quiz weak practises them.", exam.weak),
     },
     "Quizzes and mistakes": {
         "quiz": Command(_GRILL, "Questions on what you covered, marked at once.", partial(mastery.start_grill, "quiz")),

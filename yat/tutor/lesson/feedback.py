@@ -14,13 +14,13 @@ from yat.tutor.views import questions
 _STEERED = "That try counts as practice. If you were right already, /dispute lets you judge."
 
 
-def take_answer(turn: TurnContext, asked: Asked) -> None:
+def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
     lesson, events = turn.lesson, turn.events
     earlier = answers.mistake_of(lesson, asked)
     form = form_of(asked.question)
     if turn.dialogue and form.in_own_words and not asked.missed:
         events.emit("thinking")
-    result = answers.answer(lesson)
+    result = answers.answer(lesson, back)
     questions.warn(lesson, events)
     now = lesson.progress.practice.asked[asked.record]
     match result:
@@ -100,7 +100,9 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
             return "You had it in mind only a few hours ago at most, so this is practice, and it comes back."
         return "You had help, so it comes back for you to get unaided."
     events = [event.kind for event in status.standing.events if event.record in asked.verdicts] if status else []
-    if status and status.standing.next_review and events:
+    if asked.question.in_part and asked.review and asked.earned:
+        parts.append("It counts as part of a review.")
+    elif status and status.standing.next_review and events:
         gained = "Recalled. " if "recalled" in events else "Gate passed. " if "explained" in events else ""
         due = status.standing.next_review
         when = (
@@ -156,12 +158,17 @@ def give_hint(turn: TurnContext, *, by_model: bool = False) -> None:
         )
 
 
+def has_example(turn: TurnContext, asked: Asked) -> bool:
+    """Whether the map or the model has a parallel case that is still to be shown."""
+    return asked.rung < EXAMPLE and bool(asked.question.example or turn.dialogue)
+
+
 def show(turn: TurnContext, _: str) -> None:
     """/show: a worked parallel example, which leaves the thinking to the learner, and after that the answer."""
     lesson, asked = turn.lesson, turn.lesson.need_question()
     if asked.stage == "judging":
         next_step.ask_for_judgement(turn, asked)
-    elif asked.grill or asked.missed or asked.rung >= EXAMPLE or not (asked.question.example or turn.dialogue):
+    elif asked.grill or asked.missed or not has_example(turn, asked):
         reveal(turn)
     else:
         if hint := lesson.hint(example=True):

@@ -3,16 +3,20 @@
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
+from yat.rules.exam import mock_exam
 from yat.rules.forms.catalogue import form_of
+from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.study.drafting.question_citations import passage_of
+from yat.study.exam import goal
 from yat.study.lesson import Lesson
-from yat.study.mastery import grills, next_point
+from yat.study.mastery import grills, next_point, question_sources, worked_examples
 from yat.text.tokens import shorten
-from yat.tutor.lesson import read_along
+from yat.tutor.lesson import read_along, worked_example
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import project, questions
+from yat.tutor.views.exam import show_scores
 
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
@@ -38,20 +42,47 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
     if asked.stage == "judging":
         ask_for_judgement(turn, asked)
         return
-    status = lesson.mastery.find(question.point)
-    is_retry = asked.review and status and status.mistake
-    if status and not (is_retry or asked.grill or lesson.is_reading or status.standing.is_explained):
-        chapter = lesson.course.step_of(status.point).chapter
-        if asked.unit != lesson.unit:
-            lesson.unit, number = asked.unit, chapter.number if chapter else ""
-            name = lesson.unit_namer()(asked.unit) or "your own points"
-            turn.events.say("block", f"Chapter {number}: {name}" if number and name == asked.unit else f"Next: {name}")
-        if passage := _passage_to_read(lesson, status, question, before):
-            if turn.dialogue and turn.dialogue.is_in_claude_code:  # Claude Code cannot take text off its screen
-                questions.send_to_read(turn, question)
-            else:
-                questions.show_passage(turn, question, passage.before(question.prompt), to_read=True)
+    if asked.example:
+        worked_example.resume(turn)
+        return
+    status, passages = lesson.mastery.find(question.point), list[Passage]()
+    is_retry = asked.review and status and status.mistake and not question.label
+    if status and not (is_retry or asked.grill or lesson.is_reading):
+        if not status.standing.is_explained:
+            _name_the_unit(turn, asked, status)
+            found = worked_examples.example_of(lesson, status.point)
+            if found and found.name not in lesson.progress.practice.examples_seen:
+                worked_example.begin(turn, asked, found)
+                return
+        if question.label:
+            passages = _reading_for_exercise(lesson, status, question)
+        elif not status.standing.is_explained and (passage := _passage_to_read(lesson, status, question, before)):
+            passages = [passage.before(question.prompt)]
+    if passages and turn.dialogue and turn.dialogue.is_in_claude_code:  # which cannot take text off its screen
+        questions.send_to_read(turn, question)
+    elif passages:
+        questions.show_passages(turn, question, passages, to_read=True)
     questions.show_question(turn, asked)
+
+
+def _name_the_unit(turn: TurnContext, asked: Asked, status: PointStatus) -> None:
+    lesson, chapter = turn.lesson, turn.lesson.course.step_of(status.point).chapter
+    if asked.unit != lesson.unit and not asked.review:
+        lesson.unit, number = asked.unit, chapter.number if chapter else ""
+        name = lesson.unit_namer()(asked.unit) or "your own points"
+        turn.events.say("block", f"Chapter {number}: {name}" if number and name == asked.unit else f"Next: {name}")
+
+
+def _reading_for_exercise(lesson: Lesson, status: PointStatus, question: Question) -> list[Passage]:
+    """The passages that a new exercise rests on, but for those that have been read."""
+    is_known = status.standing.is_explained
+    if lesson.progress.practice.tries_of(question).times or (is_known and not question.in_part):
+        return []
+    own = question.model_copy(update={"evidence": status.point.anchor})
+    read = [*lesson.passages_shown, *[passage_of(lesson.course, own)] * is_known]
+    return [
+        one for one in question_sources.reading_for(lesson.course, question) if one not in read and not one.is_example
+    ]
 
 
 def _passage_to_read(lesson: Lesson, status: PointStatus, question: Question, before: Asked | None) -> Passage | None:
@@ -80,7 +111,8 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
     if len(form.criteria()) == 1:
         status = turn.lesson.mastery.find(question.point)
         is_worked = form.in_own_words and status and status.point.kind == "procedure"
-        asks = f"{'Does your case work the same way' if is_worked else 'Did your answer say that'}? Type y or n."
+        asks = "Does your case work the same way" if is_worked else "Did your answer say that"
+        asks = f"{'Was your answer right' if question.label else asks}? Type y or n."
     events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
 
 
@@ -96,7 +128,9 @@ def offer_to_stop(turn: TurnContext) -> None:
         text = "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
     else:
         lesson.closing = "offered"
-        if next_point.upcoming(lesson):
+        if goal.is_day_of_mock(lesson):
+            text = "This is your last day before the exam. Type /mock for a mock exam, or press Enter to wrap up."
+        elif next_point.upcoming(lesson):
             text = "That is a lesson's worth. Press Enter to wrap up, or /next to go on."
         elif any(next_point.open_points(lesson)):
             text = (
@@ -113,10 +147,16 @@ def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
     passed = [asked for asked in results.asked if asked.graded and not asked.missed]
     own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
     score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
-    events.say("block", f"{results.kind.capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked))
+    events.say(
+        "block", f"{name_of(results.kind).capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked)
+    )
     if results.kind in kinds.MARKED_AT_THE_END:
         for number, asked in enumerate(results.asked, start=1):
             _give_result(turn, number, asked)
+    if results.kind == "exam":
+        studied = {status.point.topic for status in turn.lesson.mastery.covered() if status.standing.is_explained}
+        scores = mock_exam.scores(results.asked)
+        show_scores(events, scores, [one.section for one in scores if one.section not in studied])
     if results.kind == "placement":
         units = ", ".join(f"“{unit}”" for unit in results.tested_out)
         told = f"You tested out of {units}. Lessons pass over that, and /goto still goes there."
@@ -134,7 +174,7 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(f"You: {shorten(asked.answer.text, 200)} ({questions.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
-        lines.append(f"{'Missing' if missing else 'Answer'}: {' '.join(missing or question.keys[:1])}")
+        lines.append(f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}")
         lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

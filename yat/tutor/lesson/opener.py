@@ -70,6 +70,8 @@ def _asides(learner: Learner, env: Env) -> list[str]:
     if env.spec.goal:
         by = f", by {env.spec.goal_date}" if env.spec.goal_date else ""
         asides.append(f"Goal: {env.spec.goal.rstrip('.')}{by}.")
+    elif env.spec.goal_date and (left := (env.spec.goal_date - learner.clock.today()).days) > 0:
+        asides.append(f"Your exam is in {counted(left, 'day')}: /goal shows the plan, and /mock sets a mock exam.")
     return asides
 
 

@@ -6,9 +6,12 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from yat.errors import YatError
+from yat.rules.forms.catalogue import form_of
 from yat.rules.messages.intent import is_key
+from yat.rules.messages.plain_requests import Request, request_in
 from yat.rules.messages.slash_commands import command_in
 from yat.study.lesson import Lesson
+from yat.study.mastery import worked_examples
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
 from yat.tutor.commands import table
@@ -43,16 +46,30 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
     is_the_key = lesson.asked and message in lesson.asked.question.keys
     if named and named[1].lower() not in table.NAMES and CAPABILITIES.find(named[1]) and not is_the_key:
         return _by_name(named[1], named[2])._replace(is_command=True)
-    if not is_command(lesson, message):
+    request = None if (is_slashed := is_command(lesson, message)) else _request_in(lesson, message)
+    if not (is_slashed or request):
         return Route(CHAT if chat.is_about_the_lesson(lesson, message) else in_charge(lesson), message)
-    name, argument = table.parse(message)
+    name, argument = request or table.parse(message)
     owner = in_charge(lesson)
     if own := owner.commands.get(name):
         return Route(replace(owner, run=lambda turn: own(turn, argument)), message, is_command=True)
+    if request:
+        run = table.COMMANDS[name].run
+        return Route(Capability("command", "", lambda turn: run(turn, argument)), message, is_command=True)
     if name in table.COMMANDS and (named_owner := table.COMMANDS[name].owner):
         return Route(replace(CAPABILITIES.built_ins[named_owner], run=table.run), message, is_command=True)
     is_aside = name == "help" or name not in table.COMMANDS
     return Route(Capability("command", "", _command), message, is_command=True, is_aside=is_aside)
+
+
+def _request_in(lesson: Lesson, message: str) -> Request | None:
+    """Not if it is the answer, and not where a model would do better than the command."""
+    request, asked = request_in(message) if lesson.moves_by_questions else None, lesson.asked
+    if not request or (asked and not asked.example and form_of(asked.question).grade(message) == "correct"):
+        return None
+    is_for_model = request.command in ("explain", "show") or (request.command == "example" and not request.argument)
+    has_example = request.command == "example" and lesson.client and worked_examples.example_near(lesson)
+    return None if lesson.client and is_for_model and not has_example else request
 
 
 def rerouted(routed: Route) -> Route:
@@ -68,8 +85,8 @@ def is_to_question(lesson: Lesson, message: str) -> bool:
 
 
 def _acts_on_screen(command: str) -> bool:
-    name, argument = table.parse(command)
-    return name in ("hint", "show", "skip") or (name in ("dispute", "suspend") and not argument)
+    name, argument = request_in(command) or table.parse(command)
+    return name in ("hint", "show", "skip", "drop", "fix") or (name in ("dispute", "suspend") and not argument)
 
 
 def _rejoin(turn: TurnContext) -> None:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
+from yat.extract.document import location, parse_location, split_version
 from yat.records import kinds
 from yat.records.kinds import Question
 from yat.records.loss_notices import take_notices
@@ -11,13 +13,16 @@ from yat.rules.drafting.passages import Passage
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.key_masking import mask
 from yat.rules.knowledge_base import may_be_stale
+from yat.rules.mastery import grills, question_bank
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.rules.messages import topics
 from yat.sources.references import Placed, with_referenced
 from yat.study.lesson import Lesson
+from yat.study.mastery import question_sources
 from yat.study.mastery.answers import mistake_of
 from yat.study.study import Study
+from yat.text.tables import rows_in
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream
 from yat.tutor.views.blocks import show_blocks
@@ -26,6 +31,7 @@ from yat.warehouse.library import IndexedSource
 IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
 AFTER_TUTORS_HELP = "After that word with the tutor, the open question counts as practice until tomorrow."
 _SEARCH_HITS = 3
+_TABLE = re.compile(r"(?:^\| .* \|$\n?){3,}", re.MULTILINE)
 
 
 def when(day: date, today: date) -> str:
@@ -54,13 +60,19 @@ def table(events: EventStream, rows: list[list[str]], *, ruled: bool = False, pr
     events.say("table", "\n".join(" | ".join(row) for row in rows), rows=rows, ruled=ruled, private=private)
 
 
-def show_passage(turn: TurnContext, question: Question, passage: Passage, *, to_read: bool) -> None:
-    """Shows a passage. `to_read` tells the screen that a question follows, so it may cover the passage first."""
-    heading = turn.lesson.origin(question, in_full=True, is_key_shown=True)
-    turn.events.say("source", heading, location=turn.lesson.address(question), to_read=to_read)
+def show_passages(turn: TurnContext, question: Question, passages: Sequence[Passage], *, to_read: bool) -> None:
+    """`to_read` tells the screen that a question follows, so that it may cover the passages first."""
+    lesson, (page, _) = turn.lesson, passages[0].pieces[0] if passages[0].pieces else (None, None)
     assert question.citation
-    source = turn.lesson.library.source(question.citation.stem)
-    show_in_lesson(turn, source, with_referenced(turn.lesson.library, source.stem, passage.placed()))
+    source, where = lesson.library.source(question.citation.stem), lesson.address(question)
+    heading = lesson.origin(question, in_full=True, is_key_shown=True)
+    if page and not passages[0].has(question.evidence) and (question.label or not to_read):
+        where = location(source.stem, source.paged, page.number)
+        heading = lesson.place_name(where, passages[0].section, in_full=True, shown=question)
+    turn.events.say("source", heading, location=where, to_read=to_read)
+    placed = [block for passage in passages for block in passage.placed()]
+    show_in_lesson(turn, source, with_referenced(lesson.library, source.stem, placed))
+    lesson.passages_shown += passages
 
 
 def send_to_read(turn: TurnContext, question: Question) -> None:
@@ -77,7 +89,8 @@ def show_question(turn: TurnContext, asked: Asked) -> None:
     question, citation = asked.question, turn.lesson.addressed(asked.question).citation
     status = turn.lesson.mastery.find(question.point)
     lost = " It has lost its source: /suspend stops asking it." * bool(status and status.lost_source)
-    lines = [_lead(turn.lesson, asked) + lost, question.prompt, *form_of(question).lines()]
+    wording, tables = _without_tables(question)
+    lines = [_lead(turn.lesson, asked) + lost, wording, *form_of(question).lines()]
     turn.events.say(
         "question",
         "\n".join(lines),
@@ -86,7 +99,36 @@ def show_question(turn: TurnContext, asked: Asked) -> None:
         review=asked.review,
         purpose=asked.purpose,
         **_verbatim(question),
+        **({"label": question.label} if question_bank.is_exercise(question) else {}),
     )
+    for text in tables:
+        turn.events.say("passage", text, part="table", rows=rows_in(text))
+    show_figures(turn, question)
+
+
+def _without_tables(question: Question) -> tuple[str, list[str]]:
+    """An exercise's words, and the tables in it, which are shown under it as rows."""
+    if not question.label:
+        return question.prompt, []
+    words = re.sub(r"^```\w*\n|\n```$", "", question.prompt, flags=re.MULTILINE)
+    return _TABLE.sub("", words).strip(), [found[0].strip() for found in _TABLE.finditer(words)]
+
+
+def show_figures(turn: TurnContext, question: Question) -> None:
+    """A figure that is itself the question has its caption covered."""
+    lesson = turn.lesson
+    figures = question_sources.figures_of(lesson.course, question) if question.label else []
+    covered = [(n, replace(b, text=b.label) if b.label == question.label else b) for n, b in figures]
+    _show_placed(turn, question, covered)
+    if len(figures) < len(question.figures):
+        turn.events.say("note", "Its figure is no longer where it was in the source. /skip passes over the question.")
+
+
+def _show_placed(turn: TurnContext, question: Question, blocks: Sequence[Placed]) -> None:
+    if blocks:
+        where = next(iter((*question.figures, *question.answer_figures)), "").rpartition("#")[0]
+        stem = parse_location(where or turn.lesson.address(question) or "")[0]
+        show_in_lesson(turn, turn.lesson.library.source(split_version(stem)[0]), blocks)
 
 
 def _verbatim(question: Question) -> dict[str, bool]:
@@ -96,9 +138,14 @@ def _verbatim(question: Question) -> dict[str, bool]:
 
 def _lead(lesson: Lesson, asked: Asked) -> str:
     source, grill, mistake = lesson.origin(asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
+    label = asked.question.label.replace("Objective", "an objective") * question_bank.is_exercise(asked.question)
+    # The page that teaches an exercise is not the one that it is printed on.
+    source = f"{re.sub(r', p[.] [^,]+$', '', source)}: {label}" if label else source
     if grill and asked.grill:
         total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
-        return f"{grill.kind.capitalize()}, {grill.asked.index(asked.record) + 1}{total}. From {source}."
+        return (
+            f"{grills.name_of(grill.kind).capitalize()}, {grill.asked.index(asked.record) + 1}{total}. From {source}."
+        )
     if asked.review and mistake:
         day = when(mistake.day, lesson.today).replace("today", "earlier today")
         what = "one" if mistake.question.id == asked.question.id else "point"
@@ -120,6 +167,15 @@ def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: 
 
 def show_grounds(turn: TurnContext, question: Question) -> None:
     """What the right answer rests on: its parts, or else its reason and the source's words."""
+    if question.label and not question.keys:
+        _show_section(turn, question)
+        return
+    if question.label and (parts := form_of(question).answer_parts()):
+        turn.events.say("passage", _TABLE.sub("", parts[0]).strip())
+        for text in (found[0].strip() for found in _TABLE.finditer(parts[0])):
+            turn.events.say("passage", text, part="table", rows=rows_in(text))
+        _show_placed(turn, question, question_sources.figures_named(turn.lesson.course, question.answer_figures))
+        return
     if parts := form_of(question).answer_parts():
         turn.events.say(
             "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=turn.lesson.address(question)
@@ -134,6 +190,25 @@ def show_grounds(turn: TurnContext, question: Question) -> None:
             "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=turn.lesson.address(question)
         )
         turn.events.say("passage", question.evidence)
+
+
+def _show_section(turn: TurnContext, question: Question) -> None:
+    """For an exercise with no answer: a problem's method, or else what its section says."""
+    is_problem = not form_of(question).in_own_words and not question.options
+    where = turn.lesson.origin(question, is_key_shown=True)
+    turn.events.say("source", f"From {where}:", location=turn.lesson.address(question))
+    method = [hint.partition("\n")[2] or hint for hint in question.hints] * is_problem
+    for text in filter(None, [question.why, *(method or question_sources.sentences_for(turn.lesson.course, question))]):
+        turn.events.say("passage", text)
+    turn.events.say("note", "/example works a similar one." if is_problem else "/passage and /page show more of it.")
+
+
+def note_if_it_helps(turn: TurnContext, texts: Sequence[str], how: str) -> None:
+    """Records what was shown as help, but only if it bears on the open question."""
+    asked = turn.lesson.asked
+    if asked and any(topics.helps_with(text, asked.question) for text in texts) and turn.lesson.note_help(how):
+        turn.events.say("note", IN_VIEW)
+    note_shown(turn, texts, how)
 
 
 def note_seen(turn: TurnContext, seen: Sequence[PointStatus], how: str) -> None:

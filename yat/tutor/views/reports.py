@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
+from yat.rules.mastery import grills
 from yat.rules.mastery.outcomes import STATES
 from yat.study.mastery.reports import Report
 from yat.text.tokens import counted, shorten
@@ -28,7 +29,7 @@ def show_today(events: EventStream, report: Report) -> None:
     rows += [["Next point", next_in_words(report)]] if report["next_point"] else []
     rows += [["Open mistakes", str(report["open_mistakes"])]] * bool(report["open_mistakes"])
     rows += [["Pending notes", str(report["pending_notes"])]] * bool(report["pending_notes"])
-    rows += [["Unfinished", f"your {report['grill']}"]] * bool(report["grill"])
+    rows += [["Unfinished", f"your {grills.name_of(report['grill'])}"]] * bool(report["grill"])
     table(events, rows)
     _forecast(events, report["forecast"])
 
@@ -69,13 +70,15 @@ def forecast_in_words(forecast: Report) -> str:
     parts.append(
         {
             "ready": "What remains is to keep up the reviews.",
-            "past": "That date has passed; env.toml can take a new one.",
+            "past": "That date has passed; `yat goal` takes a new one.",
             "too_early": "It is too early to know your pace.",
             "on_track": "At your recent pace, all of them will be by then.",
             "behind": f"At your recent pace, {forecast['explained_by_then']} will be by then.",
         }[forecast["outlook"]]
     )
-    if forecast["outlook"] in ("behind", "too_early") and forecast["needed_per_lesson"]:
+    if forecast["outlook"] in ("behind", "too_early") and not forecast["fits"]:
+        parts.append("It does not all fit before then, and `yat goal` says what to drop.")
+    elif forecast["outlook"] in ("behind", "too_early") and forecast["needed_per_lesson"]:
         parts.append(f"Finishing takes {counted(forecast['needed_per_lesson'], 'new point')} a lesson.")
     if forecast["recall_rate"] is not None:
         parts.append(f"You got {forecast['recall_rate']:.0%} of your recent reviews.")
@@ -146,6 +149,8 @@ def show_why(events: EventStream, report: Report) -> None:
     events.say("plain", "\n".join(lines) or "No question on it has been put yet.")
     if report["next_review"] and not report["suspended"]:
         events.say("plain", f"Next review: due on {report['next_review']}.")
+    if report["practised"]:
+        events.say("plain", f"Exercises counted for it in part on {', '.join(map(str, report['practised']))}.")
     if report["waits_for"]:
         events.say("plain", f"It builds on {', '.join(report['waits_for'])}, which you have yet to explain.")
 

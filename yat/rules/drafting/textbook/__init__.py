@@ -1,0 +1,1 @@
+"""Drafts points from what a textbook's author set: objectives, worked examples and exercises."""

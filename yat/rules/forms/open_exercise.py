@@ -1,0 +1,34 @@
+"""One of the book's questions that is answered in words. Rules cannot judge it."""
+
+from yat.rules.forms.form import Hints, Ruling
+from yat.rules.forms.problem import Problem
+from yat.rules.grading.own_words import says_something
+
+
+class OpenExercise(Problem):
+    name = "open"
+    in_own_words = True
+
+    def say_correct(self) -> str:
+        return "Correct"
+
+    def say_how_to_answer(self) -> str:
+        return "Say it as you would to a friend."
+
+    def say_try_again(self, met: object) -> str:
+        return "That is too little to judge. Try once more, in a sentence or two."
+
+    def grade(self, text: str) -> Ruling:
+        return "unsure" if any(map(str.isalnum, text)) else "partial"
+
+    def may_be_pasted(self, text: str) -> bool:
+        return True
+
+    def is_worth_keeping(self, text: str) -> bool:
+        return says_something(text, self.question.prompt)
+
+    def hints(self) -> Hints:
+        return Hints("Which of the section's terms or ideas is it about? Say what that is first, and then apply it.")
+
+    def targets(self) -> list[str]:
+        return list(self.question.keys[:1])

@@ -1,0 +1,77 @@
+"""One of the book's problems, with its answer as printed, or with none."""
+
+from collections.abc import Sequence
+
+from yat.extract.textbook.choices import lettered
+from yat.records.kinds import Idea
+from yat.rules.forms.choice import lettered_options
+from yat.rules.forms.form import Form, Hints, Ruling
+from yat.rules.grading.results import grade_results
+from yat.text.formulas.readable import readable
+
+_SHORT_KEY = 4  # words; a longer one is a worked solution, which no title or question gives away
+
+
+class Problem(Form):
+    name = "problem"
+
+    def lines(self) -> list[str]:
+        if self.question.options:
+            return lettered_options(self.question.options)
+        return ["Answer every part in one message."] * bool(lettered(self.question.prompt)[1])
+
+    def answer(self) -> str:
+        return "".join(self.question.keys[:1]) or self.question.evidence
+
+    def answer_parts(self) -> list[str]:
+        return list(self.question.keys[:1])
+
+    def say_answer(self) -> str:
+        return (
+            "Here is the book's answer."
+            if self.question.keys
+            else "The book prints no answer, but this is what it says."
+        )
+
+    def say_correct(self) -> str:
+        return f"Correct: {' '.join(self.answer().split()).removesuffix('.')}" if self.question.keys else "Correct"
+
+    def say_unsure(self) -> str:
+        if self.question.keys:
+            return "Compare yours with the book's answer."
+        return "The book prints no answer, so check yours against what it says."
+
+    def say_how_to_answer(self) -> str:
+        return "Give your own result."
+
+    def grade(self, text: str) -> Ruling:
+        keys = self.question.keys
+        if any(_folded(text) == _folded(key) for key in keys):
+            return "correct"
+        rulings = {grade_results(text, key) for key in keys}
+        return "correct" if "correct" in rulings else "wrong" if rulings == {"wrong"} else "unsure"
+
+    def is_surely_an_answer(self, text: str) -> bool:
+        return text.casefold().strip(" .!") in ("yes", "no")
+
+    def takes_sentences(self) -> bool:
+        return True
+
+    def is_for_learner(self) -> bool:
+        return not self.question.keys
+
+    def criteria(self) -> Sequence[Idea]:
+        return [Idea(about=self.question.prompt, says=self.answer())]
+
+    def hints(self) -> Hints:
+        return Hints("Write down what is given and what is asked, each with its symbol or its name.")
+
+    def telling_keys(self) -> Sequence[str]:
+        return [key for key in self.question.keys if len(key.split()) <= _SHORT_KEY]
+
+    def clue(self) -> str:
+        return self.question.prompt
+
+
+def _folded(text: str) -> str:
+    return "".join(readable(text).split()).removesuffix(".")

@@ -1,0 +1,1 @@
+"""When a point comes back: the ladder, FSRS, and the fit of FSRS to a learner."""

@@ -1,0 +1,1 @@
+"""Sets an exam, plans for it, and finds what to practise."""

@@ -1,0 +1,56 @@
+"""The /commands for an exam: its plan, a mock exam, the book's problems and the weak topics."""
+
+import re
+
+from yat.errors import YatError
+from yat.rules.messages.exam_details import details_in
+from yat.study.exam import goal, practice_sets, weak_report
+from yat.study.mastery import next_point
+from yat.text.tokens import counted
+from yat.tutor.lesson import next_step
+from yat.tutor.turn.context import TurnContext
+from yat.tutor.views.exam import show_plan, show_weak_topics
+
+_COUNT = re.compile(r"(\d{1,8})(?: questions)?(?:$| (?=[^\W\d]))")
+
+
+def set_goal(turn: TurnContext, argument: str) -> None:
+    lesson = turn.lesson
+    if argument.casefold() in ("clear", "--clear", "none"):
+        goal.clear_goal(lesson)
+        turn.events.say("plain", "No exam is set any more.")
+        return
+    details = details_in(argument, lesson.today)
+    if any(part is not None for part in details) or (argument and not lesson.env.spec.goal_date):
+        goal.set_goal(lesson, details)
+    elif re.search(r"\d", argument):
+        raise YatError("I found no date or chapters in that. Write it as: /goal 20 January, chapters 3-5, mon wed fri")
+    show_plan(turn.events, goal.report(lesson), lesson.title_check(), in_chat=True)
+    lesson.points_offered = max(lesson.points_offered, goal.lesson_length(lesson))
+    asked, scope = lesson.asked, next_point.exam_scope(lesson)
+    is_elsewhere = not asked or (scope and not asked.review and asked.unit not in [step.title for step in scope])
+    if details.chapters and is_elsewhere and not lesson.progress.practice.grill:
+        if asked:
+            lesson.skip()
+        turn.events.say("note", "Press Enter to start on it.")
+
+
+def mock(turn: TurnContext, argument: str) -> None:
+    count = _COUNT.match(argument)
+    chapters = argument[count.end() if count else 0 :].strip()
+    exam = practice_sets.start_mock_exam(turn.lesson, int(count[1]) if count else None, chapters)
+    turn.events.say("block", f"Mock exam: {counted(len(exam.questions), 'question')}")
+    turn.events.say("note", "There are no hints, and nothing is marked until the end. /skip passes, and /stop ends it.")
+    next_step.ask_next(turn)
+
+
+def problems(turn: TurnContext, wanted: str) -> None:
+    quiz = practice_sets.start_problems(turn.lesson, wanted)
+    turn.events.say("block", f"The book's exercises: {len(quiz.questions)}")
+    turn.events.say("note", "Each answer is marked at once. /skip passes, and /stop goes back to the lesson.")
+    next_step.ask_next(turn)
+
+
+def weak(turn: TurnContext, _: str) -> None:
+    turn.lesson.need_open_book("looking back")
+    show_weak_topics(turn.events, weak_report.weak_rows(turn.lesson), turn.lesson.title_check())
