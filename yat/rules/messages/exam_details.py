@@ -53,7 +53,7 @@ def details_in(text: str, today: date) -> ExamDetails:
 
 
 def date_in(text: str, today: date) -> date:
-    if not (day := details_in(f"on {text}", today).date):
+    if not (day := details_in(f"on {text}", today).day):
         raise YatError(f"{text!r} is no date. Write it as {today + timedelta(14)}, 20 January or in 2 weeks.")
     return day
 
