@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import projects
 from tests.support.books import write_textbook
+from tests.support.course_book import write_course_epub
 from tests.support.deeptutor import StandIn
 from tests.support.learner import Learner
 from tests.support.model_server import ModelServer
@@ -122,3 +123,10 @@ def _problems_of_shipped_envs():
 def terms_asked_one_way(monkeypatch):
     """For tests of other rules, in which a term's first review has to be the question of its gate again."""
     monkeypatch.setattr("yat.rules.mastery.question_bank.meaning", lambda point: None)
+
+
+@pytest.fixture
+@shared_setup
+def student(learner):
+    """The same learner, with a textbook of three chapters added."""
+    learner.ok("add", write_course_epub(learner.folder / "course.epub"))

@@ -170,7 +170,7 @@ def test_format_1_with_every_file(learner):
     assert harness_text("agents/repair.md", fault="it is cut short").endswith("Be brief.")
 
 
-def test_format_1_with_lessons_a_mistake_a_note_and_a_profile_line(learner):
+def test_format_1_with_lessons_a_mistake_a_note_and_a_profile_line(learner, terms_asked_one_way):
     """Commit adbedf3 wrote it. In `bio`, the source was corrected after the lesson, and one key was edited by hand."""
     restore(learner, "format-1-with-lessons")
     stored = learner.on(3).records()
@@ -188,3 +188,10 @@ def test_format_1_with_lessons_a_mistake_a_note_and_a_profile_line(learner):
 
     assert run_nightly(learner.home).problems == [] and learner.sql("FROM quarantine") == []
     assert [record for record in stored if record not in learner.records()] == []
+
+
+def test_format_1_with_an_exam_a_dropped_question_and_an_omitted_chapter(learner):
+    restore(learner, "format-1-with-an-exam")
+    plan = learner.on(3).ok("goal", "--json").json
+    assert (plan["date"], plan["chapters"], plan["points_left"]) == ("2027-03-20", [1, 2], 1)
+    assert "Winter" in learner.ok("practice", "include", "3").out
