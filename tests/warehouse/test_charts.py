@@ -18,7 +18,7 @@ from yat.warehouse.publish import publishing
 
 @pytest.fixture
 @shared_setup
-def veteran(terms_asked_one_way, reader):
+def veteran(reader, terms_asked_one_way):
     """Three gates on the 1st; on the 2nd one review passed and one missed; on the 9th a hint, then a pass."""
     reader.chat(*COLONY)
     reader.on(2).chat("drone", "wasp")

@@ -14,6 +14,7 @@ from yat.records.kinds import Purpose, Question
 from yat.rules.drafting import revisions
 from yat.rules.drafting.chapters import Chapter, numbered
 from yat.rules.drafting.passages import Passage
+from yat.rules.exam.mock_exam import is_set
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.answers_seen import answered_by
@@ -51,6 +52,7 @@ class Lesson(Study):
         self.passages_shown: list[Passage] = []
         self.slash_is_command = False  # the caller has told commands from answers already
         self.parked: Asked | None = None  # while its prerequisite is asked
+        self._exam_units: set[str] = set()  # whose reviews and new points go before other reviews
         self._told: list[kinds.CourseRevised] = []
         self._neighbours = self._journal.neighbours(learner.files)
         self.numbered: list[str] | None = None  # what this window last listed: see `numbered_lists`
@@ -148,7 +150,11 @@ class Lesson(Study):
     def due(self) -> list[reviews_due.DueReview]:
         last = self.progress.practice.last_question()
         status = self.mastery.find(last.question.point) if last else None
-        return self.due_today(after_unit=status.point.unit if status else None)
+        self._exam_units = {step.title for step in next_point.exam_scope(self)}
+        return sorted(self.due_today(after_unit=status.point.unit if status else None), key=self._is_outside_exam)
+
+    def _is_outside_exam(self, review: reviews_due.DueReview) -> bool:
+        return bool(self._exam_units and review.status and review.status.point.unit not in self._exam_units)
 
     def has_had_enough(self) -> bool:
         points = {asked.question.point for asked in self.so_far() if asked.purpose == "gate" and not asked.review}
@@ -166,7 +172,9 @@ class Lesson(Study):
         asked_today = [asked for asked in self.progress.practice.asked.values() if asked.day == self.today]
         recent = asked_today[-_REVIEWS_IN_A_ROW:]
         needs_a_change = len(recent) == _REVIEWS_IN_A_ROW and all(asked.review for asked in recent)
-        wants_new = (not due or needs_a_change) and not (reviews and self.has_had_enough())
+        wants_new = (not due or self._is_outside_exam(due[0]) or needs_a_change) and not (
+            reviews and self.has_had_enough()
+        )
         if wants_new and reviews and (exercise := self._exercise_to_put_in()):
             return self.ask(*exercise, "check")
         if wants_new and (upcoming := next_point.upcoming(self)):
@@ -181,7 +189,7 @@ class Lesson(Study):
         """After a run of yat's own questions, an unused exercise on a point that was lately passed."""
         practice = self.progress.practice
         latest = [asked.question for asked in list(practice.asked.values())[-_LATEST:]]
-        own = list(map(question_bank.is_exercise, latest))
+        own = list(map(is_set, latest))
         if not latest or own[-1] or sum(own) >= _AUTHORS_SHARE * len(own):
             return None
         recent = dict.fromkeys(asked.question.point for asked in reversed(practice.asked.values()))
@@ -189,7 +197,8 @@ class Lesson(Study):
             (status, question.model_copy(update={"in_part": True}))
             for status in map(self.mastery.find, recent)
             if status and status.standing.is_explained and not status.suspended and not status.mistake
-            for question in question_bank.unused_exercises(status.point, self.progress)[:1]
+            for question in question_bank.unused_exercises(status.point, self.progress)
+            if is_set(question) and (question.keys or status.point.kind != "procedure")
         ]
         return min(unused, key=lambda pair: not pair[1].keys, default=None)
 
@@ -203,7 +212,7 @@ class Lesson(Study):
             was_tried_once = tries.today == 1 and tries.skipped != self.today
             if can_return and was_tried_once and len(due) < self.env.spec.reviews_per_day:
                 return self._seal(question, "check", status.point.unit, review=True)
-        return self._bring_back(due[0]) if due else self.ask_next()
+        return self._bring_back(due[0]) if due and not self._is_outside_exam(due[0]) else self.ask_next()
 
     def _bring_back(self, due: reviews_due.DueReview) -> Asked:
         status = due.status

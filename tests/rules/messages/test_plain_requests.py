@@ -35,3 +35,19 @@ def test_a_request_is_the_whole_message(message, command):
 )
 def test_an_exam_is_read_from_plain_words(message, details):
     assert details_in(message, date(2026, 12, 31)) == details
+
+
+@pytest.mark.parametrize(
+    ("message", "command"),
+    [
+        ("final exam 18 Jan, only chapter 4", "goal"),
+        ("I missed yesterday, am I still on track?", "goal"),
+        ("take me to the elasticity chapter", "goto"),
+        ("I don't get it, put it another way", "explain"),
+        ("skip chapter 3, it is not on the exam", "omit"),
+        ("the key is wrong, it should be 5", "fix"),
+        ("I want to add my own question", "write"),
+    ],
+)
+def test_looser_wordings(message, command):
+    assert request_in(message).command == command

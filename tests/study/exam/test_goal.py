@@ -61,3 +61,17 @@ def test_weak_topics_come_with_their_evidence_and_one_step_practises_them(studen
     *_, weak, quiz = student.chat(*FIRST_CHAPTER, "wasp glue", "", "What am I weakest at?", "quiz me on my weak spots")
     assert "2.1 Building" in weak.text and "wasp glue" in weak.text and "1.1 Groundspeed" not in weak.text
     assert "2.1 Building" in quiz.text
+
+
+def test_an_exams_chapters_may_be_named_by_their_titles(student):
+    assert "on chapters 2, 3" in student.chat("my flight exam is on 20 March, and covers comb and winter")[-1].text
+
+
+def test_an_exams_new_points_go_before_the_reviews_of_other_chapters(student):
+    student.chat(*FIRST_CHAPTER)
+    student.on(2).ok("goal", "--date", "2027-03-20", "--chapters", "3")
+    assert "share their heat" in student.chat()[0].of("question")
+
+
+def test_the_question_on_screen_at_a_stop_is_not_scored(student):
+    assert "1 of 1 correct" in student.chat("/problems 2.1", "b", "/stop")[-1].text

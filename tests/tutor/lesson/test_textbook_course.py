@@ -100,3 +100,23 @@ def test_a_message_that_may_be_a_request_is_graded_only_if_the_learner_says_so(s
     assert "Is that your answer?" in asked.text and student.verdicts() == []
     student.chat("something easier today", "y")
     assert len(student.verdicts()) == 1
+
+
+def test_a_no_to_that_question_is_no_answer(student):
+    student.chat(*EXAMPLE, "this is too boring", "no")
+    assert student.verdicts() == ["correct"] * 2 and student.records("answer_referred") == []
+
+
+def test_the_lesson_keeps_the_books_order_after_a_miss(student):
+    assert "840 metres" in student.chat("wasp", "", "headwind")[-1].text
+
+
+def test_two_glossary_entries_for_one_thing_are_one_point_with_both_names(learner):
+    chapter = """<h1>Chapter 1: Stores</h1><p>A dearth, or nectar gap, comes in June. Bees rob, and keepers feed.</p>
+    <h3>Glossary</h3><dl><dt>dearth</dt><dd>a time when few plants are in flower; also called a nectar gap</dd>
+    <dt>nectar gap</dt><dd>a time when few plants are in flower; also called dearth</dd>
+    <dt>syrup</dt><dd>sugar and water that a keeper feeds to a colony</dd></dl>"""
+    learner.ok("add", write_epub(learner.folder / "stores.epub", {"one.xhtml": chapter}))
+    learner.chat()
+    keys = [question["answers"] for point in points_of(learner) for question in point.get("questions", ())]
+    assert keys == [["dearth", "nectar gap"], ["syrup"]]

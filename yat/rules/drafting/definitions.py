@@ -30,6 +30,7 @@ _CUE_BEFORE = re.compile(
     rf"(?= an? $)|\bheiß(?:t|en)\b.{{0,40}}|\bnenn(?:t|en)\b.{{0,40}}|appell?ée?s?|se llaman?) {_ARTICLE}?[“\"‘„]?$",
     re.IGNORECASE,
 )
+_IN_A_CLAUSE = re.compile(rf"\b(?:when(?:ever)?|if|because|since|of) {_ARTICLE}$", re.IGNORECASE)
 _CUE_AFTER = re.compile(
     r"[”\"’“]?(?: \([^()]{1,40}\))?(?:,? (?:which |that )?(?:is|are|means?|states|refers? to|denotes?|consists? of"
     r"|describes|ist|sind|est|es|genannt)\b|, (?:an?|the|i\.e\.) )"
@@ -103,7 +104,9 @@ def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[TermMentio
             before = sentence[: found.start()]
             is_noun = bool(re.search(rf"\b{_ARTICLE}$", before, re.IGNORECASE))
             opens = re.fullmatch(rf"(?:[^,]{{1,40}}, )?{_ARTICLE}?[“\"‘„]?", before, re.IGNORECASE)
-            explained = _CUE_AFTER.match(sentence, found.end()) and (opens or is_noun)
+            is_subject = opens or (is_noun and not _IN_A_CLAUSE.search(before))
+            is_denied = re.match(r"\W? (?:is|are) not\b", sentence[found.end() :], re.IGNORECASE)
+            explained = _CUE_AFTER.match(sentence, found.end()) and is_subject and not is_denied
             yield TermMention(term, 3 if explained or _CUE_BEFORE.search(before[-70:]) else int(is_noun))
     for match in (_NAMED.search(sentence), _SUBJECT.match(sentence), _NAMED_UNSPACED.search(sentence)):
         term = next(group for group in match.groups() if group) if match else ""

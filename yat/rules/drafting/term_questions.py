@@ -31,7 +31,8 @@ _REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|i
 _CITES = re.compile(r" \((?:see )?(?:Figure|Table|Fig\.) [^()]{1,20}\)")
 _ON_ONE_CASE = re.compile(
     r"\b(?:(?:Figure|Table|Example) \d|(?:the|this|our) (?:\w+ )?(?:example|figure|table|diagram)s?\b|[Ff]or example"
-    r"|(?:above|below)[.,)]|would say|[Ii]f you)|^(?:In (?:other words|th\w+ case)|That is|Thus|So|Here|However)\b"
+    r"|(?:above|below)[.,)]|would say|[Ii]f you|this way)"
+    r"|^(?:In (?:other words|th\w+ case)|That is|Thus|So|Here|However)\b"
     r"|\d,\d,"
 )
 
@@ -61,8 +62,12 @@ def _from_glossary(passages: Sequence[Passage], glossary: Sequence[GlossaryEntry
     in_glossary = [is_glossary(passage.section) for passage in passages]
     ends_of_glossaries = [place for place, pair in enumerate(pairwise(in_glossary)) if pair == (True, False)]
     pointers = [(term_id(see[1]), entry.term) for entry in glossary if (see := _SEE.fullmatch(entry.meaning))]
+    listed_already: set[str] = set()  # under another of its names
     for entry in (entry for entry in glossary if not _SEE.fullmatch(entry.meaning)):
         names = _names_of(entry)
+        if term_id(names[0]) in listed_already:
+            continue
+        listed_already.update(map(term_id, names))
         keys = tuple(dict.fromkeys([*names, *(other for term, other in pointers if term == term_id(names[0]))]))
         meaning = _ALSO_FIRST.sub("", entry.meaning)
         mentions = list(_mentions_of(names, meaning, passages))
@@ -156,13 +161,23 @@ def _introduced(passage: Passage, chapter: Sequence[Passage]) -> Iterator[TermQu
                 stems = set(content_terms(term))
                 uses = [other for other in chapter if stems <= other.terms]
                 is_new = any(other is passage for other in uses[:3])
-                if strength and term in block.terms and term.islower() and is_new and len(uses) >= _COMES_BACK:
+                is_stressed = strength and term in block.terms and term.islower()
+                if is_stressed and is_new and len(uses) >= _COMES_BACK and _says_what_it_is(sentence, term):
                     texts = [*parts[turn:], *(b.text for _, b in passage.pieces[place + 1 : place + 3] if b.reliable)]
                     is_equation_next = any(b.kind == "equation" for _, b in passage.pieces[place + 1 : place + 2])
                     texts = texts[: 4 if turn + 2 >= len(parts) and is_equation_next else min(2, len(parts) - turn)]
                     meaning = " ".join([*parts[max(0, turn - 1) : turn], *texts])
                     if len(meaning) <= _MEANING_CHARS:
                         yield TermQuestion(1, page, "", (term,), " ".join(sentence.split()), meaning)
+
+
+def _says_what_it_is(sentence: str, term: str) -> bool:
+    """It stands by itself, and the term is its subject or the name that it gives."""
+    name = rf"\W?{re.escape(term)}\W?"
+    is_subject = rf"{name}(?: (?:of|between|in|for) [^,.]{{0,60}}?)? (?:is|are|means?) "
+    defines = re.search(rf"{is_subject}|\bcall\w* [^.]*{name}|\bis the {name} of", sentence)
+    is_whole = sentence[:1].isupper() and not _REFERS_BACK.match(sentence) and not _ON_ONE_CASE.search(sentence)
+    return bool(defines) and is_whole
 
 
 def whole_sentences(text: str) -> Iterator[tuple[str, str]]:
@@ -184,7 +199,8 @@ def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
     found = [_SHORT_FORM.match(after), _OTHER_NAME.match(after) if "called" in text else None]
     names = [group for match in found if match for group in match.groups() if group]
     if also := _ALSO_CALLED.search(text):
-        names += re.findall(r"[“\"]([^”\".,]{2,30})", also[0])
+        bare = re.split(r",? or (?:an? |the )?|, ", re.sub(r"^. also called (?:an? |the )?|\.$", "", also[0]))
+        names += re.findall(r"[“\"]([^”\".,]{2,30})", also[0]) or [name for name in bare if 1 < len(name) <= 30]
     return tuple(dict.fromkeys([term, *names]))
 
 
@@ -197,9 +213,10 @@ def _by_meaning(meaning: str, keys: tuple[str, ...]) -> str:
 
 
 def _gives_away(clue: str, term: str) -> bool:
-    """It has every word of the term, or a relative of each."""
+    """It has every word of the term or a relative of each, or a gap that is part of a longer word."""
     said = content_terms(clue)
-    return all(any(word.startswith(own[: max(_ROOT, len(own) - 2)]) for word in said) for own in content_terms(term))
+    has_all = all(any(word.startswith(own[: max(_ROOT, len(own) - 2)]) for word in said) for own in content_terms(term))
+    return has_all or f"-{GAP}" in clue
 
 
 def gap_in(context: str, keys: tuple[str, ...]) -> str | None:

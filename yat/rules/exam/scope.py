@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from yat.errors import YatError
+from yat.extract.roles import split_number
 from yat.rules.drafting.chapters import Chapter, numbered
+from yat.text.tokens import content_terms
 
 _RUN = re.compile(r"(\w{1,4}?)(?: ?(?:[-–—]|\.\.|to|through|thru) ?(?:chapter )?(\w{1,4}))?")
 
@@ -27,3 +29,10 @@ def chapters_named(text: str, chapters: Sequence[Chapter]) -> list[tuple[str, Ch
     missing = next((end for pair in ends for end in pair if end not in map(str.casefold, labels)), text)
     known = f"They run from {labels[0]} to {labels[-1]}." if labels else "This subject has no chapters yet."
     raise YatError(f"There is no chapter {missing}. {known}")
+
+
+def chapters_titled(text: str, chapters: Sequence[Chapter]) -> str:
+    """The numbers of those whose whole title the text has, as a list for `chapters_named`."""
+    said = f" {' '.join(content_terms(text))} "
+    titles = ((label, " ".join(content_terms(split_number(one.title)[1]))) for label, one in numbered(chapters))
+    return ",".join(label for label, title in titles if label and title and f" {title} " in said)

@@ -193,7 +193,8 @@ def gate(point: Point, progress: Progress, today: date) -> Question | None:
         return least_asked([question for question in rested if not question.label], progress)
     if point.kind != "fact" and any(map(is_exercise, open_ended)):
         has_had_enough = sum(tries_of(question).day == today for question in open_ended) >= _TRIES_A_DAY
-        return None if has_had_enough else least_asked(rested, progress)
+        has_answers = point.kind == "procedure" and any(question.keys for question in open_ended)
+        return None if has_had_enough else least_asked([q for q in rested if q.keys or not has_answers], progress)
     unseen = [question for question in rested if not tries_of(question).times]
     if point.kind == "procedure" and unseen:
         return unseen[0]

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from yat.records.kinds import Question
+from yat.rules.messages.exam_details import MONTH
 from yat.rules.messages.requests import is_request
 from yat.text.numerals import NUMBER_WORDS
 from yat.text.tokens import content_terms, lowered
@@ -11,6 +12,7 @@ from yat.text.tokens import content_terms, lowered
 _LONGEST = 300  # characters
 _POLITE = re.compile(
     r"^(?:(?:hm+|ok(?:ay)?|so|but|and|wait|sorry|well|now|just|actually|please|pls|hey|hi|no|thanks)\W+"
+    r"|i (?:still )?don'?t (?:get|understand)(?: it| this| that)?[,.] "
     r"|(?:can|could|would|will) (?:you|we) |(?:can|could|may) i |let'?s |let me |i(?:'d| would) like (?:you )?(?:to )?"
     r"|i (?:want|need|wanna) (?:you )?(?:to )?)+|(?:\W+(?:please|pls|thanks|thank you|now|instead|first"
     r"|for me))*[\s.!?]*$"
@@ -35,10 +37,13 @@ _REQUESTS = {
     "goal clear": rf"(?:clear|cancel|remove|delete|forget) (?:my|the) (?:goal|plan|{_EXAM})",
     "goal": r"(?P<words>(?:(?:i|we)(?: have|'ve)?(?: got)? (?:an?|my|our)|there(?:'s| is) an?|my"
     rf"|our) (?:\w+ )?{_EXAM}\b.*"
-    rf"|(?:the )?{_EXAM} (?:is |date |was |has )?(?:on|in|covers|next|tomorrow|moved)\b.*"
+    rf"|(?:the )?{_EXAM}:? (?:is |date |was |has )?(?:on|in|covers|next|tomorrow|moved)\b.*"
+    rf"|(?:\w+ )?{_EXAM}\b.*(?:\bch(?:apters?|\.)? ?\d|\d(?:\w\w)? {MONTH}|\b{MONTH} \d).*"
     rf"|(?:set|change|move|make) (?:me )?(?:an?|my|the) (?:study |exam |revision )?(?:goal|plan|{_EXAM})\b.*"
     rf"|i (?:can |will )?(?:only )?study (?:only )?(?:on |every ).*day.*)"
-    rf"|(?:{_GIVE}|what'?s |what is )(?:my|the) (?:study |exam |revision )?(?:plan|goal|schedule)|am i on track",
+    rf"|(?:{_GIVE}|what'?s |what is )(?:my|the) (?:study |exam |revision )?(?:plan|goal|schedule)"
+    r"|(?:.*\W)?(?:am i (?:still )?on track|re-?plan|i(?: am|'m) behind"
+    r"|i missed (?:yesterday|a day|\w+ days))(?:\W.*)?",
     "problems": rf"{_GIVE}?{_SOME}(?:practice )?(?:problems|exercises|questions)(?: from the book)?"
     rf" (?:for|on|from|of|in) (?:{_PLACE}|th(?:is|e) (?:section|book|chapter)|(?P<words>.+))"
     rf"|{_GIVE}{_SOME}(?:practice )?(?:problems?|exercises?)|{_GIVE}?{_SOME}practice problems?",
@@ -56,17 +61,21 @@ _REQUESTS = {
     "known": rf"i (?:already )?know (?:{_CHAPTER}|(?:all )?(?:of )?(?:this|that|it)(?: stuff| material| all)?)"
     r"(?: already| well)?|(?:mark|test out of) (?:chapter (?P<words>\d+)|this(?: chapter)?)(?: as known)?",
     "omit": r"(?:skip|omit|drop|leave out|remove|i (?:don'?t|do not) (?:need|want)(?: to (?:study|learn"
-    rf"|do))?) {_CHAPTER}"
+    rf"|do))?) {_CHAPTER}(?:[,;] .*)?"
     rf"|chapter (?P<words>\d+) (?:isn'?t|is not|won'?t be) (?:on|in) (?:the|my) {_EXAM}",
     "quiz": rf"(?:quiz|test) me(?: on (?P<words>.+))?|{_GIVE}an? quiz",
     "chapters": rf"(?:{_GIVE}|what are ){_SOME}(?:chapters|(?:table of )?contents|progress)|how am i doing",
     "goto": r"(?:(?:go|jump|move|skip|switch|take me)(?: back| on| ahead)? to|study|start(?: with| on| at)?|teach me|do"
     rf"|learn) (?:{_PLACE}|(?:the )?(?P<words>next (?:chapter|section)|page \d+))|(?:chapter"
     r"|section) (?P<other>[\d.]*\d)"
-    r"|(?P<next>next (?:chapter|section))|(?:go|jump|take me) to the (?:chapter|section) (?:on|about) (?P<title>.+)",
+    r"|(?P<next>next (?:chapter|section))"
+    r"|(?:go|jump|take me) to (?:the )?(?:(?:chapter|section) (?:on|about) )?(?P<title>.+?)(?: chapter| section)?",
     "lookup --all": rf"(?:search|look) {_EVERYWHERE} for (?P<words>.+)|(?:search for|search|look up"
     r"|find) (?P<other>.+?)"
     rf" {_EVERYWHERE}",
+    "fix": r"(?:i think )?(?:th(?:e|is|at)|your) (?:answer )?(?:key|answer|question|wording) is (?:wrong|bad|broken"
+    r"|incorrect|unclear)(?:\W.*)?|(?:fix|edit|correct) (?:the|this) (?:answer )?(?:key|question|wording)",
+    "write": r"(?:add|write|make|create) (?:an?|my own|a new) (?:question|card|flashcard)s?(?: of my own)?",
     "today": r"what(?:'s| is) due(?: today)?|what (?:should|do) i (?:do|study) today",
     "skip": rf"skip {_THIS}",
     "show": r"(?:show|tell) me the (?:answer|solution)|show the (?:answer|solution)",

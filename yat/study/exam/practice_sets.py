@@ -63,7 +63,7 @@ def start_problems(lesson: Lesson, wanted: str = "") -> Grill:
         key=lambda pick: (
             tries_of(pick[1]).times,
             not pick[1].keys,
-            [int(n) for n in re.findall(r"\d+", pick[1].label)],
+            [int(n) for n in re.findall(r"\d+", pick[1].label)][::-1],  # by page, and then by number
         )
     )
     return grills.begin(lesson, "quiz", _prepared(lesson, picks[:_PROBLEMS]))

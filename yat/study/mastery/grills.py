@@ -112,6 +112,8 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | GrillResults:
     """The next question to answer or to judge, or else the results."""
     grill, progress = lesson.progress.practice.grill, lesson.progress
     assert grill
+    last = progress.practice.asked[grill.asked[-1]] if grill.asked else None
+    was_waiting = stop and last and not (last.answer or last.graded or last.missed)  # so it is neither right nor wrong
     is_over = stop or len(grill.asked) == len(grill.questions) or grills.placement_is_over(grill, progress)
     if not is_over and not _is_being_marked(lesson, grill):
         place = len(grill.asked)
@@ -128,7 +130,8 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | GrillResults:
                 return progress.practice.asked[record]
     passed = grills.tested_out(grill, progress) if grill.kind == "placement" else []
     lesson.record(kinds.GrillFinished(tested_out=tuple(passed)), [grill.record])
-    return GrillResults(grill.kind, [progress.practice.asked[record] for record in grill.asked], passed)
+    put = [progress.practice.asked[record] for record in grill.asked]
+    return GrillResults(grill.kind, put[:-1] if was_waiting else put, passed)
 
 
 def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:

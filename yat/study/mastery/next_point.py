@@ -72,6 +72,9 @@ def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[P
         if step in (scope := exam_scope(study)):
             behind |= set(steps) - set(scope)
         waived = {p.id for other in steps if other in behind or is_passed_over(study, other) for p in other.points}
+        # A textbook goes on in its own order after a miss, or the lesson would leap to its last sections.
+        if any(question.label for point in step.points for question in point.questions):
+            waived |= {point.id for point in step.points if study.mastery[point.id].standing.state != "new"}
         skipped = {point.id for point in step.points if place and step is here and study.course.is_before(point, place)}
         for point in step.points:
             if reviews_due.is_open(status := study.mastery[point.id]):

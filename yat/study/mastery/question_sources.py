@@ -1,12 +1,14 @@
 """Finds what the book has for a question: its figures, the passages that teach it, and other words for the same."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from yat.extract.document import Block, parse_location
 from yat.extract.textbook.captions import label_key
 from yat.records.kinds import Question
 from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.passages import Passage
+from yat.rules.drafting.textbook.author_points import OBJECTIVE
 from yat.rules.drafting.textbook.exercises import figure_checksum
 from yat.rules.drafting.textbook.matching import Matcher, subject_of
 from yat.rules.drafting.textbook.sections import sections_of
@@ -17,7 +19,7 @@ from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import passage_of
 from yat.text.tokens import content_terms
 
-_ENOUGH_CHARS = 300  # with fewer, the whole passage is shown
+_SUMMED_UP = 0.5  # of a question's words, for the summary to be worth showing
 _DEFINITIONS = 3
 
 
@@ -70,15 +72,26 @@ def reading_for(course: Course, question: Question) -> list[Passage]:
     return [passage for passage in around if passage == first or any(passage is other for other in others)] or [first]
 
 
-def sentences_for(course: Course, question: Question) -> list[str]:
-    """What its section says on a question that has no answer, after the glossary's words on its terms."""
+def paragraphs_for(course: Course, question: Question) -> list[str]:
+    """What its section says on a question that has no answer, after the glossary's words on its terms.
+
+    Passages are whole, since sentences picked from several would read as one false account.
+    """
     if not (reading := reading_for(course, question)):
         return []
     around, wanted = _around(course, question, reading[0]), subject_of(" ".join([question.prompt, *question.options]))
-    read = [one for one in around if one in reading or one.pieces[0].block.purpose == "summary"]
-    found = Matcher(around).sentences_for(wanted, read or reading)
-    if sum(map(len, found)) < _ENOUGH_CHARS:
-        found = [block.text for block in reading[0].paragraphs() if block.is_text or block.kind == "equation"]
+    summary = [one for one in around if one.pieces[0].block.purpose == "summary"]
+    summed_up, share = Matcher(around).reading_for(wanted, summary)
+    chosen = [*reading, *summed_up * (question.label == OBJECTIVE or share > _SUMMED_UP)]
+    for before, passage in pairwise(around):  # a list is read to its end
+        is_cut = before.pieces[-1].block.kind == "list" or before.pieces[-1].block.text.endswith(":")
+        chosen += [passage] * (before in chosen and is_cut and passage.pieces[0].block.kind == "list")
+    found = [
+        block.text
+        for passage in [one for one in chosen if one not in around] + [one for one in around if one in chosen]
+        for block in passage.paragraphs()
+        if block.reliable and (block.is_text or block.kind in ("equation", "code"))
+    ]
     entries = (entry for text in _texts(course, question) for entry in text.glossary)
     named = [entry for entry in entries if has_key(question.prompt, [entry.term.partition(" (")[0]])]
     named.sort(key=lambda entry: -len(entry.term))

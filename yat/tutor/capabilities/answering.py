@@ -2,7 +2,7 @@
 
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
-from yat.rules.messages.intent import classify, is_yes
+from yat.rules.messages.intent import chosen_numbers, classify, is_yes
 from yat.rules.messages.plain_requests import may_be_request
 from yat.rules.messages.requests import is_correction
 from yat.tutor.capabilities import chat
@@ -34,9 +34,13 @@ def take(turn: TurnContext, asked: Asked) -> None:
     intent = classify(turn.message, asked.question)
     if asked.stage == "judging":
         feedback.take_judgement(turn, asked)
-    elif _confirms(turn, asked):
+    elif _was_asked_which(asked) and is_yes(turn.message):
         feedback.take_answer(turn, asked, back=2)
-    elif intent == "go_on" or (intent == "remark" and not turn.dialogue):
+    elif (
+        (_was_asked_which(asked) and chosen_numbers(turn.message, 0) is not None)
+        or intent == "go_on"
+        or (intent == "remark" and not turn.dialogue)
+    ):
         chat.go_on(turn)
     elif asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
         if intent == "remark" or _gives_up(turn, intent):
@@ -69,9 +73,8 @@ def _is_doubtful(message: str, asked: Asked) -> bool:
     return is_open and form.grade(message) != "correct" and not (form.can_be_guessed and form.is_readable(message))
 
 
-def _confirms(turn: TurnContext, asked: Asked) -> bool:
-    """Whether it is a yes to `_ask_which`."""
-    before = asked.said[-2].text if len(asked.said) > 1 and is_yes(turn.message) else ""
+def _was_asked_which(asked: Asked) -> bool:
+    before = asked.said[-2].text if len(asked.said) > 1 else ""
     return bool(before) and classify(before, asked.question) == "answer" and _is_doubtful(before, asked)
 
 

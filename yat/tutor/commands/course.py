@@ -91,7 +91,8 @@ def fix(turn: TurnContext, argument: str) -> None:
     lesson = turn.lesson
     if not (found := _FIX.fullmatch(argument.strip())):
         raise YatError(
-            "Write /fix key TEXT or /fix question TEXT. For the question before this one, put last after /fix."
+            "Write /fix key TEXT or /fix question TEXT, or /drop to be rid of it. For the question before this one, "
+            "put last after the command."
         )
     was_open, asked = lesson.asked, question_edits.question_meant(lesson, last=bool(found[1]))
     is_key, text = found[2].casefold() in ("key", "answer"), found[3].strip()

@@ -3,6 +3,7 @@
 import re
 
 from yat.errors import YatError
+from yat.rules.exam.scope import chapters_titled
 from yat.rules.messages.exam_details import details_in
 from yat.study.exam import goal, practice_sets, weak_report
 from yat.study.mastery import next_point
@@ -21,6 +22,9 @@ def set_goal(turn: TurnContext, argument: str) -> None:
         turn.events.say("plain", "No exam is set any more.")
         return
     details = details_in(argument, lesson.today)
+    if details.chapters is None:
+        topics = re.split(r"\b(?:exam|test|midterm)\b", argument)[-1]  # and not the subject, in "my algebra exam"
+        details = details._replace(chapters=chapters_titled(topics, lesson.course.chapters) or None)
     if any(part is not None for part in details) or (argument and not lesson.env.spec.goal_date):
         goal.set_goal(lesson, details)
     elif re.search(r"\d", argument):
@@ -28,7 +32,7 @@ def set_goal(turn: TurnContext, argument: str) -> None:
     show_plan(turn.events, goal.report(lesson), lesson.title_check(), in_chat=True)
     lesson.points_offered = max(lesson.points_offered, goal.lesson_length(lesson))
     asked, scope = lesson.asked, next_point.exam_scope(lesson)
-    is_elsewhere = not asked or (scope and not asked.review and asked.unit not in [step.title for step in scope])
+    is_elsewhere = not asked or (scope and asked.unit not in [step.title for step in scope])
     if details.chapters and is_elsewhere and not lesson.progress.practice.grill:
         if asked:
             lesson.skip()

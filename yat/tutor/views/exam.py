@@ -96,7 +96,7 @@ def _name(topic: str, is_telling: IsTelling) -> str:
 def show_scores(events: EventStream, scores: Sequence[SectionScore], unstudied: Sequence[str]) -> None:
     """`unstudied` are the sections in which no point has been passed."""
     rows = [
-        [one.section, f"{one.correct} of {one.asked}", "not studied yet" * (one.section in unstudied)] for one in scores
+        [one.section, f"{one.correct} of {one.asked}", "not learned yet" * (one.section in unstudied)] for one in scores
     ]
     table(events, [["section", "correct", ""], *rows], ruled=True)
     lost = sorted((one for one in scores if one.correct < one.asked), key=lambda one: one.correct / one.asked)

@@ -197,8 +197,10 @@ def _show_section(turn: TurnContext, question: Question) -> None:
     is_problem = not form_of(question).in_own_words and not question.options
     where = turn.lesson.origin(question, is_key_shown=True)
     turn.events.say("source", f"From {where}:", location=turn.lesson.address(question))
-    method = [hint.partition("\n")[2] or hint for hint in question.hints] * is_problem
-    for text in filter(None, [question.why, *(method or question_sources.sentences_for(turn.lesson.course, question))]):
+    method = [equations for hint in question.hints if (equations := hint.partition("\n")[2])] * is_problem
+    for text in filter(
+        None, [question.why, *(method or question_sources.paragraphs_for(turn.lesson.course, question))]
+    ):
         turn.events.say("passage", text)
     turn.events.say("note", "/example works a similar one." if is_problem else "/passage and /page show more of it.")
 

@@ -23,11 +23,12 @@ OBJECTIVE = "Objective"
 _PROCEDURES = 3  # to a section
 _TAUGHT = 0.75  # the share of a question's words that its passages hold, if they are to stand in for an answer
 _AIMED_AT = 0.6  # the same for an objective, which its section sets out to teach
-_TOUCHED = 0.4  # and below which they have nothing to do with it
+_CHECKABLE = 0.55  # below which they cannot tell the learner whether an answer is right
+_TOUCHED = 0.4  # of an objective's words, in an exercise that belongs to it
 _ON_ITS_SUBJECT = 0.5  # of an objective's words, in an exercise that can be its gate
 _ALIKE = 0.12
 _TITLE_CHARS = 100
-_DEFINES = re.compile(r"(?:Define|Describe) (?!and)")
+_DEFINES = re.compile(r"(?:Define|Describe|Identify) (?!and)")
 _A_SKILL = re.compile(
     r"(?:Calculate|Compute|Solve|Perform|Determine|Derive|Convert|Find|Apply|Use|Make|Evaluate \w+ (?:expr|func)"
     r"|Simplify|Factor|Add|Subtract|Multiply|Divide|Prove|Estimate|Write|Graph|Construct)\b"
@@ -174,7 +175,7 @@ class AuthorPoints:
         drafts, ranks = list(own), dict[WrittenQuestion, Rank]()
         for question in asked:
             question, reading, share = self._with_reading(question, teaching)
-            if not reading or (share < _TOUCHED and not question.answers):
+            if not reading or (not question.answers and not self._can_be_checked(question, reading, share)):
                 continue
             same = next((one for one, task in own.items() if subject_of(task) == subject_of(question.ask)), None)
             draft = (
@@ -199,12 +200,18 @@ class AuthorPoints:
             draft.exercises.sort(key=lambda one: ranks.get(one, _WITH_AN_ANSWER))
         return [draft for draft in drafts if self._give_gate(draft, own.get(draft, ""), teaching, ranks)]
 
+    def _can_be_checked(self, question: WrittenQuestion, reading: Sequence[Passage], share: float) -> bool:
+        """A choice's passage must be about what it asks, and not only about its options."""
+        held = {term for passage in reading for term in passage.terms}
+        return (self._matcher.share(subject_of(question.ask), held) if question.options else share) >= _CHECKABLE
+
     def _from_objective(
         self, task: str, section: BookSection, teaching: Sequence[Passage], terms: Sequence[PointDraft]
     ) -> PointDraft | None:
         wanted, defined = subject_of(task), {stem for draft in terms for stem in content_terms(draft.point.title)}
         is_a_term_again = _DEFINES.match(task) and wanted <= defined
-        if is_a_term_again or not _A_TASK.match(task) or not exercises.is_typed(task):
+        states_its_answer = task.split()[1:2] == ["that"]  # "Understand that …"
+        if is_a_term_again or states_its_answer or not _A_TASK.match(task) or not exercises.is_typed(task):
             return None
         if not (reading := self._matcher.reading_for(wanted, teaching)[0]):
             return None

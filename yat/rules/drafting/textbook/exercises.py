@@ -17,14 +17,16 @@ from yat.text.formulas.spans import FORMULA
 
 _LONGEST = 1500  # characters of a question
 _LONGEST_SOLUTION = 1500
+_OPENING = 30  # characters of a solution, which tell whether it is a drawing
 _LONG, _MANY_PARTS = 420, 4
 _MOST_OPTIONS = 9
 _OTHER = r"(?:exercise|problem|question|example)s?"
 _NEEDS_ANOTHER = re.compile(
     rf"\b(?:previous|preceding|last|above|earlier|prior) (?:\w+ )?(?:{_OTHER}|one\b)|\b{_OTHER} (?:above|#?\d)"
+    r"|\b(?:above|previous) (?:program|code|function|proof)\b|\b(?:program|code) above\b|https?:"
     r"|\b(?:as (?:before|above)|the same (?:data|situation|information)|this time|(?:data|information) above)\b"
     r"|^(?:Now|Repeat|Redo|Rewrite your|Continu\w+|Return(?:ing)? to|In the example)\b|\bnow\?|\bagain[.,]"
-    r"|\b(?:in|from|of) (?:the|an) earlier\b",
+    rf"|\b(?:in|from|of) (?:the|an) earlier\b|\bearlier section|\bRepeat the\b|\b{_OTHER} (?:prior|before|back)\b",
     re.IGNORECASE,
 )
 _NEEDS_A_PICTURE = re.compile(
@@ -46,6 +48,7 @@ _TO_WORK_OUT = re.compile(
     r"|show that|how (?:many|much|long|far|fast|high)|what (?:is|was|are|will)|write a program)\b",
     re.IGNORECASE,
 )
+_RUNS_ON = re.compile(r"[.?]\n\d{1,3} [A-Z][a-z]+ ")  # into the next exercise, whose number was not taken for one
 _EMPTY_PART = re.compile(r"(?:^|\n)\(?[a-h][.)] *(?:\n|$)")
 
 
@@ -80,7 +83,8 @@ def from_example(example: WorkedExample, text: ChapterText) -> WrittenQuestion |
     """Its problem, to be solved before its working is seen."""
     ask, solution = text_of(example.problem), text_of(example.working)
     is_sound = all(block.reliable for _, block in example.pieces) and len(solution) <= _LONGEST_SOLUTION
-    if not is_sound or not _ASKS.search(ask) or not _stands_alone(ask, "", example.problem, text):
+    is_set = _ASKS.search(ask) and is_typed(solution[:_OPENING])
+    if not is_sound or not is_set or not _stands_alone(ask, "", example.problem, text):
         return None
     page = f" (p. {example.pieces[0].page.label})" if text.chapter.source.paged else ""
     return WrittenQuestion(
@@ -129,7 +133,7 @@ def is_typed(task: str) -> bool:
 def _stands_alone(ask: str, key: str, pieces: Sequence[PageBlock], text: ChapterText) -> bool:
     named = references_in(ask)
     has_its_own = any(block.kind in ("figure", "table") for _, block in pieces)
-    if not 0 < len(ask) <= _LONGEST or not is_typed(ask) or _NEEDS_ANOTHER.search(ask):
+    if not 0 < len(ask) <= _LONGEST or not is_typed(ask) or _NEEDS_ANOTHER.search(ask) or _RUNS_ON.search(ask):
         return False
     if any(label not in text.labels for label in named) or (
         _NEEDS_A_PICTURE.search(ask) and not (has_its_own or named)

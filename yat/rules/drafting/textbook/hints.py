@@ -20,7 +20,8 @@ def hints_for(example: WorkedExample | None, section: BookSection) -> tuple[str,
     if example:
         plan = shorten(" ".join(sentences(text_of(example.steps[0]))[:3]), _PLAN_CHARS)
         name = "The worked example" if example.label == "Example" else example.label
-        hints += [f"{name} starts like this: “{plan}” Start yours the same way."] * (plan.count("$") % 2 == 0)
+        is_whole = plan.count("$") % 2 == 0 and not plan.endswith(":")
+        hints += [f"{name} starts like this: “{plan}” Start yours the same way."] * is_whole
     return tuple(hints)
 
 

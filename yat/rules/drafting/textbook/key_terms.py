@@ -18,7 +18,7 @@ _FEWEST, _MOST = 5, 20
 _PASSAGES_TO_A_TERM = 6
 _EVERYDAY = 0.25  # of the chapter's passages
 _SLACK = 1  # a list that is only this much too long is kept whole
-_CAPTION_WORDS = 16
+_CAPTION_WORDS, _OPENING_WORDS = 16, 10
 _CREDIT = re.compile(r"\s*\((?:credit|source|photo)\b.*", re.IGNORECASE | re.DOTALL)
 
 
@@ -51,9 +51,10 @@ def figure_question(term: str, passage: Passage, text: ChapterText) -> WrittenQu
         block = piece.block
         if block.kind == "figure" and block.section == passage.pieces[0].block.section and block.label:
             caption = _CREDIT.sub("", block.text.removeprefix(block.label)).strip(" .:") + "."
-            is_about_it = has_key(sentences(caption)[0], [term]) and len(words(caption)) >= _CAPTION_WORDS
+            opening = " ".join(sentences(caption)[0].split()[:_OPENING_WORDS])
+            is_about_it = has_key(opening, [term]) and len(words(caption)) >= _CAPTION_WORDS
             if block.has_picture and block.reliable and is_about_it:
-                ask = f"What does the figure below show about “{term}”?"
+                ask = f"Explain “{term}” with the figure below: what does it show?"
                 return WrittenQuestion(
                     ask=ask, answers=(caption,), label=block.label, figures=figures_in([piece], text)
                 )

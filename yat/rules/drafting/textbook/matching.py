@@ -18,7 +18,6 @@ _OF_TASKS = frozenset(
     )
 )
 _NEARLY_AS_GOOD = 0.85
-_SENTENCES = 4
 _LEAST_GAIN = 0.2  # of a text's weight, for one more passage to be worth reading
 _MOST_PASSAGES = 3
 
@@ -74,23 +73,5 @@ class Matcher:
         _, page, sentence = max(self._sentences(wanted, passage), key=lambda one: one[0], default=(0, 0, ""))
         return page, sentence
 
-    def sentences_for(self, wanted: set[str], passages: Sequence[Passage]) -> list[str]:
-        """The few that say most about the wanted words, in the book's order. A summary's count for more."""
-        scored: list[tuple[float, int, str]] = []
-        for passage in passages:
-            worth = 1.3 if passage.pieces[0].block.purpose == "summary" else 1
-            found = list(self._sentences(wanted, passage))
-            for place, (share, _, sentence) in enumerate(found):
-                # What it announces, or what goes on about it, comes along.
-                more = [text for _, _, text in found[place + 1 : place + 2] if _is_about(text, sentence)]
-                scored.append((share * worth, len(scored), " ".join([sentence, *more])))
-        best = sorted(scored, key=lambda one: -one[0])[:_SENTENCES]
-        chosen = [text for score, _, text in sorted(best, key=lambda one: one[1]) if score >= best[0][0] * 0.6 > 0]
-        return [text for text in dict.fromkeys(chosen) if not any(text in other for other in chosen if other != text)]
-
     def _sentences(self, wanted: set[str], passage: Passage) -> Iterable[tuple[float, int, str]]:
         return ((self.share(wanted, terms), page, sentence) for page, sentence, terms in passage.sentences)
-
-
-def _is_about(sentence: str, before: str) -> bool:
-    return before.endswith(":") or bool(re.match(r"(?:This|These|It|They|First|That is|In other words)\b", sentence))
