@@ -197,6 +197,7 @@ class Lesson(Study):
             (status, question.model_copy(update={"in_part": True}))
             for status in map(self.mastery.find, recent)
             if status and status.standing.is_explained and not status.suspended and not status.mistake
+            if not self._exam_units or status.point.unit in self._exam_units
             for question in question_bank.unused_exercises(status.point, self.progress)
             if is_set(question) and (question.keys or status.point.kind != "procedure")
         ]
