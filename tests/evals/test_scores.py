@@ -5,7 +5,7 @@ import pytest
 
 from yat.errors import YatError
 from yat.evals.input_files import LabelledReply, ShortAnswer, TutorReply, read_rows
-from yat.evals.scores import score_grading, score_guard
+from yat.evals.scores import ruling_on, score_grading, score_guard
 
 DATA = Path(__file__).parents[3] / "shared" / "data" / "grading"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the labelled data is absent")
@@ -59,9 +59,11 @@ def test_a_misspelt_key_is_an_error_and_a_data_sets_own_is_not(tmp_path, fields,
 
 @needs_data
 def test_sure_verdicts_agree_with_people():
-    sure, agreed = score_grading(read_rows(DATA / "short-answers.jsonl", ShortAnswer)).values()
-    assert agreed.count >= 0.95 * agreed.total
+    rows = read_rows(DATA / "short-answers.jsonl", ShortAnswer)
+    sure, agreed, _, failed, _ = score_grading(rows, list(map(ruling_on, rows))).values()
+    assert agreed.count >= 0.97 * agreed.total
     assert sure.count >= 0.05 * sure.total
+    assert failed.count <= 0.005 * failed.total
 
 
 @needs_data

@@ -40,6 +40,7 @@ class Row(Fields):
 class ShortAnswer(Row):
     question: str = ""
     keys: tuple[Words, ...] = Field(min_length=1)
+    choices: tuple[Words, ...] | None = None
     answer: Words
     label: Annotated[Literal["correct", "incorrect", "contradictory"] | None, AnyCase] = None
 

@@ -74,7 +74,7 @@ def _only_fell_in_a_lesson(data: kinds.Data) -> bool:
     match data:
         case kinds.NoteKept(origin="hand") | kinds.PointSuspended(suspended=False):
             return True
-        case kinds.QuestionDropped(dropped=False) | kinds.ChapterOmitted(omitted=False):
+        case kinds.QuestionDropped(dropped=False) | kinds.ChapterOmitted(omitted=False) | kinds.AnswerWithdrawn():
             return True
     return isinstance(data, kinds.SourceAdded | kinds.SourceRemoved | kinds.CourseRevised | kinds.QuestionsPrepared)
 

@@ -1,6 +1,7 @@
 """The consolidate stage: drafts the coming chapters, reads new lessons for facts, and publishes the new records."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from yat.errors import YatError
@@ -9,14 +10,17 @@ from yat.home.paths import Home
 from yat.home.settings import load_settings
 from yat.pipeline.model_jobs import in_each_env
 from yat.pipeline.run_ledger import Run
+from yat.rules.mastery.doubts import is_often_doubted
 from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import unplaced_quotes
 from yat.study.file_problems import typed_problems
 from yat.study.learner import Learner
+from yat.study.mastery.doubted_questions import DoubtedQuestion, doubted_questions
 from yat.study.mastery.scheduler_fit import fit_scheduler
 from yat.study.memory.lesson_digest import digest_unread
-from yat.text.tokens import counted
+from yat.study.study import Study
+from yat.text.tokens import counted, shorten
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.library import Library
@@ -25,6 +29,8 @@ from yat.warehouse.publish import publishing
 from yat.warehouse.unpublished_records import appended
 
 _NAMED_LINES = 5
+
+_MOST_DOUBTED = 10
 
 
 def publish_new_records(run: Run, *, maps_too: bool = True) -> LoadResult:
@@ -56,6 +62,26 @@ def fit_reviews(run: Run) -> None:
     if fits:
         outcome = "fitted to" if any(fit.kept for fit in fits) else "left as it was, since a fit did no better on"
         run.report.summary.append(f"scheduler: {outcome} {counted(fits[0].reviews, 'review')}")
+
+
+def list_doubted_questions(run: Run) -> None:
+    warehouse = Warehouse(run.home.warehouse)
+    if not warehouse.is_usable():
+        return
+    with warehouse.held_open():
+        learner = Learner(run.home, run.clock, warehouse)
+        for env in learner.envs:
+            practice = learner.state.envs[env.name].practice
+            if practice.disputed_keys or any(map(is_often_doubted, practice.doubts.values())):
+                with suppress(YatError):  # a map that cannot be read has been reported by the steps before
+                    run.report.summary += _to_mend(env.name, doubted_questions(Study(learner, env)))
+
+
+def _to_mend(env: str, listed: list[DoubtedQuestion]) -> list[str]:
+    lines = [f"  {number}. {shorten(one.question.prompt, 90)} ({one.why})" for number, one in enumerate(listed, 1)]
+    more = [f"  and {len(lines) - _MOST_DOUBTED} more"] * (len(lines) > _MOST_DOUBTED)
+    heading = f"questions to mend in {env}, which /disputed lists too:"
+    return [heading, *lines[:_MOST_DOUBTED], *more] if lines else []
 
 
 def extract_facts(run: Run) -> None:

@@ -7,7 +7,14 @@ from collections.abc import Callable
 from functools import partial
 
 from yat.home.paths import Home
-from yat.pipeline.consolidate import draft_maps, extract_facts, fit_reviews, publish_records, reload_journal
+from yat.pipeline.consolidate import (
+    draft_maps,
+    extract_facts,
+    fit_reviews,
+    list_doubted_questions,
+    publish_records,
+    reload_journal,
+)
 from yat.pipeline.ingest import Reader, ingest_media
 from yat.pipeline.knowledge_base import refresh_all
 from yat.pipeline.question_bank import fill_banks
@@ -21,7 +28,14 @@ Step = Callable[[Run], None]
 def _steps_by_stage(read: Reader) -> dict[str, list[Step]]:
     return {
         "ingest": [partial(ingest_media, read=read)],
-        "consolidate": [reload_journal, draft_maps, fit_reviews, extract_facts, publish_records],
+        "consolidate": [
+            reload_journal,
+            draft_maps,
+            fit_reviews,
+            extract_facts,
+            publish_records,
+            list_doubted_questions,
+        ],
         "question_bank": [fill_banks],
         "knowledge_base": [refresh_all],
     }

@@ -10,7 +10,7 @@ from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import clock_errors, knowledge_base, lessons, model_calls
 from yat.rules.drafting import course, revisions
-from yat.rules.mastery import attempts, exclusions
+from yat.rules.mastery import attempts, doubts, exclusions
 from yat.rules.memory import facts, habits, notes, profile
 from yat.rules.progress import Progress
 from yat.rules.project import solving, subtasks
@@ -34,6 +34,7 @@ TOPICS: tuple[tuple[tuple[type[kinds.Data], ...], Fold], ...] = (
     (lessons.KINDS, lambda now, record: lessons.apply(now.lessons, record)),
     (course.KINDS, lambda now, record: course.apply(now.course, record)),
     (attempts.KINDS, lambda now, record: attempts.apply(now.practice, record, now.lessons.clock_behind)),
+    (doubts.KINDS, lambda now, record: doubts.apply(now.practice, record)),
     (exclusions.KINDS, lambda now, record: exclusions.apply(now.practice, record)),
     (fitting.KINDS, lambda now, record: fitting.apply(now.practice, record)),
     (revisions.KINDS, lambda now, record: revisions.apply(now.practice, record)),

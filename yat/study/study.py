@@ -206,7 +206,8 @@ class Study:
                 self.record(kinds.PointSuspended(point=name, suspended=suspended))
         if not suspended and self.mastery[status.point.id].suspended:
             raise YatError(
-                "That point's source was removed, or its chapter left out. `yat add` or /include brings it back."
+                "That point's source was removed, its chapter left out, or its key disputed. "
+                "`yat add`, /include or /fix brings it back."
             )
 
     def rename(self, status: PointStatus, new_id: str, title: str) -> PointStatus:

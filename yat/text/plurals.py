@@ -1,28 +1,20 @@
 """Tells whether one word is merely the plural of another: "cells" is, and "news", "goods" and "hablas" are not.
 
-An ending cannot tell, so this asks a dictionary: the nouns of WordNet, whose licence is beside them.
+An ending cannot tell, so this asks the dictionary.
 """
 
-import gzip
-from functools import cache
-from importlib.resources import files
 from typing import Literal
+
+from yat.text.dictionary import is_irregular_plural, is_noun
 
 Plural = Literal["plural", "own word", "unknown"]
 
 
-@cache
-def _nouns() -> frozenset[str]:
-    return frozenset(gzip.decompress((files("yat.text") / "nouns/nouns.txt.gz").read_bytes()).decode().split())
-
-
-def is_noun(word: str) -> bool:
-    return word in _nouns()
-
-
 def relation(one: str, other: str) -> Plural | None:
-    """What the longer word is to the shorter. None if it does not even look like its regular plural."""
+    """What the longer word is to the shorter. None if it does not even look like its plural."""
     short, long = sorted((one.lower(), other.lower()), key=len)
+    if is_irregular_plural(short, long) or is_irregular_plural(long, short):
+        return "plural"
     regular = [f"{short}es"] * short.endswith(("s", "x", "z", "ch", "sh", "o"))
     regular += [f"{short}s"] * (not short.endswith("s")) + [f"{short[:-1]}ies"] * short.endswith("y")
     if long not in regular:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from yat.errors import YatError
 from yat.extract.document import Block, Document, Exercise, Page, Section, location, parse_location, split_version
+from yat.extract.textbook.titles import is_glossary
+from yat.rules.drafting.book_vocabulary import CUES, NamingBlock
 from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
 from yat.warehouse.load import blocks, exercises
@@ -107,6 +109,13 @@ class Library:
         return self._rows(
             "SELECT label, page FROM blocks WHERE env = ? AND stem = ? AND label NOTNULL", [self.env, stem]
         )
+
+    def naming_blocks(self) -> list[NamingBlock]:
+        """The prose of all its sources that may define a term or give one another name."""
+        with self.read():
+            titles = self._rows("SELECT DISTINCT title FROM sections WHERE env = ?", [self.env])
+            glossaries = tuple(title for (title,) in titles if is_glossary(title)) or ("",)
+            return list(blocks.naming_blocks(self._rows(blocks.NAMING, [self.env, CUES, glossaries])))
 
     def stored_exercises(self) -> list[exercises.SourceExercises]:
         return exercises.with_other_keys(exercises.stored_exercises(self._rows(exercises.FOUND, [self.env])))

@@ -11,6 +11,7 @@ from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.study.lesson import Lesson
+from yat.study.mastery.slow_graders import load_ahead
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
@@ -137,6 +138,7 @@ class LessonThread:
             exchange.citations = citations_in(exchange.events, self._tutor.lesson)
             self.replies = replies_for(self._tutor, exchange.events)
             self.is_closed_book = self._tutor.lesson.is_closed_book
+            load_ahead(self._tutor.lesson)
             if self._tutor.ended:
                 self._end(self._tutor)
         except Exception as error:

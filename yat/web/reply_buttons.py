@@ -8,6 +8,7 @@ from yat.errors import YatError
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.reply_parts import LOCATION
 from yat.study.lesson import Lesson
+from yat.study.mastery.disputes import was_just_failed
 from yat.text.tokens import shorten
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
@@ -45,7 +46,8 @@ def replies_for(tutor: Orchestrator, events: Sequence[Event]) -> list[QuickReply
         options = next((event.metadata["options"] for event in reversed(events) if "options" in event.metadata), ())
         return [QuickReply(f"{number}. {shorten(option, 40)}", str(number)) for number, option in enumerate(options, 1)]
     dialogue = tutor.last_turn.dialogue if tutor.last_turn else None
-    return [QuickReply("Retry", "/retry")] * bool(dialogue and dialogue.unanswered) + _ways_on(lesson)
+    retry = [QuickReply("Retry", "/retry")] * bool(dialogue and dialogue.unanswered)
+    return retry + _ways_on(lesson) + [QuickReply("I was right", "/dispute")] * was_just_failed(lesson)
 
 
 def _ways_on(lesson: Lesson) -> list[QuickReply]:

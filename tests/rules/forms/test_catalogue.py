@@ -11,6 +11,7 @@ from yat.rules import forms
 from yat.rules.forms.catalogue import NAMED_FORMS, form_of
 from yat.rules.forms.form import Form, Hints
 from yat.rules.forms.keys import KEY_FORMS
+from yat.rules.grading.mark import Mark
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.mastery.hints import ladder
@@ -20,6 +21,8 @@ IDEA = Idea(about="what moves", says="Water crosses a membrane towards the side 
 EXAMPLES = {
     "term": ({"keys": ("ribosome",), "evidence": "The ribosome builds proteins."}, "the ribosome"),
     "number": ({"keys": ("12 m",)}, "12.0 m"),
+    "formula": ({"keys": ("$2(x + 1)$",)}, "2x+2"),
+    "chemical": ({"keys": ("Ca(OH)2",)}, "Ca(OH)₂"),
     "code": ({"keys": ("len(cells) > 0",)}, "len(cells)>0"),
     "statement": ({"keys": ("Warm air rises because it is less dense.",)}, "Warm air rises because it is less dense"),
     "choice": ({"keys": ("the liver",), "options": ("the heart", "the liver")}, "b"),
@@ -63,8 +66,8 @@ def test_a_new_form_needs_only_its_class(monkeypatch):
     class Ordering(Form):
         name = "ordering"
 
-        def grade(self, text):
-            return "correct" if text.split() == self.answer().split() else "wrong"
+        def mark(self, text, vocabulary):
+            return Mark("correct" if text.split() == self.answer().split() else "wrong")
 
         def hints(self):
             return Hints("Which comes first?")

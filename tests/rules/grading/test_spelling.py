@@ -23,7 +23,7 @@ hablas ~ habla; parles ~ parle; HTTPS ~ HTTP; AIDS ~ aid; species ~ specie; John
 habló ~ hablo; ano ~ año; si ~ sí; schon ~ schön; el ~ él; ou ~ où; Mutter ~ Mütter; résumé ~ resume; Maße ~ Masse
 está bien ~ esta bien; мой ~ мои; mā ~ mǎ; der See ~ die See; le livre ~ la livre; à ~ a
 a part ~ apart; any one ~ anyone; every day ~ everyday; re-sign ~ resign; may be ~ maybe; in to ~ into
-no where ~ nowhere; now here ~ nowhere; cd . ~ cd ..; 5 k ~ 5 K; 5 n ~ 5 N
+no where ~ nowhere; now here ~ nowhere; cd . ~ cd ..; 5 k ~ 5 K
 ['ab', 'c'] ~ ['A B', 'c']; ['a'] ~ ['A']; [1] ~ [1.0]; [1] ~ [True]; 'a b' ~ 'ab'; 'cat' ~ 'cats'; 'a  b' ~ 'a b'
 ls -l ~ ls -L; ls -l ~ ls - l; git branch -d x ~ git branch -D x; rm -r /tmp ~ rm -r / tmp; x = 'a b' ~ x = 'ab'
 X = 1 ~ x = 1; x + +y ~ x++y; F = ma ~ f = ma; `True` ~ `true`; git add a.txt ~ git add a txt

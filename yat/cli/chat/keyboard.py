@@ -4,8 +4,10 @@ import math
 from typing import Literal
 
 from prompt_toolkit import ANSI, Application, PromptSession
+from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -17,10 +19,13 @@ from yat.cli.chat.pager import page_through
 from yat.cli.chat.pictures import MOST_ROWS
 from yat.cli.chat.screen import Screen, draw, width
 from yat.cli.common import out, say
+from yat.study.mastery.disputes import was_just_failed
+from yat.study.mastery.slow_graders import load_ahead
 from yat.tutor.turn.orchestrator import Orchestrator
 from yat.tutor.turn.routing import typed_names
 
 _COVER = "Enter covers the passage and asks. Space keeps it, for practice with no credit."
+_I_WAS_RIGHT = "Ctrl-R: I was right"
 
 
 class _Commands(Completer):
@@ -37,13 +42,16 @@ def converse(tutor: Orchestrator, screen: Screen) -> None:
         history=InMemoryHistory(progress.lessons.learner_messages if progress else []),
         multiline=True,
         prompt_continuation="  ",
-        key_bindings=_editing_keys(),
+        key_bindings=_editing_keys(tutor),
+        placeholder=lambda: [("italic dim", _I_WAS_RIGHT)] if _was_just_failed(tutor) else [],
         completer=_Commands(),
         complete_while_typing=False,
         reserve_space_for_menu=0,
     )
     while not tutor.ended:
         try:
+            if tutor.lesson:
+                load_ahead(tutor.lesson)
             if read_passage(tutor, screen):
                 tutor.send("")
                 continue
@@ -90,8 +98,17 @@ def read_passage(tutor: Orchestrator, screen: Screen) -> bool:
     return False
 
 
-def _editing_keys() -> KeyBindings:
+def _was_just_failed(tutor: Orchestrator) -> bool:
+    return bool(tutor.lesson and was_just_failed(tutor.lesson))
+
+
+def _editing_keys(tutor: Orchestrator) -> KeyBindings:
     keys = KeyBindings()
+
+    @keys.add("c-r", filter=Condition(lambda: _was_just_failed(tutor) and not get_app().current_buffer.text))
+    def dispute(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("/dispute")
+        event.current_buffer.validate_and_handle()
 
     @keys.add("enter")
     @keys.add("c-j")  # what Enter becomes when it is typed while a turn is still running

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from yat.cli.chat import claude_code
-from yat.cli.common import HomeOption, JsonOption, out, print_json, say, table, warn
+from yat.cli.common import HomeOption, JsonOption, env_of, home_of, out, print_json, say, table, warn
 from yat.cli.evals import calibration, harvest, regression_check
 from yat.errors import YatError
 
@@ -29,17 +29,30 @@ RowsArgument = Annotated[Path, typer.Argument(help="JSON Lines, a row on each li
 
 
 @app.command()
-def grade(file: RowsArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
+def grade(
+    context: typer.Context,
+    file: RowsArgument,
+    env: Annotated[str | None, typer.Option(help="The subject whose books supply synonyms and other terms.")] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Grade rows of `{id, question, keys, answer, label}` by rule."""
     from yat.evals.input_files import ShortAnswer, read_rows
     from yat.evals.scores import ruling_on, score_grading
+    from yat.rules.grading.terms.vocabulary import NO_VOCABULARY
+    from yat.study.learner import Learner
+    from yat.study.study import Study
 
-    rows = read_rows(file.expanduser(), ShortAnswer)
+    rows, vocabulary = read_rows(file.expanduser(), ShortAnswer), NO_VOCABULARY
+    if env is not None:
+        found = home_of(context, home)
+        vocabulary = Study(Learner.load(found), env_of(found, env)).course.vocabulary
+    rulings = [ruling_on(row, vocabulary) for row in rows]
     if as_json:
-        for row in rows:
-            print_json({"id": row.id, "verdict": ruling_on(row)})
+        for row, ruling in zip(rows, rulings, strict=True):
+            print_json({"id": row.id, "verdict": ruling})
     else:
-        _summarise(score_grading(rows))
+        _summarise(score_grading(rows, rulings))
 
 
 @app.command()

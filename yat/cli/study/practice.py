@@ -49,6 +49,8 @@ Action = Literal[
     "placement",
     "stop",
     "dispute",
+    "undispute",
+    "disputed",
     "correct",
     "chapters",
     "weak",
@@ -86,6 +88,7 @@ def practice(
     - `answer TEXT`, `hint`, `show`, `skip`: act on the open one
     - `quiz`, `test` or `assignment [COUNT] [UNIT]`, `placement`, `stop`: start or end one
     - `mistakes [all]`, `correct NUMBER TEXT`, `dispute [NUMBER]`: the mistake book
+    - `dispute key`, `disputed`, `undispute`: set a wrong key aside, list what needs mending, withdraw an answer
     - `mock`, `problems [SECTION]`, `weak`: a mock exam, the book's exercises, your weakest topics
     - `chapters`, `goto`, `known`, `omit`, `include`, `terms`: as the chat's commands on chapters
     - `example`, `figure`, `explain`, `drop`, `undrop`, `fix`, `write`: as its commands on a question

@@ -10,7 +10,7 @@ from yat.home.harness.prompts import harness_folder, own_harness
 from yat.home.paths import bundled
 from yat.retro.reflector_proposals import Linter
 from yat.rules.evals.hard_rules import CaseFault
-from yat.rules.forms.form import Ruling
+from yat.rules.grading.mark import Ruling
 from yat.rules.guard import terminal_rule
 from yat.rules.guard.violations import Rule
 

@@ -34,7 +34,8 @@ def _load(*, download: bool) -> Signal:
 
     try:
         vocabulary, weights = (_find(name, download=download) for name in _FILES)
-        tokenizer = Tokenizer.from_file(vocabulary).compile()
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.no_padding()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the texts are short, and cases are graded side by side
         session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
@@ -46,7 +47,7 @@ def _load(*, download: bool) -> Signal:
         ) from error
 
     def embed(text: str) -> np.ndarray:
-        ids = np.array([tokenizer.encode(text.encode(errors="replace").decode(), padding=None).ids], dtype=np.int64)
+        ids = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean = session.run(None, inputs)[0][0].mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean))

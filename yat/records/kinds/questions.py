@@ -150,6 +150,23 @@ class QuestionDropped(Data):
     question_id: str
     point: str | None = None
     dropped: bool = True
+    is_key_disputed: bool = False  # so it waits to be mended
+
+
+class VerdictDisputed(Data):
+    """Cites the question. The verdict itself is retracted."""
+
+    kind = "verdict_disputed"
+    actor = "learner"
+    question_id: str
+
+
+class AnswerWithdrawn(Data):
+    """Cites the words that the learner once said were right, and no longer stands by."""
+
+    kind = "answer_withdrawn"
+    actor = "learner"
+    question_id: str
 
 
 class ChapterOmitted(Data):

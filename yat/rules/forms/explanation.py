@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from yat.records.kinds import Idea
-from yat.rules.forms.form import Form, Hints, Ruling
+from yat.rules.forms.form import Form, Hints
+from yat.rules.grading.mark import UNSURE, Mark
 from yat.rules.grading.own_words import says_something
+from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text.tokens import words
 
 _ONE_THING = "Never mind the wording. What is the one thing that you would tell a friend about it?"
@@ -42,9 +44,9 @@ class Explanation(Form):
     def say_how_to_answer(self) -> str:
         return "Say it as you would to a friend."
 
-    def grade(self, text: str) -> Ruling:
+    def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
         """Rules can tell that an explanation is missing, never that it is right."""
-        return "unsure" if says_something(text, self.question.prompt) else "partial"
+        return UNSURE if says_something(text, self.question.prompt) else Mark("partial")
 
     def takes_sentences(self) -> bool:
         return True

@@ -2,12 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from yat.records.kinds import Idea, Question
-
-# `partial` is near enough to deserve a second try. `unsure` leaves the verdict to a model or the learner.
-Ruling = Literal["correct", "partial", "wrong", "unsure"]
+from yat.rules.grading.mark import Mark, Ruling
+from yat.rules.grading.terms.vocabulary import NO_VOCABULARY, Vocabulary
 
 
 class Hints(NamedTuple):
@@ -65,8 +64,12 @@ class Form(ABC):
     # How it is graded
 
     @abstractmethod
-    def grade(self, text: str) -> Ruling:
+    def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
         """By rules alone. `correct` and `wrong` need evidence."""
+
+    def grade(self, text: str) -> Ruling:
+        """As far as the question alone can tell, with no book."""
+        return self.mark(text, NO_VOCABULARY).ruling
 
     def is_readable(self, text: str) -> bool:
         """Whether the text can be graded. If not, the learner is told how to answer."""
@@ -79,6 +82,10 @@ class Form(ABC):
     def takes_sentences(self) -> bool:
         """Whether a long message is an answer, even if it opens like a question."""
         return len(self.answer().split()) > 3
+
+    def is_in_sentences(self) -> bool:
+        """Whether its answer is prose, in which a model of entailment can look for ideas."""
+        return self.in_own_words
 
     def may_be_pasted(self, text: str) -> bool:
         """Whether it is worth looking for these words in the source."""

@@ -3,30 +3,37 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from yat.rules.forms.chemical import Chemical
 from yat.rules.forms.code import Code
-from yat.rules.forms.form import Ruling
+from yat.rules.forms.formula import Formula
 from yat.rules.forms.number import Amount
-from yat.rules.forms.short_answer import Keys, ShortAnswer, best_ruling
+from yat.rules.forms.short_answer import Keys, ShortAnswer, best_mark
 from yat.rules.forms.statement import Statement
 from yat.rules.forms.term import Term
-from yat.rules.grading.letters import letters
+from yat.rules.grading.mark import Mark, Ruling
+from yat.rules.grading.terms.vocabulary import NO_VOCABULARY, Vocabulary
 from yat.rules.guard.context import GuardContext
 
-KEY_FORMS: tuple[type[ShortAnswer], ...] = (Code, Statement, Amount, Term)  # a key takes the first that fits
+# A key takes the first that fits.
+KEY_FORMS: tuple[type[ShortAnswer], ...] = (Chemical, Amount, Formula, Code, Statement, Term)
 
 
 @lru_cache(maxsize=4096)  # a replay asks for the same few again and again
 def form_of_key(key: str) -> type[ShortAnswer]:
-    bare = letters(key)
-    return next(form for form in KEY_FORMS if form.fits(bare))
+    return next(form for form in KEY_FORMS if form.fits(key.strip()))
 
 
 def with_forms(keys: Sequence[str]) -> Keys:
     return [(key, form_of_key(key)) for key in keys]
 
 
+def mark_answer(answer: str, keys: Sequence[str], prompt: str, vocabulary: Vocabulary) -> Mark:
+    return best_mark(answer, with_forms(keys), prompt, vocabulary)
+
+
 def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Ruling:
-    return best_ruling(answer, with_forms(keys), prompt)
+    """With no book."""
+    return mark_answer(answer, keys, prompt, NO_VOCABULARY).ruling
 
 
 def reveals(reply: str, key: str, context: GuardContext) -> bool:

@@ -1,71 +1,46 @@
-"""A number to work out, with or without a unit, such as "12 m"."""
+"""One number or several to work out, with or without units, such as "12 m" or "(a) 7 m (b) 30 s"."""
 
 import re
 
-from yat.rules.forms.form import Ruling
-from yat.rules.forms.short_answer import ShortAnswer
-from yat.rules.grading.letters import is_same, letters, unless_denied
-from yat.rules.grading.numbers import Number, numbers_in, plain, quantity
-from yat.rules.grading.spelling import match_amount
-from yat.rules.guard.context import GuardContext
-from yat.rules.guard.key_leaks import reveals_number
-from yat.text.tokens import singular, words
+from yat.rules.forms.formula import Formula
+from yat.rules.grading.mark import CORRECT, UNSURE, Mark
+from yat.rules.grading.printed_keys import has_results, results_of
+from yat.rules.grading.terms.spelling import is_verbatim
+from yat.rules.grading.terms.vocabulary import Vocabulary
 
-_BOUND = re.compile(r"\b(?:(?:more|less|greater|fewer) than|at (?:least|most)|over|under|above|below) \W?\d|[<>≤≥≠]")
-# A power, a mixed number, a decimal comma, or a sum left undone.
-_OTHER_NOTATION = re.compile(r"\d(?:e-?\d|\^| \d+/\d|,\d\d?(?!\d)| ?[+*×] ?\d)")
+_IS_A_NAME = re.compile(
+    r"\d(?:st|nd|rd|th)\b|\d-[^\W\d]|\d['′]|\d:\d|^[^\W\d]+[ -]\w+ \w"
+)  # 1st law, 2-phase, 3' end, 9:3
 
 
-class Amount(ShortAnswer):
+class Amount(Formula):
     name = "number"
 
     @staticmethod
     def fits(key: str) -> bool:
-        return quantity(key) is not None
+        results = results_of(key)
+        if not has_results(key) or not all(result.quantities for result in results):
+            return False
+        first = results[0].quantities[0]
+        is_code = "=" in key and "$" not in key and not first.tail
+        is_spelt_name = not re.search(r"\d", key) and first.tail  # Ninety-Five Theses
+        return not (is_code or is_spelt_name or (len(key.split()) < 5 and not first.lead and _IS_A_NAME.search(key)))
 
     @staticmethod
-    def compare(answer: str, key: str, prompt: str) -> Ruling:
-        said, wanted = letters(answer), letters(key)
-        number, unit = _parsed(key)
-        ruling = (
-            "correct"
-            if is_same(said, wanted)
-            else unless_denied(_grade_number(said, number, unit, plain(prompt)), said, wanted)
+    def compare(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mark:
+        found = Formula.compare(answer, key, prompt, vocabulary)
+        if (
+            found != CORRECT
+            or not re.fullmatch(r"[\d.]+", key)
+            or key.rstrip(".") in re.findall(r"\d+(?:\.\d+)?", answer)
+        ):
+            return found
+        # Zeros count to a program, in a code and in a version: 2.0, 0110 and 3.10. A number worked out is none of these.
+        is_recalled = (
+            prompt
+            and not re.search(r"\d", prompt)
+            and re.search(r"\.\d*[1-9]", key)
+            and re.search(r"[1-9]\d*\.\d", answer)
         )
-        return match_amount(answer, key, unit, prompt) if ruling == "correct" else ruling
-
-    @staticmethod
-    def reveals(reply: str, key: str, context: GuardContext) -> bool:
-        return reveals_number(reply, _parsed(key)[0], context)
-
-
-def _parsed(key: str) -> tuple[Number, str]:
-    amount = quantity(letters(key))
-    assert amount
-    return amount
-
-
-def _grade_number(answer: str, wanted: Number, unit: str, prompt: str) -> Ruling:
-    result = answer.rpartition("=")[2]  # working may be shown
-    if abs(wanted.value) >= 1000:
-        result = re.sub(r"(?<=\d)[ '](?=\d{3}(?!\d))", "", result)
-    if _OTHER_NOTATION.search(result):
-        return "unsure"
-    found = numbers_in(result)
-    found = [number for number in found if not number.spelled] or found  # "the one I get is 4"
-    given = {number.value for number in found}
-    if wanted.value not in given:
-        rounded = any(abs(value - wanted.value) <= abs(wanted.value) / 50 and value % 1 for value in given)
-        in_passing = any(n.value == wanted.value for n in numbers_in(re.sub("/|out of| in ", " ; ", answer)))
-        return "partial" if rounded or in_passing or wanted.face in given else "wrong"
-    if len(given) > 1 or _BOUND.search(result):
-        return "partial"
-    after = [singular(word) for word in words(result[found[-1].end :])]
-    units = [singular(word) for word in words(unit)]
-    if after[:1] in (["hundred"], ["thousand"], ["million"], ["billion"]) and after[0] not in units:
-        return "unsure"
-    if after[: len(units)] == units:
-        return "correct"
-    if after:
-        return "unsure"  # another unit, or another way to write this one
-    return "correct" if set(units) <= set(map(singular, words(prompt))) else "partial"
+        is_other_type = is_verbatim(key, prompt) and ("." in key.rstrip(".")) != ("." in answer.rstrip("."))
+        return UNSURE if re.match(r"0\d", key) or is_recalled or is_other_type else found

@@ -1,8 +1,10 @@
 """One of the book's questions that is answered in words. Rules cannot judge it."""
 
-from yat.rules.forms.form import Hints, Ruling
+from yat.rules.forms.form import Hints
 from yat.rules.forms.problem import Problem
+from yat.rules.grading.mark import UNSURE, Mark
 from yat.rules.grading.own_words import says_something
+from yat.rules.grading.terms.vocabulary import Vocabulary
 
 
 class OpenExercise(Problem):
@@ -18,8 +20,8 @@ class OpenExercise(Problem):
     def say_try_again(self, met: object) -> str:
         return "That is too little to judge. Try once more, in a sentence or two."
 
-    def grade(self, text: str) -> Ruling:
-        return "unsure" if any(map(str.isalnum, text)) else "partial"
+    def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
+        return UNSURE if any(map(str.isalnum, text)) else Mark("partial")
 
     def may_be_pasted(self, text: str) -> bool:
         return True

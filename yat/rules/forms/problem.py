@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from yat.extract.textbook.choices import lettered
 from yat.records.kinds import Idea
 from yat.rules.forms.choice import lettered_options
-from yat.rules.forms.form import Form, Hints, Ruling
-from yat.rules.grading.results import grade_results
+from yat.rules.forms.form import Form, Hints
+from yat.rules.forms.formula import Formula
+from yat.rules.forms.keys import form_of_key, mark_answer
+from yat.rules.forms.number import Amount
+from yat.rules.grading.mark import CORRECT, Mark, never_wrong
+from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text.formulas.readable import readable
 
 _SHORT_KEY = 4  # words; a longer one is a worked solution, which no title or question gives away
@@ -44,12 +48,17 @@ class Problem(Form):
     def say_how_to_answer(self) -> str:
         return "Give your own result."
 
-    def grade(self, text: str) -> Ruling:
+    def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
         keys = self.question.keys
         if any(_folded(text) == _folded(key) for key in keys):
-            return "correct"
-        rulings = {grade_results(text, key) for key in keys}
-        return "correct" if "correct" in rulings else "wrong" if rulings == {"wrong"} else "unsure"
+            return CORRECT
+        found = mark_answer(text, keys, self.question.prompt, vocabulary)
+        # Of a worked solution in sentences, rules can see too little to call an answer wrong.
+        return (
+            found
+            if all(len(key.split()) <= _SHORT_KEY or form_of_key(key) in (Amount, Formula) for key in keys)
+            else never_wrong(found)
+        )
 
     def is_surely_an_answer(self, text: str) -> bool:
         return text.casefold().strip(" .!") in ("yes", "no")

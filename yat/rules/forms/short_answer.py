@@ -2,15 +2,16 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from yat.records.kinds import Question
-from yat.rules.forms.form import Form, Hints, Ruling
+from yat.rules.forms.form import Form, Hints
+from yat.rules.grading.mark import CORRECT, UNSURE, Mark, best
+from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_masking import GAP, mask
 from yat.text.tokens import words
 
-_BEST_FIRST: tuple[Ruling, ...] = ("correct", "partial", "unsure", "wrong")
 _HEDGE = re.compile(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
 _LONGEST_ANSWER = 2000  # characters; an essay is no short answer
 _FULL_STOP = re.compile(r"(?<=[^\s.])\.$")  # unlike the dots of `cd ..`
@@ -33,7 +34,7 @@ class ShortAnswer(Form):
 
     @staticmethod
     @abstractmethod
-    def compare(answer: str, key: str, prompt: str) -> Ruling:
+    def compare(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mark:
         """Words of the `prompt` may be repeated freely, so that a full sentence is as good as the bare key."""
 
     @staticmethod
@@ -54,8 +55,8 @@ class ShortAnswer(Form):
     def say_correct(self) -> str:
         return f"Correct: {_FULL_STOP.sub('', self.answer())}"
 
-    def grade(self, text: str) -> Ruling:
-        return best_ruling(text, self._keys, self.question.prompt)
+    def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
+        return best_mark(text, self._keys, self.question.prompt, vocabulary)
 
     def may_be_pasted(self, text: str) -> bool:
         return len(words(text)) >= max(_PASTE_WORDS, 2 * len(words(self.answer())))
@@ -71,18 +72,21 @@ class ShortAnswer(Form):
         return Hints(length_hint(key), principle=principle)
 
 
-def best_ruling(answer: str, keys: Keys, prompt: str) -> Ruling:
+def best_mark(answer: str, keys: Keys, prompt: str, vocabulary: Vocabulary) -> Mark:
     answer = without_hedge(answer).strip()
-    rulings: Iterable[Ruling] = (_ruling(answer, key.strip(), form, prompt) for key, form in keys if key.strip())
-    return min(rulings, key=_BEST_FIRST.index, default="unsure")
+    if any(answer == key.strip() for key, _ in keys):
+        return CORRECT
+    return best(_mark(answer, key.strip(), form, prompt, vocabulary) for key, form in keys if key.strip())
 
 
-def _ruling(answer: str, key: str, form: type[ShortAnswer], prompt: str) -> Ruling:
-    if answer == key:
-        return "correct"
+def _mark(answer: str, key: str, form: type[ShortAnswer], prompt: str, vocabulary: Vocabulary) -> Mark:
     if len(answer) > _LONGEST_ANSWER:
-        return "unsure"
-    return "partial" if _miscases(answer, key) else form.compare(answer, key, prompt)
+        return UNSURE
+    return (
+        Mark("partial", "Look at the capitals.")
+        if _miscases(answer, key)
+        else form.compare(answer, key, prompt, vocabulary)
+    )
 
 
 def _miscases(answer: str, key: str) -> bool:

@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 
-from yat.rules.grading.spelling import Match, normal
+from yat.rules.grading.terms.spelling import Match, normal
 
 _TOKEN = re.compile(
     r"""(?<!\w)[bfr]?(?:'[^']*'|"[^"]*")"""  # a string, with its spaces

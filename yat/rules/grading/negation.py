@@ -9,6 +9,12 @@ _DENIAL = re.compile(
     r"\b(?:not|no|never|non|neither|nor|without|other than|nicht|keine?"
     r"|can(?:no)?t|(?:is|are|was|do|does|did)nt)\b|n't\b"
 )
+# Words that make a value into a bound, or into another value.
+_QUALIFIER = re.compile(
+    r"\b(?:(?:more|less|greater|fewer|bigger|smaller) than|at (?:least|most)|(?:over|under|above|below|up to)(?= \W?\d)"
+    r"|twice|double|half(?= of| \d)|times(?= [\w(])|plus(?! or)|(?<=\w )(?<!or )minus|minus(?= [a-z(])|divided|root|dozen"
+    r"|(?<=\d )(?:squared|cubed)|(?<=\b[a-z] )(?<!/s )(?<![\d ]m )(?:squared|cubed)|factorial|except|wrong)\b"
+)
 _DENYING_PREFIXES = ("a", "an", "anti", "de", "dis", "il", "im", "in", "ir", "non", "un")
 _OPPOSED_PREFIXES = """endo/exo hyper/hypo homo/hetero inter/intra intra/extra micro/macro in/ex im/ex in/de in/out
     en/de pre/post sub/super over/under up/down min/max ab/ad af/ef as/des con/di"""
@@ -32,6 +38,12 @@ _PREFIX_PAIRS = [tuple(pair.split("/")) for pair in _OPPOSED_PREFIXES.split()] +
 def denials(text: str) -> int:
     """How often a `plain` text says "not"."""
     return len(_DENIAL.findall(text))
+
+
+def is_qualified(answer: str, besides: str = "") -> bool:
+    """Whether it denies, bounds or changes a value, by a word that the text `besides` does not have."""
+    answer, besides = plain(answer), plain(besides)
+    return denials(answer) > denials(besides) or bool({*_QUALIFIER.findall(answer)} - {*_QUALIFIER.findall(besides)})
 
 
 def opposed_by_prefix(one: str, other: str) -> bool:

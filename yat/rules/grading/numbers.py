@@ -45,6 +45,10 @@ def plain(text: str) -> str:
     return re.sub("[\u0300-\u036f\u200b-\u200d\u2060]", "", text).strip()
 
 
+def letters(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
 def numbers_in(text: str) -> list[Number]:
     """The numbers in a `plain` text, in digits or in words. A division by zero is none."""
     found: list[Number] = []
@@ -60,18 +64,6 @@ def numbers_in(text: str) -> list[Number]:
             spelled = not re.search(r"\d", match[0])
             found.append(Number(face / 100 if match["percent"] else face, face, *match.span(), spelled))
     return found
-
-
-def quantity(key: str) -> tuple[Number, str] | None:
-    """The number and the unit, which may be empty, of a `plain` key such as "$1,990" or "-273 °c"."""
-    key = key.lstrip("$€£").removesuffix(".")
-    found = numbers_in(key)
-    if len(found) != 1 or found[0].start:
-        return None
-    unit = key[found[0].end :]
-    # "two-phase commit" and "one way function" are terms.
-    is_unit = not found[0].spelled and re.fullmatch(r"(?: ?°| )[^\W\d]*(?:[ /][^\W\d]+)?", unit)
-    return (found[0], unit.strip()) if is_unit or not unit else None
 
 
 def _read(written: str) -> Fraction:

@@ -1,88 +1,132 @@
-"""Grades the numbers of an answer against those that a book prints for a problem, part by part."""
+"""Marks an answer against a key of numbers or formulas, part by part."""
 
 import re
-import unicodedata
-from decimal import Decimal
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Sequence
 
 from yat.extract.textbook.choices import lettered
-from yat.text.formulas.readable import readable
+from yat.rules.grading.algebra.formulas import mark_formula
+from yat.rules.grading.algebra.tasks import COPIED
+from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark, never_wrong, worst
+from yat.rules.grading.printed_keys import Result, parts_of, results_of, side_of, without_side
+from yat.rules.grading.quantities.reading import MAX_CHARS, normal
+from yat.rules.grading.quantities.sequences import mark_quantities
+from yat.text.formulas.spans import FORMULA
+from yat.text.tokens import STOP_WORDS, search_terms, stems, words
 
-_QUANTITY = re.compile(
-    r"(?P<money>[$€£]?)(?P<value>[-+]?(?:[1-9]\d{0,2}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)"
-    r"(?:(?:[eE]| ?[×xX*·] ?10\^)(?P<power>[-+]?\d{1,3}))?"
-    r" ?(?P<unit>%|[°º]?[^\W\d]+(?:\^?-?\d)?(?:[ /·][^\W\d]+(?:\^?-?\d)?){0,3}|)"
+MarkWords = Callable[[str, str], Mark]  # for a part that is neither a number nor a formula
+
+_ASKS = re.compile(
+    r"\?|(?:^|[.?] |\band |\bthen )(?:find|calculate|determine|compute|explain|give|prove|show|write|state|describe)\b",
+    re.IGNORECASE,
 )
-_REMARK = re.compile(r"[.;] |, (?=[^\W\d])| \(| [-–] (?=[^\W\d]{2})|\n")
-_RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")
-_BETWEEN = re.compile(r"[;\n]|, | and ")
-_LONGEST = 400  # characters
-_ROUNDING, _WIDEST, _FAR = Decimal("0.01"), Decimal("0.05"), Decimal("0.1")  # shares of the book's value
+_ASKS_FOR_A_NUMBER = re.compile(
+    r"\b(?:how (?:many|much|long|far|fast|high)|calculate|find|what (?:is|was) the)\b", re.I
+)
+_ASKS_WHY = re.compile(r"\b(?:why|explain)\b", re.IGNORECASE)
+_SEPARATORS = (r"[;\n]", r"(?:,|;| and)\s+(?:and )?(?![^()]*\))", r",(?![^()]*\))", r"\s+")
+_IS_COUNTED = re.compile(r"\^|\*\*|!|[CPc] ?\(|\d[CP]\d|choose|binom|sqrt|√")
 
 
-class Result(NamedTuple):
-    value: Decimal  # with the digits that were printed
-    unit: str
-    is_bare: bool  # no remark follows it
+def mark_results(answer: str, key: str, prompt: str, mark_words: MarkWords) -> Mark:
+    results = results_of(key)
+    if len(answer) > MAX_CHARS * len(results):
+        return UNSURE
+    if len(results) == 1:
+        is_asked_for = (
+            results[0].is_certain
+            or key.startswith("Sample")
+            or (_ASKS_FOR_A_NUMBER.search(prompt) and not _ASKS_WHY.search(prompt))
+        )
+        return _mark_result(answer, results[0], prompt, prompt) if results[0].is_found and is_asked_for else UNSURE
+    stem, asks = lettered(prompt)
+    asks = asks if len(asks) == len(results) else [""] * len(results)
+    if not (texts := parts_of(answer, len(results)) or _unmarked_parts(answer, results)):
+        quantities = [one for result in results for one in result.quantities]
+        is_plain = all(result.quantities and result.side is None and not result.has_remark for result in results)
+        return never_wrong(mark_quantities(answer, quantities, f"{prompt} (in order)", key)) if is_plain else UNSURE
+    marks = [
+        _mark_part(text, result, f"{stem} {ask}" if ask else prompt, ask, mark_words)
+        for text, result, ask in zip(texts, results, asks, strict=True)
+    ]
+    return Mark(worst(marks).ruling, _by_part(marks))
 
 
-def results_in(key: str) -> list[Result]:
-    """The result of each part. There is none unless every part is a quantity, perhaps after its working."""
-    text = _plain(readable(key))
-    stem, parts = lettered(text)
-    found = [_result(part) for part in (parts if parts and not stem else [text])]
-    return [result for result in found if result] if all(found) else []
-
-
-def grade_results(answer: str, key: str) -> Literal["correct", "wrong", "unsure"]:
-    wanted = results_in(key)
-    if not wanted or len(answer) > _LONGEST:
-        return "unsure"
-    text = _plain(answer)
-    stem, parts = lettered(text)
-    given = [_result(part.strip(" ,;")) for part in (parts if parts and not stem else _BETWEEN.split(text))]
-    if len(given) != len(wanted) or not all(one and one.is_bare for one in given):
-        return "unsure"
-    pairs = [(one, other) for one, other in zip(given, wanted, strict=True) if one]
-    if all(_is_right(*pair) for pair in pairs):
-        return "correct"
-    return "wrong" if any(_is_wrong(*pair) for pair in pairs) else "unsure"
-
-
-def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text.replace("º", "°")))
-    return re.sub(r"[^\S\n]+", " ", text.replace("−", "-").replace("–", "-")).strip()
-
-
-def _result(part: str) -> Result | None:
-    statement, *remark = _REMARK.split(part.strip().removesuffix("."), maxsplit=1)
-    *working, last = statement.split("=")
-    found = _QUANTITY.fullmatch(last.strip())
-    # A later number may be the real result, and a second quantity may be another one.
-    if not found or re.search(r"\d", "".join(remark)) or any(re.search(r"\d.*(?:, | and | or )", w) for w in working):
+def _unmarked_parts(answer: str, results: Sequence[Result]) -> list[str] | None:
+    """Split where the learner would have put the letters. Spaces do only between single numbers or words."""
+    if any(len(result.quantities) > 1 for result in results) and ";" not in answer and "\n" not in answer:
         return None
-    value = Decimal(found["value"].replace(",", "")).scaleb(int(found["power"] or 0))
-    return Result(value, found["money"] + found["unit"].replace("^", ""), is_bare=not remark)
+    for separator in _SEPARATORS:
+        texts = [text.strip() for text in re.split(separator, answer.strip().rstrip(".")) if text.strip()]
+        is_cut_number = separator == _SEPARATORS[2] and re.search(r"\d,\d{3}\b", answer)
+        is_cut_unit = separator == _SEPARATORS[3] and len({text[0].isalpha() for text in texts}) > 1
+        if len(texts) == len(results) and not (is_cut_number or is_cut_unit):
+            return texts
+    return None
 
 
-def _is_right(given: Result, wanted: Result) -> bool:
-    """A count must be exact. A measurement may differ by the book's own rounding."""
-    is_plain_unit = " " not in wanted.unit and not wanted.unit.endswith("llion")
-    if given.unit != wanted.unit and (given.unit or not is_plain_unit):
-        return False
-    place = int(wanted.value.as_tuple().exponent)
-    if not place and (not wanted.unit or given.value == given.value.to_integral_value()):
-        return given.value == wanted.value
-    size = abs(wanted.value)
-    return abs(given.value - wanted.value) <= max(_ROUNDING * size, min(Decimal(5).scaleb(place - 1), _WIDEST * size))
+def _mark_part(text: str, result: Result, prompt: str, ask: str, mark_words: MarkWords) -> Mark:
+    if not text:
+        return Mark("partial", "It is missing.")
+    if result.is_found:
+        return _mark_result(text, result, prompt, ask)
+    if result.side is None or (side := side_of(text)) is None:
+        return mark_words(text, result.text)
+    is_all_there = not words(without_side(result.text)) or not _ASKS_WHY.search(ask or prompt)
+    return WRONG if side != result.side else CORRECT if is_all_there and not words(without_side(text)) else UNSURE
 
 
-def _is_wrong(given: Result, wanted: Result) -> bool:
-    """Another unit or sign may be another way to say the same, and so may a share for a percentage."""
-    if given.unit != wanted.unit or not wanted.is_bare:
-        return False
-    gap, place = abs(abs(given.value) - abs(wanted.value)), int(wanted.value.as_tuple().exponent)
-    is_count = not wanted.unit and not place and given.value == given.value.to_integral_value()
-    is_rounded = gap <= Decimal(5).scaleb(max(place, int(given.value.as_tuple().exponent)) - 1)
-    is_share = not wanted.unit and given.value == 100 * wanted.value and bool(place)
-    return not is_rounded and not is_share and gap > (0 if is_count else _FAR * abs(wanted.value))
+def _mark_result(answer: str, result: Result, prompt: str, ask: str) -> Mark:
+    side = side_of(normal(answer))
+    if side is not None and result.side is not None and side != result.side:
+        return WRONG
+    text = answer if side is None or result.side is None else without_side(answer)
+    mark = mark_formula(text, result.formula, prompt) if result.formula else _mark_numbers(text, result, prompt)
+    if mark == CORRECT and (side != result.side or (result.has_remark and _leaves_more_open(text, result, ask))):
+        return UNSURE
+    return mark if result.is_certain else never_wrong(mark)
+
+
+def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
+    mark = mark_quantities(answer, result.quantities, prompt, normal(result.text))
+    only = result.quantities[0]
+    is_copied = re.search(r"\d ?[-+*×^/] ?\d", answer) and _squeezed(answer) in _squeezed(prompt)
+    if mark == CORRECT and is_copied and _squeezed(answer) != _squeezed(result.text):
+        return COPIED
+    if len(result.quantities) > 1 or only.is_percent or (only.tail and not only.is_whole):
+        return mark
+    exact = f"{only.value.numerator}/{only.value.denominator}".removesuffix("/1")
+    if mark == CORRECT and not only.place and re.fullmatch(r"[-\d/ ]+", answer):  # is it in its lowest terms?
+        return mark_formula(answer, exact, prompt)
+    if (
+        mark != UNSURE
+        or only.tail
+        or not (only.is_whole or not only.place)
+        or not re.search(r"\d.*[-+*/^!(]|[(√]", normal(answer))
+    ):
+        return mark
+    # A count may be left as a power or a binomial. "7 × 8" may be the very sum that was set.
+    mark = mark_formula(answer, exact, prompt)
+    return mark if mark != CORRECT or _IS_COUNTED.search(normal(answer)) or FORMULA.search(result.text) else UNSURE
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s$.]", "", normal(text)).replace("×", "*")
+
+
+def _leaves_more_open(answer: str, result: Result, ask: str) -> bool:
+    """Whether a remark of the key may answer a further question, or the answer says what the key does not."""
+    asked_for = max(1, len(result.quantities)) + (result.side is not None)
+    asks = [found for found in _ASKS.findall(ask) if "explain" not in found.lower()]
+    offered = {word for pair in re.findall(r"(\w+),? or (\w+)", ask.lower()) for word in pair} - STOP_WORDS
+    return len(asks) > asked_for or bool(
+        set(stems(list(offered))) & set(search_terms(result.text)) - set(search_terms(answer))
+    )
+
+
+def _by_part(marks: Sequence[Mark]) -> str:
+    if all(mark.ruling == "correct" for mark in marks) or all(mark == marks[0] for mark in marks):
+        return marks[0].note
+    said = {"correct": "Right.", "wrong": "Not that.", "unsure": "Rules cannot tell."}
+    return " ".join(
+        f"({letter}) {mark.note or said[mark.ruling]}" for letter, mark in zip("abcdefgh", marks, strict=False)
+    )

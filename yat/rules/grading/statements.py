@@ -7,13 +7,15 @@ from typing import Literal
 
 from yat.rules.grading.negation import denials, reversals
 from yat.rules.grading.numbers import numbers_in
+from yat.text.dictionary import is_word
 from yat.text.tokens import STOP_WORDS, content_terms, search_terms, singular, stems, words
 
 _CHOICE = re.compile(r"(\w+)(?:'s|s')?(?: ?[,;:)]|\.(?!\d)| -| because\b|$)")
+_EITHER = re.compile(r"(\w{3,}) or (?:an? )?(\w{3,})[^.?]*\?")
 _SIDES = {"yes": True, "true": True, "agree": True, "no": False, "false": False, "disagree": False}
 _EMPTY_WORDS = STOP_WORDS - {"more", "most", "before", "after", "all", "only"}
 _RESTATED, _COPIED = 0.6, 0.8  # shares of the key's words that an answer has in the key's order
-_RICH_KEY, _NEW_IDEAS, _THIN_ANSWER = 7, 4, 4  # counted in distinct content words
+_RICH_KEY, _NEW_IDEAS, _THIN_ANSWER = 6, 4, 2  # counted in distinct content words
 _ROOT = 4  # letters that relatives share where the stemmer leaves them apart: "high" and "higher"
 
 
@@ -21,6 +23,8 @@ def grade_statement(answer: str, key: str, prompt: str) -> Literal["correct", "w
     """All three texts are `plain`."""
     if not words(answer) or _chooses_otherwise(answer, key, prompt) or _is_beside_the_point(answer, key, prompt):
         return "wrong"
+    if (is_same := _picks_the_same(answer, key, prompt)) is not None:
+        return "correct" if is_same else "wrong"
     said, wanted = _ideas(answer), _ideas(key)
     turns = reversals(set(search_terms(answer)), set(search_terms(key)))
     denied = denials(answer) != denials(key)
@@ -62,8 +66,18 @@ def _chooses_otherwise(answer: str, key: str, prompt: str) -> bool:
     return {given[1], wanted[1]} <= set(words(prompt)) - STOP_WORDS
 
 
+def _picks_the_same(answer: str, key: str, prompt: str) -> bool | None:
+    """The question offers two words and wants no reason, the key has one of them, and the answer is one alone."""
+    offered = _EITHER.search(prompt)
+    if not offered or denials(key) or re.search(r"\b(?:why|explain|how)\b", prompt) or prompt.count("?") > 1:
+        return None
+    keyed = [word for word in offered.groups() if word in words(key)]
+    return answer.strip(". ") == keyed[0] if len(keyed) == 1 and answer.strip(". ") in offered.groups() else None
+
+
 def _is_beside_the_point(answer: str, key: str, prompt: str) -> bool:
     """A few words, none of them the key's, cannot hold a key with many ideas."""
     said, wanted, asked = ({term[:_ROOT] for term in content_terms(text)} for text in (answer, key, prompt))
     is_rich = len(wanted) >= _RICH_KEY and len(wanted - asked) >= _NEW_IDEAS
-    return is_rich and len(said) <= _THIN_ANSWER and not said & wanted
+    is_english = all(word in STOP_WORDS or is_word(word) for word in words(answer))
+    return is_rich and is_english and len(said) <= _THIN_ANSWER and not said & wanted

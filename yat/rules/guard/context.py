@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from yat.extract.document import Page
+from yat.rules.grading.terms.vocabulary import NO_VOCABULARY, Vocabulary
 from yat.rules.project.meetings import Agreement
 
 
 @dataclass(frozen=True)
 class GuardContext:
     keys: Sequence[str] = ()  # of the open question
+    vocabulary: Vocabulary = NO_VOCABULARY  # which knows their other names
     solution: str = ""
     history: Sequence[tuple[str, str]] = ()  # ("learner" or "tutor", text); the question's prompt is tutor text
     targets: Sequence[str] = ()  # sentences or code that the learner is meant to produce

@@ -7,9 +7,12 @@ or used as an input, but never stated.
 import re
 from collections.abc import Iterator
 
-from yat.rules.grading.numbers import Number, numbers_in, plain
+from yat.rules.grading.numbers import numbers_in, plain
+from yat.rules.grading.quantities.amounts import is_equal_amount
+from yat.rules.grading.quantities.reading import Quantity, normal, quantities_in
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_mentions import KeyMention, spoken_sentences
+from yat.rules.guard.reply_parts import lines_and_sentences
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, stems, words
 
 _CONFIRMS = re.compile(r"\b(?:yes|right|correct|exactly|indeed|got it|well done|spot on)\b")
@@ -18,7 +21,7 @@ _IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in
 _LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
 
 
-def _number_mentions(text: str, key: Number) -> Iterator[KeyMention]:
+def _number_mentions(text: str, key: Quantity) -> Iterator[KeyMention]:
     for sentence in spoken_sentences(text):
         sentence = _BELOW_ZERO.sub(r"minus \1", sentence)
         # "8 out of 10" says 8 as well as 0.8.
@@ -29,7 +32,9 @@ def _number_mentions(text: str, key: Number) -> Iterator[KeyMention]:
                 yield KeyMention.at(sentence, number.start, number.end, number.spelled and number.face <= 2)
 
 
-def reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
+def reveals_number(reply: str, key: Quantity, context: GuardContext) -> bool:
+    if _has_equal_amount(reply, key) and not any(_has_equal_amount(text, key) for _, text in context.history):
+        return True
     mentions = [mention for mention in _number_mentions(reply, key) if not mention.is_everyday or mention.is_result]
     if not mentions:
         return False
@@ -46,7 +51,14 @@ def reveals_number(reply: str, key: Number, context: GuardContext) -> bool:
     return any(mention.is_announced or not is_harmless(mention) for mention in mentions)
 
 
-def _other_things_counted(key: Number, given: list[KeyMention], context: GuardContext) -> set[str]:
+def _has_equal_amount(text: str, key: Quantity) -> bool:
+    """In another unit or notation, or to more digits: 1.5 km for 1500 m."""
+    found = (one for sentence in lines_and_sentences(text) for one in quantities_in(normal(sentence).replace("=", ";")))
+    others = (one for one in found if one.is_scientific or (one.tail and key.tail and one.value != key.value))
+    return any(is_equal_amount(one, key) for one in others)
+
+
+def _other_things_counted(key: Quantity, given: list[KeyMention], context: GuardContext) -> set[str]:
     """The nouns that the same number counts elsewhere: the answer may be 6 plums, beside 6 pears."""
     worked = [mention for mention in _number_mentions(context.solution, key) if mention.before or mention.after]
     told = " ".join(context.said_by("tutor")).casefold()

@@ -9,8 +9,10 @@ KINDS = (kinds.QuestionDropped, kinds.PointSuspended, kinds.ChapterOmitted)
 
 def apply(practice: Practice, record: Record) -> None:
     match record.data:
-        case kinds.QuestionDropped(question_id=question, point=point, dropped=dropped):
+        case kinds.QuestionDropped(question_id=question, point=point, dropped=dropped, is_key_disputed=is_disputed):
             practice.dropped.pop(question, None)
+            practice.disputed_keys.pop(question, None)
+            practice.disputed_keys |= {question: point} if dropped and is_disputed else {}
             practice.dropped |= {question: point} if dropped else {}
         case kinds.PointSuspended(point=name, suspended=True):
             practice.suspended[name] = record.id

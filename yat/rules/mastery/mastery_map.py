@@ -9,7 +9,7 @@ from yat.home.env.point_map import Point, PointMap
 from yat.records.kinds import Question
 from yat.rules.mastery.outcomes import Scheduler, Standing, standing
 from yat.rules.mastery.practice import Mistake
-from yat.rules.mastery.question_bank import is_of, question_ids, with_prepared
+from yat.rules.mastery.question_bank import id_of, is_of, question_ids, with_prepared
 from yat.rules.progress import Progress
 
 REST = timedelta(hours=6)  # the least that lies between an answer and its review, however the day's end falls
@@ -56,10 +56,16 @@ class MasteryMap:
                 mistake=next((practice.mistakes[name] for name in names if name in practice.mistakes), None),
                 suspended=any(name in practice.suspended for name in names)
                 or (self._points[point].stem, self._points[point].unit) in practice.omitted
+                or self._waits_for_its_key(self._points[point])
                 or (is_removed and not any(track.tally.is_answered for track in tracks)),
                 lost_source=is_removed or self._points[point].lost,
             )
         return self._statuses[point]
+
+    def _waits_for_its_key(self, point: Point) -> bool:
+        """A fact's other questions are made from its first, so they wait with it."""
+        disputed = self.progress.practice.disputed_keys
+        return bool(disputed) and point.kind == "fact" and any(id_of(one) in disputed for one in point.questions[:1])
 
     def all(self) -> list[PointStatus]:
         return [self[point] for point in self._points]

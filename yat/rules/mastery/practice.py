@@ -77,6 +77,15 @@ class Tries(NamedTuple):
     seen: tuple[tuple[date, datetime], ...] = ()
 
 
+class Doubts(NamedTuple):
+    """What the learner has made of one question."""
+
+    accepted: tuple[LearnerMessage, ...] = ()  # answers that they said were right; the latest last
+    disputes: int = 0
+    skips: int = 0  # days
+    last_skipped: date | None = None
+
+
 class StudyDay(NamedTuple):
     """Records in a row that were written with one day."""
 
@@ -132,6 +141,8 @@ class Practice(ProgressPart):
     set_aside: dict[str, str] = {}  # those of them that a revision suspended
     tested_out: dict[str, str] = {}  # unit to record
     dropped: dict[str, str | None] = {}  # question to point; the latest last
+    disputed_keys: dict[str, str | None] = {}  # those of them that wait to be mended
+    doubts: dict[str, Doubts] = {}  # by question
     omitted: list[tuple[str, str]] = []  # chapters, by source and title
     examples_seen: list[str] = []
     parameters: tuple[float, ...] = ()  # of FSRS, once they have been fitted

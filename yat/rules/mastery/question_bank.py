@@ -12,6 +12,7 @@ from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
 from yat.rules.forms.open_exercise import OpenExercise
 from yat.rules.forms.problem import Problem
+from yat.rules.grading.printed_keys import has_results
 from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.progress import Progress
 
@@ -61,7 +62,8 @@ def id_of(written: WrittenQuestion) -> str:
 def _written(point: Point, written: WrittenQuestion) -> Question:
     form = Choice.name if written.options and written.answers else ""
     if written.label and not form:
-        form = Problem.name if point.kind == "procedure" or written.options else OpenExercise.name
+        is_problem = point.kind == "procedure" or written.options or any(map(has_results, written.answers[:1]))
+        form = Problem.name if is_problem else OpenExercise.name
     return Question(
         id=id_of(written),
         prompt=written.ask,

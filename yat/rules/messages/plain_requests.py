@@ -73,6 +73,7 @@ _REQUESTS = {
     "lookup --all": rf"(?:search|look) {_EVERYWHERE} for (?P<words>.+)|(?:search for|search|look up"
     r"|find) (?P<other>.+?)"
     rf" {_EVERYWHERE}",
+    "dispute key": r"(?:i think )?(?:th(?:e|is|at)|your) (?:(?:answer )?key|book(?:'s answer)?) is (?:wrong|incorrect)",
     "fix": r"(?:i think )?(?:th(?:e|is|at)|your) (?:answer )?(?:key|answer|question|wording) is (?:wrong|bad|broken"
     r"|incorrect|unclear)(?:\W.*)?|(?:fix|edit|correct) (?:the|this) (?:answer )?(?:key|question|wording)",
     "write": r"(?:add|write|make|create) (?:an?|my own|a new) (?:question|card|flashcard)s?(?: of my own)?",
@@ -81,6 +82,7 @@ _REQUESTS = {
     "show": r"(?:show|tell) me the (?:answer|solution)|show the (?:answer|solution)",
     "passage": rf"{_GIVE}the (?:passage|text)(?: again)?",
     "dispute": r"(?:i was|my answer (?:was|is)) (?:right|correct)",
+    "undispute": r"i was(?:n'?t| not) right(?: after all)?|undo (?:that|my|the) dispute",
 }
 _PATTERNS = {command: re.compile(pattern) for command, pattern in _REQUESTS.items()}
 _OF_STUDYING = re.compile(

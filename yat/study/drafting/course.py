@@ -22,11 +22,13 @@ from yat.home.env.point_map import (
     stands_as_drafted,
 )
 from yat.records.kinds import Citation
+from yat.rules.drafting.book_vocabulary import namings_in, namings_of_map
 from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
 from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.drafting.course import CoursePlace
 from yat.rules.drafting.passages import Passage
+from yat.rules.grading.terms.vocabulary import Naming, Vocabulary
 from yat.rules.mastery.roadmap import RoadmapStep, steps_of
 from yat.warehouse.library import IndexedSource, Library
 
@@ -45,6 +47,8 @@ class Course:
         self._steps: list[RoadmapStep] | None = None
         self._edited = self._last_edit()
         self.map = load_map(env)
+        self._book_namings: list[Naming] | None = None
+        self._vocabulary: tuple[PointMap, Vocabulary] | None = None
 
     def refresh(self) -> None:
         """Takes in a source that was published, or a map that was edited, in mid-lesson."""
@@ -54,6 +58,7 @@ class Course:
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
                 self._sources, self._texts, self._steps = sources, {}, None
+                self._book_namings = self._vocabulary = None
         if (edited := self._last_edit()) != self._edited:
             self.map, self._edited, self._steps = load_map(self.env), edited, None
 
@@ -74,6 +79,18 @@ class Course:
         if self._steps is None:
             self._steps = steps_of(self.env.spec.units, chapters, self.map)
         return self._steps
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The terms of its books and of its map."""
+        if not self._vocabulary or self._vocabulary[0] is not self.map:
+            self._vocabulary = self.map, Vocabulary(self._namings)
+        return self._vocabulary[1]
+
+    def _namings(self) -> list[Naming]:
+        if self._book_namings is None:
+            self._book_namings = list(namings_in(self.library.naming_blocks()))
+        return [*self._book_namings, *namings_of_map(self.map.points)]
 
     def step_of(self, point: Point) -> RoadmapStep:
         return next(step for step in self.steps if any(other.id == point.id for other in step.points))

@@ -1,7 +1,9 @@
 """Has a model judge an answer. An idea counts as met only if the model's quote is really in the learner's words."""
 
+from yat.model import entailment
 from yat.records.kinds import Frozen, Question
 from yat.rules.forms.catalogue import form_of
+from yat.rules.grading.ideas import can_judge, ideas_met
 from yat.rules.grading.own_words import is_quoted, quotes_hold
 from yat.study.model_calls.structured import structured
 from yat.study.study import Study
@@ -14,6 +16,18 @@ class IdeaJudged(Frozen):
 
 class Judgement(Frozen):
     ideas: list[IdeaJudged]
+
+
+def judge(study: Study, question: Question, answer: str) -> tuple[str, list[str]] | None:
+    """The judge's name and its quotes: the learner's model, or else the offline one. None if neither can say."""
+    if study.client:
+        return study.client.name, ask_model(study, question, answer)
+    form = form_of(question)
+    ideas = form.criteria()
+    if not (form.is_in_sentences() and entailment.is_at_hand() and can_judge(answer, ideas)):
+        return None
+    quotes = ideas_met(answer, ideas, question.prompt, entailment.log_chances)
+    return (entailment.NAME, quotes) if quotes else None
 
 
 def ask_model(study: Study, question: Question, answer: str) -> list[str]:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Literal
 
 from yat.errors import YatError
-from yat.model.request import ModelError
 from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.forms.catalogue import form_of
+from yat.rules.grading.mark import Mark
 from yat.rules.grading.own_words import is_copied
+from yat.rules.mastery.doubts import accepted_as
 from yat.rules.mastery.practice import Asked, LearnerMessage, Mistake
 from yat.study.lesson import Lesson
-from yat.study.mastery.answer_judge import ask_model
+from yat.study.mastery.answer_judge import judge
 from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
 
@@ -27,9 +28,9 @@ def answer(lesson: Lesson, back: int = 1) -> Result:
     question, said = asked.question, asked.said[-back]
     form = form_of(question)
     if asked.missed:
-        is_right = form.grade(said.text) == "correct"
+        is_right = rules_mark(lesson, question, said.text).ruling == "correct"
         return record_verdict(lesson, asked, said, "correct") if is_right else "ungraded"
-    if not form.is_readable(said.text):
+    if not form.is_readable(said.text) and rules_mark(lesson, question, said.text).ruling == "unsure":
         return "unreadable"
     if form.may_be_pasted(said.text) and is_from_elsewhere(lesson, question, said.text):
         if not form.in_own_words:
@@ -41,21 +42,29 @@ def answer(lesson: Lesson, back: int = 1) -> Result:
     return mark(lesson, asked, said, last_try=bool(asked.verdicts))
 
 
+def rules_mark(study: Study, question: Question, text: str) -> Mark:
+    return form_of(question).mark(text, study.course.vocabulary)
+
+
 def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) -> Result:
-    question = asked.question
-    ruling = form_of(question).grade(said.text)
-    if ruling == "partial" and last_try:
-        ruling = "wrong"
+    question, form = asked.question, form_of(asked.question)
+    ruling = rules_mark(lesson, question, said.text).ruling
+    if ruling != "correct" and accepted_as(lesson.progress.practice, question, said.text):
+        return record_verdict(lesson, asked, said, "correct", kinds.LEARNER)
+    if ruling == "partial" and last_try:  # an explanation is still missing, but a near answer is not shown to be wrong
+        ruling = "wrong" if form.in_own_words else "unsure"
     if ruling != "unsure":
         return record_verdict(lesson, asked, said, ruling)
-    if lesson.client and not form_of(question).is_for_learner():
+    if not form.is_for_learner():
         try:
-            quotes = ask_model(lesson, question, said.text)
-        except ModelError as error:
+            judged = judge(lesson, question, said.text)
+        except YatError as error:
             lesson.notices.append(f"{error} So this one is yours to judge.")
         else:
-            verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
-            return record_verdict(lesson, asked, said, verdict, kinds.MODEL + lesson.client.name, quotes=quotes)
+            if judged:
+                name, quotes = judged
+                verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
+                return record_verdict(lesson, asked, said, verdict, kinds.MODEL + name, quotes=quotes)
     lesson.record(kinds.AnswerReferred(question_id=question.id, to="learner"), [asked.record, said.record])
     return "referred"
 

@@ -1,4 +1,4 @@
-"""Takes back the verdict on one answer, for `/dispute`. It refuses if it is unclear which answer is meant."""
+"""Disputes a verdict or a key, and undoes a dispute. It refuses if it is unclear which answer is meant."""
 
 from yat.errors import YatError
 from yat.records import kinds
@@ -13,7 +13,7 @@ _NOTHING = "There is nothing to dispute: /dispute takes back the verdict just gi
 def dispute(lesson: Lesson, number: str = "") -> Asked:
     """A miss becomes a pass graded by the learner, and a pass just goes. A near miss is left to the learner to judge.
 
-    Returns the question as it stood.
+    An answer that they pass is right for its question from then on. Returns the question as it stood.
     """
     asked = numbered_lists.question_numbered(lesson, number) if number else _just_judged(lesson)
     question, graded, words = asked.question, asked.graded, asked.answer
@@ -28,6 +28,7 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
     if (asked.missed or is_near_miss) and form.in_own_words and form.grade(words.text) == "partial":
         raise YatError("That answer is too short to count as an explanation, whoever grades it.")
     lesson.retract(asked.verdicts, "disputed")
+    lesson.record(kinds.VerdictDisputed(question_id=question.id), [asked.record])
     if is_near_miss:  # they have not seen the key, so they cannot yet say that they were right
         lesson.record(kinds.AnswerReferred(question_id=question.id, to="learner"), [asked.record, words.record])
     elif asked.missed:
@@ -36,6 +37,47 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
         lesson.record(kinds.HelpTaken(question_id=question.id, how="verdict"), [asked.record])
         lesson.record(kinds.QuestionSkipped(question_id=question.id), [asked.record])
     return asked
+
+
+def was_just_failed(lesson: Lesson) -> bool:
+    """Whether the question on screen has a verdict to which the learner may say "I was right"."""
+    asked = lesson.asked
+    if not (asked and asked.verdicts and asked.answer) or asked.stage == "judging":
+        return False
+    return not (asked.graded and asked.graded.grader == kinds.LEARNER)
+
+
+def dispute_key(lesson: Lesson) -> Asked:
+    """Sets aside the question whose key was last on screen, until it is mended. A miss on it is taken back."""
+    every = reversed(lesson.progress.practice.asked.values())
+    asked = next((one for one in every if one.stage != "answering"), None)
+    if not asked or asked.day != lesson.today or asked.stage == "handed_in" or not (asked.is_settled or asked.answer):
+        raise YatError("No key has been shown. /show shows this question's, and /drop drops the question.")
+    question = asked.question
+    if asked.missed and asked.verdicts:
+        lesson.retract(asked.verdicts, "disputed")
+    lesson.record(kinds.QuestionDropped(question_id=question.id, point=question.point, is_key_disputed=True))
+    if lesson.progress.practice.asked[asked.record].stage != "done":
+        lesson.record(kinds.QuestionSkipped(question_id=question.id), [asked.record])
+    return asked
+
+
+def undo(lesson: Lesson) -> tuple[str, bool]:
+    """Withdraws the answer that the learner last said was right. Returns it, and whether today's pass became a miss."""
+    practice = lesson.progress.practice
+    latest = next(((name, one.accepted[-1]) for name, one in reversed(practice.doubts.items()) if one.accepted), None)
+    if not latest:
+        raise YatError("You have not said of any answer that it was right, so there is nothing to undo.")
+    name, words = latest
+    asked = next((one for one in reversed(practice.asked.values()) if one.question.id == name and one.graded), None)
+    lesson.record(kinds.AnswerWithdrawn(question_id=name), [words.record])
+    if not (asked and asked.graded and asked.answer) or asked.answer.day != lesson.today:
+        return words.text, False
+    if is_passed := (asked.graded.verdict, asked.graded.grader) == ("correct", kinds.LEARNER):
+        lesson.retract(asked.verdicts, "withdrawn")
+        answers.record_verdict(lesson, asked, asked.answer, "wrong", kinds.LEARNER)
+        lesson.record(kinds.QuestionSkipped(question_id=name), [asked.record])
+    return words.text, is_passed
 
 
 def _just_judged(lesson: Lesson) -> Asked:

@@ -54,9 +54,9 @@ def undrop(lesson: Lesson) -> None:
         lesson.suspend(status, suspended=False)
 
 
-def fix(lesson: Lesson, asked: Asked, *, wording: str = "", key: str = "") -> None:
+def fix(lesson: Lesson, question: Question, *, wording: str = "", key: str = "") -> None:
     """Changes it in map.toml. One that yat derives, and so is not written there, is replaced by one that is."""
-    question, status = asked.question, lesson.mastery.find(asked.question.point)
+    status = lesson.mastery.find(question.point)
     _need_short(wording, key)
     if not status:
         raise YatError("That question belongs to no point of your map, so there is nowhere to keep a change.")
@@ -77,9 +77,11 @@ def fix(lesson: Lesson, asked: Asked, *, wording: str = "", key: str = "") -> No
 
     replace_point(lesson.env, mapped.id, edit)
     lesson.course.refresh()
-    if question.id not in ids:
-        lesson.record(kinds.QuestionDropped(question_id=question.id, point=question.point))
-    if lesson.asked and lesson.asked.record == asked.record:
+    if question.id not in ids or question.id in lesson.progress.practice.disputed_keys:
+        lesson.record(
+            kinds.QuestionDropped(question_id=question.id, point=question.point, dropped=question.id not in ids)
+        )
+    if lesson.asked and lesson.asked.question.id == question.id:
         lesson.skip()
     if key:  # which the learner has just typed
         lesson.record(kinds.LookedUp(question_ids=(question_bank.id_of(fixed),), how="fixed"))

@@ -6,12 +6,13 @@ from yat.errors import YatError
 from yat.home.env.point_map import map_path
 from yat.study.exam import practice_sets
 from yat.study.mastery import chapters, grills, next_point, question_edits
+from yat.study.mastery.doubted_questions import doubted_numbered
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views.exam import show_chapters
 
-_FIX = re.compile(r"(?:(last) +)?(key|answer|question|wording):? +(.+)", re.IGNORECASE | re.DOTALL)
+_FIX = re.compile(r"(?:(last|[0-9]{1,4}) +)?(key|answer|question|wording):? +(.+)", re.IGNORECASE | re.DOTALL)
 
 
 def list_chapters(turn: TurnContext, _: str) -> None:
@@ -94,11 +95,13 @@ def fix(turn: TurnContext, argument: str) -> None:
             "Write /fix key TEXT or /fix question TEXT, or /drop to be rid of it. For the question before this one, "
             "put last after the command."
         )
-    was_open, asked = lesson.asked, question_edits.question_meant(lesson, last=bool(found[1]))
+    was_open, which = lesson.asked, (found[1] or "").strip()
+    asked = None if which.isdecimal() else question_edits.question_meant(lesson, last=bool(which))
+    question = asked.question if asked else doubted_numbered(lesson, int(which))
     is_key, text = found[2].casefold() in ("key", "answer"), found[3].strip()
-    question_edits.fix(lesson, asked, key=text if is_key else "", wording="" if is_key else text)
-    what = f"The key of “{shorten(asked.question.prompt, 70)}”" if is_key else "Its wording"
-    miss = " If your answer was right, /dispute takes the miss back." * (is_key and asked.missed)
+    question_edits.fix(lesson, question, key=text if is_key else "", wording="" if is_key else text)
+    what = f"The key of “{shorten(question.prompt, 70)}”" if is_key else "Its wording"
+    miss = " If your answer was right, /dispute takes the miss back." * bool(is_key and asked and asked.missed)
     turn.events.say("plain", f"{what} is changed in {map_path(lesson.env)}.{miss}")
     if was_open and not lesson.asked:
         next_step.ask_next(turn)

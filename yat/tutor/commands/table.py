@@ -9,10 +9,9 @@ from yat.extract.document import parse_location
 from yat.records.kinds import MARKED_AT_THE_END
 from yat.sources.env_library import unread_scan
 from yat.sources.shown_page import show_page
-from yat.study.mastery import disputes, question_sources
-from yat.text.tokens import shorten
+from yat.study.mastery import question_sources
 from yat.tutor.capabilities import chat, project
-from yat.tutor.commands import book, course, exam, mastery, profile, read_along, skills
+from yat.tutor.commands import book, course, exam, mastery, profile, read_along, skills, verdicts
 from yat.tutor.lesson import feedback, next_step, wrap_up
 from yat.tutor.turn import reply_scoring, teaching
 from yat.tutor.turn.context import TurnContext
@@ -102,24 +101,6 @@ def _next(turn: TurnContext, argument: str) -> None:
         chat.go_on(turn)
 
 
-def _dispute(turn: TurnContext, number: str) -> None:
-    lesson = turn.lesson
-    asked = disputes.dispute(lesson, number)
-    assert asked.answer
-    said, on = f"“{shorten(asked.answer.text, 60)}”", f"The question was: {shorten(asked.question.prompt, 200)}"
-    if asked.missed:
-        helped = ", with help" * asked.answer.aided
-        turn.events.say("correct", f"The miss is taken back. {said} now counts as correct{helped}, self-assessed. {on}")
-    elif asked.graded:
-        turn.events.say("plain", f"The pass is taken back from {said}, and it comes back on another day. {on}")
-    else:
-        turn.events.say("plain", f"The verdict is taken back from {said}.")
-    if lesson.asked:
-        next_step.present(turn, lesson.asked)
-    else:
-        next_step.ask_next(turn)
-
-
 def _stop(turn: TurnContext, argument: str) -> None:
     (read_along.stop if turn.lesson.is_reading else mastery.stop)(turn, argument)
 
@@ -176,9 +157,11 @@ _GROUPS = {
         "explain": Command("", "The same thing in other words.", book.explain),
         "drop": Command("[last]", "Never ask this question again, or the one before.", course.drop),
         "undrop": Command("", "Bring back the question that you dropped last.", course.undrop),
-        "fix": Command("[last] key|question TEXT", "Change its key or its wording.", course.fix),
+        "fix": Command("[last|NUMBER] key|question TEXT", "Change its key or its wording.", course.fix),
         "write": Command("QUESTION :: ANSWER", "Add a question of your own.", course.write),
-        "dispute": Command("[NUMBER]", "Take back the last verdict, or one from the last list.", _dispute),
+        "dispute": Command("[NUMBER|key]", "Say that you were right, or that the key is wrong.", verdicts.dispute),
+        "undispute": Command("", "Withdraw the answer that you last said was right.", verdicts.undispute),
+        "disputed": Command("", "The questions that need mending.", verdicts.list_doubted),
     },
     "Your books and notes": {
         "page": Command("[PLACE]", "Show this question's page, or another: /page 45, /page 3.2.", _page),

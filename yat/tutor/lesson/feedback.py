@@ -1,6 +1,6 @@
 """Responds to an answer, a self-assessment or a call for help: the verdict, the hint, and what comes next."""
 
-from yat.records.kinds import MARKED_AT_THE_END, Verdict
+from yat.records.kinds import LEARNER, MARKED_AT_THE_END, MODEL, RULES, Verdict
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hints import EXAMPLE
 from yat.rules.mastery.practice import Asked, Mistake
@@ -23,6 +23,7 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
     result = answers.answer(lesson, back)
     questions.warn(lesson, events)
     now = lesson.progress.practice.asked[asked.record]
+    note = _note_on(turn, now, asked.said[-back].text) if result in ("referred", "partial") else ""
     match result:
         case "unreadable":
             events.say("plain", form.say_how_to_answer())
@@ -32,10 +33,16 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
         case "handed_in":
             next_step.ask_next(turn)
         case "referred":
+            if note:
+                events.say("plain", note)
             next_step.ask_for_judgement(turn, now)
         case "partial":
             cost = f" {_STEERED}" if answers.is_steering(now.question, now.met) else ""
-            events.say("plain", form.say_try_again(now.met) + cost, verdict="partial")
+            events.say(
+                "plain",
+                (f"Close. {note} Try once more." if note else form.say_try_again(now.met)) + cost,
+                verdict="partial",
+            )
         case "ungraded":
             teaching.talk(turn, "ungraded", now) if turn.dialogue else reveal(turn)
         case _:
@@ -65,10 +72,19 @@ def _give_verdict(
     grader = asked.graded.grader
     by = questions.grader_of(grader)
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
+    note = _note_on(turn, asked, asked.answer.text) if asked.answer and grader == RULES else ""
+    if grader == LEARNER and not has_seen_key:
+        note = "You said before that this answer is right. /undispute undoes that."
+    elif grader.startswith(MODEL) and len(asked.question.ideas) > 1 and not turn.dialogue:
+        note = "\n".join(
+            f"{'✓' if met else '✗'} {idea.about}" for idea, met in zip(question.ideas, asked.met, strict=False)
+        )
     if verdict == "correct":
         correct = "Correct" if has_seen_key else form_of(question).say_correct()
         text = f"✓ {correct} ({by}). {_what_it_earned(turn, asked, earlier)}".strip()
         events.say("correct", text, verdict=verdict, grader=grader)
+        if note:
+            events.say("note", note)
         if question.why and not has_seen_key and not turn.dialogue:
             events.say("plain", question.why)
         if asked.missed:
@@ -81,15 +97,27 @@ def _give_verdict(
         events.say("miss", f"✗ Not that ({by}).", verdict=verdict, grader=grader)
         next_step.ask_next(turn)
     elif model_teaches:
-        events.say("miss", f"✗ Not that ({by}). It comes back.", verdict=verdict, grader=grader)
+        events.say(
+            "miss",
+            " ".join(filter(None, [f"✗ Not that ({by}).", note, "It comes back."])),
+            verdict=verdict,
+            grader=grader,
+        )
         teaching.talk(turn, "wrong", asked)
     else:
         lesson.show_key()
         if has_seen_key:
             events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
         else:
-            questions.show_key(turn, question, f"✗ Not that ({by}). ", verdict=verdict, grader=grader)
+            questions.show_key(
+                turn, question, f"✗ Not that ({by}). {note}".strip() + " ", verdict=verdict, grader=grader
+            )
         ask_for_correction(turn, asked, disputable=not has_seen_key)
+
+
+def _note_on(turn: TurnContext, asked: Asked, text: str) -> str:
+    """What the rules found to be off, or misspelt."""
+    return answers.rules_mark(turn.lesson, asked.question, text).note
 
 
 def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) -> str:

@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from yat.errors import YatError
-from yat.rules.forms.catalogue import form_of
 from yat.rules.messages.intent import is_key
 from yat.rules.messages.plain_requests import Request, request_in
 from yat.rules.messages.slash_commands import command_in
 from yat.study.lesson import Lesson
 from yat.study.mastery import worked_examples
+from yat.study.mastery.answers import rules_mark
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
 from yat.tutor.commands import table
@@ -65,7 +65,7 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
 def _request_in(lesson: Lesson, message: str) -> Request | None:
     """Not if it is the answer, and not where a model would do better than the command."""
     request, asked = request_in(message) if lesson.moves_by_questions else None, lesson.asked
-    if not request or (asked and not asked.example and form_of(asked.question).grade(message) == "correct"):
+    if not request or (asked and not asked.example and rules_mark(lesson, asked.question, message).ruling == "correct"):
         return None
     is_for_model = request.command in ("explain", "show") or (request.command == "example" and not request.argument)
     has_example = request.command == "example" and lesson.client and worked_examples.example_near(lesson)

@@ -6,6 +6,8 @@ from itertools import count, groupby
 from typing import Any
 
 from yat.extract.document import Block, Box, Document, Page, location
+from yat.extract.textbook.titles import is_glossary
+from yat.rules.drafting.book_vocabulary import NamingBlock
 from yat.warehouse.connection import Connection
 
 _RUNNING_HEAD = "running_head"  # a kind of its own, which no page's text has
@@ -16,6 +18,14 @@ PAGES = f"""
     LEFT JOIN (FROM blocks WHERE env = $1 AND stem = $2 AND page BETWEEN $3 AND $4 AND kind != '{_RUNNING_HEAD}')
         AS blocks USING (page)
     ORDER BY page, seq"""
+
+NAMING = """
+    SELECT sections.title, pages.role, kind, blocks.text, section, blocks.role, label, alt, reliable, details
+    FROM blocks JOIN pages USING (env, stem, page)
+    LEFT JOIN sections ON (sections.env, sections.stem, sections.seq) = (blocks.env, blocks.stem, blocks.section)
+    WHERE blocks.env = $1 AND kind IN ('prose', 'list', 'table') AND blocks.role NOT IN ('exercise', 'answer')
+        AND (details NOTNULL OR regexp_matches(blocks.text, $2) OR list_contains($3, sections.title))
+    ORDER BY blocks.stem, blocks.seq"""
 
 
 def store_blocks(connection: Connection, env: str, stem: str, document: Document) -> None:
@@ -43,6 +53,12 @@ def stored_pages(rows: Iterable[tuple[Any, ...]]) -> Iterator[Page]:
     """From the rows of `PAGES`."""
     for (number, label, role), on_page in groupby(rows, key=lambda row: row[:3]):
         yield Page(number, label, [_block(*row[3:]) for row in on_page if row[3]], role)
+
+
+def naming_blocks(rows: Iterable[tuple[Any, ...]]) -> Iterator[NamingBlock]:
+    """From the rows of `NAMING`."""
+    for title, role, *block in rows:
+        yield NamingBlock(_block(*block), is_glossary(title or ""), is_in_index=role == "index")
 
 
 def _block(

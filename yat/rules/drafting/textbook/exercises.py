@@ -11,7 +11,7 @@ from yat.home.env.point_map import WrittenQuestion
 from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.passages import PageBlock
 from yat.rules.drafting.textbook.worked_examples import WorkedExample, text_of
-from yat.rules.grading.results import results_in
+from yat.rules.grading.printed_keys import has_results
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import FORMULA
 
@@ -105,7 +105,7 @@ def is_worked_out(question: WrittenQuestion) -> bool:
         re.search(r"\d", re.sub(r"(?:Figure|Table) [\d.]+|\b1\d{3}s?\b", "", question.ask))
     )
     key = "".join(question.answers)
-    is_keyed_so = bool(results_in(key) or FORMULA.search(key) or key.startswith("Sample answer"))
+    is_keyed_so = bool(has_results(key) or FORMULA.search(key) or key.startswith("Sample answer"))
     is_set_so = has_data and _TO_WORK_OUT.search(question.ask) and not re.search(r"\b(?:Explain|Why)\b", question.ask)
     return is_keyed_so or bool(is_set_so or re.search(r"\b(?:[Cc]alculate|[Cc]ompute|Write a program)\b", question.ask))
 
@@ -113,7 +113,7 @@ def is_worked_out(question: WrittenQuestion) -> bool:
 def effort(question: WrittenQuestion) -> tuple[bool, bool, bool]:
     """Sorts first the problems that have an answer, are not long, and can be checked by rules."""
     is_long = len(readable(question.ask)) > _LONG or len(lettered(question.ask)[1]) > _MANY_PARTS
-    return not question.answers, is_long, not results_in("".join(question.answers))
+    return not question.answers, is_long, not has_results("".join(question.answers))
 
 
 def figure_checksum(block: Block) -> str:

@@ -9,11 +9,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import Literal
 
 from yat.rules.grading import letter_case
-from yat.rules.grading.numbers import numbers_in, plain
-from yat.text import plurals
+from yat.rules.grading.numbers import plain
+from yat.text import dictionary, plurals
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, words
 
 Match = Literal["correct", "unsure", "wrong"]
@@ -95,6 +96,18 @@ def is_verbatim(key: str, prompt: str) -> bool:
     return bool(is_asked_for or re.fullmatch(r"(['`]).+\1", key))
 
 
+def asks_for_a_form(prompt: str) -> bool:
+    """Whether the question is on a word's spelling, its grammar or its translation."""
+    return bool(_GRAMMAR.search(_task(prompt)))
+
+
+def has_english_clue(prompt: str) -> bool:
+    clue = words(prompt.rpartition("\n")[2])
+    return (
+        len(STOP_WORDS.intersection(clue) - {"a"}) >= 2 or sum(len(w) > 4 and dictionary.is_word(w) for w in clue) > 3
+    )
+
+
 def _task(prompt: str) -> str:
     """Without the book's sentence that it quotes as a clue."""
     return re.sub(r"(?m)^“.*”$", "", prompt)
@@ -131,46 +144,6 @@ def match_statement(answer: str, key: str, prompt: str) -> Match:
     is_same = all(_is_same_word(one, other, context) and _signs(one) == _signs(other) for one, other in pairs)
     signs = ["".join(_sign(word.after) for word in some) for some in (given, wanted)]
     return "correct" if is_same and signs[0] == signs[1] else "unsure"
-
-
-def match_amount(answer: str, key: str, unit: str, prompt: str) -> Match:
-    """The two have one value, and `unit` is the key's. Nothing beside the number may make it another amount."""
-    given, wanted = normal(answer).rpartition("=")[2].strip('*`" '), normal(key)
-    if is_verbatim(key, prompt) and len({bool(re.search(r"\.\d", text)) for text in (given, wanted)}) > 1:
-        return "unsure"  # to a program, 2.0 is not 2
-    if _may_be_a_label(given, wanted, prompt):
-        return "unsure"
-    currencies = [set(re.findall("[$€£¥]", text)) for text in (given, wanted)]
-    if all(currencies) and currencies[0] != currencies[1]:
-        return "unsure"
-    if re.search(r"[±∓√^]\W?\d|(?<!\w)-[ (]+\d|--\d|\d[!+*^-](?!\w\w)", given) or ("'" in given[-1:]):
-        return "unsure"
-    glued = re.search(r"\d(?!(?:st|nd|rd|th)\b)([^\W\d]+)", given)
-    if not unit:
-        return "unsure" if glued and not letter_case.is_unit(glued[1]) else "correct"
-    keyed, said = (words_in(re.sub(r"^.*\d(?<!\^\d)", "", text)) for text in (wanted, given))
-    for one, other in zip(said, keyed, strict=False):
-        is_symbol = len(other.text) < 3 or letter_case.is_unit(other.text)
-        if is_symbol and one.letters == other.letters:
-            is_same = one.text == other.text or letter_case.is_same_unit(one.text, other.text) or "°" in other.before
-        else:
-            is_same = singular(one.letters) == singular(other.letters) and not is_symbol
-        if said[0].letters[:3] == keyed[0].letters[:3] and not (is_same and _sign(one.after) == _sign(other.after)):
-            return "unsure"
-    more = [word.text for word in said[len(keyed) :]][:1]
-    is_longer = more and (letter_case.is_unit(more[0]) or more[0] in ("per", "squared", "cubed"))
-    return "unsure" if is_longer else "correct"
-
-
-def _may_be_a_label(given: str, wanted: str, prompt: str) -> bool:
-    """Zeros count in a code or a version, as in 0110 and 3.10. A number that was worked out from others is neither."""
-    if not re.fullmatch(r"[\d.]+", wanted) or wanted.rstrip(".") in re.findall(r"\d+(?:\.\d+)?", given):
-        return False
-    return bool(re.match(r"0\d", wanted) or (re.search(r"\.\d*[1-9]", wanted) and _is_recalled(given, prompt)))
-
-
-def _is_recalled(given: str, prompt: str) -> bool:
-    return bool(prompt and re.search(r"[1-9]\d*\.\d", given) and not numbers_in(plain(prompt)))
 
 
 def _has_other_article(given: Sequence[Word], wanted: Sequence[Word]) -> bool:
@@ -257,7 +230,7 @@ def _is_same_word(given: Word, wanted: Word, context: Context) -> bool:
     if given.letters != wanted.letters:
         if not _is_same_noun(given.text, wanted.text, context):
             return False
-        stem = min(len(given.text), len(wanted.text)) - (wanted.letters[-1] == "y" or given.letters[-1] == "y")
+        stem = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(given.letters, wanted.letters, strict=False))))
         given, wanted = replace(given, text=given.text[:stem]), replace(wanted, text=wanted.text[:stem])
     if given.text.lower() != wanted.text.lower():
         return given.text.lower() == wanted.letters and _is_in_a_name(wanted, context)
@@ -274,7 +247,7 @@ def _is_same_noun(given: str, wanted: str, context: Context) -> bool:
     """Is it one noun, in the singular and the plural, where its number is not what was asked?"""
     asked = words(_task(context.prompt))
     is_from_question = given.lower() in asked and wanted.lower() not in asked and "or" not in asked
-    if _GRAMMAR.search(_task(context.prompt)) or (is_from_question and not context.is_phrase):
+    if asks_for_a_form(context.prompt) or (is_from_question and not context.is_phrase):
         return False
     short, long = sorted((given, wanted), key=len)
     if wanted.removesuffix("s").isupper():  # "CPUs" is a plural, and "HTTPS" is not
@@ -287,12 +260,13 @@ def _is_same_noun(given: str, wanted: str, context: Context) -> bool:
         case "plural":
             return True
         case "own word":  # "public goods" are each a public good, but "nuclear physics" is no physic
-            return context.is_phrase and plurals.is_noun(short.lower()) and not long.lower().endswith(("ics", "news"))
+            return (
+                context.is_phrase and dictionary.is_noun(short.lower()) and not long.lower().endswith(("ics", "news"))
+            )
         case "unknown":  # a book's own term, if the book is in English
-            clue = words(context.prompt.rpartition("\n")[2])
             opens_a_sentence = re.search(r"(?:^|[“.!?] ?)_____", context.prompt.rpartition("\n")[2])
             may_be_a_name = wanted.istitle() and (context.is_phrase or not opens_a_sentence)
-            return not may_be_a_name and len(STOP_WORDS.intersection(clue) - {"a"}) >= 2
+            return not may_be_a_name and has_english_clue(context.prompt)
     return False
 
 

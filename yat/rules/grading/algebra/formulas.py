@@ -1,0 +1,234 @@
+"""Marks an answer against a key that is an expression, an equation, an inequality, an interval or a set."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from yat.rules.grading.algebra.conditions import same_condition
+from yat.rules.grading.algebra.parser import parse
+from yat.rules.grading.algebra.tasks import COPIED, formulas_in, mark_form, sets_a_form
+from yat.rules.grading.algebra.tokens import is_word
+from yat.rules.grading.algebra.tree import Node, NotMathematicsError
+from yat.rules.grading.algebra.values import Sameness, as_fraction, sameness, value_of
+from yat.rules.grading.mark import CORRECT, SEVERAL, UNSURE, WRONG, Mark, worst
+from yat.rules.grading.negation import is_qualified
+from yat.rules.grading.order import order_asked
+
+# What a result is called: y, a_n, a(n), f'(x), P(A), dy/dx.
+_NAME = re.compile(
+    r"\s*((?:\\\w+\{\w\}|d\w/d\w|[A-Za-z])(?:_?\{?\w{1,2}\}?)?(?:\^\{?\(?-1\)?\}?)?'*(?:\(\w\))?)\s*=(?![^=]*(?:,|or|and)[^=]*=)"
+)
+_WORDS = re.compile(r"(?<![\\\w])[A-Za-z]+(?:['’][a-z]+)?(?![\w(])")
+_MARKS: dict[Sameness, Mark] = {"same": CORRECT, "different": WRONG, "unknown": UNSURE}
+_MOST_MEMBERS = 40
+_FEWEST_DIGITS = 3  # of a decimal that stands for an exact value
+_NEARLY = Fraction(1, 50)
+
+
+@lru_cache(maxsize=1024)
+def read_key(latex: str) -> Node | None:
+    """None unless it is mathematics that can be compared."""
+    for text in (latex, _NAME.sub("", latex, count=1), latex.rpartition("=")[2]):
+        with suppress(NotMathematicsError):
+            node = parse(text.strip().rstrip(".,"))
+            return node if text == latex or not node.variables or _NAME.match(latex) else None
+    return None
+
+
+def mark_formula(answer: str, latex: str, prompt: str) -> Mark:
+    if not (wanted := read_key(latex)) or is_qualified(answer):
+        return UNSURE
+    variables = frozenset(wanted.variables)
+    text = _without_words(answer, variables)
+    mark = _mark_text(text, latex, wanted, prompt, tight=False)
+    if mark.ruling == "wrong" and _mark_text(text, latex, wanted, prompt, tight=True).ruling == "correct":
+        return Mark("partial", "That can be read in two ways, so put in brackets.")
+    return mark
+
+
+def is_written_in(text: str, latex: str) -> bool:
+    """Whether any formula of the text has the key's value."""
+    wanted = read_key(_NAME.sub("", latex, count=1))
+    found = (node for node in formulas_in(text) if node.parts and wanted and node.variables <= wanted.variables)
+    return bool(wanted and any(_mark(node, wanted, "") == CORRECT for node in found))
+
+
+def _without_words(answer: str, variables: frozenset[str]) -> str:
+    """The mathematics in "there are C(10,3) ways"."""
+    text = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,)\]}])", lambda digits: digits[0].replace(",", ""), answer)
+    text = re.sub(r"\b(?:minus|negative) ", "-", text)
+    found = [word for word in _WORDS.finditer(text) if is_word(word[0], variables)]
+    is_name = re.compile(r"\s*=").match
+    start = max(
+        (w.end() for w in found if not re.search(r"[\d=(]", text[: w.start()]) and not is_name(text, w.end())),
+        default=0,
+    )
+    end = min(
+        (w.start() for w in found if w.start() > start and re.fullmatch(r"[A-Za-z .!]+", text[w.start() :])),
+        default=None,
+    )
+    return text[start:end].strip(" :`").removesuffix(".")
+
+
+def _mark_text(text: str, latex: str, wanted: Node, prompt: str, *, tight: bool) -> Mark:
+    names = [_NAME.match(text), None if re.match(r"[a-z]{2} ?=", latex) else _NAME.match(latex)]  # xy is a product
+    said, keyed = (re.sub(r"\\\w+(?=\{)|[\W_]", "", name[1]).lower() if name else "" for name in names)
+    is_renamed = bool(said and keyed and said != keyed)
+    try:
+        if names[0] and not is_renamed and (keyed or _last_step(wanted).kind != "relation"):
+            text = text[names[0].end() :]
+        given = parse(text, frozenset(wanted.variables), tight=tight)
+        result = read_key(latex[names[1].end() :]) if names[1] else wanted
+        if not result:
+            return UNSURE
+        given, result = _last_step(given), _last_step(result)
+        if given.kind == "relation" and keyed:
+            return _mark_equation(given, wanted, prompt)
+        if keyed and not said and result.variables and "equation" in prompt.lower():
+            return UNSURE
+        mark = _mark(given, result, prompt)
+        return mark_form(given, result, prompt) if mark == CORRECT else mark
+    except NotMathematicsError:
+        return UNSURE
+
+
+def _last_step(node: Node) -> Node:
+    """Working, as in 2(x+1) = 2x+2, comes to its last side."""
+    is_chain = node.kind == "relation" and not node.text.strip("=")
+    return node.parts[-1] if is_chain and all(sameness(p, node.parts[-1]) == "same" for p in node.parts[:-1]) else node
+
+
+def _mark_equation(given: Node, wanted: Node, prompt: str) -> Mark:
+    """The key has its variable alone on one side, and the answer does not."""
+    if any(given.in_one_order() == node.in_one_order() for node in formulas_in(prompt)):
+        return COPIED
+    mark = _mark(given, _with_values_listed(wanted), prompt)
+    must_be_solved = len(wanted.variables) == 1 or re.search(r"\b(?:solve|subject|form|in terms of)\b", prompt, re.I)
+    is_solved = wanted.parts[:1] == given.parts[-1:] or all(part.kind == "relation" for part in given.parts)
+    return (
+        Mark("partial", "That holds, but is not yet solved.")
+        if mark == CORRECT and must_be_solved and not is_solved
+        else mark
+    )
+
+
+def _with_values_listed(node: Node) -> Node:
+    """x = ±2 is x = 2 or x = -2."""
+    if sum(one.kind == "±" for one in node.walk()) != 1:
+        return node
+    return Node("list", (_with_sign(node, "+"), _with_sign(node, "-")), "or")
+
+
+def _with_sign(node: Node, sign: str) -> Node:
+    parts = tuple(_with_sign(part, sign) for part in node.parts)
+    return node._replace(kind=sign if node.kind == "±" else node.kind, parts=parts)
+
+
+def _mark(given: Node, wanted: Node, prompt: str) -> Mark:
+    given, wanted = _with_values_listed(given), _with_values_listed(wanted)
+    if given.is_expression and wanted.is_expression:
+        return _mark_expression(given, wanted, prompt)
+    if given.kind == wanted.kind == "brackets" and len(given.parts) == len(wanted.parts):
+        mark = worst(_mark(*pair, prompt) for pair in zip(given.parts, wanted.parts, strict=True))
+        return (
+            Mark("wrong", "Look at which ends are included.") if mark == CORRECT and given.text != wanted.text else mark
+        )
+    (said, said_name), (keyed, keyed_name) = _members(given), _members(wanted)
+    if said is not None and keyed is not None:
+        if wanted.is_expression and given.kind == "list":
+            return SEVERAL if any(_mark(one, wanted, prompt) == CORRECT for one in said) else UNSURE
+        if said_name and keyed_name and said_name != keyed_name:
+            return UNSURE
+        is_free = wanted.kind == "set" or bool(keyed_name) or wanted.text == "or" or order_asked(prompt) == "any"
+        in_order = len(said) == len(keyed) and all(
+            _mark(*pair, prompt) == CORRECT for pair in zip(said, keyed, strict=True)
+        )
+        mark = CORRECT if in_order else _mark_members(said, keyed, prompt)
+        if mark == CORRECT and not (in_order or is_free):
+            return Mark("wrong", "Look at the order.") if order_asked(prompt) == "fixed" else UNSURE
+        is_unbraced = wanted.kind == "set" and given.is_expression
+        return UNSURE if is_unbraced and mark == CORRECT and "solution" not in prompt else mark
+    if given.kind == wanted.kind == "list" and all(
+        part.kind == "relation" and part.text == "=" for part in (*given.parts, *wanted.parts)
+    ):
+        return _mark_members(given.parts, wanted.parts, prompt)  # x = 9, y = 3
+    if given.is_expression or wanted.is_expression:
+        return UNSURE
+    mark = _MARKS[same_condition(given, wanted)]
+    return (
+        COPIED
+        if mark == CORRECT and _is_unsolved(given) and not _is_unsolved(wanted) and "solve" in prompt.lower()
+        else mark
+    )
+
+
+def _is_unsolved(node: Node) -> bool:
+    return any(
+        side.variables and side.kind != "symbol" for one in node.walk() if one.kind == "relation" for side in one.parts
+    )
+
+
+def _members(node: Node) -> tuple[Sequence[Node] | None, str]:
+    """The values that it lists, and the variable that they are values of. None if it is no list."""
+    if node.kind == "set":
+        return node.parts, ""
+    items = node.parts if node.kind == "list" else (node,)
+    named = [item for item in items if item.kind == "relation"]
+    names = {item.parts[0].text if item.text == "=" and not item.parts[1].variables else "" for item in named}
+    if "" in names or len(names) > 1 or node.kind in ("brackets", "union"):
+        return None, ""
+    return [item.parts[1] if item in named else item for item in items], "".join(names)
+
+
+def _mark_members(said: Sequence[Node], keyed: Sequence[Node], prompt: str) -> Mark:
+    if max(len(said), len(keyed)) > _MOST_MEMBERS:
+        return UNSURE
+    table = [[_mark_member(one, other, prompt) for other in keyed] for one in said]
+    lines = [*table, *([row[place] for row in table] for place in range(len(keyed)))]
+    if all("correct" in line for line in lines):
+        return CORRECT
+    if not any(set(line) <= {"wrong"} for line in lines):
+        return UNSURE
+    return Mark("wrong", "Something is missing." * bool(table and all("correct" in row for row in table)))
+
+
+def _mark_member(one: Node, other: Node, prompt: str) -> str:
+    is_other_kind = (one.kind == "set") != (other.kind == "set")
+    is_other_letter = one.kind == other.kind == "symbol" and one.text.lower() != other.text.lower()
+    is_other_variable = one.kind == other.kind == "relation" and one.variables != other.variables
+    return "wrong" if is_other_kind or is_other_letter or is_other_variable else _mark(one, other, prompt).ruling
+
+
+def _mark_expression(given: Node, wanted: Node, prompt: str) -> Mark:
+    found = sameness(given, wanted)
+    if found != "different":
+        return _MARKS[found]
+    if not given.variables <= wanted.variables:  # another letter for the same thing, perhaps
+        return UNSURE
+    if not wanted.variables and (rounded := _mark_rounded(given, wanted, prompt)):
+        return rounded
+    if any(node.kind == "log" for side in (given, wanted) for node in side.walk()):  # whose base is a matter of habit
+        return UNSURE
+    return Mark("wrong", "Look at the sign.") if sameness(Node("-", (given,)), wanted) == "same" else WRONG
+
+
+def _mark_rounded(given: Node, wanted: Node, prompt: str) -> Mark | None:
+    """A decimal that is near the exact value is not wrong, and is right if it has enough of its digits."""
+    one, other = (None if (value := value_of(node)) is None else as_fraction(value) for node in (given, wanted))
+    decimals = [
+        node.text
+        for side in (given, wanted)
+        for node in side.walk()
+        if node.kind == "number" and not node.text.isdigit()
+    ]
+    if one is None or other is None or abs(one - other) > _NEARLY * abs(other):
+        return None
+    if not decimals:
+        return None if other.denominator == 1 else UNSURE
+    mantissa, _, power = decimals[0].lower().partition("e")
+    half = Fraction(10) ** (int(power or 0) - len(mantissa.partition(".")[2])) / 2
+    is_enough = len(mantissa.replace(".", "").lstrip("0")) >= _FEWEST_DIGITS and len(list(given.walk())) <= 2
+    is_exact_asked = sets_a_form(prompt) or "exact" in prompt.lower()
+    return CORRECT if is_enough and abs(one - other) <= half and not is_exact_asked else UNSURE

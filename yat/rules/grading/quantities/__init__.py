@@ -1,0 +1,1 @@
+"""Reads numbers with their units, and tells whether two are the same amount."""

@@ -1,0 +1,1 @@
+"""Tells whether an answer names the same thing as a term."""
