@@ -16,7 +16,7 @@ from timing import ENVIRONMENT, YAT
 from yat.home.paths import Home, bundled
 
 _KEY = "the key"  # stands for the right answer
-_ANSWERS = (_KEY, _KEY, "/hint", _KEY, "a wrong answer", _KEY)
+_ANSWERS = (_KEY, _KEY, "/hint", _KEY, "/show", _KEY)
 _EXPLANATION = "As I see it, one thing is handed to the other, which keeps it until the work has been done."
 _VERDICTS = ("answer_graded", "gate_judged")
 _NOTHING_LEFT = 3  # times that /next has brought no question

@@ -1,4 +1,4 @@
-"""Fits the offline grader of explanations on half of a file's questions, and scores it on the other half.
+"""Fits the offline grader of explanations to a file of graded answers, and scores it on questions left out of the fit.
 
     python evals/benchmarks/explanations.py short-answers.jsonl scores.jsonl
 
@@ -17,7 +17,7 @@ from yat.model.entailment import log_chances
 from yat.records.kinds import Idea
 from yat.rules.grading import ideas
 
-_BATCH, _STEPS = 16, 25
+_BATCH, _STEPS, _FOLDS = 16, 25, 10
 
 
 def scores_of(rows: list[ShortAnswer], kept: Path) -> dict[tuple[str, str], tuple[float, float]]:
@@ -46,27 +46,24 @@ def fitted(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def main(file: Path, kept: Path) -> None:
     rows = read_rows(file, ShortAnswer)
     scores = scores_of(rows, kept)
-    tuning = [row for row in rows if sha256(row.question.encode()).digest()[0] % 2 == 0]
-    table = [
-        ideas.features(row.answer, key, row.question, [scores[row.answer, key], scores[key, row.answer]])
-        for row in tuning
-        for key in row.keys[:1]
-    ]
-    weights = fitted(np.array(table), np.array([row.label == "correct" for row in tuning]))
-    print(f"WEIGHTS = {tuple(round(float(weight), 3) for weight in weights)}")
+    pairs = [(row.answer, row.keys[0]) for row in rows]
+    both_ways = [[scores[pair], scores[pair[1], pair[0]]] for pair in pairs]
+    table = np.array([ideas.features(*pairs[n], row.question, both_ways[n]) for n, row in enumerate(rows)])
+    labels = np.array([row.label == "correct" for row in rows])
+    print(f"WEIGHTS = {tuple(round(float(weight), 3) for weight in fitted(table, labels))}")
 
-    unseen, sure = [row for row in rows if sha256(row.question.encode()).digest()[0] % 2], []
-    for row in unseen:
-        wanted = [Idea(about="", says=row.keys[0])]
-        if ideas.can_judge(row.answer, wanted):
-            quotes = ideas.ideas_met(row.answer, wanted, row.question, lambda pairs: [scores[pair] for pair in pairs])
-            sure += [(all(quotes), row.label == "correct")] if quotes else []
-    right = sum(row.label == "correct" for row in unseen)
-    print(f"With the weights in yat, on {len({row.question for row in unseen})} unseen questions:")
-    print(f"sure of {len(sure)} of {len(unseen)} ({len(sure) / len(unseen):.1%})")
+    folds = np.array([sha256(row.question.encode()).digest()[0] % _FOLDS for row in rows])
+    without = [fitted(table[folds != fold], labels[folds != fold]) for fold in range(_FOLDS)]
+    verdicts = [
+        (ideas.has_idea(found, list(without[fold])), bool(label))
+        for (answer, key), found, fold, label in zip(pairs, table, folds, labels, strict=True)
+        if ideas.can_judge(answer, [Idea(about="", says=key)])
+    ]
+    sure = [(said, label) for said, label in verdicts if said is not None]
+    print(f"sure of {len(sure)} of {len(rows)} ({len(sure) / len(rows):.1%})")
     print(f"agrees on {sum(said == label for said, label in sure) / len(sure):.1%} of those")
-    print(f"calls {sure.count((False, True))} of {right} right answers wrong")
-    print(f"passes {sure.count((True, False))} of {len(unseen) - right} wrong answers")
+    print(f"of {labels.sum()} right ones, it passes {sure.count((True, True))} and fails {sure.count((False, True))}")
+    print(f"of {len(rows) - labels.sum()} wrong answers, it passes {sure.count((True, False))}")
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def main() -> None:
         timed(YAT, "add", book, "--home", home)
         compare("opener, first lesson / imports", lambda: opener(home, review=False), imports, ROUNDS, AIM)
         compare("the same at a terminal / imports", lambda: opener_at_terminal(home), imports, ROUNDS, AIM)
-        timed(YAT, "chat", "--json", "--home", home, stdin="a wrong answer\n")
+        timed(YAT, "chat", "--json", "--home", home, stdin="/show\n")
         compare("opener, on a miss / imports", lambda: opener(home, review=True), imports, ROUNDS, AIM)
 
 

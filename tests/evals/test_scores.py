@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.books import NOTES
 from yat.errors import YatError
 from yat.evals.input_files import LabelledReply, ShortAnswer, TutorReply, read_rows
 from yat.evals.scores import ruling_on, score_grading, score_guard
@@ -23,7 +24,9 @@ def rows_file(tmp_path, *lines):
 def test_json_is_a_line_for_each_row(learner, tmp_path):
     path = rows_file(tmp_path, "\ufeff", ANSWER, " \r\n", ANSWER | {"id": "b", "answer": "wasp"})
     lines = learner.ok("evals", "grade", path, "--json").out.splitlines()
-    assert list(map(json.loads, lines)) == [{"id": "a", "verdict": "correct"}, {"id": "b", "verdict": "wrong"}]
+    assert list(map(json.loads, lines)) == [{"id": "a", "verdict": "correct"}, {"id": "b", "verdict": "unsure"}]
+    learner.add_notes(NOTES)
+    assert '"b", "verdict": "wrong"' in learner.ok("evals", "grade", path, "--json", "--env", "bees").out
     outcome = learner.ok("evals", "guard", rows_file(tmp_path, REPLY), "--json")
     assert outcome.json == {"id": 7, "violations": ["reveals-answer"]}
 

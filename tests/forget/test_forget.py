@@ -63,7 +63,7 @@ def test_a_lesson_goes_with_its_notes_its_facts_and_every_later_copy_of_its_word
     monkeypatch.setenv("YAT_PROVIDER", "none")
     correction = "my uncle quibbleton always said drones mate"
     explained = ("drone", "propolis", f"{EXPLANATION} in flumwick", "all")
-    first, *_ = reader.chat(*explained, "zorblat", correction)
+    first, *_ = reader.chat(*explained, "zorblat", "n", correction)
     reader.ok("notebook", "keep", "all")
     lesson = first[0]["lesson"]
     its_file = reader.lesson_file()

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from yat.rules.grading.results import grade_results
+from yat.rules.forms.keys import grade
 from yat.rules.messages.exam_details import details_in
 from yat.rules.messages.plain_requests import request_in
 from yat.tutor.commands.table import COMMANDS
@@ -27,8 +27,8 @@ def test_a_request_names_a_command_and_its_details_are_read_or_refused(fuzz):
 
 def test_no_key_is_a_wrong_answer_to_itself(fuzz):
     def check(text):
-        assert grade_results(text, text) != "wrong"
+        assert grade(f"{text} ", [text]) != "wrong"
         for key in RESULTS:
-            grade_results(text, key)
+            grade(text, [key])
 
     fuzz.texts(1000, RESULTS, check)

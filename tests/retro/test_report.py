@@ -123,7 +123,7 @@ def test_the_queue_keeps_what_the_person_did_to_it(reader, change):
     known = len(queue_of(reader))
     miss_on(reader, 3)
     reader.chat("/dispute")
-    miss_on(reader, 4, 5)
+    miss_on(reader, 4, 5, answer="swarm")
     retro(reader)
     assert "no unaided pass" in report(reader, 5) and "disputed, given by the rules: 1" in report(reader, 5)
     now = path.read_bytes()

@@ -17,6 +17,7 @@ NOTES = """\
 ## Preface
 
 These notes grew out of an evening class. A *syllabus* is the list of topics that such a class has to cover.
+A *wasp* is a hunting insect.
 
 ## The colony
 
@@ -93,6 +94,7 @@ def write_textbook(path, *, outline=True, **options):
     book.turn()
     book.heading("Preface")
     book.paragraph("A *syllabus* is the list of topics that an evening class has to cover before its final exam.")
+    book.paragraph("A *wasp* is a hunting insect.")
     book.turn()
     book.heading("The colony", number="1")
     book.paragraph(FILLER)

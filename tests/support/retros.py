@@ -23,7 +23,10 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+TERMS = ("wasp", "propolis", "swarm")  # rules cannot call any other word wrong, so the learner does
+
+
 def miss_on(learner, *days, answer="wasp"):
     """The first question, which comes back after each miss. Two days of that make a stuck point."""
     for day in days:
-        learner.on(day).chat(answer)
+        learner.on(day).chat(answer, *["n"] * (answer not in TERMS))

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from yat.errors import YatError
 from yat.extract.extras import is_installed
+from yat.model.request import ModelError
 
 MODEL = "cross-encoder/nli-deberta-v3-base"
 NAME = MODEL.rpartition("/")[2]
@@ -64,7 +64,7 @@ def _loaded() -> tuple[Any, Any]:
         )
     except Exception as error:  # the hub's client, the tokenizer and torch share no error type
         cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise YatError(
+        raise ModelError(
             f"{MODEL} could not be loaded ({cause}). Its first use needs the network, "
             f"or {FOLDER_VARIABLE} may name a folder that holds its files."
         ) from error

@@ -15,8 +15,8 @@ from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import unplaced_quotes
 from yat.study.file_problems import typed_problems
+from yat.study.grading.doubted_questions import DoubtedQuestion, doubted_questions
 from yat.study.learner import Learner
-from yat.study.mastery.doubted_questions import DoubtedQuestion, doubted_questions
 from yat.study.mastery.scheduler_fit import fit_scheduler
 from yat.study.memory.lesson_digest import digest_unread
 from yat.study.study import Study

@@ -10,8 +10,8 @@ from functools import partial
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
+from yat.study.grading.slow_graders import load_ahead
 from yat.study.lesson import Lesson
-from yat.study.mastery.slow_graders import load_ahead
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.reply_parts import LOCATION
+from yat.study.grading.disputes import was_just_failed
 from yat.study.lesson import Lesson
-from yat.study.mastery.disputes import was_just_failed
 from yat.text.tokens import shorten
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator

@@ -9,6 +9,8 @@ from yat.rules.drafting.book_vocabulary import NamingBlock, namings_in
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.keys import grade, mark_answer
 from yat.rules.grading.terms.vocabulary import Vocabulary
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
 
 GLOSSARY = """\
 shortage: buyers want more than sellers offer at the going price; also called excess demand
@@ -248,3 +250,20 @@ wrong positive
 """)
 def test_a_shorter_name_is_right_if_it_can_mean_nothing_else(answer, key, prompt, ruling):
     assert mark_answer(answer, [key], prompt, BOOK).ruling == ruling
+
+
+@pytest.mark.parametrize(
+    ("key", "reply", "harmless"),
+    [
+        ("shortage", "Economists call that excess demand.", "What do buyers do when they cannot get it?"),
+        ("specialization", "Think of specialisation.", "Think of what each worker does."),
+        ("1500 m", "So she runs 1.5 km.", "Is 1.5 hours a fair time?"),
+        ("(a) 7.5 m (b) 90 s", "Part b takes 1.5 minutes.", "Start with part a."),
+        ("$2(x+1)$", "You should get 2x + 2.", "What is 2 times x?"),
+        ("Ca(OH)2", "It is Ca(OH)₂.", "It has calcium in it."),
+    ],
+)
+def test_the_guard_sees_a_key_under_any_name_that_the_grader_takes(key, reply, harmless):
+    context = GuardContext(keys=[key], vocabulary=BOOK)
+    assert [violation.rule for violation in violations(reply, context)] == ["reveals-answer"]
+    assert violations(harmless, context) == []

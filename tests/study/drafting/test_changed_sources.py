@@ -63,7 +63,7 @@ def test_a_corrected_word_becomes_the_key_and_its_gate_opens_again(learner):
 
 def test_a_mistake_that_the_source_caused_goes_with_the_correction(learner):
     learner.add_notes(WRONG)
-    learner.chat("osmosis", "ribosome", "My notes are wrong.")
+    learner.chat("osmosis", "ribosome", "n", "My notes are wrong.")
     learner.add_notes(RIGHT)
     assert learner.ok("practice", "mistakes", "--json").json == []
     learner.chat("ribosome")

@@ -58,8 +58,8 @@ def test_a_mock_exam_has_the_unseen_exercises_of_the_scope_and_scores_each_secti
 
 
 def test_weak_topics_come_with_their_evidence_and_one_step_practises_them(student):
-    *_, weak, quiz = student.chat(*FIRST_CHAPTER, "wasp glue", "", "What am I weakest at?", "quiz me on my weak spots")
-    assert "2.1 Building" in weak.text and "wasp glue" in weak.text and "1.1 Groundspeed" not in weak.text
+    *_, weak, quiz = student.chat(*FIRST_CHAPTER, "fondant", "", "What am I weakest at?", "quiz me on my weak spots")
+    assert "2.1 Building" in weak.text and "fondant" in weak.text and "1.1 Groundspeed" not in weak.text
     assert "2.1 Building" in quiz.text
 
 

@@ -22,7 +22,7 @@ def exported(learner):
 
 @pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_cards_are_the_learners_own_work_with_locations(reader):
-    reader.chat(*COLONY, "/notebook keep all", "<b>tango</b>", "/skip", "/skip")
+    reader.chat(*COLONY, "/notebook keep all", "<b>tango</b>", "n", "/skip", "/skip")
     cards = exported(reader)
     by_tag = {card[0]: card for card in cards.values()}
     assert by_tag["yat::note"][2] == EXPLANATION

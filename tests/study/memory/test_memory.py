@@ -31,7 +31,7 @@ def belief(**changes):
 
 
 def test_rules_keep_explanations_corrections_mnemonics_and_mastery_in_the_learners_words(reader):
-    reader.chat(*COLONY, "samba", "it is the waggle that shows the way", "/mnemonic a swarm is warm with bees")
+    reader.chat(*COLONY, "samba", "n", "it is the waggle that shows the way", "/mnemonic a swarm is warm with bees")
     assert facts(reader, "concept") == [(EXPLANATION, "active")]
     assert facts(reader, "learning") == [("it is the waggle that shows the way", "active")]
     assert facts(reader, "mnemonic") == [("a swarm is warm with bees", "active")]
@@ -164,7 +164,7 @@ def test_one_envs_memory_never_reaches_another_but_a_shared_habit_does(reader, m
         with monkeypatch.context() as offline:
             offline.setenv("YAT_PROVIDER", "none")
             for day in (1, 2):
-                reader.on(day).chat("/hint", answer, "", "/hint", "/skip", f"/mnemonic {answer} rhymes", env=env)
+                reader.on(day).chat("/hint", answer, "n", "", "/hint", "/skip", f"/mnemonic {answer} rhymes", env=env)
 
     def told(env):
         reader.chat("why?", env=env)

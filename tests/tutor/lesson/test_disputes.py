@@ -1,8 +1,11 @@
 """A steered try is practice, and a dispute changes the one answer that the learner means."""
 
+import re
+
 import pytest
 
 from tests.support.maps import facts
+from yat.pipeline.nightly import run_nightly
 
 
 def standing_verdicts(learner):
@@ -12,7 +15,7 @@ def standing_verdicts(learner):
     return [(said[record["cites"][1]], record["data"]["verdict"]) for record in judged]
 
 
-@pytest.mark.parametrize("first", ["drome", "drone queen worker swarm"])
+@pytest.mark.parametrize("first", ["drone or queen", "the worker or the drone"])
 @pytest.mark.parametrize("front", ["chat", "restart", "practice"])
 def test_a_guess_after_close_passes_no_gate(reader, first, front):
     if front == "practice":
@@ -27,9 +30,9 @@ def test_a_guess_after_close_passes_no_gate(reader, first, front):
 
 @pytest.mark.parametrize(("call", "verdict", "state"), [("y", "correct", "explained"), ("n", "wrong", "introduced")])
 def test_a_dispute_after_close_is_about_that_answer(reader, call, verdict, state):
-    *_, disputed, _ = reader.chat("drone", "propolys", "/dispute", call)
-    assert "taken back from “propolys”" in disputed.text and "the answer: propolis" in disputed.text
-    assert standing_verdicts(reader) == [("drone", "correct"), ("propolys", verdict)]
+    *_, disputed, _ = reader.chat("drone", "wax or propolis", "/dispute", call)
+    assert "taken back from “wax or propolis”" in disputed.text and "the answer: propolis" in disputed.text
+    assert standing_verdicts(reader) == [("drone", "correct"), ("wax or propolis", verdict)]
     assert (reader.states()["drone"], reader.states()["propolis"]) == ("explained", state)
 
 
@@ -76,3 +79,53 @@ def test_a_number_is_refused_once_its_point_has_been_missed_again(learner):
     learner.chat("7", "", "/mistakes")
     assert "missed again" in learner.on(2).chat("8", "/dispute 1")[-1].of("error")
     assert learner.records("retracted") == []
+
+
+def test_an_answer_that_the_learner_stood_by_is_right_from_then_on_until_they_withdraw_it(reader):
+    assert "right from now on" in reader.chat("wasp", "I was right")[-1].text
+    again = reader.on(2).chat("/learn drone", "a wasp")[-1]
+    assert "self-assessed" in again.of("correct") and "You said before" in again.text
+    assert "no longer counts as right" in reader.on(3).chat("/undispute")[-1].text
+    assert "Not that" in reader.chat("/learn drone", "wasp")[-1].text
+    assert "nothing to undo" in reader.chat("/undispute")[-1].of("error")
+
+
+def test_an_undone_dispute_is_a_miss_again_and_the_lesson_stays_where_it_was(reader):
+    *_, undone, passed = reader.chat("wasp", "/dispute", "/undispute", "propolis")
+    assert "is a miss" in undone.text and "Correct" in passed.text
+    assert standing_verdicts(reader) == [("wasp", "wrong"), ("propolis", "correct")]
+    assert "You missed this one yesterday" in reader.on(2).chat()[0].text
+
+
+def test_an_answer_that_rules_were_unsure_of_is_judged_only_once(reader):
+    assert "Your call" in reader.chat("Drohne", "y")[1].text
+    assert "Correct: drone" in reader.on(2).chat("/learn drone", "drohne")[-1].text
+
+
+@pytest.mark.usefixtures("terms_asked_one_way")
+def test_a_disputed_key_is_not_asked_until_it_is_mended(reader):
+    assert "No key has been shown" in reader.chat("/dispute key")[-1].of("error")
+    assert "not asked again" in reader.chat("wasp", "the key is wrong")[-1].text
+    assert reader.ok("practice", "mistakes", "--json").json == []
+    for day in (1, 2):
+        assert "male bee" not in "".join(turn.of("question") for turn in reader.on(day).chat("/skip", "/skip"))
+    listed, _, empty = reader.chat("/disputed", "/fix 1 key male bee", "/disputed")[1:]
+    assert "its key is disputed" in listed.text and "No question" in empty.text
+    assert "Gate passed" in reader.on(3).chat("/learn drone", "male bee")[-1].text
+
+
+def test_nightly_lists_what_is_often_skipped_or_disputed(reader):
+    def listed(day):
+        return "\n".join(
+            run_nightly(
+                reader.on(day).home,
+            ).summary
+        )
+
+    for day in (1, 2):
+        reader.on(day).chat("/learn drone", "/skip")
+    assert "to mend" not in listed(2)
+    for day, answer in ((3, "wasp"), (4, "swarm")):
+        reader.on(day).chat("/learn drone", "/skip", "/learn propolis", answer, "/dispute")
+    report = listed(4)
+    assert re.search(r"male bee.*skipped on 4 days", report) and re.search(r"resin.*disputed 2 times", report)

@@ -55,7 +55,7 @@ def test_an_answer_on_the_same_day_or_with_help_does_not_close_a_miss(reader, da
 
 
 def test_the_last_miss_opens_and_the_others_follow(reader):
-    reader.chat("wasp", "", "tar", "")
+    reader.chat("wasp", "", "swarm", "")
     questions = [turn.of("question") for turn in reader.on(2).chat("propolis")]
     assert "resin" in questions[0] and "male bee" in questions[1]
 
@@ -81,8 +81,8 @@ def test_skips_questions_and_calls_for_help_record_no_miss(reader):
 
 
 def test_a_near_miss_gets_one_more_try(reader):
-    reader.chat("dronne", "drone", "propolys", "propolus")
-    assert reader.verdicts() == ["partial", "correct", "partial", "wrong"]
+    turns = reader.chat("drone or queen", "drone", "wax or propolis", "propolis or glue")
+    assert reader.verdicts() == ["partial", "correct", "partial"] and "Your call" in turns[-1].text
 
 
 def test_a_shown_answer_comes_back(reader):
@@ -91,7 +91,7 @@ def test_a_shown_answer_comes_back(reader):
 
 
 def test_a_disputed_miss_is_retracted_and_graded_by_the_learner(reader):
-    turns = reader.chat("a male", "/dispute", "/dispute", "propolis")
+    turns = reader.chat("wasp", "/dispute", "/dispute", "propolis")
     assert "nothing to dispute" in turns[3].of("error") and "Correct" in turns[4].text
     assert reader.records("retracted")[0]["cites"] == [reader.records("gate_judged")[0]["id"]]
     assert reader.records("gate_judged")[1]["data"]["grader"] == "learner"
@@ -113,7 +113,7 @@ def test_goto_lists_real_chapters_and_refuses_others(reader):
 
 
 def test_a_lesson_ends_by_quoting_one_success_and_one_miss_to_explain_again(reader):
-    reader.chat(*COLONY, "the tango", "", "/wrap", "It is a waggle, run as a figure of eight.", "n")
+    reader.chat(*COLONY, "the tango", "n", "", "/wrap", "It is a waggle, run as a figure of eight.", "n")
     (mistake,) = reader.ok("practice", "mistakes", "--json").json
     assert mistake["correction"] == "It is a waggle, run as a figure of eight."
     looked_back = next(r["data"]["text"] for r in reader.records("tutor_said") if "Looking back" in r["data"]["text"])
@@ -192,7 +192,7 @@ def test_the_starter_env_is_a_whole_lesson(learner):
 
 @needs_py4e
 def test_a_real_book_starts_in_its_first_chapter(learner):
-    opener, miss = turns_in(learner.ok("start", PY4E, "--json", stdin="the screen\n").out)
+    opener, miss = turns_in(learner.ok("start", PY4E, "--json", stdin="main memory\n").out)
     assert "Python for Everybody · Why should you learn to write programs?" in opener.of("block")
     assert "From Python for Everybody, " in opener.of("question") and ", p. 3." in opener.of("question")
     assert opener.cited("question") == ["py4e:p15"]

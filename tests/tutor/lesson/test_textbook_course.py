@@ -98,7 +98,7 @@ def test_a_plain_request_is_acted_on_and_is_no_miss(student, request_, shown):
 def test_a_message_that_may_be_a_request_is_graded_only_if_the_learner_says_so(student):
     asked = student.chat("something easier today")[-1]
     assert "Is that your answer?" in asked.text and student.verdicts() == []
-    student.chat("something easier today", "y")
+    student.chat("something easier today", "y", "n")
     assert len(student.verdicts()) == 1
 
 
@@ -108,7 +108,7 @@ def test_a_no_to_that_question_is_no_answer(student):
 
 
 def test_the_lesson_keeps_the_books_order_after_a_miss(student):
-    assert "840 metres" in student.chat("wasp", "", "headwind")[-1].text
+    assert "840 metres" in student.chat("fondant", "", "headwind")[-1].text
 
 
 def test_two_glossary_entries_for_one_thing_are_one_point_with_both_names(learner):

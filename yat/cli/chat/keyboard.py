@@ -19,8 +19,8 @@ from yat.cli.chat.pager import page_through
 from yat.cli.chat.pictures import MOST_ROWS
 from yat.cli.chat.screen import Screen, draw, width
 from yat.cli.common import out, say
-from yat.study.mastery.disputes import was_just_failed
-from yat.study.mastery.slow_graders import load_ahead
+from yat.study.grading.disputes import was_just_failed
+from yat.study.grading.slow_graders import load_ahead
 from yat.tutor.turn.orchestrator import Orchestrator
 from yat.tutor.turn.routing import typed_names
 

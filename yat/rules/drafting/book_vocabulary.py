@@ -30,7 +30,8 @@ _OR = re.compile(rf"(?: \(|, )or (?:simply |just |sometimes )?(?:an? |the )?(?P<
 _BRACKETED = re.compile(rf" \((?:an? |the )?(?P<name>{_NAME})\)")
 _IN_MEANING = re.compile(
     rf"(?:^\(also,?|[;,(] ?(?:and )?(?:{_CALLED}|plural[:=]|singular[:=])|^(?:see|same as)(?! also)"
-    r"|^(?:an?|the|another) (?:\w+ )?(?:name|term|word) (?:\w+ ){0,4}?(?:for|to)(?= the [A-Z])|^another (?:name|term|word) for"
+    r"|^(?:an?|the|another) (?:\w+ )?(?:name|term|word) (?:\w+ ){0,4}?(?:for|to)(?= the [A-Z])"
+    r"|^another (?:name|term|word) for"
     r"| was also called) ?\(?(?P<names>[^().;:\n]{1,80})",
     re.IGNORECASE,
 )

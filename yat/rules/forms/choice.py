@@ -14,7 +14,10 @@ from yat.text.tokens import content_terms, words
 
 TRUE_OR_FALSE = ("True", "False")
 _TRUTH = re.compile(r"(?:true|yes|[ty]|(?P<false>false|no|[fn]))(?:[,.!:;]|$)", re.IGNORECASE)
-_LEAD_IN = r"(?:(?:i think|i guess|i'?d say|i(?:'ll)? (?:pick|choose|go with)|maybe|probably|the|my|option|choice|letter|answer|is|it'?s|it)[:,]? +)*"
+_LEAD_IN = (
+    r"(?:(?:i think|i guess|i'?d say|i(?:'ll)? (?:pick|choose|go with)|maybe|probably"
+    r"|the|my|option|choice|letter|answer|is|it'?s|it)[:,]? +)*"
+)
 _OPTION = re.compile(rf"{_LEAD_IN}\(?([a-i1-9])[.)!?]?(?:,? (?:i think|because .*|since .*))?", re.IGNORECASE)
 _LETTER_AND_WORDS = (
     re.compile(rf"{_LEAD_IN}\(?(?P<letter>[a-i])(?:[.):,]+ *| +)(?:[-–—=] +)?(?P<words>.+)", re.IGNORECASE),

@@ -35,7 +35,7 @@ class Amount(Formula):
             or key.rstrip(".") in re.findall(r"\d+(?:\.\d+)?", answer)
         ):
             return found
-        # Zeros count to a program, in a code and in a version: 2.0, 0110 and 3.10. A number worked out is none of these.
+        # Zeros count to a program, in a code and in a version: 2.0, 0110 and 3.10. One worked out is none of these.
         is_recalled = (
             prompt
             and not re.search(r"\d", prompt)

@@ -33,6 +33,7 @@ class Term(ShortAnswer):
         unused = [name for name in names if not any(has_key(text, [name]) for text in context.said_by("tutor"))]
         is_in_a_name = "_" in reply and "_" not in key and reveals_term(reply.replace("_", " "), key, context)
         return is_in_a_name or any(
-            reveals_term(respelt(reply, name, NO_VOCABULARY, is_subject_term=False, is_exact=False).text, name, context)
+            reveals_term(text, name, context)
             for name in (readable(key), *unused)
+            for text in {reply, respelt(reply, name, NO_VOCABULARY, is_subject_term=False, is_exact=False).text}
         )

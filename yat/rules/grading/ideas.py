@@ -11,8 +11,9 @@ from yat.text.tokens import STOP_WORDS, content_terms, sentences, words
 LogChances = Callable[[Sequence[tuple[str, str]]], list[tuple[float, float]]]  # of entailment and of contradiction
 
 # Fitted by evals/benchmarks/explanations.py, on keys of a sentence or two in English. It knows nothing of any other.
-WEIGHTS = (0.099, -0.075, 0.113, -0.122, 1.205, 1.889, 0.637, -1.045, 0.058)
-SURELY_MISSING, SURELY_THERE = 0.10, 0.85
+WEIGHTS = (0.098, -0.105, 0.105, -0.107, 1.414, 1.61, 0.57, -0.847, -0.499)
+_SURELY_MISSING, _SURELY_THERE = 0.10, 0.80
+_SURELY_FOLLOWS = 0.98  # shared words alone pass nothing
 _LONGEST_IDEA, _LONGEST_ANSWER, _MOST_SENTENCES = 40, 120, 5  # words, words and sentences
 _ENGLISH = 0.7  # of the words
 
@@ -24,15 +25,18 @@ def features(answer: str, idea: str, prompt: str, scores: Sequence[tuple[float, 
     return [*scores[0], *scores[1], *shares, log1p(len(said)), log1p(len(wanted)), 1]
 
 
-def chance(found: Sequence[float]) -> float:
-    return 1 / (1 + exp(-sum(weight * value for weight, value in zip(WEIGHTS, found, strict=True))))
+def has_idea(found: Sequence[float], weights: Sequence[float] = WEIGHTS) -> bool | None:
+    """From its `features`. None if it is unsure."""
+    chance = 1 / (1 + exp(-sum(weight * value for weight, value in zip(weights, found, strict=True))))
+    if chance > _SURELY_THERE and exp(found[0]) > _SURELY_FOLLOWS:
+        return True
+    return False if chance < _SURELY_MISSING else None
 
 
 def can_judge(answer: str, ideas: Sequence[Idea]) -> bool:
-    is_short = (
-        all(2 < len(words(idea.says)) <= _LONGEST_IDEA for idea in ideas) and len(words(answer)) <= _LONGEST_ANSWER
-    )
-    return is_short and all(map(_is_english_prose, (answer, *(idea.says for idea in ideas))))
+    keys = [idea.says for idea in ideas]
+    is_short = all(2 < len(words(key)) <= _LONGEST_IDEA for key in keys) and len(words(answer)) <= _LONGEST_ANSWER
+    return is_short and all(map(_is_english_prose, (answer, *keys)))
 
 
 def ideas_met(answer: str, ideas: Sequence[Idea], prompt: str, log_chances: LogChances) -> list[str] | None:
@@ -41,13 +45,12 @@ def ideas_met(answer: str, ideas: Sequence[Idea], prompt: str, log_chances: LogC
     candidates = list(dict.fromkeys([answer, *(parts if len(ideas) > 1 and len(parts) <= _MOST_SENTENCES else ())]))
     quotes: list[str] = []
     for idea in ideas:
-        scores = log_chances([pair for text in candidates for pair in ((text, idea.says), (idea.says, text))])
-        chances = {
-            text: chance(features(text, idea.says, prompt, scores[2 * n : 2 * n + 2]))
-            for n, text in enumerate(candidates)
+        found = {
+            text: has_idea(features(text, idea.says, prompt, log_chances([(text, idea.says), (idea.says, text)])))
+            for text in candidates
         }
-        having = [text for text in candidates if chances[text] > SURELY_THERE and text not in quotes]
-        if not having and max(chances.values()) >= SURELY_MISSING:
+        having = [text for text in candidates if found[text] and text not in quotes]
+        if not having and set(found.values()) != {False}:
             return None
         quotes.append(min(having, key=len, default=""))
     return quotes if not all(quotes) or quotes_hold(quotes, ideas, answer) else None

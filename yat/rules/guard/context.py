@@ -11,7 +11,6 @@ from yat.rules.project.meetings import Agreement
 @dataclass(frozen=True)
 class GuardContext:
     keys: Sequence[str] = ()  # of the open question
-    vocabulary: Vocabulary = NO_VOCABULARY  # which knows their other names
     solution: str = ""
     history: Sequence[tuple[str, str]] = ()  # ("learner" or "tutor", text); the question's prompt is tutor text
     targets: Sequence[str] = ()  # sentences or code that the learner is meant to produce
@@ -21,6 +20,7 @@ class GuardContext:
     labelled: Callable[[str], str | None] | None = None  # the location of a printed page number
     stretch: Sequence[str] = ()  # the paragraphs of a read-along, which are the learner's to sum up
     ruled_out: Mapping[str, Agreement] = field(default_factory=dict)  # with a mentor
+    vocabulary: Vocabulary = NO_VOCABULARY  # which knows the keys' other names
 
     def said_by(self, role: str) -> list[str]:
         return [text for speaker, text in self.history if speaker == role]

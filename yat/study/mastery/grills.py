@@ -12,8 +12,9 @@ from yat.rules.mastery import grills, reviews_due
 from yat.rules.mastery.giveaways import without_giveaways
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked, Grill
+from yat.study.grading import answers
 from yat.study.lesson import Lesson
-from yat.study.mastery import answers, next_point, numbered_lists
+from yat.study.mastery import next_point, numbered_lists
 from yat.text.tokens import search_terms
 
 _CANDIDATES = 6  # for each question of a grill

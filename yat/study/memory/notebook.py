@@ -18,7 +18,7 @@ from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.memory import notebook_pages
 from yat.rules.memory.notes import Note
 from yat.study.drafting.question_citations import with_citation
-from yat.study.mastery.copied_words import is_from_elsewhere
+from yat.study.grading.copied_words import is_from_elsewhere
 from yat.study.study import Study
 from yat.text.cleaning import clean
 from yat.text.tokens import whole_words

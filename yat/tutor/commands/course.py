@@ -5,8 +5,8 @@ import re
 from yat.errors import YatError
 from yat.home.env.point_map import map_path
 from yat.study.exam import practice_sets
+from yat.study.grading.doubted_questions import doubted_numbered
 from yat.study.mastery import chapters, grills, next_point, question_edits
-from yat.study.mastery.doubted_questions import doubted_numbered
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext

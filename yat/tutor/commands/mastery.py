@@ -9,8 +9,9 @@ from yat.rules.mastery.hidden_keys import hidden_terms
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.exam.practice_sets import start_on_weak_topics
+from yat.study.grading import answers
 from yat.study.lesson import Lesson
-from yat.study.mastery import answers, grills, numbered_lists, reports
+from yat.study.mastery import grills, numbered_lists, reports
 from yat.text.tokens import counted
 from yat.tutor.commands.notebook import Action, act
 from yat.tutor.lesson import feedback, next_step, wrap_up

@@ -1,10 +1,13 @@
 """The commands by which the learner overrules a verdict or a key."""
 
-from yat.study.mastery import disputes
-from yat.study.mastery.doubted_questions import doubted_questions
+from yat.rules.forms.catalogue import form_of
+from yat.study.grading import disputes
+from yat.study.grading.doubted_questions import doubted_questions
 from yat.text.tokens import shorten
-from yat.tutor.lesson import next_step
+from yat.tutor.lesson import feedback, next_step
 from yat.tutor.turn.context import TurnContext
+
+_REMEMBERED = "It is right from now on. /undispute undoes that, and /dispute key sets a wrong key aside."
 
 
 def dispute(turn: TurnContext, which: str) -> None:
@@ -15,6 +18,9 @@ def dispute(turn: TurnContext, which: str) -> None:
         turn.events.say("plain", f"This is not asked again until its key is mended: {prompt}\n{mend}")
         _go_on(turn)
         return
+    if not which and lesson.asked and lesson.asked.stage == "judging":
+        feedback.give_own_verdict(turn, lesson.asked, [True] * len(form_of(lesson.asked.question).criteria()))
+        return
     asked = disputes.dispute(lesson, which)
     assert asked.answer
     said, on = f"“{shorten(asked.answer.text, 60)}”", f"The question was: {shorten(asked.question.prompt, 200)}"
@@ -22,9 +28,7 @@ def dispute(turn: TurnContext, which: str) -> None:
         helped = ", with help" * asked.answer.aided
         turn.events.say("correct", f"The miss is taken back. {said} now counts as correct{helped}, self-assessed. {on}")
         if lesson.progress.practice.doubts[asked.question.id].accepted:
-            turn.events.say(
-                "note", "It is right from now on. /undispute undoes that, and /dispute key sets a wrong key aside."
-            )
+            turn.events.say("note", _REMEMBERED)
     elif asked.graded:
         turn.events.say("plain", f"The pass is taken back from {said}, and it comes back on another day. {on}")
     else:

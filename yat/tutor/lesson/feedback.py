@@ -1,11 +1,11 @@
 """Responds to an answer, a self-assessment or a call for help: the verdict, the hint, and what comes next."""
 
-from yat.records.kinds import LEARNER, MARKED_AT_THE_END, MODEL, RULES, Verdict
+from yat.records.kinds import LEARNER, MARKED_AT_THE_END, RULES, Verdict
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.hints import EXAMPLE
 from yat.rules.mastery.practice import Asked, Mistake
 from yat.rules.messages.intent import chosen_numbers
-from yat.study.mastery import answers
+from yat.study.grading import answers
 from yat.tutor.lesson import next_step
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
@@ -23,7 +23,8 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
     result = answers.answer(lesson, back)
     questions.warn(lesson, events)
     now = lesson.progress.practice.asked[asked.record]
-    note = _note_on(turn, now, asked.said[-back].text) if result in ("referred", "partial") else ""
+    is_open = result in ("referred", "partial")
+    note = answers.rules_mark(lesson, asked.question, asked.said[-back].text).note if is_open else ""
     match result:
         case "unreadable":
             events.say("plain", form.say_how_to_answer())
@@ -38,11 +39,8 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
             next_step.ask_for_judgement(turn, now)
         case "partial":
             cost = f" {_STEERED}" if answers.is_steering(now.question, now.met) else ""
-            events.say(
-                "plain",
-                (f"Close. {note} Try once more." if note else form.say_try_again(now.met)) + cost,
-                verdict="partial",
-            )
+            again = f"Close. {note} Try once more." if note else form.say_try_again(now.met)
+            events.say("plain", again + cost, verdict="partial")
         case "ungraded":
             teaching.talk(turn, "ungraded", now) if turn.dialogue else reveal(turn)
         case _:
@@ -55,9 +53,13 @@ def take_judgement(turn: TurnContext, asked: Asked) -> None:
     if chosen is None:
         how = "y or n" if size == 1 else "all, none, or the numbers of the ideas that you had"
         turn.events.say("plain", f"Type {how}. /skip leaves it ungraded.")
-        return
+    else:
+        give_own_verdict(turn, asked, [number in chosen for number in range(1, size + 1)])
+
+
+def give_own_verdict(turn: TurnContext, asked: Asked, met: list[bool]) -> None:
     earlier = answers.mistake_of(turn.lesson, asked)
-    verdict = answers.self_assess(turn.lesson, [number in chosen for number in range(1, size + 1)])
+    verdict = answers.self_assess(turn.lesson, met)
     if asked.purpose in MARKED_AT_THE_END:
         next_step.ask_next(turn, stop_grill=True)
     else:
@@ -72,13 +74,8 @@ def _give_verdict(
     grader = asked.graded.grader
     by = questions.grader_of(grader)
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
-    note = _note_on(turn, asked, asked.answer.text) if asked.answer and grader == RULES else ""
-    if grader == LEARNER and not has_seen_key:
-        note = "You said before that this answer is right. /undispute undoes that."
-    elif grader.startswith(MODEL) and len(asked.question.ideas) > 1 and not turn.dialogue:
-        note = "\n".join(
-            f"{'✓' if met else '✗'} {idea.about}" for idea, met in zip(question.ideas, asked.met, strict=False)
-        )
+    note = "" if has_seen_key else _note_on_verdict(turn, asked)
+    miss = f"✗ Not that ({by}). {note}".strip()
     if verdict == "correct":
         correct = "Correct" if has_seen_key else form_of(question).say_correct()
         text = f"✓ {correct} ({by}). {_what_it_earned(turn, asked, earlier)}".strip()
@@ -99,7 +96,7 @@ def _give_verdict(
     elif model_teaches:
         events.say(
             "miss",
-            " ".join(filter(None, [f"✗ Not that ({by}).", note, "It comes back."])),
+            f"{miss} It comes back.",
             verdict=verdict,
             grader=grader,
         )
@@ -109,15 +106,19 @@ def _give_verdict(
         if has_seen_key:
             events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
         else:
-            questions.show_key(
-                turn, question, f"✗ Not that ({by}). {note}".strip() + " ", verdict=verdict, grader=grader
-            )
+            questions.show_key(turn, question, f"{miss} ", verdict=verdict, grader=grader)
         ask_for_correction(turn, asked, disputable=not has_seen_key)
 
 
-def _note_on(turn: TurnContext, asked: Asked, text: str) -> str:
-    """What the rules found to be off, or misspelt."""
-    return answers.rules_mark(turn.lesson, asked.question, text).note
+def _note_on_verdict(turn: TurnContext, asked: Asked) -> str:
+    assert asked.graded
+    grader, ideas = asked.graded.grader, asked.question.ideas
+    if grader == LEARNER and not asked.missed:
+        return "You said before that this answer is right. /undispute undoes that."
+    if grader == RULES and asked.said:
+        return answers.rules_mark(turn.lesson, asked.question, asked.said[-1].text).note
+    ticks = (f"{'✓' if is_met else '✗'} {idea.about}" for idea, is_met in zip(ideas, asked.met, strict=False))
+    return "\n".join(ticks) if len(ideas) > 1 and not turn.dialogue else ""
 
 
 def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) -> str:

@@ -6,8 +6,8 @@ from yat.rules.mastery.practice import Mistake
 from yat.rules.messages.intent import chosen_numbers, classify
 from yat.rules.messages.requests import is_correction
 from yat.rules.project import subtasks
+from yat.study.grading import answers
 from yat.study.lesson import Lesson
-from yat.study.mastery import answers
 from yat.study.memory.notebook import Notebook
 from yat.text.tokens import counted, shorten
 from yat.tutor.turn.context import TurnContext

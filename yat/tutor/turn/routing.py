@@ -9,9 +9,9 @@ from yat.errors import YatError
 from yat.rules.messages.intent import is_key
 from yat.rules.messages.plain_requests import Request, request_in
 from yat.rules.messages.slash_commands import command_in
+from yat.study.grading.answers import rules_mark
 from yat.study.lesson import Lesson
 from yat.study.mastery import worked_examples
-from yat.study.mastery.answers import rules_mark
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
 from yat.tutor.commands import table

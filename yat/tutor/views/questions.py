@@ -18,9 +18,9 @@ from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.rules.messages import topics
 from yat.sources.references import Placed, with_referenced
+from yat.study.grading.answers import mistake_of
 from yat.study.lesson import Lesson
 from yat.study.mastery import question_sources
-from yat.study.mastery.answers import mistake_of
 from yat.study.study import Study
 from yat.text.tables import rows_in
 from yat.tutor.turn.context import TurnContext

@@ -13,9 +13,7 @@ from yat.text.tokens import STOP_WORDS, search_terms, singular, words
 
 _UNIT_ASKED = re.compile(r"\b(?:in|into|to|many|units of) (?=([^\d,.;?]{1,40}))", re.IGNORECASE)
 _ASIDES = STOP_WORDS | frozenset(
-    words(
-        "due approx approximately roughly around ish exactly total altogether think guess maybe each per possible different"
-    )
+    words("due approx approximately roughly around exactly total altogether think guess maybe per possible different")
 )
 _SIGN = "Look at the sign."
 

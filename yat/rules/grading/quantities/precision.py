@@ -29,7 +29,7 @@ def mark_value(
     if not gap or (not is_exact and gap <= _allowed(wanted, is_measured)):
         return CORRECT
     if is_exact:
-        may_be_rounded = (is_rounded and given.digits < wanted.digits) or (
+        may_be_rounded = (is_rounded and 1 < given.digits < wanted.digits) or (
             value.denominator > 1 and gap <= Fraction(1, 2)
         )
         return UNSURE if may_be_rounded else _what_is_off(value, wanted)

@@ -12,7 +12,8 @@ Commas = Literal["thousands", "between", "decimal"]  # what a comma between digi
 
 MAX_CHARS = 400
 _WHOLE: dict[Commas, str] = {
-    "thousands": r"(?:[1-9]\d{0,2}(?:,\d{3}){1,9}(?!,?\d)|[1-9]\d{0,2}(?:[ ']\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?",
+    "thousands": r"(?:[1-9]\d{0,2}(?:,\d{3}){1,9}(?!,?\d)"
+    r"|[1-9]\d{0,2}(?:[ ']\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?",
     "between": r"\d{1,30}(?:\.\d{1,30})?",
     "decimal": r"(?:[1-9]\d{0,2}(?:[. ]\d{3}){1,9}(?!\d)|\d{1,30})(?:,\d{1,30})?",
 }
@@ -22,7 +23,8 @@ _CURRENCIES = {"dollar": "$", "usd": "$", "buck": "$", "euro": "€", "eur": "�
 _POWER = r"10 ?(?:\^|\*\*) ?[({]?(?P<%s>[-+]?\d{1,3})[)}]?(?![\d^.]\d|\^)"
 _NUMBERS = {
     commas: re.compile(
-        r"(?<![\w^.])(?<![^\W\d]-)(?<!\^-)(?<!\^\()(?<!\^\(-)(?P<sign>[-+]|minus |negative )?(?P<money>[$€£¥] ?)?(?P<late_sign>-)?"
+        r"(?<![\w^.])(?<![^\W\d]-)(?<!\^-)(?<!\^\()(?<!\^\(-)"
+        r"(?P<sign>[-+]|minus |negative )?(?P<money>[$€£¥] ?)?(?P<late_sign>-)?"
         rf"(?:{_POWER % 'lone'}|(?:(?P<whole>\d{{1,9}}) (?=\d+/\d))?(?P<digits>{whole}|\.\d{{1,30}})"
         rf"(?:[eE](?P<short>[-+]?\d{{1,3}})| ?[×xX*·⋅] ?{_POWER % 'long'}|(?: ?/ ?| out of | in )(?P<below>{whole}))?)"
         rf"(?: ?(?P<scale>(?i:{'|'.join(_SCALES)})|(?(money)[kKmMbB]|(?!)))\b)?(?P<percent> ?(?:%|per ?cent\b))?"

@@ -19,10 +19,8 @@ class DoubtedQuestion(NamedTuple):
 def doubted_questions(study: Study) -> list[DoubtedQuestion]:
     """In the map's order. A mended question has a new id, and so is not among them."""
     practice = study.progress.practice
-    often = {
-        name for name, doubts in practice.doubts.items() if is_often_doubted(doubts) and name not in practice.dropped
-    }
-    wanted = often | practice.disputed_keys.keys()
+    often = {name for name, doubts in practice.doubts.items() if is_often_doubted(doubts)}
+    wanted = (often - practice.dropped.keys()) | practice.disputed_keys.keys()
     found = []
     for status in study.mastery.all() if wanted else ():
         derived = [question_bank.meaning(status.point), question_bank.explanation(status.point)]

@@ -4,8 +4,9 @@ from yat.errors import YatError
 from yat.records import kinds
 from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.practice import Asked
+from yat.study.grading import answers
 from yat.study.lesson import Lesson
-from yat.study.mastery import answers, numbered_lists
+from yat.study.mastery import numbered_lists
 
 _NOTHING = "There is nothing to dispute: /dispute takes back the verdict just given, and /dispute NUMBER a listed one."
 

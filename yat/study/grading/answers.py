@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from yat.errors import YatError
+from yat.model.request import ModelError
 from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.forms.catalogue import form_of
@@ -11,9 +12,9 @@ from yat.rules.grading.mark import Mark
 from yat.rules.grading.own_words import is_copied
 from yat.rules.mastery.doubts import accepted_as
 from yat.rules.mastery.practice import Asked, LearnerMessage, Mistake
+from yat.study.grading.answer_judge import judge
+from yat.study.grading.copied_words import is_from_elsewhere
 from yat.study.lesson import Lesson
-from yat.study.mastery.answer_judge import judge
-from yat.study.mastery.copied_words import is_from_elsewhere
 from yat.study.study import Study
 
 # Besides a verdict: it waits for the learner's own judgement or for the end of the grill, or was not taken at all.
@@ -58,7 +59,7 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
     if not form.is_for_learner():
         try:
             judged = judge(lesson, question, said.text)
-        except YatError as error:
+        except ModelError as error:
             lesson.notices.append(f"{error} So this one is yours to judge.")
         else:
             if judged:

@@ -1,0 +1,1 @@
+"""Gives an answer its verdict, and lets the learner dispute it."""
