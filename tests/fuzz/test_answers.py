@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from yat.rules.forms.keys import grade, reveals
 from yat.rules.guard.context import GuardContext
 
-PIECES = r"""0 1 2 9 10 999 0.5 1,000 1e99 1/0 x y n e i pi inf ^ ** * / + - ± ! = < >= , ; . ( ) [ ] { } \{ \} | _ $ % °
-\frac \sqrt \binom \cup \text{m} \\ sqrt sin log ln abs C P choose or and to per m s km kg degC °F N north of ² ½ ₂
+PIECES = r"""0 1 2 9 10 999 0.5 1,000 1e99 1/0 x y n e i pi inf ^ ** * / + - ± ! = < >= , ; . ( ) [ ] { } \{ \} | _ $
+% ° \frac \sqrt \binom \cup \text{m} \\ sqrt sin log ln abs C P choose or and to per m s km kg degC °F N north of ² ½ ₂
 (a) (b) a) million yes no not H2O Ca(OH)2 -> ∅ squared"""
 MATHEMATICS = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", "\n"]), max_size=14).map("".join)
 KEYS = st.sampled_from(

@@ -15,7 +15,10 @@ _WORD = re.compile(r"\w[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*(?:\+\+|#(?!\
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 LETTER = rf"[^\W{UNSPACED}]"  # of a script that puts spaces between its words
 _INSIDE_WORD = re.compile(LETTER * 2)
-_SENTENCE_END = re.compile(r"""(?<![.!?।])[.!?।]+["'”’“»)\]]*\d?\s+(?![\sa-zäöüéèà])|[。！？]+[”」』）]*\s*|\n\n+""")
+_SENTENCE_END = re.compile(
+    r"""(?<![.!?।])[.!?।]+["'”’“»)\]]*(?:\d|[⁰¹²³⁴-⁹]{0,3})\s+(?![\sa-zäöüéèà])"""
+    r"|[。！？]+[”」』）]*\s*|\n\n+"
+)
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w/'’+#-])[^\W\d]|\b(?:cf|etc|vs|fig|eq|no|pp|mrs?|ms|dr|st|bzw|vgl|ca))\.$", re.IGNORECASE
 )

@@ -39,7 +39,7 @@ def keys(text, markdown=True):
     ("text", "expected"),
     [
         ("Osmosis is the movement of water across a membrane towards the saltier side.", [("Osmosis",)]),
-        ("Water that soaks into the ground and collects in rock is known as groundwater.", [("groundwater",)]),
+        ("A layer of rock that soaks up rain and holds it for years is known as an aquifer.", [("aquifer",)]),
         ("The *Central Bank* (or CB) is the body that sets the interest rate of a country.", [("Central Bank", "CB")]),
         ("- **Larva**: a young bee before it pupates\n- **Comb** — wax cells for honey", [("Larva",), ("Comb",)]),
         ("apiary\n:   A place where several hives are kept.", [("apiary",)]),
@@ -190,3 +190,12 @@ def test_every_question_on_a_real_book_is_located_answerable_and_keeps_its_secre
             assert quote(book.pages[page - 1].text, question.evidence)
             hints = [hint.text.partition("“")[2].partition("”")[0] for hint in ladder(question, "the book")]
             assert not any(quote(shown, question.keys[0]) for shown in (question.prompt.partition("\n")[2], *hints))
+
+
+def test_a_term_is_not_asked_by_a_clue_that_has_its_root():
+    text = (
+        "# Faith\n\n## Sects\n\nThe *Separatists* are a faction of reformers who want full separation from the church."
+    )
+    assert [(point.questions, point.ask) for point in drafted_from(f"{text}\n\n## End\n\nRest.")] == [
+        ((), "Say in your own words what “Separatists” means.")
+    ]

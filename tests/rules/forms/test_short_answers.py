@@ -90,6 +90,7 @@ def test_verdicts(answer, key, verdict):
         ("Bees do not fan their wings to cool the hive", "The bees fan their wings to cool the hive.", "wrong"),
         ("Bees fan their wings to warm the hive", "The bees fan their wings to cool the hive.", "wrong"),
         ("Bees fan their legs to cool the hive", "The bees fan their wings to cool the hive.", "unsure"),
+        ("Prices fall when demand rises", "Prices rise when demand rises.", "unsure"),
         ("The queen feeds the workers", "The workers feed the queen.", "unsure"),
         ("Absolute zero lies at 273 degrees", "Absolute zero lies at -273 degrees.", "unsure"),
         ("Yes, it can.", "No. A drone has no sting.", "wrong"),

@@ -267,3 +267,19 @@ def test_the_guard_sees_a_key_under_any_name_that_the_grader_takes(key, reply, h
     context = GuardContext(keys=[key], vocabulary=BOOK)
     assert [violation.rule for violation in violations(reply, context)] == ["reveals-answer"]
     assert violations(harmless, context) == []
+
+
+@cases("""
+? Which term has this meaning?⏎“what the book says of it”
+= Punnett square
+correct punnet square | Punnett square (a grid of crosses)
+= electron transport chain
+correct electron transport chain (ETC)
+unsure electron transport chain (ATP)
+= Koran
+correct Qur'an
+= mitosis
+unsure mitosis (meiosis) | mitosis aka meiosis
+""")
+def test_a_name_may_come_with_a_gloss_but_not_with_a_second_answer(answer, key, prompt, ruling):
+    assert mark_answer(answer, [key], prompt, BOOK).ruling == ruling

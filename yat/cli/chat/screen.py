@@ -162,6 +162,7 @@ class Screen:
     def __init__(self, *, interactive: bool) -> None:
         self._interactive = interactive
         self.passage: list[Event] = []
+        self.verdict: list[Event] = []  # just before it, which a passage on a screen of its own would hide
         self._waiting: list[Event] = []
         self._reply = ""
         self._live: Live | None = None
@@ -181,6 +182,7 @@ class Screen:
         elif event.type == "content":
             self.settle()
             if self._interactive and event.metadata.get("to_read"):
+                self.verdict = [one for one in self._waiting if one.metadata.get("style") in ("correct", "miss")][-1:]
                 self.flush()
                 self.passage = [event]
             elif self.passage and not self._waiting and style in _QUOTED:

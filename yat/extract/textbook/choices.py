@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 from yat.extract.document import Exercise
+from yat.extract.textbook.captions import label_in
 from yat.text.formulas.spans import FORMULA
 
 _MARK = re.compile(r"(?:^|(?<=\s))\(?([a-hA-H])[.)](?=\s)")
@@ -61,6 +62,7 @@ def take_choices(exercise: Exercise, *, is_likely: bool = False) -> None:
     if exercise.choices or not items or not (stem or exercise.instructions) or not all(items):
         return
     key = exercise.answer.text if exercise.answer else ""
+    key = key.removeprefix(label_in(key)).lstrip(" .:") if label_in(key) == label_in(stem) != "" else key
     if key and (letter := letter_of(key)) is not None and (letter or is_bare_letter(key) or items[0] in key):
         are_options = letter < len(items)
     elif lettered(key)[1] or any(item.endswith("?") for item in items):

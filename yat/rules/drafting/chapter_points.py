@@ -20,7 +20,9 @@ from yat.rules.drafting.textbook.sections import BookSection, sections_of
 from yat.rules.forms.short_answer import length_hint
 from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.mastery.question_bank import meaning_prompt
-from yat.text.tokens import shorten, words
+from yat.text.dictionary import is_noun
+from yat.text.formulas.spans import FORMULA
+from yat.text.tokens import content_terms, shorten, words
 
 RULES_VERSION = 1  # raise it to have untouched chapters drafted anew
 _PASSAGES_TO_A_POINT = 5  # a text with fewer points than that defines little, and is asked what it says
@@ -44,7 +46,10 @@ def draft_chapter(text: ChapterText, earlier: Sequence[Point]) -> list[Point]:
         if not (is_welcome or sets_tasks or section.objectives or section.exercises or section.examples):
             own += draft.explanations(section, own, of_terms_too=not is_textbook)
         drafts += own
-    if not is_textbook and len(drafts) * _PASSAGES_TO_A_POINT < len(text.passages):
+    # What mathematics says is in its formulas, and the prose between them does not stand alone.
+    with_formulas = sum(any(FORMULA.search(block.text) for _, block in one.pieces) for one in text.passages)
+    is_technical = with_formulas > len(text.passages) / 4
+    if not (is_textbook or is_technical) and len(drafts) * _PASSAGES_TO_A_POINT < len(text.passages):
         drafts += [one for one in draft.claims() if all(one.passage is not other.passage for other in drafts)]
     points = finished(drafts, text.passages, earlier)
     # What comes before the first term under the chapter's own title is mostly a welcome.
@@ -81,6 +86,8 @@ class _ChapterDraft:
         new = list(reversed(found.values()))
         if only_key_terms:  # and not the chapter's own title, which stands over every question
             names = [one.keys[0] for _, one in new if term_id(one.keys[0]) != term_id(self.text.chapter.title)]
+            everyday = {one.keys[0] for _, one in new if _is_everyday(one)}
+            names = [name for name in names if name not in everyday]
             wanted = key_terms(names, section, self.text) if section.title else set(names)
             new = [(passage, question) for passage, question in new if question.keys[0] in wanted]
         self._known |= {term_id(question.keys[0]) for _, question in new}
@@ -97,7 +104,11 @@ class _ChapterDraft:
             fields["ask"] = meaning_prompt(f"{of_what[1]} the {of_what[2]}" if of_what else term)
             fields["ideas"] = [WrittenIdea(about=f"what “{term}” means", says=question.meaning)]
         point = self._point(term, section, question.page.number, kind="fact", quote=question.evidence, **fields)
-        shown = figure_question(term, passage, self.text) if question.prompt else None
+        shown = (
+            figure_question(term, question.meaning or question.evidence, passage, self.text)
+            if question.prompt
+            else None
+        )
         about = question.prompt.partition("\n")[2] or question.meaning
         return PointDraft(point, passage, about, exercises=[shown] if shown else [])
 
@@ -170,6 +181,12 @@ class _ChapterDraft:
             point = self._point(title, section, claim.page.number, quote=claim.quote, ask=claim.ask, ideas=[claim.idea])
             drafts.append(PointDraft(point, passage))
         return drafts
+
+
+def _is_everyday(question: TermQuestion) -> bool:
+    """A common noun whose meaning takes three words: "the instrument that magnifies an object"."""
+    is_common = is_noun(question.keys[0]) and question.meaning and question.meaning != question.evidence
+    return bool(is_common) and len(set(content_terms(question.meaning))) <= 3
 
 
 def _was_on_screen(problem: CodeProblem, passages: list[Passage], asked: list[str]) -> bool:

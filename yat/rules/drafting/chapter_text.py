@@ -82,4 +82,10 @@ class ChapterText:
 
 
 def _entries(blocks: Sequence[Block]) -> list[GlossaryEntry]:
-    return [entry for block in blocks if block.is_quotable and (entry := entry_in(block, in_glossary=True))]
+    entries: list[GlossaryEntry] = []
+    for block in blocks:
+        if block.is_quotable and (entry := entry_in(block, in_glossary=True)):
+            entries.append(entry)
+        elif entries and block.reliable and block.text[:1].islower() and not block.terms:  # cut by a page's end
+            entries[-1] = entries[-1]._replace(meaning=" ".join([entries[-1].meaning, *block.text.split()]))
+    return entries

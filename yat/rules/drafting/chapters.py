@@ -54,7 +54,9 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
     if source.is_deck and len({section.level for section in sections}) < 2:
         return _by_page_count(source, source.page_count, range(-1, len(sections)))
     level = _chapter_level(sections)
-    starts = [index for index, section in enumerate(sections) if section.level <= level]
+    parts = _numbered_through(sections, level)
+    inside_parts = {index for inner in parts.values() for index in inner}
+    starts = [index for index, section in enumerate(sections) if section.level <= level or index in inside_parts]
     chapters = []
     within_apparatus = 0  # the level of an enclosing preface or licence
     for start, end in zip(starts, [*starts[1:], len(sections)], strict=False):
@@ -62,7 +64,7 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
         if not within_apparatus or section.level <= within_apparatus:
             within_apparatus = section.level if _is_no_teaching(section.title) else 0
         is_title_page = section.level < level and (source.paged or section.page in source.bare_pages)
-        if within_apparatus or is_part(section.title) or is_exercises(section.title) or is_title_page:
+        if within_apparatus or start in parts or is_part(section.title) or is_exercises(section.title) or is_title_page:
             continue
         last_page = sections[end].page if end < len(sections) else source.page_count
         title = split_number(section.title)[1] or section.title
@@ -76,6 +78,25 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
     if not chapters or first_heading > source.page_count / 3:
         chapters = _by_page_count(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
     return chapters
+
+
+def _numbered_through(sections: Sequence[Section], level: int) -> dict[int, list[int]]:
+    """Parts that are not called so, each with its chapters: those count on from one part into the next."""
+    inner: dict[int, list[int]] = {}
+    for index, section in enumerate(sections):
+        if section.level <= level:
+            inner[index] = []
+        elif inner and section.level == level + 1:
+            inner[next(reversed(inner))].append(index)
+    printed = {part: [sections[index].number for index in some] for part, some in inner.items()}
+    counted = {part: [int(number) for number in some if number.isdecimal()] for part, some in printed.items()}
+    parts = {
+        part: some
+        for part, some in inner.items()
+        if not sections[part].number.isdecimal() and len(counted[part]) > max(1, len(some) / 2)
+    }
+    numbers = [number for part in parts for number in counted[part]]
+    return parts if len(parts) > 1 and numbers == sorted(set(numbers)) else {}
 
 
 def _is_no_teaching(title: str) -> bool:

@@ -30,7 +30,8 @@ _SPEECH = re.compile(r"[\"“](?P<words>[^\"“”]{20,200}\?)[\"”][^\"“”]
 # Words that mean nothing once the sentence stands alone.
 _LEANS = re.compile(
     r"\b(?:I|me|my|thou|thy|this|these|those|such|here|there|then|also|too|other|same|latter|former|above|following"
-    r"|first|final|not only|thus|however|therefore)\b|^(?:it|its|that|but|and|so|yet|for|or)\b",
+    r"|first|final|not only|thus|however|therefore|we|it has|the (?:book|question))\b"
+    r"|^(?:it|its|that|but|and|so|yet|for|or)\b",
     re.IGNORECASE,
 )
 _SOMEONE = re.compile(r"^(?:his|her|their)\b|\b(?:he|she|they|them)\b", re.IGNORECASE)

@@ -59,7 +59,8 @@ def main_ideas(
         for place, (passage, _, block) in enumerate(prose)
         for order, (context, sentence) in enumerate(whole_sentences(block.text))
         if context == sentence and _stands_alone(sentence) and not any(sentence in other for other in asked)
-        if _cue(sentence) and (_EXPLAINS.search(sentence) or set(content_terms(title)) & set(content_terms(sentence)))
+        if _cue(sentence) and _is_clear(_cue(sentence), title)
+        if (_EXPLAINS.search(sentence) or set(content_terms(title)) & set(content_terms(sentence)))
     ]
     if not scored:
         return None
@@ -90,6 +91,12 @@ def _stands_alone(sentence: str) -> bool:
     is_statement = sentence.endswith((".", "。")) and not sentence[0].islower() and sentence[0].isalpha()
     is_general = not APPARATUS.search(sentence) and not _IN_PASSING.search(sentence) and not CHATTER.search(sentence)
     return is_statement and is_general and len(content_terms(sentence)) in _TERMS
+
+
+def _is_clear(cue: str, title: str) -> bool:
+    """It says more than the title, with no undefined symbol, no footnote's mark, and no clause cut short or run on."""
+    is_garbled = re.search(r"[$\d⁰¹²³⁴-⁹]|\b[b-z]\b|\bif (?:from|so|not)\b|\band if\b", cue)
+    return not is_garbled and not set(content_terms(cue)) <= set(content_terms(f"{title} says happens"))
 
 
 def _score(sentence: str, weights: dict[str, float]) -> float:

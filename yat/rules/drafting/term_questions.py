@@ -10,7 +10,7 @@ from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.definitions import GlossaryEntry, entry_in, mentions_in, term_id, unbulleted
 from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
 from yat.rules.guard.key_masking import GAP, has_key, mask
-from yat.text.tokens import content_terms, ends_sentence, sentences
+from yat.text.tokens import STOP_WORDS, content_terms, ends_sentence, sentences, words
 
 _PER_PASSAGE = 2
 _A_GLOSSARY = 3  # entries; with so many, the author has said which terms matter
@@ -23,17 +23,18 @@ _SAYS_AS_MUCH = 0.3  # of a glossary's meaning, in the sentence that teaches it
 _SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
 _BRACKETED = re.compile(r"(.+?) ?\((?:or |also,? |plural\W+|singular\W+)?([^()]+)\)(.*)")
 _OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
-_ALSO_CALLED = re.compile(r"[;,] also called [^.]*\.?")
+_ALSO_CALLED = re.compile(r"[;,] also (?:called|known as|referred to as) [^.]*\.?")
 _ALSO_FIRST = re.compile(r"\(also,? (?:called |known as )?([^()]+)\) ")
 _SEE = re.compile(r"(?:see|same as|another (?:name|term|word) for) (?:an? |the )?([\w -]+)\.?", re.IGNORECASE)
 APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
 _REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
+_ASKS_FOR_AN_ALIAS = re.compile(rf"^[^_]*also called[^.]*{GAP}|{GAP} \(the (?:plural|singular)")
 _CITES = re.compile(r" \((?:see )?(?:Figure|Table|Fig\.) [^()]{1,20}\)")
 _ON_ONE_CASE = re.compile(
     r"\b(?:(?:Figure|Table|Example) \d|(?:the|this|our) (?:\w+ )?(?:example|figure|table|diagram)s?\b|[Ff]or example"
     r"|(?:above|below)[.,)]|would say|[Ii]f you|this way)"
     r"|^(?:In (?:other words|th\w+ case)|That is|Thus|So|Here|However)\b"
-    r"|\d,\d,"
+    r"|\d,\d,|\b[Tt]he (?:two|three|last|first) (?:equation|formula|notation|line|expression)s?\b|^Similarly\b"
 )
 
 
@@ -63,10 +64,15 @@ def _from_glossary(passages: Sequence[Passage], glossary: Sequence[GlossaryEntry
     ends_of_glossaries = [place for place, pair in enumerate(pairwise(in_glossary)) if pair == (True, False)]
     pointers = [(term_id(see[1]), entry.term) for entry in glossary if (see := _SEE.fullmatch(entry.meaning))]
     listed_already: set[str] = set()  # under another of its names
+    meanings: list[tuple[set[str], set[str]]] = []
     for entry in (entry for entry in glossary if not _SEE.fullmatch(entry.meaning)):
         names = _names_of(entry)
         if term_id(names[0]) in listed_already:
             continue
+        own, said = set(content_terms(entry.term)), set(content_terms(entry.meaning))
+        if any(other <= own and its - own == said - own for other, its in meanings):  # "resultant vector"
+            continue
+        meanings.append((own, said))
         listed_already.update(map(term_id, names))
         keys = tuple(dict.fromkeys([*names, *(other for term, other in pointers if term == term_id(names[0]))]))
         meaning = _ALSO_FIRST.sub("", entry.meaning)
@@ -85,6 +91,8 @@ def _names_of(entry: GlossaryEntry) -> tuple[str, ...]:
     """As in "gross domestic product (GDP)", and "(also, cytosol) the fluid …"."""
     parts, also = _BRACKETED.fullmatch(entry.term), _ALSO_FIRST.match(entry.meaning)
     names = [parts[1] + parts[3], parts[2] + parts[3], entry.term] if parts else [entry.term]
+    if parts and parts[2].split()[0] in STOP_WORDS:  # "head (of a vector)"
+        del names[1]
     return *names, *(also[1].split(" or ") if also else ()), *_with_synonyms(entry.term, entry.meaning)[1:]
 
 
@@ -199,7 +207,9 @@ def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
     found = [_SHORT_FORM.match(after), _OTHER_NAME.match(after) if "called" in text else None]
     names = [group for match in found if match for group in match.groups() if group]
     if also := _ALSO_CALLED.search(text):
-        bare = re.split(r",? or (?:an? |the )?|, ", re.sub(r"^. also called (?:an? |the )?|\.$", "", also[0]))
+        bare = re.split(
+            r",? or (?:an? |the )?|, ", re.sub(r"^. also (?:called|[a-z ]+ as) (?:an? |the )?|\.$", "", also[0])
+        )
         names += re.findall(r"[“\"]([^”\".,]{2,30})", also[0]) or [name for name in bare if 1 < len(name) <= 30]
     return tuple(dict.fromkeys([term, *names]))
 
@@ -208,7 +218,7 @@ def _by_meaning(meaning: str, keys: tuple[str, ...]) -> str:
     parts = sentences(_ALSO_CALLED.sub(".", meaning))
     needed = 1 if parts and len(content_terms(parts[0])) > _CLUE_WORDS else 2
     masked = mask(" ".join(parts[:needed]), keys)
-    fits = len(content_terms(masked.replace(GAP, ""))) >= 2 and len(masked) <= _SENTENCE_CHARS
+    fits = len(content_terms(masked.replace(GAP, ""))) >= 2 and len(masked) <= _SENTENCE_CHARS and masked.count(GAP) < 2
     return f"Which term has this meaning?\n“{masked}”" if fits and not _gives_away(masked, keys[0]) else ""
 
 
@@ -216,12 +226,17 @@ def _gives_away(clue: str, term: str) -> bool:
     """It has every word of the term or a relative of each, or a gap that is part of a longer word."""
     said = content_terms(clue)
     has_all = all(any(word.startswith(own[: max(_ROOT, len(own) - 2)]) for word in said) for own in content_terms(term))
-    return has_all or f"-{GAP}" in clue
+    is_one_word = len(words(term)) == 1 and len(term) > _ROOT
+    has_its_root = (
+        any(len(word) >= _ROOT - 1 and word in term.lower() for word in said) or term.lower()[:_ROOT] in clue.lower()
+    )
+    return has_all or (is_one_word and has_its_root) or f"-{GAP}" in clue
 
 
 def gap_in(context: str, keys: tuple[str, ...]) -> str | None:
     """A fill-the-gap prompt made from a definition, or None if too little would be left to go on."""
     masked = mask(_CITES.sub("", context), keys)
     clues = [term for term in content_terms(masked.replace(GAP, "")) if len(term) > 1 and term != "call"]
-    fits = GAP in masked and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")
+    is_an_aside = GAP not in re.sub(r"\([^()]*\)", "", masked) or _ASKS_FOR_AN_ALIAS.search(masked)
+    fits = GAP in masked and not is_an_aside and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")
     return f"Which term fills the gap?\n“{masked}”" if fits else None

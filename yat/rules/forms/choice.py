@@ -108,6 +108,6 @@ def _is_in_order(said: list[str], option: Iterator[str]) -> bool:
 
 
 def _is_part_of(text: str, option: str) -> bool:
-    said = set(content_terms(core_of(text)))
+    said = set(content_terms(core_of(text))) - {"s"}
     is_denied = denials(plain(text)) != denials(plain(option)) or ("or" in words(text) and "or" not in words(option))
     return bool(said) and said <= set(content_terms(option)) and not is_denied

@@ -11,10 +11,11 @@ from yat.rules.grading.numbers import plain
 from yat.text.tokens import content_terms, search_terms, words
 
 _RUN = 4  # words in a row that two writers seldom share by chance
+_PHRASE = 6  # words; fewer, such as "displacement is the change in", are anyone's
 _LONG_RUN = 12  # a lifted clause, however much stands around it
 _MOSTLY = 0.6
 _BARE_TERMS = 6  # with fewer, anyone who has the idea may hit on the same content words
-_OWN_TERMS = 3  # what an explanation must add to its question, at the least
+_OWN_TERMS = 2  # what an explanation must add to its question, at the least
 _QUOTE_TERMS = 2
 _SLIPS_PER_WORD = 2
 
@@ -35,7 +36,9 @@ def _is_lifted(terms: list[str], originals: Iterable[list[str]]) -> bool:
         if run in known:
             copied[start : start + _RUN] = [True] * _RUN
     longest = max((len(list(run)) for is_known, run in groupby(copied) if is_known), default=0)
-    return longest >= _LONG_RUN or (bool(longest) and sum(copied) >= _MOSTLY * len(terms))
+    return longest >= _LONG_RUN or (
+        bool(longest) and sum(copied) >= max(_MOSTLY * len(terms), min(_PHRASE, len(terms)))
+    )
 
 
 def _runs(terms: list[str]) -> Iterable[tuple[str, ...]]:

@@ -40,6 +40,8 @@ def grade_statement(answer: str, key: str, prompt: str) -> Literal["correct", "w
     offers_more = words(answer).count("or") > words(key).count("or")
     # One word can carry the whole answer, so only those that the question gave away may be missing.
     complete = set(wanted) - set(_ideas(prompt)) <= set(said)
+    # A word that the key has twice can hide its opposite: "prices fall when demand rises".
+    complete &= not reversals(set(Counter(said) - Counter(wanted)), set(Counter(wanted) - Counter(said)))
     # Swapping who does what to whom moves two words.
     moved = (Counter(said) & Counter(wanted)).total() - in_order
     return "correct" if complete and moved < 2 and has_numbers and not offers_more else "unsure"

@@ -17,7 +17,9 @@ _PREFERENCE_CHARS = 200
 _GUESS = re.compile(r"^(?:is (?:it|that|the answer)|could it be|would it be|maybe)\s+", re.IGNORECASE)
 _LEAD_IN = r"(?:(?:hm+|u[mh]+|er+|ok(?:ay)?|so|but|and|wait|sorry|well|please|honestly|hey|hi|actually)\W+)*"
 _QUESTION = re.compile(
-    _LEAD_IN + r"(?:what|whats|why|how|where|who|which|define|describe|tell me|show me|look up|search for|remind me"
+    _LEAD_IN
+    + r"(?:what|whats|why|how(?! (?:many|much|fast|far|long) (?:\w+ )?(?:it|something|an?) [^?]*$)|where|who|which"
+    r"|define|describe|tell me|show me|look up|search for|remind me"
     r"|when (?:is|are|do|does|did|should|would|can)|(?:can|could|would|will|do|did) (?:you|i|we)|should i"
     r"|(?:is|are|does|isn't|doesn't) (?:it|that|this|there|they|these|a|an|the)|i (?:wonder|have a question)"
     r"|explain \w+|was (?:ist|sind|bedeutet)|warum|wie)\b"

@@ -47,7 +47,8 @@ _REQUESTS = {
     "problems": rf"{_GIVE}?{_SOME}(?:practice )?(?:problems|exercises|questions)(?: from the book)?"
     rf" (?:for|on|from|of|in) (?:{_PLACE}|th(?:is|e) (?:section|book|chapter)|(?P<words>.+))"
     rf"|{_GIVE}{_SOME}(?:practice )?(?:problems?|exercises?)|{_GIVE}?{_SOME}practice problems?",
-    "example": rf"(?:{_GIVE}|walk me through |is there ){_SOME}(?:worked |solved )?examples?(?: (?:of|for) {_THIS})?"
+    "example": rf"(?:{_GIVE}|walk me through |is there ){_SOME}(?:worked |solved )?examples?"
+    r"(?: (?:of|for) (?:this|that|it)(?: one| problem)?| (?:on|about) [\w ]{3,40})?"
     rf"|{_SOME}(?:worked |solved )examples?|(?:an|another) example|show me how(?: to do {_THIS}| it'?s done)?"
     r"|(?:show|open|work through) (?:me )?(?P<words>example [\d.]*\d)",
     "figure": rf"(?:{_GIVE}|where'?s |where is |is there |what ){_SOME}(?:figure|picture|diagram|graph|image|table)s?"
@@ -62,11 +63,11 @@ _REQUESTS = {
     r"(?: already| well)?|(?:mark|test out of) (?:chapter (?P<words>\d+)|this(?: chapter)?)(?: as known)?",
     "omit": r"(?:skip|omit|drop|leave out|remove|i (?:don'?t|do not) (?:need|want)(?: to (?:study|learn"
     rf"|do))?) {_CHAPTER}(?:[,;] .*)?"
-    rf"|chapter (?P<words>\d+) (?:isn'?t|is not|won'?t be) (?:on|in) (?:the|my) {_EXAM}",
+    rf"|chapter (?P<words>\d+) (?:isn'?t|is not|won'?t be) (?:on|in) (?:the|my) {_EXAM}(?: any ?more| after all)?",
     "quiz": rf"(?:quiz|test) me(?: on (?P<words>.+))?|{_GIVE}an? quiz",
     "chapters": rf"(?:{_GIVE}|what are ){_SOME}(?:chapters|(?:table of )?contents|progress)|how am i doing",
     "goto": r"(?:(?:go|jump|move|skip|switch|take me)(?: back| on| ahead)? to|study|start(?: with| on| at)?|teach me|do"
-    rf"|learn) (?:{_PLACE}|(?:the )?(?P<words>next (?:chapter|section)|page \d+))|(?:chapter"
+    rf"|learn) (?:{_PLACE}|(?:the )?(?P<words>next (?:chapter|section)|page \d+))(?:(?: now)?[?.,] i.*)?|(?:chapter"
     r"|section) (?P<other>[\d.]*\d)"
     r"|(?P<next>next (?:chapter|section))"
     r"|(?:go|jump|take me) to (?:the )?(?:(?:chapter|section) (?:on|about) )?(?P<title>.+?)(?: chapter| section)?",

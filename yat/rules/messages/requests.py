@@ -31,6 +31,7 @@ _ORDER = re.compile(
 _OF_THE_LESSON = frozenset(stems(words("question answer example passage hint lesson hard easy easier unfair more pls")))
 _SENTENCE_WORDS = 7  # a request with none of the marks above is a fragment, such as "in Spanish"
 _TO_ONESELF = re.compile(r"\b(?:remember|forg[eo]t|thought|mixed|confused|check|read|next time|not|never|always)\b")
+_WORKS = re.compile(r"(?:add|subtract|multiply|divide|count|convert|square|round|draw|write|use|watch|include) \w")
 # Marks of a statement, or of advice to oneself.
 _STATES = re.compile(
     r"\b(?:is|are|was|were|means?|has|have|not|never|always|only|because|instead|before|first|remember|forg[eo]t"
@@ -55,4 +56,4 @@ def is_correction(text: str, question: Question, answer: str) -> bool:
     is_on_it, states = not set(content_terms(missed)).isdisjoint(content_terms(text)), _STATES.search(lowered(text))
     if _OF_THE_LESSON.intersection(search_terms(text)).difference(search_terms(missed)):
         return bool((is_on_it and states) or _TO_ONESELF.search(lowered(text)))
-    return is_on_it or bool(states) or len(words(text)) >= _SENTENCE_WORDS
+    return is_on_it or bool(states or _WORKS.match(lowered(text))) or len(words(text)) >= _SENTENCE_WORDS

@@ -43,6 +43,7 @@ def figure(turn: TurnContext, wanted: str) -> None:
         source, blocks = shown.source, shown.blocks
     elif asked and asked.question.citation and (blocks := question_sources.figures_near(lesson.course, asked.question)):
         source = lesson.library.source(asked.question.citation.stem)
+        turn.events.say("note", "This question has no figure of its own. This is the nearest to its passage.")
     else:
         raise YatError("There is no figure near this question. /figure 3.4 shows one by its number.")
     questions.show_in_lesson(turn, source, blocks)

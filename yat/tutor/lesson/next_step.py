@@ -147,6 +147,8 @@ def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
     passed = [asked for asked in results.asked if asked.graded and not asked.missed]
     own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
     score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
+    if skipped := sum(not asked.is_settled for asked in results.asked):
+        score += f", and {skipped} skipped"
     events.say(
         "block", f"{name_of(results.kind).capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked)
     )

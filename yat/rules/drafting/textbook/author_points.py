@@ -17,6 +17,7 @@ from yat.rules.drafting.textbook.hints import hints_for
 from yat.rules.drafting.textbook.matching import Matcher, signs_in, subject_of
 from yat.rules.drafting.textbook.sections import BookSection
 from yat.rules.drafting.textbook.worked_examples import WorkedExample, text_of
+from yat.rules.guard.key_masking import has_key
 from yat.text.tokens import content_terms, shorten
 
 OBJECTIVE = "Objective"
@@ -29,6 +30,8 @@ _ON_ITS_SUBJECT = 0.5  # of an objective's words, in an exercise that can be its
 _ALIKE = 0.12
 _TITLE_CHARS = 100
 _DEFINES = re.compile(r"(?:Define|Describe|Identify) (?!and)")
+# Its answer is spread over more passages than a question is shown with.
+_SPANS_A_SECTION = re.compile(r"\bthe (?:major|main|various|different|three|four|five|six) (?:\w+ )?\w+s\b")
 _A_SKILL = re.compile(
     r"(?:Calculate|Compute|Solve|Perform|Determine|Derive|Convert|Find|Apply|Use|Make|Evaluate \w+ (?:expr|func)"
     r"|Simplify|Factor|Add|Subtract|Multiply|Divide|Prove|Estimate|Write|Graph|Construct)\b"
@@ -233,7 +236,11 @@ class AuthorPoints:
         self, draft: PointDraft, task: str, teaching: Sequence[Passage], ranks: dict[WrittenQuestion, Rank]
     ) -> bool:
         """Adds the objective itself as a question, if the text answers it. Returns whether it is worth a point."""
-        if task and all(subject_of(task) != subject_of(one.ask) or one.options for one in draft.exercises):
+        if (
+            task
+            and not _SPANS_A_SECTION.search(task)
+            and all(subject_of(task) != subject_of(one.ask) or one.options for one in draft.exercises)
+        ):
             ask = re.sub("^(?:Understand|Recogni[sz]e)", "Explain", task[0].upper() + task[1:]) + "."
             question, reading, share = self._with_reading(WrittenQuestion(ask=ask, label=OBJECTIVE), teaching)
             if reading and (share >= _AIMED_AT or (draft.exercises and all(one.options for one in draft.exercises))):
@@ -255,8 +262,13 @@ class AuthorPoints:
         wanted = _wanted(question)
         if question.options and (key := subject_of("".join(question.answers))):
             teaching = [p for p in teaching if self._matcher.share(key, p.terms) > 1 / 2] or teaching
+            stating = [p for p in teaching if any(has_key(text, question.answers) for _, text, _ in p.sentences)]
+            teaching = stating or teaching
         reading, share = self._matcher.reading_for(wanted, teaching)
         reading = reading[:1] if question.options and question.answers else reading
+        for name in sorted(_named_in(question)):  # each person or item of a list that it asks about
+            if reading and not any(name in passage.terms for passage in reading):
+                reading += self._matcher.reading_for(wanted, [p for p in teaching if name in p.terms])[0][:1]
         quotes = [self._matcher.sentence_for(wanted, passage)[1] for passage in reading]
         update = {"quote": "".join(quotes[:1]), "more_quotes": tuple(map(opening_of, quotes[1:]))}
         return question.model_copy(update=update), reading, share
@@ -287,6 +299,12 @@ class AuthorPoints:
 
 def _wanted(question: WrittenQuestion) -> set[str]:
     return subject_of(" ".join([question.ask, *(question.answers or question.options)]))
+
+
+def _named_in(question: WrittenQuestion) -> set[str]:
+    """The stems of the names or the items of a list that it joins with "and"."""
+    joined = re.findall(r"(?:(\w+), )?(\w+),? and (?:[A-Z]\w+ (?=[A-Z]))?(\w+)", question.ask)
+    return subject_of(" ".join(word for three in joined if three[0] or three[2].istitle() for word in three))
 
 
 def _term_tested(question: WrittenQuestion, terms: Sequence[PointDraft], *, alone: bool) -> PointDraft | None:

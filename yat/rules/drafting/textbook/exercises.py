@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import takewhile
 
 from yat.extract.document import Block, Exercise
 from yat.extract.textbook.captions import label_in, references_in
@@ -59,6 +60,8 @@ def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | No
     key = key.removeprefix(label_in(key)).lstrip(" .:") if label_in(key) and label_in(key) == label_in(ask) else key
     options, letter = tuple(exercise.choices or ()), letter_of(key)
     if not exercise.reliable or len(options) > _MOST_OPTIONS or not _stands_alone(ask, key, pieces, text):
+        return None
+    if not options and _lacks_its_data(exercise, key, pieces, text):
         return None
     answers, why = (key,) * bool(key), ""
     if options:
@@ -128,6 +131,18 @@ def figures_in(pieces: Sequence[PageBlock], text: ChapterText) -> tuple[str, ...
 
 def is_typed(task: str) -> bool:
     return not _NOT_TYPED.search(task)
+
+
+def _lacks_its_data(exercise: Exercise, key: str, pieces: Sequence[PageBlock], text: ChapterText) -> bool:
+    """It gives no number, and so leans on the exercises before it, or on a table elsewhere in the book."""
+    if re.search(r"\d|\$", exercise.question) or any(block.kind in ("figure", "table") for _, block in pieces):
+        return False
+    before = takewhile(lambda other: other is not exercise, text.exercises)
+    shared = [
+        other for other in before if other.instructions == exercise.instructions and re.search(r"\d", other.question)
+    ]
+    is_measured = has_results(key) and "Sample" not in key and re.search(r"\d.*\\text\{", key)
+    return bool(is_measured or (shared and not key and re.search(r"\d", exercise.instructions)))
 
 
 def _stands_alone(ask: str, key: str, pieces: Sequence[PageBlock], text: ChapterText) -> bool:

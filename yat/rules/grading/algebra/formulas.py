@@ -75,7 +75,7 @@ def _without_words(answer: str, variables: frozenset[str]) -> str:
 def _mark_text(text: str, latex: str, wanted: Node, prompt: str, *, tight: bool) -> Mark:
     names = [_NAME.match(text), None if re.match(r"[a-z]{2} ?=", latex) else _NAME.match(latex)]  # xy is a product
     said, keyed = (re.sub(r"\\\w+(?=\{)|[\W_]", "", name[1]).lower() if name else "" for name in names)
-    is_renamed = bool(said and keyed and said != keyed)
+    is_renamed = bool(said and keyed) and said != keyed and keyed + "".join(wanted.variables & {said[-1]}) != said
     try:
         if names[0] and not is_renamed and (keyed or _last_step(wanted).kind != "relation"):
             text = text[names[0].end() :]

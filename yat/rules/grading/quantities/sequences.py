@@ -21,6 +21,7 @@ def mark_quantities(answer: str, wanted: Sequence[Quantity], prompt: str, key: s
     if len(answer) > MAX_CHARS or is_qualified(answer, besides=key):
         return UNSURE
     text = normal(answer).strip('*`" ')
+    text = text.removeprefix("±") if "uncertainty" in prompt and len(wanted) == 1 else text
     if reversals(set(search_terms(text)), set(search_terms(key))) and not any(one.tail for one in wanted):
         return UNSURE
     first, *others = (_mark_reading(given, wanted, prompt, key) for given in _readings(text, len(wanted)))

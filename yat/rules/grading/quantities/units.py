@@ -109,6 +109,8 @@ def _pints_name(word: str) -> str:
         return ""
     registry = load()
     for prefix, unit, plural in registry.parse_unit_name(word):
+        if prefix and unit.startswith(("degree_", "decibel", "octave", "decade", "neper")):  # pint would raise
+            continue
         is_spelt_out = (
             in_one_spelling(word.lower()).removesuffix("s").endswith(unit.rpartition("_")[2]) or word == "inches"
         )

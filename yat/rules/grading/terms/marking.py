@@ -11,10 +11,14 @@ from yat.rules.grading.terms.short_forms import SERIES, is_short_for
 from yat.rules.grading.terms.variants import respelt
 from yat.rules.grading.terms.vocabulary import Vocabulary, name_id
 from yat.text import dictionary
-from yat.text.tokens import content_terms, singular, stems, words
+from yat.text.tokens import STOP_WORDS, content_terms, singular, stems, words
 
 _SIDE_BY_SIDE = re.compile(
     r"\s*(?:[()/,;=]| - |\b(?:or|aka|a\.k\.a\.|i\.e\.|also (?:called|known as))(?!\w))\s*", re.IGNORECASE
+)
+_GLOSSED = re.compile(
+    r"(?P<name>[^()]+?)(?: \((?P<gloss>[A-Z]{2,6}|(?:the|an?) [^()?]+ [^()?]+)\)"
+    r"|,? aka (?P<aka>[^()?]+))\.?"
 )
 _SIDES = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -29,6 +33,10 @@ def mark_term(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mar
     names = [key, *(name for name in vocabulary.names_of(key) if how_named(plain(prompt), plain(name), "") == "absent")]
     if other := vocabulary.other_term(core, key):
         return _mark_other_term(answer, other, key, vocabulary)
+    if len(core) > 3 and name_id(core) in map(name_id, names[1:]) and not denials(plain(answer)):
+        return CORRECT
+    if (glossed := _GLOSSED.fullmatch(answer)) and _is_a_gloss(glossed["gloss"] or glossed["aka"], key, vocabulary):
+        return mark_term(glossed["name"], key, prompt, vocabulary)
     marks = [_mark_name(answer, name, prompt, vocabulary) for name in names]
     pieces = list(filter(words, _SIDE_BY_SIDE.split(answer)))
     if len(pieces) > 1 and all(
@@ -57,6 +65,13 @@ def _mark_name(answer: str, name: str, prompt: str, vocabulary: Vocabulary) -> M
     is_wrong = named == "denied" or found == "wrong" or (named == "absent" and _contrasts(core_of(text), name, prompt))
     is_turned_round = named != "denied" and plain(name) not in _SIDES and denials(plain(answer)) > denials(plain(name))
     return WRONG if is_wrong and not is_turned_round else UNSURE
+
+
+def _is_a_gloss(text: str, key: str, vocabulary: Vocabulary) -> bool:
+    """Whether what follows a name only abbreviates or describes it, and offers no second answer."""
+    if text.isupper():
+        return text.lower() == "".join(word[0] for word in words(key) if word not in STOP_WORDS)
+    return not (vocabulary.other_term(core_of(text), key) or denials(plain(text)) or "or" in words(text))
 
 
 def _mark_other_term(answer: str, other: str, key: str, vocabulary: Vocabulary) -> Mark:

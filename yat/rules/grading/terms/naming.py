@@ -62,7 +62,7 @@ def key_words(key: str) -> list[str]:
 
 def core_of(answer: str) -> str:
     """Without the words around a name: "queen" of "I think it is the queen"."""
-    found = list(re.finditer(r"[^\W_]+", answer))
+    found = list(re.finditer(r"[^\W_]+(?:(?<=\w{3})['’](?!re|ve|ll)\w{2,})?", answer))
     kept = [
         word
         for word in found

@@ -31,6 +31,7 @@ def respelt(answer: str, key: str, vocabulary: Vocabulary, *, is_subject_term: b
     """`is_exact` if spelling is what is asked. A word that is not in the dictionary must be an `is_subject_term`."""
     keyed, slips = [found[0] for found in _WORD.finditer(key)], []
     said = {word.lower() for word in _WORD.findall(answer)}
+    has_the_rest = len(keyed) > 1 and sum(word.lower() not in said for word in keyed) == 1
 
     def as_in_key(found: re.Match[str]) -> str:
         typed = found[0]
@@ -45,7 +46,8 @@ def respelt(answer: str, key: str, vocabulary: Vocabulary, *, is_subject_term: b
                 is_subject_term and _is_relative(typed.lower(), word.lower())
             ):
                 return word
-            if _is_slip(typed.lower(), word, vocabulary, is_subject_term):
+            is_in_a_name = is_subject_term and word.istitle() and len(word) > _SHORTEST + 1 and has_the_rest
+            if _is_slip(typed.lower(), word, vocabulary, is_subject_term, is_in_a_name):
                 slips.append((typed, word))
                 return word
         return typed
@@ -93,8 +95,8 @@ def _is_relative(typed: str, word: str) -> bool:
     )
 
 
-def _is_slip(typed: str, keyed: str, vocabulary: Vocabulary, is_subject_term: bool) -> bool:
-    """It is no word of its own, and no other term of the subject is as near to it."""
+def _is_slip(typed: str, keyed: str, vocabulary: Vocabulary, is_subject_term: bool, is_in_a_name: bool) -> bool:
+    """It is no word of its own, unless the rest of a name says who is meant, and no other term is as near to it."""
     word = keyed.lower()
     if len(word) < _SHORTEST - 1 or not (word.isalpha() and typed.isalpha()) or not keyed[1:].islower():
         return False
@@ -115,7 +117,11 @@ def _is_slip(typed: str, keyed: str, vocabulary: Vocabulary, is_subject_term: bo
     if _DOUBLED.sub(r"\1", typed) == _DOUBLED.sub(r"\1", word):  # tobbaco
         distance = 1
     is_swap = sorted(typed) == sorted(word)
-    if distance > 1 + (len(word) >= _TWO_SLIPS) or (len(word) < _SHORTEST and not is_swap) or dictionary.is_word(typed):
+    if (
+        distance > 1 + (len(word) >= _TWO_SLIPS)
+        or (len(word) < _SHORTEST and not is_swap)
+        or (dictionary.is_word(typed) and not (is_in_a_name and distance == 1))
+    ):
         return False
     endings = [_CHEMICAL.search(one) for one in (typed, word)]
     is_other_substance = (
