@@ -193,9 +193,7 @@ def test_every_question_on_a_real_book_is_located_answerable_and_keeps_its_secre
 
 
 def test_a_term_is_not_asked_by_a_clue_that_has_its_root():
-    text = (
-        "# Faith\n\n## Sects\n\nThe *Separatists* are a faction of reformers who want full separation from the church."
-    )
+    text = "# Faith\n\n## Sects\n\nThe *Separatists* are a faction of reformers who seek separation from the church."
     assert [(point.questions, point.ask) for point in drafted_from(f"{text}\n\n## End\n\nRest.")] == [
         ((), "Say in your own words what “Separatists” means.")
     ]

@@ -89,6 +89,25 @@ wrong {1, 2} | {1,2,3,4} | {}
 = $\{\emptyset, \{a\}, \{b\}, \{a, b\}\}$
 correct {{}, {a}, {b}, {b,a}}
 wrong {{a}, {b}, {a,b}} | {∅, a, b, {a,b}}
+= $x^2 + 2x + C$
+correct (x+1)^2 + C | 2x + x^2 + c
+partial x^2 + 2x
+wrong x^2 + x + C
+= $\ln|x| + C$
+correct ln|2x| + C
+unsure ln(x) + C
+= $\arctan x$
+correct tan^-1(x) | dy/dx = atan(x)
+= $x=2, x=3$
+correct 3 and 2 | {2,3}
+unsure x1=2, x2=3
+wrong 2
+= $(2,3)$
+correct y = 3, x = 2
+? Give the prime factorization of 12.
+= $2^2 \cdot 3$
+correct 3*2*2
+partial 12 | 4*3
 ? Factor $x^2 + 5x + 6$.
 = $(x+2)(x+3)$
 correct (x+3)(x+2) | (2+x)(3+x)

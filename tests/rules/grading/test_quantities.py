@@ -94,6 +94,26 @@ wrong 27
 = 95 theses
 correct ninety-five theses
 unsure 95
+= 1.5 h
+correct an hour and a half | 90 min
+wrong half an hour
+= 25 °C
+correct 77 F | 25 C
+? Convert 2.5 km to meters.
+= 2500 m
+partial 2.5 km | 250000 cm
+correct 2.5e3 m | 2500
+? Write 0.00045 in scientific notation.
+= 4.5 × 10^-4
+correct 4.5e-4
+partial 0.00045 | 45e-5
+? Write 0.75 as a percent.
+= 75%
+partial 0.75
+correct 75
+? What is its deceleration?
+= -2.68 m/s^2
+correct 2.68 m/s2
 ? How fast is that in meters per second?
 = 27.8 m/s
 correct 27.8
@@ -118,7 +138,8 @@ def test_a_quantity_is_equal_in_any_unit_and_notation(answer, key, prompt, rulin
 
 @cases(r"""
 = (a) 7 m (b) 7 m (c) +7 m
-correct 7 m, 7 m, 7 m | a) 7m b) 7m c) +7m | (a) 7 m; (b) 700 cm; (c) 7 m | a 7 m b 7 m c 7 m | A. 7 m B. 7 m C. 7 m
+correct 7 m, 7 m, 7 m | c) 7 m a) 7 m b) 7 m
+correct a) 7m b) 7m c) +7m | (a) 7 m; (b) 700 cm; (c) 7 m | a 7 m b 7 m c 7 m | A. 7 m B. 7 m C. 7 m
 partial (a) 7 m (b) 7 m | a) 7 m b) 7 m c) -7 m | 7, 7, 7
 wrong (a) 7 m (b) 9 m (c) 7 m
 unsure 7 m

@@ -141,6 +141,9 @@ wrong adsorption
 unsure propanal
 = Austria
 unsure Australia
+= iron(III) chloride
+correct iron (iii) chloride
+wrong iron(II) chloride
 = aerobic
 wrong anaerobic
 = yes

@@ -13,6 +13,7 @@ from yat.rules.grading.mark import CORRECT, Mark, never_wrong
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text.formulas.readable import readable
 
+_ONE_LINE = 30  # words
 _SHORT_KEY = 4  # words; a longer one is a worked solution, which no title or question gives away
 
 
@@ -38,7 +39,8 @@ class Problem(Form):
         )
 
     def say_correct(self) -> str:
-        return f"Correct: {' '.join(self.answer().split()).removesuffix('.')}" if self.question.keys else "Correct"
+        is_short = self.question.keys and len(said := self.answer().split()) <= _ONE_LINE
+        return f"Correct: {' '.join(said).removesuffix('.')}" if is_short else "Correct"
 
     def say_unsure(self) -> str:
         if self.question.keys:

@@ -23,6 +23,8 @@ _SIDE_LATER = re.compile(
 )
 _CONCLUDES = re.compile(r"(?:Thus|So|Hence|Therefore|Answer:)?,? ?")
 _ARITHMETIC = re.compile(r"[+*^×·√π<>≤≥≠|{}\[\]!]|(?<![\w/])-|\bchoose\b|^\(|\($|^[/-]")
+_VALUE = r" ?= ?-?(?:\d+|\\frac\{\d+\}\{\d+\})"
+_SOLVED = re.compile(rf"\$(([a-z]){_VALUE}(?:(?:,| or| ?\\text\{{ ?or ?\}}) ?\2{_VALUE})*)\$")  # an equation as well
 _TAIL_WORDS = 5
 _SENTENCE_WORDS, _MOST_SENTENCES = 18, 3
 _ENDS_IN_FORMULA = re.compile(r"\b(?:is|be|Thus|So|Hence|Therefore|get|formula:),? \$([^$]+)\$$")
@@ -75,14 +77,16 @@ def without_side(text: str) -> str:
 def parts_of(answer: str, count: int) -> list[str] | None:
     """The answer's words for each part that it marks with a letter; "" for one that it leaves out."""
     letters = "abcdefgh"[:count]
-    for pattern in (_LETTER, r"(?<!\S){0}(?: -| =)?(?= +[^\s=])"):
-        marks, start = {}, 0
-        for letter in letters:
-            if mark := re.compile(r"(?:part )?" + pattern.format(letter), re.IGNORECASE).search(answer, start):
-                marks[letter], start = mark, mark.end()
-        found = list(marks.values())
-        if found and not answer[: found[0].start()].strip() and (pattern == _LETTER or len(found) == count):
-            ends = dict(zip(marks, [*(mark.start() for mark in found[1:]), len(answer)], strict=True))
+    for pattern in (_LETTER, r"(?<!\S)(?-i:{0})(?: -| =)?(?= +[^\s=])"):
+        found = {
+            letter: mark
+            for letter in letters
+            if (mark := re.search(r"(?:part )?" + pattern.format(letter), answer, re.IGNORECASE))
+        }
+        marks = dict(sorted(found.items(), key=lambda item: item[1].start()))
+        starts = [mark.start() for mark in marks.values()]
+        if starts and not answer[: starts[0]].strip() and (pattern == _LETTER or len(marks) == count):
+            ends = dict(zip(marks, [*starts[1:], len(answer)], strict=True))
             texts = (answer[marks[letter].end() : ends[letter]] if letter in marks else "" for letter in letters)
             return [re.sub(r"[\s,;]+(?:and\s*)?$", "", text).strip() for text in texts]
     return None
@@ -130,9 +134,7 @@ def _stated(sentence: str) -> Result | None:
     found = quantities_in(text) if re.search(r"\d", text) or len(words(text)) < 4 else []
     is_brief = len(re.findall(r"[^\W\d]{3,}", text)) <= (_TAIL_WORDS + 1) * len(found)  # its working too
     if found and is_brief and all(map(_stands_alone, found)) and not _has_variables(bare):
-        solved = re.fullmatch(
-            r"\$([a-z] ?= ?-?(?:\d+|\\frac\{\d+\}\{\d+\}))\$", bare
-        )  # an equation as well as a number
+        solved = _SOLVED.fullmatch(bare)
         return Result(sentence, tuple(found), solved[1] if solved else "", has_remark=bare != sentence)
     formulas = list(FORMULA.finditer(bare))
     if (

@@ -6,7 +6,7 @@ from yat.records.record import Record
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.keys import grade
-from yat.rules.mastery.practice import Doubts, LearnerMessage, Practice
+from yat.rules.mastery.practice import Asked, Doubts, LearnerMessage, Practice
 
 KINDS = (kinds.AnswerGraded, kinds.VerdictDisputed, kinds.AnswerWithdrawn, kinds.QuestionSkipped)
 
@@ -31,7 +31,9 @@ def apply(practice: Practice, record: Record) -> None:
             doubts = doubts._replace(accepted=tuple(one for one in doubts.accepted if one.record not in record.cites))
         case kinds.VerdictDisputed():
             doubts = doubts._replace(disputes=doubts.disputes + 1)
-        case kinds.QuestionSkipped() if doubts.last_skipped != record.day and asked and not asked.is_settled:
+        case kinds.QuestionSkipped() if (
+            doubts.last_skipped != record.day and asked and _was_passed_over(practice, asked)
+        ):
             doubts = doubts._replace(skips=doubts.skips + 1, last_skipped=record.day)
     if doubts != before:
         practice.doubts[data.question_id] = doubts
@@ -47,6 +49,11 @@ def accepted_as(practice: Practice, question: Question, text: str) -> LearnerMes
 
 def is_often_doubted(doubts: Doubts) -> bool:
     return doubts.disputes >= _OFTEN_DISPUTED or doubts.skips >= _OFTEN_SKIPPED
+
+
+def _is_by_choice(practice: Practice, asked: Asked) -> bool:
+    """A question is also put away when a quiz is stopped, and after an answer or a drop."""
+    return not (asked.is_settled or asked.grill or asked.question.id in practice.dropped)
 
 
 def _is_worth_remembering(question: Question, text: str) -> bool:

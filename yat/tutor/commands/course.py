@@ -102,7 +102,7 @@ def fix(turn: TurnContext, argument: str) -> None:
     question_edits.fix(lesson, question, key=text if is_key else "", wording="" if is_key else text)
     what = f"The key of “{shorten(question.prompt, 70)}”" if is_key else "Its wording"
     miss = " If your answer was right, /dispute takes the miss back." * bool(is_key and asked and asked.missed)
-    turn.events.say("plain", f"{what} is changed in {map_path(lesson.env)}.{miss}")
+    turn.events.say("plain", f"{what} is changed to “{shorten(text, 70)}” in {map_path(lesson.env)}.{miss}")
     if was_open and not lesson.asked:
         next_step.ask_next(turn)
 

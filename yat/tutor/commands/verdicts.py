@@ -7,7 +7,7 @@ from yat.text.tokens import shorten
 from yat.tutor.lesson import feedback, next_step
 from yat.tutor.turn.context import TurnContext
 
-_REMEMBERED = "It is right from now on. /undispute undoes that, and /dispute key sets a wrong key aside."
+_REMEMBERED = "Your answer is right from now on. /undispute undoes that. If the key is wrong, type /dispute key."
 
 
 def dispute(turn: TurnContext, which: str) -> None:

@@ -10,7 +10,7 @@ from yat.rules.grading.algebra.conditions import same_condition
 from yat.rules.grading.algebra.parser import parse
 from yat.rules.grading.algebra.tasks import COPIED, formulas_in, mark_form, sets_a_form
 from yat.rules.grading.algebra.tokens import is_word
-from yat.rules.grading.algebra.tree import Node, NotMathematicsError
+from yat.rules.grading.algebra.tree import Node, NotMathematicsError, joined, number
 from yat.rules.grading.algebra.values import Sameness, as_fraction, sameness, value_of
 from yat.rules.grading.mark import CORRECT, SEVERAL, UNSURE, WRONG, Mark, worst
 from yat.rules.grading.negation import is_qualified
@@ -22,6 +22,7 @@ _NAME = re.compile(
 )
 _WORDS = re.compile(r"(?<![\\\w])[A-Za-z]+(?:['’][a-z]+)?(?![\w(])")
 _MARKS: dict[Sameness, Mark] = {"same": CORRECT, "different": WRONG, "unknown": UNSURE}
+_CONSTANT = Node("symbol", text="C")
 _MOST_MEMBERS = 40
 _FEWEST_DIGITS = 3  # of a decimal that stands for an exact value
 _NEARLY = Fraction(1, 50)
@@ -59,7 +60,8 @@ def _without_words(answer: str, variables: frozenset[str]) -> str:
     """The mathematics in "there are C(10,3) ways"."""
     text = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,)\]}])", lambda digits: digits[0].replace(",", ""), answer)
     text = re.sub(r"\b(?:minus|negative) ", "-", text)
-    found = [word for word in _WORDS.finditer(text) if is_word(word[0], variables)]
+    after_name = name.end() if (name := _NAME.match(text)) else 0
+    found = [word for word in _WORDS.finditer(text, after_name) if is_word(word[0], variables)]
     is_name = re.compile(r"\s*=").match
     start = max(
         (w.end() for w in found if not re.search(r"[\d=(]", text[: w.start()]) and not is_name(text, w.end())),
@@ -128,6 +130,8 @@ def _with_sign(node: Node, sign: str) -> Node:
 
 def _mark(given: Node, wanted: Node, prompt: str) -> Mark:
     given, wanted = _with_values_listed(given), _with_values_listed(wanted)
+    if wanted.kind == "brackets" and _is_a_point(given):
+        given = Node("brackets", tuple(part.parts[-1] for part in sorted(given.parts)), "()")  # x = 2, y = 3
     if given.is_expression and wanted.is_expression:
         return _mark_expression(given, wanted, prompt)
     if given.kind == wanted.kind == "brackets" and len(given.parts) == len(wanted.parts):
@@ -153,7 +157,8 @@ def _mark(given: Node, wanted: Node, prompt: str) -> Mark:
     if given.kind == wanted.kind == "list" and all(
         part.kind == "relation" and part.text == "=" for part in (*given.parts, *wanted.parts)
     ):
-        return _mark_members(given.parts, wanted.parts, prompt)  # x = 9, y = 3
+        is_named_alike = given.variables == wanted.variables  # x = 9, y = 3
+        return _mark_members(given.parts, wanted.parts, prompt) if is_named_alike else UNSURE
     if given.is_expression or wanted.is_expression:
         return UNSURE
     mark = _MARKS[same_condition(given, wanted)]
@@ -162,6 +167,11 @@ def _mark(given: Node, wanted: Node, prompt: str) -> Mark:
         if mark == CORRECT and _is_unsolved(given) and not _is_unsolved(wanted) and "solve" in prompt.lower()
         else mark
     )
+
+
+def _is_a_point(node: Node) -> bool:
+    named = sorted(part.parts[0].text for part in node.parts if part.kind == "relation" and part.text == "=")
+    return node.kind == "list" and named == ["x", "y", "z"][: max(2, len(node.parts))]
 
 
 def _is_unsolved(node: Node) -> bool:
@@ -202,6 +212,8 @@ def _mark_member(one: Node, other: Node, prompt: str) -> str:
 
 
 def _mark_expression(given: Node, wanted: Node, prompt: str) -> Mark:
+    if _CONSTANT in wanted.parts and wanted.kind == "+" and len(wanted.variables) > 1:
+        return _mark_integral(given, wanted)
     found = sameness(given, wanted)
     if found != "different":
         return _MARKS[found]
@@ -212,6 +224,17 @@ def _mark_expression(given: Node, wanted: Node, prompt: str) -> Mark:
     if any(node.kind == "log" for side in (given, wanted) for node in side.walk()):  # whose base is a matter of habit
         return UNSURE
     return Mark("wrong", "Look at the sign.") if sameness(Node("-", (given,)), wanted) == "same" else WRONG
+
+
+def _mark_integral(given: Node, wanted: Node) -> Mark:
+    """Two that end in + C are the same if they differ by a constant."""
+    own = [part for part in given.parts if part.kind == "symbol" and part.text in "CcKk"] if given.kind == "+" else []
+    said = joined("+", [part for part in given.parts if part not in own] or [number(0)]) if own else given
+    keyed = joined("+", [part for part in wanted.parts if part != _CONSTANT])
+    if not said.variables <= keyed.variables:
+        return UNSURE
+    found = _MARKS[sameness(said, keyed, up_to_a_constant=True)]
+    return Mark("partial", "The constant of integration is missing.") if found == CORRECT and not own else found
 
 
 def _mark_rounded(given: Node, wanted: Node, prompt: str) -> Mark | None:

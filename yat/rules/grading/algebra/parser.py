@@ -160,10 +160,13 @@ class _Parser:
         self._depth -= 1
         return node
 
+    def _exponent(self) -> Node:
+        return Node("-", (self._argument(),)) if self._take("-") else self._argument()
+
     def _call(self, name: str) -> Node:
         degree = self._argument() if name == "sqrt" and self._next == "[" else number(3 if name == "cbrt" else 2)
         base = parse(self._take(self._next)[1:]) if name == "log" and self._next[:1] == "_" else number(10)
-        power = self._argument() if self._take("^") else None
+        power = self._exponent() if self._take("^") else None
         is_root = name in ("sqrt", "cbrt")
         inside = self._argument() if self._next in ("(", "{") or (is_root and not self._tight) else self._touching()
         if power == Node("-", (number(1),)) and name in ("sin", "cos", "tan"):

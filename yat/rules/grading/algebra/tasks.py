@@ -10,7 +10,7 @@ from yat.rules.grading.algebra.tree import Node, NotMathematicsError
 from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.text.formulas.spans import FORMULA, latex_of
 
-_FACTOR = re.compile(r"\bfactor(?:i[sz]e|i[sz]ation|ed)?\b(?! of)", re.IGNORECASE)
+_FACTOR = re.compile(r"\bfactor(?:i[sz]e|i[sz]ation|ed|(?! of))\b|\bproduct of primes", re.IGNORECASE)
 _EXPAND = re.compile(r"\b(?:expand|multiply(?: out)?|distribute)\b", re.IGNORECASE)
 _SIMPLIFY = re.compile(r"\b(?:simpl(?:if(?:y|ied)|est)|reduce|lowest terms|rationali[sz]e|combine|evaluate)\b", re.I)
 _PLAIN_MATHEMATICS = re.compile(

@@ -67,11 +67,15 @@ def samples(*nodes: Node) -> dict[str, list[tuple[Value, ...]]]:
     return found
 
 
-def sameness(one: Node, other: Node) -> Sameness:
+def sameness(one: Node, other: Node, *, up_to_a_constant: bool = False) -> Sameness:
     """Two that differ only below zero, as x and √x² do, may be the same for the question."""
     if not (one.is_expression and other.is_expression):
         return "unknown"
-    agree = {kind: [is_close(*pair) for pair in pairs] for kind, pairs in samples(one, other).items()}
+    found = samples(one, other)
+    gap = next((pair[0] - pair[1] for pair in found["positive"] if up_to_a_constant), 0)
+    agree = {kind: [is_close(said - gap, keyed) for said, keyed in pairs] for kind, pairs in found.items()}
+    if any(node.kind == "abs" for node in other.walk()):  # ln x is not ln |x|
+        agree["mixed"].append(len(found["mixed"]) == len(samples(other)["mixed"]))
     variables = one.variables | other.variables
     deciding = agree["whole"] + ([] if variables <= _COUNTERS and agree["whole"] else agree["positive"])
     if not all(deciding):

@@ -92,6 +92,8 @@ def _mark_signed(
         return mark
     if said_way:  # which may stand for the sign
         return CORRECT if said_way == keyed_way and wanted.value < 0 else UNSURE
+    if wanted.value < 0 and re.search(r"decelerat|magnitude", prompt):
+        return CORRECT
     is_by_convention = unit.factors and has_a_direction(unit)
     return Mark("partial" if is_by_convention or "elasticity" in prompt else "wrong", _SIGN)
 

@@ -46,6 +46,7 @@ class Quantity(NamedTuple):
     currency: str
     lead: str  # the words before it
     tail: str  # and after it, with any unit first
+    is_normalised: bool = False  # it has one digit before its point
     link: str = ""  # "±" or "to", if it goes with the one before
 
     @property
@@ -119,6 +120,8 @@ def _without_working(text: str) -> str:
 
 
 def _in_digits(text: str) -> str:
+    text = re.sub(r"\ban? (\w+) and a half\b", r"1.5 \1", re.sub(r"\bhalf an? ", "0.5 ", text))
+    text = re.sub(r" and a half\b", " plus a half", text)  # which is no one number, and so is left to the learner
     lower = text.lower()
     for number in reversed([n for n in numbers_in(lower) if n.spelled] if len(lower) == len(text) else []):
         text = f"{text[: number.start]}{number.face}{'%' * (number.face != number.value)}{text[number.end :]}"
@@ -148,4 +151,5 @@ def _read(match: re.Match[str], commas: Commas) -> Quantity | None:
         currency=_CURRENCIES.get(currency.removesuffix("s"), currency),
         lead="",
         tail="",
+        is_normalised=1 <= Fraction(written) < 10,
     )

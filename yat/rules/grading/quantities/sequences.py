@@ -9,6 +9,7 @@ from yat.rules.grading.negation import is_qualified, reversals
 from yat.rules.grading.order import order_asked
 from yat.rules.grading.quantities.amounts import mark_amount
 from yat.rules.grading.quantities.reading import MAX_CHARS, Quantity, normal, quantities_in
+from yat.rules.grading.quantities.tasks import mark_form
 from yat.text.tokens import STOP_WORDS, search_terms, words
 
 _MOST_TO_REORDER = 4
@@ -43,7 +44,8 @@ def _readings(text: str, count: int) -> Iterator[list[Quantity]]:
 
 def _mark_reading(given: list[Quantity], wanted: Sequence[Quantity], prompt: str, key: str) -> Mark:
     def mark(one: Quantity, other: Quantity) -> Mark:
-        return mark_amount(one, other, prompt, key)
+        found = mark_amount(one, other, prompt, key)
+        return mark_form(one, other, prompt) if found == CORRECT else found
 
     if any(_WORKING.search(one.lead) or re.search(r"[-+*/^×·]$", one.tail) for one in given):
         return UNSURE

@@ -20,7 +20,7 @@ _PHRASES = [
         (r"°|\bdegs?\b", " degree "),
         (r"\bbpm\b", "beats/min"),
         (r"\blight[ -]years?\b", "ly"),
-        (r"\b(?:an?|each|every) (?=(?:second|minute|hour|day|year)\b)", "per "),
+        (r"(?<=\w )(?:an?|each|every) (?=(?:second|minute|hour|day|year)\b)", "per "),
         (r"\bmillion (?:years|yrs?)\b", "Myr"),
     )
 ]
@@ -56,6 +56,7 @@ def load() -> Any:
 def unit_in(tail: str, like: str = "") -> Unit:
     """The unit that opens the text. A symbol in the wrong case is read as in `like`, if it is no other unit."""
     tail = like if "/" in like and tail == like.upper() else tail
+    tail = re.sub(r"^([CFcf])\b", r"°\1", tail) if re.match(r"° ?[CF]\b|K\b", like) else tail
     for pattern, instead in _PHRASES:
         tail = pattern.sub(instead, tail)
     factors, per, nouns = Counter[str](), list[str](), list[str]()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.rules.grading.order import order_asked
 
-_ARROW = r"\s*(?:→|-+>|,? \bthen\b|\s>)\s*"
+_ARROW = r"\s*(?:→|-+>|,? \bthen\b)\s*"
 _BETWEEN = re.compile(rf"{_ARROW}|\s*[,;\n]\s*(?:and )?|\s+(?:and|&)\s+")
 _ITEM_WORDS, _MOST_ITEMS = 3, 12
 

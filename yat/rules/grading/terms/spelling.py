@@ -80,6 +80,7 @@ def normal(text: str) -> str:
 def words_in(text: str) -> list[Word]:
     """The text's words, each with the signs around it. The punctuation of prose is dropped."""
     text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), " ".join(normal(text).split()))
+    text = re.sub(r"(?i)(?<=[a-z]{3}) ?\(([ivx]{1,4})\)", lambda state: f" {state[1].upper()} ", text)  # iron(III)
     for _ in range(2):  # as in **`len`**
         text = _WRAPPED.sub(r"\2", text)
     text = _PUNCTUATION.sub(" ", _BRACKETED.sub(r"\1", _POSSESSIVE.sub("", text)))
