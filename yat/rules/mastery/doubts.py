@@ -31,9 +31,7 @@ def apply(practice: Practice, record: Record) -> None:
             doubts = doubts._replace(accepted=tuple(one for one in doubts.accepted if one.record not in record.cites))
         case kinds.VerdictDisputed():
             doubts = doubts._replace(disputes=doubts.disputes + 1)
-        case kinds.QuestionSkipped() if (
-            doubts.last_skipped != record.day and asked and _was_passed_over(practice, asked)
-        ):
+        case kinds.QuestionSkipped() if doubts.last_skipped != record.day and asked and _is_by_choice(practice, asked):
             doubts = doubts._replace(skips=doubts.skips + 1, last_skipped=record.day)
     if doubts != before:
         practice.doubts[data.question_id] = doubts
