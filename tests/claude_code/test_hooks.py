@@ -264,7 +264,7 @@ def test_a_reply_that_no_hook_asked_for_is_help(lesson):
 
 
 def test_forgetting_leaves_none_of_the_lessons_words_in_yats_folder(lesson):
-    lesson.type("zebrafish", "n", "yat mistakes")
+    lesson.type("drone or zebrafish", "yat dispute")
     assert "zebrafish" in (lesson.state / "lesson.json").read_text()
     lesson.learner.ok("forget", "lesson", lesson.learner.records("learner_said")[0]["lesson"], "--yes")
     assert not any("zebrafish" in path.read_text() for path in lesson.state.rglob("*") if path.is_file())

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.books import FILLER, NOTES, PY4E, needs_py4e
-from yat.extract.document import parse_location
+from yat.extract.document import Section, parse_location
 from yat.extract.documents.markdown_and_text import read_text
 from yat.extract.quotes import quote
 from yat.extract.readers import extract
@@ -197,3 +197,11 @@ def test_a_term_is_not_asked_by_a_clue_that_has_its_root():
     assert [(point.questions, point.ask) for point in drafted_from(f"{text}\n\n## End\n\nRest.")] == [
         ((), "Say in your own words what “Separatists” means.")
     ]
+
+
+def test_chapters_that_count_on_through_parts_with_no_name_are_the_chapters():
+    titles = [("I Statics", 1, ""), ("Force", 2, "1"), ("Torque", 2, "2"), ("II Motion", 1, "")]
+    titles += [("Speed", 2, "3"), ("Orbits", 2, "4")]
+    sections = [Section(title, level, page, number) for page, (title, level, number) in enumerate(titles, start=1)]
+    chapters = chapters_of(SourceOutline("book", "", "Mechanics", True, 6, sections))
+    assert [chapter.number for chapter in chapters] == ["1", "2", "3", "4"]

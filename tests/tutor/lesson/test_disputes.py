@@ -98,8 +98,8 @@ def test_an_undone_dispute_is_a_miss_again_and_the_lesson_stays_where_it_was(rea
 
 
 def test_an_answer_that_rules_were_unsure_of_is_judged_only_once(reader):
-    assert "Your call" in reader.chat("Drohne", "y")[1].text
-    assert "Correct: drone" in reader.on(2).chat("/learn drone", "drohne")[-1].text
+    assert "Your call" in reader.chat("Faux-bourdon", "y")[1].text
+    assert "Correct: drone" in reader.on(2).chat("/learn drone", "faux bourdon")[-1].text
 
 
 @pytest.mark.usefixtures("terms_asked_one_way")

@@ -134,6 +134,8 @@ def _readable(pieces: list[PageBlock]) -> Iterator[PageBlock]:
             yield from (
                 piece for piece in run if not piece.block.label and (kind == "table" or piece.block.has_picture)
             )
+        elif kind == "list" and previous and previous.block.text.endswith("?") and _OPTION.match(run[0].block.text):
+            continue  # a choice's options, most of which are false
         elif kind != "heading" or run[0].block.purpose in EXAMPLE_PARTS:  # whose titles say what each part is
             yield from (small for piece in run for small in _shortened(piece))
         previous = run[-1] if run[-1].block.is_text or kind == "equation" else None

@@ -10,6 +10,7 @@ from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.definitions import GlossaryEntry, entry_in, mentions_in, term_id, unbulleted
 from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
 from yat.rules.guard.key_masking import GAP, has_key, mask
+from yat.text.dictionary import is_noun
 from yat.text.tokens import STOP_WORDS, content_terms, ends_sentence, sentences, words
 
 _PER_PASSAGE = 2
@@ -226,11 +227,13 @@ def _gives_away(clue: str, term: str) -> bool:
     """It has every word of the term or a relative of each, or a gap that is part of a longer word."""
     said = content_terms(clue)
     has_all = all(any(word.startswith(own[: max(_ROOT, len(own) - 2)]) for word in said) for own in content_terms(term))
-    is_one_word = len(words(term)) == 1 and len(term) > _ROOT
-    has_its_root = (
-        any(len(word) >= _ROOT - 1 and word in term.lower() for word in said) or term.lower()[:_ROOT] in clue.lower()
-    )
-    return has_all or (is_one_word and has_its_root) or f"-{GAP}" in clue
+    return has_all or _has_its_root(words(clue), term.lower()) or f"-{GAP}" in clue
+
+
+def _has_its_root(clue: list[str], term: str) -> bool:
+    """As "separation" has that of "Separatists". Half of a compound, such as "ground" of "groundspeed", tells less."""
+    relatives = (word for word in clue if len(word) >= _ROOT and (word in term or word[:_ROOT] == term[:_ROOT]))
+    return " " not in term and any(not is_noun(term.replace(word, "")) or word not in term for word in relatives)
 
 
 def gap_in(context: str, keys: tuple[str, ...]) -> str | None:

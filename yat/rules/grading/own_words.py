@@ -22,13 +22,13 @@ _SLIPS_PER_WORD = 2
 
 def is_copied(text: str, originals: Sequence[str]) -> bool:
     """Case, punctuation and endings are ignored, and so is a changed word here and there, or a dropped small one."""
-    if _is_lifted(search_terms(text), map(search_terms, originals)):
+    if _is_lifted(search_terms(text), map(search_terms, originals), _PHRASE):
         return True
     bare = content_terms(text)
-    return len(bare) >= _BARE_TERMS and _is_lifted(bare, map(content_terms, originals))
+    return len(bare) >= _BARE_TERMS and _is_lifted(bare, map(content_terms, originals), _RUN)
 
 
-def _is_lifted(terms: list[str], originals: Iterable[list[str]]) -> bool:
+def _is_lifted(terms: list[str], originals: Iterable[list[str]], fewest: int) -> bool:
     runs = {tuple(terms[start : start + _RUN]) for start in range(len(terms) - _RUN + 1)}
     known = {run for original in originals for run in _runs(original) if run in runs}
     copied = [False] * len(terms)
@@ -36,9 +36,7 @@ def _is_lifted(terms: list[str], originals: Iterable[list[str]]) -> bool:
         if run in known:
             copied[start : start + _RUN] = [True] * _RUN
     longest = max((len(list(run)) for is_known, run in groupby(copied) if is_known), default=0)
-    return longest >= _LONG_RUN or (
-        bool(longest) and sum(copied) >= max(_MOSTLY * len(terms), min(_PHRASE, len(terms)))
-    )
+    return longest >= _LONG_RUN or (bool(longest) and sum(copied) >= max(_MOSTLY * len(terms), min(fewest, len(terms))))
 
 
 def _runs(terms: list[str]) -> Iterable[tuple[str, ...]]:

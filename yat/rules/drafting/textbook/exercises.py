@@ -50,11 +50,12 @@ _TO_WORK_OUT = re.compile(
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[.?]\n\d{1,3} [A-Z][a-z]+ ")  # into the next exercise, whose number was not taken for one
+_FOOTNOTE = re.compile(r"\n(?:[¹²³⁴-⁹]+|\$\{\}\^\{\d+\}(?:\\text\{|\$))[A-Z][^\n]*")
 _EMPTY_PART = re.compile(r"(?:^|\n)\(?[a-h][.)] *(?:\n|$)")
 
 
 def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:
-    ask = _compact(f"{exercise.instructions}\n{exercise.question}")
+    ask = _FOOTNOTE.sub("", _compact(f"{exercise.instructions}\n{exercise.question}"))
     pieces, answer = text.at(exercise.places), exercise.answer
     key = _compact(exercise.key or "")
     key = key.removeprefix(label_in(key)).lstrip(" .:") if label_in(key) and label_in(key) == label_in(ask) else key

@@ -6,7 +6,11 @@ from yat.rules.grading.mark import CORRECT, Mark
 from yat.rules.grading.quantities.reading import Quantity, normal, quantities_in
 from yat.rules.grading.quantities.units import unit_in
 
-_FORM = re.compile(r"\b(?:as an?|in|to an?) (percent|fraction|decimal(?! place)|scientific notation)", re.IGNORECASE)
+_FORM = re.compile(
+    r"\b(?:(?:re)?write|convert|express|change)\b[^?]*?\b(?:as an?|in|(?:in)?to an?) "
+    r"(percent|fraction|decimal(?! place)|scientific notation)",
+    re.IGNORECASE,
+)
 _CONVERTS = re.compile(r"\b(?:convert|express)\b", re.IGNORECASE)
 
 

@@ -255,7 +255,8 @@ def _is_same_noun(given: str, wanted: str, context: Context) -> bool:
         return len(short) > 2 and long == f"{short.upper()}s"
     if long.isupper() and not context.is_phrase:  # "AIDS"
         return False
-    if plurals.is_name(wanted) or (len(short) < 3 and not context.is_phrase):
+    is_named_thing = context.is_phrase and has_english_clue(context.prompt)  # the Navigation Acts
+    if (plurals.is_name(wanted) and not is_named_thing) or (len(short) < 3 and not context.is_phrase):
         return False
     match plurals.relation(given, wanted):
         case "plural":
