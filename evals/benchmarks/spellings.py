@@ -61,7 +61,8 @@ def main(folder: Path) -> None:
     amounts: dict[str, str] = {}
     for study in studies(folder):
         study.course.draft(study.course.undrafted())
-        terms |= {key: q.ask for point in study.course.map.points for q in point.questions for key in q.answers}
+        drafted = (q for point in study.course.map.points if point.kind == "fact" for q in point.questions)
+        terms |= {key: q.ask for q in drafted if not q.label for key in q.answers}
         for chapter in study.course.chapters:
             pages = study.library.pages(chapter.source.stem, chapter.pages)
             amounts |= dict.fromkeys((found for page in pages for found in _AMOUNT.findall(page.text)), "")

@@ -98,6 +98,10 @@ correct ln|2x| + C
 unsure ln(x) + C
 = $\arctan x$
 correct tan^-1(x) | dy/dx = atan(x)
+= $\pm 1 \pm 2$
+unsure 1 | 1 +- 2 +- 3
+= $2(1, 2)$
+unsure 3(1, 2)
 = $x=2, x=3$
 correct 3 and 2 | {2,3}
 unsure x1=2, x2=3

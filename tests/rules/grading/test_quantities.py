@@ -63,6 +63,9 @@ wrong 12 m/s south | 12 m/s east | 15 m/s north
 correct 7.34 km at 63.5 degrees south of east | 7340 m, 63.5° S of E | 7.34 km, 26.5° east of south
 wrong 7.34 km, 63.5° north of east | 7.34 km, 63.5° east of south
 unsure 7.34 km
+= -1 km
+correct 1 km west
+unsure 1 km east
 = -70.0 m/s (downward)
 correct -70 m/s | 70 m/s downward | 70 m/s down
 partial 70 m/s

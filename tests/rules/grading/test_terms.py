@@ -89,6 +89,7 @@ unsure genes
 = Newton’s first law of motion
 correct law of inertia | newtons first law | Newton's 1st law of motion
 wrong Newton's second law of motion
+unsure law of inertia+
 = catabolic
 correct catabolism
 = probanza de mérito

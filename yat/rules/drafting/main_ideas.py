@@ -95,7 +95,7 @@ def _stands_alone(sentence: str) -> bool:
 
 def _is_clear(cue: str, title: str) -> bool:
     """It says more than the title, with no undefined symbol, no footnote's mark, and no clause cut short or run on."""
-    is_garbled = re.search(r"[$\d⁰¹²³⁴-⁹]|\b[b-z]\b|\bif (?:from|so|not)\b|\band if\b", cue)
+    is_garbled = re.search(r"[$\d⁰¹²³⁴-⁹]|\b[b-z]\b|\bif (?:from|so|not)\b|\band if\b|\bshows?\b", cue)
     return not is_garbled and not set(content_terms(cue)) <= set(content_terms(f"{title} says happens"))
 
 

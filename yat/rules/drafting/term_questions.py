@@ -29,7 +29,7 @@ _ALSO_FIRST = re.compile(r"\(also,? (?:called |known as )?([^()]+)\) ")
 _SEE = re.compile(r"(?:see|same as|another (?:name|term|word) for) (?:an? |the )?([\w -]+)\.?", re.IGNORECASE)
 APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
 _REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
-_ASKS_FOR_AN_ALIAS = re.compile(rf"^[^_]*also called[^.]*{GAP}|{GAP} \(the (?:plural|singular)")
+_ASKS_FOR_AN_ALIAS = re.compile(rf"^[^_]*also called[^.]*{GAP}|{GAP} \((?:the )?(?:plural|singular)")
 _CITES = re.compile(r" \((?:see )?(?:Figure|Table|Fig\.) [^()]{1,20}\)")
 _ON_ONE_CASE = re.compile(
     r"\b(?:(?:Figure|Table|Example) \d|(?:the|this|our) (?:\w+ )?(?:example|figure|table|diagram)s?\b|[Ff]or example"
@@ -194,6 +194,7 @@ def whole_sentences(text: str) -> Iterator[tuple[str, str]]:
     parts = [" ".join(sentence.split()) for sentence in sentences(unbulleted(text))]
     for before, sentence in zip(["", *parts], parts, strict=False):
         is_cut = len(parts) > 1 and (sentence[0].islower() or not ends_sentence(sentence))
+        is_cut |= sentence.count("(") > sentence.count(")")
         if is_cut or len(sentence) > _SENTENCE_CHARS or sentence.endswith("?"):
             continue
         if not _REFERS_BACK.match(sentence):

@@ -73,7 +73,7 @@ def reading_for(course: Course, question: Question) -> list[Passage]:
 
 
 def paragraphs_for(course: Course, question: Question) -> list[str]:
-    """What its section says on a question that has no answer, after the glossary's words on its terms.
+    """What its section says on a question that has no answer, and then the glossary's words on its terms.
 
     Passages are whole, since sentences picked from several would read as one false account.
     """
@@ -95,7 +95,7 @@ def paragraphs_for(course: Course, question: Question) -> list[str]:
     entries = (entry for text in _texts(course, question) for entry in text.glossary)
     named = [entry for entry in entries if has_key(question.prompt, [entry.term.partition(" (")[0]])]
     named.sort(key=lambda entry: -len(entry.term))
-    return [f"{entry.term}: {entry.meaning}" for entry in named[:_DEFINITIONS]] + found
+    return found + [f"{entry.term}: {entry.meaning}" for entry in named[:_DEFINITIONS]]
 
 
 def other_passage(course: Course, question: Question, seen: Sequence[Passage]) -> Passage | None:

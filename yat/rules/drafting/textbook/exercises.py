@@ -12,7 +12,7 @@ from yat.home.env.point_map import WrittenQuestion
 from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.passages import PageBlock
 from yat.rules.drafting.textbook.worked_examples import WorkedExample, text_of
-from yat.rules.grading.printed_keys import has_results
+from yat.rules.grading.printed_keys import has_results, results_of
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import FORMULA
 
@@ -142,7 +142,8 @@ def _lacks_its_data(exercise: Exercise, key: str, pieces: Sequence[PageBlock], t
     shared = [
         other for other in before if other.instructions == exercise.instructions and re.search(r"\d", other.question)
     ]
-    is_measured = has_results(key) and "Sample" not in key and re.search(r"\d.*\\text\{", key)
+    units = [one.tail for result in results_of(key) for one in result.quantities if "/" in one.tail]
+    is_measured = has_results(key) and "Sample" not in key and units
     return bool(is_measured or (shared and not key and re.search(r"\d", exercise.instructions)))
 
 

@@ -88,7 +88,7 @@ def _members(node: Node) -> tuple[Sequence[Node] | None, str]:
     items = node.parts if node.kind == "list" else (node,)
     named = [item for item in items if item.kind == "relation"]
     names = {item.parts[0].text if item.text == "=" and not item.parts[1].variables else "" for item in named}
-    if "" in names or len(names) > 1 or node.kind in ("brackets", "union"):
+    if "" in names or len(names) > 1 or not (node.is_expression or node.kind in ("list", "relation")):
         return None, ""
     return [item.parts[1] if item in named else item for item in items], "".join(names)
 

@@ -91,7 +91,8 @@ def _mark_signed(
     if value * wanted.value >= 0 or mark_value(-value, step, given, wanted, prompt, is_measured=is_measured) != CORRECT:
         return mark
     if said_way:  # which may stand for the sign
-        return CORRECT if said_way == keyed_way and wanted.value < 0 else UNSURE
+        is_that_way = said_way == keyed_way if keyed_way else set(said_way) <= directions.NEGATIVE
+        return CORRECT if is_that_way and wanted.value < 0 else UNSURE
     if wanted.value < 0 and re.search(r"decelerat|magnitude", prompt):
         return CORRECT
     is_by_convention = unit.factors and has_a_direction(unit)

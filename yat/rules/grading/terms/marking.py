@@ -20,6 +20,7 @@ _GLOSSED = re.compile(
     r"(?P<name>[^()]+?)(?: \((?P<gloss>[A-Z]{2,6}|(?:the|an?) [^()?]+ [^()?]+)\)"
     r"|,? aka (?P<aka>[^()?]+))\.?"
 )
+_BARE_WORDS = re.compile(r"[A-Za-z0-9]+(?:(?:,? |['’] ?|-)[A-Za-z0-9]+)*[.!]?")
 _SIDES = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -33,7 +34,9 @@ def mark_term(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mar
     names = [key, *(name for name in vocabulary.names_of(key) if how_named(plain(prompt), plain(name), "") == "absent")]
     if other := vocabulary.other_term(core, key):
         return _mark_other_term(answer, other, key, vocabulary)
-    if len(core) > 3 and name_id(core) in map(name_id, names[1:]) and not denials(plain(answer)):
+    # Other names and short forms go by bare letters, so a sign, an accent or a denial would go unseen.
+    is_bare = bool(_BARE_WORDS.fullmatch(answer)) and not denials(plain(answer))
+    if is_bare and len(core) > 3 and name_id(core) in map(name_id, names[1:]):
         return CORRECT
     if (glossed := _GLOSSED.fullmatch(answer)) and _is_a_gloss(glossed["gloss"] or glossed["aka"], key, vocabulary):
         return mark_term(glossed["name"], key, prompt, vocabulary)
@@ -46,7 +49,7 @@ def mark_term(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mar
     found = best(marks)
     if found.ruling == "correct":
         return UNSURE if _names_another(answer, names, prompt, vocabulary) else found
-    if marks[0] == UNSURE and spelling.has_english_clue(prompt) and not denials(plain(answer)):
+    if marks[0] == UNSURE and is_bare and spelling.has_english_clue(prompt):
         said = respelt(core, key, vocabulary, is_subject_term=True, is_exact=False).text
         return CORRECT if is_short_for(said, key, prompt, vocabulary) else UNSURE
     return marks[0]
