@@ -21,7 +21,7 @@ class Term(ShortAnswer):
 
     @staticmethod
     def compare(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mark:
-        key = readable(key)
+        answer, key = readable(answer), readable(key)
         found = mark_term(answer, key, prompt, vocabulary)
         if found.ruling == "correct" or not items_of(key):
             return found

@@ -27,10 +27,12 @@ def is_short_for(said: str, key: str, prompt: str, vocabulary: Vocabulary) -> bo
     asked = set(search_terms(prompt))
     if given in ([], wanted) or set(stems(given)) <= asked | STOP_WORDS:
         return False
-    others = [_words(term) for term in vocabulary.terms.values() if vocabulary.other_term(term, key)]
+    terms = {term: _words(term) for term in vocabulary.terms.values()}
     if len(given) == 1 and len(given[0]) > 2 and given[0] == _initials(wanted):
-        return (said.isupper() or not is_word(given[0])) and given[0] not in map(_initials, others)
-    if any(set(given) <= set(other) and not set(wanted) < set(other) for other in others):
+        alike = (term for term, other in terms.items() if _initials(other) == given[0])
+        return (said.isupper() or not is_word(given[0])) and not any(vocabulary.other_term(one, key) for one in alike)
+    holding = (term for term, other in terms.items() if set(given) <= set(other) and not set(wanted) < set(other))
+    if any(vocabulary.other_term(term, key) for term in holding):
         return False
     is_turned = "of" in given and [*given[given.index("of") + 1 :], *given[: given.index("of")]] == wanted
     return is_turned or _differs_in_sort_alone(given, wanted) or _leaves_out_little(given, wanted, asked)
