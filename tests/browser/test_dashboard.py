@@ -79,6 +79,7 @@ def test_today_is_never_behind_and_says_when_the_charts_are(reader, open_tab):
     assert reader.sql("SELECT count(*) FROM attempts") == [(2,)]
 
 
+@pytest.mark.usefixtures("terms_asked_one_way")
 def test_the_map_replays_a_day_and_a_click_shows_a_points_records(reader, open_tab):
     reader.chat(*COLONY)
     reader.on(2).chat("drone", "propolis")
@@ -116,7 +117,7 @@ def test_in_a_lesson_a_note_or_a_search_that_answers_another_review_makes_it_pra
     assert EXPLANATION not in tab.main.inner_text()
     tab.go("Today")
     tab.press("Start the lesson")
-    tab.sees("_____ is a male bee")
+    tab.sees("what “drone” means")
     tab.go("Library")
     tab.page.get_by_placeholder("Search your sources").fill("sticky resin")
     tab.page.keyboard.press("Enter")
@@ -124,8 +125,9 @@ def test_in_a_lesson_a_note_or_a_search_that_answers_another_review_makes_it_pra
     tab.sees("That shows the answer to 2 of today's questions")
     tab.go("Lesson")
     tab.press("Skip")
-    tab.sees("is called _____", tab.latest)
-    tab.say("propolis")
+    tab.sees("what “propolis” means", tab.latest)
+    tab.say("a glue from trees that closes gaps")
+    tab.press("Yes")
     tab.sees("Correct", tab.latest)
     assert "recalled" not in reader.states().values()
 
@@ -219,7 +221,7 @@ def test_text_stays_text_on_every_page_and_fits_a_narrow_window(learner, open_ta
     learner.edit_env(f"title = '{HOSTILE}'\ngoal = '{HOSTILE}'")
     learner.add_notes(NOTES.replace("The colony", f"`{HOSTILE}`").replace("It has no sting.", f"`{HOSTILE}`"))
     for day in (1, 2):
-        learner.on(day).chat("<img src=x>", HOSTILE, f"/prefer {HOSTILE}")
+        learner.on(day).chat("<img src=x>", "n", HOSTILE, f"/prefer {HOSTILE}")
     retro(learner)
     learner.ok("env", "new", "other", "--title", HOSTILE)
     tab = open_tab(viewport={"width": 380, "height": 800}, color_scheme=scheme)

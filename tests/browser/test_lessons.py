@@ -176,3 +176,12 @@ def test_a_tab_that_is_behind_answers_nothing_and_ctrl_c_closes_the_lesson(reade
     said = "getComputedStyle(document.querySelector('[role=dialog] > div'), '::after').content"
     first.page.get_by_role("dialog").wait_for()
     assert "yat has stopped" in first.page.evaluate(said)
+
+
+def test_one_click_says_that_a_missed_answer_was_right(reader, open_tab):
+    tab = open_tab()
+    tab.begin()
+    tab.say("wasp")
+    tab.press("I was right")
+    tab.sees("now counts as correct")
+    assert reader.records("gate_judged")[-1]["data"]["grader"] == "learner"

@@ -105,9 +105,15 @@ def test_review_dates_follow_the_ladder(home):
             seen.add(gap[point])
         elif kind == "reviewed":
             seen.add("early")
+    asked = rows(home, "SELECT data FROM records WHERE kind = 'question_asked'")
+    used = {point for (data,) in asked for point in json.loads(data)["question"]["uses"]}
     for point, published, next_review in rows(home, "SELECT point, state, next_review FROM points"):
         due = since[point] + timedelta(gap[point]) if point in gap else None
-        assert (point, published, next_review) == (point, state[point], due)
+        assert (point, published) == (point, state[point])
+        if due and point in used:  # a problem that rests on it puts its review off, by one gap at most
+            assert due <= next_review <= due + timedelta(gap[point]), point
+        else:
+            assert (point, next_review) == (point, due)
     assert seen >= {"miss", "early", 3, 7, 14, 30}
 
 

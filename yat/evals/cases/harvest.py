@@ -22,6 +22,7 @@ from yat.retro.history import all_records
 from yat.rules.evals.hard_rules import CaseFault, ObservedTurn, rule_faults
 from yat.rules.evals.harvest import HarvestReason, Moment, moments
 from yat.rules.forms.catalogue import form_of
+from yat.rules.grading.terms.naming import core_of
 from yat.study.learner import Learner
 from yat.study.quality.reply_judge import PASS_MARK
 from yat.text.tokens import shorten
@@ -118,7 +119,7 @@ def _draft(moment: Moment, env: Env) -> str:
     question = asked.question if isinstance(asked, kinds.QuestionAsked) else None
     by_model = bool(moment.turn.reply or "guard" in moment.evidence or (verdict and kinds.MODEL in verdict.grader))
     quoted = [moment.asked, *(turn.said for turn in moment.history), said, *moment.evidence.values()]
-    files = {"tutor.md": env.tutor_notes()} | (_files_for(question) if question else {})
+    files = {"tutor.md": env.tutor_notes()} | (_files_for(question, _rival_in(moment, question)) if question else {})
     if moment.subtask and not question:
         files["plan.toml"] = tomlkit.dumps({"weeks": [{"tasks": [moment.subtask]}]})
     case = {
@@ -169,8 +170,14 @@ def _expected(moment: Moment, question: kinds.Question | None, *, by_model: bool
     return expect
 
 
-def _files_for(question: kinds.Question) -> dict[str, str]:
-    """A map with that one question, and a source with the words that it rests on."""
+def _rival_in(moment: Moment, question: kinds.Question) -> str:
+    """The answer, if only its being another term of the subject made it wrong. The case has no book to say so."""
+    by_rules = moment.verdict and (moment.verdict.verdict, moment.verdict.grader) == ("wrong", kinds.RULES)
+    return core_of(moment.turn.text) if by_rules and form_of(question).grade(moment.turn.text) == "unsure" else ""
+
+
+def _files_for(question: kinds.Question, rival: str) -> dict[str, str]:
+    """A map with that question and any rival term, and a source with the words that it rests on."""
     form = form_of(question)
     named = re.search("“(.+)”", question.prompt) if form.in_own_words else None
     point: dict[str, Any] = {"id": "point", "title": named[1] if named else _HEADING, "quote": question.evidence}
@@ -182,6 +189,8 @@ def _files_for(question: kinds.Question) -> dict[str, str]:
         point["kind"] = "concept" if form.can_be_guessed else "fact"  # a choice is never a gate
         written = question.model_dump(mode="json", include={"hints", "why", "options"}, exclude_defaults=True)
         point["questions"] = [{"ask": question.prompt, "answers": list(question.keys), **written}]
-    point_map = {"points": [point], "drafted": [{"source": _STEM, "chapter": _HEADING, "by": "harvest"}]}
+    other = {"id": "rival", "title": rival, "kind": "fact", "questions": [{"ask": "Name it.", "answers": [rival]}]}
+    points = [point, other] if rival else [point]
+    point_map = {"points": points, "drafted": [{"source": _STEM, "chapter": _HEADING, "by": "harvest"}]}
     source = f"# {_HEADING}\n\n{question.evidence}\n" if question.evidence else ""
     return {"map.toml": tomlkit.dumps(point_map), f"media/{_STEM}.md": source}

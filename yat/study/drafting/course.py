@@ -1,8 +1,8 @@
 """An env's course: its chapters, its map of points and its roadmap, kept current as their files change."""
 
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import takewhile
 
 from yat.errors import YatError
@@ -47,7 +47,7 @@ class Course:
         self._steps: list[RoadmapStep] | None = None
         self._edited = self._last_edit()
         self.map = load_map(env)
-        self._book_namings: list[Naming] | None = None
+        self._book_namings = _namings_of(library)
         self._vocabulary: tuple[PointMap, Vocabulary] | None = None
 
     def refresh(self) -> None:
@@ -58,7 +58,7 @@ class Course:
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
                 self._sources, self._texts, self._steps = sources, {}, None
-                self._book_namings = self._vocabulary = None
+                self._book_namings, self._vocabulary = _namings_of(self.library), None
         if (edited := self._last_edit()) != self._edited:
             self.map, self._edited, self._steps = load_map(self.env), edited, None
 
@@ -84,13 +84,10 @@ class Course:
     def vocabulary(self) -> Vocabulary:
         """The terms of its books and of its map."""
         if not self._vocabulary or self._vocabulary[0] is not self.map:
-            self._vocabulary = self.map, Vocabulary(self._namings)
+            # It does not refer to the course, whose warehouse would then stay open until a garbage collection.
+            of_books, points = self._book_namings, self.map.points
+            self._vocabulary = self.map, Vocabulary(lambda: [*of_books(), *namings_of_map(points)])
         return self._vocabulary[1]
-
-    def _namings(self) -> list[Naming]:
-        if self._book_namings is None:
-            self._book_namings = list(namings_in(self.library.naming_blocks()))
-        return [*self._book_namings, *namings_of_map(self.map.points)]
 
     def step_of(self, point: Point) -> RoadmapStep:
         return next(step for step in self.steps if any(other.id == point.id for other in step.points))
@@ -211,3 +208,8 @@ class Course:
         if page := self.library.page_labelled(stem, printed[1]):
             return location(stem, paged, page)
         raise YatError(f"{stem} has no page numbered {printed[1]}.")
+
+
+def _namings_of(library: Library) -> Callable[[], list[Naming]]:
+    """They are read once, at the first call."""
+    return cache(lambda: list(namings_in(library.naming_blocks())))
