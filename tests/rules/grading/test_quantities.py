@@ -46,8 +46,12 @@ correct 0.333 | 33.3% | 2/6 | one third
 unsure 0.3
 = 1.5
 correct 1½ | 1 1/2 | 3/2 | 1,5
+= 4.18 J/(g·°C)
+correct 4.18 J/g/°C | 4180 J/(kg K) | 4.18 J/g°C
+= 9.8 m/s²
+correct 9.8 ms^-2 | 9.8 N/kg
 = 90°
-correct 90 degrees | 90 deg | 1.571 rad | 90º
+correct pi/2 | 90 degrees | 90 deg | 1.571 rad | 90º
 wrong 45° | 90 rad
 = 100 °C
 correct 373.15 K | 212 °F | 100 degrees Celsius | 100 celsius | 100°C
@@ -117,6 +121,11 @@ correct 75
 ? What is its deceleration?
 = -2.68 m/s^2
 correct 2.68 m/s2
+? Is it an increase or a decrease, and how large?
+= 25% decrease
+unsure 25% increase
+= 2
+unsure 2 thirds
 ? How fast is that in meters per second?
 = 27.8 m/s
 correct 27.8

@@ -145,6 +145,9 @@ unsure Australia
 = iron(III) chloride
 correct iron (iii) chloride
 wrong iron(II) chloride
+= Henry VIII
+correct Henry the 8th | henry the eighth
+wrong Henry VII
 = aerobic
 wrong anaerobic
 = yes

@@ -13,7 +13,7 @@ _DENIAL = re.compile(
 _QUALIFIER = re.compile(
     r"\b(?:(?:more|less|greater|fewer|bigger|smaller) than|at (?:least|most)|(?:over|under|above|below|up to)(?= \W?\d)"
     r"|twice|double|half(?= of| \d)|times(?= [\w(])|plus(?! or)|(?<=\w )(?<!or )minus|minus(?= [a-z(])"
-    r"|divided|root|dozen"
+    r"|divided|root|dozens?|(?<=\d )(?:hundred|thousand|million|third|quarter|tenth|halve)s"
     r"|(?<=\d )(?:squared|cubed)|(?<=\b[a-z] )(?<!/s )(?<![\d ]m )(?:squared|cubed)|factorial|except|wrong)\b"
 )
 _DENYING_PREFIXES = ("a", "an", "anti", "de", "dis", "il", "im", "in", "ir", "non", "un")

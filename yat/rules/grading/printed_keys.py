@@ -162,7 +162,7 @@ def _stands_alone(one: Quantity) -> bool:
 
 
 def _after_unit(tail: str) -> str:
-    return re.sub(r"(?<=[^\W\d])\^\(?-?\d\)?|(?<=[^\W\d])[·⋅](?=[^\W\d])|\(\w+\)|^\([\w/]+\)/", " ", tail).strip()
+    return re.sub(r"(?<=[^\W\d])\^\(?-?\d\)?|(?<=[^\W\d])[·⋅](?=[^\W\d]|°)|\(\w+\)|^\([\w/]+\)/", " ", tail).strip()
 
 
 def _has_variables(text: str) -> bool:

@@ -92,6 +92,8 @@ def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
     is_copied = re.search(r"\d ?[-+*×^/] ?\d", answer) and _squeezed(answer) in _squeezed(prompt)
     if mark == CORRECT and is_copied and _squeezed(answer) != _squeezed(result.text):
         return COPIED
+    if mark == UNSURE and len(result.quantities) == 1 and only.tail == "°" and re.search("pi|π", answer):
+        return mark_formula(answer, f"({only.value})°", prompt)
     if len(result.quantities) > 1 or only.is_percent or (only.tail and not only.is_whole):
         return mark
     exact = f"{only.value.numerator}/{only.value.denominator}".removesuffix("/1")

@@ -8,6 +8,7 @@ from yat.rules.grading.mark import CORRECT, SEVERAL, UNSURE, Mark, never_wrong, 
 from yat.rules.grading.negation import is_qualified, reversals
 from yat.rules.grading.order import order_asked
 from yat.rules.grading.quantities.amounts import mark_amount
+from yat.rules.grading.quantities.directions import directions_in
 from yat.rules.grading.quantities.reading import MAX_CHARS, Quantity, normal, quantities_in
 from yat.rules.grading.quantities.tasks import mark_form
 from yat.text.tokens import STOP_WORDS, search_terms, words
@@ -23,7 +24,7 @@ def mark_quantities(answer: str, wanted: Sequence[Quantity], prompt: str, key: s
         return UNSURE
     text = normal(answer).strip('*`" ')
     text = text.removeprefix("±") if "uncertainty" in prompt and len(wanted) == 1 else text
-    if reversals(set(search_terms(text)), set(search_terms(key))) and not any(one.tail for one in wanted):
+    if reversals(*(set(search_terms(directions_in(one)[1])) for one in (text, key))):  # a rise for a fall
         return UNSURE
     first, *others = (_mark_reading(given, wanted, prompt, key) for given in _readings(text, len(wanted)))
     if first.ruling == "wrong" and CORRECT in others:

@@ -15,9 +15,10 @@ _TOKEN = re.compile(r"\s*(°? ?[^\W\d_]+|[°/*·⋅()]|\^ ?\(?-?\d\)?|-?\d(?![\d
 _PHRASES = [
     (re.compile(pattern, re.IGNORECASE), unit)
     for pattern, unit in (
-        (r"(?:°|deg(?:rees?)?) ?(?:c|celsius|centigrade)\b|\bcelsius\b", "degC"),
-        (r"(?:°|deg(?:rees?)?) ?(?:f|fahrenheit)\b|\bfahrenheit\b", "degF"),
+        (r"(?:°|deg(?:rees?)?) ?(?:c|celsius|centigrade)\b|\bcelsius\b", " degC"),
+        (r"(?:°|deg(?:rees?)?) ?(?:f|fahrenheit)\b|\bfahrenheit\b", " degF"),
         (r"°|\bdegs?\b", " degree "),
+        (r"\b([kc]?m)([sh])(?=\^?\(?-\d)", r"\1 \2"),  # ms⁻¹ is no millisecond
         (r"\bbpm\b", "beats/min"),
         (r"\blight[ -]years?\b", "ly"),
         (r"(?<=\w )(?:an?|each|every) (?=(?:second|minute|hour|day|year)\b)", "per "),
@@ -82,7 +83,9 @@ def unit_in(tail: str, like: str = "") -> Unit:
         else:
             break
         end, is_joined = token.end(), False
-    kept = tuple(sorted((name, n) for name, n in factors.items() if n))
+    is_a_difference = len(factors) > 1 or set(factors.values()) != {1}  # the degrees of J/(g·°C) have no zero
+    named = {f"delta_{name}" if is_a_difference and "degree_" in name else name: n for name, n in factors.items()}
+    kept = tuple(sorted((name, n) for name, n in named.items() if n))
     return Unit(kept, tuple(per), " ".join([*nouns, tail[end:]])) if len(kept) <= _MOST_FACTORS else Unit((), (), tail)
 
 

@@ -84,7 +84,7 @@ def _mark_other_term(answer: str, other: str, key: str, vocabulary: Vocabulary) 
     return (
         UNSURE
         if is_akin and not _contrasts(other, key, "")
-        else Mark("wrong", f"“{other}” is another term of this subject.")
+        else Mark("wrong", f"“{core_of(answer)}” is another term of this subject.")
     )
 
 

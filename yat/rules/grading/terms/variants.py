@@ -12,7 +12,7 @@ from yat.text.tokens import singular, words
 
 _WORD = re.compile(r"[^\W_]+")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_NUMERALS = {roman(n).upper(): str(n) for n in range(1, 21)} | {name: f"{n}th" for n, name in enumerate(_ORDINALS, 1)}
+_NUMERALS = {roman(n).upper(): str(n) for n in range(1, 21)} | {name: str(n) for n, name in enumerate(_ORDINALS, 1)}
 # A noun and its adjective: anabolism and anabolic.
 _RELATIVES = "ic/ism ant/ance ent/ence ive/ion otic/osis otic/ote ous/osity ygous/ygote phic/ph"
 _DOUBLED = re.compile(r"(.)\1")
@@ -71,8 +71,8 @@ def _with_keys_numbers(answer: str, key: str) -> str:
 
 
 def _numeral(word: str) -> str:
-    if found := re.fullmatch(r"(\d{1,2})(st|nd|rd|th)?", word):
-        return found[1] + "th" * bool(found[2])
+    if found := re.fullmatch(r"(\d{1,2})(?:st|nd|rd|th)?", word):
+        return found[1]
     spelt = numbers_in(word.lower()) if word.isalpha() else []
     return _NUMERALS.get(word.upper()) or _NUMERALS.get(word.lower()) or "".join(str(number.value) for number in spelt)
 
