@@ -19,7 +19,7 @@ def export_and_import(learner):
 
 
 def test_a_second_import_adds_no_duplicate_and_text_stays_text(reader):
-    reader.chat(*COLONY, "/notebook keep all", "tango", "/skip", "/skip")
+    reader.chat(*COLONY, "/notebook keep all", "tango", "n", "/skip", "/skip")
     first = export_and_import(reader)
     assert first["new"] == len(first["cards"]) >= 4
     assert {card["deck"] for card in first["cards"]} == {"yat::bees"}
