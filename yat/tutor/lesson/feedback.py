@@ -106,7 +106,7 @@ def _give_verdict(
         if has_seen_key:
             events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
         else:
-            questions.show_key(turn, question, f"{miss} ", verdict=verdict, grader=grader)
+            questions.show_key(turn, question, miss + ("\n" if note else " "), verdict=verdict, grader=grader)
         ask_for_correction(turn, asked, disputable=not has_seen_key)
 
 
