@@ -76,3 +76,8 @@ def test_a_new_form_needs_only_its_class(monkeypatch):
     stored = question(keys=("egg larva pupa",), form="ordering").model_dump_json()
     asked = Question.model_validate_json(stored)
     assert form_of(asked).grade("larva egg pupa") == "wrong" and ladder(asked, "")[0].text == "Which comes first?"
+
+
+def test_a_problems_key_is_not_passed_with_its_spaces_left_out():
+    form = form_of(question(form="problem", keys=("1 1/2",)))
+    assert [form.grade(text) for text in ("1  1/2.", "11/2")] == ["correct", "wrong"]

@@ -33,7 +33,7 @@ class Formula(ShortAnswer):
             part = part.removesuffix(".")
             return (Statement if Statement.fits(part) else Term).compare(text, part, prompt, vocabulary)
 
-        return CORRECT if _folded(answer) == _folded(key) else mark_results(answer, key, prompt, mark_words)
+        return CORRECT if is_as_printed(answer, key) else mark_results(answer, key, prompt, mark_words)
 
     @staticmethod
     def reveals(reply: str, key: str, context: GuardContext) -> bool:
@@ -54,5 +54,7 @@ def _reveals(reply: str, result: Result, context: GuardContext) -> bool:
     )
 
 
-def _folded(text: str) -> str:
-    return " ".join(readable(text).split()).removesuffix(".")
+def is_as_printed(answer: str, key: str) -> bool:
+    """But for LaTeX, a full stop and the width of its spaces. A space itself counts: 1 1/2 is not 11/2."""
+    said, printed = (" ".join(readable(text).split()).removesuffix(".") for text in (answer, key))
+    return said == printed

@@ -6,12 +6,11 @@ from yat.extract.textbook.choices import lettered
 from yat.records.kinds import Idea
 from yat.rules.forms.choice import lettered_options
 from yat.rules.forms.form import Form, Hints
-from yat.rules.forms.formula import Formula
+from yat.rules.forms.formula import Formula, is_as_printed
 from yat.rules.forms.keys import form_of_key, mark_answer
 from yat.rules.forms.number import Amount
 from yat.rules.grading.mark import CORRECT, Mark, never_wrong
 from yat.rules.grading.terms.vocabulary import Vocabulary
-from yat.text.formulas.readable import readable
 
 _ONE_LINE = 30  # words
 _SHORT_KEY = 4  # words; a longer one is a worked solution, which no title or question gives away
@@ -52,7 +51,7 @@ class Problem(Form):
 
     def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
         keys = self.question.keys
-        if any(_folded(text) == _folded(key) for key in keys):
+        if any(is_as_printed(text, key) for key in keys):
             return CORRECT
         found = mark_answer(text, keys, self.question.prompt, vocabulary)
         # Of a worked solution in sentences, rules can see too little to call an answer wrong.
@@ -82,7 +81,3 @@ class Problem(Form):
 
     def clue(self) -> str:
         return self.question.prompt
-
-
-def _folded(text: str) -> str:
-    return "".join(readable(text).split()).removesuffix(".")
