@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from yat.home.settings import API_KEY_VARIABLE, Settings
+from yat.model.abilities import Abilities
 from yat.model.request import Json, ModelError, Request
 from yat.records.kinds import ModelCalled
 from yat.records.redaction import note_api_key
@@ -34,6 +35,13 @@ class ModelClient:
     def stop_reason(self) -> str | None:
         """Why it may make no further call, in words for the learner."""
         return self._stop_reason()
+
+    def abilities(self) -> Abilities:
+        return Abilities()
+
+    def small(self) -> "ModelClient":
+        """The client for quick checks, on the cheapest model that the server is known to have."""
+        return self
 
     def api(self) -> "MessagesApi":
         from yat.model.messages_api import MessagesApi  # waits for `warm_up` if that is still loading it

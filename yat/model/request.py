@@ -11,6 +11,9 @@ Json = dict[str, Any]
 TURN_TOKENS = 8192  # the reply itself is a few sentences
 JSON_TOKENS = 16_384  # a chapter's points run to several thousand
 
+_CHARS_PER_TOKEN = 3.5  # fewer than English has, since formulas and JSON take more tokens
+_PICTURE_TOKENS = 800
+
 
 class ModelError(YatError):
     """The model gave no complete reply."""
@@ -22,6 +25,10 @@ class Unusable(ModelError):
 
 class Rejected(ModelError):
     """The server would not take this request, and charged nothing. It may well take the job's other requests."""
+
+
+class BeyondModel(Rejected):
+    """The request has tools, pictures or a length that the model cannot take. The client's abilities now say so."""
 
 
 class Incomplete(ModelError):
@@ -70,3 +77,18 @@ def text_in(blocks: Sequence[Json]) -> str:
 def json_in(text: str) -> str:
     """The JSON object in a reply, without any prose or fence around it."""
     return text[text.find("{") : text.rfind("}") + 1]
+
+
+def tokens_in(value: object) -> int:
+    """A generous estimate for any part of a request. A picture counts as a picture, and not as its bytes."""
+    return round(_chars_in(value) / _CHARS_PER_TOKEN)
+
+
+def _chars_in(value: object) -> float:
+    if isinstance(value, dict):
+        if value.get("type") == "image":
+            return _PICTURE_TOKENS * _CHARS_PER_TOKEN
+        return sum(len(name) + _chars_in(item) for name, item in value.items() if name != "signature")
+    if isinstance(value, list | tuple):
+        return sum(map(_chars_in, value))
+    return len(str(value).encode(errors="replace"))  # other scripts take more tokens, as they take more bytes

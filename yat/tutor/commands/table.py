@@ -11,9 +11,9 @@ from yat.sources.env_library import unread_scan
 from yat.sources.shown_page import show_page
 from yat.study.mastery import question_sources
 from yat.tutor.capabilities import chat, project
-from yat.tutor.commands import book, course, exam, mastery, profile, read_along, skills, verdicts
+from yat.tutor.commands import book, course, exam, mastery, profile, ratings, read_along, skills, verdicts
 from yat.tutor.lesson import feedback, next_step, wrap_up
-from yat.tutor.turn import reply_scoring, teaching
+from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
@@ -220,8 +220,8 @@ _GROUPS = {
         "unprefer": Command("NUMBER", "Remove one of those preferences.", profile.unprefer),
         "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile.profile),
         "skill": Command("[NAME] [TEXT]", "List the skills, or have the model follow one.", skills.command),
-        "good": Command("[REASON]", "Mark the tutor's last reply as good.", partial(reply_scoring.rate, "good")),
-        "bad": Command("[REASON]", "Mark it as bad.", partial(reply_scoring.rate, "bad")),
+        "good": Command("[REASON]", "Mark the tutor's last reply as good.", partial(ratings.rate, "good")),
+        "bad": Command("[REASON]", "Mark it as bad.", partial(ratings.rate, "bad")),
         "retry": Command("", "Send your message again after the model failed.", _retry),
     },
     "The lesson": {

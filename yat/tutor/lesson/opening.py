@@ -1,14 +1,11 @@
 """Opens a lesson and runs its first turn, for the terminal, the web app and the API."""
 
-from functools import partial
-
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.tutor.turn.events import Sink
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.tutor.turn.reply_scoring import lesson_judge
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.connection import Warehouse
 
@@ -24,8 +21,7 @@ def open_lesson(
             learner = Learner(home, Clock.of(settings), warehouse)
             chosen = learner.choose(env)
             client = open_model(learner, settings, learner.problems, api_key)
-            make_judge = partial(lesson_judge, home, settings, api_key)
-            tutor = Orchestrator(learner, chosen, client, sink, make_judge=make_judge)
+            tutor = Orchestrator(learner, chosen, client, sink)
             tutor.open(command)
         return tutor
 

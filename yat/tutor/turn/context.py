@@ -95,7 +95,6 @@ class TurnContext:
     message: str = ""
     is_named: bool = False  # the learner called on the capability, and the message is what followed its name
     can_pause: bool = True
-    steering: str = ""  # for the model, from the judge of its last reply
     last_to_call_model: Capability | None = None  # in this turn or an earlier one, for /retry
     recorded_reply: str | None = None  # history, which stands in for a call
     said: Record | None = None  # the message as it was recorded; None in the opener

@@ -25,7 +25,6 @@ from yat.tutor.turn.context import Capability, Handler, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.events import EventStream, Sink, Style
 from yat.tutor.turn.prompt import system_prompt
-from yat.tutor.turn.reply_scoring import ReplyScorer
 from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
 from yat.warehouse.checksum import DamagedError, discarded
 
@@ -48,7 +47,6 @@ class Orchestrator:
         sink: Sink | None,
         *,
         can_pause: bool = True,
-        make_judge: Callable[[], ModelClient | None] = lambda: None,
     ) -> None:
         self.learner = learner
         self.events = EventStream(new_id(), sink)
@@ -57,8 +55,6 @@ class Orchestrator:
         self.ended = False
         self._env, self._client, self._can_pause = env, client, can_pause
         self._dialogue: Dialogue | None = None
-        self._make_judge = make_judge
-        self._scorer: ReplyScorer | None = None
         self._tracer = Tracer(learner.home)
         self._plugin_problems: set[str] = set()
         if client:
@@ -104,8 +100,6 @@ class Orchestrator:
 
     def let_go(self) -> None:
         """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
-        if self._scorer:
-            self._scorer.close()
         self.learner.warehouse.let_go()
 
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
@@ -130,7 +124,6 @@ class Orchestrator:
         lesson = Lesson(self.learner, env, self.events.lesson, self._client)
         if self._client:
             self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
-            self._scorer = ReplyScorer(lesson, self._make_judge)
         last = lesson.progress.practice.last_question()
         self.lesson, lesson.unit = lesson, last.unit if last else ""
         return lesson
@@ -209,11 +202,8 @@ class Orchestrator:
             self.events.emit("warning", f"{reason} This lesson goes on with no model.")
         capability, message, is_named, *_ = routed
         self.events.stage = "".join(capability.stages[:1])
-        steering = self._scorer.steering() if self._scorer else ""
         caller = self.last_turn.last_to_call_model if self.last_turn else None
-        return TurnContext(
-            lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, steering, caller
-        )
+        return TurnContext(lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, caller)
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
@@ -262,8 +252,6 @@ class Orchestrator:
         if self._dialogue:
             shown = self.events.text_for_model(*_ENGINES_STYLES, *_SOURCES_STYLES)
             self._dialogue.unseen += filter(None, [shown])
-        if self._scorer and turn.dialogue:
-            self._scorer.after_turn(turn)
         steps = [list[str](step.labels) for step in turn.steps]
         self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
 

@@ -90,7 +90,7 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
     dialogue = turn.dialogue
     assert dialogue
     dropped = harness_text("system-prompt/dropped.md") if dialogue.dropped else ""
-    parts = [dropped, _project_text(turn), _problem_text(turn), turn.steering, instructions]
+    parts = [dropped, _project_text(turn), _problem_text(turn), instructions]
     situation = "\n\n".join(filter(None, parts))
     question = _question_text(turn.lesson, asked) if asked else ""
 
