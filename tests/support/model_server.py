@@ -6,6 +6,8 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from yat.rules.messages.intent import classify
+
 _BATCHES = "/v1/messages/batches"
 
 
@@ -184,17 +186,44 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class QuickCheck:
+    """One of the small model's checks, which has a script of its own: JSON replies, or steps. Then `usual` answers."""
+
+    def __init__(self, in_system, usual):
+        self.in_system, self.usual, self.script, self.requests = in_system, usual, [], []
+
+    def takes(self, request):
+        return self.in_system in json.dumps(request.get("system"))
+
+    def answer(self, request):
+        self.requests.append(request)
+        step = self.script.pop(0) if self.script else self.usual(self.tasks[-1])
+        return says(json.dumps(step)) if isinstance(step, dict) else step
+
+    @property
+    def tasks(self):
+        return [json.loads(request["messages"][0]["content"][0]["text"]) for request in self.requests]
+
+
+def _as_rules_would(task):
+    return {"kind": {"answer": "answer", "help": "hint"}.get(classify(task["message"], None), "other")}
+
+
 class ModelServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.headers, self.results_host = [], self.url
+        self.sorter = QuickCheck("Say what the message is", _as_rules_would)
+        self.checker = QuickCheck("`unrelated`: it would make", lambda task: {"finding": "helps"})
         self.script, self.requests, self.closing = [], [], threading.Event()
         self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
         self.judge_script, self.judge_requests, self.judge = [], [], lambda exchange: judges()
 
     def answer(self, request):
         """A request in a batch takes the script's next step too."""
+        if check := next((one for one in (self.sorter, self.checker) if one.takes(request)), None):
+            return check.answer(request)
         if "one_idea_per_question" in json.dumps(request.get("system")):
             return self._answer_as_judge(request)
         self.requests.append(request)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from yat.errors import YatError
 from yat.home.settings import Settings
+from yat.model.abilities import Abilities
 from yat.model.client import ModelClient
 from yat.model.request import Json, Request
 from yat.records.kinds import ModelCalled
@@ -26,6 +27,10 @@ class PromptCollector(ModelClient):
         super().__init__(Settings(model=MODEL), "unused")
         self._on_note = on_note
         self.quotes: Sequence[str] | None = None  # the model's judgement, once it has given one
+
+    def abilities(self) -> Abilities:
+        """yat's tools and pictures cannot be passed through a hook."""
+        return Abilities(tools=False, vision=False)
 
     def warm_up(self) -> None:
         """There is no SDK to load."""

@@ -59,7 +59,6 @@ class HostedTutor(Orchestrator):
         lesson = super().attach(env)
         assert self._dialogue
         self._dialogue.is_in_claude_code = True
-        self._dialogue.exchanges.append([])  # or each note would be trimmed as a first request is
         return lesson
 
     def resume(self) -> None:
@@ -73,7 +72,7 @@ class HostedTutor(Orchestrator):
         lesson.parked = progress.practice.asked.get(saved.parked or "")
         if saved.retold and (stretch := StretchFinder(lesson).at(saved.retold[0])):
             lesson.retold = stretch, saved.retold[1]
-        self._dialogue.unseen = [saved.unseen] * bool(saved.unseen)
+        self._dialogue.screen.add(saved.unseen)
         offer = progress.project.offer if saved.awaits_yes else None
         if offer and (planned := Project(lesson).current) and planned.id == offer.subtask:
             self.last_turn = self._new_turn(lesson, Route(PROJECT, ""))
@@ -82,7 +81,8 @@ class HostedTutor(Orchestrator):
     def briefing(self) -> str:
         saved = self.saved
         here = harness_text("claude-code/lesson.md", ontology=saved.ontology, stats=saved.stats)
-        return f"{prompt.system_prompt(self.hosted)}\n\n{here}"
+        assert self._dialogue
+        return f"{prompt.system_prompt(self.hosted, self._dialogue)}\n\n{here}"
 
     def take(self, message: str, *, is_for_yat: bool = False) -> None:
         """The learner's words, as the hook was given them. `is_for_yat`: they began with `yat`, as no answer does."""
@@ -151,7 +151,7 @@ class HostedTutor(Orchestrator):
         saved.turn, saved.unit, saved.closing = self.events.turn, lesson.unit, lesson.closing
         saved.points_offered = lesson.points_offered
         saved.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
-        saved.unseen = "\n\n".join(self._dialogue.unseen)[-_UNSEEN_CHARS:]
+        saved.unseen = self._dialogue.screen.unseen(_UNSEEN_CHARS)
         mistakes = lesson.progress.practice.mistakes.items()
         saved.notes_offered = lesson.notes_offered
         saved.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)

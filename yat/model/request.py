@@ -66,7 +66,11 @@ class Request:
 
 
 def user_message(text: str) -> Json:
-    return {"role": "user", "content": [{"type": "text", "text": text}]}
+    return {"role": "user", "content": [text_block(text)]}
+
+
+def text_block(text: str) -> Json:
+    return {"type": "text", "text": text}
 
 
 def text_in(blocks: Sequence[Json]) -> str:
@@ -82,6 +86,10 @@ def json_in(text: str) -> str:
 def tokens_in(value: object) -> int:
     """A generous estimate for any part of a request. A picture counts as a picture, and not as its bytes."""
     return round(_chars_in(value) / _CHARS_PER_TOKEN)
+
+
+def chars_for(tokens: int) -> int:
+    return round(tokens * _CHARS_PER_TOKEN)
 
 
 def _chars_in(value: object) -> float:

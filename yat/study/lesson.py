@@ -1,8 +1,8 @@
 """One lesson in one env: it picks and seals the next question, and records the help that the learner takes on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from yat.errors import YatError
 from yat.extract.roles import split_number
@@ -11,6 +11,7 @@ from yat.home.env.project_plan import plan_file
 from yat.model.client import ModelClient
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
+from yat.records.record import Record
 from yat.rules.drafting import revisions
 from yat.rules.drafting.chapters import Chapter, numbered
 from yat.rules.drafting.passages import Passage
@@ -37,8 +38,19 @@ _LATEST, _AUTHORS_SHARE = 10, 0.4  # of so many questions, below which one of th
 _CLOSED_BOOK = (*kinds.MARKED_AT_THE_END, "placement")
 
 
+class PlanChange(NamedTuple):
+    """What it takes to undo one."""
+
+    what: str
+    records: list[str]
+    goal: dict[str, object] | None  # as env.toml had it before
+    asked: Asked | None  # the question that was open
+
+
 class Lesson(Study):
     def __init__(self, learner: Learner, env: Env, lesson_id: str, client: ModelClient | None = None) -> None:
+        self.written: list[tuple[str, type[kinds.Data]]] = []  # the id and the kind of each of its records
+        self.plan_changes: list[PlanChange] = []
         super().__init__(learner, env, client, lesson_id)
         self.id = lesson_id
         self.unit = ""  # the one that the learner was last told of
@@ -51,7 +63,8 @@ class Lesson(Study):
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered
         self.passages_shown: list[Passage] = []
         self.slash_is_command = False  # the caller has told commands from answers already
-        self.parked: Asked | None = None  # while its prerequisite is asked
+        self.is_given_answers = False  # and answers from all else
+        self.parked: Asked | None = None  # while another question is put in its place
         self._exam_units: set[str] = set()  # whose reviews and new points go before other reviews
         self._told: list[kinds.CourseRevised] = []
         self._neighbours = self._journal.neighbours(learner.files)
@@ -89,6 +102,11 @@ class Lesson(Study):
     @property
     def is_closed_book(self) -> bool:
         return bool(self.asked and self.asked.purpose in _CLOSED_BOOK and self.asked.stage == "answering")
+
+    def record(self, data: kinds.Data, cites: Iterable[str] = (), *, shared: bool = False) -> Record:
+        record = super().record(data, cites, shared=shared)
+        self.written.append((record.id, type(data)))
+        return record
 
     def catch_up(self) -> None:
         """Takes in what another window has recorded, and the time that has passed."""
@@ -261,6 +279,20 @@ class Lesson(Study):
     def ask(self, status: PointStatus, question: Question, purpose: Purpose, *, review: bool = False) -> Asked:
         unit = self.course.step_of(status.point).title
         return self._seal(self.prepare(status, question), purpose, unit, review=review)
+
+    def ask_alone(self, question: Question) -> Asked:
+        """One that belongs to no point."""
+        return self._seal(question, "check", self.unit, review=False)
+
+    def ask_again(self, earlier: Asked) -> None:
+        self.parked = None
+        if not (self.asked and self.asked.question.id == earlier.question.id):
+            self._seal(earlier.question, earlier.purpose, earlier.unit, review=earlier.review)
+
+    def park(self) -> None:
+        """Has the open question come back after the next one."""
+        if self.asked and self.asked.stage == "answering" and not self.parked:
+            self.parked = self.asked
 
     def _seal(self, question: Question, purpose: Purpose, unit: str, *, review: bool) -> Asked:
         record = self.record(kinds.QuestionAsked(question=question, chapter=unit, review=review, purpose=purpose))

@@ -135,6 +135,7 @@ def take_turn(learner: Learner, env: Env, message: str, as_json: bool, *, is_ans
     grills.drop_if_stale(lesson)
     if is_answer and not lesson.is_reading:
         lesson.need_question()
+    lesson.is_given_answers = is_answer
     tutor.send(message)
     screen = Screen(interactive=at_terminal())
     for event in events:

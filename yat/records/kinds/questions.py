@@ -68,6 +68,7 @@ class AnswerReferred(Data):
     kind = "answer_referred"
     question_id: str
     to: Literal["learner", "end"]
+    part: str = ""  # of the message, where only that was the answer
 
 
 class AnswerGraded(Data):
@@ -80,6 +81,7 @@ class AnswerGraded(Data):
     grader: str = RULES
     met: tuple[bool, ...] = ()  # for each of the question's ideas
     quotes: tuple[str, ...] = ()  # from a model: the learner's words for each idea
+    part: str = ""  # of the message, where only that was the answer
 
 
 class GateJudged(AnswerGraded):

@@ -251,7 +251,9 @@ def _note_key_seen(practice: Practice, record: Record, asked: Asked) -> None:
 
 def _cited_words(asked: Asked, record: Record) -> LearnerMessage | None:
     known = (*asked.said, *filter(None, [asked.answer]))
-    return next((words for words in known if words.record in record.cites[1:2]), None)
+    words = next((words for words in known if words.record in record.cites[1:2]), None)
+    part = record.data.part if isinstance(record.data, kinds.AnswerGraded | kinds.AnswerReferred) else ""
+    return words._replace(text=part) if words and part and part in words.text else words
 
 
 def _add_outcome(

@@ -84,6 +84,11 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
     )
 
 
+def standing_alone(written: WrittenQuestion, author: str) -> Question:
+    """A question that is of no point and no source."""
+    return _written(Point(id="-", title=""), written).model_copy(update={"point": None, "author": author})
+
+
 def is_exercise(question: Question) -> bool:
     """Whether the book's author set it."""
     return bool(question.label) and not label_key(question.label)

@@ -8,7 +8,7 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.keys import grade
 from yat.rules.forms.short_answer import without_hedge
 from yat.rules.messages.requests import is_order
-from yat.text.tokens import lowered
+from yat.text.tokens import content_terms, lowered
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
@@ -94,6 +94,12 @@ def stated_preference(text: str, question: Question | None) -> str | None:
 def is_plain_question(text: str) -> bool:
     """Whether it both opens and ends as a question. A prediction may do either."""
     return text.endswith(("?", "？")) and bool(_QUESTION.match(text.casefold()) or text.endswith("？"))
+
+
+def is_plain_plea(text: str) -> bool:
+    """Whether it calls for help and says nothing else, as "no idea" does and "give me something harder" does not."""
+    rest, count = _HELP.subn(" ", lowered(text))
+    return bool(count) and set(content_terms(rest)) <= set(content_terms("sorry please really one answer question"))
 
 
 def is_key(text: str, question: Question) -> bool:

@@ -44,6 +44,7 @@ _REQUESTS = {
     rf"|(?:{_GIVE}|what'?s |what is )(?:my|the) (?:study |exam |revision )?(?:plan|goal|schedule)"
     r"|(?:.*\W)?(?:am i (?:still )?on track|re-?plan|i(?: am|'m) behind"
     r"|i missed (?:yesterday|a day|\w+ days))(?:\W.*)?",
+    "exercise": rf"{_GIVE}?(?:exercise|problem) (?P<words>\d[\d.]*(?: (?:of|in|from) (?:chapter|section) [\d.]*\d)?)",
     "problems": rf"{_GIVE}?{_SOME}(?:practice )?(?:problems|exercises|questions)(?: from the book)?"
     rf" (?:for|on|from|of|in) (?:{_PLACE}|th(?:is|e) (?:section|book|chapter)|(?P<words>.+))"
     rf"|{_GIVE}{_SOME}(?:practice )?(?:problems?|exercises?)|{_GIVE}?{_SOME}practice problems?",
@@ -83,6 +84,7 @@ _REQUESTS = {
     "show": r"(?:show|tell) me the (?:answer|solution)|show the (?:answer|solution)",
     "passage": rf"{_GIVE}the (?:passage|text)(?: again)?",
     "dispute": r"(?:i was|my answer (?:was|is)) (?:right|correct)",
+    "undo": r"undo(?: that| it| this)?|take (?:that|it) back",
     "undispute": r"i was(?:n'?t| not) right(?: after all)?|undo (?:that|my|the) dispute",
 }
 _PATTERNS = {command: re.compile(pattern) for command, pattern in _REQUESTS.items()}

@@ -36,7 +36,7 @@ def set_goal(study: Study, details: ExamDetails) -> None:
         keys["goal_chapters"] = details.chapters or None
     if details.days:
         keys["cadence"] = [weekday[:3] for weekday in details.days]
-    _save(study, keys)
+    save_goal(study, keys)
     scope, here = next_point.exam_scope(study), step_at(study.course.steps, study.progress.course.place)
     if details.chapters and here and here is not scope[0] and (first := scope[0].chapter):
         where = first.source.location(first.pages[0])
@@ -45,10 +45,17 @@ def set_goal(study: Study, details: ExamDetails) -> None:
 
 def clear_goal(study: Study) -> None:
     study.need_present()
-    _save(study, {"goal_date": None, "goal_chapters": None})
+    save_goal(study, {"goal_date": None, "goal_chapters": None})
 
 
-def _save(study: Study, keys: dict[str, object]) -> None:
+def saved_goal(study: Study) -> dict[str, object]:
+    """All of env.toml that an exam sets."""
+    spec = study.env.spec
+    days = [weekday[:3] for weekday in spec.cadence]
+    return {"goal_date": spec.goal_date, "goal_chapters": spec.goal_chapters or None, "cadence": days}
+
+
+def save_goal(study: Study, keys: dict[str, object]) -> None:
     set_keys(study.env.folder, keys)
     study.env = study.course.env = load_env(study.learner.home, study.env.name)
 

@@ -38,9 +38,9 @@ def start_mock_exam(lesson: Lesson, count: int | None = None, chapters: str = ""
     return grills.begin(lesson, "exam", _prepared(lesson, picks), [status.point.topic for status, _ in picks])
 
 
-def start_problems(lesson: Lesson, wanted: str = "") -> Grill:
+def start_problems(lesson: Lesson, wanted: str = "", count: int | None = None) -> Grill:
     """The exercises of a section or a chapter, by default the open question's, the unseen and the answered first."""
-    grills.need_room(lesson, "quiz", None)
+    grills.need_room(lesson, "quiz", count)
     last = lesson.progress.practice.last_question()
     here = lesson.mastery.find(last.question.point) if last and not wanted else None
     step = lesson.course.step_of(here.point) if here else step_named(lesson, wanted)
@@ -66,7 +66,7 @@ def start_problems(lesson: Lesson, wanted: str = "") -> Grill:
             [int(n) for n in re.findall(r"\d+", pick[1].label)][::-1],  # by page, and then by number
         )
     )
-    return grills.begin(lesson, "quiz", _prepared(lesson, picks[:_PROBLEMS]))
+    return grills.begin(lesson, "quiz", _prepared(lesson, picks[: count or _PROBLEMS]))
 
 
 def start_on_weak_topics(lesson: Lesson, count: int | None = None) -> Grill:

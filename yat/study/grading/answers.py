@@ -23,10 +23,13 @@ Result = Verdict | Literal["referred", "handed_in", "copied", "unreadable", "ung
 MAX_CORRECTION_CHARS = 1000
 
 
-def answer(lesson: Lesson, back: int = 1) -> Result:
-    """Grades the last message to the open question, or one further `back`. After a miss, only a right one counts."""
+def answer(lesson: Lesson, back: int = 1, part: str = "") -> Result:
+    """Grades the last message to the open question, or one further `back`, or only a `part` of it.
+
+    After a miss, only a right one counts.
+    """
     asked = lesson.need_question()
-    question, said = asked.question, asked.said[-back]
+    question, said = asked.question, asked.said[-back]._replace(text=part or asked.said[-back].text)
     form = form_of(question)
     if asked.missed:
         is_right = rules_mark(lesson, question, said.text).ruling == "correct"
@@ -38,7 +41,7 @@ def answer(lesson: Lesson, back: int = 1) -> Result:
             lesson.note_help("pasted")
         return "copied"
     if asked.purpose in kinds.MARKED_AT_THE_END:
-        lesson.record(kinds.AnswerReferred(question_id=question.id, to="end"), [asked.record, said.record])
+        _refer(lesson, asked, said, "end")
         return "handed_in"
     return mark(lesson, asked, said, last_try=bool(asked.verdicts))
 
@@ -66,8 +69,18 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
                 name, quotes = judged
                 verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
                 return record_verdict(lesson, asked, said, verdict, kinds.MODEL + name, quotes=quotes)
-    lesson.record(kinds.AnswerReferred(question_id=question.id, to="learner"), [asked.record, said.record])
+    _refer(lesson, asked, said, "learner")
     return "referred"
+
+
+def _refer(lesson: Lesson, asked: Asked, said: LearnerMessage, to: Literal["learner", "end"]) -> None:
+    referred = kinds.AnswerReferred(question_id=asked.question.id, to=to, part=_part_of(asked, said))
+    lesson.record(referred, [asked.record, said.record])
+
+
+def _part_of(asked: Asked, said: LearnerMessage) -> str:
+    """Its text, if that is not the whole message."""
+    return said.text * any(whole.record == said.record and whole.text != said.text for whole in asked.said)
 
 
 def self_assess(lesson: Lesson, met: Sequence[bool]) -> Verdict:
@@ -96,6 +109,7 @@ def record_verdict(
         grader=grader,
         met=tuple(met or map(bool, quotes)),
         quotes=tuple(quotes),
+        part=_part_of(asked, said),
     )
     lesson.record(graded, [asked.record, said.record])
     return verdict

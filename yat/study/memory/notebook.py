@@ -104,15 +104,24 @@ class Notebook:
             else:
                 self.study.record(kinds.NoteDropped(), [note.record])
 
+    def add(self, status: PointStatus, text: str) -> None:
+        """A new version of the point's note, with the text after what it said so far."""
+        latest = self.latest(status)
+        self._need_own_words(status, text := clean(text).strip())
+        self._append(status, "revision", f"{latest.text}\n\n{text}" if latest else text)
+
     def revise(self, status: PointStatus, text: str) -> None:
-        text, study = clean(text).strip(), self.study
+        self._need_own_words(status, text := clean(text).strip())
+        self._append(status, "revision", text)
+
+    def _need_own_words(self, status: PointStatus, text: str) -> None:
+        study = self.study
         if not 0 < len(text) <= MAX_NOTE_CHARS:
             raise YatError(f"A revision is the whole note anew, in 1 to {MAX_NOTE_CHARS:,} characters.")
         if is_from_elsewhere(
             study, with_citation(study.course, status.point, question_bank.explanation(status.point)), text
         ):
             raise YatError("Those are the source's words, or the tutor's. The notebook takes only your own.")
-        self._append(status, "revision", text)
 
     def respell(self, status: PointStatus, wrong: str, right: str) -> None:
         note = self.need_latest(status)

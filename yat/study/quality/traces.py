@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from yat.home.paths import Home
-from yat.model.request import Json, Request
+from yat.model.request import Json, Request, text_block
 from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.records.redaction import without_api_keys
@@ -99,8 +99,16 @@ class Tracer:
             tools=None if last and last.tools == request.tools else list(request.tools),
             tools_allowed=request.tools_allowed,
             kept=kept,
-            messages=list(request.messages[kept:]),
+            messages=list(map(_without_pictures, request.messages[kept:])),
         )
+
+
+def _without_pictures(part: Json) -> Json:
+    """A learner's photo is never stored, and a book's figures are stored already."""
+    if part.get("type") == "image":
+        return text_block("[a picture, not copied]")
+    inner = part.get("content")
+    return part | {"content": list(map(_without_pictures, inner))} if isinstance(inner, list) else part
 
 
 def trace_files(home: Home, env: str | None = None) -> list[Path]:

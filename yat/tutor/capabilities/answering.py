@@ -5,9 +5,11 @@ from yat.rules.mastery.practice import Asked
 from yat.rules.messages.intent import chosen_numbers, classify, is_yes
 from yat.rules.messages.plain_requests import may_be_request
 from yat.rules.messages.requests import is_correction
+from yat.study.messages.sorting import SortedMessage
 from yat.tutor.capabilities import chat
 from yat.tutor.commands.mastery import start_grill
 from yat.tutor.lesson import feedback, next_step
+from yat.tutor.turn import message_parts
 from yat.tutor.turn.context import TurnContext
 
 STAGES = ("answering", "judging", "discussing", "correcting")
@@ -32,8 +34,12 @@ def grill(turn: TurnContext) -> None:
 def take(turn: TurnContext, asked: Asked) -> None:
     turn.stage(asked.stage)
     intent = classify(turn.message, asked.question)
-    if asked.stage == "judging":
+    if asked.stage == "judging" and (feedback.is_judgement(turn.message, asked) or not _can_talk(turn, intent)):
         feedback.take_judgement(turn, asked)
+    elif asked.stage == "judging":
+        chat.converse(turn)
+        if not turn.has_moved_on:
+            next_step.ask_for_judgement(turn, asked)
     elif _was_asked_which(asked) and is_yes(turn.message):
         feedback.take_answer(turn, asked, back=2)
     elif (
@@ -45,21 +51,50 @@ def take(turn: TurnContext, asked: Asked) -> None:
     elif asked.stage == "correcting" and not turn.message.endswith(("?", "？")):
         if intent == "remark" or _gives_up(turn, intent):
             next_step.ask_next(turn)
-        elif is_correction(turn.message, asked.question, asked.answer.text if asked.answer else ""):
+        elif is_correction(
+            turn.message, asked.question, asked.answer.text if asked.answer else ""
+        ) and message_parts.is_a_reply(turn, f"{asked.question.prompt}\n{feedback.FOR_A_CORRECTION}"):
             feedback.take_correction(turn, asked, turn.message)
         else:
             chat.take_request(turn)
+    elif asked.stage != "correcting" and (parts := message_parts.sort(turn, asked)):
+        _take_sorted(turn, asked, parts)
     elif intent == "answer" and _is_doubtful(turn.message, asked):
         _ask_which(turn)
     elif intent == "answer":
         feedback.take_answer(turn, asked)
-    elif intent == "help" and asked.purpose == "placement":
-        turn.lesson.skip()
-        next_step.ask_next(turn)
     elif intent == "help":
-        feedback.give_hint(turn, by_model=turn.dialogue is not None)
+        _help(turn, asked)
     else:
         chat.converse(turn)
+
+
+def _can_talk(turn: TurnContext, intent: str) -> bool:
+    return bool(turn.dialogue) and intent not in ("go_on", "remark") and len(turn.message.split()) > 1
+
+
+def _take_sorted(turn: TurnContext, asked: Asked, parts: SortedMessage) -> None:
+    if parts.kind == "hint":
+        _help(turn, asked)
+    elif parts.kind == "other":
+        chat.talk_it_over(turn)
+    else:
+        turn.has_more = parts.kind == "both"
+        feedback.take_answer(turn, asked, part=parts.answer * turn.has_more)
+    if turn.has_more and not (turn.steps or turn.events.has_failed):
+        now = turn.lesson.asked
+        if now and now.record == asked.record and not turn.lesson.is_closed_book:
+            chat.talk_it_over(turn)
+        else:
+            turn.events.say("note", "Only your answer was taken. Send the rest again by itself.")
+
+
+def _help(turn: TurnContext, asked: Asked) -> None:
+    if asked.purpose == "placement":
+        turn.lesson.skip()
+        next_step.ask_next(turn)
+    else:
+        feedback.give_hint(turn, by_model=turn.dialogue is not None)
 
 
 def _gives_up(turn: TurnContext, intent: str) -> bool:

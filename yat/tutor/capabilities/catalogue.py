@@ -8,6 +8,7 @@ from yat.tutor.capabilities.research import RESEARCH
 from yat.tutor.capabilities.solve import SOLVE
 from yat.tutor.capabilities.visualize import VISUALIZE
 from yat.tutor.commands import table
+from yat.tutor.tools.actions import ACTIONS
 from yat.tutor.tools.common import TOOLS
 from yat.tutor.tools.project import PROJECT_TOOLS
 from yat.tutor.turn.context import Capability
@@ -50,4 +51,6 @@ def in_charge(lesson: Lesson) -> Capability:
 
 def built_in_tools() -> set[str]:
     """The names of yat's own tools, which the harness describes."""
-    return {tool.name for tool in (*TOOLS.built_ins.values(), *(tool for one in _BUILT_IN for tool in one.tools))}
+    return {
+        tool.name for tool in (*TOOLS.built_ins.values(), *ACTIONS, *(tool for one in _BUILT_IN for tool in one.tools))
+    }

@@ -63,23 +63,35 @@ def take_request(turn: TurnContext) -> None:
         questions.show_hits(turn, query, _NO_MODEL)
     else:
         turn.events.say("plain", "With no model I cannot act on that. /help lists what I can do.")
-    turn.events.say("note", "That is not saved as your correction. /correct TEXT saves any line, and Enter skips it.")
+    if not turn.has_moved_on:
+        turn.events.say(
+            "note", "That is not saved as your correction. /correct TEXT saves any line, and Enter skips it."
+        )
 
 
 def converse(turn: TurnContext) -> None:
-    lesson, asked = turn.lesson, turn.lesson.asked
+    asked = turn.lesson.asked
     intent = classify(turn.message, asked.question if asked else None)
     if intent == "go_on" or (intent == "remark" and not turn.dialogue):
         go_on(turn)
     elif turn.dialogue:
-        is_sealed = asked and asked.stage != "correcting"
-        if questions.notice_other_topic(turn):
-            teaching.talk(turn, "other-topic", None)
-            interruptions.hand_back(turn)
-            return
-        teaching.talk(turn, "ungraded" if is_sealed else "reading" if lesson.is_reading else "free", asked)
+        talk_it_over(turn)
     else:
         _search_instead(turn, asked)
+
+
+def talk_it_over(turn: TurnContext) -> None:
+    """The model takes a message that is no answer. A question that its reply did not touch is put again."""
+    lesson = turn.lesson
+    if questions.notice_other_topic(turn):
+        teaching.talk(turn, "other-topic", None)
+    else:
+        teaching.talk(
+            turn, "ungraded" if lesson.sealed_question else "reading" if lesson.is_reading else "free", lesson.asked
+        )
+    is_untouched = lesson.asked and not lesson.asked.example and (turn.is_on_other_topic or not lesson.asked.aided)
+    if is_untouched and not (turn.has_moved_on or turn.waiting):
+        interruptions.hand_back(turn)
 
 
 def go_on(turn: TurnContext) -> None:

@@ -20,7 +20,7 @@ from yat.tutor.capabilities import interruptions, research
 from yat.tutor.lesson import next_step
 from yat.tutor.turn import prompt, teaching
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.guarded_stream import faults_in, record_block, show_reply
+from yat.tutor.turn.guarded_stream import all_faults_in, record_block, show_reply
 from yat.tutor.views import questions
 
 MAX_CONCEPT_CHARS = 300
@@ -114,7 +114,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
     lesson, events, shown, page = turn.lesson, turn.events, [], []
     cuts = [0, *(gap.end() for gap in re.finditer(r"\n\s*\n", blanked(FENCE, text))), len(text)]
     for paragraph in (text[start:end].strip() for start, end in pairwise(cuts)):
-        if found := faults_in(turn, paragraph):
+        if found := all_faults_in(turn, paragraph):
             record_block(turn, found, paragraph, attempt=1)
             page.append(f"[yat held back a paragraph here: it {_HELD_BACK.get(found[0].rule, _BREAKS_A_RULE)}.]")
             events.say("note", page[-1])
@@ -128,7 +128,7 @@ def _show_answer(turn: TurnContext, concept: Concept, text: str, studied: kinds.
         where = "; ".join(_name(turn, one) for one in concept.excerpts[:3])
         events.say("note", "yat has not checked its claims." + f" Compare them with: {where}." * bool(where))
     if turn.dialogue:
-        turn.dialogue.unseen += shown
+        turn.dialogue.screen.add("\n\n".join(shown))
     if shown and studied.mode == "deep":
         stems = [stem for stem in studied.sources if stem in lesson.progress.course.sources]
         origin = saved_files.origin(lesson, [location(stem, True, 1) for stem in stems])

@@ -7,7 +7,7 @@ from yat.study.read_along.steps import ReadAlong
 from yat.tutor.capabilities import answering, chat
 from yat.tutor.commands.read_along import read
 from yat.tutor.lesson import read_along
-from yat.tutor.turn import teaching
+from yat.tutor.turn import message_parts, teaching
 from yat.tutor.turn.context import TurnContext
 
 STAGES = ("predicting", "reading", "answering", "retelling", "told")
@@ -38,6 +38,9 @@ def _take(turn: TurnContext, mark: Bookmark) -> bool:
     intent = classify(message, None)
     says_nothing = intent in ("go_on", "remark") or (intent == "help" and len(message.split()) <= _GIVING_UP_WORDS)
     if mark.stage in ("answering", "told") or is_plain_question(message):
+        return False
+    asked_for = read_along.TASKS.get(mark.stage)
+    if asked_for and not says_nothing and not message_parts.is_a_reply(turn, asked_for):
         return False
     if mark.stage == "predicting":
         reader.predict("" if says_nothing else message)

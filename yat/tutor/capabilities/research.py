@@ -1,6 +1,6 @@
 """`/research`: a report from the env's sources, in which every citation has been verified."""
 
-from functools import partial
+from functools import cache, partial
 
 from yat.errors import YatError
 from yat.model.request import ModelError
@@ -10,7 +10,7 @@ from yat.study.research import steps
 from yat.text.cleaning import one_line
 from yat.tutor.capabilities import interruptions
 from yat.tutor.turn.context import Capability, TurnContext
-from yat.tutor.turn.guarded_stream import faults_in, record_block
+from yat.tutor.turn.guarded_stream import all_faults_in, record_block
 from yat.tutor.views import questions
 
 MAX_QUESTION_CHARS = 500
@@ -37,7 +37,7 @@ def run(turn: TurnContext) -> None:
 
 
 def _researched(turn: TurnContext, question: str) -> ResearchReport:
-    lesson, guard, on_checked = turn.lesson, partial(faults_in, turn), partial(_record_blocked, turn)
+    lesson, guard, on_checked = turn.lesson, cache(partial(all_faults_in, turn)), partial(_record_blocked, turn)
     turn.events.emit("thinking")
     outline = steps.decompose(lesson, question, guard, on_checked)
     turn.stage("search")
@@ -72,7 +72,7 @@ def _show(turn: TurnContext, report: ResearchReport) -> None:
     events.say("plain", report_page.tally(report))
     if claims:
         events.say("note", report_page.CAVEAT)
-    turn.dialogue.unseen += claims
+    turn.dialogue.screen.add("\n\n".join(claims))
     interruptions.note_models_words(turn, claims)
     questions.note_shown(turn, [f"{finding.text} {finding.quote}" for finding in report.findings], "research")
 

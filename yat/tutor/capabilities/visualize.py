@@ -55,8 +55,7 @@ def _save_diagram(turn: TurnContext, given: SaveDiagram) -> ToolResult:
         raise YatError(f"The limit is {MAX_DIAGRAMS} diagrams in a turn.")
     title = one_line(given.title)
     diagram = diagrams.checked(given.format, title, given.spec)
-    for reading in diagram.readings:
-        need_clean(turn, reading)
+    need_clean(turn, *diagram.readings)
     path = diagrams.save(lesson, given.format, title, diagram, [*turn.sources, *filter(None, [lesson.page_in_hand()])])
     saved.append(str(path))
     turn.publish(diagrams=saved)

@@ -6,7 +6,7 @@ from yat.errors import YatError
 from yat.home.env.point_map import map_path
 from yat.study.exam import practice_sets
 from yat.study.grading.doubted_questions import doubted_numbered
-from yat.study.mastery import chapters, grills, next_point, question_edits
+from yat.study.mastery import chapters, grills, next_point, plan_changes, question_edits
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
@@ -30,7 +30,10 @@ def goto(turn: TurnContext, wanted: str) -> None:
         return
     lesson.course.refresh()
     grills.need_none_open(lesson)
-    chapter = lesson.go_to(wanted)
+    with plan_changes.undoable(lesson, "the move"):
+        chapter = lesson.go_to(wanted)
+    where = f"chapter {chapter.number}" if chapter.number else "that unit"
+    turn.events.say("note", f"The lesson has moved to {where}. /undo goes back.")
     if (chapter.source.stem, chapter.title) in lesson.progress.practice.omitted:
         turn.events.say("plain", f"You left “{chapter.title}” out, so we go on. /include brings a chapter back.")
     elif (upcoming := next_point.upcoming(lesson)) and upcoming.step.chapter != chapter:
@@ -52,11 +55,14 @@ def known(turn: TurnContext, wanted: str) -> None:
 def omit(turn: TurnContext, wanted: str) -> None:
     lesson = turn.lesson
     grills.need_none_open(lesson)
-    chapter = chapters.omit(lesson, wanted)
+    with plan_changes.undoable(lesson, "leaving that chapter out"):
+        chapter = chapters.omit(lesson, wanted)
+        status = lesson.mastery.find(lesson.asked.question.point) if lesson.asked else None
+        if is_in_it := status and status.suspended:
+            lesson.skip()
     name = chapter.number or chapter.title
     turn.events.say("plain", f"“{chapter.title}” is left out of lessons and reviews. /include {name} brings it back.")
-    if lesson.asked and (status := lesson.mastery.find(lesson.asked.question.point)) and status.suspended:
-        lesson.skip()
+    if is_in_it:
         next_step.ask_next(turn)
 
 
@@ -77,7 +83,8 @@ def drop(turn: TurnContext, which: str) -> None:
     if which.casefold() not in ("", "last"):
         raise YatError("/drop drops the open question, and /drop last the one before. /omit leaves out a chapter.")
     was_open, asked = lesson.asked, question_edits.question_meant(lesson, last=bool(which))
-    gone = "That point is suspended with it. " * question_edits.drop(lesson, asked)
+    with plan_changes.undoable(lesson, "the drop"):
+        gone = "That point is suspended with it. " * question_edits.drop(lesson, asked)
     turn.events.say("plain", f"Dropped for good: {shorten(asked.question.prompt, 90)}\n{gone}/undrop brings it back.")
     if was_open and not lesson.asked:
         next_step.ask_next(turn)
@@ -86,6 +93,13 @@ def drop(turn: TurnContext, which: str) -> None:
 def undrop(turn: TurnContext, _: str) -> None:
     question_edits.undrop(turn.lesson)
     turn.events.say("plain", "The question that you dropped last will be asked again.")
+
+
+def undo(turn: TurnContext, _: str) -> None:
+    lesson, was_open = turn.lesson, turn.lesson.asked
+    turn.events.say("plain", f"Undone: {plan_changes.undo(lesson)}.")
+    if lesson.asked and not (was_open and was_open.record == lesson.asked.record):
+        next_step.present(turn, lesson.asked)
 
 
 def fix(turn: TurnContext, argument: str) -> None:

@@ -4,9 +4,10 @@ import re
 
 from yat.errors import YatError
 from yat.rules.exam.scope import chapters_titled
-from yat.rules.messages.exam_details import details_in
+from yat.rules.messages.exam_details import ExamDetails, details_in
 from yat.study.exam import goal, practice_sets, weak_report
-from yat.study.mastery import next_point
+from yat.study.mastery import chosen_questions, next_point
+from yat.study.mastery.plan_changes import undoable
 from yat.text.tokens import counted
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
@@ -18,38 +19,68 @@ _COUNT = re.compile(r"(\d{1,8})(?: questions)?(?:$| (?=[^\W\d]))")
 def set_goal(turn: TurnContext, argument: str) -> None:
     lesson = turn.lesson
     if argument.casefold() in ("clear", "--clear", "none"):
-        goal.clear_goal(lesson)
-        turn.events.say("plain", "No exam is set any more.")
+        with undoable(lesson, "the clearing of your exam"):
+            goal.clear_goal(lesson)
+        turn.events.say("plain", "No exam is set any more. /undo brings it back.")
         return
     details = details_in(argument, lesson.today)
     if details.chapters is None:
         topics = re.split(r"\b(?:exam|test|midterm)\b", argument)[-1]  # and not the subject, in "my algebra exam"
         details = details._replace(chapters=chapters_titled(topics, lesson.course.chapters) or None)
     if any(part is not None for part in details) or (argument and not lesson.env.spec.goal_date):
-        goal.set_goal(lesson, details)
+        set_exam(turn, details)
     elif re.search(r"\d", argument):
         raise YatError("I found no date or chapters in that. Write it as: /goal 20 January, chapters 3-5, mon wed fri")
+    else:
+        _show_plan(turn)
+
+
+def set_exam(turn: TurnContext, details: ExamDetails) -> None:
+    lesson, changes = turn.lesson, len(turn.lesson.plan_changes)
+    with undoable(lesson, "the change to your exam"):
+        goal.set_goal(lesson, details)
+        asked, scope = lesson.asked, next_point.exam_scope(lesson)
+        is_elsewhere = not asked or (scope and asked.unit not in [step.title for step in scope])
+        if moves := details.chapters and is_elsewhere and not lesson.progress.practice.grill:
+            lesson.skip()
+    _show_plan(turn)
+    ways = ["/undo takes that back."] * (len(lesson.plan_changes) > changes) + ["Press Enter to start on it."] * bool(
+        moves
+    )
+    if ways:
+        turn.events.say("note", " ".join(ways))
+
+
+def _show_plan(turn: TurnContext) -> None:
+    lesson = turn.lesson
     show_plan(turn.events, goal.report(lesson), lesson.title_check(), in_chat=True)
     lesson.points_offered = max(lesson.points_offered, goal.lesson_length(lesson))
-    asked, scope = lesson.asked, next_point.exam_scope(lesson)
-    is_elsewhere = not asked or (scope and asked.unit not in [step.title for step in scope])
-    if details.chapters and is_elsewhere and not lesson.progress.practice.grill:
-        if asked:
-            lesson.skip()
-        turn.events.say("note", "Press Enter to start on it.")
 
 
 def mock(turn: TurnContext, argument: str) -> None:
     count = _COUNT.match(argument)
-    chapters = argument[count.end() if count else 0 :].strip()
-    exam = practice_sets.start_mock_exam(turn.lesson, int(count[1]) if count else None, chapters)
+    start_mock(turn, int(count[1]) if count else None, argument[count.end() if count else 0 :].strip())
+
+
+def start_mock(turn: TurnContext, count: int | None, chapters: str) -> None:
+    exam = practice_sets.start_mock_exam(turn.lesson, count, chapters)
     turn.events.say("block", f"Mock exam: {counted(len(exam.questions), 'question')}")
     turn.events.say("note", "There are no hints, and nothing is marked until the end. /skip passes, and /stop ends it.")
     next_step.ask_next(turn)
 
 
-def problems(turn: TurnContext, wanted: str) -> None:
-    quiz = practice_sets.start_problems(turn.lesson, wanted)
+def exercise(turn: TurnContext, argument: str) -> None:
+    number, _, place = argument.partition(" ") if argument[:1].isdecimal() else ("", "", argument)
+    pose_exercise(turn, number, re.sub(r"^(?:of|in|from) ", "", place.strip()))
+
+
+def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
+    turn.lesson.closing = None
+    next_step.present(turn, chosen_questions.ask_exercise(turn.lesson, number, place))
+
+
+def problems(turn: TurnContext, wanted: str, count: int | None = None) -> None:
+    quiz = practice_sets.start_problems(turn.lesson, wanted, count)
     turn.events.say("block", f"The book's exercises: {len(quiz.questions)}")
     turn.events.say("note", "Each answer is marked at once. /skip passes, and /stop goes back to the lesson.")
     next_step.ask_next(turn)

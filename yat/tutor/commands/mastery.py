@@ -86,6 +86,10 @@ def draft(turn: TurnContext, _: str) -> None:
 def start_grill(kind: GrillKind, turn: TurnContext, argument: str) -> None:
     first, _, rest = argument.partition(" ")
     count, unit = (int(first), rest) if first.isdecimal() and len(first) < 9 else (None, argument)
+    start_grill_on(turn, kind, count, unit)
+
+
+def start_grill_on(turn: TurnContext, kind: GrillKind, count: int | None, unit: str) -> None:
     is_on_weak = kind == "quiz" and unit.casefold() == "weak"
     started = start_on_weak_topics(turn.lesson, count) if is_on_weak else grills.start(turn.lesson, kind, count, unit)
     size = "" if kind == "placement" else f": {counted(len(started.questions), 'question')}"

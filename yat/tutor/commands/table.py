@@ -11,7 +11,7 @@ from yat.sources.env_library import unread_scan
 from yat.sources.shown_page import show_page
 from yat.study.mastery import question_sources
 from yat.tutor.capabilities import chat, project
-from yat.tutor.commands import book, course, exam, mastery, profile, ratings, read_along, skills, verdicts
+from yat.tutor.commands import book, course, exam, mastery, notes, photo, profile, ratings, read_along, skills, verdicts
 from yat.tutor.lesson import feedback, next_step, wrap_up
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
@@ -155,6 +155,7 @@ _GROUPS = {
         "example": Command("[NUMBER]", "One of the book's worked examples, step by step.", book.example),
         "figure": Command("[NUMBER]", "The question's figure, or another.", book.figure),
         "explain": Command("", "The same thing in other words.", book.explain),
+        "photo": Command("FILE [TEXT]", "Show the model a picture of your working.", photo.photo),
         "drop": Command("[last]", "Never ask this question again, or the one before.", course.drop),
         "undrop": Command("", "Bring back the question that you dropped last.", course.undrop),
         "fix": Command("[last|NUMBER] key|question TEXT", "Change its key or its wording.", course.fix),
@@ -168,6 +169,7 @@ _GROUPS = {
         "lookup": Command("[--all] WORDS", "Search your sources, or those of all subjects.", book.lookup),
         "chapters": Command("", "List the chapters, with your progress.", course.list_chapters),
         "goto": Command("CHAPTER", "Move to a chapter, a section or a page.", course.goto),
+        "undo": Command("", "Take back the last move, exam, drop or omission.", course.undo),
         "known": Command("[CHAPTER]", "Take a short check, and pass over a chapter that you know.", course.known),
         "omit": Command("[CHAPTER]", "Leave a chapter out of lessons and reviews.", course.omit),
         "include": Command("CHAPTER", "Bring it back.", course.include),
@@ -179,6 +181,7 @@ _GROUPS = {
     "An exam": {
         "goal": Command("[DATE, CHAPTERS, DAYS]", "Set an exam, or see the plan up to it.", exam.set_goal),
         "problems": Command("[SECTION]", "The book's exercises on a section or a chapter.", exam.problems),
+        "exercise": Command("[NUMBER] [of CHAPTER]", "One of the book's exercises.", exam.exercise),
         "mock": Command("[COUNT] [chapters LIST]", "A mock exam of exercises that you have not seen.", exam.mock),
         "weak": Command("", "Your weakest topics. /quiz weak practises them.", exam.weak),
     },
@@ -205,6 +208,7 @@ _GROUPS = {
             "Your explanations: show, keep, drop, revise, spell, review or compile.",
             mastery.notebook,
         ),
+        "note": Command("TEXT", "Keep a line of your own on this point.", notes.note),
         "mnemonic": Command("TEXT", "Keep a trick of your own for remembering this.", profile.mnemonic),
         "suspend": Command("[POINT]", "Stop asking a point. By default, this one.", mastery.suspend),
         "unsuspend": Command("POINT", "Have it asked again.", mastery.unsuspend),

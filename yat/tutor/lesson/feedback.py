@@ -11,20 +11,22 @@ from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
+FOR_A_CORRECTION = "In one line: what will you remember next time?"
 _STEERED = "That try counts as practice. If you were right already, /dispute lets you judge."
 
 
-def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
+def take_answer(turn: TurnContext, asked: Asked, back: int = 1, part: str = "") -> None:
+    """`part` is the answer, where the message holds more."""
     lesson, events = turn.lesson, turn.events
     earlier = answers.mistake_of(lesson, asked)
     form = form_of(asked.question)
     if turn.dialogue and form.in_own_words and not asked.missed:
         events.emit("thinking")
-    result = answers.answer(lesson, back)
+    result = answers.answer(lesson, back, part)
     questions.warn(lesson, events)
     now = lesson.progress.practice.asked[asked.record]
     is_open = result in ("referred", "partial")
-    note = answers.rules_mark(lesson, asked.question, asked.said[-back].text).note if is_open else ""
+    note = answers.rules_mark(lesson, asked.question, part or asked.said[-back].text).note if is_open else ""
     match result:
         case "unreadable":
             events.say("plain", form.say_how_to_answer())
@@ -45,6 +47,10 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1) -> None:
             teaching.talk(turn, "ungraded", now) if turn.dialogue else reveal(turn)
         case _:
             _give_verdict(turn, now, result, earlier)
+
+
+def is_judgement(message: str, asked: Asked) -> bool:
+    return chosen_numbers(message, len(form_of(asked.question).criteria())) is not None
 
 
 def take_judgement(turn: TurnContext, asked: Asked) -> None:
@@ -82,11 +88,15 @@ def _give_verdict(
         events.say("correct", text, verdict=verdict, grader=grader)
         if note:
             events.say("note", note)
-        if question.why and not has_seen_key and not turn.dialogue:
+        # An answer that rules are sure of costs no call.
+        follows_up = model_teaches and (
+            turn.has_more or (form_of(question).in_own_words and not (asked.grill or asked.review))
+        )
+        if question.why and not has_seen_key and not follows_up:
             events.say("plain", question.why)
         if asked.missed:
             ask_for_correction(turn, asked)
-        elif model_teaches and not asked.grill and not asked.review:
+        elif follows_up:
             teaching.talk(turn, "correct", asked)
         else:
             next_step.ask_next(turn)
@@ -116,7 +126,7 @@ def _note_on_verdict(turn: TurnContext, asked: Asked) -> str:
     if grader == LEARNER and not asked.missed:
         return "You said before that this answer is right. /undispute undoes that."
     if grader == RULES and asked.said:
-        return answers.rules_mark(turn.lesson, asked.question, asked.said[-1].text).note
+        return answers.rules_mark(turn.lesson, asked.question, asked.graded.part or asked.said[-1].text).note
     ticks = (f"{'✓' if is_met else '✗'} {idea.about}" for idea, is_met in zip(ideas, asked.met, strict=False))
     return "\n".join(ticks) if len(ideas) > 1 and not turn.dialogue else ""
 
@@ -157,7 +167,7 @@ def ask_for_correction(turn: TurnContext, asked: Asked, *, disputable: bool = Fa
     if mistake and mistake.correction:
         turn.events.say("plain", f"Last time you told yourself: “{mistake.correction}”")
     dispute = ", and /dispute says that you were right" * disputable
-    prompt = f"For your mistake book. Enter skips it{dispute}.\nIn one line: what will you remember next time?"
+    prompt = f"For your mistake book. Enter skips it{dispute}.\n{FOR_A_CORRECTION}"
     turn.events.say("question", prompt, purpose="correction")
 
 

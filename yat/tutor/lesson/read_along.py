@@ -9,6 +9,10 @@ from yat.text.tokens import shorten
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
+TASKS = {
+    "predicting": "what do you expect it to say?",
+    "retelling": "What did it say? Put it in your own words, as you would for a friend.",
+}
 _TITLES = 4
 _QUOTE_CHARS = 300
 
@@ -35,9 +39,10 @@ def go_on(turn: TurnContext) -> None:
     elif reader.mark.stage == "reading":
         show(turn, stretch)
     else:
-        task = "What did it say? Put it in your own words, as you would for a friend."
         lead = f"From {_where(turn, stretch)}. Saved, and not graded. /skip passes over it."
-        events.say("question", f"{lead}\n{task}", purpose="retelling", location=stretch.start.spot.location)
+        events.say(
+            "question", f"{lead}\n{TASKS['retelling']}", purpose="retelling", location=stretch.start.spot.location
+        )
 
 
 def show(turn: TurnContext, stretch: Stretch, *, to_read: bool = True) -> None:
@@ -74,7 +79,7 @@ def _ask_for_prediction(turn: TurnContext, stretch: Stretch) -> None:
     lines = [
         "Not graded. Enter skips it, /skip passes over this passage, and /stop goes back to the lesson.",
         *[f"Near its start: “{stretch.cue}”"] * bool(stretch.cue),
-        f"Before you {'play' if stretch.is_timed else 'read'} it: what do you expect it to say?",
+        f"Before you {'play' if stretch.is_timed else 'read'} it: {TASKS['predicting']}",
     ]
     turn.events.say("question", "\n".join(lines), purpose="prediction", location=stretch.start.spot.location)
 

@@ -10,10 +10,12 @@ from yat.study.grading import answers
 from yat.study.lesson import Lesson
 from yat.study.memory.notebook import Notebook
 from yat.text.tokens import counted, shorten
+from yat.tutor.turn import message_parts
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 
 _QUOTE_CHARS = 300
+_EXPLAIN_NOW = "How would you explain it now?"
 _NO_REPLY = ("go_on", "remark", "help")
 
 
@@ -44,7 +46,7 @@ def begin(turn: TurnContext) -> None:
     lesson.closing = "meditating"
     slipped = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
     events.say("miss", f"One that slipped. {slipped}")
-    prompt = "This goes in your mistake book, and is not graded. Enter skips it.\nHow would you explain it now?"
+    prompt = f"This goes in your mistake book, and is not graded. Enter skips it.\n{_EXPLAIN_NOW}"
     events.say("question", prompt, purpose="meditation")
 
 
@@ -55,7 +57,9 @@ def take_reply(turn: TurnContext) -> bool:
         _keep_notes(turn)
     elif not mistake or (len(turn.message.split()) <= 3 and classify(turn.message, None) in _NO_REPLY):
         offer_notes(turn)
-    elif is_correction(turn.message, mistake.question, mistake.answer):
+    elif is_correction(turn.message, mistake.question, mistake.answer) and message_parts.is_a_reply(
+        turn, f"{mistake.question.prompt}\n{_EXPLAIN_NOW}"
+    ):
         take_correction(turn, mistake, turn.message)
     else:
         return False

@@ -66,7 +66,7 @@ def _ask_user(turn: TurnContext, arguments: AskUser) -> ToolResult:
 
 
 def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _has_sources(turn: TurnContext) -> bool:
@@ -75,7 +75,7 @@ def _has_sources(turn: TurnContext) -> bool:
 
 _BUILT_IN = (
     Tool("lookup", Lookup, _lookup, when=_has_sources, rare=False, aliases=("search",)),
-    Tool("quote", Quote, _quote, when=_has_sources, rare=False),
+    Tool("quote", Quote, _quote, when=_has_sources),
     Tool("skill", Skill, _skill, rare=False),
     Tool("ask_user", AskUser, _ask_user, when=lambda turn: turn.can_pause),
     RUN_COMMAND,

@@ -33,7 +33,11 @@ def definition(tool: Tool) -> Json:
 
 
 def _untitled(schema: Any) -> Any:
-    """pydantic repeats each name as a title, which a model would pay for on every call."""
+    """Without pydantic's titles and empty defaults, which a model would pay for on every call."""
     if isinstance(schema, dict):
-        return {key: _untitled(value) for key, value in schema.items() if key != "title" or isinstance(value, dict)}
+        return {
+            key: _untitled(value)
+            for key, value in schema.items()
+            if isinstance(value, dict) or not (key == "title" or (key == "default" and value in ("", None, [])))
+        }
     return schema

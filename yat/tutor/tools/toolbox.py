@@ -1,5 +1,6 @@
 """Picks the tools that are on offer in a turn, describes them to the model, and runs its calls."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ from pydantic import ValidationError
 
 from yat.errors import YatError, wants_traceback
 from yat.home.harness.prompts import harness_text
-from yat.model.request import Json
+from yat.model.request import Json, text_block
 from yat.plugins import need_type
 from yat.rules.guard.model_steps import StepFault
 from yat.tutor.tools.common import GATEWAY, TOOLS, as_json
@@ -33,7 +34,9 @@ class Toolbox:
         self._turn = turn
         own = [replace(tool, rare=False) for tool in turn.capability.tools]
         common = [replace(tool, rare=True) if tool.name in turn.capability.seldom else tool for tool in TOOLS]
-        self.tools = {tool.name: tool for tool in (*common, *own) if tool.when(turn)}
+        every = (*common, *own) if own else (*turn.actions, *common)
+        can_use = not turn.dialogue or turn.dialogue.has_tools
+        self.tools = {tool.name: tool for tool in every if can_use and tool.when(turn)}
 
     def definitions(self) -> list[Json]:
         mounted = [definition(tool) for tool in self.tools.values() if not tool.rare]
@@ -42,11 +45,17 @@ class Toolbox:
             mounted.append({"name": GATEWAY, "description": description, "input_schema": _GATEWAY_SCHEMA})
         return mounted
 
+    def _named(self, name: object) -> Tool | None:
+        return next((tool for tool in self.tools.values() if name in (tool.name, *tool.aliases)), None)
+
+    def moves_on(self, use: Json) -> bool:
+        tool = self._named(unwrapped(use)["name"])
+        return bool(tool and tool.moves_on)
+
     def call(self, use: Json) -> ToolResult:
         """Runs a tool. Events say only which ran and where it looked, since a model often searches for the key."""
         call = unwrapped(use)
-        tool = next((tool for tool in self.tools.values() if call["name"] in (tool.name, *tool.aliases)), None)
-        if not tool:
+        if not (tool := self._named(call["name"])):
             raise BadCall("unknown-tool", {"tools": list(self.tools)})
         if call["input"] is None:
             return ToolResult(as_json(definition(tool)))
@@ -86,6 +95,7 @@ def failure(cause: str, **details: object) -> ToolResult:
     return ToolResult(as_json({"error": cause, **details}), success=False)
 
 
-def result_block(use: Json, result: ToolResult) -> Json:
+def result_block(use: Json, result: ToolResult, pictures: Sequence[Json] = ()) -> Json:
     content = result.content if len(result.content) <= RESULT_CHARS else result.content[: RESULT_CHARS - 1] + "…"
-    return {"type": "tool_result", "tool_use_id": use["id"], "content": content, "is_error": not result.success}
+    blocks = [text_block(content), *pictures] if pictures else content
+    return {"type": "tool_result", "tool_use_id": use["id"], "content": blocks, "is_error": not result.success}

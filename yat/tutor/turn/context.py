@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -12,6 +13,7 @@ from yat.records.record import Record
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_masking import masked
 from yat.rules.guard.model_steps import StepLabel
+from yat.study.guard.meaning_check import Finding
 from yat.study.lesson import Lesson
 from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.events import EventStream
@@ -28,6 +30,7 @@ class ToolResult:
     success: bool = True
     ends_turn: bool = False
     pause: "Pause | None" = None
+    pictures: tuple[Path, ...] = ()  # sent after the content, to a model that can see
 
 
 def _pass_on_reply(turn: "TurnContext") -> ToolResult:
@@ -51,6 +54,7 @@ class Tool:
     when: Callable[["TurnContext"], bool] = lambda turn: True
     rare: bool = True  # then a request has one line on it, until the model asks for more
     aliases: tuple[str, ...] = ()
+    moves_on: bool = False  # it may end the turn, so it runs after the others of its step
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,12 @@ class TurnContext:
     is_named: bool = False  # the learner called on the capability, and the message is what followed its name
     can_pause: bool = True
     last_to_call_model: Capability | None = None  # in this turn or an earlier one, for /retry
+    actions: tuple[Tool, ...] = ()  # on offer unless the capability has tools of its own
+    attachment: bytes | None = None  # a picture that came with the message
+    photo: Json | None = None  # that picture, or the file that the message names, as the model gets it
+    has_more: bool = False  # the message holds a question or a request besides its answer
+    has_moved_on: bool = False  # a tool has put a new question
+    finding: Finding | None = None  # of the meaning check, on all that the model has shown in this turn
     recorded_reply: str | None = None  # history, which stands in for a call
     said: Record | None = None  # the message as it was recorded; None in the opener
     rests_on: list[str] = field(default_factory=list)  # other records that what it says derives from

@@ -31,11 +31,6 @@ class Event:
 Sink = Callable[[Event], None]
 
 
-def _with_location(event: Event) -> str:
-    where = event.metadata.get("location")
-    return event.content.replace("\n", f" ({where})\n", 1) if where and where not in event.content else event.content
-
-
 class EventStream:
     """Numbers a lesson's events and hands them to each subscriber, in one order."""
 
@@ -80,14 +75,8 @@ class EventStream:
 
     def text(self, *styles: Style) -> str:
         """This turn's text in those styles, but for the `private`, which is neither recorded nor shown to a model."""
-        return "".join(event.content for event in self._shared(styles)).strip()
-
-    def text_for_model(self, *styles: Style) -> str:
-        """As `text`, and where a place is cited by its name, with the location that tools and the guard go by."""
-        return "".join(map(_with_location, self._shared(styles))).strip()
-
-    def _shared(self, styles: tuple[Style, ...]) -> list[Event]:
-        return [e for e in self.this_turn if e.metadata.get("style") in styles and not e.metadata.get("private")]
+        shared = (e for e in self.this_turn if e.metadata.get("style") in styles and not e.metadata.get("private"))
+        return "".join(event.content for event in shared).strip()
 
     @property
     def has_failed(self) -> bool:

@@ -11,6 +11,7 @@ from yat.rules.guard.model_steps import before_any_data, is_written_call
 from yat.rules.guard.violations import Violation, releasable, violations
 from yat.rules.project.meetings import ruled_out
 from yat.rules.project.solving import results_ahead
+from yat.study.guard.meaning_check import check_meaning, open_keys
 from yat.study.read_along.steps import ReadAlong
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
@@ -63,10 +64,31 @@ def faults_in(turn: TurnContext, text: str) -> list[Violation]:
     return violations(f"{turn.shown}\n\n{text}".lstrip(), guard_context_of(turn))
 
 
-def need_clean(turn: TurnContext, text: str) -> None:
-    """Raises if the guard finds fault with the text. It is for a tool, whose error goes to the model alone."""
-    if found := faults_in(turn, text):
-        record_block(turn, found, text, attempt=1)
+def all_faults_in(turn: TurnContext, *texts: str) -> list[Violation]:
+    """The rules' findings on each text, or else those of the meaning check on them together."""
+    return [one for text in texts for one in faults_in(turn, text)] or _faults_of_meaning(turn, "\n\n".join(texts))
+
+
+def _faults_of_meaning(turn: TurnContext, text: str) -> list[Violation]:
+    """What a second model finds in words that have passed the rules. Raises ModelError if it cannot be asked."""
+    if not (turn.dialogue and text.strip() and _needs_meaning_check(turn)):
+        return []
+    earlier, whole = turn.dialogue.replies_on(turn.lesson.asked), f"{turn.shown}\n\n{text}".strip()
+    finding = check_meaning(turn.lesson, whole, turn.message, earlier)
+    if finding == "gives":
+        return [Violation("reveals-answer", "It gives the answer away in other words, or leaves no step to take.")]
+    turn.finding = "helps" if turn.finding == "helps" else finding
+    return []
+
+
+def _needs_meaning_check(turn: TurnContext) -> bool:
+    return bool(turn.dialogue and not turn.dialogue.is_in_claude_code and open_keys(turn.lesson))
+
+
+def need_clean(turn: TurnContext, *texts: str) -> None:
+    """Raises if the guard finds fault with a text. It is for a tool, whose error goes to the model alone."""
+    if found := all_faults_in(turn, *texts):
+        record_block(turn, found, "\n\n".join(texts), attempt=1)
         raise YatError(" ".join(f"{violation.rule}: {violation.detail}" for violation in found))
 
 
@@ -82,11 +104,15 @@ def show_reply(turn: TurnContext, text: str, step: str = "reply", **metadata: ob
 
 
 class GuardedStream:
-    """One call's text. After a fault the rest is swallowed, so that the call still ends as a whole message."""
+    """One call's text. After a fault the rest is swallowed, so that the call still ends as a whole message.
+
+    While a key is open, nothing is shown until the whole has passed the meaning check too.
+    """
 
     def __init__(self, turn: TurnContext) -> None:
         self._turn, self.guard_context = turn, guard_context_of(turn)
         self._earlier = turn.shown  # a key can be split between two calls
+        self._waits = _needs_meaning_check(turn)
         self.text = ""
         self.shown = 0
         self.violations: list[Violation] = []
@@ -94,7 +120,8 @@ class GuardedStream:
 
     def feed(self, text: str) -> None:
         self.text += text
-        self._release(min(releasable(self.text), before_any_data(self.text)))
+        if not self._waits:
+            self._release(min(releasable(self.text), before_any_data(self.text)))
 
     def finish(self) -> None:
         self._release(len(self.text))
@@ -115,6 +142,7 @@ class GuardedStream:
         self.is_written_call = is_written_call(self.text[:end], self._turn.tools)
         if not self.is_written_call:
             self.violations = violations(f"{self._earlier}{self.text[:end]}".lstrip(), self.guard_context)
+            self.violations = self.violations or (_faults_of_meaning(self._turn, self.text) if self._waits else [])
             if not self.violations:
                 show_reply(self._turn, self.text[self.shown : end])
                 self.shown = end

@@ -1,18 +1,17 @@
 """The model's part of a turn: call it, check the step, run its tools, and call again until it has replied."""
 
-from yat.model.request import Incomplete, Json, ModelError, Request
+from yat.model.request import Incomplete, Json, ModelError, Request, tokens_in
 from yat.rules.guard.model_steps import FAULTS, StepFault, labels_of
 from yat.tutor.tools.toolbox import BadCall, Toolbox, failure, result_block, unwrapped
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import ModelStep, Pause, ToolResult, TurnContext
-from yat.tutor.turn.dialogue import Dialogue, size_of
+from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.guarded_stream import GuardedStream, record_block
 
 MAX_CALLS = 12  # the last one may use no tool, so it has to be the reply
 MAX_REPAIRS = 2  # of replies that the guard blocked
 MAX_MALFORMED = 3  # steps in a row, after which more tries would only cost money
 MAX_TOOLS_AT_ONCE = 4
-TURN_CHARS = 48_000  # past which the model has to reply with what it has
 
 
 class ModelLoop:
@@ -52,12 +51,13 @@ class ModelLoop:
         self._decline(self._uses)
         self._exchange += [{"role": "user", "content": self._next}] * bool(self._next)
         self._dialogue.exchanges.append(self._exchange)
-        self._dialogue.unseen, self._dialogue.unanswered = [], None
+        self._dialogue.screen.settle()
+        self._dialogue.unanswered = None
 
     def _step(self) -> None:
         self._calls += 1
         is_last = self._calls == MAX_CALLS or self._malformed >= MAX_MALFORMED
-        is_last = is_last or size_of([self._exchange, self._next]) > TURN_CHARS
+        is_last = is_last or tokens_in([self._exchange, self._next]) > self._dialogue.turn_room
         content = [*self._next, *self._notes, *([prompt.last_call()] if is_last else [])]
         self._exchange.append({"role": "user", "content": content})
         self._next, self._notes = [], []
@@ -77,7 +77,7 @@ class ModelLoop:
             self._decline(uses)
             self._notes.append(self._repair(fault, guarded.text[: guarded.shown]))
         else:
-            self._uses, self._is_over = uses, is_last
+            self._uses, self._is_over = sorted(uses, key=self._toolbox.moves_on), is_last
 
     def _call(self, guarded: GuardedStream, *, tools_allowed: bool) -> tuple[list[Json], StepFault | None]:
         dialogue, turn = self._dialogue, self._turn
@@ -123,7 +123,7 @@ class ModelLoop:
         if result.pause and self._turn.can_pause:
             self.pause = result.pause
         else:
-            self._next.append(result_block(self._uses.pop(0), result))
+            self._next.append(result_block(self._uses.pop(0), result, self._dialogue.new_pictures(result.pictures)))
             self._is_over |= result.ends_turn
 
     def _decline(self, uses: list[Json]) -> None:

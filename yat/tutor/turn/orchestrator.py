@@ -17,14 +17,15 @@ from yat.study.lesson import Lesson
 from yat.study.memory.lesson_digest import CLOSING_PATIENCE, digest
 from yat.study.quality.traces import Tracer
 from yat.text.cleaning import clean
+from yat.text.tokens import shorten
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT
 from yat.tutor.lesson import opener, wrap_up
+from yat.tutor.tools.actions import ACTIONS
 from yat.tutor.tools.common import TOOLS
 from yat.tutor.turn.context import Capability, Handler, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.events import EventStream, Sink, Style
-from yat.tutor.turn.prompt import system_prompt
 from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
 from yat.warehouse.checksum import DamagedError, discarded
 
@@ -32,7 +33,6 @@ MAX_MESSAGE_CHARS = 20_000
 _READ_LATER = "The lesson is saved, and the nightly run reads it for memory."
 _ON_QUESTIONS = ("chat", "mastery", "read", "grill")  # a message that these take cites the open question
 _ENGINES_STYLES: tuple[Style, ...] = ("block", "plain", "question", "correct", "miss")
-_SOURCES_STYLES: tuple[Style, ...] = ("source", "passage", "code", "table")
 _OPENER = Capability("opener", "", opener.run)
 
 
@@ -57,6 +57,7 @@ class Orchestrator:
         self._dialogue: Dialogue | None = None
         self._tracer = Tracer(learner.home)
         self._plugin_problems: set[str] = set()
+        self.events.subscribe(lambda event: self._dialogue.screen.watch(event) if self._dialogue else None)
         if client:
             client.on_request = self._tracer.note
 
@@ -68,16 +69,23 @@ class Orchestrator:
             opener.offer_rest(self.learner, self.events)
             self.events.end_turn()
 
-    def send(self, message: str, capability: str | None = None, *, recorded_reply: str | None = None) -> None:
+    def send(
+        self,
+        message: str,
+        capability: str | None = None,
+        *,
+        recorded_reply: str | None = None,
+        photo: bytes | None = None,
+    ) -> None:
         """Takes one turn. A `recorded_reply` is taken as what the model said, and no call is made."""
-        message = message.strip()
+        message = (message if photo is None else f"/photo {message}").strip()
         if (struck := without_api_keys(message)) != message:
             self.events.emit("warning", "That message held an API key, which was neither saved nor sent.")
             message = struck
         if self.lesson:
             self.learner.warehouse.stay_open()
             with turn_in(self.lesson.env.folder):
-                self._take(self.lesson, message, capability, recorded_reply)
+                self._take(self.lesson, message, capability, recorded_reply, photo)
         elif env := opener.picked_env(self.learner, message):
             self._begin(env)
         else:
@@ -123,7 +131,7 @@ class Orchestrator:
         """Takes up the env where it stands, with no opener."""
         lesson = Lesson(self.learner, env, self.events.lesson, self._client)
         if self._client:
-            self._dialogue = Dialogue(self._client, system_prompt(lesson), prompt_version())
+            self._dialogue = Dialogue(self._client, prompt_version())
         last = lesson.progress.practice.last_question()
         self.lesson, lesson.unit = lesson, last.unit if last else ""
         return lesson
@@ -136,7 +144,9 @@ class Orchestrator:
         if self._client:
             self._client.warm_up()
 
-    def _take(self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None) -> None:
+    def _take(
+        self, lesson: Lesson, message: str, wanted: str | None, recorded_reply: str | None, photo: bytes | None
+    ) -> None:
         routed, turn = self._route(lesson, clean(message), wanted), self.last_turn
         lesson = self.lesson or lesson  # catching up may have found the warehouse damaged
         waiting = turn.waiting if turn else None
@@ -155,7 +165,9 @@ class Orchestrator:
             turn = self._new_turn(lesson, routed)
             is_reply = routed.capability.name in _ON_QUESTIONS and not routed.is_command and not lesson.closing
             owner, cites = _run_capability, (lesson.asked.record,) if lesson.asked and is_reply else ()
-        turn.recorded_reply = recorded_reply
+        turn.recorded_reply, turn.attachment = recorded_reply, photo
+        if self._dialogue and not turn.steps:  # a reply to the model's own pause reaches it as a tool's result
+            self._dialogue.screen.add_message(shorten(clean(message), MAX_MESSAGE_CHARS))
 
         def record_and_run(turn: TurnContext) -> None:
             try:
@@ -203,7 +215,10 @@ class Orchestrator:
         capability, message, is_named, *_ = routed
         self.events.stage = "".join(capability.stages[:1])
         caller = self.last_turn.last_to_call_model if self.last_turn else None
-        return TurnContext(lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, caller)
+        actions = () if lesson.is_led_by_plan else ACTIONS
+        return TurnContext(
+            lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, caller, actions
+        )
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
@@ -249,9 +264,6 @@ class Orchestrator:
         """Records the engine's words. A source's are cited by the question, and not copied."""
         if text := self.events.text(*_ENGINES_STYLES):
             turn.lesson.record(TutorSaid(text=text), turn.cites)
-        if self._dialogue:
-            shown = self.events.text_for_model(*_ENGINES_STYLES, *_SOURCES_STYLES)
-            self._dialogue.unseen += filter(None, [shown])
         steps = [list[str](step.labels) for step in turn.steps]
         self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
 

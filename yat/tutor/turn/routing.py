@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import NamedTuple
 
 from yat.errors import YatError
+from yat.rules.messages.certainty import has_several_clauses
 from yat.rules.messages.intent import is_key
 from yat.rules.messages.plain_requests import Request, request_in
 from yat.rules.messages.slash_commands import command_in
@@ -14,9 +16,10 @@ from yat.study.lesson import Lesson
 from yat.study.mastery import worked_examples
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
-from yat.tutor.commands import table
+from yat.tutor.commands import photo, table
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import Capability, TurnContext
+from yat.tutor.turn.dialogue import can_use_tools
 
 _WITHOUT_SLASH = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
 _NAMED = re.compile(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
@@ -46,6 +49,8 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
     is_the_key = lesson.asked and message in lesson.asked.question.keys
     if named and named[1].lower() not in table.NAMES and CAPABILITIES.find(named[1]) and not is_the_key:
         return _by_name(named[1], named[2])._replace(is_command=True)
+    if lesson.client and not is_the_key and photo.file_named(message):  # it was dragged into the terminal
+        return Route(Capability("command", "", lambda turn: photo.photo(turn, message)), message, is_command=True)
     request = None if (is_slashed := is_command(lesson, message)) else _request_in(lesson, message)
     if not (is_slashed or request):
         return Route(CHAT if chat.is_about_the_lesson(lesson, message) else in_charge(lesson), message)
@@ -54,8 +59,7 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
     if own := owner.commands.get(name):
         return Route(replace(owner, run=lambda turn: own(turn, argument)), message, is_command=True)
     if request:
-        run = table.COMMANDS[name].run
-        return Route(Capability("command", "", lambda turn: run(turn, argument)), message, is_command=True)
+        return Route(Capability("command", "", partial(_grant, request)), message, is_command=True)
     if name in table.COMMANDS and (named_owner := table.COMMANDS[name].owner):
         return Route(replace(CAPABILITIES.built_ins[named_owner], run=table.run), message, is_command=True)
     is_aside = name == "help" or name not in table.COMMANDS
@@ -67,9 +71,25 @@ def _request_in(lesson: Lesson, message: str) -> Request | None:
     request, asked = request_in(message) if lesson.moves_by_questions else None, lesson.asked
     if not request or (asked and not asked.example and rules_mark(lesson, asked.question, message).ruling == "correct"):
         return None
+    if lesson.client and _can_act(lesson) and has_several_clauses(message):  # the pattern may have missed a part
+        return None
     is_for_model = request.command in ("explain", "show") or (request.command == "example" and not request.argument)
     has_example = request.command == "example" and lesson.client and worked_examples.example_near(lesson)
     return None if lesson.client and is_for_model and not has_example else request
+
+
+def _can_act(lesson: Lesson) -> bool:
+    return bool(lesson.client and can_use_tools(lesson.client) and not lesson.is_closed_book)
+
+
+def _grant(request: Request, turn: TurnContext) -> None:
+    """What the command can make nothing of, such as a chapter described in other words, a model may."""
+    try:
+        table.COMMANDS[request.command].run(turn, request.argument)
+    except YatError:
+        if turn.steps or not _can_act(turn.lesson):
+            raise
+        chat.converse(turn)
 
 
 def rerouted(routed: Route) -> Route:

@@ -1,13 +1,18 @@
 """Has the model reply to a turn, once the engine has decided what the situation is."""
 
-from yat.model.request import ModelError
+from collections.abc import Callable
+
+from yat.errors import YatError
+from yat.model.request import BeyondModel, Json, ModelError
 from yat.records.kinds import TutorSaid
 from yat.rules.mastery.practice import Asked
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.loop import ModelLoop
 from yat.tutor.views import questions
 
+CANNOT_SEE = "This model cannot see pictures. Type your working instead."
 _WAYS_ON = {"answering": "", "judging": "", "discussing": "see the answer"}
 
 
@@ -18,40 +23,64 @@ def talk(turn: TurnContext, situation: prompt.Situation, asked: Asked | None, hi
 
 
 def instruct(turn: TurnContext, instructions: str, asked: Asked | None) -> bool:
-    dialogue = turn.dialogue
-    assert dialogue
     turn.lesson.need_open_book("tutor")
-    dialogue.make_room()
-    loop = ModelLoop(turn, dialogue)
-    dialogue.unanswered, turn.last_to_call_model = prompt.turn_message(turn, instructions, asked), turn.capability
-    loop.take_message(dialogue.unanswered)
-    return _let_model_reply(turn, loop)
+    turn.last_to_call_model = turn.capability
+    return _send(turn, lambda: prompt.turn_message(turn, instructions, asked))
 
 
 def retry(turn: TurnContext) -> None:
     dialogue = turn.dialogue
-    assert dialogue and dialogue.unanswered and turn.last_to_call_model
+    assert dialogue and turn.last_to_call_model
     turn.capability = turn.last_to_call_model
+    _send(turn, lambda: dialogue.unanswered or [])
+
+
+def _send(turn: TurnContext, message: Callable[[], list[Json]]) -> bool:
+    """A request that turns out to be beyond the model is made again, in a plainer form."""
+    dialogue = turn.dialogue
+    assert dialogue
+    _fit(turn, dialogue)
     loop = ModelLoop(turn, dialogue)
+    dialogue.make_room()
+    dialogue.unanswered = message()
     loop.take_message(dialogue.unanswered)
-    _let_model_reply(turn, loop)
+    return _let_model_reply(turn, loop, lambda: _send(turn, message))
 
 
-def _let_model_reply(turn: TurnContext, loop: ModelLoop) -> bool:
+def _fit(turn: TurnContext, dialogue: Dialogue) -> None:
+    abilities = dialogue.client.abilities()
+    if abilities != dialogue.abilities:
+        dialogue.fit(prompt.system_prompt(turn.lesson, dialogue))
+        if not (dialogue.has_tools or dialogue.is_in_claude_code):
+            size = f"reads only {abilities.context_tokens:,} tokens at a time" if dialogue.is_brief else "has no tools"
+            turn.events.say("note", f"This model {size}, so it can talk but not act. /help lists the commands.")
+    if turn.photo and not abilities.vision:
+        raise YatError(CANNOT_SEE)
+    if turn.capability.needs_model and turn.capability.tools and not dialogue.has_tools:
+        raise YatError(f"/{turn.capability.name} needs a model that can use tools.")
+
+
+def _let_model_reply(turn: TurnContext, loop: ModelLoop, send_again: Callable[[], bool] | None = None) -> bool:
     """Runs the loop. A failure leaves the lesson as it was, with the learner's message saved and graded."""
-    asked, is_complete = turn.lesson.asked, False
-    way_on = _WAYS_ON.get(asked.stage if asked else "", "go on") if turn.lesson.moves_by_questions else ""
+    asked, dialogue, is_complete = turn.lesson.asked, turn.dialogue, False
+    assert dialogue
     try:
         loop.run()
         is_complete = True
     except ModelError as error:
-        otherwise = f", or press Enter to {way_on}" if way_on else ""
-        turn.events.emit("error", f"{error} Your message is saved: /retry sends it again{otherwise}.")
-        return False
+        has_learned = isinstance(error, BeyondModel) and dialogue.abilities != dialogue.client.abilities()
+        if not (send_again and has_learned and not turn.steps):
+            otherwise = f", or press Enter to {way_on}" if (way_on := _way_on(turn)) else ""
+            turn.events.emit("error", f"{error} Your message is saved: /retry sends it again{otherwise}.")
+            return False
     finally:
-        _record_reply(turn, is_complete=is_complete)
+        _record_reply(turn, asked, is_complete=is_complete)
+    if send_again and not is_complete:
+        return send_again()
     now = turn.lesson.asked
-    if asked and now and now.aided and not asked.aided and not turn.events.text("note").endswith("until tomorrow."):
+    is_same = asked and now and now.record == asked.record
+    was_told = "until tomorrow." in turn.events.text("note")
+    if asked and now and is_same and now.aided and not asked.aided and not was_told:
         turn.events.say("note", questions.AFTER_TUTORS_HELP)
     if loop.pause:
         if loop.pause.question:
@@ -60,15 +89,21 @@ def _let_model_reply(turn: TurnContext, loop: ModelLoop) -> bool:
         return True
     if loop.was_held_back:
         _give_safe_hint(turn)
-    if way_on and not turn.waiting:
+    if (way_on := _way_on(turn)) and not (turn.waiting or turn.has_moved_on):
         turn.events.say("note", f"Reply, or press Enter to {way_on}.")
     return True
 
 
-def _record_reply(turn: TurnContext, *, is_complete: bool) -> None:
+def _way_on(turn: TurnContext) -> str:
+    asked = turn.lesson.asked
+    return _WAYS_ON.get(asked.stage if asked else "", "go on") if turn.lesson.moves_by_questions else ""
+
+
+def _record_reply(turn: TurnContext, asked: Asked | None, *, is_complete: bool) -> None:
     assert turn.dialogue
     if text := turn.events.text("markdown"):
         turn.lesson.record(TutorSaid(text=text, model=turn.dialogue.client.name, complete=is_complete), turn.cites)
+        turn.dialogue.note_reply(asked, text)
         questions.note_shown(turn, [text], "model")
 
 

@@ -246,7 +246,10 @@ def notice_other_topic(turn: TurnContext) -> bool:
 def note_models_help(turn: TurnContext, text: str, how: str = "model") -> bool:
     """Returns whether the model's `text` has cost the open question its credit."""
     asked = turn.lesson.asked
-    is_harmless = asked and turn.is_on_other_topic and not topics.may_hint_at(text, asked.question)
+    if asked and turn.finding:
+        is_harmless = turn.finding == "unrelated" and not topics.helps_with(text, asked.question)
+    else:
+        is_harmless = bool(asked and turn.is_on_other_topic and not topics.may_hint_at(text, asked.question))
     return not is_harmless and turn.lesson.note_help(how)
 
 

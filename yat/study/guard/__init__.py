@@ -1,0 +1,1 @@
+"""The checks on a reply that take a model."""

@@ -1,0 +1,66 @@
+"""Asks a question that was picked by hand: one of the book's exercises, or the tutor's own. It passes no gate."""
+
+import re
+
+from yat.errors import YatError
+from yat.extract.roles import split_number
+from yat.records.kinds import Question
+from yat.rules.exam.mock_exam import is_set
+from yat.rules.mastery import question_bank
+from yat.rules.mastery.practice import Asked
+from yat.study.drafting.key_check import ModelsQuestion, faults_of
+from yat.study.lesson import Lesson
+from yat.study.mastery import grills
+from yat.study.mastery.chapters import step_named
+
+TUTOR = "your tutor"
+_NUMBER = re.compile(r"Exercise (\S+)")
+
+
+def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
+    """One by its printed number, or else an unseen one. It is from `place`, or from near the open question."""
+    grills.need_none_open(lesson)
+    last, step = lesson.progress.practice.last_question(), step_named(lesson, place)
+    here = lesson.mastery.find(last.question.point) if last else None
+    section = lesson.course.find(place, step.chapter)[2] if place else here.point.section if here else ""
+    every = [
+        (status, question)
+        for status in (lesson.mastery[point.id] for point in step.points)
+        for question in question_bank.questions_of(status.point, lesson.progress)
+        if is_set(question)
+    ]
+    tries_of = lesson.progress.practice.tries_of
+    wanted = [(s, q) for s, q in every if (_number_of(q) == number if number else not tries_of(q).last)]
+    if not wanted:
+        numbers = ", ".join(sorted({_number_of(q) for _, q in every} - {""}, key=lambda n: (len(n), n)))
+        lack = f"no exercise {number} that can be answered here" if number else "no exercise that you have not seen"
+        raise YatError(f"“{step.title}” has {lack}." + f" It has: {numbers}." * bool(numbers and number))
+    status, question = min(
+        wanted,
+        key=lambda pair: (
+            split_number(pair[0].point.section)[1] != split_number(section)[1],
+            not pair[1].keys,
+            pair[0] != here,
+        ),
+    )
+    lesson.park()
+    with lesson.library.read():
+        return lesson.ask(status, question.model_copy(update={"in_part": True}), "check")
+
+
+def _number_of(question: Question) -> str:
+    found = _NUMBER.match(question.label)
+    return found[1] if found else ""
+
+
+def need_sound(lesson: Lesson, written: ModelsQuestion) -> None:
+    grills.need_none_open(lesson)
+    if fault := faults_of(lesson, [(written, "")])[0]:
+        raise YatError(f"The question was not asked: {fault}")
+
+
+def ask_tutors_own(lesson: Lesson, written: ModelsQuestion) -> Asked:
+    """It belongs to no point, so a right answer changes nothing on the map."""
+    question = question_bank.standing_alone(written.as_written(), TUTOR)
+    lesson.park()
+    return lesson.ask_alone(question)

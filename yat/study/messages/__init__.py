@@ -1,0 +1,1 @@
+"""Has a model tell what a message is, where rules cannot."""

@@ -1,0 +1,28 @@
+"""Has a model say whether a message answers what was asked. Without the key, it cannot pick out a right part."""
+
+from typing import Literal
+
+from yat.home.harness.prompts import harness_text
+from yat.records.kinds import Frozen
+from yat.study.model_calls.quick_check import quick_check
+from yat.study.study import Study
+from yat.text.tokens import shorten
+
+PURPOSE = "message-sort"
+_ASKED_CHARS = 1200
+
+
+class SortedMessage(Frozen):
+    kind: Literal["answer", "hint", "other", "both"]
+    answer: str = ""  # of `both`: the words that answer
+
+
+def sort_message(study: Study, asked: str, message: str, tutor_said: str = "") -> SortedMessage:
+    """`tutor_said` is the tutor's last reply, if that came after the question. Raises ModelError."""
+
+    def fault_in(found: SortedMessage) -> str | None:
+        is_lost = found.kind == "both" and not (found.answer.strip() and found.answer in message)
+        return "`answer` is not a part of the message, letter for letter" if is_lost else None
+
+    task = {"asked": shorten(asked, _ASKED_CHARS), "tutor": tutor_said[-_ASKED_CHARS:], "message": message}
+    return quick_check(study, PURPOSE, harness_text("agents/message-sort.md"), task, SortedMessage, fault_in)

@@ -1,0 +1,173 @@
+"""The tools by which the model does what the learner could do with a command. None of them earns credit."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any, Literal
+
+from pydantic import Field
+
+from yat.errors import YatError
+from yat.records.kinds import GrillKind
+from yat.rules.guard.context import GuardContext
+from yat.rules.guard.violations import violations
+from yat.rules.messages.exam_details import ExamDetails, weekdays_in
+from yat.study.drafting.key_check import ModelsQuestion
+from yat.study.mastery import chosen_questions, worked_examples
+from yat.tutor.commands import course, exam, mastery, notes, table
+from yat.tutor.lesson import next_step
+from yat.tutor.tools.book import READ_PAGE, READ_PROGRESS
+from yat.tutor.tools.definitions import Arguments
+from yat.tutor.turn.context import RESULT_CHARS, Tool, ToolResult, TurnContext
+from yat.tutor.turn.guarded_stream import need_clean
+from yat.tutor.turn.prompt import quoted
+from yat.tutor.views import questions
+
+
+class Place(Arguments):
+    place: str = Field(min_length=1)
+
+
+class Exercise(Arguments):
+    number: str = ""
+    place: str = ""
+
+
+class OwnQuestion(Arguments):
+    question: str = Field(min_length=1, max_length=1200)
+    answers: list[str] = Field(min_length=1)
+    options: list[str] = Field(default=[])
+    working: str = ""
+    why: str = ""
+
+
+class Show(Arguments):
+    what: Literal["example", "figure", "passage", "page"]
+    name: str = ""
+
+
+class Goal(Arguments):
+    date: datetime.date | None = None
+    chapters: str = ""
+    weekdays: str = ""
+    clear: bool = False
+
+
+class Practice(Arguments):
+    kind: Literal["quiz", "test", "weak", "problems", "mock", "known"]
+    place: str = ""
+    count: int | None = None
+
+
+class Drop(Arguments):
+    previous: bool = False
+
+
+class Note(Arguments):
+    words: str = Field(min_length=1)
+
+
+class MoveOn(Arguments):
+    to: Literal["next", "end_of_quiz", "wrap_up"]
+
+
+class Omit(Arguments):
+    chapter: str = Field(min_length=1)
+    bring_back: bool = False
+
+
+class Topic(Arguments):
+    topic: str = Field(min_length=1)
+
+
+def _command(turn: TurnContext, name: str, argument: str = "") -> None:
+    table.COMMANDS[name].run(turn, argument)
+
+
+def _pose_question(turn: TurnContext, given: OwnQuestion) -> None:
+    try:
+        written = ModelsQuestion(ask=given.question, **given.model_dump(exclude={"question"}))
+    except ValueError:
+        raise YatError("No answer may be empty, and the first must be one of the options, of nine at most.") from None
+    need_clean(turn, "\n".join([given.question, *given.options]))
+    if violations(turn.shown, GuardContext(keys=given.answers, history=[("tutor", given.question)])):
+        raise YatError("You have just told the learner its answer. Ask something else.")
+    chosen_questions.need_sound(turn.lesson, written)
+    questions.note_models_help(turn, f"{given.question} {given.why}")
+    next_step.present(turn, chosen_questions.ask_tutors_own(turn.lesson, written))
+
+
+def _show(turn: TurnContext, given: Show) -> None:
+    if given.what == "example" and not worked_examples.example_near(turn.lesson, given.name):
+        raise YatError("This chapter has no worked example. Work a parallel case yourself.")
+    _command(turn, given.what, given.name)
+
+
+def _set_goal(turn: TurnContext, given: Goal) -> None:
+    if given.clear:
+        exam.set_goal(turn, "clear")
+    else:
+        chapters = "" if given.chapters.casefold() == "all" else given.chapters or None
+        exam.set_exam(turn, ExamDetails(given.date, chapters, weekdays_in(given.weekdays) or None))
+
+
+def _practise(turn: TurnContext, given: Practice) -> None:
+    if given.kind == "mock":
+        exam.start_mock(turn, given.count, given.place)
+    elif given.kind == "problems":
+        exam.problems(turn, given.place, given.count)
+    elif given.kind == "known":
+        course.known(turn, given.place)
+    else:
+        kind: GrillKind = "test" if given.kind == "test" else "quiz"
+        mastery.start_grill_on(turn, kind, given.count, "weak" if given.kind == "weak" else given.place)
+
+
+def _keep_note(turn: TurnContext, given: Note) -> None:
+    if not any(given.words in said for said in turn.lesson.progress.lessons.learner_messages):
+        raise YatError(
+            "A note is the learner's own words, copied exactly from a message. Ask them to put it in theirs."
+        )
+    notes.note(turn, given.words)
+
+
+def _move_on(turn: TurnContext, given: MoveOn) -> None:
+    _command(turn, {"next": "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
+
+
+def _action(name: str, arguments: type[Arguments], act: Callable[[TurnContext, Any], None], **options: Any) -> Tool:
+    """The turn ends once the engine has put a question, since a word more from the model would be help with it."""
+
+    def run(turn: TurnContext, given: Any) -> ToolResult:
+        assert turn.dialogue
+        before = len(turn.events.this_turn)
+        act(turn, given)
+        if turn.ends_lesson or any(e.metadata.get("style") == "question" for e in turn.events.this_turn[before:]):
+            turn.has_moved_on = True
+            return ToolResult("Done. The next note says what they were shown.", ends_turn=True)
+        shown, pictures = turn.dialogue.screen.draw_news(RESULT_CHARS - 100)
+        return ToolResult(f"<screen>\n{quoted(shown)}\n</screen>", pictures=tuple(pictures))
+
+    return Tool(name, arguments, run, **{"rare": False, "moves_on": True} | options)
+
+
+ACTIONS = (
+    READ_PAGE,
+    _action("show", Show, _show, moves_on=False),
+    _action("go_to", Place, lambda turn, given: course.goto(turn, given.place)),
+    _action("pose_exercise", Exercise, lambda turn, given: exam.pose_exercise(turn, given.number, given.place)),
+    _action("pose_question", OwnQuestion, _pose_question),
+    _action("practise", Practice, _practise),
+    _action("set_goal", Goal, _set_goal, moves_on=False),
+    _action("drop_question", Drop, lambda turn, given: course.drop(turn, "last" * given.previous)),
+    _action("keep_note", Note, _keep_note, moves_on=False),
+    _action("move_on", MoveOn, _move_on),
+    _action("undo", Arguments, lambda turn, _: course.undo(turn, ""), rare=True),
+    _action(
+        "omit_chapter",
+        Omit,
+        lambda turn, given: _command(turn, "include" if given.bring_back else "omit", given.chapter),
+        rare=True,
+    ),
+    _action("teach_topic", Topic, lambda turn, given: _command(turn, "teach", given.topic), rare=True),
+    READ_PROGRESS,
+)
