@@ -134,7 +134,14 @@ def _move_on(turn: TurnContext, given: MoveOn) -> None:
     _command(turn, {"next": "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
 
 
-def _action(name: str, arguments: type[Arguments], act: Callable[[TurnContext, Any], None], **options: Any) -> Tool:
+def _action(
+    name: str,
+    arguments: type[Arguments],
+    act: Callable[[TurnContext, Any], None],
+    *,
+    rare: bool = False,
+    moves_on: bool = True,
+) -> Tool:
     """The turn ends once the engine has put a question, since a word more from the model would be help with it."""
 
     def run(turn: TurnContext, given: Any) -> ToolResult:
@@ -147,7 +154,7 @@ def _action(name: str, arguments: type[Arguments], act: Callable[[TurnContext, A
         shown, pictures = turn.dialogue.screen.draw_news(RESULT_CHARS - 100)
         return ToolResult(f"<screen>\n{quoted(shown)}\n</screen>", pictures=tuple(pictures))
 
-    return Tool(name, arguments, run, **{"rare": False, "moves_on": True} | options)
+    return Tool(name, arguments, run, rare=rare, moves_on=moves_on)
 
 
 ACTIONS = (
