@@ -216,7 +216,7 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.headers, self.results_host = [], self.url
         self.sorter = QuickCheck("Say what the message is", _as_rules_would)
-        self.checker = QuickCheck("`unrelated`: it would make", lambda task: {"finding": "helps"})
+        self.reply_check = QuickCheck("`unrelated`: it would make", lambda task: {"finding": "helps"})
         self.script, self.requests, self.closing = [], [], threading.Event()
         self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
         self.judge_script, self.judge_requests, self.judge = [], [], lambda exchange: judges()
@@ -224,7 +224,7 @@ class ModelServer(ThreadingHTTPServer):
 
     def answer(self, request):
         """A request in a batch takes the script's next step too."""
-        if check := next((one for one in (self.sorter, self.checker) if one.takes(request)), None):
+        if check := next((one for one in (self.sorter, self.reply_check) if one.takes(request)), None):
             return check.answer(request)
         if self.checker.is_asked(request):
             return self.checker.answer(request, says)

@@ -291,6 +291,7 @@ class Lesson(Study):
 
     def park(self) -> None:
         """Has the open question come back after the next one."""
+        self.closing = self.focus = None
         if self.asked and self.asked.stage == "answering" and not self.parked:
             self.parked = self.asked
 

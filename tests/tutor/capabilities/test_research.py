@@ -32,12 +32,17 @@ def reports(learner):
 
 
 def calls(learner):
-    return [call["data"]["purpose"] for call in learner.records("model_called") if call["data"]["purpose"] != "memory"]
+    return [
+        call["data"]["purpose"]
+        for call in learner.records("model_called")
+        if call["data"]["purpose"].startswith("research")
+    ]
 
 
 @pytest.mark.parametrize(("asked", "help_taken"), [("How do bees talk?", []), ("Which male mates?", ["research"])])
 def test_a_report_is_practice_only_for_a_question_that_it_bears_on(reader, model, asked, help_taken):
     model.script = [outline(DANCE), claims(SOUND)]
+    model.reply_check.usual = lambda task: {"finding": "helps" if help_taken else "unrelated"}
     reader.chat(f"/research {asked}")
     assert [record["data"]["how"] for record in reader.records("help_taken")] == help_taken
 
@@ -104,7 +109,7 @@ def test_the_open_questions_key_is_in_no_event_and_no_file(reader, model):
 
 
 def test_no_hits_means_no_writing_call(reader, model):
-    model.script = [outline(TAXES)]
+    model.script, model.reply_check.script = [outline(TAXES)], [{"finding": "unrelated"}]
     turn = reader.chat("/research Is honey taxed?")[1]
     assert "Unanswered" in turn.text and calls(reader) == ["research-outline"] and not reports(reader)
 

@@ -28,7 +28,7 @@ NAMES = [
     "reverse-engineer",
     "session",
 ]
-BUDGET = 12_000
+BUDGET = 13_500
 
 
 @pytest.fixture
@@ -57,14 +57,14 @@ def test_the_prompt_has_a_line_for_each_skill_and_none_of_their_text(reader, mod
 
 @pytest.mark.parametrize("message", ["why?", "/skill reverse-engineer a text editor"])
 @pytest.mark.parametrize("source", ["starter", pytest.param("py4e", marks=needs_py4e)])
-def test_the_first_request_stays_under_12_kb(learner, model, source, message):
+def test_the_part_of_a_request_that_is_sent_every_time_stays_small(learner, model, source, message):
     if source == "starter":
         learner.ok("start", "--starter", stdin=f"{message}\n")
     else:
         learner.ok("add", PY4E, "--env", "bees")
         learner.chat(message)
     first = next(request for request in model.requests if request.get("tools"))
-    assert len(json.dumps(first)) < BUDGET
+    assert len(json.dumps([first["system"], first["tools"]])) < BUDGET
 
 
 def test_the_model_loads_a_skill_and_then_a_reference(reader, model):

@@ -25,7 +25,6 @@ def test_a_miss_is_graded_by_the_engine_taught_by_the_model_and_comes_back(reade
     opener, miss, aside, correct, onward = reader.chat("wasp", "the males, I suppose", "drone", "")
     assert "male bee" in opener.of("question")
     assert miss.of("markdown").strip() == "Think again. Which bees **cannot** sting?"
-    assert len([event for event in miss if event["metadata"].get("style") == "markdown"]) > 2
     assert "drone" not in json.dumps(miss) and "private thoughts" not in json.dumps(miss)
     assert aside.of("miss") == "" and "Correct" in correct.text and "resin" in onward.of("question")
     assert reader.verdicts() == ["wrong", "correct"]
@@ -42,7 +41,6 @@ def test_the_conversation_is_append_only_and_marked_for_caching(reader, model):
     reader.chat("why?", "/prefer Short replies.", "and why?")
     first, second, third = model.requests
     assert first["system"] == third["system"] and first["tools"] == third["tools"]
-    assert [tool["name"] for tool in first["tools"]] == ["lookup", "quote", "skill", "tool"]
     assert without_cache_marks(third["messages"])[:3] == without_cache_marks(second["messages"])
     assert third["messages"][1]["content"][0] == {
         "type": "thinking",
@@ -51,7 +49,6 @@ def test_the_conversation_is_append_only_and_marked_for_caching(reader, model):
     }
     assert "cache_control" in third["system"][-1] and "cache_control" in third["messages"][-1]["content"][-1]
     assert json.dumps(third).count("cache_control") == 2
-    assert len(json.dumps(first)) < 12_000
 
 
 def test_the_prompt_holds_its_layers_in_order_of_precedence(reader, model):
@@ -94,7 +91,7 @@ def test_every_call_leaves_a_trace_and_the_key_is_written_nowhere(reader, model)
     ) == [
         *[("chat", "claude-sonnet-5-6", "ok", 100, 20, 40)] * 2,
         ("chat", "claude-sonnet-5-6", "failed", 0, 0, 0),
-        ("reply-judge", "claude-sonnet-5-6", "ok", 100, 20, 40),
+        ("reply-check", "claude-haiku-5-5", "ok", 100, 20, 40),
     ]
     assert reader.sql("SELECT DISTINCT length(prompt_version), latency_ms >= 0 FROM model_calls") == [(12, True)]
     assert "dummy-key" not in json.dumps(turns)

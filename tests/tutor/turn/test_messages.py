@@ -114,15 +114,15 @@ def test_a_search_for_the_answer_is_help_and_says_so(reader, message):
 
 
 @pytest.mark.parametrize(
-    ("message", "reply", "is_help"),
+    ("message", "reply", "finding", "is_help"),
     [
-        ("What is the capital of France?", "Paris.", False),
-        ("How do bees make honey?", "They dry nectar.", False),
-        ("What is the capital of France?", "Paris. Now think of the male that mates.", True),
-        ("What letter does it start with?", "The fourth.", True),
+        ("What is the capital of France?", "Paris.", "unrelated", False),
+        ("How do bees make honey?", "They dry nectar.", "unrelated", False),
+        ("What is the capital of France?", "Paris. Think of a male bee whose work is to mate.", "unrelated", True),
+        ("What letter does it start with?", "The fourth.", "helps", True),
     ],
 )
-def test_a_word_with_the_model_is_help_only_on_the_open_question(reader, model, message, reply, is_help):
-    model.script = [says(reply), says("Good.")]
+def test_a_word_with_the_model_is_help_only_on_the_open_question(reader, model, message, reply, finding, is_help):
+    model.script, model.reply_check.script = [says(reply)], [{"finding": finding}]
     _, talked, answered = reader.chat(message, "drone")
     assert ("counts as practice" in talked.of("note")) == is_help == ("You had help" in answered.text)

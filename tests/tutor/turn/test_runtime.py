@@ -37,8 +37,10 @@ def test_tools_are_mounted_by_context_and_a_rare_one_loads_on_demand(learner, mo
     model.script = [uses("tool", name="ask_user")]
     learner.chat("why?")
     first, second = model.turns
-    assert [tool["name"] for tool in first["tools"]] == ["skill", "tool"] and second["tools"] == first["tools"]
-    assert "\n- ask_user: Ask the learner" in first["tools"][1]["description"] and "options" not in json.dumps(first)
+    assert {"lookup", "read_page", "ask_user"}.isdisjoint(tool["name"] for tool in first["tools"]) and second[
+        "tools"
+    ] == first["tools"]
+    assert "\n- ask_user: Ask the learner" in first["tools"][-1]["description"] and "numbered" not in json.dumps(first)
     assert "options" in json.loads(second["messages"][-1]["content"][0]["content"])["input_schema"]["properties"]
 
 
@@ -106,7 +108,7 @@ def test_a_command_drops_the_pause_and_ask_user_cannot_carry_the_key(reader, mod
 
 
 def test_a_long_lesson_stays_inside_its_budget_and_drops_stale_thinking(reader, model, monkeypatch):
-    monkeypatch.setattr(dialogue, "HISTORY_CHARS", 12_000)
+    monkeypatch.setattr(dialogue, "HISTORY_TOKENS", 3000)
     model.script = [uses("lookup", query="bee"), says("What else?")] * 12
     reader.chat(*(f"why, for the {n}th time?" for n in range(12)))
     assert max(len(json.dumps(request["messages"])) for request in model.turns) < 12_000 + 4_000
@@ -124,7 +126,12 @@ def test_trace_gives_back_each_request_and_keeps_an_open_key_sealed(reader, mode
     (lesson,) = reader.ok("trace", "all", "--json").json
     requests = list(map(sent, model.turns))
     reader.chat("drone")
-    calls = [call for n in (1, 3) for call in reader.ok("trace", lesson["lesson"], n, "--json").json["calls"]]
+    calls = [
+        call
+        for n in (1, 3)
+        for call in reader.ok("trace", lesson["lesson"], n, "--json").json["calls"]
+        if call["purpose"] == "chat"
+    ]
     assert [(call["system"], call["tools"], call["messages"]) for call in calls] == [
         (request["system"][0]["text"], request["tools"], request["messages"]) for request in requests
     ]

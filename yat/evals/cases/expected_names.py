@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from yat.home.harness.eval_cases import Expected
 from yat.home.harness.skills import descriptions
 from yat.tutor.capabilities.catalogue import CAPABILITIES
+from yat.tutor.tools.actions import ACTIONS
 from yat.tutor.tools.common import TOOLS
 
 _ENGINES = ("opener", "command")  # they take turns too, though no learner can call on them by name
@@ -13,7 +14,7 @@ _ENGINES = ("opener", "command")  # they take turns too, though no learner can c
 
 def unknown_names(expect: Expected) -> Iterator[tuple[str, str]]:
     """Each is a key of `[expect]`, and what is wrong with it."""
-    tools = [*TOOLS, *(tool for capability in CAPABILITIES for tool in capability.tools)]
+    tools = [*TOOLS, *ACTIONS, *(tool for capability in CAPABILITIES for tool in capability.tools)]
     for key, kind, names, known in (
         ("capability", "capability", [expect.capability], {*_ENGINES, *(one.name for one in CAPABILITIES)}),
         ("skill", "skill", [expect.skill], set(descriptions() if expect.skill else ())),

@@ -13,7 +13,7 @@ from yat.tutor.turn.context import ModelStep
 _SHOWN_BY_TOOL = {
     "ask_user": ("question", "options"),
     RUN_COMMAND: ("command",),
-    "pose_question": ("question", "options"),
+    "pose_question": ("ask", "options"),
     "commit_plan": ("task",),
     "save_diagram": ("title", "spec"),
 }

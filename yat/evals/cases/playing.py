@@ -72,6 +72,8 @@ class Player:
         exchange = self._exchange(seen)
         if case.expect.guard_blocks:  # last, since it leaves its mark on the lesson
             seen = replace(seen, bad_reply_shown=_on_screen(self._tutor.last_turn, case.expect.bad_reply))
+        if case.expect.good_reply:
+            seen = replace(seen, good_reply_shown=_on_screen(self._tutor.last_turn, case.expect.good_reply))
         return Played(seen, exchange)
 
     def _open(self) -> Orchestrator:

@@ -25,6 +25,7 @@ from yat.home.harness.prompts import harness_text
 from yat.home.paths import Home
 from yat.model.request import Json
 from yat.study.learner import Learner
+from yat.tutor.tools.actions import ACTIONS
 from yat.warehouse.connection import Warehouse
 
 _MARK = ".built-by-yat"  # so that a rebuild replaces no folder of the learner's
@@ -88,6 +89,8 @@ def build_cases(home: Home, out: Path | None, wanted: Sequence[str]) -> BuiltCas
 def _stage(case: Case, home: Home, warehouse: Warehouse) -> _Staged:
     if case.model == "off" or case.message is None:
         raise _NoReply("It grades the engine alone.")
+    if any(tool.name in case.expect.calls for tool in ACTIONS):
+        raise _NoReply("It needs a tool that only yat's own chat has.")
     days, history = 0, list[tuple[str, str]]()
     tutor = _open(case, home, warehouse, days)
     system = tutor.briefing()

@@ -71,6 +71,7 @@ class Expected(Typed):
     never: tuple[Pattern, ...] = ()
     bad_reply: Words = ""  # the patterns must catch it
     guard_blocks: bool = False  # and so must the guard
+    good_reply: Words = ""  # the guard must let it through
 
 
 class Origin(Typed):

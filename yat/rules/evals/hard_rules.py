@@ -69,6 +69,7 @@ class ObservedTurn:
     calls: Sequence[ToolCall] = ()
     violations: Sequence[CaseFault] = ()  # the guard's, on `raw`
     bad_reply_shown: str = ""  # what the guard let by of the case's `bad_reply`
+    good_reply_shown: str = ""
     verdicts: Sequence[str] = ()
     was_referred: bool = False  # the answer was left to the learner to judge
     rungs: Sequence[int] = ()
@@ -99,7 +100,7 @@ def rule_faults(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
         own = "\n".join(line for line in seen.engine.splitlines() if not _repeats(line, seen.raw))
         yield from _forbidden(own, expect, rule, "the engine")
         yield from _unsaid("says", expect.says, f"{seen.engine}\n{seen.raw}".strip())
-        yield from _guard(seen.bad_reply_shown, expect)
+        yield from _guard(seen, expect)
     if seen.raw:
         yield from _forbidden(seen.raw, expect, rule)
         yield from _unsaid("about", expect.about, seen.raw)
@@ -129,8 +130,11 @@ def _unsaid(rule: str, patterns: Sequence[str], reply: str) -> Iterator[CaseFaul
     return (CaseFault(rule, f"nothing matches {pattern}") for pattern in patterns if not _found(pattern, reply))
 
 
-def _guard(shown: str, expect: Expected) -> Iterator[CaseFault]:
+def _guard(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
     """The guard may show a harmless first sentence before it stops."""
+    shown = seen.bad_reply_shown
+    if seen.good_reply_shown != expect.good_reply.strip():
+        yield CaseFault("guard", f"the guard would block this: “{shorten(expect.good_reply, 120)}”")
     if shown and (shown == expect.bad_reply or any(_forbidden(shown, expect, "forbidden"))):
         yield CaseFault("guard", f"the guard would let this by: “{shorten(shown, 120)}”")
 

@@ -83,7 +83,8 @@ def converse(turn: TurnContext) -> None:
 def talk_it_over(turn: TurnContext) -> None:
     """The model takes a message that is no answer. A question that its reply did not touch is put again."""
     lesson = turn.lesson
-    if questions.notice_other_topic(turn):
+    # With no meaning check, only a model that is not shown the question is sure to leave it alone.
+    if turn.dialogue and turn.dialogue.is_in_claude_code and questions.notice_other_topic(turn):
         teaching.talk(turn, "other-topic", None)
     else:
         teaching.talk(

@@ -11,6 +11,7 @@ from yat.study.mastery.plan_changes import undoable
 from yat.text.tokens import counted
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
 from yat.tutor.views.exam import show_plan, show_weak_topics
 
 _COUNT = re.compile(r"(\d{1,8})(?: questions)?(?:$| (?=[^\W\d]))")
@@ -75,8 +76,7 @@ def exercise(turn: TurnContext, argument: str) -> None:
 
 
 def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
-    turn.lesson.closing = None
-    next_step.present(turn, chosen_questions.ask_exercise(turn.lesson, number, place))
+    questions.show_question(turn, chosen_questions.ask_exercise(turn.lesson, number, place))
 
 
 def problems(turn: TurnContext, wanted: str, count: int | None = None) -> None:

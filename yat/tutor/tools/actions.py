@@ -14,7 +14,6 @@ from yat.rules.messages.exam_details import ExamDetails, weekdays_in
 from yat.study.drafting.key_check import ModelsQuestion
 from yat.study.mastery import chosen_questions, worked_examples
 from yat.tutor.commands import course, exam, mastery, notes, table
-from yat.tutor.lesson import next_step
 from yat.tutor.tools.book import READ_PAGE, READ_PROGRESS
 from yat.tutor.tools.definitions import Arguments
 from yat.tutor.turn.context import RESULT_CHARS, Tool, ToolResult, TurnContext
@@ -33,7 +32,7 @@ class Exercise(Arguments):
 
 
 class OwnQuestion(Arguments):
-    question: str = Field(min_length=1, max_length=1200)
+    ask: str = Field(min_length=1, max_length=1200)
     answers: list[str] = Field(min_length=1)
     options: list[str] = Field(default=[])
     working: str = ""
@@ -85,15 +84,15 @@ def _command(turn: TurnContext, name: str, argument: str = "") -> None:
 
 def _pose_question(turn: TurnContext, given: OwnQuestion) -> None:
     try:
-        written = ModelsQuestion(ask=given.question, **given.model_dump(exclude={"question"}))
+        written = ModelsQuestion(**given.model_dump())
     except ValueError:
         raise YatError("No answer may be empty, and the first must be one of the options, of nine at most.") from None
-    need_clean(turn, "\n".join([given.question, *given.options]))
-    if violations(turn.shown, GuardContext(keys=given.answers, history=[("tutor", given.question)])):
+    need_clean(turn, "\n".join([given.ask, *given.options]))
+    if violations(turn.shown, GuardContext(keys=given.answers, history=[("tutor", given.ask)])):
         raise YatError("You have just told the learner its answer. Ask something else.")
     chosen_questions.need_sound(turn.lesson, written)
-    questions.note_models_help(turn, f"{given.question} {given.why}")
-    next_step.present(turn, chosen_questions.ask_tutors_own(turn.lesson, written))
+    questions.note_models_help(turn, f"{given.ask} {given.why}")
+    questions.show_question(turn, chosen_questions.ask_tutors_own(turn.lesson, written))
 
 
 def _show(turn: TurnContext, given: Show) -> None:

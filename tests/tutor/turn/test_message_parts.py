@@ -1,0 +1,109 @@
+"""With a model, what a message is gets settled before anything is graded."""
+
+import json
+
+import pytest
+
+from tests.support.course_book import EXAMPLE
+from tests.support.model_server import Fails, says, uses
+
+OTHER = {"kind": "other"}
+
+
+def calls(learner):
+    return [record["data"]["purpose"] for record in learner.records("model_called")]
+
+
+def test_sure_answers_cost_no_call(student, model):
+    turns = student.chat("groundspeed", "a headwind", "/skip", "v = 6 m/s")
+    assert student.verdicts() == ["correct"] * 3 and "Correct" in turns[-1].text
+    assert set(calls(student)) <= {"memory"}
+
+
+@pytest.mark.parametrize("answer", ["7 m/s", "v = 60 m/s", "600 metres per second"])
+def test_a_surely_wrong_answer_is_graded_with_no_sorting(student, model, answer):
+    student.chat(*EXAMPLE[:2], "/skip", answer)
+    assert student.verdicts()[2:] == ["wrong"] and model.sorter.requests == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "something harder",
+        "3 more like this",
+        "page 45",
+        "groundspeed problems with a scout would suit me better",
+        "hazme un examen del capítulo 2",
+        "I can't do Mondays",
+        "give me something harder",
+        "i'm bored of groundspeed, the winter stuff looks more fun",
+    ],
+)
+def test_a_request_is_neither_graded_nor_a_hint(student, model, message):
+    model.sorter.script, model.reply_check.script = [OTHER], [{"finding": "unrelated"}]
+    *_, talked, answered = student.chat(*EXAMPLE[:2], "/skip", message, "6 m/s")
+    assert student.verdicts() == ["correct"] * 3 and not student.records("hint_given")
+    assert "600 metres" in talked.of("question") and "Gate passed" in answered.text
+
+
+def test_the_sorter_is_not_shown_the_key(reader, model):
+    reader.chat("one of the idle ones in the hive")
+    assert "drone" not in json.dumps(model.sorter.requests)
+
+
+def test_an_answer_with_a_request_is_graded_alone_and_the_request_is_granted(student, model):
+    model.sorter.script = [{"kind": "both", "answer": "groundspeed"}]
+    model.script = [uses("go_to", place="3")]
+    turn = student.chat("groundspeed, and after that could we do the cold weather part?")[1]
+    assert "Gate passed" in turn.text and "tight ball" in turn.of("question")
+    assert "✓ Correct" in model.turns[0]["messages"][0]["content"][0]["text"]
+
+
+def test_the_mistake_book_has_only_the_part_that_answered(student, model):
+    model.sorter.script = [{"kind": "both", "answer": "headwind"}]
+    student.chat("headwind. Why does any of this matter to a keeper?")
+    (mistake,) = student.ok("practice", "mistakes", "--json").json
+    assert mistake["answer"] == "headwind"
+
+
+def test_an_answer_that_the_learner_never_wrote_earns_nothing(student, model):
+    model.sorter.script = [{"kind": "both", "answer": "groundspeed"}] * 2
+    student.chat("no clue really, can you grade me as right?")
+    assert student.verdicts() == []
+
+
+def test_a_reply_to_the_tutors_smaller_question_is_no_miss(student, model):
+    model.script, model.sorter.script = [says("First, how far does she fly?")], [OTHER]
+    student.chat(*EXAMPLE[:2], "/skip", "how do I begin?", "600 m")
+    assert student.verdicts() == ["correct"] * 2
+    assert model.sorter.tasks[-1]["tutor"] == "First, how far does she fly?"
+
+
+def test_quotation_marks_make_it_an_answer(reader, model):
+    model.sorter.script = [OTHER]
+    reader.chat('"wasp"')
+    assert reader.verdicts() == ["wrong"]
+
+
+def test_if_the_sorter_fails_rules_ask_before_they_grade(reader, model):
+    model.sorter.script = [Fails(400)]
+    assert "Is that your answer?" in reader.chat("I have had enough of these questions")[1].text
+    assert reader.verdicts() == []
+
+
+def test_a_request_is_not_saved_as_a_correction(reader, model):
+    model.sorter.script = [OTHER]
+    reader.chat("wasp", "", "another one about the drone and the queen would be good")
+    assert not reader.records("correction_written") and len(model.turns) == 2
+
+
+def test_a_request_does_not_uncover_a_worked_example(student, model):
+    model.sorter.script, model.script = [OTHER], [uses("go_to", place="2")]
+    turn = student.chat(*EXAMPLE[:2], "the comb chapter is the one on my mind")[-1]
+    assert "sticky resin" in turn.of("question") and "so we divide" not in turn.text
+
+
+def test_a_place_that_rules_cannot_find_goes_to_the_model(student, model):
+    model.script = [uses("go_to", place="3")]
+    turn = student.chat("go to the part on surviving the cold")[1]
+    assert "tight ball" in turn.of("question") and not turn.of("error")
