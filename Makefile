@@ -13,7 +13,7 @@ PEER_claude := @anthropic-ai/claude-code@2.1
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run web test test-slow test-faults soak test-browser test-peers peers evals lint bench constraints
+.PHONY: run web test test-slow test-faults soak test-browser test-peers peers evals lint bench bench-lesson-cost constraints
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
@@ -55,6 +55,10 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: bench-ingest bench-opener bench-library bench-history bench-web
+
+# What a lesson would cost with Claude. It needs BOOK, and no API key.
+bench-lesson-cost: .venv/.dev
+	@$(BIN)/python evals/benchmarks/lesson_cost.py $${YAT_BOOK:+"$$YAT_BOOK"}
 
 bench-%: .venv/.dev
 	@$(BIN)/python evals/benchmarks/$*.py $${YAT_BOOK:+"$$YAT_BOOK"}
