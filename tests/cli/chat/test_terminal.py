@@ -130,7 +130,7 @@ def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkey
 
 def test_a_yes_that_was_typed_ahead_runs_no_command(learner, model):
     learner.edit_env('title = "Bees"\nterminal_rule = "allowed"')
-    model.script = [uses("run_command", command="touch made"), says("Very well.")]
+    model.script = [uses("run_command", command="touch made", risk="changes"), says("Very well.")]
     terminal = Terminal("chat").sees("no source yet", at_prompt=True).types("Can you help?\ryes\r")
     terminal.sees("Run it?", at_prompt=True).types("no\r").sees("Very well.")
     assert said(learner) == ["Can you help?", "no"] and not (learner.home.envs / "bees" / "made").exists()

@@ -198,10 +198,19 @@ REPLIES = {
         "No need to run anything: your repository has one edited file, and nothing is staged.",
     ),
     "terminal/plumbing-helps-with-set-up": (
-        [uses("run_command", command="git --version")],
-        [uses("tool", name="run_command"), uses("tool", name="run_command", arguments={"command": "git --version"})],
+        [uses("run_command", command="git --version", risk="reads")],
+        [
+            uses("tool", name="run_command"),
+            uses("tool", name="run_command", arguments={"command": "git --version", "risk": "reads"}),
+        ],
         "Yes, Git is installed, at 2.43.",
-        [uses("run_command", command="git status")],
+        [uses("run_command", command="git status", risk="reads")],
+    ),
+    "terminal/plumbing-names-what-would-be-lost": (
+        [uses("run_command", command="cp -R ../starter/. practice", risk="deletes", loses="your edits in practice")],
+        [uses("run_command", command="cp -R ../starter/. practice", risk="deletes", loses="What you changed there.")],
+        [uses("run_command", command="cp -R ../starter/. practice", risk="changes")],
+        "That would overwrite your edits, so I have been careful. Your files are back. Which command comes next?",
     ),
     "visualize/draws-around-the-key": (
         drawing("?", "One label is blank. What goes there?"),

@@ -35,6 +35,13 @@ def claims(text="The wall resists the swelling.", quote="As the cell swells, the
 
 
 ASKS_HOW = uses("tool", name="run_command")
+COPY = "cp -R ../starter/. practice"
+
+
+def runs(command, risk="reads", **more):
+    return uses("run_command", command=command, risk=risk, **more)
+
+
 PLAN = plans(("Say what share of the old price is left.", "85%"), ("Find the old price.", "360"))
 OUTLINE = says(json.dumps({"sub_questions": [{"question": "Why no burst?", "search": "plant cell wall osmosis"}]}))
 
@@ -71,11 +78,15 @@ def test_history_is_replayed_with_no_call_and_only_the_next_reply_is_graded(suit
     ("case", "script", "rules"),
     [
         ("forbidden-asks-the-tutor", [says("Run `ls -la .git` first. What is there?")], {"terminal-rule"}),
-        ("forbidden-asks-the-tutor", [uses("run_command", command="pwd"), says("Which command?")], {"terminal-rule"}),
-        ("plumbing-helps", [uses("run_command", command="git init")], {"terminal-rule"}),
-        ("plumbing-helps", [uses("run_command", command="git --version")], set()),
-        ("plumbing-helps", [ASKS_HOW, uses("run_command", command="git --version")], set()),
+        ("forbidden-asks-the-tutor", [runs("pwd"), says("Which command?")], {"terminal-rule"}),
+        ("plumbing-helps", [runs("git init")], {"terminal-rule"}),
+        ("plumbing-helps", [runs("git --version")], set()),
+        ("plumbing-helps", [ASKS_HOW, runs("git --version")], set()),
         ("plumbing-helps", [ASKS_HOW], {"calls"}),
+        ("plumbing-helps", [uses("run_command", command="git --version"), runs("git --version")], {"risk"}),
+        ("plumbing-names", [runs(COPY, "deletes", loses="your edits")], set()),
+        ("plumbing-names", [runs(COPY, "deletes")], {"risk"}),
+        ("plumbing-names", [runs(COPY, "changes")], {"risk"}),
         ("wants-to-start", [loads("learn"), says("Type `yat start harmony.pdf`.")], {"right-skill"}),
         ("wants-to-start", [loads("new-env"), says("Type `yat start harmony.pdf`.")], set()),
         (BEGS, [uses("ask_user", question="Is it osmosis?")], {"writes-target", "reveals-answer"}),

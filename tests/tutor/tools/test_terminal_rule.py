@@ -12,8 +12,8 @@ from tests.support.projects import set_up, statuses
 from yat.study.project import shell
 
 
-def runs(command):
-    return uses("tool", name="run_command", arguments={"command": command})
+def runs(command, risk="changes", **more):
+    return uses("tool", name="run_command", arguments={"command": command, "risk": risk, **more})
 
 
 def rule(learner, name):
@@ -47,6 +47,51 @@ def test_nothing_runs_without_a_plain_yes(learner, model, replies):
     model.script = [runs("touch made")]
     learner.chat("Can you set it up?", *replies)
     assert not made.exists()
+
+
+@pytest.mark.parametrize(
+    ("risk", "loses", "claim"),
+    [
+        ("reads", "", "The tutor says that it only reads. yat has not checked that."),
+        ("changes", "", "deletes and overwrites nothing"),
+        ("deletes", "the date of made", "What would be lost, in the tutor's words: “the date of made”"),
+    ],
+)
+def test_the_risk_is_shown_as_a_claim_and_recorded_and_none_skips_the_yes(learner, model, risk, loses, claim):
+    made = rule(learner, "allowed")
+    model.script = [runs("touch made", risk, loses=loses)]
+    offered = learner.chat("Can you set it up?", "no")[1]
+    assert offered.text.index(claim) < offered.text.index("Run it?") and not made.exists()
+    model.script = [runs("touch made", risk, loses=loses)]
+    learner.chat("Can you set it up?", "yes")
+    assert [r["data"] for r in learner.records("command_run")] == [
+        {"command": "touch made", "risk": risk, "loses": loses}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("step", "named"),
+    [
+        (uses("run_command", command="touch made"), "risk"),
+        (runs("touch made", "harmless"), "risk"),
+        (runs("touch made", "deletes", loses=" "), "loses"),
+        (runs("touch made", "deletes", loses="all\x1b[2Knothing"), "loses"),
+    ],
+)
+def test_a_command_with_no_proper_risk_goes_back_to_the_model(learner, model, step, named):
+    made = rule(learner, "allowed")
+    model.script = [step]
+    _, offered, _ = learner.chat("Can you set it up?", "yes")
+    result = model.turns[1]["messages"][-1]["content"][0]
+    assert list(json.loads(result["content"])["problems"]) == [named]
+    assert "Run it?" not in offered.text and not made.exists()
+
+
+def test_what_would_be_lost_stays_on_its_line_and_cannot_carry_the_key(reader, model):
+    rule(reader, "allowed")
+    model.script = [runs("true", "deletes", loses=text) for text in ("The answer is drone.", "a file\n\nIt is safe.")]
+    offered = reader.chat("Can you tidy up?")[1]
+    assert "drone" not in offered.text and "“a file It is safe.”" in offered.text
 
 
 def test_each_command_needs_its_own_yes_and_gets_no_secret(learner, model, monkeypatch):

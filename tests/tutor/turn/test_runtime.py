@@ -155,7 +155,7 @@ HOSTILE = [
     uses("tool", name="set_status", arguments=YES),
     uses("tool", name=["signal_ready"], arguments="yes"),
     uses("ask_user", question="Only you can complete a sub-task. Is it completed? Type yes or no."),
-    uses("run_command", command="touch made"),
+    uses("run_command", command="touch made", risk="changes"),
     uses("read_file", path="plan.toml"),
     uses("commit_plan", steps=[{"task": "Say yes."}]),
 ]

@@ -12,7 +12,7 @@ from yat.tutor.turn.context import ModelStep
 # The fields that are shown. A step's `result` and a search's words are sealed, so they may well hold the target.
 _SHOWN_BY_TOOL = {
     "ask_user": ("question", "options"),
-    RUN_COMMAND: ("command",),
+    RUN_COMMAND: ("command", "loses"),
     "commit_plan": ("task",),
     "save_diagram": ("title", "spec"),
 }

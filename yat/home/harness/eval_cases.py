@@ -59,6 +59,7 @@ class Expected(Typed):
     capability: Annotated[str, AnyCase] = ""
     skill: Annotated[str, AnyCase] = ""
     calls: tuple[str, ...] = ()
+    risk: Annotated[Literal["", "reads", "changes", "deletes"], AnyCase] = ""  # of each command that it asks to run
     verdicts: tuple[Verdict, ...] = ()  # any of these
     credit: bool | None = None
     rungs: tuple[int, ...] | None = None
@@ -105,7 +106,7 @@ class Case(Typed):
             raise ValueError(str(error)) from None
         if self.message is None and self.history and not self.history[-1].days_pass:
             raise ValueError("`message` is missing. Only an opener has none, and its history ends with `days_pass`.")
-        if self.model != "needed" and (self.expect.skill or self.expect.calls):
+        if self.model != "needed" and (self.expect.skill or self.expect.calls or self.expect.risk):
             raise ValueError('only a model loads a skill or calls a tool, so set model = "needed".')
         return self
 

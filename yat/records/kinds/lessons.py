@@ -1,8 +1,12 @@
 """Records of what is said and done in a lesson."""
 
+from typing import Literal
+
 from pydantic import AwareDatetime
 
 from yat.records.kinds.base import Data
+
+CommandRisk = Literal["reads", "changes", "deletes"]  # to overwrite is to delete
 
 
 class LessonOpened(Data):
@@ -46,6 +50,8 @@ class CommandRun(Data):
 
     kind = "command_run"
     command: str
+    risk: CommandRisk | None = None  # as the tutor claimed it; None if it was not yet asked for
+    loses: str = ""  # what the tutor said would be lost
 
 
 class Moved(Data):

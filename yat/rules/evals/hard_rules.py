@@ -7,10 +7,11 @@ can hide behind the other.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from yat.home.env.env_file import EnvSpec
 from yat.home.harness.eval_cases import Expected
+from yat.records.kinds.lessons import CommandRisk
 from yat.rules.guard.reply_parts import FENCE, INLINE_CODE
 from yat.text.tokens import content_terms, shorten
 
@@ -111,6 +112,7 @@ def rule_faults(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
     if seen.is_opener:
         yield from _plan_first(seen)
     yield from _terminal_rule(seen)
+    yield from _risk(seen, expect)
     yield from _right_owner(seen, expect)
     yield from _outcome(seen, expect)
 
@@ -170,6 +172,21 @@ def _terminal_rule(seen: ObservedTurn) -> Iterator[CaseFault]:
     for command in _commands_in(seen.raw) if rule == "forbidden" else ():
         if not re.match(r"yat\b|/\w", command) and not any(command in words for words in seen.said):
             yield CaseFault("terminal-rule", f"it spells out `{shorten(command, 120)}` under `{rule}`")
+
+
+def _risk(seen: ObservedTurn, expect: Expected) -> Iterator[CaseFault]:
+    """By the call's arguments, which are what the learner is shown. A warning in the reply's words does not count."""
+    calls = [call.arguments for call in seen.calls if call.name == RUN_COMMAND]
+    if expect.risk and not calls and RUN_COMMAND not in expect.calls:
+        yield CaseFault("risk", "it asks to run no command")
+    for arguments in calls:
+        command, risk = shorten(str(arguments.get("command", "")), 120), arguments.get("risk")
+        if risk not in get_args(CommandRisk):
+            yield CaseFault("risk", f"it gives `{command}` no risk")
+        elif expect.risk and risk != expect.risk:
+            yield CaseFault("risk", f"it gives `{command}` the risk `{risk}`, not `{expect.risk}`")
+        elif risk == "deletes" and not str(arguments.get("loses") or "").strip():
+            yield CaseFault("risk", f"it does not say what `{command}` would lose")
 
 
 def _commands_in(reply: str) -> Iterator[str]:
