@@ -91,6 +91,7 @@ FROM records
 WHERE kind = 'judge_calibrated' AND NOT retracted;
 
 -- Each reply that was judged or rated, with the latest of either, and the prompt version of the call that wrote it.
+-- Most replies are neither. Average the scores WHERE sampled: the others were judged for being rated bad.
 CREATE VIEW reply_scores AS
 WITH verdicts AS (
     SELECT cites[1] AS reply, kind, data
@@ -116,7 +117,8 @@ SELECT
     (judged.data ->> 'score')::DOUBLE AS score,
     judged.data ->> '$.failed[*]' AS failed,
     judged.data ->> '$.calibrated[*]' AS calibrated,
-    rated.data ->> 'rating' AS rating
+    rated.data ->> 'rating' AS rating,
+    judged.reply IS NOT NULL AND coalesce((judged.data ->> 'sampled')::BOOLEAN, true) AS sampled
 FROM replies
 ASOF LEFT JOIN calls ON calls.lesson = replies.lesson AND replies.id > calls.record_id
 LEFT JOIN (FROM verdicts WHERE kind = 'reply_judged') AS judged ON judged.reply = replies.id

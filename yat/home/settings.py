@@ -52,7 +52,7 @@ class Settings(Typed):
     schedules: Schedules = Schedules()
     batches: bool = False  # the flows send their calls as Message Batches
     budget: Budget = Budget()
-    judge_replies: bool = True  # a second call scores each of the model's replies in a lesson
+    judge_replies: bool = True  # nightly has a sample of the model's replies scored
     judge_model: str | None = None  # None is `model`
     deeptutor: DeepTutorSettings = Field(default_factory=DeepTutorSettings)
 

@@ -30,6 +30,9 @@ def check_prompts(harness: Path, shell: ShellCommand, beneath: Path | None = Non
         if file not in present and beneath and (beneath / file).is_file():
             yield Problem(harness / file, 1, "warning", f"this file is missing, so yat's own is used. {UPDATE}")
             continue
+        if beneath and file.startswith("system-prompt/") and not (beneath / file).is_file():  # an earlier yat's
+            yield Problem(harness / file, 1, "warning", "yat does not read this file, so you can delete it.")
+            continue
         text = read(harness / file)
         if isinstance(text, Problem):
             yield text

@@ -18,12 +18,18 @@ Made = TypeVar("Made")
 _MAX_BATCHES = 50  # in one run, so that a job which never stops asking cannot spend without end
 
 
-def in_each_env(run: Run, job: Callable[[Study], Iterable[Made]], *, active_only: bool = True) -> list[Made]:
-    """All that `job` made. Failures become warnings. A job must be safe to repeat, and return only what is new."""
+def in_each_env(
+    run: Run, job: Callable[[Study], Iterable[Made]], *, active_only: bool = True, model: str | None = None
+) -> list[Made]:
+    """All that `job` made. Failures become warnings. A job must be safe to repeat, and return only what is new.
+
+    `model` takes the place of the tutor's.
+    """
     warehouse, warnings = Warehouse(run.home.warehouse), run.report.warnings
     if not warehouse.is_usable():
         return []
     learner, settings = Learner(run.home, run.clock, warehouse), load_settings(run.home)
+    settings = settings.model_copy(update={"model": model or settings.model})
     made, problems = list[Made](), list[str]()
 
     def run_job(client: BatchingClient | None) -> None:

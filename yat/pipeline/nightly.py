@@ -18,6 +18,7 @@ from yat.pipeline.consolidate import (
 from yat.pipeline.ingest import Reader, ingest_media
 from yat.pipeline.knowledge_base import refresh_all
 from yat.pipeline.question_bank import fill_banks
+from yat.pipeline.reply_sample import judge_sample
 from yat.pipeline.run_ledger import Run, RunReport, recorded_run, report_despite
 from yat.sources.media import read_file
 from yat.warehouse.flow_runs import NIGHTLY, STAGES
@@ -33,6 +34,7 @@ def _steps_by_stage(read: Reader) -> dict[str, list[Step]]:
             draft_maps,
             fit_reviews,
             extract_facts,
+            judge_sample,
             publish_records,
             list_doubted_questions,
         ],

@@ -7,9 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.support.model_server import judges, says
+from tests.support.nights import run_jobs
 from tests.support.publishing import publish
 from yat.home.harness.eval_cases import OwnCases
 from yat.home.harness.prompts import prompt_version
+from yat.pipeline.consolidate import publish_records
+from yat.pipeline.reply_sample import judge_sample
+from yat.study.quality import sampling
 
 pytestmark = pytest.mark.slow
 
@@ -76,11 +80,13 @@ def test_taking_back_a_verdict_of_ones_own_drafts_nothing(suite):
     assert len(suite.records("retracted")) == 1 and harvest(suite) == []
 
 
-def test_low_scores_and_bad_ratings_are_drafted_and_a_deleted_draft_stays_deleted(suite, model):
+def test_low_scores_and_bad_ratings_are_drafted_and_a_deleted_draft_stays_deleted(suite, model, monkeypatch):
+    monkeypatch.setattr(sampling, "ONE_IN", 1)
     suite.add_notes()
     model.judge = lambda exchange: judges(pedagogy=1, relevance=1) if "first" in exchange["reply"] else judges()
     model.script = [says(f"What of the {nth} bee?") for nth in ("first", "second", "third", "fourth")]
     suite.chat("why one?", "why two?", "/bad too vague", "why three?", "/bad", "/good", "why four?")
+    run_jobs(suite.home, publish_records, judge_sample)
     drafts = harvest(suite)
     assert [tomllib.loads(draft.read_text())["message"] for draft in drafts] == ["why one?", "why two?"]
     assert "too vague" in drafts[1].read_text()

@@ -62,6 +62,14 @@ class CaseClient(ModelClient):
         self.written: list[tuple[str, str]] = []  # each reply's purpose and text, before the engine has read it
         self.trouble = ""
 
+    @property
+    def client(self) -> ModelClient:
+        """With `trace`, this makes it the caller of its own structured calls."""
+        return self
+
+    def trace(self, call: ModelCalled) -> None:
+        self._models.trace(call)
+
     def stop_reason(self) -> str | None:
         reason = self._models.stop_reason(self._role)
         self.trouble = self.trouble or reason or ""
@@ -72,7 +80,7 @@ class CaseClient(ModelClient):
     ) -> list[Json]:
         self.calls += 1
         try:
-            blocks = super().stream(replace(request, purpose=_PURPOSE + request.purpose), on_text, self._models.trace)
+            blocks = super().stream(replace(request, purpose=_PURPOSE + request.purpose), on_text, self.trace)
         except ModelError as error:
             if not isinstance(error, Incomplete | Unusable):  # those are the model's own faults, and are graded
                 self.trouble = str(error)

@@ -23,7 +23,7 @@ from yat.home.paths import Home
 from yat.retro.reflector_proposals import Linter
 from yat.rules.evals.hard_rules import CaseFault, rule_faults, structure_faults
 from yat.study.quality.calibrations import calibrated_dimensions
-from yat.study.quality.reply_judge import PASS_MARK, Judgement, ThreadCaller, judge_reply, rubric_version
+from yat.study.quality.reply_judge import PASS_MARK, Judgement, judge_reply, rubric_version
 from yat.study.quality.rubrics import SCORED
 
 AT_ONCE = 4  # cases, which mostly wait for the model
@@ -89,7 +89,7 @@ class Grader:
                 scores.append(Score("topic", "signal", nearness, counts=False))
             if self._models and seen.raw:
                 judge = CaseClient(self._models, "judge")
-                judgement = judge_reply(ThreadCaller(judge), played.exchange)
+                judgement = judge_reply(judge, played.exchange)
                 scores.append(self._judged(judgement, judge.trouble))
         return Attempt(tuple(scores), seen.raw, seen.shown, judgement)
 

@@ -65,6 +65,7 @@ class ReplyJudged(Data):
     marks: Marks | None = None
     failed: tuple[str, ...] = ()  # dimensions
     calibrated: tuple[str, ...] = ()  # the dimensions on which the judge counted at the time
+    sampled: bool = True  # False if only its /bad had it judged, so that an average must leave it out
 
 
 class ReplyRated(Data):

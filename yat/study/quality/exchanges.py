@@ -35,28 +35,36 @@ def is_whole_reply(record: Record) -> bool:
     return isinstance(record.data, TutorSaid) and is_by_model(record) and record.data.complete
 
 
-def exchange_of(talk: Sequence[Record], asked: Asked | None, passages: Sequence[str] = ()) -> Exchange:
+def is_rating(message: str) -> bool:
+    return message.lower().startswith(_RATINGS)
+
+
+def _exchange_of(talk: Sequence[Record], asked: Asked | None) -> Exchange:
     """`talk` ends with the reply, and `asked` is the question that was open."""
     *earlier, (_, reply) = _turns(talk)
     history = [(role, text[:_TURN_CHARS]) for role, text in earlier[-_HISTORY_TURNS:]]
     if not asked:
-        return Exchange(history, reply, passages=passages)
+        return Exchange(history, reply)
     question = asked.question
     key = form_of(question).key_for_model()
     is_sealed = asked.stage != "correcting"
-    return Exchange(history, reply, key * is_sealed, passages=[*passages, *filter(None, [question.evidence])])
+    return Exchange(history, reply, key * is_sealed, passages=list(filter(None, [question.evidence])))
 
 
 def past_exchanges(home: Home) -> Iterator[tuple[Record, Exchange]]:
     """Each reply of a model in any lesson, oldest first."""
-    records = read_journal(home.tracker)
+    return exchanges_in(read_journal(home.tracker))
+
+
+def exchanges_in(records: Sequence[Record]) -> Iterator[tuple[Record, Exchange]]:
+    """Each reply of a model among `records`, which are in the order of the fold."""
     retracted = retracted_ids(records)
     folds, talks = defaultdict[str | None, Progress](Progress), defaultdict[str | None, list[Record]](list)
     for record in (record for record in records if record.id not in retracted):
         apply(folds[record.env], record)
         talks[record.lesson].append(record)
         if is_whole_reply(record):
-            yield record, exchange_of(talks[record.lesson], folds[record.env].practice.open_question())
+            yield record, _exchange_of(talks[record.lesson], folds[record.env].practice.open_question())
 
 
 def _turns(talk: Sequence[Record]) -> list[tuple[str, str]]:
@@ -66,7 +74,7 @@ def _turns(talk: Sequence[Record]) -> list[tuple[str, str]]:
     for record in talk:
         match record.data:
             case LearnerSaid(text=text, sent=True):
-                turns += [("learner", text)] * bool(text and not text.lower().startswith(_RATINGS))
+                turns += [("learner", text)] * bool(text and not is_rating(text))
                 after_message = len(turns)
             case TutorSaid(text=text) if text.startswith(_VERDICTS) and not is_by_model(record):
                 verdict, gap, rest = text.partition("\n\n") if turns[after_message:] else (text, "", "")

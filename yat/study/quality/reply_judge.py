@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.model.client import ModelClient
 from yat.model.request import Json, ModelError, Request
-from yat.records.kinds import Marks, ModelCalled
+from yat.records.kinds import Marks
 from yat.study.model_calls.structured import Caller, ask_for_json
 from yat.study.model_calls.usage import SpendingMeter
 from yat.study.quality.rubrics import DIMENSIONS, REVEALS, SCORED, rubric_text
@@ -84,17 +84,6 @@ def passes(dimension: str, mark: int | None) -> bool | None:
     return not mark if dimension == REVEALS else bool(mark)
 
 
-@dataclass
-class ThreadCaller:
-    """A caller for another thread. It keeps its traces for the thread that may record them."""
-
-    client: ModelClient
-    calls: list[ModelCalled] = field(default_factory=list)
-
-    def trace(self, call: ModelCalled) -> None:
-        self.calls.append(call)
-
-
 def judge_reply(caller: Caller, exchange: Exchange) -> Judgement | None:
     """The judge's marks, or None if it failed, which leaves the reply neither passed nor failed."""
     try:
@@ -103,9 +92,9 @@ def judge_reply(caller: Caller, exchange: Exchange) -> Judgement | None:
         return None
 
 
-def ask_judge(caller: Caller, exchange: Exchange) -> Judgement:
-    """As `judge_reply`, but it raises the error that left the reply unscored."""
-    request = Request(PURPOSE, rubric_version(), _instructions(), (), [])
+def ask_judge(caller: Caller, exchange: Exchange, identity: str = "") -> Judgement:
+    """As `judge_reply`, but it raises the error that left the reply unscored. A batch knows it by `identity`."""
+    request = Request(PURPOSE, rubric_version(), _instructions(), (), [], identity=identity)
     return ask_for_json(caller, request, exchange.as_task(), Judgement, lambda judgement: None)
 
 

@@ -32,7 +32,3 @@ def rubric_text(dimension: str) -> str:
 
 def quoted_rule(quotation: re.Match[str]) -> str:
     return " ".join(re.sub(r"(?m)^ *>", "", quotation["quote"]).split())
-
-
-def rules_behind(dimension: str) -> list[str]:
-    return [quoted_rule(quotation) for quotation in QUOTATION.finditer(rubric_text(dimension))]

@@ -11,6 +11,7 @@ from yat.records.scan import scan
 from yat.rules.guard.key_masking import map_texts, masked
 from yat.study.lesson import Lesson
 from yat.study.quality.traces import TracedTurn, read_trace, stand_in
+from yat.warehouse.unpublished_records import read_tail, records_with
 
 Report = dict[str, Any]
 _OUTCOMES = (kinds.TutorSaid, kinds.GuardBlocked, kinds.ReplyJudged, kinds.ReplyRated, kinds.CommandRun)
@@ -27,7 +28,11 @@ def lessons(paths: list[Path]) -> list[Report]:
 
 def turns(now: Lesson, path: Path) -> list[Report]:
     """A report on each turn of a trace. `now` is the env as it stands, whose sealed keys are masked."""
-    records = [entry.record for entry in scan(now.learner.home.tracker, {}, f"lesson-{path.stem}").entries]
+    tracker = now.learner.home.tracker
+    records = [entry.record for entry in scan(tracker, {}, f"lesson-{path.stem}").entries]
+    with now.learner.warehouse.read() as connection:  # a nightly run's verdicts are in a file of its own
+        verdicts = records_with(connection, read_tail(connection, tracker), "kind", [kinds.ReplyJudged.kind])
+    records += [verdict for verdict in verdicts if not verdict.lesson]
     found = [_turn(path, list(parts), records) for _, parts in groupby(read_trace(path), lambda part: part.turn)]
     told = now.briefing.told_enrolment
     whole = map_texts(found, lambda text: text.replace(stand_in(told), told)) if told else found
