@@ -159,3 +159,12 @@ def test_a_bad_tool_call_is_answered_and_endless_ones_are_ended(reader, model):
     assert [request["messages"][-1]["content"][0]["is_error"] for request in model.requests[1:4]] == [True, True, False]
     assert len(model.requests) == MAX_CALLS and model.requests[-1]["tool_choice"] == {"type": "none"}
     assert "gave no reply" in turn.of("error")
+
+
+def test_an_open_exercise_with_no_printed_answer_is_judged_by_the_model_against_the_book(student, model):
+    answer = "she covers less ground each second since the air pushes her back"
+    model.script = [says(json.dumps({"ideas": [{"met": True, "quote": "covers less ground each second"}]}))]
+    turn = student.chat("/exercise 5", answer)[2]
+    task = json.loads(model.requests[0]["messages"][0]["content"][0]["text"])
+    assert "pushes against" in task["source"] and "Correct (graded by claude" in turn.text
+    assert "model's judgement" in turn.text and model.turns == []

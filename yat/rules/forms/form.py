@@ -91,8 +91,8 @@ class Form(ABC):
         """Whether it is worth looking for these words in the source."""
         return False
 
-    def is_for_learner(self) -> bool:
-        """Whether the learner alone can judge an answer, since there is no key for a model to hold it against."""
+    def lacks_key(self) -> bool:
+        """Whether it is an exercise for which the book prints no answer."""
         return False
 
     def is_worth_keeping(self, text: str) -> bool:

@@ -67,7 +67,7 @@ class Problem(Form):
     def takes_sentences(self) -> bool:
         return True
 
-    def is_for_learner(self) -> bool:
+    def lacks_key(self) -> bool:
         return not self.question.keys
 
     def criteria(self) -> Sequence[Idea]:

@@ -59,16 +59,15 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
         ruling = "wrong" if form.in_own_words else "unsure"
     if ruling != "unsure":
         return record_verdict(lesson, asked, said, ruling)
-    if not form.is_for_learner():
-        try:
-            judged = judge(lesson, question, said.text)
-        except ModelError as error:
-            lesson.notices.append(f"{error} So this one is yours to judge.")
-        else:
-            if judged:
-                name, quotes = judged
-                verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
-                return record_verdict(lesson, asked, said, verdict, kinds.MODEL + name, quotes=quotes)
+    try:
+        judged = judge(lesson, question, said.text)
+    except ModelError as error:
+        lesson.notices.append(f"{error} So this one is yours to judge.")
+    else:
+        if judged:
+            name, quotes = judged
+            verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
+            return record_verdict(lesson, asked, said, verdict, kinds.MODEL + name, quotes=quotes)
     _refer(lesson, asked, said, "learner")
     return "referred"
 

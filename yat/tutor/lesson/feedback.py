@@ -89,10 +89,11 @@ def _give_verdict(
         if note:
             events.say("note", note)
         # An answer that rules are sure of costs no call.
-        follows_up = model_teaches and (
-            turn.has_more or (form_of(question).in_own_words and not (asked.grill or asked.review))
-        )
-        if question.why and not has_seen_key and not follows_up:
+        is_first_explanation = question.ideas and not (asked.grill or asked.review)
+        follows_up = model_teaches and (turn.has_more or is_first_explanation)
+        if form_of(question).lacks_key() and not has_seen_key:
+            events.say("note", "The book prints no answer, so that is the model's judgement. /passage shows the text.")
+        elif question.why and not has_seen_key and not follows_up:
             events.say("plain", question.why)
         if asked.missed:
             ask_for_correction(turn, asked)

@@ -108,7 +108,7 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
     situation = "\n\n".join(filter(None, parts))
     lesson, is_hosted = turn.lesson, dialogue.is_in_claude_code
     today = _if_new(dialogue, "today", harness_text("system-prompt/today.md", today=quoted(lesson_facts.today(lesson))))
-    facts = [today, _question_text(lesson, asked) if asked else ""]
+    facts = [today, _question_text(lesson, dialogue, asked) if asked else ""]
     # Claude Code's model does without the key, which the point's title and its passage would give.
     if asked and not is_hosted and (place := lesson_facts.place_on_map(lesson, asked)):
         facts.append(_if_new(dialogue, "point", harness_text("system-prompt/point.md", point=quoted(place))))
@@ -160,9 +160,9 @@ def _problem_text(turn: TurnContext) -> str:
     )
 
 
-def _question_text(lesson: Lesson, asked: Asked) -> str:
+def _question_text(lesson: Lesson, dialogue: Dialogue, asked: Asked) -> str:
     citation = lesson.addressed(asked.question).citation
-    return harness_text(
+    text = harness_text(
         "system-prompt/question.md",
         prompt=quoted(asked.question.prompt),
         where=cite(citation.location, citation.page_label) if citation else lesson.origin(asked.question),
@@ -170,6 +170,8 @@ def _question_text(lesson: Lesson, asked: Asked) -> str:
         key=quoted(form_of(asked.question).key_for_model()),
         hints=str(asked.rung),
     )
+    is_new = dialogue.is_brief or _if_new(dialogue, "question", text) or _if_new(dialogue, "key", text)
+    return text if is_new else harness_text("system-prompt/same-question.md", hints=str(asked.rung))
 
 
 def protocol_repair(fault: StepFault, shown: str) -> Json:
