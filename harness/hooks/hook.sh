@@ -33,6 +33,31 @@ tell_model() {
     sed "s/EVENT/$value/" "$state/$1"
 }
 
+# Sets `value` to a field that holds a number, true or false.
+bare_field() {
+    value=${input#*"\"$1\":"}
+    value=${value# }
+    value=${value%%[!a-z0-9]*}
+}
+
+display() {
+    printf '{"hookSpecificOutput": {"hookEventName": "MessageDisplay", "displayContent": "%s"}}\n' "$1"
+}
+
+# Writes a file of the held message, so that no reader finds a part of it.
+keep() {
+    (umask 077 && mkdir -p "$held" && printf %s "$2" > "$held/$$" && mv "$held/$$" "$held/$1") 2> /dev/null
+}
+
+# Runs the command on the input, and kills it if it takes too long.
+in_time() {
+    printf %s "$input" | "$@" &
+    worker=$!
+    (trap 'kill $!; exit' TERM; sleep "$patience" & wait $! && kill -9 $worker) > /dev/null 2>&1 &
+    wait $worker 2> /dev/null
+    kill $! 2> /dev/null
+}
+
 field session_id
 case $value in '' | *[!A-Za-z0-9_-]*) exit 0 ;; esac
 state=${CLAUDE_CONFIG_DIR:-$HOME/.claude}/yat/lessons/$value
@@ -43,6 +68,13 @@ if [ "$event" = brief ]; then
     field prompt_id
     claim "brief-$2-${value:-$$}" && tell_model "brief-$2"
     exit 0
+fi
+
+# A conversation that is resumed at once lets its last SessionEnd finish.
+if [ "$event" = start ] || [ "$event" = prompt ]; then
+    waited=0
+    while [ -d "$state/ending" ] && [ $((waited += 1)) -le 200 ]; do sleep 0.1; done
+    [ $waited = 0 ] || rmdir "$state/ending" 2> /dev/null
 fi
 
 if [ ! -f "$state/lesson.json" ]; then
@@ -58,11 +90,24 @@ if [ ! -f "$state/lesson.json" ]; then
     fi
 fi
 
-# On its way out Claude Code may not wait for Python. It gives "other" after each `claude -p`, which may be resumed.
+# A message comes a few lines at a time, and a key may span them. So nothing is shown until the last has come.
+if [ "$event" = display ]; then
+    field message_id
+    case $value in '' | *[!A-Za-z0-9_-]*) value=unnamed ;; esac
+    held=$state/held/$value
+    bare_field index
+    keep "$value.piece" "$input"
+    bare_field final
+    [ "$value" = true ] || { display ''; exit 0; }
+fi
+
+# The mark ends the lesson even if Python never does. Claude Code gives "other" after `claude -p`, which may be resumed.
 if [ "$event" = end ]; then
     field reason
     [ "$value" = other ] || : > "$state/left"
 fi
+
+patience=20 # seconds for the check of a message, well within the hook's timeout
 
 # `yat install` writes this file, which names its Python and its home.
 python=$harness/../.venv/bin/python
@@ -71,10 +116,34 @@ if [ -x "$python" ]; then
     set -- "$python" -P -m yat
 else
     set -- yat
-    command -v yat > /dev/null || sleep 1 # lets a copy that has a yat claim the event
+    if ! command -v yat > /dev/null; then
+        [ "$event" = end ] && exit 0
+        sleep 1 # lets a copy that has a yat claim the event
+    fi
 fi
 
 [ "$event" = start ] || claim "$(printf %s "$input" | cksum | tr ' ' -)" || exit 0
+
+# Claude Code gives SessionEnd 1.5 s, so the work goes on in a process that outlives it and its terminal.
+if [ "$event" = end ]; then
+    mkdir "$state/ending" 2> /dev/null
+    trap '' HUP
+    printf %s "$input" | $(command -v setsid > /dev/null && echo setsid) \
+        sh -c '"$@" hook; rmdir "$0"' "$state/ending" "$@" > /dev/null 2>&1 &
+    exit 0
+fi
+
+# Claude Code shows the model's own words if this hook fails or times out, so it must answer whatever Python does.
+if [ "$event" = display ]; then
+    output=$(in_time "$@" hook)
+    case $output in
+    '{'*'"displayContent":'*'}') keep outcome checked && printf '%s\n' "$output" && exit 0 ;;
+    esac
+    keep outcome unchecked
+    display '(yat could not check this reply, so it is not shown. Ask again, or leave the lesson with /clear.)'
+    exit 0
+fi
+
 if output=$(printf %s "$input" | "$@" hook); then
     printf '%s\n' "$output"
 else

@@ -5,6 +5,7 @@ import re
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
 
 _BATCHES = "/v1/messages/batches"
 
@@ -55,7 +56,8 @@ def uses(name, /, **arguments):
 
 def _events(step):
     usage = {"input_tokens": 100, "output_tokens": 1, "cache_read_input_tokens": 40}
-    message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
+    name = f"msg_{uuid4().hex}"  # Claude Code tells the messages on its screen apart by it
+    message = {"id": name, "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
     yield {"type": "message_start", "message": message | {"stop_reason": None}}
     for index, block in enumerate(step.blocks):
         if block["type"] == "text":

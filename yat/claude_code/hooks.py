@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from yat.claude_code import command_names, transcript
+from yat.claude_code import command_names, replies, transcript
 from yat.claude_code.model_client import MODEL
 from yat.claude_code.opening import learner_in, new_tutor, open_tutor
 from yat.claude_code.permissions import Permission, permission_for
@@ -21,13 +21,10 @@ from yat.home.harness.prompts import harness_files, harness_paths, harness_text,
 from yat.home.harness.skills import descriptions, load_skill
 from yat.home.paths import Home
 from yat.model.request import Json
-from yat.rules.guard.key_masking import masked
-from yat.rules.guard.violations import Violation
 from yat.text.cleaning import clean
 from yat.tutor.turn.routing import is_command
 
 _LAPSES_AFTER = timedelta(hours=4)  # whoever comes back later may well have other work in mind
-_NAMES_A_KEY = ("reveals-answer", "writes-target")
 _OPENS = "session"
 _SHADOWING = "memory"  # with no prefix, it hides a command of Claude Code's
 
@@ -48,6 +45,7 @@ class HookInput(BaseModel):
     tool_input: Json = {}
     last_assistant_message: str | None = None
     stop_hook_active: bool = False
+    message_id: str = ""
 
     @classmethod
     def parse(cls, text: bytes) -> Self:
@@ -66,6 +64,10 @@ def answer(call: HookInput, home: Home) -> Json:
     use_harness_of(Home(saved.home) if saved else home)
     if call.hook_event_name == "PreToolUse":
         return _before_tool(call, conversation)
+    if call.hook_event_name == "MessageDisplay":
+        shown = {"displayContent": replies.to_display(conversation, call.message_id)} if saved else {}
+        return {"hookSpecificOutput": {"hookEventName": call.hook_event_name} | shown}
+    conversation.held.wait_for_checks(is_reply_complete=call.hook_event_name == "Stop")
     if call.hook_event_name == "UserPromptSubmit":
         return _on_prompt(call, conversation, home)
     if not saved or (call.hook_event_name == "PostToolUse" and not saved.after_script):
@@ -100,7 +102,7 @@ def _on_prompt(call: HookInput, conversation: Conversation, home: Home) -> Json:
     had_lesson = bool(conversation.load())
     with open_tutor(conversation) as tutor:
         if tutor:
-            _catch_up(call, tutor, complete=False)
+            _catch_up(call, conversation, tutor, complete=False)
             reopens = skill and skill[0] == _OPENS and not skill[1].split()[1:]
             if not (reopens or _has_lapsed(conversation, tutor)):
                 return _take(call, conversation, tutor, skill, is_typed=is_typed)
@@ -182,31 +184,29 @@ def _close(conversation: Conversation, tutor: HostedTutor) -> str:
     return tutor.close()
 
 
-def _catch_up(call: HookInput, tutor: HostedTutor, *, complete: bool = True) -> list[Violation]:
-    """Records and checks all that the model has said since a hook last looked."""
-    saved, last = tutor.saved, (call.last_assistant_message or "").strip()
-    texts, saved.read_to = transcript.replies_since(call.transcript_path, saved.read_to)
-    earlier = [text for text in texts if text not in last and text not in saved.last_reply]
-    saved.last_reply = last or saved.last_reply
-    if not (reply := "\n\n".join(filter(None, [*earlier, last]))):
-        return []
-    model = call.model if isinstance(call.model, str) else MODEL
-    return tutor.record_reply(reply, model, complete=complete, attempt=1 + call.stop_hook_active)
+def _catch_up(
+    call: HookInput, conversation: Conversation, tutor: HostedTutor, *, complete: bool = True
+) -> replies.Recorded:
+    return replies.catch_up(
+        conversation,
+        tutor,
+        call.transcript_path,
+        (call.last_assistant_message or "").strip(),
+        model=call.model if isinstance(call.model, str) else MODEL,
+        complete=complete,
+        attempt=1 + call.stop_hook_active,
+    )
 
 
 def _on_stop(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
     conversation.drop_briefing()
-    saved, found = tutor.saved, _catch_up(call, tutor)
-    was_asked_for = saved.reply_is_due or call.stop_hook_active
-    if call.last_assistant_message and not was_asked_for:  # as after a `!` command, which no hook is told of
+    saved, recorded = tutor.saved, _catch_up(call, conversation, tutor)
+    if recorded.was_shown and not saved.reply_is_due:  # as after a `!` command, which no hook is told of
         tutor.hosted.note_help("model")
-    saved.reply_is_due = False
-    if found and not call.stop_hook_active:  # once: each further try would be shown too
+    if recorded.correction and not call.stop_hook_active:  # once, since Claude Code may show each further try
         conversation.save(saved)
-        # The learner sees this as well, so it must not finish what the reply began.
-        details = (f"- {v.rule}" + f": {v.detail}" * (v.rule not in _NAMES_A_KEY) for v in found)
-        faults = masked("\n".join(dict.fromkeys(details)), tutor.hosted.sealed())
-        return {"decision": "block", "reason": harness_text("claude-code/correct.md", faults=faults)}
+        return {"decision": "block", "reason": recorded.correction}
+    saved.reply_is_due = False
     tutor.judge(None)
     screen = "\n\n".join(filter(None, [saved.after_script, tutor.step().screen, saved.after_reply]))
     saved.after_script = saved.after_reply = ""
@@ -233,6 +233,7 @@ def take_judgement(conversation: Conversation, tutor: HostedTutor, quotes: list[
 
 def _on_start(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
     if _has_lapsed(conversation, tutor):
+        _catch_up(call, conversation, tutor, complete=False)
         _close(conversation, tutor)
         return _output(call, f"The yat lesson in this conversation has ended. {_start_command()} opens a new one.")
     if call.source != "compact":
@@ -242,7 +243,7 @@ def _on_start(call: HookInput, conversation: Conversation, tutor: HostedTutor) -
 
 
 def _on_end(call: HookInput, conversation: Conversation, tutor: HostedTutor) -> Json:
-    _catch_up(call, tutor, complete=False)
+    _catch_up(call, conversation, tutor, complete=False)
     if call.reason == "other":  # as after each `claude -p`, which --continue takes up again
         conversation.save(tutor.saved)
     else:

@@ -14,7 +14,7 @@ from yat.home.paths import Home
 
 NAME = "yat"  # of the plugin and of its marketplace
 MANIFEST = ".claude-plugin/plugin.json"
-_HOOKS = ("hooks.json", "hook.sh")
+_HOOKS = ("hooks.json", "display.json", "hook.sh")
 _INSTALLED = "hooks/installed.sh"
 
 
@@ -50,6 +50,8 @@ def plugin_files(home: Home | None) -> dict[str, bytes]:
             f"python={shlex.quote(sys.executable)}\n"
             f'[ -n "$YAT_HOME" ] || export YAT_HOME={shlex.quote(str(home.root))}\n'
         )
+    else:
+        del manifest["hooks"]
     # Claude Code updates a plugin only when its version changes.
     digest = sha256(repr(sorted(files.items())).encode()).hexdigest()[:12]
     return files | {MANIFEST: json.dumps(manifest | {"version": f"{__version__}+{digest}"}, indent=2).encode()}

@@ -12,6 +12,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from yat.claude_code.held_messages import HeldMessages
 from yat.claude_code.plugin_folder import lessons_folder
 from yat.errors import YatError
 from yat.home.harness.prompts import harness_text, shipped_harness
@@ -71,6 +72,7 @@ class Conversation:
             raise YatError(f"{session!r} is not the id of a conversation in Claude Code.")
         self.folder = lessons_folder() / session
         self._lesson = self.folder / "lesson.json"
+        self.held = HeldMessages(self.folder / "held")
 
     def load(self) -> SavedLesson | None:
         return SavedLesson.model_validate_json(self._lesson.read_bytes()) if self._lesson.is_file() else None
@@ -91,13 +93,14 @@ class Conversation:
             path.unlink(missing_ok=True)
 
     def was_left(self) -> bool:
-        """Whether hook.sh has marked the lesson as left. Claude Code may exit before Python has closed it."""
+        """Whether hook.sh has marked the lesson as left. The process that closes it may be killed."""
         return (self.folder / "left").exists()
 
     def leave(self) -> None:
         self._lesson.unlink(missing_ok=True)
         (self.folder / "left").unlink(missing_ok=True)
         self.drop_briefing()
+        self.held.drop()
         shutil.rmtree(self.folder / "claims" / "over", ignore_errors=True)
         self._write("over", _context(harness_text("claude-code/over.md"), systemMessage=_OVER))
 
@@ -118,6 +121,7 @@ def erase_screens_of(home: Path) -> None:
         conversation = Conversation(path.parent.name)
         if (saved := conversation.load()) and saved.home == home:
             conversation.drop_briefing()
+            conversation.held.drop()
             texts = dict.fromkeys(("unseen", "after_script", "after_reply", "last_reply"), "")
             conversation.save(saved.model_copy(update={**texts, "retold": None}))
 

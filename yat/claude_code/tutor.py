@@ -117,13 +117,21 @@ class HostedTutor(Orchestrator):
             raise YatError(errors[0])
         saved.awaits_judgement = False
 
+    def faults_before_display(self, text: str, earlier: str) -> list[Violation]:
+        """What the guard finds in a message that would follow `earlier` on the screen. It records nothing."""
+        turn = self._turn_of_reply()
+        turn.shown = earlier
+        return faults_in(turn, text)
+
+    def record_held_back(self, text: str, found: list[Violation], attempt: int) -> None:
+        """Records a reply that the learner never saw, and which is therefore no help."""
+        record_block(self._turn_of_reply(), found, text, attempt)
+
     def record_reply(
         self, text: str, model: str = MODEL, *, complete: bool = True, attempt: int = 1
     ) -> list[Violation]:
         """Records a reply that the learner has seen, and returns what the guard finds in it."""
-        lesson = self.hosted
-        turn = self._new_turn(lesson, Route(CHAT, "".join(lesson.progress.lessons.learner_messages[-1:])))
-        turn.rests_on += filter(None, [self.saved.said])
+        lesson, turn = self.hosted, self._turn_of_reply()
         found = faults_in(turn, text)
         lesson.record(TutorSaid(text=text, model=model, complete=complete), turn.cites)
         if found:
@@ -133,6 +141,11 @@ class HostedTutor(Orchestrator):
             self.events.say("note", questions.AFTER_TUTORS_HELP)
         questions.note_shown(turn, [text], "model")
         return found
+
+    def _turn_of_reply(self) -> TurnContext:
+        turn = self._new_turn(self.hosted, Route(CHAT, "".join(self.hosted.progress.lessons.learner_messages[-1:])))
+        turn.rests_on += filter(None, [self.saved.said])
+        return turn
 
     def step(self) -> StepOutput:
         """What has been said since the last call. It brings `saved` up to date."""
@@ -160,7 +173,7 @@ class HostedTutor(Orchestrator):
 
     def _keep_note(self, note: str) -> None:
         lesson = self.hosted
-        if lesson.sealed_question:  # the guard comes too late here, so the model does without the key
+        if lesson.sealed_question:  # Claude Code can show a reply past the guard, so the model does without the key
             note, count = _SEALED.subn(rf"<\1>{GAP}</\1>", note)
             note = note if count == 2 else masked(note, lesson.sealed())
         if not (self.last_turn and self.last_turn.is_on_other_topic):

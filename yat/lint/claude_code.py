@@ -12,7 +12,7 @@ from yat.home.harness.skills import BadManifest, split_manifest
 from yat.lint.problems import UPDATE, Problem, Text, read
 
 _HOOKS = "hooks/hooks.json"
-_CODE = (MANIFEST, _HOOKS, "hooks/hook.sh", "scripts/ontology.py", "scripts/interaction-stats.py")
+_CODE = (MANIFEST, _HOOKS, "hooks/display.json", "hooks/hook.sh", "scripts/ontology.py", "scripts/interaction-stats.py")
 _EVENTS = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PreToolUse", "PostToolUse", "Stop", "SessionEnd")
 _IN_PLUGIN = re.compile(r"\$\{CLAUDE_PLUGIN_ROOT\}/([\w./-]+)")
 

@@ -38,7 +38,7 @@ class GuardBlocked(Data):
     rules: tuple[str, ...]
     text: str  # what the learner never saw, unless `shown`
     attempt: int
-    shown: bool = False  # in Claude Code, which shows a reply before it can be checked
+    shown: bool = False  # in a Claude Code that showed the reply before it could be checked
 
 
 class CommandRun(Data):
