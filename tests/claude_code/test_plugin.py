@@ -19,9 +19,11 @@ CHECKOUT = HARNESS.parent
 
 
 def test_the_checkout_runs_the_plugins_hooks_skills_agents_and_guardrails():
-    hooks = (HARNESS / "hooks" / "hooks.json").read_text()
+    texts = [(HARNESS / "hooks" / name).read_text() for name in ("hooks.json", "display.json")]
+    usual, display = (json.loads(text.replace("PLUGIN_ROOT}", "PROJECT_DIR}/harness"))["hooks"] for text in texts)
     settings = json.loads((CHECKOUT / ".claude" / "settings.json").read_text())
-    assert settings == json.loads(hooks.replace("${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PROJECT_DIR}/harness"))
+    assert settings == {"hooks": usual | display}
+    assert "MessageDisplay" not in usual  # an older Claude Code would then run none of them
     assert all((CHECKOUT / ".claude" / name).resolve() == HARNESS / name for name in ("skills", "agents"))
     assert re.findall(r"(?m)^@harness/(.*)", (CHECKOUT / "CLAUDE.md").read_text()) == harness_files("guardrails")
     assert json.loads((HARNESS / MANIFEST).read_text())["version"] == __version__

@@ -58,6 +58,11 @@ class Exchange:
         """What the learner sees, apart from the model's replies."""
         return "\n".join(str(event.get("content", "")) for event in self.events if event["type"] == "system")
 
+    @property
+    def replies(self):
+        """The model's replies, as they are displayed."""
+        return [text_in(event["message"]) for event in self.events if event["type"] == "assistant"]
+
 
 class Claude:
     def __init__(self, folder, model):

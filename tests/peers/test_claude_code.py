@@ -12,6 +12,7 @@ import pytest
 
 from tests.peers.claude_program import CHECKOUT, Claude, ScriptedModel, calls, text_in
 from tests.support.books import EXPLANATION
+from tests.support.claude_hooks import wait_until
 from tests.support.model_server import says
 from tests.support.nights import consolidate
 from yat.home.harness.eval_cases import case_files, load_case
@@ -161,13 +162,29 @@ def test_other_work_is_neither_recorded_nor_refused(request, reader, where):
     assert reader.records() == before and not (claude.home / ".claude" / "yat" / "lessons").exists()
 
 
-def test_in_a_lesson_the_model_cannot_write_and_must_take_back_a_key(with_plugin, reader):
+def test_in_a_lesson_the_model_cannot_write_and_a_key_is_held_back(with_plugin, reader):
     with_plugin.type("/yat:session")
     write = calls("Write", file_path=str(with_plugin.cwd / "a.txt"), content="drone")
     steps = write, says("The answer is drone."), says("That was yours to find.")
     slipped = with_plugin.type("I don't know", *steps, options=["--allowedTools", "Write"])
     assert not (with_plugin.cwd / "a.txt").exists() and "reveals-answer" in slipped.told
-    assert [record["data"]["shown"] for record in reader.records("guard_blocked")] == [True]
+    assert "drone" not in f"{slipped.replies} {slipped.shown}" and slipped.replies[-1] == "That was yours to find."
+    assert [record["data"]["shown"] for record in reader.records("guard_blocked")] == [False]
+    assert replies(reader) == ["That was yours to find."]
+
+
+def test_with_both_the_plugin_and_the_checkout_a_key_is_held_back_once(with_plugin, in_checkout, reader):
+    in_checkout.type("/yat:session")
+    slipped = in_checkout.type("I don't know", says("The answer is drone."), says("Which bees\nare male?"))
+    assert "held back" in slipped.replies[0] and slipped.replies[1:] == ["Which bees\nare male?"]
+    assert [record["data"]["shown"] for record in reader.records("guard_blocked")] == [False]
+
+
+def test_a_lesson_is_closed_after_claude_code_has_left_it(with_plugin, reader):
+    with_plugin.type("/yat:session")
+    with_plugin.type("/clear")
+    wait_until(lambda: reader.records("lesson_closed"))
+    assert reader.records()[-1]["kind"] == "lesson_closed"
 
 
 def test_an_agents_notification_is_not_the_learners_words(with_plugin, reader):

@@ -1,6 +1,10 @@
 """Stands where Claude Code would: it gives the hooks their JSON, and runs the two scripts."""
 
 import json
+import os
+import shlex
+import subprocess
+import time
 
 from yat.cli.chat import harness_scripts
 
@@ -23,8 +27,41 @@ class Answer(dict):
         return self.get("hookSpecificOutput", {}).get("permissionDecision")
 
     @property
+    def displayed(self):
+        return self.get("hookSpecificOutput", {}).get("displayContent")
+
+    @property
     def calls_model(self):
         return self.get("continue", True)
+
+
+def run_script(plugin, call, *arguments, separators=(",", ":")):
+    done = subprocess.run(
+        ["sh", plugin / "hooks" / "hook.sh", *arguments],
+        input=json.dumps(call, separators=separators),
+        env={name: value for name, value in os.environ.items() if name != "YAT_HOME"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert not done.stderr
+    return Answer(json.loads(done.stdout or "{}"))
+
+
+def set_python(plugin, commands, patience=20):
+    """Has hook.sh run these shell commands in Python's place."""
+    python = plugin / "python"
+    python.write_text(f"#!/bin/sh\n{commands}\n")
+    python.chmod(0o755)
+    with (plugin / "hooks" / "installed.sh").open("a") as file:
+        file.write(f"python={shlex.quote(str(python))}\npatience={patience}\n")
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 120
+    while not is_so():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
 
 
 class Host:

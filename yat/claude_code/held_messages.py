@@ -40,8 +40,8 @@ class HeldMessage:
 
     def holds(self, text: str) -> bool:
         """Whether this text of the transcript is from here. No hook gets the last line of a message that was cut."""
-        start = self.text.strip()
-        return text in self.text or bool(start and not self.has_ended and text.startswith(start))
+        text, own = "".join(text.split()), "".join(self.text.split())  # a message's blocks are joined in several ways
+        return text in own or bool(own and not self.has_ended and text.startswith(own))
 
 
 class HeldMessages:

@@ -48,10 +48,11 @@ def catch_up(
     saved, held = tutor.saved, conversation.held.all()
     texts, saved.read_to = transcript.replies_since(path, saved.read_to)
     texts = [text for text in texts if text not in last and text not in saved.last_reply]
-    hidden = [message for message in held if not message.was_shown]
-    saved.last_reply = last or saved.last_reply
+    saved.last_reply, saved.holds_replies = last or saved.last_reply, saved.holds_replies or bool(held)
+    if saved.holds_replies and not complete:  # a message that is cut in its first line reaches no hook, and no screen
+        texts = [text for text in texts if "\n" in text or any(message.holds(text) for message in held)]
 
-    for message in hidden:
+    for message in held:
         if message.faults:
             tutor.record_held_back(message.text.strip(), message.faults, attempt)
     shown = "\n\n".join(text for text in [*texts, last] if text and _was_shown(text, held))
@@ -59,9 +60,10 @@ def catch_up(
     conversation.held.drop()
 
     if found:
-        return Recorded(True, _correction("claude-code/correct.md", found, tutor))
+        return Recorded(True, harness_text("claude-code/correct.md", faults=_listed(found, tutor)))
     missed = held[-1].faults if held else []  # a reply that ended well needs no second try
-    return Recorded(bool(shown), _correction("claude-code/held-back.md", missed, tutor) if missed else "")
+    again = harness_text("claude-code/held-back.md", faults=_listed(missed, tutor)) if missed else ""
+    return Recorded(bool(shown), again)
 
 
 def _was_shown(text: str, held: list[HeldMessage]) -> bool:
@@ -69,7 +71,7 @@ def _was_shown(text: str, held: list[HeldMessage]) -> bool:
     return not holders or any(message.was_shown for message in holders)
 
 
-def _correction(prompt: str, found: list[Violation], tutor: HostedTutor) -> str:
+def _listed(found: list[Violation], tutor: HostedTutor) -> str:
     """The learner sees this as well, so it must not finish what the reply began."""
     details = (f"- {v.rule}" + f": {v.detail}" * (v.rule not in _NAMES_A_KEY) for v in found)
-    return harness_text(prompt, faults=masked("\n".join(dict.fromkeys(details)), tutor.hosted.sealed()))
+    return masked("\n".join(dict.fromkeys(details)), tutor.hosted.sealed())

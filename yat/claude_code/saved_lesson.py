@@ -53,6 +53,7 @@ class SavedLesson(BaseModel):
 
     read_to: int = 0  # in the transcript
     last_reply: str = ""  # which may reach the transcript later
+    holds_replies: bool = False  # this Claude Code has been seen to call `MessageDisplay`
 
     # What a `Lesson` holds in memory.
     unit: str = ""
