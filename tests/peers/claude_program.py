@@ -2,7 +2,10 @@
 
 import json
 import os
+import pty
+import select
 import subprocess
+import time
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -109,3 +112,38 @@ class Claude:
         self._session = events[-1]["session_id"]
         assert not self.model.script, f"the model was called too few times: {output}"
         return Exchange(events, self.model.requests[before:])
+
+
+class Terminal:
+    """The interactive Claude Code. `written` is all that it has ever sent to the screen."""
+
+    def __init__(self, claude):
+        trusted = {str(claude.cwd): {"hasTrustDialogAccepted": True}}
+        settled = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"]}}
+        config = claude.home / ".claude.json"
+        config.write_text(json.dumps(json.loads(config.read_text()) | settled | {"projects": trusted}))
+        self.written, (self._screen, own) = b"", pty.openpty()
+        environment = claude.environment | {"TERM": "xterm-256color"}
+        self._program = subprocess.Popen(
+            ["claude", "/yat:session"], stdin=own, stdout=own, stderr=own, cwd=claude.cwd, env=environment
+        )
+        os.close(own)
+
+    def wait_for(self, word):
+        deadline, start = time.monotonic() + _PATIENCE, len(self.written)
+        while word.encode() not in self.written[start:]:
+            assert select.select([self._screen], [], [], max(0, deadline - time.monotonic()))[0], self.written
+            self.written += os.read(self._screen, 65536)
+
+    def type(self, message):
+        os.write(self._screen, message.encode())
+        self.wait_for(message.split()[-1])  # or Enter would be taken as part of a paste
+        os.write(self._screen, b"\r")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._program.kill()
+        self._program.wait()
+        os.close(self._screen)

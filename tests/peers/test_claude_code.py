@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from tests.peers.claude_program import CHECKOUT, Claude, ScriptedModel, calls, text_in
+from tests.peers.claude_program import CHECKOUT, Claude, ScriptedModel, Terminal, calls, text_in
 from tests.support.books import EXPLANATION
 from tests.support.claude_hooks import wait_until
 from tests.support.model_server import says
@@ -177,6 +177,17 @@ def test_with_both_the_plugin_and_the_checkout_a_key_is_held_back_once(with_plug
     in_checkout.type("/yat:session")
     slipped = in_checkout.type("I don't know", says("The answer is drone."), says("Which bees\nare male?"))
     assert "held back" in slipped.replies[0] and slipped.replies[1:] == ["Which bees\nare male?"]
+    assert [record["data"]["shown"] for record in reader.records("guard_blocked")] == [False]
+
+
+def test_in_a_terminal_no_part_of_a_reply_that_spells_the_key_is_drawn(with_plugin, reader):
+    with_plugin.model.script = [says("Zebras spell it:\nd\nr\no\nn\ne\n"), says("Think of mating.\n\nWho leaves?")]
+    with Terminal(with_plugin) as terminal:
+        terminal.wait_for("gap?")
+        terminal.type("I don't know")
+        terminal.wait_for("leaves?")
+        wait_until(lambda: replies(reader))
+    assert b"Zebras" not in terminal.written and b"mating." in terminal.written
     assert [record["data"]["shown"] for record in reader.records("guard_blocked")] == [False]
 
 

@@ -74,4 +74,4 @@ def _was_shown(text: str, held: list[HeldMessage]) -> bool:
 def _listed(found: list[Violation], tutor: HostedTutor) -> str:
     """The learner sees this as well, so it must not finish what the reply began."""
     details = (f"- {v.rule}" + f": {v.detail}" * (v.rule not in _NAMES_A_KEY) for v in found)
-    return masked("\n".join(dict.fromkeys(details)), tutor.hosted.sealed())
+    return str(masked("\n".join(dict.fromkeys(details)), tutor.hosted.sealed()))
