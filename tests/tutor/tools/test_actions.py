@@ -61,7 +61,7 @@ def test_an_exercise_is_asked_by_its_number_and_the_open_question_comes_back(stu
 
 def test_with_no_model_the_same_exercise_is_a_plain_request(student):
     _, posed, missing = student.chat("give me exercise 2 of chapter 3", "/exercise 9 of 1")
-    assert "fondant" in posed.of("question") and "It has: 1, 2, 3, 4." in missing.of("error")
+    assert "fondant" in posed.of("question") and "is not there" in missing.of("error")
 
 
 def test_the_tutors_own_question_is_sealed_graded_and_earns_nothing(student, model):

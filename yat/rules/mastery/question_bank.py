@@ -5,8 +5,9 @@ from datetime import date
 from hashlib import sha256
 
 from yat.extract.textbook.captions import label_key
-from yat.home.env.point_map import Point, WrittenQuestion
+from yat.home.env.point_map import Point, PointKind, WrittenQuestion
 from yat.records.kinds import Idea, Question
+from yat.rules.drafting.textbook.exercises import is_worked_out
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
@@ -85,8 +86,9 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
 
 
 def standing_alone(written: WrittenQuestion, author: str) -> Question:
-    """A question that is of no point and no source."""
-    return _written(Point(id="-", title=""), written).model_copy(update={"point": None, "author": author})
+    """A question that is of no point."""
+    kind: PointKind = "procedure" if is_worked_out(written) else "concept"
+    return _written(Point(id="-", title="", kind=kind), written).model_copy(update={"point": None, "author": author})
 
 
 def is_exercise(question: Question) -> bool:

@@ -5,10 +5,14 @@ import re
 from yat.errors import YatError
 from yat.extract.roles import split_number
 from yat.records.kinds import Question
+from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.textbook.exercises import from_exercise
+from yat.rules.drafting.textbook.matching import Matcher, subject_of
 from yat.rules.exam.mock_exam import is_set
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.practice import Asked
 from yat.study.drafting.key_check import ModelsQuestion, faults_of
+from yat.study.drafting.question_citations import find_passage
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills
 from yat.study.mastery.chapters import step_named
@@ -31,10 +35,12 @@ def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
     ]
     tries_of = lesson.progress.practice.tries_of
     wanted = [(s, q) for s, q in every if (_number_of(q) == number if number else not tries_of(q).last)]
+    if not wanted and number and step.chapter:
+        question = _off_the_map(lesson, step.chapter, number)
+        lesson.park()
+        return lesson.ask_alone(question)
     if not wanted:
-        numbers = ", ".join(sorted({_number_of(q) for _, q in every} - {""}, key=lambda n: (len(n), n)))
-        lack = f"no exercise {number} that can be answered here" if number else "no exercise that you have not seen"
-        raise YatError(f"“{step.title}” has {lack}." + f" It has: {numbers}." * bool(numbers and number))
+        raise YatError(f"“{step.title}” has no such exercise, or none that you have not seen.")
     status, question = min(
         wanted,
         key=lambda pair: (
@@ -46,6 +52,21 @@ def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
     lesson.park()
     with lesson.library.read():
         return lesson.ask(status, question.model_copy(update={"in_part": True}), "check")
+
+
+def _off_the_map(lesson: Lesson, chapter: Chapter, number: str) -> Question:
+    """Lessons pass over an exercise that no passage seems to answer, but a learner may still want to try it."""
+    text = lesson.course.text_of(chapter)
+    printed = [exercise for exercise in text.exercises if exercise.number == number]
+    if not (written := next(filter(None, (from_exercise(exercise, text) for exercise in printed)), None)):
+        why = "cannot be asked apart from its page, which /page shows" if printed else "is not there"
+        raise YatError(f"Exercise {number} of “{chapter.title}” {why}.")
+    matcher, subject = Matcher(text.passages), subject_of(written.ask)
+    nearest = [matcher.sentence_for(subject, one) for one in matcher.reading_for(subject, text.passages)[0][:1]]
+    page, quote = nearest[0] if nearest else (0, "")
+    question = question_bank.standing_alone(written.model_copy(update={"quote": quote}), chapter.title)
+    found = find_passage(lesson.course, quote, chapter.source.location(page))
+    return question.model_copy(update={"citation": found and found.citation})
 
 
 def _number_of(question: Question) -> str:
