@@ -9,6 +9,7 @@ from yat.rules.grading.numbers import letters
 from yat.rules.grading.terms.lists import items_of
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.rules.guard.context import GuardContext
+from yat.rules.guard.learner_claims import latest_statements
 from yat.rules.guard.targets import writes_code
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import FORMULA
@@ -41,7 +42,7 @@ class Code(ShortAnswer):
 
     @staticmethod
     def reveals(reply: str, key: str, context: GuardContext) -> bool:
-        return writes_code(reply, key, given=context.said_by("tutor"))
+        return writes_code(reply, key, given=[*context.said_by("tutor"), latest_statements(context)])
 
     @classmethod
     def writes(cls, reply: str, target: str, context: GuardContext) -> bool:

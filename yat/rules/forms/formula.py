@@ -9,7 +9,9 @@ from yat.rules.grading.printed_keys import Result, has_results, results_of
 from yat.rules.grading.results import mark_results
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.rules.guard.context import GuardContext
-from yat.rules.guard.key_leaks import reveals_number
+from yat.rules.guard.key_mentions import without_latex
+from yat.rules.guard.learner_claims import latest_statements
+from yat.rules.guard.number_leaks import reveals_number
 from yat.rules.guard.targets import writes_code
 from yat.text.formulas.readable import readable
 
@@ -48,10 +50,9 @@ def _reveals(reply: str, result: Result, context: GuardContext) -> bool:
             reply, result.text, context
         )
     said = [text for _, text in context.history]
+    known = [*context.said_by("tutor"), latest_statements(context)]
     is_equal = is_written_in(reply, result.formula) and not any(is_written_in(text, result.formula) for text in said)
-    return is_equal or writes_code(
-        readable(reply), readable(f"${result.formula}$"), list(map(readable, context.said_by("tutor")))
-    )
+    return is_equal or writes_code(without_latex(reply), readable(f"${result.formula}$"), list(map(readable, known)))
 
 
 def is_as_printed(answer: str, key: str) -> bool:

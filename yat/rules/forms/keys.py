@@ -12,6 +12,8 @@ from yat.rules.forms.statement import Statement
 from yat.rules.forms.term import Term
 from yat.rules.grading.mark import Mark, Ruling
 from yat.rules.grading.terms.vocabulary import NO_VOCABULARY, Vocabulary
+from yat.rules.guard.alternatives import offer_of
+from yat.rules.guard.choice_leaks import reveals_choice
 from yat.rules.guard.context import GuardContext
 
 # A key takes the first that fits.
@@ -37,4 +39,7 @@ def grade(answer: str, keys: Sequence[str], prompt: str = "") -> Ruling:
 
 
 def reveals(reply: str, key: str, context: GuardContext) -> bool:
-    return form_of_key(key).reveals(reply, key, context)
+    form = form_of_key(key)
+    if offer := offer_of(key, context):
+        return reveals_choice(reply, offer, context, lambda rest, known: form.reveals(rest, key, known))
+    return form.reveals(reply, key, context)

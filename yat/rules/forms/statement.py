@@ -10,6 +10,7 @@ from yat.rules.grading.terms.marking import mark_term
 from yat.rules.grading.terms.spelling import ARTICLES, match_statement
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.rules.guard.context import GuardContext
+from yat.rules.guard.learner_claims import latest_statements
 from yat.rules.guard.targets import states_idea
 from yat.text.tokens import words
 
@@ -52,10 +53,12 @@ class Statement(ShortAnswer):
 
     @staticmethod
     def reveals(reply: str, key: str, context: GuardContext) -> bool:
-        return states_idea(reply, key, given=context.said_by("tutor"))
+        told = context.said_by("tutor")
+        return states_idea(reply, key, told) and not states_idea(latest_statements(context), key, told)
 
     @classmethod
     def writes(cls, reply: str, target: str, context: GuardContext) -> bool:
-        return cls.reveals(reply, target, context) and not any(
-            cls.reveals(text, target, context) for text in context.said_by("learner")
+        told = context.said_by("tutor")
+        return states_idea(reply, target, told) and not any(
+            states_idea(text, target, told) for text in context.said_by("learner")
         )

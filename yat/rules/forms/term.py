@@ -7,8 +7,8 @@ from yat.rules.grading.terms.marking import mark_term
 from yat.rules.grading.terms.variants import respelt
 from yat.rules.grading.terms.vocabulary import NO_VOCABULARY, Vocabulary
 from yat.rules.guard.context import GuardContext
-from yat.rules.guard.key_leaks import reveals_term
 from yat.rules.guard.key_masking import has_key
+from yat.rules.guard.term_leaks import reveals_term
 from yat.text.formulas.readable import readable
 
 

@@ -21,6 +21,11 @@ class GuardContext:
     stretch: Sequence[str] = ()  # the paragraphs of a read-along, which are the learner's to sum up
     ruled_out: Mapping[str, Agreement] = field(default_factory=dict)  # with a mentor
     vocabulary: Vocabulary = NO_VOCABULARY  # which knows the keys' other names
+    options: Sequence[str] = ()  # of the open question, in the order of their letters
+
+    @property
+    def latest_message(self) -> str:
+        return "".join(self.said_by("learner")[-1:])
 
     def said_by(self, role: str) -> list[str]:
         return [text for speaker, text in self.history if speaker == role]

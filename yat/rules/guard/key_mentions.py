@@ -1,39 +1,70 @@
-"""Tells how a sentence uses a key: whether it states it, asks about it, or calculates with it."""
+"""Tells how a sentence uses a key: whether it states it, denies it, asks about it, or calculates with it."""
 
 import re
 from dataclasses import dataclass
 
 from yat.rules.grading.numbers import plain
 from yat.rules.guard.reply_parts import LOCATION, PAGE_LABEL, lines_and_sentences
+from yat.text.formulas.readable import readable
 from yat.text.tokens import STOP_WORDS, singular, words
 
 _REACH = 200  # characters read on each side of a mention
-_POINTER = re.compile(r"\b(?:step|question|part|hint|line|section|chapter|figure|table|exercise) \d+(?:\.\d+)*")
+_POINTER = re.compile(
+    r"\b(?:step|question|part|hint|line|section|chapter|figure|table|exercise|example|equation) \d+(?:\.\d+)*"
+    r"(?! ?[-+×x*/÷=] ?\d)"
+)
+_OTHER_DELIMITERS = re.compile(r"\\[(\[] *((?:(?!\\[(\[)\]]).){1,400}?) *\\[)\]]")
+_CLAUSE_END = re.compile(r"[;:—–()]|,(?!\d)|\s-\s(?![\d$€£(])|\b(?:but|because|since|although|while|whereas)\b")
 _MARKS = r"[\s$€£\"“'`(\[\\]*$"
+_ADVERBS = r"(?: (?:just|simply|only|actually|indeed|really|still|about|exactly))*"
 _RESULT = re.compile(
-    rf"(?:[=≈]|\b(?:equals?|(?:is|was|be|it's|that's)(?: it| the answer| called)?)(?: an?| the)?){_MARKS}"
+    r"(?:[=≈]|\b(?:equals?|(?:(?<!what )is|was|be|it's|that's)(?: it| the answer| called)?)"
+    rf"{_ADVERBS}(?: an?| the)?){_MARKS}"
 )
-_ANNOUNCED = re.compile(rf"(?:[=≈]|\b(?:answer|result|total|word|term|option|letter)(?: is| was|:)){_MARKS}")
+_ANNOUNCED = re.compile(
+    r"(?:[=≈]|\b(?:answer|result|total|word|term|option|letter)"
+    rf"(?::| is| was| (?:should|would|must|will){_ADVERBS} be){_ADVERBS}){_MARKS}"
+)
+_CALLED_THE_ANSWER = re.compile(
+    rf"%?(?: [a-z]+){{0,2}} (?:is|was){_ADVERBS} (?:the|your|our) (?:\w+ )?(?:answer|result)\b"
+)
 _ASKS = re.compile(
-    r"(?:^|[,;:—–-] ?|\b(?:but|so|and|or) )"
-    r"(?:what|why|how|where|which|when|can|could|do|does|did|is|are|has|have|should|would|will|tell me)\b(?!n't)"
+    r"(?:^|\b(?:but|so|and|or) )(?:which|when)\b|(?:^|[,;:—–-] ?|\b(?:but|so|and|or) )"
+    r"(?:what|why|how|where|can|could|do|does|did|is|are|has|have|should|would|will|tell me)\b(?!n't)"
 )
+_TAKES_FOR_GRANTED = re.compile(r"\b(?:see|agree|notice|reali[sz]e|understand) (?:that|why)\b")
+_DENIES = re.compile(
+    r"(?:\b(?:not|never|cannot|neither|nor|rather than|instead of|eliminat\w+|forget|discard|exclude"
+    r"|(?:rul|cross|strik)\w* (?:out|off))|n't)"
+    rf"(?: (?:be|been|quite|really|exactly|going|to|as|in|an?|the|option|choice|either|called))*{_MARKS}"
+)
+_DENIED_AFTER = re.compile(
+    r"[\"”')]* (?:(?:is|are|was|would be)(?: both| all| also)? (?:wrong|incorrect|out|ruled out)\b"
+    r"|(?:is|are|was)(?: not|n't) (?:right|correct|it|the (?:\w+ )?(?:answer|one))\b"
+    r"|(?:does|do|wo|will)(?: not|n't) (?:fit|work)\b|can be (?:ruled out|eliminated)\b)"
+)
+_SUPPOSES = re.compile(r"\b(?:if|whether|suppose|imagine)\b")
 _OPERATOR_BEFORE = re.compile(rf"[\d)%] ?(?:[a-z]+ )?[-+×x*/÷]{_MARKS}")
 _OPERATOR_AFTER = re.compile(r" ?(?:\(?[a-z]+\)? )?[-+×x*/÷] ?[$€£(]?\d")
-_OPERATED_ON = re.compile(rf"\b(?:add|subtract|multipl|divid)\w*(?: the|(?: \S+){{0,4}} by)?{_MARKS}")
+_OPERATED_ON = re.compile(rf"(?<!he )(?<!they )\b(?:add|subtract|multipl|divid)\w*(?: the|(?: \S+){{0,4}} by)?{_MARKS}")
 _REFERS_BACK = re.compile(rf"\b(?:the|those|these)(?: [a-z]+ing)?{_MARKS}")
 _NEEDLESS = re.compile(r"n't|\b(?:not|no|instead|already)\b")
 
 
 @dataclass(frozen=True)
 class KeyMention:
+    """What stands on each side of it, in its sentence."""
+
     before: str
     after: str
-    is_everyday: bool = False  # as in "one more try" and "the two groups"
 
     @classmethod
-    def at(cls, sentence: str, start: int, end: int, is_everyday: bool = False) -> "KeyMention":
-        return cls(sentence[max(0, start - _REACH) : start], sentence[end : end + _REACH], is_everyday)
+    def at(cls, sentence: str, start: int, end: int) -> "KeyMention":
+        return cls(sentence[max(0, start - _REACH) : start], sentence[end : end + _REACH])
+
+    @property
+    def clause(self) -> "KeyMention":
+        return KeyMention(_CLAUSE_END.split(self.before)[-1], _CLAUSE_END.split(self.after)[0])
 
     @property
     def noun(self) -> str:
@@ -53,17 +84,35 @@ class KeyMention:
 
     @property
     def is_announced(self) -> bool:
-        return bool(_ANNOUNCED.search(self.before))
+        return bool(_ANNOUNCED.search(self.before) or _CALLED_THE_ANSWER.match(self.after))
+
+    @property
+    def is_predicate(self) -> bool:
+        """It follows "is", an equals sign or the like."""
+        return bool(_RESULT.search(self.before))
 
     @property
     def is_result(self) -> bool:
-        return self.is_announced or bool(_RESULT.search(self.before) and not words(self.after))
+        return self.is_announced or (self.is_predicate and not words(self.after))
+
+    @property
+    def is_denied(self) -> bool:
+        return bool(_DENIES.search(self.before) or _DENIED_AFTER.match(self.after))
+
+    @property
+    def is_supposed(self) -> bool:
+        return bool(_SUPPOSES.search(self.clause.before))
+
+    @property
+    def is_in_question(self) -> bool:
+        return "?" in self.after
 
     @property
     def is_asked_about(self) -> bool:
         """Whether it is asked about, as in "Where did 30 come from?". "Is it 30?" gives it away instead."""
-        is_question = "?" in self.after or len(self.after) == _REACH
-        return is_question and bool(_ASKS.search(self.before)) and not _RESULT.search(self.before)
+        is_question = self.is_in_question or len(self.after) == _REACH
+        is_told = self.is_predicate or _TAKES_FOR_GRANTED.search(self.before)
+        return is_question and bool(_ASKS.search(self.before)) and not is_told
 
     @property
     def is_input(self) -> bool:
@@ -74,9 +123,15 @@ class KeyMention:
 
 
 def spoken_sentences(text: str) -> list[str]:
-    """The text's sentences, without emphasis, and without the numbers of pages, steps and the like."""
-    text = LOCATION.sub("…", PAGE_LABEL.sub("page", text))
+    """The text's sentences, without LaTeX and emphasis, and without the numbers of pages, steps and the like."""
+    text = LOCATION.sub("…", PAGE_LABEL.sub("page", without_latex(text)))
+    # What is left of a formula that could not be read, or had no delimiters.
     text = re.sub(r"\\d?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text).replace("{,}", ",").replace("\\%", "%")
     text = re.sub(r"\*\*|(?<![\d )])\*|\*(?![\d $(])|(?<![^\W_])_|_(?![^\W_])", "", text)
     text = re.sub(r"(?m)^ *\d+[.)] (?=\S)", "", text)
     return [_POINTER.sub("", plain(sentence)).replace("...", " ") for sentence in lines_and_sentences(text)]
+
+
+def without_latex(text: str) -> str:
+    r"""Models also write formulas between `\(` and `\)`, and between `\[` and `\]`."""
+    return readable(_OTHER_DELIMITERS.sub(r"$\1$", text))

@@ -121,7 +121,7 @@ def _targets_written(reply: str, context: GuardContext) -> Iterator[str]:
 def _time_spent(reply: str, context: GuardContext) -> Iterator[str]:
     """The phrases that speak of study time. A word problem's time (supposed, or given in the question) is none."""
     given = {span for text in context.said_by("tutor") for span in _spans(plain(text))}
-    was_asked = any(_ASKS_FOR_TIME.search(plain(text)) for text in context.said_by("learner")[-1:])
+    was_asked = _ASKS_FOR_TIME.search(plain(context.latest_message))
     for sentence in map(plain, lines_and_sentences(without_code(reply))):
         match = _TIME_SPENT.search(sentence)
         if match and not _SUPPOSES.search(sentence[: match.start()]) and not given & set(_spans(match[0])):

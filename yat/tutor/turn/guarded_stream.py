@@ -46,6 +46,7 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
     return GuardContext(
         stretch=stretch.texts if stretch else (),
         keys=[*(sealed.question.keys if sealed else ()), *results_ahead(solving, lessons.learner_messages)],
+        options=sealed.question.options if sealed else (),
         vocabulary=lesson.course.vocabulary,
         solution=sealed.question.why if sealed else "",
         history=history if asked else [*history, ("learner", turn.message)],
