@@ -92,6 +92,10 @@ def test_a_number_that_the_solution_works_with_may_be_an_input():
     assert reveals("Try multiplying 8 by 7.", "7", asked("What is 56 / 8?", solution="56 / 8 = 7"))
 
 
+def test_a_division_is_not_its_result():
+    assert not reveals("What is 56/8?", "7", asked("Share 56 jars among 8 shelves. How many go on each?"))
+
+
 def test_a_stream_is_not_cut_after_a_decimal():
     assert releasable("Good. It is 2.5 N and") == len("Good. ")
 

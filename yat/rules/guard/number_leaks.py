@@ -68,8 +68,8 @@ class _Uses:
         told, said = ("\n".join(context.said_by(role)) for role in ("tutor", "learner"))
         self._given, self._said = self._same_amounts(told), self._same_amounts(said)
         self._phrases = {phrase for mention in self._given for phrase in mention.phrases}
-        *steps, last = [m for m in _mentions(context.solution, key) if m.before or m.after] or [KeyMention("", "")]
-        self._is_in_working = any(mention.is_input for mention in steps)
+        *steps, last = [m for m in _mentions(context.solution, key) if m.before or m.after] or [_Mention("", "")]
+        self._is_in_working = any(m.is_input for m in _mentions(context.solution.replace("/", "÷"), key))
         sought = {singular(word) for asked in _SOUGHT.findall(told.casefold()) for word in words(asked)}
         self._sought = {*sought, last.noun, *map(singular, words(key.tail))} - {""}
         # The answer may be 6 plums, beside 6 pears.
@@ -151,6 +151,8 @@ def _mentions(text: str, key: Quantity) -> Iterator[_Mention]:
 def _mentions_in_sentence(sentence: str, key: Quantity, *, signless: bool = False) -> Iterator[_Mention]:
     sentence = _BELOW_ZERO.sub(r"minus \1", sentence)
     for number in _numbers(sentence):
+        if key.is_whole and not key.is_percent and "/" in sentence[number.start : number.end]:
+            continue  # 56/8 is a division still to do
         is_equal = number.value == key.value or number.face == key.face
         if is_equal or (signless and number.face == -key.face > 0):
             around = KeyMention.at(sentence, number.start, number.end)
