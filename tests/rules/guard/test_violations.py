@@ -47,6 +47,8 @@ def broken(reply, context):
         ("205", "It goes two hundred and five miles."),
         ("8", "They must win 8 out of 10."),
         ("2", "The answer is two."),
+        ("1/2", "It comes to one half."),
+        ("mitochondria", "Think of a mitochondrion."),
         ("40 metres", "You get **40**."),
         ("x += 1", "Write `x+=1`."),
         ("==", "Use `==` here."),

@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(r"[;:—–()]|,(?!\d)|\s-\s(?![\d$€£(])|\b(?:but|be
 _MARKS = r"[\s$€£\"“'`(\[\\]*$"
 _ADVERBS = r"(?: (?:just|simply|only|actually|indeed|really|still|about|exactly))*"
 _RESULT = re.compile(
-    r"(?:[=≈]|\b(?:equals?|(?:(?<!what )is|was|be|it's|that's)(?: it| the answer| called)?)"
+    r"(?:[=≈]|\b(?:equals?|comes to|(?:(?<!what )is|was|be|it's|that's)(?: it| the answer| called)?)"
     rf"{_ADVERBS}(?: an?| the)?){_MARKS}"
 )
 _ANNOUNCED = re.compile(

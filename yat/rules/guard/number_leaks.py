@@ -67,6 +67,7 @@ class _Uses:
         self._key = key
         told, said = ("\n".join(context.said_by(role)) for role in ("tutor", "learner"))
         self._given, self._said = self._same_amounts(told), self._same_amounts(said)
+        self._told = set(map(singular, words(told)))
         self._phrases = {phrase for mention in self._given for phrase in mention.phrases}
         *steps, last = [m for m in _mentions(context.solution, key) if m.before or m.after] or [_Mention("", "")]
         self._is_in_working = any(m.is_input for m in _mentions(context.solution.replace("/", "÷"), key))
@@ -75,7 +76,7 @@ class _Uses:
         # The answer may be 6 plums, beside 6 pears.
         self._other_nouns = {mention.noun for mention in self._given + steps} - self._sought - {""}
         if told and not key.tail and "how long" not in told.casefold():
-            self._other_nouns |= _OF_THE_LESSON - set(map(singular, words(f"{told} {context.solution}")))
+            self._other_nouns |= _OF_THE_LESSON - self._told - set(map(singular, words(context.solution)))
         asked = " ".join(sentence for sentence in spoken_sentences(told) if "?" in sentence)
         self._asked = set(content_terms(asked)) - {word for mention in self._given for word in _words_near(mention)}
         self._values = {n.face for sentence in spoken_sentences(f"{told}\n{said}") for n in numbers_in(sentence)}
@@ -111,7 +112,8 @@ class _Uses:
         return bool(unit.factors and keyed.factors and is_own) and converted(Fraction(1), unit, keyed) is None
 
     def _is_of_what_is_sought(self, mention: KeyMention) -> bool:
-        is_counted = self._has_unit(mention) or mention.noun in self._sought
+        is_drawn = mention.noun in self._told and _CONCLUDES.search(mention.clause.before)
+        is_counted = self._has_unit(mention) or mention.noun in self._sought or bool(is_drawn)
         return is_counted and not (self._given or self._said or mention.is_asked_about or mention.is_supposed)
 
     def _is_restated(self, mention: KeyMention) -> bool:

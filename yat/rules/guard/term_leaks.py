@@ -12,6 +12,7 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.everyday_senses import is_everyday
 from yat.rules.guard.key_mentions import KeyMention, spoken_sentences
 from yat.rules.guard.learner_claims import confirms, latest_claim
+from yat.text.dictionary import is_irregular_plural
 from yat.text.tokens import STOP_WORDS, UNSPACED, content_terms, singular, stems, words
 
 _WORD = re.compile(rf"[^\W{UNSPACED}]+(?:\+\+|#(?!\w))?")
@@ -78,7 +79,9 @@ def _term_mentions(sentence: str, term: str, relatives: set[str]) -> Iterator[Ke
         if first[0] != parts[0][0]:
             continue
         for end in range(start + 1, min(len(found), start + len(parts) + 1) + 1):
-            if {"".join(stemmed[start:end]), singular("".join(written[start:end]))} & joined:
+            whole = "".join(written[start:end])
+            is_irregular = is_irregular_plural(whole, term) or is_irregular_plural(term, whole)
+            if is_irregular or {"".join(stemmed[start:end]), singular(whole)} & joined:
                 mention = KeyMention.at(sentence, found[start].start(), found[end - 1].end())
                 if not (end - start == len(parts) == 1 and (first in relatives or is_everyday(first, mention))):
                     yield mention
