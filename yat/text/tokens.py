@@ -16,7 +16,7 @@ _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 LETTER = rf"[^\W{UNSPACED}]"  # of a script that puts spaces between its words
 _INSIDE_WORD = re.compile(LETTER * 2)
 _SENTENCE_END = re.compile(
-    r"""(?<![.!?।])[.!?।]+["'”’“»)\]]*(?:\d|[⁰¹²³⁴-⁹]{0,3})\s+(?![\sa-zäöüéèà])"""
+    r"""(?<![.!?।])[.!?।]+["'”’“»)\]]*(?:(?<!\d\.)\d|[⁰¹²³⁴-⁹]{0,3})\s+(?![\sa-zäöüéèà])"""
     r"|[。！？]+[”」』）]*\s*|\n\n+"
 )
 _ABBREVIATION = re.compile(

@@ -22,7 +22,6 @@ PAGE_LABEL = re.compile(r"\b(?:[Pp]p?\. ?|[Pp]ages? )(?P<label>\d{1,9}|[ivx]{2,7
 _SOURCE_FOLLOWS = re.compile(r"[(\[—–]|--|pp?\. ?\d|[\w.-]{1,120}:[ps]\d")
 _NO_SENTENCE = re.compile(r"\W*(?:\d+|\w)?\W*")  # a list's number, or one letter of a word being spelled
 _ROW_OF_STOPS = re.compile(r"[.!?।]{8,}(?=[.!?।])")
-_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 _FILL = "\ue000"
 
 
@@ -68,5 +67,5 @@ def lines_and_sentences(text: str) -> list[str]:
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
-    """`sentence_spans` is quadratic on a long row of dots, and takes the 5 of "2.5 N" for a footnote."""
-    return sentence_spans(blanked(_DECIMAL_POINT, blanked(_ROW_OF_STOPS, text)))
+    """`sentence_spans` is quadratic on a long row of dots."""
+    return sentence_spans(blanked(_ROW_OF_STOPS, text))

@@ -18,7 +18,7 @@ from yat.text.tokens import STOP_WORDS, UNSPACED, content_terms, singular, stems
 _WORD = re.compile(rf"[^\W{UNSPACED}]+(?:\+\+|#(?!\w))?")
 _FULL_NAME = re.compile(r"(?:[A-Z][\w.'-]* ){1,3}(?P<surname>[A-Z][a-z][\w'-]+)")
 _IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
-_LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,4}|,? (?:then|and) )\w(?![\w']))+")
+_LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,40}|,? (?:then|and) )\w(?![\w']))+")
 
 
 def reveals_term(reply: str, key: str, context: GuardContext) -> bool:
