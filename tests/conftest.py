@@ -1,4 +1,4 @@
-"""Every test gets its own home, a fixed clock, no real key, and no address but loopback."""
+"""Every test gets its own home, a fixed clock, no real key or keyring, and no address but loopback."""
 
 import gc
 import os
@@ -53,11 +53,12 @@ def tmp_path(tmp_path, shared_folder):
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_", "DEEPTUTOR_")) or name.lower().endswith(
-            ("_proxy", "_token")
-        ):
+        if name.startswith(
+            ("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_", "DEEPTUTOR_", "OPENROUTER_")
+        ) or name.lower().endswith(("_proxy", "_token")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy-key-for-tests")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     for service in ("BASE", "GITHUB", "FIGMA", "GOOGLE_DOCS"):
         monkeypatch.setenv(f"YAT_{service}_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("YAT_HOME", str(tmp_path / "home"))

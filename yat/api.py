@@ -1,6 +1,5 @@
 """The Python API: take a lesson from a program, or write a plugin. docs/reference/python.md describes it."""
 
-import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +9,7 @@ from yat.connectors.base import Connector, CouldNotCheck, Findings, Item, Query
 from yat.errors import YatError
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
-from yat.home.settings import API_KEY_VARIABLE, load_settings
+from yat.home.settings import load_settings
 from yat.tutor.lesson.opening import open_lesson
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import Capability, Pause, Tool, ToolResult
@@ -43,9 +42,7 @@ class Lesson:
         use_harness_of(folder)
         self._home = folder
         self._events: list[Event] = []
-        self._tutor = open_lesson(
-            folder, load_settings(folder), os.environ.get(API_KEY_VARIABLE, ""), env, self._events.append
-        )
+        self._tutor = open_lesson(folder, load_settings(folder), "", env, self._events.append)
         self._change = threading.Condition()  # guards the rest, and is never held while other code runs
         self._busy: int | None = None  # the thread that is taking a turn, or closing
         self._listening: list[int] = []  # the threads that are inside a listener

@@ -52,7 +52,7 @@ def test_a_lesson_imports_no_batch_library(reader, has_warehouse):
     run = subprocess.run(command, input="wasp\nwhat is a swarm?\n", capture_output=True, text=True, check=True)
     imported = set(re.findall(r"\| +(\w+)", run.stderr))
     assert "duckdb" in imported
-    assert not imported & {"prefect", "great_expectations", "polars", "pandas", "anthropic"}
+    assert not imported & {"prefect", "great_expectations", "polars", "pandas", "anthropic", "keyring"}
 
 
 @pytest.mark.parametrize(

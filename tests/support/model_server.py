@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,6 +15,7 @@ class Streams:
     blocks: list
     stop_reason: str = "end_turn"
     ending: str = "whole"  # or: silent (no last events), torn (in mid-chunk), overloaded, hang
+    read_tokens: int | None = None  # the count of the prompt that Ollama gives at the end
 
 
 @dataclass
@@ -21,6 +23,11 @@ class Fails:
     status: int
     body: str = '{"type": "error", "error": {"type": "api_error", "message": "scripted"}}'
     location: str = ""
+    retry_after_ms: int = 1
+
+
+class Silent:
+    """Sends nothing, not even headers."""
 
 
 @dataclass
@@ -39,6 +46,10 @@ class Batch:
 
 def says(text, **options):
     return Streams([{"type": "text", "text": text}], **options)
+
+
+def refuses(status, message, **more):
+    return Fails(status, json.dumps({"type": "error", "error": {"message": message, **more}}))
 
 
 def judges(**marks):
@@ -64,8 +75,9 @@ def _events(step):
                 {"type": "text_delta", "text": block["text"][at : at + 8]} for at in range(0, len(block["text"]), 8)
             ]
         elif block["type"] == "thinking":
-            start = block | {"thinking": "", "signature": ""}
-            deltas = [{"type": f"{part}_delta", part: block[part]} for part in ("thinking", "signature")]
+            parts = [part for part in ("thinking", "signature") if part in block]
+            start = block | dict.fromkeys(parts, "")
+            deltas = [{"type": f"{part}_delta", part: block[part]} for part in parts]
         else:
             start = block | {"input": {}}
             deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
@@ -75,7 +87,9 @@ def _events(step):
     if step.ending == "overloaded":
         yield {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
     elif step.ending == "whole":
-        yield {"type": "message_delta", "delta": {"stop_reason": step.stop_reason}, "usage": {"output_tokens": 20}}
+        read = {"input_tokens": step.read_tokens, "cache_read_input_tokens": 0} if step.read_tokens else {}
+        usage = {"output_tokens": 20} | read
+        yield {"type": "message_delta", "delta": {"stop_reason": step.stop_reason}, "usage": usage}
         yield {"type": "message_stop"}
 
 
@@ -98,18 +112,24 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server = self.server
-        server.headers.append(self.headers)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "/v1/messages" not in self.path:
+            self._describe()
+            return
+        server.headers.append(self.headers)
         if self.path.startswith(_BATCHES):
             self._create_batch(body["requests"])
             return
         step = server.answer(body)
         self.close_connection = True
+        if isinstance(step, Silent):
+            self._stay_silent()
+            return
         self.send_response(step.status if isinstance(step, Fails) else 200)
         self.send_header("Connection", "close")
         if isinstance(step, Fails):
             self.send_header("Content-Length", str(len(step.body)))
-            self.send_header("retry-after-ms", "1")
+            self.send_header("retry-after-ms", str(step.retry_after_ms))
             if step.location:
                 self.send_header("Location", step.location)
             self.end_headers()
@@ -122,12 +142,37 @@ class _Handler(BaseHTTPRequestHandler):
             chunk = f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
             self.wfile.write(b"%x\r\n%s\r\n" % (len(chunk), chunk))
         if step.ending == "hang":
-            server.closing.wait(60)
+            self._stay_silent()
         elif step.ending != "torn":
             self.wfile.write(b"0\r\n\r\n")
 
+    def _stay_silent(self):
+        self.server.is_silent.set()
+        for _ in range(1200):
+            if select.select([self.connection], [], [], 0.05)[0]:
+                self.server.was_hung_up_on.set()
+                return
+            if self.server.closing.is_set():
+                return
+
+    def _describe(self):
+        """A server's own endpoints. One may be a function, for an answer that changes."""
+        path = self.path.partition("?")[0]
+        self.server.asked.append((path, self.headers))
+        found = self.server.endpoints.get(path, Fails(404))
+        found = found() if callable(found) else found
+        if isinstance(found, Silent):
+            self._stay_silent()
+        elif isinstance(found, Fails):
+            self._send(found.status, json.loads(found.body))
+        else:
+            self._send(200, found)
+
     def do_GET(self):
         server = self.server
+        if not self.path.startswith(_BATCHES):
+            self._describe()
+            return
         server.headers.append(self.headers)
         name, _, part = self.path.partition("?")[0].removeprefix(_BATCHES).strip("/").partition("/")
         batch = next((batch for batch in server.batches if batch.id == name), None)
@@ -190,6 +235,8 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.headers, self.results_host = [], self.url
         self.script, self.requests, self.closing = [], [], threading.Event()
+        self.endpoints, self.asked = {}, []
+        self.is_silent, self.was_hung_up_on = threading.Event(), threading.Event()
         self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
         self.judge_script, self.judge_requests, self.judge = [], [], lambda exchange: judges()
 

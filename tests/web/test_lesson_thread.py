@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.model_server import Fails, says
+from tests.support.model_server import Fails, Silent, says
 from yat.errors import YatError
 from yat.web.site import Site
 
@@ -25,12 +25,23 @@ def test_stop_ends_a_reply_and_the_lesson_goes_on(reader, model, site):
     live_lesson = rested(site.open_lesson("bees"))
     live_lesson.send("why is that?")
     live_lesson.stop()
-    model.closing.set()
     events = rested(live_lesson).exchanges[-1].events
     assert events[-1].metadata["status"] == "interrupted"
     assert "Never shown" not in "".join(event.content for event in events)
     live_lesson.send("drone")
     assert rested(live_lesson) is site.live_lesson and reader.verdicts() == ["correct"]
+
+
+def test_stop_hangs_up_on_a_server_that_has_sent_nothing(reader, model, site):
+    model.script = [Silent()]
+    live_lesson = rested(site.open_lesson("bees"))
+    live_lesson.send("why is that?")
+    assert model.is_silent.wait(30)
+    live_lesson.stop()
+    assert rested(live_lesson).exchanges[-1].events[-1].metadata["status"] == "interrupted"
+    assert model.was_hung_up_on.wait(30) and reader.records("model_called")[-1]["data"]["status"] == "interrupted"
+    live_lesson.send("/retry")
+    assert rested(live_lesson).exchanges[-1].events[-1].metadata["status"] == "completed"
 
 
 def test_a_tab_left_open_overnight_starts_a_new_lesson_and_keeps_its_answers(reader, site):

@@ -45,6 +45,7 @@ _GROUPS: dict[str, dict[str, str]] = {
         "stats": "study.retro:stats",
     },
     "Setup and your data": {
+        "model": "ops.model:app",
         "doctor": "ops.schedules:doctor",
         "schedule": "ops.schedules:schedule",
         "usage": "ops.usage:usage",

@@ -1,4 +1,4 @@
-"""Finds the API key, in the environment or by running `key_command`. It is never written to disk."""
+"""Finds the API key, in the environment, by running `key_command` or in the keyring. yat writes it to no file."""
 
 import os
 import signal
@@ -8,18 +8,53 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from yat.errors import YatError
-from yat.home.settings import API_KEY_VARIABLE, Settings
+from yat.home.services import ANTHROPIC
+from yat.home.settings import Settings
+from yat.home.system_keyring import kept_key
 
 TIMEOUT_SECONDS = 30.0  # long enough to unlock a password manager
 
 
 def find_api_key(settings: Settings) -> str:
-    """Empty if there is none. Raises YatError if it could not be fetched."""
-    if api_key := os.environ.get(API_KEY_VARIABLE, "").strip():
-        return api_key
-    return _fetched_once(settings.key_command) if settings.key_command else ""
+    """That of the service in the settings. Empty if there is none. Raises YatError if it could not be fetched."""
+    return api_key_and_source(settings)[0]
+
+
+def api_key_and_source(settings: Settings) -> tuple[str, str]:
+    variable = settings.service.key_variable
+    if api_key := os.environ.get(variable, "").strip():
+        return api_key, variable
+    if settings.key_command and not _is_misdirected(settings, api_key := _fetched_once(settings.key_command)):
+        return api_key, "key_command"
+    if settings.keyring and (api_key := kept_key(keyring_entry(settings))):
+        return api_key, "the keyring"
+    return "", ""
+
+
+def keyring_entry(settings: Settings) -> str:
+    """It names the server, so that a change of address finds no key to send there."""
+    return f"{settings.service.provider} {settings.server}{urlsplit(settings.address).path}"
+
+
+def check_api_key(settings: Settings, api_key: str) -> None:
+    """Raises YatError unless the service in the settings can be called with it."""
+    service = settings.service
+    if not api_key and service.is_hosted:
+        raise YatError(
+            f"The provider is {service.provider}, but {service.key_variable} is not set. "
+            "Export your API key, run `yat model setup`, or set YAT_PROVIDER=none."
+        )
+    if not api_key.isascii() or not api_key.isprintable():
+        raise YatError(f"{service.key_variable} holds characters that no API key has. Copy it again.")
+    if _is_misdirected(settings, api_key):
+        raise YatError(f"That is an Anthropic API key, which yat will not send to {settings.server}.")
+
+
+def _is_misdirected(settings: Settings, api_key: str) -> bool:
+    return settings.service != ANTHROPIC and api_key.startswith("sk-ant-")
 
 
 @cache

@@ -8,6 +8,8 @@ from yat.home.edited_files import Typed
 
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
+LOCAL = "local/"  # begins the recorded name of a model that the learner runs
+
 
 class Price(Typed):
     input: _Dollars
@@ -34,5 +36,5 @@ class Budget(Typed):
     batch_wait_minutes: float = Field(default=20, ge=0, allow_inf_nan=False)
 
     def price_of(self, model: str) -> Price | None:
-        listed = _LIST_PRICES.get(model)
+        listed = {"input": 0, "output": 0} if model.startswith(LOCAL) else _LIST_PRICES.get(model)
         return self.prices.get(model) or (Price.model_validate(listed) if listed else None)

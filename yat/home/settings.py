@@ -1,26 +1,31 @@
 """Loads the settings, from flags, then the environment, then config.toml. The Clock follows them and YAT_NOW."""
 
+import json
 import os
+from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from difflib import get_close_matches
-from typing import Annotated, Literal
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, field_validator
 
 from yat.errors import YatError
-from yat.home.budget import Budget
+from yat.home.budget import LOCAL, Budget
 from yat.home.edited_files import AnyCase, Place, Typed, read_text, read_toml, validate, write_text
 from yat.home.paths import Home
 from yat.home.schedules import Schedules
+from yat.home.services import ANTHROPIC, SERVICES, Provider, Service
 
-API_KEY_VARIABLE = "ANTHROPIC_API_KEY"
-ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set
+API_KEY_VARIABLE = ANTHROPIC.key_variable
 DAY_ENDS = timedelta(hours=4)  # after midnight
 _VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
+# These say nothing of any server but the one that they were written for.
+SERVER_KEYS = ("base_url", "model", "check_model", "judge_model", "workspace_id", "keyring", "key_command", "abilities")
+_SLOW_SERVER_SECONDS = 600  # a computer with no GPU takes minutes to read a prompt
 
 
 class Modes(Typed):
@@ -42,10 +47,22 @@ class DeepTutorSettings(Typed):
     build_timeout_seconds: float = Field(default=3600, gt=0)
 
 
+class StatedAbilities(Typed):
+    """The `[abilities]` table of config.toml, which overrides what the server says of its model."""
+
+    tools: bool | None = None
+    vision: bool | None = None
+    context_tokens: int | None = Field(default=None, gt=0)
+
+
 class Settings(Typed):
-    provider: Annotated[Literal["none", "anthropic"], AnyCase] = "none"
+    provider: Annotated[Provider, AnyCase] = "none"
     model: str = "claude-sonnet-5-6"
+    check_model: str | None = None  # for quick checks. None is Haiku beside a Claude model, and otherwise `model`.
     base_url: str | None = None
+    workspace_id: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]+$")  # for a personal Anthropic API key
+    keyring: bool = False  # the system's keyring holds this server's API key
+    abilities: StatedAbilities = StatedAbilities()
     timeout_seconds: float = Field(default=120, gt=0)
     timezone: ZoneInfo | None = None
     key_command: str | None = None  # prints the API key, for runs that inherit no shell environment
@@ -55,6 +72,31 @@ class Settings(Typed):
     judge_replies: bool = True  # a second call scores each of the model's replies in a lesson
     judge_model: str | None = None  # None is `model`
     deeptutor: DeepTutorSettings = Field(default_factory=DeepTutorSettings)
+
+    @property
+    def service(self) -> Service:
+        return SERVICES.get(self.provider, ANTHROPIC)
+
+    @property
+    def address(self) -> str:
+        if address := self.base_url or self.service.address:
+            return address
+        raise YatError(f'provider = "{self.provider}" needs base_url in config.toml. `yat model setup` sets both.')
+
+    @property
+    def server(self) -> str:
+        """The address for messages, without any password in it."""
+        parts = urlsplit(self.address)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+    @property
+    def silence_seconds(self) -> float:
+        is_default = "timeout_seconds" not in self.model_fields_set
+        return _SLOW_SERVER_SECONDS if is_default and self.service.is_free else self.timeout_seconds
+
+    def billed_name(self, model: str) -> str:
+        """The model's name in the record of a call, by which the call is priced whatever is set up later."""
+        return LOCAL + model if self.service.is_free else model
 
     @field_validator("timezone", mode="before")
     @classmethod
@@ -90,23 +132,43 @@ def settings_on_file(home: Home) -> Settings:
 
 def load_settings(home: Home, **flags: str | None) -> Settings:
     table = read_toml(home.config) if home.config.exists() else {}
-    validate(Settings, table, home.config)
+    on_file = validate(Settings, table, home.config)
+    overrides = {}
     for key, variable in _VARIABLES.items():
         if value := flags.get(key) or os.environ.get(variable):
             validate(Settings, {key: value}, f"--{key.replace('_', '-')}" if flags.get(key) else variable)
-            table[key] = value
-    return Settings.model_validate(table)
+            overrides[key] = value
+    settings = Settings.model_validate(table | overrides)
+    if settings.provider != "none" and settings.service != on_file.service and on_file.provider != "none":
+        # Or one service's API key would go to the address of another.
+        return Settings.model_validate({key: table[key] for key in table.keys() - SERVER_KEYS} | overrides)
+    return settings
 
 
-def save_settings(home: Home, **values: str) -> None:
-    """Sets keys in config.toml and keeps whatever else the learner wrote there."""
+def save_settings(home: Home, **values: Any) -> None:
+    """Sets keys in config.toml and keeps whatever else the learner wrote there.
+
+    None removes a key, and a dict is merged into its table. A command that is removed stays as a comment.
+    """
     import tomlkit  # only set-up writes settings
 
-    validate(Settings, values, "That setting")
     document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
-    document.update(values)
+    command = document.get("key_command")
+    _merge(document, values)
+    validate(Settings, document.unwrap(), "That setting")
+    kept = f"# key_command = {json.dumps(command)}\n" if command and "key_command" not in document else ""
     home.create()
-    write_text(home.config, tomlkit.dumps(document))
+    write_text(home.config, kept + tomlkit.dumps(document))
+
+
+def _merge(table: MutableMapping[str, Any], values: Mapping[str, Any]) -> None:
+    for key, value in values.items():
+        if value is None:
+            table.pop(key, None)
+        elif isinstance(value, dict) and key in table:
+            _merge(table[key], value)
+        else:
+            table[key] = value
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ class BatchesApi:
         self._api, self._batches = api, api.sdk.messages.batches
 
     def submit(self, requests: Mapping[str, Request]) -> str:
-        entries: list[Any] = [{"custom_id": key, "params": self._api.arguments(one)} for key, one in requests.items()]
+        entries: list[Any] = [
+            {"custom_id": key, "params": self._api.arguments(self._api.model, one)} for key, one in requests.items()
+        ]
         with self._explained():
             # If only the answer was lost, a second try would make a second batch.
             return self._api.sdk.with_options(max_retries=0).messages.batches.create(requests=entries).id
@@ -60,7 +62,7 @@ class BatchesApi:
             if error.status_code in (404, 405, 501):
                 raise NoSuchBatchError(f"{server} has no such batch ({error.status_code}).") from None
             kind = BatchRefusedError if error.status_code < 500 else ModelError
-            raise kind(self._api.explain(error)) from None
+            raise kind(str(self._api.failure(error, self._api.model))) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
             raise ModelError(f"Could not reach the model at {server}. Check that it is up, and YAT_BASE_URL.") from None
         except MALFORMED:

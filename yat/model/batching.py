@@ -38,6 +38,10 @@ class BatchingClient(ModelClient):
         self.served: set[str] = set()
         self.deferred: dict[str, tuple[str, Request]] = {}  # each with its env
 
+    def small(self) -> ModelClient:
+        """A batch is priced and keyed by one model."""
+        return self
+
     def stream(
         self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
     ) -> list[Json]:

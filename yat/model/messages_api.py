@@ -1,26 +1,26 @@
 """Calls the Messages API through the anthropic SDK, and explains each way in which a call can fail."""
 
 import json
-from collections.abc import Callable
-from functools import cache
-from ssl import SSLContext
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import anthropic
 import httpx2
 from anthropic.types import Message
 
-from yat.home.settings import ANTHROPIC_URL, API_KEY_VARIABLE, Settings
-from yat.model.request import Incomplete, Json, ModelError, Rejected, Request, TooLong, Unusable
-from yat.text.tokens import shorten
+from yat.home.services import ANTHROPIC
+from yat.home.settings import Settings
+from yat.model.connection import WORKSPACE_HEADER, credentials, http_options
+from yat.model.refusals import Refusal, Temporary, unreachable
+from yat.model.request import Incomplete, Json, ModelError, Request, TooLong, Unusable, encodable
 
+_CACHE_SECONDS = 300
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 # The SDK trusts the shape of a stream, and trips in all these ways over one that is not the Messages API's.
 MALFORMED = (anthropic.AnthropicError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 _CUT_SHORT = "The model's reply was cut short: the connection ended before it did."
-
-
-_WORKSPACE = "anthropic-workspace-id"
 
 
 class _Sdk(anthropic.Anthropic):
@@ -31,92 +31,98 @@ class _Sdk(anthropic.Anthropic):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        own = dict(options["default_headers"])
         # Anthropic refuses a personal API key that names no workspace.
-        wanted = [_WORKSPACE] if str(self.base_url).rstrip("/") == ANTHROPIC_URL else []
-        self._custom_headers = {name: value for name, value in self._custom_headers.items() if name.lower() in wanted}
-
-
-@cache
-def _tls_context(trust_env: bool) -> SSLContext:
-    """Reading the system's certificates is most of the time that a new client takes."""
-    return httpx2.create_ssl_context(trust_env=trust_env)
+        if str(self.base_url).rstrip("/") == ANTHROPIC.address and WORKSPACE_HEADER not in own:
+            own |= {name: value for name, value in self._custom_headers.items() if name.lower() == WORKSPACE_HEADER}
+        self._custom_headers = own
 
 
 class MessagesApi:
     def __init__(self, settings: Settings, api_key: str) -> None:
         self._settings, self._api_key = settings, api_key
-        timeout = anthropic.Timeout(settings.timeout_seconds, connect=5)
-        address = settings.base_url or ANTHROPIC_URL
-        # A proxy only tunnels HTTPS, but would read plain HTTP. A redirect would take the text to another server.
-        is_https = address.lower().startswith("https:")
-        http = anthropic.DefaultHttpxClient(verify=_tls_context(is_https), trust_env=is_https, follow_redirects=False)
-        self.sdk = _Sdk(api_key=api_key, base_url=address, timeout=timeout, http_client=http, open_telemetry=False)
-        url = self.sdk.base_url
-        self.server = f"{url.scheme}://{url.netloc.decode()}"  # without any password in the address
+        self.server, self.model = settings.server, settings.model
+        self._last_sent: dict[int, float] = {}  # when, by the hash of a model and a system prompt
+        # Given no credential, the SDK would look for Anthropic's in the environment and on disk.
+        login: Json = {"api_key": api_key} if settings.service == ANTHROPIC else {"auth_token": api_key or "none"}
+        self.sdk = _Sdk(
+            **login,
+            base_url=settings.address,
+            default_headers=credentials(settings, api_key),
+            timeout=anthropic.Timeout(settings.silence_seconds, connect=5),
+            http_client=anthropic.DefaultHttpxClient(**http_options(settings)),
+            open_telemetry=False,
+        )
+        self._sdk_with_one_try = self.sdk.with_options(max_retries=0)  # the client retries, in a way that Stop can end
 
     def exchange(
-        self, request: Request, on_text: Callable[[str], None], on_tokens: Callable[[dict[str, int]], None]
+        self, model: str, request: Request, on_text: Callable[[str], None], on_tokens: Callable[[dict[str, int]], None]
     ) -> list[Json]:
         message: Message | None = None
-        timeout = min(request.patience or self._settings.timeout_seconds, self._settings.timeout_seconds)
-        sdk = self.sdk.with_options(timeout=timeout, max_retries=0) if request.patience else self.sdk
+        seconds = min(request.patience or self._settings.silence_seconds, self._settings.silence_seconds)
+        options: Json = {"timeout": anthropic.Timeout(seconds, connect=min(seconds, 5))}
+        if not self._api_key:
+            options["extra_headers"] = {"Authorization": anthropic.omit}
         try:
-            with sdk.messages.stream(**self.arguments(request)) as stream:
+            with self._sdk_with_one_try.messages.stream(**self.arguments(model, request), **options) as stream:
                 for event in stream:
                     message = stream.current_message_snapshot
                     if event.type == "text":
-                        on_text(_encodable(event.text))
+                        on_text(encodable(event.text))
                     elif event.type in ("message_start", "message_delta"):
                         on_tokens(tokens_of(message))
-        except (anthropic.APITimeoutError, httpx2.TimeoutException):
+        except (anthropic.APITimeoutError, httpx2.TimeoutException) as error:
+            if isinstance(error.__cause__, httpx2.ConnectTimeout):
+                raise unreachable(self._settings) from None
             raise ModelError(
-                f"{self.server} was silent for {timeout:g} seconds. "
+                f"{self.server} was silent for {seconds:g} seconds. "
                 "If it is only slow, raise timeout_seconds in config.toml."
             ) from None
         except anthropic.APIStatusError as error:
-            raise (Rejected if error.status_code in (400, 413, 422) else ModelError)(self.explain(error)) from None
+            raise self.failure(error, model) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
-            unreachable = f"Could not reach the model at {self.server}. Check that it is up, and YAT_BASE_URL."
-            raise (Incomplete("cut", _CUT_SHORT) if message else ModelError(unreachable)) from None
+            raise (Incomplete("cut", _CUT_SHORT) if message else unreachable(self._settings)) from None
         except MALFORMED:
             message = None
         if message is None:
             raise ModelError(f"{self.server} did not answer as the Messages API does. Check YAT_BASE_URL.")
         return blocks_of(message)
 
-    def arguments(self, request: Request) -> Json:
-        # One cache point after the tools and the system prompt, and one that moves with the conversation.
-        *earlier, last = request.messages
-        marked = {**last, "content": [*last["content"][:-1], last["content"][-1] | _CACHED]}
-        arguments: Json = {
-            "model": self._settings.model,
-            "max_tokens": request.max_tokens,
-            "system": [{"type": "text", "text": request.system} | _CACHED],
-            "messages": [*earlier, marked],
-        }
+    def arguments(self, model: str, request: Request) -> Json:
+        """Writing to the cache costs a quarter more, so only what is likely to be read again is marked for it."""
+        system: Json = {"type": "text", "text": request.system}
+        messages = list(request.messages)
+        if self._is_repeated(model, request.system) or not request.one_off:
+            system |= _CACHED
+        if not request.one_off:  # this mark moves with the conversation
+            *earlier, last = messages[-1]["content"]
+            messages[-1] = messages[-1] | {"content": [*earlier, last | _CACHED]}
+        arguments: Json = {"model": model, "max_tokens": request.max_tokens, "system": [system], "messages": messages}
         if request.tools:
             arguments["tools"] = request.tools
-        return arguments if request.tools_allowed else arguments | {"tool_choice": {"type": "none"}}
+            if not request.tools_allowed:
+                arguments["tool_choice"] = {"type": "none"}
+        return arguments
 
-    def explain(self, error: anthropic.APIStatusError) -> str:
-        body = error.body.get("error") if isinstance(error.body, dict) else None
-        details = body if isinstance(body, dict) else {}
-        said = _encodable(str(details.get("message") or "no reason given"))
-        said = shorten(said.replace(self._api_key, "[key]") if len(self._api_key) > 8 else said, 200)
-        status = error.status_code
-        if 300 <= status < 400:
-            return f"{self.server} redirects to another address ({status}), which yat does not follow. Check base_url."
-        if status in (401, 403):
-            return f"{self.server} refused the API key ({status}). Check {API_KEY_VARIABLE}."
-        if status == 404:
-            return f"{self.server} does not serve {self._settings.model!r} (404). Check YAT_MODEL and YAT_BASE_URL."
-        if status == 429:
-            return f"{self.server} is rate-limiting this API key (429: {said}). Wait a minute."
-        if status in (503, 529) or details.get("type") == "overloaded_error":
-            return f"The model at {self.server} is overloaded. Wait a minute."
-        if 400 <= status < 500:
-            return f"{self.server} rejected the request ({status}: {said}). If the lesson is long, start a new one."
-        return f"The model at {self.server} failed ({said}). Wait a minute, or check the server's log."
+    def failure(self, error: anthropic.APIStatusError, model: str) -> ModelError:
+        failure = Refusal(error.status_code, error.body, self._settings, self._api_key, model).error()
+        if isinstance(failure, Temporary):
+            failure.retry_after = _retry_after(error.response.headers)
+        return failure
+
+    def _is_repeated(self, model: str, system: str) -> bool:
+        """A system prompt that comes twice in a short time is that of a job with many requests."""
+        key, now = hash((model, system)), time.monotonic()
+        last, self._last_sent[key] = self._last_sent.get(key), now
+        return last is not None and now - last < _CACHE_SECONDS
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if (seconds := float(headers[name]) * unit) > 0:
+                return seconds
+    return None
 
 
 def tokens_of(message: Message) -> dict[str, int]:
@@ -143,13 +149,10 @@ def blocks_of(message: Message) -> list[Json]:
             blocks.append({"type": "text", "text": block.text})
         elif block.type == "tool_use":
             blocks.append({"type": "tool_use", "id": block.id, "name": block.name, "input": block.input})
-        elif block.type in ("thinking", "redacted_thinking"):
+        elif block.type == "thinking":  # only Claude signs it, but the field has to be there
+            blocks.append({"type": "thinking", "thinking": block.thinking, "signature": block.signature or ""})
+        elif block.type == "redacted_thinking":
             blocks.append(block.to_dict())
     if not any(block["type"] in ("text", "tool_use") for block in blocks):
         raise Incomplete("empty", "The model sent an empty reply.")
-    return list(json.loads(_encodable(json.dumps(blocks, ensure_ascii=False))))
-
-
-def _encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which no record and no later request could hold."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return list(json.loads(encodable(json.dumps(blocks, ensure_ascii=False))))

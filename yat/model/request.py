@@ -10,6 +10,7 @@ Json = dict[str, Any]
 # Thinking counts towards both limits.
 TURN_TOKENS = 8192  # the reply itself is a few sentences
 JSON_TOKENS = 16_384  # a chapter's points run to several thousand
+LEAST_REPLY_TOKENS = 256  # a request that leaves less of the context does not fit in it
 
 _CHARS_PER_TOKEN = 3.5  # fewer than English has, since formulas and JSON take more tokens
 _PICTURE_TOKENS = 800
@@ -63,6 +64,8 @@ class Request:
     patience: float | None = None  # seconds of silence, with no second try, where someone is waiting to leave
     identity: str = ""  # the part of its first message that no earlier reply can change, so it need not wait for one
     max_tokens: int = TURN_TOKENS
+    one_off: bool = False  # no conversation follows, so it is not cached, and its text is handed over only when whole
+    for_small_model: bool = False  # set by the client that `ModelClient.small` returns
 
 
 def user_message(text: str) -> Json:
@@ -79,12 +82,19 @@ def json_in(text: str) -> str:
     return text[text.find("{") : text.rfind("}") + 1]
 
 
+def encodable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which no record and no later request could hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def tokens_in(value: object) -> int:
-    """A generous estimate for any part of a request. A picture counts as a picture, and not as its bytes."""
+    """A generous estimate for a request or any part of one. A picture counts as a picture, and not as its bytes."""
     return round(_chars_in(value) / _CHARS_PER_TOKEN)
 
 
 def _chars_in(value: object) -> float:
+    if isinstance(value, Request):
+        return _chars_in([value.system, value.tools, value.messages])
     if isinstance(value, dict):
         if value.get("type") == "image":
             return _PICTURE_TOKENS * _CHARS_PER_TOKEN

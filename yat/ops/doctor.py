@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple, get_args
 from yat.connectors.apps.deeptutor import is_ready
 from yat.errors import YatError, describe
 from yat.extract.extras import Extra, install_command, is_installed
-from yat.home.api_key import find_api_key
+from yat.home.api_key import check_api_key, find_api_key
 from yat.home.env.env_file import env_names, load_envs
 from yat.home.paths import Home
-from yat.home.settings import API_KEY_VARIABLE, Clock, load_settings, settings_on_file
+from yat.home.services import ANTHROPIC
+from yat.home.settings import Clock, load_settings, settings_on_file
 from yat.ops.missed_runs import local_time, schedule_statuses
 from yat.ops.scheduled_environment import unattended_warnings
 from yat.ops.scheduler_entries import usual_scheduler
@@ -20,6 +21,7 @@ from yat.ops.servers import prefect_answers, served_at, status_of, without_login
 from yat.sources.env_library import warehouse_notice
 from yat.study.deeptutor.knowledge_base import open_deeptutor
 from yat.study.file_problems import typed_problems
+from yat.study.model_calls.setup import server_warnings
 from yat.study.model_calls.usage import SpendingMeter
 from yat.text.tokens import counted
 from yat.warehouse.checksum import is_damaged
@@ -175,25 +177,30 @@ class _Doctor:
         if settings.provider == "none":
             yield "ok", "No model is set up, so yat works by its rules alone."
             return
-        if settings.base_url is None:
-            yield "ok", f"{settings.model} at Anthropic, which was not contacted."
-            if os.environ.get("ANTHROPIC_BASE_URL"):
+        service, is_up = settings.service, False
+        if settings.base_url is None and service.is_hosted:
+            host = "Anthropic" if service == ANTHROPIC else service.title
+            yield "ok", f"{settings.model} at {host}, which was not contacted."
+            if service == ANTHROPIC and os.environ.get("ANTHROPIC_BASE_URL"):
                 yield (
                     "warning",
                     "yat does not follow ANTHROPIC_BASE_URL. To use that server, set `base_url` in config.toml.",
                 )
-        elif status_of(settings.base_url):
-            yield "ok", f"{settings.model} at {without_login(settings.base_url)}, which answers."
+        elif is_up := bool(status_of(settings.address)):
+            yield "ok", f"{settings.model} at {without_login(settings.address)}, which answers."
         else:
-            yield "error", f"No model server answers at {without_login(settings.base_url)}. Start it."
+            yield "error", f"No model server answers at {without_login(settings.address)}. {service.to_start}"
         meter = SpendingMeter(self.home, self.warehouse, Clock.of(settings), settings.budget)
-        if stopped := meter.stop_reason(settings.model):
+        if not service.is_free and (stopped := meter.stop_reason(settings.model)):
             yield "warning", stopped
-        if not find_api_key(settings):
-            yield (
-                "error",
-                f"There is no API key. Export {API_KEY_VARIABLE}, or set `key_command` in {self.home.config}.",
-            )
+        api_key = find_api_key(settings)
+        if service.is_hosted and not api_key:
+            fix = f"Run `yat model setup`, export {service.key_variable}, or set `key_command` in {self.home.config}."
+            yield "error", f"There is no API key. {fix}"
+            return
+        check_api_key(settings, api_key)
+        if is_up:
+            yield from (("warning", warning) for warning in server_warnings(settings, api_key))
 
     def unattended(self) -> Results:
         settings = load_settings(self.home)
@@ -201,8 +208,15 @@ class _Doctor:
             return
         warnings = unattended_warnings(self.home, settings, usual_scheduler())
         yield from (("warning", warning) for warning in warnings)
-        if not warnings and settings_on_file(self.home).provider != "none":
+        on_file = settings_on_file(self.home)
+        if warnings or on_file.provider == "none":
+            return
+        if on_file.key_command:
             yield "ok", "`key_command` gives an API key without your shell's variables."
+        elif on_file.keyring:
+            yield "ok", "The keyring has the API key. A scheduled run can read it while you are logged in."
+        else:
+            yield "ok", "This server needs no API key."
 
     def prefect(self) -> Results:
         served = served_at(self.home)

@@ -6,6 +6,8 @@ import re
 STRUCK = "[key]"
 _VARIABLES = (
     "ANTHROPIC_API_KEY",
+    "OPENROUTER_API_KEY",
+    "YAT_API_KEY",
     "GITHUB_TOKEN",
     "GH_TOKEN",
     "FIGMA_TOKEN",

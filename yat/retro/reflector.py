@@ -121,7 +121,7 @@ class _Reflector:
         system = harness_text("agents/retro-reflector.md", schema=json.dumps(Reflection.model_json_schema()))
         messages = [user_message(json.dumps(task, ensure_ascii=False))]
         for _ in range(_ATTEMPTS):
-            request = Request(PURPOSE, prompt_version(), system, messages, [], max_tokens=JSON_TOKENS)
+            request = Request(PURPOSE, prompt_version(), system, messages, [], max_tokens=JSON_TOKENS, one_off=True)
             blocks = client.stream(request, lambda text: None, self._run.journal.append)
             reply = json_in(text_in(blocks))
             if not (fault := _fault_in(reply, texts)):

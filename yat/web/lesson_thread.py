@@ -10,6 +10,7 @@ from functools import partial
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
+from yat.model.client import ModelClient
 from yat.study.grading.slow_graders import load_ahead
 from yat.study.lesson import Lesson
 from yat.tutor.lesson.opening import open_lesson
@@ -20,6 +21,7 @@ from yat.web.reply_buttons import QuickReply, citations_in, replies_for
 _IDLE_SECONDS = 3 * 3600
 _QUICK_SECONDS = 0.4  # a turn with no model is over by then, and is drawn whole
 _STOPPABLE = ("thinking", "tool_call")
+_STOP_POLL_SECONDS = 0.05
 
 
 @dataclass
@@ -53,7 +55,9 @@ class LessonThread:
         self.parting = ""
         self._home, self._on_end = home, on_end
         self._tutor: Orchestrator | None = None
+        self._client: ModelClient | None = None
         self.is_over = self.is_stopping = False
+        self._stopping = threading.Lock()  # one Stop interrupts the turn once, in a call or at an event
         self._turn, self._resting = threading.Lock(), threading.Event()
         self._idle: threading.Timer | None = None
         self._settings = load_settings(home)
@@ -81,8 +85,17 @@ class LessonThread:
         self._begin(partial(tutor.send, message))
 
     def stop(self) -> None:
-        """As Ctrl-C does at a terminal, when the model next sends something."""
+        """As Ctrl-C does at a terminal."""
         self.is_stopping = self.is_busy
+        threading.Thread(target=self._cancel_a_call, daemon=True).start()
+
+    def _cancel_a_call(self) -> None:
+        """The one in progress, or else the next that the turn makes."""
+        while self.is_stopping and self.is_busy:
+            with self._stopping:
+                if self.is_stopping and self._client and self._client.cancel():
+                    self.is_stopping = False
+            self.wait(_STOP_POLL_SECONDS)
 
     def cover_passage(self) -> None:
         self.exchanges[-1].is_covered = True
@@ -116,13 +129,17 @@ class LessonThread:
         return self._tutor
 
     def _open(self, api_key: str, command: str) -> None:
-        self._tutor = open_lesson(self._home, self._settings, api_key, self.env, self._hear, command)
+        self._tutor = open_lesson(self._home, self._settings, api_key, self.env, self._hear, command, self._keep_client)
+
+    def _keep_client(self, client: ModelClient | None) -> None:
+        self._client = client
 
     def _hear(self, event: Event) -> None:
         self.exchanges[-1].events.append(event)
-        if self.is_stopping and (event.type in _STOPPABLE or event.metadata.get("style") == "markdown"):
-            self.is_stopping = False
-            raise KeyboardInterrupt
+        with self._stopping:
+            if self.is_stopping and (event.type in _STOPPABLE or event.metadata.get("style") == "markdown"):
+                self.is_stopping = False
+                raise KeyboardInterrupt
 
     def _begin(self, work: Callable[[], None]) -> None:
         self._resting.clear()

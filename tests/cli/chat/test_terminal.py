@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.books import NOTES
 from tests.support.learner import YAT
-from tests.support.model_server import says, uses
+from tests.support.model_server import Fails, refuses, says, uses
 from tests.support.readers import visits
 
 UP, ALT_ENTER, CTRL_C, CTRL_D = "\x1b[A", "\x1b\r", "\x03", "\x04"
@@ -120,12 +120,35 @@ def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
 def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkeypatch):
     for name in ("YAT_PROVIDER", "ANTHROPIC_API_KEY"):
         monkeypatch.delenv(name)
-    terminal = Terminal("start").sees("Choose 1, 2 or 3").types("2\r").sees("Your API key").types("typed-secret\r")
+    terminal = Terminal("start").sees("Choose 1 to 7").types("2\r").sees("Your API key").types("typed-secret\r")
+    terminal.sees("The model's name").types("\r").sees("no keyring")
     terminal.sees("Enter covers").types("why?\r").sees("What makes you say so?", at_prompt=True)
     assert "typed-secret" not in terminal.text and terminal.types(CTRL_D).exits() == 0
-    assert reader.home.config.read_text() == 'provider = "anthropic"\n'
+    assert reader.home.config.read_text() == 'provider = "anthropic"\nmodel = "claude-sonnet-5-6"\n'
     again = Terminal("start").sees("ANTHROPIC_API_KEY is not set").sees("Enter covers")
     assert "Choose" not in again.text and again.types(CTRL_D).exits() == 0
+
+
+def test_set_up_asks_for_a_workspace_and_saves_nothing_until_a_call_works(learner, model, monkeypatch):
+    monkeypatch.delenv("YAT_PROVIDER")
+    model.endpoints["/v1/models"] = {"data": [{"id": "claude-opus-5-6"}, {"id": "claude-sonnet-5-6"}]}
+    model.script = [refuses(400, "anthropic-workspace-id is required"), refuses(400, "Your credit balance is too low")]
+    terminal = Terminal("model", "setup").sees("Choose 1 to 7").types("claude\r").sees("Which model").types("1\r")
+    terminal.sees("workspace's id").types("wrkspc_1\r").sees("Try again?")
+    assert not learner.home.config.exists()
+    assert terminal.types("\r").sees("Which model? [claude-opus-5-6]").types("\r").sees("Saved in").exits() == 0
+    assert 'workspace_id = "wrkspc_1"' in learner.home.config.read_text()
+    assert model.headers[-1]["anthropic-workspace-id"] == "wrkspc_1"
+
+
+def test_ctrl_c_ends_the_wait_before_a_retry(reader, model):
+    model.script = [Fails(529, retry_after_ms=59_000)]
+    terminal = Terminal("chat").sees("Enter covers").types("why?\r")
+    while not model.requests:
+        assert terminal.child.isalive()
+        time.sleep(0.05)
+    terminal.types(CTRL_C).sees("Stopped. Your message is saved", at_prompt=True)
+    assert terminal.types(CTRL_D).exits() == 0 and len(model.requests) == 1
 
 
 def test_a_yes_that_was_typed_ahead_runs_no_command(learner, model):

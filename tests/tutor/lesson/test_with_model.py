@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from tests.support.model_server import Fails, says, uses
+from tests.support.model_server import Fails, Streams, says, uses
 from yat.home.settings import Settings
 from yat.model.client import ModelClient
 from yat.model.request import Request
@@ -123,7 +123,7 @@ def test_a_trace_that_cannot_be_written_does_not_block_the_reply(model):
         ([Fails(200, "<html>")], "Messages API"),
         ([Fails(200, "event: message_start\ndata: {oops\n\n")], "Messages API"),
         ([Fails(200, 'event: message_start\ndata: {"type": "message_start"}\n\n')], "Messages API"),
-        ([says("Half a", ending="overloaded")], "overloaded"),
+        ([Streams([], ending="overloaded")] * 3, "overloaded"),
         ([says("Half a", ending="hang")], "timeout_seconds"),
         ([says("No", stop_reason="refusal")], "declined"),
     ],

@@ -1,6 +1,5 @@
 """`yat start`, `yat chat` and `yat read`."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +12,7 @@ from yat.cli.data.sources import FORMATS, EncodingOption, add_files
 from yat.cli.study.reporting import env_on
 from yat.home.env.env_file import create_env, env_names, install_starter
 from yat.home.paths import Home
-from yat.home.settings import API_KEY_VARIABLE, Clock, Settings, load_settings
+from yat.home.settings import Clock, Settings, load_settings
 from yat.sources.media import media_files
 from yat.sources.new_env import env_for, env_name_for
 from yat.study.learner import Learner
@@ -57,11 +56,11 @@ def start(
             add_files(home, env, sources, None, quiet_stdout=as_json)
     elif env and env not in env_names(home):
         create_env(home, env)
-    api_key = os.environ.get(API_KEY_VARIABLE, "")
+    api_key = ""
     if at_terminal() and not as_json and "provider" not in settings.model_fields_set:
         from yat.cli.chat.model_setup import offer_model
 
-        api_key = offer_model(home, settings.base_url, api_key)
+        api_key = offer_model(home)
     hold_lesson(home, load_settings(home), env, as_json, api_key=api_key)
     raise typer.Exit(not complete)
 

@@ -7,7 +7,7 @@ import typer
 
 from yat.cli.common import HOME, JsonOption, print_json, restore_ctrl_c, say
 from yat.home.paths import Home
-from yat.home.settings import API_KEY_VARIABLE, Clock, load_settings
+from yat.home.settings import Clock, load_settings
 
 
 def web(
@@ -32,5 +32,5 @@ def web(
             webbrowser.open(url)
 
     restore_ctrl_c()
-    serve(home, os.environ.get(API_KEY_VARIABLE, ""), port, announce)
+    serve(home, "", port, announce)
     os._exit(0)  # a page may still be drawing, and DuckDB aborts if Python winds down under it

@@ -10,7 +10,7 @@ from yat.home.home_lock import occupy
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.model.client import ModelClient
-from yat.model.request import Incomplete, Json, ModelError, Request, Unusable, text_in
+from yat.model.request import BeyondModel, Incomplete, Json, ModelError, Request, Unusable, text_in
 from yat.records.journal import Journal
 from yat.records.kinds import ModelCalled
 from yat.study.model_calls.usage import SpendingMeter
@@ -41,7 +41,9 @@ class Models:
     def stop_reason(self, role: Role) -> str | None:
         with self._lock:
             failures = self._failures[role]
-            return failures[-1] if len(failures) >= _FAILURES_IN_A_ROW else self._meter.stop_reason(self.names[role])
+            if len(failures) >= _FAILURES_IN_A_ROW:
+                return failures[-1]
+            return None if self.settings.service.is_free else self._meter.stop_reason(self.names[role])
 
     def trace(self, call: ModelCalled) -> None:
         with self._lock:
@@ -74,7 +76,7 @@ class CaseClient(ModelClient):
         try:
             blocks = super().stream(replace(request, purpose=_PURPOSE + request.purpose), on_text, self._models.trace)
         except ModelError as error:
-            if not isinstance(error, Incomplete | Unusable):  # those are the model's own faults, and are graded
+            if not isinstance(error, BeyondModel | Incomplete | Unusable):  # the model's own faults, which are graded
                 self.trouble = str(error)
                 self._models.note(self._role, self.trouble)
             raise

@@ -49,7 +49,7 @@ def ask_for_json(
     assert caller.client
     messages = [user_message(json.dumps(task, ensure_ascii=False))]
     for _ in range(_ATTEMPTS):
-        blocks = caller.client.stream(replace(request, messages=tuple(messages)), _discard, caller.trace)
+        blocks = caller.client.stream(replace(request, messages=tuple(messages), one_off=True), _discard, caller.trace)
         try:
             reply = shape.model_validate_json(json_in(text_in(blocks)))
             fault = fault_in(reply)

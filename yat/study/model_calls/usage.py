@@ -35,7 +35,8 @@ def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[ModelUsage]:
 
 def usage_report(home: Home, warehouse: Warehouse, settings: Settings, month: date, today: date) -> dict[str, Any]:
     uses, budget = uses_in(home, warehouse, month), settings.budget
-    is_in_force = settings.provider != "none" and month.replace(day=1) == today.replace(day=1)
+    is_paid = settings.provider != "none" and not settings.service.is_free
+    is_in_force = is_paid and month.replace(day=1) == today.replace(day=1)
     return {
         "month": month.isoformat()[:7],
         "rows": [use._asdict() | {"cost": spending.cost(use, budget)} for use in uses],

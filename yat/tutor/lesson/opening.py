@@ -1,7 +1,10 @@
 """Opens a lesson and runs its first turn, for the terminal, the web app and the API."""
 
+from collections.abc import Callable
+
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
+from yat.model.client import ModelClient
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.tutor.turn.events import Sink
@@ -11,9 +14,15 @@ from yat.warehouse.connection import Warehouse
 
 
 def open_lesson(
-    home: Home, settings: Settings, api_key: str, env: str | None, sink: Sink | None, command: str = ""
+    home: Home,
+    settings: Settings,
+    api_key: str,
+    env: str | None,
+    sink: Sink | None,
+    command: str = "",
+    on_model: Callable[[ModelClient | None], object] = lambda client: None,
 ) -> Orchestrator:
-    """A `command` takes the place of the first question."""
+    """A `command` takes the place of the first question. `on_model` gets the client before the opener runs."""
 
     def attempt() -> Orchestrator:
         warehouse = Warehouse(home.warehouse)
@@ -21,6 +30,7 @@ def open_lesson(
             learner = Learner(home, Clock.of(settings), warehouse)
             chosen = learner.choose(env)
             client = open_model(learner, settings, learner.problems, api_key)
+            on_model(client)
             tutor = Orchestrator(learner, chosen, client, sink)
             tutor.open(command)
         return tutor
