@@ -32,7 +32,7 @@ def test_the_day_is_the_learners_own(learner, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("variable", "value"), [("YAT_NOW", "tomorrow"), ("YAT_PROVIDER", "other"), ("YAT_BASE_URL", "127.0.0.1:8080")]
+    ("variable", "value"), [("YAT_NOW", "tomorrow"), ("YAT_PROVIDER", "unheard-of"), ("YAT_BASE_URL", "127.0.0.1:8080")]
 )
 def test_a_wrong_variable_is_named(learner, monkeypatch, variable, value):
     monkeypatch.setenv(variable, value)

@@ -103,12 +103,12 @@ def test_the_room_for_the_reply_fits_the_context(model, client_of):
 
 @pytest.mark.parametrize(("read", "is_cut"), [(4096, True), (900, True), (2500, False)])
 def test_ollamas_counts_show_a_cut(model, client_of, read, is_cut):
-    model.endpoints, model.script = servers.ollama(), [says("So.", read_tokens=read)] * 2
+    model.endpoints, model.script = servers.ollama(), [says("So.", read_tokens=read)]
     messages, client = ["bees " * 700] * 3, client_of("ollama")
     assert send(client, asking(*messages))  # it was shown, and so it stands
     assert (client.abilities().context_tokens < 4096) == is_cut
     if is_cut:
-        model.endpoints = servers.ollama()
+        model.endpoints, model.script = servers.ollama(), [says("So", read_tokens=read, stop_reason="max_tokens")]
         with pytest.raises(BeyondModel):
             send(client_of("ollama"), asking(*messages, one_off=True))
 

@@ -100,7 +100,7 @@ def test_a_one_off_call_caches_only_a_system_prompt_that_has_come_before(model, 
 @pytest.mark.parametrize(
     ("provider", "api_key", "expected"),
     [
-        ("anthropic", "key", {"x-api-key": "key", "anthropic-workspace-id": "w"}),
+        ("anthropic", "key", {"authorization": "Bearer key", "anthropic-workspace-id": "w"}),
         ("openrouter", "key", {"authorization": "Bearer key"}),
         ("other", "key", {"x-api-key": "key", "authorization": "Bearer key"}),
         ("ollama", "", {}),

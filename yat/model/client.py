@@ -120,13 +120,20 @@ class ModelClient:
                 raise
             # This raises BeyondModel, unless all that did not fit was the room asked for the reply.
             return self._send(call, model, request, on_text, trace)
+        except Incomplete:  # which is how a reply to a cut prompt often ends
+            self._check_for_cut(model, sent, exchange)
+            raise
+        self._check_for_cut(model, sent, exchange)
+        if request.one_off:
+            on_text(text_in(blocks))
+        return blocks
+
+    def _check_for_cut(self, model: str, sent: Request, exchange: "_Exchange") -> None:
+        abilities = self._abilities[model]
         if was_cut(sent, self._service, abilities, exchange.tokens):
             self._abilities[model] = lowered(abilities, OverLimit("", "context"), sent)
             if not exchange.has_shown_text:  # the counts come last, and what the learner has read must stand
                 raise BeyondModel(beyond_model("context", model, self._service, abilities.context_tokens))
-        if request.one_off:
-            on_text(text_in(blocks))
-        return blocks
 
 
 class _SmallClient(ModelClient):

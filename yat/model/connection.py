@@ -26,11 +26,9 @@ def http_options(settings: Settings) -> dict[str, Any]:
 
 
 def credentials(settings: Settings, api_key: str) -> dict[str, str]:
-    headers = {}
-    if api_key and settings.service in (ANTHROPIC, OTHER):
+    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}  # as the SDK sends it, and OpenRouter wants it
+    if api_key and settings.service == OTHER:  # which may know only the older header
         headers["X-Api-Key"] = api_key
-    if api_key and settings.service != ANTHROPIC:
-        headers["Authorization"] = f"Bearer {api_key}"
     if settings.workspace_id and settings.service == ANTHROPIC:
         headers[WORKSPACE_HEADER] = settings.workspace_id
     return headers

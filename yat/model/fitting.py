@@ -10,6 +10,7 @@ from yat.model.request import LEAST_REPLY_TOKENS, Json, Request, tokens_in
 
 _MOST_CHARS_PER_TOKEN = 6  # English has between 4 and 5
 _LEAST_CONTEXT = 2048  # tokens, of any server in use
+_MOST_ERROR = 4  # times the estimate of its tokens, which no text exceeds: a token is at least a byte
 _SHRINK = 0.8  # of a request that was too long, when the estimate of its tokens said that it would fit
 
 
@@ -41,7 +42,7 @@ def lowered(abilities: Abilities, refusal: OverLimit, request: Request) -> Abili
     stated, known = refusal.context_tokens, abilities.context_tokens
     if stated and (not known or stated < known):
         return replace(abilities, context_tokens=stated)
-    if 4 * tokens_in(request) < (known or _LEAST_CONTEXT):  # no estimate is that far out, so the cause is another
+    if _MOST_ERROR * tokens_in(request) < (known or _LEAST_CONTEXT):  # so the cause is another
         return abilities
     return replace(abilities, context_tokens=round(_SHRINK * tokens_in(request)))
 
@@ -55,7 +56,7 @@ def was_cut(request: Request, service: Service, abilities: Abilities, tokens: Ma
         return True
     # A low count alone proves nothing, as a server may leave out what it had cached: the prompt must be long too.
     chars = len(request.system) + sum(len(block.get("text", "")) for block in _blocks(request.messages))
-    could_overflow = len(request.messages) > 1 and 2 * tokens_in(request) > abilities.context_tokens
+    could_overflow = len(request.messages) > 1 and _MOST_ERROR * tokens_in(request) > abilities.context_tokens
     has_the_system_prompt = read >= len(request.system) / _MOST_CHARS_PER_TOKEN  # which is never dropped
     return could_overflow and has_the_system_prompt and read < chars / _MOST_CHARS_PER_TOKEN
 

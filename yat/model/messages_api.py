@@ -43,10 +43,8 @@ class MessagesApi:
         self._settings, self._api_key = settings, api_key
         self.server, self.model = settings.server, settings.model
         self._last_sent: dict[int, float] = {}  # when, by the hash of a model and a system prompt
-        # Given no credential, the SDK would look for Anthropic's in the environment and on disk.
-        login: Json = {"api_key": api_key} if settings.service == ANTHROPIC else {"auth_token": api_key or "none"}
         self.sdk = _Sdk(
-            **login,
+            api_key=api_key or "none",  # given none, the SDK would look for one in the environment and on disk
             base_url=settings.address,
             default_headers=credentials(settings, api_key),
             timeout=anthropic.Timeout(settings.silence_seconds, connect=5),

@@ -109,7 +109,7 @@ def try_call(home: Home, choice: Choice) -> Trial:
     client = ModelClient(settings, choice.api_key, partial(meter.stop_reason, settings.model))
     home.create()
     occupy(home, client)
-    text = harness_text(f"agents/{_PURPOSE}.md")
+    text = harness_text("agents/model-trial.md")
     request = Request(
         _PURPOSE, prompt_version(), text, [user_message(text)], [], max_tokens=_TRIAL_TOKENS, one_off=True
     )
