@@ -65,6 +65,10 @@ class LessonThread:
         self._begin(partial(self._open, api_key, command))
 
     @property
+    def has_model(self) -> bool:
+        return self._settings.provider != "none"
+
+    @property
     def is_busy(self) -> bool:
         return not self._resting.is_set()
 
@@ -78,11 +82,11 @@ class LessonThread:
         """Returns whether the turn is over."""
         return self._resting.wait(seconds)
 
-    def send(self, message: str) -> None:
+    def send(self, message: str, photo: bytes | None = None) -> None:
         tutor = self._take_turn()
         self.exchanges[-1].is_covered = not self.exchanges[-1].is_kept
-        self.exchanges.append(Exchange(message))
-        self._begin(partial(tutor.send, message))
+        self.exchanges.append(Exchange(message if photo is None else f"(A photo) {message}"))
+        self._begin(partial(tutor.send, message, photo=photo))
 
     def stop(self) -> None:
         """As Ctrl-C does at a terminal."""

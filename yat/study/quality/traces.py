@@ -64,7 +64,7 @@ class Tracer:
         context: dict[str, str],
         steps: list[list[str]],
     ) -> None:
-        calls = [self._call(request, lesson.client.name if lesson.client else "") for request in self._requests]
+        calls = [self._call(request, _model_of(request, lesson)) for request in self._requests]
         self._requests = []
         traced = TracedTurn(
             turn=turn,
@@ -101,6 +101,12 @@ class Tracer:
             kept=kept,
             messages=list(map(_without_pictures, request.messages[kept:])),
         )
+
+
+def _model_of(request: Request, lesson: Lesson) -> str:
+    if not lesson.client:
+        return ""
+    return (lesson.client.small() if request.for_small_model else lesson.client).name
 
 
 def _without_pictures(part: Json) -> Json:

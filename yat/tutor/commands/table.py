@@ -53,7 +53,8 @@ def show_help(turn: TurnContext, capabilities: list[list[str]]) -> None:
     rest = (
         "On a sub-task, /hint asks for help and /skip sets it aside. Anything else is talk, and is not graded."
         if is_project
-        else "Anything else is an answer, unless it is a question or a request, such as “go to chapter 4”."
+        else "Anything else is an answer, unless it is a question or a request, such as “go to chapter 4”. "
+        "Words in quotation marks are always an answer."
     )
     keys = "Alt-Enter, or Esc and then Enter, starts a new line, and ↑ brings back what you typed."
     turn.events.say("note", rest)

@@ -279,7 +279,7 @@ def _keep_waiting(aside: Handler, turn: TurnContext) -> None:
 def _run_capability(turn: TurnContext) -> None:
     if turn.capability.needs_model and not turn.dialogue:
         raise YatError(
-            f"/{turn.capability.name} needs a model, and this lesson has none. Set YAT_PROVIDER=anthropic and "
-            "ANTHROPIC_API_KEY for one. /lookup searches your sources without."
+            f"/{turn.capability.name} needs a model, and this lesson has none. `yat model setup` sets one up. "
+            "/lookup searches your sources without."
         )
     turn.capability.run(turn)

@@ -15,6 +15,7 @@ from yat.web.pages import today
 from yat.web.site import Site
 
 _LESSON, _PAGE, _MESSAGE, _SEEN = "live_lesson", "lesson_page", "message", "seen"
+_PHOTOS = ["jpg", "jpeg", "png", "webp"]
 _LATEST = 10  # exchanges, so that a long lesson draws as fast as a new one
 _FRAME_SECONDS = 0.1
 
@@ -51,7 +52,11 @@ def draw(site: Site, live_lesson: LessonThread) -> None:
 
     if not live_lesson.is_over:
         st.bottom.chat_input(
-            "Your answer, a question, or /help", key=_MESSAGE, on_submit=partial(_submit, live_lesson, guarded)
+            "Your answer, a question, or /help",
+            key=_MESSAGE,
+            accept_file=live_lesson.has_model,
+            file_type=_PHOTOS,
+            on_submit=partial(_submit, live_lesson, guarded),
         )
     with st.container(key="lesson", horizontal=True, gap="large"):
         with st.container(key="chat"):
@@ -83,11 +88,12 @@ def draw(site: Site, live_lesson: LessonThread) -> None:
 
 
 def _submit(live_lesson: LessonThread, guarded: Callable[[Callable[[], object]], Callable[[], None]]) -> None:
-    message, before = st.session_state[_MESSAGE], len(live_lesson.exchanges)
+    typed, before = st.session_state[_MESSAGE], len(live_lesson.exchanges)
+    message, files = (typed, []) if isinstance(typed, str) else (typed.text, typed.files)
     if live_lesson.exchanges[-1].hides_a_question and not message.lstrip().startswith("/"):
         guarded(live_lesson.cover_passage)()  # keys.js does so at the first key, but a paste can outrun it
     else:
-        guarded(partial(live_lesson.send, message))()
+        guarded(partial(live_lesson.send, message, files[0].getvalue() if files else None))()
     if len(live_lesson.exchanges) == before:
         st.session_state[_MESSAGE] = message  # not sent, and not lost
 

@@ -1,0 +1,44 @@
+"""A lesson with a model that has no tools, no vision or a small context."""
+
+import json
+
+import pytest
+
+from tests.support.course_book import TERMS
+from tests.support.model_server import Fails, says
+from tests.tutor.turn.test_what_the_model_sees import images_in, write_photo
+from yat.model.request import tokens_in
+
+
+def refuses(why):
+    return Fails(400, json.dumps({"type": "error", "error": {"type": "invalid_request_error", "message": why}}))
+
+
+def talks_in(model):
+    return [request for request in model.requests if "You are the tutor" in request["system"][0]["text"]]
+
+
+def test_a_model_that_refuses_tools_is_asked_again_without_and_requests_still_work(student, model):
+    model.script = [refuses("smol does not support tools"), says("Which way does she fly?")]
+    _, talked, moved, solved = student.chat("why is that?", "please, go to chapter 3", "/solve 2x = 4")
+    assert "Which way" in talked.text and "can talk but not act" in talked.text and not talked.of("error")
+    assert "tools" not in talks_in(model)[1] and "/goto" in talks_in(model)[1]["system"][0]["text"]
+    assert "tight ball" in moved.of("question") and "can use tools" in solved.of("error")
+
+
+def test_a_model_with_no_vision_gets_a_figures_words_and_no_photo(student, model):
+    student.write("home/config.toml", "[abilities]\nvision = false")
+    *_, photo = student.chat("why is that?", f"/photo {write_photo(student)}")
+    (request,) = talks_in(model)
+    assert images_in(request) == [] and "A bee over a meadow" in json.dumps(request)
+    assert "cannot see pictures" in photo.of("error")
+
+
+@pytest.mark.parametrize("context", [2048, 4096, 12_000])
+def test_every_request_of_a_long_lesson_fits_a_small_context(student, model, context):
+    student.write("home/config.toml", f"[abilities]\ncontext_tokens = {context}")
+    model.script = [says("Think of what she passes over as she flies. " * 12)] * 40
+    turns = student.chat(*TERMS, "/skip", *["/page 1.1", "why is that " + "so very " * 60 + "odd?"] * 20)
+    assert not any(turn.of("error") for turn in turns) and len(talks_in(model)) == 20
+    assert all(tokens_in([r["system"], r.get("tools", []), r["messages"]]) < context * 0.9 for r in talks_in(model))
+    assert "6.0 m/s" in json.dumps(talks_in(model)[-1]["messages"])
