@@ -35,8 +35,11 @@ def test_the_settings_override_the_server(model, client_of):
     assert client_of("llama.cpp", abilities={"tools": True}).abilities() == Abilities(True, False, 4096)
 
 
-def test_clients_that_call_nothing_are_able():
-    assert [client.small().abilities() for client in (NoCalls(), PromptCollector(print))] == [Abilities()] * 2
+def test_clients_that_call_nothing_know_their_abilities():
+    assert [client.small().abilities() for client in (NoCalls(), PromptCollector(print))] == [
+        Abilities(),
+        Abilities(tools=False, vision=False),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,9 @@ import json
 import pytest
 
 from tests.support.course_book import TERMS
-from tests.support.model_server import Fails, says
+from tests.support.model_server import refuses, says
 from tests.tutor.turn.test_what_the_model_sees import images_in, write_photo
 from yat.model.request import tokens_in
-
-
-def refuses(why):
-    return Fails(400, json.dumps({"type": "error", "error": {"type": "invalid_request_error", "message": why}}))
 
 
 def talks_in(model):
