@@ -15,7 +15,7 @@ def talks_in(model):
 
 
 def test_a_model_that_refuses_tools_is_asked_again_without_and_requests_still_work(student, model):
-    model.script = [refuses("smol does not support tools"), says("Which way does she fly?")]
+    model.script = [refuses(400, "smol does not support tools"), says("Which way does she fly?")]
     _, talked, moved, solved = student.chat("why is that?", "please, go to chapter 3", "/solve 2x = 4")
     assert "Which way" in talked.text and "can talk but not act" in talked.text and not talked.of("error")
     assert "tools" not in talks_in(model)[1] and "/goto" in talks_in(model)[1]["system"][0]["text"]
