@@ -6,6 +6,8 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.key_checker import Checker
+
 _BATCHES = "/v1/messages/batches"
 
 
@@ -192,9 +194,17 @@ class ModelServer(ThreadingHTTPServer):
         self.script, self.requests, self.closing = [], [], threading.Event()
         self.batches, self.has_batches, self.polls_to_end, self.batch_refusal = [], True, 1, None
         self.judge_script, self.judge_requests, self.judge = [], [], lambda exchange: judges()
+        self.checker = Checker()
 
     def answer(self, request):
         """A request in a batch takes the script's next step too."""
+        if self.checker.is_asked(request):
+            return self.checker.answer(request, says)
+        step = self._next_step(request)
+        self.checker.note_keys(getattr(step, "blocks", []))
+        return step
+
+    def _next_step(self, request):
         if "one_idea_per_question" in json.dumps(request.get("system")):
             return self._answer_as_judge(request)
         self.requests.append(request)
