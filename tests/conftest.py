@@ -61,6 +61,7 @@ def isolated(monkeypatch, tmp_path):
     for service in ("BASE", "GITHUB", "FIGMA", "GOOGLE_DOCS"):
         monkeypatch.setenv(f"YAT_{service}_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("YAT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("YAT_DRAFTING", "nightly")  # or a lesson's background calls would take steps of a test's script
     monkeypatch.setenv("YAT_NOW", "2027-03-01T09:00")  # a Monday
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from difflib import get_close_matches
+from ipaddress import ip_address
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
@@ -20,7 +21,7 @@ from yat.home.schedules import Schedules
 API_KEY_VARIABLE = "ANTHROPIC_API_KEY"
 ANTHROPIC_URL = "https://api.anthropic.com"  # where calls go if `base_url` is not set
 DAY_ENDS = timedelta(hours=4)  # after midnight
-_VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
+_VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL", "drafting": "YAT_DRAFTING"}
 
 
 class Modes(Typed):
@@ -52,9 +53,18 @@ class Settings(Typed):
     schedules: Schedules = Schedules()
     batches: bool = False  # the flows send their calls as Message Batches
     budget: Budget = Budget()
+    # When a model drafts unasked: in `lessons` and at night, only `nightly`, or never. See `drafts_in_lessons`.
+    drafting: Annotated[Literal["auto", "lessons", "nightly", "manual"], AnyCase] = "auto"
     judge_replies: bool = True  # a second call scores each of the model's replies in a lesson
     judge_model: str | None = None  # None is `model`
     deeptutor: DeepTutorSettings = Field(default_factory=DeepTutorSettings)
+
+    @property
+    def drafts_in_lessons(self) -> bool:
+        """By default, not on the learner's own machine or network, where a turn would queue behind a long draft."""
+        is_own = bool(self.base_url) and _is_nearby(urlsplit(self.base_url).hostname or "")
+        is_gateway = self.model.startswith("claude-")
+        return self.drafting == "lessons" or (self.drafting == "auto" and (is_gateway or not is_own))
 
     @field_validator("timezone", mode="before")
     @classmethod
@@ -81,6 +91,13 @@ class Settings(Typed):
             raise ValueError(f"{url!r} is not an address such as http://127.0.0.1:8080.")
         # Local servers advertise ".../v1", and the SDK adds that part itself.
         return url.rstrip("/").removesuffix("/v1")
+
+
+def _is_nearby(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".lan", ".internal", ".localhost", ".home.arpa"))
 
 
 def settings_on_file(home: Home) -> Settings:

@@ -8,6 +8,7 @@ from yat.errors import YatError
 from yat.home.env.env_file import load_envs
 from yat.home.paths import Home
 from yat.home.settings import load_settings
+from yat.pipeline.drafting import draft_in_each_env
 from yat.pipeline.model_jobs import in_each_env
 from yat.pipeline.run_ledger import Run
 from yat.rules.mastery.doubts import is_often_doubted
@@ -49,7 +50,7 @@ def reload_journal(run: Run) -> None:
 
 
 def draft_maps(run: Run) -> None:
-    if drafted := in_each_env(run, partial(draft_ahead, unasked=True)):
+    if drafted := draft_in_each_env(run, partial(draft_ahead, unasked=True)):
         run.report.summary.append(f"map: {counted(len(drafted), 'chapter')} drafted")
 
 

@@ -1,7 +1,7 @@
 """The question_bank stage: prepares the questions of each active env's next lessons, so that no lesson waits."""
 
 from yat.pipeline.consolidate import publish_new_records
-from yat.pipeline.model_jobs import in_each_env
+from yat.pipeline.drafting import draft_in_each_env
 from yat.pipeline.run_ledger import Run
 from yat.records.kinds import RULES
 from yat.study.mastery.question_bank import prepare_bank
@@ -9,7 +9,7 @@ from yat.text.tokens import counted
 
 
 def fill_banks(run: Run) -> None:
-    prepared = in_each_env(run, prepare_bank)
+    prepared = draft_in_each_env(run, prepare_bank)
     if not prepared:
         run.report.summary.append("question_bank: nothing new to prepare")
         return

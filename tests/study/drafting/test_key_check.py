@@ -54,6 +54,7 @@ def test_one_call_checks_the_list_sees_no_key_and_is_paid_for_once(study, model)
         (KIND | {"quote": "the"}, "quote"),
         (KIND | {"quote": "Speed is a vector"}, "quote"),
         (KIND | {"ask": "Speed is a scalar. What is it?"}, "its own answer"),
+        (KIND | {"ask": "Is speed a vector or a scalar? It is a scalar."}, "its own answer"),
         (KIND | {"ask": "Which quantity is the best?"}, "no one answer"),
         (KIND | {"options": ["scalar", "vector"], "answers": ["scalar", "vector"]}, "one is right"),
     ],

@@ -11,11 +11,13 @@ from yat.cli.chat.screen import Screen
 from yat.cli.common import HOME, JsonOption, at_terminal, fail, input_lines, print_json, restore_ctrl_c, say, warn
 from yat.cli.data.sources import FORMATS, EncodingOption, add_files
 from yat.cli.study.reporting import env_on
+from yat.errors import YatError
 from yat.home.env.env_file import create_env, env_names, install_starter
 from yat.home.paths import Home
 from yat.home.settings import API_KEY_VARIABLE, Clock, Settings, load_settings
 from yat.sources.media import media_files
 from yat.sources.new_env import env_for, env_name_for
+from yat.study.drafting.topic import NEEDS_A_MODEL, as_topic, env_for_topic
 from yat.study.learner import Learner
 from yat.study.read_along.stretch_finder import StretchFinder
 from yat.study.study import Study
@@ -37,6 +39,9 @@ def start(
     starter: Annotated[
         bool, typer.Option("--starter", help="Open the starter subject, even if you have others.")
     ] = False,
+    topic: Annotated[
+        str | None, typer.Option(help="Have a model write a course on this, where you have no book.")
+    ] = None,
     encoding: EncodingOption = None,
     home: Home = HOME,
     as_json: JsonOption = False,
@@ -46,8 +51,12 @@ def start(
     Clock.of(settings)
     if starter and (files or env):
         raise typer.BadParameter("It goes with no file and no --env.", param_hint="--starter")
+    if topic is not None and (files or starter):
+        raise typer.BadParameter("It goes with no file and no --starter.", param_hint="--topic")
     complete = True
-    if files:
+    if topic is not None:
+        topic = as_topic(topic)
+    elif files:
         env = env or env_name_for(home, files[0].expanduser())
         complete = _set_up(home, env, files, encoding, as_json)
     elif starter or not (env or env_names(home)):
@@ -62,6 +71,10 @@ def start(
         from yat.cli.chat.model_setup import offer_model
 
         api_key = offer_model(home, settings.base_url, api_key)
+    if topic:
+        if load_settings(home).provider == "none":
+            raise YatError(NEEDS_A_MODEL)
+        env = env_for_topic(home, topic, env).name
     hold_lesson(home, load_settings(home), env, as_json, api_key=api_key)
     raise typer.Exit(not complete)
 

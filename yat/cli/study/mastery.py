@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from yat.cli.common import ACTION, HOME, JsonOption, print_json, say
+from yat.cli.common import ACTION, HOME, JsonOption, print_json, say, warn
 from yat.cli.study.reporting import (
     AsOfOption,
     EnvOption,
@@ -24,6 +24,7 @@ from yat.home.settings import load_settings
 from yat.rules.mastery.counts import point_counts
 from yat.rules.mastery.hidden_keys import hidden_terms, without_sealed_keys
 from yat.study.drafting.chapter_points import draft_ahead
+from yat.study.drafting.estimate import first_estimate
 from yat.study.mastery import reports
 from yat.study.study import Study
 from yat.tutor.views.reports import show_drafted, show_mastery, show_today, show_why
@@ -70,7 +71,10 @@ def mastery(
     study = open_study(context, home, env, as_of, with_model=action == "draft")
     if action == "draft":
         study.need_present()
-        drafted = draft_ahead(study, everything=needs(words, "mastery draft [all]", at_least=0, at_most=1) == ["all"])
+        everything = needs(words, "mastery draft [all]", at_least=0, at_most=1) == ["all"]
+        if estimate := first_estimate(study, load_settings(home)):
+            (warn if as_json else say)(estimate)
+        drafted = draft_ahead(study, everything=everything)
         show(study, drafted, show_drafted, as_json)
         raise typer.Exit(bool(study.notices))
     if not as_of and load_settings(home).provider == "none":  # a model is left the chapters ahead to draft

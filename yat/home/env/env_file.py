@@ -89,6 +89,7 @@ class EnvSpec(Typed):
     terminal_rule: Annotated[Literal["forbidden", "plumbing", "allowed"], AnyCase] = "forbidden"
     setup_commands: tuple[str, ...] = ()  # all that `plumbing` lets the tutor run
     workdir: Place | None = None
+    topic: Words = ""  # that a model teaches, if there is no source
     goal: Words | None = None
     goal_date: _Day | None = None
     goal_chapters: Annotated[Words, BeforeValidator(_listed)] = ""  # such as 3-5

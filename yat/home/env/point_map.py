@@ -24,7 +24,7 @@ _Figure = Annotated[str, Field(pattern=r"^.+:[ps]\d{1,9}#\w+$")]  # a location a
 _PARTS = ("title", "requires", "gate", "help")
 _HEADER = """\
 # The points behind this subject's units. Edit, reorder, add or delete them; `yat lint` checks the result.
-# yat appends drafts. A model replaces the outline's draft of a chapter that you have neither edited nor begun.
+# yat appends drafts. A model fills their gaps, and replaces no point that you have edited or begun.
 # When a source changes, its points follow it, except in what you have edited.
 # To have a chapter drafted again, delete its points and its [[drafted]] entry.
 """
@@ -52,6 +52,7 @@ class WrittenQuestion(ShortQuestion):
     figures: tuple[_Figure, ...] = ()  # shown with it
     answer_figures: tuple[_Figure, ...] = ()
     more_quotes: tuple[str, ...] = ()  # of the other passages that it rests on
+    by: str = ""  # the model that wrote it, if that did not write its point
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
@@ -76,6 +77,8 @@ class Point(Typed):
     location: str = ""
     quote: str = ""
     lost: bool = False  # the source no longer has its quote
+    by: str = ""  # the model that wrote it; with no quote, it is from no source
+    reading: str = ""  # what teaches it, if no source does
     example: str = ""
     hints: tuple[Words, ...] = ()  # for each of its questions that has none
     ask: str = ""  # in place of "Explain ... in your own words"
@@ -109,6 +112,7 @@ class Drafted(Typed):
     source: Words
     chapter: Words
     by: str = "outline"
+    completed_by: str = ""  # the model that has filled its gaps
     digest: str = ""  # of its points, to tell whether the learner has edited them
     version: Words = ""  # the start of the source's SHA-256 when the points last followed it
     text_checksum: Words = ""  # and of the text that was read from it
@@ -179,22 +183,14 @@ def replace_point(env: Env, name: str, edit: Callable[[Point], Point]) -> None:
         change(MapChange({point.id: edit(point) for point in current.points if point.id == name}), lambda: None)
 
 
-def stands_as_drafted(env: Env, mark: Drafted, points: Sequence[Point]) -> bool:
-    return _without(read_text(map_path(env)), mark, points) is not None
-
-
-def replace_draft(env: Env, old: tuple[Drafted, Sequence[Point]], new: tuple[Drafted, Sequence[Point]]) -> bool:
-    with _editing(env) as (text, save):
-        if (rest := _without(text, *old)) is not None:
-            save(_appended(env, rest, _tables(new[0].of(new[1]), new[1])))
-        return rest is not None
-
-
-def _without(text: str, mark: Drafted, points: Sequence[Point]) -> str | None:
-    """None unless the draft stands in the text as yat wrote it, with not so much as a comment added."""
-    before, found, after = text.partition("\n".join(_tables(mark, points)))
-    has_a_remark = after.lstrip().startswith("#") or before.endswith("\n") != before.endswith("\n\n")
-    return before + after.lstrip("\n") if found and not has_a_remark else None
+def untouched(env: Env, mark: Drafted, points: Sequence[Point]) -> set[str]:
+    """The ids of those points that stand in the file as yat drafted them, with not so much as a comment added."""
+    written = {table.text.strip() for table in split(read_text(map_path(env)))} if points else set()
+    return {
+        point.id
+        for point in points
+        if mark.fingerprints.get(point.id) == fingerprint(point) and _point_tables([point])[0].strip() in written
+    }
 
 
 def digest_of(points: Sequence[Point]) -> str:

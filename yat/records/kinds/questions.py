@@ -40,6 +40,7 @@ class Question(Frozen):
     example: str = ""  # a worked parallel case
     form: str = ""  # the name of one in rules/forms; if it is empty, the other fields tell
     author: str = ""  # where it is from, if that is neither a page nor the map
+    by: str = ""  # the model that wrote it
     label: str = ""  # what the book calls it, such as "Exercise 14"
     figures: tuple[str, ...] = ()
     answer_figures: tuple[str, ...] = ()

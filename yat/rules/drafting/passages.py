@@ -55,6 +55,10 @@ class Passage:
     def _text(self) -> str:
         return " ".join(" ".join(block.text for _, block in self.pieces).split())
 
+    @cached_property
+    def text(self) -> str:
+        return "\n\n".join(block.text for block in self.paragraphs())
+
     @property
     def is_example(self) -> bool:
         return any(block.purpose in EXAMPLE_PARTS for _, block in self.pieces)

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from yat.extract.textbook.captions import label_key
 from yat.home.env.point_map import Point, WrittenQuestion
-from yat.records.kinds import Idea, Question
+from yat.records.kinds import MODEL, Idea, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
@@ -31,9 +31,12 @@ def subject(point: Point) -> str:
     return identity(point.kind, point.anchor, point.title)
 
 
-def as_written(questions: Sequence[Question]) -> tuple[WrittenQuestion, ...]:
+def as_written(questions: Sequence[Question], by: str = "") -> tuple[WrittenQuestion, ...]:
     return tuple(
-        WrittenQuestion(ask=q.prompt, answers=q.keys, quote=q.evidence, hints=q.hints, why=q.why) for q in questions
+        WrittenQuestion(
+            ask=q.prompt, answers=q.keys, quote=q.evidence, hints=q.hints, why=q.why, options=q.options, by=by
+        )
+        for q in questions
     )
 
 
@@ -41,7 +44,8 @@ def with_prepared(point: Point, progress: Progress) -> Point:
     """The map's point, with the questions that the bank has added to it."""
     banked = progress.course.bank.get(subject(point)) if progress.course.bank else None
     added = [question for question in banked.added if _is_checked(question, progress)] if banked else []
-    return point.model_copy(update={"questions": point.questions + as_written(added)}) if added else point
+    by = banked.by.removeprefix(MODEL) if banked and banked.by.startswith(MODEL) else ""
+    return point.model_copy(update={"questions": point.questions + as_written(added, by)}) if added else point
 
 
 def _is_checked(question: Question, progress: Progress) -> bool:
@@ -64,6 +68,7 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
     if written.label and not form:
         is_problem = point.kind == "procedure" or written.options or any(map(has_results, written.answers[:1]))
         form = Problem.name if is_problem else OpenExercise.name
+    by = "" if written.label else written.by or point.by
     return Question(
         id=id_of(written),
         prompt=written.ask,
@@ -80,8 +85,14 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
         figures=written.figures,
         answer_figures=written.answer_figures,
         more_quotes=written.more_quotes,
-        in_part=bool(written.label) and form == Choice.name,
+        in_part=bool(written.label or by) and form == Choice.name,
+        by=by,
+        author=_author(point),
     )
+
+
+def _author(point: Point) -> str:
+    return f"{point.by}, not from a source" if point.by and not point.anchor else ""
 
 
 def is_exercise(question: Question) -> bool:
@@ -141,6 +152,8 @@ def explanation(point: Point) -> Question:
         ideas=ideas or (Idea(about="what it is, and why it matters", says=""),),
         form=Explanation.name,
         example=point.example,
+        by=point.by,
+        author=_author(point),
     )
 
 
@@ -195,8 +208,10 @@ def gate(point: Point, progress: Progress, today: date) -> Question | None:
         return least_asked([question for question in rested if not question.label], progress)
     if point.kind != "fact" and any(map(is_exercise, open_ended)):
         has_had_enough = sum(tries_of(question).day == today for question in open_ended) >= _TRIES_A_DAY
-        has_answers = point.kind == "procedure" and any(question.keys for question in open_ended)
-        return None if has_had_enough else least_asked([q for q in rested if q.keys or not has_answers], progress)
+        has_answers = point.kind == "procedure" and any(q.keys and not q.by for q in open_ended)
+        # The author's stand first. A model's short question on a concept is no explanation of it.
+        fitting = [q for q in rested if (q.keys or not has_answers) and (point.kind == "procedure" or not q.by)]
+        return None if has_had_enough else least_asked(fitting, progress)
     unseen = [question for question in rested if not tries_of(question).times]
     if point.kind == "procedure" and unseen:
         return unseen[0]
@@ -211,7 +226,7 @@ def warm_up(point: Point, progress: Progress) -> Question | None:
     tries_of, dropped = progress.practice.tries_of, progress.practice.dropped
     questions = [question for question in keyed(point) if question.id not in dropped] if point.kind == "concept" else []
     if any(map(is_exercise, questions)):
-        choices = [question for question in questions if question.in_part][:_WARM_UPS]
+        choices = [question for question in questions if question.in_part and not question.by][:_WARM_UPS]
         return next((question for question in choices if not tries_of(question).last), None)
     is_first = questions and not any(tries_of(question).times for question in (*questions, explanation(point)))
     return questions[0] if is_first else None
@@ -220,7 +235,8 @@ def warm_up(point: Point, progress: Progress) -> Question | None:
 def review(point: Point, progress: Progress, today: date) -> Question:
     """The question to review with: the one asked least, and none whose key was seen today if there is another.
 
-    One that counts only in part is asked once, and those that test what has been read come first.
+    One that counts only in part is asked once, and those that test what has been read come first. A model's come
+    after the author's.
     """
     tries_of = progress.practice.tries_of
     questions = [
@@ -228,7 +244,8 @@ def review(point: Point, progress: Progress, today: date) -> Question:
         for question in questions_of(point, progress)
         if not form_of(question).can_be_guessed or (question.in_part and not tries_of(question).last)
     ]
-    questions.sort(key=lambda question: is_on_other_text(point, question, progress))
+    has_exercises = any(map(is_exercise, questions))
+    questions.sort(key=lambda one: (has_exercises and bool(one.by), is_on_other_text(point, one, progress)))
     unseen = [question for question in questions if tries_of(question).helped != today]
     return least_asked(unseen, progress) or least_asked(questions, progress) or explanation(point)
 

@@ -94,6 +94,7 @@ _OF_ONESELF = re.compile(
     r"^(?:i|i'm|i've|i'll|my|we|you|stop|don'?t|never|please)\b(?! (?:think|guess|got|get|believe))"
 )
 _IS_IMMINENT = re.compile(r"\b(?:minutes?|hours?|answer|hint)\b")  # a plea, which leaves nothing to plan
+_TO_BE_TAUGHT = re.compile(r"(?:teach me|(?:help me )?learn)(?: about)? (.+)")
 _SHORT = 4  # words
 
 
@@ -114,6 +115,13 @@ def request_in(message: str) -> Request | None:
             name, _, fixed = command.partition(" ")
             return Request(name, " ".join(filter(None, [fixed, *found.groupdict().values()])))
     return None
+
+
+def topic_in(message: str) -> str:
+    """What "teach me Spanish verbs" asks to be taught, as it was typed. Only a subject with no course takes it so."""
+    found = _TO_BE_TAUGHT.fullmatch(_POLITE.sub("", lowered(message))) if len(message) <= _LONGEST else None
+    typed = found and re.search(re.escape(found[1]), message, re.IGNORECASE)
+    return typed[0] if typed else found[1] if found else ""
 
 
 def may_be_request(message: str, question: Question) -> bool:

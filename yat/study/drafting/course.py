@@ -15,11 +15,8 @@ from yat.home.env.point_map import (
     PointMap,
     append_drafts,
     append_points,
-    digest_of,
     load_map,
     map_path,
-    replace_draft,
-    stands_as_drafted,
 )
 from yat.records.kinds import Citation
 from yat.rules.drafting.book_vocabulary import namings_in, namings_of_map
@@ -62,6 +59,10 @@ class Course:
         if (edited := self._last_edit()) != self._edited:
             self.map, self._edited, self._steps = load_map(self.env), edited, None
 
+    def follow_env(self, env: Env) -> None:
+        """Takes in a change to its units."""
+        self.env, self._steps = env, None
+
     def _last_edit(self) -> tuple[int, int] | None:
         path = map_path(self.env)
         return (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None
@@ -103,8 +104,8 @@ class Course:
     def undrafted(self) -> list[Chapter]:
         return [step.chapter for step in self.steps if step.chapter and not step.drafted]
 
-    def draft(self, chapters: Sequence[Chapter], points: Sequence[Point] | None = None, by: str = "outline") -> None:
-        """Appends the points of these chapters to the map: from the outline, unless they are given."""
+    def draft(self, chapters: Sequence[Chapter]) -> None:
+        """Appends the points of these chapters to the map, from the outline."""
 
         def drafts(current: PointMap) -> list[tuple[Drafted, Sequence[Point]]]:
             steps = steps_of((), self.chapters, current)
@@ -116,8 +117,8 @@ class Course:
             # Chapters of one title share a mark, so they are drafted together.
             for chapter in self.chapters:
                 if (chapter.source.stem, chapter.title) in marks:
-                    new = points if points and chapter in chapters else self.from_outline(chapter, known)
-                    made.append((self.mark(chapter, by), new))
+                    new = self.from_outline(chapter, known)
+                    made.append((self.mark(chapter, "outline"), new))
                     known += new
             return made
 
@@ -140,20 +141,9 @@ class Course:
         version = {"version": source.sha256[:SHORT_HASH], "text_checksum": source.text_checksum}
         return Drafted(source=source.stem, chapter=chapter.title, by=by, rules=RULES_VERSION).model_copy(update=version)
 
-    def outline_mark(self, step: RoadmapStep) -> Drafted | None:
-        """The chapter's mark, if its points are as the outline drafted them and no other point builds on them."""
-        ids = {point.id for point in step.points}
-        if not step.chapter or any(p.id not in ids and ids.intersection(p.requires) for p in self.map.points):
-            return None
-        wanted = step.chapter.source.stem, step.chapter.title, "outline", digest_of(step.points)
-        mark = next((m for m in self.map.drafted if (m.source, m.chapter, m.by, m.digest) == wanted), None)
-        return mark if mark and step.points and stands_as_drafted(self.env, mark, step.points) else None
-
-    def redraft(self, step: RoadmapStep, points: Sequence[Point], by: str) -> bool:
-        mark, chapter = self.outline_mark(step), step.chapter
-        is_done = mark and chapter and replace_draft(self.env, (mark, step.points), (self.mark(chapter, by), points))
-        self.refresh()
-        return bool(is_done)
+    def mark_of(self, chapter: Chapter) -> Drafted | None:
+        wanted = chapter.source.stem, chapter.title
+        return next((mark for mark in self.map.drafted if (mark.source, mark.chapter) == wanted), None)
 
     def from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
         return draft_chapter(self.text_of(chapter), known)

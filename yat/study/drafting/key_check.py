@@ -112,9 +112,14 @@ def _own_fault(question: ModelsQuestion, passage: str) -> str:
         return "it needs several options, of which one is right"
     if is_amount and any(form_of_key(other) is Amount and grade(other, [key]) == "wrong" for other in others):
         return "its answers differ from each other"
-    # A problem's result may happen to be one of its given numbers.
-    is_worked = is_amount and question.working
-    if not (question.options or is_worked) and violations(question.ask, GuardContext(keys=question.answers)):
+    # A choice names its answer on the way to its question mark, and a problem's result may be one of its data.
+    telling = question.ask.partition("?")[2] if question.options else question.ask
+    names_no_other = not any(find_phrase(telling, one[:MAX_PHRASE_CHARS]) for one in question.options if one != key)
+    if (
+        not (is_amount and question.working)
+        and names_no_other
+        and violations(telling, GuardContext(keys=question.answers))
+    ):
         return "it holds its own answer"
     if question.working and quantities_of(key):
         if (value := worked_out(question.working)) is None:

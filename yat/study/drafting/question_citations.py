@@ -51,6 +51,8 @@ def _in_chapter(course: Course, chapter: Chapter, where: str | None, words: str)
 
 def with_citation(course: Course, point: Point, question: Question) -> Question:
     """The question with its citation and evidence filled in. If no source has its words, it has no citation."""
+    if question.author:
+        return question
     words = question.evidence
     if not words and question.ideas:  # a point that is only a title
         hits = course.library.lookup(point.title[:MAX_PHRASE_CHARS], 1)

@@ -8,6 +8,7 @@ from typing import Any
 from yat.extract.quotes import MAX_PHRASE_CHARS, quote
 from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
 from yat.records.kinds import CourseRevised
+from yat.rules.drafting.by_model.gaps import is_authored
 from yat.rules.drafting.chapter_points import RULES_VERSION
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
@@ -125,7 +126,8 @@ class _SourceFollower:
         for chapter, mark in chapters.items():
             points = self.course.from_outline(chapter, [*others, *own, *fresh])
             fresh += points
-            if mark.by != "outline":  # the model chose what to ask of the text that it saw
+            # The model chose what to ask of the text that it saw.
+            if mark.by != "outline" or (mark.completed_by and not is_authored(self.course.text_of(chapter))):
                 earlier = self._earlier(mark)
                 unwanted |= {point.id for point in points if not earlier or earlier.holding(point.anchor)}
         present = {old.drafted_as for old in mapped}
@@ -167,12 +169,13 @@ class _SourceFollower:
         is_same_file = is_same_file and not point.lost  # which was drafted from a version before that one
         found, sentence = self.text.holding(point.anchor, point.location, point.unit), point.anchor
         quotes = [question.quote for question in point.questions if question.quote]
-        if mark and mark.by == "outline" and point.kind == "concept":
+        by_outline = bool(mark and mark.by == "outline" and not point.by)
+        if by_outline and point.kind == "concept":
             quotes += [idea.says for idea in point.ideas]
         is_intact = bool(found) and all(map(self.text.holding, quotes))
         # Words put around a quote can change what it says, so its whole sentence is held against the earlier one.
         is_whole = not found or _is_same(quote(found.text, point.anchor), point.anchor)
-        if mark and not is_same_file and (mark.by != "outline" or not is_whole):
+        if mark and not is_same_file and (not by_outline or not is_whole):
             earlier = self._earlier(mark)
             before = earlier.holding(point.anchor, point.location, point.unit) if earlier else None
             sentence = (before and quote(before.text, point.anchor)) or sentence
@@ -183,7 +186,7 @@ class _SourceFollower:
             point=point.model_copy(update={"was": was}),
             drafted_as=name,
             fingerprint=mark.fingerprints[name] if mark else "",
-            by_outline=bool(mark and mark.by == "outline"),
+            by_outline=by_outline,
             is_in_use=is_needed or self._has_history(point),
             is_same_file=is_same_file,
             has_chapter=any((c.source.stem, c.title) == (point.stem, point.unit) for c in self.course.chapters),
@@ -217,7 +220,10 @@ class _SourceFollower:
         deleted: Collection[str],
     ) -> Iterator[Drafted]:
         """One for each drafted chapter, and for a chapter that is gone while points, or deletions, are left of it."""
-        new = {(c.source.stem, c.title): self.course.mark(c, m.by) for c, m in chapters.items()}
+        new = {
+            (c.source.stem, c.title): self.course.mark(c, m.by).model_copy(update={"completed_by": m.completed_by})
+            for c, m in chapters.items()
+        }
         prints = defaultdict[_Key, dict[str, str]](dict)
         edited = set[_Key]()
         for mark in marks:

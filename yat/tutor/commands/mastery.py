@@ -14,7 +14,7 @@ from yat.study.lesson import Lesson
 from yat.study.mastery import grills, numbered_lists, reports
 from yat.text.tokens import counted
 from yat.tutor.commands.notebook import Action, act
-from yat.tutor.lesson import feedback, next_step, wrap_up
+from yat.tutor.lesson import drafting, feedback, next_step, wrap_up
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 from yat.tutor.views.reports import show_drafted, show_mastery, show_mistakes, show_today, show_why
@@ -77,6 +77,7 @@ def unsuspend(turn: TurnContext, wanted: str) -> None:
 
 
 def draft(turn: TurnContext, _: str) -> None:
+    drafting.tell_of_cost(turn)
     turn.events.emit("thinking")
     drafted = draft_ahead(turn.lesson)
     questions.warn(turn.lesson, turn.events)

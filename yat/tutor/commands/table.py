@@ -11,7 +11,7 @@ from yat.sources.env_library import unread_scan
 from yat.sources.shown_page import show_page
 from yat.study.mastery import question_sources
 from yat.tutor.capabilities import chat, project
-from yat.tutor.commands import book, course, exam, mastery, profile, ratings, read_along, skills, verdicts
+from yat.tutor.commands import book, course, exam, mastery, profile, ratings, read_along, skills, topic, verdicts
 from yat.tutor.lesson import feedback, next_step, wrap_up
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
@@ -69,6 +69,14 @@ def _passage(turn: TurnContext, _: str) -> None:
     passage = question_sources.reading_for(lesson.course, asked.question) if asked else []
     if asked and not passage and (where := lesson.address(asked.question)):  # its words are only in an earlier version
         _page(turn, where)
+        return
+    if (
+        asked
+        and not passage
+        and not lesson.is_closed_book
+        and questions.show_reading(turn, asked.question, to_read=False)
+    ):
+        questions.note_read(turn, "passage")
         return
     if not asked or not passage:
         raise YatError("There is no passage to show. /page shows any page.")
@@ -216,6 +224,7 @@ _GROUPS = {
         "done": Command("", "Check the sub-task, and complete it on your yes.", project.done, "project"),
     },
     _TUTOR: {
+        "teach": Command("TOPIC", "Have the model write a course, where you have no book.", topic.teach),
         "prefer": Command("[TEXT]", "Tell the model how you like to learn, in every subject.", profile.prefer),
         "unprefer": Command("NUMBER", "Remove one of those preferences.", profile.unprefer),
         "profile": Command("[ACTION] [NUMBER]", "Your profile: why, accept, reject or delete.", profile.profile),

@@ -8,12 +8,13 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
+from yat.study.drafting import topic
 from yat.study.drafting.question_citations import passage_of
 from yat.study.exam import goal
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills, next_point, question_sources, worked_examples
 from yat.text.tokens import shorten
-from yat.tutor.lesson import read_along, worked_example
+from yat.tutor.lesson import drafting, read_along, worked_example
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import project, questions
 from yat.tutor.views.exam import show_scores
@@ -26,6 +27,8 @@ def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = Fals
         read_along.go_on(turn)
         return
     step = grills.go_on(lesson, stop=stop_grill) if lesson.progress.practice.grill else lesson.ask_next(reviews=reviews)
+    if not step and drafting.draft_needed_unit(turn):
+        step = lesson.ask_next(reviews=reviews)
     questions.warn(lesson, turn.events)
     if isinstance(step, grills.GrillResults):
         _give_results(turn, step)
@@ -54,7 +57,10 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
             if found and found.name not in lesson.progress.practice.examples_seen:
                 worked_example.begin(turn, asked, found)
                 return
-        if question.label:
+        if status.point.reading:
+            if not status.standing.track.tally.is_answered:
+                questions.show_reading(turn, question, to_read=True)
+        elif question.label:
             passages = _reading_for_exercise(lesson, status, question)
         elif not status.standing.is_explained and (passage := _passage_to_read(lesson, status, question, before)):
             passages = [passage.before(question.prompt)]
@@ -121,8 +127,14 @@ def offer_to_stop(turn: TurnContext) -> None:
     if lesson.is_led_by_plan:
         project.show_subtask(turn)
         return
-    if not lesson.library.sources() and not lesson.course.map.points:
-        talk = " Until then, tell me what you want to work on." if turn.dialogue else ""
+    if topic.has_more(lesson) and not lesson.course.map.points:
+        text = "There is nothing to ask yet. Press Enter to try again." if lesson.client else topic.NEEDS_A_MODEL
+    elif not lesson.library.sources() and not lesson.course.map.points:
+        talk = (
+            " Or name a topic, as in “teach me Spanish verbs”, and the model writes a course on it."
+            if turn.dialogue
+            else ""
+        )
         text = lesson.env.no_source_yet + talk
     elif not lesson.course.map.points:
         text = "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
@@ -130,8 +142,10 @@ def offer_to_stop(turn: TurnContext) -> None:
         lesson.closing = "offered"
         if goal.is_day_of_mock(lesson):
             text = "This is your last day before the exam. Type /mock for a mock exam, or press Enter to wrap up."
-        elif next_point.upcoming(lesson):
+        elif next_point.upcoming(lesson) or (lesson.client and topic.has_more(lesson)):
             text = "That is a lesson's worth. Press Enter to wrap up, or /next to go on."
+        elif topic.has_more(lesson):
+            text = "The next unit needs a model to write it, and this lesson has none. Press Enter to wrap up."
         elif any(next_point.open_points(lesson)):
             text = (
                 "That is all for today: what is left comes back on another day, or builds on something that does. "

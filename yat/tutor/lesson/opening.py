@@ -4,6 +4,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
+from yat.tutor.lesson.drafting import DraftingBehind
 from yat.tutor.turn.events import Sink
 from yat.tutor.turn.orchestrator import Orchestrator
 from yat.warehouse.checksum import despite_damage
@@ -22,6 +23,7 @@ def open_lesson(
             chosen = learner.choose(env)
             client = open_model(learner, settings, learner.problems, api_key)
             tutor = Orchestrator(learner, chosen, client, sink)
+            tutor.drafting = DraftingBehind(settings, api_key) if client and settings.drafts_in_lessons else None
             tutor.open(command)
         return tutor
 

@@ -20,6 +20,7 @@ from yat.text.cleaning import clean
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT
 from yat.tutor.lesson import opener, wrap_up
+from yat.tutor.lesson.drafting import DraftingBehind
 from yat.tutor.tools.common import TOOLS
 from yat.tutor.turn.context import Capability, Handler, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
@@ -53,6 +54,7 @@ class Orchestrator:
         self.lesson: Lesson | None = None  # None on a rest day, until the learner picks an env
         self.last_turn: TurnContext | None = None
         self.ended = False
+        self.drafting: DraftingBehind | None = None  # only a lesson that goes on for many turns has it
         self._env, self._client, self._can_pause = env, client, can_pause
         self._dialogue: Dialogue | None = None
         self._tracer = Tracer(learner.home)
@@ -100,6 +102,8 @@ class Orchestrator:
 
     def let_go(self) -> None:
         """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
+        if self.drafting:
+            self.drafting.stop()
         self.learner.warehouse.let_go()
 
     def remember_lesson(self, on_call: Callable[[], object]) -> str:
@@ -208,6 +212,8 @@ class Orchestrator:
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
         interrupted = self._run_safely(lambda: owner(turn))
+        if self.drafting:
+            self._run_safely(partial(self.drafting.after_turn, turn))
         self._run_safely(lambda: self._record_turn(turn))
         self.ended = turn.ends_lesson
         for problem in sorted({*CAPABILITIES.problems, *TOOLS.problems} - self._plugin_problems):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.rules.messages.intent import is_key
-from yat.rules.messages.plain_requests import Request, request_in
+from yat.rules.messages.plain_requests import Request, request_in, topic_in
 from yat.rules.messages.slash_commands import command_in
+from yat.study.drafting.topic import is_blank
 from yat.study.grading.answers import rules_mark
 from yat.study.lesson import Lesson
 from yat.study.mastery import worked_examples
@@ -65,6 +66,8 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
 def _request_in(lesson: Lesson, message: str) -> Request | None:
     """Not if it is the answer, and not where a model would do better than the command."""
     request, asked = request_in(message) if lesson.moves_by_questions else None, lesson.asked
+    if not request and not lesson.focus and (topic := topic_in(message)) and is_blank(lesson):
+        return Request("teach", topic)
     if not request or (asked and not asked.example and rules_mark(lesson, asked.question, message).ruling == "correct"):
         return None
     is_for_model = request.command in ("explain", "show") or (request.command == "example" and not request.argument)

@@ -75,6 +75,16 @@ def show_passages(turn: TurnContext, question: Question, passages: Sequence[Pass
     lesson.passages_shown += passages
 
 
+def show_reading(turn: TurnContext, question: Question, *, to_read: bool) -> bool:
+    """Shows what stands in for a passage where a point has no source. Returns whether there is such a text."""
+    status = turn.lesson.mastery.find(question.point)
+    if not status or not status.point.reading:
+        return False
+    turn.events.say("source", f"From {turn.lesson.origin(question)}", to_read=to_read)
+    turn.events.say("passage", status.point.reading)
+    return True
+
+
 def send_to_read(turn: TurnContext, question: Question) -> None:
     place = turn.lesson.origin(question, in_full=True)
     how = "Read it in your own copy, and close that to answer. /passage shows it here, for practice with no credit."
@@ -141,6 +151,8 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
     label = asked.question.label.replace("Objective", "an objective") * question_bank.is_exercise(asked.question)
     # The page that teaches an exercise is not the one that it is printed on.
     source = f"{re.sub(r', p[.] [^,]+$', '', source)}: {label}" if label else source
+    if asked.question.by and not asked.question.author:
+        source += f": a question by {asked.question.by}"
     if grill and asked.grill:
         total = "" if grill.kind == "placement" else f" of {len(grill.questions)}"
         return (

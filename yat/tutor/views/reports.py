@@ -191,7 +191,7 @@ def show_drafted(events: EventStream, rows: Sequence[Report]) -> None:
     lines = [f"Drafted “{row['unit']}”, by {'the outline' if row['by'] == 'outline' else row['by']}." for row in rows]
     events.say(
         "plain",
-        "\n".join(lines) or "Nothing new was drafted. A chapter that you have begun or edited is left as it is.",
+        "\n".join(lines) or "Nothing new was drafted. The coming chapters have their questions.",
     )
 
 
