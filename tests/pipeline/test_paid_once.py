@@ -38,7 +38,7 @@ def test_a_batch_that_a_later_night_collects_is_not_sent_again(reader, model):
     reader.write("home/config.toml", "batches = true\n[budget]\nbatch_wait_minutes = 0")
     model.script, model.polls_to_end = [CUT, DANCE], 100
     run_jobs(reader.home, draft_maps)
-    model.batches[0].polls_left = 0
+    model.batches[0].polls_left, model.polls_to_end = 0, 0
     for day in (2, 3):
         run_jobs(reader.on(day).home, draft_maps)
     assert len(model.requests) == 2 and "directions" in reader.states()
@@ -63,7 +63,7 @@ def test_a_reply_that_may_be_the_servers_fault_is_tried_on_one_more_night(reader
 
 def test_a_chapter_that_the_server_rejects_does_not_hold_up_the_next(reader, model):
     model.script = [Fails(400), DANCE]
-    assert run_jobs(reader.home, draft_maps).summary == ["map: 1 chapter drafted"]
+    assert run_jobs(reader.home, draft_maps).summary[1:] == ["map: 1 chapter drafted"]
 
 
 @useless

@@ -62,7 +62,7 @@ class Settings(Typed):
     @property
     def drafts_in_lessons(self) -> bool:
         """By default, not on the learner's own machine or network, where a turn would queue behind a long draft."""
-        is_own = bool(self.base_url) and _is_nearby(urlsplit(self.base_url).hostname or "")
+        is_own = _is_nearby(urlsplit(self.base_url or ANTHROPIC_URL).hostname or "")
         is_gateway = self.model.startswith("claude-")
         return self.drafting == "lessons" or (self.drafting == "auto" and (is_gateway or not is_own))
 

@@ -99,6 +99,7 @@ def test_a_working_may_come_to_its_key_as_a_learner_would(study, model, key, wor
         ("Is the acceleration positive or negative when a car brakes?", "negative", "positive/negative"),
         ("Did the Portuguese or the Spanish reach India first?", "Portuguese", "Portuguese/Spanish"),
         ("Which is larger here, distance or displacement?", "distance", "distance/displacement"),
+        ("Which came first, Roanoke or Jamestown?", "Roanoke", "Roanoke/Jamestown"),
         ("Does the ball speed up or slow down?", "slow down", "speed up/slow down"),
         ("Can a distance be negative?", "no", "Yes/No"),
         ("True or false: speed has a direction.", "false", "True/False"),

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from tests.support.books import NOTES
-from tests.support.maps import SUMS, facts
-from tests.support.model_server import says
+from tests.support.drafting import drafts
+from tests.support.key_checker import task_in
+from tests.support.maps import SUMS, facts, points
 
 
 def test_the_outline_gives_a_map_with_prerequisites_in_the_graph(reader):
@@ -48,10 +49,6 @@ def test_a_placement_check_tests_out_of_units_until_the_first_miss(learner):
     assert learner.ok("practice", "mistakes", "--json").json == []
 
 
-def drafts(*points):
-    return says(json.dumps({"points": points}))
-
-
 def test_a_models_draft_is_checked_against_the_source_and_its_hints_against_the_key(reader, model):
     question = {"ask": "Which bee has no sting?", "answers": ["drone"], "hints": ["It is the drone.", "A male."]}
     real = {"title": "Males", "kind": "fact", "quote": "It has no sting", "questions": [question]}
@@ -70,17 +67,33 @@ DANCE["ideas"] = [{"about": "what it tells", "says": "Where the flowers are."}]
 
 
 @pytest.mark.parametrize("edit", [('title = "swarm"', 'title = "swarms"'), ('id = "swarm"', '# exam\nid = "swarm"')])
-def test_a_model_replaces_only_an_outline_draft_that_was_neither_begun_nor_edited(reader, model, monkeypatch, edit):
+def test_a_model_replaces_only_the_rules_points_that_were_neither_begun_nor_edited(reader, model, monkeypatch, edit):
     with monkeypatch.context() as patch:
         patch.setenv("YAT_PROVIDER", "none")
         reader.ok("mastery", "draft")
         reader.chat("drone")
     path = reader.home.root / "envs/bees/map.toml"
     path.write_text("# mine\n" + path.read_text().replace(*edit))
-    model.script = [drafts(DANCE)]
-    assert reader.ok("mastery", "draft", "all", "--json").json == [{"unit": "Foraging", "by": "claude-sonnet-5-6"}]
-    assert list(reader.states()) == ["drone", "propolis", "the-colony", "directions", "swarm"]
+    again = {"title": "Drones", "kind": "fact", "quote": "It has no sting"}
+    again["questions"] = [{"ask": "Which bee has no sting?", "answers": ["drone"]}]
+    glue = DANCE | {"title": "Sealing", "quote": "to seal cracks in the hive"}
+    leaving = DANCE | {"title": "Leaving", "quote": "leaves with the old queen"}
+    model.script = [drafts(again, glue), drafts(DANCE), drafts(leaving)]
+    assert [row["by"] for row in reader.ok("mastery", "draft", "all", "--json").json] == ["claude-sonnet-5-6"] * 3
+    assert task_in(model.requests[0])["has_already"] == ["drone", "propolis"]  # one passed, and one asked
+    assert list(reader.states()) == ["drone", "propolis", "sealing", "directions", "swarm", "leaving"]
+    assert reader.states()["drone"] == "explained"
     assert path.read_text().startswith("# mine") and reader.ok("mastery", "draft", "all", "--json").json == []
+
+
+def test_an_idea_that_the_passage_does_not_bear_out_is_left_out_and_so_is_a_point_with_none_left(reader, model):
+    false = {"about": "who dances", "says": "Only the queen."}
+    model.checker.false_statements = {false["says"]}
+    mixed, unfounded = DANCE | {"ideas": [false, *DANCE["ideas"]]}, DANCE | {"title": "Dancers", "ideas": [false]}
+    model.script = [drafts(), drafts(mixed, unfounded)]
+    reader.ok("mastery", "draft")
+    assert "dancers" not in points(reader)
+    assert [idea.says for idea in points(reader)["directions"].ideas] == ["Where the flowers are."]
 
 
 def test_a_point_of_a_chapter_that_is_not_drafted_yet_can_be_learned_by_its_heading(learner):

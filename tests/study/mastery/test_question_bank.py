@@ -47,7 +47,7 @@ def test_a_models_question_is_paid_for_once_and_reviewed_offline(reader, model, 
         offline.setenv("YAT_PROVIDER", "none")
         reader.chat(*COLONY)
     model.script = [writes("propolis", RESIN)]
-    assert "(1 by the model)" in night(reader).summary[0]
+    assert "(1 by the model)" in night(reader).summary[-1]
     night(reader)
     assert len(model.requests) == 1
     monkeypatch.setenv("YAT_PROVIDER", "none")
@@ -72,6 +72,24 @@ def test_a_question_that_cannot_be_verified_is_dropped(reader, model, fault):
     model.script = [writes("propolis", RESIN | fault, good)]
     night(reader)
     assert added(reader) == [good["ask"]]
+
+
+def test_a_question_that_the_solver_answers_otherwise_is_dropped_and_an_either_or_is_kept_as_a_choice(reader, model):
+    either = {"ask": "Is it gathered from buds or roots?", "answers": ["buds"], "quote": "workers gather from buds"}
+    model.script, model.checker.solutions = (
+        [writes("propolis", RESIN | {"answers": ["roots"]}, either)],
+        {RESIN["ask"]: "buds"},
+    )
+    night(reader)
+    (kept,) = [one for record in reader.records("questions_prepared") for one in record["data"]["added"]]
+    assert (kept["prompt"], kept["form"], kept["options"]) == (either["ask"], "choice", ["buds", "roots"])
+
+
+def test_a_reply_is_not_paid_for_again_when_its_check_failed(reader, model):
+    model.script, model.checker.script = [writes("propolis", RESIN)], [Fails(400)]
+    assert night(reader).warnings and not added(reader)
+    night(reader)
+    assert added(reader) == [RESIN["ask"]] and len(model.requests) == 1
 
 
 def test_a_failed_model_leaves_the_maps_questions_and_is_asked_again(reader, model):

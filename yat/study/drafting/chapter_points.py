@@ -103,7 +103,8 @@ def _by_model(study: Study, chapter: Chapter) -> tuple[bool, list[PlacedPoint], 
             study.notices.append(f"The model did not finish its questions on “{chapter.title}”. {error}")
         return []
 
-    _, *made = all_of([variants, *(partial(_points_of, study, chapter, task, part) for part in parts)])
+    calls: list[Callable[[], list[PlacedPoint]]] = [partial(_points_of, study, chapter, task, part) for part in parts]
+    _, *made = all_of([variants, *calls])
     has_variants = any(question.by for point in step.points for question in study.mastery[point.id].point.questions)
     replaced = [passage for part, points in zip(parts, made, strict=True) if points and not is_led for passage in part]
     return has_variants, [point for points in made for point in points], replaced

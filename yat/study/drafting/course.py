@@ -107,7 +107,7 @@ class Course:
     def draft(self, chapters: Sequence[Chapter]) -> None:
         """Appends the points of these chapters to the map, from the outline."""
 
-        def drafts(current: PointMap) -> list[tuple[Drafted, Sequence[Point]]]:
+        def drafts(current: PointMap) -> list[tuple[Drafted, list[Point]]]:
             steps = steps_of((), self.chapters, current)
             wanted = [step.chapter for step in steps if step.chapter and step.chapter in chapters and not step.drafted]
             marks = {(chapter.source.stem, chapter.title) for chapter in wanted}

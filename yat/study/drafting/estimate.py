@@ -13,6 +13,7 @@ _TOLD = "estimate:drafting"  # among the replies, as the other notes on what has
 # Tokens in and out, checks included. A model that thinks at length writes more.
 _A_POINT, _A_QUESTION = (1000, 0), (100, 130)  # that is added to one of the author's points
 _A_TOKEN_OF_TEXT = (2.0, 0.4)  # from which points are drafted
+_INSTRUCTIONS = 1300  # of a call and its check
 _A_UNIT = (3500, 2500)  # of a subject with no book
 
 
@@ -31,7 +32,7 @@ def first_estimate(study: Study, settings: Settings, chapter: Chapter | None = N
         share = max(1, sum(len(one.pages) for one in _all_due(study)) / len(chapter.pages))
         told = (
             f"The model adds checked questions to each chapter as you get there: {_priced(tokens, 1, settings)} "
-            f"for this one, and {_priced(tokens, share, settings)} for all your chapters."
+            f"for this one, and for all your chapters {_priced(tokens, share, settings)} or up to twice that."
         )
         how = 'To turn that off, set drafting = "manual" in config.toml.'
     else:
@@ -54,7 +55,7 @@ def _tokens_for(study: Study, chapter: Chapter) -> tuple[float, float]:
     read, written = (
         len(wanted) * _A_POINT[way] + sum(wanted) * _A_QUESTION[way] + size * _A_TOKEN_OF_TEXT[way] for way in (0, 1)
     )
-    return read, written
+    return read + _INSTRUCTIONS * (bool(wanted) + bool(size)), written
 
 
 def _priced(tokens: tuple[float, float], times: float, settings: Settings) -> str:

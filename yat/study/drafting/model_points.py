@@ -1,7 +1,6 @@
 """The points that a model drafts, and the checks that they pass on their way to the map."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from pydantic import Field
@@ -54,7 +53,7 @@ def checked(study: Study, drafts: Sequence[Grounded]) -> list[DraftedPoint | Non
     def are_sound() -> list[bool]:
         return [not fault for fault in faults_of(study, questions)]
 
-    by_solver, by_passage = all_of([are_sound, partial(hold, study, statements)])
+    by_solver, by_passage = all_of([are_sound, lambda: hold(study, statements)])
     sound = {pair for pair, is_sound in zip(questions, by_solver, strict=True) if is_sound}
     true = {pair for pair, holds in zip(statements, by_passage, strict=True) if holds}
     kept: list[DraftedPoint | None] = []

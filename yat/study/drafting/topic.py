@@ -111,7 +111,7 @@ def is_next_due(study: Study) -> bool:
 def draft_ahead(study: Study, *, everything: bool = False, unasked: bool = False) -> list[dict[str, str]]:
     """As the drafting of chapters does: a failure becomes a notice, and a flow pays for it only once."""
     assert study.client
-    done = []
+    done = list[dict[str, str]]()
     while has_more(study) and (everything or not done) and (not unasked or is_next_due(study)):
         titles = [step.title for step in units_left(study)[:1]]
         attempt = identity("topic", study.env.spec.topic, *titles, study.client.name)

@@ -51,7 +51,7 @@ class Reply(kinds.Frozen):
 
 class _ComingPoint(NamedTuple):
     point: Point  # as the map has it
-    passages: Sequence[Passage]  # what the learner reads for it, with its own first
+    passages: Sequence[Passage]  # what the learner reads for it, in the book's order
     wanted: int  # further questions
     digest: str  # of the point and of the version that it cites
     stem: str
@@ -128,14 +128,17 @@ def _located(study: Study, point: Point) -> _ComingPoint | None:
     text = next(
         course.text_of(one)
         for one in reversed(course.chapters)
-        if one.holds(gate.citation.location) and passage in course.passages(one)
+        if one.holds(gate.citation.location) and any(passage is other for other in course.passages(one))
     )
+    places = {id(one): place for place, one in enumerate(text.passages)}
     if passage.is_example:
-        more = list(takewhile(lambda one: one.is_example, text.passages[text.passages.index(passage) :]))
+        more = list(takewhile(lambda one: one.is_example, text.passages[places[id(passage)] :]))
     else:
         exercises = [with_citation(course, point, one) for one in question_bank.keyed(point)[:1] if one.label]
         more = [one for exercise in exercises for one in question_sources.reading_for(course, exercise)]
-    passages = [passage, *(one for one in more if one != passage)][:_PASSAGES]
+    passages = sorted(
+        [passage, *(one for one in more if one != passage)][:_PASSAGES], key=lambda one: places.get(id(one), 0)
+    )
     wanted = keys_wanted(point) if is_authored(text) else max(0, ENOUGH - len(point.questions))
     digest = question_bank.identity(digest_of([point]), gate.citation.sha256)
     return _ComingPoint(point, passages, wanted, digest, gate.citation.stem, parse_location(gate.citation.location)[1])

@@ -11,6 +11,7 @@ _OR = re.compile(r",? or ")
 _ARTICLE = re.compile(r"^(?:an?|the) ", re.IGNORECASE)
 # The clause that opens so ends in the first alternative. After "Which is larger," the list stands by itself.
 _ASKS = re.compile(r"^(?:is|are|was|were|does|do|did|will|would|has|have|can|should) ", re.IGNORECASE)
+_LEADS_IN = re.compile(r"(?:which|what|who|when|where|how|if|in|at|for) ", re.IGNORECASE)
 _SLACK = 2  # words by which an alternative may be longer than the key: "rise" and "stay the same"
 
 
@@ -18,7 +19,7 @@ def alternatives_in(ask: str, answers: Sequence[str]) -> tuple[str, ...]:
     """With the first answer among them. There are none unless the question is answered by picking one."""
     key = answers[0]
     for pair in _PAIRS:
-        if key.casefold().rstrip(".") in map(str.casefold, pair):
+        if key.casefold().rstrip(".") in map(str.casefold, pair) and key != "NO":  # which is a gas
             return pair
     for clause in _CLAUSE_END.split(ask):
         *before, last = _OR.split(clause)
@@ -36,6 +37,8 @@ def _with_key(items: list[str], named: str, key: str) -> tuple[str, ...]:
     is_cut = len(closing.split()) > size + _SLACK or f"{closing} ".casefold().startswith(f"{named} ".casefold())
     options = [" ".join(closing.split()[: size if is_cut else None])]
     while earlier and len(earlier[-1].split()) <= size + _SLACK and not _ASKS.match(earlier[-1]):
+        if len(earlier) == 1 and len(options) > 1 and _LEADS_IN.match(earlier[0]):
+            break
         options.insert(0, earlier.pop())
     if earlier and (len(options) == 1 or _ASKS.match(earlier[-1])):
         is_named = f" {earlier[-1]}".casefold().endswith(f" {named}".casefold())
