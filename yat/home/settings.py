@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from difflib import get_close_matches
-from typing import Annotated, Any
+from ipaddress import ip_address
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -22,10 +23,10 @@ from yat.home.services import ANTHROPIC, SERVICES, Provider, Service
 
 API_KEY_VARIABLE = ANTHROPIC.key_variable
 DAY_ENDS = timedelta(hours=4)  # after midnight
-_VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL"}
 # These say nothing of any server but the one that they were written for.
 SERVER_KEYS = ("base_url", "model", "check_model", "judge_model", "workspace_id", "keyring", "key_command", "abilities")
 _SLOW_SERVER_SECONDS = 600  # a computer with no GPU takes minutes to read a prompt
+_VARIABLES = {"provider": "YAT_PROVIDER", "model": "YAT_MODEL", "base_url": "YAT_BASE_URL", "drafting": "YAT_DRAFTING"}
 
 
 class Modes(Typed):
@@ -70,6 +71,8 @@ class Settings(Typed):
     batches: bool = False  # the flows send their calls as Message Batches
     budget: Budget = Budget()
     judge_replies: bool = True  # nightly has a sample of the model's replies scored
+    # When a model drafts unasked: in `lessons` and at night, only `nightly`, or never. See `drafts_in_lessons`.
+    drafting: Annotated[Literal["auto", "lessons", "nightly", "manual"], AnyCase] = "auto"
     judge_model: str | None = None  # None is `model`
     deeptutor: DeepTutorSettings = Field(default_factory=DeepTutorSettings)
 
@@ -98,6 +101,13 @@ class Settings(Typed):
         """The model's name in the record of a call, by which the call is priced whatever is set up later."""
         return LOCAL + model if self.service.is_free else model
 
+    @property
+    def drafts_in_lessons(self) -> bool:
+        """By default, not on the learner's own machine or network, where a turn would queue behind a long draft."""
+        is_own = _is_nearby(urlsplit(self.address).hostname or "")
+        is_gateway = self.model.startswith("claude-")
+        return self.drafting == "lessons" or (self.drafting == "auto" and (is_gateway or not is_own))
+
     @field_validator("timezone", mode="before")
     @classmethod
     def _zone_named(cls, name: object) -> object:
@@ -123,6 +133,13 @@ class Settings(Typed):
             raise ValueError(f"{url!r} is not an address such as http://127.0.0.1:8080.")
         # Local servers advertise ".../v1", and the SDK adds that part itself.
         return url.rstrip("/").removesuffix("/v1")
+
+
+def _is_nearby(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".lan", ".internal", ".localhost", ".home.arpa"))
 
 
 def settings_on_file(home: Home) -> Settings:

@@ -7,6 +7,7 @@ from yat.home.settings import Clock, Settings
 from yat.model.client import ModelClient
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
+from yat.tutor.lesson.drafting import DraftingBehind
 from yat.tutor.turn.events import Sink
 from yat.tutor.turn.orchestrator import Orchestrator
 from yat.warehouse.checksum import despite_damage
@@ -32,6 +33,7 @@ def open_lesson(
             client = open_model(learner, settings, learner.problems, api_key)
             on_model(client)
             tutor = Orchestrator(learner, chosen, client, sink)
+            tutor.drafting = DraftingBehind(settings, api_key) if client and settings.drafts_in_lessons else None
             tutor.open(command)
         return tutor
 
