@@ -62,7 +62,7 @@ def test_the_authors_exercises_come_first_and_a_models_question_says_whose_it_is
     method = script(owner, model)
     owner.ok("mastery", "draft")
     monkeypatch.setenv("YAT_PROVIDER", "none")
-    owner.chat("/suspend what-grounds-foragers")
+    owner.ok("mastery", "suspend", "what-grounds-foragers")
     asked = []
     for day, answer in ((1, "5 m/s"), (3, "5.5 m/s"), (12, "4 m/s")):
         asked.append(owner.on(day).chat(answer)[0].of("question"))

@@ -61,7 +61,8 @@ def test_a_flow_that_reaches_the_cap_goes_on_with_no_model(reader, model):
     configure(reader, cap=1)
     report = run_jobs(reader.home, draft_maps)  # the first reply is no draft, and its repair is never asked for
     assert len(model.requests) == 1 and len(report.warnings) == 1 and "is reached" in report.warnings[0]
-    assert report.summary == ["map: 3 chapters drafted"]
+    assert report.summary[1:] == ["map: 2 chapters drafted"]  # the first had its outline before the call
+    assert {"drone", "waggle-dance", "swarm"} <= reader.states().keys()
 
 
 def test_haiku_has_a_price_and_counts_towards_the_cap(reader, model, monkeypatch):
