@@ -49,14 +49,13 @@ def test_the_briefing_is_owed_until_a_turn_has_ended_and_again_after_a_compactio
 
 
 def test_the_learners_words_and_the_reply_are_recorded_and_the_verdict_cites_the_words(lesson):
-    answered = lesson.type("drone")
-    assert "Correct" in answered.screen and answered.context.startswith("<engine>")
-    assert "type `yat` to go on" in lesson.reply("Why would a hive keep them?").screen
+    answered = lesson.type("wasp")
+    assert "Not that" in answered.screen and answered.context.startswith("<engine>")
+    assert "type `yat` to see the answer" in lesson.reply("Why would a hive keep them?").screen
     (said,), (verdict,) = lesson.learner.records("learner_said"), lesson.learner.records("gate_judged")
     reply = lesson.learner.records("tutor_said")[-1]
-    assert said["data"]["text"] == "drone" and said["id"] in verdict["cites"]
+    assert said["data"]["text"] == "wasp" and said["id"] in verdict["cites"]
     assert (reply["data"]["text"], reply["cites"]) == ("Why would a hive keep them?", [said["id"]])
-    assert lesson.learner.states()["drone"] == "explained"
 
 
 def test_the_nightly_job_reads_the_lesson_for_memory_and_no_hook_calls_yats_own_model(lesson, model):

@@ -49,7 +49,7 @@ def test_an_image_counts_by_its_pixels_even_in_a_tools_result():
 @pytest.mark.parametrize(
     ("task", "part", "answers"),
     [
-        ({"asked": "Which?", "message": "a law"}, "lesson", [{"answer": "a law", "more": False}]),
+        ({"asked": "Which?", "message": "a law"}, "lesson", [{"kind": "answer"}]),
         ({"question": "Which?", "key": "law", "reply": "Look again."}, "lesson", [{"finding": "helps"}]),
         ({"chapter": "One"}, "drafting", []),
         ({"novel": 1}, None, []),

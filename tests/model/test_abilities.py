@@ -36,7 +36,7 @@ def test_the_settings_override_the_server(model, client_of):
 
 
 def test_clients_that_call_nothing_know_their_abilities():
-    assert [client.small().abilities() for client in (NoCalls(), PromptCollector(print))] == [
+    assert [client.abilities() for client in (NoCalls(), PromptCollector(print))] == [
         Abilities(),
         Abilities(tools=False, vision=False),
     ]

@@ -103,18 +103,24 @@ def test_a_message_may_have_lines_and_ctrl_c_keeps_a_draft_for_the_next_lesson(r
 
 
 def test_a_reply_is_markdown_and_ctrl_c_stops_only_the_reply(reader, model):
-    model.script = [says("Think of **males** in vector<int>\x1b[2J&#27;[2J."), says("Slowly now. And", ending="hang")]
+    model.script = [
+        says("Think of **males** in vector<int>\x1b[2J&#27;[2J."),
+        says("Take ants."),
+        says("Slowly now. And", ending="hang"),
+    ]
     terminal = (
         Terminal("chat").sees("Enter covers").types("why?\r").sees("Think of males in vector<int>", at_prompt=True)
     )
     assert "Today's plan" in terminal.text
+    terminal.types("/show\r").sees("Now try yours", at_prompt=True)
+    terminal.types("/show\r").sees("what will you remember", at_prompt=True)  # a reply streams once no key is open
     terminal.types("and then?\r").sees("Slowly now").types(CTRL_C).sees(
         "Stopped. Your message is saved", at_prompt=True
     )
     terminal.types("/retry\r").sees("What makes you say so?", at_prompt=True)
     assert terminal.types(CTRL_D).exits() == 0
     calls = [record["data"] for record in reader.records("model_called")]
-    assert [call["status"] for call in calls if call["purpose"] == "chat"] == ["ok", "interrupted", "ok"]
+    assert [call["status"] for call in calls if call["purpose"] == "chat"] == ["ok", "ok", "interrupted", "ok"]
 
 
 def test_start_offers_a_model_once_and_never_saves_the_key(reader, model, monkeypatch):

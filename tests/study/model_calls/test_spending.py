@@ -48,7 +48,7 @@ def test_the_cap_stops_a_lesson_midway_and_the_next_from_its_start_until_the_nex
     configure(reader, cap=2)
     spend(reader, env="deleted-long-ago", output_tokens=40)
     _, answered, stopped, graded = reader.chat(QUESTION, QUESTION, "drone")
-    assert "What makes you say so?" in answered.text and "cap of $2.00 is reached" in stopped.of("warning")
+    assert "could not be checked" in answered.of("error") and "cap of $2.00 is reached" in stopped.of("warning")
     assert not stopped.of("error") and "graded by rules" in graded.text
     opener, _ = reader.chat(QUESTION)
     assert "cap of $2.00 is reached" in opener.of("warning") and len(model.requests) == 1

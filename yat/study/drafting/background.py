@@ -10,6 +10,7 @@ from yat.home.env.env_file import load_env
 from yat.home.home_lock import turn_in
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
+from yat.model.client import ModelClient
 from yat.model.request import Request
 from yat.records.kinds import ModelCalled
 from yat.rules.drafting.chapters import Chapter
@@ -45,6 +46,7 @@ class BackgroundDraft:
         # By name: a chapter reads its outline through the lesson's warehouse, which is not for two threads.
         self._wanted = chapter and (chapter.source.stem, chapter.title)
         self._is_stopped = False
+        self._client: ModelClient | None = None
         self._is_idle = threading.Event()  # it only waits for the model, or has ended
         self._thread = threading.Thread(target=self._run, name=THREAD_NAME, daemon=True)
         atexit.register(self._at_exit)
@@ -61,6 +63,8 @@ class BackgroundDraft:
     def _at_exit(self) -> None:
         """Python kills the thread wherever it is, which should not be between a reply and its record."""
         self.stop()
+        if self._client and self._client.cancel():  # so that the call is ended, and its cost recorded
+            self._thread.join(_EXIT_SECONDS)
         self._is_idle.wait(_EXIT_SECONDS)
 
     def _before_call(self, _: Request) -> None:
@@ -71,7 +75,7 @@ class BackgroundDraft:
     def _run(self) -> None:
         try:
             self._draft()
-        except _StoppedError:
+        except (_StoppedError, KeyboardInterrupt):
             pass
         except Exception as error:  # the lesson reports it, and goes on with the map as it is
             if wants_traceback(error):
@@ -85,7 +89,7 @@ class BackgroundDraft:
         learner = Learner(self._home, Clock.of(self._settings), Warehouse(self._home.warehouse))
         if not (client := open_model(learner, self._settings, [], self._api_key)):
             return  # the lesson meets the same cause, and names it
-        client.on_request = self._before_call
+        client.on_request, self._client = self._before_call, client
         with learner.warehouse.held_open():
             study = _Drafter(learner, load_env(self._home, self._env), client)
             study.is_idle, study.notices = self._is_idle, []

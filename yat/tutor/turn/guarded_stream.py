@@ -36,6 +36,8 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
         return None
 
     history = [("tutor", text) for text in lessons.model_replies[-_LATEST:] if not sealed]
+    parked = lesson.parked.question if lesson.parked else None
+    history += [("tutor", parked.prompt)] if parked else []
     if asked:
         history += [("tutor", asked.question.prompt), *(("learner", words.text) for words in asked.said)]
     if solving:
@@ -46,7 +48,11 @@ def guard_context_of(turn: TurnContext) -> GuardContext:
     stretch = ReadAlong(lesson).stretch() if lesson.is_reading else None
     return GuardContext(
         stretch=stretch.texts if stretch else (),
-        keys=[*(sealed.question.keys if sealed else ()), *results_ahead(solving, lessons.learner_messages)],
+        keys=[
+            *(sealed.question.keys if sealed else ()),
+            *(parked.keys if parked and not parked.options else ()),
+            *results_ahead(solving, lessons.learner_messages),
+        ],
         options=sealed.question.options if sealed else (),
         vocabulary=lesson.course.vocabulary,
         solution=sealed.question.why if sealed else "",

@@ -226,7 +226,11 @@ class Orchestrator:
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
+        dialogue, asked = self._dialogue, turn.lesson.progress.practice.count
+        unanswered = dialogue.unanswered if dialogue else None
         interrupted = self._run_safely(lambda: owner(turn))
+        if dialogue and dialogue.unanswered is unanswered and asked != turn.lesson.progress.practice.count:
+            dialogue.unanswered = None  # it was about an earlier question
         if self.drafting:
             self._run_safely(partial(self.drafting.after_turn, turn))
         self._run_safely(lambda: self._record_turn(turn))
