@@ -11,7 +11,8 @@ from threading import Event
 
 from yat.errors import YatError
 from yat.home.paths import Home, write_whole
-from yat.home.settings import API_KEY_VARIABLE, load_settings
+from yat.home.services import KEY_VARIABLES
+from yat.home.settings import load_settings
 from yat.ops.servers import address_file, login_file, prefect_answers, serve_folder, served_login, without_login
 
 from .runner import configure, require_answer, whole_database
@@ -61,7 +62,7 @@ def _starting_server(folder: Path, port: int) -> Iterator[subprocess.Popen[bytes
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),  # by default it writes into the installed package
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
     }
-    environment = {name: value for name, value in os.environ.items() if name != API_KEY_VARIABLE} | settings
+    environment = {name: value for name, value in os.environ.items() if name not in KEY_VARIABLES} | settings
     with whole_database(folder):
         with log.open("wb") as output:
             server = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)

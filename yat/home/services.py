@@ -60,3 +60,4 @@ OPENROUTER = Service(
 OTHER = Service("other", "Another server")
 
 SERVICES = {service.provider: service for service in (ANTHROPIC, OLLAMA, LLAMA_CPP, LM_STUDIO, OPENROUTER, OTHER)}
+KEY_VARIABLES = frozenset(service.key_variable for service in SERVICES.values())

@@ -21,7 +21,6 @@ from yat.home.paths import Home
 from yat.home.schedules import Schedules
 from yat.home.services import ANTHROPIC, SERVICES, Provider, Service
 
-API_KEY_VARIABLE = ANTHROPIC.key_variable
 DAY_ENDS = timedelta(hours=4)  # after midnight
 # These say nothing of any server but the one that they were written for.
 SERVER_KEYS = ("base_url", "model", "check_model", "judge_model", "workspace_id", "keyring", "key_command", "abilities")

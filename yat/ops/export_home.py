@@ -13,7 +13,7 @@ from yat import __version__
 from yat.errors import YatError
 from yat.home.home_lock import occupy
 from yat.home.paths import SCRATCH_FILES, Home, replacing
-from yat.home.settings import API_KEY_VARIABLE
+from yat.home.services import KEY_VARIABLES
 from yat.records.loss_notices import take_notices
 from yat.records.redaction import STRUCK, without_api_keys
 from yat.warehouse.checksum import despite_damage
@@ -109,9 +109,9 @@ def _add(archive: ZipFile, home: Home, path: Path, exported: Exported) -> None:
 
 def _without_key(config: Path) -> bytes | None:
     """config.toml without the lines that hold an API key, as in `key_command = "echo KEY"`. None if none does."""
-    api_key = os.environ.get(API_KEY_VARIABLE, "").strip().encode()
+    api_keys = [key for name in KEY_VARIABLES if len(key := os.environ.get(name, "").strip().encode()) > 8]
     lines = config.read_bytes().splitlines(keepends=True)
-    kept = [line for line in lines if b"sk-ant-" not in line and not (len(api_key) > 8 and api_key in line)]
+    kept = [line for line in lines if not any(key in line for key in (b"sk-ant-", b"sk-or-", *api_keys))]
     return None if kept == lines else b"".join(kept)
 
 

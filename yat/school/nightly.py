@@ -22,7 +22,16 @@ from yat.sources.shared_extractions import SharedExtractions
 DEFAULT_TIMEOUT_SECONDS = 7200  # several jobs may each wait twenty minutes for a batch
 
 # The run's own values of these hold for every home. The API key is not among them: a worker has its own.
-_PASSED_ON = ("YAT_NOW", "YAT_PROVIDER", "YAT_MODEL", "YAT_BASE_URL", "YAT_WHISPER_MODEL", "YAT_DEBUG", "TZ")
+_PASSED_ON = (
+    "YAT_NOW",
+    "YAT_PROVIDER",
+    "YAT_MODEL",
+    "YAT_BASE_URL",
+    "YAT_DRAFTING",
+    "YAT_WHISPER_MODEL",
+    "YAT_DEBUG",
+    "TZ",
+)
 _RUN = "run-"
 _NAMED_FAILURES = 20
 

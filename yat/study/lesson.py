@@ -41,6 +41,7 @@ _CLOSED_BOOK = (*kinds.MARKED_AT_THE_END, "placement")
 class PlanChange(NamedTuple):
     """What it takes to undo one."""
 
+    said: str | None  # the message that led to it
     what: str
     records: list[str]
     goal: dict[str, object] | None  # as env.toml had it before
@@ -284,10 +285,14 @@ class Lesson(Study):
         """One that belongs to no point."""
         return self._seal(question, "check", self.unit, review=False)
 
-    def ask_again(self, earlier: Asked) -> None:
+    def go_back_to(self, earlier: Asked | None) -> None:
+        """Asks it again if it is still unanswered, and otherwise whatever the plan now has next."""
         self.parked = None
-        if not (self.asked and self.asked.question.id == earlier.question.id):
-            self._seal(earlier.question, earlier.purpose, earlier.unit, review=earlier.review)
+        now = self.progress.practice.asked.get(earlier.record) if earlier else None
+        if not now or now.stage != "answering" or self.progress.practice.tries_of(now.question).day == self.today:
+            self.ask_next()
+        elif not (self.asked and self.asked.question.id == now.question.id):
+            self._seal(now.question, now.purpose, now.unit, review=now.review)
 
     def park(self) -> None:
         """Has the open question come back after the next one."""

@@ -31,9 +31,9 @@ def test_a_move_is_said_plainly_ends_the_turn_and_can_be_undone(student, model):
 def test_a_goal_and_a_move_in_one_step_both_happen_in_either_order(student, model):
     calls = [uses("go_to", place="3").blocks[1], uses("set_goal", date="2027-03-20", chapters="2-3").blocks[1]]
     model.script = [Streams(calls, "tool_use")]
-    turn = student.chat(ASKS)[1]
-    assert (goal(student)["date"], goal(student)["chapters"]) == ("2027-03-20", [2, 3])
-    assert "tight ball" in turn.of("question")
+    _, turn, shown, undone = student.chat(ASKS, "/goal", "/undo")
+    assert "tight ball" in turn.of("question") and "20 March" in shown.text
+    assert "covers ground" in undone.of("question") and goal(student)["date"] is None
 
 
 def test_undoing_a_goal_brings_back_the_earlier_one_and_the_question(student, model):

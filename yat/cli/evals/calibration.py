@@ -16,7 +16,7 @@ from yat.study.quality.rubrics import DIMENSIONS, REVEALS, SCORED, rubric_text
 if TYPE_CHECKING:
     from yat.evals.input_files import LabelledReply
 
-_NO_JUDGE = "No judge was run, since no model is set up. To run one, set YAT_PROVIDER=anthropic and ANTHROPIC_API_KEY."
+_NO_JUDGE = "No judge was run, since no model is set up. `yat model setup` sets one up."
 _KEYS = "Enter skips a question, ? shows its rubric, and q stops. Each reply is saved once you have been through it."
 _YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 _ONE_TO_FIVE = {str(score): score for score in range(1, 6)}

@@ -19,20 +19,19 @@ def undoable(lesson: Lesson, what: str) -> Iterator[None]:
     records = [name for name, kind in lesson.written[start:] if kind in _OF_THE_PLAN]
     earlier_goal = None if exam == goal.saved_goal(lesson) else exam
     if records or earlier_goal:
-        lesson.plan_changes.append(PlanChange(what, records, earlier_goal, asked))
+        lesson.plan_changes.append(PlanChange(lesson.progress.lessons.last_said, what, records, earlier_goal, asked))
 
 
-def undo(lesson: Lesson) -> str:
-    """Takes back the latest change, and returns its name. Answers given since then stand."""
+def undo(lesson: Lesson) -> list[PlanChange]:
+    """Takes back all that the latest message to change the plan changed. Answers given since then stand."""
     if not lesson.plan_changes:
         raise YatError("This lesson has no move, exam, dropped question or omitted chapter to undo.")
-    change = lesson.plan_changes[-1]
-    if change.goal:
-        goal.save_goal(lesson, change.goal)
-    if change.records:
-        lesson.retract(change.records, "undone")
-    lesson.plan_changes.pop()
-    is_unanswered = change.asked and not change.asked.is_settled and change.asked.stage == "answering"
-    if change.records and is_unanswered and change.asked and not lesson.progress.practice.grill:
-        lesson.ask_again(change.asked)
-    return change.what
+    changes = [change for change in lesson.plan_changes if change.said == lesson.plan_changes[-1].said]
+    if earlier_goal := next((change.goal for change in changes if change.goal), None):
+        goal.save_goal(lesson, earlier_goal)
+    if records := [record for change in changes for record in change.records]:
+        lesson.retract(records, "undone")
+    del lesson.plan_changes[-len(changes) :]
+    if records and not lesson.progress.practice.grill:
+        lesson.go_back_to(changes[0].asked)
+    return changes

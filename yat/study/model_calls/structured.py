@@ -54,7 +54,12 @@ def ask_for_json(
             reply = shape.model_validate_json(json_in(text_in(blocks)))
             fault = fault_in(reply)
         except ValidationError as error:
-            fault = f"{'.'.join(map(str, error.errors()[0]['loc']))} {error.errors()[0]['msg']}".strip()
+            first = error.errors()[0]
+            fault = (
+                "it is not JSON"
+                if first["type"] == "json_invalid"
+                else f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+            )
         if not fault:
             return reply
         repair = user_message(harness_text("agents/repair.md", fault=fault))

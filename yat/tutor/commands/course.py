@@ -32,7 +32,9 @@ def goto(turn: TurnContext, wanted: str) -> None:
     grills.need_none_open(lesson)
     with plan_changes.undoable(lesson, "the move"):
         chapter = lesson.go_to(wanted)
-    where = f"chapter {chapter.number}" if chapter.number else "that unit"
+    place = lesson.progress.course.place
+    section = next((one.number for one in chapter.source.sections if place and one.title == place.section), "")
+    where = f"section {section}" if section else f"chapter {chapter.number}" if chapter.number else "that unit"
     turn.events.say("note", f"The lesson has moved to {where}. /undo goes back.")
     if (chapter.source.stem, chapter.title) in lesson.progress.practice.omitted:
         turn.events.say("plain", f"You left “{chapter.title}” out, so we go on. /include brings a chapter back.")
@@ -97,7 +99,7 @@ def undrop(turn: TurnContext, _: str) -> None:
 
 def undo(turn: TurnContext, _: str) -> None:
     lesson, was_open = turn.lesson, turn.lesson.asked
-    turn.events.say("plain", f"Undone: {plan_changes.undo(lesson)}.")
+    turn.events.say("plain", f"Undone: {' and '.join(one.what for one in plan_changes.undo(lesson))}.")
     if lesson.asked and not (was_open and was_open.record == lesson.asked.record):
         next_step.present(turn, lesson.asked)
 

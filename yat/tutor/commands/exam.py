@@ -46,7 +46,7 @@ def set_exam(turn: TurnContext, details: ExamDetails) -> None:
             lesson.skip()
     _show_plan(turn)
     ways = ["/undo takes that back."] * (len(lesson.plan_changes) > changes) + ["Press Enter to start on it."] * bool(
-        moves
+        moves and not turn.steps
     )
     if ways:
         turn.events.say("note", " ".join(ways))

@@ -42,8 +42,8 @@ def _follow(turn: TurnContext, dialogue: Dialogue, name: str) -> None:
         return
     if not dialogue.is_in_claude_code and not _has_loaded(dialogue, name):
         turn.events.emit("warning", f"The model replied without reading the {name} skill. Its server may drop tools.")
-    # Whoever answers the model's question must not be given a miss on the engine's.
-    if (asked and asked.stage != "discussing") or lesson.is_wrapping_up:
+    # Whoever answers the model's question must not be given a miss on the engine's. Elsewhere, sorting sees to that.
+    if dialogue.is_in_claude_code and ((asked and asked.stage != "discussing") or lesson.is_wrapping_up):
         turn.events.say("note", f"A plain reply answers yat's open question. To reply to this, use /skill {name} TEXT.")
 
 
