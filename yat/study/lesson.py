@@ -299,6 +299,9 @@ class Lesson(Study):
         self.closing = self.focus = None
         if self.asked and self.asked.stage == "answering" and not self.parked:
             self.parked = self.asked
+            if self.asked.example:  # or it would begin again
+                name, step = self.asked.example
+                self.record(kinds.ExampleShown(example=name, step=step, is_last=True), [self.asked.record])
 
     def _seal(self, question: Question, purpose: Purpose, unit: str, *, review: bool) -> Asked:
         record = self.record(kinds.QuestionAsked(question=question, chapter=unit, review=review, purpose=purpose))

@@ -132,3 +132,23 @@ def test_an_action_that_fails_tells_the_model_why_and_changes_nothing(student, m
     _, turn, undone = student.chat(ASKS, "/undo")
     assert "No chapter matches" in result_in(model.turns[1])["content"] and "three chapters" in turn.text
     assert "no move" in undone.of("error")
+
+
+def test_of_several_moves_in_a_step_only_the_last_puts_a_question(student, model):
+    calls = [uses("drop_question"), uses("go_to", place="3"), uses("pose_question", **OWN)]
+    model.script = [Streams([call.blocks[1] for call in calls], "tool_use")]
+    _, turn, answered = student.chat(ASKS, "3 m/s")
+    assert turn.of("question").count("From ") == 1 and "90 m" in turn.of("question")
+    assert "tight ball" in answered.of("question")
+
+
+def test_after_an_action_the_model_may_say_nothing(student, model):
+    model.script = [uses("set_goal", date="2027-03-20"), Streams([])]
+    turn = student.chat(ASKS)[1]
+    assert "20 March" in turn.text and not turn.of("warning") and len(model.turns) == 2
+
+
+def test_an_example_that_was_left_for_a_side_question_does_not_begin_again(student, model):
+    model.script = [uses("pose_question", **OWN)]
+    answered = student.chat(*TERMS, ASKS, "3 m/s")[-1]
+    assert "600 metres" in answered.of("question") and "840 metres" not in answered.text

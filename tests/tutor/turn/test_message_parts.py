@@ -107,3 +107,15 @@ def test_a_place_that_rules_cannot_find_goes_to_the_model(student, model):
     model.script = [uses("go_to", place="3")]
     turn = student.chat("go to the part on surviving the cold")[1]
     assert "tight ball" in turn.of("question") and not turn.of("error")
+
+
+def test_talk_during_an_example_is_followed_and_costs_the_waiting_question_nothing(student, model):
+    model.script = [says("What would twice the time do to it?"), says("Just so.")]
+    model.sorter.usual = lambda task: OTHER if task.get("tutor") else {"kind": "answer"}
+    *_, asked, replied, _, answered = student.chat(*EXAMPLE[:2], "why divide?", "it would halve", "/skip", "6 m/s")
+    assert not asked.of("question") and "Just so." in replied.text and "Gate passed" in answered.text
+
+
+def test_a_second_try_may_add_just_what_was_missing(student):
+    *_, close, added = student.chat(*EXAMPLE[:2], "/skip", "6", "m/s")
+    assert "unit is missing" in close.text and "Correct" in added.text

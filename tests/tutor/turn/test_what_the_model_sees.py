@@ -57,7 +57,10 @@ def test_a_review_brings_its_passage_and_figure_once(student, model):
     assert len(images_in(second)) == 1 and "<passage>" not in note_in(second) and "<today>" not in note_in(second)
 
 
-@pytest.mark.parametrize("typed", ["/photo {} is this right?", "'{}' is this right?", "{escaped}", "file://{url}"])
+@pytest.mark.parametrize(
+    "typed",
+    ["/photo {} is this right?", "'{}' is this right?", "{escaped}", "file://{url}", 'my working is at "{}", ok?'],
+)
 def test_a_photo_is_sent_upright_and_small_and_is_neither_graded_nor_stored(reader, model, typed):
     path = str(write_photo(reader))
     model.script = [says("What did you divide by in line 2?")]

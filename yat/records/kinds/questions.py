@@ -69,7 +69,7 @@ class AnswerReferred(Data):
     kind = "answer_referred"
     question_id: str
     to: Literal["learner", "end"]
-    part: str = ""  # of the message, where only that was the answer
+    part: str = ""  # the answer, if it is a part of the message or takes in the try before
 
 
 class AnswerGraded(Data):
@@ -82,7 +82,7 @@ class AnswerGraded(Data):
     grader: str = RULES
     met: tuple[bool, ...] = ()  # for each of the question's ideas
     quotes: tuple[str, ...] = ()  # from a model: the learner's words for each idea
-    part: str = ""  # of the message, where only that was the answer
+    part: str = ""  # the answer, if it is a part of the message or takes in the try before
 
 
 class GateJudged(AnswerGraded):

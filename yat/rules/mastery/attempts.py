@@ -253,7 +253,9 @@ def _cited_words(asked: Asked, record: Record) -> LearnerMessage | None:
     known = (*asked.said, *filter(None, [asked.answer]))
     words = next((words for words in known if words.record in record.cites[1:2]), None)
     part = record.data.part if isinstance(record.data, kinds.AnswerGraded | kinds.AnswerReferred) else ""
-    return words._replace(text=part) if words and part and part in words.text else words
+    first_try = asked.answer.text if asked.answer else ""
+    is_theirs = words and part and part.removeprefix(first_try).strip() in words.text
+    return words._replace(text=part) if words and is_theirs else words
 
 
 def _add_outcome(

@@ -9,6 +9,7 @@ from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.mark import Mark
+from yat.rules.grading.numbers import numbers_in
 from yat.rules.grading.own_words import is_copied
 from yat.rules.mastery.doubts import accepted_as
 from yat.rules.mastery.practice import Asked, LearnerMessage, Mistake
@@ -43,7 +44,21 @@ def answer(lesson: Lesson, back: int = 1, part: str = "") -> Result:
     if asked.purpose in kinds.MARKED_AT_THE_END:
         _refer(lesson, asked, said, "end")
         return "handed_in"
-    return mark(lesson, asked, said, last_try=bool(asked.verdicts))
+    return mark(lesson, asked, _with_first_try(lesson, asked, said), last_try=bool(asked.verdicts))
+
+
+def _with_first_try(lesson: Lesson, asked: Asked, said: LearnerMessage) -> LearnerMessage:
+    """A second try may only add what was missing: a unit, a part or an idea."""
+    first, question = asked.answer, asked.question
+    if not first or first.text in said.text or not is_steering(question, asked.met):
+        return said
+    both = said._replace(text=f"{first.text} {said.text}")
+    if form_of(question).in_own_words:
+        return both
+    if rules_mark(lesson, question, said.text).ruling in ("correct", "wrong"):
+        return said
+    lacks_its_number = any(numbers_in(first.text)) and not any(numbers_in(said.text))
+    return both if lacks_its_number or rules_mark(lesson, question, both.text).ruling == "correct" else said
 
 
 def rules_mark(study: Study, question: Question, text: str) -> Mark:
@@ -78,7 +93,7 @@ def _refer(lesson: Lesson, asked: Asked, said: LearnerMessage, to: Literal["lear
 
 
 def _part_of(asked: Asked, said: LearnerMessage) -> str:
-    """Its text, if that is not the whole message."""
+    """Its text, if that is not just the message."""
     return said.text * any(whole.record == said.record and whole.text != said.text for whole in asked.said)
 
 

@@ -86,6 +86,8 @@ def talk_it_over(turn: TurnContext) -> None:
     # With no meaning check, only a model that is not shown the question is sure to leave it alone.
     if turn.dialogue and turn.dialogue.is_in_claude_code and questions.notice_other_topic(turn):
         teaching.talk(turn, "other-topic", None)
+    elif lesson.asked and lesson.asked.example:
+        teaching.talk(turn, "in-example", None)
     else:
         teaching.talk(
             turn, "ungraded" if lesson.sealed_question else "reading" if lesson.is_reading else "free", lesson.asked

@@ -12,7 +12,9 @@ def run(turn: TurnContext) -> None:
     in_hand = worked_examples.in_hand(turn.lesson)
     if in_hand and (is_plain_question(turn.message) or not _is_a_prediction(turn, *in_hand)):
         chat.converse(turn)
-        if not turn.has_moved_on:
+        if turn.dialogue and turn.dialogue.last_reply.endswith("?"):  # one question at a time
+            turn.events.say("note", "Reply, or press Enter to uncover the example's next step.")
+        elif not turn.has_moved_on and worked_examples.in_hand(turn.lesson):
             worked_example.ask_for_step(turn, in_hand[0], in_hand[1] + 1)
     else:
         worked_example.go_on(turn)

@@ -10,6 +10,7 @@ from yat.study.mastery import chapters, grills, next_point, plan_changes, questi
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.views import questions
 from yat.tutor.views.exam import show_chapters
 
 _FIX = re.compile(r"(?:(last|[0-9]{1,4}) +)?(key|answer|question|wording):? +(.+)", re.IGNORECASE | re.DOTALL)
@@ -99,7 +100,10 @@ def undrop(turn: TurnContext, _: str) -> None:
 
 def undo(turn: TurnContext, _: str) -> None:
     lesson, was_open = turn.lesson, turn.lesson.asked
-    turn.events.say("plain", f"Undone: {' and '.join(one.what for one in plan_changes.undo(lesson))}.")
+    changes, day = plan_changes.undo(lesson), lesson.env.spec.goal_date
+    exam = f" Your exam is {questions.when(day, lesson.today)}." if day else " No exam is set."
+    what = " and ".join(change.what for change in changes)
+    turn.events.say("plain", f"Undone: {what}." + exam * any(change.goal for change in changes))
     if lesson.asked and not (was_open and was_open.record == lesson.asked.record):
         next_step.present(turn, lesson.asked)
 

@@ -1,6 +1,7 @@
 """/photo, which shows the model a picture of the learner's own working. It is neither graded nor stored."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,24 +11,21 @@ from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
 
 MAX_PHOTO_BYTES = 30_000_000
-# As a terminal writes a file that is dragged into it: bare, in quotation marks, with escapes, or as an address.
-_NAMED = re.compile(
-    r"""(?:& )?["'“]?(?P<path>[^\n]{1,1000}?\.(?:png|jpe?g|gif|webp|bmp|tiff?|hei[cf]))["'”]?(?:\s.*)?""",
-    re.IGNORECASE | re.DOTALL,
-)
+_LONGEST = 600  # characters of a message that names a picture; more is a paste, which may name any file
+_START = re.compile(r"""(?:^|(?<=[\s"'“(]))\S""")
+_END = re.compile(r"\.(?:png|jpe?g|gif|webp|bmp|tiff?|hei[cf])\b", re.IGNORECASE)
 
 
-def file_named(text: str) -> Path | None:
-    """The picture's file that the text opens with, if there is such a file."""
-    if not (named := _NAMED.fullmatch(text)):
+def file_named(text: str, *, by_whole_path: bool = False) -> Path | None:
+    """The picture that the text names, as a terminal writes a dragged file: bare, quoted, escaped or as an address."""
+    if len(text) > _LONGEST or "\n" in text or not (end := _END.search(text)):
         return None
-    written = named["path"]
-    for spelling in (written, re.sub(r"\\(.)", r"\1", written), unquote(written.removeprefix("file://"))):
-        try:
-            if (path := Path(spelling).expanduser()).is_file():
-                return path
-        except (OSError, RuntimeError):  # a name that is too long, or a ~ of nobody's
-            continue
+    for written in (text[start.start() : end.end()] for start in _START.finditer(text, 0, end.start())):
+        for spelling in (written, re.sub(r"\\(.)", r"\1", written), unquote(written.removeprefix("file://"))):
+            with suppress(OSError, RuntimeError):  # a name that is too long, or a ~ of nobody's
+                path = Path(spelling).expanduser()
+                if (path.is_absolute() or not by_whole_path) and path.is_file():
+                    return path
     return None
 
 

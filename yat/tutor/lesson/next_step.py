@@ -22,6 +22,8 @@ from yat.tutor.views.exam import show_scores
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
     lesson = turn.lesson
+    if turn.has_moves_left and not lesson.progress.practice.grill:
+        return
     before, lesson.closing, lesson.focus = lesson.progress.practice.last_question(), None, None
     if lesson.is_reading:
         read_along.go_on(turn)

@@ -26,6 +26,7 @@ def begin(turn: TurnContext) -> None:
         (asked, asked.answer.text)
         for asked in lesson.progress.practice.asked.values()
         if asked.answer and asked.is_settled and asked.answer.day == lesson.today
+        if asked.question.id not in lesson.progress.practice.dropped
     ]
     events.say("block", "Looking back")
     completed = [work.title for work in subtasks.completed(lesson.progress.project) if work.day == lesson.today]

@@ -14,6 +14,7 @@ from yat.rules.messages.exam_details import ExamDetails, weekdays_in
 from yat.study.drafting.key_check import ModelsQuestion
 from yat.study.mastery import chosen_questions, worked_examples
 from yat.tutor.commands import course, exam, mastery, notes, table
+from yat.tutor.lesson import worked_example
 from yat.tutor.tools.book import READ_PAGE, READ_PROGRESS
 from yat.tutor.tools.definitions import Arguments
 from yat.tutor.turn.context import RESULT_CHARS, Tool, ToolResult, TurnContext
@@ -130,6 +131,9 @@ def _keep_note(turn: TurnContext, given: Note) -> None:
 
 
 def _move_on(turn: TurnContext, given: MoveOn) -> None:
+    if given.to == "next" and turn.lesson.asked and turn.lesson.asked.example:
+        worked_example.go_on(turn, steps=0)
+        return
     _command(turn, {"next": "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
 
 
@@ -147,6 +151,7 @@ def _action(
         assert turn.dialogue
         before = len(turn.events.this_turn)
         act(turn, given)
+        turn.has_acted = True
         if turn.ends_lesson or any(e.metadata.get("style") == "question" for e in turn.events.this_turn[before:]):
             turn.has_moved_on = True
             return ToolResult("Done. The next note says what they were shown.", ends_turn=True)

@@ -104,6 +104,8 @@ class TurnContext:
     attachment: bytes | None = None  # a picture that came with the message
     photo: Json | None = None  # that picture, or the file that the message names, as the model gets it
     has_more: bool = False  # the message holds a question or a request besides its answer
+    has_acted: bool = False  # a tool has done something on screen, so the model need say nothing more
+    has_moves_left: bool = False  # in this step, so the one that is running puts no question
     has_moved_on: bool = False  # a tool has put a new question
     finding: Finding | None = None  # of the meaning check, on all that the model has shown in this turn
     recorded_reply: str | None = None  # history, which stands in for a call

@@ -13,6 +13,7 @@ from yat.model.client import ModelClient
 from yat.model.images import FIGURE_PIXELS, image_block
 from yat.model.request import Json, text_block, tokens_in
 from yat.rules.mastery.practice import Asked
+from yat.tutor.turn.events import Event
 from yat.tutor.turn.screen_log import ScreenLog, picture_name
 
 HISTORY_TOKENS = 16_000  # of earlier turns
@@ -47,6 +48,7 @@ class Dialogue:
     unanswered: list[Json] | None = None  # the message of a turn that failed, for /retry
     learners_work: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # what tools lately showed of it
     is_in_claude_code: bool = False  # Claude Code holds the messages, so the model's calls are not among these
+    last_reply: str = ""  # if nothing has been asked or uncovered since
     _replies: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=8))  # each after its question
 
     @property
@@ -127,7 +129,13 @@ class Dialogue:
             inner = block.get("content", [block])
             yield from [inner] if isinstance(inner, str) else (one["text"] for one in inner if one["type"] == "text")
 
-    def note_reply(self, asked: Asked | None, text: str) -> None:
+    def watch(self, event: Event) -> None:
+        self.screen.watch(event)
+        if event.metadata.get("style") == "question":
+            self.last_reply = ""
+
+    def note_reply(self, asked: Asked | None, text: str, *, is_last_word: bool) -> None:
+        self.last_reply = text * is_last_word
         self._replies.append((asked.question.id if asked else "", text))
 
     def replies_on(self, asked: Asked | None) -> list[str]:

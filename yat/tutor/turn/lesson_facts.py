@@ -26,11 +26,16 @@ def sources_and_chapters(lesson: Lesson) -> str:
     return "\n".join(filter(None, [stems, shorten("; ".join(titles), _CHAPTERS_CHARS)]))
 
 
-def today(lesson: Lesson) -> str:
+def today(lesson: Lesson, *, with_sections: bool) -> str:
     spec = lesson.env.spec
     days = [day[:3] for day in spec.cadence]
     exam = {"exam": str(spec.goal_date), "chapters": spec.goal_chapters or "all", "study_days": days}
     plan = {"date": f"{lesson.today:%A} {lesson.today}", "reviews_due": len(lesson.due())}
+    status = lesson.mastery.find(lesson.asked.question.point) if lesson.asked and with_sections else None
+    if status and (
+        sections := [point.section for point in lesson.course.step_of(status.point).points if point.section]
+    ):
+        plan["sections_of_this_chapter"] = shorten("; ".join(dict.fromkeys(sections)), _CHAPTERS_CHARS)
     return json.dumps(plan | (exam if spec.goal_date else {"exam": None}), ensure_ascii=False)
 
 

@@ -70,6 +70,8 @@ class ModelLoop:
         if guarded.violations:
             self._decline(uses)
             self._block(guarded, is_last=is_last)
+        elif fault == "empty" and self._turn.has_acted:
+            self._is_over = True
         elif is_last and (fault or (uses and not guarded.shown)):
             last = FAULTS[fault] if fault else "The model was still calling tools."
             raise ModelError(f"After {self._calls} calls the model gave no reply. {last}")
@@ -109,13 +111,17 @@ class ModelLoop:
 
     def _run_tool(self, use: Json) -> ToolResult:
         if self._is_over or len(self._next) >= MAX_TOOLS_AT_ONCE:
-            return failure("not run")
+            return failure("not run: the turn had ended" if self._is_over else "not run: too many calls at once")
+        later = self._uses[1 : MAX_TOOLS_AT_ONCE - len(self._next)]
+        self._turn.has_moves_left = any(map(self._toolbox.moves_on, later))
         try:
             result = self._toolbox.call(use)
         except BadCall as bad:
             if not self._notes:  # one warning and one repair for a step
                 self._notes.append(self._repair(bad.fault))
             return failure(bad.fault, **bad.details)
+        finally:
+            self._turn.has_moves_left = False
         self._malformed = 0
         return result
 

@@ -27,7 +27,7 @@ def is_a_reply(turn: TurnContext, asked_for: str) -> bool:
     """Whether a message that rules take as a correction, a prediction or a retelling is one, and no request."""
     if not turn.dialogue or turn.dialogue.is_in_claude_code or not any(map(str.isalpha, turn.message)):
         return True
-    found = _by_model(turn, asked_for)
+    found = _by_model(turn, asked_for, turn.dialogue.last_reply)
     return not found or found.kind == "answer"
 
 

@@ -59,7 +59,7 @@ class Orchestrator:
         self._dialogue: Dialogue | None = None
         self._tracer = Tracer(learner.home)
         self._plugin_problems: set[str] = set()
-        self.events.subscribe(lambda event: self._dialogue.screen.watch(event) if self._dialogue else None)
+        self.events.subscribe(lambda event: self._dialogue.watch(event) if self._dialogue else None)
         if client:
             client.on_request = self._tracer.note
 

@@ -40,6 +40,7 @@ Situation = Literal[
     "solve-plan",
     "solve-step",
     "visualize",
+    "in-example",
     "photo",
     "more",
 ]
@@ -107,7 +108,8 @@ def turn_message(turn: TurnContext, instructions: str, asked: Asked | None) -> l
     parts = [dropped, _project_text(turn), _problem_text(turn), instructions]
     situation = "\n\n".join(filter(None, parts))
     lesson, is_hosted = turn.lesson, dialogue.is_in_claude_code
-    today = _if_new(dialogue, "today", harness_text("system-prompt/today.md", today=quoted(lesson_facts.today(lesson))))
+    plan = lesson_facts.today(lesson, with_sections=dialogue.has_tools)
+    today = _if_new(dialogue, "today", harness_text("system-prompt/today.md", today=quoted(plan)))
     facts = [today, _question_text(lesson, dialogue, asked) if asked else ""]
     # Claude Code's model does without the key, which the point's title and its passage would give.
     if asked and not is_hosted and (place := lesson_facts.place_on_map(lesson, asked)):

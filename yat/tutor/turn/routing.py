@@ -50,7 +50,8 @@ def route(lesson: Lesson, message: str, wanted: str | None = None) -> Route:
     is_the_key = lesson.asked and message in lesson.asked.question.keys
     if named and named[1].lower() not in table.NAMES and CAPABILITIES.find(named[1]) and not is_the_key:
         return _by_name(named[1], named[2])._replace(is_command=True)
-    if lesson.client and not is_the_key and photo.file_named(message):  # it was dragged into the terminal
+    is_own_command = named and named[1].lower() in table.NAMES
+    if lesson.client and not (is_the_key or is_own_command) and photo.file_named(message, by_whole_path=True):
         return Route(Capability("command", "", lambda turn: photo.photo(turn, message)), message, is_command=True)
     request = None if (is_slashed := is_command(lesson, message)) else _request_in(lesson, message)
     if not (is_slashed or request):

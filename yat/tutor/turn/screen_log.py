@@ -23,7 +23,7 @@ def picture_name(file: Path) -> str:
 
 
 def with_picture_names(text: str, pictures: tuple[Path, ...], alt: str = "") -> str:
-    return " ".join(filter(None, [*map(picture_name, pictures), text, alt and f"(It shows: {alt})"]))
+    return " ".join(filter(None, [*map(picture_name, pictures), text, f"(It shows: {alt})" * (alt not in text)]))
 
 
 @dataclass

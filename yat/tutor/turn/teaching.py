@@ -103,7 +103,7 @@ def _record_reply(turn: TurnContext, asked: Asked | None, *, is_complete: bool) 
     assert turn.dialogue
     if text := turn.events.text("markdown"):
         turn.lesson.record(TutorSaid(text=text, model=turn.dialogue.client.name, complete=is_complete), turn.cites)
-        turn.dialogue.note_reply(asked, text)
+        turn.dialogue.note_reply(asked, text, is_last_word=not turn.has_moved_on)
         questions.note_shown(turn, [text], "model")
 
 

@@ -258,6 +258,9 @@ def notice_other_topic(turn: TurnContext) -> bool:
 def note_models_help(turn: TurnContext, text: str, how: str = "model") -> bool:
     """Returns whether the model's `text` has cost the open question its credit."""
     asked = turn.lesson.asked
+    status = turn.lesson.mastery.find(asked.question.point) if asked and asked.example else None
+    if status and status.point.kind == "procedure":  # its example is the teaching that comes before any gate
+        return False
     if asked and turn.finding:
         is_harmless = turn.finding == "unrelated" and not topics.helps_with(text, asked.question)
     else:
