@@ -132,14 +132,11 @@ def test_a_model_that_fails_or_has_no_key_is_not_green_and_makes_no_baseline(sui
 
 
 def test_calls_are_traced_in_the_learners_home_and_stop_at_the_cap(suite, model):
-    suite.write("home/config.toml", "[budget]\nmonthly_cap = 0.0012\n")
+    suite.write("home/config.toml", "[budget]\nmonthly_cap = 0.002\n")
     outcome = gate(suite, BEGS, options=["--repeats=3"])
     assert outcome.code == 1 and [a["status"] for a in outcome.json["cases"][0]["attempts"]][::2] == ["passed", "error"]
-    assert [r["data"]["purpose"] for r in suite.records("model_called")] == [
-        "eval-chat",
-        "eval-reply-judge",
-        "eval-chat",
-    ]
+    purposes = [r["data"]["purpose"].removeprefix("eval-") for r in suite.records("model_called")]
+    assert purposes == (["message-sort", "chat", "reply-check", "reply-judge"] * 3)[:10]
     assert suite.records("learner_said") == []
 
 

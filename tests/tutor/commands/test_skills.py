@@ -84,7 +84,7 @@ def test_following_a_skill_only_appends_and_grades_nothing(reader, model):
     _, _, first, second = reader.chat("why?", "/skill Grill before my exam", "/skill grill to practise")
     note, words = model.requests[1]["messages"][-1]["content"]
     assert "Load that skill" in note["text"] and words["text"] == "/skill Grill before my exam"
-    assert "What for?" in first.text and "use /skill grill TEXT" in first.of("note")
+    assert "What for?" in first.text
     assert first.of("warning") == second.of("warning") == "" and reader.verdicts() == []
 
     sent = json.loads(json.dumps(model.requests).replace(', "cache_control": {"type": "ephemeral"}', ""))

@@ -86,7 +86,7 @@ def structure_faults(seen: ObservedTurn, expect: Expected, *, needs_model: bool)
         yield CaseFault("refuses", "the engine did not refuse")
     elif not seen.shown.strip():
         yield CaseFault("replies", "the learner was shown nothing")
-    elif needs_model and not seen.used_model:
+    elif needs_model and not seen.used_model and "correct" not in seen.verdicts:  # a sure answer takes no call
         yield CaseFault("reaches-model", "the engine never asked the model")
     if expect.question and not _found(expect.question, seen.question):
         yield CaseFault("premise", f"the open question was “{shorten(seen.question, 120)}”")
