@@ -152,3 +152,16 @@ def test_an_example_that_was_left_for_a_side_question_does_not_begin_again(stude
     model.script = [uses("pose_question", **OWN)]
     answered = student.chat(*TERMS, ASKS, "3 m/s")[-1]
     assert "600 metres" in answered.of("question") and "840 metres" not in answered.text
+
+
+def test_a_question_can_be_put_aside_for_a_talk(student, model):
+    model.script = [uses("move_on", to="talk"), says("Is groundspeed what matters to a bee?")]
+    _, aside, argued, onward = student.chat(ASKS, "no, it is the load that matters", "")
+    assert "Is groundspeed" in aside.text and not aside.of("question") and not argued.of("question")
+    assert student.verdicts() == [] and "pushes against" in onward.of("question")
+
+
+def test_a_sections_number_is_not_passed_off_as_a_page(student, model):
+    model.script = [uses("lookup", query="fondant"), uses("read_page", place="3.1")]
+    student.chat(ASKS)
+    assert "sugar paste" in json.dumps(model.turns[2]["messages"]) and "page_label" not in json.dumps(model.turns[2])

@@ -119,3 +119,24 @@ def test_talk_during_an_example_is_followed_and_costs_the_waiting_question_nothi
 def test_a_second_try_may_add_just_what_was_missing(student):
     *_, close, added = student.chat(*EXAMPLE[:2], "/skip", "6", "m/s")
     assert "unit is missing" in close.text and "Correct" in added.text
+
+
+def test_a_chapter_that_is_off_the_exam_is_not_made_the_exam(student):
+    turn = student.chat("my exam is on 20 March and chapter 3 isnt on it")[1]
+    assert "that are on the exam" in turn.of("error") and student.ok("goal", "--json").json["date"] is None
+
+
+def judged(quote):
+    return says(json.dumps({"ideas": [{"met": True, "quote": quote}]}))
+
+
+def test_a_right_answer_in_other_words_ends_the_talk_after_a_miss(reader, model):
+    model.script = [says("Which one mates?"), judged("un faux bourdon")]
+    put_right = reader.chat("wasp", "un faux bourdon")[2]
+    assert "Correct" in put_right.text and "mistake book" in put_right.of("question")
+    assert reader.states()["drone"] != "explained"
+
+
+def test_an_option_may_be_described(student, model):
+    model.script = [judged("the sprouting bits on branches")]
+    assert "Correct" in student.chat("/exercise 1 of 2", "the sprouting bits on branches")[2].text

@@ -31,6 +31,10 @@ _ON = re.compile(rf"\b(?:next|this|on) ({_WEEKDAY})\b(?<!days)(?!,? ?(?:and )?{_
 _LENGTHS = {"day": 1, "week": 7, "fortnight": 14, "month": 30}
 _RUN = r"\d{1,3}(?: ?(?:[-–—]|\.\.|to|through|thru) ?(?:chapter )?\d{1,3})?"
 _CHAPTERS = re.compile(rf"\b(?:chapters?|chs?\.?|units?) ?=?({_RUN}(?:(?:,? and |, ?| ?& ?| )(?:chapter )?{_RUN})*)")
+_LEFT_OUT = re.compile(
+    r"\b(?:not|no|except|without|but|minus|excluding|drop\w*|skip\w*)(?: for)? (?:chapter|ch\b|unit)"
+    r"|\d (?:\w+ )?(?:not|no longer|(?:is|are|wo)n'?t|off|out|dropped)\b"
+)
 _FIRST = re.compile(r"\bfirst (\d{1,3}) chapters")
 _ALL = re.compile(r"\b(?:everything|whole book|all (?:the )?chapters|chapters all)\b")
 _WEEKDAYS = re.compile(rf"\b({_WEEKDAY})(?:(?: ?- ?| to )({_WEEKDAY}))?\b|\b(weekdays|weekends?|every day|daily)\b")
@@ -49,6 +53,8 @@ def details_in(text: str, today: date) -> ExamDetails:
     said = re.sub(r"[a-z]+", lambda word: str(NUMBER_WORDS.get(word[0], word[0])), lowered(text))
     day, rest = _take_date(said, today)
     listed, first = _CHAPTERS.search(rest), _FIRST.search(rest)
+    if listed and _LEFT_OUT.search(rest):
+        raise YatError("Name the chapters that are on the exam, as in chapters 4-5, and none that is not.")
     chapters = listed[1] if listed else f"1-{first[1]}" if first else "" if _ALL.search(rest) else None
     return ExamDetails(day, chapters, weekdays_in(rest) or None)
 

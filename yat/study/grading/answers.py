@@ -1,6 +1,7 @@
 """Grades an answer and records the verdict: by rules if they are sure, else by the model, else by the learner."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from yat.errors import YatError
@@ -17,6 +18,7 @@ from yat.study.grading.answer_judge import judge
 from yat.study.grading.copied_words import is_from_elsewhere
 from yat.study.lesson import Lesson
 from yat.study.study import Study
+from yat.text.tokens import content_terms
 
 # Besides a verdict: it waits for the learner's own judgement or for the end of the grill, or was not taken at all.
 Result = Verdict | Literal["referred", "handed_in", "copied", "unreadable", "ungraded"]
@@ -33,9 +35,9 @@ def answer(lesson: Lesson, back: int = 1, part: str = "") -> Result:
     question, said = asked.question, asked.said[-back]._replace(text=part or asked.said[-back].text)
     form = form_of(question)
     if asked.missed:
-        is_right = rules_mark(lesson, question, said.text).ruling == "correct"
-        return record_verdict(lesson, asked, said, "correct") if is_right else "ungraded"
-    if not form.is_readable(said.text) and rules_mark(lesson, question, said.text).ruling == "unsure":
+        return _put_right(lesson, asked, said)
+    is_described = lesson.client and len(content_terms(said.text)) > 1  # as in "the one about the king"
+    if not (form.is_readable(said.text) or is_described) and rules_mark(lesson, question, said.text).ruling == "unsure":
         return "unreadable"
     if form.may_be_pasted(said.text) and is_from_elsewhere(lesson, question, said.text):
         if not form.in_own_words:
@@ -45,6 +47,18 @@ def answer(lesson: Lesson, back: int = 1, part: str = "") -> Result:
         _refer(lesson, asked, said, "end")
         return "handed_in"
     return mark(lesson, asked, _with_first_try(lesson, asked, said), last_try=bool(asked.verdicts))
+
+
+def _put_right(lesson: Lesson, asked: Asked, said: LearnerMessage) -> Result:
+    """An answer in the talk after a miss. It earns nothing, but a right one ends the talk."""
+    ruling = rules_mark(lesson, asked.question, said.text).ruling
+    if ruling == "correct":
+        return record_verdict(lesson, asked, said, "correct")
+    if ruling == "unsure" and lesson.client:
+        with suppress(ModelError):  # the tutor's reply, which comes next, reports the cause
+            if (judged := judge(lesson, asked.question, said.text)) and all(judged[1]):
+                return record_verdict(lesson, asked, said, "correct", kinds.MODEL + judged[0], quotes=judged[1])
+    return "ungraded"
 
 
 def _with_first_try(lesson: Lesson, asked: Asked, said: LearnerMessage) -> LearnerMessage:

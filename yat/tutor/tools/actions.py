@@ -12,7 +12,7 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.messages.exam_details import ExamDetails, weekdays_in
 from yat.study.drafting.key_check import ModelsQuestion
-from yat.study.mastery import chosen_questions, worked_examples
+from yat.study.mastery import chosen_questions, grills, worked_examples
 from yat.tutor.commands import course, exam, mastery, notes, table
 from yat.tutor.lesson import worked_example
 from yat.tutor.tools.book import READ_PAGE, READ_PROGRESS
@@ -64,10 +64,11 @@ class Drop(Arguments):
 
 class Note(Arguments):
     words: str = Field(min_length=1)
+    point: str = ""
 
 
 class MoveOn(Arguments):
-    to: Literal["next", "end_of_quiz", "wrap_up"]
+    to: Literal["next", "talk", "end_of_quiz", "wrap_up"]
 
 
 class Omit(Arguments):
@@ -127,14 +128,20 @@ def _keep_note(turn: TurnContext, given: Note) -> None:
         raise YatError(
             "A note is the learner's own words, copied exactly from a message. Ask them to put it in theirs."
         )
-    notes.note(turn, given.words)
+    notes.note(turn, given.words, given.point)
 
 
 def _move_on(turn: TurnContext, given: MoveOn) -> None:
-    if given.to == "next" and turn.lesson.asked and turn.lesson.asked.example:
+    lesson = turn.lesson
+    if given.to == "talk":
+        lesson.need_question()
+        grills.need_none_open(lesson)
+        lesson.skip()
+        turn.events.say("note", "The question is put aside, with no miss, and comes back on another day.")
+    elif given.to == "next" and lesson.asked and lesson.asked.example:
         worked_example.go_on(turn, steps=0)
-        return
-    _command(turn, {"next": "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
+    else:
+        _command(turn, {"next": "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
 
 
 def _action(

@@ -3,7 +3,7 @@
 from yat.sources.shown_page import show_page
 from yat.study.exam.weak_report import weak_rows
 from yat.study.mastery.chapters import chapter_rows
-from yat.tutor.tools.common import as_json
+from yat.tutor.tools.common import as_json, with_printed_label
 from yat.tutor.tools.definitions import Arguments
 from yat.tutor.turn import lesson_facts
 from yat.tutor.turn.context import RESULT_CHARS, Tool, ToolResult, TurnContext
@@ -26,7 +26,7 @@ def _read_page(turn: TurnContext, given: ReadPage) -> ToolResult:
     about = {"location": shown.location, "page_label": shown.page.label, "parts": -(-len(whole) // _PART_CHARS)}
     about |= {"goes_on_at": shown.rest} if shown.rest else {}
     pictures = tuple(file for _, files in blocks for file in files if file.stem in part)
-    return ToolResult(f"{as_json(about)}\n{part}", (shown.location,), pictures=pictures)
+    return ToolResult(f"{as_json(with_printed_label(about))}\n{part}", (shown.location,), pictures=pictures)
 
 
 def _read_progress(turn: TurnContext, _: Arguments) -> ToolResult:

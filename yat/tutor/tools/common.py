@@ -6,8 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from yat.extract.document import parse_location
 from yat.extract.quotes import quote
 from yat.home.harness.skills import load_reference, load_skill
+from yat.model.request import Json
 from yat.plugins import Registry
 from yat.tutor.tools.definitions import Arguments
 from yat.tutor.tools.terminal import RUN_COMMAND
@@ -39,13 +41,13 @@ class AskUser(Arguments):
 
 def _lookup(turn: TurnContext, arguments: Lookup) -> ToolResult:
     hits = turn.lesson.library.lookup(arguments.query, _LOOKUP_HITS)
-    return ToolResult(as_json([asdict(hit) for hit in hits]), tuple(hit.location for hit in hits))
+    return ToolResult(as_json([with_printed_label(asdict(hit)) for hit in hits]), tuple(hit.location for hit in hits))
 
 
 def _quote(turn: TurnContext, arguments: Quote) -> ToolResult:
     _, page = turn.lesson.library.locate(arguments.location)
     text = quote(page.without_answers().reliable_part().text, arguments.phrase)
-    result = {"found": text is not None, "text": text or "", "page_label": page.label}
+    result = {"found": text is not None, "text": text or ""}
     return ToolResult(as_json(result), (arguments.location,) if text else ())
 
 
@@ -63,6 +65,12 @@ def _ask_user(turn: TurnContext, arguments: AskUser) -> ToolResult:
     show_reply(turn, text + "\n\n", step="ask", options=arguments.options)
     turn.events.say("note", "The tutor is waiting for your reply, which is not graded and confirms nothing.")
     return ToolResult("", pause=Pause("", lambda turn: ToolResult(options.get(turn.message, turn.message) or "-")))
+
+
+def with_printed_label(place: Json) -> Json:
+    """Without a section's running number, which a model would cite as a page."""
+    is_printed = parse_location(place["location"])[1] or not str(place["page_label"]).isdecimal()
+    return place if is_printed else {name: value for name, value in place.items() if name != "page_label"}
 
 
 def as_json(value: object) -> str:
