@@ -96,7 +96,10 @@ def _give_verdict(
         elif question.why and not has_seen_key and not follows_up:
             events.say("plain", question.why)
         if asked.missed:
-            ask_for_correction(turn, asked)
+            if turn.has_more:
+                teaching.talk(turn, "put-right", asked)
+            if not turn.has_moved_on:
+                ask_for_correction(turn, asked)
         elif follows_up:
             teaching.talk(turn, "correct", asked)
         else:

@@ -40,6 +40,7 @@ Situation = Literal[
     "solve-plan",
     "solve-step",
     "visualize",
+    "put-right",
     "in-example",
     "photo",
     "more",

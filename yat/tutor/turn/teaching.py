@@ -13,7 +13,7 @@ from yat.tutor.turn.loop import ModelLoop
 from yat.tutor.views import questions
 
 CANNOT_SEE = "This model cannot see pictures. Type your working instead."
-_WAYS_ON = {"answering": "", "judging": "", "discussing": "see the answer"}
+_WAYS_ON = {"answering": "", "judging": "", "correcting": "", "discussing": "see the answer"}
 
 
 def talk(turn: TurnContext, situation: prompt.Situation, asked: Asked | None, hint: str | None = None) -> bool:
@@ -79,8 +79,8 @@ def _let_model_reply(turn: TurnContext, loop: ModelLoop, send_again: Callable[[]
         return send_again()
     now = turn.lesson.asked
     is_same = asked and now and now.record == asked.record
-    was_told = "until tomorrow." in turn.events.text("note")
-    if asked and now and is_same and now.aided and not asked.aided and not was_told:
+    needs_no_word = turn.lesson.is_wrapping_up or "until tomorrow." in turn.events.text("note")
+    if asked and now and is_same and now.aided and not asked.aided and not needs_no_word:
         turn.events.say("note", questions.AFTER_TUTORS_HELP)
     if loop.pause:
         if loop.pause.question:
