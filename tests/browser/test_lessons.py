@@ -2,6 +2,7 @@
 
 import json
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.books import EXPLANATION
@@ -146,6 +147,7 @@ def test_a_models_reply_has_mathematics_code_diagrams_and_questions_and_runs_not
 
 
 def test_a_reply_shows_as_it_streams_and_a_message_sent_meanwhile_is_not_lost(reader, model, open_tab):
+    reader.write("home/config.toml", "check_replies = false")  # or, with a key open, it would come whole
     model.script = [says("Think of the hive. Who lives there? And wh", ending="hang")]
     tab = open_tab()
     tab.begin()
@@ -159,6 +161,19 @@ def test_a_reply_shows_as_it_streams_and_a_message_sent_meanwhile_is_not_lost(re
     expect(box).to_have_value("drone")
     model.closing.set()
     tab.sees("What makes you say so?", tab.latest)
+    assert reader.verdicts() == []
+
+
+def test_a_photo_goes_to_the_model_with_its_message(reader, model, open_tab):
+    Image.new("RGB", (300, 200), "white").save(photo := reader.folder / "working.png")
+    tab = open_tab()
+    tab.begin()
+    tab.settle()
+    tab.page.get_by_test_id("stChatInput").locator("input[type=file]").set_input_files(photo)
+    expect(tab.page.get_by_test_id("stChatInputSubmitButton")).to_be_enabled()
+    tab.say("is this right")
+    tab.sees("What makes you say so?", tab.latest)
+    assert [block["type"] for block in model.turns[0]["messages"][0]["content"]] == ["text", "image", "text"]
     assert reader.verdicts() == []
 
 

@@ -59,6 +59,7 @@ class Settings(Typed):
     provider: Annotated[Provider, AnyCase] = "none"
     model: str = "claude-sonnet-5-6"
     check_model: str | None = None  # for quick checks. None is Haiku beside a Claude model, and otherwise `model`.
+    check_replies: bool = True  # for the answer in other words, while a key is open
     base_url: str | None = None
     workspace_id: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]+$")  # for a personal Anthropic API key
     keyring: bool = False  # the system's keyring holds this server's API key

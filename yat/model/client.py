@@ -35,7 +35,7 @@ class ModelClient:
     def __init__(self, settings: Settings, api_key: str, stop_reason: Callable[[], str | None] = lambda: None) -> None:
         check_api_key(settings, api_key)
         note_api_key(api_key)
-        self.name = settings.model
+        self.name, self.checks_replies = settings.model, settings.check_replies
         self._is_anthropic = settings.address == ANTHROPIC.address
         self._settings, self._api_key, self._stop_reason = settings, api_key, stop_reason
         self._api: MessagesApi | None = None

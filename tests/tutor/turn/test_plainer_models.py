@@ -38,3 +38,29 @@ def test_every_request_of_a_long_lesson_fits_a_small_context(student, model, con
     assert not any(turn.of("error") for turn in turns) and len(talks_in(model)) == 20
     assert all(tokens_in([r["system"], r.get("tools", []), r["messages"]]) < context * 0.9 for r in talks_in(model))
     assert "6.0 m/s" in json.dumps(talks_in(model)[-1]["messages"])
+
+
+@pytest.fixture
+def local(model, monkeypatch):
+    monkeypatch.setenv("YAT_MODEL", "smol")
+    return model
+
+
+def test_a_model_that_fails_the_sorting_trial_is_tried_once_and_rules_sort(reader, local):
+    local.sorter.usual = lambda task: {"kind": "other"}
+    local.script = [says(json.dumps({"ideas": [{"met": True, "quote": "the idle male"}]}))]
+    assert "Correct" in reader.chat("the idle male")[1].text
+    reader.chat("the sticky stuff")
+    assert len(local.sorter.requests) == 1
+
+
+def test_a_model_that_sees_no_leak_in_anything_keeps_quiet_until_the_answer_is_out(reader, local):
+    _, asked, _, _, talked = reader.chat("why?", "wasp", "", "why is that?")
+    assert "cannot tell when a reply" in asked.text and "What makes you" in talked.text and len(talks_in(local)) == 1
+    reader.write("home/config.toml", "check_replies = false")
+    assert "What makes you" in reader.on(2).chat("why?")[1].text
+
+
+def test_a_model_that_passes_the_trial_checks_the_replies(reader, local):
+    local.reply_check.script = [{"finding": finding} for finding in ("helps", "gives", "gives")]
+    assert "What makes you" in reader.chat("why?")[1].text and local.reply_check.tasks[-1]["key"] == "drone"

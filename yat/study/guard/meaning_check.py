@@ -9,7 +9,7 @@ from yat.records.kinds import Frozen
 from yat.rules.forms.catalogue import form_of
 from yat.rules.project.solving import results_ahead
 from yat.study.lesson import Lesson
-from yat.study.model_calls.quick_check import quick_check
+from yat.study.model_calls.quick_check import QuickCheck
 from yat.text.tokens import shorten
 
 PURPOSE = "reply-check"
@@ -20,6 +20,14 @@ _TEXT_CHARS = 1500
 
 class _Checked(Frozen):
     finding: Finding
+
+
+def _check() -> QuickCheck[_Checked]:
+    return QuickCheck(PURPOSE, harness_text("agents/reply-check.md"), _Checked, "finding")
+
+
+def can_check_meaning(lesson: Lesson) -> bool:
+    return _check().suits_model(lesson)
 
 
 def open_keys(lesson: Lesson) -> list[tuple[str, str]]:
@@ -42,7 +50,7 @@ def check_meaning(lesson: Lesson, reply: str, message: str, earlier: Sequence[st
         "reply": reply,
     }
     try:
-        return quick_check(lesson, PURPOSE, harness_text("agents/reply-check.md"), task, _Checked).finding
+        return _check().ask(lesson, task).finding
     except ModelError as error:
         raise ModelError(
             f"The tutor's reply could not be checked for the answer, so it is not shown. {error}"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from yat.home.harness.prompts import harness_text
 from yat.records.kinds import Frozen
-from yat.study.model_calls.quick_check import quick_check
+from yat.study.model_calls.quick_check import QuickCheck
 from yat.study.study import Study
 from yat.text.tokens import shorten
 
@@ -25,4 +25,4 @@ def sort_message(study: Study, asked: str, message: str, tutor_said: str = "") -
         return "`answer` is not a part of the message, letter for letter" if is_lost else None
 
     task = {"asked": shorten(asked, _ASKED_CHARS), "tutor": tutor_said[-_ASKED_CHARS:], "message": message}
-    return quick_check(study, PURPOSE, harness_text("agents/message-sort.md"), task, SortedMessage, fault_in)
+    return QuickCheck(PURPOSE, harness_text("agents/message-sort.md"), SortedMessage, "kind").ask(study, task, fault_in)

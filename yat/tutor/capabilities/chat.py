@@ -12,6 +12,7 @@ from yat.tutor.commands import profile
 from yat.tutor.lesson import feedback, next_step, worked_example, wrap_up
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.guarded_stream import needs_meaning_check
 from yat.tutor.views import questions
 
 STAGES = ("talking", "closing")
@@ -84,7 +85,7 @@ def talk_it_over(turn: TurnContext) -> None:
     """The model takes a message that is no answer. A question that its reply did not touch is put again."""
     lesson = turn.lesson
     # With no meaning check, only a model that is not shown the question is sure to leave it alone.
-    if turn.dialogue and turn.dialogue.is_in_claude_code and questions.notice_other_topic(turn):
+    if not needs_meaning_check(turn) and questions.notice_other_topic(turn):
         teaching.talk(turn, "other-topic", None)
     elif lesson.asked and lesson.asked.example:
         teaching.talk(turn, "in-example", None)

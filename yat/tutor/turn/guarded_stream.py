@@ -78,7 +78,7 @@ def all_faults_in(turn: TurnContext, *texts: str) -> list[Violation]:
 
 def _faults_of_meaning(turn: TurnContext, text: str) -> list[Violation]:
     """What a second model finds in words that have passed the rules. Raises ModelError if it cannot be asked."""
-    if not (turn.dialogue and text.strip() and _needs_meaning_check(turn)):
+    if not (turn.dialogue and text.strip() and needs_meaning_check(turn)):
         return []
     earlier, whole = turn.dialogue.replies_on(turn.lesson.asked), f"{turn.shown}\n\n{text}".strip()
     finding = check_meaning(turn.lesson, whole, turn.message, earlier)
@@ -88,8 +88,11 @@ def _faults_of_meaning(turn: TurnContext, text: str) -> list[Violation]:
     return []
 
 
-def _needs_meaning_check(turn: TurnContext) -> bool:
-    return bool(turn.dialogue and not turn.dialogue.is_in_claude_code and open_keys(turn.lesson))
+def needs_meaning_check(turn: TurnContext) -> bool:
+    dialogue = turn.dialogue
+    return bool(
+        dialogue and dialogue.client.checks_replies and not dialogue.is_in_claude_code and open_keys(turn.lesson)
+    )
 
 
 def need_clean(turn: TurnContext, *texts: str) -> None:
@@ -119,7 +122,7 @@ class GuardedStream:
     def __init__(self, turn: TurnContext) -> None:
         self._turn, self.guard_context = turn, guard_context_of(turn)
         self._earlier = turn.shown  # a key can be split between two calls
-        self._waits = _needs_meaning_check(turn)
+        self._waits = needs_meaning_check(turn)
         self.text = ""
         self.shown = 0
         self.violations: list[Violation] = []

@@ -6,13 +6,19 @@ from yat.errors import YatError
 from yat.model.request import BeyondModel, Json, ModelError
 from yat.records.kinds import TutorSaid
 from yat.rules.mastery.practice import Asked
+from yat.study.guard.meaning_check import can_check_meaning
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.dialogue import Dialogue
+from yat.tutor.turn.guarded_stream import needs_meaning_check
 from yat.tutor.turn.loop import ModelLoop
 from yat.tutor.views import questions
 
 CANNOT_SEE = "This model cannot see pictures. Type your working instead."
+_UNCHECKED = (
+    "This model cannot tell when a reply gives the answer away, so it speaks only once the answer is out. "
+    "In config.toml, check_model names an abler one, and check_replies = false leaves it to the rules alone."
+)
 _WAYS_ON = {"answering": "", "judging": "", "correcting": "", "discussing": "see the answer"}
 
 
@@ -40,11 +46,22 @@ def _send(turn: TurnContext, message: Callable[[], list[Json]]) -> bool:
     dialogue = turn.dialogue
     assert dialogue
     _fit(turn, dialogue)
+    if _would_go_unchecked(turn):
+        way_on = _way_on(turn)
+        turn.events.say("note", _UNCHECKED + (f" Press Enter to {way_on}." if way_on else " /hint gives a hint."))
+        return False
     loop = ModelLoop(turn, dialogue)
     dialogue.make_room()
     dialogue.unanswered = message()
     loop.take_message(dialogue.unanswered)
     return _let_model_reply(turn, loop, lambda: _send(turn, message))
+
+
+def _would_go_unchecked(turn: TurnContext) -> bool:
+    try:
+        return turn.recorded_reply is None and needs_meaning_check(turn) and not can_check_meaning(turn.lesson)
+    except ModelError:  # the server's own fault, which the call reports
+        return False
 
 
 def _fit(turn: TurnContext, dialogue: Dialogue) -> None:
