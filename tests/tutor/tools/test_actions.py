@@ -165,3 +165,24 @@ def test_a_sections_number_is_not_passed_off_as_a_page(student, model):
     model.script = [uses("lookup", query="fondant"), uses("read_page", place="3.1")]
     student.chat(ASKS)
     assert "sugar paste" in json.dumps(model.turns[2]["messages"]) and "page_label" not in json.dumps(model.turns[2])
+
+
+def test_a_written_question_of_the_tutors_own_is_checked_and_judged(student, model):
+    ideas = {"the wind": "A headwind lowers her speed over the ground.", "the load": "Nectar makes her heavier."}
+    model.checker.false_statements = {"Bees walk home."}
+    verdict = {
+        "ideas": [{"met": True, "quote": "air blows against her"}, {"met": True, "quote": "carrying a full crop"}]
+    }
+    model.script = [
+        uses("pose_question", ask="Why is she slower going home?", ideas={"her legs": "Bees walk home."}),
+        uses("pose_question", ask="Why is she slower going home?", ideas=ideas),
+        says(json.dumps(verdict)),
+    ]
+    _, posed, answered = student.chat(ASKS, "the air blows against her and she is carrying a full crop")
+    assert "2. the load" in posed.of("question") and "Nectar" not in posed.text and "legs" not in posed.text
+    assert "Correct" in answered.text and "explained" not in student.states().values()
+
+
+def test_a_quiz_may_span_chapters(student, model):
+    model.script = [uses("practise", kind="quiz", place="1-2")]
+    assert "Quiz: " in student.chat(*FIRST_CHAPTER, ASKS)[-1].text

@@ -140,3 +140,11 @@ def test_a_right_answer_in_other_words_ends_the_talk_after_a_miss(reader, model)
 def test_an_option_may_be_described(student, model):
     model.script = [judged("the sprouting bits on branches")]
     assert "Correct" in student.chat("/exercise 1 of 2", "the sprouting bits on branches")[2].text
+
+
+def test_half_an_answer_to_an_open_exercise_gets_another_try_at_the_rest(student, model):
+    half = says(json.dumps({"ideas": [{"met": False, "partly": True, "quote": "air pushes her back"}]}))
+    model.script = [half, judged("covers less ground")]
+    _, _, first, second = student.chat("/exercise 5", "the air pushes her back", "so she covers less ground")
+    assert "right as far as it goes" in first.text and "Correct" in second.text
+    assert "pushes her back so she covers" in json.dumps(model.requests[1])

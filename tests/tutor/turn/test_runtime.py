@@ -108,7 +108,7 @@ def test_a_command_drops_the_pause_and_ask_user_cannot_carry_the_key(reader, mod
 
 
 def test_a_long_lesson_stays_inside_its_budget_and_drops_stale_thinking(reader, model, monkeypatch):
-    monkeypatch.setattr(dialogue, "HISTORY_TOKENS", 3000)
+    monkeypatch.setattr(dialogue, "HISTORY_TOKENS", 800)
     model.script = [uses("lookup", query="bee"), says("What else?")] * 12
     reader.chat(*(f"why, for the {n}th time?" for n in range(12)))
     assert max(len(json.dumps(request["messages"])) for request in model.turns) < 12_000 + 4_000

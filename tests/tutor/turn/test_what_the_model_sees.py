@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.support.course_book import TERMS
-from tests.support.model_server import Fails, says
+from tests.support.model_server import Fails, says, uses
 
 
 def note_in(request):
@@ -87,3 +87,10 @@ def test_a_photo_that_cannot_be_read_says_why_and_costs_nothing(reader, model, n
 
 def test_with_no_model_a_photo_is_refused(reader):
     assert "Only a model" in reader.chat(f"/photo {write_photo(reader)}")[1].of("error")
+
+
+def test_the_words_of_a_long_lesson_outlast_its_pages_and_pictures(student, model):
+    model.script = [uses("read_page", place="1.1"), says("Which part is unclear?")] * 40
+    student.chat(*(f"why, for the {n}th time?" for n in range(40)))
+    last = json.dumps(model.turns[-1]["messages"])
+    assert "for the 0th time" in last and last.count("tool_result") < 30 and "no longer shown" not in last

@@ -25,6 +25,7 @@ from yat.tutor.turn.orchestrator import Orchestrator
 from yat.tutor.turn.routing import typed_names
 
 _COVER = "Enter covers the passage and asks. Space keeps it, for practice with no credit."
+_READ_ON = "Enter shows the next passage."
 _VERDICT_ROWS = 3
 _I_WAS_RIGHT = "Ctrl-R: I was right"
 
@@ -130,16 +131,18 @@ def _cover(screen: Screen) -> Literal["covered", "kept"]:
     view = captured.get().rstrip("\n")
     rows = sum(max(1, math.ceil(Text.from_ansi(line).cell_len / out.width)) for line in view.split("\n"))
     pictures = sum(len(event.metadata.get("pictures", ())) for event in screen.passage)
-    if rows >= out.height:
+    fits_verdict = rows + _VERDICT_ROWS < out.height
+    if (pictures or not fits_verdict) and screen.has_more_to_read:  # which the passage is about to hide
+        _wait_for_key(_READ_ON)
+    if rows >= out.height or (screen.verdict and not fits_verdict):
         page_through(draw(screen.verdict + screen.passage, folded=True))
         return "covered"
     if not pictures:
         return _wait_for_key(view)
     # Only a screen of its own can be wiped of a picture, and of a long name that has wrapped.
     with out.screen(hide_cursor=False):
-        verdict = screen.verdict * (rows + _VERDICT_ROWS < out.height)
         inline = rows + _VERDICT_ROWS + pictures * MOST_ROWS < out.height
-        out.print(draw(verdict + screen.passage, inline=inline), width=width(), crop=False)
+        out.print(draw(screen.verdict + screen.passage, inline=inline), width=width(), crop=False)
         return _wait_for_key(_COVER)
 
 

@@ -163,7 +163,9 @@ class Screen:
         self._interactive = interactive
         self.passage: list[Event] = []
         self.verdict: list[Event] = []  # just before it, which a passage on a screen of its own would hide
+        self.has_more_to_read = False  # before the passage, than that verdict
         self._waiting: list[Event] = []
+        self._turn_text = 0  # the paragraphs that this turn has brought
         self._reply = ""
         self._live: Live | None = None
 
@@ -171,6 +173,7 @@ class Screen:
         style = event.metadata.get("style")
         if style == "markdown":
             self._reply += event.content
+            self._turn_text += 1
             self._update(_markdown(self._reply))
         elif event.type == "tool_call":
             self.settle()
@@ -183,18 +186,21 @@ class Screen:
             self.settle()
             if self._interactive and event.metadata.get("to_read"):
                 self.verdict = [one for one in self._waiting if one.metadata.get("style") in ("correct", "miss")][-1:]
+                self.has_more_to_read = event.turn > 0 and self._turn_text > len(self.verdict)
                 self.flush()
                 self.passage = [event]
             elif self.passage and not self._waiting and style in _QUOTED:
                 self.passage.append(event)
             else:
                 self._waiting.append(event)
+                self._turn_text += style != "block"  # a heading, which the passage's own repeats
         elif event.type in ("warning", "error"):
             self.settle()
             self.flush()
             out.print(Text(clean(event.content) + "\n", "red" if event.type == "error" else "yellow"), width=width())
         elif event.type == "done":
             self.settle()
+            self._turn_text = 0
             if not self.passage:
                 self.flush()
 

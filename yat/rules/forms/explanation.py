@@ -38,7 +38,7 @@ class Explanation(Form):
         if not any(met):
             return "That is too little to judge. Try once more, in a sentence or two."
         missing = " and ".join(idea.about for idea, is_met in zip(self.question.ideas, met, strict=False) if not is_met)
-        return f"Part of it is there. Still missing: {missing}. Add that, in one more try."
+        return f"Part of it is there. Still missing: {missing or 'the rest'}. Add that, in one more try."
 
     def say_how_to_answer(self) -> str:
         return "Say it as you would to a friend."

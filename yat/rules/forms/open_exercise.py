@@ -1,5 +1,7 @@
 """One of the book's questions that is answered in words. Rules cannot judge it."""
 
+from collections.abc import Sequence
+
 from yat.rules.forms.form import Hints
 from yat.rules.forms.problem import Problem
 from yat.rules.grading.mark import UNSURE, Mark
@@ -17,7 +19,9 @@ class OpenExercise(Problem):
     def say_how_to_answer(self) -> str:
         return "Say it as you would to a friend."
 
-    def say_try_again(self, met: object) -> str:
+    def say_try_again(self, met: Sequence[bool]) -> str:
+        if any(met):
+            return "That is right as far as it goes. Add what is missing, in one more try."
         return "That is too little to judge. Try once more, in a sentence or two."
 
     def mark(self, text: str, vocabulary: Vocabulary) -> Mark:

@@ -70,6 +70,10 @@ class Problem(Form):
     def lacks_key(self) -> bool:
         return not self.question.keys
 
+    def key_for_model(self) -> str:
+        """A sentence of the passage would pass for the answer that the book does not print."""
+        return "".join(self.question.keys[:1])
+
     def criteria(self) -> Sequence[Idea]:
         return [Idea(about=self.question.prompt, says=self.answer())]
 

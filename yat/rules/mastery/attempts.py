@@ -165,7 +165,8 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
     if type(graded) is not kinds.AnswerGraded:  # as the warehouse's copy of the fold gives it back
         graded = kinds.AnswerGraded(**dict(graded))
     if asked.missed:  # put right in discussion, which earns nothing
-        _change(practice, asked, stage="correcting" if graded.verdict == "correct" else asked.stage)
+        is_right = graded.verdict == "correct"
+        _change(practice, asked, stage="correcting" if is_right else asked.stage, is_put_right=is_right)
         _note_key_seen(practice, record, asked)
     elif graded.verdict == "wrong":
         _change(practice, _miss(practice, record, asked, words), graded=graded)

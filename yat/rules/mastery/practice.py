@@ -45,6 +45,7 @@ class Asked(NamedTuple):
     graded: kinds.AnswerGraded | None = None  # the first verdict that settled it
     earned_by: str | None = None  # its record, if it was a pass, unaided and on the learner's words
     missed: bool = False
+    is_put_right: bool = False  # by a later answer, after the miss
     rung: int = 0
     aided: bool = False
     example: tuple[str, int] | None = None  # one that is being uncovered before it, and the step on screen

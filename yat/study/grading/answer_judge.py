@@ -1,5 +1,7 @@
 """Has a model judge an answer. An idea counts as met only if the model's quote is really in the learner's words."""
 
+from typing import NamedTuple
+
 from yat.model import entailment
 from yat.records.kinds import Frozen, Idea, Question
 from yat.rules.forms.catalogue import form_of
@@ -15,6 +17,7 @@ _SOURCE_CHARS = 3000
 
 class IdeaJudged(Frozen):
     met: bool
+    partly: bool = False
     quote: str = ""
 
 
@@ -22,22 +25,31 @@ class Judgement(Frozen):
     ideas: list[IdeaJudged]
 
 
-def judge(study: Study, question: Question, answer: str) -> tuple[str, list[str]] | None:
-    """The judge's name and its quotes: the learner's model, or else the offline one. None if neither can say."""
+class Judged(NamedTuple):
+    by: str
+    quotes: list[str]  # the learner's words for each required idea, or "" where it is missing. A key is one idea.
+    is_whole: bool = True  # false if its one idea has several parts, and the quote holds only some
+
+    @property
+    def is_correct(self) -> bool:
+        return self.is_whole and all(self.quotes)
+
+
+def judge(study: Study, question: Question, answer: str) -> Judged | None:
+    """By the learner's model, or else the offline one. None if neither can say."""
     form = form_of(question)
     if form.lacks_key() and not (study.client and form.in_own_words):  # a result is not checked by reading
         return None
     if study.client:
-        return study.client.name, ask_model(study, question, answer)
+        return _by_model(study, study.client.name, question, answer)
     ideas = form.criteria()
     if not (form.is_in_sentences() and entailment.is_at_hand() and can_judge(answer, ideas)):
         return None
     quotes = ideas_met(answer, ideas, question.prompt, entailment.log_chances)
-    return (entailment.NAME, quotes) if quotes else None
+    return Judged(entailment.NAME, quotes) if quotes else None
 
 
-def ask_model(study: Study, question: Question, answer: str) -> list[str]:
-    """The learner's words for each required idea, or "" where it is missing. A key counts as one idea."""
+def _by_model(study: Study, name: str, question: Question, answer: str) -> Judged:
     ideas, source = form_of(question).criteria(), question.evidence
     if form_of(question).lacks_key():
         ideas, source = [Idea(about=question.prompt, says="")], "\n\n".join(paragraphs_for(study.course, question))
@@ -58,4 +70,8 @@ def ask_model(study: Study, question: Question, answer: str) -> list[str]:
         "ideas": [idea.model_dump() for idea in ideas],
         "answer": answer,
     }
-    return [idea.quote if idea.met else "" for idea in structured(study, "judge", task, Judgement, fault_in).ideas]
+    found = structured(study, "judge", task, Judgement, fault_in).ideas
+    first, takes_sentences = found[0], form_of(question).takes_sentences()
+    if len(found) == 1 and first.partly and not first.met and takes_sentences and is_quoted(first.quote, answer):
+        return Judged(name, [first.quote], is_whole=False)
+    return Judged(name, [idea.quote if idea.met else "" for idea in found])

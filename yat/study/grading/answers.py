@@ -56,8 +56,8 @@ def _put_right(lesson: Lesson, asked: Asked, said: LearnerMessage) -> Result:
         return record_verdict(lesson, asked, said, "correct")
     if ruling == "unsure" and lesson.client:
         with suppress(ModelError):  # the tutor's reply, which comes next, reports the cause
-            if (judged := judge(lesson, asked.question, said.text)) and all(judged[1]):
-                return record_verdict(lesson, asked, said, "correct", kinds.MODEL + judged[0], quotes=judged[1])
+            if (judged := judge(lesson, asked.question, said.text)) and judged.is_correct:
+                return record_verdict(lesson, asked, said, "correct", kinds.MODEL + judged.by, quotes=judged.quotes)
     return "ungraded"
 
 
@@ -94,9 +94,10 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
         lesson.notices.append(f"{error} So this one is yours to judge.")
     else:
         if judged:
-            name, quotes = judged
-            verdict: Verdict = "correct" if all(quotes) else "partial" if any(quotes) and not last_try else "wrong"
-            return record_verdict(lesson, asked, said, verdict, kinds.MODEL + name, quotes=quotes)
+            is_close = any(judged.quotes) and not last_try
+            verdict: Verdict = "correct" if judged.is_correct else "partial" if is_close else "wrong"
+            met = [False] * (verdict == "wrong" and not judged.is_whole)
+            return record_verdict(lesson, asked, said, verdict, kinds.MODEL + judged.by, met=met, quotes=judged.quotes)
     _refer(lesson, asked, said, "learner")
     return "referred"
 

@@ -43,7 +43,7 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
 def was_just_failed(lesson: Lesson) -> bool:
     """Whether the question on screen has a verdict to which the learner may say "I was right"."""
     asked = lesson.asked
-    if not (asked and asked.verdicts and asked.answer) or asked.stage == "judging":
+    if not (asked and asked.verdicts and asked.answer) or asked.stage == "judging" or asked.is_put_right:
         return False
     return not (asked.graded and asked.graded.grader == kinds.LEARNER)
 

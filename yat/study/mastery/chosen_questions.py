@@ -1,17 +1,19 @@
 """Asks a question that was picked by hand: one of the book's exercises, or the tutor's own. It passes no gate."""
 
 import re
+from collections.abc import Sequence
 
 from yat.errors import YatError
 from yat.extract.roles import split_number
-from yat.records.kinds import Question
+from yat.records.kinds import Idea, Question
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.textbook.exercises import from_exercise
 from yat.rules.drafting.textbook.matching import Matcher, subject_of
 from yat.rules.exam.mock_exam import is_set
+from yat.rules.forms.explanation import Explanation
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.practice import Asked
-from yat.study.drafting.key_check import ModelsQuestion, faults_of
+from yat.study.drafting.key_check import ModelsQuestion, faults_of, hold
 from yat.study.drafting.question_citations import find_passage
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills
@@ -74,14 +76,25 @@ def _number_of(question: Question) -> str:
     return found[1] if found else ""
 
 
-def need_sound(lesson: Lesson, written: ModelsQuestion) -> None:
-    grills.need_none_open(lesson)
+def checked_short_answer(lesson: Lesson, written: ModelsQuestion) -> Question:
+    """The tutor's own. It belongs to no point, so a right answer changes nothing on the map."""
     if fault := faults_of(lesson, [(written, "")])[0]:
         raise YatError(f"The question was not asked: {fault}")
+    return question_bank.standing_alone(written.as_written(), TUTOR)
 
 
-def ask_tutors_own(lesson: Lesson, written: ModelsQuestion) -> Asked:
-    """It belongs to no point, so a right answer changes nothing on the map."""
-    question = question_bank.standing_alone(written.as_written(), TUTOR)
-    lesson.park()
-    return lesson.ask_alone(question)
+def checked_explanation(lesson: Lesson, prompt: str, ideas: Sequence[Idea]) -> Question:
+    """As `checked_short_answer`, for a written answer that must hold each of the ideas."""
+    holds = hold(lesson, [(idea.says, "") for idea in ideas])
+    if not all(holds):
+        raise YatError(f"The question was not asked: a second reader doubts “{ideas[holds.index(False)].says}”")
+    return Question(
+        id=question_bank.identity(prompt, *(idea.says for idea in ideas)),
+        prompt=prompt,
+        keys=(),
+        citation=None,
+        evidence="",
+        ideas=tuple(ideas),
+        form=Explanation.name,
+        author=TUTOR,
+    )

@@ -1,5 +1,6 @@
 """Runs a quiz, test, assignment or placement check, from its sealing to its results."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from yat.extract.roles import split_number
 from yat.home.env.point_map import Point
 from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
+from yat.rules.exam.scope import chapters_named
 from yat.rules.mastery import grills, reviews_due
 from yat.rules.mastery.giveaways import without_giveaways
 from yat.rules.mastery.mastery_map import PointStatus
@@ -17,6 +19,7 @@ from yat.study.lesson import Lesson
 from yat.study.mastery import next_point, numbered_lists
 from yat.text.tokens import search_terms
 
+_SEVERAL_CHAPTERS = re.compile(r"(?:chapters? )?\d+(?: ?(?:[-–,]|to|and) ?\d+)+")
 _CANDIDATES = 6  # for each question of a grill
 
 
@@ -62,7 +65,11 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
     covered = [status for status in lesson.mastery.covered() if not status.suspended]
     # The point on screen has been met, but not yet covered.
     covered = [status for status in covered if status.standing.is_explained or status.mistake]
-    covered = [status for status in covered if _is_in(lesson, status.point, unit)]
+    if _SEVERAL_CHAPTERS.fullmatch(unit):
+        named = [chapter for _, chapter in chapters_named(unit, lesson.course.chapters)]
+        covered = [status for status in covered if lesson.course.step_of(status.point).chapter in named]
+    else:
+        covered = [status for status in covered if _is_in(lesson, status.point, unit)]
     if not covered:
         where = f" in a unit that matches {unit!r}" if unit else ""
         raise YatError(f"You have covered no point{where} yet. /placement checks what you know already.")

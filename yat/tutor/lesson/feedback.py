@@ -81,10 +81,11 @@ def _give_verdict(
     by = questions.grader_of(grader)
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
     note = "" if has_seen_key else _note_on_verdict(turn, asked)
-    miss = f"✗ Not that ({by}). {note}".strip()
+    miss = f"✗ Not {'all of it' if any(asked.graded.quotes) else 'that'} ({by}). {note}".strip()
     if verdict == "correct":
         correct = "Correct" if has_seen_key else form_of(question).say_correct()
-        text = f"✓ {correct} ({by}). {_what_it_earned(turn, asked, earlier)}".strip()
+        mark = correct if asked.missed else f"{correct} ({by})"  # `by` is who graded the miss
+        text = f"✓ {mark}. {_what_it_earned(turn, asked, earlier)}".strip()
         events.say("correct", text, verdict=verdict, grader=grader)
         if note:
             events.say("note", note)
@@ -129,6 +130,8 @@ def _note_on_verdict(turn: TurnContext, asked: Asked) -> str:
     grader, ideas = asked.graded.grader, asked.question.ideas
     if grader == LEARNER and not asked.missed:
         return "You said before that this answer is right. /undispute undoes that."
+    if asked.is_put_right:
+        return ""
     if grader == RULES and asked.said:
         return answers.rules_mark(turn.lesson, asked.question, asked.graded.part or asked.said[-1].text).note
     ticks = (f"{'✓' if is_met else '✗'} {idea.about}" for idea, is_met in zip(ideas, asked.met, strict=False))

@@ -38,6 +38,7 @@ def begin(turn: TurnContext) -> None:
         held = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
         events.say("correct", f"One that held ({questions.grader_of(asked.graded.grader)}). {held}")
     misses = [(a, text, m) for a, text in answered if a.missed and (m := answers.mistake_of(lesson, a))]
+    misses = [(a, text, m) for a, text, m in misses if m.question.id == a.question.id]  # a point keeps its latest
     if not misses:
         if not (passes or completed):
             events.say("plain", "There is no answer of yours to look back on today.")

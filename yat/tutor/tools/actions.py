@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from yat.errors import YatError
-from yat.records.kinds import GrillKind
+from yat.records.kinds import GrillKind, Idea
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.messages.exam_details import ExamDetails, weekdays_in
@@ -34,7 +34,8 @@ class Exercise(Arguments):
 
 class OwnQuestion(Arguments):
     ask: str = Field(min_length=1, max_length=1200)
-    answers: list[str] = Field(min_length=1)
+    answers: list[str] = Field(default=[])
+    ideas: dict[str, str] = Field(default={}, max_length=4)
     options: list[str] = Field(default=[])
     working: str = ""
     why: str = ""
@@ -85,16 +86,24 @@ def _command(turn: TurnContext, name: str, argument: str = "") -> None:
 
 
 def _pose_question(turn: TurnContext, given: OwnQuestion) -> None:
-    try:
-        written = ModelsQuestion(**given.model_dump())
-    except ValueError:
-        raise YatError("No answer may be empty, and the first must be one of the options, of nine at most.") from None
-    need_clean(turn, "\n".join([given.ask, *given.options]))
-    if violations(turn.shown, GuardContext(keys=given.answers, history=[("tutor", given.ask)])):
+    lesson, shown = turn.lesson, "\n".join([given.ask, *given.options, *given.ideas])
+    grills.need_none_open(lesson)
+    need_clean(turn, shown)
+    if ideas := [Idea(about=about, says=says) for about, says in given.ideas.items()]:
+        question = chosen_questions.checked_explanation(lesson, given.ask, ideas)
+    else:
+        try:
+            written = ModelsQuestion(**given.model_dump(exclude={"ideas"}))
+        except ValueError:
+            raise YatError("Give `ideas`, or else `answers`, of which the first is one of any options.") from None
+        question = chosen_questions.checked_short_answer(lesson, written)
+    if violations(
+        turn.shown, GuardContext(question.keys, history=[("tutor", shown)], targets=list(given.ideas.values()))
+    ):
         raise YatError("You have just told the learner its answer. Ask something else.")
-    chosen_questions.need_sound(turn.lesson, written)
-    questions.note_models_help(turn, f"{given.ask} {given.why}")
-    questions.show_question(turn, chosen_questions.ask_tutors_own(turn.lesson, written))
+    questions.note_models_help(turn, f"{shown} {given.why}")
+    lesson.park()
+    questions.show_question(turn, lesson.ask_alone(question))
 
 
 def _show(turn: TurnContext, given: Show) -> None:
@@ -141,7 +150,7 @@ def _move_on(turn: TurnContext, given: MoveOn) -> None:
     elif given.to == "next" and lesson.asked and lesson.asked.example:
         worked_example.go_on(turn, steps=0)
     else:
-        _command(turn, {"next": "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
+        _command(turn, {"next": "skip" if lesson.asked else "next", "end_of_quiz": "stop", "wrap_up": "wrap"}[given.to])
 
 
 def _action(

@@ -11,8 +11,9 @@ from yat.errors import YatError
 from yat.model.abilities import Abilities
 from yat.model.client import ModelClient
 from yat.model.images import FIGURE_PIXELS, image_block
-from yat.model.request import Json, text_block, tokens_in
+from yat.model.request import Json, text_block, text_in, tokens_in
 from yat.rules.mastery.practice import Asked
+from yat.text.tokens import shorten
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.screen_log import ScreenLog, picture_name
 
@@ -20,6 +21,7 @@ HISTORY_TOKENS = 16_000  # of earlier turns
 TURN_TOKENS = 14_000  # of this one, past which the model has to reply with what it has
 _SMALL_CONTEXT = 12_000  # tokens; the full instructions and the tools take a third of that
 _REPLY_SHARE = 0.15  # of a context
+_OLD_PARAGRAPH_CHARS = 240
 _MOST_PICTURES = 4  # in one message
 _THOUGHTS = ("thinking", "redacted_thinking")
 
@@ -31,6 +33,16 @@ def _is_small(client: ModelClient) -> bool:
 
 def can_use_tools(client: ModelClient) -> bool:
     return client.abilities().tools and not _is_small(client)
+
+
+def _what_was_said(exchange: list[Json]) -> list[Json]:
+    """A turn as its screen, the learner's words and the reply, with no instructions, pictures or tools' results."""
+    note, words = exchange[0]["content"][0], exchange[0]["content"][-1]
+    screen = "".join(re.findall(r"<screen>(.*?)</screen>", note["text"], re.DOTALL)).strip()
+    brief = "\n\n".join(shorten(paragraph, _OLD_PARAGRAPH_CHARS) for paragraph in screen.split("\n\n"))
+    said = {"role": "user", "content": [text_block(f"<engine><screen>{brief}</screen></engine>"), words]}
+    reply = "\n\n".join(filter(None, (text_in(one["content"]) for one in exchange if one["role"] == "assistant")))
+    return [said, *[{"role": "assistant", "content": [text_block(reply)]}] * bool(reply)]
 
 
 @dataclass
@@ -78,10 +90,13 @@ class Dialogue:
         self.unanswered = self.unanswered and [block for block in self.unanswered if block["type"] == "text"]
 
     def make_room(self) -> None:
-        """Drops the oldest turns, down to half the budget, so that the cache is lost seldom."""
+        """Cuts the oldest turns down to what was said, and then drops them. Half is freed, to keep the cache."""
         budget = min(HISTORY_TOKENS, self.room * HISTORY_TOKENS // (HISTORY_TOKENS + TURN_TOKENS))
         if tokens_in(self.exchanges) > budget:
             self._drop_blocks(_THOUGHTS)
+            for place in range(len(self.exchanges)):
+                if tokens_in(self.exchanges) > budget // 2:
+                    self.exchanges[place] = _what_was_said(self.exchanges[place])
             while self.exchanges and tokens_in(self.exchanges) > budget // 2:
                 del self.exchanges[0]
                 self.dropped += 1

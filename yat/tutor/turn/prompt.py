@@ -164,17 +164,17 @@ def _problem_text(turn: TurnContext) -> str:
 
 
 def _question_text(lesson: Lesson, dialogue: Dialogue, asked: Asked) -> str:
-    citation = lesson.addressed(asked.question).citation
+    citation, hints = lesson.addressed(asked.question).citation, str(max(asked.rung, len(dialogue.replies_on(asked))))
     text = harness_text(
         "system-prompt/question.md",
         prompt=quoted(asked.question.prompt),
         where=cite(citation.location, citation.page_label) if citation else lesson.origin(asked.question),
         evidence=quoted(asked.question.evidence),
         key=quoted(form_of(asked.question).key_for_model()),
-        hints=str(asked.rung),
+        hints=hints,
     )
     is_new = dialogue.is_brief or _if_new(dialogue, "question", text) or _if_new(dialogue, "key", text)
-    return text if is_new else harness_text("system-prompt/same-question.md", hints=str(asked.rung))
+    return text if is_new else harness_text("system-prompt/same-question.md", hints=hints)
 
 
 def protocol_repair(fault: StepFault, shown: str) -> Json:

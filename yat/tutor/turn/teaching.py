@@ -95,7 +95,7 @@ def _let_model_reply(turn: TurnContext, loop: ModelLoop, send_again: Callable[[]
     if send_again and not is_complete:
         return send_again()
     now = turn.lesson.asked
-    is_same = asked and now and now.record == asked.record
+    is_same = asked and now and now.record == asked.record and now.stage == "answering"
     needs_no_word = turn.lesson.is_wrapping_up or "until tomorrow." in turn.events.text("note")
     if asked and now and is_same and now.aided and not asked.aided and not needs_no_word:
         turn.events.say("note", questions.AFTER_TUTORS_HELP)
@@ -106,7 +106,7 @@ def _let_model_reply(turn: TurnContext, loop: ModelLoop, send_again: Callable[[]
         return True
     if loop.was_held_back:
         _give_safe_hint(turn)
-    if (way_on := _way_on(turn)) and not (turn.waiting or turn.has_moved_on):
+    if (way_on := _way_on(turn)) and not (turn.waiting or turn.has_moved_on or "Enter" in turn.events.text("note")):
         turn.events.say("note", f"Reply, or press Enter to {way_on}.")
     return True
 
