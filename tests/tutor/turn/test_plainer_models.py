@@ -46,10 +46,9 @@ def local(model, monkeypatch):
     return model
 
 
-def test_a_model_that_fails_the_sorting_trial_is_tried_once_and_rules_sort(reader, local):
+def test_a_model_that_fails_the_sorting_trial_is_tried_once_and_neither_sorts_nor_judges(reader, local):
     local.sorter.usual = lambda task: {"kind": "other"}
-    local.script = [says(json.dumps({"ideas": [{"met": True, "quote": "the idle male"}]}))]
-    assert "Correct" in reader.chat("the idle male")[1].text
+    assert "Your call" in reader.chat("the idle male", "y")[1].text
     reader.chat("the sticky stuff")
     assert len(local.sorter.requests) == 1
 

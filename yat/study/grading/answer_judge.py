@@ -8,6 +8,7 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.ideas import can_judge, ideas_met
 from yat.rules.grading.own_words import is_quoted, quotes_hold
 from yat.study.mastery.question_sources import paragraphs_for
+from yat.study.messages.sorting import can_read_answers
 from yat.study.model_calls.structured import structured
 from yat.study.study import Study
 from yat.text.tokens import shorten
@@ -38,10 +39,11 @@ class Judged(NamedTuple):
 def judge(study: Study, question: Question, answer: str) -> Judged | None:
     """By the learner's model, or else the offline one. None if neither can say."""
     form = form_of(question)
-    if form.lacks_key() and not (study.client and form.in_own_words):  # a result is not checked by reading
+    client = study.client if study.client and can_read_answers(study) else None
+    if form.lacks_key() and not (client and form.in_own_words):  # a result is not checked by reading
         return None
-    if study.client:
-        return _by_model(study, study.client.name, question, answer)
+    if client:
+        return _by_model(study, client.name, question, answer)
     ideas = form.criteria()
     if not (form.is_in_sentences() and entailment.is_at_hand() and can_judge(answer, ideas)):
         return None

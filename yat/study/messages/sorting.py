@@ -17,6 +17,16 @@ class SortedMessage(Frozen):
     answer: str = ""  # of `both`: the words that answer
 
 
+def _check() -> QuickCheck[SortedMessage]:
+    return QuickCheck(PURPOSE, harness_text("agents/message-sort.md"), SortedMessage, "kind")
+
+
+def can_read_answers(study: Study) -> bool:
+    """Whether the lesson's own model may judge an answer. One that cannot tell an answer from a request may not."""
+    assert study.client
+    return study.client.small().name != study.client.name or _check().suits_model(study)
+
+
 def sort_message(study: Study, asked: str, message: str, tutor_said: str = "") -> SortedMessage:
     """`tutor_said` is the tutor's last reply, if that came after the question. Raises ModelError."""
 
@@ -25,4 +35,4 @@ def sort_message(study: Study, asked: str, message: str, tutor_said: str = "") -
         return "`answer` is not a part of the message, letter for letter" if is_lost else None
 
     task = {"asked": shorten(asked, _ASKED_CHARS), "tutor": tutor_said[-_ASKED_CHARS:], "message": message}
-    return QuickCheck(PURPOSE, harness_text("agents/message-sort.md"), SortedMessage, "kind").ask(study, task, fault_in)
+    return _check().ask(study, task, fault_in)

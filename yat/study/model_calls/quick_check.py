@@ -13,6 +13,7 @@ from yat.records.kinds import ModelAnswered, ModelCalled
 from yat.study.model_calls.structured import Shape, ask_for_json
 from yat.study.study import Study
 
+_REPLY_TOKENS = 2048  # room to think, but a weak model that rambles is soon stopped
 _PASSED, _FAILED = "passed", "failed"
 
 
@@ -58,6 +59,6 @@ class QuickCheck(NamedTuple, Generic[Shape]):
 
     def _reply(self, study: Study, task: Json, fault_in: Callable[[Shape], str | None] = lambda reply: None) -> Shape:
         assert study.client
-        request = Request(self.purpose, prompt_version(), self.instructions, (), [])
+        request = Request(self.purpose, prompt_version(), self.instructions, (), [], max_tokens=_REPLY_TOKENS)
         given = {name: value for name, value in task.items() if value}
         return ask_for_json(_SmallCaller(study.client.small(), study), request, given, self.shape, fault_in)
