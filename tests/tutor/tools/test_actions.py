@@ -186,3 +186,10 @@ def test_a_written_question_of_the_tutors_own_is_checked_and_judged(student, mod
 def test_a_quiz_may_span_chapters(student, model):
     model.script = [uses("practise", kind="quiz", place="1-2")]
     assert "Quiz: " in student.chat(*FIRST_CHAPTER, ASKS)[-1].text
+
+
+def test_a_move_beside_a_reading_leaves_the_model_its_turn(student, model):
+    calls = [uses("drop_question"), uses("tool", name="read_progress", arguments={})]
+    model.script = [Streams([call.blocks[1] for call in calls], "tool_use"), uses("move_on", to="wrap_up")]
+    turn = student.chat(ASKS)[1]
+    assert "Dropped for good" in turn.text and "Looking back" in turn.text and not turn.of("question")

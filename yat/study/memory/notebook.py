@@ -24,6 +24,7 @@ from yat.text.cleaning import clean
 from yat.text.tokens import whole_words
 
 MAX_NOTE_CHARS = 20_000
+_LINE_WORDS = 15  # a rule that is this short has hardly another wording
 MAX_PAGE_BYTES = 1_000_000
 
 
@@ -107,7 +108,8 @@ class Notebook:
     def add(self, status: PointStatus, text: str) -> None:
         """A new version of the point's note, with the text after what it said so far."""
         latest = self.latest(status)
-        self._need_own_words(status, text := clean(text).strip())
+        if len((text := clean(text).strip()).split()) > _LINE_WORDS or len(text) > MAX_NOTE_CHARS:
+            self._need_own_words(status, text)
         self._append(status, "revision", f"{latest.text}\n\n{text}" if latest else text)
 
     def revise(self, status: PointStatus, text: str) -> None:

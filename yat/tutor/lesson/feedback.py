@@ -102,7 +102,7 @@ def _give_verdict(
             if not turn.has_moved_on:
                 ask_for_correction(turn, asked)
         elif follows_up:
-            teaching.talk(turn, "correct", asked)
+            teaching.talk(turn, "correct" if is_first_explanation else "more", asked)
         else:
             next_step.ask_next(turn)
     elif asked.purpose == "placement":

@@ -22,7 +22,7 @@ from yat.tutor.views.exam import show_scores
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
     lesson = turn.lesson
-    if turn.has_moves_left and not lesson.progress.practice.grill:
+    if turn.has_more_to_do and not lesson.progress.practice.grill:
         return
     before, lesson.closing, lesson.focus = lesson.progress.practice.last_question(), None, None
     if lesson.is_reading:

@@ -174,7 +174,7 @@ def _action(
         shown, pictures = turn.dialogue.screen.draw_news(RESULT_CHARS - 100)
         return ToolResult(f"<screen>\n{quoted(shown)}\n</screen>", pictures=tuple(pictures))
 
-    return Tool(name, arguments, run, rare=rare, moves_on=moves_on)
+    return Tool(name, arguments, run, rare=rare, acts=True, moves_on=moves_on)
 
 
 ACTIONS = (

@@ -52,6 +52,10 @@ class Toolbox:
         tool = self._named(unwrapped(use)["name"])
         return bool(tool and tool.moves_on)
 
+    def reads(self, use: Json) -> bool:
+        tool = self._named(unwrapped(use)["name"])
+        return bool(tool and not tool.acts)
+
     def call(self, use: Json) -> ToolResult:
         """Runs a tool. Events say only which ran and where it looked, since a model often searches for the key."""
         call = unwrapped(use)

@@ -54,6 +54,7 @@ class Tool:
     when: Callable[["TurnContext"], bool] = lambda turn: True
     rare: bool = True  # then a request has one line on it, until the model asks for more
     aliases: tuple[str, ...] = ()
+    acts: bool = False  # on the screen, where any other tool only tells the model something
     moves_on: bool = False  # it may end the turn, so it runs after the others of its step
 
 
@@ -105,7 +106,7 @@ class TurnContext:
     photo: Json | None = None  # that picture, or the file that the message names, as the model gets it
     has_more: bool = False  # the message holds a question or a request besides its answer
     has_acted: bool = False  # a tool has done something on screen, so the model need say nothing more
-    has_moves_left: bool = False  # in this step, so the one that is running puts no question
+    has_more_to_do: bool = False  # after the tool that is running, which therefore puts no next question
     has_moved_on: bool = False  # a tool has put a new question
     finding: Finding | None = None  # of the meaning check, on all that the model has shown in this turn
     recorded_reply: str | None = None  # history, which stands in for a call

@@ -25,6 +25,7 @@ class ModelLoop:
         self._uses: list[Json] = []  # that wait to be run
         self._calls = self._blocked = self._malformed = 0
         self._is_over = False
+        self._has_read = False  # in this step, so the model has a result to act on
         self.pause: Pause | None = None
         self.was_held_back = False  # the guard let no reply through
         turn.tools = list(self._toolbox.tools)
@@ -79,6 +80,7 @@ class ModelLoop:
             self._decline(uses)
             self._notes.append(self._repair(fault, guarded.text[: guarded.shown]))
         else:
+            self._has_read = any(map(self._toolbox.reads, uses))
             self._uses, self._is_over = sorted(uses, key=self._toolbox.moves_on), is_last
 
     def _call(self, guarded: GuardedStream, *, tools_allowed: bool) -> tuple[list[Json], StepFault | None]:
@@ -113,7 +115,7 @@ class ModelLoop:
         if self._is_over or len(self._next) >= MAX_TOOLS_AT_ONCE:
             return failure("not run: the turn had ended" if self._is_over else "not run: too many calls at once")
         later = self._uses[1 : MAX_TOOLS_AT_ONCE - len(self._next)]
-        self._turn.has_moves_left = any(map(self._toolbox.moves_on, later))
+        self._turn.has_more_to_do = self._has_read or any(map(self._toolbox.moves_on, later))
         try:
             result = self._toolbox.call(use)
         except BadCall as bad:
@@ -121,7 +123,7 @@ class ModelLoop:
                 self._notes.append(self._repair(bad.fault))
             return failure(bad.fault, **bad.details)
         finally:
-            self._turn.has_moves_left = False
+            self._turn.has_more_to_do = False
         self._malformed = 0
         return result
 
