@@ -36,14 +36,17 @@ class Judged(NamedTuple):
         return self.is_whole and all(self.quotes)
 
 
-def judge(study: Study, question: Question, answer: str) -> Judged | None:
-    """By the learner's model, or else the offline one. None if neither can say."""
+def judge(study: Study, question: Question, answer: str, earlier: str = "") -> Judged | None:
+    """By the learner's model, or else the offline one. None if neither can say.
+
+    The right parts of an `earlier` try need not be said again. It is for an answer that can earn nothing.
+    """
     form = form_of(question)
     client = study.client if study.client and can_read_answers(study) else None
     if form.lacks_key() and not (client and form.in_own_words):  # a result is not checked by reading
         return None
     if client:
-        return _by_model(study, client.name, question, answer)
+        return _by_model(study, client.name, question, answer, earlier)
     ideas = form.criteria()
     if not (form.is_in_sentences() and entailment.is_at_hand() and can_judge(answer, ideas)):
         return None
@@ -51,7 +54,7 @@ def judge(study: Study, question: Question, answer: str) -> Judged | None:
     return Judged(entailment.NAME, quotes) if quotes else None
 
 
-def _by_model(study: Study, name: str, question: Question, answer: str) -> Judged:
+def _by_model(study: Study, name: str, question: Question, answer: str, earlier: str) -> Judged:
     ideas, source = form_of(question).criteria(), question.evidence
     if form_of(question).lacks_key():
         ideas, source = [Idea(about=question.prompt, says="")], "\n\n".join(paragraphs_for(study.course, question))
@@ -71,7 +74,7 @@ def _by_model(study: Study, name: str, question: Question, answer: str) -> Judge
         "source": shorten(source, _SOURCE_CHARS),
         "ideas": [idea.model_dump() for idea in ideas],
         "answer": answer,
-    }
+    } | ({"earlier": earlier} if earlier else {})
     found = structured(study, "judge", task, Judgement, fault_in).ideas
     first, takes_sentences = found[0], form_of(question).takes_sentences()
     if len(found) == 1 and first.partly and not first.met and takes_sentences and is_quoted(first.quote, answer):

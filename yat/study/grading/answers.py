@@ -56,7 +56,8 @@ def _put_right(lesson: Lesson, asked: Asked, said: LearnerMessage) -> Result:
         return record_verdict(lesson, asked, said, "correct")
     if ruling == "unsure" and lesson.client:
         with suppress(ModelError):  # the tutor's reply, which comes next, reports the cause
-            if (judged := judge(lesson, asked.question, said.text)) and judged.is_correct:
+            judged = judge(lesson, asked.question, said.text, asked.answer.text if asked.answer else "")
+            if judged and judged.is_correct:
                 return record_verdict(lesson, asked, said, "correct", kinds.MODEL + judged.by, quotes=judged.quotes)
     return "ungraded"
 
