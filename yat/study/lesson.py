@@ -65,6 +65,7 @@ class Lesson(Study):
         self.passages_shown: list[Passage] = []
         self.slash_is_command = False  # the caller has told commands from answers already
         self.is_given_answers = False  # and answers from all else
+        self.unsorted: str | None = None  # the message of which the learner was last asked whether it is an answer
         self.parked: Asked | None = None  # while another question is put in its place
         self._exam_units: set[str] = set()  # whose reviews and new points go before other reviews
         self._told: list[kinds.CourseRevised] = []

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.course_book import FIRST_CHAPTER, TERMS
 from tests.support.model_server import Streams, says, uses
+from tests.support.nights import consolidate
 
 ASKS = "what about something else?"
 OWN = {"ask": "A bee flies 90 m in 30 s. How fast?", "answers": ["3 m/s"], "working": "90/30"}
@@ -193,3 +194,12 @@ def test_a_move_beside_a_reading_leaves_the_model_its_turn(student, model):
     model.script = [Streams([call.blocks[1] for call in calls], "tool_use"), uses("move_on", to="wrap_up")]
     turn = student.chat(ASKS)[1]
     assert "Dropped for good" in turn.text and "Looking back" in turn.text and not turn.of("question")
+
+
+def test_a_miss_on_the_tutors_own_question_comes_back_until_it_is_dropped(student, model):
+    model.script = [uses("pose_question", **OWN)]
+    student.chat(ASKS, "9 m/s", "", "")
+    consolidate(student)
+    assert "90 m" in student.ok("practice", "mistakes").out
+    assert "90 m" in student.on(2).chat("/drop")[0].of("question")
+    assert "90 m" not in "".join(turn.text for turn in student.on(3).chat("/skip", "/skip"))

@@ -87,8 +87,8 @@ def test_quotation_marks_make_it_an_answer(reader, model):
 
 def test_if_the_sorter_fails_rules_ask_before_they_grade(reader, model):
     model.sorter.script = [Fails(400)]
-    assert "Is that your answer?" in reader.chat("I have had enough of these questions")[1].text
-    assert reader.verdicts() == []
+    _, asked, graded = reader.chat("I have had enough of these questions", "y")
+    assert "Is that your answer?" in asked.text and "Your call" in graded.text
 
 
 def test_a_request_is_not_saved_as_a_correction(reader, model):
@@ -148,3 +148,9 @@ def test_half_an_answer_to_an_open_exercise_gets_another_try_at_the_rest(student
     _, _, first, second = student.chat("/exercise 5", "the air pushes her back", "so she covers less ground")
     assert "right as far as it goes" in first.text and "Correct" in second.text
     assert "pushes her back so she covers" in json.dumps(model.requests[1])
+
+
+def test_a_yes_to_the_tutor_does_not_make_an_answer_of_the_request_before_it(reader, model):
+    model.sorter.script, model.script = [OTHER], [says("Shall we stop here?")]
+    reader.chat("I have had enough of these questions", "yes")
+    assert reader.verdicts() == [] and len(model.turns) == 2

@@ -60,6 +60,8 @@ def _tokens_for(study: Study, chapter: Chapter) -> tuple[float, float]:
 
 def _priced(tokens: tuple[float, float], times: float, settings: Settings) -> str:
     read, written = (round(count * times) for count in tokens)
-    cost = spending.cost(spending.ModelUsage("", settings.model, False, 1, read, written), settings.budget)
+    cost = spending.cost(
+        spending.ModelUsage("", settings.billed_name(settings.model), False, 1, read, written), settings.budget
+    )
     price = "at no price that yat knows" if cost is None else spending.dollars(max(0.01, round(cost, 2)) if cost else 0)
     return f"about {max(1000, int(float(f'{read + written:.2g}'))):,} tokens ({price})"

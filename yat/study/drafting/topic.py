@@ -28,7 +28,7 @@ from yat.text.tokens import search_terms
 
 NEEDS_A_MODEL = (
     "A subject with no book needs a model to write its questions, and none can be used now. "
-    "`yat doctor` says how to set one up. With a book or notes, `yat start FILE` needs none."
+    "`yat model setup` sets one up. With a book or notes, `yat start FILE` needs none."
 )
 MOST_UNITS = 10
 _NO_SOURCE = "(no source)"  # stands for the source in a unit's mark

@@ -40,10 +40,10 @@ def take(turn: TurnContext, asked: Asked) -> None:
         chat.converse(turn)
         if not turn.has_moved_on:
             next_step.ask_for_judgement(turn, asked)
-    elif _was_asked_which(asked) and is_yes(turn.message):
+    elif _was_asked_which(turn, asked) and is_yes(turn.message):
         feedback.take_answer(turn, asked, back=2)
     elif (
-        (_was_asked_which(asked) and chosen_numbers(turn.message, 0) is not None)
+        (_was_asked_which(turn, asked) and chosen_numbers(turn.message, 0) is not None)
         or intent == "go_on"
         or (intent == "remark" and not turn.dialogue)
     ):
@@ -108,10 +108,13 @@ def _is_doubtful(message: str, asked: Asked) -> bool:
     return is_open and form.grade(message) != "correct" and not (form.can_be_guessed and form.is_readable(message))
 
 
-def _was_asked_which(asked: Asked) -> bool:
+def _was_asked_which(turn: TurnContext, asked: Asked) -> bool:
+    if message_parts.can_sort(turn):  # then most such messages went to the model instead
+        return len(asked.said) > 1 and asked.said[-2].record == turn.lesson.unsorted
     before = asked.said[-2].text if len(asked.said) > 1 else ""
     return bool(before) and classify(before, asked.question) == "answer" and _is_doubtful(before, asked)
 
 
 def _ask_which(turn: TurnContext) -> None:
+    turn.lesson.unsorted = turn.said.id if turn.said else None
     turn.events.say("plain", f"Is that your answer? Type y to have it graded.\n{chat.IF_A_REQUEST}")

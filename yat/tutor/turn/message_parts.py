@@ -9,10 +9,14 @@ from yat.study.messages.sorting import SortedMessage, sort_message
 from yat.tutor.turn.context import TurnContext
 
 
+def can_sort(turn: TurnContext) -> bool:
+    return bool(turn.dialogue and not turn.dialogue.is_in_claude_code and not turn.lesson.is_given_answers)
+
+
 def sort(turn: TurnContext, asked: Asked) -> SortedMessage | None:
     """For a message to an open question. None leaves it to the rules."""
     dialogue, question = turn.dialogue, asked.question
-    if not dialogue or dialogue.is_in_claude_code or turn.lesson.is_given_answers:
+    if not dialogue or not can_sort(turn):
         return None
     ruling, tutor_said = (
         rules_mark(turn.lesson, question, turn.message).ruling,
@@ -25,7 +29,7 @@ def sort(turn: TurnContext, asked: Asked) -> SortedMessage | None:
 
 def is_a_reply(turn: TurnContext, asked_for: str) -> bool:
     """Whether a message that rules take as a correction, a prediction or a retelling is one, and no request."""
-    if not turn.dialogue or turn.dialogue.is_in_claude_code or not any(map(str.isalpha, turn.message)):
+    if not turn.dialogue or not can_sort(turn) or not any(map(str.isalpha, turn.message)):
         return True
     found = _by_model(turn, asked_for, turn.dialogue.last_reply)
     return not found or found.kind == "answer"
