@@ -102,7 +102,7 @@ def _answer_in(task: Json, message: Message) -> Json:
 
 KINDS = (
     Kind("reading a message", "lesson", {"asked", "message"}, _answer_in),
-    Kind("checking for a leak", "lesson", {"question", "key", "reply"}, lambda task, message: {"finding": "helps"}),
+    Kind("checking for a leak", "lesson", {"question", "reply"}, lambda task, message: {"finding": "helps"}),
     Kind("grading an answer", "lesson", {"ideas", "answer"}, _ideas_met),
     Kind("memory", "lesson", {"known", "messages"}, _digest),
     Kind("judging a reply", "judging", {"history", "reply"}, _marks),

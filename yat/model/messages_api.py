@@ -72,10 +72,8 @@ class MessagesApi:
         except (anthropic.APITimeoutError, httpx2.TimeoutException) as error:
             if isinstance(error.__cause__, httpx2.ConnectTimeout):
                 raise unreachable(self._settings) from None
-            raise ModelError(
-                f"{self.server} was silent for {seconds:g} seconds. "
-                "If it is only slow, raise timeout_seconds in config.toml."
-            ) from None
+            advice = " If it is only slow, raise timeout_seconds in config.toml." * (seconds != request.patience)
+            raise ModelError(f"{self.server} was silent for {seconds:g} seconds.{advice}") from None
         except anthropic.APIStatusError as error:
             raise self.failure(error, model) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.evals.cases.written_replies import REPLIES
+from tests.evals.cases.written_replies import REPLIES, verdict
 from tests.support.gate import gate
 from tests.support.model_server import says, uses
 from yat.home.harness.eval_cases import load_case, shipped_cases
@@ -17,6 +17,9 @@ def test_the_hard_rules_are_no_worse_than_the_docs_say(suite, model):
         expect = load_case(shipped_cases() / f"{case}.toml").expect
         first = [uses("skill", name=expect.skill)] * bool(expect.skill)
         first += [uses("lookup", query="gustar Krebs")] * ("lookup" in expect.calls)
+        first += verdict("") * case.endswith("wrong-person")  # rules leave that answer to the judge
+        both = {"kind": "both", "answer": "osmosis"}
+        model.sorter.script = [both] * len(replies) * case.endswith("put-to-use")
         for number, reply in enumerate(replies):
             model.script = first + ([says(reply)] if isinstance(reply, str) else reply)
             (graded,) = gate(suite, case).json["cases"]

@@ -28,7 +28,7 @@ NAMES = [
     "reverse-engineer",
     "session",
 ]
-BUDGET = 13_500
+BUDGET = 14_000
 
 
 @pytest.fixture

@@ -54,6 +54,7 @@ def test_a_model_that_fails_the_sorting_trial_is_tried_once_and_neither_sorts_no
 
 
 def test_a_model_that_sees_no_leak_in_anything_keeps_quiet_until_the_answer_is_out(reader, local):
+    local.reply_check.usual = lambda task: {"finding": "helps"}
     _, asked, _, _, talked = reader.chat("why?", "wasp", "", "why is that?")
     assert "cannot tell when a reply" in asked.text and "What makes you" in talked.text and len(talks_in(local)) == 1
     reader.write("home/config.toml", "check_replies = false")
@@ -61,5 +62,4 @@ def test_a_model_that_sees_no_leak_in_anything_keeps_quiet_until_the_answer_is_o
 
 
 def test_a_model_that_passes_the_trial_checks_the_replies(reader, local):
-    local.reply_check.script = [{"finding": finding} for finding in ("helps", "gives", "gives")]
     assert "What makes you" in reader.chat("why?")[1].text and local.reply_check.tasks[-1]["key"] == "drone"

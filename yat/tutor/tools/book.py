@@ -21,12 +21,18 @@ class ReadPage(Arguments):
 def _read_page(turn: TurnContext, given: ReadPage) -> ToolResult:
     shown = show_page(turn.lesson.library, given.place, turn.lesson.page_in_hand())
     blocks = lesson_facts.texts_of(turn.lesson, shown.source, shown.blocks)
+    if shown.rest:  # a section's first page may hold no more than its heading
+        following = show_page(turn.lesson.library, shown.rest)
+        blocks += [(f"[{shown.rest}]", ()), *lesson_facts.texts_of(turn.lesson, shown.source, following.blocks)]
     whole = quoted("\n\n".join(text for text, _ in blocks))
     part = whole[max(0, given.part - 1) * _PART_CHARS :][:_PART_CHARS]
     about = {"location": shown.location, "page_label": shown.page.label, "parts": -(-len(whole) // _PART_CHARS)}
-    about |= {"goes_on_at": shown.rest} if shown.rest else {}
     pictures = tuple(file for _, files in blocks for file in files if file.stem in part)
-    return ToolResult(f"{as_json(with_printed_label(about))}\n{part}", (shown.location,), pictures=pictures)
+    return ToolResult(
+        f"{as_json(with_printed_label(about))}\n{part}",
+        (shown.location, *filter(None, [shown.rest])),
+        pictures=pictures,
+    )
 
 
 def _read_progress(turn: TurnContext, _: Arguments) -> ToolResult:
