@@ -144,13 +144,18 @@ def test_an_option_may_be_described(student, model):
 
 def test_half_an_answer_to_an_open_exercise_gets_another_try_at_the_rest(student, model):
     half = says(json.dumps({"ideas": [{"met": False, "partly": True, "quote": "air pushes her back"}]}))
-    model.script = [half, judged("covers less ground")]
-    _, _, first, second = student.chat("/exercise 5", "the air pushes her back", "so she covers less ground")
-    assert "right as far as it goes" in first.text and "Correct" in second.text
-    assert "pushes her back so she covers" in json.dumps(model.requests[1])
+    model.script = [half, says("Add what that does to her speed."), says("Yes."), judged("she covers less ground")]
+    said = ("the air pushes her back", "do you mean that she covers less ground?", "so it takes her longer")
+    _, _, first, _, second = student.chat("/exercise 5", *said)
+    assert "right as far as it goes" in first.text and "to her speed" in first.text and "Correct" in second.text
+    assert "pushes her back so it takes" in json.dumps(model.requests[3])
 
 
 def test_a_yes_to_the_tutor_does_not_make_an_answer_of_the_request_before_it(reader, model):
     model.sorter.script, model.script = [OTHER], [says("Shall we stop here?")]
     reader.chat("I have had enough of these questions", "yes")
     assert reader.verdicts() == [] and len(model.turns) == 2
+
+
+def test_an_option_may_be_picked_by_its_place(student):
+    assert "Correct" in student.chat("/exercise 1 of 2", "the second one")[2].text

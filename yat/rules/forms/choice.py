@@ -23,6 +23,8 @@ _LETTER_AND_WORDS = (
     re.compile(rf"{_LEAD_IN}\(?(?P<letter>[a-i])(?:[.):,]+ *| +)(?:[-–—=] +)?(?P<words>.+)", re.IGNORECASE),
     re.compile(r"(?P<words>.+?)(?:,? \(|, (?:so )?| - )(?:option )?(?P<letter>[a-i])\)?\.?", re.IGNORECASE),
 )
+_PLACES = ("first", "second", "third", "fourth", "fifth")
+_BY_PLACE = re.compile(rf"{_LEAD_IN}({'|'.join(_PLACES)}) (?:one|option|choice)\.?", re.IGNORECASE)
 _EVERY = re.compile(r"(all|none)(?: of (?:them|these)| three| four)?\.?", re.IGNORECASE)
 _ENOUGH = 0.5  # of an option's words, if no other option has them all
 _LETTERS = "abcdefghi"
@@ -67,6 +69,9 @@ class Choice(Form):
         if picked and (not named or words(named) != words(text)):
             place = _LETTERS.find(picked[1].lower()) if picked[1].isalpha() else int(picked[1]) - 1
             return options[place] if place < len(options) else None
+        is_counted = any(not set(_PLACES).isdisjoint(words(option)) for option in options)  # as Newton's laws are
+        if (by_place := _BY_PLACE.fullmatch(text)) and not is_counted:
+            return dict(zip(_PLACES, options, strict=False)).get(by_place[1].lower())
         for both in filter(None, (pattern.fullmatch(text) for pattern in _LETTER_AND_WORDS)):
             by_letter = dict(zip(_LETTERS, options, strict=False)).get(both["letter"].lower())
             by_words = option_named(both["words"].strip("()"), options, vocabulary)

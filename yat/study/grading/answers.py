@@ -76,6 +76,15 @@ def _with_first_try(lesson: Lesson, asked: Asked, said: LearnerMessage) -> Learn
     return both if lacks_its_number or rules_mark(lesson, question, both.text).ruling == "correct" else said
 
 
+def _with_talk_since(asked: Asked, said: LearnerMessage) -> str:
+    """What the learner told the tutor between two tries at an explanation need not be typed again."""
+    first = asked.answer
+    if not (first and said.aided and form_of(asked.question).in_own_words):
+        return said.text
+    between = (one.text for one in asked.said if first.record < one.record < said.record)
+    return "\n".join([said.text, *between])
+
+
 def rules_mark(study: Study, question: Question, text: str) -> Mark:
     return form_of(question).mark(text, study.course.vocabulary)
 
@@ -90,7 +99,9 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
     if ruling != "unsure":
         return record_verdict(lesson, asked, said, ruling)
     try:
-        judged = judge(lesson, question, said.text)
+        is_mended = asked.answer and asked.answer.record != said.record and said.aided
+        earlier = asked.answer.text if asked.answer and is_mended else ""
+        judged = judge(lesson, question, _with_talk_since(asked, said), earlier)
     except ModelError as error:
         lesson.notices.append(f"{error} So this one is yours to judge.")
     else:

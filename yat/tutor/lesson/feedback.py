@@ -43,6 +43,8 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1, part: str = "") 
             cost = f" {_STEERED}" if answers.is_steering(now.question, now.met) else ""
             again = f"Close. {note} Try once more." if note else form.say_try_again(now.met)
             events.say("plain", again + cost, verdict="partial")
+            if turn.dialogue and cost and form.in_own_words and not now.question.ideas:  # no idea names the gap
+                teaching.talk(turn, "partial", now)
         case "ungraded":
             teaching.talk(turn, "ungraded", now) if turn.dialogue else reveal(turn)
         case _:

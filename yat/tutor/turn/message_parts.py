@@ -20,7 +20,7 @@ def sort(turn: TurnContext, asked: Asked) -> SortedMessage | None:
         return None
     ruling, tutor_said = (
         rules_mark(turn.lesson, question, turn.message).ruling,
-        "".join(dialogue.replies_on(asked)[-1:]),
+        dialogue.last_reply,
     )
     if is_beyond_doubt(turn.message, question, ruling, follows_tutor=bool(tutor_said) or asked.missed):
         return None

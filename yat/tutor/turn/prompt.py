@@ -40,6 +40,7 @@ Situation = Literal[
     "solve-plan",
     "solve-step",
     "visualize",
+    "partial",
     "put-right",
     "in-example",
     "photo",
@@ -164,7 +165,10 @@ def _problem_text(turn: TurnContext) -> str:
 
 
 def _question_text(lesson: Lesson, dialogue: Dialogue, asked: Asked) -> str:
-    citation, hints = lesson.addressed(asked.question).citation, str(max(asked.rung, len(dialogue.replies_on(asked))))
+    citation, hints = (
+        lesson.addressed(asked.question).citation,
+        str(max(asked.rung, len(dialogue.replies_on(asked)) * asked.aided)),
+    )
     text = harness_text(
         "system-prompt/question.md",
         prompt=quoted(asked.question.prompt),
