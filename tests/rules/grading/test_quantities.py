@@ -22,7 +22,8 @@ wrong 30 m/s | 30 mph | 108 km/h
 = 64.3 m
 correct 64.29 m | 64,3 m | 64 m | 211 ft
 unsure 64.8 m | 60 m | 65 m
-wrong 6.43 m | 46.3 m
+correct 15 x 4.286 = 64.29 so about 64.3 metres | d = 64.29, so 64.3 m
+wrong 6.43 m | 46.3 m | 64.29, so 64.3 km
 = $4.29\text{ m/s}^{2}$
 correct 4.29 m/s^2 | 4.29 m/s2 | 4.286 m/s² | 4.3 m/s/s | 4.29 meters per second squared | a = 30/7 = 4.29 m/s^2
 partial 4.29 m/s | -4.29 m/s^2

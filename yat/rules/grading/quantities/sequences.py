@@ -91,7 +91,9 @@ def _without_asides(
             and (one.tail, one.place) != (kept[-1].tail, kept[-1].place)
             and CORRECT in (mark_amount(one, kept[-1], "", key), mark_amount(kept[-1], one, "", key))
         )
-        if not is_again and (is_hedged or not one.tail or one.value not in known):
+        if is_again and not kept[-1].tail:  # "264.6, so 265 N" has its unit
+            kept[-1] = one if one.tail else kept[-1]
+        elif not is_again and (is_hedged or not one.tail or one.value not in known):
             kept.append(one)
     return kept
 
