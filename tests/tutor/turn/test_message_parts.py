@@ -121,6 +121,11 @@ def test_a_second_try_may_add_just_what_was_missing(student):
     assert "unit is missing" in close.text and "Correct" in added.text
 
 
+def test_disputing_the_near_miss_after_the_second_try_does_not_cost_the_pass(student):
+    disputed = student.chat(*EXAMPLE[:2], "/skip", "6", "6 m/s", "/dispute")[-1]
+    assert "that stands" in disputed.of("error") and not student.records("verdict_disputed")
+
+
 def test_a_chapter_that_is_off_the_exam_is_not_made_the_exam(student):
     turn = student.chat("my exam is on 20 March and chapter 3 isnt on it")[1]
     assert "that are on the exam" in turn.of("error") and student.ok("goal", "--json").json["date"] is None

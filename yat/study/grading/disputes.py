@@ -25,6 +25,8 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
     is_near_miss = asked == lesson.asked and not graded
     if not words or not (graded or is_near_miss) or (graded and graded.grader == kinds.LEARNER and not asked.missed):
         raise YatError(_NOTHING)
+    if graded and graded.aided and not asked.missed and len(asked.verdicts) > 1:  # they mean the "Close" before it
+        raise YatError("Your second try counts as correct, with help, and that stands. Dispute a “Close” at once.")
     form = form_of(question)
     if (asked.missed or is_near_miss) and form.in_own_words and form.grade(words.text) == "partial":
         raise YatError("That answer is too short to count as an explanation, whoever grades it.")
