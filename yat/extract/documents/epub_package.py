@@ -32,6 +32,7 @@ class Package:
     contents: list[Link]
     page_list: list[Link]
     roles: dict[str, PageRole]  # of whole files
+    language: str
 
 
 def read_package(archive: Archive) -> Package:
@@ -62,7 +63,8 @@ def read_package(archive: Archive) -> Package:
     guide = [_link(entry.get("type", ""), name, entry.get("href", "")) for entry in package.iterfind("{*}guide/*")]
     roles = {link.file: _GUIDE_ROLES[link.text] for link in guide if link.text in _GUIDE_ROLES and not link.anchor}
     title = one_line(package.findtext("{*}metadata//{*}title") or "")
-    return Package(title, spine, present("media-type", "text/css"), contents, page_list, roles)
+    language = one_line(package.findtext("{*}metadata//{*}language") or "")
+    return Package(title, spine, present("media-type", "text/css"), contents, page_list, roles, language)
 
 
 def _check_unlocked(archive: Archive, spine: list[str]) -> None:

@@ -21,7 +21,7 @@ from yat.text.cleaning import one_line
 from yat.text.tokens import ends_sentence
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = frozenset(
+BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
     form header hgroup hr li main nav ol p pre section summary table td th tr ul""".split()  # noqa: SIM905
 ).union(_HEADINGS)
@@ -101,8 +101,7 @@ class _Reader:
             return
         tag, declared, effects = node.tag or "", _declared(node), self._styling.get(node.mem_id, set())
         names = declared | set(attribute(node, "class").lower().split())
-        is_mark = names & _MARKS and len(node.text(strip=True)) <= _LONGEST_MARK
-        if is_mark or "hidden" in effects or tag == "svg" or _is_note_link(node):
+        if is_passed_over(node, effects, names):
             for inner in node.traverse() if self._anchors else ():
                 self._note_anchor(inner, outer)
             return
@@ -114,7 +113,7 @@ class _Reader:
             self._formula(node, formula, outer)
         elif tag == "img":
             self._picture(node, outer)
-        elif tag not in _BLOCKS:
+        elif tag not in BLOCK_TAGS:
             yield from self._inline(node, style, effects, tag in _STRESS_TAGS or bool(names & _STRESS))
         elif outer.kind in ("code", "cell", "heading", "term"):
             yield from self._within_block(node, outer)
@@ -218,6 +217,13 @@ class _Reader:
             self.builder.write_verbatim("\n" if style.kind == "code" else " ", style)
 
 
+def is_passed_over(node: LexborNode, effects: set[Effect], names: set[str] | None = None) -> bool:
+    """Whether the element's text is left out of the blocks. `names` are its classes and roles, if they are known."""
+    names = _declared(node) | set(attribute(node, "class").lower().split()) if names is None else names
+    is_mark = bool(names & _MARKS) and len(node.text(strip=True)) <= _LONGEST_MARK
+    return is_mark or "hidden" in effects or node.tag == "svg" or _is_note_link(node)
+
+
 def _runs_into_sentence(node: LexborNode) -> bool:
     """A run-in title with no space after it, as in "Carbon DatingCarbon-14 is"."""
     following = node.next.text_content if node.next and node.next.is_text_node else None
@@ -244,7 +250,7 @@ def _style_of(
         return outer._replace(inner_link=bool(re.match(r"(?!\w+:|/).", attribute(node, "href"))))
     if tag in _MONOSPACE_TAGS or (tag in ("p", "div") and names & _CODE):
         return outer._replace(monospace=True)
-    if tag not in _BLOCKS:
+    if tag not in BLOCK_TAGS:
         return outer
     # As a class, "index" is as often a site's front page.
     roles = [

@@ -8,6 +8,8 @@ from yat.extract.html.tree import attribute
 from yat.extract.maths.marks import UNREADABLE, formula
 from yat.extract.maths.mathml import mathml_latex
 
+MATH_TAGS = ("math", "m:math", "mml:math")
+
 _DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$", re.DOTALL)
 _TYPED = re.compile(r"\\\((.{1,500}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(?=[^$]*?[\\^_=])([^$]{1,2000})\$\$", re.DOTALL)
 _FORMULA_CLASS = "math|latex|equation"
@@ -26,7 +28,7 @@ _SPOKEN = re.compile(r"(?<![\\{\w])[A-Za-z]{4,}")  # as in "x squared", which is
 
 def formula_in(node: LexborNode) -> str | None:
     """Marked, for `written`. None if the element is no formula."""
-    if node.tag in ("math", "m:math", "mml:math"):
+    if node.tag in MATH_TAGS:
         source = mathml_latex(node)
         return UNREADABLE if source is None else formula(source, display=attribute(node, "display") == "block")
     if node.tag == "script":

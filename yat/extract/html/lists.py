@@ -18,9 +18,13 @@ class ListMarkers:
         self._kind = "none" if "unmarked" in effects else named if node.tag == "ol" else "bullet"
         self._next = _number(node, "start", 1)
 
-    def of(self, item: LexborNode) -> str:
+    def number_of(self, item: LexborNode) -> int:
         number = _number(item, "value", self._next)
         self._next = number + 1
+        return number
+
+    def of(self, item: LexborNode) -> str:
+        number = self.number_of(item)
         if self._kind in ("bullet", "none"):
             # An author who turns the marks off has typed numbers of their own, or wants none.
             return "" if self._kind == "none" and TYPED_MARK.match(item.text().lstrip()[:24]) else BULLET
