@@ -128,7 +128,9 @@ def _follow(words: Sequence[Word], first: int, letters: str, end: int) -> Iterat
     missed = 0  # letters since the last match, for which the book may have as many others
     for place in range(first, len(words)):
         word, start = words[place], end
-        if missed or not letters.startswith(word.letters, end):
+        here = letters[end : end + len(word.letters)]
+        # A formula's scripts and fractions may be drawn in any order.
+        if missed or not (here == word.letters or (not word.is_sure and sorted(here) == sorted(word.letters))):
             seed = _seed(words, place)
             reach = _FAR if len(seed) >= _SEED and word.is_sure else missed + _NEAR * (len(seed) > 3)
             start = letters.find(seed, end, end + min(reach, _FAR if len(seed) > 3 else 4 * _NEAR) + len(seed))
@@ -149,7 +151,10 @@ def cited_spans(text: str, cited: Sequence[str]) -> list[tuple[int, int]]:
         matches = align(words, letters, after)
         if share_found(words, matches) < _WHOLE:
             matches = _part_on_page(words, matches, len(letters))
-        for start, end in _stretches(words, matches):
+        stretches = _stretches(words, matches)
+        if sum(end - start for start, end in stretches) < min(_SEED, sum(len(word.letters) for word in words) / 2):
+            continue  # only the "and" between two formulas
+        for start, end in stretches:
             left, right, after = places[start], places[end - 1] + 1, end
             is_in_word = any(sign.isascii() and sign.isalpha() for sign in text[:left][-1:] + text[right : right + 1])
             if not (is_in_word and end - start < _NEAR):

@@ -1,7 +1,6 @@
 """Gives one of yat's pages of an EPUB in the book's own markup, and the pictures, styles and fonts that it needs."""
 
 import re
-import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from html import escape
@@ -12,7 +11,7 @@ from yat.errors import YatError
 from yat.extract.document import Page
 from yat.extract.documents.archive import open_archive
 from yat.extract.documents.epub_bounds import Position, bounds_of
-from yat.extract.documents.epub_markup import OWN_STYLES, BookMarkup, Token, read_markup
+from yat.extract.documents.epub_markup import FIRST_MARK, OWN_STYLES, BookMarkup, Token, read_markup
 from yat.extract.html.safe_markup import safe_markup
 from yat.extract.html.tree import parse_html
 from yat.extract.matching import cited_spans
@@ -50,9 +49,7 @@ def page_html(
     def picture_at(name: str) -> str | None:
         return address_of(name) if name in book.members and _media_type(name).startswith("image/") else None
 
-    secret = secrets.token_hex()  # the book cannot have this id, though it may have "cited"
-    body = safe_markup("".join(_marked(_cut(book, start, end), cited, secret)), picture_at)
-    body = re.sub(r'(<[^<>]*) id="cited"', r"\1", body).replace(secret, "cited")
+    body = safe_markup("".join(_marked(_cut(book, start, end), cited)), picture_at)
     first = max(place for place, file in enumerate(book.files) if file.start <= start.token)
     files = [file for file in book.files[first:] if file.start <= end.token]
     sheets = dict.fromkeys(name for file in files for name in file.style_sheets if _media_type(name) == "text/css")
@@ -100,14 +97,17 @@ def _cut(book: BookMarkup, start: Position, end: Position) -> list[Token]:
     return tokens
 
 
-def _marked(tokens: list[Token], cited: Sequence[str], first_id: str) -> Iterator[str]:
+def _marked(tokens: list[Token], cited: Sequence[str]) -> Iterator[str]:
     texts = list(map(_text, tokens))
-    spans, opening, end = cited_spans("".join(texts), cited), f'<mark id="{first_id}">', 0
+    spans, opening, end = cited_spans("".join(texts), cited), f'<mark id="{FIRST_MARK}">', 0
     for place, (token, text) in enumerate(zip(tokens, texts, strict=True)):
         start, end = end, end + len(text)
         inside = [(max(left - start, 0), right - start) for left, right in spans if left < end and right > start]
         if token.kind == "formula":
-            yield f"{opening}{_formula(token)}</mark>" if inside else _formula(token)
+            formula = _formula(token)
+            # An inline mark would colour only the height of a line, and nothing of a formula that stands apart.
+            display = "block" if ' display="block"' in formula else "inline-block"
+            yield f'{opening[:-1]} style="display:{display}">{formula}</mark>' if inside else formula
         elif token.kind == "text":
             # A mark around the space between two rows or items would be out of place.
             is_gap = not token.shows and any(other.parts_blocks for other in tokens[place - 1 : place + 2])

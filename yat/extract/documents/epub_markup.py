@@ -21,6 +21,7 @@ from yat.extract.html.styling import Styling, read_sheet, styling_of
 from yat.extract.html.tree import attribute, parse_html
 from yat.extract.matching import letters_of
 
+FIRST_MARK = "cited"  # its id, which nothing in the book may keep
 OWN_STYLES = ".css"  # after a file's name, it names a style sheet made of that file's <style> elements
 
 _EMPTY = ("br", "col", "hr", "wbr")
@@ -73,6 +74,8 @@ def read_markup(path: Path) -> BookMarkup:
             files.append(SpineFile(len(tokens), linked + own, _language(tree) or package.language))
             styling = styling_of(tree, [sheets[name] for name in linked if name in sheets])
             _name_pictures(tree, archive, file)
+            for node in tree.css(f"[id={FIRST_MARK}]"):
+                del node.attrs["id"]
             if tree.body:
                 _flatten(tree.body, styling, tokens)
     letters = [token.letters for token in tokens]
@@ -98,6 +101,7 @@ def _name_pictures(tree: LexborHTMLParser, archive: Archive, file: str) -> None:
     for node in tree.css("img, image"):
         for name in {"src", "href", "xlink:href"}.intersection(node.attributes):
             node.attrs[name] = _member(archive, file, node.attributes[name] or "")
+        node.attrs["alt"] = attribute(node, "alt")
 
 
 def _flatten(body: LexborNode, styling: Styling, tokens: list[Token]) -> None:
@@ -138,8 +142,7 @@ def _flatten(body: LexborNode, styling: Styling, tokens: list[Token]) -> None:
 
 def _picture(node: LexborNode, parent: int) -> Token:
     member = attribute(node, "src")
-    markup = _opening(node, "img", {"alt": attribute(node, "alt")})
-    return Token("picture", markup, picture_letters(member) if member else "", parent)
+    return Token("picture", _opening(node, "img"), picture_letters(member) if member else "", parent)
 
 
 def _opening(node: LexborNode, tag: str, added: dict[str, str] | None = None) -> str:

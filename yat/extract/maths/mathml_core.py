@@ -11,6 +11,7 @@ from yat.extract.html.tree import attribute
 _DEEPEST = 100
 _TOKENS = ("mi", "mn", "mo", "ms", "mtext")
 _AS_ROWS = ("maction", "menclose", "mfenced")
+_TALL = re.compile("<m(?:frac|table|sqrt|root|under)|[∫∑∏]")
 _LINE = "transparent 47%,currentColor 48% 52%,transparent 53%)"
 _ENCLOSURES = {
     **dict.fromkeys(("box", "roundedbox"), "border:1px solid;padding:.15em"),
@@ -61,14 +62,15 @@ def _tag(node: LexborNode) -> str:
 
 def _fenced(parts: list[str], attributes: dict[str, str]) -> list[str]:
     separators = "".join(attributes.get("separators", ",").split())
-    row = [_operator(attributes.get("open", "("))]
+    is_tall = any(map(_TALL.search, parts))  # Chromium sets a bracket that may stretch far from what it holds
+    row = [_operator(attributes.get("open", "("), is_tall)]
     for place, part in enumerate(parts):
-        row += [_operator(separators[:place][-1:]), part]
-    return [*row, _operator(attributes.get("close", ")"))]
+        row += [_operator(separators[:place][-1:], is_tall), part]
+    return [*row, _operator(attributes.get("close", ")"), is_tall)]
 
 
-def _operator(sign: str) -> str:
-    return f"<mo>{escape(sign)}</mo>" if sign else ""
+def _operator(sign: str, may_stretch: bool) -> str:
+    return f"<mo{'' if may_stretch else ' stretchy=false'}>{escape(sign)}</mo>" if sign else ""
 
 
 def _alignment(cell: LexborNode) -> str:

@@ -12,10 +12,11 @@ from yat.extract.document import Box
 from yat.extract.matching import cited_spans
 from yat.extract.pdf.lines import HYPHEN_BREAK
 from yat.extract.pdf.text.characters import read_characters
+from yat.extract.pdf.text.glyph_names import forget_glyphs
 from yat.text.cleaning import one_line
 
 _OVERLAP = 0.3  # of a letter's height; a superscript shares more with its line
-_WIDE_GAP = 1.0  # of a letter's height; more parts two columns or cells
+_WIDE_GAP = 1.5  # of a letter's height; more parts two columns or cells
 
 
 class PrintedLine(NamedTuple):
@@ -46,6 +47,7 @@ class _Glyph(NamedTuple):
 
 def read_printed_page(page: pdfium.PdfPage, number: int, cited: Sequence[str]) -> PrintedPage:
     text_page, paper, turns = page.get_textpage(), Box(*page.get_bbox()), page.get_rotation() // 90
+    forget_glyphs()
     text, indexes = read_characters(text_page, number - 1, closely=True)
     glyphs = (_glyph(text_page, place, index) for place, index in enumerate(indexes) if not text[place].isspace())
     lines = list(_lines([glyph for glyph in glyphs if _turned(glyph.ink, glyph.is_sideways).touches(paper)]))

@@ -50,6 +50,11 @@ def named_glyph(page: pdfium.PdfPage, index: int, font: str, code: int) -> str |
     return _known.setdefault(key, None)
 
 
+def forget_glyphs() -> None:
+    """For a worker that goes on to another file, whose fonts may have the same names."""
+    _known.clear()
+
+
 def text_of(name: str) -> str | None:
     from fontTools.agl import toUnicode
 
