@@ -8,9 +8,8 @@ import sys
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from yat.claude_code.held_messages import HeldMessages
 from yat.claude_code.plugin_folder import lessons_folder
@@ -18,8 +17,8 @@ from yat.errors import YatError
 from yat.home.harness.prompts import harness_text, shipped_harness
 from yat.home.paths import replacing
 from yat.records.journal import new_id
-from yat.records.kinds import Spot
 from yat.records.redaction import without_api_keys
+from yat.study.lesson_state import LessonState
 
 _PARTS, _PART_CHARS = 3, 9500  # hooks.json has a hook for each part, and Claude Code cuts one at 10,000
 _OVER = "The yat lesson has ended, so this is neither graded nor recorded. Its `session` skill opens a new one."
@@ -30,7 +29,7 @@ def _command(script: str) -> str:
     return shlex.join([sys.executable, str(shipped_harness() / "scripts" / script)])
 
 
-class SavedLesson(BaseModel):
+class SavedLesson(LessonState):
     home: Path
     env: str
     last_heard: datetime  # when the learner last typed
@@ -54,15 +53,6 @@ class SavedLesson(BaseModel):
     read_to: int = 0  # in the transcript
     last_reply: str = ""  # which may reach the transcript later
     holds_replies: bool = False  # this Claude Code has been seen to call `MessageDisplay`
-
-    # What a `Lesson` holds in memory.
-    unit: str = ""
-    closing: Literal["offered", "meditating", "keeping"] | None = None
-    points_offered: int = 0
-    re_explaining: str | None = None
-    notes_offered: list[str] = []
-    parked: str | None = None
-    retold: tuple[Spot, str] | None = None
 
 
 class Conversation:

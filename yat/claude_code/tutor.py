@@ -20,7 +20,6 @@ from yat.study.learner import Learner
 from yat.study.lesson import Lesson
 from yat.study.project.plan import Project
 from yat.study.quality.exchanges import talk_in
-from yat.study.read_along.stretch_finder import StretchFinder
 from yat.tutor.capabilities import project
 from yat.tutor.capabilities.catalogue import CHAT, PROJECT, in_charge
 from yat.tutor.lesson import feedback, next_step
@@ -66,12 +65,7 @@ class HostedTutor(Orchestrator):
         lesson = self.attach(self._env)
         assert self._dialogue
         saved, progress = self.saved, lesson.progress
-        lesson.unit, lesson.closing, lesson.points_offered = saved.unit, saved.closing, saved.points_offered
-        lesson.notes_offered = saved.notes_offered
-        lesson.re_explaining = progress.practice.mistakes.get(saved.re_explaining or "")
-        lesson.parked = progress.practice.asked.get(saved.parked or "")
-        if saved.retold and (stretch := StretchFinder(lesson).at(saved.retold[0])):
-            lesson.retold = stretch, saved.retold[1]
+        saved.give_to(lesson)
         self._dialogue.screen.add(saved.unseen)
         offer = progress.project.offer if saved.awaits_yes else None
         if offer and (planned := Project(lesson).current) and planned.id == offer.subtask:
@@ -161,15 +155,10 @@ class HostedTutor(Orchestrator):
     def _update_saved(self) -> None:
         assert self._dialogue
         lesson, saved = self.hosted, self.saved
-        saved.turn, saved.unit, saved.closing = self.events.turn, lesson.unit, lesson.closing
-        saved.points_offered = lesson.points_offered
+        saved.turn = self.events.turn
+        saved.take_from(lesson)
         saved.awaits_yes = bool(self.last_turn and self.last_turn.waiting)
         saved.unseen = self._dialogue.screen.unseen(_UNSEEN_CHARS)
-        mistakes = lesson.progress.practice.mistakes.items()
-        saved.notes_offered = lesson.notes_offered
-        saved.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
-        saved.parked = lesson.parked.record if lesson.parked else None
-        saved.retold = (lesson.retold[0].start.spot, lesson.retold[1]) if lesson.retold else None
 
     def _keep_note(self, note: str) -> None:
         lesson = self.hosted

@@ -5,12 +5,11 @@ import sys
 from importlib.util import find_spec
 from typing import Literal
 
-Extra = Literal["ocr", "speech", "dask", "charts", "embeddings", "explanations"]
+Extra = Literal["ocr", "speech", "dask", "embeddings", "explanations"]
 _MODULES: dict[Extra, tuple[str, ...]] = {
     "ocr": ("rapidocr",),
     "speech": ("faster_whisper",),
     "dask": ("prefect_dask",),
-    "charts": ("vl_convert",),
     "embeddings": ("huggingface_hub", "onnxruntime", "tokenizers"),
     "explanations": ("torch", "transformers"),
 }

@@ -88,6 +88,7 @@ def _caches(home: Home) -> list[Path]:
         *(path for path in databases if path.name != _LOCK),
         *home.root.glob("due.log"),
         home.batch_replies,
+        home.web_screens,
         *scratch_in(home),
     ]
 

@@ -83,6 +83,15 @@ class Home:
         return self.root / "harness"
 
     @property
+    def web_screens(self) -> Path:
+        """What the browser shows of open lessons and books, so that it outlasts the server."""
+        return self.root / ".web" / "screens"
+
+    @property
+    def web_token(self) -> Path:
+        return self.root / ".web" / "token"
+
+    @property
     def prefect(self) -> Path:
         return self.root / ".prefect"
 

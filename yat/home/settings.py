@@ -184,6 +184,8 @@ def _merge(table: MutableMapping[str, Any], values: Mapping[str, Any]) -> None:
             table.pop(key, None)
         elif isinstance(value, dict) and key in table:
             _merge(table[key], value)
+        elif isinstance(value, dict):
+            table[key] = {name: given for name, given in value.items() if given is not None}
         else:
             table[key] = value
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,7 @@ from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.library import Library
 from yat.warehouse.load.records import load_records
-from yat.warehouse.load.sources import load_source, remove_source
+from yat.warehouse.load.sources import load_source, remove_source, retitle_source
 from yat.warehouse.publish import publishing
 
 
@@ -116,8 +116,12 @@ def add_files(
     paths: Sequence[Path],
     encoding: str | None = None,
     watch: Watch = unwatched,
+    replaces: str = "",
 ) -> Added:
-    """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept."""
+    """Copies, indexes and publishes. A file that fails is named in the result, and the others are kept.
+
+    `replaces` is the stem of the source of which the one file is a new version.
+    """
     discard_if_damaged(home.warehouse)
     warehouse = Warehouse(home.warehouse)
     with warehouse.read() as connection:
@@ -127,7 +131,7 @@ def add_files(
     files = {path.resolve(): path for path in _with_folders_opened(home, paths, added)}.values()
     # Naming one file is how a wrong encoding is put right. Among many, the option is for those that failed.
     is_named_alone = len(paths) == 1 and not paths[0].is_dir()
-    known_as = {path: _known_as(home, env, path, recorded) for path in files}
+    known_as = {path: recorded.get(replaces) or _known_as(home, env, path, recorded) for path in files}
     changing = {known.stem for path, known in known_as.items() if known and not has_hash(path, known.sha256)}
     held = {s.sha256: s for s in recorded.values() if s.stem not in changing and (home.media(env) / s.file).exists()}
     repeated, moved = list[tuple[Path, str]](), list[SourceAdded]()
@@ -143,7 +147,8 @@ def add_files(
         else:
             try:
                 same_bytes = known.encoding if known and known.sha256 == checksum and not is_recoded else None
-                readings.append(read_file(home, env, path, same_bytes or encoding, watch(path), may_skim=True))
+                reading = read_file(home, env, path, same_bytes or encoding, watch(path), may_skim=True)
+                readings.append(replace(reading, replaces=replaces))
             except YatError as error:
                 added.failures.append(str(error))
     added.notices += _edits_displaced(home, env, [(known_as[reading.path], reading) for reading in readings])
@@ -205,6 +210,20 @@ def remove_files(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> di
     return kept
 
 
+def retitle_file(home: Home, clock: Clock, env: str, stem: str, title: str) -> None:
+    """Its stem stays, since records and maps cite that."""
+    warehouse = Warehouse(home.warehouse)
+    progress = load_sources(home, warehouse, [env])[env]
+    if not (source := progress.course.sources.get(stem)):
+        raise YatError(f"The subject {env} has no source {stem!r}.")
+    renamed = source.model_copy(update={"title": title})
+    Journal(home.tracker, clock, "add").append(renamed, env=env, actor="learner", after=progress.folded_to)
+    if warehouse.is_usable():
+        with publishing(home, clock) as staged:
+            retitle_source(staged, env, stem, title)
+            load_records(staged, home)
+
+
 def read_pending(home: Home, watch: Watch, *, may_skim: bool) -> tuple[list[ExtractedFile], list[str]]:
     """Reads every file in media/ that the warehouse lacks. Returns them, and a message for each that failed."""
     readings, failures = [], []
@@ -264,7 +283,7 @@ def _name(home: Home, reading: ExtractedFile, progress: Progress) -> SourceAdded
     """The same original path replaces its source; another path adds one."""
     env, path, recorded = reading.env, reading.path, progress.course.sources
     version: dict[str, Any] = {"sha256": reading.sha256, "encoding": reading.encoding}
-    if known := _known_as(home, env, path, recorded):
+    if known := recorded.get(reading.replaces) or _known_as(home, env, path, recorded):
         return known.model_copy(update=version)
     names = {entry.name: entry.stem for entry in home.media(env).glob("[!.]*")}
     taken = [s.stem for s in recorded.values() if s.file in names or (home.media(env) / s.file).exists()]

@@ -52,7 +52,7 @@ def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connect
             failures.append(str(error))
             continue
         stems.add(stem := known.stem if known else free_stem(path.name, stems))
-        source = SourceAdded(stem=stem, file=file, sha256=reading.sha256)
+        source = SourceAdded(stem=stem, file=file, sha256=reading.sha256, title=known.title if known else None)
         load_source(connection, env, source, reading.document, path.stat())
     return connection, failures
 

@@ -36,6 +36,7 @@ class ExtractedFile:
     sha256: str
     encoding: str | None
     document: Document
+    replaces: str = ""  # the stem of a source, whatever path that was added from
 
 
 def media_files(home: Home, env: str) -> dict[str, Path]:

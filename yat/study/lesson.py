@@ -22,7 +22,7 @@ from yat.rules.mastery.answers_seen import answered_by
 from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.hints import EXAMPLE, Hint, ladder
 from yat.rules.mastery.mastery_map import PointStatus
-from yat.rules.mastery.practice import Asked, Mistake, Tries
+from yat.rules.mastery.practice import Asked, Mistake
 from yat.rules.mastery.roadmap import RoadmapStep
 from yat.rules.project import solving
 from yat.rules.read_along.stretches import Stretch
@@ -176,9 +176,12 @@ class Lesson(Study):
     def _is_outside_exam(self, review: reviews_due.DueReview) -> bool:
         return bool(self._exam_units and review.status and review.status.point.unit not in self._exam_units)
 
-    def has_had_enough(self) -> bool:
+    def new_points_left(self) -> int:
         points = {asked.question.point for asked in self.so_far() if asked.purpose == "gate" and not asked.review}
-        return len(points) >= self.points_offered
+        return max(0, self.points_offered - len(points))
+
+    def has_had_enough(self) -> bool:
+        return not self.new_points_left()
 
     def ask_next(self, *, reviews: bool = True) -> Asked | None:
         """Reviews take turns with new points. None if neither is left, or only new points past the lesson's share."""
@@ -361,14 +364,7 @@ class Lesson(Study):
         """Records that these points' answers were shown. Returns how many of today's questions lose their credit."""
         current = self.mastery.find(self.asked.question.point) if self.asked else None
         count = int(current in seen and self.note_help(how))
-        # A point that is being learned today is read before its gate in any case.
-        held = [s for s in seen if s.standing.is_explained or (s.mistake and s.mistake.day < self.today)]
-        fresh = {
-            name: status.point.id
-            for status in held
-            for name in question_bank.question_ids(status.point)
-            if self.progress.practice.tries.get(name, Tries()).helped != self.today
-        }
+        fresh = {name: status.point.id for status in seen for name in self.unhelped_questions(status)}
         if fresh:
             due = {d.status.point.id for d in self.due() if d.status and d.status != current}
             count += len(due & set(fresh.values()))

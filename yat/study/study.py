@@ -16,9 +16,10 @@ from yat.records.kinds import Data, Question
 from yat.records.record import Record
 from yat.rules.drafting.definitions import term_id
 from yat.rules.fold import apply
-from yat.rules.mastery import reviews_due
+from yat.rules.mastery import question_bank, reviews_due
 from yat.rules.mastery.hidden_keys import gives_away, is_named_by_its_key
 from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
+from yat.rules.mastery.practice import Tries
 from yat.rules.messages.topics import helps_with
 from yat.sources import places
 from yat.sources.env_library import open_library
@@ -79,6 +80,13 @@ class Study:
         questions = [*([asked.question] if asked else []), *(grill.questions if grill else ())]
         due = self.due_today()
         return list(filter(None, [*(self.mastery.find(q.point) for q in questions), *(d.status for d in due)]))
+
+    def unhelped_questions(self, status: PointStatus) -> list[str]:
+        """Those that a look at the point's answer would make practice. One that is new today is read first anyway."""
+        if not (status.standing.is_explained or (status.mistake and status.mistake.day < self.today)):
+            return []
+        tries = self.progress.practice.tries
+        return [n for n in question_bank.question_ids(status.point) if tries.get(n, Tries()).helped != self.today]
 
     def addressed(self, question: Question) -> Question:
         """The question with a citation that opens today. It is for showing: a record keeps the original."""

@@ -1,1 +1,1 @@
-"""`yat web`: the dashboard and lessons in a browser. It calls and draws, and holds no rule."""
+"""`yat web`: studying in a browser. It calls and draws, and holds no rule."""

@@ -1,98 +1,71 @@
-"""Draws the frame around every page: the navigation, the choice of env, and a redraw after each publish."""
+"""Joins the screens' routes into one app. Each request runs on a thread, and any failure becomes a message."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Awaitable, Callable
+from pathlib import Path
 
-import streamlit as st
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
-from yat.home.env.env_file import Env
+from yat.errors import YatError, describe, wants_traceback
 from yat.home.harness.prompts import use_harness_of
-from yat.records.loss_notices import take_notices
-from yat.study.learner import Learner
-from yat.warehouse.connection import Warehouse
-from yat.web import navigation
-from yat.web.display import parts, theme
-from yat.web.page_context import PageContext
-from yat.web.pages import history, lesson, library, notebook, operations, point_map, today
-from yat.web.site import Site
+from yat.warehouse.checksum import despite_damage
+from yat.web.routes import Handler
+from yat.web.screens import jobs, library, looks, memory, notebook, operations, plan, today
+from yat.web.screens.book import contents, page, pictures, search
+from yat.web.screens.progress import history, overview, point_map
+from yat.web.screens.settings import erasure, general, model
+from yat.web.screens.study import book_pane, lesson, question
+from yat.web.site import ERASURE, Site
+from yat.web.visit import Visit
 
-_WATCH_SECONDS = 1.5
-
-
-def draw(site: Site) -> None:
-    st.set_page_config(layout="wide", page_icon=theme.ICON)
-    st.html(theme.STYLE)
-    st.logo(theme.LOGO)
-    pages = {
-        "today": st.Page(partial(_framed, site, today.draw), title="Today", url_path="today", default=True),
-        "lesson": st.Page(partial(_lesson, site), title="Lesson", url_path="lesson"),
-        **{
-            path: st.Page(partial(_framed, site, page), title=title, url_path=path)
-            for path, title, page in (
-                ("map", "Map", point_map.draw),
-                ("history", "History", history.draw),
-                ("library", "Library", library.draw),
-                ("notebook", "Notebook and profile", notebook.draw),
-                ("operations", "Operations", operations.draw),
-            )
-        },
-    }
-    chosen = st.navigation(list(pages.values()), position="top")
-    st.set_page_config(page_title=f"{chosen.title} · yat")
-    navigation.follow(pages)
-    with parts.reporting():
-        use_harness_of(site.home)
-        chosen.run()
+_SCREENS = (
+    *(today, lesson, book_pane, question, contents, page, pictures, search, plan, overview, point_map, history),
+    *(notebook, memory, library, general, model, erasure, operations, jobs, looks),
+)
+_MAX_FILES = 2000
 
 
-def _lesson(site: Site) -> None:
-    if live_lesson := site.live_lesson or lesson.last_seen():
-        lesson.draw(site, live_lesson)
-    else:
-        _framed(site, lesson.draw_unopened)
+def make_app(site: Site) -> Starlette:
+    routes = [
+        Route(path, _endpoint(site, handler), methods=[method])
+        for screen in _SCREENS
+        for method, path, handler in screen.routes
+    ]
+    static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return Starlette(routes=[static, *routes, Route("/{_:path}", _endpoint(site, _no_such_page))])
 
 
-def _framed(site: Site, page: Callable[[PageContext], None]) -> None:
-    edition, warehouse = site.edition, Warehouse(site.home.warehouse)
-    with st.container(), parts.reporting(), warehouse.read():
-        learner = Learner(site.home, site.clock, warehouse)
-        parts.told()
-        with st.container():
-            for problem in (*learner.problems, *take_notices(site.home.tracker)):
-                parts.notice(problem)
-        with st.container(key="page"):
-            with st.container(key="frame", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-                if learner.state.shared.lessons.simulated:
-                    st.html('<span class="simulated">Simulated learner</span>', width="content")
-                env = _choose_env(site, learner)
-            page(PageContext(site, learner, env))
-    _redraw_after(site, edition)
+def _no_such_page(_: Visit) -> Response:
+    raise YatError("There is no such page.")
 
 
-def _choose_env(site: Site, learner: Learner) -> Env | None:
-    envs = {env.name: env for env in sorted(learner.envs, key=lambda env: env.spec.status == "archived")}
-    likely = (
-        navigation.chosen_env(),
-        site.live_lesson and site.live_lesson.env,
-        learner.todays_env and learner.todays_env.name,
-        *envs,
-    )
-    name = next((name for name in likely if name in envs), None)
-    if len(envs) > 1:
-        st.session_state["env_picker"] = name
-        st.selectbox(
-            "Env",
-            envs,
-            format_func=lambda name: parts.name_of(envs[name]),
-            key="env_picker",
-            on_change=lambda: navigation.choose_env(st.session_state["env_picker"]),
-            label_visibility="collapsed",
-            width=320,
+def _endpoint(site: Site, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(request: Request) -> Response:
+        form = (
+            await request.form(max_files=_MAX_FILES, max_fields=_MAX_FILES) if request.method == "POST" else FormData()
         )
-    return envs[name] if isinstance(name, str) else None
+        return await run_in_threadpool(_answer, site, handler, request, form)
+
+    return respond
 
 
-@st.fragment(run_every=_WATCH_SECONDS)
-def _redraw_after(site: Site, edition: object) -> None:
-    if site.edition != edition:
-        st.rerun()
+def _answer(site: Site, handler: Handler, request: Request, form: FormData) -> Response:
+    def draw() -> Response:
+        visit = Visit(site, request, form)
+        with visit.warehouse.read():  # once for the many small questions of a page
+            return handler(visit)
+
+    try:
+        use_harness_of(site.home)
+        if site.jobs.running(ERASURE) and not request.scope["path"].startswith("/jobs/"):
+            raise YatError("yat is erasing something. Try again in a moment.")
+        return handler(Visit(site, request, form)) if request.method == "POST" else despite_damage(draw)
+    except Exception as error:
+        if wants_traceback(error):
+            raise
+        return Visit(site, request, form).failed(describe(error), 404 if isinstance(error, YatError) else 500)

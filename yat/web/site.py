@@ -1,81 +1,131 @@
-"""The state that all browser tabs share: the home, the open lesson, and any publish under way."""
+"""The state that all browser tabs share: the home, its open lessons, and the work that goes on in the background."""
 
+import secrets
 import threading
-from contextlib import suppress
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from yat.errors import YatError, describe, wants_traceback
+from yat.extract.pdf.workers import worker_pool
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.sources.rebuild import catch_up
-from yat.web.lesson_thread import LessonThread
+from yat.web.background import Job, Jobs
+from yat.web.lessons.screen import SavedScreen, Screen
+from yat.web.lessons.thread import LessonThread
+
+if TYPE_CHECKING:
+    from yat.extract.pdf.printed_page import PagePrinter
+    from yat.model.discovery import ListedModel
+    from yat.study.model_calls.setup import Choice
+
+Tone = Literal["plain", "good", "warning", "problem"]
+UPDATE, ERASURE = "update", "erasure"  # kinds of job
+
+
+class Notice(NamedTuple):
+    text: str
+    tone: Tone = "warning"
 
 
 class Site:
-    def __init__(self, home: Home, api_key: str) -> None:
-        self.home, self._api_key = home, api_key
-        self.publishing_problems: list[str] = []
-        self._live_lesson: LessonThread | None = None
-        self._opening = threading.Lock()
-        self._publishes = 0  # that are running or waiting
-        self._counting = threading.Lock()
+    def __init__(self, home: Home) -> None:
+        self.home, self.jobs = home, Jobs()
+        self.model_choice: tuple[Choice, list[ListedModel]] | None = None  # between the steps of set-up
+        self.typed_keys: dict[str, str] = {}  # API keys that no keyring keeps, by their server's address
+        self.last_subject = ""
+        self._lessons: dict[str, LessonThread] = {}
+        self._notices: dict[str, list[Notice]] = {}
+        self._printer: PagePrinter | None = None
+        self._lock = threading.RLock()
 
     @property
     def clock(self) -> Clock:
         return Clock.of(load_settings(self.home))
 
     @property
-    def live_lesson(self) -> LessonThread | None:
-        """The lesson that is open. It outlives a reload of the page."""
-        live_lesson = self._live_lesson
-        if live_lesson and live_lesson.is_from_an_earlier_day:
-            live_lesson.set_aside()
-        return live_lesson if live_lesson and not live_lesson.is_over else None
+    def printer(self) -> "PagePrinter":
+        from yat.extract.pdf.printed_page import PagePrinter  # the server starts without PDFium
 
-    def live_lesson_in(self, env: str) -> LessonThread | None:
-        live_lesson = self.live_lesson
-        return live_lesson if live_lesson and live_lesson.env == env else None
+        with self._lock:
+            self._printer = self._printer or PagePrinter()
+            return self._printer
 
-    def open_lesson(self, env: str, command: str = "") -> LessonThread:
-        """One at a time. A `command` goes to the one that is open, if that is in this env."""
-        with self._opening:
-            if (live_lesson := self.live_lesson) and live_lesson.env != env:
-                raise YatError(f"Your lesson in {live_lesson.env} is still open. End it on the Lesson page first.")
-            if not live_lesson:
-                live_lesson = self._live_lesson = LessonThread(self.home, self._api_key, env, command, self.publish)
+    def keep_notices(self, notices: list[Notice]) -> str:
+        """For the page that comes next, which asks for them by the name that this returns."""
+        self._notices[name := secrets.token_hex(4)] = notices
+        return name
+
+    def take_notices(self, name: str) -> list[Notice]:
+        return self._notices.pop(name, [])
+
+    def screen_of(self, env: str) -> Screen | None:
+        """Of the subject's open lesson, without taking up one that an earlier server left."""
+        thread = self._running(env)
+        return thread.screen if thread else SavedScreen(self.home, env).load(self.clock)
+
+    def lesson_in(self, env: str) -> LessonThread | None:
+        """The subject's open lesson. It outlives a reload of the page, and a restart of the server."""
+        with self._lock:
+            if not self._running(env) and (screen := self.screen_of(env)):
+                self._lessons[env] = LessonThread(self.home, self._api_key(), env, self.update, screen)
+                return self._lessons[env]
+            return self._running(env)
+
+    def last_lesson_in(self, env: str) -> LessonThread | None:
+        """The open one, or else one that has just ended."""
+        thread = self.lesson_in(env) or self._lessons.get(env)
+        return thread if thread and not thread.screen.is_stale(self.clock) else None
+
+    def open_lesson(self, env: str, command: str = "", shown_as: str | None = None) -> LessonThread:
+        """A `command` goes to the one that is open, or takes the place of a new one's first question."""
+        with self._lock:
+            if not (thread := self.lesson_in(env)):
+                thread = self._lessons[env] = LessonThread(
+                    self.home, self._api_key(), env, self.update, command=command
+                )
             elif command:
-                live_lesson.send(command)
-            return live_lesson
+                thread.send(command, shown_as)
+            return thread
 
-    @property
-    def is_publishing(self) -> bool:
-        return self._publishes > 0
+    def end_lesson(self, env: str) -> None:
+        """When its plan or its books have changed, so that the next one starts from them."""
+        with self._lock:
+            if thread := self.lesson_in(env):
+                thread.end()
+            self._lessons.pop(env, None)
 
-    @property
-    def edition(self) -> tuple[int, bool]:
-        """Changes when a page that shows the warehouse is out of date."""
-        with suppress(FileNotFoundError):
-            return self.home.warehouse.stat().st_mtime_ns, self.is_publishing
-        return 0, self.is_publishing
+    def set_lessons_aside(self) -> None:
+        """Each is taken up again when it is next wanted, with the settings and the records as they are then."""
+        with self._lock:
+            while self._lessons:
+                self._lessons.popitem()[1].set_aside()
 
-    def publish(self) -> None:
-        """In the background, since it waits its turn behind any flow."""
-        self._count(+1)
-        threading.Thread(target=self._publish, daemon=True).start()
+    def _api_key(self) -> str:
+        return self.typed_keys.get(load_settings(self.home).address, "")
 
-    def _publish(self) -> None:
-        try:
-            self.publishing_problems = catch_up(self.home, self.clock)
-        except Exception as error:
-            if wants_traceback(error):
-                raise
-            self.publishing_problems = [describe(error)]
-        finally:
-            self._count(-1)
+    def _running(self, env: str) -> LessonThread | None:
+        thread = self._lessons.get(env)
+        if thread and not thread.is_over and not thread.is_busy and thread.screen.is_stale(self.clock):
+            thread.set_aside()
+        return thread if thread and not thread.is_over else None
 
-    def _count(self, step: int) -> None:
-        with self._counting:
-            self._publishes += step
+    def update(self) -> Job:
+        """Brings the charts up to date, in another process, so that pages stay quick meanwhile."""
+
+        def publish(job: Job) -> None:
+            with worker_pool(1) as pool:
+                job.problems += pool.submit(_catch_up, self.home).result()
+
+        return self.jobs.start(UPDATE, "Bringing the charts up to date", publish)
 
     def close(self) -> None:
-        if live_lesson := self.live_lesson:
-            live_lesson.shut()
+        """Lets go of the home's files."""
+        self.set_lessons_aside()
+        with self._lock:
+            if self._printer:
+                self._printer.close()
+            self._printer = None
+
+
+def _catch_up(home: Home) -> list[str]:
+    from yat.sources.rebuild import catch_up  # the server does without polars
+
+    return catch_up(home, Clock.of(load_settings(home)))

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from importlib.util import find_spec
 
 import pytest
 from hypothesis import given, settings
@@ -147,8 +146,7 @@ def test_graphviz_draws_a_label_as_it_was_shown(tmp_path):
     assert r"x&lt;y &amp; \N &quot;z&quot; \<" in diagrams.draw("graphviz", tmp_path / "a.dot").read_text()
 
 
-@pytest.mark.skipif(not find_spec("vl_convert"), reason="the charts extra is not installed")
-def test_the_charts_extra_draws_a_chart(tmp_path):
+def test_a_chart_is_drawn(tmp_path):
     (tmp_path / "a.vl.json").write_text(chart().spec)
     assert diagrams.draw("vega-lite", tmp_path / "a.vl.json") == tmp_path / "a.svg"
     assert ">Worker</text>" in (tmp_path / "a.svg").read_text()

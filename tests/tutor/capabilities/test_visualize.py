@@ -50,13 +50,14 @@ def test_a_refused_spec_goes_back_to_the_model_and_a_sound_one_is_saved_shown_an
     assert "save_diagram" not in json.dumps(model.turns[-1]["tools"])
 
 
-def test_a_chart_is_shown_as_a_table_and_says_how_to_get_its_picture(reader, model, nothing_to_draw_with):
+def test_a_chart_is_shown_as_a_table_and_drawn(reader, model):
     encoding = {"x": {"field": "caste", "type": "nominal"}, "y": {"field": "days", "type": "quantitative"}}
     chart = {"mark": "bar", "data": {"values": [{"caste": "Queen", "days": 16}]}, "encoding": encoding}
     model.script = [saves(json.dumps(chart), format="vega-lite")]
     turn = reader.chat("/visualise days to hatch")[1]
-    assert "Queen | 16 | █" in turn.of("table") and "yat[charts]" in turn.of("note")
-    (path,) = saved(reader)
+    assert "Queen | 16 | █" in turn.of("table")
+    picture, path = saved(reader)
+    assert ">Queen</text>" in picture.read_text()
     assert json.loads(path.read_text())["data"] == chart["data"] and files_from_source(path.parents[1], "notes")
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -10,29 +10,8 @@ from yat.cli.common import HOME, JsonOption, err, out, print_json, progress_bars
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
-from yat.text.tokens import counted
-
-if TYPE_CHECKING:
-    from yat.forget.plan import ErasurePlan
-
-_OUT_OF_REACH = (
-    "exports, backups, and copies that you made yourself",
-    "what a model provider has already been sent",
-    "what you wrote in env.toml, tutor.md or your own harness",
-)
-_LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
-
 
 Forgettable = Literal["lesson", "source", "env"]
-
-# The kinds of record that a learner would miss, by what they would call them.
-_TOLD_AS = {
-    "lesson": ("lesson_opened",),
-    "question": ("question_asked",),
-    "marked answer": ("answer_graded", "gate_judged"),
-    "correction": ("correction_written",),
-    "note": ("note_kept",),
-}
 
 
 def forget(
@@ -50,6 +29,7 @@ def forget(
     from yat.claude_code.saved_lesson import erase_screens_of
     from yat.forget.erase import erase, undisturbed
     from yat.forget.plan import plan_forgetting
+    from yat.forget.report import report_of
 
     clock = Clock.of(load_settings(home))
     restore_ctrl_c()
@@ -59,7 +39,7 @@ def forget(
     with nullcontext() if dry_run else undisturbed(home):
         with progress_bars("Looking for what would go"):
             plan = plan_forgetting(home, what, name, env)
-        report = _report_of(home, plan)
+        report = report_of(home, plan)
         will_ask = not (yes or dry_run)
         if not as_json or (will_ask and sys.stdin.isatty()):
             _show_plan(report, to_stderr=as_json)
@@ -87,49 +67,13 @@ def _confirm() -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def _report_of(home: Home, plan: "ErasurePlan") -> dict[str, Any]:
-    intent = plan.intent
-    files = {path.relative_to(home.root).as_posix(): content for path, content in plan.files.items()}
-    return {
-        **intent.target.model_dump(),
-        "erased": False,
-        "records": sum(plan.kinds.values()),
-        "kinds": plan.kinds,
-        "records_changed": len(intent.rewritten),
-        "bad_lines": len(intent.bad_lines),
-        "points": plan.points,
-        "profile_lines": plan.profile_lines,
-        "reopened": plan.reopened,
-        "deleted": sorted(name for name, content in files.items() if content is None),
-        "edited": sorted(name for name, content in files.items() if content is not None),
-        "knowledge_bases": [held.env for held in plan.in_deeptutor if held.knowledge_bases],
-        "deeptutor_runs": sum(len(held.runs) for held in plan.in_deeptutor),
-        "out_of_reach": [*plan.elsewhere, *[_LEFT_IN_DEEPTUTOR] * bool(plan.in_deeptutor), *_OUT_OF_REACH],
-        "warnings": [],
-    }
-
-
 def _show_plan(report: dict[str, Any], *, to_stderr: bool) -> None:
+    from yat.forget.report import in_words
+
     console = err if to_stderr else out
-    sizes = {noun: sum(report["kinds"].get(kind, 0) for kind in kinds) for noun, kinds in _TOLD_AS.items()}
-    by_kind = ", ".join(counted(size, noun) for noun, size in sizes.items() if size)
-    parts = {
-        "Entries erased from your history": f"{report['records']:,}" + f", among them {by_kind}" * bool(by_kind),
-        "Entries that lose some words": report["records_changed"],
-        "Unreadable lines erased": report["bad_lines"],
-        "Points taken off the map": ", ".join(report["points"]),
-        "Lines taken off your profile": "\n".join(report["profile_lines"]),
-        "Sub-tasks that reopen": "\n".join(report["reopened"]),
-        "Deleted": "\n".join(report["deleted"]),
-        "Edited": "\n".join(report["edited"]),
-        "Knowledge base to delete in DeepTutor": ", ".join(report["knowledge_bases"]),
-        "Runs to delete in DeepTutor": report["deeptutor_runs"],
-        "Made anew without it": "search, the charts, the history of runs, and retro reports with their proposals",
-        "Out of reach": "\n".join(report["out_of_reach"]),
-    }
     within = f" in {report['env']}" * bool(report["env"])
     say(f"Forgetting the {report['what']} {report['name']}{within}", "bold", to=console)
-    console.print(table([(label, value) for label, value in parts.items() if value]))
+    console.print(table(in_words(report)))
 
 
 def _list_choices(home: Home, what: Forgettable, env: str | None, as_json: bool) -> None:

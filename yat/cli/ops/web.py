@@ -1,4 +1,4 @@
-"""`yat web`: serve the dashboard and lessons to a browser on this machine."""
+"""`yat web`: serve the web app to a browser on this machine."""
 
 import os
 from typing import Annotated
@@ -16,21 +16,21 @@ def web(
     home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
-    """Open the dashboard, and take lessons in your browser. Only this machine can reach it."""
+    """Study in your browser. Only this machine can reach it."""
     import webbrowser
 
     Clock.of(load_settings(home))  # a wrong setting is told here, and not on a page
     from yat.web.server import serve
 
-    def announce(url: str) -> None:
+    def announce(url: str, one_time_url: str) -> None:
         if as_json:
             print_json({"url": url})
         else:
-            say("yat is open at this address, whose token lets a browser in. Ctrl-C stops it.")
+            say("yat is open at this address, which you can bookmark. Keep it to yourself. Ctrl-C stops it.")
             print(url, flush=True)  # on one line, however narrow the terminal
         if not no_browser:
-            webbrowser.open(url)
+            webbrowser.open(one_time_url)
 
     restore_ctrl_c()
-    serve(home, "", port, announce)
+    serve(home, port, announce)
     os._exit(0)  # a page may still be drawing, and DuckDB aborts if Python winds down under it

@@ -33,7 +33,7 @@ _MONOSPACE_TAGS = {"code", "tt", "samp", "kbd"}
 _STRESS = {"italic", "bold", "keyterm", "key-term", "glossterm", "firstterm"}
 _CODE = {"code", "code1", "codeline", "programlisting", "sourcecode", "source-code"}
 _NOTES = {"footnote", "footnotes", "endnote", "endnotes", "rearnote", "annotation"}
-_MARKS = {"pagebreak", "pagenum", "noteref", "annoref", "backlink", "footnote-ref", "footnote-back"}
+_MARKS = {"pagebreak", "pagenum", "noteref", "backlink", "footnote-ref", "footnote-back"}
 _ROLES: dict[str, PageRole] = {
     "toc": "contents",
     "loi": "contents",

@@ -16,11 +16,6 @@ _PIXELS = 1600  # on the page's longer side
 _MARGIN = 3  # points around a part
 
 
-def picture_of(path: Path, page: int) -> bytes:
-    """A PNG of the physical page, from 1."""
-    return pictures_of_parts(path, [(page, None)])[0]
-
-
 def pictures_of_parts(path: Path, parts: Sequence[tuple[int, Box | None]]) -> list[bytes]:
     try:
         with worker_pool(1) as pool:

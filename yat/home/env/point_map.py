@@ -160,7 +160,7 @@ def load_map(env: Env) -> PointMap:
     return _parse(read_text(path), path) if path.exists() else PointMap()
 
 
-@lru_cache(maxsize=8)  # the dashboard reads the map at every click
+@lru_cache(maxsize=8)  # the web app reads the map at every click
 def _parse(text: str, path: Path) -> PointMap:
     return validate(PointMap, parse_toml(text, path), path)
 

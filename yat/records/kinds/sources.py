@@ -25,6 +25,7 @@ class SourceAdded(Data):
     sha256: str
     origin: str | None = None  # where `yat add` copied it from
     encoding: str | None = None
+    title: str | None = None  # that the learner gave it, in place of its own
 
 
 class SourceRemoved(Data):

@@ -1,7 +1,10 @@
 """A diagram whose spec has been checked, whether it is a graph or a chart."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from yat.rules.research.graph_text import Edge
 
 MAX_SPEC_CHARS = 8000
 MAX_LABEL_CHARS = 120
@@ -13,6 +16,8 @@ class Diagram:
     text: str  # how it reads in a terminal
     wording: str  # every word of the model's that is in the spec, for the guard
     rows: list[list[str]] | None = None  # a chart's table, with its header
+    nodes: dict[str, str] | None = None  # a graph's labels, by name
+    edges: Sequence[Edge] = ()
 
     @property
     def readings(self) -> list[str]:

@@ -45,7 +45,7 @@ def checked_graph(title: str, spec: str) -> Diagram:
     fonts = [f'  {kind} [fontname="sans-serif"]' for kind in ("node", "edge")]
     text = graph_text(walk.labels, walk.edges, walk.groups)
     wording = "\n".join([title, text, *dict.fromkeys(walk.wording)])
-    return Diagram("\n".join([*head, *fonts, *walk.lines, "}\n"]), text, wording)
+    return Diagram("\n".join([*head, *fonts, *walk.lines, "}\n"]), text, wording, None, walk.labels, walk.edges)
 
 
 def _parsed(spec: str) -> Parsed:

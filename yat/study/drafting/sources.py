@@ -11,10 +11,13 @@ from yat.home.env.point_map import map_path
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.rules.drafting import revisions
-from yat.sources.changes import Added, add_files, remove_files
+from yat.sources.changes import Added, add_files, remove_files, retitle_file
 from yat.study.learner import Learner
 from yat.study.study import Study
+from yat.text.cleaning import one_line
 from yat.warehouse.connection import Warehouse
+
+MAX_TITLE_CHARS = 120
 
 
 def add_sources(
@@ -24,9 +27,10 @@ def add_sources(
     paths: Sequence[Path],
     encoding: str | None = None,
     watch: Callable[[Path], OnProgress] = unwatched,
+    replaces: str = "",
 ) -> Added:
     """Adds the files, and revises the course. A file that fails is named in the result; the others are kept."""
-    added = add_files(home, clock, env, paths, encoding, watch)
+    added = add_files(home, clock, env, paths, encoding, watch, replaces)
     if added.stored:
         added.notices += revise_courses(home, clock, [env])
     return added
@@ -38,6 +42,16 @@ def remove_sources(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> 
     if Warehouse(home.warehouse).is_usable():
         revise_courses(home, clock, [env])  # another source may have their text
     return kept
+
+
+def rename_source(home: Home, clock: Clock, env: str, stem: str, title: str) -> None:
+    retitle_file(home, clock, env, stem, checked_title(title))
+
+
+def checked_title(typed: str) -> str:
+    if not 0 < len(title := one_line(typed)) <= MAX_TITLE_CHARS:
+        raise YatError(f"A name has 1 to {MAX_TITLE_CHARS} characters.")
+    return title
 
 
 def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]:

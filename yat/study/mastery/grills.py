@@ -81,7 +81,7 @@ def _is_in(lesson: Lesson, point: Point, unit: str) -> bool:
     number = split_number(f"{unit.removeprefix('section ')} ")[0]
     chapter = lesson.course.step_of(point).chapter if number else None
     is_numbered = number and number in (chapter and chapter.number, split_number(point.section)[0])
-    return bool(is_numbered) or set(search_terms(unit)) <= set(search_terms(point.unit))
+    return bool(is_numbered) or unit == point.topic or set(search_terms(unit)) <= set(search_terms(point.unit))
 
 
 def pick_from(

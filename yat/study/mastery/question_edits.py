@@ -11,6 +11,7 @@ from yat.rules.mastery import question_bank
 from yat.rules.mastery.practice import Asked
 from yat.study.lesson import Lesson
 from yat.study.mastery import next_point
+from yat.study.study import Study
 from yat.text.tokens import shorten
 
 MAX_CHARS = 2000
@@ -93,17 +94,27 @@ def _as_written(question: Question) -> WrittenQuestion:
     return WrittenQuestion(ask=ask, answers=question.keys or (form.answer(),), options=question.options)
 
 
-def write(lesson: Lesson, wording: str, key: str) -> Point:
-    """A fact of the unit being studied. It is first asked on another day, since its answer was just typed."""
+def write(study: Study, wording: str, key: str, location: str = "") -> Point:
+    """A fact of the unit that holds `location`, or else of the one being studied.
+
+    It is first asked on another day, since its answer was just typed.
+    """
+    if not (wording.strip() and key.strip()):
+        raise YatError("A card needs a question and an answer.")
     _need_short(wording, key)
-    step, points = next_point.current_step(lesson), lesson.course.map.points
+    holding = (step for step in study.course.steps if location and step.chapter and step.chapter.holds(location))
+    step = next(holding, None) or next_point.current_step(study)
+    if step and step.chapter and not step.drafted:
+        study.course.draft([step.chapter])
+    points = study.course.map.points
     written, title = WrittenQuestion(ask=wording, answers=(key,)), shorten(wording, _TITLE_CHARS)
     if any(question_bank.id_of(one) == question_bank.id_of(written) for point in points for one in point.questions):
         raise YatError("That question is on your map already.")
     unit = step.title if step else ""
-    point = Point(id=free_id(title, taken_ids(points)), title=title, unit=unit, kind="fact", questions=(written,))
-    lesson.course.add_points(point)
-    lesson.record(kinds.LookedUp(question_ids=(question_bank.id_of(written),), how="written"))
+    name = free_id(title, taken_ids(points))
+    point = Point(id=name, title=title, unit=unit, kind="fact", location=location, questions=(written,))
+    study.course.add_points(point)
+    study.record(kinds.LookedUp(question_ids=(question_bank.id_of(written),), how="written"))
     return point
 
 

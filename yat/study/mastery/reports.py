@@ -109,6 +109,10 @@ def readiness(study: Study) -> Report | None:
 
 
 def today(study: Study) -> Report:
+    return plan_for_today(study) | {"forecast": readiness(study)}
+
+
+def plan_for_today(study: Study) -> Report:
     upcoming, mastery, grill = next_point.upcoming(study), study.mastery, study.progress.practice.grill
     due = study.due_today()
     later = review_days(mastery, study.today, study.env.spec.reviews_per_day).values()
@@ -126,7 +130,6 @@ def today(study: Study) -> Report:
         "open_mistakes": len(study.progress.practice.mistakes),
         "pending_notes": len(study.progress.notebook.pending),
         "grill": grill.kind if grill and not grill.has_lapsed(study.today) else None,
-        "forecast": readiness(study),
     }
 
 
@@ -208,11 +211,11 @@ def _evidence(record: Record, records: dict[str, Record]) -> Report:
 def mistakes(study: Study, *, closed_too: bool = False) -> list[Report]:
     """The open ones are numbered, for /correct and /dispute."""
     practice = study.progress.practice
-    rows = [_mistake(study, m) | {"number": n} for n, m in enumerate(practice.mistakes.values(), start=1)]
-    return rows + [_mistake(study, m) | {"number": None} for m in practice.closed_mistakes if closed_too]
+    rows = [mistake_row(study, m) | {"number": n} for n, m in enumerate(practice.mistakes.values(), start=1)]
+    return rows + [mistake_row(study, m) | {"number": None} for m in practice.closed_mistakes if closed_too]
 
 
-def _mistake(study: Study, mistake: Mistake) -> Report:
+def mistake_row(study: Study, mistake: Mistake) -> Report:
     status = study.mastery.find(mistake.question.point)
     return {
         "point": status.point.id if status else mistake.question.point,

@@ -1,5 +1,6 @@
 """Reports an env's memory for the learner to review or retract, and words it for a model's prompt."""
 
+from dataclasses import replace
 from itertools import accumulate
 
 from yat.errors import YatError
@@ -8,8 +9,10 @@ from yat.rules.mastery.hidden_keys import hidden_terms
 from yat.rules.memory.items import IN_FORCE, MemoryItem, facts_of, gaps_of, mnemonics_of, patterns, summary_of
 from yat.study.memory.evidence import Evidence, Report
 from yat.study.study import Study
+from yat.text.cleaning import one_line
 from yat.text.tokens import shorten
 
+MAX_FACT_CHARS = 2000
 _GAPS, _MNEMONICS = 3, 2  # the latest
 _LINE_CHARS, _SUMMARY_CHARS, _ALL_CHARS = 100, 400, 850  # so that a first request stays under 12 KB
 
@@ -38,6 +41,33 @@ def report(study: Study, *, everything: bool = False) -> Report:
         "facts": [_row(study, item, evidence) for item in facts],
         "patterns": [_row(study, item, evidence) for item in habits],
     }
+
+
+def in_force(study: Study) -> list[MemoryItem]:
+    """Without their evidence, which takes long to load for years of them."""
+    summary = filter(None, [summary_of(study.env.name, study.mastery)])
+    gaps = gaps_of(study.mastery)
+    listed = {gap.id for gap in gaps}
+    others = (item for item in (*facts_of(study.mastery), *_patterns(study)) if item.id not in listed)
+    return [*summary, *(replace(gap, type="gap") for gap in gaps), *(one for one in others if one.status in IN_FORCE)]
+
+
+def can_be_reworded(study: Study, name: str) -> bool:
+    """Only what was noted from the learner's words can. The rest follows from their answers."""
+    return name in study.progress.memory.facts
+
+
+def reword(study: Study, name: str, text: str) -> None:
+    """Retracts a fact, and remembers the learner's own words in its place."""
+    item, text = _find(study, name), one_line(text)
+    if not can_be_reworded(study, item.id):
+        raise YatError("That follows from your answers, so it can be deleted but not reworded.")
+    if not 0 < len(text) <= MAX_FACT_CHARS:
+        raise YatError(f"Write it in 1 to {MAX_FACT_CHARS:,} characters.")
+    fact = study.progress.memory.facts[item.id]
+    said = study.record(kinds.LearnerSaid(text=text, sent=False))
+    retract(study, item.id)
+    study.record(kinds.FactNoted(type=fact.type, text=text, quote=text, by=kinds.LEARNER, point=fact.point), [said.id])
 
 
 def why(study: Study, name: str) -> Report:
@@ -82,10 +112,10 @@ def _find(study: Study, name: str) -> MemoryItem:
 
 
 def _row(study: Study, item: MemoryItem, evidence: Evidence) -> Report:
+    return row_of(study, item) | {"evidence": evidence.of(item.cites)}
+
+
+def row_of(study: Study, item: MemoryItem) -> Report:
     fields = {name: getattr(item, name) for name in ("id", "handle", "type", "text", "status", "point", "by")}
     fields["title"] = study.mastery[item.point].point.title if item.point else None
-    return fields | {
-        "superseded_by": item.superseded_by,
-        "cites": list(item.cites),
-        "evidence": evidence.of(item.cites),
-    }
+    return fields | {"superseded_by": item.superseded_by, "cites": list(item.cites)}

@@ -46,11 +46,7 @@ class Profile:
 
     def state(self, text: str) -> bool:
         """Saves a preference, in place of any that says the same with less detail. Returns whether it was new."""
-        text = " ".join(text.split())
-        if not text or len(text) > MAX_PREFERENCE_CHARS:
-            raise YatError(
-                f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md."
-            )
+        _need_one_line(text := " ".join(text.split()))
         lines = self.learner.state.shared.profile
         is_new = not profile.is_stated(text, lines)
         if is_new:
@@ -59,6 +55,14 @@ class Profile:
             for name in lesser:
                 self._retract(name)
         return is_new
+
+    def reword(self, name: str, text: str) -> None:
+        """The learner's words take the line's place."""
+        row = self._find(name)
+        _need_one_line(text)
+        if text.split() != row["text"].split():
+            self.delete(name)
+            self.state(text)
 
     def accept(self, name: str, seen: str | None = None) -> Report:
         """Puts a line in force. `seen` is its status on screen. A refused line can be accepted, but only by its id."""
@@ -116,3 +120,8 @@ class Profile:
         if name in self._numbers():
             raise YatError("That line has been deleted already.")
         raise YatError("Give the number of a line. /profile lists them, as does `yat profile`.")
+
+
+def _need_one_line(text: str) -> None:
+    if not 0 < len(" ".join(text.split())) <= MAX_PREFERENCE_CHARS:
+        raise YatError(f"A preference is a line of {MAX_PREFERENCE_CHARS} characters at most. More fits in tutor.md.")

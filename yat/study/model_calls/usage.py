@@ -7,7 +7,7 @@ from typing import Any
 
 from yat.home.budget import Budget
 from yat.home.paths import Home
-from yat.home.settings import Clock, Settings
+from yat.home.settings import Clock, Settings, save_settings
 from yat.records.kinds import ModelCalled
 from yat.rules import spending
 from yat.rules.spending import TOKENS, ModelUsage
@@ -46,6 +46,10 @@ def usage_report(home: Home, warehouse: Warehouse, settings: Settings, month: da
         "monthly_cap": budget.monthly_cap,
         "stopped": spending.stop_reason(uses, budget, settings.model) if is_in_force else None,
     }
+
+
+def set_cap(home: Home, dollars: float | None) -> None:
+    save_settings(home, budget={"monthly_cap": dollars})
 
 
 @dataclass(frozen=True)

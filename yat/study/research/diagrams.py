@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from yat.errors import YatError
-from yat.extract.extras import install_command, is_installed
 from yat.rules.research.charts import Spec, chart_diagram, chart_spec
 from yat.rules.research.diagrams import Diagram
 from yat.rules.research.graphs import checked_graph
@@ -68,12 +67,7 @@ def _drawing_command(format: Format, path: Path) -> list[str]:
         if dot := shutil.which("dot"):
             return [dot, "-Tsvg"]
         raise YatError(f"For a picture, install Graphviz and run: dot -Tsvg -O {shlex.quote(str(path))}")
-    if is_installed("charts"):
-        return [sys.executable, "-P", "-c", _VL_CONVERT]
-    raise YatError(
-        "For a picture, open the file in a Vega-Lite viewer. To have later charts drawn, run: "
-        + install_command("charts")
-    )
+    return [sys.executable, "-P", "-c", _VL_CONVERT]
 
 
 def _validate(chart: Spec) -> None:

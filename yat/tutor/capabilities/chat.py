@@ -81,6 +81,13 @@ def converse(turn: TurnContext) -> None:
         _search_instead(turn, asked)
 
 
+def take_question(turn: TurnContext) -> None:
+    if turn.dialogue:
+        talk_it_over(turn)
+    else:
+        _search_instead(turn, turn.lesson.asked)
+
+
 def talk_it_over(turn: TurnContext) -> None:
     """The model takes a message that is no answer. A question that its reply did not touch is put again."""
     lesson = turn.lesson

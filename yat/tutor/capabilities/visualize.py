@@ -63,14 +63,18 @@ def _save_diagram(turn: TurnContext, given: SaveDiagram) -> ToolResult:
     interruptions.note_models_words(turn, [diagram.text])
     questions.note_shown(turn, [diagram.wording], "visualize")
     try:
-        turn.events.say("note", f"Saved as {path}\nThe picture is {diagrams.draw(given.format, path)}")
+        turn.events.say(
+            "note", f"Saved as {path}\nThe picture is {diagrams.draw(given.format, path)}", at_terminal=True
+        )
     except YatError as error:
-        turn.events.say("note", f"Saved as {path}\n{error}")
+        turn.events.say("note", f"Saved as {path}\n{error}", at_terminal=True)
     return ToolResult(as_json({"saved": path.name, "shown": True}))
 
 
 def _show(turn: TurnContext, format: diagrams.Format, title: str, diagram: Diagram, path: Path) -> None:
-    described = {"format": format, "title": title, "spec": diagram.spec, "path": str(path)}
+    described: dict[str, object] = {"format": format, "title": title, "spec": diagram.spec, "path": str(path)}
+    if diagram.nodes:
+        described |= {"nodes": diagram.nodes, "edges": list(map(list, diagram.edges))}
     turn.events.say("block", title)
     if diagram.rows:
         turn.events.say("table", diagram.text, rows=diagram.rows, ruled=True, diagram=described)

@@ -142,6 +142,14 @@ def _page(turn: TurnContext, wanted: str) -> None:
     questions.note_read(turn, "page")
 
 
+def _ask(turn: TurnContext, text: str) -> None:
+    if not text:
+        raise YatError("Write your question after it, as in /ask why does the sign change?")
+    turn.lesson.need_open_book("tutor")
+    turn.message = text
+    chat.take_question(turn)
+
+
 def _learn(turn: TurnContext, argument: str) -> None:
     from yat.tutor.capabilities import learn  # the opener must not wait for the connectors
 
@@ -177,6 +185,7 @@ _GROUPS = {
         "example": Command("[NUMBER]", "One of the book's worked examples, step by step.", book.example),
         "figure": Command("[NUMBER]", "The question's figure, or another.", book.figure),
         "explain": Command("", "The same thing in other words.", book.explain),
+        "ask": Command("TEXT", "Ask something. It is never taken for an answer.", _ask),
         "photo": Command("FILE [TEXT]", "Show the model a picture of your working.", photo.photo),
         "drop": Command("[last]", "Never ask this question again, or the one before.", course.drop),
         "undrop": Command("", "Bring back the question that you dropped last.", course.undrop),

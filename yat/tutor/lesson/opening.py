@@ -13,6 +13,8 @@ from yat.tutor.turn.orchestrator import Orchestrator
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.connection import Warehouse
 
+OnModel = Callable[[ModelClient | None], object]
+
 
 def open_lesson(
     home: Home,
@@ -21,20 +23,34 @@ def open_lesson(
     env: str | None,
     sink: Sink | None,
     command: str = "",
-    on_model: Callable[[ModelClient | None], object] = lambda client: None,
+    on_model: OnModel = lambda client: None,
 ) -> Orchestrator:
     """A `command` takes the place of the first question. `on_model` gets the client before the opener runs."""
 
     def attempt() -> Orchestrator:
         warehouse = Warehouse(home.warehouse)
         with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
-            learner = Learner(home, Clock.of(settings), warehouse)
-            chosen = learner.choose(env)
-            client = open_model(learner, settings, learner.problems, api_key)
-            on_model(client)
-            tutor = Orchestrator(learner, chosen, client, sink)
-            tutor.drafting = DraftingBehind(settings, api_key) if client and settings.drafts_in_lessons else None
+            tutor = _tutor(Learner(home, Clock.of(settings), warehouse), settings, api_key, env, sink, on_model)
             tutor.open(command)
         return tutor
 
     return despite_damage(attempt)
+
+
+def prepare_lesson(
+    home: Home, settings: Settings, api_key: str, env: str, sink: Sink, on_model: OnModel
+) -> Orchestrator:
+    """With no opener, for `take_up`."""
+    learner = despite_damage(lambda: Learner(home, Clock.of(settings), Warehouse(home.warehouse)))
+    return _tutor(learner, settings, api_key, env, sink, on_model)
+
+
+def _tutor(
+    learner: Learner, settings: Settings, api_key: str, env: str | None, sink: Sink | None, on_model: OnModel
+) -> Orchestrator:
+    chosen = learner.choose(env)
+    client = open_model(learner, settings, learner.problems, api_key)
+    on_model(client)
+    tutor = Orchestrator(learner, chosen, client, sink)
+    tutor.drafting = DraftingBehind(settings, api_key) if client and settings.drafts_in_lessons else None
+    return tutor

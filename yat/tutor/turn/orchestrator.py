@@ -1,6 +1,6 @@
 """Runs a lesson turn by turn: records each message, gives it to one capability, and sees that the turn ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from yat.errors import YatError, describe, wants_traceback
@@ -26,7 +26,7 @@ from yat.tutor.tools.actions import ACTIONS
 from yat.tutor.tools.common import TOOLS
 from yat.tutor.turn.context import Capability, Handler, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
-from yat.tutor.turn.events import EventStream, Sink, Style
+from yat.tutor.turn.events import Event, EventStream, Sink, Style
 from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
 from yat.warehouse.checksum import DamagedError, discarded
 
@@ -138,6 +138,20 @@ class Orchestrator:
             self._dialogue = Dialogue(self._client, prompt_version())
         last = lesson.progress.practice.last_question()
         self.lesson, lesson.unit = lesson, last.unit if last else ""
+        return lesson
+
+    def take_up(self, lesson_id: str, turn: int, shown: Iterable[tuple[str | None, Sequence[Event]]]) -> Lesson:
+        """Goes on with a lesson that another process began. `shown` is its messages, each with its events."""
+        assert self._env
+        self.events.lesson, self.events.turn = lesson_id, turn
+        lesson = self.attach(self._env)
+        if dialogue := self._dialogue:
+            for message, events in shown:
+                if message is not None:
+                    dialogue.screen.add_message(message)
+                for event in events:
+                    dialogue.screen.watch(event)
+                dialogue.screen.add("".join(e.content for e in events if e.metadata.get("style") == "markdown"))
         return lesson
 
     def _begin(self, env: Env, command: str = "") -> None:

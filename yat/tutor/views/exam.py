@@ -44,7 +44,7 @@ def show_plan(events: EventStream, report: Report, is_telling: IsTelling, *, in_
         how = "/goal 20 January, chapters 3-5" if in_chat else "yat goal --date 2027-06-15 --chapters 3-5"
         events.say("plain", f"No exam is set. Set one like this: {how}")
         return
-    days, scope = report["days"], _chapters(report["chapters"]) if report["chapters"] else "your map"
+    days, scope = report["days"], chapters_in_words(report["chapters"]) if report["chapters"] else "your map"
     events.say("block", f"Exam on {report['date']:%A} {report['date'].day} {report['date']:%B %Y}, on {scope}")
     if not days:
         events.say("plain", "No day to study on is left before it.")
@@ -52,7 +52,7 @@ def show_plan(events: EventStream, report: Report, is_telling: IsTelling, *, in_
     rows = [
         [f"{day['day']:%a} {day['day'].day} {day['day']:%b}", str(day["new"] or "·"), str(day["reviews"] or "·"), what]
         for day in days
-        for what in [", ".join(filter(None, [_span(day["topics"], is_telling), "mock exam" * day["mock"]]))]
+        for what in [", ".join(filter(None, [span_of(day["topics"], is_telling), "mock exam" * day["mock"]]))]
     ]
     if len(rows) > _SHOWN_DAYS + 2:
         rows[_SHOWN_DAYS:-1] = [["…", "", "", counted(len(rows) - _SHOWN_DAYS - 1, "more day")]]
@@ -65,8 +65,8 @@ def _verdict(report: Report, is_telling: IsTelling) -> str:
     left = counted(report["points_left"], "point")
     if report["fits"]:
         return f"It fits, with {left} to learn." if report["points_left"] else "You have passed every point of it."
-    start = _name(report["first_over"], is_telling)
-    whole = f", with all of {_chapters(report['drop'])}" * bool(report["drop"])
+    start = topic_name(report["first_over"], is_telling)
+    whole = f", with all of {chapters_in_words(report['drop'])}" * bool(report["drop"])
     lines = [
         f"It does not fit: {report['points_over']} of the {left} to learn are left over.",
         f"To make it fit, drop everything from {start} on{whole}. /omit drops a chapter, and /known passes over one.",
@@ -76,19 +76,21 @@ def _verdict(report: Report, is_telling: IsTelling) -> str:
     return " ".join(lines)
 
 
-def _chapters(numbers: Sequence[int | str]) -> str:
+def chapters_in_words(numbers: Sequence[int | str]) -> str:
     runs = ranges_of(sorted(number for number in numbers if isinstance(number, int)))
     parts = [f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
     return f"chapter{'s' * (len(numbers) > 1)} {', '.join([*parts, *(n for n in numbers if isinstance(n, str))])}"
 
 
-def _span(topics: Sequence[str], is_telling: IsTelling) -> str:
+def span_of(topics: Sequence[str], is_telling: IsTelling) -> str:
     topics = [topic for topic in topics if split_number(topic)[0]] or topics
-    ends = [split_number(topic)[0] or shorten(_name(topic, is_telling), 30) for topic in (*topics[:1], *topics[-1:])]
+    ends = [
+        split_number(topic)[0] or shorten(topic_name(topic, is_telling), 30) for topic in (*topics[:1], *topics[-1:])
+    ]
     return " to ".join(dict.fromkeys(ends))
 
 
-def _name(topic: str, is_telling: IsTelling) -> str:
+def topic_name(topic: str, is_telling: IsTelling) -> str:
     number = split_number(topic)[0]
     return (f"section {number}" if number else "a section") if is_telling(topic) else topic or "your own points"
 
@@ -117,7 +119,7 @@ def show_weak_topics(events: EventStream, rows: Sequence[Report], is_telling: Is
     events.say("block", "Your weakest topics")
     for number, row in enumerate(rows, start=1):
         tally = f"{row['misses']} missed and {row['passes']} passed lately, {len(row['mistakes'])} still open"
-        lines = [f"{number}. {_name(row['topic'], is_telling)}: {tally}."]
+        lines = [f"{number}. {topic_name(row['topic'], is_telling)}: {tally}."]
         for mistake in row["mistakes"][-2:]:
             said = f"You said: “{shorten(mistake['answer'], 60)}”" if mistake["answer"] else "You asked for the answer."
             lines += [f"{mistake['day']}: {shorten(mistake['question'], 110)}", f"  {said}"]

@@ -11,7 +11,7 @@ from yat.tutor.views.questions import table
 
 _LATEST = 8  # of each type of fact
 _OF_MANY = ("summary", "gap", "mistake")  # their latest record does not stand for the rest
-_HEADINGS = {
+HEADINGS = {
     "mnemonic": "Your mnemonics",
     "learning": "What you worked out",
     "concept": "Concepts, as you explained them",
@@ -24,7 +24,7 @@ _HEADINGS = {
 def show_memory(events: EventStream, report: Report, *, everything: bool) -> None:
     events.say("block", f"{report['title']} · Memory" + " (simulated learner)" * report["simulated"])
     groups = {"Summary": list(filter(None, [report["summary"]])), "Open gaps": report["gaps"][::-1]}
-    for kind, heading in _HEADINGS.items():
+    for kind, heading in HEADINGS.items():
         if everything or kind not in ("mistake", "note"):  # the gaps and the notebook show those
             rows = [row for row in report["facts"] if row["type"] == kind]
             groups[heading] = sorted(rows, key=lambda row: row["cites"][-1])
@@ -33,14 +33,14 @@ def show_memory(events: EventStream, report: Report, *, everything: bool) -> Non
         shown = rows[::-1][: None if everything else _LATEST]
         if shown:
             events.say("source", heading + f", the latest {len(shown)} of {len(rows)}" * (len(shown) < len(rows)))
-            table(events, [_cells(_covered(row, report["hidden"])) for row in shown])
+            table(events, [_cells(covered(row, report["hidden"])) for row in shown])
     if any(groups.values()):
         events.say("note", "`yat memory why NAME` shows all of an item's evidence, `retract NAME` takes it back.")
     else:
         events.say("plain", "Nothing yet. Memory fills from what you say in lessons.")
 
 
-def _covered(row: Report, hidden: Mapping[str, str]) -> Report:
+def covered(row: Report, hidden: Mapping[str, str]) -> Report:
     """Without the name of a term that is to be recalled, nor the learner's words on it."""
     text = row["text"]
     for title in hidden.values():

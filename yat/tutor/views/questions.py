@@ -109,6 +109,7 @@ def show_question(turn: TurnContext, asked: Asked) -> None:
         review=asked.review,
         purpose=asked.purpose,
         **_verbatim(question),
+        **({"choices": list(question.options)} if form_of(question).buttons() else {}),
         **({"label": question.label} if question_bank.is_exercise(question) else {}),
     )
     for text in tables:

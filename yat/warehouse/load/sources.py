@@ -31,14 +31,19 @@ def remove_source(connection: Connection, env: str, stem: str) -> None:
             join_again(connection, env)
 
 
+def retitle_source(connection: Connection, env: str, stem: str, title: str) -> None:
+    connection.execute("UPDATE sources SET title = ? WHERE env = ? AND stem = ?", [title, env, stem])
+
+
 def load_source(
     connection: Connection, env: str, source: SourceAdded, document: Document, status: os.stat_result
 ) -> None:
     stem, paged = source.stem, document.paged
+    title = source.title or document.title or stem
     remove_source(connection, env, stem)
     connection.execute(
         "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [env, stem, source.sha256, source.file, document.title or stem, paged, len(document.pages), document.warnings],
+        [env, stem, source.sha256, source.file, title, paged, len(document.pages), document.warnings],
     )
     checksum = sha256(f"{paged}{store_chapters(connection, env, source, document)}".encode())
     with connection.appender("sections") as sections:

@@ -1,1 +1,1 @@
-"""Draws text, charts, pages and transcripts in the browser."""
+"""Turns texts, pages and figures into what a template shows."""

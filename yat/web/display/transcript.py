@@ -1,46 +1,156 @@
-"""Draws a lesson's events in the browser, as cli/chat/screen.py does at a terminal."""
+"""Draws a lesson's events, as cli/chat/screen.py does at a terminal."""
 
-import json
-from collections.abc import Sequence
-from itertools import groupby, takewhile
-from typing import Any
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
 
-import streamlit as st
+from markupsafe import Markup
 
+from yat.rules.forms.choice import lettered_options
+from yat.rules.guard.reply_parts import LOCATION
 from yat.text.formulas.readable import readable
 from yat.tutor.turn.events import Event
-from yat.web.display import blocks, markup, parts
-from yat.web.display.markup import Html, tag
-from yat.web.lesson_thread import Exchange
+from yat.web.display import blocks, diagrams, markup
+from yat.web.display.markup import tag
+from yat.web.lessons.screen import QUOTED, Exchange
+from yat.web.routes import in_subject
 
-_QUOTED = ("passage", "code")
-_COVERED = Event("content", "The passage is covered.", "", 0, 0, {"style": "note"})
+_COVERED = Event("content", "The passage is covered.", "", 0, 0, {"style": "covered"})
+# The commands that the engine's sentences name, as buttons. Any other is shown as it is typed.
+_LABELS = {
+    **{"/undo": "Undo", "/undrop": "Undo the drop", "/undispute": "Take that back", "/retry": "Send it again"},
+    **{"/dispute": "I was right", "/dispute key": "The key is wrong", "/next": "Go on", "/skip": "Skip"},
+    **{"/hint": "Hint", "/show": "Show", "/passage": "Passage", "/page": "Page", "/example": "Example"},
+    **{"/quiz": "Quiz", "/quiz weak": "Practise weak topics", "/mock": "Mock exam", "/stop": "Stop"},
+    **{"/goal": "Plan", "/read": "Read along", "/help": "Help", "/chapters": "Chapters", "/wrap": "Finish"},
+    **{"/goto N": "Go to N", "/problems N": "Exercises of N", "/include N": "Include chapter N"},
+}
+_COMMAND = re.compile(r"([Tt]ype )?(?<![\w/])(/[a-z]+(?: weak| key)?)(?: (\d+(?:\.\d+)*))?(?![\w/]| [A-Z]{3}| p?\d)")
 
 
-def in_view(exchange: Exchange) -> list[Event]:
-    """A passage and its question are never sent to the browser together, unless the learner chose so."""
-    events = list(exchange.events)
-    if not (heading := exchange.passage) or exchange.is_kept:
-        return events
-    start = events.index(heading)
-    end = start + 1 + len(list(takewhile(lambda event: event.metadata.get("style") in _QUOTED, events[start + 1 :])))
-    return [*events[:start], _COVERED, *events[end:]] if exchange.is_covered else events[:end]
+@dataclass
+class Transcript:
+    env: str
+    exchange: Exchange
+    number: int
+    is_live: bool  # so its commands can be pressed
+    can_choose: bool = False
 
+    def draw(self) -> Markup:
+        said = tag("p.said", markup.with_maths(self.exchange.said)) if self.exchange.said else None
+        shown = (event for event in self._in_view() if _is_shown(event))
+        runs = (self._written(style, list(events)) for style, events in groupby(shown, key=_style_of))
+        return markup.join([said, *(piece for run in runs for piece in run)])
 
-def draw(exchange: Exchange) -> None:
-    said = tag("div.said", exchange.said) if exchange.said else None
-    pieces: list[Html | None] = [said]
-    for style, run in groupby(filter(_is_shown, in_view(exchange)), key=_style_of):
-        events = list(run)
-        if style == "diagram":
-            parts.show(*pieces)
-            pieces = []
-            for event in events:
-                _draw_diagram(event)
-        else:
-            pieces += _written(style, events)
-    if any(pieces):
-        parts.show(*pieces)
+    def _in_view(self) -> list[Event]:
+        """A passage and its question are never sent to the browser together, unless the learner chose so."""
+        exchange, events = self.exchange, list(self.exchange.events)
+        if not (heading := exchange.passage) or exchange.is_kept:
+            return events
+        start = events.index(heading)
+        end = start + 1 + len(exchange.quoted_after(heading))
+        is_alone = heading.metadata.get("alone")
+        return [*events[:start], _COVERED, *events[end:] * (not is_alone)] if exchange.is_covered else events[:end]
+
+    def _written(self, style: str, events: list[Event]) -> Iterator[Markup]:
+        if style == "markdown":
+            yield tag("div.reply", markup.markdown("".join(event.content for event in events), self._with_citations))
+        elif style == "quoted":
+            yield tag("blockquote.book-text", *map(self._paragraph, events))
+        elif style != "tool_call":  # which only parts two replies
+            yield from map(self._paragraph, events)
+
+    def _paragraph(self, event: Event) -> Markup:
+        words, about = event.content.rstrip(), event.metadata
+        if "diagram" in about:
+            return diagrams.figure(self.env, event)
+        match style := about.get("style"):
+            case None:
+                return tag("p.notice.warning", markup.sentence(words, self._with_commands), role="alert")
+            case "block":
+                return tag("h2", readable(words))
+            case "code":
+                return markup.code(words)
+            case "table":
+                rows = [[markup.with_maths(str(cell)) for cell in row] for row in about["rows"]]
+                return markup.table(rows[1:], rows[0]) if about["ruled"] else markup.table(rows)
+            case "question":
+                return self._question(event)
+            case "note" | "covered":
+                return tag(f"p.quiet.{style}", markup.sentence(words, self._with_commands))
+            case "passage" if about.get("part", "page") != "page":
+                files = (Path(file) for file in about.get("pictures", ()))
+                return blocks.block(event, [in_subject(self.env, "pictures", f.parent.name, f.name) for f in files])
+            case "source" | "passage" if style == "source" or "part" in about:
+                return tag("p.source", self._linked(event, readable(words.replace(f" ({about.get('location')})", ""))))
+            case "passage":
+                return tag("p.prose", self._prose(words, event))
+            case "correct" | "miss":
+                return tag(f"p.verdict.{style}", self._prose(words, event))
+        return tag("p.prose.hint" if "rung" in about else "p.prose", self._prose(words, event))
+
+    def _question(self, event: Event) -> Markup:
+        choices = event.metadata.get("choices", [])
+        words = event.content.rstrip().removesuffix("\n".join(lettered_options(choices)).rstrip())
+        lead, _, task = words.replace(event.metadata.get("by_keys", ""), "").strip().partition("\n")
+        has_page = "review" in event.metadata
+        lead_line = self._linked(event, readable(lead)) if has_page else self._with_commands(readable(lead))
+        options = tag("ol.choices", *(self._choice(n, one) for n, one in enumerate(choices))) if choices else None
+        asked = tag("p.prose", self._prose((task or lead).strip(), event, has_commands=False))
+        return tag("div.question", tag("p.source", lead_line) if task else None, asked, options)
+
+    def _choice(self, place: int, option: str) -> Markup:
+        letter = chr(ord("a") + place)
+        parts = tag("span.letter", letter), tag("span", markup.with_maths(option))
+        if not self.can_choose:
+            return tag("li", tag("div.choice", *parts))
+        key = tag("kbd", place + 1, aria_hidden="true")
+        button = {
+            "form": "say",
+            "name": "press",
+            "value": letter,
+            "data_key": place + 1,
+            "aria_keyshortcuts": place + 1,
+        }
+        return tag("li", tag("button.choice", *parts, key, data_said=f"{letter}) {option}", **button))
+
+    def _prose(self, words: str, event: Event, *, has_commands: bool = True) -> Markup:
+        if event.metadata.get("verbatim"):
+            return markup.text(words)
+        is_engines = has_commands and event.metadata.get("style") == "plain"
+        return markup.with_maths(words, self._with_commands if is_engines else markup.text)
+
+    def _linked(self, event: Event, words: str) -> Markup:
+        if not (where := event.metadata.get("location")):
+            return markup.text(words)
+        return self._link(where, words, f"{self.number}.{self.exchange.events.index(event)}")
+
+    def _link(self, where: str, words: str, cited: str = "") -> Markup:
+        beside = in_subject(self.env, "study", "book", at=where, cited=cited)
+        return tag("a.citation", words, href=in_subject(self.env, "book", where), data_beside=beside)
+
+    def _with_citations(self, words: str) -> Markup:
+        names, parts, end = self.exchange.citations, [], 0
+        for found in LOCATION.finditer(words):
+            if found[0] in names:
+                parts += [words[end : found.start()], self._link(found[0], readable(names[found[0]]))]
+                end = found.end()
+        return markup.join([*parts, words[end:]])
+
+    def _with_commands(self, words: str) -> Markup:
+        parts: list[object] = []
+        end = 0
+        for found in _COMMAND.finditer(words):
+            typing, command, number = found.groups()
+            if label := _LABELS.get(f"{command} N" if number else command):
+                label, message = label.replace(" N", f" {number}"), f"{command} {number or ''}".strip()
+                button = tag("button.inline", label, form="say", name="press", value=message)
+                verb = {"Type ": "Choose ", "type ": "choose "}.get(typing)
+                parts += [words[end : found.start()], verb, button if self.is_live else tag("b", label)]
+                end = found.end()
+        return markup.join([*parts, words[end:]])
 
 
 def _is_shown(event: Event) -> bool:
@@ -48,57 +158,5 @@ def _is_shown(event: Event) -> bool:
 
 
 def _style_of(event: Event) -> str:
-    if "diagram" in event.metadata:
-        return "diagram"
     style = str(event.metadata.get("style", event.type))
-    return "quoted" if style in _QUOTED and "command" not in event.metadata else style
-
-
-def _written(style: str, events: Sequence[Event]) -> list[Html]:
-    if style == "markdown":
-        return [tag("div.reply", markup.markdown("".join(event.content for event in events)))]
-    if style == "quoted":
-        return [tag("blockquote", *map(_paragraph, events))]
-    return [] if style == "tool_call" else [_paragraph(event) for event in events]  # a call only parts two replies
-
-
-def _paragraph(event: Event) -> Html:
-    words, style = event.content.rstrip(), event.metadata.get("style")
-    match style:
-        case None:
-            return tag("p.notice.attention", markup.sentence(words), role="alert")
-        case "block":
-            return tag("h2", words)
-        case "code":
-            return markup.code(words)
-        case "table":
-            rows = event.metadata["rows"]
-            return markup.table(rows[1:], rows[0]) if event.metadata["ruled"] else markup.table(rows)
-        case "question":
-            lead, _, task = words.partition("\n")
-            return tag("div.question", tag("p.quiet", readable(lead)) if task else None, _prose(task or lead, event))
-        case "note":
-            return tag("p.quiet", markup.sentence(words))
-        case "passage" if event.metadata.get("part", "page") != "page":
-            return blocks.block(event)
-        case "source" | "passage" if style == "source" or "part" in event.metadata:
-            return tag("p.source", readable(words))
-        case "correct" | "miss":
-            return tag(f"div.notice.{'good' if style == 'correct' else 'attention'}", _prose(words, event))
-    return _prose(words, event)
-
-
-def _prose(words: str, event: Event) -> Html:
-    return tag("div.prose", words if event.metadata.get("verbatim") else markup.with_maths(words))
-
-
-def _draw_diagram(event: Event) -> None:
-    """Its spec has passed the allow-list of `/visualize`."""
-    diagram: dict[str, Any] = event.metadata["diagram"]
-    if diagram["format"] == "graphviz":
-        st.graphviz_chart(diagram["spec"], alt=diagram["title"])
-    else:
-        chart = {name: value for name, value in json.loads(diagram["spec"]).items() if name not in ("title", "width")}
-        st.vega_lite_chart(chart, width="stretch", alt=diagram["title"])
-    with st.expander("As text"):
-        parts.show(_paragraph(event))
+    return "quoted" if style in QUOTED and not {"command", "diagram"} & event.metadata.keys() else style

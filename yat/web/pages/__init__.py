@@ -1,1 +1,0 @@
-"""A module for each page, with one function that draws it."""

@@ -1,0 +1,1 @@
+"""The Book screen: its contents, a page, its pictures, and search."""

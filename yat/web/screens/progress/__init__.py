@@ -1,0 +1,1 @@
+"""The Progress screen: weak topics and mistakes, the map, and the history."""

@@ -1,0 +1,1 @@
+"""The Settings screen: the model, spending, export and erasure."""
