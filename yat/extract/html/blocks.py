@@ -221,6 +221,8 @@ def is_passed_over(node: LexborNode, effects: set[Effect], names: set[str] | Non
     """Whether the element's text is left out of the blocks. `names` are its classes and roles, if they are known."""
     names = _declared(node) | set(attribute(node, "class").lower().split()) if names is None else names
     is_mark = bool(names & _MARKS) and len(node.text(strip=True)) <= _LONGEST_MARK
+    if "annoref" in names:  # it is a sign, or else the words that are annotated
+        is_mark = sum(map(str.isalpha, node.text())) < 2 and len(node.text(strip=True)) <= _LONGEST_MARK
     return is_mark or "hidden" in effects or node.tag == "svg" or _is_note_link(node)
 
 

@@ -63,7 +63,7 @@ def controls_for(turn: TurnContext, events: Sequence[Event]) -> Controls:
         return controls
     if lesson.focus:
         controls.prompt, controls.others = "Your reply", [Button("Back to the lesson", "/next", "N")]
-    elif asked:
+    elif asked and not (lesson.closing == "offered" and asked.missed):
         _on_question(turn, asked, controls)
     elif lesson.closing == "offered":
         can_go_on = next_point.upcoming(lesson) or lesson.due() or (lesson.client and topic.has_more(lesson))

@@ -1,7 +1,6 @@
 """Plan: an exam's date, chapters and weekdays, and the calendar up to it."""
 
-from calendar import Calendar
-from datetime import date
+from datetime import date, timedelta
 
 from starlette.responses import Response
 
@@ -32,22 +31,18 @@ def plan(visit: Visit) -> Response:
         has_exercises=bool(study.course.chapters or study.course.map.points),
         chapters=[(label, name_of(one.title), one in scope) for label, one in numbered(study.course.chapters) if label],
         weekdays=WEEKDAYS,
+        earliest=visit.today + timedelta(1),
         latest=visit.today + LONGEST,
         days={row["day"]: row | {"span": exam.span_of(row["topics"], is_telling)} for row in report["days"]},
-        months=_months(visit.today, report["date"]) if is_ahead else [],
+        weeks=_weeks(visit.today, report["date"]) if is_ahead else [],
         first_over=exam.topic_name(report["first_over"], is_telling) if is_ahead and not report["fits"] else "",
         scope=exam.chapters_in_words(report["chapters"]) if scope else "the whole subject",
     )
 
 
-def _months(first: date, last: date) -> list[tuple[date, list[list[date]]]]:
-    """Each with those of its weeks that lie between the two days."""
-    numbers = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
-    return [
-        (month, [week for week in weeks if week[-1] >= first and week[0] <= last])
-        for month in (date(number // 12, number % 12 + 1, 1) for number in numbers)
-        for weeks in [Calendar().monthdatescalendar(month.year, month.month)]
-    ]
+def _weeks(first: date, last: date) -> list[list[date]]:
+    monday = first - timedelta(first.weekday())
+    return [[monday + timedelta(start + day) for day in range(7)] for start in range(0, (last - monday).days + 1, 7)]
 
 
 @routes.post("/subjects/{env}/plan")

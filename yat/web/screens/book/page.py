@@ -48,6 +48,13 @@ class BookPage:
         return place_name(self.library, self.location)
 
     @property
+    def short_name(self) -> str:
+        """The page's number first, and no title of the book, since a toolbar may cut it short."""
+        printed = f"p. {self.page.label}" * self.source.paged
+        rest = self.name.removeprefix(f"{self.source.title}, ").removesuffix(printed).rstrip(", ")
+        return " · ".join(filter(None, [printed, rest]))
+
+    @property
     def format(self) -> str:
         return self.source.file.lower().rpartition(".")[2]
 
