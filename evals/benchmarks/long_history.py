@@ -32,12 +32,12 @@ def five_years(root: Path) -> Home:
     if not kept.exists():
         print(f"Simulating five years of lessons in {kept}. This takes minutes.", file=sys.stderr)
         timed(YAT, "demo", "--days", str(DAYS), "--home", root)
-        _add_nights(Home(root))
+        add_nights(Home(root))
         shutil.move(root, kept)
     return Home(shutil.copytree(kept, root))
 
 
-def _add_nights(home: Home) -> None:
+def add_nights(home: Home) -> None:
     for days in range(DAYS, 0, -1):
         journal = Journal(home.tracker, Clock(datetime.now(UTC) - timedelta(days)), RUN_FILES)
         for flow in (NIGHTLY, *STAGES):

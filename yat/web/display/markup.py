@@ -89,6 +89,10 @@ def _token(token: Token, writing: Words) -> Markup:
             return tag("code", token.content)
         case "softbreak" | "hardbreak":
             return Markup("<br>")
+        case "table_open":
+            return Markup('<div class="table" tabindex="0"><table>')
+        case "table_close":
+            return Markup("</table></div>")
         case "text":
             return writing(token.content)
     start = Markup(' start="{}"').format(token.attrs["start"]) if "start" in token.attrs else ""
