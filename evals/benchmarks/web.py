@@ -41,8 +41,10 @@ SCREENS = {
     "Study": f"{_OWN}/study",
 }
 # These run in the page, so that no round trip of the driver's is timed.
-_PAINTED = """() => new Promise((resolve) => new PerformanceObserver((list) => resolve(list.getEntries()[0].startTime / 1000))
-    .observe({type: "largest-contentful-paint", buffered: true}))"""
+_PAINTED = """() => new Promise((resolve) => {
+    const observer = new PerformanceObserver((list) => resolve(list.getEntries().at(-1).startTime / 1000));
+    observer.observe({type: "largest-contentful-paint", buffered: true});
+})"""
 _ANSWER = """async () => {
     const box = document.getElementById("message"), log = document.getElementById("log");
     const button = document.querySelector("#say [data-key=Enter], #say [data-key='1']");
@@ -50,7 +52,8 @@ _ANSWER = """async () => {
     box.dispatchEvent(new Event("input", {bubbles: true}));
     const started = performance.now();
     (button ?? document.getElementById("send")).click();
-    while (log.isConnected || document.getElementById("standing").dataset.events) await new Promise(requestAnimationFrame);
+    const isWaiting = () => log.isConnected || document.getElementById("standing").dataset.events;
+    while (isWaiting()) await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
     return document.querySelector("#latest .verdict") ? (performance.now() - started) / 1000 : null;
 }"""

@@ -66,6 +66,10 @@ def occupy(home: Home, occupant: object) -> None:
     _occupants[occupant] = lock
 
 
+def vacate(occupant: object) -> None:
+    _occupants.pop(occupant, None)
+
+
 @contextmanager
 def alone_in(home: Home) -> Iterator[None]:
     lock = _lock_of(home)

@@ -1,6 +1,6 @@
 """Loads a home's envs and their folded state, and picks the env for today's plan."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Self
 
 from yat.errors import YatError
@@ -11,9 +11,10 @@ from yat.home.settings import Clock, load_settings
 from yat.records.journal import growing_files
 from yat.rules import clock_errors
 from yat.rules.todays_plan import todays_env
-from yat.warehouse.connection import Warehouse
+from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import CurrentState, load_state
 from yat.warehouse.lost_records import rescue_records
+from yat.warehouse.unpublished_records import Tail, appended_from, read_tail
 
 
 class Learner:
@@ -41,9 +42,17 @@ class Learner:
         today = self.clock.today()
         self.files = growing_files(self.home.tracker, today)  # first, so that what is written meanwhile shows as news
         self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
+        tail, yesterday = self.state.tail, today - timedelta(1)
+        folders = [str(yesterday), *(file.partition("/")[0] for file in tail.bookmarks)] if tail else []
+        self._first_news = min(folders, default="")
         for progress in self.state.envs.values():
             clock_errors.look_from(progress.practice, self.as_of or today)
         return self.state
+
+    def read_tail(self, connection: Connection | None) -> Tail:
+        """The records that the warehouse lacks, without listing again the years that had none when the state loaded."""
+        new = appended_from(connection, self.home.tracker, self._first_news) if connection else None
+        return Tail(new, from_scratch=False) if new else read_tail(None, self.home.tracker)
 
     def choose(self, name: str | None) -> Env | None:
         """The named env, or else today's plan. None is a rest day."""

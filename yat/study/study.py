@@ -57,6 +57,11 @@ class Study:
             self._mastery = MasteryMap(self.course.map, self.progress, self.env.spec.scheduler, now)
         return self._mastery
 
+    def reuse_mastery_of(self, other: "Study") -> None:
+        """Saves working out each point's status again, if the other has seen the same records and the same map."""
+        if other.progress is self.progress and other._mastery and not self.revised:
+            self._mastery = other._mastery.at(self.learner.clock.now())
+
     @cached_property
     def briefing(self) -> Briefing:
         """A project's enrolment and agreements, read once a lesson."""

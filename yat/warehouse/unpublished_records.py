@@ -87,6 +87,10 @@ def appended(connection: Connection, tracker: Path, only: str = "", since: date 
     return found
 
 
+def appended_from(connection: Connection, tracker: Path, first_folder: str) -> Scan | None:
+    return _appended(connection, tracker, "", first_folder)
+
+
 def _files_before(connection: Connection, folder: str) -> int:
     query = f"SELECT count(*) FROM internal.bookmarks WHERE {_IN_FOLDER_BEFORE}"
     return int(connection.execute(query, [folder]).fetchall()[0][0])

@@ -57,14 +57,14 @@ def _endpoint(site: Site, handler: Handler) -> Callable[[Request], Awaitable[Res
 def _answer(site: Site, handler: Handler, request: Request, form: FormData) -> Response:
     def draw() -> Response:
         visit = Visit(site, request, form)
-        with visit.warehouse.read():  # once for the many small questions of a page
+        with visit.held:
             return handler(visit)
 
     try:
         use_harness_of(site.home)
         if site.jobs.running(ERASURE) and not request.scope["path"].startswith("/jobs/"):
             raise YatError("yat is erasing something. Try again in a moment.")
-        return handler(Visit(site, request, form)) if request.method == "POST" else despite_damage(draw)
+        return draw() if request.method == "POST" else despite_damage(draw)
     except Exception as error:
         if wants_traceback(error):
             raise

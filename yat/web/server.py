@@ -16,6 +16,7 @@ from yat.web.app import make_app
 from yat.web.site import Site
 
 _LOOPBACK = "127.0.0.1"
+_LOADING_SECONDS = 0.5  # that the address waits for the first page's data
 _USUAL_PORTS = range(8642, 8652)  # in order, so that a second home keeps its address too
 
 
@@ -29,6 +30,9 @@ def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None]) ->
             access, log_level="error", lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=1
         )
         config.load()
+        loading = threading.Thread(target=site.snapshot.load, daemon=True)
+        loading.start()
+        loading.join(_LOADING_SECONDS)
         gc.freeze()  # or each collection would walk all the libraries
         addresses = [origin + access.root, origin + access.one_time_path]
         threading.Thread(target=on_ready, args=addresses, daemon=True).start()  # a browser may not return

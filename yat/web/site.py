@@ -10,6 +10,7 @@ from yat.home.settings import Clock, load_settings
 from yat.web.background import Job, Jobs
 from yat.web.lessons.screen import SavedScreen, Screen
 from yat.web.lessons.thread import LessonThread
+from yat.web.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from yat.extract.pdf.printed_page import PagePrinter
@@ -27,7 +28,7 @@ class Notice(NamedTuple):
 
 class Site:
     def __init__(self, home: Home) -> None:
-        self.home, self.jobs = home, Jobs()
+        self.home, self.jobs, self.snapshot = home, Jobs(), Snapshot(home)
         self.model_choice: tuple[Choice, list[ListedModel]] | None = None  # between the steps of set-up
         self.typed_keys: dict[str, str] = {}  # API keys that no keyring keeps, by their server's address
         self.last_subject = ""
@@ -113,12 +114,14 @@ class Site:
         def publish(job: Job) -> None:
             with worker_pool(1) as pool:
                 job.problems += pool.submit(_catch_up, self.home).result()
+            self.snapshot.load_soon()
 
         return self.jobs.start(UPDATE, "Bringing the charts up to date", publish)
 
     def close(self) -> None:
         """Lets go of the home's files."""
         self.set_lessons_aside()
+        self.snapshot.drop()
         with self._lock:
             if self._printer:
                 self._printer.close()

@@ -1,8 +1,9 @@
 """One request: what it asks for, the learner as they stand now, and the ways to answer it."""
 
+from contextlib import ExitStack
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from starlette.datastructures import URL, FormData, UploadFile
@@ -10,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from yat.home.env.env_file import Env, load_env, load_envs
+from yat.home.home_lock import occupy, vacate
 from yat.records.loss_notices import take_notices
-from yat.study.drafting.uploads import Upload
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
@@ -19,14 +20,21 @@ from yat.web.display.templates import render
 from yat.web.routes import in_subject, url
 from yat.web.site import Notice, Site, Tone
 
+if TYPE_CHECKING:
+    from yat.study.drafting.uploads import Upload
+
 Row = dict[str, Any]
 
 
 class Visit:
     def __init__(self, site: Site, request: Request, form: FormData) -> None:
         self.site, self.home, self.request, self.form = site, site.home, request, form
-        self.warehouse = Warehouse(site.home.warehouse)
         self.notices: list[Notice] = []
+        self.held = ExitStack()  # until the request is answered
+
+    @cached_property
+    def warehouse(self) -> Warehouse:
+        return self.held.enter_context(Warehouse(self.home.warehouse).held_open())
 
     def path(self, name: str) -> str:
         return str(self.request.path_params[name])
@@ -42,7 +50,9 @@ class Visit:
     def number(self, name: str, default: int = 0) -> int:
         return int(value) if (value := self.given(name)).isdecimal() and len(value) < 10 else default
 
-    def uploads(self, name: str) -> list[Upload]:
+    def uploads(self, name: str) -> list["Upload"]:
+        from yat.study.drafting.uploads import Upload  # the server starts without what reads a book
+
         files = (file for file in self.form.getlist(name) if isinstance(file, UploadFile))
         return [Upload(file.filename, file.file) for file in files if file.filename]
 
@@ -57,13 +67,20 @@ class Visit:
 
     @cached_property
     def learner(self) -> Learner:
-        learner = Learner(self.home, self.site.clock, self.warehouse)
+        self.held.enter_context(self.site.snapshot.lock)
+        occupy(self.home, self)
+        self.held.callback(vacate, self)
+        learner = self.site.snapshot.learner()
+        self.held.enter_context(learner.warehouse.read())
         self.notices += [Notice(problem) for problem in (*learner.problems, *take_notices(self.home.tracker))]
         return learner
 
     @cached_property
     def study(self) -> Study:
-        return Study(self.learner, self.env)
+        return self.study_of(self.env)
+
+    def study_of(self, env: Env) -> Study:
+        return self.site.snapshot.study(self.learner, env)
 
     @cached_property
     def today(self) -> date:

@@ -1,6 +1,7 @@
 """The mastery map with the learner's records applied: each point's state, open mistake and suspension."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -43,6 +44,12 @@ class MasteryMap:
         self._requires = point_map.prerequisites()
         self._statuses: dict[str, PointStatus] = {}
 
+    def at(self, now: datetime) -> "MasteryMap":
+        """The same, later on."""
+        later = copy(self)
+        later._now = now
+        return later
+
     def __getitem__(self, point: str) -> PointStatus:
         if point not in self._statuses:
             practice, names = self.progress.practice, self._names[point]
@@ -72,8 +79,12 @@ class MasteryMap:
 
     def covered(self) -> list[PointStatus]:
         """The points that have been asked at least once."""
-        met = self.progress.practice.outcomes
-        return [self[point] for point, names in self._names.items() if any(name in met for name in names)]
+        return list(self._covered)
+
+    @cached_property
+    def _covered(self) -> list[PointStatus]:
+        met = self.progress.practice.outcomes.keys()
+        return [self[point] for point, names in self._names.items() if not met.isdisjoint(names)]
 
     def find(self, name: str | None) -> PointStatus | None:
         """The point that has this id, or once had it."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from itertools import count
+from weakref import WeakKeyDictionary
 
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
@@ -25,8 +26,18 @@ class DueReview:
         return self.status.point.unit if self.status else ""
 
 
+# A turn or a page asks many times, and a map is a view of one moment.
+_DUE = WeakKeyDictionary[MasteryMap, tuple[date, list[DueReview]]]()
+
+
 def everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
     """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
+    if (known := _DUE.get(mastery)) is None or known[0] != today:
+        known = _DUE[mastery] = today, _everything_due(mastery, today)
+    return list(known[1])
+
+
+def _everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
     open_mistakes = mastery.progress.practice.mistakes
     order = {key: place for place, key in enumerate(reversed(open_mistakes))}
     mistakes = [
@@ -38,8 +49,8 @@ def everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
     for status in mastery.covered():
         if status.mistake and not status.suspended:
             mistakes.append(DueReview(status, status.mistake, status.mistake.returns_on))
-        elif status.standing.next_review and not status.suspended:
-            reviews.append(DueReview(status, None, status.standing.next_review))
+        elif (since := status.standing.next_review) and since <= today and not status.suspended:
+            reviews.append(DueReview(status, None, since))
     mistakes.sort(key=lambda due: order.get(_key(due), 0))
     turns: dict[tuple[date, str], Iterator[int]] = defaultdict(count)  # units take turns, so the cap cuts them evenly
     reviews.sort(key=lambda due: (due.since, next(turns[due.since, due.unit])))

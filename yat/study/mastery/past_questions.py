@@ -8,7 +8,7 @@ from yat.records import kinds
 from yat.rules.fold import retracted_ids
 from yat.study.memory.evidence import lessons_records
 from yat.study.study import Study
-from yat.warehouse.unpublished_records import read_tail, records_with
+from yat.warehouse.unpublished_records import records_with
 
 
 class PastAnswer(NamedTuple):
@@ -30,7 +30,7 @@ class PastQuestion(NamedTuple):
 
 def past_question(study: Study, record: str) -> PastQuestion:
     with study.learner.warehouse.read() as connection:
-        found = records_with(connection, read_tail(connection, study.learner.home.tracker), "id", [record])
+        found = records_with(connection, study.learner.read_tail(connection), "id", [record])
     if not (found and found[0].env == study.env.name and isinstance(asked := found[0].data, kinds.QuestionAsked)):
         raise YatError("There is no such question. It may have been erased.")
     records = lessons_records(study.learner, [found[0].lesson or ""])

@@ -20,7 +20,7 @@ from yat.study.mastery import next_point
 from yat.study.memory.notebook import Notebook
 from yat.study.study import Study
 from yat.text.tokens import search_terms
-from yat.warehouse.unpublished_records import read_tail, records_on
+from yat.warehouse.unpublished_records import records_on
 
 Report = dict[str, Any]
 
@@ -158,7 +158,7 @@ def open_question(study: Study) -> Report | None:
 def why(study: Study, status: PointStatus) -> Report:
     """Each event with the question and the learner's words behind it, and the verdicts that were taken back."""
     with study.learner.warehouse.read() as connection:
-        every = records_on(connection, read_tail(connection, study.learner.home.tracker), study.env.name, status.names)
+        every = records_on(connection, study.learner.read_tail(connection), study.env.name, status.names)
     records = {record.id: record for record in every if record.day <= (study.learner.as_of or date.max)}
     events = [
         {"kind": event.kind, "correct": event.correct, "self_assessed": event.self_assessed}

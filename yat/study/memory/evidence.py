@@ -6,7 +6,7 @@ from typing import Any
 from yat.records import kinds
 from yat.records.record import Record
 from yat.study.learner import Learner
-from yat.warehouse.unpublished_records import read_tail, records_with
+from yat.warehouse.unpublished_records import records_with
 
 Report = dict[str, Any]
 
@@ -14,7 +14,7 @@ Report = dict[str, Any]
 def lessons_records(learner: Learner, lessons: Collection[str]) -> list[Record]:
     """The records of these lessons, in the order of the fold."""
     with learner.warehouse.read() as connection:
-        return records_with(connection, read_tail(connection, learner.home.tracker), "lesson", lessons)
+        return records_with(connection, learner.read_tail(connection), "lesson", lessons)
 
 
 class Evidence:
@@ -22,7 +22,7 @@ class Evidence:
 
     def __init__(self, learner: Learner, cites: Iterable[str]) -> None:
         with learner.warehouse.read() as connection:
-            tail = read_tail(connection, learner.home.tracker)
+            tail = learner.read_tail(connection)
             cited = records_with(connection, tail, "id", set(cites))
             cited += records_with(connection, tail, "id", {name for record in cited for name in record.cites})
             around = records_with(connection, tail, "lesson", {record.lesson for record in cited if record.lesson})

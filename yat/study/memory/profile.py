@@ -8,7 +8,7 @@ from yat.rules.memory import profile
 from yat.rules.memory.preferences import says_all_of
 from yat.study.learner import Learner
 from yat.study.memory.evidence import Evidence, Report
-from yat.warehouse.unpublished_records import read_tail, records_with
+from yat.warehouse.unpublished_records import records_with
 
 MAX_PREFERENCE_CHARS = 300
 _IN_FORCE = ("stated", "accepted")
@@ -100,7 +100,7 @@ class Profile:
         """By the order in which the lines were made. The fold has lost those that were retracted."""
         made = (kinds.PreferenceStated.kind, kinds.ProfileProposed.kind)
         with self.learner.warehouse.read() as connection:
-            records = records_with(connection, read_tail(connection, self.learner.home.tracker), "kind", made)
+            records = records_with(connection, self.learner.read_tail(connection), "kind", made)
         return {record.id: number for number, record in enumerate(records, start=1)}
 
     def _decide(self, row: Report, decision: kinds.Decision) -> Report:

@@ -1,15 +1,14 @@
 """The library: subjects and their sources, to add, rename, replace and remove."""
 
+from typing import TYPE_CHECKING
+
 from starlette.responses import Response
 
 from yat.errors import YatError
 from yat.extract.readers import FORMAT_OF
 from yat.home.env.env_file import load_env, load_envs
-from yat.sources.changes import Added
 from yat.sources.env_library import open_library, unread_scan
 from yat.sources.findings import findings_in, in_words
-from yat.study import subjects
-from yat.study.drafting import sources, uploads
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.web.access import MAX_UPLOAD_BYTES
@@ -18,6 +17,9 @@ from yat.web.display.paging import paged
 from yat.web.routes import Routes, in_subject, url
 from yat.web.site import Notice
 from yat.web.visit import Visit
+
+if TYPE_CHECKING:
+    from yat.sources.changes import Added
 
 routes = Routes()
 _ADDING = "adding"
@@ -56,6 +58,9 @@ def subject(visit: Visit) -> Response:
 @routes.post("/library/add")
 def add(visit: Visit) -> Response:
     """To the subject `env`, or to a new one. With `replaces`, the file is a new version of that source."""
+    from yat.study import subjects  # here and below: the server starts without what reads a book
+    from yat.study.drafting import uploads
+
     home, clock, files = visit.home, visit.site.clock, visit.uploads("files")
     env, title, stem = map(visit.given, ("env", "title", "replaces"))
     if env:
@@ -80,7 +85,7 @@ def add(visit: Visit) -> Response:
     return visit.go(url("jobs", visit.site.jobs.start(_ADDING, f"Adding {what}", read).id))
 
 
-def _report(visit: Visit, job: Job, env: str, added: Added) -> None:
+def _report(visit: Visit, job: Job, env: str, added: "Added") -> None:
     advice = " In the browser, choose it under “Text encoding”."
     job.problems += [failure + advice * ("--encoding" in failure) for failure in added.failures]
     if not (added.stored or added.unchanged or added.copies):
@@ -103,6 +108,8 @@ def _report(visit: Visit, job: Job, env: str, added: Added) -> None:
 
 @routes.post("/subjects/{env}/library/source")
 def change_source(visit: Visit) -> Response:
+    from yat.study.drafting import sources
+
     home, clock, env, stem = visit.home, visit.site.clock, visit.env.name, visit.given("stem")
     if visit.given("act") == "remove":
         visit.site.end_lesson(env)
@@ -114,6 +121,8 @@ def change_source(visit: Visit) -> Response:
 
 @routes.post("/subjects/{env}/library/subject")
 def change_subject(visit: Visit) -> Response:
+    from yat.study import subjects
+
     if not (status := visit.given("status")):
         subjects.rename(visit.env, visit.given("title"))
         return visit.go_back("The subject is renamed.")

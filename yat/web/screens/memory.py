@@ -12,7 +12,6 @@ from yat.rules.mastery.hidden_keys import hidden_terms, is_named_by_its_key, wit
 from yat.rules.retro.report_page import as_text
 from yat.study.memory import items
 from yat.study.memory.profile import Profile
-from yat.study.study import Study
 from yat.tutor.views import memory as views
 from yat.web.display import markup
 from yat.web.display.paging import paged
@@ -114,7 +113,7 @@ def retros(visit: Visit) -> Response:
     if not (path := paths.get(visit.given("day") or next(iter(paths)))):
         raise YatError("There is no report of that day.")
     report, learner = read_text(path), visit.learner
-    coming = (status.point for env in learner.envs for status in Study(learner, env).coming())
+    coming = (status.point for env in learner.envs for status in visit.study_of(env).coming())
     is_telling = any(is_named_by_its_key(point) and as_text(point.title) in report for point in coming)
     drawn = markup.markdown(_unsealed(visit, report), maths=False)
     return visit.page("memory/retros.html", days=list(paths), day=path.stem, report=drawn, is_telling=is_telling)

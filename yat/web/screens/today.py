@@ -9,7 +9,6 @@ from yat.home.env.env_file import Env
 from yat.rules.mastery.counts import PointCounts, point_counts
 from yat.rules.mastery.grills import name_of
 from yat.sources.env_library import unindexed
-from yat.study import subjects
 from yat.study.exam import goal
 from yat.study.mastery import next_point, reports
 from yat.study.project.plan import Project
@@ -60,7 +59,7 @@ def _card(visit: Visit, env: Env) -> Card:
     planned = visit.learner.todays_env
     card = Card(env, bool(planned and planned.name == env.name), bool(visit.site.screen_of(env.name)))
     with reporting_failure(card.problems.append):  # one subject's broken map must not hide the others
-        study = Study(visit.learner, env)
+        study = visit.study_of(env)
         _fill(card, study)
         card.problems += study.notices
         if visit.learner.state.published_at and (changed := unindexed(visit.home, study.library)):
@@ -98,6 +97,8 @@ def _fill(card: Card, study: Study) -> None:
 
 @routes.post("/starter")
 def starter(visit: Visit) -> Response:
+    from yat.study import subjects  # the server starts without what reads a book
+
     env = subjects.starter_subject(visit.home, visit.site.clock)
     visit.site.open_lesson(env.name)
     return visit.go(in_subject(env.name, "study"))

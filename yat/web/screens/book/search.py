@@ -10,7 +10,6 @@ from yat.home.env.env_file import load_envs
 from yat.sources.env_library import open_library
 from yat.sources.places import place_name
 from yat.study.search import search_all
-from yat.study.study import Study
 from yat.text.tokens import content_terms
 from yat.web.display import markup
 from yat.web.routes import Routes
@@ -29,7 +28,7 @@ def search(visit: Visit) -> Response:
     found, covers = search_all(libraries, query, _HITS), {}
     for name in {library.env for library, _ in found if visit.site.screen_of(library.env)}:
         snippets = [hit.snippet for library, hit in found if library.env == name]
-        if cover := looks.over_text(visit, snippets, Study(visit.learner, envs[name])):
+        if cover := looks.over_text(visit, snippets, visit.study_of(envs[name])):
             covers[name] = cover
     hits = [
         {"env": envs[library.env], "name": place_name(library, hit.location, hit.section, in_full=True), "hit": hit}

@@ -3,6 +3,7 @@
 import re
 
 from markupsafe import Markup
+from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, Response
 
 from yat.errors import YatError
@@ -46,6 +47,8 @@ def draw(visit: Visit, thread: LessonThread) -> Response:
         for is_last in [is_live and exchange is exchanges[-1]]
         if place >= hidden
     ]
+    if visit.wants_part and is_live:
+        visit.site.snapshot.load_soon()
     has_address = is_live and controls.question
     values = {
         "thread": thread,
@@ -106,7 +109,7 @@ def say(visit: Visit) -> Response:
 
 def _act(visit: Visit, thread: LessonThread) -> None:
     act, seen, latest = visit.given("act"), visit.given("seen"), thread.screen.latest
-    message, photo = visit.given("message"), next(iter(visit.uploads("photo")), None)
+    message, photo = visit.given("message"), visit.form.get("photo")
     if act == "stop":
         thread.stop()
     elif act == "cover":
@@ -122,8 +125,8 @@ def _act(visit: Visit, thread: LessonThread) -> None:
         thread.send(" ".join(visit.all_given("idea")) or "none", seen=seen)
     elif "press" in visit.form:
         thread.send(visit.given("press"), visit.given("said"), seen=seen)
-    elif photo:
-        thread.send(message, f"(A photo) {message}", photo.content.read(MAX_PHOTO_BYTES + 1), seen)
+    elif isinstance(photo, UploadFile) and photo.filename:
+        thread.send(message, f"(A photo) {message}", photo.file.read(MAX_PHOTO_BYTES + 1), seen)
     elif latest.hides_a_question and message and not (message.startswith("/") or request_in(message)):
         thread.send(f"/ask {message}", message, seen=seen)  # no answer is graded with its passage in view
     elif message:
