@@ -59,6 +59,7 @@ class Lesson(Study):
         self.focus: str | None = None  # the capability that has the floor, while any question waits
         self.problem = ""  # that /solve was last given
         self.re_explaining: Mistake | None = None
+        self.told_not_saved: Mistake | str | None = None  # whose correction a request was last said not to be
         self.notes_offered: list[str] = []  # the records of the pending notes, as they were numbered on screen
         self.retold: tuple[Stretch, str] | None = None  # the latest, until it is kept
         self.points_offered = env.spec.points_per_lesson  # after which a wrap-up is offered

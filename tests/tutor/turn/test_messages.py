@@ -126,3 +126,9 @@ def test_a_word_with_the_model_is_help_only_on_the_open_question(reader, model, 
     model.script, model.reply_check.script = [says(reply)], [{"finding": finding}]
     _, talked, answered = reader.chat(message, "drone")
     assert ("counts as practice" in talked.of("note")) == is_help == ("You had help" in answered.text)
+
+
+def test_a_request_is_said_not_to_be_the_correction_once_for_each_that_is_awaited(reader):
+    twice = ["give me an analogy for that"] * 2
+    turns = reader.chat("wasp", *twice, "", "/wrap", *twice)
+    assert [n for n, turn in enumerate(turns) if "not saved as your correction" in turn.text] == [2, 6]

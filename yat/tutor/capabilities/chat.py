@@ -57,14 +57,17 @@ def _agrees_to_stop(lesson: Lesson, message: str) -> bool:
 
 
 def take_request(turn: TurnContext) -> None:
-    """Answers a request that came in place of a correction line. The line goes on waiting."""
+    """Answers a request that came in place of a correction line. The line goes on waiting, as is said once."""
+    lesson = turn.lesson
+    awaited = lesson.re_explaining if lesson.is_wrapping_up else lesson.need_question().record
     if turn.dialogue:
-        teaching.talk(turn, "free", turn.lesson.asked)
+        teaching.talk(turn, "free", lesson.asked)
     elif classify(turn.message, None) == "question" and content_terms(query := search_words(turn.message)):
         questions.show_hits(turn, query, _NO_MODEL)
     else:
         turn.events.say("plain", "With no model I cannot act on that. /help lists what I can do.")
-    if not turn.has_moved_on:
+    if awaited != lesson.told_not_saved and not turn.has_moved_on:
+        lesson.told_not_saved = awaited
         turn.events.say(
             "note", "That is not saved as your correction. /correct TEXT saves any line, and Enter skips it."
         )
