@@ -1,11 +1,14 @@
 """With a model, what a message is gets settled before anything is graded."""
 
 import json
+import threading
 
 import pytest
 
 from tests.support.course_book import EXAMPLE
-from tests.support.model_server import Fails, says, uses
+from tests.support.model_server import Fails, Silent, says, uses
+from yat.home.settings import load_settings
+from yat.tutor.lesson.opening import open_lesson
 
 OTHER = {"kind": "other"}
 
@@ -164,3 +167,16 @@ def test_a_yes_to_the_tutor_does_not_make_an_answer_of_the_request_before_it(rea
 
 def test_an_option_may_be_picked_by_its_place(student):
     assert "Correct" in student.chat("/exercise 1 of 2", "the second one")[2].text
+
+
+@pytest.mark.parametrize("before", [[], ["", "/wrap"]])
+def test_a_correction_is_kept_if_the_call_that_sorts_it_is_stopped(reader, model, before):
+    tutor = open_lesson(reader.home, load_settings(reader.home), "", "bees", None)
+    for message in ("wasp", "", *before):
+        tutor.send(message)
+    model.sorter.script = [Silent()]
+    threading.Thread(target=lambda: model.is_silent.wait(30) and tutor.lesson.client.cancel()).start()
+    tutor.send("Drones are the males")
+    tutor.close()
+    assert model.is_silent.is_set()
+    assert [record["data"]["text"] for record in reader.records("correction_written")] == ["Drones are the males"]
