@@ -4,13 +4,15 @@ A point counts if it is on the map and not suspended. A review is due if today's
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from yat.records.kinds import LEARNER
 from yat.rules.mastery import reviews_due
 from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.mastery.outcomes import STATES, State
+from yat.rules.mastery.practice import Asked
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,36 @@ class PointCounts:
     def passed(self) -> int:
         """Those that have passed their gate, whether or not they were recalled since."""
         return self.by_state["explained"] + self.by_state["recalled"]
+
+
+@dataclass(frozen=True)
+class Score:
+    """Questions by the last mark that the learner saw on each, whatever it earned."""
+
+    correct: int
+    missed: int
+    ungraded: int  # answered, but put away before a verdict or after a disputed one
+    unanswered: int  # skipped, dropped or left
+    # Of the correct:
+    self_assessed: int
+    with_help: int
+    after_a_miss: int
+
+
+def score_of(asked: Sequence[Asked]) -> Score:
+    passes = [one.graded for one in asked if one.graded and not one.missed]
+    put_right = sum(one.is_put_right for one in asked)
+    unsettled = [one for one in asked if not one.is_settled]
+    ungraded = sum(bool(one.answer or one.verdicts) for one in unsettled)
+    return Score(
+        correct=len(passes) + put_right,
+        missed=sum(one.missed for one in asked) - put_right,
+        ungraded=ungraded,
+        unanswered=len(unsettled) - ungraded,
+        self_assessed=sum(graded.grader == LEARNER for graded in passes),
+        with_help=sum(graded.aided for graded in passes),
+        after_a_miss=put_right,
+    )
 
 
 def unsuspended(statuses: Iterable[PointStatus]) -> list[PointStatus]:

@@ -5,6 +5,7 @@ from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
 from yat.rules.exam import mock_exam
 from yat.rules.forms.catalogue import form_of
+from yat.rules.mastery.counts import score_of
 from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
@@ -18,6 +19,7 @@ from yat.tutor.lesson import drafting, read_along, worked_example
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import project, questions
 from yat.tutor.views.exam import show_scores
+from yat.tutor.views.scores import score_parts
 
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
@@ -160,14 +162,9 @@ def offer_to_stop(turn: TurnContext) -> None:
 
 def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
     events = turn.events
-    passed = [asked for asked in results.asked if asked.graded and not asked.missed]
-    own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
-    score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
-    if skipped := sum(not asked.is_settled for asked in results.asked):
-        score += f", and {skipped} skipped"
-    events.say(
-        "block", f"{name_of(results.kind).capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked)
-    )
+    score, total = score_of(results.asked), len(results.asked)
+    said = ", ".join(score_parts(score, out_of=total))
+    events.say("block", f"{name_of(results.kind).capitalize()} over: {said}.", correct=score.correct, asked=total)
     if results.kind in kinds.MARKED_AT_THE_END:
         for number, asked in enumerate(results.asked, start=1):
             _give_result(turn, number, asked)

@@ -1,7 +1,7 @@
 """Ends a lesson: looks back at one success and one miss, in the learner's words, and offers to keep their notes."""
 
-from yat.records import kinds
 from yat.rules.forms.catalogue import form_of
+from yat.rules.mastery.counts import score_of
 from yat.rules.mastery.practice import Mistake
 from yat.rules.messages.intent import chosen_numbers, classify
 from yat.rules.messages.requests import is_correction
@@ -13,6 +13,7 @@ from yat.text.tokens import counted, shorten
 from yat.tutor.turn import message_parts
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
+from yat.tutor.views.scores import score_parts
 
 _QUOTE_CHARS = 300
 _EXPLAIN_NOW = "How would you explain it now?"
@@ -115,16 +116,7 @@ def _keep_notes(turn: TurnContext) -> None:
 
 
 def parting(lesson: Lesson) -> str:
-    settled = lesson.so_far()
-    passed = [asked.graded for asked in settled if asked.graded and not asked.missed]
-    kinds_of_pass = {
-        "self-assessed": sum(graded.grader == kinds.LEARNER for graded in passed),
-        "with help": sum(graded.aided for graded in passed),
-    }
-    which = ", ".join(f"{count} {kind}" for kind, count in kinds_of_pass.items() if count)
-    misses = {id(mistake) for asked in settled if (mistake := answers.mistake_of(lesson, asked))}
-    parts = [f"{len(passed)} correct" + f" ({which})" * bool(which)] * bool(passed)
-    parts += [f"{len(misses)} missed"] * bool(misses)
+    parts = score_parts(score_of(lesson.so_far()))
     pending = len(lesson.progress.notebook.pending)
     parts += [f"{counted(pending, 'note')} pending"] * bool(pending)
     return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."
