@@ -5,12 +5,14 @@ from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
 from yat.rules.exam import mock_exam
 from yat.rules.forms.catalogue import form_of
+from yat.rules.mastery.counts import score_of
 from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.study.drafting import topic
 from yat.study.drafting.question_citations import passage_of
 from yat.study.exam import goal
+from yat.study.grading import answers
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills, next_point, question_sources, worked_examples
 from yat.text.tokens import shorten
@@ -18,6 +20,7 @@ from yat.tutor.lesson import drafting, read_along, worked_example
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import project, questions
 from yat.tutor.views.exam import show_scores
+from yat.tutor.views.scores import score_parts
 
 
 def ask_next(turn: TurnContext, *, reviews: bool = True, stop_grill: bool = False) -> None:
@@ -160,14 +163,9 @@ def offer_to_stop(turn: TurnContext) -> None:
 
 def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
     events = turn.events
-    passed = [asked for asked in results.asked if asked.graded and not asked.missed]
-    own = sum(asked.graded.grader == kinds.LEARNER for asked in passed if asked.graded)
-    score = f"{len(passed)} of {len(results.asked)} correct" + f", {own} of them self-assessed" * bool(own)
-    if skipped := sum(not asked.is_settled for asked in results.asked):
-        score += f", and {skipped} skipped"
-    events.say(
-        "block", f"{name_of(results.kind).capitalize()} over: {score}.", correct=len(passed), asked=len(results.asked)
-    )
+    score, total = score_of(results.asked), len(results.asked)
+    said = ", ".join(score_parts(score, out_of=total))
+    events.say("block", f"{name_of(results.kind).capitalize()} over: {said}.", correct=score.correct, asked=total)
     if results.kind in kinds.MARKED_AT_THE_END:
         for number, asked in enumerate(results.asked, start=1):
             _give_result(turn, number, asked)
@@ -189,10 +187,12 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
     mark = "✗" if asked.missed else "✓" if graded else "–"
     lines = [f"{mark} {number}. {shorten(question.prompt, 200)}"]
     if graded and asked.answer:
-        lines.append(f"You: {shorten(asked.answer.text, 200)} ({questions.grader_of(graded.grader)})")
+        partly = "partly right, " * (asked.missed and answers.is_partly_right(turn.lesson, asked))
+        lines.append(f"You: {shorten(asked.answer.text, 200)} ({partly}{questions.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
-        lines.append(f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}")
+        answer = f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}"
+        lines.append(questions.models_solution(asked) or answer)
         lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))
