@@ -45,7 +45,7 @@ class PlanChange(NamedTuple):
     what: str
     records: list[str]
     goal: dict[str, object] | None  # as env.toml had it before
-    asked: Asked | None  # the question that was open
+    asked: str | None  # the record of the question that was open
 
 
 class Lesson(Study):
@@ -290,10 +290,10 @@ class Lesson(Study):
         """One that belongs to no point."""
         return self._seal(question, "check", self.unit, review=False)
 
-    def go_back_to(self, earlier: Asked | None) -> None:
-        """Asks it again if it is still unanswered, and otherwise whatever the plan now has next."""
+    def go_back_to(self, record: str | None) -> None:
+        """Asks that question again if it is still unanswered, and otherwise whatever the plan now has next."""
         self.parked = None
-        now = self.progress.practice.asked.get(earlier.record) if earlier else None
+        now = self.progress.practice.asked.get(record or "")
         if not now or now.stage != "answering" or self.progress.practice.tries_of(now.question).day == self.today:
             self.ask_next()
         elif not (self.asked and self.asked.question.id == now.question.id):

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from yat.records.kinds import Spot
-from yat.study.lesson import Lesson
+from yat.study.lesson import Lesson, PlanChange
 from yat.study.read_along.stretch_finder import StretchFinder
 
 
@@ -17,9 +17,13 @@ class LessonState(BaseModel):
     notes_offered: list[str] = []
     parked: str | None = None
     retold: tuple[Spot, str] | None = None
+    plan_changes: list[PlanChange] = []
+    focus: str | None = None
+    problem: str = ""
 
     def take_from(self, lesson: Lesson) -> None:
-        self.unit, self.closing = lesson.unit, lesson.closing
+        self.unit, self.closing, self.plan_changes = lesson.unit, lesson.closing, list(lesson.plan_changes)
+        self.focus, self.problem = lesson.focus, lesson.problem
         self.points_offered, self.notes_offered = lesson.points_offered, lesson.notes_offered
         mistakes = lesson.progress.practice.mistakes.items()
         self.re_explaining = next((key for key, mistake in mistakes if mistake == lesson.re_explaining), None)
@@ -28,7 +32,8 @@ class LessonState(BaseModel):
 
     def give_to(self, lesson: Lesson) -> None:
         practice = lesson.progress.practice
-        lesson.unit, lesson.closing = self.unit, self.closing
+        lesson.unit, lesson.closing, lesson.plan_changes = self.unit, self.closing, list(self.plan_changes)
+        lesson.focus, lesson.problem = self.focus, self.problem
         lesson.points_offered, lesson.notes_offered = self.points_offered, self.notes_offered
         lesson.re_explaining = practice.mistakes.get(self.re_explaining or "")
         lesson.parked = practice.asked.get(self.parked or "")

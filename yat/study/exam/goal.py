@@ -98,6 +98,14 @@ def lesson_length(study: Study) -> int:
     return plan.pace(len(left_to_learn(study)) + _passed_today(study), days, spec.points_per_lesson)
 
 
+def new_left_today(study: Study) -> int:
+    """Of a lesson's new points, those that the day has yet to see passed."""
+    days = _days(study)
+    if days and days[0] == study.today:
+        return _new_by_day(study, len(left_to_learn(study)))[0]
+    return max(0, study.env.spec.points_per_lesson - _passed_today(study))
+
+
 def fits(study: Study) -> bool:
     points = len(left_to_learn(study))
     return sum(_new_by_day(study, points)) == points

@@ -27,8 +27,7 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
         raise YatError(_NOTHING)
     if graded and graded.aided and not asked.missed and len(asked.verdicts) > 1:  # they mean the "Close" before it
         raise YatError("Your second try counts as correct, with help, and that stands. Dispute a “Close” at once.")
-    form = form_of(question)
-    if (asked.missed or is_near_miss) and form.in_own_words and form.grade(words.text) == "partial":
+    if (asked.missed or is_near_miss) and _is_too_short(asked):
         raise YatError("That answer is too short to count as an explanation, whoever grades it.")
     lesson.retract(asked.verdicts, "disputed")
     lesson.record(kinds.VerdictDisputed(question_id=question.id), [asked.record])
@@ -47,7 +46,12 @@ def was_just_failed(lesson: Lesson) -> bool:
     asked = lesson.asked
     if not (asked and asked.verdicts and asked.answer) or asked.stage == "judging" or asked.is_put_right:
         return False
-    return not (asked.graded and asked.graded.grader == kinds.LEARNER)
+    return not (asked.graded and asked.graded.grader == kinds.LEARNER) and not _is_too_short(asked)
+
+
+def _is_too_short(asked: Asked) -> bool:
+    form = form_of(asked.question)
+    return bool(form.in_own_words and asked.answer and form.grade(asked.answer.text) == "partial")
 
 
 def dispute_key(lesson: Lesson) -> Asked:

@@ -14,7 +14,7 @@ _OF_THE_PLAN = (kinds.Moved, kinds.QuestionDropped, kinds.PointSuspended, kinds.
 @contextmanager
 def undoable(lesson: Lesson, what: str) -> Iterator[None]:
     """`what` names the change, as in "the move". A block that changes nothing leaves nothing to undo."""
-    start, exam, asked = len(lesson.written), goal.saved_goal(lesson), lesson.asked
+    start, exam, asked = len(lesson.written), goal.saved_goal(lesson), lesson.asked.record if lesson.asked else None
     yield
     records = [name for name, kind in lesson.written[start:] if kind in _OF_THE_PLAN]
     earlier_goal = None if exam == goal.saved_goal(lesson) else exam

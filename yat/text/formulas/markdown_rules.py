@@ -9,7 +9,7 @@ from markdown_it.rules_inline import StateInline
 # As pandoc and Obsidian read dollars, but for a path such as $HOME/$USER. Chat apps write \( and \[ instead.
 _INLINE = re.compile(
     r"\$\$((?:\\.|[^$\\]){1,4000}+)\$\$"
-    r"|\$(?!\s)((?:\\.|[^$\\`]){1,2000}+)(?<!\s)\$(?!\d)(?!(?<=[/:]\$)[\w({])"
+    r"|\$(?!\s)((?:\\.|[^$\\`]){1,2000}+)(?<!\s)\$(?![\d{])(?!(?<=[/:]\$)[\w({])"
     r"|\\\(( ?\w ?|(?=[^)]{0,200}?[\\^_=][^)]).{1,500}?)\\\)",
     re.DOTALL,
 )

@@ -12,6 +12,7 @@ from yat.tutor.commands import profile
 from yat.tutor.lesson import feedback, next_step, worked_example, wrap_up
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import by_keys
 from yat.tutor.turn.guarded_stream import needs_meaning_check
 from yat.tutor.views import questions
 
@@ -69,7 +70,8 @@ def take_request(turn: TurnContext) -> None:
     if awaited != lesson.told_not_saved and not turn.has_moved_on:
         lesson.told_not_saved = awaited
         turn.events.say(
-            "note", "That is not saved as your correction. /correct TEXT saves any line, and Enter skips it."
+            "note",
+            "That is not saved as your correction." + by_keys(" /correct TEXT saves any line, and Enter skips it."),
         )
 
 
@@ -87,6 +89,8 @@ def converse(turn: TurnContext) -> None:
 def take_question(turn: TurnContext) -> None:
     if turn.dialogue:
         talk_it_over(turn)
+    elif content_terms(query := search_words(turn.message)):
+        _search(turn, query)
     else:
         _search_instead(turn, turn.lesson.asked)
 
@@ -114,7 +118,7 @@ def go_on(turn: TurnContext) -> None:
         worked_example.go_on(turn)
     elif asked and asked.stage == "answering":
         questions.show_question(turn, asked)
-        turn.events.say("note", "Type your answer, or /hint, /show or /skip.")
+        turn.events.say("note", by_keys("Type your answer, or /hint, /show or /skip."))
     elif asked and asked.stage == "discussing":
         feedback.reveal(turn)
     else:
@@ -132,6 +136,10 @@ def _search_instead(turn: TurnContext, asked: Asked | None) -> None:
     elif is_open and not content_terms(query):  # "what does this mean?"
         feedback.give_hint(turn)
     else:
-        questions.show_hits(turn, query, _NO_MODEL, is_wanted_as_help=False)
-        if asked and is_open and not asked.example:
-            questions.show_question(turn, asked)
+        _search(turn, query)
+
+
+def _search(turn: TurnContext, query: str) -> None:
+    questions.show_hits(turn, query, _NO_MODEL, is_wanted_as_help=False)
+    if (asked := turn.lesson.asked) and asked.stage == "answering" and not asked.example:
+        questions.show_question(turn, asked)

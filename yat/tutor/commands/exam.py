@@ -11,6 +11,7 @@ from yat.study.mastery.plan_changes import undoable
 from yat.text.tokens import counted
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import by_keys
 from yat.tutor.views import questions
 from yat.tutor.views.exam import show_plan, show_weak_topics
 
@@ -45,9 +46,9 @@ def set_exam(turn: TurnContext, details: ExamDetails) -> None:
         if moves := details.chapters and is_elsewhere and not lesson.progress.practice.grill:
             lesson.skip()
     _show_plan(turn)
-    ways = ["/undo takes that back."] * (len(lesson.plan_changes) > changes) + ["Press Enter to start on it."] * bool(
-        moves and not turn.steps
-    )
+    ways = ["/undo takes that back."] * (len(lesson.plan_changes) > changes) + [
+        by_keys("Press Enter to start on it.")
+    ] * bool(moves and not turn.steps)
     if ways:
         turn.events.say("note", " ".join(ways))
 
@@ -66,7 +67,10 @@ def mock(turn: TurnContext, argument: str) -> None:
 def start_mock(turn: TurnContext, count: int | None, chapters: str) -> None:
     exam = practice_sets.start_mock_exam(turn.lesson, count, chapters)
     turn.events.say("block", f"Mock exam: {counted(len(exam.questions), 'question')}")
-    turn.events.say("note", "There are no hints, and nothing is marked until the end. /skip passes, and /stop ends it.")
+    turn.events.say(
+        "note",
+        "There are no hints, and nothing is marked until the end." + by_keys(" /skip passes, and /stop ends it."),
+    )
     next_step.ask_next(turn)
 
 
@@ -82,7 +86,9 @@ def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
 def problems(turn: TurnContext, wanted: str, count: int | None = None) -> None:
     quiz = practice_sets.start_problems(turn.lesson, wanted, count)
     turn.events.say("block", f"The book's exercises: {len(quiz.questions)}")
-    turn.events.say("note", "Each answer is marked at once. /skip passes, and /stop goes back to the lesson.")
+    turn.events.say(
+        "note", "Each answer is marked at once." + by_keys(" /skip passes, and /stop goes back to the lesson.")
+    )
     next_step.ask_next(turn)
 
 

@@ -16,6 +16,7 @@ from yat.text.tokens import counted
 from yat.tutor.commands.notebook import Action, act
 from yat.tutor.lesson import drafting, feedback, next_step, wrap_up
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import by_keys
 from yat.tutor.views import questions
 from yat.tutor.views.reports import show_drafted, show_mastery, show_mistakes, show_today, show_why
 
@@ -97,7 +98,7 @@ def start_grill_on(turn: TurnContext, kind: GrillKind, count: int | None, unit: 
     turn.events.say("block", f"{kind.capitalize()}{size}")
     is_short = count and kind != "placement" and len(started.questions) < count
     short = " No more can be asked together without one giving another away." * bool(is_short)
-    turn.events.say("note", f"{_RULES[kind]} /stop ends it early.{short}")
+    turn.events.say("note", _RULES[kind] + by_keys(" /stop ends it early.") + short)
     for number, question in enumerate(started.questions if kind == "assignment" else (), start=1):
         turn.events.say("plain", "\n".join([f"Task {number}. {question.prompt}", *form_of(question).lines()]))
     next_step.ask_next(turn)

@@ -9,6 +9,7 @@ from yat.study.grading import answers
 from yat.tutor.lesson import next_step
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import by_keys
 from yat.tutor.views import questions
 
 FOR_A_CORRECTION = "In one line: what will you remember next time?"
@@ -178,7 +179,7 @@ def ask_for_correction(turn: TurnContext, asked: Asked, *, disputable: bool = Fa
     if mistake and mistake.correction:
         turn.events.say("plain", f"Last time you told yourself: “{mistake.correction}”")
     dispute = ", and /dispute says that you were right" * disputable
-    prompt = f"For your mistake book. Enter skips it{dispute}.\n{FOR_A_CORRECTION}"
+    prompt = f"For your mistake book.{by_keys(f' Enter skips it{dispute}.')}\n{FOR_A_CORRECTION}"
     turn.events.say("question", prompt, purpose="correction")
 
 

@@ -18,6 +18,7 @@ from yat.study.mastery import grills, next_point, question_sources, worked_examp
 from yat.text.tokens import shorten
 from yat.tutor.lesson import drafting, read_along, worked_example
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import by_keys
 from yat.tutor.views import project, questions
 from yat.tutor.views.exam import show_scores
 from yat.tutor.views.scores import score_parts
@@ -118,12 +119,12 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
     form = form_of(question)
     events.say("plain", form.say_unsure())
     questions.show_grounds(turn, question)
-    asks = "Which of these did you say? Type all, none, or their numbers."
+    asks = "Which of these did you say?" + by_keys(" Type all, none, or their numbers.")
     if len(form.criteria()) == 1:
         status = turn.lesson.mastery.find(question.point)
         is_worked = form.in_own_words and status and status.point.kind == "procedure"
         asks = "Does your case work the same way" if is_worked else "Did your answer say that"
-        asks = f"{'Was your answer right' if question.label else asks}? Type y or n."
+        asks = f"{'Was your answer right' if question.label else asks}?" + by_keys(" Type y or n.")
     events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
 
 
@@ -133,7 +134,11 @@ def offer_to_stop(turn: TurnContext) -> None:
         project.show_subtask(turn)
         return
     if topic.has_more(lesson) and not lesson.course.map.points:
-        text = "There is nothing to ask yet. Press Enter to try again." if lesson.client else topic.NEEDS_A_MODEL
+        text = (
+            "There is nothing to ask yet." + by_keys(" Press Enter to try again.")
+            if lesson.client
+            else topic.NEEDS_A_MODEL
+        )
     elif not lesson.library.sources() and not lesson.course.map.points:
         talk = (
             " Or name a topic, as in “teach me Spanish verbs”, and the model writes a course on it."
@@ -146,18 +151,22 @@ def offer_to_stop(turn: TurnContext) -> None:
     else:
         lesson.closing = "offered"
         if goal.is_day_of_mock(lesson):
-            text = "This is your last day before the exam. Type /mock for a mock exam, or press Enter to wrap up."
+            text = "This is your last day before the exam. Type /mock for a mock exam"
+            text += by_keys(", or press Enter to wrap up") + "."
         elif next_point.upcoming(lesson) or (lesson.client and topic.has_more(lesson)):
-            text = "That is a lesson's worth. Press Enter to wrap up, or /next to go on."
+            text = "That is a lesson's worth." + by_keys(" Press Enter to wrap up, or /next to go on.")
         elif topic.has_more(lesson):
-            text = "The next unit needs a model to write it, and this lesson has none. Press Enter to wrap up."
+            text = "The next unit needs a model to write it, and this lesson has none." + by_keys(
+                " Press Enter to wrap up."
+            )
         elif any(next_point.open_points(lesson)):
             text = (
-                "That is all for today: what is left comes back on another day, or builds on something that does. "
-                "Press Enter to wrap up. /learn POINT goes ahead anyway."
+                "That is all for today: what is left comes back on another day, or builds on something that does."
+                + by_keys(" Press Enter to wrap up. /learn POINT goes ahead anyway.")
             )
         else:
-            text = "That was the last question on your map, and no review is due. Press Enter to wrap up, or try /quiz."
+            text = "That was the last question on your map, and no review is due."
+            text += by_keys(" Press Enter to wrap up, or try /quiz.")
     turn.events.say("plain", text)
 
 
@@ -179,7 +188,7 @@ def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
         events.say("plain", told if units else "No unit is tested out, and no mistake was recorded.")
     elif results.kind != "quiz" and any(asked.missed for asked in results.asked):
         events.say("note", "/correct NUMBER TEXT and /dispute NUMBER take the numbers above.")
-    events.say("note", "Press Enter to go on with the lesson.")
+    events.say("note", by_keys("Press Enter to go on with the lesson."))
 
 
 def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:

@@ -1,5 +1,6 @@
 """The events by which a turn reaches the learner. The terminal, the web app, `--json` and the API get the same ones."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -14,6 +15,7 @@ Style = Literal[
 ]
 
 REPLAY_EVENTS = 500
+_BY_KEYS = re.compile("\x02(.*?)\x03")  # no learner's or book's text has control characters
 # What no capability may publish: the ids, the outcome, and what fronts and scripts act on.
 _ENGINES = ("type", "lesson", "turn", "seq", "status", "capability", "paused", "stage", "style", "verdict", "grader")
 
@@ -29,6 +31,11 @@ class Event:
 
 
 Sink = Callable[[Event], None]
+
+
+def by_keys(words: str) -> str:
+    """Marks the part of a text for `say` that tells which key to press. A front with buttons leaves it out."""
+    return f"\x02{words}\x03"
 
 
 class EventStream:
@@ -71,6 +78,8 @@ class EventStream:
 
     def say(self, style: Style, text: str, **metadata: Any) -> None:
         """One paragraph in the engine's own words. Joined end to end, `content` events read as the turn's text."""
+        if _BY_KEYS.search(text):
+            metadata["beside_buttons"], text = _BY_KEYS.sub("", text), _BY_KEYS.sub(r"\1", text)
         self.emit("content", text + "\n\n", style=style, **metadata)
 
     def text(self, *styles: Style) -> str:

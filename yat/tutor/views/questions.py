@@ -24,7 +24,7 @@ from yat.study.mastery import question_sources
 from yat.study.study import Study
 from yat.text.tables import rows_in
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import EventStream
+from yat.tutor.turn.events import EventStream, by_keys
 from yat.tutor.views.blocks import show_blocks
 from yat.warehouse.library import IndexedSource
 
@@ -225,7 +225,9 @@ def _show_section(turn: TurnContext, question: Question) -> None:
         None, [question.why, *(method or question_sources.paragraphs_for(turn.lesson.course, question))]
     ):
         turn.events.say("passage", text)
-    turn.events.say("note", "/example works a similar one." if is_problem else "/passage and /page show more of it.")
+    turn.events.say(
+        "note", "/example works a similar one." if is_problem else by_keys("/passage and /page show more of it.")
+    )
 
 
 def note_if_it_helps(turn: TurnContext, texts: Sequence[str], how: str) -> None:

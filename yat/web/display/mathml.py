@@ -18,7 +18,7 @@ _ATTRIBUTES = frozenset(
     "notation separator stretchy".split()
 )
 _LENGTHS = frozenset(("width", "lspace", "rspace", "minsize", "maxsize"))
-_SHORT = re.compile(r"-?\d?\.?\d+(?:em|ex|pt|px)?")  # so that no formula covers the page
+_SHORT = re.compile(r"-?(?:\d|\d?\.\d+)(?:em|ex|pt|px)?")  # so that no formula covers the page
 _ON_BROKEN_LATEX = (AttributeError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)
 _NO_BREAK = "\xa0"
 
@@ -28,10 +28,11 @@ def typeset(latex: str, *, is_display: bool = False) -> Markup:
     from latex2mathml import exceptions  # the server starts without its table of symbols
     from latex2mathml.converter import convert_to_element
 
-    own_errors = tuple(one for one in vars(exceptions).values() if isinstance(one, type))  # with no common class
+    own = [one for one in vars(exceptions).values() if isinstance(one, type) and issubclass(one, Exception)]
+    errors: tuple[type[Exception], ...] = (*own, *_ON_BROKEN_LATEX)  # its own have no common class
     try:
         inner = Markup().join(map(_written, convert_to_element(latex, display="block" if is_display else "inline")))
-    except (*own_errors, *_ON_BROKEN_LATEX):
+    except errors:
         return Markup('<span class="formula">{}</span>').format(readable(f"${latex}$"))
     return Markup('<math display="{}">{}</math>').format("block" if is_display else "inline", inner)
 

@@ -20,7 +20,13 @@ from yat.web.routes import in_subject
 _COVERED = Event("content", "The passage is covered.", "", 0, 0, {"style": "covered"})
 # The commands that the engine's sentences name, as buttons. Any other is shown as it is typed.
 _LABELS = {
-    **{"/undo": "Undo", "/undrop": "Undo the drop", "/undispute": "Take that back", "/retry": "Send it again"},
+    **{
+        "/undo": "Undo",
+        "/explain": "Put it another way",
+        "/undrop": "Undo the drop",
+        "/undispute": "Take that back",
+        "/retry": "Send it again",
+    },
     **{"/dispute": "I was right", "/dispute key": "The key is wrong", "/next": "Go on", "/skip": "Skip"},
     **{"/hint": "Hint", "/show": "Show", "/passage": "Passage", "/page": "Page", "/example": "Example"},
     **{"/quiz": "Quiz", "/quiz weak": "Practise weak topics", "/mock": "Mock exam", "/stop": "Stop"},
@@ -51,8 +57,8 @@ class Transcript:
             return events
         start = events.index(heading)
         end = start + 1 + len(exchange.quoted_after(heading))
-        is_alone = heading.metadata.get("alone")
-        return [*events[:start], _COVERED, *events[end:] * (not is_alone)] if exchange.is_covered else events[:end]
+        after = events[end:] * (not heading.metadata.get("alone"))
+        return [*events[:start], _COVERED, *after] if exchange.is_covered else events[:end]
 
     def _written(self, style: str, events: list[Event]) -> Iterator[Markup]:
         if style == "markdown":
@@ -63,7 +69,7 @@ class Transcript:
             yield from map(self._paragraph, events)
 
     def _paragraph(self, event: Event) -> Markup:
-        words, about = event.content.rstrip(), event.metadata
+        words, about = _words_of(event), event.metadata
         if "diagram" in about:
             return diagrams.figure(self.env, event)
         match style := about.get("style"):
@@ -93,8 +99,8 @@ class Transcript:
 
     def _question(self, event: Event) -> Markup:
         choices = event.metadata.get("choices", [])
-        words = event.content.rstrip().removesuffix("\n".join(lettered_options(choices)).rstrip())
-        lead, _, task = words.replace(event.metadata.get("by_keys", ""), "").strip().partition("\n")
+        words = _words_of(event).removesuffix("\n".join(lettered_options(choices)).rstrip())
+        lead, _, task = words.strip().partition("\n")
         has_page = "review" in event.metadata
         lead_line = self._linked(event, readable(lead)) if has_page else self._with_commands(readable(lead))
         options = tag("ol.choices", *(self._choice(n, one) for n, one in enumerate(choices))) if choices else None
@@ -153,8 +159,13 @@ class Transcript:
         return markup.join([*parts, words[end:]])
 
 
+def _words_of(event: Event) -> str:
+    return str(event.metadata.get("beside_buttons", event.content)).rstrip()
+
+
 def _is_shown(event: Event) -> bool:
-    return event.type in ("content", "warning", "error", "tool_call") and not event.metadata.get("at_terminal")
+    is_for_terminal = event.metadata.get("at_terminal") or event.metadata.get("beside_buttons") == ""
+    return event.type in ("content", "warning", "error", "tool_call") and not is_for_terminal
 
 
 def _style_of(event: Event) -> str:

@@ -33,6 +33,7 @@ class Controls(BaseModel):
     can_choose: bool = False  # one of the question's options
     ideas: list[str] = []  # to tick
     prompt: str = ""  # in the empty box, if the learner is meant to type
+    is_in_example: bool = False
     has_credit: bool = False
     closed_book: str = ""  # the name of the test that keeps the book shut
     can_see: bool = False  # a photo
@@ -61,8 +62,9 @@ def controls_for(turn: TurnContext, events: Sequence[Event]) -> Controls:
     if lesson.is_wrapping_up:
         _wrapping_up(lesson, controls)
         return controls
-    if lesson.focus:
-        controls.prompt, controls.others = "Your reply", [Button("Back to the lesson", "/next", "N")]
+    if lesson.focus and (solving := lesson.progress.solving):
+        controls.prompt, controls.others = "Your try at this step", [_HINT, _SKIP, Button("Put it away", "/stop", "E")]
+        controls.replies = [Button("This step is done", "", "Enter")] * solving.has_tried
     elif asked and not (lesson.closing == "offered" and asked.missed):
         _on_question(turn, asked, controls)
     elif lesson.closing == "offered":
@@ -100,6 +102,7 @@ def _on_question(turn: TurnContext, asked: Asked, controls: Controls) -> None:
     lesson, form = turn.lesson, form_of(asked.question)
     drop = Button("Never ask this", "/drop", "X")
     if asked.example:
+        controls.is_in_example = True
         controls.prompt, controls.replies = "Your guess at the next step", [Button("Show the step", "", "Enter")]
         controls.others = [Button("Show all steps", "/show", "A"), Button("Go to the question", "/skip", "S")]
     elif asked.stage == "judging":

@@ -54,6 +54,10 @@ class LessonThread:
             self.wait(_PATIENCE_SECONDS)
 
     @property
+    def has_model(self) -> bool:
+        return self._client is not None
+
+    @property
     def is_busy(self) -> bool:
         return not self._resting.is_set()
 

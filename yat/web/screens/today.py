@@ -10,7 +10,7 @@ from yat.rules.mastery.counts import PointCounts, point_counts
 from yat.rules.mastery.grills import name_of
 from yat.sources.env_library import unindexed
 from yat.study.exam import goal
-from yat.study.mastery import next_point, reports
+from yat.study.mastery import reports
 from yat.study.project.plan import Project
 from yat.study.study import Study
 from yat.text.tokens import counted, shorten
@@ -31,9 +31,10 @@ class Card:
     is_open: bool  # a lesson in it
     is_bare: bool = False
     steps: list[str] = field(default_factory=list)
+    has_more: bool = False  # to learn, past the plan
     later: str = ""
     counts: PointCounts | None = None
-    chapters: str = ""
+    is_growing: bool = False  # its map, as further chapters are reached
     tasks: tuple[int, int] | None = None  # completed, and in all
     waiting: list[tuple[str, str]] = field(default_factory=list)  # each with its address
     problems: list[str] = field(default_factory=list)
@@ -80,15 +81,14 @@ def _fill(card: Card, study: Study) -> None:
         card.steps.append(f"Sub-task {current.number}: {current.task.title}" if current else "Plan your project")
         done = sum(project.work_on(planned).status == "completed" for planned in project.plan)
         card.tasks = (done, len(project.plan)) if project.plan else None
-    elif report["next_point"]:
+    elif report["next_point"] and (new := goal.new_left_today(study)):
         unit = f" in {report['unit']}" * bool(report["unit"])
-        card.steps.append(f"Up to {counted(goal.lesson_length(study), 'new point')}{unit}")
+        card.steps.append(f"Up to {counted(new, 'new point')}{unit}")
     card.steps += ["A mock exam"] * goal.is_day_of_mock(study)
+    card.has_more = bool(report["next_point"])
     card.later = later_in_words(report)
     card.counts = point_counts(study.mastery.all())
-    steps = [step for step in next_point.exam_scope(study) or study.course.steps if step.chapter]
-    if later := sum(not step.drafted for step in steps):
-        card.chapters = f"{counted(later, 'more chapter')} to come"
+    card.is_growing = bool(study.course.undrafted())
     if mistakes := report["open_mistakes"]:
         card.waiting.append((counted(mistakes, "open mistake"), in_subject(name, "progress", "mistakes")))
     if notes := report["pending_notes"]:

@@ -22,7 +22,8 @@ export function showCited(pane) {
   const framed = frame?.offsetHeight ? frame.contentDocument?.getElementById("cited") : null;
   if (!(own ?? framed)) return;
   const top = (own ?? framed).getBoundingClientRect().top + (own ? 0 : frame.getBoundingClientRect().top);
-  leaf.scrollTop += top - leaf.getBoundingClientRect().top - leaf.clientHeight / 5;
+  if (leaf.scrollHeight > leaf.clientHeight) leaf.scrollTop += top - leaf.getBoundingClientRect().top - leaf.clientHeight / 5;
+  else scrollBy(0, top - innerHeight / 5);
 }
 
 // The frame runs no script, so its height and its keys are seen to from here.
