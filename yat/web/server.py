@@ -38,6 +38,7 @@ def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None]) ->
         threading.Thread(target=on_ready, args=addresses, daemon=True).start()  # a browser may not return
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+        site.updater.stop()
         site.close()
 
 

@@ -4,13 +4,13 @@ import secrets
 import threading
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from yat.extract.pdf.workers import worker_pool
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.web.background import Job, Jobs
 from yat.web.lessons.screen import SavedScreen, Screen
 from yat.web.lessons.thread import LessonThread
 from yat.web.snapshot import Snapshot
+from yat.web.update import Updater
 
 if TYPE_CHECKING:
     from yat.extract.pdf.printed_page import PagePrinter
@@ -31,7 +31,7 @@ class Site:
         self.home, self.jobs, self.snapshot = home, Jobs(), Snapshot(home)
         self.model_choice: tuple[Choice, list[ListedModel]] | None = None  # between the steps of set-up
         self.typed_keys: dict[str, str] = {}  # API keys that no keyring keeps, by their server's address
-        self.last_subject = ""
+        self.updater, self.last_subject = Updater(home), ""
         self._lessons: dict[str, LessonThread] = {}
         self._notices: dict[str, list[Notice]] = {}
         self._printer: PagePrinter | None = None
@@ -109,11 +109,8 @@ class Site:
         return thread if thread and not thread.is_over else None
 
     def update(self) -> Job:
-        """Brings the charts up to date, in another process, so that pages stay quick meanwhile."""
-
         def publish(job: Job) -> None:
-            with worker_pool(1) as pool:
-                job.problems += pool.submit(_catch_up, self.home).result()
+            job.problems += self.updater.run()
             self.snapshot.load_soon()
 
         return self.jobs.start(UPDATE, "Bringing the charts up to date", publish)
@@ -126,9 +123,3 @@ class Site:
             if self._printer:
                 self._printer.close()
             self._printer = None
-
-
-def _catch_up(home: Home) -> list[str]:
-    from yat.sources.rebuild import catch_up  # the server does without polars
-
-    return catch_up(home, Clock.of(load_settings(home)))

@@ -50,9 +50,9 @@ def erase_it(visit: Visit) -> Response:
         raise YatError("Nothing was erased. Tick the box first.")
 
     def work(job: Job) -> None:
-        site.close()
         for update in site.jobs.running(UPDATE):
             update.finished.wait()
+        site.close()
         with undisturbed(home):
             plan = plan_forgetting(home, what, name, visit.given("in") or None)
             erase_screens_of(home.root)

@@ -44,3 +44,8 @@ if (arrival.redirectCount && !document.querySelector("main .notice.problem")) {
   localStorage.removeItem(sessionStorage.getItem("sent"));
 }
 sessionStorage.removeItem("sent");
+
+// Any of them may quote what has just been erased.
+if (document.querySelector("[data-drops-drafts]")) {
+  for (const name of Object.keys(localStorage)) if (name.startsWith(PREFIX)) localStorage.removeItem(name);
+}
