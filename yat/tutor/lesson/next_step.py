@@ -147,7 +147,8 @@ def offer_to_stop(turn: TurnContext) -> None:
         )
         text = lesson.env.no_source_yet + talk
     elif not lesson.course.map.points:
-        text = "I found nothing in these sources to ask about. /lookup searches them, and /page shows a page."
+        text = "I found nothing in these sources to ask about."
+        text += by_keys(" /lookup searches them, and /page shows a page.")
     else:
         lesson.closing = "offered"
         if goal.is_day_of_mock(lesson):
