@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from yat.errors import YatError
+from yat.extract.document import Exercise
 from yat.extract.roles import split_number
 from yat.records.kinds import Idea, Question
 from yat.rules.drafting.chapters import Chapter
-from yat.rules.drafting.textbook.exercises import from_exercise
+from yat.rules.drafting.textbook.exercises import as_printed, from_exercise
 from yat.rules.drafting.textbook.matching import Matcher, subject_of
 from yat.rules.exam.mock_exam import is_set
 from yat.rules.forms.explanation import Explanation
@@ -37,8 +38,13 @@ def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
     ]
     tries_of = lesson.progress.practice.tries_of
     wanted = [(s, q) for s, q in every if (_number_of(q) == number if number else not tries_of(q).last)]
+    printed = _printed(lesson, step.chapter, number, place) if number and step.chapter else []
+    if step.chapter and len(printed) == 1:  # another section may have one of that number
+        one = as_printed(printed[0], lesson.course.text_of(step.chapter))
+        is_only = sum(other.number == number for other in lesson.course.text_of(step.chapter).exercises) == 1
+        wanted = [pair for pair in wanted if is_only or (one and pair[1].prompt == one.ask)]
     if not wanted and number and step.chapter:
-        question = _off_the_map(lesson, step.chapter, number)
+        question = _off_the_map(lesson, step.chapter, printed, number)
         lesson.park()
         return lesson.ask_alone(question)
     if not wanted:
@@ -56,13 +62,27 @@ def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
         return lesson.ask(status, question.model_copy(update={"in_part": True}), "check")
 
 
-def _off_the_map(lesson: Lesson, chapter: Chapter, number: str) -> Question:
-    """Lessons pass over an exercise that no passage seems to answer, but a learner may still want to try it."""
+def _printed(lesson: Lesson, chapter: Chapter, number: str, place: str) -> list[Exercise]:
+    """Those of that number in the chapter, or only on the page or in the section that `place` names."""
+    every = [exercise for exercise in lesson.course.text_of(chapter).exercises if exercise.number == number]
+    there = [one for one in every if place in (chapter.source.location(one.page), one.section or None)]
+    return there or every
+
+
+def leans_on_its_page(question: Question) -> bool:
+    """Whether it is an exercise that was asked with its own page in view, and for no credit."""
+    return bool(question.label and question.citation and not (question.point or question.evidence))
+
+
+def _off_the_map(lesson: Lesson, chapter: Chapter, printed: Sequence[Exercise], number: str) -> Question:
+    """Lessons pass over an exercise that no passage answers or that needs its page, but a learner may want it."""
     text = lesson.course.text_of(chapter)
-    printed = [exercise for exercise in text.exercises if exercise.number == number]
     if not (written := next(filter(None, (from_exercise(exercise, text) for exercise in printed)), None)):
-        why = "cannot be asked apart from its page, which /page shows" if printed else "is not there"
-        raise YatError(f"Exercise {number} of “{chapter.title}” {why}.")
+        if not (printed and (written := as_printed(printed[0], text))):
+            why = "cannot be asked apart from its page, which /page shows" if printed else "is not there"
+            raise YatError(f"Exercise {number} of “{chapter.title}” {why}.")
+        own = chapter.source.citation(text.at(printed[0].places)[-1].page, "")
+        return question_bank.standing_alone(written, chapter.title).model_copy(update={"citation": own, "evidence": ""})
     matcher, subject = Matcher(text.passages), subject_of(written.ask)
     nearest = [matcher.sentence_for(subject, one) for one in matcher.reading_for(subject, text.passages)[0][:1]]
     page, quote = nearest[0] if nearest else (0, "")

@@ -80,7 +80,12 @@ def exercise(turn: TurnContext, argument: str) -> None:
 
 
 def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
-    questions.show_question(turn, chosen_questions.ask_exercise(turn.lesson, number, place))
+    asked = chosen_questions.ask_exercise(turn.lesson, number, place)
+    if chosen_questions.leans_on_its_page(asked.question):
+        needs = "This one may need its page, an earlier exercise or a pencil, so it is only for practice."
+        turn.events.say("note", needs + by_keys(" /page shows the page."))
+        turn.lesson.note_help("page")
+    questions.show_question(turn, asked)
 
 
 def problems(turn: TurnContext, wanted: str, count: int | None = None) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from yat.errors import YatError
 from yat.rules.guard.reply_parts import LOCATION
 from yat.study.lesson import Lesson
+from yat.study.mastery.chosen_questions import leans_on_its_page
 from yat.web.lessons.screen import Exchange, Place
 
 _MOST_CITATIONS = 8
@@ -31,6 +32,8 @@ def turn_book(exchange: Exchange, before: Exchange | None, lesson: Lesson) -> No
     has_moved_on = not before or any(e.metadata.get("style") == "question" for e in exchange.events)
     if exchange.passage:
         exchange.place, exchange.is_book_open = shown or own, True
+    elif asked and leans_on_its_page(asked.question) and (has_moved_on or not shown):
+        exchange.place, exchange.is_book_open = own and Place(own.location, [asked.question.prompt]), True
     elif not lesson.sealed_question:
         exchange.place = shown or own or (before and before.place) or None
         exchange.is_book_open = not (mark and not asked and mark.stage in ("predicting", "retelling"))

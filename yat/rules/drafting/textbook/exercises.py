@@ -55,22 +55,25 @@ _EMPTY_PART = re.compile(r"(?:^|\n)\(?[a-h][.)] *(?:\n|$)")
 
 
 def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:
-    ask = _FOOTNOTE.sub("", _compact(f"{exercise.instructions}\n{exercise.question}"))
-    pieces, answer = text.at(exercise.places), exercise.answer
-    key = _compact(exercise.key or "")
-    key = key.removeprefix(label_in(key)).lstrip(" .:") if label_in(key) and label_in(key) == label_in(ask) else key
-    options, letter = tuple(exercise.choices or ()), letter_of(key)
-    if not exercise.reliable or len(options) > _MOST_OPTIONS or not _stands_alone(ask, key, pieces, text):
+    question, key, pieces = as_printed(exercise, text), _key_of(exercise), text.at(exercise.places)
+    if not (question and exercise.reliable and _stands_alone(question.ask, key, pieces, text)):
         return None
-    if not options and _lacks_its_data(exercise, key, pieces, text):
+    if not question.options and _lacks_its_data(exercise, key, pieces, text):
+        return None
+    return None if _EMPTY_PART.search(key) and not question.answer_figures else question
+
+
+def as_printed(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:
+    """Even if it needs its page, an earlier exercise or a pencil."""
+    ask, key, pieces, answer = _words_of(exercise), _key_of(exercise), text.at(exercise.places), exercise.answer
+    options, letter = tuple(exercise.choices or ()), letter_of(key)
+    if not ask or len(options) > _MOST_OPTIONS:
         return None
     answers, why = (key,) * bool(key), ""
     if options:
         is_known = letter is not None and letter < len(options) and len(set(options)) == len(options)
         answers, why = ((options[letter or 0],), key * (not is_bare_letter(key))) if is_known else ((), key)
     drawn = figures_in(text.at(answer.places), text) if answer and key and not answer.stem else ()
-    if _EMPTY_PART.search(key) and not drawn:
-        return None
     page = f" (p. {pieces[-1].page.label})" if text.chapter.source.paged else ""
     return WrittenQuestion(
         ask=ask,
@@ -81,6 +84,16 @@ def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | No
         figures=figures_in(pieces, text),
         answer_figures=drawn,
     )
+
+
+def _words_of(exercise: Exercise) -> str:
+    return _FOOTNOTE.sub("", _compact(f"{exercise.instructions}\n{exercise.question}"))
+
+
+def _key_of(exercise: Exercise) -> str:
+    key = _compact(exercise.key or "")
+    repeats_label = label_in(key) and label_in(key) == label_in(_words_of(exercise))
+    return key.removeprefix(label_in(key)).lstrip(" .:") if repeats_label else key
 
 
 def from_example(example: WorkedExample, text: ChapterText) -> WrittenQuestion | None:
