@@ -73,14 +73,15 @@ class Site:
     def last_lesson_in(self, env: str) -> LessonThread | None:
         """The open one, or else one that has just ended."""
         thread = self.lesson_in(env) or self._lessons.get(env)
-        return thread if thread and not thread.screen.is_stale(self.clock) else None
+        is_erased = not self.home.web_screens.exists()  # as `yat forget` leaves it
+        return thread if thread and not (is_erased or thread.screen.is_stale(self.clock)) else None
 
     def open_lesson(self, env: str, command: str = "", shown_as: str | None = None) -> LessonThread:
         """A `command` goes to the one that is open, or takes the place of a new one's first question."""
         with self._lock:
             if not (thread := self.lesson_in(env)):
                 thread = self._lessons[env] = LessonThread(
-                    self.home, self._api_key(), env, self.update, command=command
+                    self.home, self._api_key(), env, self.update, None, command, shown_as
                 )
             elif command:
                 thread.send(command, shown_as)

@@ -106,3 +106,10 @@ def test_sloppy_nesting_is_read_and_endless_nesting_is_refused(read):
     assert read("<div>" * 2000 + "Deep.").pages[0].text == "Deep."
     with pytest.raises(YatError, match="nested"):
         read("<div></span>" * 100_000 + "Deeper.")
+
+
+def test_annotated_words_stay_and_the_sign_of_an_annotation_goes(read):
+    document = read(
+        """<p>The <span epub:type="annoref">Emperor's</span> new clothes<span epub:type="annoref">[1]</span> fit.</p>"""
+    )
+    assert document.pages[0].text == "The Emperor's new clothes fit."

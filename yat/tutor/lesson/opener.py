@@ -14,6 +14,8 @@ from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream, by_keys
 from yat.tutor.views import project, questions
 
+NO_QUESTION = "/"  # as the command, for a front that will send one as the first message
+
 
 def run(turn: TurnContext) -> None:
     lesson, events = turn.lesson, turn.events
@@ -45,7 +47,8 @@ def run(turn: TurnContext) -> None:
         questions.warn(lesson, events)
         project.show_briefing(turn)
         if turn.message:  # the lesson was opened for this command
-            table.run(turn)
+            if turn.message != NO_QUESTION:
+                table.run(turn)
         elif resumed:
             events.say("note", "Your last lesson stopped on this question.")
             next_step.present(turn, resumed)

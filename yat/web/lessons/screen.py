@@ -74,6 +74,11 @@ class Screen(LessonState):
     def version(self) -> str:
         return f"{self.lesson}-{self.count}"
 
+    def add(self, said: str | None) -> None:
+        self.latest.cover()
+        self.exchanges.append(Exchange(said=said and without_api_keys(said)))
+        self.count += 1
+
     def cited_by(self, name: str) -> list[str]:
         """The texts of the citation in hand, `now`, or of a heading, by its exchange's number and its place there."""
         if name == "now":

@@ -10,9 +10,9 @@ from yat.errors import YatError, describe, wants_traceback
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.model.client import ModelClient
-from yat.records.redaction import without_api_keys
 from yat.study.grading.slow_graders import load_ahead
 from yat.study.lesson import Lesson
+from yat.tutor.lesson.opener import NO_QUESTION
 from yat.tutor.lesson.opening import open_lesson, prepare_lesson
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.orchestrator import Orchestrator
@@ -36,12 +36,14 @@ class LessonThread:
         on_end: Callable[[], object],
         screen: Screen | None = None,
         command: str = "",
+        shown_as: str | None = None,
     ) -> None:
-        """Takes up the lesson that left a `screen`, or opens a new one."""
+        """Takes up the lesson that left a `screen`, or opens a new one. A `command` replaces its first question."""
         self.env, self._home, self._on_end = env, home, on_end
         self._settings, self._saved = load_settings(home), SavedScreen(home, env)
         self.screen = screen or Screen(last_turn_at=self._now(), exchanges=[Exchange()])
         self.parting = ""
+        home.web_screens.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.is_over = self.is_stopping = False
         self._tutor: Orchestrator | None = None
         self._client: ModelClient | None = None
@@ -49,7 +51,7 @@ class LessonThread:
         self._turn, self._resting = threading.Lock(), threading.Event()
         self._idle: threading.Timer | None = None
         self._turn.acquire()
-        self._begin(partial(self._take_up, api_key) if screen else partial(self._open, api_key, command))
+        self._begin(partial(self._take_up, api_key) if screen else partial(self._open, api_key, command, shown_as))
         if screen:
             self.wait(_PATIENCE_SECONDS)
 
@@ -68,9 +70,7 @@ class LessonThread:
     def send(self, message: str, shown_as: str | None = None, photo: bytes | None = None, seen: str = "") -> None:
         """`seen` is the version of the screen that the message is a reply to."""
         tutor = self._take_turn(seen)
-        self.screen.latest.cover()
-        self.screen.exchanges.append(Exchange(said=without_api_keys(message if shown_as is None else shown_as)))
-        self.screen.count += 1
+        self.screen.add(message if shown_as is None else shown_as)
         self._begin(partial(_turn_of, tutor, message, photo))
 
     def stop(self) -> None:
@@ -128,9 +128,15 @@ class LessonThread:
             raise YatError("The lesson has moved on in another tab, so that was not sent. This is where it stands.")
         raise YatError("That lesson has ended.")
 
-    def _open(self, api_key: str, command: str) -> bool:
-        tutor = open_lesson(self._home, self._settings, api_key, self.env, self._hear, command, self._keep_client)
-        self._tutor = tutor
+    def _open(self, api_key: str, command: str = "", shown_as: str | None = None) -> bool:
+        first = NO_QUESTION * bool(command)
+        self._tutor = open_lesson(self._home, self._settings, api_key, self.env, self._hear, first, self._keep_client)
+        if command:
+            self.screen.add(command if shown_as is None else shown_as)
+            self._tutor.send(command)
+            is_shown = any(event.metadata.get("style") == "question" for event in self.screen.latest.events)
+            if self._tutor.lesson and self._tutor.lesson.sealed_question and not is_shown:  # from an earlier lesson
+                self._tutor.send("")
         return True
 
     def _take_up(self, api_key: str) -> bool:
@@ -140,10 +146,8 @@ class LessonThread:
         lesson = tutor.take_up(screen.lesson, screen.turn, ((one.said, one.events) for one in screen.exchanges))
         asked, controls = lesson.asked, screen.controls
         if ((asked.record, asked.stage) if asked else (None, "")) != (controls.question, controls.stage):
-            screen.latest.cover()
-            screen.exchanges.append(Exchange())
-            screen.count += 1
-            return self._open(api_key, "")
+            screen.add(None)
+            return self._open(api_key)
         screen.give_to(lesson)
         self._tutor, controls.can_see = tutor, bool(lesson.client) and not lesson.is_closed_book
         return False

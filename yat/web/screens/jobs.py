@@ -37,10 +37,12 @@ def keep_up_to_date(visit: Visit) -> Job | None:
     latest = visit.site.jobs.latest(UPDATE)
     if latest and latest.is_running:
         return latest
+    if not visit.learner.state.unpublished:
+        return None
     if latest and latest.problems:
         visit.notices += map(Notice, latest.problems)
         return None
-    return visit.site.update() if visit.learner.state.unpublished else None
+    return visit.site.update()
 
 
 @routes.post("/update")

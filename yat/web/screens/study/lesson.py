@@ -11,7 +11,6 @@ from yat.rules.grading.algebra.preview import preview
 from yat.rules.messages.plain_requests import request_in
 from yat.study.mastery import looking
 from yat.text.formulas.spans import FORMULA
-from yat.tutor.commands import table
 from yat.tutor.commands.photo import MAX_PHOTO_BYTES
 from yat.tutor.turn.spinner_text import doing
 from yat.web import streams
@@ -89,8 +88,6 @@ def start(visit: Visit) -> Response:
     command = " ".join(filter(None, map(visit.given, ("command", "text"))))
     if quote := visit.given("quote"):
         command += f"\n\n“{quote}” ({visit.given('at')})"
-    if command and not (re.match(r"/\w", command) and table.parse(command)[0] in table.COMMANDS):
-        raise YatError("There is no such command.")
     said = "\n\n".join(filter(None, [visit.given("said") or visit.given("text"), quote and f"“{quote}”"]))
     visit.site.open_lesson(visit.env.name, command, said or None)
     return visit.go(visit.here("study"))
