@@ -9,6 +9,7 @@ OTHER_FOLDERS := $(addprefix --ignore=,$(FAULT_TESTS) tests/browser tests/peers)
 PEER_deeptutor := deeptutor==1.6.15
 PEER_anki := anki==26.9.3
 PEER_claude := @anthropic-ai/claude-code@2.1
+PEER_axe := axe-core@4.14.1
 
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
@@ -34,8 +35,8 @@ test-faults: .venv/.dev
 soak: .venv/.dev
 	YAT_SOAK=1 $(PYTEST) $(FAULT_TESTS)
 
-# `yat web` in a real headless Chromium, which it looks for on the PATH. CHROMIUM names another.
-test-browser: .venv/.dev
+# `yat web` in a real headless Chromium and Firefox, from the PATH or from CHROMIUM and FIREFOX. axe-core needs npm.
+test-browser: .venv/.dev .peers/axe/.done
 	$(PYTEST) tests/browser
 
 # Against the real DeepTutor, Claude Code and Anki, each installed apart from yat. It needs npm, and 2 GB.
@@ -84,8 +85,8 @@ constraints:
 	@$(PIP) install --constraint constraints.txt --editable '.[dev]' > .venv/install.log 2>&1 || { tail -n 20 .venv/install.log >&2; exit 1; }
 	@touch .venv/.run $@
 
-.peers/claude/.done:
-	npm install --silent --no-audit --no-fund --prefix $(@D) $(PEER_claude)
+.peers/claude/.done .peers/axe/.done: .peers/%/.done:
+	npm install --silent --no-audit --no-fund --prefix $(@D) $(PEER_$*)
 	@touch $@
 
 # The tests import a small part of these, so compiling all of it would be wasted.

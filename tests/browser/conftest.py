@@ -11,20 +11,29 @@ def browser():
 
 @pytest.fixture
 def open_tab(browser):
-    """The first tab starts the server. Every test also shows that no page failed, or asked for anything elsewhere."""
-    tabs = []
+    """The first tab starts the server, and the others share its browser profile unless they have options.
 
-    def open_one(**options):
-        server = tabs[0].server if tabs else servers.setdefault(0, Server())
-        tabs.append(Tab(browser, server, **options))
+    Every test also shows that no script failed, that nothing was asked of another server, and that no cookie was set.
+    """
+    tabs, servers, contexts = [], [], []
+
+    def open_one(address="", **options):
+        if not servers:
+            servers.append(Server())
+        if options or not contexts:
+            contexts.append(browser.new_context(**options))
+        tabs.append(Tab(contexts[-1], servers[0], address))
         return tabs[-1]
 
-    servers = {}
     yield open_one
-    texts = [tab.page.inner_text("body") for tab in tabs]
-    for tab in tabs:
-        tab.context.close()
-    assert [server.stop() for server in servers.values()] == [""]
+    try:
+        texts = [tab.page.inner_text("body") for tab in tabs]
+        cookies = [cookie for context in contexts for cookie in context.cookies()]
+    finally:
+        for context in contexts:
+            context.close()
+        complaints = [server.stop() for server in servers]
+    assert complaints == [""] and cookies == []
     for tab, text in zip(tabs, texts, strict=True):
-        assert [url for url in tab.requests if not url.removeprefix("blob:").startswith(tab.server.root)] == []
+        assert [url for url in tab.requests if not url.startswith(tab.server.url)] == []
         assert tab.errors == [] and "failed unexpectedly" not in text
