@@ -1,75 +1,127 @@
-"""A browser's lesson, on the thread that outlives its page."""
+"""A browser's lesson, on the thread that outlives its page, and in the file that outlives the server."""
+
+import shutil
 
 import pytest
 
+from tests.support.books import COLONY, EXPLANATION
+from tests.support.course_book import TERMS
 from tests.support.model_server import Fails, Silent, says
 from yat.errors import YatError
-from yat.web.site import Site
 
 
 @pytest.fixture
-def site(reader):
-    opened = Site(reader.home, "dummy")
-    opened.publish = lambda: None  # it would outlive the test
-    yield opened
-    opened.close()
+def site(visitor):
+    return visitor.site
 
 
-def rested(live_lesson):
-    assert live_lesson.wait(30)
-    return live_lesson
+def rested(thread):
+    assert thread.wait(30)
+    return thread
+
+
+def after(thread, *messages):
+    for message in messages:
+        rested(thread).send(message)
+    return rested(thread)
+
+
+def labels(thread):
+    controls = thread.screen.controls
+    return {button.label for button in (*controls.replies, *controls.others, *controls.more)}
 
 
 def test_stop_ends_a_reply_and_the_lesson_goes_on(reader, model, site):
     model.script = [says("Think of the hive. Who lives there? And wh", ending="hang"), says("Never shown. Is it?")]
-    live_lesson = rested(site.open_lesson("bees"))
-    live_lesson.send("why is that?")
-    live_lesson.stop()
-    events = rested(live_lesson).exchanges[-1].events
+    thread = rested(site.open_lesson("bees"))
+    thread.send("why is that?")
+    thread.stop()
+    events = rested(thread).screen.latest.events
     assert events[-1].metadata["status"] == "interrupted"
     assert "Never shown" not in "".join(event.content for event in events)
-    live_lesson.send("drone")
-    assert rested(live_lesson) is site.live_lesson and reader.verdicts() == ["correct"]
+    assert after(thread, "drone") is site.lesson_in("bees") and reader.verdicts() == ["correct"]
 
 
-def test_stop_hangs_up_on_a_server_that_has_sent_nothing(reader, model, site):
+def test_stop_hangs_up_on_a_server_that_has_sent_nothing_and_no_message_gets_in_meanwhile(reader, model, site):
     model.script = [Silent()]
-    live_lesson = rested(site.open_lesson("bees"))
-    live_lesson.send("why is that?")
+    thread = rested(site.open_lesson("bees"))
+    thread.send("why is that?")
     assert model.is_silent.wait(30)
-    live_lesson.stop()
-    assert rested(live_lesson).exchanges[-1].events[-1].metadata["status"] == "interrupted"
+    with pytest.raises(YatError, match="still answering"):
+        thread.send("drone")
+    thread.stop()
+    assert rested(thread).screen.latest.events[-1].metadata["status"] == "interrupted"
     assert model.was_hung_up_on.wait(30) and reader.records("model_called")[-1]["data"]["status"] == "interrupted"
-    live_lesson.send("/retry")
-    assert rested(live_lesson).exchanges[-1].events[-1].metadata["status"] == "completed"
+    assert after(thread, "/retry").screen.latest.events[-1].metadata["status"] == "completed"
 
 
 def test_a_tab_left_open_overnight_starts_a_new_lesson_and_keeps_its_answers(reader, site):
-    old = rested(site.open_lesson("bees"))
-    old.send("wasp")
-    rested(old)
+    old = after(site.open_lesson("bees"), "wasp")
     reader.on(2)
-    assert site.live_lesson is None and "put away" in old.parting
+    assert site.lesson_in("bees") is None
     with pytest.raises(YatError, match="has ended"):
         old.send("drone")
-    new = rested(site.open_lesson("bees"))
-    assert new is not old and reader.verdicts() == ["wrong"]
+    assert rested(site.open_lesson("bees")) is not old and reader.verdicts() == ["wrong"]
     assert [record["day"] for record in reader.records("lesson_opened")] == ["2027-03-01", "2027-03-02"]
-
-
-def test_a_second_env_waits_for_the_open_lesson(reader, site):
-    reader.ok("env", "new", "other")
-    live_lesson = rested(site.open_lesson("bees"))
-    with pytest.raises(YatError, match="lesson in bees is still open"):
-        site.open_lesson("other")
-    assert site.open_lesson("bees") is live_lesson
 
 
 def test_a_failed_call_offers_a_retry_and_a_test_offers_no_help(reader, model, site):
     model.script = [Fails(400)]
-    live_lesson = rested(site.open_lesson("bees"))
-    offered = []
-    for message in ("why is that?", "/skip", "propolis", "/test"):
-        live_lesson.send(message)
-        offered.append({reply.label for reply in rested(live_lesson).replies})
-    assert {"Retry", "Hint"} <= offered[0] and not {"Retry", "Hint"} & offered[-1] and live_lesson.is_closed_book
+    thread = after(site.open_lesson("bees"), "why is that?")
+    assert {"Send it again", "Hint"} <= labels(thread)
+    after(thread, "/skip", "propolis", "/test")
+    assert not {"Send it again", "Hint"} & labels(thread) and thread.screen.controls.closed_book == "test"
+
+
+@pytest.mark.parametrize(
+    ("book", "messages"),
+    [
+        ("reader", ("drone", "wasp", "resin is propolis", EXPLANATION, "all", "/wrap", "all")),
+        ("reader", (*COLONY, "/test", "drone", "/skip", "/stop", "/hint")),
+        ("reader", ("/read", "", "", EXPLANATION, "all", "", "/stop")),
+        ("reader", ("/goto swarming", "swarm", "/next", "", "")),
+        ("student", (*TERMS, "divide them", "", "/exercise 3", "5.5 m/s", "/hint", "/skip")),
+    ],
+    ids=["wrap-up", "test", "read-along", "end of the book", "example"],
+)
+def test_a_lesson_that_is_taken_up_anew_at_every_turn_goes_as_one_that_never_stopped(request, site, book, messages):
+    def lesson(between):
+        shown = []
+        for message in messages:
+            between()
+            screen = after(site.open_lesson("bees"), message).screen
+            said = [event.content for event in screen.latest.events if event.type in ("content", "error")]
+            shown.append((said, screen.controls.model_dump(exclude={"question"})))
+        site.close()
+        return shown
+
+    learner = request.getfixturevalue(book)
+    before = shutil.copytree(learner.home.root, learner.folder / "before")
+    unbroken = lesson(lambda: None)
+    shutil.rmtree(learner.home.root)
+    before.rename(learner.home.root)
+    assert lesson(site.set_lessons_aside) == unbroken
+
+
+def test_a_lesson_that_a_terminal_has_gone_on_with_is_taken_up_at_the_terminals_question(reader, site):
+    rested(site.open_lesson("bees"))
+    site.set_lessons_aside()
+    reader.chat("drone")
+    after(site.lesson_in("bees"), "propolis")
+    assert reader.verdicts() == ["correct", "correct"]
+
+
+def test_the_saved_screen_holds_no_api_key(reader, site):
+    api_key = "sk-ant-api03-" + "madeUp" * 15
+    after(site.open_lesson("bees"), f"/ask is {api_key} a hive?")
+    saved = (reader.home.web_screens / "bees.lesson.json").read_text()
+    assert "a hive?" in saved and "madeUp" not in saved
+
+
+@pytest.mark.parametrize("target", [("env", "bees"), ("source", "notes")])
+def test_erasing_at_a_terminal_takes_the_saved_screen_too(reader, site, target):
+    rested(site.open_lesson("bees"))
+    site.close()
+    assert "male bee" in (saved := reader.home.web_screens / "bees.lesson.json").read_text()
+    reader.ok("forget", *target, "--yes")
+    assert not saved.exists()

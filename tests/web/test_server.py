@@ -1,43 +1,54 @@
-"""The real server's gate, as any program on this machine meets it."""
+"""The real server, as any program on this machine meets it."""
 
+import http.client
+import os
 import socket
+import stat
 
 import httpx2
 import psutil
 import pytest
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from tests.support.web import Server
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
-    (tmp_path / "user").mkdir()
-    monkeypatch.setenv("HOME", str(tmp_path / "user"))
-    monkeypatch.setenv("STREAMLIT_SERVER_ADDRESS", "0.0.0.0")
+def server(reader):
     running = Server()
     yield running
-    assert running.stop() == ""
+    assert running.stop() == "" and running.process.returncode == 0
 
 
-def test_only_the_token_opens_a_page_a_file_or_the_socket_and_only_from_our_own_page(server):
+def test_it_listens_on_loopback_alone_and_keeps_its_address_across_a_restart(reader, server):
     listening = [one.laddr.ip for one in psutil.Process(server.process.pid).net_connections() if one.status == "LISTEN"]
-    assert listening == ["127.0.0.1"]
-    for path in ("", "?token=", "?token=é", "history", "keys.js", "_stcore/host-config", "media/a.png"):
-        assert httpx2.get(server.root + path).status_code == 403
-    assert httpx2.put(f"{server.root}_stcore/upload_file/a/b").status_code == 403
-    opened = httpx2.get(server.url)
-    assert opened.status_code == 200 and "default-src 'self'" in opened.headers["content-security-policy"]
-    (cookie,) = (cookie for cookie in opened.headers.get_list("set-cookie") if cookie.startswith("yat-"))
-    assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
-    saved, stream = {"Cookie": cookie.partition(";")[0]}, f"ws{server.root[4:]}_stcore/stream"
-    assert httpx2.get(f"{server.root}keys.js", headers=saved).status_code == 200
-    with connect(stream, additional_headers=saved, origin=server.root[:-1]) as accepted:
-        assert accepted.response.status_code == 101
-    for headers, origin in (({}, server.root[:-1]), (saved, "http://127.0.0.1:9")):
-        with pytest.raises(InvalidStatus, match="403"), connect(stream, additional_headers=headers, origin=origin):
-            pass
+    assert listening == ["127.0.0.1"] and stat.S_IMODE(reader.home.web_token.stat().st_mode) == 0o600
+    bookmark = f"{server.url}subjects/bees/book"
+    server.restart()
+    assert "The colony" in httpx2.get(bookmark).text
+
+
+def test_an_oversized_upload_is_refused_before_it_is_read(server):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+    connection.request(
+        "POST", f"{server.url.removeprefix(server.origin)}library/add", headers={"Content-Length": 10**9}
+    )
+    answer = connection.getresponse()
+    assert answer.status == 413 and b"500 MB" in answer.read()
+    connection.close()
+
+
+def test_the_browser_is_opened_at_an_address_that_has_no_token_and_works_once(reader, monkeypatch):
+    os.mkfifo(told := reader.folder / "told")
+    reader.write("browser", f'#!/bin/sh\nprintf %s "$1" > {told}\n').chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(reader.folder / "browser"))
+    server = Server(options=())
+    try:
+        address = told.read_text()
+        assert address.startswith(server.origin) and reader.home.web_token.read_text() not in address
+        assert str(httpx2.get(address, follow_redirects=True).url) == server.url
+        assert httpx2.get(address).status_code == 403
+    finally:
+        server.stop()
 
 
 def test_a_port_that_is_taken_is_named(learner):
