@@ -32,7 +32,7 @@ def nightly():
 
 
 def publish():
-    """What the dashboard does after a lesson."""
+    """What the web app does after a lesson."""
 
     def work(prog_name):
         home = Home.locate()

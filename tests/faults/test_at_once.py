@@ -1,4 +1,4 @@
-"""Two chats, the dashboard, two flows and an add, all in one home at one time."""
+"""Two chats, the web app, two flows and an add, all in one home at one time."""
 
 import os
 import subprocess
@@ -12,38 +12,38 @@ from tests.faults.pupil import latest_key, next_message, take_lesson
 from tests.faults.scale import size
 from tests.support.learner import YAT
 from yat.api import Lesson
-from yat.web.site import Site
+from yat.web.site import UPDATE, Site
 
 
-def dashboard_lesson(witness, site, turns):
-    """Through the object that the pages call. Its end publishes, on a thread of its own."""
-    sitting = site.open_lesson("bees")
+def web_lesson(witness, site, turns):
+    """Through the object that the pages call. Its end brings the charts up to date, in another process."""
+    thread = site.open_lesson("bees")
     for turn in range(turns + 1):
-        assert sitting.wait(120)
-        sitting.send(next_message(witness.rng, witness.home) if turn < turns else "/quit")
-    assert sitting.wait(120)
-    opener, *rest = (Turn(one.said, list(map(asdict, one.events))) for one in sitting.exchanges)
+        assert thread.wait(120)
+        thread.send(next_message(witness.rng, witness.home) if turn < turns else "/quit")
+    assert thread.wait(120)
+    opener, *rest = (Turn(one.said, list(map(asdict, one.events))) for one in thread.screen.exchanges)
     witness.lessons[opener.events[0]["lesson"]] = rest
     return list(rest)
 
 
 def crowd(witness, counts):
-    site, rows, source = Site(witness.home, ""), rows_of(witness.home), witness.new_source(chapters=2)
+    site, rows, source = Site(witness.home), rows_of(witness.home), witness.new_source(chapters=2)
     chats = [Child(take_lesson, witness.rng.random(), 25) for _ in range(2)]
     add = Child(command, "add", source, "--env", "bees")
-    turns = dashboard_lesson(witness, site, 12)
-    while site.is_publishing:
+    turns = web_lesson(witness, site, 12)
+    while not (update := site.jobs.latest(UPDATE)) or update.is_running:
         rows = stays_readable(witness.home, rows)
         time.sleep(0.1)
     for chat in chats:
         turns += witness.saw(chat.succeeds().out)
     add.succeeds()
     witness.saw_added(source)
-    assert not site.publishing_problems
+    assert not update.problems
     errors = {(turn.message, event["content"]) for turn in turns for event in turn.events if event["type"] == "error"}
     # Another window may have settled the question first.
     assert errors <= {(command, "No question is open. /next goes on.") for command in ("/hint", "/skip")}
-    counts["at once: two chats, a dashboard lesson and an add beside two flows"] += 1
+    counts["at once: two chats, a web lesson and an add beside two flows"] += 1
 
 
 def test_windows_that_judge_one_answer_at_the_same_moment_count_it_once(witness, monkeypatch, counts):

@@ -6,9 +6,7 @@ import sys
 from pathlib import Path
 
 import httpx2
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.faults.scale import IS_SOAK
 from tests.support.books import COLONY, NOTES
@@ -51,25 +49,17 @@ def yat(*arguments, typed=()):
 
 
 def draw_pages(server):
-    """As a browser asks for them, without a browser's own traffic."""
-    cookies = "; ".join(f"{name}={value}" for name, value in httpx2.get(server.url).cookies.items())
-    address = f"ws{server.root[4:]}_stcore/stream"
-    with connect(address, additional_headers={"Cookie": cookies}, origin=server.root[:-1], max_size=None) as stream:
-        pages = draw(stream, "")
-        assert len(pages) > 3
-        for page in pages:
-            draw(stream, page)
-
-
-def draw(stream, page):
-    """Returns the names of the pages."""
-    asked, pages = BackMsg(), []
-    asked.rerun_script.page_name = page
-    stream.send(asked.SerializeToString())
-    while (message := ForwardMsg.FromString(stream.recv(120))).WhichOneof("type") != "script_finished":
-        assert not message.delta.new_element.HasField("exception"), message
-        pages += [one.url_pathname for one in message.navigation.app_pages]
-    return pages
+    """All that links lead to from Today, with their pictures, and without a browser's own traffic."""
+    waiting, found = ["./"], {"./"}
+    with httpx2.Client(base_url=server.url, timeout=120, follow_redirects=True) as client:
+        while waiting:
+            answer = client.get(waiting.pop()).raise_for_status()
+            if answer.headers["content-type"].startswith("text/html"):
+                nodes = LexborHTMLParser(answer.text).css("a[href], image[href]")
+                linked = {node.attributes["href"].partition("#")[0] for node in nodes} - found
+                found |= linked
+                waiting += linked
+    assert len(found) > 20
 
 
 def main(folder, textbook):
