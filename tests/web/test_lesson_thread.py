@@ -79,7 +79,7 @@ def test_a_failed_call_offers_a_retry_and_a_test_offers_no_help(reader, model, s
         ("reader", ("drone", "wasp", "resin is propolis", EXPLANATION, "all", "/wrap", "all")),
         ("reader", (*COLONY, "/test", "drone", "/skip", "/stop", "/hint")),
         ("reader", ("/read", "", "", EXPLANATION, "all", "", "/stop")),
-        ("reader", ("/goto swarming", "swarm", "/next", "", "")),
+        ("reader", ("/goto swarming", "/undo", "/goto swarming", "swarm", "/next", "", "")),
         ("student", (*TERMS, "divide them", "", "/exercise 3", "5.5 m/s", "/hint", "/skip")),
     ],
     ids=["wrap-up", "test", "read-along", "end of the book", "example"],

@@ -8,7 +8,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.faults.scale import SEED, size
-from tests.support.books import COLONY, EXPLANATION
+from tests.support.books import COLONY, EXPLANATION, FILLER
 from tests.support.course_book import FIRST_CHAPTER, TERMS
 
 STUDY = "subjects/bees/study"
@@ -59,7 +59,7 @@ class Walk:
         if self.rng.random() < 0.1:
             self.visitor.site.set_lessons_aside()  # as a restart of the server does
             self._look()
-        if self.page.css_first("[data-wants-focus]") and self.rng.random() < 0.4:
+        if self.page.css_first("[data-wants-focus]") and (self.rng.random() < 0.4 or not self.buttons):
             return self._type()
         shuffled = self.rng.sample(list(self.buttons), len(self.buttons))
         label = min(
@@ -105,6 +105,18 @@ def _label(button):
     )
 
 
+@pytest.fixture
+def story_reader(learner):
+    """Their book has nothing to ask about, so each passage is retold."""
+    learner.add_notes("# A year\n" + "".join(f"\n## {season}\n\n{FILLER * 4}\n" for season in ("Spring", "Summer")))
+    return learner
+
+
+@pytest.fixture
+def tutored(student, model):
+    return student
+
+
 @pytest.mark.parametrize("round_", range(size(1, 4)))
 @pytest.mark.parametrize(
     ("book", "earlier", "command", "must_press"),
@@ -113,14 +125,29 @@ def _label(button):
         ("reader", COLONY, "", {"Skip", "Show the answer"}),
         ("reader", COLONY, "/wrap", {"Keep it", "Drop it", "Decide later"}),
         ("reader", (), "/read", {"I have read it", "Skip this passage", "Stop reading along"}),
-        ("reader", (), "/read\n\n", {"Show the text again"}),
+        ("story_reader", (), "/read\n\n", {"Show the text again"}),
         ("student", TERMS, "", {"Show the step", "Show all steps", "Go to the question"}),
         ("student", FIRST_CHAPTER, "/quiz", {"Hint", "End the quiz"}),
         ("student", FIRST_CHAPTER, "/test", {"Skip", "End the test"}),
         ("student", (), "/problems 2", {"choice a"}),
         ("student", (), "/mock 5", {"Skip"}),
+        ("tutored", TERMS, "", {"Hint", "Put it another way"}),
+        ("builder", (), "", {"Hint", "Check my work", "It is done"}),
     ],
-    ids=["lesson", "reviews", "wrap-up", "read-along", "retelling", "example", "quiz", "test", "exercises", "mock"],
+    ids=[
+        "lesson",
+        "reviews",
+        "wrap-up",
+        "read-along",
+        "retelling",
+        "example",
+        "quiz",
+        "test",
+        "exercises",
+        "mock",
+        "model",
+        "project",
+    ],
 )
 def test_no_button_is_dead(request, visitor, book, earlier, command, must_press, round_):
     learner = request.getfixturevalue(book)
