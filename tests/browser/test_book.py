@@ -98,7 +98,7 @@ def test_a_selection_is_looked_up_in_one_subject_and_then_in_all(reader, textboo
     tab.press("Search", tab.dialog)
     tab.sees("Search your books")
     tab.sees("Keeping bees")
-    tab.lacks("The Hive")
+    expect(tab.link("The Hive")).to_have_count(0)
     tab.main.get_by_label("Where to search").select_option(label="All subjects")
     tab.press("Search")
     tab.follow("The Hive")

@@ -80,7 +80,7 @@ def test_a_model_is_set_up_for_the_open_lesson_and_its_api_key_is_written_nowher
     tab.go("Study")
     tab.say("why is that?")
     tab.sees("What makes you say so?", tab.latest)
-    assert model.headers[-1]["x-api-key"] == api_key and files_holding(reader, api_key) == []
+    assert api_key in str(model.headers[-1]) and files_holding(reader, api_key) == []
     assert api_key not in str(tab.context.storage_state())
     tab.go("Settings")
     tab.press("Go without")

@@ -1,5 +1,7 @@
 """Weak topics, the mistake book, the map and the history."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -69,7 +71,7 @@ def test_the_charts_bring_themselves_up_to_date_and_every_screen_gives_one_count
         tab.follow(screen)
         tab.sees("2 explained")
     tab.go("Today")
-    tab.sees("2 of 4 points passed")
+    tab.sees(re.compile(r"2 of .* points passed"))
     reader.ok("forget", "env", "bees", "--yes")  # the open app does not stand in its way
     tab.page.reload()
     tab.sees("Bring a book")

@@ -81,7 +81,6 @@ def test_a_printed_page_lies_beside_the_lesson_with_its_cited_lines_marked(learn
     assert "drone" not in tab.page.content()
     tab.press("Look at the page")
     tab.link("Next page", tab.book).click()
-    tab.press("Look at the page")  # it answers the next question
     expect(tab.book.get_by_role("group", name="Page 2, as printed")).to_be_visible()
 
 

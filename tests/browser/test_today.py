@@ -35,4 +35,4 @@ def test_two_subjects_have_lessons_open_at_once_and_a_reload_stays_in_its_own(re
         tab.page.reload()
         assert f"/subjects/{name}/" in tab.page.url and tab.box.input_value() == f"half of {name}"
         tab.say("drone")
-    assert [record["env"] for record in reader.records("answer_graded")] == ["bees", "hive"]
+    assert [record["env"] for record in reader.records("gate_judged")] == ["bees", "hive"]

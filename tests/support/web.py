@@ -24,7 +24,11 @@ from yat.web.site import UPDATE, Site
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 _QUIET += ["--disable-background-networking", "--disable-component-update"]
-PATIENCE = 5_000  # milliseconds
+# Drawing the address bar's menus takes a second for each window. This list replaces Playwright's, so it repeats some.
+_UNUSED = "WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup AimEnabled OptimizationHints MediaRouter"
+_UNUSED += " NetworkTimeServiceQuerying PreconnectToSearch HttpsUpgrades PaintHolding DestroyProfileOnBrowserClose"
+_QUIET += [f"--disable-features={_UNUSED.replace(' ', ',')}"]
+PATIENCE = 30_000  # milliseconds
 PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
 _IN_THE_MENU = ("Library", "Memory", "Settings", "Operations")
 _NAMES = """html head body div span p br hr em strong s code pre blockquote h3 h4 ul ol li table thead tbody tr th td
