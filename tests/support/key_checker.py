@@ -18,7 +18,7 @@ class Checker:
 
     def is_asked(self, request):
         return any(
-            f'\\"title\\": \\"{name}\\"' in json.dumps(request.get("system")) for name in ("Solution", "Finding")
+            f'\\"title\\": \\"{name}\\"' in json.dumps(request.get("system")) for name in ("Solutions", "Findings")
         )
 
     def note_keys(self, blocks):

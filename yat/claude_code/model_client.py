@@ -51,7 +51,7 @@ class PromptCollector(ModelClient):
                 f"letter for letter and long enough to say the idea by itself, or {NOT_MET}. Try longer phrases."
             )
         ideas = [{"met": quote != NOT_MET, "quote": quote} for quote in self.quotes]
-        return [{"type": "text", "text": json.dumps({"ideas": ideas})}]
+        return [{"type": "text", "text": json.dumps({"solution": "", "ideas": ideas})}]  # a hook carries only quotes
 
 
 def _first_text(message: Json) -> str:

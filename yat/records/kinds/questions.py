@@ -83,6 +83,7 @@ class AnswerGraded(Data):
     met: tuple[bool, ...] = ()  # for each of the question's ideas
     quotes: tuple[str, ...] = ()  # from a model: the learner's words for each idea
     part: str = ""  # the answer, if it is a part of the message or takes in the try before
+    solution: str = ""  # from a model: its own, where the book prints none
 
 
 class GateJudged(AnswerGraded):

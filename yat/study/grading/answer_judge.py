@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from yat.model import entailment
+from yat.model.request import Unusable
 from yat.records.kinds import Frozen, Idea, Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.ideas import can_judge, ideas_met
@@ -23,6 +24,9 @@ class IdeaJudged(Frozen):
 
 
 class Judgement(Frozen):
+    # Where the book prints no answer. It comes first, so that the model has its own before it gives a verdict.
+    solution: str | None = None
+    can_solve: bool = True
     ideas: list[IdeaJudged]
 
 
@@ -30,6 +34,7 @@ class Judged(NamedTuple):
     by: str
     quotes: list[str]  # the learner's words for each required idea, or "" where it is missing. A key is one idea.
     is_whole: bool = True  # false if its one idea has several parts, and the quote holds only some
+    solution: str = ""  # the model's own, where the book prints none
 
     @property
     def is_correct(self) -> bool:
@@ -42,11 +47,10 @@ def judge(study: Study, question: Question, answer: str, earlier: str = "") -> J
     The right parts of an `earlier` try need not be said again. It is for an answer that can earn nothing.
     """
     form = form_of(question)
-    client = study.client if study.client and can_read_answers(study) else None
-    if form.lacks_key() and not (client and form.in_own_words):  # a result is not checked by reading
+    if study.client and can_read_answers(study):
+        return _by_model(study, study.client.name, question, answer, earlier)
+    if form.lacks_key():
         return None
-    if client:
-        return _by_model(study, client.name, question, answer, earlier)
     ideas = form.criteria()
     if not (form.is_in_sentences() and entailment.is_at_hand() and can_judge(answer, ideas)):
         return None
@@ -55,12 +59,18 @@ def judge(study: Study, question: Question, answer: str, earlier: str = "") -> J
 
 
 def _by_model(study: Study, name: str, question: Question, answer: str, earlier: str) -> Judged:
-    ideas, source = form_of(question).criteria(), question.evidence
-    if form_of(question).lacks_key():
+    form = form_of(question)
+    ideas, source, asked = form.criteria(), question.evidence, question.prompt
+    if form.lacks_key():
         ideas, source = [Idea(about=question.prompt, says="")], "\n\n".join(paragraphs_for(study.course, question))
+        asked = "\n".join([asked, *form.lines()])
 
     def fault_in(judgement: Judgement) -> str | None:
         quotes = [idea.quote for idea in judgement.ideas if idea.met]
+        if form.lacks_key() and not judgement.can_solve:
+            return None
+        if form.lacks_key() and not form.in_own_words and judgement.solution is None:
+            return "there is no `solution`"
         if len(judgement.ideas) != len(ideas):
             return f"{len(judgement.ideas)} verdicts for {len(ideas)} ideas"
         if not all(is_quoted(quote, answer) for quote in quotes):
@@ -70,13 +80,16 @@ def _by_model(study: Study, name: str, question: Question, answer: str, earlier:
         return None
 
     task = {
-        "question": question.prompt,
+        "question": asked,
         "source": shorten(source, _SOURCE_CHARS),
         "ideas": [idea.model_dump() for idea in ideas],
         "answer": answer,
     } | ({"earlier": earlier} if earlier else {})
-    found = structured(study, "judge", task, Judgement, fault_in).ideas
-    first, takes_sentences = found[0], form_of(question).takes_sentences()
-    if len(found) == 1 and first.partly and not first.met and takes_sentences and is_quoted(first.quote, answer):
-        return Judged(name, [first.quote], is_whole=False)
-    return Judged(name, [idea.quote if idea.met else "" for idea in found])
+    judgement = structured(study, "judge", task, Judgement, fault_in)
+    if form.lacks_key() and not judgement.can_solve:
+        raise Unusable("The model cannot work this exercise from its words alone.")
+    found, solution = judgement.ideas, (judgement.solution or "") * form.lacks_key()
+    first = found[0]
+    if len(found) == 1 and first.partly and not first.met and form.takes_sentences() and is_quoted(first.quote, answer):
+        return Judged(name, [first.quote], is_whole=False, solution=solution)
+    return Judged(name, [idea.quote if idea.met else "" for idea in found], solution=solution)

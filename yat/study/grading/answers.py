@@ -109,7 +109,10 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
             is_close = any(judged.quotes) and not last_try
             verdict: Verdict = "correct" if judged.is_correct else "partial" if is_close else "wrong"
             met = [False] * (verdict == "wrong" and not judged.is_whole)
-            return record_verdict(lesson, asked, said, verdict, kinds.MODEL + judged.by, met=met, quotes=judged.quotes)
+            by = kinds.MODEL + judged.by
+            return record_verdict(
+                lesson, asked, said, verdict, by, met=met, quotes=judged.quotes, solution=judged.solution
+            )
     _refer(lesson, asked, said, "learner")
     return "referred"
 
@@ -139,6 +142,7 @@ def record_verdict(
     *,
     met: Sequence[bool] = (),
     quotes: Sequence[str] = (),
+    solution: str = "",
 ) -> Verdict:
     if verdict == "partial" and is_steering(asked.question, list(map(bool, quotes))):
         lesson.note_help("second try")  # first, so that no crash leaves the verdict without it
@@ -151,6 +155,7 @@ def record_verdict(
         met=tuple(met or map(bool, quotes)),
         quotes=tuple(quotes),
         part=_part_of(asked, said),
+        solution=solution,
     )
     lesson.record(graded, [asked.record, said.record])
     return verdict

@@ -123,7 +123,7 @@ def _give_verdict(
         if has_seen_key:
             events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
         else:
-            questions.show_key(turn, question, miss + ("\n" if note else " "), verdict=verdict, grader=grader)
+            questions.show_key(turn, asked, miss + ("\n" if note else " "), verdict=verdict, grader=grader)
         ask_for_correction(turn, asked, disputable=not has_seen_key)
 
 
@@ -164,7 +164,7 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
 
 def reveal(turn: TurnContext) -> None:
     asked = turn.lesson.show_key()
-    questions.show_key(turn, asked.question)
+    questions.show_key(turn, asked)
     if asked.stage == "correcting":
         ask_for_correction(turn, asked)
     else:

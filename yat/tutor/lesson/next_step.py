@@ -189,7 +189,8 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(f"You: {shorten(asked.answer.text, 200)} ({questions.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
-        lines.append(f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}")
+        answer = f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}"
+        lines.append(questions.models_solution(asked) or answer)
         lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))

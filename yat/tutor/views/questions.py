@@ -172,9 +172,19 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
     )
 
 
-def show_key(turn: TurnContext, question: Question, lead: str = "", **metadata: str) -> None:
-    turn.events.say("miss", lead + form_of(question).say_answer(), **metadata, **_verbatim(question))
-    show_grounds(turn, question)
+def show_key(turn: TurnContext, asked: Asked, lead: str = "", **metadata: str) -> None:
+    question = asked.question
+    if solution := models_solution(asked):
+        turn.events.say("miss", lead + solution, **metadata)
+    else:
+        turn.events.say("miss", lead + form_of(question).say_answer(), **metadata, **_verbatim(question))
+        show_grounds(turn, question)
+
+
+def models_solution(asked: Asked) -> str:
+    """What the answer was judged against, if the book prints none. It is never passed off as a key."""
+    solution = asked.graded.solution if asked.graded else ""
+    return solution and f"The book prints no answer. This is the model's own, which may be wrong:\n{solution}"
 
 
 def show_grounds(turn: TurnContext, question: Question) -> None:
