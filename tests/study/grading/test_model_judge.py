@@ -52,3 +52,22 @@ def test_the_learner_judges_if_the_model_cannot(solver, model, step):
     model.script = [step]
     turn = solver.chat("/exercise 1", "5 m/s")[2]
     assert "yours to judge" in turn.of("warning") and "Your call" in turn.text and solver.verdicts() == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "heading"),
+    [
+        ("(a) 12 m/s (b) 6 m/s (c) 9 m/s", "Partly right"),
+        ("12 m/s, 6 m/s, 9 m/s", "Partly right"),
+        ("(a) 2 m/s (b) 3 m/s (c) 9 m/s", "Not that"),
+    ],
+)
+def test_a_miss_with_a_right_part_is_headed_partly_right(solver, answer, heading):
+    assert f"✗ {heading} (graded by rules)" in solver.chat("/exercise 3", answer)[2].text
+    assert solver.verdicts() == ["wrong"]
+
+
+def test_so_is_one_in_which_the_model_finds_a_right_part_and_a_wrong_one(solver, model):
+    model.script = [judged(met=False, partly=True, has_error=True, quote="(a) 6 m/s (b) 3 m/s")]
+    assert "✗ Partly right (graded by claude" in solver.chat("/exercise 2", "(a) 6 m/s (b) 3 m/s (c) 9 m/s")[2].text
+    assert solver.verdicts() == ["wrong"]

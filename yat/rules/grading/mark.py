@@ -13,6 +13,7 @@ _WORST_FIRST: tuple[Ruling, ...] = ("wrong", "unsure", "partial", "correct")
 class Mark(NamedTuple):
     ruling: Ruling
     note: str = ""  # for the learner: what is off, or how a slip is spelt. Only a `correct` one may hold the key
+    has_right_part: bool = False  # of a `wrong` answer with several
 
 
 CORRECT, WRONG, UNSURE = Mark("correct"), Mark("wrong"), Mark("unsure")
@@ -31,7 +32,10 @@ def best(marks: Iterable[Mark]) -> Mark:
 
 def worst(marks: Iterable[Mark]) -> Mark:
     """Of the marks for several results, all of which are needed."""
-    return min(marks, key=lambda mark: (_WORST_FIRST.index(mark.ruling), not mark.note), default=UNSURE)
+    every = list(marks)
+    found = min(every, key=lambda mark: (_WORST_FIRST.index(mark.ruling), not mark.note), default=UNSURE)
+    has_right_part = any(mark.ruling == "correct" or mark.has_right_part for mark in every)
+    return found._replace(has_right_part=has_right_part) if found.ruling == "wrong" else found
 
 
 def never_wrong(mark: Mark) -> Mark:

@@ -48,7 +48,7 @@ def mark_results(answer: str, key: str, prompt: str, mark_words: MarkWords) -> M
         _mark_part(text, result, f"{stem} {ask}" if ask else prompt, ask, mark_words)
         for text, result, ask in zip(texts, results, asks, strict=True)
     ]
-    return Mark(worst(marks).ruling, _by_part(marks))
+    return worst(marks)._replace(note=_by_part(marks))
 
 
 def _unmarked_parts(answer: str, results: Sequence[Result]) -> list[str] | None:

@@ -20,6 +20,7 @@ _SOURCE_CHARS = 3000
 class IdeaJudged(Frozen):
     met: bool
     partly: bool = False
+    has_error: bool = False
     quote: str = ""
 
 
@@ -34,6 +35,7 @@ class Judged(NamedTuple):
     by: str
     quotes: list[str]  # the learner's words for each required idea, or "" where it is missing. A key is one idea.
     is_whole: bool = True  # false if its one idea has several parts, and the quote holds only some
+    has_error: bool = False  # in another of those parts
     solution: str = ""  # the model's own, where the book prints none
 
     @property
@@ -91,5 +93,5 @@ def _by_model(study: Study, name: str, question: Question, answer: str, earlier:
     found, solution = judgement.ideas, (judgement.solution or "") * form.lacks_key()
     first = found[0]
     if len(found) == 1 and first.partly and not first.met and form.takes_sentences() and is_quoted(first.quote, answer):
-        return Judged(name, [first.quote], is_whole=False, solution=solution)
+        return Judged(name, [first.quote], is_whole=False, has_error=first.has_error, solution=solution)
     return Judged(name, [idea.quote if idea.met else "" for idea in found], solution=solution)

@@ -106,7 +106,7 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
         lesson.notices.append(f"{error} So this one is yours to judge.")
     else:
         if judged:
-            is_close = any(judged.quotes) and not last_try
+            is_close = any(judged.quotes) and not (last_try or judged.has_error)
             verdict: Verdict = "correct" if judged.is_correct else "partial" if is_close else "wrong"
             met = [False] * (verdict == "wrong" and not judged.is_whole)
             by = kinds.MODEL + judged.by
@@ -159,6 +159,14 @@ def record_verdict(
     )
     lesson.record(graded, [asked.record, said.record])
     return verdict
+
+
+def is_partly_right(study: Study, asked: Asked) -> bool:
+    """Whether its grader found a right part in the answer that missed."""
+    graded = asked.graded
+    if graded and graded.grader == kinds.RULES and asked.answer:
+        return rules_mark(study, asked.question, asked.answer.text).has_right_part
+    return bool(graded and any((*graded.met, *graded.quotes)))
 
 
 def is_steering(question: Question, met: Sequence[bool]) -> bool:

@@ -83,7 +83,9 @@ def _give_verdict(
     by = questions.grader_of(grader)
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
     note = "" if has_seen_key else _note_on_verdict(turn, asked)
-    miss = f"✗ Not {'all of it' if any(asked.graded.quotes) else 'that'} ({by}). {note}".strip()
+    is_partly_right = verdict != "correct" and answers.is_partly_right(lesson, asked)
+    heading = f"✗ {'Partly right' if is_partly_right else 'A miss' if has_seen_key else 'Not that'} ({by})."
+    miss = f"{heading} {note}".strip()
     if verdict == "correct":
         correct = "Correct" if has_seen_key else form_of(question).say_correct()
         mark = correct if asked.missed else f"{correct} ({by})"  # `by` is who graded the miss
@@ -108,7 +110,7 @@ def _give_verdict(
         else:
             next_step.ask_next(turn)
     elif asked.purpose == "placement":
-        events.say("miss", f"✗ Not that ({by}).", verdict=verdict, grader=grader)
+        events.say("miss", heading, verdict=verdict, grader=grader)
         next_step.ask_next(turn)
     elif model_teaches:
         events.say(
@@ -121,7 +123,7 @@ def _give_verdict(
     else:
         lesson.show_key()
         if has_seen_key:
-            events.say("miss", f"✗ A miss ({by}). It comes back.", verdict=verdict, grader=grader)
+            events.say("miss", f"{heading} It comes back.", verdict=verdict, grader=grader)
         else:
             questions.show_key(turn, asked, miss + ("\n" if note else " "), verdict=verdict, grader=grader)
         ask_for_correction(turn, asked, disputable=not has_seen_key)

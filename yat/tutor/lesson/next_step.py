@@ -12,6 +12,7 @@ from yat.rules.mastery.practice import Asked
 from yat.study.drafting import topic
 from yat.study.drafting.question_citations import passage_of
 from yat.study.exam import goal
+from yat.study.grading import answers
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills, next_point, question_sources, worked_examples
 from yat.text.tokens import shorten
@@ -186,7 +187,8 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
     mark = "✗" if asked.missed else "✓" if graded else "–"
     lines = [f"{mark} {number}. {shorten(question.prompt, 200)}"]
     if graded and asked.answer:
-        lines.append(f"You: {shorten(asked.answer.text, 200)} ({questions.grader_of(graded.grader)})")
+        partly = "partly right, " * (asked.missed and answers.is_partly_right(turn.lesson, asked))
+        lines.append(f"You: {shorten(asked.answer.text, 200)} ({partly}{questions.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
         answer = f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}"

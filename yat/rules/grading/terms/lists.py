@@ -29,7 +29,8 @@ def mark_list(answer: str, key: str, prompt: str, mark_item: Callable[[str, str]
     table = [[mark_item(one, other) for other in wanted] for one in given]
     places = [next((n for n, mark in enumerate(row) if mark.ruling == "correct"), None) for row in table]
     if None in places:
-        return next((row[0] for row in table if all(mark.ruling == "wrong" for mark in row)), UNSURE)
+        wrong = next((row[0] for row in table if all(mark.ruling == "wrong" for mark in row)), None)
+        return wrong._replace(has_right_part=any(place is not None for place in places)) if wrong else UNSURE
     if len(set(places)) < len(wanted):
         return Mark("partial", "Something is missing.") if len(wanted) > 2 else UNSURE
     if places == list(range(len(wanted))):
