@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from yat.records.kinds import Question
+from yat.rules.messages import exercise_names
 from yat.rules.messages.exam_details import MONTH
 from yat.rules.messages.requests import is_request
 from yat.text.numerals import NUMBER_WORDS
@@ -44,7 +45,7 @@ _REQUESTS = {
     rf"|(?:{_GIVE}|what'?s |what is )(?:my|the) (?:study |exam |revision )?(?:plan|goal|schedule)"
     r"|(?:.*\W)?(?:am i (?:still )?on track|re-?plan|i(?: am|'m) behind"
     r"|i missed (?:yesterday|a day|\w+ days))(?:\W.*)?",
-    "exercise": rf"{_GIVE}?(?:exercise|problem) (?P<words>\d[\d.]*(?: (?:of|in|from) (?:chapter|section) [\d.]*\d)?)",
+    "exercise": rf"(?:{_GIVE}|ask (?:me )?|go to )?(?P<words>{exercise_names.IN_FULL})",
     "problems": rf"{_GIVE}?{_SOME}(?:practice )?(?:problems|exercises|questions)(?: from the book)?"
     rf" (?:for|on|from|of|in) (?:{_PLACE}|th(?:is|e) (?:section|book|chapter)|(?P<words>.+))"
     rf"|{_GIVE}{_SOME}(?:practice )?(?:problems?|exercises?)|{_GIVE}?{_SOME}practice problems?",

@@ -163,7 +163,7 @@ class Course:
         """A chapter, a page in it and any section's title, from a number, a title, a printed page or a location."""
         if not self.chapters:
             raise YatError(self.env.no_source_yet)
-        if not _PAGE.fullmatch(wanted) and not _LOCATION.search(wanted):
+        if not self.is_page(wanted):
             if named := find_chapter(wanted, self.chapters):
                 chapter, page, section = named
                 return chapter, page, chapter.source.sections[section].title if section > chapter.sections.start else ""
@@ -174,6 +174,11 @@ class Course:
             if chapter.source.stem == source.stem and found.number in chapter.pages:
                 return chapter, found.number, ""
         raise YatError(f"{wanted} is in no chapter. /chapters lists them.")
+
+    @staticmethod
+    def is_page(wanted: str) -> bool:
+        """Whether it is a printed page or a location, and not a chapter or a section."""
+        return bool(_PAGE.fullmatch(wanted) or _LOCATION.search(wanted))
 
     def is_before(self, point: Point, place: CoursePlace) -> bool:
         """Whether a point of the chapter that the learner went to comes before the page or heading that they chose."""

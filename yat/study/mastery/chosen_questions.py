@@ -4,20 +4,24 @@ import re
 from collections.abc import Sequence
 
 from yat.errors import YatError
+from yat.extract.document import Exercise
 from yat.extract.roles import split_number
 from yat.records.kinds import Idea, Question
+from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.textbook.exercises import from_exercise
 from yat.rules.drafting.textbook.matching import Matcher, subject_of
 from yat.rules.exam.mock_exam import is_set
 from yat.rules.forms.explanation import Explanation
 from yat.rules.mastery import question_bank
+from yat.rules.mastery.grills import GrillQuestion
 from yat.rules.mastery.practice import Asked
 from yat.study.drafting.key_check import ModelsQuestion, faults_of, hold
 from yat.study.drafting.question_citations import find_passage
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills
 from yat.study.mastery.chapters import step_named
+from yat.study.mastery.printed_exercises import printed_exercise, with_place
 
 TUTOR = "your tutor"
 _NUMBER = re.compile(r"Exercise (\S+)")
@@ -26,6 +30,7 @@ _NUMBER = re.compile(r"Exercise (\S+)")
 def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
     """One by its printed number, or else an unseen one. It is from `place`, or from near the open question."""
     grills.need_none_open(lesson)
+    place = with_place(lesson, number, place)
     last, step = lesson.progress.practice.last_question(), step_named(lesson, place)
     here = lesson.mastery.find(last.question.point) if last else None
     section = lesson.course.find(place, step.chapter)[2] if place else here.point.section if here else ""
@@ -37,12 +42,14 @@ def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
     ]
     tries_of = lesson.progress.practice.tries_of
     wanted = [(s, q) for s, q in every if (_number_of(q) == number if number else not tries_of(q).last)]
-    if not wanted and number and step.chapter:
-        question = _off_the_map(lesson, step.chapter, number)
-        lesson.park()
-        return lesson.ask_alone(question)
+    if number and step.chapter and (lesson.course.text_of(step.chapter).exercises or not wanted):
+        exercise = printed_exercise(lesson, step.chapter, number, place, split_number(section)[0])
+        if not (wanted := _on_the_map(lesson.course.text_of(step.chapter), exercise, every)):
+            question = _off_the_map(lesson, step.chapter, exercise)
+            lesson.park()
+            return lesson.ask_alone(question)
     if not wanted:
-        raise YatError(f"“{step.title}” has no such exercise, or none that you have not seen.")
+        raise YatError(f"“{step.title}” has no such exercise, or none that you have not seen. /problems asks any.")
     status, question = min(
         wanted,
         key=lambda pair: (
@@ -56,13 +63,23 @@ def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:
         return lesson.ask(status, question.model_copy(update={"in_part": True}), "check")
 
 
-def _off_the_map(lesson: Lesson, chapter: Chapter, number: str) -> Question:
+def _on_the_map(text: ChapterText, exercise: Exercise, every: Sequence[GrillQuestion]) -> list[GrillQuestion]:
+    """By its number, since the learner may have reworded it, and by its words only if that number is shared."""
+    numbered = [(status, question) for status, question in every if _number_of(question) == exercise.number]
+    if sum(other.number == exercise.number for other in text.exercises) == 1:
+        return numbered
+    written = from_exercise(exercise, text)
+    return [(status, question) for status, question in numbered if written and question.prompt == written.ask]
+
+
+def _off_the_map(lesson: Lesson, chapter: Chapter, exercise: Exercise) -> Question:
     """Lessons pass over an exercise that no passage seems to answer, but a learner may still want to try it."""
     text = lesson.course.text_of(chapter)
-    printed = [exercise for exercise in text.exercises if exercise.number == number]
-    if not (written := next(filter(None, (from_exercise(exercise, text) for exercise in printed)), None)):
-        why = "cannot be asked apart from its page, which /page shows" if printed else "is not there"
-        raise YatError(f"Exercise {number} of “{chapter.title}” {why}.")
+    if not (written := from_exercise(exercise, text)):
+        raise YatError(
+            f"Exercise {exercise.number} cannot be asked here: it needs a drawing, another part of the book, or "
+            f"text that yat could not read. `/page {chapter.source.location(exercise.page)}` shows it as printed."
+        )
     matcher, subject = Matcher(text.passages), subject_of(written.ask)
     nearest = [matcher.sentence_for(subject, one) for one in matcher.reading_for(subject, text.passages)[0][:1]]
     page, quote = nearest[0] if nearest else (0, "")

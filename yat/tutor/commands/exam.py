@@ -5,6 +5,7 @@ import re
 from yat.errors import YatError
 from yat.rules.exam.scope import chapters_titled
 from yat.rules.messages.exam_details import ExamDetails, details_in
+from yat.rules.messages.exercise_names import exercise_named
 from yat.study.exam import goal, practice_sets, weak_report
 from yat.study.mastery import chosen_questions, next_point
 from yat.study.mastery.plan_changes import undoable
@@ -71,8 +72,7 @@ def start_mock(turn: TurnContext, count: int | None, chapters: str) -> None:
 
 
 def exercise(turn: TurnContext, argument: str) -> None:
-    number, _, place = argument.partition(" ") if argument[:1].isdecimal() else ("", "", argument)
-    pose_exercise(turn, number, re.sub(r"^(?:of|in|from) ", "", place.strip()))
+    pose_exercise(turn, *exercise_named(argument))
 
 
 def pose_exercise(turn: TurnContext, number: str, place: str) -> None:

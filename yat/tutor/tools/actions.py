@@ -11,6 +11,7 @@ from yat.records.kinds import GrillKind, Idea
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.violations import violations
 from yat.rules.messages.exam_details import ExamDetails, weekdays_in
+from yat.rules.messages.exercise_names import exercise_named
 from yat.study.drafting.key_check import ModelsQuestion
 from yat.study.mastery import chosen_questions, grills, worked_examples
 from yat.tutor.commands import course, exam, mastery, notes, table
@@ -28,8 +29,8 @@ class Place(Arguments):
 
 
 class Exercise(Arguments):
-    number: str = ""
-    place: str = ""
+    number: str = Field(default="", coerce_numbers_to_str=True)
+    place: str = Field(default="", coerce_numbers_to_str=True)
 
 
 class OwnQuestion(Arguments):
@@ -83,6 +84,13 @@ class Topic(Arguments):
 
 def _command(turn: TurnContext, name: str, argument: str = "") -> None:
     table.COMMANDS[name].run(turn, argument)
+
+
+def _pose_exercise(turn: TurnContext, given: Exercise) -> None:
+    number, place = exercise_named(given.number)
+    if given.number and not number:
+        raise YatError("`number` is the exercise's printed number, such as 31.")
+    exam.pose_exercise(turn, number, given.place or place)
 
 
 def _pose_question(turn: TurnContext, given: OwnQuestion) -> None:
@@ -181,7 +189,7 @@ ACTIONS = (
     READ_PAGE,
     _action("show", Show, _show, moves_on=False),
     _action("go_to", Place, lambda turn, given: course.goto(turn, given.place)),
-    _action("pose_exercise", Exercise, lambda turn, given: exam.pose_exercise(turn, given.number, given.place)),
+    _action("pose_exercise", Exercise, _pose_exercise),
     _action("pose_question", OwnQuestion, _pose_question),
     _action("practise", Practice, _practise),
     _action("set_goal", Goal, _set_goal, moves_on=False),

@@ -91,7 +91,8 @@ def _grant(request: Request, turn: TurnContext) -> None:
     try:
         table.COMMANDS[request.command].run(turn, request.argument)
     except YatError:
-        if turn.steps or not _can_act(turn.lesson):
+        is_exact = request.command == "exercise"  # the refusal says why, and a model could only ask another
+        if is_exact or turn.steps or not _can_act(turn.lesson):
             raise
         chat.converse(turn)
 
