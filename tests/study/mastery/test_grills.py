@@ -42,7 +42,7 @@ def test_a_test_is_sealed_first_marked_at_the_end_and_outlives_the_lesson(keeper
 def test_an_assignment_shows_its_criteria_first_and_its_pass_is_self_assessed(reader):
     *_, begun, handed_in, results = reader.chat(*COLONY, "/assignment 1", EXPLANATION, "all")
     assert "what “propolis” means" in begun.text and "resin" not in begun.text
-    assert "sticky resin" in handed_in.text and "1 of them self-assessed" in results.text
+    assert "sticky resin" in handed_in.text and "1 of 1 correct (1 self-assessed)" in results.text
 
 
 def test_options_keep_their_order_and_a_pick_earns_nothing(learner):
