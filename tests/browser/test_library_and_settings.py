@@ -37,6 +37,7 @@ def test_a_source_is_added_beside_a_bad_one_and_renamed_replaced_and_removed(rea
     tab.sees("Replaced “All about wax”")
     assert reader.lookup("melts") == ["wax:s1"] and "wax:s1" not in reader.lookup("young")
     manage()
+    source.get_by_text("Remove it…").click()
     tab.press("Remove from this subject", source)
     expect(source).to_have_count(0)
     assert reader.sql("SELECT stem FROM sources") == [("notes",)]

@@ -19,12 +19,24 @@ def test_a_weak_topic_is_practised_in_one_click_and_its_mistake_takes_a_correcti
     tab.fill("What you will remember", "speed over the ground")
     tab.press("Save")
     tab.sees("Saved in your mistake book.")
-    tab.unfold("Show what you told yourself")
+    tab.unfold("Show the answer")
     tab.sees("speed over the ground")
     tab.follow("Overview")
     tab.press("Practise")
     tab.sees("Quiz")
     tab.sees("covers ground", tab.latest)
+
+
+def test_the_mistake_book_keeps_each_missed_question_and_asks_one_again(student, open_tab):
+    student.chat("/exercise 1 of 1", "99 m/s", "/exercise 2 of 1", "98 m")
+    tab = open_tab()
+    tab.follow("open mistake")
+    tab.sees("You said “99 m/s”")
+    tab.sees("You said “98 m”")
+    first = tab.main.get_by_role("region", name="Mistake 2")
+    words = first.locator(".book-text").inner_text()
+    tab.press("Try it again", first)
+    tab.sees(words, tab.latest)
 
 
 @pytest.mark.usefixtures("terms_asked_one_way")

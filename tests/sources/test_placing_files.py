@@ -1,6 +1,7 @@
 """Which env a file goes into, and what it may replace there."""
 
 import shutil
+from io import BytesIO
 
 import pytest
 
@@ -12,7 +13,7 @@ from yat.study.drafting.uploads import Upload, add_uploads
 
 
 def upload(learner, name, words):
-    return add_uploads(learner.home, Clock(), None, [Upload(name, words.encode())], None)
+    return add_uploads(learner.home, Clock(), None, [Upload(name, BytesIO(words.encode()))])
 
 
 def texts(learner):

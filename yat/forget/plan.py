@@ -23,6 +23,7 @@ from yat.home.env.env_file import load_envs
 from yat.home.paths import Home
 from yat.records import kinds
 from yat.records.record import Record
+from yat.study.drafting.uploads import UPLOADS
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.lost_records import rescue_records
@@ -199,6 +200,7 @@ def _elsewhere(files: dict[Path, bytes | None], copies: SourceCopies | None) -> 
     gone = [path for path, content in files.items() if content is None]
     links = [link for path in gone for link in (path, *path.glob("*")) if link.is_symlink()]
     origins = sorted({source.origin for source in copies.versions if source.origin}) if copies else []
+    origins = [origin for origin in origins if Path(origin).parent.name != UPLOADS]  # which is gone once it is read
     return [
         *(f"the original file, {origin}" for origin in origins),
         *(f"{link.resolve()}, which {link.name} links to" for link in links),

@@ -19,6 +19,7 @@ from yat.warehouse.library import Library
 from yat.warehouse.load.sources import load_source
 
 NO_WAREHOUSE = "Your data is not up to date yet, so this lesson reads your files directly. Run `yat run nightly`."
+CHARTS_BEHIND = "The charts are not up to date yet"
 
 _STALE_AFTER = timedelta(days=2)  # one missed night is nothing to mention
 _NAMED_FILES = 3
@@ -86,7 +87,7 @@ def warehouse_notice(home: Home, clock: Clock, warehouse: Warehouse, state: Curr
         or (state.oldest_unpublished_lesson or clock.today()) < clock.today()
     ):
         return (
-            f"The charts are not up to date yet (last updated {clock.day(state.published_at)}). This lesson has your "
+            f"{CHARTS_BEHIND} (last updated {clock.day(state.published_at)}). This lesson has your "
             "newer answers all the same; `yat run nightly` updates them."
         )
     return None

@@ -17,14 +17,28 @@ from yat.warehouse.checksum import despite_damage
 from yat.web.routes import Handler
 from yat.web.screens import jobs, library, looks, memory, notebook, operations, plan, today
 from yat.web.screens.book import contents, page, pictures, search
-from yat.web.screens.progress import history, overview, point_map
+from yat.web.screens.progress import history, mistakes, overview, point_map
 from yat.web.screens.settings import erasure, general, model
 from yat.web.screens.study import book_pane, lesson, question
 from yat.web.site import ERASURE, Site
 from yat.web.visit import Visit
 
 _SCREENS = (
-    *(today, lesson, book_pane, question, contents, page, pictures, search, plan, overview, point_map, history),
+    *(
+        today,
+        lesson,
+        book_pane,
+        question,
+        contents,
+        page,
+        pictures,
+        search,
+        plan,
+        overview,
+        mistakes,
+        point_map,
+        history,
+    ),
     *(notebook, memory, library, general, model, erasure, operations, jobs, looks),
 )
 _MAX_FILES = 2000

@@ -2,8 +2,10 @@
 
 import secrets
 import threading
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from yat.extract.document import parse_location, split_version
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.web.background import Job, Jobs
@@ -93,6 +95,12 @@ class Site:
             if thread := self.lesson_in(env):
                 thread.end()
             self._lessons.pop(env, None)
+
+    def end_lesson_on(self, env: str, stems: Collection[str]) -> None:
+        """If its book lies open at one of these sources, which are going. Any other lesson follows the change."""
+        place = screen.latest.place if (screen := self.screen_of(env)) else None
+        if place and split_version(parse_location(place.location)[0])[0] in stems:
+            self.end_lesson(env)
 
     def set_lessons_aside(self) -> None:
         """Each is taken up again when it is next wanted, with the settings and the records as they are then."""

@@ -16,8 +16,8 @@ from yat.records.loss_notices import take_notices
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
+from yat.web.addresses import in_subject, url
 from yat.web.display.templates import render
-from yat.web.routes import in_subject, url
 from yat.web.site import Notice, Site, Tone
 
 if TYPE_CHECKING:

@@ -48,3 +48,13 @@ def test_a_search_of_all_subjects_names_the_subject_of_each_hit(student):
     student.ok("add", student.write("icing.md", "# Icing\n\nRoll the fondant thinly.\n"), "--env", "cakes")
     assert {hit["env"] for hit in student.ok("lookup", "fondant", "--all", "--json").json} == {"bees", "cakes"}
     assert "Roll the fondant" in student.chat("search all subjects for fondant")[-1].text
+
+
+def test_a_question_of_ones_own_is_asked_the_next_day_ahead_of_the_book(student):
+    assert "weigh" not in student.chat("/write What does a drone weigh? :: a fifth of a gram", "/skip")[-1].text
+    assert any("weigh" in turn.of("question") for turn in student.on(2).chat("/skip"))
+
+
+def test_a_mistake_is_tried_again_by_its_number(student):
+    missed, *_, again = student.chat("headwind", "", "/mistakes", "/redo 1")
+    assert missed.of("question").partition("\n")[2] == again.of("question").partition("\n")[2]

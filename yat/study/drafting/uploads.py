@@ -24,7 +24,7 @@ from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.flow_runs import lock_file
 
-_FOLDER = ".uploads"
+UPLOADS = ".uploads"
 
 
 class Upload(NamedTuple):
@@ -72,7 +72,7 @@ def replace_source(home: Home, clock: Clock, env: str, stem: str, upload: Upload
 
 @contextmanager
 def _as_files(home: Home, uploads: Sequence[Upload]) -> Iterator[list[Path]]:
-    folder = home.root / _FOLDER
+    folder = home.root / UPLOADS
     paths = [folder / (Path(one_line(upload.name)).name.lstrip(".") or "upload") for upload in uploads]
     if twice := next((path for path, count in Counter(paths).items() if count > 1), None):
         raise YatError(f"Two of those files are named {twice.name}. Rename one, or it would replace the other.")
@@ -89,5 +89,5 @@ def _as_files(home: Home, uploads: Sequence[Upload]) -> Iterator[list[Path]]:
 
 
 def _without_folder(home: Home, added: Added) -> Added:
-    added.failures = [failure.replace(str(home.root / _FOLDER / "_")[:-1], "") for failure in added.failures]
+    added.failures = [failure.replace(str(home.root / UPLOADS / "_")[:-1], "") for failure in added.failures]
     return added

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from yat.rules.mastery.answers_seen import answered_by
+from yat.rules.mastery.hidden_keys import awaited, is_named_by_its_key
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.lesson import Lesson
 from yat.study.study import Study
@@ -31,6 +32,13 @@ def stake_in_points(study: Study, points: Iterable[str]) -> Stake:
     current = study.mastery.find(asked.question.point) if asked else None
     coming = (status for status in study.coming() if status.point.id in names)
     return Stake(bool(current and current.point.id in names and _has_credit(study)), _yet_to_be_asked(study, coming))
+
+
+def keys_to_come(study: Study) -> list[str]:
+    """Those of the sealed questions, and the terms that are asked later today."""
+    terms = [status.point.title for status in study.coming() if is_named_by_its_key(status.point)]
+    sealed = (question for question in awaited(study.progress) if not (question.label or question.options))
+    return list(filter(str.strip, dict.fromkeys([*terms, *(key for question in sealed for key in question.keys)])))
 
 
 def accept(lesson: Lesson, stake: Stake, how: str) -> None:

@@ -7,6 +7,7 @@ from yat.errors import YatError
 from yat.records.kinds import Question
 from yat.rules.exam.scope import chapters_named
 from yat.rules.mastery import reviews_due
+from yat.rules.mastery.cards import is_own_card
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.roadmap import RoadmapStep, step_at
 from yat.study.study import Study
@@ -87,6 +88,10 @@ def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[P
 
 
 def upcoming(study: Study) -> NextPoint | None:
+    return _own_card(study) or _in_the_book(study)
+
+
+def _in_the_book(study: Study) -> NextPoint | None:
     """The first point whose prerequisites are explained, and whose gate can be tried now."""
     retry = None
     with study.library.read():
@@ -99,6 +104,17 @@ def upcoming(study: Study) -> NextPoint | None:
     return retry
 
 
+def _own_card(study: Study) -> NextPoint | None:
+    """One that the learner wrote on an earlier day. It does not wait for the lessons to reach its place."""
+    for point in filter(is_own_card, study.course.map.points):
+        status = study.mastery[point.id]
+        if status.standing.state == "new" and not status.suspended:
+            gate = reviews_due.gate_now(study.mastery, status, study.today, spaced=True)
+            if gate and study.progress.practice.tries_of(gate).helped:
+                return NextPoint(study.course.step_of(point), status, gate)
+    return None
+
+
 def current_step(study: Study) -> RoadmapStep | None:
-    found = upcoming(study)
+    found = _in_the_book(study)
     return found.step if found else next((step for step, _, _ in open_points(study)), None)

@@ -7,15 +7,13 @@ from yat.records.kinds import Question
 from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
-from yat.rules.mastery import question_bank
+from yat.rules.mastery import cards, question_bank
 from yat.rules.mastery.practice import Asked
 from yat.study.lesson import Lesson
 from yat.study.mastery import next_point
 from yat.study.study import Study
-from yat.text.tokens import shorten
 
 MAX_CHARS = 2000
-_TITLE_CHARS = 60
 
 
 def question_meant(lesson: Lesson, *, last: bool) -> Asked:
@@ -107,7 +105,7 @@ def write(study: Study, wording: str, key: str, location: str = "") -> Point:
     if step and step.chapter and not step.drafted:
         study.course.draft([step.chapter])
     points = study.course.map.points
-    written, title = WrittenQuestion(ask=wording, answers=(key,)), shorten(wording, _TITLE_CHARS)
+    written, title = WrittenQuestion(ask=wording, answers=(key,)), cards.title_for(wording)
     if any(question_bank.id_of(one) == question_bank.id_of(written) for point in points for one in point.questions):
         raise YatError("That question is on your map already.")
     unit = step.title if step else ""

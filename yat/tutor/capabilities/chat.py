@@ -12,7 +12,7 @@ from yat.tutor.commands import profile
 from yat.tutor.lesson import feedback, next_step, worked_example, wrap_up
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.turn.guarded_stream import needs_meaning_check
 from yat.tutor.views import questions
 
@@ -71,7 +71,8 @@ def take_request(turn: TurnContext) -> None:
         lesson.told_not_saved = awaited
         turn.events.say(
             "note",
-            "That is not saved as your correction." + by_keys(" /correct TEXT saves any line, and Enter skips it."),
+            "That is not saved as your correction."
+            + terminal_only(" /correct TEXT saves any line, and Enter skips it."),
         )
 
 
@@ -118,7 +119,7 @@ def go_on(turn: TurnContext) -> None:
         worked_example.go_on(turn)
     elif asked and asked.stage == "answering":
         questions.show_question(turn, asked)
-        turn.events.say("note", by_keys("Type your answer, or /hint, /show or /skip."))
+        turn.events.say("note", terminal_only("Type your answer, or /hint, /show or /skip."))
     elif asked and asked.stage == "discussing":
         feedback.reveal(turn)
     else:

@@ -6,7 +6,7 @@ from yat.tutor.capabilities import chat
 from yat.tutor.lesson import worked_example
 from yat.tutor.turn import message_parts
 from yat.tutor.turn.context import Capability, TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 
 
 def run(turn: TurnContext) -> None:
@@ -14,7 +14,7 @@ def run(turn: TurnContext) -> None:
     if in_hand and (is_plain_question(turn.message) or not _is_a_prediction(turn, *in_hand)):
         chat.converse(turn)
         if turn.dialogue and turn.dialogue.last_reply.endswith("?"):  # one question at a time
-            turn.events.say("note", by_keys("Reply, or press Enter to uncover the example's next step."))
+            turn.events.say("note", terminal_only("Reply, or press Enter to uncover the example's next step."))
         elif not turn.has_moved_on and worked_examples.in_hand(turn.lesson):
             worked_example.ask_for_step(turn, in_hand[0], in_hand[1] + 1)
     else:

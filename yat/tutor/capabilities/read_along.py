@@ -9,6 +9,7 @@ from yat.tutor.commands.read_along import read
 from yat.tutor.lesson import read_along
 from yat.tutor.turn import message_parts, teaching
 from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.events import terminal_only
 
 STAGES = ("predicting", "reading", "answering", "retelling", "told")
 _GIVING_UP_WORDS = 5
@@ -66,7 +67,9 @@ def _take_retelling(turn: TurnContext, reader: ReadAlong) -> bool:
     elif outcome == "thin":
         turn.events.say("plain", "That is too little to keep. Try a sentence or two, or /skip.")
     else:
-        turn.events.say("note", "Saved. /keep TITLE makes it a page of your notebook, and a point on your map.")
+        turn.events.say(
+            "note", "Saved." + terminal_only(" /keep TITLE makes it a page of your notebook, and a point on your map.")
+        )
         read_along.recall_prediction(turn)
         return not (turn.dialogue and teaching.talk(turn, "retold", None))
     return False

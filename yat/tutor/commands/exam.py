@@ -4,6 +4,7 @@ import re
 
 from yat.errors import YatError
 from yat.rules.exam.scope import chapters_titled
+from yat.rules.forms.catalogue import form_of
 from yat.rules.messages.exam_details import ExamDetails, details_in
 from yat.rules.messages.exercise_names import exercise_named
 from yat.study.exam import goal, practice_sets, weak_report
@@ -12,7 +13,7 @@ from yat.study.mastery.plan_changes import undoable
 from yat.text.tokens import counted
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 from yat.tutor.views.exam import show_plan, show_weak_topics
 
@@ -48,7 +49,7 @@ def set_exam(turn: TurnContext, details: ExamDetails) -> None:
             lesson.skip()
     _show_plan(turn)
     ways = ["/undo takes that back."] * (len(lesson.plan_changes) > changes) + [
-        by_keys("Press Enter to start on it.")
+        terminal_only("Press Enter to start on it.")
     ] * bool(moves and not turn.steps)
     if ways:
         turn.events.say("note", " ".join(ways))
@@ -70,7 +71,7 @@ def start_mock(turn: TurnContext, count: int | None, chapters: str) -> None:
     turn.events.say("block", f"Mock exam: {counted(len(exam.questions), 'question')}")
     turn.events.say(
         "note",
-        "There are no hints, and nothing is marked until the end." + by_keys(" /skip passes, and /stop ends it."),
+        "There are no hints, and nothing is marked until the end." + terminal_only(" /skip passes, and /stop ends it."),
     )
     next_step.ask_next(turn)
 
@@ -83,8 +84,10 @@ def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
     asked = chosen_questions.ask_exercise(turn.lesson, number, place)
     if chosen_questions.leans_on_its_page(asked.question):
         needs = "This one may need its page, an earlier exercise or a pencil, so it is only for practice."
-        turn.events.say("note", needs + by_keys(" /page shows the page."))
+        turn.events.say("note", needs + terminal_only(" /page shows the page."))
         turn.lesson.note_help("page")
+    if form_of(asked.question).lacks_key() and not turn.dialogue:
+        turn.events.say("note", "The book prints no answer to this one, so you will check your own.")
     questions.show_question(turn, asked)
 
 
@@ -92,7 +95,7 @@ def problems(turn: TurnContext, wanted: str, count: int | None = None) -> None:
     quiz = practice_sets.start_problems(turn.lesson, wanted, count)
     turn.events.say("block", f"The book's exercises: {len(quiz.questions)}")
     turn.events.say(
-        "note", "Each answer is marked at once." + by_keys(" /skip passes, and /stop goes back to the lesson.")
+        "note", "Each answer is marked at once." + terminal_only(" /skip passes, and /stop goes back to the lesson.")
     )
     next_step.ask_next(turn)
 

@@ -11,15 +11,16 @@ from yat.study.drafting.chapter_points import draft_ahead
 from yat.study.exam.practice_sets import start_on_weak_topics
 from yat.study.grading import answers
 from yat.study.lesson import Lesson
-from yat.study.mastery import grills, numbered_lists, reports
+from yat.study.mastery import grills, numbered_lists, past_questions, reports
 from yat.text.tokens import counted
 from yat.tutor.commands.notebook import Action, act
 from yat.tutor.lesson import drafting, feedback, next_step, wrap_up
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 from yat.tutor.views.reports import show_drafted, show_mastery, show_mistakes, show_today, show_why
 
+_RECORD_CHARS = 10  # more than any number has
 _RULES: dict[GrillKind, str] = {
     "quiz": "Each answer is marked at once.",
     "test": "Nothing is marked until the end.",
@@ -98,7 +99,7 @@ def start_grill_on(turn: TurnContext, kind: GrillKind, count: int | None, unit: 
     turn.events.say("block", f"{kind.capitalize()}{size}")
     is_short = count and kind != "placement" and len(started.questions) < count
     short = " No more can be asked together without one giving another away." * bool(is_short)
-    turn.events.say("note", _RULES[kind] + by_keys(" /stop ends it early.") + short)
+    turn.events.say("note", _RULES[kind] + terminal_only(" /stop ends it early.") + short)
     for number, question in enumerate(started.questions if kind == "assignment" else (), start=1):
         turn.events.say("plain", "\n".join([f"Task {number}. {question.prompt}", *form_of(question).lines()]))
     next_step.ask_next(turn)
@@ -119,6 +120,15 @@ def mistakes(turn: TurnContext, _: str) -> None:
     asked = turn.lesson.asked
     answered = turn.lesson.mastery.find(asked.question.point) if asked and asked.stage != "answering" else None
     show_mistakes(turn.events, rows, turn.lesson.place_name, hidden=coming - {answered.point.id if answered else ""})
+
+
+def redo(turn: TurnContext, which: str) -> None:
+    """`which` is a mistake's number, or the record of any question."""
+    lesson = turn.lesson
+    if len(which) < _RECORD_CHARS:
+        misses = past_questions.misses_behind(lesson, [numbered_lists.mistake_numbered(lesson, which)])[0]
+        which = misses[0].record if misses else ""
+    questions.show_question(turn, past_questions.ask_again(lesson, which))
 
 
 def correct(turn: TurnContext, argument: str) -> None:

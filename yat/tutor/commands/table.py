@@ -225,6 +225,7 @@ _GROUPS = {
         "placement": Command("", "Test out of units that you know.", partial(mastery.start_grill, "placement")),
         "stop": Command("", "End a read-along, quiz, test, assignment or placement early.", _stop),
         "mistakes": Command("", "Your open mistakes.", mastery.mistakes),
+        "redo": Command("NUMBER", "Try a mistake's question again now.", mastery.redo),
         "correct": Command("[NUMBER] TEXT", "Write down what you will remember from a mistake.", mastery.correct),
     },
     "Your progress": {

@@ -9,7 +9,7 @@ from yat.study.grading import answers
 from yat.tutor.lesson import next_step
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 
 FOR_A_CORRECTION = "In one line: what will you remember next time?"
@@ -81,15 +81,16 @@ def _give_verdict(
     lesson, events, question = turn.lesson, turn.events, asked.question
     assert asked.graded
     grader = asked.graded.grader
-    by = questions.grader_of(grader)
+    by = f" ({questions.grader_of(grader)})"
+    by = terminal_only(by) if grader == RULES else by
     model_teaches = turn.dialogue and not has_seen_key and asked.purpose != "placement"
     note = "" if has_seen_key else _note_on_verdict(turn, asked)
     is_partly_right = verdict != "correct" and answers.is_partly_right(lesson, asked)
-    heading = f"✗ {'Partly right' if is_partly_right else 'A miss' if has_seen_key else 'Not that'} ({by})."
+    heading = f"✗ {'Partly right' if is_partly_right else 'A miss' if has_seen_key else 'Not that'}{by}."
     miss = f"{heading} {note}".strip()
     if verdict == "correct":
         correct = "Correct" if has_seen_key else form_of(question).say_correct()
-        mark = correct if asked.missed else f"{correct} ({by})"  # `by` is who graded the miss
+        mark = correct if asked.missed else correct + by  # `by` is who graded the miss
         text = f"✓ {mark}. {_what_it_earned(turn, asked, earlier)}".strip()
         events.say("correct", text, verdict=verdict, grader=grader)
         if note:
@@ -154,7 +155,9 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
     if asked.question.in_part and asked.review and asked.earned:
         parts.append("It counts as part of a review.")
     elif status and status.standing.next_review and events:
-        gained = "Recalled. " if "recalled" in events else "Gate passed. " if "explained" in events else ""
+        gained = (
+            "Recalled. " if "recalled" in events else terminal_only("Gate passed. ") if "explained" in events else ""
+        )
         due = status.standing.next_review
         when = (
             "Its review is still due." if due <= lesson.today else f"Next review {questions.when(due, lesson.today)}."
@@ -179,7 +182,7 @@ def ask_for_correction(turn: TurnContext, asked: Asked, *, disputable: bool = Fa
     if mistake and mistake.correction:
         turn.events.say("plain", f"Last time you told yourself: “{mistake.correction}”")
     dispute = ", and /dispute says that you were right" * disputable
-    prompt = f"For your mistake book.{by_keys(f' Enter skips it{dispute}.')}\n{FOR_A_CORRECTION}"
+    prompt = f"For your mistake book.{terminal_only(f' Enter skips it{dispute}.')}\n{FOR_A_CORRECTION}"
     turn.events.say("question", prompt, purpose="correction")
 
 

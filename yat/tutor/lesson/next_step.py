@@ -5,6 +5,7 @@ from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
 from yat.rules.exam import mock_exam
 from yat.rules.forms.catalogue import form_of
+from yat.rules.mastery.cards import is_own_card
 from yat.rules.mastery.counts import score_of
 from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.mastery_map import PointStatus
@@ -18,7 +19,7 @@ from yat.study.mastery import grills, next_point, question_sources, worked_examp
 from yat.text.tokens import shorten
 from yat.tutor.lesson import drafting, read_along, worked_example
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import project, questions
 from yat.tutor.views.exam import show_scores
 from yat.tutor.views.scores import score_parts
@@ -68,6 +69,8 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
                 questions.show_reading(turn, question, to_read=True)
         elif question.label:
             passages = _reading_for_exercise(lesson, status, question)
+        elif is_own_card(status.point):
+            pass  # the learner has read its page already
         elif not status.standing.is_explained and (passage := _passage_to_read(lesson, status, question, before)):
             passages = [passage.before(question.prompt)]
     if passages and turn.dialogue and turn.dialogue.is_in_claude_code:  # which cannot take text off its screen
@@ -79,7 +82,7 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
 
 def _name_the_unit(turn: TurnContext, asked: Asked, status: PointStatus) -> None:
     lesson, chapter = turn.lesson, turn.lesson.course.step_of(status.point).chapter
-    if asked.unit != lesson.unit and not asked.review:
+    if asked.unit != lesson.unit and not (asked.review or is_own_card(status.point)):
         lesson.unit, number = asked.unit, chapter.number if chapter else ""
         name = lesson.unit_namer()(asked.unit) or "your own points"
         turn.events.say("block", f"Chapter {number}: {name}" if number and name == asked.unit else f"Next: {name}")
@@ -119,12 +122,12 @@ def ask_for_judgement(turn: TurnContext, asked: Asked) -> None:
     form = form_of(question)
     events.say("plain", form.say_unsure())
     questions.show_grounds(turn, question)
-    asks = "Which of these did you say?" + by_keys(" Type all, none, or their numbers.")
+    asks = "Which of these did you say?" + terminal_only(" Type all, none, or their numbers.")
     if len(form.criteria()) == 1:
         status = turn.lesson.mastery.find(question.point)
         is_worked = form.in_own_words and status and status.point.kind == "procedure"
         asks = "Does your case work the same way" if is_worked else "Did your answer say that"
-        asks = f"{'Was your answer right' if question.label else asks}?" + by_keys(" Type y or n.")
+        asks = f"{'Was your answer right' if question.label else asks}?" + terminal_only(" Type y or n.")
     events.say("question", f"Your call. A pass will show as self-assessed.\n{asks}", purpose="self-assessment")
 
 
@@ -135,7 +138,7 @@ def offer_to_stop(turn: TurnContext) -> None:
         return
     if topic.has_more(lesson) and not lesson.course.map.points:
         text = (
-            "There is nothing to ask yet." + by_keys(" Press Enter to try again.")
+            "There is nothing to ask yet." + terminal_only(" Press Enter to try again.")
             if lesson.client
             else topic.NEEDS_A_MODEL
         )
@@ -148,26 +151,26 @@ def offer_to_stop(turn: TurnContext) -> None:
         text = lesson.env.no_source_yet + talk
     elif not lesson.course.map.points:
         text = "I found nothing in these sources to ask about."
-        text += by_keys(" /lookup searches them, and /page shows a page.")
+        text += terminal_only(" /lookup searches them, and /page shows a page.")
     else:
         lesson.closing = "offered"
         if goal.is_day_of_mock(lesson):
             text = "This is your last day before the exam. Type /mock for a mock exam"
-            text += by_keys(", or press Enter to wrap up") + "."
+            text += terminal_only(", or press Enter to wrap up") + "."
         elif next_point.upcoming(lesson) or (lesson.client and topic.has_more(lesson)):
-            text = "That is a lesson's worth." + by_keys(" Press Enter to wrap up, or /next to go on.")
+            text = "That is a lesson's worth." + terminal_only(" Press Enter to wrap up, or /next to go on.")
         elif topic.has_more(lesson):
-            text = "The next unit needs a model to write it, and this lesson has none." + by_keys(
+            text = "The next unit needs a model to write it, and this lesson has none." + terminal_only(
                 " Press Enter to wrap up."
             )
         elif any(next_point.open_points(lesson)):
             text = (
                 "That is all for today: what is left comes back on another day, or builds on something that does."
-                + by_keys(" Press Enter to wrap up. /learn POINT goes ahead anyway.")
+                + terminal_only(" Press Enter to wrap up. /learn POINT goes ahead anyway.")
             )
         else:
             text = "That was the last question on your map, and no review is due."
-            text += by_keys(" Press Enter to wrap up, or try /quiz.")
+            text += terminal_only(" Press Enter to wrap up, or try /quiz.")
     turn.events.say("plain", text)
 
 
@@ -188,8 +191,8 @@ def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
         told = f"You tested out of {units}. Lessons pass over that, and /goto still goes there."
         events.say("plain", told if units else "No unit is tested out, and no mistake was recorded.")
     elif results.kind != "quiz" and any(asked.missed for asked in results.asked):
-        events.say("note", "/correct NUMBER TEXT and /dispute NUMBER take the numbers above.")
-    events.say("note", by_keys("Press Enter to go on with the lesson."))
+        events.say("note", terminal_only("/correct NUMBER TEXT and /dispute NUMBER take the numbers above."))
+    events.say("note", terminal_only("Press Enter to go on with the lesson."))
 
 
 def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
@@ -205,4 +208,5 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(questions.models_solution(asked) or answer)
         lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
-    turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines))
+    way_on = {"dispute": number} if asked.missed and graded and graded.grader != kinds.LEARNER else {}
+    turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines), **way_on)

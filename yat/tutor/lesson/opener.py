@@ -11,7 +11,7 @@ from yat.text.tokens import counted, shorten
 from yat.tutor.commands import table
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import EventStream, by_keys
+from yat.tutor.turn.events import EventStream, terminal_only
 from yat.tutor.views import project, questions
 
 NO_QUESTION = "/"  # as the command, for a front that will send one as the first message
@@ -40,7 +40,7 @@ def run(turn: TurnContext) -> None:
             *_problem(turn),
             *questions.stale_knowledge_base(lesson),
         ]
-        events.say("note", " ".join([*asides, mode]) + by_keys(" /help lists the commands."))
+        events.say("note", " ".join([*asides, mode]) + terminal_only(" /help lists the commands."))
         stale = staleness(learner.home, learner.clock, learner.warehouse, learner.state, env.name)
         lesson.notices[:0] = learner.problems + stale
         lesson.notices += [*lesson.briefing.problems, *typed_problems(learner.home, [env])]
@@ -74,9 +74,8 @@ def _asides(learner: Learner, env: Env) -> list[str]:
         by = f", by {env.spec.goal_date}" if env.spec.goal_date else ""
         asides.append(f"Goal: {env.spec.goal.rstrip('.')}{by}.")
     elif env.spec.goal_date and (left := (env.spec.goal_date - learner.clock.today()).days) > 0:
-        asides.append(
-            f"Your exam is in {counted(left, 'day')}{by_keys(': /goal shows the plan, and /mock sets a mock exam')}."
-        )
+        ways = terminal_only(": /goal shows the plan, and /mock sets a mock exam")
+        asides.append(f"Your exam is in {counted(left, 'day')}{ways}.")
     return asides
 
 

@@ -7,7 +7,7 @@ from yat.sources.references import with_referenced
 from yat.study.read_along.steps import ReadAlong
 from yat.text.tokens import shorten
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 
 TASKS = {
@@ -34,7 +34,8 @@ def go_on(turn: TurnContext) -> None:
         if not (stretch := reader.read_on(stretch)):
             turn.lesson.closing = "offered"
             events.say(
-                "plain", f"That was the end of {stem}." + by_keys(" Press Enter to wrap up, or /next for a lesson.")
+                "plain",
+                f"That was the end of {stem}." + terminal_only(" Press Enter to wrap up, or /next for a lesson."),
             )
             return
     if reader.mark.stage == "predicting":
@@ -42,7 +43,7 @@ def go_on(turn: TurnContext) -> None:
     elif reader.mark.stage == "reading":
         show(turn, stretch)
     else:
-        lead = f"From {_where(turn, stretch)}. Saved, and not graded." + by_keys(" /skip passes over it.")
+        lead = f"From {_where(turn, stretch)}. Saved, and not graded." + terminal_only(" /skip passes over it.")
         events.say(
             "question", f"{lead}\n{TASKS['retelling']}", purpose="retelling", location=stretch.start.spot.location
         )
@@ -80,7 +81,8 @@ def _ask_for_prediction(turn: TurnContext, stretch: Stretch) -> None:
     span = f", {stretch.span}" * (stretch.is_timed or stretch.start.chapter.source.paged)
     turn.events.say("block", f"{'Watch' if stretch.is_timed else 'Read'} along: {coming}{span}")
     lines = [
-        "Not graded." + by_keys(" Enter skips it, /skip passes over this passage, and /stop goes back to the lesson."),
+        "Not graded."
+        + terminal_only(" Enter skips it, /skip passes over this passage, and /stop goes back to the lesson."),
         *[f"Near its start: “{stretch.cue}”"] * bool(stretch.cue),
         f"Before you {'play' if stretch.is_timed else 'read'} it: {TASKS['predicting']}",
     ]

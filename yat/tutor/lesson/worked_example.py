@@ -6,7 +6,7 @@ from yat.sources.references import with_referenced
 from yat.study.mastery import worked_examples
 from yat.study.mastery.worked_examples import PlacedExample
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 
 
@@ -41,7 +41,7 @@ def go_on(turn: TurnContext, *, steps: int | None = 1) -> None:
         turn.events.say("note", "Now it is your turn.")
         questions.show_question(turn, asked)
     else:
-        turn.events.say("note", by_keys("Press Enter to go on."))
+        turn.events.say("note", terminal_only("Press Enter to go on."))
 
 
 def resume(turn: TurnContext) -> None:
@@ -56,7 +56,7 @@ def resume(turn: TurnContext) -> None:
 
 def ask_for_step(turn: TurnContext, found: PlacedExample, number: int) -> None:
     lead = f"Step {number} of {len(found.example.steps)}, not graded."
-    lead += by_keys(" Enter uncovers it, and /skip goes to the question.")
+    lead += terminal_only(" Enter uncovers it, and /skip goes to the question.")
     turn.events.say("question", f"{lead}\n{found.example.cue(number)}", purpose="prediction", location=found.location)
 
 

@@ -12,7 +12,7 @@ from yat.study.memory.notebook import Notebook
 from yat.text.tokens import counted, shorten
 from yat.tutor.turn import message_parts
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 from yat.tutor.views.scores import score_parts
 
@@ -50,7 +50,7 @@ def begin(turn: TurnContext) -> None:
     lesson.closing = "meditating"
     slipped = f"{shorten(asked.question.prompt, _QUOTE_CHARS)}\nYou said: “{shorten(text, _QUOTE_CHARS)}”"
     events.say("miss", f"One that slipped. {slipped}")
-    prompt = f"This goes in your mistake book, and is not graded.{by_keys(' Enter skips it.')}\n{_EXPLAIN_NOW}"
+    prompt = f"This goes in your mistake book, and is not graded.{terminal_only(' Enter skips it.')}\n{_EXPLAIN_NOW}"
     events.say("question", prompt, purpose="meditation")
 
 
@@ -88,11 +88,11 @@ def offer_notes(turn: TurnContext) -> None:
         label = status.point.title + " (self-assessed)" * note.self_assessed
         events.say("plain", f"{number}. {label}: “{shorten(note.text, _QUOTE_CHARS)}”")
     asks = (
-        "Which go in your notebook?" + by_keys(" Type all, none, or their numbers.")
+        "Which go in your notebook?" + terminal_only(" Type all, none, or their numbers.")
         if pending[1:]
-        else "Keep it in your notebook?" + by_keys(" Type y or n.")
+        else "Keep it in your notebook?" + terminal_only(" Type y or n.")
     )
-    lead = "Before you go: the words above are your own." + by_keys(" Enter decides later.")
+    lead = "Before you go: the words above are your own." + terminal_only(" Enter decides later.")
     events.say("question", f"{lead}\n{asks}", purpose="notes")
 
 
@@ -111,7 +111,7 @@ def _keep_notes(turn: TurnContext) -> None:
     for number, (status, _) in enumerate(pending if chosen is not None else [], start=1):
         notebook.settle(status, keep=number in (chosen or ()))
     if chosen:
-        turn.events.say("note", f"Kept {counted(len(chosen), 'note')}" + by_keys(f" in {notebook.folder}"))
+        turn.events.say("note", f"Kept {counted(len(chosen), 'note')}" + terminal_only(f" in {notebook.folder}"))
     turn.ends_lesson = True
 
 

@@ -15,7 +15,7 @@ Style = Literal[
 ]
 
 REPLAY_EVENTS = 500
-_BY_KEYS = re.compile("\x02(.*?)\x03")  # no learner's or book's text has control characters
+_TERMINAL_ONLY = re.compile("\x02(.*?)\x03")  # no learner's or book's text has control characters
 # What no capability may publish: the ids, the outcome, and what fronts and scripts act on.
 _ENGINES = ("type", "lesson", "turn", "seq", "status", "capability", "paused", "stage", "style", "verdict", "grader")
 
@@ -33,8 +33,8 @@ class Event:
 Sink = Callable[[Event], None]
 
 
-def by_keys(words: str) -> str:
-    """Marks the part of a text for `say` that tells which key to press. A front with buttons leaves it out."""
+def terminal_only(words: str) -> str:
+    """Marks a part of a text for `say` that a front with buttons leaves out, such as which key to press."""
     return f"\x02{words}\x03"
 
 
@@ -78,8 +78,8 @@ class EventStream:
 
     def say(self, style: Style, text: str, **metadata: Any) -> None:
         """One paragraph in the engine's own words. Joined end to end, `content` events read as the turn's text."""
-        if _BY_KEYS.search(text):
-            metadata["beside_buttons"], text = _BY_KEYS.sub("", text), _BY_KEYS.sub(r"\1", text)
+        if _TERMINAL_ONLY.search(text):
+            metadata["beside_buttons"], text = _TERMINAL_ONLY.sub("", text), _TERMINAL_ONLY.sub(r"\1", text)
         self.emit("content", text + "\n\n", style=style, **metadata)
 
     def text(self, *styles: Style) -> str:

@@ -10,7 +10,7 @@ from yat.study.guard.meaning_check import can_check_meaning
 from yat.tutor.turn import prompt
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.dialogue import Dialogue
-from yat.tutor.turn.events import by_keys
+from yat.tutor.turn.events import terminal_only
 from yat.tutor.turn.guarded_stream import needs_meaning_check
 from yat.tutor.turn.loop import ModelLoop
 from yat.tutor.views import questions
@@ -50,7 +50,7 @@ def _send(turn: TurnContext, message: Callable[[], list[Json]]) -> bool:
     if _would_go_unchecked(turn):
         way_on = _way_on(turn)
         turn.events.say(
-            "note", _UNCHECKED + (by_keys(f" Press Enter to {way_on}.") if way_on else " /hint gives a hint.")
+            "note", _UNCHECKED + (terminal_only(f" Press Enter to {way_on}.") if way_on else " /hint gives a hint.")
         )
         return False
     loop = ModelLoop(turn, dialogue)
@@ -110,7 +110,7 @@ def _let_model_reply(turn: TurnContext, loop: ModelLoop, send_again: Callable[[]
     if loop.was_held_back:
         _give_safe_hint(turn)
     if (way_on := _way_on(turn)) and not (turn.waiting or turn.has_moved_on or "Enter" in turn.events.text("note")):
-        turn.events.say("note", by_keys(f"Reply, or press Enter to {way_on}."))
+        turn.events.say("note", terminal_only(f"Reply, or press Enter to {way_on}."))
     return True
 
 

@@ -24,7 +24,7 @@ from yat.study.mastery import question_sources
 from yat.study.study import Study
 from yat.text.tables import rows_in
 from yat.tutor.turn.context import TurnContext
-from yat.tutor.turn.events import EventStream, by_keys
+from yat.tutor.turn.events import EventStream, terminal_only
 from yat.tutor.views.blocks import show_blocks
 from yat.warehouse.library import IndexedSource
 
@@ -226,7 +226,7 @@ def _show_section(turn: TurnContext, question: Question) -> None:
     ):
         turn.events.say("passage", text)
     turn.events.say(
-        "note", "/example works a similar one." if is_problem else by_keys("/passage and /page show more of it.")
+        "note", "/example works a similar one." if is_problem else terminal_only("/passage and /page show more of it.")
     )
 
 

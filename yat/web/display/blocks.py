@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.text.formulas.readable import readable
-from yat.text.formulas.spans import FORMULA
+from yat.text.formulas.spans import FORMULA, latex_of
 from yat.text.tables import caption_in
 from yat.tutor.turn.events import Event
 from yat.web.display import markup
 from yat.web.display.markup import tag, with_maths
+from yat.web.display.mathml import typeset
 
 
 def block(event: Event, pictures: Sequence[str], cited: Sequence[str] = ()) -> Markup:
@@ -26,6 +27,10 @@ def block(event: Event, pictures: Sequence[str], cited: Sequence[str] = ()) -> M
     if rows := [list(map(with_maths, row)) for row in event.metadata.get("rows", ())]:
         caption = tag("p.caption", with_maths(title)) if (title := caption_in(words)) else None
         text = markup.join([caption, markup.table(rows[1:], rows[0])])
+    elif part == "equation" and not images and (found := FORMULA.match(words)) and len(words) - found.end() < 2:
+        formula = typeset(rf"\displaystyle {latex_of(found)}")
+        is_cited = words in map(str.strip, cited)
+        text = tag("p.equation", tag("mark", formula) if is_cited else formula, words[found.end() :])
     elif part == "heading":
         text = tag("h3", with_maths(words))
     else:

@@ -6,10 +6,10 @@ from markupsafe import Markup
 
 from yat.study.research.saved_files import picture_of
 from yat.tutor.turn.events import Event
+from yat.web.addresses import in_subject
 from yat.web.display import graphs, markup
 from yat.web.display.markup import tag
 from yat.web.display.templates import render
-from yat.web.routes import in_subject
 
 
 def figure(env: str, event: Event) -> Markup:

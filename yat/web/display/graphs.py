@@ -5,8 +5,8 @@ from statistics import fmean
 from textwrap import wrap
 from typing import NamedTuple
 
-WIDTH, BOX_WIDTH, BOX_HEIGHT = 520, 156, 46
-_IN_A_ROW, _ROW, _CHARS = 3, 84, 23
+WIDTH, BOX_WIDTH, BOX_HEIGHT = 560, 172, 56
+_IN_A_ROW, _ROW, _CHARS = 3, 88, 26
 Edge = tuple[str, str]
 
 
@@ -22,6 +22,7 @@ class Line(NamedTuple):
     path: str
     x: float  # of its middle
     y: float
+    is_long: bool = False
 
 
 class Graph(NamedTuple):
@@ -43,7 +44,7 @@ def laid_out(labels: Mapping[str, str], edges: Sequence[Edge]) -> Graph:
         ready = [name for name in waiting if all(need in boxes for need in needs[name])] or waiting[:1]  # in a circle
         row = sorted(ready[:_IN_A_ROW], key=lambda name: _pull(needs[name], boxes))
         for place, name in enumerate(row):
-            lines = wrap(labels[name], _CHARS, max_lines=2, placeholder="…")
+            lines = wrap(labels[name], _CHARS, max_lines=3, placeholder="…")
             boxes[name] = Box(name, round(WIDTH * (place + 0.5) / len(row)), y, lines)
         waiting, y = [name for name in waiting if name not in boxes], y + _ROW
     lines_between = [_line(edge, boxes[edge[0]], boxes[edge[1]]) for edge in edges]
@@ -65,4 +66,4 @@ def _line(edge: Edge, start: Box, end: Box) -> Line:
     side = 1 if start.x + end.x < WIDTH or (start.x == end.x == WIDTH / 2 and end.y > start.y) else -1
     from_x, to_x, swing = start.x + side * BOX_WIDTH / 2, end.x + side * BOX_WIDTH / 2, side * 16
     path = f"M{from_x} {start.y + 6}C{from_x + swing} {start.y + 20} {to_x + swing} {end.y - 20} {to_x} {end.y - 6}"
-    return Line(edge, path, (from_x + to_x) / 2 + swing, (start.y + end.y) / 2)
+    return Line(edge, path, (from_x + to_x) / 2 + swing, (start.y + end.y) / 2, is_long=True)

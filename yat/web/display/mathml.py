@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from html import unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
@@ -20,6 +21,7 @@ _ATTRIBUTES = frozenset(
 _LENGTHS = frozenset(("width", "lspace", "rspace", "minsize", "maxsize"))
 _SHORT = re.compile(r"-?(?:\d|\d?\.\d+)(?:em|ex|pt|px)?")  # so that no formula covers the page
 _ON_BROKEN_LATEX = (AttributeError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)
+_BEFORE_A_SIGN = frozenset("=<>≤≥≈≠([{,×·⋅/")
 _NO_BREAK = "\xa0"
 
 
@@ -37,6 +39,15 @@ def typeset(latex: str, *, is_display: bool = False) -> Markup:
     return Markup('<math display="{}">{}</math>').format("block" if is_display else "inline", inner)
 
 
+def _with_signs(row: Element) -> Element:
+    """TeX sets a minus close to its number after an equals sign or a bracket, and a browser has to be told."""
+    for before, sign in pairwise(row if row.tag == "mrow" else ()):
+        follows = unescape(before.text or "") if before.tag == "mo" else ""
+        if sign.tag == "mo" and unescape(sign.text or "") in ("−", "+", "±") and follows in _BEFORE_A_SIGN:
+            sign.set("form", "prefix")
+    return row
+
+
 def _written(element: Element) -> Markup:
     name, words = element.tag if element.tag in _ELEMENTS else "mrow", unescape(element.text or "")
     attributes = Markup().join(
@@ -46,5 +57,7 @@ def _written(element: Element) -> Markup:
     )
     if name == "mi" and len(words) > 1 and words.isalpha():  # a function's name, which TeX sets off by thin spaces
         return Markup('<mo lspace="0.17em" rspace="0.17em">{}</mo>').format(words)
-    inner = escape(words.replace(" ", _NO_BREAK)) + Markup().join(map(_written, element))
+    if name == "mo" and words == "/":
+        return Markup('<mo lspace="0" rspace="0" stretchy="false">/</mo>')
+    inner = escape(words.replace(" ", _NO_BREAK)) + Markup().join(map(_written, _with_signs(element)))
     return Markup("<{0}{1}>{2}</{0}>").format(name, attributes, inner)

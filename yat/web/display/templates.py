@@ -9,8 +9,8 @@ from yat.text.cleaning import clean
 from yat.text.formulas.readable import readable
 from yat.text.tokens import counted, shorten
 from yat.tutor.views.questions import grader_of, when
+from yat.web.addresses import in_subject, url
 from yat.web.display import markup
-from yat.web.routes import in_subject, url
 
 
 def _day(day: date) -> str:
@@ -33,6 +33,7 @@ _templates = Environment(
 _templates.globals |= {"url": url, "in_subject": in_subject}
 _templates.filters |= {
     "maths": markup.with_maths,
+    "markdown": markup.markdown,
     "sentence": markup.sentence,
     "readable": readable,
     "counted": counted,

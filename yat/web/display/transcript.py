@@ -10,12 +10,13 @@ from markupsafe import Markup
 
 from yat.rules.forms.choice import lettered_options
 from yat.rules.guard.reply_parts import LOCATION
+from yat.sources.env_library import CHARTS_BEHIND
 from yat.text.formulas.readable import readable
 from yat.tutor.turn.events import Event
+from yat.web.addresses import in_subject
 from yat.web.display import blocks, diagrams, markup
 from yat.web.display.markup import tag
 from yat.web.lessons.screen import QUOTED, Exchange
-from yat.web.routes import in_subject
 
 _COVERED = Event("content", "The passage is covered.", "", 0, 0, {"style": "covered"})
 # The commands that the engine's sentences name, as buttons. Any other is shown as it is typed.
@@ -23,12 +24,18 @@ _LABELS = {
     **{
         "/undo": "Undo",
         "/explain": "Put it another way",
-        "/undrop": "Undo the drop",
-        "/undispute": "Take that back",
+        "/undrop": "Undo",
+        "/undispute": "Withdraw it",
         "/retry": "Send it again",
     },
     **{"/dispute": "I was right", "/dispute key": "The key is wrong", "/next": "Go on", "/skip": "Skip"},
-    **{"/hint": "Hint", "/show": "Show", "/passage": "Passage", "/page": "Page", "/example": "Example"},
+    **{
+        "/hint": "Hint",
+        "/show": "Show",
+        "/passage": "Show the passage",
+        "/page": "Show the page",
+        "/example": "Worked example",
+    },
     **{"/quiz": "Quiz", "/quiz weak": "Practise weak topics", "/mock": "Mock exam", "/stop": "Stop"},
     **{"/goal": "Plan", "/read": "Read along", "/help": "Help", "/chapters": "Chapters", "/wrap": "Finish"},
     **{"/goto N": "Go to N", "/problems N": "Exercises of N", "/include N": "Include chapter N"},
@@ -94,7 +101,9 @@ class Transcript:
             case "passage":
                 return tag("p.prose", self._prose(words, event))
             case "correct" | "miss":
-                return tag(f"p.verdict.{style}", self._prose(words, event))
+                can_dispute = self.is_live and "dispute" in about
+                right = self._button("I was right", f"/dispute {about['dispute']}") if can_dispute else None
+                return tag(f"p.verdict.{style}", self._prose(words, event), right and " ", right)
         return tag("p.prose.hint" if "rung" in about else "p.prose", self._prose(words, event))
 
     def _question(self, event: Event) -> Markup:
@@ -145,6 +154,9 @@ class Transcript:
                 end = found.end()
         return markup.join([*parts, words[end:]])
 
+    def _button(self, label: str, message: str) -> Markup:
+        return tag("button.inline", label, form="say", name="press", value=message) if self.is_live else tag("b", label)
+
     def _with_commands(self, words: str) -> Markup:
         parts: list[object] = []
         end = 0
@@ -152,9 +164,8 @@ class Transcript:
             typing, command, number = found.groups()
             if label := _LABELS.get(f"{command} N" if number else command):
                 label, message = label.replace(" N", f" {number}"), f"{command} {number or ''}".strip()
-                button = tag("button.inline", label, form="say", name="press", value=message)
                 verb = {"Type ": "Choose ", "type ": "choose "}.get(typing)
-                parts += [words[end : found.start()], verb, button if self.is_live else tag("b", label)]
+                parts += [words[end : found.start()], verb, self._button(label, message)]
                 end = found.end()
         return markup.join([*parts, words[end:]])
 
@@ -164,7 +175,8 @@ def _words_of(event: Event) -> str:
 
 
 def _is_shown(event: Event) -> bool:
-    is_for_terminal = event.metadata.get("at_terminal") or event.metadata.get("beside_buttons") == ""
+    is_for_terminal = "at_terminal" in event.metadata or event.metadata.get("beside_buttons") == ""
+    is_for_terminal |= event.type == "warning" and event.content.startswith(CHARTS_BEHIND)  # they update themselves
     return event.type in ("content", "warning", "error", "tool_call") and not is_for_terminal
 
 

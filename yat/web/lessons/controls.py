@@ -82,6 +82,8 @@ def controls_for(turn: TurnContext, events: Sequence[Event]) -> Controls:
         controls.replies = [_CONTINUE]
     if turn.dialogue and turn.dialogue.unanswered:
         controls.replies.insert(0, Button("Send it again", "/retry"))
+    if lesson.retold and not lesson.asked:
+        controls.others.append(Button("Keep my summary in the notebook", "/keep"))
     if was_just_failed(lesson):
         controls.others.insert(0, Button("I was right", "/dispute", "R"))
     _ways_out(lesson, controls)

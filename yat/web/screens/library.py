@@ -12,9 +12,10 @@ from yat.sources.findings import findings_in, in_words
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.web.access import MAX_UPLOAD_BYTES
+from yat.web.addresses import in_subject, url
 from yat.web.background import Job
 from yat.web.display.paging import paged
-from yat.web.routes import Routes, in_subject, url
+from yat.web.routes import Routes
 from yat.web.site import Notice
 from yat.web.visit import Visit
 
@@ -78,8 +79,7 @@ def add(visit: Visit) -> Response:
                 home, clock, env, files, title, visit.given("encoding") or None, job.watch
             )
         _report(visit, job, name, added)
-        if added.replaced or (stem and added.stored):
-            visit.site.end_lesson(name)
+        visit.site.end_lesson_on(name, {*added.replaced, *[stem] * bool(added.stored)})
 
     what = files[0].name if len(files) == 1 else counted(len(files), "file")
     return visit.go(url("jobs", visit.site.jobs.start(_ADDING, f"Adding {what}", read).id))
@@ -112,7 +112,7 @@ def change_source(visit: Visit) -> Response:
 
     home, clock, env, stem = visit.home, visit.site.clock, visit.env.name, visit.given("stem")
     if visit.given("act") == "remove":
-        visit.site.end_lesson(env)
+        visit.site.end_lesson_on(env, [stem])
         sources.remove_sources(home, clock, env, [stem])
         return visit.go_back("It is out of your lessons and of search. Your history stays, and so does a copy of it.")
     sources.rename_source(home, clock, env, stem, visit.given("title"))

@@ -13,11 +13,12 @@ from yat.rules.retro.report_page import as_text
 from yat.study.memory import items
 from yat.study.memory.profile import Profile
 from yat.tutor.views import memory as views
+from yat.web.addresses import url
 from yat.web.display import markup
-from yat.web.display.paging import paged
-from yat.web.routes import Routes, url
+from yat.web.display.paging import Paged, paged
+from yat.web.routes import Routes
 from yat.web.screens import looks
-from yat.web.visit import Visit
+from yat.web.visit import Row, Visit
 
 routes = Routes()
 _HEADINGS = {"summary": "Summary", "gap": "Open gaps", **views.HEADINGS, "pattern": "Seen in several subjects"}
@@ -38,6 +39,7 @@ def remembered(visit: Visit) -> Response:
     rows = {
         item.id: views.covered(items.row_of(visit.study, item) | {"evidence": []}, hidden)
         | {"is_coming": item.point in coming and item.type not in ("mastery", "gap")}
+        | {"can_be_reworded": items.can_be_reworded(visit.study, item.id)}
         for *_, listed in groups
         for item in listed.items
     }
@@ -55,7 +57,7 @@ def one_item(visit: Visit) -> Response:
     return visit.page(
         "memory/item.html",
         row=row,
-        evidence=paged(row["evidence"][::-1], visit.number("page"), 30),
+        evidence=_listed(visit, row["evidence"]),
         can_be_reworded=items.can_be_reworded(visit.study, row["id"]),
         is_coming=row["point"] in looks.coming(visit),
         cover=looks.over_points(visit, filter(None, [row["point"]])),
@@ -80,7 +82,7 @@ def profile(visit: Visit) -> Response:
 @routes.get("/profile/{line}")
 def one_line(visit: Visit) -> Response:
     (line,) = _unsealed(visit, Profile(visit.learner).why(visit.path("line")))
-    return visit.page("memory/line.html", line=line, evidence=paged(line["evidence"][::-1], visit.number("page"), 30))
+    return visit.page("memory/line.html", line=line, evidence=_listed(visit, line["evidence"]))
 
 
 @routes.post("/profile")
@@ -99,6 +101,12 @@ def change_profile(visit: Visit) -> Response:
         case _:
             lines.reword(name, text) if name else lines.state(text)
     return visit.go(url("profile"), told)
+
+
+def _listed(visit: Visit, evidence: list[Row]) -> Paged[Row]:
+    """The latest first. An answer and its verdict are two records, and one entry."""
+    entries = {(row["day"], row["question"], row["words"] or row["record_id"]): row for row in evidence}
+    return paged(list(entries.values())[::-1], visit.number("page"), 30)
 
 
 def _unsealed(visit: Visit, report: Any) -> Any:

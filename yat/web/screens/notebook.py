@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from yat.errors import YatError
+from yat.rules.mastery.cards import is_own_card
 from yat.rules.mastery.hidden_keys import HIDDEN, hidden_terms
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.memory.notes import Note
@@ -46,6 +47,7 @@ def notebook(visit: Visit) -> Response:
         more_pending=max(0, len(pending) - _PENDING),
         kept=[row(status, note) for status in listed.items if (note := book.latest(status))],
         has_notes=bool(named),
+        cards=[s for s in reversed(study.mastery.all()) if is_own_card(s.point) and not s.suspended],
         query=visit.given("q"),
         paging=listed,
         writable=writable[::-1],

@@ -14,8 +14,9 @@ from yat.rules.knowledge_base import may_be_stale
 from yat.rules.spending import TOKENS, ModelUsage
 from yat.tutor.views.questions import when
 from yat.warehouse.flow_runs import NIGHTLY, STAGES, latest_runs
+from yat.web.addresses import url
 from yat.web.background import Job
-from yat.web.routes import Routes, url
+from yat.web.routes import Routes
 from yat.web.screens import jobs
 from yat.web.visit import Row, Visit
 
@@ -115,7 +116,7 @@ def start_run(visit: Visit) -> Response:
             job.doing = "Running"
             return job.watch
 
-        job.doing = "Starting, which takes a while"
+        job.doing = "Starting, which can take a minute"
         report = importlib.import_module("yat.flows.runtime.flow_process").run_in_subprocess(visit.home, flow, on_start)
         job.lines, job.warnings, job.problems[:] = report.summary, report.warnings, report.problems
 

@@ -10,13 +10,14 @@ from yat.rules.mastery.counts import PointCounts, point_counts
 from yat.rules.mastery.grills import name_of
 from yat.sources.env_library import unindexed
 from yat.study.exam import goal
-from yat.study.mastery import reports
+from yat.study.mastery import next_point, reports
 from yat.study.project.plan import Project
 from yat.study.study import Study
 from yat.text.tokens import counted, shorten
 from yat.tutor.views.reports import later_in_words
 from yat.warehouse.flow_runs import failure_notices, latest_runs
-from yat.web.routes import Routes, in_subject, url
+from yat.web.addresses import in_subject, url
+from yat.web.routes import Routes
 from yat.web.screens import jobs, library
 from yat.web.site import Notice
 from yat.web.visit import Visit
@@ -34,6 +35,7 @@ class Card:
     has_more: bool = False  # to learn, past the plan
     later: str = ""
     counts: PointCounts | None = None
+    is_for_exam: bool = False  # the counts are of its chapters
     is_growing: bool = False  # its map, as further chapters are reached
     tasks: tuple[int, int] | None = None  # completed, and in all
     waiting: list[tuple[str, str]] = field(default_factory=list)  # each with its address
@@ -87,8 +89,9 @@ def _fill(card: Card, study: Study) -> None:
     card.steps += ["A mock exam"] * goal.is_day_of_mock(study)
     card.has_more = bool(report["next_point"])
     card.later = later_in_words(report)
-    card.counts = point_counts(study.mastery.all())
-    card.is_growing = bool(study.course.undrafted())
+    scope = next_point.exam_scope(study)
+    card.counts = point_counts(study.mastery[point.id] for step in scope or study.course.steps for point in step.points)
+    card.is_for_exam, card.is_growing = bool(scope), not all(step.drafted for step in scope or study.course.steps)
     if mistakes := report["open_mistakes"]:
         card.waiting.append((counted(mistakes, "open mistake"), in_subject(name, "progress", "mistakes")))
     if notes := report["pending_notes"]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 
 from yat.errors import YatError
 from yat.extract.document import Exercise, Page, location, parse_location
@@ -140,4 +140,5 @@ def turn_to(visit: Visit) -> Response:
 def make_card(visit: Visit) -> Response:
     where = open_page(visit, visit.given("at")).location
     question_edits.write(visit.study, visit.given("question"), visit.given("answer"), "" if "@" in where else where)
-    return visit.go_back("The card is made. Lessons ask it from tomorrow on.")
+    told = "The card is made. Your first lesson after today asks it."
+    return PlainTextResponse(told) if visit.wants_part else visit.go_back(told)

@@ -6,9 +6,11 @@ from starlette.responses import Response
 
 from yat.errors import YatError
 from yat.forget.target import TargetKind, envs_in, lessons_in, sources_in
+from yat.home.env.env_file import load_envs
+from yat.web.addresses import url
 from yat.web.background import Job
 from yat.web.display.paging import paged
-from yat.web.routes import Routes, url
+from yat.web.routes import Routes
 from yat.web.site import ERASURE, UPDATE
 from yat.web.visit import Visit
 
@@ -26,7 +28,9 @@ def choices(visit: Visit) -> Response:
         rows = [{"name": source.name, "env": source.env} for source in sources_in(visit.home, records, None)]
     else:
         rows = [{"name": name, "env": None} for name in envs_in(visit.home, records)]
-    return visit.page("settings/erase.html", what=what, paging=paged(rows, visit.number("page"), 25))
+    return visit.page(
+        "settings/erase.html", what=what, titles=_titles(visit), paging=paged(rows, visit.number("page"), 25)
+    )
 
 
 @routes.get("/settings/erase/confirm")
@@ -36,7 +40,7 @@ def confirm(visit: Visit) -> Response:
 
     plan = plan_forgetting(visit.home, _what(visit), visit.given("name"), visit.given("in") or None)
     report = report_of(visit.home, plan)
-    return visit.page("settings/confirm_erasure.html", report=report, parts=in_words(report))
+    return visit.page("settings/confirm_erasure.html", report=report, titles=_titles(visit), parts=in_words(report))
 
 
 @routes.post("/settings/erase")
@@ -61,6 +65,10 @@ def erase_it(visit: Visit) -> Response:
         job.lines.append("It is erased.")
 
     return visit.go(url("jobs", site.jobs.start(ERASURE, "Erasing", work).id))
+
+
+def _titles(visit: Visit) -> dict[str, str]:
+    return {env.name: env.spec.title for env in load_envs(visit.home)[0]}
 
 
 def _what(visit: Visit) -> TargetKind:

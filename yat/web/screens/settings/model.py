@@ -6,7 +6,8 @@ from yat.errors import YatError
 from yat.home.services import SERVICES, Service
 from yat.home.settings import settings_on_file
 from yat.home.system_keyring import has_keyring
-from yat.web.routes import Routes, url
+from yat.web.addresses import url
+from yat.web.routes import Routes
 from yat.web.site import Notice
 from yat.web.visit import Visit
 

@@ -3,6 +3,8 @@
 from starlette.responses import Response
 
 from yat.rules.forms.catalogue import form_of
+from yat.rules.guard.key_masking import mask
+from yat.study.mastery import looking
 from yat.study.mastery.past_questions import past_question
 from yat.web.routes import Routes
 from yat.web.screens import looks
@@ -24,6 +26,8 @@ def question(visit: Visit) -> Response:
     return visit.page(
         "study/question.html",
         past=past,
+        record=visit.path("record"),
+        prompt=mask(past.question.prompt, looking.keys_to_come(study)),
         key=form_of(past.question).answer() if past.is_settled and not form_of(past.question).lacks_key() else "",
         origin=study.origin(past.question),
         where=study.address(past.question),

@@ -1,9 +1,11 @@
 // A page of the book: bringing its cited lines into view, and acting on what is selected.
 
-import { saveDraft } from "./drafts.js";
+import { PREFIX, saveDraft } from "./drafts.js";
 import { onKey } from "./keys.js";
+import { fetchPart } from "./requests.js";
 
 const MOST_CHARS = 1500;
+const TOAST_MS = 6000;
 const TERM_WORDS = 5; // a selection this short becomes the gap in its sentence
 let selected = { words: "", around: "" };
 
@@ -12,7 +14,7 @@ export function showPage(pane) {
   const frame = pane.querySelector("iframe");
   if (frame?.contentDocument?.URL.startsWith("http") && frame.contentDocument.readyState === "complete") fit(frame);
   else frame?.addEventListener("load", () => fit(frame));
-  showCited(pane);
+  if (!frame?.offsetHeight) showCited(pane);
 }
 
 export function showCited(pane) {
@@ -20,10 +22,23 @@ export function showCited(pane) {
   const frame = pane.querySelector("iframe");
   const own = [...pane.querySelectorAll(".cited, .as-text mark")].find((one) => one.getClientRects().length);
   const framed = frame?.offsetHeight ? frame.contentDocument?.getElementById("cited") : null;
-  if (!(own ?? framed)) return;
+  if (!(own ?? framed)) return resume(pane);
   const top = (own ?? framed).getBoundingClientRect().top + (own ? 0 : frame.getBoundingClientRect().top);
   if (leaf.scrollHeight > leaf.clientHeight) leaf.scrollTop += top - leaf.getBoundingClientRect().top - leaf.clientHeight / 5;
   else scrollBy(0, top - innerHeight / 5);
+}
+
+// On the Book screen, a page opens as far down as it was left.
+function resume(pane) {
+  const leaf = pane.querySelector(".reader .leaf");
+  if (!leaf) return;
+  const name = `${PREFIX}scroll/${location.pathname.split("/").at(-3)}`;
+  const [place, share] = JSON.parse(localStorage.getItem(name)) ?? [];
+  const scroller = () => (leaf.scrollHeight > leaf.clientHeight ? leaf : document.documentElement);
+  if (place === leaf.dataset.place) scroller().scrollTop = share * scroller().scrollHeight;
+  leaf.onscroll = window.onscroll = () => {
+    localStorage.setItem(name, JSON.stringify([leaf.dataset.place, scroller().scrollTop / scroller().scrollHeight]));
+  };
 }
 
 // The frame runs no script, so its height and its keys are seen to from here.
@@ -83,6 +98,25 @@ function open(dialog) {
   const field = dialog.querySelector("textarea, [type=search]");
   dialog.id === "ask" ? field.select() : field.focus();
 }
+
+// A card is saved without leaving the page, or the reader would lose their place.
+addEventListener("submit", async (event) => {
+  const [form, dialog] = [event.target, event.target.closest("#card")];
+  if (!dialog) return;
+  event.preventDefault();
+  const notice = Object.assign(document.createElement("p"), { className: "notice good toast", role: "status" });
+  form.querySelector(".notice")?.remove();
+  try {
+    notice.textContent = await fetchPart(form.action, { method: "POST", body: new FormData(form) });
+    form.reset();
+    saveDraft(form);
+    dialog.close();
+    dialog.closest(".pane").append(notice);
+    setTimeout(() => notice.remove(), TOAST_MS);
+  } catch (error) {
+    form.append(Object.assign(notice, { className: "notice problem", role: "alert", textContent: error.message }));
+  }
+}, { capture: true });
 
 document.addEventListener("selectionchange", () => takeSelection(document));
 // Pressing a button would drop the selection before the click.

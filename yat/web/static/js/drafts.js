@@ -1,7 +1,7 @@
 // Keeps what is typed in a form until the server has taken it: across a reload, a restart and other tabs.
 
 // Two homes may be served on one port, one after the other.
-const PREFIX = `draft/${new URL(document.baseURI).pathname.slice(1, 5)}/`;
+export const PREFIX = `draft/${new URL(document.baseURI).pathname.slice(1, 5)}/`;
 const FIELDS = "textarea, select, input:is([type=text], [type=date], [type=number], [type=checkbox])";
 
 const nameOf = (form) => PREFIX + form.dataset.draft;

@@ -1,9 +1,10 @@
-// What every screen needs: menus, forms, uploads, and parts that redraw themselves.
+// What every screen needs: menus, forms and uploads.
 
 import { showPage } from "./book.js";
 import { restoreDrafts } from "./drafts.js";
 import "./keys.js";
-import { fetchPart, follow, tell } from "./requests.js";
+import "./map.js";
+import { reloadWhenDone, tell } from "./requests.js";
 import { beginStudy } from "./study.js";
 
 const address = new URL(location);
@@ -59,38 +60,6 @@ for (const zone of document.querySelectorAll(".drop")) {
     event.preventDefault();
     input.files = event.dataTransfer.files;
     name();
-  });
-}
-
-function reloadWhenDone() {
-  for (const part of document.querySelectorAll("[data-reload-after]")) {
-    const show = (html) => "showsProgress" in part.dataset && (part.innerHTML = html);
-    follow(part.dataset.reloadAfter, show).then(() => location.reload(), (error) => tell(error.message));
-  }
-}
-
-for (const form of document.querySelectorAll("[data-redraws]")) {
-  const slider = form.querySelector("[type=range]");
-  let isDrawing = false;
-  slider.addEventListener("input", async () => {
-    const day = new Date(Date.parse(slider.dataset.first) + slider.value * 86_400_000);
-    const parts = { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" };
-    slider.ariaValueText = form.querySelector("output").value = day.toLocaleDateString("en-GB", parts);
-    if (isDrawing) return;
-    isDrawing = true;
-    try {
-      for (let drawn; drawn !== slider.value; ) {
-        drawn = slider.value;
-        const wanted = `${form.action}?${new URLSearchParams(new FormData(form))}`;
-        const page = new DOMParser().parseFromString(await fetchPart(wanted), "text/html");
-        document.getElementById(form.dataset.redraws).replaceWith(page.getElementById(form.dataset.redraws));
-        history.replaceState(null, "", wanted);
-      }
-      reloadWhenDone();
-    } catch (error) {
-      tell(error.message);
-    }
-    isDrawing = false;
   });
 }
 

@@ -34,3 +34,10 @@ export function tell(problem) {
   (document.getElementById("told") ?? document.querySelector("main")).prepend(notice);
   notice.scrollIntoView({ block: "nearest" });
 }
+
+export function reloadWhenDone() {
+  for (const part of document.querySelectorAll("[data-reload-after]")) {
+    const show = (html) => "showsProgress" in part.dataset && (part.innerHTML = html);
+    follow(part.dataset.reloadAfter, show).then(() => location.reload(), (error) => tell(error.message));
+  }
+}

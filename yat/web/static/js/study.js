@@ -99,6 +99,7 @@ function settle({ isLooking = false } = {}) {
   byId("announcer").textContent = byId("latest").innerText;
   byId("conversation").parentElement.classList.toggle("alone", !state.book);
   showBook(isLooking);
+  placeFigures();
   if (state.events) followTurn(state.events);
   else if (state.book && pageShown !== `${state.page}/${state.isOpen}`) {
     pageShown = `${state.page}/${state.isOpen}`;
@@ -153,7 +154,12 @@ function showTyped() {
   previewRequest = new AbortController();
   if (!box.value || box.value.length > 400) return byId("preview").replaceChildren();
   fetchPart(`formula?${new URLSearchParams({ text: box.value })}`, { signal: previewRequest.signal }).then(
-    (html) => byId("preview") && (byId("preview").innerHTML = html),
+    (html) => {
+      const [log, preview] = [byId("log"), byId("preview")];
+      const height = log.clientHeight;
+      if (preview) preview.innerHTML = html;
+      log.scrollTop += height - log.clientHeight; // so that it covers none of the question
+    },
     () => {}, // the next key has overtaken it
   );
 }
@@ -174,8 +180,19 @@ async function turnTo(address, isChosen = false) {
   pane.innerHTML = html;
   restoreDrafts(pane);
   showPage(pane);
+  placeFigures();
   const same = [...pane.querySelectorAll("a")].find((link) => link.ariaLabel === label);
   if (isChosen) (same ?? pane.querySelector(".leaf, button"))?.focus({ preventScroll: true });
+}
+
+// While the book is covered, its place holds the figures of the question or the example.
+function placeFigures() {
+  const cover = byId("pane").querySelector(":scope > .cover");
+  const figures = [...byId("latest").querySelectorAll("blockquote figure:not(.crop)")];
+  cover?.querySelectorAll("figure").forEach((figure) => figure.remove());
+  for (const figure of figures) figure.classList.remove("moved");
+  cover?.prepend(...figures.map((figure) => figure.cloneNode(true)));
+  for (const figure of cover ? figures : []) figure.classList.add("moved");
 }
 
 // On a narrow screen, the book and the conversation take turns.
