@@ -7,9 +7,9 @@ from yat.errors import YatError
 from yat.records.kinds import Question
 from yat.rules.exam.scope import chapters_named
 from yat.rules.mastery import reviews_due
-from yat.rules.mastery.cards import is_own_card
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.roadmap import RoadmapStep, step_at
+from yat.rules.memory.cards import is_own_card
 from yat.study.study import Study
 
 

@@ -7,8 +7,9 @@ from yat.records.kinds import Question
 from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
-from yat.rules.mastery import cards, question_bank
+from yat.rules.mastery import question_bank
 from yat.rules.mastery.practice import Asked
+from yat.rules.memory import cards
 from yat.study.lesson import Lesson
 from yat.study.mastery import next_point
 from yat.study.study import Study

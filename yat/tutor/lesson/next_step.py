@@ -5,11 +5,11 @@ from yat.records.kinds import Question
 from yat.rules.drafting.passages import Passage
 from yat.rules.exam import mock_exam
 from yat.rules.forms.catalogue import form_of
-from yat.rules.mastery.cards import is_own_card
 from yat.rules.mastery.counts import score_of
 from yat.rules.mastery.grills import name_of
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
+from yat.rules.memory.cards import is_own_card
 from yat.study.drafting import topic
 from yat.study.drafting.question_citations import passage_of
 from yat.study.exam import goal

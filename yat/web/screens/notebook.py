@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from yat.errors import YatError
-from yat.rules.mastery.cards import is_own_card
 from yat.rules.mastery.hidden_keys import HIDDEN, hidden_terms
 from yat.rules.mastery.mastery_map import PointStatus
+from yat.rules.memory.cards import is_own_card
 from yat.rules.memory.notes import Note
 from yat.study.memory.notebook import Notebook
 from yat.study.memory.notebook_book import compile_book
