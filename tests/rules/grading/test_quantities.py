@@ -174,6 +174,53 @@ def test_a_key_with_parts_is_marked_part_by_part(answer, key, prompt, ruling):
     assert grade(answer, [key], prompt) == ruling
 
 
+@cases(r"""
+= 4.29 $m/s^{2}$
+correct 30/7 m/s^2 | 4.3 m/s2 | 429 cm/s^2
+partial 4.29 | 4.29 m/s
+wrong 30/8 m/s^2
+= $1.2 \times 10^{3}$ $kg \cdot m^{2}$
+correct 1200 kg m^2
+= − 2.68 $m/s^{2}$
+correct -2.68 m/s^2
+partial 2.68 m/s^2
+= 4 $x^{2}$
+unsure 4 | 5
+""")
+def test_a_unit_that_is_set_as_a_formula_is_still_a_unit(answer, key, prompt, ruling):
+    assert grade(answer, [key], prompt) == ruling
+
+
+@cases(r"""
+? A ball is punted at a 45.0º angle, and travels 60.0 m in $3.5 \times 10^{0}$ s. What is its initial speed?
+= 24.2 m/s
+correct sqrt(60*9.8) m/s | v = √(60 × 9.8) m/s | $\sqrt{60 \cdot 9.8}$ m/s | (60*9.8)^0.5 m/s | 3.6*sqrt(588) km/h
+correct sqrt(60*9.8/sin(90°)) m/s | about 2 x 12.1 m/s | 2,420/10^2 m/s | (30 - 5.8)m/s | 7.7pi m/s
+partial sqrt(60*9.8) | sqrt(60*9.8) m | -sqrt(60*9.8) m/s | sqrt(588) m/s or 30 m/s
+wrong 60*9.8 m/s | sqrt(60/9.8) m/s | sqrt(60*9.8) km/h
+unsure sqrt(60*g) m/s | sqrt(-588) m/s | 2*12.1/0 m/s | 9^9^9^9 m/s | sqrt(588 m/s | not sqrt(588) m/s
+unsure 30-5.8 m/s | 12.1(2) m/s | 48.4*sin(30) m/s | 1/2(48.4) m/s | 2*12.1 m/s + 3 m/s | 2*12,1 m/s | 2*12.1 t m/s
+= (a) 24.2 m/s (b) 57.4 m
+correct (a) sqrt(60*9.8) m/s (b) 60 - 1.5*1.75 m | sqrt(60*9.8) m/s, 57.4 m
+wrong (a) sqrt(60*9.8) m/s (b) 50 m
+= 5.00 km, 53.1° north of east
+correct sqrt(3^2+4^2) km, 53.1° north of east
+= 12 m^2
+? What is 3 m × 4 m?
+unsure 3*4 m^2 | 2*6 m^2
+? Evaluate the area.
+unsure 3*4 m^2
+? What is 15% of 80 m^2?
+unsure 0.15*80 m^2
+? The area is $\sqrt{144}$ square meters. How much is that?
+unsure sqrt(144) m^2
+? Give the area to two significant figures.
+unsure 3*4 m^2
+""")
+def test_arithmetic_before_a_unit_is_worked_out_unless_it_is_the_task(answer, key, prompt, ruling):
+    assert grade(answer, [key], prompt) == ruling
+
+
 @pytest.mark.parametrize(
     ("answer", "key", "said"),
     [

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from yat.extract.textbook.choices import lettered
+from yat.rules.grading import letter_case
 from yat.rules.grading.algebra.formulas import read_key
 from yat.rules.grading.quantities.reading import Quantity, normal, quantities_in
 from yat.text.formulas.spans import FORMULA, latex_of
@@ -162,12 +163,22 @@ def _stands_alone(one: Quantity) -> bool:
 
 
 def _after_unit(tail: str) -> str:
-    return re.sub(r"(?<=[^\W\d])\^\(?-?\d\)?|(?<=[^\W\d])[·⋅](?=[^\W\d]|°)|\(\w+\)|^\([\w/]+\)/", " ", tail).strip()
+    return re.sub(r"(?<=[^\W\d])\^\(?-?\d\)?|(?<=[^\W\d]) ?[·⋅] ?(?=[^\W\d]|°)|\(\w+\)|^\([\w/]+\)/", " ", tail).strip()
+
+
+def _is_a_unit(formula: re.Match[str]) -> bool:
+    """A PDF's unit becomes a formula for the sake of its power, and the number stays outside: 4.29 $m/s^{2}$."""
+    symbols = re.split(r" ?(?:/|\\cdot) ?", latex_of(formula))
+    bare = [re.sub(r"\^\{?-?\d\}?$", "", symbol) for symbol in symbols]
+    follows_a_number = re.search(r"\d(?:\}?\$)? $", formula.string[: formula.start()])
+    return bool(follows_a_number) and bare != symbols and all(map(letter_case.is_unit, bare))
 
 
 def _has_variables(text: str) -> bool:
     """In mathematics, a letter after a number is a variable unless it is set as text: 2m is not two metres."""
     for found in FORMULA.finditer(text):
+        if _is_a_unit(found):
+            continue
         last = re.sub(r"\\(?:text|mathrm|operatorname)\{[^{}]*\}", "", latex_of(found))
         results = [re.sub(r"^.*=", "", piece) for piece in re.split(r"[,;]|\\\\", last)]
         left, equals, _ = last.partition("=")

@@ -8,8 +8,10 @@ from yat.rules.grading.algebra.formulas import mark_formula
 from yat.rules.grading.algebra.tasks import COPIED
 from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark, never_wrong, worst
 from yat.rules.grading.printed_keys import Result, parts_of, results_of, side_of, without_side
+from yat.rules.grading.quantities.arithmetic import sets_arithmetic, worked_out
 from yat.rules.grading.quantities.reading import MAX_CHARS, normal
 from yat.rules.grading.quantities.sequences import mark_quantities
+from yat.rules.grading.quantities.units import unit_in
 from yat.text.formulas.spans import FORMULA
 from yat.text.tokens import STOP_WORDS, search_terms, stems, words
 
@@ -94,6 +96,8 @@ def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
         return COPIED
     if mark == UNSURE and len(result.quantities) == 1 and only.tail == "°" and re.search("pi|π", answer):
         return mark_formula(answer, f"({only.value})°", prompt)
+    if mark == UNSURE and _is_measured(result) and len(answer) <= MAX_CHARS and not sets_arithmetic(prompt):
+        return mark_quantities(worked_out(answer), result.quantities, prompt, normal(result.text))
     if len(result.quantities) > 1 or only.is_percent or (only.tail and not only.is_whole):
         return mark
     exact = f"{only.value.numerator}/{only.value.denominator}".removesuffix("/1")
@@ -109,6 +113,10 @@ def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
     # A count may be left as a power or a binomial. "7 × 8" may be the very sum that was set.
     mark = mark_formula(answer, exact, prompt)
     return mark if mark != CORRECT or _IS_COUNTED.search(normal(answer)) or FORMULA.search(result.text) else UNSURE
+
+
+def _is_measured(result: Result) -> bool:
+    return all(one.tail and unit_in(one.tail).factors for one in result.quantities)
 
 
 def _squeezed(text: str) -> str:

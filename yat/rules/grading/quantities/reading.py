@@ -63,10 +63,16 @@ def normal(text: str) -> str:
     """On one footing: formulas in Unicode, powers with ^, and one way to write a minus, a degree or a fraction."""
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", readable(text).replace("º", "°").replace("˚", "°"))
     text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴-⁹]+⁄)", " ", text)
+    text = re.sub(r"^− (?=\d)", "−", text)  # a true minus sign, unlike a hyphen, is no bullet
     text = re.sub(r"[⁺⁻]?[⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]*⁄)|[ᵃ-ᵛⁿˣ]", r"^\g<0>", text)
     text = unicodedata.normalize("NFKC", text).replace("⁄", "/").replace("−", "-").replace("’", "'")
     text = re.sub(r"\+/?-|\\pm\b|plus or minus", "±", re.sub(r"(?<![\w ])–|(?<!\d )(?<!\d)–(?=\d)", "-", text))
     return re.sub(r"[^\S\n]+", " ", re.sub(r"≈|=>|->|→", "=", text)).strip()
+
+
+def is_a_number(text: str) -> bool:
+    """Whether a `normal` text is one number and no more, such as 1 1/2 or 3 × 10^8."""
+    return bool(_NUMBERS["thousands"].fullmatch(text))
 
 
 def quantities_in(text: str, commas: Commas = "thousands") -> list[Quantity]:
