@@ -221,6 +221,28 @@ def test_arithmetic_before_a_unit_is_worked_out_unless_it_is_the_task(answer, ke
     assert grade(answer, [key], prompt) == ruling
 
 
+@cases(r"""
+? A ball would travel 60.0 m. (a) What is its speed? (b) A gust slows it. What distance does the ball travel?
+= (a) 24.2 m/s⏎(b) The ball travels a total of 57.4 m with the brief gust of wind.
+correct (a) sqrt(60*9.8) m/s (b) 57.4 m
+wrong (a) sqrt(60*9.8) m/s (b) 50 m | (a) quite fast (b) 50 m
+unsure (a) 24.2 m/s (b) 57.9 m | (a) 24.2 m/s (b) 2.6 m less
+= (a) 24.2 m/s (b) The ball lands 2.6 m short of the line.
+unsure (a) 24.2 m/s (b) 57.4 m
+= (a) 24.2 m/s (b) The ball travels roughly 50 m in the wind.
+unsure (a) 24.2 m/s (b) 57.4 m
+= (a) 24.2 m/s (b) The ball fails to travel the whole 60.0 m.
+unsure (a) 24.2 m/s (b) 50 m
+= Sample answer: (a) 24.2 m/s (b) The ball travels a total of 57.4 m.
+unsure (a) 24.2 m/s (b) 50 m
+? (a) What is its speed? (b) Describe its flight.
+= (a) 24.2 m/s (b) The ball rises to a height of 15 m.
+unsure (a) 24.2 m/s (b) 60 m
+""")
+def test_a_part_that_is_keyed_in_a_sentence_is_wrong_only_against_the_measure_asked(answer, key, prompt, ruling):
+    assert grade(answer, [key], prompt) == ruling
+
+
 @pytest.mark.parametrize(
     ("answer", "key", "said"),
     [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from yat.extract.textbook.choices import lettered
 from yat.rules.grading import letter_case
 from yat.rules.grading.algebra.formulas import read_key
+from yat.rules.grading.negation import is_qualified
 from yat.rules.grading.quantities.reading import Quantity, normal, quantities_in
 from yat.text.formulas.spans import FORMULA, latex_of
 from yat.text.tokens import words
@@ -26,6 +27,13 @@ _CONCLUDES = re.compile(r"(?:Thus|So|Hence|Therefore|Answer:)?,? ?")
 _ARITHMETIC = re.compile(r"[+*^×·√π<>≤≥≠|{}\[\]!]|(?<![\w/])-|\bchoose\b|^\(|\($|^[/-]")
 _VALUE = r" ?= ?-?(?:\d+|\\frac\{\d+\}\{\d+\})"
 _SOLVED = re.compile(rf"\$(([a-z]){_VALUE}(?:(?:,| or| ?\\text\{{ ?or ?\}}) ?\2{_VALUE})*)\$")  # an equation as well
+# Beside these, a number is an estimate, one case of several, or a difference from something else.
+_RELATIVE = re.compile(
+    r"\b(?:about|around|approximately|roughly|nearly|almost|if|assuming|or|may|might|could|would|each|every|per"
+    r"|than|by|more|less|extra|additional|short|beyond|before|after|from|(?:far|fur|long|short|fast|slow|high|low"
+    r"|earli|lat|great|larg|small|heavi|light|clos)(?:th)?er)\b",
+    re.IGNORECASE,
+)
 _TAIL_WORDS = 5
 _SENTENCE_WORDS, _MOST_SENTENCES = 18, 3
 _ENDS_IN_FORMULA = re.compile(r"\b(?:is|be|Thus|So|Hence|Therefore|get|formula:),? \$([^$]+)\$$")
@@ -41,6 +49,7 @@ class Result(NamedTuple):
     side: bool | None = None  # its yes or no
     has_remark: bool = False  # which may answer a further question
     is_certain: bool = True  # if not, it is one answer of many, or was picked out of a sentence
+    is_outright: bool = False  # that sentence is all of it, and has one number, neither hedged nor compared
 
     @property
     def is_found(self) -> bool:
@@ -56,7 +65,8 @@ def results_of(key: str) -> tuple[Result, ...]:
         return (Result(text),)
     stem, parts = lettered(text)
     found = map(_result, parts if parts and not stem else [text])
-    return tuple(one._replace(is_certain=False) if preface and preface["sample"] else one for one in found)
+    is_sample = preface and preface["sample"]
+    return tuple(one._replace(is_certain=False, is_outright=False) if is_sample else one for one in found)
 
 
 def has_results(key: str) -> bool:
@@ -103,10 +113,16 @@ def _result(part: str) -> Result:
         return stated[0][1]._replace(text=part, side=side, has_remark=stated[0][1].has_remark or len(sentences) > 1)
     inside = [_numbers_inside(sentence) for sentence in sentences]
     if all(inside) and len(sentences) <= _MOST_SENTENCES:
-        return Result(part, tuple(chain(*inside)), side=side, has_remark=len(inside) == 1, is_certain=False)
+        found = Result(part, tuple(chain(*inside)), side=side, has_remark=len(inside) == 1, is_certain=False)
+        return found._replace(is_outright=len(sentences) == 1 and _is_outright(part))
     if sentences and (ending := _ENDS_IN_FORMULA.search(sentences[-1])) and read_key(ending[1]):
         return Result(part, formula=ending[1], side=side, has_remark=True, is_certain=False)
     return Result(part, side=side)
+
+
+def _is_outright(sentence: str) -> bool:
+    text = normal(sentence)
+    return len(quantities_in(text)) == 1 and not is_qualified(text) and not _RELATIVE.search(text)
 
 
 def _numbers_inside(sentence: str) -> list[Quantity]:

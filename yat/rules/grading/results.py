@@ -9,7 +9,7 @@ from yat.rules.grading.algebra.tasks import COPIED
 from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark, never_wrong, worst
 from yat.rules.grading.printed_keys import Result, parts_of, results_of, side_of, without_side
 from yat.rules.grading.quantities.arithmetic import sets_arithmetic, worked_out
-from yat.rules.grading.quantities.reading import MAX_CHARS, normal
+from yat.rules.grading.quantities.reading import MAX_CHARS, normal, quantities_in
 from yat.rules.grading.quantities.sequences import mark_quantities
 from yat.rules.grading.quantities.units import unit_in
 from yat.text.formulas.spans import FORMULA
@@ -23,6 +23,9 @@ _ASKS = re.compile(
 )
 _ASKS_FOR_A_NUMBER = re.compile(
     r"\b(?:how (?:many|much|long|far|fast|high)|calculate|find|what (?:is|was) the)\b", re.I
+)
+_ASKS_FOR_A_MEASURE = re.compile(
+    r"\bwhat (?:\w+ )?(?:distance|height|length|time|speed|velocity|acceleration|angle|force|mass)\b", re.IGNORECASE
 )
 _ASKS_WHY = re.compile(r"\b(?:why|explain)\b", re.IGNORECASE)
 _SEPARATORS = (r"[;\n]", r"(?:,|;| and)\s+(?:and )?(?![^()]*\))", r",(?![^()]*\))", r"\s+")
@@ -85,7 +88,15 @@ def _mark_result(answer: str, result: Result, prompt: str, ask: str) -> Mark:
     mark = mark_formula(text, result.formula, prompt) if result.formula else _mark_numbers(text, result, prompt)
     if mark == CORRECT and (side != result.side or (result.has_remark and _leaves_more_open(text, result, ask))):
         return UNSURE
-    return mark if result.is_certain else never_wrong(mark)
+    return mark if result.is_certain or _is_the_measure_asked(result, prompt, ask) else never_wrong(mark)
+
+
+def _is_the_measure_asked(result: Result, prompt: str, ask: str) -> bool:
+    """Whether a sentence's one measurement answers the one thing that is asked, so that another value is wrong."""
+    if not (result.is_outright and _is_measured(result)) or len(_ASKS.findall(ask)) != 1 or _ASKS_WHY.search(ask):
+        return False
+    is_given = any(one.value == result.quantities[0].value for one in quantities_in(normal(prompt).replace("=", ";")))
+    return bool(_ASKS_FOR_A_NUMBER.search(ask) or _ASKS_FOR_A_MEASURE.search(ask)) and not is_given
 
 
 def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
