@@ -243,6 +243,25 @@ def test_a_part_that_is_keyed_in_a_sentence_is_wrong_only_against_the_measure_as
     assert grade(answer, [key], prompt) == ruling
 
 
+@cases(r"""
+= 0.799 m
+correct 0.8 m | 80 cm
+partial 0.8
+wrong 1 m | 0.7 m
+= 0.78 m
+unsure 0.8 m
+= 0.999
+unsure 1
+= 799
+wrong 800
+? Give the distance to three significant figures.
+= 0.799 m
+unsure 0.8 m
+""")
+def test_one_digit_passes_for_a_measurement_that_it_all_but_equals(answer, key, prompt, ruling):
+    assert grade(answer, [key], prompt) == ruling
+
+
 @pytest.mark.parametrize(
     ("answer", "key", "said"),
     [

@@ -11,6 +11,7 @@ from yat.rules.grading.quantities.reading import Quantity
 _OF_A_ROUND_KEY = Fraction(1, 500)  # 1,500 m may be good to the metre
 _OF_ONE_DIGIT = Fraction(3, 100)
 _ROUNDED, _ROUNDED_MEASURE = Fraction(1, 90), Fraction(1, 40)  # that an answer may lose by having fewer digits
+_ROUNDED_TO_ONE_DIGIT = Fraction(1, 200)  # 0.8 m for 0.799 m; any further, and one digit may be a guess
 _CLEARLY_OFF = Fraction(1, 20)  # any nearer, and it may come of another value for g, or of rounding on the way
 _ASKS_FOR_DIGITS = re.compile(
     r"significant (?:fig|digit)|sig\.? ?figs|decimal places?|\bnearest\b|\bround", re.IGNORECASE
@@ -34,6 +35,8 @@ def mark_value(
         )
         return UNSURE if may_be_rounded else _what_is_off(value, wanted)
     if is_rounded and given.digits > 1 and gap <= size * (_ROUNDED_MEASURE if is_measured else _ROUNDED):
+        return CORRECT
+    if is_rounded and is_measured and gap <= size * _ROUNDED_TO_ONE_DIGIT:
         return CORRECT
     is_clearly_off = gap > max(size * _CLEARLY_OFF, wanted.place / 2) or (
         not is_measured and gap > 2 * wanted.place > 0
