@@ -262,6 +262,29 @@ def test_one_digit_passes_for_a_measurement_that_it_all_but_equals(answer, key, 
     assert grade(answer, [key], prompt) == ruling
 
 
+@cases(r"""
+? (a) What is her displacement? (b) What distance does she ride?
+= (a) The rider’s displacement is $\Delta x = x_{f} - x_{0} = -1$ km. (We take west to be negative.)⏎(b) 5 km
+correct (a) 1 km west (b) 5 km | (a) -1 km (b) 5 km
+partial (a) 1 km (b) 5 km
+wrong (a) 5 km west (b) 5 km
+unsure (a) 1 km east (b) 5 km
+? What is her displacement?
+= −1 km. (We take west to be positive.)
+correct 1 km east
+unsure 1 km west
+= 1 km. (We take east to be positive.)
+correct 1 km east
+unsure 1 km west
+? The positive direction is downward. What is its velocity?
+= −3.0 m/s
+correct 3 m/s up
+unsure 3 m/s down
+""")
+def test_a_direction_stands_for_the_sign_that_the_key_gives_it(answer, key, prompt, ruling):
+    assert grade(answer, [key], prompt) == ruling
+
+
 @pytest.mark.parametrize(
     ("answer", "key", "said"),
     [

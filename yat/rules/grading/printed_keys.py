@@ -169,7 +169,8 @@ def _stated(sentence: str) -> Result | None:
 
 
 def _stands_alone(one: Quantity) -> bool:
-    is_named = not one.lead or (re.search(r"[=:]$|^\w-\w+$", one.lead) and len(words(one.lead)) <= _TAIL_WORDS)
+    name = one.lead.partition("=")[0]  # what follows it is working in symbols
+    is_named = not one.lead or (re.search(r"[=:]$|^\w-\w+$", one.lead) and len(name.split()) <= _TAIL_WORDS)
     is_short = len(words(one.tail)) <= _TAIL_WORDS
     return (
         (is_named or one.lead.lower() in ("about", "approximately", "at"))

@@ -41,7 +41,8 @@ def mark_amount(given: Quantity, wanted: Quantity, prompt: str, key: str) -> Mar
         value, step = low, abs(high - low)
     if (turned := directions.from_other_axis(value, said_way, keyed_way)) is not None:
         value, said_way = turned, keyed_way
-    mark = _mark_signed(value, step, given, wanted, keyed, said_way, keyed_way, prompt)
+    negative = directions.said_to_be_negative(f"{prompt}\n{key}")
+    mark = _mark_signed(value, step, given, wanted, keyed, said_way, keyed_way, negative, prompt)
     if bool(unit.factors) != bool(keyed.factors):
         mark = _with_one_unit(mark, wanted, keyed, prompt)
     is_a_name = (
@@ -54,7 +55,7 @@ def mark_amount(given: Quantity, wanted: Quantity, prompt: str, key: str) -> Mar
         and not set(search_terms(keyed_rest)) <= set(search_terms(prompt))
     ):
         return UNSURE  # 95 is not "95 theses"
-    return _with_direction(mark, said_way, keyed_way, wanted, prompt)
+    return _with_direction(mark, said_way, keyed_way, negative, wanted, prompt)
 
 
 def is_equal_amount(given: Quantity, wanted: Quantity) -> bool:
@@ -84,6 +85,7 @@ def _mark_signed(
     unit: Unit,
     said_way: tuple[str, ...],
     keyed_way: tuple[str, ...],
+    negative: set[str],
     prompt: str,
 ) -> Mark:
     is_measured = bool(unit.factors) or (wanted.is_scientific and bool(wanted.tail))
@@ -91,7 +93,7 @@ def _mark_signed(
     if value * wanted.value >= 0 or mark_value(-value, step, given, wanted, prompt, is_measured=is_measured) != CORRECT:
         return mark
     if said_way:  # which may stand for the sign
-        is_that_way = said_way == keyed_way if keyed_way else set(said_way) <= directions.NEGATIVE
+        is_that_way = said_way == keyed_way if keyed_way else directions.are_negative(said_way, negative)
         return CORRECT if is_that_way and wanted.value < 0 else UNSURE
     if wanted.value < 0 and re.search(r"decelerat|magnitude", prompt):
         return CORRECT
@@ -109,7 +111,9 @@ def _with_one_unit(mark: Mark, wanted: Quantity, keyed: Unit, prompt: str) -> Ma
     return mark if is_named or not wanted.value else Mark("partial", "The unit is missing.")
 
 
-def _with_direction(mark: Mark, said: tuple[str, ...], keyed: tuple[str, ...], wanted: Quantity, prompt: str) -> Mark:
+def _with_direction(
+    mark: Mark, said: tuple[str, ...], keyed: tuple[str, ...], negative: set[str], wanted: Quantity, prompt: str
+) -> Mark:
     if said == keyed or (not said and wanted.value < 0):
         return mark
     if directions.are_opposed(said, keyed):
@@ -117,7 +121,8 @@ def _with_direction(mark: Mark, said: tuple[str, ...], keyed: tuple[str, ...], w
     if mark != CORRECT:
         return never_wrong(mark) if said and keyed else mark
     if not keyed:
-        return CORRECT if wanted.value > 0 or set(said) <= directions.NEGATIVE else UNSURE
+        is_that_way = not negative & set(said) if wanted.value > 0 else directions.are_negative(said, negative)
+        return CORRECT if is_that_way else UNSURE
     if said:
         return UNSURE
     is_asked_along = len(keyed) == 1 and re.search(rf"\b(?:far|many \w+) (?:to the )?{keyed[0]}", prompt, re.IGNORECASE)

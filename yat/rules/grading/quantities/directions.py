@@ -17,13 +17,29 @@ _DIRECTION = re.compile(
     rf"\b(?:(?i:({'|'.join(name for pair in _OPPOSED for name in pair)})(?:ward)?s?|(north|south)-?(east|west)"
     r"|([nsew]) of ([nsew]))|([NSEW])([EW])?)\b"
 )
-NEGATIVE = frozenset(pair[1] for pair in _OPPOSED)
+_OPPOSITE = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
+_WAY, _SIGN = rf"(?P<way>{'|'.join(_OPPOSITE)})(?:ward)?s?", "(?P<sign>positive|negative)"
+_CONVENTIONS = (
+    re.compile(rf"\b{_WAY}(?: direction)? (?:(?:is|as|to|be|being|taken|chosen|the) ){{0,5}}{_SIGN}\b"),
+    re.compile(rf"\b{_SIGN}(?: direction)? (?:is|as|to be) (?:to the )?{_WAY}\b"),
+)
 
 
 def directions_in(text: str) -> tuple[tuple[str, ...], str]:
     """Its words of direction, and the text without them."""
     found = [part.lower() for match in _DIRECTION.finditer(text) for part in match.groups() if part]
     return tuple(_NAMES.get(name, name) for name in found), _DIRECTION.sub(" ", text)
+
+
+def said_to_be_negative(text: str) -> set[str]:
+    """The directions that it gives a minus sign, by "west is negative" or by "take east to be positive"."""
+    found = (match for pattern in _CONVENTIONS for match in pattern.finditer(text.lower()))
+    return {match["way"] if match["sign"] == "negative" else _OPPOSITE[match["way"]] for match in found}
+
+
+def are_negative(said: tuple[str, ...], stated: set[str]) -> bool:
+    """By what is `stated`, or else by custom."""
+    return set(said) <= (stated | {pair[1] for pair in _OPPOSED}) - {_OPPOSITE[way] for way in stated}
 
 
 def are_opposed(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
