@@ -8,8 +8,10 @@ from yat.rules.grading.algebra.formulas import mark_formula
 from yat.rules.grading.algebra.tasks import COPIED
 from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark, never_wrong, worst
 from yat.rules.grading.printed_keys import Result, parts_of, results_of, side_of, without_side
-from yat.rules.grading.quantities.reading import MAX_CHARS, normal
+from yat.rules.grading.quantities.arithmetic import sets_arithmetic, worked_out
+from yat.rules.grading.quantities.reading import MAX_CHARS, normal, quantities_in
 from yat.rules.grading.quantities.sequences import mark_quantities
+from yat.rules.grading.quantities.units import unit_in
 from yat.text.formulas.spans import FORMULA
 from yat.text.tokens import STOP_WORDS, search_terms, stems, words
 
@@ -21,6 +23,9 @@ _ASKS = re.compile(
 )
 _ASKS_FOR_A_NUMBER = re.compile(
     r"\b(?:how (?:many|much|long|far|fast|high)|calculate|find|what (?:is|was) the)\b", re.I
+)
+_ASKS_FOR_A_MEASURE = re.compile(
+    r"\bwhat (?:\w+ )?(?:distance|height|length|time|speed|velocity|acceleration|angle|force|mass)\b", re.IGNORECASE
 )
 _ASKS_WHY = re.compile(r"\b(?:why|explain)\b", re.IGNORECASE)
 _SEPARATORS = (r"[;\n]", r"(?:,|;| and)\s+(?:and )?(?![^()]*\))", r",(?![^()]*\))", r"\s+")
@@ -83,7 +88,15 @@ def _mark_result(answer: str, result: Result, prompt: str, ask: str) -> Mark:
     mark = mark_formula(text, result.formula, prompt) if result.formula else _mark_numbers(text, result, prompt)
     if mark == CORRECT and (side != result.side or (result.has_remark and _leaves_more_open(text, result, ask))):
         return UNSURE
-    return mark if result.is_certain else never_wrong(mark)
+    return mark if result.is_certain or _is_the_measure_asked(result, prompt, ask) else never_wrong(mark)
+
+
+def _is_the_measure_asked(result: Result, prompt: str, ask: str) -> bool:
+    """Whether a sentence's one measurement answers the one thing that is asked, so that another value is wrong."""
+    if not (result.is_outright and _is_measured(result)) or len(_ASKS.findall(ask)) != 1 or _ASKS_WHY.search(ask):
+        return False
+    is_given = any(one.value == result.quantities[0].value for one in quantities_in(normal(prompt).replace("=", ";")))
+    return bool(_ASKS_FOR_A_NUMBER.search(ask) or _ASKS_FOR_A_MEASURE.search(ask)) and not is_given
 
 
 def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
@@ -94,6 +107,8 @@ def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
         return COPIED
     if mark == UNSURE and len(result.quantities) == 1 and only.tail == "°" and re.search("pi|π", answer):
         return mark_formula(answer, f"({only.value})°", prompt)
+    if mark == UNSURE and _is_measured(result) and len(answer) <= MAX_CHARS and not sets_arithmetic(prompt):
+        return mark_quantities(worked_out(answer), result.quantities, prompt, normal(result.text))
     if len(result.quantities) > 1 or only.is_percent or (only.tail and not only.is_whole):
         return mark
     exact = f"{only.value.numerator}/{only.value.denominator}".removesuffix("/1")
@@ -109,6 +124,10 @@ def _mark_numbers(answer: str, result: Result, prompt: str) -> Mark:
     # A count may be left as a power or a binomial. "7 × 8" may be the very sum that was set.
     mark = mark_formula(answer, exact, prompt)
     return mark if mark != CORRECT or _IS_COUNTED.search(normal(answer)) or FORMULA.search(result.text) else UNSURE
+
+
+def _is_measured(result: Result) -> bool:
+    return all(one.tail and unit_in(one.tail).factors for one in result.quantities)
 
 
 def _squeezed(text: str) -> str:
