@@ -21,7 +21,7 @@ def routes_of(visitor, method):
 def test_nothing_is_served_without_the_whole_token(reader, visitor):
     token = token_of(reader.home)
     for start in ("", "é/", f"{token[:-1]}/", f"{token}x/", f"{token.swapcase()}/", f"open/{token}/", f"a/{token}/"):
-        for path in (*routes_of(visitor, "GET"), "static/js/main.js", f"?token={token}"):
+        for path in (*routes_of(visitor, "GET"), "static/0/js/main.js", f"?token={token}"):
             answer = visitor.client.get(f"{ORIGIN}/{start}{path}")
             assert answer.status_code == 403 and "bees" not in answer.text and token not in answer.text
 
@@ -61,7 +61,7 @@ def test_an_upload_that_does_not_give_its_size_is_refused(visitor):
 def test_every_answer_has_a_strict_policy_and_no_cookie_and_reading_records_nothing(reader, visitor):
     reader.chat(*COLONY)
     before = reader.records()
-    for path in (*routes_of(visitor, "GET"), "static/js/main.js", f"{ORIGIN}/"):
+    for path in (*routes_of(visitor, "GET"), f"{ORIGIN}/"):
         answer = visitor.client.get(path)
         policy = answer.headers["content-security-policy"]
         assert answer.status_code < 500 and "set-cookie" not in answer.headers, path
@@ -70,10 +70,18 @@ def test_every_answer_has_a_strict_policy_and_no_cookie_and_reading_records_noth
     assert reader.records() == before
 
 
+def test_a_browser_may_keep_the_scripts_and_style_sheets(visitor):
+    addresses = re.findall(r'"(static/.+?)"', visitor.client.get("").text)
+    assert len(addresses) > 5
+    for address in addresses:
+        answer = visitor.client.get(address)
+        assert answer.status_code == 200 and "immutable" in answer.headers["cache-control"]
+
+
 @pytest.mark.parametrize(
     "path",
     [
-        "static/%2e%2e/access.py",
+        "static/0/%2e%2e/access.py",
         "subjects/%2e%2e/book",
         "subjects/bees/pictures/%2e%2e.pictures/%2e%2e%2fenv.toml",
         "subjects/bees/diagrams/%2e%2e%2f%2e%2e%2fsecret.svg",

@@ -1,19 +1,18 @@
 """Joins the screens' routes into one app. Each request runs on a thread, and any failure becomes a message."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route
 
 from yat.errors import YatError, describe, wants_traceback
 from yat.home.harness.prompts import use_harness_of
 from yat.warehouse.checksum import despite_damage
+from yat.web.display.static_files import static_route
 from yat.web.routes import Handler
 from yat.web.screens import jobs, library, looks, memory, notebook, operations, plan, today
 from yat.web.screens.book import contents, page, pictures, search
@@ -50,8 +49,7 @@ def make_app(site: Site) -> Starlette:
         for screen in _SCREENS
         for method, path, handler in screen.routes
     ]
-    static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    return Starlette(routes=[static, *routes, Route("/{_:path}", _endpoint(site, _no_such_page))])
+    return Starlette(routes=[static_route(), *routes, Route("/{_:path}", _endpoint(site, _no_such_page))])
 
 
 def _no_such_page(_: Visit) -> Response:

@@ -13,16 +13,19 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.web.access import Access, token_of
 from yat.web.app import make_app
+from yat.web.display.templates import compile_templates
 from yat.web.site import Site
 
 _LOOPBACK = "127.0.0.1"
 _LOADING_SECONDS = 0.5  # that the address waits for the first page's data
+_FIRST_PAGE_SECONDS = 2  # that the other pages wait, to leave it the processor
 _USUAL_PORTS = range(8642, 8652)  # in order, so that a second home keeps its address too
 
 
 def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None]) -> None:
     """Until Ctrl-C. `on_ready` gets the app's address, and one that leads there only once."""
     with _listen(port) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a body waits 40 ms behind its headers
         site = Site(home)
         access = Access(make_app(site), token_of(home))
         origin = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
@@ -36,6 +39,9 @@ def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None]) ->
         gc.freeze()  # or each collection would walk all the libraries
         addresses = [origin + access.root, origin + access.one_time_path]
         threading.Thread(target=on_ready, args=addresses, daemon=True).start()  # a browser may not return
+        compiling = threading.Timer(_FIRST_PAGE_SECONDS, compile_templates)
+        compiling.daemon = True
+        compiling.start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
         site.updater.stop()

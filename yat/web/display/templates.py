@@ -11,6 +11,7 @@ from yat.text.tokens import counted, shorten
 from yat.tutor.views.questions import grader_of, when
 from yat.web.addresses import in_subject, url
 from yat.web.display import markup
+from yat.web.display.static_files import STATIC
 
 
 def _day(day: date) -> str:
@@ -30,7 +31,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"url": url, "in_subject": in_subject}
+_templates.globals |= {"url": url, "in_subject": in_subject, "static": STATIC}
 _templates.filters |= {
     "maths": markup.with_maths,
     "markdown": markup.markdown,
@@ -42,6 +43,11 @@ _templates.filters |= {
     "when": when,
     "grader": grader_of,
 }
+
+
+def compile_templates() -> None:
+    for name in _templates.list_templates():
+        _templates.get_template(name)
 
 
 def render(template: str, **values: object) -> str:
