@@ -25,7 +25,7 @@ def histories(recall):
 
 def test_a_forgetful_learner_gets_shorter_gaps():
     fitted = fitting.fit(histories(lambda day: 0.5), ())
-    passes = [Review(START, True), Review(START + timedelta(2), True)]
+    passes = (Review(START, True), Review(START + timedelta(2), True))
     assert fitted.kept and fitted.loss_after < fitted.loss_before
     assert due_by_fsrs(passes, fitted.parameters) < due_by_fsrs(passes, ())
 

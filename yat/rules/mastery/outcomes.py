@@ -99,7 +99,7 @@ class Standing:
     def next_review(self) -> date | None:
         tally, due = self.track.tally, self.track.tally.due
         if self.scheduler == "fsrs" and self.is_explained:
-            due = due_by_fsrs(self.reviews, self.parameters)
+            due = due_by_fsrs(tuple(self.reviews), self.parameters)
         return postponed(due, tally.answered_on, tally.practised) if due and tally.answered_on else due
 
     @property

@@ -50,6 +50,7 @@ def cards_after(reviews: Sequence[Review], parameters: tuple[float, ...]) -> Ite
         yield card
 
 
-def due_by_fsrs(reviews: Sequence[Review], parameters: tuple[float, ...]) -> date:
+@lru_cache(maxsize=8192)  # a plan is laid out again for each page, with the same reviews ahead
+def due_by_fsrs(reviews: tuple[Review, ...], parameters: tuple[float, ...]) -> date:
     *_, card = cards_after(reviews, parameters)
     return card.due.date()

@@ -127,7 +127,8 @@ def _days(study: Study) -> list[date]:
 
 def _passed_today(study: Study) -> int:
     standings = (study.mastery[point.id].standing for step in steps_in_scope(study) for point in step.points)
-    return sum(one.track.tally.shown_on == study.today and one.reviews[0].day == study.today for one in standings)
+    today = study.today
+    return sum(one.track.tally.shown_on == today and one.reviews[0].day == today for one in standings)
 
 
 def report(study: Study) -> dict[str, Any]:
