@@ -143,6 +143,17 @@ def test_a_choice_is_made_with_a_click_or_its_digit(student, open_tab):
     assert student.verdicts() == ["correct", "correct"]
 
 
+def test_a_choice_can_still_be_pressed_after_a_hint(student, open_tab):
+    tab = open_tab()
+    tab.press("Start")
+    tab.say("/problems 2")
+    tab.press("Hint")
+    expect(tab.latest.locator(".hint")).to_be_visible()
+    tab.press("from tree buds")
+    tab.sees("Correct", tab.latest)
+    assert student.verdicts() == ["correct"]
+
+
 def test_a_formula_is_typeset_as_it_is_typed(reader, open_tab):
     tab = open_tab()
     tab.begin()

@@ -1,7 +1,7 @@
 """Draws a lesson's events, as cli/chat/screen.py does at a terminal."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -49,13 +49,18 @@ class Transcript:
     exchange: Exchange
     number: int
     is_live: bool  # so its commands can be pressed
-    can_choose: bool = False
+    open_choices: Sequence[str] = ()
 
     def draw(self) -> Markup:
         said = tag("p.said", markup.with_maths(self.exchange.said)) if self.exchange.said else None
         shown = (event for event in self._in_view() if _is_shown(event))
         runs = (self._written(style, list(events)) for style, events in groupby(shown, key=_style_of))
-        return markup.join([said, *(piece for run in runs for piece in run)])
+        return markup.join([said, *(piece for run in runs for piece in run), self._choices_again()])
+
+    def _choices_again(self) -> Markup | None:
+        """After a hint or a reply, the question is further up, where nothing can be pressed."""
+        has_question = any(event.metadata.get("style") == "question" for event in self.exchange.events)
+        return None if has_question or self.exchange.is_being_read else self._choices(self.open_choices)
 
     def _in_view(self) -> list[Event]:
         """A passage and its question are never sent to the browser together, unless the learner chose so."""
@@ -112,14 +117,16 @@ class Transcript:
         lead, _, task = words.strip().partition("\n")
         has_page = "review" in event.metadata
         lead_line = self._linked(event, readable(lead)) if has_page else self._with_commands(readable(lead))
-        options = tag("ol.choices", *(self._choice(n, one) for n, one in enumerate(choices))) if choices else None
         asked = tag("p.prose", self._prose((task or lead).strip(), event, has_commands=False))
-        return tag("div.question", tag("p.source", lead_line) if task else None, asked, options)
+        return tag("div.question", tag("p.source", lead_line) if task else None, asked, self._choices(choices))
+
+    def _choices(self, choices: Sequence[str]) -> Markup | None:
+        return tag("ol.choices", *(self._choice(n, one) for n, one in enumerate(choices))) if choices else None
 
     def _choice(self, place: int, option: str) -> Markup:
         letter = chr(ord("a") + place)
         parts = tag("span.letter", letter), tag("span", markup.with_maths(option))
-        if not self.can_choose:
+        if not self.open_choices:
             return tag("li", tag("div.choice", *parts))
         key = tag("kbd", place + 1, aria_hidden="true")
         button = {

@@ -30,7 +30,7 @@ class Controls(BaseModel):
     replies: list[Button] = []  # to what is asked
     others: list[Button] = []
     more: list[Button] = []
-    can_choose: bool = False  # one of the question's options
+    choices: list[str] = []  # the open question's, while one can be pressed
     ideas: list[str] = []  # to tick
     prompt: str = ""  # in the empty box, if the learner is meant to type
     is_in_example: bool = False
@@ -115,8 +115,8 @@ def _on_question(turn: TurnContext, asked: Asked, controls: Controls) -> None:
     elif asked.stage == "correcting":
         controls.prompt, controls.replies, controls.others = "What you will remember", [_CONTINUE], [drop]
     else:
-        controls.can_choose = bool(form.buttons())
-        controls.prompt = "" if controls.can_choose else "Your answer"
+        controls.choices = list(asked.question.options) if form.buttons() else []
+        controls.prompt = "" if controls.choices else "Your answer"
         gives_example = not (asked.grill or asked.missed) and has_example(turn, asked)
         show = Button("Show an example" if gives_example else "Show the answer", "/show", "A")
         skip = Button("Next question", "/skip", "S") if asked.missed else _SKIP

@@ -41,7 +41,7 @@ def draw(visit: Visit, thread: LessonThread) -> Response:
     hidden = 0 if visit.given("all") else max(0, len(exchanges) - _LATEST)
     first = screen.count + 1 - len(exchanges)  # the earliest may not have been kept
     drawn = [
-        Transcript(visit.env.name, exchange, first + place, is_last, is_last and controls.can_choose).draw()
+        Transcript(visit.env.name, exchange, first + place, is_last, controls.choices * is_last).draw()
         for place, exchange in enumerate(exchanges)
         for is_last in [is_live and exchange is exchanges[-1]]
         if place >= hidden
