@@ -63,6 +63,11 @@ def test_weak_topics_come_with_their_evidence_and_one_step_practises_them(studen
     assert "2.1 Building" in quiz.text
 
 
+def test_a_right_choice_counts_for_a_weak_topic_as_a_wrong_one_counts_against_it(student):
+    weak = student.chat("/problems 2.1", "b", "a", "/stop", "/weak")[-1]
+    assert "1 missed and 1 passed" in weak.text
+
+
 def test_an_exams_chapters_may_be_named_by_their_titles(student):
     assert "on chapters 2, 3" in student.chat("my flight exam is on 20 March, and covers comb and winter")[-1].text
 

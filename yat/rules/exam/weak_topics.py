@@ -38,6 +38,6 @@ def weak_topics(mastery: MasteryMap, today: date) -> list[WeakTopic]:
         topic.title = status.point.topic
         topic.points.append(status)
         topic.misses += kinds.count("miss")
-        topic.passes += kinds.count("correct") + kinds.count("passed_gate")
+        topic.passes += sum(kind in ("correct", "passed_gate", "practised") for kind in kinds)
     weak = [topic for topic in topics.values() if topic.mistakes or 2 * topic.misses > topic.passes]
     return sorted(weak, key=lambda topic: -topic.weakness)[:_MOST]
