@@ -53,7 +53,7 @@ def test_a_chapter_is_left_out_brought_back_and_studied(reader, open_tab):
 def test_a_term_selected_on_a_printed_page_becomes_a_card_that_a_lesson_asks(learner, textbook, open_tab):
     learner.ok("add", textbook, "--env", "bees")
     tab = open_tab("subjects/bees/book/hive:p6")
-    tab.main.get_by_role("group", name="as printed").evaluate(_SELECT, "pollen")
+    tab.main.get_by_role("group", name="as printed").evaluate(_SELECT, "polle")
     tab.press("Make a card of this")
     assert "in return for carrying _____" in tab.dialog.get_by_label("Question").input_value()
     expect(tab.dialog.get_by_label("Answer")).to_have_value("pollen")

@@ -74,7 +74,19 @@ function textAround(element) {
   return oneLine(lines.slice(Math.max(0, place - 3), place + 4).map((line) => line.textContent).join(" "));
 }
 
-function cardOf({ words, around }) {
+// A drag often stops inside a word.
+function wholeWords(part, text) {
+  const words = new Intl.Segmenter(undefined, { granularity: "word" }).segment(text);
+  const found = [];
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+    const last = words.containing(at + part.length - 1);
+    found.push(text.slice(words.containing(at).index, last.index + last.segment.length));
+  }
+  return found.includes(part) ? part : (found[0] ?? part);
+}
+
+function cardOf({ words: part, around }) {
+  const words = wholeWords(part, around);
   const sentences = [...new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(around)];
   const sentence = sentences.find(({ segment }) => segment.includes(words))?.segment.trim() ?? "";
   const isTerm = words.split(" ").length <= TERM_WORDS && sentence.length > words.length + 10;
