@@ -53,3 +53,8 @@ def test_one_that_lessons_pass_over_is_asked_as_practice(two_sets):
     _, turn, page = two_sets.chat("/exercise 2 of 1", "/page")
     assert "Draw a graph" in turn.of("question") and "only for practice" in turn.of("note")
     assert "Draw a graph" in page.of("passage") and len(two_sets.records("help_taken")) == 1
+
+
+def test_a_pass_at_one_that_is_only_for_practice_is_not_put_down_to_help(two_sets):
+    *_, judged = two_sets.chat("/exercise 2 of 1", "A flat line at five metres a second.", "all")
+    assert "This one was only for practice" in judged.text and "You had help" not in judged.text

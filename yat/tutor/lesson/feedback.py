@@ -6,6 +6,7 @@ from yat.rules.mastery.hints import EXAMPLE
 from yat.rules.mastery.practice import Asked, Mistake
 from yat.rules.messages.intent import chosen_numbers
 from yat.study.grading import answers
+from yat.study.mastery.chosen_questions import leans_on_its_page
 from yat.tutor.lesson import next_step
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
@@ -148,6 +149,8 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
     lesson = turn.lesson
     status, parts = lesson.mastery.find(asked.question.point), []
     if not asked.earned and not form_of(asked.question).can_be_guessed:
+        if leans_on_its_page(asked.question):
+            return "This one was only for practice."
         if asked.answer and not asked.answer.aided and lesson.is_too_soon(asked):
             return "You had it in mind only a few hours ago at most, so this is practice, and it comes back."
         return "You had help, so it comes back for you to get unaided."

@@ -226,7 +226,10 @@ def _show_section(turn: TurnContext, question: Question) -> None:
     ):
         turn.events.say("passage", text)
     turn.events.say(
-        "note", "/example works a similar one." if is_problem else terminal_only("/passage and /page show more of it.")
+        "note",
+        "To see a similar one solved, type /example."
+        if is_problem
+        else terminal_only("/passage and /page show more of it."),
     )
 
 
