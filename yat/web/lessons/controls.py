@@ -11,7 +11,7 @@ from yat.rules.mastery.practice import Asked
 from yat.study.drafting import topic
 from yat.study.grading.disputes import was_just_failed
 from yat.study.lesson import Lesson
-from yat.study.mastery import next_point
+from yat.study.mastery import next_point, worked_examples
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson.feedback import has_example
 from yat.tutor.turn.context import TurnContext
@@ -121,8 +121,10 @@ def _on_question(turn: TurnContext, asked: Asked, controls: Controls) -> None:
         show = Button("Show an example" if gives_example else "Show the answer", "/show", "A")
         skip = Button("Next question", "/skip", "S") if asked.missed else _SKIP
         controls.others = [*[_HINT, show] * (not lesson.is_closed_book), skip, drop]
-        controls.more = [Button("Show a worked example", "/example"), Button("Put it another way", "/explain")]
-        controls.more *= not lesson.is_closed_book
+        if not lesson.is_closed_book:
+            is_worked = gives_example or worked_examples.example_near(lesson) is not None
+            controls.more = [Button("Show a worked example", "/example")] * is_worked
+            controls.more.append(Button("Put it another way", "/explain"))
 
 
 def _reading_along(lesson: Lesson, controls: Controls) -> None:
