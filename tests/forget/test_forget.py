@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from threading import Timer
 
 import pytest
 from filelock import FileLock
@@ -204,3 +205,11 @@ def test_if_it_is_cut_short_a_second_run_finishes_it(reader, monkeypatch, dies_a
     assert "cut short" in reader.ok("forget", "source").err
     forget(reader, "source", "jaspers")
     assert found(reader, *WASP_WORDS) == set() and len(reader.records("forgotten")) == 1
+
+
+def test_an_erasure_waits_for_an_update_of_the_charts(reader):
+    update = FileLock(reader.home.warehouse.with_name(".lock"), thread_local=False)
+    update.acquire()
+    Timer(2, update.release).start()
+    reader.ok("forget", "env", "bees", "--yes")
+    assert not (reader.home.envs / "bees").exists()

@@ -26,6 +26,8 @@ from yat.sources.rebuild import rebuild_warehouse
 from yat.warehouse.flow_runs import lock_file
 
 _LOCK = ".lock"
+_PROBE_SECONDS = 1  # a page that asks whether a run is going holds its lock for a moment
+_UPDATE_SECONDS = 60  # the web app updates its charts unasked, and that must not refuse an erasure
 
 
 @contextmanager
@@ -34,7 +36,7 @@ def undisturbed(home: Home) -> Iterator[None]:
     with alone_in(home), ExitStack() as locks:
         any_run = lock_file(home, ANY_RUN)
         for lock in {any_run, *any_run.parent.glob("*"), *home.prefect.glob(_LOCK)} if home.root.is_dir() else ():
-            locks.enter_context(_at_once(lock))
+            locks.enter_context(_within(_PROBE_SECONDS, lock))
         yield
 
 
@@ -42,7 +44,7 @@ def erase(home: Home, clock: Clock, plan: ErasurePlan, watch: Watch) -> list[str
     """Returns warnings."""
     intent = plan.intent
     home.warehouse.parent.mkdir(exist_ok=True)
-    with _at_once(home.warehouse.with_name(_LOCK)):
+    with _within(_UPDATE_SECONDS, home.warehouse.with_name(_LOCK)):
         keep_intent(home, intent)
         for path in _caches(home):
             delete(path)
@@ -66,9 +68,9 @@ def erase(home: Home, clock: Clock, plan: ErasurePlan, watch: Watch) -> list[str
 
 
 @contextmanager
-def _at_once(lock: Path) -> Iterator[None]:
+def _within(seconds: float, lock: Path) -> Iterator[None]:
     try:
-        held = FileLock(lock).acquire(timeout=0)
+        held = FileLock(lock).acquire(timeout=seconds)
     except Timeout:
         raise YatError(
             "A background job, `yat serve` or another command is at work in this home, so nothing was erased. "

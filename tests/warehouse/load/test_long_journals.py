@@ -16,7 +16,7 @@ from yat.records.journal import Journal
 from yat.records.scan import scan
 from yat.sources import media
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.load import records
+from yat.warehouse.load import journal_rows
 from yat.warehouse.load.replay import folding_in_subprocess
 from yat.warehouse.unpublished_records import appended, listing_journal_once
 
@@ -41,8 +41,8 @@ def home(tmp_path):
 
 @pytest.fixture
 def every_journal_is_long(monkeypatch):
-    monkeypatch.setattr(records, "FOLD_IN_SUBPROCESS_BYTES", 0)
-    monkeypatch.setattr(records, "count_cores", lambda: 2)
+    monkeypatch.setattr(journal_rows, "FOLD_IN_SUBPROCESS_BYTES", 0)
+    monkeypatch.setattr(journal_rows, "count_cores", lambda: 2)
 
 
 def test_a_fold_on_another_core_gives_the_same_rows(reader, request, monkeypatch):
@@ -53,7 +53,7 @@ def test_a_fold_on_another_core_gives_the_same_rows(reader, request, monkeypatch
     assert here["mastery_events"]
     assert here["question_outcomes"]
     request.getfixturevalue("every_journal_is_long")
-    monkeypatch.setattr(records, "_load_and_fold", None)
+    monkeypatch.setattr(journal_rows, "_load_and_fold", None)
     for lesson in reader.home.tracker.rglob("lesson-*.jsonl"):  # the same lines in other bytes call for a reload
         lesson.write_bytes(b" " + lesson.read_bytes())
     publish(reader.home)
