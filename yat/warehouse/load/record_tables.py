@@ -97,6 +97,7 @@ def _flow_runs(connection: Connection) -> pl.DataFrame:
     finished = _records(connection, among, kinds.FlowFinished, status=TEXT, summary=TEXTS, problems=TEXTS).select(
         "status", "summary", "problems", run=pl.col("cites").list.first(), finished_at="written_at"
     )
+    finished = finished.unique("run", keep="last")  # a run whose publish then failed has ended twice
     return (
         _records(connection, among, kinds.FlowStarted, flow=TEXT)
         .select("flow", run="id", started_at="written_at")
