@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from yat.home.file_modes import OTHERS
 
+_READER_WAIT_SECONDS = 30 if os.name == "nt" else 0
 SCRATCH_FILES = ".????????.part"
 _PERSONAL = ("config.toml", "envs", "media", "tracker", "warehouse", "traces", "memory", "harness", "evals", ".prefect")
 
@@ -95,6 +97,11 @@ class Home:
     def prefect(self) -> Path:
         return self.root / ".prefect"
 
+    @property
+    def due_log(self) -> Path:
+        """The errors of scheduled runs, where the system keeps no log of its own."""
+        return self.root / "due.log"
+
     def media(self, env: str) -> Path:
         return self.root / "media" / env
 
@@ -114,6 +121,19 @@ class Home:
         return self.root / "media" / ".versions" / f"{sha256}.transcript"
 
 
+def move_over(source: Path, target: Path) -> None:
+    """Renames atomically. Windows refuses while a lesson or a virus scanner has either file open, so there it waits."""
+    deadline = time.monotonic() + _READER_WAIT_SECONDS
+    while True:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.02)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path that takes the place of `path` only if the block finishes, and is on disk."""
@@ -123,7 +143,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("r+b") as file:  # or a power cut could leave the new name on an empty file
             os.fsync(file.fileno())
-        scratch.replace(path)
+        move_over(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
 

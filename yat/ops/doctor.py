@@ -15,8 +15,9 @@ from yat.home.paths import Home
 from yat.home.services import ANTHROPIC
 from yat.home.settings import Clock, load_settings, settings_on_file
 from yat.ops.missed_runs import local_time, schedule_statuses
-from yat.ops.scheduled_environment import unattended_warnings
-from yat.ops.scheduler_entries import usual_scheduler
+from yat.ops.schedulers.environment import unattended_warnings
+from yat.ops.schedulers.installation import SCHEDULERS, installed_in, usual_scheduler
+from yat.ops.schedulers.scheduler import SchedulerName
 from yat.ops.servers import prefect_answers, served_at, status_of, without_login
 from yat.sources.env_library import warehouse_notice
 from yat.study.deeptutor.knowledge_base import open_deeptutor
@@ -87,6 +88,10 @@ class _Doctor:
     @cached_property
     def state(self) -> CurrentState:
         return load_state(self.home, self.warehouse, env_names(self.home))
+
+    @cached_property
+    def entries(self) -> dict[SchedulerName, list[str]]:
+        return installed_in(self.home)
 
     def folder(self) -> Results:
         if os.access(self.home.root, os.W_OK):
@@ -166,11 +171,21 @@ class _Doctor:
             # A home that is younger than the flow's last time has missed nothing.
             if slot.is_due and (slot.run or first_day < str(self.clock.day(slot.last_time))):
                 missed = f"{slot.flow} is overdue: its time was {local_time(slot.last_time, self.clock)}"
-                yield "warning", f"{missed}. `yat run due` runs it, and `yat schedule` shows how to have that called."
+                advice = ", and `yat schedule --install` has that done for you" * (not self.entries)
+                yield "warning", f"{missed}. `yat run due` runs it{advice}."
             else:
                 yield "ok", f"{slot.flow}: next {local_time(slot.next_time, self.clock)}"
         if not found:
             yield "ok", "Every schedule is off."
+        for scheduler, names in self.entries.items():
+            entry = f"The {scheduler} entry is installed ({', '.join(names)})"
+            if SCHEDULERS[scheduler].is_working(self.home):
+                yield "ok", f"{entry}, and runs what is due every hour."
+            else:
+                fix = f"`yat schedule {scheduler} --install` mends it."
+                yield "warning", f"{entry}, but it is switched off or yat has moved. {fix}"
+        if found and not self.entries:
+            yield "ok", "No entry is installed in the system's scheduler. `yat schedule --install` makes one."
 
     def model(self) -> Results:
         settings = load_settings(self.home)
@@ -206,7 +221,7 @@ class _Doctor:
         settings = load_settings(self.home)
         if not settings.schedules.crons(None):
             return
-        warnings = unattended_warnings(self.home, settings, usual_scheduler())
+        warnings = unattended_warnings(self.home, settings, next(iter(self.entries), usual_scheduler()))
         yield from (("warning", warning) for warning in warnings)
         on_file = settings_on_file(self.home)
         if warnings or on_file.provider == "none":

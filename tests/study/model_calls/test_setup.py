@@ -12,7 +12,7 @@ from yat.home import system_keyring
 from yat.home.api_key import find_api_key
 from yat.home.services import ANTHROPIC, OLLAMA, OPENROUTER
 from yat.home.settings import load_settings
-from yat.ops.scheduled_environment import unattended_warnings
+from yat.ops.schedulers.environment import unattended_warnings
 from yat.study.model_calls import setup
 
 REAL_KEY = "sk-ant-" + "a" * 30

@@ -6,7 +6,7 @@ import signal
 import socket
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,13 +15,19 @@ from yat.cli.data.warehouse import settings_for_a_run
 from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
+from yat.ops.schedulers.scheduler import SchedulerName
 from yat.warehouse.flow_runs import lock_if_free
+
+if TYPE_CHECKING:
+    from yat.ops.schedulers.installation import Outcome
 
 _CHECK_NAMES = {"envs": "subjects", "warehouse": "data", "scheduled key": "scheduled runs"}  # --json keeps the names
 _STYLES = {"ok": "", "warning": "yellow", "error": "red"}
-
-
-Scheduler = Literal["cron", "systemd", "launchd"]
+_CHANGES = {
+    "installed": "Installed the {} entry.",
+    "updated": "Updated the {} entry.",
+    "unchanged": "The {} entry was already installed.",
+}
 
 
 def serve(
@@ -83,26 +89,51 @@ def _show_schedules(home: Home, settings: Settings) -> None:
 
 
 def schedule(
-    scheduler: Annotated[Scheduler | None, typer.Argument(help="Default: the one that this machine uses.")] = None,
+    scheduler: Annotated[SchedulerName | None, typer.Argument(help="Default: the one that this machine uses.")] = None,
+    install: Annotated[bool, typer.Option("--install", help="Set up the entry, in place of any earlier one.")] = False,
+    uninstall: Annotated[bool, typer.Option("--uninstall", help="Remove this home's entry.")] = False,
     home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
-    """Show how to have your computer keep yat up to date, with cron, systemd or launchd. It installs nothing."""
-    from yat.ops.scheduled_environment import unattended_warnings
-    from yat.ops.scheduler_entries import entry_for, usual_scheduler
+    """Have your computer keep yat up to date. With neither --install nor --uninstall, it only prints the entry."""
+    from yat.ops.schedulers import installation
+    from yat.ops.schedulers.environment import unattended_warnings
 
+    if install and uninstall:
+        raise typer.BadParameter("Give either this or --uninstall.", param_hint="--install")
+    if uninstall:
+        _show_outcome(installation.uninstall(home, scheduler), home, as_json)
+        return
     settings = settings_for_a_run(home)
-    chosen = scheduler or usual_scheduler()
-    entry = entry_for(chosen, home)
+    chosen = scheduler or installation.usual_scheduler()
+    entry = installation.SCHEDULERS[chosen].entry(home)
     warnings = unattended_warnings(home, settings, chosen)
+    if install:
+        outcome = installation.install(home, chosen)
+        outcome.warnings += warnings
+        _show_outcome(outcome, home, as_json)
+        return
     if as_json:
         print_json({"scheduler": chosen, **asdict(entry), "warnings": warnings})
     else:
         # Not through the console, which would wrap a long line.
         texts = (f"# {file.path}\n" * (len(entry.files) > 1) + file.text for file in entry.files)
         print("\n".join(texts), end="", flush=True)
-        say(entry.install, to=err)
+        say(f"{entry.install} Or run this again with --install.", to=err)
     warn(*warnings)
+
+
+def _show_outcome(outcome: "Outcome", home: Home, as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(outcome))
+    elif outcome.status == "absent":
+        say(f"There is no entry for {home.root}, so nothing was removed.")
+    else:
+        if outcome.status != "removed":
+            say(f"{_CHANGES[outcome.status].format(outcome.scheduler)} Every hour, it runs what is due in {home.root}.")
+        for name in outcome.removed:
+            say(f"Removed the {name} entry for {home.root}.")
+    warn(*outcome.warnings)
 
 
 def doctor(home: Home = HOME, as_json: JsonOption = False) -> None:

@@ -1,7 +1,10 @@
 import plistlib
 import re
+import shlex
 import shutil
 import subprocess
+import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -34,6 +37,18 @@ def test_systemd_accepts_the_units(learner, odd_home):
 def test_the_launchd_job_is_a_property_list(learner, odd_home):
     job = plistlib.loads(learner.ok("schedule", "launchd", "--home", odd_home).out.encode())
     assert job["ProgramArguments"] == [YAT, "run", "due", "--home", str(odd_home)]
+
+
+def test_the_windows_task_runs_on_battery_and_after_a_missed_time_with_no_console(learner):
+    (home := learner.folder / "Zoë & me").mkdir()
+    task = ElementTree.fromstring(learner.ok("schedule", "schtasks", "--home", home).out.encode("ascii"))
+    said = {element.tag.partition("}")[2]: element.text for element in task.iter()}
+    assert (said["DisallowStartIfOnBatteries"], said["StopIfGoingOnBatteries"]) == ("false", "false")
+    assert (said["StartWhenAvailable"], said["Interval"]) == ("true", "PT1H")
+    assert said["Command"].endswith("pythonw.exe")
+    (home / "config.toml").write_text("provider =")
+    assert subprocess.run([sys.executable, *shlex.split(said["Arguments"])]).returncode == 1
+    assert "config.toml" in (home / "due.log").read_text()
 
 
 def test_a_line_break_in_the_path_is_refused(learner):

@@ -7,14 +7,15 @@ from yat.home.api_key import fetch_api_key, keyring_entry
 from yat.home.paths import Home
 from yat.home.settings import Settings, settings_on_file
 from yat.home.system_keyring import kept_key
-from yat.ops.scheduler_entries import Scheduler
+from yat.ops.schedulers.scheduler import SchedulerName
 
 _BARE_PATH = "/usr/bin:/bin"
 _GIVEN_BY_ALL = ("HOME", "LOGNAME", "USER", "SYSTEMROOT")
+_GIVEN_BY_WINDOWS = ("APPDATA", "COMSPEC", "LOCALAPPDATA", "PATHEXT", "TEMP", "USERNAME", "USERPROFILE")
 _GIVEN_BY_SYSTEMD = ("XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")  # the way to a desktop's keyring
 
 
-def unattended_warnings(home: Home, in_shell: Settings, scheduler: Scheduler) -> list[str]:
+def unattended_warnings(home: Home, in_shell: Settings, scheduler: SchedulerName) -> list[str]:
     on_file = settings_on_file(home)
     if in_shell.provider == on_file.provider == "none":
         return []
@@ -29,7 +30,7 @@ def unattended_warnings(home: Home, in_shell: Settings, scheduler: Scheduler) ->
     return warnings
 
 
-def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | None:
+def _key_fault(on_file: Settings, home: Home, scheduler: SchedulerName) -> str | None:
     service = on_file.service
     if not on_file.key_command:
         if on_file.keyring:
@@ -40,7 +41,7 @@ def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | Non
             f"it does not see {service.key_variable}. Keep the key in your keyring with `yat model setup`, "
             f"or set `key_command` in {home.config} to a command that prints it."
         )
-    given = _GIVEN_BY_ALL + _GIVEN_BY_SYSTEMD * (scheduler == "systemd")
+    given = _GIVEN_BY_ALL + _GIVEN_BY_SYSTEMD * (scheduler == "systemd") + _GIVEN_BY_WINDOWS * (scheduler == "schtasks")
     path = {"PATH": _BARE_PATH if os.name == "posix" else os.environ.get("PATH", "")}
     try:
         fetch_api_key(on_file.key_command, {name: os.environ[name] for name in given if name in os.environ} | path)
@@ -49,7 +50,7 @@ def _key_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | Non
     return None
 
 
-def _keyring_fault(on_file: Settings, home: Home, scheduler: Scheduler) -> str | None:
+def _keyring_fault(on_file: Settings, home: Home, scheduler: SchedulerName) -> str | None:
     if scheduler == "cron":
         return f"cron cannot reach your keyring. Use systemd or launchd, or set `key_command` in {home.config}."
     try:

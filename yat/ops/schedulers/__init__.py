@@ -1,0 +1,1 @@
+"""The entries that make the system's scheduler call `yat run due` every hour."""
