@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+RESOLVE := $(BIN)/uv pip compile pyproject.toml --quiet --no-header --no-annotate --python $(BIN)/python
+SYSTEMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin x86_64-manylinux_2_28
 FAULT_TESTS := tests/faults tests/fuzz
 # These folders have targets of their own.
 OTHER_FOLDERS := $(addprefix --ignore=,$(FAULT_TESTS) tests/browser tests/peers)
@@ -14,7 +16,7 @@ PEER_axe := axe-core@4.14.1
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run web test test-slow test-faults soak test-browser test-peers peers evals lint bench bench-lesson-cost constraints
+.PHONY: run web test test-slow test-faults soak test-browser test-peers peers evals lint bench bench-lesson-cost constraints check-wheels
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
@@ -53,6 +55,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 yat
 	$(BIN)/lint-imports
 
 bench: bench-ingest bench-opener bench-library bench-history bench-web
@@ -64,12 +67,18 @@ bench-lesson-cost: .venv/.dev
 bench-%: .venv/.dev
 	@$(BIN)/python evals/benchmarks/$*.py $${YAT_BOOK:+"$$YAT_BOOK"}
 
-# Pins the newest versions that pyproject.toml allows.
-constraints:
-	rm -rf .venv
-	$(MAKE) .venv/pyvenv.cfg
-	$(PIP) install --quiet --editable '.[dev]'
-	$(PIP) list --format=freeze --exclude yat --exclude pip --exclude setuptools > constraints.txt
+# Pins the newest versions that pyproject.toml allows, for every system at once.
+constraints: | .venv/pyvenv.cfg
+	$(PIP) install --quiet uv
+	$(RESOLVE) --extra dev --universal --python-version 3.11 --fork-strategy fewest --upgrade --output-file constraints.txt
+	$(MAKE) check-wheels
+
+# Each system must be able to install the pins without a compiler.
+check-wheels: .venv/.dev
+	@for system in $(SYSTEMS); do for python in 3.11 3.12 3.13 3.14; do \
+		$(RESOLVE) --constraints constraints.txt --only-binary :all: --python-platform $$system --python-version $$python \
+			> /dev/null || { echo "The pins lack a wheel for Python $$python on $$system." >&2; exit 1; }; \
+	done; echo "$$system: wheels for Python 3.11 to 3.14"; done
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "yat needs Python 3.11 to 3.14. Try: make PYTHON=python3.11")'
