@@ -35,7 +35,8 @@ settings.load_profile("seeded")
 def pytest_configure():
     """yat syncs every record to disk. Temporary files go to memory if it has room, and lets programs run there."""
     memory = Path("/dev/shm")
-    if memory.is_dir() and shutil.disk_usage(memory).free > 4e9 and not os.statvfs(memory).f_flag & os.ST_NOEXEC:
+    is_there = os.name == "posix" and memory.is_dir()
+    if is_there and shutil.disk_usage(memory).free > 4e9 and not os.statvfs(memory).f_flag & os.ST_NOEXEC:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
 
 

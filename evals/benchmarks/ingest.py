@@ -3,7 +3,7 @@
 Usage: python evals/benchmarks/ingest.py [BOOK.pdf]
 """
 
-import resource
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -25,10 +25,10 @@ sys.exit(bool(rebuild_warehouse(Home(Path(sys.argv[1])), Clock(), unwatched)))
 
 
 def busy_cores(*command: str | Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = os.times()
     elapsed = timed(*command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / elapsed
+    after = os.times()
+    return (after.children_user + after.children_system - before.children_user - before.children_system) / elapsed
 
 
 def main() -> None:

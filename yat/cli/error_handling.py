@@ -1,6 +1,7 @@
 """Runs a command line, and turns any failure into one line and an exit status."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 
@@ -13,6 +14,8 @@ def run_command(command: Callable[..., object], name: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character must not end a lesson
+            if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+                stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe or a file would get the old code page
     try:
         with creating_privately():
             command(prog_name=name)

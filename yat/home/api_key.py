@@ -1,16 +1,14 @@
 """Finds the API key, in the environment, by running `key_command` or in the keyring. yat writes it to no file."""
 
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from yat.errors import YatError
+from yat.home.process_group import kill_group
 from yat.home.services import ANTHROPIC
 from yat.home.settings import Settings
 from yat.home.system_keyring import kept_key
@@ -83,7 +81,7 @@ def fetch_api_key(command: str, environment: Mapping[str, str]) -> str:
             printed = _printed_in_time(process)
         finally:
             if process.returncode is None:
-                _kill_with_children(process)
+                kill_group(process.pid)
     if printed is None:
         raise _failure(f"gave no answer in {TIMEOUT_SECONDS:g} seconds")
     if process.returncode:
@@ -101,14 +99,6 @@ def _printed_in_time(process: subprocess.Popen[bytes]) -> bytes | None:
         return process.communicate(timeout=TIMEOUT_SECONDS)[0]
     except subprocess.TimeoutExpired:  # it carries the command and the output, so it must not be any error's context
         return None
-
-
-def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):  # it has ended already
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
 
 
 def _failure(what: str) -> YatError:

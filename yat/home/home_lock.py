@@ -1,61 +1,30 @@
 """Locks that keep `yat forget` from running beside a lesson or a flow, which would go on to cite what it had erased.
 
 Lessons and flows share a lock on the home's folder, and `yat forget` takes it exclusively. A lock on an env's folder
-makes two windows take their turns one at a time. The system frees a lock however its process ends.
+makes two windows take their turns one at a time.
 """
 
-import os
-import sys
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from yat.errors import YatError
+from yat.home.folder_lock import FolderLock
 from yat.home.paths import Home
 
 _TURN_WAIT_SECONDS = 5  # a turn that takes longer is waiting for a model
 
 
-class _Lock:
+_locks = weakref.WeakValueDictionary[tuple[Path, int | None], FolderLock]()
+_occupants = weakref.WeakKeyDictionary[object, FolderLock]()
+
+
+def _lock_of(home: Home) -> FolderLock:
     """A home has one to a process, so that a process never waits for itself."""
-
-    def __init__(self, folder: Path) -> None:
-        self.is_sole = False
-        self._descriptor = None
-        if sys.platform != "win32" and folder.is_dir():
-            self._descriptor = os.open(folder, os.O_RDONLY)
-            weakref.finalize(self, os.close, self._descriptor)
-
-    def take(self, *, sole: bool) -> bool:
-        if sys.platform != "win32" and self._descriptor is not None:
-            import fcntl
-
-            try:
-                fcntl.flock(self._descriptor, (fcntl.LOCK_EX if sole else fcntl.LOCK_SH) | fcntl.LOCK_NB)
-            except OSError as error:  # any other error is a file system with no such locks, which must still work
-                if isinstance(error, BlockingIOError):
-                    return False
-        self.is_sole = sole
-        return True
-
-    def release(self) -> None:
-        self.is_sole = False
-        if sys.platform != "win32" and self._descriptor is not None:
-            import fcntl
-
-            with suppress(OSError):
-                fcntl.flock(self._descriptor, fcntl.LOCK_UN)
-
-
-_locks = weakref.WeakValueDictionary[tuple[Path, int | None], _Lock]()
-_occupants = weakref.WeakKeyDictionary[object, _Lock]()
-
-
-def _lock_of(home: Home) -> _Lock:
     key = home.root, home.root.stat().st_ino if home.root.is_dir() else None  # another folder may take its place
-    return _locks.get(key) or _locks.setdefault(key, _Lock(home.root))
+    return _locks.get(key) or _locks.setdefault(key, FolderLock(home.root))
 
 
 def occupy(home: Home, occupant: object) -> None:
@@ -86,7 +55,7 @@ def alone_in(home: Home) -> Iterator[None]:
 @contextmanager
 def turn_in(env_folder: Path) -> Iterator[None]:
     """Holds the env for one turn. Otherwise two windows could both find an answer ungraded, and both grade it."""
-    lock, deadline = _Lock(env_folder), time.monotonic() + _TURN_WAIT_SECONDS
+    lock, deadline = FolderLock(env_folder), time.monotonic() + _TURN_WAIT_SECONDS
     while not lock.take(sole=True) and time.monotonic() < deadline:
         time.sleep(0.005)
     try:

@@ -1,6 +1,7 @@
 """Lists the files in media/, takes their checksums, reads one into a Document, and keeps a copy of each version."""
 
 import hashlib
+import os
 import re
 import secrets
 import shutil
@@ -18,7 +19,7 @@ from yat.errors import YatError, describe, wants_traceback
 from yat.extract.document import Document
 from yat.extract.readers import OnProgress, check_readable, extract, is_supported
 from yat.home.env.env_file import env_names
-from yat.home.paths import Home, replacing
+from yat.home.paths import Home, move_over, replacing
 from yat.sources.folders import files_under
 
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ def hash_ahead(home: Home) -> None:
 
 def _file_hash(path: Path) -> str:
     status = path.stat()
-    if time.time() - status.st_ctime < _COARSEST_TICK_SECONDS:  # one more edit could leave its times as they are
+    changed = status.st_mtime if os.name == "nt" else status.st_ctime  # which on Windows is when it was made
+    if time.time() - changed < _COARSEST_TICK_SECONDS:  # one more edit could leave its times as they are
         return _read_hash(path)
     return _hash_as_of(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
@@ -125,7 +127,7 @@ def read_file(
             document = shared.extract(copy, sha256, encoding, home.transcript(sha256))
         else:
             document = extract(copy, encoding, on_progress, home.transcript(sha256), may_skim=may_skim)
-        copy.replace(home.version(sha256, path.name))
+        move_over(copy, home.version(sha256, path.name))
         return ExtractedFile(env, path, sha256, encoding, document)
     except Exception as error:  # whatever one file does to a parser, the other files go on
         if wants_traceback(error):

@@ -29,7 +29,7 @@ class Snapshot:
     def learner(self) -> Learner:
         home, clock = self._home, Clock.of(load_settings(self._home))
         files = [path.stat() for path in (home.warehouse, home.tracker) if path.exists()]
-        changes = [(status.st_ino, status.st_ctime_ns) for status in files]
+        changes = [(status.st_ino, status.st_ctime_ns, status.st_mtime_ns) for status in files]
         stamp = clock, clock.today(), changes, growing_files(home.tracker, clock.today()), load_envs(home)
         if not self._learner or stamp != self._stamp:
             self._learner, self._studies, self._stamp = Learner(home, clock, Warehouse(home.warehouse)), {}, stamp

@@ -1,6 +1,5 @@
 """`yat install`, `yat hook` and `yat evals build`, the commands for Claude Code."""
 
-import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +10,7 @@ import typer
 from yat.cli.common import HOME, HomeOption, JsonOption, home_of, print_json, say
 from yat.errors import describe, wants_traceback
 from yat.home.paths import Home
+from yat.text.shell_words import shell_word
 from yat.text.tokens import counted
 
 _BEGIN = "Start Claude Code anew, and type /yat:session for a lesson. Until you do, nothing is recorded."
@@ -70,4 +70,4 @@ def build(
     if built.left_out:
         say(f"Left out {len(built.left_out)} in which Claude Code's model writes no reply. --json says why.")
     say("This runs them, and is paid for:")
-    print(f"claude plugin eval {shlex.quote(str(built.folder))} --no-publish --runs 1 --ablation none")
+    print(f"claude plugin eval {shell_word(built.folder)} --no-publish --runs 1 --ablation none")

@@ -1,7 +1,5 @@
 """`yat evals`: its commands, and those that score the grader, the guard, lookup and reading on labelled rows."""
 
-import shlex
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +10,7 @@ from yat.cli.chat import claude_code
 from yat.cli.common import HomeOption, JsonOption, env_of, home_of, out, print_json, say, table, warn
 from yat.cli.evals import calibration, harvest, regression_check
 from yat.errors import YatError
+from yat.extract.extras import pip_install
 
 if TYPE_CHECKING:
     from yat.evals.scores import Share
@@ -84,7 +83,7 @@ def lookup(
 
     sets = read_sets(folder.expanduser())
     if not is_installed():
-        warn(f"bm25s is missing, so there is no baseline. Get it: {shlex.quote(sys.executable)} -m pip install bm25s")
+        warn(f"bm25s is missing, so there is no baseline. Get it: {pip_install('bm25s')}")
     results = [evaluate(queries) for queries in sets]
     if as_json:
         print_json([asdict(result) for result in results])

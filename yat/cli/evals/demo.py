@@ -1,6 +1,5 @@
 """`yat demo`: fill an empty home with a simulated learner's history."""
 
-import shlex
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ from yat.cli.common import HOME, JsonOption, err, print_json, say
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules.mastery.outcomes import STATES
+from yat.text.shell_words import shell_word
 from yat.warehouse.query import run_query
 
 _COUNTED = ("lessons", "records", "mastery_events", "mistakes")
@@ -41,4 +41,4 @@ def _tell(home: Home, counts: dict[str, int], states: dict[str, int]) -> None:
     say("A simulated learner's history: " + ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items()))
     say("Points: " + ", ".join(f"{number} {state}" for state, number in states.items()))
     say(f"The demo is ready in {home.root}", "green")
-    say(f"Look around with `yat --home {shlex.quote(str(home.root))} mastery`, or with today, notebook, sql or chat.")
+    say(f"Look around with `yat --home {shell_word(home.root)} mastery`, or with today, notebook, sql or chat.")

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import time
 from collections.abc import Mapping
@@ -15,6 +14,7 @@ from typing import IO, Any, NamedTuple
 
 from yat.connectors.apps.deeptutor_events import DeepTutorRun, read_run
 from yat.errors import YatError
+from yat.home.process_group import kill_group
 from yat.home.settings import DeepTutorSettings
 from yat.text.cleaning import one_line
 
@@ -101,7 +101,7 @@ class DeepTutor:
     def _call(self, *arguments: str, seconds: float = _BRIEF_SECONDS, silence: float | None = None) -> _CommandResult:
         inherited = {name: value for name, value in os.environ.items() if not _NOT_FOR_IT.fullmatch(name)}
         # A build stays in its flow's process group, so that it ends when the flow is killed.
-        has_own_group = silence is not None and os.name == "posix"
+        has_own_group = silence is not None
         with TemporaryFile() as output, TemporaryFile() as errors:
             try:
                 process = subprocess.Popen(
@@ -118,8 +118,7 @@ class DeepTutor:
             try:
                 code = _wait(process, output, seconds, silence or seconds)
             finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL) if has_own_group else process.kill()
+                kill_group(process.pid) if has_own_group else process.kill()
                 process.wait()
             return _CommandResult(code, _text_in(output), _text_in(errors))
 

@@ -15,9 +15,24 @@ def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Pool(ProcessPoolExecutor):
+    """A second shutdown waits for one that did not, since Windows cannot move a PDF that a worker has open."""
+
+    _ending: threading.Thread | None = None
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self._ending:
+            self._ending.join()
+        elif wait:
+            super().shutdown(cancel_futures=cancel_futures)
+        else:
+            self._ending = threading.Thread(target=super().shutdown, kwargs={"cancel_futures": cancel_futures})
+            self._ending.start()
+
+
 @contextmanager
 def worker_pool(workers: int) -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    pool = _Pool(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
     try:
         yield pool
     finally:

@@ -21,6 +21,7 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 _TEMPLATE = "_template"
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 _RESERVED = "out"  # media/out/ holds the index files
+_NO_FOLDER_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*\.", re.IGNORECASE)
 
 
 def weekday_named(typed: object) -> str:
@@ -155,11 +156,13 @@ def load_envs(home: Home) -> tuple[list[Env], list[str]]:
 def name_for(text: str) -> str:
     """An env name made from any text, such as a book's file name."""
     name = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", text).lower()).strip("-")[:48].strip("-")
+    if _NO_FOLDER_ON_WINDOWS.fullmatch(name):
+        return f"my-{name}"
     return name if name and name != _RESERVED else "my-book"
 
 
 def create_env(home: Home, name: str, title: str | None = None, *, project: bool = False) -> Env:
-    if not _NAME.fullmatch(name) or name.lower() == _RESERVED:
+    if not _NAME.fullmatch(name) or name.lower() == _RESERVED or _NO_FOLDER_ON_WINDOWS.fullmatch(name):
         raise YatError(f"{name!r} cannot name a subject. Use letters, digits and dashes, as in {name_for(name)!r}.")
     if name.lower() in map(str.lower, env_names(home)):
         raise YatError(f"The subject {name!r} already exists. Edit {home.envs / name / 'env.toml'} to change it.")

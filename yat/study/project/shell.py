@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import time
 from contextlib import suppress
@@ -11,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from yat.home.file_modes import learners_umask
+from yat.home.process_group import kill_group
 from yat.text.cleaning import clean
 
 BY_TUTOR = "YAT_RUN_BY_TUTOR"  # tells a yat that is started this way that no learner is typing
@@ -66,6 +66,5 @@ def _wait(process: subprocess.Popen[bytes], output: IO[bytes]) -> str:
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
     """Kills the command, with whatever it left running."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+    kill_group(process.pid)
     process.wait()

@@ -1,7 +1,6 @@
 """Checks a diagram, saves it, and has it drawn if there is something to draw it with."""
 
 import json
-import shlex
 import shutil
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from yat.rules.research.diagrams import Diagram
 from yat.rules.research.graphs import checked_graph
 from yat.study.lesson import Lesson
 from yat.study.research import saved_files
+from yat.text.shell_words import shell_word
 from yat.text.tokens import shorten
 
 Format = Literal["graphviz", "vega-lite"]
@@ -66,7 +66,7 @@ def _drawing_command(format: Format, path: Path) -> list[str]:
     if format == "graphviz":
         if dot := shutil.which("dot"):
             return [dot, "-Tsvg"]
-        raise YatError(f"For a picture, install Graphviz and run: dot -Tsvg -O {shlex.quote(str(path))}")
+        raise YatError(f"For a picture, install Graphviz and run: dot -Tsvg -O {shell_word(path)}")
     return [sys.executable, "-P", "-c", _VL_CONVERT]
 
 
