@@ -1,1 +1,1 @@
-"""The Prefect flows, imported as `yat.flows`. Each wraps plain functions of yat as tasks, and holds no rules."""
+"""The Prefect flows, imported as `yat.flows`. Their tasks call plain functions of yat, and hold no rules."""

@@ -12,15 +12,11 @@ from .runtime.runner import flow_named
 
 
 def due(home: Path) -> RunReport:
+    with one_run_at_a_time(Home(home)):  # the run that is waited for may be one of those that were due
+        names = due_flows(Home(home), load_settings(Home(home)))
     report = RunReport()
-    with one_run_at_a_time(Home(home)):
-        # Judged again under the lock, since the run that was waited for may have been one of these.
-        for name in due_flows(Home(home), load_settings(Home(home))):
-            done = report_despite(partial(_run, name, home))
-            report.include(done)
-            report.published |= done.published
+    for name in names:
+        done = report_despite(partial(flow_named(name), home))
+        report.include(done)
+        report.published |= done.published
     return report
-
-
-def _run(name: str, home: Path) -> RunReport:
-    return flow_named(name)(home)

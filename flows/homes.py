@@ -4,7 +4,7 @@ import queue
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -23,9 +23,7 @@ from yat.school.nightly import DEFAULT_TIMEOUT_SECONDS, HomeReport, SchoolReport
 
 from .runtime.cluster import CONNECT_SECONDS, try_cluster
 from .runtime.home_process import run_in_process
-
-# Called with each home's outcome as it ends. It is no flow parameter, since Prefect stores those.
-HEAR: ContextVar[Callable[[HomeReport], None]] = ContextVar("hear", default=lambda outcome: None)
+from .tasks.progress import announce
 
 _IN_FLIGHT = 2000  # tasks; each carries Prefect's context, which a scheduler would otherwise hold for every home
 _PATIENCE_SECONDS = (2.0, 30.0)  # for another run in a home, at the first try and at the last
@@ -84,10 +82,9 @@ def nightly_homes(
 
 
 def _tell(outcome: HomeReport) -> None:
-    """A function of its own, since the flow is pickled for Dask with all that it names, and a ContextVar cannot be."""
     if outcome.problems:
         get_run_logger().error("%s failed: %s", outcome.home, " ".join(outcome.problems))
-    HEAR.get()(outcome)
+    announce("home", asdict(outcome))
 
 
 @contextmanager

@@ -88,19 +88,9 @@ FROM subtasks
 WHERE interventions > 0;
 
 CREATE VIEW data_checks AS
-WITH runs AS (
-    SELECT id, cites[1] AS run, written_at, unnest(json_extract(data, '$.checks[*]')) AS outcome
-    FROM records
-    WHERE kind = 'flow_finished' AND NOT retracted
-)
-SELECT
-    outcome ->> 'suite' AS suite,
-    outcome ->> 'rule' AS rule,
-    (outcome ->> 'passed')::BOOLEAN AS passed,
-    written_at AS checked_at,
-    run
-FROM runs
-QUALIFY row_number() OVER (PARTITION BY suite, rule ORDER BY written_at DESC, id DESC, passed) = 1;
+SELECT suite, expectation AS rule, passed, checked_at, run
+FROM check_results
+QUALIFY row_number() OVER (PARTITION BY suite, rule ORDER BY checked_at DESC, run DESC, passed) = 1;
 
 CREATE VIEW eval_quality AS
 SELECT

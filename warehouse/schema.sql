@@ -219,12 +219,6 @@ CREATE TABLE gaps (
     cites VARCHAR[] NOT NULL
 );
 
-CREATE TABLE edges (
-    source VARCHAR NOT NULL,
-    relation VARCHAR NOT NULL,
-    target VARCHAR NOT NULL
-);
-
 CREATE TABLE profile_lines (
     id VARCHAR PRIMARY KEY,
     text VARCHAR NOT NULL,
@@ -270,6 +264,8 @@ CREATE TABLE internal.bookmarks (
     modified_ns BIGINT NOT NULL,
     sha256 VARCHAR NOT NULL
 );
+
+CREATE TABLE internal.edges (env VARCHAR, source VARCHAR NOT NULL, relation VARCHAR NOT NULL, target VARCHAR NOT NULL);
 
 -- The fold of each env up to the bookmarks. Records of no env are under ''.
 CREATE TABLE internal.progress (env VARCHAR NOT NULL, progress VARCHAR NOT NULL USING COMPRESSION uncompressed);
@@ -318,3 +314,26 @@ CREATE TABLE internal.segments (
     part INTEGER NOT NULL,
     bytes BLOB NOT NULL USING COMPRESSION uncompressed
 );
+
+-- What the suites of checks read, beside the published tables.
+CREATE TABLE internal.graph_faults (env VARCHAR, fault VARCHAR NOT NULL);
+CREATE TABLE internal.drafted_chapters (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    chapter VARCHAR NOT NULL,
+    points INTEGER NOT NULL
+);
+CREATE TABLE internal.doubted_questions (env VARCHAR NOT NULL, prompt VARCHAR NOT NULL, why VARCHAR NOT NULL);
+
+-- As of the last run of a flow, and of the one before it.
+CREATE TABLE internal.row_counts (env VARCHAR, kept_in VARCHAR NOT NULL, rows BIGINT NOT NULL, rows_before BIGINT);
+CREATE TABLE internal.exercise_keys (
+    env VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
+    exercise VARCHAR NOT NULL,
+    has_key BOOLEAN NOT NULL,
+    had_key BOOLEAN
+);
+
+-- The envs whose progress tables are as an earlier publish left them, and so cannot be added to.
+CREATE TABLE internal.held_back (env VARCHAR NOT NULL);

@@ -29,6 +29,23 @@ JOIN sources ON sources.env = questions.env
     AND sources.stem = (question ->> '$.citation.stem')
     AND sources.sha256 = (question ->> '$.citation.sha256');
 
+CREATE VIEW edges AS SELECT source, relation, target FROM internal.edges;
+
+CREATE VIEW check_results AS
+SELECT
+    run,
+    outcome ->> 'suite' AS suite,
+    outcome ->> 'rule' AS expectation,
+    coalesce(outcome ->> 'severity', 'critical') AS severity,
+    (outcome ->> 'passed')::BOOLEAN AS passed,
+    coalesce(outcome ->> 'detail', '') AS detail,
+    checked_at
+FROM (
+    SELECT cites[1] AS run, written_at AS checked_at, unnest(json_extract(data, '$.checks[*]')) AS outcome
+    FROM records
+    WHERE kind = 'flow_finished' AND NOT retracted
+);
+
 CREATE VIEW figures AS
 SELECT
     env, stem, location, label,

@@ -35,12 +35,14 @@ _SAMPLING = "yat.study.quality.sampling"
 _JUDGE_EVERY_REPLY = f"""
 import sys, pathlib, {_SAMPLING} as sampling
 from yat.home.paths import Home
-from yat.pipeline.reply_sample import judge_sample
+from yat.pipeline import consolidate
+from yat.pipeline.model_jobs import EnvJobs
 from yat.pipeline.run_ledger import recorded_run
 
 sampling.ONE_IN = 1
-with recorded_run(Home(pathlib.Path(sys.argv[1])), "consolidate", post=False) as run:
-    judge_sample(run)
+with recorded_run(Home(pathlib.Path(sys.argv[1])), "consolidate") as run:
+    jobs = EnvJobs(run)
+    consolidate.report_verdicts(run.report, [consolidate.judge_replies(jobs, env) for env in jobs.active])
 sys.exit(" ".join(run.report.problems + run.report.warnings) or None)
 """
 

@@ -62,7 +62,10 @@ _ANSWER = """async () => {
 @contextmanager
 def server(home: Path) -> Iterator[tuple[str, float]]:
     """Its address, and the seconds until it printed that."""
-    command, started = [YAT, "web", "--port", "0", "--no-browser", "--json", "--home", str(home)], time.perf_counter()
+    command, started = (
+        [YAT, "web", "--port", "0", "--no-browser", "--no-runs", "--json", "--home", str(home)],
+        time.perf_counter(),
+    )
     with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE) as running:
         try:
             assert running.stdout

@@ -3,13 +3,11 @@
 Prefect's own runner would execute every run that a sleeping laptop missed, so this one takes only the latest.
 """
 
-import os
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from hashlib import sha256
 from threading import Event
 from typing import Any, cast
 from uuid import UUID
@@ -35,6 +33,7 @@ from yat.ops.servers import serve_folder
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.flow_runs import latest_runs
 
+from ..tasks.model_calls import home_id
 from .runner import flow_named
 
 _WATCH_SECONDS = 1
@@ -51,7 +50,7 @@ class Deployments:
         self._is_out_of_reach = False
         self._last_flow = ""
         # Two homes on one server must not take each other's runs.
-        suffix = f"-{sha256(os.fsencode(home.root)).hexdigest()[:6]}" * is_shared
+        suffix = f"-{home_id(home)}" * is_shared
         self._flows = {self._deploy(name, name + suffix): name for name in Schedules.model_fields}
         self._close_abandoned_runs()
 

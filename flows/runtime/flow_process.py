@@ -17,35 +17,58 @@ from pathlib import Path
 from typing import Any
 
 from yat.errors import YatError
+from yat.extract.readers import Watch
 from yat.home.paths import Home
 from yat.pipeline.run_ledger import RunReport
 from yat.school.homes import School
 from yat.school.nightly import HomeReport, SchoolReport, abandon, clear_up, school_run
 
+from ..tasks.progress import listen
 from .child_process import kill_group, open_channel, start_child
 from .cluster import try_cluster
-from .runner import OnStart, Watch, configure, exit_if_server_stopped, prefect_server, run_flow
+from .runner import configure, exit_if_server_stopped, prefect_server, run_flow
 from .serving import serve
 
+_EXIT_SECONDS = 60  # for Prefect to send its last logs
+_LOW_PRIORITY = 10
 _GRACE_SECONDS = 10  # for `yat serve` to tell its server what it is stopping
 
 
-def run_in_subprocess(home: Home, name: str, on_start: OnStart) -> RunReport:
+def run_in_subprocess(
+    home: Home, name: str, on_start: Callable[[], Watch], gives_way: Callable[[], bool] | None = None
+) -> RunReport:
+    """`on_start` is called once Prefect is up, and what it returns is told how far each file has been read.
+
+    With `gives_way`, the run has a low priority, and is killed as soon as that returns true.
+    """
     with _subprocess(child, [str(home.root), name], grace=0) as process:
+        if gives_way:
+            threading.Thread(target=_give_way, args=[process, gives_way], daemon=True).start()
         report, watch = None, None
         for message in _messages(process):
             match message:
                 case ["started"]:
                     watch = on_start()
-                case ["read", path, done, total] if watch and (advance := watch(Path(path))):
-                    advance(done, total)
+                case ["read", path, done, total] if watch:
+                    watch(Path(path))(done, total)
                 case ["report", fields]:
                     report = RunReport(**fields)
                     break
-        process.wait()
+        with suppress(subprocess.TimeoutExpired):  # a reader that ran past its time limit never ends
+            process.wait(_EXIT_SECONDS)
     if not report:
         raise YatError(f"The {name} run died with status {process.returncode}. What was saved is kept; run it again.")
     return report
+
+
+def _give_way(process: subprocess.Popen[bytes], is_wanted: Callable[[], bool]) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process.pid, _LOW_PRIORITY)
+    while process.poll() is None:
+        if is_wanted():
+            kill_group(process.pid)
+        time.sleep(0.5)
 
 
 def run_homes_in_subprocess(
@@ -107,13 +130,9 @@ def _messages(process: subprocess.Popen[bytes]) -> Iterator[list[Any]]:
 def child() -> None:
     """Takes the home and the flow's name as arguments."""
     send = open_channel()
-
-    def on_start() -> Watch:
-        send("started")
-        return lambda path: lambda done, total: send("read", str(path), done, total)
-
+    listen(send)
     _end_with_parent(lambda: None)
-    send("report", asdict(run_flow(Home(Path(sys.argv[1])), sys.argv[2], on_start)))
+    send("report", asdict(run_flow(Home(Path(sys.argv[1])), sys.argv[2], lambda: send("started"))))
     exit_if_server_stopped()
 
 
@@ -126,10 +145,10 @@ def homes_child() -> None:
         if options["dask"]:
             try_cluster(options["dask"], trial)
     with prefect_server(school.prefect):
-        from ..homes import HEAR, HomesFailedError, nightly_homes
+        from ..homes import HomesFailedError, nightly_homes
 
         send("started")
-        HEAR.set(lambda outcome: send("home", asdict(outcome)))
+        listen(send)
         try:
             send("extracted", nightly_homes(school.root, **options).extracted)
         except HomesFailedError as failure:

@@ -8,25 +8,17 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from contextvars import ContextVar
 from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock
 
 from yat.errors import YatError
-from yat.extract.readers import OnProgress
 from yat.home.paths import Home
 from yat.ops.servers import LOOPBACK, login_file, new_login, prefect_answers, served_at, served_login, without_login
 from yat.pipeline.run_ledger import RunReport, report_of
 from yat.sources.media import hash_ahead
-from yat.warehouse.checks import load_great_expectations
-
-Watch = Callable[[Path], OnProgress | None]
-OnStart = Callable[[], Watch]  # called once Prefect is up
-
-# A progress bar is no flow parameter, since Prefect stores those.
-WATCH: ContextVar[Watch] = ContextVar("watch", default=lambda path: None)
+from yat.warehouse.checks.checkpoint import load_great_expectations
 
 _FLOWS_THAT_INGEST = ("nightly", "ingest")
 _PRIVATE = {
@@ -39,13 +31,13 @@ _PRIVATE = {
 _DEFAULTS = {
     "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
     "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "120",  # the default of 20 fails on a busy laptop
-    "PREFECT_LOGGING_TO_API_ENABLED": "false",
     "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
     "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL",
 }
 
 
-def run_flow(home: Home, name: str, on_start: OnStart) -> RunReport:
+def run_flow(home: Home, name: str, on_start: Callable[[], object]) -> RunReport:
+    """`on_start` is called once Prefect is up."""
     if name in _FLOWS_THAT_INGEST:
         threading.Thread(target=hash_ahead, args=[home], daemon=True).start()
     served, given = served_at(home), os.environ.get("PREFECT_API_URL")
@@ -56,7 +48,7 @@ def run_flow(home: Home, name: str, on_start: OnStart) -> RunReport:
         configure(home.prefect)
     with prefect_server(home.prefect, meanwhile=_load_libraries):
         flow = flow_named(name)
-        WATCH.set(on_start())
+        on_start()
         return report_of(lambda: flow(home.root))
 
 
@@ -82,6 +74,8 @@ def configure(folder: Path, api_url: str | None = None, login: str | None = None
     os.environ.update(
         _DEFAULTS | dict(os.environ) | _PRIVATE | {"PREFECT_HOME": str(folder), "PREFECT_API_URL": api_url}
     )
+    if not api_url:  # nobody can look at a temporary server
+        os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"
     if login or not api_url:
         os.environ.update(_own_server(folder, login or new_login()))
     direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")

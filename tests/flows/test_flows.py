@@ -11,40 +11,17 @@ import time
 import pexpect
 import pytest
 from filelock import FileLock
-from yat.flows.runtime import flow_process, runner
 
 from tests.support.books import NOTES
 from tests.support.learner import YAT
 from tests.support.model_server import Fails, says
 from yat.home.harness.eval_cases import shipped_cases
-from yat.warehouse import checks
-from yat.warehouse.connection import Warehouse, sql_file
+from yat.pipeline import publishing
+from yat.warehouse.connection import Warehouse
 
 pytestmark = pytest.mark.slow
 
 TABLES = ("sources", "pages", "sections", "attempts", "lessons", "facts", "edges", "points", "quarantine")
-
-
-@pytest.fixture(scope="module")
-def prefect_url(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("prefect")))
-        patch.setenv("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
-        patch.setenv("DO_NOT_TRACK", "1")
-        from prefect.settings import get_current_settings
-        from prefect.testing.utilities import prefect_test_harness
-
-        with prefect_test_harness(server_startup_timeout=120):
-            yield get_current_settings().api.url
-
-
-@pytest.fixture
-def served(prefect_url, reader, monkeypatch):
-    monkeypatch.setattr(os, "environ", os.environ.copy())  # `yat run` sets Prefect's variables
-    monkeypatch.setattr(
-        flow_process, "run_in_subprocess", runner.run_flow
-    )  # a process for each run would import Prefect anew
-    return reader
 
 
 def test_a_miss_is_published_overnight_and_opens_the_next_day(served, textbook):
@@ -57,9 +34,10 @@ def test_a_miss_is_published_overnight_and_opens_the_next_day(served, textbook):
     assert [line.split()[0] for line in run.out.splitlines()] == [
         "ingest:",
         "map:",
-        "consolidate:",
         "question_bank:",
         "knowledge_base:",
+        "records:",
+        "checks:",
         "Your",
     ]
     assert learner.sql("SELECT answer, verdict, location FROM attempts") == [("wasp", "wrong", "hive:p4")]
@@ -119,9 +97,10 @@ def test_a_bad_line_is_reported_with_file_and_line_and_stops_nothing(served):
 def test_a_failed_check_keeps_the_records_unpublished(served, monkeypatch):
     served.chat("wasp")
     with monkeypatch.context() as patch:
-        patch.setattr(checks, "sql_file", lambda name: sql_file(name).replace("max_value = 1", "max_value = 0"))
+        twice = "INSERT INTO quarantine SELECT file, line, '', [] FROM records WHERE lesson NOTNULL"
+        patch.setattr(publishing, "compare_with_last_run", lambda staged: staged.execute(twice))
         outcome = served.run("run", "consolidate")
-    assert outcome.code == 1 and f"{served.lesson_file().name} line" in outcome.err and "up to date" not in outcome.out
+    assert outcome.code == 1 and served.lesson_file().name in outcome.err and "up to date" not in outcome.out
     assert served.sql("SELECT count(*) FROM attempts") == [(0,)]
     assert served.sql("SELECT status FROM flow_runs") == [("failed",)]
     served.ok("run", "consolidate")

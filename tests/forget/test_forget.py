@@ -11,11 +11,9 @@ from filelock import FileLock
 from tests.support.books import COLONY, EXPLANATION
 from tests.support.learner import YAT
 from tests.support.model_server import says
-from tests.support.nights import run_jobs
+from tests.support.nights import draft_maps, fill_banks, run_jobs
 from tests.support.publishing import publish
 from yat.home.settings import Clock, load_settings
-from yat.pipeline.consolidate import draft_maps
-from yat.pipeline.question_bank import fill_banks
 from yat.pipeline.run_ledger import ANY_RUN
 from yat.records import kinds
 from yat.records.journal import Journal

@@ -3,10 +3,9 @@
 import pytest
 
 from tests.support.model_server import Fails, ModelServer
-from tests.support.nights import run_jobs
+from tests.support.nights import draft_maps, run_jobs
 from yat.home.settings import Settings
 from yat.model.client import ModelClient
-from yat.pipeline.consolidate import draft_maps
 
 QUESTION = "why do bees do that?"
 

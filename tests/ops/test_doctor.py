@@ -36,7 +36,7 @@ def test_one_fault_does_not_hide_the_others(reader):
 
 
 def test_a_failed_stage_is_told_once_until_it_runs_well(reader):
-    with recorded_run(reader.home, "nightly", post=False) as night:
+    with recorded_run(reader.home, "nightly") as night:
         record_run(reader.home, "ingest", "bad.pdf is no PDF.")
         record_run(reader.home, "consolidate")
         record_run(reader.home, "question_bank")
@@ -49,7 +49,7 @@ def test_a_failed_stage_is_told_once_until_it_runs_well(reader):
 
 
 def test_a_killed_run_is_told_and_a_living_one_is_not(reader):
-    with pytest.raises(KeyboardInterrupt), recorded_run(reader.home, "nightly", post=False):
+    with pytest.raises(KeyboardInterrupt), recorded_run(reader.home, "nightly"):
         assert "runs" not in troubles(reader, 0) and reader.chat()[0].of("warning") == ""
         kill_run(reader.home, "ingest")
         raise KeyboardInterrupt

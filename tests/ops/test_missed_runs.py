@@ -57,7 +57,7 @@ def test_a_failed_run_waits_a_day_a_killed_one_does_not_and_a_living_one_is_left
     kill_run(kept_up.home, "evals")
     assert due(kept_up) == ["evals"]
     assert due(kept_up.on(2)) == ALL
-    with recorded_run(kept_up.home, "nightly", post=False):
+    with recorded_run(kept_up.home, "nightly"):
         assert due(kept_up.on(3)) == ["retro", "evals"]
 
 

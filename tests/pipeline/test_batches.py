@@ -5,11 +5,9 @@ import json
 import pytest
 
 from tests.support.model_server import Fails, Unanswered, says
-from tests.support.nights import run_jobs
+from tests.support.nights import draft_maps, fill_banks, run_jobs
 from yat.model.request import Deferred, Request
-from yat.pipeline.consolidate import draft_maps
-from yat.pipeline.model_jobs import in_each_env
-from yat.pipeline.question_bank import fill_banks
+from yat.pipeline.model_jobs import EnvJobs
 from yat.records.journal import Journal
 
 
@@ -133,5 +131,5 @@ def test_a_request_that_builds_on_an_earlier_reply_waits_for_it(batcher, model):
             yield step
 
     made = []
-    run_jobs(batcher.home, lambda run: made.extend(in_each_env(run, job)))
+    run_jobs(batcher.home, lambda run: made.extend(EnvJobs(run).do("bees", job).made))
     assert made == ["first", "second"] and sizes(model) == [1, 1]

@@ -6,10 +6,8 @@ import pytest
 
 from tests.support.books import NOTES
 from tests.support.model_server import Fails, says
-from tests.support.nights import run_jobs
+from tests.support.nights import draft_maps, extract_facts, fill_banks, run_jobs
 from tests.support.retros import QUEUE, retro
-from yat.pipeline.consolidate import draft_maps, extract_facts
-from yat.pipeline.question_bank import fill_banks
 from yat.retro.profile_proposals import propose_profile
 
 POINT = {"title": "Directions", "kind": "concept", "quote": "running a figure of eight"}

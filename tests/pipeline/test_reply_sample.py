@@ -6,11 +6,9 @@ import shutil
 import pytest
 
 from tests.support.model_server import Fails, judges, says, uses
-from tests.support.nights import run_jobs
+from tests.support.nights import judge_sample, publish_records, run_jobs
 from yat.home.settings import Clock
-from yat.pipeline.consolidate import publish_records
-from yat.pipeline.nightly import run_stage
-from yat.pipeline.reply_sample import judge_sample
+from yat.pipeline.nightly import run_nightly
 from yat.records.kinds import Confusion, JudgeCalibrated
 from yat.study.quality import sampling
 from yat.study.quality.calibrations import record_calibrations
@@ -144,7 +142,7 @@ def test_no_judge_is_called_once_it_is_turned_off_or_the_cap_is_reached(reader, 
     assert len(model.turns) == 1 and model.judge_requests == [] and verdicts(reader, "score") == []
 
 
-def test_the_consolidate_stage_judges_and_publishes(reader, model):
+def test_a_night_judges_and_publishes(reader, model):
     reader.chat("why?", "/bad")
-    assert run_stage(reader.home, "consolidate", post=True).problems == []
+    assert run_nightly(reader.home).problems == []
     assert reader.sql("SELECT score, rating FROM reply_scores") == [(1, "bad")]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from threading import Barrier, BrokenBarrierError
 
 from tests.support.model_server import says
-from yat.pipeline.question_bank import fill_banks
+from tests.support.nights import fill_banks
 from yat.pipeline.run_ledger import recorded_run
 
 
@@ -15,7 +15,7 @@ def test_two_runs_at_once_lose_nothing_and_pay_once(reader, model):
     together = Barrier(2)
 
     def run(flow):
-        with recorded_run(reader.home, flow, post=True) as run:
+        with recorded_run(reader.home, flow) as run:
             with suppress(BrokenBarrierError):
                 together.wait(0.5)  # they would go on from here in step, if both could be here
             fill_banks(run)

@@ -10,13 +10,15 @@ from markdown_it import MarkdownIt
 from tests.support.books import EXPLANATION
 from tests.support.model_server import Fails, says
 from tests.support.retros import QUEUE, files_in, miss_on, report, retro
+from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
+from yat.pipeline.publishing import publish
 from yat.pipeline.run_ledger import recorded_run
 from yat.records.journal import Journal
 from yat.records.kinds import ProfileDecided, ProfileProposed
 from yat.retro.files import scrub
-from yat.retro.report import hold_retro, publish_retro, run_stages
+from yat.retro.report import hold_retro
 from yat.rules.retro.improvement_queue import items_in
 
 
@@ -63,19 +65,18 @@ def test_a_failed_attempt_gets_its_cause_and_its_record(reader, first, second, c
 
 def test_an_empty_home_gets_a_report_a_queue_and_a_warehouse(tmp_path):
     home = Home(tmp_path / "home")
-    with recorded_run(home, "retro", post=True) as run:
+    with recorded_run(home, "retro") as run:
         hold_retro(run)
-        publish_retro(run)
+        publish(run)
     assert run.report.problems == [] and run.report.published
     assert "nothing new" in (home.retros / "2027-03-01.md").read_text() and (home.retros / QUEUE).exists()
 
 
-def test_a_stage_that_fails_stops_no_other_and_is_done_again(reader):
+def test_a_retro_that_fails_is_done_again(reader):
     miss_on(reader, 1, 2)
     path = reader.write(f"home/memory/retros/{QUEUE}", "# Mine\n".encode("utf-16"))
-    with recorded_run(reader.home, "retro", post=False) as run:
-        run_stages(run, [hold_retro, publish_retro])
-    assert "Save the file as UTF-8" in run.report.problems[0] and run.report.published
+    with pytest.raises(YatError, match="Save the file as UTF-8"):
+        retro(reader)
     path.write_text("# Mine\n")
     retro(reader)
     assert len(queue_of(reader)) == 1

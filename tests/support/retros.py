@@ -9,7 +9,7 @@ QUEUE = "improvement-queue.md"
 
 
 def retro(learner):
-    with recorded_run(learner.home, "retro", post=False) as run:
+    with recorded_run(learner.home, "retro") as run:
         hold_retro(run)
         draft_proposals(run, lint_harness)
     return run.report.or_raise()

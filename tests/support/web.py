@@ -48,12 +48,12 @@ def chromium():
 
 
 class Server:
-    def __init__(self, port=0, options=("--no-browser",)):
-        self._options = options
+    def __init__(self, port=0, options=("--no-browser",), *, runs=False):
+        self._options, self._runs = options, runs
         self._start(port)
 
     def _start(self, port):
-        command = [YAT, "web", "--port", str(port), "--json", *self._options]
+        command = [YAT, "web", "--port", str(port), "--json", *["--no-runs"] * (not self._runs), *self._options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         line = self.process.stdout.readline()
         assert line, self.process.stderr.read()

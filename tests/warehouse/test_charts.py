@@ -9,11 +9,8 @@ from tests.support.books import COLONY
 from tests.support.model_server import says
 from tests.support.publishing import publish
 from tests.support.shared_setup import shared_setup
-from yat.home.settings import Clock
-from yat.pipeline.ingest import publish_sources
-from yat.pipeline.run_ledger import recorded_run
-from yat.sources.changes import MediaChanges
-from yat.warehouse.publish import publishing
+from yat.pipeline.nightly import run_nightly
+from yat.warehouse.checks.suites import all_suites
 
 
 @pytest.fixture
@@ -91,16 +88,14 @@ def test_usage_adds_up_a_months_calls(reader, model):
 
 def test_each_data_check_shows_its_latest_outcome(reader):
     def failed_after_a_run():
-        with recorded_run(reader.home, "ingest", post=True) as run:
-            publish_sources(run, MediaChanges(), [])
+        run_nightly(reader.home)
         outcomes = reader.sql("SELECT rule, passed FROM data_checks")
-        assert len(outcomes) == 4
+        assert len(outcomes) == sum(len(suite.expectations) for suite in all_suites())
         return [rule for rule, passed in outcomes if not passed]
 
     assert failed_after_a_run() == []
-    with publishing(reader.home, Clock()) as staged:
-        staged.execute("UPDATE sections SET location = 'notes:s99'")
-    assert failed_after_a_run() == ["every section starts on a page that exists"]
+    reader.write("home/tracker/2027-03-01/lesson-torn.jsonl", "not json\n")
+    assert failed_after_a_run() == ["every line of the journal can be read"]
 
 
 def test_parquet_holds_every_table_and_view_for_any_client(veteran, monkeypatch):

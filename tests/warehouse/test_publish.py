@@ -8,35 +8,14 @@ from tests.support.learner import YAT
 from yat.api import Lesson
 from yat.errors import YatError
 from yat.home.settings import Clock
-from yat.warehouse.checks import check
 from yat.warehouse.connection import Warehouse
-from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
 
 
-@pytest.mark.parametrize(
-    ("suite", "damage", "rule"),
-    [
-        ("sources", "UPDATE pages SET text = ' '", "no source is empty, but not so for bees/notes.md"),
-        ("sources", "DELETE FROM pages WHERE page = 2", "every source has all its pages"),
-        ("sources", "INSERT INTO blocks FROM blocks LIMIT 1", "each of its blocks once"),
-        ("sources", "UPDATE sections SET location = 'notes:s99'", "starts on a page that exists"),
-        ("records", "INSERT INTO quarantine SELECT file, line, '', [] FROM records LIMIT 1", "is loaded once"),
-        ("records", "INSERT INTO attempts FROM attempts", "an answer is one attempt"),
-        ("records", "DELETE FROM records WHERE kind = 'learner_said'", "cites records that exist"),
-        ("records", "UPDATE facts SET cites = ['nothing']", "cites records that exist"),
-        ("records", "DELETE FROM points WHERE point = 'drone'", "belongs to a point of the map"),
-        ("records", "INSERT INTO records FROM records LIMIT 1", "Constraint Error"),
-    ],
-)
-def test_each_check_can_fail_and_leaves_the_last_good_warehouse(reader, suite, damage, rule):
-    reader.chat("wasp")
+def test_a_broken_constraint_leaves_the_last_good_warehouse(reader):
     before = reader.home.warehouse.read_bytes()
-    with pytest.raises(YatError, match=rule), publishing(reader.home, Clock()) as staged:
-        load_records(staged, reader.home)
-        assert check(staged, suite, []) == 4
-        staged.execute(damage).fetchall()
-        check(staged, suite, [])
+    with pytest.raises(YatError, match="Constraint Error"), publishing(reader.home, Clock()) as staged:
+        staged.execute("INSERT INTO sources FROM sources")
     assert reader.home.warehouse.read_bytes() == before
     assert [path.name for path in reader.home.warehouse.parent.glob("[!.]*")] == ["yat.duckdb"]
 

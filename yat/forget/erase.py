@@ -23,19 +23,23 @@ from yat.records.journal import Journal, new_id
 from yat.records.kinds import Forgotten
 from yat.retro.files import scrub
 from yat.sources.rebuild import rebuild_warehouse
-from yat.warehouse.flow_runs import lock_file
+from yat.warehouse.flow_runs import ERASING, UNASKED, lock_file
 
 _LOCK = ".lock"
 _PROBE_SECONDS = 1  # a page that asks whether a run is going holds its lock for a moment
-_UPDATE_SECONDS = 60  # the web app updates its charts unasked, and that must not refuse an erasure
+_UPDATE_SECONDS = 60  # the web app updates and runs things unasked, and that must not refuse an erasure
 
 
 @contextmanager
 def undisturbed(home: Home) -> Iterator[None]:
     """Held from the plan to its end, so that what goes is what was shown."""
-    with alone_in(home), ExitStack() as locks:
-        any_run = lock_file(home, ANY_RUN)
-        for lock in {any_run, *any_run.parent.glob("*"), *home.prefect.glob(_LOCK)} if home.root.is_dir() else ():
+    first = [lock_file(home, name) for name in (ERASING, UNASKED)] if home.root.is_dir() else []
+    any_run = lock_file(home, ANY_RUN)
+    with ExitStack() as locks:
+        for lock in first:
+            locks.enter_context(_within(_UPDATE_SECONDS, lock))
+        locks.enter_context(alone_in(home))
+        for lock in {any_run, *any_run.parent.glob("*"), *home.prefect.glob(_LOCK)} - {*first} if first else ():
             locks.enter_context(_within(_PROBE_SECONDS, lock))
         yield
 
@@ -84,7 +88,7 @@ def _caches(home: Home) -> list[Path]:
     """Whole files, since a database keeps deleted rows in its free blocks; and what killed commands left behind."""
     folder = home.warehouse.parent
     # A link may lead to a folder, as on a larger disk, that holds other things too.
-    patterns = ("yat.duckdb*", "staging.duckdb*", ".seal-*") if folder.is_symlink() else ("*",)
+    patterns = ("yat.duckdb*", "staging.*", ".seal-*") if folder.is_symlink() else ("*",)
     databases = [*(path for pattern in patterns for path in folder.glob(pattern)), *home.prefect.glob("*")]
     return [
         *(path for path in databases if path.name != _LOCK),

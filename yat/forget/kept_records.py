@@ -80,8 +80,10 @@ class Redaction:
                 return {"lessons": tuple(lesson for lesson in lessons if lesson not in self.lessons)}
             case kinds.BatchSubmitted(requests=requests):  # with no env, a reply is paid for and thrown away
                 return {"requests": tuple(request.model_copy(update={"env": None}) for request in requests)}
-            case kinds.FlowFinished(summary=summary, problems=problems):
-                return {"summary": self._reported(summary), "problems": self._reported(problems)}
+            case kinds.FlowFinished(summary=summary, problems=problems, checks=checks):
+                details = zip(checks, self._reported([check.detail for check in checks]), strict=True)
+                checks = tuple(check.model_copy(update={"detail": detail}) for check, detail in details)
+                return {"summary": self._reported(summary), "problems": self._reported(problems), "checks": checks}
             case kinds.LessonOpened(unit=unit) if is_on_source and self.erased_words.quoted.is_in(unit):
                 return {"unit": ""}
             case kinds.GrillFinished(tested_out=units) if is_on_source:

@@ -10,8 +10,9 @@ import anthropic
 import httpx2
 from anthropic.types.messages import MessageBatchIndividualResponse, MessageBatchResult
 
-from yat.model.batching import BatchRefusedError, BatchResult, NoSuchBatchError
+from yat.model.batching import BatchRefusedError, BatchResult, BatchThrottledError, NoSuchBatchError
 from yat.model.messages_api import MALFORMED, MessagesApi, blocks_of, tokens_of
+from yat.model.refusals import Temporary
 from yat.model.request import ModelError, Rejected, Request, Unusable
 
 _SEARCHED = 100  # of the newest batches, for one whose id was lost
@@ -61,10 +62,12 @@ class BatchesApi:
         except anthropic.APIStatusError as error:
             if error.status_code in (404, 405, 501):
                 raise NoSuchBatchError(f"{server} has no such batch ({error.status_code}).") from None
-            kind = BatchRefusedError if error.status_code < 500 else ModelError
-            raise kind(str(self._api.failure(error, self._api.model))) from None
+            failure = self._api.failure(error, self._api.model)
+            if error.status_code >= 500:
+                raise failure from None
+            raise (BatchThrottledError if isinstance(failure, Temporary) else BatchRefusedError)(str(failure)) from None
         except (anthropic.APIConnectionError, httpx2.HTTPError):
-            raise ModelError(f"Could not reach the model at {server}. Check that it is up, and YAT_BASE_URL.") from None
+            raise Temporary(f"Could not reach the model at {server}. Check that it is up, and YAT_BASE_URL.") from None
         except MALFORMED:
             raise ModelError(f"{server} did not answer as the Message Batches API does. Set batches = false.") from None
 

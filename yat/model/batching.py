@@ -1,11 +1,12 @@
-"""A model client for the flows. It answers from the replies of earlier batches, and queues the other requests."""
+"""A model client for one job of a flow. It answers from earlier batches, and queues the other requests."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from yat.model.client import ModelClient
+from yat.model.client import ModelClient, OnText, Trace
+from yat.model.refusals import Temporary
 from yat.model.request import Deferred, Json, ModelError, Request, Unusable, text_in
 from yat.records.kinds import ModelCalled
 
@@ -20,6 +21,10 @@ class BatchRefusedError(ModelError):
     """The server turned the call down, so it made no batch."""
 
 
+class BatchThrottledError(BatchRefusedError, Temporary):
+    """It may take the same batch in a moment."""
+
+
 @dataclass(frozen=True)
 class BatchResult:
     blocks: list[Json] = field(default_factory=list)
@@ -32,19 +37,18 @@ class BatchingClient(ModelClient):
         """With `queues` false, a request that no batch holds is sent at once."""
         super().__init__(live._settings, live._api_key, live.stop_reason)
         self.queues, self._stored = queues, stored
-        self.env = ""  # of the job at work
+        self.outage: Temporary | None = None  # the last failure that may pass
+        self.calls: list[ModelCalled] = []  # that were sent at once
         self.under_way: set[str] = set()
         self.failures: dict[str, ModelError] = {}
         self.served: set[str] = set()
-        self.deferred: dict[str, tuple[str, Request]] = {}  # each with its env
+        self.deferred: dict[str, Request] = {}
 
     def small(self) -> ModelClient:
         """A batch is priced and keyed by one model."""
         return self
 
-    def stream(
-        self, request: Request, on_text: Callable[[str], None], trace: Callable[[ModelCalled], object]
-    ) -> list[Json]:
+    def stream(self, request: Request, on_text: OnText, trace: Trace) -> list[Json]:
         key = self._key_of(request)
         if blocks := self._stored(key):
             self.served.add(key)
@@ -58,11 +62,26 @@ class BatchingClient(ModelClient):
             if reason := self.stop_reason():
                 raise ModelError(reason)
             if not self.queues:
-                return super().stream(request, on_text, trace)
+                return self._send_at_once(request, on_text, trace)
         # A job's next request may hold what it makes of the last reply. Sent now, it would be paid for again then.
-        if request.identity or all(env != self.env for env, _ in self.deferred.values()):
-            self.deferred.setdefault(key, (self.env, request))
+        if request.identity or not self.deferred:
+            self.deferred.setdefault(key, request)
         raise Deferred("The request waits in a batch.")
+
+    def _send_at_once(self, request: Request, on_text: OnText, trace: Trace) -> list[Json]:
+        def counted(call: ModelCalled) -> None:
+            self.calls.append(call)
+            trace(call)
+
+        try:
+            return super().stream(request, on_text, counted)
+        except ModelError as failure:
+            self.note(failure)
+            raise
+
+    def note(self, failure: ModelError) -> None:
+        if isinstance(failure, Temporary):
+            self.outage = failure
 
     def _key_of(self, request: Request) -> str:
         """The request's checksum, in 64 characters, which is as long as a batch's `custom_id` may be."""

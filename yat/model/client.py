@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
@@ -45,6 +45,7 @@ class ModelClient:
         self._service = settings.service  # until the server shows itself to be another
         self._abilities: dict[str, Abilities] = {}  # by model
         self._calls = Calls()
+        self.retry_waits: Sequence[float] = RETRY_WAITS
 
     def stop_reason(self) -> str | None:
         """Why it may make no further call, in words for the learner. The cap does not stop a model that is free."""
@@ -108,7 +109,7 @@ class ModelClient:
         if limit := limit_passed(sent, abilities):
             raise BeyondModel(beyond_model(limit, model, self._service, abilities.context_tokens))
         self.on_request(request)
-        exchange = _Exchange(call, model, sent, on_text)
+        exchange = _Exchange(call, model, sent, on_text, self.retry_waits)
         api = self._api or call.run(self.api)
         try:
             blocks = exchange.traced(api, self._settings.billed_name(model), trace)
@@ -158,8 +159,8 @@ class _SmallClient(ModelClient):
 class _Exchange:
     """One request, sent again while its failure may pass and the learner has seen none of the reply."""
 
-    def __init__(self, call: Call, model: str, request: Request, on_text: OnText) -> None:
-        self._call, self._model, self._request, self._on_text = call, model, request, on_text
+    def __init__(self, call: Call, model: str, request: Request, on_text: OnText, waits: Sequence[float]) -> None:
+        self._call, self._model, self._request, self._on_text, self._waits = call, model, request, on_text, waits
         self._tries: list[dict[str, int]] = [{}]  # the tokens of each
         self.has_shown_text = False
 
@@ -193,7 +194,7 @@ class _Exchange:
                 logging.getLogger(__name__).warning("Could not save the trace of a model call: %s", error)
 
     def _with_retries(self, api: "MessagesApi") -> list[Json]:
-        call, waits = self._call, [] if self._request.patience else list(RETRY_WAITS)
+        call, waits = self._call, [] if self._request.patience else list(self._waits)
         on_text = call.relayed(self._show)
         while True:
             try:

@@ -23,7 +23,7 @@ from yat.home.settings import Clock, Settings, settings_on_file
 from yat.ops.export_home import FORMAT, INPUTS, MANIFEST, Manifest
 from yat.pipeline.crash_recovery import IMPORT_SCRATCH
 from yat.sources.rebuild import rebuild_warehouse
-from yat.warehouse.checks import CheckFailedError
+from yat.warehouse.checks.holding_back import CheckFailedError
 from yat.warehouse.connection import Warehouse
 
 _MAX_MANIFEST_BYTES = 100_000_000

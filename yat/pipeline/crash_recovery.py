@@ -31,7 +31,12 @@ def recover(home: Home) -> list[str]:
 def scratch_in(home: Home) -> list[Path]:
     """The temporary files and folders in the home, which a command deletes as it ends unless it is killed."""
     folders = (path for prefix in (IMPORT_SCRATCH, STAGING) for path in home.root.glob(f"{prefix}*"))
-    return [*folders, *home.root.rglob(SCRATCH_FILES), *(home.root / "media" / ".versions").glob(".*")]
+    return [
+        *folders,
+        *home.root.rglob(SCRATCH_FILES),
+        *home.warehouse.parent.glob("staging.*"),
+        *(home.root / "media" / ".versions").glob(".*"),
+    ]
 
 
 def delete(path: Path) -> None:

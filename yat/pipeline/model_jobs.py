@@ -1,72 +1,137 @@
-"""Runs one step's job in each env, with the model if there is one and by rules alone if there is not."""
+"""Runs a job in one env, with the model if there is one and by rules alone if there is not."""
 
+import logging
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic, TypeVar
 
 from yat.errors import YatError
-from yat.home.settings import load_settings
+from yat.home.settings import Settings, load_settings
 from yat.model.batching import BatchingClient
 from yat.model.request import Deferred
-from yat.pipeline.batches import Batches, drop_replies, has_replies
-from yat.pipeline.run_ledger import Run
+from yat.pipeline.batches import Batches, OpenBatches, drop_replies, has_replies, stored_reply
+from yat.pipeline.run_ledger import Run, RunReport
+from yat.records.kinds import ModelCalled
+from yat.study.drafting.estimate import first_estimate
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
+from yat.study.model_calls.usage import SpendingMeter
 from yat.study.study import Study
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.publish import WorkingCopy
 
 Made = TypeVar("Made")
-_MAX_BATCHES = 50  # in one run, so that a job which never stops asking cannot spend without end
+Job = Callable[[Study], Iterable[Made]]  # safe to repeat, and it returns only what is new
+
+_MAX_BATCHES = 50  # for one job, so that one which never stops asking cannot spend without end
 
 
-def in_each_env(
-    run: Run, job: Callable[[Study], Iterable[Made]], *, active_only: bool = True, model: str | None = None
-) -> list[Made]:
-    """All that `job` made. Failures become warnings. A job must be safe to repeat, and return only what is new.
+@dataclass
+class EnvResult(Generic[Made]):
+    env: str
+    made: list[Made] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the summary
+    warnings: list[str] = field(default_factory=list)
+    outage: str = ""  # a failure of the model's server that may pass, so that another try may get further
 
-    `model` takes the place of the tutor's.
-    """
-    warehouse, warnings = Warehouse(run.home.warehouse), run.report.warnings
-    if not warehouse.is_usable():
-        return []
-    learner, settings = Learner(run.home, run.clock, warehouse), load_settings(run.home)
-    settings = settings.model_copy(update={"model": model or settings.model})
-    made, problems = list[Made](), list[str]()
 
-    def run_job(client: BatchingClient | None) -> None:
-        for env in (env for env in learner.envs if env.spec.status == "active" or not active_only):
-            if client:
-                client.env = env.name
-            try:
-                with warehouse.held_open():
-                    study = Study(learner, env, client)
-                    made.extend(job(study))
-                problems.extend(study.notices)
-            except Deferred:
-                continue
-            except YatError as error:
-                problems.append(str(error))
-
-    if live := open_model(learner, settings, problems, even_if_stopped=True):
-        _with_model(run, Batches(run, learner, settings, live, problems), run_job)
-    if reason := live and live.stop_reason():
-        problems = [problem for problem in problems if reason not in problem]
-        problems.append(f"{reason} For now, yat goes on with no model.")
-    if not live or reason:
-        run_job(None)
-    warnings += [problem for problem in dict.fromkeys(problems) if problem not in warnings]
+def gathered(results: Iterable[EnvResult[Made]], report: RunReport) -> list[Made]:
+    """All that was made. The notes and warnings join the report."""
+    made = []
+    for result in results:
+        report.include(RunReport(result.notes, list(dict.fromkeys(result.warnings))))
+        made += result.made
     return made
 
 
-def _with_model(run: Run, batches: Batches, run_job: Callable[[BatchingClient], None]) -> None:
-    client = batches.client
-    batches.collect()
-    if client.stop_reason() and not has_replies(run.home):
-        return
-    for _ in range(_MAX_BATCHES):
-        client.deferred.clear()
-        run_job(client)
-        if not client.deferred:
-            drop_replies(run.home, client.served)  # a repair needs the reply before it, so none goes sooner
+class EnvJobs:
+    """The jobs of one run. They may go side by side, each on a thread of its own."""
+
+    def __init__(self, run: Run, working_copy: WorkingCopy | None = None, *, retries_calls: bool = True) -> None:
+        """A caller that tries a whole job again turns `retries_calls` off."""
+        self.run, self.settings = run, load_settings(run.home)
+        self.learner = Learner(
+            run.home, run.clock, Warehouse(working_copy.path if working_copy else run.home.warehouse)
+        )
+        self.active = [env.name for env in self.learner.envs if env.spec.status == "active"]
+        self.has_given_up = False  # on the model's server, which then gets one try for each job
+        self._retries_calls = retries_calls
+        self._batches = OpenBatches(self.learner.state.shared.model_calls)
+        self._clients: list[BatchingClient] = []
+        self._results: dict[tuple[str, object], EnvResult[Any]] = {}
+        wait = 60 * self.settings.budget.batch_wait_minutes
+        self._deadlines = defaultdict[object, float](lambda: time.monotonic() + wait)  # for a job in all the envs
+
+    @property
+    def has_model(self) -> bool:
+        return self.settings.provider != "none"
+
+    def calls(self) -> list[ModelCalled]:
+        return [*self._batches.calls, *(call for client in self._clients for call in client.calls)]
+
+    def draft(self, env: str, job: Job[Made]) -> EnvResult[Made]:
+        """As `do`, under the learner's `drafting` setting, and with an estimate before a subject's first."""
+        return self._tried(env, job, self.settings, is_drafting=True)
+
+    def do(self, env: str, job: Job[Made], model: str | None = None) -> EnvResult[Made]:
+        """The result holds what earlier tries made too. Failures are its warnings. `model` replaces the tutor's."""
+        settings = self.settings.model_copy(update={"model": model or self.settings.model})
+        return self._tried(env, job, settings, is_drafting=False)
+
+    def _tried(self, env: str, job: Job[Made], settings: Settings, *, is_drafting: bool) -> EnvResult[Made]:
+        result: EnvResult[Made] = self._results.setdefault((env, job), EnvResult(env))
+        result.warnings, result.outage, learner = [], "", self.learner.of_env(env)
+
+        def go(client: BatchingClient | None) -> None:
+            try:
+                with learner.warehouse.held_open():
+                    study = Study(learner, learner.envs[0], client)
+                    if is_drafting:
+                        _before_drafting(study, settings, result)
+                    result.made += job(study)
+                result.warnings += study.notices
+            except Deferred:
+                pass
+            except YatError as error:
+                result.warnings.append(str(error))
+
+        if live := open_model(learner, settings, result.warnings, even_if_stopped=True):
+            client = BatchingClient(live, partial(stored_reply, self.run.home), queues=settings.batches)
+            client.retry_waits = client.retry_waits if self._retries_calls else ()
+            self._clients.append(client)
+            meter = SpendingMeter(self.run.home, learner.warehouse, self.run.clock, settings.budget)
+            batches = Batches(self.run, env, client, self._batches, meter, self._deadlines[job])
+            self._with_model(batches, go)
+            result.warnings += batches.problems
+            result.outage = str(client.outage or "")
+        if reason := live and live.stop_reason():
+            result.warnings = [warning for warning in result.warnings if reason not in warning]
+            result.warnings.append(f"{reason} For now, yat goes on with no model.")
+        if not live or reason:
+            go(None)
+        return result
+
+    def _with_model(self, batches: Batches, go: Callable[[BatchingClient], None]) -> None:
+        client, home = batches.client, self.run.home
+        batches.collect()
+        if client.stop_reason() and not has_replies(home):
             return
-        if not batches.send_and_wait():
-            return
+        for _ in range(_MAX_BATCHES):
+            client.deferred.clear()
+            go(client)
+            if not client.deferred:
+                drop_replies(home, client.served)  # a repair needs the reply before it, so none goes sooner
+                return
+            if not batches.send_and_wait():
+                return
+
+
+def _before_drafting(study: Study, settings: Settings, result: EnvResult[Any]) -> None:
+    if settings.drafting == "manual":
+        study.client = None
+    if estimate := first_estimate(study, settings):
+        result.notes.append(f"{study.env.name}: {estimate}")
+        logging.getLogger(__name__).warning(result.notes[-1])  # the report is printed only when the run has paid

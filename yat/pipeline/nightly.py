@@ -1,66 +1,48 @@
-"""The steps of the nightly run, in order. The flows wrap them as Prefect tasks, and a school's run calls them directly.
+"""The nightly run with no Prefect, one job after another, for each home of a school. flows/nightly.py has the graph."""
 
-To add a step, write a function that takes a `Run`, and put it in `_steps_by_stage`.
-"""
-
-from collections.abc import Callable
-from functools import partial
-
+from yat.errors import reporting_failure
 from yat.home.paths import Home
-from yat.pipeline.consolidate import (
-    draft_maps,
-    extract_facts,
-    fit_reviews,
-    list_doubted_questions,
-    publish_records,
-    reload_journal,
-)
-from yat.pipeline.ingest import Reader, ingest_media
-from yat.pipeline.knowledge_base import refresh_all
-from yat.pipeline.question_bank import fill_banks
-from yat.pipeline.reply_sample import judge_sample
-from yat.pipeline.run_ledger import Run, RunReport, recorded_run, report_despite
+from yat.pipeline import consolidate, knowledge_base, question_bank
+from yat.pipeline.ingest import stage_sources
+from yat.pipeline.model_jobs import EnvJobs
+from yat.pipeline.publishing import publish
+from yat.pipeline.run_ledger import RunReport, recorded_run, stage
+from yat.pipeline.spending import spending_lines
+from yat.sources.changes import find_changes
 from yat.sources.media import read_file
-from yat.warehouse.flow_runs import NIGHTLY, STAGES
-
-Step = Callable[[Run], None]
-
-
-def _steps_by_stage(read: Reader) -> dict[str, list[Step]]:
-    return {
-        "ingest": [partial(ingest_media, read=read)],
-        "consolidate": [
-            reload_journal,
-            draft_maps,
-            fit_reviews,
-            extract_facts,
-            judge_sample,
-            publish_records,
-            list_doubted_questions,
-        ],
-        "question_bank": [fill_banks],
-        "knowledge_base": [refresh_all],
-    }
+from yat.sources.shared_extractions import SharedExtractions
+from yat.warehouse.flow_runs import NIGHTLY
 
 
-def run_stage(
-    home: Home, stage: str, *, post: bool, read: Reader = read_file, wrap: Callable[[Step], Step] = lambda step: step
-) -> RunReport:
-    """Runs a stage's steps as one recorded run. A flow makes tasks of them with `wrap`, or of each file with `read`."""
-    with recorded_run(home, stage, post=post) as run:
-        for step in _steps_by_stage(read)[stage]:
-            wrap(step)(run)
+def run_nightly(home: Home, shared: SharedExtractions | None = None) -> RunReport:
+    """A failure is in the report."""
+    with recorded_run(home, NIGHTLY) as run:
+        copy = None
+        with stage(run, "ingest") as report:
+            changes, readings = find_changes(home), []
+            for file in changes.pending:
+                with reporting_failure(report.problems.append):
+                    readings.append(read_file(home, file.env, file.path, file.encoding, shared=shared))
+            copy = stage_sources(run, report, changes, readings)
+        jobs = EnvJobs(run, copy)
+        with stage(run, "consolidate") as report:
+            _consolidate(jobs, report)
+        with stage(run, "question_bank") as report:
+            question_bank.report_banks(report, [question_bank.fill_bank(jobs, env) for env in jobs.active])
+        with stage(run, "knowledge_base") as report:
+            connected = knowledge_base.connected_envs(jobs)
+            report.summary += [knowledge_base.NONE_CONNECTED] * (not connected)
+            for env in connected:
+                report.include(knowledge_base.refresh_knowledge_base(jobs, env))
+        run.report.summary += spending_lines(jobs.calls(), jobs.settings.budget)
+        publish(run, copy)
     return run.report
 
 
-def run_night(home: Home, stage_named: Callable[[str], RunReport]) -> RunReport:
-    """Calls `stage_named` for each stage in turn. One that fails does not stop the next."""
-    with recorded_run(home, NIGHTLY, post=True) as run:
-        for stage in STAGES:
-            run.report.include(report_despite(partial(stage_named, stage)))
-    return run.report
-
-
-def run_nightly(home: Home, read: Reader = read_file) -> RunReport:
-    """The whole night with no Prefect, for one home of a school. A failure is in the report."""
-    return run_night(home, partial(run_stage, home, post=False, read=read))
+def _consolidate(jobs: EnvJobs, report: RunReport) -> None:
+    unread, to_judge = consolidate.envs_with_unread_lessons(jobs), consolidate.envs_with_replies_to_judge(jobs)
+    consolidate.report_maps(report, [consolidate.draft_map(jobs, env) for env in jobs.active])
+    consolidate.report_facts(report, [consolidate.extract_facts(jobs, env) for env in unread])
+    consolidate.report_verdicts(report, [consolidate.judge_replies(jobs, env) for env in to_judge])
+    report.include(consolidate.fit_reviews(jobs))
+    report.include(consolidate.check_env_files(jobs))

@@ -1,10 +1,8 @@
 """Records the start, end and report of each run, under the home's lock. Prefect's temporary server forgets its runs."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from filelock import FileLock
 
@@ -15,16 +13,9 @@ from yat.home.settings import Clock, load_settings
 from yat.records.journal import Journal
 from yat.records.kinds import DataCheck, FlowFinished, FlowStarted
 from yat.warehouse.flow_runs import RUN_FILES, lock_file
-from yat.warehouse.publish import publishing
-from yat.warehouse.unpublished_records import listing_journal_once
+from yat.warehouse.publish import drop_working_copy, publishing
 
 ANY_RUN = "any-run"  # the name of the lock
-_HAS_LESSONS = "SELECT count(*) > 0 FROM internal.bookmarks WHERE starts_with(parse_filename(file), 'lesson-')"
-
-T = TypeVar("T")
-
-_HOLDING: ContextVar[Home | None] = ContextVar("holding", default=None)
-_JOURNAL: ContextVar[Journal | None] = ContextVar("journal", default=None)
 
 
 @dataclass
@@ -37,7 +28,7 @@ class RunReport:
     def include(self, other: "RunReport") -> None:
         self.summary += other.summary
         self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
-        self.problems += other.problems
+        self.problems += [problem for problem in other.problems if problem not in self.problems]
 
     def or_raise(self) -> "RunReport":
         """Raising is how a flow tells Prefect that it failed."""
@@ -79,69 +70,65 @@ class Run:
     clock: Clock
     journal: Journal
     report: RunReport
+    flow: str = ""
     id: str = ""  # of the record of its start
-    is_stage: bool = False  # of a night
     checks: list[DataCheck] = field(default_factory=list)
-    new_records: list[int] = field(default_factory=list)  # in each of its earlier publishes
+
+    def record_end(self) -> None:
+        finished = FlowFinished(
+            flow=self.flow,
+            status="failed" if self.report.problems else "completed",
+            summary=tuple(self.report.summary + self.report.warnings),
+            problems=tuple(self.report.problems),
+            checks=tuple(self.checks),
+        )
+        self.journal.append(finished, cites=[self.id])
 
 
-@contextmanager
-def one_run_at_a_time(home: Home) -> Iterator[None]:
+def one_run_at_a_time(home: Home) -> FileLock:
     """Waits for any other run in this home, so that no two find the same work undone and both pay a model for it."""
-    if _HOLDING.get() == home:  # a stage of the run that holds it
-        yield
-        return
-    with FileLock(lock_file(home, ANY_RUN)), _setting(_HOLDING, home):
-        yield
+    return FileLock(lock_file(home, ANY_RUN))
 
 
 @contextmanager
-def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
-
-
-@contextmanager
-def recorded_run(home: Home, flow: str, *, post: bool) -> Iterator[Run]:
+def recorded_run(home: Home, flow: str) -> Iterator[Run]:
     """Records a run's start and end. A failure inside the block becomes one of its problems.
 
-    A run cannot publish its own end, so `post` adds the ledger to the warehouse afterwards, and nothing else.
+    The run's publish records its end. If it gets no publish through, the ledger alone is added to the warehouse.
     """
     use_harness_of(home)
     # The flow's own lock is what tells others that this run is alive.
     with one_run_at_a_time(home), FileLock(lock_file(home, flow)):
         clock = Clock.of(load_settings(home))
-        today = clock.today()
-        # Its stages write to the night's file, since every lesson lists all the files as it opens.
-        journal = (None if post else _JOURNAL.get()) or Journal(home.tracker, clock, RUN_FILES)
-        run = Run(home, clock, journal, RunReport(), journal.append(FlowStarted(flow=flow)).id, is_stage=not post)
-        with listing_journal_once(home.tracker, today) if post else nullcontext():
-            with _finishing(run, flow), _setting(_JOURNAL, journal):
-                if post:  # no stage of another run
-                    _recover(run)
+        run = _begun(home, clock, Journal(home.tracker, clock, RUN_FILES), flow)
+        with reporting_failure(run.report.problems.append):
+            _recover(run)
+            try:
                 yield run
-            if post:
-                _post_ledger(run)
+            finally:
+                drop_working_copy(home)
+        if not run.report.published:
+            run.record_end()
+            _publish_ledger(run)
 
 
 @contextmanager
-def _finishing(run: Run, flow: str) -> Iterator[None]:
-    home, report = run.home, run.report
-    before = _published_at(home)
-    with reporting_failure(report.problems.append):
-        yield
-    report.published = _published_at(home) != before
-    finished = FlowFinished(
-        flow=flow,
-        status="failed" if report.problems else "completed",
-        summary=tuple(report.summary + report.warnings),
-        problems=tuple(report.problems),
-        checks=tuple(run.checks),
-    )
-    run.journal.append(finished, cites=[run.id])
+def stage(run: Run, name: str) -> Iterator[RunReport]:
+    """A part of a run, with a row of its own in the ledger. A failure inside the block does not stop the next stage."""
+    if name == run.flow:
+        with reporting_failure(run.report.problems.append):
+            yield run.report
+        return
+    with FileLock(lock_file(run.home, name)):
+        part = _begun(run.home, run.clock, run.journal, name)
+        with reporting_failure(part.report.problems.append):
+            yield part.report
+        part.record_end()
+    run.report.include(part.report)
+
+
+def _begun(home: Home, clock: Clock, journal: Journal, flow: str) -> Run:
+    return Run(home, clock, journal, RunReport(), flow, journal.append(FlowStarted(flow=flow)).id)
 
 
 def _recover(run: Run) -> None:
@@ -153,21 +140,11 @@ def _recover(run: Run) -> None:
         run.report.warnings.append(describe(error))
 
 
-def _post_ledger(run: Run) -> None:
+def _publish_ledger(run: Run) -> None:
     from yat.warehouse.load.records import load_appended  # it brings polars, which an idle `yat run due` never needs
 
     try:
         with publishing(run.home, run.clock) as staged:
             load_appended(staged, run.home, only=f"{RUN_FILES}-")
-            ((has_lessons,),) = staged.execute(_HAS_LESSONS).fetchall()
-        if not has_lessons and not run.report.problems and any(run.home.tracker.glob("*/lesson-*.jsonl")):
-            run.report.warnings.append(
-                "The charts and tables hold none of your lessons yet. `yat run nightly` adds them."
-            )
     except (YatError, OSError) as error:
         run.report.warnings.append(f"This run is recorded, but not yet in `flow_runs`. {describe(error)}")
-
-
-def _published_at(home: Home) -> int | None:
-    """By the file, since YAT_NOW can give two publishes one time."""
-    return home.warehouse.stat().st_mtime_ns if home.warehouse.exists() else None

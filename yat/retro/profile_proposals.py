@@ -10,6 +10,7 @@ from pydantic import Field
 
 from yat.home.harness.prompts import harness_files, harness_text
 from yat.home.settings import load_settings
+from yat.model.refusals import Temporary
 from yat.model.request import ModelError, Unusable
 from yat.pipeline.run_ledger import Run
 from yat.records import kinds
@@ -64,8 +65,8 @@ class _Evidence(NamedTuple):
     fact: str | None = None
 
 
-def propose_profile(run: Run) -> None:
-    """Records each new proposed line. A model's failure is a warning, and the next retro asks again unless it paid."""
+def propose_profile(run: Run) -> Temporary | None:
+    """Records each new proposed line. A model's failure is a warning, and is returned too if it may pass."""
     learner = Learner(run.home, run.clock, Warehouse(run.home.warehouse))
     shared, before = learner.state.shared, len(learner.state.shared.profile.lines)
     dropped = _dropped_preferences(records_of(run.home, learner.warehouse, SHARED))
@@ -79,7 +80,7 @@ def propose_profile(run: Run) -> None:
 
     for candidate, why in _by_rules(learner):
         propose(candidate, why, kinds.RULES)
-    client = open_model(learner, load_settings(run.home), run.report.warnings)
+    client, outage = open_model(learner, load_settings(run.home), run.report.warnings), None
     if client and learner.envs:
         study = Study(learner, learner.envs[0], client)
         try:
@@ -88,10 +89,12 @@ def propose_profile(run: Run) -> None:
                 propose(candidate, f"{client.name} saw it in your words from {lessons}.", kinds.MODEL + client.name)
         except ModelError as error:
             study.notices.append(f"The model proposed no profile line. {error}")
+            outage = error if isinstance(error, Temporary) else None
         run.report.warnings += study.notices
     new = len(shared.profile.lines) - before
     outcome = f"{counted(new, 'line')} proposed; `yat profile` shows it" if new else "nothing new to propose"
     run.report.summary.append(f"profile: {outcome}")
+    return outage
 
 
 def _dropped_preferences(shared: Sequence[Record]) -> list[str]:

@@ -13,6 +13,7 @@ from yat.home.harness.prompts import harness_layers, harness_paths, harness_text
 from yat.home.harness.skills import is_file_in
 from yat.home.settings import load_settings
 from yat.model.client import ModelClient
+from yat.model.refusals import Temporary
 from yat.model.request import (
     JSON_TOKENS,
     Incomplete,
@@ -48,17 +49,21 @@ _PROMPTS = ("system-prompt/", "guardrails/", "tool-guidance/", "agents/")
 _PLAIN_NAME = re.compile(r"[\w./-]+", re.ASCII)  # git would want any other quoted
 
 
-def draft_proposals(run: Run, lint: Linter) -> None:
+def draft_proposals(run: Run, lint: Linter) -> Temporary | None:
+    """Returns the model's failure, if it stopped at one that may pass."""
     with retro_files(run.home) as files:
         drafted = files.handled("drafted")
         items = {item.id: item for item in items_in(files.read_queue()) if item.is_open and item.id not in drafted}
-        outcome = _Reflector(run, files, lint).draft(list(items.values())) if items else "no item is waiting"
+        reflector = _Reflector(run, files, lint) if items else None
+        outcome = reflector.draft(list(items.values())) if reflector else "no item is waiting"
     run.report.summary.append(f"reflector: {outcome}")
+    return reflector.outage if reflector else None
 
 
 class _Reflector:
     def __init__(self, run: Run, files: RetroFiles, lint: Linter) -> None:
         self._run, self._files, self._lint = run, files, lint
+        self.outage: Temporary | None = None
         self._records = {record.id: record for record in all_records(run.home)}
         answers = [(r.day, r.data) for r in self._records.values() if isinstance(r.data, ModelAnswered)]
         self._paid = {answer.key: answer.text for _, answer in answers if answer.purpose == PURPOSE}
@@ -80,6 +85,7 @@ class _Reflector:
             except ModelError as error:
                 run.report.warnings.append(f"{error} The reflector goes on from there at the next retro.")
                 if is_general(error):
+                    self.outage = error if isinstance(error, Temporary) else None
                     break
         written, waiting = sum(map(bool, pages)), len(items) - len(pages)
         outcome = counted(written, "proposal") + f" in {self._files.proposals}" * bool(written)

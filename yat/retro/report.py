@@ -1,9 +1,7 @@
 """Holds a retro: writes a dated report on the lessons since the last one, and adds to the improvement queue."""
 
-from collections.abc import Callable, Iterable
 from datetime import timedelta
 
-from yat.errors import reporting_failure
 from yat.pipeline.run_ledger import Run
 from yat.records.journal import new_id
 from yat.records.kinds import RetroHeld
@@ -14,19 +12,8 @@ from yat.rules.retro.improvement_queue import items_in, with_items
 from yat.rules.retro.improvements import improvements
 from yat.rules.retro.report_page import retro_page
 from yat.text.tokens import counted
-from yat.warehouse.load.records import load_and_check
-from yat.warehouse.publish import publishing
 
 _FAR_AHEAD = timedelta(days=7)
-
-
-def run_stages(run: Run, stages: Iterable[Callable[[Run], None]]) -> None:
-    """A stage that fails becomes a problem of the run, and the next still runs."""
-    for stage in stages:
-        failures: list[str] = []
-        with reporting_failure(failures.append):
-            stage(run)
-        run.report.problems += [failure for failure in failures if failure not in run.report.problems]
 
 
 def hold_retro(run: Run) -> None:
@@ -59,9 +46,3 @@ def _add_to_queue(files: RetroFiles, retro: Retro) -> int:
         write(files.queue, with_items(queue, new, retro.span.last_day))
     files.mark("queued", (item.id for item in unseen))
     return len(new)
-
-
-def publish_retro(run: Run) -> None:
-    with publishing(run.home, run.clock) as staged:
-        passed = load_and_check(staged, run.home, run.checks).checks_passed
-    run.report.summary.append(f"data: {passed} checks passed")

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -155,7 +154,6 @@ def run_home(run: SchoolRun, name: str, patience: float) -> HomeReport:
     # Only a worker's own process needs these, and they take seconds to load.
     from yat.pipeline.nightly import run_nightly
     from yat.pipeline.run_ledger import ANY_RUN, report_despite
-    from yat.sources.media import read_file
     from yat.warehouse.flow_runs import lock_if_free
 
     shared = SharedExtractions(run.extractions)
@@ -167,5 +165,5 @@ def run_home(run: SchoolRun, name: str, patience: float) -> HomeReport:
                 return HomeReport(name, problems=["Another run is going in this home."], was_cut_short=True)
     except OSError as error:
         return HomeReport(name, problems=[describe(error)])
-    report = report_despite(lambda: run_nightly(home, partial(read_file, shared=shared)))
+    report = report_despite(lambda: run_nightly(home, shared))
     return HomeReport(name, report.summary, report.warnings, report.problems, report.published, shared.reused)

@@ -19,7 +19,7 @@ def rebuild_warehouse(home: Home, clock: Clock, watch: Watch, *, may_skim: bool 
     readings, failures = read_pending(home, watch, may_skim=may_skim)
     with publishing(home, clock) as staged:
         store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
-        if refused := load_records(staged, home).refused:
+        if refused := load_records(staged, home):
             failures.append(refused)
     return failures
 
@@ -29,7 +29,7 @@ def catch_up(home: Home, clock: Clock) -> list[str]:
     if discard_if_damaged(home.warehouse) or not Warehouse(home.warehouse).is_usable():
         return rebuild_warehouse(home, clock, unwatched, may_skim=True)
     with publishing(home, clock) as staged:
-        if refused := load_records(staged, home).refused:
+        if refused := load_records(staged, home):
             raise YatError(refused)
     return []
 

@@ -1,5 +1,6 @@
 """Loads a home's envs and their folded state, and picks the env for today's plan."""
 
+from copy import copy
 from datetime import date, timedelta
 from typing import Self
 
@@ -14,7 +15,7 @@ from yat.rules.todays_plan import todays_env
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import CurrentState, load_state
 from yat.warehouse.lost_records import rescue_records
-from yat.warehouse.unpublished_records import Tail, appended_from, read_tail
+from yat.warehouse.unpublished_records import Tail, appended, read_tail
 
 
 class Learner:
@@ -38,20 +39,27 @@ class Learner:
     def load(cls, home: Home, as_of: date | None = None) -> Self:
         return cls(home, Clock.of(load_settings(home)), Warehouse(home.warehouse), as_of)
 
-    def reload(self) -> CurrentState:
+    def of_env(self, name: str) -> Self:
+        """For a thread that works in one env: a copy with a connection of its own, and that env's latest state."""
+        own = copy(self)
+        own.warehouse, own.envs = Warehouse(self.warehouse.path), [env for env in self.envs if env.name == name]
+        own.reload(self.first_news)
+        return own
+
+    def reload(self, first_folder: str = "") -> CurrentState:
         today = self.clock.today()
         self.files = growing_files(self.home.tracker, today)  # first, so that what is written meanwhile shows as news
-        self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of)
+        self.state = load_state(self.home, self.warehouse, [env.name for env in self.envs], self.as_of, first_folder)
         tail, yesterday = self.state.tail, today - timedelta(1)
         folders = [str(yesterday), *(file.partition("/")[0] for file in tail.bookmarks)] if tail else []
-        self._first_news = min(folders, default="")
+        self.first_news = min(folders, default="")  # the days before it have no unpublished records
         for progress in self.state.envs.values():
             clock_errors.look_from(progress.practice, self.as_of or today)
         return self.state
 
     def read_tail(self, connection: Connection | None) -> Tail:
         """The records that the warehouse lacks, without listing again the years that had none when the state loaded."""
-        new = appended_from(connection, self.home.tracker, self._first_news) if connection else None
+        new = appended(connection, self.home.tracker, first_folder=self.first_news) if connection else None
         return Tail(new, from_scratch=False) if new else read_tail(None, self.home.tracker)
 
     def choose(self, name: str | None) -> Env | None:

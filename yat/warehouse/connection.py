@@ -52,11 +52,11 @@ def interruptible() -> Iterator[None]:
         raise
 
 
-def attach(connection: Connection, path: Path, options: str) -> None:
+def attach(connection: Connection, path: Path, options: str, alias: str = "yat") -> None:
     """Opening the file by ATTACH, not by connect(), is what lets a process see a newly published one."""
     with spelled_for_duckdb(path) as name:
         literal = name.replace("'", "''")  # ATTACH takes no parameters
-        connection.execute(f"ATTACH '{literal}' AS yat ({options}); USE yat")
+        connection.execute(f"ATTACH '{literal}' AS {alias} ({options}); USE {alias}")
 
 
 @contextmanager

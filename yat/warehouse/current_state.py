@@ -30,7 +30,10 @@ class CurrentState:
     tail: Scan | None  # what was folded onto the warehouse, if that is how it was loaded
 
 
-def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: date | None = None) -> CurrentState:
+def load_state(
+    home: Home, warehouse: Warehouse, envs: Collection[str], as_of: date | None = None, first_folder: str = ""
+) -> CurrentState:
+    """`first_folder` is for a caller that knows the earlier days to have nothing new."""
     scopes, new = [*envs, SHARED], None
     with warehouse.read() as connection:
         built = connection.execute("SELECT published_at FROM internal.build").fetchall() if connection else []
@@ -39,7 +42,7 @@ def load_state(home: Home, warehouse: Warehouse, envs: Collection[str], as_of: d
             past = {scope: every_record(connection, tail, scope) for scope in scopes}
             folds = {scope: replay([r for r in records if r.day <= as_of]) for scope, records in past.items()}
             days, bad = _days_of(tail.new.entries), tail.new.bad
-        elif connection and (new := appended(connection, home.tracker)):
+        elif connection and (new := appended(connection, home.tracker, first_folder=first_folder)):
             folds, days, bad = _onto_stored(connection, new, scopes), _days_of(new.entries), new.bad
         else:
             folds, days, bad = read_whole(home.tracker, partial(_replay, scopes))

@@ -14,12 +14,15 @@ from yat.warehouse.connection import Warehouse
 from yat.warehouse.unpublished_records import appended
 
 RUN_FILES = "run"  # the label of a run's journal file
+# The locks by which an erasure has the web app stop a run that it started by itself.
+ERASING, UNASKED = "erasing", "unasked-run"
 NIGHTLY = "nightly"
 STAGES = ("ingest", "consolidate", "question_bank", "knowledge_base")
 
 _LATEST = """
     SELECT run, flow, started_at, status, problems FROM flow_runs WHERE started_at <= ?
-    QUALIFY row_number() OVER (PARTITION BY flow ORDER BY started_at DESC, run DESC) = 1"""
+    QUALIFY row_number() OVER (PARTITION BY flow ORDER BY started_at DESC, run DESC) = 1
+        OR (status = 'failed' AND run > max(run) FILTER (flow = 'nightly') OVER ())"""
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
@@ -30,6 +33,7 @@ class PastRun:
     started_at: datetime
     status: Literal["completed", "failed", "killed", "running", "unfinished"]  # the last only until its lock is tried
     problems: tuple[str, ...] = ()
+    own_problems: tuple[str, ...] = ()  # of a night: those that none of its stages had
 
 
 def lock_file(home: Home, name: str) -> Path:
@@ -86,7 +90,11 @@ def _recorded(home: Home, warehouse: Warehouse, until: datetime, tail: Scan | No
                 runs[record.id] = PastRun(record.id, flow, record.at, "unfinished")
             case FlowFinished(status=status, problems=problems) if record.cites and record.cites[0] in runs:
                 runs[record.cites[0]] = replace(runs[record.cites[0]], status=status, problems=problems)
-    return {run.flow: run for run in sorted(runs.values(), key=lambda run: (run.started_at, run.id))}
+    latest = {run.flow: run for run in sorted(runs.values(), key=lambda run: (run.started_at, run.id))}
+    if night := latest.get(NIGHTLY):
+        of_stages = {one for run in runs.values() if run.flow in STAGES and run.id > night.id for one in run.problems}
+        latest[NIGHTLY] = replace(night, own_problems=tuple(one for one in night.problems if one not in of_stages))
+    return latest
 
 
 def failure_notices(runs: dict[str, PastRun]) -> dict[str, str]:
@@ -98,11 +106,6 @@ def failure_notices(runs: dict[str, PastRun]) -> dict[str, str]:
             told[flow] = f"The last {flow} run failed. {' '.join(run.problems)}"
         elif run.status == "killed" and not (flow in STAGES and night and night.status == "killed"):
             told[flow] = f"The last {flow} run was stopped before it finished. `yat run {flow}` takes it up again."
-    if night and night.status == "failed" and _failed_outside_its_stages(night, runs):
-        told[NIGHTLY] = f"The last {NIGHTLY} run failed. {' '.join(night.problems)}"
+    if night and night.status == "failed" and night.own_problems:
+        told[NIGHTLY] = f"The last {NIGHTLY} run failed. {' '.join(night.own_problems)}"
     return told
-
-
-def _failed_outside_its_stages(night: PastRun, runs: dict[str, PastRun]) -> bool:
-    """A stage that never began has no run of its own to tell of it."""
-    return any(stage not in runs or runs[stage].id < night.id for stage in STAGES)

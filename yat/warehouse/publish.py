@@ -2,9 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
@@ -16,39 +17,90 @@ from yat.errors import YatError
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
-from yat.warehouse.checks import CheckFailedError, refusal
+from yat.warehouse.checks.holding_back import PUBLISHED, CheckFailedError, hold_back
+from yat.warehouse.checks.invariants import check_invariants
+from yat.warehouse.checks.suites import all_suites
 from yat.warehouse.checksum import DamagedError, checksum_file_of, discard_if_damaged, replacing_checksum
 from yat.warehouse.connection import Connection, Warehouse, attach, connect, create_schema, create_views
 
 _LOCK_WAIT_SECONDS = 600
+_EDITION = "SELECT edition FROM internal.build"
 _SOURCES = "FROM sources ORDER BY ALL"
 # The version lets DuckDB 1.5 tools open the file. A change rewrites its whole group of rows, and a group of the
 # default size would hold every page of a large library.
 _STORAGE = "STORAGE_VERSION 'v1.5.0', ROW_GROUP_SIZE 2048"
 
 
+@dataclass(frozen=True)
+class WorkingCopy:
+    """A run's own copy of the warehouse, with the sources that it has read. Its steps read that until it publishes."""
+
+    path: Path
+    redo: Callable[[Connection], object]  # makes the same changes, if someone else has published in the meantime
+
+
 @contextmanager
-def publishing(home: Home, clock: Clock) -> Iterator[Connection]:
+def publishing(home: Home, clock: Clock, working_copy: WorkingCopy | None = None) -> Iterator[Connection]:
     """Yields a staged copy of the warehouse. If the block raises, the last good one stays in place.
 
-    So it does if the block changes the sources and they fail a check. `load_records` sees to the records' checks.
+    If the block changes an env's sources and they fail a check, those stay as they were, and this raises after the
+    rest is published. `load_records` sees to the records' checks.
     """
-    target = home.warehouse
+    target, held_back = home.warehouse, []
     staging = target.with_name("staging.duckdb")
+    with _writing(target):
+        try:
+            is_current = working_copy and _is_based_on(working_copy.path, target)
+            with _staged(target, staging, working_copy.path if working_copy and is_current else None) as connection:
+                if working_copy and not is_current:
+                    working_copy.redo(connection)
+                sources = connection.execute(_SOURCES).fetchall()
+                yield connection
+                if connection.execute(_SOURCES).fetchall() != sources:
+                    suites = (suite for suite in all_suites() if suite.holds_back == "sources")
+                    held_back = hold_back(connection, check_invariants(connection, suites))
+                _date(connection, clock)
+                connection.execute("UPDATE internal.build SET edition = uuid()")
+            _put_in_place(staging, target)
+        finally:
+            _remove(staging)
+    if held_back:
+        raise CheckFailedError(" ".join(held_back))
+
+
+def working_copy_path(home: Home) -> Path:
+    return home.warehouse.with_name("staging.run.duckdb")
+
+
+@contextmanager
+def making_working_copy(home: Home, clock: Clock) -> Iterator[Connection]:
+    """The lock is held for this block only, so that a run which waits for a model holds up no other writer."""
+    with _writing(home.warehouse), _staged(home.warehouse, working_copy_path(home)) as connection:
+        yield connection
+        _date(connection, clock)
+
+
+def drop_working_copy(home: Home) -> None:
+    _remove(working_copy_path(home))
+
+
+def _date(connection: Connection, clock: Clock) -> None:
+    connection.execute("UPDATE internal.build SET published_at = ?", [clock.now().replace(tzinfo=None)])
+
+
+def _is_based_on(copy: Path, target: Path) -> bool:
+    with Warehouse(copy).read() as own, Warehouse(target).read() as published:
+        if not (own and published):
+            return own is not None
+        return own.execute(_EDITION).fetchall() == published.execute(_EDITION).fetchall()
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
     target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         with FileLock(target.with_name(".lock"), timeout=_LOCK_WAIT_SECONDS):
-            try:
-                with _writable(staging) as draft, _staged(target, draft) as connection:
-                    sources = connection.execute(_SOURCES).fetchall()
-                    yield connection
-                    if connection.execute(_SOURCES).fetchall() != sources and (why := refusal(connection, "sources")):
-                        raise CheckFailedError(why)
-                    now = clock.now().replace(tzinfo=None)
-                    connection.execute("UPDATE internal.build SET published_at = ?, edition = uuid()", [now])
-                _put_in_place(staging, target)
-            finally:
-                _remove(staging)
+            yield
     except Timeout:
         raise YatError(
             "Another yat process has been updating your data for ten minutes. Stop it, or try later."
@@ -75,20 +127,25 @@ def _writable(staging: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _staged(target: Path, staging: Path) -> Iterator[Connection]:
+def _staged(target: Path, staging: Path, made_already: Path | None = None) -> Iterator[Connection]:
     _remove(staging)
     is_update = Warehouse(target).is_usable()
-    if is_update:
-        _copy_if_sound(target, staging)
-    with closing(connect()) as connection:
-        attach(connection, staging, _STORAGE)
-        connection.begin()
-        if not is_update:
-            create_schema(connection)
-            create_views(connection)
-        yield connection
-        connection.commit()
-        connection.execute("CHECKPOINT")
+    with _writable(staging) as draft:
+        if made_already:
+            shutil.move(made_already, draft)
+        elif is_update:
+            _copy_if_sound(target, draft)
+        with closing(connect()) as connection:
+            if is_update:
+                attach(connection, target, "READ_ONLY", PUBLISHED)
+            attach(connection, draft, _STORAGE)
+            connection.begin()
+            if not (is_update or made_already):
+                create_schema(connection)
+                create_views(connection)
+            yield connection
+            connection.commit()
+            connection.execute("CHECKPOINT")
 
 
 def _copy_if_sound(target: Path, staging: Path) -> None:

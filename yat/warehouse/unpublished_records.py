@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date, datetime
 from heapq import merge
@@ -43,60 +41,17 @@ class Tail:
         return scopes
 
 
-@dataclass
-class _Horizon:
-    tracker: Path
-    today: str
-    first_folder: str = ""  # that had news; unknown until the whole journal has been listed
-    passed_over: int = 0  # files; a warehouse that knows another number of them is not the one that was compared
-
-
-_HORIZON: ContextVar[_Horizon | None] = ContextVar("horizon", default=None)
-
-
-@contextmanager
-def listing_journal_once(tracker: Path, today: date) -> Iterator[None]:
-    """Within the block, the whole journal is listed only once. Later reads skip the days that had no new records.
-
-    A change to one of those days in the meantime is found by the next run, as if it had come after this one.
-    """
-    token = _HORIZON.set(_Horizon(tracker, str(today)))
-    try:
-        yield
-    finally:
-        _HORIZON.reset(token)
-
-
 def read_tail(connection: Connection | None, tracker: Path, since: date | None = None) -> Tail:
     """The records that the warehouse lacks. With `since`, it may leave out the files begun before that day."""
-    new = appended(connection, tracker, since=since) if connection else None
+    new = appended(connection, tracker, first_folder=str(since or "")) if connection else None
     return Tail(new, from_scratch=False) if new else Tail(admit(scan(tracker, {})), from_scratch=True)
 
 
-def appended(connection: Connection, tracker: Path, only: str = "", since: date | None = None) -> Scan | None:
-    """The records past the bookmarks. None if more than appending has happened, or they are too many to hold."""
-    horizon = _HORIZON.get()
-    if since or not horizon or horizon.tracker != tracker:
-        return _appended(connection, tracker, only, str(since or ""))
-    if horizon.passed_over != _files_before(connection, horizon.first_folder):
-        horizon.first_folder, horizon.passed_over = "", 0
-    found = _appended(connection, tracker, only, horizon.first_folder)
-    if found and not (only or horizon.first_folder):
-        horizon.first_folder = min([horizon.today, *(file.partition("/")[0] for file in found.bookmarks)])
-        horizon.passed_over = _files_before(connection, horizon.first_folder)
-    return found
+def appended(connection: Connection, tracker: Path, only: str = "", first_folder: str = "") -> Scan | None:
+    """The records past the bookmarks. None if more than appending has happened, or they are too many to hold.
 
-
-def appended_from(connection: Connection, tracker: Path, first_folder: str) -> Scan | None:
-    return _appended(connection, tracker, "", first_folder)
-
-
-def _files_before(connection: Connection, folder: str) -> int:
-    query = f"SELECT count(*) FROM internal.bookmarks WHERE {_IN_FOLDER_BEFORE}"
-    return int(connection.execute(query, [folder]).fetchall()[0][0])
-
-
-def _appended(connection: Connection, tracker: Path, only: str, first_folder: str) -> Scan | None:
+    It looks at the files whose names start with `only`, and leaves out the days before `first_folder`.
+    """
     files = journal_files(tracker, only, first_folder)
     query = f"""SELECT file, byte_offset, modified_ns FROM internal.bookmarks
                WHERE starts_with(parse_filename(file), ?) AND NOT {_IN_FOLDER_BEFORE}"""

@@ -14,6 +14,7 @@ from yat.home.paths import Home
 from yat.web.access import Access, token_of
 from yat.web.app import make_app
 from yat.web.display.templates import compile_templates
+from yat.web.scheduled_runs import keep_to_schedule
 from yat.web.site import Site
 
 _LOOPBACK = "127.0.0.1"
@@ -22,7 +23,7 @@ _FIRST_PAGE_SECONDS = 2  # that the other pages wait, to leave it the processor
 _USUAL_PORTS = range(8642, 8652)  # in order, so that a second home keeps its address too
 
 
-def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None]) -> None:
+def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None], *, runs_flows: bool) -> None:
     """Until Ctrl-C. `on_ready` gets the app's address, and one that leads there only once."""
     with _listen(port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a body waits 40 ms behind its headers
@@ -42,6 +43,8 @@ def serve(home: Home, port: int | None, on_ready: Callable[[str, str], None]) ->
         compiling = threading.Timer(_FIRST_PAGE_SECONDS, compile_templates)
         compiling.daemon = True
         compiling.start()
+        if runs_flows:
+            threading.Thread(target=keep_to_schedule, args=[site], daemon=True).start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
         site.updater.stop()

@@ -7,12 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.support.model_server import judges, says
-from tests.support.nights import run_jobs
+from tests.support.nights import judge_sample, publish_records, run_jobs
 from tests.support.publishing import publish
 from yat.home.harness.eval_cases import OwnCases
 from yat.home.harness.prompts import prompt_version
-from yat.pipeline.consolidate import publish_records
-from yat.pipeline.reply_sample import judge_sample
 from yat.study.quality import sampling
 
 pytestmark = pytest.mark.slow

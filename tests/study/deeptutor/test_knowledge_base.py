@@ -3,8 +3,7 @@
 import pytest
 
 from tests.support.books import COLONY, NOTES
-from tests.support.nights import consolidate, run_jobs
-from yat.pipeline.knowledge_base import refresh_all
+from tests.support.nights import consolidate, refresh_all, run_jobs
 
 # In parts, so that no scanner takes this file for a leak.
 SECRET = "ghp_" + "u7Kq2Xr9Lm4Tz8Wc1Vb6Ny3Hd5Jf0Gs7Pa2E"

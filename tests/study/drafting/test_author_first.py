@@ -8,10 +8,8 @@ from tests.support.drafting import drafts, fact
 from tests.support.key_checker import task_in
 from tests.support.maps import points
 from tests.support.model_server import says
-from tests.support.nights import run_jobs
+from tests.support.nights import draft_maps, fill_banks, run_jobs
 from tests.support.shared_setup import shared_setup
-from yat.pipeline.consolidate import draft_maps
-from yat.pipeline.question_bank import fill_banks
 
 FILLER = "Keepers across the country have long noticed how much the weather matters to their colonies. " * 7
 BOOK = f"""<h1>Chapter 1: Flight</h1><h2>1.1 Groundspeed</h2>

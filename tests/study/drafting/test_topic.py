@@ -8,8 +8,7 @@ from tests.support.drafting import Window, drafts, fact, finish_drafting, script
 from tests.support.key_checker import task_in
 from tests.support.learner import turns_in
 from tests.support.model_server import says
-from tests.support.nights import run_jobs
-from yat.pipeline.consolidate import draft_maps, publish_records
+from tests.support.nights import draft_maps, publish_records, run_jobs
 
 UNITS = says(json.dumps({"units": ["Present tense", "Past tense"]}))
 SPEAK = fact("Verbs in -ar", "How do you say “I speak”?", "hablo", reading="For “I”, -ar becomes -o: hablo.")

@@ -6,9 +6,8 @@ import pytest
 
 from tests.support.books import COLONY, NOTES
 from tests.support.model_server import Fails, says
-from tests.support.nights import run_jobs
+from tests.support.nights import fill_banks, run_jobs
 from tests.support.readers import LONG_NOTES
-from yat.pipeline.question_bank import fill_banks
 
 RESIN = {"ask": "Where does the glue for cracks come from?", "answers": ["buds"], "quote": "workers gather from buds"}
 

@@ -6,9 +6,7 @@ import pytest
 
 from tests.support.books import COLONY, EXPLANATION, NOTES
 from tests.support.model_server import Fails, says
-from tests.support.nights import consolidate, rows_of, run_jobs
-from yat.pipeline.consolidate import draft_maps, extract_facts
-from yat.pipeline.question_bank import fill_banks
+from tests.support.nights import consolidate, draft_maps, extract_facts, fill_banks, rows_of, run_jobs
 
 BELIEF = "so is it true that drones sting anyone who opens the hive?"
 CHANGED = "what I had wrong is that drones cannot sting at all, right?"

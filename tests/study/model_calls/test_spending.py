@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.support.nights import run_jobs
+from tests.support.nights import draft_maps, run_jobs
 from tests.support.publishing import publish
 from yat.home.settings import Clock, load_settings
-from yat.pipeline.consolidate import draft_maps
 from yat.records.journal import Journal
 from yat.records.kinds import ModelCalled
 

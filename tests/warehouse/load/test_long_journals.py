@@ -2,7 +2,7 @@
 
 import os
 import time
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -10,7 +10,7 @@ from tests.support.books import COLONY
 from tests.support.record_tables import publish, rows
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.pipeline.nightly import run_nightly, run_stage
+from yat.pipeline.nightly import run_nightly
 from yat.records import kinds
 from yat.records.journal import Journal
 from yat.records.scan import scan
@@ -18,7 +18,7 @@ from yat.sources import media
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.load import journal_rows
 from yat.warehouse.load.replay import folding_in_subprocess
-from yat.warehouse.unpublished_records import appended, listing_journal_once
+from yat.warehouse.unpublished_records import appended
 
 
 def journal_on(home, day):
@@ -27,11 +27,6 @@ def journal_on(home, day):
 
 def said(journal, text):
     return journal.append(kinds.LearnerSaid(text=text), env="bees")
-
-
-def news(home):
-    with Warehouse(home.warehouse).read() as connection:
-        return [entry.record.data.text for entry in appended(connection, home.tracker).entries]
 
 
 @pytest.fixture
@@ -82,50 +77,18 @@ def test_a_reload_folds_for_itself_if_the_other_process_fails(home, monkeypatch)
         ).fetchall() == [("one",)]
 
 
-def test_a_run_follows_the_days_that_had_news_and_leaves_the_others_to_the_next(home):
-    quiet, busy = journal_on(home, 1), journal_on(home, 2)
-    said(quiet, "published")
-    publish(home)
-    said(busy, "before the run")
-    with listing_journal_once(home.tracker, date(2027, 3, 9)):
-        assert news(home) == ["before the run"]
-        said(quiet, "to an old file")
-        said(busy, "to a new file")
-        said(journal_on(home, 9), "today")
-        assert news(home) == ["before the run", "to a new file", "today"]
-        publish(home)
-    assert news(home) == ["to an old file"]
-
-
-def test_a_warehouse_that_goes_in_mid_run_is_built_from_every_day(home):
-    said(journal_on(home, 1), "long ago")
-    publish(home)
-    with listing_journal_once(home.tracker, date(2027, 3, 9)):
-        assert news(home) == []
-        home.warehouse.unlink()
-        publish(home)
-    assert len(rows(home)["records"]) == 1
-
-
 def test_old_days_filed_under_their_year_are_not_taken_for_deleted(home):
     said(journal_on(home, 1), "filed away")
     (home.tracker / "2027").mkdir()
     (home.tracker / "2027-03-01").rename(home.tracker / "2027" / "2027-03-01")
     publish(home)
-    with listing_journal_once(home.tracker, date(2027, 3, 9)):
-        assert news(home) == news(home) == []
-
-
-def test_a_flow_that_begins_a_warehouse_says_that_it_lacks_the_lessons(reader):
-    reader.on(1).chat(*COLONY)
-    reader.home.warehouse.unlink()
-    assert "hold none of your lessons" in str(run_stage(reader.home, "knowledge_base", post=True).warnings)
-    assert "hold none of your lessons" not in str(run_nightly(reader.home).warnings)
+    with Warehouse(home.warehouse).read() as connection:
+        assert appended(connection, home.tracker, first_folder="2027-03-09").entries == []
 
 
 def test_a_night_that_fills_the_bank_leaves_the_rows_of_a_whole_publish(reader):
     reader.on(1).chat(*COLONY)
-    assert any(" question" in line and "checks passed" in line for line in run_nightly(reader.home).summary)
+    assert any(" questions for " in line for line in run_nightly(reader.home).summary)
     after_the_night = rows(reader.home)
     publish(reader.home)
     assert rows(reader.home) == after_the_night

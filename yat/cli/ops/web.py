@@ -13,6 +13,7 @@ from yat.home.settings import Clock, load_settings
 def web(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: 8642, or else a free one.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    no_runs: Annotated[bool, typer.Option("--no-runs", help="Do not run the background jobs that are due.")] = False,
     home: Home = HOME,
     as_json: JsonOption = False,
 ) -> None:
@@ -32,5 +33,5 @@ def web(
             webbrowser.open(one_time_url)
 
     restore_ctrl_c()
-    serve(home, port, announce)
+    serve(home, port, announce, runs_flows=not no_runs)
     os._exit(0)  # a page may still be drawing, and DuckDB aborts if Python winds down under it

@@ -5,6 +5,8 @@ from typing import Literal
 
 from yat.records.kinds.base import Data, Frozen
 
+Severity = Literal["critical", "warning"]  # the first keeps data from being published
+
 
 class BatchRequest(Frozen):
     key: str  # its custom_id
@@ -73,6 +75,8 @@ class DataCheck(Frozen):
     suite: str
     rule: str
     passed: bool
+    severity: Severity = "critical"
+    detail: str = ""  # the rows that failed, and what to do
 
 
 class FlowFinished(Data):

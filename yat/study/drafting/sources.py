@@ -54,12 +54,12 @@ def checked_title(typed: str) -> str:
     return title
 
 
-def revise_courses(home: Home, clock: Clock, envs: Collection[str]) -> list[str]:
+def revise_courses(home: Home, clock: Clock, envs: Collection[str], warehouse: Path | None = None) -> list[str]:
     """Revises the envs' maps after their sources changed. Returns a line for each that changed, or could not."""
     mapped = [env for env in load_envs(home)[0] if env.name in envs and map_path(env).exists()]
     if not mapped:
         return []
-    learner, lines = Learner(home, clock, Warehouse(home.warehouse)), list[str]()
+    learner, lines = Learner(home, clock, Warehouse(warehouse or home.warehouse)), list[str]()
     for env in mapped:
         # A slip in the map is reported by whatever reads it next.
         with suppress(YatError), learner.warehouse.held_open():

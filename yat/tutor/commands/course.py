@@ -4,8 +4,8 @@ import re
 
 from yat.errors import YatError
 from yat.home.env.point_map import map_path
+from yat.rules.grading.doubted_questions import doubted_numbered
 from yat.study.exam import practice_sets
-from yat.study.grading.doubted_questions import doubted_numbered
 from yat.study.mastery import chapters, grills, next_point, plan_changes, question_edits
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson import next_step
@@ -117,7 +117,7 @@ def fix(turn: TurnContext, argument: str) -> None:
         )
     was_open, which = lesson.asked, (found[1] or "").strip()
     asked = None if which.isdecimal() else question_edits.question_meant(lesson, last=bool(which))
-    question = asked.question if asked else doubted_numbered(lesson, int(which))
+    question = asked.question if asked else doubted_numbered(lesson.mastery, int(which))
     is_key, text = found[2].casefold() in ("key", "answer"), found[3].strip()
     question_edits.fix(lesson, question, key=text if is_key else "", wording="" if is_key else text)
     what = f"The key of “{shorten(question.prompt, 70)}”" if is_key else "Its wording"

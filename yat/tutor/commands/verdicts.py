@@ -1,8 +1,8 @@
 """The commands by which the learner overrules a verdict or a key."""
 
 from yat.rules.forms.catalogue import form_of
+from yat.rules.grading.doubted_questions import doubted_questions
 from yat.study.grading import disputes
-from yat.study.grading.doubted_questions import doubted_questions
 from yat.text.tokens import shorten
 from yat.tutor.lesson import feedback, next_step
 from yat.tutor.turn.context import TurnContext
@@ -43,7 +43,7 @@ def undispute(turn: TurnContext, _: str) -> None:
 
 
 def list_doubted(turn: TurnContext, _: str) -> None:
-    listed = doubted_questions(turn.lesson)
+    listed = doubted_questions(turn.lesson.mastery)
     lines = [f"{number}. {shorten(one.question.prompt, 200)} ({one.why})" for number, one in enumerate(listed, start=1)]
     turn.events.say("plain", "\n".join(lines) or "No question is disputed, or often skipped.")
     if listed:

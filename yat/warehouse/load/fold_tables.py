@@ -1,6 +1,7 @@
 """Builds the tables that come from each env's fold together with its map and its plan, such as `points`."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -14,16 +15,18 @@ from yat.home.harness.graph_schema import load_schema
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules import clock_errors
+from yat.rules.grading.doubted_questions import doubted_questions
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.rules.project import subtasks
+from yat.text.tokens import shorten
 from yat.warehouse.connection import ONE_OF, Connection, listed
 from yat.warehouse.load import graph_tables, question_outcomes
-from yat.warehouse.load.bulk_insert import empty, insert
+from yat.warehouse.load.bulk_insert import TEXT, empty, frame_of, insert
 from yat.warehouse.unpublished_records import SHARED
 
 _EVIDENCE = """
-    SELECT events.kind, coalesce(records.kind, $missing) AS found, min(record_id)
+    SELECT events.env, events.kind, min(record_id), coalesce(records.kind, $missing)
     FROM mastery_events AS events LEFT JOIN (FROM records WHERE NOT retracted) AS records ON id = record_id
     GROUP BY ALL"""
 
@@ -39,13 +42,36 @@ def rebuild(connection: Connection, home: Home) -> None:
         mastery_maps, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection)
     )
     frames = {table: pl.DataFrame(laid_out.rows[table], infer_schema_length=None) for table in graph_tables.TABLES}
-    for table, frame in (frames | {"subtasks": _subtasks(envs, progress)}).items():
-        empty(connection, table)
-        insert(connection, table, frame)
-    for kind, found, record in connection.execute(_EVIDENCE, {"missing": graph_tables.MISSING}).fetchall():
-        laid_out.check_event(kind, record, found)
+    frames["subtasks"] = _subtasks(envs, progress)
+    frames["internal.drafted_chapters"] = pl.DataFrame(list(_drafted_chapters(mastery_maps)))
+    frames["internal.doubted_questions"] = pl.DataFrame(list(_doubted_questions(mastery_maps)))
+    for table, frame in frames.items():
+        _replace(connection, table, frame)
+    for event in connection.execute(_EVIDENCE, {"missing": graph_tables.MISSING}).fetchall():
+        laid_out.check_event(*event)
+    _replace(connection, "internal.graph_faults", frame_of(list(laid_out.faults), {"env": TEXT, "fault": TEXT}))
     for env, mastery in sorted(mastery_maps.items()):
         question_outcomes.update(connection, env, mastery)
+
+
+def _replace(connection: Connection, table: str, frame: pl.DataFrame) -> None:
+    empty(connection, table)
+    insert(connection, table, frame)
+
+
+def _drafted_chapters(mastery_maps: dict[str, MasteryMap]) -> Iterator[dict[str, object]]:
+    """Points that the learner has deleted since count too: that was their choice."""
+    for env, mastery in mastery_maps.items():
+        present = Counter((point.stem, point.unit) for point in mastery.map.points)
+        for mark in mastery.map.drafted:
+            points = max(len(mark.fingerprints), present[mark.source, mark.chapter])
+            yield {"env": env, "stem": mark.source, "chapter": mark.chapter, "points": points}
+
+
+def _doubted_questions(mastery_maps: dict[str, MasteryMap]) -> Iterator[dict[str, object]]:
+    for env, mastery in mastery_maps.items():
+        for question, why in doubted_questions(mastery):
+            yield {"env": env, "prompt": shorten(question.prompt, 90), "why": why}
 
 
 def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_tables.CitedRecord]:

@@ -1,10 +1,9 @@
-"""Turns the folds into rows of the memory graph's tables, and checks each node and edge against the graph's schema."""
+"""Turns the folds into rows of the memory graph's tables, and notes what the graph's schema does not allow."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from yat.errors import YatError
 from yat.home.harness.graph_schema import GraphSchema, schema_path
 from yat.records.kinds import AnswerGraded, GateJudged, LearnerSaid
 from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
@@ -14,7 +13,10 @@ from yat.rules.memory.items import MemoryItem, facts_of, gaps_of, patterns, summ
 from yat.rules.memory.notes import Note
 from yat.rules.progress import Progress
 
-TABLES = ("points", "mastery_events", "mistakes", "notes", "facts", "edges", "summaries", "gaps", "profile_lines")
+TABLES = (
+    *("points", "mastery_events", "mistakes", "notes", "facts", "summaries", "gaps", "profile_lines"),
+    "internal.edges",
+)
 MISSING = "missing or retracted"
 _VERDICTS = (AnswerGraded.kind, GateJudged.kind)
 
@@ -50,7 +52,9 @@ class Graph:
     ) -> None:
         """`look_up` gives the kind and the citations of each named record that is not retracted."""
         self.rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self.faults: dict[tuple[str | None, str], None] = {}  # by env, for the checks
         self._schema = schema
+        self._env: str | None = None  # whose rows are being made
         remembered = {env: _Remembered.of(env, mastery) for env, mastery in mastery_maps.items()}
         found = patterns({name: mastery.progress for name, mastery in mastery_maps.items()}, shared)
         items = [*found, *(item for of_env in remembered.values() for some in of_env for item in some)]
@@ -59,13 +63,16 @@ class Graph:
         judged = {name for record in records.values() if record.kind in _VERDICTS for name in record.cites}
         self._records = records | look_up(judged)
         for env, mastery in sorted(mastery_maps.items()):
+            self._env = env
             self._add_env(env, mastery)
             self._add_memory(env, remembered[env])
+        self._env = None
         for pattern in found:
             self._add_fact(None, pattern)
         self._add_profile(shared)
 
-    def check_event(self, kind: str, record: str, record_kind: str) -> None:
+    def check_event(self, env: str, kind: str, record: str, record_kind: str) -> None:
+        self._env = env
         self._check_evidence(f"{kind} event", self._schema.events[kind].cites, record, record_kind)
 
     def _add_env(self, env: str, mastery: MasteryMap) -> None:
@@ -159,7 +166,8 @@ class Graph:
 
     def _link_evidence(self, node: Node, records: list[str]) -> None:
         if node.type not in self._schema.nodes:
-            raise YatError(f"{schema_path()} has no type of node `{node.type}`.")
+            self._fault(f"the type of node `{node.type}`, which {schema_path()} lacks")
+            return
         for record in records:
             self._check_evidence(node.type, self._schema.nodes[node.type].cites, record, self._records[record].kind)
             self._link(node, "cites", Node("record", record))
@@ -167,9 +175,13 @@ class Graph:
     def _link(self, source: Node, relation: str, target: Node) -> None:
         edge = self._schema.edges.get(relation)
         if not edge or source.type not in edge.source or target.type not in edge.target:
-            raise YatError(f"{schema_path()} has no edge `{relation}` from a {source.type} to a {target.type}.")
-        self.rows["edges"].append({"source": source.id, "relation": relation, "target": target.id})
+            self._fault(f"the edge `{relation}` from a {source.type} to a {target.type}, which {schema_path()} lacks")
+        row = {"env": self._env, "source": source.id, "relation": relation, "target": target.id}
+        self.rows["internal.edges"].append(row)
 
     def _check_evidence(self, what: str, allowed: tuple[str, ...], record: str, kind: str) -> None:
         if kind not in allowed:
-            raise YatError(f"By {schema_path()}, no {what} may rest on the record {record}, which is {kind}.")
+            self._fault(f"the record {record}, which is {kind}, and on which no {what} may rest")
+
+    def _fault(self, fault: str) -> None:
+        self.faults[self._env, fault] = None

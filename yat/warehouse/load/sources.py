@@ -10,7 +10,7 @@ from yat.warehouse.load.blocks import store_blocks
 from yat.warehouse.load.exercises import has_loose_answers, join_again, store_exercises
 from yat.warehouse.load.outlines import store_chapters
 
-_TABLES = (
+SOURCE_TABLES = (
     "sources",
     "pages",
     "sections",
@@ -25,7 +25,7 @@ _PART_BYTES = 4000
 def remove_source(connection: Connection, env: str, stem: str) -> None:
     if connection.execute("SELECT 1 FROM sources WHERE env = ? AND stem = ?", [env, stem]).fetchall():
         had_loose_answers = has_loose_answers(connection, env)
-        for table in _TABLES:
+        for table in SOURCE_TABLES:
             connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem = ?", [env, stem])
         if had_loose_answers:
             join_again(connection, env)

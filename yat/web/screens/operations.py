@@ -1,8 +1,8 @@
 """Operations: what the background jobs did, the checks and the evals, and what the models cost."""
 
-import importlib
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import partial
 
 from starlette.responses import Response
 
@@ -15,22 +15,14 @@ from yat.rules.spending import TOKENS, ModelUsage
 from yat.tutor.views.questions import when
 from yat.warehouse.flow_runs import NIGHTLY, STAGES, latest_runs
 from yat.web.addresses import url
-from yat.web.background import Job
 from yat.web.routes import Routes
+from yat.web.scheduled_runs import FLOW_TITLES, RUN, run_flow
 from yat.web.screens import jobs
 from yat.web.visit import Row, Visit
 
 routes = Routes()
-_RUN = "run"
-_FLOWS = {
-    NIGHTLY: "Nightly run",
-    "ingest": "Reading changed files",
-    "consolidate": "Taking in the lessons",
-    "question_bank": "Preparing questions",
-    "knowledge_base": "Updating DeepTutor",
-    "retro": "Retro",
-    "evals": "Evals",
-}
+_CHECKS = """FROM check_results WHERE run = (SELECT max(run) FROM check_results)
+    ORDER BY passed, severity, suite DESC, expectation"""
 _CALIBRATIONS = """FROM judge_calibrations
     QUALIFY row_number() OVER (PARTITION BY model, rubric_version, dimension ORDER BY record_id DESC) = 1
     ORDER BY calibrated_at DESC, dimension LIMIT 40"""
@@ -50,10 +42,10 @@ def operations(visit: Visit) -> Response:
         update=jobs.keep_up_to_date(visit),
         state=state,
         moment=moment,
-        flows=_FLOWS,
-        running=visit.site.jobs.running(_RUN),
+        flows=FLOW_TITLES,
+        running=visit.site.jobs.running(RUN),
         runs=_runs(visit),
-        checks=visit.rows("FROM data_checks ORDER BY passed, suite DESC, rule"),
+        checks=visit.rows(_CHECKS),
         bad_lines=sorted({*bad, *(line[:3] for line in state.newly_bad)}),
         evals=visit.rows("FROM eval_quality ORDER BY graded_at DESC LIMIT 12"),
         calibrations=visit.rows(_CALIBRATIONS),
@@ -80,6 +72,9 @@ def _runs(visit: Visit) -> list[Row]:
         is_step = night and row["started_at"] <= (night["finished_at"] or row["started_at"])
         is_step = night and is_step and row["flow"] not in (step["flow"] for step in night["steps"])
         (night["steps"] if night and is_step else runs).append(row)
+    for row in runs:  # a night's report repeats those of its steps
+        told = {line for step in row["steps"] for kind in ("summary", "problems") for line in step[kind] or ()}
+        row |= {kind: [line for line in row[kind] or () if line not in told] for kind in ("summary", "problems")}
     return runs[::-1][:10]
 
 
@@ -108,17 +103,10 @@ def _knowledge_bases(visit: Visit) -> list[Row]:
 
 @routes.post("/operations")
 def start_run(visit: Visit) -> Response:
-    if (flow := visit.given("flow")) not in _FLOWS:
+    if (flow := visit.given("flow")) not in FLOW_TITLES:
         raise YatError("There is no such run.")
 
-    def run(job: Job) -> None:
-        def on_start() -> object:
-            job.doing = "Running"
-            return job.watch
-
-        job.doing = "Starting, which can take a minute"
-        report = importlib.import_module("yat.flows.runtime.flow_process").run_in_subprocess(visit.home, flow, on_start)
-        job.lines, job.warnings, job.problems[:] = report.summary, report.warnings, report.problems
-
-    going = next((job for job in visit.site.jobs.running(_RUN) if job.title == _FLOWS[flow]), None)
-    return visit.go(url("jobs", (going or visit.site.jobs.start(_RUN, _FLOWS[flow], run)).id))
+    going = next((job for job in visit.site.jobs.running(RUN) if job.title == FLOW_TITLES[flow]), None)
+    return visit.go(
+        url("jobs", (going or visit.site.jobs.start(RUN, FLOW_TITLES[flow], partial(run_flow, visit.site, flow))).id)
+    )

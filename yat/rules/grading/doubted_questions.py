@@ -6,8 +6,8 @@ from yat.errors import YatError
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.doubts import is_often_doubted
+from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.mastery.practice import Doubts
-from yat.study.study import Study
 from yat.text.tokens import counted
 
 
@@ -16,13 +16,13 @@ class DoubtedQuestion(NamedTuple):
     why: str
 
 
-def doubted_questions(study: Study) -> list[DoubtedQuestion]:
+def doubted_questions(mastery: MasteryMap) -> list[DoubtedQuestion]:
     """In the map's order. A mended question has a new id, and so is not among them."""
-    practice = study.progress.practice
+    practice = mastery.progress.practice
     often = {name for name, doubts in practice.doubts.items() if is_often_doubted(doubts)}
     wanted = (often - practice.dropped.keys()) | practice.disputed_keys.keys()
     found = []
-    for status in study.mastery.all() if wanted else ():
+    for status in mastery.all() if wanted else ():
         derived = [question_bank.meaning(status.point), question_bank.explanation(status.point)]
         for question in filter(None, (*question_bank.keyed(status.point), *derived)):
             if question.id in wanted:
@@ -35,8 +35,8 @@ def doubted_questions(study: Study) -> list[DoubtedQuestion]:
     return found
 
 
-def doubted_numbered(study: Study, number: int) -> Question:
-    listed = doubted_questions(study)
+def doubted_numbered(mastery: MasteryMap, number: int) -> Question:
+    listed = doubted_questions(mastery)
     if not 1 <= number <= len(listed):
         raise YatError(f"There is no question {number} to mend. /disputed lists them.")
     return listed[number - 1].question
