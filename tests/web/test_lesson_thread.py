@@ -8,6 +8,7 @@ from tests.support.books import COLONY, EXPLANATION
 from tests.support.course_book import TERMS
 from tests.support.model_server import Fails, Silent, says
 from yat.errors import YatError
+from yat.web.screens.book.bookmarks import bookmarks
 
 
 @pytest.fixture
@@ -125,3 +126,58 @@ def test_erasing_at_a_terminal_takes_the_saved_screen_too(reader, site, target):
     assert "male bee" in (saved := reader.home.web_screens / "bees.lesson.json").read_text()
     reader.ok("forget", *target, "--yes")
     assert not saved.exists()
+
+
+def add_wasps(learner):
+    learner.ok("env", "new", "wasps")
+    learner.ok("add", learner.write("nests.md", "# Nests\n\nA *gall* is a swelling on a plant."), "--env", "wasps")
+
+
+@pytest.mark.parametrize("what", ["env", "source", "lesson"])
+def test_erasing_in_one_subject_leaves_the_screen_and_the_bookmark_of_another(reader, visitor, site, what):
+    add_wasps(reader)
+    lesson = after(site.open_lesson("wasps"), "gall").screen.lesson
+    visitor.get("subjects/bees/book/notes:s3")
+    after(site.open_lesson("bees"), "drone")
+    site.close()
+    reader.ok("forget", what, {"env": "wasps", "source": "nests", "lesson": lesson}[what], "--yes")
+    assert site.screen_of("wasps") is None and site.screen_of("bees").latest.said == "drone"
+    assert bookmarks(reader.home, "bees") == {"notes": "notes:s3"}
+    assert "Correct" in after(site.last_lesson_in("bees"), "propolis").screen.latest.model_dump_json()
+
+
+def test_a_screen_that_names_an_erased_subject_goes_with_it(reader, site):
+    add_wasps(reader)
+    after(site.open_lesson("bees"), "/ask how do wasps differ?")
+    site.close()
+    reader.ok("forget", "env", "wasps", "--yes")
+    assert site.screen_of("bees") is None
+
+
+def test_every_screen_goes_with_a_line_of_the_profile(reader, site):
+    add_wasps(reader)
+    reader.chat("/prefer no puns", env="wasps")
+    assert "no puns" in after(site.open_lesson("bees"), "/profile").screen.model_dump_json()
+    site.close()
+    reader.ok("forget", "env", "wasps", "--yes")
+    assert site.screen_of("bees") is None
+
+
+def test_an_erased_source_loses_its_bookmark_and_the_others_keep_theirs(reader, visitor, site):
+    reader.add_notes("# Nests\n\nA *gall* is a swelling on a plant.", "nests.md")
+    visitor.get("subjects/bees/book/notes:s3")
+    visitor.get("subjects/bees/book/nests:s1")
+    assert len(bookmarks(reader.home, "bees")) == 2
+    site.close()
+    reader.ok("forget", "source", "nests", "--yes")
+    assert bookmarks(reader.home, "bees") == {"notes": "notes:s3"}
+
+
+def test_a_server_does_not_show_from_memory_a_lesson_that_a_terminal_has_erased(reader, site):
+    add_wasps(reader)
+    thread = after(site.open_lesson("bees"), "drone")
+    thread.set_aside()
+    site.snapshot.drop()
+    reader.ok("forget", "lesson", thread.screen.lesson, "--yes")
+    rested(site.open_lesson("wasps"))
+    assert site.last_lesson_in("bees") is None

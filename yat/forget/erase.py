@@ -53,7 +53,7 @@ def erase(home: Home, clock: Clock, plan: ErasurePlan, watch: Watch) -> list[str
         for path in _caches(home):
             delete(path)
         # Files before records: it is the records that say which files to look for.
-        for path, content in plan.files.items():
+        for path, content in (plan.screens | plan.files).items():
             delete(path) if content is None else _write(path, content)
         warnings = [warning for held in plan.in_deeptutor for warning in erase_in_deeptutor(home, held)]
         _rewrite_journal(home, plan)
@@ -94,7 +94,6 @@ def _caches(home: Home) -> list[Path]:
         *(path for path in databases if path.name != _LOCK),
         *home.root.glob("due.log"),
         home.batch_replies,
-        home.web_screens,
         *scratch_in(home),
     ]
 

@@ -18,6 +18,7 @@ from yat.forget.repeated_words import Phrases, as_name, runs_of, telling_words
 from yat.forget.source_copies import SourceCopies
 from yat.forget.target import Target, TargetKind, find_target, is_folder_name
 from yat.forget.unfinished import ErasureIntent, unfinished
+from yat.forget.web_screens import screen_edits
 from yat.home.edited_files import as_saved
 from yat.home.env.env_file import load_envs
 from yat.home.paths import Home
@@ -34,6 +35,7 @@ class ErasurePlan:
     intent: ErasureIntent
     lines: JournalLines
     files: dict[Path, bytes | None]  # new content, or None for a file or folder that goes
+    screens: dict[Path, bytes | None]  # the same for the web app's, which are not reported: they hold nothing new
     kinds: dict[str, int]  # how many records of each go
     points: list[str]
     elsewhere: list[str]  # copies that it knows of and leaves
@@ -77,6 +79,7 @@ def plan_forgetting(home: Home, what: TargetKind, name: str, env: str | None) ->
         intent=intent,
         lines=lines,
         files=files,
+        screens=screen_edits(home, redaction, [r for r in found if r.id in erased or r.id in intent.rewritten]),
         kinds=dict(Counter(data.kind for data in gone)),
         points=[point.id for point in edit.points],
         elsewhere=_elsewhere(files, copies),

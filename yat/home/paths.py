@@ -105,6 +105,12 @@ class Home:
     def media(self, env: str) -> Path:
         return self.root / "media" / env
 
+    def web_lesson(self, env: str) -> Path:
+        return self.web_screens / f"{env}.lesson.json"
+
+    def web_bookmarks(self, env: str) -> Path:
+        return self.web_screens / f"{env}.pages.json"
+
     def index_file(self, env: str, stem: str) -> Path:
         return self.root / "media" / "out" / env / f"{stem}.index.md"
 

@@ -75,7 +75,7 @@ class Site:
     def last_lesson_in(self, env: str) -> LessonThread | None:
         """The open one, or else one that has just ended."""
         thread = self.lesson_in(env) or self._lessons.get(env)
-        is_erased = not self.home.web_screens.exists()  # as `yat forget` leaves it
+        is_erased = SavedScreen(self.home, env).may_be_erased
         return thread if thread and not (is_erased or thread.screen.is_stale(self.clock)) else None
 
     def open_lesson(self, env: str, command: str = "", shown_as: str | None = None) -> LessonThread:

@@ -100,7 +100,17 @@ class Screen(LessonState):
 
 class SavedScreen:
     def __init__(self, home: Home, env: str) -> None:
-        self._path = home.web_screens / f"{env}.lesson.json"
+        self._path = home.web_lesson(env)
+        self._mark = self._path.with_suffix(".shown")
+
+    def mark_as_shown(self) -> None:
+        """Any erasure deletes the mark, which is how a server learns to drop the screen that it has in memory."""
+        self._mark.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._mark.touch(0o600)
+
+    @property
+    def may_be_erased(self) -> bool:
+        return not self._mark.exists()
 
     def load(self, clock: Clock) -> Screen | None:
         try:

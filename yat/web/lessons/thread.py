@@ -43,7 +43,7 @@ class LessonThread:
         self._settings, self._saved = load_settings(home), SavedScreen(home, env)
         self.screen = screen or Screen(last_turn_at=self._now(), exchanges=[Exchange()])
         self.parting = ""
-        home.web_screens.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._saved.mark_as_shown()
         self.is_over = self.is_stopping = False
         self._tutor: Orchestrator | None = None
         self._client: ModelClient | None = None

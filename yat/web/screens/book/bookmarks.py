@@ -13,13 +13,11 @@ _Places = TypeAdapter(dict[str, str])
 def bookmarks(home: Home, env: str) -> dict[str, str]:
     """Locations by stem, the latest last."""
     with suppress(FileNotFoundError, ValidationError):
-        return _Places.validate_json((home.web_screens / f"{env}.pages.json").read_bytes())
+        return _Places.validate_json(home.web_bookmarks(env).read_bytes())
     return {}
 
 
 def mark(home: Home, env: str, where: str) -> None:
     others = {stem: place for stem, place in bookmarks(home, env).items() if stem != parse_location(where)[0]}
     with suppress(OSError):  # a full disk need not stop the reading
-        write_whole(
-            home.web_screens / f"{env}.pages.json", _Places.dump_json(others | {parse_location(where)[0]: where})
-        )
+        write_whole(home.web_bookmarks(env), _Places.dump_json(others | {parse_location(where)[0]: where}))
