@@ -120,3 +120,8 @@ def test_two_glossary_entries_for_one_thing_are_one_point_with_both_names(learne
     learner.chat()
     keys = [question["answers"] for point in points_of(learner) for question in point.get("questions", ())]
     assert keys == [["dearth", "nectar gap"], ["syrup"]]
+
+
+def test_a_missed_choice_names_its_section_where_no_sentence_states_the_key(student):
+    missed = student.chat("/exercise 3 of 2", "b")[2]
+    assert "in autumn" in missed.text and "See " in missed.of("source") and not missed.of("passage")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from yat.rules.drafting.textbook.support import states_key
 from yat.rules.forms.form import Form, Hints
 from yat.rules.forms.keys import mark_answer
 from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark
@@ -39,6 +40,10 @@ class Choice(Form):
 
     def buttons(self) -> list[str]:
         return list(_LETTERS[: len(self.question.options)])
+
+    def quote(self) -> str:
+        question = self.question
+        return question.evidence if not question.label or states_key(question.evidence, question) else ""
 
     def say_how_to_answer(self) -> str:
         return "Type the letter of one option."

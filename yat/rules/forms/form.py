@@ -45,6 +45,10 @@ class Form(ABC):
         """The points to hold an answer against, if there is more to it than a key and its evidence."""
         return []
 
+    def quote(self) -> str:
+        """The source's words that show the answer to be right, if it has any."""
+        return self.question.evidence
+
     def say_answer(self) -> str:
         return f"The answer is: {self.answer().rstrip('.')}."
 

@@ -63,7 +63,7 @@ def _question_card(study: Study, question: Question) -> Card:
         id=f"question/{question.id}",
         front="\n".join([question.prompt, *options]),
         back=form.answer(),
-        extra=tuple(filter(None, [question.why or ("" if form.answer_parts() else question.evidence)])),
+        extra=tuple(filter(None, [question.why or ("" if form.answer_parts() else form.quote())])),
         location=where or question.author,
         kind="question",
         is_keyed=not form.in_own_words,

@@ -151,7 +151,7 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
     source, grill, mistake = lesson.origin(asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
     label = asked.question.label.replace("Objective", "an objective") * question_bank.is_exercise(asked.question)
     # The page that teaches an exercise is not the one that it is printed on.
-    source = f"{re.sub(r', p[.] [^,]+$', '', source)}: {label}" if label else source
+    source = f"{_without_page(source)}: {label}" if label else source
     if asked.question.by and not asked.question.author:
         source += f": a question by {asked.question.by}"
     if grill and asked.grill:
@@ -209,10 +209,16 @@ def show_grounds(turn: TurnContext, question: Question) -> None:
     if question.why:
         turn.events.say("plain", question.why)
     if question.citation:
-        turn.events.say(
-            "source", f"From {turn.lesson.origin(question, is_key_shown=True)}:", location=turn.lesson.address(question)
-        )
-        turn.events.say("passage", question.evidence)
+        place, where = turn.lesson.origin(question, is_key_shown=True), turn.lesson.address(question)
+        if quote := form_of(question).quote():
+            turn.events.say("source", f"From {place}:", location=where)
+            turn.events.say("passage", quote)
+        else:
+            turn.events.say("source", f"See {_without_page(place)}.", location=where)
+
+
+def _without_page(place: str) -> str:
+    return re.sub(r", p[.] [^,]+$", "", place)
 
 
 def _show_section(turn: TurnContext, question: Question) -> None:

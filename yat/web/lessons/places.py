@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from yat.errors import YatError
+from yat.rules.forms.catalogue import form_of
 from yat.rules.guard.reply_parts import LOCATION
 from yat.study.lesson import Lesson
 from yat.study.mastery.chosen_questions import leans_on_its_page
@@ -28,7 +29,7 @@ def turn_book(exchange: Exchange, before: Exchange | None, lesson: Lesson) -> No
     shown = heading and Place(heading.metadata["location"], [e.content for e in exchange.quoted_after(heading)])
     asked, mark = lesson.asked, lesson.progress.read_along.stretch_in_hand()
     where = lesson.address(asked.question) if asked else None
-    own = Place(where, [asked.question.evidence]) if asked and where else None
+    own = Place(where, [form_of(asked.question).quote()]) if asked and where else None
     has_moved_on = not before or any(e.metadata.get("style") == "question" for e in exchange.events)
     if exchange.passage:
         exchange.place, exchange.is_book_open = shown or own, True
