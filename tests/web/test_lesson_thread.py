@@ -112,6 +112,12 @@ def test_a_lesson_that_a_terminal_has_gone_on_with_is_taken_up_at_the_terminals_
     assert reader.verdicts() == ["correct", "correct"]
 
 
+def test_an_answer_that_is_refused_as_copied_has_a_button_to_stand_by_it(reader, site):
+    copied = "A drone is a male bee whose only work is to mate with a young queen."
+    thread = after(site.open_lesson("bees"), "/learn the-colony", copied)
+    assert "I was right" in labels(thread) and "None of them" in labels(after(thread, "/dispute"))
+
+
 def test_the_saved_screen_holds_no_api_key(reader, site):
     api_key = "sk-ant-api03-" + "madeUp" * 15
     after(site.open_lesson("bees"), f"/ask is {api_key} a hive?")

@@ -70,6 +70,26 @@ def test_the_sources_words_are_not_graded(reader, pasted):
     assert reader.verdicts() == []
 
 
+def test_a_short_phrase_of_the_source_is_graded_with_the_book_covered_but_not_with_it_open(reader):
+    recalled = "A drone is a male bee, for mating"
+    assert "Which of these did you say" in explain(reader, recalled, "/skip")[0].text
+    assert "source's words" in explain(reader.on(2), "/passage", recalled)[1].text
+
+
+@pytest.mark.parametrize("protest", ["/dispute", "I was right"])
+def test_an_answer_that_was_refused_as_copied_can_be_stood_by_and_is_then_self_assessed(reader, protest):
+    refused, judging, _ = explain(reader, SOURCE, protest, "all")
+    assert "I was right" in refused.text and "Which of these did you say" in judging.text
+    point = reader.point("the-colony")
+    assert (point["state"], point["self_assessed"]) == ("explained", True)
+
+
+def test_a_refusal_is_not_what_a_dispute_means_once_a_later_answer_has_its_verdict(reader, model):
+    model.script = [passes(QUOTES[0], "")]
+    *_, disputed = explain(reader, SOURCE, EXPLANATION, "/dispute")
+    assert EXPLANATION in disputed.text and "only work" not in disputed.text.partition("Rules cannot")[0]
+
+
 def test_the_tutors_words_pass_no_gate_even_days_later(reader, model):
     model.script = [says(f"In short, {EXPLANATION}.")]
     assert EXPLANATION in reader.chat("/goto swarming", "Who lives in a hive?")[-1].text

@@ -64,11 +64,14 @@ class QuestionAsked(Data):
 
 
 class AnswerReferred(Data):
-    """The answer is in, and its verdict is left to the learner or to the end of the grill. Cites as a verdict does."""
+    """The answer is in, and its verdict is left to the learner or to the end of the grill. Cites as a verdict does.
+
+    Or it goes back with no verdict: for its other `parts`, or for `rewording` because it reads as copied.
+    """
 
     kind = "answer_referred"
     question_id: str
-    to: Literal["learner", "end"]
+    to: Literal["learner", "end", "parts", "rewording"]
     part: str = ""  # the answer, if it is a part of the message or takes in the try before
 
 

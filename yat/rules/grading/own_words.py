@@ -15,6 +15,7 @@ _PHRASE = 6  # words; fewer, such as "displacement is the change in", are anyone
 _LONG_RUN = 12  # a lifted clause, however much stands around it
 _MOSTLY = 0.6
 _BARE_TERMS = 6  # with fewer, anyone who has the idea may hit on the same content words
+_RECALLED_TERMS = 4  # as many as a short definition has, with its term
 _OWN_TERMS = 2  # what an explanation must add to its question, at the least
 _QUOTE_TERMS = 2
 _SLIPS_PER_WORD = 2
@@ -28,15 +29,30 @@ def is_copied(text: str, originals: Sequence[str]) -> bool:
     return len(bare) >= _BARE_TERMS and _is_lifted(bare, map(content_terms, originals), _RUN)
 
 
+def may_be_recalled(text: str, originals: Sequence[str]) -> bool:
+    """Whether it shares so little with them that whoever knows the idea might say it so, as with a short definition."""
+    terms = search_terms(text)
+    marks = _marked(terms, map(search_terms, originals))
+    shared = [word for word, is_shared in zip(words(text), marks, strict=True) if is_shared]
+    bare = _marked(content_terms(text), map(content_terms, originals))
+    return len(shared) < _LONG_RUN and max(len(content_terms(" ".join(shared))), sum(bare)) <= _RECALLED_TERMS
+
+
 def _is_lifted(terms: list[str], originals: Iterable[list[str]], fewest: int) -> bool:
+    copied = _marked(terms, originals)
+    longest = max((len(list(run)) for is_known, run in groupby(copied) if is_known), default=0)
+    return longest >= _LONG_RUN or (bool(longest) and sum(copied) >= max(_MOSTLY * len(terms), min(fewest, len(terms))))
+
+
+def _marked(terms: list[str], originals: Iterable[list[str]]) -> list[bool]:
+    """For each term, whether it is in a run that an original has."""
     runs = {tuple(terms[start : start + _RUN]) for start in range(len(terms) - _RUN + 1)}
     known = {run for original in originals for run in _runs(original) if run in runs}
     copied = [False] * len(terms)
     for start, run in enumerate(_runs(terms)):
         if run in known:
             copied[start : start + _RUN] = [True] * _RUN
-    longest = max((len(list(run)) for is_known, run in groupby(copied) if is_known), default=0)
-    return longest >= _LONG_RUN or (bool(longest) and sum(copied) >= max(_MOSTLY * len(terms), min(fewest, len(terms))))
+    return copied
 
 
 def _runs(terms: list[str]) -> Iterable[tuple[str, ...]]:

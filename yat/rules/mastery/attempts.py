@@ -11,6 +11,7 @@ from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.forms.catalogue import form_of
 from yat.rules.grading.own_words import quotes_hold
+from yat.rules.grading.parts import is_gathered_from
 from yat.rules.mastery.outcomes import Outcome, Track
 from yat.rules.mastery.practice import Asked, Grill, LearnerMessage, Mistake, Practice, Tries
 
@@ -90,6 +91,11 @@ def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment:
         case kinds.HelpTaken():
             _change(practice, asked, aided=True)
             _change_tries(practice, asked, helped=record.day, rung=asked.rung)
+        case kinds.AnswerReferred(to="rewording"):
+            _change(practice, asked, refused=_cited_words(asked, record))
+        case kinds.AnswerReferred(to="parts"):
+            so_far = _cited_words(asked, record)
+            _change(practice, asked, parts=so_far.text if so_far else asked.parts, refused=None)
         case kinds.AnswerReferred(to="end"):
             _change(practice, asked, stage="handed_in", answer=_cited_words(asked, record))
         case kinds.AnswerReferred():
@@ -156,7 +162,7 @@ def _leave_open_questions(practice: Practice, *, grills_too: bool) -> None:
 
 def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
     words = _cited_words(asked, record)
-    asked = _change(practice, asked, verdicts=(*asked.verdicts, record.id), met=graded.met)
+    asked = _change(practice, asked, verdicts=(*asked.verdicts, record.id), met=graded.met, refused=None)
     if asked.stage in ("correcting", "done"):
         return
     if graded.verdict == "partial":
@@ -251,12 +257,14 @@ def _note_key_seen(practice: Practice, record: Record, asked: Asked) -> None:
 
 
 def _cited_words(asked: Asked, record: Record) -> LearnerMessage | None:
-    known = (*asked.said, *filter(None, [asked.answer]))
+    known = (*asked.said, *filter(None, [asked.answer, asked.refused]))
     words = next((words for words in known if words.record in record.cites[1:2]), None)
     part = record.data.part if isinstance(record.data, kinds.AnswerGraded | kinds.AnswerReferred) else ""
     first_try = asked.answer.text if asked.answer else ""
-    is_theirs = words and part and part.removeprefix(first_try).strip() in words.text
-    return words._replace(text=part) if words and is_theirs else words
+    if not (words and part):
+        return words
+    is_theirs = part.removeprefix(first_try).strip() in words.text or is_gathered_from(part, [asked.parts, words.text])
+    return words._replace(text=part) if is_theirs else words
 
 
 def _add_outcome(

@@ -40,6 +40,8 @@ class Asked(NamedTuple):
     left: bool = False  # the learner moved on, so no lesson resumes here
     said: tuple[LearnerMessage, ...] = ()
     answer: LearnerMessage | None = None  # the one that was referred or judged
+    parts: str = ""  # of an answer that is still to be completed, with their letters
+    refused: LearnerMessage | None = None  # the latest answer, if it read as copied
     verdicts: tuple[str, ...] = ()  # records
     met: tuple[bool, ...] = ()  # its ideas, by the latest verdict
     graded: kinds.AnswerGraded | None = None  # the first verdict that settled it

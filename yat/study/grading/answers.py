@@ -9,6 +9,7 @@ from yat.model.request import ModelError
 from yat.records import kinds
 from yat.records.kinds import Question, Verdict
 from yat.rules.forms.catalogue import form_of
+from yat.rules.grading import parts
 from yat.rules.grading.mark import Mark
 from yat.rules.grading.numbers import numbers_in
 from yat.rules.grading.own_words import is_copied
@@ -20,8 +21,8 @@ from yat.study.lesson import Lesson
 from yat.study.study import Study
 from yat.text.tokens import content_terms
 
-# Besides a verdict: it waits for the learner's own judgement or for the end of the grill, or was not taken at all.
-Result = Verdict | Literal["referred", "handed_in", "copied", "unreadable", "ungraded"]
+# Besides a verdict: it waits for the learner's judgement, the end of the grill or its other parts, or was not taken.
+Result = Verdict | Literal["referred", "handed_in", "incomplete", "copied", "unlettered", "unreadable", "ungraded"]
 
 MAX_CORRECTION_CHARS = 1000
 
@@ -39,14 +40,53 @@ def answer(lesson: Lesson, back: int = 1, part: str = "") -> Result:
     is_described = lesson.client and len(content_terms(said.text)) > 1  # as in "the one about the king"
     if not (form.is_readable(said.text) or is_described) and rules_mark(lesson, question, said.text).ruling == "unsure":
         return "unreadable"
-    if form.may_be_pasted(said.text) and is_from_elsewhere(lesson, question, said.text):
+    from_memory = form.in_own_words and not said.aided
+    if form.may_be_pasted(said.text) and is_from_elsewhere(lesson, question, said.text, from_memory=from_memory):
         if not form.in_own_words:
             lesson.note_help("pasted")
+        _refer(lesson, asked, said, "rewording")
         return "copied"
+    whole = _whole_answer(lesson, asked, said)
+    return whole if isinstance(whole, str) else mark(lesson, asked, whole, last_try=bool(asked.verdicts))
+
+
+def stand_by_words(lesson: Lesson, asked: Asked) -> Result:
+    """Takes the answer that read as copied after all. Only the learner can know, so the verdict is theirs."""
+    assert asked.refused
+    if isinstance(whole := _whole_answer(lesson, asked, asked.refused), str):
+        return whole
+    _refer(lesson, asked, whole, "learner")
+    return "referred"
+
+
+def _whole_answer(lesson: Lesson, asked: Asked, said: LearnerMessage) -> LearnerMessage | Result:
+    """The message with what came before it, or else why there is nothing to mark yet."""
+    question = asked.question
     if asked.purpose in kinds.MARKED_AT_THE_END:
         _refer(lesson, asked, said, "end")
         return "handed_in"
-    return mark(lesson, asked, _with_first_try(lesson, asked, said), last_try=bool(asked.verdicts))
+    if asked.verdicts or not (letters := parts.letters_of(question)):
+        return _with_first_try(lesson, asked, said)
+    if rules_mark(lesson, question, said.text).ruling == "correct":
+        return said
+    earlier, given = parts.split(asked.parts), parts.with_letters(said.text, question)
+    if given is None and (earlier or not lesson.client):  # a model can tell by itself which parts are answered
+        given = parts.in_order(said.text, question, parts_left(asked))
+    if given is None or len(given) == len(letters):
+        return said
+    if not given:
+        return "unlettered"
+    said = said._replace(text=parts.joined(gathered := {**earlier, **given}))
+    if len(gathered) == len(letters):
+        return said
+    _refer(lesson, asked, said, "parts")
+    return "incomplete"
+
+
+def parts_left(asked: Asked) -> str:
+    """The letters of the parts that are still to be answered."""
+    given = parts.split(asked.parts)
+    return "".join(letter for letter in parts.letters_of(asked.question) if letter not in given)
 
 
 def _put_right(lesson: Lesson, asked: Asked, said: LearnerMessage) -> Result:
@@ -117,7 +157,9 @@ def mark(lesson: Lesson, asked: Asked, said: LearnerMessage, *, last_try: bool) 
     return "referred"
 
 
-def _refer(lesson: Lesson, asked: Asked, said: LearnerMessage, to: Literal["learner", "end"]) -> None:
+def _refer(
+    lesson: Lesson, asked: Asked, said: LearnerMessage, to: Literal["learner", "end", "parts", "rewording"]
+) -> None:
     referred = kinds.AnswerReferred(question_id=asked.question.id, to=to, part=_part_of(asked, said))
     lesson.record(referred, [asked.record, said.record])
 

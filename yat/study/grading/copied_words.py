@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from yat.records.kinds import Question
 from yat.rules.forms.catalogue import form_of
-from yat.rules.grading.own_words import is_copied
+from yat.rules.grading.own_words import is_copied, may_be_recalled
 from yat.study.drafting.question_citations import passage_of
 from yat.study.study import Study
 from yat.warehouse.library import MAX_QUERY_CHARS
@@ -12,8 +12,10 @@ from yat.warehouse.library import MAX_QUERY_CHARS
 _LIKELY_PAGES = 3
 
 
-def is_from_elsewhere(study: Study, question: Question, text: str) -> bool:
-    return is_copied(text, list(_others_words(study, question, text)))
+def is_from_elsewhere(study: Study, question: Question, text: str, *, from_memory: bool = False) -> bool:
+    """An explanation `from_memory` may have a short phrase of theirs, since a definition has few wordings."""
+    originals = list(_others_words(study, question, text))
+    return is_copied(text, originals) and not (from_memory and may_be_recalled(text, originals))
 
 
 def _others_words(study: Study, question: Question, text: str) -> Iterator[str]:

@@ -42,11 +42,19 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
 
 
 def was_just_failed(lesson: Lesson) -> bool:
-    """Whether the question on screen has a verdict to which the learner may say "I was right"."""
+    """Whether the question on screen has a verdict or a refusal to which the learner may say "I was right"."""
     asked = lesson.asked
+    if refused_as_copied(lesson):
+        return True
     if not (asked and asked.verdicts and asked.answer) or asked.stage == "judging" or asked.is_put_right:
         return False
     return not (asked.graded and asked.graded.grader == kinds.LEARNER) and not _is_too_short(asked)
+
+
+def refused_as_copied(lesson: Lesson) -> Asked | None:
+    """The open question, if its latest answer was not graded because it read as copied."""
+    asked = lesson.asked
+    return asked if asked and asked.refused and asked.stage == "answering" else None
 
 
 def _is_too_short(asked: Asked) -> bool:

@@ -21,6 +21,9 @@ def dispute(turn: TurnContext, which: str) -> None:
     if not which and lesson.asked and lesson.asked.stage == "judging":
         feedback.give_own_verdict(turn, lesson.asked, [True] * len(form_of(lesson.asked.question).criteria()))
         return
+    if not which and (refused := disputes.refused_as_copied(lesson)):
+        feedback.take_refused_answer(turn, refused)
+        return
     asked = disputes.dispute(lesson, which)
     assert asked.answer
     said, on = f"“{shorten(asked.answer.text, 60)}”", f"The question was: {shorten(asked.question.prompt, 200)}"

@@ -14,6 +14,7 @@ from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 
 FOR_A_CORRECTION = "In one line: what will you remember next time?"
+_FROM_MEMORY = "If you wrote that from memory, say “I was right”, and you can judge it yourself."
 _STEERED = "That try counts as practice. If you were right already, /dispute lets you judge."
 
 
@@ -26,15 +27,36 @@ def take_answer(turn: TurnContext, asked: Asked, back: int = 1, part: str = "") 
         events.emit("thinking")
     result = answers.answer(lesson, back, part)
     questions.warn(lesson, events)
-    now = lesson.progress.practice.asked[asked.record]
-    is_open = result in ("referred", "partial")
-    note = answers.rules_mark(lesson, asked.question, part or asked.said[-back].text).note if is_open else ""
+    now, text = lesson.progress.practice.asked[asked.record], part or asked.said[-back].text
+    if asked.parts and now.answer and not asked.verdicts:
+        text = now.answer.text
+    note = answers.rules_mark(lesson, asked.question, text).note if result in ("referred", "partial") else ""
+    _respond(turn, now, result, note, earlier)
+
+
+def take_refused_answer(turn: TurnContext, asked: Asked) -> None:
+    """The learner says that what read as copied is their own."""
+    result = answers.stand_by_words(turn.lesson, asked)
+    _respond(turn, turn.lesson.progress.practice.asked[asked.record], result)
+
+
+def _respond(
+    turn: TurnContext, now: Asked, result: answers.Result, note: str = "", earlier: Mistake | None = None
+) -> None:
+    events, form = turn.events, form_of(now.question)
     match result:
+        case "incomplete":
+            left = ", ".join(f"({letter})" for letter in answers.parts_left(now))
+            events.say("plain", f"So far you have:\n{now.parts}\nStill to answer: {left}. They are marked together.")
+        case "unlettered":
+            letter = answers.parts_left(now)[0]
+            events.say("plain", f"Which parts does that answer? Put each one's letter first, as in “({letter}) …”.")
         case "unreadable":
             events.say("plain", form.say_how_to_answer())
         case "copied":
             wanted = form.say_how_to_answer()
             events.say("plain", f"Those are the source's words, or the tutor's, so they are not graded. {wanted}")
+            events.say("note", _FROM_MEMORY)
         case "handed_in":
             next_step.ask_next(turn)
         case "referred":
