@@ -1,6 +1,7 @@
 """Unpacks an export into an empty home. It works in a scratch folder, so a failure leaves the home as it was."""
 
 import errno
+import os
 import re
 import shutil
 import stat
@@ -95,6 +96,8 @@ def _checked_entries(archive: ZipFile, source: Path) -> list[ZipInfo]:
     for entry in entries:
         if not _stays_inside(entry):
             raise YatError(f"{source} holds {entry.filename!r}, which has no place in a home. Nothing was imported.")
+        if os.name == "nt" and re.search(r'[<>:"|?*]', entry.filename):  # after a colon, the bytes would be hidden
+            raise YatError(f"Windows allows no file named {entry.filename!r}. Rename it, and export the home again.")
     if odd := {entry.filename for entry in entries}.symmetric_difference(manifest.entries):
         raise YatError(f"{source} is damaged: {min(odd)!r} is missing or was added. Nothing was imported.")
     return entries
