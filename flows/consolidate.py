@@ -12,8 +12,8 @@ from yat.records.kinds import ReplyJudged
 from yat.text.tokens import counted
 
 from .tasks import artifacts
-from .tasks.model_calls import BACKOFF, RETRIES, load_learner, may_pass, with_model
-from .tasks.publish import publish, report_spending
+from .tasks.model_calls import BACKOFF, RETRIES, finish, load_learner, may_pass, with_model
+from .tasks.publish import publish
 from .tasks.running import HOUR, Futures, ended, log, reported_run, results, run_name, threads
 
 
@@ -63,12 +63,12 @@ def judge_replies(jobs: EnvJobs, env: str) -> EnvResult[ReplyJudged]:
     return result
 
 
-@task(name="fit scheduler", timeout_seconds=HOUR, persist_result=False)
+@task(name="fit scheduler", task_run_name="fit scheduler", timeout_seconds=HOUR, persist_result=False)
 def fit_reviews(jobs: EnvJobs) -> RunReport:
     return log(job.fit_reviews(jobs))
 
 
-@task(name="check env files", timeout_seconds=HOUR, persist_result=False)
+@task(name="check env files", task_run_name="check env files", timeout_seconds=HOUR, persist_result=False)
 def check_env_files(jobs: EnvJobs) -> RunReport:
     return log(job.check_env_files(jobs))
 
@@ -96,6 +96,6 @@ def consolidate(home: Path) -> RunReport:
     with reported_run(home, "consolidate") as run:
         jobs = load_learner(run)
         done = consolidate_stage(jobs)
-        report_spending(jobs)
+        finish(jobs)
         publish(run, wait_for=ended(done))
     return run.report

@@ -20,7 +20,7 @@ from .tasks.publish import publish
 from .tasks.running import HOUR, reported_run, run_name, threads
 
 
-@task(name="score golden rows", timeout_seconds=HOUR, persist_result=False)
+@task(name="score golden rows", task_run_name="score golden rows", timeout_seconds=HOUR, persist_result=False)
 def score_rows() -> list[CaseResult]:
     return [lint_result(lint_harness), *golden_results(golden_folder())]
 

@@ -29,7 +29,7 @@ from .tasks.publish import publish
 from .tasks.running import HOUR, log, reported_run, results, run_name, threads
 
 
-@task(name="find changes", persist_result=False, timeout_seconds=HOUR)
+@task(name="find changes", task_run_name="find changes", persist_result=False, timeout_seconds=HOUR)
 def find_changes(home: Home) -> MediaChanges:
     found = changes.find_changes(home)
     counts = len(found.pending), len(found.removed), found.unchanged
@@ -64,7 +64,7 @@ def read_source(home: Home, file: PendingFile) -> ExtractedFile:
     return reading.result()
 
 
-@task(name="stage sources", persist_result=False, timeout_seconds=3 * HOUR)
+@task(name="stage sources", task_run_name="stage sources", persist_result=False, timeout_seconds=3 * HOUR)
 def stage_sources(
     run: Run, report: RunReport, found: MediaChanges, readings: list[ExtractedFile]
 ) -> WorkingCopy | None:

@@ -10,8 +10,8 @@ from .consolidate import consolidate_stage
 from .ingest import drop_readings, ingest_stage
 from .knowledge_base import knowledge_base_stage
 from .question_bank import question_bank_stage
-from .tasks.model_calls import load_learner
-from .tasks.publish import publish, report_spending
+from .tasks.model_calls import finish, load_learner
+from .tasks.publish import publish
 from .tasks.running import ended, reported_run, run_name, threads
 
 
@@ -24,7 +24,7 @@ def nightly(home: Path) -> RunReport:
         maps = consolidate_stage(jobs)
         banks = question_bank_stage(jobs, after=maps)
         knowledge_bases = knowledge_base_stage(jobs)
-        report_spending(jobs)
+        finish(jobs)
         publish(run, working_copy, wait_for=ended([*(banks or maps), *knowledge_bases]))
         drop_readings(run.home)
     return run.report

@@ -10,8 +10,8 @@ from yat.pipeline.run_ledger import RunReport, stage
 from yat.records.kinds import QuestionsPrepared
 
 from .tasks import artifacts
-from .tasks.model_calls import BACKOFF, RETRIES, load_learner, may_pass, with_model
-from .tasks.publish import publish, report_spending
+from .tasks.model_calls import BACKOFF, RETRIES, finish, load_learner, may_pass, with_model
+from .tasks.publish import publish
 from .tasks.running import HOUR, Futures, ended, reported_run, results, run_name, threads
 
 
@@ -44,6 +44,6 @@ def question_bank(home: Path) -> RunReport:
     with reported_run(home, "question_bank") as run:
         jobs = load_learner(run)
         done = question_bank_stage(jobs, after=[])
-        report_spending(jobs)
+        finish(jobs)
         publish(run, wait_for=ended(done))
     return run.report

@@ -27,6 +27,7 @@ def _tried(run: Run, step: Callable[[Run], Temporary | None]) -> RunReport:
 
 @task(
     name="propose profile",
+    task_run_name="propose profile",
     retries=RETRIES,
     retry_delay_seconds=BACKOFF,
     retry_condition_fn=may_pass,
@@ -37,7 +38,7 @@ def propose_profile(run: Run) -> RunReport:
     return _tried(run, profile_proposals.propose_profile)
 
 
-@task(name="write report", timeout_seconds=HOUR, persist_result=False)
+@task(name="write report", task_run_name="write report", timeout_seconds=HOUR, persist_result=False)
 def hold_retro(run: Run) -> RunReport:
     report.hold_retro(own := replace(run, report=RunReport()))
     return log(own.report)
@@ -45,6 +46,7 @@ def hold_retro(run: Run) -> RunReport:
 
 @task(
     name="reflect",
+    task_run_name="reflect",
     retries=RETRIES,
     retry_delay_seconds=BACKOFF,
     retry_condition_fn=may_pass,

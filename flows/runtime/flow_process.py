@@ -5,6 +5,7 @@ server and any extraction workers. Records and publishes are built to survive th
 """
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -131,6 +132,7 @@ def child() -> None:
     """Takes the home and the flow's name as arguments."""
     send = open_channel()
     listen(send)
+    logging.getLogger("yat.pipeline").addHandler(logging.StreamHandler())  # an estimate is shown before it is spent
     _end_with_parent(lambda: None)
     send("report", asdict(run_flow(Home(Path(sys.argv[1])), sys.argv[2], lambda: send("started"))))
     exit_if_server_stopped()

@@ -19,6 +19,7 @@ from yat.sources.media import ExtractedFile
 from yat.warehouse.checks.suites import Outcome
 
 _MOST_ROWS = 500
+_UNPUBLISHED = {"kind": "problem", "what": "Nothing was published, so the last good warehouse stays."}
 
 
 def read(changes: MediaChanges, readings: Sequence[ExtractedFile]) -> None:
@@ -67,6 +68,7 @@ def spent(calls: Iterable[ModelCalled], budget: Budget) -> None:
 def summary(report: RunReport) -> None:
     lines = {"problem": report.problems, "warning": report.warnings, "done": report.summary}
     rows = [{"kind": kind, "what": line.strip()} for kind, some in lines.items() for line in some]
+    rows.append({"kind": "done", "what": "The warehouse was published."} if report.published else _UNPUBLISHED)
     _table("summary", "How the run went.", rows)
 
 

@@ -19,6 +19,7 @@ from yat.pipeline.model_jobs import EnvJobs, EnvResult
 from yat.pipeline.run_ledger import Run, RunReport
 from yat.warehouse.publish import WorkingCopy
 
+from . import artifacts
 from .running import MINUTE, TASKS_AT_ONCE, TryAgainError, log
 
 Made = TypeVar("Made")
@@ -32,10 +33,15 @@ def may_pass(_task: Any, _run: TaskRun, state: State[Any]) -> bool:
     return isinstance(state.data, TryAgainError)
 
 
-@task(name="load learner", persist_result=False, timeout_seconds=30 * MINUTE)
+@task(name="load learner", task_run_name="load learner", persist_result=False, timeout_seconds=30 * MINUTE)
 def load_learner(run: Run, working_copy: WorkingCopy | None = None) -> EnvJobs:
     set_up_limit(run.home)
     return EnvJobs(run, working_copy, retries_calls=False)
+
+
+def finish(jobs: EnvJobs) -> None:
+    jobs.finish()
+    artifacts.spent(jobs.calls(), jobs.settings.budget)
 
 
 def with_model(jobs: EnvJobs, work: Callable[[EnvJobs, str], EnvResult[Made]], env: str) -> EnvResult[Made]:

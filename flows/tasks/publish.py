@@ -5,9 +5,7 @@ import logging
 from prefect import get_run_logger, task
 
 from yat.pipeline import publishing
-from yat.pipeline.model_jobs import EnvJobs
 from yat.pipeline.run_ledger import Run, RunReport
-from yat.pipeline.spending import spending_lines
 from yat.text.tokens import counted
 from yat.warehouse.checks.suites import Outcome
 from yat.warehouse.connection import Connection
@@ -17,12 +15,12 @@ from . import artifacts
 from .running import HOUR, log
 
 
-@task(name="load records", persist_result=False, timeout_seconds=HOUR)
+@task(name="load records", task_run_name="load records", persist_result=False, timeout_seconds=HOUR)
 def load_records(run: Run, staged: Connection) -> RunReport:
     return log(publishing.load_new_records(run, staged))
 
 
-@task(name="run checks", persist_result=False, timeout_seconds=HOUR)
+@task(name="run checks", task_run_name="run checks", persist_result=False, timeout_seconds=HOUR)
 def run_checks(run: Run, staged: Connection) -> list[Outcome]:
     outcomes = publishing.check_staged(run, staged)
     failed = [outcome for outcome in outcomes if not outcome.passed]
@@ -33,14 +31,9 @@ def run_checks(run: Run, staged: Connection) -> list[Outcome]:
     return outcomes
 
 
-@task(name="publish", persist_result=False, timeout_seconds=3 * HOUR)
+@task(name="publish", task_run_name="publish", persist_result=False, timeout_seconds=3 * HOUR)
 def publish(run: Run, working_copy: WorkingCopy | None = None) -> None:
     with publishing.publishing_run(run, working_copy) as staged:
         run.report.include(load_records(run, staged))
         publishing.act_on_checks(run, staged, run_checks(run, staged))
     get_run_logger().info("Published %s.", run.home.warehouse)
-
-
-def report_spending(jobs: EnvJobs) -> None:
-    jobs.run.report.summary += spending_lines(jobs.calls(), jobs.settings.budget)
-    artifacts.spent(jobs.calls(), jobs.settings.budget)

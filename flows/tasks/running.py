@@ -23,6 +23,9 @@ Futures = list[PrefectFuture[Any]]
 MINUTE, HOUR = 60, 3600
 TASKS_AT_ONCE = 4  # most of them wait, for a model or for the processes that read a PDF
 
+# The second warns that a thread's timeout cannot break into a blocked call. yat's tasks never block for long.
+_NOISE = ("Finished in state", "Timeout of ")
+
 
 class TryAgainError(YatError):
     """Has Prefect retry a task. It holds what the task has to show, in case no try is left."""
@@ -83,12 +86,19 @@ def ended(futures: Futures) -> list[Any]:
     return [allow_failure(future) for future in futures]
 
 
-def _is_worth_reading(record: logging.LogRecord) -> bool:
+def _tidied(record: logging.LogRecord) -> bool:
+    """Makes a run's log read as an account: the UI mixes the lines of all its tasks, and does not say whose each is."""
+    message = record.getMessage()
+    if message.startswith(_NOISE):
+        return False
     if record.exc_info and isinstance(record.exc_info[1], YatError):
         record.exc_info = None  # its message names the cause, and a traceback would bury that
-    # yat's tasks never block for long, so the warning that a thread's timeout waits for such a call does not apply.
-    return not str(record.msg).startswith("Timeout of %s seconds configured")
+    if " - Retry " in message:
+        record.levelno, record.levelname = logging.WARNING, "WARNING"
+    if name := getattr(record, "task_run_name", None):
+        record.msg, record.args = f"[{name}] {message}", ()
+    return True
 
 
 for _logger in ("prefect.task_runs", "prefect.flow_runs"):
-    logging.getLogger(_logger).addFilter(_is_worth_reading)
+    logging.getLogger(_logger).addFilter(_tidied)

@@ -21,26 +21,37 @@ def run_jobs(home, *jobs):
     return run.report
 
 
+def _finish(jobs):
+    """Without the line on what was spent, so that a test of a job can compare its summary whole."""
+    lines = len(jobs.run.report.summary)
+    jobs.finish()
+    del jobs.run.report.summary[lines:]
+
+
 def draft_maps(run):
     jobs = EnvJobs(run)
     consolidation.report_maps(run.report, [consolidation.draft_map(jobs, env) for env in jobs.active])
+    _finish(jobs)
 
 
 def extract_facts(run):
     jobs = EnvJobs(run)
     unread = consolidation.envs_with_unread_lessons(jobs)
     consolidation.report_facts(run.report, [consolidation.extract_facts(jobs, env) for env in unread])
+    _finish(jobs)
 
 
 def judge_sample(run):
     jobs = EnvJobs(run)
     chosen = consolidation.envs_with_replies_to_judge(jobs)
     consolidation.report_verdicts(run.report, [consolidation.judge_replies(jobs, env) for env in chosen])
+    _finish(jobs)
 
 
 def fill_banks(run):
     jobs = EnvJobs(run)
     question_bank.report_banks(run.report, [question_bank.fill_bank(jobs, env) for env in jobs.active])
+    _finish(jobs)
     publish(run)
 
 

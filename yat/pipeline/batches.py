@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
@@ -79,8 +79,9 @@ class Batches:
         """Sends the deferred requests and waits for them. False if a later run will have to collect them."""
         client = self.client
         with self._taking_turn():  # so that two jobs do not both count on what is left under the cap
+            wanted = [key for key in client.deferred if not stored_reply(self._run.home, key)]
             under_way = self._under_way()
-            if new := self._affordable(key for key in client.deferred if key not in under_way):
+            if new := self._affordable(key for key in wanted if key not in under_way):
                 self._submit(new)
         awaited, pause = client.under_way & client.deferred.keys(), _FIRST_PAUSE
         while awaited and self.collect() and awaited <= client.under_way and time.monotonic() < self._deadline:
@@ -197,9 +198,8 @@ def stored_reply(home: Home, key: str) -> StoredReply | None:
 
 def drop_replies(home: Home, used: Collection[str]) -> None:
     for path in home.batch_replies.glob("*.json"):
-        with suppress(FileNotFoundError):  # another job may have dropped it
-            if path.stem in used or time.time() - path.stat().st_mtime > _KEPT_SECONDS:
-                path.unlink()
+        if path.stem in used or time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+            path.unlink(missing_ok=True)
 
 
 def has_replies(home: Home) -> bool:

@@ -14,6 +14,7 @@ from yat.model.batching import BatchingClient
 from yat.model.request import Deferred
 from yat.pipeline.batches import Batches, OpenBatches, drop_replies, has_replies, stored_reply
 from yat.pipeline.run_ledger import Run, RunReport
+from yat.pipeline.spending import spending_lines
 from yat.records.kinds import ModelCalled
 from yat.study.drafting.estimate import first_estimate
 from yat.study.learner import Learner
@@ -61,6 +62,7 @@ class EnvJobs:
         self._retries_calls = retries_calls
         self._batches = OpenBatches(self.learner.state.shared.model_calls)
         self._clients: list[BatchingClient] = []
+        self._used: set[str] = set()  # the keys of batches' replies
         self._results: dict[tuple[str, object], EnvResult[Any]] = {}
         wait = 60 * self.settings.budget.batch_wait_minutes
         self._deadlines = defaultdict[object, float](lambda: time.monotonic() + wait)  # for a job in all the envs
@@ -71,6 +73,11 @@ class EnvJobs:
 
     def calls(self) -> list[ModelCalled]:
         return [*self._batches.calls, *(call for client in self._clients for call in client.calls)]
+
+    def finish(self) -> None:
+        """Reports what was spent. Used replies are dropped only now, since two envs may make the same request."""
+        drop_replies(self.run.home, self._used)
+        self.run.report.summary += spending_lines(self.calls(), self.settings.budget)
 
     def draft(self, env: str, job: Job[Made]) -> EnvResult[Made]:
         """As `do`, under the learner's `drafting` setting, and with an estimate before a subject's first."""
@@ -123,7 +130,7 @@ class EnvJobs:
             client.deferred.clear()
             go(client)
             if not client.deferred:
-                drop_replies(home, client.served)  # a repair needs the reply before it, so none goes sooner
+                self._used |= client.served  # a repair needs the reply before it, so none goes sooner
                 return
             if not batches.send_and_wait():
                 return

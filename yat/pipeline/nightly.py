@@ -7,7 +7,6 @@ from yat.pipeline.ingest import stage_sources
 from yat.pipeline.model_jobs import EnvJobs
 from yat.pipeline.publishing import publish
 from yat.pipeline.run_ledger import RunReport, recorded_run, stage
-from yat.pipeline.spending import spending_lines
 from yat.sources.changes import find_changes
 from yat.sources.media import read_file
 from yat.sources.shared_extractions import SharedExtractions
@@ -34,7 +33,7 @@ def run_nightly(home: Home, shared: SharedExtractions | None = None) -> RunRepor
             report.summary += [knowledge_base.NONE_CONNECTED] * (not connected)
             for env in connected:
                 report.include(knowledge_base.refresh_knowledge_base(jobs, env))
-        run.report.summary += spending_lines(jobs.calls(), jobs.settings.budget)
+        jobs.finish()
         publish(run, copy)
     return run.report
 

@@ -45,6 +45,9 @@ class RunFailedError(YatError):
     def __str__(self) -> str:
         return " ".join(self.report.problems)
 
+    def __repr__(self) -> str:  # which Prefect logs
+        return repr(str(self))
+
 
 def report_of(flow: Callable[[], RunReport]) -> RunReport:
     """A flow's report, whether it completed or failed."""
