@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -27,14 +26,6 @@ def start_child(
     return subprocess.Popen(
         command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True, umask=CHILD_UMASK
     )
-
-
-def kill_group(leader: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):  # it has ended already
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True, check=False)
-        else:
-            os.killpg(leader, signal.SIGKILL)
 
 
 def open_channel() -> Send:

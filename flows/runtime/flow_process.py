@@ -20,12 +20,13 @@ from typing import Any
 from yat.errors import YatError
 from yat.extract.readers import Watch
 from yat.home.paths import Home
+from yat.home.process_group import kill_group, when_parent_ends
 from yat.pipeline.run_ledger import RunReport
 from yat.school.homes import School
 from yat.school.nightly import HomeReport, SchoolReport, abandon, clear_up, school_run
 
 from ..tasks.progress import listen
-from .child_process import kill_group, open_channel, start_child
+from .child_process import open_channel, start_child
 from .cluster import try_cluster
 from .runner import configure, exit_if_server_stopped, prefect_server, run_flow
 from .serving import serve
@@ -173,9 +174,8 @@ def serving_child() -> None:
 
 
 def _end_with_parent(wind_down: Callable[[], None]) -> None:
-    def watch() -> None:
-        os.read(0, 1)  # nothing is ever written, so this returns only when the parent is gone, however it went
+    def end() -> None:
         wind_down()
         kill_group(os.getpid())
 
-    threading.Thread(target=watch, daemon=True).start()
+    when_parent_ends(end)

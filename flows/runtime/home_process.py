@@ -19,10 +19,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from yat.errors import YatError
+from yat.home.process_group import kill_group
 from yat.school.homes import School
 from yat.school.nightly import HomeReport, SchoolRun, is_going, run_home
 
-from .child_process import kill_group, open_channel, start_child
+from .child_process import open_channel, start_child
 
 _HOMES_PER_PROCESS = 250  # then it gives its memory back
 _WATCH_SECONDS = 2
@@ -95,7 +96,7 @@ class _HomeProcess:
 
 
 def _ending(status: int) -> str:
-    if status >= 0:
+    if sys.platform == "win32" or status >= 0:
         return f"ended with status {status}"
     return f"died ({signal.strsignal(-status)})" + ", perhaps for lack of memory" * (-status == signal.SIGKILL)
 

@@ -14,7 +14,7 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from yat.errors import YatError
-from yat.home.paths import Home
+from yat.home.paths import Home, move_over
 from yat.home.settings import Clock
 from yat.records.journal import sync_folder
 from yat.warehouse.checks.holding_back import PUBLISHED, CheckFailedError, hold_back
@@ -163,7 +163,7 @@ def _put_in_place(staging: Path, target: Path) -> None:
         os.fsync(file.fileno())
     _log_of(target).unlink(missing_ok=True)  # another client's leftover would be replayed into ours
     with replacing_checksum(checksum_file.result()):
-        staging.replace(target)
+        move_over(staging, target)
         sync_folder(target.parent)
 
 

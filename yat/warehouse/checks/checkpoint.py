@@ -1,6 +1,7 @@
 """Runs every suite on a staged warehouse, as one Great Expectations checkpoint."""
 
 import os
+import threading
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,8 @@ from yat.warehouse.connection import Connection
 def load_great_expectations() -> ModuleType:
     """Only in flows: it takes seconds."""
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    # The lock of its progress bars is by default a named semaphore, which a run that ends abruptly would leak.
+    import_module("tqdm").tqdm.set_lock(threading.RLock())
     return import_module("great_expectations")
 
 

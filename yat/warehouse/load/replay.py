@@ -5,7 +5,6 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from yat.home.process_group import when_parent_ends
 from yat.records.record import Record
 from yat.records.scan import Bookmark, Entry
 from yat.records.stream import Stream, read_whole
@@ -74,10 +74,6 @@ def _report() -> None:
         deque(folded_into(folds, stream), maxlen=0)
         return folds, stream.bookmarks
 
-    def end_with_parent() -> None:
-        os.read(0, 1)  # nothing is ever written, so this returns only when the parent is gone
-        os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    when_parent_ends(lambda: os._exit(1))
     gc.disable()  # a fold makes no cycles
     pickle.dump(read_whole(Path(sys.argv[1]), fold), sys.stdout.buffer)
