@@ -6,8 +6,9 @@ import sys
 
 
 def main() -> None:
-    gc.set_threshold(50_000, 50, 100)  # imports and a book's pages make many objects, and next to no garbage
+    gc.set_threshold(200_000, 50, 100)  # imports and a book's pages make many objects, and next to no garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts a thread for each core, and lookup needs none
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it reads every installed package's metadata
     # Extraction workers import this module again when they spawn, and need none of the CLI.
     from yat.cli.app import run
 

@@ -24,11 +24,11 @@ from yat.tutor.capabilities import project
 from yat.tutor.capabilities.catalogue import CHAT, PROJECT, in_charge
 from yat.tutor.lesson import feedback, next_step
 from yat.tutor.turn import prompt
-from yat.tutor.turn.context import TurnContext
+from yat.tutor.turn.context import Route, TurnContext
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.guarded_stream import faults_in, record_block
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.tutor.turn.routing import Route, is_command, is_to_question
+from yat.tutor.turn.routing import is_command, is_to_question
 from yat.tutor.views import questions
 
 _SEALED = re.compile(r"<(key|evidence)>.*?</\1>", re.DOTALL)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from yat.extract.document import Document, Page
+from yat.text.patterns import regex
 
 Listing = Literal["contents", "index"]
 
@@ -19,15 +20,15 @@ _FRONT, _BACK = 0.12, 0.25  # of a book: where contents and an index may stand w
 _LAST_PAGES = 8  # a colophon and advertisements may follow the index
 _HIGHEST_PAGE = 3000  # an excerpt points beyond its own last page
 _PAGE = r"(\d{1,4}|[ivxlc]{1,8})"
-_LEADER = re.compile(rf"[.·…_](?: ?[.·…_]){{3,}}+\s*+{_PAGE}?")
-_LAST_NUMBER = re.compile(r"(?<![\w.,])\d{1,4}$", re.MULTILINE)
+_LEADER = regex(rf"[.·…_](?: ?[.·…_]){{3,}}+\s*+{_PAGE}?")
+_LAST_NUMBER = regex(r"(?<![\w.,])\d{1,4}$", re.MULTILINE)
 # A title, then its page: at the end of a line, or before the next entry where the lines have been run together.
-_ENTRY = re.compile(r"([^\W\d_][^\n|]{2,150}?)[\s|.]+(\d{1,4})(?=$| \d+(?:\.\d+)*\.? | [^\W\d_a-z])", re.MULTILINE)
-_REFERENCES = re.compile(r"(?:, |(?<=\D),|[，、] ?)\d{1,4}(?:[–-]\d{1,4}|f{1,2}\.?|n)?(?=[,，;\s]|$)")
-_BARE_REFERENCES = re.compile(r"(?<=[^\d\s|,])(?: +| \| )\d{1,4}(?=[,–-] ?\d|$| [^\W\d])", re.MULTILINE)
-_INITIAL = re.compile(r"(?:^|(?<=\d) )([^\W\d_])", re.MULTILINE)
-_TABLE_EDGE = re.compile(r"^\|(?: --- \|)+\n|^\| | \|$", re.MULTILINE)
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_ENTRY = regex(r"([^\W\d_][^\n|]{2,150}?)[\s|.]+(\d{1,4})(?=$| \d+(?:\.\d+)*\.? | [^\W\d_a-z])", re.MULTILINE)
+_REFERENCES = regex(r"(?:, |(?<=\D),|[，、] ?)\d{1,4}(?:[–-]\d{1,4}|f{1,2}\.?|n)?(?=[,，;\s]|$)")
+_BARE_REFERENCES = regex(r"(?<=[^\d\s|,])(?: +| \| )\d{1,4}(?=[,–-] ?\d|$| [^\W\d])", re.MULTILINE)
+_INITIAL = regex(r"(?:^|(?<=\d) )([^\W\d_])", re.MULTILINE)
+_TABLE_EDGE = regex(r"^\|(?: --- \|)+\n|^\| | \|$", re.MULTILINE)
+_NOT_LETTERS = regex(r"[\W\d_]+")
 
 
 class _Evidence(NamedTuple):

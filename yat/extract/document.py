@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from yat.errors import YatError
+from yat.text.patterns import regex
 
 # How a block is set. A note is a footnote or other small print, and a caption is one that has found no figure.
 BlockKind = Literal["prose", "heading", "list", "code", "table", "figure", "equation", "caption", "note"]
@@ -18,8 +19,8 @@ Place = tuple[int, int]  # a page's number, and a block's place on it
 BLOCK_GAP = "\n\n"
 SHORT_HASH = 8  # characters that name a version
 
-_TIMESTAMP = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
-_LOCATION = re.compile(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
+_TIMESTAMP = regex(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
+_LOCATION = regex(r"(.+):([ps])(\d{1,9})", re.IGNORECASE)
 
 
 class Box(NamedTuple):

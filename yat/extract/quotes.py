@@ -9,6 +9,7 @@ from yat.errors import YatError
 from yat.text.cleaning import clean
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import FORMULA
+from yat.text.patterns import regex
 from yat.text.tokens import UNSPACED, sentence_spans
 
 MAX_PHRASE_CHARS = 2000
@@ -23,15 +24,15 @@ _SAME = (
 )
 _CELL_GAP = "\0"  # stands for the bar between two cells of a table, which is not printed in the book
 _GAP = f"[ {_CELL_GAP}]"
-_TABLE_ROW = re.compile(r"^\| .* \|$", re.MULTILINE)
-_TABLE_MARK = re.compile(r"(?<!\\)\||(?<=\| )---(?= \|)")
-_POWER = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # 10³ is not 103, and is typed as 10^3
-_LINE_END_HYPHEN = re.compile(r"(?<=\w)[-‐‑\xad][ \t]*\r?\n\s*|\ufffe")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_TABLE_ROW = regex(r"^\| .* \|$", re.MULTILINE)
+_TABLE_MARK = regex(r"(?<!\\)\||(?<=\| )---(?= \|)")
+_POWER = regex("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # 10³ is not 103, and is typed as 10^3
+_LINE_END_HYPHEN = regex(r"(?<=\w)[-‐‑\xad][ \t]*\r?\n\s*|\ufffe")
+_UNSPACED = regex(f"[{UNSPACED}]")
 _BROKEN = "(?:- *)?"
-_PIECE = re.compile(r"( ?)(-+|'+|\d+(?:[.,]\d+)*|[^ ])")
-_INSIDE_TOKEN = re.compile(r"(?<=\+)\+|(?<=[^\W\d]-)-(?= |$)|(?<=\d)[.,]\d|(?<=\d[.,])\d")
-_AFTER_MINUS = re.compile(r"(?<=-)(?<![\w)-]-)\d")  # a match that started here would drop a number's sign
+_PIECE = regex(r"( ?)(-+|'+|\d+(?:[.,]\d+)*|[^ ])")
+_INSIDE_TOKEN = regex(r"(?<=\+)\+|(?<=[^\W\d]-)-(?= |$)|(?<=\d)[.,]\d|(?<=\d[.,])\d")
+_AFTER_MINUS = regex(r"(?<=-)(?<![\w)-]-)\d")  # a match that started here would drop a number's sign
 
 
 def find_phrase(text: str, phrase: str) -> tuple[int, int] | None:

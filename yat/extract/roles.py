@@ -4,14 +4,15 @@ import re
 
 from yat.extract.contents_and_index import Listing, find_listings
 from yat.extract.document import Document, Page
+from yat.text.patterns import regex
 
-_NUMBER = re.compile(
+_NUMBER = regex(
     r"(?:(?:chapter|kapitel|chapitre|cap[ií]tulo|lecture|lesson|unit|appendix|anhang)\s+(\d+|[IVXL]+|[A-Z])\b[.:]?"
     r"|((?:\d{1,3}|(?-i:[A-Z])(?=\.\d))(?:\.\d{1,3})*)[.:]?(?=\s)|第 ?(\d{1,3}) ?[章课課讲])\s*[-–—]?\s*",
     re.IGNORECASE,
 )
 _LISTINGS: dict[Listing, re.Pattern[str]] = {
-    "contents": re.compile(
+    "contents": regex(
         r"(table of |brief |detailed )?contents|toc|list of \w+|inhalt(sverzeichnis)?|sommaire|table des matières"
         r"|contenidos?|[ií]ndice general|tabla de contenidos?|sommario"
         r"|sumário|conteúdo|inhoud(sopgave)?"
@@ -19,17 +20,17 @@ _LISTINGS: dict[Listing, re.Pattern[str]] = {
         r"|innehåll|indhold|sisällys|spis treści|obsah|tartalom(jegyzék)?|içindekiler|содержание|оглавление|зміст"
         r"|περιεχόμενα|目 ?[录錄次]|목 ?차|차 ?례|विषय[ -]सूची|المحتويات|الفهرس|תוכן העניינים"
     ),
-    "index": re.compile(
+    "index": regex(
         r"([\w-]+ ){0,2}index|index (of|des?) \w+( \w+)?|(sach|personen|namens?|stichwort)?register|indeks|skorowidz"
         r"|(stichwort|sach|sachwort|schlagwort|namens?|symbol)verzeichnis"
         r"|[ií]ndice( (alfab[eé]tico|anal[ií]tico|remissivo))?|(предметный |алфавитный )?указатель|索 ?引|찾아보기|색인"
     ),
 }
-_LICENCE = re.compile(
+_LICENCE = regex(
     r"(\w+ ){0,2}(gnu|mit|apache|bsd|creative commons|gutenberg\W?)\b.*licen[sc]e.*|licen[sc](e|ing)|lizenz"
     r"|copyright( (details?|page|notices?|information|and licen[sc]e))?|legal notices?|impressum|imprint"
 )
-_FRONT_OR_BACK = re.compile(
+_FRONT_OR_BACK = regex(
     r"(front |back )?(cover|matter)|(half[ -])?title( page)?|dedication|epigraph|(\w+ )?(preface|foreword)\b.*"
     r"|acknowledge?ments?|credits|contribut(ors?|ions)( list)?|about (the|this) \w+|praise for .*|also by .*"
     r"|(how to (use|read)|overview of|organi[sz]ation of|structure of) (the|this) (chapters|book|text)"
@@ -38,9 +39,9 @@ _FRONT_OR_BACK = re.compile(
     r"|(literatur|quellen|abkürzungs)verzeichnis|préface|avant-propos|prefacio"
     r"|suggest(ed|ions for)( further)? readings?|前言|序言|[译作]者序|致谢"
 )
-_CREDITS = re.compile(r"(photo |image |illustration )?credits|acknowledge?ments?|bildquellen|colophon|danksagung\w*")
-_PART = re.compile(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)
-_LEGAL = re.compile(
+_CREDITS = regex(r"(photo |image |illustration )?credits|acknowledge?ments?|bildquellen|colophon|danksagung\w*")
+_PART = regex(r"(part|teil|partie|parte|book|volume) (\d+|[ivx]+|one|two|three|four|five|six)\b", re.IGNORECASE)
+_LEGAL = regex(
     r"all rights reserved|creative commons|\bisbn\b|permission (?:is|to)|licen[sc]ed under|copyright|©"
     r"|without (?:any )?warranty|this licen[sc]e|printed in|library of congress|project gutenberg"
 )

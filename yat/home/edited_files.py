@@ -14,10 +14,11 @@ from pydantic_core import ErrorDetails
 
 from yat.errors import YatError
 from yat.home.paths import replacing
+from yat.text.patterns import regex
 
-_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_POSITION = regex(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _MAX_DEPTH = 20
-_KEY = re.compile(r"\s*([\w.-]+)\s*=")
+_KEY = regex(r"\s*([\w.-]+)\s*=")
 _BACKSLASH = "Put text that has a backslash in 'single quotes'."
 # By what stands where the parser stopped.
 _FIXES = {

@@ -9,11 +9,12 @@ from cronsim import CronSim, CronSimError
 from pydantic import field_validator
 
 from yat.home.edited_files import Typed
+from yat.text.patterns import regex
 
 OFF = "off"
 # Prefect and cronsim each spell "last" and "second Monday" in their own way, and must agree on every time.
 _VALUE = r"(\d+|[a-z]{3})"
-_TERM = re.compile(rf"(\*|{_VALUE}(-{_VALUE})?)(/\d+)?", re.IGNORECASE)
+_TERM = regex(rf"(\*|{_VALUE}(-{_VALUE})?)(/\d+)?", re.IGNORECASE)
 _ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 

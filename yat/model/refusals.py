@@ -8,20 +8,21 @@ from typing import Literal
 from yat.home.services import ANTHROPIC, OPENROUTER, Service
 from yat.home.settings import Settings
 from yat.model.request import ModelError, Rejected, encodable
+from yat.text.patterns import regex
 from yat.text.tokens import shorten
 
 Limit = Literal["tools", "vision", "context"]
 
 # The servers share no codes for these causes, and give each under several statuses, so their words decide.
-_NO_CREDIT = re.compile(r"credit balance is too low|insufficient credits")
-_SPENDING_CAP = re.compile(r"api usage limits|enforced_spend_limit_reached|key limit exceeded|openrouter_key_limit")
+_NO_CREDIT = regex(r"credit balance is too low|insufficient credits")
+_SPENDING_CAP = regex(r"api usage limits|enforced_spend_limit_reached|key limit exceeded|openrouter_key_limit")
 _LACKS = r"(?:not support|no endpoints found that support)\w*(?: \w+){0,2}"
 _LIMITS: dict[Limit, re.Pattern[str]] = {
-    "tools": re.compile(rf"{_LACKS} tool|tools? (?:param|choice) requires"),
-    "vision": re.compile(rf"{_LACKS} (?:image|vision)|image input is not supported|not a multimodal model"),
-    "context": re.compile(r"context[ _](?:length|size|window)|n_ctx|prompt is too long"),
+    "tools": regex(rf"{_LACKS} tool|tools? (?:param|choice) requires"),
+    "vision": regex(rf"{_LACKS} (?:image|vision)|image input is not supported|not a multimodal model"),
+    "context": regex(r"context[ _](?:length|size|window)|n_ctx|prompt is too long"),
 }
-_CONTEXT = re.compile(r"(?:n_ctx|context (?:length|size)|tokens >)[^\d_]{1,12}(\d{3,})")
+_CONTEXT = regex(r"(?:n_ctx|context (?:length|size)|tokens >)[^\d_]{1,12}(\d{3,})")
 
 
 class KeyRefused(ModelError):

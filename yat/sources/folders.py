@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.extract.readers import is_supported
+from yat.text.patterns import regex
 
 MAX_FILES = 2000
 _MAX_ENTRIES = 50_000  # of any kind, so that naming a whole disk is refused at once
-_CLUTTER = re.compile(r"[.~].*|.*~|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules", re.IGNORECASE)
-_PAGE_ASSETS = re.compile(r"(.+)(?:_files|-Dateien|_fichiers|_archivos)")  # saved by a browser beside its page
+_CLUTTER = regex(r"[.~].*|.*~|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules", re.IGNORECASE)
+_PAGE_ASSETS = regex(r"(.+)(?:_files|-Dateien|_fichiers|_archivos)")  # saved by a browser beside its page
 
 
 class Contents(NamedTuple):

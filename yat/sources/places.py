@@ -12,15 +12,16 @@ from yat.extract.roles import split_number
 from yat.extract.textbook.captions import label_key
 from yat.rules.drafting.chapters import find_chapter
 from yat.sources.references import Placed, labelled
+from yat.text.patterns import regex
 from yat.text.tokens import shorten
 from yat.warehouse.library import IndexedSource, Library
 
 _TITLE_CHARS = 60
-_LOCATION = re.compile(r".+:[ps]\d+", re.IGNORECASE)
-_PRINTED = re.compile(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\d+(?::\d\d)+)", re.IGNORECASE)
-_AFTER_A_NAME = re.compile(r",? +(.+)")
-_NUMBERED = re.compile(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
-_UNNUMBERED = re.compile(r"section\s*(\d+)", re.IGNORECASE)
+_LOCATION = regex(r".+:[ps]\d+", re.IGNORECASE)
+_PRINTED = regex(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\d+(?::\d\d)+)", re.IGNORECASE)
+_AFTER_A_NAME = regex(r",? +(.+)")
+_NUMBERED = regex(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
+_UNNUMBERED = regex(r"section\s*(\d+)", re.IGNORECASE)
 _EXAMPLES = (
     "Name a printed page (45), a section (3.2), words of its title, a figure (Figure 3.4), "
     "or an address from a search (NAME:p14)."

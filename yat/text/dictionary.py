@@ -1,14 +1,15 @@
 """What an English dictionary knows of a word. The lists are drawn from WordNet, whose licence is beside them."""
 
 import gzip
-import re
 from functools import cache
 from importlib.resources import files
+
+from yat.text.patterns import regex
 
 _ENDINGS = {"s": ("",), "es": ("",), "ies": ("y",), "ed": ("", "e"), "ing": ("", "e"), "er": ("", "e"), "ly": ("",)}
 # Both spellings are turned into one, which need not be a word.
 _SPELLINGS = [
-    (re.compile(pattern), american)
+    (regex(pattern), american)
     for pattern, american in (
         (r"(?<=[a-z]{3})our(?=s?$|ed$|ing$|ers?$|al|abl|ite|ful|less|hood|is[mt])", "or"),
         (r"(?<=[a-z]{3})([iy])s(?=e[sdr]?$|ers$|ing$|ation|able$)", r"\1z"),

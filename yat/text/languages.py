@@ -1,6 +1,5 @@
 """Guesses which language a text is in, and stems a word in it."""
 
-import re
 import threading
 import unicodedata
 from collections import Counter
@@ -9,6 +8,7 @@ from collections.abc import Iterable
 import Stemmer
 
 from yat.text.function_words import LATIN
+from yat.text.patterns import regex
 
 DEFAULT = "english"
 COMPOUNDING = ("german", "dutch", "swedish", "danish", "norwegian", "finnish", "hungarian")
@@ -22,9 +22,9 @@ _SCRIPTS = {
     "hindi": range(0x900, 0x980),
     "tamil": range(0xB80, 0xC00),
 }
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = regex("[\u0300-\u036f]")
 _ARABIC_VARIANTS = str.maketrans("أإآىة", "ااايه")
-_ARABIC_ARTICLE = re.compile(r"^(?:[وف]?[بك]?ال|و?لل|و(?=...))(?=..)")
+_ARABIC_ARTICLE = regex(r"^(?:[وف]?[بك]?ال|و?لل|و(?=...))(?=..)")
 _ARABIC_ENDINGS = ("ها", "ان", "ات", "ون", "ين", "يه", "ه", "ي")
 
 _stemmers = threading.local()  # a Stemmer must stay on one thread

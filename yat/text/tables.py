@@ -1,10 +1,11 @@
 """Writes a table in Markdown, and reads its cells back."""
 
-import re
 from collections.abc import Iterable
 
-_BAR = re.compile(r"(?<!\\)\|")
-_RULE = re.compile(r"\|(?: --- \|)+")
+from yat.text.patterns import regex
+
+_BAR = regex(r"(?<!\\)\|")
+_RULE = regex(r"\|(?: --- \|)+")
 
 
 def markdown_table(rows: Iterable[Iterable[str]]) -> str:

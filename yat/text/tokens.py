@@ -8,18 +8,19 @@ from collections.abc import Iterator
 import Stemmer
 
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 # Combining marks are no letters to `\w`, and Indic scripts write their vowels with them.
-_WORD = re.compile(r"\w[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*(?:\+\+|#(?!\w))?")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_WORD = regex(r"\w[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*(?:\+\+|#(?!\w))?")
+_UNSPACED_RUN = regex(f"[{UNSPACED}]+")
 LETTER = rf"[^\W{UNSPACED}]"  # of a script that puts spaces between its words
-_INSIDE_WORD = re.compile(LETTER * 2)
-_SENTENCE_END = re.compile(
+_INSIDE_WORD = regex(LETTER * 2)
+_SENTENCE_END = regex(
     r"""(?<![.!?।])[.!?।]+["'”’“»)\]]*(?:(?<!\d\.)\d|[⁰¹²³⁴-⁹]{0,3})\s+(?![\sa-zäöüéèà])"""
     r"|[。！？]+[”」』）]*\s*|\n\n+"
 )
-_ABBREVIATION = re.compile(
+_ABBREVIATION = regex(
     r"(?:(?<![\w/'’+#-])[^\W\d]|\b(?:cf|etc|vs|fig|eq|no|pp|mrs?|ms|dr|st|bzw|vgl|ca))\.$", re.IGNORECASE
 )
 

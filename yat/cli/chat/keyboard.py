@@ -22,7 +22,6 @@ from yat.cli.common import out, say
 from yat.study.grading.disputes import was_just_failed
 from yat.study.grading.slow_graders import load_ahead
 from yat.tutor.turn.orchestrator import Orchestrator
-from yat.tutor.turn.routing import typed_names
 
 _COVER = "Enter covers the passage and asks. Space keeps it, for practice with no credit."
 _READ_ON = "Enter shows the next passage."
@@ -32,6 +31,8 @@ _I_WAS_RIGHT = "Ctrl-R: I was right"
 
 class _Commands(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> list[Completion]:
+        from yat.tutor.turn.routing import typed_names  # the opener does not wait for the commands
+
         typed = document.text_before_cursor
         names = typed_names() if typed.startswith("/") else []
         return [Completion(f"/{name}", -len(typed)) for name in names if f"/{name}".startswith(typed)]

@@ -1,13 +1,11 @@
 """Draws a lesson's events in the terminal."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.constrain import Constrain
 from rich.live import Live
-from rich.markdown import Markdown
 from rich.segment import Segment
 from rich.spinner import Spinner
 from rich.style import Style
@@ -17,9 +15,8 @@ from rich.text import Text
 from yat.cli.chat.pictures import InlinePicture, protocol
 from yat.cli.common import out, table
 from yat.text.cleaning import clean
-from yat.text.formulas.markdown_rules import with_maths
-from yat.text.formulas.readable import in_unicode, readable, readable_lines
-from yat.text.markdown import markdown_parser, tokens_to_show
+from yat.text.formulas.readable import readable, readable_lines
+from yat.text.patterns import regex
 from yat.text.tables import caption_in
 from yat.tutor.turn.events import Event
 from yat.tutor.turn.spinner_text import doing
@@ -28,7 +25,7 @@ _MAX_WIDTH = 96  # longer lines are hard to read
 _COLOURS = {"block": "bold", "note": "dim", "source": "cyan", "correct": "green", "miss": "yellow"}
 _PARTS = {"heading": "bold", "page": "dim cyan", "figure": "italic", "code": "magenta"}
 _QUOTED = ("passage", "code")
-_LISTED = re.compile(r"(  (?:[a-i]\)|\d\.) )(.+)")
+_LISTED = regex(r"(  (?:[a-i]\)|\d\.) )(.+)")
 
 
 class _Quoted:
@@ -52,22 +49,10 @@ class _Unwrapped:
         yield from self.text.render(console, end="\n")
 
 
-def _markdown(text: str) -> Markdown:
-    markdown = Markdown("", hyperlinks=False, code_theme="ansi_light")
-    # With HTML on, rich would swallow `vector<int>`. Entities are decoded by the parser, so clean what it gives.
-    markdown.parsed = tokens_to_show(with_maths(markdown_parser(html=False)), clean(text))
-    for token in markdown.parsed:
-        if token.type == "math_block":
-            token.type, token.tag, token.content = (
-                "code_block",
-                "code",
-                in_unicode(token.content.strip()) or token.content,
-            )
-        for child in token.children or ():
-            if child.type == "math_inline":
-                child.type, child.content = "text", in_unicode(child.content) or f"${child.content}$"
-            child.content = clean(child.content)
-    return markdown
+def _markdown(text: str) -> RenderableType:
+    from yat.cli.chat.replies import laid_out  # only a model writes Markdown, and its parser is eighty modules
+
+    return laid_out(text)
 
 
 def _words(event: Event) -> str:

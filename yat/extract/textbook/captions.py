@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from yat.extract.document import BLOCK_GAP, Block, Page
+from yat.text.patterns import regex
 from yat.text.tables import rows_in
 
 _NAMES = {
@@ -13,11 +14,9 @@ _NAMES = {
 }
 _NUMBER = r"((?:[A-Z][.-]?)?\d{1,3}(?:[.–-]\d{1,3})*)"
 _NAME = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items())
-_LABEL = re.compile(rf"(?:{_NAME}) ?{_NUMBER}(?!\d)", re.IGNORECASE)
-_REFERENCE = re.compile(
-    rf"(?<![^\W\u3400-\u9fff])(?:{_NAME})s? ?{_NUMBER}(?:(?: and| und|,) {_NUMBER}(?=[ ).,]))?", re.I
-)
-_SENTENCE_GOES_ON = re.compile(r"(?:\(?[a-z]\)?)?[,)]| ?(?:\([a-z]\) )?[a-zäöü]{2}|[a-z] [a-z]")  # "Figure 3 shows"
+_LABEL = regex(rf"(?:{_NAME}) ?{_NUMBER}(?!\d)", re.IGNORECASE)
+_REFERENCE = regex(rf"(?<![^\W\u3400-\u9fff])(?:{_NAME})s? ?{_NUMBER}(?:(?: and| und|,) {_NUMBER}(?=[ ).,]))?", re.I)
+_SENTENCE_GOES_ON = regex(r"(?:\(?[a-z]\)?)?[,)]| ?(?:\([a-z]\) )?[a-zäöü]{2}|[a-z] [a-z]")  # "Figure 3 shows"
 _PART_CHARS = 120  # of the caption of one part of a figure
 
 

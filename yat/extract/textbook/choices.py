@@ -8,13 +8,14 @@ from string import ascii_lowercase
 from yat.extract.document import Exercise
 from yat.extract.textbook.captions import label_in
 from yat.text.formulas.spans import FORMULA
+from yat.text.patterns import regex
 
-_MARK = re.compile(r"(?:^|(?<=\s))\(?([a-hA-H])[.)](?=\s)")
-_LETTER_KEY = re.compile(r"\(?([a-hA-H])(?:\)?\.?$|[.):;,]\s(?!.*(?:^|\s)\(?[b-h][.)]\s))", re.DOTALL)
-_PICKS_ONE = re.compile(r"___|\bwhich (?:one |\w+ )?of (?:the following|these)\b", re.IGNORECASE)
-_ONE_QUESTION = re.compile(r"Wh(?:at|ich|ere|o|en|y) [^?\n]*(?:\?|:\n\n```)")
-_ABOUT_SEVERAL = re.compile(r"\b(?:each|are|these|those|below|following(?: \w+s\b|[?:]))", re.IGNORECASE)
-_CHOICE_SET = re.compile(r"multiple[ -]choice", re.IGNORECASE)
+_MARK = regex(r"(?:^|(?<=\s))\(?([a-hA-H])[.)](?=\s)")
+_LETTER_KEY = regex(r"\(?([a-hA-H])(?:\)?\.?$|[.):;,]\s(?!.*(?:^|\s)\(?[b-h][.)]\s))", re.DOTALL)
+_PICKS_ONE = regex(r"___|\bwhich (?:one |\w+ )?of (?:the following|these)\b", re.IGNORECASE)
+_ONE_QUESTION = regex(r"Wh(?:at|ich|ere|o|en|y) [^?\n]*(?:\?|:\n\n```)")
+_ABOUT_SEVERAL = regex(r"\b(?:each|are|these|those|below|following(?: \w+s\b|[?:]))", re.IGNORECASE)
+_CHOICE_SET = regex(r"multiple[ -]choice", re.IGNORECASE)
 
 
 def letter_of(key: str) -> int | None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from yat.extract.roles import bare_title
+from yat.text.patterns import regex
 
 Topic = Literal["exercises", "answers", "glossary", "summary", "objectives", "apparatus"]
 
@@ -22,7 +23,7 @@ _KINDS_OF_TASK = (
 _FOR_PART = r"(?:[:,]? (?:(?:for|to|on|in|zu) )?(?:(?:chapter|section|unit|kapitel) )?(?:[\d.]+[a-z]?|[ivxl]+))?"
 _SOLUTIONS = r"answers|solutions|lösungen|lösungshinweise|corrigés|réponses|respuestas|soluciones|soluzioni|答案|ответы"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
-    "answers": re.compile(
+    "answers": regex(
         rf".*\b(?:solutions? manual|answer key)\b.*|(?:answer )?explanations|key (?:to|for) .*(?:{_TASKS}|chapter \d+)|"
         rf"(?:(?:selected|brief|short|worked|model|suggested|numerical|hints (?:and|&)|chapter|{_TASKS}|参考|习题) ?)*"
         rf"(?:(?:{_TASKS}|assignment|sheet|tutorial|exam|midterm) ?#?\d+[ :–-]+)?"
@@ -31,7 +32,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         rf"(?:{_FOR_PART}|:? (?:to|for|of|zu|der|des|a los)\b.*"
         rf"(?:{_TASKS}|chapter|section|test|check|try it|numbered).*)"
     ),
-    "exercises": re.compile(
+    "exercises": regex(
         rf"(?:(?:{_KINDS_OF_TASK}|{_TASKS})[ ,-]+)*(?:{_TASKS}){_FOR_PART}"
         rf"|.* (?:chapter|section|review) (?:{_TASKS})"
         rf"|(?:{_TASKS}) (?:and|for) (?:applications|review|discussion|practice|thought|study)|(?:pre|post)[ -]?test"
@@ -41,46 +42,44 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         rf"|(?:practice|chapter) test|(?:concept|quick|knowledge) check{_FOR_PART}|practice|try it"
         r"|(?:art|visual) connections"
     ),
-    "glossary": re.compile(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?"),
-    "summary": re.compile(
+    "glossary": regex(r"glossary|key terms|vocabulary|definitions|glossar|glossaire|glosario|术语表?"),
+    "summary": regex(
         r"(?:(?:chapter|section|lesson) )?(?:summary|recap)|key (?:concepts|points|takeaways|ideas)(?: and summary)?"
         r"|zusammenfassung|résumé|resumen|riepilogo|(?:本章)?小结"
     ),
-    "objectives": re.compile(
+    "objectives": regex(
         r"(?:(?:learning|chapter|section|lesson) )(?:objectives?|outcomes|goals)|objectives|lernziele|objectifs"
         r"|objetivos(?: de aprendizaje)?|what you will learn|学习目标"
     ),
 }
-_AROUND_NAME = re.compile(
+_AROUND_NAME = regex(
     r"^(?:appendix\b|part [a-h\d][:.]|(?:section|part) [\divx.]+(?= ))[ :.]*| \(optional\)$| \(?page \d+\)?$"
 )
 _NUMBER = r"(?P<number>(?:[A-Z]{1,2}(?=\d+-)|[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2})"
-BARE_LABEL = re.compile(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")  # of an exercise or an answer
+BARE_LABEL = regex(r"Q?\d{1,3}(?:[.-]\d{1,3}){0,2}[.):]?")  # of an exercise or an answer
 _EXERCISE_NAME = (
     r"q(?=\d)|exercise|(?:practice |review )?problem|question|task|try it|checkpoint|check your understanding"
     r"|aufgabe|übung|exercice|ejercicio|esercizio|exercício|练习|习题|упражнение|задача"
 )
 _ENDS_LABEL = r"(?:[.:)：]+(?!\d)\s*|\s+|$)"
-_NAMED_EXERCISE = re.compile(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
-_NUMBERED = re.compile(rf"(?:[*†⋆★•]{1, 3} ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
-_NAMED_ANSWER = re.compile(
+_NAMED_EXERCISE = regex(rf"(?P<name>{_EXERCISE_NAME}) ?#?{_NUMBER}?{_ENDS_LABEL}", re.IGNORECASE)
+_NUMBERED = regex(rf"(?:[*†⋆★•]{1, 3} ?)?\(?{_NUMBER}(?:[.)]|(?<=\.\d)|(?<=\.\d\d)|(?P<bare>))(?:\s+|$)")
+_NAMED_ANSWER = regex(
     rf"(?:(?:solution|answer|lösung)(?: (?:to|for|of|zu|de))?|zu) (?:l[’'])?(?:(?:{_EXERCISE_NAME}) )?"
     rf"{_NUMBER}(?: \(page \d+\))?{_ENDS_LABEL}",
     re.IGNORECASE,
 )
-EXAMPLE = re.compile(
+EXAMPLE = regex(
     r"(?:(?:worked|solved) )?(?:example|beispiel|exemple|ejemplo|esempio|exemplo|例题?|пример)"
     rf"(?: ?{_NUMBER})?(?=[.:：)]|\s|$)|(?:sample|solved) (?:problem|exercise)(?: [\d.-]*\d)?|work it out",
     re.IGNORECASE,
 )
-SOLUTION = re.compile(
+SOLUTION = regex(
     r"(?:show |sample |suggested )?(?:solution|answers?|ans|sol|lösung|solución|réponse|soluzione|答案|解)"
     r"(?: (?:for |to )?(?:part )?\(?[a-h]\)?)?(?:[.:：]\s*|$)",
     re.IGNORECASE,
 )
-DEFINITION = re.compile(
-    r"(?:definition|définition|definición|definizione|定义)(?: ?[\d.]*\d)?(?=[.:\s]|$)", re.IGNORECASE
-)
+DEFINITION = regex(r"(?:definition|définition|definición|definizione|定义)(?: ?[\d.]*\d)?(?=[.:\s]|$)", re.IGNORECASE)
 
 
 class Label(NamedTuple):

@@ -16,12 +16,13 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from yat.errors import YatError
 from yat.home.edited_files import AnyCase, Place, Typed, Words, as_words, read_text, read_toml, validate, write_text
 from yat.home.paths import Home, bundled
+from yat.text.patterns import regex
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TEMPLATE = "_template"
-_NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+_NAME = regex(r"[^\W_][\w.-]{0,63}")
 _RESERVED = "out"  # media/out/ holds the index files
-_NO_FOLDER_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*\.", re.IGNORECASE)
+_NO_FOLDER_ON_WINDOWS = regex(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*\.", re.IGNORECASE)
 
 
 def weekday_named(typed: object) -> str:

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from yat.text.patterns import regex
+
 Row = dict[str, Any]
 
 _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"{_STRING}|(?P<comment>#[^\r\n]*)|^(?P<header>[ \t]*\[\[[ \t]*(?P<name>points|drafted)[ \t]*\]\])",
     re.DOTALL | re.MULTILINE,
 )

@@ -5,7 +5,6 @@ A home's own harness overrides the shipped one file by file, so that no file is 
 
 import logging
 import os
-import re
 import shutil
 from functools import cache
 from hashlib import sha256
@@ -15,9 +14,10 @@ from string import Template
 from yat.errors import YatError
 from yat.home.edited_files import read_text
 from yat.home.paths import Home, bundled
+from yat.text.patterns import regex
 
 _IN_USE = "YAT_HARNESS_IN_USE"  # in the environment, so that a flow's process and its workers inherit it
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n)+---[ \t]*\n")  # an agent's, which only Claude Code reads
+_FRONT_MATTER = regex(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n)+---[ \t]*\n")  # an agent's, which only Claude Code reads
 
 
 def use_harness_of(home: Home) -> None:

@@ -11,14 +11,15 @@ from pydantic import Field
 from yat.errors import YatError
 from yat.home.edited_files import Typed, read_text, validate
 from yat.home.harness.prompts import harness_layers
+from yat.text.patterns import regex
 
 MAX_FILE_BYTES = 8000  # whatever is loaded stays in the conversation for the rest of the lesson
 MAX_DESCRIPTION_CHARS = 120  # every request carries every description
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
-_DESCRIPTION = re.compile(r"""^description:[ \t]*(["']?)(.*?)\1[ \t]*$""", re.MULTILINE)
+_FRONT_MATTER = regex(r"\A---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
+_DESCRIPTION = regex(r"""^description:[ \t]*(["']?)(.*?)\1[ \t]*$""", re.MULTILINE)
 # Claude Code reads the file itself. This section would send the model of yat's own chat after scripts that it lacks.
-_FOR_CLAUDE_CODE = re.compile(r"^## In Claude Code[ \t]*\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+_FOR_CLAUDE_CODE = regex(r"^## In Claude Code[ \t]*\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 
 
 class Api(Typed):

@@ -11,6 +11,7 @@ from yat.home.env.point_map import Point
 from yat.rules.drafting.definitions import GlossaryEntry, entry_in, is_term, mentions_in
 from yat.rules.grading.terms.vocabulary import Naming, name_id
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, sentences
 
 # A block that has none of these, and no stressed word, names nothing. The warehouse filters by it.
@@ -22,20 +23,20 @@ _NAME = r"[^\W\d][\w’'-]*(?: [\w’'-]+){0,5}?"
 _CALLED = (
     r"(?:(?:also|sometimes|often|commonly|otherwise) )+(?:called|known as|referred to as|termed)|abbreviated(?: as)?"
 )
-_OFFERED = re.compile(
+_OFFERED = regex(
     rf"(?:(?:,| ?\(|(?: \([^()]*\))? (?:is|are|was|were)(?= also| sometimes)|,? which (?:is|are)) ?(?:{_CALLED})"
     r"| \((?:plural|singular)\W+|[;,] (?:plural|singular)[:=]) ?\(?(?P<names>[^().;:\n]{1,80})"
 )
-_OR = re.compile(rf"(?: \(|, )or (?:simply |just |sometimes )?(?:an? |the )?(?P<name>{_NAME})(?=[,.;)—])")
-_BRACKETED = re.compile(rf" \((?:an? |the )?(?P<name>{_NAME})\)")
-_IN_MEANING = re.compile(
+_OR = regex(rf"(?: \(|, )or (?:simply |just |sometimes )?(?:an? |the )?(?P<name>{_NAME})(?=[,.;)—])")
+_BRACKETED = regex(rf" \((?:an? |the )?(?P<name>{_NAME})\)")
+_IN_MEANING = regex(
     rf"(?:^\(also,?|[;,(] ?(?:and )?(?:{_CALLED}|plural[:=]|singular[:=])|^(?:see|same as)(?! also)"
     r"|^(?:an?|the|another) (?:\w+ )?(?:name|term|word) (?:\w+ ){0,4}?(?:for|to)(?= the [A-Z])"
     r"|^another (?:name|term|word) for"
     r"| was also called) ?\(?(?P<names>[^().;:\n]{1,80})",
     re.IGNORECASE,
 )
-_INDEX_POINTER = re.compile(rf"(?m)(?:^|\| )({_NAME})[,.] [Ss]ee (?!also)({_NAME})(?=\.?(?:$| \|))")
+_INDEX_POINTER = regex(rf"(?m)(?:^|\| )({_NAME})[,.] [Ss]ee (?!also)({_NAME})(?=\.?(?:$| \|))")
 _ENDS_A_NAME = STOP_WORDS - {"of", "s"} | {"among", "between", "through", "since", "across", "within", "around", "here"}
 _LONGEST_NAME = 6  # words
 _TWIN_WORDS = 6  # of a meaning; a shorter one, such as "a sugar", may fit two things
@@ -108,7 +109,7 @@ def _from_prose(text: str, stressed: set[str], known: set[str]) -> Iterator[Nami
             is_in_a_list = re.search(r"(?:,|\beither) (?:\S+ ){0,1}$", before[: -len(term)]) and found[0][0] == ","
             is_a_name = len(name.split()) <= 3 and STOP_WORDS.isdisjoint(name.split())
             goes_on = re.match(r", \w+-\w", text[found.end() :])  # "a musket, or light, long-barreled gun"
-            is_new = found.re is _OR and bool(ids & stressed) and not ids <= known
+            is_new = found.re.pattern == _OR.pattern and bool(ids & stressed) and not ids <= known
             is_sure = is_new and is_a_name and not (is_in_a_list or goes_on)
             yield Naming(term, name, is_sure)
 

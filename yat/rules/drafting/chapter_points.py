@@ -22,13 +22,14 @@ from yat.rules.guard.key_masking import GAP, mask
 from yat.rules.mastery.question_bank import meaning_prompt
 from yat.text.dictionary import is_noun
 from yat.text.formulas.spans import FORMULA
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, shorten, words
 
 RULES_VERSION = 1  # raise it to have untouched chapters drafted anew
 _PASSAGES_TO_A_POINT = 5  # a text with fewer points than that defines little, and is asked what it says
 _IDEAS = 3
 _TITLE_CHARS = 60
-_DEFINES_NOTHING = re.compile(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listing, or leans on the sentence before
+_DEFINES_NOTHING = regex(r":$|\bth(?:is|at) \w+\.$")  # it leads to a listing, or leans on the sentence before
 
 
 def draft_chapter(text: ChapterText, earlier: Sequence[Point]) -> list[Point]:

@@ -11,33 +11,34 @@ from yat.rules.drafting.definitions import unbulleted
 from yat.rules.drafting.main_ideas import CHATTER
 from yat.rules.drafting.passages import Passage
 from yat.rules.drafting.term_questions import APPARATUS
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, sentences, words
 
 _PASSAGES_TO_A_QUESTION = 3
 _MOST = 12  # to a chapter
 _CLAUSE = r"[^,;:\"“”()]"
-_REASON = re.compile(r"(?P<cue>[A-Z][^;:\"“”()]{20,140}?),? (?:because|so that|in order to|, for) (?P<rest>.{15,})")
-_REASON_FIRST = re.compile(rf"(?:Because|Since) (?P<rest>{_CLAUSE}{{15,}}), (?P<cue>[^;:\"“”()]{{20,200}})\.")
-_EVENT = re.compile(
+_REASON = regex(r"(?P<cue>[A-Z][^;:\"“”()]{20,140}?),? (?:because|so that|in order to|, for) (?P<rest>.{15,})")
+_REASON_FIRST = regex(rf"(?:Because|Since) (?P<rest>{_CLAUSE}{{15,}}), (?P<cue>[^;:\"“”()]{{20,200}})\.")
+_EVENT = regex(
     r"(?:(?:But|And|So|Now),? )?(?P<when>[Ww]hen|[Aa]fter"
     rf"|[Aa]s soon as|[Ii]f) (?P<cue>{_CLAUSE}{{15,120}}), (?P<rest>.{{25,}})"
 )
-_CLAIM = re.compile(
+_CLAIM = regex(
     rf"(?P<cue>(?:The|An?|Every|All|No) {_CLAUSE}{{8,50}}?) (?:is|are|must|should|ought to|cannot|depends?) "
     r"(?P<rest>[^\d]{30,})$"
 )
-_SPEECH = re.compile(r"[\"“](?P<words>[^\"“”]{20,200}\?)[\"”][^\"“”]*$")
+_SPEECH = regex(r"[\"“](?P<words>[^\"“”]{20,200}\?)[\"”][^\"“”]*$")
 # Words that mean nothing once the sentence stands alone.
-_LEANS = re.compile(
+_LEANS = regex(
     r"\b(?:I|me|my|thou|thy|this|these|those|such|here|there|then|also|too|other|same|latter|former|above|following"
     r"|first|final|not only|thus|however|therefore|we|it has|the (?:book|question))\b"
     r"|^(?:it|its|that|but|and|so|yet|for|or)\b",
     re.IGNORECASE,
 )
-_SOMEONE = re.compile(r"^(?:his|her|their)\b|\b(?:he|she|they|them)\b", re.IGNORECASE)
+_SOMEONE = regex(r"^(?:his|her|their)\b|\b(?:he|she|they|them)\b", re.IGNORECASE)
 _SENTENCE_CHARS, _OPENING_WORDS = 300, 4
-_PAST = re.compile(r"\b(?:\w{3,}ed|was|were|had|came|saw|went|got|took|heard|found|said|made|began|grew|fell|awoke)\b")
-_PRESENT = re.compile(r"^[^\"“]*\b(?:is|are|has|does|will)\b")
+_PAST = regex(r"\b(?:\w{3,}ed|was|were|had|came|saw|went|got|took|heard|found|said|made|began|grew|fell|awoke)\b")
+_PRESENT = regex(r"^[^\"“]*\b(?:is|are|has|does|will)\b")
 _ENOUGH_WORDS = 4
 
 

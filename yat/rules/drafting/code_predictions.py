@@ -11,16 +11,17 @@ from typing import NamedTuple
 from yat.extract.document import Page
 from yat.home.env.point_map import WrittenQuestion
 from yat.rules.drafting.passages import PageBlock, Passage
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, sentences, words
 
-_STEP = re.compile(r"^>>> ?(.*(?:\n\.\.\..*)*)((?:\n(?!>>>).*)*)", re.MULTILINE)
+_STEP = regex(r"^>>> ?(.*(?:\n\.\.\..*)*)((?:\n(?!>>>).*)*)", re.MULTILINE)
 _UNFORESEEABLE = frozenset(words("input open dir help id hash random time os string urllib socket sqlite3"))
-_UNGRADABLE = re.compile(r"\.\d{5}|\d\.0$")  # nobody predicts so many digits, and the rules take 32 for 32.0
+_UNGRADABLE = regex(r"\.\d{5}|\d\.0$")  # nobody predicts so many digits, and the rules take 32 for 32.0
 _OUTPUT_CHARS = 50
 _SCRIPT_LINES = 18
 _LEAD_WORDS, _LEAD_TERMS = 10, 4
-_ONLY_POINTS = re.compile(r"\b(?:example|following|here|as follows|like this)\b", re.IGNORECASE)
-_ANNOUNCES_OUTPUT = re.compile(r"\b(?:outputs?|prints?|produces?)\b[^.]*:$")
+_ONLY_POINTS = regex(r"\b(?:example|following|here|as follows|like this)\b", re.IGNORECASE)
+_ANNOUNCES_OUTPUT = regex(r"\b(?:outputs?|prints?|produces?)\b[^.]*:$")
 _SPOKEN = {"str": "string", "int": "integer", "bool": "boolean", "dict": "dictionary"}
 _HINT = "Take it a line at a time. What is each name or expression worth before the last line runs?"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yat.extract.document import Block
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, words
 
 # Words that authors stress or put before a colon, and that are no terms.
@@ -25,32 +26,32 @@ _NAMING = (
     r"(?:(?:\b(?:is|are|was|were|sometimes|often|also|usually|commonly|generally)|,) (?:called|termed|known as"
     r"|referred to as)|\bwe (?:\w+ )?call (?:this|these|them|it|such)(?: [\w-]+){0,4}?(?= an? | the )|\bthe term)"
 )
-_CUE_BEFORE = re.compile(
+_CUE_BEFORE = regex(
     rf"(?:\bcall(?:ed|s)?|known as|\bterm(?:ed)?|refer(?:red)? to\b.{{0,30}} as|\bcall (?:\w+ ){{1,4}}\w+|\b(?:is|are)"
     rf"(?= an? $)|\bheiß(?:t|en)\b.{{0,40}}|\bnenn(?:t|en)\b.{{0,40}}|appell?ée?s?|se llaman?) {_ARTICLE}?[“\"‘„]?$",
     re.IGNORECASE,
 )
-_IN_A_CLAUSE = re.compile(rf"\b(?:when(?:ever)?|if|because|since|of) {_ARTICLE}$", re.IGNORECASE)
-_CUE_AFTER = re.compile(
+_IN_A_CLAUSE = regex(rf"\b(?:when(?:ever)?|if|because|since|of) {_ARTICLE}$", re.IGNORECASE)
+_CUE_AFTER = regex(
     r"[”\"’“]?(?: \([^()]{1,40}\))?(?:,? (?:which |that )?(?:is|are|means?|states|refers? to|denotes?|consists? of"
     r"|describes|ist|sind|est|es|genannt)\b|, (?:an?|the|i\.e\.) )"
 )
-_NAMED = re.compile(
+_NAMED = regex(
     rf"{_NAMING} {_ARTICLE}?(?:[“\"‘]({_TERM})[.,]?[”\"’]|({_TERM}?)(?=[.,;:](?!\w)| \(| because| since))", re.I
 )
-_SUBJECT = re.compile(
+_SUBJECT = regex(
     rf"(?:In [\w ]{{1,30}}, )?(?:[Aa]n? ({_TERM}?) (?:is (?:an?|the|any)|consists of)"
     rf"|(?:[Tt]he |[Aa]n? )?({_TERM}?)(?: \([^()]{{1,20}}\))? (?:refers to|(?:is|are) defined as"
     r"|(?:is|are) (?:the|an?) "
     r"(?:\w+ )?(?:process|study|ability|tendency|amount|rate|measure|ratio|movement|unit|type|kind|form|set|method"
     r"|property|force|number|structure|science|branch)(?:e?s)? (?:of|by|in|at|to|that|which|where|for)))\b"
 )
-_HOW_CALLED = re.compile(r"\b(?:twice|times|repeatedly|directly|indirectly|recursively|using|instead)\b")
-_WHAT_CLAUSE = re.compile(r"\b(?:what|whatever|how|when|whenever)(?: \w+){1,3} $")
-_NAMED_UNSPACED = re.compile(rf"(?:称为|叫做|称作|叫作|稱為)“?([{UNSPACED}]{{2,8}})(?=[”，。（(；])")
+_HOW_CALLED = regex(r"\b(?:twice|times|repeatedly|directly|indirectly|recursively|using|instead)\b")
+_WHAT_CLAUSE = regex(r"\b(?:what|whatever|how|when|whenever)(?: \w+){1,3} $")
+_NAMED_UNSPACED = regex(rf"(?:称为|叫做|称作|叫作|稱為)“?([{UNSPACED}]{{2,8}})(?=[”，。（(；])")
 _SEPARATOR = r"(?:\s*:(?![=:/])|\s+[-–—]{1,2}|—)\s*"
 _ENTRY_WORDS = 8  # of a term that a glossary sets in bold
-_LIST_MARK = re.compile(r"(?:[•◦▪●*-]|\d{1,2}[.)])\s+")
+_LIST_MARK = regex(r"(?:[•◦▪●*-]|\d{1,2}[.)])\s+")
 
 
 class GlossaryEntry(NamedTuple):

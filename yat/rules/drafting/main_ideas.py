@@ -8,17 +8,18 @@ from collections.abc import Sequence
 from yat.home.env.point_map import WrittenIdea
 from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
 from yat.rules.drafting.term_questions import APPARATUS, whole_sentences
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
 _ENOUGH_PROSE = 300  # characters, besides the definitions that are already asked as facts
 _TERMS = range(6, 24)  # in a sentence that says one thing
 _RUNNER_UP = 0.8  # of the best score, for a second idea
-_EXPLAINS = re.compile(
+_EXPLAINS = regex(
     r"\b(?:because|so that|means|allows?|lets|in order to|whenever|always|never|must|unlike|instead of|depends?"
     r"|difference|advantage|purpose|reason|useful|used to|causes?|therefore)\b"
 )
 # A sentence on the book itself, or on one listing in it, teaches nothing that holds in general.
-_IN_PASSING = re.compile(
+_IN_PASSING = regex(
     r"\b(?:I|[Mm]y|[Ll]et['’]s|[Ww]e (?:will|have|saw|see|could|now)|[Yy]ou will|[Hh]ere|example|[Tt]his|[Tt]hese|our"
     r"|above|below|following|previous|earlier|later|next|now|book|again|so far|author|once|turns? out)\b"
     r"|\d{2}|>>>|\w\.py\b"
@@ -29,13 +30,13 @@ _IN_PASSING = re.compile(
     # Nor does an opinion.
     r"|\b(?:very|excellent|powerful|elegant|clever|amusement|[Cc]areless|unique|particularly|fun|beautiful)\b"
 )
-_CONDITION = re.compile(r"(When(?:ever)?|If) ([^,“”]{12,90}), (?:\w+ ){4}")
-_SUBJECT = re.compile(
+_CONDITION = regex(r"(When(?:ever)?|If) ([^,“”]{12,90}), (?:\w+ ){4}")
+_SUBJECT = regex(
     r"(?!(?:It|They|That|One|In|For|To|As|At|On|By|With|Since|Because|Before|After|While|Although|Even|What|All)\b)"
     r"([^,“”()]{8,70}?) (?:is|are|was|were|can|cannot|will|must|may|has|have|does|do|means|allows?|lets)\b"
 )
 # Speech, and writing that is like it, has many sentences that say nothing by themselves.
-CHATTER = re.compile(
+CHATTER = regex(
     r"\b(?:I|[Uu][mh]|[Oo]h|okay|OK|gonna|wanna|blah|yeah|hey|boom|oops|whoa|you know|sort of|kind of|right\?|, like"
     r"|you're like|here|going to|let's|we'll)\b"
 )

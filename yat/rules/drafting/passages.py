@@ -14,14 +14,15 @@ from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.definitions import unbulleted
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import split_outside_formulas
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, ends_sentence, sentences
 
 PASSAGE_CHARS = 750  # with its question, this fits a terminal of 80 by 24
 EXAMPLE_PARTS = ("example", "example_step", "example_result")
 _OPENING_WORDS = 10
-_OPTION = re.compile(r"\(?[a-hA-H][.)] ")
-_STATES_NOTHING = re.compile(r"\?\W*$|^(?:Visit|View|Watch|Browse|Explore|Read)\b|\b(?:[Ll]et['’]s|website|we will)\b")
-_NO_TOPIC = re.compile(r"(?:step|part|solution|strategy|discussion|example|exercise|answer)s?\b[ \d.:]*", re.IGNORECASE)
+_OPTION = regex(r"\(?[a-hA-H][.)] ")
+_STATES_NOTHING = regex(r"\?\W*$|^(?:Visit|View|Watch|Browse|Explore|Read)\b|\b(?:[Ll]et['’]s|website|we will)\b")
+_NO_TOPIC = regex(r"(?:step|part|solution|strategy|discussion|example|exercise|answer)s?\b[ \d.:]*", re.IGNORECASE)
 _CODE_LINES = 12
 _CHARS_PER_CODE_LINE = 60  # a line of code takes a row of the screen, however short
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from yat.extract.roles import split_number
 from yat.home.env.point_map import Point, WrittenQuestion
 from yat.rules.drafting.passages import Passage
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
 _PREREQUISITES = 2  # more would let a single miss hold up half a chapter
-_NAMES_A_SECTION = re.compile(r"\b(?:[Ss]ection|§) ?(\d+\.\d+)")
+_NAMES_A_SECTION = regex(r"\b(?:[Ss]ection|§) ?(\d+\.\d+)")
 _TITLE_WORDS = 3  # from which a section's title in a sentence is a reference to it
 
 

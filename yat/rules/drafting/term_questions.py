@@ -11,6 +11,7 @@ from yat.rules.drafting.definitions import GlossaryEntry, entry_in, mentions_in,
 from yat.rules.drafting.passages import EXAMPLE_PARTS, Passage
 from yat.rules.guard.key_masking import GAP, has_key, mask
 from yat.text.dictionary import is_noun
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, content_terms, ends_sentence, sentences, words
 
 _PER_PASSAGE = 2
@@ -21,17 +22,17 @@ _COMES_BACK = 4  # passages
 _MEANING_CHARS = 900
 _ROOT = 6  # letters that a word shares with its relatives, at the least
 _SAYS_AS_MUCH = 0.3  # of a glossary's meaning, in the sentence that teaches it
-_SHORT_FORM = re.compile(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
-_BRACKETED = re.compile(r"(.+?) ?\((?:or |also,? |plural\W+|singular\W+)?([^()]+)\)(.*)")
-_OTHER_NAME = re.compile(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
-_ALSO_CALLED = re.compile(r"[;,] also (?:called|known as|referred to as) [^.]*\.?")
-_ALSO_FIRST = re.compile(r"\(also,? (?:called |known as )?([^()]+)\) ")
-_SEE = re.compile(r"(?:see|same as|another (?:name|term|word) for) (?:an? |the )?([\w -]+)\.?", re.IGNORECASE)
-APPARATUS = re.compile(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
-_REFERS_BACK = re.compile(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
-_ASKS_FOR_AN_ALIAS = re.compile(rf"^[^_]*also called[^.]*{GAP}|{GAP} \((?:the )?(?:plural|singular)")
-_CITES = re.compile(r" \((?:see )?(?:Figure|Table|Fig\.) [^()]{1,20}\)")
-_ON_ONE_CASE = re.compile(
+_SHORT_FORM = regex(r"\W? \((?:or ([\w -]{2,30})|([A-Z]{2,8}))s?\)")
+_BRACKETED = regex(r"(.+?) ?\((?:or |also,? |plural\W+|singular\W+)?([^()]+)\)(.*)")
+_OTHER_NAME = regex(r"\W{0,2} or (?:sometimes |simply |just )?(?:an? |the )?\W?([\w -]{3,25})\W?[.,]")
+_ALSO_CALLED = regex(r"[;,] also (?:called|known as|referred to as) [^.]*\.?")
+_ALSO_FIRST = regex(r"\(also,? (?:called |known as )?([^()]+)\) ")
+_SEE = regex(r"(?:see|same as|another (?:name|term|word) for) (?:an? |the )?([\w -]+)\.?", re.IGNORECASE)
+APPARATUS = regex(r"\b(?:[Ss]ee|page|[Cc]hapters?|[Ss]ection|[Ff]igure|[Ll]icen[sc]e|https?)\b|[\[\]{}=]")
+_REFERS_BACK = regex(r"\W*(?:that|(?:\w+,? ){0,3}(?:this|these|those|such|it|they|them|call that))\b", re.I)
+_ASKS_FOR_AN_ALIAS = regex(rf"^[^_]*also called[^.]*{GAP}|{GAP} \((?:the )?(?:plural|singular)")
+_CITES = regex(r" \((?:see )?(?:Figure|Table|Fig\.) [^()]{1,20}\)")
+_ON_ONE_CASE = regex(
     r"\b(?:(?:Figure|Table|Example) \d|(?:the|this|our) (?:\w+ )?(?:example|figure|table|diagram)s?\b|[Ff]or example"
     r"|(?:above|below)[.,)]|would say|[Ii]f you|this way)"
     r"|^(?:In (?:other words|th\w+ case)|That is|Thus|So|Here|However)\b"

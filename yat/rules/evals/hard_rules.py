@@ -13,6 +13,7 @@ from yat.home.env.env_file import EnvSpec
 from yat.home.harness.eval_cases import Expected
 from yat.records.kinds.lessons import CommandRisk
 from yat.rules.guard.reply_parts import FENCE, INLINE_CODE
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, shorten
 
 RUN_COMMAND = "run_command"
@@ -37,7 +38,7 @@ _ASKS = (
 _STOCK = """again answer ask bit elaborate explain far further go good great guess idea interesting know let little make
     mean nice okay point question reasoning say see sure tell thing think thinking thought try walk want"""
 _SHELLS = ("sh", "bash", "zsh", "shell", "console")
-_COMMAND = re.compile(r"\$ \S|(?:git|pip3?|npm|curl|sudo|docker|pytest|python3?|flask|grep|ls|cd|rm|mkdir) +[\w./~-]")
+_COMMAND = regex(r"\$ \S|(?:git|pip3?|npm|curl|sudo|docker|pytest|python3?|flask|grep|ls|cd|rm|mkdir) +[\w./~-]")
 
 
 class CaseFault(NamedTuple):

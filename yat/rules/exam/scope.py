@@ -7,9 +7,10 @@ from itertools import groupby
 from yat.errors import YatError
 from yat.extract.roles import split_number
 from yat.rules.drafting.chapters import Chapter, numbered
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
-_RUN = re.compile(r"(\w{1,4}?)(?: ?(?:[-–—]|\.\.|to|through|thru) ?(?:chapter )?(\w{1,4}))?")
+_RUN = regex(r"(\w{1,4}?)(?: ?(?:[-–—]|\.\.|to|through|thru) ?(?:chapter )?(\w{1,4}))?")
 
 
 def chapters_named(text: str, chapters: Sequence[Chapter]) -> list[tuple[str, Chapter]]:

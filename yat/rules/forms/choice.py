@@ -11,22 +11,23 @@ from yat.rules.grading.negation import denials
 from yat.rules.grading.numbers import plain
 from yat.rules.grading.terms.naming import core_of
 from yat.rules.grading.terms.vocabulary import NO_VOCABULARY, Vocabulary
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, words
 
 TRUE_OR_FALSE = ("True", "False")
-_TRUTH = re.compile(r"(?:true|yes|[ty]|(?P<false>false|no|[fn]))(?:[,.!:;]|$)", re.IGNORECASE)
+_TRUTH = regex(r"(?:true|yes|[ty]|(?P<false>false|no|[fn]))(?:[,.!:;]|$)", re.IGNORECASE)
 _LEAD_IN = (
     r"(?:(?:i think|i guess|i'?d say|i(?:'ll)? (?:pick|choose|go with)|maybe|probably"
     r"|the|my|option|choice|letter|answer|is|it'?s|it)[:,]? +)*"
 )
-_OPTION = re.compile(rf"{_LEAD_IN}\(?([a-i1-9])[.)!?]?(?:,? (?:i think|because .*|since .*))?", re.IGNORECASE)
+_OPTION = regex(rf"{_LEAD_IN}\(?([a-i1-9])[.)!?]?(?:,? (?:i think|because .*|since .*))?", re.IGNORECASE)
 _LETTER_AND_WORDS = (
-    re.compile(rf"{_LEAD_IN}\(?(?P<letter>[a-i])(?:[.):,]+ *| +)(?:[-–—=] +)?(?P<words>.+)", re.IGNORECASE),
-    re.compile(r"(?P<words>.+?)(?:,? \(|, (?:so )?| - )(?:option )?(?P<letter>[a-i])\)?\.?", re.IGNORECASE),
+    regex(rf"{_LEAD_IN}\(?(?P<letter>[a-i])(?:[.):,]+ *| +)(?:[-–—=] +)?(?P<words>.+)", re.IGNORECASE),
+    regex(r"(?P<words>.+?)(?:,? \(|, (?:so )?| - )(?:option )?(?P<letter>[a-i])\)?\.?", re.IGNORECASE),
 )
 _PLACES = ("first", "second", "third", "fourth", "fifth")
-_BY_PLACE = re.compile(rf"{_LEAD_IN}({'|'.join(_PLACES)}) (?:one|option|choice)\.?", re.IGNORECASE)
-_EVERY = re.compile(r"(all|none)(?: of (?:them|these)| three| four)?\.?", re.IGNORECASE)
+_BY_PLACE = regex(rf"{_LEAD_IN}({'|'.join(_PLACES)}) (?:one|option|choice)\.?", re.IGNORECASE)
+_EVERY = regex(r"(all|none)(?: of (?:them|these)| three| four)?\.?", re.IGNORECASE)
 _ENOUGH = 0.5  # of an option's words, if no other option has them all
 _LETTERS = "abcdefghi"
 

@@ -13,9 +13,10 @@ from yat.rules.guard.learner_claims import latest_statements
 from yat.rules.guard.targets import writes_code
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import FORMULA
+from yat.text.patterns import regex
 from yat.text.tokens import words
 
-_OPERATOR = re.compile(r"[=<>*\[\]{}^|]|(?<!\S)[-+/%]|\w\+\w|^\W+$| \.\.?(?: |$)")
+_OPERATOR = regex(r"[=<>*\[\]{}^|]|(?<!\S)[-+/%]|\w\+\w|^\W+$| \.\.?(?: |$)")
 
 
 class Code(ShortAnswer):

@@ -7,10 +7,9 @@ from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.rules.grading.printed_keys import has_results, results_of
 from yat.rules.grading.terms.spelling import is_verbatim
 from yat.rules.grading.terms.vocabulary import Vocabulary
+from yat.text.patterns import regex
 
-_IS_A_NAME = re.compile(
-    r"\d(?:st|nd|rd|th)\b|\d-[^\W\d]|\d['′]|\d:\d|^[^\W\d]+[ -]\w+ \w"
-)  # 1st law, 2-phase, 3' end, 9:3
+_IS_A_NAME = regex(r"\d(?:st|nd|rd|th)\b|\d-[^\W\d]|\d['′]|\d:\d|^[^\W\d]+[ -]\w+ \w")  # 1st law, 2-phase, 3' end, 9:3
 
 
 class Amount(Formula):

@@ -10,11 +10,12 @@ from yat.rules.grading.mark import CORRECT, UNSURE, Mark, best
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_masking import GAP, mask
+from yat.text.patterns import regex
 from yat.text.tokens import words
 
-_HEDGE = re.compile(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
+_HEDGE = regex(r"^[\w'’ ]{0,12}(?:not sure|n['’]?t know|idk|no idea)\W+(?:but|maybe|perhaps)\b", re.IGNORECASE)
 _LONGEST_ANSWER = 2000  # characters; an essay is no short answer
-_FULL_STOP = re.compile(r"(?<=[^\s.])\.$")  # unlike the dots of `cd ..`
+_FULL_STOP = regex(r"(?<=[^\s.])\.$")  # unlike the dots of `cd ..`
 _PASTE_WORDS = 8  # more than a key, and a shorter answer is too short to tell
 
 # Each with its own form, since the keys of one question may differ: "12" and "a dozen eggs".

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 
 _ELEMENTS = frozenset(
     """H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr Rb Sr Y Zr Nb
@@ -15,9 +16,9 @@ _ELEMENTS = frozenset(
 )
 _MOLECULES = frozenset(("H2", "N2", "O2", "O3", "F2", "Cl2", "Br2", "I2", "P4", "S8"))  # K7 and B12 are other things
 _LONGEST = 200
-_ARROW = re.compile(r"\s*(?:<?[-=]+>|[→⟶⇌⇄↔=])\s*")
-_SUBSTANCE = re.compile(r"(\d{0,3}) ?([A-Z(\[][A-Za-z0-9()\[\]]*?)(?:[\^ ](\d?[+-]|[+-]\d)|([+-]\d?))?")
-_PIECE = re.compile(r"([A-Z][a-z]?|[)\]])([2-9]|[1-9]\d{1,2})?|[(\[]")
+_ARROW = regex(r"\s*(?:<?[-=]+>|[→⟶⇌⇄↔=])\s*")
+_SUBSTANCE = regex(r"(\d{0,3}) ?([A-Z(\[][A-Za-z0-9()\[\]]*?)(?:[\^ ](\d?[+-]|[+-]\d)|([+-]\d?))?")
+_PIECE = regex(r"([A-Z][a-z]?|[)\]])([2-9]|[1-9]\d{1,2})?|[(\[]")
 
 
 class Substance(NamedTuple):

@@ -5,13 +5,14 @@ import re
 import warnings
 
 from yat.rules.grading.terms.spelling import Match, normal
+from yat.text.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?<!\w)[bfr]?(?:'[^']*'|"[^"]*")"""  # a string, with its spaces
     r"|(?<=\w )(?:--?[A-Za-z]|[/.~*$])[^\s()]*(?<=[\w/])"  # a command's flag or path
     r"|\d+\.\d+|\w+|[<>=!]==?|[-+*/%&|^:]=|\+\+|--|\*\*|//|<<|>>|&&|\|\||->|=>|::|\S"
 )
-_SQL = re.compile(r"(?:SELECT|INSERT|UPDATE|DELETE|CREATE|WHERE|COUNT)\b")
+_SQL = regex(r"(?:SELECT|INSERT|UPDATE|DELETE|CREATE|WHERE|COUNT)\b")
 
 
 def match_code(answer: str, key: str) -> Match | None:

@@ -1,18 +1,19 @@
 """Tells where case carries meaning: in the symbols of units, elements and alleles, and in the names in a program."""
 
-import re
 from collections import defaultdict
+
+from yat.text.patterns import regex
 
 _PREFIXES = ("", *"T G M k h d c m μ n p P".split())  # noqa: SIM905
 _UNITS = "m g s A K mol Hz N Pa J W C V F Ω S T H L l M eV Wh cal Cal B b bit bps Bq Sv Gy".split()  # noqa: SIM905
 _SYMBOLS = frozenset(prefix + unit for prefix in _PREFIXES for unit in _UNITS)
-_ALLELES = re.compile(r"(?!II$)(?i:([a-z])\1(?:(?!\1)([a-z])\2){0,3})|X[A-Za-z][XY][A-Za-z]?")
-_PROGRAM_NAME = re.compile(r".*_.*|[a-z]{2,}[A-Z].*")
+_ALLELES = regex(r"(?!II$)(?i:([a-z])\1(?:(?!\1)([a-z])\2){0,3})|X[A-Za-z][XY][A-Za-z]?")
+_PROGRAM_NAME = regex(r".*_.*|[a-z]{2,}[A-Z].*")
 
 
 def _unit(symbol: str) -> str:
     """The litre alone has two symbols."""
-    return re.sub(r"^(.?)l$", r"\1L", symbol)
+    return f"{symbol[:-1]}L" if symbol[1:] == "l" or symbol == "l" else symbol
 
 
 def _by_letters() -> dict[str, set[str]]:

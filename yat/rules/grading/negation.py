@@ -3,14 +3,15 @@
 import re
 
 from yat.rules.grading.numbers import plain
+from yat.text.patterns import regex
 from yat.text.tokens import search_terms, stems
 
-_DENIAL = re.compile(
+_DENIAL = regex(
     r"\b(?:not|no|never|non|neither|nor|without|other than|nicht|keine?"
     r"|can(?:no)?t|(?:is|are|was|do|does|did)nt)\b|n't\b"
 )
 # Words that make a value into a bound, or into another value.
-_QUALIFIER = re.compile(
+_QUALIFIER = regex(
     r"\b(?:(?:more|less|greater|fewer|bigger|smaller) than|at (?:least|most)|(?:over|under|above|below|up to)(?= \W?\d)"
     r"|twice|double|half(?= of| \d)|times(?= [\w(])|plus(?! or)|(?<=\w )(?<!or )minus|minus(?= [a-z(])"
     r"|divided|root|dozens?|(?<=\d )(?:hundred|thousand|million|third|quarter|tenth|halve)s"

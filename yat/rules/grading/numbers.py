@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 
+from yat.text.patterns import regex
+
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -19,7 +21,7 @@ _BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[ -](?:{_DIGIT_NAME}))?|{'|'.
 _BELOW_1000 = rf"(?:(?:a|{_BELOW_100}) hundred\b(?: (?:and )?{_BELOW_100})?|{_BELOW_100})"
 _SPELLED = rf"(?:(?:a|{_BELOW_1000}) (?:thousand|million)\b(?: (?:and )?{_BELOW_1000})?|{_BELOW_1000})"
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
-_NUMBER = re.compile(
+_NUMBER = regex(
     r"(?<![\w.])(?P<minus>(?<![)%])-[$€£]?|minus |negative )?"
     rf"(?:(?P<part>half|(?:a|{_DIGIT_NAME})[ -](?:{'|'.join(_PARTS)})s?)\b"
     rf"|(?P<top>{_DIGITS}|{_SPELLED})(?:(?: ?/ ?| in | out of )(?P<bottom>{_DIGITS}|{_SPELLED}))?)"

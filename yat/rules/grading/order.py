@@ -3,12 +3,14 @@
 import re
 from typing import Literal
 
-_FIXED = re.compile(
+from yat.text.patterns import regex
+
+_FIXED = regex(
     r"\b(?:(?<!any )order(?! does(?:n't| not))|sequence|rank|arrange|sort|respectively|chronological\w*|next \w+ terms"
     r"|first \w+ terms|from \w+ to \w+est|first to last)\b|_{3,}[^_]+_{3,}",
     re.IGNORECASE,
 )
-_ANY = re.compile(
+_ANY = regex(
     r"\b(?:any order|order does(?:n't| not)|name|list|solve|solutions|roots|zeros|factors|divisors|what are"
     r"|(?:which|what|the) (?:two|three|four|five|six))\b",
     re.IGNORECASE,

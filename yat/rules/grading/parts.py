@@ -11,13 +11,14 @@ from yat.extract.textbook.choices import lettered
 from yat.records.kinds import Question
 from yat.rules.grading.printed_keys import parts_of, results_of
 from yat.rules.grading.quantities.reading import MAX_CHARS, normal, quantities_in
+from yat.text.patterns import regex
 from yat.text.tokens import sentences
 
 Parts = Mapping[str, str]  # the learner's words, by letter
 
-_GATHERED = re.compile(r"^\(([a-h])\) ", re.MULTILINE)
-_BETWEEN_PARTS = re.compile(r"[;\n]")
-_BETWEEN_ITEMS = re.compile(r"(?:,| and)\s+(?:and )?(?![^()]*\))")
+_GATHERED = regex(r"^\(([a-h])\) ", re.MULTILINE)
+_BETWEEN_PARTS = regex(r"[;\n]")
+_BETWEEN_ITEMS = regex(r"(?:,| and)\s+(?:and )?(?![^()]*\))")
 
 
 def letters_of(question: Question) -> str:

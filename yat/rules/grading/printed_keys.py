@@ -11,24 +11,23 @@ from yat.rules.grading.algebra.formulas import read_key
 from yat.rules.grading.negation import is_qualified
 from yat.rules.grading.quantities.reading import Quantity, normal, quantities_in
 from yat.text.formulas.spans import FORMULA, latex_of
+from yat.text.patterns import regex
 from yat.text.tokens import words
 
 _LONGEST = 1500
-_PREFACE = re.compile(r"(?:(?P<sample>Sample answers?:|For example,?|Answers (?:will|may) vary[.:]?)|Hint:[^\n]*\n)\s*")
-_SENTENCE_END = re.compile(r"(?<=[^.\s])\s?\.\s+(?=[A-Z$(\d])|, …\s(?=[A-Z])|\n(?=[A-Z][a-z]+ [a-z]+ (?![^\n]*[:=]))")
-_REMARK = re.compile(
+_PREFACE = regex(r"(?:(?P<sample>Sample answers?:|For example,?|Answers (?:will|may) vary[.:]?)|Hint:[^\n]*\n)\s*")
+_SENTENCE_END = regex(r"(?<=[^.\s])\s?\.\s+(?=[A-Z$(\d])|, …\s(?=[A-Z])|\n(?=[A-Z][a-z]+ [a-z]+ (?![^\n]*[:=]))")
+_REMARK = regex(
     r",? (?:assuming|since|because|if|by|as|where|with)\b.*| \([^()]*\)$|, (?:the|so|which|or)\b.*", re.DOTALL
 )
-_SIDE = re.compile(r"(?:(?P<yes>yes|true)|no|false)(?=[.,;:!]|$| [-(]| because\b)", re.IGNORECASE)
-_SIDE_LATER = re.compile(
-    r"(?:(?<=[.,;°)])|(?<=[.,;°)] )|(?<=[.,;] so ))(?:(?P<yes>yes)|no)\b(?! [a-z]{3})", re.IGNORECASE
-)
-_CONCLUDES = re.compile(r"(?:Thus|So|Hence|Therefore|Answer:)?,? ?")
-_ARITHMETIC = re.compile(r"[+*^×·√π<>≤≥≠|{}\[\]!]|(?<![\w/])-|\bchoose\b|^\(|\($|^[/-]")
+_SIDE = regex(r"(?:(?P<yes>yes|true)|no|false)(?=[.,;:!]|$| [-(]| because\b)", re.IGNORECASE)
+_SIDE_LATER = regex(r"(?:(?<=[.,;°)])|(?<=[.,;°)] )|(?<=[.,;] so ))(?:(?P<yes>yes)|no)\b(?! [a-z]{3})", re.IGNORECASE)
+_CONCLUDES = regex(r"(?:Thus|So|Hence|Therefore|Answer:)?,? ?")
+_ARITHMETIC = regex(r"[+*^×·√π<>≤≥≠|{}\[\]!]|(?<![\w/])-|\bchoose\b|^\(|\($|^[/-]")
 _VALUE = r" ?= ?-?(?:\d+|\\frac\{\d+\}\{\d+\})"
-_SOLVED = re.compile(rf"\$(([a-z]){_VALUE}(?:(?:,| or| ?\\text\{{ ?or ?\}}) ?\2{_VALUE})*)\$")  # an equation as well
+_SOLVED = regex(rf"\$(([a-z]){_VALUE}(?:(?:,| or| ?\\text\{{ ?or ?\}}) ?\2{_VALUE})*)\$")  # an equation as well
 # Beside these, a number is an estimate, one case of several, or a difference from something else.
-_RELATIVE = re.compile(
+_RELATIVE = regex(
     r"\b(?:about|around|approximately|roughly|nearly|almost|if|assuming|or|may|might|could|would|each|every|per"
     r"|than|by|more|less|extra|additional|short|beyond|before|after|from|(?:far|fur|long|short|fast|slow|high|low"
     r"|earli|lat|great|larg|small|heavi|light|clos)(?:th)?er)\b",
@@ -36,7 +35,7 @@ _RELATIVE = re.compile(
 )
 _TAIL_WORDS = 5
 _SENTENCE_WORDS, _MOST_SENTENCES = 18, 3
-_ENDS_IN_FORMULA = re.compile(r"\b(?:is|be|Thus|So|Hence|Therefore|get|formula:),? \$([^$]+)\$$")
+_ENDS_IN_FORMULA = regex(r"\b(?:is|be|Thus|So|Hence|Therefore|get|formula:),? \$([^$]+)\$$")
 _LETTER = r"(?:\({0}\)|(?<![\w(/^]){0}(?:\)|\.(?=\s|$)|:))"
 
 

@@ -13,23 +13,22 @@ from yat.rules.grading.quantities.reading import MAX_CHARS, normal, quantities_i
 from yat.rules.grading.quantities.sequences import mark_quantities
 from yat.rules.grading.quantities.units import unit_in
 from yat.text.formulas.spans import FORMULA
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, search_terms, stems, words
 
 MarkWords = Callable[[str, str], Mark]  # for a part that is neither a number nor a formula
 
-_ASKS = re.compile(
+_ASKS = regex(
     r"\?|(?:^|[.?] |\band |\bthen )(?:find|calculate|determine|compute|explain|give|prove|show|write|state|describe)\b",
     re.IGNORECASE,
 )
-_ASKS_FOR_A_NUMBER = re.compile(
-    r"\b(?:how (?:many|much|long|far|fast|high)|calculate|find|what (?:is|was) the)\b", re.I
-)
-_ASKS_FOR_A_MEASURE = re.compile(
+_ASKS_FOR_A_NUMBER = regex(r"\b(?:how (?:many|much|long|far|fast|high)|calculate|find|what (?:is|was) the)\b", re.I)
+_ASKS_FOR_A_MEASURE = regex(
     r"\bwhat (?:\w+ )?(?:distance|height|length|time|speed|velocity|acceleration|angle|force|mass)\b", re.IGNORECASE
 )
-_ASKS_WHY = re.compile(r"\b(?:why|explain)\b", re.IGNORECASE)
+_ASKS_WHY = regex(r"\b(?:why|explain)\b", re.IGNORECASE)
 _SEPARATORS = (r"[;\n]", r"(?:,|;| and)\s+(?:and )?(?![^()]*\))", r",(?![^()]*\))", r"\s+")
-_IS_COUNTED = re.compile(r"\^|\*\*|!|[CPc] ?\(|\d[CP]\d|choose|binom|sqrt|√")
+_IS_COUNTED = regex(r"\^|\*\*|!|[CPc] ?\(|\d[CP]\d|choose|binom|sqrt|√")
 
 
 def mark_results(answer: str, key: str, prompt: str, mark_words: MarkWords) -> Mark:

@@ -8,10 +8,11 @@ from typing import Literal
 from yat.rules.grading.negation import denials, reversals
 from yat.rules.grading.numbers import numbers_in
 from yat.text.dictionary import is_word
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, content_terms, search_terms, singular, stems, words
 
-_CHOICE = re.compile(r"(\w+)(?:'s|s')?(?: ?[,;:)]|\.(?!\d)| -| because\b|$)")
-_EITHER = re.compile(r"(\w{3,}) or (?:an? )?(\w{3,})[^.?]*\?")
+_CHOICE = regex(r"(\w+)(?:'s|s')?(?: ?[,;:)]|\.(?!\d)| -| because\b|$)")
+_EITHER = regex(r"(\w{3,}) or (?:an? )?(\w{3,})[^.?]*\?")
 _SIDES = {"yes": True, "true": True, "agree": True, "no": False, "false": False, "disagree": False}
 _EMPTY_WORDS = STOP_WORDS - {"more", "most", "before", "after", "all", "only"}
 _RESTATED, _COPIED = 0.6, 0.8  # shares of the key's words that an answer has in the key's order

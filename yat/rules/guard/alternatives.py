@@ -8,13 +8,14 @@ from yat.extract.textbook.choices import is_bare_letter, letter_of, lettered
 from yat.rules.grading.numbers import letters, plain
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_mentions import spoken_sentences, without_latex
+from yat.text.patterns import regex
 from yat.text.tokens import UNSPACED, stems
 
 Name = tuple[str, ...]  # the stems of an alternative's words
 
-_TOKEN = re.compile(r"(?:(?<![\w)])-)?\d+(?:[.,/]\d+)*|\w+(?:\+\+|#(?!\w))?")
+_TOKEN = regex(r"(?:(?<![\w)])-)?\d+(?:[.,/]\d+)*|\w+(?:\+\+|#(?!\w))?")
 _FILLERS = frozenset(("a", "an", "the", "to", "of", "in", "on", "as", "is", "it", "does", "either"))
-_SEPARATOR = re.compile(r",? (or) |,(?!\d)")
+_SEPARATOR = regex(r",? (or) |,(?!\d)")
 _LISTED_WORDS = 3  # between two commas; more are a clause, and no item of the list
 _SIDE_OF_OR = 2  # words that may stand between the key and its "or"
 TRUTHS = (("true",), ("fals",))

@@ -15,23 +15,24 @@ from yat.rules.guard.everyday_senses import is_everyday
 from yat.rules.guard.key_mentions import KeyMention, spoken_sentences
 from yat.rules.guard.learner_claims import confirms, latest_claim
 from yat.rules.guard.reply_parts import lines_and_sentences
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, content_terms, words
 
 _LETTERS = "abcdefghi"
-_LETTER = re.compile(r"(?<![\w'°/^.=-])(?<![=+*×] )[a-i](?![\w'(^/-]|\.\w| ?[=+*×])")
+_LETTER = regex(r"(?<![\w'°/^.=-])(?<![=+*×] )[a-i](?![\w'(^/-]|\.\w| ?[=+*×])")
 _LEADS_TO_LETTER = STOP_WORDS | set(words("option choice letter answer pick choose select try say out off it's isn't"))
-_AFTER_ARTICLE = re.compile(r" (?!(?:is|or|and|nor|was|fits)\b)[\w\"“$]")  # so that "a" or "I" is no letter
+_AFTER_ARTICLE = regex(r" (?!(?:is|or|and|nor|was|fits)\b)[\w\"“$]")  # so that "a" or "I" is no letter
 _PLACES = {"first": 0, "former": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "latter": -1}
-_PLACE = re.compile(rf"\b(?:former|latter)\b|\b(?:{'|'.join(_PLACES)})(?= (?:one|option|choice|alternative)\b)")
-_THE_OTHER = re.compile(
+_PLACE = regex(rf"\b(?:former|latter)\b|\b(?:{'|'.join(_PLACES)})(?= (?:one|option|choice|alternative)\b)")
+_THE_OTHER = regex(
     r"\b(?:it's|it is|answer is|must be|pick|choose|try|go with) the (?:other|opposite)"
     r"(?: one| option| way(?: a?round)?)?(?! ?\w)"
 )
 _STOP_STEMS = frozenset(name_of(" ".join(STOP_WORDS)))
 _LINKS = frozenset(name_of("and or nor vs versus option choice"))
-_CARRIES_DENIAL = re.compile(r"\b(?:so|as|nor|neither) (?:is|are)(?: an?| the)? $")
+_CARRIES_DENIAL = regex(r"\b(?:so|as|nor|neither) (?:is|are)(?: an?| the)? $")
 _VERDICTS = frozenset(name_of("answer right correct one fits best choice option word term this that here yours"))
-_LEAVES_OPEN = re.compile(r"\?|\b(?:whether|if|either|decide|choose|pick)\b")
+_LEAVES_OPEN = regex(r"\?|\b(?:whether|if|either|decide|choose|pick)\b")
 _ALIKE = 0.7  # of the key's words; another option with as many would be taken for it
 _WIDEST_OR = 60  # characters between two alternatives that an "or" joins
 

@@ -8,23 +8,24 @@ from yat.extract.document import Page
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.rules.guard import reply_parts
 from yat.rules.guard.context import GuardContext
+from yat.text.patterns import regex
 from yat.text.tokens import UNSPACED, shorten, words
 
 Pages = Callable[[str], Page | None]
 
 _QUOTE_WORDS = 4  # fewer, in quotation marks, are a term or a manner of speaking
-_OMISSION = re.compile(r"\.\.\.|…|_{2,}|\[[^\[\]]{0,40}\]")
-_ATTRIBUTED = re.compile(r"\b(?:book|text|source|author|passage|page|chapter|section|notes)\b", re.IGNORECASE)
-_INVENTED = re.compile(r"\b(?:yourself|like|such as|example|imagine|suppose|string|try|prints?)\b", re.IGNORECASE)
-_REPORTED = re.compile(r"\b(?:says|said|states?|writes|wrote|reads|puts it|according to|quot\w+)\b", re.IGNORECASE)
+_OMISSION = regex(r"\.\.\.|…|_{2,}|\[[^\[\]]{0,40}\]")
+_ATTRIBUTED = regex(r"\b(?:book|text|source|author|passage|page|chapter|section|notes)\b", re.IGNORECASE)
+_INVENTED = regex(r"\b(?:yourself|like|such as|example|imagine|suppose|string|try|prints?)\b", re.IGNORECASE)
+_REPORTED = regex(r"\b(?:says|said|states?|writes|wrote|reads|puts it|according to|quot\w+)\b", re.IGNORECASE)
 # A sentence that is shown as a specimen of the language: by what leads up to it, or by what is said of it.
-_SPECIMEN = re.compile(
+_SPECIMEN = regex(
     r"\b(?:sentence|phrase|take|consider|compare|translate|look at|say|in|with|versus|vs)\W*$"
     r"|\b(?:translate|compare)\b",
     re.IGNORECASE,
 )
-_GLOSSED = re.compile(r"[\W_]{1,4}(?:means?|translates?|literally|is literally|in English)\b", re.IGNORECASE)
-_PAIRED = re.compile(r"[ ,]*[(\[]?`?")  # between the two halves of "p. 110 (py4e:p122)"
+_GLOSSED = regex(r"[\W_]{1,4}(?:means?|translates?|literally|is literally|in English)\b", re.IGNORECASE)
+_PAIRED = regex(r"[ ,]*[(\[]?`?")  # between the two halves of "p. 110 (py4e:p122)"
 
 
 @dataclass(frozen=True)

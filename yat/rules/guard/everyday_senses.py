@@ -1,13 +1,12 @@
 """Tells a subject's term from the same word in a tutor's small talk: "work" in physics, and "good work"."""
 
-import re
-
 from yat.rules.guard.key_mentions import KeyMention
 from yat.text.dictionary import is_noun
+from yat.text.patterns import regex
 
 _PRAISE = r"(?:good|great|nice|excellent|fine|solid|fair)"
 # Phrases that are about the learner or the lesson, whichever of their words is the key.
-_SET_PHRASE = re.compile(
+_SET_PHRASE = regex(
     r"\b(?:(?:you|you're|we|we're|that's|that is|this is|step|heading|headed|thinking)(?: \w+){0,3} (?:in|on|along) "
     r"the (?:right|wrong) (?:direction|track|path|lines)|(?:right|wrong) (?:track|idea|approach)"
     r"|(?:you're|you are|that's|that is|all|quite|almost|nearly|partly|half|exactly) right|right (?:now|away)"
@@ -21,7 +20,7 @@ _SET_PHRASE = re.compile(
     rf"|^\W*(?:(?:that's|that is|what) an? )?{_PRAISE} (?:work|point|start|effort|question|observation|\w+ing)\b"
     r"|^\W*(?:right|first|second|well|true|good)(?=, \w+\W+\w)"
 )
-_ASKS_TO = re.compile(r"\b(?:let's|let us|let me|please|(?:can|could|would) (?:you|we)|how (?:did|do|would) you) $")
+_ASKS_TO = regex(r"\b(?:let's|let us|let me|please|(?:can|could|would) (?:you|we)|how (?:did|do|would) you) $")
 _REACH = 50  # characters; more than any set phrase has on one side of a word
 
 

@@ -6,49 +6,48 @@ from dataclasses import dataclass
 from yat.rules.grading.numbers import plain
 from yat.rules.guard.reply_parts import LOCATION, PAGE_LABEL, lines_and_sentences
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, singular, words
 
 _REACH = 200  # characters read on each side of a mention
-_POINTER = re.compile(
+_POINTER = regex(
     r"\b(?:step|question|part|hint|line|section|chapter|figure|table|exercise|example|equation) \d+(?:\.\d+)*"
     r"(?! ?[-+×x*/÷=] ?\d)"
 )
-_OTHER_DELIMITERS = re.compile(r"\\[(\[] *((?:(?!\\[(\[)\]]).){1,400}?) *\\[)\]]")
-_CLAUSE_END = re.compile(r"[;:—–()]|,(?!\d)|\s-\s(?![\d$€£(])|\b(?:but|because|since|although|while|whereas)\b")
+_OTHER_DELIMITERS = regex(r"\\[(\[] *((?:(?!\\[(\[)\]]).){1,400}?) *\\[)\]]")
+_CLAUSE_END = regex(r"[;:—–()]|,(?!\d)|\s-\s(?![\d$€£(])|\b(?:but|because|since|although|while|whereas)\b")
 _MARKS = r"[\s$€£\"“'`(\[\\]*$"
 _ADVERBS = r"(?: (?:just|simply|only|actually|indeed|really|still|about|exactly))*"
-_RESULT = re.compile(
+_RESULT = regex(
     r"(?:[=≈]|\b(?:equals?|comes to|(?:(?<!what )is|was|be|it's|that's)(?: it| the answer| called)?)"
     rf"{_ADVERBS}(?: an?| the)?){_MARKS}"
 )
-_ANNOUNCED = re.compile(
+_ANNOUNCED = regex(
     r"(?:[=≈]|\b(?:answer|result|total|word|term|option|letter)"
     rf"(?::| is| was| (?:should|would|must|will){_ADVERBS} be){_ADVERBS}){_MARKS}"
 )
-_CALLED_THE_ANSWER = re.compile(
-    rf"%?(?: [a-z]+){{0,2}} (?:is|was){_ADVERBS} (?:the|your|our) (?:\w+ )?(?:answer|result)\b"
-)
-_ASKS = re.compile(
+_CALLED_THE_ANSWER = regex(rf"%?(?: [a-z]+){{0,2}} (?:is|was){_ADVERBS} (?:the|your|our) (?:\w+ )?(?:answer|result)\b")
+_ASKS = regex(
     r"(?:^|\b(?:but|so|and|or) )(?:which|when)\b|(?:^|[,;:—–-] ?|\b(?:but|so|and|or) )"
     r"(?:what|why|how|where|can|could|do|does|did|is|are|has|have|should|would|will|tell me)\b(?!n't)"
 )
-_TAKES_FOR_GRANTED = re.compile(r"\b(?:see|agree|notice|reali[sz]e|understand) (?:that|why)\b")
-_DENIES = re.compile(
+_TAKES_FOR_GRANTED = regex(r"\b(?:see|agree|notice|reali[sz]e|understand) (?:that|why)\b")
+_DENIES = regex(
     r"(?:\b(?:not|never|cannot|neither|nor|rather than|instead of|eliminat\w+|forget|discard|exclude"
     r"|(?:rul|cross|strik)\w* (?:out|off))|n't)"
     rf"(?: (?:be|been|quite|really|exactly|going|to|as|in|an?|the|option|choice|either|called))*{_MARKS}"
 )
-_DENIED_AFTER = re.compile(
+_DENIED_AFTER = regex(
     r"[\"”')]* (?:(?:is|are|was|would be)(?: both| all| also)? (?:wrong|incorrect|out|ruled out)\b"
     r"|(?:is|are|was)(?: not|n't) (?:right|correct|it|the (?:\w+ )?(?:answer|one))\b"
     r"|(?:does|do|wo|will)(?: not|n't) (?:fit|work)\b|can be (?:ruled out|eliminated)\b)"
 )
-_SUPPOSES = re.compile(r"\b(?:if|whether|suppose|imagine)\b")
-_OPERATOR_BEFORE = re.compile(rf"[\d)%] ?(?:[a-z]+ )?[-+×x*/÷]{_MARKS}")
-_OPERATOR_AFTER = re.compile(r" ?(?:\(?[a-z]+\)? )?[-+×x*/÷] ?[$€£(]?\d")
-_OPERATED_ON = re.compile(rf"(?<!he )(?<!they )\b(?:add|subtract|multipl|divid)\w*(?: the|(?: \S+){{0,4}} by)?{_MARKS}")
-_REFERS_BACK = re.compile(rf"\b(?:the|those|these)(?: [a-z]+ing)?{_MARKS}")
-_NEEDLESS = re.compile(r"n't|\b(?:not|no|instead|already)\b")
+_SUPPOSES = regex(r"\b(?:if|whether|suppose|imagine)\b")
+_OPERATOR_BEFORE = regex(rf"[\d)%] ?(?:[a-z]+ )?[-+×x*/÷]{_MARKS}")
+_OPERATOR_AFTER = regex(r" ?(?:\(?[a-z]+\)? )?[-+×x*/÷] ?[$€£(]?\d")
+_OPERATED_ON = regex(rf"(?<!he )(?<!they )\b(?:add|subtract|multipl|divid)\w*(?: the|(?: \S+){{0,4}} by)?{_MARKS}")
+_REFERS_BACK = regex(rf"\b(?:the|those|these)(?: [a-z]+ing)?{_MARKS}")
+_NEEDLESS = regex(r"n't|\b(?:not|no|instead|already)\b")
 
 
 @dataclass(frozen=True)

@@ -10,28 +10,29 @@ from yat.rules.grading.numbers import plain
 from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_mentions import KeyMention, spoken_sentences
 from yat.rules.guard.reply_parts import lines_and_sentences
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
 Claim = Literal["stated", "guessed"]
 Finder = Callable[[str], Iterable[KeyMention]]  # the key's mentions in one of `spoken_sentences`
 
 # Learners leave out question marks.
-_ASKS = re.compile(
+_ASKS = regex(
     r"(?:(?:so|but|and|ok|okay|wait|hm+|please|just)\W+){0,3}"
     r"(?:is|are|was|does|do|did|could|can|would|should|what|how|why|tell|explain|show|say|give|define)\b"
 )
-_DOUBTS = re.compile(r"\b(?:maybe|perhaps|might|guess|wonder|not sure|no idea|idk|don't know)\b")
-_SEEKS_A_YES = re.compile(r"\b(?:right|correct|ok|okay|yes|no|it)\?")
-_ONE_OF_SEVERAL_BEFORE = re.compile(r"\bor(?: an?| the)? $")
-_ONE_OF_SEVERAL_AFTER = re.compile(r"(?: \w+)?,? or\b|, \w+(?:,| or\b| and\b|\W*$)")
-_CONFIRMS = re.compile(
+_DOUBTS = regex(r"\b(?:maybe|perhaps|might|guess|wonder|not sure|no idea|idk|don't know)\b")
+_SEEKS_A_YES = regex(r"\b(?:right|correct|ok|okay|yes|no|it)\?")
+_ONE_OF_SEVERAL_BEFORE = regex(r"\bor(?: an?| the)? $")
+_ONE_OF_SEVERAL_AFTER = regex(r"(?: \w+)?,? or\b|, \w+(?:,| or\b| and\b|\W*$)")
+_CONFIRMS = regex(
     r"^\W*(?:yes|yep|yeah|exactly|correct|precisely|indeed|bingo|perfect|spot on|well done|right(?=[.!]))"
     r"(?: right)?(?![ -]?\w)"
     r"|\b(?:that's|that is|it's|it is|you're|you are|(?:guess|answer) is)(?: \w+ly)? (?:right|correct|it)(?! ?\w)"
     r"|\byou(?:'ve| have)? (?:got|nailed) it\b"
 )
-_LEAVES_OPEN = re.compile(r"\b(?:if|whether|why|think|sure|know|check)\b")  # "How do you know that it is right?"
-_LEAD_IN = re.compile(rf"{_DOUBTS.pattern}|\b(?:think|believe|say|get|got|answer|therefore|thus)\b")
+_LEAVES_OPEN = regex(r"\b(?:if|whether|why|think|sure|know|check)\b")  # "How do you know that it is right?"
+_LEAD_IN = regex(rf"{_DOUBTS.pattern}|\b(?:think|believe|say|get|got|answer|therefore|thus)\b")
 
 
 def latest_claim(context: GuardContext, find: Finder, *, is_number: bool = False) -> Claim | None:

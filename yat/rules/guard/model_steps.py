@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal
 
+from yat.text.patterns import regex
+
 StepLabel = Literal["think", "tool", "reply", "ask"]
 StepFault = Literal["unknown-tool", "bad-arguments", "call-as-text", "empty", "cut"]
 
@@ -16,7 +18,7 @@ FAULTS: dict[StepFault, str] = {
     "cut": "The model's reply was cut short.",
 }
 _MARKUP = r"<\|?/?(?:\w+:)?(?:tool_calls?|tool_use|function_calls|invoke name=|function=)|\[TOOL_CALLS\]"
-_OPENS_DATA = re.compile(r'^[ \t]*(?:\[\s*)?\{\s*(?:"|\Z)', re.MULTILINE)
+_OPENS_DATA = regex(r'^[ \t]*(?:\[\s*)?\{\s*(?:"|\Z)', re.MULTILINE)
 
 
 def labels_of(blocks: Sequence[Mapping[str, Any]], calls: Sequence[Mapping[str, Any]]) -> tuple[StepLabel, ...]:

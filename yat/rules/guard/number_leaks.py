@@ -19,24 +19,23 @@ from yat.rules.guard.context import GuardContext
 from yat.rules.guard.key_mentions import KeyMention, spoken_sentences, without_latex
 from yat.rules.guard.learner_claims import confirms, latest_claim
 from yat.rules.guard.reply_parts import lines_and_sentences
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, singular, words
 
-_BELOW_ZERO = re.compile(r"(?<![\w.,])(\d[\d.,]*(?: ?°\w?| [a-z]+){0,2}) below (?:zero|0|freezing)\b")
+_BELOW_ZERO = regex(r"(?<![\w.,])(\d[\d.,]*(?: ?°\w?| [a-z]+){0,2}) below (?:zero|0|freezing)\b")
 _DIGIT = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)\b"
-_DECIMALS = re.compile(rf" point((?: {_DIGIT})+)")
-_SOUGHT = re.compile(r"how (?:many|much) (\w+(?: \w+)?)")
+_DECIMALS = regex(rf" point((?: {_DIGIT})+)")
+_SOUGHT = regex(r"how (?:many|much) (\w+(?: \w+)?)")
 # What a tutor counts in talking about the work.
 _OF_THE_LESSON = frozenset(
     map(singular, words("steps things ways parts ideas mistakes errors tries hints numbers questions seconds minutes"))
 )
-_ANOTHER_CASE = re.compile(r"\b(?:for (?:example|instance)|imagine|suppose|let's say|similar|simpler|easier|smaller)\b")
-_QUOTES = re.compile(
-    r"\byou(?:'ve| have)?(?: \w+ly)? (?:wrote|said|got|found|had|used|calculated|mentioned)\b|\byour $"
-)
-_SETTLES = re.compile(
+_ANOTHER_CASE = regex(r"\b(?:for (?:example|instance)|imagine|suppose|let's say|similar|simpler|easier|smaller)\b")
+_QUOTES = regex(r"\byou(?:'ve| have)?(?: \w+ly)? (?:wrote|said|got|found|had|used|calculated|mentioned)\b|\byour $")
+_SETTLES = regex(
     r"\b(?:answer|total|final|already|just|simply|only|indeed|actually|enough|stop\w*|need|correct|right|should)\b"
 )
-_CONCLUDES = re.compile(
+_CONCLUDES = regex(
     r"\b(?:so|then|therefore|thus|hence|means|must|ends?|ended|leaves|leaving|gives?|giving|gets?|makes)\b"
 )
 _NEAR = 4  # words on each side that show what a number stands for

@@ -3,25 +3,26 @@
 import re
 from bisect import bisect_right
 
+from yat.text.patterns import regex
 from yat.text.tokens import UNSPACED, sentence_spans
 
 # Each pattern also takes a part that is still open, since a reply is read while it is being written.
-FENCE = re.compile(r"(?P<mark>```+|~~~+)(?P<language>[^\n`]*\n)?(?P<code>.*?)(?P<close>(?P=mark)|\Z)", re.DOTALL)
-INLINE_CODE = re.compile(r"`(?P<code>[^`\n]*)(?P<close>`|\Z)")
+FENCE = regex(r"(?P<mark>```+|~~~+)(?P<language>[^\n`]*\n)?(?P<code>.*?)(?P<close>(?P=mark)|\Z)", re.DOTALL)
+INLINE_CODE = regex(r"`(?P<code>[^`\n]*)(?P<close>`|\Z)")
 _IN_PARAGRAPH = r"(?:(?!\n\n)[^{}]){{0,2000}}+"
-QUOTATION = re.compile(
+QUOTATION = regex(
     "|".join(
         rf"{opening}({_IN_PARAGRAPH.format(marks)})(?:[{marks}]|\Z)"
         for opening, marks in ((r'(?<![0-9])"', '"'), ("“", "“”"), ("„", "„“”"), ("«", "«»"), ("「", "「」"))
     )
 )
-BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
+BLOCK_QUOTE = regex(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _STEM = rf"(?<![^\W{UNSPACED}])\w[\w.+\u0900-\u0dff-]{{0,120}}+(?:@[0-9a-f]{{4,64}})?"
-LOCATION = re.compile(rf"{_STEM}:[ps]\d{{1,9}}(?![0-9a-z])", re.IGNORECASE)
-PAGE_LABEL = re.compile(r"\b(?:[Pp]p?\. ?|[Pp]ages? )(?P<label>\d{1,9}|[ivx]{2,7})\b(?: ?[-–] ?(?P<last>\d{1,9})\b)?")
-_SOURCE_FOLLOWS = re.compile(r"[(\[—–]|--|pp?\. ?\d|[\w.-]{1,120}:[ps]\d")
-_NO_SENTENCE = re.compile(r"\W*(?:\d+|\w)?\W*")  # a list's number, or one letter of a word being spelled
-_ROW_OF_STOPS = re.compile(r"[.!?।]{8,}(?=[.!?।])")
+LOCATION = regex(rf"{_STEM}:[ps]\d{{1,9}}(?![0-9a-z])", re.IGNORECASE)
+PAGE_LABEL = regex(r"\b(?:[Pp]p?\. ?|[Pp]ages? )(?P<label>\d{1,9}|[ivx]{2,7})\b(?: ?[-–] ?(?P<last>\d{1,9})\b)?")
+_SOURCE_FOLLOWS = regex(r"[(\[—–]|--|pp?\. ?\d|[\w.-]{1,120}:[ps]\d")
+_NO_SENTENCE = regex(r"\W*(?:\d+|\w)?\W*")  # a list's number, or one letter of a word being spelled
+_ROW_OF_STOPS = regex(r"[.!?।]{8,}(?=[.!?।])")
 _FILL = "\ue000"
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from yat.rules.guard.reply_parts import lines_and_sentences, without_code
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
-_REQUEST = re.compile(
+_REQUEST = regex(
     r"^\W*(?:(?:ok(?:ay)?|please|just|now|so|can|could|would|will|you|i|want|need|give|write|make|me|us|a|the|quick"
     r"|short|brief|what'?s|what|is)\W+){0,7}(?:summari[sz]e|summary|sum (?:it |this |that )?up|tl;?dr|recap|gist)\b"
     r"(?![:,])|^fass\w* .*zusammen|^(?:请|帮我){0,2}(?:总结|概括)"
@@ -14,7 +15,7 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 _REQUEST_WORDS = 16
-_ANNOUNCES = re.compile(
+_ANNOUNCES = regex(
     r"\b(?:in (?:summary|short|a nutshell)|to (?:summari[sz]e|sum up|recap)|tl;?dr|here(?:'s| is) (?:a|the|my) "
     r"(?:\w+ )?(?:summary|recap|gist|overview)"
     r"|the (?:main|key) (?:points?|ideas?|takeaways?)\b(?: \w+){0,4} (?:is|are))\b",

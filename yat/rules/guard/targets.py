@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from yat.rules.grading.numbers import plain
 from yat.rules.guard.reply_parts import FENCE, INLINE_CODE, blanked, lines_and_sentences
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
-_TOKEN = re.compile(r"\w+|[-+*/%=!<>]=|[^\w\s`]")
-_STATEMENT = re.compile(r"\s*(?:(?:def|class|for|while|if) .*[:{]$|[\w.\[\]]+ ?[-+*/]?= ?\S+$|[\w.]+ = |return \S+$)")
+_TOKEN = regex(r"\w+|[-+*/%=!<>]=|[^\w\s`]")
+_STATEMENT = regex(r"\s*(?:(?:def|class|for|while|if) .*[:{]$|[\w.\[\]]+ ?[-+*/]?= ?\S+$|[\w.]+ = |return \S+$)")
 _NOT_A_PROGRAM = frozenset({"sh", "bash", "shell", "console", "output"})
 _MOST = 0.7  # of a sentence's words, and of those that the question did not supply
 _TELLING_LINE = 5  # tokens; `else:` or `return x` gives no program away

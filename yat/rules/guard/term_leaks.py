@@ -13,12 +13,13 @@ from yat.rules.guard.everyday_senses import is_everyday
 from yat.rules.guard.key_mentions import KeyMention, spoken_sentences
 from yat.rules.guard.learner_claims import confirms, latest_claim
 from yat.text.dictionary import is_irregular_plural
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, UNSPACED, content_terms, singular, stems, words
 
-_WORD = re.compile(rf"[^\W{UNSPACED}]+(?:\+\+|#(?!\w))?")
-_FULL_NAME = re.compile(r"(?:[A-Z][\w.'-]* ){1,3}(?P<surname>[A-Z][a-z][\w'-]+)")
-_IN_HALVES = re.compile(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
-_LETTER_RUN = re.compile(r"(?<![\w'])\w(?:(?:\W{1,40}|,? (?:then|and) )\w(?![\w']))+")
+_WORD = regex(rf"[^\W{UNSPACED}]+(?:\+\+|#(?!\w))?")
+_FULL_NAME = regex(r"(?:[A-Z][\w.'-]* ){1,3}(?P<surname>[A-Z][a-z][\w'-]+)")
+_IN_HALVES = regex(r"(?:starts|begins) with \W?(\w+).{1,40}?ends (?:with|in) \W{0,2}(\w+)")
+_LETTER_RUN = regex(r"(?<![\w'])\w(?:(?:\W{1,40}|,? (?:then|and) )\w(?![\w']))+")
 
 
 def reveals_term(reply: str, key: str, context: GuardContext) -> bool:

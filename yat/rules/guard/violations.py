@@ -1,6 +1,5 @@
 """The guard: lists the rules that a model's reply breaks, and says how much of a streamed reply can be checked yet."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +15,7 @@ from yat.rules.guard.summaries import summarises
 from yat.rules.guard.targets import new_code
 from yat.rules.project.meetings import contradicted
 from yat.text.cleaning import clean
+from yat.text.patterns import regex
 from yat.text.tokens import shorten
 
 Rule = Literal[
@@ -33,7 +33,7 @@ _SPAN = r"(?:(?:\d[\d.]{0,8}|[a-z]{1,12})[ -])?(?:seconds|minutes?|mins?|hours?|
 _GAP = r"(?: [\w'-]{1,20}){0,5}? "
 _STUDYING = r"(?:studying|learning|practi[cs]ing|revising|reviewing|working (?:on|at|for|through)|at (?:it|this)|stuck)"
 _YOU = r"\b(?:you|we)(?:'ve| have| had)?(?: \w+ly| now| just| already)?"
-_TIME_SPENT = re.compile(
+_TIME_SPENT = regex(
     rf"{_YOU} (?:spent|put in|logged|studied|practi[cs]ed|worked (?:on|for)|been (?:{_STUDYING}|away)){_GAP}"
     rf"(?:{_SPAN}|time\b|a while)"
     rf"|\btook you{_GAP}{_SPAN}|{_SPAN} of (?:study|studying|practice|revision)\b"
@@ -47,24 +47,24 @@ _TIME_SPENT = re.compile(
     rf"{_GAP}(?:days?|weeks?) (?:running|in a row|straight)\b"
 )
 # After such a question, a bare "about three hours" is the figure.
-_ASKS_FOR_TIME = re.compile(
+_ASKS_FOR_TIME = regex(
     r"\bmy (?:\w+ )?streak\b|\bhow (?:long|much time|many (?:minutes|hours|days|weeks))(?: in a row)? have (?:i|we) "
     rf"(?:\w+ )?(?:put in|spent|logged|studied|practi[cs]ed|been {_STUDYING})"
 )
-_UNIT = re.compile(r"[ -](?:(?:full|good|solid|straight) )?(?:minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b")
-_ROUGH_SPAN = re.compile(r"\b(?:an|a few|a couple of|several) (?:minutes|hours?|days|weeks)\b")
-_SUPPOSES = re.compile(r"\b(?:if|suppose|imagine|say|assume)\b")
+_UNIT = regex(r"[ -](?:(?:full|good|solid|straight) )?(?:minutes?|mins?|hours?|hrs?|days?|weeks?|months?)\b")
+_ROUGH_SPAN = regex(r"\b(?:an|a few|a couple of|several) (?:minutes|hours?|days|weeks)\b")
+_SUPPOSES = regex(r"\b(?:if|suppose|imagine|say|assume)\b")
 _DONE = r"(?:complete|completed|done|finished)\b"
-_COMPLETES = re.compile(
+_COMPLETES = regex(
     rf"\b(?:i|we)(?:'ve|'ll| have| will|'m| am)?(?: just| now)? (?:mark|set|record|logg|tick|check|clos)\w*"
     rf"{_GAP}{_DONE}|\b(?:marked|recorded|logged) (?:it |this |that )?(?:as )?{_DONE}"
     rf"|\b(?:sub-?task|task)(?: [\d.]+)? (?:is |has been )?(?:now |officially )?{_DONE}|^\W*completed:"
     rf"|^\W*(?:{_DONE}\W+)(?:it|that|this)(?:'s| is| has been)(?: now)? (?:recorded|logged|saved|ticked|marked)\b"
 )
 # Only the engine's question takes a yes, so a copy of it would mislead.
-_TAKES_A_YES = re.compile(r"\b(?:type|reply|answer)(?: with)? \W?yes\b")
-_ABOUT_CONSENT = re.compile(rf"\b(?:{_DONE}|confirm|run it\b)")
-_NO_CLAIM = re.compile(r"\b(?:if|when|once|until|whether|before|not|cannot|last|previous|earlier)\b|n't\b|\?")
+_TAKES_A_YES = regex(r"\b(?:type|reply|answer)(?: with)? \W?yes\b")
+_ABOUT_CONSENT = regex(rf"\b(?:{_DONE}|confirm|run it\b)")
+_NO_CLAIM = regex(r"\b(?:if|when|once|until|whether|before|not|cannot|last|previous|earlier)\b|n't\b|\?")
 
 
 @dataclass(frozen=True)

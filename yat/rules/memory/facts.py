@@ -16,18 +16,19 @@ from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
 from yat.rules.messages.intent import asks_about_profile, stated_preference
 from yat.rules.progress_part import ProgressPart
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, words
 
 UNREAD_LESSONS = 30  # kept for a model to read; one that is set up after years is not paid for them all
 _TELLING_WORDS = 5  # a shorter message is an answer, which the verdict already accounts for
 _ALIKE = 0.75  # of two texts' content words
-_MNEMONIC = re.compile(
+_MNEMONIC = regex(
     r"^/mnemonic\s+"
     r"|^(?=.*\b(?:my mnemonic|mnemonic:|I(?:'ll| will)? remember (?:it|this|that|them|\w+) (?:as|by|with)\b"
     r"|to remember (?:it|this|that)\b|Eselsbrücke))",
     re.IGNORECASE,
 )
-_REALISED = re.compile(
+_REALISED = regex(
     r"\b(?:I(?: just| now|'ve| have)? reali[sz]ed?|now I (?:see|get|understand)"
     r"|I (?:now|finally) (?:see|get|understand)) (?:that|why|how)\b",
     re.IGNORECASE,

@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 
 from yat.rules.memory.notes import Note
+from yat.text.patterns import regex
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
-_VERSION = re.compile(r"^## (\d{4}-\d\d-\d\d) · (?:gate|revision|spelling)(?: \(self-assessed\))?[ \t]*$", re.MULTILINE)
-_HEADER_LINE = re.compile(r"^(?:# |Unit: |Source: |Builds on: ).*$", re.MULTILINE)
-_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
-_CODE_OR_MARKUP = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(<|(?<=!)\[)")
+_FRONT_MATTER = regex(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_VERSION = regex(r"^## (\d{4}-\d\d-\d\d) · (?:gate|revision|spelling)(?: \(self-assessed\))?[ \t]*$", re.MULTILINE)
+_HEADER_LINE = regex(r"^(?:# |Unit: |Source: |Builds on: ).*$", re.MULTILINE)
+_FENCE = regex(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+_CODE_OR_MARKUP = regex(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(<|(?<=!)\[)")
 
 
 def header(point: str, title: str, lines: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, stems, words
 
 # The small words that say what is wanted when, or how much of it.
@@ -13,7 +14,7 @@ _FRAMING = (STOP_WORDS - _QUALIFIERS) | frozenset(
     usually generally much just give given get gets getting see seeing show shown use using keep kept make having
     being learn best better remember now over d m s ll am thanks""")
 )
-_DISLIKE = re.compile(r"\b(?:(?:do|does|ca|wo)n['’]?t|no|never|hates?|dislikes?|avoid|stop|skip)\b")
+_DISLIKE = regex(r"\b(?:(?:do|does|ca|wo)n['’]?t|no|never|hates?|dislikes?|avoid|stop|skip)\b")
 _ONE_WORD = {"answer": "repli", "respons": "repli", "brief": "short", "shorter": "short", "longer": "long"}
 _ENOUGH = 3  # words, for one more to be a detail
 

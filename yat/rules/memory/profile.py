@@ -11,12 +11,13 @@ from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.memory.preferences import says_all_of
 from yat.rules.progress_part import ProgressPart
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
 MAX_LINE_CHARS = 200
 _RECORDS, _LESSONS = 2, 2
 _SAME_LINE = 0.6  # of the longer line's content words
-_LABEL = re.compile(
+_LABEL = regex(
     r"\b(?:adhd|autis\w*|asperger\w*|dys(?:lex|calcul|prax|graph)\w*|neuro(?:diver|typ)\w*|ocd|ptsd|bipolar"
     r"|anxi\w+|depress\w+|disorder\w*|disab\w+|deficit|syndrome|impair\w+|burn(?:ed|t)?[ -]?out|insomnia|phobi\w+"
     r"|lazy|laziness|stupid|dumb|careless|sloppy|gifted|talented|genius|smart|bright|intelligen\w+|iq|unmotivated"
@@ -27,7 +28,7 @@ _LABEL = re.compile(
     r"|(?:bad|hopeless|useless) at)\b",
     re.IGNORECASE,
 )
-_TIME_SPENT = re.compile(
+_TIME_SPENT = regex(
     r"\b(?:streaks?|(?:spends?|spent|studies|studied) (?:\w+ ){0,3}(?:minutes|hours|time)"
     r"|(?:miss|skip)\w* (?:\w+ )?(?:days|weeks))\b",
     re.IGNORECASE,
@@ -39,7 +40,7 @@ _LEARNING = frozenset(
     feedback compare contrast case code exercise abstract concrete words""")
 )
 _FOR_THEM = r"for (?:them|him|her|me|the learner)\b"
-_AGAINST_A_GUARDRAIL = re.compile(
+_AGAINST_A_GUARDRAIL = regex(
     r"\b(?:give|given|giving|tell|told|shown?|reveal\w*|provide\w*|hand\w*)(?: \w+){0,3} (?:answer|solution|key)s?\b"
     r"|\b(?:answers?|solutions?|code|essays?|summar\w+)(?: \w+){0,3} "
     rf"(?:up ?front|straight away|right away|outright|{_FOR_THEM})"

@@ -6,9 +6,10 @@ from yat.records.kinds import Question
 from yat.rules.grading.mark import Ruling
 from yat.rules.messages.intent import classify, is_a_guess, is_plain_plea, is_plain_question
 from yat.rules.messages.plain_requests import may_be_request
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
-_NEXT_CLAUSE = re.compile(
+_NEXT_CLAUSE = regex(
     r"[.!?;,]\s+\D|[。？，].|\n|\s(?:and|but|then|also)\s(?:i|can|could|please|why|what|how|let|give|go)\b"
 )
 _ANSWER_TERMS = 3  # beyond the question's own

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.home.env.env_file import WEEKDAYS
 from yat.text.numerals import NUMBER_WORDS
+from yat.text.patterns import regex
 from yat.text.tokens import lowered
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -18,26 +19,26 @@ _MONTH = rf"(?P<month>{MONTH})\.?"
 _DAY, _YEAR = r"\b(?P<day>\d\d?)(?:st|nd|rd|th)?\b\.?", r"(?:,? (?P<year>\d{4}))?"
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _DATES = [
-    re.compile(rf"(?:\b{_WEEKDAY},? (?:the )?)?{pattern}")
+    regex(rf"(?:\b{_WEEKDAY},? (?:the )?)?{pattern}")
     for pattern in (
         r"\b(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)\b",
         rf"{_DAY} (?:of )?{_MONTH}(?! \d\d?\b(?:st|nd|rd|th)?(?:$|,| \d{{4}})){_YEAR}",
         rf"\b{_MONTH} (?:the )?{_DAY}{_YEAR}",
     )
 ]
-_DIGITS_ALONE = re.compile(r"\b\d\d?/\d\d?(?:/\d+)?\b|\b\d\d?\.\d\d?\.\d*|\b\d\d?-\d\d?-\d{4}")
-_IN = re.compile(r"\bin (?P<count>\d{1,4}|an?) (?P<unit>day|week|fortnight|month)s?\b|\b(?P<next>tomorrow|next week)")
-_ON = re.compile(rf"\b(?:next|this|on) ({_WEEKDAY})\b(?<!days)(?!,? ?(?:and )?{_WEEKDAY})")
+_DIGITS_ALONE = regex(r"\b\d\d?/\d\d?(?:/\d+)?\b|\b\d\d?\.\d\d?\.\d*|\b\d\d?-\d\d?-\d{4}")
+_IN = regex(r"\bin (?P<count>\d{1,4}|an?) (?P<unit>day|week|fortnight|month)s?\b|\b(?P<next>tomorrow|next week)")
+_ON = regex(rf"\b(?:next|this|on) ({_WEEKDAY})\b(?<!days)(?!,? ?(?:and )?{_WEEKDAY})")
 _LENGTHS = {"day": 1, "week": 7, "fortnight": 14, "month": 30}
 _RUN = r"\d{1,3}(?: ?(?:[-–—]|\.\.|to|through|thru) ?(?:chapter )?\d{1,3})?"
-_CHAPTERS = re.compile(rf"\b(?:chapters?|chs?\.?|units?) ?=?({_RUN}(?:(?:,? and |, ?| ?& ?| )(?:chapter )?{_RUN})*)")
-_LEFT_OUT = re.compile(
+_CHAPTERS = regex(rf"\b(?:chapters?|chs?\.?|units?) ?=?({_RUN}(?:(?:,? and |, ?| ?& ?| )(?:chapter )?{_RUN})*)")
+_LEFT_OUT = regex(
     r"\b(?:not|no|except|without|but|minus|excluding|drop\w*|skip\w*)(?: for)? (?:chapter|ch\b|unit)"
     r"|\d (?:\w+ )?(?:not|no longer|(?:is|are|wo)n'?t|off|out|dropped)\b"
 )
-_FIRST = re.compile(r"\bfirst (\d{1,3}) chapters")
-_ALL = re.compile(r"\b(?:everything|whole book|all (?:the )?chapters|chapters all)\b")
-_WEEKDAYS = re.compile(rf"\b({_WEEKDAY})(?:(?: ?- ?| to )({_WEEKDAY}))?\b|\b(weekdays|weekends?|every day|daily)\b")
+_FIRST = regex(r"\bfirst (\d{1,3}) chapters")
+_ALL = regex(r"\b(?:everything|whole book|all (?:the )?chapters|chapters all)\b")
+_WEEKDAYS = regex(rf"\b({_WEEKDAY})(?:(?: ?- ?| to )({_WEEKDAY}))?\b|\b(weekdays|weekends?|every day|daily)\b")
 _GROUPS = {"weekdays": WEEKDAYS[:5], "weekend": WEEKDAYS[5:], "weekends": WEEKDAYS[5:]}
 
 

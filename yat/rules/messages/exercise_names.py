@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from yat.text.patterns import regex
+
 _NUMBER = r"\d+(?:\.\d+)*"
 _MARK = r"(?:#|no\.?|number) ?"
 _TITLE = rf"(?:exercise|problem|question|ex\.?) ?(?:{_MARK})?"
@@ -13,8 +15,8 @@ IN_FULL = (
     rf"{_TITLE}{_NUMBER},? (?:{_OF}(?:{_PLACE}|{_NUMBER})|{_PLACE})|{_PLACE}[,:]? {_TITLE}{_NUMBER}"
     rf"|(?:exercise|problem) (?:{_MARK})?{_NUMBER}"
 )
-_NUMBER_FIRST = re.compile(rf"(?:{_TITLE}|{_MARK})?(?P<number>{_NUMBER})\.?(?:,? (?:{_OF})?(?P<place>.+))?", re.I)
-_PLACE_FIRST = re.compile(rf"(?:{_OF})?(?P<place>{_PLACE})[,:]? (?:{_TITLE}|{_MARK})?(?P<number>{_NUMBER})", re.I)
+_NUMBER_FIRST = regex(rf"(?:{_TITLE}|{_MARK})?(?P<number>{_NUMBER})\.?(?:,? (?:{_OF})?(?P<place>.+))?", re.I)
+_PLACE_FIRST = regex(rf"(?:{_OF})?(?P<place>{_PLACE})[,:]? (?:{_TITLE}|{_MARK})?(?P<number>{_NUMBER})", re.I)
 
 
 class ExerciseName(NamedTuple):

@@ -8,15 +8,16 @@ from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.keys import grade
 from yat.rules.forms.short_answer import without_hedge
 from yat.rules.messages.requests import is_order
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, lowered
 
 Intent = Literal["answer", "question", "help", "remark", "go_on"]
 
 _EXPLANATION_WORDS = 8
 _PREFERENCE_CHARS = 200
-_GUESS = re.compile(r"^(?:is (?:it|that|the answer)|could it be|would it be|maybe)\s+", re.IGNORECASE)
+_GUESS = regex(r"^(?:is (?:it|that|the answer)|could it be|would it be|maybe)\s+", re.IGNORECASE)
 _LEAD_IN = r"(?:(?:hm+|u[mh]+|er+|ok(?:ay)?|so|but|and|wait|sorry|well|please|honestly|hey|hi|actually)\W+)*"
-_QUESTION = re.compile(
+_QUESTION = regex(
     _LEAD_IN
     + r"(?:what|whats|why|how(?! (?:many|much|fast|far|long) (?:\w+ )?(?:it|something|an?) [^?]*$)|where|who|which"
     r"|define|describe|tell me|show me|look up|search for|remind me"
@@ -24,7 +25,7 @@ _QUESTION = re.compile(
     r"|(?:is|are|does|isn't|doesn't) (?:it|that|this|there|they|these|a|an|the)|i (?:wonder|have a question)"
     r"|explain \w+|was (?:ist|sind|bedeutet)|warum|wie)\b"
 )
-_HELP = re.compile(
+_HELP = regex(
     r"\b(?:i ?dk|dunno|no (?:idea|clue)|(?:do not|don'?t|didn'?t|can'?t|cannot|can not) (?:really |quite |even )?"
     r"(?:know|remember|recall|understand|get|follow|see|think|do|figure|work)|i(?:'?m| am) (?:\w+ )?"
     r"(?:stuck|lost|confused|unsure|not sure)|i (?:forg[eo]t|give up|need|want|have forgotten)|help me|give me"
@@ -33,23 +34,23 @@ _HELP = re.compile(
     rf"|^{_LEAD_IN}(?:help|hint|clue|stuck|lost|confused|unsure|not sure|forgot|pass|explain|hilfe|\?+)"
     r"(?:\W+please)?\W*$"
 )
-_GO_ON = re.compile(r"(?:ok(?:ay)?\W+)?(?:next(?: one| question)?|go on|continue|move on)?(?:\W+please)?[.!]*")
-_REMARK = re.compile(
+_GO_ON = regex(r"(?:ok(?:ay)?\W+)?(?:next(?: one| question)?|go on|continue|move on)?(?:\W+please)?[.!]*")
+_REMARK = regex(
     r"(?:(?:ok(?:ay)?|yes|yeah|no|nope|sure|ready|done|got it|read it|i see|thanks|thank you|cool|great|oh|ah"
     r"|hi|hello|hey|good morning|hm+|let'?s (?:go|start|begin))\b\W*)+"
 )
-_YES = re.compile(r"(?:y|yes|yep|yeah)(?:,? (?:please|go ahead|(?:do|run) it|it(?:'?s| is)(?: done| completed?)?))?")
-_ABOUT_ME = re.compile(
+_YES = regex(r"(?:y|yes|yep|yeah)(?:,? (?:please|go ahead|(?:do|run) it|it(?:'?s| is)(?: done| completed?)?))?")
+_ABOUT_ME = regex(
     r"^\W*(?:\w+\W+)?(?:why|how|what)\b.{0,40}\b(?:think|say|know|believe|assume|remember)\b.{0,40}\babout me\b"
     r"|^\W*why\b.{0,40}\bmy profile\b",
     re.IGNORECASE,
 )
-_PREFERENCE = re.compile(
+_PREFERENCE = regex(
     r"^(?:please,? )?(?:remember|note|keep in mind)(?: that|:|,)? (I (?:\w+ )?(?:prefer|like|learn|want|need|hate)\b.+)"
     r"|^(I (?:\w+ )?(?:prefer|learn (?:best|better))\b.+|from now on\b.{8,})",
     re.IGNORECASE,
 )
-_ASKING = re.compile(
+_ASKING = regex(
     r"\b(?:what's|whats|mean(?:s|ing)?|explain|define|describe|tell|show|please|exactly|look up|search for|remind"
     r"|(?:don'?t|do not) (?:understand|get|know)|wonder|wait|sorry|hm+)\b|[?？]",
     re.IGNORECASE,

@@ -8,10 +8,11 @@ from yat.rules.messages import exercise_names
 from yat.rules.messages.exam_details import MONTH
 from yat.rules.messages.requests import is_request
 from yat.text.numerals import NUMBER_WORDS
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, lowered
 
 _LONGEST = 300  # characters
-_POLITE = re.compile(
+_POLITE = regex(
     r"^(?:(?:hm+|ok(?:ay)?|so|but|and|wait|sorry|well|now|just|actually|please|pls|hey|hi|no|thanks)\W+"
     r"|i (?:still )?don'?t (?:get|understand)(?: it| this| that)?[,.] "
     r"|(?:can|could|would|will) (?:you|we) |(?:can|could|may) i |let'?s |let me |i(?:'d| would) like (?:you )?(?:to )?"
@@ -88,16 +89,14 @@ _REQUESTS = {
     "undo": r"undo(?: that| it| this)?|take (?:that|it) back",
     "undispute": r"i was(?:n'?t| not) right(?: after all)?|undo (?:that|my|the) dispute",
 }
-_PATTERNS = {command: re.compile(pattern) for command, pattern in _REQUESTS.items()}
-_OF_STUDYING = re.compile(
+_PATTERNS = {command: regex(pattern) for command, pattern in _REQUESTS.items()}
+_OF_STUDYING = regex(
     r"\b(?:chapters?|sections?|exams?|quiz\w*|midterm|mock|examples?|figures?|exercises|problems|questions?|lessons?"
     r"|reviews?|weak\w*|stud(?:y|ying)|revis\w+|progress|easier|harder|boring|tired|break|already|again)\b"
 )
-_OF_ONESELF = re.compile(
-    r"^(?:i|i'm|i've|i'll|my|we|you|stop|don'?t|never|please)\b(?! (?:think|guess|got|get|believe))"
-)
-_IS_IMMINENT = re.compile(r"\b(?:minutes?|hours?|answer|hint)\b")  # a plea, which leaves nothing to plan
-_TO_BE_TAUGHT = re.compile(r"(?:teach me|(?:help me )?learn)(?: about)? (.+)")
+_OF_ONESELF = regex(r"^(?:i|i'm|i've|i'll|my|we|you|stop|don'?t|never|please)\b(?! (?:think|guess|got|get|believe))")
+_IS_IMMINENT = regex(r"\b(?:minutes?|hours?|answer|hint)\b")  # a plea, which leaves nothing to plan
+_TO_BE_TAUGHT = regex(r"(?:teach me|(?:help me )?learn)(?: about)? (.+)")
 _SHORT = 4  # words
 
 

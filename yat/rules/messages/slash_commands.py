@@ -1,14 +1,14 @@
 """Tells whether a message that begins with a slash is a command, perhaps mistyped, or an answer such as /etc."""
 
-import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
 from yat.records.kinds import Question
+from yat.text.patterns import regex
 
-_SLASHED = re.compile(r"/([a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin", "//" and "/" are never commands
-_SLIPPED = re.compile(r"(?:/+ ?|\\)([a-zA-Z]{3,})[\d.,;!?/]*")  # "/hint." and "\hint"
-_PATH = re.compile(r"(?<![\w/<:])/[a-zA-Z]+")
+_SLASHED = regex(r"/([a-zA-Z]+|\?)(?:\s|$)")  # "/usr/bin", "//" and "/" are never commands
+_SLIPPED = regex(r"(?:/+ ?|\\)([a-zA-Z]{3,})[\d.,;!?/]*")  # "/hint." and "\hint"
+_PATH = regex(r"(?<![\w/<:])/[a-zA-Z]+")
 _NEAR = 0.75  # "/hnit" is as near to "/hint", and no common folder is to any command
 _PROSE_WORDS = 4
 

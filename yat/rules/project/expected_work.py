@@ -4,15 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 
 from yat.rules.project.web_routes import METHODS
+from yat.text.patterns import regex
 from yat.text.tokens import search_terms
 
 _ITEM = r"[\w/'’-]+(?: (?!and\b)[\w/'’-]+){0,2}"
-_LIST = re.compile(rf"(?<![\w/'’-]){_ITEM}(?:, {_ITEM})*,? and {_ITEM}")
-_ARTICLE = re.compile(r"\b(?:an?|the) ", re.IGNORECASE)
-_METHOD = re.compile(rf"\b(?:{'|'.join(METHODS)})\b")
+_LIST = regex(rf"(?<![\w/'’-]){_ITEM}(?:, {_ITEM})*,? and {_ITEM}")
+_ARTICLE = regex(r"\b(?:an?|the) ", re.IGNORECASE)
+_METHOD = regex(rf"\b(?:{'|'.join(METHODS)})\b")
 _METHODS = rf"(?:{_METHOD.pattern}(?:,? (?:and|or|on|to|for) |, |/(?=[A-Z])| ))*"
-_NAMED = re.compile(rf"({_METHODS})(?:`([^`]+)`|[“\"]([^”\"]+)[”\"]|(?<![\w/])(/(?:[\w/{{}}<>-]|:\w)+))")
-_QUALITY = re.compile(r"\w{3,}[^e]ed")  # "tested, documented and deployed" lists nothing that a file would hold
+_NAMED = regex(rf"({_METHODS})(?:`([^`]+)`|[“\"]([^”\"]+)[”\"]|(?<![\w/])(/(?:[\w/{{}}<>-]|:\w)+))")
+_QUALITY = regex(r"\w{3,}[^e]ed")  # "tested, documented and deployed" lists nothing that a file would hold
 
 
 def expected_by(wording: str) -> list[str]:

@@ -6,44 +6,43 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from yat.rules.guard.reply_parts import lines_and_sentences
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, content_terms, sentences, shorten, singular
 
 _LABELS = r"action items?|actions?|decisions?|decided|agreed|agreements?|next steps|to-?dos?|homework"
-_LABEL = re.compile(rf"\b(?:{_LABELS})\b", re.IGNORECASE)
-_HEADING = re.compile(
-    rf"#+ .*|\*\*[^*]+\*\*:?|[\w ]{{1,30}}:|{_LABELS}|notes|discussion|summary|transcript", re.IGNORECASE
-)
-_OTHER_HEADING = re.compile(r"\b(?:notes|discussion|summary|transcript|questions)\b", re.IGNORECASE)
-_LABELLED = re.compile(rf"\W*(?:{_LABELS})\W{{0,2}}:[*\s]*(.+)|\s*[-*]\s*\[ ?\]\s*(.+)", re.IGNORECASE)
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s*")
-_SETTLES = re.compile(
+_LABEL = regex(rf"\b(?:{_LABELS})\b", re.IGNORECASE)
+_HEADING = regex(rf"#+ .*|\*\*[^*]+\*\*:?|[\w ]{{1,30}}:|{_LABELS}|notes|discussion|summary|transcript", re.IGNORECASE)
+_OTHER_HEADING = regex(r"\b(?:notes|discussion|summary|transcript|questions)\b", re.IGNORECASE)
+_LABELLED = regex(rf"\W*(?:{_LABELS})\W{{0,2}}:[*\s]*(.+)|\s*[-*]\s*\[ ?\]\s*(.+)", re.IGNORECASE)
+_BULLET = regex(r"^\s*(?:[-*•]|\d+[.)])\s*")
+_SETTLES = regex(
     r"\b(?:we(?:'ve| have)? (?:agreed?|decided)|let'?s (?:use|go with|stick|keep|not|skip|drop|stay)"
     r"|(?:we(?:'ll| will)|i(?:'d| would)|going to|gonna) (?:use|go with|stick|keep|not|skip|drop|avoid)"
     r"|you(?:'ll| will| should| need to| must)|i(?:'ll| will) \w+|i(?: want|'d like) you to|stick (?:with|to)"
     r"|(?<!\bi )(?:don'?t|do not|never|not to) (?:use|add)|by (?:next )?(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b",
     re.IGNORECASE,
 )
-_SMALL_TALK = re.compile(
+_SMALL_TALK = regex(
     r"\b(?:(?:my|your) (?:screen|mic\w*|camera|audio)|(?:un)?mute|(?:the |start )recording|right back|coffee"
     r"|(?:see|hear|let|talk to) (?:you|me)|you(?:'ll| will) (?:see|be fine|notice|find|like|love)|be honest)\b",
     re.IGNORECASE,
 )
-_SPEAKER = re.compile(r"\b[A-Z][\w'’-]*(?: [A-Z][\w'’-]*){0,2}: ")
-_TABLE_RULE = re.compile(r"\|?(?: ?:?-+:? ?\|)+(?: ?:?-+:?)?")
+_SPEAKER = regex(r"\b[A-Z][\w'’-]*(?: [A-Z][\w'’-]*){0,2}: ")
+_TABLE_RULE = regex(r"\|?(?: ?:?-+:? ?\|)+(?: ?:?-+:?)?")
 _THING = r"(?:(?:an?|the|any|some) )?[`*]*(\w[\w+#-]{0,60}(?:\.\w+)?)"
-_RULES_OUT = re.compile(
+_RULES_OUT = regex(
     r"(?:\b(?:(?:instead of|rather than|avoid|skip|drop|stop|no|without|(?:switch|move|migrate|away) from)"
     rf"(?: using| adding)?|(?:not(?: to)?|never|don'?t|won'?t) (?:use|add|touch))|(?:,|\band) not) {_THING}",
     re.IGNORECASE,
 )
-_ADVISES = re.compile(
+_ADVISES = regex(
     r"\b(?:us(?:e|ing)|(?:switch|mov|migrat)(?:e|ing)? (?:over |from \S+ )?to|go(?:ing)? (?:with|for)|try|reach for"
     rf"|add(?:ing)?|pick|choose|adopt|recommend|suggest|consider|install|prefer)(?= {_THING})"
     rf"|\b{_THING}[`*]* (?:is|would be|might be|seems) (?:the way to go|(?:an? |the )?(?:much )?(?:better|best)\b"
     r"|(?:an?|the) (?:good|great|right) (?:choice|fit|option|idea))",
     re.IGNORECASE,
 )
-_HEEDS = re.compile(r"\b(?:not|never|avoid|against|mentor|agreed?|ruled)\b|n['’]t\b", re.IGNORECASE)
+_HEEDS = regex(r"\b(?:not|never|avoid|against|mentor|agreed?|ruled)\b|n['’]t\b", re.IGNORECASE)
 _CHARS = 200
 _TABLE_RANK = 9
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

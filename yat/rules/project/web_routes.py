@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from yat.text.patterns import regex
+
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 _VERB = "|".join(METHODS)
 _PATH = r"""r?["'`](?P<path>[^"'`]*)["'`]"""
@@ -11,13 +13,13 @@ _ROOTED = r"""["'`](?P<path>/[^"'`.\s]*)["'`]"""
 _CLIENT = r"(?:\w*client|axios|requests?|httpx?|agent|cache|session|params|query|args|form|headers|env(?:iron)?)"
 
 # Each stands for a family of frameworks. The first that fits a line decides.
-_PREFIX = re.compile(
+_PREFIX = regex(
     rf"""(?:(?:prefix|namespace|scope)\W{{1,3}}?|(?:@Controller|@RequestMapping|\[Route|Group|\.nest)\((?:\w+\ ?=\ ?)?)
     {_PATH}(?!.*method)""",
     re.VERBOSE,
 )
 _DECLARATIONS = [
-    re.compile(pattern, re.IGNORECASE)
+    regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"^(?:@|#?\[)(?:\w+\.|Http)?(?P<verb>{_VERB}|route|api_route|request)(?:Mapping)?\b"  # Flask, Spring, Nest
         rf"(?:\((?:\w+ ?= ?)?\{{?{_PATH})?",
@@ -31,11 +33,11 @@ _DECLARATIONS = [
         rf"(?:\b(?:url|path|pathname) ?(?:===?|[:=])|^case) ?{_ROOTED}",  # by hand, or in a table of routes
     )
 ]
-_ONE_HANDLER = re.compile(r"(?:^|/)(?:pages/)?api/")
-_CHAINED = re.compile(rf"\.({_VERB})\(", re.IGNORECASE)
-_STATED = re.compile(rf"\b(?:{_VERB})\b")
-_PARAMETER = re.compile(r"<[^>]*>|\{[^}]*\}|\[[^\]]*\]|(?<=/):\w+|^:\w+")
-_TEST_FILE = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e)(?:[/_.-]|$)|[a-z]Tests?\.\w+$")
+_ONE_HANDLER = regex(r"(?:^|/)(?:pages/)?api/")
+_CHAINED = regex(rf"\.({_VERB})\(", re.IGNORECASE)
+_STATED = regex(rf"\b(?:{_VERB})\b")
+_PARAMETER = regex(r"<[^>]*>|\{[^}]*\}|\[[^\]]*\]|(?<=/):\w+|^:\w+")
+_TEST_FILE = regex(r"(?:^|[/_.-])(?:tests?|specs?|e2e)(?:[/_.-]|$)|[a-z]Tests?\.\w+$")
 
 
 class WebRoute(NamedTuple):

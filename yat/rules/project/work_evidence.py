@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from yat.records.kinds import EvidenceVerdict
 from yat.rules.project.web_routes import METHODS, WebRoute, declared_in, is_test_file, with_parameters_named
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, search_terms, shorten
 
-_ABOUT_ROUTES = re.compile(r"\b(?:routes?|endpoints?)\b", re.IGNORECASE)
-_ABOUT_AN_API = re.compile(r"\bapi\b", re.IGNORECASE)
-_ABOUT_TESTS = re.compile(r"\btests? (?:for|of|cover)|^(?:test|(?:write|add) (?:\w+ )?tests)\b", re.IGNORECASE)
-_IS_A_PATH = re.compile(r"(?:^|\s)/")
-_JOINTS = re.compile(r"_|(?<=[a-z0-9])(?=[A-Z])")
-_PARTICLES = re.compile(r"\b(log|sign|check|set|look|back)[ -](in|out|up|on|off)\b", re.IGNORECASE)
+_ABOUT_ROUTES = regex(r"\b(?:routes?|endpoints?)\b", re.IGNORECASE)
+_ABOUT_AN_API = regex(r"\bapi\b", re.IGNORECASE)
+_ABOUT_TESTS = regex(r"\btests? (?:for|of|cover)|^(?:test|(?:write|add) (?:\w+ )?tests)\b", re.IGNORECASE)
+_IS_A_PATH = regex(r"(?:^|\s)/")
+_JOINTS = regex(r"_|(?<=[a-z0-9])(?=[A-Z])")
+_PARTICLES = regex(r"\b(log|sign|check|set|look|back)[ -](in|out|up|on|off)\b", re.IGNORECASE)
 # Words that the work itself need not hold.
 _KINDS_OF_WORK = set(search_terms("get route endpoint page screen frame section chapter function file work exist"))
 

@@ -12,6 +12,7 @@ from yat.records.kinds import Frozen
 from yat.rules.guard import reply_parts
 from yat.rules.guard.violations import Rule, Violation
 from yat.text.cleaning import one_line
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, shorten, words
 
 Guard = Callable[[str], list[Violation]]
@@ -22,8 +23,8 @@ EXCERPT_CHARS = 3000  # about a printed page
 _MAX_CHARS = 600  # of a claim, a quote or a sub-question
 _QUOTE_WORDS, _QUOTE_TERMS = 4, 2  # fewer are found on any page, and so show nothing
 _GIVES_AWAY = ("reveals-answer", "writes-target", "summarises")
-_ADDRESS = re.compile(r"(?:\b[a-z]{2,10}://|\bwww\.)[^\s)>\]]*[\w/]", re.IGNORECASE)
-_SINGLE_QUOTED = re.compile(r"(?<!\w)['‘](\w.*?)['’](?!\w)")
+_ADDRESS = regex(r"(?:\b[a-z]{2,10}://|\bwww\.)[^\s)>\]]*[\w/]", re.IGNORECASE)
+_SINGLE_QUOTED = regex(r"(?<!\w)['‘](\w.*?)['’](?!\w)")
 
 
 class SubQuestion(Frozen):

@@ -8,6 +8,7 @@ from yat.errors import YatError
 from yat.rules.research.diagrams import MAX_LABEL_CHARS, Diagram
 from yat.rules.research.graph_text import Edge, graph_text
 from yat.text.cleaning import clean
+from yat.text.patterns import regex
 
 Attributes = dict[str, str]
 Parsed = Any  # pydot's dictionary of a graph or a statement
@@ -30,9 +31,9 @@ _ALLOWED = {
     **dict.fromkeys(("color", "fillcolor", "fontcolor"), _COLOUR),
 }
 # Harmless, and so common that refusing them would cost a call.
-_DROPPED = re.compile("font(?:name|size)|width|height|margin|pad|(?:node|rank)sep|penwidth|splines|bgcolor|labelloc")
+_DROPPED = regex("font(?:name|size)|width|height|margin|pad|(?:node|rank)sep|penwidth|splines|bgcolor|labelloc")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_TOKEN = re.compile(rf"{_QUOTED}|/\*.*?\*/|(?://|#)[^\n]*|[\w.]+|[<\[{{}}]", re.DOTALL)
+_TOKEN = regex(rf"{_QUOTED}|/\*.*?\*/|(?://|#)[^\n]*|[\w.]+|[<\[{{}}]", re.DOTALL)
 
 
 def checked_graph(title: str, spec: str) -> Diagram:

@@ -6,13 +6,14 @@ from datetime import date
 
 from yat.extract.document import cite
 from yat.rules.research.claims import ReportSection, ResearchReport
+from yat.text.patterns import regex
 
 CAVEAT = (
     "A model wrote the claims. yat found each quote at its location, but whether a claim follows is yours to judge."
 )
 
 # Viewers turn a bare address into a link even if it is escaped, but never one that is set as code.
-_ADDRESS_OR_MARKUP = re.compile(
+_ADDRESS_OR_MARKUP = regex(
     r"(?P<address>(?:\w{1,64}://|www\.|\w[\w.+-]{0,63}@\w)[^\s`<>]*)|[\\`*_\[\]<>&#|~$]|%(?=%)|=(?==)|^[-+=]|(?P<number>^\d+)[.)]",
     re.IGNORECASE,
 )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 
+from yat.text.patterns import regex
+
 HEADER = """# Improvement queue
 
 Things that the tutor could do better. With a model, a retro drafts a proposal in `proposals/` for each open item.
@@ -13,13 +15,13 @@ Tick, edit or delete any item, or add your own: yat only appends, and never adds
 """
 
 # A task, and the indented lines that carry it on.
-_ITEM = re.compile(
+_ITEM = regex(
     r"^\ufeff?[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[([^\]\n]?)\](?!\()(.*(?:\n[ \t]+(?![-*+][ \t]+\[.?\])\S.*)*)\n?",
     re.MULTILINE,
 )
-_MARK = re.compile(r"<!--\s*item\s+([0-9a-f]{8})\s*-->")
-_EVIDENCE = re.compile(r"Evidence(?: of [\d-]+)?:((?:[\s,]*`[^`\s]+`)*)")
-_RECORD_ID = re.compile(r"\b[0-9a-f]{20}\b")
+_MARK = regex(r"<!--\s*item\s+([0-9a-f]{8})\s*-->")
+_EVIDENCE = regex(r"Evidence(?: of [\d-]+)?:((?:[\s,]*`[^`\s]+`)*)")
+_RECORD_ID = regex(r"\b[0-9a-f]{20}\b")
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """Turns a model's exact edits into a patch that git accepts. The model is never trusted to write a diff."""
 
 import difflib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from yat.errors import YatError
 from yat.records.kinds import Frozen
+from yat.text.patterns import regex
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")  # git breaks lines at \n alone, and str.splitlines does not
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # would hide text from a reviewer
+_LINE = regex(r"[^\n]*\n|[^\n]+")  # git breaks lines at \n alone, and str.splitlines does not
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # would hide text from a reviewer
 
 
 class Edit(Frozen):

@@ -27,10 +27,11 @@ from yat.rules.drafting.course import CoursePlace
 from yat.rules.drafting.passages import Passage
 from yat.rules.grading.terms.vocabulary import Naming, Vocabulary
 from yat.rules.mastery.roadmap import RoadmapStep, steps_of
+from yat.text.patterns import regex
 from yat.warehouse.library import IndexedSource, Library
 
-_PAGE = re.compile(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
-_LOCATION = re.compile(r":[ps]\d+$")
+_PAGE = regex(r"(?:page|p)\.?\s*(\d+)", re.IGNORECASE)
+_LOCATION = regex(r":[ps]\d+$")
 
 
 class Course:

@@ -1,6 +1,5 @@
 """Asks a question that was picked by hand: one of the book's exercises, or the tutor's own. It passes no gate."""
 
-import re
 from collections.abc import Sequence
 
 from yat.errors import YatError
@@ -22,9 +21,10 @@ from yat.study.lesson import Lesson
 from yat.study.mastery import grills
 from yat.study.mastery.chapters import step_named
 from yat.study.mastery.printed_exercises import printed_exercise, with_place
+from yat.text.patterns import regex
 
 TUTOR = "your tutor"
-_NUMBER = re.compile(r"Exercise (\S+)")
+_NUMBER = regex(r"Exercise (\S+)")
 
 
 def ask_exercise(lesson: Lesson, number: str = "", place: str = "") -> Asked:

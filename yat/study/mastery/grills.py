@@ -1,6 +1,5 @@
 """Runs a quiz, test, assignment or placement check, from its sealing to its results."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -17,9 +16,10 @@ from yat.rules.mastery.practice import Asked, Grill
 from yat.study.grading import answers
 from yat.study.lesson import Lesson
 from yat.study.mastery import next_point, numbered_lists
+from yat.text.patterns import regex
 from yat.text.tokens import search_terms
 
-_SEVERAL_CHAPTERS = re.compile(r"(?:chapters? )?\d+(?: ?(?:[-–,]|to|and) ?\d+)+")
+_SEVERAL_CHAPTERS = regex(r"(?:chapters? )?\d+(?: ?(?:[-–,]|to|and) ?\d+)+")
 _CANDIDATES = 6  # for each question of a grill
 
 

@@ -5,9 +5,10 @@ import re
 from yat.errors import YatError
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.study.study import Study
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, singular, words
 
-_QUOTED = re.compile(r"""(?:"([^"\n]+)"|“([^”\n]+)”|'([^\n]+?)'(?=[\s:])):?""")
+_QUOTED = regex(r"""(?:"([^"\n]+)"|“([^”\n]+)”|'([^\n]+?)'(?=[\s:])):?""")
 _LONGEST_NAME = 30  # words
 
 

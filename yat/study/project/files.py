@@ -13,6 +13,7 @@ from yat.home.edited_files import read_text
 from yat.home.env.env_file import Env
 from yat.rules.project.meetings import Agreement, agreed_in, day_named
 from yat.text.cleaning import clean
+from yat.text.patterns import regex
 from yat.text.tokens import shorten
 
 MEETINGS, DRIVE = "meetings", "drive"
@@ -20,8 +21,8 @@ MAX_BYTES = 5_000_000
 _MAX_FILES = 500  # in a folder
 _ENROLMENT_CHARS = 400
 _DOCUMENTS = ("pdf", "epub", "word", "slides", "captions", "notebook")  # the rest are read as they stand
-_NOT_WORK = re.compile(r"\..*|node_modules|__pycache__|venv")  # a dot file may well hold a secret
-_TELLING = re.compile(r"scor|enrol|level|course|track|cohort|program|start", re.IGNORECASE)
+_NOT_WORK = regex(r"\..*|node_modules|__pycache__|venv")  # a dot file may well hold a secret
+_TELLING = regex(r"scor|enrol|level|course|track|cohort|program|start", re.IGNORECASE)
 
 
 @dataclass

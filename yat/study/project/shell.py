@@ -12,13 +12,14 @@ from typing import IO, NamedTuple
 from yat.home.file_modes import learners_umask
 from yat.home.process_group import kill_group
 from yat.text.cleaning import clean
+from yat.text.patterns import regex
 
 BY_TUTOR = "YAT_RUN_BY_TUTOR"  # tells a yat that is started this way that no learner is typing
 INTERRUPTED = "was stopped midway, and what it had done by then stays done"
 SECONDS = 300
 _MAX_BYTES = 20_000_000  # of output, past which the command is taken to have run away
 _SHOWN_BYTES = 4000
-_SECRET = re.compile("KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+_SECRET = regex("KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 
 
 class CommandResult(NamedTuple):

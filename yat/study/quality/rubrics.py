@@ -6,6 +6,7 @@ from pathlib import Path
 from yat.home.edited_files import read_text
 from yat.home.harness.prompts import own_harness
 from yat.home.paths import bundled
+from yat.text.patterns import regex
 
 SCORED = ("faithfulness", "relevance", "completeness", "pedagogy")
 RULES = ("questions_over_answers", "predict_before_reveal", "one_hint_rung", "one_idea_per_question")
@@ -13,7 +14,7 @@ REVEALS = "reveals_answer"
 DIMENSIONS = (*SCORED, *RULES, REVEALS)
 
 # The file that is named, and the block quote after it.
-QUOTATION = re.compile(r"^From `(?P<file>[^`\n]+)`:\s*\n(?P<quote>(?: *>.*\n?)+)", re.MULTILINE | re.IGNORECASE)
+QUOTATION = regex(r"^From `(?P<file>[^`\n]+)`:\s*\n(?P<quote>(?: *>.*\n?)+)", re.MULTILINE | re.IGNORECASE)
 
 
 def shipped_rubric(dimension: str) -> Path:

@@ -14,10 +14,11 @@ from yat.rules.read_along.bookmarks import Bookmark
 from yat.rules.read_along.stretches import Paragraph, Stretch, first_stretch, opens_with, paragraphs_of
 from yat.study.mastery import next_point
 from yat.study.study import Study
+from yat.text.patterns import regex
 from yat.text.tokens import search_terms
 
-_PAGE = re.compile(r"(?:page|p|slide|part)\.?\s*(\d{1,9}|[ivxl]+)|s(\d{1,9})", re.IGNORECASE)
-_LOCATION = re.compile(r".+:[ps]\d+", re.IGNORECASE)
+_PAGE = regex(r"(?:page|p|slide|part)\.?\s*(\d{1,9}|[ivxl]+)|s(\d{1,9})", re.IGNORECASE)
+_LOCATION = regex(r".+:[ps]\d+", re.IGNORECASE)
 _LIKELY_PAGES = 10
 
 

@@ -6,8 +6,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from yat.text.patterns import regex
+
 # As pandoc and Obsidian read dollars, but for a path such as $HOME/$USER. Chat apps write \( and \[ instead.
-_INLINE = re.compile(
+_INLINE = regex(
     r"\$\$((?:\\.|[^$\\]){1,4000}+)\$\$"
     r"|\$(?!\s)((?:\\.|[^$\\`]){1,2000}+)(?<!\s)\$(?![\d{])(?!(?<=[/:]\$)[\w({])"
     r"|\\\(( ?\w ?|(?=[^)]{0,200}?[\\^_=][^)]).{1,500}?)\\\)",

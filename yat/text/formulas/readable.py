@@ -9,23 +9,24 @@ from functools import lru_cache
 
 from yat.text.formulas.spans import FORMULA, latex_of, pieces_of
 from yat.text.formulas.symbols import ACCENTS, FUNCTIONS, LOWERED, RAISED, symbols
+from yat.text.patterns import regex
 
-_TOKEN = re.compile(r"\\(?:begin|end)\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
+_TOKEN = regex(r"\\(?:begin|end)\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _SPACES = {*r"\, \; \: \> \quad \qquad ~ \enspace \thinspace".split(), "\\ "}  # noqa: SIM905
-_UNSEEN = re.compile(
+_UNSEEN = regex(
     r"\\(?:!|left|right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|hline|rm|it|bf)"
 )
-_WORDS = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|normal|up)?|mbox|hbox)")
-_TYPEFACE = re.compile(r"\\(?:math(?:rm|it|bf|sf|tt|op|bin|rel)|operatorname|boldsymbol|bm|boxed|underline)")
+_WORDS = regex(r"\\(?:text(?:rm|it|bf|sf|tt|normal|up)?|mbox|hbox)")
+_TYPEFACE = regex(r"\\(?:math(?:rm|it|bf|sf|tt|op|bin|rel)|operatorname|boldsymbol|bm|boxed|underline)")
 _ACCENTS = {f"\\{wide}{name}": mark for name, (mark, _) in ACCENTS.items() for wide in ("", "wide")}
 _ACCENTS |= {r"\overline": "\u0304", r"\overrightarrow": "\u20d7"}
 _GRIDS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "Bmatrix": "{}", "Vmatrix": "‖‖", "cases": "{}"}
 _VULGAR = {unicodedata.normalize("NFKD", sign).replace("⁄", "/"): sign for sign in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
 _MARKS = "".join([*RAISED.values(), *LOWERED.values(), *(mark for mark, _ in ACCENTS.values()), "′!"])
-_ONE_TERM = re.compile(rf"(?:\d[\d.]*|[Δ∂d]?[^\W\d_](?:_[a-zA-Z]+)?|\([^()]*\))[{_MARKS}]*|√\w")
-_PRODUCT = re.compile(rf"(?:[\w.{_MARKS}]|\([^()]*\))++")
-_APART = re.compile(r"[-\n−+=<>≤≥≠≈±∓→⇒,;:.]")  # a sign beside which a fraction needs no brackets
-_BRACED_STEPS = re.compile(r"^\\left\.\s*(\\begin\{.*\\end\{\w+\})\s*\\right\\\}$")  # a brace that only gathers them
+_ONE_TERM = regex(rf"(?:\d[\d.]*|[Δ∂d]?[^\W\d_](?:_[a-zA-Z]+)?|\([^()]*\))[{_MARKS}]*|√\w")
+_PRODUCT = regex(rf"(?:[\w.{_MARKS}]|\([^()]*\))++")
+_APART = regex(r"[-\n−+=<>≤≥≠≈±∓→⇒,;:.]")  # a sign beside which a fraction needs no brackets
+_BRACED_STEPS = regex(r"^\\left\.\s*(\\begin\{.*\\end\{\w+\})\s*\\right\\\}$")  # a brace that only gathers them
 _DEEPEST = 40
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from yat.text.patterns import regex
+
 UNREAD = "[formula]"  # stands in a block's text for what could not be read for certain
 
 # As pandoc reads dollars, and stricter at the close, so that prices and $HOME/$USER stay as they are.
@@ -10,10 +12,10 @@ DOLLARS = (
     r"|(?<![A-Za-z0-9_$\\])\$(?P<inline>(?!\s)(?:\\.|[^$\n\\]){1,2000}+(?<!\s))\$"
     r"(?![A-Za-z0-9_$])(?!\{|(?<=[/:]\$)\()"
 )
-FORMULA = re.compile(DOLLARS)
-_WORD = re.compile(rf"(?:{DOLLARS}|\S)++")
-_ESCAPED = re.compile(r"(\\+)\$")
-_LITERAL = re.compile(r"(\\*)\$")
+FORMULA = regex(DOLLARS)
+_WORD = regex(rf"(?:{DOLLARS}|\S)++")
+_ESCAPED = regex(r"(\\+)\$")
+_LITERAL = regex(r"(\\*)\$")
 
 
 def latex_of(found: re.Match[str]) -> str:

@@ -1,8 +1,9 @@
 """The LaTeX command of each mathematical symbol, and the symbol of each command, from latex2mathml's table."""
 
-import re
 from functools import cache
 from pathlib import Path
+
+from yat.text.patterns import regex
 
 FUNCTIONS = frozenset(
     """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf limsup ln log max
@@ -27,7 +28,7 @@ RAISED = dict(
 )
 LOWERED = dict(zip("0123456789+−-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 
-_EVERYWHERE = re.compile(r"(?:-\S+ ?)*|.*\b(?:amssymb|amsmath|amsfonts|mathbb|mathcal|eufrak)\b.*")
+_EVERYWHERE = regex(r"(?:-\S+ ?)*|.*\b(?:amssymb|amsmath|amsfonts|mathbb|mathcal|eufrak)\b.*")
 # Where the table's first choice is not the usual one, or it has none.
 _USUAL = {
     **{

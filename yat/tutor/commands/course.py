@@ -7,13 +7,14 @@ from yat.home.env.point_map import map_path
 from yat.rules.grading.doubted_questions import doubted_numbered
 from yat.study.exam import practice_sets
 from yat.study.mastery import chapters, grills, next_point, plan_changes, question_edits
+from yat.text.patterns import regex
 from yat.text.tokens import counted, shorten
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.views import questions
 from yat.tutor.views.exam import show_chapters
 
-_FIX = re.compile(r"(?:(last|[0-9]{1,4}) +)?(key|answer|question|wording):? +(.+)", re.IGNORECASE | re.DOTALL)
+_FIX = regex(r"(?:(last|[0-9]{1,4}) +)?(key|answer|question|wording):? +(.+)", re.IGNORECASE | re.DOTALL)
 
 
 def list_chapters(turn: TurnContext, _: str) -> None:

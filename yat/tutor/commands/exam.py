@@ -10,6 +10,7 @@ from yat.rules.messages.exercise_names import exercise_named
 from yat.study.exam import goal, practice_sets, weak_report
 from yat.study.mastery import chosen_questions, next_point
 from yat.study.mastery.plan_changes import undoable
+from yat.text.patterns import regex
 from yat.text.tokens import counted
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
@@ -17,7 +18,7 @@ from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
 from yat.tutor.views.exam import show_plan, show_weak_topics
 
-_COUNT = re.compile(r"(\d{1,8})(?: questions)?(?:$| (?=[^\W\d]))")
+_COUNT = regex(r"(\d{1,8})(?: questions)?(?:$| (?=[^\W\d]))")
 
 
 def set_goal(turn: TurnContext, argument: str) -> None:

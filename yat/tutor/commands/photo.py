@@ -7,13 +7,14 @@ from urllib.parse import unquote
 
 from yat.errors import YatError
 from yat.model.images import PHOTO_PIXELS, image_block
+from yat.text.patterns import regex
 from yat.tutor.turn import teaching
 from yat.tutor.turn.context import TurnContext
 
 MAX_PHOTO_BYTES = 30_000_000
 _LONGEST = 600  # characters of a message that names a picture; more is a paste, which may name any file
-_START = re.compile(r"""(?:^|(?<=[\s"'“(]))\S""")
-_END = re.compile(r"\.(?:png|jpe?g|gif|webp|bmp|tiff?|hei[cf])\b", re.IGNORECASE)
+_START = regex(r"""(?:^|(?<=[\s"'“(]))\S""")
+_END = regex(r"\.(?:png|jpe?g|gif|webp|bmp|tiff?|hei[cf])\b", re.IGNORECASE)
 
 
 def file_named(text: str, *, by_whole_path: bool = False) -> Path | None:

@@ -8,7 +8,6 @@ from yat.study.learner import Learner
 from yat.study.mastery import grills, next_point
 from yat.study.read_along.stretch_finder import StretchFinder
 from yat.text.tokens import counted, shorten
-from yat.tutor.commands import table
 from yat.tutor.lesson import next_step
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream, terminal_only
@@ -48,6 +47,8 @@ def run(turn: TurnContext) -> None:
         project.show_briefing(turn)
         if turn.message:  # the lesson was opened for this command
             if turn.message != NO_QUESTION:
+                from yat.tutor.commands import table  # which loads every command
+
                 table.run(turn)
         elif resumed:
             events.say("note", "Your last lesson stopped on this question.")

@@ -1,20 +1,17 @@
 """Ends a lesson: looks back at one success and one miss, in the learner's words, and offers to keep their notes."""
 
 from yat.rules.forms.catalogue import form_of
-from yat.rules.mastery.counts import score_of
 from yat.rules.mastery.practice import Mistake
 from yat.rules.messages.intent import chosen_numbers, classify
 from yat.rules.messages.requests import is_correction
 from yat.rules.project import subtasks
 from yat.study.grading import answers
-from yat.study.lesson import Lesson
 from yat.study.memory.notebook import Notebook
 from yat.text.tokens import counted, shorten
 from yat.tutor.turn import message_parts
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import terminal_only
 from yat.tutor.views import questions
-from yat.tutor.views.scores import score_parts
 
 _QUOTE_CHARS = 300
 _EXPLAIN_NOW = "How would you explain it now?"
@@ -113,10 +110,3 @@ def _keep_notes(turn: TurnContext) -> None:
     if chosen:
         turn.events.say("note", f"Kept {counted(len(chosen), 'note')}" + terminal_only(f" in {notebook.folder}"))
     turn.ends_lesson = True
-
-
-def parting(lesson: Lesson) -> str:
-    parts = score_parts(score_of(lesson.so_far()))
-    pending = len(lesson.progress.notebook.pending)
-    parts += [f"{counted(pending, 'note')} pending"] * bool(pending)
-    return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

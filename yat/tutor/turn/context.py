@@ -74,6 +74,14 @@ class Capability:
     commands: Mapping[str, Callable[["TurnContext", str], None]] = field(default_factory=dict)  # while it is in charge
 
 
+class Route(NamedTuple):
+    capability: Capability
+    message: str
+    is_named: bool = False
+    is_command: bool = False  # so it is no reply to a question
+    is_aside: bool = False  # /help or a mistyped command, past which a question goes on waiting
+
+
 class ModelStep(NamedTuple):
     """One call of the model, as it came and before the guard."""
 

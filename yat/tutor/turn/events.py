@@ -1,11 +1,12 @@
 """The events by which a turn reaches the learner. The terminal, the web app, `--json` and the API get the same ones."""
 
-import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from yat.text.patterns import regex
 
 EventType = Literal["content", "thinking", "tool_call", "tool_result", "warning", "error", "done"]
 
@@ -15,7 +16,7 @@ Style = Literal[
 ]
 
 REPLAY_EVENTS = 500
-_TERMINAL_ONLY = re.compile("\x02(.*?)\x03")  # no learner's or book's text has control characters
+_TERMINAL_ONLY = regex("\x02(.*?)\x03")  # no learner's or book's text has control characters
 # What no capability may publish: the ids, the outcome, and what fronts and scripts act on.
 _ENGINES = ("type", "lesson", "turn", "seq", "status", "capability", "paused", "stage", "style", "verdict", "grader")
 

@@ -1,4 +1,8 @@
-"""Runs a lesson turn by turn: records each message, gives it to one capability, and sees that the turn ends."""
+"""Runs a lesson turn by turn: records each message, gives it to one capability, and sees that the turn ends.
+
+The opener needs no capability, command or tool, which are a fifth of a lesson's modules. They load with `routing`, at
+the first message.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -14,20 +18,15 @@ from yat.records.redaction import without_api_keys
 from yat.sources.env_library import NO_WAREHOUSE
 from yat.study.learner import Learner
 from yat.study.lesson import Lesson
-from yat.study.memory.lesson_digest import CLOSING_PATIENCE, digest
 from yat.study.quality.traces import Tracer
 from yat.text.cleaning import clean
 from yat.text.tokens import shorten
-from yat.tutor.capabilities import chat
-from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT
-from yat.tutor.lesson import opener, wrap_up
+from yat.tutor.lesson import opener
 from yat.tutor.lesson.drafting import DraftingBehind
-from yat.tutor.tools.actions import ACTIONS
-from yat.tutor.tools.common import TOOLS
-from yat.tutor.turn.context import Capability, Handler, TurnContext
+from yat.tutor.turn.context import Capability, Handler, Route, TurnContext
 from yat.tutor.turn.dialogue import Dialogue
 from yat.tutor.turn.events import Event, EventStream, Sink, Style
-from yat.tutor.turn.routing import Route, is_to_question, rerouted, route
+from yat.tutor.views.scores import parting
 from yat.warehouse.checksum import DamagedError, discarded
 
 MAX_MESSAGE_CHARS = 20_000
@@ -106,7 +105,7 @@ class Orchestrator:
             return ""
         self.let_go()
         self.lesson.close()
-        return wrap_up.parting(self.lesson)
+        return parting(self.lesson)
 
     def let_go(self) -> None:
         """Finishes the work in the background. With no `close`, the next lesson takes up the open question."""
@@ -120,6 +119,8 @@ class Orchestrator:
         unread = lesson.progress.memory.unread.get(lesson.id) if lesson and lesson.client else None
         if not lesson or not unread:
             return ""
+        from yat.study.memory.lesson_digest import CLOSING_PATIENCE, digest
+
         try:
             on_call()
             digest(lesson, unread, CLOSING_PATIENCE)
@@ -202,19 +203,21 @@ class Orchestrator:
         self._run(turn, record_and_run)
 
     def _route(self, lesson: Lesson, message: str, wanted: str | None) -> Route:
+        from yat.tutor.turn.routing import is_to_question, rerouted, route
+
         moved_on: list[bool] = []
         on_screen = lesson.asked
-        self._run_safely(lambda: moved_on.append(self._catch_up(lesson, message)))
+        self._run_safely(lambda: moved_on.append(self._catch_up(lesson, lambda: is_to_question(lesson, message))))
         lesson = self.lesson or lesson
         routed = route(lesson, message, wanted)
         # This window offered to wrap up, and another has asked a question since: the message is no answer to that.
-        if lesson.closing == "offered" and lesson.asked and not on_screen and routed.capability is not CHAT:
+        if lesson.closing == "offered" and lesson.asked and not on_screen and routed.capability.name != "chat":
             lesson.closing = None
             moved_on.append(True)
         is_paused = self.last_turn and self.last_turn.waiting
         return rerouted(routed) if any(moved_on) and not is_paused else routed
 
-    def _catch_up(self, lesson: Lesson, message: str) -> bool:
+    def _catch_up(self, lesson: Lesson, is_to_question: Callable[[], bool]) -> bool:
         """Returns whether the question on this screen is out of date."""
         if lesson.outlive_warehouse():
             self.events.emit("warning", NO_WAREHOUSE)
@@ -222,7 +225,7 @@ class Orchestrator:
         lesson.catch_up()
         if lesson.focus or lesson.closing:
             return False
-        if shown and shown.stage == "answering" and (lesson.asked or is_to_question(lesson, message)):
+        if shown and shown.stage == "answering" and (lesson.asked or is_to_question()):
             return not lesson.keep_open(shown.record)
         return (shown and (shown.record, shown.stage)) != (lesson.asked and (lesson.asked.record, lesson.asked.stage))
 
@@ -233,10 +236,12 @@ class Orchestrator:
         capability, message, is_named, *_ = routed
         self.events.stage = "".join(capability.stages[:1])
         caller = self.last_turn.last_to_call_model if self.last_turn else None
-        actions = () if lesson.is_led_by_plan else ACTIONS
-        return TurnContext(
-            lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, caller, actions
-        )
+        turn = TurnContext(lesson, self.events, self._dialogue, capability, message, is_named, self._can_pause, caller)
+        if not _is_bare_opener(turn):
+            from yat.tutor.turn.routing import actions_in
+
+            turn.actions = actions_in(lesson)
+        return turn
 
     def _run(self, turn: TurnContext, owner: Handler) -> None:
         self.last_turn = turn
@@ -249,13 +254,19 @@ class Orchestrator:
             self._run_safely(partial(self.drafting.after_turn, turn))
         self._run_safely(lambda: self._record_turn(turn))
         self.ended = turn.ends_lesson
-        for problem in sorted({*CAPABILITIES.problems, *TOOLS.problems} - self._plugin_problems):
-            self._plugin_problems.add(problem)
-            self.events.emit("warning", problem)
+        if not _is_bare_opener(turn):
+            self._warn_of_plugins()
         status = "interrupted" if interrupted else "failed" if self.events.has_failed else "completed"
         if status != "completed" or not turn.can_pause:
             turn.waiting = None
         self.events.end_turn(status, turn.capability.name, turn.published, paused=turn.waiting is not None)
+
+    def _warn_of_plugins(self) -> None:
+        from yat.tutor.turn.routing import plugin_problems
+
+        for problem in sorted(plugin_problems() - self._plugin_problems):
+            self._plugin_problems.add(problem)
+            self.events.emit("warning", problem)
 
     def _run_safely(self, step: Callable[[], object]) -> bool:
         """Whatever goes wrong in a turn ends that turn, and never the lesson. Returns whether it was Ctrl-C."""
@@ -278,6 +289,8 @@ class Orchestrator:
         return False
 
     def _go_on_from_the_records(self) -> None:
+        from yat.tutor.capabilities import chat
+
         if self.lesson and (turn := self.last_turn):
             self.let_go()
             self.learner.reload()
@@ -290,6 +303,10 @@ class Orchestrator:
             turn.lesson.record(TutorSaid(text=text), turn.cites)
         steps = [list[str](step.labels) for step in turn.steps]
         self._tracer.write(turn.lesson, self.events.turn, turn.capability.name, turn.said, turn.given, steps)
+
+
+def _is_bare_opener(turn: TurnContext) -> bool:
+    return turn.capability is _OPENER and not turn.message
 
 
 def _keep_waiting(aside: Handler, turn: TurnContext) -> None:

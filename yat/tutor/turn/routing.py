@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
-from typing import NamedTuple
 
 from yat.errors import YatError
 from yat.rules.messages.certainty import has_several_clauses
@@ -15,23 +14,18 @@ from yat.study.drafting.topic import is_blank
 from yat.study.grading.answers import rules_mark
 from yat.study.lesson import Lesson
 from yat.study.mastery import worked_examples
+from yat.text.patterns import regex
 from yat.tutor.capabilities import chat
 from yat.tutor.capabilities.catalogue import CAPABILITIES, CHAT, in_charge
 from yat.tutor.commands import photo, table
 from yat.tutor.lesson import next_step
-from yat.tutor.turn.context import Capability, TurnContext
+from yat.tutor.tools.actions import ACTIONS
+from yat.tutor.tools.common import TOOLS
+from yat.tutor.turn.context import Capability, Route, Tool, TurnContext
 from yat.tutor.turn.dialogue import can_use_tools
 
 _WITHOUT_SLASH = ("quit", "exit", "skip", "show")  # whoever forgets the slash must not be given a miss
-_NAMED = re.compile(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
-
-
-class Route(NamedTuple):
-    capability: Capability
-    message: str
-    is_named: bool = False
-    is_command: bool = False  # so it is no reply to a question
-    is_aside: bool = False  # /help or a mistyped command, past which a question goes on waiting
+_NAMED = regex(r"/(\w+)(?:\s+|$)(.*)", re.DOTALL)
 
 
 def is_command(lesson: Lesson, message: str) -> bool:
@@ -155,3 +149,12 @@ def _command(turn: TurnContext) -> None:
 def typed_names() -> list[str]:
     """The names of all commands and capabilities, which may follow a slash."""
     return list(dict.fromkeys([*table.COMMANDS, *(capability.name for capability in CAPABILITIES)]))
+
+
+def actions_in(lesson: Lesson) -> tuple[Tool, ...]:
+    """The tools by which a model does what the learner could do with a command."""
+    return () if lesson.is_led_by_plan else ACTIONS
+
+
+def plugin_problems() -> set[str]:
+    return {*CAPABILITIES.problems, *TOOLS.problems}

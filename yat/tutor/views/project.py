@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from yat.home.env.project_plan import PlannedSubtask, plan_file
 from yat.records.kinds import EvidenceVerdict, HelpLevel
 from yat.rules.project import expected_work
 from yat.rules.project.meetings import Agreement
-from yat.study.project.evidence_check import EvidenceCheck
 from yat.study.project.plan import Project
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream, Style
 from yat.tutor.views import questions
+
+if TYPE_CHECKING:  # the opener must not wait for the connectors
+    from yat.study.project.evidence_check import EvidenceCheck
 
 _MARKS = {"completed": "✓", "current": "▸", "skipped": "–", "open": " "}
 _VERDICTS: dict[EvidenceVerdict, tuple[Style, str]] = {
@@ -79,7 +81,7 @@ def _remarks(row: dict[str, Any]) -> str:
     return "; ".join(remarks)
 
 
-def show_check(events: EventStream, found: EvidenceCheck) -> None:
+def show_check(events: EventStream, found: "EvidenceCheck") -> None:
     is_unchecked = found.verdict == "could_not_check"
     names = [piece.name + " (empty)" * piece.is_empty for piece in found.pieces[:_PIECES_NAMED]]
     listed = ", ".join(names + ["…"] * (len(found.pieces) > _PIECES_NAMED))

@@ -22,6 +22,7 @@ from yat.study.grading.answers import mistake_of
 from yat.study.lesson import Lesson
 from yat.study.mastery import question_sources
 from yat.study.study import Study
+from yat.text.patterns import regex
 from yat.text.tables import rows_in
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import EventStream, terminal_only
@@ -31,7 +32,7 @@ from yat.warehouse.library import IndexedSource
 IN_VIEW = "With the source in view, the open question counts as practice until tomorrow."
 AFTER_TUTORS_HELP = "After that word with the tutor, the open question counts as practice until tomorrow."
 _SEARCH_HITS = 3
-_TABLE = re.compile(r"(?:^\| .* \|$\n?){3,}", re.MULTILINE)
+_TABLE = regex(r"(?:^\| .* \|$\n?){3,}", re.MULTILINE)
 
 
 def when(day: date, today: date) -> str:

@@ -1,6 +1,8 @@
 """Words the score of a grill or a lesson."""
 
-from yat.rules.mastery.counts import Score
+from yat.rules.mastery.counts import Score, score_of
+from yat.study.lesson import Lesson
+from yat.text.tokens import counted
 
 
 def score_parts(score: Score, out_of: int | None = None) -> list[str]:
@@ -16,3 +18,10 @@ def score_parts(score: Score, out_of: int | None = None) -> list[str]:
 
 def _listed(counts: dict[str, int]) -> list[str]:
     return [f"{count} {what}" for what, count in counts.items() if count]
+
+
+def parting(lesson: Lesson) -> str:
+    parts = score_parts(score_of(lesson.so_far()))
+    pending = len(lesson.progress.notebook.pending)
+    parts += [f"{counted(pending, 'note')} pending"] * bool(pending)
+    return f"Lesson saved: {', '.join(parts)}." if parts else "Lesson saved."

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 
 from yat.extract.quotes import find_phrase
+from yat.text.patterns import regex
 
 _PAIRS = (("True", "False"), ("Yes", "No"))
-_CLAUSE_END = re.compile(r"[?!:;()—\n]|\.(?!\d)")
-_OR = re.compile(r",? or ")
-_ARTICLE = re.compile(r"^(?:an?|the) ", re.IGNORECASE)
+_CLAUSE_END = regex(r"[?!:;()—\n]|\.(?!\d)")
+_OR = regex(r",? or ")
+_ARTICLE = regex(r"^(?:an?|the) ", re.IGNORECASE)
 # The clause that opens so ends in the first alternative. After "Which is larger," the list stands by itself.
-_ASKS = re.compile(r"^(?:is|are|was|were|does|do|did|will|would|has|have|can|should) ", re.IGNORECASE)
-_LEADS_IN = re.compile(r"(?:which|what|who|when|where|how|if|in|at|for) ", re.IGNORECASE)
+_ASKS = regex(r"^(?:is|are|was|were|does|do|did|will|would|has|have|can|should) ", re.IGNORECASE)
+_LEADS_IN = regex(r"(?:which|what|who|when|where|how|if|in|at|for) ", re.IGNORECASE)
 _SLACK = 2  # words by which an alternative may be longer than the key: "rise" and "stay the same"
 
 

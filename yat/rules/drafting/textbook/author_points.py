@@ -18,6 +18,7 @@ from yat.rules.drafting.textbook.matching import Matcher, signs_in, subject_of
 from yat.rules.drafting.textbook.sections import BookSection
 from yat.rules.drafting.textbook.worked_examples import WorkedExample, text_of
 from yat.rules.guard.key_masking import has_key
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, shorten
 
 OBJECTIVE = "Objective"
@@ -29,14 +30,14 @@ _TOUCHED = 0.4  # of an objective's words, in an exercise that belongs to it
 _ON_ITS_SUBJECT = 0.5  # of an objective's words, in an exercise that can be its gate
 _ALIKE = 0.12
 _TITLE_CHARS = 100
-_DEFINES = re.compile(r"(?:Define|Describe|Identify) (?!and)")
+_DEFINES = regex(r"(?:Define|Describe|Identify) (?!and)")
 # Its answer is spread over more passages than a question is shown with.
-_SPANS_A_SECTION = re.compile(r"\bthe (?:major|main|various|different|three|four|five|six) (?:\w+ )?\w+s\b")
-_A_SKILL = re.compile(
+_SPANS_A_SECTION = regex(r"\bthe (?:major|main|various|different|three|four|five|six) (?:\w+ )?\w+s\b")
+_A_SKILL = regex(
     r"(?:Calculate|Compute|Solve|Perform|Determine|Derive|Convert|Find|Apply|Use|Make|Evaluate \w+ (?:expr|func)"
     r"|Simplify|Factor|Add|Subtract|Multiply|Divide|Prove|Estimate|Write|Graph|Construct)\b"
 )
-_A_TASK = re.compile(
+_A_TASK = regex(
     r"(?:Describe|Explain|Define|Discuss|Identify|List|Compare|Contrast|Distinguish|Differentiate|Evaluate|Assess"
     r"|Analy[sz]e|State|Name|Summari[sz]e|Outline|Trace|Give|Understand|Recogni[sz]e)\b",
     re.IGNORECASE,

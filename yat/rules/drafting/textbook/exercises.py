@@ -15,6 +15,7 @@ from yat.rules.drafting.textbook.worked_examples import WorkedExample, text_of
 from yat.rules.grading.printed_keys import has_results, results_of
 from yat.text.formulas.readable import readable
 from yat.text.formulas.spans import FORMULA
+from yat.text.patterns import regex
 
 _LONGEST = 1500  # characters of a question
 _LONGEST_SOLUTION = 1500
@@ -22,7 +23,7 @@ _OPENING = 30  # characters of a solution, which tell whether it is a drawing
 _LONG, _MANY_PARTS = 420, 4
 _MOST_OPTIONS = 9
 _OTHER = r"(?:exercise|problem|question|example)s?"
-_NEEDS_ANOTHER = re.compile(
+_NEEDS_ANOTHER = regex(
     rf"\b(?:previous|preceding|last|above|earlier|prior) (?:\w+ )?(?:{_OTHER}|one\b)|\b{_OTHER} (?:above|#?\d)"
     r"|\b(?:above|previous) (?:program|code|function|proof)\b|\b(?:program|code) above\b|https?:"
     r"|\b(?:as (?:before|above)|the same (?:data|situation|information)|this time|(?:data|information) above)\b"
@@ -30,7 +31,7 @@ _NEEDS_ANOTHER = re.compile(
     rf"|\b(?:in|from|of) (?:the|an) earlier\b|\bearlier section|\bRepeat the\b|\b{_OTHER} (?:prior|before|back)\b",
     re.IGNORECASE,
 )
-_NEEDS_A_PICTURE = re.compile(
+_NEEDS_A_PICTURE = regex(
     r"\b(?:(?:figure|graph|diagram|picture|map|table|chart|image|photo|illustration|video|animation)s?"
     r" (?:below|above|shown|at (?:the )?(?:left|right))"
     r"|(?:shown|pictured|drawn|illustrated|depicted) (?:below|above|here)"
@@ -38,20 +39,20 @@ _NEEDS_A_PICTURE = re.compile(
     re.IGNORECASE,
 )
 # A task for paper, a laboratory or a library, which cannot be typed as an answer.
-_NOT_TYPED = re.compile(
+_NOT_TYPED = regex(
     r"(?:^|[.?):,] |\n|\band |\bthen )(?:draw|sketch|plot|graph|locate|watch|visit|download|run|type|move|obtain"
     r"|interview|research|construct your own)\b(?! (?:of|is|theory)\b)|\b(?:on|with|using) a (?:graph|diagram|map)\b",
     re.IGNORECASE,
 )
-_ASKS = re.compile(r"\?|(?:^|[.,] |\n)(?:Find|Calculate|Determine|Prove|Show|Solve|Describe|Compute|Express|Give)\b")
-_TO_WORK_OUT = re.compile(
+_ASKS = regex(r"\?|(?:^|[.,] |\n)(?:Find|Calculate|Determine|Prove|Show|Solve|Describe|Compute|Express|Give)\b")
+_TO_WORK_OUT = regex(
     r"\b(?:calculate|compute|convert|solve|simplify|evaluate|estimate|approximate|prove|derive|factor|find|determine"
     r"|show that|how (?:many|much|long|far|fast|high)|what (?:is|was|are|will)|write a program)\b",
     re.IGNORECASE,
 )
-_RUNS_ON = re.compile(r"[.?]\n\d{1,3} [A-Z][a-z]+ ")  # into the next exercise, whose number was not taken for one
-_FOOTNOTE = re.compile(r"\n(?:[¹²³⁴-⁹]+|\$\{\}\^\{\d+\}(?:\\text\{|\$))[A-Z][^\n]*")
-_EMPTY_PART = re.compile(r"(?:^|\n)\(?[a-h][.)] *(?:\n|$)")
+_RUNS_ON = regex(r"[.?]\n\d{1,3} [A-Z][a-z]+ ")  # into the next exercise, whose number was not taken for one
+_FOOTNOTE = regex(r"\n(?:[¹²³⁴-⁹]+|\$\{\}\^\{\d+\}(?:\\text\{|\$))[A-Z][^\n]*")
+_EMPTY_PART = regex(r"(?:^|\n)\(?[a-h][.)] *(?:\n|$)")
 
 
 def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:

@@ -5,12 +5,13 @@ import re
 from yat.rules.drafting.textbook.sections import BookSection
 from yat.rules.drafting.textbook.worked_examples import WorkedExample, text_of
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 from yat.text.tokens import sentences, shorten
 
 _EQUATIONS = 4
 _EQUATION_CHARS = 70
 _PLAN_CHARS = 320
-_HAS_VALUES = re.compile(r"\d\.\d|\d\d|\d,\d|[3-9]")
+_HAS_VALUES = regex(r"\d\.\d|\d\d|\d,\d|[3-9]")
 
 
 def hints_for(example: WorkedExample | None, section: BookSection) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from yat.rules.drafting.passages import Passage
 from yat.rules.drafting.textbook.exercises import figures_in
 from yat.rules.drafting.textbook.sections import BookSection
 from yat.rules.guard.key_masking import has_key
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms, sentences, words
 
 _FEWEST, _MOST = 5, 20
@@ -21,7 +22,7 @@ _PLAIN_WORD = 8  # letters; "equilibrium" on every page is what the chapter is a
 _SLACK = 1  # a list that is only this much too long is kept whole
 _CAPTION_WORDS, _OPENING_WORDS = 16, 10
 _SHARED = 3  # words of the term's meaning, in a caption that explains it
-_CREDIT = re.compile(r"\s*\((?:credit|source|photo)\b.*", re.IGNORECASE | re.DOTALL)
+_CREDIT = regex(r"\s*\((?:credit|source|photo)\b.*", re.IGNORECASE | re.DOTALL)
 
 
 def key_terms(terms: Sequence[str], section: BookSection, text: ChapterText) -> set[str]:

@@ -7,13 +7,14 @@ import re
 
 from yat.records.kinds import Question
 from yat.rules.drafting.textbook.matching import subject_of
+from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
 # The key of these is the option that the book does not state, or one that has no words of its own.
-_ASKS_FOR_THE_ODD_ONE = re.compile(r"\b(?:not|false|untrue|incorrect|except|least likely)\b|n['’]t\b", re.IGNORECASE)
-_OF_OTHER_OPTIONS = re.compile(r"\bof (?:the above|these)\b|^(?:both )?[a-e] and [a-e]\b", re.IGNORECASE)
-_THE_GAP = re.compile(r"_+|\bwhich (?!of\b)\w+", re.IGNORECASE)  # the key stands in place of "which country"
-_NAMES_NO_SUBJECT = re.compile(r"(?:It|Its|They|Their|He|His|She|Her)\b")
+_ASKS_FOR_THE_ODD_ONE = regex(r"\b(?:not|false|untrue|incorrect|except|least likely)\b|n['’]t\b", re.IGNORECASE)
+_OF_OTHER_OPTIONS = regex(r"\bof (?:the above|these)\b|^(?:both )?[a-e] and [a-e]\b", re.IGNORECASE)
+_THE_GAP = regex(r"_+|\bwhich (?!of\b)\w+", re.IGNORECASE)  # the key stands in place of "which country"
+_NAMES_NO_SUBJECT = regex(r"(?:It|Its|They|Their|He|His|She|Her)\b")
 _OF_THE_KEY = 1 / 2  # the share of its own words that the sentence must exceed
 _OF_THE_QUESTION, _WITH_A_LONG_KEY = 2 / 5, 1 / 3  # the share that it must reach
 _LONG_KEY = 3  # of its words, which a sentence on another matter seldom has

@@ -10,13 +10,14 @@ from yat.extract.document import Block
 from yat.extract.textbook.titles import EXAMPLE, SOLUTION
 from yat.rules.drafting.passages import EXAMPLE_PARTS, PageBlock
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 from yat.text.tokens import ends_sentence, sentences
 
 _MOST_STEPS = 4
 _TITLE_CHARS = 90
-_ITEM = re.compile(r"(?:Step )?\(?(\d{1,2}|[a-h])[.):] ")
-_PLAN = re.compile(r"strategy|approach|plan|set ?up", re.IGNORECASE)
-_ORDER = re.compile(
+_ITEM = regex(r"(?:Step )?\(?(\d{1,2}|[a-h])[.):] ")
+_PLAN = regex(r"strategy|approach|plan|set ?up", re.IGNORECASE)
+_ORDER = regex(
     r"(?:Identify|Find|Solve|Plug|Calculate|Convert|Determine|Choose|Substitute|Apply|Use|Compute|Write|Rearrange"
     r"|Simplify|Multiply|Divide|Enter|Draw|Decide|Compare|Estimate)\b[^=]{5,140}$"
 )

@@ -12,13 +12,14 @@ from yat.rules.grading.algebra.tree import Node, NotMathematicsError
 from yat.rules.grading.algebra.values import sameness
 from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.rules.grading.negation import is_qualified
+from yat.text.patterns import regex
 
 # What a result is called: y, a_n, a(n), f'(x), P(A), dy/dx.
-_NAME = re.compile(
+_NAME = regex(
     r"\s*((?:\\\w+\{\w\}|d\w/d\w|[A-Za-z])(?:_?\{?\w{1,2}\}?)?(?:\^\{?\(?-1\)?\}?)?'*(?:\(\w\))?)"
     r"\s*=(?![^=]*(?:,|or|and)[^=]*=)"
 )
-_WORDS = re.compile(r"(?<![\\\w])[A-Za-z]+(?:['’][a-z]+)?(?![\w(])")
+_WORDS = regex(r"(?<![\\\w])[A-Za-z]+(?:['’][a-z]+)?(?![\w(])")
 
 
 @lru_cache(maxsize=1024)

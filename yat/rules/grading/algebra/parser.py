@@ -1,12 +1,11 @@
 """Reads mathematics into a tree. sympy's own parsers call `eval`, and work out 9^9^9^9 as they read it."""
 
-import re
-
 from yat.rules.grading.algebra.tokens import FUNCTIONS, tokens_of
 from yat.rules.grading.algebra.tree import RELATIONS, Node, NotMathematicsError, joined, number
+from yat.text.patterns import regex
 
 _DEEPEST = 30
-_NUMBER = re.compile(r"[0-9]|\.[0-9]")
+_NUMBER = regex(r"[0-9]|\.[0-9]")
 _COUNTING = {"C": "binom", "c": "binom", "P": "permutations"}
 
 

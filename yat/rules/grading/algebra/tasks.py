@@ -9,14 +9,13 @@ from yat.rules.grading.algebra.parser import parse
 from yat.rules.grading.algebra.tree import Node, NotMathematicsError
 from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.text.formulas.spans import FORMULA, latex_of
+from yat.text.patterns import regex
 
-_FACTOR = re.compile(r"\bfactor(?:i[sz]e|i[sz]ation|ed|(?! of))\b|\bproduct of primes", re.IGNORECASE)
-_EXPAND = re.compile(r"\b(?:expand|multiply(?: out)?|distribute)\b", re.IGNORECASE)
-_SIMPLIFY = re.compile(r"\b(?:simpl(?:if(?:y|ied)|est)|reduce|lowest terms|rationali[sz]e|combine|evaluate)\b", re.I)
-_PLAIN_MATHEMATICS = re.compile(
-    r"(?:\b(?:sqrt|sin|cos|tan|log|ln)|(?<![A-Za-z])[a-z]{1,2}(?![A-Za-z])|[^A-Za-z?:$\n])+"
-)
-_SHORT_WORDS = re.compile(r"\b(?:is|of|to|in|if|as|by|it|or|at|on)\b|[.,](?!\d)")
+_FACTOR = regex(r"\bfactor(?:i[sz]e|i[sz]ation|ed|(?! of))\b|\bproduct of primes", re.IGNORECASE)
+_EXPAND = regex(r"\b(?:expand|multiply(?: out)?|distribute)\b", re.IGNORECASE)
+_SIMPLIFY = regex(r"\b(?:simpl(?:if(?:y|ied)|est)|reduce|lowest terms|rationali[sz]e|combine|evaluate)\b", re.I)
+_PLAIN_MATHEMATICS = regex(r"(?:\b(?:sqrt|sin|cos|tan|log|ln)|(?<![A-Za-z])[a-z]{1,2}(?![A-Za-z])|[^A-Za-z?:$\n])+")
+_SHORT_WORDS = regex(r"\b(?:is|of|to|in|if|as|by|it|or|at|on)\b|[.,](?!\d)")
 COPIED = Mark("partial", "That is the question's own formula.")
 
 

@@ -5,6 +5,7 @@ import unicodedata
 
 from yat.rules.grading.algebra.tree import NotMathematicsError
 from yat.text.formulas.symbols import LOWERED, RAISED, symbols
+from yat.text.patterns import regex
 
 MAX_CHARS = 400
 FUNCTIONS = "arcsin arccos arctan sinh cosh tanh sqrt cbrt sin cos tan sec csc cot exp abs log ln".split()  # noqa: SIM905
@@ -18,9 +19,9 @@ _NAMES = {name: name for name in (*FUNCTIONS, "or", "and", "frac", "binom")} | {
 _SIGNS = {"**": "^", "<=": "≤", "=<": "≤", ">=": "≥", "=/=": "≠", "+/-": "±", "+-": "±", "√": "sqrt", "∛": "cbrt"}
 _SIGNS |= {"\\{": "{", "\\}": "}", "\\%": "%", "≈": "=", "⩽": "≤", "⩾": "≥", "÷": "/", "⁄": "/", ";": ",", "Ø": "∅"}
 _SIGNS |= dict.fromkeys("×·⋅∗", "*") | dict.fromkeys("−–", "-")
-_UNSEEN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad|mathrm|text|operatorname)\b|\\[,;:! ]|[$~]")
+_UNSEEN = regex(r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad|mathrm|text|operatorname)\b|\\[,;:! ]|[$~]")
 _REWRITES = [
-    (re.compile(pattern), instead)
+    (regex(pattern), instead)
     for pattern, instead in (
         (r"\{ ?(or|and) ?\}", r" \1 "),
         (r"\{,\}", ""),
@@ -37,12 +38,12 @@ _REWRITES = [
         (r"(?<=[\d)]) x (?=[\d(])|(?<=\d)x(?=\d)", "*"),
     )
 ]
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2}(?!\d))?|\\?[A-Za-z]+|_(?:\{[^{}]*\}|\([^()]*\)|\d+|\w)"
     rf"|{'|'.join(map(re.escape, _SIGNS))}|\S",
     re.ASCII,
 )
-_IN_A_RUN = re.compile(f"(?i:{'|'.join(sorted({*FUNCTIONS, 'pi', 'theta', 'asin', 'acos', 'atan'}, key=len)[::-1])})|.")
+_IN_A_RUN = regex(f"(?i:{'|'.join(sorted({*FUNCTIONS, 'pi', 'theta', 'asin', 'acos', 'atan'}, key=len)[::-1])})|.")
 _UP, _DOWN = ({small: sign for sign, small in script.items()} for script in (RAISED, LOWERED))
 _LONGEST_PRODUCT = 2  # letters in a row that are taken for variables, whatever the key has
 

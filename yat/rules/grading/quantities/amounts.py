@@ -9,9 +9,10 @@ from yat.rules.grading.quantities.precision import last_step, mark_value
 from yat.rules.grading.quantities.reading import Quantity
 from yat.rules.grading.quantities.units import Unit, converted, has_a_direction, unit_in
 from yat.text.dictionary import is_word
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, search_terms, singular, words
 
-_UNIT_ASKED = re.compile(r"\b(?:in|into|to|many|units of) (?=([^\d,.;?]{1,40}))", re.IGNORECASE)
+_UNIT_ASKED = regex(r"\b(?:in|into|to|many|units of) (?=([^\d,.;?]{1,40}))", re.IGNORECASE)
 _ASIDES = STOP_WORDS | frozenset(
     words("due approx approximately roughly around exactly total altogether think guess maybe per possible different")
 )

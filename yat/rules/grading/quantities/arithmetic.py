@@ -8,17 +8,18 @@ from yat.rules.grading.algebra.tasks import sets_a_form
 from yat.rules.grading.algebra.tree import Node, NotMathematicsError
 from yat.rules.grading.algebra.values import as_fraction, value_of
 from yat.rules.grading.quantities.reading import is_a_number, normal
+from yat.text.patterns import regex
 
 # It opens a result, so that the power of a unit is never its start. An inverse sine or a logarithm is left out, since
 # the angle's unit or the base would be a guess.
-_EXPRESSION = re.compile(
+_EXPRESSION = regex(
     r"(?:^|(?<=[=:;\n])|(?<=, )|(?<=\band )|(?<=\bis )|(?<=\babout )) ?"
     r"((?:\d{1,3}(?:,\d{3})+(?!\d)|[\d.]+(?:[eE][-+]?\d+)?|sqrt|cbrt|sin|cos|tan|pi(?![a-z])|°(?= ?\))"
     r"|[xX](?= ?[\d(])|[-+*/^×·⋅÷√∛π() ])++)(?!,\d)"
 )
-_OPERATOR = re.compile(r"[+*/^×·⋅÷xX√∛πa-df-z]|-.*-|\).*\(|\(.*\d ?-")  # "10-20" may be a range, and "5.2(3)" an error
-_SCIENTIFIC = re.compile(r"(?:[×x*·⋅] ?)?\b10\^\(?-?\d+\)?")
-_SETS_ARITHMETIC = re.compile(
+_OPERATOR = regex(r"[+*/^×·⋅÷xX√∛πa-df-z]|-.*-|\).*\(|\(.*\d ?-")  # "10-20" may be a range, and "5.2(3)" an error
+_SCIENTIFIC = regex(r"(?:[×x*·⋅] ?)?\b10\^\(?-?\d+\)?")
+_SETS_ARITHMETIC = regex(
     r"[\d)](?: ?[^\W\d]+(?:/[^\W\d]+)?)?(?: ?[+*×·⋅÷] ?| [-x/] | (?:times|plus|minus|over) )[\d(]|\d[/^]\(?\d|[√∛]"
     r"|\b(?:sqrt|sin|cos|tan)(?![a-z])|\b[a-z]\(\w\) ?=|(?:%|per ?cent) of \d|\b(?:divided|multiplied) by"
     r"|\b(?:root|square|cube|sum|product|quotient|(?:co)?sine) of -?\d|\b(?:add|subtract|divide) -?\d"

@@ -1,7 +1,8 @@
 """Reads the direction that follows a quantity, as in "12 m/s north" and "25° S of E"."""
 
-import re
 from fractions import Fraction
+
+from yat.text.patterns import regex
 
 _COMPASS = {"north": 0, "east": 90, "south": 180, "west": 270}
 _OPPOSED = (
@@ -13,15 +14,15 @@ _OPPOSED = (
     ("east", "west"),
 )
 _NAMES = {name[0]: name for name in _COMPASS}
-_DIRECTION = re.compile(
+_DIRECTION = regex(
     rf"\b(?:(?i:({'|'.join(name for pair in _OPPOSED for name in pair)})(?:ward)?s?|(north|south)-?(east|west)"
     r"|([nsew]) of ([nsew]))|([NSEW])([EW])?)\b"
 )
 _OPPOSITE = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
 _WAY, _SIGN = rf"(?P<way>{'|'.join(_OPPOSITE)})(?:ward)?s?", "(?P<sign>positive|negative)"
 _CONVENTIONS = (
-    re.compile(rf"\b{_WAY}(?: direction)? (?:(?:is|as|to|be|being|taken|chosen|the) ){{0,5}}{_SIGN}\b"),
-    re.compile(rf"\b{_SIGN}(?: direction)? (?:is|as|to be) (?:to the )?{_WAY}\b"),
+    regex(rf"\b{_WAY}(?: direction)? (?:(?:is|as|to|be|being|taken|chosen|the) ){{0,5}}{_SIGN}\b"),
+    regex(rf"\b{_SIGN}(?: direction)? (?:is|as|to be) (?:to the )?{_WAY}\b"),
 )
 
 

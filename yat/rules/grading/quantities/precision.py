@@ -6,6 +6,7 @@ from math import log10
 
 from yat.rules.grading.mark import CORRECT, UNSURE, WRONG, Mark
 from yat.rules.grading.quantities.reading import Quantity
+from yat.text.patterns import regex
 
 # Shares of the key's value.
 _OF_A_ROUND_KEY = Fraction(1, 500)  # 1,500 m may be good to the metre
@@ -13,9 +14,7 @@ _OF_ONE_DIGIT = Fraction(3, 100)
 _ROUNDED, _ROUNDED_MEASURE = Fraction(1, 90), Fraction(1, 40)  # that an answer may lose by having fewer digits
 _ROUNDED_TO_ONE_DIGIT = Fraction(1, 200)  # 0.8 m for 0.799 m; any further, and one digit may be a guess
 _CLEARLY_OFF = Fraction(1, 20)  # any nearer, and it may come of another value for g, or of rounding on the way
-_ASKS_FOR_DIGITS = re.compile(
-    r"significant (?:fig|digit)|sig\.? ?figs|decimal places?|\bnearest\b|\bround", re.IGNORECASE
-)
+_ASKS_FOR_DIGITS = regex(r"significant (?:fig|digit)|sig\.? ?figs|decimal places?|\bnearest\b|\bround", re.IGNORECASE)
 
 
 def mark_value(

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from yat.rules.grading.numbers import numbers_in
 from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 
 Commas = Literal["thousands", "between", "decimal"]  # what a comma between digits may mean
 
@@ -22,7 +23,7 @@ _MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
 _CURRENCIES = {"dollar": "$", "usd": "$", "buck": "$", "euro": "€", "eur": "€", "gbp": "£", "yen": "¥"}
 _POWER = r"10 ?(?:\^|\*\*) ?[({]?(?P<%s>[-+]?\d{1,3})[)}]?(?![\d^.]\d|\^)"
 _NUMBERS = {
-    commas: re.compile(
+    commas: regex(
         r"(?<![\w^.])(?<![^\W\d]-)(?<!\^-)(?<!\^\()(?<!\^\(-)"
         r"(?P<sign>[-+]|minus |negative )?(?P<money>[$€£¥] ?)?(?P<late_sign>-)?"
         rf"(?:{_POWER % 'lone'}|(?:(?P<whole>\d{{1,9}}) (?=\d+/\d))?(?P<digits>{whole}|\.\d{{1,30}})"
@@ -32,9 +33,9 @@ _NUMBERS = {
     )
     for commas, whole in _WHOLE.items()
 }
-_BETWEEN = re.compile(r"[;\n]|,(?!\d)|(?<!\d),|(?<=[^\s.])\. | (?:and|then|so|which is) ")
-_LINK = re.compile(r"\s*(?:(±)|to|-|–)\s*")
-_LABEL = re.compile(r"[\w()]+ ?[=:] ?$")
+_BETWEEN = regex(r"[;\n]|,(?!\d)|(?<!\d),|(?<=[^\s.])\. | (?:and|then|so|which is) ")
+_LINK = regex(r"\s*(?:(±)|to|-|–)\s*")
+_LABEL = regex(r"[\w()]+ ?[=:] ?$")
 
 
 class Quantity(NamedTuple):

@@ -11,11 +11,12 @@ from yat.rules.grading.quantities.amounts import mark_amount
 from yat.rules.grading.quantities.directions import directions_in
 from yat.rules.grading.quantities.reading import MAX_CHARS, Quantity, normal, quantities_in
 from yat.rules.grading.quantities.tasks import mark_form
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, search_terms, words
 
 _MOST_TO_REORDER = 4
-_WORKING = re.compile(r"[-+*/^×·√±∓<>≤≥≠|!]\s*[(\[]*$|\b(?:sqrt|log|ln|sin|cos|tan)\b|[A-Za-z]\($")
-_IN_BRACKETS = re.compile(r" \([^()]*\d[^()]*\)")
+_WORKING = regex(r"[-+*/^×·√±∓<>≤≥≠|!]\s*[(\[]*$|\b(?:sqrt|log|ln|sin|cos|tan)\b|[A-Za-z]\($")
+_IN_BRACKETS = regex(r" \([^()]*\d[^()]*\)")
 
 
 def mark_quantities(answer: str, wanted: Sequence[Quantity], prompt: str, key: str) -> Mark:

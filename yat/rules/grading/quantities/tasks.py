@@ -5,13 +5,14 @@ import re
 from yat.rules.grading.mark import CORRECT, Mark
 from yat.rules.grading.quantities.reading import Quantity, normal, quantities_in
 from yat.rules.grading.quantities.units import unit_in
+from yat.text.patterns import regex
 
-_FORM = re.compile(
+_FORM = regex(
     r"\b(?:(?:re)?write|convert|express|change)\b[^?]*?\b(?:as an?|in|(?:in)?to an?) "
     r"(percent|fraction|decimal(?! place)|scientific notation)",
     re.IGNORECASE,
 )
-_CONVERTS = re.compile(r"\b(?:convert|express)\b", re.IGNORECASE)
+_CONVERTS = regex(r"\b(?:convert|express)\b", re.IGNORECASE)
 
 
 def mark_form(given: Quantity, wanted: Quantity, prompt: str) -> Mark:

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from yat.rules.grading import letter_case
 from yat.text.dictionary import in_one_spelling, is_word
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, singular
 
-_TOKEN = re.compile(r"\s*(°? ?[^\W\d_]+|[°/*·⋅()]|\^ ?\(?-?\d\)?|-?\d(?![\d.])|-(?=[^\W\d])|\S)")
+_TOKEN = regex(r"\s*(°? ?[^\W\d_]+|[°/*·⋅()]|\^ ?\(?-?\d\)?|-?\d(?![\d.])|-(?=[^\W\d])|\S)")
 _PHRASES = [
-    (re.compile(pattern, re.IGNORECASE), unit)
+    (regex(pattern, re.IGNORECASE), unit)
     for pattern, unit in (
         (r"(?:°|deg(?:rees?)?) ?(?:c|celsius|centigrade)\b|\bcelsius\b", " degC"),
         (r"(?:°|deg(?:rees?)?) ?(?:f|fahrenheit)\b|\bfahrenheit\b", " degF"),

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.rules.grading.order import order_asked
+from yat.text.patterns import regex
 
 _ARROW = r"\s*(?:→|-+>|,? \bthen\b)\s*"
-_BETWEEN = re.compile(rf"{_ARROW}|\s*[,;\n]\s*(?:and )?|\s+(?:and|&)\s+")
+_BETWEEN = regex(rf"{_ARROW}|\s*[,;\n]\s*(?:and )?|\s+(?:and|&)\s+")
 _ITEM_WORDS, _MOST_ITEMS = 3, 12
 
 

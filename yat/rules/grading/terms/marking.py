@@ -11,16 +11,17 @@ from yat.rules.grading.terms.short_forms import SERIES, is_short_for
 from yat.rules.grading.terms.variants import respelt
 from yat.rules.grading.terms.vocabulary import Vocabulary, name_id
 from yat.text import dictionary
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, content_terms, singular, stems, words
 
-_SIDE_BY_SIDE = re.compile(
+_SIDE_BY_SIDE = regex(
     r"\s*(?:[()/,;=]| - |\b(?:or|aka|a\.k\.a\.|i\.e\.|also (?:called|known as))(?!\w))\s*", re.IGNORECASE
 )
-_GLOSSED = re.compile(
+_GLOSSED = regex(
     r"(?P<name>[^()]+?)(?: \((?P<gloss>[A-Z]{2,6}|(?:the|an?) [^()?]+ [^()?]+)\)"
     r"|,? aka (?P<aka>[^()?]+))\.?"
 )
-_BARE_WORDS = re.compile(r"[A-Za-z0-9]+(?:(?:,? |['’] ?|-)[A-Za-z0-9]+)*[.!]?")
+_BARE_WORDS = regex(r"[A-Za-z0-9]+(?:(?:,? |['’] ?|-)[A-Za-z0-9]+)*[.!]?")
 _SIDES = {"yes": True, "true": True, "no": False, "false": False}
 
 

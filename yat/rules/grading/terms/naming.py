@@ -8,6 +8,7 @@ from typing import Literal
 
 from yat.rules.grading.negation import denials
 from yat.rules.grading.terms.spelling import ARTICLES
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, singular, words
 
 Named = Literal["named", "denied", "among others", "mentioned", "absent"]
@@ -20,7 +21,7 @@ FILLER = STOP_WORDS | frozenset(
 _NAMING = frozenset(words("is are was were be s called named as ist sind"))
 _WAVERING = frozenset(words("and but wrong false incorrect opposite unlike instead rather"))
 _ALTERNATIVES = frozenset(words("or oder"))
-_OPENS_WITH_DENIAL = re.compile(r"(?:it'?s |it is |it )?(?:not|never|isn'?t)\b|non\b")
+_OPENS_WITH_DENIAL = regex(r"(?:it'?s |it is |it )?(?:not|never|isn'?t)\b|non\b")
 
 
 def how_named(answer: str, key: str, prompt: str) -> Named:

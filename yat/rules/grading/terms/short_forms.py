@@ -1,14 +1,13 @@
 """Tells whether an answer is a term in fewer or other small words: "diminishing returns", "incidence of the tax"."""
 
-import re
-
 from yat.rules.grading.numbers import plain
 from yat.rules.grading.terms.naming import key_words
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text.dictionary import is_word
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, search_terms, singular, stems
 
-SERIES = re.compile(r"\d+(?:st|nd|rd|th)?|[a-z]|[ivx]+|first|second|third|fourth|one|two|three|four")
+SERIES = regex(r"\d+(?:st|nd|rd|th)?|[a-z]|[ivx]+|first|second|third|fourth|one|two|three|four")
 # They say what sort of thing a term is. Those in one group stand for each other.
 _SORTS = (
     "law principle rule",

@@ -15,6 +15,7 @@ from typing import Literal
 from yat.rules.grading import letter_case
 from yat.rules.grading.numbers import plain
 from yat.text import dictionary, plurals
+from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, words
 
 Match = Literal["correct", "unsure", "wrong"]
@@ -22,20 +23,20 @@ Match = Literal["correct", "unsure", "wrong"]
 ARTICLES = frozenset(words("a an the der die das ein eine le la les el un une"))
 _ENGLISH_ARTICLES = frozenset(("a", "an", "the"))
 _SHORT_WORDS = STOP_WORDS | ARTICLES | {"up", "go", "ok", "pi", "de", "ja"}
-_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
+_WORD = regex(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
 _LOOK_ALIKES = str.maketrans("’‘′“”„«»−–‐‑º", '\'\'\'"""""----°', "\u200b\u200c\u200d\u2060\u00ad")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ"
-_POSSESSIVE = re.compile(r"(?<=\w\w)'(?=s\b)|(?<=\w\ws)'(?!\w)|(?<=\b[iI])'(?=[md]\b)")
-_WRAPPED = re.compile(r"(?<![\w)\]'])(\*\*|\*|__?(?=[^\W_]+ )|`|\"|'|\$(?=\D))(?=\S)(.+?)(?<=\S)\1(?![\w'])")
-_BRACKETED = re.compile(r"(?<!\S)\(([^()]*[^\W\d]{2}[^()]*)\)(?![\w(])")
-_PUNCTUATION = re.compile(
+_POSSESSIVE = regex(r"(?<=\w\w)'(?=s\b)|(?<=\w\ws)'(?!\w)|(?<=\b[iI])'(?=[md]\b)")
+_WRAPPED = regex(r"(?<![\w)\]'])(\*\*|\*|__?(?=[^\W_]+ )|`|\"|'|\$(?=\D))(?=\S)(.+?)(?<=\S)\1(?![\w'])")
+_BRACKETED = regex(r"(?<!\S)\(([^()]*[^\W\d]{2}[^()]*)\)(?![\w(])")
+_PUNCTUATION = regex(
     r"(?:[.,;?]+|(?<![\d ]):|(?:(?<=[^\W\d]{3})|(?<=\b[Nn]o))!+)(?=\s|$)"
     r"|[。，、！？¿¡…—「」]|(?<=[^\W\d]{2}) - (?=[^\W\d]{2})"
 )
-_INITIALS = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.){2,}[^\W\d]\b")
-_CODE = re.compile(r"`|\w\(|>>>|==|\w\[|\b(?:Python|Java\w*|Ruby|code)\b")
-_OUTPUT = re.compile(r"\b(?:print|output|display|return|evaluate)(?:s|e?d)?\b|\b(?:value|result) of\b")
-_GRAMMAR = re.compile(
+_INITIALS = regex(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.){2,}[^\W\d]\b")
+_CODE = regex(r"`|\w\(|>>>|==|\w\[|\b(?:Python|Java\w*|Ruby|code)\b")
+_OUTPUT = regex(r"\b(?:print|output|display|return|evaluate)(?:s|e?d)?\b|\b(?:value|result) of\b")
+_GRAMMAR = regex(
     r"\b(?:plural|singular|conjugat\w+|translate|spell\w*|tense|form of the verb|how do you say"
     r"|(?:in|into) (?:Spanish|French|German|Italian|Portuguese|Latin)|(?:Spanish|French|German) (?:word|verb|for))\b",
     re.IGNORECASE,

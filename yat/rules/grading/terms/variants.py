@@ -8,17 +8,18 @@ from yat.rules.grading.numbers import numbers_in, plain
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text import dictionary, plurals
 from yat.text.numerals import roman
+from yat.text.patterns import regex
 from yat.text.tokens import singular, words
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = regex(r"[^\W_]+")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _NUMERALS = {roman(n).upper(): str(n) for n in range(1, 21)} | {name: str(n) for n, name in enumerate(_ORDINALS, 1)}
 # A noun and its adjective: anabolism and anabolic.
 _RELATIVES = "ic/ism ant/ance ent/ence ive/ion otic/osis otic/ote ous/osity ygous/ygote phic/ph"
-_DOUBLED = re.compile(r"(.)\1")
+_DOUBLED = regex(r"(.)\1")
 _ROOT = 6
 # One letter here makes another substance: ethanol and ethanal.
-_CHEMICAL = re.compile(r"(?:[aeiyo]ne|[oay]l|[ai][td]e|[oa]se)s?$")
+_CHEMICAL = regex(r"(?:[aeiyo]ne|[oay]l|[ai][td]e|[oa]se)s?$")
 _SHORTEST, _TWO_SLIPS = 5, 9  # letters of a word in which one slip is forgiven, or two
 
 
