@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from yat.errors import YatError
-from yat.extract.document import Block, Document, Exercise, Page, Section, location, parse_location, split_version
+from yat.extract.document import Document, Exercise, Page, Section, location, parse_location, split_version
 from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.book_vocabulary import CUES, NamingBlock
 from yat.rules.drafting.chapters import Chapter
@@ -181,11 +181,11 @@ class Library:
         if len(query) > MAX_QUERY_CHARS:
             raise YatError(f"That query is too long. The limit is {MAX_QUERY_CHARS} characters.")
         with self.read() as connection:
-            return self._search_index(connection).find(connection, query, limit, self._reread) if connection else []
+            return self._search_index(connection).find(query, limit, self._reread) if connection else []
 
-    def _reread(self, wanted: list[tuple[str, int]]) -> dict[tuple[str, int], list[Block]]:
+    def _reread(self, wanted: list[tuple[str, int]]) -> dict[tuple[str, int], Page]:
         return {
-            (stem, page.number): page.without_answers().blocks
+            (stem, page.number): page
             for stem, skim in self._skims().items()
             if self._copies
             for page in self._copies.close_pages(self, skim, [number for other, number in wanted if other == stem])

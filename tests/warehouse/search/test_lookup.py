@@ -167,6 +167,11 @@ def test_a_hit_shows_the_sentence_and_the_section_of_its_match(shelve):
     assert library.lookup("+=", 1)[0].snippet.endswith("pass total += 1")
 
 
+def test_a_formula_is_found_whether_it_is_typed_in_latex_or_as_printed(shelve):
+    library = shelve(book=book(r"Type \alpha in a text.", r"The angle is $\alpha + \beta$ here."))
+    assert pages(library, r"$\alpha + \beta$") == pages(library, "α + β") == [2]
+
+
 def test_the_first_pass_keeps_the_best_pages_of_a_long_book(shelve):
     texts = ["wax comb cell"] * 2500
     for number in (7, 1300, 2500):

@@ -5,32 +5,30 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from yat.extract.document import Block, location
+from yat.extract.document import Page, location
 from yat.warehouse.connection import Connection
 from yat.warehouse.search import ranking
 from yat.warehouse.search.hit import Hit
 from yat.warehouse.search.postings import Postings
 from yat.warehouse.search.query import Query, parse_query
 from yat.warehouse.search.segments import Array, Segment
-from yat.warehouse.search.snippets import best_snippet, clues_to
+from yat.warehouse.search.snippets import PageText, best_snippet, clues_to
 from yat.warehouse.search.tokens import fold
 
-# Given stems with page numbers, it returns the blocks of those pages that must not be shown as they were stored.
-Reread = Callable[[list[tuple[str, int]]], Mapping[tuple[str, int], list[Block]]]
+# Given stems with page numbers, it returns those pages that must not be shown as they were stored.
+Reread = Callable[[list[tuple[str, int]]], Mapping[tuple[str, int], Page]]
 
+_PARTS_AT_ONCE = 500
 _CANDIDATES = 30  # the second pass rarely lifts a page from further down into the first ten
 
 
 class SearchIndex:
     def __init__(self, connection: Connection, env: str) -> None:
-        segments = dict(_segments(connection, env))
+        segments = dict(sorted(_segments(connection, env)))
         self._stems = list(segments)
         self._postings = Postings(list(segments.values())) if segments else None
-        # Within one published file a row id finds a page with no index.
-        query = "SELECT rowid AS id FROM pages WHERE env = ? ORDER BY stem, page"
-        self._row_ids = connection.execute(query, [env]).fetchnumpy()["id"]
 
-    def find(self, connection: Connection, text: str, limit: int, reread: Reread) -> list[Hit]:
+    def find(self, text: str, limit: int, reread: Reread) -> list[Hit]:
         postings = self._postings
         if not postings or not (query := parse_query(text, postings.languages)).terms:
             return []
@@ -38,28 +36,20 @@ class SearchIndex:
         if not len(found.pages):
             return []
         scores = ranking.score(postings, query, found).round(4)
-        texts = self._texts(connection, found.pages if query.literals else found.pages[_best(scores, limit)])
         if query.literals:
-            folded = [fold(texts[page]) for page in found.pages.tolist()]
+            folded = [fold(postings.segments[number].text_on(page).text) for number, page in found.places]
             scores = _with_literals(query, found.weights, scores, folded).round(4)
         clues, hits = clues_to(query, found.weights.tolist()), []
-        best = [(place, int(found.pages[place]), found.segments[place]) for place in _best(scores, limit)]
-        pages = [(self._stems[number], page - int(postings.bounds[number]) + 1) for _, page, number in best]
-        closer = reread(pages)
-        for (place, page, number), (stem, own) in zip(best, pages, strict=True):
-            segment = postings.segments[number]
-            blocks = closer[stem, own] if (stem, own) in closer else segment.blocks_on(own - 1, texts[page])
-            if blocks:
-                block, snippet = best_snippet(blocks, clues)
-                section = segment.titles[block.section] if block.section >= 0 else ""
-                where = location(stem, segment.paged, own)
-                hits.append(Hit(where, segment.labels[own - 1], section, float(scores[place]), snippet))
+        best = {found.places[place]: float(scores[place]) for place in map(int, _best(scores, limit))}
+        closer = reread([(self._stems[number], page + 1) for number, page in best])
+        for (number, page), score in best.items():
+            segment, stem = postings.segments[number], self._stems[number]
+            shown = PageText.of(close) if (close := closer.get((stem, page + 1))) else segment.text_on(page)
+            if shown.blocks:
+                section, snippet = best_snippet(shown, clues)
+                title = segment.titles[section] if section >= 0 else ""
+                hits.append(Hit(location(stem, segment.paged, page + 1), segment.labels[page], title, score, snippet))
         return hits
-
-    def _texts(self, connection: Connection, pages: Array) -> dict[int, str]:
-        by_id = dict(zip(self._row_ids[pages].tolist(), pages.tolist(), strict=True))
-        query = f"SELECT rowid, text FROM pages WHERE rowid IN ({', '.join(map(str, by_id))})"
-        return {by_id[row_id]: text for row_id, text in connection.execute(query).fetchall()}
 
 
 def _best(scores: Array, limit: int) -> Array:
@@ -77,9 +67,12 @@ def _with_literals(query: Query, weights: Array, scores: Array, texts: list[str]
 
 
 def _segments(connection: Connection, env: str) -> Iterator[tuple[str, Segment]]:
-    parts = defaultdict(list)
-    query = "SELECT stem, part, bytes FROM internal.segments WHERE env = ?"
-    for stem, part, packed in connection.execute(query, [env]).fetchall():
-        parts[stem].append((part, packed))
-    for stem in sorted(parts):
-        yield stem, Segment.unpack(b"".join(packed for _, packed in sorted(parts.pop(stem))))
+    """Each is put together as soon as its parts are in, so that a library is never in memory twice."""
+    query = "SELECT stem, count(*) FROM internal.segments WHERE env = ? GROUP BY stem"
+    counts, parts = dict(connection.execute(query, [env]).fetchall()), defaultdict(list)
+    rows = connection.execute("SELECT stem, part, bytes FROM internal.segments WHERE env = ?", [env])
+    while some := rows.fetchmany(_PARTS_AT_ONCE):
+        for stem, part, packed in some:
+            parts[stem].append((part, packed))
+            if len(parts[stem]) == counts[stem]:
+                yield stem, Segment.unpack(bytearray().join(packed for _, packed in sorted(parts.pop(stem))))

@@ -1,5 +1,6 @@
 """Builds a source's search index."""
 
+import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -19,9 +20,8 @@ from yat.warehouse.search.segments import (
     Array,
     Segment,
     saturated,
-    use_of,
 )
-from yat.warehouse.search.snippets import plain_text
+from yat.warehouse.search.snippets import PageText, plain_text
 from yat.warehouse.search.tokens import FORM_BITS, cut, fold, key_of, parts_of, plain_words
 
 _SEARCHED = ("body", "licence")  # contents and index pages name everything and teach nothing
@@ -44,11 +44,11 @@ class _Numbering(dict[str, bytes]):
         self[chunk] = packed = array("I", numbers).tobytes()
         return packed
 
-    def of_page(self, page: Page) -> bytes:
+    def of_page(self, page: Page, shown: PageText) -> bytes:
         if page.role not in _SEARCHED:
             return b""
         blocks = page.without_answers().blocks
-        spans = [(OPENS_BLOCK, plain_text(block)) for block in blocks]
+        spans = [(OPENS_BLOCK, text) for text in shown.block_texts()]
         spans += [(OPENS_BLOCK, block.alt) for block in blocks if block.alt and not block.text.startswith("[Figure")]
         spans += [(OPENS_MARK, split_number(plain_text(block))[1]) for block in blocks if block.kind == "heading"]
         spans += [(OPENS_MARK, readable(term)) for block in blocks for term in block.terms]
@@ -64,7 +64,8 @@ def build_segment(document: Document) -> Segment:
     language = _language_of([page for page in pages if page.role in _SEARCHED])
     compounded = pages if language in COMPOUNDING else []
     numbering = _Numbering({word for page in compounded for word in plain_words(fold(page.text))})
-    numbered = [np.frombuffer(numbering.of_page(page), np.uint32) for page in pages]
+    texts = [PageText.of(page) if page.role in _SEARCHED else PageText("", []) for page in pages]
+    numbered = [np.frombuffer(found, np.uint32) for found in map(numbering.of_page, pages, texts)]
 
     token_keys = [OPENS_BLOCK, OPENS_MARK, *(key_of(token, language) for token in numbering.tokens)]
     keys, rows = np.unique(np.array(token_keys, np.uint64), return_inverse=True)
@@ -74,7 +75,7 @@ def build_segment(document: Document) -> Segment:
     relative_lengths = (lengths * np.count_nonzero(lengths) / max(1, lengths.sum())).astype(np.float32)
     stem_rows = np.searchsorted(keys, keys >> FORM_BITS << FORM_BITS)[rows]
     postings, posting_rows = _invert(numbered, stem_rows, relative_lengths)
-    blocks = [(len(block.text), block.section, use_of(block)) for page in pages for block in page.blocks]
+    deflated = [zlib.compress(shown.text.encode(), zlib.Z_BEST_SPEED) for shown in texts]
     return Segment(
         language=language,
         paged=document.paged,
@@ -85,8 +86,10 @@ def build_segment(document: Document) -> Segment:
         posting_starts=np.searchsorted(posting_rows, np.arange(len(keys) + 1)).astype(np.uint32),
         words=np.concatenate(words),
         word_starts=np.cumsum([0, *lengths]),
-        blocks=np.array(blocks, np.int32),
-        block_starts=np.cumsum([0, *(len(page.blocks) for page in pages)]),
+        texts=np.frombuffer(b"".join(deflated), np.uint8),
+        text_starts=np.cumsum([0, *map(len, deflated)]),
+        blocks=np.array([block for shown in texts for block in shown.blocks], np.int32),
+        block_starts=np.cumsum([0, *(len(shown.blocks) for shown in texts)]),
         relative_lengths=relative_lengths,
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from yat.text.cleaning import clean
+from yat.text.formulas.readable import readable
 from yat.text.function_words import LATIN, OTHER_SCRIPTS, UNSPACED_QUESTIONS
 from yat.text.languages import DEFAULT, guess_language
 from yat.warehouse.search.tokens import OPERATOR, UNSPACED_RUN, cut, fold, plain_words, stem_of
@@ -49,7 +50,7 @@ class Query:
 
 def parse_query(text: str, languages: Iterable[str]) -> Query:
     """`languages` are those of the sources. A query is too short to be placed among all that there are."""
-    folded = fold(clean(" ".join(text.split())))
+    folded = fold(readable(clean(" ".join(text.split()))))  # formulas are indexed as they are printed
     if any(map(str.isalnum, unasked := _QUESTION.sub(" ", folded))):
         folded = unasked
     spaced = plain_words(folded)

@@ -6,7 +6,7 @@ import numpy as np
 
 from yat.warehouse.search.postings import Candidates, Postings
 from yat.warehouse.search.query import Query
-from yat.warehouse.search.segments import OPENS_MARK, Array, Segment, saturated
+from yat.warehouse.search.segments import OPENS_MARK, Array, saturated
 from yat.warehouse.search.tokens import FAMILY_SHIFT, FORM_BITS
 
 # What each signal adds to BM25. One set for every source and language; docs/measurements.md says how it was chosen.
@@ -54,9 +54,8 @@ class _Matches:
 
     def __init__(self, postings: Postings, found: Candidates) -> None:
         self._weights, self._count = found.weights, len(found.pages)
-        segments = [postings.segments[number] for number in found.segments.tolist()]
-        own_pages = (found.pages - postings.bounds[found.segments]).tolist()
-        by_page = list(map(Segment.keys_on, segments, own_pages))
+        segments = [postings.segments[number] for number, _ in found.places]
+        by_page = [postings.segments[number].keys_on(page) for number, page in found.places]
         self._keys = np.concatenate(by_page)
         self._page_starts = np.cumsum([0, *map(len, by_page[:-1])])
 
@@ -66,8 +65,8 @@ class _Matches:
         may_match[(wanted >> FAMILY_SHIFT).astype(np.uint16)] = True
         places = np.flatnonzero(may_match.take((self._keys >> FAMILY_SHIFT).astype(np.uint16)))
         pages = self._page_at(places)
-        differences = self._keys[places, None] ^ wanted[pages]
-        kin, terms = np.nonzero(differences < 1 << FAMILY_SHIFT)
+        differences = self._keys[places, None] ^ wanted.take(pages, axis=0)
+        kin, terms = np.divmod(np.flatnonzero(differences < 1 << FAMILY_SHIFT), len(self._weights))
         places, pages, differences = places[kin], pages[kin], differences[kin, terms]
 
         cells = pages * len(self._weights) + terms
@@ -109,11 +108,15 @@ class _Matches:
         """The most that one stretch of words holds. A match counts for the starts that reach no earlier one like it."""
         by_term = np.argsort(self._term, kind="stable")
         places, terms = self._places[by_term], self._term[by_term]
-        after_last = np.where(np.diff(terms, prepend=-1) == 0, np.roll(places, 1) + 1, 0)
+        after_last = np.zeros_like(places)
+        after_last[1:] = (places[:-1] + 1) * (terms[1:] == terms[:-1])
         reach = np.maximum(np.maximum(places - _WINDOW_WORDS, after_last), self._page_starts[self._page[by_term]])
-        weights, size = self._weights[terms], len(self._terms) + 1
-        held = np.cumsum(np.bincount(reach, weights, size) - np.bincount(places + 1, weights, size))
-        return np.maximum.reduceat(held, self._page_starts)
+        first, after = self._places.searchsorted(reach), self._places.searchsorted(places, "right")
+        weights, size = self._weights[terms], len(places) + 1
+        held = np.cumsum(np.bincount(first, weights, size) - np.bincount(after, weights, size))
+        best = np.zeros(self._count)
+        np.maximum.at(best, self._page, held[:-1])  # the best stretch starts at a match
+        return best
 
     def marks(self, order: list[int]) -> Array:
         """The heading or stressed term that best fits the query: it has much of the query, and little else."""

@@ -1,13 +1,14 @@
 """One source's search index. Each source has its own, so adding one leaves the others as they are."""
 
 import json
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yat.extract.document import BLOCK_GAP, Block, BlockKind
+from yat.warehouse.search.snippets import PageText
 
 Array = NDArray[Any]
 
@@ -17,13 +18,6 @@ IMPACT_BITS = 8  # a posting is a page, from 0, above a byte for the term's BM25
 _K1, _B = 1.2, 0.75  # BM25's usual settings
 IMPACT_UNIT = (_K1 + 1) / ((1 << IMPACT_BITS) - 1)
 _ALIGNMENT = 8
-_USES: tuple[BlockKind | None, ...] = ("note", "prose", "code", None, "table")  # None is an answer, which no hit shows
-
-
-def use_of(block: Block) -> int:
-    """All that a snippet needs to know of a block."""
-    kind: BlockKind = "prose" if block.is_text else block.kind if block.kind in _USES else "note"
-    return _USES.index(None if block.purpose == "answer" else kind)
 
 
 def saturated(counts: Array, relative_lengths: Array) -> Array:
@@ -45,20 +39,19 @@ class Segment:
     posting_starts: Array  # by key. A stem's postings are under its first form.
     words: Array  # as rows of `keys`: those of a page in order, then its headings and stressed terms
     word_starts: Array  # by page
-    blocks: Array  # length, section and `use_of`, so that a hit needs only its text from the database
+    texts: Array  # the bytes of each PageText's text, deflated, since a query for ten takes a third of a lookup
+    text_starts: Array  # by page
+    blocks: Array  # the section of each block of those texts, and whether it is prose
     block_starts: Array  # by page
     relative_lengths: Array  # by page; 0 if it is not searched
 
     def keys_on(self, page: int) -> Array:
         return self.keys.take(self.words[self.word_starts[page] : self.word_starts[page + 1]])
 
-    def blocks_on(self, page: int, text: str) -> list[Block]:
-        blocks, start = [], 0
-        for length, section, use in self.blocks[self.block_starts[page] : self.block_starts[page + 1]].tolist():
-            if kind := _USES[use]:
-                blocks.append(Block(kind, text[start : start + length], section=section))
-            start += length + len(BLOCK_GAP)
-        return blocks
+    def text_on(self, page: int) -> PageText:
+        deflated = self.texts[self.text_starts[page] : self.text_starts[page + 1]]
+        blocks = self.blocks[self.block_starts[page] : self.block_starts[page + 1]]
+        return PageText(zlib.decompress(deflated.data).decode(), blocks.tolist())
 
     def pack(self) -> bytes:
         """A line of JSON, then the arrays that it describes."""
@@ -69,7 +62,7 @@ class Segment:
         return b"".join(part.ljust(_aligned(len(part))) for part in parts)
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "Segment":
+    def unpack(cls, packed: bytearray) -> "Segment":
         offset = packed.index(b"\n") + 1
         fields, arrays = json.loads(packed[:offset])
         for name, (kind, shape) in arrays.items():
