@@ -1,17 +1,18 @@
 """Times the turns of a lesson, from a message written to `yat chat --json` until its `done` is read back."""
 
 import json
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import cycle, takewhile
 from pathlib import Path
-from subprocess import PIPE
+from subprocess import PIPE, STDOUT
 from typing import Any
 
-from timing import ENVIRONMENT, YAT
+from timing import ENVIRONMENT, IMPORTS, YAT
 
 from yat.home.paths import Home, bundled
 
@@ -20,6 +21,7 @@ _ANSWERS = (_KEY, _KEY, "/hint", _KEY, "/show", _KEY)
 _EXPLANATION = "As I see it, one thing is handed to the other, which keeps it until the work has been done."
 _VERDICTS = ("answer_graded", "gate_judged")
 _NOTHING_LEFT = 3  # times that /next has brought no question
+_DONE = re.compile(rb'"type": ?"done"')
 _SCRIPTED_MODEL = """
 import json, sys
 from tests.support.model_server import ModelServer, says
@@ -59,6 +61,27 @@ def seconds_by_turn(home: Home, turns: int, settings: Mapping[str, str] = {}) ->
     if sum(record["kind"] in _VERDICTS for record in _records(lesson)) < turns / 4:
         sys.exit("Few answers were graded, so the times of these turns would mean nothing.")
     return times
+
+
+def opener_in(home: Home) -> float:
+    with undone(home):
+        return seconds_by_turn(home, 0)[0]
+
+
+def modules_at_opener(home: Home) -> tuple[int, int]:
+    """How many modules are loaded by the end of the opener, and by `IMPORTS` alone."""
+
+    def count(*command: str | Path) -> int:
+        noisy = ENVIRONMENT | {"PYTHONVERBOSE": "1"}  # Python then names each module that it loads
+        with subprocess.Popen(command, env=noisy, stdin=PIPE, stdout=PIPE, stderr=STDOUT) as process:
+            assert process.stdout
+            lines = takewhile(lambda line: not _DONE.search(line), process.stdout)
+            modules = sum(line.startswith(b"import '") for line in lines)
+            process.communicate()
+        return modules
+
+    with undone(home):
+        return count(YAT, "chat", "--json", "--home", home.root), count(sys.executable, "-c", IMPORTS)
 
 
 def _records(lesson: Path) -> Iterator[dict[str, Any]]:

@@ -1,58 +1,28 @@
-"""Times the opener, a turn, a rebuild and a night on years of history.
+"""Times what could grow with years of history: the opener, a turn, a rebuild and a night.
 
 Usage: python evals/benchmarks/history.py [BOOK.pdf]
 """
 
-import shutil
 import statistics
-import sys
 import tempfile
-from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
-from chatting import scripted_model, seconds_by_turn, undone
+from batch_runs import empty_flow, nights, rebuild
+from chatting import opener_in, scripted_model, seconds_by_turn, undone
 from long_history import add_library, five_years, with_records
-from timing import YAT, chosen_book, compare, empty_home, peak_megabytes, report, time_and_peak, timed
+from timing import YAT, chosen_book, compare, empty_home, peak_megabytes, report, timed
 
 from yat.home.paths import Home
 
 OPENER_ROUNDS, NIGHT_ROUNDS, TURNS = 15, 3, 90
 OPENER_AIM, OPENER_MEGABYTES, TURN_MS = 1.3, 200, 50
-REBUILD_SECONDS, REBUILD_MEGABYTES, GROWTH_AIM, NIGHT_AIM = 60, 1500, 12, 1.5
-
-_REBUILD = """
-import gc, sys, pathlib
-gc.set_threshold(50_000)  # as the command does
-from yat.home.paths import Home
-from yat.home.settings import Clock
-from yat.sources.rebuild import catch_up
-sys.exit(" ".join(catch_up(Home(pathlib.Path(sys.argv[1])), Clock())) or 0)
-"""
-# The command, its child process and the temporary server, as `yat run` has them.
-_EMPTY_FLOW = """
-import subprocess, sys, yat.cli.app
-subprocess.run([sys.executable, "-c", '''
-import gc, pathlib, sys
-gc.set_threshold(50_000)
-from yat.flows.runtime.runner import configure, exit_if_server_stopped, prefect_server
-folder = pathlib.Path(sys.argv[1])
-configure(folder, None)
-with prefect_server(folder):
-    from prefect import flow
-    flow(lambda: None, name="empty")()
-exit_if_server_stopped()
-''', sys.argv[1]], check=True)
-"""
-
-
-def opener(home: Home) -> float:
-    with undone(home):
-        return seconds_by_turn(home, 0)[0]
+GROWTH_AIM, NIGHT_AIM = 12, 1.5
 
 
 def measure_lessons(old: Home, new: Home) -> None:
     name = "opener, five years and 100,000 pages"
-    compare(f"{name} / new", lambda: opener(old), lambda: opener(new), OPENER_ROUNDS, OPENER_AIM)
+    compare(f"{name} / new", lambda: opener_in(old), lambda: opener_in(new), OPENER_ROUNDS, OPENER_AIM)
     with undone(old):
         megabytes = peak_megabytes(YAT, "chat", "--json", "--home", old.root)
     report("its peak memory", f"{megabytes:.0f} MB", f"{OPENER_MEGABYTES} MB", is_met=megabytes < OPENER_MEGABYTES)
@@ -66,36 +36,11 @@ def measure_lessons(old: Home, new: Home) -> None:
             )
 
 
-def measure_rebuilds(small: Home, large: Home) -> None:
-    for name, command in (
-        ("rebuild", (sys.executable, "-c", _REBUILD)),
-        ("by nightly", (YAT, "run", "nightly", "--home")),
-    ):
-        for home in (small, large):
-            shutil.rmtree(home.warehouse.parent, ignore_errors=True)
-        (few, _), (many, megabytes) = (time_and_peak(*command, home.root) for home in (small, large))
-        is_met = many <= REBUILD_SECONDS and megabytes <= REBUILD_MEGABYTES
-        aim = f"{REBUILD_SECONDS} s, {REBUILD_MEGABYTES} MB"
-        report(f"{name}, 1,000,000 records", f"{many:.1f} s, {megabytes:.0f} MB", aim, is_met=is_met)
-        figure = f"{many:.1f} s / {few:.1f} s = {many / few:.1f}"
-        report("the same / 100,000 records", figure, f"{GROWTH_AIM}", is_met=many / few <= GROWTH_AIM)
-
-
-def measure_night(name: str, home: Home, prefect: Path) -> None:
-    days = iter(range(1, NIGHT_ROUNDS + 2))
-
-    def night() -> float:
-        now = {"YAT_NOW": (datetime.now(UTC) + timedelta(next(days))).isoformat()}
-        seconds_by_turn(home, 18, now)
-        return timed(YAT, "run", "nightly", "--home", home.root, settings=now)
-
-    compare(
-        f"nightly, {name} / empty",
-        night,
-        lambda: timed(sys.executable, "-c", _EMPTY_FLOW, prefect),
-        NIGHT_ROUNDS,
-        NIGHT_AIM,
-    )
+def measure_growth(small: Home, large: Home, prefect: Path) -> None:
+    (few, _), (many, _) = rebuild(small), rebuild(large)
+    figure = f"{many:.1f} s / {few:.1f} s = {many / few:.1f}"
+    report("rebuild, 1,000,000 records / 100,000", figure, f"{GROWTH_AIM}", is_met=many / few <= GROWTH_AIM)
+    compare("nightly, 1,000,000 records / empty", nights(large), partial(empty_flow, prefect), NIGHT_ROUNDS, NIGHT_AIM)
 
 
 def main() -> None:
@@ -108,9 +53,7 @@ def main() -> None:
         add_library(old, book)
         timed(YAT, "run", "nightly", "--home", old.root)
         measure_lessons(old, new)
-        measure_night("five years and 100,000 pages", old, folder / "prefect")
-        measure_rebuilds(small, large)
-        measure_night("1,000,000 records", large, folder / "prefect")
+        measure_growth(small, large, folder / "prefect")
 
 
 if __name__ == "__main__":

@@ -11,9 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from timing import ENVIRONMENT, YAT, chosen_book, compare, empty_home, timed
+from timing import ENVIRONMENT, YAT, chosen_book, compare, empty_home, imports, timed
 
-IMPORTS = "import duckdb, pydantic, typer, rich.markdown, prompt_toolkit"
 ROUNDS = 15
 AIM = 2.0
 
@@ -47,10 +46,6 @@ def opener_at_terminal(home: Path) -> float:
     chat.sendeof()
     chat.expect(pexpect.EOF)
     return elapsed
-
-
-def imports() -> float:
-    return timed(sys.executable, "-c", IMPORTS)
 
 
 def main() -> None:

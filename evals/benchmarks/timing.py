@@ -14,12 +14,13 @@ from pathlib import Path
 import psutil
 
 DEBIAN_BOOK = Path("/usr/share/doc/c++-annotations/cplusplus.pdf")  # 1,151 pages, from c++-annotations-pdf
+IMPORTS = "import duckdb, pydantic, typer, rich.markdown, prompt_toolkit"  # what the opener is measured against
 _SAMPLE_SECONDS = 0.02
 YAT = str(Path(sys.executable).with_name("yat"))
 ENVIRONMENT = {
     name: value
     for name, value in os.environ.items()
-    if not name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PYTHONDONTWRITEBYTECODE"))
+    if not name.startswith(("ANTHROPIC_", "CLAUDE", "YAT_", "PREFECT_", "PYTHONDONTWRITEBYTECODE"))
 }
 
 
@@ -27,8 +28,12 @@ def chosen_book() -> Path:
     book = Path(sys.argv[1]) if len(sys.argv) > 1 else DEBIAN_BOOK
     if not book.exists() or not shutil.which("pdftotext"):
         sys.exit("This needs pdftotext and a long PDF. On Debian: apt-get install poppler-utils c++-annotations-pdf")
-    print(f"{book.name}; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    print(f"{book.name}; {machine()}")
     return book
+
+
+def machine() -> str:
+    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
 
 
 def timed(*command: str | Path, stdin: str = "", settings: Mapping[str, str] = {}) -> float:
@@ -45,10 +50,19 @@ def empty_home(home: Path) -> Path:
     return home
 
 
-def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int, aim: float) -> None:
+def imports() -> float:
+    return timed(sys.executable, "-c", IMPORTS)
+
+
+def in_turns(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> tuple[float, float]:
+    """The median of each. They take turns, so that a busy spell hits both."""
     ours(), theirs()  # warms the disk and bytecode caches
-    pairs = [(ours(), theirs()) for _ in range(rounds)]  # in turns, so that a busy spell hits both
-    mine, baseline = (statistics.median(times) for times in zip(*pairs, strict=True))
+    mine, baseline = zip(*[(ours(), theirs()) for _ in range(rounds)], strict=True)
+    return statistics.median(mine), statistics.median(baseline)
+
+
+def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int, aim: float) -> None:
+    mine, baseline = in_turns(ours, theirs, rounds)
     report(name, f"{mine:.2f} s / {baseline:.2f} s = {mine / baseline:.2f}", f"{aim:g}", is_met=mine / baseline <= aim)
 
 
