@@ -29,8 +29,8 @@ def test_a_record_that_is_read_is_written_and_read_again_the_same(fuzz):
     lines = list(LINES.values())
 
     def check(line):
-        written = parse_record(line).model_dump_json()
-        assert parse_record(written).model_dump_json() == written
+        written = parse_record(line).as_line()
+        assert parse_record(written).as_line() == written
 
     fuzz(2500, lambda chance: json.dumps(damaged_tree(chance, json.loads(chance.choice(lines)))).encode(), check)
     fuzz(1000, lambda chance: damaged_text(chance, lines).encode(), check)

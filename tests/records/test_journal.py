@@ -52,17 +52,18 @@ def test_a_torn_line_costs_only_itself(journal, tmp_path):
     [
         ({"v": 2}, "newer yat"),
         ({"kind": "invented"}, "'invented' is unknown"),
+        ({"kind": 7}, "kind: Input should be a valid string"),
         ({"actor": "cat"}, "actor"),
         ({"at": "2027-03-01T09:00:00"}, "timezone"),
         ({"at": "0001-01-01T00:00:00+14:00"}, "at"),
-        ({"data": {}}, "text"),
+        ({"data": {}}, "data.text: Field required"),
         ({"cites": ["nothing"]}, "cites a record that is missing"),
     ],
 )
 def test_a_line_that_is_no_valid_record_is_set_aside_with_a_reason(journal, tmp_path, change, reason):
     good = journal.append(LearnerSaid(text="fine"))
     with (tmp_path / journal.file).open("a") as file:
-        file.write(json.dumps(good.model_dump(mode="json") | {"id": "other"} | change) + "\n")
+        file.write(json.dumps(json.loads(good.as_line()) | {"id": "other"} | change) + "\n")
     records, [(line, why)] = read(tmp_path)
     assert (records, line) == ([good], 2)
     assert reason in why

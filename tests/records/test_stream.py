@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from yat.records import kinds
-from yat.records.record import Record
+from yat.records.record import new_record
 from yat.records.scan import admit, scan
 from yat.records.stream import read_whole, retractions
 
@@ -17,7 +17,7 @@ CLOSED = kinds.LessonClosed()
 def line(number, minute, cites=(), data=CLOSED, env="a"):
     at = START + timedelta(minutes=minute)
     fields = {"v": 1, "id": f"r{number:02}", "kind": data.kind, "actor": "learner", "at": at, "day": at.date()}
-    return Record(**fields, env=env, lesson=None, cites=[f"r{n:02}" for n in cites], data=data).model_dump_json()
+    return new_record(**fields, env=env, lesson=None, cites=[f"r{n:02}" for n in cites], data=data).as_line().decode()
 
 
 def read(tracker):

@@ -67,12 +67,12 @@ def test_every_kind_of_record_and_of_file_has_a_stored_example():
 
 
 def test_every_stored_field_is_still_read():
-    assert [line for line in LINES if not holds(parse_record(line).model_dump(mode="json"), json.loads(line))] == []
+    assert [line for line in LINES if not holds(json.loads(parse_record(line).as_line()), json.loads(line))] == []
 
 
 def test_the_docs_name_every_kind_with_its_actor_and_its_fields():
     page = (bundled() / "docs" / "reference" / "tables.md").read_text()
-    assert f"format {VERSION}" in page and all(f"`{name}`" in page for name in Record.model_fields)
+    assert f"format {VERSION}" in page and all(f"`{name}`" in page for name in Record._fields)
     rows = [line.split("|") for line in page.splitlines() if line.startswith("| `")]
     by_kind = {kind: row for row in rows for kind in re.findall(r"`(\w+)`", row[1])}
     nested = page[page.index("### Objects") : page.index("## Versions")]

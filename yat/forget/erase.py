@@ -127,4 +127,4 @@ def _what_is_left(line: JournalLine, intent: ErasureIntent) -> bytes | None:
     if line.record.id in intent.erased:
         return None
     rewritten = intent.rewritten.get(line.record.id)
-    return rewritten.model_dump_json().encode() if rewritten else line.raw
+    return rewritten.as_line() if rewritten else line.raw

@@ -43,13 +43,12 @@ class Redaction:
 
     def applied_to(self, record: Record) -> Record:
         is_in_env = self.target.what == "env" and record.env == self.target.name
-        envelope = {
-            "env": None if is_in_env else record.env,
-            "lesson": None if record.lesson in self.lessons else record.lesson,
-            "cites": tuple(cited for cited in record.cites if cited not in self.erased),
-            "data": record.data.model_copy(update=self._changes(record)),
-        }
-        return record.model_copy(update=envelope)
+        return record._replace(
+            env=None if is_in_env else record.env,
+            lesson=None if record.lesson in self.lessons else record.lesson,
+            cites=tuple(cited for cited in record.cites if cited not in self.erased),
+            data=record.data.model_copy(update=self._changes(record)),
+        )
 
     def _changes(self, record: Record) -> dict[str, Any]:
         is_on_source = self.target.what == "source" and record.env == self.target.env
@@ -121,7 +120,7 @@ def moved_retractions(records: Sequence[Record], erased: set[str]) -> Iterator[R
             kind, evidence = record.data.item.partition("/")[0], set(before.get(record.data.item, ()))
             heirs = (item for item, cites in after.items() if item.startswith(f"{kind}/") and evidence & set(cites))
             if heir := next(heirs, None):
-                yield record.model_copy(update={"data": kinds.MemoryRetracted(item=heir), "cites": after[heir][:1]})
+                yield record._replace(data=kinds.MemoryRetracted(item=heir), cites=after[heir][:1])
 
 
 def _items(progress: Progress) -> dict[str, tuple[str, ...]]:

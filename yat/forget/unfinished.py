@@ -2,15 +2,24 @@
 
 from hashlib import sha256
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import ValidationError
+from pydantic import PlainSerializer, PlainValidator, ValidationError
+from pydantic_core import to_json
 
 from yat.errors import YatError
 from yat.forget.target import Target
 from yat.home.paths import Home, write_whole
 from yat.records.journal import sync_folder
 from yat.records.kinds import Frozen
-from yat.records.record import Record
+from yat.records.record import Record, parse_record
+
+# In the file it is an object, as in the journal.
+_KeptRecord = Annotated[
+    Record,
+    PlainValidator(lambda given: given if isinstance(given, Record) else parse_record(to_json(given))),
+    PlainSerializer(Record._asdict),
+]
 
 
 class ErasureIntent(Frozen):
@@ -19,7 +28,7 @@ class ErasureIntent(Frozen):
     target: Target
     erased: frozenset[str] = frozenset()
     lessons: frozenset[str] = frozenset()
-    rewritten: dict[str, Record] = {}  # noqa: RUF012
+    rewritten: dict[str, _KeptRecord] = {}  # noqa: RUF012
     bad_lines: frozenset[str] = frozenset()  # their hashes
     is_recorded: bool = False
 
@@ -33,7 +42,7 @@ def unfinished(home: Home) -> dict[Target, ErasureIntent]:
     for path in sorted(home.root.glob(".forgetting-*.json")):
         try:
             intents.append(ErasureIntent.model_validate_json(path.read_bytes()))
-        except ValidationError:
+        except (ValidationError, YatError):
             raise YatError(f"{path} is damaged. Delete it, and run that `yat forget` again.") from None
     return {intent.target: intent for intent in intents}
 

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from yat.records.kinds import Actor, Data
 from yat.records.loss_notices import leave_notice
-from yat.records.record import VERSION, Record
+from yat.records.record import VERSION, Record, new_record
 from yat.records.redaction import without_api_keys
 
 _TICK = timedelta(microseconds=1)
@@ -75,7 +75,7 @@ class Journal:
             if after and (at, name) <= after:
                 at = after[0] + _TICK
             self._latest = at
-            record = Record(
+            record = new_record(
                 v=VERSION,
                 id=name,
                 kind=data.kind,
@@ -87,7 +87,7 @@ class Journal:
                 cites=tuple(cites),
                 data=data,
             )
-            self._write(record.model_dump_json().encode() + b"\n")
+            self._write(record.as_line() + b"\n")
         return record
 
     def neighbours(self, among: Files | None = None) -> Files:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
-from io import BytesIO
+from io import BytesIO, FileIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ def scan(tracker: Path, since: Mapping[str, Bookmark], only: str = "") -> Scan:
 def scan_files(tracker: Path, files: Mapping[str, Stamp], since: Mapping[str, Bookmark]) -> Scan:
     found = Scan()
     for file, (_, modified_ns) in sorted(files.items(), key=lambda item: precedence(item[0])):
-        bookmark, content = since.get(file), (tracker / file).read_bytes()
+        bookmark, content = since.get(file), content_of(tracker, file)
         seen = content[: bookmark.byte_offset] if bookmark else b""
         half_read = bool(seen) and not seen.endswith(b"\n") and len(content) > len(seen)
         if bookmark and (half_read or sha256(seen).hexdigest() != bookmark.sha256):
@@ -67,6 +67,11 @@ def scan_files(tracker: Path, files: Mapping[str, Stamp], since: Mapping[str, Bo
         found.bookmarks[file] = Bookmark(len(content), modified_ns, sha256(content).hexdigest())
         found.entries += entries_in(file, content[len(seen) :], found.bad, first_line=seen.count(b"\n") + 1)
     return found
+
+
+def content_of(tracker: Path, file: str) -> bytes:
+    with FileIO(f"{tracker}/{file}") as opened:  # twice as quick as a Path, over years of small files
+        return opened.readall()
 
 
 def precedence(file: str) -> str:

@@ -19,6 +19,7 @@ from yat.records.scan import (
     Bookmark,
     Entry,
     admit,
+    content_of,
     entries_in,
     journal_files,
     mentioning,
@@ -38,6 +39,7 @@ class Stream:
 
     entries: Iterable[Entry]
     retracted: defaultdict[str | None, set[str]]  # by the env of the retracting record
+    size: int  # of the files, in bytes
     bad: list[BadLine] = field(default_factory=list)
     bookmarks: dict[str, Bookmark] = field(default_factory=dict)
 
@@ -52,7 +54,8 @@ def read_whole(tracker: Path, consume: Callable[[Stream], T]) -> T:
         return consume(_stream(tracker))
     except _UnsureError:
         found = admit(scan(tracker, {}))
-        return consume(Stream(found.entries, retractions(found.entries), found.bad, found.bookmarks))
+        size = sum(bookmark.byte_offset for bookmark in found.bookmarks.values())
+        return consume(Stream(found.entries, retractions(found.entries), size, found.bad, found.bookmarks))
 
 
 def retractions(entries: Iterable[Entry]) -> defaultdict[str | None, set[str]]:
@@ -66,14 +69,15 @@ def retractions(entries: Iterable[Entry]) -> defaultdict[str | None, set[str]]:
 def _stream(tracker: Path) -> Stream:
     """A first look finds where each file starts, and what is retracted, since the fold must know that ahead."""
     starts, suspects, empty = list[_Start](), list[Entry](), {}
-    for file, (_, modified_ns) in journal_files(tracker).items():
-        content = (tracker / file).read_bytes()
+    files = journal_files(tracker)
+    for file, (_, modified_ns) in files.items():
+        content = content_of(tracker, file)
         if first := next(entries_in(file, content, []), None):
             starts.append((first.record.order, file, modified_ns))
         else:
             empty[file] = modified_ns
         suspects += mentioning(file, content, Retracted)
-    stream = Stream((), retractions(suspects))
+    stream = Stream((), retractions(suspects), sum(size for size, _ in files.values()))
     for file, modified_ns in empty.items():
         if any(_open(tracker, file, modified_ns, stream)):
             raise _UnsureError
@@ -82,7 +86,7 @@ def _stream(tracker: Path) -> Stream:
 
 
 def _open(tracker: Path, file: str, modified_ns: int, stream: Stream) -> Iterator[Entry]:
-    content = (tracker / file).read_bytes()
+    content = content_of(tracker, file)
     stream.bookmarks[file] = Bookmark(len(content), modified_ns, sha256(content).hexdigest())
     return entries_in(file, content, stream.bad)
 
@@ -97,13 +101,18 @@ def _merged(tracker: Path, starts: list[_Start], stream: Stream) -> Iterator[Ent
             _, file, modified_ns = waiting.pop()
             rank, rest = precedence(file), _open(tracker, file, modified_ns, stream)
         else:
-            order, rank, entry, rest = heapq.heappop(heads)
-            if order < latest:
+            latest, rank, entry, rest = heapq.heappop(heads)
+            yield entry
+        # A file is read on for as long as no other has an earlier record, which is mostly to its end.
+        turn_ends = min([head[0] for head in heads[:1]] + [start[0] for start in waiting[-1:]], default=None)
+        for entry in rest:
+            if (order := entry.record.order) < latest:
                 raise _UnsureError
+            if turn_ends and order >= turn_ends:
+                heapq.heappush(heads, (order, rank, entry, rest))
+                break
             latest = order
             yield entry
-        if following := next(rest, None):
-            heapq.heappush(heads, (following.record.order, rank, following, rest))
 
 
 def _admitted(entries: Iterable[Entry], stream: Stream) -> Iterator[Entry]:

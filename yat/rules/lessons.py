@@ -29,17 +29,18 @@ class Lessons(ProgressPart):
 
 def apply(lessons: Lessons, record: Record) -> None:
     match record.data:
-        case kinds.LessonOpened():
-            is_on_time = abs((record.at.date() - record.day).days) <= 1  # not if it follows a clock that ran ahead
-            lessons.last_visit = record.at if is_on_time else datetime.combine(record.day, time(), UTC)
-            lessons.opened = [*lessons.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
         case kinds.LearnerSaid(text=text, clock=clock):
             lessons.last_said = record.id
             lessons.clock_behind = record.at - (clock or record.at)
             lessons.learner_messages += [text] * bool(text.strip())
             del lessons.learner_messages[:-HISTORY_LINES]
-        case kinds.TutorSaid(text=text, model=model) if model:
-            lessons.model_replies = [*lessons.model_replies[1 - HISTORY_LINES :], text]
+        case kinds.TutorSaid() as said:
+            if said.model:
+                lessons.model_replies = [*lessons.model_replies[1 - HISTORY_LINES :], said.text]
+        case kinds.LessonOpened():
+            is_on_time = abs((record.at.date() - record.day).days) <= 1  # not if it follows a clock that ran ahead
+            lessons.last_visit = record.at if is_on_time else datetime.combine(record.day, time(), UTC)
+            lessons.opened = [*lessons.opened[1 - _OPEN_AT_ONCE :], record.lesson or ""]
         case kinds.RetroHeld() as retro:
             lessons.retros.append(retro)
         case kinds.Simulated():

@@ -48,7 +48,7 @@ def _to_rescue(home: Home) -> list[tuple[str, Path, bytes]]:
         for file in _shrunk(connection, home.tracker):
             path = home.tracker / file
             lost = records_with(connection, Tail(Scan(), from_scratch=False), "id", _lost_end(connection, path, file))
-            lines = b"".join(record.model_dump_json().encode() + b"\n" for record in lost)
+            lines = b"".join(record.as_line() + b"\n" for record in lost)
             # A file of its own, since the first one's writer may still be at work.
             copy = path.with_stem(f"{path.stem}-rescued-{sha256(lines).hexdigest()[:8]}")
             if lost and not copy.exists():

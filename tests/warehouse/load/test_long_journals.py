@@ -13,11 +13,9 @@ from yat.home.settings import Clock
 from yat.pipeline.nightly import run_nightly
 from yat.records import kinds
 from yat.records.journal import Journal
-from yat.records.scan import scan
 from yat.sources import media
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.load import journal_rows
-from yat.warehouse.load.replay import folding_in_subprocess
 from yat.warehouse.unpublished_records import appended
 
 
@@ -27,6 +25,12 @@ def journal_on(home, day):
 
 def said(journal, text):
     return journal.append(kinds.LearnerSaid(text=text), env="bees")
+
+
+def messages_in(home):
+    with Warehouse(home.warehouse).read() as connection:
+        query = "SELECT progress::JSON ->> '$.lessons.learner_messages[*]' FROM internal.progress"
+        return connection.execute(query).fetchall()[0][0]
 
 
 @pytest.fixture
@@ -48,22 +52,25 @@ def test_a_fold_on_another_core_gives_the_same_rows(reader, request, monkeypatch
     assert here["mastery_events"]
     assert here["question_outcomes"]
     request.getfixturevalue("every_journal_is_long")
-    monkeypatch.setattr(journal_rows, "_load_and_fold", None)
+    monkeypatch.setattr(journal_rows, "LocalReplay", None)
     for lesson in reader.home.tracker.rglob("lesson-*.jsonl"):  # the same lines in other bytes call for a reload
         lesson.write_bytes(b" " + lesson.read_bytes())
     publish(reader.home)
     assert rows(reader.home) == here
 
 
-def test_a_fold_of_other_bytes_is_not_used(home):
+@pytest.mark.usefixtures("every_journal_is_long")
+def test_a_fold_on_another_core_starts_again_if_a_line_is_out_of_order(home, monkeypatch):
+    monkeypatch.setattr(journal_rows, "LocalReplay", None)
+    monkeypatch.setattr(journal_rows, "_ROWS_AT_ONCE", 1)
     journal = journal_on(home, 1)
-    said(journal, "one")
-    before = scan(home.tracker, {}).bookmarks
-    with folding_in_subprocess(home.tracker) as folds_of:
-        assert folds_of(before)["bees"].progress.lessons.learner_messages == ["one"]
-    said(journal, "two")
-    with folding_in_subprocess(home.tracker) as folds_of:
-        assert folds_of(before) is None
+    for text in ("one", "two", "three"):
+        said(journal, text)
+    path = home.tracker / journal.file
+    one, two, three = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(one + three + two)
+    publish(home)
+    assert messages_in(home) == ["one", "two", "three"]
 
 
 @pytest.mark.usefixtures("every_journal_is_long")
@@ -71,10 +78,7 @@ def test_a_reload_folds_for_itself_if_the_other_process_fails(home, monkeypatch)
     said(journal_on(home, 1), "one")
     monkeypatch.setenv("PYTHONHASHSEED", "no Python starts with this")
     publish(home)
-    with Warehouse(home.warehouse).read() as connection:
-        assert connection.execute(
-            "SELECT progress::JSON ->> '$.lessons.learner_messages[0]' FROM internal.progress"
-        ).fetchall() == [("one",)]
+    assert messages_in(home) == ["one"]
 
 
 def test_old_days_filed_under_their_year_are_not_taken_for_deleted(home):

@@ -7,6 +7,7 @@ from yat.rules.forms.form import Form
 from yat.rules.forms.keys import form_of_key, with_forms
 from yat.rules.forms.open_exercise import OpenExercise
 from yat.rules.forms.problem import Problem
+from yat.rules.forms.short_answer import ShortAnswer
 
 # Those that a question names. The forms of a short answer are in `keys.KEY_FORMS`, and go by the key's own shape.
 NAMED_FORMS: dict[str, type[Form]] = {form.name: form for form in (Choice, Explanation, OpenExercise, Problem)}
@@ -14,7 +15,11 @@ NAMED_FORMS: dict[str, type[Form]] = {form.name: form for form in (Choice, Expla
 
 def form_of(question: Question) -> Form:
     """The question's form: the one that it names, or else the one that its fields show."""
+    form = form_type(question)
+    return form(question, with_forms(question.keys)) if issubclass(form, ShortAnswer) else form(question)
+
+
+def form_type(question: Question) -> type[Form]:
+    """The class of its form, which is quicker to get, for what holds of all such questions."""
     name = question.form or (Choice.name if question.options else Explanation.name if question.ideas else "")
-    if name in NAMED_FORMS:
-        return NAMED_FORMS[name](question)
-    return form_of_key("".join(question.keys[:1]))(question, with_forms(question.keys))
+    return NAMED_FORMS.get(name) or form_of_key("".join(question.keys[:1]))

@@ -5,11 +5,11 @@ said to it unaided, and, from a model, quotes those words.
 """
 
 from datetime import date, datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.catalogue import form_type
 from yat.rules.grading.own_words import quotes_hold
 from yat.rules.grading.parts import is_gathered_from
 from yat.rules.mastery.outcomes import Outcome, Track
@@ -18,6 +18,11 @@ from yat.rules.mastery.practice import Asked, Grill, LearnerMessage, Mistake, Pr
 _REMEMBERED = 40  # questions; more than the longest grill, and enough for a wrap-up to look back on
 _MESSAGES = 30  # to a question
 _MOVING_ON = (kinds.LessonClosed, kinds.Moved, kinds.StretchOpened, kinds.StretchAdvanced, kinds.ReadingStopped)
+
+_SHOWING_NOTHING = (kinds.LearnerSaid, kinds.QuestionSkipped, kinds.ExampleShown)
+_WITH_A_PART = (kinds.AnswerGraded, kinds.AnswerReferred)
+_PLACES = {row: {name: place for place, name in enumerate(row._fields)} for row in (Asked, Tries)}
+_Row = TypeVar("_Row", Asked, Tries)
 
 _FOLLOWING = (
     kinds.LearnerSaid,
@@ -85,6 +90,8 @@ def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment:
         case kinds.LearnerSaid(text=text, sent=True) if record.actor == "learner":
             words = LearnerMessage(record.id, text, record.day, aided=asked.aided or asked.missed, lesson=record.lesson)
             _change(practice, asked, said=(*asked.said[1 - _MESSAGES :], words))
+        case kinds.AnswerGraded() as graded:
+            _judge(practice, record, asked, graded)
         case kinds.HintGiven(rung=rung):
             _change(practice, asked, aided=True, rung=rung)
             _change_tries(practice, asked, helped=record.day, rung=rung)
@@ -101,8 +108,6 @@ def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment:
         case kinds.AnswerReferred():
             _change(practice, asked, stage="judging", answer=_cited_words(asked, record), aided=True)
             _change_tries(practice, asked, helped=record.day)
-        case kinds.AnswerGraded() as graded:
-            _judge(practice, record, asked, graded)
         case kinds.KeyShown(after_miss=after_miss):
             _note_key_seen(practice, record, asked)
             if not after_miss and asked.stage == "answering":
@@ -114,7 +119,7 @@ def _apply_to_question(practice: Practice, record: Record, asked: Asked, moment:
         case kinds.ExampleShown(example=example, step=step, is_last=is_last):
             _change(practice, asked, example=None if is_last else (example, step))
             practice.examples_seen += [example] * (is_last and example not in practice.examples_seen)
-    if not isinstance(record.data, kinds.LearnerSaid | kinds.QuestionSkipped | kinds.ExampleShown):
+    if not isinstance(record.data, _SHOWING_NOTHING):
         _change_tries(practice, asked, seen=_with_sighting(practice.tries_of(asked.question), record.day, moment))
 
 
@@ -188,7 +193,7 @@ def _judge(practice: Practice, record: Record, asked: Asked, graded: kinds.Answe
 
 def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: LearnerMessage | None) -> bool:
     """Whether a correct verdict earns credit."""
-    if graded.aided or (form_of(asked.question).can_be_guessed and not asked.question.in_part):
+    if graded.aided or (form_type(asked.question).can_be_guessed and not asked.question.in_part):
         return False
     if not words:
         return asked.purpose == "check" and graded.grader in (kinds.RULES, kinds.LEARNER)
@@ -196,7 +201,9 @@ def _earns(record: Record, asked: Asked, graded: kinds.AnswerGraded, words: Lear
         return False
     if graded.grader.startswith(kinds.MODEL):
         return quotes_hold(graded.quotes, asked.question.ideas, words.text)
-    return graded.grader == kinds.LEARNER or (graded.grader == kinds.RULES and not form_of(asked.question).in_own_words)
+    return graded.grader == kinds.LEARNER or (
+        graded.grader == kinds.RULES and not form_type(asked.question).in_own_words
+    )
 
 
 def _credit(practice: Practice, record: Record, asked: Asked, graded: kinds.AnswerGraded) -> None:
@@ -244,7 +251,7 @@ def _count_try(practice: Practice, record: Record, asked: Asked) -> None:
     _change_tries(
         practice, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day)
     )
-    if form_of(asked.question).in_own_words:
+    if form_type(asked.question).in_own_words:
         _change_tries(practice, asked, helped=None)
     if asked.review:
         practice.reviews = record.day, practice.reviews_on(record.day) + 1
@@ -252,14 +259,14 @@ def _count_try(practice: Practice, record: Record, asked: Asked) -> None:
 
 def _note_key_seen(practice: Practice, record: Record, asked: Asked) -> None:
     """A key that was seen is known for the day. An explanation can be tried again, since it takes new words."""
-    if not form_of(asked.question).in_own_words:
+    if not form_type(asked.question).in_own_words:
         _change_tries(practice, asked, helped=record.day)
 
 
 def _cited_words(asked: Asked, record: Record) -> LearnerMessage | None:
     known = (*asked.said, *filter(None, [asked.answer, asked.refused]))
     words = next((words for words in known if words.record in record.cites[1:2]), None)
-    part = record.data.part if isinstance(record.data, kinds.AnswerGraded | kinds.AnswerReferred) else ""
+    part = record.data.part if isinstance(record.data, _WITH_A_PART) else ""
     first_try = asked.answer.text if asked.answer else ""
     if not (words and part):
         return words
@@ -281,9 +288,17 @@ def _add_outcome(
 
 
 def _change(practice: Practice, asked: Asked, **update: Any) -> Asked:
-    changed = practice.asked[asked.record] = asked._replace(**update)
+    changed = practice.asked[asked.record] = _replaced(asked, update)
     return changed
 
 
 def _change_tries(practice: Practice, asked: Asked, **update: Any) -> None:
-    practice.tries[asked.question.id] = practice.tries_of(asked.question)._replace(**update)
+    practice.tries[asked.question.id] = _replaced(practice.tries_of(asked.question), update)
+
+
+def _replaced(row: _Row, update: dict[str, Any]) -> _Row:
+    """As `_replace`, in a third of the time. Nearly every record comes here."""
+    values, places = list(row), _PLACES[type(row)]
+    for name, value in update.items():
+        values[places[name]] = value
+    return tuple.__new__(type(row), values)

@@ -12,12 +12,13 @@ KINDS = (kinds.AnswerGraded, kinds.VerdictDisputed, kinds.AnswerWithdrawn, kinds
 
 _LONGEST = 200  # characters of an answer that is remembered; a longer one is never typed again
 _OFTEN_DISPUTED, _OFTEN_SKIPPED = 2, 3  # times, and days
+_NO_DOUBTS = Doubts()
 
 
 def apply(practice: Practice, record: Record) -> None:
     data = record.data
     assert isinstance(data, KINDS)
-    doubts = before = practice.doubts.get(data.question_id) or Doubts()
+    doubts = before = practice.doubts.get(data.question_id, _NO_DOUBTS)
     asked = practice.asked.get(record.cites[0]) if record.cites else None
     match data:
         case kinds.AnswerGraded(verdict="correct", grader=kinds.LEARNER) if asked and asked.answer:
@@ -39,7 +40,7 @@ def apply(practice: Practice, record: Record) -> None:
 
 def accepted_as(practice: Practice, question: Question, text: str) -> LearnerMessage | None:
     """The earlier answer, which the learner said was right, that this one is the same as."""
-    form, accepted = form_of(question), (practice.doubts.get(question.id) or Doubts()).accepted
+    form, accepted = form_of(question), practice.doubts.get(question.id, _NO_DOUBTS).accepted
     if isinstance(form, Choice):
         return next((words for words in accepted if form.chosen(words.text) == form.chosen(text)), None)
     return next((words for words in accepted if grade(text, [words.text]) == "correct"), None)

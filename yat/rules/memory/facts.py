@@ -116,7 +116,7 @@ def is_taken_back(record: str, text: str, memory: Memory) -> bool:
 def is_alike(one: str, other: str) -> bool:
     first, second = _terms_of(one), _terms_of(other)
     shared = len(first & second)
-    return shared >= _ALIKE * (len(first) + len(second) - shared) > 0 and not contradicts(one, other)
+    return shared >= _ALIKE * (len(first) + len(second) - shared) > 0 and (one == other or not contradicts(one, other))
 
 
 @lru_cache(maxsize=20_000)  # each new fact is held against the standing ones

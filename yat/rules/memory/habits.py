@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from yat.records import kinds
 from yat.records.record import Record
-from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.catalogue import form_type
 from yat.rules.lessons import Lessons
 from yat.rules.mastery.practice import Practice
 
@@ -66,7 +66,7 @@ def apply(moves: list[FirstMove], record: Record, practice: Practice, lessons: L
         # The evidence is the learner's own message, so a move that came without one is not counted.
         if is_first and not asked.grill and lessons.last_said and lessons.last_said > asked.record:
             lesson_id, question = lessons.lesson_or_day(record.lesson, record.day), asked.question
-            is_explanation = form_of(question).in_own_words
+            is_explanation = form_type(question).in_own_words
             moves.append(FirstMove(lessons.last_said, asked.record, lesson_id, first, question.point, is_explanation))
             del moves[:-WINDOW]
 

@@ -16,7 +16,7 @@ from yat.records.kinds import LEARNER
 from yat.records.record import Record
 from yat.rules.drafting.definitions import term_id
 from yat.rules.fold import apply, retracted_ids
-from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.catalogue import form_type
 from yat.rules.forms.keys import grade
 from yat.rules.forms.short_answer import ShortAnswer
 from yat.rules.mastery.mastery_map import MasteryMap
@@ -112,8 +112,7 @@ def settle(progress: Progress, record: Record, retracted: Container[str]) -> tup
     if not asked or not asked.is_settled:
         return None
     question = asked.question
-    is_short = isinstance(form_of(question), ShortAnswer)
-    typed = asked.answer.text if asked.missed and asked.answer and is_short else ""
+    typed = asked.answer.text if asked.missed and asked.answer and issubclass(form_type(question), ShortAnswer) else ""
     return asked, SettledQuestion(
         record.id, record.day, seq, question.id, question.point, question.keys, _how(asked), typed
     )
@@ -126,7 +125,7 @@ def _how(asked: Asked) -> _How:
         return "unplaced"
     if not asked.graded:
         return "gave_up"
-    return "half" if form_of(asked.question).in_own_words and any(asked.met) else "missed"
+    return "half" if form_type(asked.question).in_own_words and any(asked.met) else "missed"
 
 
 def endings(

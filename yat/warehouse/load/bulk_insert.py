@@ -20,12 +20,12 @@ class _ArrowStream:
 
 def frame_of(rows: Sequence[Sequence[Any]], columns: Mapping[str, pl.DataType]) -> pl.DataFrame:
     values = zip(*rows, strict=True) if rows else [()] * len(columns)
-    return pl.DataFrame({name: _column(some, kind) for (name, kind), some in zip(columns.items(), values, strict=True)})
+    return pl.DataFrame(dict(zip(columns, map(column_of, values, columns.values()), strict=True)))
 
 
-def _column(values: Sequence[Any], kind: pl.DataType) -> pl.Series:
+def column_of(values: Sequence[Any], kind: pl.DataType) -> pl.Series:
     if kind == TEXTS:  # through JSON, since polars would make a series of each list
-        return pl.Series([to_json(texts).decode() for texts in values], dtype=TEXT).str.json_decode(TEXTS)
+        return pl.Series([to_json(values).decode()]).str.json_decode(pl.List(TEXTS)).explode().head(len(values))
     return pl.Series(values, dtype=kind)
 
 

@@ -1,15 +1,14 @@
 """Builds the tables that come from the records alone, such as `attempts`. They join and count, and restate no rule."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
-
-import polars as pl
 
 from yat.records import kinds
 from yat.records.record import Record
 from yat.warehouse.connection import ONE_OF, Connection, listed
-from yat.warehouse.load.bulk_insert import TEXT, TEXTS, insert
 
+_TEXT, _FLAG = "VARCHAR", "BOOLEAN"
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
@@ -38,76 +37,70 @@ def update(connection: Connection, new: Sequence[Record] | None) -> None:
         return new is None or any(isinstance(record.data, wanted) for record in new)
 
     if has_news(kinds.AnswerGraded, kinds.GateJudged):
-        insert(connection, "attempts", _attempts(connection, records, cited))
+        _add_attempts(connection, records, cited)
     if new is None or any(record.lesson for record in new):
-        connection.execute(f"DELETE FROM lessons WHERE {lessons.condition}", lessons.values)
-        insert(connection, "lessons", _lessons(connection, lessons))
+        _replace_lessons(connection, lessons)
     if has_news(kinds.ModelCalled):
-        insert(connection, "model_calls", _model_calls(connection, records))
+        _add_model_calls(connection, records)
     if has_news(kinds.FlowStarted, kinds.FlowFinished):
-        connection.execute("DELETE FROM flow_runs")
-        insert(connection, "flow_runs", _flow_runs(connection))
+        _replace_flow_runs(connection)
 
 
-def _records(connection: Connection, among: _Among, *wanted: type[kinds.Data], **fields: pl.DataType) -> pl.DataFrame:
-    """The records of these kinds that are not retracted, with these fields of their data as columns."""
-    query = f"""SELECT id, written_at, day, env, lesson, cites, data::VARCHAR AS data FROM records
-                WHERE kind IN ({", ".join("?" * len(wanted))}) AND NOT retracted AND {among.condition}"""
-    frame = pl.DataFrame(connection.sql(query, params=[*(kind.kind for kind in wanted), *among.values]))
-    frame = frame.with_columns(pl.col("data").str.json_decode(pl.Struct(fields))).unnest("data") if fields else frame
-    return frame.sort("written_at", "id")
+def _records(among: _Among, *wanted: type[kinds.Data], **fields: object) -> str:
+    """A subquery: the records of these kinds that are not retracted, with these fields of their data, by SQL type."""
+    picked = f", unnest(from_json(data, '{json.dumps(fields)}'))" if fields else ""
+    names = ", ".join(f"'{kind.kind}'" for kind in wanted)
+    return f"""(SELECT id, written_at, day, env, lesson, cites {picked} FROM records
+                WHERE kind IN ({names}) AND NOT retracted AND {among.condition})"""
 
 
-def _attempts(connection: Connection, among: _Among, cited: _Among) -> pl.DataFrame:
-    citation = pl.Struct({"location": TEXT, "sha256": TEXT})
-    question = pl.Struct({"prompt": TEXT, "point": TEXT, "citation": citation})
-    asked = _records(connection, cited, kinds.QuestionAsked, question=question, review=pl.Boolean(), purpose=TEXT)
-    asked = asked.select("review", "question", pl.col("purpose").fill_null("check"), asked="id")
-    asked = asked.unnest("question").unnest("citation")
-    said = _records(connection, cited, kinds.LearnerSaid, text=TEXT).select(said="id", answer="text")
-    return (
-        _records(connection, among, kinds.AnswerGraded, kinds.GateJudged, verdict=TEXT, grader=TEXT, aided=pl.Boolean())
-        .with_columns(asked=pl.col("cites").list.first(), said=pl.col("cites").list.last())
-        .join(asked, on="asked", how="left", maintain_order="left")
-        .join(said, on="said", how="left", maintain_order="left")
-        .rename({"id": "record_id"})
-        .drop("asked", "said", "cites", "written_at")
-    )
+def _add_attempts(connection: Connection, among: _Among, cited: _Among) -> None:
+    question = {"prompt": _TEXT, "point": _TEXT, "citation": {"location": _TEXT, "sha256": _TEXT}}
+    query = f"""
+        INSERT INTO attempts BY NAME
+        SELECT graded.id AS record_id, graded.env, graded.lesson, graded.day, verdict, grader, aided, review, purpose,
+               question.prompt, question.point, question.citation.location, question.citation.sha256, text AS answer
+        FROM {_records(among, kinds.AnswerGraded, kinds.GateJudged, verdict=_TEXT, grader=_TEXT, aided=_FLAG)} AS graded
+        LEFT JOIN {_records(cited, kinds.QuestionAsked, question=question, review=_FLAG, purpose=_TEXT)} AS asked
+            ON asked.id = graded.cites[1]
+        LEFT JOIN {_records(cited, kinds.LearnerSaid, text=_TEXT)} AS said ON said.id = graded.cites[-1]
+        ORDER BY graded.written_at, graded.id"""
+    connection.execute(query, among.values + cited.values * 2)
 
 
-def _lessons(connection: Connection, among: _Among) -> pl.DataFrame:
-    query = f"SELECT lesson, verdict FROM attempts WHERE {among.condition}"
-    attempts = pl.DataFrame(connection.sql(query, params=list(among.values)))
-    verdicts = attempts.group_by("lesson").agg(
-        (pl.col("verdict") == verdict).sum().alias(verdict) for verdict in ("correct", "wrong")
-    )
-    closed = _records(connection, among, kinds.LessonClosed).select("lesson", closed=True).unique()
-    return (
-        _records(connection, among, kinds.LessonOpened, unit=TEXT, model=TEXT)
-        .select("lesson", "env", "day", "unit", "model")
-        .drop_nulls("lesson")
-        .join(verdicts, on="lesson", how="left", maintain_order="left")
-        .join(closed, on="lesson", how="left", maintain_order="left")
-        .with_columns(pl.col("correct", "wrong").fill_null(0), pl.col("closed").fill_null(value=False))
-    )
+def _replace_lessons(connection: Connection, among: _Among) -> None:
+    connection.execute(f"DELETE FROM lessons WHERE {among.condition}", among.values)
+    query = f"""
+        INSERT INTO lessons BY NAME
+        SELECT lesson, env, day, unit, model, coalesce(correct, 0) AS correct, coalesce(wrong, 0) AS wrong,
+               lesson IN (SELECT lesson FROM {_records(among, kinds.LessonClosed)} WHERE lesson NOTNULL) AS closed
+        FROM {_records(among, kinds.LessonOpened, unit=_TEXT, model=_TEXT)}
+        LEFT JOIN (
+            SELECT lesson, countif(verdict = 'correct') AS correct, countif(verdict = 'wrong') AS wrong
+            FROM attempts WHERE {among.condition} GROUP BY lesson
+        ) USING (lesson)
+        WHERE lesson NOTNULL ORDER BY written_at, id"""
+    connection.execute(query, among.values * 3)
 
 
-def _flow_runs(connection: Connection) -> pl.DataFrame:
-    among = _Among()
-    finished = _records(connection, among, kinds.FlowFinished, status=TEXT, summary=TEXTS, problems=TEXTS).select(
-        "status", "summary", "problems", run=pl.col("cites").list.first(), finished_at="written_at"
-    )
-    finished = finished.unique("run", keep="last")  # a run whose publish then failed has ended twice
-    return (
-        _records(connection, among, kinds.FlowStarted, flow=TEXT)
-        .select("flow", run="id", started_at="written_at")
-        .join(finished, on="run", how="left", maintain_order="left")
-        .with_columns(pl.col("status").fill_null("unfinished"))
-    )
+def _replace_flow_runs(connection: Connection) -> None:
+    connection.execute(f"""
+        DELETE FROM flow_runs;
+        INSERT INTO flow_runs BY NAME
+        SELECT started.id AS run, flow, started.written_at AS started_at, finished.written_at AS finished_at,
+               coalesce(status, 'unfinished') AS status, summary, problems
+        FROM {_records(_Among(), kinds.FlowStarted, flow=_TEXT)} AS started
+        LEFT JOIN (  -- a run whose publish then failed has ended twice
+            FROM {_records(_Among(), kinds.FlowFinished, status=_TEXT, summary=[_TEXT], problems=[_TEXT])}
+            QUALIFY row_number() OVER (PARTITION BY cites[1] ORDER BY written_at DESC, id DESC) = 1
+        ) AS finished ON finished.cites[1] = started.id
+        ORDER BY started.written_at, started.id""")
 
 
-def _model_calls(connection: Connection, among: _Among) -> pl.DataFrame:
-    fields: dict[str, pl.DataType] = dict.fromkeys(("purpose", "model", "prompt_version", "status"), TEXT)
-    fields |= dict.fromkeys(("latency_ms", *_TOKENS), pl.Int64())
-    calls = _records(connection, among, kinds.ModelCalled, **fields)
-    return calls.rename({"id": "record_id"}).drop("cites", "written_at")
+def _add_model_calls(connection: Connection, among: _Among) -> None:
+    fields = dict.fromkeys(("purpose", "model", "prompt_version", "status"), _TEXT)
+    fields |= dict.fromkeys(("latency_ms", *_TOKENS), "BIGINT")
+    query = f"""INSERT INTO model_calls BY NAME
+                SELECT id AS record_id, * EXCLUDE (id, written_at, cites)
+                FROM {_records(among, kinds.ModelCalled, **fields)} ORDER BY written_at, id"""
+    connection.execute(query, among.values)

@@ -1,79 +1,98 @@
-"""Folds the whole journal for a reload: while its rows are being made, or in another process if it is long."""
+"""Folds the whole journal for a reload, a batch at a time: in this process, or in another while this one reads on."""
 
 import gc
-import os
 import pickle
 import subprocess
 import sys
-from collections import defaultdict, deque
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, Protocol
 
-from yat.home.process_group import when_parent_ends
+from yat.records.columns import Columns
 from yat.records.record import Record
-from yat.records.scan import Bookmark, Entry
-from yat.records.stream import Stream, read_whole
 from yat.rules.progress import Progress
 from yat.rules.retro.causes import SettledQuestion, settle
 from yat.warehouse.unpublished_records import SHARED
 
-_RECORDS_AT_ONCE = 250  # so that one step's code and its records both stay in the processor's cache
+Retracted = Mapping[str | None, Container[str]]  # by env; it has a default
 
 
-@dataclass
-class Fold:
-    progress: Progress = field(default_factory=Progress)
-    settled: list[SettledQuestion] = field(default_factory=list)
-
-    def take(self, record: Record, retracted: Container[str]) -> None:
-        if found := settle(self.progress, record, retracted):
-            self.settled.append(found[1])
+class Fold(NamedTuple):
+    progress: str  # as JSON
+    settled: list[SettledQuestion]
 
 
-Folds = defaultdict[str, Fold]
-Bookmarks = dict[str, Bookmark]
+class Replay(Protocol):
+    def take(self, batch: Columns) -> None: ...
+    def folds(self) -> dict[str, Fold]: ...
 
 
-def folded_into(folds: Folds, stream: Stream) -> Iterator[Entry]:
-    """Yields the stream's entries, and folds each into `folds` on the way."""
-    entries = iter(stream.entries)
-    while batch := list(islice(entries, _RECORDS_AT_ONCE)):
-        for _, _, record in batch:
-            folds[record.env or SHARED].take(record, stream.retracted[record.env or None])
-        yield from batch
+class SubprocessFailedError(Exception):
+    """If the fault is the fold's own, it shows when the caller folds for itself."""
+
+
+def fold_onto(progress: Progress, records: Iterable[Record], retracted: Container[str]) -> Fold:
+    settled = [found[1] for record in records if (found := settle(progress, record, retracted))]
+    return Fold(progress.model_dump_json(), settled)
+
+
+class LocalReplay:
+    def __init__(self, retracted: Retracted) -> None:
+        self._retracted = retracted
+        self._progress = defaultdict[str, Progress](Progress)
+        self._settled = defaultdict[str, list[SettledQuestion]](list)
+
+    def take(self, batch: Columns) -> None:
+        for record in batch.records():
+            scope = record.env or SHARED
+            if found := settle(self._progress[scope], record, self._retracted[scope or None]):
+                self._settled[scope].append(found[1])
+
+    def folds(self) -> dict[str, Fold]:
+        return {scope: Fold(state.model_dump_json(), self._settled[scope]) for scope, state in self._progress.items()}
+
+
+class _RemoteReplay:
+    """A write to the pipe waits until the batch before has been folded, so no more than two are ever in memory."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self._to, self._from = process.stdin, process.stdout
+
+    def take(self, batch: Columns | Retracted | None) -> None:
+        try:
+            self._to.write(pickle.dumps(batch))
+            self._to.flush()
+        except OSError as error:
+            raise SubprocessFailedError from error
+
+    def folds(self) -> dict[str, Fold]:
+        self.take(None)
+        try:
+            return dict(pickle.load(self._from))
+        except (EOFError, pickle.UnpicklingError) as error:
+            raise SubprocessFailedError from error
 
 
 @contextmanager
-def folding_in_subprocess(tracker: Path) -> Iterator[Callable[[Bookmarks], Folds | None]]:
-    """Another process reads the journal for itself, which is quicker than being sent the records.
-
-    What is yielded waits for its folds. They are None if it failed, or read other bytes than those of the bookmarks.
-    """
-    command = [sys.executable, "-P", "-c", f"from {__name__} import _report; _report()", str(tracker)]
-    quiet = subprocess.DEVNULL  # a fault of the fold's own shows when the caller folds for itself
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=quiet) as process:
-
-        def folds_of(bookmarks: Bookmarks) -> Folds | None:
-            assert process.stdout
-            report = process.stdout.read()
-            folds, read = (None, None) if process.wait() else pickle.loads(report)
-            return folds if read == bookmarks else None
-
-        try:
-            yield folds_of
-        finally:
-            process.kill()
+def replay_in_subprocess(retracted: Retracted) -> Iterator[Replay]:
+    command = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    try:
+        replay = _RemoteReplay(process)
+        replay.take(retracted)
+        yield replay
+    finally:
+        process.kill()
+        with suppress(OSError):  # there may be a batch that it never read
+            process.communicate()
 
 
-def _report() -> None:
-    def fold(stream: Stream) -> tuple[Folds, Bookmarks]:
-        folds = Folds(Fold)
-        deque(folded_into(folds, stream), maxlen=0)
-        return folds, stream.bookmarks
-
-    when_parent_ends(lambda: os._exit(1))
+def _serve() -> None:
+    """If the parent is killed, the end of the pipe ends this too."""
     gc.disable()  # a fold makes no cycles
-    pickle.dump(read_whole(Path(sys.argv[1]), fold), sys.stdout.buffer)
+    replay = LocalReplay(pickle.load(sys.stdin.buffer))
+    while batch := pickle.load(sys.stdin.buffer):
+        replay.take(batch)
+    pickle.dump(replay.folds(), sys.stdout.buffer)
