@@ -95,7 +95,7 @@ def _next_message(lesson: Path, answers: Iterator[str]) -> str:
     for record in _records(lesson):
         if record["kind"] == "question_asked":
             question, is_referred = record["data"]["question"], False
-        elif record["kind"] in (*_VERDICTS, "question_skipped"):
+        elif record["kind"] in (*_VERDICTS, "question_skipped", "correction_written"):
             question, idle = None, 0
         elif record["kind"] == "learner_said":
             idle += 1
