@@ -135,7 +135,7 @@ def _staged(target: Path, staging: Path, made_already: Path | None = None) -> It
             shutil.move(made_already, draft)
         elif is_update:
             _copy_if_sound(target, draft)
-        with closing(connect()) as connection:
+        with _flushing(draft), closing(connect()) as connection:
             if is_update:
                 attach(connection, target, "READ_ONLY", PUBLISHED)
             attach(connection, draft, _STORAGE)
@@ -146,6 +146,18 @@ def _staged(target: Path, staging: Path, made_already: Path | None = None) -> It
             yield connection
             connection.commit()
             connection.execute("CHECKPOINT")
+
+
+@contextmanager
+def _flushing(draft: Path) -> Iterator[None]:
+    """Writes a large copy out to the disk during the block, so that the commit need not wait for all of it."""
+    if os.name == "nt" or not draft.exists():  # there, DuckDB cannot open a file that is open already
+        yield
+        return
+    with draft.open("rb") as file, ThreadPoolExecutor(1) as beside:
+        flushed = beside.submit(os.fsync, file.fileno())
+        yield
+    flushed.result()
 
 
 def _copy_if_sound(target: Path, staging: Path) -> None:

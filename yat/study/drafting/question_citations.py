@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from yat.extract.document import parse_location, pinned
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase, quote
-from yat.home.env.point_map import Point
+from yat.home.env.point_map import Point, fingerprint
 from yat.records.kinds import Citation, Idea, Question
 from yat.rules.drafting.chapters import Chapter, name_in, names_of
 from yat.rules.drafting.passages import Passage
@@ -89,11 +89,12 @@ def cited_now(course: Course, question: Question) -> Citation | None:
 
 
 def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
-    """The map's quotes that are in no source, but for those of points that have lost their source."""
+    """The typed quotes of the map that are in no source. A point that is as yat drafted it follows its source."""
+    drafted = {name: value for mark in course.map.drafted for name, value in mark.fingerprints.items()}
     quotes = {
         (words, point.location, point.unit): None
         for point in course.map.points
-        if not point.lost and point.stem not in removed
+        if not point.lost and point.stem not in removed and drafted.get(point.id) != fingerprint(point)
         for words in (point.quote, *(question.quote for question in point.questions))
     }
     with course.library.read():
