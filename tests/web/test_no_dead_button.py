@@ -16,9 +16,13 @@ _LEAVING = ("Finish the lesson", "End the", "Stop reading along", "Never ask thi
 
 
 class Walk:
-    """Prefers the button that it has pressed least in the state at hand, and now and then types."""
+    """Prefers the button that it has pressed least in the state at hand, and now and then types.
 
-    def __init__(self, learner, visitor, seed):
+    It presses each `wanted` button as soon as it sees it, so that reaching one does not depend on the seed.
+    """
+
+    def __init__(self, learner, visitor, seed, wanted):
+        self.wanted = wanted
         self.learner, self.visitor, self.rng = learner, visitor, random.Random(seed)
         self.pressed, self.trail, self.faults = Counter(), [], []
         self._copy = shutil.copytree(learner.home.root, learner.folder / "before")
@@ -59,9 +63,10 @@ class Walk:
         if self.rng.random() < 0.1:
             self.visitor.site.set_lessons_aside()  # as a restart of the server does
             self._look()
-        if self.page.css_first("[data-wants-focus]") and (self.rng.random() < 0.4 or not self.buttons):
+        due = [label for label in self.buttons if label in self.wanted and not self.pressed[label]]
+        if not due and self.page.css_first("[data-wants-focus]") and (self.rng.random() < 0.4 or not self.buttons):
             return self._type()
-        shuffled = self.rng.sample(list(self.buttons), len(self.buttons))
+        shuffled = self.rng.sample(due or list(self.buttons), len(due or self.buttons))
         label = min(
             shuffled, key=lambda one: (self.pressed[one] > 0, self.pressed[state, one], one.startswith(_LEAVING))
         )
@@ -126,7 +131,7 @@ def tutored(student, model):
         ("reader", COLONY, "/wrap", {"Keep it", "Drop it", "Decide later"}),
         ("reader", (), "/read", {"I have read it", "Skip this passage", "Stop reading along"}),
         ("story_reader", (), "/read\n\n", {"Show the text again"}),
-        ("student", TERMS, "", {"Show the step", "Show all steps", "Go to the question"}),
+        ("student", TERMS, "\n/skip\n/skip", {"Show the step", "Show all steps", "Go to the question"}),
         ("student", FIRST_CHAPTER, "/quiz", {"Hint", "End the quiz"}),
         ("student", FIRST_CHAPTER, "/test", {"Skip", "End the test"}),
         ("student", (), "/problems 2", {"choice a"}),
@@ -153,7 +158,7 @@ def test_no_button_is_dead(request, visitor, book, earlier, command, must_press,
     learner = request.getfixturevalue(book)
     learner.chat(*earlier)
     learner.on(2)
-    walk = Walk(learner, visitor, f"{SEED} {round_} {command}")
+    walk = Walk(learner, visitor, f"{SEED} {round_} {command}", must_press)
     for _ in range(5):
         walk.start(command)
         for _ in range(size(14, 40)):
