@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.books import COLONY
 from tests.support.maps import facts
 from yat.pipeline.nightly import run_nightly
 
@@ -129,3 +130,10 @@ def test_nightly_lists_what_is_often_skipped_or_disputed(reader):
         reader.on(day).chat("/learn drone", "/skip", "/learn propolis", answer, "/dispute")
     report = listed(4)
     assert re.search(r"male bee.*skipped on 4 days", report) and re.search(r"resin.*disputed 2 times", report)
+
+
+def test_a_tests_results_offer_no_dispute_of_an_answer_that_nobody_could_pass(reader):
+    reader.chat(*COLONY)
+    turns = reader.on(2).chat("/assignment 1", "wax")
+    (miss,) = (event for turn in turns for event in turn if event["metadata"].get("style") == "miss")
+    assert "You: wax" in miss["content"] and "dispute" not in miss["metadata"]

@@ -27,7 +27,7 @@ def dispute(lesson: Lesson, number: str = "") -> Asked:
         raise YatError(_NOTHING)
     if graded and graded.aided and not asked.missed and len(asked.verdicts) > 1:  # they mean the "Close" before it
         raise YatError("Your second try counts as correct, with help, and that stands. Dispute a “Close” at once.")
-    if (asked.missed or is_near_miss) and _is_too_short(asked):
+    if (asked.missed or is_near_miss) and is_too_short(asked):
         raise YatError("That answer is too short to count as an explanation, whoever grades it.")
     lesson.retract(asked.verdicts, "disputed")
     lesson.record(kinds.VerdictDisputed(question_id=question.id), [asked.record])
@@ -48,7 +48,7 @@ def was_just_failed(lesson: Lesson) -> bool:
         return True
     if not (asked and asked.verdicts and asked.answer) or asked.stage == "judging" or asked.is_put_right:
         return False
-    return not (asked.graded and asked.graded.grader == kinds.LEARNER) and not _is_too_short(asked)
+    return not (asked.graded and asked.graded.grader == kinds.LEARNER) and not is_too_short(asked)
 
 
 def refused_as_copied(lesson: Lesson) -> Asked | None:
@@ -57,7 +57,8 @@ def refused_as_copied(lesson: Lesson) -> Asked | None:
     return asked if asked and asked.refused and asked.stage == "answering" else None
 
 
-def _is_too_short(asked: Asked) -> bool:
+def is_too_short(asked: Asked) -> bool:
+    """Whether its answer is too little of an explanation for anyone to pass it."""
     form = form_of(asked.question)
     return bool(form.in_own_words and asked.answer and form.grade(asked.answer.text) == "partial")
 

@@ -13,7 +13,7 @@ from yat.rules.memory.cards import is_own_card
 from yat.study.drafting import topic
 from yat.study.drafting.question_citations import passage_of
 from yat.study.exam import goal
-from yat.study.grading import answers
+from yat.study.grading import answers, disputes
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills, next_point, question_sources, worked_examples
 from yat.text.tokens import shorten
@@ -208,5 +208,6 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(questions.models_solution(asked) or answer)
         lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])
-    way_on = {"dispute": number} if asked.missed and graded and graded.grader != kinds.LEARNER else {}
+    can_dispute = asked.missed and graded and graded.grader != kinds.LEARNER and not disputes.is_too_short(asked)
+    way_on = {"dispute": number} if can_dispute else {}
     turn.events.say("miss" if asked.missed else "correct" if graded else "plain", "\n   ".join(lines), **way_on)
