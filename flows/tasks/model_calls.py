@@ -49,7 +49,7 @@ def with_model(jobs: EnvJobs, work: Callable[[EnvJobs, str], EnvResult[Made]], e
     with model_slot(jobs.run.home):
         result = work(jobs, env)
     if result.outage and not jobs.has_given_up:
-        jobs.has_given_up = task_run.run_count > RETRIES
+        jobs.has_given_up |= task_run.run_count > RETRIES
         raise TryAgainError(result.outage, result)
     log(RunReport(result.notes, result.warnings))
     return result
