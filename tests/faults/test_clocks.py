@@ -89,7 +89,7 @@ def test_what_is_undone_under_a_clock_that_was_set_back_stays_undone(witness, cl
     learner.ok("profile", "delete", "1")
     (edited := learner.folder / f"{next(iter(witness.sources))}.md").write_text(edited.read_text() + "\nMore.\n")
     witness.add(edited)
-    assert "0 sources read, 1 unchanged;" in witness.heals().summary[0]
+    assert "0 sources read, 1 unchanged" in witness.heals().summary[0]
     assert learner.sql(f"SELECT suspended FROM points WHERE point = '{point}'") == [(False,)]
     assert "short turns" not in learner.ok("profile").out
     counts["clock: set back, by a second to twenty years"] += 1
