@@ -37,13 +37,12 @@ CREATE TABLE sources (
 
 -- `pages` and `sections` have no key of their own: DuckDB does not reclaim the deleted rows of a table with an
 -- index, so each replacement of a source would grow the file. The key of `sources` admits a source once.
--- Lookup reads the text of single rows, and a compressed one costs ten times as much.
 CREATE TABLE pages (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
     location VARCHAR NOT NULL,
     page_label VARCHAR NOT NULL,
-    text VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    text VARCHAR NOT NULL,
     page INTEGER NOT NULL CHECK (page > 0),
     role VARCHAR NOT NULL CHECK (role IN ('body', 'contents', 'index', 'licence', 'blank', 'scanned'))
 );

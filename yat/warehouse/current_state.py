@@ -9,7 +9,7 @@ from functools import partial
 from yat.home.paths import Home
 from yat.records.kinds import Retracted, SourceAdded, SourceRemoved
 from yat.records.record import Record
-from yat.records.scan import BadLine, Entry, Scan, admit, journal_files, mentioning, precedence
+from yat.records.scan import BadLine, Entry, Scan, admit, content_of, journal_files, mentioning, precedence
 from yat.records.stream import Stream, read_whole
 from yat.rules.fold import apply, replay
 from yat.rules.progress import Progress
@@ -64,7 +64,7 @@ def load_sources(home: Home, warehouse: Warehouse, envs: Collection[str]) -> dic
             return _onto_stored(connection, new, envs)
     found = Scan()
     for file in sorted(journal_files(home.tracker), key=precedence):
-        found.entries += mentioning(file, (home.tracker / file).read_bytes(), SourceAdded, SourceRemoved, Retracted)
+        found.entries += mentioning(file, content_of(home.tracker, file), SourceAdded, SourceRemoved, Retracted)
     records = Tail(admit(found), from_scratch=True).by_scope()
     return {env: replay(records.get(env, [])) for env in envs}
 
