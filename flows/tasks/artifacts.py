@@ -9,6 +9,7 @@ from prefect.artifacts import create_table_artifact
 from yat.home.budget import Budget
 from yat.pipeline.consolidate import DraftedUnit
 from yat.pipeline.model_jobs import EnvResult
+from yat.pipeline.publishing import UNDER_CHECKS
 from yat.pipeline.question_bank import in_words
 from yat.pipeline.run_ledger import RunReport
 from yat.pipeline.spending import uses_of
@@ -66,7 +67,9 @@ def spent(calls: Iterable[ModelCalled], budget: Budget) -> None:
 
 
 def summary(report: RunReport) -> None:
-    lines = {"problem": report.problems, "warning": report.warnings, "done": report.summary}
+    doubts = [line for line in report.summary if line.startswith(UNDER_CHECKS)]
+    done = [line for line in report.summary if line not in doubts]
+    lines = {"problem": report.problems, "warning": report.warnings + doubts, "done": done}
     rows = [{"kind": kind, "what": line.strip()} for kind, some in lines.items() for line in some]
     rows.append({"kind": "done", "what": "The warehouse was published."} if report.published else _UNPUBLISHED)
     _table("summary", "How the run went.", rows)

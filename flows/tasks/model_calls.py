@@ -30,7 +30,7 @@ RETRIES = len(BACKOFF)
 
 def may_pass(_task: Any, _run: TaskRun, state: State[Any]) -> bool:
     """A refused API key or an empty account is not tried again."""
-    return isinstance(state.data, TryAgainError)
+    return isinstance(state.data, TryAgainError) and not state.data.is_last_try
 
 
 @task(name="load learner", task_run_name="load learner", persist_result=False, timeout_seconds=30 * MINUTE)
@@ -48,9 +48,9 @@ def with_model(jobs: EnvJobs, work: Callable[[EnvJobs, str], EnvResult[Made]], e
     """One try of a job. Once a task has used up its tries the server counts as down, and later ones try only once."""
     with model_slot(jobs.run.home):
         result = work(jobs, env)
-    if result.outage and not jobs.has_given_up:
+    if result.outage:
         jobs.has_given_up |= task_run.run_count > RETRIES
-        raise TryAgainError(result.outage, result)
+        raise TryAgainError(result.outage, result, is_last_try=jobs.has_given_up)
     log(RunReport(result.notes, result.warnings))
     return result
 

@@ -23,16 +23,16 @@ Futures = list[PrefectFuture[Any]]
 MINUTE, HOUR = 60, 3600
 TASKS_AT_ONCE = 4  # most of them wait, for a model or for the processes that read a PDF
 
-# The second warns that a thread's timeout cannot break into a blocked call. yat's tasks never block for long.
-_NOISE = ("Finished in state", "Timeout of ")
+# The last warns that a thread's timeout cannot break into a blocked call. yat's tasks never block for long.
+_NOISE = ("Finished in state", "Engine execution exited", "Timeout of ")
 
 
 class TryAgainError(YatError):
     """Has Prefect retry a task. It holds what the task has to show, in case no try is left."""
 
-    def __init__(self, cause: str, result: object) -> None:
-        super().__init__(cause, result)
-        self.result = result
+    def __init__(self, cause: str, result: object, is_last_try: bool = False) -> None:
+        super().__init__(cause, result, is_last_try)
+        self.result, self.is_last_try = result, is_last_try
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -100,5 +100,5 @@ def _tidied(record: logging.LogRecord) -> bool:
     return True
 
 
-for _logger in ("prefect.task_runs", "prefect.flow_runs"):
+for _logger in ("prefect.task_runs", "prefect.flow_runs", "prefect.engine"):
     logging.getLogger(_logger).addFilter(_tidied)

@@ -9,6 +9,7 @@ from tests.support.books import FAULTS, NOTES
 from yat.home.env.env_file import env_names
 from yat.home.settings import Clock
 from yat.pipeline.nightly import run_nightly
+from yat.sources import env_library
 from yat.study.drafting.uploads import Upload, add_uploads
 
 
@@ -91,3 +92,12 @@ def test_a_second_encoding_for_a_folder_leaves_its_sources_alone_and_a_named_fil
     learner.write("mixed/fr.txt", "Un café.".encode("cp1252"))
     learner.ok("add", learner.folder / "mixed", "--encoding", "cp1252")
     assert [text for *_, text in texts(learner)] == ["Un café.", "Привет, пчела."]
+
+
+def test_a_file_that_no_run_has_read_is_read_into_memory_once_for_each_version(learner, monkeypatch):
+    read, read_file = [], env_library.read_file
+    monkeypatch.setattr(env_library, "read_file", lambda *given, **how: read.append(1) or read_file(*given, **how))
+    learner.write("home/media/bees/wax.txt", "About wax.")
+    assert learner.lookup("wax") == learner.lookup("wax") == ["wax:s1"] and len(read) == 1
+    learner.write("home/media/bees/wax.txt", "About tar.")
+    assert learner.lookup("tar") == ["wax:s1"] and len(read) == 2

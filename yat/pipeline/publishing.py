@@ -13,6 +13,7 @@ from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.load.records import load_appended, load_unchecked
 from yat.warehouse.publish import WorkingCopy, publishing
 
+UNDER_CHECKS = "  "  # sets a quality warning in, below the line on the checks
 _NAMED_LINES = 5
 _RECORDS = "SELECT count(*) FROM records"
 
@@ -58,7 +59,7 @@ def act_on_checks(run: Run, staged: Connection, outcomes: Sequence[Outcome]) -> 
     doubts = [outcome.detail for outcome in outcomes if not (outcome.passed or outcome.is_broken_invariant)]
     passed = sum(outcome.passed for outcome in outcomes)
     run.report.summary.append(f"checks: {passed} of {len(outcomes)} checks passed")
-    run.report.summary += [f"  {doubt}" for doubt in doubts]
+    run.report.summary += [UNDER_CHECKS + doubt for doubt in doubts]
     run.report.problems += hold_back(staged, outcomes)
 
 

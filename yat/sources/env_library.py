@@ -2,15 +2,16 @@
 
 from contextlib import nullcontext
 from datetime import timedelta
+from functools import lru_cache
+from pathlib import Path
 
 from yat.errors import YatError
 from yat.extract.extras import install_command
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.kinds import SourceAdded
-from yat.rules.progress import Progress
 from yat.sources.kept_copies import KeptCopies
-from yat.sources.media import copies_among, free_stem, has_hash, media_files, read_file
+from yat.sources.media import checksum_of, copies_among, free_stem, has_hash, media_files, read_file
 from yat.text.tokens import shorten
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
 from yat.warehouse.current_state import CurrentState, load_sources
@@ -31,20 +32,26 @@ def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, l
     library = Library(env, warehouse.read, copies)
     if library.sources() or not media_files(home, env):
         return library, []
-    connection, failures = _read_into_memory(home, env, load_sources(home, warehouse, [env])[env])
-    return Library(env, lambda: nullcontext(connection), copies), failures
+    recorded = tuple(load_sources(home, warehouse, [env])[env].course.sources.values())
+    versions = tuple((file, checksum_of(path), _changed_at(path)) for file, path in media_files(home, env).items())
+    database, failures = _read_into_memory(home, env, recorded, versions)
+    connection = database.cursor()
+    return Library(env, lambda: nullcontext(connection), copies), list(failures)
 
 
-def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connection, list[str]]:
+@lru_cache(maxsize=4)  # the web app opens the library for every page
+def _read_into_memory(
+    home: Home, env: str, recorded: tuple[SourceAdded, ...], _versions: object
+) -> tuple[Connection, list[str]]:
     connection, failures = connect(), []
     create_schema(connection)
-    stems, files = set(progress.course.sources), media_files(home, env)
-    copies = copies_among(files, {source.file for source in progress.course.sources.values()})
-    gone = [source for source in progress.course.sources.values() if source.file not in files]
+    stems, files = {source.stem for source in recorded}, media_files(home, env)
+    copies = copies_among(files, {source.file for source in recorded})
+    gone = [source for source in recorded if source.file not in files]
     for file, path in files.items():
         if file in copies:
             continue
-        known = progress.course.source_in(file) or next(
+        known = next((source for source in recorded if source.file == file), None) or next(
             (source for source in gone if has_hash(path, source.sha256)), None
         )
         try:
@@ -56,6 +63,10 @@ def _read_into_memory(home: Home, env: str, progress: Progress) -> tuple[Connect
         source = SourceAdded(stem=stem, file=file, sha256=reading.sha256, title=known.title if known else None)
         load_source(connection, env, source, reading.document, path.stat())
     return connection, failures
+
+
+def _changed_at(path: Path) -> int | None:
+    return path.stat().st_ctime_ns if path.exists() else None
 
 
 def unread_scan() -> str:

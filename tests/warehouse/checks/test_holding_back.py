@@ -85,6 +85,18 @@ def test_a_record_that_the_graph_refuses_holds_back_its_env_alone(two_envs):
     assert answers(two_envs) == [("ants", "drone")]
 
 
+def test_a_verdict_that_stands_twice_holds_back_its_env_until_the_copy_is_deleted(two_envs):
+    two_envs.chat("drone", env="ants")
+    two_envs.chat("drone")
+    file, verdict = two_envs.lesson_file(), two_envs.records("gate_judged")[-1]
+    sound = file.read_text()
+    file.write_text(sound + json.dumps(verdict | {"id": verdict["id"] + "0"}) + "\n")
+    (problem,) = run_nightly(two_envs.home).problems
+    assert "an answer is one attempt" in problem and file.name in problem and answers(two_envs) == [("ants", "drone")]
+    file.write_text(sound)
+    assert run_nightly(two_envs.home).problems == [] and answers(two_envs) == [("ants", "drone"), ("bees", "drone")]
+
+
 def test_an_env_with_a_bad_source_keeps_its_last_good_library(two_envs, forbid):
     forbid(IN_SOURCES, "sources")
     two_envs.write("home/media/bees/wasps.md", "# Wasps\n\nThey sting twice.\n")

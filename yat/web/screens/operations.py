@@ -72,7 +72,8 @@ def _runs(visit: Visit) -> list[Row]:
         is_step = night and row["started_at"] <= (night["finished_at"] or row["started_at"])
         is_step = night and is_step and row["flow"] not in (step["flow"] for step in night["steps"])
         (night["steps"] if night and is_step else runs).append(row)
-    for row in runs:  # a night's report repeats those of its steps
+    for row in runs:  # a night's report repeats those of its steps, and the checks have a card of their own
+        row["summary"] = [line for line in row["summary"] or () if not line.startswith(" ")]
         told = {line for step in row["steps"] for kind in ("summary", "problems") for line in step[kind] or ()}
         row |= {kind: [line for line in row[kind] or () if line not in told] for kind in ("summary", "problems")}
     return runs[::-1][:10]
