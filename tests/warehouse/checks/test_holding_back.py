@@ -94,6 +94,7 @@ def test_a_verdict_that_stands_twice_holds_back_its_env_until_the_copy_is_delete
     (problem,) = run_nightly(two_envs.home).problems
     assert "an answer is one attempt" in problem and file.name in problem and answers(two_envs) == [("ants", "drone")]
     file.write_text(sound)
+    two_envs.home.warehouse.unlink()
     assert run_nightly(two_envs.home).problems == [] and answers(two_envs) == [("ants", "drone"), ("bees", "drone")]
 
 
