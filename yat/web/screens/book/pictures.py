@@ -1,5 +1,6 @@
 """Serves what a page is drawn from: its print, its figures, and an EPUB's own markup and style sheets."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from markupsafe import Markup
@@ -82,6 +83,7 @@ def diagram(visit: Visit) -> Response:
 
 
 def _file_in(folder: Path, path: Path) -> Response:
-    if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
-        raise YatError(_MISSING)
-    return FileResponse(path, headers=_FILE)
+    with suppress(OSError):  # a name that is too long for the file system
+        if path.resolve().is_relative_to(folder.resolve()) and path.is_file():
+            return FileResponse(path, headers=_FILE)
+    raise YatError(_MISSING)
