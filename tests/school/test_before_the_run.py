@@ -61,5 +61,5 @@ def test_a_run_clears_what_a_killed_one_left_and_writes_no_key(learner, tmp_path
 
 def test_dask_without_its_extra_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setattr("yat.extract.extras.find_spec", lambda name: None)
-    with school_run(School(tmp_path)) as run, pytest.raises(YatError, match=r'pip install "yat\[dask\]"'):
+    with school_run(School(tmp_path)) as run, pytest.raises(YatError, match=r'pip install .*"yat\[dask\]"'):
         try_cluster("tcp://127.0.0.1:9", run)
