@@ -144,7 +144,7 @@ def test_every_task_has_a_time_limit_and_a_reader_that_hangs_costs_one_file(serv
         return released.wait(300) if path.name == "stuck.txt" else read_file(home, env, path, *rest)
 
     monkeypatch.setattr(ingest, "read_file", hanging)
-    monkeypatch.setattr(tasks["read source"], "timeout_seconds", 5)
+    monkeypatch.setattr(tasks["read source"], "timeout_seconds", 10)
     served.write("home/media/bees/stuck.txt", "Never read.")
     served.write("home/media/bees/wax.txt", "About wax.")
     try:

@@ -15,6 +15,7 @@ from yat.home.folder_lock import FolderLock
 from yat.home.paths import Home
 
 _TURN_WAIT_SECONDS = 5  # a turn that takes longer is waiting for a model
+_PAGE_WAIT_SECONDS = 3  # the web app is in the home while it loads a page
 
 
 _locks = weakref.WeakValueDictionary[tuple[Path, int | None], FolderLock]()
@@ -42,7 +43,7 @@ def vacate(occupant: object) -> None:
 @contextmanager
 def alone_in(home: Home) -> Iterator[None]:
     lock = _lock_of(home)
-    if not lock.take(sole=True):
+    if not _take_within(_PAGE_WAIT_SECONDS, lock):
         raise YatError(
             "A lesson or a background job is open in this home, so nothing was erased. Let it end, and try again."
         )
@@ -55,10 +56,16 @@ def alone_in(home: Home) -> Iterator[None]:
 @contextmanager
 def turn_in(env_folder: Path) -> Iterator[None]:
     """Holds the env for one turn. Otherwise two windows could both find an answer ungraded, and both grade it."""
-    lock, deadline = FolderLock(env_folder), time.monotonic() + _TURN_WAIT_SECONDS
-    while not lock.take(sole=True) and time.monotonic() < deadline:
-        time.sleep(0.005)
+    lock = FolderLock(env_folder)
+    _take_within(_TURN_WAIT_SECONDS, lock)
     try:
         yield
     finally:
         lock.release()
+
+
+def _take_within(seconds: float, lock: FolderLock) -> bool:
+    deadline = time.monotonic() + seconds
+    while not (is_taken := lock.take(sole=True)) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return is_taken
