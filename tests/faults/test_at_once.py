@@ -22,6 +22,9 @@ def web_lesson(witness, site, turns):
         assert thread.wait(120)
         thread.send(next_message(witness.rng, witness.home) if turn < turns else "/quit")
     assert thread.wait(120)
+    if not thread.is_over:  # it asks which of the learner's explanations to keep
+        thread.send("none")
+    assert thread.wait(120) and thread.is_over
     opener, *rest = (Turn(one.said, list(map(asdict, one.events))) for one in thread.screen.exchanges)
     witness.lessons[opener.events[0]["lesson"]] = rest
     return list(rest)
