@@ -12,7 +12,6 @@ from yat.pipeline.model_jobs import EnvResult
 from yat.pipeline.publishing import UNDER_CHECKS
 from yat.pipeline.question_bank import in_words
 from yat.pipeline.run_ledger import RunReport
-from yat.pipeline.spending import uses_of
 from yat.records.kinds import ModelCalled, QuestionsPrepared
 from yat.rules import spending
 from yat.sources.changes import MediaChanges
@@ -61,7 +60,7 @@ def spent(calls: Iterable[ModelCalled], budget: Budget) -> None:
     rows = [
         {name.replace("_", " "): value for name, value in use._asdict().items()}
         | {"cost": "no price known" if (cost := spending.cost(use, budget)) is None else spending.dollars(cost)}
-        for use in uses_of(calls)
+        for use in spending.added_up(calls)
     ]
     _table("model-spending", "This run's model calls, failed ones too, at the prices in the settings.", rows)
 

@@ -1,9 +1,11 @@
 """Prices model calls, and says whether the monthly cap allows another."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from yat.home.budget import Budget
+from yat.records.kinds import ModelCalled
 
 TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _CACHE_READ, _CACHE_WRITE = 0.1, 1.25  # Anthropic's standard multiples of the input price, for the 5-minute cache
@@ -20,6 +22,15 @@ class ModelUsage(NamedTuple):
     output_tokens: int
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
+
+
+def added_up(calls: Iterable[ModelCalled], earlier: Iterable[ModelUsage] = ()) -> list[ModelUsage]:
+    """One for each purpose, model and way of sending."""
+    new = (ModelUsage(c.purpose, c.model, c.batch, 1, *(getattr(c, name) for name in TOKENS)) for c in calls)
+    counts = defaultdict(list)
+    for use in (*earlier, *new):
+        counts[use[:3]].append(use[3:])
+    return [ModelUsage(*group, *map(sum, zip(*counts[group], strict=True))) for group in sorted(counts)]
 
 
 def cost(use: ModelUsage, budget: Budget) -> float | None:

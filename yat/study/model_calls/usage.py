@@ -1,6 +1,5 @@
 """Adds up a month's model calls over every env, and checks them against the monthly cap."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -24,13 +23,8 @@ def uses_in(home: Home, warehouse: Warehouse, day: date) -> list[ModelUsage]:
     with warehouse.read() as connection:
         tail = read_tail(connection, home.tracker, since=month - _LONGEST_LESSON)
         rows = connection.execute(_STORED, [month]).fetchall() if connection and not tail.from_scratch else []
-    for _, _, record in tail.new.entries:
-        if isinstance(call := record.data, ModelCalled) and record.day.replace(day=1) == month:
-            rows.append((call.purpose, call.model, call.batch, 1, *(getattr(call, name) for name in TOKENS)))
-    counts = defaultdict(list)
-    for purpose, model, batch, *numbers in rows:
-        counts[purpose, model, batch].append(numbers)
-    return [ModelUsage(*group, *map(sum, zip(*counts[group], strict=True))) for group in sorted(counts)]
+    new = (record.data for _, _, record in tail.new.entries if record.day.replace(day=1) == month)
+    return spending.added_up((call for call in new if isinstance(call, ModelCalled)), map(ModelUsage._make, rows))
 
 
 def usage_report(home: Home, warehouse: Warehouse, settings: Settings, month: date, today: date) -> dict[str, Any]:
