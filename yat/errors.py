@@ -32,3 +32,7 @@ def reporting_failure(tell: Callable[[str], object]) -> Iterator[None]:
 
 def wants_traceback(error: Exception) -> bool:
     return bool(os.environ.get("YAT_DEBUG")) and not isinstance(error, YatError)
+
+
+class NothingToRead(YatError):
+    """A sound file with nothing to study in it, such as an empty note or a drawing. Among others, it is passed over."""
