@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.books import FILLER
 from yat.extract.document import Block, Document, Page
-from yat.extract.documents.markdown_and_text import read_text
+from yat.extract.notes.markdown_and_text import read_text
 from yat.extract.roles import assign_roles
 
 TITLES = ["Mehiläiset", "Pesä ja kennot", "Hunajan keruu", "Parveilu", "Talvehtiminen", "Taudit"]

@@ -79,7 +79,7 @@ def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path
 
             return read_pdf(path, on_progress, cache, may_skim=may_skim)
         case "markdown" | "text" as name:
-            from yat.extract.documents.markdown_and_text import read_text
+            from yat.extract.notes.markdown_and_text import read_text
 
             return read_text(decode(path, encoding), markdown=name == "markdown")
         case "epub":

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.books import FILLER, NOTES, PY4E, needs_py4e
 from yat.extract.document import Section, parse_location
-from yat.extract.documents.markdown_and_text import read_text
+from yat.extract.notes.markdown_and_text import read_text
 from yat.extract.quotes import quote
 from yat.extract.readers import extract
 from yat.extract.roles import assign_roles

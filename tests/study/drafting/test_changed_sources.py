@@ -7,7 +7,7 @@ import pytest
 from tests.support.books import FAULTS, NOTES
 from tests.support.maps import points
 from tests.support.model_server import says
-from yat.extract.documents import markdown_and_text
+from yat.extract.notes import markdown_and_text
 from yat.home.settings import Clock
 from yat.pipeline.nightly import run_nightly
 from yat.study.learner import Learner

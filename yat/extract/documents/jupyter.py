@@ -8,11 +8,11 @@ from pydantic import BaseModel, JsonValue, ValidationError
 from yat.errors import YatError
 from yat.extract.assembly import ParsedBlock, assemble, by_section
 from yat.extract.document import Block, Document
-from yat.extract.documents.markdown import markdown_blocks
 from yat.extract.html.block_builder import listing
 from yat.extract.html.blocks import html_blocks
 from yat.extract.html.styling import styling_of
 from yat.extract.html.tree import parse_html
+from yat.extract.notes.markdown import markdown_blocks
 from yat.text.cleaning import clean
 from yat.text.tokens import counted
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yat.extract.assembly import PART_CHARS
-from yat.extract.documents.markdown_and_text import read_text
+from yat.extract.notes.markdown_and_text import read_text
 
 
 def test_markdown_is_cut_at_headings_but_not_at_a_comment_in_code():

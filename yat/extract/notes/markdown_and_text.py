@@ -8,7 +8,7 @@ from itertools import chain
 from yat.extract.assembly import PART_CHARS, ParsedBlock, assemble, check_part_count, cut_prose
 from yat.extract.blocks import text_block
 from yat.extract.document import Block, Document
-from yat.extract.documents.markdown import markdown_blocks
+from yat.extract.notes.markdown import markdown_blocks
 from yat.extract.roles import is_part, split_number
 from yat.text.cleaning import clean
 from yat.text.tokens import ends_sentence

@@ -1,0 +1,1 @@
+"""Reads Markdown and plain text, with what Obsidian, Notion and Logseq add to them."""
