@@ -30,6 +30,11 @@ _FORMATS: dict[Format, tuple[str, int]] = {
     ),
 }
 FORMAT_OF = {suffix: name for name, (suffixes, _) in _FORMATS.items() for suffix in suffixes.split()}
+# For help texts and errors. It reads on from "yat reads".
+FORMATS_READ = (
+    "PDF, EPUB, DOCX, PPTX, HTML, Markdown, plain text (.txt), notebooks (.ipynb), "
+    "captions (.srt, .vtt), audio and video"
+)
 
 _SAVE_AS = {
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
@@ -83,7 +88,7 @@ def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path
 
             return read_text(decode(path, encoding), markdown=name == "markdown")
         case "epub":
-            from yat.extract.documents.epub import read_epub
+            from yat.extract.epub.reader import read_epub
 
             return read_epub(path)
         case "word":
@@ -122,10 +127,7 @@ def check_readable(path: Path) -> None:
     if suffix in _SAVE_AS:
         raise YatError(f"yat does not read {suffix} files. Open it and save it as {_SAVE_AS[suffix]} or as PDF.")
     if suffix not in FORMAT_OF:
-        raise YatError(
-            "yat reads PDF, EPUB, DOCX, PPTX, HTML, Markdown, plain text (.txt), notebooks (.ipynb), "
-            "captions (.srt, .vtt), audio and video. Export it as one of those."
-        )
+        raise YatError(f"yat reads {FORMATS_READ}. Export it as one of those.")
     limit = _FORMATS[FORMAT_OF[suffix]][1]
     if path.stat().st_size == 0:
         raise YatError("it is empty. Check that it was saved or downloaded in full.")

@@ -44,7 +44,7 @@ def figure(visit: Visit) -> Response:
 
 @routes.get("/subjects/{env}/book/{where}/layout")
 def layout(visit: Visit) -> Response:
-    from yat.extract.documents.epub_layout import page_html
+    from yat.extract.epub.layout import page_html
 
     page = open_page(visit, visit.path("where"), visit.given("cited"))
     copy, after = visit.home.version(page.source.sha256, page.source.file), page.turned(+1)
@@ -63,7 +63,7 @@ def layout(visit: Visit) -> Response:
 
 @routes.get("/subjects/{env}/book/{where}/files/{name:path}")
 def member(visit: Visit) -> Response:
-    from yat.extract.documents.epub_layout import member_of
+    from yat.extract.epub.layout import member_of
 
     source = open_page(visit, visit.path("where")).source
     content, kind = member_of(visit.home.version(source.sha256, source.file), visit.path("name"))

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from yat.extract.assembly import LONGEST_PART, ParsedBlock, assemble, by_section, evenly_cut
 from yat.extract.document import Document
 from yat.extract.documents.archive import Archive, open_archive
-from yat.extract.documents.epub_package import Link, Package, read_package
+from yat.extract.epub.package import Link, Package, read_package
 from yat.extract.html.blocks import html_blocks
 from yat.extract.html.styling import read_sheet, styling_of
 from yat.extract.html.tree import parse_html

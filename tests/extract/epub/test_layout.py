@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.support.documents import nav, write_epub, xhtml
 from yat.errors import YatError
 from yat.extract.document import Block, Page
-from yat.extract.documents.epub_layout import member_of, page_html
+from yat.extract.epub.layout import member_of, page_html
 from yat.extract.readers import extract
 
 PICTURES = {"book/img/a bee.png": b"bee", "book/img/comb.png": b"comb"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from yat.extract.document import Block, Page
-from yat.extract.documents.epub_markup import BookMarkup, picture_letters
+from yat.extract.epub.markup import BookMarkup, picture_letters
 from yat.extract.matching import Match, Word, align, places_of_letters, share_found, with_punctuation, words_of
 
 _FOUND = 0.8  # of a page's letters

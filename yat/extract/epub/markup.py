@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from yat.extract.documents.archive import Archive, open_archive
-from yat.extract.documents.epub_package import read_package
+from yat.extract.epub.package import read_package
 from yat.extract.html.blocks import BLOCK_TAGS, is_passed_over
 from yat.extract.html.formulas import MATH_TAGS
 from yat.extract.html.lists import ListMarkers

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.extract.document import Page
 from yat.extract.documents.archive import open_archive
-from yat.extract.documents.epub_bounds import Position, bounds_of
-from yat.extract.documents.epub_markup import FIRST_MARK, OWN_STYLES, BookMarkup, Token, read_markup
+from yat.extract.epub.bounds import Position, bounds_of
+from yat.extract.epub.markup import FIRST_MARK, OWN_STYLES, BookMarkup, Token, read_markup
 from yat.extract.html.safe_markup import safe_markup
 from yat.extract.html.tree import parse_html
 from yat.extract.matching import cited_spans
