@@ -13,7 +13,7 @@ from yat.text.tokens import counted
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.load.records import load_journal
-from yat.warehouse.load.sources import remove_source
+from yat.warehouse.load.sources import delete_sources
 from yat.warehouse.publish import WorkingCopy, making_working_copy, working_copy_path
 from yat.warehouse.unpublished_records import appended
 
@@ -61,5 +61,5 @@ def _change_sources(
         folds = load_sources(run.home, Warehouse(run.home.warehouse), {env for env, _ in changes.removed})
         for env, stem in changes.removed:
             if stem not in folds[env].course.sources:
-                remove_source(staged, env, stem)
+                delete_sources(staged, env, [stem])
     return store(staged, run.home, run.journal, readings, "flow")

@@ -36,7 +36,7 @@ from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.library import Library
 from yat.warehouse.load.records import load_records
-from yat.warehouse.load.sources import load_source, remove_source, retitle_source
+from yat.warehouse.load.sources import ReadSource, delete_sources, insert_sources, retitle_source
 from yat.warehouse.publish import publishing
 
 
@@ -204,8 +204,7 @@ def remove_files(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> di
         note_removal(home, journal, env, source.stem, "learner")
     if warehouse.is_usable():
         with publishing(home, clock) as staged:
-            for stem in kept:
-                remove_source(staged, env, stem)
+            delete_sources(staged, env, kept)
             load_records(staged, home)
     return kept
 
@@ -255,7 +254,7 @@ def store(
         if recorded.get(source.stem) != source:
             journal.append(source, env=reading.env, actor=actor, after=folds[reading.env].folded_to)
             recorded[source.stem] = source
-        load_source(staged, reading.env, source, reading.document, target.stat())
+        insert_sources(staged, reading.env, [ReadSource(source, reading.document, target.stat())])
         write_whole(home.index_file(reading.env, source.stem), render_index(source.stem, reading.document).encode())
         stored.append((source, reading.document))
     return stored
@@ -301,7 +300,10 @@ def _name(home: Home, reading: ExtractedFile, progress: Progress) -> SourceAdded
     taken += names.values()
     # A source that was removed comes back under the stem that its points and citations have.
     former = (
-        old.stem for old in progress.course.versions if old.origin == _origin(path) or old.sha256 == reading.sha256
+        old.stem
+        for some in progress.course.earlier.values()
+        for old in some
+        if old.origin == _origin(path) or old.sha256 == reading.sha256
     )
     stem = next((stem for stem in former if free_stem(f"{stem}.x", taken) == stem), free_stem(path.name, taken))
     return SourceAdded(stem=stem, file=stem + path.suffix.lower(), origin=_origin(path), **version)

@@ -17,7 +17,7 @@ from yat.warehouse.connection import Connection, Warehouse, connect, create_sche
 from yat.warehouse.current_state import CurrentState, load_sources
 from yat.warehouse.flow_runs import failure_notices, latest_runs
 from yat.warehouse.library import Library
-from yat.warehouse.load.sources import load_source
+from yat.warehouse.load.sources import ReadSource, insert_sources
 
 NO_WAREHOUSE = "Your data is not up to date yet, so this lesson reads your files directly. Run `yat run nightly`."
 CHARTS_BEHIND = "The charts are not up to date yet"
@@ -43,25 +43,26 @@ def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, l
 def _read_into_memory(
     home: Home, env: str, recorded: tuple[SourceAdded, ...], _versions: object
 ) -> tuple[Connection, list[str]]:
-    connection, failures = connect(), []
+    connection, read, failures = connect(), [], []
     create_schema(connection)
     stems, files = {source.stem for source in recorded}, media_files(home, env)
-    copies = copies_among(files, {source.file for source in recorded})
+    by_file = {source.file: source for source in recorded}
+    copies = copies_among(files, by_file)
     gone = [source for source in recorded if source.file not in files]
     for file, path in files.items():
         if file in copies:
             continue
-        known = next((source for source in recorded if source.file == file), None) or next(
-            (source for source in gone if has_hash(path, source.sha256)), None
-        )
+        known = by_file.get(file) or next((source for source in gone if has_hash(path, source.sha256)), None)
         try:
             reading = read_file(home, env, path, known.encoding if known else None, may_skim=True)
         except YatError as error:
             failures.append(str(error))
             continue
         stems.add(stem := known.stem if known else free_stem(path.name, stems))
-        source = SourceAdded(stem=stem, file=file, sha256=reading.sha256, title=known.title if known else None)
-        load_source(connection, env, source, reading.document, path.stat())
+        version = {"stem": stem, "file": file, "sha256": reading.sha256}
+        source = known.model_copy(update=version) if known else SourceAdded.model_validate(version)
+        read.append(ReadSource(source, reading.document, path.stat()))
+    insert_sources(connection, env, read)
     return connection, failures
 
 

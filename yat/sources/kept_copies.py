@@ -10,6 +10,8 @@ from yat.extract.close_reading import read_closely
 from yat.extract.document import Document, Exercise, Page
 from yat.extract.readers import extract
 from yat.home.paths import Home
+from yat.records.kinds import SourceAdded
+from yat.rules.drafting.course import CourseState
 from yat.text.numerals import ranges_of
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
@@ -19,14 +21,15 @@ from yat.warehouse.library import IndexedSource, Library
 class KeptCopies:
     def __init__(self, home: Home, warehouse: Warehouse, env: str) -> None:
         self.home, self.warehouse, self.env = home, warehouse, env
+        self._recorded = CourseState()  # loaded when a version is asked for that it lacks
         self._read: dict[str, Document] = {}
         self._close: dict[tuple[str, int], Page] = {}  # by the source's checksum and the page's number
 
     def earlier(self, stem: str, hash_start: str) -> tuple[IndexedSource, Document]:
         """It is read from its kept copy each time, since the warehouse holds only current versions."""
-        every = load_sources(self.home, self.warehouse, [self.env])[self.env].course.versions
-        versions = [version for version in every if version.stem.casefold() == stem.casefold()]
-        found = next((version for version in versions if version.sha256.startswith(hash_start)), None)
+        if not (found := self._version(stem, hash_start)):
+            self._recorded = load_sources(self.home, self.warehouse, [self.env])[self.env].course
+            found = self._version(stem, hash_start)
         if not found:
             raise YatError(f"{stem} has no version {hash_start}. `yat sources versions {stem}` lists them.")
         copy = self.home.version(found.sha256, found.file)
@@ -38,6 +41,10 @@ class KeptCopies:
         document = self._read[found.sha256]
         size = len(document.pages)
         return IndexedSource(found.stem, found.file, found.sha256, document.title, document.paged, size, 0, 0), document
+
+    def _version(self, stem: str, hash_start: str) -> SourceAdded | None:
+        versions = self._recorded.versions(stem) or self._recorded.versions_named(stem)
+        return next((version for version in versions if version.sha256.startswith(hash_start)), None)
 
     def close_pages(self, library: Library, source: IndexedSource, numbers: Sequence[int]) -> list[Page]:
         """A page is read once for as long as the library is open, so that it is the same each time."""

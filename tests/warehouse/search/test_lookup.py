@@ -14,7 +14,7 @@ from yat.home.settings import Clock
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Warehouse, connect, create_schema
 from yat.warehouse.library import Library
-from yat.warehouse.load.sources import load_source, remove_source
+from yat.warehouse.load.sources import ReadSource, delete_sources, insert_sources
 from yat.warehouse.publish import publishing
 
 
@@ -24,7 +24,8 @@ def book(*pages):
 
 
 def load(connection, stem, document):
-    load_source(connection, "env", SourceAdded(stem=stem, file=stem, sha256="0" * 64), document, Path(__file__).stat())
+    source = SourceAdded(stem=stem, file=stem, sha256="0" * 64)
+    insert_sources(connection, "env", [ReadSource(source, document, Path(__file__).stat())])
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def shelve():
 
     def shelve(**documents):
         for (stem,) in connection.execute("SELECT stem FROM sources").fetchall():
-            remove_source(connection, "env", stem)
+            delete_sources(connection, "env", [stem])
         for stem, document in documents.items():
             load(connection, stem, document)
         return Library("env", lambda: nullcontext(connection))

@@ -26,6 +26,7 @@ class SourceAdded(Data):
     origin: str | None = None  # where `yat add` copied it from
     encoding: str | None = None
     title: str | None = None  # that the learner gave it, in place of its own
+    name: str | None = None  # of the note or page that it is, which stands in if it has no title
 
 
 class SourceRemoved(Data):

@@ -24,7 +24,7 @@ class CoursePlace(Frozen):
 
 class CourseState(ProgressPart):
     sources: dict[str, kinds.SourceAdded] = {}  # the current ones, by stem
-    versions: list[kinds.SourceAdded] = []  # every one that there has been
+    earlier: dict[str, list[kinds.SourceAdded]] = {}  # the versions that were replaced or removed, oldest first
     bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has
     revisions: list[kinds.CourseRevised] = []  # since a lesson last opened
     place: CoursePlace | None = None
@@ -32,18 +32,29 @@ class CourseState(ProgressPart):
     def source_in(self, file: str) -> kinds.SourceAdded | None:
         return next((source for source in self.sources.values() if source.file == file), None)
 
+    def versions(self, stem: str) -> list[kinds.SourceAdded]:
+        """Every one that there has been, oldest first."""
+        return [*self.earlier.get(stem, ()), *filter(None, [self.sources.get(stem)])]
+
+    def versions_named(self, typed: str) -> list[kinds.SourceAdded]:
+        stems = (stem for stem in self.earlier | self.sources if stem.casefold() == typed.casefold())
+        return [version for stem in stems for version in self.versions(stem)]
+
     def removed_stems(self) -> set[str]:
-        return {version.stem for version in self.versions} - self.sources.keys()
+        return self.earlier.keys() - self.sources.keys()
 
 
 def apply(course: CourseState, record: Record) -> None:
     match record.data:
         case kinds.SourceAdded() as source:
+            if others := [old for old in course.versions(source.stem) if old.sha256 != source.sha256]:
+                course.earlier[source.stem] = others
+            else:
+                course.earlier.pop(source.stem, None)
             course.sources[source.stem] = source
-            others = [old for old in course.versions if (old.stem, old.sha256) != (source.stem, source.sha256)]
-            course.versions = [*others, source]
-        case kinds.SourceRemoved(stem=stem):
-            course.sources.pop(stem, None)
+        case kinds.SourceRemoved(stem=stem) if stem in course.sources:
+            course.earlier[stem] = course.versions(stem)
+            del course.sources[stem]
         case kinds.QuestionsPrepared() as prepared:
             course.bank[prepared.subject] = prepared.model_copy(update={"questions": ()})
         case kinds.CourseRevised() as revised:

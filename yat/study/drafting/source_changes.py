@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from yat.extract.quotes import MAX_PHRASE_CHARS, quote
@@ -71,9 +72,8 @@ class _SourceFollower:
         self.course, self.map, self.removed = course, course.map, progress.course.removed_stems()
         self.mastery = MasteryMap(course.map, progress, "ladder")
         self.current = {source.stem: source for source in course.library.sources()}
-        self.versions = defaultdict[str, list[EarlierText]](list)
-        for version in progress.course.versions:
-            self.versions[version.stem].append(EarlierText(course.library, version))
+        library, recorded = course.library, progress.course
+        self._versions = cache(lambda stem: [EarlierText(library, version) for version in recorded.versions(stem)])
         self.stems, self._outdated = set(changed), _outdated(course)
         self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
         homeless = [
@@ -113,7 +113,7 @@ class _SourceFollower:
 
     def change(self) -> tuple[MapChange, list[CourseRevised]]:
         marks = [
-            mark if mark.text_checksum else with_fingerprints(mark, self.map, self.versions[mark.source])
+            mark if mark.text_checksum else with_fingerprints(mark, self.map, self._versions(mark.source))
             for mark in self.map.drafted
             if mark.source in self.stems
         ]
@@ -138,7 +138,7 @@ class _SourceFollower:
         return MapChange(changed, revision.added, self.stems, new_marks), list(self._records(mapped, revision))
 
     def _earlier(self, mark: Drafted) -> TextFinder | None:
-        versions = (one for one in self.versions[mark.source] if one.version.sha256.startswith(mark.version))
+        versions = (one for one in self._versions(mark.source) if one.version.sha256.startswith(mark.version))
         return next((earlier.finder for earlier in versions), None)
 
     def _mapped(self, marks: Sequence[Drafted]) -> tuple[list[MappedPoint], dict[str, Drafted]]:

@@ -47,7 +47,7 @@ def in_words(study: Study, row: Report) -> list[str]:
 
 def versions(study: Study, stem: str) -> list[Report]:
     """The oldest first."""
-    found = [version for version in study.progress.course.versions if version.stem.casefold() == stem.casefold()]
+    found = study.progress.course.versions_named(stem)
     if not found:
         raise YatError(f"The subject {study.env.name} has never had a source {stem!r}. `yat sources` lists them.")
     last = "current" if found[-1].stem in study.progress.course.sources else "removed"

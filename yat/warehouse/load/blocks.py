@@ -8,7 +8,6 @@ from typing import Any
 from yat.extract.document import Block, Box, Document, Page, location
 from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.book_vocabulary import NamingBlock
-from yat.warehouse.connection import Connection
 
 _RUNNING_HEAD = "running_head"  # a kind of its own, which no page's text has
 
@@ -28,25 +27,21 @@ NAMING = """
     ORDER BY blocks.stem, blocks.seq"""
 
 
-def store_blocks(connection: Connection, env: str, stem: str, document: Document) -> None:
-    """No block of a skim is reliable, since a skim sees no formula."""
+def block_rows(stem: str, document: Document) -> Iterator[tuple[object, ...]]:
+    """Without the env and the stem. No block of a skim is reliable, since a skim sees no formula."""
     numbers, is_close = count(), not document.skimmed
-    with connection.appender("blocks") as rows:
-        for page in document.pages:
-            where = location(stem, document.paged, page.number)
-            for text in page.running_heads:
-                head = ("furniture", text, is_close, page.number, _RUNNING_HEAD, None, None, None, None)
-                rows.append_row(env, stem, where, next(numbers), *head)
-            for block in page.blocks:
-                has_details = block.terms or block.has_picture
-                rows.append_row(
-                    *(env, stem, where, next(numbers), block.role, block.text, block.reliable and is_close),
-                    *(page.number, block.kind, block.section if block.section >= 0 else None),
-                    *(block.label or None, block.alt or None),
-                    json.dumps({"terms": block.terms, "box": block.box, "images": block.images})
-                    if has_details
-                    else None,
-                )
+    for page in document.pages:
+        where = location(stem, document.paged, page.number)
+        for text in page.running_heads:
+            yield where, next(numbers), "furniture", text, is_close, page.number, _RUNNING_HEAD, None, None, None, None
+        for block in page.blocks:
+            has_details = block.terms or block.has_picture
+            yield (
+                *(where, next(numbers), block.role, block.text, block.reliable and is_close),
+                *(page.number, block.kind, block.section if block.section >= 0 else None),
+                *(block.label or None, block.alt or None),
+                json.dumps({"terms": block.terms, "box": block.box, "images": block.images}) if has_details else None,
+            )
 
 
 def stored_pages(rows: Iterable[tuple[Any, ...]]) -> Iterator[Page]:

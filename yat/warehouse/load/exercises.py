@@ -1,7 +1,7 @@
 """Stores each source's exercises, and gives them the answers that another source of the env has."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -20,16 +20,17 @@ class SourceExercises:
     loose_answers: list[Answer]
 
 
-def store_exercises(connection: Connection, env: str, stem: str, document: Document) -> None:
-    if document.exercises or document.loose_answers:
-        found = json.dumps([list(map(asdict, document.exercises)), list(map(asdict, document.loose_answers))])
-        connection.execute(
-            "INSERT INTO internal.exercises VALUES (?, ?, ?, ?)", [env, stem, found, bool(document.loose_answers)]
-        )
-        if has_loose_answers(connection, env):
-            join_again(connection, env)
-        else:
-            _publish(connection, env, SourceExercises(stem, document.paged, document.exercises, []), document.skimmed)
+def store_exercises(connection: Connection, env: str, documents: Mapping[str, Document]) -> None:
+    having = {stem: one for stem, one in documents.items() if one.exercises or one.loose_answers}
+    with connection.appender("internal.exercises") as rows:
+        for stem, one in having.items():
+            found = json.dumps([list(map(asdict, one.exercises)), list(map(asdict, one.loose_answers))])
+            rows.append_row(env, stem, found, bool(one.loose_answers))
+    if having and has_loose_answers(connection, env):
+        join_again(connection, env)
+    else:
+        for stem, one in having.items():
+            _publish(connection, env, SourceExercises(stem, one.paged, one.exercises, []), one.skimmed)
 
 
 def has_loose_answers(connection: Connection, env: str) -> bool:

@@ -9,7 +9,6 @@ from yat.errors import YatError
 from yat.extract.document import Document, Section
 from yat.records.kinds import SourceAdded
 from yat.rules.drafting.chapters import Chapter, SourceOutline, chapters_of
-from yat.warehouse.connection import Connection
 
 Rows = Callable[[str, Sequence[object]], list[tuple[Any, ...]]]
 
@@ -40,20 +39,17 @@ class _StoredSections(Sequence[Section]):
         return self._all[place]
 
 
-def store_chapters(connection: Connection, env: str, source: SourceAdded, document: Document) -> str:
-    """Returns them as they are stored."""
+def chapters_as_stored(source: SourceAdded, document: Document) -> str:
     chapters = chapters_of(outline_of(source, document))
-    rows = json.dumps(
+    return json.dumps(
         [(c.title, c.number, c.sections.start, c.sections.stop, c.pages.start, c.pages.stop) for c in chapters]
     )
-    connection.execute("INSERT INTO internal.chapters VALUES (?, ?, ?)", [env, source.stem, rows])
-    return rows
 
 
 def outline_of(source: SourceAdded, document: Document) -> SourceOutline:
     pages = document.pages
     bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
-    is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.stem
+    is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.name or source.stem
     return SourceOutline(
         source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck
     )

@@ -1,14 +1,17 @@
-"""Puts a source's pages, blocks, sections, exercises and search index into a database."""
+"""Puts sources' pages, blocks, sections, exercises and search indexes into a database, many sources at once."""
 
 import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
 from hashlib import sha256
+from typing import NamedTuple
 
 from yat.extract.document import Document, location
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
-from yat.warehouse.load.blocks import store_blocks
+from yat.warehouse.load.blocks import block_rows
 from yat.warehouse.load.exercises import has_loose_answers, join_again, store_exercises
-from yat.warehouse.load.outlines import store_chapters
+from yat.warehouse.load.outlines import chapters_as_stored
 
 SOURCE_TABLES = (
     "sources",
@@ -22,11 +25,18 @@ SOURCE_TABLES = (
 _PART_BYTES = 4000
 
 
-def remove_source(connection: Connection, env: str, stem: str) -> None:
-    if connection.execute("SELECT 1 FROM sources WHERE env = ? AND stem = ?", [env, stem]).fetchall():
+class ReadSource(NamedTuple):
+    source: SourceAdded
+    document: Document
+    status: os.stat_result  # of its file in media/
+
+
+def delete_sources(connection: Connection, env: str, stems: Collection[str]) -> None:
+    stored = {stem for (stem,) in connection.execute("SELECT stem FROM sources WHERE env = ?", [env]).fetchall()}
+    if going := sorted(stored.intersection(stems)):
         had_loose_answers = has_loose_answers(connection, env)
         for table in SOURCE_TABLES:
-            connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem = ?", [env, stem])
+            connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem IN (SELECT unnest(?))", [env, going])
         if had_loose_answers:
             join_again(connection, env)
 
@@ -35,42 +45,37 @@ def retitle_source(connection: Connection, env: str, stem: str, title: str) -> N
     connection.execute("UPDATE sources SET title = ? WHERE env = ? AND stem = ?", [title, env, stem])
 
 
-def load_source(
-    connection: Connection, env: str, source: SourceAdded, document: Document, status: os.stat_result
-) -> None:
-    stem, paged = source.stem, document.paged
-    title = source.title or document.title or stem
-    remove_source(connection, env, stem)
-    connection.execute(
-        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [env, stem, source.sha256, source.file, title, paged, len(document.pages), document.warnings],
-    )
-    checksum = sha256(f"{paged}{store_chapters(connection, env, source, document)}".encode())
-    with connection.appender("sections") as sections:
-        for seq, section in enumerate(document.sections):
-            where = location(stem, paged, section.page)
-            sections.append_row(env, stem, where, section.title, section.level, section.number, section.page, seq)
-    with connection.appender("pages") as pages:
-        for page in document.pages:
-            text, layout = (
-                page.text,
-                [(block.role, len(block.text), block.terms, block.section) for block in page.blocks],
-            )
-            pages.append_row(env, stem, location(stem, paged, page.number), page.label, text, page.number, page.role)
-            checksum.update(f"{page.role}{layout}{text}".encode())
-    connection.execute(
-        "INSERT INTO internal.source_files VALUES (?, ?, ?, ?, ?, ?)",
-        [env, stem, status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12], document.skimmed],
-    )
-    store_blocks(connection, env, stem, document)
-    store_exercises(connection, env, stem, document)
-    _index(connection, env, stem, document)
+def insert_sources(connection: Connection, env: str, sources: Sequence[ReadSource]) -> None:
+    """A statement costs as much as reading a small note, so each table is appended to once for all of them."""
+    delete_sources(connection, env, [one.source.stem for one in sources])
+    with ExitStack() as stack:
+        tables = {table: stack.enter_context(connection.appender(table)) for table in SOURCE_TABLES}
+        for one in sources:
+            for table, row in _rows(one):
+                tables[table].append_row(env, one.source.stem, *row)
+    store_exercises(connection, env, {one.source.stem: one.document for one in sources})
 
 
-def _index(connection: Connection, env: str, stem: str, document: Document) -> None:
+def _rows(read: ReadSource) -> Iterator[tuple[str, tuple[object, ...]]]:
+    """Each with its table, and without the env and the stem that all of them begin with."""
     from yat.warehouse.search.indexing import build_segment  # a lesson opens without numpy
 
+    source, document, status = read
+    stem, paged = source.stem, document.paged
+    title = source.title or document.title or source.name or stem
+    yield "sources", (source.sha256, source.file, title, paged, len(document.pages), document.warnings)
+    chapters = chapters_as_stored(source, document)
+    yield "internal.chapters", (chapters,)
+    for seq, section in enumerate(document.sections):
+        where = location(stem, paged, section.page)
+        yield "sections", (where, section.title, section.level, section.number, section.page, seq)
+    checksum = sha256(f"{paged}{chapters}".encode())
+    for page in document.pages:
+        text, layout = page.text, [(block.role, len(block.text), block.terms, block.section) for block in page.blocks]
+        yield "pages", (location(stem, paged, page.number), page.label, text, page.number, page.role)
+        checksum.update(f"{page.role}{layout}{text}".encode())
+    yield "internal.source_files", (status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12], document.skimmed)
+    yield from (("blocks", row) for row in block_rows(stem, document))
     packed = build_segment(document).pack()
-    with connection.appender("internal.segments") as parts:
-        for part, start in enumerate(range(0, len(packed), _PART_BYTES)):
-            parts.append_row(env, stem, part, packed[start : start + _PART_BYTES])
+    for part, start in enumerate(range(0, len(packed), _PART_BYTES)):
+        yield "internal.segments", (part, packed[start : start + _PART_BYTES])
