@@ -113,3 +113,36 @@ def test_annotated_words_stay_and_the_sign_of_an_annotation_goes(read):
         """<p>The <span epub:type="annoref">Emperor's</span> new clothes<span epub:type="annoref">[1]</span> fit.</p>"""
     )
     assert document.pages[0].text == "The Emperor's new clothes fit."
+
+
+def test_furniture_is_left_out_and_the_sections_after_it_keep_their_numbers(read):
+    document = read(
+        """<div class="sidebar"><h2>About me</h2><p>I keep bees.</p></div><div><h1>Bees</h1>
+        <p>Bees dance to tell the hive where the flowers are.</p><div class="sidebar"><p>Wasps do not.</p></div>
+        <section id="comments"><h2>Comments</h2><p>A comment starts with a hash.</p></section>
+        <p>Next: <a rel="next" href="ants.html">Ants</a></p><ol class="comment-list"><li>First!</ol></div>"""
+    )
+    assert [page.text.split("\n\n") for page in document.pages] == [
+        [""],
+        ["Bees", "Bees dance to tell the hive where the flowers are.", "Wasps do not."],
+        ["Comments", "A comment starts with a hash."],
+    ]
+
+
+MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        rf'<span class="mwe-math-element"><span style="display: none">{MATHML}</span>'
+        r'<img class="mwe-math-fallback-image-inline" aria-hidden="true" alt="{\displaystyle x^{2}}"></span>',
+        f'<span class="katex"><span class="katex-mathml">{MATHML}</span><span aria-hidden="true">x2</span></span>',
+        f'<span class="MathJax"><nobr aria-hidden="true">x2</nobr>{MATHML}</span>'
+        '<script type="math/tex">x^{2}</script>',
+        f'<mjx-container><mjx-math aria-hidden="true"><mjx-c></mjx-c></mjx-math>{MATHML}</mjx-container>',
+        '$x^{2}$<script src="/katex.js"></script>',
+    ],
+)
+def test_a_formula_is_read_once_however_the_site_draws_it(read, markup):
+    assert read(f"<p>Take {markup} away.").pages[0].text == "Take $x^{2}$ away."

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from yat.extract.assembly import ParsedBlock
 from yat.extract.blocks import LIST_INDENT, text_block
-from yat.extract.document import Block, Look, PageRole
+from yat.extract.document import Block, Look, PageRole, Purpose
 from yat.extract.html.lists import TYPED_MARK
 from yat.extract.maths.marks import unmarked
 from yat.text.cleaning import clean, one_line
@@ -29,6 +29,8 @@ class TextStyle(NamedTuple):
     bold: bool = False
     symbols: bool = False  # in the Symbol font
     inner_link: bool = False  # to another place in the same work
+    furniture: bool = False  # the site's, and not the author's
+    dollars: bool = False  # LaTeX is typed between single dollar signs
     lists: int = 0  # that it is in
     frames: tuple[int, ...] = ()
 
@@ -76,14 +78,18 @@ class BlockBuilder:
         return text
 
     def end_block(self) -> None:
+        if any(text.strip() and not style.furniture for text, style in self._runs):
+            self._runs = [run for run in self._runs if not run[1].furniture]
         text = "".join(text for text, _ in self._runs)
         if one_line(text):
             self._add_text(text, [style for text, style in self._runs if text.strip()])
         self.take_text()
 
     def add_picture(self, figure: Block, style: TextStyle) -> None:
+        if style.furniture:
+            return
         figure.look = Look("", LIST_INDENT * style.lists, style.frames)
-        if self._runs or self.anchors or not self._pieces:
+        if self._runs or self.anchors or not self._pieces or if_furniture(self._pieces[-1].block):
             self._pictures.append(figure)
         else:
             self._pieces[-1] = self._pieces[-1]._replace(pictures=(*self._pieces[-1].pictures, figure))
@@ -94,11 +100,11 @@ class BlockBuilder:
                 Look(block.look.lead, LIST_INDENT * style.lists, style.frames),
                 tuple(self.images),
             )
+            block.purpose = "furniture" if style.furniture else block.purpose
             level = style.level if block.kind == "heading" else 0
-            self._pieces.append(
-                ParsedBlock(block, level, "", style.role, tuple(self.anchors), tuple(self._pictures), size)
-            )
-            self.marker, self.anchors, self.images, self._pictures = "", [], [], []
+            pictures, self._pictures = ([], self._pictures) if style.furniture else (self._pictures, [])
+            self._pieces.append(ParsedBlock(block, level, "", style.role, tuple(self.anchors), tuple(pictures), size))
+            self.marker, self.anchors, self.images = "", [], []
 
     def pieces(self) -> Iterator[ParsedBlock]:
         """A long run of links into the same work is a table of contents, whatever the markup calls it."""
@@ -107,7 +113,8 @@ class BlockBuilder:
             run = [piece for _, piece in group]
             for piece in run:
                 is_contents = are_links and len(run) >= _LINKS_IN_CONTENTS and piece.role == "body"
-                yield piece._replace(block=Block("note", piece.block.text), role="contents") if is_contents else piece
+                entry = Block("note", piece.block.text, purpose=if_furniture(piece.block))
+                yield piece._replace(block=entry, role="contents") if is_contents else piece
 
     def _add_text(self, text: str, styles: list[TextStyle]) -> None:
         style = styles[0]
@@ -142,9 +149,15 @@ class BlockBuilder:
         text = entry.text + (" " if ends_sentence(entry.text) else ": ") + meaning.text
         is_read = entry.reliable and meaning.reliable
         whole = replace(entry, kind="prose", text=text, terms=entry.terms + meaning.terms, reliable=is_read)
-        whole.purpose, whole.images, self.images = "definition", (*entry.images, *self.images), []
+        whole.purpose = if_furniture(entry) or "definition"
+        whole.images, self.images = (*entry.images, *self.images), []
         size += self._pieces[-1].size + len(text) - len(entry.text) - len(meaning.text)
         self._pieces[-1] = self._pieces[-1]._replace(block=whole, own_size=size)
+
+
+def if_furniture(block: Block) -> Purpose | None:
+    """The one purpose that a block keeps when it turns out to be of another kind."""
+    return block.purpose if block.purpose == "furniture" else None
 
 
 def _is_bold_or_blank(run: tuple[str, TextStyle]) -> bool:

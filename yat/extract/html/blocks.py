@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from yat.extract.assembly import ParsedBlock
 from yat.extract.blocks import BULLET, figure_block, table_block
 from yat.extract.document import Block, PageRole
-from yat.extract.html.block_builder import BlockBuilder, TextStyle
+from yat.extract.html.block_builder import BlockBuilder, TextStyle, if_furniture
 from yat.extract.html.formulas import counted_as, formula_in, with_typed_formulas
 from yat.extract.html.lists import ListMarkers
 from yat.extract.html.styling import Effect, Styling
@@ -42,6 +42,7 @@ _ROLES: dict[str, PageRole] = {
     "index": "index",
     "copyright-page": "licence",
 }
+KNOWN_NAMES = frozenset({"caption", *_STRESS, *_CODE, *_NOTES, *_ROLES})
 _LONGEST_MARK = 20
 _ICON_PIXELS = 40
 _DEEPEST_FRAME = 12
@@ -51,14 +52,20 @@ _frame_numbers = count(1)  # unique over all the files of a book
 
 
 def html_blocks(
-    root: LexborNode, styling: Styling, anchors: Collection[str] = (), image_at: Callable[[str], str] = lambda _: ""
+    root: LexborNode,
+    styling: Styling,
+    anchors: Collection[str] = (),
+    image_at: Callable[[str], str] = lambda _: "",
+    *,
+    dollars: bool = False,
 ) -> list[ParsedBlock]:
     """A block is cut where one of `anchors` stands, and the piece that follows names it.
 
     `image_at` gives the name inside the source's file of the picture at an address, or nothing if it is not there.
+    With `dollars`, what stands between single dollar signs is LaTeX.
     """
     reader = _Reader(styling, anchors, image_at)
-    stack = [reader.visit(root, TextStyle())]  # sloppy pages nest deeper than Python recurses
+    stack = [reader.visit(root, TextStyle(dollars=dollars))]  # sloppy pages nest deeper than Python recurses
     while stack:
         if step := next(stack[-1], None):
             stack.append(reader.visit(*step))
@@ -72,7 +79,7 @@ def with_bold_headings(pieces: list[ParsedBlock]) -> list[ParsedBlock]:
     if any(piece.level for piece in pieces):
         return pieces
     return [
-        ParsedBlock(Block("heading", piece.block.text), 1, pictures=piece.pictures)
+        ParsedBlock(Block("heading", piece.block.text, purpose=if_furniture(piece.block)), 1, pictures=piece.pictures)
         if _is_bold_line(piece.block)
         else piece
         for piece in pieces
@@ -93,19 +100,22 @@ class _Reader:
         """Handles a node, and yields its children to be visited in turn."""
         if node.is_text_node:
             text = node.text_content or ""
-            if outer.kind != "code" and not outer.monospace and (marked := with_typed_formulas(text)) != text:
+            is_code = outer.kind == "code" or outer.monospace
+            if not is_code and (marked := with_typed_formulas(text, dollars=outer.dollars)) != text:
                 self.builder.write_verbatim(" ".join(f"|{marked}|".split())[1:-1], outer, text)
             else:
                 self.builder.write(in_symbol_font(text) if outer.symbols else text, outer)
         if not node.is_element_node:
             return
-        tag, declared, effects = node.tag or "", _declared(node), self._styling.get(node.mem_id, set())
+        tag, declared, effects = node.tag or "", declared_names(node), self._styling.get(node.mem_id, set())
         names = declared | set(attribute(node, "class").lower().split())
         if is_passed_over(node, effects, names):
             for inner in node.traverse() if self._anchors else ():
                 self._note_anchor(inner, outer)
             return
         self._note_anchor(node, outer)
+        if "furniture" in effects:
+            outer = outer._replace(furniture=True)
         style = _style_of(node, names, declared, effects, outer)
         if tag == "br":
             self._break_line(outer)
@@ -219,7 +229,7 @@ class _Reader:
 
 def is_passed_over(node: LexborNode, effects: set[Effect], names: set[str] | None = None) -> bool:
     """Whether the element's text is left out of the blocks. `names` are its classes and roles, if they are known."""
-    names = _declared(node) | set(attribute(node, "class").lower().split()) if names is None else names
+    names = declared_names(node) | set(attribute(node, "class").lower().split()) if names is None else names
     is_mark = bool(names & _MARKS) and len(node.text(strip=True)) <= _LONGEST_MARK
     if "annoref" in names:  # it is a sign, or else the words that are annotated
         is_mark = sum(map(str.isalpha, node.text())) < 2 and len(node.text(strip=True)) <= _LONGEST_MARK
@@ -236,8 +246,12 @@ def _children(node: LexborNode, style: TextStyle) -> Iterator[_Step]:
     return ((child, style) for child in node.iter(include_text=True))
 
 
-def _declared(node: LexborNode) -> set[str]:
+def declared_names(node: LexborNode) -> set[str]:
     return {name.removeprefix("doc-") for name in f"{attribute(node, 'epub:type')} {attribute(node, 'role')}".split()}
+
+
+def is_inner_link(node: LexborNode) -> bool:
+    return bool(re.match(r"(?!\w+:|/).", attribute(node, "href")))
 
 
 def _style_of(
@@ -249,7 +263,7 @@ def _style_of(
     if "symbols" in effects:
         outer = outer._replace(symbols=True)
     if tag == "a":
-        return outer._replace(inner_link=bool(re.match(r"(?!\w+:|/).", attribute(node, "href"))))
+        return outer._replace(inner_link=is_inner_link(node))
     if tag in _MONOSPACE_TAGS or (tag in ("p", "div") and names & _CODE):
         return outer._replace(monospace=True)
     if tag not in BLOCK_TAGS:

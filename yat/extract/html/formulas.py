@@ -11,7 +11,14 @@ from yat.extract.maths.mathml import mathml_latex
 MATH_TAGS = ("math", "m:math", "mml:math")
 
 _DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$", re.DOTALL)
+_STYLED = re.compile(r"\{\\(?:display|text)style (.+)\}", re.DOTALL)  # as Wikipedia wraps every formula
 _TYPED = re.compile(r"\\\((.{1,500}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(?=[^$]*?[\\^_=])([^$]{1,2000})\$\$", re.DOTALL)
+# On a page that is known to load such a script. No space may follow the opening sign, and no digit the closing one.
+_TYPED_FREELY = re.compile(
+    r"(?:\\\((.{1,500}?)\\\)|(?<![\\$])\$(?![\s$])([^$]{1,500})(?<![\s\\])\$(?!\d))"
+    r"|\\\[(.{1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$|(\\begin\{([a-z]{1,12}\*?)\}.{1,2000}?\\end\{\6\})",
+    re.DOTALL,
+)
 _FORMULA_CLASS = "math|latex|equation"
 _SHAPES = {
     "mfrac": "({}/{})",
@@ -36,6 +43,8 @@ def formula_in(node: LexborNode) -> str | None:
     if node.tag not in ("img", "span", "div") or not re.search(_FORMULA_CLASS, attribute(node, "class")):
         return None
     text = (attribute(node, "alt") if node.tag == "img" else node.text()).strip()
+    if styled := _STYLED.fullmatch(text):
+        return formula(styled[1], display="-display" in attribute(node, "class"))
     if delimited := _DELIMITED.fullmatch(text):
         return formula(next(filter(None, delimited.groups())), display=bool(delimited[2] or delimited[3]))
     if node.tag == "img":
@@ -43,8 +52,12 @@ def formula_in(node: LexborNode) -> str | None:
     return None
 
 
-def with_typed_formulas(text: str) -> str:
+def with_typed_formulas(text: str, *, dollars: bool = False) -> str:
     """Marks the LaTeX that a page leaves in its text, for a script such as MathJax to set."""
+    if dollars:
+        return _TYPED_FREELY.sub(
+            lambda found: formula(next(filter(None, found.groups())), display=not (found[1] or found[2])), text
+        )
     if "\\" not in text and "$$" not in text:
         return text
     return _TYPED.sub(lambda found: formula(found[1] or found[2] or found[3], display=not found[1]), text)

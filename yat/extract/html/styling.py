@@ -9,7 +9,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from yat.extract.html.tree import attribute
 
-Effect = Literal["hidden", "bold", "raised", "lowered", "symbols", "own line", "a", "A", "i", "I", "unmarked"]
+# Furniture is left out as hidden text is, but still counts where a page is cut into locations.
+Effect = Literal[
+    "hidden", "furniture", "bold", "raised", "lowered", "symbols", "own line", "a", "A", "i", "I", "unmarked"
+]
 Sheet = dict[Effect, list[str]]  # the selectors that have each effect
 Styling = dict[int, set[Effect]]  # by the node's `mem_id`
 
@@ -26,6 +29,18 @@ _DECLARATIONS: dict[Effect, str] = {
     "i": r"list-style(?:-type)?\s*:\s*lower-roman",
     "I": r"list-style(?:-type)?\s*:\s*upper-roman",
     "unmarked": r"list-style(?:-type)?\s*:\s*none",
+}
+STYLES: dict[Effect, str] = {  # a declaration that has each effect
+    "bold": "font-weight:bold",
+    "raised": "vertical-align:super",
+    "lowered": "vertical-align:sub",
+    "symbols": "font-family:symbol",
+    "own line": "display:block",
+    "a": "list-style:lower-alpha",
+    "A": "list-style:upper-alpha",
+    "i": "list-style:lower-roman",
+    "I": "list-style:upper-roman",
+    "unmarked": "list-style:none",
 }
 _EFFECTS = {effect: re.compile(rf"(?<![\w-])(?:{pattern})", re.IGNORECASE) for effect, pattern in _DECLARATIONS.items()}
 _ZERO_STYLE = re.compile(r"(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:px|pt|em|%)?\s*(?:[;!]|$)", re.IGNORECASE)

@@ -32,6 +32,10 @@ def attribute(node: LexborNode, name: str) -> str:
     return node.attrs.sget(name, "")
 
 
+def text_size(node: LexborNode) -> int:
+    return len(node.text(strip=True)) - sum(len(script.text(strip=True)) for script in node.css("script, style"))
+
+
 def _check_depth(markup: bytes) -> None:
     still_open: Counter[bytes] = Counter()
     depth = 0

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.html.blocks import html_blocks, with_bold_headings
+from yat.extract.html.furniture import furniture_in
 from yat.extract.html.styling import Styling, styling_of
-from yat.extract.html.tree import attribute, parse_html
+from yat.extract.html.tree import attribute, parse_html, text_size
 from yat.text.cleaning import one_line
 from yat.text.decoding import decode, wrong_encoding
 
@@ -25,6 +27,16 @@ _SURROUNDING_NAME = re.compile(
     r"|.*(?:cookie|consent|gdpr)s?[-_]?(?:banner|bar|notice|consent|popup|modal|dialog|law|sdk).*"
 )
 _MAY_SURROUND = re.compile(r"(?:site|page)?[-_]?header|masthead|.*sidebar")
+_SETS_LATEX = "script:is([src*=mathjax i], [src*=katex i], [type*=mathjax i], [id*=mathjax i]), meta[name=formulas]"
+
+
+class Article(NamedTuple):
+    """The part of a page that its author wrote. `styling` says what in it is hidden, or is the site's furniture."""
+
+    root: LexborNode
+    styling: Styling
+    title: str
+    has_dollar_formulas: bool
 
 
 def read_web_page(path: Path, encoding: str | None) -> Document:
@@ -34,28 +46,43 @@ def read_web_page(path: Path, encoding: str | None) -> Document:
         tree = parse_html(markup, declared_charset=not encoding, xhtml=xhtml)
     except UnicodeError:
         raise wrong_encoding(encoding) from None
-    if tree.body is None:  # a page of frames
+    if not (article := article_in(tree)):
         return Document(False, [])
+    pieces = with_bold_headings(html_blocks(article.root, article.styling, dollars=article.has_dollar_formulas))
+    # The furniture goes only after the page is cut, so that finding more of it moves no location that a learner holds.
+    parts = [[piece for piece in part if piece.block.purpose != "furniture"] for part in by_section(pieces)]
+    document = assemble(parts, paged=False)
+    document.title = document.title or article.title
+    return document
+
+
+def article_in(tree: LexborHTMLParser) -> Article | None:
+    """None for a page of frames."""
+    if tree.body is None:
+        return None
     styling = styling_of(tree)
     root = _main_text(tree, tree.body, styling)
-    whole = _size(root)
+    whole = text_size(root)
     # A class name is only a hint, and may well be on the wrapper of everything.
-    around = [node for node in _likely_surroundings(root) if _size(node) < whole / 2 or not node.css_first("h1, h2")]
+    around = [
+        node for node in _likely_surroundings(root) if text_size(node) < whole / 2 or not node.css_first("h1, h2")
+    ]
     around += root.css(_SURROUNDINGS)
+    for node in furniture_in(root):
+        styling.setdefault(node.mem_id, set()).add("furniture")
     styling |= {node.mem_id: {"hidden"} for node in around}
-    pieces = with_bold_headings(html_blocks(root, styling | {root.mem_id: set()}))
-    document = assemble(by_section(pieces), paged=False)
     title = tree.css_first("head title")
-    document.title = document.title or one_line(title.text() if title else "")
-    return document
+    return Article(
+        root, styling | {root.mem_id: set()}, one_line(title.text() if title else ""), bool(tree.css_first(_SETS_LATEX))
+    )
 
 
 def _main_text(tree: LexborHTMLParser, body: LexborNode, styling: Styling) -> LexborNode:
     hidden = {node for node, effects in styling.items() if "hidden" in effects}
-    mains = [node for node in tree.css("main, [role=main]") if node.mem_id not in hidden and _size(node)]
-    root = max(mains, key=_size, default=body)
+    mains = [node for node in tree.css("main, [role=main]") if node.mem_id not in hidden and text_size(node)]
+    root = max(mains, key=text_size, default=body)
     articles = root.css("article")
-    is_whole = len(articles) == 1 and articles[0].css_first("h1") and _size(articles[0]) > _size(root) / 3
+    is_whole = len(articles) == 1 and articles[0].css_first("h1") and text_size(articles[0]) > text_size(root) / 3
     return articles[0] if is_whole else root
 
 
@@ -75,8 +102,6 @@ def _likely_surroundings(root: LexborNode) -> Iterator[LexborNode]:
 
 def _is_links(node: LexborNode) -> bool:
     holds_title = node.css_first("article h1, main h1")
-    return not holds_title and (bool(node.css_first("nav, input")) or sum(map(_size, node.css("a"))) > _size(node) / 2)
-
-
-def _size(node: LexborNode) -> int:
-    return len(node.text(strip=True)) - sum(len(script.text(strip=True)) for script in node.css("script, style"))
+    return not holds_title and (
+        bool(node.css_first("nav, input")) or sum(map(text_size, node.css("a"))) > text_size(node) / 2
+    )

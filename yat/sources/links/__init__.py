@@ -1,0 +1,1 @@
+"""Sources that are fetched from an address."""
