@@ -117,7 +117,7 @@ def test_a_folder_gives_each_of_its_drafts_and_owns_up_to_what_it_could_not_read
     ("name", "content", "cause"),
     [
         ("a.docx", b"torn", "a.docx was not read"),
-        ("a.md", "café".encode("cp1252"), r"Save it as UTF-8\.$"),
+        ("a.md", b"\0\x01\xff", r"Save it as UTF-8\.$"),
         ("a.md", b"word " * 500_000, "over the limit"),
         ("a.mp3", b"x", "a recording"),
     ],

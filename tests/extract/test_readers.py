@@ -36,12 +36,13 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, suffix):
     assert extract(windows) == extract(plain) == extract(windows, "utf-8")
 
 
-@pytest.mark.parametrize("suffix", TEXTS)
-def test_another_encoding_is_asked_for_and_then_used(tmp_path, suffix):
+@pytest.mark.parametrize("suffix", [suffix for suffix in TEXTS if suffix != ".html"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
+def test_notepads_other_encodings_need_no_option(tmp_path, suffix, encoding):
     path = tmp_path / f"a{suffix}"
-    path.write_bytes(TEXTS[suffix].encode("cp1252"))
-    assert "--encoding" in refusal(path)
-    assert extract(path, "cp1252").pages[0].text.startswith("Café")
+    path.write_bytes(TEXTS[suffix].replace("Café", "Café’s").encode(encoding))
+    assert extract(path).pages[0].text.startswith("Café’s")
+    assert extract(path, "cp1252") == extract(path)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def _read(file: Path, deadline: Deadline) -> Document:
         if str(error).startswith("it is empty"):  # which is a finding
             return Document(paged=False, pages=[])
         if "--encoding" in str(error):  # an option that only `yat add` has
-            raise YatError("it is not UTF-8 text. Save it as UTF-8.") from None
+            raise YatError("it is not text, or is damaged. Save it as UTF-8.") from None
         raise
 
 

@@ -1,15 +1,39 @@
-"""Reads a text file, or raises an error that says how to name its encoding."""
+"""Turns the bytes of a text file into text. chardet says which encoding they are in."""
 
-import re
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from yat.errors import YatError
 
+# These show in the bytes themselves, so they hold even where an option names another encoding for a whole folder.
+_EVIDENT = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso2022_jp_2", "iso2022_kr")
+# What Windows calls ANSI, by region, and EUC-JP. Each further one would cost accuracy on short texts.
+_LIKELY = (
+    *(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257)),
+    *("gb18030", "big5hkscs", "euc_jis_2004"),
+)
+
 
 def decode(path: Path, encoding: str | None) -> str:
-    """The file's text. `encoding` is used only if it is not UTF-8, since one option covers a whole folder."""
+    """The file's text. `encoding` is for a file that is not Unicode, and saves the guess."""
+    return text_of(path.read_bytes(), encoding)
+
+
+def text_of(content: bytes, encoding: str | None = None, *, is_markup: bool = False) -> str:
+    """With Unix line ends. Markup may declare any encoding for itself. An error reads on from the file's name."""
+    import chardet
+
+    found = chardet.detect(
+        content + b"\n" * 4,  # or a last accented letter would pass for UTF-8 that was cut short
+        max_bytes=len(content) + 4,
+        include_encodings=_EVIDENT if encoding else None if is_markup else _EVIDENT + _LIKELY,
+        exclude_encodings=("utf-7", "hz"),  # plain ASCII can pass for these
+        no_match_encoding=None,
+        prefer_superset=True,
+        compat_names=False,
+    )
     try:
-        text = path.read_text(encoding=encoding if encoding and not _is_utf_8(path) else "utf-8-sig")
+        text = TextIOWrapper(BytesIO(content), found["encoding"] or encoding or "utf-8").read()
     except UnicodeError:
         raise wrong_encoding(encoding) from None
     except LookupError:
@@ -19,16 +43,6 @@ def decode(path: Path, encoding: str | None) -> str:
     return text.removeprefix("\ufeff")
 
 
-def _is_utf_8(path: Path) -> bool:
-    """Whether the file is really UTF-8. UTF-16 and ISO-2022 would pass for it, but for their NULs and escapes."""
-    try:
-        return not re.search(r"\0|\x1b[$(]", path.read_text(encoding="utf-8"))
-    except UnicodeError:
-        return False
-
-
-def wrong_encoding(encoding: str | None = None) -> YatError:
-    return YatError(
-        f"it is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, "
-        "as in `yat add --encoding cp1252` or `--encoding utf-16`."
-    )
+def wrong_encoding(encoding: str | None) -> YatError:
+    cause = f"it is not {encoding} text" if encoding else "it is not text, or is damaged"
+    return YatError(f"{cause}. If an editor shows it as text, save it as UTF-8, or name its encoding with --encoding.")

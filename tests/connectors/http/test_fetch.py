@@ -14,9 +14,14 @@ def test_a_file_is_read_afresh_however_it_was_saved(tmp_path, monkeypatch):
 
 
 def test_a_file_that_cannot_be_read_says_why(tmp_path):
-    (tmp_path / "wide.txt").write_text("Sam", encoding="utf-16")
+    (tmp_path / "junk.txt").write_bytes(bytes(range(256)))
     (tmp_path / "long.txt").write_text("x" * (MAX_BYTES + 1))
-    for name, cause in [("wide.txt", "UTF-8"), ("long.txt", "limit"), ("none.txt", "There is no"), (".", "not a file")]:
+    for name, cause in [
+        ("junk.txt", "not text"),
+        ("long.txt", "limit"),
+        ("none.txt", "There is no"),
+        (".", "not a file"),
+    ]:
         with pytest.raises(CouldNotCheck, match=cause):
             fetch_text(name, tmp_path)
 
@@ -44,7 +49,7 @@ def test_the_token_follows_a_redirect_only_within_its_origin(site, tmp_path, mon
         (Answer(401), "Set YAT_ENROLMENT_TOKEN"),
         (Answer(500), "HTTP 500"),
         (Answer(200, b"x" * (MAX_BYTES + 1)), "limit of 1 MB"),
-        (Answer(200, b"%PDF-\xff\0"), "not UTF-8"),
+        (Answer(200, b"%PDF-\xff\0"), "not text"),
         (Answer(302, headers={"Location": "file:///enrolment.txt"}), "could not be reached"),
     ],
 )

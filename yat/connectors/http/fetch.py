@@ -7,6 +7,7 @@ from yat.connectors.base import CouldNotCheck, existing
 from yat.connectors.limits import Deadline
 from yat.errors import YatError, describe
 from yat.text.cleaning import clean
+from yat.text.decoding import text_of
 
 TOKEN_VARIABLE = "YAT_ENROLMENT_TOKEN"
 SECONDS = 3  # a lesson's opener waits for it
@@ -16,7 +17,7 @@ MAX_BYTES = 1_000_000
 def fetch_text(target: str, folder: Path) -> str:
     is_address = re.match(r"\s*https?://", target, re.IGNORECASE)
     text = _download(target) if is_address else _read(existing(target, folder))
-    return clean(re.sub(r"\r\n?", "\n", text)).strip()
+    return clean(text).strip()
 
 
 def _read(path: Path) -> str:
@@ -28,7 +29,7 @@ def _read(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise CouldNotCheck(describe(error)) from None
-    return _text(str(path), content, "utf-8-sig", is_html=path.suffix.lower() in (".html", ".htm"))
+    return _text(str(path), content, None, is_html=path.suffix.lower() in (".html", ".htm"))
 
 
 def _download(target: str) -> str:
@@ -48,17 +49,16 @@ def _download(target: str) -> str:
     if reply.status != 200:
         raise CouldNotCheck(f"{url.host} answered HTTP {reply.status}. Check the address, or try again later.")
     is_html = "html" in reply.headers.get("content-type", "").lower()
-    return _text(f"The page at {url.host}", reply.body, reply.charset or "utf-8-sig", is_html=is_html)
+    return _text(f"The page at {url.host}", reply.body, reply.charset, is_html=is_html)
 
 
-def _text(origin: str, content: bytes, encoding: str, *, is_html: bool) -> str:
+def _text(origin: str, content: bytes, encoding: str | None, *, is_html: bool) -> str:
     try:
-        text = content.decode(encoding)
-        if "\0" in text:
-            raise UnicodeError
+        text = text_of(content, encoding, is_markup=is_html)
+    except YatError:
+        raise CouldNotCheck(f"{origin} is not text. Name a text file or a web page.") from None
+    try:
         return _visible(text) if is_html else text
-    except (UnicodeError, LookupError):
-        raise CouldNotCheck(f"{origin} is not UTF-8 text. Name a text file or a web page in UTF-8.") from None
     except YatError:
         raise CouldNotCheck(f"{origin} is nested too deeply to read. Name a plainer page.") from None
 
