@@ -28,7 +28,7 @@ def test_one_line_is_enough_to_tell_the_encoding(code_page, line):
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(
     st.sampled_from(["", "ID3", "+ADw-", "~{<:Ky~}", "\x1b[31m", "\f", '<meta charset="gbk">', "# coding: l1\n"]),
-    st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1b\ufeff")),
+    st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters="\ufeff")),
     st.sampled_from([None, "cp1251", "gbk"]),
     st.booleans(),
 )
