@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from yat.errors import YatError
+from yat.extract.cards.card import Card
 from yat.text.patterns import regex
 
 # How a block is set. A note is a footnote or other small print, and a caption is one that has found no figure.
-BlockKind = Literal["prose", "heading", "list", "code", "table", "figure", "equation", "caption", "note"]
+# A flashcard is two blocks of the kind `card`: its front, and its back, which is an answer.
+BlockKind = Literal["prose", "heading", "list", "code", "table", "figure", "equation", "caption", "note", "card"]
 # What the author uses it for. An example's own blocks state its problem.
 Purpose = Literal[
     "definition", "objective", "example", "example_step", "example_result", "exercise", "answer", "summary", "furniture"
@@ -59,6 +61,7 @@ class Block:
     reliable: bool = True  # if not, its text has a gap where a formula is printed
     box: Box | None = None  # of a figure or an unreliable block in a PDF
     images: tuple[str, ...] = ()  # in any other format: their names inside the source's file
+    card: Card | None = None  # all of the one whose front it is
     look: Look = field(default=Look(), compare=False, repr=False)
 
     @property
@@ -71,7 +74,7 @@ class Block:
 
     @property
     def teaches(self) -> bool:
-        return self.purpose not in ("exercise", "answer", "furniture")
+        return self.purpose not in ("exercise", "answer", "furniture") and self.kind != "card"
 
     @property
     def is_quotable(self) -> bool:
@@ -160,6 +163,10 @@ class Document:
     loose_answers: list[Answer] = field(default_factory=list)  # to exercises that may be in another source
     unjoined_answers: int = 0
     skimmed: bool = False  # a long PDF, read only well enough to be searched
+
+    @property
+    def cards(self) -> list[Card]:
+        return [block.card for page in self.pages for block in page.blocks if block.card]
 
 
 def location(stem: str, paged: bool, number: int) -> str:

@@ -11,7 +11,20 @@ from yat.text.decoding import decode
 
 OnProgress = Callable[[int, int], None]  # pages read and pages in all, or seconds of a recording
 Watch = Callable[[Path], OnProgress]  # gives the progress bar of a file
-Format = Literal["pdf", "markdown", "text", "epub", "word", "slides", "web page", "notebook", "captions", "recording"]
+Format = Literal[
+    "pdf",
+    "markdown",
+    "text",
+    "epub",
+    "word",
+    "slides",
+    "web page",
+    "notebook",
+    "captions",
+    "recording",
+    "anki",
+    "two columns",
+]
 
 # The extensions of each format, and its limit in megabytes.
 _FORMATS: dict[Format, tuple[str, int]] = {
@@ -24,6 +37,8 @@ _FORMATS: dict[Format, tuple[str, int]] = {
     "web page": (".html .htm .xhtml", 100),
     "notebook": (".ipynb", 200),
     "captions": (".srt .vtt", 20),
+    "anki": (".apkg .colpkg", 10_000),
+    "two columns": (".csv .tsv", 50),
     "recording": (
         ".mp3 .m4a .m4b .aac .wav .flac .ogg .oga .opus .aiff .wma .mp4 .m4v .mov .mkv .webm .avi .mpg .wmv",
         10_000,
@@ -33,7 +48,7 @@ FORMAT_OF = {suffix: name for name, (suffixes, _) in _FORMATS.items() for suffix
 # For help texts and errors. It reads on from "yat reads".
 FORMATS_READ = (
     "PDF, EPUB, DOCX, PPTX, HTML, Markdown, plain text (.txt), notebooks (.ipynb), "
-    "captions (.srt, .vtt), audio and video"
+    "flashcards (.apkg, .csv, .tsv), captions (.srt, .vtt), audio and video"
 )
 
 _SAVE_AS = {
@@ -86,7 +101,21 @@ def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path
         case "markdown" | "text" as name:
             from yat.extract.notes.markdown_and_text import read_text
 
-            return read_text(decode(path, encoding), markdown=name == "markdown")
+            text = decode(path, encoding)
+            if name == "text":
+                from yat.extract.cards.two_columns import cards_in_text
+
+                if deck := cards_in_text(text):
+                    return deck
+            return read_text(text, markdown=name == "markdown")
+        case "anki":
+            from yat.extract.cards.anki import read_package
+
+            return read_package(path)
+        case "two columns":
+            from yat.extract.cards.two_columns import read_two_columns
+
+            return read_two_columns(decode(path, encoding))
         case "epub":
             from yat.extract.epub.reader import read_epub
 
@@ -141,7 +170,7 @@ def _check_name_fits(path: Path, named: Format) -> None:
         start = file.read(8)
     if start.startswith(b"%PDF-") and named != "pdf":
         raise YatError("it is a PDF under another name. Rename it to end in .pdf.")
-    if start.startswith(b"PK\x03\x04") and named not in ("epub", "word", "slides"):
+    if start.startswith(b"PK\x03\x04") and named not in ("epub", "word", "slides", "anki"):
         raise YatError("it is a zip archive under another name, perhaps a .docx, .pptx or .epub. Rename or unpack it.")
     if start.startswith(_OLD_OFFICE):
         raise YatError(

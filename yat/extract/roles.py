@@ -81,7 +81,7 @@ def assign_roles(document: Document) -> None:
     listings = find_listings(document, {index: kind for index, kind in enumerate(named) if kind})
     edge = max(2, len(document.pages) // 20)
     for index, page in enumerate(document.pages):
-        if page.role != "body":
+        if page.role != "body" or any(block.card for block in page.blocks):
             continue
         at_edge = page.number <= edge or page.number > len(document.pages) - edge
         if not any(block.text.strip() for block in page.blocks):

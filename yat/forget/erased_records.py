@@ -76,6 +76,8 @@ def _only_fell_in_a_lesson(data: kinds.Data) -> bool:
             return True
         case kinds.QuestionDropped(dropped=False) | kinds.ChapterOmitted(omitted=False) | kinds.AnswerWithdrawn():
             return True
+        case kinds.CardsFollowed() | kinds.HistoryImported():
+            return True
     return isinstance(data, kinds.SourceAdded | kinds.SourceRemoved | kinds.CourseRevised | kinds.QuestionsPrepared)
 
 
@@ -96,6 +98,10 @@ def _on_source(records: Sequence[Record], stem: str, points: Collection[str]) ->
                 goes = named == stem
             case kinds.CourseRevised(stem=named) | kinds.ChapterOmitted(stem=named):
                 goes = named == stem
+            case kinds.HistoryImported(stem=named):
+                goes = named == stem
+            case kinds.CardsFollowed(versions=versions):  # any other source in it is then followed again
+                goes = stem in versions
             case kinds.GrillStarted(questions=questions):
                 goes = all(is_from(question, stem, points) for question in questions)
             case kinds.QuestionsPrepared(point=point, questions=questions, added=added):

@@ -9,6 +9,7 @@ from functools import cache
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules import clock_errors, knowledge_base, lessons, model_calls
+from yat.rules.cards import history
 from yat.rules.drafting import course, revisions
 from yat.rules.mastery import attempts, doubts, exclusions
 from yat.rules.memory import facts, habits, notes, profile
@@ -38,6 +39,7 @@ TOPICS: tuple[tuple[tuple[type[kinds.Data], ...], Fold], ...] = (
     (exclusions.KINDS, lambda now, record: exclusions.apply(now.practice, record)),
     (fitting.KINDS, lambda now, record: fitting.apply(now.practice, record)),
     (revisions.KINDS, lambda now, record: revisions.apply(now.practice, record)),
+    (history.KINDS, lambda now, record: history.apply(now.cards, record, now.practice)),
     (bookmarks.KINDS, lambda now, record: bookmarks.apply(now.read_along, record, now.practice)),
     (notes.KINDS, lambda now, record: notes.apply(now.notebook, record, now.practice)),
     (facts.KINDS, lambda now, record: facts.apply(now.memory, record, now.practice, now.lessons)),

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from yat.rules.cards.history import CardState
 from yat.rules.drafting.course import CourseState
 from yat.rules.knowledge_base import KnowledgeBaseState
 from yat.rules.lessons import Lessons
@@ -27,6 +28,7 @@ class Progress(ProgressPart):
     lessons: Lessons = Field(default_factory=Lessons)
     course: CourseState = Field(default_factory=CourseState)
     practice: Practice = Field(default_factory=Practice)
+    cards: CardState = Field(default_factory=CardState)
     read_along: Reading = Field(default_factory=Reading)
     notebook: Notes = Field(default_factory=Notes)
     memory: Memory = Field(default_factory=Memory)

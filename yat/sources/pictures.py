@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from yat.errors import YatError
 from yat.extract.document import Block, Box
+from yat.extract.readers import FORMAT_OF
 from yat.home.paths import Home, write_whole
 from yat.warehouse.library import IndexedSource
 
@@ -54,13 +55,21 @@ def _save_crops(copy: Path, crops: dict[Path, tuple[int, Box | None]]) -> None:
 
 
 def _save_members(copy: Path, members: dict[Path, str]) -> None:
-    if members:
-        from yat.extract.documents.archive import open_archive
+    contents = _contents(copy, list(members.values())) if members else {}
+    for file, member in members.items():
+        if member in contents and (picture := _as_picture(contents[member], member)):
+            write_whole(file, picture)
 
-        with open_archive(copy) as archive:
-            for file, member in members.items():
-                if member in archive.names and (picture := _as_picture(archive.read(member), member)):
-                    write_whole(file, picture)
+
+def _contents(copy: Path, members: Sequence[str]) -> dict[str, bytes]:
+    if FORMAT_OF.get(copy.suffix.lower()) == "anki":
+        from yat.extract.cards.anki import pictures_in
+
+        return pictures_in(copy, members)
+    from yat.extract.documents.archive import open_archive
+
+    with open_archive(copy) as archive:
+        return {member: archive.read(member) for member in members if member in archive.names}
 
 
 def _as_picture(content: bytes, member: str) -> bytes | None:

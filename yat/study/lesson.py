@@ -12,6 +12,7 @@ from yat.model.client import ModelClient
 from yat.records import kinds
 from yat.records.kinds import Purpose, Question
 from yat.records.record import Record
+from yat.rules.cards import history
 from yat.rules.drafting import revisions
 from yat.rules.drafting.chapters import Chapter, numbered
 from yat.rules.drafting.passages import Passage
@@ -69,7 +70,7 @@ class Lesson(Study):
         self.unsorted: str | None = None  # the message of which the learner was last asked whether it is an answer
         self.parked: Asked | None = None  # while another question is put in its place
         self._exam_units: set[str] = set()  # whose reviews and new points go before other reviews
-        self._told: list[kinds.CourseRevised] = []
+        self._told: list[kinds.CourseRevised | kinds.CardsFollowed] = []
         self._neighbours = self._journal.neighbours(learner.files)
         self.numbered: list[str] | None = None  # what this window last listed: see `numbered_lists`
 
@@ -157,6 +158,9 @@ class Lesson(Study):
         untold = [revised for revised in self.progress.course.revisions if revised not in self._told]
         self.notices += revisions.in_words(untold)
         self._told += untold
+        changes = [change for change in self.progress.cards.changes if change not in self._told]
+        self.notices += history.in_words(changes, self.env.spec.reviews_per_day)
+        self._told += changes
 
     def open(self) -> None:
         self.tell_of_revisions()
@@ -277,7 +281,8 @@ class Lesson(Study):
         if status.point.kind != "procedure" and not question_bank.is_exercise(question):
             return ()
         said, unit = f" {' '.join(content_terms(question.prompt))} ", self.course.step_of(status.point).points
-        named = [p.id for p in unit if p.kind == "fact" and f" {' '.join(content_terms(p.title))} " in said]
+        facts = (p for p in unit if p.kind == "fact" and not p.is_card)
+        named = [p.id for p in facts if f" {' '.join(content_terms(p.title))} " in said]
         used = (self.mastery[name] for name in dict.fromkeys([*status.requires, *named]) if name != status.point.id)
         outcomes = self.progress.practice.outcomes
         return tuple(next(n for n in one.names if n in outcomes) for one in used if one.standing.is_explained)

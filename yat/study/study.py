@@ -24,6 +24,7 @@ from yat.rules.messages.topics import helps_with
 from yat.sources import places
 from yat.sources.env_library import open_library
 from yat.sources.media import media_files
+from yat.study.cards.following import follow_cards
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import cited_now
 from yat.study.drafting.source_changes import follow_sources
@@ -44,6 +45,7 @@ class Study:
         self._journal = Journal(learner.home.tracker, learner.clock, "lesson" if lesson else "study", lesson)
         self._mastery: MasteryMap | None = None
         self.told: set[str] = set()  # the notices that are given only once
+        self.card_changes: list[kinds.CardsFollowed] = []  # that it has recorded
         self.revised = [] if learner.as_of else self.follow_sources()  # as it opened
 
     @property
@@ -59,7 +61,7 @@ class Study:
 
     def reuse_mastery_of(self, other: "Study") -> None:
         """Saves working out each point's status again, if the other has seen the same records and the same map."""
-        if other.progress is self.progress and other._mastery and not self.revised:
+        if other.progress is self.progress and other._mastery and not (self.revised or self.card_changes):
             self._mastery = other._mastery.at(self.learner.clock.now())
 
     @cached_property
@@ -70,6 +72,7 @@ class Study:
     def follow_sources(self, *, seek_lost: bool = False) -> list[kinds.CourseRevised]:
         """Revises the map where its sources changed. If that fails, study goes on with the map as it is."""
         try:
+            self.card_changes += follow_cards(self.course, self.progress, self.learner.clock, self.record)
             return follow_sources(self.course, self.progress, self.record, seek_lost=seek_lost)
         except (YatError, OSError) as error:
             problem = f"The map of {self.env.name} could not follow its sources. {describe(error)}"
@@ -225,6 +228,8 @@ class Study:
 
     def rename(self, status: PointStatus, new_id: str, title: str) -> PointStatus:
         self.need_present()
+        if status.point.is_card:
+            raise YatError("That is a flashcard, which is named by its front. Change that in its source.")
         if not re.fullmatch(r"[\w+#][\w+#.-]{0,79}", new_id.strip()):
             raise YatError("An id is one word of up to 80 letters, digits and hyphens, as in hash-table.")
         rename_point(self.env, status.point.id, new_id.strip(), title.strip())

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from yat.errors import YatError
 from yat.extract.document import Document, Exercise, Page, Section, location, parse_location, split_version
 from yat.extract.textbook.titles import is_glossary
+from yat.rules.cards.points import CardPoints, PlacedCard
 from yat.rules.drafting.book_vocabulary import CUES, NamingBlock
 from yat.rules.drafting.chapters import Chapter
 from yat.warehouse.connection import Connection
-from yat.warehouse.load import blocks, exercises
+from yat.warehouse.load import blocks, cards, exercises
 from yat.warehouse.load.outlines import stored_chapters
 from yat.warehouse.search.hit import Hit
 
@@ -116,6 +117,18 @@ class Library:
             titles = self._rows("SELECT DISTINCT title FROM sections WHERE env = ?", [self.env])
             glossaries = tuple(title for (title,) in titles if is_glossary(title)) or ("",)
             return list(blocks.naming_blocks(self._rows(blocks.NAMING, [self.env, CUES, glossaries])))
+
+    def card_versions(self) -> dict[str, str]:
+        """The SHA-256 of each source that has flashcards, by stem."""
+        return cards.card_versions(self._rows, self.env)
+
+    def cards(self) -> list[PlacedCard]:
+        with self.read():
+            return cards.stored_cards(self._rows, self.env)
+
+    def card_points(self) -> CardPoints:
+        with self.read():
+            return cards.stored_card_points(self._rows, self.env)
 
     def stored_exercises(self) -> list[exercises.SourceExercises]:
         return exercises.with_other_keys(exercises.stored_exercises(self._rows(exercises.FOUND, [self.env])))

@@ -10,7 +10,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
-from yat.records.kinds import CourseRevised, QuestionAsked, Retracted
+from yat.records.kinds import CardsFollowed, CourseRevised, QuestionAsked, Retracted
 from yat.records.record import VERSION, Record, parse_record
 from yat.records.scan import Bookmark, Scan, admit, journal_files, scan, scan_files
 from yat.rules.fold import can_extend, retracted_ids
@@ -133,7 +133,7 @@ def records_on(connection: Connection | None, tail: Tail, env: str, names: Colle
             )
             {_STORED_RECORDS}
             WHERE env = $env AND (id IN (FROM asked) OR cites[1] IN (FROM asked) OR kind IN $others)"""
-        others = [Retracted.kind, CourseRevised.kind]
+        others = [Retracted.kind, CourseRevised.kind, CardsFollowed.kind]
         values = {"env": env, "names": list(names), "asked": QuestionAsked.kind, "others": others}
         records += [parse_record(line) for (line,) in connection.execute(query, values).fetchall()]
     return sorted(records, key=_ORDER)

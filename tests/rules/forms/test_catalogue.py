@@ -25,6 +25,7 @@ EXAMPLES = {
     "chemical": ({"keys": ("Ca(OH)2",)}, "Ca(OH)₂"),
     "code": ({"keys": ("len(cells) > 0",)}, "len(cells)>0"),
     "statement": ({"keys": ("Warm air rises because it is less dense.",)}, "Warm air rises because it is less dense"),
+    "card": ({"form": "card", "keys": ("the dog",)}, "dog"),
     "choice": ({"keys": ("the liver",), "options": ("the heart", "the liver")}, "b"),
     "explanation": ({"ideas": (IDEA,)}, "Water goes through the membrane to where it is saltier."),
     "problem": ({"form": "problem", "keys": ("(a) 7.5 m (b) 30 s",), "label": "Exercise 2"}, "a) 7.5 m b) 30 s"),

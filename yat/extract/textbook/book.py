@@ -52,6 +52,8 @@ class Book:
         last = -1
         for page in (page for page in document.pages if page.role == "body"):
             for place, block in enumerate(page.blocks):
+                if block.kind == "card":  # a numbered one is no exercise
+                    continue
                 opens, last = block.section != last, block.section
                 self.entries.append(Entry(block, (page.number, place), headings[last], opens, is_title(block)))
         for place, entry in enumerate(self.entries):

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from pathlib import Path
@@ -17,6 +17,7 @@ from yat.errors import YatError
 from yat.home.edited_files import AnyCase, Typed, Words, parse_toml, read_text, validate, write_text
 from yat.home.env.env_file import Env
 from yat.home.env.map_editing import Row, Table, joined, split
+from yat.text.card_ids import is_card_id
 
 PointKind = Annotated[Literal["fact", "concept", "procedure"], AnyCase]
 _Figure = Annotated[str, Field(pattern=r"^.+:[ps]\d{1,9}#\w+$")]  # a location and a checksum
@@ -52,6 +53,7 @@ class WrittenQuestion(ShortQuestion):
     figures: tuple[_Figure, ...] = ()  # shown with it
     answer_figures: tuple[_Figure, ...] = ()
     more_quotes: tuple[str, ...] = ()  # of the other passages that it rests on
+    other_answers: tuple[Words, ...] = ()  # of other flashcards with the same front
     by: str = ""  # the model that wrote it, if that did not write its point
 
     @model_validator(mode="after")
@@ -95,6 +97,11 @@ class Point(Typed):
     @property
     def stem(self) -> str:
         return self.location.rpartition(":")[0]
+
+    @property
+    def is_card(self) -> bool:
+        """Whether it is a flashcard of one of the sources."""
+        return is_card_id(self.id)
 
     @property
     def topic(self) -> str:
@@ -147,8 +154,29 @@ class PointMap(Typed):
 
     def prerequisites(self) -> dict[str, tuple[str, ...]]:
         """By today's ids, though `requires` may still use an earlier one."""
-        current = {name: point.id for point in self.points for name in (point.id, *point.was)}
-        return {point.id: tuple(dict.fromkeys(current[name] for name in point.requires)) for point in self.points}
+        return {point.id: self.required_by(point) for point in self.points}
+
+    def required_by(self, point: Point) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.ids[name] for name in point.requires)) if point.requires else ()
+
+    # A map outlives many turns, and with flashcards it may have tens of thousands of points.
+
+    @cached_property
+    def by_id(self) -> dict[str, Point]:
+        return {point.id: point for point in self.points}
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {point.id: place for place, point in enumerate(self.points)}
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        """Today's id of each point, by every id that it has had."""
+        return {name: point.id for point in self.points for name in (point.id, *point.was)}
+
+    @cached_property
+    def without_cards(self) -> list[Point]:
+        return [point for point in self.points if not point.is_card]
 
 
 def map_path(env: Env) -> Path:
@@ -157,7 +185,7 @@ def map_path(env: Env) -> Path:
 
 def load_map(env: Env) -> PointMap:
     path = map_path(env)
-    return _parse(read_text(path), path) if path.exists() else PointMap()
+    return _parse(read_text(path), path) if path.exists() else _parse("", path)
 
 
 @lru_cache(maxsize=8)  # the web app reads the map at every click

@@ -6,6 +6,7 @@ Learners keep these for years: a field may be added with a default, and never re
 # ruff: noqa: F403, F405
 
 from yat.records.kinds.base import *
+from yat.records.kinds.cards import *
 from yat.records.kinds.deeptutor import *
 from yat.records.kinds.evals import *
 from yat.records.kinds.judging import *

@@ -45,6 +45,7 @@ class Question(Frozen):
     figures: tuple[str, ...] = ()
     answer_figures: tuple[str, ...] = ()
     more_quotes: tuple[str, ...] = ()  # of the other passages that it rests on
+    other_answers: tuple[str, ...] = ()  # of other cards with the same front, which are never called wrong
     in_part: bool = False  # a pass counts only in part, as a review of its point
     uses: tuple[str, ...] = ()  # the other points for which a pass counts in part
 

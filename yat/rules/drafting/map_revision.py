@@ -230,15 +230,15 @@ def _is_another_answer(old: MappedPoint, new: Point, clues: dict[str, str]) -> b
     if new.kind != "fact":
         before, after = ({idea.says for idea in point.ideas} for point in (old.point, new))
         return any(
-            likeness(was, now) >= ALIKE and _corrects(was, now) for was in before - after for now in after - before
+            likeness(was, now) >= ALIKE and corrects(was, now) for was in before - after for now in after - before
         )
     has_its_key = term_id(_keys(old.point)[0]) in map(term_id, _keys(new))
     is_swapped = clues.get(_clue(new, new.anchor), old.point.id) != old.point.id
-    is_alike = likeness(old.sentence, new.anchor) >= ALIKE and not _corrects(old.sentence, new.anchor)
+    is_alike = likeness(old.sentence, new.anchor) >= ALIKE and not corrects(old.sentence, new.anchor)
     return is_swapped or not (has_its_key and is_alike)
 
 
-def _corrects(before: str, after: str) -> bool:
+def corrects(before: str, after: str) -> bool:
     """One word for another, as "lowers" for "raises", may turn a sentence around. A slip of spelling does not."""
     old, new = set(content_terms(before)), set(content_terms(after))
     is_one_word = len(old - new) == len(new - old) == 1

@@ -16,14 +16,14 @@ _NAMED_SOURCES = 3
 def apply(practice: Practice, record: Record) -> None:
     match record.data:
         case kinds.CourseRevised() as revised:
-            _revise(practice, record, revised)
+            revise(practice, record, revised)
 
 
-def _revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
+def revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
     def names(*points: str) -> list[str]:
         return [name for point in points for name in (point, *revised.earlier_ids.get(point, ()))]
 
-    _withdraw_questions(practice, set(names(*revised.reworded, *revised.relearn, *revised.set_aside)))
+    withdraw_questions(practice, set(names(*revised.reworded, *revised.relearn, *revised.set_aside)))
     for point in revised.relearn:
         for name in names(point):
             practice.mistakes.pop(name, None)  # it was measured against the old answer
@@ -39,7 +39,7 @@ def _revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
             del practice.suspended[name]
 
 
-def _withdraw_questions(practice: Practice, points: Collection[str]) -> None:
+def withdraw_questions(practice: Practice, points: Collection[str]) -> None:
     """Closes the questions on these points that are sealed and not yet marked, in a lesson or a grill."""
     for name, asked in list(practice.asked.items()):
         if asked.question.point in points and asked.stage != "done":

@@ -3,6 +3,7 @@
 from yat.records.kinds import Question
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
+from yat.rules.forms.flashcard import Flashcard
 from yat.rules.forms.form import Form
 from yat.rules.forms.keys import form_of_key, with_forms
 from yat.rules.forms.open_exercise import OpenExercise
@@ -10,7 +11,9 @@ from yat.rules.forms.problem import Problem
 from yat.rules.forms.short_answer import ShortAnswer
 
 # Those that a question names. The forms of a short answer are in `keys.KEY_FORMS`, and go by the key's own shape.
-NAMED_FORMS: dict[str, type[Form]] = {form.name: form for form in (Choice, Explanation, OpenExercise, Problem)}
+NAMED_FORMS: dict[str, type[Form]] = {
+    form.name: form for form in (Choice, Explanation, Flashcard, OpenExercise, Problem)
+}
 
 
 def form_of(question: Question) -> Form:

@@ -23,6 +23,7 @@ class Form(ABC):
     name: ClassVar[str]  # as `Question.form` stores it
     in_own_words: ClassVar[bool] = False  # so the answer is worth keeping, and no key can give a second try away
     can_be_guessed: ClassVar[bool] = False  # so it is never a gate, and earns no more than a part of a review
+    has_a_passage: ClassVar[bool] = True  # which teaches it; a flashcard's page only has its answer
 
     def __init__(self, question: Question) -> None:
         self.question = question

@@ -85,6 +85,7 @@ def review_days(mastery: MasteryMap, today: date, cap: int) -> dict[str, date]:
     """The day on which each review will be asked, given a lesson a day. By point id, or else by question id."""
     days = {_name(due): today for due in reviews_due.due_today(mastery, today, cap)}
     owed = [(day, status.point.id) for status in mastery.covered() if (day := owed_from(status))]
+    owed += [(due, card) for card, due, _ in mastery.carried_over]
     owed += [(m.returns_on, name) for name, m in mastery.progress.practice.mistakes.items() if name == m.question.id]
     day, room = today, 0
     for since, name in sorted(owed):

@@ -41,10 +41,12 @@ def candidates(
 
 def _questions(mastery: MasteryMap, status: PointStatus, kind: GrillKind) -> list[Question]:
     point = status.point
+    if point.is_card:
+        return [] if kind == "assignment" else question_bank.keyed(point)
     if kind == "assignment":
         exercises = [q for q in question_bank.keyed(point) if question_bank.is_exercise(q) and not q.options]
         return exercises or [question_bank.meaning(point) or question_bank.explanation(point)]
-    siblings = [other for other in mastery.map.points if other.unit == point.unit and other.kind == "fact"]
+    siblings = [other for other in mastery.map.without_cards if other.unit == point.unit and other.kind == "fact"]
     questions = question_bank.keyed(point) or [question_bank.explanation(point)]
     return [*questions, *filter(None, [question_bank.choice(point, siblings)])]
 

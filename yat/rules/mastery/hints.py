@@ -22,11 +22,12 @@ class Hint(NamedTuple):
 
 def ladder(question: Question, place: str) -> list[Hint]:
     """`place` is where the question is from, as a screen says it."""
-    narrow, tiny_case, principle = form_of(question).hints()
+    form = form_of(question)
+    narrow, tiny_case, principle = form.hints()
     written = question.hints
     rungs = [
         written[0] if written else narrow,
-        f"It is explained in {place}. /page shows it." if question.citation else "",
+        f"It is explained in {place}. /page shows it." if question.citation and form.has_a_passage else "",
         written[1] if written[1:] else tiny_case,
         " ".join(written[2:]) or principle,
         question.example and f"Here is a parallel case, worked.\n{question.example}",

@@ -12,6 +12,7 @@ from yat.rules.mastery.outcomes import Scheduler, Standing, standing
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import id_of, is_of, question_ids, with_prepared
 from yat.rules.progress import Progress
+from yat.text.card_ids import is_card_id
 
 REST = timedelta(hours=6)  # the least that lies between an answer and its review, however the day's end falls
 
@@ -40,8 +41,7 @@ class MasteryMap:
     ) -> None:
         self._removed, self._now = progress.course.removed_stems(), now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
-        self._points = {point.id: point for point in point_map.points}
-        self._requires = point_map.prerequisites()
+        self._points = point_map.by_id
         self._statuses: dict[str, PointStatus] = {}
 
     def at(self, now: datetime) -> "MasteryMap":
@@ -52,14 +52,15 @@ class MasteryMap:
 
     def __getitem__(self, point: str) -> PointStatus:
         if point not in self._statuses:
-            practice, names = self.progress.practice, self._names[point]
+            practice, names = self.progress.practice, self._names_of(point)
+            imported = next(filter(None, map(self.progress.cards.imported.get, names)), None)
             tracks = tuple(practice.outcomes[name] for name in names if name in practice.outcomes)
             is_removed = self._points[point].stem in self._removed
             self._statuses[point] = PointStatus(
                 point=with_prepared(self._points[point], self.progress),
                 names=names,
-                requires=self._requires[point],
-                standing=standing(tracks, self.scheduler, practice.parameters),
+                requires=self.map.required_by(self._points[point]),
+                standing=standing(tracks, self.scheduler, practice.parameters, imported),
                 mistake=next((practice.mistakes[name] for name in names if name in practice.mistakes), None),
                 suspended=any(name in practice.suspended for name in names)
                 or (self._points[point].stem, self._points[point].unit) in practice.omitted
@@ -83,18 +84,18 @@ class MasteryMap:
 
     @cached_property
     def _covered(self) -> list[PointStatus]:
-        met = self.progress.practice.outcomes.keys()
-        return [self[point] for point, names in self._names.items() if not met.isdisjoint(names)]
+        met = set(filter(None, map(self._current, self.progress.practice.outcomes)))
+        return [self[point] for point in sorted(met, key=self.map.places.__getitem__)]
 
     def find(self, name: str | None) -> PointStatus | None:
         """The point that has this id, or once had it."""
-        point = self._current.get(name or "")
+        point = self._current(name or "")
         return self[point] if point else None
 
     def still_asks(self, question: Question) -> bool:
         """Whether its point still has this question, after any edit or change to its source."""
         status = self.find(question.point)
-        return not status or is_of(status.point, question)
+        return is_of(status.point, question) if status else not is_card_id(question.point or "")
 
     def is_too_soon(self, question_ids: Iterable[str], today: date) -> bool:
         """Whether one of the questions was answered or helped with on an earlier day, yet only hours ago."""
@@ -104,20 +105,50 @@ class MasteryMap:
 
     def aliases(self) -> list[tuple[str, ...]]:
         """The ids of each point that has had more than one."""
-        return [names for names in self._names.values() if len(names) > 1]
+        return [names for point in self._points if len(names := self._names_of(point)) > 1]
+
+    def is_carried_over(self, point: str) -> bool:
+        """Whether it came from Anki with a day for its review. There are too many to work out each one's status."""
+        imported = self.progress.cards.imported.get(point)
+        return bool(imported and imported.due)
 
     @cached_property
-    def _current(self) -> dict[str, str]:
-        return {name: point for point, names in self._names.items() for name in names}
+    def carried_over(self) -> list[tuple[str, date, int]]:
+        """Those of them that are to be asked, and that yat has never asked: each with its day and its interval."""
+        practice, points = self.progress.practice, self._points
+        left_out = {self._current(name) for name in (*practice.outcomes, *practice.suspended)}
+        cards = [
+            (name, imported.due, imported.interval)
+            for name, imported in self.progress.cards.imported.items()
+            if imported.due and name in points and name not in left_out
+        ]
+        if omitted := set(practice.omitted):
+            return [card for card in cards if (points[card[0]].stem, points[card[0]].unit) not in omitted]
+        return cards
+
+    def _current(self, name: str) -> str | None:
+        return self.map.ids.get(name) or self._heirs.get(name)
+
+    def _names_of(self, point: str) -> tuple[str, ...]:
+        return point, *self._points[point].was, *self._inherited.get(point, ())
 
     @cached_property
-    def _names(self) -> dict[str, tuple[str, ...]]:
-        """Every id of each point. An id that has left the map goes to the point that still has its questions."""
-        names = {point.id: (point.id, *point.was) for point in self.map.points}
-        orphans = self.progress.practice.outcomes.keys() - {name for some in names.values() for name in some}
-        for point in self.map.points if orphans else ():
-            tried = self.progress.practice.tries_by_id(question_ids(point))
-            heirs = sorted(orphans.intersection(name for tries in tried for name in tries.points))
-            names[point.id] += tuple(heirs)
-            orphans -= set(heirs)
-        return names
+    def _heirs(self) -> dict[str, str]:
+        return {name: point for point, names in self._inherited.items() for name in names}
+
+    @cached_property
+    def _inherited(self) -> dict[str, tuple[str, ...]]:
+        """An id that has left the map goes to the card that it became, or to the point that still has its questions."""
+        on_map, practice = self.map.ids, self.progress.practice
+        inherited = {
+            card: tuple(name for name in earlier if name not in on_map)
+            for card, earlier in self.progress.cards.earlier_ids.items()
+            if card in self._points
+        }
+        orphans = {name for name in practice.outcomes if name not in on_map and not is_card_id(name)}
+        for point in self.map.without_cards if orphans else ():
+            tried = practice.tries_by_id(question_ids(point))
+            if heirs := sorted(orphans.intersection(name for tries in tried for name in tries.points)):
+                inherited[point.id] = tuple(heirs)
+                orphans -= set(heirs)
+        return inherited

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from pydantic_core import from_json, to_json
 
 from yat.records.kinds import LEARNER, RULES
+from yat.rules.scheduling.imported import Imported, due_by_ladder, merged
 from yat.rules.scheduling.intervals import LADDER, Review, due_by_fsrs, postponed
 
 State = Literal["new", "introduced", "explained", "recalled"]
@@ -75,6 +76,7 @@ class Standing:
     track: Track
     scheduler: Scheduler
     parameters: tuple[float, ...] = ()  # of FSRS
+    imported: Imported | None = None  # which sets its reviews, and has no part in its state
 
     @property
     def state(self) -> State:
@@ -98,9 +100,31 @@ class Standing:
     @cached_property
     def next_review(self) -> date | None:
         tally, due = self.track.tally, self.track.tally.due
-        if self.scheduler == "fsrs" and self.is_explained:
+        if self.imported and (carried := self._due_after(self.imported)):
+            due = carried
+        elif self.scheduler == "fsrs" and self.is_explained:
             due = due_by_fsrs(tuple(self.reviews), self.parameters)
         return postponed(due, tally.answered_on, tally.practised) if due and tally.answered_on else due
+
+    def _due_after(self, imported: Imported) -> date | None:
+        """None if the card is still new in Anki, or its answer has changed since its last review there."""
+        if not imported.due or not self.track.packed:
+            return imported.due
+        outcomes, last = self.track.outcomes(), imported.last_day
+        if any(outcome.kind == "changed" and outcome.day >= last for outcome in outcomes):
+            return None
+        own = [
+            Review(one.day, one.kind != "miss") for one in outcomes if one.kind in ("passed_gate", "correct", "miss")
+        ]
+        since = [review for review in own if review.day >= last]
+        if self.scheduler == "fsrs" and since and imported.days:
+            return due_by_fsrs(merged(imported, own), self.parameters)
+        return due_by_ladder(imported.due, imported.interval, since)
+
+    @property
+    def is_carried_over(self) -> bool:
+        """Whether it was learned in Anki, so that it comes back as a review and is never taught as new."""
+        return bool(self.imported and self.imported.due)
 
     @property
     def reviews(self) -> list[Review]:
@@ -120,11 +144,15 @@ class Standing:
 
 
 @lru_cache(maxsize=_CACHED_POINTS)  # a turn changes one point, and asks after them all
-def standing(tracks: tuple[Track, ...], scheduler: Scheduler, parameters: tuple[float, ...] = ()) -> Standing:
+def standing(
+    tracks: tuple[Track, ...],
+    scheduler: Scheduler,
+    parameters: tuple[float, ...] = (),
+    imported: Imported | None = None,
+) -> Standing:
     """The standing of a point, from its track under each id that it has had."""
-    if len(tracks) == 1:
-        return Standing(tracks[0], scheduler, parameters)
-    return Standing(track_of(outcome for track in tracks for outcome in track.outcomes()), scheduler, parameters)
+    track = tracks[0] if len(tracks) == 1 else track_of(outcome for track in tracks for outcome in track.outcomes())
+    return Standing(track, scheduler, parameters, imported)
 
 
 def track_of(outcomes: Iterable[Outcome]) -> Track:

@@ -11,6 +11,7 @@ from yat.rules.drafting.textbook.exercises import is_worked_out
 from yat.rules.forms.catalogue import form_of
 from yat.rules.forms.choice import Choice
 from yat.rules.forms.explanation import Explanation
+from yat.rules.forms.flashcard import Flashcard
 from yat.rules.forms.open_exercise import OpenExercise
 from yat.rules.forms.problem import Problem
 from yat.rules.grading.printed_keys import has_results
@@ -69,6 +70,8 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
     if written.label and not form:
         is_problem = point.kind == "procedure" or written.options or any(map(has_results, written.answers[:1]))
         form = Problem.name if is_problem else OpenExercise.name
+    if point.is_card and not form:
+        form = Flashcard.name
     by = "" if written.label else written.by or point.by
     return Question(
         id=id_of(written),
@@ -86,6 +89,7 @@ def _written(point: Point, written: WrittenQuestion) -> Question:
         figures=written.figures,
         answer_figures=written.answer_figures,
         more_quotes=written.more_quotes,
+        other_answers=written.other_answers,
         in_part=bool(written.label or by) and form == Choice.name,
         by=by,
         author=_author(point),
@@ -200,7 +204,7 @@ def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
 
 
 def _clue(point: Point) -> str:
-    first = point.questions[0] if point.kind == "fact" and point.questions else None
+    first = point.questions[0] if point.kind == "fact" and point.questions and not point.is_card else None
     clue = first.ask.partition("\n")[2] if first and not first.label else ""
     return clue[1:-1] if clue.startswith("“") and clue.endswith("”") else ""
 

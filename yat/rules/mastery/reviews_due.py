@@ -1,16 +1,20 @@
 """Lists the reviews that are due, in the order that they are asked, and says whether a point is ready for its gate."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from heapq import nsmallest
 from itertools import count
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from yat.home.env.point_map import Point
 from yat.records.kinds import Question
 from yat.rules.mastery import question_bank
 from yat.rules.mastery.mastery_map import MasteryMap, PointStatus
 from yat.rules.mastery.practice import Mistake
+from yat.text.card_ids import is_card_id, note_of
 
 _RETRY_GAP = 3  # other questions, between a failed gate and its next try
 
@@ -27,14 +31,54 @@ class DueReview:
 
 
 # A turn or a page asks many times, and a map is a view of one moment.
-_DUE = WeakKeyDictionary[MasteryMap, tuple[date, list[DueReview]]]()
+_DUE = WeakKeyDictionary[MasteryMap, "_Due"]()
 
 
-def everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
-    """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on."""
-    if (known := _DUE.get(mastery)) is None or known[0] != today:
-        known = _DUE[mastery] = today, _everything_due(mastery, today)
-    return list(known[1])
+class _Due(NamedTuple):
+    day: date
+    reviews: list[DueReview]
+    backlog: list[tuple[float, str, date]]  # of the cards that came from Anki, each after how late it is
+    resting: set[str]  # the notes of which a card was asked that day
+
+
+def everything_due(mastery: MasteryMap, today: date, most: int | None = None) -> list[DueReview]:
+    """Mistakes first, the latest first; then the longest overdue, mixed so that one unit does not run on.
+
+    Cards that only Anki has asked come last, so that a backlog there holds nothing up. Of those, the least late for
+    their interval come first: they can still be saved, and the rest have little more to lose.
+    """
+    due = _due_on(mastery, today)
+    room = len(due.backlog) if most is None else most - len(due.reviews)
+    backlog = (DueReview(mastery[card], None, since) for _, card, since in nsmallest(room, due.backlog))
+    return [*due.reviews[:most], *backlog]
+
+
+def count_due(mastery: MasteryMap, today: date) -> int:
+    due = _due_on(mastery, today)
+    return len(due.reviews) + len(due.backlog)
+
+
+def _due_on(mastery: MasteryMap, today: date) -> _Due:
+    if (known := _DUE.get(mastery)) is None or known.day != today:
+        tried = mastery.progress.practice.tries.values()
+        asked = (name for tries in tried if today in (tries.day, tries.skipped) for name in tries.points)
+        resting = {note_of(status.point.id) for name in asked if is_card_id(name) and (status := mastery.find(name))}
+        # One card of a note gives the others away, so each note has one turn a day, as in Anki.
+        notes, reviews, backlog = set(resting), [], []
+        for due in _everything_due(mastery, today):
+            if not (due.status and due.status.point.is_card) or _takes_turn(due.status.point.id, notes):
+                reviews.append(due)
+        for card, since, interval in mastery.carried_over:
+            if since <= today and _takes_turn(card, notes):
+                backlog.append(((today - since).days / max(1, interval), card, since))
+        known = _DUE[mastery] = _Due(today, reviews, backlog, resting)
+    return known
+
+
+def _takes_turn(card: str, notes: set[str]) -> bool:
+    is_first = (note := note_of(card)) not in notes
+    notes.add(note)
+    return is_first
 
 
 def _everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
@@ -63,7 +107,7 @@ def _everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
 
 def due_today(mastery: MasteryMap, today: date, cap: int, after_unit: str | None = None) -> list[DueReview]:
     """The reviews that fit under the day's `cap`. The rest keep their dates and wait."""
-    waiting = everything_due(mastery, today)[: max(0, cap - mastery.progress.practice.reviews_on(today))]
+    waiting = everything_due(mastery, today, max(0, cap - mastery.progress.practice.reviews_on(today)))
     mixed = [due for due in waiting if due.mistake]
     waiting = waiting[len(mixed) :]
     while waiting:
@@ -91,8 +135,13 @@ def unmet(mastery: MasteryMap, status: PointStatus, waived: Collection[str]) -> 
 
 
 def is_open(status: PointStatus) -> bool:
-    """Whether the point has yet to pass its gate, and is not suspended."""
-    return not status.standing.is_explained and not status.suspended
+    """Whether the point has yet to be learned, and is not suspended."""
+    return not (status.standing.is_explained or status.standing.is_carried_over or status.suspended)
+
+
+def open_among(mastery: MasteryMap, points: Iterable[Point]) -> Iterator[PointStatus]:
+    statuses = (mastery[point.id] for point in points if not mastery.is_carried_over(point.id))
+    return filter(is_open, statuses)
 
 
 def gate_now(mastery: MasteryMap, status: PointStatus, today: date, *, spaced: bool) -> Question | None:
@@ -101,6 +150,8 @@ def gate_now(mastery: MasteryMap, status: PointStatus, today: date, *, spaced: b
     tried = progress.practice.tries_by_id(question_bank.question_ids(status.point))
     if any(tries.skipped == today for tries in tried) or (status.mistake and status.mistake.day < today):
         return None  # an older mistake comes back under the day's cap
+    if status.point.is_card and note_of(status.point.id) in _due_on(mastery, today).resting:
+        return None
     question = question_bank.gate(status.point, progress, today)
     if question and spaced and (status.mistake or progress.practice.tries_of(question).day == today):
         asked_since = progress.practice.count - max((tries.last for tries in tried), default=0)

@@ -40,7 +40,7 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
         if steps := holding or (named[point.unit] if point.unit else []):
             steps[-1].points.append(point)
             # By the learner, if not by yat. What is left of a chapter that went is no draft of its namesake.
-            steps[-1].drafted |= not point.lost and (not point.location or point.stem in stems)
+            steps[-1].drafted |= not (point.lost or point.is_card) and (not point.location or point.stem in stems)
         else:
             own.setdefault(tuple(search_terms(point.unit)), RoadmapStep(point.unit)).points.append(point)
     ordered: list[RoadmapStep] = []

@@ -11,5 +11,5 @@ def title_for(wording: str) -> str:
 
 
 def is_own_card(point: Point) -> bool:
-    is_bare = not (point.quote or point.by) and point.kind == "fact" and len(point.questions) == 1
+    is_bare = not (point.quote or point.by or point.is_card) and point.kind == "fact" and len(point.questions) == 1
     return is_bare and point.title == title_for(point.questions[0].ask)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from yat.records.kinds import Question
 from yat.rules.forms.catalogue import form_of
+from yat.rules.forms.flashcard import Flashcard
 from yat.rules.forms.keys import grade
 from yat.rules.forms.short_answer import without_hedge
 from yat.rules.messages.requests import is_order
@@ -58,6 +59,14 @@ _ASKING = regex(
 
 
 def classify(text: str, question: Question | None) -> Intent:
+    intent = _by_wording(text, question)
+    # The back of a card may be "Where is the station?" or "thank you", and then so is any try at it.
+    if intent != "answer" and question and question.form == Flashcard.name and text.strip():
+        return "answer" if is_key(text, question) or _by_wording(question.keys[0], None) == intent else intent
+    return intent
+
+
+def _by_wording(text: str, question: Question | None) -> Intent:
     said = lowered(without_hedge(text))
     has_question_mark = bool(re.search(r"[?？](?:\s|$)|^¿", said))
     # "help", "next" and "while" are all terms in some book.

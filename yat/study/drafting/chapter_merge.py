@@ -33,8 +33,9 @@ def merge(study: Study, chapter: Chapter, new: Sequence[PlacedPoint], replaced: 
         if not step or not (mark := course.mark_of(chapter)):  # its source or its mark has gone meanwhile
             return
         going = _replaceable(study, step.points, mark, replaced)
-        staying = [point for point in step.points if point.id not in going]
+        staying = [point for point in step.points if point.id not in going and not point.is_card]
         known = [point for earlier in course.steps[: course.steps.index(step)] for point in earlier.points]
+        known = [point for point in known if not point.is_card]
         taken = taken_ids(point for point in current.points if point.id not in going)
         names = {name for point in staying for name in _names(point)}
         added = list[Point]()
@@ -59,7 +60,7 @@ def _replaceable(study: Study, points: Sequence[Point], mark: Drafted, replaced:
     pages = {page.number for passage in replaced for page, _ in passage.pieces}
     spare = [p for p in points if p.location and parse_location(p.location)[2] in pages and not is_begun(study, p)]
     going = untouched(study.env, mark, [point for point in spare if not any(one.label for one in point.questions)])
-    required = study.course.map.prerequisites()
+    required = study.course.written.prerequisites()
     while needed := going.intersection(
         name for point, names in required.items() if point not in going for name in names
     ):

@@ -60,7 +60,7 @@ def _has_begun(study: Study, step: RoadmapStep) -> bool:
 
 
 def _is_open(study: Study, step: RoadmapStep) -> bool:
-    return any(reviews_due.is_open(study.mastery[point.id]) for point in step.points)
+    return any(reviews_due.open_among(study.mastery, step.points))
 
 
 @contextmanager

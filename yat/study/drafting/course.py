@@ -19,6 +19,7 @@ from yat.home.env.point_map import (
     map_path,
 )
 from yat.records.kinds import Citation
+from yat.rules.cards.points import with_cards
 from yat.rules.drafting.book_vocabulary import namings_in, namings_of_map
 from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
 from yat.rules.drafting.chapter_text import ChapterText
@@ -44,7 +45,8 @@ class Course:
         self._texts: dict[tuple[str, range, range], ChapterText] = {}
         self._steps: list[RoadmapStep] | None = None
         self._edited = self._last_edit()
-        self.map = load_map(env)
+        self.written = load_map(env)  # as map.toml has it, without the sources' flashcards
+        self._map: PointMap | None = None
         self._book_namings = _namings_of(library)
         self._vocabulary: tuple[PointMap, Vocabulary] | None = None
 
@@ -55,10 +57,19 @@ class Course:
             if sources != self._sources:
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
-                self._sources, self._texts, self._steps = sources, {}, None
+                self._sources, self._texts, self._steps, self._map = sources, {}, None, None
                 self._book_namings, self._vocabulary = _namings_of(self.library), None
         if (edited := self._last_edit()) != self._edited:
-            self.map, self._edited, self._steps = load_map(self.env), edited, None
+            self._take_map(load_map(self.env), edited)
+
+    def _take_map(self, written: PointMap, edited: tuple[int, int] | None) -> None:
+        self.written, self._edited, self._map, self._steps = written, edited, None, None
+
+    @property
+    def map(self) -> PointMap:
+        if self._map is None:
+            self._map = with_cards(self.written, self.library.card_points())
+        return self._map
 
     def follow_env(self, env: Env) -> None:
         """Takes in a change to its units."""
@@ -87,7 +98,7 @@ class Course:
         """The terms of its books and of its map."""
         if not self._vocabulary or self._vocabulary[0] is not self.map:
             # It does not refer to the course, whose warehouse would then stay open until a garbage collection.
-            of_books, points = self._book_namings, self.map.points
+            of_books, points = self._book_namings, self.map.without_cards
             self._vocabulary = self.map, Vocabulary(lambda: [*of_books(), *namings_of_map(points)])
         return self._vocabulary[1]
 
@@ -125,12 +136,10 @@ class Course:
 
         if chapters:
             with self.library.read():
-                self.map = append_drafts(self.env, drafts)
-            self._edited, self._steps = self._last_edit(), None
+                self._take_map(append_drafts(self.env, drafts), self._last_edit())
 
     def add_points(self, *points: Point) -> None:
-        self.map = append_points(self.env, points)
-        self._edited, self._steps = self._last_edit(), None
+        self._take_map(append_points(self.env, points), self._last_edit())
 
     def draft_around(self, title: str) -> None:
         """Drafts the chapter that a title names, so that its points can be asked for before the lessons reach it."""
@@ -184,7 +193,7 @@ class Course:
     def is_before(self, point: Point, place: CoursePlace) -> bool:
         """Whether a point of the chapter that the learner went to comes before the page or heading that they chose."""
         page, chosen = parse_location(point.location or place.location)[2], parse_location(place.location)[2]
-        if page != chosen or not place.section or not point.location:
+        if page != chosen or not place.section or not point.location or point.is_card:
             return page < chosen
         titles = [*(section.title for section in self.library.sections(place.stem)), ""]
         blocks = [block for found in self.library.pages(place.stem, range(page, page + 1)) for block in found.blocks]

@@ -53,6 +53,8 @@ def with_citation(course: Course, point: Point, question: Question) -> Question:
     """The question with its citation and evidence filled in. If no source has its words, it has no citation."""
     if question.author:
         return question
+    if point.is_card:
+        return question.model_copy(update={"citation": _page_of_card(course, point)})
     words = question.evidence
     if not words and question.ideas:  # a point that is only a title
         hits = course.library.lookup(point.title[:MAX_PHRASE_CHARS], 1)
@@ -61,6 +63,13 @@ def with_citation(course: Course, point: Point, question: Question) -> Question:
     evidence = found.evidence if found else ""
     ideas = tuple(Idea(about=idea.about, says=idea.says or evidence) for idea in question.ideas)
     return question.model_copy(update={"citation": found and found.citation, "evidence": evidence, "ideas": ideas})
+
+
+def _page_of_card(course: Course, point: Point) -> Citation | None:
+    stem, _, number = parse_location(point.location)
+    with course.library.read():
+        chapters, pages = course.library.chapters_of(stem), course.library.stored_pages(stem, range(number, number + 1))
+    return chapters[0].source.citation(pages[0], point.unit) if chapters and pages else None
 
 
 def passage_of(course: Course, question: Question) -> Passage | None:
@@ -90,10 +99,10 @@ def cited_now(course: Course, question: Question) -> Citation | None:
 
 def unplaced_quotes(course: Course, removed: Collection[str]) -> list[str]:
     """The typed quotes of the map that are in no source. A point that is as yat drafted it follows its source."""
-    drafted = {name: value for mark in course.map.drafted for name, value in mark.fingerprints.items()}
+    drafted = {name: value for mark in course.written.drafted for name, value in mark.fingerprints.items()}
     quotes = {
         (words, point.location, point.unit): None
-        for point in course.map.points
+        for point in course.written.points
         if not point.lost and point.stem not in removed and drafted.get(point.id) != fingerprint(point)
         for words in (point.quote, *(question.quote for question in point.questions))
     }

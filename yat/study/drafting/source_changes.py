@@ -46,7 +46,7 @@ def follow_sources(
 
 def _changed_stems(course: Course, progress: Progress) -> set[str]:
     """A library that is behind the records is not followed, or two processes would take turns to undo each other."""
-    marked = {(mark.source, mark.text_checksum) for mark in course.map.drafted}
+    marked = {(mark.source, mark.text_checksum) for mark in course.written.drafted}
     outdated = _outdated(course)
     checksums = {
         source.stem: source.text_checksum
@@ -64,13 +64,13 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
 
 def _outdated(course: Course) -> set[str]:
     """The sources that earlier rules drafted from."""
-    return {mark.source for mark in course.map.drafted if mark.rules < RULES_VERSION}
+    return {mark.source for mark in course.written.drafted if mark.rules < RULES_VERSION}
 
 
 class _SourceFollower:
     def __init__(self, course: Course, progress: Progress, changed: set[str], *, seek_lost: bool) -> None:
-        self.course, self.map, self.removed = course, course.map, progress.course.removed_stems()
-        self.mastery = MasteryMap(course.map, progress, "ladder")
+        self.course, self.map, self.removed = course, course.written, progress.course.removed_stems()
+        self.mastery = MasteryMap(course.written, progress, "ladder")
         self.current = {source.stem: source for source in course.library.sources()}
         library, recorded = course.library, progress.course
         self._versions = cache(lambda stem: [EarlierText(library, version) for version in recorded.versions(stem)])

@@ -10,6 +10,7 @@ from yat.home.env.env_file import load_envs
 from yat.home.env.point_map import map_path
 from yat.home.paths import Home
 from yat.home.settings import Clock
+from yat.rules.cards import history
 from yat.rules.drafting import revisions
 from yat.sources.changes import Added, add_files, remove_files, retitle_file
 from yat.study.learner import Learner
@@ -56,7 +57,7 @@ def checked_title(typed: str) -> str:
 
 def revise_courses(home: Home, clock: Clock, envs: Collection[str], warehouse: Path | None = None) -> list[str]:
     """Revises the envs' maps after their sources changed. Returns a line for each that changed, or could not."""
-    mapped = [env for env in load_envs(home)[0] if env.name in envs and map_path(env).exists()]
+    mapped = [env for env in load_envs(home)[0] if env.name in envs]
     if not mapped:
         return []
     learner, lines = Learner(home, clock, Warehouse(warehouse or home.warehouse)), list[str]()
@@ -64,5 +65,7 @@ def revise_courses(home: Home, clock: Clock, envs: Collection[str], warehouse: P
         # A slip in the map is reported by whatever reads it next.
         with suppress(YatError), learner.warehouse.held_open():
             study = Study(learner, env)
-            lines += revisions.in_words([*study.revised, *study.follow_sources(seek_lost=True)]) + study.notices
+            revised = [*study.revised, *study.follow_sources(seek_lost=map_path(env).exists())]
+            lines += revisions.in_words(revised) + history.in_words(study.card_changes, env.spec.reviews_per_day)
+            lines += study.notices
     return lines

@@ -83,7 +83,7 @@ def left_to_learn(study: Study) -> list[tuple[RoadmapStep, str]]:
         (step, topic)
         for step in steps_in_scope(study)
         for topic in (
-            [point.topic for point in step.points if reviews_due.is_open(study.mastery[point.id])]
+            [status.point.topic for status in reviews_due.open_among(study.mastery, step.points)]
             if step.drafted
             else [step.title] * usual
         )
@@ -126,7 +126,9 @@ def _days(study: Study) -> list[date]:
 
 
 def _passed_today(study: Study) -> int:
-    standings = (study.mastery[point.id].standing for step in steps_in_scope(study) for point in step.points)
+    scope = {point.id for step in steps_in_scope(study) for point in step.points}
+    met = (status.standing for status in study.mastery.covered() if status.point.id in scope)
+    standings = (standing for standing in met if not standing.is_carried_over)
     today = study.today
     return sum(one.track.tally.shown_on == today and one.reviews[0].day == today for one in standings)
 
@@ -144,6 +146,7 @@ def report(study: Study) -> dict[str, Any]:
     new = _new_by_day(study, len(waiting))
     caps = [max(0, spec.reviews_per_day - study.progress.practice.reviews_on(day)) for day in days]
     owed = [(since, status.standing) for status in study.mastery.covered() if (since := owed_from(status))]
+    owed += [(due, study.mastery[card].standing) for card, due, _ in study.mastery.carried_over]
     unlearned = Standing(Track(), spec.scheduler, study.progress.practice.parameters)
     rows, start = [], 0
     for one in plan.lay_out(days, new, owed, unlearned, caps):

@@ -67,7 +67,7 @@ def add_further_terms(study: Study, wanted: str) -> tuple[Chapter, int]:
     study.need_present()
     chapter = chapter_named(study, wanted)
     with study.library.read():
-        points = further_terms(study.course.text_of(chapter), study.course.map.points)
+        points = further_terms(study.course.text_of(chapter), study.course.written.points)
     if points:
         study.course.add_points(*points)
     return chapter, len(points)

@@ -65,7 +65,7 @@ def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[P
     """Each point that has yet to pass its gate, in order, with the prerequisites that hold it up."""
     place, later = study.progress.course.place, []
     for step in steps_ahead(study):
-        if not any(reviews_due.is_open(study.mastery[point.id]) for point in step.points):
+        if not any(reviews_due.open_among(study.mastery, step.points)):
             continue
         steps = study.course.steps
         here = step_at(steps, place)
@@ -77,13 +77,13 @@ def open_points(study: Study) -> Iterator[tuple[RoadmapStep, PointStatus, list[P
         if any(question.label for point in step.points for question in point.questions):
             waived |= {point.id for point in step.points if study.mastery[point.id].standing.state != "new"}
         skipped = {point.id for point in step.points if place and step is here and study.course.is_before(point, place)}
-        for point in step.points:
-            if reviews_due.is_open(status := study.mastery[point.id]):
-                found = step, status, reviews_due.unmet(study.mastery, status, waived | skipped)
-                if point.id in skipped:
-                    later.append(found)
-                else:
-                    yield found
+        waived |= skipped
+        for status in reviews_due.open_among(study.mastery, step.points):
+            found = step, status, reviews_due.unmet(study.mastery, status, waived)
+            if status.point.id in skipped:
+                later.append(found)
+            else:
+                yield found
     yield from later
 
 
@@ -106,7 +106,7 @@ def _in_the_book(study: Study) -> NextPoint | None:
 
 def _own_card(study: Study) -> NextPoint | None:
     """One that the learner wrote on an earlier day. It does not wait for the lessons to reach its place."""
-    for point in filter(is_own_card, study.course.map.points):
+    for point in filter(is_own_card, study.course.map.without_cards):
         status = study.mastery[point.id]
         if status.standing.state == "new" and not status.suspended:
             gate = reviews_due.gate_now(study.mastery, status, study.today, spaced=True)

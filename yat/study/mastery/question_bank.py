@@ -82,7 +82,9 @@ def prepare_bank(study: Study) -> list[kinds.QuestionsPrepared]:
 def add_variants(study: Study, points: Sequence[Point]) -> None:
     """Has the model write what the author's points lack. What it finished is in the bank, even if this raises."""
     with study.library.read():
-        wanting = [one for point in points if keys_wanted(point) and (one := _located(study, point))]
+        wanting = [
+            one for point in points if not point.is_card and keys_wanted(point) and (one := _located(study, point))
+        ]
     if errors := _ask_model(study, wanting)[1]:
         raise min(errors, key=lambda error: isinstance(error, Unusable))  # one that is worth another try
 
@@ -112,12 +114,11 @@ def _coming(study: Study) -> Iterator[_ComingPoint]:
         ahead = islice(next_point.open_points(study), _LESSONS_AHEAD * spec.points_per_lesson)
         new = [status for _, status, _ in ahead]
     mastery = MasteryMap(study.course.map, study.progress, spec.scheduler)  # with no clock: a rest will be over by then
-    due = reviews_due.everything_due(mastery, study.today + timedelta(_DAYS_AHEAD))
-    due = due[: _DAYS_AHEAD * spec.reviews_per_day]
+    due = reviews_due.everything_due(mastery, study.today + timedelta(_DAYS_AHEAD), _DAYS_AHEAD * spec.reviews_per_day)
     wanted = {status.point.id for status in (*new, *(one.status for one in due)) if status}
     finder = StretchFinder(study)
     wanted |= {point.id for stretch in islice(finder.ahead(), _STRETCHES_AHEAD) for point in finder.points_in(stretch)}
-    yield from filter(None, (_located(study, point) for point in study.course.map.points if point.id in wanted))
+    yield from filter(None, (_located(study, point) for point in study.course.map.without_cards if point.id in wanted))
 
 
 def _located(study: Study, point: Point) -> _ComingPoint | None:

@@ -75,7 +75,10 @@ def fix(lesson: Lesson, question: Question, *, wording: str = "", key: str = "")
     def edit(point: Point) -> Point:
         return point.model_copy(update={"questions": (*point.questions[:place], fixed, *point.questions[place + 1 :])})
 
-    replace_point(lesson.env, mapped.id, edit)
+    if mapped.id in lesson.course.written.by_id:
+        replace_point(lesson.env, mapped.id, edit)
+    else:  # a flashcard
+        lesson.course.add_points(edit(mapped.model_copy(update={"was": ()})))
     lesson.course.refresh()
     if question.id not in ids or question.id in lesson.progress.practice.disputed_keys:
         lesson.record(

@@ -48,6 +48,7 @@ def point(status: PointStatus) -> Report:
         "lost_source": status.lost_source,
         "open_mistake": status.mistake is not None,
         "next_review": status.standing.next_review,
+        "imported_reviews": status.standing.imported.review_count if status.standing.imported else 0,
     }
 
 
@@ -124,7 +125,7 @@ def plan_for_today(study: Study) -> Report:
             (point(d.status) if d.status else {"point": None}) | {"due": d.since, "open_mistake": bool(d.mistake)}
             for d in due
         ],
-        "reviews_waiting": len(reviews_due.everything_due(mastery, study.today)) - len(due),
+        "reviews_waiting": reviews_due.count_due(mastery, study.today) - len(due),
         "reviews_done": study.progress.practice.reviews_on(study.today),
         "next_review": min((day for day in later if day > study.today), default=None),
         "open_mistakes": len(study.progress.practice.mistakes),

@@ -13,6 +13,8 @@ def fit_scheduler(learner: Learner) -> list[SchedulerFitted]:
     envs = [env for env in learner.envs if env.spec.scheduler == "fsrs" and env.spec.status == "active"]
     tracks = (track for practice in practices.values() for track in practice.outcomes.values())
     histories = [Standing(track, "fsrs").reviews for track in tracks] if envs else []
+    imported = (one for env in learner.envs for one in learner.state.envs[env.name].cards.imported.values())
+    histories += [one.reviews for one in imported if one.days] if envs else []
     reviews, fits, made = len(fitting.review_days(histories)), dict[tuple[float, ...], SchedulerFitted](), []
     for env in envs:
         practice = practices[env.name]

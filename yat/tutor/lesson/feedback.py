@@ -125,6 +125,8 @@ def _give_verdict(
             events.say("note", "The book prints no answer, so that is the model's judgement. /passage shows the text.")
         elif question.why and not has_seen_key and not follows_up:
             events.say("plain", question.why)
+        if not has_seen_key:
+            questions.show_card_pictures(turn, question, back=True)
         if asked.missed:
             if turn.has_more:
                 teaching.talk(turn, "put-right", asked)
@@ -196,7 +198,13 @@ def _what_it_earned(turn: TurnContext, asked: Asked, earlier: Mistake | None) ->
 def reveal(turn: TurnContext) -> None:
     asked = turn.lesson.show_key()
     questions.show_key(turn, asked)
-    if asked.stage == "correcting":
+    status, tries = (
+        turn.lesson.mastery.find(asked.question.point),
+        turn.lesson.progress.practice.tries_of(asked.question),
+    )
+    # A card that is turned over at first sight has taught its answer, and there was no error to correct.
+    is_first_sight = status and status.point.is_card and not (asked.review or asked.answer) and tries.times == 1
+    if asked.stage == "correcting" and not is_first_sight:
         ask_for_correction(turn, asked)
     else:
         next_step.ask_next(turn)

@@ -69,8 +69,8 @@ def present(turn: TurnContext, asked: Asked, before: Asked | None = None) -> Non
                 questions.show_reading(turn, question, to_read=True)
         elif question.label:
             passages = _reading_for_exercise(lesson, status, question)
-        elif is_own_card(status.point):
-            pass  # the learner has read its page already
+        elif status.point.is_card or is_own_card(status.point):
+            pass  # its page has only its answer, or the learner has read it already
         elif not status.standing.is_explained and (passage := _passage_to_read(lesson, status, question, before)):
             passages = [passage.before(question.prompt)]
     if passages and turn.dialogue and turn.dialogue.is_in_claude_code:  # which cannot take text off its screen

@@ -18,6 +18,7 @@ from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
 from yat.rules.messages import topics
 from yat.sources.references import Placed, with_referenced
+from yat.study.cards.pictures import pictures_on
 from yat.study.grading.answers import mistake_of
 from yat.study.lesson import Lesson
 from yat.study.mastery import question_sources
@@ -116,6 +117,7 @@ def show_question(turn: TurnContext, asked: Asked) -> None:
     for text in tables:
         turn.events.say("passage", text, part="table", rows=rows_in(text))
     show_figures(turn, question)
+    show_card_pictures(turn, question, back=False)
 
 
 def _without_tables(question: Question) -> tuple[str, list[str]]:
@@ -134,6 +136,12 @@ def show_figures(turn: TurnContext, question: Question) -> None:
     _show_placed(turn, question, covered)
     if len(figures) < len(question.figures):
         turn.events.say("note", "Its figure is no longer where it was in the source. /skip passes over the question.")
+
+
+def show_card_pictures(turn: TurnContext, question: Question, *, back: bool) -> None:
+    stem, figures = pictures_on(turn.lesson, question, back=back)
+    if figures:
+        show_in_lesson(turn, turn.lesson.library.source(stem), figures)
 
 
 def _show_placed(turn: TurnContext, question: Question, blocks: Sequence[Placed]) -> None:
@@ -165,13 +173,19 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
         what = "one" if mistake.question.id == asked.question.id else "point"
         return f"You missed this {what} {day}. It is from {source}."
     status = lesson.mastery.find(asked.question.point)
-    if asked.review and status and not status.standing.is_explained:
+    if asked.review and status and not status.standing.is_explained and not _is_as_in_anki(status):
         return f"This has changed since you learned it. From {source}."
     if asked.review:
         return f"Review, from {source}."
+    if status and status.point.is_card and not lesson.progress.practice.tries_of(asked.question).times:
+        return f"A new card, from {source}." + terminal_only(" /show turns it over.")
     return (
         f"Another try, from {source}." if lesson.progress.practice.tries_of(asked.question).times else f"From {source}."
     )
+
+
+def _is_as_in_anki(status: PointStatus) -> bool:
+    return status.standing.is_carried_over and all(event.kind != "changed" for event in status.standing.events)
 
 
 def show_key(turn: TurnContext, asked: Asked, lead: str = "", **metadata: str) -> None:
@@ -209,7 +223,9 @@ def show_grounds(turn: TurnContext, question: Question) -> None:
         return
     if question.why:
         turn.events.say("plain", question.why)
-    if question.citation:
+    if not form_of(question).has_a_passage:
+        show_card_pictures(turn, question, back=True)
+    elif question.citation:
         place, where = turn.lesson.origin(question, is_key_shown=True), turn.lesson.address(question)
         if quote := form_of(question).quote():
             turn.events.say("source", f"From {place}:", location=where)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from typing import Any
 
+from yat.extract.cards.card import Card
 from yat.extract.document import Block, Box, Document, Page, location
 from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.book_vocabulary import NamingBlock
@@ -35,12 +36,13 @@ def block_rows(stem: str, document: Document) -> Iterator[tuple[object, ...]]:
         for text in page.running_heads:
             yield where, next(numbers), "furniture", text, is_close, page.number, _RUNNING_HEAD, None, None, None, None
         for block in page.blocks:
-            has_details = block.terms or block.has_picture
+            has_details = block.terms or block.has_picture or block.card
+            details = {"terms": block.terms, "box": block.box, "images": block.images}
             yield (
                 *(where, next(numbers), block.role, block.text, block.reliable and is_close),
                 *(page.number, block.kind, block.section if block.section >= 0 else None),
                 *(block.label or None, block.alt or None),
-                json.dumps({"terms": block.terms, "box": block.box, "images": block.images}) if has_details else None,
+                json.dumps(details | {"card": block.card} if block.card else details) if has_details else None,
             )
 
 
@@ -68,4 +70,5 @@ def _block(
             tuple(more["images"]),
             more["box"] and Box(*more["box"]),
         )
+        block.card = Card.from_json(more["card"]) if "card" in more else None
     return block

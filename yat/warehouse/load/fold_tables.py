@@ -1,9 +1,10 @@
 """Builds the tables that come from each env's fold together with its map and its plan, such as `points`."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -15,6 +16,7 @@ from yat.home.harness.graph_schema import load_schema
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.rules import clock_errors
+from yat.rules.cards.points import with_cards
 from yat.rules.grading.doubted_questions import doubted_questions
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
@@ -23,6 +25,7 @@ from yat.text.tokens import shorten
 from yat.warehouse.connection import ONE_OF, Connection, listed
 from yat.warehouse.load import graph_tables, question_outcomes
 from yat.warehouse.load.bulk_insert import TEXT, empty, frame_of, insert
+from yat.warehouse.load.cards import stored_card_points
 from yat.warehouse.unpublished_records import SHARED
 
 _EVIDENCE = """
@@ -37,7 +40,7 @@ def rebuild(connection: Connection, home: Home) -> None:
     envs, today = load_envs(home)[0], Clock.of(load_settings(home)).today()
     for fold in progress.values():
         clock_errors.look_from(fold.practice, today)
-    mastery_maps = _mastery_maps(envs, progress)
+    mastery_maps = _mastery_maps(connection, envs, progress)
     laid_out = graph_tables.Graph(
         mastery_maps, progress.get(SHARED) or Progress(), load_schema(), partial(_standing, connection)
     )
@@ -80,11 +83,15 @@ def _standing(connection: Connection, ids: Collection[str]) -> dict[str, graph_t
     return {name: graph_tables.CitedRecord(kind, cites) for name, kind, cites in rows}
 
 
-def _mastery_maps(envs: list[Env], progress: dict[str, Progress]) -> dict[str, MasteryMap]:
+def _mastery_maps(connection: Connection, envs: list[Env], progress: dict[str, Progress]) -> dict[str, MasteryMap]:
+    def rows(query: str, parameters: Sequence[object]) -> list[tuple[Any, ...]]:
+        return connection.execute(query, parameters).fetchall()
+
     mastery_maps = {env: MasteryMap(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
     for env in envs:
         with suppress(YatError):  # the chat and the consolidate flow both report a broken map
-            mastery_maps[env.name] = MasteryMap(load_map(env), progress.get(env.name) or Progress(), env.spec.scheduler)
+            whole = with_cards(load_map(env), stored_card_points(rows, env.name))
+            mastery_maps[env.name] = MasteryMap(whole, progress.get(env.name) or Progress(), env.spec.scheduler)
     return mastery_maps
 
 
