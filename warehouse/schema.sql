@@ -292,7 +292,8 @@ CREATE TABLE internal.source_files (
     size BIGINT NOT NULL,
     modified_ns BIGINT NOT NULL,
     text_checksum VARCHAR NOT NULL,
-    skimmed BOOLEAN NOT NULL
+    skimmed BOOLEAN NOT NULL,
+    fetched DATE
 );
 
 -- What yat/rules/drafting/chapters.py makes of each outline, so that a lesson need not read those of a whole library.

@@ -15,8 +15,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.records.kinds import FlowFinished, FlowStarted
-from yat.sources.changes import store
-from yat.sources.media import ExtractedFile, keep_copy
+from yat.sources.media import ExtractedFile, PendingFile, keep_copy
+from yat.sources.storing import store
 from yat.warehouse.flow_runs import NIGHTLY, RUN_FILES, STAGES
 from yat.warehouse.load.records import load_records
 from yat.warehouse.publish import publishing
@@ -73,7 +73,7 @@ def add_library(home: Home, book: Path) -> None:
         path = home.media(ENV) / f"volume-{number}{book.suffix}"
         path.write_bytes(book.read_bytes() + b"\n" * (number + 1))
         titled = replace(document, title=f"Volume {number}")
-        readings.append(ExtractedFile(ENV, path, keep_copy(home, path).stem, None, titled))
+        readings.append(ExtractedFile(PendingFile(ENV, path), keep_copy(home, path).stem, titled))
     with publishing(home, Clock()) as staged:
         store(staged, home, Journal(home.tracker, Clock(), "add"), readings, "learner")
         load_records(staged, home)

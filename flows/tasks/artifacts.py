@@ -15,23 +15,26 @@ from yat.pipeline.run_ledger import RunReport
 from yat.records.kinds import ModelCalled, QuestionsPrepared
 from yat.rules import spending
 from yat.sources.changes import MediaChanges
-from yat.sources.media import ExtractedFile
+from yat.sources.media import Readings
 from yat.warehouse.checks.suites import Outcome
 
 _MOST_ROWS = 500
 _UNPUBLISHED = {"kind": "problem", "what": "Nothing was published, so the last good warehouse stays."}
 
 
-def read(changes: MediaChanges, readings: Sequence[ExtractedFile]) -> None:
-    documents = {(reading.env, reading.path): reading.document for reading in readings}
+def read(changes: MediaChanges, readings: Readings) -> None:
+    documents, empty = {reading.file: reading.document for reading in readings.read}, dict(readings.empty)
     rows = [
         {"env": file.env, "source": file.path.name, "outcome": "read", "pages": len(document.pages)}
         | {"exercises": len(document.exercises), "with answers": sum(bool(one.key) for one in document.exercises)}
-        if (document := documents.get((file.env, file.path)))
+        if (document := documents.get(file))
         else {"env": file.env, "source": file.path.name, "outcome": "failed"}
         for file in changes.pending
+        if file not in empty
     ]
     rows += [{"env": env, "source": stem, "outcome": "removed"} for env, stem in changes.removed]
+    deleted = ((env, stem) for env, found in changes.followed.items() for stem in found.deleted)
+    rows += [{"env": env, "source": stem, "outcome": "deleted in its folder"} for env, stem in deleted]
     _table(
         "sources-read", "The new, changed and removed files.", sorted(rows, key=lambda row: row["outcome"] == "read")
     )

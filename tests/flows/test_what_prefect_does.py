@@ -130,7 +130,7 @@ def test_a_run_that_ends_before_its_publish_is_not_read_or_paid_for_again(served
         patch.setattr(publishing, "load_unchecked", lambda *_: open(served.folder))  # noqa: PTH123, SIM115
         assert served.run("run", "nightly").code == 1 and served.lookup("comb sheet wax")[:1] != ["wax:s1"]
     paid = len(model.requests)
-    monkeypatch.setattr("yat.flows.ingest.read_file", None)
+    monkeypatch.setattr("yat.flows.ingest.read_files", None)
     assert "1 source read" in served.ok("run", "nightly").out and served.lookup("comb sheet wax")[0] == "wax:s1"
     assert paid and len(model.requests) == paid and not (served.home.prefect / "readings").exists()
 
@@ -138,12 +138,12 @@ def test_a_run_that_ends_before_its_publish_is_not_read_or_paid_for_again(served
 def test_every_task_has_a_time_limit_and_a_reader_that_hangs_costs_one_file(served, tasks, monkeypatch):
     assert len(tasks) > 15 and all(one.timeout_seconds for one in tasks.values())
     ingest, released = importlib.import_module("yat.flows.ingest"), threading.Event()
-    read_file = ingest.read_file
+    read_files = ingest.read_files
 
-    def hanging(home, env, path, *rest):
-        return released.wait(300) if path.name == "stuck.txt" else read_file(home, env, path, *rest)
+    def hanging(home, files, *rest):
+        return released.wait(300) if files[0].path.name == "stuck.txt" else read_files(home, files, *rest)
 
-    monkeypatch.setattr(ingest, "read_file", hanging)
+    monkeypatch.setattr(ingest, "read_files", hanging)
     monkeypatch.setattr(tasks["read source"], "timeout_seconds", 10)
     served.write("home/media/bees/stuck.txt", "Never read.")
     served.write("home/media/bees/wax.txt", "About wax.")

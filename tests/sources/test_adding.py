@@ -65,7 +65,7 @@ def huge(path):
         ("half.pdf", lambda path: path.write_bytes(write_textbook(path).read_bytes()[:900]), "damaged"),
         ("locked.pdf", lambda path: write_textbook(path, encrypt="secret"), "locked with a password"),
         ("scan.pdf", scanned, "OCR"),
-        ("empty.md", lambda path: path.touch(), "empty"),
+        ("empty.pdf", lambda path: path.touch(), "empty"),
         ("blank.txt", lambda path: path.write_text(" \n\f\n"), "empty"),
         ("junk.txt", lambda path: path.write_bytes(bytes(range(256))), "not text"),
         ("huge.txt", huge, "limit of 50 MB"),
@@ -85,7 +85,7 @@ def test_a_bad_file_is_named_and_the_others_are_kept(learner, name, make, cause)
 
 
 def test_a_bad_new_version_leaves_the_old_one_in_use(reader):
-    assert reader.run("add", reader.write("notes.md", "")).code == 1
+    assert reader.run("add", reader.write("notes.md", b"%PDF-1.7")).code == 1
     assert reader.lookup("propolis") == ["notes:s3"]
 
 

@@ -8,7 +8,8 @@ import pytest
 from tests.support.books import FILLER, NOTES
 from tests.support.pdfs import body, box, column, scan_of, write_pdf
 from yat.extract.pdf import ocr
-from yat.sources import changes, folders
+from yat.sources import changes
+from yat.sources.folders import listing
 
 OLD = hashlib.sha256(NOTES.encode()).hexdigest()[:8]
 
@@ -35,7 +36,7 @@ def test_a_folder_that_holds_the_home_does_not_add_the_home(reader):
 
 
 def test_a_folder_past_the_limit_is_refused_whole(learner, monkeypatch):
-    monkeypatch.setattr(folders, "MAX_FILES", 2)
+    monkeypatch.setattr(listing, "MAX_FILES", 2)
     for name in "abc":
         learner.write(f"many/{name}.md", name)
     outcome = learner.run("add", learner.folder / "many")

@@ -51,7 +51,7 @@ def test_a_first_book_gets_its_own_env_beside_the_starter(learner):
 
 def test_a_first_book_that_cannot_be_read_leaves_no_env(learner):
     shutil.rmtree(learner.home.envs / "bees")
-    assert learner.run("add", learner.write("hive.md", "")).code == 1 and env_names(learner.home) == []
+    assert learner.run("add", learner.write("hive.pdf", "")).code == 1 and env_names(learner.home) == []
 
 
 def test_the_same_bytes_are_one_source_however_they_arrive(learner):
@@ -95,8 +95,8 @@ def test_a_second_encoding_for_a_folder_leaves_its_sources_alone_and_a_named_fil
 
 
 def test_a_file_that_no_run_has_read_is_read_into_memory_once_for_each_version(learner, monkeypatch):
-    read, read_file = [], env_library.read_file
-    monkeypatch.setattr(env_library, "read_file", lambda *given, **how: read.append(1) or read_file(*given, **how))
+    read, read_file = [], env_library.read_files
+    monkeypatch.setattr(env_library, "read_files", lambda *given, **how: read.append(1) or read_file(*given, **how))
     learner.write("home/media/bees/wax.txt", "About wax.")
     assert learner.lookup("wax") == learner.lookup("wax") == ["wax:s1"] and len(read) == 1
     learner.write("home/media/bees/wax.txt", "About tar.")

@@ -4,10 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from yat.errors import YatError
 from yat.home.paths import Home
 from yat.sources import shared_extractions
-from yat.sources.media import read_file
+from yat.sources.media import PendingFile, read_files
 from yat.sources.shared_extractions import SharedExtractions
 
 HEARD = "WEBVTT\n\n00:01:05.000 --> 00:01:07.000\nBees dance.\n"
@@ -24,7 +23,8 @@ def read(tmp_path, shared):
         path = tmp_path / learner / name
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)
-        return read_file(Home(path.parent), "bees", path, encoding, shared=shared)
+        found = read_files(Home(path.parent), [PendingFile("bees", path, encoding)], shared=shared)
+        return found.read[0] if found.read else [*found.failed, *found.empty][0][1]
 
     return reading
 
@@ -32,7 +32,7 @@ def read(tmp_path, shared):
 def test_a_book_that_several_read_at_once_is_extracted_once_whatever_its_name(read, shared, textbook, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         readings = list(pool.map(lambda name: read(name, f"{name}.PDF", textbook.read_bytes()), "abcd"))
-    alone = read_file(Home(tmp_path / "alone"), "bees", textbook, None)
+    alone = read_files(Home(tmp_path / "alone"), [PendingFile("bees", textbook)]).read[0]
     assert [reading.document for reading in readings] == [alone.document] * 4
     assert (shared.count(), shared.reused) == (1, 3)
     assert all(Home(tmp_path / name).version(alone.sha256, "x.pdf").exists() for name in "abcd")
@@ -47,8 +47,7 @@ def test_the_same_bytes_in_another_format_or_encoding_are_another_extraction(rea
 
 def test_a_failure_is_told_for_each_home_with_its_own_file(read, shared):
     for learner in ("ada", "bo"):
-        with pytest.raises(YatError, match=f"{learner}/blank.txt: it is empty"):
-            read(learner, "blank.txt", b" \n")
+        assert f"{learner}/blank.txt: it is empty" in read(learner, "blank.txt", b" \n")
     assert shared.count() == 0
 
 
@@ -75,7 +74,8 @@ from yat.home.paths import Home
 from yat.sources import media, shared_extractions as module
 module.extract = lambda *_, **__: (print(flush=True), time.sleep(60))
 folder = Path(sys.argv[1])
-media.read_file(Home(folder), "bees", folder / "a.txt", None, shared=module.SharedExtractions(folder / "shared"))
+files = [media.PendingFile("bees", folder / "a.txt")]
+media.read_files(Home(folder), files, shared=module.SharedExtractions(folder / "shared"))
 """
 
 

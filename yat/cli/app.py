@@ -30,7 +30,7 @@ _GROUPS: dict[str, dict[str, str]] = {
         "web": "ops.web:web",
     },
     "Your books and notes": {
-        "add": "data.sources:add",
+        "add": "data.add:add",
         "sources": "data.source_list:sources",
         "lookup": "data.sources:lookup",
         "page": "data.sources:page",

@@ -18,6 +18,7 @@ from rich.table import Table
 from rich.text import Text
 
 from yat.errors import YatError
+from yat.extract.readers import is_supported
 from yat.home.env.env_file import Env, env_names, load_env
 from yat.home.harness.prompts import use_harness_of
 from yat.home.paths import Home
@@ -135,7 +136,8 @@ def progress_bars(doing: str) -> Iterator[Callable[[Path], Callable[[int, int], 
         def watch(path: Path) -> Callable[[int, int], None]:
             def advance(done: int, total: int) -> None:
                 description = f"Reading {clean(path.name)}" if done < total else doing
-                count = f"{done}/{total} pages" if path.suffix.lower() == ".pdf" else f"{done / max(1, total):.0%}"
+                unit = "pages" if path.suffix.lower() == ".pdf" else "" if is_supported(path) else "files"
+                count = f"{done}/{total} {unit}" if unit else f"{done / max(1, total):.0%}"
                 bars.update(task, description=description, completed=done, total=total + 1, count=count)
 
             return advance

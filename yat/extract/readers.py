@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from yat.errors import YatError
+from yat.errors import NothingToRead, YatError
 from yat.extract.document import Document
 from yat.extract.roles import assign_roles
 from yat.text.decoding import decode
@@ -86,7 +86,7 @@ def extract(
     document = _read(path, encoding, on_progress or unwatched(path), cache, may_skim=may_skim)
     assign_roles(document)
     if all(page.role == "blank" for page in document.pages):
-        raise YatError("it is empty: there is no text in it. Check that it was saved in full.")
+        raise _if_empty(path)("it is empty: there is no text in it. Check that it was saved in full.")
     find_structure(document)
     return document
 
@@ -159,10 +159,15 @@ def check_readable(path: Path) -> None:
         raise YatError(f"yat reads {FORMATS_READ}. Export it as one of those.")
     limit = _FORMATS[FORMAT_OF[suffix]][1]
     if path.stat().st_size == 0:
-        raise YatError("it is empty. Check that it was saved or downloaded in full.")
+        raise _if_empty(path)("it is empty. Check that it was saved or downloaded in full.")
     if path.stat().st_size > limit * 1_000_000:
         raise YatError(f"it is over the limit of {limit:,} MB for its format. Split it.")
     _check_name_fits(path, FORMAT_OF[suffix])
+
+
+def _if_empty(path: Path) -> type[YatError]:
+    """A note may well be empty. A book that is has been cut short."""
+    return NothingToRead if FORMAT_OF[path.suffix.lower()] in ("markdown", "text") else YatError
 
 
 def _check_name_fits(path: Path, named: Format) -> None:

@@ -50,6 +50,7 @@ def erase(home: Home, clock: Clock, plan: ErasurePlan, watch: Watch) -> list[str
     home.warehouse.parent.mkdir(exist_ok=True)
     with _within(_UPDATE_SECONDS, home.warehouse.with_name(_LOCK)):
         keep_intent(home, intent)
+        Journal(home.tracker, clock, "forget").append_all(plan.left_out, env=intent.target.env)
         for path in _caches(home):
             delete(path)
         # Files before records: it is the records that say which files to look for.

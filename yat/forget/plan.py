@@ -23,7 +23,10 @@ from yat.home.edited_files import as_saved
 from yat.home.env.env_file import load_envs
 from yat.home.paths import Home
 from yat.records import kinds
+from yat.records.kinds import FilesLeftOut
 from yat.records.record import Record
+from yat.rules.fold import replay
+from yat.sources.removing import leaving_out
 from yat.study.drafting.uploads import UPLOADS
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.connection import Warehouse
@@ -42,6 +45,7 @@ class ErasurePlan:
     profile_lines: list[str]  # in force or proposed, which go with any part of their evidence
     reopened: list[str]  # sub-tasks whose completion goes
     in_deeptutor: list[DeepTutorData]
+    left_out: list[FilesLeftOut]  # so that a linked folder does not bring the source back
 
 
 def plan_forgetting(home: Home, what: TargetKind, name: str, env: str | None) -> ErasurePlan:
@@ -86,7 +90,15 @@ def plan_forgetting(home: Home, what: TargetKind, name: str, env: str | None) ->
         profile_lines=[data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)],
         reopened=[] if what == "env" else done,
         in_deeptutor=deeptutor_data_of(records, erased),
+        left_out=_left_out(records, target, copies),
     )
+
+
+def _left_out(records: Sequence[Record], target: Target, copies: SourceCopies | None) -> list[FilesLeftOut]:
+    if not (copies and target.env):
+        return []
+    links = [record for record in records if record.env == target.env and isinstance(record.data, kinds.FolderLinked)]
+    return leaving_out(replay(links).course, copies.versions[-1:])
 
 
 def line_hash(raw: bytes) -> str:
@@ -135,7 +147,7 @@ def _names(home: Home, target: Target, copies: SourceCopies | None) -> Phrases:
     if target.what == "env":
         names += [env.spec.title for env in load_envs(home)[0] if env.name == target.name]
     for source in copies.versions if copies else ():
-        names += [source.file, Path(source.origin or "").name]
+        names += [source.file, Path(source.origin or "").name, source.name or source.stem]
     return Phrases({phrase for name in names for phrase in as_name(name)})
 
 
@@ -180,11 +192,13 @@ def _own_files(home: Home, target: Target, copies: SourceCopies | None) -> list[
         index = home.index_file(target.env, target.name)
         return [
             *copies.files(),
-            *[index, home.pictures(target.env, target.name)] * (index.stem == f"{target.name}.index"),
+            *[index, home.pictures(target.env, target.name), home.attachments(target.env, target.name)]
+            * (index.stem == f"{target.name}.index"),
         ]
     media = home.media(target.name)
     kept = [path for path in copies.files() if not path.is_relative_to(media)]
-    return [*kept, media, home.index_file(target.name, "any").parent, home.envs / target.name]
+    derived = (home.index_file(target.name, "any").parent, home.attachments(target.name, "any").parent)
+    return [*kept, media, *derived, home.envs / target.name]
 
 
 def _bad_lines(lines: JournalLines, redaction: Redaction) -> Iterator[str]:

@@ -122,6 +122,10 @@ class Home:
         """The bytes of one version of a source, which outlive any change to the source itself."""
         return self.root / "media" / ".versions" / (sha256 + Path(file).suffix.lower())
 
+    def attachments(self, env: str, stem: str) -> Path:
+        """The folder for the pictures that a note shows, which are files of their own beside it."""
+        return self.root / "media" / ".attachments" / env / stem
+
     def transcript(self, sha256: str) -> Path:
         """What OCR or speech to text made of a version. It took minutes, so a rebuild reads it from here."""
         return self.root / "media" / ".versions" / f"{sha256}.transcript"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from yat.home.paths import SCRATCH_FILES, Home
 from yat.records.loss_notices import take_notices
+from yat.sources.adding import ADD_SCRATCH
 from yat.study.deeptutor.knowledge_base import STAGING
 from yat.warehouse.checksum import DamagedError, discard_if_damaged, discarded
 from yat.warehouse.lost_records import rescue_records
@@ -30,7 +31,7 @@ def recover(home: Home) -> list[str]:
 
 def scratch_in(home: Home) -> list[Path]:
     """The temporary files and folders in the home, which a command deletes as it ends unless it is killed."""
-    folders = (path for prefix in (IMPORT_SCRATCH, STAGING) for path in home.root.glob(f"{prefix}*"))
+    folders = (path for prefix in (IMPORT_SCRATCH, STAGING, ADD_SCRATCH) for path in home.root.glob(f"{prefix}*"))
     return [
         *folders,
         *home.root.rglob(SCRATCH_FILES),

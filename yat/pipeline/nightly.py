@@ -1,6 +1,5 @@
 """The nightly run with no Prefect, one job after another, for each home of a school. flows/nightly.py has the graph."""
 
-from yat.errors import reporting_failure
 from yat.home.paths import Home
 from yat.pipeline import consolidate, knowledge_base, question_bank
 from yat.pipeline.ingest import stage_sources
@@ -8,21 +7,18 @@ from yat.pipeline.model_jobs import EnvJobs
 from yat.pipeline.publishing import publish
 from yat.pipeline.run_ledger import RunReport, recorded_run, stage
 from yat.sources.changes import find_changes
-from yat.sources.media import read_file
+from yat.sources.media import read_files
 from yat.sources.shared_extractions import SharedExtractions
 from yat.warehouse.flow_runs import NIGHTLY
 
 
 def run_nightly(home: Home, shared: SharedExtractions | None = None) -> RunReport:
-    """A failure is in the report."""
+    """A failure is in the report. A school's run follows no linked folder, since it could read another learner's."""
     with recorded_run(home, NIGHTLY) as run:
         copy = None
         with stage(run, "ingest") as report:
-            changes, readings = find_changes(home), []
-            for file in changes.pending:
-                with reporting_failure(report.problems.append):
-                    readings.append(read_file(home, file.env, file.path, file.encoding, shared=shared))
-            copy = stage_sources(run, report, changes, readings)
+            changes = find_changes(home, follow=not shared)
+            copy = stage_sources(run, report, changes, read_files(home, changes.pending, shared=shared))
         jobs = EnvJobs(run, copy)
         with stage(run, "consolidate") as report:
             _consolidate(jobs, report)

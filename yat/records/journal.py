@@ -65,30 +65,44 @@ class Journal:
         after: tuple[datetime, str] | None = None,
     ) -> Record:
         """Writes a record. It is timed later than `after`, the order of the last record that the writer knows of."""
-        text = data.model_dump_json()
-        if (struck := without_api_keys(text)) != text:
-            data = data.model_validate_json(struck)
+        return self.append_all([data], env=env, cites=cites, actor=actor, after=after)[0]
+
+    def append_all(
+        self,
+        every: Iterable[Data],
+        *,
+        env: str | None = None,
+        cites: Iterable[str] = (),
+        actor: Actor | None = None,
+        after: tuple[datetime, str] | None = None,
+    ) -> list[Record]:
+        """Writes several records, and waits for the disk once."""
+        records, cited = [], tuple(cites)
         with self._lock:
-            # A clock that was set back must not put an answer before its question. The day is still the clock's.
-            now, name = self._clock.now(), new_id()
-            at = max(now, self._latest or now)
-            if after and (at, name) <= after:
-                at = after[0] + _TICK
-            self._latest = at
-            record = new_record(
-                v=VERSION,
-                id=name,
-                kind=data.kind,
-                actor=actor or data.actor,
-                at=at,
-                day=self._clock.day(now),
-                env=env,
-                lesson=self._lesson,
-                cites=tuple(cites),
-                data=data,
-            )
-            self._write(record.as_line() + b"\n")
-        return record
+            for data in every:
+                text = data.model_dump_json()
+                # A clock that was set back must not put an answer before its question. The day is still the clock's.
+                now, name = self._clock.now(), new_id()
+                at = max(now, self._latest or now)
+                if after and (at, name) <= after:
+                    at = after[0] + _TICK
+                self._latest = at
+                record = new_record(
+                    v=VERSION,
+                    id=name,
+                    kind=data.kind,
+                    actor=actor or data.actor,
+                    at=at,
+                    day=self._clock.day(now),
+                    env=env,
+                    lesson=self._lesson,
+                    cites=cited,
+                    data=data if (struck := without_api_keys(text)) == text else data.model_validate_json(struck),
+                )
+                records.append(record)
+            if records:
+                self._write([record.as_line() + b"\n" for record in records])
+        return records
 
     def neighbours(self, among: Files | None = None) -> Files:
         """The other writers' files that may be growing, or else those of `among`."""
@@ -96,12 +110,12 @@ class Journal:
             among = growing_files(self._path.parent.parent, self._clock.day(self._clock.now()))
         return {(name, size) for name, size in among if name != self._path.name}
 
-    def _write(self, line: bytes) -> None:
+    def _write(self, lines: list[bytes]) -> None:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # private even in a home that is not
         with self._path.open("a+b", buffering=0) as file:
             status = os.fstat(file.fileno())
             is_as_left = (status.st_ino, status.st_size) == self._left_as
-            rest = memoryview(line if is_as_left else self._repair(file) + line)
+            rest = memoryview(b"".join(lines if is_as_left else [self._repair(file), *lines]))
             try:
                 while rest:
                     rest = rest[file.write(rest) :]
@@ -110,7 +124,7 @@ class Journal:
                 file.truncate(status.st_size)  # what was reported as not saved must not count later
                 error.filename = str(self._path)
                 raise
-            self._lines.append(line)
+            self._lines += lines
             self._left_as = status.st_ino, file.tell()
         if not is_as_left:
             sync_folder(self._path.parent)

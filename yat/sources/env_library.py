@@ -5,13 +5,14 @@ from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
 
-from yat.errors import YatError
 from yat.extract.extras import install_command
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.kinds import SourceAdded
+from yat.rules.drafting.course import CourseState
+from yat.sources.changes import compare_media
 from yat.sources.kept_copies import KeptCopies
-from yat.sources.media import checksum_of, copies_among, free_stem, has_hash, media_files, read_file
+from yat.sources.media import checksum_of, copies_among, free_stem, has_hash, media_files, read_files
 from yat.text.tokens import shorten
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
 from yat.warehouse.current_state import CurrentState, load_sources
@@ -43,27 +44,18 @@ def open_library(home: Home, warehouse: Warehouse, env: str) -> tuple[Library, l
 def _read_into_memory(
     home: Home, env: str, recorded: tuple[SourceAdded, ...], _versions: object
 ) -> tuple[Connection, list[str]]:
-    connection, read, failures = connect(), [], []
-    create_schema(connection)
-    stems, files = {source.stem for source in recorded}, media_files(home, env)
-    by_file = {source.file: source for source in recorded}
-    copies = copies_among(files, by_file)
-    gone = [source for source in recorded if source.file not in files]
-    for file, path in files.items():
-        if file in copies:
-            continue
-        known = by_file.get(file) or next((source for source in gone if has_hash(path, source.sha256)), None)
-        try:
-            reading = read_file(home, env, path, known.encoding if known else None, may_skim=True)
-        except YatError as error:
-            failures.append(str(error))
-            continue
+    course, folder = CourseState(sources={source.stem: source for source in recorded}), home.media(env)
+    readings = read_files(home, compare_media(env, course, (), media_files(home, env)).pending, may_skim=True)
+    stems, read = set(course.sources), []
+    for reading in readings.read:
+        path, known = reading.file.path, course.sources.get(reading.file.stem)
         stems.add(stem := known.stem if known else free_stem(path.name, stems))
-        version = {"stem": stem, "file": file, "sha256": reading.sha256}
+        version = {"stem": stem, "file": path.relative_to(folder).as_posix(), "sha256": reading.sha256}
         source = known.model_copy(update=version) if known else SourceAdded.model_validate(version)
         read.append(ReadSource(source, reading.document, path.stat()))
+    create_schema(connection := connect())
     insert_sources(connection, env, read)
-    return connection, failures
+    return connection, [message for _, message in readings.failed]
 
 
 def _changed_at(path: Path) -> int | None:

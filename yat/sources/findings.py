@@ -32,8 +32,9 @@ def findings_in(library: Library, documents: Mapping[str, Document]) -> dict[str
     has_any = any(document.exercises or document.loose_answers for document in documents.values())
     exercises = {source.stem: source.exercises for source in (library.stored_exercises() if has_any else ())}
     given = Counter(one.answer.stem for own in exercises.values() for one in own if one.answer)
+    chapters = library.chapters() if documents else {}
     return {
-        stem: _findings(document, library.chapters_of(stem), exercises.get(stem, []), given[stem])
+        stem: _findings(document, chapters.get(stem, []), exercises.get(stem, []), given[stem])
         for stem, document in documents.items()
     }
 

@@ -8,36 +8,61 @@ import shutil
 import time
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from yat.errors import YatError, describe, wants_traceback
+from yat.errors import NothingToRead, YatError, describe, wants_traceback
 from yat.extract.document import Document
-from yat.extract.readers import OnProgress, check_readable, extract, is_supported
+from yat.extract.readers import OnProgress, Watch, check_readable, extract, is_supported, unwatched
 from yat.home.env.env_file import env_names
 from yat.home.paths import Home, move_over, replacing
-from yat.sources.folders import files_under
+from yat.sources.folders.listing import files_under
 
 if TYPE_CHECKING:
     from yat.sources.shared_extractions import SharedExtractions
 
+SMALL_BYTES = 100_000  # of a file that is read in a moment
 _COARSEST_TICK_SECONDS = 2  # of a file system's clock
+
+
+@dataclass(frozen=True)
+class PendingFile:
+    """A file to be read, in media/ or elsewhere."""
+
+    env: str
+    path: Path
+    encoding: str | None = None
+    stem: str = ""  # of the source that it is a version of
+    origin: str | None = None  # the path or the address that it is known by, unless it is in media/
+    name: str | None = None
+    folder: str = ""  # the linked folder or the archive that holds it
+    fetched: date | None = None
 
 
 @dataclass(frozen=True)
 class ExtractedFile:
     """A file that has been read, and is not yet in the warehouse."""
 
-    env: str
-    path: Path
+    file: PendingFile
     sha256: str
-    encoding: str | None
     document: Document
-    replaces: str = ""  # the stem of a source, whatever path that was added from
+
+
+@dataclass
+class Readings:
+    read: list[ExtractedFile] = field(default_factory=list)
+    failed: list[tuple[PendingFile, str]] = field(default_factory=list)  # with the message
+    empty: list[tuple[PendingFile, str]] = field(default_factory=list)  # sound files that have nothing to study
+
+    def include(self, other: "Readings") -> None:
+        self.read += other.read
+        self.failed += other.failed
+        self.empty += other.empty
 
 
 def media_files(home: Home, env: str) -> dict[str, Path]:
@@ -68,7 +93,7 @@ def _file_hash(path: Path) -> str:
     return _hash_as_of(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=200_000)
 def _hash_as_of(path: Path, *_stamp: int) -> str:
     return _read_hash(path)
 
@@ -79,7 +104,7 @@ def _read_hash(path: Path) -> str:
 
 
 def checksum_of(path: Path) -> str:
-    """Empty for a file that cannot be read, which `read_file` then reports."""
+    """Empty for a file that cannot be read, which `read_files` then reports."""
     try:
         check_readable(path)
         return _file_hash(path)
@@ -94,48 +119,64 @@ def has_hash(path: Path, sha256: str) -> bool:
 def copies_among(files: Mapping[str, Path], sources: Collection[str]) -> dict[str, str]:
     """Each file that is no source yet and has another's bytes, with the name of that other."""
     new, first, copies = [file for file in files if file not in sources], dict[str, str](), dict[str, str]()
-    sizes = Counter(_size(path) for path in files.values()) if new else Counter()
+    sizes = Counter(size_of(path) for path in files.values()) if new else Counter()
     for file in [*(file for file in files if file in sources), *sorted(new, key=len)] if new else ():
-        checksum = checksum_of(files[file]) if sizes[_size(files[file])] > 1 else ""
+        checksum = checksum_of(files[file]) if sizes[size_of(files[file])] > 1 else ""
         if checksum and first.setdefault(checksum, file) != file and file not in sources:
             copies[file] = first[checksum]
     return copies
 
 
-def _size(path: Path) -> int | None:
-    return path.stat().st_size if path.exists() else None
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
-def read_file(
+def read_files(
     home: Home,
-    env: str,
-    path: Path,
-    encoding: str | None,
-    on_progress: OnProgress | None = None,
+    files: Sequence[PendingFile],
+    watch: Watch = unwatched,
     shared: "SharedExtractions | None" = None,
     *,
     may_skim: bool = False,
+) -> Readings:
+    """Whatever one file does to a parser, the other files go on."""
+    found, totals, done = Readings(), Counter(file.folder for file in files), Counter[str]()
+    for file in files:
+        is_one_of_many = bool(file.folder) and size_of(file.path) < SMALL_BYTES
+        if file.folder:
+            watch(Path(file.folder))(done[file.folder], totals[file.folder])
+            done[file.folder] += 1
+        try:
+            on_progress = (unwatched if is_one_of_many else watch)(file.path)
+            found.read.append(_read_file(home, file, on_progress, shared, may_skim=may_skim))
+        except Exception as error:
+            if wants_traceback(error):
+                raise
+            failure = file, f"Could not read {file.origin or file.path}: {describe(error)}"
+            (found.empty if isinstance(error, NothingToRead) else found.failed).append(failure)
+    for folder in done:
+        watch(Path(folder))(done[folder], totals[folder])
+    return found
+
+
+def _read_file(
+    home: Home, file: PendingFile, on_progress: OnProgress, shared: "SharedExtractions | None", *, may_skim: bool
 ) -> ExtractedFile:
     """Reads a private copy, which is then kept: a citation must outlive any later edit of the file."""
-    copy = home.version(f".{secrets.token_hex(4)}", path.name)
+    check_readable(file.path)
+    copy = home.version(f".{secrets.token_hex(4)}", file.path.name)
+    copy.parent.mkdir(parents=True, exist_ok=True)
     try:
-        check_readable(path)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
-        sha256 = _file_hash(copy)
+        shutil.copyfile(file.path, copy)
+        sha256 = _read_hash(copy)
         if shared:
-            document = shared.extract(copy, sha256, encoding, home.transcript(sha256))
+            document = shared.extract(copy, sha256, file.encoding, home.transcript(sha256))
         else:
-            document = extract(copy, encoding, on_progress, home.transcript(sha256), may_skim=may_skim)
-        move_over(copy, home.version(sha256, path.name))
-        return ExtractedFile(env, path, sha256, encoding, document)
-    except Exception as error:  # whatever one file does to a parser, the other files go on
-        if wants_traceback(error):
-            raise
-        raise YatError(f"Could not read {path}: {describe(error)}") from None
+            document = extract(copy, file.encoding, on_progress, home.transcript(sha256), may_skim=may_skim)
+        move_over(copy, home.version(sha256, file.path.name))
+        return ExtractedFile(file, sha256, document)
     finally:
-        if copy.parent.is_dir():
-            copy.unlink(missing_ok=True)
+        copy.unlink(missing_ok=True)
 
 
 def keep_copy(home: Home, path: Path) -> Path:

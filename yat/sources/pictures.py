@@ -9,6 +9,7 @@ from yat.errors import YatError
 from yat.extract.document import Block, Box
 from yat.extract.readers import FORMAT_OF
 from yat.home.paths import Home, write_whole
+from yat.sources.folders.attachments import attachment
 from yat.warehouse.library import IndexedSource
 
 _KEPT_AS_THEY_ARE = (".png", ".jpg", ".jpeg", ".gif")
@@ -31,7 +32,11 @@ def pictures_of(home: Home, env: str, source: IndexedSource, blocks: Sequence[tu
             members.update(zip(files[-1], block.images, strict=True))
     try:
         _save_crops(copy, {file: crop for file, crop in crops.items() if not file.exists()})
-        _save_members(copy, {file: member for file, member in members.items() if not file.exists()})
+        wanted = {file: member for file, member in members.items() if not file.exists()}
+        contents = _contents(home, env, source, list(wanted.values())) if wanted else {}
+        for file, member in wanted.items():
+            if member in contents and (picture := _as_picture(contents[member], member)):
+                write_whole(file, picture)
     except (YatError, OSError):
         return [[] for _ in blocks]
     return [[file for file in some if file.exists()] for some in files]
@@ -54,14 +59,10 @@ def _save_crops(copy: Path, crops: dict[Path, tuple[int, Box | None]]) -> None:
             write_whole(file, picture)
 
 
-def _save_members(copy: Path, members: dict[Path, str]) -> None:
-    contents = _contents(copy, list(members.values())) if members else {}
-    for file, member in members.items():
-        if member in contents and (picture := _as_picture(contents[member], member)):
-            write_whole(file, picture)
-
-
-def _contents(copy: Path, members: Sequence[str]) -> dict[str, bytes]:
+def _contents(home: Home, env: str, source: IndexedSource, members: Sequence[str]) -> dict[str, bytes]:
+    copy, beside = home.version(source.sha256, source.file), {m: attachment(home, env, source.stem, m) for m in members}
+    if any(map(Path.exists, beside.values())):
+        return {member: file.read_bytes() for member, file in beside.items() if file.exists()}
     if FORMAT_OF.get(copy.suffix.lower()) == "anki":
         from yat.extract.cards.anki import pictures_in
 

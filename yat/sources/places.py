@@ -59,7 +59,8 @@ def place_name(
         spot = page.label
     else:
         spot = "" if sections else f"section {page.label}"
-    return ", ".join(filter(None, [title, *sections, spot])).rstrip(".:?!")  # a sentence may end on it
+    dated = f"as of {source.fetched}" if source.fetched else ""
+    return ", ".join(filter(None, [title, *sections, spot, dated])).rstrip(".:?!")  # a sentence may end on it
 
 
 def _sections_around(sections: Sequence[Section], page: Page, heading: str) -> list[Section]:

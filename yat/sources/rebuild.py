@@ -7,7 +7,9 @@ from yat.extract.readers import Watch, unwatched
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
-from yat.sources.changes import read_pending, store
+from yat.sources.changes import find_changes
+from yat.sources.media import read_files
+from yat.sources.storing import store
 from yat.warehouse.checksum import discard_if_damaged
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.load.records import load_records
@@ -16,9 +18,10 @@ from yat.warehouse.publish import publishing
 
 def rebuild_warehouse(home: Home, clock: Clock, watch: Watch, *, may_skim: bool = False) -> list[str]:
     """Returns a message for each source that could not be read, and one if the records failed a check."""
-    readings, failures = read_pending(home, watch, may_skim=may_skim)
+    readings = read_files(home, find_changes(home, follow=False).pending, watch, may_skim=may_skim)
+    failures = [message for _, message in readings.failed]
     with publishing(home, clock) as staged:
-        store(staged, home, Journal(home.tracker, clock, "add"), readings, "flow")
+        store(staged, home, Journal(home.tracker, clock, "add"), readings.read, "flow")
         if refused := load_records(staged, home):
             failures.append(refused)
     return failures

@@ -15,6 +15,7 @@ from yat.records.record import Record
 from yat.rules.cards import history
 from yat.rules.drafting import revisions
 from yat.rules.drafting.chapters import Chapter, numbered
+from yat.rules.drafting.course import deleted_in_words
 from yat.rules.drafting.passages import Passage
 from yat.rules.exam.mock_exam import is_set
 from yat.rules.forms.catalogue import form_of
@@ -163,6 +164,9 @@ class Lesson(Study):
         self._told += changes
 
     def open(self) -> None:
+        self.notices += deleted_in_words(
+            [stem for stem, is_told in self.progress.course.deleted.items() if not is_told]
+        )
         self.tell_of_revisions()
         self._told = []  # opening clears the fold's list
         step = next_point.current_step(self)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from functools import partial
 
 from yat.home.paths import Home
-from yat.records.kinds import Retracted, SourceAdded, SourceRemoved
+from yat.records.kinds import FilesLeftOut, FolderLinked, Retracted, SourceAdded, SourceRemoved
 from yat.records.record import Record
 from yat.records.scan import BadLine, Entry, Scan, admit, content_of, journal_files, mentioning, precedence
 from yat.records.stream import Stream, read_whole
@@ -16,6 +16,7 @@ from yat.rules.progress import Progress
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.unpublished_records import SHARED, Tail, appended, every_record, fold_from, read_tail
 
+_ON_SOURCES = (SourceAdded, SourceRemoved, FolderLinked, FilesLeftOut, Retracted)
 _Days = Counter[date | None]  # unpublished records, by the day of their lesson
 
 
@@ -64,7 +65,7 @@ def load_sources(home: Home, warehouse: Warehouse, envs: Collection[str]) -> dic
             return _onto_stored(connection, new, envs)
     found = Scan()
     for file in sorted(journal_files(home.tracker), key=precedence):
-        found.entries += mentioning(file, content_of(home.tracker, file), SourceAdded, SourceRemoved, Retracted)
+        found.entries += mentioning(file, content_of(home.tracker, file), *_ON_SOURCES)
     records = Tail(admit(found), from_scratch=True).by_scope()
     return {env: replay(records.get(env, [])) for env in envs}
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from yat.errors import YatError
@@ -35,6 +36,7 @@ class IndexedSource(NamedTuple):
     modified_ns: int
     text_checksum: str = ""  # of what was read, which a new format, encoding or release changes as an edit does
     skimmed: bool = False
+    fetched: date | None = None  # of the copy of a web page
 
 
 _SOURCES = f"""SELECT {", ".join(IndexedSource._fields)} FROM sources JOIN internal.source_files USING (env, stem)

@@ -8,7 +8,7 @@ import typer
 
 from yat.cli.chat.screen import Screen
 from yat.cli.common import HOME, JsonOption, at_terminal, fail, input_lines, print_json, restore_ctrl_c, say, warn
-from yat.cli.data.sources import FORMATS, EncodingOption, add_files
+from yat.cli.data.add import FORMATS, EncodingOption, add_files, as_places
 from yat.cli.study.reporting import env_on
 from yat.errors import YatError
 from yat.home.env.env_file import create_env, env_names, install_starter
@@ -31,7 +31,7 @@ BaseUrlOption = Annotated[str | None, typer.Option(help="A server that speaks th
 
 
 def start(
-    files: Annotated[list[Path] | None, typer.Argument(help=FORMATS, readable=False)] = None,
+    files: Annotated[list[str] | None, typer.Argument(help=FORMATS)] = None,
     env: Annotated[
         str | None, typer.Option(help="The subject to use or make. Default: named after the first file.")
     ] = None,
@@ -56,8 +56,8 @@ def start(
     if topic is not None:
         topic = as_topic(topic)
     elif files:
-        env = env or env_name_for(home, files[0].expanduser())
-        complete = _set_up(home, env, files, encoding, as_json)
+        env = env or env_name_for(home, as_places(files)[0])
+        complete = _set_up(home, env, as_places(files), encoding, as_json)
     elif starter or not (env or env_names(home)):
         shipped, sources = install_starter(home)
         env = shipped.name
@@ -78,14 +78,14 @@ def start(
     raise typer.Exit(not complete)
 
 
-def _set_up(home: Home, name: str, files: list[Path], encoding: str | None, as_json: bool) -> bool:
+def _set_up(home: Home, name: str, files: list[Path | str], encoding: str | None, as_json: bool) -> bool:
     """Returns whether every file went in."""
     with env_for(home, name, files[0]) as stems:
         rows = add_files(home, name, files, encoding, quiet_stdout=as_json)
-        stems += [str(row["stem"]) for row in rows if row["stem"]]
+        stems += [str(row["stem"]) for row in rows if row["status"] in ("added", "unchanged")]
     if not stems:
         raise typer.Exit(1)
-    return len(stems) == len(rows)
+    return all(row["status"] != "failed" for row in rows)
 
 
 def chat(

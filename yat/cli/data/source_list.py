@@ -1,4 +1,4 @@
-"""`yat sources`: what an env holds, its versions, and removing one."""
+"""`yat sources`: what an env holds, its versions and its linked folders, and removing some."""
 
 from typing import Annotated, Literal
 
@@ -11,9 +11,11 @@ from yat.sources.env_library import unread_scan
 from yat.study.learner import Learner
 from yat.study.read_along import source_reports
 from yat.study.study import Study
+from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 
-Action = Literal["list", "versions", "remove"]
+Action = Literal["list", "versions", "remove", "folders", "unlink"]
+_FEW = 10
 
 
 def sources(
@@ -27,9 +29,14 @@ def sources(
 
     - `list`: each source, its size, and where you are in it
     - `versions NAME`: the versions that old citations can still open
-    - `remove NAME...`: take sources out of lookup and lessons. A copy of each is kept.
+    - `remove NAME...`: take sources, or all those of a folder, out of lookup and lessons. A copy of each is kept.
+    - `folders`: the linked folders, which the nightly run follows
+    - `unlink [FOLDER]`: stop following one, and keep its sources as they are
     """
     chosen, clock = env_of(home, env), Clock.of(load_settings(home))
+    if action in ("folders", "unlink"):
+        _folders(home, clock, chosen.name, words or [], unlink=action == "unlink", as_json=as_json)
+        return
     if action == "remove":
         from yat.study.drafting.sources import remove_sources
 
@@ -42,6 +49,8 @@ def sources(
         rows = source_reports.versions(study, stem) if stem else source_reports.sources(study)
     if as_json:
         print_json(rows)
+    elif action == "remove" and len(rows) > _FEW:
+        say(f"Removed {len(rows):,} sources from {chosen.name}. Your history stays, and so does a copy of each.")
     elif action == "remove":
         for row in rows:
             say(f"Removed {row['stem']} from {chosen.name}. Your history stays, and so does a copy: {row['kept']}")
@@ -53,3 +62,19 @@ def sources(
             warn(unread_scan())
     else:
         say(f"{chosen.name} has no source yet. `yat add FILE --env {chosen.name}` adds one.")
+
+
+def _folders(home: Home, clock: Clock, env: str, names: list[str], *, unlink: bool, as_json: bool) -> None:
+    from yat.sources.folders.links import linked_folders, unlink_folders
+
+    folders = unlink_folders(home, clock, env, names) if unlink else linked_folders(home, env)
+    if as_json:
+        print_json([folder._asdict() for folder in folders])
+    elif unlink:
+        for folder in folders:
+            say(f"{env} no longer follows {folder.path}, and keeps its {counted(folder.sources, 'source')} from there.")
+    elif folders:
+        rows = [[one.path, counted(one.sources, "source"), "missing" * one.missing] for one in folders]
+        out.print(table(rows))
+    else:
+        say(f"{env} has no linked folder. `yat add FOLDER --env {env}` links one.")

@@ -9,7 +9,7 @@ from yat.connectors.base import Findings, Item
 from yat.connectors.code.source_code import is_code, working_lines
 from yat.connectors.limits import Deadline
 from yat.text.cleaning import one_line
-from yat.text.tokens import counted
+from yat.text.tokens import counted, some_of
 
 MAX_COMMITS = 500
 MAX_FILES = 300
@@ -61,18 +61,13 @@ def findings_of(history: History, after: str, deadline: Deadline) -> Findings:
     if history.lacks_files:
         notes.append("The commits touch more files than the service lists.")
     if not_code:
-        notes.append(f"Not counted as code: {_some_of(not_code)}.")
+        notes.append(f"Not counted as code: {some_of(not_code, _NAMED_FILES)}.")
     if unread:
-        notes.append(f"Too large or too many to read: {_some_of(unread)}.")
+        notes.append(f"Too large or too many to read: {some_of(unread, _NAMED_FILES)}.")
     verb = "touches" if history.commits == 1 else "touch"
     summary = f"{counted(history.commits, 'commit')} {verb} {counted(len(history.changes), 'file')}."
     is_complete = not (history.is_cut or history.lacks_files or unread)
     return Findings(summary, tuple(items), tuple(notes), is_complete, history.head)
-
-
-def _some_of(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - _NAMED_FILES:,} more" if len(names) > _NAMED_FILES else ""
-    return ", ".join(names[:_NAMED_FILES]) + rest
 
 
 def as_text(content: bytes) -> str:

@@ -71,13 +71,10 @@ def left_out_in_words(causes: Mapping[str, int]) -> list[str]:
     return [f"these are left out: {listed}."] if listed else []
 
 
-def is_same_deck(one: Document, other: Document) -> bool:
-    """Whether two files that hold nothing but cards are exports of one deck, though it was edited in between."""
-    ours, theirs = ({card.id for card in document.cards} for document in (one, other))
-    is_only_cards = all(
-        block.kind in ("card", "heading") for deck in (one, other) for page in deck.pages for block in page.blocks
-    )
-    return is_only_cards and is_later_export(ours, theirs)
+def is_deck(document: Document) -> bool:
+    """Whether it holds nothing but cards."""
+    kinds = {block.kind for page in document.pages for block in page.blocks}
+    return kinds - {"heading"} == {"card"}
 
 
 def is_later_export(earlier: set[str], later: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """Records of adding and removing sources, and of reading along in them."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
@@ -27,6 +28,7 @@ class SourceAdded(Data):
     encoding: str | None = None
     title: str | None = None  # that the learner gave it, in place of its own
     name: str | None = None  # of the note or page that it is, which stands in if it has no title
+    fetched: date | None = None  # if its origin is an address
 
 
 class SourceRemoved(Data):
@@ -34,6 +36,24 @@ class SourceRemoved(Data):
 
     kind = "source_removed"
     stem: str
+    deleted: bool = False  # in its linked folder, so it leaves the reviews too
+
+
+class FolderLinked(Data):
+    """The sources whose origin is in this folder follow it. An archive is followed only when it is added again."""
+
+    kind = "folder_linked"
+    actor = "learner"
+    path: str
+    linked: bool = True
+
+
+class FilesLeftOut(Data):
+    """The linked folders may still hold these. They are not named, since they may have been erased."""
+
+    kind = "files_left_out"
+    actor = "learner"
+    checksums: tuple[str, ...]  # of a path, or of a file's own checksum
 
 
 class CourseRevised(Data):

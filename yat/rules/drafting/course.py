@@ -1,13 +1,19 @@
 """Folds what a course rests on: its sources, its prepared questions, its revisions, and the learner's place in it."""
 
+from collections.abc import Sequence
+from hashlib import sha256
+
 from yat.records import kinds
 from yat.records.kinds import Frozen
 from yat.records.record import Record
 from yat.rules.progress_part import ProgressPart
+from yat.text.tokens import some_of
 
 KINDS = (
     kinds.SourceAdded,
     kinds.SourceRemoved,
+    kinds.FolderLinked,
+    kinds.FilesLeftOut,
     kinds.QuestionsPrepared,
     kinds.CourseRevised,
     kinds.LessonOpened,
@@ -25,12 +31,11 @@ class CoursePlace(Frozen):
 class CourseState(ProgressPart):
     sources: dict[str, kinds.SourceAdded] = {}  # the current ones, by stem
     earlier: dict[str, list[kinds.SourceAdded]] = {}  # the versions that were replaced or removed, oldest first
+    deleted: dict[str, bool] = {}  # the removed ones whose files were deleted, and whether a lesson has said so
+    folders: dict[str, set[str]] = {}  # the linked ones, each with what is left out of it
     bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has
     revisions: list[kinds.CourseRevised] = []  # since a lesson last opened
     place: CoursePlace | None = None
-
-    def source_in(self, file: str) -> kinds.SourceAdded | None:
-        return next((source for source in self.sources.values() if source.file == file), None)
 
     def versions(self, stem: str) -> list[kinds.SourceAdded]:
         """Every one that there has been, oldest first."""
@@ -44,6 +49,21 @@ class CourseState(ProgressPart):
         return self.earlier.keys() - self.sources.keys()
 
 
+def left_out_as(name: str) -> str:
+    """How the records hold a path or a checksum that is left out."""
+    return sha256(name.encode(errors="surrogateescape")).hexdigest()[:20]
+
+
+def deleted_in_words(stems: Sequence[str]) -> list[str]:
+    """One line, or none."""
+    if len(stems) == 1:
+        return [f"{stems[0]} is gone from your folder, so it has left lookup and the reviews. Its history is kept."]
+    lines = [
+        f"{some_of(stems)} are gone from your folder, so they have left lookup and the reviews. Their history is kept."
+    ]
+    return lines if stems else []
+
+
 def apply(course: CourseState, record: Record) -> None:
     match record.data:
         case kinds.SourceAdded() as source:
@@ -52,14 +72,24 @@ def apply(course: CourseState, record: Record) -> None:
             else:
                 course.earlier.pop(source.stem, None)
             course.sources[source.stem] = source
-        case kinds.SourceRemoved(stem=stem) if stem in course.sources:
+            course.deleted.pop(source.stem, None)
+        case kinds.SourceRemoved(stem=stem, deleted=deleted) if stem in course.sources:
             course.earlier[stem] = course.versions(stem)
             del course.sources[stem]
+            if deleted:
+                course.deleted[stem] = False
+        case kinds.FolderLinked(path=path, linked=True):
+            course.folders.setdefault(path, set())
+        case kinds.FolderLinked(path=path):
+            course.folders.pop(path, None)
+        case kinds.FilesLeftOut(checksums=checksums):
+            for left_out in course.folders.values():
+                left_out.update(checksums)
         case kinds.QuestionsPrepared() as prepared:
             course.bank[prepared.subject] = prepared.model_copy(update={"questions": ()})
         case kinds.CourseRevised() as revised:
             course.revisions.append(revised)
         case kinds.LessonOpened():
-            course.revisions = []
+            course.revisions, course.deleted = [], dict.fromkeys(course.deleted, True)
         case kinds.Moved(stem=stem, location=location, chapter=chapter, section=section):
             course.place = CoursePlace(stem=stem, location=location, chapter=chapter, section=section)

@@ -30,7 +30,7 @@ class MappedPoint:
     by_outline: bool
     is_in_use: bool  # it has a history, or a point that is not being drafted anew builds on it
     is_same_file: bool  # only the way that it is read has changed
-    has_chapter: bool  # the source still has a chapter of that name
+    is_taken_back: bool  # if its text is gone: its chapter is still there, or the learner deleted it from their notes
     is_removed: bool  # its source is
     sentence: str  # what it rests on, in the version that it was drafted from
     found: Excerpt | None  # the paragraph that still has its quote
@@ -154,7 +154,7 @@ def _carry_over(old: MappedPoint, successor: Point | None, taken: set[str], revi
         if new.lost and not point.lost:
             revision.lost.append(point.id)
             # A chapter that is gone is like a removed source: it says nothing against what was learned from it.
-            revision.set_aside += [point.id] * (not old.is_same_file and bool(old.has_chapter or old.rewritten))
+            revision.set_aside += [point.id] * (not old.is_same_file and bool(old.is_taken_back or old.rewritten))
     revision.points[point.id] = new
     if point.lost and not new.lost:
         revision.restored.append(point.id)

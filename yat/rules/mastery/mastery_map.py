@@ -65,6 +65,7 @@ class MasteryMap:
                 suspended=any(name in practice.suspended for name in names)
                 or (self._points[point].stem, self._points[point].unit) in practice.omitted
                 or self._waits_for_its_key(self._points[point])
+                or self._points[point].stem in self.progress.course.deleted
                 or (is_removed and not any(track.tally.is_answered for track in tracks)),
                 lost_source=is_removed or self._points[point].lost,
             )

@@ -43,15 +43,15 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
             steps[-1].drafted |= not (point.lost or point.is_card) and (not point.location or point.stem in stems)
         else:
             own.setdefault(tuple(search_terms(point.unit)), RoadmapStep(point.unit)).points.append(point)
-    ordered: list[RoadmapStep] = []
+    ordered: dict[RoadmapStep, None] = {}
     for unit in units:
         matches = [*by_name[name_in(unit.title)]]
         matches += filter(None, [own.get(tuple(search_terms(unit.title)))])
         for step in matches or [RoadmapStep(unit.title)]:
             if step not in ordered:
                 step.title, step.done = unit.title, unit.done
-                ordered.append(step)
-    return ordered + [step for step in (*own.values(), *by_chapter) if step not in ordered]
+                ordered[step] = None
+    return list(ordered | dict.fromkeys((*own.values(), *by_chapter)))
 
 
 def step_at(steps: Sequence[RoadmapStep], place: CoursePlace | None) -> RoadmapStep | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from yat.extract.document import parse_location
 from yat.extract.quotes import MAX_PHRASE_CHARS, quote
 from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
 from yat.records.kinds import CourseRevised
@@ -16,11 +17,14 @@ from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
 from yat.rules.drafting.text_finder import Excerpt, TextFinder
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
+from yat.sources.folders.comparison import is_under
 from yat.study.drafting.course import Course
 from yat.study.drafting.earlier_text import EarlierText, with_fingerprints
 from yat.text.tokens import content_terms, words
 
 _HITS = 3
+_NAMESAKES = 5  # every note of a vault may have a "Summary"
+_DELETED = "deleted"  # in place of the checksum of a note that is gone from its folder
 
 _Key = tuple[str, str]  # a mark's source and chapter
 
@@ -53,7 +57,8 @@ def _changed_stems(course: Course, progress: Progress) -> set[str]:
         for source in (course.library.sources() if marked else ())
         if progress.course.sources.get(source.stem, source).sha256 == source.sha256
     }
-    removed = progress.course.removed_stems()
+    checksums |= dict.fromkeys(progress.course.deleted, _DELETED)
+    removed = progress.course.removed_stems() - progress.course.deleted.keys()
     return {
         stem
         for stem, checksum in marked
@@ -73,6 +78,9 @@ class _SourceFollower:
         self.mastery = MasteryMap(course.written, progress, "ladder")
         self.current = {source.stem: source for source in course.library.sources()}
         library, recorded = course.library, progress.course
+        self._recorded, self._by_stem = recorded, defaultdict[str, list[Chapter]](list)
+        for chapter in course.chapters:
+            self._by_stem[chapter.source.stem].append(chapter)
         self._versions = cache(lambda stem: [EarlierText(library, version) for version in recorded.versions(stem)])
         self.stems, self._outdated = set(changed), _outdated(course)
         self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
@@ -89,6 +97,10 @@ class _SourceFollower:
     def _finder(self, chapters: Sequence[Chapter]) -> TextFinder:
         return TextFinder((chapter, self.course.passages(chapter)) for chapter in chapters)
 
+    def _is_followed(self, stem: str) -> bool:
+        origin = self._recorded.sources[stem].origin if stem in self._recorded.sources else None
+        return stem in self._recorded.deleted or any(is_under(origin, folder) for folder in self._recorded.folders)
+
     def _has_history(self, point: Point) -> bool:
         progress = self.mastery.progress
         named = (
@@ -100,16 +112,19 @@ class _SourceFollower:
 
     def _found_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
         """Text may move to another file. Only a removed source may have been rewritten there, as a new edition."""
-        chapters, finders = self.course.chapters, dict[Chapter, TextFinder]()
+        finders, library = dict[Chapter, TextFinder](), self.course.library
+        by_title = defaultdict[str, list[Chapter]](list)
+        for chapter in self.course.chapters if points else ():
+            by_title[chapter.title].append(chapter)
         for point in points if len({*self.current, *self.removed}) > 1 else ():
             is_sought = point.anchor and self._has_history(point)
-            hits = self.course.library.lookup(point.anchor[:MAX_PHRASE_CHARS], _HITS) if is_sought else []
-            for chapter in (chapter for chapter in chapters if chapter.source.stem != point.stem):
-                if chapter.title == point.unit or any(chapter.holds(hit.location) for hit in hits):
-                    text = finders[chapter] = finders.get(chapter) or self._finder([chapter])
-                    if text.holding(point.anchor) or (point.stem in self.removed and text.most_like(point.anchor)):
-                        yield point, chapter
-                        break
+            hits = library.lookup(point.anchor[:MAX_PHRASE_CHARS], _HITS) if is_sought else []
+            near = [c for hit in hits for c in self._by_stem[parse_location(hit.location)[0]] if c.holds(hit.location)]
+            for chapter in (c for c in (*by_title[point.unit][:_NAMESAKES], *near) if c.source.stem != point.stem):
+                text = finders[chapter] = finders.get(chapter) or self._finder([chapter])
+                if text.holding(point.anchor) or (point.stem in self.removed and text.most_like(point.anchor)):
+                    yield point, chapter
+                    break
 
     def change(self) -> tuple[MapChange, list[CourseRevised]]:
         marks = [
@@ -189,8 +204,9 @@ class _SourceFollower:
             by_outline=by_outline,
             is_in_use=is_needed or self._has_history(point),
             is_same_file=is_same_file,
-            has_chapter=any((c.source.stem, c.title) == (point.stem, point.unit) for c in self.course.chapters),
-            is_removed=not source,
+            is_taken_back=self._is_followed(point.stem)
+            or any(c.title == point.unit for c in self._by_stem[point.stem]),
+            is_removed=not source and (mark.source if mark else point.stem) not in self._recorded.deleted,
             sentence=sentence,
             found=found,
             is_intact=is_intact,
@@ -229,7 +245,8 @@ class _SourceFollower:
         for mark in marks:
             key, source = (mark.source, mark.chapter), self.current.get(mark.source)
             prints[key] |= {name: value for name, value in mark.fingerprints.items() if name in deleted}
-            followed = {"text_checksum": source.text_checksum if source else mark.text_checksum or "removed"}
+            gone = _DELETED if mark.source in self._recorded.deleted else mark.text_checksum or "removed"
+            followed = {"text_checksum": source.text_checksum if source else gone}
             new.setdefault(key, mark.model_copy(update=followed | {"rules": RULES_VERSION}))
             if digest_of([point for point in self.map.points if owners.get(point.id) is mark]) != mark.digest:
                 edited.add(key)

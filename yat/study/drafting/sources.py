@@ -12,7 +12,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.rules.cards import history
 from yat.rules.drafting import revisions
-from yat.sources.changes import Added, add_files, remove_files, retitle_file
+from yat.sources.adding import Added, add_files
+from yat.sources.removing import remove_files, retitle_file
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.text.cleaning import one_line
@@ -25,14 +26,14 @@ def add_sources(
     home: Home,
     clock: Clock,
     env: str,
-    paths: Sequence[Path],
+    places: Sequence[Path | str],
     encoding: str | None = None,
     watch: Callable[[Path], OnProgress] = unwatched,
     replaces: str = "",
 ) -> Added:
     """Adds the files, and revises the course. A file that fails is named in the result; the others are kept."""
-    added = add_files(home, clock, env, paths, encoding, watch, replaces)
-    if added.stored:
+    added = add_files(home, clock, env, places, encoding, watch, replaces)
+    if added.stored or added.deleted:
         added.notices += revise_courses(home, clock, [env])
     return added
 

@@ -25,6 +25,7 @@ def sources(study: Study) -> list[Report]:
                 "title": source.title,
                 "file": source.file,
                 "origin": added.origin if added else None,
+                "fetched": source.fetched,
                 "sha256": source.sha256,
                 "paged": source.paged,
                 "page_count": source.page_count,
@@ -41,6 +42,7 @@ def in_words(study: Study, row: Report) -> list[str]:
     count = row["page_count"]
     size = f"{count:,} {'page' if row['paged'] else 'section'}{'s' * (count != 1)}"
     size += f", {row['unread_scans']:,} waiting for OCR" * bool(row["unread_scans"])
+    size += f", as of {row['fetched']}" * bool(row["fetched"])
     position = study.place_name(row["position"]) if row["position"] else "the end" * row["finished"]
     return [row["stem"], shorten(row["title"], 50), size, position]
 

@@ -74,7 +74,8 @@ def _rows(read: ReadSource) -> Iterator[tuple[str, tuple[object, ...]]]:
         text, layout = page.text, [(block.role, len(block.text), block.terms, block.section) for block in page.blocks]
         yield "pages", (location(stem, paged, page.number), page.label, text, page.number, page.role)
         checksum.update(f"{page.role}{layout}{text}".encode())
-    yield "internal.source_files", (status.st_size, status.st_mtime_ns, checksum.hexdigest()[:12], document.skimmed)
+    as_read = checksum.hexdigest()[:12], document.skimmed, source.fetched
+    yield "internal.source_files", (status.st_size, status.st_mtime_ns, *as_read)
     yield from (("blocks", row) for row in block_rows(stem, document))
     packed = build_segment(document).pack()
     for part, start in enumerate(range(0, len(packed), _PART_BYTES)):

@@ -20,12 +20,12 @@ from yat.web.site import Notice
 from yat.web.visit import Visit
 
 if TYPE_CHECKING:
-    from yat.sources.changes import Added
+    from yat.sources.adding import Added
 
 routes = Routes()
 _ADDING = "adding"
 UPLOADS = {
-    "suffixes": ",".join(FORMAT_OF),
+    "suffixes": ",".join([*FORMAT_OF, ".zip"]),
     "most_bytes": MAX_UPLOAD_BYTES,
     "encodings": {
         "cp1252": "Western European (Windows ANSI)",
@@ -79,7 +79,9 @@ def add(visit: Visit) -> Response:
                 home, clock, env, files, title, visit.given("encoding") or None, job.watch
             )
         _report(visit, job, name, added)
-        visit.site.end_lesson_on(name, {*added.replaced, *[stem] * bool(added.stored)})
+        visit.site.end_lesson_on(
+            name, {*added.replaced, *(one.stem for one in added.deleted), *[stem] * bool(added.stored)}
+        )
 
     what = files[0].name if len(files) == 1 else counted(len(files), "file")
     return visit.go(url("jobs", visit.site.jobs.start(_ADDING, f"Adding {what}", read).id))
@@ -89,20 +91,24 @@ def _report(visit: Visit, job: Job, env: str, added: "Added") -> None:
     advice = " In the browser, choose it under “Text encoding”."
     job.problems += [failure + advice * ("--encoding" in failure) for failure in added.failures]
     if not (added.stored or added.unchanged or added.copies):
+        job.problems += added.asides()
         return
     own = open_library(visit.home, Warehouse(visit.home.warehouse), env)[0]
     with own.read():
         found = findings_in(own, {source.stem: document for source, document in added.stored})
-        for source, document in added.stored:
+        for source, document in added.worth_telling():
             size = counted(len(document.pages), "page" if document.paged else "section")
             done = "Replaced" if source.stem in added.replaced else "Added"
             job.lines.append(f"{done} “{own.source(source.stem).title}”: {size}.")
             job.lines += in_words(found[source.stem], paged=document.paged)
-            job.warnings += [f"{source.file}: {warning}" for warning in document.warnings]
+        job.warnings += [f"{source.file}: {line}" for source, document in added.stored for line in document.warnings]
         job.chapters = [(c.number, c.title) for source, _ in added.stored[:1] for c in own.chapters_of(source.stem)]
     same = [*added.unchanged, *(source for _, source in added.copies)]
-    job.lines += [f"This subject has {source.file} already, so nothing has changed." for source in same]
-    job.lines += added.notices
+    if added.is_many or added.deleted or added.renamed:
+        job.lines.append(f"In this subject: {added.in_brief()}.")
+    else:
+        job.lines += [f"This subject has {source.file} already, so nothing has changed." for source in same]
+    job.lines += added.notices + added.asides()
     job.env = env
 
 

@@ -1,0 +1,233 @@
+"""A folder that was added stays linked, and the nightly run follows it."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from tests.support.books import NOTES
+from yat.home.env.env_file import load_env
+from yat.home.settings import Clock, load_settings
+from yat.pipeline.nightly import run_nightly
+from yat.sources.shared_extractions import SharedExtractions
+from yat.study.learner import Learner
+from yat.study.study import Study
+from yat.warehouse.connection import Warehouse
+
+WAX = "# Wax\n\nA *cell* is a six-sided room of wax in which one larva grows up.\n"
+SMOKE = "A *smoker* is a can with bellows that calms a colony by hiding the scent of alarm.\n"
+
+pytestmark = pytest.mark.usefixtures("terms_asked_one_way")
+
+
+@pytest.fixture
+def vault(learner):
+    for name, text in {"notes.md": NOTES, "wax.md": WAX, "kit/Bee smoker.md": SMOKE}.items():
+        learner.write(f"vault/{name}", text)
+    assert "stays linked" in learner.ok("add", learner.folder / "vault").out
+    for chapter in ("Wax", "colony"):
+        learner.answer_all(f"goto {chapter}", limit=1)
+    return learner.folder / "vault"
+
+
+def origins(learner):
+    rows = learner.ok("sources", "--json").json
+    return {row["stem"]: os.path.relpath(row["origin"], learner.folder).replace(os.sep, "/") for row in rows}
+
+
+def night(learner, day):
+    report = run_nightly(learner.on(day).home)
+    assert report.problems == []
+    return "\n".join([*report.summary, *report.warnings])
+
+
+def due(learner):
+    state = Learner(learner.home, Clock.of(load_settings(learner.home)), Warehouse(learner.home.warehouse))
+    return {review.status.point.id for review in Study(state, load_env(learner.home, "bees")).due_today()}
+
+
+@pytest.fixture(params=["nightly", "add"])
+def follow(request, learner):
+    if request.param == "nightly":
+        return lambda day: night(learner, day)
+    return lambda day: learner.on(day).ok("add", learner.folder / "vault").out
+
+
+def test_new_and_edited_notes_arrive(learner, vault, follow):
+    learner.write("vault/wax.md", WAX.replace("six-sided", "hexagonal"))
+    learner.write("vault/new/swarms.md", "A swarm leaves in May.")
+    follow(2)
+    assert (learner.lookup("hexagonal"), learner.lookup("sided")) == (["wax:s1"], [])
+    assert learner.lookup("May") == ["swarms:s1"]
+
+
+@pytest.mark.parametrize("added", ["", "\nIt is built in spring.\n"])
+def test_a_renamed_note_keeps_its_history_even_if_it_was_edited_too(learner, vault, follow, added):
+    before = learner.states()
+    (vault / "wax.md").unlink()
+    learner.write("vault/kit/Comb.md", WAX + added)
+    follow(2)
+    assert origins(learner) == {
+        "notes": "vault/notes.md",
+        "wax": "vault/kit/Comb.md",
+        "Bee-smoker": "vault/kit/Bee smoker.md",
+    }
+    assert learner.states() == before and "cell" in due(learner)
+
+
+def test_a_note_with_no_heading_is_called_by_the_name_of_its_file(learner, vault, follow):
+    (vault / "kit/Bee smoker.md").rename(vault / "kit/Calming bees.md")
+    follow(2)
+    assert learner.sql("SELECT title FROM sources WHERE stem = 'Bee-smoker'") == [("Calming bees",)]
+
+
+def test_a_new_note_may_take_the_name_of_one_that_was_renamed(learner, vault, follow):
+    (vault / "wax.md").rename(vault / "comb.md")
+    learner.write("vault/wax.md", "Candles burn slowly.")
+    follow(2)
+    assert origins(learner)["wax"] == "vault/comb.md" and learner.lookup("candles") == ["wax-2:s1"]
+
+
+@pytest.mark.parametrize("how", ["deleted", "emptied"])
+def test_a_deleted_note_leaves_lookup_and_the_reviews_and_comes_back_with_its_history(learner, vault, follow, how):
+    assert "cell" in due(learner.on(2))
+    (vault / "wax.md").unlink() if how == "deleted" else learner.write("vault/wax.md", "")
+    line = "wax is gone from your folder, so it has left lookup and the reviews."
+    assert line in follow(2)
+    assert learner.lookup("larva") == [] and "cell" not in due(learner) and "drone" in due(learner)
+    assert line in learner.chat()[0].of("warning") and line not in learner.chat()[0].of("warning")
+    learner.write("vault/wax.md", WAX)
+    follow(3)
+    assert learner.lookup("larva") == ["wax:s1"] and "cell" in due(learner)
+
+
+def test_a_section_that_is_deleted_from_a_note_leaves_the_reviews(learner, vault):
+    learner.write("vault/notes.md", NOTES[: NOTES.index("## The colony")] + NOTES[NOTES.index("## Foraging") :])
+    night(learner, 2)
+    assert "drone" not in due(learner) and "cell" in due(learner)
+
+
+def test_text_that_moves_to_another_note_is_asked_once_with_its_history(learner, vault):
+    (vault / "wax.md").unlink()
+    learner.write("vault/kit/Bee smoker.md", SMOKE + WAX.removeprefix("# Wax"))
+    night(learner, 2)
+    assert [name for name in learner.states() if name.startswith("cell")] == ["cell"] and "cell" in due(learner)
+    assert learner.point("cell")["location"].startswith("Bee-smoker:")
+
+
+@pytest.mark.parametrize("leaves_its_mount_point", [False, True])
+def test_a_folder_that_is_missing_deletes_nothing(learner, vault, leaves_its_mount_point):
+    before = origins(learner)
+    vault.rename(learner.folder / "elsewhere")
+    if leaves_its_mount_point:
+        vault.mkdir()
+    assert "is missing or empty, so bees keeps its 3 sources" in night(learner, 2)
+    assert origins(learner) == before and "cell" in due(learner)
+
+
+def test_a_note_that_is_only_in_the_cloud_or_cannot_be_read_stays_as_it_was(learner, vault):
+    (vault / "wax.md").rename(vault / ".wax.md.icloud")
+    learner.write("vault/notes.md", b"%PDF-1.7 and no more")
+    assert "it is a PDF under another name" in night(learner, 2)
+    assert learner.lookup("larva") == ["wax:s1"] and {"cell", "drone"} <= due(learner)
+
+
+def test_a_folder_that_was_moved_is_the_same_folder_when_it_is_added_again(learner, vault):
+    learner.write("vault/hive.md", "A hive is a box of frames.")
+    night(learner, 2)
+    moved = vault.rename(learner.folder / "moved")
+    (moved / "hive.md").unlink()
+    learner.ok("add", moved)
+    assert sorted(origins(learner).values()) == ["moved/kit/Bee smoker.md", "moved/notes.md", "moved/wax.md"]
+    assert learner.ok("sources", "folders", "--json").json == [{"path": str(moved), "sources": 3, "missing": False}]
+
+
+@pytest.mark.parametrize("how", ["remove", "forget", "media"])
+def test_a_note_that_the_learner_took_out_of_yat_does_not_come_back_by_itself(learner, vault, follow, how):
+    if how == "media":
+        (learner.home.media("bees") / "wax.md").unlink()
+        night(learner, 1)
+    else:
+        learner.ok(*(["sources", "remove", "wax"] if how == "remove" else ["forget", "source", "wax", "--yes"]))
+    learner.write("vault/wax.md", WAX + "\nMore of it.\n")
+    follow(2)
+    assert "wax" not in origins(learner)
+    learner.ok("add", vault / "wax.md")
+    learner.write("vault/wax.md", WAX + "\nIt melts.\n")
+    follow(3)
+    assert learner.lookup("melts") == ["wax:s1"]
+
+
+def test_a_part_of_a_folder_can_be_left_out_for_good_and_the_whole_can_be_removed(learner, vault):
+    learner.ok("sources", "remove", vault / "kit")
+    learner.write("vault/kit/veil.md", "A veil guards the face.")
+    night(learner, 2)
+    assert sorted(origins(learner)) == ["notes", "wax"]
+    learner.ok("sources", "remove", vault)
+    night(learner, 3)
+    assert origins(learner) == {}
+    learner.ok("add", vault)
+    assert len(origins(learner)) == 4
+
+
+def test_an_unlinked_folder_keeps_its_sources_and_is_no_longer_followed(learner, vault):
+    assert "Name one of the folders" in learner.run("sources", "unlink", "other").err
+    assert "keeps its 3 sources" in learner.ok("sources", "unlink").out
+    shutil.rmtree(vault)
+    assert "missing" not in night(learner, 2) and len(origins(learner)) == 3
+
+
+def test_the_folder_wins_over_an_edit_of_the_copy_which_is_kept(learner, vault):
+    learner.write("home/media/bees/wax.md", "My own edit.")
+    kept = night(learner, 2).partition("That version is kept at ")[2].splitlines()[0].rstrip(".")
+    assert (learner.folder / kept).read_text() == "My own edit." and learner.lookup("larva") == ["wax:s1"]
+
+
+def test_a_copy_that_a_killed_run_left_is_not_a_second_source(learner, vault):
+    for place in ("vault", "home/media/bees"):
+        learner.write(f"{place}/hive.md", "A hive is a box of frames.")
+    night(learner, 2)
+    assert learner.lookup("frames") == ["hive:s1"] and origins(learner)["hive"] == "vault/hive.md"
+
+
+def test_the_warehouse_is_rebuilt_the_same_without_the_folder(learner, vault):
+    (vault / "kit/Bee smoker.md").rename(vault / "Calm.md")
+    (vault / "wax.md").unlink()
+    night(learner, 2)
+    before = [learner.sql(f"FROM {table} ORDER BY ALL") for table in ("sources", "blocks", "points")]
+    shutil.rmtree(vault)
+    learner.home.warehouse.unlink()
+    night(learner, 2)
+    assert [learner.sql(f"FROM {table} ORDER BY ALL") for table in ("sources", "blocks", "points")] == before
+
+
+def test_a_night_with_no_change_records_nothing_about_the_folder(learner, vault):
+    learner.write("vault/Empty.md", "")
+    learner.write("vault/wax (copy).md", WAX)
+    before = learner.records("source_added")
+    assert "ingest: 0 sources read, 3 unchanged\n" in night(learner, 2)
+    assert learner.records("source_added") == before
+
+
+def test_a_school_does_not_look_outside_its_homes(learner, vault, tmp_path):
+    learner.write("vault/secret.md", "Another learner's words.")
+    assert run_nightly(learner.home, SharedExtractions(tmp_path)).problems == []
+    assert learner.lookup("learner") == []
+
+
+def test_templates_and_what_obsidian_excludes_are_no_notes(learner):
+    learner.write("vault/.obsidian/templates.json", json.dumps({"folder": "Meta/Templates"}))
+    learner.write("vault/.obsidian/app.json", json.dumps({"userIgnoreFilters": ["Diary/"]}))
+    for name in ("Meta/Templates/Lecture.md", "Diary/Monday.md", "Meta/wax.md"):
+        learner.write(f"vault/{name}", f"About {name}.")
+    learner.ok("add", learner.folder / "vault")
+    assert list(origins(learner)) == ["wax"]
+
+
+def test_many_notes_are_told_of_in_one_line_and_an_empty_one_is_no_error(learner):
+    for number in range(30):
+        learner.write(f"vault/{number}/index.md", f"Note number {number}." * bool(number))
+    outcome = learner.ok("add", learner.folder / "vault")
+    assert outcome.out.startswith("In the subject bees: 29 files added.\n") and len(origins(learner)) == 29
+    assert "Passed over, as they have nothing to study: index.md." in outcome.err
