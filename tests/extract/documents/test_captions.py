@@ -65,3 +65,29 @@ def test_stray_spaces_and_blank_lines_do_not_matter(read):
 def test_a_caption_that_cannot_be_read_is_reported(read):
     document = read(srt({1: "Fine."}) + "2\n00:07 --> soon\nLost.\n")
     assert "1 of its captions" in document.warnings[0]
+
+
+def test_each_turn_has_its_speaker_outside_its_sentences(read):
+    cues = {
+        "00:01": "<v Dr. Ng &amp; Co>Bees fly</v>",
+        "00:02": "<v Dr. Ng &amp; Co>far.</v>\n<v.loud Ann>Why?",
+        "00:03": "Tell me.",
+        "01:30": "<v Ann>Well?",
+    }
+    document = read("WEBVTT\n\n" + "".join(f"{at}.000 --> {at}.900\n{text}\n\n" for at, text in cues.items()), ".vtt")
+    assert [[(block.kind, block.text) for block in page.blocks] for page in document.pages] == [
+        [("note", "Dr. Ng & Co:"), ("prose", "Bees fly far."), ("note", "Ann:"), ("prose", "Why? Tell me.")],
+        [("note", "Ann:"), ("prose", "Well?")],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "00:00:01,000 --> 00:00:02,000\nCount to\n42\n\n00:01:10,000 --> 00:01:11,000\nThey land.\n",
+        "1\n0:00:01.0-->0:00:02.0\nCount to\n42\n2\n0:01:10,5 --> 0:01:11 X1:5\nThey land.",
+        "00:01,000 --> 00:02,000\nCount to 42\n01:10,000 --> 01:11,000\nThey land.\n",
+    ],
+)
+def test_srt_needs_neither_cue_numbers_nor_blank_lines_nor_padded_times(read, text):
+    assert read(text) == read(srt({1: "Count to 42", 70: "They land."}))

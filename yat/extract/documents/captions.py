@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from webvtt import WebVTT
@@ -24,6 +24,9 @@ _OVERLAP_WORDS = 60
 _TAG = re.compile(r"<rt>[^<]*|</?(?:[biucv]|font|lang|ruby|rt|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}", re.I)
 _SOUND = re.compile(r"[\[(](?:\w+ )?(?:music|applause|laugh\w*|silence|noise|blank_audio)(?: \w+)?[\])]|[♪♫]", re.I)
 _SPEAKER_MARK = re.compile(r"^[^\S\n]*(?:-(?!\d)|>>(?!>))\s*", re.MULTILINE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]*)>", re.IGNORECASE)
+_SRT_TIME = r"(?:([0-9]{1,3}):)?([0-9]{1,2}):([0-9]{1,2})(?:[,.:]([0-9]{1,3}))?"
+_SRT_TIMING = re.compile(rf"^(?:[ \t]*[0-9]+\n)?[ \t]*{_SRT_TIME} *--> *{_SRT_TIME}.*", re.MULTILINE)
 _TIMING = re.compile(r"^[\d:., ]+-->", re.MULTILINE)
 _UNSPACED_GAP = re.compile(rf"(?<=[{UNSPACED}，。！？]) (?=[{UNSPACED}])")
 
@@ -31,31 +34,56 @@ _UNSPACED_GAP = re.compile(rf"(?<=[{UNSPACED}，。！？]) (?=[{UNSPACED}])")
 class _Spoken(NamedTuple):
     start: int
     text: str
+    speaker: str = ""
 
 
 def read_captions(text: str) -> Document:
     text = text.lstrip()
     is_vtt = text.startswith("WEBVTT")
-    lines = [line if is_vtt else line.rstrip() for line in text.split("\n")]  # in WebVTT a line of spaces is text
     try:
-        captions = WebVTT.from_buffer(lines, "vtt" if is_vtt else "srt").captions
+        captions = WebVTT.from_buffer((text if is_vtt else _as_webvtt(text)).split("\n"), "vtt").captions
+        if not captions and not is_vtt:
+            raise MalformedFileError
     except (MalformedCaptionError, MalformedFileError):
         raise YatError(
             "it is damaged, or holds no SRT or WebVTT captions. Download it again, or name it .txt if it is plain text."
         ) from None
-    cues = [_Spoken(caption.start_in_seconds, _plain(caption.raw_text)) for caption in captions]
-    cues = _without_rolling(sorted((cue for cue in cues if cue.text), key=lambda cue: cue.start))
-    spoken = [_Spoken(cue.start, sentence) for cue in cues for sentence in sentences(cue.text)]
+    cues = [cue for caption in captions for cue in _voices(caption.start_in_seconds, caption.raw_text) if cue.text]
+    cues = _without_rolling(sorted(cues, key=lambda cue: cue.start))
+    spoken = [cue._replace(text=sentence) for cue in _with_speakers(cues) for sentence in sentences(cue.text)]
     is_punctuated = sum(_ends(bit.text) for bit in spoken) > len(spoken) / 20
     parts = _parts(spoken, is_punctuated)
     document = assemble(
-        [[ParsedBlock(text_block("prose", text)) for text in _paragraphs(part, is_punctuated)] for part in parts],
+        [list(_turns(part, is_punctuated)) for part in parts],
         paged=False,
         labels=[timestamp(part[0].start) for part in parts],
     )
     if (unread := len(_TIMING.findall(text)) - len(captions)) > 0:
         document.warnings.append(f"{unread} of its captions could not be read. Check their times.")
     return document
+
+
+def _as_webvtt(srt: str) -> str:
+    """The library insists on SRT's cue numbers, blank lines and padded times, which hand-made files lack."""
+
+    def timing(found: re.Match[str]) -> str:
+        times = ([int(part or 0) for part in found.groups()[at : at + 3]] for at in (0, 4))
+        return "\n" + " --> ".join("{:02}:{:02}:{:02}.000".format(*time) for time in times)
+
+    return "WEBVTT\n\n" + _SRT_TIMING.sub(timing, "\n".join(line.rstrip() for line in srt.split("\n")))
+
+
+def _voices(start: int, caption: str) -> list[_Spoken]:
+    first, *rest = _VOICE.split(caption)
+    named = zip(rest[::2], rest[1::2], strict=True)
+    return [_Spoken(start, _plain(text), one_line(html.unescape(name))) for name, text in [("", first), *named]]
+
+
+def _with_speakers(cues: list[_Spoken]) -> Iterator[_Spoken]:
+    """Some files name a speaker only where their turn starts."""
+    speaker = ""
+    for cue in cues:
+        yield cue._replace(speaker=(speaker := cue.speaker or speaker))
 
 
 def _plain(caption: str) -> str:
@@ -67,7 +95,7 @@ def _without_rolling(cues: list[_Spoken]) -> list[_Spoken]:
     overlaps = [0, *(_overlap(before.text.split(), cue.text.split()) for before, cue in pairwise(cues))]
     if sum(overlap > 1 for overlap in overlaps) <= len(cues) / 3:
         return cues
-    fresh = [_Spoken(cue.start, " ".join(cue.text.split()[size:])) for cue, size in zip(cues, overlaps, strict=True)]
+    fresh = [cue._replace(text=" ".join(cue.text.split()[size:])) for cue, size in zip(cues, overlaps, strict=True)]
     return [cue for cue in fresh if cue.text]
 
 
@@ -92,6 +120,14 @@ def _parts(spoken: Sequence[_Spoken], is_punctuated: bool) -> list[list[_Spoken]
         parts[-1].append(bit)
         size += len(bit.text)
     return parts
+
+
+def _turns(part: Sequence[_Spoken], is_punctuated: bool) -> Iterator[ParsedBlock]:
+    """A speaker's name is a block of its own, so that it becomes no part of a question or a key."""
+    for speaker, turn in groupby(part, key=lambda bit: bit.speaker):
+        if speaker:
+            yield ParsedBlock(text_block("note", f"{speaker}:"))
+        yield from (ParsedBlock(text_block("prose", text)) for text in _paragraphs(list(turn), is_punctuated))
 
 
 def _paragraphs(part: Sequence[_Spoken], is_punctuated: bool) -> Iterator[str]:
