@@ -36,7 +36,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, suffix):
     assert extract(windows) == extract(plain) == extract(windows, "utf-8")
 
 
-@pytest.mark.parametrize("suffix", [suffix for suffix in TEXTS if suffix != ".html"])
+@pytest.mark.parametrize("suffix", TEXTS)
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
 def test_notepads_other_encodings_need_no_option(tmp_path, suffix, encoding):
     path = tmp_path / f"a{suffix}"

@@ -35,14 +35,14 @@ def text_of(content: bytes, encoding: str | None = None, *, is_markup: bool = Fa
     try:
         text = TextIOWrapper(BytesIO(content), found["encoding"] or encoding or "utf-8").read()
     except UnicodeError:
-        raise wrong_encoding(encoding) from None
+        raise _not_text(encoding) from None
     except LookupError:
         raise YatError(f"{encoding!r} is no known text encoding. Try utf-8, utf-16 or cp1252.") from None
     if "\0" in text:
-        raise wrong_encoding(encoding)
+        raise _not_text(encoding)
     return text.removeprefix("\ufeff")
 
 
-def wrong_encoding(encoding: str | None) -> YatError:
+def _not_text(encoding: str | None) -> YatError:
     cause = f"it is not {encoding} text" if encoding else "it is not text, or is damaged"
     return YatError(f"{cause}. If an editor shows it as text, save it as UTF-8, or name its encoding with --encoding.")

@@ -94,12 +94,12 @@ def test_escape_codes_go_and_written_out_markup_stays(read):
     assert read("<p>&#27;[31m&lt;b&gt;[red]&#8238;</p>").pages[0].text == "<b>[red]"
 
 
-def test_a_declared_charset_is_used_and_an_undeclared_one_is_asked_for(read):
-    assert read('<meta charset="windows-1252"><p>café'.encode("cp1252")).pages[0].text == "café"
-    assert read("<p>café".encode("cp1252"), "cp1252").pages[0].text == "café"
-    for markup in ("<p>café".encode("cp1252"), '<meta charset="utf-8"><p>café'.encode("cp1252"), b"<\0p\0>\0a\0"):
-        with pytest.raises(YatError, match="--encoding"):
-            read(markup)
+def test_a_page_is_read_whether_it_declares_its_charset_rightly_wrongly_or_not_at_all(read):
+    text = "Le café est chaud à 25 °C."
+    for declared in ('<meta charset="windows-1252">', '<meta charset="utf-8">', ""):
+        for encoding in ("cp1252", "utf-8", "utf-16"):
+            assert read(f"{declared}<p>{text}".encode(encoding)).pages[0].text == text
+    assert read("<p>café".encode("mac_roman"), "mac_roman").pages[0].text == "café"
 
 
 def test_sloppy_nesting_is_read_and_endless_nesting_is_refused(read):

@@ -14,7 +14,7 @@ from yat.extract.html.furniture import furniture_in
 from yat.extract.html.styling import Styling, styling_of
 from yat.extract.html.tree import attribute, parse_html, text_size
 from yat.text.cleaning import one_line
-from yat.text.decoding import decode, wrong_encoding
+from yat.text.decoding import text_of
 
 _SURROUNDINGS = (
     "nav, :not(blockquote, figure) > footer, [role=navigation], [role=banner], [role=contentinfo],"
@@ -40,12 +40,9 @@ class Article(NamedTuple):
 
 
 def read_web_page(path: Path, encoding: str | None) -> Document:
-    markup = decode(path, encoding).encode() if encoding else path.read_bytes()
+    markup = text_of(path.read_bytes(), encoding, is_markup=True).encode()
     xhtml = path.suffix.lower() == ".xhtml" or b"<?xml" in markup[:10]
-    try:
-        tree = parse_html(markup, declared_charset=not encoding, xhtml=xhtml)
-    except UnicodeError:
-        raise wrong_encoding(encoding) from None
+    tree = parse_html(markup, xhtml=xhtml)
     if not (article := article_in(tree)):
         return Document(False, [])
     pieces = with_bold_headings(html_blocks(article.root, article.styling, dollars=article.has_dollar_formulas))

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from yat.errors import YatError
+from yat.text.decoding import text_of
 
 if TYPE_CHECKING:
     from yat.connectors.http.routes import Network
@@ -75,22 +76,19 @@ def _file_of(reply: "HttpResponse") -> tuple[bytes, str, str]:
     named = PurePosixPath(_given_name(reply) or reply.url.path).suffix.lower()
     suffix = suffix_of(reply.body, reply.headers.get("content-type", ""), named)
     if suffix in (".html", ".xhtml"):
-        markup, title = copy_of_page(reply, _decoded(reply), xhtml=suffix == ".xhtml")
+        markup, title = copy_of_page(reply, _charset(reply), xhtml=suffix == ".xhtml")
         return markup.encode(), ".html", title
-    text = _decoded(reply) if suffix in TEXT_SUFFIXES else None
-    return reply.body if text is None else text.encode(), suffix, ""
+    charset = _charset(reply) if suffix in TEXT_SUFFIXES else None
+    return text_of(reply.body, charset).encode() if charset else reply.body, suffix, ""
 
 
-def _decoded(reply: "HttpResponse") -> str | None:
-    """The text, if its first bytes or the header tell its encoding. A server's default is often wrong about UTF-8."""
-    encodings = ["utf-16"] if reply.body[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else []
-    encodings += [] if reply.body.isascii() else ["utf-8-sig"]
+def _charset(reply: "HttpResponse") -> str | None:
+    """The one that the header names. UTF-8 is many a server's default, right or wrong, and needs no naming."""
     with suppress(LookupError, ValueError):
         name = codecs.lookup(reply.charset or "").name
-        encodings += [] if "escape" in name or name in ("idna", "punycode") else [_AS_BROWSERS_READ.get(name, name)]
-    for encoding in encodings:
-        with suppress(UnicodeError, LookupError):
-            return reply.body.decode(encoding).encode().decode()
+        "".encode(name)  # some codecs are not for text
+        if "escape" not in name and name not in ("idna", "punycode", "utf-7", "utf-8", "undefined"):
+            return _AS_BROWSERS_READ.get(name, name)
     return None
 
 

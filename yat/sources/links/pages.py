@@ -10,6 +10,7 @@ from yat.errors import YatError
 from yat.extract.html.article_copy import article_copy
 from yat.extract.html.tree import attribute, parse_html
 from yat.extract.html.web_page import article_in
+from yat.text.decoding import text_of
 
 MAX_PAGE_BYTES = 20_000_000
 _A_NOTICE = 600  # characters; a page with more has something to read, whatever else it asks for
@@ -25,11 +26,15 @@ _ASKS_FOR_SCRIPTS = re.compile(
 )
 
 
-def copy_of_page(reply: HttpResponse, text: str | None, *, xhtml: bool) -> tuple[str, str]:
-    """The article's markup and its title. `text` is the page, if its encoding is already known."""
+def copy_of_page(reply: HttpResponse, charset: str | None, *, xhtml: bool) -> tuple[str, str]:
+    """The article's markup and its title. `charset` is the one that the site names."""
     if len(reply.body) > MAX_PAGE_BYTES:
         raise YatError(f"it is over the limit of {MAX_PAGE_BYTES / 1e6:g} MB for a fetched page. {SAVE_IT}")
-    tree = _parsed(reply.body, text, xhtml=xhtml)
+    try:
+        text = text_of(reply.body, charset, is_markup=True)
+    except YatError:
+        raise YatError(f"its text is not in the encoding that the site names. {SAVE_IT}") from None
+    tree = parse_html(text.encode(), xhtml=xhtml)
     article = article_in(tree)
     markup = article_copy(article) if article else ""
     body = LexborHTMLParser(markup).body
@@ -37,19 +42,6 @@ def copy_of_page(reply: HttpResponse, text: str | None, *, xhtml: bool) -> tuple
     if len(words) < _A_NOTICE and (cause := _why_no_article(reply, tree, words)):
         raise YatError(cause)
     return markup, article.title if article else ""
-
-
-def _parsed(content: bytes, text: str | None, *, xhtml: bool) -> LexborHTMLParser:
-    try:
-        if text is not None:
-            return parse_html(text.encode(), xhtml=xhtml)
-        return parse_html(content, declared_charset=True, xhtml=xhtml)
-    except UnicodeError:
-        pass
-    try:
-        return parse_html(content.decode("cp1252").encode(), xhtml=xhtml)  # as a browser falls back
-    except UnicodeError:
-        raise YatError(f"its text is not in the encoding that the site names. {SAVE_IT}") from None
 
 
 def _why_no_article(reply: HttpResponse, tree: LexborHTMLParser, words: str) -> str:
