@@ -6,7 +6,7 @@ RESOLVE := $(BIN)/uv pip compile pyproject.toml --quiet --no-header --no-annotat
 SYSTEMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin x86_64-manylinux_2_28
 FAULT_TESTS := tests/faults tests/fuzz
 # These folders have targets of their own.
-OTHER_FOLDERS := $(addprefix --ignore=,$(FAULT_TESTS) tests/browser tests/peers)
+OTHER_FOLDERS := $(addprefix --ignore=,$(FAULT_TESTS) tests/browser tests/peers tests/extras)
 
 PEER_deeptutor := deeptutor==1.6.15
 PEER_anki := anki==26.9.3
@@ -16,7 +16,7 @@ PEER_axe := axe-core@4.14.1
 # Passed through the environment, so that any file name stays one argument.
 export YAT_BOOK := $(value BOOK)
 
-.PHONY: run web test test-slow test-faults soak test-browser test-peers peers evals lint bench bench-lesson-cost constraints check-wheels
+.PHONY: run web test test-slow test-faults soak test-browser test-peers test-extras peers evals lint bench bench-lesson-cost constraints check-wheels
 
 run: .venv/.run
 	@$(BIN)/yat start $${YAT_BOOK:+"$$YAT_BOOK"}
@@ -44,6 +44,11 @@ test-browser: .venv/.dev .peers/axe/.done
 # Against the real DeepTutor, Claude Code and Anki, each installed apart from yat. It needs npm, and 2 GB.
 test-peers: .venv/.dev peers
 	$(PYTEST) --dist loadfile tests/peers
+
+# The real OCR and speech engines. They are installed beside .venv, so that the other tests run without them.
+# It needs espeak-ng, and downloads a speech model of 150 MB.
+test-extras: .venv/.dev .peers/extras/.done
+	PYTHONPATH=.peers/extras/packages $(BIN)/python -m pytest tests/extras
 
 peers: .peers/deeptutor/.done .peers/anki/.done .peers/claude/.done
 
@@ -96,6 +101,13 @@ check-wheels: .venv/.dev
 
 .peers/claude/.done .peers/axe/.done: .peers/%/.done:
 	npm install --silent --no-audit --no-fund --prefix $(@D) $(PEER_$*)
+	@touch $@
+
+.peers/extras/.done: pyproject.toml constraints.txt tests/extras/whisper_model.py | .venv/.dev
+	rm -rf $(@D)
+	$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*extras["ocr"], *extras["speech"], "safetensors", sep="\n")' \
+		| $(PIP) install --quiet --no-compile --constraint constraints.txt --target $(@D)/packages --requirement /dev/stdin
+	PYTHONPATH=$(@D)/packages HF_HOME=$(@D)/hub HF_HUB_DISABLE_TELEMETRY=1 $(BIN)/python tests/extras/whisper_model.py $(@D)/whisper-tiny
 	@touch $@
 
 # The tests import a small part of these, so compiling all of it would be wasted.

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from tests.support.books import FILLER
 from tests.support.pdfs import at, body, box, column, scan_of, write_pdf
 from yat.errors import YatError
-from yat.extract.extras import install_command, is_installed
+from yat.extract.extras import install_command
 from yat.extract.maths.marks import written
 from yat.extract.pdf import ocr
 from yat.extract.pdf.ocr_lines import lines_of, split_at_gutters
@@ -71,17 +71,6 @@ def test_a_box_across_two_columns_is_cut_at_the_gutter():
     column_above = [(box("on the right", 310, 700 - 13 * row, 220), []) for row in range(5)]
     across = box("left right", 72, 635, 458), [box("left", 72, 635, 228), box("right", 311, 635, 219)]
     assert [part.text for part in split_at_gutters([*column_above, across])[-2:]] == ["left", "right"]
-
-
-@pytest.mark.skipif(not is_installed("ocr"), reason="the ocr extra is not installed")
-def test_a_skewed_scan_of_two_columns_is_read_in_order_and_kept(tmp_path, monkeypatch):
-    left, right = f"Über Bienen. {FILLER}", f"Second come the drones. {FILLER}"
-    picture = scan_of(column(left, characters=48) + column(right, 310, characters=48), tmp_path, scale=2.5)
-    path, cache = write_pdf(tmp_path / "scan.pdf", [[picture]]), tmp_path / "kept" / "ocr.json"
-    book = read(path, cache)
-    assert book.pages[0].text.split() == f"{left} {right}".split()
-    monkeypatch.setattr(ocr, "is_installed", lambda extra: False)
-    assert read(path, cache) == book
 
 
 def test_a_scanned_formula_is_not_trusted():
