@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.documents import write_epub
 from tests.support.model_server import says
 
 BOOK = """\
@@ -152,3 +153,17 @@ def test_no_heading_or_list_of_units_names_a_term_that_is_open_or_due(learner):
     shell = learner.ok("today").out + learner.ok("mastery").out + learner.ok("mastery", "show", "all").out
     seen = headings(learner.chat(*lists)) + shell.lower()
     assert "unit 1" in seen and "ribosome" not in seen and "mitochondri" not in seen
+
+
+def test_an_e_books_page_marks_are_cited_and_opened_and_its_sections_keep_their_locations(learner):
+    def page(number):
+        return f'<span epub:type="pagebreak" title="{number}"/>'
+
+    body = f"<h1>Preface</h1><p>Hello.</p>{page(44)}<h1>Hives</h1><p>A hive {page(45)}is a {page(46)}home.</p>"
+    learner.ok(
+        "add", write_epub(learner.folder / "bees.epub", {"a.xhtml": f"{body}{page(47)}<h1>Wax</h1><p>It melts.</p>"})
+    )
+    for place in ("45", "p. 46", "bees:s2", "section 2", "Bees, Hives, pp. 44–46"):
+        assert "Bees, Hives, pp. 44–46" in heading(learner, place)
+    assert "Wax, p. 47" in heading(learner, "47")
+    assert "There is no page" in learner.run("page", "1").err

@@ -1,4 +1,4 @@
-"""Small EPUB, Word and caption files, written from their markup."""
+"""Small EPUB, Word, OpenDocument and caption files, written from their markup."""
 
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -46,6 +46,8 @@ def write_epub(path, chapters, navs="", ncx="", css="", others=None):
     if ncx:
         items.append('<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>')
         members["book/toc.ncx"] = f'<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/">{ncx}</ncx>'
+    if "book/map.xml" in (others or {}):
+        items.append('<item id="map" href="map.xml" media-type="application/oebps-page-map+xml"/>')
     spine = "".join(f'<itemref idref="{name}"/>' for name in chapters)
     members |= {
         "book/book.css": css,
@@ -80,6 +82,19 @@ def write_docx(path, *body, styles="", footnotes="", numbering=""):
             "word/numbering.xml": f"<w:numbering {WORD_NAMESPACES}>{numbering}</w:numbering>",
         },
     )
+
+
+def write_odt(path, body, styles="", shared="", others=None):
+    """`styles` are the content's own, and `shared` those that a writer picks by name."""
+    names = ("office", "text", "style", "table", "draw", "fo", "svg", "xlink")
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in names)
+    members = {
+        "content.xml": f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:text>{body}</office:text></office:body></office:document-content>",
+        "styles.xml": f"<office:document-styles {spaces}><office:styles>{shared}</office:styles>"
+        "</office:document-styles>",
+    }
+    return write_zip(path, members | (others or {}))
 
 
 def srt(cues):

@@ -30,6 +30,7 @@ class ParsedBlock(NamedTuple):
     anchors: tuple[str, ...] = ()  # the link targets that lead here
     pictures: tuple[Block, ...] = ()  # that follow it. They have no text, and so never open a location.
     own_size: int | None = None
+    pages: tuple[str, ...] = ()  # the printed ones that it is on. An empty name is the page that its file starts on.
 
     @property
     def size(self) -> int:

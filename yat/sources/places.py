@@ -12,13 +12,16 @@ from yat.extract.roles import split_number
 from yat.extract.textbook.captions import label_key
 from yat.rules.drafting.chapters import find_chapter
 from yat.sources.references import Placed, labelled
+from yat.text.page_spans import is_page_span
 from yat.text.patterns import regex
 from yat.text.tokens import shorten
 from yat.warehouse.library import IndexedSource, Library
 
 _TITLE_CHARS = 60
 _LOCATION = regex(r".+:[ps]\d+", re.IGNORECASE)
-_PRINTED = regex(r"(?:(?:page|p)\.?\s*)?(\d+)|(?:page |p\.? ?)([ivxlc]+)|(\d+(?::\d\d)+)", re.IGNORECASE)
+_PRINTED = regex(
+    r"(?:(?:page|pp?)\.?\s*)?(\d+)(?:–\w+)?|(?:page |pp?\.? ?)([ivxlc]+)(?:–\w+)?|(\d+(?::\d\d)+)", re.IGNORECASE
+)
 _AFTER_A_NAME = regex(r",? +(.+)")
 _NUMBERED = regex(r"(?:(?:chapter|section) )?(\d+(?:\.\d+)*)[:,]? ", re.IGNORECASE)
 _UNNUMBERED = regex(r"section\s*(\d+)", re.IGNORECASE)
@@ -55,7 +58,7 @@ def place_name(
     sections = _section_names([s for s in around if s.title != source.title], in_full, is_secret)
     if paged:
         spot = f"p. {page.label}"
-    elif seconds_of(page.label) is not None:
+    elif seconds_of(page.label) is not None or is_page_span(page.label):
         spot = page.label
     else:
         spot = "" if sections else f"section {page.label}"
@@ -120,11 +123,17 @@ def find_place(library: Library, wanted: str, near: str | None = None) -> str:
                     return where
                 found[source.stem] = where
     if not found:
-        unpaged = " Your sources have no page numbers." * (not any(source.paged for source in sources))
+        unpaged = " Your sources have no page numbers." * (not any(_has_pages(library, source) for source in sources))
         raise YatError(f"There is no page or section {wanted!r}.{unpaged} {_EXAMPLES}")
     if len(found) > 1:
         raise YatError(f"Several sources have that. Put a name first, as in: {next(iter(found))} {wanted}")
     return next(iter(found.values()))
+
+
+def _has_pages(library: Library, source: IndexedSource) -> bool:
+    return source.paged or (
+        source.file.lower().endswith(".epub") and any(map(is_page_span, library.labels(source.stem).values()))
+    )
 
 
 def _cited_in(library: Library, source: IndexedSource, wanted: str) -> str | None:
@@ -143,10 +152,10 @@ def _place_in(library: Library, source: IndexedSource, wanted: str) -> str | Non
     page = None
     if figure := figure_named(library, source, wanted):
         page = figure[0][0]
-    elif (printed := _PRINTED.fullmatch(wanted)) and (source.paged or ":" in wanted):
+    elif (printed := _PRINTED.fullmatch(wanted)) and (":" in wanted or _has_pages(library, source)):
         page = library.page_labelled(source.stem, printed[printed.lastindex or 0].lower())
     elif (counted := _UNNUMBERED.fullmatch(wanted)) and not source.paged:
-        page = library.page_labelled(source.stem, counted[1])
+        page = int(counted[1][:9]) * (int(counted[1][:9]) <= source.page_count)
     elif found := find_chapter(wanted, library.chapters_of(source.stem)):
         page = found[1]
     return location(source.stem, source.paged, page) if page else None

@@ -12,6 +12,7 @@ from yat.extract.textbook.titles import is_glossary
 from yat.rules.cards.points import CardPoints, PlacedCard
 from yat.rules.drafting.book_vocabulary import CUES, NamingBlock
 from yat.rules.drafting.chapters import Chapter
+from yat.text.page_spans import is_page_span, spans_page
 from yat.warehouse.connection import Connection
 from yat.warehouse.load import blocks, cards, exercises
 from yat.warehouse.load.outlines import stored_chapters
@@ -155,6 +156,9 @@ class Library:
         """A page with no printed number is labelled with its physical one, and gives way to one that prints it."""
         query = """SELECT page FROM pages WHERE env = ? AND stem = ? AND page_label = ?
                    ORDER BY role != 'body', page::VARCHAR = page_label, page"""
+        spans = "SELECT page, page_label FROM pages WHERE env = ? AND stem = ? AND page_label LIKE 'p%' ORDER BY page"
+        if spanning := [(int(page), span) for page, span in self._rows(spans, [self.env, stem]) if is_page_span(span)]:
+            return next((page for page, span in spanning if spans_page(span, label)), None)  # where that page starts
         return next((int(page) for (page,) in self._rows(query, [self.env, stem, label])), None)
 
     def labels(self, stem: str) -> dict[int, str]:

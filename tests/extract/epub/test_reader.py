@@ -70,3 +70,38 @@ def test_locked_text_is_refused_but_a_locked_font_is_not(tmp_path):
 def test_a_missing_chapter_is_reported(tmp_path):
     document = extract(write_epub(tmp_path / "b.epub", {"a.xhtml": "<p>Here.</p>", "b.xhtml": ""}))
     assert "lacks 1 of its 2 files" in document.warnings[0]
+
+
+def marked_book(path, mark, others=None):
+    """Page xii, then 44 from the middle of a sentence, 45 at the end of a file, and 46 just before a heading."""
+    first = f"<h1>Preface</h1><p>Hello.</p>{mark('xii')}<h1>Hives</h1><p>A hive is {mark('44')}a home.</p>{mark('45')}"
+    second = f"<h1>Honey</h1><p>It is sweet.{mark('46')}</p><h1>Wax</h1><p>It melts.</p>"
+    return write_epub(path, {"a.xhtml": first, "b.xhtml": second}, others=others)
+
+
+SPANS = ["1", "pp. xii–44", "p. 45", "p. 46"]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        '<span epub:type="pagebreak" title="{}"/>',
+        '<span role="doc-pagebreak" aria-label="Page {}"/>',
+        '<span epub:type="pagebreak" id="page_{}"/>',
+        '<span class="pagenum"><a id="x">[Pg {}]</a></span>',
+    ],
+)
+def test_page_marks_label_the_sections_and_move_no_location(tmp_path, mark):
+    plain = extract(marked_book(tmp_path / "a.epub", lambda page: ""))
+    marked = extract(marked_book(tmp_path / "b.epub", mark.format))
+    assert [page.label for page in marked.pages] == SPANS
+    assert not marked.paged
+    assert [page.blocks for page in marked.pages] == [page.blocks for page in plain.pages]
+
+
+def test_adobes_page_map_does_the_same_and_a_damaged_one_costs_nothing_else(tmp_path):
+    places = {"xii": "a.xhtml#atxii", "44": "a.xhtml#at44", "45": "b.xhtml", "46": "b.xhtml#at46"}
+    pages = "".join(f'<page name="{name}" href="text/{place}"/>' for name, place in places.items())
+    for page_map, labels in ((f"<page-map>{pages}</page-map>", SPANS), ("<page-map", ["1", "2", "3", "4"])):
+        book = marked_book(tmp_path / "a.epub", '<a id="at{}"/>'.format, {"book/map.xml": page_map})
+        assert [page.label for page in extract(book).pages] == labels

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from lxml import etree
 from selectolax.lexbor import LexborNode
 
 from yat.errors import YatError
@@ -33,6 +34,7 @@ class Package:
     page_list: list[Link]
     roles: dict[str, PageRole]  # of whole files
     language: str
+    page_map: list[Link]  # Adobe's, from before EPUB had a page list
 
 
 def read_package(archive: Archive) -> Package:
@@ -60,11 +62,21 @@ def read_package(archive: Archive) -> Package:
         ncx = archive.xml(file)
         contents = contents or list(_ncx_links(ncx, "{*}navPoint", file))
         page_list = page_list or list(_ncx_links(ncx, "{*}pageTarget", file))
+    maps = present("media-type", "application/oebps-page-map+xml")
+    page_map = [link for file in maps[:1] for link in _mapped_pages(archive, file)]
     guide = [_link(entry.get("type", ""), name, entry.get("href", "")) for entry in package.iterfind("{*}guide/*")]
     roles = {link.file: _GUIDE_ROLES[link.text] for link in guide if link.text in _GUIDE_ROLES and not link.anchor}
     title = one_line(package.findtext("{*}metadata//{*}title") or "")
     language = one_line(package.findtext("{*}metadata//{*}language") or "")
-    return Package(title, spine, present("media-type", "text/css"), contents, page_list, roles, language)
+    return Package(title, spine, present("media-type", "text/css"), contents, page_list, roles, language, page_map)
+
+
+def _mapped_pages(archive: Archive, file: str) -> list[Link]:
+    try:
+        pages = archive.xml(file).iter("{*}page")
+    except (etree.XMLSyntaxError, YatError):  # the book can be read without it
+        return []
+    return [_link(page.get("name", ""), file, page.get("href", "")) for page in pages]
 
 
 def _check_unlocked(archive: Archive, spine: list[str]) -> None:

@@ -12,6 +12,7 @@ from yat.extract.assembly import LONGEST_PART, ParsedBlock, assemble, by_section
 from yat.extract.document import Document
 from yat.extract.documents.archive import Archive, open_archive
 from yat.extract.epub.package import Link, Package, read_package
+from yat.extract.epub.page_marks import last_page, page_number, page_starts, section_labels
 from yat.extract.html.blocks import html_blocks
 from yat.extract.html.styling import read_sheet, styling_of
 from yat.extract.html.tree import parse_html
@@ -35,7 +36,8 @@ def read_epub(path: Path) -> Document:
         parts, numbers = [part for _, part in pages], [label for label, _ in pages]
         document = assemble(parts, paged=True, labels=numbers, title=package.title)
     else:
-        document = assemble(by_section(pieces), paged=False, title=package.title)
+        parts = by_section(pieces)
+        document = assemble(parts, paged=False, labels=list(section_labels(parts)), title=package.title)
     if missing:
         document.warnings.append(f"it lacks {len(missing)} of its {len(package.spine)} files. Download it again.")
     return document
@@ -50,6 +52,9 @@ def _pieces(archive: Archive, package: Package) -> Iterator[ParsedBlock]:
     wanted: defaultdict[str, set[str]] = defaultdict(set)
     for link in package.contents + package.page_list:
         wanted[link.file].add(link.anchor)
+    mapped, page = defaultdict[str, dict[str, str]](dict), ""
+    for link in package.page_map:
+        mapped[link.file] |= {link.anchor: number} if (number := page_number(link.text)) else {}
     sheets = {Path(name).name: read_sheet(archive.read(name).decode("latin-1")) for name in package.style_sheets}
     waiting: list[str] = []  # anchors with no text after them yet, as on a page that is all picture
     for file in filter(archive.names.__contains__, package.spine):
@@ -58,15 +63,19 @@ def _pieces(archive: Archive, package: Package) -> Iterator[ParsedBlock]:
         styling = styling_of(tree, [sheets[name] for name in linked if name in sheets])
         styling |= {nav.mem_id: {"hidden"} for nav in tree.css("nav") if nav.attrs.sget("epub:type", "") == "page-list"}
         image_at = partial(_member_at, archive, file)
-        pieces = html_blocks(tree.body, styling, wanted[file] - {""}, image_at) if tree.body else []
+        starts = page_starts(tree, mapped[file])
+        pieces = html_blocks(tree.body, styling, wanted[file] - {""}, image_at, page_starts=starts) if tree.body else []
         prose = sum(len(piece.block.text) for piece in pieces if ends_sentence(piece.block.text))
         # The guide may point at a file that holds the contents and then the whole book.
         role = package.roles.get(file) if prose < LONGEST_PART else None
         waiting.append(f"{file}#")
         for piece in pieces:
             anchors = (*waiting, *(f"{file}#{anchor}" for anchor in piece.anchors))
-            yield piece._replace(anchors=anchors, role=role or piece.role)
+            yield piece._replace(
+                anchors=anchors, role=role or piece.role, pages=tuple(at or page for at in piece.pages)
+            )
             waiting = []
+        page = last_page(tree, starts) or page
         reached = {anchor for piece in pieces for anchor in piece.anchors}
         ids = [node.id for node in tree.css("[id]")] if wanted[file] else []
         waiting += [f"{file}#{name}" for name in ids if name in wanted[file] and name not in reached]

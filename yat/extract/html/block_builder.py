@@ -40,6 +40,8 @@ class BlockBuilder:
         self.marker = ""  # of the list item that is about to start
         self.anchors: list[str] = []
         self.images: list[str] = []  # that stand for a formula in the block being written
+        self.page = ""  # the printed one that the text has reached
+        self._pages: dict[str, None] = {}  # that the block being written is on
         self._runs: list[tuple[str, TextStyle]] = []
         self._counted: list[str] = []  # the same text, as it counts for `ParsedBlock.size`
         self._stress_starts: list[int] = []
@@ -55,6 +57,8 @@ class BlockBuilder:
     def write_verbatim(self, text: str, style: TextStyle, counts_as: str | None = None) -> None:
         if text and (self._runs or style.kind == "code" or text.strip(" \n")):
             self._runs.append((text, style))
+        if text.strip():
+            self._pages[self.page] = None
         self._counted.append(unmarked(text) if counts_as is None else counts_as)
 
     def at_line_start(self) -> bool:
@@ -103,8 +107,9 @@ class BlockBuilder:
             block.purpose = "furniture" if style.furniture else block.purpose
             level = style.level if block.kind == "heading" else 0
             pictures, self._pictures = ([], self._pictures) if style.furniture else (self._pictures, [])
-            self._pieces.append(ParsedBlock(block, level, "", style.role, tuple(self.anchors), tuple(pictures), size))
-            self.marker, self.anchors, self.images = "", [], []
+            anchors, pages = tuple(self.anchors), tuple(self._pages)
+            self._pieces.append(ParsedBlock(block, level, "", style.role, anchors, tuple(pictures), size, pages))
+            self.marker, self.anchors, self.images, self._pages = "", [], [], {}
 
     def pieces(self) -> Iterator[ParsedBlock]:
         """A long run of links into the same work is a table of contents, whatever the markup calls it."""

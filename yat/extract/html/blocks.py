@@ -1,7 +1,7 @@
 """Turns parsed HTML into blocks. Saved pages, EPUB and Word documents are all read this way."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import count
 
 from selectolax.lexbor import LexborNode
@@ -58,13 +58,15 @@ def html_blocks(
     image_at: Callable[[str], str] = lambda _: "",
     *,
     dollars: bool = False,
+    page_starts: Mapping[int, str] | None = None,
 ) -> list[ParsedBlock]:
     """A block is cut where one of `anchors` stands, and the piece that follows names it.
 
     `image_at` gives the name inside the source's file of the picture at an address, or nothing if it is not there.
     With `dollars`, what stands between single dollar signs is LaTeX.
+    `page_starts` has, by `mem_id`, the number of the printed page that starts at an element. No block is cut there.
     """
-    reader = _Reader(styling, anchors, image_at)
+    reader = _Reader(styling, anchors, image_at, page_starts or {})
     stack = [reader.visit(root, TextStyle(dollars=dollars))]  # sloppy pages nest deeper than Python recurses
     while stack:
         if step := next(stack[-1], None):
@@ -91,9 +93,12 @@ def _is_bold_line(block: Block) -> bool:
 
 
 class _Reader:
-    def __init__(self, styling: Styling, anchors: Collection[str], image_at: Callable[[str], str]) -> None:
+    def __init__(
+        self, styling: Styling, anchors: Collection[str], image_at: Callable[[str], str], page_starts: Mapping[int, str]
+    ) -> None:
         self.builder = BlockBuilder()
         self._styling, self._anchors, self._image_at = styling, anchors, image_at
+        self._page_starts = page_starts
         self._lists: list[ListMarkers] = []
 
     def visit(self, node: LexborNode, outer: TextStyle) -> Iterator[_Step]:
@@ -110,7 +115,7 @@ class _Reader:
         tag, declared, effects = node.tag or "", declared_names(node), self._styling.get(node.mem_id, set())
         names = declared | set(attribute(node, "class").lower().split())
         if is_passed_over(node, effects, names):
-            for inner in node.traverse() if self._anchors else ():
+            for inner in node.traverse() if self._anchors or self._page_starts else ():
                 self._note_anchor(inner, outer)
             return
         self._note_anchor(node, outer)
@@ -133,6 +138,7 @@ class _Reader:
             yield from self._block(node, style, effects)
 
     def _note_anchor(self, node: LexborNode, style: TextStyle) -> None:
+        self.builder.page = self._page_starts.get(node.mem_id, self.builder.page)
         for name in {attribute(node, "id"), attribute(node, "name")} if self._anchors and node.is_element_node else ():
             if name in self._anchors:
                 if style.kind not in ("heading", "cell"):

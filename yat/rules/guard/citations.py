@@ -8,6 +8,7 @@ from yat.extract.document import Page
 from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
 from yat.rules.guard import reply_parts
 from yat.rules.guard.context import GuardContext
+from yat.text.page_spans import spans_page
 from yat.text.patterns import regex
 from yat.text.tokens import UNSPACED, shorten, words
 
@@ -95,7 +96,11 @@ def _citations(reply: str, context: GuardContext, pages: Pages) -> Iterator[_Cit
         gap = _PAIRED.match(prose, match.end())
         if gap and gap.end() in located:
             page = located[gap.end()]
-            if page and page.label not in (match["label"], match["last"]):
+            if (
+                page
+                and page.label not in (match["label"], match["last"])
+                and not spans_page(page.label, match["label"])
+            ):
                 yield _Citation(match.start(), None, f"The location after “{match[0]}” is printed as {page.label}.")
         elif context.labelled:
             for label in filter(None, (match["label"], match["last"])):
