@@ -139,6 +139,6 @@ class EnvJobs:
 def _before_drafting(study: Study, settings: Settings, result: EnvResult[Any]) -> None:
     if settings.drafting == "manual":
         study.client = None
-    if estimate := first_estimate(study, settings):
+    if estimate := first_estimate(study, settings, in_a_run=True):
         result.notes.append(f"{study.env.name}: {estimate}")
         logging.getLogger(__name__).warning(result.notes[-1])  # the report is printed only when the run has paid

@@ -82,6 +82,12 @@ class Added:
             f"{n:,} {what}" if place else f"{counted(n, 'file')} {what}" for place, (n, what) in enumerate(told)
         )
 
+    def links(self) -> list[str]:
+        return [
+            f"{path} stays linked: the nightly run follows what you write, rename and delete there."
+            for path in self.linked
+        ]
+
     def asides(self) -> list[str]:
         """A line for each kind of file that was passed over."""
         kinds = {"yat does not read their formats": self.skipped, "they have nothing to study": self.empty}

@@ -92,6 +92,13 @@ def test_the_estimate_is_given_once_before_the_first_call(owner, model, door):
     assert purposes[:2] == ["estimate", "questions"] and "tokens" not in draft()
 
 
+def test_an_estimate_in_a_report_that_nobody_may_have_read_is_given_again(owner, model):
+    model.script = []
+    assert "for all your chapters" in "".join(run_jobs(owner.home, draft_maps).summary)
+    script(owner, model)
+    assert "for all your chapters" in " ".join(owner.ok("mastery", "draft").out.split())
+
+
 def test_with_manual_drafting_a_night_makes_no_call(owner, model, monkeypatch):
     monkeypatch.setenv("YAT_DRAFTING", "manual")
     assert not run_jobs(owner.home, draft_maps, fill_banks).warnings and not model.requests

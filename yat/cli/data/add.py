@@ -122,10 +122,8 @@ def _tell(added: "Added", env: str, findings: dict[str, "Findings"], console: Co
             say(f"{source.stem} is unchanged.", "dim", to=console)
         for name, source in added.copies:
             say(f"{name} is the same file as {source.stem}, which {env} has already.", "dim", to=console)
-    for line in added.notices:
+    for line in added.notices + added.links():
         say(line, to=console)
-    for folder in added.linked:
-        say(f"{folder} stays linked: the nightly run follows what you write, rename and delete there.", to=console)
     for failure in added.failures:
         fail(failure)
     for line in added.asides():

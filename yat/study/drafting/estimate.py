@@ -17,9 +17,10 @@ _INSTRUCTIONS = 1300  # of a call and its check
 _A_UNIT = (3500, 2500)  # of a subject with no book
 
 
-def first_estimate(study: Study, settings: Settings, chapter: Chapter | None = None) -> str:
+def first_estimate(study: Study, settings: Settings, chapter: Chapter | None = None, *, in_a_run: bool = False) -> str:
     """Empty if it has been given, or if nothing is to be paid for. The `chapter` is by default the next that is due."""
-    if not study.client or _TOLD in study.progress.model_calls.replies:
+    key = _TOLD + ":run" * in_a_run  # a run's report may never be read, so a lesson says it once more
+    if not study.client or not {_TOLD, key}.isdisjoint(study.progress.model_calls.replies):
         return ""
     if topic.has_more(study):
         units = len(topic.units_left(study)) or topic.MOST_UNITS
@@ -37,7 +38,7 @@ def first_estimate(study: Study, settings: Settings, chapter: Chapter | None = N
         how = 'To turn that off, set drafting = "manual" in config.toml.'
     else:
         return ""
-    study.record(kinds.ModelAnswered(purpose="estimate", key=_TOLD, text=""))
+    study.record(kinds.ModelAnswered(purpose="estimate", key=key, text=""))
     cap = settings.budget.monthly_cap
     limit = "" if cap is None else f" It stops at your monthly cap of {spending.dollars(cap)}."
     return f"{told}{limit} {how}"

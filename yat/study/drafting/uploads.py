@@ -1,4 +1,4 @@
-"""Adds files that were uploaded in the browser. Uploading a name again replaces its source, as `yat add` does."""
+"""Adds what was uploaded or typed in the browser. Uploading a name again replaces its source, as `yat add` does."""
 
 import shutil
 from collections import Counter
@@ -15,6 +15,7 @@ from yat.home.env.env_file import load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.sources.adding import Added
+from yat.sources.links.fetching import is_address
 from yat.sources.media import checksum_of
 from yat.sources.new_env import env_for, env_name_for
 from yat.study import subjects
@@ -40,22 +41,34 @@ def add_uploads(
     title: str = "",
     encoding: str | None = None,
     watch: Watch = unwatched,
+    place: str = "",
 ) -> tuple[str, Added]:
-    """Adds the files to `env`, or to a new one with this title or the first file's. Returns it, and what was added."""
+    """Adds the files, and any typed address or folder, to `env`, or to a new one with this title or the first file's.
+
+    Returns that env, and what was added.
+    """
     title = title.strip() and checked_title(title)
     with _as_files(home, uploads) as paths:
-        if not env:
-            env = (
-                subjects.free_name(home, title)
-                if title
-                else env_name_for(home, paths[0], checksum=checksum_of(paths[0]))
-            )
-        with env_for(home, env, paths[0]) as stems:
-            added = add_sources(home, clock, env, paths, encoding, watch)
+        places = [*paths, *([as_place(place)] if place else [])]
+        if not env and title:
+            env = subjects.free_name(home, title)
+        env = env or env_name_for(home, places[0], checksum=checksum_of(paths[0]) if paths else "")
+        with env_for(home, env, places[0]) as stems:
+            added = add_sources(home, clock, env, places, encoding, watch)
             stems += [source.stem for source, _ in added.stored]
     if title and stems:
         subjects.rename(load_env(home, env), title)
     return env, _without_folder(home, added)
+
+
+def as_place(typed: str) -> Path | str:
+    """A browser has no working folder, and a file manager may put a copied path between quotes."""
+    text = typed.strip().strip("\"'")
+    if is_address(text):
+        return text
+    if not (path := Path(text).expanduser()).is_absolute():
+        raise YatError("Give a whole web address, which starts with https://, or the whole path of a folder.")
+    return path
 
 
 def replace_source(home: Home, clock: Clock, env: str, stem: str, upload: Upload, watch: Watch = unwatched) -> Added:

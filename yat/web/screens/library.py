@@ -1,5 +1,6 @@
 """The library: subjects and their sources, to add, rename, replace and remove."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from starlette.responses import Response
@@ -9,6 +10,7 @@ from yat.extract.readers import FORMAT_OF
 from yat.home.env.env_file import load_env, load_envs
 from yat.sources.env_library import open_library, unread_scan
 from yat.sources.findings import findings_in, in_words
+from yat.sources.folders.links import linked_folders, unlink_folders
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.web.access import MAX_UPLOAD_BYTES
@@ -53,7 +55,8 @@ def subject(visit: Visit) -> Response:
     warnings = {row["stem"]: row["warnings"] for row in visit.rows("FROM sources WHERE env = $env")}
     warnings |= {stem: warnings.get(stem) or [unread_scan()] for stem in own.unread_scans()}
     listed = paged(own.sources(), visit.number("page"), 25)
-    return visit.page("library/subject.html", paging=listed, warnings=warnings, **UPLOADS)
+    folders = linked_folders(visit.home, visit.env.name)
+    return visit.page("library/subject.html", folders=folders, paging=listed, warnings=warnings, **UPLOADS)
 
 
 @routes.post("/library/add")
@@ -63,27 +66,29 @@ def add(visit: Visit) -> Response:
     from yat.study.drafting import uploads
 
     home, clock, files = visit.home, visit.site.clock, visit.uploads("files")
-    env, title, stem = map(visit.given, ("env", "title", "replaces"))
+    env, title, stem, place = map(visit.given, ("env", "title", "replaces", "place"))
     if env:
         load_env(home, env)
-    if not files and title:
+    if title and not (files or place):
         return visit.go(in_subject(subjects.new_subject(home, title).name, "library"), "The subject is made.")
-    if not files:
+    if not files and (stem or not place):
         raise YatError("Choose a file first.")
+    typed = uploads.as_place(place) if place else None
 
     def read(job: Job) -> None:
         if stem:
             name, added = env, uploads.replace_source(home, clock, env, stem, files[0], job.watch)
         else:
-            name, added = uploads.add_uploads(
-                home, clock, env, files, title, visit.given("encoding") or None, job.watch
-            )
+            encoding = visit.given("encoding") or None
+            name, added = uploads.add_uploads(home, clock, env, files, title, encoding, job.watch, place)
         _report(visit, job, name, added)
         visit.site.end_lesson_on(
             name, {*added.replaced, *(one.stem for one in added.deleted), *[stem] * bool(added.stored)}
         )
 
     what = files[0].name if len(files) == 1 else counted(len(files), "file")
+    if not files:  # an address is not repeated, since it may hold a password
+        what = typed.name if isinstance(typed, Path) else "a web page"
     return visit.go(url("jobs", visit.site.jobs.start(_ADDING, f"Adding {what}", read).id))
 
 
@@ -108,7 +113,7 @@ def _report(visit: Visit, job: Job, env: str, added: "Added") -> None:
         job.lines.append(f"In this subject: {added.in_brief()}.")
     else:
         job.lines += [f"This subject has {source.file} already, so nothing has changed." for source in same]
-    job.lines += added.notices + added.asides()
+    job.lines += added.notices + added.links() + added.asides()
     job.env = env
 
 
@@ -123,6 +128,12 @@ def change_source(visit: Visit) -> Response:
         return visit.go_back("It is out of your lessons and of search. Your history stays, and so does a copy of it.")
     sources.rename_source(home, clock, env, stem, visit.given("title"))
     return visit.go_back("It is renamed.")
+
+
+@routes.post("/subjects/{env}/library/unlink")
+def unlink(visit: Visit) -> Response:
+    unlink_folders(visit.home, visit.site.clock, visit.env.name, [visit.given("folder")])
+    return visit.go_back("The folder is no longer followed. Its notes stay as they are.")
 
 
 @routes.post("/subjects/{env}/library/subject")

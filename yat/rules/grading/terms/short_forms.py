@@ -26,7 +26,7 @@ def is_short_for(said: str, key: str, prompt: str, vocabulary: Vocabulary) -> bo
     asked = set(search_terms(prompt))
     if given in ([], wanted) or set(stems(given)) <= asked | STOP_WORDS:
         return False
-    terms = {term: _words(term) for term in vocabulary.terms.values()}
+    terms = vocabulary.by_term(_words)
     if len(given) == 1 and len(given[0]) > 2 and given[0] == _initials(wanted):
         alike = (term for term, other in terms.items() if _initials(other) == given[0])
         return (said.isupper() or not is_word(given[0])) and not any(vocabulary.other_term(one, key) for one in alike)

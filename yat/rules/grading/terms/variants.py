@@ -130,5 +130,5 @@ def _is_slip(typed: str, keyed: str, vocabulary: Vocabulary, is_subject_term: bo
     )
     if is_other_substance or opposed_by_prefix(typed, word) or (distance > 1 and typed[0] != word[0]):
         return False
-    others = {other for term in vocabulary.terms.values() for other in words(term) if singular(other) != singular(word)}
-    return all(OSA.distance(typed, other) > distance for other in others)
+    others = {other for some in vocabulary.by_term(words).values() for other in some}
+    return all(OSA.distance(typed, other) > distance or singular(other) == singular(word) for other in others)

@@ -24,6 +24,7 @@ class Vocabulary:
 
     def __init__(self, read: Callable[[], Iterable[Naming]] = tuple) -> None:
         self._read = read
+        self._by_term: dict[object, dict[str, list[str]]] = {}
 
     @cached_property
     def _namings(self) -> list[Naming]:
@@ -41,6 +42,12 @@ class Vocabulary:
             links[name_id(one.name)].append(one)
             links[name_id(one.other)].append(Naming(one.other, one.name, one.is_sure))
         return dict(links)
+
+    def by_term(self, words_of: Callable[[str], list[str]]) -> dict[str, list[str]]:
+        """The words of each defined term. They are cut once, since a vault may define thousands."""
+        if words_of not in self._by_term:
+            self._by_term[words_of] = {term: words_of(term) for term in self.terms.values()}
+        return self._by_term[words_of]
 
     def names_of(self, term: str) -> list[str]:
         """Its other names: the book's, and the dictionary's unless the book defines one apart."""
