@@ -5,7 +5,9 @@ from yat.home.env.env_file import env_names, load_env
 from yat.home.env.point_map import PointMap, load_map
 from yat.home.paths import Home
 from yat.records.record import Record
+from yat.rules.cards.points import with_cards
 from yat.warehouse.connection import Warehouse
+from yat.warehouse.library import Library
 from yat.warehouse.unpublished_records import SHARED, every_record, read_tail
 
 
@@ -24,7 +26,8 @@ def maps_in(home: Home, problems: list[str]) -> dict[str, PointMap]:
     maps = {}
     for name in env_names(home):
         try:
-            maps[name] = load_map(load_env(home, name))
+            cards = Library(name, Warehouse(home.warehouse).read).card_points()
+            maps[name] = with_cards(load_map(load_env(home, name)), cards)
         except YatError as error:
             problems += [str(error)] * (str(error) not in problems)
     return maps

@@ -382,7 +382,9 @@ class Lesson(Study):
         return count
 
     def answered_in(self, paragraphs: Sequence[str]) -> list[PointStatus]:
-        points = answered_by(paragraphs, (status.point for status in self.mastery.covered()))
+        due = (due.status for due in self.due_today() if due.status)  # which may have been asked only in Anki
+        met = {status.point.id: status.point for status in (*self.mastery.covered(), *due)}
+        points = answered_by(paragraphs, met.values())
         return [self.mastery[point.id] for point in points]
 
     def show_key(self) -> Asked:

@@ -128,7 +128,8 @@ def draw(events: list[Event], *, inline: bool = False, folded: bool = False) -> 
             parts.append(_Quoted(Text(" ")))
         elif previous and previous != "source":
             parts.append("")
-        parts += [_render(event), *_pictures(event, inline=inline, folded=folded)]
+        parts += [_render(event)] * bool(event.content.strip() or not event.metadata.get("pictures"))
+        parts += [*_pictures(event, inline=inline, folded=folded)]
     return Group(*parts, "")
 
 

@@ -1,5 +1,6 @@
 """Reads an Anki package (.apkg or .colpkg) as a deck of cards, with its sub-decks as chapters."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import takewhile
@@ -37,9 +38,15 @@ def read_package(path: Path) -> Document:
         warnings.append(f"it lacks a picture for {lacking:,} of its questions. Export it with “Include media”.")
     levels = zip(*{deck for deck, _ in cards}, strict=False)
     shared = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
-    cards.sort(key=lambda pair: [part.casefold() for part in pair[0]])
+    order = {deck: list(map(_in_counting_order, deck)) for deck, _ in cards}
+    cards.sort(key=lambda pair: order[pair[0]])
     title = " › ".join(shared) if shared != (_DEFAULT_DECK,) else ""
     return deck_document(((" › ".join(deck[len(shared) :]), card) for deck, card in cards), title, warnings)
+
+
+def _in_counting_order(name: str) -> str:
+    """So that Week 2 comes before Week 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
 
 
 def _card(found: AnkiCard, media: Collection[str]) -> Card | str:

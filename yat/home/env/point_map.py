@@ -104,6 +104,11 @@ class Point(Typed):
         return is_card_id(self.id)
 
     @property
+    def name(self) -> str:
+        """What a learner would call it by in a command."""
+        return f"“{self.title}”" if self.is_card else self.id
+
+    @property
     def topic(self) -> str:
         return self.section or self.unit
 

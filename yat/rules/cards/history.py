@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from yat.extract.cards.card import Schedule
-from yat.records.kinds import CardHistory, CardsFollowed, CourseRevised, HistoryImported, LessonOpened
+from yat.records import kinds
+from yat.records.kinds import CardHistory, CardsFollowed, CourseRevised
 from yat.records.record import Record
 from yat.rules.drafting.revisions import revise, withdraw_questions
 from yat.rules.mastery.practice import Practice
@@ -12,7 +13,7 @@ from yat.rules.progress_part import ProgressPart
 from yat.rules.scheduling.imported import Imported
 from yat.text.tokens import counted
 
-KINDS = (CardsFollowed, HistoryImported, LessonOpened)
+KINDS = (CardsFollowed, kinds.HistoryImported, kinds.LessonOpened)
 _NAMED_SOURCES = 3
 
 
@@ -25,12 +26,12 @@ class CardState(ProgressPart):
 
 def apply(cards: CardState, record: Record, practice: Practice) -> None:
     match record.data:
-        case HistoryImported(cards=histories):
+        case kinds.HistoryImported(cards=histories):
             for history in histories:
                 _take_history(cards, practice, record, history)
-        case CardsFollowed() as change:
+        case kinds.CardsFollowed() as change:
             _take_change(cards, practice, record, change)
-        case LessonOpened():
+        case kinds.LessonOpened():
             cards.changes = []
 
 

@@ -53,7 +53,8 @@ def card_points(placed: Sequence[PlacedCard]) -> CardPoints:
     backs = defaultdict[str, dict[str, None]](dict)
     for card in (one.card for one in cards.values() if not one.card.front_pictures):
         backs[card.front.casefold()][card.back] = None
-    points = []
+    # A copy takes half the time of a validation, which is meant for what was typed into map.toml.
+    points, blank = [], Point(id="-", title="", kind="fact", questions=(WrittenQuestion(ask="-", answers=("-",)),))
     for card, _, location, unit, _ in cards.values():
         others = [] if card.front_pictures else islice(backs[card.front.casefold()], _OTHER_ANSWERS)
         question = {
@@ -63,8 +64,9 @@ def card_points(placed: Sequence[PlacedCard]) -> CardPoints:
             "hints": (card.hint,) * bool(card.hint),
             "other_answers": tuple(back for back in others if back != card.back),
         }
-        named = {"id": card.id, "was": twins.get(card.id, ()), "title": title_for(card.front), "kind": "fact"}
-        points.append(Point.model_validate(named | {"unit": unit, "location": location, "questions": (question,)}))
+        named = {"id": card.id, "was": twins.get(card.id, ()), "title": title_for(card.front)}
+        questions = (blank.questions[0].model_copy(update=question),)
+        points.append(blank.model_copy(update=named | {"unit": unit, "location": location, "questions": questions}))
     chapters = dict.fromkeys((one.stem, one.unit) for one in placed if one.is_in_a_deck)
     return CardPoints(
         tuple(points),

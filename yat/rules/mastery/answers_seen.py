@@ -13,7 +13,15 @@ _MOST = 0.7  # of a clue's content words, in one paragraph
 
 def answered_by(paragraphs: Sequence[str], points: Iterable[Point]) -> list[Point]:
     shown = [set(search_terms(paragraph)) for paragraph in paragraphs]
-    return [point for point in points if any(_is_answered(question, shown) for question in _questions(point))]
+    whole = {paragraph.strip() for paragraph in paragraphs}
+    lines = {paragraph.partition("\n")[0] for paragraph in whole}
+
+    def is_answered(point: Point) -> bool:
+        if point.is_card:  # its page has its sides as two paragraphs
+            return any(one.ask in whole and one.answers[0].partition("\n")[0] in lines for one in point.questions)
+        return any(_is_answered(question, shown) for question in _questions(point))
+
+    return list(filter(is_answered, points))
 
 
 def _questions(point: Point) -> list[Question]:

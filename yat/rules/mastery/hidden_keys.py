@@ -1,5 +1,6 @@
 """Finds the points that a list or report may not name, since a term's title is the key to a question that waits."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
@@ -10,6 +11,7 @@ from yat.rules.guard.key_masking import has_key, masked
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.messages.topics import names_key
 from yat.rules.progress import Progress
+from yat.text.card_ids import note_of
 from yat.text.tokens import words
 
 _LONG_WORD = 7  # letters
@@ -31,7 +33,7 @@ def is_named_by_its_key(point: Point) -> bool:
         if key.strip()
     ]
     names = (point.title, point.id.replace("-", " "))
-    return point.kind == "fact" and any(has_key(name, keys) for name in names)
+    return point.kind == "fact" and not point.is_card and any(has_key(name, keys) for name in names)
 
 
 def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
@@ -42,7 +44,15 @@ def hidden_terms(mastery: MasteryMap, until: date) -> set[str]:
         for status in mastery.covered()
         if not status.suspended and (status.mistake or (status.standing.next_review or until) <= until)
     ]
-    return {status.point.id for status in waiting if is_named_by_its_key(status.point)}
+    terms = {status.point.id for status in waiting if is_named_by_its_key(status.point)}
+    cards = {status.point.id for status in waiting if status.point.is_card}
+    return terms | _siblings_of(mastery, cards | {card for card, due, _ in mastery.carried_over if due <= until})
+
+
+def _siblings_of(mastery: MasteryMap, cards: set[str]) -> set[str]:
+    """A card's title is its front, which is the back of its reverse, or has the words of another gap in its text."""
+    waiting = Counter(map(note_of, cards))
+    return {name for name in mastery.map.by_id if waiting[note_of(name)] > (name in cards)} if cards else set()
 
 
 def gives_away(title: str, sealed: Sequence[Question], terms: Iterable[str]) -> bool:

@@ -117,9 +117,12 @@ class Standing:
             Review(one.day, one.kind != "miss") for one in outcomes if one.kind in ("passed_gate", "correct", "miss")
         ]
         since = [review for review in own if review.day >= last]
-        if self.scheduler == "fsrs" and since and imported.days:
-            return due_by_fsrs(merged(imported, own), self.parameters)
-        return due_by_ladder(imported.due, imported.interval, since)
+        by_ladder = due_by_ladder(imported.due, imported.interval, since)
+        if self.scheduler != "fsrs" or not (since and imported.days):
+            return by_ladder
+        # Its log may lack its early years, and a pass must not shorten the gap that it had earned.
+        by_fsrs = due_by_fsrs(merged(imported, own), self.parameters)
+        return max(by_fsrs, by_ladder) if all(review.passed for review in since) else by_fsrs
 
     @property
     def is_carried_over(self) -> bool:

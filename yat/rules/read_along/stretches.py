@@ -117,7 +117,8 @@ def paragraphs_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Paragraph
     titles = {place: chapter.source.sections[place].title if place >= 0 else "" for place in chapter.sections}
     taught = {place for place, title in titles.items() if not is_exercises(title) and not is_apparatus(title)}
     for page in pages:
-        if page.role == "body":
+        is_only_cards = {block.kind for block in page.blocks} == {"card", "heading"}
+        if page.role == "body" and not is_only_cards:
             yield from (
                 Paragraph(chapter, page, n)
                 for n, block in enumerate(page.blocks)

@@ -16,5 +16,8 @@ def pictures_on(study: Study, question: Question, *, back: bool) -> tuple[str, l
     card = next((block.card for block in blocks if block.card and block.card.id == status.point.id), None)
     pictures = card and (card.back_pictures if back else card.front_pictures)
     return stem, [
-        (number, Block("figure", "", images=pictures, purpose="answer" if back else None))
+        (
+            number,
+            Block("figure", "", images=pictures, alt="The picture on the card", purpose="answer" if back else None),
+        )
     ] if pictures else []

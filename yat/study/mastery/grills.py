@@ -8,6 +8,7 @@ from yat.extract.roles import split_number
 from yat.home.env.point_map import Point
 from yat.records import kinds
 from yat.records.kinds import GrillKind, Question
+from yat.rules.cards.sampling import with_cards_sampled
 from yat.rules.exam.scope import chapters_named
 from yat.rules.mastery import grills, reviews_due
 from yat.rules.mastery.giveaways import without_giveaways
@@ -65,6 +66,8 @@ def _on_covered(lesson: Lesson, kind: GrillKind, count: int | None, unit: str) -
     covered = [status for status in lesson.mastery.covered() if not status.suspended]
     # The point on screen has been met, but not yet covered.
     covered = [status for status in covered if status.standing.is_explained or status.mistake]
+    in_anki = (lesson.course.map.by_id[card] for card, _, _ in lesson.mastery.carried_over)
+    covered += [lesson.mastery[card.id] for card in with_cards_sampled(in_anki, lesson.progress.practice)]
     if _SEVERAL_CHAPTERS.fullmatch(unit):
         named = [chapter for _, chapter in chapters_named(unit, lesson.course.chapters)]
         covered = [status for status in covered if lesson.course.step_of(status.point).chapter in named]
@@ -106,7 +109,8 @@ def _placement(lesson: Lesson) -> list[grills.GrillQuestion]:
     picks: list[grills.GrillQuestion] = []
     units = 0
     for step in next_point.steps_ahead(lesson):
-        unit = [status for point in step.points if reviews_due.is_open(status := lesson.mastery[point.id])]
+        # To know two cards of a deck says nothing of the rest.
+        unit = list(reviews_due.open_among(lesson.mastery, (point for point in step.points if not point.is_card)))
         found = grills.placement_questions(unit, lesson.progress, lesson.today, [q for _, q in picks], lesson.prepare)
         picks, units = picks + found, units + bool(found)
         if units == grills.PLACEMENT_UNITS:

@@ -28,7 +28,8 @@ def split_off_point(study: Study, text: str) -> tuple[PointStatus, str]:
     name = text[:end].removesuffix(":")
     points = whole.get(end) or _holding(titles, name)
     if len(points) != 1:
-        near = f"Several points match {name!r}: {', '.join(points[:8])}." if points else "No point's name opens that."
+        some = ", ".join(study.course.map.by_id[point].name for point in points[:8])
+        near = f"Several points match {name!r}: {some}." if points else "No point's name opens that."
         raise YatError(f"{near} Put its title in quotes, or give its id. `yat mastery show all` lists them.")
     status = study.mastery[points[0]]
     shorter = [other for first, found in whole.items() if first < end for other in found if other != points[0]]

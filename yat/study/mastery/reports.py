@@ -48,6 +48,8 @@ def point(status: PointStatus) -> Report:
         "lost_source": status.lost_source,
         "open_mistake": status.mistake is not None,
         "next_review": status.standing.next_review,
+        "is_card": status.point.is_card,
+        "carried_over": status.standing.is_carried_over,
         "imported_reviews": status.standing.imported.review_count if status.standing.imported else 0,
     }
 

@@ -27,10 +27,11 @@ def cards_of(study: Study) -> list[Card]:
     for mistake in (*progress.practice.closed_mistakes, *progress.practice.mistakes.values()):
         if mastery.still_asks(mistake.question):
             cards[mistake.question.id] = (mistake.question.point, _mistake_card(study, mistake))
+    in_anki = {one.card.id for one in study.library.cards() if one.card.has_lasting_id}  # which would have them twice
     about = [
         (status.point.id if status else name, card)
         for name, (point, card) in (dict(_note_cards(study)) | cards).items()
-        if not ((status := mastery.find(point)) and status.suspended)
+        if not ((status := mastery.find(point)) and (status.suspended or status.point.id in in_anki))
     ]
     # An export must not be a way to look up the answers to a test that is under way.
     sealed = {status.point.id if (status := mastery.find(q.point)) else q.id for q in awaited(progress)}

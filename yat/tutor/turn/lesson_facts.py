@@ -8,6 +8,7 @@ from yat.rules.drafting.chapters import numbered
 from yat.rules.mastery.practice import Asked
 from yat.sources.pictures import pictures_of
 from yat.sources.references import Placed, with_referenced
+from yat.study.cards.pictures import pictures_on
 from yat.study.grading.answers import mistake_of
 from yat.study.lesson import Lesson
 from yat.study.mastery import question_sources
@@ -63,6 +64,9 @@ def passage_of(lesson: Lesson, asked: Asked) -> list[BlockText]:
     question = asked.question
     if not question.citation or not lesson.course.is_current(question.citation):
         return []
+    stem, on_card = pictures_on(lesson, question, back=False)
+    if on_card:
+        return texts_of(lesson, lesson.library.source(stem), on_card)
     stem = question.citation.stem
     with lesson.library.read():
         read = [placed for one in question_sources.reading_for(lesson.course, question) for placed in one.placed()]

@@ -15,8 +15,18 @@ def _title(events: EventStream, report: Report, what: str) -> None:
     events.say("block", f"{report['title']} · {what}" + " (simulated learner)" * report["simulated"])
 
 
+def _is_only_from_anki(row: Report) -> bool:
+    return bool(row["carried_over"] and row["state"] in ("new", "introduced"))
+
+
+def _name(row: Report) -> str:
+    """A card's id means nothing to a learner, and its title finds it too."""
+    return str(row["title"] if row["is_card"] else row["point"])
+
+
 def _state(row: Report) -> str:
     marks = [row["state"], *["self-assessed"] * row["self_assessed"], *["suspended"] * row["suspended"]]
+    marks += ["learned in Anki"] * _is_only_from_anki(row)
     return ", ".join([*marks, *["lost its source"] * row["lost_source"], *["open mistake"] * row["open_mistake"]])
 
 
@@ -52,7 +62,7 @@ def suspended_in_words(count: int) -> str:
 def next_in_words(report: Report) -> str:
     point = report["next_point"]
     what = "a term" if point["kind"] == "fact" else f"“{point['title']}”" if point["title"] else "an explanation"
-    return what + f" in {report['unit']}" * bool(report["unit"])
+    return ("a card" if point["is_card"] else what) + f" in {report['unit']}" * bool(report["unit"])
 
 
 def _forecast(events: EventStream, forecast: Report | None) -> None:
@@ -104,6 +114,8 @@ def show_mastery(
         rows = [_unit_row(unit, [by_id[name] for name in unit["points"]]) for unit in prepared]
         table(events, [["", "unit", *STATES], *rows], ruled=True)
         notes = ["* Of which self-assessed."] * any(row["self_assessed"] for row in report["points"])
+        if from_anki := sum(_is_only_from_anki(row) and not row["suspended"] for row in report["points"]):
+            notes.append(f"Learned in Anki, and still to be passed here: {counted(from_anki, 'card')}.")
         if suspended := sum(row["suspended"] for row in report["points"]):
             notes.append(suspended_in_words(suspended))
         if later := len(report["units"]) - len(prepared):
@@ -115,8 +127,8 @@ def show_mastery(
     for unit in report["units"]:
         rows = [
             [
-                ("(a term for today)" if name in hidden else name) + " ◂" * (name == report["next_point"]),
-                row["kind"],
+                ("(a term for today)" if name in hidden else _name(row)) + " ◂" * (name == report["next_point"]),
+                "card" if row["is_card"] else row["kind"],
                 _state(row),
                 "" if row["suspended"] else str(row["next_review"] or ""),
             ]
@@ -147,6 +159,10 @@ def show_why(events: EventStream, report: Report) -> None:
             lines.append(f"  “{shorten(row['words'], 300)}”")
             lines += [f"  The model quoted: “{shorten(quote, 300)}”" for quote in row["quotes"] if quote]
     events.say("plain", "\n".join(lines) or "No question on it has been put yet.")
+    if count := report["imported_reviews"]:
+        events.say(
+            "plain", f"Imported from Anki: {counted(count, 'review')}. They set when it is asked, and pass no gate."
+        )
     if report["next_review"] and not report["suspended"]:
         events.say("plain", f"Next review: due on {report['next_review']}.")
     if report["practised"]:

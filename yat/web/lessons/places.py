@@ -35,6 +35,8 @@ def turn_book(exchange: Exchange, before: Exchange | None, lesson: Lesson) -> No
         exchange.place, exchange.is_book_open = shown or own, True
     elif asked and leans_on_its_page(asked.question) and (has_moved_on or not shown):
         exchange.place, exchange.is_book_open = own and Place(own.location, [asked.question.prompt]), True
+    elif asked and not form_of(asked.question).has_a_passage and not shown and not lesson.sealed_question:
+        exchange.place = own  # which stays covered, since it has the backs of the next cards too
     elif not lesson.sealed_question:
         exchange.place = shown or own or (before and before.place) or None
         exchange.is_book_open = not (mark and not asked and mark.stage in ("predicting", "retelling"))

@@ -20,6 +20,7 @@ def overview(visit: Visit) -> Response:
     return visit.page(
         "progress/overview.html",
         counts=point_counts(study.mastery.all()),
+        from_anki=len(study.mastery.carried_over),
         forecast=reports.readiness(study),
         weak=[row | {"name": topic_name(row["topic"], is_telling)} for row in weak_rows(study)],
         mistakes=len(study.progress.practice.mistakes),

@@ -35,7 +35,7 @@ def point_map(visit: Visit) -> Response:
     begun = [one for one in statuses if states[one.point.id] != "new" and one.point.id not in hidden] or statuses[:1]
     number = visit.number("point", -1)  # a term's id would be its key
     picked = statuses[number] if 0 <= number < len(statuses) else begun[-1]
-    group = next(group for group in groups if picked in group)
+    group = next(group for group in groups if any(status is picked for status in group))
     own = {status.point.id for status in group}
     edges = [(name, status.point.id) for status in group for name in status.requires if name in own]
     titles = {s.point.id: HIDDEN if s.point.id in hidden else readable(s.point.title) for s in group}
