@@ -9,13 +9,17 @@ from yat.rules.forms.number import Amount
 from yat.rules.forms.short_answer import length_hint
 from yat.rules.forms.statement import Statement
 from yat.rules.forms.term import Term
-from yat.rules.grading.mark import UNSURE, Mark, never_wrong
+from yat.rules.grading.mark import CORRECT, UNSURE, Mark, never_wrong
+from yat.rules.grading.terms.spelling import ARTICLES
 from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text.patterns import regex
 from yat.text.tokens import words
 
 _ONE_NAME = regex(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,2}\.?")  # and no list of meanings, any of which may do
 _WORD = regex(r"[^\W\d_]{3,}")
+_DATE = regex(r"\d{4}[-–]\d|\d:\d\d|\d[/.]\d+[/.]\d")  # or a time or a span of years, which have many spellings
+_MAY_BE_LEFT_OUT = ("to", "a", "an", "the")
+_YES_OR_NO = {"yes", "no", "true", "false"}
 _HINTED_WORDS = 6
 
 
@@ -40,17 +44,21 @@ class Flashcard(Term):
         if key == PICTURE:
             return UNSURE
         found = super().mark(text, vocabulary)
+        first, *rest = words(key) or [""]
+        if rest and words(text) == rest and first in ("to", *ARTICLES):  # in "der Hund", the article is to be learned
+            return CORRECT if first in _MAY_BE_LEFT_OUT else UNSURE
         if found.ruling == "correct":
             return found
         if question.other_answers:
             is_another = mark_answer(text, question.other_answers, question.prompt, vocabulary).ruling == "correct"
             return Mark("unsure", "That is the back of another card with this front." * is_another)
-        if form_of_key(key) in (Amount, Formula, Chemical) or _ONE_NAME.fullmatch(key):
+        if (form_of_key(key) in (Amount, Formula, Chemical) and not _DATE.search(key)) or _ONE_NAME.fullmatch(key):
             return found
         return UNSURE if found.ruling == "partial" else never_wrong(found)
 
     def is_surely_an_answer(self, text: str) -> bool:
-        return words(text) == words(self.answer()) and bool(words(text))
+        said, back = words(text), words(self.answer())
+        return bool(said) and (said == back or (len(said) == 1 and {*said, *back[:1]} <= _YES_OR_NO))
 
     def is_in_sentences(self) -> bool:
         return form_of_key(self.answer()) is Statement
