@@ -11,12 +11,14 @@ import sys
 import tempfile
 import zlib
 from datetime import UTC, date, datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 from anki.collection import Collection, ExportAnkiPackageOptions
 
 TODAY = date(2026, 3, 1)  # Anki exports no review that is still to come
 AGAIN, GOOD = 1, 3
+GUIDS = count()
 
 
 def picture(colour):
@@ -35,7 +37,7 @@ def picture(colour):
 def add(deck, kind, *fields):
     note = collection.new_note(collection.models.by_name(kind))
     note.fields[: len(fields)] = fields
-    note.guid = f"note {collection.note_count()}"
+    note.guid = f"note {next(GUIDS)}"
     collection.add_note(note, collection.decks.id(deck))
     return note
 

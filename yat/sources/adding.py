@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from yat.errors import YatError, describe
-from yat.extract.cards.blocks import is_deck, is_later_export
+from yat.extract.cards.blocks import is_deck, is_later_export, is_sub_deck
 from yat.extract.document import Document
 from yat.extract.readers import FORMAT_OF, Watch, unwatched
 from yat.home.paths import Home
@@ -229,14 +229,17 @@ class _Adding:
         decks = [one for one in readings if not (one.file.stem or one.file.folder) and is_deck(one.document)]
         earlier, taken = defaultdict[str, set[str]](set), {one.file.stem for one in readings}
         taken |= {source.stem for source in (*found.unchanged, *found.moved)}
+        units = defaultdict[str, set[str]](set)
         for placed in Library(self.env, self._warehouse.read).cards() if decks else ():
             earlier[placed.stem].add(placed.card.id)
+            units[placed.stem].add(placed.unit)
         for reading in decks:
             ids = {card.id for card in reading.document.cards}
             for stem in sorted(earlier.keys() & self._before.sources.keys() - taken, key=lambda s: -len(earlier[s])):
                 old = self._before.sources[stem]
                 is_followed = any(is_under(old.origin, folder) for folder in self._before.folders)
-                if is_later_export(earlier[stem], ids) and not is_followed and not old.file.endswith(".md"):
+                is_later = is_later_export(earlier[stem], ids) and not is_sub_deck(reading.document, units[stem])
+                if is_later and not is_followed and not old.file.endswith(".md"):
                     readings[readings.index(reading)] = replace(reading, file=replace(reading.file, stem=stem))
                     taken.add(stem)
                     break

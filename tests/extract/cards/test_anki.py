@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from zipfile import ZipFile
 
@@ -13,7 +14,7 @@ from tests.support.documents import write_zip
 from yat.errors import NothingToRead, YatError
 from yat.extract.cards import package
 from yat.extract.cards.anki import pictures_in
-from yat.extract.cards.blocks import is_later_export
+from yat.extract.cards.blocks import is_later_export, is_sub_deck
 from yat.extract.cards.cloze import cloze_of
 from yat.extract.cards.sides import side_of
 from yat.extract.readers import extract
@@ -99,6 +100,8 @@ def test_a_later_export_is_the_same_deck_and_another_deck_is_not(school, tmp_pat
     other = extract(write_apkg(tmp_path / "o.apkg", "{{Q}}", "{{A}}", {"Q": "le chien", "A": "the dog"}))
     assert is_same_deck(school, extract(PACKAGES / "school-later.apkg")) and not is_same_deck(school, other)
     assert is_same_deck(school, extract(PACKAGES / "school.txt"))
+    chapters = [section.title for section in school.sections]
+    assert is_sub_deck(replace(school, title="School › French"), chapters) and not is_sub_deck(school, chapters)
 
 
 @pytest.mark.parametrize(

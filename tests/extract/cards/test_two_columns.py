@@ -52,6 +52,18 @@ def test_any_cells_that_a_spreadsheet_writes_come_back():
         assert sides(read_two_columns(file.getvalue())) == rows, file.getvalue()
 
 
+@pytest.mark.parametrize(
+    ("above", "below", "suffix"),
+    [("Biology\n\n", "", ".txt"), ("```tsv\n", "\n```\n", ".txt"), ("Made on\tMonday\nFront\tBack\n", "", ".tsv")],
+)
+def test_what_stands_around_the_rows_is_no_card(read, above, below, suffix):
+    assert sides(read(above + joined("\t") + below, suffix)) == CARDS
+
+
+def test_a_column_of_clozes_needs_no_second(read):
+    assert sides(read("{{c1::Bees}} make wax.\nWax is {{c1::white}}.\n"))[1] == ("Wax is […].", "white")
+
+
 def test_a_header_names_the_columns_in_any_order(read):
     deck = read(
         "id,Answer,Topic,Question,Hint,Notes,Tags\n1,Lima,Capitals,Peru?,A bean,On the coast,geo\n2,,Capitals,Chad?,,,"

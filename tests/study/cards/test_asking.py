@@ -20,7 +20,7 @@ def points(learner):
 def test_a_card_comes_with_no_passage_and_its_back_is_in_no_hint_or_search(learner):
     learner.add_notes("osmosis\tmovement of water\nenzyme\ta protein catalyst\n", "quizlet.txt")
     assert [point["title"] for point in points(learner)] == ["osmosis", "enzyme"]
-    *before, answered = learner.chat("/hint", "/hint", "/hint", "/lookup osmosis", "/passage", "movement of water")
+    *before, answered = learner.chat("/hint", "/hint", "/hint", "/lookup osmosis", "movement of water")
     assert before[0].of("question").strip().endswith("\nosmosis") and not before[0].of("passage")
     assert not any("water" in turn.text or "catalyst" in turn.text for turn in before)
     assert learner.verdicts() == ["correct"] and "enzyme" in answered.of("question")

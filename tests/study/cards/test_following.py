@@ -30,6 +30,7 @@ def reviews_imported(learner):
 @pytest.fixture
 def mover(learner):
     assert "Carried over from Anki: 15 reviews" in add(learner.set_clock(ANKIS_DAY), "school.apkg")
+    learner.ok("mastery", "suspend", "What does a lung")  # which only the learner can judge
     return learner
 
 
@@ -38,8 +39,8 @@ def test_a_card_comes_due_when_anki_had_it_due_and_a_pass_keeps_its_long_gap(mov
     set_keys(mover.home.envs / "bees", {"scheduler": scheduler})
     mature = "Which organelle makes ATP?"
     assert by_title(mover)[mature]["next_review"] == "2026-03-11"
-    assert mature not in [one["prompt"] for one in mover.answer_all("next")]
-    assert mature in [one["prompt"] for one in mover.set_clock("2026-03-11T09:00").answer_all("next")]
+    assert mature not in mover.set_clock("2026-03-10T09:00").ok("today", "--json").out
+    assert mature in mover.set_clock("2026-03-11T09:00").chat("the mitochondrion")[0].of("question")
     point = by_title(mover)[mature]
     assert point["state"] == "explained" and point["next_review"] >= "2026-09-27"
 
@@ -83,7 +84,7 @@ def test_cards_from_anki_can_be_quizzed_at_once(mover):
 def test_a_later_export_updates_each_card_and_adds_only_the_new_reviews(mover):
     before = by_title(mover)
     mover.chat("/learn What surrounds", "cell wall", "/learn Where is DNA", "/show")
-    told = add(mover.set_clock("2026-03-04T09:00"), "school-later.apkg")
+    told = add(mover.set_clock("2026-03-04T09:00"), "school-later.apkg", "downloads/All decks.apkg")
     assert "1 card added; 2 cards edited, with the history kept; 1 card deleted" in told
     after = by_title(mover)
     assert len(after) == len(before) and reviews_imported(mover) == 16 and "Where is DNA kept?" not in after
@@ -160,10 +161,10 @@ def test_yats_own_export_doubles_nothing_here_and_is_a_deck_in_another_subject(r
 def test_cards_that_came_from_anki_are_not_exported_back_to_it(mover):
     mover.add_notes("skep\tstraw hive\ncomb\twax cells\n", "words.tsv")
     mover.chat("the dog", "/learn skep", "straw hive", "/skip")
-    assert "1 card" in mover.ok("anki", "export", mover.folder / "out.apkg").out
+    assert ": 1 question." in mover.ok("anki", "export", mover.folder / "out.apkg").out
 
 
 def test_forgetting_a_deck_erases_its_cards_and_its_history(mover):
     mover.chat("the dog")
     mover.ok("forget", "source", "school", "--env", "bees", "--yes")
-    assert "card-" not in str(mover.records()) and by_title(mover) == {}
+    assert not mover.records("history_imported") and "chien" not in str(mover.records()) and by_title(mover) == {}

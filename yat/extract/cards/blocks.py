@@ -1,7 +1,7 @@
 """Makes the blocks of a card, and a Document of a deck of cards."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from yat.extract.assembly import ParsedBlock, assemble
 from yat.extract.cards.card import PICTURE, Card
@@ -78,5 +78,13 @@ def is_deck(document: Document) -> bool:
 
 
 def is_later_export(earlier: set[str], later: set[str]) -> bool:
-    """By the ids of their cards. It has most of the earlier one's, so a single sub-deck never replaces the whole."""
+    """By the ids of their cards. It has most of the earlier one's."""
     return len(earlier & later) > len(earlier) / 2
+
+
+def is_sub_deck(deck: Document, chapters: Collection[str]) -> bool:
+    """Whether it is one of those chapters, exported by itself. However large it is, it does not replace the whole."""
+    names = deck.title.split(" › ")
+    paths = [" › ".join(names[start:]) + " › " for start in range(len(names))]
+    inside = sum(any(f"{chapter} › ".startswith(path) for path in paths) for chapter in chapters)
+    return len(names) > 1 and 0 < inside < len(chapters)

@@ -22,7 +22,7 @@ _NAMES = {
 _NUMBER = re.compile(r"[-+−$€£]?[\d.,:/ eE+-]*\d[\d.,:/ TZ+-]*%?|n/?a|nan|null|true|false", re.IGNORECASE)
 _MOST, _FEW = 0.8, 0.25
 _WIDEST = 4  # columns, where no header says which are the card
-_SAMPLE = 200  # rows
+_SAMPLE, _ABOVE_A_HEADER = 200, 6  # rows
 
 
 class Columns(NamedTuple):
@@ -33,6 +33,14 @@ class Columns(NamedTuple):
     chapter: int | None = None
     has_header: bool = False
     is_guess: bool = False  # that the first row is a header
+
+
+def from_header_on(rows: list[list[str]]) -> list[list[str]]:
+    """A sheet may have a title, or a few notes, above the row that names its columns."""
+    headers = (
+        place for place, row in enumerate(rows[:_ABOVE_A_HEADER]) if _by_header(dict(enumerate(map(_role_of, row))))
+    )
+    return rows[next(headers, 0) :]
 
 
 def columns_of(rows: Sequence[Sequence[str]], places: Sequence[int]) -> Columns:

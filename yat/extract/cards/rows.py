@@ -11,6 +11,8 @@ from yat.extract.cards.card import MAX_CARDS
 
 _SETTING = re.compile(r"#(separator|html|tags|columns|notetype|deck|if matches|\w+ column):(.*)\n", re.IGNORECASE)
 _NAMED = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
+_FENCE = re.compile(r"\A\s{0,9}```\w*\n|\n```\s{0,9}\Z")  # around what was copied from a chat
+_TITLE_ROWS, _TITLE_CHARS = 4, 80
 _SAMPLE_CHARS = 100_000
 _NEARLY_AS_GOOD = 0.8
 
@@ -22,8 +24,8 @@ class Rows(NamedTuple):
 
 
 def rows_of(text: str, separators: str) -> Rows:
-    """`separators` are those that it may have, the likeliest first."""
-    settings, start = dict[str, str](), 0
+    """`separators` are those that it may have, the likeliest first. A title above the rows is passed over."""
+    settings, start, text = dict[str, str](), 0, _FENCE.sub("", text)
     while found := _SETTING.match(text, start):
         settings[found[1].lower()], start = found[2].strip(" "), found.end()
     text, named = text[start:], settings.get("separator", "")
@@ -36,6 +38,8 @@ def rows_of(text: str, separators: str) -> Rows:
     separator = _NAMED.get(named.lower(), named)
     if len(separator) != 1 or separator == '"':
         separator = _likeliest(text[:_SAMPLE_CHARS], separators)
+    if not settings:
+        text = re.sub(rf"\A(?:[^{{{re.escape(separator)}\n\"]{{0,{_TITLE_CHARS}}}\n){{1,{_TITLE_ROWS}}}", "", text)
     return Rows(_split(text, separator), separator, settings)
 
 

@@ -47,7 +47,8 @@ def faces_of(template: Template, fields: Mapping[str, str], number: int, hidden:
         own = [side_of(value) for value in asked.fields.values()]
         front = front if any(side.is_shown for side in own) else Side("", (), front.has_sound or asked.speaks)
     # A style sheet may hide a field on the front, to show it on the back.
-    seen = {name: value for name, value in asked.fields.items() if not hidden or side_of(value).text in front.text}
+    may_hide = hidden or "hidden" in template.front or "none" in template.front
+    seen = {name: value for name, value in asked.fields.items() if not may_hide or side_of(value).text in front.text}
     answered = _fill(_ANSWER_LINE.split(template.back)[-1], fields, number, is_front=False)
     if not answered.fields.keys() - seen.keys():  # the answer may stand above the line
         answered = _fill(template.back, fields, number, is_front=False)

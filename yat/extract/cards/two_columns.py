@@ -9,7 +9,7 @@ from yat.errors import NothingToRead
 from yat.extract.cards.blocks import deck_document, left_out_in_words
 from yat.extract.cards.card import MAX_CARDS, MAX_SIDE_CHARS, Card
 from yat.extract.cards.cloze import cloze_of, numbers_in
-from yat.extract.cards.columns import Columns, columns_of
+from yat.extract.cards.columns import Columns, columns_of, from_header_on
 from yat.extract.cards.rows import Rows, rows_of, too_many
 from yat.extract.cards.sides import plain_side, side_of
 from yat.extract.document import Document
@@ -20,6 +20,7 @@ from yat.text.formulas.spans import FORMULA, latex_of
 
 _SEPARATORS = "\t;,"
 _OPENING_CHARS, _FEWEST_ROWS = 20_000, 2
+_FIRST_LINES = 1000  # characters
 _MOST = 0.8
 _LONGEST_FRONT = 300  # characters, in a .txt
 _MARKER = re.compile(r"\W*|\(?(?:\d+|[a-z]|[ivx]+)[.)]|[\d.:,\[\] ]*\d[.:]\d[\d.:,\[\] ]*|.*:", re.IGNORECASE)
@@ -34,7 +35,7 @@ def read_two_columns(text: str) -> Document:
 def cards_in_text(text: str) -> Document | None:
     """For a .txt, which is most often prose: None unless all of its shape says that it is cards."""
     opening = text if len(text) <= _OPENING_CHARS else text[:_OPENING_CHARS].rpartition("\n")[0]
-    if not re.search("^#separator:|^[^\n]+[\t;,][^ \n]", opening.lstrip()):
+    if not re.search("^#separator:|[\t;,][^ \n]", opening[:_FIRST_LINES]):
         return None
     sample = rows_of(opening, _SEPARATORS)
     if "separator" in sample.settings or "html" in sample.settings:
@@ -74,10 +75,11 @@ def _deck(rows: Rows) -> Document:
         for name, value in rows.settings.items()
         if name.endswith(" column") and re.fullmatch("[1-9][0-9]{0,2}", value)
     }
-    cells = rows.cells if rows.settings else _with_lines_joined(rows)
+    is_ankis = bool(rows.settings) or all(numbers_in(row[0]) for row in rows.cells)
+    cells = rows.cells if is_ankis else from_header_on(_with_lines_joined(rows))
     used = Counter(place for row in cells for place, cell in enumerate(row) if cell.strip())
     places = [place for place in sorted(used) if place not in special.values()]
-    if rows.settings and places:  # Anki wrote it, so it is cards
+    if is_ankis and places:
         columns = Columns(
             places[0], places[0] + 1, [place for place in places if place > places[0] + 1], chapter=special.get("deck")
         )

@@ -240,9 +240,8 @@ def give_hint(turn: TurnContext, *, by_model: bool = False) -> None:
         lesson.note_help("model")
         teaching.talk(turn, "help", asked)
     else:
-        turn.events.say(
-            "plain", "That was the last hint. /passage shows the text, /show the answer, and /skip moves on."
-        )
+        ways = "/passage shows the text, /show" if form_of(asked.question).has_a_passage else "/show gives"
+        turn.events.say("plain", f"That was the last hint. {ways} the answer, and /skip moves on.")
 
 
 def has_example(turn: TurnContext, asked: Asked) -> bool:
