@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.books import NOTES
 from tests.support.cards import ANKIS_DAY, PACKAGES
+from tests.support.model_server import says
 from yat.records.kinds import Question
 from yat.rules.forms.catalogue import form_of
 from yat.rules.messages.intent import classify
@@ -62,6 +63,14 @@ def test_each_picture_is_shown_with_its_own_side(learner):
     shown = [[file for event in turn for file in event["metadata"].get("pictures", ())] for turn in turns]
     assert [len(files) for files in shown] == [1, 0, 1] and shown[0] != shown[2]
     assert Path(shown[0][0]).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_model_may_not_give_a_back_away_and_drafts_nothing_from_a_deck(learner, model):
+    learner.add_notes("Capital of Peru?\tLima\nCapital of Chad?\tN'Djamena\n", "capitals.tsv")
+    model.script = [says("It is Lima, of course."), says("Which bean has its name?")]
+    reply = learner.chat("why is this so hard?")[1]
+    assert "bean" in reply.text and "Lima" not in reply.text and "Djamena" not in str(model.requests)
+    assert len(points(learner)) == 2 and not learner.records("questions_prepared")
 
 
 def test_a_key_that_was_fixed_in_a_lesson_stands_until_its_card_is_deleted(learner):
