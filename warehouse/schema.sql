@@ -88,7 +88,11 @@ CREATE TABLE exercises (
     heading VARCHAR,
     reliable BOOLEAN NOT NULL,
     key_location VARCHAR,
-    seq INTEGER NOT NULL
+    seq INTEGER NOT NULL,
+    in_paper BOOLEAN NOT NULL,
+    marks INTEGER,
+    taught_at VARCHAR,
+    taught_in VARCHAR
 );
 
 CREATE TABLE lessons (
@@ -304,7 +308,10 @@ CREATE TABLE internal.exercises (
     env VARCHAR NOT NULL,
     stem VARCHAR NOT NULL,
     found JSON NOT NULL,
-    has_loose_answers BOOLEAN NOT NULL
+    has_loose_answers BOOLEAN NOT NULL,
+    is_paper BOOLEAN NOT NULL,
+    -- For a paper, its answers from other files and where each question is taught. For a key, whether a paper took it.
+    placed JSON
 );
 
 -- Each source's search index (yat/warehouse/search/segments.py), in parts of a few kilobytes.

@@ -17,6 +17,7 @@ Purpose = Literal[
     "definition", "objective", "example", "example_step", "example_result", "exercise", "answer", "summary", "furniture"
 ]
 PageRole = Literal["body", "contents", "index", "licence", "blank", "scanned"]  # scanned: a picture, still unread
+PaperKind = Literal["questions", "answers"]
 Place = tuple[int, int]  # a page's number, and a block's place on it
 BLOCK_GAP = "\n\n"
 SHORT_HASH = 8  # characters that name a version
@@ -99,6 +100,7 @@ class Answer:
     reliable: bool = True
     stem: str = ""  # of its source, if that is not its exercise's
     paged: bool = True  # whether that source is
+    repeats: str = ""  # the question, if the key prints it again
 
 
 @dataclass
@@ -114,6 +116,7 @@ class Exercise:
     reliable: bool = True
     page: int = 0
     answer: Answer | None = None
+    marks: int = 0  # that a paper gives for it
 
     @property
     def key(self) -> str | None:
@@ -163,6 +166,8 @@ class Document:
     loose_answers: list[Answer] = field(default_factory=list)  # to exercises that may be in another source
     unjoined_answers: int = 0
     skimmed: bool = False  # a long PDF, read only well enough to be searched
+    paper: PaperKind | None = None  # if it is a past paper or a problem sheet, or the answers to one
+    cover: str = ""  # the lines at the head of such a file that say which it is
 
     @property
     def cards(self) -> list[Card]:

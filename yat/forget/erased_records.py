@@ -41,7 +41,9 @@ def lessons_of(records: Sequence[Record], target: Target) -> set[str]:
 
 
 def is_from(question: kinds.Question, stem: str, points: Collection[str]) -> bool:
-    return question.point in points or bool(question.citation and question.citation.stem == stem)
+    return question.point in points or any(
+        cited and cited.stem == stem for cited in (question.citation, question.paper)
+    )
 
 
 def with_dependants(records: Sequence[Record], own: set[str], target: Target) -> set[str]:

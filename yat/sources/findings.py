@@ -1,6 +1,6 @@
 """Counts what was found in a source, and says it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +14,16 @@ from yat.warehouse.library import Library
 _NAMED_PAGES = 5
 
 
+class PaperFindings(NamedTuple):
+    """Of a past paper or a problem sheet, or of a file of answers."""
+
+    is_key: bool
+    matched: int  # of its questions, to a section
+    by_name_only: int  # of its questions, since they need something that yat cannot show
+    partners: list[str]  # the stems of its keys, or of the papers that it answers
+    has_book: bool
+
+
 class Findings(NamedTuple):
     chapters: int
     exercises: int
@@ -25,18 +35,36 @@ class Findings(NamedTuple):
     tables: int
     unreliable: list[str]  # the label of each page with a block that was not read for certain
     skimmed: bool
+    paper: PaperFindings | None = None
+    teaches_for_papers: int = 0  # their questions that match one of its sections
 
 
 def findings_in(library: Library, documents: Mapping[str, Document]) -> dict[str, Findings]:
     """By stem."""
     has_any = any(document.exercises or document.loose_answers for document in documents.values())
     exercises = {source.stem: source.exercises for source in (library.stored_exercises() if has_any else ())}
+    taught = Counter(one.taught.stem for one in library.papers().by_id.values() if one.taught)
+    partners = defaultdict[str, dict[str, None]](dict)
+    for stem, key in ((stem, one.answer.stem) for stem, own in exercises.items() for one in own if one.answer):
+        partners[stem][key] = partners[key][stem] = None
     given = Counter(one.answer.stem for own in exercises.values() for one in own if one.answer)
     chapters = library.chapters() if documents else {}
     return {
-        stem: _findings(document, chapters.get(stem, []), exercises.get(stem, []), given[stem])
+        stem: _findings(document, chapters.get(stem, []), exercises.get(stem, []), given[stem])._replace(
+            paper=_of_paper(library, stem, document, list(filter(None, partners[stem]))),
+            teaches_for_papers=taught[stem],
+        )
         for stem, document in documents.items()
     }
+
+
+def _of_paper(library: Library, stem: str, document: Document, partners: list[str]) -> PaperFindings | None:
+    if not document.paper:
+        return None
+    own = [one for one in library.papers().questions if one.stem == stem]
+    matched, apart = sum(bool(one.taught) for one in own), sum(not one.stands_alone for one in own)
+    has_book = bool(matched) or len(library.sources()) > len(library.papers().covers) + len(partners)
+    return PaperFindings(document.paper == "answers", matched, apart, partners, has_book)
 
 
 def _findings(document: Document, chapters: list[Chapter], own: list[Exercise], given: int) -> Findings:
@@ -67,8 +95,45 @@ def _counted_twice(document: Document) -> int:
     )
 
 
+def _key_in_words(found: Findings, key: PaperFindings) -> list[str]:
+    if not key.partners:
+        return [
+            f"It has {counted(found.unjoined_answers, 'answer')}, but yat cannot tell for certain which questions they "
+            "are for, so none is used yet. Add the paper, or name the two alike, as in sheet3 and sheet3-answers."
+        ]
+    left = f"{counted(found.unjoined_answers, 'answer')} could not be matched to a question for certain."
+    given = f"It has the answers to {counted(found.answers_to_others, 'question')} of {' and '.join(key.partners)}."
+    return [given, *[left] * (found.unjoined_answers > 0)]
+
+
+def _paper_in_words(found: Findings, paper: PaperFindings) -> list[str]:
+    keys = f" from {' and '.join(paper.partners)}" * bool(paper.partners)
+    answers = f"{found.answered:,} with an answer{keys}" if found.answered else "with no answers"
+    lines = [
+        f"It is a paper of {counted(found.exercises, 'question')} ({answers}). /paper asks it, and /mock draws on it."
+    ]
+    if paper.matched:
+        rest = f" The other {found.exercises - paper.matched:,} come after the last chapter."
+        lines.append(
+            f"{paper.matched:,} matched a section of your sources, and will be asked when you get there."
+            + rest * (paper.matched < found.exercises)
+        )
+    elif paper.has_book:
+        lines.append("None matched a section of your sources, so lessons ask them after the last chapter.")
+    if paper.by_name_only:
+        lines.append(
+            f"Lessons pass over {counted(paper.by_name_only, 'question')} that may need a figure, a pencil or an "
+            "earlier answer, or that could not be read for certain."
+        )
+    if found.unjoined_answers:
+        lines.append(f"{counted(found.unjoined_answers, 'answer')} could not be matched to a question for certain.")
+    return lines
+
+
 def in_words(found: Findings, *, paged: bool) -> list[str]:
     """Nothing for a source, such as a short note, that has none of it."""
+    if found.paper:
+        return (_key_in_words if found.paper.is_key else _paper_in_words)(found, found.paper)
     exercises = counted(found.exercises, "exercise")
     if found.answered:
         exercises += f" ({found.answered:,} with the book's answer, {found.exercises - found.answered:,} without)"
@@ -87,6 +152,8 @@ def in_words(found: Findings, *, paged: bool) -> list[str]:
         lines.append(
             f"{'A first look found' if found.skimmed else 'It has'} {', '.join(first)}{' and ' * bool(first)}{last}."
         )
+    if found.teaches_for_papers:
+        lines.append(f"It teaches {counted(found.teaches_for_papers, 'question')} of your papers.")
     if found.skimmed:
         lines.append("Each chapter is read closely when you reach it, and `yat run nightly` reads the rest.")
     if found.unjoined_answers:

@@ -29,13 +29,14 @@ from yat.rules.mastery.roadmap import RoadmapStep
 from yat.rules.project import solving
 from yat.rules.read_along.stretches import Stretch
 from yat.study.drafting.question_citations import with_citation
-from yat.study.exam import goal
+from yat.study.exam import goal, papers
 from yat.study.learner import Learner
 from yat.study.mastery import next_point
 from yat.study.study import Study
 from yat.text.tokens import content_terms
 
 _REVIEWS_IN_A_ROW = 3  # then a new point, so that a lesson after a long break still moves forward
+_FROM_PAPERS_IN_A_ROW = 2  # while there are new points too, as when a paper is added late in a course
 _LATEST, _AUTHORS_SHARE = 10, 0.4  # of so many questions, below which one of the book's exercises is put in
 _CLOSED_BOOK = (*kinds.MARKED_AT_THE_END, "placement")
 
@@ -168,6 +169,8 @@ class Lesson(Study):
             [stem for stem, is_told in self.progress.course.deleted.items() if not is_told]
         )
         self.tell_of_revisions()
+        if (asked := self.asked) and not asked.grill and not papers.is_as_it_was(self, asked.question):
+            self.skip()
         self._told = []  # opening clears the fold's list
         step = next_point.current_step(self)
         self.unit, self.points_offered = step.title if step else "", goal.lesson_length(self)
@@ -187,7 +190,13 @@ class Lesson(Study):
 
     def new_points_left(self) -> int:
         points = {asked.question.point for asked in self.so_far() if asked.purpose == "gate" and not asked.review}
-        return max(0, self.points_offered - len(points))
+        # A paper's question that no section teaches is the only lesson that there is on it.
+        untaught = [
+            one
+            for one in self.so_far()
+            if one.question.paper and not (one.question.evidence or one.review or one.grill)
+        ]
+        return max(0, self.points_offered - len(points) - len(untaught))
 
     def has_had_enough(self) -> bool:
         return not self.new_points_left()
@@ -199,7 +208,9 @@ class Lesson(Study):
         self.tell_of_revisions()
         parked, self.parked = self.parked, None
         if parked and self._still_asks(parked.question):
-            return self._seal(parked.question, parked.purpose, parked.unit, review=parked.review)
+            return self._seal(
+                papers.as_it_is_now(self, parked.question), parked.purpose, parked.unit, review=parked.review
+            )
         due = self.due() if reviews else []
         asked_today = [asked for asked in self.progress.practice.asked.values() if asked.day == self.today]
         recent = asked_today[-_REVIEWS_IN_A_ROW:]
@@ -207,6 +218,12 @@ class Lesson(Study):
         wants_new = (not due or self._is_outside_exam(due[0]) or needs_a_change) and not (
             reviews and self.has_had_enough()
         )
+        from_paper = next(papers.reached(self), None) if wants_new else None
+        has_had_some = len(recent) >= _FROM_PAPERS_IN_A_ROW and all(
+            one.question.paper for one in recent[-_FROM_PAPERS_IN_A_ROW:]
+        )
+        if from_paper and from_paper.step and not has_had_some:
+            return self._ask_from_paper(from_paper)
         if wants_new and reviews and (exercise := self._exercise_to_put_in()):
             return self.ask(*exercise, "check")
         if wants_new and (upcoming := next_point.upcoming(self)):
@@ -215,7 +232,13 @@ class Lesson(Study):
                 return self._bring_back(first)
             warm_up = question_bank.warm_up(upcoming.status.point, self.progress)
             return self.ask(upcoming.status, warm_up or upcoming.gate, "check" if warm_up else "gate")
+        if from_paper:
+            return self._ask_from_paper(from_paper)
         return self._bring_back(due[0]) if due else None
+
+    def _ask_from_paper(self, placed: papers.PlacedQuestion) -> Asked:
+        unit = placed.step.title if placed.step else placed.question.stem
+        return self._seal(papers.prepared(self, placed.question), "check", unit, review=False)
 
     def _exercise_to_put_in(self) -> tuple[PointStatus, Question] | None:
         """After a run of yat's own questions, an unused exercise on a point that was lately passed."""
@@ -232,6 +255,7 @@ class Lesson(Study):
             if not self._exam_units or status.point.unit in self._exam_units
             for question in question_bank.unused_exercises(status.point, self.progress)
             if is_set(question) and (question.keys or status.point.kind != "procedure")
+            if not papers.has_taken(self, question)
         ]
         return min(unused, key=lambda pair: not pair[1].keys, default=None)
 
@@ -251,7 +275,7 @@ class Lesson(Study):
         status = due.status
         if not status:
             assert due.mistake
-            return self._seal(due.mistake.question, "check", "", review=True)
+            return self._seal(papers.as_it_is_now(self, due.mistake.question), "check", "", review=True)
         missed = due.mistake.question if due.mistake else None
         if missed and missed.in_part and form_of(missed).can_be_guessed and self._still_asks(missed):
             return self.ask(status, missed, "review", review=True)

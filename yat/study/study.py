@@ -56,7 +56,10 @@ class Study:
     def mastery(self) -> MasteryMap:
         if not self._mastery or self._mastery.map is not self.course.map:
             now = None if self.learner.as_of else self.learner.clock.now()
-            self._mastery = MasteryMap(self.course.map, self.progress, self.env.spec.scheduler, now)
+            library, scheduler = self.library, self.env.spec.scheduler
+            self._mastery = MasteryMap(
+                self.course.map, self.progress, scheduler, now, lambda name: name in library.papers().by_id
+            )
         return self._mastery
 
     def reuse_mastery_of(self, other: "Study") -> None:

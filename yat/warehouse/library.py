@@ -14,7 +14,7 @@ from yat.rules.drafting.book_vocabulary import CUES, NamingBlock
 from yat.rules.drafting.chapters import Chapter
 from yat.text.page_spans import is_page_span, spans_page
 from yat.warehouse.connection import Connection
-from yat.warehouse.load import blocks, cards, exercises
+from yat.warehouse.load import blocks, cards, exercises, papers
 from yat.warehouse.load.outlines import stored_chapters
 from yat.warehouse.search.hit import Hit
 
@@ -74,6 +74,7 @@ class Library:
         self._kept: dict[tuple[object, ...], list[tuple[Any, ...]]] = {}
         self._kept_from: Connection | None = None
         self._exercises: tuple[object, list[exercises.SourceExercises]] = None, []  # and the rows that gave them
+        self._papers: tuple[object, papers.Papers] = None, papers.stored_papers([])
 
     def _rows(self, query: str, parameters: Sequence[object]) -> list[tuple[Any, ...]]:
         """One connection sees one file, so the rows that it gave a moment ago still hold."""
@@ -135,6 +136,11 @@ class Library:
 
     def stored_exercises(self) -> list[exercises.SourceExercises]:
         return exercises.with_other_keys(exercises.stored_exercises(self._rows(exercises.FOUND, [self.env])))
+
+    def papers(self) -> papers.Papers:
+        if self._papers[0] != (rows := self._rows(papers.PAPERS, [self.env])):
+            self._papers = rows, papers.stored_papers(rows)
+        return self._papers[1]
 
     def exercises_in(self, chapter: Chapter) -> list[Exercise]:
         """Those on its pages. An answer that is in another source counts only once that has been read closely."""

@@ -44,8 +44,13 @@ def _paired(exercises: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pa
     return [pair for pair in pairs if pair[0].chapter not in doubtful and _fits(*pair)]
 
 
-def joined_across(books: Mapping[str, Sequence[Exercise]], answers: Sequence[Answer]) -> list[Pair]:
-    """For a key in a file of its own: its pairs with the one book that it is for, if there is one."""
+def joined_across(
+    books: Mapping[str, Sequence[Exercise]], answers: Sequence[Answer], *, may_be_a_papers: bool = False
+) -> list[Pair]:
+    """For a key in a file of its own: its pairs with the one book that it is for, if there is one.
+
+    If it may be a paper's, numbers that fit are not enough, and its words must be those of the book's exercises.
+    """
     fitting = {}
     for name, exercises in books.items():
         pairs = joined(exercises, answers)
@@ -54,7 +59,7 @@ def joined_across(books: Mapping[str, Sequence[Exercise]], answers: Sequence[Ans
         wanted = [answer for answer in answers if answer.chapter in chapters or not answer.chapter]
         if pairs and len(pairs) >= _LEAST_FOUND * len(wanted) and (support := _support(exercises, pairs)) >= 0:
             fitting[name] = support, pairs
-    best = [name for name, (support, _) in fitting.items() if support > 0] or list(fitting)
+    best = [name for name, (support, _) in fitting.items() if support > 0] or ([] if may_be_a_papers else list(fitting))
     return fitting[best[0]][1] if len(best) == 1 else []
 
 

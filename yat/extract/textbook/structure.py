@@ -1,6 +1,7 @@
 """Gives a document's blocks their purposes, and finds its exercises and their answers."""
 
 from yat.extract.document import Document
+from yat.extract.papers.reader import read_as_paper
 from yat.extract.roles import is_credits
 from yat.extract.textbook.answer_keys import find_answers
 from yat.extract.textbook.bare_numbers import mark_bare_numbers
@@ -17,6 +18,8 @@ from yat.extract.textbook.study_aids import join_glossaries, mark_study_aids
 
 def find_structure(document: Document) -> None:
     attach_captions([page for page in document.pages if page.role == "body"])
+    if read_as_paper(document):
+        return
     join_glossaries(document)
     mark_keys(book := Book(document))
     if mark_bare_numbers(book) | part_run_ins(book):

@@ -47,6 +47,7 @@ class Question(Frozen):
     more_quotes: tuple[str, ...] = ()  # of the other passages that it rests on
     other_answers: tuple[str, ...] = ()  # of other cards with the same front, which are never called wrong
     in_part: bool = False  # a pass counts only in part, as a review of its point
+    paper: Citation | None = None  # where it is printed, if it is of a past paper or a problem sheet
     uses: tuple[str, ...] = ()  # the other points for which a pass counts in part
 
     @property

@@ -12,6 +12,7 @@ from yat.rules.mastery.giveaways import fits
 from yat.rules.mastery.grills import GrillQuestion
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked
+from yat.rules.papers.questions import PaperQuestion
 from yat.rules.progress import Progress
 
 LENGTH = 12
@@ -34,19 +35,36 @@ def mock_questions(scope: Sequence[PointStatus], progress: Progress, count: int)
         by_section[pick[0].point.topic].append(pick)
     order = list(dict.fromkeys(status.point.topic for status in scope))
     sections = [section for section in order if section in by_section]
-    # With more sections than questions, those that are asked lie evenly over the scope.
-    first = [sections[n * len(sections) // count] for n in range(count)] if len(sections) > count else []
     picks: list[GrillQuestion] = []
-    for turn in zip_longest(*(by_section[section] for section in dict.fromkeys([*first, *sections]))):
+    for turn in zip_longest(*(by_section[section] for section in _evenly_first(sections, count))):
         for pick in filter(None, turn):
             if len(picks) < count and fits(pick[1], (other for _, other in picks), with_feedback=False):
                 picks.append(pick)
     return sorted(picks, key=lambda pick: order.index(pick[0].point.topic))
 
 
+def spread_over_topics(questions: Sequence[PaperQuestion], count: int) -> list[PaperQuestion]:
+    """All of them, in the order to take them: the topics take turns, and those with an answer come first."""
+    taken: list[PaperQuestion] = []
+    for has_key in (True, False):
+        by_topic = defaultdict[str, list[PaperQuestion]](list)
+        for one in questions:
+            by_topic[one.topic] += [one] * (bool(one.exercise.key) == has_key)
+        topics = [topic for topic in by_topic if by_topic[topic]]
+        turns = zip_longest(*(by_topic[topic] for topic in _evenly_first(topics, count)))
+        taken += [one for turn in turns for one in turn if one]
+    return taken
+
+
+def _evenly_first(sections: Sequence[str], count: int) -> list[str]:
+    """With more sections than questions, those that are asked lie evenly over the scope."""
+    first = [sections[n * len(sections) // count] for n in range(count)] if len(sections) > count else []
+    return list(dict.fromkeys([*first, *sections]))
+
+
 def is_set(question: Question) -> bool:
     """Whether it is an exercise, and not an objective or an example."""
-    return question.label.startswith("Exercise")
+    return bool(question.paper) or question.label.startswith("Exercise")
 
 
 def _effort(question: Question) -> tuple[bool, bool]:

@@ -31,6 +31,9 @@ class Problem(Form):
         return list(self.question.keys[:1])
 
     def say_answer(self) -> str:
+        if self.question.paper:
+            book = ", but this is what your sources say." if self.question.evidence else "."
+            return "Here is the paper's answer." if self.question.keys else f"yat has no answer to this one{book}"
         return (
             "Here is the book's answer."
             if self.question.keys
@@ -42,6 +45,10 @@ class Problem(Form):
         return f"Correct: {' '.join(said).removesuffix('.')}" if is_short else "Correct"
 
     def say_unsure(self) -> str:
+        if self.question.paper:
+            way = "against what your sources say" if self.question.evidence else "yourself"
+            own = f"yat has no answer to this one, so check yours {way}."
+            return "Compare yours with the paper's answer." if self.question.keys else own
         if self.question.keys:
             return "Compare yours with the book's answer."
         return "The book prints no answer, so check yours against what it says."

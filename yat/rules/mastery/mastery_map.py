@@ -1,6 +1,6 @@
 """The mastery map with the learner's records applied: each point's state, open mistake and suspension."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -37,8 +37,15 @@ class MasteryMap:
     """A view of one moment: make a new one after a record is folded."""
 
     def __init__(
-        self, point_map: PointMap, progress: Progress, scheduler: Scheduler, now: datetime | None = None
+        self,
+        point_map: PointMap,
+        progress: Progress,
+        scheduler: Scheduler,
+        now: datetime | None = None,
+        is_in_a_paper: Callable[[str], bool] = lambda _: True,
     ) -> None:
+        """`is_in_a_paper` says, by its id, whether a paper still has a question."""
+        self._is_in_a_paper = is_in_a_paper
         self._removed, self._now = progress.course.removed_stems(), now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = point_map.by_id
@@ -95,6 +102,8 @@ class MasteryMap:
 
     def still_asks(self, question: Question) -> bool:
         """Whether its point still has this question, after any edit or change to its source."""
+        if question.paper:
+            return self._is_in_a_paper(question.id)
         status = self.find(question.point)
         return is_of(status.point, question) if status else not is_card_id(question.point or "")
 

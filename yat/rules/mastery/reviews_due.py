@@ -87,7 +87,7 @@ def _everything_due(mastery: MasteryMap, today: date) -> list[DueReview]:
     mistakes = [
         DueReview(None, m, m.returns_on)
         for key, m in open_mistakes.items()
-        if key == m.question.id and key not in mastery.progress.practice.dropped
+        if key == m.question.id and key not in mastery.progress.practice.dropped and mastery.still_asks(m.question)
     ]
     reviews = []
     for status in mastery.covered():

@@ -7,6 +7,7 @@ from yat.records.kinds import Question
 from yat.rules.messages import exercise_names
 from yat.rules.messages.exam_details import MONTH
 from yat.rules.messages.requests import is_request
+from yat.rules.papers import names
 from yat.text.numerals import NUMBER_WORDS
 from yat.text.patterns import regex
 from yat.text.tokens import content_terms, lowered
@@ -31,6 +32,9 @@ _WEAK = r"(?:my )?(?:weak(?:est|er)? ?(?:spots?|points?|areas?|topics?|ness(?:es
 _EVERYWHERE = r"(?:in |across )?(?:(?:all|every)(?: of)?(?: my)? (?:subjects?|books?|envs?)|everywhere)"
 # The first that matches the whole message is taken. `place` and `words` become the command's argument.
 _REQUESTS = {
+    "paper": rf"(?:{_GIVE}|ask (?:me )?|go to )?(?P<words>{names.ONE_QUESTION})|{_GIVE}{_SOME}past papers"
+    rf"|(?:{_GIVE}|sit |(?:quiz|test) me on )(?!{_SOME}(?:mock|practice|problems|questions|exercises) )"
+    rf"(?P<other>{names.WHOLE_PAPER})",
     "mock": rf"{_GIVE}?{_SOME}(?:mock(?: {_EXAM}| paper)?|practice {_EXAM})(?: (?:on|for|of) (?P<words>.+))?",
     "quiz weak": rf"(?:quiz|test|drill|practi[cs]e|work on|review|focus on)(?: me)?(?: on)? {_WEAK}",
     "weak": r"(?:what|where)(?: topics?| am| are|'s| is| do| should)* (?:i |my )(?:the )?(?:weak\w*|worst"

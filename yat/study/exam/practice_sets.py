@@ -5,17 +5,22 @@ from collections.abc import Sequence
 
 from yat.errors import YatError
 from yat.extract.roles import split_number
+from yat.records.kinds import GrillKind, GrillStarted, Question
 from yat.rules.exam import mock_exam
 from yat.rules.exam.scope import chapters_named
 from yat.rules.exam.weak_topics import weak_topics
 from yat.rules.mastery import question_bank, reviews_due
-from yat.rules.mastery.grills import GrillQuestion, placement_questions
+from yat.rules.mastery.giveaways import fits
+from yat.rules.mastery.grills import MAX_LENGTH, GrillQuestion, placement_questions
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Grill
-from yat.study.exam import goal
+from yat.rules.papers.questions import PaperQuestion
+from yat.study.exam import goal, papers
 from yat.study.lesson import Lesson
-from yat.study.mastery import grills
+from yat.study.mastery import grills, next_point
 from yat.study.mastery.chapters import step_named
+
+_Pick = tuple[str, Question]  # with the unit or the topic that it counts for
 
 _PROBLEMS = 10
 _WEAKEST = 3  # topics
@@ -33,15 +38,56 @@ def start_mock_exam(lesson: Lesson, count: int | None = None, chapters: str = ""
         goal.draft_scope(lesson)
         steps = goal.steps_in_scope(lesson)
     scope = [status for step in steps for point in step.points if not (status := lesson.mastery[point.id]).suspended]
-    if not (picks := mock_exam.mock_questions(scope, lesson.progress, count or mock_exam.LENGTH)):
+    count = count or mock_exam.LENGTH
+    printed = papers.in_scope(lesson, steps, is_everything=not (chapters or next_point.exam_scope(lesson)))
+    picks = _from_papers(lesson, [one for one in printed if papers.is_unseen(lesson, one)], count)
+    own = mock_exam.mock_questions(scope, lesson.progress, count - len(picks)) if len(picks) < count else []
+    for status, question in _prepared(lesson, own):
+        if not papers.has_taken(lesson, question) and fits(
+            question, (q for _, q in picks if q.paper), with_feedback=False
+        ):
+            picks.append((status.point.topic, question))
+    if not (picks := picks or _from_papers(lesson, papers.unseen_first(lesson, printed)[:count], count)):
         raise YatError("No exercise of those chapters is left that you have not seen. /test asks the others again.")
-    return grills.begin(lesson, "exam", _prepared(lesson, picks), [status.point.topic for status, _ in picks])
+    topics = [*(status.point.topic for status in scope), *(one.topic for one in printed)]
+    order = {topic: at for at, topic in enumerate(dict.fromkeys(topics))}
+    return _begin(lesson, "exam", sorted(picks, key=lambda pick: order[pick[0]]))
+
+
+def _from_papers(lesson: Lesson, printed: Sequence[PaperQuestion], count: int) -> list[_Pick]:
+    """A real paper is the best guide to the next one, so its questions go before the book's."""
+    picks: list[_Pick] = []
+    for one in mock_exam.spread_over_topics(printed, count):
+        if len(picks) < count and fits(one.question(), (other for _, other in picks), with_feedback=False):
+            picks.append((one.topic, papers.prepared(lesson, one)))
+    return picks
+
+
+def start_paper(lesson: Lesson, questions: Sequence[PaperQuestion]) -> Grill:
+    """A paper in its own order, marked at the end. Of a long one, the questions that have been asked least."""
+    grills.need_none_open(lesson)
+    tries, dropped = lesson.progress.practice.tries, lesson.progress.practice.dropped
+    distinct = list({one.id: one for one in questions if one.id not in dropped}.values())
+    chosen = sorted(distinct, key=lambda one: tries[one.id].last if one.id in tries else 0)[:MAX_LENGTH]
+    if not chosen:
+        raise YatError("You have dropped every question of that paper.")
+    return _begin(lesson, "exam", [(one.topic, papers.prepared(lesson, one)) for one in distinct if one in chosen])
+
+
+def _begin(lesson: Lesson, kind: GrillKind, picks: Sequence[_Pick]) -> Grill:
+    units, questions = zip(*picks, strict=True)
+    lesson.record(GrillStarted(grill=kind, questions=questions, units=units))
+    assert lesson.progress.practice.grill
+    return lesson.progress.practice.grill
 
 
 def start_problems(lesson: Lesson, wanted: str = "", count: int | None = None) -> Grill:
     """The exercises of a section or a chapter, by default the open question's, the unseen and the answered first."""
     grills.need_room(lesson, "quiz", count)
-    last = lesson.progress.practice.last_question()
+    last, count = lesson.progress.practice.last_question(), count or _PROBLEMS
+    if printed := _paper_meant(lesson, wanted):
+        chosen = papers.unseen_first(lesson, printed)[:count]
+        return _begin(lesson, "quiz", [(one.topic, papers.prepared(lesson, one)) for one in chosen])
     here = lesson.mastery.find(last.question.point) if last and not wanted else None
     step = lesson.course.step_of(here.point) if here else step_named(lesson, wanted)
     section = split_number(here.point.section)[1] if here else ""
@@ -52,11 +98,17 @@ def start_problems(lesson: Lesson, wanted: str = "", count: int | None = None) -
         for point in step.points
         for status in [lesson.mastery[point.id]]
         for question in question_bank.questions_of(status.point, lesson.progress)
-        if mock_exam.is_set(question)
+        if mock_exam.is_set(question) and not papers.has_taken(lesson, question)
     ]
+    in_chapter = papers.in_scope(lesson, [step], is_everything=False)
+    printed = [one for one in in_chapter if not section or split_number(one.topic)[1] == section]
     picks = [pick for pick in every if not section or split_number(pick[0].point.section)[1] == section]
-    if not (picks := picks or every * (not wanted)):
-        others = f" Its chapter has {len(every)}: name the chapter for those." * bool(every)
+    if not (picks or printed or wanted):
+        picks, printed = every, in_chapter
+    if not (picks or printed):
+        others = f" Its chapter has {len(every) + len(in_chapter)}: name the chapter for those." * bool(
+            every or in_chapter
+        )
         raise YatError(f"yat found no exercise there that can be answered in the chat.{others} /page shows the book.")
     tries_of = lesson.progress.practice.tries_of
     picks.sort(
@@ -66,7 +118,19 @@ def start_problems(lesson: Lesson, wanted: str = "", count: int | None = None) -
             [int(n) for n in re.findall(r"\d+", pick[1].label)][::-1],  # by page, and then by number
         )
     )
-    return grills.begin(lesson, "quiz", _prepared(lesson, picks[: count or _PROBLEMS]))
+    unseen = [one for one in papers.unseen_first(lesson, printed) if papers.is_unseen(lesson, one)][:count]
+    picks = picks[: count - len(unseen)]
+    seen = [one for one in printed if one not in unseen][: count - len(unseen) - len(picks)]
+    first, later = ([papers.prepared(lesson, one) for one in some] for some in (unseen, seen))
+    questions = [*first, *(question for _, question in _prepared(lesson, picks)), *later]
+    return _begin(lesson, "quiz", [(step.title, question) for question in questions])
+
+
+def _paper_meant(lesson: Lesson, wanted: str) -> list[PaperQuestion]:
+    """The questions of the paper that it names, or of every paper if the subject has nothing else."""
+    if papers.names_a_paper(lesson, wanted):
+        return papers.questions_named(lesson, wanted)[0]
+    return [] if wanted or lesson.course.steps else papers.in_scope(lesson, [], is_everything=True)
 
 
 def start_on_weak_topics(lesson: Lesson, count: int | None = None) -> Grill:

@@ -36,7 +36,7 @@ def figures_named(course: Course, names: Sequence[str]) -> list[Placed]:
 def figures_of(course: Course, question: Question) -> list[Placed]:
     """An exercise's own figures, and the figures and tables that it names."""
     own = figures_named(course, question.figures)
-    if not question.label or not question.citation:
+    if not question.label or not question.citation or question.paper:  # a paper's "Figure 1" is not the book's
         return own
     stem, _, page = parse_location(question.citation.location)
     named = with_referenced(course.library, stem, [(page, Block("prose", question.prompt))])[1:]

@@ -5,10 +5,11 @@ import re
 from yat.errors import YatError
 from yat.rules.exam.scope import chapters_titled
 from yat.rules.forms.catalogue import form_of
+from yat.rules.mastery.grills import MAX_LENGTH
 from yat.rules.messages.exam_details import ExamDetails, details_in
 from yat.rules.messages.exercise_names import exercise_named
-from yat.study.exam import goal, practice_sets, weak_report
-from yat.study.mastery import chosen_questions, next_point
+from yat.study.exam import goal, papers, practice_sets, weak_report
+from yat.study.mastery import chosen_questions, grills, next_point
 from yat.study.mastery.plan_changes import undoable
 from yat.text.patterns import regex
 from yat.text.tokens import counted
@@ -64,12 +65,42 @@ def _show_plan(turn: TurnContext) -> None:
 
 def mock(turn: TurnContext, argument: str) -> None:
     count = _COUNT.match(argument)
+    if count and papers.names_a_paper(turn.lesson, argument) and int(count[1]) > MAX_LENGTH:  # a year
+        count = None
     start_mock(turn, int(count[1]) if count else None, argument[count.end() if count else 0 :].strip())
 
 
 def start_mock(turn: TurnContext, count: int | None, chapters: str) -> None:
-    exam = practice_sets.start_mock_exam(turn.lesson, count, chapters)
-    turn.events.say("block", f"Mock exam: {counted(len(exam.questions), 'question')}")
+    if papers.names_a_paper(turn.lesson, chapters):
+        paper(turn, chapters)
+    else:
+        exam = practice_sets.start_mock_exam(turn.lesson, count, chapters)
+        _open_exam(turn, f"Mock exam: {counted(len(exam.questions), 'question')}")
+
+
+def paper(turn: TurnContext, argument: str) -> None:
+    lesson = turn.lesson
+    if not argument and (rows := papers.paper_rows(lesson)):
+        questions.table(turn.events, [["Paper", "Questions", "With an answer", "Done"], *rows], ruled=True)
+        name = rows[0][0]
+        turn.events.say("note", f"`/paper {name}` asks all of one, and `/paper {name} question 1` a single question.")
+        return
+    found, is_one = papers.questions_named(lesson, argument)
+    if not is_one:
+        asked = len(practice_sets.start_paper(lesson, found).questions)
+        rest = f" of {len(found)}, those that you have seen least" * (asked < len(found))
+        _open_exam(turn, f"{found[0].stem}: {counted(asked, 'question')}{rest}")
+        return
+    grills.need_none_open(lesson)
+    lesson.park()
+    one = lesson.ask_alone(papers.prepared(lesson, found[0]))
+    if form_of(one.question).lacks_key() and not turn.dialogue:
+        turn.events.say("note", "yat has no answer to this one, so you will check your own.")
+    questions.show_question(turn, one)
+
+
+def _open_exam(turn: TurnContext, title: str) -> None:
+    turn.events.say("block", title)
     turn.events.say(
         "note",
         "There are no hints, and nothing is marked until the end." + terminal_only(" /skip passes, and /stop ends it."),
@@ -78,10 +109,16 @@ def start_mock(turn: TurnContext, count: int | None, chapters: str) -> None:
 
 
 def exercise(turn: TurnContext, argument: str) -> None:
-    pose_exercise(turn, *exercise_named(argument))
+    if papers.names_a_paper(turn.lesson, argument) and not exercise_named(argument).number:
+        paper(turn, argument)
+    else:
+        pose_exercise(turn, *exercise_named(argument))
 
 
 def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
+    if number and papers.names_a_paper(turn.lesson, name := f"question {number} of {place}".removesuffix(" of ")):
+        paper(turn, name)
+        return
     asked = chosen_questions.ask_exercise(turn.lesson, number, place)
     if chosen_questions.leans_on_its_page(asked.question):
         needs = "This one may need its page, an earlier exercise or a pencil, so it is only for practice."
@@ -94,7 +131,9 @@ def pose_exercise(turn: TurnContext, number: str, place: str) -> None:
 
 def problems(turn: TurnContext, wanted: str, count: int | None = None) -> None:
     quiz = practice_sets.start_problems(turn.lesson, wanted, count)
-    turn.events.say("block", f"The book's exercises: {len(quiz.questions)}")
+    of_papers = sum(bool(question.paper) for question in quiz.questions)
+    name = "Exercises" if of_papers else "The book's exercises"
+    turn.events.say("block", f"{name}: {len(quiz.questions)}" + f", {of_papers} from your papers" * bool(of_papers))
     turn.events.say(
         "note", "Each answer is marked at once." + terminal_only(" /skip passes, and /stop goes back to the lesson.")
     )

@@ -214,6 +214,7 @@ _GROUPS = {
         "problems": Command("[SECTION]", "The book's exercises on a section or a chapter.", exam.problems),
         "exercise": Command("[NUMBER] [of CHAPTER]", "One of the book's exercises.", exam.exercise),
         "mock": Command("[COUNT] [chapters LIST]", "A mock exam of exercises that you have not seen.", exam.mock),
+        "paper": Command("[NAME] [question N]", "List your past papers, or do one.", exam.paper),
         "weak": Command("", "Your weakest topics. /quiz weak practises them.", exam.weak),
     },
     "Quizzes and mistakes": {

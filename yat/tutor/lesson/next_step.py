@@ -12,7 +12,7 @@ from yat.rules.mastery.practice import Asked
 from yat.rules.memory.cards import is_own_card
 from yat.study.drafting import topic
 from yat.study.drafting.question_citations import passage_of
-from yat.study.exam import goal
+from yat.study.exam import goal, papers
 from yat.study.grading import answers, disputes
 from yat.study.lesson import Lesson
 from yat.study.mastery import grills, next_point, question_sources, worked_examples
@@ -149,7 +149,7 @@ def offer_to_stop(turn: TurnContext) -> None:
             else ""
         )
         text = lesson.env.no_source_yet + talk
-    elif not lesson.course.map.points:
+    elif not lesson.course.map.points and not lesson.library.papers().covers:
         text = "I found nothing in these sources to ask about."
         text += terminal_only(" /lookup searches them, and /page shows a page.")
     else:
@@ -157,7 +157,7 @@ def offer_to_stop(turn: TurnContext) -> None:
         if goal.is_day_of_mock(lesson):
             text = "This is your last day before the exam. Type /mock for a mock exam"
             text += terminal_only(", or press Enter to wrap up") + "."
-        elif next_point.upcoming(lesson) or (lesson.client and topic.has_more(lesson)):
+        elif next_point.upcoming(lesson) or any(papers.reached(lesson)) or (lesson.client and topic.has_more(lesson)):
             text = "That is a lesson's worth." + terminal_only(" Press Enter to wrap up, or /next to go on.")
         elif topic.has_more(lesson):
             text = "The next unit needs a model to write it, and this lesson has none." + terminal_only(
@@ -168,6 +168,9 @@ def offer_to_stop(turn: TurnContext) -> None:
                 "That is all for today: what is left comes back on another day, or builds on something that does."
                 + terminal_only(" Press Enter to wrap up. /learn POINT goes ahead anyway.")
             )
+        elif not lesson.course.map.points:
+            text = "That was the last question of your papers, and no review is due."
+            text += terminal_only(" Press Enter to wrap up, or try /mock or /paper.")
         else:
             text = "That was the last question on your map, and no review is due."
             text += terminal_only(" Press Enter to wrap up, or try /quiz.")
@@ -184,6 +187,7 @@ def _give_results(turn: TurnContext, results: grills.GrillResults) -> None:
             _give_result(turn, number, asked)
     if results.kind == "exam":
         studied = {status.point.topic for status in turn.lesson.mastery.covered() if status.standing.is_explained}
+        studied |= {one.unit for one in results.asked if one.question.paper and not one.question.evidence}  # no section
         scores = mock_exam.scores(results.asked)
         show_scores(events, scores, [one.section for one in scores if one.section not in studied])
     if results.kind == "placement":
@@ -204,7 +208,8 @@ def _give_result(turn: TurnContext, number: int, asked: Asked) -> None:
         lines.append(f"You: {shorten(asked.answer.text, 200)} ({partly}{questions.grader_of(graded.grader)})")
     if asked.missed:
         missing = [i.says for n, i in enumerate(question.ideas) if not (graded and graded.met[n : n + 1] == (True,))]
-        answer = f"{'Missing' if missing else 'Answer'}: {' '.join(missing) or form_of(question).answer()}"
+        said = " ".join(missing) or form_of(question).answer() or "yat has none."
+        answer = f"{'Missing' if missing else 'Answer'}: {said}"
         lines.append(questions.models_solution(asked) or answer)
         lines.append(f"See {turn.lesson.origin(question, is_key_shown=True)}.")
         turn.lesson.record(kinds.KeyShown(question_id=question.id, after_miss=True), [asked.record])

@@ -111,6 +111,7 @@ def show_question(turn: TurnContext, asked: Asked) -> None:
         review=asked.review,
         purpose=asked.purpose,
         **_verbatim(question),
+        **({"paper": question.paper.location} if question.paper else {}),
         **({"choices": list(question.options)} if form_of(question).buttons() else {}),
         **({"label": question.label} if question_bank.is_exercise(question) else {}),
     )
@@ -160,7 +161,10 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
     source, grill, mistake = lesson.origin(asked.question), lesson.progress.practice.grill, mistake_of(lesson, asked)
     label = asked.question.label.replace("Objective", "an objective") * question_bank.is_exercise(asked.question)
     # The page that teaches an exercise is not the one that it is printed on.
-    source = f"{_without_page(source)}: {label}" if label else source
+    if asked.question.paper:
+        source = label[0].lower() + label[1:] + f", on {_without_page(source)}" * bool(asked.question.evidence)
+    elif label:
+        source = f"{_without_page(source)}: {label}"
     if asked.question.by and not asked.question.author:
         source += f": a question by {asked.question.by}"
     if grill and asked.grill:
@@ -200,11 +204,14 @@ def show_key(turn: TurnContext, asked: Asked, lead: str = "", **metadata: str) -
 def models_solution(asked: Asked) -> str:
     """What the answer was judged against, if the book prints none. It is never passed off as a key."""
     solution = asked.graded.solution if asked.graded else ""
-    return solution and f"The book prints no answer. This is the model's own, which may be wrong:\n{solution}"
+    whose = "paper" if asked.question.paper else "book"
+    return solution and f"The {whose} prints no answer. This is the model's own, which may be wrong:\n{solution}"
 
 
 def show_grounds(turn: TurnContext, question: Question) -> None:
     """What the right answer rests on: its parts, or else its reason and the source's words."""
+    if question.paper and not (question.keys or question.evidence):
+        return
     if question.label and not question.keys:
         _show_section(turn, question)
         return
@@ -251,7 +258,7 @@ def _show_section(turn: TurnContext, question: Question) -> None:
     turn.events.say(
         "note",
         "To see a similar one solved, type /example."
-        if is_problem
+        if is_problem and not question.paper
         else terminal_only("/passage and /page show more of it."),
     )
 

@@ -26,6 +26,7 @@ from yat.warehouse.connection import ONE_OF, Connection, listed
 from yat.warehouse.load import graph_tables, question_outcomes
 from yat.warehouse.load.bulk_insert import TEXT, empty, frame_of, insert
 from yat.warehouse.load.cards import stored_card_points
+from yat.warehouse.load.papers import PAPERS, stored_papers
 from yat.warehouse.unpublished_records import SHARED
 
 _EVIDENCE = """
@@ -91,7 +92,8 @@ def _mastery_maps(connection: Connection, envs: list[Env], progress: dict[str, P
     for env in envs:
         with suppress(YatError):  # the chat and the consolidate flow both report a broken map
             whole = with_cards(load_map(env), stored_card_points(rows, env.name))
-            mastery_maps[env.name] = MasteryMap(whole, progress.get(env.name) or Progress(), env.spec.scheduler)
+            fold, printed = progress.get(env.name) or Progress(), stored_papers(rows(PAPERS, [env.name])).by_id
+            mastery_maps[env.name] = MasteryMap(whole, fold, env.spec.scheduler, is_in_a_paper=printed.__contains__)
     return mastery_maps
 
 

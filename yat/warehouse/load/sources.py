@@ -10,7 +10,7 @@ from yat.extract.document import Document, location
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
 from yat.warehouse.load.blocks import block_rows
-from yat.warehouse.load.exercises import has_loose_answers, join_again, store_exercises
+from yat.warehouse.load.exercises import has_loose_answers, store_exercises
 from yat.warehouse.load.outlines import chapters_as_stored
 
 SOURCE_TABLES = (
@@ -32,13 +32,18 @@ class ReadSource(NamedTuple):
 
 
 def delete_sources(connection: Connection, env: str, stems: Collection[str]) -> None:
+    had_key = has_loose_answers(connection, env)
+    if _delete_rows(connection, env, stems):
+        store_exercises(connection, env, [], has_lost_key=had_key)
+
+
+def _delete_rows(connection: Connection, env: str, stems: Collection[str]) -> bool:
+    """Returns whether there were any."""
     stored = {stem for (stem,) in connection.execute("SELECT stem FROM sources WHERE env = ?", [env]).fetchall()}
     if going := sorted(stored.intersection(stems)):
-        had_loose_answers = has_loose_answers(connection, env)
         for table in SOURCE_TABLES:
             connection.execute(f"DELETE FROM {table} WHERE env = ? AND stem IN (SELECT unnest(?))", [env, going])
-        if had_loose_answers:
-            join_again(connection, env)
+    return bool(going)
 
 
 def retitle_source(connection: Connection, env: str, stem: str, title: str) -> None:
@@ -47,13 +52,19 @@ def retitle_source(connection: Connection, env: str, stem: str, title: str) -> N
 
 def insert_sources(connection: Connection, env: str, sources: Sequence[ReadSource]) -> None:
     """A statement costs as much as reading a small note, so each table is appended to once for all of them."""
-    delete_sources(connection, env, [one.source.stem for one in sources])
+    from yat.extract.papers.reader import read_by_name  # a lesson opens without its patterns
+
+    had_key = has_loose_answers(connection, env)
+    has_replaced = _delete_rows(connection, env, [one.source.stem for one in sources])
+    for one in sources:
+        read_by_name(one.document, one.source.name or one.source.stem)
     with ExitStack() as stack:
         tables = {table: stack.enter_context(connection.appender(table)) for table in SOURCE_TABLES}
         for one in sources:
             for table, row in _rows(one):
                 tables[table].append_row(env, one.source.stem, *row)
-    store_exercises(connection, env, {one.source.stem: one.document for one in sources})
+    if sources:
+        store_exercises(connection, env, [one[:2] for one in sources], has_lost_key=had_key and has_replaced)
 
 
 def _rows(read: ReadSource) -> Iterator[tuple[str, tuple[object, ...]]]:
@@ -64,7 +75,7 @@ def _rows(read: ReadSource) -> Iterator[tuple[str, tuple[object, ...]]]:
     stem, paged = source.stem, document.paged
     title = source.title or document.title or source.name or stem
     yield "sources", (source.sha256, source.file, title, paged, len(document.pages), document.warnings)
-    chapters = chapters_as_stored(source, document)
+    chapters = "[]" if document.paper else chapters_as_stored(source, document)
     yield "internal.chapters", (chapters,)
     for seq, section in enumerate(document.sections):
         where = location(stem, paged, section.page)

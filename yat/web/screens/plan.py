@@ -28,7 +28,7 @@ def plan(visit: Visit) -> Response:
         "plan.html",
         report=report,
         is_ahead=is_ahead,
-        has_exercises=bool(study.course.chapters or study.course.map.points),
+        has_exercises=bool(study.course.chapters or study.course.map.points or study.library.papers().covers),
         chapters=[(label, name_of(one.title), one in scope) for label, one in numbered(study.course.chapters) if label],
         weekdays=WEEKDAYS,
         earliest=visit.today + timedelta(1),

@@ -56,7 +56,7 @@ _EMPTY_PART = regex(r"(?:^|\n)\(?[a-h][.)] *(?:\n|$)")
 
 
 def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:
-    question, key, pieces = as_printed(exercise, text), _key_of(exercise), text.at(exercise.places)
+    question, key, pieces = as_printed(exercise, text), key_of(exercise), text.at(exercise.places)
     if not (question and exercise.reliable and _stands_alone(question.ask, key, pieces, text)):
         return None
     if not question.options and _lacks_its_data(exercise, key, pieces, text):
@@ -66,7 +66,7 @@ def from_exercise(exercise: Exercise, text: ChapterText) -> WrittenQuestion | No
 
 def as_printed(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:
     """Even if it needs its page, an earlier exercise or a pencil."""
-    ask, key, pieces, answer = _words_of(exercise), _key_of(exercise), text.at(exercise.places), exercise.answer
+    ask, key, pieces, answer = words_of(exercise), key_of(exercise), text.at(exercise.places), exercise.answer
     options, letter = tuple(exercise.choices or ()), letter_of(key)
     if not ask or len(options) > _MOST_OPTIONS:
         return None
@@ -87,13 +87,13 @@ def as_printed(exercise: Exercise, text: ChapterText) -> WrittenQuestion | None:
     )
 
 
-def _words_of(exercise: Exercise) -> str:
+def words_of(exercise: Exercise) -> str:
     return _FOOTNOTE.sub("", _compact(f"{exercise.instructions}\n{exercise.question}"))
 
 
-def _key_of(exercise: Exercise) -> str:
+def key_of(exercise: Exercise) -> str:
     key = _compact(exercise.key or "")
-    repeats_label = label_in(key) and label_in(key) == label_in(_words_of(exercise))
+    repeats_label = label_in(key) and label_in(key) == label_in(words_of(exercise))
     return key.removeprefix(label_in(key)).lstrip(" .:") if repeats_label else key
 
 

@@ -1,0 +1,123 @@
+"""A past paper joins the course: its questions are asked where the book teaches them, and follow its file."""
+
+import pytest
+
+from tests.support.course_book import FIRST_CHAPTER, write_course_epub
+
+FLIGHT, RESIN = (
+    "A bee flies 270 metres in 30 seconds. Calculate her groundspeed.",
+    "Which gaps do bees seal with propolis?",
+)
+WINTER, ELSE = "Why does a keeper feed fondant to a colony?", "Who wrote Middlemarch?"
+PAPER = f"""# Summer exam 2019\n\n1. Answer all questions.\n2. Calculators are allowed.\n\n## Section A\n
+1. {FLIGHT} [2 marks]\n2. {RESIN} [1 mark]\n\n   A. wide ones\n\n   B. narrow ones\n\n   C. none\n\n## Section B\n
+1. {WINTER} [3 marks]\n2. {ELSE} [1 mark]"""
+KEY = "# Mark scheme 2019\n\n## Section A\n\n1. 9.0 m/s\n2. B\n\n"
+KEY += "## Section B\n\n1. The colony is hungry.\n2. George Eliot"
+ROWS = "SELECT heading, number, section, marks, key FROM exercises WHERE in_paper ORDER BY seq"
+PLACED = [
+    ("Section A", "1", "1.1", 2, "9.0 m/s"),
+    ("Section A", "2", "2.1", 1, "B"),
+    ("Section B", "1", "3.1", 3, "The colony is hungry."),
+    ("Section B", "2", None, 1, "George Eliot"),
+]
+
+
+def add_paper(learner, paper=PAPER, key=KEY):
+    return learner.ok("add", learner.write("exam2019.md", paper), learner.write("ms2019.md", key), "--env", "bees")
+
+
+def sealed(learner):
+    return [question["prompt"] for question in learner.records("grill_started")[-1]["data"]["questions"]]
+
+
+def asked(learner):
+    return [record["data"]["question"]["prompt"] for record in learner.records("question_asked")]
+
+
+@pytest.mark.parametrize("order", ["book paper key", "key paper book", "paper book key"])
+def test_questions_get_their_sections_and_their_answers_in_whatever_order_the_files_come(learner, order):
+    files = {"paper": learner.write("exam2019.md", PAPER), "key": learner.write("ms2019.md", KEY)}
+    files["book"] = write_course_epub(learner.folder / "course.epub")
+    for name in order.split():
+        learner.ok("add", files[name])
+    assert learner.sql(ROWS) == PLACED
+    assert learner.chat("/chapters")[1].of("table").count("\n") == 4  # three chapters, and neither of the two files
+
+
+def test_adding_says_what_was_found(student):
+    said = " ".join(add_paper(student).out.split())
+    assert "a paper of 4 questions (4 with an answer from ms2019)" in said and "3 matched a section" in said
+
+
+def test_a_question_is_asked_once_its_section_is_done_and_cites_its_paper(student):
+    add_paper(student)
+    turns = student.chat(*FIRST_CHAPTER, "9 m/s")
+    assert FLIGHT not in "".join(turn.text for turn in turns[:-2])
+    assert FLIGHT in turns[-2].of("question") and "question 1 in Section A of exam2019" in turns[-2].text
+    assert "Correct" in turns[-1].text and RESIN not in asked(student)
+
+
+def test_a_mock_exam_and_a_practice_set_take_the_questions_of_their_own_chapters_first(student):
+    add_paper(student)
+    student.ok("goal", "--date", "2027-03-13", "--chapters", "2-3")
+    student.chat("/mock 3", "/stop")
+    assert {RESIN, WINTER} < set(sealed(student)) and {FLIGHT, ELSE}.isdisjoint(sealed(student))
+    student.chat("/problems 1.1")
+    assert sealed(student)[0] == FLIGHT
+
+
+@pytest.mark.parametrize(
+    "message", ["/paper exam2019 B1", "/exercise B1 of exam2019", "give me question 1 in section B of the 2019 paper"]
+)
+def test_a_question_can_be_asked_for_by_name(student, message):
+    add_paper(student)
+    assert WINTER in student.chat(message)[1].of("question")
+
+
+def test_a_whole_paper_can_be_asked_for_and_a_doubtful_name_says_what_to_type(student):
+    add_paper(student)
+    turns = student.chat("/paper exam2019 question 1", "/paper 2020", "let's do the 2019 paper")
+    assert "question 1 in Section B" in turns[1].of("error") and "exam2019" in turns[2].of("error")
+    assert sealed(student) == [FLIGHT, RESIN, WINTER, ELSE]
+
+
+def test_a_paper_with_no_book_is_a_course_of_its_own(learner):
+    add_paper(learner)
+    turns = learner.chat("9 m/s", "b")
+    assert asked(learner) == [FLIGHT, RESIN, WINTER] and "Correct" in turns[2].text
+    learner.chat("/mock")
+    assert sealed(learner) == [WINTER, ELSE]
+
+
+def test_a_missed_question_comes_back_with_the_key_as_it_is_now_and_not_once_it_has_gone(learner):
+    add_paper(learner)
+    learner.chat("4 m/s", "/skip")
+    add_paper(learner.on(2), key=KEY.replace("9.0", "9.5"))
+    assert "You missed this one" in learner.chat()[0].text
+    assert learner.records("question_asked")[-1]["data"]["question"]["keys"] == ["9.5 m/s"]
+    add_paper(learner.on(3), PAPER.replace("270", "360"))
+    assert "270" not in "".join(turn.text for turn in learner.chat("/skip", "/skip", "/skip", "/skip"))
+
+
+def test_removing_the_answers_or_the_paper_takes_them_out_of_the_course(student):
+    add_paper(student)
+    student.ok("sources", "remove", "ms2019")
+    assert [row[-1] for row in student.sql(ROWS)] == [None] * 4
+    student.ok("sources", "remove", "exam2019")
+    student.chat("/mock")
+    assert not student.sql(ROWS) and FLIGHT not in sealed(student)
+
+
+def test_a_question_that_two_papers_share_is_asked_once(learner):
+    add_paper(learner)
+    learner.ok("add", learner.write("resit.txt", f"Resit paper\n\n1. {ELSE}\n2. {FLIGHT}"))
+    learner.chat("/mock")
+    assert sorted(sealed(learner)) == sorted([FLIGHT, RESIN, WINTER, ELSE])
+
+
+def test_forgetting_a_paper_erases_its_questions_though_they_cite_the_book(student):
+    add_paper(student)
+    student.chat("/paper exam2019 A1", "9 m/s")
+    student.ok("forget", "source", "exam2019", "--env", "bees", "--yes")
+    assert "270 metres" not in str(student.records())

@@ -1,0 +1,1 @@
+"""Past papers, problem sheets and the files that answer them."""

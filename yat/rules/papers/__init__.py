@@ -1,0 +1,1 @@
+"""What is done with the questions of past papers and problem sheets."""
