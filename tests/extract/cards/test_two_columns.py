@@ -60,6 +60,11 @@ def test_what_stands_around_the_rows_is_no_card(read, above, below, suffix):
     assert sides(read(above + joined("\t") + below, suffix)) == CARDS
 
 
+def test_a_text_with_endless_gaps_is_left_out_and_counted(read):
+    deck = read("".join(f"{{{{c{number}::a}}}}" for number in range(1, 300)) + "\nWax is {{c1::white}}.\n")
+    assert len(deck.cards) == 1 and "1 card with over 200 gaps" in deck.warnings[0]
+
+
 def test_a_column_of_clozes_needs_no_second(read):
     assert sides(read("{{c1::Bees}} make wax.\nWax is {{c1::white}}.\n"))[1] == ("Wax is […].", "white")
 

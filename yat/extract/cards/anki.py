@@ -7,9 +7,10 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
-from yat.errors import NothingToRead
+from yat.errors import NothingToRead, YatError
 from yat.extract.cards.blocks import deck_document, left_out_in_words
 from yat.extract.cards.card import MAX_SIDE_CHARS, PICTURE, Card
+from yat.extract.cards.cloze import MAX_GAPS, TOO_MANY_GAPS
 from yat.extract.cards.collection import AnkiCard, cards_in
 from yat.extract.cards.package import open_package
 from yat.extract.cards.sides import Side
@@ -57,12 +58,16 @@ def _card(found: AnkiCard, media: Collection[str]) -> Card | str:
         return "with an empty side"
     if "Question Mask" in fields or any("::image-occlusion:" in value for value in fields.values()):
         return "of image occlusion"
+    if any(value.count("{{c") > MAX_GAPS for value in fields.values()):
+        return TOO_MANY_GAPS
     if sum(map(len, fields.values())) > 100 * MAX_SIDE_CHARS:
         return f"with over {MAX_SIDE_CHARS:,} characters on a side"
     is_from_yat = (kind.name.rstrip("+"), kind.fields) == _YATS_OWN  # Anki adds a plus to a name that it has
-    front, back, extra, hint = faces_of(
-        template, fields | {"Location": ""} if is_from_yat else fields, found.number, kind.hidden
-    )
+    fields = fields | {"Location": ""} if is_from_yat else fields
+    try:
+        front, back, extra, hint = faces_of(template, fields, found.number, kind.hidden)
+    except YatError:
+        return "with markup that is nested too deep"
     if not (front.is_shown and back.is_shown):
         is_heard = any(side.has_sound and not side.is_shown for side in (front, back))
         return "with only sound on a side" if is_heard else "with an empty side"

@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 
 GAP = "[…]"
+MAX_GAPS = 200  # in one text, all of which each of its cards repeats
+TOO_MANY_GAPS = f"with over {MAX_GAPS} gaps"
 
 _TOKEN = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4}){0,50})::|\}\}|::|\\[()\[\]]|\[/?\$\$?\]")
 _DEEPEST = 20

@@ -20,6 +20,7 @@ _NAMES = {
     "unused": r"tags?|(?:card )?id|no\.?|#",
 }
 _NUMBER = re.compile(r"[-+−$€£]?[\d.,:/ eE+-]*\d[\d.,:/ TZ+-]*%?|n/?a|nan|null|true|false", re.IGNORECASE)
+_NUMBER_CHARS = 40
 _MOST, _FEW = 0.8, 0.25
 _WIDEST = 4  # columns, where no header says which are the card
 _SAMPLE, _ABOVE_A_HEADER = 200, 6  # rows
@@ -53,7 +54,10 @@ def columns_of(rows: Sequence[Sequence[str]], places: Sequence[int]) -> Columns:
     cells = [
         [row[place].strip() for row in rows[1:_SAMPLE] if place < len(row) and row[place].strip()] for place in places
     ]
-    numeric = [bool(some) and sum(bool(_NUMBER.fullmatch(cell)) for cell in some) > _MOST * len(some) for some in cells]
+    numeric = [
+        bool(some) and sum(bool(_NUMBER.fullmatch(cell[:_NUMBER_CHARS])) for cell in some) > _MOST * len(some)
+        for some in cells
+    ]
     has_header = _is_header(rows, places, numeric)
     if all(numeric[:2]) or sum(numeric) > 1:
         raise _no_cards("it is a table of numbers")

@@ -10,10 +10,20 @@ from yat.extract.html.tree import attribute, parse_html
 from yat.extract.maths.marks import ENDS_SCRIPT, LOWERS, RAISES, formula, unmarked, written
 from yat.text.cleaning import clean
 
-_SOUND = re.compile(r"\[sound:[^\]\n]{0,500}\]|\[anki:tts[^\]]{0,500}\].{0,5000}?\[/anki:tts\]", re.DOTALL)
+_SOUND = re.compile(r"\[sound:[^\[\]\n]{0,500}\]|\[anki:tts(?:(?!\[anki:tts).){0,5000}?\[/anki:tts\]", re.DOTALL)
+_EDGES = {
+    "inline": (r"\(", r"\)"),
+    "display": (r"\[", r"\]"),
+    "old": ("[$]", "[/$]"),
+    "old_display": ("[$$]", "[/$$]"),
+    "latex": ("[latex]", "[/latex]"),
+}
+# A search ends at the next opening, or a text full of them would take the square of its length. `\\` is a line break.
 _MATHS = re.compile(
-    r"\\\((?P<inline>.{1,4000}?)\\\)|\\\[(?P<display>.{1,4000}?)\\\]|\[\$\](?P<old>.{1,4000}?)\[/\$\]"
-    r"|\[\$\$\](?P<old_display>.{1,4000}?)\[/\$\$\]|\[latex\](?P<latex>.{1,4000}?)\[/latex\]",
+    "|".join(
+        rf"{re.escape(opens)}(?P<{name}>(?:\\\\|(?!{re.escape(opens)}|{re.escape(ends)}).){{1,4000}}+){re.escape(ends)}"
+        for name, (opens, ends) in _EDGES.items()
+    ),
     re.DOTALL | re.IGNORECASE,
 )
 _MATHS_IN_LATEX = re.compile(

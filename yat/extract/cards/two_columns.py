@@ -8,7 +8,7 @@ from itertools import pairwise
 from yat.errors import NothingToRead
 from yat.extract.cards.blocks import deck_document, left_out_in_words
 from yat.extract.cards.card import MAX_CARDS, MAX_SIDE_CHARS, Card
-from yat.extract.cards.cloze import cloze_of, numbers_in
+from yat.extract.cards.cloze import MAX_GAPS, TOO_MANY_GAPS, cloze_of, numbers_in
 from yat.extract.cards.columns import Columns, columns_of, from_header_on
 from yat.extract.cards.rows import Rows, rows_of, too_many
 from yat.extract.cards.sides import plain_side, side_of
@@ -59,12 +59,14 @@ def _is_a_list_of_pairs(rows: Rows, text: str) -> bool:
         if len(pairs) <= _FEWEST_ROWS or len(parted) < _MOST * len(pairs):
             return False
     fronts, pages = [front for front, _ in pairs], [int(back) for _, back in pairs if re.fullmatch(r"\d{1,3}", back)]
+    if max(map(len, fronts)) > _LONGEST_FRONT:
+        return False
     is_numbered = all(map(str.isdecimal, fronts)) and any(len(back.split()) > 3 for _, back in pairs)
     is_contents = len(pages) > _MOST * len(pairs) and all(page <= later for page, later in pairwise(pages))
     worded = [re.sub(r"\d+", "", front) for front in fronts if re.search(r"[^\W\d]{2}", front)]
     is_marked = 2 * sum(bool(_MARKER.fullmatch(front)) and len(front.split()) < 3 for front in fronts) > len(fronts)
     is_repeated = 2 * len(set(worded)) <= len(worded) > _FEWEST_ROWS
-    return not (is_numbered or is_contents or is_marked or is_repeated or max(map(len, fronts)) > _LONGEST_FRONT)
+    return not (is_numbered or is_contents or is_marked or is_repeated)
 
 
 def _deck(rows: Rows) -> Document:
@@ -133,6 +135,9 @@ def _cards(row: Sequence[str], columns: Columns, special: dict[str, int], *, is_
         return
     if max(map(len, row)) > MAX_SIDE_CHARS:
         yield f"with over {MAX_SIDE_CHARS:,} characters on a side"
+        return
+    if first.count("{{c") > MAX_GAPS:
+        yield TOO_MANY_GAPS
         return
     if is_html and "<img" in first:
         yield "with a picture, which a text file lacks"

@@ -35,8 +35,10 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
     named = {
         unit: by_name[name_in(unit)] if unit else by_chapter for unit in {point.unit for point in point_map.points}
     }
+    of_source = {unit: _by_stem(steps) for unit, steps in named.items()}  # each of many notes may have its "Cards"
     for point in point_map.points:
-        holding = [s for s in named[point.unit] if s.chapter and point.location and s.chapter.holds(point.location)]
+        near = of_source[point.unit].get(point.stem, ())
+        holding = [step for step in near if step.chapter and step.chapter.holds(point.location)]
         if steps := holding or (named[point.unit] if point.unit else []):
             steps[-1].points.append(point)
             # By the learner, if not by yat. What is left of a chapter that went is no draft of its namesake.
@@ -52,6 +54,14 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
                 step.title, step.done = unit.title, unit.done
                 ordered[step] = None
     return list(ordered | dict.fromkeys((*own.values(), *by_chapter)))
+
+
+def _by_stem(steps: Sequence[RoadmapStep]) -> dict[str, list[RoadmapStep]]:
+    found = defaultdict[str, list[RoadmapStep]](list)
+    for step in steps:
+        if step.chapter:
+            found[step.chapter.source.stem].append(step)
+    return found
 
 
 def step_at(steps: Sequence[RoadmapStep], place: CoursePlace | None) -> RoadmapStep | None:
