@@ -134,9 +134,9 @@ class Study:
         sealed = [asked.question] if asked and asked.stage in ("answering", "discussing") else []
         sealed += [question for question in (grill.questions if grill else ()) if question not in sealed]
         points = [*coming, *(due.status.point for due in self.due_today() if due.status)]
-        terms = [
-            point.title for point in points if is_named_by_its_key(point) and not (shown and shown.point == point.id)
-        ]
+        points = [point for point in points if not (shown and shown.point == point.id)]
+        terms = [point.title for point in points if is_named_by_its_key(point)]
+        terms += [key for point in points if point.is_card for one in point.questions for key in one.answers]
         sealed = [question for question in sealed if not (shown and shown.id == question.id)]
         return lambda title: gives_away(title, sealed, terms)
 
@@ -209,13 +209,15 @@ class Study:
             return [status.point]
         key, points = term_id(wanted), self.course.map.points
         matches = [point for point in points if key in (term_id(point.id), term_id(point.title))]
+        # Two cards may differ only in an article or a plural.
+        matches = [point for point in matches if point.title == wanted.strip()] or matches
         return matches or [point for point in points if key and key in term_id(point.title)]
 
     def point(self, wanted: str) -> PointStatus:
-        points, matches = self.course.map.points, self.points_named(wanted)
+        points, matches = self.course.map.without_cards, self.points_named(wanted)
         if len(matches) == 1:
             return self.mastery[matches[0].id]
-        near = [point.id for point in matches[:8]] or get_close_matches(wanted, [point.id for point in points])
+        near = [point.name for point in matches[:8]] or get_close_matches(wanted, [point.id for point in points])
         choices = f"Did you mean {', '.join(near)}?" if near else "`yat mastery` lists them."
         raise YatError(f"{'Several points match' if matches else 'No point matches'} {wanted!r}. {choices}")
 

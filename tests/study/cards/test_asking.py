@@ -21,11 +21,23 @@ def points(learner):
 def test_a_card_comes_with_no_passage_and_its_back_is_in_no_hint_or_search(learner):
     learner.add_notes("osmosis\tmovement of water\nenzyme\ta protein catalyst\n", "quizlet.txt")
     assert [point["title"] for point in points(learner)] == ["osmosis", "enzyme"]
-    *before, answered = learner.chat("/hint", "/hint", "/hint", "/lookup osmosis", "movement of water")
+    *before, answered = learner.chat("/hint", "/hint", "/hint", "/lookup osmosis", "/passage", "movement of water")
     assert before[0].of("question").strip().endswith("\nosmosis") and not before[0].of("passage")
     assert not any("water" in turn.text or "catalyst" in turn.text for turn in before)
     assert learner.verdicts() == ["correct"] and "enzyme" in answered.of("question")
     assert learner.lookup("enzyme") and not learner.lookup("catalyst")
+
+
+def test_a_chapter_is_not_named_while_it_is_the_answer(learner):
+    learner.add_notes(
+        "Front,Back,Topic\nWhat makes two cells of one?,mitosis,Mitosis\nA bee's glue?,propolis,Hives", "d.csv"
+    )
+    assert "mitosis" not in learner.chat()[0].text.lower()
+
+
+def test_a_mock_exam_can_be_set_from_cards_alone(learner):
+    learner.add_notes(WORDS, "words.tsv")
+    assert "Mock exam, 1 of" in learner.chat("/mock")[1].of("question")
 
 
 def test_only_one_card_of_a_pair_is_asked_in_a_day(learner):

@@ -21,7 +21,8 @@ _EDGES = {
 # A search ends at the next opening, or a text full of them would take the square of its length. `\\` is a line break.
 _MATHS = re.compile(
     "|".join(
-        rf"{re.escape(opens)}(?P<{name}>(?:\\\\|(?!{re.escape(opens)}|{re.escape(ends)}).){{1,4000}}+){re.escape(ends)}"
+        rf"(?<!\\){re.escape(opens)}"
+        rf"(?P<{name}>(?:\\\\|(?!{re.escape(opens)}|{re.escape(ends)}).){{1,4000}}+){re.escape(ends)}"
         for name, (opens, ends) in _EDGES.items()
     ),
     re.DOTALL | re.IGNORECASE,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from yat.errors import YatError
 from yat.extract.roles import split_number
 from yat.records.kinds import GrillKind, GrillStarted, Question
+from yat.rules.cards.sampling import with_cards_sampled
 from yat.rules.exam import mock_exam
 from yat.rules.exam.scope import chapters_named
 from yat.rules.exam.weak_topics import weak_topics
@@ -37,7 +38,8 @@ def start_mock_exam(lesson: Lesson, count: int | None = None, chapters: str = ""
     else:
         goal.draft_scope(lesson)
         steps = goal.steps_in_scope(lesson)
-    scope = [status for step in steps for point in step.points if not (status := lesson.mastery[point.id]).suspended]
+    points = with_cards_sampled((point for step in steps for point in step.points), lesson.progress.practice)
+    scope = [status for point in points if not (status := lesson.mastery[point.id]).suspended]
     count = count or mock_exam.LENGTH
     printed = papers.in_scope(lesson, steps, is_everything=not (chapters or next_point.exam_scope(lesson)))
     picks = _from_papers(lesson, [one for one in printed if papers.is_unseen(lesson, one)], count)

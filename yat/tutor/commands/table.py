@@ -7,6 +7,7 @@ from typing import NamedTuple
 from yat.errors import YatError
 from yat.extract.document import parse_location
 from yat.records.kinds import MARKED_AT_THE_END
+from yat.rules.forms.catalogue import form_of
 from yat.sources.env_library import unread_scan
 from yat.sources.shown_page import show_page
 from yat.study.mastery import question_sources
@@ -80,6 +81,8 @@ def _passage(turn: TurnContext, _: str) -> None:
         read_along.passage(turn)
         return
     asked = lesson.asked or lesson.progress.practice.last_question()
+    if asked and not form_of(asked.question).has_a_passage:
+        raise YatError("A card has no passage. /hint gives a hint, and /show turns it over.")
     passage = question_sources.reading_for(lesson.course, asked.question) if asked else []
     if asked and not passage and (where := lesson.address(asked.question)):  # its words are only in an earlier version
         _page(turn, where)
