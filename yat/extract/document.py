@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from yat.errors import YatError
 from yat.extract.cards.card import Card
+from yat.text.page_spans import is_page_span
 from yat.text.patterns import regex
 
 # How a block is set. A note is a footnote or other small print, and a caption is one that has found no figure.
@@ -201,7 +202,7 @@ def cite(where: str, label: str) -> str:
     """For a model or a saved file: the printed number or the time in a recording, then the location."""
     if parse_location(where)[1]:
         return f"p. {label} ({where})"
-    return f"{label} ({where})" if seconds_of(label) is not None else where
+    return f"{label} ({where})" if seconds_of(label) is not None or is_page_span(label) else where
 
 
 def timestamp(seconds: float) -> str:

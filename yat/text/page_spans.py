@@ -14,6 +14,12 @@ def is_page_span(label: str) -> bool:
     return bool(_SPAN.fullmatch(label))
 
 
+def joined_spans(*labels: str) -> str:
+    """From the first page of one to the last of another. At least one of them is a span."""
+    pages = [page for found in map(_SPAN.fullmatch, labels) if found for page in found.groups() if page]
+    return page_span(pages[0], pages[-1])
+
+
 def spans_page(label: str, printed: str) -> bool:
     if not (found := _SPAN.fullmatch(label)):
         return False

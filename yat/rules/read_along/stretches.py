@@ -12,6 +12,7 @@ from yat.extract.textbook.titles import is_exercises
 from yat.records.kinds import Spot
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage, passages_of
+from yat.text.page_spans import is_page_span, joined_spans
 from yat.text.tokens import content_terms, ends_sentence, sentences, shorten, words
 
 # In bytes of UTF-8, by which a page of Chinese is about as long as a page of English.
@@ -77,6 +78,8 @@ class Stretch:
         if self.is_timed:
             end = self.following.page.label if self.following else "the end"
             return f"from {first}" if end == first else f"{first} to {end}"
+        if is_page_span(first) or is_page_span(last):
+            return joined_spans(first, last)
         unit = "p." if self.start.chapter.source.paged else "part" if first == last else "parts"
         return f"{unit} {first}" + f"–{last}" * (last != first)
 

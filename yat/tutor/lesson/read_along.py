@@ -5,6 +5,7 @@ from itertools import groupby
 from yat.rules.read_along.stretches import Stretch
 from yat.sources.references import with_referenced
 from yat.study.read_along.steps import ReadAlong
+from yat.text.page_spans import is_page_span
 from yat.text.tokens import shorten
 from yat.tutor.turn.context import TurnContext
 from yat.tutor.turn.events import terminal_only
@@ -93,6 +94,6 @@ def _where(turn: TurnContext, stretch: Stretch) -> str:
     """The name of its first page, with all of its pages or minutes in place of the first."""
     start = stretch.start
     name = turn.lesson.place_name(start.spot.location, stretch.title)
-    if stretch.is_timed:
+    if stretch.is_timed or is_page_span(start.page.label):
         return name.removesuffix(start.page.label) + stretch.span
     return name.removesuffix(f"p. {start.page.label}") + stretch.span if start.chapter.source.paged else name
