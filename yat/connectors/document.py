@@ -16,8 +16,9 @@ from yat.text.tables import caption_in, rows_in
 
 MAX_FILES = 50
 MAX_TEXT_BYTES = 2_000_000
-_PACKED = ("pdf", "word", "slides", "epub", "notebook")  # mostly pictures, so size says little of the time they take
-_UNREADABLE_DRAFTS = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".odp", ".tex", ".gdoc")
+# Mostly pictures, so size says little of the time they take.
+_PACKED = ("pdf", "word", "open document", "rich text", "slides", "epub", "notebook")
+_UNREADABLE_DRAFTS = (".doc", ".pages", ".ppt", ".odp", ".gdoc")
 
 
 def look(query: Query) -> Findings:

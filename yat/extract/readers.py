@@ -17,6 +17,9 @@ Format = Literal[
     "text",
     "epub",
     "word",
+    "open document",
+    "rich text",
+    "latex",
     "slides",
     "web page",
     "notebook",
@@ -33,6 +36,9 @@ _FORMATS: dict[Format, tuple[str, int]] = {
     "text": (".txt .text", 50),
     "epub": (".epub", 1000),
     "word": (".docx", 1000),
+    "open document": (".odt", 1000),
+    "rich text": (".rtf", 500),
+    "latex": (".tex", 10),
     "slides": (".pptx", 1000),
     "web page": (".html .htm .xhtml", 100),
     "notebook": (".ipynb", 200),
@@ -47,12 +53,12 @@ _FORMATS: dict[Format, tuple[str, int]] = {
 FORMAT_OF = {suffix: name for name, (suffixes, _) in _FORMATS.items() for suffix in suffixes.split()}
 # For help texts and errors. It reads on from "yat reads".
 FORMATS_READ = (
-    "PDF, EPUB, DOCX, PPTX, HTML, Markdown, plain text (.txt), notebooks (.ipynb), "
+    "PDF, EPUB, DOCX, ODT, RTF, PPTX, HTML, Markdown, LaTeX (.tex), plain text (.txt), notebooks (.ipynb), "
     "flashcards (.apkg, .csv, .tsv), captions (.srt, .vtt), audio and video"
 )
 
 _SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".doc", ".pages"), ".docx"),
     **dict.fromkeys((".ppt", ".pps", ".ppsx", ".odp"), ".pptx"),
     **dict.fromkeys((".mhtml", ".mht", ".webarchive"), ".html"),
 }
@@ -124,6 +130,18 @@ def _read(path: Path, encoding: str | None, on_progress: OnProgress, cache: Path
             from yat.extract.documents.word import read_word
 
             return read_word(path)
+        case "open document":
+            from yat.extract.documents.open_document import read_open_document
+
+            return read_open_document(path)
+        case "rich text":
+            from yat.extract.rtf.reader import read_rtf
+
+            return read_rtf(path)
+        case "latex":
+            from yat.extract.tex.reader import read_tex
+
+            return read_tex(decode(path, encoding))
         case "slides":
             from yat.extract.documents.slides import read_slides
 
@@ -175,8 +193,10 @@ def _check_name_fits(path: Path, named: Format) -> None:
         start = file.read(8)
     if start.startswith(b"%PDF-") and named != "pdf":
         raise YatError("it is a PDF under another name. Rename it to end in .pdf.")
-    if start.startswith(b"PK\x03\x04") and named not in ("epub", "word", "slides", "anki"):
+    if start.startswith(b"PK\x03\x04") and named not in ("epub", "word", "open document", "slides", "anki"):
         raise YatError("it is a zip archive under another name, perhaps a .docx, .pptx or .epub. Rename or unpack it.")
+    if start.startswith(rb"{\rtf") and named != "rich text":
+        raise YatError("it is an RTF file under another name. Rename it to end in .rtf.")
     if start.startswith(_OLD_OFFICE):
         raise YatError(
             "it is protected by a password, or is in the old .doc or .ppt format. "

@@ -67,6 +67,10 @@ def _contents(home: Home, env: str, source: IndexedSource, members: Sequence[str
         from yat.extract.cards.anki import pictures_in
 
         return pictures_in(copy, members)
+    if FORMAT_OF.get(copy.suffix.lower()) == "rich text":
+        from yat.extract.rtf import objects
+
+        return {name: content for name, content in objects.pictures_in(copy) if name in members}
     from yat.extract.documents.archive import open_archive
 
     with open_archive(copy) as archive:

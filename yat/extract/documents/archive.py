@@ -1,4 +1,4 @@
-"""Opens the zip archive that an EPUB, Word or PowerPoint file is, within size limits and never unpacked to disk."""
+"""Opens the zip archive that an EPUB or an office document is, within size limits and never unpacked to disk."""
 
 import zlib
 from collections.abc import Iterator
@@ -17,7 +17,12 @@ MAX_MEMBER_MB = 50  # of markup, which takes many times its size in memory once 
 MAX_MEMBERS = 50_000
 _MAX_RATIO, _RATIO_FROM_MB = 200, 5  # real markup packs to a tenth or a fiftieth
 _MARKUP = (".xml", ".rels", ".html", ".xhtml", ".htm", ".opf", ".ncx")
-_MAIN_FILES = {"META-INF/container.xml": ".epub", "word/document.xml": ".docx", "ppt/presentation.xml": ".pptx"}
+_MAIN_FILES = {
+    "content.xml": ".odt",
+    "META-INF/container.xml": ".epub",
+    "word/document.xml": ".docx",
+    "ppt/presentation.xml": ".pptx",
+}
 _ENCRYPTED = 0x1
 
 Element = etree._Element

@@ -1,4 +1,4 @@
-"""Prepares the XML of Word and PowerPoint files for their libraries, which would leave formulas unread."""
+"""Prepares the XML of Word and PowerPoint files for their libraries, and says what styles and fonts mean."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,23 @@ from yat.extract.maths.office_math import office_latex
 # The libraries check nothing, so a part that is missing or misshapen surfaces as any of these.
 MISSHAPEN = (AttributeError, IndexError, KeyError, OSError, RecursionError, TypeError, ValueError)
 
+STYLES_DEEP = 20  # a damaged file may base a style on itself
+
+# By the name of a style or of one that it is based on. Word keeps its built-in names in English in every language.
+_PURPOSES = {
+    "contents": r"toc ?(\d|heading)|contents (\d|heading)|table of figures",
+    "index": r"index (\d|heading|separator)",
+    "title": r"title",
+    "caption": r"(image |table )?caption",
+    "byline": r"subtitle|author|date",
+    "term": r"definition term",
+    "code": r"(.* )?(code|preformatted|verbatim|listing)( (block|text|line|sample|example))?",
+} | {f"h{level}": f"heading {level}" for level in range(1, 7)}
 _MONOSPACE = re.compile(r"courier|consol|menlo|monaco|\bmono\b|monospace|\bcode\b|typewriter|cascadia", re.IGNORECASE)
+
+
+def purpose_of_style(name: str) -> str:
+    return next((purpose for purpose, pattern in _PURPOSES.items() if re.fullmatch(pattern, name[:100].lower())), "")
 
 
 def is_symbol_font(font: str | None) -> bool:

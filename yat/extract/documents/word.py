@@ -12,7 +12,16 @@ from selectolax.lexbor import LexborHTMLParser
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.documents.archive import Element, damaged, open_archive
-from yat.extract.documents.office import MISSHAPEN, is_monospace, is_symbol_font, plain_run, replace_formulas, text_only
+from yat.extract.documents.office import (
+    MISSHAPEN,
+    STYLES_DEEP,
+    is_monospace,
+    is_symbol_font,
+    plain_run,
+    purpose_of_style,
+    replace_formulas,
+    text_only,
+)
 from yat.extract.documents.word_numbering import WordNumbering
 from yat.extract.html.blocks import html_blocks, with_bold_headings
 from yat.extract.html.styling import styling_of
@@ -22,16 +31,6 @@ from yat.extract.maths.office_math import local_name, value_of
 from yat.extract.maths.symbol_font import in_symbol_font
 from yat.text.cleaning import one_line
 
-# By the name of a style or of one that it is based on. Word keeps its built-in names in English in every language.
-_PURPOSES = {
-    "contents": r"toc ?(\d|heading)|contents (\d|heading)|table of figures",
-    "index": r"index (\d|heading|separator)",
-    "title": r"title",
-    "caption": r"(image |table )?caption",
-    "byline": r"subtitle|author|date",
-    "term": r"definition term",
-    "code": r"(.* )?(code|preformatted|verbatim|listing)( (block|text|line|sample|example))?",
-} | {f"h{level}": f"heading {level}" for level in range(1, 7)}
 _HTML = {
     "contents": "p[role='doc-toc']:fresh",
     "index": "p[role='doc-index']:fresh",
@@ -48,7 +47,6 @@ _STYLE_MAP = "\n".join(
         "strike => del",
     ]
 )
-_STYLES_DEEP = 20  # a damaged file may base a style on itself
 
 _Styles = dict[str, Element]
 
@@ -162,8 +160,7 @@ def _join_runs(paragraph: Element) -> None:
 def _purpose(paragraph: Element, styles: _Styles) -> str:
     lineage = list(_lineage(value_of(paragraph.find("{*}pPr/{*}pStyle")), styles))
     for holder in [paragraph, *lineage]:
-        name = value_of(holder.find("{*}name")).lower()
-        if purpose := next((purpose for purpose, pattern in _PURPOSES.items() if re.fullmatch(pattern, name)), ""):
+        if purpose := purpose_of_style(value_of(holder.find("{*}name"))):
             return purpose
         if level := value_of(holder.find("{*}pPr/{*}outlineLvl")):
             if re.fullmatch("[0-5]", level):
@@ -182,7 +179,7 @@ def _is_in_row(paragraph: Element) -> bool:
 
 
 def _lineage(style_id: str, styles: _Styles) -> Iterator[Element]:
-    for _ in range(_STYLES_DEEP):
+    for _ in range(STYLES_DEEP):
         if style_id not in styles:
             return
         yield styles[style_id]

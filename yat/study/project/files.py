@@ -20,7 +20,8 @@ MEETINGS, DRIVE = "meetings", "drive"
 MAX_BYTES = 5_000_000
 _MAX_FILES = 500  # in a folder
 _ENROLMENT_CHARS = 400
-_DOCUMENTS = ("pdf", "epub", "word", "slides", "captions", "notebook")  # the rest are read as they stand
+# The rest are read as they stand.
+_DOCUMENTS = ("pdf", "epub", "word", "open document", "rich text", "slides", "captions", "notebook")
 _NOT_WORK = regex(r"\..*|node_modules|__pycache__|venv")  # a dot file may well hold a secret
 _TELLING = regex(r"scor|enrol|level|course|track|cohort|program|start", re.IGNORECASE)
 

@@ -1,0 +1,1 @@
+"""Reads Rich Text Format, as WordPad, TextEdit, Word and LibreOffice save it."""

@@ -1,0 +1,1 @@
+"""Reads LaTeX source. Nothing in it is run, and no other file is opened."""
