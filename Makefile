@@ -63,7 +63,7 @@ lint: .venv/.dev
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
-bench: bench-pipeline bench-ingest bench-opener bench-library bench-history bench-web
+bench: bench-pipeline bench-ingest bench-opener bench-library bench-history bench-web bench-vault
 
 # What a lesson would cost with Claude. It needs BOOK, and no API key.
 bench-lesson-cost: .venv/.dev

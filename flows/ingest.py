@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -44,7 +45,8 @@ def find_changes(home: Home) -> MediaChanges:
 
 
 def _same_reading(_: TaskRunContext, parameters: dict[str, Any]) -> str:
-    files = [(str(file), checksum_of(file.path)) for file in parameters["files"]]
+    # Without the stem, which a new file has once the killed run has recorded it.
+    files = [(str(replace(file, stem="")), checksum_of(file.path)) for file in parameters["files"]]
     return sha256(json.dumps([files, code_checksum("extract", "text"), is_installed("ocr")]).encode()).hexdigest()
 
 
@@ -85,7 +87,7 @@ def ingest_stage(run: Run) -> WorkingCopy | None:
     with stage(run, "ingest") as report:
         found = find_changes(run.home)
         read = read_source.with_options(result_storage=_readings(run.home))
-        reads = {key: read.submit(run.home, what, _whole(files)) for key, what, files in _shares(found.pending)}
+        reads = {key: read.submit(run.home, what, files) for key, what, files in _shares(found.pending)}
         results(reads, report)
         parts = [_whole(future) for future in reads.values() if future.state.is_completed()]
         return stage_sources(run, report, _whole(found), parts)
@@ -101,7 +103,8 @@ def _shares(files: list[PendingFile]) -> Iterator[tuple[str, str, list[PendingFi
     """The files of each task, with what a report and the task call them."""
     small = [file for file in files if size_of(file.path) < SMALL_BYTES]
     together = set(small) if len(small) > _FEW else set()
-    yield from ((f"{f.path} in {f.env}", f"{f.env}/{f.path.name}", [f]) for f in files if f not in together)
+    for file in (file for file in files if file not in together):
+        yield str(file.path) + f" for {file.env}" * bool(file.folder), f"{file.env}/{file.path.name}", [file]
     for start in range(0, len(together), _TOGETHER):
         some = small[start : start + _TOGETHER]
         what = f"{some[0].env}/{some[0].path.name} and {len(some) - 1:,} more"

@@ -23,14 +23,15 @@ _UNPUBLISHED = {"kind": "problem", "what": "Nothing was published, so the last g
 
 
 def read(changes: MediaChanges, readings: Readings) -> None:
-    documents, empty = {reading.file: reading.document for reading in readings.read}, dict(readings.empty)
+    documents = {(one.file.env, one.file.path): one.document for one in readings.read}
+    empty = {file.path for file, _ in readings.empty}
     rows = [
         {"env": file.env, "source": file.path.name, "outcome": "read", "pages": len(document.pages)}
         | {"exercises": len(document.exercises), "with answers": sum(bool(one.key) for one in document.exercises)}
-        if (document := documents.get(file))
+        if (document := documents.get((file.env, file.path)))
         else {"env": file.env, "source": file.path.name, "outcome": "failed"}
         for file in changes.pending
-        if file not in empty
+        if file.path not in empty
     ]
     rows += [{"env": env, "source": stem, "outcome": "removed"} for env, stem in changes.removed]
     deleted = ((env, stem) for env, found in changes.followed.items() for stem in found.deleted)

@@ -161,3 +161,17 @@ def test_a_schools_night_does_what_the_flow_does(served, textbook):
     assert served.ok("run", "nightly", "--json").json["summary"] == run_nightly(other).summary
     for table in ("points", "attempts", "mistakes", "facts"):
         assert rows(served.home)[table] == rows(other)[table]
+
+
+def test_the_many_notes_of_a_linked_folder_share_a_task_and_a_bad_one_fails_no_run(served, tasks, api):
+    gone = served.write("vault/gone.md", "About tar.")
+    served.ok("add", gone.parent)
+    gone.unlink()
+    for number in range(30):
+        served.write(f"vault/{number}.md", f"About wax of kind {number}.")
+    served.write("vault/bad.pdf", "junk")
+    report = importlib.import_module("yat.flows.ingest").ingest(served.home.root)
+    assert report.summary[0].startswith("ingest: 30 sources read") and "gone is gone" in report.summary[1]
+    assert len(report.warnings) == 1 and "bad.pdf" in report.warnings[0] and served.lookup("tar") == []
+    runs = of_last_run(api, "task_runs", lambda found: any(run["name"] == "stage sources" for run in found))
+    assert sum(run["name"].startswith("read ") for run in runs) <= 1

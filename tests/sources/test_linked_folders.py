@@ -231,3 +231,9 @@ def test_many_notes_are_told_of_in_one_line_and_an_empty_one_is_no_error(learner
     outcome = learner.ok("add", learner.folder / "vault")
     assert outcome.out.startswith("In the subject bees: 29 files added.\n") and len(origins(learner)) == 29
     assert "Passed over, as they have nothing to study: index.md." in outcome.err
+
+
+def test_an_import_names_the_folders_that_it_will_read(learner, vault):
+    learner.ok("export", learner.folder / "yat.zip")
+    outcome = learner.ok("import", learner.folder / "yat.zip", "--home", learner.folder / "other")
+    assert f"follows the folder {vault}" in outcome.err

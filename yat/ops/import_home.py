@@ -23,6 +23,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock, Settings, settings_on_file
 from yat.ops.export_home import FORMAT, INPUTS, MANIFEST, Manifest
 from yat.pipeline.crash_recovery import IMPORT_SCRATCH
+from yat.sources.folders.links import linked_folders
 from yat.sources.rebuild import rebuild_warehouse
 from yat.warehouse.checks.holding_back import CheckFailedError
 from yat.warehouse.connection import Warehouse
@@ -140,6 +141,12 @@ def _build(scratch: Home, watch: Watch) -> list[str]:
             f"{scratch.harness} is a git repository, whose hooks and settings can run commands. "
             "Delete it unless you trust the archive."
         )
+    warnings += [
+        f"The subject {env} follows the folder {folder.path}, and reads whatever is there on this computer. "
+        f"`yat sources unlink --env {env}` stops that."
+        for env in env_names(scratch)
+        for folder in linked_folders(scratch, env)
+    ]
     use_harness_of(scratch)
     try:
         warnings += rebuild_warehouse(scratch, Clock.of(settings), watch)

@@ -9,6 +9,7 @@ import typer
 from yat.cli.chat.screen import Screen
 from yat.cli.common import HOME, JsonOption, at_terminal, fail, input_lines, print_json, restore_ctrl_c, say, warn
 from yat.cli.data.add import FORMATS, EncodingOption, add_files, as_places
+from yat.cli.data.sources import use_this_release
 from yat.cli.study.reporting import env_on
 from yat.errors import YatError
 from yat.home.env.env_file import create_env, env_names, install_starter
@@ -123,6 +124,8 @@ def hold_lesson(
 ) -> None:
     """Runs a lesson from its opener to its close. `api_key` is one that was typed in for this run."""
     interactive = at_terminal() and not as_json
+    if interactive:  # a large library takes a while, and the lesson would wait for it with nothing on screen
+        use_this_release(home)
     restore_ctrl_c()
     screen = Screen(interactive=interactive)
     tutor = open_lesson(home, settings, api_key, env, _print_event if as_json else screen.show, command)

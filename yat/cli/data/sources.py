@@ -14,6 +14,7 @@ from yat.cli.common import (
     input_lines,
     out,
     print_json,
+    progress_bars,
     say,
     warn,
 )
@@ -40,7 +41,8 @@ def use_this_release(home: Home) -> None:
     if Warehouse(home.warehouse).is_from_another_release():
         from yat.sources.rebuild import upgrade_warehouse
 
-        upgrade_warehouse(home, Clock.of(load_settings(home)))
+        with progress_bars("Reading your sources again for this release of yat"):
+            upgrade_warehouse(home, Clock.of(load_settings(home)))
 
 
 def _library(home: Home, env: str | None) -> Library:
