@@ -37,6 +37,49 @@ Term
 : Its meaning
 <div><b>Raw</b></div>
 """
+VAULT_NOTE = """---
+aliases: [Apis]
+---
+# Bees #insects
+
+Created: May 2, 2026 9:01 AM
+
+A ==drone== is a **[[Bee#Sex|male]]**[^1] ^[It has no sting.] %% mine %% ~~no~~ $`x`$ [by:: me] ^a1b2c3
+![[comb.png|100]] <% tp.date.now() %> <!-- old
+-->
+> [!definition]- Comb
+> Wax cells.
+> > [!question]- Why six sides?
+> > It saves wax.
+
+<aside>
+💡 **Mind: **the [queen](Queen%20bee.md).
+</aside>
+<details><summary>Who lays?</summary>
+
+- [ ] Ask
+
+</details>
+
+- Who works?
+
+    The females
+
+| [[a|b]] | c |
+|---|---|
+| d | e | [[f|g]] |
+
+status:: done
+hive:::nest
+Name two
+??
+- drone
+```
+queen
+```
+
+[^1]: Always.
+"""
 TEXTBOOK = r"""# Chapter 1: Hives
 ## 1.1 Wax
 **Example 1.1**
@@ -85,7 +128,7 @@ CELLS = [
     {"cell_type": "code", "source": "1/0", "outputs": [{"text": ["a\r", "b"]}, {"data": {"text/plain": ["1"]}}]},
 ]
 TEXTS = {
-    "md": [MARKDOWN, NOTES, TEXTBOOK, TEXTBOOK],
+    "md": [MARKDOWN, NOTES, TEXTBOOK, TEXTBOOK, VAULT_NOTE, VAULT_NOTE],
     "txt": [PLAIN, NOTES],
     "html": [PAGE],
     "xhtml": [PAGE],

@@ -64,6 +64,8 @@ class Block:
     box: Box | None = None  # of a figure or an unreliable block in a PDF
     images: tuple[str, ...] = ()  # in any other format: their names inside the source's file
     card: Card | None = None  # all of the one whose front it is
+    links: tuple[str, ...] = ()  # to other notes, as they are written
+    depth: int = 0  # in a note, how many list items stand over it
     look: Look = field(default=Look(), compare=False, repr=False)
 
     @property
@@ -167,6 +169,8 @@ class Document:
     loose_answers: list[Answer] = field(default_factory=list)  # to exercises that may be in another source
     unjoined_answers: int = 0
     skimmed: bool = False  # a long PDF, read only well enough to be searched
+    is_note: bool = False  # Markdown, or a page from Notion
+    aliases: tuple[str, ...] = ()  # other names by which notes link to this one
     paper: PaperKind | None = None  # if it is a past paper or a problem sheet, or the answers to one
     cover: str = ""  # the lines at the head of such a file that say which it is
 

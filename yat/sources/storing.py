@@ -105,7 +105,11 @@ class _Namer:
         else:
             known = self._sources.get(file.stem or self._by_origin.get(file.origin, "")) or self._new(reading)
             if file.origin:
-                fields |= {"origin": file.origin, "fetched": file.fetched}
+                fields |= {
+                    "origin": file.origin,
+                    "fetched": file.fetched,
+                    "in_folder": known.in_folder or bool(file.folder),
+                }
                 fields |= {"name": file.name} if file.folder or known.stem not in self._course.sources else {}
             if Path(known.file).suffix.lower() != file.path.suffix.lower():
                 fields["file"] = known.stem + file.path.suffix.lower()

@@ -49,7 +49,7 @@ def test_a_text_with_neither_is_cut_into_parts_and_loses_no_word():
     st.booleans(),
 )
 def test_line_endings_never_matter_and_escape_codes_never_survive(parts, markdown):
-    text = "".join(parts)
+    text = "Words.\n\n" + "".join(parts)
     document = read_text(text, markdown=markdown)
     assert read_text(text.replace("\n", "\r\n"), markdown=markdown) == document
     assert not any("\x1b" in page.text for page in document.pages)

@@ -43,6 +43,10 @@ def read_web_page(path: Path, encoding: str | None) -> Document:
     markup = text_of(path.read_bytes(), encoding, is_markup=True).encode()
     xhtml = path.suffix.lower() == ".xhtml" or b"<?xml" in markup[:10]
     tree = parse_html(markup, xhtml=xhtml)
+    if tree.css_first("article.page > header .page-title") and tree.css_first("article.page > .page-body"):
+        from yat.extract.notes.notion_page import read_notion_page  # it brings the Markdown parser with it
+
+        return read_notion_page(tree)
     if not (article := article_in(tree)):
         return Document(False, [])
     pieces = with_bold_headings(html_blocks(article.root, article.styling, dollars=article.has_dollar_formulas))

@@ -1,131 +1,274 @@
-"""Turns Markdown into blocks, and keeps its formulas as they were typed."""
+"""Turns Markdown into blocks, as Obsidian and Notion show it, and keeps its formulas as they were typed."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
+from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from yat.errors import YatError
 from yat.extract.assembly import ParsedBlock
-from yat.extract.blocks import BULLET, LIST_INDENT, figure_block, table_block, text_block
+from yat.extract.blocks import BULLET, LIST_INDENT, table_block, text_block
 from yat.extract.document import Block, Look
-from yat.extract.maths.marks import ENDS_SCRIPT, LOWERS, RAISES, formula
-from yat.text.cleaning import clean, one_line
+from yat.extract.maths.marks import formula
+from yat.extract.notes import cards, links
+from yat.extract.notes.block_rules import with_note_blocks
+from yat.extract.notes.boxes import Box, closed
+from yat.extract.notes.inline_rules import WIKILINK, with_note_inlines
+from yat.extract.notes.labels import is_label
+from yat.extract.notes.lines import Line, lines_of, paragraphs_of, shown, whole_line
+from yat.extract.notes.properties import without_properties
 from yat.text.formulas.markdown_rules import with_maths
 from yat.text.formulas.spans import FORMULA
 from yat.text.markdown import MAX_LIST_LEVELS, is_cut_short, markdown_parser
+from yat.text.patterns import regex
 
-# Every line must look like YAML, since a text may as well open with a rule and have another further down.
-_FRONT_MATTER = re.compile(
-    r"\A---[ \t]*\n\w[\w -]*:.*\n(?:(?:[\w\"'][^:\n]{0,60}:(?:[ \t].*)?|[ \t].*|-(?: .*)?|(?<!\n\n)#.*|[\]}]|)\n)*?"
-    r"(?:---|\.\.\.)[ \t]*\n"
+_ADDRESS = regex(r"[/:#]|\.\w")
+# An app draws these, or fills them from other notes, and shows none of what is typed in them.
+_PROGRAMS = regex(
+    r"dataview(?:js)?|datacore\w*|query|tasks|todoist|base|mermaid|plantuml|tikz|excalidraw|compressed-json|button"
+    r"|meta-bind[\w-]*|chart|tracker|leaflet|table-of-contents|toc|ccard|folder-overview|desmos-graph|functionplot"
 )
-_TEX_COMMANDS = re.compile(
-    r"^(?:\\(?:index|label|newpage|clearpage)\b(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\})?[ \t]*)+", re.MULTILINE
+_TASK = regex(r"\[(?:(?P<open>[ />?!])|[xX-])\](?:\s+|$)|(?=(?:TODO|DOING|DONE|LATER|NOW|WAITING|CANCELL?ED) )")
+_POINTS_ON = regex(
+    r"(?i)\W*(?:see\b|cf\b|back to\b|part of\b|(?:related|links?|up|next|prev(?:ious)?|sources?|tags?)\b[\w ]{0,8}:)"
 )
-_ADDRESS = re.compile(r"[/:#]|\.\w")
-_FORMATTING_TAG = re.compile(r"<!--|</?(?:a|b|i|em|strong|br|span|kbd|code|img|u|mark)\b")
-_SCRIPT_TAGS = {"<sup>": RAISES, "<sub>": LOWERS, "</sup>": ENDS_SCRIPT, "</sub>": ENDS_SCRIPT}
+_DRAWING_NOTICE = "Switch to EXCALIDRAW VIEW"
 
 
-class _Inline(NamedTuple):
-    text: str
-    terms: list[str]
-    lead: str
-    figures: list[Block]
+@cache
+def _parser() -> MarkdownIt:
+    """Making one takes longer than reading a note."""
+    return with_note_inlines(with_note_blocks(with_maths(markdown_parser(inline_definitions=True))))
 
 
-def markdown_blocks(text: str) -> Iterator[ParsedBlock]:
-    text = _with_cells_whole(_FRONT_MATTER.sub("", text))
-    tokens, lines = with_maths(markdown_parser(inline_definitions=True)).parse(text), re.split(r"\r\n?|\n", text)
+def _block_tokens(text: str) -> list[Token]:
+    """Without the slower parsing of what is inside each block."""
+    tokens: list[Token] = []
+    _parser().block.parse(text, _parser(), {}, tokens)
+    return tokens
+
+
+def lines_in(text: str, *kinds: str) -> set[int]:
+    """The numbers of the lines that blocks of these kinds take up."""
+    return {line for token in _block_tokens(text) if token.type in kinds and token.map for line in range(*token.map)}
+
+
+def markdown_blocks(text: str, *, in_deck: bool = False) -> list[ParsedBlock]:
+    """With `in_deck`, a line with two colons is a card unless it is plainly something else."""
+    text = _with_cells_whole(text)
+    lines = re.split(r"\r\n?|\n", text)
+    has_cards = cards.HAS_LONG_CARD.search(text)
+    long_cards = cards.long_cards(lines, lines_in(text, "fence", "code_block", "math_block")) if has_cards else {}
+    tokens = _parser().parse(text, {"cards": long_cards})
     if is_cut_short(tokens):
         raise YatError(f"its lists or quotations are nested over the limit of {MAX_LIST_LEVELS} levels. Flatten them.")
-    frames: list[Token] = []  # the list items and quotations that are open
-    numbers: dict[int, int] = {}  # of the last item at each depth
-    marker = ""
-    for place, token in enumerate(tokens):
-        if token.type in ("list_item_open", "blockquote_open"):
-            frames.append(token)
-            if token.info:  # a list typed as 1. 1. 1. is shown as 1. 2. 3.
-                is_first = tokens[place - 1].type == "ordered_list_open"
-                numbers[token.level] = max(int(token.info), 0 if is_first else numbers[token.level] + 1)
-            # To the parser, the answer in "3. 42." is a list inside an item.
-            outer = marker * (bool(token.info) and marker[:1].isdigit())
-            marker = "" if token.tag != "li" else f"{outer}{numbers[token.level]}. " if token.info else BULLET
-        elif token.type in ("list_item_close", "blockquote_close"):
-            if marker.count(". ") > 1:
-                yield ParsedBlock(text_block("list", marker.strip(), look=Look("", LIST_INDENT)))
-            marker = ""
-            frames.pop()
-        for piece in _pieces(tokens, place, marker, lines):
-            indent = LIST_INDENT * (sum(frame.tag == "li" for frame in frames) - max(0, marker.count(". ") - 1))
-            piece.block.look, marker = Look(piece.block.look.lead, indent, tuple(map(id, frames))), ""
-            yield piece
+    return _BlockReader(tokens, lines, in_deck).read()
+
+
+@dataclass
+class _BlockReader:
+    tokens: list[Token]
+    lines: list[str]
+    in_deck: bool
+    pieces: list[ParsedBlock] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # the list items, quotations and callouts that are open
+    numbers: dict[int, int] = field(default_factory=dict)  # of the last item at each depth
+    marker: str = ""  # of the list item that is about to start
+    is_at_top: bool = True  # where nothing but a title and properties has been read
+
+    def read(self) -> list[ParsedBlock]:
+        for place, token in enumerate(self.tokens):
+            if token.type in ("list_item_open", "blockquote_open"):
+                self._open(token, place)
+            elif token.type in ("list_item_close", "blockquote_close"):
+                self._close(token)
+            elif token.type == "box" and len(self.boxes) < MAX_LIST_LEVELS:
+                self.boxes.append(Box(token, len(self.pieces)))
+            elif token.type == "box_end" and self.boxes and self.boxes[-1].opening.type == "box":
+                self._close_box()
+            elif token.nesting >= 0 and token.type != "inline":
+                for piece in self._pieces(token, place):
+                    self._add(piece)
+        while self.boxes:
+            self._close_box()
+        return self.pieces
+
+    def _open(self, token: Token, place: int) -> None:
+        self.boxes.append(Box(token, len(self.pieces)))
+        if token.info:  # a list typed as 1. 1. 1. is shown as 1. 2. 3.
+            is_first = self.tokens[place - 1].type == "ordered_list_open"
+            self.numbers[token.level] = max(int(token.info), 0 if is_first else self.numbers[token.level] + 1)
+        # To the parser, the answer in "3. 42." is a list inside an item.
+        outer = self.marker * (bool(token.info) and self.marker[:1].isdigit())
+        self.marker = "" if token.tag != "li" else f"{outer}{self.numbers[token.level]}. " if token.info else BULLET
+
+    def _close(self, token: Token) -> None:
+        if self.marker.count(". ") > 1:
+            self.pieces.append(ParsedBlock(text_block("list", self.marker.strip(), look=Look("", LIST_INDENT))))
+        self.marker = ""
+        while self.boxes[-1].opening.tag != token.tag:
+            self._close_box()
+        self._close_box()
+
+    def _close_box(self) -> None:
+        box = self.boxes.pop()
+        if box.kind or box.is_toggle:
+            self.pieces[box.start :] = closed(box, self.pieces[box.start :])
+
+    def _add(self, piece: ParsedBlock) -> None:
+        block, depth = piece.block, sum(box.opening.tag == "li" for box in self.boxes)
+        indent = LIST_INDENT * (depth - max(0, self.marker.count(". ") - 1))
+        block.look, self.marker = Look(block.look.lead, indent, tuple(id(box.opening) for box in self.boxes)), ""
+        block.depth = max(0, depth - (block.kind == "list"))
+        if block.kind != "card" and any(box.is_task for box in self.boxes):
+            block.purpose = "furniture"
+        self.is_at_top &= block.kind == "figure" or (block.kind == "heading" and piece.level == 1 and not self.pieces)
+        self.pieces.append(piece)
+
+    def _pieces(self, token: Token, place: int) -> Iterator[ParsedBlock]:
+        if token.type == "heading_open":
+            line = self._line(place)
+            title = re.sub(r" ?\{[#.-][^{}]*\}$", "", shown(line.text))
+            yield ParsedBlock(text_block("heading", title), int(token.tag[1]))
+            yield from (ParsedBlock(figure) for _, figure in line.figures)
+        elif token.type == "html_block":
+            yield from _html(token.content)
+        else:
+            yield from map(ParsedBlock, self._blocks(token, place))
+
+    def _blocks(self, token: Token, place: int) -> Iterator[Block]:
+        language = token.info.strip().lower()
+        if token.type == "paragraph_open":
+            yield from self._paragraph(place)
+        elif token.type == "definition" and token.map and not _ADDRESS.search(token.meta["url"]):
+            # To the parser, a glossary entry of one word looks like a link's address.
+            yield text_block("note", " ".join(" ".join(self.lines[slice(*token.map)]).split()))
+        elif token.type == "footnote":
+            yield text_block("note", shown(self._line(place).text))
+        elif token.type in ("callout", "summary"):
+            yield from self._title(token, self._line(place))
+        elif token.type == "table_open":
+            yield from self._table(place)
+        elif token.type == "math_block" or (token.type == "fence" and language == "math"):
+            yield text_block("equation", formula(token.content, display=True))
+        elif token.type in ("fence", "code_block") and not _PROGRAMS.fullmatch(language):
+            yield Block("code", token.content.rstrip())
+        elif token.type == "card":
+            front, back = (cards.Side.of([one.block for one in _side(side)]) for side in token.meta["sides"])
+            yield from cards.card(front, back, both_ways=token.markup == "??")
+
+    def _line(self, place: int) -> Line:
+        return whole_line(lines_of(self.tokens[place + 1]))
+
+    def _title(self, token: Token, line: Line) -> Iterator[Block]:
+        """Of a callout or a toggle. What it is depends on what follows, which `closed` sees."""
+        if self.boxes and not self.boxes[-1].kind:
+            box = self.boxes[-1]
+            box.kind, box.is_folded = token.info or "toggle", token.markup == "-"
+            box.title = _text(line)
+        else:
+            yield _text(line)
+
+    def _paragraph(self, place: int) -> Iterator[Block]:
+        lines = lines_of(self.tokens[place + 1])
+        if self.marker:
+            self._begin_item(lines[0], place)
+        elif self.is_at_top and not self.boxes and not any(line.colons for line in lines):
+            lines = without_properties(lines)
+        plain: list[Line] = []
+        for line in (line for line in lines if _DRAWING_NOTICE not in line.text):
+            kind = cards.kind_of(line, in_deck=self.in_deck) if line.colons else "text"
+            if kind == "entry":
+                line.text = line.text.replace("::", ":", 1)
+            if kind == "card" and not any(box.is_task for box in self.boxes):
+                yield from self._texts(plain)
+                yield from cards.short_card(line)
+                plain = []
+            elif kind != "property":
+                plain.append(line)
+        yield from self._texts(plain)
+
+    def _begin_item(self, line: Line, place: int) -> None:
+        box = self.boxes[-1]
+        if task := _TASK.match(line.text):
+            box.is_task = True
+            line.text = ("" if not task[0] else "☐ " if task["open"] else "☑ ") + line.text[task.end() :]
+            line.text, line.colons = line.text * (len(line.text) > 2), []
+        elif self.marker == BULLET and (following := self.tokens[place + 3 : place + 4]) and following[0].map:
+            # Notion exports a toggle as an item, with its contents further in and after a blank line.
+            before, first = self.lines[following[0].map[0] - 1], self.lines[following[0].map[0]]
+            box.is_toggle = not before.strip() and following[0].type == "paragraph_open" and first[:4] == "    "
+
+    def _texts(self, lines: Sequence[Line]) -> Iterator[Block]:
+        for line in paragraphs_of(lines) if lines else ():
+            if shown(line.text):
+                yield _text(line, self.marker)
+            yield from (figure for _, figure in line.figures)
+            yield from (text_block("note", footnote) for footnote in line.footnotes)
+
+    def _table(self, start: int) -> Iterator[Block]:
+        rows: list[list[Line]] = []
+        typed = ""
+        for token in map(self.tokens.__getitem__, range(start, len(self.tokens))):
+            if token.type == "tr_open":
+                rows.append([])
+                typed = self.lines[token.map[0]] if token.map else ""
+            elif token.type == "inline":
+                rows[-1].append(whole_line(lines_of(token)))
+            elif token.type == "tr_close" and len(rows) > 1:  # the parser drops the cells that have no heading
+                rows[-1] += (whole_line(lines_of(_parser().parseInline(c)[0])) for c in _cells(typed)[len(rows[-1]) :])
+            elif token.type == "table_close":
+                break
+        yield table_block([shown(cell.text) for cell in row] for row in rows)
+        yield from (figure for row in rows for cell in row for _, figure in cell.figures)
+
+
+def _text(line: Line, marker: str = "") -> Block:
+    text, terms = shown(line.text), [line.defines, *line.terms] if line.defines else line.terms
+    block = text_block("list" if marker else "prose", marker + text, terms, Look(line.lead))
+    block.links = tuple(dict.fromkeys(line.links))
+    block.purpose = "furniture" if _is_signpost(line, text) else "definition" if line.defines else None
+    return block
+
+
+def _is_signpost(line: Line, text: str) -> bool:
+    """A line that leads to other notes and says next to nothing itself, or one that is tagged as a thing to do."""
+    if not line.links:
+        return "todo" in line.tags
+    label = text.partition(": ")[0] if is_label(text.partition(": ")[0]) else ""  # as in "Key concepts: "
+    is_bare = sum(map(str.isalpha, text.removeprefix(label))) <= line.linked and (label or not line.terms)
+    return "todo" in line.tags or bool(_POINTS_ON.match(text)) or (bool(is_bare) and not text.endswith((".", "。")))
+
+
+def _side(text: str) -> list[ParsedBlock]:
+    """Of a long card."""
+    return _BlockReader(_parser().parse(text), text.split("\n"), in_deck=False, is_at_top=False).read()
 
 
 def _with_cells_whole(text: str) -> str:
-    """The bar in a formula such as $P(A|B)$ ends no cell, where the row would otherwise have too many."""
-    if "$" not in text or "|" not in text:
+    """The bar in $P(A|B)$ or in [[note|words]] ends no cell, where the row would otherwise have too many."""
+    if not re.search(r"^[ >\t]*+\|?[ :]*+-++[ :]*+\|", text, re.MULTILINE) or ("$" not in text and "[[" not in text):
         return text
-    lines = text.split("\n")
-    for start, end in (token.map for token in markdown_parser().parse(text) if token.tag == "table" and token.map):
+
+    def escaped(found: re.Match[str]) -> str:
+        return re.sub(r"(?<!\\)\|", r"\\|", found[0])
+
+    lines = [WIKILINK.sub(escaped, line) if "|" in line else line for line in text.split("\n")]
+    tables = [token.map for token in _block_tokens("\n".join(lines)) if token.type == "table_open" and token.map]
+    typed = text.split("\n")
+    for start, end in tables:
         for row in range(start, min(end, len(lines))):
-            whole = FORMULA.sub(lambda found: re.sub(r"(?<!\\)\|", r"\\|", found[0]), lines[row])
-            lines[row] = whole if len(_cells(whole)) == len(_cells(lines[start])) else lines[row]
-    return "\n".join(lines)
+            whole = FORMULA.sub(escaped, lines[row])
+            typed[row] = whole if len(_cells(whole)) == len(_cells(lines[start])) else lines[row]
+    return "\n".join(typed)
 
 
 def _cells(line: str) -> list[str]:
     return escapedSplit(line.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|"))
-
-
-def _pieces(tokens: list[Token], place: int, marker: str, lines: list[str]) -> Iterator[ParsedBlock]:
-    token = tokens[place]
-    if token.type == "definition" and token.map and not _is_a_link(token):
-        yield ParsedBlock(text_block("note", " ".join(" ".join(lines[slice(*token.map)]).split())))
-    elif token.type == "table_open":
-        yield ParsedBlock(table_block(_rows(tokens, place, lines)))
-    elif token.type == "math_block" or (token.type == "fence" and token.info.strip() == "math"):
-        yield ParsedBlock(text_block("equation", formula(token.content, display=True)))
-    elif token.type in ("fence", "code_block"):
-        yield ParsedBlock(Block("code", token.content.rstrip()))
-    elif token.type == "html_block":
-        yield from _html(token.content)
-    elif token.type == "heading_open":
-        title = re.sub(r" ?\{[#.-][^{}]*\}$", "", " ".join(_inline(tokens[place + 1]).text.split()))
-        yield ParsedBlock(text_block("heading", title), int(token.tag[1]))
-    elif token.type == "paragraph_open":
-        yield from map(ParsedBlock, _paragraph(_inline(tokens[place + 1]), marker))
-
-
-def _paragraph(inline: _Inline, marker: str) -> Iterator[Block]:
-    text, terms = inline.text, inline.terms
-    term, is_entry, meaning = text.partition("\n:")  # a definition list
-    if is_entry:
-        text, terms = f"{term}: {meaning}", [term, *terms]
-    if text:
-        block = text_block("list" if marker else "prose", " ".join((marker + text).split()), terms, Look(inline.lead))
-        block.purpose = "definition" if is_entry else None
-        yield block
-    yield from inline.figures
-
-
-def _rows(tokens: list[Token], start: int, lines: list[str]) -> list[list[str]]:
-    rows: list[list[str]] = []
-    line = ""
-    for token in map(tokens.__getitem__, range(start, len(tokens))):
-        if token.type == "tr_open":
-            rows.append([])
-            line = lines[token.map[0]] if token.map else ""
-        elif token.type == "inline":
-            rows[-1].append(one_line(_inline(token).text))
-        elif token.type == "tr_close" and len(rows) > 1:
-            rows[-1] += map(str.strip, _cells(line)[len(rows[-1]) :])  # the parser drops those that have no heading
-        elif token.type == "table_close":
-            break
-    return rows
 
 
 def _html(markup: str) -> Iterator[ParsedBlock]:
@@ -134,50 +277,6 @@ def _html(markup: str) -> Iterator[ParsedBlock]:
     from yat.extract.html.styling import styling_of
     from yat.extract.html.tree import parse_html
 
-    tree = parse_html(markup.encode())
-    pieces = html_blocks(tree.body, styling_of(tree)) if tree.body else []
+    tree = parse_html(WIKILINK.sub(lambda found: links.of_wikilink(found[2])[1], markup).encode())
+    pieces = html_blocks(tree.body, styling_of(tree), image_at=links.picture_at) if tree.body else []
     return (ParsedBlock(block) for piece in pieces for block in (piece.block, *piece.pictures))
-
-
-def _is_a_link(definition: Token) -> bool:
-    """To the parser, a footnote or a glossary entry of one word looks like a link's address."""
-    return not definition.meta["label"].startswith("^") and bool(_ADDRESS.search(definition.meta["url"]))
-
-
-def _inline(token: Token) -> _Inline:
-    text, lead, terms, figures, struck = "", "", [], [], 0
-    is_pictures = all(child.type == "image" or not child.content.strip() for child in token.children or ())
-    opened: list[int | None] = []  # None for the stars in 2*3*4, which stress nothing
-    for child in token.children or ():
-        if child.type in ("s_open", "s_close"):
-            struck += child.nesting
-        elif struck:  # the author has taken it back
-            continue
-        elif child.type in ("em_open", "strong_open"):
-            is_times = child.markup[0] == "*" and re.fullmatch(r"[A-Za-z0-9)\]]", text[-1:])
-            opened.append(None if is_times else len(text))
-            text += child.markup * bool(is_times)
-        elif child.type in ("em_close", "strong_close"):
-            if (start := opened.pop()) is None:
-                text += child.markup
-            else:
-                terms.append(" ".join(text[start:].split()))
-                lead = terms[-1] if child.tag == "strong" and not start else lead
-        elif child.type == "image":
-            figures += [figure_block(alt)] if (alt := one_line(child.content)) and is_pictures else []
-            text += "" if is_pictures else alt  # in a sentence, its description stands in for it
-        else:
-            words = _words(child)
-            text += words.lstrip(" ") if text.endswith(" ") and child.type == "text" else words
-    # Entities such as &#27; are decoded here, after the text as a whole was cleaned.
-    return _Inline(clean(_TEX_COMMANDS.sub("", text)).strip(), list(map(clean, terms)), clean(lead), figures)
-
-
-def _words(token: Token) -> str:
-    if token.type in ("softbreak", "hardbreak") or (token.type == "html_inline" and token.content.startswith("<br")):
-        return "\n"
-    if token.type == "math_inline":
-        return formula(token.content, display=token.markup == "$$")
-    if token.type == "html_inline":
-        return "" if _FORMATTING_TAG.match(token.content) else _SCRIPT_TAGS.get(token.content.lower(), token.content)
-    return token.content

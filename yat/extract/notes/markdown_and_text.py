@@ -1,29 +1,70 @@
 """Reads Markdown and plain text: into pages at form feeds, else sections at headings, else parts of one size."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
+from yat.errors import NothingToRead
 from yat.extract.assembly import PART_CHARS, ParsedBlock, assemble, check_part_count, cut_prose
 from yat.extract.blocks import text_block
 from yat.extract.document import Block, Document
-from yat.extract.notes.markdown import markdown_blocks
+from yat.extract.notes.cards import is_deck
+from yat.extract.notes.comments import has_comments, uncommented
+from yat.extract.notes.front_matter import split_front_matter
+from yat.extract.notes.labels import is_label
+from yat.extract.notes.markdown import lines_in, markdown_blocks
 from yat.extract.roles import is_part, split_number
 from yat.text.cleaning import clean
 from yat.text.tokens import ends_sentence
 
 _UNDERLINED = re.compile(r"([^\n]{1,80})\n(?:(={3,})|-{3,})[ \t]*(?:\n|$)")
+_DRAWING = re.compile(r"^(?:%%\n)?#+ (?:Excalidraw Data|Text Elements|Drawing)$", re.MULTILINE)
+_UNFILLED_TITLE = re.compile(
+    r"\A(?:---\n(?:.*\n){0,50}?---\n)?(?:[^`\n]*+\n){0,10}?# (?:\{\{title\}\}|<%.*%>) *$", re.M
+)
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 
 
 def read_text(text: str, *, markdown: bool) -> Document:
     check_part_count(max(text.count("\f"), text.count("\n#")))  # before the slow work of parsing
-    sheets = re.sub(r"\r\n?", "\n", text).split("\f")
+    text = "\f".join(map(clean, re.sub(r"\r\n?", "\n", text).split("\f")))
+    return _note(text) if markdown else _document(text, _plain)
+
+
+def _note(typed: str) -> Document:
+    front_matter, text = split_front_matter(typed)
+    if front_matter.is_drawing:
+        text = _DRAWING.split(text, maxsplit=1)[0]
+    is_cut_short = False
+    if has_comments(text):
+        may_have_code = "\n    " in text or "\t" in text or "$$" in text or text.startswith("    ")
+        text, is_cut_short = uncommented(text, lines_in(text, "code_block", "math_block") if may_have_code else ())
+    document = _document(text, partial(markdown_blocks, in_deck=is_deck(typed)))
+    blocks = [block for page in document.pages for block in page.blocks]
+    if all(block.kind == "heading" or (block.kind == "figure" and not block.alt) for block in blocks):
+        raise NothingToRead("it is empty: there is nothing to study in it.")
+    if _UNFILLED_TITLE.search(typed):  # it is a template
+        for block in blocks:
+            block.kind, block.purpose, block.card = "prose" if block.kind == "card" else block.kind, "furniture", None
+    document.title = front_matter.title if not document.title or _is_no_title(document.title) else document.title
+    document.aliases, document.is_note = front_matter.aliases, True
+    if is_cut_short:
+        document.warnings.append("a comment opens with %% and is never closed, so all the text after it was left out.")
+    return document
+
+
+def _is_no_title(heading: str) -> bool:
+    """ "Definition" is none, but "Week 3" may be."""
+    return is_label(heading) and not any(map(str.isdigit, heading))
+
+
+def _document(text: str, parse: Callable[[str], Iterable[ParsedBlock]]) -> Document:
+    sheets = text.split("\f")
     if len(sheets) > 1 and not sheets[-1].strip():
         sheets.pop()  # a form feed ends a page, so the last one opens none
-    parse = markdown_blocks if markdown else _plain
-    parsed = [[piece for piece in parse(clean(sheet)) if piece.block.text.strip()] for sheet in sheets]
+    parsed = [[piece for piece in parse(sheet) if piece.block.text.strip()] for sheet in sheets]
     paged = "\f" in text
     return assemble(parsed if paged else _unpaged(parsed[0]), paged=paged)
 
@@ -34,7 +75,9 @@ def _unpaged(pieces: list[ParsedBlock]) -> list[list[ParsedBlock]]:
     parts: list[list[ParsedBlock]] = []
     size = 0
     for piece in pieces if has_headings else chain.from_iterable(map(_cut, pieces)):
-        if not parts or piece.level or (not has_headings and size + piece.size > PART_CHARS):
+        is_full = not has_headings and size + piece.size > PART_CHARS and piece.block.purpose != "answer"
+        is_banner = len(parts) == 1 and len(parts[0]) == 1 and parts[0][0].block.text == "[Figure]"
+        if not parts or (piece.level and not is_banner) or is_full:
             parts.append([])
             size = 0
         parts[-1].append(piece)

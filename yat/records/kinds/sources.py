@@ -28,6 +28,7 @@ class SourceAdded(Data):
     encoding: str | None = None
     title: str | None = None  # that the learner gave it, in place of its own
     name: str | None = None  # of the note or page that it is, which stands in if it has no title
+    in_folder: bool = False  # it came with a folder, so it may be one note of many
     fetched: date | None = None  # if its origin is an address
 
 

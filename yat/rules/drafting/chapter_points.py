@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from yat.extract.notes.labels import is_label
 from yat.extract.roles import split_number
 from yat.home.env.point_map import Point, WrittenIdea, WrittenQuestion
 from yat.rules.drafting.chapter_text import ChapterText
@@ -11,6 +12,8 @@ from yat.rules.drafting.claims import claims_in
 from yat.rules.drafting.code_predictions import CodeProblem, example_in, problems_in
 from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.main_ideas import main_ideas
+from yat.rules.drafting.notes.terms import with_note_terms
+from yat.rules.drafting.notes.wording import is_personal
 from yat.rules.drafting.passages import Passage, is_topic, opening_of
 from yat.rules.drafting.point_drafts import PointDraft, finished
 from yat.rules.drafting.term_questions import APPARATUS, TermQuestion, term_questions_in
@@ -38,9 +41,12 @@ def draft_chapter(text: ChapterText, earlier: Sequence[Point]) -> list[Point]:
     sections, author = draft.sections, AuthorPoints(text, draft.sections)
     is_textbook = any(section.objectives or section.exercises for section in sections)
     sets_tasks = 2 * sum(bool(one.objectives or one.exercises) for one in sections[1:]) > len(sections) - 1
+    if (note := text.chapter.source.note) and note.is_personal and not is_textbook:
+        terms = [one for section in sections for one in draft.terms(section, only_key_terms=False)]
+        return finished(terms, text.passages, earlier)
     drafts: list[PointDraft] = []
     for section in [*sections[1:], sections[0]]:  # the chapter's closing exercises may test any of its points
-        own = draft.terms(section, only_key_terms=is_textbook)
+        own = draft.terms(section, only_key_terms=is_textbook and not draft.is_jotted)
         own += draft.code_problems(section)
         own += author.draft(section, own if section.title else drafts + own)
         is_welcome = is_textbook and not section.title and len(sections) > 1
@@ -68,7 +74,12 @@ def further_terms(text: ChapterText, points: Sequence[Point]) -> list[Point]:
 class _ChapterDraft:
     def __init__(self, text: ChapterText, earlier: Sequence[Point]) -> None:
         self.text, self.sections = text, sections_of(text)
-        found = term_questions_in(text.passages, text.glossary, () if text.glossary else text.glossary_at_the_back)
+        self._note = text.chapter.source.note
+        # A student's "Key terms" are some of the terms that matter, where an author's are all of them.
+        self.is_jotted = bool(self._note and self._note.is_short and self._note.in_folder)
+        glossary = [] if self.is_jotted else text.glossary
+        found = term_questions_in(text.passages, glossary, () if text.glossary else text.glossary_at_the_back)
+        found = with_note_terms(text, self._note, found) if self._note else found
         self._terms = dict(zip(map(id, text.passages), found, strict=True))
         self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}
 
@@ -131,7 +142,9 @@ class _ChapterDraft:
         for title, group in groupby(section.passages, key=lambda passage: passage.section):
             passages = list(group)
             asked = [question.evidence for passage in passages for question in self._terms[id(passage)]]
-            if is_topic(title):
+            if is_topic(title) and self._note and is_label(title):
+                yield f"{self.text.chapter.source.title}: {title}", passages, asked
+            elif is_topic(title):
                 yield split_number(title)[1] or self.text.chapter.title, passages, asked
 
     def code_problems(self, section: BookSection) -> list[PointDraft]:
@@ -161,7 +174,8 @@ class _ChapterDraft:
             here = [draft for draft in own if any(draft.passage is passage for passage in passages)]
             if any(draft.point.kind == "procedure" for draft in here) or (here and not of_terms_too):
                 continue
-            facts = [draft for draft in here if not _DEFINES_NOTHING.search(draft.point.quote)]
+            # In a short note, to explain its terms together would only ask for their meanings again.
+            facts = [one for one in here if not self.is_jotted and not _DEFINES_NOTHING.search(one.point.quote)]
             pages = (list(some) for _, some in groupby(facts, key=lambda draft: draft.point.location))
             terms = max(pages, key=len, default=[])[:_IDEAS]
             if len(terms) > 1:
@@ -176,7 +190,7 @@ class _ChapterDraft:
 
     def claims(self) -> list[PointDraft]:
         passages, drafts = [passage for passage in self.text.passages if is_topic(passage.section)], []
-        for claim in claims_in(passages):
+        for claim in (claim for claim in claims_in(passages) if not (self._note and is_personal(claim.quote))):
             title, passage = shorten(claim.title, _TITLE_CHARS), next(p for p in passages if p.has(claim.quote))
             section = next(section for section in self.sections if any(p is passage for p in section.passages))
             point = self._point(title, section, claim.page.number, quote=claim.quote, ask=claim.ask, ideas=[claim.idea])

@@ -9,6 +9,7 @@ from yat.extract.textbook.captions import label_key
 from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.definitions import GlossaryEntry, entry_in
+from yat.rules.drafting.notes.wording import is_personal
 from yat.rules.drafting.passages import PageBlock, Passage, passages_of
 from yat.rules.drafting.textbook.worked_examples import WorkedExample, examples_in
 
@@ -53,6 +54,8 @@ class ChapterText:
     @cached_property
     def exercises(self) -> list[Exercise]:
         near = (one for one in self.find_exercises() if one.page in self.chapter.pages)
+        if (note := self.chapter.source.note) and note.in_folder:  # its "Questions" may be the learner's doubts
+            near = (one for one in near if one.key or not (note.is_personal or is_personal(one.question)))
         return [one for one in near if any(b.section in self.chapter.sections for _, b in self.at(one.places[-1:]))]
 
     def at(self, places: Sequence[Place]) -> list[PageBlock]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from yat.extract.document import Page, Section, location, parse_location
+from yat.extract.notes.labels import is_label
 from yat.extract.roles import is_apparatus, is_part, split_number
-from yat.extract.textbook.titles import is_answers, is_exercises, is_glossary
+from yat.extract.textbook.titles import is_answers, is_exercises, is_glossary, topic_of
 from yat.records.kinds import Citation
+from yat.rules.drafting.notes.note import Note
 from yat.text.tokens import search_terms
 
 Name = tuple[str, ...] | str
@@ -27,6 +29,7 @@ class SourceOutline:
     sections: Sequence[Section] = field(compare=False, repr=False)  # which may be read only when they are needed
     bare_pages: Collection[int] = field(default=(), compare=False)  # those that hold a heading and nothing else
     is_deck: bool = False  # of slides, each of which has a title and is no chapter
+    note: Note | None = field(default=None, compare=False)
 
     def location(self, page: int) -> str:
         return location(self.stem, self.paged, page)
@@ -54,6 +57,8 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
     if source.is_deck and len({section.level for section in sections}) < 2:
         return _by_page_count(source, source.page_count, range(-1, len(sections)))
     level = _chapter_level(sections)
+    if _is_one_topic(source, level):
+        return [Chapter(source, source.title, "", range(-1, len(sections)), range(1, source.page_count + 1))]
     parts = _numbered_through(sections, level)
     inside_parts = {index for inner in parts.values() for index in inner}
     starts = [index for index, section in enumerate(sections) if section.level <= level or index in inside_parts]
@@ -68,6 +73,7 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
             continue
         last_page = sections[end].page if end < len(sections) else source.page_count
         title = split_number(section.title)[1] or section.title
+        title = f"{source.title}: {title}" if source.note and _is_bare_label(section.title) else title
         inner = {other.number.partition(".")[0] for other in sections[start + 1 : end] if "." in other.number}
         number = section.number or (inner.pop() if len(inner) == 1 else "")  # sections 0.1 and 0.2 are of chapter 0
         chapters.append(Chapter(source, title, number, range(start, end), range(section.page, last_page + 1)))
@@ -75,9 +81,24 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
         return []
     # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.
     first_heading = sections[0].page if chapters else source.page_count + 1
-    if not chapters or first_heading > source.page_count / 3:
+    if not chapters or first_heading > source.page_count / 3 or (source.note and source.note.in_folder):
         chapters = _by_page_count(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
     return chapters
+
+
+def _is_one_topic(source: SourceOutline, level: int) -> bool:
+    """A short note, whose headings are no chapters. One that is added by itself may as well be a small book."""
+    note, sections = source.note, source.sections
+    if not note or not note.is_short or (sections and is_answers(sections[0].title)):
+        return False
+    is_numbered = any("." in one.number or not one.title.startswith(one.number) for one in sections)
+    has_labels = any(_is_bare_label(section.title) for section in sections if section.level == level)
+    return not is_numbered and (note.in_folder or has_labels)
+
+
+def _is_bare_label(title: str) -> bool:
+    """It would not tell the chapter from those of other notes. A book may well open with an "Introduction"."""
+    return is_label(title) and not re.search(r"(?i)\d|intro|conclusion", title) and not topic_of(title)
 
 
 def _numbered_through(sections: Sequence[Section], level: int) -> dict[int, list[int]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yat.extract.document import Block
+from yat.text.dictionary import is_noun
 from yat.text.patterns import regex
 from yat.text.tokens import STOP_WORDS, UNSPACED, singular, words
 
@@ -78,7 +79,7 @@ def is_term(text: str) -> bool:
     if not re.fullmatch(_TERM, text) or len(text) < (2 if re.match(f"[{UNSPACED}]", text) else 3):
         return False
     inside = set(parts[1:-1]) & STOP_WORDS - {"of", "and"}
-    is_vague = len(parts) == 1 and (parts[0] in _NOT_TERMS or parts[0].endswith("ly"))
+    is_vague = len(parts) == 1 and (parts[0] in _NOT_TERMS or (parts[0].endswith("ly") and not is_noun(parts[0])))
     return not (is_vague or inside or set(parts) <= _NOT_TERMS or {parts[0], parts[-1]} & STOP_WORDS)
 
 
@@ -103,12 +104,12 @@ def mentions_in(sentence: str, stressed: tuple[str, ...]) -> Iterator[TermMentio
         found = re.search(rf"(?<![\w-]){re.escape(term)}(?![\w-]|\.\w)", sentence) if term in sentence else None
         if found and is_term(term):
             before = sentence[: found.start()]
-            is_noun = bool(re.search(rf"\b{_ARTICLE}$", before, re.IGNORECASE))
+            has_article = bool(re.search(rf"\b{_ARTICLE}$", before, re.IGNORECASE))
             opens = re.fullmatch(rf"(?:[^,]{{1,40}}, )?{_ARTICLE}?[“\"‘„]?", before, re.IGNORECASE)
-            is_subject = opens or (is_noun and not _IN_A_CLAUSE.search(before))
+            is_subject = opens or (has_article and not _IN_A_CLAUSE.search(before))
             is_denied = re.match(r"\W? (?:is|are) not\b", sentence[found.end() :], re.IGNORECASE)
             explained = _CUE_AFTER.match(sentence, found.end()) and is_subject and not is_denied
-            yield TermMention(term, 3 if explained or _CUE_BEFORE.search(before[-70:]) else int(is_noun))
+            yield TermMention(term, 3 if explained or _CUE_BEFORE.search(before[-70:]) else int(has_article))
     for match in (_NAMED.search(sentence), _SUBJECT.match(sentence), _NAMED_UNSPACED.search(sentence)):
         term = next(group for group in match.groups() if group) if match else ""
         # "is called four times" and "when it is called" say what happens to a function.

@@ -16,7 +16,7 @@ from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
 from yat.rules.grading.negation import contradicts
-from yat.rules.guard.key_masking import mask
+from yat.rules.guard.key_masking import has_key, mask
 from yat.text.tokens import content_terms
 
 
@@ -131,9 +131,18 @@ def _successors(mapped: Sequence[MappedPoint], fresh: Sequence[Point]) -> Iterat
 def _may_follow(old: MappedPoint, new: Point) -> bool:
     if (old.point.kind == "fact") != (new.kind == "fact"):
         return False
+    if _is_retitled(old, new):
+        return True
     # A sentence that still has the old term, other than as a part of the new one, has not been corrected to another.
     rest = mask(new.anchor, _keys(new))
     return new.kind != "fact" or (not old.is_intact and mask(rest, _keys(old.point)) == rest)
+
+
+def _is_retitled(old: MappedPoint, new: Point) -> bool:
+    """Whether the term is the title over its meaning, such as a note's name, and only that title has changed."""
+    is_same_meaning = old.point.kind == "fact" and new.anchor == old.point.anchor and old.by_outline
+    is_title = not has_key(new.anchor, [*_keys(old.point)[:1], *_keys(new)[:1]])
+    return is_same_meaning and is_title and _keys(new) != _keys(old.point)
 
 
 def _keys(point: Point) -> tuple[str, ...]:
@@ -165,6 +174,8 @@ def _is_settled(old: MappedPoint, successor: Point) -> bool:
     """Whether its text is unchanged, and it has a reason not to take the fresh draft's wording."""
     if not old.is_intact or not old.by_outline:
         return old.is_intact
+    if _is_retitled(old, successor):
+        return False
     # A question may draw on more than its own sentence, such as the glossary.
     return old.is_in_use and (old.is_same_file or term_id(successor.anchor) != term_id(old.point.anchor))
 

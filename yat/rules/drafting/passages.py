@@ -113,7 +113,7 @@ def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
         if section not in chapter.sections or is_apparatus(title):
             continue
         current: list[PageBlock] = []
-        for run in _groups(_readable(list(in_section))):
+        for run in _groups(_readable(list(in_section), title if chapter.source.note else None)):
             was_example = current and current[-1].block.purpose in EXAMPLE_PARTS
             if (current and was_example != (run[0].block.purpose in EXAMPLE_PARTS)) or (
                 current and _size(current) + _size(run) > PASSAGE_CHARS
@@ -125,8 +125,11 @@ def passages_of(chapter: Chapter, pages: Sequence[Page]) -> Iterator[Passage]:
             yield Passage(title, tuple(current))
 
 
-def _readable(pieces: list[PageBlock]) -> Iterator[PageBlock]:
-    """Leaves out headings, footnotes and numbered figures and tables, which come along wherever the text names them."""
+def _readable(pieces: list[PageBlock], title_in_note: str | None) -> Iterator[PageBlock]:
+    """Leaves out headings, footnotes and numbered figures and tables, which come along wherever the text names them.
+
+    A note keeps the headings inside a section, such as a callout's, since one may be the term that is defined.
+    """
     previous: PageBlock | None = None
     for kind, group in groupby(pieces, key=lambda piece: piece.block.kind):
         run = list(group)
@@ -143,6 +146,8 @@ def _readable(pieces: list[PageBlock]) -> Iterator[PageBlock]:
             continue  # a choice's options, most of which are false
         elif kind != "heading" or run[0].block.purpose in EXAMPLE_PARTS:  # whose titles say what each part is
             yield from (small for piece in run for small in _shortened(piece))
+        elif title_in_note is not None:
+            yield from (piece for piece in run if piece.block.text != title_in_note)
         previous = run[-1] if run[-1].block.is_text or kind == "equation" else None
 
 

@@ -10,7 +10,7 @@ from yat.rules.drafting.passages import Passage
 from yat.text.patterns import regex
 from yat.text.tokens import content_terms
 
-_PREREQUISITES = 2  # more would let a single miss hold up half a chapter
+PREREQUISITES = 2  # more would let a single miss hold up half a chapter
 _NAMES_A_SECTION = regex(r"\b(?:[Ss]ection|§) ?(\d+\.\d+)")
 _TITLE_WORDS = 3  # from which a section's title in a sentence is a reference to it
 
@@ -75,7 +75,7 @@ def _builds_on(draft: PointDraft, known: Sequence[tuple[Point, str]]) -> list[st
         number, title = split_number(point.section)
         if number in numbers or (len(title.split()) >= _TITLE_WORDS and title in text):
             cited = [point.id]
-    return (terms + cited)[-_PREREQUISITES:]
+    return (terms + cited)[-PREREQUISITES:]
 
 
 def _stems(text: str) -> str:

@@ -68,7 +68,7 @@ def _from_glossary(passages: Sequence[Passage], glossary: Sequence[GlossaryEntry
     listed_already: set[str] = set()  # under another of its names
     meanings: list[tuple[set[str], set[str]]] = []
     for entry in (entry for entry in glossary if not _SEE.fullmatch(entry.meaning)):
-        names = _names_of(entry)
+        names = names_of(entry)
         if term_id(names[0]) in listed_already:
             continue
         own, said = set(content_terms(entry.term)), set(content_terms(entry.meaning))
@@ -85,11 +85,11 @@ def _from_glossary(passages: Sequence[Passage], glossary: Sequence[GlossaryEntry
         if taught := max(mentions, key=lambda one: one[0] + 0.5 * (start < one[1] <= listed), default=None):
             _, place, order, page, sentence = taught
             keys = tuple(dict.fromkeys([*keys, *_with_synonyms(names[0], sentence)]))
-            found[place].append((order, TermQuestion(4, page, _by_meaning(meaning, keys), keys, sentence, meaning)))
+            found[place].append((order, TermQuestion(4, page, by_meaning(meaning, keys), keys, sentence, meaning)))
     return [[question for _, question in sorted(some, key=lambda pair: pair[0])] for some in found]
 
 
-def _names_of(entry: GlossaryEntry) -> tuple[str, ...]:
+def names_of(entry: GlossaryEntry) -> tuple[str, ...]:
     """As in "gross domestic product (GDP)", and "(also, cytosol) the fluid …"."""
     parts, also = _BRACKETED.fullmatch(entry.term), _ALSO_FIRST.match(entry.meaning)
     names = [parts[1] + parts[3], parts[2] + parts[3], entry.term] if parts else [entry.term]
@@ -146,20 +146,26 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[TermQue
     for (page, block), entry in zip(prose, entries, strict=True):
         # One line with a colon is just a sentence; several are a list of terms.
         if entry and (in_glossary or entry.term in block.terms or len(list(filter(None, entries))) > 1):
-            keys = _names_of(entry)
-            if prompt := _by_meaning(entry.meaning, keys):
+            keys = names_of(entry)
+            if prompt := by_meaning(entry.meaning, keys):
                 yield TermQuestion(2 if in_glossary else 4, page, prompt, keys, unbulleted(block.text))
             continue
         for context, sentence in whole_sentences(block.text):
             for term, strength in mentions_in(sentence, block.terms):
                 meaning = meanings.get(term_id(term), "")
                 keys = _with_synonyms(term, sentence)
-                if prompt := _by_meaning(meaning, keys):
+                if prompt := by_meaning(meaning, keys):
                     also = _with_synonyms(term, meaning)[1:]
                     yield TermQuestion(min(3, strength + 2), page, prompt, tuple(dict.fromkeys(keys + also)), context)
-                elif strength > 1 and not _ON_ONE_CASE.search(_CITES.sub("", context)) and gap_in(context, keys):
-                    prompt = "" if _gives_away(mask(context, keys), term) else gap_in(context, keys) or ""
-                    yield TermQuestion(strength, page, prompt, keys, context, context)
+                elif strength > 1 and (question := gap_question(page, context, keys, strength)):
+                    yield question
+
+
+def gap_question(page: Page, context: str, keys: tuple[str, ...], strength: int) -> TermQuestion | None:
+    if _ON_ONE_CASE.search(_CITES.sub("", context)) or not (prompt := gap_in(context, keys)):
+        return None
+    prompt = "" if _gives_away(mask(context, keys), keys[0]) else prompt
+    return TermQuestion(strength, page, prompt, keys, context, context)
 
 
 def _introduced(passage: Passage, chapter: Sequence[Passage]) -> Iterator[TermQuestion]:
@@ -217,7 +223,8 @@ def _with_synonyms(term: str, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([term, *names]))
 
 
-def _by_meaning(meaning: str, keys: tuple[str, ...]) -> str:
+def by_meaning(meaning: str, keys: tuple[str, ...]) -> str:
+    """A prompt that gives the meaning and asks for the term, or "" if the meaning would give it away."""
     parts = sentences(_ALSO_CALLED.sub(".", meaning))
     needed = 1 if parts and len(content_terms(parts[0])) > _CLUE_WORDS else 2
     masked = mask(" ".join(parts[:needed]), keys)

@@ -65,7 +65,8 @@ class ShortAnswer(Form):
     def hints(self) -> Hints:
         key, masked = self.answer(), mask(self.question.evidence, self.question.keys)
         principle = f"The source says: “{masked}”" if masked and masked not in self.question.prompt else ""
-        if GAP not in masked or not re.match(r"[^\W\d]", key):  # a problem to work, and nothing to recall
+        is_recalled = GAP in masked or self.question.prompt.startswith("Which term")  # it may be a note's title
+        if not is_recalled or not re.match(r"[^\W\d]", key):  # a problem to work, and nothing to recall
             return Hints("Say what is given and what is asked, and take the first step alone.", principle=principle)
         if len(key) > 2:
             shape = " ".join(part[0] + "·" * (len(part) - 1) for part in key.split())

@@ -25,6 +25,7 @@ from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
 from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.drafting.course import CoursePlace
+from yat.rules.drafting.notes.links import NoteLinks
 from yat.rules.drafting.passages import Passage
 from yat.rules.grading.terms.vocabulary import Naming, Vocabulary
 from yat.rules.mastery.roadmap import RoadmapStep, steps_of
@@ -42,6 +43,7 @@ class Course:
         self._rank = {stem: place for place, stem in enumerate(added_order)}
         self._sources: list[IndexedSource] = []
         self._chapters: list[Chapter] = []
+        self._links: NoteLinks | None = None
         self._texts: dict[tuple[str, range, range], ChapterText] = {}
         self._steps: list[RoadmapStep] | None = None
         self._edited = self._last_edit()
@@ -58,7 +60,7 @@ class Course:
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
                 self._sources, self._texts, self._steps, self._map = sources, {}, None, None
-                self._book_namings, self._vocabulary = _namings_of(self.library), None
+                self._book_namings, self._vocabulary, self._links = _namings_of(self.library), None, None
         if (edited := self._last_edit()) != self._edited:
             self._take_map(load_map(self.env), edited)
 
@@ -87,8 +89,14 @@ class Course:
         return self._chapters
 
     @property
-    def steps(self) -> list[RoadmapStep]:
+    def links(self) -> NoteLinks:
         chapters = self.chapters
+        self._links = self._links or NoteLinks(chapters)
+        return self._links
+
+    @property
+    def steps(self) -> list[RoadmapStep]:
+        chapters = self.links.in_order
         if self._steps is None:
             self._steps = steps_of(self.env.spec.units, chapters, self.map)
         return self._steps
@@ -117,7 +125,8 @@ class Course:
         return [step.chapter for step in self.steps if step.chapter and not step.drafted]
 
     def draft(self, chapters: Sequence[Chapter]) -> None:
-        """Appends the points of these chapters to the map, from the outline."""
+        """Appends the points of these chapters to the map, from the outline, after those of the notes they build on."""
+        chapters = [*self.yet_to_draft_for([chapter.source.stem for chapter in chapters]), *chapters]
 
         def drafts(current: PointMap) -> list[tuple[Drafted, list[Point]]]:
             steps = steps_of((), self.chapters, current)
@@ -127,7 +136,7 @@ class Course:
             # A term that only a removed source has had is drafted again.
             known = [p if p.stem in stems else p.model_copy(update={"lost": True}) for p in current.points]
             # Chapters of one title share a mark, so they are drafted together.
-            for chapter in self.chapters:
+            for chapter in self.links.in_order:
                 if (chapter.source.stem, chapter.title) in marks:
                     new = self.from_outline(chapter, known)
                     made.append((self.mark(chapter, "outline"), new))
@@ -137,6 +146,11 @@ class Course:
         if chapters:
             with self.library.read():
                 self._take_map(append_drafts(self.env, drafts), self._last_edit())
+
+    def yet_to_draft_for(self, stems: Sequence[str]) -> list[Chapter]:
+        """Of the notes that these build on. One that has been drafted, under any title, follows its source instead."""
+        marked = {mark.source for mark in self.written.drafted}
+        return [chapter for chapter in self.links.built_on(stems) if chapter.source.stem not in marked]
 
     def add_points(self, *points: Point) -> None:
         self._take_map(append_points(self.env, points), self._last_edit())
@@ -156,7 +170,8 @@ class Course:
         return next((mark for mark in self.map.drafted if (mark.source, mark.chapter) == wanted), None)
 
     def from_outline(self, chapter: Chapter, known: Sequence[Point]) -> list[Point]:
-        return draft_chapter(self.text_of(chapter), known)
+        text = self.text_of(chapter)
+        return self.links.with_prerequisites(draft_chapter(text, known), text, known)
 
     def text_of(self, chapter: Chapter) -> ChapterText:
         library, stem = self.library, chapter.source.stem

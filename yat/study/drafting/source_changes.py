@@ -35,6 +35,9 @@ def follow_sources(
     """Revises the map where its sources changed. With `seek_lost`, it also searches for lost points' text."""
     if not seek_lost and not _changed_stems(course, progress):
         return []
+    course.refresh()
+    # An edit may have linked to a note that no lesson has reached.
+    course.draft(course.yet_to_draft_for(sorted(_changed_stems(course, progress))))
     with course.library.read(), changing(course.env) as (_, change):
         course.refresh()  # another process may have done it in the meantime
         stems = _changed_stems(course, progress)
@@ -82,6 +85,7 @@ class _SourceFollower:
         for chapter in course.chapters:
             self._by_stem[chapter.source.stem].append(chapter)
         self._versions = cache(lambda stem: [EarlierText(library, version) for version in recorded.versions(stem)])
+        changed = changed | self._building_on(changed)
         self.stems, self._outdated = set(changed), _outdated(course)
         self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
         homeless = [
@@ -93,6 +97,12 @@ class _SourceFollower:
         if elsewhere := list(self._found_elsewhere(homeless)):
             self.stems |= {stem for point, chapter in elsewhere for stem in (point.stem, chapter.source.stem)}
             self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in self.stems])
+
+    def _building_on(self, changed: set[str]) -> set[str]:
+        """The notes that require points of these. They are drafted anew too, so that they hold on to none that goes."""
+        going = {name for point in self.map.points if point.stem in changed for name in (point.id, *point.was)}
+        stems = {point.stem for point in self.map.points if not going.isdisjoint(point.requires)}
+        return {stem for stem in stems if self.course.links.is_note(stem)}
 
     def _finder(self, chapters: Sequence[Chapter]) -> TextFinder:
         return TextFinder((chapter, self.course.passages(chapter)) for chapter in chapters)
@@ -224,7 +234,7 @@ class _SourceFollower:
                     heirs[key] = mark
         order = {key: place for place, key in enumerate(heirs)}  # a term went to the chapter that was drafted first
         chapters = [chapter for chapter in self.course.chapters if (chapter.source.stem, chapter.title) in heirs]
-        chapters.sort(key=lambda chapter: order[chapter.source.stem, chapter.title])
+        chapters.sort(key=lambda c: (self.course.links.place_of(c.source.stem), order[c.source.stem, c.title]))
         return {chapter: heirs[chapter.source.stem, chapter.title] for chapter in chapters}
 
     def _marks(

@@ -9,7 +9,7 @@ from markdown_it.rules_inline import StateInline
 from yat.text.patterns import regex
 
 # As pandoc and Obsidian read dollars, but for a path such as $HOME/$USER. Chat apps write \( and \[ instead.
-_INLINE = regex(
+INLINE_FORMULA = regex(
     r"\$\$((?:\\.|[^$\\]){1,4000}+)\$\$"
     r"|\$(?!\s)((?:\\.|[^$\\`]){1,2000}+)(?<!\s)\$(?![\d{])(?!(?<=[/:]\$)[\w({])"
     r"|\\\(( ?\w ?|(?=[^)]{0,200}?[\\^_=][^)]).{1,500}?)\\\)",
@@ -26,7 +26,7 @@ def with_maths(parser: MarkdownIt) -> MarkdownIt:
 
 
 def _inline(state: StateInline, silent: bool) -> bool:
-    found = state.src[state.pos] in "$\\" and _INLINE.match(state.src, state.pos, state.posMax)
+    found = state.src[state.pos] in "$\\" and INLINE_FORMULA.match(state.src, state.pos, state.posMax)
     if not found:
         return False
     if not silent:

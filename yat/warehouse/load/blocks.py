@@ -36,13 +36,14 @@ def block_rows(stem: str, document: Document) -> Iterator[tuple[object, ...]]:
         for text in page.running_heads:
             yield where, next(numbers), "furniture", text, is_close, page.number, _RUNNING_HEAD, None, None, None, None
         for block in page.blocks:
-            has_details = block.terms or block.has_picture or block.card
-            details = {"terms": block.terms, "box": block.box, "images": block.images}
+            rare = {"card": block.card, "links": block.links, "depth": block.depth}
+            rare = {name: value for name, value in rare.items() if value}
+            details = {"terms": block.terms, "box": block.box, "images": block.images, **rare}
             yield (
                 *(where, next(numbers), block.role, block.text, block.reliable and is_close),
                 *(page.number, block.kind, block.section if block.section >= 0 else None),
                 *(block.label or None, block.alt or None),
-                json.dumps(details | {"card": block.card} if block.card else details) if has_details else None,
+                json.dumps(details) if block.terms or block.has_picture or rare else None,
             )
 
 
@@ -71,4 +72,5 @@ def _block(
             more["box"] and Box(*more["box"]),
         )
         block.card = Card.from_json(more["card"]) if "card" in more else None
+        block.links, block.depth = tuple(more.get("links", ())), more.get("depth", 0)
     return block

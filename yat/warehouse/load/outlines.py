@@ -9,6 +9,7 @@ from yat.errors import YatError
 from yat.extract.document import Document, Section
 from yat.records.kinds import SourceAdded
 from yat.rules.drafting.chapters import Chapter, SourceOutline, chapters_of
+from yat.rules.drafting.notes.note import Note, note_of
 
 Rows = Callable[[str, Sequence[object]], list[tuple[Any, ...]]]
 
@@ -40,18 +41,19 @@ class _StoredSections(Sequence[Section]):
 
 
 def chapters_as_stored(source: SourceAdded, document: Document) -> str:
-    chapters = chapters_of(outline_of(source, document))
-    return json.dumps(
-        [(c.title, c.number, c.sections.start, c.sections.stop, c.pages.start, c.pages.stop) for c in chapters]
-    )
+    """As JSON. A note's come with what else is known of it."""
+    chapters = chapters_of(outline := outline_of(source, document))
+    rows = [(c.title, c.number, c.sections.start, c.sections.stop, c.pages.start, c.pages.stop) for c in chapters]
+    return json.dumps({"rows": rows, "note": outline.note} if outline.note else rows)
 
 
 def outline_of(source: SourceAdded, document: Document) -> SourceOutline:
     pages = document.pages
     bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
     is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.name or source.stem
+    note = note_of(source, document)
     return SourceOutline(
-        source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck
+        source.stem, source.sha256, title, document.paged, len(pages), document.sections, bare, is_deck, note
     )
 
 
@@ -59,9 +61,11 @@ def stored_chapters(rows: Rows, env: str, only: str | None = None) -> dict[str, 
     """By stem, for every source or for `only` one."""
     found = {}
     for stem, sha256, name, paged, page_count, chapters in rows(_CHAPTERS, [env, only]):
-        outline = SourceOutline(stem, sha256, name, paged, page_count, _StoredSections(rows, env, stem, sha256))
+        stored, sections = json.loads(chapters), _StoredSections(rows, env, stem, sha256)
+        places, note = (stored["rows"], Note(*stored["note"])) if isinstance(stored, dict) else (stored, None)
+        outline = SourceOutline(stem, sha256, name, paged, page_count, sections, note=note)
         found[stem] = [
             Chapter(outline, title, number, range(first, end), range(first_page, end_page))
-            for title, number, first, end, first_page, end_page in json.loads(chapters)
+            for title, number, first, end, first_page, end_page in places
         ]
     return found

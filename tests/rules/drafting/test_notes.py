@@ -1,0 +1,174 @@
+"""What is asked of notes as students write them, and in which order."""
+
+import random
+
+import pytest
+
+from yat.extract.notes.markdown_and_text import read_text
+from yat.extract.textbook.structure import find_structure
+from yat.home.env.point_map import PointMap
+from yat.records.kinds import SourceAdded
+from yat.rules.drafting.chapter_points import draft_chapter
+from yat.rules.drafting.chapter_text import ChapterText
+from yat.rules.drafting.chapters import chapters_of
+from yat.rules.drafting.notes.links import NoteLinks
+from yat.warehouse.load.outlines import outline_of
+
+MEANING = "The movement of water across a membrane."
+NOTION_ID = "0123456789abcdef0123456789abcdef"
+
+
+def read(notes, *, of_folder=True):
+    """Each chapter with its document."""
+    found = {}
+    for number, (path, text) in enumerate(notes.items()):
+        find_structure(document := read_text(text, markdown=True))
+        name = path.rpartition("/")[2].removesuffix(f" {NOTION_ID}")
+        source = SourceAdded.model_construct(
+            stem=f"n{number}", sha256="", file="n.md", origin=f"/vault/{path}.md", name=name, in_folder=of_folder
+        )
+        found |= dict.fromkeys(chapters_of(outline_of(source, document)), document)
+    return found
+
+
+def drafted(notes):
+    documents, points = read(notes), []
+    links = NoteLinks(list(documents))
+    for chapter in links.in_order:
+        text = ChapterText.of(chapter, documents[chapter])
+        points += links.with_prerequisites(draft_chapter(text, points), text, points)
+    return PointMap(points=tuple(points)).points  # which refuses a circle, or a prerequisite that is no point
+
+
+def requirements(notes):
+    return [(point.id, *point.requires) for point in drafted(notes)]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        MEANING,
+        f"#bio\nstatus:: new\n\n- {MEANING}\n- needs no energy",
+        f"# Osmosis\n{MEANING}",
+        f"## Definition\n{MEANING}\n## Examples\nRaisins",
+        f"# Definition\n{MEANING}",
+        f"> [!definition]\n> {MEANING}",
+        f"**Definition:** {MEANING}",
+        f"Osmosis = {MEANING}",
+        "Osmosis moves water across a membrane towards the solute.",
+        "Osmosis ist die Bewegung von Wasser durch eine Membran.",
+    ],
+)
+def test_a_note_that_defines_its_own_name_is_asked_for_it(note):
+    [point] = drafted({"Osmosis": note})
+    [question] = point.questions
+    assert (point.unit, question.answers) == ("Osmosis", ("Osmosis",))
+    assert "membran" in question.ask.lower() and "osmosis" not in question.ask.lower()
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"### Osmosis\n{MEANING}\n### Homework\nThe first page of the sheet.",
+        f"**Osmosis**\n{MEANING}",
+        f"- Osmosis\n\t- {MEANING}\n- Things to check\n\t- the old paper from the course",
+        f"> [!definition] Definition 2.1: Osmosis\n> {MEANING}",
+        f"Osmosis - {MEANING}\nExam tip: the diagram of the cell",
+        f"| Term | Meaning |\n|---|---|\n| Osmosis | {MEANING} |",
+        "La **Osmosis** es el paso del agua por una membrana.",
+    ],
+)
+def test_a_term_is_found_however_a_student_lays_it_out(note):
+    [point] = drafted({"Week 3": note})
+    [(chapter, document)] = read({"Week 3": note}).items()
+    [passage] = (passage for passage in ChapterText.of(chapter, document).passages if passage.has(point.anchor))
+    assert point.questions[0].answers == ("Osmosis",) and "Osmosis" in passage.section + passage.text
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("Osmosis", "Need to write this up from the slides."),
+        ("Cells", "The nucleus is in the middle of most of them."),
+        ("Cells", "The nucleus stores the code of the whole body."),
+        ("Untitled 3", MEANING),
+        ("Sorting", "Pros: very fast on large arrays\nCons: needs extra memory space"),
+        ("Errands", "Dentist: call and move the appointment\nGroceries: milk, eggs, rice and bread"),
+        ("Errands", "- [ ] **Essay**: a study of the causes of the war"),
+        ("2027-03-01", "Gym - legs and back\nLunch: pasta with green sauce\nThe sky is the kind of grey that stays."),
+        ("Templates/Lecture", "**Big picture**: what it was all about\n**Lead** - one sentence that sums up"),
+        ("Biology MOC", "- [[Osmosis]] - half written, quite messy\n- [[Cell]] - nearly finished now"),
+        ("Energy", "## Related ideas\n- **[[Cost]]**: the economic side of conservation laws"),
+        ("Data", "- First set: open (Zenodo)\n- Ohio set: restricted (Synapse)\n- Kyoto set: open (JCHR)"),
+        ("Enzymes", "Fast.\n## Questions\n- why does it stop?? ask in tutorial"),
+    ],
+)
+def test_what_only_looks_like_a_definition_gives_no_question(name, note):
+    assert not drafted({name: note})
+
+
+def test_a_diary_gives_the_terms_that_it_stresses_and_defines():
+    note = "Mood: tired but fine overall\n\nA **quasar** is the bright core of a distant galaxy."
+    assert [point.id for point in drafted({"Daily/Mar 1st, 2027": note})] == ["quasar"]
+
+
+def test_no_chapter_is_titled_by_a_label_alone():
+    short, long = (f"## Definition\n{MEANING}\n## Examples\n{'Raisins swell. ' * times}" for times in (1, 900))
+    assert [chapter.title for chapter in read({"Osmosis": short})] == ["Osmosis"]
+    assert [chapter.title for chapter in read({"Osmosis": long})] == ["Osmosis: Definition", "Osmosis: Examples"]
+    assert len(read({"Osmosis": short}, of_folder=False)) == 1
+
+
+def test_a_small_book_keeps_its_chapters():
+    assert len(read({"Book": "# Bees\nOne.\n# Wasps\nTwo."}, of_folder=False)) == 2
+    assert len(read({"Book": "# Chapter 1 Bees\nOne.\n# Chapter 2 Wasps\nTwo."})) == 2
+
+
+SPREAD = "---\naliases: [spreading]\n---\nThe spread of particles from where they are crowded."
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[[diffusion#Rate|this]]",
+        "[[Physics/Diffusion]]",
+        "[[Spreading]]",
+        "[this](../Physics/Diffusion.md)",
+        f"[this](Old%20name%20{NOTION_ID}.md)",
+    ],
+)
+def test_a_note_comes_after_the_one_that_it_links_to_and_requires_its_term(link):
+    path = f"Physics/Diffusion {NOTION_ID}" if NOTION_ID in link else "Physics/Diffusion"
+    notes = {"Bio/Osmosis": f"{MEANING}\n\nIt is a kind of {link}.", path: SPREAD}
+    assert requirements(notes) == [("diffusion",), ("osmosis", "diffusion")]
+
+
+def test_of_two_notes_with_one_name_a_link_means_the_one_beside_it():
+    notes = {"Art/Cell": "A sheet of film for one drawing.", "Bio/Osmosis": f"{MEANING} It fills a [[Cell]]."}
+    points = drafted(notes | {"Bio/Cell": "A **protoplast** is the living part inside a wall."})
+    assert points[-1].requires == ("protoplast",)
+
+
+@pytest.mark.parametrize(
+    "mention", ["See also [[Diffusion]].", "- [[Diffusion]]", "## Related\nIt is like [[Diffusion]]."]
+)
+def test_a_pointer_to_further_reading_is_no_prerequisite(mention):
+    assert requirements({"Osmosis": f"{MEANING}\n\n{mention}", "Diffusion": SPREAD}) == [("osmosis",), ("diffusion",)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_whatever_the_links_each_point_comes_after_the_few_that_it_requires(seed):
+    chance, names = random.Random(seed), [f"Zor{a}{b}" for a in "bcdf" for b in "aeiou"]
+    links = {name: " and ".join(f"[[{other}|it]]" for other in chance.sample(names, 5)) for name in names}
+    found = requirements(
+        {name: f"A stone that was found in cave {n}. Like {links[name]}." for n, name in enumerate(names)}
+    )
+    places = {point: place for place, (point, *_) in enumerate(found)}
+    assert len(found) == len(names) and any(required for _, *required in found)
+    assert all(len(required) <= 2 and places[one] < places[point] for point, *required in found for one in required)
+
+
+def test_a_chain_of_notes_may_be_longer_than_python_recurses():
+    chapters = list(read({f"N{number}": f"It needs [[N{number + 1}]] first." for number in range(1200)}))
+    links = NoteLinks(chapters)
+    assert links.in_order == chapters[::-1] and len(links.built_on(["n0"])) < 30

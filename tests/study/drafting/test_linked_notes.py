@@ -1,0 +1,99 @@
+"""Prerequisites and cards follow a vault as its notes are edited, renamed and deleted."""
+
+import pytest
+
+from tests.support.maps import points
+from yat.pipeline.nightly import run_nightly
+
+OSMOSIS = "The movement of water across a membrane, which is a kind of [[Spreading]].\n"
+SPREADING = "The drift of particles from where they are crowded.\n"
+
+
+@pytest.fixture
+def vault(learner):
+    learner.write("vault/Osmosis.md", OSMOSIS)
+    learner.write("vault/Spreading.md", SPREADING)
+    learner.write("vault/Turgor.md", "The pressure of water against the wall of a cell.\n")
+    learner.ok("add", learner.folder / "vault", "--env", "bees")
+    return learner.folder / "vault"
+
+
+def night(learner, day=2):
+    assert not run_nightly(learner.on(day).home).problems
+
+
+def required(learner):
+    return {name: point.requires for name, point in points(learner).items() if not point.lost}
+
+
+def test_the_lesson_begins_with_the_note_that_is_linked_to_and_hides_its_name(learner, vault):
+    opener, *_ = learner.chat("spreading", "osmosis")
+    assert "drift of particles" in opener.of("question") and "spreading" not in opener.of("question").lower()
+    assert learner.verdicts() == ["correct", "correct"] and required(learner)["osmosis"] == ("spreading",)
+
+
+def test_the_hint_on_a_notes_name_is_one_for_a_term(learner, vault):
+    assert "one word" in learner.chat("/hint")[1].text
+
+
+def test_a_note_that_is_asked_for_out_of_turn_is_not_held_up(learner, vault):
+    assert "movement of water" in learner.chat("/goto Osmosis")[1].of("question")
+    assert required(learner)["osmosis"] == ("spreading",)
+
+
+def test_a_renamed_note_is_asked_by_its_new_name_and_keeps_its_history(learner, vault):
+    learner.chat("spreading")
+    (vault / "Spreading.md").rename(vault / "Diffusion.md")
+    (vault / "Osmosis.md").write_text(OSMOSIS.replace("Spreading", "Diffusion"))
+    night(learner)
+    assert required(learner) == {"diffusion": (), "osmosis": ("diffusion",), "turgor": ()}
+    assert points(learner)["diffusion"].questions[0].answers == ("Diffusion",)
+    assert learner.states()["diffusion"] == "explained"
+
+
+@pytest.mark.parametrize("rewritten", ["", "Nothing here yet, sorry."])
+def test_a_prerequisite_goes_with_its_text(learner, vault, rewritten):
+    night(learner, 1)
+    assert required(learner)["osmosis"] == ("spreading",)
+    (vault / "Spreading.md").write_text(rewritten) if rewritten else (vault / "Spreading.md").unlink()
+    night(learner)
+    assert {name: point.requires for name, point in points(learner).items()} == {"osmosis": (), "turgor": ()}
+    assert "movement of water" in learner.chat()[0].of("question")
+
+
+def test_links_that_are_turned_around_make_no_circle(learner, vault):
+    night(learner, 1)
+    (vault / "Osmosis.md").write_text(OSMOSIS.replace("[[Spreading]]", "flow"))
+    (vault / "Spreading.md").write_text(f"{SPREADING}\nIt is easiest to see in [[Osmosis]].")
+    night(learner)
+    assert required(learner) == {"osmosis": (), "spreading": ("osmosis",), "turgor": ()}
+
+
+def test_a_card_follows_its_line(learner):
+    def asked():
+        return [(p["title"], p["state"]) for p in learner.ok("mastery", "--json").json["points"]]
+
+    note = learner.write("vault/a.md", "Words.\n\nWhat stores DNA::nucleus\n")
+    other = learner.write("vault/b.md", "Other words.\n")
+    learner.ok("add", note.parent, "--env", "bees")
+    learner.chat("nucleus")
+    note.write_text("Words.\n")
+    other.write_text("Other words.\n\nWhat stores DNA::nucleus\n")
+    night(learner)
+    assert asked() == [("What stores DNA", "explained")]
+    other.write_text("Other words.\n\nWhat stores the DNA::nucleus\n")
+    night(learner, 3)
+    assert asked() == [("What stores the DNA", "explained")]
+    other.write_text("Other words.\n")
+    night(learner, 4)
+    assert asked() == []
+
+
+def test_a_note_that_was_studied_by_its_headings_keeps_its_history_as_one_chapter(learner):
+    note = learner.write("vault/Cells.md", f"## Water\n**Osmosis** is {OSMOSIS.lower()}## Air\nIt is thin.")
+    learner.ok("add", note, "--env", "bees")
+    learner.chat("osmosis")
+    assert points(learner)["osmosis"].unit == "Water"
+    note.write_text(note.read_text() + "\n## Examples\nRaisins swell.")
+    learner.ok("add", note, "--env", "bees")
+    assert (points(learner)["osmosis"].unit, learner.states()["osmosis"]) == ("Cells", "explained")
