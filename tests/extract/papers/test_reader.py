@@ -221,3 +221,28 @@ def test_whatever_the_layout_every_question_is_found_once_with_its_own_words(rea
             text += chance.choice(["", f"{DOTS}\n\n", "Turn over\n\n"])
             expected.append((str(number), " ".join([question, *parts])))
     assert asked(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        ("# Exam\n\n**Question One**\n\nWhat is wax?\n\n**Question Two**\n\nWhy?", ["What is wax?", "Why?"]),
+        ("# Quiz\n\n## 1. Wax\n\nWhat is it?\n\n## 2. Eggs\n\nCount them?", ["Wax What is it?", "Eggs Count them?"]),
+        ("# Quiz\n\n1. Gives?\n\n   ```\n   1. x = [1]\n   ```\n2. Why?", ["Gives? ``` 1. x = [1] ```", "Why?"]),
+        ("| Question | Score |\n|-|-|\n| 1 | |\n| 2 | |\n\n1. (9 pts) Find x.\n2. (5 pts) Why?", ["Find x.", "Why?"]),
+        ("# Quiz\n\n## Part I. True or false\n\n1. Bees fly.\n2. Drones sting.", ["Bees fly.", "Drones sting."]),
+    ],
+)  # fmt: skip
+def test_a_question_may_have_a_title_a_listing_or_a_number_in_words(read, text, questions):
+    assert [question for _, question in asked(read(text))] == questions
+
+
+def test_parts_that_are_numbered_with_decimals_get_their_answers_together(read):
+    document = read(
+        "# Paper 1\n\n0 1 Bees build.\n\n0 1 . 1 Name the stuff. [1 mark]\n\n0 1 . 2 Why? [2]\n\n0 2 Who lays?\n\n"
+        "# Mark scheme\n\n| Question | Answers | Mark |\n|-|-|-|\n| 01.1 | wax (1) | 1 |\n| 01.2 | to store | 2 |"
+    )
+    assert [(one.question, one.key) for one in document.exercises] == [
+        ("Bees build.\n\n1.1 Name the stuff.\n\n1.2 Why?", "1.1 wax\n\n1.2 to store"),
+        ("Who lays?", None),
+    ]

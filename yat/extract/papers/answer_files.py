@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from yat.extract.document import Answer, Exercise
-from yat.extract.papers.pairing import Agreement, by_number, paired, without_question, wording_of
+from yat.extract.papers.pairing import Agreement, by_number, gathered, paired, without_question, wording_of
 from yat.extract.papers.reader import words_of_name
 from yat.extract.papers.wording import ANSWERS, PAPER
 from yat.extract.textbook.joining import Pair
@@ -110,14 +110,14 @@ def _case_for(paper: PaperFile, key: PaperFile, *, is_only: bool) -> tuple[tuple
         return None
     if not (pairs := paired(paper.questions, key.answers)):
         return None
-    numbered = by_number(paper.questions, key.answers)
+    numbered = by_number(paper.questions, answers := gathered(paper.questions, key.answers))
     repeats = 2 * sum(without_question(one, answer) is not None for one, answer in numbered) > len(numbered)
     agrees = Agreement(paper.questions, pairs).is_for
     is_other_subject = key.subject and paper.subject and key.subject.isdisjoint(paper.subject)
     is_other_number = all(numbers) and len(paper.name) == len(key.name) and numbers[0] != numbers[1]
     says_no_more = both == key.facts.keys() and not is_other_subject and not is_other_number
     is_titled_alike = says_no_more and bool(both or (key.subject and key.subject <= paper.subject))
-    is_complete = len(numbered) == len(key.answers) and numbered[-1][0] is paper.questions[-1]
+    is_complete = len(numbered) == len(answers) and numbered[-1][0] is paper.questions[-1]
     is_all_there_is = is_only and says_no_more and not key.subject and set(key.name) <= set(paper.name) and is_complete
     if not (repeats or agrees or is_named_alike or is_titled_alike or is_all_there_is):
         return None

@@ -19,6 +19,9 @@ _SOLVED = regex(
     r"(?:(?<=[.?!\])$] )(?:Model |Correct )?(?:Solution|Answer|Ans)"
     r"|(?:^|\s)[\[(]?(?:Solution|Answer|Ans|ANS(?:WER)?)):\s"
 )
+_DECIMAL_PART = regex(r" ?\. ?(?=\d)")  # what is left of "0 1 . 2"
+_TRUE_OR_FALSE = regex(r"(?i)true(?: or |/)false")
+_ALL = 10**6  # higher than the value of any label
 _OPENING = 120  # characters, within which shared instructions name their questions
 
 
@@ -70,7 +73,10 @@ class Item:
 def items_of(lines: Sequence[Line], sets: Sequence[NumberedSet]) -> tuple[list[Item], list[Line]]:
     """The items, and the lines that are in none."""
     labels = [label for one in sets for label in one.labels]
-    firsts, repeats = {one.labels[0] for one in sets}, {(one.line): one for one in sets[0].repeats if not one.start}
+    firsts, repeats = (
+        {one.labels[0]: at for at, one in enumerate(sets, start=1)},
+        {(one.line): one for one in sets[0].repeats if not one.start},
+    )
     items, outside = list[Item](), list[Line]()
     before, heading, shared, until = _between(lines, None, labels[0], {}), "", list[Line](), 0
     for label, following in pairwise([*labels, None]):
@@ -78,16 +84,22 @@ def items_of(lines: Sequence[Line], sets: Sequence[NumberedSet]) -> tuple[list[I
         titles = [at for at, line in enumerate(before) if SET_TITLE.match(line.text) or line.is_title]
         named = next(filter(None, (SET_TITLE.match(line.text) for line in reversed(before))), None)
         if named or (items and label in firsts):
-            untitled = f"Part {sum(one <= label for one in firsts)}"
+            untitled = f"Part {firsts.get(label)}"
             title = before[titles[-1]].text if titles else untitled
             heading = f"{named[0].split()[0].capitalize()} {named[1]}" if named else title
         if titles or before or label in firsts:
             shared = [
                 line for line in before[titles[-1] + 1 if titles else 0 :] if _instructs(line, bool(named or items))
             ]
+            shared[:0] = [
+                replace(line, text="True or false?")
+                for line in before
+                if line.is_title and _TRUE_OR_FALSE.search(line.text)
+            ]
             several = next(filter(None, (_FOR_SEVERAL.search(line.text) for line in shared)), None)
-            until = int(several[2]) if several else 10**6
-        outside += [line for line in before if not (line in shared and (sets_a_task(line.text) or until < 10**6))]
+            until = int(several[2]) if several else _ALL
+        used = {id(line) for line in shared if sets_a_task(line.text) or until < _ALL} if before else set()
+        outside += [line for line in before if id(line) not in used]
         own = _between(lines, label, following, repeats)
         end = _end_of(own, following, is_last_of_set=following in firsts)
         items.append(Item(label, heading, own[:end], shared if label.value <= until else []))
@@ -101,6 +113,8 @@ def _between(lines: Sequence[Line], first: Label | None, last: Label | None, rep
         is_first = first is not None and at == first.line
         start = first.end if first and is_first else repeats[at].end if at in repeats else 0
         text = lines[at].text[start : last.start if last and at == last.line else None]
+        if found_part := _DECIMAL_PART.match(text) if at in repeats else None:
+            text = f"{repeats[at].number}.{text[found_part.end() :]}"
         if is_first or text.strip("- "):
             found.append(replace(lines[at], text=text))
     return found

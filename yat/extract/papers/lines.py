@@ -15,9 +15,11 @@ _ROW_LABEL = regex(
     r"(?P<part>(?:\(?[a-h]\)?)? ?(?:\(?[ivx]{1,4}\)?)?)"
 )
 _PART_CELL = regex(r"\(?(?:[a-h]|[ivx]{1,4})\)|[a-h]|[ivx]{2,4}")
-_FOR_THE_MARKER = regex(r"(?:\w+ )?(?:marks?|points?|pts|guidance|notes|comments|information)|AO\b.*|spec.*", re.I)
+_FOR_THE_MARKER = regex(
+    r"(?:\w+ )?(?:marks?|points?|pts|score|guidance|notes|comments|information)|AO\b.*|spec.*", re.I
+)
 _NUMBER_HEAD = regex(r"q(?:uestion|n|u)?s?\.?(?: (?:no\.?|number))?|no\.?|#|item|problem", re.IGNORECASE)
-_INDENTED_TEXT = regex(r"\s*(?:\(?[A-Ea-e][.)]|Q?\d{1,3}[.)]|[._]{5}|A .*\n\s*B )\s?")
+_INDENTED_TEXT = regex(r"\s*(?:\(?[A-Ea-e][.)] |Q?\d{1,3}[.)] +[A-Z][a-z]* [a-z]|[._]{5}|A .*\n\s*B )")
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _numbered_rows(rows: list[list[str]], heads: list[str]) -> Iterator[str]:
     is_wordy = any(len(cell.split()) > 5 for row in cells for cell in row)
     if not any(own) and not (is_wordy and all(labels) and any(label and label["number"] for label in labels)):
         return
-    if 2 * sum(map(bool, labels)) <= len(labels):
+    if 2 * sum(bool(label) and any(row[1:]) for label, row in zip(labels, cells, strict=True)) <= len(labels):
         return
     for label, (first, *rest) in zip(labels, cells, strict=True):
         said = [cell for cell in rest if cell]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from yat.extract.papers.lines import Line
 from yat.extract.papers.wording import RUBRIC_TITLE, is_rubric, marks_for, sets_a_task, without_formulas
+from yat.text.numerals import NUMBER_WORDS
 from yat.text.patterns import regex
 
 _NAME = (
@@ -21,7 +22,7 @@ _NAME = (
 )
 _LABEL = regex(
     rf"(?<!\S)[*†★]?(?:(?P<name>(?i:{_NAME}))\.? ?(?:#|[Nn]o\. ?)?)?(?P<open>\()?"
-    r"(?P<prefix>[A-D]|\d{1,2}\.(?=\d))?(?P<count>0 \d|\d{1,3})\*?"
+    r"(?P<prefix>[A-D]|\d{1,2}\.(?=\d))?(?P<count>0 \d|\d{1,3}|(?(name)(?i:" + "|".join(NUMBER_WORDS) + r")|\b\B))\*?"
     r"(?:(?P<close>[.):]|-(?=[A-E]\b))(?:\)|(?=\s|$|\(|[A-Z][a-z]|[A-E]\b))"
     r"|(?=\s|$|\([a-h]\))|(?=[a-h][.)]\s))(?: [-–—](?= ))?"
 )
@@ -59,7 +60,9 @@ def numberings(lines: Sequence[Line]) -> Iterator[list[NumberedSet]]:
             (opening if opens_line else inside)[style].append(label)
     for style in opening | inside:
         # Lines that were typed with no gap between them are one paragraph, even with the instructions before them.
-        first = [one for one in inside[style] if one.value == 1 and _may_follow(lines, one)][:1]
+        first = [
+            one for one in inside[style] if (one.value == 1 or _is_spaced(lines, one)) and _may_follow(lines, one)
+        ][:1]
         has_first = any(one.value == 1 for one in opening[style])
         is_early = first and not has_first and (not opening[style] or first[0] < opening[style][0])
         if sets := _sets(lines, (first if is_early else []) + opening[style]):
@@ -74,18 +77,26 @@ def _labels_in(at: int, line: Line) -> Iterator[tuple[str, Label, bool]]:
         opens_line = found.start() <= len(text) - len(text.lstrip("- ")) or text[found.start() - 1] == "\n"
         is_bold = opens_line and line.block.look.lead.strip() == found[0].strip()
         is_part = bool(_PART.match(text, found.end()))
-        if (found["open"] and close != ")") or not (close or is_bold or is_part or _OPENS.match(text, found.end())):
+        is_set_off = close or is_bold or is_part or (opens_line and "." in prefix) or _OPENS.match(text, found.end())
+        if (found["open"] and close != ")") or not is_set_off:
             continue
         if not (name or close or is_bold or text[found.end() :].strip()) and line.block.kind == "note":
             continue  # a page's number
-        count = int(found["count"].replace(" ", ""))
+        count = NUMBER_WORDS.get(found["count"].lower()) or int(found["count"].replace(" ", ""))
         rank = 0 if not prefix else int(prefix[:-1]) if prefix[0].isdigit() else ord(prefix) - ord("A")
         kind = "decimal" if prefix[:1].isdigit() else "lettered" * bool(prefix)
         style = (
             "row" if line.is_row else f"{name[0].lower()} {kind}" if name else f"{kind} {found['open'] or ''} {close}"
         )
         style = kind if kind and not name and not line.is_row else style
-        label = Label(at, found.start(), found.end(), f"{prefix}{count}", rank * _PER_PREFIX + count, bool(name))
+        label = Label(
+            at,
+            found.start(),
+            found.end(),
+            f"{prefix.removeprefix('0') if len(prefix) > 2 else prefix}{count}",
+            rank * _PER_PREFIX + count,
+            bool(name),
+        )
         if opens_line or not line.is_row:
             # "1(a)" has no full stop or bracket of its own, and so goes with "2." and "2)" as well.
             closings = ("", ".", ")") if is_part and not style.strip() else ("",)
@@ -122,10 +133,8 @@ def _rising_runs(lines: Sequence[Line], labels: list[Label]) -> tuple[list[list[
             runs.append([label])
         elif label.value == last.value and _PART.match(lines[label.line].text, label.end):
             repeats.append(label)
-        elif _is_deeper(lines[label.line], lines[last.line]) and not _has_title(lines, last, label):
+        elif _is_deeper(lines, last, label) or (following and _is_out_of_turn(lines, last, label, following)):
             continue
-        elif label.value > last.value + 1 and following and last.value < following.value <= label.value:
-            continue  # a sentence that starts with a number
         elif label.value <= last.value:
             runs.append([label])
         elif _is_near(last, label):
@@ -137,13 +146,21 @@ def _rising_runs(lines: Sequence[Line], labels: list[Label]) -> tuple[list[list[
     return runs[bool(is_stray) :], repeats
 
 
+def _is_out_of_turn(lines: Sequence[Line], last: Label, label: Label, following: Label) -> bool:
+    """As a sentence is that starts with a number."""
+    is_ahead = label.value > last.value + 1 and last.value < following.value <= label.value
+    return is_ahead and not _has_title(lines, label, following)
+
+
 def _is_near(last: Label, label: Label) -> bool:
     return label.value - last.value <= _LONGEST_GAP or label.value % _PER_PREFIX == 1
 
 
-def _is_deeper(line: Line, than: Line) -> bool:
-    is_on_one_page = line.place[0] == than.place[0]
-    return is_on_one_page and not line.block.look.lead and 1.4 < line.block.look.indent - than.block.look.indent < 9
+def _is_deeper(lines: Sequence[Line], last: Label, label: Label) -> bool:
+    """Any farther, and it is in another column."""
+    line, than = lines[label.line], lines[last.line]
+    is_set_in = line.place[0] == than.place[0] and 1.4 < line.block.look.indent - than.block.look.indent < 9
+    return is_set_in and not line.block.look.lead and not _has_title(lines, last, label)
 
 
 def _is_rubric(lines: Sequence[Line], run: list[Label], *, is_followed: bool) -> bool:

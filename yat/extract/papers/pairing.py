@@ -7,11 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from yat.extract.document import Answer, Exercise
+from yat.extract.document import BLOCK_GAP, Answer, Exercise
 from yat.extract.papers.numbering import SET_TITLE
 from yat.extract.papers.wording import asks
 from yat.extract.textbook.choices import is_bare_letter, letter_of, lettered
@@ -28,6 +29,7 @@ _NEIGHBOURS = 10  # questions to either side that an answer is held against
 
 def paired(questions: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pair]:
     """Each answer is given without the question that it may repeat."""
+    answers = gathered(questions, answers)
     pairs = by_number(questions, answers)
     if not pairs or len(pairs) < _LEAST_FOUND * len(answers):
         return []
@@ -48,15 +50,36 @@ def paired(questions: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pai
     return [pair for pair in pairs if id(pair[0]) not in doubtful]
 
 
+def gathered(questions: Sequence[Exercise], answers: Sequence[Answer]) -> list[Answer]:
+    """The answers 2.1 and 2.2 are one, where the paper has them as the parts of question 2."""
+    numbers, whole = {one.number for one in questions}, list[Answer]()
+
+    def question_of(answer: Answer) -> tuple[str, str]:
+        parent = answer.number.partition(".")[0]
+        return answer.heading, parent if answer.number not in numbers and parent in numbers else answer.number
+
+    for (_, number), group in groupby(answers, key=question_of):
+        if (parts := list(group))[0].number == number:
+            whole += parts
+        else:
+            text = BLOCK_GAP.join(f"{part.number} {part.text}" for part in parts)
+            places, is_read = [place for part in parts for place in part.places], all(part.reliable for part in parts)
+            whole.append(replace(parts[0], number=number, text=text, places=places, reliable=is_read, repeats=""))
+    return whole
+
+
 def by_number(questions: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pair]:
     numbered = defaultdict[str, list[Exercise]](list)
     for question in questions:
         numbered[question.number].append(question)
         numbered[set_name(question.heading).upper() + question.number] += [question] * bool(set_name(question.heading))
-    sets, keyed = (list(dict.fromkeys(one.heading for one in some)) for some in (questions, answers))
+    sets, keyed = (
+        {heading: at for at, heading in enumerate(dict.fromkeys(one.heading for one in some))}
+        for some in (questions, answers)
+    )
     # Sets that are not named alike go by their order, if each has the same numbers in both.
-    is_parallel = [(sets.index(one.heading), one.number) for one in questions] == [
-        (keyed.index(one.heading), one.number) for one in answers
+    is_parallel = [(sets[one.heading], one.number) for one in questions] == [
+        (keyed[one.heading], one.number) for one in answers
     ]
     if is_parallel and all(_may_be_one(*headings) for headings in zip(sets, keyed, strict=True)):
         return list(zip(questions, answers, strict=True))
@@ -125,7 +148,8 @@ def without_question(question: Exercise, given: Answer) -> str | None:
     answer = given.text
     said, places = _letters(answer)
     stem = question.question if question.choices else lettered(question.question)[0]
-    for asked, _ in map(_letters, (" ".join([question.question, *(question.choices or ())]), stem)):
+    for text in (" ".join([question.question, *(question.choices or ())]), stem):
+        asked, own_places = _letters(text)
         if not _LEAST_WORDING <= len(asked) <= _LONGEST_COMPARED:
             continue
         end = len(asked) if said.startswith(asked) else 0
@@ -136,7 +160,11 @@ def without_question(question: Exercise, given: Answer) -> str | None:
             tail = said.find(asked[-8:], len(asked) * 8 // 10, len(asked) * 12 // 10)
             end = tail + 8 if is_same and tail >= 0 else 0
         if end:
-            return re.sub(r"^\S*\s*", "", answer[places[end - 1] :], count=1)
+            # Its last word may be followed by letters that were not compared, as in "both B and C".
+            words = len(text[own_places[-1] :].split())
+            ending = answer[places[end - 1] :].split(maxsplit=words)
+            is_alike = ending[1:words] == text[own_places[-1] :].split()[1:]
+            return "".join(answer[places[end - 1] :].split(maxsplit=(cut := words if is_alike else 1))[cut:])
     return None
 
 
@@ -165,6 +193,9 @@ class Agreement:
             said, place = _terms(answer.text), places[id(question)]
             near = range(max(0, place - _NEIGHBOURS), min(len(terms), place + _NEIGHBOURS + 1))
             shared = {at: sum(math.log(1 + len(terms) / spread[t]) for t in sorted(said & terms[at])) for at in near}
+            shared = {
+                at: weight / math.sqrt(1 + len(terms[at])) for at, weight in shared.items()
+            }  # a long one has more
             own = shared.pop(place)
             other = max(shared, key=shared.__getitem__, default=place)
             self._wordy += len(said) > 5
@@ -174,6 +205,7 @@ class Agreement:
                 is_clear = common > 1 and (not own or abs(other - place) == 1)
                 slips.append(_Slip(place, other - place, is_clear))
         self._wins, self._losses, self.last_win = len(wins), len(slips), max(wins, default=-1)
+        self._clear_losses = sum(slip.is_clear for slip in slips)
         # Where a question was put in or taken out, the answers are out of step until one is seen to fit again.
         edges, distances = [-1, *sorted(wins), len(questions)], Counter(slip.distance for slip in slips)
         gaps = {bisect_left(edges, one.place) for one in slips if one.is_clear or distances[one.distance] > 1}
@@ -186,4 +218,4 @@ class Agreement:
     @property
     def is_against(self) -> bool:
         is_foreign = self._wordy >= 4 and self._wins < self._wordy / 5
-        return is_foreign or (self._losses >= 2 and self._losses > self._wins)
+        return is_foreign or (self._clear_losses >= 2 and self._losses > self._wins)

@@ -20,6 +20,7 @@ from yat.extract.papers.wording import (
     is_rubric,
     sets_a_task,
     with_options_marked,
+    without_marking,
 )
 from yat.extract.roles import split_number
 from yat.extract.textbook.choices import is_bare_letter, lettered, take_all_choices, take_choices
@@ -35,7 +36,7 @@ _NAMED_ANSWER = regex(r"(?i)(?:solution|answer)s? (?:(?:to|for) \w+ ?)?\d")
 _OF_THE_CANDIDATE = regex(
     r"(?i)\b(?:your|all|with|and|write|circle) (?:the |correct )*(?:answ|sol)|answer sheet provided|submit"
 )
-_HAS_A_NUMBER = regex(r"(?:^|\s)\W{0,2}[A-Za-z]{0,8}\d")
+_HAS_A_NUMBER = regex(r"(?:^|\s)\W{0,2}[A-Za-z]{0,8}\d|(?i:^(?:question|problem) one)")
 _ANSWERS_BY_NAME = regex(r"(?<![a-z])(?:ms|ans|answer|soln?s?|markscheme)(?![a-z])|(?<=[\d ])key$|^key$")
 _PLACE_IN_BOOK = regex(r"(?i)\b(?:chapter|unit|kapitel|lesson) \w|^(?:section |exercises? )?\d+\.\d")
 _NO_STEP = regex(r"[\d$=]|\b(?:Compare|Define|Derive|Describe|Discuss|Explain|Name|Outline|Prove|Show that|State)\b")
@@ -167,7 +168,7 @@ def _read_questions(document: Document, lines: Sequence[Line], name: str) -> boo
     key_at = next((at for at in range(2, len(lines)) if _opens_key(lines, at)), len(lines))
     items, outside = _best_items(lines[:key_at])
     exercises = [exercise for item in items if (exercise := _exercise(item))]
-    if not exercises or _are_sections(items) or _is_end_of_chapter(outside):
+    if not exercises or _is_end_of_chapter(outside):
         return False
     titles, (in_key, after_key) = _title_lines(lines, items[0]), _best_items(lines[key_at + 1 :])
     if not _is_paper(exercises, items, [*outside, *after_key], [*titles, name]):
@@ -203,6 +204,8 @@ def _is_paper(exercises: Sequence[Exercise], items: Sequence[Item], outside: Seq
         any(OTHER_LIST.search(line.text[:200]) for line in outside[:_TITLE_LINES]) or OTHER_LIST.search(titles[-1])
     ):
         return False
+    if _are_sections(items) and not (is_titled and all(asks(one.question) for one in exercises)):
+        return False
     if count < 2 and not (is_titled and (has_marks or is_named)):
         return False
     sizes = [len(one.question) for one in exercises]
@@ -213,7 +216,7 @@ def _is_paper(exercises: Sequence[Exercise], items: Sequence[Item], outside: Seq
         return False
     if cues < 2 and sizes[-1] > 3 * max(sizes[:-1], default=0) + 600:
         return False
-    asking = [one for one in exercises if one.marks or asks(one.question) or _is_terse_task(one)]
+    asking = [one for one in exercises if one.marks or asks(one.question, anywhere=cues > 0) or _is_terse_task(one)]
     if cues:
         return len(asking) >= count * (0.4 if cues > 1 else 0.6)
     # Steps are commands too, so with nothing else to go by some must be true questions, or most be unlike any step.
@@ -232,7 +235,9 @@ def _has_options(exercise: Exercise) -> bool:
 def _is_terse_task(exercise: Exercise) -> bool:
     """As "3x + 1 = 7" is under "Solve for x"."""
     return sets_a_task(exercise.instructions) and bool(
-        re.search(r"[=$+^]", exercise.question) or len(exercise.question) < 40
+        re.search(r"[=$+^]", exercise.question)
+        or len(exercise.question) < 40
+        or exercise.instructions.endswith("false?")
     )
 
 
@@ -264,7 +269,7 @@ def _answer_in_key(item: Item) -> Answer | None:
 
 
 def _answer(item: Item, lines: Sequence[Line]) -> Answer | None:
-    if not (text := text_of(lines).rstrip(",;")):
+    if not (text := without_marking(text_of(lines))):
         return None
     is_read = all(line.block.reliable or line.block.kind == "figure" for line in lines)
     return Answer(item.label.number, text, places_of(lines), heading=item.heading, reliable=is_read)

@@ -61,9 +61,10 @@ _TOTAL = regex(
 )
 _MARKS = regex(
     rf"[\[(]\s*(\d{{1,3}}) ?{_UNIT}(?: each| total)?\s*[\])]|^(\d{{1,3}}) {_UNIT}$"
-    r"|(?<![^\s.?])\[(\d{1,2})\](?= *(?:$|\(?(?:[a-h]|[ivx]+)[.)] |(?-i:A) ))|(?:^|(?<=[.?_] ))\((\d{1,2})\)$",
+    r"|(?<![^\s.?])(?<!= )\[(\d{1,2})\](?= *(?:$|\(?(?:[a-h]|[ivx]+)[.)] |(?-i:A) ))|(?:^|(?<=[.?_] ))\((\d{1,2})\)$",
     re.IGNORECASE | re.MULTILINE,
 )
+_MARKING = regex(r"(?m)(?:(?<=[a-z]{2}) \([1-9]\)|(?: [MAB][1-3]){2,4}| [\[(][MAB][1-3][\])]| ✓)(?=;?$)")
 _DOTS = regex(r"(?:\.{5,}|[.…]*+(?<=…)(?<=[.…]{2})|…\.{2,}|(?:\. ){5,}\.?|_{3,})(?:[ .…_]{3,}(?<! ))?")
 _ANSWER_LINE = regex(
     rf"(?:(?:^|(?<=[.?!\])]) )(?:Answer:? ?)?{BLANK}(?: {BLANK})*|^Answer:?)(?= *(?:$|\(?(?:[a-h]|[ivx]+)\) ))", re.M
@@ -72,15 +73,15 @@ _VERBS = (
     "account|analy[sz]e|answer|apply|approximate|argue|assess|assume|balance|calculate|circle|classify|comment|compare"
     "|complete|compute|construct|contrast|convert|decide|deduce|define|demonstrate|derive|describe|design|determine"
     "|differentiate|discuss|distinguish|draw|establish|estimate|evaluate|examine|expand|explain|express|factor(?:i[sz]e)?"
-    "|fill in|find|give|identify|illustrate|implement|indicate|integrate|interpret|justify|label|list|match|name|obtain"
-    "|outline|plot|predict|prove|provide|rank|rewrite|select|show|simplify|sketch|solve|state|suggest|summari[sz]e|tick"
+    "|fill in|find|fix|give|identify|illustrate|implement|indicate|integrate|interpret|justify|label|list|match|name"
+    "|obtain|outline|plot|predict|prove|provide|rank|rewrite|select|show|simplify|sketch|solve|state|suggest|summari[sz]e|tick"
     "|translate|true or false|verify|work out|write"
     "|berechnen?|beweisen?|bestimmen?|zeigen?|erklären?|nennen?|calcule[rz]|montre[rz]|explique[rz]|calcul[ae]|explica"
 )
 _TELLS = regex(rf"(?:^|[.?:;,)$] |\n|\band )(?:(?:hence|briefly|then|now|carefully),? )?(?:{_VERBS})\b", re.IGNORECASE)
 _SENTENCE_END = regex(r"(?<=[.?!])\s+(?=[A-Z(])|\n")
 _FIRST_OPTION = regex(r"(?:^|\s)\(?[aA][.)]\s")
-_OPTION_LETTER = regex(r"(?<!\S)([A-E])(?=\s+(?!(?:and|or|is|are|to|has)\b|=)\S)")
+_OPTION_LETTER = regex(r"(?<!\S)([A-E])(?=\s+(?!(?:and|or)\b|=)\S)")
 
 
 def marks_for(text: str) -> int:
@@ -100,6 +101,11 @@ def bare_text(text: str) -> str:
     return _ANSWER_LINE.sub("", text).strip()
 
 
+def without_marking(answer: str) -> str:
+    """A mark scheme notes after each line what it earns: (1), or M1 A1 for the method and the accuracy."""
+    return _MARKING.sub("", answer).rstrip(",;")
+
+
 def is_rubric(text: str) -> bool:
     """Whether it tells how to sit or to mark the paper. A question that ends "Show your working" does not."""
     first = _SENTENCE_END.split(text.strip(), maxsplit=1)[0]
@@ -115,38 +121,55 @@ def sets_a_task(text: str) -> bool:
     return bool("?" in text or "？" in text or "___" in text or _TELLS.search(text))
 
 
-def asks(text: str) -> bool:
-    """Whether it leaves something to be answered. A question that goes on to its own answer does not."""
-    text = without_formulas(text)
+def asks(text: str, *, anywhere: bool = False) -> bool:
+    """Whether it leaves something to be answered. A question that goes on to its own answer does not.
+
+    The task must come near its end, unless it may be `anywhere`.
+    """
+    text = without_formulas("".join(text.split("```")[::2]))
     stem = _FIRST_OPTION.split(text, maxsplit=1)[0]
     if "___" in text or (stem != text and re.search(r"\s\(?[cC][.)]\s", text) and text[len(stem) :].strip()[0] == "A"):
         return True
     if stem != text:
         return sets_a_task(text) or bool(re.search(r"\s\(?d[.)]\s", text))
-    said = [one for one in _SENTENCE_END.split(text) if not re.match(r"\(|\[|Hint|Note|You may|Use|Take|\||\$|$", one)]
+    said = [
+        one
+        for one in _SENTENCE_END.split(text)
+        if not re.match(r"\(|\[|Hint|Note|You may|Use|Take|\d+\. |\||\$|$", one)
+    ]
     # A statement that sets the scene may come first, and data may come last.
     is_answered = said and said[0].endswith("?") and not sets_a_task(said[-1]) and not re.search(r"[\d$]", said[-1])
-    return any(map(sets_a_task, said[-2:] or [text])) and not is_answered
+    return any(map(sets_a_task, said[0 if anywhere else -2 :] or [text])) and not is_answered
 
 
 def with_options_marked(text: str) -> str:
     """Exam boards set a bare letter before each option. It gets a bracket, which is how options are known elsewhere."""
     if _FIRST_OPTION.search(text):
         return text
-    letters, row = list(_OPTION_LETTER.finditer(without_formulas(text))), list[re.Match[str]]()
+    letters = list(_OPTION_LETTER.finditer(without_formulas(text)))
     on_lines = [one for one in letters if text[one.start() - 1 : one.start()] == "\n"]
-    if len(on_lines) > 2 and on_lines[0][1] == "B":  # the first option has run on from the question
-        on_lines[:0] = [one for one in letters if one[1] == "A" and one.start() < on_lines[0].start()]
-    for one in reversed(on_lines if len(on_lines) > 2 else letters):
-        if row and ord(one[1]) == ord(row[0][1]) - 1:
-            row.insert(0, one)
-        elif not row and one[1] in "CDE":
-            row = [one]
-        elif row and one[1] == row[0][1] == "A" and one.end() + 1 == row[0].start():
-            row[0] = one  # "A A cell divides"
-    is_row = row and row[0][1] == "A" and row[0].start() and (len(row) > 3 or len(on_lines) > 2)
-    if not is_row or sets_a_task(text[row[-1].end() :].replace(BLANK, "")):
+    row = _from_a_to_the_end(on_lines)
+    if len(row) < 3 and len(row := _from_a_to_the_end(letters)) < 4:
+        return text
+    if (
+        not row[0].start()
+        or sets_a_task(text[row[-1].end() :].replace(BLANK, "").partition(". ")[2])
+        or text.endswith("?")
+    ):
         return text
     for one in reversed(row):
         text = f"{text[: one.start()].rstrip()}\n{one[1]}){text[one.end() :]}"
     return text
+
+
+def _from_a_to_the_end(letters: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The last run of letters that counts up from A."""
+    row: list[re.Match[str]] = []
+    for one in reversed(letters):
+        if (not row and one[1] in "CDE") or (row and ord(one[1]) == ord(row[0][1]) - 1):
+            row.insert(0, one)
+        elif len(row) == 1 and one[1] > row[0][1]:  # the last option names another, as in "D both B and C"
+            row = [one]
+        elif row and one[1] == row[0][1] == "A" and one.end() + 1 == row[0].start():
+            row[0] = one  # "A A cell divides"
+    return row if row and row[0][1] == "A" else []
