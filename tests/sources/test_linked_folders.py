@@ -237,3 +237,11 @@ def test_an_import_names_the_folders_that_it_will_read(learner, vault):
     learner.ok("export", learner.folder / "yat.zip")
     outcome = learner.ok("import", learner.folder / "yat.zip", "--home", learner.folder / "other")
     assert f"follows the folder {vault}" in outcome.err
+
+
+def test_a_term_that_another_note_defines_too_is_still_asked_when_its_first_note_goes(learner, vault):
+    learner.write("vault/zz.md", "A *cell* is one of the many hexagons that together make up a honeycomb.\n")
+    night(learner, 1)
+    (vault / "wax.md").unlink()
+    night(learner, 2)
+    assert learner.point("cell")["location"] == "zz:s1" and not learner.point("cell")["suspended"]

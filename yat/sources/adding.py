@@ -18,7 +18,7 @@ from yat.records.kinds import SourceAdded
 from yat.rules.drafting.course import CourseState, deleted_in_words
 from yat.sources.changes import compare_media, find_changes, finished_sources
 from yat.sources.folders.attachments import keep_attachments
-from yat.sources.folders.comparison import Comparison, compare, is_under
+from yat.sources.folders.comparison import Comparison, compare
 from yat.sources.folders.listing import Listing, list_folder
 from yat.sources.folders.pairing import name_of
 from yat.sources.folders.unpacking import is_zip, unpack
@@ -237,7 +237,7 @@ class _Adding:
             ids = {card.id for card in reading.document.cards}
             for stem in sorted(earlier.keys() & self._before.sources.keys() - taken, key=lambda s: -len(earlier[s])):
                 old = self._before.sources[stem]
-                is_followed = any(is_under(old.origin, folder) for folder in self._before.folders)
+                is_followed = self._before.is_linked(old)
                 is_later = is_later_export(earlier[stem], ids) and not is_sub_deck(reading.document, units[stem])
                 if is_later and not is_followed and not old.file.endswith(".md"):
                     readings[readings.index(reading)] = replace(reading, file=replace(reading.file, stem=stem))

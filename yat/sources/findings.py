@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from yat.extract.cards.blocks import is_deck
 from yat.extract.document import Document, Exercise
 from yat.rules.drafting.chapters import Chapter
 from yat.text.tables import rows_in
@@ -128,6 +129,12 @@ def _paper_in_words(found: Findings, paper: PaperFindings) -> list[str]:
     if found.unjoined_answers:
         lines.append(f"{counted(found.unjoined_answers, 'answer')} could not be matched to a question for certain.")
     return lines
+
+
+def size_in_words(document: Document) -> str:
+    if is_deck(document):
+        return counted(len(document.cards), "card")
+    return counted(len(document.pages), "page" if document.paged else "section")
 
 
 def in_words(found: Findings, *, paged: bool) -> list[str]:

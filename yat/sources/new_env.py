@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from yat.home.env.env_file import create_env, env_names, name_for, set_keys, starter_name
 from yat.home.paths import Home
-from yat.sources.folders.comparison import is_under
+from yat.rules.drafting.course import is_under
 from yat.sources.folders.pairing import name_of
 from yat.sources.folders.unpacking import is_zip
 from yat.sources.media import checksum_of, media_files

@@ -9,9 +9,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.records.kinds import Actor, Data, FilesLeftOut, FolderLinked, SourceAdded, SourceRemoved
-from yat.rules.drafting.course import CourseState, left_out_as
+from yat.rules.drafting.course import CourseState, is_under, left_out_as
 from yat.sources.env_library import open_library
-from yat.sources.folders.comparison import is_under
 from yat.sources.media import keep_copy
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources
@@ -78,7 +77,7 @@ def note_removals(
 
 def leaving_out(course: CourseState, sources: Sequence[SourceAdded]) -> list[FilesLeftOut]:
     """The record that keeps these sources from being read again from a linked folder, if they could be."""
-    linked = [source for source in sources if any(is_under(source.origin, folder) for folder in course.folders)]
+    linked = [source for source in sources if course.is_linked(source)]
     checksums = dict.fromkeys(left_out_as(name) for source in linked for name in (source.origin or "", source.sha256))
     return [FilesLeftOut(checksums=tuple(checksums))] if checksums else []
 

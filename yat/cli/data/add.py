@@ -103,10 +103,10 @@ def _row(stem: str | None, status: str) -> dict[str, object]:
 
 
 def _tell(added: "Added", env: str, findings: dict[str, "Findings"], console: Console) -> None:
-    from yat.sources.findings import in_words
+    from yat.sources.findings import in_words, size_in_words
 
     for source, document in added.worth_telling():
-        counts = counted(len(document.pages), "page" if document.paged else "section")
+        counts = size_in_words(document)
         if document.paged and document.sections:
             counts += f", {counted(len(document.sections), 'section')}"
         done = f"Replaced {source.stem} in" if source.stem in added.replaced else f"Added {source.stem} to"

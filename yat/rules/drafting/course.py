@@ -45,8 +45,17 @@ class CourseState(ProgressPart):
         stems = (stem for stem in self.earlier | self.sources if stem.casefold() == typed.casefold())
         return [version for stem in stems for version in self.versions(stem)]
 
+    def is_linked(self, source: kinds.SourceAdded) -> bool:
+        return any(is_under(source.origin, folder) for folder in self.folders)
+
     def removed_stems(self) -> set[str]:
         return self.earlier.keys() - self.sources.keys()
+
+
+def is_under(origin: str | None, folder: object) -> bool:
+    """By their text, since a path may be from another system, and a vault has thousands."""
+    top = str(folder).rstrip("/\\")
+    return bool(origin and origin.startswith((f"{top}/", f"{top}\\")))
 
 
 def left_out_as(name: str) -> str:

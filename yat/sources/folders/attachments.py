@@ -8,8 +8,7 @@ from hashlib import sha256
 from pathlib import Path, PurePosixPath
 
 from yat.home.paths import Home, replacing
-from yat.rules.drafting.course import CourseState
-from yat.sources.folders.comparison import is_under
+from yat.rules.drafting.course import CourseState, is_under
 from yat.sources.folders.listing import Listing
 from yat.warehouse.connection import Warehouse
 

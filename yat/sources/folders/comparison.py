@@ -11,7 +11,7 @@ from yat.errors import YatError
 from yat.extract.readers import FORMAT_OF
 from yat.home.paths import Home
 from yat.records.kinds import SourceAdded
-from yat.rules.drafting.course import CourseState, left_out_as
+from yat.rules.drafting.course import CourseState, is_under, left_out_as
 from yat.sources.folders.listing import Listing
 from yat.sources.folders.pairing import Version, name_of, paired
 from yat.sources.folders.unpacking import is_zip
@@ -89,10 +89,6 @@ def _follow(found: Comparison, source: SourceAdded, file: PendingFile, checksum:
 def _is_left_out(origin: str, checksum: str, listing: Listing, left_out: Collection[str]) -> bool:
     inside = (str(folder) for folder in PurePath(origin).parents if len(str(folder)) > len(str(listing.origin)))
     return any(left_out_as(name) in left_out for name in (origin, checksum, *inside))
-
-
-def is_under(origin: str | None, folder: str | Path) -> bool:
-    return bool(origin and origin.startswith(str(folder).rstrip(os.sep) + os.sep))
 
 
 class _Matching:

@@ -9,8 +9,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.records.kinds import FolderLinked
-from yat.rules.drafting.course import CourseState
-from yat.sources.folders.comparison import is_under
+from yat.rules.drafting.course import CourseState, is_under
 from yat.sources.folders.unpacking import is_zip
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.current_state import load_sources

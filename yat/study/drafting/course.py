@@ -1,8 +1,8 @@
 """An env's course: its chapters, its map of points and its roadmap, kept current as their files change."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 
 from yat.errors import YatError
@@ -20,15 +20,16 @@ from yat.home.env.point_map import (
 )
 from yat.records.kinds import Citation
 from yat.rules.cards.points import with_cards
-from yat.rules.drafting.book_vocabulary import namings_in, namings_of_map
+from yat.rules.drafting.book_vocabulary import namings_of_map
 from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
 from yat.rules.drafting.chapter_text import ChapterText
 from yat.rules.drafting.chapters import Chapter, find_chapter
 from yat.rules.drafting.course import CoursePlace
 from yat.rules.drafting.notes.links import NoteLinks
 from yat.rules.drafting.passages import Passage
-from yat.rules.grading.terms.vocabulary import Naming, Vocabulary
+from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.rules.mastery.roadmap import RoadmapStep, steps_of
+from yat.study.grading.book_namings import BookNamings
 from yat.text.patterns import regex
 from yat.warehouse.library import IndexedSource, Library
 
@@ -41,7 +42,7 @@ class Course:
         self.env = env
         self.library = library
         self._rank = {stem: place for place, stem in enumerate(added_order)}
-        self._sources: list[IndexedSource] = []
+        self._sources: dict[str, IndexedSource] = {}
         self._chapters: list[Chapter] = []
         self._links: NoteLinks | None = None
         self._texts: dict[tuple[str, range, range], ChapterText] = {}
@@ -49,18 +50,19 @@ class Course:
         self._edited = self._last_edit()
         self.written = load_map(env)  # as map.toml has it, without the sources' flashcards
         self._map: PointMap | None = None
-        self._book_namings = _namings_of(library)
+        self.book_namings = BookNamings(library)
         self._vocabulary: tuple[PointMap, Vocabulary] | None = None
 
     def refresh(self) -> None:
         """Takes in a source that was published, or a map that was edited, in mid-lesson."""
         with self.library.read():
             sources = sorted(self.library.sources(), key=lambda source: self._rank.get(source.stem, len(self._rank)))
-            if sources != self._sources:
+            if sources != list(self._sources.values()):
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
-                self._sources, self._texts, self._steps, self._map = sources, {}, None, None
-                self._book_namings, self._vocabulary, self._links = _namings_of(self.library), None, None
+                self._sources = {source.stem: source for source in sources}
+                self._texts, self._steps, self._map = {}, None, None
+                self.book_namings, self._vocabulary, self._links = BookNamings(self.library), None, None
         if (edited := self._last_edit()) != self._edited:
             self._take_map(load_map(self.env), edited)
 
@@ -106,8 +108,8 @@ class Course:
         """The terms of its books and of its map."""
         if not self._vocabulary or self._vocabulary[0] is not self.map:
             # It does not refer to the course, whose warehouse would then stay open until a garbage collection.
-            of_books, points = self._book_namings, self.map.without_cards
-            self._vocabulary = self.map, Vocabulary(lambda: [*of_books(), *namings_of_map(points)])
+            of_books, points = self.book_namings, self.map.without_cards
+            self._vocabulary = self.map, Vocabulary(lambda: [*of_books.read(), *namings_of_map(points)])
         return self._vocabulary[1]
 
     def step_of(self, point: Point) -> RoadmapStep:
@@ -116,7 +118,7 @@ class Course:
     def is_current(self, citation: Citation) -> bool:
         if not self._sources:
             self.refresh()
-        return any((source.stem, source.sha256) == (citation.stem, citation.sha256) for source in self._sources)
+        return citation.stem in self._sources and self._sources[citation.stem].sha256 == citation.sha256
 
     def passages(self, chapter: Chapter) -> list[Passage]:
         return self.text_of(chapter).passages
@@ -126,13 +128,13 @@ class Course:
 
     def draft(self, chapters: Sequence[Chapter]) -> None:
         """Appends the points of these chapters to the map, from the outline, after those of the notes they build on."""
-        chapters = [*self.yet_to_draft_for([chapter.source.stem for chapter in chapters]), *chapters]
+        due = {*self.yet_to_draft_for([chapter.source.stem for chapter in chapters]), *chapters}
 
         def drafts(current: PointMap) -> list[tuple[Drafted, list[Point]]]:
             steps = steps_of((), self.chapters, current)
-            wanted = [step.chapter for step in steps if step.chapter and step.chapter in chapters and not step.drafted]
+            wanted = [step.chapter for step in steps if step.chapter and step.chapter in due and not step.drafted]
             marks = {(chapter.source.stem, chapter.title) for chapter in wanted}
-            stems, made = {"", *(source.stem for source in self._sources)}, []
+            stems, made = {"", *self._sources}, []
             # A term that only a removed source has had is drafted again.
             known = [p if p.stem in stems else p.model_copy(update={"lost": True}) for p in current.points]
             # Chapters of one title share a mark, so they are drafted together.
@@ -143,7 +145,7 @@ class Course:
                     known += new
             return made
 
-        if chapters:
+        if due:
             with self.library.read():
                 self._take_map(append_drafts(self.env, drafts), self._last_edit())
 
@@ -161,7 +163,7 @@ class Course:
             self.draft([found[0]])
 
     def mark(self, chapter: Chapter, by: str) -> Drafted:
-        source = next(source for source in self._sources if source.stem == chapter.source.stem)
+        source = self._sources[chapter.source.stem]
         version = {"version": source.sha256[:SHORT_HASH], "text_checksum": source.text_checksum}
         return Drafted(source=source.stem, chapter=chapter.title, by=by, rules=RULES_VERSION).model_copy(update=version)
 
@@ -228,8 +230,3 @@ class Course:
         if page := self.library.page_labelled(stem, printed[1]):
             return location(stem, paged, page)
         raise YatError(f"{stem} has no page numbered {printed[1]}.")
-
-
-def _namings_of(library: Library) -> Callable[[], list[Naming]]:
-    """They are read once, at the first call."""
-    return cache(lambda: list(namings_in(library.naming_blocks())))

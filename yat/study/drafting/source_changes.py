@@ -13,11 +13,11 @@ from yat.records.kinds import CourseRevised
 from yat.rules.drafting.by_model.gaps import is_authored
 from yat.rules.drafting.chapter_points import RULES_VERSION
 from yat.rules.drafting.chapters import Chapter
+from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
 from yat.rules.drafting.text_finder import Excerpt, TextFinder
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
-from yat.sources.folders.comparison import is_under
 from yat.study.drafting.course import Course
 from yat.study.drafting.earlier_text import EarlierText, with_fingerprints
 from yat.text.tokens import content_terms, words
@@ -94,7 +94,7 @@ class _SourceFollower:
             if (point.stem in changed and not self.text.holding(point.anchor))
             or (seek_lost and (point.lost or point.stem in self.removed))
         ]
-        if elsewhere := list(self._found_elsewhere(homeless)):
+        if elsewhere := [*self._found_elsewhere(homeless), *self._defined_elsewhere(homeless)]:
             self.stems |= {stem for point, chapter in elsewhere for stem in (point.stem, chapter.source.stem)}
             self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in self.stems])
 
@@ -108,8 +108,8 @@ class _SourceFollower:
         return TextFinder((chapter, self.course.passages(chapter)) for chapter in chapters)
 
     def _is_followed(self, stem: str) -> bool:
-        origin = self._recorded.sources[stem].origin if stem in self._recorded.sources else None
-        return stem in self._recorded.deleted or any(is_under(origin, folder) for folder in self._recorded.folders)
+        source = self._recorded.sources.get(stem)
+        return self._recorded.is_linked(source) if source else stem in self._recorded.deleted
 
     def _has_history(self, point: Point) -> bool:
         progress = self.mastery.progress
@@ -122,19 +122,33 @@ class _SourceFollower:
 
     def _found_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
         """Text may move to another file. Only a removed source may have been rewritten there, as a new edition."""
-        finders, library = dict[Chapter, TextFinder](), self.course.library
+        finders = dict[Chapter, TextFinder]()
         by_title = defaultdict[str, list[Chapter]](list)
         for chapter in self.course.chapters if points else ():
             by_title[chapter.title].append(chapter)
         for point in points if len({*self.current, *self.removed}) > 1 else ():
-            is_sought = point.anchor and self._has_history(point)
-            hits = library.lookup(point.anchor[:MAX_PHRASE_CHARS], _HITS) if is_sought else []
-            near = [c for hit in hits for c in self._by_stem[parse_location(hit.location)[0]] if c.holds(hit.location)]
+            near = self._chapters_with(point.anchor) if point.anchor and self._has_history(point) else []
             for chapter in (c for c in (*by_title[point.unit][:_NAMESAKES], *near) if c.source.stem != point.stem):
                 text = finders[chapter] = finders.get(chapter) or self._finder([chapter])
                 if text.holding(point.anchor) or (point.stem in self.removed and text.most_like(point.anchor)):
                     yield point, chapter
                     break
+
+    def _defined_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
+        """A term that two notes define was drafted from the first alone, and the second takes it over."""
+        drafted = {(mark.source, mark.chapter) for mark in self.map.drafted}
+        terms = cache(lambda chapter: {term_id(one.title) for one in self.course.from_outline(chapter, ())})
+        for point in points:
+            if point.kind == "fact" and point.stem in self.stems and not point.lost and self._is_followed(point.stem):
+                for chapter in self._chapters_with(point.title):
+                    is_other = chapter.source.stem != point.stem and (chapter.source.stem, chapter.title) in drafted
+                    if is_other and term_id(point.title) in terms(chapter):
+                        yield point, chapter
+                        break
+
+    def _chapters_with(self, text: str) -> list[Chapter]:
+        hits = self.course.library.lookup(text[:MAX_PHRASE_CHARS], _HITS)
+        return [c for hit in hits for c in self._by_stem[parse_location(hit.location)[0]] if c.holds(hit.location)]
 
     def change(self) -> tuple[MapChange, list[CourseRevised]]:
         marks = [

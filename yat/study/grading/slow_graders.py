@@ -11,6 +11,7 @@ from yat.rules.grading.printed_keys import results_of
 from yat.rules.grading.quantities import units
 from yat.study.lesson import Lesson
 
+_MANY_SOURCES = 500  # whose terms take a noticeable time to gather
 _started: set[str] = set()
 
 
@@ -22,6 +23,8 @@ def load_ahead(lesson: Lesson) -> None:
         _start("pint", units.load, lesson)
     if any(result.formula for result in results):
         _start("sympy", lambda: import_module("sympy"), lesson)
+    if asked and len(lesson.progress.course.sources) > _MANY_SOURCES:
+        lesson.course.book_namings.read_ahead()
     if asked and not lesson.client and is_installed("explanations"):
         _start("explanations", entailment.load, lesson)
 

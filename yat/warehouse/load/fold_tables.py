@@ -64,10 +64,14 @@ def _replace(connection: Connection, table: str, frame: pl.DataFrame) -> None:
 
 
 def _drafted_chapters(mastery_maps: dict[str, MasteryMap]) -> Iterator[dict[str, object]]:
-    """Points that the learner has deleted since count too: that was their choice."""
+    """Points that the learner has deleted since count too: that was their choice. A vault has many notes with none."""
     for env, mastery in mastery_maps.items():
         present = Counter((point.stem, point.unit) for point in mastery.map.points)
-        for mark in mastery.map.drafted:
+        course = mastery.progress.course
+        notes = {
+            stem for stem, source in course.sources.items() if source.file.endswith(".md") and course.is_linked(source)
+        }
+        for mark in (mark for mark in mastery.map.drafted if mark.source not in notes):
             points = max(len(mark.fingerprints), present[mark.source, mark.chapter])
             yield {"env": env, "stem": mark.source, "chapter": mark.chapter, "points": points}
 

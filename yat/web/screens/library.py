@@ -9,7 +9,7 @@ from yat.errors import YatError
 from yat.extract.readers import FORMAT_OF
 from yat.home.env.env_file import load_env, load_envs
 from yat.sources.env_library import open_library, unread_scan
-from yat.sources.findings import findings_in, in_words
+from yat.sources.findings import findings_in, in_words, size_in_words
 from yat.sources.folders.links import linked_folders, unlink_folders
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
@@ -102,7 +102,7 @@ def _report(visit: Visit, job: Job, env: str, added: "Added") -> None:
     with own.read():
         found = findings_in(own, {source.stem: document for source, document in added.stored})
         for source, document in added.worth_telling():
-            size = counted(len(document.pages), "page" if document.paged else "section")
+            size = size_in_words(document)
             done = "Replaced" if source.stem in added.replaced else "Added"
             job.lines.append(f"{done} “{own.source(source.stem).title}”: {size}.")
             job.lines += in_words(found[source.stem], paged=document.paged)
