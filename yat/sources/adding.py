@@ -60,11 +60,9 @@ class Added:
 
     def worth_telling(self) -> list[tuple[SourceAdded, Document]]:
         """Among many notes, only the books, papers and decks each get their own lines."""
-        notes = ("markdown", "text", "web page") if self.is_many else ()
-        own = [
-            one for one in self.stored if FORMAT_OF[Path(one[0].file).suffix.lower()] not in notes or one[1].exercises
-        ]
-        return [one for one in own if one[0].stem in self.replaced or one[0].stem not in self.renamed][: 2 * _FEW]
+        read = [(s, document) for s, document in self.stored if s.stem in self.replaced or s.stem not in self.renamed]
+        large = [one for one in read if one[1].paged or one[1].exercises or one[1].paper or is_deck(one[1])]
+        return large[: 2 * _FEW] if self.is_many else read
 
     def in_brief(self) -> str:
         """As in "2 files added, 1 renamed"."""
