@@ -13,7 +13,7 @@ from yat.extract.document import Block, Document
 from yat.extract.notes.cards import is_deck
 from yat.extract.notes.comments import has_comments, uncommented
 from yat.extract.notes.front_matter import split_front_matter
-from yat.extract.notes.labels import is_label
+from yat.extract.notes.labels import is_definition_label
 from yat.extract.notes.markdown import lines_in, markdown_blocks
 from yat.extract.roles import is_part, split_number
 from yat.text.cleaning import clean
@@ -48,16 +48,12 @@ def _note(typed: str) -> Document:
     if _UNFILLED_TITLE.search(typed):  # it is a template
         for block in blocks:
             block.kind, block.purpose, block.card = "prose" if block.kind == "card" else block.kind, "furniture", None
-    document.title = front_matter.title if not document.title or _is_no_title(document.title) else document.title
+    if not document.title or is_definition_label(document.title):
+        document.title = front_matter.title
     document.aliases, document.is_note = front_matter.aliases, True
     if is_cut_short:
         document.warnings.append("a comment opens with %% and is never closed, so all the text after it was left out.")
     return document
-
-
-def _is_no_title(heading: str) -> bool:
-    """ "Definition" is none, but "Week 3" may be."""
-    return is_label(heading) and not any(map(str.isdigit, heading))
 
 
 def _document(text: str, parse: Callable[[str], Iterable[ParsedBlock]]) -> Document:
