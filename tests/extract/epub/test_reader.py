@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.documents import blocks_of, nav, outline_of, write_epub
 from yat.errors import YatError
+from yat.extract.document import cite
 from yat.extract.readers import extract
 
 CHAPTERS = {
@@ -96,6 +97,7 @@ def test_page_marks_label_the_sections_and_move_no_location(tmp_path, mark):
     marked = extract(marked_book(tmp_path / "b.epub", mark.format))
     assert [page.label for page in marked.pages] == SPANS
     assert not marked.paged
+    assert cite("b:s3", marked.pages[2].label) == "p. 45 (b:s3)"
     assert [page.blocks for page in marked.pages] == [page.blocks for page in plain.pages]
 
 

@@ -150,3 +150,16 @@ def test_no_other_file_is_read_and_what_is_missing_is_named(read, tmp_path):
 def test_what_would_never_end_is_refused(read, source, cause):
     with pytest.raises(YatError, match=cause):
         read(source)
+
+
+def test_an_exercise_whose_picture_was_not_read_is_not_asked(learner):
+    tasks = (r"Find 6 times 7.", r"Find this radius. \includegraphics{a}", r"Find the radius in Figure~\ref{f}.")
+    text = r"\section{Balls} A \emph{ball} is the set of points near a centre."
+    text += r"\begin{figure}\includegraphics{b}\caption{A ball}\label{f}\end{figure}"
+    text += "".join(
+        rf"\begin{{exercise}}{task}\begin{{solution}}$42$\end{{solution}}\end{{exercise}}" for task in tasks
+    )
+    learner.add_notes(text, "balls.tex")
+    learner.chat()
+    drafted = next(learner.home.root.glob("envs/*/map.toml")).read_text(encoding="utf-8")
+    assert "6 times 7" in drafted and "radius" not in drafted

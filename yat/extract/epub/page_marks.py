@@ -26,7 +26,7 @@ def page_starts(tree: LexborHTMLParser, mapped: Mapping[str, str]) -> dict[int, 
     """The number of the page that starts at each element, by `mem_id`. `mapped` has the page map's, by anchor."""
     starts = {node.mem_id: number for node in tree.css(_MARKS) if (number := _number_of(node))}
     for node in tree.css("[id], a[name]") if mapped else ():
-        if number := next(filter(None, (mapped.get(attribute(node, key) or "#") for key in ("id", "name"))), None):
+        if number := mapped.get(attribute(node, "id") or "#", mapped.get(attribute(node, "name") or "#", "")):
             starts[node.mem_id] = number
     return starts | ({tree.body.mem_id: mapped[""]} if tree.body and "" in mapped else {})
 

@@ -43,6 +43,8 @@ def read_tex(text: str) -> Document:
     if reader.source.has_references and reader.source.labels:  # as in LaTeX, the second run knows their numbers
         reader = _Reader(text, reader.source.labels)
     document = document_of(reader.flow.parts)
+    for block in (block for page in document.pages for block in page.blocks):
+        block.alt = ""  # a figure's text says that its picture was not read, which describes nothing
     if reader.other_files:
         names = _some(reader.other_files)
         document.warnings.append(

@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import takewhile
 
 from yat.extract.document import Block, Exercise
-from yat.extract.textbook.captions import label_in, references_in
+from yat.extract.textbook.captions import label_in, label_key, references_in
 from yat.extract.textbook.choices import is_bare_letter, letter_of, lettered
 from yat.home.env.point_map import WrittenQuestion
 from yat.rules.drafting.chapter_text import ChapterText
@@ -166,11 +166,19 @@ def _stands_alone(ask: str, key: str, pieces: Sequence[PageBlock], text: Chapter
     has_its_own = any(block.kind in ("figure", "table") for _, block in pieces)
     if not 0 < len(ask) <= _LONGEST or not is_typed(ask) or _NEEDS_ANOTHER.search(ask) or _RUNS_ON.search(ask):
         return False
+    if not text.chapter.source.paged and _lacks_a_picture(named, pieces, text):  # in a PDF, the page is shown
+        return False
     if any(label not in text.labels for label in named) or (
         _NEEDS_A_PICTURE.search(ask) and not (has_its_own or named)
     ):
         return False
     return bool(has_its_own or not ask.endswith((":", ",")) or len(key) == 1 or "___" in ask or not key)
+
+
+def _lacks_a_picture(named: Sequence[str], pieces: Sequence[PageBlock], text: ChapterText) -> bool:
+    """One of its figures has neither a picture nor a description, as where that is in another file."""
+    meant = [piece for piece in (text.pieces if named else ()) if label_key(piece.block.label) in named]
+    return any(block.kind == "figure" and not (block.has_picture or block.alt) for _, block in (*pieces, *meant))
 
 
 def _compact(text: str) -> str:
