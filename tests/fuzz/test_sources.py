@@ -152,7 +152,9 @@ def reader_of(path):
         for exercise in document.exercises:
             for part, purpose in ((exercise, "exercise"), (exercise.answer, "answer")):
                 own = [document.pages[page - 1].blocks[place] for page, place in (part.places if part else ())]
-                assert all(block.purpose in (purpose, "furniture") or block.kind == "heading" for block in own)
+                # In a paper, one block may hold a question and its answer, and is then kept from view as an answer.
+                allowed = (purpose, "furniture", *["answer"] * bool(document.paper))
+                assert all(block.purpose in allowed or block.kind == "heading" for block in own)
 
     return read
 

@@ -163,3 +163,14 @@ def test_an_exercise_whose_picture_was_not_read_is_not_asked(learner):
     learner.chat()
     drafted = next(learner.home.root.glob("envs/*/map.toml")).read_text(encoding="utf-8")
     assert "6 times 7" in drafted and "radius" not in drafted
+
+
+def test_the_numbered_sections_of_a_sheet_are_not_its_questions(read):
+    def section(title, *sums):
+        tasks = (
+            rf"\begin{{problem}}Find ${a}+{a}$.\begin{{solution}}{2 * a}\end{{solution}}\end{{problem}}" for a in sums
+        )
+        return rf"\section{{{title}}} Sums come first, since all the rest builds on them. {''.join(tasks)}"
+
+    document = read(rf"\maketitle{section('Small sums', 1, 2)}{section('Large sums', 30, 40)}", r"\title{Sheet 3}")
+    assert [(one.number, one.key) for one in document.exercises] == [("1", "2"), ("2", "4"), ("3", "60"), ("4", "80")]

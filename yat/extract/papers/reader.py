@@ -99,6 +99,8 @@ def _best_items(lines: Sequence[Line]) -> tuple[list[Item], list[Line]]:
         return size * (1.5 if items[0].label.is_named else 1), len(items) > 1, -items[0].label.line
 
     real = [one for one in readings if 2 * sum(is_rubric(item.lines[0].text) for item in one[0]) <= len(one[0])]
+    if any(len(items) > 1 and items[0].label.is_named for items, _ in real):  # "2 Limits" stands over "Question 3"
+        real = [one for one in real if not _are_sections(one[0])]
     return max(real, key=merit, default=([], list(lines)))
 
 
