@@ -69,6 +69,21 @@ def test_links_that_are_turned_around_make_no_circle(learner, vault):
     assert required(learner) == {"osmosis": (), "spreading": ("osmosis",), "turgor": ()}
 
 
+def test_a_circle_among_some_notes_does_not_keep_the_others_from_following_their_links(learner, vault):
+    def write(name, meaning, link=""):
+        learner.write(f"vault/{name}.md", f"The {meaning} of a leaf in summer.\n\n{link and f'It needs [[{link}]].'}")
+
+    write("Zeta", "green colour")
+    write("Beta", "waxy coat", "Zeta")
+    write("Gamma", "toothed edge", "Beta")
+    write("Delta", "thin stalk", "Gamma")
+    night(learner, 1)
+    write("Zeta", "green colour", "Delta")
+    write("Osmosis", "water uptake", "Turgor")
+    night(learner)
+    assert required(learner)["osmosis"] == ("turgor",)
+
+
 def test_a_card_follows_its_line(learner):
     def asked():
         return [(p["title"], p["state"]) for p in learner.ok("mastery", "--json").json["points"]]

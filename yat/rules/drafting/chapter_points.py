@@ -78,7 +78,8 @@ class _ChapterDraft:
         # A student's "Key terms" are some of the terms that matter, where an author's are all of them.
         self.is_jotted = bool(self._note and self._note.is_short and self._note.in_folder)
         glossary = [] if self.is_jotted else text.glossary
-        found = term_questions_in(text.passages, glossary, () if text.glossary else text.glossary_at_the_back)
+        at_the_back = () if glossary or self.is_jotted else text.glossary_at_the_back
+        found = term_questions_in(text.passages, glossary, at_the_back)
         found = with_note_terms(text, self._note, found) if self._note else found
         self._terms = dict(zip(map(id, text.passages), found, strict=True))
         self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}

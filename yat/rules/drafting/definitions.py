@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from yat.extract.document import Block
@@ -65,6 +66,7 @@ class TermMention(NamedTuple):
     strength: int  # 3: stressed and defined; 2: defined; 1: a stressed noun; 0: only stressed
 
 
+@lru_cache(maxsize=32768)  # each chapter is held against every term that came before
 def term_id(term: str) -> str:
     return "".join(map(singular, words(term)))
 

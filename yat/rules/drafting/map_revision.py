@@ -289,10 +289,20 @@ def _join_prerequisites(
         if (new := successors.get(old.point.id)) and old.by_outline and not {"requires", "gate"} & old.edited
         if _asks(new) == _asks(revision.points[old.point.id])
     }
-    try:
-        graph = {p.id: p.requires for p in points} | {renamed[name]: needs for name, needs in drafted.items()}
-        TopologicalSorter({name: [current[need] for need in needs] for name, needs in graph.items()}).prepare()
-    except CycleError:  # the learner's prerequisites, and the new order of the text, run against each other
-        drafted = own
+    # The new order of the text may run against the learner's prerequisites, or against those of other notes.
+    while circle := _circle_in({p.id: p.requires for p in points} | {renamed[n]: drafted[n] for n in drafted}, current):
+        changed = [name for name in drafted if renamed[name] in circle and drafted[name] != own[name]]
+        if not changed:
+            break
+        drafted |= {name: own[name] for name in changed}
     for name, requires in drafted.items():
         revision.points[name] = revision.points[name].model_copy(update={"requires": requires})
+
+
+def _circle_in(requires: dict[str, tuple[str, ...]], current: dict[str, str]) -> set[str]:
+    """The points of one circle, if there is any. `current` gives the id that each name stands for."""
+    try:
+        TopologicalSorter({name: [current[need] for need in needs] for name, needs in requires.items()}).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()

@@ -130,6 +130,8 @@ def _defined(title: str, pieces: Sequence[PageBlock], note: Note, *, is_own: boo
 
 def _is_about(sentence: str, keys: Sequence[str], *, is_own: bool) -> bool:
     """Whether the term is its subject. Under a heading, it must also say what that is."""
+    if not any(key.removesuffix("s").casefold() in sentence.casefold() for key in keys):
+        return False  # without compiling a pattern
     names = "|".join(re.escape(key.removesuffix("s")) for key in keys)
     verb = (
         r"(?: \w|, (?:an?|the|or) |[是はと은는이가])"
