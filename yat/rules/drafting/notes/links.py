@@ -118,7 +118,7 @@ class NoteLinks:
         """The note that a link in the note `stem` leads to, or "" for none."""
         path = _EXTENSION.sub("", _key(link)) if "." in link else _key(link)
         name = path.rpartition("/")[2]
-        if len(files := self._by_file.get(name, ())) == 1:
+        if len(files := self._by_file.get(name, [])) == 1:
             return files[0]
         if not files:
             return self._by_alias.get(path) or self._by_alias.get("".join(_NOTION_ID.findall(name[-33:])), "")
