@@ -56,6 +56,7 @@ def requirements(notes):
         f"**Definition:** {MEANING}",
         f"Osmosis = {MEANING}",
         "Osmosis moves water across a membrane towards the solute.",
+        "Bewegung von Wasser durch eine Membran",
         "Osmosis ist die Bewegung von Wasser durch eine Membran.",
     ],
 )
@@ -91,6 +92,9 @@ def test_a_term_is_found_however_a_student_lays_it_out(note):
         ("Osmosis", "Need to write this up from the slides."),
         ("Cells", "The nucleus is in the middle of most of them."),
         ("Cells", "The nucleus stores the code of the whole body."),
+        ("生物", "# 生物\n光合作用是植物利用阳光制造养分的过程。"),
+        ("Zellen", "Der Kern speichert den Bauplan für den ganzen Körper."),
+        ("Клетка", "Ядро хранит код всего организма."),
         ("Untitled 3", MEANING),
         ("Sorting", "Pros: very fast on large arrays\nCons: needs extra memory space"),
         ("Errands", "Dentist: call and move the appointment\nGroceries: milk, eggs, rice and bread"),

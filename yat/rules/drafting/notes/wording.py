@@ -7,7 +7,7 @@ from yat.rules.drafting.definitions import is_term
 from yat.text.dictionary import is_noun, is_word
 from yat.text.function_words import LATIN
 from yat.text.patterns import regex
-from yat.text.tokens import STOP_WORDS, UNSPACED, content_terms, words
+from yat.text.tokens import STOP_WORDS, UNSPACED, content_terms, ends_sentence, words
 
 # The writer's own affairs, and what they tell themselves to do.
 _PERSONAL = regex(
@@ -75,7 +75,9 @@ def reads_as_meaning(text: str) -> bool:
         root = verb[1].lower()
         if verb[2] or (is_word(root + "s") and not (is_noun(root) or is_noun(root[:-1]) or is_noun(root + "s"))):
             return True
-    return not _MAIN_VERB.match(text.lower()) and (bool(_THING.match(text)) or not _is_english(text))
+    # The verbs of other languages are not known, so there a full stop is taken for the sign of a sentence.
+    is_fragment = bool(_THING.match(text)) if _is_english(text) else not (ends_sentence(text) or "是" in text)
+    return is_fragment and not _MAIN_VERB.match(text.lower())
 
 
 def _is_english(text: str) -> bool:
