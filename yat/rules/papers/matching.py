@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
+from itertools import chain
 from typing import NamedTuple
 
 from yat.extract.document import Exercise
@@ -49,7 +50,7 @@ class _Counted(NamedTuple):
 def matched(questions: Sequence[Exercise], sections: Iterable[SectionText]) -> list[Taught | None]:
     """For each question its section, or None if no section is about it. The sections are read once."""
     wanted = list(map(_wanted, questions))
-    vocabulary = {term for weights in wanted for term in weights}
+    vocabulary = _Vocabulary(chain.from_iterable(wanted))
     counted = [_counted(section, vocabulary) for section in sections]
     index = _Index(counted)
     return [index.best(weights) for weights in wanted]
@@ -64,12 +65,23 @@ def _wanted(question: Exercise) -> dict[str, float]:
     return weights | dict.fromkeys(subject_of(f"{question.instructions} {question.question}"), 1.0)
 
 
-def _counted(section: SectionText, vocabulary: set[str]) -> _Counted:
+class _Vocabulary(dict[str, tuple[str, ...]]):
+    """The terms in a run of text between spaces, each blank unless a question has it. Texts repeat their runs."""
+
+    def __init__(self, wanted: Iterable[str]) -> None:
+        self._wanted = set(wanted)
+
+    def __missing__(self, run: str) -> tuple[str, ...]:
+        self[run] = terms = tuple(term if term in self._wanted else "" for term in content_terms(run))
+        return terms
+
+
+def _counted(section: SectionText, vocabulary: _Vocabulary) -> _Counted:
     uses, length, paragraphs = Counter[str](), 0, []
     for page, text, is_heading in section.paragraphs:
-        terms = content_terms(text)
+        terms = list(chain.from_iterable(map(vocabulary.__getitem__, text.split())))
         length += len(terms)
-        if found := [term for term in terms if term in vocabulary]:
+        if found := list(filter(None, terms)):
             uses.update(found * (_IN_TITLE if is_heading else 1))
             paragraphs.append((page, frozenset(found)))
     return _Counted(section.place, uses, length, paragraphs)
