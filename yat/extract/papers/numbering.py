@@ -165,6 +165,8 @@ def _is_deeper(lines: Sequence[Line], last: Label, label: Label) -> bool:
 
 def _is_rubric(lines: Sequence[Line], run: list[Label], *, is_followed: bool) -> bool:
     """The instructions on a cover, or a mark scheme's advice to the marker. `is_followed` by another count from 1."""
+    if run[0].value != 1 or (is_followed and run[0].line and SET_TITLE.match(lines[run[0].line - 1].text)):
+        return False
     texts = [lines[one.line].text[one.end :] for one in run]
     is_titled = any(RUBRIC_TITLE.fullmatch(line.text) for line in lines[max(0, run[0].line - 2) : run[0].line])
     instructs = sum(map(is_rubric, texts))

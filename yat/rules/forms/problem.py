@@ -46,8 +46,8 @@ class Problem(Form):
 
     def say_unsure(self) -> str:
         if self.question.paper:
-            way = "against what your sources say" if self.question.evidence else "yourself"
-            own = f"yat has no answer to this one, so check yours {way}."
+            way = "check yours against what your sources say" if self.question.evidence else "you are the judge"
+            own = f"yat has no answer to this one, so {way}."
             return "Compare yours with the paper's answer." if self.question.keys else own
         if self.question.keys:
             return "Compare yours with the book's answer."

@@ -25,9 +25,10 @@ def ladder(question: Question, place: str) -> list[Hint]:
     form = form_of(question)
     narrow, tiny_case, principle = form.hints()
     written = question.hints
+    is_taught = question.citation and (question.evidence or not question.paper)  # or it cites only its own paper
     rungs = [
         written[0] if written else narrow,
-        f"It is explained in {place}. /page shows it." if question.citation and form.has_a_passage else "",
+        f"It is explained in {place}. /page shows it." if is_taught and form.has_a_passage else "",
         written[1] if written[1:] else tiny_case,
         " ".join(written[2:]) or principle,
         question.example and f"Here is a parallel case, worked.\n{question.example}",

@@ -79,7 +79,8 @@ class _Vocabulary(dict[str, tuple[str, ...]]):
 def _counted(section: SectionText, vocabulary: _Vocabulary) -> _Counted:
     uses, length, paragraphs = Counter[str](), 0, []
     for page, text, is_heading in section.paragraphs:
-        terms = list(chain.from_iterable(map(vocabulary.__getitem__, text.split())))
+        runs = [text] if "$" in text else text.split()  # a formula is read whole
+        terms = list(chain.from_iterable(map(vocabulary.__getitem__, runs)))
         length += len(terms)
         if found := list(filter(None, terms)):
             uses.update(found * (_IN_TITLE if is_heading else 1))

@@ -58,6 +58,10 @@ def fix(lesson: Lesson, question: Question, *, wording: str = "", key: str = "")
     """Changes it in map.toml. One that yat derives, and so is not written there, is replaced by one that is."""
     status = lesson.mastery.find(question.point)
     _need_short(wording, key)
+    if question.paper:
+        raise YatError(
+            f"That question is from {question.paper.stem}. Correct that file or its answers, and add it again."
+        )
     if not status:
         raise YatError("That question belongs to no point of your map, so there is nowhere to keep a change.")
     if key and question.options:

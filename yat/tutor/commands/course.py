@@ -21,7 +21,8 @@ def list_chapters(turn: TurnContext, _: str) -> None:
     lesson = turn.lesson
     lesson.course.refresh()
     if not lesson.course.chapters:
-        raise YatError(lesson.env.no_source_yet)
+        only_papers = lesson.library.papers().covers and "This subject has no chapters. /paper lists its papers."
+        raise YatError(only_papers or lesson.env.no_source_yet)
     show_chapters(turn.events, chapters.chapter_rows(lesson), lesson.unit_namer())
 
 

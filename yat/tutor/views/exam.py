@@ -64,7 +64,7 @@ def show_plan(events: EventStream, report: Report, is_telling: IsTelling, *, in_
 def _verdict(report: Report, is_telling: IsTelling) -> str:
     left = counted(report["points_left"], "point")
     if report["fits"]:
-        return f"It fits, with {left} to learn." if report["points_left"] else "You have passed every point of it."
+        return f"It fits, with {left} to learn." if report["points_left"] else "No point of it is left to learn."
     start = topic_name(report["first_over"], is_telling)
     whole = f", with all of {chapters_in_words(report['drop'])}" * bool(report["drop"])
     lines = [
