@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -245,3 +246,10 @@ def test_a_term_that_another_note_defines_too_is_still_asked_when_its_first_note
     (vault / "wax.md").unlink()
     night(learner, 2)
     assert learner.point("cell")["location"] == "zz:s1" and not learner.point("cell")["suspended"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_that_is_no_text_stops_nothing(learner, vault):
+    learner.write(os.fsdecode(b"vault/caf\xe9.md"), "Coffee is no food for bees.")
+    assert "1 source read" in night(learner, 2) and len(learner.lookup("coffee")) == 1
+    assert "0 sources read, 4 unchanged" in night(learner, 3)

@@ -25,12 +25,15 @@ from yat.home.paths import Home
 from yat.records import kinds
 from yat.records.kinds import FilesLeftOut
 from yat.records.record import Record
+from yat.rules.drafting.course import CourseState, is_under
 from yat.rules.fold import replay
 from yat.sources.removing import leaving_out
 from yat.study.drafting.uploads import UPLOADS
 from yat.warehouse.checksum import despite_damage
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.lost_records import rescue_records
+
+_FEW = 3  # originals that are named one by one
 
 
 @dataclass(frozen=True)
@@ -86,19 +89,18 @@ def plan_forgetting(home: Home, what: TargetKind, name: str, env: str | None) ->
         screens=screen_edits(home, redaction, [r for r in found if r.id in erased or r.id in intent.rewritten]),
         kinds=dict(Counter(data.kind for data in gone)),
         points=[point.id for point in edit.points],
-        elsewhere=_elsewhere(files, copies),
+        elsewhere=_elsewhere(files, copies, _course_of(records, target)),
         profile_lines=[data.text for data in gone if isinstance(data, kinds.ProfileProposed | kinds.PreferenceStated)],
         reopened=[] if what == "env" else done,
         in_deeptutor=deeptutor_data_of(records, erased),
-        left_out=_left_out(records, target, copies),
+        left_out=leaving_out(_course_of(records, target), copies.versions[-1:]) if copies and target.env else [],
     )
 
 
-def _left_out(records: Sequence[Record], target: Target, copies: SourceCopies | None) -> list[FilesLeftOut]:
-    if not (copies and target.env):
-        return []
-    links = [record for record in records if record.env == target.env and isinstance(record.data, kinds.FolderLinked)]
-    return leaving_out(replay(links).course, copies.versions[-1:])
+def _course_of(records: Sequence[Record], target: Target) -> CourseState:
+    """Only its linked folders."""
+    env = target.env or target.name
+    return replay([one for one in records if one.env == env and isinstance(one.data, kinds.FolderLinked)]).course
 
 
 def line_hash(raw: bytes) -> str:
@@ -213,12 +215,15 @@ def _bad_lines(lines: JournalLines, redaction: Redaction) -> Iterator[str]:
                 yield line_hash(line.raw)
 
 
-def _elsewhere(files: dict[Path, bytes | None], copies: SourceCopies | None) -> list[str]:
+def _elsewhere(files: dict[Path, bytes | None], copies: SourceCopies | None, course: CourseState) -> list[str]:
     gone = [path for path, content in files.items() if content is None]
     links = [link for path in gone for link in (path, *path.glob("*")) if link.is_symlink()]
     origins = sorted({source.origin for source in copies.versions if source.origin}) if copies else []
-    origins = [origin for origin in origins if Path(origin).parent.name != UPLOADS]  # which is gone once it is read
+    origins = [origin for origin in origins if UPLOADS not in Path(origin).parts]  # which is gone once it is read
+    folders = [folder for folder in course.folders if sum(is_under(origin, folder) for origin in origins) > _FEW]
+    origins = [origin for origin in origins if not any(is_under(origin, folder) for folder in folders)]
     return [
+        *(f"the original files in {folder}" for folder in folders),
         *(f"the original file, {origin}" for origin in origins),
         *(f"{link.resolve()}, which {link.name} links to" for link in links),
         *["the same bytes, which another source also has"] * bool(copies and copies.is_shared()),

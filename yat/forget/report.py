@@ -12,6 +12,7 @@ _OUT_OF_REACH = (
     "what you wrote in env.toml, tutor.md or your own harness",
 )
 _LEFT_IN_DEEPTUTOR = "DeepTutor's recycle bin, its logs and the files that its runs wrote"
+_NAMED_COPIES = 10
 # The kinds of record that a learner would miss, by what they would call them.
 _TOLD_AS = {
     "lesson": ("lesson_opened",),
@@ -44,6 +45,15 @@ def report_of(home: Home, plan: ErasurePlan) -> dict[str, Any]:
     }
 
 
+def _listed(names: list[str]) -> str:
+    """A vault has a kept copy of each of its notes."""
+    copies = [name for name in names if name.startswith("media/.versions/")]
+    if len(copies) <= _NAMED_COPIES:
+        return "\n".join(names)
+    others = [name for name in names if not name.startswith("media/.versions/")]
+    return "\n".join([*others, f"{len(copies):,} kept copies in media/.versions"])
+
+
 def in_words(report: dict[str, Any]) -> list[tuple[str, object]]:
     """A label and a value for each thing that it touches."""
     sizes = {noun: sum(report["kinds"].get(kind, 0) for kind in kinds) for noun, kinds in _TOLD_AS.items()}
@@ -55,7 +65,7 @@ def in_words(report: dict[str, Any]) -> list[tuple[str, object]]:
         "Points taken off the map": ", ".join(report["points"]),
         "Lines taken off your profile": "\n".join(report["profile_lines"]),
         "Sub-tasks that reopen": "\n".join(report["reopened"]),
-        "Deleted": "\n".join(report["deleted"]),
+        "Deleted": _listed(report["deleted"]),
         "Edited": "\n".join(report["edited"]),
         "Knowledge base to delete in DeepTutor": ", ".join(report["knowledge_bases"]),
         "Runs to delete in DeepTutor": report["deeptutor_runs"],

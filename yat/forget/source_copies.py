@@ -60,10 +60,10 @@ class SourceCopies:
 
     def _unrecorded_edits(self) -> set[str]:
         """A file that was edited and then replaced or removed is kept with no record, so only its text tells."""
-        found = set()
+        found, recorded = set(), self._hashes | self._others
         for path in self._kept:
             sha256 = _hash_in_name(path)
-            if sha256 not in self._hashes | self._others and (document := self._read(sha256, path)):
+            if sha256 not in recorded and (document := self._read(sha256, path)):
                 runs = {run for page in document.pages for run in runs_of(page.text)}
                 if len(runs & self.runs) >= _ALIKE * min(len(runs), len(self.runs)) > 0:
                     found.add(sha256)

@@ -19,7 +19,7 @@ from yat.rules.drafting.course import CourseState, deleted_in_words
 from yat.sources.changes import compare_media, find_changes, finished_sources
 from yat.sources.folders.attachments import keep_attachments
 from yat.sources.folders.comparison import Comparison, compare
-from yat.sources.folders.listing import Listing, list_folder
+from yat.sources.folders.listing import Listing, as_origin, list_folder
 from yat.sources.folders.pairing import name_of
 from yat.sources.folders.unpacking import is_zip, unpack
 from yat.sources.links.fetching import fetch_source
@@ -146,7 +146,7 @@ class _Adding:
         elif path.is_dir() or is_zip(path):
             self._take_folder(path, place, place)
         else:
-            self._named.append(PendingFile(self.env, path, encoding, origin=str(place), name=name_of(path)))
+            self._named.append(PendingFile(self.env, path, encoding, origin=as_origin(place), name=name_of(path)))
 
     def fetch(self, address: str) -> None:
         try:
@@ -163,6 +163,8 @@ class _Adding:
 
     def _take_folder(self, typed: object, place: Path, origin: Path) -> None:
         try:
+            if as_origin(origin) != str(origin):
+                raise YatError("its path is not valid text, so yat could not find it again. Rename it.")
             listing = unpack(place, next(self._scratch)) if is_zip(place) else list_folder(place, self.home.root)
             listing.origin = origin
             if not listing.sources:

@@ -39,7 +39,12 @@ class Listing:
         return cls(note.parent.resolve(), note.parent.resolve())
 
     def origin_of(self, path: Path) -> str:
-        return str(self.origin) + str(path)[len(str(self.root)) :]
+        return as_origin(str(self.origin) + str(path)[len(str(self.root)) :])
+
+
+def as_origin(path: Path | str) -> str:
+    """Text that a record can hold, though a file's name may be any bytes."""
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def list_folder(folder: Path, home: Path) -> Listing:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
+from yat.text.cleaning import one_line
 from yat.text.patterns import regex
 
 _NOTION_NAME = regex(r"(.*?)[ _-]?\b([0-9a-f]{32})(?:_all)?")
@@ -35,7 +36,7 @@ class Version(NamedTuple):
 
 def name_of(path: PurePath) -> str:
     """As Obsidian and Notion show it."""
-    name = unicodedata.normalize("NFC", path.stem)
+    name = unicodedata.normalize("NFC", one_line(path.stem))
     found = _NOTION_NAME.fullmatch(name)
     return (found and found[1].strip()) or name
 
