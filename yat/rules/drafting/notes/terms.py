@@ -117,6 +117,9 @@ def _defined(title: str, pieces: Sequence[PageBlock], note: Note, *, is_own: boo
             continue
         elif _is_about(sentence, keys, is_own=is_own):
             spelt_out = re.match(rf"{re.escape(title)} \(([^()]+)\)", sentence) if title.isupper() else None
+            # The gap is for the word as the sentence has it, such as "drone" under the heading "Drones".
+            stressed = [term for term in block.terms if term_id(term) == term_id(title) and term in sentence]
+            keys = (*stressed[:1], *keys[bool(stressed) :])
             question = gap_question(page, sentence, (*keys, *(spelt_out.groups() if spelt_out else ())), _CERTAIN)
             return _Found(block, question) if question and not is_personal(sentence) else None
         elif entry and is_subject(entry[1]):
