@@ -6,6 +6,7 @@ import shutil
 import sys
 
 import pytest
+from PIL import Image
 
 from tests.support.books import NOTES
 from yat.home.env.env_file import load_env
@@ -253,3 +254,31 @@ def test_a_name_that_is_no_text_stops_nothing(learner, vault):
     learner.write(os.fsdecode(b"vault/caf\xe9.md"), "Coffee is no food for bees.")
     assert "1 source read" in night(learner, 2) and len(learner.lookup("coffee")) == 1
     assert "0 sources read, 4 unchanged" in night(learner, 3)
+
+
+def test_a_lesson_before_the_night_does_not_ask_what_a_note_used_to_say(learner, vault):
+    learner.write("vault/wax.md", WAX.replace("*cell*", "*chamber*"))
+    (vault / "notes.md").unlink()
+    opener, answered = learner.on(2).chat("chamber")
+    assert "notes is gone from your folder" in opener.of("warning") and "six-sided" in opener.of("question")
+    assert learner.verdicts()[-1] == "correct" and "male bee" not in answered.of("question")
+
+
+def test_the_pictures_that_a_note_shows_are_kept_and_followed_but_none_from_outside(learner):
+    def drawn(name, colour):
+        (path := learner.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (8, 8), colour).save(path)
+
+    def shown():
+        return [Image.open(file).getpixel((0, 0)) for file in learner.ok("page", "wax:s1", "--json").json["pictures"]]
+
+    drawn("vault/Attachments/my comb.png", "red")
+    drawn("private.png", "white")
+    learner.write("vault/kit/wax.md", WAX + "\n![[my comb.png|300]]\n\n![Mine](../../private.png)\n")
+    assert "comb.png" not in learner.ok("add", learner.folder / "vault").err and shown() == [(255, 0, 0)]
+    drawn("vault/Attachments/my comb.png", "blue")
+    night(learner, 2)
+    shutil.rmtree(learner.folder / "vault")
+    assert shown() == [(0, 0, 255)]
+    learner.ok("forget", "source", "wax", "--yes")
+    assert not [path for path in (learner.home.root / "media").rglob("*") if path.is_file()]

@@ -21,7 +21,7 @@ from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
 
 if TYPE_CHECKING:
-    from yat.sources.adding import Added
+    from yat.sources.add_report import Added
     from yat.sources.findings import Findings
 
 FORMATS = f"Files, folders, .zip archives or web addresses. yat reads {FORMATS_READ}."

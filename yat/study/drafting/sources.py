@@ -12,7 +12,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.rules.cards import history
 from yat.rules.drafting import revisions
-from yat.sources.adding import Added, add_files
+from yat.sources.add_report import Added
+from yat.sources.adding import add_files, read_small_changes
 from yat.sources.removing import remove_files, retitle_file
 from yat.study.learner import Learner
 from yat.study.study import Study
@@ -36,6 +37,13 @@ def add_sources(
     if added.stored or added.deleted:
         added.notices += revise_courses(home, clock, [env])
     return added
+
+
+def follow_folders(home: Home, clock: Clock, env: str) -> None:
+    """Takes in the small changes to the env's linked folders, while the learner waits."""
+    added = read_small_changes(home, clock, env)
+    if added.stored or added.deleted:
+        revise_courses(home, clock, [env])
 
 
 def remove_sources(home: Home, clock: Clock, env: str, stems: Sequence[str]) -> dict[str, Path]:

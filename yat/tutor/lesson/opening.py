@@ -5,6 +5,7 @@ from collections.abc import Callable
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings
 from yat.model.client import ModelClient
+from yat.study.drafting.edited_notes import has_edited_notes, take_in_edits
 from yat.study.learner import Learner
 from yat.study.model_calls.client import open_model
 from yat.tutor.lesson.drafting import DraftingBehind
@@ -27,12 +28,17 @@ def open_lesson(
 ) -> Orchestrator:
     """A `command` takes the place of the first question. `on_model` gets the client before the opener runs."""
 
-    def attempt() -> Orchestrator:
+    def attempt(*, may_follow: bool = True) -> Orchestrator:
         warehouse = Warehouse(home.warehouse)
         with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
-            tutor = _tutor(Learner(home, Clock.of(settings), warehouse), settings, api_key, env, sink, on_model)
-            tutor.open(command)
-        return tutor
+            learner = Learner(home, Clock.of(settings), warehouse)
+            chosen = learner.choose(env)
+            if not (may_follow and chosen and has_edited_notes(learner, chosen)):
+                tutor = _tutor(learner, settings, api_key, env, sink, on_model)
+                tutor.open(command)
+                return tutor
+        take_in_edits(learner, chosen)
+        return attempt(may_follow=False)
 
     return despite_damage(attempt)
 

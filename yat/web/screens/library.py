@@ -22,7 +22,7 @@ from yat.web.site import Notice
 from yat.web.visit import Visit
 
 if TYPE_CHECKING:
-    from yat.sources.adding import Added
+    from yat.sources.add_report import Added
 
 routes = Routes()
 _ADDING = "adding"
