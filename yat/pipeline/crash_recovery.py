@@ -7,7 +7,7 @@ from pathlib import Path
 
 from yat.home.paths import SCRATCH_FILES, Home
 from yat.records.loss_notices import take_notices
-from yat.sources.adding import ADD_SCRATCH
+from yat.sources.adding.files import ADD_SCRATCH
 from yat.study.deeptutor.knowledge_base import STAGING
 from yat.warehouse.checksum import DamagedError, discard_if_damaged, discarded
 from yat.warehouse.lost_records import rescue_records

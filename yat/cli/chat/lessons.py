@@ -15,8 +15,8 @@ from yat.errors import YatError
 from yat.home.env.env_file import create_env, env_names, install_starter
 from yat.home.paths import Home
 from yat.home.settings import Clock, Settings, load_settings
+from yat.sources.adding.new_env import env_for, env_name_for
 from yat.sources.media import media_files
-from yat.sources.new_env import env_for, env_name_for
 from yat.study.drafting.topic import NEEDS_A_MODEL, as_topic, env_for_topic
 from yat.study.learner import Learner
 from yat.study.read_along.stretch_finder import StretchFinder

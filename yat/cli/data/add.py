@@ -13,16 +13,16 @@ from yat.extract.readers import FORMATS_READ, OnProgress, Watch
 from yat.home.env.env_file import env_names, load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
+from yat.sources.adding.new_env import env_for, env_name_for, own_envs
 from yat.sources.links.fetching import is_address
-from yat.sources.new_env import env_for, env_name_for, own_envs
 from yat.study.file_problems import typed_problems
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
 from yat.warehouse.library import Library
 
 if TYPE_CHECKING:
-    from yat.sources.add_report import Added
-    from yat.sources.findings import Findings
+    from yat.sources.adding.findings import Findings
+    from yat.sources.adding.report import Added
 
 FORMATS = f"Files, folders, .zip archives or web addresses. yat reads {FORMATS_READ}."
 _LONG = 100  # files
@@ -69,7 +69,7 @@ def as_places(typed: Sequence[str]) -> list[Path | str]:
 def add_files(
     home: Home, env: str, places: Sequence[Path | str], encoding: str | None, *, quiet_stdout: bool
 ) -> list[dict[str, object]]:
-    from yat.sources.findings import findings_in
+    from yat.sources.adding.findings import findings_in
     from yat.study.drafting.sources import add_sources
 
     console = err if quiet_stdout else out
@@ -103,7 +103,7 @@ def _row(stem: str | None, status: str) -> dict[str, object]:
 
 
 def _tell(added: "Added", env: str, findings: dict[str, "Findings"], console: Console) -> None:
-    from yat.sources.findings import in_words, size_in_words
+    from yat.sources.adding.findings import in_words, size_in_words
 
     for source, document in added.worth_telling():
         counts = size_in_words(document)

@@ -12,8 +12,8 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.rules.cards import history
 from yat.rules.drafting import revisions
-from yat.sources.add_report import Added
-from yat.sources.adding import add_files, read_small_changes
+from yat.sources.adding.files import add_files, read_small_changes
+from yat.sources.adding.report import Added
 from yat.sources.removing import remove_files, retitle_file
 from yat.study.learner import Learner
 from yat.study.study import Study

@@ -14,10 +14,10 @@ from yat.extract.readers import Watch, unwatched
 from yat.home.env.env_file import load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock
-from yat.sources.add_report import Added
+from yat.sources.adding.new_env import env_for, env_name_for
+from yat.sources.adding.report import Added
 from yat.sources.links.fetching import is_address
 from yat.sources.media import checksum_of
-from yat.sources.new_env import env_for, env_name_for
 from yat.study import subjects
 from yat.study.drafting.sources import add_sources, checked_title, remove_sources
 from yat.text.cleaning import one_line

@@ -8,8 +8,8 @@ from starlette.responses import Response
 from yat.errors import YatError
 from yat.extract.readers import FORMAT_OF
 from yat.home.env.env_file import load_env, load_envs
+from yat.sources.adding.findings import findings_in, in_words, size_in_words
 from yat.sources.env_library import open_library, unread_scan
-from yat.sources.findings import findings_in, in_words, size_in_words
 from yat.sources.folders.links import linked_folders, unlink_folders
 from yat.text.tokens import counted
 from yat.warehouse.connection import Warehouse
@@ -22,7 +22,7 @@ from yat.web.site import Notice
 from yat.web.visit import Visit
 
 if TYPE_CHECKING:
-    from yat.sources.add_report import Added
+    from yat.sources.adding.report import Added
 
 routes = Routes()
 _ADDING = "adding"

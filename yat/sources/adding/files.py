@@ -14,7 +14,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.rules.drafting.course import CourseState, deleted_in_words
-from yat.sources.add_report import Added
+from yat.sources.adding.report import Added
 from yat.sources.changes import compare_media, find_changes, finished_sources
 from yat.sources.folders.attachments import keep_attachments
 from yat.sources.folders.comparison import Comparison, compare
