@@ -29,6 +29,7 @@ def page(title, number):
 def test_a_later_export_from_notion_updates_the_earlier_one(learner):
     top = page("Bees", 1)
     first = {f"{top}.md": "All about bees.", f"{top}/{page('Wax', 2)}.md": "Wax melts.", f"{page('Old', 3)}.md": "Tar."}
+    first[f"{page('Reading', 4)}_all.csv"] = "Name,Status\nChapter one,Not started\nChapter two,Done\nA paper,Done\n"
     learner.ok("add", learner.write("Export-1.zip", zipped({"Export-1-Part-1.zip": zipped(first)})))
     assert texts(learner) == {"Bees": "All about bees.", "Wax": "Wax melts.", "Old": "Tar."}
     second = {f"{top}.md": "All about bees.", f"{top}/{page('Comb', 2)}.md": "Six sides."}

@@ -95,7 +95,7 @@ def test_a_new_note_may_take_the_name_of_one_that_was_renamed(learner, vault, fo
 def test_a_deleted_note_leaves_lookup_and_the_reviews_and_comes_back_with_its_history(learner, vault, follow, how):
     assert "cell" in due(learner.on(2))
     (vault / "wax.md").unlink() if how == "deleted" else learner.write("vault/wax.md", "")
-    line = "wax is gone from your folder, so it has left lookup and the reviews."
+    line = "wax is gone from your folder, or now empty, so it has left lookup and the reviews."
     assert line in follow(2)
     assert learner.lookup("larva") == [] and "cell" not in due(learner) and "drone" in due(learner)
     assert line in learner.chat()[0].of("warning") and line not in learner.chat()[0].of("warning")
@@ -282,3 +282,16 @@ def test_the_pictures_that_a_note_shows_are_kept_and_followed_but_none_from_outs
     assert shown() == [(0, 0, 255)]
     learner.ok("forget", "source", "wax", "--yes")
     assert not [path for path in (learner.home.root / "media").rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("is_edited_too", [False, True])
+def test_a_correction_wins_over_a_copy_of_the_old_line_in_another_note(learner, vault, is_edited_too):
+    copy = "Revision\n" + WAX.removeprefix("# Wax")
+    learner.write("vault/z revision.md", copy)
+    night(learner, 1)
+    learner.write("vault/wax.md", WAX.replace("six", "five"))
+    learner.write("vault/z revision.md", copy + "\nMore soon.\n" * is_edited_too)
+    night(learner, 2)
+    assert learner.point("cell")["location"] == "wax:s1"
+    written = (learner.home.envs / "bees" / "map.toml").read_text()
+    assert "five-sided" in written and "six-sided" not in written

@@ -65,12 +65,12 @@ def left_out_as(name: str) -> str:
 
 def deleted_in_words(stems: Sequence[str]) -> list[str]:
     """One line, or none."""
-    if len(stems) == 1:
-        return [f"{stems[0]} is gone from your folder, so it has left lookup and the reviews. Its history is kept."]
-    lines = [
-        f"{some_of(stems)} are gone from your folder, so they have left lookup and the reviews. Their history is kept."
-    ]
-    return lines if stems else []
+    are, they_have, their = ("is", "it has", "Its") if len(stems) == 1 else ("are", "they have", "Their")
+    line = (
+        f"{some_of(stems)} {are} gone from your folder, or now empty, so {they_have} left lookup and the reviews. "
+        f"{their} history is kept, and text that you moved to another note is asked there."
+    )
+    return [line] if stems else []
 
 
 def apply(course: CourseState, record: Record) -> None:

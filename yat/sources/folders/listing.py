@@ -10,6 +10,7 @@ from pathlib import Path
 
 from yat.errors import YatError
 from yat.extract.readers import is_supported
+from yat.sources.folders.pairing import is_notion_database
 from yat.text.patterns import regex
 
 MAX_FILES = 50_000
@@ -51,7 +52,7 @@ def list_folder(folder: Path, home: Path) -> Listing:
     """A YatError's message is meant to follow the folder's name."""
     found, skipped = Listing(folder, folder), {home, *_no_notes(folder)}
     for count, path in enumerate(files_under(folder, skipped.__contains__, found.unseen.add), start=1):
-        (found.sources if is_supported(path) else found.others).append(path)
+        (found.sources if is_supported(path) and not is_notion_database(path) else found.others).append(path)
         if len(found.sources) > MAX_FILES or count > _MAX_ENTRIES:
             raise YatError(
                 f"the limit for a folder is {MAX_FILES:,} sources among {_MAX_ENTRIES:,} files. Name a smaller one."

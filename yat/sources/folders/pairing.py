@@ -34,6 +34,11 @@ class Version(NamedTuple):
         return found[2] + PurePath(self.origin).suffix if found else ""
 
 
+def is_notion_database(path: PurePath) -> bool:
+    """Its rows are pages' titles and properties, which only look like cards."""
+    return path.suffix == ".csv" and bool(_NOTION_NAME.fullmatch(path.stem))
+
+
 def name_of(path: PurePath) -> str:
     """As Obsidian and Notion show it."""
     name = unicodedata.normalize("NFC", one_line(path.stem))

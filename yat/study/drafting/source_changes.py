@@ -6,24 +6,21 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from yat.extract.document import parse_location
-from yat.extract.quotes import MAX_PHRASE_CHARS, quote
+from yat.extract.quotes import quote
 from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
 from yat.records.kinds import CourseRevised
 from yat.rules.drafting.by_model.gaps import is_authored
 from yat.rules.drafting.chapter_points import RULES_VERSION
 from yat.rules.drafting.chapters import Chapter
-from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
 from yat.rules.drafting.text_finder import Excerpt, TextFinder
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.study.drafting.course import Course
+from yat.study.drafting.current_text import CurrentText
 from yat.study.drafting.earlier_text import EarlierText, with_fingerprints
 from yat.text.tokens import content_terms, words
 
-_HITS = 3
-_NAMESAKES = 5  # every note of a vault may have a "Summary"
 _DELETED = "deleted"  # in place of the checksum of a note that is gone from its folder
 
 _Key = tuple[str, str]  # a mark's source and chapter
@@ -77,39 +74,14 @@ def _outdated(course: Course) -> set[str]:
 
 class _SourceFollower:
     def __init__(self, course: Course, progress: Progress, changed: set[str], *, seek_lost: bool) -> None:
-        self.course, self.map, self.removed = course, course.written, progress.course.removed_stems()
+        self.course, self.map = course, course.written
         self.mastery = MasteryMap(course.written, progress, "ladder")
         self.current = {source.stem: source for source in course.library.sources()}
-        library, recorded = course.library, progress.course
-        self._recorded, self._by_stem = recorded, defaultdict[str, list[Chapter]](list)
-        for chapter in course.chapters:
-            self._by_stem[chapter.source.stem].append(chapter)
-        self._versions = cache(lambda stem: [EarlierText(library, version) for version in recorded.versions(stem)])
-        changed = changed | self._building_on(changed)
-        self.stems, self._outdated = set(changed), _outdated(course)
-        self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in changed])
-        homeless = [
-            point
-            for point in self.map.points
-            if (point.stem in changed and not self.text.holding(point.anchor))
-            or (seek_lost and (point.lost or point.stem in self.removed))
-        ]
-        if elsewhere := [*self._found_elsewhere(homeless), *self._defined_elsewhere(homeless)]:
-            self.stems |= {stem for point, chapter in elsewhere for stem in (point.stem, chapter.source.stem)}
-            self.text = self._finder([chapter for chapter in course.chapters if chapter.source.stem in self.stems])
-
-    def _building_on(self, changed: set[str]) -> set[str]:
-        """The notes that require points of these. They are drafted anew too, so that they hold on to none that goes."""
-        going = {name for point in self.map.points if point.stem in changed for name in (point.id, *point.was)}
-        stems = {point.stem for point in self.map.points if not going.isdisjoint(point.requires)}
-        return {stem for stem in stems if self.course.links.is_note(stem)}
-
-    def _finder(self, chapters: Sequence[Chapter]) -> TextFinder:
-        return TextFinder((chapter, self.course.passages(chapter)) for chapter in chapters)
-
-    def _is_followed(self, stem: str) -> bool:
-        source = self._recorded.sources.get(stem)
-        return self._recorded.is_linked(source) if source else stem in self._recorded.deleted
+        library, self._recorded = course.library, progress.course
+        self._versions = cache(lambda stem: [EarlierText(library, one) for one in progress.course.versions(stem)])
+        self._outdated = _outdated(course)
+        self._now = CurrentText(course, progress.course, changed, self._has_history, seek_lost=seek_lost)
+        self.stems = self._now.stems
 
     def _has_history(self, point: Point) -> bool:
         progress = self.mastery.progress
@@ -119,36 +91,6 @@ class _SourceFollower:
             {note.point for note in progress.notebook.kept},
         )
         return any(name in names for name in self.mastery[point.id].names for names in named)
-
-    def _found_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
-        """Text may move to another file. Only a removed source may have been rewritten there, as a new edition."""
-        finders = dict[Chapter, TextFinder]()
-        by_title = defaultdict[str, list[Chapter]](list)
-        for chapter in self.course.chapters if points else ():
-            by_title[chapter.title].append(chapter)
-        for point in points if len({*self.current, *self.removed}) > 1 else ():
-            near = self._chapters_with(point.anchor) if point.anchor and self._has_history(point) else []
-            for chapter in (c for c in (*by_title[point.unit][:_NAMESAKES], *near) if c.source.stem != point.stem):
-                text = finders[chapter] = finders.get(chapter) or self._finder([chapter])
-                if text.holding(point.anchor) or (point.stem in self.removed and text.most_like(point.anchor)):
-                    yield point, chapter
-                    break
-
-    def _defined_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
-        """A term that two notes define was drafted from the first alone, and the second takes it over."""
-        drafted = {(mark.source, mark.chapter) for mark in self.map.drafted}
-        terms = cache(lambda chapter: {term_id(one.title) for one in self.course.from_outline(chapter, ())})
-        for point in points:
-            if point.kind == "fact" and point.stem in self.stems and not point.lost and self._is_followed(point.stem):
-                for chapter in self._chapters_with(point.title):
-                    is_other = chapter.source.stem != point.stem and (chapter.source.stem, chapter.title) in drafted
-                    if is_other and term_id(point.title) in terms(chapter):
-                        yield point, chapter
-                        break
-
-    def _chapters_with(self, text: str) -> list[Chapter]:
-        hits = self.course.library.lookup(text[:MAX_PHRASE_CHARS], _HITS)
-        return [c for hit in hits for c in self._by_stem[parse_location(hit.location)[0]] if c.holds(hit.location)]
 
     def change(self) -> tuple[MapChange, list[CourseRevised]]:
         marks = [
@@ -198,7 +140,9 @@ class _SourceFollower:
         ]
         standing = {old.sentence for old in mapped if old.is_intact}
         return [
-            old if old.is_intact else replace(old, rewritten=self.text.most_like(old.sentence, standing))
+            old
+            if old.is_intact
+            else replace(old, rewritten=self._now.text_for(old.point).most_like(old.sentence, standing))
             for old in mapped
         ], owners
 
@@ -206,12 +150,13 @@ class _SourceFollower:
         source = self.current.get(mark.source if mark else point.stem)
         is_same_file = bool(mark and source and mark.version and source.sha256.startswith(mark.version))
         is_same_file = is_same_file and not point.lost  # which was drafted from a version before that one
-        found, sentence = self.text.holding(point.anchor, point.location, point.unit), point.anchor
+        text = self._now.text_for(point)
+        found, sentence = text.holding(point.anchor, point.location, point.unit), point.anchor
         quotes = [question.quote for question in point.questions if question.quote]
         by_outline = bool(mark and mark.by == "outline" and not point.by)
         if by_outline and point.kind == "concept":
             quotes += [idea.says for idea in point.ideas]
-        is_intact = bool(found) and all(map(self.text.holding, quotes))
+        is_intact = bool(found) and all(map(text.holding, quotes))
         # Words put around a quote can change what it says, so its whole sentence is held against the earlier one.
         is_whole = not found or _is_same(quote(found.text, point.anchor), point.anchor)
         if mark and not is_same_file and (not by_outline or not is_whole):
@@ -228,8 +173,8 @@ class _SourceFollower:
             by_outline=by_outline,
             is_in_use=is_needed or self._has_history(point),
             is_same_file=is_same_file,
-            is_taken_back=self._is_followed(point.stem)
-            or any(c.title == point.unit for c in self._by_stem[point.stem]),
+            is_taken_back=self._now.is_followed(point.stem)
+            or any(c.title == point.unit for c in self._now.chapters[point.stem]),
             is_removed=not source and (mark.source if mark else point.stem) not in self._recorded.deleted,
             sentence=sentence,
             found=found,
