@@ -113,3 +113,37 @@ def test_a_key_that_was_fixed_in_a_lesson_stands_until_its_card_is_deleted(learn
 def test_any_try_at_a_back_is_an_answer_and_only_a_plain_error_is_wrong(back, answer, ruling):
     question = Question(id="q", prompt="front", keys=(back,), citation=None, evidence="", form="card")
     assert (classify(answer, question), form_of(question).grade(answer)) == ("answer", ruling)
+
+
+CODONS = "• UAA\n• UAG\n• UGA"
+
+
+@pytest.mark.parametrize(
+    ("front", "back", "answer", "ruling"),
+    [
+        ("Chromosomes in a human cell", "46", "23 pairs", "unsure"),
+        ("Chromosomes in a human cell", "46", "46 pairs", "unsure"),
+        ("Chromosomes in a human cell", "23 pairs", "46", "unsure"),
+        ("Chromosomes in a human cell", "46", "forty chromosomes", "wrong"),
+        ("Life of a red cell", "120 days", "90", "wrong"),
+        ("Site of the light reactions", "Thylakoid", "thylakoids", "correct"),
+        ("Which term has this meaning?\n“flat sac that holds chlorophyll”", "Thylakoid", "thylakoids", "correct"),
+        ("The protocol of the web", "HTTP", "HTTPS", "unsure"),
+        ("the dog", "perro", "perros", "unsure"),
+        ("le chien", "dog", "dogs", "unsure"),
+        ("Slowest enzyme", "Phosphofructokinase (PFK-1)", "PFK-1", "correct"),
+        ("Slowest enzyme", "Phosphofructokinase (PFK-1)", "phosphofructokinase", "correct"),
+        ("Slowest enzyme", "Phosphofructokinase (PFK-1)", "PFK-2", "unsure"),
+        ("The ion in rust", "Iron (III)", "iron", "unsure"),
+        ("la banque", "bank (money)", "money", "unsure"),
+        ("Stop codons", CODONS, "UGA, UAA and UAG", "correct"),
+        ("Stop codons", CODONS, "UGA, UAA", "unsure"),
+        ("Stop codons", CODONS, "UGA, UAA, UAG, AUG", "unsure"),
+        ("Life of a fly", "1. egg\n2. larva\n3. pupa", "egg, larva, pupa", "correct"),
+        ("Life of a fly", "1. egg\n2. larva\n3. pupa", "egg, pupa, larva", "unsure"),
+        ("Stages of a fly", "• egg\n• larva\n• pupa", "egg, pupa, larva", "unsure"),
+    ],
+)
+def test_a_back_may_be_put_another_way(front, back, answer, ruling):
+    question = Question(id="q", prompt=front, keys=(back,), citation=None, evidence="", form="card")
+    assert form_of(question).grade(answer) == ruling

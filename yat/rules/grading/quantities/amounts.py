@@ -16,6 +16,7 @@ _UNIT_ASKED = regex(r"\b(?:in|into|to|many|units of) (?=([^\d,.;?]{1,40}))", re.
 _ASIDES = STOP_WORDS | frozenset(
     words("due approx approximately roughly around exactly total altogether think guess maybe per possible different")
 )
+_GROUPS = ("pair", "couple", "dozen", "set", "ten", "hundred")  # which multiply the number before them
 _SIGN = "Look at the sign."
 
 
@@ -72,6 +73,7 @@ def _is_harmless(rest: str, known: str, *, is_counted: bool) -> bool:
     """Whether the words after a quantity leave it as it is. After a bare count, a plural names what was counted."""
     own = [word for word in words(rest) if word not in _ASIDES and search_terms(word)[0] not in search_terms(known)]
     is_a_plural = is_counted and len(own) == 1 and singular(own[0]) != own[0] and is_word(own[0])
+    is_a_plural = is_a_plural and singular(own[0]) not in _GROUPS
     is_a_factor = re.match(r"[^\W\d](?!\w| [^\W\d])", rest.strip())  # 2x and 5i
     return not (re.search(r"[^\w\s,.;:()\"?…-]|\d|^[-(]$", re.sub(r"(?<=\w\w)['!]", "", rest)) or is_a_factor) and (
         not own or is_a_plural

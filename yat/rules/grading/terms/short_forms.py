@@ -37,6 +37,13 @@ def is_short_for(said: str, key: str, prompt: str, vocabulary: Vocabulary) -> bo
     return is_turned or _differs_in_sort_alone(given, wanted) or _leaves_out_little(given, wanted, asked)
 
 
+def abbreviates(short: str, name: str) -> bool:
+    """As "PFK-1" does "phosphofructokinase": its letters are mostly capitals, and the name has them in order."""
+    letters, rest = [letter for letter in short if letter.isalpha()], iter(name.casefold())
+    is_short = " " not in short and sum(map(str.isupper, letters)) > 1 and 2 * len(letters) < len(name)
+    return is_short and letters[0].casefold() == name[0].casefold() and all(one.casefold() in rest for one in letters)
+
+
 def _words(text: str) -> list[str]:
     return [singular(word) for word in key_words(plain(text))]
 

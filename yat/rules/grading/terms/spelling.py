@@ -105,9 +105,8 @@ def asks_for_a_form(prompt: str) -> bool:
 
 def has_english_clue(prompt: str) -> bool:
     clue = words(prompt.rpartition("\n")[2])
-    return (
-        len(STOP_WORDS.intersection(clue) - {"a"}) >= 2 or sum(len(w) > 4 and dictionary.is_word(w) for w in clue) > 3
-    )
+    small = len(STOP_WORDS.intersection(clue) - {"a"})
+    return small >= 2 or small + sum(len(word) > 4 and dictionary.is_word(word) for word in clue) > 3
 
 
 def _task(prompt: str) -> str:
@@ -268,7 +267,8 @@ def _is_same_noun(given: str, wanted: str, context: Context) -> bool:
             )
         case "unknown":  # a book's own term, if the book is in English
             opens_a_sentence = re.search(r"(?:^|[“.!?] ?)_____", context.prompt.rpartition("\n")[2])
-            may_be_a_name = wanted.istitle() and (context.is_phrase or not opens_a_sentence)
+            heads_its_meaning = context.prompt.startswith("Which term has") and given == long
+            may_be_a_name = wanted.istitle() and (context.is_phrase or not (opens_a_sentence or heads_its_meaning))
             return not may_be_a_name and has_english_clue(context.prompt)
     return False
 
