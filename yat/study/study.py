@@ -42,6 +42,7 @@ class Study:
         self.progress, self.shared = learner.state.envs[env.name], learner.state.shared
         self.library, self.notices = open_library(learner.home, learner.warehouse, env.name)
         self.course = Course(env, self.library, list(self.progress.course.sources))
+        self.course.leave_out(self.progress.cards.outdated)
         self._journal = Journal(learner.home.tracker, learner.clock, "lesson" if lesson else "study", lesson)
         self._mastery: MasteryMap | None = None
         self.told: set[str] = set()  # the notices that are given only once
@@ -54,11 +55,12 @@ class Study:
 
     @property
     def mastery(self) -> MasteryMap:
-        if not self._mastery or self._mastery.map is not self.course.map:
+        exam = day if (day := self.env.spec.goal_date) and day > self.today else None
+        if not self._mastery or self._mastery.map is not self.course.map or self._mastery.exam != exam:
             now = None if self.learner.as_of else self.learner.clock.now()
             library, scheduler = self.library, self.env.spec.scheduler
             self._mastery = MasteryMap(
-                self.course.map, self.progress, scheduler, now, lambda name: name in library.papers().by_id
+                self.course.map, self.progress, scheduler, now, lambda name: name in library.papers().by_id, exam
             )
         return self._mastery
 
@@ -200,6 +202,7 @@ class Study:
                 return False
         self.library, failures = open_library(self.learner.home, self.learner.warehouse, self.env.name)
         self.course = Course(self.env, self.library, list(self.progress.course.sources))
+        self.course.leave_out(self.progress.cards.outdated)
         self.notices += failures
         return True
 
@@ -217,7 +220,10 @@ class Study:
         points, matches = self.course.map.without_cards, self.points_named(wanted)
         if len(matches) == 1:
             return self.mastery[matches[0].id]
-        near = [point.name for point in matches[:8]] or get_close_matches(wanted, [point.id for point in points])
+        names = [point.name for point in matches[:8]]
+        # Cards may share a front, and their backs are not to be shown.
+        told_apart = [f"{p.id} ({p.name} in {p.stem})" if names.count(p.name) > 1 else p.name for p in matches[:8]]
+        near = told_apart or get_close_matches(wanted, [point.id for point in points])
         choices = f"Did you mean {', '.join(near)}?" if near else "`yat mastery` lists them."
         raise YatError(f"{'Several points match' if matches else 'No point matches'} {wanted!r}. {choices}")
 

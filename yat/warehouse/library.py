@@ -130,9 +130,9 @@ class Library:
         with self.read():
             return cards.stored_cards(self._rows, self.env)
 
-    def card_points(self) -> CardPoints:
+    def card_points(self, outdated: frozenset[str] = frozenset()) -> CardPoints:
         with self.read():
-            return cards.stored_card_points(self._rows, self.env)
+            return cards.stored_card_points(self._rows, self.env, outdated)
 
     def stored_exercises(self) -> list[exercises.SourceExercises]:
         return exercises.with_other_keys(exercises.stored_exercises(self._rows(exercises.FOUND, [self.env])))

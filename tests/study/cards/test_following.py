@@ -168,3 +168,62 @@ def test_forgetting_a_deck_erases_its_cards_and_its_history(mover):
     mover.chat("the dog")
     mover.ok("forget", "source", "school", "--env", "bees", "--yes")
     assert not mover.records("history_imported") and "chien" not in str(mover.records()) and by_title(mover) == {}
+
+
+def write_vault(learner, **notes):
+    for name, text in notes.items():
+        learner.write(f"vault/{name}.md", f"Notes of {name}\n\n{text}\n")
+    return learner.ok("add", learner.folder / "vault", "--env", "bees").out
+
+
+def states(learner):
+    return sorted(point["state"] for point in learner.ok("mastery", "--json").json["points"])
+
+
+@pytest.mark.parametrize("copied", ["before", "meanwhile", "after"])
+def test_a_corrected_answer_wins_over_a_copy_of_the_old_one_and_keeps_the_history(learner, copied):
+    def copy(when):
+        return {"Copy": "Legs of a bee::8"} if when == copied else {}
+
+    write_vault(learner, Lecture="Legs of a bee::8", **copy("before"))
+    learner.chat("8")
+    told = write_vault(learner, Lecture="Legs of a bee::6", **copy("meanwhile")) + write_vault(learner, **copy("after"))
+    assert "Copy still has the old answer" in told and states(learner) == ["introduced"]
+    learner.on(2).chat("8")
+    assert learner.verdicts() == ["correct", "wrong"]
+    assert run_nightly(learner.home).problems == [] and len(learner.sql(POINTS)) == 1
+
+
+def test_an_old_answer_stays_out_through_further_edits_until_it_is_meant_again(learner):
+    write_vault(learner, Lecture="el gato:::the dog", Copy="el gato:::the dog")
+    for card in ("el gato:::the cow", "el gato:::the cat", "el gato:::the dog", "el gato:::the cat"):
+        write_vault(learner, Lecture=card)
+        assert by_title(learner).keys() == {"el gato", card[-7:]} and len(states(learner)) == 2
+    write_vault(learner, Lecture="el gato:::the cat\n\nel gato:::the dog")
+    assert len(states(learner)) == 4
+
+
+def test_cards_that_only_look_like_copies_stay_and_can_be_told_apart(learner):
+    write_vault(learner, One="A prime::3\n\nCarbons in glucose::6", Two="A prime::5\n\nCarbons in glucose::6")
+    write_vault(learner, One="A prime::3\n\nCarbons in fructose::6")
+    assert len(states(learner)) == 4
+    told = learner.run("mastery", "why", "A prime").err
+    assert "in One)" in told and "in Two)" in told
+
+
+def test_a_new_answer_loses_the_gap_that_the_old_one_had_earned_in_anki(mover):
+    front = "What surrounds a plant cell?"
+    for day in ("02", "03"):  # a further export does not bring the gap back
+        add(mover.set_clock(f"2026-03-{day}T09:00"), "school-later.apkg", f"{day}/school.apkg")
+    assert by_title(mover)[front]["state"] == "introduced" and front in mover.ok("today", "--json").out
+    mover.answer_all("next")
+    assert by_title(mover)[front]["next_review"] == "2026-03-04"
+
+
+def test_a_card_that_anki_has_due_after_the_exam_is_asked_before_it(mover):
+    mature = "Which organelle makes ATP?"
+    assert mature not in mover.ok("today", "--json").out
+    mover.ok("goal", "--date", "2026-03-08")
+    due = [row["title"] for row in mover.ok("today", "--json").json["reviews"]]
+    assert mature in due[2:] and due[0] == "le chien"
+    assert mature not in mover.set_clock("2026-03-09T09:00").ok("today", "--json").out

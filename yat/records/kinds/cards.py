@@ -25,7 +25,7 @@ class HistoryImported(Data):
 
 
 class CardsFollowed(Data):
-    """The sources' cards have changed. The lists name only cards that yat had asked, by the ids that they had."""
+    """The sources' cards have changed. The lists name only cards that have a history, by the ids that they had."""
 
     kind = "cards_followed"
     versions: dict[str, str]  # the SHA-256 of each source that changed; empty if it has no cards now
@@ -37,6 +37,9 @@ class CardsFollowed(Data):
     relearn: tuple[str, ...] = ()  # their answer is another, so their gates open again
     gone: tuple[str, ...] = ()
     earlier_ids: dict[str, str] = Field(default_factory=dict)  # by the id that an edit has given a card
+    corrections: dict[str, str] = Field(default_factory=dict)  # the card that an old answer's id has become
+    outdated: tuple[str, ...] = ()  # all the cards that are not asked, as copies with such an answer
+    outdated_in: tuple[str, ...] = ()  # the sources that were newly found to have one
     # Of the history that was imported with this change:
     reviews: int = 0
     scheduled: int = 0

@@ -7,11 +7,13 @@ from yat.extract.cards.card import Schedule
 from yat.records import kinds
 from yat.records.kinds import CardHistory, CardsFollowed, CourseRevised
 from yat.records.record import Record
+from yat.rules.cards.copies import with_corrections
 from yat.rules.drafting.revisions import revise, withdraw_questions
+from yat.rules.mastery.outcomes import Track
 from yat.rules.mastery.practice import Practice
 from yat.rules.progress_part import ProgressPart
 from yat.rules.scheduling.imported import Imported
-from yat.text.tokens import counted
+from yat.text.tokens import counted, some_of
 
 KINDS = (CardsFollowed, kinds.HistoryImported, kinds.LessonOpened)
 _NAMED_SOURCES = 3
@@ -20,6 +22,8 @@ _NAMED_SOURCES = 3
 class CardState(ProgressPart):
     followed: dict[str, str] = {}  # by stem, the version of each source that has cards
     earlier_ids: dict[str, tuple[str, ...]] = {}  # of the cards that have no lasting one, and were edited
+    corrections: dict[str, str] = {}  # the card that each old answer's id has become
+    outdated: frozenset[str] = frozenset()  # the copies that still have one, and are not asked
     imported: dict[str, Imported] = {}
     changes: list[CardsFollowed] = []  # since a lesson last opened
 
@@ -56,6 +60,10 @@ def _take_history(cards: CardState, practice: Practice, record: Record, history:
 def _take_change(cards: CardState, practice: Practice, record: Record, change: CardsFollowed) -> None:
     cards.followed = {stem: version for stem, version in (cards.followed | change.versions).items() if version}
     cards.changes.append(change)
+    cards.corrections = with_corrections(cards.corrections, change.corrections, change.earlier_ids.items())
+    cards.outdated = frozenset(change.outdated)
+    for name in filter(cards.imported.__contains__, change.relearn):  # it was learned there, if not here
+        practice.outcomes.setdefault(name, Track())
     aliases = {name: cards.earlier_ids.get(name, ()) for name in (*change.reworded, *change.relearn, *change.gone)}
     revise(
         practice, record, CourseRevised(stem="", reworded=change.reworded, relearn=change.relearn, earlier_ids=aliases)
@@ -106,6 +114,12 @@ def in_words(changes: Sequence[CardsFollowed], cap: int) -> list[str]:
         "passed over, as this subject's own export": total("from_yat"),
     }
     lines = [f"Flashcards in {sources}: {listed(edits)}."] if any(edits.values()) else []
+    outdated = list(dict.fromkeys(stem for change in changes for stem in change.outdated_in))
+    if outdated and changes[-1].outdated:
+        lines.append(
+            f"{some_of(outdated)} still {'has' if len(outdated) == 1 else 'have'} the old answer to a card that you "
+            "have corrected. Only the new answer is asked. If you meant two cards, write both in one file."
+        )
     history = {"due when Anki had them due": total("scheduled"), "suspended": total("suspended")}
     if total("reviews") or any(history.values()):
         carried = [counted(total("reviews"), "review")] * bool(total("reviews")) + [listed(history)]

@@ -43,9 +43,9 @@ def distinct(placed: Iterable[PlacedCard]) -> dict[str, PlacedCard]:
     return found
 
 
-def card_points(placed: Sequence[PlacedCard]) -> CardPoints:
+def card_points(placed: Sequence[PlacedCard], outdated: Collection[str] = ()) -> CardPoints:
     """A card that is both in a package and in a text is one point, which has the history of each."""
-    cards, twins = distinct(placed), dict[str, tuple[str, ...]]()
+    cards, twins = distinct(one for one in placed if one.card.id not in outdated), dict[str, tuple[str, ...]]()
     if not all(one.card.has_lasting_id for one in cards.values()):
         for card in [one.card for one in cards.values() if one.card.has_lasting_id]:
             if cards.pop(twin := id_from_wording(card.front, card.back), None):

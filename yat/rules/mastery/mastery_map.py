@@ -15,6 +15,7 @@ from yat.rules.progress import Progress
 from yat.text.card_ids import is_card_id
 
 REST = timedelta(hours=6)  # the least that lies between an answer and its review, however the day's end falls
+_BEFORE_EXAM = timedelta(14)
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,10 @@ class MasteryMap:
         scheduler: Scheduler,
         now: datetime | None = None,
         is_in_a_paper: Callable[[str], bool] = lambda _: True,
+        exam: date | None = None,
     ) -> None:
-        """`is_in_a_paper` says, by its id, whether a paper still has a question."""
-        self._is_in_a_paper = is_in_a_paper
+        """`is_in_a_paper` says, by its id, whether a paper still has a question. `exam` is one that is to come."""
+        self._is_in_a_paper, self.exam = is_in_a_paper, exam
         self._removed, self._now = progress.course.removed_stems(), now
         self.map, self.progress, self.scheduler = point_map, progress, scheduler
         self._points = point_map.by_id
@@ -124,11 +126,14 @@ class MasteryMap:
 
     @cached_property
     def carried_over(self) -> list[tuple[str, date, int]]:
-        """Those of them that are to be asked, and that yat has never asked: each with its day and its interval."""
-        practice, points = self.progress.practice, self._points
+        """Those of them that are to be asked, and that yat has never asked: each with its day and its interval.
+
+        Every other point is asked before an exam, so one that Anki would leave until after it is brought forward.
+        """
+        practice, points, exam = self.progress.practice, self._points, self.exam
         left_out = {self._current(name) for name in (*practice.outcomes, *practice.suspended)}
         cards = [
-            (name, imported.due, imported.interval)
+            (name, exam - _BEFORE_EXAM if exam and imported.due >= exam else imported.due, imported.interval)
             for name, imported in self.progress.cards.imported.items()
             if imported.due and name in points and name not in left_out
         ]

@@ -107,12 +107,12 @@ class Standing:
         return postponed(due, tally.answered_on, tally.practised) if due and tally.answered_on else due
 
     def _due_after(self, imported: Imported) -> date | None:
-        """None if the card is still new in Anki, or its answer has changed since its last review there."""
+        """None if the card is still new in Anki, or has passed its gate here on an answer that it lacked there."""
         if not imported.due or not self.track.packed:
             return imported.due
         outcomes, last = self.track.outcomes(), imported.last_day
-        if any(outcome.kind == "changed" and outcome.day >= last for outcome in outcomes):
-            return None
+        if changed := [outcome.day for outcome in outcomes if outcome.kind == "changed" and outcome.day >= last]:
+            return None if self.is_explained else min(imported.due, changed[-1] + timedelta(LADDER[0]))
         own = [
             Review(one.day, one.kind != "miss") for one in outcomes if one.kind in ("passed_gate", "correct", "miss")
         ]

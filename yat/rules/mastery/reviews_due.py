@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from heapq import nsmallest
 from itertools import count
+from math import inf
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -70,7 +71,8 @@ def _due_on(mastery: MasteryMap, today: date) -> _Due:
                 reviews.append(due)
         for card, since, interval in mastery.carried_over:
             if since <= today and _takes_turn(card, notes):
-                backlog.append(((today - since).days / max(1, interval), card, since))
+                is_early = mastery.progress.cards.imported[card].due != since  # for an exam, so it comes last
+                backlog.append((inf if is_early else (today - since).days / max(1, interval), card, since))
         known = _DUE[mastery] = _Due(today, reviews, backlog, resting)
     return known
 

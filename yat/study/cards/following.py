@@ -1,7 +1,7 @@
 """Records how the cards in an env's sources have changed, and imports the history that they bring."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import cache
@@ -10,9 +10,10 @@ from yat.errors import YatError
 from yat.extract.cards.card import Card
 from yat.home.settings import Clock
 from yat.records.kinds import CardHistory, CardsFollowed, Data, HistoryImported
+from yat.rules.cards.copies import corrections_in, outdated_in, with_corrections
 from yat.rules.cards.edits import edits_between, has_another_answer
 from yat.rules.cards.history import news_in
-from yat.rules.cards.points import PlacedCard, distinct
+from yat.rules.cards.points import PlacedCard
 from yat.rules.progress import Progress
 from yat.rules.scheduling.imported import Imported
 from yat.study.drafting.course import Course
@@ -25,6 +26,7 @@ def follow_cards(
     course: Course, progress: Progress, clock: Clock, record: Callable[[Data], object]
 ) -> list[CardsFollowed]:
     """Does nothing unless a source's cards have changed. Returns the record of the change."""
+    course.leave_out(progress.cards.outdated)
     with course.library.read():
         if not (versions := _changed_versions(course, progress)):
             return []
@@ -48,6 +50,7 @@ def follow_cards(
     }
     # It comes last, so that a crash leaves the rest to be done again.
     record(followed := CardsFollowed.model_validate(change | carried | {"versions": versions}))
+    course.leave_out(frozenset(followed.outdated))
     return [followed]
 
 
@@ -68,15 +71,16 @@ def _changed_versions(course: Course, progress: Progress) -> dict[str, str]:
 def _change(
     course: Course, progress: Progress, placed: Sequence[PlacedCard], stems: Collection[str]
 ) -> dict[str, object]:
-    unchanged = {name: one.card for name, one in distinct(one for one in placed if one.stem not in stems).items()}
-    for card in _earlier_cards(course, progress, stems):
-        if card.id not in unchanged or card.edited > unchanged[card.id].edited:
-            unchanged[card.id] = card
-    after = {name: one.card for name, one in distinct(placed).items()}
-    added, edited, deleted = edits_between(
-        {n: c for n, c in unchanged.items() if n in after or not c.is_from_yat}, after
-    )
     practice, cards = progress.practice, progress.cards
+    now, earlier = defaultdict[str, dict[str, Card]](dict), dict(_earlier_cards(course, progress, stems))
+    for one in placed:
+        now[one.stem][one.card.id] = one.card
+    corrections = corrections_in(earlier, now)
+    outdated = outdated_in(now, with_corrections(cards.corrections, corrections))
+    before = _latest([*(some for stem, some in now.items() if stem not in stems), *earlier.values()], cards.outdated)
+    after = _latest(now.values(), outdated)
+    added, edited, deleted = edits_between({n: c for n, c in before.items() if n in after or not c.is_from_yat}, after)
+    corrected = {*cards.corrections.values()}
     grilled = {question.point for question in practice.grill.questions} if practice.grill else set()
 
     def was_asked(card: Card) -> bool:
@@ -86,10 +90,17 @@ def _change(
 
     def has_history(card: Card) -> bool:
         return was_asked(card) or any(
-            card.id in some for some in (practice.suspended, cards.imported, cards.earlier_ids)
+            card.id in some for some in (practice.suspended, cards.imported, cards.earlier_ids, corrected)
         )
 
-    changed = {old.id: has_another_answer(old, new) for old, new in edited if was_asked(old)}
+    def is_learned_in_anki(old: Card, new: Card) -> bool:
+        """As it was. A review there since the edit has taken the new answer into account."""
+        known = cards.imported.get(old.id)
+        return bool(known and known.due and new.schedule.latest <= max(known.latest, 1000 * new.edited))
+
+    changed = {
+        old.id: has_another_answer(old, new) for old, new in edited if was_asked(old) or is_learned_in_anki(old, new)
+    }
     return {
         "added": len(added),
         "edited": len(edited),
@@ -98,13 +109,25 @@ def _change(
         "relearn": [name for name, is_another in changed.items() if is_another],
         "gone": [card.id for card in deleted if was_asked(card)],
         "earlier_ids": {new.id: old.id for old, new in edited if old.id != new.id and has_history(old)},
+        "corrections": corrections,
+        "outdated": list(outdated),
+        "outdated_in": sorted({stem for name, some in outdated.items() if name not in cards.outdated for stem in some}),
     }
 
 
-def _earlier_cards(course: Course, progress: Progress, stems: Collection[str]) -> Iterator[Card]:
+def _latest(sources: Iterable[dict[str, Card]], outdated: Collection[str]) -> dict[str, Card]:
+    """Of a card that several sources have, the copy that was edited last."""
+    found: dict[str, Card] = {}
+    for name, card in (pair for some in sources for pair in some.items()):
+        if name not in outdated and (name not in found or card.edited > found[name].edited):
+            found[name] = card
+    return found
+
+
+def _earlier_cards(course: Course, progress: Progress, stems: Collection[str]) -> Iterator[tuple[str, dict[str, Card]]]:
     for stem in filter(progress.cards.followed.__contains__, stems):
         with suppress(YatError):  # its copy is gone, so that all of its cards look new
-            yield from course.library.version(stem, progress.cards.followed[stem]).cards
+            yield stem, {card.id: card for card in course.library.version(stem, progress.cards.followed[stem]).cards}
 
 
 def _new_history(placed: Sequence[PlacedCard], progress: Progress, clock: Clock) -> dict[str, list[CardHistory]]:

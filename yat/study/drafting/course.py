@@ -50,6 +50,7 @@ class Course:
         self._edited = self._last_edit()
         self.written = load_map(env)  # as map.toml has it, without the sources' flashcards
         self._map: PointMap | None = None
+        self._outdated = frozenset[str]()
         self.book_namings = BookNamings(library)
         self._vocabulary: tuple[PointMap, Vocabulary] | None = None
 
@@ -72,8 +73,13 @@ class Course:
     @property
     def map(self) -> PointMap:
         if self._map is None:
-            self._map = with_cards(self.written, self.library.card_points())
+            self._map = with_cards(self.written, self.library.card_points(self._outdated))
         return self._map
+
+    def leave_out(self, outdated: frozenset[str]) -> None:
+        """Takes in which cards are copies with an answer that has been corrected."""
+        if outdated != self._outdated:
+            self._outdated, self._map, self._steps = outdated, None, None
 
     def follow_env(self, env: Env) -> None:
         """Takes in a change to its units."""

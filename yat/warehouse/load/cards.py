@@ -40,11 +40,14 @@ def stored_cards(rows: Rows, env: str) -> list[PlacedCard]:
     return placed
 
 
-def stored_card_points(rows: Rows, env: str) -> CardPoints:
+def stored_card_points(rows: Rows, env: str, outdated: frozenset[str] = frozenset()) -> CardPoints:
     versions = rows(_VERSIONS, [env])
-    if (kept := _points.get(env)) and kept[0] == versions:
+    if (kept := _points.get(env)) and kept[0] == (versions, outdated):
         return kept[1]
     if len(_points) >= _KEPT_ENVS:
         _points.clear()
-    kept = _points[env] = versions, card_points(stored_cards(rows, env)) if versions else CardPoints()
+    kept = _points[env] = (
+        (versions, outdated),
+        card_points(stored_cards(rows, env), outdated) if versions else CardPoints(),
+    )
     return kept[1]

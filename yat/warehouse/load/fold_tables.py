@@ -95,8 +95,8 @@ def _mastery_maps(connection: Connection, envs: list[Env], progress: dict[str, P
     mastery_maps = {env: MasteryMap(PointMap(), state, "ladder") for env, state in progress.items() if env != SHARED}
     for env in envs:
         with suppress(YatError):  # the chat and the consolidate flow both report a broken map
-            whole = with_cards(load_map(env), stored_card_points(rows, env.name))
             fold, printed = progress.get(env.name) or Progress(), stored_papers(rows(PAPERS, [env.name])).by_id
+            whole = with_cards(load_map(env), stored_card_points(rows, env.name, fold.cards.outdated))
             mastery_maps[env.name] = MasteryMap(whole, fold, env.spec.scheduler, is_in_a_paper=printed.__contains__)
     return mastery_maps
 
