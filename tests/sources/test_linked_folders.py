@@ -295,3 +295,16 @@ def test_a_correction_wins_over_a_copy_of_the_old_line_in_another_note(learner, 
     assert learner.point("cell")["location"] == "wax:s1"
     written = (learner.home.envs / "bees" / "map.toml").read_text()
     assert "five-sided" in written and "six-sided" not in written
+
+
+def test_files_that_were_added_one_by_one_join_their_folder_with_their_history(learner):
+    learner.add_notes(NOTES, "vault/notes.md")
+    learner.chat("drone")
+    assert "1 file unchanged" in learner.ok("add", learner.folder / "vault").out
+    assert "drone" in due(learner.on(2))
+
+
+def test_a_source_in_media_with_nothing_left_to_study_is_dropped_once_and_fails_no_run(reader):
+    reader.write("home/media/bees/notes.md", "%% all of it is private now %%")
+    assert "notes is gone from your folder, or now empty" in night(reader, 2)
+    assert reader.lookup("drone") == [] and "notes" not in night(reader, 3)

@@ -51,11 +51,11 @@ def stage_sources(run: Run, report: RunReport, changes: MediaChanges, readings: 
 
 
 def _going(changes: MediaChanges, readings: Readings) -> tuple[_Stems, _Stems]:
-    """The sources that were taken out of media/, and those that were deleted or emptied in their folders."""
+    """The sources that were taken out of media/, and those that were deleted in their folders or have nothing left."""
     removed, deleted = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for env, stem in changes.removed:
         removed[env].append(stem)
-    emptied = [(file.env, file.stem) for file, _ in readings.empty if file.stem and file.folder]
+    emptied = [(file.env, file.stem) for file, _ in readings.empty if file.stem]
     for env, stem in [(env, stem) for env, found in changes.followed.items() for stem in found.deleted] + emptied:
         deleted[env].append(stem)
     return dict(removed), dict(deleted)
@@ -76,7 +76,6 @@ def _report(report: RunReport, changes: MediaChanges, readings: Readings, stored
         report.warnings.append(f"There are {len(doubts) - _MOST_TOLD:,} more such warnings. `yat add` gives them all.")
     report.warnings += changes.warnings + stored.notices
     report.problems += [message for file, message in readings.failed if not file.folder]
-    report.problems += [message for file, message in readings.empty if file.stem and not file.folder]
     pages = sum(len(document.pages) for _, document in stored.sources)
     outcomes = [f"{counted(len(stored.sources), 'source')} read" + f" ({counted(pages, 'page')})" * bool(pages)]
     counts = {

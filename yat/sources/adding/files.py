@@ -227,4 +227,6 @@ class _Adding:
         added.renamed = {
             s.stem for s in (*moved, *(s for s, _ in added.stored)) if s.origin != before.get(s.stem, s).origin
         }
+        joined = {s.stem for s, _ in added.stored if s.in_folder and s.stem in before and not before[s.stem].in_folder}
+        added.relinked = joined - added.replaced - added.renamed
         added.deleted = [before[stem] for stem in deleted]

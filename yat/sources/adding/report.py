@@ -16,6 +16,7 @@ _FEW = 10
 class Added:
     stored: list[tuple[SourceAdded, Document]] = field(default_factory=list)
     replaced: set[str] = field(default_factory=set)  # the stems of those that took an earlier version's place
+    relinked: set[str] = field(default_factory=set)  # of those that were read again only to join their folder
     renamed: set[str] = field(default_factory=set)  # and of those whose files have another name or place
     unchanged: list[SourceAdded] = field(default_factory=list)
     copies: list[tuple[str, SourceAdded]] = field(default_factory=list)  # a file's name, and the source that it repeats
@@ -29,11 +30,12 @@ class Added:
 
     @property
     def is_many(self) -> bool:
-        return len(self.stored) + len(self.unchanged) + len(self.copies) > _FEW
+        return len(self.stored) + len(self.unchanged) + len(self.copies) > _FEW or bool(self.relinked)
 
     def worth_telling(self) -> list[tuple[SourceAdded, Document]]:
         """Among many notes, only the books, papers and decks each get their own lines."""
-        read = [(s, document) for s, document in self.stored if s.stem in self.replaced or s.stem not in self.renamed]
+        same = (self.renamed | self.relinked) - self.replaced
+        read = [(source, document) for source, document in self.stored if source.stem not in same]
         large = [one for one in read if one[1].paged or one[1].exercises or one[1].paper or is_deck(one[1])]
         return large[: 2 * _FEW] if self.is_many else read
 
@@ -41,11 +43,11 @@ class Added:
         """As in "2 files added, 1 renamed"."""
         read = {source.stem for source, _ in self.stored}
         counts = {
-            "added": len(read - self.replaced - self.renamed),
+            "added": len(read - self.replaced - self.renamed - self.relinked),
             "changed": len(self.replaced - self.renamed),
             "renamed or moved": len(self.renamed),
             "deleted": len(self.deleted),
-            "unchanged": sum(source.stem not in self.renamed for source in self.unchanged),
+            "unchanged": sum(source.stem not in self.renamed for source in self.unchanged) + len(self.relinked),
             "the same as another": len(self.copies),
         }
         told = [(n, what) for what, n in counts.items() if n]

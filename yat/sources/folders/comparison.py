@@ -75,7 +75,7 @@ def compare(
 
 def _follow(found: Comparison, source: SourceAdded, file: PendingFile, checksum: str, *, is_read: bool) -> None:
     is_same = source.sha256 == checksum
-    is_renamed = bool(file.folder) and file.name != (source.name or source.stem)
+    is_renamed = bool(file.folder) and (file.name != source.name or not source.in_folder)
     is_renamed |= file.path.suffix.lower() != PurePath(source.file).suffix.lower()
     if not (is_same and is_read) or is_renamed or file.encoding not in (None, source.encoding):
         encoding = file.encoding or (source.encoding if is_same else None)

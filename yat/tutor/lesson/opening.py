@@ -28,17 +28,20 @@ def open_lesson(
 ) -> Orchestrator:
     """A `command` takes the place of the first question. `on_model` gets the client before the opener runs."""
 
-    def attempt(*, may_follow: bool = True) -> Orchestrator:
+    def attempt(*, is_first: bool = True) -> Orchestrator:
         warehouse = Warehouse(home.warehouse)
-        with warehouse.read():  # held for the opener alone, which asks a dozen small questions of it
+        with warehouse.read() as connection:  # held for the opener alone, which asks a dozen small questions of it
             learner = Learner(home, Clock.of(settings), warehouse)
             chosen = learner.choose(env)
-            if not (may_follow and chosen and has_edited_notes(learner, chosen)):
+            was_upgraded = is_first and not connection and Warehouse(home.warehouse).is_usable()
+            edited = chosen if is_first and chosen and has_edited_notes(learner, chosen) else None
+            if not (was_upgraded or edited):
                 tutor = _tutor(learner, settings, api_key, env, sink, on_model)
                 tutor.open(command)
                 return tutor
-        take_in_edits(learner, chosen)
-        return attempt(may_follow=False)
+        if edited:
+            take_in_edits(learner, edited)
+        return attempt(is_first=False)
 
     return despite_damage(attempt)
 

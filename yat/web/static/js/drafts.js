@@ -2,7 +2,7 @@
 
 // Two homes may be served on one port, one after the other.
 export const PREFIX = `draft/${new URL(document.baseURI).pathname.slice(1, 5)}/`;
-const FIELDS = "textarea, select, input:is([type=text], [type=date], [type=number], [type=checkbox])";
+const FIELDS = "textarea, select, input:is([type=text], [type=date], [type=number], [type=checkbox]):not([data-unsaved])";
 
 const nameOf = (form) => PREFIX + form.dataset.draft;
 const fieldsOf = (form) => [...form.querySelectorAll(FIELDS)];
