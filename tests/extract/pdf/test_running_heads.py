@@ -88,3 +88,11 @@ def test_footnotes_that_keep_step_are_not_page_numbers():
 def test_a_number_out_of_step_counts_where_the_others_have_theirs():
     printed = ["7", "8", "9", "xii", "11", "12"]
     assert read([[foot(label)] for label in printed]) == (printed, [])
+
+
+@pytest.mark.parametrize("label", ["{}.", "{})", "({})", "{}"])
+@pytest.mark.parametrize("pages", [1, 3])
+@pytest.mark.parametrize("y", [790, 50])
+def test_a_question_at_the_edge_of_a_page_is_not_taken_for_its_number(label, pages, y):
+    rows = [[top(label.format(n), y=y), top(f"What is {TOPICS[n]} for?", 100, y)] for n in range(1, pages + 1)]
+    assert read(rows)[1] == [line.text for row in rows for line in row]

@@ -1,5 +1,7 @@
 """Finds the rows at the top and the foot of a page, where its number and its running header would be."""
 
+import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +12,8 @@ _APART = 1.6  # type sizes between baselines: more than between the lines of a p
 _BODY_SHARE = 1.5  # a page with a body has at least this many times the text of its header
 _LEVEL = 0.5  # type sizes by which a header's height varies from page to page
 _SCANNED_LEVEL = 2.5  # sheets never lie quite alike on a scanner
+_SAME_SIZE = 0.3  # points
+_LABEL = re.compile(r"\(?(\d{1,3})([.)]?) +\S")
 
 
 class EdgeRow(NamedTuple):
@@ -23,6 +27,11 @@ class EdgeRow(NamedTuple):
     size: float
     baseline: float
     slack: float  # how far its height may differ from that of the same row on another page
+    is_item: bool  # of a numbered list, so its number is not the page's
+
+    @property
+    def words(self) -> str:
+        return re.sub(r"[\W\d_]+", "", self.text)
 
     def is_level_with(self, other: "EdgeRow") -> bool:
         return abs(self.baseline - other.baseline) <= self.slack
@@ -45,7 +54,23 @@ def edge_rows(lines: list[Line], *, scanned: bool = False) -> list[EdgeRow]:
                 text, main = " ".join(line.text for line in ordered), max(row, key=lambda line: len(line.text))
                 slack = (_SCANNED_LEVEL if scanned else _LEVEL) * main.size
                 is_apart = any(wide[depth:])
-                edges.append(
-                    EdgeRow(ordered, is_top, depth, gap, is_apart, has_body, text, main.size, main.baseline, slack)
-                )
+                place = is_top, depth, gap, is_apart, has_body
+                edges.append(EdgeRow(ordered, *place, text, main.size, main.baseline, slack, _is_item(ordered, rows)))
     return edges
+
+
+def _is_item(row: Sequence[Line], rows: Sequence[Sequence[Line]]) -> bool:
+    """It is labelled as no page is, or the next number up or down opens another row, flush with it and in its type."""
+    if not (label := _label_of(row)):
+        return False
+    first = min(row, key=lambda line: line.left)
+    return bool(label[2]) or any(
+        abs(line.left - first.left) < first.size and abs(line.size - first.size) < _SAME_SIZE
+        for other in rows
+        if (found := _label_of(other)) and abs(int(found[1]) - int(label[1])) == 1
+        for line in [min(other, key=lambda line: line.left)]
+    )
+
+
+def _label_of(row: Sequence[Line]) -> re.Match[str] | None:
+    return _LABEL.match(" ".join(line.text for line in sorted(row, key=lambda line: line.left)))

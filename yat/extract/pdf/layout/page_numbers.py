@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ _DRESSED = re.compile(
     re.IGNORECASE,
 )
 _NAMED = re.compile(rf"(?<!\w){_PAGE_WORD} ?(\d{{1,4}})(?!\d)|(?<![\d/])(\d{{1,4}}) ?(?:/|of) ?\d+$", re.IGNORECASE)
+_ENDS_A_TASK = re.compile(r"[.?] ?[\[(]\d{1,2}(?: marks?)?[\])]$")
+_NUMBERED_SENTENCE = re.compile(r"\d{1,3} [A-Z(](?=.* [a-z]).*[.?:]")
 # These are numbered too, and may well come one to a page.
 COUNTED = re.compile(
     r"(?:chapter|section|part|lecture|lesson|unit|week|day|step|exercise|problem|question|task|example|figure|table"
@@ -53,7 +55,17 @@ class Printed(NamedTuple):
 
 def find_numbers(edges: list[list[EdgeRow]], large: float) -> dict[int, Printed]:
     """By page index. Words in type of the size `large` are a heading, and hold no page number."""
-    candidates = [[printed for row in rows for printed in _candidates(row, large)] for rows in edges]
+    times = Counter(row.words for rows in edges for row in rows)
+    # A header may be a numbered title or a question too, but then it comes back.
+    margins = (
+        [
+            row
+            for row in rows
+            if (row.words and times[row.words] > 1 and not _ENDS_A_TASK.search(row.text)) or not _is_text(row)
+        ]
+        for rows in edges
+    )
+    candidates = [[printed for row in rows for printed in _candidates(row, large)] for rows in margins]
     found = _in_step(candidates)
     return _in_usual_place(candidates, found) | _rising(candidates, found) | found
 
@@ -77,6 +89,11 @@ def page_labels(found: dict[int, Printed], pdf_labels: list[str]) -> list[str]:
             number = onward
         labels.append(str(number) if number else pdf_label or str(index + 1))
     return labels
+
+
+def _is_text(row: EdgeRow) -> bool:
+    """A numbered item, or a question with its number or its marks. The page's number would take the row with it."""
+    return row.is_item or bool(_ENDS_A_TASK.search(row.text) or _NUMBERED_SENTENCE.fullmatch(row.text))
 
 
 def _candidates(row: EdgeRow, large: float) -> list[Printed]:

@@ -46,11 +46,28 @@ def _table_at(rows: list[Row], place: int) -> tuple[Table, int]:
     table: Table = []
     while place < len(rows):
         cells, end = _cells_at(rows, place)
+        if len(cells) < 2 and (cell := _cell_above(table, rows[place])):
+            cell += rows[place]
+            place += 1
+            continue
         if len(cells) < 2 or (table and not _follows(table, cells)):
             break
         table.append(cells)
         place = end
     return table, place
+
+
+def _cell_above(table: Table, row: Row) -> Cell | None:
+    """The inner cell that a lone line goes on with, in a table whose lines are as far apart as its rows."""
+    if len(table) < 2 or len(row) > 1:
+        return None
+    line, step = row[0], min(cell[-1].baseline for cell in table[-2]) - table[-1][0][0].baseline
+    for cell, following in zip(table[-1][1:], [*table[-1][2:], None], strict=True):
+        is_flush = abs(line.left - _left(cell)) < _FLUSH * line.size and line.size == cell[-1].size
+        is_next = 0 < cell[-1].baseline - line.baseline < step + _FLUSH * line.size
+        if is_flush and is_next and (not following or line.right < _left(following)):
+            return cell
+    return None
 
 
 def _cells_at(rows: list[Row], place: int) -> tuple[list[Cell], int]:
