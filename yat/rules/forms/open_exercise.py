@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from yat.rules.forms.form import Hints
+from yat.rules.forms.formula import is_as_printed
 from yat.rules.forms.problem import Problem
-from yat.rules.grading.mark import UNSURE, Mark
+from yat.rules.grading.mark import CORRECT, UNSURE, Mark
 from yat.rules.grading.own_words import says_something
 from yat.rules.grading.terms.vocabulary import Vocabulary
 
@@ -25,6 +26,8 @@ class OpenExercise(Problem):
         return "That is too little to judge. Try once more, in a sentence or two."
 
     def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
+        if self.question.paper and any(is_as_printed(text.casefold(), key.casefold()) for key in self.question.keys):
+            return CORRECT
         return UNSURE if any(map(str.isalnum, text)) else Mark("partial")
 
     def may_be_pasted(self, text: str) -> bool:

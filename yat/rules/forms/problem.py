@@ -9,11 +9,26 @@ from yat.rules.forms.form import Form, Hints
 from yat.rules.forms.formula import Formula, is_as_printed
 from yat.rules.forms.keys import form_of_key, mark_answer
 from yat.rules.forms.number import Amount
-from yat.rules.grading.mark import CORRECT, Mark, never_wrong
+from yat.rules.grading.mark import CORRECT, WRONG, Mark, never_wrong
+from yat.rules.grading.marking_notes import accepted_by, is_open_ended
+from yat.rules.grading.printed_keys import has_results, results_of, side_of
 from yat.rules.grading.terms.vocabulary import Vocabulary
 
 _ONE_LINE = 30  # words
 _SHORT_KEY = 4  # words; a longer one is a worked solution, which no title or question gives away
+
+
+def is_short(key: str) -> bool:
+    """Whether each of its parts is a value or a few words, which rules can know when they see them."""
+    return all(
+        (one.is_found and one.is_certain) or len(one.text.split()) <= _SHORT_KEY
+        for one in results_of(accepted_by(key)[0])
+    )
+
+
+def _is_the_other_side(answer: str, key: str) -> bool:
+    """As "true" is, where the key is "False"."""
+    return all(len(text.split()) == 1 for text in (answer, key)) and {side_of(answer), side_of(key)} == {True, False}
 
 
 class Problem(Form):
@@ -41,8 +56,8 @@ class Problem(Form):
         )
 
     def say_correct(self) -> str:
-        is_short = self.question.keys and len(said := self.answer().split()) <= _ONE_LINE
-        return f"Correct: {' '.join(said).removesuffix('.')}" if is_short else "Correct"
+        is_one_line = self.question.keys and len(said := self.answer().split()) <= _ONE_LINE
+        return f"Correct: {' '.join(said).removesuffix('.')}" if is_one_line else "Correct"
 
     def say_unsure(self) -> str:
         if self.question.paper:
@@ -57,10 +72,16 @@ class Problem(Form):
         return "Give your own result."
 
     def mark(self, text: str, vocabulary: Vocabulary) -> Mark:
-        keys = self.question.keys
-        if any(is_as_printed(text, key) for key in keys):
+        printed = self.question.keys
+        keys = [one for key in printed for one in accepted_by(key)]
+        if any(is_as_printed(text, key) for key in (*printed, *keys)):
             return CORRECT
         found = mark_answer(text, keys, self.question.prompt, vocabulary)
+        if self.question.paper and len(keys) == 1 and _is_the_other_side(text, keys[0]):
+            return WRONG
+        # A paper's answer in words is one wording of many.
+        if any(map(is_open_ended, printed)) or (self.question.paper and not all(map(has_results, keys))):
+            return never_wrong(found)
         # Of a worked solution in sentences, rules can see too little to call an answer wrong.
         return (
             found
@@ -88,7 +109,7 @@ class Problem(Form):
         return Hints("Write down what is given and what is asked, each with its symbol or its name.")
 
     def telling_keys(self) -> Sequence[str]:
-        return [key for key in self.question.keys if len(key.split()) <= _SHORT_KEY]
+        return [one for key in self.question.keys for one in accepted_by(key) if len(one.split()) <= _SHORT_KEY]
 
     def clue(self) -> str:
         return self.question.prompt

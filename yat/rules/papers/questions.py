@@ -10,6 +10,7 @@ from yat.extract.textbook.choices import is_bare_letter, letter_of, lettered
 from yat.home.env.point_map import WrittenQuestion
 from yat.records.kinds import Citation, Question
 from yat.rules.drafting.textbook.exercises import is_typed, key_of, words_of
+from yat.rules.forms.problem import Problem, is_short
 from yat.rules.mastery.question_bank import identity, standing_alone
 from yat.rules.papers.matching import Taught
 from yat.text.patterns import regex
@@ -87,4 +88,6 @@ class PaperQuestion:
         where = location(self.stem, self.paged, exercise.page)
         paper = Citation(stem=self.stem, sha256=self.sha256, location=where, page_label=page_label, section="")
         own = {"id": self.id, "paper": paper, "citation": paper, "in_part": False}
+        if key and not options and is_short(key):
+            own["form"] = Problem.name
         return standing_alone(written, "").model_copy(update=own)

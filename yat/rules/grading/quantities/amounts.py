@@ -17,6 +17,9 @@ _ASIDES = STOP_WORDS | frozenset(
     words("due approx approximately roughly around exactly total altogether think guess maybe per possible different")
 )
 _GROUPS = ("pair", "couple", "dozen", "set", "ten", "hundred")  # which multiply the number before them
+_FALL = r"(?:fall|fell|drop|decreas|declin|reduc|shr[aiu]nk|los[est]|lower|deficit|cut)\w*"
+_FALL_BEFORE = regex(rf"\b(?:{_FALL}(?:(?: in \w+)? (?:by|of))?|down(?: by)?)(?: about)?\W*$", re.I)
+_FALL_AFTER = regex(rf"\b(?:{_FALL}|less|fewer)\W*$", re.IGNORECASE)
 _SIGN = "Look at the sign."
 
 
@@ -95,6 +98,8 @@ def _mark_signed(
     mark = mark_value(value, step, given, wanted, prompt, is_measured=is_measured)
     if value * wanted.value >= 0 or mark_value(-value, step, given, wanted, prompt, is_measured=is_measured) != CORRECT:
         return mark
+    if _says_a_fall(wanted if value < 0 else given):  # the one that has no sign
+        return CORRECT
     if said_way:  # which may stand for the sign
         is_that_way = said_way == keyed_way if keyed_way else directions.are_negative(said_way, negative)
         return CORRECT if is_that_way and wanted.value < 0 else UNSURE
@@ -102,6 +107,11 @@ def _mark_signed(
         return CORRECT
     is_by_convention = unit.factors and has_a_direction(unit)
     return Mark("partial" if is_by_convention or "elasticity" in prompt else "wrong", _SIGN)
+
+
+def _says_a_fall(one: Quantity) -> bool:
+    """As "falls by 2" does, and "falls to 2" does not."""
+    return bool(_FALL_BEFORE.search(one.lead) or _FALL_AFTER.search(one.tail))
 
 
 def _with_one_unit(mark: Mark, wanted: Quantity, keyed: Unit, prompt: str) -> Mark:
