@@ -310,7 +310,9 @@ CREATE TABLE internal.exercises (
     found JSON NOT NULL,
     has_loose_answers BOOLEAN NOT NULL,
     is_paper BOOLEAN NOT NULL,
-    -- For a paper, its answers from other files and where each question is taught. For a key, whether a paper took it.
+    -- For a key, the questions that it has answered, which its record keeps.
+    answered JSON,
+    -- For a paper, its answers from other files and where each question is taught. For a key, how many were taken.
     placed JSON
 );
 

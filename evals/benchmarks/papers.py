@@ -38,7 +38,7 @@ def score(book: Path, truth: Path) -> dict[str, int]:
         starts = range(0, len(rows), _TO_A_SHEET)
         sheets = [_sheet(rows[start : start + _TO_A_SHEET], Path(folder, f"{start}.txt")) for start in starts]
         create_schema(connection := connect())
-        insert_sources(connection, "env", [_read(path) for path in (book, *sheets)])
+        insert_sources(connection, "env", [_read(path) for path in (book, *sheets)], {})
     query = "SELECT stem::INTEGER + number::INTEGER - 1, chapter, section FROM exercises WHERE in_paper"
     found = [(rows[place], chapter, section) for place, chapter, section in connection.execute(query).fetchall()]
     return {

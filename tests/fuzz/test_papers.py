@@ -16,6 +16,10 @@ PAPER = """# Exam 2019\n\n1. Answer all questions.\n2. Use ink.\n\n## Section A\
 **1** (a) (i) Why? [2]\n\n........\n\n1 (b) How? Q2. Which? A one B two C three D four\n\n[Turn over\n\n## Part B\n
 Questions 1 and 2 use $x$.\n\nQuestion 1 (3 marks)\n\nFind x.\n\nSolution: 4\n\nQuestion 2: Who?\n\nEND OF PAPER\n
 # Answers\n\n| Question | Answer | Marks |\n|-|-|-|\n| 1(a) | so | 2 |\n| 2 | B | 1 |\n\n1. B 2. C\n"""
+TERSE = """# Sheet 1\n\n1. Why?\n\n   <details><summary>Reveal</summary>so</details>
+2. Which?\n\n| A | x |\n|-|-|\n| B | y |\n
+Answers: 1. 0.5 (accept -0.5; do not accept 2) 2. B"""
+BARE = "1 12\n2 5\n3 x = 2"
 
 
 def as_bytes(text):
@@ -34,7 +38,7 @@ def test_papers_and_their_keys(fuzz, tmp_path):
             for exercise in paper.exercises:
                 assert PaperQuestion("exam", "", False, exercise, None, True, False).question().prompt
 
-    fuzz(200, lambda chance: damaged_text(chance, [PAPER]), read)
+    fuzz(200, lambda chance: damaged_text(chance, [PAPER, TERSE, BARE]), read)
 
 
 def test_names_of_papers(fuzz):

@@ -19,6 +19,7 @@ Purpose = Literal[
 ]
 PageRole = Literal["body", "contents", "index", "licence", "blank", "scanned"]  # scanned: a picture, still unread
 PaperKind = Literal["questions", "answers"]
+Arrival = Literal["added", "edited"]  # of a file that has just come
 Place = tuple[int, int]  # a page's number, and a block's place on it
 BLOCK_GAP = "\n\n"
 SHORT_HASH = 8  # characters that name a version
@@ -49,6 +50,8 @@ class Look(NamedTuple):
     lead: str = ""  # the words in bold that open the block
     indent: float = 0  # in steps of about one letter's height
     frames: tuple[int, ...] = ()  # the boxes around it, from the outside in; each has a number of its own
+    fold: int = 0  # the number of the innermost box around it that opens at a click
+    is_fold_title: bool = False  # so it is what shows while that box is shut
 
 
 @dataclass

@@ -13,6 +13,7 @@ from yat.rules.drafting.course import CourseState
 from yat.sources.changes import compare_media
 from yat.sources.kept_copies import KeptCopies
 from yat.sources.media import checksum_of, copies_among, free_stem, has_hash, media_files, read_files
+from yat.sources.storing import arrivals_of
 from yat.text.tokens import shorten
 from yat.warehouse.connection import Connection, Warehouse, connect, create_schema
 from yat.warehouse.current_state import CurrentState, load_sources
@@ -54,7 +55,7 @@ def _read_into_memory(
         source = known.model_copy(update=version) if known else SourceAdded.model_validate(version)
         read.append(ReadSource(source, reading.document, path.stat()))
     create_schema(connection := connect())
-    insert_sources(connection, env, read)
+    insert_sources(connection, env, read, arrivals_of((one.source for one in read), course.sources))
     return connection, [message for _, message in readings.failed]
 
 

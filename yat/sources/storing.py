@@ -1,14 +1,14 @@
 """Makes sources of the files that were read: names them, copies them into media/, records them and loads them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from yat.extract.document import Document
+from yat.extract.document import Arrival, Document
 from yat.home.paths import Home
 from yat.records.journal import Journal
 from yat.records.kinds import Actor, Data, FolderLinked, SourceAdded
@@ -18,6 +18,7 @@ from yat.sources.index_file import render_index
 from yat.sources.media import ExtractedFile, checksum_of, free_stem, has_hash, keep_copy, media_files, overwrite
 from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import load_sources
+from yat.warehouse.load.exercises import answered_by_keys
 from yat.warehouse.load.sources import ReadSource, insert_sources
 
 _AT_ONCE = 16  # copies that wait for the disk together
@@ -52,14 +53,36 @@ def store(staged: Connection, home: Home, journal: Journal, readings: Sequence[E
         copied = [source for source, reading in ready if not _is_in_media(home, reading)]
         stored.notices += _copy_into_media(home, env, copied, before)
         new = [source for source, _ in ready if before.get(source.stem) != source]
-        journal.append_all(new, env=env, actor=actor, after=progress.folded_to)
-        insert_sources(staged, env, [ReadSource(s, r.document, (home.media(env) / s.file).stat()) for s, r in ready])
+        records = journal.append_all(new, env=env, actor=actor, after=progress.folded_to)
+        read = [ReadSource(s, r.document, (home.media(env) / s.file).stat()) for s, r in ready]
+        insert_sources(staged, env, read, arrivals_of(new, before))
+        keys = _keys_with_news(staged, env, before | {source.stem: source for source in new})
+        last = max(((record.at, record.id) for record in records), default=progress.folded_to)
+        journal.append_all(keys, env=env, actor=actor, after=last)
         home.index_file(env, "any").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for source, reading in ready:
             home.index_file(env, source.stem).write_bytes(render_index(source.stem, reading.document).encode())
         stored.sources += [(source, reading.document) for source, reading in ready]
         stored.replaced |= {s.stem for s, _ in ready if s.stem in before and before[s.stem].sha256 != s.sha256}
     return stored
+
+
+def arrivals_of(sources: Iterable[SourceAdded], before: Mapping[str, SourceAdded]) -> dict[str, Arrival]:
+    """By stem. A source that is only read again, as in a rebuild, has none."""
+    return {
+        source.stem: "edited" if source.stem in before else "added"
+        for source in sources
+        if source.stem not in before or before[source.stem].sha256 != source.sha256
+    }
+
+
+def _keys_with_news(staged: Connection, env: str, recorded: Mapping[str, SourceAdded]) -> list[SourceAdded]:
+    """The files of answers that have answered questions which their records do not have yet."""
+    return [
+        recorded[stem].model_copy(update={"answered": answered})
+        for stem, answered in answered_by_keys(staged, env).items()
+        if stem in recorded and recorded[stem].answered != answered
+    ]
 
 
 def _is_in_media(home: Home, reading: ExtractedFile) -> bool:

@@ -146,3 +146,24 @@ MATHML = "<math><msup><mi>x</mi><mn>2</mn></msup></math>"
 )
 def test_a_formula_is_read_once_however_the_site_draws_it(read, markup):
     assert read(f"<p>Take {markup} away.").pages[0].text == "Take $x^{2}$ away."
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        '<div id="onetrust-banner-sdk"><p>Používáme cookies.</p></div>',
+        '<div id="CybotCookiebotDialog"><h2>Consent</h2><p>Details.</p></div>',
+        '<div class="x7"><h2>Your privacy</h2><div><p>We use cookies.</p><a href="#">Accept all</a></div></div>',
+        "<section><p>Wir verwenden Cookies.</p><div><button>Alle akzeptieren</button></div></section>",
+    ],
+)
+def test_a_request_for_consent_is_left_out_and_a_lesson_on_cookies_is_not(read, notice):
+    lesson = "We use cookies to keep a session, since the protocol itself has no memory of an earlier request."
+    document = read(f"{notice}<div><h1>HTTP</h1><div><p>{lesson}</p></div></div>")
+    assert blocks_of(document) == [("heading", "HTTP"), ("prose", lesson)]
+
+
+def test_a_lessons_folded_answer_is_its_exercises_key(read):
+    items = "<li>Who lays the eggs?<details><summary>Reveal</summary>The queen</details></li>" * 2
+    document = read(f"<h1>Bees</h1><p>A hive has one queen.</p><h2>Exercises</h2><ol>{items}</ol>")
+    assert {(one.question, one.key) for one in document.exercises} == {("Who lays the eggs?", "The queen")}

@@ -21,11 +21,15 @@ TOPICS = {
 
 
 def paper(path, questions, cover=""):
-    return PaperFile(path, cover, [Exercise(str(n), text, []) for n, text in enumerate(questions, start=1)])
+    return PaperFile(
+        path, cover, [Exercise(str(n), text, []) for n, text in enumerate(questions, start=1)], checksum=str(questions)
+    )
 
 
 def key(path, answers, cover=""):
-    return PaperFile(path, cover, answers=[Answer(str(n), text, []) for n, text in enumerate(answers, start=1)])
+    return PaperFile(
+        path, cover, answers=[Answer(str(n), text, []) for n, text in enumerate(answers, start=1)], arrival="added"
+    )
 
 
 def given(papers, keys):
@@ -83,3 +87,23 @@ def test_however_a_paper_is_edited_and_numbered_anew_no_question_gets_anothers_a
     for question in chance.choice([[], [moved], [moved, "Who guards the entrance?"]]):
         questions.insert(chance.randrange(len(questions)), question)
     assert given([paper("sheet", questions)], [answers]).items() <= TOPICS.items()
+
+
+def test_one_term_that_an_answer_shares_with_the_next_question_costs_no_key():
+    questions = [*SUMS, "Explain why the frontier is bowed.", "What is Ann's opportunity cost of one cake, in loaves?"]
+    for words in ("Resources differ in their uses, so opportunity cost rises with output.", "Rising opportunity cost"):
+        assert len(given([paper("exam", questions)], [key("exam_ms", [*RESULTS, words, "3"])])) == 5
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_once_paired_bare_answers_follow_their_questions_through_any_edit_and_reach_no_other(seed):
+    chance, truth = random.Random(seed), {f"What is {n} + 1.5?": f"{n + 1}.5" for n in range(6)}
+    questions, answers = list(truth), key(chance.choice(["answers", "sheet-answers"]), truth.values())
+    assert given([paper("sheet", questions)], [answers]) == truth
+    answers.arrival = None
+    for step in range(4):
+        moved = questions.pop(chance.randrange(len(questions)))
+        for question in chance.choice([[], [moved], [moved.replace("1.5", f"1{step}5")], [moved, f"What is {step}?"]]):
+            questions.insert(chance.randrange(len(questions) + 1), question)
+        papers = [paper("sheet", questions), paper("other", [f"What is {n} - 1?" for n in range(6)])]
+        assert given(papers, [answers]) == {one: truth[one] for one in questions if one in truth}

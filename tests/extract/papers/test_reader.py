@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support.pdfs import at, write_pdf
 from yat.extract.papers.reader import read_by_name
 from yat.extract.readers import extract
 
@@ -246,3 +247,95 @@ def test_parts_that_are_numbered_with_decimals_get_their_answers_together(read):
         ("Bees build.\n\n1.1 Name the stuff.\n\n1.2 Why?", "1.1 wax\n\n1.2 to store"),
         ("Who lays?", None),
     ]
+
+
+THREE = "# Sheet 1\n\n1. What is 10% of 80?\n2. What is a legal minimum price?\n3. What is 1 + 1?\n"
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "\nAnswers: 1. 8  2. price floor  3. 2",
+        "Answers: 1) 8, 2) price floor, 3) 2",
+        "\n## Answers\n\n1 8\n2 price floor\n3 2",
+    ],
+)
+def test_a_key_on_one_line_or_with_bare_numbers_answers_each_question(read, key):
+    document = read(THREE + key)
+    assert [one.key for one in document.exercises] == ["8", "price floor", "2"] and asked(document)[2][
+        1
+    ] == "What is 1 + 1?"
+
+
+@pytest.mark.parametrize("name", ["answers.md", "answers.txt"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("answers", [["12", "5", "7"], ["2", "3", "4"], ["1", "2", "3"], ["B", "40 m", "no"]])
+def test_a_file_of_answers_needs_no_full_stops(read, name, gap, answers):
+    document = read(gap.join(f"{number} {text}" for number, text in enumerate(answers, 1)), name)
+    assert [one.text for one in document.loose_answers] == answers
+
+
+@pytest.mark.parametrize(
+    ("title", "key"), [("Reveal", "8"), ("Click to see the answer", "8"), ("Show hint", None), ("Why", None)]
+)
+def test_what_is_folded_inside_a_question_is_no_part_of_it(read, title, key):
+    fold = f"<details><summary>{title}</summary>\n\n   8\n\n   </details>"
+    page = f"<h1>Sheet 1</h1><ol><li>What is 4 + 4?{fold}</li><li>What is 9 - 1?{fold}</li></ol>"
+    note = f"# Sheet 1\n\n1. What is 4 + 4?\n\n   {fold}\n\n2. What is 9 - 1?\n\n   {fold}"
+    callouts = note.replace(fold, f"> [!note]- {title}\n   > 8")
+    for document in (read(page, "a.html"), read(note), read(callouts)):
+        assert asked(document) == [("1", "What is 4 + 4?"), ("2", "What is 9 - 1?")]
+        assert [one.key for one in document.exercises] == [key, key]
+
+
+def test_an_answer_that_opens_with_its_parts_keeps_its_number(read):
+    questions = "<h1>Sheet 1</h1><ol><li>What is 1 + 1?</li><li>Find (a) 2 + 1 (b) 2 + 2.</li></ol><h2>Answers</h2>"
+    document = read(f"{questions}<ol><li>2</li><li><ol type=a><li>3</li><li>4</li></ol></li></ol>", "a.html")
+    assert [one.key for one in document.exercises] == ["2", "a. 3\n\nb. 4"]
+
+
+def test_options_may_have_bullets_and_marks_may_have_a_line_after_them(read):
+    document = read(f"# Exam\n\n1. Which flies?\n   - A. bee\n   - B. cat\n   - C. dog\n2. Why? [2] {DOTS}")
+    assert [(one.question, one.choices, one.marks) for one in document.exercises] == [
+        ("Which flies?", ["bee", "cat", "dog"], 0),
+        ("Why?", None, 2),
+    ]
+
+
+def lined_up(tmp_path, name, rows):
+    """A PDF whose cells stand at tab stops."""
+    page = [
+        at(x, 700 - 20 * n, text)
+        for n, row in enumerate(rows)
+        for x, text in zip((60, 110, 160, 500), row, strict=False)
+        if text
+    ]
+    write_pdf(path := tmp_path / name, [page])
+    read_by_name(document := extract(path), path.stem)
+    return document
+
+
+def test_options_that_line_up_as_a_table_are_options(tmp_path):
+    options = ["A worker bee", "a drone", "the queen", "a larva"]
+    rows = [["Problem sheet 1"]]
+    for question in ("1. Which one lays the eggs?", "2. Which one gathers the nectar?"):
+        rows += [[question], *(["", letter, text] for letter, text in zip("ABCD", options, strict=True))]
+    assert [one.choices for one in lined_up(tmp_path, "sheet.pdf", rows).exercises] == [options, options]
+
+
+def test_a_mark_schemes_table_goes_on_after_a_cell_of_two_lines(tmp_path):
+    rows = [["Question", "", "Answer", "Marks"], ["1", "", "queen", "1"], ["2", "", "Wax melts, and so the", "2"]]
+    rows += [["", "", "comb sags"], ["3", "", "drone", "1"]]
+    answers = lined_up(tmp_path, "exam_ms.pdf", rows).loose_answers
+    assert [one.text for one in answers] == ["queen", "Wax melts, and so the comb sags", "drone"]
+
+
+def test_what_a_notes_writer_wants_to_ask_is_no_exercise(read):
+    note = "# Lecture 3\n\n**A drone** is a male bee.\n\n## Questions\n\n- Is this on the exam?\n- "
+    assert not read(note + "Why do they leave?").exercises and read(note + "Explain why they leave.").exercises
+
+
+def test_a_key_that_has_lost_a_number_gives_no_question_the_next_ones_answer(read):
+    sheet = "# Sheet 1\n\n1. What is 1 + 1?\n2. Find (a) 2 + 1 (b) 2 + 2.\n3. What is 3 + 3?\n\n## Answers\n\n"
+    assert [one.key for one in read(f"{sheet}1. 2\n\n(a) 3 (b) 4\n\n2. 6").exercises] == [None, None, None]
+    assert [one.key for one in read(f"{sheet}1. 2\n\n(a) 3 (b) 4\n\n3. 6").exercises] == [None, None, "6"]

@@ -146,6 +146,8 @@ def test_a_format_is_known_by_the_content_and_not_by_the_address(fetch, site, tm
         ([redirect("/login"), page("<form>Name <input> Password <input type=password></form>")], "asks for a login"),
         ([page("<div id=root>Loading…</div><script src=app.js></script>")], "needs JavaScript"),
         ([page('<meta http-equiv=refresh content="0; url=/next">')], "only forwards"),
+        ([page("<title>Page not found | Uni</title><h1>Oops</h1><p>Try the search.</p>")], "no such page"),
+        ([page("<h1>Sorry, we can’t find that page</h1><h2>Popular</h2><p>Our courses.</p>")], "no such page"),
         ([page("<frameset><frame src=a></frameset>")], "frame"),
         ([page(b"\x89PNG\0", "image/png")], "image/png"),
         ([page("")], "empty"),

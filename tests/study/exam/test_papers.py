@@ -121,3 +121,17 @@ def test_forgetting_a_paper_erases_its_questions_though_they_cite_the_book(stude
     student.chat("/paper exam2019 A1", "9 m/s")
     student.ok("forget", "source", "exam2019", "--env", "bees", "--yes")
     assert "270 metres" not in str(student.records())
+
+
+def test_a_paper_is_matched_to_notes_too(learner):
+    learner.add_notes("# Propolis\n\n**Propolis** is the resin with which bees seal narrow gaps.")
+    add_paper(learner)
+    assert learner.sql("SELECT taught_in FROM exercises WHERE key = 'B'") == [("Propolis",)]
+
+
+def test_an_open_mock_exam_ends_when_its_paper_goes(student):
+    add_paper(student)
+    student.chat("/paper exam2019")
+    student.ok("sources", "remove", "exam2019")
+    opener = str(student.chat()[0])
+    assert "has ended" in opener and FLIGHT not in opener and student.records("grill_finished")

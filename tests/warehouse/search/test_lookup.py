@@ -25,7 +25,7 @@ def book(*pages):
 
 def load(connection, stem, document):
     source = SourceAdded(stem=stem, file=stem, sha256="0" * 64)
-    insert_sources(connection, "env", [ReadSource(source, document, Path(__file__).stat())])
+    insert_sources(connection, "env", [ReadSource(source, document, Path(__file__).stat())], {})
 
 
 @pytest.fixture(scope="module")

@@ -124,9 +124,16 @@ def _write_number(paragraph: Element, styles: _Styles, numbering: WordNumbering,
     if (
         depth.isdecimal()
         and (mark := numbering.next_mark(list_id, int(depth[:2])))
-        and "".join(paragraph.itertext()).strip()
+        and ("".join(paragraph.itertext()).strip() or _has_inner_list(paragraph, int(depth[:2])))
     ):
         paragraph.insert(int(paragraph.find("{*}pPr") is not None), plain_run(f"{mark} ", namespace))
+
+
+def _has_inner_list(paragraph: Element, depth: int) -> bool:
+    """As question 2 has, if it starts with its part (a)."""
+    following = next(paragraph.itersiblings("{*}p"), None)
+    inner = value_of(following.find("{*}pPr/{*}numPr/{*}ilvl")) if following is not None else ""
+    return bool(inner and inner.isdecimal() and int(inner[:2]) > depth)
 
 
 def _spell_out(run: Element, styles: _Styles, namespace: str) -> None:

@@ -33,6 +33,8 @@ class TextStyle(NamedTuple):
     dollars: bool = False  # LaTeX is typed between single dollar signs
     lists: int = 0  # that it is in
     frames: tuple[int, ...] = ()
+    fold: int = 0
+    is_fold_title: bool = False
 
 
 class BlockBuilder:
@@ -89,10 +91,15 @@ class BlockBuilder:
             self._add_text(text, [style for text, style in self._runs if text.strip()])
         self.take_text()
 
+    def add_number(self, style: TextStyle) -> None:
+        """For an item that opens with a list of its own, whose first mark would take the place of its number."""
+        if self.marker[:1].isdigit() and style.kind == "prose":
+            self.add(text_block("list", self.marker.strip()), style, 0)
+
     def add_picture(self, figure: Block, style: TextStyle) -> None:
         if style.furniture:
             return
-        figure.look = Look("", LIST_INDENT * style.lists, style.frames)
+        figure.look = Look("", LIST_INDENT * style.lists, style.frames, style.fold)
         if self._runs or self.anchors or not self._pieces or if_furniture(self._pieces[-1].block):
             self._pictures.append(figure)
         else:
@@ -101,7 +108,7 @@ class BlockBuilder:
     def add(self, block: Block, style: TextStyle, size: int | None) -> None:
         if block.text:
             block.look, block.images = (
-                Look(block.look.lead, LIST_INDENT * style.lists, style.frames),
+                Look(block.look.lead, LIST_INDENT * style.lists, style.frames, style.fold, style.is_fold_title),
                 tuple(self.images),
             )
             block.purpose = "furniture" if style.furniture else block.purpose

@@ -191,12 +191,17 @@ class _Reader:
     def _block(self, node: LexborNode, style: TextStyle, effects: set[Effect]) -> Iterator[_Step]:
         self.builder.end_block()
         if is_list := node.tag in ("ol", "ul"):
+            self.builder.add_number(style)
             self._lists.append(ListMarkers(node, effects))
             style = style._replace(lists=style.lists + 1)
         elif node.tag == "li":
             self.builder.marker = self._lists[-1].of(node) if self._lists else BULLET
         if node.tag in _FRAME_TAGS and len(style.frames) < _DEEPEST_FRAME:
             style = style._replace(frames=(*style.frames, next(_frame_numbers)))
+        if node.tag == "details":
+            style = style._replace(fold=next(_frame_numbers), is_fold_title=False)
+        elif node.tag == "summary":
+            style = style._replace(is_fold_title=True)
         yield from _children(node, style)
         self.builder.end_block()
         if is_list:

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from yat.extract.assembly import assemble, by_section
 from yat.extract.document import Document
 from yat.extract.html.blocks import html_blocks, with_bold_headings
+from yat.extract.html.consent import MANAGER_NAME, consent_notices
 from yat.extract.html.furniture import furniture_in
 from yat.extract.html.styling import Styling, styling_of
 from yat.extract.html.tree import attribute, parse_html, text_size
@@ -68,7 +69,7 @@ def article_in(tree: LexborHTMLParser) -> Article | None:
     around = [
         node for node in _likely_surroundings(root) if text_size(node) < whole / 2 or not node.css_first("h1, h2")
     ]
-    around += root.css(_SURROUNDINGS)
+    around += [*root.css(_SURROUNDINGS), *consent_notices(root)]
     for node in furniture_in(root):
         styling.setdefault(node.mem_id, set()).add("furniture")
     styling |= {node.mem_id: {"hidden"} for node in around}
@@ -92,7 +93,7 @@ def _likely_surroundings(root: LexborNode) -> Iterator[LexborNode]:
         # A section's id comes from its title, and a page may teach about cookies or menus.
         is_section = node.tag == "section" or "section" in attribute(node, "class")
         names = f"{attribute(node, 'class')} {'' if is_section else attribute(node, 'id')}".lower().split()
-        if any(map(_SURROUNDING_NAME.fullmatch, names)):
+        if any(map(_SURROUNDING_NAME.fullmatch, names)) or any(map(MANAGER_NAME.fullmatch, names)):
             yield node
         elif any("cookie" in name or "consent" in name for name in names):
             if node.css_first("button") or re.search(r"\b(?:we|site) uses? cookies", node.text(), re.IGNORECASE):

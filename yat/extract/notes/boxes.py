@@ -60,8 +60,10 @@ def closed(box: Box, pieces: list[ParsedBlock]) -> list[ParsedBlock]:
         is_heading = inside and (box.kind == "example" or not ends_sentence(title.text.rstrip(":")))
         look = Look(title.text if is_heading else title.look.lead, 0, frames)
         pieces = [ParsedBlock(replace(title, kind="heading" if is_heading else "prose", look=look)), *pieces]
-    for piece in pieces:
-        piece.block.purpose = piece.block.purpose or (purpose if piece.block.kind != "card" else None)
+    for place, block in enumerate(piece.block for piece in pieces):
+        block.purpose = block.purpose or (purpose if block.kind != "card" else None)
+        if (box.is_folded or box.kind == "toggle") and not block.look.fold and (title.text or box.kind == "toggle"):
+            block.look = block.look._replace(fold=id(box.opening), is_fold_title=bool(title.text) and not place)
     return pieces
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from yat.extract.document import BLOCK_GAP, Place
+from yat.extract.papers.folds import folded_in
 from yat.extract.papers.lines import Line
 from yat.extract.papers.numbering import SET_TITLE, Label, NumberedSet
 from yat.extract.papers.wording import BLANK, RUBRIC, THE_END, bare_text, marks_for, sets_a_task, without_formulas
@@ -38,9 +39,16 @@ class Item:
     def halves(self) -> tuple[list[Line], list[Line]]:
         """What is asked, and what follows a word such as "Solution". Each part may have its own."""
         asked, solved, part, is_solving = list[Line](), list[Line](), "", False
-        cuts = {at: cut for at in range(len(self.lines)) if (cut := self._solution_in(at))}
-        last = max(cuts, default=-1)
+        folded = folded_in(self.lines)
+        cuts = {at: cut for at in range(len(self.lines)) if at not in folded and (cut := self._solution_in(at))}
+        unfolded = {at for at, is_answer in folded.items() if is_answer and not folded.get(at - 1)}
+        last = max([*cuts, *unfolded], default=-1)
         for at, line in enumerate(self.lines):
+            if at in folded:
+                said = f"{part} " * bool(part and at in unfolded and len(unfolded) > 1)
+                named = SOLUTION.match(line.text)
+                solved += [replace(line, text=said + line.text[named.end() if named else 0 :])] * folded[at]
+                continue
             # After the solution of (a), a (b) is asked only if a solution of its own follows.
             if line.is_words and at <= last and (found := PART.match(line.text.lstrip())):
                 part, is_solving = found[0].strip(), False
@@ -122,7 +130,10 @@ def _between(lines: Sequence[Line], first: Label | None, last: Label | None, rep
 
 def _end_of(own: list[Line], following: Label | None, *, is_last_of_set: bool) -> int:
     """Where the paper or a set ends, or something starts that is for the next questions."""
+    folded = folded_in(own)
     for at, line in enumerate(own[1:], start=1):
+        if at in folded:
+            continue
         several = _FOR_SEVERAL.search(line.text[:_OPENING]) if following else None
         is_set = SET_TITLE.match(line.text) and (line.is_title or line.text[:4].lower() != "part" or is_last_of_set)
         is_own_title = SOLUTION.match(line.text) or PART.match(line.text) or sets_a_task(line.text)

@@ -1,11 +1,12 @@
 """Lays a document out as lines of text, in which the number of a question can be looked for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from yat.extract.document import Block, Document, Place
-from yat.extract.papers.wording import PAGE_FURNITURE
+from yat.extract.document import Block, Document, Page, Place
+from yat.extract.papers.wording import PAGE_FURNITURE, marks_for
 from yat.extract.textbook.book import is_title
 from yat.text.patterns import regex
 from yat.text.tables import rows_in
@@ -19,6 +20,7 @@ _FOR_THE_MARKER = regex(
     r"(?:\w+ )?(?:marks?|points?|pts|score|guidance|notes|comments|information)|AO\b.*|spec.*", re.I
 )
 _NUMBER_HEAD = regex(r"q(?:uestion|n|u)?s?\.?(?: (?:no\.?|number))?|no\.?|#|item|problem", re.IGNORECASE)
+_BULLET_AND_MARK = regex(r"^- (?=\(?(?:[A-Ha-h]|[ivx]{1,4})[.)] )")
 _INDENTED_TEXT = regex(r"\s*(?:\(?[A-Ea-e][.)] |Q?\d{1,3}[.)] +[A-Z][a-z]* [a-z]|[._]{5}|A .*\n\s*B )")
 
 
@@ -46,13 +48,39 @@ def lines_of(document: Document) -> list[Line]:
     """Without those that only fill the page."""
     lines: list[Line] = []
     heads: list[str] = []
+    feet = Counter(filter(None, map(_foot_of, document.pages if document.paged else ())))
     for page in document.pages:
         for at, block in enumerate(page.blocks):
             if block.kind == "table" and (rows := list(_numbered_rows(rows_in(block.text), heads))):
                 lines += [Line(row, block, (page.number, at), is_row=True) for row in rows]
+            elif block.kind == "table" and (options := _options(rows_in(block.text))):
+                lines += [Line(option, block, (page.number, at), is_row=True) for option in options]
+            elif block is page.blocks[-1] and feet[_foot_of(page)] > (not (lines and lines[-1].is_row)):
+                continue
             elif PAGE_FURNITURE.sub("", block.text).strip():
-                lines.append(Line(block.text, block, (page.number, at)))
+                lines.append(Line(_BULLET_AND_MARK.sub("", block.text), block, (page.number, at)))
     return lines
+
+
+def _foot_of(page: Page) -> str:
+    """Its last words, if they are in small print. Two pages are too few for a PDF's reader to know a running foot."""
+    last = page.blocks[-1] if page.blocks else None
+    text = PAGE_FURNITURE.sub("", last.text).strip() if last and last.kind == "note" else ""
+    return text if re.match(r"[^\W\d]{2}", text) else ""
+
+
+def _options(rows: list[list[str]]) -> list[str]:
+    """Options that are each a letter, a tab and some words line up as a table does, in one column or in several."""
+    rows = [[cell for cell in row if cell] for row in rows]
+    marks = [f" {row.pop()}" for row in rows[-1:] if len(row) % 2 and marks_for(row[-1])]
+    found = sorted((row[at].strip("(.)"), row[at + 1]) for row in rows for at in range(0, len(row) - 1, 2))
+    if (
+        any(len(row) % 2 for row in rows)
+        or len(found) < 2
+        or [letter for letter, _ in found] != list("ABCDEFGH"[: len(found)])
+    ):
+        return []
+    return [f"{letter}) {text}" for letter, text in found] + marks
 
 
 def _numbered_rows(rows: list[list[str]], heads: list[str]) -> Iterator[str]:

@@ -160,7 +160,8 @@ def _is_deeper(lines: Sequence[Line], last: Label, label: Label) -> bool:
     """Any farther, and it is in another column."""
     line, than = lines[label.line], lines[last.line]
     is_set_in = line.place[0] == than.place[0] and 1.4 < line.block.look.indent - than.block.look.indent < 9
-    return is_set_in and not line.block.look.lead and not _has_title(lines, last, label)
+    is_at_its_part = label.value == last.value + 1 and line.text[label.end :].lstrip().startswith("(a)")
+    return is_set_in and not is_at_its_part and not line.block.look.lead and not _has_title(lines, last, label)
 
 
 def _is_rubric(lines: Sequence[Line], run: list[Label], *, is_followed: bool) -> bool:

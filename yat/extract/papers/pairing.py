@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio_alignment
@@ -47,7 +47,23 @@ def paired(questions: Sequence[Exercise], answers: Sequence[Answer]) -> list[Pai
     if not all(_fits(*pair) for pair in pairs) or agreement.is_against or (is_overlong and not agreement.is_for):
         return []
     doubtful = agreement.doubtful | ({id(one) for one in questions[agreement.last_win + 1 :]} if is_overlong else set())
+    doubtful |= _run_together(questions, by_number(questions, answers))
     return [pair for pair in pairs if id(pair[0]) not in doubtful]
+
+
+def _run_together(questions: Sequence[Exercise], pairs: Sequence[Pair]) -> set[int]:
+    """The ids of the questions whose answers are spoilt because the next answer's number was not seen."""
+    texts, spoilt = {id(one): answer.text for one, answer in pairs}, set[int]()
+    for at, (one, following) in enumerate(pairwise(questions) if len(pairs) < len(questions) else ()):
+        first, _, rest = texts.get(id(one), "").partition(BLOCK_GAP)
+        label, next_answer = re.escape(following.number), texts.get(id(following), "")
+        has_label = re.search(rf"(?m)^\(?{label}[.)]? (?![-+=×*/])", rest) or re.search(rf"\S\s+{label}[.)] \S", first)
+        has_parts = re.match(r"\(?a[.)] ", rest) and lettered(following.question)[1] and not lettered(next_answer)[1]
+        if has_parts and next_answer:  # it was not counted either, so the later ones have moved up
+            return spoilt | set(map(id, questions[at:]))
+        if has_parts or (has_label and not next_answer):
+            spoilt.add(id(one))
+    return spoilt
 
 
 def gathered(questions: Sequence[Exercise], answers: Sequence[Answer]) -> list[Answer]:
@@ -120,10 +136,15 @@ def _fits(question: Exercise, answer: Answer) -> bool:
     )
 
 
+def text_asked(question: Exercise) -> str:
+    """The same whether or not its lettered items have been taken for options."""
+    stem, items = (question.question, question.choices) if question.choices else lettered(question.question)
+    return " ".join([question.instructions, stem, *items])
+
+
 def wording_of(question: Exercise) -> str:
     """Its letters and digits, by which it is known in another file or format."""
-    stem, items = (question.question, question.choices) if question.choices else lettered(question.question)
-    text = " ".join([question.instructions, stem, *items])
+    text = text_asked(question)
     # Two sums may differ by a sign alone.
     return _letters(text)[0] + "".join(re.findall(r"[+=<>×÷*/]|(?<![^\W\d]{2})[-−]|\\[a-z]+", text)).replace("−", "-")
 
@@ -173,6 +194,10 @@ def _terms(text: str) -> frozenset[str]:
     return frozenset(term for term in content_terms(text) if len(term) > 2)
 
 
+def _are_adjacent(two: frozenset[str], text: str) -> bool:
+    return any(set(some) == two for some in pairwise(content_terms(text)))
+
+
 class _Slip(NamedTuple):
     """An answer that shares more words with another question than with its own."""
 
@@ -202,7 +227,10 @@ class Agreement:
             if own > shared.get(other, 0):
                 wins.append(place)
             elif shared.get(other, 0) > 2 * own and ((common := len(said & terms[other])) > 1 or not own):
-                is_clear = common > 1 and (not own or abs(other - place) == 1)
+                # Any answer may use a term of two words that is also in a question nearby.
+                is_one_term = common == 2 < 0.6 * len(terms[other]) and _are_adjacent(said & terms[other], answer.text)
+                is_much = 3 * common >= min(len(said), len(terms[other]))
+                is_clear = common > 1 and is_much and not is_one_term and (not own or abs(other - place) == 1)
                 slips.append(_Slip(place, other - place, is_clear))
         self._wins, self._losses, self.last_win = len(wins), len(slips), max(wins, default=-1)
         self._clear_losses = sum(slip.is_clear for slip in slips)
@@ -210,6 +238,11 @@ class Agreement:
         edges, distances = [-1, *sorted(wins), len(questions)], Counter(slip.distance for slip in slips)
         gaps = {bisect_left(edges, one.place) for one in slips if one.is_clear or distances[one.distance] > 1}
         self.doubtful = {id(one) for gap in gaps for one in questions[edges[gap - 1] + 1 : edges[gap]]}
+        if (
+            gaps and len(slips) == 1 and len(pairs) == len(questions)
+        ):  # none is missing, so two have at most changed places
+            ends = slips[0].place, slips[0].place + slips[0].distance
+            self.doubtful = set(map(id, questions[min(ends) : max(ends) + 1]))
 
     @property
     def is_for(self) -> bool:

@@ -11,6 +11,7 @@ from yat.extract.papers.items import Item, items_of, places_of, text_of
 from yat.extract.papers.lines import Line, lines_of
 from yat.extract.papers.numbering import SET_TITLE, numberings
 from yat.extract.papers.pairing import paired
+from yat.extract.papers.terse_keys import one_to_a_line, with_key_apart
 from yat.extract.papers.wording import (
     ANSWERS,
     OTHER_LIST,
@@ -122,6 +123,8 @@ def _read_answers(document: Document, lines: Sequence[Line], name: str) -> bool:
     is_titled = any(ANSWERS.search(line.text) or _NAMED_ANSWER.match(line.text) for line in lines[:_TITLE_LINES])
     if not (is_titled or _names_answers(name) or all(len(line.text) < _TITLE_CHARS for line in lines)):
         return False
+    if is_titled or _names_answers(name):
+        lines = one_to_a_line(lines)
     items, outside = _best_items(lines)
     answers = [answer for item in items if (answer := _answer_in_key(item))]
     if not answers or len(answers) < 2 - (items[0].label.is_named or _names_answers(name)) or _are_sections(items):
@@ -167,12 +170,13 @@ def _is_end_of_chapter(outside: Sequence[Line]) -> bool:
 
 
 def _read_questions(document: Document, lines: Sequence[Line], name: str) -> bool:
+    lines = with_key_apart(lines)
     key_at = next((at for at in range(2, len(lines)) if _opens_key(lines, at)), len(lines))
     items, outside = _best_items(lines[:key_at])
     exercises = [exercise for item in items if (exercise := _exercise(item))]
     if not exercises or _is_end_of_chapter(outside):
         return False
-    titles, (in_key, after_key) = _title_lines(lines, items[0]), _best_items(lines[key_at + 1 :])
+    titles, (in_key, after_key) = _title_lines(lines, items[0]), _best_items(one_to_a_line(lines[key_at + 1 :]))
     if not _is_paper(exercises, items, [*outside, *after_key], [*titles, name]):
         return False
     key = [answer for item in in_key if (answer := _answer_in_key(item))]
@@ -192,7 +196,11 @@ def _read_questions(document: Document, lines: Sequence[Line], name: str) -> boo
 def _opens_key(lines: Sequence[Line], at: int) -> bool:
     """A title such as "Answers", with numbers under it."""
     text = lines[at].text
-    if len(text) > 60 or text.endswith(".") or topic_of(text.rstrip(":")) != "answers" or _NAMED_ANSWER.match(text):
+    is_folded = lines[at].block.look.is_fold_title
+    is_named = (
+        re.search(r"(?i)\b(?:answers|solutions|key)\b", text) if is_folded else topic_of(text.rstrip(":")) == "answers"
+    )
+    if len(text) > 60 or text.endswith(".") or not is_named or _NAMED_ANSWER.match(text):
         return False
     return any(re.match(r"\W*(?:[A-Za-z]+ ?)?[A-D]?\d", line.text) for line in lines[at + 1 : at + 4])
 

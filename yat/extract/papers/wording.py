@@ -61,7 +61,8 @@ _TOTAL = regex(
 )
 _MARKS = regex(
     rf"[\[(]\s*(\d{{1,3}}) ?{_UNIT}(?: each| total)?\s*[\])]|^(\d{{1,3}}) {_UNIT}$"
-    r"|(?<![^\s.?])(?<!= )\[(\d{1,2})\](?= *(?:$|\(?(?:[a-h]|[ivx]+)[.)] |(?-i:A) ))|(?:^|(?<=[.?_] ))\((\d{1,2})\)$",
+    r"|(?<![^\s.?])(?<!= )\[(\d{1,2})\](?= *(?:$|\(?(?:[a-h]|[ivx]+)[.)] |(?-i:A) |\.{5}|…|_{3}|(?:\. ){5}))"
+    r"|(?:^|(?<=[.?_] ))\((\d{1,2})\)$",
     re.IGNORECASE | re.MULTILINE,
 )
 _MARKING = regex(r"(?m)(?:(?<=[a-z]{2}) \([1-9]\)|(?: [MAB][1-3]){2,4}| [\[(][MAB][1-3][\])]| ✓)(?=;?$)")
@@ -146,7 +147,8 @@ def with_options_marked(text: str) -> str:
     """Exam boards set a bare letter before each option. It gets a bracket, which is how options are known elsewhere."""
     if _FIRST_OPTION.search(text):
         return text
-    letters = list(_OPTION_LETTER.finditer(without_formulas(text)))
+    no_tables = re.sub(r"(?m)^\|.*", lambda row: "|" * len(row[0]), without_formulas(text))
+    letters = list(_OPTION_LETTER.finditer(no_tables))
     on_lines = [one for one in letters if text[one.start() - 1 : one.start()] == "\n"]
     row = _from_a_to_the_end(on_lines)
     if len(row) < 3 and len(row := _from_a_to_the_end(letters)) < 4:

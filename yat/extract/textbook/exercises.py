@@ -7,7 +7,7 @@ from typing import NamedTuple
 from yat.extract.document import BLOCK_GAP, Answer, Exercise
 from yat.extract.textbook.book import PART, Book, Entry
 from yat.extract.textbook.numbering import Start, find_starts
-from yat.extract.textbook.titles import EXAMPLE, SOLUTION
+from yat.extract.textbook.titles import EXAMPLE, SOLUTION, is_folded_answer
 from yat.text.numerals import NUMBER_WORDS
 
 _TASKS = r"(?:exercises?|questions?|problems?)"
@@ -33,7 +33,7 @@ def find_exercises(book: Book) -> list[Exercise]:
         shared = _instructions_for(book, start, done, shared)
         done = _end_of(book, start, following)
         own = entries[start.place : done]
-        cut = next((at for at in range(1, len(own)) if SOLUTION.match(own[at].text.lstrip("[("))), len(own))
+        cut = next((at for at in range(1, len(own)) if _opens_answer(own[at])), len(own))
         if cut < len(own) and (framed := book.end_of_frame(start.place + cut, done)) and framed > start.place + cut + 1:
             done, own = framed, entries[start.place : framed]
         if exercise := _exercise(start, own[:cut], shared.entries):
@@ -47,6 +47,10 @@ def find_exercises(book: Book) -> list[Exercise]:
         if entry.under.topic == "exercises" and not entry.block.purpose and entry.block.kind != "heading":
             entry.block.purpose = "exercise"
     return exercises
+
+
+def _opens_answer(entry: Entry) -> bool:
+    return bool(SOLUTION.match(entry.text.lstrip("[("))) or is_folded_answer(entry.block)
 
 
 def _is_instruction(entry: Entry) -> bool:
@@ -74,7 +78,7 @@ def _end_of(book: Book, start: Start, following: Start | None) -> int:
     else:
         end = book.end_of_thought(start.place, limit)
     # Its options or its answer may stand outside its box.
-    while end < limit and (PART.match(entries[end].text) or SOLUTION.match(entries[end].text.lstrip("[("))):
+    while end < limit and (PART.match(entries[end].text) or _opens_answer(entries[end])):
         is_answer = not PART.match(entries[end].text)
         framed = book.end_of_frame(end, limit) if is_answer else None
         rest = next((at for at in range(end + 1, limit) if _ends_exercise(entries[at], entries[at - 1])), limit)
@@ -89,7 +93,7 @@ def _end_of(book: Book, start: Start, following: Start | None) -> int:
 
 
 def _ends_exercise(entry: Entry, before: Entry) -> bool:
-    is_own_title = SOLUTION.match(entry.text) or entry.text.endswith((":", "?")) or before.is_title
+    is_own_title = _opens_answer(entry) or entry.text.endswith((":", "?")) or before.is_title
     return _is_instruction(entry) or bool(entry.is_title and (EXAMPLE.match(entry.text) or not is_own_title))
 
 
@@ -171,6 +175,7 @@ def answer_of(number: str, entries: Sequence[Entry], skip: int) -> Answer | None
 
 
 def _answer(start: Start, entries: Sequence[Entry]) -> Answer | None:
+    entries = entries[bool(entries and is_folded_answer(entries[0].block)) :]
     if not entries:
         return None
     is_bracketed = entries[0].text[0] in "[("

@@ -2,6 +2,7 @@
 
 from yat.extract.document import Document
 from yat.extract.papers.reader import read_as_paper
+from yat.extract.papers.wording import sets_a_task
 from yat.extract.roles import is_credits
 from yat.extract.textbook.answer_keys import find_answers
 from yat.extract.textbook.bare_numbers import mark_bare_numbers
@@ -14,6 +15,9 @@ from yat.extract.textbook.joining import joined
 from yat.extract.textbook.key_sections import mark_keys
 from yat.extract.textbook.run_in import part_run_ins
 from yat.extract.textbook.study_aids import join_glossaries, mark_study_aids
+from yat.text.patterns import regex
+
+_DOUBTS = regex(r"(?i)(?:my |open |unanswered )?questions(?: (?:to ask|for) .*)?:?")
 
 
 def find_structure(document: Document) -> None:
@@ -33,6 +37,8 @@ def find_structure(document: Document) -> None:
     document.loose_answers = [answer for answer in answers if id(answer) not in used and is_key_alone]
     document.unjoined_answers = sum(id(answer) not in used for answer in answers)
     take_all_choices(document.exercises)
+    if _are_own_doubts(document):
+        document.exercises = []
     mark_examples(book)
     mark_study_aids(book)
     credits = {place for place, section in enumerate(document.sections) if is_credits(section.title)}
@@ -40,3 +46,13 @@ def find_structure(document: Document) -> None:
         for block in page.blocks:
             if page.role in ("contents", "index", "licence") or (block.section in credits and not block.purpose):
                 block.purpose = "furniture"
+
+
+def _are_own_doubts(document: Document) -> bool:
+    """A note's one list of "Questions", with no answers and nothing to work out, is what its writer wants to ask."""
+    return (
+        document.is_note
+        and sum(bool(_DOUBTS.fullmatch(section.title)) for section in document.sections) <= 1
+        and all(_DOUBTS.fullmatch(one.heading) and not (one.answer or one.choices) for one in document.exercises)
+        and not any(sets_a_task(one.question.replace("?", ".")) for one in document.exercises)
+    )

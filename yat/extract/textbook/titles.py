@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from yat.extract.document import Block
 from yat.extract.roles import bare_title
 from yat.text.patterns import regex
 
@@ -79,6 +80,12 @@ SOLUTION = regex(
     r"(?: (?:for |to )?(?:part )?\(?[a-h]\)?)?(?:[.:：]\s*|$)",
     re.IGNORECASE,
 )
+_REVEALS = regex(
+    r"(?:(?:click|tap|here|to|for|show|hide|reveal|see|view|check|toggle|expand|open|me|it|the|your|my|model|worked|full"
+    r"|correct|sample|suggested|spoiler|answer|solution|key|result|and|working|explanation|lösung|solución|réponse)"
+    r"\b[ /]*)+",
+    re.IGNORECASE,
+)
 DEFINITION = regex(r"(?:definition|définition|definición|definizione|定义)(?: ?[\d.]*\d)?(?=[.:\s]|$)", re.IGNORECASE)
 
 
@@ -150,3 +157,8 @@ def answer_label(text: str, lead: str) -> Label | None:
 def is_lone_exercise(title: str) -> bool:
     """A title such as "Exercise", which heads one exercise and gives it no number."""
     return title.lower() in ("exercise", "aufgabe", "übung", "exercice", "ejercicio", "esercizio", "exercício")
+
+
+def is_folded_answer(title: Block) -> bool:
+    """Whether it is the title of a fold that hides an answer, as "Reveal" is and "Show hint" is not."""
+    return title.look.is_fold_title and bool(_REVEALS.fullmatch(title.text.strip(" .:!…▶►▸")))

@@ -11,8 +11,10 @@ from yat.rules.drafting.chapters import Chapter
 from yat.text.tables import rows_in
 from yat.text.tokens import counted
 from yat.warehouse.library import Library
+from yat.warehouse.load.exercises import SourceExercises
 
 _NAMED_PAGES = 5
+_ANEW = "If the answers are still right, remove their file with `yat sources remove`, and add it again."
 
 
 class PaperFindings(NamedTuple):
@@ -23,6 +25,8 @@ class PaperFindings(NamedTuple):
     by_name_only: int  # of its questions, since they need something that yat cannot show
     partners: list[str]  # the stems of its keys, or of the papers that it answers
     has_book: bool
+    is_outdated: bool  # it is a key, or has one, with answers to questions that have since changed or gone
+    namesake: str  # of a key that answers nothing: the paper that is named like it
 
 
 class Findings(NamedTuple):
@@ -43,29 +47,45 @@ class Findings(NamedTuple):
 def findings_in(library: Library, documents: Mapping[str, Document]) -> dict[str, Findings]:
     """By stem."""
     has_any = any(document.exercises or document.loose_answers for document in documents.values())
-    exercises = {source.stem: source.exercises for source in (library.stored_exercises() if has_any else ())}
+    stored = {source.stem: source for source in (library.stored_exercises() if has_any else ())}
+    exercises = {stem: source.exercises for stem, source in stored.items()}
     taught = Counter(one.taught.stem for one in library.papers().by_id.values() if one.taught)
     partners = defaultdict[str, dict[str, None]](dict)
     for stem, key in ((stem, one.answer.stem) for stem, own in exercises.items() for one in own if one.answer):
         partners[stem][key] = partners[key][stem] = None
     given = Counter(one.answer.stem for own in exercises.values() for one in own if one.answer)
+    outdated = {stem for stem, key in stored.items() if given[stem] < key.answered}
     chapters = library.chapters() if documents else {}
     return {
         stem: _findings(document, chapters.get(stem, []), exercises.get(stem, []), given[stem])._replace(
-            paper=_of_paper(library, stem, document, list(filter(None, partners[stem]))),
+            paper=_of_paper(library, stem, document, list(filter(None, partners[stem])), stored, outdated),
             teaches_for_papers=taught[stem],
         )
         for stem, document in documents.items()
     }
 
 
-def _of_paper(library: Library, stem: str, document: Document, partners: list[str]) -> PaperFindings | None:
+def _of_paper(
+    library: Library,
+    stem: str,
+    document: Document,
+    partners: list[str],
+    stored: Mapping[str, SourceExercises],
+    outdated: set[str],
+) -> PaperFindings | None:
     if not document.paper:
         return None
+    from yat.extract.papers.answer_files import PaperFile  # most sources are no papers
+
+    names = {one.stem: PaperFile(one.path, "").name for one in stored.values() if one.paper and not partners}
+    alike = (other for other, name in names.items() if name and name == names.get(stem) and stored[other].exercises)
     own = [one for one in library.papers().questions if one.stem == stem]
     matched, apart = sum(bool(one.taught) for one in own), sum(not one.stands_alone for one in own)
-    has_book = bool(matched) or len(library.sources()) > len(library.papers().covers) + len(partners)
-    return PaperFindings(document.paper == "answers", matched, apart, partners, has_book)
+    has_book = bool(matched) or len(library.sources()) > sum(bool(one.paper) for one in stored.values())
+    is_outdated = not outdated.isdisjoint(
+        [stem, *partners, *(other for other, name in names.items() if name and name == names.get(stem))]
+    )
+    return PaperFindings(document.paper == "answers", matched, apart, partners, has_book, is_outdated, next(alike, ""))
 
 
 def _findings(document: Document, chapters: list[Chapter], own: list[Exercise], given: int) -> Findings:
@@ -97,6 +117,13 @@ def _counted_twice(document: Document) -> int:
 
 
 def _key_in_words(found: Findings, key: PaperFindings) -> list[str]:
+    if not key.partners and key.is_outdated:
+        return [f"Its answers were for questions that have since been changed or removed, so none is used. {_ANEW}"]
+    if not key.partners and key.namesake:
+        return [
+            f"It has {counted(found.unjoined_answers, 'answer')}, and is named like {key.namesake}, but none is used. "
+            "Its numbers, its words or its cover do not fit that paper, or another file gives other answers."
+        ]
     if not key.partners:
         return [
             f"It has {counted(found.unjoined_answers, 'answer')}, but yat cannot tell for certain which questions they "
@@ -121,6 +148,8 @@ def _paper_in_words(found: Findings, paper: PaperFindings) -> list[str]:
         )
     elif paper.has_book:
         lines.append("None matched a section of your sources, so lessons ask them after the last chapter.")
+    if paper.is_outdated and found.answered < found.exercises:
+        lines.append(f"A question that has changed does not get its old answer, until that changes too. {_ANEW}")
     if paper.by_name_only:
         lines.append(
             f"Lessons pass over {counted(paper.by_name_only, 'question')} that may need a figure, a pencil or an "

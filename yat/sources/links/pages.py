@@ -14,7 +14,15 @@ from yat.text.decoding import text_of
 
 MAX_PAGE_BYTES = 20_000_000
 _A_NOTICE = 600  # characters; a page with more has something to read, whatever else it asks for
+_AN_APOLOGY = 1500  # one for a missing page may go on to suggest others
 
+_NOT_FOUND = re.compile(
+    r"(?:\W|oops|sorry|error|404)*(?:(?:(?:the|this|that) )?(?:(?:requested )?(?:page|file|content|document) )?"
+    r"(?:you\b.{5,30} )?(?:(?:was |is )?not found|(?:can|could)(?: ?not|n?['’]t) be found|does(?: not|n['’]t) exist"
+    r"|(?:is )?no longer (?:available|exists))|we (?:can|could)(?: ?not|n?['’]t) find (?:the|this|that) page.*"
+    r"|seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|404(?: error)?)(?:\W|error|404)*",
+    re.IGNORECASE,
+)
 _LOGIN_PATH = re.compile(r"\b(?:log-?[io]n|sign-?in|sso|saml2?|oauth2?|authorize|idp|cas|servicelogin)\b", re.I)
 _ASKS_FOR_LOGIN = re.compile(
     r"\b(?:(?:log|sign) ?in|subscribe) to (?:continue|view|read|see|access)"
@@ -39,9 +47,18 @@ def copy_of_page(reply: HttpResponse, charset: str | None, *, xhtml: bool) -> tu
     markup = article_copy(article) if article else ""
     body = LexborHTMLParser(markup).body
     words = " ".join(body.text().split()) if body else ""
+    if len(words) < _AN_APOLOGY and _says_not_found(tree):
+        raise YatError("the site says that there is no such page. Check the address in your browser.")
     if len(words) < _A_NOTICE and (cause := _why_no_article(reply, tree, words)):
         raise YatError(cause)
     return markup, article.title if article else ""
+
+
+def _says_not_found(tree: LexborHTMLParser) -> bool:
+    """Many a site sends its page for a wrong address as if all were well."""
+    titles = [node.text() for node in (tree.css_first("title"), *tree.css("h1, h2")[:2]) if node]
+    parts = (part for title in titles for part in re.split(r" [-|–—·:] ", " ".join(title.split())[:200]))
+    return any(map(_NOT_FOUND.fullmatch, parts))
 
 
 def _why_no_article(reply: HttpResponse, tree: LexborHTMLParser, words: str) -> str:

@@ -141,6 +141,11 @@ def is_as_it_was(study: Study, question: Question) -> bool:
     return current is not None and current.question().keys == question.keys
 
 
+def is_withdrawn(study: Study, question: Question) -> bool:
+    """Whether it has gone from its paper, or was sealed with an answer that no longer holds."""
+    return not is_as_it_was(study, question) and bool(question.keys or question.id not in study.library.papers().by_id)
+
+
 def has_taken(study: Study, exercise: Question) -> bool:
     """Whether a paper has taken this exercise from the book. It is then asked as the paper's."""
     printed = study.library.papers().by_id

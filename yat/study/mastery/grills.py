@@ -14,6 +14,7 @@ from yat.rules.mastery import grills, reviews_due
 from yat.rules.mastery.giveaways import without_giveaways
 from yat.rules.mastery.mastery_map import PointStatus
 from yat.rules.mastery.practice import Asked, Grill
+from yat.study.exam import papers
 from yat.study.grading import answers
 from yat.study.lesson import Lesson
 from yat.study.mastery import next_point, numbered_lists
@@ -127,7 +128,7 @@ def go_on(lesson: Lesson, *, stop: bool = False) -> Asked | GrillResults:
     last = progress.practice.asked[grill.asked[-1]] if grill.asked else None
     was_waiting = stop and last and not (last.answer or last.graded or last.missed)  # so it is neither right nor wrong
     is_over = stop or len(grill.asked) == len(grill.questions) or grills.placement_is_over(grill, progress)
-    if not is_over and not _is_being_marked(lesson, grill):
+    if not (is_over or _is_being_marked(lesson, grill) or _has_lost_its_paper(lesson, grill, len(grill.asked))):
         place = len(grill.asked)
         asked = kinds.QuestionAsked(question=grill.questions[place], chapter=grill.units[place], purpose=grill.kind)
         record = lesson.record(asked, [grill.record]).id
@@ -154,5 +155,13 @@ def _is_being_marked(lesson: Lesson, grill: Grill) -> bool:
 
 def drop_if_stale(lesson: Lesson) -> None:
     grill = lesson.progress.practice.grill
-    if grill and grill.has_lapsed(lesson.today):
+    if grill and (grill.has_lapsed(lesson.today) or _has_lost_its_paper(lesson, grill, max(0, len(grill.asked) - 1))):
         go_on(lesson, stop=True)
+
+
+def _has_lost_its_paper(lesson: Lesson, grill: Grill, first: int) -> bool:
+    """Whether a question from that place on has been withdrawn. If so, the learner is told."""
+    if is_lost := any(papers.is_withdrawn(lesson, question) for question in grill.questions[first:]):
+        name = grills.name_of(grill.kind)
+        lesson.notices.append(f"Your {name} has ended, since a paper that it drew on was changed or removed.")
+    return is_lost

@@ -47,6 +47,12 @@ def chapters_as_stored(source: SourceAdded, document: Document) -> str:
     return json.dumps({"rows": rows, "note": outline.note} if outline.note else rows)
 
 
+def chapters_from_json(text: str) -> tuple[list[list[Any]], Note | None]:
+    """From `chapters_as_stored`."""
+    stored = json.loads(text)
+    return (stored["rows"], Note(*stored["note"])) if isinstance(stored, dict) else (stored, None)
+
+
 def outline_of(source: SourceAdded, document: Document) -> SourceOutline:
     pages = document.pages
     bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
@@ -61,8 +67,7 @@ def stored_chapters(rows: Rows, env: str, only: str | None = None) -> dict[str, 
     """By stem, for every source or for `only` one."""
     found = {}
     for stem, sha256, name, paged, page_count, chapters in rows(_CHAPTERS, [env, only]):
-        stored, sections = json.loads(chapters), _StoredSections(rows, env, stem, sha256)
-        places, note = (stored["rows"], Note(*stored["note"])) if isinstance(stored, dict) else (stored, None)
+        (places, note), sections = chapters_from_json(chapters), _StoredSections(rows, env, stem, sha256)
         outline = SourceOutline(stem, sha256, name, paged, page_count, sections, note=note)
         found[stem] = [
             Chapter(outline, title, number, range(first, end), range(first_page, end_page))

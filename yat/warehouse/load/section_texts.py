@@ -1,6 +1,5 @@
 """Reads the teaching text of an env, section by section, for a paper's questions to be matched to."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -11,6 +10,7 @@ from yat.extract.roles import is_apparatus, split_number
 from yat.extract.textbook.titles import topic_of
 from yat.rules.papers.matching import SectionText, Taught
 from yat.warehouse.connection import Connection
+from yat.warehouse.load.outlines import chapters_from_json
 
 _CHAPTERS = "SELECT stem, paged, chapters FROM sources JOIN internal.chapters USING (env, stem) WHERE env = ?"
 _SECTIONS = "SELECT stem, title, level, page, number FROM sections WHERE env = ? ORDER BY stem, seq"
@@ -22,9 +22,8 @@ _ROWS_AT_ONCE = 10_000
 
 def teaching_sections(connection: Connection, env: str) -> Iterator[SectionText]:
     """The text of each section of each chapter, without its exercises. One source is in memory at a time."""
-    chapters = {
-        stem: (paged, json.loads(some)) for stem, paged, some in connection.execute(_CHAPTERS, [env]).fetchall()
-    }
+    stored = connection.execute(_CHAPTERS, [env]).fetchall()
+    chapters = {stem: (paged, chapters_from_json(some)[0]) for stem, paged, some in stored}
     outlines = defaultdict[str, list[Section]](list)
     for stem, *section in connection.execute(_SECTIONS, [env]).fetchall():
         outlines[stem].append(Section(*section))

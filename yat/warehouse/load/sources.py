@@ -1,12 +1,12 @@
 """Puts sources' pages, blocks, sections, exercises and search indexes into a database, many sources at once."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from hashlib import sha256
 from typing import NamedTuple
 
-from yat.extract.document import Document, location
+from yat.extract.document import Arrival, Document, location
 from yat.records.kinds import SourceAdded
 from yat.warehouse.connection import Connection
 from yat.warehouse.load.blocks import block_rows
@@ -34,7 +34,7 @@ class ReadSource(NamedTuple):
 def delete_sources(connection: Connection, env: str, stems: Collection[str]) -> None:
     had_key = has_loose_answers(connection, env)
     if _delete_rows(connection, env, stems):
-        store_exercises(connection, env, [], has_lost_key=had_key)
+        store_exercises(connection, env, [], {}, has_lost_key=had_key)
 
 
 def _delete_rows(connection: Connection, env: str, stems: Collection[str]) -> bool:
@@ -50,7 +50,9 @@ def retitle_source(connection: Connection, env: str, stem: str, title: str) -> N
     connection.execute("UPDATE sources SET title = ? WHERE env = ? AND stem = ?", [title, env, stem])
 
 
-def insert_sources(connection: Connection, env: str, sources: Sequence[ReadSource]) -> None:
+def insert_sources(
+    connection: Connection, env: str, sources: Sequence[ReadSource], arrivals: Mapping[str, Arrival]
+) -> None:
     """A statement costs as much as reading a small note, so each table is appended to once for all of them."""
     from yat.extract.papers.reader import read_by_name  # a lesson opens without its patterns
 
@@ -64,7 +66,7 @@ def insert_sources(connection: Connection, env: str, sources: Sequence[ReadSourc
             for table, row in _rows(one):
                 tables[table].append_row(env, one.source.stem, *row)
     if sources:
-        store_exercises(connection, env, [one[:2] for one in sources], has_lost_key=had_key and has_replaced)
+        store_exercises(connection, env, [one[:2] for one in sources], arrivals, has_lost_key=had_key and has_replaced)
 
 
 def _rows(read: ReadSource) -> Iterator[tuple[str, tuple[object, ...]]]:
