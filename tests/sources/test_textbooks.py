@@ -179,7 +179,8 @@ def test_a_file_of_answers_is_no_unit_of_the_course(flight):
 def test_a_warehouse_of_another_release_is_read_again_on_first_use(flight):
     with duckdb.connect(flight.home.warehouse) as connection:
         connection.execute("UPDATE internal.build SET format = 'earlier'; DELETE FROM exercises")
-    assert "groundspeed" in flight.chat()[0].text
+    (opener,) = flight.chat()
+    assert "groundspeed" in opener.text and "not up to date" not in opener.of("warning")
     assert flight.sql(EXERCISES) == ANSWERED
 
 

@@ -106,6 +106,8 @@ def unindexed(home: Home, library: Library) -> list[str]:
         source = indexed.pop(file, None)
         status = path.stat() if path.exists() else None
         untouched = source and status and (status.st_size, status.st_mtime_ns) == (source.size, source.modified_ns)
+        if not source and status and not status.st_size:
+            continue
         if not untouched and file not in copies and not (source and has_hash(path, source.sha256)):
             changed.append(file)
     return changed + list(indexed)
