@@ -240,6 +240,9 @@ def test_notions_html_is_read_as_its_page(tmp_path):
     [
         ("What stores DNA::The nucleus\n<!--SR:!2026-06-01,1,230-->", [("What stores DNA", "The nucleus")]),
         ("- el perro:::the dog ^a1b2c3", [("el perro", "the dog"), ("the dog", "el perro")]),
+        ("Where?::In the cytoplasm ^c1", [("Where?", "In the cytoplasm")]),
+        ("How many?::46 ^q1", [("How many?", "46")]),
+        *((f"What?::{back}", [("What?", back)]) for back in ("x ^2", "metres ^3", "10 ^-12", "e ^2x", "(a+b) ^n")),
         ("hola::hello", [("hola", "hello")]),
         ("Capital of [[France]] :: **Paris** #geo", [("Capital of France", "Paris")]),
         ("What is std::vector?::An array that grows", [("What is std::vector?", "An array that grows")]),

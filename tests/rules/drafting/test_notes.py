@@ -57,6 +57,10 @@ def requirements(notes):
         f"Osmosis = {MEANING}",
         "Osmosis moves water across a membrane towards the solute.",
         "Bewegung von Wasser durch eine Membran",
+        "Die Bewegung von Wasser durch eine dünne Membran.",
+        "Movimiento del agua a través de una membrana.",
+        f'> "{MEANING}" - Campbell p. 412',
+        "Passive membrane transport.",
         "Osmosis ist die Bewegung von Wasser durch eine Membran.",
     ],
 )
@@ -92,7 +96,16 @@ def test_a_term_is_found_however_a_student_lays_it_out(note):
         ("Osmosis", "Need to write this up from the slides."),
         ("Cells", "The nucleus is in the middle of most of them."),
         ("Cells", "The nucleus stores the code of the whole body."),
-        ("生物", "# 生物\n光合作用是植物利用阳光制造养分的过程。"),
+        ("化学", "这是老师讲的方法。氧化主要是失去电子的过程。明天是复习的日子。"),
+        ("Organe", "Die Zellen der Leber brauchen Energie."),
+        ("Célula", "Antes de la mitosis el núcleo copia todo su material."),
+        ("Mitosis", "Finished first draft."),
+        ("Summary", "Exam: 22 March, Sports Hall\nWorth: 60% of module"),
+        (
+            "Bio 101",
+            "Midterm: cumulative, covers all twelve weeks\n**Trip**: bring boots and lunch\nResit: 3 June, main hall",
+        ),
+        ("Week 3", "**Estoppel** is really confusing.\n**Chunking** is a useful trick.\n**Sodium** is in group 1."),
         ("Zellen", "Der Kern speichert den Bauplan für den ganzen Körper."),
         ("Клетка", "Ядро хранит код всего организма."),
         ("Untitled 3", MEANING),
@@ -109,6 +122,88 @@ def test_a_term_is_found_however_a_student_lays_it_out(note):
 )
 def test_what_only_looks_like_a_definition_gives_no_question(name, note):
     assert not drafted({name: note})
+
+
+@pytest.mark.parametrize(
+    ("note", "term", "has_a_gap"),
+    [
+        ("**Amylase** is the enzyme that digests starch.", "Amylase", True),
+        ("**Détente** was the easing of tension in the 1970s.", "Détente", True),
+        ("1. **Prophase**: chromosomes condense", "Prophase", True),
+        ("光合作用是植物利用阳光制造养分的过程。", "光合作用", True),
+        ("**Auxin** is a plant hormone.", "Auxin", False),  # and so is gibberellin
+        ("Cell division is called **mitosis**.", "mitosis", False),
+        ("**Cell wall**: the wall around a plant cell", "Cell wall", False),
+    ],
+)
+def test_a_short_definition_is_asked_by_a_gap_only_if_it_singles_its_term_out(note, term, has_a_gap):
+    [point] = drafted({"Week 3": note})
+    assert (point.title, bool(point.questions), bool(point.ideas)) == (term, has_a_gap, not has_a_gap)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "**Denaturation** is when an enzyme loses its shape (heat, pH).\nbus was late, Priya has the rest",
+        "**Denaturation** is when an enzyme loses its usual shape. bus was late, Priya has the rest",
+        "**Denaturation** is when an enzyme loses its usual shape (ask about this, Priya has it!!).",
+        "**Denaturation**: when an enzyme loses its shape\nbus was late, Priya has the rest",
+        "Denaturation - an enzyme's loss of shape. Get notes from Priya.\nLysis - the bursting of a cell",
+    ],
+)
+def test_an_aside_is_no_part_of_a_question(note):
+    question = drafted({"Week 3": note})[0].questions[0]
+    assert question.answers == ("Denaturation",) and "shape" in question.ask and "Priya" not in question.ask
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        *(
+            (name, ("Osmosis",))
+            for name in (
+                *(
+                    "Osmosis FINAL",
+                    "Osmosis (old)",
+                    "Osmosis v2",
+                    "Osmosis - Copy (2)",
+                    "Copy of Osmosis",
+                    "03 Osmosis",
+                ),
+                *(
+                    "Osmosis_final_v3",
+                    "2027-03-01 Osmosis",
+                    "Osmosis 2027-03-01",
+                    "Osmosis copy 2",
+                    "Osmosis (biology)",
+                ),
+                *("Osmosis (Jo's conflicted copy 2027-03-01)", "Osmosis.sync-conflict-20270301-101500-ABCDEFG"),
+            )
+        ),
+        ("Osmosis draft", ("Osmosis", "Osmosis draft")),
+        ("Photosystem 2", ("Photosystem 2", "Photosystem")),
+        ("Osmosis March 2027", ("Osmosis",)),
+        ("Area V1", ("Area V1", "Area")),
+        ("Vitamin B12", ("Vitamin B12",)),
+        ("Reverse osmosis (RO)", ("Reverse osmosis", "RO", "Reverse osmosis (RO)")),
+    ],
+)
+def test_the_marks_of_a_version_are_no_part_of_a_key(name, keys):
+    [point] = drafted({name: MEANING})
+    assert point.questions[0].answers == keys
+
+
+def test_a_notes_own_words_say_what_its_term_is():
+    notes = {
+        "Deep copy": "A copy of an object and of all that it holds.",
+        "Mitosis 2": "Mitosis is the division of a nucleus into two equal ones.",
+        "Krebs cycle": "aka citric acid cycle, TCA\n\nA series of reactions that oxidises acetyl-CoA.",
+        "Golgi 2": "The organelle that packages proteins.",
+        "Golgi": "The organelle that packages proteins.",
+    }
+    keys = [point.questions[0].answers for point in drafted(notes)]
+    assert [some[0] for some in keys[:2]] == ["Deep copy", "Mitosis"] and len(keys) == 4
+    assert keys[2] == ("Krebs cycle", "citric acid cycle", "TCA")
 
 
 def test_a_diary_gives_the_terms_that_it_stresses_and_defines():

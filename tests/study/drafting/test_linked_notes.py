@@ -112,3 +112,52 @@ def test_a_note_that_was_studied_by_its_headings_keeps_its_history_as_one_chapte
     note.write_text(note.read_text() + "\n## Examples\nRaisins swell.")
     learner.ok("add", note, "--env", "bees")
     assert (points(learner)["osmosis"].unit, learner.states()["osmosis"]) == ("Cells", "explained")
+
+
+@pytest.mark.parametrize("name", ["Spreading FINAL", "Spreading (old)", "Spreading 2", "03 Spreading"])
+def test_a_note_that_is_renamed_as_a_version_keeps_its_key(learner, vault, name):
+    learner.chat("spreading")
+    (vault / "Spreading.md").rename(vault / f"{name}.md")
+    night(learner)
+    assert points(learner)["spreading"].questions[0].answers[0] == "Spreading"
+    assert learner.states()["spreading"] == "explained" and "\n4 " not in learner.ok("mastery").out  # units
+
+
+PLASMID = "**Vector** is a plasmid used to carry a gene into a cell.\n"
+CARRIER = "**Vector** is an organism that carries a disease between hosts.\n"
+
+
+@pytest.fixture
+def senses(learner):
+    learner.write("vault/Cloning.md", PLASMID)
+    learner.write("vault/Disease.md", CARRIER)
+    learner.write("vault/Revision.md", "A **vector** is a plasmid that carries genes into cells.\n")
+    learner.ok("add", learner.folder / "vault", "--env", "bees")
+    learner.chat("vector", "vector")
+    return learner.folder / "vault"
+
+
+def test_each_meaning_of_a_term_is_a_point_whose_question_says_which_is_wanted(learner, senses):
+    assert learner.verdicts() == ["correct", "correct"] and list(points(learner)) == ["vector", "vector-2"]
+    asked = [turn.of("question") for turn in learner.on(2).chat("/skip")]
+    assert "goes with “plasmid”" in asked[0] and "goes with “organism”" in asked[1]
+
+
+def test_each_meaning_keeps_its_own_history_as_the_notes_change(learner, senses):
+    (senses / "Cloning.md").write_text(PLASMID.replace("a gene", "a new gene"))
+    (senses / "Disease.md").write_text(f"{CARRIER}\nMosquitoes, for one.")
+    night(learner)
+    assert {name: point.stem for name, point in points(learner).items()} == {"vector": "Cloning", "vector-2": "Disease"}
+    (senses / "Cloning.md").unlink()
+    (senses / "Revision.md").unlink()
+    night(learner, 3)
+    assert [name for name, point in points(learner).items() if not point.lost] == ["vector-2"]
+
+
+def test_either_of_two_terms_with_one_clue_is_right(learner):
+    for name in ("Apoptosis", "Autolysis"):
+        learner.write(f"vault/{name}.md", f"The death of a cell by its own means.\n\n#{name}")
+    learner.ok("add", learner.folder / "vault", "--env", "bees")
+    learner.ok("mastery", "draft")
+    learner.chat("autolysis", "apoptosis")
+    assert learner.verdicts() == ["correct", "correct"]

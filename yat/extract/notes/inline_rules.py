@@ -21,7 +21,11 @@ _FOOTNOTE_MARK = regex(r"\[\^([^\s\[\]]{1,60})\]")
 _INLINE_FOOTNOTE = regex(r"\^\[(?:[^\[\]]|\[\[[^\[\]]{1,300}+\]\]|\[[^\[\]]{0,300}+\]){1,2000}+\]")
 _TAG = regex(r"(?<![^\s])#(?!\d+(?![\w/-]))(\w[\w/-]*+)")
 _NO_TAG = regex(r"include|define|undef|ifn?def|if|endif|pragma|(?=[a-fA-F]*\d)[\da-fA-F]{6}")
-_BLOCK_ID = regex(r"(?<![^\s.\]])\^([A-Za-z0-9-]{3,60})[ \t]*(?=\n|\Z)")
+_BLOCK_ID = regex(r"(?<![^\s.\]])\^([A-Za-z0-9-]{1,60})[ \t]*(?=\n|\Z)")
+# As in "metres ^2", "10 ^-12", "e ^2x" and "x.^n".
+_POWER = regex(
+    r"(?:[\w\]] ?\^(?:[23]|-\w{1,3})|(?:\b(?:\d+|[^\W\d])|\)) \^(?:\d{1,3}[a-z]?|[A-Za-z]{1,2})|\S\^\w\w?)\s*$"
+)
 # Dataview's [key:: value], Logseq's macros and references to blocks, and the gaps of a template.
 _UNSHOWN = regex(
     r"[\[(]\w[\w-]{0,30}(?: [\w-]{1,30})?:: (?:\[\[[^\[\]\n]{1,200}\]\]|[^\[\]()\n]){0,300}+[\])]"
@@ -101,7 +105,8 @@ def _tag(state: StateInline, silent: bool) -> bool:
 
 def _block_id(state: StateInline, silent: bool) -> bool:
     found = _at(_BLOCK_ID, state)
-    return bool(found and _leaf(state, silent, found, "unshown", ""))
+    is_power = found and _POWER.search(state.src, max(0, found.start() - 20), found.end())
+    return bool(found and not is_power and _leaf(state, silent, found, "unshown", ""))
 
 
 def _unshown(state: StateInline, silent: bool) -> bool:

@@ -13,7 +13,7 @@ from yat.extract.maths.marks import ENDS_SCRIPT, LOWERS, RAISES, formula
 from yat.extract.notes import links
 from yat.text.cleaning import clean, one_line
 from yat.text.patterns import regex
-from yat.text.tokens import ends_sentence
+from yat.text.tokens import STOP_WORDS, ends_sentence, sentences
 
 _TEX_COMMANDS = regex(
     r"^(?:\\(?:index|label|newpage|clearpage)\b(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\})?[ \t]*)+", re.MULTILINE
@@ -25,7 +25,9 @@ _SCRIPTS = {"<sup>": RAISES, "<sub>": LOWERS, "</sup>": ENDS_SCRIPT, "</sub>": E
 _QUERY = regex(r"\$= ?(?:dv\.|await )|= ?(?:this\.|\[\[|(?:date|choice|link|length)\()")  # Dataview's, between ticks
 _ENTRY = regex(r"[^.:!?]{1,60}?(?:: |：| [-–—=] | -> | → )")  # "Term: meaning"
 _LEADS_ON = regex(r" (?:an?|the|of|and|or|by|to|in|as|is|are|with|from|that)$")
+_SMALL_WORD = regex(r"[a-z][a-z'’]*[ ,:]")
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 60, 120  # of a text that is wrapped by hand
+_FEWEST_WORDS = 4  # of a line that says what its term is
 
 
 @dataclass
@@ -92,11 +94,22 @@ def _stands_apart(line: Line, following: Line, margin: int) -> bool:
         return False
     is_entry = bool(_ENTRY.match(after))
     if ends_sentence(text):
-        return bool(following.lead) or (is_entry and bool(_ENTRY.match(text) or text[-1] == ":"))
+        is_listed = is_entry and bool(_ENTRY.match(text) or text[-1] == ":")
+        return bool(following.lead) or is_listed or _is_jotted_after(text, after)
     had_room = margin > _WIDEST_MARGIN or len(text) + len(after.partition(" ")[0]) < 0.8 * margin
     if is_entry and _ENTRY.match(text):
         return True
+    goes_on = after.partition(" ")[0] in STOP_WORDS or ends_sentence(after)
+    is_aside = not goes_on and (had_room or margin == _NARROWEST_MARGIN) and len(text.split()) > _FEWEST_WORDS
+    if (line.lead or _ENTRY.match(text)) and (is_aside or following.lead[:1].isupper()):
+        return True
     return line.lead == text or (had_room and (is_entry or bool(following.lead) or not after[0].islower()))
+
+
+def _is_jotted_after(text: str, after: str) -> bool:
+    """A line with no capital would pass for more of the sentence before it. It is that after "e.g." or a quotation."""
+    is_over = text[-1] in ".!?" and not text.endswith(("...", " al.")) and len(sentences(f"{text[-20:]} A")) > 1
+    return is_over and bool(_SMALL_WORD.match(after))
 
 
 def _says(token: Token) -> bool:

@@ -180,8 +180,27 @@ class PointMap(Typed):
         return {name: point.id for point in self.points for name in (point.id, *point.was)}
 
     @cached_property
+    def _facts(self) -> dict[str, list[Point]]:
+        found: dict[str, list[Point]] = {}
+        for point in (point for point in self.without_cards if not point.lost):
+            for name in _title_and_clue(point):
+                found.setdefault(name, []).append(point)
+        return found
+
+    def facts_like(self, point: Point) -> list[Point]:
+        """The other facts from the sources that have its title, or its first question."""
+        return [other for name in _title_and_clue(point) for other in self._facts.get(name, ()) if other.id != point.id]
+
+    @cached_property
     def without_cards(self) -> list[Point]:
         return [point for point in self.points if not point.is_card]
+
+
+def _title_and_clue(point: Point) -> list[str]:
+    if point.kind != "fact" or not point.quote:
+        return []
+    clues = [question.ask for question in point.questions[:1] if "\n“" in question.ask]
+    return [point.title.casefold().removesuffix("s"), *clues]
 
 
 def map_path(env: Env) -> Path:

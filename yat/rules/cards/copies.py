@@ -15,7 +15,7 @@ def corrections_in(before: BySource, after: BySource) -> dict[str, str]:
 
     A new front is no correction, since one card is often made out of a copy of another.
     """
-    found = {}
+    found: dict[str, str] = {}
     for stem in before.keys() & after.keys():
         edited = [(id_from_wording(a.front, a.back), a, b) for a, b in edits_between(before[stem], after[stem]).edited]
         notes = {

@@ -12,6 +12,7 @@ from yat.rules.drafting.claims import claims_in
 from yat.rules.drafting.code_predictions import CodeProblem, example_in, problems_in
 from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.main_ideas import main_ideas
+from yat.rules.drafting.notes.senses import known_terms
 from yat.rules.drafting.notes.terms import with_note_terms
 from yat.rules.drafting.notes.wording import is_personal
 from yat.rules.drafting.passages import Passage, is_topic, opening_of
@@ -82,7 +83,11 @@ class _ChapterDraft:
         found = term_questions_in(text.passages, glossary, at_the_back)
         found = with_note_terms(text, self._note, found) if self._note else found
         self._terms = dict(zip(map(id, text.passages), found, strict=True))
-        self._known = {term_id(point.title) for point in earlier if point.kind == "fact" and not point.lost}
+        facts = [point for point in earlier if point.kind == "fact" and not point.lost]
+        if self._note and self._note.is_short:
+            self._known = known_terms([question for some in found for question in some], facts)
+        else:
+            self._known = {term_id(point.title) for point in facts}
 
     def _point(self, title: str, section: BookSection | None, page: int, **fields: object) -> Point:
         chapter, name = self.text.chapter, section.title if section else ""

@@ -4,6 +4,7 @@ A point changes only if its own text did, and only in the parts that the learner
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -111,14 +112,25 @@ def _can_go(old: MappedPoint) -> bool:
 
 def _successors(mapped: Sequence[MappedPoint], fresh: Sequence[Point]) -> Iterator[tuple[str, Point]]:
     """The fresh point for the same term or section; failing that, the one for what its sentence has become."""
-    by_name = {(point.kind == "fact", term_id(point.title)): point for point in reversed(fresh)}
+    by_name = defaultdict[tuple[bool, str], list[Point]](list)
+    for point in fresh:
+        by_name[point.kind == "fact", term_id(point.title)].append(point)
     free, unmatched = {point.id: point for point in fresh}, []
-    for old in mapped:
-        point = old.point
-        names = [point.title, *_keys(point)[: point.kind == "fact"], old.drafted_as]
-        named = (by_name.get((point.kind == "fact", term_id(name))) for name in names if name)
-        if new := next((new for new in named if new and new.id in free), None):
-            yield point.id, free.pop(new.id)
+    # Of a term's two meanings, one whose words are unchanged chooses first.
+    unchanged = {(term_id(point.title), point.anchor) for point in fresh}
+    senses = Counter(term_id(old.point.title) for old in mapped if old.point.kind == "fact")
+
+    def waits(old: MappedPoint) -> bool:
+        return senses[name := term_id(old.point.title)] > 1 and (name, old.point.anchor) not in unchanged
+
+    for old in sorted(mapped, key=waits):
+        point, is_fact = old.point, old.point.kind == "fact"
+        names = [point.title, *_keys(point)[:is_fact], old.drafted_as]
+        groups = (by_name[is_fact, term_id(name)][: None if is_fact else 1] for name in names if name)
+        named = next(filter(None, ([new for new in group if new.id in free] for group in groups)), [])
+        if named:
+            nearest = max(named, key=lambda new: likeness(old.point.anchor, new.anchor)) if named[1:] else named[0]
+            yield point.id, free.pop(nearest.id)
         elif old.drafted_as and (old.by_outline or not old.is_intact):
             unmatched.append(old)
     for old in unmatched:

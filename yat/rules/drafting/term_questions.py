@@ -161,8 +161,10 @@ def _definitions(passage: Passage, meanings: dict[str, str]) -> Iterator[TermQue
                     yield question
 
 
-def gap_question(page: Page, context: str, keys: tuple[str, ...], strength: int) -> TermQuestion | None:
-    if _ON_ONE_CASE.search(_CITES.sub("", context)) or not (prompt := gap_in(context, keys)):
+def gap_question(
+    page: Page, context: str, keys: tuple[str, ...], strength: int, clue_words: int = _CLUE_WORDS
+) -> TermQuestion | None:
+    if _ON_ONE_CASE.search(_CITES.sub("", context)) or not (prompt := gap_in(context, keys, clue_words)):
         return None
     prompt = "" if _gives_away(mask(context, keys), keys[0]) else prompt
     return TermQuestion(strength, page, prompt, keys, context, context)
@@ -245,10 +247,10 @@ def _has_its_root(clue: list[str], term: str) -> bool:
     return " " not in term and any(not is_noun(term.replace(word, "")) or word not in term for word in relatives)
 
 
-def gap_in(context: str, keys: tuple[str, ...]) -> str | None:
+def gap_in(context: str, keys: tuple[str, ...], clue_words: int = _CLUE_WORDS) -> str | None:
     """A fill-the-gap prompt made from a definition, or None if too little would be left to go on."""
     masked = mask(_CITES.sub("", context), keys)
     clues = [term for term in content_terms(masked.replace(GAP, "")) if len(term) > 1 and term != "call"]
     is_an_aside = GAP not in re.sub(r"\([^()]*\)", "", masked) or _ASKS_FOR_AN_ALIAS.search(masked)
-    fits = GAP in masked and not is_an_aside and len(clues) >= _CLUE_WORDS + 2 * context.endswith(":")
+    fits = GAP in masked and not is_an_aside and len(clues) >= clue_words + 2 * context.endswith(":")
     return f"Which term fills the gap?\n“{masked}”" if fits else None

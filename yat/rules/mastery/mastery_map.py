@@ -8,6 +8,7 @@ from functools import cached_property
 
 from yat.home.env.point_map import Point, PointMap
 from yat.records.kinds import Question
+from yat.rules.drafting.notes.senses import told_apart
 from yat.rules.mastery.outcomes import Scheduler, Standing, standing
 from yat.rules.mastery.practice import Mistake
 from yat.rules.mastery.question_bank import id_of, is_of, question_ids, with_prepared
@@ -64,9 +65,10 @@ class MasteryMap:
             practice, names = self.progress.practice, self._names_of(point)
             imported = next(filter(None, map(self.progress.cards.imported.get, names)), None)
             tracks = tuple(practice.outcomes[name] for name in names if name in practice.outcomes)
-            is_removed = self._points[point].stem in self._removed
+            own = self._points[point]
+            is_removed = own.stem in self._removed
             self._statuses[point] = PointStatus(
-                point=with_prepared(self._points[point], self.progress),
+                point=with_prepared(told_apart(own, self.map), self.progress),
                 names=names,
                 requires=self.map.required_by(self._points[point]),
                 standing=standing(tracks, self.scheduler, practice.parameters, imported),

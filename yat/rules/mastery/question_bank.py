@@ -119,7 +119,7 @@ def meaning(point: Point) -> Question | None:
     term = point.questions[0].answers[0]
     return Question(
         id=identity("meaning", clue),
-        prompt=meaning_prompt(term),
+        prompt=point.ask or meaning_prompt(term),
         keys=(),
         citation=None,
         evidence=point.anchor,
@@ -184,6 +184,7 @@ def is_of(point: Point, question: Question) -> bool:
 
 def choice(point: Point, siblings: Sequence[Point]) -> Question | None:
     """A multiple-choice question that gives a fact's term, and offers its clue among those of its neighbours."""
+    siblings = [other for other in siblings if other.title.casefold() != point.title.casefold()]  # its other meanings
     clues = {other.id: clue for other in (point, *siblings) if (clue := _clue(other))}
     # Ordered by hash, so the options never move and the right one has no favourite place.
     others = sorted(clues.keys() - {point.id}, key=lambda other: identity(point.id, other))[: _OPTIONS - 1]

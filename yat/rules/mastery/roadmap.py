@@ -29,15 +29,17 @@ def steps_of(units: Sequence[Unit], chapters: Sequence[Chapter], point_map: Poin
     stems = {chapter.source.stem for chapter in chapters}
     own: dict[tuple[str, ...], RoadmapStep] = {}
     by_name = defaultdict[Name, list[RoadmapStep]](list)
+    by_title = defaultdict[tuple[str, str], list[RoadmapStep]](list)  # a note's may open with a number: "03 Cells"
     for step, chapter in zip(by_chapter, chapters, strict=True):
         for name in names_of(chapter):
             by_name[name].append(step)
+        by_title[chapter.source.stem, chapter.title].append(step)
     named = {
         unit: by_name[name_in(unit)] if unit else by_chapter for unit in {point.unit for point in point_map.points}
     }
     of_source = {unit: _by_stem(steps) for unit, steps in named.items()}  # each of many notes may have its "Cards"
     for point in point_map.points:
-        near = of_source[point.unit].get(point.stem, ())
+        near = of_source[point.unit].get(point.stem) or by_title.get((point.stem, point.unit), [])
         holding = [step for step in near if step.chapter and step.chapter.holds(point.location)]
         if steps := holding or (named[point.unit] if point.unit else []):
             steps[-1].points.append(point)

@@ -17,7 +17,8 @@ _DAY = regex(
 )
 _ORGANISER = regex(
     r"home|index|inbox|dashboard|readme|tasks|packing|.*\b(?:to[ -]?dos?|moc|map of content|template|meeting|agenda"
-    r"|timetable|(?:reading|shopping|packing|wish|check) ?list"
+    r"|timetable|syllabus|deadlines|(?:course|module|exam) (?:info\w*|admin|logistics|handbook|dates)"
+    r"|(?:reading|shopping|packing|wish|check) ?list"
     r"|(?:essay|study|revision) plan|(?:dai|week|month)ly review)\b.*"
 )
 _ORGANISERS = regex(r"[\W\d_]*(?:templates?|templater|vorlagen|plantillas|modèles|daily(?: notes)?|journals?|diary)")
