@@ -26,6 +26,7 @@ from yat.sources.folders.listing import files_under
 if TYPE_CHECKING:
     from yat.sources.shared_extractions import SharedExtractions
 
+_FEW = 20  # files
 SMALL_BYTES = 100_000  # of a file that is read in a moment
 _COARSEST_TICK_SECONDS = 2  # of a file system's clock
 
@@ -140,12 +141,15 @@ def read_files(
     may_skim: bool = False,
 ) -> Readings:
     """Whatever one file does to a parser, the other files go on."""
-    found, totals, done = Readings(), Counter(file.folder for file in files), Counter[str]()
-    for file in files:
-        is_one_of_many = bool(file.folder) and size_of(file.path) < SMALL_BYTES
-        if file.folder:
-            watch(Path(file.folder))(done[file.folder], totals[file.folder])
-            done[file.folder] += 1
+    # Progress is told by the folder, since a bar for each of thousands of notes would say nothing.
+    is_many = len(files) > _FEW
+    folders = [file.folder or (str(home.media(file.env)) if is_many and not file.origin else "") for file in files]
+    found, totals, done = Readings(), Counter(folders), Counter[str]()
+    for file, folder in zip(files, folders, strict=True):
+        is_one_of_many = bool(folder) and size_of(file.path) < SMALL_BYTES
+        if folder:
+            watch(Path(folder))(done[folder], totals[folder])
+            done[folder] += 1
         try:
             on_progress = (unwatched if is_one_of_many else watch)(file.path)
             found.read.append(_read_file(home, file, on_progress, shared, may_skim=may_skim))
@@ -173,7 +177,8 @@ def _read_file(
             document = shared.extract(copy, sha256, file.encoding, home.transcript(sha256))
         else:
             document = extract(copy, file.encoding, on_progress, home.transcript(sha256), may_skim=may_skim)
-        move_over(copy, home.version(sha256, file.path.name))
+        if not has_hash(kept := home.version(sha256, file.path.name), sha256):  # to replace a file waits for the disk
+            move_over(copy, kept)
         return ExtractedFile(file, sha256, document)
     finally:
         copy.unlink(missing_ok=True)
