@@ -308,3 +308,30 @@ def test_a_source_in_media_with_nothing_left_to_study_is_dropped_once_and_fails_
     reader.write("home/media/bees/notes.md", "%% all of it is private now %%")
     assert "notes is gone from your folder, or now empty" in night(reader, 2)
     assert reader.lookup("drone") == [] and "notes" not in night(reader, 3)
+
+
+def test_an_exam_stays_on_its_notes_when_others_come_and_go(learner):
+    def topics():
+        days = learner.ok("goal", "--json").json["days"]
+        return sorted({topic for day in days for topic in day["topics"]})
+
+    notes = {name: f"A *{name}{name}ium* is the part of the {name} kind that holds up a hive." for name in "abcd"}
+    for name, note in notes.items():
+        learner.write(f"vault/Note {name}.md", note)
+    learner.ok("add", learner.folder / "vault")
+    learner.ok("goal", "--date", "2027-03-22", "--chapters", "2-4")
+    for name in "ac":
+        (learner.folder / f"vault/Note {name}.md").unlink()
+    night(learner, 2)
+    assert topics() == ["Note b", "Note d"]
+    for name in "ac":
+        learner.write(f"vault/Note {name}.md", notes[name])
+    night(learner, 3)
+    assert topics() == ["Note b", "Note c", "Note d"]
+
+
+def test_a_term_that_gets_a_note_of_its_own_in_other_words_keeps_its_history(learner, vault):
+    learner.write("vault/wax.md", "# Wax\n\nSee the other note.\n")
+    learner.write("vault/Cell.md", "**Cell** is the six-sided room in which one larva grows.\n")
+    night(learner, 2)
+    assert learner.point("cell")["location"].startswith("Cell:") and "cell" in due(learner)

@@ -9,7 +9,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.records.kinds import Actor, Data, FilesLeftOut, FolderLinked, SourceAdded, SourceRemoved
-from yat.rules.drafting.course import CourseState, is_under, left_out_as
+from yat.rules.drafting.course import CourseState, checksum_of_name, is_under
 from yat.sources.env_library import open_library
 from yat.sources.media import keep_copy
 from yat.warehouse.connection import Warehouse
@@ -40,7 +40,7 @@ def remove_files(home: Home, clock: Clock, env: str, names: Sequence[str]) -> di
         folders = [folder for folder in course.folders if folder == place or is_under(folder, place)]
         records += [FolderLinked(path=folder, linked=False) for folder in folders]
         if any(is_under(place, folder) for folder in course.folders):
-            records.append(FilesLeftOut(checksums=(left_out_as(place),)))
+            records.append(FilesLeftOut(checksums=(checksum_of_name(place),)))
     journal.append_all(records, env=env, actor="learner", after=progress.folded_to)
     kept = {}
     for stem, (file, checksum) in files.items():
@@ -78,7 +78,9 @@ def note_removals(
 def leaving_out(course: CourseState, sources: Sequence[SourceAdded]) -> list[FilesLeftOut]:
     """The record that keeps these sources from being read again from a linked folder, if they could be."""
     linked = [source for source in sources if course.is_linked(source)]
-    checksums = dict.fromkeys(left_out_as(name) for source in linked for name in (source.origin or "", source.sha256))
+    checksums = dict.fromkeys(
+        checksum_of_name(name) for source in linked for name in (source.origin or "", source.sha256)
+    )
     return [FilesLeftOut(checksums=tuple(checksums))] if checksums else []
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.books import FAULTS
+from yat.rules.drafting.map_revision import corrects
 
 IONS = """An **anion** is an atom that carries a positive charge.
 
@@ -60,6 +61,12 @@ def test_definitions_that_were_swapped_are_both_learned_again(learner, one, othe
 )
 def test_a_definition_that_is_reversed_is_learned_again(learner, old, new, term):
     assert corrected(learner, (old, new)) == all_explained_but(term)
+
+
+@pytest.mark.parametrize("wrong", ["rises when its price rises", "rises when its price falls"])
+def test_a_correction_counts_though_the_sentence_has_the_word_twice(wrong):
+    assert corrects(f"Demand for a good {wrong}.", "Demand for a good falls when its price rises.")
+    assert not corrects("Demand falls when price rises.", "Demand falls when the price rises.")
 
 
 def test_a_slip_of_spelling_is_nothing_to_learn_again(learner):

@@ -58,6 +58,14 @@ class FilesLeftOut(Data):
     checksums: tuple[str, ...]  # of a path, or of a file's own checksum
 
 
+class ExamChaptersNamed(Data):
+    """The chapters that an exam's list stood for, where their numbers are only their places among the sources."""
+
+    kind = "exam_chapters_named"
+    listed: str  # as `goal_chapters` has it
+    chapters: tuple[str, ...]  # a checksum for each
+
+
 class CourseRevised(Data):
     """The map has followed a change to a source. Each list holds ids, as the points had them before."""
 

@@ -14,6 +14,7 @@ KINDS = (
     kinds.SourceRemoved,
     kinds.FolderLinked,
     kinds.FilesLeftOut,
+    kinds.ExamChaptersNamed,
     kinds.QuestionsPrepared,
     kinds.CourseRevised,
     kinds.LessonOpened,
@@ -36,6 +37,7 @@ class CourseState(ProgressPart):
     bank: dict[str, kinds.QuestionsPrepared] = {}  # by subject, without the questions that the map has
     revisions: list[kinds.CourseRevised] = []  # since a lesson last opened
     place: CoursePlace | None = None
+    exam_chapters: kinds.ExamChaptersNamed | None = None
 
     def versions(self, stem: str) -> list[kinds.SourceAdded]:
         """Every one that there has been, oldest first."""
@@ -58,8 +60,8 @@ def is_under(origin: str | None, folder: object) -> bool:
     return bool(origin and origin.startswith((f"{top}/", f"{top}\\")))
 
 
-def left_out_as(name: str) -> str:
-    """How the records hold a path or a checksum that is left out."""
+def checksum_of_name(name: str) -> str:
+    """How the records hold a path, or any other name, that must outlive the erasure of what it names."""
     return sha256(name.encode(errors="surrogateescape")).hexdigest()[:20]
 
 
@@ -94,6 +96,8 @@ def apply(course: CourseState, record: Record) -> None:
         case kinds.FilesLeftOut(checksums=checksums):
             for left_out in course.folders.values():
                 left_out.update(checksums)
+        case kinds.ExamChaptersNamed() as named:
+            course.exam_chapters = named
         case kinds.QuestionsPrepared() as prepared:
             course.bank[prepared.subject] = prepared.model_copy(update={"questions": ()})
         case kinds.CourseRevised() as revised:

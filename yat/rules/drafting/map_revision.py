@@ -16,7 +16,7 @@ from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
-from yat.rules.grading.negation import contradicts
+from yat.rules.grading.negation import contradicts, reversals
 from yat.rules.guard.key_masking import has_key, mask
 from yat.text.tokens import content_terms
 
@@ -263,9 +263,13 @@ def _is_another_answer(old: MappedPoint, new: Point, clues: dict[str, str]) -> b
 
 def corrects(before: str, after: str) -> bool:
     """One word for another, as "lowers" for "raises", may turn a sentence around. A slip of spelling does not."""
-    old, new = set(content_terms(before)), set(content_terms(after))
-    is_one_word = len(old - new) == len(new - old) == 1
-    return contradicts(before, after) or (is_one_word and not get_close_matches(min(old - new), new - old, cutoff=0.8))
+    old, new = Counter(content_terms(before)), Counter(content_terms(after))  # the other word may be there already
+    gone, come = list(old - new), list(new - old)
+    is_other_word = len(gone) == len(come) == 1 and not get_close_matches(gone[0], come, cutoff=0.8)
+    is_swapped = old == new and any(
+        reversals({one}, {other}) for one, other in zip(content_terms(before), content_terms(after), strict=True)
+    )
+    return contradicts(before, after) or is_other_word or is_swapped
 
 
 def _clue(point: Point, sentence: str) -> str:

@@ -26,6 +26,10 @@ _QUESTION = regex(
     r"|(?:is|are|does|isn't|doesn't) (?:it|that|this|there|they|these|a|an|the)|i (?:wonder|have a question)"
     r"|explain \w+|was (?:ist|sind|bedeutet)|warum|wie)\b"
 )
+_CLAUSE = regex(
+    r"(?:what|how|where|who) (?!(?:is|are|was|were|do|does|did|can|could|should|would|will|about|if|exactly|come)\b)"
+    r"(?!(?:\w+ ){1,2}(?:is|are|do|does|did|should|can)\b)\w+(?: \w+){2}"
+)
 _HELP = regex(
     r"\b(?:i ?dk|dunno|no (?:idea|clue)|(?:do not|don'?t|didn'?t|can'?t|cannot|can not) (?:really |quite |even )?"
     r"(?:know|remember|recall|understand|get|follow|see|think|do|figure|work)|i(?:'?m| am) (?:\w+ )?"
@@ -78,6 +82,8 @@ def _by_wording(text: str, question: Question | None) -> Intent:
     is_open_ended = question and form_of(question).takes_sentences()
     if is_open_ended and len(said.split()) >= _EXPLANATION_WORDS and not said.endswith(("?", "？")):
         return "help" if _HELP.match(said) else "answer"
+    if question and is_open_ended and not has_question_mark and _is_a_meaning(said, question):
+        return "answer"
     if _GO_ON.fullmatch(said):
         return "go_on"
     if len(said) < 60 and not has_question_mark and _REMARK.fullmatch(said):
@@ -87,6 +93,13 @@ def _by_wording(text: str, question: Question | None) -> Intent:
     if _HELP.search(said):
         return "question" if re.search(r"\b(?:what|why|how|understand) \w+ \w+", said) else "help"
     return "question" if asks else "answer"
+
+
+def _is_a_meaning(said: str, question: Question) -> bool:
+    """As "what firms offer at any price" is: it opens as a question would, and has words that only the answer has."""
+    sealed = " ".join([*question.keys, *(idea.says for idea in question.ideas)])
+    own = set(content_terms(said)) & set(content_terms(sealed)) - set(content_terms(question.prompt))
+    return bool(own and _CLAUSE.match(said)) and not _HELP.search(said)
 
 
 def asks_about_profile(text: str) -> bool:

@@ -11,7 +11,7 @@ from yat.errors import YatError
 from yat.extract.readers import FORMAT_OF
 from yat.home.paths import Home
 from yat.records.kinds import SourceAdded
-from yat.rules.drafting.course import CourseState, is_under, left_out_as
+from yat.rules.drafting.course import CourseState, checksum_of_name, is_under
 from yat.sources.folders.listing import Listing
 from yat.sources.folders.pairing import Version, name_of, paired
 from yat.sources.folders.unpacking import is_zip
@@ -88,7 +88,7 @@ def _follow(found: Comparison, source: SourceAdded, file: PendingFile, checksum:
 
 def _is_left_out(origin: str, checksum: str, listing: Listing, left_out: Collection[str]) -> bool:
     inside = (str(folder) for folder in PurePath(origin).parents if len(str(folder)) > len(str(listing.origin)))
-    return any(left_out_as(name) in left_out for name in (origin, checksum, *inside))
+    return any(checksum_of_name(name) in left_out for name in (origin, checksum, *inside))
 
 
 class _Matching:

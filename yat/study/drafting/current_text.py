@@ -42,7 +42,7 @@ class CurrentText:
         self._own_text = {name: own[stem] for name, stem in edited.items()}
         missing = {point.id for point in displaced if point.id not in edited and not self._text.holding(point.anchor)}
         sought = [p for p in points if p.id in missing or (seek_lost and (p.lost or p.stem in self._removed))]
-        if elsewhere := [*self._found_elsewhere(sought, has_history), *self._defined_elsewhere(sought)]:
+        if elsewhere := [*self._found_elsewhere(sought, has_history), *self._defined_elsewhere(sought, has_history)]:
             self.stems |= {stem for point, chapter in elsewhere for stem in (point.stem, chapter.source.stem)}
             self._text = self._text_of_stems()
 
@@ -98,14 +98,16 @@ class CurrentText:
                     yield point, chapter
                     break
 
-    def _defined_elsewhere(self, points: Sequence[Point]) -> Iterator[tuple[Point, Chapter]]:
-        """A term that two notes define was drafted from the first alone, and the second takes it over."""
+    def _defined_elsewhere(
+        self, points: Sequence[Point], has_history: Callable[[Point], bool]
+    ) -> Iterator[tuple[Point, Chapter]]:
+        """Another note that defines a point's term takes it over, in whatever words."""
         drafted = {(mark.source, mark.chapter) for mark in self._course.written.drafted}
         for point in points:
             if point.kind == "fact" and point.stem in self.stems and self.is_followed(point.stem):
                 for chapter in self._chapters_with(point.title):
-                    is_other = chapter.source.stem != point.stem and (chapter.source.stem, chapter.title) in drafted
-                    if is_other and self._defines(chapter, point):
+                    is_wanted = (chapter.source.stem, chapter.title) in drafted or has_history(point)
+                    if is_wanted and chapter.source.stem != point.stem and self._defines(chapter, point):
                         yield point, chapter
                         break
 

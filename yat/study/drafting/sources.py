@@ -15,6 +15,7 @@ from yat.rules.drafting import revisions
 from yat.sources.adding.files import add_files, read_small_changes
 from yat.sources.adding.report import Added
 from yat.sources.removing import remove_files, retitle_file
+from yat.study.exam.numbering import follow_chapters
 from yat.study.learner import Learner
 from yat.study.study import Study
 from yat.text.cleaning import one_line
@@ -76,5 +77,6 @@ def revise_courses(home: Home, clock: Clock, envs: Collection[str], warehouse: P
             study = Study(learner, env)
             revised = [*study.revised, *study.follow_sources(seek_lost=map_path(env).exists())]
             lines += revisions.in_words(revised) + history.in_words(study.card_changes, env.spec.reviews_per_day)
+            follow_chapters(study)
             lines += study.notices
     return lines

@@ -15,6 +15,7 @@ from yat.rules.mastery.counts import owed_from
 from yat.rules.mastery.outcomes import Standing, Track
 from yat.rules.mastery.roadmap import RoadmapStep, step_at
 from yat.rules.messages.exam_details import ExamDetails
+from yat.study.exam.numbering import note_chapters
 from yat.study.mastery import next_point
 from yat.study.study import Study
 
@@ -58,6 +59,8 @@ def saved_goal(study: Study) -> dict[str, object]:
 def save_goal(study: Study, keys: dict[str, object]) -> None:
     set_keys(study.env.folder, keys)
     study.env = study.course.env = load_env(study.learner.home, study.env.name)
+    if "goal_chapters" in keys:
+        note_chapters(study)
 
 
 def steps_in_scope(study: Study) -> list[RoadmapStep]:
