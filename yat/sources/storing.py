@@ -77,7 +77,7 @@ def arrivals_of(sources: Iterable[SourceAdded], before: Mapping[str, SourceAdded
 
 
 def _keys_with_news(staged: Connection, env: str, recorded: Mapping[str, SourceAdded]) -> list[SourceAdded]:
-    """The files of answers that have answered questions which their records do not have yet."""
+    """The papers and files of answers that have answered questions which their records do not have yet."""
     return [
         recorded[stem].model_copy(update={"answered": answered})
         for stem, answered in answered_by_keys(staged, env).items()

@@ -135,3 +135,53 @@ def test_an_open_mock_exam_ends_when_its_paper_goes(student):
     student.ok("sources", "remove", "exam2019")
     opener = str(student.chat()[0])
     assert "has ended" in opener and FLIGHT not in opener and student.records("grill_finished")
+
+
+SUMS = ["What is 2 times $40?", "What is $50 less $35?", "What is half of $10?"]
+CHANGED = ["What is 2 times $45?", *SUMS[1:]]
+
+
+def add_sheet(learner, questions, answers):
+    asked, key = ([f"{n}. {text}" for n, text in enumerate(some, start=1)] for some in (questions, answers.split()))
+    sheet = "\n".join(["# Problem sheet 2", "", *asked, "", "Answers: " + "  ".join(key)])
+    return " ".join(learner.ok("add", learner.write("sheet2.md", sheet), "--env", "bees").out.split())
+
+
+def keys(learner):
+    return " ".join(row[-1] or "-" for row in learner.sql(ROWS))
+
+
+def test_a_changed_question_has_no_key_until_the_answer_in_its_own_sheet_changes_too(learner):
+    add_sheet(learner, SUMS, "$80 $15 $5")
+    assert "does not get its old answer" in add_sheet(learner, CHANGED, "$80 $15 $5")
+    learner.add_notes("# Propolis\n\n**Propolis** is the resin with which bees seal narrow gaps.")
+    assert keys(learner) == "- $15 $5"
+    assert "does not get its old answer" not in add_sheet(learner, CHANGED, "$90 $15 $5")
+    assert keys(learner) == "$90 $15 $5"
+
+
+def test_a_sheet_that_is_removed_and_added_again_has_its_answers_as_printed(learner):
+    add_sheet(learner, SUMS, "$80 $15 $5")
+    add_sheet(learner, reworded := ["What is twice $40?", *SUMS[1:]], "$80 $15 $5")
+    learner.ok("sources", "remove", "sheet2")
+    add_sheet(learner, reworded, "$80 $15 $5")
+    assert keys(learner) == "$80 $15 $5"
+
+
+@pytest.mark.parametrize(
+    ("questions", "answers", "expected"),
+    [
+        (SUMS[::-1], "$5 $15 $80", "$5 $15 $80"),
+        (SUMS[::-1], "$80 $15 $5", "- $15 -"),
+        (SUMS, "$15 $80 $5", "$15 $80 $5"),
+        (["What is 8 times $10?", *SUMS], "$80 $80 $15 $5", "$80 $80 $15 $5"),
+        (["What is $50 less $30?", SUMS[2]], "$15 $5", "- $5"),
+        (["What is $1 and $2?", "What is $7 and $8?", "What is $3 and $4?"], "$3 $15 $7", "$3 $15 $7"),
+    ],
+)
+def test_an_answer_in_a_sheet_is_never_left_to_another_question(learner, questions, answers, expected):
+    add_sheet(learner, SUMS, "$80 $15 $5")
+    add_sheet(learner, questions, answers)
+    assert keys(learner) == expected
+    learner.add_notes("# Propolis\n\n**Propolis** is the resin with which bees seal narrow gaps.")  # joins them anew
+    assert keys(learner) == expected

@@ -1,4 +1,4 @@
-"""Remembers which question each answer in a file of answers was given to, so that it is never given to another."""
+"""Remembers which question each answer of a paper was given to, so that it is never given to another."""
 
 import re
 from collections import Counter
@@ -90,3 +90,36 @@ def remembered(
             number, _said(printed[number]), _asked(question), _place(paper, question), checksum(name)
         )
     return list(joined.values())
+
+
+def outdated_in(
+    past: Sequence[Joined], questions: Sequence[Exercise], paper: str
+) -> tuple[list[Exercise], list[Joined]]:
+    """Of a paper that has its own answers: the questions that stand over another's answer, and its past from now on."""
+    now = [
+        (one, Joined(number_of(one.answer), _said(one.answer), _asked(one), _place(paper, one), ""))
+        for one in questions
+        if one.answer
+    ]
+
+    def ties(one: Joined) -> set[tuple[str, str]]:
+        return {(one.answer, one.question), (one.answer, one.place)}
+
+    before, still = ({tie for one in some for tie in ties(one)} for some in (past, [joined for _, joined in now]))
+    left = [one for one in past if still.isdisjoint(ties(one))]  # the answers that have lost their questions
+    places, said = {(one.number, one.answer) for one in left}, {one.answer for one in left}
+    known, new = {one.question for one in past}, [pair for pair in now if before.isdisjoint(ties(pair[1]))]
+    in_place = {id(one) for one, joined in new if (joined.number, joined.answer) in places}
+    # With every question new and most of the answers too, it is another paper, and the rest are the same by chance.
+    if len(new) == len(now) and 2 * len(in_place) < len(now):
+        return [], [joined for _, joined in now]
+    stale = {
+        id(one): joined.answer
+        for one, joined in new
+        if id(one) in in_place or (joined.question not in known and joined.answer in said)
+    }
+    waiting = set(stale.values())
+    remains = [one for one in left if one.answer in waiting or not now]
+    return [one for one, _ in now if id(one) in stale], [
+        joined for one, joined in now if id(one) not in stale
+    ] + remains

@@ -30,7 +30,7 @@ class SourceAdded(Data):
     name: str | None = None  # of the note or page that it is, which stands in if it has no title
     in_folder: bool = False  # it came with a folder, so it may be one note of many
     fetched: date | None = None  # if its origin is an address
-    answered: tuple[tuple[str, ...], ...] = ()  # of a paper's key: checksums of each answer and of its question
+    answered: tuple[tuple[str, ...], ...] = ()  # of a paper or its key: checksums of each answer and of its question
 
 
 class SourceRemoved(Data):

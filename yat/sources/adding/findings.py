@@ -85,6 +85,8 @@ def _of_paper(
     is_outdated = not outdated.isdisjoint(
         [stem, *partners, *(other for other, name in names.items() if name and name == names.get(stem))]
     )
+    kept = zip(document.exercises, own, strict=False)
+    is_outdated |= any(printed.answer and not one.exercise.answer for printed, one in kept)
     return PaperFindings(document.paper == "answers", matched, apart, partners, has_book, is_outdated, next(alike, ""))
 
 

@@ -75,8 +75,9 @@ def has_loose_answers(connection: Connection, env: str) -> bool:
 
 
 def answered_by_keys(connection: Connection, env: str) -> dict[str, _Answered]:
-    """By stem, what each key's record should say of the questions that it has answered."""
-    query = "SELECT stem, answered FROM internal.exercises WHERE env = ? AND has_loose_answers ORDER BY stem"
+    """By stem, what the record of each key or paper should say of the questions that it has answered."""
+    query = """SELECT stem, answered FROM internal.exercises
+               WHERE env = ? AND (has_loose_answers OR is_paper) ORDER BY stem"""
     return {stem: tuple(map(tuple, json.loads(some))) for stem, some in connection.execute(query, [env]).fetchall()}
 
 
@@ -115,9 +116,9 @@ def _answer_papers(
     answered: Mapping[str, _Answered],
     arrivals: Mapping[str, Arrival],
 ) -> dict[str, _Answered]:
-    """Returns what each key has answered by now."""
+    """Returns what each key and each paper has answered by now."""
     from yat.extract.papers.answer_files import PaperFile, answers_for  # a lesson opens without their patterns
-    from yat.extract.papers.memory import Joined
+    from yat.extract.papers.memory import Joined, outdated_in
     from yat.extract.textbook.choices import take_choices
 
     def file_of(one: SourceExercises) -> PaperFile:
@@ -126,13 +127,19 @@ def _answer_papers(
             one.path, one.cover, one.exercises, one.loose_answers, one.checksum, arrivals.get(one.stem), past
         )
 
+    own: dict[str, _Answered] = {}
+    for paper in papers:
+        outdated, past = outdated_in(file_of(paper).past, paper.exercises, paper.checksum)
+        own[paper.stem] = tuple(past)
+        for exercise in outdated:
+            exercise.answer = None
     files = {file_of(key): key for key in keys}
     for file, pairs in answers_for(list(map(file_of, papers)), list(files)):
         key = files[file]
         for exercise, answer in pairs:
             exercise.answer = exercise.answer or replace(answer, stem=key.stem, paged=key.paged)
             take_choices(exercise)
-    return {key.stem: tuple(file.past) for file, key in files.items()}
+    return own | {key.stem: tuple(file.past) for file, key in files.items()}
 
 
 def stored_exercises(rows: Iterable[tuple[Any, ...]]) -> list[SourceExercises]:
