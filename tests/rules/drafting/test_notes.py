@@ -271,3 +271,38 @@ def test_a_chain_of_notes_may_be_longer_than_python_recurses():
     chapters = list(read({f"N{number}": f"It needs [[N{number + 1}]] first." for number in range(1200)}))
     links = NoteLinks(chapters)
     assert links.in_order == chapters[::-1] and len(links.built_on(["n0"])) < 30
+
+
+@pytest.mark.parametrize(
+    ("text", "is_meaning"),
+    [
+        ("A curve showing the maximum combinations of two goods an economy can produce with its resources.", True),
+        ("The amount of money a buyer is willing to pay.", True),
+        ("The share of the total output a firm can sell abroad.", True),
+        ("The number of goods a firm can make is limited.", False),
+        ("The cost of making the product is high.", False),
+        ("The slope of the curve shows the price is high.", False),
+    ],
+)
+def test_the_verb_of_a_clause_with_no_that_does_not_make_a_meaning_a_sentence(text, is_meaning):
+    assert [point.title for point in drafted({"PPF": text})] == ["PPF"] * is_meaning
+
+
+CLEARS = "the level where quantity demanded equals quantity supplied"
+RESPONDS = "is the responsiveness of quantity bought to a change in cost."
+ELASTICITY = "Price elasticity of demand"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "clue", "answers"),
+    [
+        ("Equilibrium", f"**Equilibrium price** = {CLEARS}", f"= {CLEARS}", ("Equilibrium price",)),
+        ("Equilibrium", f"Equilibrium price is {CLEARS}.", f"is {CLEARS}.", ("Equilibrium price",)),
+        ("Equilibrium", f"Equilibrium occurs at {CLEARS}.", f"occurs at {CLEARS}.", ("Equilibrium",)),
+        ("PED", f"**{ELASTICITY} (PED)** {RESPONDS}", RESPONDS, (ELASTICITY, "PED")),
+        (ELASTICITY, f"{ELASTICITY} (PED) {RESPONDS}", RESPONDS, (ELASTICITY, "PED")),
+    ],
+)
+def test_a_gap_hides_the_whole_term_with_its_short_form(name, text, clue, answers):
+    [point] = drafted({name: text})
+    assert point.questions[0].ask.endswith(f"“_____ {clue}”") and point.questions[0].answers == answers

@@ -27,10 +27,12 @@ from yat.rules.drafting.notes.wording import (
 )
 from yat.rules.drafting.passages import EXAMPLE_PARTS, PageBlock
 from yat.rules.drafting.term_questions import TermQuestion, by_meaning, gap_question, names_of
+from yat.rules.grading.terms.short_forms import abbreviates
 from yat.rules.guard.key_masking import GAP, has_key
+from yat.text.dictionary import is_noun
 from yat.text.patterns import regex
 from yat.text.tables import rows_in
-from yat.text.tokens import content_terms, sentences
+from yat.text.tokens import content_terms, sentences, singular
 
 _ENTRY = regex(r"(.{2,60}?)(?: ?:(?![=:/]) ?|：| (?:[-–—]{1,2}|=|->|=>|→) |—)(.+)", re.DOTALL)
 _SAYS_WHAT = regex(r"(?i)meaning|defin|descri|function|role|purpose|what|bedeutung|significado")
@@ -39,6 +41,9 @@ _STATED = regex(rf"(?i)(?:{_ARTICLE})?(\w[^,.]{{1,40}}?)(?: (?:es|son|est|sont|�
 _IS = regex(
     r"(?i)(?:(?:an?|the) )?([^,.()]{2,60}?)(?: \([^()]*\))? "
     r"(?:is|are|means|refers to|w(?:as|ere)(?= (?:an?|the) )) (?:defined as )?(.+)"
+)
+_SUBJECT = regex(
+    r"(?i)(?:(?:an?|the) )?([^,.():=]{2,60}?)(?: \(([^()]*)\))?(?::| (?:is|are|means|measures|shows|refers to|[-–—=])) "
 )
 _IS_CALLED = regex(r"(?i)(.+) (?:is|are) (?:called|known as|termed) (?:(?:an?|the) )?([^,.()]{2,60})\.?")
 _ALSO_NAMED = regex(r"(?i)\(?(?:aka|a\.k\.a\.?|also (?:called|known as)):? (?:the )?([^.()]{2,80})[.)]*")
@@ -196,6 +201,9 @@ def _defined(names: Sequence[str], pieces: Sequence[PageBlock], note: Note, *, i
             meaning, is_announced = entry[2], True
         elif entry and is_own and is_label(entry[1]):
             continue
+        elif is_own and (fuller := _fuller_names(sentence, keys, block)):
+            question = _in_sentence(page, sentence, fuller)
+            return _Found(block, question) if question else None
         elif _is_about(sentence, keys, is_own=is_own):
             spelt_out = re.match(rf"{re.escape(title)} \(([^()]+)\)", sentence) if title.isupper() else None
             # The gap is for the word as the sentence has it, such as "drone" under the heading "Drones".
@@ -212,6 +220,19 @@ def _defined(names: Sequence[str], pieces: Sequence[PageBlock], note: Note, *, i
         prompt = by_meaning(meaning, keys)
         return _Found(block, TermQuestion(_CERTAIN, page, prompt, keys, sentence, meaning))
     return None
+
+
+def _fuller_names(sentence: str, keys: Sequence[str], block: Block) -> tuple[str, ...]:
+    """The keys, if the sentence names the term more fully: a gap for the title would leave the rest on show."""
+    if not (found := _SUBJECT.match(sentence)) or not is_subject(name := found[1]):
+        return ()
+    names = set(map(term_id, keys))
+    if (short := found[2]) and abbreviates(short, name) and not names.isdisjoint(map(term_id, (name, short))):
+        return tuple(dict.fromkeys([name, short, *keys]))
+    first, _, last = name.rpartition(" ")
+    is_compound = _is_stressed(block, name) or (term_id(first) in names and is_noun(last) and last == singular(last))
+    is_longer = term_id(name) not in names and any(name.casefold().startswith(f"{key.casefold()} ") for key in keys)
+    return (name,) if is_longer and is_compound else ()
 
 
 def _is_about(sentence: str, keys: Sequence[str], *, is_own: bool) -> bool:

@@ -32,6 +32,11 @@ _MAIN_VERB = regex(
     rf"|ist|sind|est|sont|es|son|é|são|è"
     rf"|(?<=[^\W\d] )(?!as\b|across\b|towards\b|plus\b|times\b)\w+[^s\W]s(?= {_DETERMINER} ))\b"
 )
+# As "an economy can" is in "of two goods an economy can produce", where "that" is left out.
+_BARE_CLAUSE = regex(
+    r"\b(?:of|an?|the|two|three|all) (?:[\w-]+ )??(\w+)"
+    r"( (?:an?|the|each) (?:\w+ ){1,2}?(?:is|are|has|have|can|will|must|may|does)\b)"
+)
 _HEAD = r"(?:(?!(?:the|an?|and)\b)[^\s,]+,? )"
 _THING = regex(
     rf"(?i)(?:(?:an?|the|any) {_HEAD}{{1,4}}?"
@@ -159,7 +164,16 @@ def reads_as_meaning(text: str) -> bool:
     if not _is_english(text) and is_foreign_fragment(text):
         return not _MAIN_VERB.match(text.lower())
     is_fragment = bool(_THING.match(text)) if _is_english(text) else not (ends_sentence(text) or "是" in text)
-    return is_fragment and not _MAIN_VERB.match(text.lower())
+    return is_fragment and not _MAIN_VERB.match(_BARE_CLAUSE.sub(_without_clause, text.lower()))
+
+
+def _without_clause(found: re.Match[str]) -> str:
+    """Only after a noun. In "the curve shows the price is high", what looks like a plural is the verb."""
+    head, opening = found[1], found[0].removesuffix(found[2])
+    may_be_verb = head.endswith(("ing", "ed")) or (
+        head != singular(head) and opening.startswith(("a ", "an ", "the ")) and len(opening.split()) > 2
+    )
+    return opening if is_noun(singular(head)) and head not in STOP_WORDS and not may_be_verb else found[0]
 
 
 def _is_english(text: str) -> bool:
