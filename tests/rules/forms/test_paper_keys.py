@@ -36,3 +36,23 @@ def test_an_answer_is_marked_as_the_papers_marker_would(key, answer, ruling):
     exercise = Exercise("1", "What is the result?", [], answer=Answer("1", key, []))
     question = PaperQuestion("exam", "", False, exercise, None, False, False).question()
     assert form_of(question).mark(answer, NO_VOCABULARY).ruling == ruling
+
+
+@pytest.mark.parametrize(
+    ("prompt", "key", "answer", "passes"),
+    [
+        ("Find the equilibrium price.", "P = 20", "20", True),
+        ("Solve the equation 2x = -8.", "x = -4", "-4", True),
+        ("Where is profit greatest?", "MR = MC", "MC=MR", True),
+        ("Find the equilibrium price.", "P = 20", "21", False),
+        ("Find the equilibrium price.", "P = 20", "Q = 20", False),
+        ("Find the equilibrium.", "P = 20, Q = 60", "20", False),
+        ("Where is profit greatest?", "MR = MC", "MC", False),
+        ("Give the equation of the asymptote.", "x = 3", "3", False),
+        ("Write a statement that copies b into a.", "a = b", "b = a", False),
+    ],
+)
+def test_an_equation_may_be_turned_round_and_a_value_needs_no_name(prompt, key, answer, passes):
+    exercise = Exercise("1", prompt, [], answer=Answer("1", key, []))
+    question = PaperQuestion("exam", "", False, exercise, None, False, False).question()
+    assert (form_of(question).mark(answer, NO_VOCABULARY).ruling == "correct") == passes

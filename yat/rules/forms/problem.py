@@ -13,9 +13,17 @@ from yat.rules.grading.mark import CORRECT, WRONG, Mark, never_wrong
 from yat.rules.grading.marking_notes import accepted_by, is_open_ended
 from yat.rules.grading.printed_keys import has_results, results_of, side_of
 from yat.rules.grading.terms.vocabulary import Vocabulary
+from yat.text.formulas.readable import readable
+from yat.text.patterns import regex
 
 _ONE_LINE = 30  # words
 _SHORT_KEY = 4  # words; a longer one is a worked solution, which no title or question gives away
+_SYMBOL, _NUMBER = regex(r"[^\W\d_]{1,4}_?\d?\*?"), regex(r"[-−]?\d+(?:[./]\d+)?")
+# In a program, the name and its side both count.
+_OF_CODE = regex(r"(?i)`|\b(?:assign\w*|statements?|code|program\w*|variables?|python|java\w*|sql|prints?)\b")
+_WANTS_AN_EQUATION = regex(
+    r"(?i)\b(?:(?:what|which|find|give|state|write|determine)\b[^.?]{0,30}\bequation|lines?|asymptotes?|axis|plane|directrix|tangent)\b"
+)
 
 
 def is_short(key: str) -> bool:
@@ -29,6 +37,18 @@ def is_short(key: str) -> bool:
 def _is_the_other_side(answer: str, key: str) -> bool:
     """As "true" is, where the key is "False"."""
     return all(len(text.split()) == 1 for text in (answer, key)) and {side_of(answer), side_of(key)} == {True, False}
+
+
+def _says_the_same(answer: str, key: str, prompt: str) -> bool:
+    """As "20" does of "P = 20", and "MC = MR" of "MR = MC"."""
+    said, printed = (
+        [side.strip() for side in readable(text).strip().removesuffix(".").split("=")] for text in (answer, key)
+    )
+    if len(printed) != 2 or not _SYMBOL.fullmatch(printed[0]) or _OF_CODE.search(prompt):
+        return False
+    if _NUMBER.fullmatch(printed[1]):
+        return said == printed[::-1] or (said == printed[1:] and not _WANTS_AN_EQUATION.search(prompt))
+    return bool(_SYMBOL.fullmatch(printed[1])) and said == printed[::-1]
 
 
 class Problem(Form):
@@ -77,6 +97,8 @@ class Problem(Form):
         if any(is_as_printed(text, key) for key in (*printed, *keys)):
             return CORRECT
         found = mark_answer(text, keys, self.question.prompt, vocabulary)
+        if self.question.paper and any(_says_the_same(text, key, self.question.prompt) for key in keys):
+            return CORRECT
         if self.question.paper and len(keys) == 1 and _is_the_other_side(text, keys[0]):
             return WRONG
         # A paper's answer in words is one wording of many.
