@@ -28,6 +28,7 @@ from yat.study.cards.following import follow_cards
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import cited_now
 from yat.study.drafting.source_changes import follow_sources
+from yat.study.exam.changed_keys import changed_keys
 from yat.study.learner import Learner
 from yat.study.project.files import Briefing, read_briefing
 
@@ -78,7 +79,9 @@ class Study:
         """Revises the map where its sources changed. If that fails, study goes on with the map as it is."""
         try:
             self.card_changes += follow_cards(self.course, self.progress, self.learner.clock, self.record)
-            return follow_sources(self.course, self.progress, self.record, seek_lost=seek_lost)
+            for revised in (rekeyed := changed_keys(self.library, self.progress.practice)):
+                self.record(revised)
+            return rekeyed + follow_sources(self.course, self.progress, self.record, seek_lost=seek_lost)
         except (YatError, OSError) as error:
             problem = f"The map of {self.env.name} could not follow its sources. {describe(error)}"
             self.notices += [problem] * (problem not in self.notices)

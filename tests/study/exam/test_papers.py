@@ -90,12 +90,10 @@ def test_a_paper_with_no_book_is_a_course_of_its_own(learner):
     assert sealed(learner) == [WINTER, ELSE]
 
 
-def test_a_missed_question_comes_back_with_the_key_as_it_is_now_and_not_once_it_has_gone(learner):
+def test_a_missed_question_comes_back_but_not_once_it_has_gone(learner):
     add_paper(learner)
     learner.chat("4 m/s", "/skip")
-    add_paper(learner.on(2), key=KEY.replace("9.0", "9.5"))
-    assert "You missed this one" in learner.chat()[0].text
-    assert learner.records("question_asked")[-1]["data"]["question"]["keys"] == ["9.5 m/s"]
+    assert "You missed this one" in learner.on(2).chat()[0].text
     add_paper(learner.on(3), PAPER.replace("270", "360"))
     assert "270" not in "".join(turn.text for turn in learner.chat("/skip", "/skip", "/skip", "/skip"))
 
@@ -185,3 +183,15 @@ def test_an_answer_in_a_sheet_is_never_left_to_another_question(learner, questio
     assert keys(learner) == expected
     learner.add_notes("# Propolis\n\n**Propolis** is the resin with which bees seal narrow gaps.")  # joins them anew
     assert keys(learner) == expected
+
+
+@pytest.mark.parametrize("answer", ["$80", "$90"])
+def test_a_question_whose_key_is_corrected_loses_its_verdict_and_is_asked_anew(learner, answer):
+    add_sheet(learner, SUMS, "$90 $15 $5")
+    learner.chat("/paper sheet2 question 2", "$16", "/paper sheet2 question 1", answer)
+    assert "1 question with a new answer" in add_sheet(learner.on(2), SUMS, "$80 $15 $5")
+    mistakes = learner.ok("practice", "mistakes").out
+    assert "$35" in mistakes and "$40" not in mistakes
+    turns = learner.chat("$15", "$80")
+    assert SUMS[0] in turns[1].of("question") and "You missed" not in turns[1].text and "Correct" in turns[2].text
+    assert len(learner.records("course_revised")) == 1

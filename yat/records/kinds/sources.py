@@ -79,6 +79,7 @@ class CourseRevised(Data):
     set_aside: tuple[str, ...] = ()  # the lost ones that are no longer asked
     restored: tuple[str, ...] = ()  # their text is back
     kept: tuple[str, ...] = ()  # as the learner edited them, though their text is gone
+    rekeyed: tuple[str, ...] = ()  # a paper's questions that were tried under another answer
     earlier_ids: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     is_same_text: bool = False  # only the rules that draft from it have changed
 

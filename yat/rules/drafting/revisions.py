@@ -37,6 +37,22 @@ def revise(practice: Practice, record: Record, revised: CourseRevised) -> None:
     for name in names(*revised.restored):
         if name in practice.set_aside and practice.set_aside.pop(name) == practice.suspended.get(name):
             del practice.suspended[name]
+    for question in revised.rekeyed:
+        _start_again(practice, question)
+
+
+def _start_again(practice: Practice, question: str) -> None:
+    """Takes back all that was measured against a paper's old answer."""
+    practice.mistakes.pop(question, None)
+    practice.doubts.pop(question, None)
+    if question in practice.disputed_keys:
+        del practice.disputed_keys[question]
+        practice.dropped.pop(question, None)
+    if tries := practice.tries.get(question):
+        practice.tries[question] = tries._replace(times=0, today=0, skipped=None, keys=())
+    for name, asked in list(practice.asked.items()):
+        if asked.question.id == question and asked.is_settled and asked.stage != "done":
+            practice.asked[name] = asked._replace(stage="done", left=True)
 
 
 def withdraw_questions(practice: Practice, points: Collection[str]) -> None:
@@ -69,6 +85,8 @@ def in_words(revisions: Sequence[CourseRevised]) -> list[str]:
         "left as you edited, with the passage changed": count("kept"),
     }
     told = [f"{counted(number, 'point')} {phrase}" for phrase, number in phrases.items() if number > 0]
+    if rekeyed := count("rekeyed"):
+        told.append(f"{counted(rekeyed, 'question')} with a new answer, to be asked again")
     stems = list(dict.fromkeys(revised.stem for revised in revisions))
     sources = ", ".join(stems) if len(stems) <= _NAMED_SOURCES else counted(len(stems), "source")
     if all(revised.is_same_text for revised in revisions):

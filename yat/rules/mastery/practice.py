@@ -78,6 +78,7 @@ class Tries(NamedTuple):
     rung: int = 0  # reached on the day that help was taken
     cited: Citation | None = None  # when it was last asked
     seen: tuple[tuple[date, datetime], ...] = ()
+    keys: tuple[str, ...] = ()  # of a paper's question, when it was last marked against any
 
 
 class Doubts(NamedTuple):

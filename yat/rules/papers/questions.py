@@ -46,6 +46,10 @@ class PaperQuestion:
     def id(self) -> str:
         return id_by_wording(self.exercise)
 
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return self.question().keys
+
     @property
     def name(self) -> str:
         """Its number, as the learner may type it."""

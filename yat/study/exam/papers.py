@@ -138,7 +138,7 @@ def is_as_it_was(study: Study, question: Question) -> bool:
     if not question.paper:
         return True
     current = study.library.papers().by_id.get(question.id)
-    return current is not None and current.question().keys == question.keys
+    return current is not None and current.keys == question.keys
 
 
 def is_withdrawn(study: Study, question: Question) -> bool:
