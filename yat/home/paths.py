@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +13,7 @@ from pathlib import Path
 from yat.home.file_modes import OTHERS
 
 _READER_WAIT_SECONDS = 30 if os.name == "nt" else 0
+_FLUSHED_AT_ONCE = 16
 SCRATCH_FILES = ".????????.part"
 _PERSONAL = ("config.toml", "envs", "media", "tracker", "warehouse", "traces", "memory", "harness", "evals", ".prefect")
 
@@ -151,11 +153,37 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{secrets.token_hex(4)}.part")
     try:
         yield scratch
-        with scratch.open("r+b") as file:  # or a power cut could leave the new name on an empty file
-            os.fsync(file.fileno())
+        _flush(scratch)
         move_over(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def copy_whole(sources: Mapping[Path, Path]) -> None:
+    """Gives each path the bytes of its source, as `replacing` would, but waits for the disk for many at a time."""
+    from concurrent.futures import ThreadPoolExecutor  # a lesson opens without it
+
+    first = secrets.randbits(31)  # and counted on from there, since thousands of random names could clash
+    scratches = {path: path.with_name(f".{first + place:08x}.part") for place, path in enumerate(sources)}
+    for folder in {path.parent for path in sources}:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        for path, source in sources.items():
+            shutil.copyfile(source, scratches[path])
+        with ThreadPoolExecutor(_FLUSHED_AT_ONCE) as pool:
+            list(pool.map(_flush, scratches.values()))
+        for path in sources:
+            move_over(scratches[path], path)
+            del scratches[path]
+    finally:
+        for scratch in scratches.values():
+            scratch.unlink(missing_ok=True)
+
+
+def _flush(scratch: Path) -> None:
+    """Or a power cut could leave the new name on an empty file."""
+    with scratch.open("r+b", buffering=0) as file:
+        os.fsync(file.fileno())
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -20,7 +20,7 @@ from yat.errors import NothingToRead, YatError, describe, wants_traceback
 from yat.extract.document import Document
 from yat.extract.readers import OnProgress, Watch, check_readable, extract, is_supported, unwatched
 from yat.home.env.env_file import env_names
-from yat.home.paths import Home, move_over, replacing
+from yat.home.paths import Home, copy_whole, move_over, replacing
 from yat.sources.folders.listing import files_under
 
 if TYPE_CHECKING:
@@ -193,11 +193,11 @@ def keep_copy(home: Home, path: Path) -> Path:
     return kept
 
 
-def overwrite(home: Home, target: Path, sha256: str) -> None:
-    if target.is_file():
+def overwrite(home: Home, versions: Mapping[Path, str]) -> None:
+    """Puts the kept copy with each checksum at its path."""
+    for target in filter(Path.is_file, versions):
         keep_copy(home, target)
-    with replacing(target) as scratch:
-        shutil.copyfile(home.version(sha256, target.name), scratch)
+    copy_whole({target: home.version(sha256, target.name) for target, sha256 in versions.items()})
 
 
 def free_stem(file: str, taken: Collection[str]) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,8 +19,6 @@ from yat.warehouse.connection import Connection, Warehouse
 from yat.warehouse.current_state import load_sources
 from yat.warehouse.load.exercises import answered_by_keys
 from yat.warehouse.load.sources import ReadSource, insert_sources
-
-_AT_ONCE = 16  # copies that wait for the disk together
 
 
 @dataclass
@@ -101,8 +98,7 @@ def _copy_into_media(home: Home, env: str, sources: Sequence[SourceAdded], befor
             if old.file != source.file:
                 keep_copy(home, copy)
                 copy.unlink()
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        list(pool.map(lambda source: overwrite(home, home.media(env) / source.file, source.sha256), sources))
+    overwrite(home, {home.media(env) / source.file: source.sha256 for source in sources})
     return notices
 
 
