@@ -10,9 +10,8 @@ from statistics import median
 
 from timing import YAT, machine, report, timed
 
-SIZES = (2000, 20_000)
+ROUNDS = {2000: 3, 20_000: 1}  # by the number of notes
 ADD_AIM, UNCHANGED_AIM = 10, 2  # seconds for 2,000 notes
-ROUNDS = 3
 
 
 def write_vault(folder: Path, size: int) -> list[Path]:
@@ -48,10 +47,10 @@ def measure(folder: Path, size: int) -> None:
         ("add", first_add, ADD_AIM),
         ("add again", lambda: yat("add", folder / "vault"), UNCHANGED_AIM),
     ):
-        seconds, most = median(work() for _ in range(ROUNDS)), aim * size / SIZES[0]
+        seconds, most = median(work() for _ in range(ROUNDS[size])), aim * size / min(ROUNDS)
         report(f"{name}, {size:,} notes", f"{seconds:.1f} s", f"{most:g} s", is_met=seconds <= most)
-    print(f"{'open a lesson':<50}{median(yat('chat') for _ in range(ROUNDS)):.1f} s")
-    print(f"{'look up a word':<50}{median(yat('lookup', notes[0].stem) for _ in range(ROUNDS)):.1f} s")
+    print(f"{'open a lesson':<50}{median(yat('chat') for _ in range(ROUNDS[size])):.1f} s")
+    print(f"{'look up a word':<50}{median(yat('lookup', notes[0].stem) for _ in range(ROUNDS[size])):.1f} s")
     for edited, renamed, deleted in zip(notes[:20], notes[20:40], notes[40:60], strict=True):
         edited.write_text(edited.read_text().replace("makes", "forms"))
         renamed.rename(renamed.with_stem(f"On {renamed.stem}"))
@@ -61,7 +60,7 @@ def measure(folder: Path, size: int) -> None:
 
 def main() -> None:
     print(machine())
-    for size in SIZES:
+    for size in ROUNDS:
         with tempfile.TemporaryDirectory() as folder:
             measure(Path(folder), size)
 

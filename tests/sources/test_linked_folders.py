@@ -12,6 +12,7 @@ from tests.support.books import NOTES
 from yat.home.env.env_file import load_env
 from yat.home.settings import Clock, load_settings
 from yat.pipeline.nightly import run_nightly
+from yat.sources.adding import many_notes
 from yat.sources.shared_extractions import SharedExtractions
 from yat.study.learner import Learner
 from yat.study.study import Study
@@ -335,3 +336,23 @@ def test_a_term_that_gets_a_note_of_its_own_in_other_words_keeps_its_history(lea
     learner.write("vault/Cell.md", "**Cell** is the six-sided room in which one larva grows.\n")
     night(learner, 2)
     assert learner.point("cell")["location"].startswith("Cell:") and "cell" in due(learner)
+
+
+def test_notes_that_are_read_side_by_side_give_what_they_give_in_turn(learner, monkeypatch):
+    files = {
+        "a.md": NOTES,
+        "b.html": "<p>A page.</p>",
+        "c.md": "",
+        "d.md": b"%PDF-1.7",
+        "e.md": WAX + "\nfront::back\n",
+    }
+    for name, content in files.items():
+        learner.write(f"vault/{name}", content)
+    in_turn = learner.run("add", learner.folder / "vault", "--json")
+    blocks = learner.sql("SELECT * EXCLUDE (env) FROM blocks ORDER BY ALL")
+    monkeypatch.setattr(many_notes, "FEWEST", 2)
+    monkeypatch.setattr(many_notes, "count_cores", lambda: 2)
+    learner.ok("env", "new", "ants")
+    assert learner.run("add", learner.folder / "vault", "--env", "ants", "--json").json == in_turn.json
+    assert learner.sql("SELECT * EXCLUDE (env) FROM blocks WHERE env = 'ants' ORDER BY ALL") == blocks
+    assert [row["stem"] for row in in_turn.json] == ["a", "b", "e", None]

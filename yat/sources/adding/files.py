@@ -14,6 +14,7 @@ from yat.home.paths import Home
 from yat.home.settings import Clock
 from yat.records.journal import Journal
 from yat.rules.drafting.course import CourseState, deleted_in_words
+from yat.sources.adding.many_notes import read_side_by_side
 from yat.sources.adding.report import Added
 from yat.sources.changes import compare_media, find_changes, finished_sources
 from yat.sources.folders.attachments import keep_attachments
@@ -72,7 +73,7 @@ def add_files(
                 adding.take(place, encoding if len(places) == 1 else None)
         found = adding.compared(replaces)
         pending = [replace(file, encoding=file.encoding or encoding) for file in found.pending]
-        adding.publish(found, read_files(home, pending, watch, may_skim=True), watch)
+        adding.publish(found, read_side_by_side(home, pending, watch), watch)
     return adding.added
 
 
