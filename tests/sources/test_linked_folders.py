@@ -242,12 +242,20 @@ def test_an_import_names_the_folders_that_it_will_read(learner, vault):
     assert f"follows the folder {vault}" in outcome.err
 
 
-def test_a_term_that_another_note_defines_too_is_still_asked_when_its_first_note_goes(learner, vault):
-    learner.write("vault/zz.md", "A *cell* is one of the many hexagons that together make up a honeycomb.\n")
+@pytest.mark.parametrize(
+    ("meaning", "point"),
+    [
+        ("a six-sided room of wax where a larva grows", "cell"),
+        ("one of the many hexagons that together make up a honeycomb", "cell-2"),  # which may be another sense
+    ],
+)
+def test_a_term_that_another_note_defines_too_is_still_asked_when_its_first_note_goes(learner, vault, meaning, point):
+    learner.write("vault/zz.md", f"A *cell* is {meaning}.\n")
     night(learner, 1)
     (vault / "wax.md").unlink()
     night(learner, 2)
-    assert learner.point("cell")["location"] == "zz:s1" and not learner.point("cell")["suspended"]
+    asked = [name for name in learner.states() if name.startswith("cell") and not learner.point(name)["suspended"]]
+    assert asked == [point] and learner.point(point)["location"] == "zz:s1"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
