@@ -79,6 +79,35 @@ def test_a_renamed_note_keeps_its_history_even_if_it_was_edited_too(learner, vau
     assert learner.states() == before and "cell" in due(learner)
 
 
+@pytest.mark.parametrize(
+    "mark",
+    [
+        ".sync-conflict-20270301-101500-ABCDEFG",
+        " (Jo's conflicted copy 2027-03-01)",
+        " (Conflicted copy iPhone 202703011015)",
+        "-LAPTOP-4F2K9",
+    ],
+)
+def test_a_sync_conflict_gives_no_second_card_and_is_named_until_it_is_settled(learner, vault, follow, mark):
+    def backs():
+        return [text for (text,) in learner.sql("SELECT text FROM blocks WHERE stem LIKE 'eyes%' AND role = 'answer'")]
+
+    learner.write("vault/eyes.md", "How many eyes has a bee::Two")
+    copy = learner.write(f"vault/eyes{mark}.md", "How many eyes has a bee::Five")
+    assert f"{copy.name} is a sync conflict, so yat asks only what eyes.md says." in follow(2)
+    assert backs() == ["Two"]
+    (vault / "eyes.md").unlink()
+    assert "sync conflict" not in follow(3)
+    assert backs() == ["Five"]
+
+
+def test_a_sync_conflict_that_is_added_by_name_is_followed(learner, vault):
+    copy = learner.write("vault/wax (conflicted copy 2027-03-01).md", "Candles burn slowly.")
+    learner.ok("add", copy)
+    copy.write_text("Candles burn brightly.")
+    assert "sync conflict" not in night(learner, 2) and len(learner.lookup("brightly")) == 1
+
+
 def test_a_note_with_no_heading_is_called_by_the_name_of_its_file(learner, vault, follow):
     (vault / "kit/Bee smoker.md").rename(vault / "kit/Calming bees.md")
     follow(2)

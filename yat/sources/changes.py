@@ -59,6 +59,7 @@ def _find_in_env(
         # A copy in media/ that was edited there is read again from its folder.
         intact = {(stem, checksum) for stem, checksum in finished if stem in unchanged or stem in gone}
         changes.followed[env] = found = compare(home, env, course, intact, listings)
+        changes.warnings += found.conflicts
         found.pending = [file for file in found.pending if file.stem not in gone]
         changed = {*(file.stem for file in found.pending if file.stem), *found.deleted}
         # A run that was killed may have left a new note's copy with no record.

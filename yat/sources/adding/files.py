@@ -220,6 +220,7 @@ class _Adding:
         added.skipped = [path for path in added.skipped if path not in shown]
         by_checksum = {source.sha256: source for source in course.sources.values()}
         added.unchanged, added.left_out = found.unchanged, found.left_out
+        added.notices += found.conflicts
         added.copies = [(name, by_checksum[checksum]) for name, checksum in found.copies if checksum in by_checksum]
         named = {file.origin: file.path.name for file in self._named}
         added.copies += [(named[source.origin], source) for source in found.moved if source.origin in named]

@@ -12,8 +12,8 @@ from yat.extract.readers import FORMAT_OF
 from yat.home.paths import Home
 from yat.records.kinds import SourceAdded
 from yat.rules.drafting.course import CourseState, checksum_of_name, is_under
-from yat.sources.folders.listing import Listing
-from yat.sources.folders.pairing import Version, name_of, paired
+from yat.sources.folders.listing import Listing, as_origin
+from yat.sources.folders.pairing import Version, in_conflict_with, name_of, paired
 from yat.sources.folders.unpacking import is_zip
 from yat.sources.media import PendingFile, checksum_of
 from yat.text.decoding import decode
@@ -32,6 +32,7 @@ class Comparison:
     new_folders: list[str] = field(default_factory=list)
     superseded: list[str] = field(default_factory=list)  # the folders that those have taken the place of
     left_out: int = 0
+    conflicts: list[str] = field(default_factory=list)  # a warning of each copy that a sync service has left
 
 
 def compare(
@@ -46,12 +47,18 @@ def compare(
     found, current = Comparison(listings=listings), {source.origin for source in course.sources.values()}
     found.new_folders = [str(one.origin) for one in listings if str(one.origin) not in course.folders]
     files: dict[str | None, tuple[PendingFile, str]] = {}
+    asked_for = {file.origin for file in named}
     for listing in listings:
         left_out = course.folders.get(str(listing.origin), set())
         for path in listing.sources:
             origin, checksum = listing.origin_of(path), checksum_of(path)
             if left_out and origin not in current and _is_left_out(origin, checksum, listing, left_out):
                 found.left_out += 1
+            elif origin not in current and origin not in asked_for and (original := in_conflict_with(path)):
+                found.conflicts.append(
+                    f"{as_origin(path.name)} is a sync conflict, so yat asks only what {as_origin(original.name)} "
+                    "says. Move anything newer into that file, and delete the copy."
+                )
             else:
                 folder = str(listing.origin)
                 files[origin] = PendingFile(env, path, origin=origin, name=name_of(path), folder=folder), checksum

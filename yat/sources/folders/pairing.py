@@ -5,13 +5,18 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from yat.text.cleaning import one_line
 from yat.text.patterns import regex
 
 _NOTION_NAME = regex(r"(.*?)[ _-]?\b([0-9a-f]{32})(?:_all)?")
+# What Syncthing, Dropbox, Nextcloud, Obsidian Sync, ownCloud, Google Drive and OneDrive add to a file's name.
+_CONFLICT_MARK = regex(
+    r"(?i:\.sync-conflict-\d.*| \([^()]*conflicted copy[^()]*\).*|_conflict-\d.*| ?\[conflict[ \d]*\])$"
+    r"|-(?:DESKTOP|LAPTOP)-[A-Z\d]+(?:-\d+)?$"
+)
 _ALIKE = 0.5  # of the shorter text's pairs of words
 _FEWEST_PAIRS = 3
 _TEMPLATE_FROM = 20  # a pair of words in more notes than this tells nothing, and would make the cost quadratic
@@ -37,6 +42,13 @@ class Version(NamedTuple):
 def is_notion_database(path: PurePath) -> bool:
     """Its rows are pages' titles and properties, which only look like cards."""
     return path.suffix == ".csv" and bool(_NOTION_NAME.fullmatch(path.stem))
+
+
+def in_conflict_with(path: Path) -> Path | None:
+    """The file beside it, if a sync service made this one because both of two devices had changed that."""
+    found = _CONFLICT_MARK.search(path.stem)
+    original = path.with_name(path.stem[: found.start()] + path.suffix) if found and found.start() else None
+    return original if original and original.exists() else None
 
 
 def name_of(path: PurePath) -> str:
