@@ -10,6 +10,7 @@ from tests.support.runs import kill_run, record_run
 from yat.home.schedules import Cron
 from yat.home.settings import load_settings
 from yat.ops.missed_runs import due_flows
+from yat.pipeline.nightly import run_nightly
 from yat.pipeline.run_ledger import recorded_run
 from yat.warehouse.flow_runs import lock_if_free
 
@@ -59,6 +60,23 @@ def test_a_failed_run_waits_a_day_a_killed_one_does_not_and_a_living_one_is_left
     assert due(kept_up.on(2)) == ALL
     with recorded_run(kept_up.home, "nightly"):
         assert due(kept_up.on(3)) == ["retro", "evals"]
+
+
+def test_a_run_that_is_killed_just_before_its_warehouse_goes_into_place_is_due_again(reader):
+    script = """if True:
+        import os, sys
+        from pathlib import Path
+        from yat.home.paths import Home
+        from yat.pipeline.nightly import run_nightly
+        from yat.warehouse import publish
+
+        publish.move_over = lambda *paths: os._exit(9)
+        run_nightly(Home(Path(sys.argv[1])))"""
+    assert subprocess.run([sys.executable, "-c", script, reader.home.root], check=False).returncode == 9
+    assert "nightly" in due(reader)
+    assert "The last nightly run was stopped before it finished" in reader.run("doctor").out
+    run_nightly(reader.home)
+    assert "nightly" not in due(reader)
 
 
 def test_a_run_made_on_a_wrong_clock_does_not_hold_up_the_schedule(kept_up):

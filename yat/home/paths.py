@@ -70,6 +70,10 @@ class Home:
         return self.root / "warehouse" / "yat.duckdb"
 
     @property
+    def staged_warehouse(self) -> Path:
+        return self.warehouse.with_name("staging.duckdb")
+
+    @property
     def traces(self) -> Path:
         return self.root / "traces"
 

@@ -88,6 +88,8 @@ def _recorded(home: Home, warehouse: Warehouse, until: datetime, tail: Scan | No
         match record.data:
             case FlowStarted(flow=flow) if record.at <= until:
                 runs[record.id] = PastRun(record.id, flow, record.at, "unfinished")
+            case FlowFinished(checks=checks) if checks and new and home.staged_warehouse.exists():
+                pass  # it is written before the checked warehouse is renamed into place, which has yet to happen
             case FlowFinished(status=status, problems=problems) if record.cites and record.cites[0] in runs:
                 runs[record.cites[0]] = replace(runs[record.cites[0]], status=status, problems=problems)
     latest = {run.flow: run for run in sorted(runs.values(), key=lambda run: (run.started_at, run.id))}

@@ -46,8 +46,7 @@ def publishing(home: Home, clock: Clock, working_copy: WorkingCopy | None = None
     If the block changes an env's sources and they fail a check, those stay as they were, and this raises after the
     rest is published. `load_records` sees to the records' checks.
     """
-    target, held_back = home.warehouse, []
-    staging = target.with_name("staging.duckdb")
+    target, staging, held_back = home.warehouse, home.staged_warehouse, []
     with _writing(target):
         try:
             is_current = working_copy and _is_based_on(working_copy.path, target)
