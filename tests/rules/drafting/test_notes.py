@@ -180,6 +180,14 @@ def test_an_aside_is_no_part_of_a_question(note):
                 *("Osmosis (Jo's conflicted copy 2027-03-01)", "Osmosis.sync-conflict-20270301-101500-ABCDEFG"),
             )
         ),
+        *(
+            (name, ("Osmosis",))
+            for name in ("Lecture 3 - Osmosis", "Week 2 Osmosis", "Ch3_Osmosis", "Unit 4.2: Osmosis")
+        ),
+        ("L3 Osmosis", ("Osmosis", "L3 Osmosis")),
+        ("BIO101 Osmosis", ("Osmosis", "BIO101 Osmosis")),
+        ("L2 cache", ("L2 cache",)),
+        ("Unit vector", ("Unit vector",)),
         ("Osmosis draft", ("Osmosis", "Osmosis draft")),
         ("Photosystem 2", ("Photosystem 2", "Photosystem")),
         ("Osmosis March 2027", ("Osmosis",)),

@@ -12,6 +12,8 @@ _DATE = r"(?:20\d\d[-_.]?\d\d[-_.]?\d\d|\d\d?[-_.]\d\d?[-_.](?:20)?\d\d)(?:[-_. 
 _BEFORE = regex(
     rf"[^\w(]+|(?:{_DATE}|0\d+|\d+(?:\.\d+)+|\d+(?=[.)_]| -))[-_.) ]+(?=\D)"
     r"|(?i:copy of |(?:notes?|wip|draft|old) ?[-_:] ?)|(?:FINAL|DRAFT|OLD|NEW|WIP) (?=.*[a-z])"
+    r"|(?i:(?:lec(?:ture)?|week|wk|ch(?:ap(?:ter)?)?|topic|unit|module|lesson|seminar)[. ]{0,2}\d+(?:\.\d+)*[a-z]?)"
+    r"(?:[-–_.:) ]+(?=[A-Z])| ?[-–_:] ?)"
 )
 _AFTER = regex(
     rf"(?:[-_. ]+(?:{_DATE}|(?:\d\d? )?{MONTH} (?:\d\d?,? )?20\d\d|\d\d? {MONTH}|{MONTH} \d\d?|v\.? ?\d+(?:\.\d+)*"
@@ -22,6 +24,8 @@ _AFTER = regex(
 )
 # These end real terms too: "Photosystem 2", "Area V1", "Deep copy" and "Bank draft".
 _MAYBE_AFTER = regex(r"[- ](V?\d{1,4}|(?i:copy|draft|final|old|new|notes|summary|backup))$")
+# A lecture's number or a course's code, but also as in "L2 Cache" and "IEEE 754 Format".
+_MAYBE_BEFORE = regex(r"(?:[LW]\d\d?|[A-Z]{2,4} ?\d{3,4}[A-Z]?)[-–_.: ]+(?=[A-Z])")
 _BRACKETED = regex(r"(.+?) ?\(([^()]*)\)")
 
 
@@ -35,6 +39,8 @@ def terms_in_name(name: str, text: str, first_name: str = "") -> tuple[str, ...]
         bare = name[before.end() :] if before else bracketed[1] if bracketed else _AFTER.sub("", name)
         if bare != name:
             name = bare
+        elif label := _MAYBE_BEFORE.match(name):
+            return (*terms_in_name(name[label.end() :], text, first_name), name)
         elif (doubtful := _MAYBE_AFTER.search(name)) and not (doubtful[1].isalpha() and has_key(text, [doubtful[1]])):
             shorter = terms_in_name(name[: doubtful.start()], text, first_name)
             is_added = doubtful[1].isalpha() or len(doubtful[1]) > 3 or term_id(first_name) in map(term_id, shorter)
