@@ -68,6 +68,8 @@ class Block:
     images: tuple[str, ...] = ()  # in any other format: their names inside the source's file
     card: Card | None = None  # all of the one whose front it is
     links: tuple[str, ...] = ()  # to other notes, as they are written
+    anchor: str = ""  # the id by which other notes embed it
+    embed: str = ""  # the address of the part of a note that it stands for
     depth: int = 0  # in a note, how many list items stand over it
     look: Look = field(default=Look(), compare=False, repr=False)
 

@@ -2,9 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from yat.text.patterns import regex
+
 MAX_CARDS = 100_000  # in one file
 MAX_SIDE_CHARS = 10_000
 PICTURE = "[Picture]"  # stands for a side that has no words
+# A line of a note's card that stands for a part of a note. That is filled in later, since it changes by itself.
+EMBED = regex(r"(?m)^!\[\[([^\[\]\n]+)\]\]$")
 
 
 class Schedule(NamedTuple):

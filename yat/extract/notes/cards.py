@@ -7,9 +7,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from yat.extract.blocks import text_block
 from yat.extract.cards.blocks import card_blocks
+from yat.extract.cards.card import EMBED
 from yat.extract.document import Block
-from yat.extract.maths.marks import written
+from yat.extract.notes import links
 from yat.extract.notes.labels import is_property_name
 from yat.extract.notes.lines import Line, shown
 from yat.text.patterns import regex
@@ -36,7 +38,8 @@ class Side(NamedTuple):
 
     @classmethod
     def of(cls, blocks: Sequence[Block]) -> "Side":
-        text = "\n".join(block.text for block in blocks if block.kind != "figure")
+        texts = (f"![[{block.embed}]]" if block.embed else block.text for block in blocks if block.kind != "figure")
+        text = "\n".join(filter(None, texts))
         return cls(text, tuple(image for block in blocks for image in block.images))
 
 
@@ -50,7 +53,9 @@ def card(front: Side, back: Side, *, both_ways: bool = False) -> Iterator[Block]
     if any(front) and any(back) and not _BLANK.fullmatch(f"{front.text[:30]}::{back.text[:30]}"):
         for one, other in [(front, back), (back, front)][: 1 + both_ways]:
             texts = (side.text or "[Figure]" for side in (one, other))
-            yield from card_blocks(*texts, front_pictures=one.pictures, back_pictures=other.pictures)
+            for block in card_blocks(*texts, front_pictures=one.pictures, back_pictures=other.pictures):
+                block.text = EMBED.sub(lambda found: links.of_wikilink(found[1])[1] or links.UNNAMED_EMBED, block.text)
+                yield block
 
 
 def kind_of(line: Line, *, in_deck: bool) -> Literal["card", "property", "entry", "text"]:
@@ -58,6 +63,7 @@ def kind_of(line: Line, *, in_deck: bool) -> Literal["card", "property", "entry"
     start, end = _separator(line)
     front, back = line.text[:start], line.text[end:]
     key, is_asked = front.strip(), bool(_ASKS.match(front.strip()[:500]))
+    key = key or next((one.text for place, one in line.figures if place <= start and one.embed), "")
     if is_property_name(key) and not (in_deck and (front != key or key[0].isupper()) and len(back.split()) > 2):
         return "property"
     if not key or _is_code(front, back) or _SIGNATURE.match(line.text[:200]):
@@ -74,9 +80,9 @@ def kind_of(line: Line, *, in_deck: bool) -> Literal["card", "property", "entry"
 
 def short_card(line: Line) -> Iterator[Block]:
     start, end = _separator(line)
-    pictures = [(place, image) for place, figure in line.figures for image in figure.images]
-    front = Side(written(shown(line.text[:start])), tuple(image for place, image in pictures if place <= start))
-    back = Side(written(shown(line.text[end:])), tuple(image for place, image in pictures if place > start))
+    before, after = (text_block("card", shown(text)) for text in (line.text[:start], line.text[end:]))
+    front = Side.of([before, *(figure for place, figure in line.figures if place <= start)])
+    back = Side.of([after, *(figure for place, figure in line.figures if place > start)])
     return card(front, back, both_ways=end - start == 3)
 
 

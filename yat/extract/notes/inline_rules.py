@@ -106,7 +106,7 @@ def _tag(state: StateInline, silent: bool) -> bool:
 def _block_id(state: StateInline, silent: bool) -> bool:
     found = _at(_BLOCK_ID, state)
     is_power = found and _POWER.search(state.src, max(0, found.start() - 20), found.end())
-    return bool(found and not is_power and _leaf(state, silent, found, "unshown", ""))
+    return bool(found and not is_power and _leaf(state, silent, found, "anchor", "", found[1]))
 
 
 def _unshown(state: StateInline, silent: bool) -> bool:

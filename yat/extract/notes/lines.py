@@ -40,7 +40,8 @@ class Line:
     colons: list[tuple[int, int]] = field(default_factory=list)  # where `::` or `:::` stands outside code
     tags: list[str] = field(default_factory=list)
     defines: str = ""  # the term, in a definition list
-    figures: list[tuple[int, Block]] = field(default_factory=list)  # each with its place in the text
+    anchor: str = ""  # the id that ends its paragraph
+    figures: list[tuple[int, Block]] = field(default_factory=list)  # and embedded notes; each with its place
     footnotes: list[str] = field(default_factory=list)
 
 
@@ -56,7 +57,10 @@ def lines_of(inline: Token) -> list[Line]:
     for place in reversed(range(len(tokens))):
         ahead[place] = not _is_break(tokens[place]) and (place in words or ahead[place + 1])
     for place, token in enumerate(tokens):
-        reader.read(token, ends_line=not ahead[place + 1])
+        ends_front = token.type == "embed" and any(
+            one.type == "colons" for one in [one for one in tokens[place + 1 : place + 3] if _says(one)][:1]
+        )
+        reader.read(token, ends_line=ends_front or not ahead[place + 1])
     return reader.lines
 
 
@@ -134,6 +138,16 @@ def _unstruck(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
+def _embedded_note(inside: str) -> Block | None:
+    """It is a box of its own, whose name is no part of the sentence before it. Its text is taught in its own note."""
+    target, words = links.of_wikilink(inside)
+    address = one_line(inside.replace("\\|", "|").partition("|")[0])
+    if target.kind != "note" and not address.startswith("#"):
+        return None
+    linked = (one_line(target.path),) * bool(target.path)
+    return Block("prose", shown(words) or links.UNNAMED_EMBED, purpose="furniture", links=linked, embed=address)
+
+
 class _LineReader:
     def __init__(self) -> None:
         self.lines = [Line()]
@@ -152,6 +166,11 @@ class _LineReader:
             line.text += " "
         elif _is_break(token):
             self.lines.append(Line())
+        elif token.type == "embed" and ends_line and (embedded := _embedded_note(token.content)):
+            line.figures.append((len(line.text), embedded))
+            line.links += embedded.links
+        elif token.type == "anchor":
+            line.anchor = token.markup
         elif token.type in ("wikilink", "embed", "image"):
             self._link(token, line, is_alone=ends_line and not line.text.strip())
         elif token.type == "tag":

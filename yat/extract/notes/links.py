@@ -6,6 +6,8 @@ from urllib.parse import unquote
 
 from yat.text.patterns import regex
 
+UNNAMED_EMBED = "[Embedded text]"  # for a block of the same note
+
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".avif", ".tif", ".tiff", ".heic")
 _NOTES = (".md", ".markdown", ".html")
 _ATTACHMENTS = regex(r"(?i).*\.(?:pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|base|csv|excalidraw(?:\.md)?)")

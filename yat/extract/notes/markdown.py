@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
@@ -143,7 +144,11 @@ class _BlockReader:
     def _blocks(self, token: Token, place: int) -> Iterator[Block]:
         language = token.info.strip().lower()
         if token.type == "paragraph_open":
-            yield from self._paragraph(place)
+            lines = lines_of(self.tokens[place + 1])
+            blocks = list(self._paragraph(lines, place))
+            for block in (blocks or self._last_whole()) if lines[-1].anchor else ():
+                block.anchor = lines[-1].anchor
+            yield from blocks
         elif token.type == "definition" and token.map and not _ADDRESS.search(token.meta["url"]):
             # To the parser, a glossary entry of one word looks like a link's address.
             yield text_block("note", " ".join(" ".join(self.lines[slice(*token.map)]).split()))
@@ -173,8 +178,14 @@ class _BlockReader:
         else:
             yield _text(line)
 
-    def _paragraph(self, place: int) -> Iterator[Block]:
-        lines = lines_of(self.tokens[place + 1])
+    def _last_whole(self) -> list[Block]:
+        """The list, quotation, table or formula that an id on a line of its own stands for."""
+        boxed = takewhile(lambda block: block.look.frames, (piece.block for piece in reversed(self.pieces)))
+        is_list = self.pieces and self.pieces[-1].block.look.indent
+        whole = takewhile(lambda block: not block.anchor and bool(block.look.indent) == bool(is_list), boxed)
+        return list(whole) or [piece.block for piece in self.pieces[-1:]]
+
+    def _paragraph(self, lines: list[Line], place: int) -> Iterator[Block]:
         if self.marker:
             self._begin_item(lines[0], place)
         elif self.is_at_top and not self.boxes and not any(line.colons for line in lines):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from yat.extract.cards.card import Card
+from yat.extract.cards.card import EMBED, Card
 from yat.rules.drafting.map_revision import corrects
 from yat.rules.drafting.text_finder import ALIKE, likeness
 from yat.rules.forms.keys import grade
@@ -46,10 +46,18 @@ def edits_between(before: Mapping[str, Card], after: Mapping[str, Card]) -> Edit
 
 def has_another_answer(old: Card, new: Card) -> bool:
     """Whether what was learned is no longer right. A mended slip, or a sentence that was tidied, is the same answer."""
-    if old.back == new.back or grade(old.back, [new.back], new.front) == "correct":
+    if (
+        _without_note_names(old.back) == _without_note_names(new.back)
+        or grade(old.back, [new.back], new.front) == "correct"
+    ):
         return False
     is_a_sentence = len(new.back.split()) >= _SENTENCE_WORDS
     return not (is_a_sentence and likeness(old.back, new.back) >= ALIKE) or corrects(old.back, new.back)
+
+
+def _without_note_names(side: str) -> str:
+    """Obsidian rewrites every embed of a note that is renamed."""
+    return EMBED.sub(lambda found: f"![[#{found[1].partition('#')[2]}]]", side)
 
 
 def _sides(card: Card) -> object:

@@ -13,10 +13,12 @@ from yat.study.learner import Learner
 
 def has_edited_notes(learner: Learner, env: Env) -> bool:
     """Only the notes that have points are looked at, so a vault of any size costs little."""
-    course = learner.state.envs[env.name].course
+    progress = learner.state.envs[env.name]
+    course = progress.course
     folders = [folder for folder in course.folders if Path(folder).is_dir()]
     with suppress(YatError, OSError):  # a slip in the map is reported as the lesson opens
-        for stem in {mark.source for mark in load_map(env).drafted} & course.sources.keys() if folders else ():
+        asked = {*(mark.source for mark in load_map(env).drafted), *progress.cards.followed} if folders else set()
+        for stem in asked & course.sources.keys():
             source = course.sources[stem]
             if any(is_under(source.origin, folder) for folder in folders):
                 note, copy = Path(source.origin or ""), learner.home.media(env.name) / source.file

@@ -11,6 +11,7 @@ from yat.extract.textbook.titles import is_glossary
 from yat.rules.drafting.book_vocabulary import NamingBlock
 
 _RUNNING_HEAD = "running_head"  # a kind of its own, which no page's text has
+_RARE = ("card", "links", "anchor", "embed", "depth")  # a block's fields that are stored only where they are set
 
 PAGES = f"""
     SELECT page, page_label, pages.role, kind, blocks.text, section, blocks.role, label, alt, reliable, details
@@ -36,8 +37,7 @@ def block_rows(stem: str, document: Document) -> Iterator[tuple[object, ...]]:
         for text in page.running_heads:
             yield where, next(numbers), "furniture", text, is_close, page.number, _RUNNING_HEAD, None, None, None, None
         for block in page.blocks:
-            rare = {"card": block.card, "links": block.links, "depth": block.depth}
-            rare = {name: value for name, value in rare.items() if value}
+            rare = {name: value for name in _RARE if (value := getattr(block, name))}
             details = {"terms": block.terms, "box": block.box, "images": block.images, **rare}
             yield (
                 *(where, next(numbers), block.role, block.text, block.reliable and is_close),
@@ -73,4 +73,5 @@ def _block(
         )
         block.card = Card.from_json(more["card"]) if "card" in more else None
         block.links, block.depth = tuple(more.get("links", ())), more.get("depth", 0)
+        block.anchor, block.embed = more.get("anchor", ""), more.get("embed", "")
     return block

@@ -1,14 +1,23 @@
 """Reads the flashcards in an env's sources back from their blocks."""
 
+from collections.abc import Sequence
+from functools import cache
+
 from pydantic_core import from_json
 
 from yat.extract.cards.card import Card
+from yat.extract.document import Block, Section
+from yat.rules.cards.embeds import has_embeds, with_embeds
 from yat.rules.cards.points import CardPoints, PlacedCard, card_points
+from yat.rules.drafting.notes.links import NoteLinks
+from yat.warehouse.load.blocks import PAGES, stored_pages
 from yat.warehouse.load.outlines import Rows, stored_chapters
 
 _VERSIONS = """
     SELECT stem, sha256, text_checksum, sources.title FROM sources JOIN internal.source_files USING (env, stem)
     WHERE env = $1 AND stem IN (SELECT stem FROM blocks WHERE env = $1 AND kind = 'card') ORDER BY stem"""
+# A card may embed any note, by its name.
+_EVERY_SOURCE = "SELECT sum(hash(stem, sha256, title)) FROM sources WHERE env = $1"
 _DECKS = """
     SELECT stem, any_value(title) FROM blocks JOIN sources USING (env, stem) WHERE env = $1
     GROUP BY stem HAVING bool_and(kind IN ('card', 'heading'))"""
@@ -42,12 +51,33 @@ def stored_cards(rows: Rows, env: str) -> list[PlacedCard]:
 
 def stored_card_points(rows: Rows, env: str, outdated: frozenset[str] = frozenset()) -> CardPoints:
     versions = rows(_VERSIONS, [env])
-    if (kept := _points.get(env)) and kept[0] == (versions, outdated):
+    made_of = (versions, versions and rows(_EVERY_SOURCE, [env]), outdated)
+    if (kept := _points.get(env)) and kept[0] == made_of:
         return kept[1]
     if len(_points) >= _KEPT_ENVS:
         _points.clear()
-    kept = _points[env] = (
-        (versions, outdated),
-        card_points(stored_cards(rows, env), outdated) if versions else CardPoints(),
-    )
+    kept = _points[env] = made_of, card_points(_filled_cards(rows, env), outdated) if versions else CardPoints()
     return kept[1]
+
+
+def _filled_cards(rows: Rows, env: str) -> list[PlacedCard]:
+    placed = stored_cards(rows, env)
+    if not any(has_embeds(one.card) for one in placed):
+        return placed
+    chapters = stored_chapters(rows, env)
+    notes = NoteLinks([chapter for some in chapters.values() for chapter in some])
+
+    @cache
+    def read(stem: str) -> tuple[Sequence[Block], Sequence[Section]]:
+        if not stem:
+            return (), ()
+        source = chapters[stem][0].source
+        pages = stored_pages(rows(PAGES, [env, stem, 1, source.page_count]))
+        return [block for page in pages for block in page.blocks], source.sections
+
+    def filled(one: PlacedCard) -> Card | None:
+        if not (notes.is_note(one.stem) and has_embeds(one.card)):
+            return one.card
+        return with_embeds(one.card, lambda path: read(notes.find(path, one.stem) if path else one.stem))
+
+    return [one._replace(card=card) for one in placed if (card := filled(one))]

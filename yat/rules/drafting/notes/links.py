@@ -66,7 +66,7 @@ class NoteLinks:
         linking = [
             (" ".join(block.text.split()), [main[other] for other in linked if other in main])
             for _, block in text.pieces
-            if (linked := [self._find(link, stem) for link in links_built_on(block, text.title_over(block))])
+            if (linked := [self.find(link, stem) for link in links_built_on(block, text.title_over(block))])
         ]
         of_note = [name for _, names in linking for name in names]
 
@@ -114,7 +114,7 @@ class NoteLinks:
             for name in (self._chapters[stem][0].source.title, *note.aliases, *_NOTION_ID.findall(note.path[-33:]))
         }
 
-    def _find(self, link: str, stem: str) -> str:
+    def find(self, link: str, stem: str) -> str:
         """The note that a link in the note `stem` leads to, or "" for none."""
         path = _EXTENSION.sub("", _key(link)) if "." in link else _key(link)
         name = path.rpartition("/")[2]
@@ -129,7 +129,7 @@ class NoteLinks:
     def _linked(self) -> dict[str, list[str]]:
         """Of two notes that link to each other, the one that does so sooner builds on the other, or the less cited."""
         notes = self._notes
-        found = {stem: [self._find(link, stem) for link in note.links] for stem, note in notes.items() if note.links}
+        found = {stem: [self.find(link, stem) for link in note.links] for stem, note in notes.items() if note.links}
         cited = Counter(other for others in found.values() for other in others)
 
         def builds_on(stem: str, other: str) -> bool:

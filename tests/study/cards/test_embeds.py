@@ -1,0 +1,99 @@
+"""A card that embeds a part of a note is asked with that part's text, as it now stands."""
+
+import pytest
+
+from yat.pipeline.nightly import run_nightly
+
+HIVE = """# Hive
+
+Bees live here.
+
+The queen
+lays the eggs. ^queen
+
+- comb
+- brood
+
+^parts
+
+## Food: what's stored
+
+Honey. %% check this %%
+
+### Also
+
+Pollen.
+
+## Foes
+
+Wasps.
+"""
+
+NO_CARD = "no card"
+
+
+def add(learner, card, **others):
+    for name, text in {"Hive": HIVE, "Cards": card, **others}.items():
+        learner.write(f"vault/{name}.md", text)
+    learner.ok("add", learner.folder / "vault")
+
+
+def shown(learner, front="Tell me"):
+    if not any(front in point["title"] for point in learner.ok("mastery", "--json").json["points"]):
+        return NO_CARD
+    return learner.chat(f"/learn {front}", "/show")[-1].text
+
+
+@pytest.mark.parametrize(
+    ("address", "back"),
+    [
+        ("Hive#^queen", "The queen lays the eggs."),
+        ("hive.md#^queen|her job", "The queen lays the eggs."),
+        ("Hive#^parts", "- comb\n- brood"),
+        ("Hive#Food what's stored", "Honey.\nAlso\nPollen."),
+        ("Hive#Food what's stored#Also", "Pollen."),
+        ("Drone", "A male bee."),
+        ("#^own", "In this very note."),
+    ],
+)
+@pytest.mark.parametrize("form", ["Tell me::![[{}]]", "Tell me\n?\n![[{}]]", "> [!question]- Tell me\n> ![[{}]]"])
+def test_the_back_is_the_embedded_text(learner, form, address, back):
+    add(learner, f"In this very note. ^own\n\n{form.format(address)}", Drone="# Drone\nA male bee.")
+    said = shown(learner)
+    assert back in said and not any(other in said for other in ("[[", "Wasps", "Bees live", "check this"))
+
+
+def test_a_front_may_be_embedded_too(learner):
+    add(learner, "![[Hive#^queen]]::True")
+    assert "Correct" in learner.chat("/learn The queen lays", "true")[-1].text
+
+
+@pytest.mark.parametrize("address", ["Nowhere", "Hive#^none", "Hive#None"])
+def test_a_card_waits_while_its_embed_leads_nowhere(learner, address):
+    add(learner, f"Tell me::![[{address}]]")
+    assert shown(learner) == NO_CARD
+
+
+def test_the_card_follows_the_note_that_it_embeds_and_keeps_its_history(learner):
+    def point():
+        assert run_nightly(learner.home).problems == []
+        return learner.sql("SELECT state, next_review FROM points WHERE title = 'Tell me'")
+
+    add(learner, "Tell me::![[Hive#Foes]]")
+    learner.chat("/learn Tell me", "wasps")
+    passed = point()
+    (learner.folder / "vault/Hive.md").rename(learner.folder / "vault/Nest.md")
+    learner.write("vault/Cards.md", "Tell me::![[Nest#Foes]]")
+    assert point() == passed != [("new", None)]
+    learner.write("vault/Nest.md", HIVE.replace("Wasps", "Hornets"))
+    point()
+    assert "Hornets" in shown(learner.on(2))
+    (learner.folder / "vault/Nest.md").unlink()
+    assert point() == [] and shown(learner) == NO_CARD
+    assert not any("Tell me" in reply.text for reply in learner.on(3).chat("/review"))
+
+
+def test_a_lesson_takes_in_a_card_that_was_edited_since_the_last_run(learner):
+    add(learner, "Tell me::Wasps")
+    learner.write("vault/Cards.md", "Tell me::Hornets")
+    assert "Hornets" in shown(learner)
