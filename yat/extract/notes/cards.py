@@ -26,7 +26,11 @@ _CODE_AFTER = regex(
     r"[~*{<]|\w+(?:[(<_]|!\()|[a-z]+[A-Z]|(?:before|after|first-l\w+|selection|placeholder)\b(?! the)|-?\d*\]"
     r"|(?:new|default|from|into|class|main|operator|iterator)\b(?! [A-Z])"
 )
-_IN_A_SENTENCE = regex(r"\w+,? (?:is|are|was|has|can|will|returns|takes|makes|creates|gives|function|method|class)\b")
+# A back that is a sentence of its own begins with a capital or a pronoun, as in "Hooke's law::Force is…".
+_IN_A_SENTENCE = regex(
+    r"(?!(?:it|this|they|these|there)\b)[a-z_]\w*,? (?:is|are|was|has|can|will|takes|makes|creates|gives)\b"
+    r"|\w+,? (?:returns|function|method|class)\b"
+)
 _SIGNATURE = regex(r"[a-z_][\w']* :: (?:.*[-=]>|[\[(]|(?:Int|Integer|String|Bool|Char|Double|Float|IO|Maybe)\b)")
 _BLANK = regex(r"(?i)(?:question|front|term|word)\W*::(?:answer|back|definition|meaning|translation)\W*")
 _MEANING_WORDS = 4
