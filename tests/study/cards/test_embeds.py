@@ -35,7 +35,7 @@ NO_CARD = "no card"
 def add(learner, card, **others):
     for name, text in {"Hive": HIVE, "Cards": card, **others}.items():
         learner.write(f"vault/{name}.md", text)
-    learner.ok("add", learner.folder / "vault")
+    return " ".join(learner.ok("add", learner.folder / "vault").out.split())
 
 
 def shown(learner, front="Tell me"):
@@ -64,13 +64,13 @@ def test_the_back_is_the_embedded_text(learner, form, address, back):
 
 
 def test_a_front_may_be_embedded_too(learner):
-    add(learner, "![[Hive#^queen]]::True")
+    assert "not asked" not in add(learner, "![[Hive#^queen]]::True")
     assert "Correct" in learner.chat("/learn The queen lays", "true")[-1].text
 
 
 @pytest.mark.parametrize("address", ["Nowhere", "Hive#^none", "Hive#None"])
 def test_a_card_waits_while_its_embed_leads_nowhere(learner, address):
-    add(learner, f"Tell me::![[{address}]]")
+    assert "A card in Cards is not asked, because what it embeds" in add(learner, f"Tell me::![[{address}]]")
     assert shown(learner) == NO_CARD
 
 

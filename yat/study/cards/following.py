@@ -12,6 +12,7 @@ from yat.home.settings import Clock
 from yat.records.kinds import CardHistory, CardsFollowed, Data, HistoryImported
 from yat.rules.cards.copies import corrections_in, outdated_in, with_corrections
 from yat.rules.cards.edits import edits_between, has_another_answer
+from yat.rules.cards.embeds import has_embeds
 from yat.rules.cards.history import news_in
 from yat.rules.cards.points import PlacedCard
 from yat.rules.progress import Progress
@@ -36,6 +37,8 @@ def follow_cards(
     echoes = {one.card.id for one in placed if one.card.is_from_yat and one.card.id not in on_map}
     placed = [one for one in placed if one.card.id not in echoes]
     change = _change(course, progress, placed, versions) | {"from_yat": len(echoes)}
+    unasked = (one for one in placed if one.card.id not in on_map and one.card.id not in progress.cards.outdated)
+    change["waiting_in"] = sorted({one.stem for one in unasked if has_embeds(one.card)} & versions.keys())
     news = _new_history([one for one in placed if one.stem in versions], progress, clock)
     for stem, some in news.items():
         for start in range(0, len(some), _CARDS_TO_A_RECORD):
