@@ -213,6 +213,11 @@ def test_lines_under_a_title_that_say_something_are_no_properties(lines):
     assert texts(f"# Title\n\n{lines}")[1:] == lines.split("\n")
 
 
+def test_only_the_first_line_of_an_item_has_its_number():
+    read = texts("2. Which is a prodrug?\n   A. Morphine\n   B. Codeine")
+    assert " ".join(read) == "2. Which is a prodrug? A. Morphine B. Codeine"
+
+
 def test_notions_html_is_read_as_its_page(tmp_path):
     (path := tmp_path / "a.html").write_text(
         '<article class="page sans"><header><div class="page-header-icon"><span class="icon">🧬</span></div>'
@@ -244,6 +249,7 @@ def test_notions_html_is_read_as_its_page(tmp_path):
         ("How many?::46 ^q1", [("How many?", "46")]),
         *((f"What?::{back}", [("What?", back)]) for back in ("x ^2", "metres ^3", "10 ^-12", "e ^2x", "(a+b) ^n")),
         ("hola::hello", [("hola", "hello")]),
+        ("everything::todo", [("everything", "todo")]),
         ("Hooke's law::Force is proportional to x", [("Hooke's law", "Force is proportional to x")]),
         ("role of ATP::it is the cell's fuel", [("role of ATP", "it is the cell's fuel")]),
         ("Capital of [[France]] :: **Paris** #geo", [("Capital of France", "Paris")]),
@@ -281,6 +287,8 @@ def test_the_learners_questions_are_cards_and_not_prose(typed, made):
         "status::done\n#flashcards",
         "due date:: 2027-01-01",
         "Not finished::",
+        "Antidote to cyanide::???",
+        "Antidote to lithium::TODO look up",
         "- [ ] ask Sam::tomorrow",
         "> [!question] Why is it so?\n> Ask on Monday.",
         "Why?\n\n?\n\nNo idea.",

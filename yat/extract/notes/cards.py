@@ -33,6 +33,9 @@ _IN_A_SENTENCE = regex(
 )
 _SIGNATURE = regex(r"[a-z_][\w']* :: (?:.*[-=]>|[\[(]|(?:Int|Integer|String|Bool|Char|Double|Float|IO|Maybe)\b)")
 _BLANK = regex(r"(?i)(?:question|front|term|word)\W*::(?:answer|back|definition|meaning|translation)\W*")
+_UNFINISHED = regex(
+    r"[\[(]?(?:\?{3,}|(?:TODO|TBD|TBC|FIXME)\b.*|(?i:look (?:it|this) up|fill (?:this )?in later))[\])]?"
+)
 _MEANING_WORDS = 4
 
 
@@ -53,8 +56,9 @@ def is_deck(text: str) -> bool:
 
 
 def card(front: Side, back: Side, *, both_ways: bool = False) -> Iterator[Block]:
-    """There is none while a side is still empty, or is a template's."""
-    if any(front) and any(back) and not _BLANK.fullmatch(f"{front.text[:30]}::{back.text[:30]}"):
+    """There is none while a side is still empty or to be filled in, or is a template's."""
+    is_blank = _BLANK.fullmatch(f"{front.text[:30]}::{back.text[:30]}") or _UNFINISHED.fullmatch(back.text)
+    if any(front) and any(back) and not is_blank:
         for one, other in [(front, back), (back, front)][: 1 + both_ways]:
             texts = (side.text or "[Figure]" for side in (one, other))
             for block in card_blocks(*texts, front_pictures=one.pictures, back_pictures=other.pictures):

@@ -144,11 +144,11 @@ class _BlockReader:
     def _blocks(self, token: Token, place: int) -> Iterator[Block]:
         language = token.info.strip().lower()
         if token.type == "paragraph_open":
-            lines = lines_of(self.tokens[place + 1])
-            blocks = list(self._paragraph(lines, place))
-            for block in (blocks or self._last_whole()) if lines[-1].anchor else ():
-                block.anchor = lines[-1].anchor
-            yield from blocks
+            lines, start = lines_of(self.tokens[place + 1]), len(self.pieces)
+            yield from self._paragraph(lines, place)  # each is added as it comes, which uses up the item's marker
+            if anchor := lines[-1].anchor:
+                for block in [piece.block for piece in self.pieces[start:]] or self._last_whole():
+                    block.anchor = anchor
         elif token.type == "definition" and token.map and not _ADDRESS.search(token.meta["url"]):
             # To the parser, a glossary entry of one word looks like a link's address.
             yield text_block("note", " ".join(" ".join(self.lines[slice(*token.map)]).split()))
