@@ -95,6 +95,9 @@ def test_a_term_is_found_however_a_student_lays_it_out(note):
     [
         ("Osmosis", "Need to write this up from the slides."),
         ("Cells", "The nucleus is in the middle of most of them."),
+        ("Cells", "**Large** molecules are unable to cross the lipid bilayer."),
+        ("Ramipril", "## Mechanism\nInhibits ACE so less angiotensin II is made."),
+        ("Liver", "- **Function**: makes bile from old red cells\n- **Location**: upper right part of the abdomen"),
         ("Cells", "The nucleus stores the code of the whole body."),
         ("化学", "这是老师讲的方法。氧化主要是失去电子的过程。明天是复习的日子。"),
         ("Organe", "Die Zellen der Leber brauchen Energie."),
@@ -199,6 +202,19 @@ def test_an_aside_is_no_part_of_a_question(note):
 def test_the_marks_of_a_version_are_no_part_of_a_key(name, keys):
     [point] = drafted({name: MEANING})
     assert point.questions[0].answers == keys
+
+
+@pytest.mark.parametrize(
+    ("note", "term"),
+    [
+        ("## Function\nA rule that gives one output for each input.", "Function"),
+        ("A **type A reaction** is a dose-dependent effect that is predictable from the drug.", "type A reaction"),
+        ("**Phase I** reactions are oxidations or hydrolyses that expose a functional group.", "Phase I reactions"),
+        ("**Vitamin A** is a fat-soluble nutrient that the retina needs to see.", "Vitamin A"),
+    ],
+)
+def test_a_term_may_look_like_a_label_or_end_in_a_small_word(note, term):
+    assert [point.questions[0].answers[0] for point in drafted({"Week 3": note})] == [term]
 
 
 def test_a_notes_own_words_say_what_its_term_is():

@@ -35,6 +35,13 @@ _LABEL = regex(
     r"|how it works|why it matters|beispiel|notiz|ejemplo|exemple|exemplo|esempio|nota|remarque|пример|例子?|注意"
     r")(?:e?s|e|en|ы)?"
 )
+# One side of whatever the note is about, as on a page for each drug, muscle or disease.
+_ASPECT = regex(
+    r"(?:(?:main|clinical|basic) )?(?:mechanism|(?:mechanism|mode) of action|moa|action|function|role|purpose|structure"
+    r"|location|origin|insertion|innervation|blood supply|(?:contra)?indication|(?:side|adverse)[ -]effect|interaction"
+    r"|dos(?:e|age|ing)|diagnosis|management|prognosis|pathophysiology|a?etiology|presentation|complication|sign"
+    r"|risk factor|investigation|significance|importance|impact|outcome|consequence|history)s?"
+)
 
 
 def is_property_name(key: str) -> bool:
@@ -53,3 +60,7 @@ def is_definition_label(title: str) -> bool:
 def is_label(title: str) -> bool:
     """Whether it names a part of a note, as "Examples" and "Week 3" do, and no subject."""
     return is_definition_label(title) or bool(_LABEL.fullmatch(bare := _bare(title))) or is_property_name(bare)
+
+
+def is_aspect(title: str) -> bool:
+    return bool(_ASPECT.fullmatch(_bare(title)))

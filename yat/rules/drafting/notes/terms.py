@@ -17,6 +17,7 @@ from yat.rules.drafting.notes.other_languages import term_in_chinese
 from yat.rules.drafting.notes.wording import (
     is_arrangement,
     is_noun_phrase,
+    is_on_an_aspect,
     is_personal,
     is_subject,
     jotted_sentences,
@@ -131,11 +132,18 @@ def _stressed(pieces: Sequence[PageBlock], note: Note) -> Iterator[_Found]:
     for page, block in pieces if note.is_short else ():
         for sentence in jotted_sentences(unbulleted(block.text)) if block.terms and block.is_quotable else ():
             for term in (one.term for one in mentions_in(sentence, block.terms) if is_subject(one.term)):
-                said = _said_of([term], without_asides(sentence))
+                said = _said_of(keys := _with_its_noun(term, sentence), without_asides(sentence))
                 is_fit = reads_as_meaning(said) if note.is_personal else says_what_it_is(said)
                 is_fit = is_fit and not is_arrangement(term, said)
-                if is_fit and not sentence.endswith(("?", ":")) and (question := _in_sentence(page, sentence, (term,))):
+                if is_fit and not sentence.endswith(("?", ":")) and (question := _in_sentence(page, sentence, keys)):
                     yield _Found(block, question)
+
+
+def _with_its_noun(term: str, sentence: str) -> tuple[str, ...]:
+    """Often only the word that sets a term apart is stressed: "**Competitive** inhibitors are molecules that…"."""
+    says_a_kind = r"(?:is|are) (?:(?:an?|the) |.{1,60} (?:that|which|whose) )"
+    whole = re.match(rf"(?:(?:An?|The) )?({re.escape(term)} ([a-z]+)) {says_a_kind}", sentence)
+    return (whole[1], term) if whole and is_noun(singular(whole[2])) and is_subject(whole[1]) else (term,)
 
 
 def _holds(question: TermQuestion, text: ChapterText, place: int, note: Note) -> bool:
@@ -217,6 +225,8 @@ def _defined(names: Sequence[str], pieces: Sequence[PageBlock], note: Note, *, i
         is_fit = may_be_meaning(meaning) if is_announced else reads_as_meaning(meaning)
         if note.is_personal or not (is_fit or (is_own and is_noun_phrase(meaning))):
             return None
+        if not (is_own or is_announced) and is_on_an_aspect(title, meaning):
+            return None
         prompt = by_meaning(meaning, keys)
         return _Found(block, TermQuestion(_CERTAIN, page, prompt, keys, sentence, meaning))
     return None
@@ -268,7 +278,7 @@ def _listed(text: ChapterText, note: Note, pieces: Sequence[PageBlock]) -> Itera
         (piece, term, meaning)
         for piece, term, meaning in entries
         if is_subject(term)
-        and not is_arrangement(term, meaning)
+        and not (is_arrangement(term, meaning) or is_on_an_aspect(term, meaning))
         and may_be_meaning(sentences(meaning)[0], 2 if _may_be_brief(piece.block, term, meaning) else 3)
     ]
     is_glossary = len(likely) > 1 and 2 * len(likely) > len(entries)

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from yat.extract.notes.labels import is_label
+from yat.extract.notes.labels import is_aspect, is_label
 from yat.rules.drafting.definitions import is_term
 from yat.rules.drafting.notes.other_languages import is_foreign_fragment
 from yat.text.dictionary import is_noun, is_word
@@ -136,6 +136,11 @@ def is_arrangement(label: str, text: str) -> bool:
     """As "Essay: 2,000 words" is. Such a word may be a term too, and then has a meaning as a dictionary puts it."""
     is_defined = re.match(r"(?i)(?:an?|the) ", text) and reads_as_meaning(text)
     return bool(_OF_THE_COURSE.fullmatch(label)) and not is_defined
+
+
+def is_on_an_aspect(label: str, text: str) -> bool:
+    """As "Mechanism: blocks ACE" is, which says nothing of what a mechanism is. "Function: a rule that…" does."""
+    return is_aspect(label) and not (re.match(r"(?i)an? ", text) and reads_as_meaning(text))
 
 
 def may_be_meaning(text: str, fewest_words: int = 3) -> bool:
