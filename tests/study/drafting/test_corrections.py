@@ -37,6 +37,13 @@ def test_a_term_that_is_struck_out_gives_way_to_the_one_beside_it(learner):
     assert "The ribosome is the organelle" in learner.ok("page", "notes:s1").out
 
 
+def test_a_sentence_that_is_struck_out_is_no_option_of_another_question(learner):
+    line = "An **anion** is an atom that carries a positive charge."
+    corrected(learner, (line, f"~~{line}~~"))
+    asked = "".join(reply.text for reply in learner.chat("/quiz 20", *["/skip"] * 19))
+    assert "Which of these is said of" in asked and "positive charge" not in asked
+
+
 @pytest.mark.usefixtures("terms_asked_one_way")
 def test_a_sentence_that_is_now_denied_is_not_asked_as_it_was(learner):
     corrected(learner, ("The **lysosome**", "It is a myth that the lysosome"))

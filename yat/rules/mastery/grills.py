@@ -47,6 +47,7 @@ def _questions(mastery: MasteryMap, status: PointStatus, kind: GrillKind) -> lis
         exercises = [q for q in question_bank.keyed(point) if question_bank.is_exercise(q) and not q.options]
         return exercises or [question_bank.meaning(point) or question_bank.explanation(point)]
     siblings = [other for other in mastery.map.without_cards if other.unit == point.unit and other.kind == "fact"]
+    siblings = [other for other in siblings if not mastery[other.id].suspended]  # its text may have been struck out
     questions = question_bank.keyed(point) or [question_bank.explanation(point)]
     return [*questions, *filter(None, [question_bank.choice(point, siblings)])]
 
