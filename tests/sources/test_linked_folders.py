@@ -86,6 +86,8 @@ def test_a_renamed_note_keeps_its_history_even_if_it_was_edited_too(learner, vau
         " (Jo's conflicted copy 2027-03-01)",
         " (Conflicted copy iPhone 202703011015)",
         "-LAPTOP-4F2K9",
+        " 2",
+        " (1)",
     ],
 )
 def test_a_sync_conflict_gives_no_second_card_and_is_named_until_it_is_settled(learner, vault, follow, mark):
@@ -94,11 +96,17 @@ def test_a_sync_conflict_gives_no_second_card_and_is_named_until_it_is_settled(l
 
     learner.write("vault/eyes.md", "How many eyes has a bee::Two")
     copy = learner.write(f"vault/eyes{mark}.md", "How many eyes has a bee::Five")
-    assert f"{copy.name} is a sync conflict, so yat asks only what eyes.md says." in follow(2)
+    assert f"{copy.name} looks like a sync conflict, so yat asks only what eyes.md says." in follow(2)
     assert backs() == ["Two"]
     (vault / "eyes.md").unlink()
     assert "sync conflict" not in follow(3)
     assert backs() == ["Five"]
+
+
+def test_a_numbered_note_with_words_of_its_own_is_no_sync_conflict(learner, vault, follow):
+    learner.write("vault/eyes.md", "A bee has two large eyes.")
+    learner.write("vault/eyes 2.md", "A bee has three small ocelli.")
+    assert "sync conflict" not in follow(2) and len(learner.lookup("ocelli")) == 1
 
 
 def test_a_sync_conflict_that_is_added_by_name_is_followed(learner, vault):

@@ -54,10 +54,10 @@ def compare(
             origin, checksum = listing.origin_of(path), checksum_of(path)
             if left_out and origin not in current and _is_left_out(origin, checksum, listing, left_out):
                 found.left_out += 1
-            elif origin not in current and origin not in asked_for and (original := in_conflict_with(path)):
+            elif origin not in current and origin not in asked_for and (original := in_conflict_with(path, _text)):
                 found.conflicts.append(
-                    f"{as_origin(path.name)} is a sync conflict, so yat asks only what {as_origin(original.name)} "
-                    "says. Move anything newer into that file, and delete the copy."
+                    f"{as_origin(path.name)} looks like a sync conflict, so yat asks only what "
+                    f"{as_origin(original.name)} says. Merge the two, or add this one by name to study both."
                 )
             else:
                 folder = str(listing.origin)

@@ -17,6 +17,8 @@ _CONFLICT_MARK = regex(
     r"(?i:\.sync-conflict-\d.*| \([^()]*conflicted copy[^()]*\).*|_conflict-\d.*| ?\[conflict[ \d]*\])$"
     r"|-(?:DESKTOP|LAPTOP)-[A-Z\d]+(?:-\d+)?$"
 )
+_NUMBERED = regex(r" (?:\d|\(\d\))$")  # by iCloud and Google Drive, but also as in "Photosystem 2"
+_A_COPY = 0.7  # of the longer text's pairs of words, for a numbered note
 _ALIKE = 0.5  # of the shorter text's pairs of words
 _FEWEST_PAIRS = 3
 _TEMPLATE_FROM = 20  # a pair of words in more notes than this tells nothing, and would make the cost quadratic
@@ -44,11 +46,17 @@ def is_notion_database(path: PurePath) -> bool:
     return path.suffix == ".csv" and bool(_NOTION_NAME.fullmatch(path.stem))
 
 
-def in_conflict_with(path: Path) -> Path | None:
+def in_conflict_with(path: Path, text_of: Callable[[Path], str]) -> Path | None:
     """The file beside it, if a sync service made this one because both of two devices had changed that."""
-    found = _CONFLICT_MARK.search(path.stem)
+    marked = _CONFLICT_MARK.search(path.stem)
+    found = marked or (_NUMBERED.search(path.stem) if path.suffix == ".md" else None)
     original = path.with_name(path.stem[: found.start()] + path.suffix) if found and found.start() else None
-    return original if original and original.exists() else None
+    if not (original and original.is_file()):
+        return None
+    if marked:
+        return original
+    one, other = (_word_pairs(text_of(file)) for file in (path, original))
+    return original if one != other and len(one & other) >= _A_COPY * max(len(one), len(other)) else None
 
 
 def name_of(path: PurePath) -> str:
@@ -99,13 +107,13 @@ def _alike(left: dict[int, Version], right: dict[int, Version]) -> Iterator[tupl
     """The most alike first."""
     having, sizes = defaultdict[tuple[str, str], list[int]](list), Counter[int]()
     for place, one in left.items():
-        for pair in _word_pairs(one):
+        for pair in _word_pairs(one.text()):
             having[pair].append(place)
     for places in having.values():
         sizes.update(places if len(places) <= _TEMPLATE_FROM else ())
     found = []
     for after, one in right.items() if having else ():
-        telling = [places for pair in _word_pairs(one) if len(places := having.get(pair, [])) <= _TEMPLATE_FROM]
+        telling = [places for pair in _word_pairs(one.text()) if len(places := having.get(pair, [])) <= _TEMPLATE_FROM]
         for before, shared in Counter(place for places in telling for place in places).most_common(3):
             if shared >= max(_FEWEST_PAIRS, _ALIKE * min(sizes[before], len(telling))):
                 found.append((-shared / max(sizes[before], len(telling)), before, after))
@@ -113,5 +121,5 @@ def _alike(left: dict[int, Version], right: dict[int, Version]) -> Iterator[tupl
         yield before, after
 
 
-def _word_pairs(version: Version) -> set[tuple[str, str]]:
-    return set(pairwise(re.findall(r"[\u2e80-\u9fff]|\w+", version.text().casefold())))
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(re.findall(r"[\u2e80-\u9fff]|\w+", text.casefold())))
