@@ -121,7 +121,7 @@ def _has_every_item(answer: str, back: str, front: str) -> bool:
     if not all(map(_LIST_MARK.match, lines := back.split("\n"))) or len(lines) < 2:
         return False
     is_ordered = back.lstrip()[0].isdigit() or order_asked(front) == "fixed" or _IN_TURN.search(front)
-    said, listed = (_LIST_MARK.sub("", text).replace("\n", ", ") for text in (answer, back))
+    said, listed = (_LIST_MARK.sub("", text).replace("\n", "; ") for text in (answer, back))
     return grade(said, [listed], "in order" if is_ordered else "any order") == "correct"
 
 

@@ -10,6 +10,7 @@ from yat.rules.grading.terms.vocabulary import Vocabulary
 from yat.text.patterns import regex
 
 _IS_A_NAME = regex(r"\d(?:st|nd|rd|th)\b|\d-[^\W\d]|\d['′]|\d:\d|^[^\W\d]+[ -]\w+ \w")  # 1st law, 2-phase, 3' end, 9:3
+_IS_WORKED = regex(r"\d\)? ?[-−+*/×÷^·] ?\(?[\d.]+\)* ?=(?!=)")  # no program assigns to 400/20
 
 
 class Amount(Formula):
@@ -21,7 +22,7 @@ class Amount(Formula):
         if not has_results(key) or not all(result.quantities for result in results):
             return False
         first = results[0].quantities[0]
-        is_code = "=" in key and "$" not in key and not first.tail
+        is_code = "=" in key and "$" not in key and not first.tail and not _IS_WORKED.search(key)
         is_spelt_name = not re.search(r"\d", key) and first.tail  # Ninety-Five Theses
         return not (is_code or is_spelt_name or (len(key.split()) < 5 and not first.lead and _IS_A_NAME.search(key)))
 

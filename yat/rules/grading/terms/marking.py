@@ -8,7 +8,7 @@ from yat.rules.grading.numbers import plain
 from yat.rules.grading.terms import spelling
 from yat.rules.grading.terms.naming import core_of, how_named, key_words
 from yat.rules.grading.terms.short_forms import SERIES, is_short_for
-from yat.rules.grading.terms.variants import respelt
+from yat.rules.grading.terms.variants import respelt, with_keys_greek
 from yat.rules.grading.terms.vocabulary import Vocabulary, name_id
 from yat.text import dictionary
 from yat.text.patterns import regex
@@ -26,6 +26,8 @@ _SIDES = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def mark_term(answer: str, key: str, prompt: str, vocabulary: Vocabulary) -> Mark:
+    if not (f"{answer}{key}".isascii() or spelling.is_verbatim(key, prompt) or spelling.asks_for_a_form(prompt)):
+        answer = with_keys_greek(answer, key, prompt)
     if spelling.match_term(answer, key, prompt, alone=True) == "correct":
         return CORRECT
     core = core_of(answer)

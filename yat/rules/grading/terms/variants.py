@@ -1,6 +1,7 @@
 """Rewrites an answer's harmless variants as its key has them: British spelling, numerals, and slips of the keyboard."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from yat.rules.grading.negation import opposed_by_prefix
@@ -14,6 +15,10 @@ from yat.text.tokens import singular, words
 _WORD = regex(r"[^\W_]+")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _NUMERALS = {roman(n).upper(): str(n) for n in range(1, 21)} | {name: str(n) for n, name in enumerate(_ORDINALS, 1)}
+_GREEK = {
+    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter + letter.upper()
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
 # A noun and its adjective: anabolism and anabolic.
 _RELATIVES = "ic/ism ant/ance ent/ence ive/ion otic/osis otic/ote ous/osity ygous/ygote phic/ph"
 _DOUBLED = regex(r"(.)\1")
@@ -54,6 +59,17 @@ def respelt(answer: str, key: str, vocabulary: Vocabulary, *, is_subject_term: b
         return typed
 
     return Respelt(_WORD.sub(as_in_key, _with_keys_numbers(answer, key)), slips)
+
+
+def with_keys_greek(answer: str, key: str, prompt: str) -> str:
+    """Few keyboards have the letter in "α-helix". Where the question gives one form, it asks for the other."""
+    for name, letters in _GREEK.items():
+        named, keyed = rf"(?i)(?<![^\W\d]){name}(?![^\W\d])", set(letters) & set(key)
+        if len(keyed) == 1 and not re.search(named, f"{prompt} {key}"):
+            answer = re.sub(named, keyed.pop(), answer)
+        elif not keyed and name in key.lower() and set(letters).isdisjoint(prompt):
+            answer = answer.replace(letters[0], name)
+    return answer
 
 
 def _with_keys_numbers(answer: str, key: str) -> str:
