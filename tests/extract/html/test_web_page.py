@@ -27,6 +27,16 @@ def test_the_site_around_the_text_and_what_is_hidden_are_left_out(read):
     assert blocks_of(document) == [("heading", "Bees"), ("prose", "Bees dance for the hive.")]
 
 
+def test_what_a_site_sets_above_and_below_the_text_makes_no_chapter(learner):
+    page = """<div class="crumbs"><a href="/">Home</a> &gt; BIO1</div><h1>Bees</h1><p class="meta">Updated in May</p>
+        <h2>Castes</h2><p>A <b>drone</b> is a male bee that has no sting.</p>
+        <h2>Food</h2><p><b>Nectar</b> is the sweet liquid that bees gather.</p>
+        <div class="share">Share this: <a href="#">Email</a></div>"""
+    learner.ok("add", learner.write("bees.html", page))
+    assert learner.chat("/chapters")[1].of("table").strip().count("\n") == 1
+    assert not learner.sql("SELECT text FROM blocks WHERE regexp_matches(text, 'Share|BIO1|May')")
+
+
 def test_text_that_shows_is_not_taken_for_hidden(read):
     document = read(
         """<style>.tab {display: none} .tab.open {display: block}</style><div aria-hidden="true"><p>Behind a banner.</p>

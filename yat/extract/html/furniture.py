@@ -17,8 +17,10 @@ _NEVER_THE_ARTICLE = re.compile(
 )
 _BESIDE = re.compile(r".*side[-_]?bar.*|widget[-_]area|secondary|(?:left|right)[-_]?(?:col(?:umn)?|rail)|quickview")
 _ABOVE = re.compile(r"(?:site|page|top|global)?[-_]?(?:header|banner)|masthead|top[-_]?bar")
+_IF_SHORT = re.compile(r"crumbs|shar(?:e|ing)|social|meta|byline")  # each may be a subject too
 _PAGE_LINK = "a[rel~=next], a[rel~=prev], a[rel~=previous], a[accesskey=n], a[accesskey=p], a[accesskey=u]"
 _SHORT = 300  # characters, of a line of links or a site's motto
+_ONE_LINE = 100
 # MathJax 2 leaves a formula's source in a script, right after what it drew.
 _DRAWN_FORMULA = (
     ":is(.MathJax, .MathJax_Display, .MathJax_CHTML, .MJXc-display, .MathJax_SVG, .MathJax_SVG_Display)"
@@ -45,6 +47,8 @@ def furniture_in(root: LexborNode) -> Iterator[LexborNode]:
         if any(map(_NEVER_THE_ARTICLE.fullmatch, names)):
             is_furniture = not _teaches_of_comments(node) and (not is_above or text_size(node) < half)
             is_furniture = is_furniture and (title is not None or text_size(node) < half)
+        elif node.tag in ("div", "p", "ul") and any(map(_IF_SHORT.fullmatch, names)):
+            is_furniture = text_size(node) < _ONE_LINE and not node.css_first("h1, h2, h3, h4")
         elif node.tag == "aside" or attribute(node, "role") == "complementary" or any(map(_BESIDE.fullmatch, names)):
             # An author's own box stands among the paragraphs, and a site's stands beside the column that holds them.
             if parent.mem_id not in has_prose:

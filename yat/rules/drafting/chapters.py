@@ -27,7 +27,7 @@ class SourceOutline:
     paged: bool
     page_count: int
     sections: Sequence[Section] = field(compare=False, repr=False)  # which may be read only when they are needed
-    bare_pages: Collection[int] = field(default=(), compare=False)  # those that hold a heading and nothing else
+    bare_pages: Collection[int] = field(default=(), compare=False)  # those that hold a heading at most
     is_deck: bool = False  # of slides, each of which has a title and is no chapter
     note: Note | None = field(default=None, compare=False)
 
@@ -81,7 +81,9 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
         return []
     # Text ahead of the first heading is a title page in a book, but in notes it may be most of what there is.
     first_heading = sections[0].page if chapters else source.page_count + 1
-    if not chapters or first_heading > source.page_count / 3 or (source.note and source.note.in_folder):
+    has_text = any(page not in source.bare_pages for page in range(1, first_heading))
+    may_be_most = first_heading > source.page_count / 3 or (source.note and source.note.in_folder)
+    if not chapters or (has_text and may_be_most):
         chapters = _by_page_count(source, first_heading - 1, range(-1, 0 if chapters else len(sections))) + chapters
     return chapters
 

@@ -56,6 +56,7 @@ def chapters_from_json(text: str) -> tuple[list[list[Any]], Note | None]:
 def outline_of(source: SourceAdded, document: Document) -> SourceOutline:
     pages = document.pages
     bare = {s.page for s in document.sections if not document.paged and pages[s.page - 1].text == s.title}
+    bare |= {page.number for page in pages if not (document.paged or page.blocks)}  # a site's furniture stood there
     is_deck, title = source.file.lower().endswith(".pptx"), document.title or source.name or source.stem
     note = note_of(source, document)
     return SourceOutline(
