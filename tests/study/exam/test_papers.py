@@ -127,6 +127,14 @@ def test_a_paper_is_matched_to_notes_too(learner):
     assert learner.sql("SELECT taught_in FROM exercises WHERE key = 'B'") == [("Propolis",)]
 
 
+def test_a_note_is_matched_by_the_name_of_its_file(learner):
+    learner.write("vault/Propolis.md", "A resin that is gathered from the buds of trees.")
+    learner.write("vault/Wax.md", "A fat that the workers make.")
+    learner.ok("add", learner.folder / "vault", "--env", "bees")
+    add_paper(learner)
+    assert learner.sql("SELECT taught_in FROM exercises WHERE key = 'B'") == [("Propolis",)]
+
+
 def test_an_open_mock_exam_ends_when_its_paper_goes(student):
     add_paper(student)
     student.chat("/paper exam2019")

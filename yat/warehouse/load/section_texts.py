@@ -32,7 +32,12 @@ def teaching_sections(connection: Connection, env: str) -> Iterator[SectionText]
         for _, section, page, text, is_heading in blocks:
             if place := next((place for pages, place in places.get(section, ()) if page in pages), None):
                 texts[place].append((page, text, is_heading))
-        yield from (SectionText(place, paragraphs) for place, paragraphs in texts.items())
+        for place, paragraphs in texts.items():
+            # A note may have its subject in its file's name alone.
+            has_title = place.section or any(is_heading for *_, is_heading in paragraphs)
+            yield SectionText(
+                place, paragraphs if has_title else [(paragraphs[0][0], place.chapter, True), *paragraphs]
+            )
 
 
 def _rows(connection: Connection, env: str) -> Iterator[tuple[Any, ...]]:
