@@ -63,6 +63,11 @@ def test_the_back_is_the_embedded_text(learner, form, address, back):
     assert back in said and not any(other in said for other in ("[[", "Wasps", "Bees live", "check this"))
 
 
+def test_an_embedded_item_is_answered_without_its_bullet(learner):
+    add(learner, "Tell me::![[Drone#^job]]", Drone="- mating ^job\n- eating")
+    assert "Correct" in learner.chat("/learn Tell me", "mating")[-1].text
+
+
 def test_a_front_may_be_embedded_too(learner):
     assert "not asked" not in add(learner, "![[Hive#^queen]]::True")
     assert "Correct" in learner.chat("/learn The queen lays", "true")[-1].text
@@ -85,8 +90,9 @@ def test_the_card_follows_the_note_that_it_embeds_and_keeps_its_history(learner)
     (learner.folder / "vault/Hive.md").rename(learner.folder / "vault/Nest.md")
     learner.write("vault/Cards.md", "Tell me::![[Nest#Foes]]")
     assert point() == passed != [("new", None)]
-    learner.write("vault/Nest.md", HIVE.replace("Wasps", "Hornets"))
-    point()
+    learner.write("vault/Nest.md", HIVE.replace("Foes", "Raiders").replace("Wasps", "Hornets"))
+    learner.write("vault/Cards.md", "Tell me::![[Nest#Raiders]]")
+    assert point() == passed
     assert "Hornets" in shown(learner.on(2))
     (learner.folder / "vault/Nest.md").unlink()
     assert point() == [] and shown(learner) == NO_CARD

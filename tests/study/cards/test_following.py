@@ -203,6 +203,32 @@ def test_an_old_answer_stays_out_through_further_edits_until_it_is_meant_again(l
     assert len(states(learner)) == 4
 
 
+def test_an_old_answer_does_not_come_back_when_the_corrected_card_is_deleted(learner):
+    write_vault(learner, Lecture="Legs of a bee::8", Copy="Legs of a bee::8\n\nWings of a bee::4")
+    write_vault(learner, Lecture="Legs of a bee::6")
+    write_vault(learner, Lecture="Bees are insects.")
+    assert "Legs of a bee" not in by_title(learner)
+    write_vault(learner, Copy="Legs of a bee::6\n\nWings of a bee::4")
+    learner.chat("/learn Legs", "6")
+    assert learner.verdicts() == ["correct"]
+
+
+def test_a_front_that_is_reworded_over_the_same_number_keeps_its_history(learner):
+    write_vault(learner, Lecture="Vd of warfarin::8 L")
+    learner.chat("8 L")
+    write_vault(learner, Lecture="Apparent volume of distribution of warfarin::8 L")
+    assert states(learner) == ["explained"]
+    write_vault(learner, Lecture="Air in a bucket::8 L")
+    assert states(learner) == ["new"]
+
+
+def test_a_corrected_card_is_not_called_new(learner):
+    write_vault(learner, Lecture="Legs of a bee::8")
+    learner.chat("8")
+    write_vault(learner, Lecture="Legs of a bee::6")
+    assert "This has changed since you learned it" in learner.chat("/learn Legs")[1].text
+
+
 def test_cards_that_only_look_like_copies_stay_and_can_be_told_apart(learner):
     write_vault(learner, One="A prime::3\n\nCarbons in glucose::6", Two="A prime::5\n\nCarbons in glucose::6")
     write_vault(learner, One="A prime::3\n\nCarbons in fructose::6")
@@ -216,8 +242,9 @@ def test_a_new_answer_loses_the_gap_that_the_old_one_had_earned_in_anki(mover):
     for day in ("02", "03"):  # a further export does not bring the gap back
         add(mover.set_clock(f"2026-03-{day}T09:00"), "school-later.apkg", f"{day}/school.apkg")
     assert by_title(mover)[front]["state"] == "introduced" and front in mover.ok("today", "--json").out
+    assert run_nightly(mover.home).problems == []
     mover.answer_all("next")
-    assert by_title(mover)[front]["next_review"] == "2026-03-04"
+    assert by_title(mover)[front]["next_review"] == "2026-03-04" and run_nightly(mover.home).problems == []
 
 
 def test_a_card_that_anki_has_due_after_the_exam_is_asked_before_it(mover):

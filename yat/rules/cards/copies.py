@@ -1,7 +1,7 @@
 """Finds the copies of a card that still have an answer which the learner has corrected in another source."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from yat.extract.cards.card import Card
 from yat.rules.cards.edits import edits_between
@@ -36,8 +36,11 @@ def with_corrections(
     return {old: name for old, name in every.items() if old != name}
 
 
-def outdated_in(cards: BySource, corrections: Mapping[str, str]) -> dict[str, list[str]]:
-    """By id, with the sources that have it. A source that has both wordings means them for two cards."""
+def outdated_in(cards: BySource, corrections: Mapping[str, str], known: Collection[str]) -> dict[str, list[str]]:
+    """By id, with the sources that have it. A source that has both wordings means them for two cards.
+
+    A copy that is `known` to be outdated stays so when the corrected card is deleted.
+    """
     stems, wanted = defaultdict[str, list[str]](list), {*corrections, *corrections.values()}
     for stem, some in cards.items():
         for name in wanted.intersection(some):
@@ -45,5 +48,5 @@ def outdated_in(cards: BySource, corrections: Mapping[str, str]) -> dict[str, li
     return {
         old: stems[old]
         for old, new in corrections.items()
-        if stems[old] and stems[new] and set(stems[old]).isdisjoint(stems[new])
+        if stems[old] and (stems[new] or old in known) and set(stems[old]).isdisjoint(stems[new])
     }

@@ -8,6 +8,7 @@ from yat.extract.cards.card import EMBED, Card
 from yat.rules.drafting.map_revision import corrects
 from yat.rules.drafting.text_finder import ALIKE, likeness
 from yat.rules.forms.keys import grade
+from yat.text.tokens import content_terms
 
 _SAME_CARD, _SAME_FRONT = 85, 60  # percent of the letters
 _COMPARED = 1_000_000  # pairs; a deck with more strangers than that on both sides is another deck
@@ -29,8 +30,10 @@ def edits_between(before: Mapping[str, Card], after: Mapping[str, Card]) -> Edit
 
     def has_a_telling_back(old: Card, new: Card) -> bool:
         """Many cards say "yes" or "1945", so a card that comes as another goes is not the same one for that."""
-        is_rare = backs[old.back] == 1 and len(old.back) > len("false") and not old.back[0].isdigit()
-        return is_rare or _letters_alike(old.front, new.front) >= _SAME_FRONT
+        is_telling = len(old.back) > len("false") and not old.back[0].isdigit()
+        is_on_one_thing = old.back[0].isdigit() and set(content_terms(old.front)) & set(content_terms(new.front))
+        is_rare = backs[old.back] == 1 and (is_telling or is_on_one_thing)
+        return bool(is_rare) or _letters_alike(old.front, new.front) >= _SAME_FRONT
 
     def pair(found: Iterator[tuple[Card, Card]]) -> None:
         for old, new in list(found):
@@ -46,18 +49,11 @@ def edits_between(before: Mapping[str, Card], after: Mapping[str, Card]) -> Edit
 
 def has_another_answer(old: Card, new: Card) -> bool:
     """Whether what was learned is no longer right. A mended slip, or a sentence that was tidied, is the same answer."""
-    if (
-        _without_note_names(old.back) == _without_note_names(new.back)
-        or grade(old.back, [new.back], new.front) == "correct"
-    ):
+    is_readdressed = EMBED.sub("![[]]", old.back) == EMBED.sub("![[]]", new.back)  # after a note or heading is renamed
+    if is_readdressed or grade(old.back, [new.back], new.front) == "correct":
         return False
     is_a_sentence = len(new.back.split()) >= _SENTENCE_WORDS
     return not (is_a_sentence and likeness(old.back, new.back) >= ALIKE) or corrects(old.back, new.back)
-
-
-def _without_note_names(side: str) -> str:
-    """Obsidian rewrites every embed of a note that is renamed."""
-    return EMBED.sub(lambda found: f"![[#{found[1].partition('#')[2]}]]", side)
 
 
 def _sides(card: Card) -> object:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from yat.extract.cards.card import EMBED, MAX_SIDE_CHARS, Card
 from yat.extract.document import Block, Section
+from yat.rules.drafting.definitions import unbulleted
 from yat.text.tokens import words
 
 NoteAt = Callable[[str], tuple[Sequence[Block], Sequence[Section]]]  # by a link's path; empty if there is none
@@ -20,7 +21,8 @@ def with_embeds(card: Card, note_at: NoteAt) -> Card | None:
     for address in EMBED.findall(f"{card.front}\n{card.back}"):
         path, *_, part = address.split("#") if "#" in address else (address, "")
         blocks = _part_of(*note_at(path.strip()), part.strip())
-        texts[address] = "\n".join(block.text for block in blocks if block.teaches and block.kind != "figure")
+        text = "\n".join(block.text for block in blocks if block.teaches and block.kind != "figure")
+        texts[address] = text if "\n" in text else unbulleted(text)
     front, back = (EMBED.sub(lambda found: texts[found[1]], side) for side in (card.front, card.back))
     is_whole = all(texts.values()) and max(len(front), len(back)) <= MAX_SIDE_CHARS
     return card._replace(front=front, back=back) if is_whole else None

@@ -194,11 +194,12 @@ def advance(tally: Tally, outcome: Outcome) -> Tally:
 
 
 def _events_of(outcomes: Iterable[Outcome]) -> Iterator[MasteryEvent]:
-    after = Tally()
+    after, is_met = Tally(), False
     for outcome in outcomes:
         before, after = after, advance(after, outcome)
         kind, record, day, seq, grader = outcome
-        if before.state == "new":
+        if not is_met and kind != "changed":  # a card that was learned in Anki may change before it is asked here
+            is_met = True
             yield MasteryEvent("introduced", day, record, seq=seq)
         if kind == "changed":
             yield MasteryEvent("changed", day, record, seq=seq)

@@ -79,7 +79,7 @@ def _change(
     for one in placed:
         now[one.stem][one.card.id] = one.card
     corrections = corrections_in(earlier, now)
-    outdated = outdated_in(now, with_corrections(cards.corrections, corrections))
+    outdated = outdated_in(now, with_corrections(cards.corrections, corrections), cards.outdated)
     before = _latest([*(some for stem, some in now.items() if stem not in stems), *earlier.values()], cards.outdated)
     after = _latest(now.values(), outdated)
     added, edited, deleted = edits_between({n: c for n, c in before.items() if n in after or not c.is_from_yat}, after)

@@ -177,19 +177,25 @@ def _lead(lesson: Lesson, asked: Asked) -> str:
         what = "one" if mistake.question.id == asked.question.id else "point"
         return f"You missed this {what} {day}. It is from {source}."
     status = lesson.mastery.find(asked.question.point)
-    if asked.review and status and not status.standing.is_explained and not _is_as_in_anki(status):
+    is_first_try = not lesson.progress.practice.tries_of(asked.question).times
+    if status and _has_changed(status, is_review=asked.review):
         return f"This has changed since you learned it. From {source}."
     if asked.review:
         return f"Review, from {source}."
-    if status and status.point.is_card and not lesson.progress.practice.tries_of(asked.question).times:
+    if status and status.point.is_card and is_first_try:
         return f"A new card, from {source}." + terminal_only(" /show turns it over.")
-    return (
-        f"Another try, from {source}." if lesson.progress.practice.tries_of(asked.question).times else f"From {source}."
-    )
+    return f"From {source}." if is_first_try else f"Another try, from {source}."
 
 
-def _is_as_in_anki(status: PointStatus) -> bool:
-    return status.standing.is_carried_over and all(event.kind != "changed" for event in status.standing.events)
+def _has_changed(status: PointStatus, *, is_review: bool) -> bool:
+    """Whether it was learned, here or in Anki, and has not passed its gate on the answer that it has now."""
+    standing = status.standing
+    if standing.is_explained or not (is_review or status.point.is_card):
+        return False
+    kinds = [event.kind for event in standing.events]
+    if standing.is_carried_over:
+        return "changed" in kinds
+    return is_review or ("changed" in kinds and "explained" in kinds)
 
 
 def show_key(turn: TurnContext, asked: Asked, lead: str = "", **metadata: str) -> None:
