@@ -31,6 +31,27 @@ def test_a_word_in_front_of_a_term_makes_it_another_key(learner):
     assert states == all_explained_but("reverse-osmosis", gone="osmosis")
 
 
+TABLE = """| Term | Meaning |\n|---|---|\n| Frame | a fixed-size block of physical memory |
+| Dirty bit | a flag showing that a page was written since it was loaded |
+| Cache | a small and fast store of recent address translations |"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "states"),
+    [
+        ("| Frame", "| Page frame", {"page-frame": "introduced"}),
+        ("block of physical", "block of the physical", {"frame": "explained"}),
+        ("a small and", "a tiny, costly and", {"frame": "explained"}),
+    ],
+)
+def test_a_row_of_a_table_is_corrected_by_itself(learner, old, new, states):
+    learner.add_notes(TABLE)
+    learner.answer_all("next")
+    learner.on(2).add_notes(TABLE.replace(old, new))
+    assert learner.states() == states | {"dirty-bit": "explained", "cache": "explained", "notes": "introduced"}
+    assert not any("|" in question["prompt"] for question in learner.answer_all("next"))
+
+
 def test_a_term_that_is_struck_out_gives_way_to_the_one_beside_it(learner):
     states = corrected(learner, ("**lysosome**", "~~lysosome~~ **ribosome**"))
     assert states == all_explained_but("ribosome", gone="lysosome")

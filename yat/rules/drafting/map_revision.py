@@ -15,7 +15,7 @@ from yat.home.env.point_map import Point, WrittenQuestion, edited_parts, fingerp
 from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.drafting.term_questions import gap_in
-from yat.rules.drafting.text_finder import ALIKE, Excerpt, likeness
+from yat.rules.drafting.text_finder import ALIKE, CELL_BAR, Excerpt, likeness
 from yat.rules.grading.negation import contradicts, reversals
 from yat.rules.guard.key_masking import has_key, mask
 from yat.text.tokens import content_terms
@@ -234,7 +234,7 @@ def _reworded(old: MappedPoint) -> Point | None:
         return None
     if old.is_same_file:
         questions = tuple(question.model_copy(update={"quote": ""}) for question in point.questions)
-    elif point.kind == "fact" and (ask := gap_in(now.text, _keys(point))):
+    elif point.kind == "fact" and CELL_BAR not in now.text and (ask := gap_in(now.text, _keys(point))):
         own = point.questions[0] if point.questions and "help" in old.edited else None
         questions = (WrittenQuestion(ask=ask, answers=_keys(point), hints=own.hints if own else ()),)
     else:

@@ -8,13 +8,15 @@ from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import normalize
 
-from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase
+from yat.extract.quotes import MAX_PHRASE_CHARS, find_phrase, quote
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.passages import Passage
 from yat.text.formulas.readable import readable
+from yat.text.tables import rows_in
 from yat.text.tokens import content_terms, sentences
 
 ALIKE = 0.5  # the share of their words that two wordings of one statement have in common, at least
+CELL_BAR = " | "
 _SHARED_WORDS = 3  # so that two short sentences on one topic are not taken for each other
 
 
@@ -30,6 +32,15 @@ def likeness(first: str, second: str) -> float:
     """The share of their content words that two texts have in common, from 0 to 1."""
     one, other = set(content_terms(first)), set(content_terms(second))
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else float(first == second)
+
+
+def statement_in(text: str, phrase: str) -> str | None:
+    """The sentences that hold the phrase. In a table, each row is a statement of its own."""
+    return next((row for row in _rows(text) if find_phrase(row, phrase)), None) or quote(text, phrase)
+
+
+def _rows(text: str) -> list[str]:
+    return [CELL_BAR.join(cells) for cells in rows_in(text)]
 
 
 class TextFinder:
@@ -72,7 +83,7 @@ class TextFinder:
         """Each sentence with its number of terms, and for each term the sentences that have it."""
         every, places = list[tuple[Excerpt, int]](), defaultdict[str, list[int]](list)
         for paragraph in self._paragraphs:
-            for sentence in sentences(paragraph.text):
+            for sentence in _rows(paragraph.text) or sentences(paragraph.text):
                 terms = set(content_terms(sentence))
                 for term in terms:
                     places[term].append(len(every))

@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from yat.extract.quotes import quote
 from yat.home.env.point_map import Drafted, MapChange, Point, changing, digest_of, edited_parts, fingerprint
 from yat.records.kinds import CourseRevised
 from yat.rules.drafting.by_model.gaps import is_authored
 from yat.rules.drafting.chapter_points import RULES_VERSION
 from yat.rules.drafting.chapters import Chapter
 from yat.rules.drafting.map_revision import MappedPoint, MapRevision, revise
-from yat.rules.drafting.text_finder import Excerpt, TextFinder
+from yat.rules.drafting.text_finder import Excerpt, TextFinder, statement_in
 from yat.rules.mastery.mastery_map import MasteryMap
 from yat.rules.progress import Progress
 from yat.study.drafting.course import Course
@@ -158,11 +157,11 @@ class _SourceFollower:
             quotes += [idea.says for idea in point.ideas]
         is_intact = bool(found) and all(map(text.holding, quotes))
         # Words put around a quote can change what it says, so its whole sentence is held against the earlier one.
-        is_whole = not found or _is_same(quote(found.text, point.anchor), point.anchor)
+        is_whole = not found or _is_same(statement_in(found.text, point.anchor), point.anchor)
         if mark and not is_same_file and (not by_outline or not is_whole):
             earlier = self._earlier(mark)
             before = earlier.holding(point.anchor, point.location, point.unit) if earlier else None
-            sentence = (before and quote(before.text, point.anchor)) or sentence
+            sentence = (before and statement_in(before.text, point.anchor)) or sentence
             is_intact = is_intact and (_says_the_same(point, sentence, before, found) if before else not point.lost)
         # An id that it holds only through its questions must outlive a change to them.
         was = self.mastery[point.id].names[1:] if mark else point.was
@@ -254,7 +253,7 @@ def _is_same(found: str | None, sentence: str) -> bool:
 
 def _says_the_same(point: Point, sentence: str, before: Excerpt, now: Excerpt | None) -> bool:
     """A model's quote may be a few words, and its keys may rest on anything in their paragraph."""
-    if not now or not _is_same(quote(now.text, sentence), sentence):
+    if not now or not _is_same(statement_in(now.text, sentence), sentence):
         return False
     gone = Counter(content_terms(before.text)) - Counter(content_terms(now.text))
     keys = [*(key for question in point.questions for key in question.answers), *(idea.says for idea in point.ideas)]
