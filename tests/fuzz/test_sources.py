@@ -45,6 +45,8 @@ aliases: [Apis]
 Created: May 2, 2026 9:01 AM
 
 A ==drone== is a **[[Bee#Sex|male]]**[^1] ^[It has no sting.] %% mine %% ~~no~~ $`x`$ [by:: me] ^a1b2c3
+Q: Who lays?
+A: ![[Bee#^a1b2c3]]
 ![[comb.png|100]] <% tp.date.now() %> <!-- old
 -->
 > [!definition]- Comb

@@ -257,6 +257,11 @@ def test_notions_html_is_read_as_its_page(tmp_path):
         ("$\\cos x$::$\\sin x$", [("$\\cos x$", "$\\sin x$")]),
         ("#flashcards\nOsmosis:: water moves", [("Osmosis", "water moves")]),
         ("Name two\nbases\n?\n- adenine\n- guanine", [("Name two bases", "- adenine\n- guanine")]),
+        *(
+            (form.format("Why?", "Salt") + form.format("When?", "Now"), [("Why?", "Salt"), ("When?", "Now")])
+            for form in ("Q: {}\nA: {}\n", "**Q:** {}\n\n**A:** {}\n\n", "- Q: {}\n  - A: {}\n")
+        ),
+        ("Words.\nQ: Name two\nbases\nA: adenine\nand guanine\n\nMore.", [("Name two bases", "adenine and guanine")]),
         ("## Bases\nA\n??\nT", [("A", "T"), ("T", "A")]),
         ("#### Why?\n?\n```\na\n\nb\n```\n\nProse.", [("Why?", "a\n\nb")]),
         ("a::b\nOne\n?\nTwo", [("a", "b"), ("One", "Two")]),
@@ -287,6 +292,9 @@ def test_the_learners_questions_are_cards_and_not_prose(typed, made):
         "status::done\n#flashcards",
         "due date:: 2027-01-01",
         "Not finished::",
+        "Q: Why is it so?\nA:",
+        "Q: Which is a base?\nA: adenine\nB: ribose",
+        "```\nQ: a\nA: b\n```",
         "Antidote to cyanide::???",
         "Antidote to lithium::TODO look up",
         "- [ ] ask Sam::tomorrow",

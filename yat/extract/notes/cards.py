@@ -18,7 +18,8 @@ from yat.text.patterns import regex
 
 _IS_DECK = regex(r"#flashcards?\b|<!--SR:|^(?:tags?:.*|\s*- *[\"']?)\bflashcards?\b", re.MULTILINE | re.IGNORECASE)
 HAS_LONG_CARD = regex(r"^[ \t]*\?\??[ \t]*$", re.MULTILINE)
-_ENDS_CARD = regex(r"#{1,6} |(?:-{3,}|\*{3,}|_{3,})\s*$|[^`$]*::")
+PAIR_LABEL = regex(r"^[ \t]*(?:[-*] )?(?:\*\*)?(?P<letter>[QAB])(?::\*\*|\*\*:|:)(?!:)[ \t]*", re.MULTILINE)
+_ENDS_CARD = regex(r"#{1,6} |Q: |(?:-{3,}|\*{3,}|_{3,})\s*$|[^`$]*::")
 _ASKS = regex(r"(?i)(?:what|who|whom|whose|when|where|why|how|which|define|name|list|state|give)\b|.*[?？]$")
 _NAMESPACE = regex(r"(?:^|\W)(?:std|boost|core|crate|self|Self|super|this|parent|static|cv|io|fs)$")
 _CODE_BEFORE = regex(r"(?:[a-z][A-Z]\w*|\w_\w+|\w>|[\[(]\w*|\b(?=[a-f]*\d)[\da-f]{4})$")
@@ -112,6 +113,22 @@ def _is_code(front: str, back: str) -> bool:
     return not is_asked and bool(
         _NAMESPACE.search(front[-10:]) or _CODE_BEFORE.search(front[-40:]) or _CODE_AFTER.match(back)
     )
+
+
+def with_pairs_as_cards(lines: Sequence[str], code_lines: Collection[int]) -> list[str]:
+    """Each "Q: …" and the "A: …" after it, written as a card with a question mark between its sides."""
+    labels = {n: found for n, line in enumerate(lines) if n not in code_lines and (found := PAIR_LABEL.match(line))}
+    written, numbers = list(lines), list(labels)
+    for asked, answered, *following in (numbers[n : n + 3] for n in range(len(numbers) - 1)):
+        question, answer = (lines[n][labels[n].end() :] for n in (asked, answered))
+        more = "\n".join(lines[asked + 1 : answered]).strip("\n").split("\n")
+        is_an_option = following and labels[following[0]]["letter"] == "B"
+        is_whole = question and answer and (more == [""] or all(map(str.strip, more)))
+        if labels[asked]["letter"] + labels[answered]["letter"] == "QA" and is_whole and not is_an_option:
+            written[asked : answered + 1] = [""] * (answered + 1 - asked)
+            written[answered] = "\n".join(filter(None, [question, *more, "?", answer]))
+            written[asked] = "\n"
+    return "\n".join(written).split("\n")
 
 
 def long_cards(lines: Sequence[str], code_lines: Collection[int]) -> dict[int, tuple[int, int]]:

@@ -62,6 +62,9 @@ def markdown_blocks(text: str, *, in_deck: bool = False) -> list[ParsedBlock]:
     """With `in_deck`, a line with two colons is a card unless it is plainly something else."""
     text = _with_cells_whole(text)
     lines = re.split(r"\r\n?|\n", text)
+    if cards.PAIR_LABEL.search(text):
+        lines = cards.with_pairs_as_cards(lines, lines_in(text, "fence", "code_block", "math_block"))
+        text = "\n".join(lines)
     has_cards = cards.HAS_LONG_CARD.search(text)
     long_cards = cards.long_cards(lines, lines_in(text, "fence", "code_block", "math_block")) if has_cards else {}
     tokens = _parser().parse(text, {"cards": long_cards})
