@@ -96,6 +96,9 @@ def test_a_term_is_found_however_a_student_lays_it_out(note):
         ("Osmosis", "Need to write this up from the slides."),
         ("Cells", "The nucleus is in the middle of most of them."),
         ("Cells", "**Large** molecules are unable to cross the lipid bilayer."),
+        ("Revision cram", "Q: what is priority inversion"),
+        ("Paging", "Reviewing the whole of the second half of virtual memory."),
+        ("Kettles", "Boiling water kills most bacteria within five minutes."),
         ("Ramipril", "## Mechanism\nInhibits ACE so less angiotensin II is made."),
         ("Liver", "- **Function**: makes bile from old red cells\n- **Location**: upper right part of the abdomen"),
         ("Cells", "The nucleus stores the code of the whole body."),
@@ -210,10 +213,15 @@ def test_the_marks_of_a_version_are_no_part_of_a_key(name, keys):
         ("## Function\nA rule that gives one output for each input.", "Function"),
         ("A **type A reaction** is a dose-dependent effect that is predictable from the drug.", "type A reaction"),
         ("**Phase I** reactions are oxidations or hydrolyses that expose a functional group.", "Phase I reactions"),
+        ("**Amdahl's law** is a formula that gives the greatest speed-up from more processors.", "Amdahl's law"),
+        ("==Bayes’ theorem== is a rule for updating a belief in the light of evidence.", "Bayes’ theorem"),
+        ("## Journaling\nWriting intended changes to a log before applying them.", "Journaling"),
+        ("## Context switch\nSaving the state of one process and loading that of another.", "Context switch"),
+        ("## Fragmentation\nSpace wasted inside a block because the block is larger than requested.", "Fragmentation"),
         ("**Vitamin A** is a fat-soluble nutrient that the retina needs to see.", "Vitamin A"),
     ],
 )
-def test_a_term_may_look_like_a_label_or_end_in_a_small_word(note, term):
+def test_a_term_or_its_meaning_may_have_a_less_usual_shape(note, term):
     assert [point.questions[0].answers[0] for point in drafted({"Week 3": note})] == [term]
 
 

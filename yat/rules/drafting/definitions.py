@@ -52,6 +52,7 @@ _HOW_CALLED = regex(r"\b(?:twice|times|repeatedly|directly|indirectly|recursivel
 _WHAT_CLAUSE = regex(r"\b(?:what|whatever|how|when|whenever)(?: \w+){1,3} $")
 _NAMED_UNSPACED = regex(rf"(?:称为|叫做|称作|叫作|稱為)“?([{UNSPACED}]{{2,8}})(?=[”，。（(；])")
 _LETTERED = regex(r"(?<=\w{4}) [AI]\b(?!['’])")  # as in "vitamin A" and "type I error", where it is no small word
+_OWNED = regex(r"\b(?!Let\b)([A-Z]\w+)(?:['’]s|(?<=s)['’])(?= )")  # as in "Hooke's law"
 _SEPARATOR = r"(?:\s*:(?![=:/])|\s+[-–—]{1,2}|—)\s*"
 _ENTRY_WORDS = 8  # of a term that a glossary sets in bold
 _LIST_MARK = regex(r"(?:[•◦▪●*-]|\d{1,2}[.)])\s+")
@@ -78,6 +79,7 @@ def unbulleted(text: str) -> str:
 
 
 def is_term(text: str) -> bool:
+    text = _OWNED.sub(r"\1", text)
     parts = words(_LETTERED.sub(" x", text))
     if not re.fullmatch(_TERM, text) or len(text) < (2 if re.match(f"[{UNSPACED}]", text) else 3):
         return False

@@ -23,6 +23,7 @@ from yat.rules.drafting.notes.wording import (
     jotted_sentences,
     may_be_meaning,
     reads_as_meaning,
+    says_what_is_done,
     says_what_it_is,
     without_asides,
 )
@@ -223,6 +224,7 @@ def _defined(names: Sequence[str], pieces: Sequence[PageBlock], note: Note, *, i
             return None
         meaning = without_asides(meaning)
         is_fit = may_be_meaning(meaning) if is_announced else reads_as_meaning(meaning)
+        is_fit = is_fit or says_what_is_done(title, meaning)
         if note.is_personal or not (is_fit or (is_own and is_noun_phrase(meaning))):
             return None
         if not (is_own or is_announced) and is_on_an_aspect(title, meaning):

@@ -28,7 +28,7 @@ _ITEM = r"[\w'’.-]++(?: [\w'’.-]++)??"
 _LIST_OF_THINGS = regex(rf"{_ITEM}, (?:{_ITEM}, ){{0,20}}{_ITEM}(?:,| and| or) (?:\w+ )?{_ITEM}")
 _CLAUSE = r"that|which|who|whose|where|when|whereby|how|what|if"
 _MAIN_VERB = regex(
-    rf"(?:(?!\b(?:{_CLAUSE})\b)[^,;(])*?\b(?:is|are|was|were|has|have|had|can|will|must|should|may|do|does|seems?"
+    rf"(?:(?!\b(?:{_CLAUSE}|because|while|until)\b)[^,;(])*?\b(?:is|are|was|were|has|have|had|can|will|must|should|may|do|does|seems?"
     rf"|ist|sind|est|sont|es|son|é|são|è"
     rf"|(?<=[^\W\d] )(?!as\b|across\b|towards\b|plus\b|times\b)\w+[^s\W]s(?= {_DETERMINER} ))\b"
 )
@@ -42,7 +42,7 @@ _THING = regex(
     rf"(?i)(?:(?:an?|the|any) {_HEAD}{{1,4}}?"
     rf"(?:of|in|for|with|by|to|from|between|below|above|such|\w+ing|\w+ed|{_CLAUSE})"
     rf"|{_HEAD}{{1,3}}?(?:of|between|(?:over|under|above|below) \d+|in which|by which"
-    rf"|\w{{3,}}ed (?:in|by|to|for|as|with|from|out)|{_CLAUSE})"
+    rf"|\w{{3,}}ed (?:in|by|to|for|as|with|from|out|inside|within|per)|{_CLAUSE})"
     r"|when|how|where|if|whether)\b"
 )
 _THIRD_PERSON = regex(rf"(?i)(\w+[^\Wsui])s (?:({_DETERMINER})\b)?")
@@ -121,6 +121,14 @@ def is_noun_phrase(text: str) -> bool:
     return bool(is_named and _ADJECTIVE.fullmatch(first)) and not (_STUDYING.search(text) or is_personal(text))
 
 
+def says_what_is_done(term: str, text: str) -> bool:
+    """As "Writing changes to a log before applying them" does of "Journaling". "Boiling water kills…" is a sentence."""
+    gerund = re.match(rf"(?i)\w{{3,}}(?<!th)(?<!dur)ing (?=({_DETERMINER} |one )?)", text)
+    if not (gerund and (gerund[1] or term.endswith(("ing", "ion")))) or _STUDYING.match(text):
+        return False
+    return may_be_meaning(text) and len(content_terms(text)) > 4 and not _MAIN_VERB.match(text.lower())
+
+
 def is_subject(name: str) -> bool:
     """Whether a title, or the words before a colon, may name something to learn."""
     plain = re.sub(r"^(?i:the) |['’]s\b| (?:to|in|by)(?= )| \d+$| ?\([^()]*\)$", "", name)
@@ -145,7 +153,7 @@ def is_on_an_aspect(label: str, text: str) -> bool:
 
 def may_be_meaning(text: str, fewest_words: int = 3) -> bool:
     """It is no remark, appointment, order, name or list of things."""
-    if _APPOINTMENT.match(text) or _ERRAND.match(text):
+    if _APPOINTMENT.match(text) or _ERRAND.match(text) or text.startswith("Q:"):
         return False
     order = _ORDER.match(text)
     is_order = (
