@@ -37,6 +37,14 @@ def test_what_a_site_sets_above_and_below_the_text_makes_no_chapter(learner):
     assert not learner.sql("SELECT text FROM blocks WHERE regexp_matches(text, 'Share|BIO1|May')")
 
 
+def test_the_exercises_at_the_end_of_a_page_can_be_asked(learner):
+    page = """<h1>Bees</h1><h2>Castes</h2><p>A <b>drone</b> is a male bee that has no sting.</p>
+        <h2>Food</h2><p><b>Nectar</b> is the sweet liquid that bees gather.</p><h2>Exercises</h2><ol><li>A box has
+        64 frames. How many are in a quarter of it?<details><summary>Show answer</summary>16</details></li></ol>"""
+    learner.ok("add", learner.write("bees.html", page))
+    assert "64 frames" in learner.chat("/problems 2", "16")[1].of("question") and learner.verdicts() == ["correct"]
+
+
 def test_text_that_shows_is_not_taken_for_hidden(read):
     document = read(
         """<style>.tab {display: none} .tab.open {display: block}</style><div aria-hidden="true"><p>Behind a banner.</p>

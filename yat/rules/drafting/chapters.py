@@ -62,16 +62,21 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
     parts = _numbered_through(sections, level)
     inside_parts = {index for inner in parts.values() for index in inner}
     starts = [index for index, section in enumerate(sections) if section.level <= level or index in inside_parts]
-    chapters = []
+    chapters: list[Chapter] = []
     within_apparatus = 0  # the level of an enclosing preface or licence
     for start, end in zip(starts, [*starts[1:], len(sections)], strict=False):
         section = sections[start]
         if not within_apparatus or section.level <= within_apparatus:
             within_apparatus = section.level if _is_no_teaching(section.title) else 0
         is_title_page = section.level < level and (source.paged or section.page in source.bare_pages)
-        if within_apparatus or start in parts or is_part(section.title) or is_exercises(section.title) or is_title_page:
+        if within_apparatus or start in parts or is_part(section.title) or is_title_page:
             continue
         last_page = sections[end].page if end < len(sections) else source.page_count
+        if is_exercises(section.title):  # they are of the chapter that they follow
+            if chapters and (last := chapters[-1]).sections.stop == start:
+                longer = range(last.sections.start, end), range(last.pages.start, last_page + 1)
+                chapters[-1] = Chapter(source, last.title, last.number, *longer)
+            continue
         title = split_number(section.title)[1] or section.title
         title = f"{source.title}: {title}" if source.note and _is_bare_label(section.title) else title
         inner = {other.number.partition(".")[0] for other in sections[start + 1 : end] if "." in other.number}
