@@ -3,9 +3,9 @@
 from yat.warehouse.connection import Connection
 
 _MAY_SHRINK = ("quarantine", "gaps")  # which is good news
-# The charts only add up other tables.
+# The charts only add up other tables, and the question bank drops a source's questions whenever that is edited.
 _VIEWS = (
-    *("figures", "question_bank", "eval_runs", "eval_scores", "judge_calibrations", "reply_scores"),
+    *("figures", "eval_runs", "eval_scores", "judge_calibrations", "reply_scores"),
     *("knowledge_bases", "concepts_studied", "edges", "check_results"),
 )
 _COUNTED = """
