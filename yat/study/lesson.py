@@ -169,6 +169,7 @@ class Lesson(Study):
             [stem for stem, is_told in self.progress.course.deleted.items() if not is_told]
         )
         self.tell_of_revisions()
+        self.notices += self.course.cards_waiting()
         if (asked := self.asked) and not asked.grill and not papers.is_as_it_was(self, asked.question):
             self.skip()
         self._told = []  # opening clears the fold's list

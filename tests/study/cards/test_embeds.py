@@ -29,7 +29,7 @@ Pollen.
 Wasps.
 """
 
-NO_CARD = "no card"
+NO_CARD, WAITS = "no card", "is missing, has no text or is too long: “Tell me” in Cards."
 
 
 def add(learner, card, **others):
@@ -75,7 +75,7 @@ def test_a_front_may_be_embedded_too(learner):
 
 @pytest.mark.parametrize("address", ["Nowhere", "Hive#^none", "Hive#None"])
 def test_a_card_waits_while_its_embed_leads_nowhere(learner, address):
-    assert "A card in Cards is not asked, because what it embeds" in add(learner, f"Tell me::![[{address}]]")
+    assert WAITS in add(learner, f"Tell me::![[{address}]]")
     assert shown(learner) == NO_CARD
 
 
@@ -96,7 +96,8 @@ def test_the_card_follows_the_note_that_it_embeds_and_keeps_its_history(learner)
     assert "Hornets" in shown(learner.on(2))
     (learner.folder / "vault/Nest.md").unlink()
     assert point() == [] and shown(learner) == NO_CARD
-    assert not any("Tell me" in reply.text for reply in learner.on(3).chat("/review"))
+    opener, review = learner.on(3).chat("/review")
+    assert opener.of("warning").count(WAITS) == 1 and "Tell me" not in opener.of("question") + review.text
 
 
 def test_a_lesson_takes_in_a_card_that_was_edited_since_the_last_run(learner):

@@ -8,9 +8,10 @@ import pytest
 from tests.support.books import COLONY
 from tests.support.cards import ANKIS_DAY, PACKAGES
 from yat.extract.cards.blocks import card_blocks
+from yat.extract.cards.card import Card
 from yat.home.env.env_file import set_keys
 from yat.pipeline.nightly import run_nightly
-from yat.rules.cards.edits import edits_between
+from yat.rules.cards.edits import edits_between, has_another_answer
 
 POINTS = "SELECT point, title, state, next_review, suspended FROM points ORDER BY ALL"
 
@@ -132,6 +133,13 @@ def test_an_open_question_does_not_keep_a_key_that_was_changed(learner):
     assert learner.verdicts() == ["correct"]
 
 
+def test_an_equation_has_another_answer_only_if_its_front_asks_for_another_form():
+    old = Card("1", "Little's law?", "$L = \\lambda W$")
+    assert has_another_answer(old, Card("1", "Little's law, solved for W?", "$W = L/\\lambda$"))
+    assert not has_another_answer(old, old._replace(back="$W = L/\\lambda$"))
+    assert not has_another_answer(old, old._replace(front="State Little's law."))
+
+
 def test_every_card_of_an_edited_deck_is_accounted_for_once():
     for seed in range(200):
         chance = Random(seed)
@@ -206,7 +214,7 @@ def test_an_old_answer_stays_out_through_further_edits_until_it_is_meant_again(l
 def test_an_old_answer_does_not_come_back_when_the_corrected_card_is_deleted(learner):
     write_vault(learner, Lecture="Legs of a bee::8", Copy="Legs of a bee::8\n\nWings of a bee::4")
     write_vault(learner, Lecture="Legs of a bee::6")
-    write_vault(learner, Lecture="Bees are insects.")
+    assert "Copy still has the old answer" in write_vault(learner, Lecture="Bees are insects.")
     assert "Legs of a bee" not in by_title(learner)
     write_vault(learner, Copy="Legs of a bee::6\n\nWings of a bee::4")
     learner.chat("/learn Legs", "6")

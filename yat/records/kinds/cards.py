@@ -40,7 +40,6 @@ class CardsFollowed(Data):
     corrections: dict[str, str] = Field(default_factory=dict)  # the card that an old answer's id has become
     outdated: tuple[str, ...] = ()  # all the cards that are not asked, as copies with such an answer
     outdated_in: tuple[str, ...] = ()  # the sources that were newly found to have one
-    waiting_in: tuple[str, ...] = ()  # of the changed sources, those with a card whose embed leads to no text
     # Of the history that was imported with this change:
     reviews: int = 0
     scheduled: int = 0

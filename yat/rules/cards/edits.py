@@ -8,7 +8,7 @@ from yat.extract.cards.card import EMBED, Card
 from yat.rules.drafting.map_revision import corrects
 from yat.rules.drafting.text_finder import ALIKE, likeness
 from yat.rules.forms.keys import grade
-from yat.text.tokens import content_terms
+from yat.text.tokens import content_terms, words
 
 _SAME_CARD, _SAME_FRONT = 85, 60  # percent of the letters
 _COMPARED = 1_000_000  # pairs; a deck with more strangers than that on both sides is another deck
@@ -50,6 +50,8 @@ def edits_between(before: Mapping[str, Card], after: Mapping[str, Card]) -> Edit
 def has_another_answer(old: Card, new: Card) -> bool:
     """Whether what was learned is no longer right. A mended slip, or a sentence that was tidied, is the same answer."""
     is_readdressed = EMBED.sub("![[]]", old.back) == EMBED.sub("![[]]", new.back)  # after a note or heading is renamed
+    if old.front != new.front and "=" in new.back and words(old.back) != words(new.back):
+        return True  # an equation that is solved for something else is still equal to what it was
     if is_readdressed or grade(old.back, [new.back], new.front) == "correct":
         return False
     is_a_sentence = len(new.back.split()) >= _SENTENCE_WORDS

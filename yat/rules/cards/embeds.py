@@ -5,9 +5,11 @@ from itertools import takewhile
 
 from yat.extract.cards.card import EMBED, MAX_SIDE_CHARS, Card
 from yat.extract.document import Block, Section
+from yat.rules.cards.points import PlacedCard
 from yat.rules.drafting.definitions import unbulleted
-from yat.text.tokens import words
+from yat.text.tokens import shorten, some_of, words
 
+_FRONT_CHARS = 40
 NoteAt = Callable[[str], tuple[Sequence[Block], Sequence[Section]]]  # by a link's path; empty if there is none
 
 
@@ -26,6 +28,14 @@ def with_embeds(card: Card, note_at: NoteAt) -> Card | None:
     front, back = (EMBED.sub(lambda found: texts[found[1]], side) for side in (card.front, card.back))
     is_whole = all(texts.values()) and max(len(front), len(back)) <= MAX_SIDE_CHARS
     return card._replace(front=front, back=back) if is_whole else None
+
+
+def waiting_in_words(waiting: Sequence[PlacedCard]) -> list[str]:
+    """One line, or none. It gives a card's front alone, since the address on its back may be its answer."""
+    if not waiting:
+        return []
+    names = [f"“{shorten(one.card.front, _FRONT_CHARS)}” in {one.stem}" for one in waiting]
+    return [f"A card is not asked while what it embeds is missing, has no text or is too long: {some_of(names, 3)}."]
 
 
 def _part_of(blocks: Sequence[Block], sections: Sequence[Section], part: str) -> Sequence[Block]:

@@ -118,11 +118,7 @@ def in_words(changes: Sequence[CardsFollowed], cap: int) -> list[str]:
     if outdated and changes[-1].outdated:
         lines.append(
             f"{some_of(outdated)} still {'has' if len(outdated) == 1 else 'have'} the old answer to a card that you "
-            "have corrected. Only the new answer is asked. If you meant two cards, write both in one file."
-        )
-    if waiting := list(dict.fromkeys(stem for change in changes for stem in change.waiting_in)):
-        lines.append(
-            f"A card in {some_of(waiting)} is not asked, because what it embeds is missing, has no text or is too long."
+            "have corrected, so that copy is not asked. Correct it too, or write both in one file for two cards."
         )
     history = {"due when Anki had them due": total("scheduled"), "suspended": total("suspended")}
     if total("reviews") or any(history.values()):

@@ -12,7 +12,6 @@ from yat.home.settings import Clock
 from yat.records.kinds import CardHistory, CardsFollowed, Data, HistoryImported
 from yat.rules.cards.copies import corrections_in, outdated_in, with_corrections
 from yat.rules.cards.edits import edits_between, has_another_answer
-from yat.rules.cards.embeds import has_embeds
 from yat.rules.cards.history import news_in
 from yat.rules.cards.points import PlacedCard
 from yat.rules.progress import Progress
@@ -37,8 +36,6 @@ def follow_cards(
     echoes = {one.card.id for one in placed if one.card.is_from_yat and one.card.id not in on_map}
     placed = [one for one in placed if one.card.id not in echoes]
     change = _change(course, progress, placed, versions) | {"from_yat": len(echoes)}
-    unasked = (one for one in placed if one.card.id not in on_map and one.card.id not in progress.cards.outdated)
-    change["waiting_in"] = sorted({one.stem for one in unasked if has_embeds(one.card)} & versions.keys())
     news = _new_history([one for one in placed if one.stem in versions], progress, clock)
     for stem, some in news.items():
         for start in range(0, len(some), _CARDS_TO_A_RECORD):
@@ -83,7 +80,10 @@ def _change(
     before = _latest([*(some for stem, some in now.items() if stem not in stems), *earlier.values()], cards.outdated)
     after = _latest(now.values(), outdated)
     added, edited, deleted = edits_between({n: c for n, c in before.items() if n in after or not c.is_from_yat}, after)
-    corrected = {*cards.corrections.values()}
+    corrected, gone = {*cards.corrections.values()}, {card.id for card in deleted}
+    untold = [
+        some for name, some in outdated.items() if name not in cards.outdated or cards.corrections.get(name) in gone
+    ]
     grilled = {question.point for question in practice.grill.questions} if practice.grill else set()
 
     def was_asked(card: Card) -> bool:
@@ -114,7 +114,7 @@ def _change(
         "earlier_ids": {new.id: old.id for old, new in edited if old.id != new.id and has_history(old)},
         "corrections": corrections,
         "outdated": list(outdated),
-        "outdated_in": sorted({stem for name, some in outdated.items() if name not in cards.outdated for stem in some}),
+        "outdated_in": sorted({stem for some in untold for stem in some}),
     }
 
 

@@ -19,6 +19,7 @@ from yat.home.env.point_map import (
     map_path,
 )
 from yat.records.kinds import Citation
+from yat.rules.cards.embeds import waiting_in_words
 from yat.rules.cards.points import with_cards
 from yat.rules.drafting.book_vocabulary import namings_of_map
 from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
@@ -75,6 +76,9 @@ class Course:
         if self._map is None:
             self._map = with_cards(self.written, self.library.card_points(self._outdated))
         return self._map
+
+    def cards_waiting(self) -> list[str]:
+        return waiting_in_words(self.library.card_points(self._outdated).waiting)
 
     def leave_out(self, outdated: frozenset[str]) -> None:
         """Takes in which cards are copies with an answer that has been corrected."""

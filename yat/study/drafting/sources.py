@@ -78,5 +78,5 @@ def revise_courses(home: Home, clock: Clock, envs: Collection[str], warehouse: P
             revised = [*study.revised, *study.follow_sources(seek_lost=map_path(env).exists())]
             lines += revisions.in_words(revised) + history.in_words(study.card_changes, env.spec.reviews_per_day)
             follow_chapters(study)
-            lines += study.notices
+            lines += study.course.cards_waiting() + study.notices
     return lines

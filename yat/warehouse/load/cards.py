@@ -1,6 +1,7 @@
 """Reads the flashcards in an env's sources back from their blocks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from pydantic_core import from_json
@@ -56,14 +57,14 @@ def stored_card_points(rows: Rows, env: str, outdated: frozenset[str] = frozense
         return kept[1]
     if len(_points) >= _KEPT_ENVS:
         _points.clear()
-    kept = _points[env] = made_of, card_points(_filled_cards(rows, env), outdated) if versions else CardPoints()
+    kept = _points[env] = made_of, _points_of(rows, env, outdated) if versions else CardPoints()
     return kept[1]
 
 
-def _filled_cards(rows: Rows, env: str) -> list[PlacedCard]:
+def _points_of(rows: Rows, env: str, outdated: frozenset[str]) -> CardPoints:
     placed = stored_cards(rows, env)
     if not any(has_embeds(one.card) for one in placed):
-        return placed
+        return card_points(placed, outdated)
     chapters = stored_chapters(rows, env)
     notes = NoteLinks([chapter for some in chapters.values() for chapter in some])
 
@@ -80,4 +81,6 @@ def _filled_cards(rows: Rows, env: str) -> list[PlacedCard]:
             return one.card
         return with_embeds(one.card, lambda path: read(notes.find(path, one.stem) if path else one.stem))
 
-    return [one._replace(card=card) for one in placed if (card := filled(one))]
+    cards = [(one, filled(one)) for one in placed]
+    points = card_points([one._replace(card=card) for one, card in cards if card], outdated)
+    return replace(points, waiting=tuple(one for one, card in cards if not card and one.card.id not in outdated))
