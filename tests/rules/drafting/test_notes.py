@@ -61,6 +61,10 @@ def requirements(notes):
         "Movimiento del agua a través de una membrana.",
         f'> "{MEANING}" - Campbell p. 412',
         "Passive membrane transport.",
+        "Slow, passive water movement that crosses a membrane.",
+        "Flows at a cell membrane that even out the solutes.",
+        "The net water flow before it is stopped by a membrane.",
+        f"> [!info] from lecture 11\n\n{MEANING}",
         "Osmosis ist die Bewegung von Wasser durch eine Membran.",
     ],
 )
@@ -99,6 +103,12 @@ def test_a_term_is_found_however_a_student_lays_it_out(note):
         ("Revision cram", "Q: what is priority inversion"),
         ("Paging", "Reviewing the whole of the second half of virtual memory."),
         ("Kettles", "Boiling water kills most bacteria within five minutes."),
+        ("Coasts", "**Wrong:** a tombolo is a ridge joining two islands only"),
+        (
+            "Coasts",
+            "| Feature | Definition |\n|-|-|\n| Berm | see slide 14 of the lecture |\n| Geo | ??? check the book |",
+        ),
+        ("Coasts", "| Feature | Definition |\n|-|-|\n| Stump | same as above but eroded lower |"),
         ("Ramipril", "## Mechanism\nInhibits ACE so less angiotensin II is made."),
         ("Liver", "- **Function**: makes bile from old red cells\n- **Location**: upper right part of the abdomen"),
         ("Cells", "The nucleus stores the code of the whole body."),

@@ -24,7 +24,8 @@ _ASKS = regex(r"(?i)(?:what|who|whom|whose|when|where|why|how|which|define|name|
 _NAMESPACE = regex(r"(?:^|\W)(?:std|boost|core|crate|self|Self|super|this|parent|static|cv|io|fs)$")
 _CODE_BEFORE = regex(r"(?:[a-z][A-Z]\w*|\w_\w+|\w>|[\[(]\w*|\b(?=[a-f]*\d)[\da-f]{4})$")
 _CODE_AFTER = regex(
-    r"[~*{<]|\w+(?:[(<_]|!\()|[a-z]+[A-Z]|(?:before|after|first-l\w+|selection|placeholder)\b(?! the)|-?\d*\]"
+    r"[*{]|[~<](?![\d .$])|\w+(?:[(<_]|!\()|[a-z]+[A-Z]"
+    r"|(?:before|after|first-l\w+|selection|placeholder)\b(?! the)|-?\d*\]"
     r"|(?:new|default|from|into|class|main|operator|iterator)\b(?! [A-Z])"
 )
 # A back that is a sentence of its own begins with a capital or a pronoun, as in "Hooke's law::Force is…".

@@ -35,12 +35,13 @@ _LABEL = regex(
     r"|how it works|why it matters|beispiel|notiz|ejemplo|exemple|exemplo|esempio|nota|remarque|пример|例子?|注意"
     r")(?:e?s|e|en|ы)?"
 )
-# One side of whatever the note is about, as on a page for each drug, muscle or disease.
+# One side of whatever the note is about, as on a page for each drug or muscle, or a verdict on a claim.
 _ASPECT = regex(
     r"(?:(?:main|clinical|basic) )?(?:mechanism|(?:mechanism|mode) of action|moa|action|function|role|purpose|structure"
     r"|location|origin|insertion|innervation|blood supply|(?:contra)?indication|(?:side|adverse)[ -]effect|interaction"
     r"|dos(?:e|age|ing)|diagnosis|management|prognosis|pathophysiology|a?etiology|presentation|complication|sign"
-    r"|risk factor|investigation|significance|importance|impact|outcome|consequence|history)s?"
+    r"|risk factor|investigation|significance|importance|impact|outcome|consequence|history"
+    r"|wrong|right|(?:in)?correct|true|false|myth|misconception|trap|pitfall)s?"
 )
 
 

@@ -52,6 +52,7 @@ _ALSO_NAMED = regex(r"(?i)\(?(?:aka|a\.k\.a\.?|also (?:called|known as)):? (?:th
 _QUOTED = regex(r"[\"“]([^\"“”]+)[\"”](?: *(?:[-–—]+ *\w|\().{0,80})?")
 _SHORT_CLUE = 3  # words that single a term out, after "is the"
 _LINES_TO_FIRST = 4  # labelled ones, such as "Born: 1815", that may stand between a title and its meaning
+_REMARK_WORDS = 5
 _READ_FOR_NAME = 20  # blocks
 _CERTAIN = 4  # the strength of a term that the writer set out to define
 
@@ -199,6 +200,8 @@ def _defined(names: Sequence[str], pieces: Sequence[PageBlock], note: Note, *, i
         if also := _ALSO_NAMED.fullmatch(line := unbulleted(block.text)):
             keys = (*keys, *filter(is_subject, re.split(r", (?:or )?| or | ?/ ?", also[1])))
             continue
+        if is_own and len(line.split()) <= _REMARK_WORDS and is_personal(line):  # such as "from lecture 11"
+            continue
         quoted = _QUOTED.fullmatch(line)
         if not block.is_quotable or not (parts := jotted_sentences(quoted[1] if quoted else line)):
             return None
@@ -313,6 +316,7 @@ def _tabled(pieces: Sequence[PageBlock], note: Note) -> Iterator[_Found]:
     for page, block in pieces if note.is_short and not note.is_personal else ():
         heading, *rows = rows_in(block.text) or [[]] if block.kind == "table" else [[]]
         for term, meaning, *_ in rows if len(heading) > 1 and _SAYS_WHAT.match(heading[1]) else ():
-            keys = names_of(GlossaryEntry(term, meaning)) if is_subject(term) else ()
+            is_defined = is_subject(term) and not is_personal(without_asides(meaning))
+            keys = names_of(GlossaryEntry(term, meaning)) if is_defined else ()
             if keys and len(content_terms(meaning)) > 1 and (prompt := by_meaning(meaning, keys)):
                 yield _Found(block, TermQuestion(_CERTAIN, page, prompt, keys, f"{term} | {meaning}"))

@@ -20,6 +20,7 @@ _PERSONAL = regex(
     r"|\d+ ?% of (?:the |your )?(?:final |overall |total )?(?:module|grade|mark|course|unit)|\d+ marks"
     r"|\d(?:\.\d\d)? ?am|(?:closed|open)[ -]book|(?:on|via) (?:moodle|blackboard|turnitin|zoom)"
     r"|(?:room|hall) [a-z]?\d+|\w@\w+\.\w+"
+    r"|(?:same as|see) above|we (?:went|visited)"
     r"|(?:goes|go) here|your own words|remember to|ask (?:in|at|about|the prof)|maybe)\b|^(?:need|want|have) to\b)"
 )
 _DETERMINER = r"(?:the|an?|each|every|its|their|all|some)"
@@ -28,7 +29,8 @@ _ITEM = r"[\w'’.-]++(?: [\w'’.-]++)??"
 _LIST_OF_THINGS = regex(rf"{_ITEM}, (?:{_ITEM}, ){{0,20}}{_ITEM}(?:,| and| or) (?:\w+ )?{_ITEM}")
 _CLAUSE = r"that|which|who|whose|where|when|whereby|how|what|if"
 _MAIN_VERB = regex(
-    rf"(?:(?!\b(?:{_CLAUSE}|because|while|until)\b)[^,;(])*?\b(?:is|are|was|were|has|have|had|can|will|must|should|may|do|does|seems?"
+    rf"(?:(?!\b(?:{_CLAUSE}|because|while|until|(?:before|after)(?= (?:it|they) ))\b)[^,;(])*?"
+    r"\b(?:is|are|was|were|has|have|had|can|will|must|should|may|do|does|seems?"
     rf"|ist|sind|est|sont|es|son|é|são|è"
     rf"|(?<=[^\W\d] )(?!as\b|across\b|towards\b|plus\b|times\b)\w+[^s\W]s(?= {_DETERMINER} ))\b"
 )
@@ -40,9 +42,10 @@ _BARE_CLAUSE = regex(
 _HEAD = r"(?:(?!(?:the|an?|and)\b)[^\s,]+,? )"
 _THING = regex(
     rf"(?i)(?:(?:an?|the|any) {_HEAD}{{1,4}}?"
-    rf"(?:of|in|for|with|by|to|from|between|below|above|such|\w+ing|\w+ed|{_CLAUSE})"
+    rf"(?:of|in|for|with|by|to|from|between|below|above|before|after|such|\w+ing|\w+ed|{_CLAUSE})"
     rf"|{_HEAD}{{1,3}}?(?:of|between|(?:over|under|above|below) \d+|in which|by which"
     rf"|\w{{3,}}ed (?:in|by|to|for|as|with|from|out|inside|within|per)|{_CLAUSE})"
+    rf"|(?:{_HEAD}{{4}}|{_HEAD}{{1,2}}(?:on|in|at|from|with) (?:an?|the) {_HEAD}{{1,3}}?)(?:that|which)"
     r"|when|how|where|if|whether)\b"
 )
 _THIRD_PERSON = regex(rf"(?i)(\w+[^\Wsui])s (?:({_DETERMINER})\b)?")
@@ -153,7 +156,7 @@ def is_on_an_aspect(label: str, text: str) -> bool:
 
 def may_be_meaning(text: str, fewest_words: int = 3) -> bool:
     """It is no remark, appointment, order, name or list of things."""
-    if _APPOINTMENT.match(text) or _ERRAND.match(text) or text.startswith("Q:"):
+    if _APPOINTMENT.match(text) or _ERRAND.match(text) or text.startswith("Q:") or "::" in text:
         return False
     order = _ORDER.match(text)
     is_order = (
