@@ -65,8 +65,14 @@ def tokens_of(text: str, variables: frozenset[str] | None = None) -> list[str]:
 def is_word(run: str, variables: frozenset[str]) -> bool:
     """Whether a run of letters is neither a function, a constant nor a product of the variables."""
     letters = [piece for piece in _IN_A_RUN.findall(run) if len(piece) == 1]
-    is_known = run.lower() in _NAMES or run.lower() in ("choose", "ncr")
+    is_known = run.lower() in _NAMES or run.lower() in ("choose", "ncr") or _greek(run, variables)
     return not is_known and len(letters) > 1 and not set(letters) <= {name[0] for name in variables} | {"e", "i"}
+
+
+def _greek(name: str, variables: frozenset[str]) -> str:
+    """The letter of that name, if the key has it. Otherwise "mu" is a product."""
+    letters = (symbols().get(f"\\{one}", "") for one in (name, name.lower(), name.title()))
+    return next((letter for letter in letters if letter and any(one[0] == letter for one in variables)), "")
 
 
 def _spelt_out(token: str, variables: frozenset[str] | None) -> list[str]:
@@ -80,6 +86,8 @@ def _spelt_out(token: str, variables: frozenset[str] | None) -> list[str]:
         return [_SIGNS.get(sign := symbols().get(token, token), sign)]
     if not token.isalpha():
         return [token]
+    if variables and len(token) > 1 and (letter := _greek(token, variables)):
+        return [letter]
     if variables is not None and len(token) > _LONGEST_PRODUCT and is_word(token, variables):
         raise NotMathematicsError
     return [_NAMES.get(piece.lower(), piece) for piece in _IN_A_RUN.findall(token)]
