@@ -203,3 +203,11 @@ def test_a_question_whose_key_is_corrected_loses_its_verdict_and_is_asked_anew(l
     turns = learner.chat("$15", "$80")
     assert SUMS[0] in turns[1].of("question") and "You missed" not in turns[1].text and "Correct" in turns[2].text
     assert len(learner.records("course_revised")) == 1
+
+
+def test_a_question_that_the_learner_marked_is_asked_anew_once_it_has_a_key(learner):
+    add_sheet(learner, SUMS, "$80 $15 $5")
+    add_sheet(learner, CHANGED, "$80 $15 $5")
+    learner.chat("/paper sheet2 question 1", "$70", "y")
+    assert "1 question with a new answer" in add_sheet(learner.on(2), CHANGED, "$90 $15 $5")
+    assert CHANGED[0] in learner.chat()[0].of("question") and len(learner.records("course_revised")) == 1

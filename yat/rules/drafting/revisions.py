@@ -49,7 +49,7 @@ def _start_again(practice: Practice, question: str) -> None:
         del practice.disputed_keys[question]
         practice.dropped.pop(question, None)
     if tries := practice.tries.get(question):
-        practice.tries[question] = tries._replace(times=0, today=0, skipped=None, keys=())
+        practice.tries[question] = tries._replace(times=0, today=0, skipped=None, keys=(), lacked_key=False)
     for name, asked in list(practice.asked.items()):
         if asked.question.id == question and asked.is_settled and asked.stage != "done":
             practice.asked[name] = asked._replace(stage="done", left=True)

@@ -251,8 +251,8 @@ def _count_try(practice: Practice, record: Record, asked: Asked) -> None:
     _change_tries(
         practice, asked, times=tries.times + 1, day=record.day, today=1 + tries.today * (tries.day == record.day)
     )
-    if asked.question.paper and asked.question.keys:
-        _change_tries(practice, asked, keys=asked.question.keys)
+    if asked.question.paper:
+        _change_tries(practice, asked, keys=asked.question.keys or tries.keys, lacked_key=not asked.question.keys)
     if form_type(asked.question).in_own_words:
         _change_tries(practice, asked, helped=None)
     if asked.review:

@@ -79,6 +79,7 @@ class Tries(NamedTuple):
     cited: Citation | None = None  # when it was last asked
     seen: tuple[tuple[date, datetime], ...] = ()
     keys: tuple[str, ...] = ()  # of a paper's question, when it was last marked against any
+    lacked_key: bool = False  # that question had none when it was last answered
 
 
 class Doubts(NamedTuple):
