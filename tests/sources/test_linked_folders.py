@@ -401,3 +401,15 @@ def test_notes_that_are_read_side_by_side_give_what_they_give_in_turn(learner, m
     assert learner.run("add", learner.folder / "vault", "--env", "ants", "--json").json == in_turn.json
     assert learner.sql("SELECT * EXCLUDE (env) FROM blocks WHERE env = 'ants' ORDER BY ALL") == blocks
     assert [row["stem"] for row in in_turn.json] == ["a", "b", "e", None]
+
+
+def test_a_vault_makes_the_subject_that_is_named_unless_that_looks_like_a_slip(learner, vault):
+    assert "Did you mean bees?" in learner.run("add", vault, "--env", "bess").err
+    assert "cannot name a subject" in learner.run("add", vault, "--env", "../out").err
+    assert "geology is a new subject" in learner.ok("add", vault, "--env", "geology").out
+    assert "Today's plan: geology" in learner.chat(env="geology")[0].text
+
+
+def test_only_one_run_says_that_a_note_is_gone(learner, vault):
+    (vault / "kit/Bee smoker.md").unlink()
+    assert ["is gone from your folder" in night(learner, day) for day in (2, 3)] == [True, False]

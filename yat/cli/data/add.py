@@ -10,7 +10,7 @@ from rich.console import Console
 
 from yat.cli.common import HOME, JsonOption, env_of, err, fail, out, print_json, progress_bars, say, warn
 from yat.extract.readers import FORMATS_READ, OnProgress, Watch
-from yat.home.env.env_file import env_names, load_env
+from yat.home.env.env_file import env_like, env_names, load_env
 from yat.home.paths import Home
 from yat.home.settings import Clock, load_settings
 from yat.sources.adding.new_env import env_for, env_name_for, own_envs
@@ -32,7 +32,8 @@ EncodingOption = Annotated[str | None, typer.Option(help="Of a text file that ya
 def add(
     files: Annotated[list[str], typer.Argument(help=FORMATS)],
     env: Annotated[
-        str | None, typer.Option(help="May be left out if you have only one of your own. With none, one is made.")
+        str | None,
+        typer.Option(help="A new name makes a subject. It may be left out if you have one of your own, or none."),
     ] = None,
     encoding: EncodingOption = None,
     home: Home = HOME,
@@ -40,7 +41,9 @@ def add(
 ) -> None:
     """Add books, notes, cards or web pages to a subject. A folder stays linked, and the nightly run follows it."""
     own, places = own_envs(home), as_places(files)
-    if env is not None or len(own) > 1:
+    if env is not None and env not in env_names(home) and not env_like(home, env):
+        name = env
+    elif env is not None or len(own) > 1:
         name = env_of(home, env).name
     elif own:
         name = own[0]
@@ -49,7 +52,7 @@ def add(
     is_new = name not in env_names(home)
     if not is_new:
         load_env(home, name)  # a slip in its settings is told before anything is copied
-    with env_for(home, name, places[0]) as stems:
+    with env_for(home, name, places[0], is_named=env is not None) as stems:
         rows = add_files(home, name, places, encoding, quiet_stdout=as_json)
         stems += [str(row["stem"]) for row in rows if row["status"] in ("added", "unchanged")]
     if stems and is_new:

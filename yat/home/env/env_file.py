@@ -129,11 +129,16 @@ def env_names(home: Home) -> list[str]:
     return sorted(folder.name for folder in folders)
 
 
+def env_like(home: Home, name: str) -> str | None:
+    """The env whose name this may be a slip for."""
+    return next(iter(get_close_matches(name.lower(), env_names(home), n=1)), None)
+
+
 def load_env(home: Home, name: str) -> Env:
     names = env_names(home)
     if name not in names:
-        near = get_close_matches(name.lower(), names, n=1)
-        known = f"Did you mean {near[0]}? " if near else f"Yours are: {', '.join(names)}. " if names else ""
+        near = env_like(home, name)
+        known = f"Did you mean {near}? " if near else f"Yours are: {', '.join(names)}. " if names else ""
         raise YatError(f"There is no subject named {name!r}. {known}`yat env new NAME` makes one.")
     path = home.envs / name / "env.toml"
     if name.lower() == _RESERVED:

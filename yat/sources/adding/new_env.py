@@ -58,7 +58,7 @@ def own_envs(home: Home) -> list[str]:
 
 
 @contextmanager
-def env_for(home: Home, name: str, first: Path | str) -> Iterator[list[str]]:
+def env_for(home: Home, name: str, first: Path | str, *, is_named: bool = False) -> Iterator[list[str]]:
     """Makes the env if it is new, for a block that adds files and lists their stems. An env left empty is removed."""
     stems: list[str] = []
     env = None if name in env_names(home) else create_env(home, name)
@@ -67,7 +67,7 @@ def env_for(home: Home, name: str, first: Path | str) -> Iterator[list[str]]:
     finally:
         if env and not media_files(home, name):
             shutil.rmtree(env.folder)
-    if env and stems:
+    if env and stems and not is_named:
         library = Library(name, Warehouse(home.warehouse).read)
         set_keys(env.folder, {"title": _folder_name(first) or library.source(stems[0]).title})
 
