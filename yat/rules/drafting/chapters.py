@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from yat.extract.document import Page, Section, location, parse_location
@@ -74,8 +74,8 @@ def chapters_of(source: SourceOutline) -> list[Chapter]:
         last_page = sections[end].page if end < len(sections) else source.page_count
         if is_exercises(section.title):  # they are of the chapter that they follow
             if chapters and (last := chapters[-1]).sections.stop == start:
-                longer = range(last.sections.start, end), range(last.pages.start, last_page + 1)
-                chapters[-1] = Chapter(source, last.title, last.number, *longer)
+                pages = range(last.pages.start, last_page + 1)
+                chapters[-1] = replace(last, sections=range(last.sections.start, end), pages=pages)
             continue
         title = split_number(section.title)[1] or section.title
         title = f"{source.title}: {title}" if source.note and _is_bare_label(section.title) else title

@@ -20,7 +20,7 @@ from yat.home.env.point_map import (
 )
 from yat.records.kinds import Citation
 from yat.rules.cards.embeds import waiting_in_words
-from yat.rules.cards.points import with_cards
+from yat.rules.cards.points import CardPoints, with_cards
 from yat.rules.drafting.book_vocabulary import namings_of_map
 from yat.rules.drafting.chapter_points import RULES_VERSION, draft_chapter
 from yat.rules.drafting.chapter_text import ChapterText
@@ -51,6 +51,7 @@ class Course:
         self._edited = self._last_edit()
         self.written = load_map(env)  # as map.toml has it, without the sources' flashcards
         self._map: PointMap | None = None
+        self._cards: CardPoints | None = None
         self._outdated = frozenset[str]()
         self.book_namings = BookNamings(library)
         self._vocabulary: tuple[PointMap, Vocabulary] | None = None
@@ -63,7 +64,7 @@ class Course:
                 by_stem = self.library.chapters()
                 self._chapters = [chapter for source in sources for chapter in by_stem[source.stem]]
                 self._sources = {source.stem: source for source in sources}
-                self._texts, self._steps, self._map = {}, None, None
+                self._texts, self._steps, self._map, self._cards = {}, None, None, None
                 self.book_namings, self._vocabulary, self._links = BookNamings(self.library), None, None
         if (edited := self._last_edit()) != self._edited:
             self._take_map(load_map(self.env), edited)
@@ -74,16 +75,22 @@ class Course:
     @property
     def map(self) -> PointMap:
         if self._map is None:
-            self._map = with_cards(self.written, self.library.card_points(self._outdated))
+            self._map = with_cards(self.written, self.cards)
         return self._map
 
+    @property
+    def cards(self) -> CardPoints:
+        if self._cards is None:
+            self._cards = self.library.card_points(self._outdated)
+        return self._cards
+
     def cards_waiting(self) -> list[str]:
-        return waiting_in_words(self.library.card_points(self._outdated).waiting)
+        return waiting_in_words(self.cards.waiting)
 
     def leave_out(self, outdated: frozenset[str]) -> None:
         """Takes in which cards are copies with an answer that has been corrected."""
         if outdated != self._outdated:
-            self._outdated, self._map, self._steps = outdated, None, None
+            self._outdated, self._map, self._steps, self._cards = outdated, None, None, None
 
     def follow_env(self, env: Env) -> None:
         """Takes in a change to its units."""

@@ -29,6 +29,7 @@ from yat.rules.drafting.notes.wording import (
 )
 from yat.rules.drafting.passages import EXAMPLE_PARTS, PageBlock
 from yat.rules.drafting.term_questions import TermQuestion, by_meaning, gap_question, names_of
+from yat.rules.drafting.text_finder import CELL_BAR
 from yat.rules.grading.terms.short_forms import abbreviates
 from yat.rules.guard.key_masking import GAP, has_key
 from yat.text.dictionary import is_noun
@@ -319,4 +320,4 @@ def _tabled(pieces: Sequence[PageBlock], note: Note) -> Iterator[_Found]:
             is_defined = is_subject(term) and not is_personal(without_asides(meaning))
             keys = names_of(GlossaryEntry(term, meaning)) if is_defined else ()
             if keys and len(content_terms(meaning)) > 1 and (prompt := by_meaning(meaning, keys)):
-                yield _Found(block, TermQuestion(_CERTAIN, page, prompt, keys, f"{term} | {meaning}"))
+                yield _Found(block, TermQuestion(_CERTAIN, page, prompt, keys, CELL_BAR.join((term, meaning))))
