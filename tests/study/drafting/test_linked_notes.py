@@ -48,7 +48,20 @@ def test_a_renamed_note_is_asked_by_its_new_name_and_keeps_its_history(learner, 
     night(learner)
     assert required(learner) == {"diffusion": (), "osmosis": ("diffusion",), "turgor": ()}
     assert points(learner)["diffusion"].questions[0].answers == ("Diffusion",)
-    assert learner.states()["diffusion"] == "explained"
+    assert learner.states()["diffusion"] == "introduced"  # since that name has yet to be given as an answer
+    assert learner.sql("SELECT kind FROM mastery_events WHERE point = 'diffusion' ORDER BY seq") == [
+        ("introduced",),
+        ("explained",),
+        ("changed",),
+    ]
+
+
+@pytest.mark.parametrize("name", ["Lecture 3 - Spreading", "Spreading v2", "spreading"])
+def test_a_new_name_with_the_same_term_keeps_the_gate(learner, vault, name):
+    learner.chat("spreading")
+    (vault / "Spreading.md").rename(vault / f"{name}.md")
+    night(learner)
+    assert learner.states()["spreading"] == "explained"
 
 
 @pytest.mark.parametrize("rewritten", ["", "Nothing here yet, sorry."])

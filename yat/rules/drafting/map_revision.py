@@ -16,6 +16,7 @@ from yat.rules.drafting.definitions import term_id
 from yat.rules.drafting.point_drafts import free_id, taken_ids
 from yat.rules.drafting.term_questions import gap_in
 from yat.rules.drafting.text_finder import ALIKE, CELL_BAR, Excerpt, likeness
+from yat.rules.forms.keys import grade
 from yat.rules.grading.negation import contradicts, reversals
 from yat.rules.guard.key_masking import has_key, mask
 from yat.text.tokens import content_terms
@@ -248,6 +249,8 @@ def _asks(point: Point) -> object:
 
 def _is_another_answer(old: MappedPoint, new: Point, clues: dict[str, str]) -> bool:
     """`clues` gives the point that each clue used to belong to, since a correction may swap two definitions."""
+    if old.is_in_use and _is_retitled(old, new):
+        return all(grade(key, _keys(new)) != "correct" for key in _keys(old.point))
     if old.is_same_file or old.is_intact or not old.is_in_use:
         return False
     if new.kind != "fact":
