@@ -24,6 +24,7 @@ from yat.rules.messages.topics import helps_with
 from yat.sources import places
 from yat.sources.env_library import open_library
 from yat.sources.media import media_files
+from yat.study.cards.changed_embeds import changed_embeds
 from yat.study.cards.following import follow_cards
 from yat.study.drafting.course import Course
 from yat.study.drafting.question_citations import cited_now
@@ -79,7 +80,10 @@ class Study:
         """Revises the map where its sources changed. If that fails, study goes on with the map as it is."""
         try:
             self.card_changes += follow_cards(self.course, self.progress, self.learner.clock, self.record)
-            for revised in (rekeyed := changed_keys(self.library, self.progress.practice)):
+            rekeyed = changed_keys(self.library, self.progress.practice)
+            if embedding := self.course.cards.embedding:
+                rekeyed += changed_embeds(embedding, self.mastery)
+            for revised in rekeyed:
                 self.record(revised)
             return rekeyed + follow_sources(self.course, self.progress, self.record, seek_lost=seek_lost)
         except (YatError, OSError) as error:

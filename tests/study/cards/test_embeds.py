@@ -73,7 +73,7 @@ def test_a_front_may_be_embedded_too(learner):
     assert "Correct" in learner.chat("/learn The queen lays", "true")[-1].text
 
 
-@pytest.mark.parametrize("address", ["Nowhere", "Hive#^none", "Hive#None"])
+@pytest.mark.parametrize("address", ["Nowhere", "Hive#^none", "Hive#None", "book.pdf#page=3"])
 def test_a_card_waits_while_its_embed_leads_nowhere(learner, address):
     assert WAITS in add(learner, f"Tell me::![[{address}]]")
     assert shown(learner) == NO_CARD
@@ -90,14 +90,32 @@ def test_the_card_follows_the_note_that_it_embeds_and_keeps_its_history(learner)
     (learner.folder / "vault/Hive.md").rename(learner.folder / "vault/Nest.md")
     learner.write("vault/Cards.md", "Tell me::![[Nest#Foes]]")
     assert point() == passed != [("new", None)]
-    learner.write("vault/Nest.md", HIVE.replace("Foes", "Raiders").replace("Wasps", "Hornets"))
+    learner.write("vault/Nest.md", HIVE.replace("Foes", "Raiders"))
     learner.write("vault/Cards.md", "Tell me::![[Nest#Raiders]]")
     assert point() == passed
+    learner.write("vault/Nest.md", HIVE.replace("Foes", "Raiders").replace("Wasps", "Hornets"))
+    assert point()[0][0] == "introduced"
     assert "Hornets" in shown(learner.on(2))
     (learner.folder / "vault/Nest.md").unlink()
     assert point() == [] and shown(learner) == NO_CARD
     opener, review = learner.on(3).chat("/review")
     assert opener.of("warning").count(WAITS) == 1 and "Tell me" not in opener.of("question") + review.text
+
+
+@pytest.mark.parametrize("answer", ["wasps", "/show"])
+def test_a_new_answer_in_the_embedded_note_is_learned_anew_once(learner, answer):
+    add(learner, "Tell me::![[Hive#Foes]]")
+    learner.chat("/learn Tell me", answer)
+    told = add(learner.on(2), "Tell me::![[Hive#Foes]]", Hive=HIVE.replace("Wasps", "Hornets"))
+    assert "1 point with a new answer" in told and learner.ok("practice", "mistakes", "--json").json == []
+    assert "Correct" in learner.chat("/learn Tell me", "hornets")[2].text
+    learner.on(3).chat()
+    assert sum(bool(one["data"].get("relearn")) for one in learner.records("course_revised")) == 1
+
+
+def test_a_sound_beside_a_back_is_no_part_of_it(learner):
+    add(learner, "Tell me::hello ![[hello.mp3]]")
+    assert "Correct" in learner.chat("/learn Tell me", "hello")[-1].text
 
 
 def test_a_lesson_takes_in_a_card_that_was_edited_since_the_last_run(learner):

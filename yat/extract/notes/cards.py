@@ -47,9 +47,10 @@ class Side(NamedTuple):
 
     @classmethod
     def of(cls, blocks: Sequence[Block]) -> "Side":
-        texts = (f"![[{block.embed}]]" if block.embed else block.text for block in blocks if block.kind != "figure")
-        text = "\n".join(filter(None, texts))
-        return cls(text, tuple(image for block in blocks for image in block.images))
+        """An attachment counts only where it is all of the side, so that the learner is told why it is not asked."""
+        parts = [block for block in blocks if block.text] or [block for block in blocks if block.embed]
+        texts = (f"![[{block.embed}]]" if block.embed else block.text for block in parts if block.kind != "figure")
+        return cls("\n".join(texts), tuple(image for block in blocks for image in block.images))
 
 
 def is_deck(text: str) -> bool:

@@ -142,8 +142,10 @@ def _embedded_note(inside: str) -> Block | None:
     """It is a box of its own, whose name is no part of the sentence before it. Its text is taught in its own note."""
     target, words = links.of_wikilink(inside)
     address = one_line(inside.replace("\\|", "|").partition("|")[0])
-    if target.kind != "note" and not address.startswith("#"):
+    if target.kind == "picture":
         return None
+    if target.kind != "note" and not address.startswith("#"):  # an attachment, which shows no words
+        return Block("prose", "", purpose="furniture", embed=address)
     linked = (one_line(target.path),) * bool(target.path)
     return Block("prose", shown(words) or links.UNNAMED_EMBED, purpose="furniture", links=linked, embed=address)
 

@@ -30,6 +30,7 @@ class CardPoints:
     decks: tuple[Drafted, ...] = ()  # their chapters
     from_yat: frozenset[str] = frozenset()  # the ids of those that `yat anki export` wrote
     waiting: tuple[PlacedCard, ...] = ()  # the cards that have no point, since an embed of theirs gives no text
+    embedding: tuple[PlacedCard, ...] = ()  # those whose embeds are filled in, as they then stand
     joined: list[tuple[PointMap, PointMap]] = field(
         default_factory=list
     )  # the last map that they joined, and the whole

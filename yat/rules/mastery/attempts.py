@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from yat.records import kinds
 from yat.records.record import Record
 from yat.rules.forms.catalogue import form_type
+from yat.rules.forms.flashcard import Flashcard
 from yat.rules.grading.own_words import quotes_hold
 from yat.rules.grading.parts import is_gathered_from
 from yat.rules.mastery.outcomes import Outcome, Track
@@ -253,6 +254,8 @@ def _count_try(practice: Practice, record: Record, asked: Asked) -> None:
     )
     if asked.question.paper:
         _change_tries(practice, asked, keys=asked.question.keys or tries.keys, lacked_key=not asked.question.keys)
+    if form_type(asked.question) is Flashcard:
+        _change_tries(practice, asked, back="".join(asked.question.keys[:1]))
     if form_type(asked.question).in_own_words:
         _change_tries(practice, asked, helped=None)
     if asked.review:

@@ -80,6 +80,7 @@ class Tries(NamedTuple):
     seen: tuple[tuple[date, datetime], ...] = ()
     keys: tuple[str, ...] = ()  # of a paper's question, when it was last marked against any
     lacked_key: bool = False  # that question had none when it was last answered
+    back: str = ""  # of a card, when it was last answered
 
 
 class Doubts(NamedTuple):

@@ -83,4 +83,8 @@ def _points_of(rows: Rows, env: str, outdated: frozenset[str]) -> CardPoints:
 
     cards = [(one, filled(one)) for one in placed]
     points = card_points([one._replace(card=card) for one, card in cards if card], outdated)
-    return replace(points, waiting=tuple(one for one, card in cards if not card and one.card.id not in outdated))
+    return replace(
+        points,
+        waiting=tuple(one for one, card in cards if not card and one.card.id not in outdated),
+        embedding=tuple(one._replace(card=card) for one, card in cards if card and card != one.card),
+    )
